@@ -1,0 +1,66 @@
+import js from '@eslint/js';
+import nx from '@nx/eslint-plugin';
+import hooks from 'eslint-plugin-react-hooks';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+const LIBS = ['contracts', 'pure', 'lib'];
+const MAY_IMPORT = {
+  contracts: [],
+  pure: ['contracts'],
+  client: ['contracts'],
+  lib: LIBS,
+  service: [...LIBS, 'client'],
+  web: ['contracts', 'client'],
+  testing: [...LIBS, 'client'],
+  host: [...LIBS, 'client', 'service'],
+  outside: [...LIBS, 'client', 'service', 'host', 'testing'],
+};
+const SERVER_PACKAGES = ['@nestjs/*', '@prisma/*', 'pg', 'ioredis', 'bullmq', 'undici'];
+
+const boundaries = (options) => ({
+  '@nx/enforce-module-boundaries': [
+    'error',
+    {
+      checkDynamicDependenciesExceptions: ['@inquest/*'],
+      depConstraints: Object.entries(MAY_IMPORT).map(([sourceTag, onlyDependOnLibsWithTags]) => ({
+        sourceTag,
+        onlyDependOnLibsWithTags,
+        ...(['contracts', 'pure', 'client', 'web'].includes(sourceTag) && { bannedExternalImports: SERVER_PACKAGES }),
+      })),
+      ignoredCircularDependencies: [['testing', '*']],
+      ...options,
+    },
+  ],
+});
+
+export default ts.config(
+  { ignores: ['dist', '.nx', '.inquest', '**/generated'] },
+  js.configs.recommended,
+  ts.configs.strict,
+  {
+    plugins: { '@nx': nx },
+    languageOptions: { globals: globals.node },
+    rules: {
+      eqeqeq: ['error', 'always', { null: 'ignore' }],
+      '@typescript-eslint/no-extraneous-class': ['error', { allowWithDecorator: true }],
+      '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
+      '@typescript-eslint/no-non-null-assertion': 'off',
+    },
+  },
+  {
+    files: ['**/*.ts', '**/*.tsx'],
+    ignores: ['**/*.test.ts'],
+    rules: {
+      ...boundaries(),
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+    },
+  },
+  { files: ['**/*.test.ts'], rules: boundaries({ allow: ['@inquest/testing', '@inquest/client'] }) },
+  { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  {
+    files: ['web-admin/**/*.{ts,tsx}'],
+    ...hooks.configs.flat.recommended,
+    languageOptions: { globals: globals.browser },
+  },
+);

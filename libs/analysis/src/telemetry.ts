@@ -1,0 +1,71 @@
+import type { AlertInput, Analysis, Change, Labels, LocalText } from '@inquest/contracts';
+
+// Times are milliseconds since the epoch, and durations are milliseconds. All of this is plain JSON.
+
+export interface MetricSeries {
+  name: string;
+  /** Connectors translate their own label names to `cluster`, `namespace`, `service`, `pod`, `node`, `client` and `server`. */
+  labels: Labels;
+  /** As the source declares them. Without them the name decides. */
+  type?: 'counter' | 'gauge';
+  unit?: string;
+  /** Ascending, with finite values only: a missing sample is left out. */
+  times: number[];
+  values: number[];
+  /** The query that gives this series, and that query in the source's own UI. */
+  query?: string;
+  link?: string;
+}
+
+export interface Span {
+  traceId: string;
+  spanId: string;
+  parentSpanId?: string;
+  service: string;
+  pod?: string;
+  name: string;
+  kind?: 'client' | 'server' | 'producer' | 'consumer' | 'internal';
+  start: number;
+  duration: number;
+  error?: boolean;
+}
+
+export interface LogRecord {
+  time: number;
+  service: string;
+  pod?: string;
+  level?: string;
+  message: string;
+  traceId?: string;
+}
+
+/** What one tool call or one snapshot gave. */
+export interface Telemetry {
+  metrics?: MetricSeries[];
+  spans?: Span[];
+  logs?: LogRecord[];
+  changes?: Change[];
+  calls?: { client: string; server: string }[];
+  /** Signals of which this is only a part. They prove nothing new or gone. */
+  truncated?: ('metrics' | 'spans' | 'logs')[];
+  /** What a budget or a partial response cut off. */
+  gaps?: LocalText[];
+}
+
+export interface AnalysisInput {
+  alert: AlertInput | null;
+  /** Other alerts of the same incident. */
+  relatedAlerts: AlertInput[];
+  /** The service that shows the symptom, if it is known. */
+  service: string | null;
+  /** A person's question, which may name a service. */
+  query: string | null;
+  /** The alert's start, or the start of the range that was asked about. */
+  noticedAt: number;
+  /** The end of the range that was asked about. */
+  until: number | null;
+  /** A finding's `source` is a position in this list. */
+  telemetry: Telemetry[];
+}
+
+export type Analyze = (input: AnalysisInput) => Analysis;

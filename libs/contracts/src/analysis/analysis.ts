@@ -1,0 +1,100 @@
+import { z } from 'zod';
+import { labels, localText, time } from '../core/primitives';
+
+export const entity = z.object({
+  kind: z.enum(['service', 'node', 'host', 'volume', 'database', 'queue', 'certificate']),
+  name: z.string(),
+  /** Includes `cluster` and `namespace`, where they are known. */
+  labels,
+});
+
+export const unit = z.enum([
+  'seconds',
+  'milliseconds',
+  'bytes',
+  'bytes_per_second',
+  'ratio',
+  'percent',
+  'cores',
+  'per_second',
+  'count',
+  'none',
+]);
+
+export const chart = z.object({
+  unit,
+  /** Milliseconds since the epoch. */
+  times: z.array(z.number()),
+  values: z.array(z.number().nullable()),
+  normalBand: z.object({ low: z.number(), high: z.number() }).optional(),
+  threshold: z.number().optional(),
+});
+
+/** A fact that can be checked against the data that it carries. */
+export const finding = z.object({
+  id: z.string(),
+  /** `alert` explains the alert's own expression; `state` is a condition, such as a full disk, and not a shift. */
+  kind: z.enum(['alert', 'state', 'metric', 'trace', 'log', 'change']),
+  entity,
+  pod: z.string().optional(),
+  /** The metric, the span's operation or the log template. */
+  signal: z.string(),
+  text: localText,
+  since: time.nullable(),
+  direction: z.enum(['up', 'down', 'new', 'gone']).optional(),
+  normal: z.number().optional(),
+  now: z.number().optional(),
+  unit: unit.optional(),
+  chart: chart.optional(),
+  /** Log lines, or descriptions of spans. */
+  examples: z.array(z.string()).optional(),
+  count: z.number().optional(),
+  /** Which of the analysis's telemetry inputs it came from, by position. */
+  source: z.int(),
+  query: z.string().optional(),
+  link: z.string().optional(),
+});
+
+export const suspect = entity.extend({
+  /** From 0 to 1. */
+  confidence: z.number(),
+  fault: z.enum(['cpu', 'memory', 'latency', 'errors', 'release', 'behaviour', 'capacity', 'down', 'expiry', 'lag']),
+  reason: localText,
+  /** Names, from the suspect to the alerting service. */
+  path: z.array(z.string()),
+  findingIds: z.array(z.string()),
+});
+
+export const ruledOut = entity.extend({ reason: localText, findingIds: z.array(z.string()) });
+export const edge = z.object({
+  from: z.string(),
+  to: z.string(),
+  relation: z.enum(['calls', 'runs_on', 'replicates', 'consumes']),
+});
+export const verdict = z.enum(['root_cause', 'inconclusive']);
+export const change = z.object({ time, service: z.string(), kind: z.string(), description: z.string() });
+
+export const analysis = z.object({
+  verdict,
+  onset: time.nullable(),
+  /** The likeliest first. An inconclusive analysis may still rank some. */
+  suspects: z.array(suspect),
+  ruledOut: z.array(ruledOut),
+  findings: z.array(finding),
+  edges: z.array(edge),
+  /** The changes in the window, guilty or not. */
+  changes: z.array(change),
+  /** What was missing or cut off. */
+  gaps: z.array(localText),
+});
+
+export type Entity = z.infer<typeof entity>;
+export type Unit = z.infer<typeof unit>;
+export type Chart = z.infer<typeof chart>;
+export type Finding = z.infer<typeof finding>;
+export type Suspect = z.infer<typeof suspect>;
+export type RuledOut = z.infer<typeof ruledOut>;
+export type Edge = z.infer<typeof edge>;
+export type Verdict = z.infer<typeof verdict>;
+export type Change = z.infer<typeof change>;
+export type Analysis = z.infer<typeof analysis>;

@@ -1,0 +1,146 @@
+import { z } from 'zod';
+import { verdict } from '../analysis/analysis';
+import { operationsOf } from '../core/operation';
+import { byId, id, name, nothing, page, pageQuery, time, uploadedFile } from '../core/primitives';
+import { alertInput } from '../ingestion/alert';
+import { report, reportEvidenceLink } from '../reporting/report';
+import { toolAudit } from '../tools/calls';
+import { checkpoint, diagnostic, diagnosticStatus, diagnosticSummary, evidence, message, step } from './records';
+
+const idempotencyKey = z.string().min(1).max(200);
+
+export const diagnosticOperations = operationsOf('diagnosis', {
+  startDiagnostic: {
+    summary: 'Start a diagnosis of an alert or a question',
+    route: 'POST /v1/diagnostics',
+    permission: 'diagnostics:write',
+    status: 202,
+    headers: { idempotencyKey: 'idempotency-key' },
+    input: z.object({
+      query: z.string().trim().max(8000).optional(),
+      alert: alertInput.optional(),
+      service: name.optional(),
+      from: time.optional(),
+      to: time.optional(),
+      agentId: id.optional(),
+      idempotencyKey: idempotencyKey.optional(),
+    }),
+    output: byId,
+  },
+  startIncidentDiagnostic: {
+    summary: "Start the workspace's diagnosis of an incident",
+    permission: 'diagnostics:write',
+    input: z.object({
+      incidentId: id,
+      idempotencyKey,
+      /** The most severe, then the earliest. */
+      alert: alertInput,
+      relatedAlerts: z.array(alertInput).max(100),
+      agentId: id.nullable(),
+      priority: z.enum(['manual', 'critical', 'normal']),
+    }),
+    output: byId,
+  },
+  startSnapshotDiagnostic: {
+    summary: "Diagnose an uploaded snapshot: its files, or an export's archive",
+    route: 'POST /v1/diagnostics/snapshot',
+    permission: 'diagnostics:write',
+    status: 202,
+    body: 'upload',
+    bodyLimit: 64 * 2 ** 20,
+    timeoutMs: 60_000,
+    input: z.object({ files: z.array(uploadedFile).min(1).max(20), agentId: id.optional() }),
+    output: byId,
+  },
+  startSampleDiagnostic: {
+    summary: 'Diagnose the sample incident, which was recorded from the demo shop',
+    route: 'POST /v1/diagnostics/sample',
+    permission: 'diagnostics:write',
+    status: 202,
+    input: nothing,
+    output: byId,
+  },
+  listDiagnostics: {
+    summary: 'List diagnoses, newest first',
+    route: 'GET /v1/diagnostics',
+    permission: 'diagnostics:read',
+    input: pageQuery.extend({
+      status: diagnosticStatus.optional(),
+      verdict: verdict.optional(),
+      incidentId: id.optional(),
+      search: z.string().max(200).optional(),
+      /** Each as `name=value`. */
+      label: z
+        .array(
+          z
+            .string()
+            .regex(/^[^=]+=/, 'must be name=value')
+            .max(500),
+        )
+        .max(20)
+        .optional(),
+    }),
+    output: page(diagnosticSummary),
+  },
+  getDiagnostic: {
+    summary: 'Read a diagnosis, with its verdict and report',
+    route: 'GET /v1/diagnostics/{id}',
+    permission: 'diagnostics:read',
+    input: byId,
+    output: diagnostic,
+  },
+  getEvidenceChain: {
+    summary: 'Read all that a diagnosis did and found',
+    route: 'GET /v1/diagnostics/{id}/evidence-chain',
+    permission: 'diagnostics:read',
+    input: byId,
+    output: z.object({
+      task: diagnostic,
+      steps: z.array(step),
+      toolAudits: z.array(toolAudit),
+      evidence: z.array(evidence),
+      reports: z.array(report),
+      reportEvidenceLinks: z.array(reportEvidenceLink),
+      checkpoints: z.array(checkpoint),
+      messages: z.array(message),
+    }),
+  },
+  exportSnapshot: {
+    summary: 'Download the data that a diagnosis analysed, for `inquest analyze`',
+    route: 'GET /v1/diagnostics/{id}/snapshot',
+    permission: 'diagnostics:read',
+    download: true,
+    timeoutMs: 60_000,
+    input: byId,
+    output: uploadedFile,
+  },
+  cancelDiagnostic: {
+    summary: 'Stop a diagnosis, or the reply that it is writing',
+    route: 'POST /v1/diagnostics/{id}/cancel',
+    permission: 'diagnostics:write',
+    input: byId,
+    output: diagnosticSummary,
+  },
+  shareDiagnostic: {
+    summary: 'Share a diagnosis with the workspace, or make it private again',
+    route: 'PUT /v1/diagnostics/{id}/sharing',
+    permission: 'diagnostics:write',
+    input: byId.extend({ shared: z.boolean() }),
+    output: diagnosticSummary,
+  },
+  rerunDiagnostic: {
+    summary: 'Diagnose the same alert or question again, as a new diagnosis',
+    route: 'POST /v1/diagnostics/{id}/rerun',
+    permission: 'diagnostics:write',
+    status: 202,
+    input: byId,
+    output: byId,
+  },
+  deleteDiagnostic: {
+    summary: 'Delete a diagnosis, with its evidence, report and case',
+    route: 'DELETE /v1/diagnostics/{id}',
+    permission: 'diagnostics:write',
+    input: byId,
+    output: nothing,
+  },
+});

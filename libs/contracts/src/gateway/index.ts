@@ -1,0 +1,7 @@
+import { jobsOf } from '../core/operation';
+
+export const gatewayOperations = {};
+
+export const gatewayJobs = jobsOf('gateway', {});
+
+export const gatewayErrors = {} as const;

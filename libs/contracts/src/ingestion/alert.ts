@@ -1,0 +1,24 @@
+import { z } from 'zod';
+import { labels, time } from '../core/primitives';
+
+export const alert = z.object({
+  fingerprint: z.string(),
+  name: z.string(),
+  status: z.enum(['firing', 'resolved']),
+  severity: z.string().nullable(),
+  service: z.string().nullable(),
+  summary: z.string().nullable(),
+  startsAt: time.nullable(),
+  endsAt: time.nullable(),
+  labels,
+  annotations: labels,
+  source: z.string(),
+  /** What the source sent, such as `generatorURL`. */
+  context: z.record(z.string(), z.unknown()),
+});
+
+/** A whole alert, or only its labels, annotations and start. */
+export const alertInput = alert.partial().extend({ labels: labels.default({}), annotations: labels.default({}) });
+
+export type Alert = z.infer<typeof alert>;
+export type AlertInput = z.infer<typeof alertInput>;
