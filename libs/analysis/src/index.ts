@@ -1,1 +1,3 @@
+export { analyze } from './analyze';
 export type * from './telemetry';
+export { formatValue } from './units';

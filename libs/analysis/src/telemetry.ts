@@ -17,12 +17,18 @@ export interface MetricSeries {
   link?: string;
 }
 
-export interface Span {
+/** Who wrote a span or a log line. */
+export interface Origin {
+  service: string;
+  pod?: string;
+  cluster?: string;
+  namespace?: string;
+}
+
+export interface Span extends Origin {
   traceId: string;
   spanId: string;
   parentSpanId?: string;
-  service: string;
-  pod?: string;
   name: string;
   kind?: 'client' | 'server' | 'producer' | 'consumer' | 'internal';
   start: number;
@@ -30,10 +36,8 @@ export interface Span {
   error?: boolean;
 }
 
-export interface LogRecord {
+export interface LogRecord extends Origin {
   time: number;
-  service: string;
-  pod?: string;
   level?: string;
   message: string;
   traceId?: string;

@@ -1,0 +1,110 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { analyze } from '@inquest/analysis';
+import type { Analysis, Language } from '@inquest/contracts';
+import { isSnapshotFile, readSnapshot, SnapshotError, type SnapshotFile } from '@inquest/snapshot';
+
+const USAGE = `Usage: inquest analyze <snapshot> [--json] [--language en|zh]
+
+Names the likely cause of an incident from a snapshot: a folder, a .zip, or its files one by one.
+It needs no server and no model.`;
+
+const OPTIONS = {
+  json: { type: 'boolean' },
+  language: { type: 'string', default: 'en' },
+  help: { type: 'boolean', short: 'h' },
+} as const;
+
+const HEADINGS = {
+  en: {
+    root_cause: 'Likely cause',
+    inconclusive: 'Inconclusive: the evidence is not enough to name a cause.',
+    onset: 'Began',
+    gaps: 'Not checked',
+    suspects: 'Suspects',
+    ruledOut: 'Ruled out',
+    findings: 'Findings',
+  },
+  zh: {
+    root_cause: '可能的根因',
+    inconclusive: '无法定论：证据不足以确定根因。',
+    onset: '开始时间',
+    gaps: '未能检查',
+    suspects: '可疑对象',
+    ruledOut: '已排除',
+    findings: '发现',
+  },
+};
+
+function filesAt(path: string): SnapshotFile[] {
+  const names = statSync(path).isDirectory() ? readdirSync(path).filter(isSnapshotFile) : null;
+  return (names?.map((name) => join(path, name)) ?? [path]).map((name) => ({ name, bytes: readFileSync(name) }));
+}
+
+function report({ verdict, onset, gaps, suspects, ruledOut, findings }: Analysis, language: Language): string {
+  const headings = HEADINGS[language];
+  const section = (heading: string, lines: string[]): string[] =>
+    lines.length ? ['', heading, ...lines.map((line) => `  ${line}`)] : [];
+  const lines = [
+    verdict === 'root_cause' ? `${headings.root_cause}: ${suspects[0]?.name}` : headings.inconclusive,
+    ...(onset ? [`${headings.onset}: ${onset}`] : []),
+    ...section(
+      headings.gaps,
+      gaps.map((gap) => gap[language]),
+    ),
+    ...section(
+      headings.suspects,
+      suspects.flatMap(({ name, confidence, reason, path, findingIds }, index) => [
+        `${index + 1}. ${name} (${Math.round(confidence * 100)}%) [${findingIds.join(', ')}]`,
+        `   ${reason[language]}`,
+        ...(path.length > 1 ? [`   ${path.join(' → ')}`] : []),
+      ]),
+    ),
+    ...section(
+      headings.ruledOut,
+      ruledOut.map(({ name, reason }) => `${name}: ${reason[language]}`),
+    ),
+    ...section(
+      headings.findings,
+      findings.flatMap(({ id, text, examples = [] }) => [
+        `[${id}] ${text[language]}`,
+        ...examples.slice(0, 1).map((example) => `     ${example}`),
+      ]),
+    ),
+  ];
+  // Telemetry is untrusted, and a control character in it could drive the terminal.
+  return lines.map((line) => line.replace(/\p{Cc}+/gu, ' ')).join('\n');
+}
+
+function parse(args: string[]): { paths: string[]; json: boolean; language: Language } | 'help' {
+  const { values, positionals: paths } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
+  const { language, json = false, help } = values;
+  if (help) return 'help';
+  if (!paths.length) throw new TypeError('Name a snapshot.');
+  if (language !== 'en' && language !== 'zh') throw new TypeError(`The language must be en or zh, not ${language}.`);
+  return { paths, json, language };
+}
+
+const print = (text: string): Promise<unknown> => new Promise((done) => process.stdout.write(`${text}\n`, done));
+
+export async function run(args: string[]): Promise<number> {
+  let request: ReturnType<typeof parse>;
+  try {
+    request = parse(args);
+  } catch (error) {
+    console.error(`${(error as Error).message}\n\n${USAGE}`);
+    return 2;
+  }
+  if (request === 'help') return print(USAGE).then(() => 0);
+  try {
+    const analysis = analyze(readSnapshot(request.paths.flatMap(filesAt)));
+    await print(request.json ? JSON.stringify(analysis) : report(analysis, request.language));
+    return 0;
+  } catch (error) {
+    const isFileError = error instanceof Error && 'syscall' in error;
+    if (!(error instanceof SnapshotError) && !isFileError) throw error;
+    console.error(error.message);
+    return 1;
+  }
+}

@@ -1,0 +1,100 @@
+import { gunzipSync } from 'node:zlib';
+import type * as Fflate from 'fflate';
+import { at, SnapshotError } from './json';
+
+export interface SnapshotFile {
+  name: string;
+  bytes: Uint8Array;
+}
+
+export const PARTS = [
+  'alert.json',
+  'metrics.json',
+  'traces.jsonl',
+  'logs.jsonl',
+  'changes.json',
+  'calls.json',
+  'manifest.json',
+] as const;
+export type Part = (typeof PARTS)[number];
+
+/** Room for the largest stated input, and below the longest string that Node can hold. */
+export const MAX_UNPACKED_BYTES = 500 * 2 ** 20;
+
+/** Loaded at first use: a folder needs no zip, and loading it costs as much as a small analysis. */
+// eslint-disable-next-line @typescript-eslint/no-require-imports
+export const zipLibrary = (): typeof Fflate => require('fflate') as typeof Fflate;
+
+const isGzip = (bytes: Uint8Array): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
+const isZip = (bytes: Uint8Array): boolean => bytes[0] === 0x50 && bytes[1] === 0x4b;
+
+function partOf(name: string): Part | undefined {
+  const base = name.toLowerCase().replace(/^.*[\\/]|\.gz$/g, '');
+  return PARTS.find((part) => part === base);
+}
+
+export function isSnapshotFile(name: string): boolean {
+  return partOf(name) !== undefined;
+}
+
+function tooLarge(limit: number): SnapshotError {
+  return new SnapshotError(`the snapshot unpacks to more than ${Math.round(limit / 2 ** 20)} MB`, 'TOO_LARGE');
+}
+
+function unzip(bytes: Uint8Array, limit: number): SnapshotFile[] {
+  let total = 0;
+  const filter = ({ name, originalSize }: Fflate.UnzipFileInfo): boolean => {
+    if (!isSnapshotFile(name)) return false;
+    total += originalSize;
+    if (total > limit) throw tooLarge(limit);
+    return true;
+  };
+  try {
+    return Object.entries(zipLibrary().unzipSync(bytes, { filter })).map(([name, bytes]) => ({ name, bytes }));
+  } catch (error) {
+    if (error instanceof SnapshotError) throw error;
+    throw new SnapshotError(`not a whole zip archive (${(error as Error).message})`);
+  }
+}
+
+function gunzip(bytes: Uint8Array, room: number, limit: number): Uint8Array {
+  try {
+    // The trailer states the size. One chunk of that size spares a copy, and so half the peak memory.
+    const stated = new DataView(bytes.buffer, bytes.byteOffset).getUint32(bytes.length - 4, true);
+    const chunkSize = Math.max(2 ** 14, Math.min(stated, room) + 1);
+    return gunzipSync(bytes, { chunkSize, maxOutputLength: Math.max(1, room) });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') throw tooLarge(limit);
+    throw new SnapshotError(`not a whole gzip file (${(error as Error).message})`);
+  }
+}
+
+export type PartReader = <Result>(part: Part, parse: (bytes: Uint8Array) => Result) => Result | undefined;
+
+/** Finds the parts among loose files or in an archive. Each is unpacked only while it is being parsed. */
+export function openParts(files: SnapshotFile[], limit: number): PartReader {
+  const parts = new Map<Part, SnapshotFile>();
+  const loose = files.flatMap((file) => (isZip(file.bytes) ? at(file.name, () => unzip(file.bytes, limit)) : [file]));
+  for (const file of loose) {
+    const part = partOf(file.name);
+    if (!part) continue;
+    const other = parts.get(part);
+    if (other) throw new SnapshotError(`${other.name} and ${file.name} are both the snapshot's ${part}; keep one.`);
+    parts.set(part, file);
+  }
+  if (!parts.size) {
+    throw new SnapshotError(`No snapshot here: expected a .zip, or some of ${PARTS.join(', ')}, gzipped or not.`);
+  }
+
+  let room = limit;
+  return (part, parse) => {
+    const file = parts.get(part);
+    if (!file) return undefined;
+    return at(file.name, () => {
+      const bytes = isGzip(file.bytes) ? gunzip(file.bytes, room, limit) : file.bytes;
+      room -= bytes.length;
+      if (room < 0) throw tooLarge(limit);
+      return parse(bytes);
+    });
+  };
+}

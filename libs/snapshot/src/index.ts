@@ -1,0 +1,4 @@
+export { isSnapshotFile, MAX_UNPACKED_BYTES, type SnapshotFile } from './files';
+export { SnapshotError } from './json';
+export { readSnapshot } from './read';
+export { writeSnapshot } from './write';

@@ -1,0 +1,150 @@
+import type { LogRecord, Origin, Span } from '@inquest/analysis';
+import { forEachJsonLine, type JsonObject, list, object, refuse, text } from './json';
+
+// OTLP/JSON, one export request per line.
+
+const ORIGIN_ATTRIBUTES = {
+  service: 'service.name',
+  pod: 'k8s.pod.name',
+  cluster: 'k8s.cluster.name',
+  namespace: 'k8s.namespace.name',
+} as const;
+const ORIGIN_FIELDS = Object.keys(ORIGIN_ATTRIBUTES) as (keyof Origin)[];
+const SPAN_KINDS = [undefined, 'internal', 'server', 'client', 'producer', 'consumer'] as const;
+const STATUS_ERROR = 2;
+/** Each level has four severity numbers, from 1. */
+const LEVELS = ['TRACE', 'DEBUG', 'INFO', 'WARN', 'ERROR', 'FATAL'];
+
+interface Nesting {
+  resources: string;
+  scopes: string;
+  items: string;
+}
+const SPANS: Nesting = { resources: 'resourceSpans', scopes: 'scopeSpans', items: 'spans' };
+const LOGS: Nesting = { resources: 'resourceLogs', scopes: 'scopeLogs', items: 'logRecords' };
+
+function readOrigin(resource: unknown): Origin {
+  const attributes = list(object(resource ?? {}, 'resource').attributes ?? [], 'resource.attributes');
+  const origin: Origin = { service: 'unknown_service' };
+  for (const attribute of attributes) {
+    const { key, value } = object(attribute, 'an attribute');
+    const field = ORIGIN_FIELDS.find((field) => ORIGIN_ATTRIBUTES[field] === key);
+    if (field) origin[field] = text(object(value, `${key}`).stringValue, `${key}`);
+  }
+  return origin;
+}
+
+function readItems<Item>(bytes: Uint8Array, nesting: Nesting, read: (json: JsonObject, by: Origin) => Item): Item[] {
+  const items: Item[] = [];
+  forEachJsonLine(bytes, (line) => {
+    const request = object(line, 'an export request');
+    // An export request with nothing in it is `{}`.
+    if (!Object.keys(request).length) return;
+    for (const entry of list(request[nesting.resources], nesting.resources)) {
+      const group = object(entry, nesting.resources);
+      const origin = readOrigin(group.resource);
+      for (const scope of list(group[nesting.scopes] ?? [], nesting.scopes)) {
+        for (const item of list(object(scope, nesting.scopes)[nesting.items] ?? [], nesting.items)) {
+          items.push(read(object(item, nesting.items), origin));
+        }
+      }
+    }
+  });
+  return items;
+}
+
+/** A double holds today's time to a quarter of a microsecond, which is finer than any span needs. */
+function milliseconds(nanoseconds: unknown, what: string): number {
+  const value = typeof nanoseconds === 'string' || typeof nanoseconds === 'number' ? Number(nanoseconds) : NaN;
+  return value > 0 && value < Infinity ? Math.round(value / 1e3) / 1e3 : refuse(what, 'in nanoseconds', nanoseconds);
+}
+
+function nanoseconds(milliseconds: number): string {
+  return `${Math.round(milliseconds * 1e3)}000`;
+}
+
+const optionalText = (value: unknown, what: string): string | undefined => (value ? text(value, what) : undefined);
+
+function readSpan(json: JsonObject, origin: Origin): Span {
+  const start = milliseconds(json.startTimeUnixNano, 'startTimeUnixNano');
+  const end = milliseconds(json.endTimeUnixNano, 'endTimeUnixNano');
+  const code = (json.status as JsonObject | null | undefined)?.code;
+  const { kind } = json;
+  return {
+    traceId: text(json.traceId, 'traceId'),
+    spanId: text(json.spanId, 'spanId'),
+    parentSpanId: optionalText(json.parentSpanId, 'parentSpanId'),
+    service: origin.service,
+    pod: origin.pod,
+    cluster: origin.cluster,
+    namespace: origin.namespace,
+    name: text(json.name ?? '', 'name'),
+    kind:
+      typeof kind === 'string'
+        ? SPAN_KINDS.find((known) => kind.toLowerCase() === `span_kind_${known}`)
+        : SPAN_KINDS[typeof kind === 'number' ? kind : 0],
+    start,
+    duration: Math.max(0, Math.round((end - start) * 1e3) / 1e3),
+    error: code === STATUS_ERROR || code === 'STATUS_CODE_ERROR' || undefined,
+  };
+}
+
+function readLog(json: JsonObject, origin: Origin): LogRecord {
+  const body = object(json.body ?? {}, 'body');
+  const severity = typeof json.severityNumber === 'number' ? LEVELS[(json.severityNumber - 1) >> 2] : undefined;
+  const time = json.timeUnixNano && json.timeUnixNano !== '0' ? json.timeUnixNano : json.observedTimeUnixNano;
+  return {
+    time: milliseconds(time, 'timeUnixNano'),
+    service: origin.service,
+    pod: origin.pod,
+    cluster: origin.cluster,
+    namespace: origin.namespace,
+    level: optionalText(json.severityText, 'severityText') ?? severity,
+    message: typeof body.stringValue === 'string' ? body.stringValue : JSON.stringify(Object.values(body)[0] ?? ''),
+    traceId: optionalText(json.traceId, 'traceId'),
+  };
+}
+
+export const readSpans = (bytes: Uint8Array): Span[] => readItems(bytes, SPANS, readSpan);
+export const readLogs = (bytes: Uint8Array): LogRecord[] => readItems(bytes, LOGS, readLog);
+
+/** One line for each run of items from one origin, which keeps their order. */
+function writeItems<Item extends Origin>(items: Item[], nesting: Nesting, write: (item: Item) => JsonObject): string {
+  const runs: Item[][] = [];
+  for (const item of items) {
+    const run = runs.at(-1);
+    if (run && ORIGIN_FIELDS.every((field) => run[0]![field] === item[field])) run.push(item);
+    else runs.push([item]);
+  }
+  const lines = runs.map((run) => {
+    const attributes = ORIGIN_FIELDS.filter((field) => run[0]![field] !== undefined).map((field) => ({
+      key: ORIGIN_ATTRIBUTES[field],
+      value: { stringValue: run[0]![field] },
+    }));
+    const group = { resource: { attributes }, [nesting.scopes]: [{ [nesting.items]: run.map(write) }] };
+    return `${JSON.stringify({ [nesting.resources]: [group] })}\n`;
+  });
+  return lines.join('');
+}
+
+export function writeSpans(spans: Span[]): string {
+  return writeItems(spans, SPANS, (span) => ({
+    traceId: span.traceId,
+    spanId: span.spanId,
+    parentSpanId: span.parentSpanId,
+    name: span.name,
+    kind: span.kind && SPAN_KINDS.indexOf(span.kind),
+    startTimeUnixNano: nanoseconds(span.start),
+    endTimeUnixNano: nanoseconds(span.start + span.duration),
+    status: span.error ? { code: STATUS_ERROR } : undefined,
+  }));
+}
+
+export function writeLogs(logs: LogRecord[]): string {
+  return writeItems(logs, LOGS, (log) => ({
+    timeUnixNano: nanoseconds(log.time),
+    severityText: log.level,
+    body: { stringValue: log.message },
+    traceId: log.traceId,
+  }));
+}

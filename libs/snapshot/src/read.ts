@@ -1,0 +1,53 @@
+import type { AnalysisInput, Telemetry } from '@inquest/analysis';
+import type { Change } from '@inquest/contracts';
+import { MAX_UNPACKED_BYTES, openParts, type SnapshotFile } from './files';
+import { at, isoTime, type JsonObject, list, object, parseJson, SnapshotError, text } from './json';
+import { readAlert, readManifest } from './manifest';
+import { readMatrix } from './matrix';
+import { readLogs, readSpans } from './otlp';
+
+function entries<Entry>(read: (json: JsonObject) => Entry): (bytes: Uint8Array) => Entry[] {
+  return (bytes) =>
+    list(parseJson(bytes), 'the file').map((json, index) => at(`entry ${index + 1}`, () => read(object(json, 'it'))));
+}
+
+const readCalls = entries((json) => ({ client: text(json.client, 'client'), server: text(json.server, 'server') }));
+const readChanges = entries((json): Change => ({
+  time: isoTime(json.time, 'time'),
+  service: text(json.service, 'service'),
+  kind: text(json.kind ?? 'deploy', 'kind'),
+  description: text(json.description ?? '', 'description'),
+}));
+
+function endOfData({ metrics = [], spans = [], logs = [] }: Telemetry): number {
+  let end = -Infinity;
+  for (const { times } of metrics) end = Math.max(end, times.at(-1) ?? end);
+  for (const { start } of spans) end = Math.max(end, start);
+  for (const { time } of logs) end = Math.max(end, time);
+  if (end === -Infinity) throw new SnapshotError('The snapshot has neither an alert with a start nor any telemetry.');
+  return end;
+}
+
+/** Reads loose files, gzipped or not, or a zip of them. Throws a `SnapshotError` that names the file and the place. */
+export function readSnapshot(files: SnapshotFile[], maxUnpackedBytes = MAX_UNPACKED_BYTES): AnalysisInput {
+  const read = openParts(files, maxUnpackedBytes);
+  const alert = read('alert.json', (bytes) => readAlert(parseJson(bytes))) ?? null;
+  const telemetry: Telemetry = {
+    metrics: read('metrics.json', readMatrix),
+    spans: read('traces.jsonl', readSpans),
+    logs: read('logs.jsonl', readLogs),
+    changes: read('changes.json', readChanges),
+    calls: read('calls.json', readCalls),
+  };
+  const recorded = read('manifest.json', (bytes) => readManifest(parseJson(bytes), telemetry));
+  if (recorded) return { ...recorded, alert };
+  return {
+    alert,
+    relatedAlerts: [],
+    service: alert?.service ?? alert?.labels.service ?? null,
+    query: null,
+    noticedAt: alert?.startsAt ? Date.parse(alert.startsAt) : endOfData(telemetry),
+    until: null,
+    telemetry: [telemetry],
+  };
+}
