@@ -1,0 +1,12 @@
+export { catalogue, postgresOfMajor, type Program, type ProgramName } from './install/catalogue';
+export { requireProgram, requirePrograms } from './install/require-programs';
+export { startAlertmanager, type AlertmanagerOptions } from './monitoring/alertmanager';
+export { type MonitoringServer } from './monitoring/monitoring-server';
+export { startPrometheus, type PrometheusOptions } from './monitoring/prometheus';
+export { isRunning, processIdentity } from './processes/identity';
+export { tryLock, waitForLock, type Lock } from './processes/lock';
+export { freePort } from './processes/ports';
+export { run } from './processes/run';
+export { answers, startServer, type RunningServer, type ServerOptions } from './processes/server';
+export { unprivilegedUser, type User } from './processes/user';
+export { SetupError } from './setup-error';

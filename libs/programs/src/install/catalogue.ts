@@ -1,0 +1,114 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { run } from '../processes/run';
+
+export interface Program {
+  title: string;
+  /** The names that its executable goes by, the preferred one first. */
+  commands: string[];
+  /** Where packages put it, off the PATH. A `*` stands for a version. */
+  folders?: string[];
+  /** Whether a copy that was found will do. */
+  accepts?: (path: string) => Promise<boolean>;
+  conda?: string[];
+  brew?: string[];
+  apt?: string[];
+  /** A folder whose absolute path Debian compiles into the executable, which cannot start without it. */
+  aptDataFolder?: string;
+  /** Folders that the conda package needs and does not create. */
+  condaFolders?: string[];
+}
+
+const OLDEST_POSTGRES = 15;
+
+async function postgresMajor(path: string): Promise<number> {
+  return Number(/\(PostgreSQL\) (\d+)/.exec(await run(path, ['--version']))?.[1]);
+}
+
+/** `initdb`, `pg_dump` and the other tools are beside the executable. */
+const postgres: Program = {
+  title: 'Postgres',
+  commands: ['postgres'],
+  folders: [
+    '/usr/lib/postgresql/*/bin',
+    '/usr/pgsql-*/bin',
+    '/opt/homebrew/opt/postgresql@*/bin',
+    '/usr/local/opt/postgresql@*/bin',
+  ],
+  accepts: async (path) => existsSync(join(dirname(path), 'initdb')) && (await postgresMajor(path)) >= OLDEST_POSTGRES,
+  conda: ['postgresql', 'pgvector'],
+  brew: ['postgresql@17'],
+  apt: ['postgresql'],
+};
+
+/** A data folder can be opened only by the major version that made it. */
+export function postgresOfMajor(major: number): Program {
+  return {
+    ...postgres,
+    title: `Postgres ${major}`,
+    accepts: async (path) => (await postgresMajor(path)) === major,
+    conda: [`postgresql=${major}`, 'pgvector'],
+    brew: [`postgresql@${major}`],
+    apt: [`postgresql-${major}`],
+  };
+}
+
+async function hasPgvector(path: string): Promise<boolean> {
+  const shared = await run(join(dirname(path), 'pg_config'), ['--sharedir']);
+  return existsSync(join(shared.trim(), 'extension', 'vector.control'));
+}
+
+// The newest Prometheus on conda-forge is older than Debian's, and it has no Alertmanager.
+const prometheusPackages = { brew: ['prometheus'], apt: ['prometheus'] };
+
+export const catalogue = {
+  postgres,
+  pgvector: { ...postgres, title: 'Postgres with pgvector', accepts: hasPgvector, brew: ['postgresql@17', 'pgvector'], apt: undefined },
+  redis: {
+    title: 'Redis or Valkey',
+    commands: ['redis-server', 'valkey-server'],
+    conda: ['redis-server'],
+    brew: ['redis'],
+    apt: ['redis-server', 'redis-tools'],
+  },
+  prometheus: { title: 'Prometheus', commands: ['prometheus'], ...prometheusPackages },
+  promtool: { title: 'promtool', commands: ['promtool'], ...prometheusPackages },
+  alertmanager: {
+    title: 'Alertmanager',
+    commands: ['alertmanager', 'prometheus-alertmanager'],
+    brew: ['alertmanager'],
+    apt: ['prometheus-alertmanager'],
+    aptDataFolder: '/usr/share/prometheus/alertmanager',
+  },
+  victoriaMetrics: {
+    title: 'VictoriaMetrics',
+    commands: ['victoria-metrics'],
+    brew: ['victoriametrics'],
+    apt: ['victoria-metrics'],
+  },
+  opensearch: {
+    title: 'OpenSearch',
+    commands: ['opensearch'],
+    conda: ['opensearch'],
+    condaFolders: ['libexec/opensearch/plugins'],
+    brew: ['opensearch'],
+  },
+  kubeApiserver: { title: 'kube-apiserver', commands: ['kube-apiserver'], conda: ['kubernetes-server'] },
+  etcd: { title: 'etcd', commands: ['etcd'], conda: ['etcd'], brew: ['etcd'], apt: ['etcd-server'] },
+  nginx: { title: 'nginx', commands: ['nginx'], folders: ['/usr/sbin'], brew: ['nginx'], apt: ['nginx'] },
+  helm: { title: 'Helm', commands: ['helm'], conda: ['kubernetes-helm'], brew: ['helm'] },
+  dockerCompose: {
+    title: 'Docker Compose',
+    commands: ['docker-compose'],
+    conda: ['docker-compose'],
+    brew: ['docker-compose'],
+  },
+  chromium: {
+    title: 'Chromium',
+    commands: ['chromium', 'chromium-browser', 'google-chrome', 'Google Chrome'],
+    folders: ['/usr/lib/chromium', '/Applications/Google Chrome.app/Contents/MacOS'],
+    apt: ['chromium', 'chromium-common'],
+  },
+} satisfies Record<string, Program>;
+
+export type ProgramName = keyof typeof catalogue;
