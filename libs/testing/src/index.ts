@@ -1,1 +1,11 @@
-export {};
+export {
+  answers,
+  requirePrograms,
+  run,
+  startAlertmanager,
+  startPrometheus,
+  startServer,
+  unprivilegedUser,
+  type MonitoringServer,
+  type RunningServer,
+} from '@inquest/programs';

@@ -63,7 +63,13 @@ const prometheusPackages = { brew: ['prometheus'], apt: ['prometheus'] };
 
 export const catalogue = {
   postgres,
-  pgvector: { ...postgres, title: 'Postgres with pgvector', accepts: hasPgvector, brew: ['postgresql@17', 'pgvector'], apt: undefined },
+  pgvector: {
+    ...postgres,
+    title: 'Postgres with pgvector',
+    accepts: hasPgvector,
+    brew: ['postgresql@17', 'pgvector'],
+    apt: undefined,
+  },
   redis: {
     title: 'Redis or Valkey',
     commands: ['redis-server', 'valkey-server'],
