@@ -8,6 +8,9 @@ module.exports = {
   moduleNameMapper: Object.fromEntries(
     Object.entries(paths).map(([alias, [path]]) => [`^${alias}$`, `<rootDir>/${path}`]),
   ),
+  globalSetup: '<rootDir>/infra/test-run/setup.cjs',
+  globalTeardown: '<rootDir>/infra/test-run/teardown.cjs',
+  reporters: ['default', '<rootDir>/infra/test-run/closing-line.cjs'],
   testTimeout: 90_000,
   maxWorkers: 2,
 };

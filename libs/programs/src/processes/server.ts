@@ -18,13 +18,15 @@ export interface ServerOptions {
   title: string;
   command: string;
   args: string[];
-  /** Takes both output streams, and is emptied first. */
+  /** Takes both output streams, after what it already holds. */
   logFile: string;
   /** Asked until it says yes. An error counts as no. */
   isReady(): Promise<boolean>;
   env?: NodeJS.ProcessEnv;
   cwd?: string;
   user?: User;
+  /** An open file or folder that it gets as descriptor 4. */
+  descriptor?: number;
   stopSignal?: 'TERM' | 'INT';
   /** Told the pid before the server is ready. */
   onSpawn?(pid: number): void;
@@ -47,11 +49,11 @@ export async function answers(url: string): Promise<boolean> {
 /** Starts a server that never outlives this process, and waits until it is ready. */
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const { stopSignal = 'TERM' } = options;
-  const log = openSync(options.logFile, 'w', 0o600);
+  const log = openSync(options.logFile, 'a', 0o600);
   // In a session of its own, Ctrl-C does not reach it: those who use it get to finish first.
   const child = spawn('/bin/sh', ['-c', WITH_WATCHER, 'sh', stopSignal, options.command, ...options.args], {
     detached: true,
-    stdio: ['pipe', log, log],
+    stdio: ['pipe', log, log, 'ignore', options.descriptor ?? 'ignore'],
     cwd: options.cwd ?? '/',
     env: { ...process.env, ...options.env },
     ...options.user,

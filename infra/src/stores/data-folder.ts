@@ -1,0 +1,34 @@
+import { randomBytes } from 'node:crypto';
+import { accessSync, constants, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { SetupError } from '@inquest/programs';
+
+export const dataFolderOf = (env: NodeJS.ProcessEnv): string => resolve(env.INQUEST_DATA_DIR || '.inquest');
+
+export function createDataFolder(folder: string): void {
+  try {
+    const isNew = mkdirSync(folder, { recursive: true, mode: 0o700 }) !== undefined;
+    // Git must not pick up the secrets of a data folder that was made inside someone's repository.
+    if (isNew) writeFileSync(join(folder, '.gitignore'), '*\n');
+    mkdirSync(join(folder, 'run'), { recursive: true, mode: 0o700 });
+    accessSync(join(folder, 'run'), constants.W_OK);
+  } catch (error) {
+    throw new SetupError(
+      `Cannot write to the data folder ${folder} (${(error as NodeJS.ErrnoException).code}). Set INQUEST_DATA_DIR to a folder of yours.`,
+    );
+  }
+}
+
+/** Only its owner can read the file, and a crash leaves it whole or not at all. */
+export function writePrivate(path: string, content: string): void {
+  writeFileSync(`${path}.new`, content, { mode: 0o600, flush: true });
+  renameSync(`${path}.new`, path);
+}
+
+export const newSecret = (): string => randomBytes(32).toString('hex');
+
+/** The secret that a file keeps, made on first use. */
+export function keptSecret(path: string): string {
+  if (!existsSync(path)) writePrivate(path, `${newSecret()}\n`);
+  return readFileSync(path, 'utf8').trim();
+}

@@ -1,0 +1,83 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { SetupError, tryLock } from '@inquest/programs';
+import { createDataFolder, dataFolderOf, keptSecret, writePrivate } from './data-folder';
+import { startPostgres, type PostgresOptions } from './postgres';
+import { startRedis } from './redis';
+import type { Store } from './supervise';
+
+export interface Instance {
+  dataFolder: string;
+  /** The given settings, completed with DATABASE_URL, REDIS_URL and INQUEST_SECRET_KEY. */
+  env: NodeJS.ProcessEnv;
+  /** Stops the stores that were started, and frees the data folder. */
+  close(): Promise<void>;
+}
+
+interface InstanceOptions extends PostgresOptions {
+  /** For a command that works on an instance's data: if it is running, use its stores. */
+  joinRunning?: boolean;
+}
+
+function secretKeyIn(dataFolder: string): string {
+  const file = join(dataFolder, 'secret-key');
+  // A new key would leave every stored credential unreadable.
+  if (!existsSync(file) && existsSync(join(dataFolder, 'postgres'))) {
+    throw new SetupError(
+      `${dataFolder} holds a database but no secret-key file. Put the file back, or set INQUEST_SECRET_KEY to the key that the database was used with.`,
+    );
+  }
+  return keptSecret(file);
+}
+
+/** Takes the data folder, and supplies from it whatever the settings leave out. */
+export async function openInstance(given: NodeJS.ProcessEnv, options: InstanceOptions = {}): Promise<Instance> {
+  const dataFolder = dataFolderOf(given);
+  const leaveAlone = async (): Promise<void> => undefined;
+  if (given.DATABASE_URL && given.REDIS_URL && given.INQUEST_SECRET_KEY) {
+    return { dataFolder, env: given, close: leaveAlone };
+  }
+
+  createDataFolder(dataFolder);
+  const suppliedFile = join(dataFolder, 'run', 'settings.json');
+  const lock = tryLock(join(dataFolder, 'run', 'lock'));
+  if ('heldBy' in lock) {
+    if (options.joinRunning && existsSync(suppliedFile)) {
+      const supplied = JSON.parse(readFileSync(suppliedFile, 'utf8')) as Record<string, string>;
+      const missing = Object.entries(supplied).filter(([name]) => !given[name]);
+      return { dataFolder, env: { ...given, ...Object.fromEntries(missing) }, close: leaveAlone };
+    }
+    throw new SetupError(
+      `Another Inquest (pid ${lock.heldBy}) is using ${dataFolder}. Stop it, or give this one its own INQUEST_DATA_DIR and INQUEST_PORT.`,
+    );
+  }
+
+  const stores: Store[] = [];
+  const supplied: Record<string, string> = {};
+  const close = async (): Promise<void> => {
+    rmSync(suppliedFile, { force: true });
+    await Promise.all(stores.map((store) => store.stop()));
+    lock.release();
+  };
+  const supply = async (name: string, start: () => Promise<Store>): Promise<void> => {
+    if (given[name]) return;
+    const store = await start();
+    stores.push(store);
+    supplied[name] = store.url;
+  };
+
+  try {
+    rmSync(suppliedFile, { force: true });
+    if (!given.INQUEST_SECRET_KEY) supplied.INQUEST_SECRET_KEY = secretKeyIn(dataFolder);
+    const outcomes = await Promise.allSettled([
+      supply('DATABASE_URL', () => startPostgres(dataFolder, options)),
+      supply('REDIS_URL', () => startRedis(dataFolder)),
+    ]);
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+    writePrivate(suppliedFile, JSON.stringify(supplied));
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  return { dataFolder, env: { ...given, ...supplied }, close };
+}

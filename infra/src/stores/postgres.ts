@@ -1,0 +1,136 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import {
+  chownSync,
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import {
+  catalogue,
+  freePort,
+  postgresOfMajor,
+  requireProgram,
+  run,
+  SetupError,
+  unprivilegedUser,
+  type User,
+} from '@inquest/programs';
+import { keptSecret } from './data-folder';
+import { supervise, type Store } from './supervise';
+
+const ROLE = 'inquest';
+
+const SETTINGS = {
+  listen_addresses: '127.0.0.1',
+  unix_socket_directories: '',
+  max_connections: '200',
+  shared_buffers: '64MB',
+  // Compiling a plan loads LLVM into each backend, and takes longer than any query here.
+  jit: 'off',
+  log_checkpoints: 'off',
+};
+
+export interface PostgresOptions {
+  /** For data that is thrown away afterwards: nothing waits for the disk. */
+  throwaway?: boolean;
+}
+
+/**
+ * How Postgres is told of a folder. As nobody it could not walk down to one below a private folder such as /root, so on
+ * Linux it is handed the folder already open, as descriptor 4.
+ */
+function handOver(folder: string, user: User | undefined): { path: string; descriptor?: number } {
+  if (!user || process.platform !== 'linux') return { path: folder };
+  return { path: '/proc/self/fd/4', descriptor: openSync(folder, 'r') };
+}
+
+/** Works beside the final folder, so that an interrupted first start leaves no half-made database. */
+async function createCluster(
+  cluster: string,
+  { postgres, password, user, throwaway }: PostgresOptions & { postgres: string; password: string; user?: User },
+): Promise<void> {
+  const staging = `${cluster}.new`;
+  rmSync(staging, { recursive: true, force: true, maxRetries: 5 });
+  mkdirSync(staging, { mode: 0o700 });
+  writeFileSync(join(staging, 'password'), password, { mode: 0o600 });
+  if (user) for (const path of [staging, join(staging, 'password')]) chownSync(path, user.uid, user.gid);
+
+  const { path, descriptor } = handOver(staging, user);
+  const args = [
+    `--pgdata=${path}/data`,
+    `--username=${ROLE}`,
+    `--pwfile=${path}/password`,
+    '--auth=scram-sha-256',
+    '--encoding=UTF8',
+    `--locale=${process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8'}`,
+    ...(throwaway ? ['--no-sync'] : []),
+  ];
+  const initdb = spawn(join(dirname(postgres), 'initdb'), args, {
+    cwd: '/',
+    stdio: ['ignore', 'ignore', 'pipe', 'ignore', descriptor ?? 'ignore'],
+    ...user,
+  });
+  if (descriptor !== undefined) closeSync(descriptor);
+  const [said, [code]] = await Promise.all([text(initdb.stderr!), once(initdb, 'exit')]);
+  if (code !== 0) throw new SetupError(`Could not create the database in ${cluster}:\n${said.trim()}`);
+  renameSync(join(staging, 'data'), cluster);
+  rmSync(staging, { recursive: true });
+}
+
+/** The Postgres that can open a data folder's database: of the major version that made it, or any for a new one. */
+export function postgresFor(dataFolder: string): Promise<string> {
+  const versionFile = join(dataFolder, 'postgres', 'PG_VERSION');
+  if (!existsSync(versionFile)) return requireProgram(catalogue.postgres);
+  const major = Number(readFileSync(versionFile, 'utf8'));
+  return requireProgram(postgresOfMajor(major)).catch((error: Error) => {
+    throw new SetupError(`The database in ${dataFolder} can be opened only by Postgres ${major}.\n${error.message}`);
+  });
+}
+
+export async function startPostgres(dataFolder: string, { throwaway }: PostgresOptions = {}): Promise<Store> {
+  const cluster = join(dataFolder, 'postgres');
+  const passwordFile = join(dataFolder, 'postgres-password');
+  if (existsSync(cluster) && !existsSync(passwordFile)) {
+    throw new SetupError(`${passwordFile} is missing, and the database beside it cannot be opened without it.`);
+  }
+  const [postgres, user, port] = await Promise.all([postgresFor(dataFolder), unprivilegedUser(), freePort()]);
+  const password = keptSecret(passwordFile);
+  if (!existsSync(cluster)) await createCluster(cluster, { postgres, password, user, throwaway });
+  // A folder that was copied, or made by another user, has the wrong owner.
+  if (user && statSync(cluster).uid !== user.uid >>> 0) await run('chown', ['-R', `${user.uid}:${user.gid}`, cluster]);
+
+  const pidFile = join(cluster, 'postmaster.pid');
+  const readPidFile = (): { pid: number; port: number; status?: string } => {
+    const lines = existsSync(pidFile) ? readFileSync(pidFile, 'utf8').split('\n') : [];
+    return { pid: Number(lines[0]), port: Number(lines[3]), status: lines[7]?.trim() };
+  };
+  const settings = { ...SETTINGS, port, ...(throwaway && { fsync: 'off', max_connections: '600' }) };
+  const { path, descriptor } = handOver(cluster, user);
+  const stop = await supervise(dataFolder, {
+    title: 'Postgres',
+    command: postgres,
+    args: ['-D', path, ...Object.entries(settings).flatMap(([name, value]) => ['-c', `${name}=${value}`])],
+    user,
+    descriptor,
+    // SIGTERM would wait for every client to leave.
+    stopSignal: 'INT',
+    isReady: async () => {
+      const running = readPidFile();
+      return running.port === port && running.status === 'ready';
+    },
+    // Postgres would take whichever process has that pid by now for a rival.
+    cleanUpAfter: (pid) => {
+      if (readPidFile().pid === pid) rmSync(pidFile);
+    },
+  });
+  return { url: `postgres://${ROLE}:${password}@127.0.0.1:${port}/postgres`, stop };
+}

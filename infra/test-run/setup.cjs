@@ -1,0 +1,12 @@
+const { join } = require('node:path');
+const stores = require('./stores.cjs');
+
+module.exports = async ({ testPathPatterns }) => {
+  // A whole run installs every program first, so that no download counts against a test's time limit.
+  if (!testPathPatterns.isSet()) {
+    const { catalogue, requireProgram } = require(join(__dirname, '../../dist/libs/programs/src'));
+    // The test that needs a missing program fails, saying what to do; the others still run.
+    for (const program of Object.values(catalogue)) await requireProgram(program).catch(() => undefined);
+  }
+  await stores.start();
+};

@@ -1,0 +1,1 @@
+module.exports = require('./stores.cjs').stop;
