@@ -12,7 +12,9 @@ function term(token: string): Matcher {
     .replace(/\\(.)/g, '$1')
     .toLowerCase();
   return (record) =>
-    (field ? [record[field] ?? ''] : Object.values(record)).some((value) => String(value).toLowerCase().includes(wanted));
+    (field ? [record[field] ?? ''] : Object.values(record)).some((value) =>
+      String(value).toLowerCase().includes(wanted),
+    );
 }
 
 /** The part of CLS's query language that finds lines: words, "phrases", field:value, AND, OR, NOT and brackets. */

@@ -2,7 +2,8 @@ import type { AlertmanagerOptions, PrometheusOptions } from '@inquest/programs';
 import { FRONT } from './shop/layout';
 
 const REQUESTS = 'http_server_request_duration_seconds';
-const rateAtFront = (series: string, filter = ''): string => `rate(${REQUESTS}_${series}{service="${FRONT}"${filter}}[10s])`;
+const rateAtFront = (series: string, filter = ''): string =>
+  `rate(${REQUESTS}_${series}{service="${FRONT}"${filter}}[10s])`;
 
 /** They watch only what customers see, and so say nothing of which service is at fault. */
 const RULES = [
@@ -30,7 +31,9 @@ export function prometheusFor(ports: Record<string, number>, alertmanagerUrl: st
       })),
     },
     rules: {
-      groups: [{ name: 'shop', rules: RULES.map((rule) => ({ ...rule, for: '15s', labels: { severity: 'critical' } })) }],
+      groups: [
+        { name: 'shop', rules: RULES.map((rule) => ({ ...rule, for: '15s', labels: { severity: 'critical' } })) },
+      ],
     },
   };
 }

@@ -12,7 +12,7 @@ export type Fault = () => Promise<'ok' | 'failed' | 'empty'>;
 export const healthy: Fault = async () => 'ok';
 
 function spin(ms: number): void {
-  for (const end = performance.now() + ms; performance.now() < end; );
+  for (const end = performance.now() + ms; performance.now() < end;);
 }
 
 export const breakWith: Record<FaultName, (log: Log) => Fault> = {
