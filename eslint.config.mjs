@@ -12,7 +12,7 @@ const MAY_IMPORT = {
   lib: LIBS,
   service: [...LIBS, 'client'],
   web: ['contracts', 'client'],
-  testing: [...LIBS, 'client'],
+  testing: [...LIBS, 'client', 'testing'],
   host: [...LIBS, 'client', 'service'],
   outside: [...LIBS, 'client', 'service', 'host', 'testing'],
 };

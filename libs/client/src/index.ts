@@ -1,1 +1,3 @@
-export {};
+export { createClient, type CallOptions, type InquestClient } from './client';
+export type { FollowOptions, SequencedEvent } from './follow';
+export { ApiError, type ClientOptions } from './transport';

@@ -1,1 +1,4 @@
-export {};
+export * from './job-runner';
+export * from './leadership';
+export { Every, GivesUp, GiveUp, RetryLater, Works, type GiveUpContext, type JobContext } from './marks';
+export { Outbox } from './outbox';

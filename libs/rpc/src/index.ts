@@ -1,1 +1,5 @@
-export {};
+export * from './callers';
+export * from './directory';
+export * from './handlers';
+export * from './rpc';
+export * from './rpc-server';

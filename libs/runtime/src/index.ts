@@ -1,1 +1,6 @@
-export {};
+export * from './config';
+export * from './log';
+export * from './marked-methods';
+export * from './redis';
+export * from './repeat';
+export * from './secret-box';

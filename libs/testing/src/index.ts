@@ -1,11 +1,3 @@
-export {
-  answers,
-  requirePrograms,
-  run,
-  startAlertmanager,
-  startPrometheus,
-  startServer,
-  unprivilegedUser,
-  type MonitoringServer,
-  type RunningServer,
-} from '@inquest/programs';
+export * from './eventually';
+export * from './test-inquest';
+export * from './test-stores';

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { Unbuilt } from './unbuilt';
 
-@Module({ providers: [] })
+@Module({ providers: [Unbuilt] })
 export class KnowledgeModule {}

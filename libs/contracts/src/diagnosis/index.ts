@@ -9,7 +9,7 @@ export * from './records';
 export const diagnosisOperations = { ...diagnosticOperations };
 
 export const diagnosisJobs = jobsOf('diagnosis', {
-  advanceRun: { payload: z.object({ runId: id }), concurrency: 64, maxAttempts: 6 },
+  advanceRun: { payload: z.object({ runId: id }), maxAttempts: 6 },
   /** An approval was decided, or has expired. */
   resumeRun: { payload: z.object({ runId: id }) },
   purgeDiagnostic: { payload: z.object({ diagnosticId: id }) },

@@ -1,0 +1,96 @@
+import 'reflect-metadata';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Module, type INestApplicationContext, type Type } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import type { Service } from '@inquest/contracts';
+import { migrate } from '@inquest/db';
+import { JobRunner, Leadership } from '@inquest/jobs';
+import { RpcServer } from '@inquest/rpc';
+import type { Config } from '@inquest/runtime';
+import { Platform } from './platform';
+
+const MODULES: Record<Service, () => Promise<Type>> = {
+  gateway: async () => (await import('@inquest/gateway')).GatewayModule,
+  ingestion: async () => (await import('@inquest/ingestion')).IngestionModule,
+  diagnosis: async () => (await import('@inquest/diagnosis')).DiagnosisModule,
+  tools: async () => (await import('@inquest/tools')).ToolsModule,
+  knowledge: async () => (await import('@inquest/knowledge')).KnowledgeModule,
+  reporting: async () => (await import('@inquest/reporting')).ReportingModule,
+  feedback: async () => (await import('@inquest/feedback')).FeedbackModule,
+};
+
+/** How long jobs in hand may take to finish before they are given back, and how long the whole stop may take. */
+const DRAIN_MS = 5000;
+const STOP_MS = 12_000;
+/** Other processes reread the list of replicas within this time. */
+const NOTICE_MS = 2500;
+
+@Module({})
+class RootModule {}
+
+export interface RunningServices {
+  stop(): Promise<void>;
+}
+
+/** Migrates, then runs each service as its own Nest application. The gateway's port opens last. */
+export async function startServices(config: Config, services: readonly Service[]): Promise<RunningServices> {
+  await migrate(config.env.DATABASE_URL);
+  const platform = new Platform(config);
+  const apps: INestApplicationContext[] = [];
+  const options = { logger: false, abortOnError: false } as const;
+  let http: { listen(): Promise<unknown>; close(): Promise<void> } | undefined;
+
+  const stop = async (): Promise<void> => {
+    const drained = drain(platform, apps, http?.close).catch((err: unknown) =>
+      platform.log.warn({ err }, 'Could not drain'),
+    );
+    await Promise.race([drained, sleep(STOP_MS, undefined, { ref: false })]);
+    for (const app of apps) app.get(RpcServer).close();
+    await Promise.race([platform.close(), sleep(2000, undefined, { ref: false })]);
+  };
+
+  try {
+    for (const service of services) {
+      const root = { module: RootModule, imports: [platform.moduleFor(service), await MODULES[service]()] };
+      if (service !== 'gateway') {
+        apps.push(await NestFactory.createApplicationContext(root, options));
+        continue;
+      }
+      const app = await (await import('@inquest/gateway')).createGateway(root, config);
+      apps.push(await app.init());
+      http = {
+        listen: () => app.listen(config.env.INQUEST_PORT, config.env.INQUEST_HOST),
+        close: () => app.getHttpAdapter().close(),
+      };
+    }
+    await Promise.all(apps.map((app) => app.get(RpcServer).listen()));
+    await platform.directory.open();
+    await http?.listen();
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+  for (const app of apps) {
+    app.get(JobRunner).start();
+    app.get(Leadership).start();
+  }
+  return { stop };
+}
+
+async function drain(
+  platform: Platform,
+  apps: INestApplicationContext[],
+  closeHttp?: () => Promise<void>,
+): Promise<void> {
+  const hurry = AbortSignal.timeout(DRAIN_MS);
+  await Promise.all([
+    closeHttp?.(),
+    platform.directory.drain().then((othersCall) => (othersCall ? sleep(NOTICE_MS) : undefined)),
+    ...apps.flatMap((app) => [app.get(JobRunner).stop(hurry), app.get(Leadership).stop()]),
+  ]);
+  await Promise.race([
+    Promise.all(apps.map((app) => app.get(RpcServer).idle())),
+    sleep(DRAIN_MS, undefined, { ref: false }),
+  ]);
+  await Promise.all(apps.map((app) => app.close()));
+}

@@ -1,0 +1,104 @@
+import { PrismaPg } from '@prisma/adapter-pg';
+import { Pool } from 'pg';
+import type { Config, Log } from '@inquest/runtime';
+import { PrismaClient, type Prisma } from './generated/client';
+import { requireWorkspace } from './workspace-guard';
+
+export interface Sql {
+  /** For batches and locks. Pass JSON as a string, and cast counts to `int`. */
+  query<Row>(text: string, values?: unknown[]): Promise<Row[]>;
+}
+
+export interface SqlTransaction extends Sql {
+  /** Runs once the transaction has committed, and never otherwise. It must not throw. */
+  afterCommit(action: () => void): void;
+}
+
+export interface Transaction extends SqlTransaction {
+  prisma: Prisma.TransactionClient;
+}
+
+const SESSION = [
+  'timezone=UTC',
+  'jit=off',
+  'statement_timeout=30s',
+  'lock_timeout=12s',
+  // A frozen process gives up its row locks at about the time that it loses its leases.
+  'idle_in_transaction_session_timeout=10s',
+];
+
+/** One pool for all the services of a process. */
+export class Database implements Sql {
+  /** Refuses a query on a tenant's table that names no workspace. */
+  readonly prisma: PrismaClient;
+  /** For sweepers and sign-in, which have no workspace to name. */
+  readonly acrossWorkspaces: PrismaClient;
+  readonly pool: Pool;
+
+  constructor(config: Config, log: Log) {
+    this.pool = new Pool({
+      connectionString: config.env.DATABASE_URL,
+      max: config.env.INQUEST_DB_CONNECTIONS,
+      connectionTimeoutMillis: 15_000,
+      keepAlive: true,
+      application_name: 'inquest',
+      options: SESSION.map((setting) => `-c ${setting}`).join(' '),
+    });
+    this.pool.on('error', (err) => log.warn({ err: { message: err.message } }, 'Lost an idle Postgres connection'));
+    // A borrowed connection that breaks rejects its query; with no listener it would also end the process.
+    this.pool.on('connect', (client) => client.on('error', () => undefined));
+    this.acrossWorkspaces = new PrismaClient({ adapter: new PrismaPg(this.pool) });
+    this.prisma = requireWorkspace(this.acrossWorkspaces);
+  }
+
+  async query<Row>(text: string, values?: unknown[]): Promise<Row[]> {
+    return (await this.pool.query(text, values)).rows as Row[];
+  }
+
+  /** Make no network call inside. */
+  transaction<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+    return withAfterCommit((afterCommit) =>
+      this.prisma.$transaction(
+        (prisma) =>
+          work({ prisma, afterCommit, query: (text, values = []) => prisma.$queryRawUnsafe(text, ...values) }),
+        { maxWait: 15_000, timeout: 60_000 },
+      ),
+    );
+  }
+
+  /** A transaction without Prisma's overhead, for hot paths that are all SQL. */
+  sqlTransaction<Result>(work: (tx: SqlTransaction) => Promise<Result>): Promise<Result> {
+    return withAfterCommit(async (afterCommit) => {
+      const client = await this.pool.connect();
+      let broken = false;
+      try {
+        await client.query('BEGIN');
+        const result = await work({
+          afterCommit,
+          query: async (text, values) => (await client.query(text, values)).rows,
+        });
+        await client.query('COMMIT');
+        return result;
+      } catch (error) {
+        await client.query('ROLLBACK').catch(() => (broken = true));
+        throw error;
+      } finally {
+        client.release(broken);
+      }
+    });
+  }
+
+  async close(): Promise<void> {
+    await this.acrossWorkspaces.$disconnect();
+    await this.pool.end();
+  }
+}
+
+async function withAfterCommit<Result>(
+  commit: (afterCommit: SqlTransaction['afterCommit']) => Promise<Result>,
+): Promise<Result> {
+  const actions: (() => void)[] = [];
+  const result = await commit((action) => actions.push(action));
+  for (const action of actions) action();
+  return result;
+}

@@ -1,0 +1,23 @@
+import type { Page, PageQuery } from '@inquest/contracts';
+
+/** Ids sort by time, so the last id of a page is the cursor of the next. Spread this into `where`. */
+export function olderThan(cursor: PageQuery['cursor']): { id?: { lt: string } } {
+  return cursor ? { id: { lt: cursor } } : {};
+}
+
+/** Spread this into `findMany`. The one extra row tells whether there is a next page. */
+export function newestFirst(limit: number): { orderBy: { id: 'desc' }; take: number } {
+  return { orderBy: { id: 'desc' }, take: limit + 1 };
+}
+
+export function toPage<Row extends { id: string }, Item>(
+  rows: Row[],
+  limit: number,
+  toItem: (row: Row) => Item,
+  cursorOf: (row: Row) => string = (row) => row.id,
+): Page<Item> {
+  return {
+    items: rows.slice(0, limit).map((row) => toItem(row)),
+    nextCursor: rows.length > limit ? cursorOf(rows[limit - 1]!) : null,
+  };
+}

@@ -1,0 +1,21 @@
+import type { Principal, Scope } from '@inquest/contracts';
+
+/** The `where` for the diagnostics that a caller may see, and for anything that follows their visibility. */
+export function visibleTo({ workspaceId, userId }: Principal): {
+  workspaceId: string;
+  OR: ({ shared: true } | { ownerId: string })[];
+} {
+  return { workspaceId, OR: userId ? [{ shared: true }, { ownerId: userId }] : [{ shared: true }] };
+}
+
+/** The `where` for the connections or knowledge bases that a caller may use. The workspace's own have no owner. */
+export function usableBy(
+  { workspaceId, userId }: Principal,
+  { personal, allowedIds }: Scope = { personal: true, allowedIds: null },
+): { workspaceId: string; OR: { ownerId: string | null }[]; AND: { id: { in: string[] } }[] } {
+  return {
+    workspaceId,
+    OR: personal && userId ? [{ ownerId: null }, { ownerId: userId }] : [{ ownerId: null }],
+    AND: allowedIds ? [{ id: { in: allowedIds } }] : [],
+  };
+}

@@ -1,0 +1,58 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { Database } from '@inquest/db';
+import { Log, MarkedMethods, repeat, ThisService, type Repeating } from '@inquest/runtime';
+import { LOCK_MS } from './attempts';
+import { EVERY } from './marks';
+
+/**
+ * One replica of a service leads it, under a lease, and runs its `@Every` methods. Their signal aborts when it stops
+ * leading, so a method may tie a long-lived socket to it.
+ */
+@Injectable()
+export class Leadership {
+  private readonly holder = randomUUID();
+  private campaign?: Repeating;
+  private duties: Repeating[] = [];
+
+  constructor(
+    private readonly marked: MarkedMethods,
+    private readonly db: Database,
+    private readonly service: ThisService,
+    private readonly log: Log,
+  ) {}
+
+  start(): void {
+    const methods = this.marked.all<number, (signal: AbortSignal) => Promise<void>>(EVERY);
+    if (!methods.length) return;
+    const follow = async (): Promise<void> => {
+      if (!(await this.holdLease())) return void this.resign();
+      if (this.duties.length) return;
+      this.duties = methods.map(({ mark, method, label }) =>
+        repeat(mark, method, (err) => this.log.warn({ err, duty: label }, 'Periodic work failed')),
+      );
+    };
+    this.campaign = repeat(LOCK_MS / 4, follow, () => void this.resign());
+  }
+
+  async stop(): Promise<void> {
+    if (!this.campaign) return;
+    await this.campaign.stop();
+    await this.resign();
+    await this.db.query('DELETE FROM leases WHERE name = $1 AND holder = $2', [this.service.name, this.holder]);
+  }
+
+  private async resign(): Promise<void> {
+    await Promise.all(this.duties.splice(0).map((duty) => duty.stop()));
+  }
+
+  private async holdLease(): Promise<boolean> {
+    const rows = await this.db.query(
+      `INSERT INTO leases (name, holder, expires_at) VALUES ($1, $2, now() + ${LOCK_MS} * interval '1 millisecond')
+       ON CONFLICT (name) DO UPDATE SET holder = excluded.holder, expires_at = excluded.expires_at
+       WHERE leases.holder = excluded.holder OR leases.expires_at < now() RETURNING 1`,
+      [this.service.name, this.holder],
+    );
+    return rows.length > 0;
+  }
+}

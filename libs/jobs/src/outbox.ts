@@ -1,0 +1,81 @@
+import { Queue } from 'bullmq';
+import { jobs, type JobName, type Payload } from '@inquest/contracts';
+import { newId, type SqlTransaction } from '@inquest/db';
+import type { Config, Redis } from '@inquest/runtime';
+
+/** All that Redis holds of a job. */
+export interface Ticket {
+  id: string;
+  /** The row's count of attempts when it was offered. A ticket with any other count is stale. */
+  attempts: number;
+}
+
+/** How long an offered row may go unclaimed before the sweeper offers it again. */
+export const OFFER_AGAIN_MS = 3000;
+
+export class Outbox {
+  private readonly queues = new Map<JobName, Queue<Ticket>>();
+
+  constructor(
+    private readonly redis: Redis,
+    private readonly config: Config,
+  ) {}
+
+  /** The job commits with the rest of the transaction, or not at all. */
+  add<Name extends JobName>(
+    tx: SqlTransaction,
+    name: Name,
+    workspaceId: string,
+    payload: Payload<Name>,
+    delayMs = 0,
+  ): Promise<void> {
+    return this.addMany(tx, name, workspaceId, [payload], delayMs);
+  }
+
+  async addMany<Name extends JobName>(
+    tx: SqlTransaction,
+    name: Name,
+    workspaceId: string,
+    payloads: Payload<Name>[],
+    delayMs = 0,
+  ): Promise<void> {
+    if (!payloads.length) return;
+    const rows = payloads.map((payload) => ({ id: newId(), payload }));
+    await tx.query(
+      `INSERT INTO outbox (id, name, workspace_id, payload, max_attempts, due_at)
+       SELECT id, $1, $2, payload, $3::int, now() + $4::float8 * interval '1 millisecond' FROM json_to_recordset($5::json) AS added (id text, payload jsonb)`,
+      [name, workspaceId, jobs[name].maxAttempts ?? 10, delayMs || OFFER_AGAIN_MS, JSON.stringify(rows)],
+    );
+    if (!delayMs)
+      tx.afterCommit(() =>
+        this.offer(
+          name,
+          rows.map(({ id }) => ({ id, attempts: 0 })),
+        ),
+      );
+  }
+
+  /** Never waits and never fails: what does not reach Redis now is offered again by the sweeper. */
+  offer(name: JobName, tickets: Ticket[]): void {
+    if (this.redis.client.status !== 'ready') return;
+    // BullMQ ignores an id that it still holds, so each attempt has its own.
+    const offers = tickets.map((data) => ({ name, data, opts: { jobId: `${data.id}-${data.attempts}` } }));
+    this.queueOf(name)
+      .addBulk(offers)
+      .catch(() => this.queues.delete(name));
+  }
+
+  private queueOf(name: JobName): Queue<Ticket> {
+    const queue =
+      this.queues.get(name) ??
+      new Queue<Ticket>(name, {
+        connection: this.redis.client,
+        prefix: this.config.redisKey('jobs'),
+        skipVersionCheck: true,
+        streams: { events: { maxLen: 100 } },
+        defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
+      }).on('error', () => undefined);
+    this.queues.set(name, queue);
+    return queue;
+  }
+}

@@ -1,0 +1,31 @@
+import { Injectable } from '@nestjs/common';
+import { BUILT_IN_ROLES, type Caller, type Language, type Principal } from '@inquest/contracts';
+import { Database } from '@inquest/db';
+
+/** The workspace acting by itself. It has a member's permissions, and nobody's personal things. */
+export function workspaceCaller(workspaceId: string): Caller {
+  return { workspaceId, userId: null, keyId: null, permissions: BUILT_IN_ROLES.member, operator: false, via: 'system' };
+}
+
+/** Reads what the gateway publishes about people and workspaces. */
+@Injectable()
+export class Callers {
+  constructor(private readonly db: Database) {}
+
+  /** What a principal may do now. Null once the user has left or the key is revoked. */
+  async resolve({ workspaceId, userId, keyId }: Principal): Promise<Caller | null> {
+    if (!userId) return workspaceCaller(workspaceId);
+    const [row] = await this.db.query<Pick<Caller, 'permissions' | 'operator'>>(
+      'SELECT permissions, operator FROM v_principals WHERE workspace_id = $1 AND user_id = $2 AND key_id IS NOT DISTINCT FROM $3',
+      [workspaceId, userId, keyId],
+    );
+    return row ? { workspaceId, userId, keyId, ...row, via: 'system' } : null;
+  }
+
+  async languageOf(workspaceId: string): Promise<Language> {
+    const [row] = await this.db.query<{ language: Language }>('SELECT language FROM v_workspaces WHERE id = $1', [
+      workspaceId,
+    ]);
+    return row?.language ?? 'en';
+  }
+}

@@ -1,0 +1,81 @@
+import type { Service } from '@inquest/contracts';
+import { newId, type Database } from '@inquest/db';
+import { repeat, type Log, type Repeating } from '@inquest/runtime';
+
+export interface ReplicaAddress {
+  id: string;
+  service: Service;
+  host: string;
+  port: number;
+  /** It finishes the calls that it has, and takes no more. */
+  draining: boolean;
+}
+
+const BEAT_MS = 2000;
+const ALIVE = "seen_at > now() - interval '8 seconds'";
+
+/** Replicas find each other through a table, so scaling one needs no change to any other's settings. */
+export class Directory {
+  private readonly own = new Map<string, ReplicaAddress>();
+  private others: ReplicaAddress[] = [];
+  private beating?: Repeating;
+
+  constructor(
+    private readonly db: Database,
+    private readonly log: Log,
+  ) {}
+
+  /** Those that take calls. One in this process is always preferred. */
+  candidates(service: Service): ReplicaAddress[] {
+    const own = [...this.own.values()].filter((replica) => replica.service === service);
+    return own.length ? own : this.others.filter((replica) => replica.service === service && !replica.draining);
+  }
+
+  isAlive(id: string): boolean {
+    return this.own.has(id) || this.others.some((replica) => replica.id === id);
+  }
+
+  add(service: Service, host: string, port: number): void {
+    const id = newId();
+    this.own.set(id, { id, service, host, port, draining: false });
+  }
+
+  /** Tells the others about this process's replicas, from now on. */
+  async open(): Promise<void> {
+    await this.beat();
+    this.beating = repeat(
+      BEAT_MS,
+      () => this.beat(),
+      (err) => this.log.warn({ err }, 'Cannot update the list of replicas'),
+    );
+  }
+
+  async refresh(): Promise<void> {
+    const sql = `SELECT id, service, host, port, draining FROM replicas WHERE ${ALIVE} AND id <> ALL($1) ORDER BY id`;
+    this.others = await this.db.query<ReplicaAddress>(sql, [[...this.own.keys()]]);
+  }
+
+  /** Resolves to whether another process may still send calls here, until its next refresh. */
+  async drain(): Promise<boolean> {
+    for (const replica of this.own.values()) replica.draining = true;
+    await this.beat();
+    return this.others.length > 0;
+  }
+
+  async close(): Promise<void> {
+    await this.beating?.stop();
+    await this.db.query('DELETE FROM replicas WHERE id = ANY($1)', [[...this.own.keys()]]).catch(() => undefined);
+  }
+
+  private async beat(): Promise<void> {
+    await this.db.query(
+      `WITH gone AS (DELETE FROM replicas WHERE seen_at < now() - interval '1 hour' AND id <> ALL($2)),
+            unread AS (DELETE FROM rpc_blobs WHERE created_at < now() - interval '10 minutes')
+       INSERT INTO replicas (id, service, host, port, draining)
+       SELECT * FROM json_to_recordset($1) AS own (id text, service text, host text, port int, draining boolean)
+       ON CONFLICT (id) DO UPDATE SET seen_at = now(), draining = excluded.draining`,
+      [JSON.stringify([...this.own.values()]), [...this.own.keys()]],
+    );
+    await this.refresh();
+  }
+}

@@ -1,0 +1,72 @@
+import { createHmac, timingSafeEqual } from 'node:crypto';
+import { InquestError, type Caller, type ErrorCode, type OperationName } from '@inquest/contracts';
+import { newId, type Sql } from '@inquest/db';
+import { deriveKey } from '@inquest/runtime';
+
+export type Body = { json: string } | { blobId: string };
+export type Reply = Body | { error: { code: ErrorCode; message: string; details: Record<string, unknown> } };
+
+export interface Header {
+  name: OperationName;
+  caller: Caller;
+  deadline: number;
+  requestId: string;
+}
+
+export interface Envelope {
+  header: string;
+  body: Body;
+  signature: string;
+}
+
+/** A larger body would hold up every other call on its socket. */
+const INLINE_LIMIT = 2 ** 20;
+
+export async function pack(db: Sql, json: string): Promise<Body> {
+  if (json.length <= INLINE_LIMIT) return { json };
+  const blobId = newId();
+  await db.query('INSERT INTO rpc_blobs (id, body) VALUES ($1, $2)', [blobId, json]);
+  return { blobId };
+}
+
+export async function unpack(db: Sql, body: Body): Promise<string> {
+  if ('json' in body) return body.json;
+  const [blob] = await db.query<{ body: string }>('DELETE FROM rpc_blobs WHERE id = $1 RETURNING body', [body.blobId]);
+  if (!blob) throw new InquestError('UNAVAILABLE', 'The body of this call has expired. Try again.');
+  return blob.body;
+}
+
+/** Only a holder of the secret key can say who the caller is, and only until the deadline. */
+export class Signer {
+  private readonly key: Buffer;
+
+  constructor(secret: string) {
+    this.key = deriveKey(secret, 'service calls');
+  }
+
+  seal(header: Header, body: Body): Envelope {
+    const text = JSON.stringify(header);
+    return { header: text, body, signature: this.sign(text, body).toString('base64') };
+  }
+
+  open({ header, body, signature }: Envelope): Header {
+    const [expected, received] = [this.sign(header, body), Buffer.from(signature, 'base64')];
+    if (expected.length !== received.length || !timingSafeEqual(expected, received)) {
+      throw new InquestError(
+        'INTERNAL',
+        'A service call had a wrong signature. Give every service the same INQUEST_SECRET_KEY.',
+      );
+    }
+    const opened = JSON.parse(header) as Header;
+    if (opened.deadline <= Date.now())
+      throw new InquestError('DEADLINE_EXCEEDED', 'The call arrived after its deadline.');
+    return opened;
+  }
+
+  private sign(header: string, body: Body): Buffer {
+    return createHmac('sha256', this.key)
+      .update(header)
+      .update('json' in body ? body.json : body.blobId)
+      .digest();
+  }
+}

@@ -1,0 +1,88 @@
+import type { AddressInfo, Server, Socket } from 'node:net';
+import { Injectable } from '@nestjs/common';
+import { ServerTCP } from '@nestjs/microservices';
+import { InquestError, operations } from '@inquest/contracts';
+import { Database } from '@inquest/db';
+import { Config, ThisService } from '@inquest/runtime';
+import { Directory } from './directory';
+import { pack, Signer, unpack, type Envelope, type Header, type Reply } from './envelope';
+import { Handlers, type CallContext } from './handlers';
+import { rpcCertificates } from './tls';
+
+export function contextOf({ caller, deadline, requestId }: Omit<Header, 'name'>): CallContext {
+  let signal: AbortSignal | undefined;
+  return {
+    caller,
+    requestId,
+    get signal() {
+      return (signal ??= AbortSignal.timeout(Math.max(0, deadline - Date.now())));
+    },
+  };
+}
+
+/** Serves this service's operations to the others. */
+@Injectable()
+export class RpcServer {
+  private readonly signer: Signer;
+  private readonly server: ServerTCP;
+  private readonly inFlight = new Set<Promise<Reply>>();
+
+  constructor(
+    private readonly handlers: Handlers,
+    private readonly directory: Directory,
+    private readonly db: Database,
+    private readonly config: Config,
+    private readonly service: ThisService,
+  ) {
+    const certificates = rpcCertificates(config);
+    this.signer = new Signer(config.env.INQUEST_SECRET_KEY);
+    this.server = new ServerTCP({
+      host: config.env.INQUEST_RPC_HOST,
+      port: config.env.INQUEST_RPC_PORT,
+      tlsOptions: certificates && { ...certificates, requestCert: true },
+    });
+  }
+
+  async listen(): Promise<void> {
+    for (const [name, { owner }] of Object.entries(operations)) {
+      if (owner === this.service.name)
+        this.server.addHandler(name, (envelope: Envelope) => this.track(this.answer(envelope)));
+    }
+    const listener = this.server.unwrap<Server>();
+    listener.on('connection', (socket: Socket) => socket.setNoDelay());
+    await new Promise<void>((resolve, reject) => this.server.listen((error) => (error ? reject(error) : resolve())));
+    const { INQUEST_RPC_ADVERTISE, INQUEST_RPC_HOST } = this.config.env;
+    this.directory.add(
+      this.service.name,
+      INQUEST_RPC_ADVERTISE ?? INQUEST_RPC_HOST,
+      (listener.address() as AddressInfo).port,
+    );
+  }
+
+  async idle(): Promise<void> {
+    while (this.inFlight.size) await Promise.all(this.inFlight);
+  }
+
+  close(): void {
+    this.server.close();
+  }
+
+  private track(reply: Promise<Reply>): Promise<Reply> {
+    this.inFlight.add(reply);
+    return reply.finally(() => this.inFlight.delete(reply));
+  }
+
+  private async answer(envelope: Envelope): Promise<Reply> {
+    try {
+      const header = this.signer.open(envelope);
+      const request: unknown = JSON.parse(await unpack(this.db, envelope.body));
+      return await pack(this.db, await this.handlers.invoke(header.name, request, contextOf(header)));
+    } catch (error) {
+      const { code, message, details } =
+        error instanceof InquestError
+          ? error
+          : new InquestError('UNAVAILABLE', 'The call could not be read. Try again.');
+      return { error: { code, message, details } };
+    }
+  }
+}

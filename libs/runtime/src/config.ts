@@ -1,0 +1,60 @@
+import { z } from 'zod';
+
+const port = z.coerce.number().int().min(0).max(65_535);
+const count = z.coerce.number().int().min(1);
+
+const settings = z.object({
+  DATABASE_URL: z.url({ protocol: /^postgres(ql)?$/, error: 'must be a postgres:// address' }),
+  REDIS_URL: z.url({ protocol: /^rediss?$/, error: 'must be a redis:// or rediss:// address' }),
+  /** Encrypts credentials and signs service calls. Every replica needs the same one. */
+  INQUEST_SECRET_KEY: z.string({ error: 'must be set; `openssl rand -hex 32` makes one' }).min(32),
+  INQUEST_ADMIN_KEY: z.string().optional(),
+  INQUEST_HOST: z.string().default('127.0.0.1'),
+  INQUEST_PORT: port.default(7400),
+  /** The address at which people reach the console, for links and cookies. */
+  INQUEST_PUBLIC_URL: z.url({ protocol: /^https?$/ }).optional(),
+  INQUEST_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error']).default('info'),
+  INQUEST_REDIS_PREFIX: z
+    .string()
+    .regex(/^[\w-]+$/)
+    .default('inquest'),
+  /** Per process. */
+  INQUEST_DB_CONNECTIONS: count.min(2).default(10),
+  /** Where services listen for each other's calls, and what they tell the others to dial. */
+  INQUEST_RPC_HOST: z.string().default('127.0.0.1'),
+  INQUEST_RPC_PORT: port.default(0),
+  INQUEST_RPC_ADVERTISE: z.string().optional(),
+  /** PEM files. With all three, services speak TLS to each other and demand a certificate from that CA. */
+  INQUEST_RPC_TLS_CA: z.string().optional(),
+  INQUEST_RPC_TLS_CERT: z.string().optional(),
+  INQUEST_RPC_TLS_KEY: z.string().optional(),
+  /** How many runs one diagnosis replica holds at once. */
+  INQUEST_RUNS_PER_WORKER: count.default(64),
+  /** Fails any reply that has more or less than its contract says. Tests turn this on. */
+  INQUEST_CHECK_REPLIES: z.stringbool().default(false),
+});
+
+export type Settings = z.infer<typeof settings>;
+
+export class Config {
+  constructor(readonly env: Settings) {}
+
+  get publicUrl(): string {
+    const { INQUEST_PUBLIC_URL, INQUEST_HOST, INQUEST_PORT } = this.env;
+    const host = ['0.0.0.0', '::'].includes(INQUEST_HOST) ? 'localhost' : INQUEST_HOST;
+    return (
+      INQUEST_PUBLIC_URL?.replace(/\/+$/, '') ?? `http://${host.includes(':') ? `[${host}]` : host}:${INQUEST_PORT}`
+    );
+  }
+
+  redisKey(name: string): string {
+    return `${this.env.INQUEST_REDIS_PREFIX}:${name}`;
+  }
+}
+
+/** An empty variable counts as unset, since that is what an unfilled template gives. */
+export function loadConfig(env: NodeJS.ProcessEnv): Config {
+  const result = settings.safeParse(Object.fromEntries(Object.entries(env).filter(([, value]) => value)));
+  if (result.success) return new Config(result.data);
+  throw new Error(result.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('\n'));
+}

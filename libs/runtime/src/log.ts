@@ -1,0 +1,37 @@
+import { pino, stdTimeFunctions, type Logger } from 'pino';
+import type { Config } from './config';
+
+/** JSON lines on standard error. Pass an error as the field `err`. */
+export class Log {
+  constructor(private readonly logger: Logger) {}
+
+  static create(config: Config): Log {
+    const options = {
+      level: config.env.INQUEST_LOG_LEVEL,
+      base: null,
+      timestamp: stdTimeFunctions.isoTime,
+      formatters: { level: (level: string) => ({ level }) },
+    };
+    return new Log(pino(options, process.stderr));
+  }
+
+  child(fields: object): Log {
+    return new Log(this.logger.child(fields));
+  }
+
+  debug(fields: object, message: string): void {
+    this.logger.debug(fields, message);
+  }
+
+  info(fields: object, message: string): void {
+    this.logger.info(fields, message);
+  }
+
+  warn(fields: object, message: string): void {
+    this.logger.warn(fields, message);
+  }
+
+  error(fields: object, message: string): void {
+    this.logger.error(fields, message);
+  }
+}

@@ -1,0 +1,53 @@
+import { Injectable } from '@nestjs/common';
+import { DiscoveryService, MetadataScanner } from '@nestjs/core';
+import type { Service } from '@inquest/contracts';
+
+/** Says which service a Nest application is. */
+export class ThisService {
+  constructor(readonly name: Service) {}
+}
+
+export interface Marked<Mark, Method> {
+  mark: Mark;
+  label: string;
+  method: Method;
+}
+
+/** Finds the providers' methods that a decorator has marked. */
+@Injectable()
+export class MarkedMethods {
+  constructor(
+    private readonly discovery: DiscoveryService,
+    private readonly scanner: MetadataScanner,
+    private readonly service: ThisService,
+  ) {}
+
+  all<Mark, Method>(key: symbol): Marked<Mark, Method>[] {
+    const instances = new Set<object | null | undefined>(this.discovery.getProviders().map(({ instance }) => instance));
+    return [...instances].flatMap((instance) => {
+      if (typeof instance !== 'object' || instance === null) return [];
+      const methods = instance as Record<string, () => unknown>;
+      return this.scanner.getAllMethodNames(Object.getPrototypeOf(instance)).flatMap((name) => {
+        const mark = Reflect.getMetadata(key, methods[name]!) as Mark | undefined;
+        if (mark === undefined) return [];
+        return [
+          { mark, label: `${instance.constructor.name}.${name}`, method: methods[name]!.bind(instance) as Method },
+        ];
+      });
+    });
+  }
+
+  /** Fails unless each declaration of this service has exactly one method, and no other has any. */
+  oneEach<Name extends string, Method>(key: symbol, declarations: Record<Name, { owner: Service }>): Map<Name, Method> {
+    const marked = this.all<Name, Method>(key);
+    const faults = (Object.keys(declarations) as Name[]).flatMap((name) => {
+      const labels = marked.filter(({ mark }) => mark === name).map(({ label }) => label);
+      const wanted = declarations[name].owner === this.service.name ? 1 : 0;
+      return labels.length === wanted
+        ? []
+        : [`${name} needs ${wanted} but has ${labels.length} [${labels.join(', ')}]`];
+    });
+    if (faults.length) throw new Error(`Wrong handlers in ${this.service.name}: ${faults.join('; ')}`);
+    return new Map(marked.map(({ mark, method }) => [mark, method]));
+  }
+}

@@ -1,0 +1,34 @@
+import { Redis as Client, type RedisOptions } from 'ioredis';
+import type { Config } from './config';
+import type { Log } from './log';
+
+/** Redis can be rebuilt, so nothing waits for it: while it is away, commands on `client` fail at once. */
+export class Redis {
+  readonly client: Client;
+  private readonly clients = new Set<Client>();
+
+  constructor(
+    private readonly config: Config,
+    private readonly log: Log,
+  ) {
+    this.client = this.connect({ enableOfflineQueue: false, maxRetriesPerRequest: 0, commandTimeout: 5000 });
+  }
+
+  /** A connection of its own, for blocking reads. */
+  connect(options: RedisOptions = { maxRetriesPerRequest: null }): Client {
+    const client = new Client(this.config.env.REDIS_URL, { retryStrategy: () => 500, ...options });
+    let reported = false;
+    client.on('ready', () => (reported = false));
+    client.on('error', (err: Error) => {
+      if (!reported) this.log.warn({ err }, 'Cannot reach Redis');
+      reported = true;
+    });
+    this.clients.add(client);
+    return client;
+  }
+
+  close(): void {
+    for (const client of this.clients) client.disconnect();
+    this.clients.clear();
+  }
+}

@@ -1,0 +1,34 @@
+import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
+
+export function deriveKey(secret: string, purpose: string): Buffer {
+  return Buffer.from(hkdfSync('sha256', secret, '', `inquest ${purpose}`, 32));
+}
+
+/** Encrypts credentials for storage. A column that holds the result has a name that starts with `sealed_`. */
+export class SecretBox {
+  private readonly key: Buffer;
+
+  constructor(secret: string) {
+    this.key = deriveKey(secret, 'credentials');
+  }
+
+  seal(value: unknown): string {
+    const iv = randomBytes(12);
+    const cipher = createCipheriv('aes-256-gcm', this.key, iv);
+    const data = Buffer.concat([cipher.update(JSON.stringify(value)), cipher.final()]);
+    return ['v1', ...[iv, cipher.getAuthTag(), data].map((part) => part.toString('base64url'))].join('.');
+  }
+
+  open<Value>(sealed: string): Value {
+    const [, iv, tag, data] = sealed.split('.').map((part) => Buffer.from(part, 'base64url'));
+    try {
+      const decipher = createDecipheriv('aes-256-gcm', this.key, iv!, { authTagLength: 16 }).setAuthTag(tag!);
+      return JSON.parse(Buffer.concat([decipher.update(data!), decipher.final()]).toString()) as Value;
+    } catch (cause) {
+      throw new Error(
+        'A stored credential was encrypted with another INQUEST_SECRET_KEY. Restore that key, or enter the credential again.',
+        { cause },
+      );
+    }
+  }
+}
