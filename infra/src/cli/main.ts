@@ -1,7 +1,53 @@
 #!/usr/bin/env node
-import { run } from './serve';
+// Nothing is imported up here: `inquest analyze` should cost little more than starting Node.
+import type { Command } from './command';
 
-run(process.argv.slice(3)).then(process.exit, (error: Error) => {
-  console.error(error.message);
-  process.exit(1);
-});
+const COMMANDS: Record<string, { does: string; load(): Promise<Command> }> = {
+  start: { does: 'Run Inquest, with its own Postgres and Redis unless given others', load: () => import('./start') },
+  demo: { does: 'Break a small shop and watch Inquest find the cause', load: () => import('./demo') },
+  analyze: { does: 'Name the likely cause from a snapshot, with no server', load: () => import('./analyze') },
+  serve: { does: 'Run some or all services on your own Postgres and Redis', load: () => import('./serve') },
+  backup: { does: 'Save the database and its key to a folder', load: () => import('./backup') },
+  restore: { does: 'Load a backup into an empty database', load: () => import('./restore') },
+};
+
+function usage(): string {
+  const width = Math.max(...Object.keys(COMMANDS).map((name) => name.length));
+  const commands = Object.entries(COMMANDS).map(([name, { does }]) => `  ${name.padEnd(width)}  ${does}`);
+  return ['Usage: inquest <command>', '', ...commands, '', '`inquest <command> --help` says more.'].join('\n');
+}
+
+async function version(): Promise<string> {
+  const { readFile } = await import('node:fs/promises');
+  return (JSON.parse(await readFile(`${__dirname}/../../../../package.json`, 'utf8')) as { version: string }).version;
+}
+
+async function main([name = '', ...args]: string[]): Promise<number> {
+  if (['--version', '-v'].includes(name)) return say(await version());
+  if (['--help', '-h', 'help'].includes(name)) return say(usage());
+  if (!Object.hasOwn(COMMANDS, name)) return complain(name ? `There is no command "${name}".` : '', usage());
+
+  const command = await COMMANDS[name]!.load();
+  if (command.usage && (args.includes('--help') || args.includes('-h'))) return say(command.usage);
+  try {
+    return await command.run(args);
+  } catch (error) {
+    const { name: kind, code, message } = error as NodeJS.ErrnoException;
+    if (kind === 'UsageError' || code?.startsWith?.('ERR_PARSE_ARGS')) return complain(message, command.usage);
+    console.error(process.env.INQUEST_LOG_LEVEL === 'debug' || !message ? error : message);
+    return 1;
+  }
+}
+
+function say(text: string): number {
+  console.log(text);
+  return 0;
+}
+
+function complain(...paragraphs: (string | undefined)[]): number {
+  console.error(paragraphs.filter(Boolean).join('\n\n'));
+  return 2;
+}
+
+// Exits once what was printed has left: a pipe takes it in its own time.
+void main(process.argv.slice(2)).then((code) => process.stdout.write('', () => process.exit(code)));

@@ -1,15 +1,27 @@
+import { parseArgs } from 'node:util';
 import { SERVICES, type Service } from '@inquest/contracts';
 import { loadConfig } from '@inquest/runtime';
-import { startServices } from '../host/start-services';
+import { checkPort, launchServices } from '../launch/launch';
+import { stopSignal, untilAborted, UsageError } from './command';
+
+export const usage = `Usage: inquest serve <service>... | all
+
+Runs services in this process: ${SERVICES.join(', ')}.
+It needs DATABASE_URL, REDIS_URL and INQUEST_SECRET_KEY, the same for every process.`;
 
 export async function run(args: string[]): Promise<number> {
-  const services = args[0] === 'all' ? SERVICES : (args as Service[]);
-  if (!services.length || services.some((service) => !SERVICES.includes(service))) {
-    throw new Error(`Name the services to run: all, or any of ${SERVICES.join(', ')}.`);
-  }
-  const running = await startServices(loadConfig(process.env), services);
+  const names = parseArgs({ args, allowPositionals: true }).positionals;
+  const unknown = names.find((name) => name !== 'all' && !SERVICES.includes(name as Service));
+  if (unknown) throw new UsageError(`There is no service "${unknown}".`);
+  if (names.length === 0) throw new UsageError('Name the services to run.');
+  const services = SERVICES.filter((service) => names.includes(service) || names.includes('all'));
+
+  const config = loadConfig(process.env);
+  if (services.includes('gateway')) await checkPort(config);
+  const running = await launchServices(config, services);
+  const stopping = stopSignal();
   console.log(`Inquest is ready: ${services.join(', ')}`);
-  await new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
+  await untilAborted(stopping);
   await running.stop();
   return 0;
 }

@@ -14,10 +14,13 @@ export interface Instance {
   close(): Promise<void>;
 }
 
-interface InstanceOptions extends PostgresOptions {
+export interface InstanceOptions extends PostgresOptions {
   /** For a command that works on an instance's data: if it is running, use its stores. */
   joinRunning?: boolean;
 }
+
+export const needsDataFolder = (env: NodeJS.ProcessEnv): boolean =>
+  !(env.DATABASE_URL && env.REDIS_URL && env.INQUEST_SECRET_KEY);
 
 function secretKeyIn(dataFolder: string): string {
   const file = join(dataFolder, 'secret-key');
@@ -34,9 +37,7 @@ function secretKeyIn(dataFolder: string): string {
 export async function openInstance(given: NodeJS.ProcessEnv, options: InstanceOptions = {}): Promise<Instance> {
   const dataFolder = dataFolderOf(given);
   const leaveAlone = async (): Promise<void> => undefined;
-  if (given.DATABASE_URL && given.REDIS_URL && given.INQUEST_SECRET_KEY) {
-    return { dataFolder, env: given, close: leaveAlone };
-  }
+  if (!needsDataFolder(given)) return { dataFolder, env: given, close: leaveAlone };
 
   createDataFolder(dataFolder);
   const suppliedFile = join(dataFolder, 'run', 'settings.json');

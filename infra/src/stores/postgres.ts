@@ -15,9 +15,9 @@ import {
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import {
-  catalogue,
   freePort,
   postgresOfMajor,
+  postgresSince,
   requireProgram,
   run,
   SetupError,
@@ -42,6 +42,8 @@ const SETTINGS = {
 export interface PostgresOptions {
   /** For data that is thrown away afterwards: nothing waits for the disk. */
   throwaway?: boolean;
+  /** If the database is yet to be made, it is made by this major version or a later one. */
+  oldestMajor?: number;
 }
 
 /**
@@ -87,22 +89,22 @@ async function createCluster(
 }
 
 /** The Postgres that can open a data folder's database: of the major version that made it, or any for a new one. */
-export function postgresFor(dataFolder: string): Promise<string> {
+function postgresFor(dataFolder: string, oldestMajor?: number): Promise<string> {
   const versionFile = join(dataFolder, 'postgres', 'PG_VERSION');
-  if (!existsSync(versionFile)) return requireProgram(catalogue.postgres);
+  if (!existsSync(versionFile)) return requireProgram(postgresSince(oldestMajor));
   const major = Number(readFileSync(versionFile, 'utf8'));
   return requireProgram(postgresOfMajor(major)).catch((error: Error) => {
     throw new SetupError(`The database in ${dataFolder} can be opened only by Postgres ${major}.\n${error.message}`);
   });
 }
 
-export async function startPostgres(dataFolder: string, { throwaway }: PostgresOptions = {}): Promise<Store> {
+export async function startPostgres(dataFolder: string, { throwaway, oldestMajor }: PostgresOptions = {}): Promise<Store> {
   const cluster = join(dataFolder, 'postgres');
   const passwordFile = join(dataFolder, 'postgres-password');
   if (existsSync(cluster) && !existsSync(passwordFile)) {
     throw new SetupError(`${passwordFile} is missing, and the database beside it cannot be opened without it.`);
   }
-  const [postgres, user, port] = await Promise.all([postgresFor(dataFolder), unprivilegedUser(), freePort()]);
+  const [postgres, user, port] = await Promise.all([postgresFor(dataFolder, oldestMajor), unprivilegedUser(), freePort()]);
   const password = keptSecret(passwordFile);
   if (!existsSync(cluster)) await createCluster(cluster, { postgres, password, user, throwaway });
   // A folder that was copied, or made by another user, has the wrong owner.

@@ -26,7 +26,7 @@ async function postgresMajor(path: string): Promise<number> {
 }
 
 /** `initdb`, `pg_dump` and the other tools are beside the executable. */
-const postgres: Program = {
+export const postgresSince = (oldestMajor = OLDEST_POSTGRES): Program => ({
   title: 'Postgres',
   commands: ['postgres'],
   folders: [
@@ -35,11 +35,13 @@ const postgres: Program = {
     '/opt/homebrew/opt/postgresql@*/bin',
     '/usr/local/opt/postgresql@*/bin',
   ],
-  accepts: async (path) => existsSync(join(dirname(path), 'initdb')) && (await postgresMajor(path)) >= OLDEST_POSTGRES,
+  accepts: async (path) => existsSync(join(dirname(path), 'initdb')) && (await postgresMajor(path)) >= oldestMajor,
   conda: ['postgresql', 'pgvector'],
   brew: ['postgresql@17'],
   apt: ['postgresql'],
-};
+});
+
+const postgres = postgresSince();
 
 /** A data folder can be opened only by the major version that made it. */
 export function postgresOfMajor(major: number): Program {

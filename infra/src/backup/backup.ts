@@ -1,0 +1,111 @@
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { Client } from 'pg';
+import { z } from 'zod';
+import { postgresOfMajor, requireProgram, run, SetupError } from '@inquest/programs';
+import { createDataFolder, dataFolderOf, writePrivate } from '../stores/data-folder';
+import { openInstance } from '../stores/instance';
+
+const DUMP = 'database.dump';
+const KEY = 'secret-key';
+const MANIFEST = 'backup.json';
+
+const manifestSchema = z.object({ createdAt: z.string(), postgresMajor: z.number(), keyFingerprint: z.string() });
+
+const fingerprintOf = (key: string): string => createHash('sha256').update(`backup:${key}`).digest('hex').slice(0, 16);
+
+async function inspect(url: string): Promise<{ major: number; tables: number }> {
+  const client = new Client({ connectionString: url, connectionTimeoutMillis: 10_000 });
+  await client.connect();
+  try {
+    const { rows } = await client.query<{ major: number; tables: number }>(`
+      SELECT current_setting('server_version_num')::int / 10000 AS major,
+             (SELECT count(*)::int FROM pg_tables WHERE schemaname = current_schema()) AS tables`);
+    return rows[0]!;
+  } finally {
+    await client.end();
+  }
+}
+
+/** Uses the tool of the server's own version, and keeps the password off the command line. */
+async function runTool(tool: string, major: number, databaseUrl: string, args: string[]): Promise<void> {
+  const url = new URL(databaseUrl);
+  const env = { ...process.env, ...(url.password && { PGPASSWORD: decodeURIComponent(url.password) }) };
+  url.password = '';
+  const folder = dirname(await requireProgram(postgresOfMajor(major)));
+  await run(join(folder, tool), ['--no-password', '--no-owner', '--no-privileges', `--dbname=${url}`, ...args], { env });
+}
+
+export async function backUp(env: NodeJS.ProcessEnv, folder: string): Promise<{ holdsKey: boolean }> {
+  if (existsSync(folder)) throw new SetupError(`${folder} already exists. Name a new folder.`);
+  if (!env.DATABASE_URL && !existsSync(join(dataFolderOf(env), 'postgres'))) {
+    throw new SetupError(`There is no database in ${dataFolderOf(env)}. Set INQUEST_DATA_DIR or DATABASE_URL.`);
+  }
+  const holdsKey = !env.INQUEST_SECRET_KEY;
+  if (holdsKey && !existsSync(join(dataFolderOf(env), KEY))) {
+    throw new SetupError(`There is no ${KEY} file in ${dataFolderOf(env)}. Set INQUEST_SECRET_KEY.`);
+  }
+
+  mkdirSync(dirname(folder), { recursive: true });
+  const instance = await openInstance(env, { joinRunning: true });
+  // A backup that was cut short must not look like one.
+  const staging = mkdtempSync(`${folder}.partial-`);
+  try {
+    const [url, key] = [instance.env.DATABASE_URL!, instance.env.INQUEST_SECRET_KEY!];
+    const { major } = await inspect(url);
+    await runTool('pg_dump', major, url, ['--format=custom', `--file=${join(staging, DUMP)}`]);
+    if (holdsKey) writePrivate(join(staging, KEY), `${key}\n`);
+    const manifest = { createdAt: new Date().toISOString(), postgresMajor: major, keyFingerprint: fingerprintOf(key) };
+    writeFileSync(join(staging, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`, { flush: true });
+    renameSync(staging, folder);
+    return { holdsKey };
+  } finally {
+    rmSync(staging, { recursive: true, force: true });
+    await instance.close();
+  }
+}
+
+function readManifest(folder: string): z.infer<typeof manifestSchema> {
+  try {
+    return manifestSchema.parse(JSON.parse(readFileSync(join(folder, MANIFEST), 'utf8')));
+  } catch {
+    throw new SetupError(`${folder} is not a backup made by \`inquest backup\`: it has no readable ${MANIFEST}.`);
+  }
+}
+
+/** Without the key that a backup was made with, its stored credentials could not be read. */
+function settleKey(env: NodeJS.ProcessEnv, folder: string, fingerprint: string): void {
+  const ownFile = join(dataFolderOf(env), KEY);
+  const file = [ownFile, join(folder, KEY)].find((path) => existsSync(path));
+  const key = env.INQUEST_SECRET_KEY || (file && readFileSync(file, 'utf8').trim());
+  if (!key || fingerprintOf(key) !== fingerprint) {
+    throw new SetupError(
+      existsSync(join(folder, KEY))
+        ? `This instance's secret key is not the backup's. Use a new INQUEST_DATA_DIR, or set INQUEST_SECRET_KEY to what ${join(folder, KEY)} holds.`
+        : 'Set INQUEST_SECRET_KEY to the key that was in use when the backup was made.',
+    );
+  }
+  if (env.INQUEST_SECRET_KEY || file === ownFile) return;
+  createDataFolder(dataFolderOf(env));
+  writePrivate(ownFile, `${key}\n`);
+}
+
+export async function restore(env: NodeJS.ProcessEnv, folder: string): Promise<void> {
+  const { postgresMajor, keyFingerprint } = readManifest(folder);
+  settleKey(env, folder, keyFingerprint);
+  const instance = await openInstance(env, { oldestMajor: postgresMajor });
+  try {
+    const url = instance.env.DATABASE_URL!;
+    const { major, tables } = await inspect(url);
+    if (tables > 0) {
+      throw new SetupError('The database is not empty. Restore into a new INQUEST_DATA_DIR or an empty database.');
+    }
+    if (major < postgresMajor) {
+      throw new SetupError(`The backup needs Postgres ${postgresMajor} or later, and this is Postgres ${major}.`);
+    }
+    await runTool('pg_restore', major, url, ['--single-transaction', join(folder, DUMP)]);
+  } finally {
+    await instance.close();
+  }
+}

@@ -1,0 +1,62 @@
+import { SERVICES, type Service } from '@inquest/contracts';
+import { freePort, SetupError } from '@inquest/programs';
+import { loadConfig, type Config } from '@inquest/runtime';
+import type { RunningServices } from '../host/start-services';
+import { newSecret } from '../stores/data-folder';
+import { needsDataFolder, openInstance, type InstanceOptions } from '../stores/instance';
+
+export async function checkPort({ env: { INQUEST_HOST: host, INQUEST_PORT: port } }: Config): Promise<void> {
+  await freePort(port, host).catch(({ code }: NodeJS.ErrnoException) => {
+    const advice: Record<string, string> = {
+      EADDRINUSE: `Port ${port} is in use. Stop what listens there, or set INQUEST_PORT to a free port.`,
+      EACCES: `This user may not listen on port ${port}. Set INQUEST_PORT to 1024 or above.`,
+    };
+    throw new SetupError(
+      advice[code ?? ''] ?? `Cannot listen on ${host} (${code}). Set INQUEST_HOST to an address of this machine.`,
+    );
+  });
+}
+
+/** The network's errors, and Postgres's for a wrong password or an unknown database. */
+const CANNOT_CONNECT = /^(ECONNREFUSED|ECONNRESET|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|E(HOST|NET)UNREACH|28000|28P01|3D000)$/;
+
+export async function launchServices(config: Config, services: readonly Service[]): Promise<RunningServices> {
+  const { startServices } = await import('../host/start-services');
+  return startServices(config, services).catch((error: NodeJS.ErrnoException) => {
+    if (!CANNOT_CONNECT.test(error.code ?? '')) throw error;
+    const { host } = new URL(config.env.DATABASE_URL);
+    throw new SetupError(`Cannot use the Postgres at ${host}: ${error.message || error.code}. Check DATABASE_URL.`);
+  });
+}
+
+export interface RunningInquest {
+  url: string;
+  /** Unset when everything was given by settings. */
+  dataFolder?: string;
+  stop(): Promise<void>;
+}
+
+/** The stores that the settings leave out, then every service in this process. */
+export async function launchInquest(env: NodeJS.ProcessEnv, options?: InstanceOptions): Promise<RunningInquest> {
+  // A wrong setting or a busy port should be known before anything is installed or created.
+  const toBeSupplied = {
+    DATABASE_URL: env.DATABASE_URL || 'postgres://embedded',
+    REDIS_URL: env.REDIS_URL || 'redis://embedded',
+    INQUEST_SECRET_KEY: env.INQUEST_SECRET_KEY || newSecret(),
+  };
+  await checkPort(loadConfig({ ...env, ...toBeSupplied }));
+
+  const instance = await openInstance(env, options);
+  try {
+    const config = loadConfig(instance.env);
+    const services = await launchServices(config, SERVICES);
+    return {
+      url: config.publicUrl,
+      dataFolder: needsDataFolder(env) ? instance.dataFolder : undefined,
+      stop: () => services.stop().finally(instance.close),
+    };
+  } catch (error) {
+    await instance.close();
+    throw error;
+  }
+}
