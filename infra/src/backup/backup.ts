@@ -34,7 +34,9 @@ async function runTool(tool: string, major: number, databaseUrl: string, args: s
   const env = { ...process.env, ...(url.password && { PGPASSWORD: decodeURIComponent(url.password) }) };
   url.password = '';
   const folder = dirname(await requireProgram(postgresOfMajor(major)));
-  await run(join(folder, tool), ['--no-password', '--no-owner', '--no-privileges', `--dbname=${url}`, ...args], { env });
+  await run(join(folder, tool), ['--no-password', '--no-owner', '--no-privileges', `--dbname=${url}`, ...args], {
+    env,
+  });
 }
 
 export async function backUp(env: NodeJS.ProcessEnv, folder: string): Promise<{ holdsKey: boolean }> {

@@ -4,7 +4,6 @@ import type { Command } from './command';
 
 const COMMANDS: Record<string, { does: string; load(): Promise<Command> }> = {
   start: { does: 'Run Inquest, with its own Postgres and Redis unless given others', load: () => import('./start') },
-  demo: { does: 'Break a small shop and watch Inquest find the cause', load: () => import('./demo') },
   analyze: { does: 'Name the likely cause from a snapshot, with no server', load: () => import('./analyze') },
   serve: { does: 'Run some or all services on your own Postgres and Redis', load: () => import('./serve') },
   backup: { does: 'Save the database and its key to a folder', load: () => import('./backup') },

@@ -98,13 +98,20 @@ function postgresFor(dataFolder: string, oldestMajor?: number): Promise<string> 
   });
 }
 
-export async function startPostgres(dataFolder: string, { throwaway, oldestMajor }: PostgresOptions = {}): Promise<Store> {
+export async function startPostgres(
+  dataFolder: string,
+  { throwaway, oldestMajor }: PostgresOptions = {},
+): Promise<Store> {
   const cluster = join(dataFolder, 'postgres');
   const passwordFile = join(dataFolder, 'postgres-password');
   if (existsSync(cluster) && !existsSync(passwordFile)) {
     throw new SetupError(`${passwordFile} is missing, and the database beside it cannot be opened without it.`);
   }
-  const [postgres, user, port] = await Promise.all([postgresFor(dataFolder, oldestMajor), unprivilegedUser(), freePort()]);
+  const [postgres, user, port] = await Promise.all([
+    postgresFor(dataFolder, oldestMajor),
+    unprivilegedUser(),
+    freePort(),
+  ]);
   const password = keptSecret(passwordFile);
   if (!existsSync(cluster)) await createCluster(cluster, { postgres, password, user, throwaway });
   // A folder that was copied, or made by another user, has the wrong owner.

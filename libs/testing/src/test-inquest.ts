@@ -1,10 +1,10 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { createClient, type InquestClient } from '@inquest/client';
 import type { Caller, OperationName, Output, Request, Service } from '@inquest/contracts';
+import { freePort } from '@inquest/programs';
 import { TestStores } from './test-stores';
 
 export const ROOT = __dirname.replace(/(\/dist)?\/libs\/testing\/src$/, '');
@@ -14,14 +14,6 @@ export interface InquestOptions {
   /** The services of each process. By default one process runs them all. */
   processes?: (Service | 'all')[][];
   env?: Record<string, string>;
-}
-
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await new Promise((resolve) => server.close(resolve));
-  return port;
 }
 
 /** The compiled product, as child processes on stores of their own. */

@@ -9,6 +9,6 @@ export interface User {
 export async function unprivilegedUser(): Promise<User | undefined> {
   if (process.getuid?.() !== 0) return undefined;
   // On macOS nobody is -2, which `id` prints unsigned and Node takes only signed.
-  const id = async (flag: string): Promise<number> => Number(await run('id', [flag, 'nobody'])) | 0;
+  const id = async (flag: string): Promise<number> => Number(await run('/usr/bin/id', [flag, 'nobody'])) | 0;
   return { uid: await id('-u'), gid: await id('-g') };
 }
