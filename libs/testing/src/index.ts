@@ -1,3 +1,15 @@
 export * from './eventually';
 export * from './test-inquest';
 export * from './test-stores';
+export {
+  answers,
+  freePort,
+  requirePrograms,
+  run,
+  startAlertmanager,
+  startPrometheus,
+  startServer,
+  unprivilegedUser,
+  type MonitoringServer,
+  type RunningServer,
+} from '@inquest/programs';
