@@ -1,10 +1,51 @@
+import { randomUUID } from 'node:crypto';
+import cookie from '@fastify/cookie';
 import type { DynamicModule } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
-import type { Config } from '@inquest/runtime';
+import type { FastifyReply } from 'fastify';
+import { InquestError } from '@inquest/contracts';
+import { Log, type Config } from '@inquest/runtime';
+import { ROUTES } from './gateway.module';
+import { explain, sendProblem } from './http/problems';
+import { securityHeaders } from './http/security-headers';
 
-export async function createGateway(root: DynamicModule, _config: Config): Promise<NestFastifyApplication> {
-  const adapter = new FastifyAdapter();
-  adapter.getInstance().get('/readyz', async () => ({ ok: true }));
-  return NestFactory.create<NestFastifyApplication>(root, adapter, { logger: false, abortOnError: false });
+/** How long a caller may take to send a whole request. */
+const REQUEST_MS = 120_000;
+
+export async function createGateway(root: DynamicModule, config: Config): Promise<NestFastifyApplication> {
+  const adapter = new FastifyAdapter({
+    skipMiddie: true,
+    genReqId: () => randomUUID(),
+    requestTimeout: REQUEST_MS,
+    trustProxy: config.env.INQUEST_TRUST_PROXY,
+    routerOptions: { ignoreTrailingSlash: true, maxParamLength: 16_384 },
+    frameworkErrors: (_error: unknown, _request: unknown, reply: FastifyReply) =>
+      sendProblem(reply, new InquestError('INVALID_INPUT', 'The address is malformed.')),
+  });
+  const options = { logger: false, abortOnError: false, bodyParser: false } as const;
+  const app = await NestFactory.create<NestFastifyApplication>(root, adapter, options);
+  const log = app.get(Log);
+  const headers = securityHeaders(config.publicUrl);
+
+  // Inside a plugin, these handlers take the place of Nest's own.
+  adapter.getInstance().register(async (server) => {
+    await server.register(cookie, { hook: false });
+    // Bodies stay bytes until their route reads them, so `curl -d` works without naming a type.
+    server.removeAllContentTypeParsers();
+    server.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, bytes, done) => done(null, bytes));
+    server.addHook('onRequest', (request, reply, done) => {
+      reply.headers(headers).header('x-request-id', request.id);
+      done();
+    });
+    server.setErrorHandler((err, request, reply) => {
+      const known = explain(err, request);
+      // The route's pattern is logged and never the address, which may hold a key.
+      if (!known) log.error({ err, route: request.routeOptions.url, requestId: request.id }, 'A request failed');
+      const detail = `Something went wrong. The log has the cause, under request ${request.id}.`;
+      return sendProblem(reply, known ?? new InquestError('INTERNAL', detail));
+    });
+    for (const routes of ROUTES) await app.get(routes).mount(server);
+  });
+  return app;
 }

@@ -1,0 +1,80 @@
+import type {} from '@fastify/cookie';
+import { Injectable } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { InquestError, type Caller } from '@inquest/contracts';
+import { Config, deriveKey } from '@inquest/runtime';
+import { Credentials, type Credential } from './credentials';
+import { hashOf } from './tokens';
+
+export const isIngestOnly = ({ keyId, permissions }: Caller): boolean =>
+  keyId !== null && permissions.length === 1 && permissions[0] === 'alerts:ingest';
+
+function keyInHeader(authorization: string, allowBasic: boolean): string {
+  const [, scheme = '', value = ''] = /^(\w+) +(.+)$/.exec(authorization) ?? [];
+  if (scheme.toLowerCase() === 'bearer') return value;
+  // A browser repeats Basic credentials by itself, as it does cookies, so only webhooks take them.
+  if (allowBasic && scheme.toLowerCase() === 'basic') return Buffer.from(value, 'base64').toString().replace(/^[^:]*:/, '');
+  throw new InquestError('UNAUTHENTICATED', 'Send the API key as `Authorization: Bearer <key>`.');
+}
+
+/** Finds out who sent a request, from its key or its cookie. */
+@Injectable()
+export class Authenticator {
+  /** Cookies ignore ports, so two instances on one host need different names. */
+  readonly cookieName: string;
+
+  constructor(
+    private readonly credentials: Credentials,
+    private readonly config: Config,
+  ) {
+    this.cookieName = `inquest_${deriveKey(config.env.INQUEST_SECRET_KEY, 'cookie name').toString('hex', 0, 4)}`;
+  }
+
+  async require(request: FastifyRequest, { webhook = false } = {}): Promise<Credential> {
+    const { authorization } = request.headers;
+    const { key: keyInUrl } = request.query as { key?: unknown };
+    if (webhook && typeof keyInUrl === 'string') {
+      const credential = await this.byKey(keyInUrl);
+      if (isIngestOnly(credential.caller)) return credential;
+      throw new InquestError('FORBIDDEN', 'Addresses end up in logs, so a key in one must have the scope alerts:ingest and no other.');
+    }
+    // A proxy that asks for a password of its own sends it along with the console's cookie.
+    const session = /^bearer /i.test(authorization ?? '') ? undefined : await this.session(request);
+    if (session) return session;
+    if (authorization) return this.byKey(keyInHeader(authorization, webhook));
+    throw new InquestError('UNAUTHENTICATED', 'Sign in, or send an API key as `Authorization: Bearer <key>`.');
+  }
+
+  async byKey(key: string): Promise<Credential> {
+    const credential = await this.credentials.find(hashOf(key));
+    if (credential?.caller.keyId) return credential;
+    throw new InquestError('UNAUTHENTICATED', 'This API key is wrong, expired or revoked.');
+  }
+
+  async session(request: FastifyRequest): Promise<Credential | undefined> {
+    const token = this.cookie(request, this.cookieName);
+    if (!token) return undefined;
+    this.refuseCrossSite(request);
+    const credential = await this.credentials.find(hashOf(token));
+    return credential?.caller.keyId === null ? credential : undefined;
+  }
+
+  /** SameSite alone would trust every other port and subdomain of the site. */
+  refuseCrossSite(request: FastifyRequest): void {
+    if (request.method === 'GET' || request.method === 'HEAD') return;
+    const { origin, 'sec-fetch-site': site } = request.headers;
+    const own = [`${request.protocol}://${request.host}`, new URL(this.config.publicUrl).origin];
+    if (site ? site === 'same-origin' : !origin || own.includes(origin)) return;
+    throw new InquestError('FORBIDDEN', 'This request came from another site. Behind a proxy, set INQUEST_PUBLIC_URL.');
+  }
+
+  cookie({ headers, server }: FastifyRequest, name: string): string | undefined {
+    return headers.cookie ? server.parseCookie(headers.cookie)[name] : undefined;
+  }
+
+  setCookie(reply: FastifyReply, name: string, value: string, expires: Date): void {
+    const secure = reply.request.protocol === 'https' || this.config.publicUrl.startsWith('https:');
+    const options = { path: '/', httpOnly: true, sameSite: 'lax', secure, expires } as const;
+    reply.header('set-cookie', reply.server.serializeCookie(name, value, options));
+  }
+}

@@ -1,0 +1,31 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import type { FastifyInstance } from 'fastify';
+import { InquestError, SERVICES } from '@inquest/contracts';
+import { Database } from '@inquest/db';
+import { Directory } from '@inquest/rpc';
+import { Redis } from '@inquest/runtime';
+
+const PROBE_MS = 2000;
+
+@Injectable()
+export class HealthRoutes {
+  constructor(
+    private readonly db: Database,
+    private readonly redis: Redis,
+    private readonly directory: Directory,
+  ) {}
+
+  mount(server: FastifyInstance): void {
+    server.get('/healthz', async () => ({ ok: true }));
+    // Only Postgres decides: taking the gateway out of service for one missing part would stop all the others too.
+    server.get('/readyz', async () => {
+      const answered = this.db.query('SELECT 1').catch(() => null);
+      if (!(await Promise.race([answered, sleep(PROBE_MS, null, { ref: false })]))) {
+        throw new InquestError('UNAVAILABLE', 'Postgres does not answer.');
+      }
+      const missing: string[] = SERVICES.filter((service) => !this.directory.candidates(service).length);
+      return { ok: true, missing: this.redis.client.status === 'ready' ? missing : [...missing, 'redis'] };
+    });
+  }
+}

@@ -1,0 +1,77 @@
+import { Injectable } from '@nestjs/common';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { httpOperations, InquestError, type Caller, type HttpOperation, type UploadedFile } from '@inquest/contracts';
+import { requirePermission } from '@inquest/rpc';
+import { Authenticator, isIngestOnly } from '../credentials/authenticator';
+import { Dispatcher, type Visit } from './dispatcher';
+import { readInput } from './input';
+import { Load } from './load';
+
+const NOBODY: Caller = { workspaceId: '', userId: null, keyId: null, permissions: [], operator: false, via: 'api' };
+
+function sendFile(reply: FastifyReply, { name, contentType, base64 }: UploadedFile): FastifyReply {
+  const encoded = encodeURIComponent(name).replace(/['()*]/g, '_');
+  return reply
+    .type(contentType)
+    .header('content-disposition', `attachment; filename="${name.replace(/[^\w.-]/g, '_')}"; filename*=UTF-8''${encoded}`)
+    .send(Buffer.from(base64, 'base64'));
+}
+
+/** One route for each declared operation. */
+@Injectable()
+export class OperationRoutes {
+  constructor(
+    private readonly authenticator: Authenticator,
+    private readonly dispatcher: Dispatcher,
+    private readonly load: Load,
+  ) {}
+
+  mount(server: FastifyInstance): void {
+    server.decorateRequest('visit');
+    for (const operation of httpOperations()) {
+      server.route({
+        method: operation.method,
+        url: operation.path.replace(/\{(\w+)\}/g, ':$1'),
+        bodyLimit: operation.bodyLimit,
+        // Amazon SNS sends its password only after it has been asked for one.
+        config: operation.body === 'raw' ? { challenge: 'Basic realm="Inquest"' } : {},
+        // This runs before the body is read, so a stranger cannot make the gateway hold one.
+        onRequest: async (request, reply) => {
+          this.load.admitRequest(reply);
+          request.visit = await this.admit(operation, request);
+          this.load.admitBody(reply);
+        },
+        handler: (request, reply) => this.answer(operation, request, reply),
+      });
+    }
+  }
+
+  private async admit({ name, permission, body, owner }: HttpOperation, request: FastifyRequest): Promise<Visit> {
+    const isPublic = permission === 'public';
+    if (isPublic && owner === 'gateway') this.authenticator.refuseCrossSite(request);
+    const credential = await (isPublic
+      ? this.authenticator.session(request)
+      : this.authenticator.require(request, { webhook: body === 'raw' }));
+    const caller = credential?.caller ?? NOBODY;
+    requirePermission(name, caller);
+    if (permission === 'signed-in' && isIngestOnly(caller)) {
+      throw new InquestError('FORBIDDEN', 'This key can only send alerts.');
+    }
+    return { requestId: request.id, address: request.ip, caller, sessionHash: caller.keyId ? undefined : credential?.hash };
+  }
+
+  private async answer(operation: HttpOperation, request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
+    const { visit } = request;
+    const json = await this.dispatcher.run(operation.name, await readInput(operation, request), visit);
+    if (visit.cookie) this.authenticator.setCookie(reply, this.authenticator.cookieName, visit.cookie.token, visit.cookie.expiresAt);
+    reply.status(operation.status ?? 200);
+    if (operation.download) return sendFile(reply, JSON.parse(json) as UploadedFile);
+    return reply.type('application/json; charset=utf-8').send(json);
+  }
+}
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    visit: Visit;
+  }
+}
