@@ -13,7 +13,10 @@ function keyInHeader(authorization: string, allowBasic: boolean): string {
   const [, scheme = '', value = ''] = /^(\w+) +(.+)$/.exec(authorization) ?? [];
   if (scheme.toLowerCase() === 'bearer') return value;
   // A browser repeats Basic credentials by itself, as it does cookies, so only webhooks take them.
-  if (allowBasic && scheme.toLowerCase() === 'basic') return Buffer.from(value, 'base64').toString().replace(/^[^:]*:/, '');
+  if (allowBasic && scheme.toLowerCase() === 'basic')
+    return Buffer.from(value, 'base64')
+      .toString()
+      .replace(/^[^:]*:/, '');
   throw new InquestError('UNAUTHENTICATED', 'Send the API key as `Authorization: Bearer <key>`.');
 }
 
@@ -36,7 +39,10 @@ export class Authenticator {
     if (webhook && typeof keyInUrl === 'string') {
       const credential = await this.byKey(keyInUrl);
       if (isIngestOnly(credential.caller)) return credential;
-      throw new InquestError('FORBIDDEN', 'Addresses end up in logs, so a key in one must have the scope alerts:ingest and no other.');
+      throw new InquestError(
+        'FORBIDDEN',
+        'Addresses end up in logs, so a key in one must have the scope alerts:ingest and no other.',
+      );
     }
     // A proxy that asks for a password of its own sends it along with the console's cookie.
     const session = /^bearer /i.test(authorization ?? '') ? undefined : await this.session(request);

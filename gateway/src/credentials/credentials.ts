@@ -11,7 +11,8 @@ export interface Credential {
 
 type Row = Omit<Caller, 'via'> & { hash: string };
 
-const COLUMNS = 'c.hash, p.workspace_id AS "workspaceId", p.user_id AS "userId", p.key_id AS "keyId", p.permissions, p.operator';
+const COLUMNS =
+  'c.hash, p.workspace_id AS "workspaceId", p.user_id AS "userId", p.key_id AS "keyId", p.permissions, p.operator';
 const LOOK_UP = {
   name: 'credentials',
   // OFFSET 0 keeps each look-up on its index, however many keys there are.
@@ -50,7 +51,9 @@ export class Credentials {
 
   async findAll(hashes: string[]): Promise<Map<string, Credential>> {
     const { rows } = await this.db.pool.query<Row>({ ...LOOK_UP, values: [JSON.stringify(hashes)] });
-    return new Map(rows.map(({ hash, ...row }) => [hash, { hash, caller: { ...row, via: row.keyId ? 'api' : 'web' } }]));
+    return new Map(
+      rows.map(({ hash, ...row }) => [hash, { hash, caller: { ...row, via: row.keyId ? 'api' : 'web' } }]),
+    );
   }
 
   private noteUse(keyId: string): void {

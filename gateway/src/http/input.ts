@@ -11,11 +11,13 @@ const MAX_FORM_PARTS = 1000;
 const schemas = new WeakMap<HttpOperation, Schema>();
 
 export function inputSchema(operation: HttpOperation): Schema {
-  if (!schemas.has(operation)) schemas.set(operation, z.toJSONSchema(operation.input, { io: 'input', unrepresentable: 'any' }));
+  if (!schemas.has(operation))
+    schemas.set(operation, z.toJSONSchema(operation.input, { io: 'input', unrepresentable: 'any' }));
   return schemas.get(operation)!;
 }
 
-export const hasJsonBody = ({ method, body }: HttpOperation): boolean => body !== 'raw' && method !== 'GET' && method !== 'DELETE';
+export const hasJsonBody = ({ method, body }: HttpOperation): boolean =>
+  body !== 'raw' && method !== 'GET' && method !== 'DELETE';
 
 /** Text that does not fit the type is left as it is, for the schema to name the fault. */
 function coerce(value: string | string[], schema: Schema = {}): unknown {
@@ -38,16 +40,24 @@ function fromText(operation: HttpOperation, given: unknown): Fields {
 }
 
 async function fromForm(operation: HttpOperation, bytes: Buffer, contentType: string): Promise<Fields> {
-  const form = await new Response(bytes as BodyInit, { headers: { 'content-type': contentType } }).formData().catch(() => {
-    throw new InquestError('INVALID_INPUT', 'The body is not a valid multipart form.');
-  });
+  const form = await new Response(bytes as BodyInit, { headers: { 'content-type': contentType } })
+    .formData()
+    .catch(() => {
+      throw new InquestError('INVALID_INPUT', 'The body is not a valid multipart form.');
+    });
   const parts = [...form];
-  if (parts.length > MAX_FORM_PARTS) throw new InquestError('TOO_LARGE', `A form may have at most ${MAX_FORM_PARTS} parts.`);
+  if (parts.length > MAX_FORM_PARTS)
+    throw new InquestError('TOO_LARGE', `A form may have at most ${MAX_FORM_PARTS} parts.`);
   const texts: Record<string, string | string[]> = Object.create(null);
   const files: UploadedFile[] = [];
   for (const [field, part] of parts) {
     if (typeof part === 'string') texts[field] = field in texts ? [texts[field]!, part].flat() : part;
-    else files.push({ name: mend(part.name), contentType: part.type, base64: Buffer.from(await part.arrayBuffer()).toString('base64') });
+    else
+      files.push({
+        name: mend(part.name),
+        contentType: part.type,
+        base64: Buffer.from(await part.arrayBuffer()).toString('base64'),
+      });
   }
   return { ...fromText(operation, texts), ...(files.length > 0 && { files }) };
 }

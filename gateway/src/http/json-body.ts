@@ -27,7 +27,8 @@ function mendValue(_key: string, value: unknown): unknown {
 }
 
 export function parseJson(bytes: Uint8Array): unknown {
-  if (isTooDeep(bytes)) throw new InquestError('INVALID_INPUT', `The body is nested more than ${MAX_DEPTH} levels deep.`);
+  if (isTooDeep(bytes))
+    throw new InquestError('INVALID_INPUT', `The body is nested more than ${MAX_DEPTH} levels deep.`);
   const text = new TextDecoder().decode(bytes);
   try {
     return JSON.parse(text.trim() || '{}', MAY_NEED_MENDING.test(text) ? mendValue : undefined);

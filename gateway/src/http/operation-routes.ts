@@ -13,7 +13,10 @@ function sendFile(reply: FastifyReply, { name, contentType, base64 }: UploadedFi
   const encoded = encodeURIComponent(name).replace(/['()*]/g, '_');
   return reply
     .type(contentType)
-    .header('content-disposition', `attachment; filename="${name.replace(/[^\w.-]/g, '_')}"; filename*=UTF-8''${encoded}`)
+    .header(
+      'content-disposition',
+      `attachment; filename="${name.replace(/[^\w.-]/g, '_')}"; filename*=UTF-8''${encoded}`,
+    )
     .send(Buffer.from(base64, 'base64'));
 }
 
@@ -57,13 +60,19 @@ export class OperationRoutes {
     if (permission === 'signed-in' && isIngestOnly(caller)) {
       throw new InquestError('FORBIDDEN', 'This key can only send alerts.');
     }
-    return { requestId: request.id, address: request.ip, caller, sessionHash: caller.keyId ? undefined : credential?.hash };
+    return {
+      requestId: request.id,
+      address: request.ip,
+      caller,
+      sessionHash: caller.keyId ? undefined : credential?.hash,
+    };
   }
 
   private async answer(operation: HttpOperation, request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
     const { visit } = request;
     const json = await this.dispatcher.run(operation.name, await readInput(operation, request), visit);
-    if (visit.cookie) this.authenticator.setCookie(reply, this.authenticator.cookieName, visit.cookie.token, visit.cookie.expiresAt);
+    if (visit.cookie)
+      this.authenticator.setCookie(reply, this.authenticator.cookieName, visit.cookie.token, visit.cookie.expiresAt);
     reply.status(operation.status ?? 200);
     if (operation.download) return sendFile(reply, JSON.parse(json) as UploadedFile);
     return reply.type('application/json; charset=utf-8').send(json);

@@ -13,12 +13,20 @@ export function explain(error: unknown, request: FastifyRequest): InquestError |
   }
   if (statusCode === 415) return new InquestError('UNSUPPORTED_MEDIA_TYPE', 'The Content-Type header is malformed.');
   if (statusCode < 500) return new InquestError('INVALID_INPUT', message);
-  if (isStoreOutage(error)) return new InquestError('UNAVAILABLE', 'The database is unavailable or overloaded. Try again.');
+  if (isStoreOutage(error))
+    return new InquestError('UNAVAILABLE', 'The database is unavailable or overloaded. Try again.');
   return undefined;
 }
 
 export function sendProblem(reply: FastifyReply, { status, code, message, details }: InquestError): FastifyReply {
-  const problem: Problem = { ...details, type: 'about:blank', title: STATUS_CODES[status]!, status, code, detail: message };
+  const problem: Problem = {
+    ...details,
+    type: 'about:blank',
+    title: STATUS_CODES[status]!,
+    status,
+    code,
+    detail: message,
+  };
   if (status === 401) reply.header('www-authenticate', reply.request.routeOptions.config?.challenge ?? 'Bearer');
   if (status === 429 || status === 503) reply.header('retry-after', Number(details.retryAfterSeconds ?? 1));
   return reply.status(status).type('application/problem+json').send(JSON.stringify(problem));

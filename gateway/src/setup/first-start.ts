@@ -26,7 +26,10 @@ export class FirstStart implements OnModuleInit {
     this.founder = await this.db.transaction(async (tx) => {
       await tx.prisma.$executeRaw`SELECT pg_advisory_xact_lock(${LOCK})`;
       for (const [name, permissions] of Object.entries(BUILT_IN_ROLES)) {
-        await tx.query('UPDATE roles SET permissions = $2 WHERE built_in AND name = $1 AND permissions <> $2', [name, permissions]);
+        await tx.query('UPDATE roles SET permissions = $2 WHERE built_in AND name = $1 AND permissions <> $2', [
+          name,
+          permissions,
+        ]);
       }
       const founder = await this.found(tx);
       await this.applyAdminKey(tx, founder);
@@ -41,7 +44,8 @@ export class FirstStart implements OnModuleInit {
       (await prisma.user.findFirst({ where: { operator: true }, ...oldest })) ??
       (await prisma.user.create({ data: { id: newId(), name: 'Operator', operator: true } }));
     const workspace =
-      (await prisma.workspace.findFirst(oldest)) ?? (await insertWorkspace(tx, { name: 'Default', language: 'en', adminId: user.id }));
+      (await prisma.workspace.findFirst(oldest)) ??
+      (await insertWorkspace(tx, { name: 'Default', language: 'en', adminId: user.id }));
     return { workspaceId: workspace.id, userId: user.id };
   }
 

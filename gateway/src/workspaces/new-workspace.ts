@@ -12,9 +12,13 @@ export async function insertWorkspace(
     permissions: [...permissions],
     builtIn: true,
   }));
-  const workspace = await prisma.workspace.create({ data: { id: newId(), name, language, roles: { createMany: { data: roles } } } });
+  const workspace = await prisma.workspace.create({
+    data: { id: newId(), name, language, roles: { createMany: { data: roles } } },
+  });
   const roleId = roles.find((role) => role.name === 'admin')!.id;
   // Making a workspace is not entering it.
-  await prisma.membership.create({ data: { workspaceId: workspace.id, userId: adminId, roleId, enteredAt: new Date(0) } });
+  await prisma.membership.create({
+    data: { workspaceId: workspace.id, userId: adminId, roleId, enteredAt: new Date(0) },
+  });
   return workspace;
 }

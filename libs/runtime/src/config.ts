@@ -13,6 +13,10 @@ const settings = z.object({
   INQUEST_PORT: port.default(7400),
   /** The address at which people reach the console, for links and cookies. */
   INQUEST_PUBLIC_URL: z.url({ protocol: /^https?$/ }).optional(),
+  /** The reverse proxies whose X-Forwarded-* headers are believed: addresses and ranges, with commas between. */
+  INQUEST_TRUST_PROXY: z.string().optional(),
+  /** How many requests one gateway holds at once. */
+  INQUEST_MAX_REQUESTS: count.default(2000),
   INQUEST_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error']).default('info'),
   INQUEST_REDIS_PREFIX: z
     .string()

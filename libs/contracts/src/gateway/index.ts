@@ -4,4 +4,4 @@ export const gatewayOperations = {};
 
 export const gatewayJobs = jobsOf('gateway', {});
 
-export const gatewayErrors = {} as const;
+export const gatewayErrors = { UNSUPPORTED_MEDIA_TYPE: 415 } as const;
