@@ -2,6 +2,7 @@ import { Module, type DynamicModule, type Provider } from '@nestjs/common';
 import { DiscoveryModule } from '@nestjs/core';
 import type { Service } from '@inquest/contracts';
 import { Database } from '@inquest/db';
+import { Egress } from '@inquest/egress';
 import { JobRunner, Leadership, Outbox } from '@inquest/jobs';
 import { Callers, Directory, Handlers, Rpc, RpcServer } from '@inquest/rpc';
 import { Config, Log, MarkedMethods, Redis, SecretBox, ThisService } from '@inquest/runtime';
@@ -17,6 +18,10 @@ export class Platform {
   readonly directory: Directory;
   private readonly rpc: Rpc;
   private readonly outbox: Outbox;
+  private readonly egress = new Egress({
+    allowedRanges: async () =>
+      (await this.db.query<{ cidr: string }>('SELECT cidr::text FROM v_allowed_ranges')).map(({ cidr }) => cidr),
+  });
 
   constructor(readonly config: Config) {
     this.log = Log.create(config);
@@ -36,6 +41,7 @@ export class Platform {
       this.directory,
       this.rpc,
       this.outbox,
+      this.egress,
       this.log.child({ service }),
       new SecretBox(this.config.env.INQUEST_SECRET_KEY),
       new ThisService(service),

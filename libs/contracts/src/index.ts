@@ -1,5 +1,6 @@
 export * from './analysis/analysis';
 export * from './core/caller';
+export * from './core/endpoint';
 export * from './core/operation';
 export * from './core/permissions';
 export * from './core/primitives';

@@ -1,1 +1,4 @@
-export {};
+export * from './credentials';
+export * from './egress';
+export { EgressError, type EgressFault } from './errors';
+export * from './http';

@@ -3,6 +3,7 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Worker } from 'bullmq';
 import { InquestError, jobs, type JobName } from '@inquest/contracts';
 import { Database, isStoreOutage } from '@inquest/db';
+import { scrubError } from '@inquest/redaction';
 import { Config, Log, MarkedMethods, Redis, repeat, type Repeating } from '@inquest/runtime';
 import {
   claim,
@@ -107,7 +108,7 @@ export class JobRunner implements OnModuleInit {
   }
 
   private async afterError(name: JobName, attempt: Attempt, err: Error): Promise<void> {
-    const reason = String(err.message).slice(0, 500);
+    const reason = scrubError(err);
     if (err instanceof RetryLater) return postpone(this.db, attempt, reason, err.delayMs, false);
     this.log.warn({ err, job: name, jobId: attempt.id, attempt: attempt.attempts }, 'A job failed');
     // An outage is not the job's fault, however long it lasts.

@@ -1,1 +1,2 @@
-export {};
+export { isSecretName, REDACTED } from './names';
+export * from './redact';

@@ -1,4 +1,5 @@
 import { pino, stdTimeFunctions, type Logger } from 'pino';
+import { redactDeep } from '@inquest/redaction';
 import type { Config } from './config';
 
 /** JSON lines on standard error. Pass an error as the field `err`. */
@@ -11,6 +12,8 @@ export class Log {
       base: null,
       timestamp: stdTimeFunctions.isoTime,
       formatters: { level: (level: string) => ({ level }) },
+      // The finished line is redacted, so that errors, their causes and a child's fields are all covered.
+      hooks: { streamWrite: (line: string) => `${JSON.stringify(redactDeep(JSON.parse(line)))}\n` },
     };
     return new Log(pino(options, process.stderr));
   }

@@ -1,0 +1,38 @@
+import { unescape } from 'node:querystring';
+import type { CredentialKinds, Credentials } from '@inquest/contracts';
+import { isSecretName } from '@inquest/redaction';
+
+/** Call this before storing: it moves the `user:password@` of a URL into the credentials. */
+export function separateCredentials<Given extends { url: string; credentials?: Credentials | undefined }>(
+  given: Given,
+): Given & { credentials?: Credentials | undefined } {
+  const url = new URL(given.url);
+  if (!url.username && !url.password) return given;
+  const basic = { username: unescape(url.username), password: unescape(url.password) };
+  url.username = url.password = '';
+  return { ...given, url: url.href, credentials: { basic, ...given.credentials } };
+}
+
+export function headersOf({ bearerToken, basic, headers }: Credentials = {}): Record<string, string> {
+  return {
+    ...(basic && { authorization: `Basic ${Buffer.from(`${basic.username}:${basic.password}`).toString('base64')}` }),
+    ...(bearerToken && { authorization: `Bearer ${bearerToken}` }),
+    ...Object.fromEntries(Object.entries(headers ?? {}).map(([name, value]) => [name.toLowerCase(), value])),
+  };
+}
+
+/** Headers that name a tenant or a format. Their values, such as `production`, also appear in honest data. */
+const PLAIN_HEADER = /^(?:accept|content-type|user-agent)$|org-?id|tenant|account-?id|project|region|version/i;
+
+/** What to hand the redactor, so that a server that echoes a credential does not get it stored. */
+export function secretsOf({ bearerToken, basic, headers, clientCertificate }: Credentials = {}): string[] {
+  const values = Object.entries(headers ?? {})
+    .filter(([name]) => isSecretName(name) || !PLAIN_HEADER.test(name))
+    .flatMap(([, value]) => [value, value.replace(/^\w+ +/, '')]);
+  const pair = basic && `${basic.username}:${basic.password}`;
+  return [bearerToken, pair, basic?.password, clientCertificate?.key, ...values].filter((value) => value !== undefined);
+}
+
+export function kindsOf(credentials: Credentials = {}): CredentialKinds {
+  return (Object.keys(credentials) as CredentialKinds).filter((kind) => credentials[kind] !== undefined);
+}

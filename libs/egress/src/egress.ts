@@ -1,0 +1,137 @@
+import type { LookupAddress } from 'node:dns';
+import { lookup } from 'node:dns/promises';
+import { isIP, type LookupFunction } from 'node:net';
+import { rootCertificates } from 'node:tls';
+import { LRUCache } from 'lru-cache';
+import type { Dispatcher } from 'undici';
+import { InquestError, type Endpoint } from '@inquest/contracts';
+import { hostOf, refusalOf, type Reach } from './addresses';
+import { headersOf, secretsOf, separateCredentials } from './credentials';
+import { EgressError, explain } from './errors';
+import { Http, type Fetch } from './http';
+import { proxyFor } from './proxy';
+
+export interface Target extends Endpoint {
+  /** Whether an operator saved this address. Store it beside the address, and set it again when that changes. */
+  privileged: boolean;
+}
+
+export interface Network {
+  allowedRanges(): Promise<string[]>;
+  resolve?(host: string): Promise<LookupAddress[]>;
+  env?: NodeJS.ProcessEnv;
+}
+
+const MAX_REDIRECTS = 5;
+const REDIRECTS = [301, 302, 303, 307, 308];
+/** Any other header of the caller's may be a credential, such as a model's `api-key`. */
+const HARMLESS_HEADERS = ['accept', 'content-type', 'user-agent'];
+
+let undici: Promise<typeof import('undici')> | undefined;
+
+/** The one way out to an address that a user gave. */
+export class Egress {
+  // An evicted pool closes its sockets by itself once they idle.
+  private readonly pools = new LRUCache<string, Dispatcher>({ max: 500 });
+
+  constructor(private readonly network: Network) {}
+
+  /** Requests with a deadline, a cap on the reply, and errors in words. */
+  http(target: Target): Http {
+    const { url, credentials } = separateCredentials(target);
+    return new Http(url, this.fetch(target), secretsOf(credentials));
+  }
+
+  /** A guarded `fetch` for an SDK. It streams, so the deadline and the cap are the caller's to set. */
+  fetch(given: Target): Fetch {
+    const target = separateCredentials(given);
+    const home = new URL(target.url).origin;
+    const credentials = Object.entries(headersOf(target.credentials));
+    return async (input, init = {}) => {
+      const { fetch } = await (undici ??= import('undici'));
+      const reach = await this.reachOf(target);
+      let url = new URL(input instanceof Request ? input.url : input);
+      let { method = 'GET', body = null } = init;
+      let trusted = url.origin === home;
+      for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
+        const own = [...new Headers(init.headers)].filter(([name]) => trusted || HARMLESS_HEADERS.includes(name));
+        const headers = Object.fromEntries([['user-agent', 'Inquest'], ...own, ...(trusted ? credentials : [])]);
+        let response: Response;
+        try {
+          const dispatcher = await this.poolFor(url, reach, trusted ? target : { ca: target.ca });
+          const request = { method, body, headers, dispatcher, signal: init.signal, redirect: 'manual' };
+          response = (await fetch(url, request as never)) as unknown as Response;
+        } catch (error) {
+          // SDKs recognise their own cancellation by its error.
+          throw init.signal?.aborted ? error : explain(error, url);
+        }
+        const location = REDIRECTS.includes(response.status) && response.headers.get('location');
+        if (!location) return response;
+        await response.body?.cancel();
+        if (!URL.canParse(location, url.href))
+          throw new EgressError('malformed', `${url.host} sent a broken redirect.`);
+        url = new URL(location, url);
+        trusted &&= url.origin === home;
+        // A browser would also turn a 301 or 302 into a GET, which would report a lost message as delivered.
+        if (response.status === 303) [method, body] = ['GET', null];
+      }
+      throw new EgressError('malformed', `${url.host} redirected more than ${MAX_REDIRECTS} times.`);
+    };
+  }
+
+  /** For the moment of saving: throws `ADDRESS_REFUSED`. A name that does not resolve yet passes. */
+  async check(target: Pick<Target, 'url' | 'privileged'>): Promise<void> {
+    await this.vet(hostOf(new URL(target.url)), await this.reachOf(target)).catch((error: unknown) => {
+      if (error instanceof EgressError) throw new InquestError('ADDRESS_REFUSED', error.message);
+    });
+  }
+
+  private async reachOf({ privileged }: Pick<Target, 'privileged'>): Promise<Reach> {
+    return privileged ? 'anywhere' : this.network.allowedRanges();
+  }
+
+  /** The host's addresses that may be called. A name with none is refused. */
+  private async vet(host: string, reach: Reach): Promise<LookupAddress[]> {
+    const family = isIP(host);
+    const all = family
+      ? [{ address: host, family }]
+      : await (this.network.resolve?.(host) ?? lookup(host, { all: true }));
+    const allowed = all.filter(({ address }) => !refusalOf(address, reach));
+    if (allowed.length) return allowed;
+    throw new EgressError('refused', `${family ? '' : `${host}: `}${refusalOf(all[0]!.address, reach)}`);
+  }
+
+  private async poolFor(url: URL, reach: Reach, { ca, credentials }: Omit<Endpoint, 'url'>): Promise<Dispatcher> {
+    if (!/^https?:$/.test(url.protocol))
+      throw new EgressError('refused', `Inquest does not call ${url.protocol} addresses.`);
+    const host = hostOf(url);
+    const proxy = proxyFor(url, this.network.env ?? process.env);
+    // A socket looks up neither an IP literal nor a name that it hands to a proxy.
+    if (isIP(host) || proxy)
+      await this.vet(host, reach).catch((error: unknown) => {
+        // Behind a proxy there may be no DNS. Only an operator's word stands in for it.
+        if (error instanceof EgressError || reach !== 'anywhere') throw error;
+      });
+
+    const key = JSON.stringify([reach, proxy, ca, credentials?.clientCertificate]);
+    const { Agent, ProxyAgent } = await undici!;
+    let pool = this.pools.get(key);
+    if (!pool) {
+      const tls = { ...(ca && { ca: [...rootCertificates, ca] }), ...credentials?.clientCertificate };
+      pool = proxy
+        ? new ProxyAgent({ uri: proxy, requestTls: tls, proxyTunnel: false })
+        : new Agent({ connect: { ...tls, autoSelectFamily: true, lookup: this.lookupWithin(reach) } });
+      this.pools.set(key, pool);
+    }
+    return pool;
+  }
+
+  /** The socket connects to the very addresses that were checked, so a second DNS answer changes nothing. */
+  private lookupWithin(reach: Reach): LookupFunction {
+    return (host, _options, done) =>
+      void this.vet(host, reach).then(
+        (addresses) => done(null, addresses),
+        (error: Error) => done(error, []),
+      );
+  }
+}

@@ -1,0 +1,116 @@
+import { redact } from '@inquest/redaction';
+import { EgressError, explain, statusError } from './errors';
+
+export type Fetch = (input: string | URL | Request, init?: RequestInit) => Promise<Response>;
+
+type Parameter = string | number | boolean;
+export type QueryParameters = Record<string, Parameter | Parameter[] | undefined>;
+
+export interface HttpRequest {
+  /** POST when there is a body, otherwise GET. */
+  method?: string;
+  query?: QueryParameters;
+  headers?: Record<string, string>;
+  /** The body, in one of three forms. */
+  json?: unknown;
+  form?: QueryParameters;
+  body?: string;
+  signal?: AbortSignal;
+  /** For the whole exchange. 10 s unless given. */
+  timeoutMs?: number;
+  /** After decompression. 16 MB unless given. */
+  maxBytes?: number;
+}
+
+export interface HttpReply {
+  status: number;
+  headers: Headers;
+  text: string;
+}
+
+/** Runs each request, so that a caller can hold them to its limits. */
+export type Gate = <Result>(request: () => Promise<Result>) => Promise<Result>;
+
+const ERROR_BODY_BYTES = 64 * 1024;
+
+function append(target: URLSearchParams, parameters: QueryParameters = {}): URLSearchParams {
+  for (const [name, values] of Object.entries(parameters))
+    for (const value of [values ?? []].flat()) target.append(name, String(value));
+  return target;
+}
+
+async function readUpTo(response: Response, maxBytes: number): Promise<{ text: string; whole: boolean }> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
+    chunks.push(chunk);
+    if ((size += chunk.length) > maxBytes) break;
+  }
+  return { text: new TextDecoder().decode(Buffer.concat(chunks)), whole: size <= maxBytes };
+}
+
+/** One endpoint's requests. Anything but a whole 2xx reply throws `EgressError`. */
+export class Http {
+  constructor(
+    readonly baseUrl: string,
+    private readonly fetch: Fetch,
+    private readonly secrets: string[],
+    private readonly bounds: { gate?: Gate; signal?: AbortSignal; timeoutMs?: number } = {},
+  ) {}
+
+  /** The same endpoint, with every request under this gate, signal and default deadline. */
+  within(bounds: Http['bounds']): Http {
+    return new Http(this.baseUrl, this.fetch, this.secrets, { ...this.bounds, ...bounds });
+  }
+
+  /** `path` goes after the endpoint's own path, whose query is kept. An empty one calls the address as it is. */
+  request(path: string, request: HttpRequest = {}): Promise<HttpReply> {
+    const url = new URL(this.baseUrl);
+    if (path) url.pathname = url.pathname.replace(/\/+$/, '') + path;
+    append(url.searchParams, request.query);
+    const { gate = (send) => send() } = this.bounds;
+    return gate(() => this.send(url, request));
+  }
+
+  async json<Reply = unknown>(path: string, request: HttpRequest = {}): Promise<Reply> {
+    const { text } = await this.request(path, {
+      ...request,
+      headers: { accept: 'application/json', ...request.headers },
+    });
+    try {
+      return JSON.parse(text) as Reply;
+    } catch {
+      const what = /^\s*</.test(text) ? 'a web page' : 'something else';
+      throw new EgressError(
+        'malformed',
+        `${new URL(this.baseUrl).host} answered with ${what} where JSON was expected. Check the address, and that no sign-in page is in the way.`,
+      );
+    }
+  }
+
+  private async send(url: URL, request: HttpRequest): Promise<HttpReply> {
+    const { json, form, timeoutMs = this.bounds.timeoutMs ?? 10_000, maxBytes = 16 * 1024 * 1024 } = request;
+    const body =
+      json !== undefined ? JSON.stringify(json) : form ? append(new URLSearchParams(), form).toString() : request.body;
+    const type = form ? 'application/x-www-form-urlencoded' : 'application/json';
+    const headers = new Headers(request.headers);
+    if (body !== undefined && !headers.has('content-type')) headers.set('content-type', type);
+    const deadline = new AbortController();
+    const timer = setTimeout(() => deadline.abort(), timeoutMs);
+    const signal = AbortSignal.any([deadline.signal, request.signal, this.bounds.signal].filter((each) => !!each));
+    try {
+      const method = request.method ?? (body === undefined ? 'GET' : 'POST');
+      const response = await this.fetch(url, { method, headers, body: body ?? null, signal });
+      const { text, whole } = await readUpTo(response, response.ok ? maxBytes : ERROR_BODY_BYTES);
+      if (!response.ok) throw statusError(url, response, redact(text, this.secrets));
+      if (!whole) throw new EgressError('too_large', `${url.host} sent more than the limit of ${maxBytes} bytes.`);
+      return { status: response.status, headers: response.headers, text };
+    } catch (error) {
+      if (deadline.signal.aborted)
+        throw new EgressError('timeout', `${url.host} did not answer within ${timeoutMs / 1000} s.`);
+      throw explain(error, url);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+}

@@ -1,0 +1,74 @@
+import { isPlaceholder, isSecretName, REDACTED } from './names';
+import { applyRules } from './rules';
+
+const MAX_DEPTH = 64;
+const MAX_ERROR_LENGTH = 500;
+/** Hiding every occurrence of anything shorter would garble the text, and give the secret away by its gaps. */
+const MIN_SECRET_LENGTH = 4;
+/** Postgres refuses both a NUL and half of a surrogate pair. */
+const UNSTORABLE = /[\0\p{Surrogate}]/gu;
+
+/** A known secret as it is, and as a URL, a JSON string or a header would carry it. Longest first. */
+function spellingsOf(secrets: readonly string[]): string[] {
+  if (!secrets.length) return [];
+  const spellings = secrets
+    .filter((secret) => secret.length >= MIN_SECRET_LENGTH)
+    .map(mend)
+    .flatMap((secret) => [
+      secret,
+      encodeURIComponent(secret),
+      JSON.stringify(secret).slice(1, -1),
+      Buffer.from(secret).toString('base64').replace(/=+$/, ''),
+    ]);
+  return [...new Set(spellings)].sort((a, b) => b.length - a.length);
+}
+
+/** Makes text storable. Use it after cutting a string, which can split a surrogate pair. */
+export function mend(text: string): string {
+  return text.replace(UNSTORABLE, '\uFFFD');
+}
+
+function redactText(text: string, spellings: string[]): string {
+  let result = mend(text);
+  for (const spelling of spellings) result = result.replaceAll(spelling, REDACTED);
+  return applyRules(result);
+}
+
+/** Hides what looks like a secret, and each of `secrets` wherever it appears. */
+export function redact(text: string, secrets: readonly string[] = []): string {
+  return redactText(text, spellingsOf(secrets));
+}
+
+function walk(value: unknown, spellings: string[], depth: number, secret: boolean): unknown {
+  if (typeof value === 'string') return secret && !isPlaceholder(value) ? REDACTED : redactText(value, spellings);
+  if (typeof value === 'number' && secret) return REDACTED;
+  if (typeof value !== 'object' || value === null) return value;
+  if (depth >= MAX_DEPTH) return '[nested too deeply]';
+  if (Array.isArray(value)) return value.map((item) => walk(item, spellings, depth + 1, secret));
+  if (Object.prototype.toString.call(value) !== '[object Object]') return value;
+
+  const fields = value as Record<string, unknown>;
+  const pairName = 'value' in fields ? (fields.name ?? fields.key) : undefined;
+  const copy: Record<string, unknown> = {};
+  for (const key of Object.keys(fields)) {
+    const hidden = isSecretName(key === 'value' && typeof pairName === 'string' ? pairName : key);
+    const item = walk(fields[key], spellings, depth + 1, hidden);
+    if (key === '__proto__') Object.defineProperty(copy, key, { value: item, enumerable: true, writable: true });
+    else copy[redactText(key, spellings)] = item;
+  }
+  return copy;
+}
+
+/** A redacted copy of JSON-like data. A field with a secret's name loses its value, whatever that looks like. */
+export function redactDeep<Value>(value: Value, secrets: readonly string[] = []): Value {
+  return walk(value, spellingsOf(secrets), 0, false) as Value;
+}
+
+/** An error's message, fit to store and show: redacted, on one line, and at most 500 characters. */
+export function scrubError(error: unknown, secrets: readonly string[] = []): string {
+  const { message } = Object(error) as { message?: unknown };
+  const text = redact(typeof message === 'string' && message ? message : String(error), secrets)
+    .replace(/\s+/g, ' ')
+    .trim();
+  return text.length > MAX_ERROR_LENGTH ? `${mend(text.slice(0, MAX_ERROR_LENGTH - 1))}…` : text;
+}

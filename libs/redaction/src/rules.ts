@@ -1,0 +1,123 @@
+import { isPlaceholder, REDACTED, SECRET_NAME } from './names';
+
+// Every pattern starts at a fixed word, and either is bounded or consumes what it scans, so the cost is linear.
+
+interface Rule {
+  /** A text without this cannot match. It is a source for a case-insensitive pattern. */
+  hint: string;
+  /** Group 1 stays. Group 2 is the secret, with its quotes. */
+  pattern: RegExp;
+  spares?: (kept: string, value: string) => boolean;
+}
+
+const raw = String.raw;
+/** The first form is a JSON string inside another JSON string. */
+const QUOTED = raw`\\+"(?:[^"\\\n]|\\{3}"|\\+[^"\\\n]){0,8192}(?:\\+")?|"(?:[^"\\\n]|\\.){0,8192}"?|'[^'\n]*'?`;
+const VALUE = raw`${QUOTED}|\[REDACTED\]|[^\s"'${'`'}\\&;,{[=~](?:[^\s"'${'`'}\\&;,]|[&;,](?![\s"']|[\w .-]{1,40}[=:]|$))*`;
+const QUOTE = raw`(?:\\{0,7}["'])?`;
+const ASSIGN = raw`${QUOTE}[ \t]{0,8}(?:=>|:=|[=:：])[ \t]{0,8}`;
+
+const rule = (hint: string, kept: string, secret: string, flags = 'gi', spares?: Rule['spares']): Rule => ({
+  hint,
+  pattern: new RegExp(`(${kept})(${secret})`, flags),
+  ...(spares && { spares }),
+});
+
+/** Keys that their issuers made recognisable, as prefix and rest. */
+const ISSUED: [string, string][] = [
+  ['A[KS]IA', raw`[A-Z0-9]{16}\b`],
+  ['AKID|LTAI', '[A-Za-z0-9]{12,}'],
+  ['AIza', raw`[\w-]{35}`],
+  ['gh[pousr]_|github_pat_|glsa_|glc_|npm_|hf_|whsec_|[sr]k_live_|[sr]k_test_', raw`(?=[a-z_]{0,40}[A-Z0-9])\w{20,}`],
+  [raw`glpat-|xox[abeprs]-|xapp-|hvs\.|ya29\.|inq_`, raw`[\w-]{16,}`],
+  // Capitals, or one long run, tell a key from the pod of a service whose name starts with `sk-`.
+  ['sk-', raw`(?=[\w-]{0,60}[A-Z]|[a-z0-9]{20})[\w-]{20,}`],
+  ['eyJ', raw`[\w-]{8,}\.[\w-]{8,}\.[\w-]*`],
+];
+
+/** Errors chain with colons, as in "invalid token: expired", and Kubernetes names its Secrets so. */
+const isProse = (kept: string, value: string): boolean =>
+  (/^(?:token|secret|credentials?): $/i.test(kept) && /^(?:[A-Z]?[a-z]{1,13}|Get|Post)[.:]?$/.test(value)) ||
+  (kept === 'PWD=' && value.startsWith('/'));
+
+const RULES: Rule[] = [
+  rule(
+    'PRIVATE KEY',
+    '',
+    raw`-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:[^"'-]+|-(?!----)){0,1000}(?:-----END [A-Z0-9 ]{1,50}-----)?`,
+    'g',
+  ),
+  // Digits and then a path are a port, and an @ after them belongs to the path.
+  rule('://', raw`://[^\s:/"'[]{0,128}:(?!\d{1,5}[/?#,])`, raw`(?:[^\s"'/]{1,512}|[^\s"'@]{1,128})(?=@[\w[])`),
+  rule('://', '://', raw`[\w-]{20,512}(?=@)`),
+  rule(raw`@tcp\(`, raw`\w:`, raw`[^\s:]{1,128}(?=@tcp\()`),
+  rule(
+    'hooks?/|/services/T',
+    raw`hooks\.slack\.com/services/|/bot/v2/hook/|discord\.com/api/webhooks/`,
+    raw`[\w/-]{16,}`,
+  ),
+  rule('(?:sig|sign|signature|key)=', '[?&](?:sig|sign|key|[a-z-]{0,10}signature)=', raw`[\w%+/=.-]{16,}`),
+  rule(
+    'authorization',
+    raw`authorization${ASSIGN}\[?${QUOTE}(?:(?:bearer|basic|token|apikey|negotiate|splunk|geniekey) +)?`,
+    raw`\[REDACTED\]|(?:digest|aws4-|tc3-)[^\n"'\\]+|[^\s"'\\,\]]+`,
+    'gi',
+    (kept, value) => /n: $/.test(kept) && /^[a-z]{1,13}$/.test(value),
+  ),
+  rule('cookie', raw`cookie${ASSIGN}\[?${QUOTE}`, raw`[\w.-]{1,100}=[^\n"'\\]+`),
+  rule('bearer ', raw`\bbearer +`, raw`(?=[a-z]{0,40}[\d_.-]\w|[a-z]{20})[\w.~+/=-]{8,}`),
+  rule(
+    SECRET_NAME,
+    raw`(?:${SECRET_NAME})${ASSIGN}\[?(?=\\*")|(?:${SECRET_NAME}|\bpass(?==))${ASSIGN}`,
+    VALUE,
+    'gi',
+    isProse,
+  ),
+  // A variable in a pod's or a task's definition, in JSON or YAML.
+  rule(
+    SECRET_NAME,
+    raw`(?:${SECRET_NAME})${QUOTE},?\s{1,40}value${ASSIGN}|(?:${SECRET_NAME})${QUOTE},\s{0,40}${QUOTE}value${ASSIGN}`,
+    VALUE,
+  ),
+  rule(SECRET_NAME, raw`<[\w:-]{0,40}(?:${SECRET_NAME})>`, '[^<\\n]{1,512}(?=</)'),
+  rule('pass|token|secret|key', raw`--(?!no-)[a-z-]{0,30}(?:${SECRET_NAME}|pass)[ \t]+(?!-)`, VALUE),
+  rule('identified by|password', "(?:identified by|password) (?=')", QUOTED),
+  rule('mysql|mariadb', raw`\b(?:mysql|mariadb)[a-z-]{0,10} (?:[^\n|;]{0,200}? )?-p`, VALUE, 'g'),
+  rule('redis-cli|valkey-cli', raw`(?:redis|valkey)-cli (?:[^\n|;]{0,200}? )?-a +`, VALUE, 'g'),
+  rule(
+    'sshpass| login |mongo',
+    raw`(?:sshpass|(?:docker|podman|az|oc|registry) login|\bmongo(?:sh|dump|restore)?) (?:[^\n|;]{0,200}? )??-p +`,
+    VALUE,
+    'g',
+  ),
+  rule('curl ', raw`curl (?:[^\n|;]{0,300}? )?(?:-u ?|--user[ =])${QUOTE}[^\s:"']{0,128}:`, raw`[^\s"'\\]+`, 'g'),
+  rule(
+    ISSUED.map(([prefix]) => prefix).join('|'),
+    raw`(?<![\w-])`,
+    ISSUED.map(([prefix, rest]) => `(?:${prefix})${rest}`).join('|'),
+    'g',
+  ),
+];
+
+const ANY_HINT = new RegExp([...new Set(RULES.map(({ hint }) => hint))].join('|'), 'i');
+const HINTED = RULES.map((each) => ({ ...each, hint: new RegExp(each.hint, 'i') }));
+
+function hide(value: string): string {
+  const quote = /^\\*["']/.exec(value)?.[0] ?? '';
+  const closing = quote && value.length > quote.length && value.endsWith(quote) ? quote : '';
+  return isPlaceholder(value.slice(quote.length, value.length - closing.length)) ? value : quote + REDACTED + closing;
+}
+
+export function applyRules(text: string): string {
+  // Most labels and log lines have no hint at all, and cost this one scan.
+  if (!ANY_HINT.test(text)) return text;
+  return HINTED.reduce(
+    (current, { hint, pattern, spares }) =>
+      hint.test(current)
+        ? current.replace(pattern, (whole, kept: string, value: string) =>
+            spares?.(kept, value) ? whole : kept + hide(value),
+          )
+        : current,
+    text,
+  );
+}
