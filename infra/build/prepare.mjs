@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 
 process.chdir(resolve(import.meta.dirname, '../..'));
 
@@ -15,7 +15,7 @@ function run(doing, command, args) {
   // Everything goes to standard error: the output of `npm pack` is the name of its file.
   const { status, error } = spawnSync(command, args, { stdio: ['ignore', 2, 2] });
   if (status === 0) return;
-  console.error(`${doing} failed${error ? `: ${error.message}` : '.'}`);
+  console.error(`${basename(command)} failed${error ? `: ${error.message}` : '.'}`);
   process.exit(status ?? 1);
 }
 
@@ -50,7 +50,7 @@ const steps = {
     // A linked node_modules belongs to another checkout, and `npm ci` would empty it.
     if (lstatSync('node_modules', { throwIfNoEntry: false })?.isSymbolicLink() || installedAsLocked()) return;
     const flags = ['--ignore-scripts', '--include=dev', '--no-audit', '--no-fund', '--no-dry-run', '--loglevel=error'];
-    run('Installing packages', 'npm', ['ci', ...flags]);
+    run('Installing packages, which takes about a minute', 'npm', ['ci', ...flags]);
   },
   server() {
     unlessFresh('toolchain', TOOLCHAIN, () => {

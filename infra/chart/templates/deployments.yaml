@@ -1,0 +1,71 @@
+{{- range $service, $own := .Values.services }}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: {{ include "inquest.name" $ }}-{{ $service }}
+  labels:
+    {{- include "inquest.labels" $ | nindent 4 }}
+spec:
+  replicas: {{ $own.replicas }}
+  selector:
+    matchLabels:
+      {{- include "inquest.labels" $ | nindent 6 }}
+      app.kubernetes.io/component: {{ $service }}
+  template:
+    metadata:
+      labels:
+        {{- include "inquest.labels" $ | nindent 8 }}
+        app.kubernetes.io/component: {{ $service }}
+    spec:
+      automountServiceAccountToken: false
+      # A Service named inquest would otherwise set INQUEST_PORT to a URL.
+      enableServiceLinks: false
+      imagePullSecrets: {{ toJson $.Values.image.pullSecrets }}
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile: { type: RuntimeDefault }
+      containers:
+        - name: {{ $service }}
+          image: {{ required "Set image.repository." $.Values.image.repository }}:{{ $.Values.image.tag | default $.Chart.AppVersion }}
+          args: [serve, {{ $service }}]
+          envFrom:
+            - secretRef:
+                name: {{ required "Set existingSecret to a Secret with DATABASE_URL, REDIS_URL and INQUEST_SECRET_KEY." $.Values.existingSecret }}
+          env:
+            - { name: INQUEST_HOST, value: 0.0.0.0 }
+            - { name: INQUEST_PORT, value: '7400' }
+            - { name: INQUEST_PUBLIC_URL, value: {{ include "inquest.publicUrl" $ | quote }} }
+            - { name: INQUEST_RPC_HOST, value: 0.0.0.0 }
+            - { name: INQUEST_RPC_PORT, value: '7401' }
+            - { name: INQUEST_RPC_ADVERTISE, valueFrom: { fieldRef: { fieldPath: status.podIP } } }
+            {{- range $name, $value := $.Values.env }}
+            - { name: {{ $name }}, value: {{ $value | toString | quote }} }
+            {{- end }}
+          ports:
+            - { name: rpc, containerPort: 7401 }
+          {{- if eq $service "gateway" }}
+            - { name: http, containerPort: 7400 }
+          readinessProbe:
+            httpGet: { path: /readyz, port: http }
+          livenessProbe:
+            httpGet: { path: /healthz, port: http }
+            timeoutSeconds: 5
+          {{- else }}
+          livenessProbe:
+            tcpSocket: { port: rpc }
+          {{- end }}
+          startupProbe:
+            tcpSocket: { port: rpc }
+            periodSeconds: 2
+            failureThreshold: 150
+          resources: {{ toJson ($own.resources | default $.Values.resources) }}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: { drop: [ALL] }
+          volumeMounts:
+            - { name: tmp, mountPath: /tmp }
+      volumes:
+        - { name: tmp, emptyDir: {} }
+{{- end }}

@@ -1,0 +1,39 @@
+image:
+  # Required: where you pushed the image that the Dockerfile builds.
+  repository: ''
+  # The chart's appVersion unless set.
+  tag: ''
+  pullSecrets: []
+
+# Required: a Secret with DATABASE_URL, REDIS_URL and INQUEST_SECRET_KEY, and optionally INQUEST_ADMIN_KEY.
+existingSecret: ''
+
+# The address at which people reach the console. With an ingress, it follows from its host.
+publicUrl: ''
+
+# More settings for every service, such as INQUEST_DB_CONNECTIONS.
+env: {}
+
+# Each may also have its own `resources`.
+services:
+  gateway: { replicas: 1 }
+  ingestion: { replicas: 1 }
+  diagnosis: { replicas: 1 }
+  tools: { replicas: 1 }
+  knowledge: { replicas: 1 }
+  reporting: { replicas: 1 }
+  feedback: { replicas: 1 }
+
+resources:
+  requests: { cpu: 100m, memory: 256Mi }
+  limits: { memory: 2Gi }
+
+ingress:
+  # Setting a host creates the ingress.
+  host: ''
+  className: ''
+  tlsSecret: ''
+  annotations: {}
+
+# Only this release's pods may reach the port on which the services call each other.
+networkPolicy: true
