@@ -1,0 +1,71 @@
+import type { z } from 'zod';
+import type { Telemetry } from '@inquest/analysis';
+import type { AvailableTool, Endpoint, LocalText, Subject } from '@inquest/contracts';
+import type { Http } from '@inquest/egress';
+
+export interface ConnectionContext<Settings> {
+  settings: Settings;
+  /** Guarded and signed in. Each request waits its turn under the connection's limits, so fire them all at once. */
+  http: Http;
+  /** Where people open the source's own UI, with no slash at the end. The connection's address unless it names another. */
+  uiUrl: string;
+  /** Aborts at the call's deadline. `http` already obeys it. */
+  signal: AbortSignal;
+}
+
+export interface ToolContext<Settings> extends ConnectionContext<Settings> {
+  subject: Subject;
+}
+
+/** The exact query, its range in milliseconds since the epoch, and that query in the source's own UI. */
+export interface Provenance {
+  query?: string;
+  from?: number;
+  to?: number;
+  link?: string;
+}
+
+/** The service redacts and caps all of this. A thrown error becomes `failed`. */
+export type ToolResult = Provenance &
+  (
+    | {
+        status: 'ok';
+        /** What the evidence shows, up to 4,000 characters. */
+        excerpt: string;
+        /** The longer form that a model may page through. The excerpt, unless given. */
+        text?: string;
+        telemetry?: Telemetry;
+        truncated?: boolean;
+      }
+    | { status: 'empty'; note: string }
+    | { status: 'failed'; error: string; retryable: boolean }
+  );
+
+/** A read-only tool. One with `stages` must accept `{}`. */
+export interface Tool<Settings, Arguments = unknown> {
+  description: string;
+  arguments: z.ZodType<Arguments>;
+  stages?: AvailableTool['stages'];
+  run(args: Arguments, context: ToolContext<Settings>): Promise<ToolResult>;
+}
+
+export interface Connector<Settings = unknown> {
+  /** An object that accepts `{}` where it can. Wrap each field in `setting`, and the form shows it. */
+  settings: z.ZodType<Settings>;
+  tools: Record<string, Tool<Settings>>;
+  /** Resolves to a sentence on what was found, or throws an error that names what is wrong. */
+  test(context: ConnectionContext<Settings>): Promise<string>;
+  /** Headers that follow from the settings, such as a tenant's. They go with every request. */
+  headers?(settings: Settings): Record<string, string>;
+  /** Credentials that the host itself holds for this address. Asked only when an operator saved it with none. */
+  hostCredentials?(url: URL): Promise<Omit<Endpoint, 'url'> | null>;
+}
+
+/** Infers the arguments' type. Annotate `run`'s context, and the settings' type follows too. */
+export function tool<Settings, Arguments>(definition: Tool<Settings, Arguments>): Tool<Settings, Arguments> {
+  return definition;
+}
+
+export function setting<Schema extends z.ZodType>(schema: Schema, label: LocalText): Schema {
+  return schema.meta({ label });
+}
