@@ -41,6 +41,7 @@ export interface LogRecord extends Origin {
   level?: string;
   message: string;
   traceId?: string;
+  spanId?: string;
 }
 
 /** What one tool call or one snapshot gave. */

@@ -102,6 +102,7 @@ function readLog(json: JsonObject, origin: Origin): LogRecord {
     level: optionalText(json.severityText, 'severityText') ?? severity,
     message: typeof body.stringValue === 'string' ? body.stringValue : JSON.stringify(Object.values(body)[0] ?? ''),
     traceId: optionalText(json.traceId, 'traceId'),
+    spanId: optionalText(json.spanId, 'spanId'),
   };
 }
 
@@ -146,5 +147,6 @@ export function writeLogs(logs: LogRecord[]): string {
     severityText: log.level,
     body: { stringValue: log.message },
     traceId: log.traceId,
+    spanId: log.spanId,
   }));
 }

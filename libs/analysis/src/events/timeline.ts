@@ -1,0 +1,94 @@
+import { countUpTo } from '../statistics';
+import { footing, MINUTE, timeliness, type Window } from '../window';
+
+/**
+ * Spans and log lines are counted in bins, so that finding an onset costs the same for a million as for a thousand.
+ * Bins widen with their distance from the alert: a second matters just before it, and not an hour before.
+ */
+export interface Timeline {
+  /** Where each bin starts, and then where the last one ends. */
+  edges: number[];
+  bins: number;
+  /** For each bin, how well a change that starts there could be the trouble. */
+  fit: number[];
+  /** The bins at which an episode may end. */
+  ends: number[];
+  /** The bin that starts when the trouble was noticed. */
+  noticed: number;
+}
+
+const NARROWEST_BIN = 4000;
+const BIN_WIDTH_SHARE = 0.12;
+const BINS_IN_A_RANGE = 24;
+/** The trouble may be over this long after it was noticed, while the data goes on. */
+const RECOVERIES = [MINUTE, 4 * MINUTE, 15 * MINUTE];
+/** An episode that ends has more freedom to fit noise, so it must fit this much better than one that lasts. */
+const RECOVERY_PENALTY = 0.7;
+
+function distances(limit: number): number[] {
+  const found: number[] = [];
+  for (let distance = 0; distance <= limit;)
+    found.push((distance += Math.max(NARROWEST_BIN, distance * BIN_WIDTH_SHARE)));
+  return found;
+}
+
+export function timelineOf(window: Window, first: number, last: number): Timeline {
+  const { from, to } = window;
+  const inside =
+    to > from ? Array.from({ length: BINS_IN_A_RANGE }, (_, bin) => from + ((to - from) * bin) / BINS_IN_A_RANGE) : [];
+  const edges = [
+    ...distances(from - first)
+      .map((distance) => from - distance)
+      .reverse(),
+    ...inside,
+    to,
+    ...distances(last - to).map((distance) => to + distance),
+  ];
+  const bins = edges.length - 1;
+  const recoveries = RECOVERIES.map((after) => countUpTo(edges, to + after)).filter((bin) => bin < bins);
+  const inRange = inside.map((edge) => countUpTo(edges, edge)).filter((_, bin) => bin % 4 === 3);
+  const fit = edges.map((edge) => timeliness(window, Math.max(from, edge)));
+  return { edges, bins, fit, ends: [bins, ...recoveries, ...inRange], noticed: edges.indexOf(from) };
+}
+
+export const binOf = ({ edges }: Timeline, time: number): number => countUpTo(edges, time) - 1;
+
+/** Totals up to each bin, so that any stretch is one subtraction. */
+export function cumulative(perBin: Float64Array): Float64Array {
+  const totals = new Float64Array(perBin.length + 1);
+  for (let bin = 0; bin < perBin.length; bin++) totals[bin + 1] = totals[bin]! + perBin[bin]!;
+  return totals;
+}
+
+export interface Episode {
+  start: number;
+  end: number;
+  lastNormal: number;
+  onset: number;
+  /** From 0 to 1: how well its time fits the alert's. */
+  plausibility: number;
+}
+
+/** The bins that differ most from all before them. `observed` holds the cumulative number of observations. */
+export function bestEpisode(
+  { edges, bins, fit, ends, noticed }: Timeline,
+  observed: Float64Array,
+  score: (start: number, end: number) => number,
+): Episode | null {
+  let found: Episode | null = null;
+  let top = 0;
+  for (let start = 0, previous = -1; start < bins; start++) {
+    if (observed[start + 1] === observed[start]) continue;
+    // A rare operation shows a change only when it next runs, so the change is dated from the run before.
+    const plausibility = previous < 0 ? 0 : fit[previous + 1]! * footing(observed[start]!, observed[noticed]!);
+    for (const end of ends) {
+      const value =
+        end > start && plausibility ? score(start, end) * plausibility * (end === bins ? 1 : RECOVERY_PENALTY) : 0;
+      if (!(value > top)) continue;
+      top = value;
+      found = { start, end, lastNormal: edges[previous]!, onset: edges[start]!, plausibility };
+    }
+    previous = start;
+  }
+  return found;
+}

@@ -1,0 +1,153 @@
+import type { Entity } from '@inquest/contracts';
+import type { Anomaly } from '../anomaly';
+import { entryOf, groupBy } from '../collections';
+import { lostBranches, newBranches } from '../events/branches';
+import { findShareChange, type ShareChange } from '../events/shares';
+import { binOf, type Timeline } from '../events/timeline';
+import { YARDSTICKS } from '../metrics/scales';
+import { describeLines } from '../report/log-text';
+import type { Scene } from '../scene';
+import { saturate } from '../statistics';
+import type { LogRecord, Telemetry } from '../telemetry';
+import { originReader } from '../topology/origins';
+import type { Forest, Operation, SpanNode } from '../traces/forest';
+import { patternOf, type Template, TemplateMiner } from './templates';
+
+/** The lines of one template: those written in the spans of one operation, or those that belong to no known span. */
+export interface Lines {
+  entity: Entity;
+  template: Template;
+  operation: Operation | null;
+  source: number;
+  /** Some came from a truncated result. */
+  partial: boolean;
+  /** Per bin: lines, or spans with such a line. */
+  hits: Float64Array;
+  spans: Set<SpanNode>;
+  latest: LogRecord[];
+}
+
+interface Writer {
+  miner: TemplateMiner;
+  /** Per bin, its lines that belong to no known span. */
+  volume: Float64Array;
+}
+
+/** Victims log errors too, and some programs log them as a matter of course, so they weigh less than failed requests. */
+const ERROR_LINE_WEIGHT = 0.8;
+/** A share of a service's lines moves with the mix of requests, which a share of one operation's spans does not. */
+const LOOSE_LINE_WEIGHT = 0.6;
+/** Where only errors were fetched, they are counted against time, as if a line could be written this often. */
+const CHANCES_PER_SECOND = 10;
+const EXAMPLES = 3;
+
+function keepLatest(latest: LogRecord[], record: LogRecord): void {
+  if (latest.length === EXAMPLES && record.time <= latest[0]!.time) return;
+  latest.push(record);
+  latest.sort((a, b) => a.time - b.time);
+  if (latest.length > EXAMPLES) latest.shift();
+}
+
+/** Drops the lines that an earlier input already held. Within one input, equal lines are separate events. */
+function withoutRepeats(telemetry: Telemetry[]): LogRecord[][] {
+  const seen = new Set<string>();
+  const keyOf = ({ time, service, pod, message }: LogRecord): string => `${time} ${service} ${pod} ${message.length}`;
+  const lastWithLogs = telemetry.findLastIndex(({ logs }) => logs?.length);
+  return telemetry.map(({ logs = [] }, source) => {
+    const fresh = seen.size ? logs.filter((record) => !seen.has(keyOf(record))) : logs;
+    if (source < lastWithLogs) for (const record of fresh) seen.add(keyOf(record));
+    return fresh;
+  });
+}
+
+function collect(
+  telemetry: Telemetry[],
+  forest: Forest,
+  timeline: Timeline,
+  scene: Scene,
+): { all: Lines[]; writers: Map<Entity, Writer>; ordinary: Float64Array } {
+  const perBin = (): Float64Array => new Float64Array(timeline.bins);
+  const entityOf = originReader(scene.entities);
+  const writers = new Map<Entity, Writer>();
+  const groups = new Map<Template, Map<Operation | null, Lines>>();
+  const ordinary = perBin();
+  withoutRepeats(telemetry).forEach((logs, source) => {
+    const partial = telemetry[source]!.truncated?.includes('logs') ?? false;
+    for (const record of logs) {
+      const entity = entityOf(record);
+      const writer = entryOf(writers, entity, () => ({ miner: new TemplateMiner(), volume: perBin() }));
+      const template = writer.miner.templateOf(record);
+      const found =
+        !partial && record.traceId && record.spanId ? forest.find(record.traceId, record.spanId) : undefined;
+      const span = found?.whole && found.operation.entity === entity ? found : undefined;
+      const operation = span?.operation ?? null;
+      const lines = entryOf(
+        entryOf(groups, template, () => new Map<Operation | null, Lines>()),
+        operation,
+        (): Lines => ({ entity, template, operation, source, partial, hits: perBin(), spans: new Set(), latest: [] }),
+      );
+      const bin = span?.bin ?? binOf(timeline, record.time);
+      if (!span) writer.volume[bin]!++;
+      if (!span || !lines.spans.has(span)) lines.hits[bin]!++;
+      if (span) lines.spans.add(span);
+      if (template.level !== 'error') ordinary[bin]!++;
+      lines.partial ||= partial;
+      keepLatest(lines.latest, record);
+    }
+  });
+  return { all: [...groups.values()].flatMap((byOperation) => [...byOperation.values()]), writers, ordinary };
+}
+
+function anomalyOf(lines: Lines, change: ShareChange, severity: number): Anomaly {
+  const { certainty, effect, lastNormal, onset } = change;
+  return {
+    entity: lines.entity,
+    signal: patternOf(lines.template),
+    family: lines.template.level === 'error' ? 'errors' : 'behaviour',
+    scope: 'served',
+    certainty,
+    severity,
+    effect: Math.abs(effect),
+    lastNormal,
+    onset,
+    describe: () => describeLines(lines, change),
+  };
+}
+
+/** Log templates that are new, surging or gone. */
+export function logAnomalies(telemetry: Telemetry[], forest: Forest, timeline: Timeline, scene: Scene): Anomaly[] {
+  const { all, writers, ordinary } = collect(telemetry, forest, timeline, scene);
+  const { edges } = timeline;
+  // The other lines of the whole system show when logs were collected at all, and how busy it was.
+  const activity = ordinary.some(Boolean)
+    ? ordinary
+    : ordinary.map((_, bin) => ((edges[bin + 1]! - edges[bin]!) / 1000) * CHANCES_PER_SECOND);
+  // A cut-off result covers only the time in which it has lines, so it can show a surge but no absence.
+  const covered = ({ hits }: Lines): Float64Array => activity.map((chances, bin) => (hits[bin] ? chances : 0));
+
+  const errors = all
+    .filter(({ template }) => template.level === 'error')
+    .flatMap((lines) => {
+      const { operation, hits, partial } = lines;
+      const trials =
+        operation?.runs ?? (partial ? covered(lines) : activity).map((chances, bin) => chances + hits[bin]!);
+      const rise = findShareChange(timeline, hits, trials, 1);
+      if (!rise) return [];
+      // Out of all lines any one error is a tiny share, so its growth is judged by its count.
+      const expected = rise.before.share * rise.after.trials;
+      const effect = operation ? rise.effect : Math.log((rise.after.hits + 1) / (expected + 1));
+      return [anomalyOf(lines, { ...rise, effect }, ERROR_LINE_WEIGHT * saturate(effect, YARDSTICKS.errors.half))];
+    });
+
+  const branches = all.filter(({ template, partial }) => template.level !== 'error' && !partial);
+  const others = [...groupBy(branches, ({ operation, entity }) => operation ?? entity).values()].flatMap((siblings) => {
+    const { operation, entity } = siblings[0]!;
+    const trials = operation?.runs ?? writers.get(entity)!.volume;
+    // A warning that stops is good news.
+    const lost = lostBranches(siblings, trials, timeline).filter(({ branch }) => branch.template.level !== 'warning');
+    return [...lost, ...newBranches(siblings, trials, timeline)].map(({ branch, change, severity }) =>
+      anomalyOf(branch, change, severity * (operation ? 1 : LOOSE_LINE_WEIGHT)),
+    );
+  });
+  return [...errors, ...others];
+}

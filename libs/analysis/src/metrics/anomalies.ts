@@ -1,0 +1,146 @@
+import type { Entity } from '@inquest/contracts';
+import { type Anomaly, type Description, type Family, MIN_WEIGHT, weightOf } from '../anomaly';
+import { groupBy } from '../collections';
+import { describeShift, describeSilence } from '../report/metric-text';
+
+import { mean, saturate } from '../statistics';
+import type { Telemetry } from '../telemetry';
+import { isAboutAMachine } from '../topology/entities';
+import { timeliness, type Window } from '../window';
+import { type Lineage, withHistory } from './history';
+import { noiseOf, scaleOf, YARDSTICKS } from './scales';
+import { findShift, type Shift } from './shift';
+import { type Signal, stepOf } from './signals';
+import type { Traffic } from './traffic';
+
+/** A machine's metric that is filed under a service says as much about its neighbours. */
+const SHARED_MACHINE_WEIGHT = 0.15;
+/** Memory that falls to under a tenth is a process that has gone, and not one that has tidied up. */
+const COLLAPSE = Math.log(10);
+/** A scrape or two may be missing at the end of any series. */
+const SILENT_STEPS = 3;
+const SILENCE_SEVERITY = 0.6;
+/** A new pod is slow and busy while it fills its caches. If it then settles, that was all. */
+const WARM_UP_WEIGHT = 0.3;
+const FOLLOWS_LOAD: Family[] = ['cpu', 'memory', 'saturation', 'other'];
+
+interface Setting {
+  window: Window;
+  traffic: Traffic;
+  subject: Entity | undefined;
+}
+
+function rangeOf(values: number[]): [number, number] {
+  let [lowest, peak] = [Infinity, -Infinity];
+  for (let index = 0; index < values.length; index++) {
+    lowest = Math.min(lowest, values[index]!);
+    peak = Math.max(peak, values[index]!);
+  }
+  return [lowest, peak];
+}
+
+/** The part of a rise in resources that more requests account for. The added request a second keeps idleness out. */
+function loadEffect(entity: Entity, times: number[], { risen, end }: Shift, traffic: Traffic): number {
+  const before = traffic.rateOf(entity, times[0], times[risen - 1]) ?? 0;
+  const during = traffic.rateOf(entity, times[risen], times[end - 1]) ?? 0;
+  return Math.max(0, Math.log((during + 1) / (before + 1)));
+}
+
+function shiftIn({ signal, times, values, borrowed }: Lineage, falling: boolean, setting: Setting): Anomaly | null {
+  const { role, series, entity, client, scope } = signal;
+  const range = rangeOf(values);
+  if (range[0] === range[1]) return null;
+  const collapse = falling && role.family === 'memory';
+  const family = collapse ? 'down' : (role.family as keyof typeof YARDSTICKS);
+  const perRequest = family === 'latency' || family === 'errors';
+  const requests = perRequest ? setting.traffic.behind(signal) : Infinity;
+  const scale = scaleOf(collapse ? { ...role, family } : role, range, falling, requests);
+  const noise = noiseOf(family, role, requests);
+  // The alert vouches for trouble in its own service, so a shift there need not stand out among thousands of series.
+  if (perRequest && entity === setting.subject)
+    Object.assign(noise, { usual: noise.usual / 2, least: noise.least / 2 });
+  if (Math.abs(scale.to(range[1]) - scale.to(range[0])) < (collapse ? COLLAPSE : 2 * noise.least)) return null;
+
+  const scaled = new Float64Array(values.length);
+  for (let index = 0; index < values.length; index++) scaled[index] = scale.to(values[index]!);
+  const shift = findShift(times, scaled, stepOf(times), noise, setting.window);
+  if (!shift || shift.end <= borrowed || (collapse && shift.effect < COLLAPSE)) return null;
+
+  const { end, effect } = shift;
+  const start = Math.max(shift.start, borrowed);
+  const normal = scale.from(shift.normal);
+  const now = mean(values.slice(Math.max(shift.risen, borrowed), end));
+  const shared = entity.kind === 'service' && isAboutAMachine(series.name);
+  const load = FOLLOWS_LOAD.includes(family) && !falling ? loadEffect(entity, times, shift, setting.traffic) : 0;
+  const warmUp = borrowed > 0 && start <= borrowed + 1 && end < values.length / 2 + borrowed / 2;
+  const { half, weight } = YARDSTICKS[family];
+  const band = (): number[] => [-3, 3].map((sign) => scale.from(shift.normal + sign * shift.noise));
+  return {
+    entity,
+    client,
+    pod: series.labels.pod,
+    signal: series.name,
+    family: shared ? 'other' : family,
+    scope,
+    certainty: shift.certainty * (warmUp ? WARM_UP_WEIGHT : 1),
+    severity: saturate(Math.max(effect - load, effect / 5), half) * (shared ? SHARED_MACHINE_WEIGHT : weight),
+    effect,
+    excess: scale.absolute === null ? undefined : Math.abs(now - normal) * scale.absolute,
+    lastNormal: times[start - 1]!,
+    onset: times[start]!,
+    course: { times, values: scaled, end },
+    describe: () => describeShift(signal, { times, values }, { normal, now, band: band(), start, end, borrowed }),
+  };
+}
+
+/** A service of which every own series stopped, while the same metrics of others went on. */
+function silences(signals: Signal[], window: Window): Anomaly[] {
+  const lastOf = ({ times }: Signal): number => times.at(-1)!;
+  const metricOf = ({ source, series }: Signal): string => `${source}\0${series.name}`;
+  const ends = new Map<string, number>();
+  for (const signal of signals) ends.set(metricOf(signal), Math.max(ends.get(metricOf(signal)) ?? 0, lastOf(signal)));
+
+  // Request metrics pause whenever requests do. Those of a process are there for as long as it is.
+  const constant = signals.filter(({ role }) => role.family === 'cpu' || role.family === 'memory');
+  return [...groupBy(constant, ({ entity }) => entity)].flatMap(([entity, own]): Anomaly[] => {
+    const signal = own.reduce((a, b) => (lastOf(b) > lastOf(a) ? b : a));
+    const [last, step] = [lastOf(signal), stepOf(signal.times)];
+    if (!step || ends.get(metricOf(signal))! - last < SILENT_STEPS * step) return [];
+    // What ended long before the alert was more likely removed on purpose.
+    const certainty = timeliness({ ...window, grace: 10 * window.grace }, last, step);
+    const timing = { lastNormal: last, onset: last + step };
+    const describe = (): Description => describeSilence(signal);
+    const severity = SILENCE_SEVERITY;
+    return [
+      {
+        entity,
+        signal: signal.series.name,
+        family: 'down',
+        scope: 'own',
+        certainty,
+        severity,
+        effect: COLLAPSE,
+        ...timing,
+        describe,
+      },
+    ];
+  });
+}
+
+export function metricAnomalies(signals: Signal[], telemetry: Telemetry[], setting: Setting): Anomaly[] {
+  const dataStarts = telemetry.map(() => Infinity);
+  for (const { source, times } of signals) dataStarts[source] = Math.min(dataStarts[source]!, times[0]!);
+  const anomalies = silences(
+    signals.filter(({ source }) => !telemetry[source]!.truncated?.includes('metrics')),
+    setting.window,
+  );
+  for (const group of groupBy(signals, (signal) => signal.group).values()) {
+    for (const lineage of withHistory(group, dataStarts[group[0]!.source]!)) {
+      const { family, inverted } = lineage.signal.role;
+      const bothWays = family === 'traffic' || family === 'other' || (family === 'memory' && !inverted);
+      const found = [shiftIn(lineage, false, setting), bothWays ? shiftIn(lineage, true, setting) : null];
+      for (const anomaly of found) if (anomaly) anomalies.push(anomaly);
+    }
+  }
+  return anomalies.filter((anomaly) => weightOf(anomaly) >= MIN_WEIGHT);
+}

@@ -1,0 +1,130 @@
+import type { Labels, Unit } from '@inquest/contracts';
+import type { Family } from '../anomaly';
+import type { MetricSeries } from '../telemetry';
+
+/** What a metric measures, by the naming conventions of Prometheus, OpenTelemetry, cAdvisor and the clouds. */
+export interface Role {
+  family: Family;
+  unit: Unit;
+  /** Turns a value into `unit`. */
+  factor: number;
+  /** It counts what went well, so that a fall is the bad direction. */
+  inverted: boolean;
+  /** Who measured a latency or an error. */
+  side: 'client' | 'server' | null;
+  /** For a latency, the share of requests that decide it: 0.01 for a 99th percentile. */
+  tail: number;
+}
+
+/** Limits, constants and clocks, which say nothing of how a service is doing. */
+const NO_SIGNAL =
+  / (info|created|timestamp|uptime|bucket|limits?|quota|capacity|spec|generation|version|labels) (?!.*(ratio|percent|utili[sz]ation) )|(start|boot|last) (time|seen) | resource requests | max (fds|bytes) |^ scrape /;
+
+/** The first that matches decides. */
+const FAMILIES: [RegExp, Family, inverted?: true][] = [
+  [/ (restarts?|oom|oomkilled|unavailable|terminated|evicted|waiting reason) /, 'down'],
+  [/^ up $| (up|ready|healthy|replicas available|available replicas) $/, 'down', true],
+  [/ (success|successful|availability) (.* )?(rate|ratio|percent|pct) | availability /, 'errors', true],
+  [/ network .*(errors?|errs|drop|dropped) | retrans/, 'saturation'],
+  [/ (errors?|errs|fail|failed|failures?|faults?|5xx|exceptions?|timeouts?|rejected) /, 'errors'],
+  [/ (throttl\w+|gc|eventloop|event loop|pressure|iowait|lag|backlog) /, 'saturation'],
+  [/ (cpu|cpuutilization) /, 'cpu'],
+  [/ (mem|memory) ?(available|free)|(available|free|freeable) memory /, 'memory', true],
+  [/ (cache|cached|virtual|mapped|inactive) (.* )?bytes | memory cache /, 'other'],
+  [/ (mem|memory|heap|rss|working set) /, 'memory'],
+  [/ (disk|diskio|fs|blkio|io|sockets?|fds|threads|goroutines|connections|pool|queue|queued|pending) /, 'saturation'],
+  [/ (latency|duration|response time|elapsed|rt|delay) (?!(.* )?count )/, 'latency'],
+  [/ (size|bytes) /, 'other'],
+  [/ (active|inflight|in flight) /, 'other'],
+  [/ (requests?|calls|rps|qps|throughput|workload|invocations|handled|(duration|latency) (.* )?count) /, 'traffic'],
+  [/ (http|grpc|rpc) (.* )?(seconds|milliseconds) count /, 'traffic'],
+  [/ (http|grpc|rpc) (.* )?(seconds|milliseconds) /, 'latency'],
+];
+
+const UNITS: [RegExp, Unit, factor?: number][] = [
+  [/ (percent|percentage|pct) /, 'percent'],
+  [/ (ratio|fraction) /, 'ratio'],
+  [/ (milliseconds|millis|ms) /, 'seconds', 1e-3],
+  [/ (microseconds|micros|us) /, 'seconds', 1e-6],
+  [/ (nanoseconds|nanos|ns) /, 'seconds', 1e-9],
+  [/ (seconds|secs) /, 'seconds'],
+  [/ (millicores|mcores) /, 'cores', 1e-3],
+  [/ nanocores /, 'cores', 1e-9],
+  [/ cores /, 'cores'],
+  [/ (kibibytes|kilobytes|kib|kb) /, 'bytes', 2 ** 10],
+  [/ (mebibytes|megabytes|mib|mb) /, 'bytes', 2 ** 20],
+  [/ (gibibytes|gigabytes|gib|gb) /, 'bytes', 2 ** 30],
+  [/ bytes /, 'bytes'],
+  [/ (per second|rps|qps) /, 'per_second'],
+];
+const DECLARED_UNITS: Record<string, [Unit, factor?: number]> = {
+  s: ['seconds'],
+  By: ['bytes'],
+  '%': ['percent'],
+  bytes_per_second: ['bytes_per_second'],
+  count: ['count'],
+};
+
+const STATUS_LABEL = /(^|_)(status|code|outcome|result)$/;
+const FAILED_STATUS = /^5(\d\d|xx|\.\.)$|error|fail|^(unavailable|internal|unknown|deadline_?exceeded|data_?loss)$/i;
+
+const spaced = (name: string): string =>
+  ` ${name
+    .replace(/([a-z])([A-Z])|(CPU)(?=[A-Z])/g, '$1$3 $2')
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, ' ')
+    .trim()} `;
+
+function unitOf(words: string, declared: string | undefined, family: Family): [Unit, factor?: number] {
+  if (declared && Object.hasOwn(DECLARED_UNITS, declared)) return DECLARED_UNITS[declared]!;
+  const match = (text: string): (typeof UNITS)[number] | undefined => UNITS.find(([pattern]) => pattern.test(text));
+  const [, unit = 'none', factor] = (declared ? match(spaced(declared)) : undefined) ?? match(words) ?? [];
+  const [, count = '1', period] = / per (\d*) ?(m|min|minute|h|hour) /.exec(words) ?? [];
+  if (period) return ['per_second', 1 / (Number(count || 1) * (period.startsWith('m') ? 60 : 3600))];
+  const isRate = / (i?rate\w*|total|count) /.test(words);
+  if (unit === 'seconds' && family === 'cpu') return ['cores', factor];
+  if (unit === 'seconds' && (family === 'traffic' || family === 'errors')) return ['per_second'];
+  if (unit === 'bytes' && isRate && family !== 'memory') return ['bytes_per_second', factor];
+  return unit === 'none' && isRate && family !== 'down' && !/ (success|error) rate /.test(words)
+    ? ['per_second']
+    : [unit, factor];
+}
+
+function tailOf(quantile: string | undefined): number {
+  const share = Number(quantile?.includes('.') ? quantile : `0.${quantile}`);
+  return share > 0.5 && share < 1 ? 1 - share : 0.5;
+}
+
+function readName(name: string, declaredUnit: string | undefined): Role | null {
+  const words = spaced(name);
+  if (NO_SIGNAL.test(words)) return null;
+  const [, named = 'other', inverted = false] = FAMILIES.find(([pattern]) => pattern.test(words)) ?? [];
+  // `http_server_requests_seconds` is named after requests, and is their latency.
+  const family = named === 'traffic' && / (milli)?seconds (?!(.* )?count )/.test(words) ? 'latency' : named;
+  const [unit, factor = 1] = unitOf(words, declaredUnit, family);
+  const side = / (client|outbound|outgoing|upstream|egress) /.test(words)
+    ? 'client'
+    : / server /.test(words)
+      ? 'server'
+      : null;
+  const tail = / max /.test(words) ? 0 : tailOf(/ [pq]?(\d{2,3}) /.exec(words)?.[1]);
+  return { family, unit, factor, inverted, side, tail };
+}
+
+function countsFailures(labels: Labels): boolean {
+  for (const key in labels) if (STATUS_LABEL.test(key) && FAILED_STATUS.test(labels[key]!)) return true;
+  return false;
+}
+
+/** Null for a series that is no signal. Names repeat, so the reader remembers them. */
+export function roleReader(): (series: MetricSeries) => Role | null {
+  const known = new Map<string, Role | null>();
+  return ({ name, unit, labels }) => {
+    const key = unit ? `${name}\0${unit}` : name;
+    let role = known.get(key);
+    if (role === undefined) known.set(key, (role = readName(name, unit)));
+    if (labels.mode === 'idle' || labels.state === 'idle') return null;
+    if (role && labels.quantile) return { ...role, tail: tailOf(labels.quantile) };
+    return role?.family === 'traffic' && countsFailures(labels) ? { ...role, family: 'errors' } : role;
+  };
+}

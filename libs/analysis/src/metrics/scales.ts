@@ -1,0 +1,80 @@
+import type { Unit } from '@inquest/contracts';
+import type { Family } from '../anomaly';
+import type { Role } from './roles';
+import type { Noise } from './shift';
+
+/** How shifts of a family are judged. Shifts are measured as the logarithm of a factor, so 0.7 is a doubling. */
+interface Yardstick {
+  /** The standard deviation of a typical healthy series. */
+  noise: number;
+  /** The shift that is half as severe as any can be. */
+  half: number;
+  /** How strongly it points to a cause. Symptoms and resources do; traffic and unknown metrics mostly follow. */
+  weight: number;
+  /** Amounts that nobody is paged for. They are added before the logarithm, so that 1 ms to 3 ms is no tripling. */
+  floors?: Partial<Record<Unit, number>>;
+}
+
+export const LATENCY_FLOOR_SECONDS = 0.005;
+export const ERROR_FLOOR_RATIO = 0.005;
+
+export const YARDSTICKS: Record<Exclude<Family, 'behaviour' | 'release'>, Yardstick> = {
+  latency: { noise: 0.3, half: 1, weight: 1, floors: { seconds: LATENCY_FLOOR_SECONDS } },
+  errors: { noise: 0.3, half: 1, weight: 1, floors: { ratio: ERROR_FLOOR_RATIO, per_second: 0.02 } },
+  cpu: { noise: 0.2, half: 1, weight: 1.2, floors: { ratio: 0.1, cores: 0.02 } },
+  memory: { noise: 0.1, half: 1, weight: 1.2, floors: { ratio: 0.05, bytes: 16 * 2 ** 20 } },
+  saturation: {
+    noise: 0.3,
+    half: 2,
+    weight: 0.9,
+    floors: { ratio: 0.05, seconds: 0.02, count: 2, bytes_per_second: 2 ** 20 },
+  },
+  down: { noise: 0.1, half: 1, weight: 1.2 },
+  traffic: { noise: 0.3, half: 2, weight: 0.3 },
+  other: { noise: 0.3, half: 2, weight: 0.4 },
+};
+
+/** A flat history does not make every wobble significant: noise is at least this share of the usual. */
+const LEAST_NOISE = 1 / 3;
+/** The spread of single requests' latencies. A quantile that few requests decide is nearly as noisy as one request. */
+const REQUEST_SPREAD = 1;
+
+export function noiseOf(family: keyof typeof YARDSTICKS, { tail }: Role, requests: number): Noise {
+  const usual = YARDSTICKS[family].noise;
+  const sampling = family === 'latency' && requests < Infinity ? REQUEST_SPREAD / Math.sqrt(1 + tail * requests) : 0;
+  return { usual, least: Math.max(usual * LEAST_NOISE, sampling) };
+}
+
+/** Without a known unit, the floor is this share of the series' own peak. */
+const RELATIVE_FLOOR = 0.03;
+
+/** Maps a series' values to a scale on which equal steps matter equally, and back. */
+export interface Scale {
+  to: (value: number) => number;
+  from: (scaled: number) => number;
+  /** Seconds or a ratio for each unit of the values, where that is known. */
+  absolute: number | null;
+}
+
+/** Up is worse on the scale; `falling` turns it over, to look for a collapse. */
+export function scaleOf(role: Role, [lowest, peak]: [number, number], falling: boolean, requests: number): Scale {
+  const isShare = role.unit === 'ratio' || role.unit === 'percent' || (role.family === 'errors' && role.inverted);
+  const isPercent = role.unit === 'percent' || (isShare && role.unit !== 'ratio' && peak > 1);
+  const unit = isShare ? 'ratio' : role.unit;
+  const factor = isPercent ? 0.01 : role.factor;
+  const floor = YARDSTICKS[role.family as keyof typeof YARDSTICKS].floors?.[unit];
+  // One failed request is no more news among ten than among a thousand.
+  const known = role.family === 'errors' && isShare ? Math.max(floor!, 1 / requests) : floor;
+  const offset = (known ? known / factor : RELATIVE_FLOOR * Math.max(peak, -lowest)) - Math.min(0, lowest);
+  const absolute = unit === 'seconds' || unit === 'ratio' ? factor : null;
+  if (role.inverted && role.family === 'errors') {
+    const whole = Math.max(peak, 1 / factor) + offset;
+    return { to: (value) => Math.log(whole - value), from: (scaled) => whole - Math.exp(scaled), absolute };
+  }
+  const sign = role.inverted !== falling ? -1 : 1;
+  return {
+    to: (value) => sign * Math.log(value + offset),
+    from: (scaled) => Math.exp(sign * scaled) - offset,
+    absolute,
+  };
+}

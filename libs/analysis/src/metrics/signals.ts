@@ -1,0 +1,154 @@
+import type { Entity, Labels } from '@inquest/contracts';
+import type { Scope } from '../anomaly';
+
+import type { Scene } from '../scene';
+import { mean, median } from '../statistics';
+import type { MetricSeries, Telemetry } from '../telemetry';
+import { type Role, roleReader } from './roles';
+
+export interface Points {
+  times: number[];
+  values: number[];
+}
+
+/** A series as levels or rates, with what it measures and whose it is. */
+export interface Signal extends Points {
+  series: MetricSeries;
+  source: number;
+  role: Role;
+  entity: Entity;
+  client?: Entity;
+  scope: Scope;
+  /** The same for the series of all replicas. */
+  group: string;
+}
+
+/** Enough for a chart. Averaging a finer series down to this also takes out noise that no person would call a shift. */
+const MAX_POINTS = 240;
+const REPLICA_LABELS = new Set([
+  'pod',
+  'instance',
+  'node',
+  'id',
+  'uid',
+  'image',
+  'name',
+  'version',
+  'pod_template_hash',
+]);
+const COUNTER_NAME = /[_.](total|count|sum)$/;
+
+export function stepOf(times: number[]): number {
+  const middle = Math.max(0, (times.length >> 1) - 4);
+  const some = times.slice(middle, middle + 8);
+  return some.length > 1 ? median(some.slice(1).map((time, index) => time - some[index]!)) : 0;
+}
+
+/** A name may outlive a `rate()`, so the values decide: a counter falls only when it is reset. */
+function isCounter({ name, type, values }: MetricSeries): boolean {
+  if (type) return type === 'counter';
+  let [rises, falls] = [0, 0];
+  for (let index = 1; index < values.length; index++) {
+    if (values[index]! > values[index - 1]!) rises++;
+    else if (values[index]! < values[index - 1]!) falls++;
+  }
+  if (!COUNTER_NAME.test(name)) return false;
+  // A level that steps up once also never falls. Only a `_total` is taken for a counter on so little.
+  return falls === 0 ? name.endsWith('total') || rises > values.length / 2 : falls * 8 <= rises;
+}
+
+function rateOf({ times, values }: Points): Points {
+  return {
+    times: times.slice(1),
+    values: values.slice(1).map((value, index) => {
+      const increase = value >= values[index]! ? value - values[index]! : value;
+      return (increase * 1000) / (times[index + 1]! - times[index]!);
+    }),
+  };
+}
+
+/** A histogram's `_sum` over its `_count`. */
+function meanOf(sum: Points, count: Points): Points {
+  const counts = new Map(count.times.map((time, index) => [time, count.values[index]!]));
+  const kept = [...sum.times.keys()].filter((index) => counts.get(sum.times[index]!));
+  return {
+    times: kept.map((index) => sum.times[index]!),
+    values: kept.map((index) => sum.values[index]! / counts.get(sum.times[index]!)!),
+  };
+}
+
+/** Blocks are counted from the end, so that the newest samples fill one. */
+function thinned(points: Points): Points {
+  const size = Math.ceil(points.times.length / MAX_POINTS);
+  if (size <= 1) return points;
+  const thin: Points = { times: [], values: [] };
+  for (let end = points.times.length % size || size; end <= points.times.length; end += size) {
+    thin.times.push(points.times[end - 1]!);
+    thin.values.push(mean(points.values.slice(Math.max(0, end - size), end)));
+  }
+  return thin;
+}
+
+function identify(labels: Labels): { shared: string; replica: string } {
+  let [shared, replica] = ['', ''];
+  for (const key of Object.keys(labels).sort()) {
+    if (REPLICA_LABELS.has(key)) replica += `\0${key}=${labels[key]}`;
+    else shared += `\0${key}=${labels[key]}`;
+  }
+  return { shared, replica };
+}
+
+function locate(series: MetricSeries, role: Role, scene: Scene): Pick<Signal, 'entity' | 'client' | 'scope'> | null {
+  const { entities, graph } = scene;
+  const { labels } = series;
+  const owner = entities.ownerOf(series);
+  if (owner?.kind === 'service' && labels.node) {
+    graph.addPlacement(owner, entities.get(labels.node, { cluster: labels.cluster }, 'node'));
+  }
+  const perRequest = role.family === 'latency' || role.family === 'errors';
+  const server = labels.server ? entities.peer(labels.server, labels) : undefined;
+  const caller = labels.client ? entities.peer(labels.client, labels) : role.side === 'client' ? owner : undefined;
+  const callee = server ?? (labels.client ? owner : undefined);
+  if (caller && callee && caller !== callee) {
+    graph.addCall(caller, callee);
+    if (perRequest || role.family === 'traffic') {
+      const seenByCaller = owner ? owner === caller : role.side === 'client';
+      return { entity: callee, client: caller, scope: seenByCaller ? 'call' : 'served' };
+    }
+  }
+  const entity = owner ?? server;
+  if (!entity) return null;
+  if (role.side === 'client' && (perRequest || role.family === 'traffic')) return { entity, scope: 'outbound' };
+  return { entity, scope: perRequest ? 'served' : 'own' };
+}
+
+export function readSignals(telemetry: Telemetry[], scene: Scene): Signal[] {
+  // Of a series that several inputs hold, the one with the most samples is used.
+  const distinct = new Map<string, { series: MetricSeries; source: number; shared: string; replica: string }>();
+  telemetry.forEach(({ metrics = [] }, source) => {
+    for (const series of metrics) {
+      const { shared, replica } = identify(series.labels);
+      const key = (series.name || series.query) + shared + replica;
+      const longest = distinct.get(key)?.series.times.length ?? 1;
+      if (series.times.length >= longest) distinct.set(key, { series, source, shared, replica });
+    }
+  });
+
+  const roleOf = roleReader();
+  const signals: Signal[] = [];
+  for (const { series, source, shared, replica } of distinct.values()) {
+    let role = roleOf(series);
+    const place = role && locate(series, role, scene);
+    if (!role || !place) continue;
+    const counter = isCounter(series);
+    let points = counter ? rateOf(series) : series;
+    const count = series.name.endsWith('_sum') && distinct.get(series.name.replace(/sum$/, 'count') + shared + replica);
+    if (count) points = meanOf(points, counter ? rateOf(count.series) : count.series);
+    else if (counter && role.unit === 'none') role = { ...role, unit: 'per_second' };
+    const { times, values } = thinned(points);
+    // The owner is part of the group since, for an exporter's series, only the pod tells whose it is.
+    const group = `${series.name}${shared}\0${place.entity.name}`;
+    if (times.length) signals.push({ series, source, role, times, values, group, ...place });
+  }
+  return signals;
+}

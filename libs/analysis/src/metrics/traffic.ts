@@ -1,0 +1,50 @@
+import type { Entity } from '@inquest/contracts';
+import { compareText, groupBy } from '../collections';
+import { countUpTo, mean } from '../statistics';
+import { type Signal, stepOf } from './signals';
+
+/** Rates are usually taken over a minute or more, however fine the step. */
+const SHORTEST_RATE_WINDOW = 60;
+
+/** How many requests each entity serves, which says how far its latencies and error ratios can be trusted. */
+export class Traffic {
+  private readonly byEntity: Map<Entity, Map<string, Signal[]>>;
+  private readonly rates = new Map<Entity, number | undefined>();
+
+  constructor(signals: Signal[]) {
+    const counts = signals
+      .filter(({ role, scope }) => role.family === 'traffic' && role.unit === 'per_second' && scope !== 'outbound')
+      .sort((a, b) => compareText(a.series.name, b.series.name));
+    const byMetric = (own: Signal[]): Map<string, Signal[]> => groupBy(own, ({ series }) => series.name);
+    this.byEntity = new Map(
+      [...groupBy(counts, ({ entity }) => entity)].map(([entity, own]) => [entity, byMetric(own)]),
+    );
+  }
+
+  /** Requests per second, on average. Several metrics may count the same requests, so the largest is taken. */
+  rateOf(entity: Entity, from = -Infinity, to = Infinity): number | undefined {
+    const whole = from === -Infinity && to === Infinity;
+    if (whole && this.rates.has(entity)) return this.rates.get(entity);
+    const totals = [...(this.byEntity.get(entity)?.values() ?? [])].map((parts) =>
+      parts.reduce((sum, { times, values, role }) => {
+        const within = values.slice(countUpTo(times, from - 1), countUpTo(times, to));
+        return sum + (within.length ? mean(within) * role.factor : 0);
+      }, 0),
+    );
+    const rate = totals.length ? Math.max(...totals) : undefined;
+    if (whole) this.rates.set(entity, rate);
+    return rate;
+  }
+
+  /** At most how many requests stand behind one sample of a signal. A call is taken to be no busier than its ends. */
+  behind({ entity, client, times }: Signal): number {
+    const rate = Math.min(this.rateOf(entity) || Infinity, (client && this.rateOf(client)) || Infinity);
+    return rate * Math.max(SHORTEST_RATE_WINDOW, stepOf(times) / 1000);
+  }
+
+  /** How many requests `below` serves for each that `above` does. */
+  fanOut(above: Entity, below: Entity): number | undefined {
+    const [upper, lower] = [this.rateOf(above), this.rateOf(below)];
+    return upper && lower ? lower / upper : undefined;
+  }
+}

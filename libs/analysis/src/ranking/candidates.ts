@@ -1,0 +1,149 @@
+import type { Entity } from '@inquest/contracts';
+import { type Anomaly, MIN_WEIGHT, weightOf } from '../anomaly';
+import { confinedToNewPods, follows, type Release } from '../changes/releases';
+import { best, compareText, groupBy, highest } from '../collections';
+import type { Traffic } from '../metrics/traffic';
+import type { Scene } from '../scene';
+import { saturate } from '../statistics';
+import { compareEntities } from '../topology/entities';
+import { blameAnEnd } from './ends';
+import { accountsFor, type Dependence, dependence, explain, type Judged, strongest } from './explanations';
+import { isSymptom, weighBySymptom } from './symptom';
+
+export interface Candidate {
+  entity: Entity;
+  score: number;
+  /** Its anomalies, by the weight that is left to them. */
+  evidence: Judged[];
+  /** The entities whose symptoms it accounts for. */
+  victims: Entity[];
+  release?: Blame;
+}
+
+export interface Blame {
+  release: Release;
+  weight: number;
+  confined: boolean;
+}
+
+export interface Context extends Scene {
+  subject: Entity | undefined;
+  traffic: Traffic;
+  releases: Release[];
+}
+
+/** Each further family of evidence counts this share of the one before: they are seldom independent. */
+const CORROBORATION = 0.5;
+/** An entity from which no call leads to the alerting service, and one in another cluster. */
+const OFF_THE_PATH = 0.5;
+const ELSEWHERE = 0.1;
+/** Accounting for everyone else's symptoms multiplies a score by at most one more than this. */
+const REACH_BONUS = 1.5;
+/** What a release weighs with nothing but its time against it, which is enough to be listed and never to be named. */
+const RELEASE_ALONE = 0.08;
+const STALLED_ROLLOUT = 0.2;
+/** Only so many entities can be suspects, which bounds the cost of asking what each accounts for. */
+const MAX_CANDIDATES = 50;
+
+const byWeight = (a: Anomaly, b: Anomaly): number =>
+  round(weightOf(b)) - round(weightOf(a)) ||
+  compareEntities(a.entity, b.entity) ||
+  compareText(`${a.signal} ${a.pod} ${a.client?.name}`, `${b.signal} ${b.pod} ${b.client?.name}`);
+
+/** So that the last bits of a sum, which depend on its order, never decide a tie. */
+const round = (value: number): number => Math.round(value * 1e9) / 1e9;
+
+function fuse(weights: number[]): number {
+  return weights.sort((a, b) => b - a).reduce((sum, weight, index) => sum + weight * CORROBORATION ** index, 0);
+}
+
+function placement(entity: Entity, { graph, subject, entities }: Context): number {
+  const cluster = subject?.labels.cluster ?? entities.home.cluster;
+  if (!subject || entity === subject || graph.below(subject).has(entity)) return 1;
+  if (cluster && entity.labels.cluster && entity.labels.cluster !== cluster) return ELSEWHERE;
+  const isMachine = entity.kind === 'node' || entity.kind === 'host';
+  return isMachine || (graph.calleesOf(subject).size && graph.knows(entity)) ? OFF_THE_PATH : 1;
+}
+
+/** For each entity with symptoms, the weight of those that this evidence accounts for. */
+function reachOf(
+  evidence: Judged[],
+  symptoms: Map<Entity, Anomaly[]>,
+  dependsOn: Dependence,
+  { traffic, subject }: Context,
+): Map<Entity, number> {
+  const causes = evidence
+    .map(({ anomaly }) => anomaly)
+    .filter(({ scope }) => scope !== 'outbound')
+    .slice(0, 12);
+  const reach = new Map<Entity, number>();
+  for (const [victim, effects] of causes.length ? symptoms : []) {
+    const fanOut = traffic.fanOut(victim, causes[0]!.entity) ?? 1;
+    // The alerting service's symptom is the question, however mild it is.
+    const worth = (effect: Anomaly): number => (victim === subject ? effect.certainty : weightOf(effect));
+    const weight = highest(effects, (effect) =>
+      highest(causes, (cause) => (dependsOn(effect, cause) ? worth(effect) * accountsFor(cause, effect, fanOut) : 0)),
+    );
+    if (weight > 0) reach.set(victim, weight);
+  }
+  return reach;
+}
+
+function blameOf(release: Release, evidence: Judged[], all: Map<Entity, Judged[]>, context: Context): Blame {
+  const after = ({ anomaly, weight }: Judged): number => weight * follows(anomaly, release);
+  const own = highest(evidence, after);
+  const confined = confinedToNewPods(
+    release,
+    evidence.map(({ anomaly }) => anomaly),
+  );
+  const stalled = release.newPods?.length === 0;
+  const timely = follows({ lastNormal: context.window.from, onset: context.window.to }, release);
+  // A release that returns wrong answers fails no request of its own. Its callers fail, for no reason that shows.
+  const callers = [...all].filter(([caller]) => context.graph.calleesOf(caller).has(release.entity));
+  const inCallers = highest(callers, ([, theirs]) =>
+    highest(
+      theirs.filter(({ anomaly }) => anomaly.family === 'errors'),
+      after,
+    ),
+  );
+  const weight = Math.max(0.5 * own + confined, (stalled ? STALLED_ROLLOUT : RELEASE_ALONE) * (timely + 3 * inCallers));
+  return { release, weight, confined: confined > 0.2 };
+}
+
+/** A cause explains the other anomalies along the graph, and is not explained by them. */
+export function rank(found: Anomaly[], context: Context): Candidate[] {
+  const { graph, subject } = context;
+  const weighed = blameAnEnd(
+    strongest(weighBySymptom(found.sort(byWeight), subject, context.traffic).sort(byWeight)),
+    graph,
+  );
+  const anomalies = weighed.filter((anomaly) => anomaly.certainty >= MIN_WEIGHT).sort(byWeight);
+  const dependsOn = dependence(anomalies, graph, subject);
+  const judged = explain(anomalies, dependsOn).sort((a, b) => round(b.weight) - round(a.weight));
+  const evidenceOf = groupBy(judged, ({ anomaly }) => anomaly.entity);
+  const releasesOf = groupBy(context.releases, ({ entity }) => entity);
+  const symptoms = groupBy(anomalies.filter(isSymptom).slice(0, 400), ({ entity }) => entity);
+
+  const byScore = (a: Candidate, b: Candidate): number =>
+    round(b.score) - round(a.score) || compareEntities(a.entity, b.entity);
+  const candidates = [...new Set([...evidenceOf.keys(), ...releasesOf.keys()])].map((entity): Candidate => {
+    const evidence = evidenceOf.get(entity) ?? [];
+    const blames = (releasesOf.get(entity) ?? []).map((release) => blameOf(release, evidence, evidenceOf, context));
+    const release = best(blames, ({ weight }) => weight);
+    const families = [...groupBy(evidence, ({ anomaly }) => anomaly.family).values()].map((alike) => alike[0]!.weight);
+    const score = fuse([...families, release?.weight ?? 0]) * placement(entity, context);
+    return { entity, score, evidence, victims: [], release };
+  });
+  for (const candidate of candidates.sort(byScore).slice(0, MAX_CANDIDATES)) {
+    const reach = reachOf(candidate.evidence, symptoms, dependsOn, context);
+    candidate.score *=
+      1 +
+      REACH_BONUS *
+        saturate(
+          [...reach.values()].reduce((sum, weight) => sum + weight, 0),
+          1,
+        );
+    candidate.victims = [...reach].filter(([, weight]) => weight > 0.15).map(([victim]) => victim);
+  }
+  return candidates.sort(byScore);
+}

@@ -1,0 +1,95 @@
+import type { Entity } from '@inquest/contracts';
+import { type Anomaly, weightOf } from '../anomaly';
+import { groupBy } from '../collections';
+import { clamp, saturate } from '../statistics';
+import type { Graph } from '../topology/graph';
+
+/** An anomaly, and how much of it is left once its best explanation is taken off. */
+export interface Judged {
+  anomaly: Anomaly;
+  weight: number;
+  /** From 0 to 1. */
+  explained: number;
+  by?: Anomaly;
+}
+
+/** A request may call a dependency several times, and quantiles do not add up, so a third of the excess accounts for all. */
+const FAN_OUT = 3;
+/** No explanation is sure, and a victim should still rank above a service with nothing wrong. */
+const MAX_EXPLAINED = 0.85;
+/** An anomaly of this weight is a whole explanation. */
+const CONVINCING = 0.5;
+/** Seconds. */
+const TIMEOUT = 1;
+/** Of the anomalies on one entity, only so many of each family are weighed against each other. */
+const PER_FAMILY = 6;
+/** A bound on the pairs that are compared, where no graph narrows them down. */
+const MAX_CAUSES = 400;
+
+/** How well trouble of one family in a dependency accounts for trouble of another in its caller. */
+const SPREADS: Partial<Record<Anomaly['family'], Partial<Record<Anomaly['family'], number>>>> = {
+  latency: { latency: 1, cpu: 0.7, down: 0.8, memory: 0.5, saturation: 0.5, errors: 0.5 },
+  errors: { errors: 1, down: 1, behaviour: 1, latency: 0.6, cpu: 0.5, memory: 0.5, saturation: 0.4 },
+  behaviour: { behaviour: 1, errors: 1, down: 1, latency: 0.6, cpu: 0.5, memory: 0.5 },
+};
+
+/** From 0 to 1: how well `cause`, if it is in a dependency, accounts for `effect`. */
+export function accountsFor(cause: Anomaly, effect: Anomaly, fanOut = FAN_OUT): number {
+  const spread = SPREADS[effect.family]?.[cause.family] ?? 0;
+  if (cause.family === effect.family && cause.excess !== undefined && effect.excess) {
+    return cause.certainty * clamp((fanOut * cause.excess) / effect.excess);
+  }
+  // Slowness breaks a caller only by making it time out.
+  const enough =
+    cause.family === 'latency' && effect.family !== 'latency' ? saturate(cause.excess ?? TIMEOUT, TIMEOUT) : 1;
+  return spread * enough * clamp(weightOf(cause) / CONVINCING) ** 2 * Math.min(1, fanOut);
+}
+
+/** The best few of each family on each entity, the weightiest first. */
+export function strongest(anomalies: Anomaly[]): Anomaly[] {
+  return [...groupBy(anomalies, ({ entity }) => entity).values()].flatMap((own) =>
+    [...groupBy(own, ({ family, scope }) => family + scope).values()].flatMap((alike) => alike.slice(0, PER_FAMILY)),
+  );
+}
+
+export type Dependence = (effect: Anomaly, cause: Anomaly) => boolean;
+
+/**
+ * Whether one anomaly's entity may depend on another's. Where its calls are unknown, the measurements hint at the
+ * order: the alerting service is on top, one whose outgoing calls went bad is above one whose did not, and otherwise
+ * the same delay or failure is a larger share of the smaller request, which is the deeper one.
+ */
+export function dependence(anomalies: Anomaly[], graph: Graph, subject: Entity | undefined): Dependence {
+  const waiting = new Set(
+    anomalies
+      .filter(({ scope, certainty, family }) => scope === 'outbound' && family !== 'traffic' && certainty > 0.5)
+      .map(({ entity }) => entity),
+  );
+  const height = (entity: Entity): number => (entity === subject ? 2 : waiting.has(entity) ? 1 : 0);
+  return (effect, cause) => {
+    const [above, below] = [effect.entity, cause.entity];
+    if (above === below) return false;
+    if (below.kind === 'node' || below.kind === 'host') return graph.machinesOf(above).has(below);
+    if (graph.below(above).has(below)) return true;
+    if ((graph.knows(above) && graph.knows(below)) || graph.below(below).has(above)) return false;
+    if (above.labels.cluster !== below.labels.cluster && above.labels.cluster && below.labels.cluster) return false;
+    if (graph.knows(above)) return false;
+    if (height(above) !== height(below)) return height(above) > height(below);
+    return cause.family === effect.family && cause.effect > effect.effect;
+  };
+}
+
+export function explain(anomalies: Anomaly[], dependsOn: Dependence): Judged[] {
+  const causes = anomalies.filter(({ scope }) => scope !== 'outbound').slice(0, MAX_CAUSES);
+  return anomalies.map((anomaly) => {
+    let explained = 0;
+    let by: Anomaly | undefined;
+    for (const cause of anomaly.scope === 'own' || anomaly.scope === 'network' ? [] : causes) {
+      const share = accountsFor(cause, anomaly);
+      if (share > explained && dependsOn(anomaly, cause)) [explained, by] = [share, cause];
+    }
+    // Bad outgoing calls are the fault of whatever is called, even if that is not measured.
+    const left = 1 - MAX_EXPLAINED * (anomaly.scope === 'outbound' ? 1 : explained);
+    return { anomaly, weight: weightOf(anomaly) * left, explained, by };
+  });
+}

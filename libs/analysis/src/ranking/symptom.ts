@@ -1,0 +1,72 @@
+import type { Entity } from '@inquest/contracts';
+import { type Anomaly, type Course, weightOf } from '../anomaly';
+import { best } from '../collections';
+import type { Traffic } from '../metrics/traffic';
+import { clamp, correlation, countUpTo } from '../statistics';
+
+/** What an anomaly keeps of its certainty if it moves quite unlike a certain symptom. */
+const UNRELATED = 0.3;
+/** So many samples before the symptom's onset are compared, or as many as after it. */
+const MIN_LEAD = 4;
+/** Trouble that one request in a hundred meets weighs half. */
+const EXPOSURE_POWER = 0.15;
+
+export const isSymptom = ({ family, scope }: Anomaly): boolean =>
+  (family === 'latency' || family === 'errors') && scope !== 'outbound';
+
+/** Squared correlation of a course with the symptom's, around the symptom's onset. */
+function likeness(symptom: Course, onset: number, other: Course): number {
+  const start = countUpTo(symptom.times, onset - 1);
+  const from = Math.max(0, start - Math.max(MIN_LEAD, symptom.times.length - start));
+  const [ours, theirs]: [number[], number[]] = [[], []];
+  for (let index = from; index < symptom.times.length; index++) {
+    const time = symptom.times[index]!;
+    const halfStep = Math.abs(time - (symptom.times[index - 1] ?? symptom.times[index + 1]!)) / 2;
+    const match = countUpTo(other.times, time + halfStep) - 1;
+    if (match < 0 || time - other.times[match]! > 4 * halfStep) continue;
+    ours.push(symptom.values[index]!);
+    theirs.push(other.values[match]!);
+  }
+  return ours.length < 3 ? 1 : Math.max(0, correlation(ours, theirs) ?? 0) ** 2;
+}
+
+/** The share of the symptom's time, since both began, that an anomaly lasted. */
+function endurance(symptom: Anomaly, { course, onset }: Anomaly): number {
+  const [ours, theirs] = [symptom.course!, course!];
+  if (theirs.end === theirs.times.length) return 1;
+  const from = Math.max(symptom.onset, onset);
+  return clamp((theirs.times[theirs.end]! - from) / Math.max(1, ours.times[ours.end - 1]! - from));
+}
+
+/** What the alerting service's own requests show or, if they are not measured, the calls that it makes. */
+function symptomOf(anomalies: Anomaly[], subject: Entity): Anomaly | undefined {
+  const measured = anomalies.filter((anomaly) => anomaly.course && isSymptom(anomaly));
+  const own = measured.filter(({ entity }) => entity === subject);
+  return best(
+    own.length ? own : measured.filter(({ client }) => client === subject),
+    (anomaly) => anomaly.certainty * weightOf(anomaly),
+  );
+}
+
+/**
+ * Discounts what does not come and go with the symptom, which is another story, and trouble in a service that few
+ * requests reach. A resource need only outlast the symptom, since a leak may build for long before anything shows.
+ */
+export function weighBySymptom(anomalies: Anomaly[], subject: Entity | undefined, traffic: Traffic): Anomaly[] {
+  if (!subject) return anomalies;
+  const symptom = symptomOf(anomalies, subject);
+  return anomalies.map((anomaly) => {
+    if (!anomaly.course) return anomaly;
+    const isResource = ['cpu', 'memory', 'saturation', 'down'].includes(anomaly.family);
+    const fit = !symptom
+      ? 1
+      : isResource
+        ? endurance(symptom, anomaly)
+        : likeness(symptom.course!, symptom.onset, anomaly.course);
+    const doubt = (1 - UNRELATED) * (symptom?.certainty ?? 0) * (1 - fit);
+    const exposure = isSymptom(anomaly)
+      ? Math.min(1, traffic.fanOut(subject, anomaly.entity) ?? 1) ** EXPOSURE_POWER
+      : 1;
+    return { ...anomaly, certainty: anomaly.certainty * (1 - doubt), severity: anomaly.severity * exposure };
+  });
+}

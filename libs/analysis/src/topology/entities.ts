@@ -1,0 +1,110 @@
+import type { Entity, Labels } from '@inquest/contracts';
+import { best, compareText, entryOf } from '../collections';
+import type { AnalysisInput, MetricSeries } from '../telemetry';
+
+/** Cluster and namespace, where known. */
+export interface Place {
+  cluster?: string;
+  namespace?: string;
+}
+
+/** Programs that report on something else. They are never to blame for what they report. */
+const EXPORTER = /(^|[-_/])(exporter|kube-state-metrics|cadvisor|kubelet|pushgateway|kubernetes-(nodes|pods))($|[-_])/i;
+const ABOUT_THE_PROCESS = /^(process|go|promhttp|scrape)_|^up$/;
+const ABOUT_A_MACHINE = /^(node|k8s_node|kube_node|machine|host|system_(cpu|memory|disk|network|filesystem))_/;
+const ABOUT_A_STORE = /^(pg|postgresql|mysql|redis|mongodb|memcached|elasticsearch|(kafka|rabbitmq|nats))_/;
+const WORKLOAD_LABELS = ['workload', 'deployment', 'statefulset', 'daemonset'];
+/** Kubernetes makes its suffixes without vowels, so they cannot be words. A StatefulSet's pods are numbered. */
+const POD_SUFFIX = /(-[b-df-hj-np-tv-z2-9]{6,10}|-\d{8,})?-[b-df-hj-np-tv-z2-9]{5}$|-\d+$/;
+
+const fits = (place: Place, { cluster, namespace }: Place): boolean =>
+  (!place.cluster || !cluster || place.cluster === cluster) &&
+  (!place.namespace || !namespace || place.namespace === namespace);
+
+export const keyOf = ({ kind, name, labels }: Entity): string =>
+  `${name}\0${labels.cluster ?? ''}\0${labels.namespace ?? ''}\0${kind}`;
+export const compareEntities = (a: Entity, b: Entity): number => compareText(keyOf(a), keyOf(b));
+
+/** The things that telemetry is about. One thing is one object, however completely each source labels it. */
+export class Entities {
+  private readonly byName = new Map<string, Entity[]>();
+  private readonly serviceOfPod = new Map<string, string>();
+  private readonly serviceAtAddress = new Map<string, string>();
+  /** Where the alert is, which settles a name that exists in several places. */
+  readonly home: Place;
+
+  constructor({ alert, telemetry }: AnalysisInput) {
+    this.home = { cluster: alert?.labels.cluster, namespace: alert?.labels.namespace };
+    const series = telemetry.flatMap(({ metrics = [] }) => metrics);
+    for (const { labels } of series) {
+      const service = labels.service ?? labels.job;
+      if (!service || EXPORTER.test(service)) continue;
+      if (labels.pod && labels.service) this.serviceOfPod.set(labels.pod, service);
+      if (labels.instance) this.serviceAtAddress.set(labels.instance, service);
+    }
+    // The fullest labels go first, so that a series with fewer joins an entity and does not found its own.
+    for (const one of series) if (one.labels.cluster && one.labels.namespace) this.ownerOf(one);
+    for (const one of series) if (one.labels.cluster || one.labels.namespace) this.ownerOf(one);
+  }
+
+  get all(): Entity[] {
+    return [...this.byName.values()].flat();
+  }
+
+  named(name: string): Entity[] {
+    return this.byName.get(name) ?? [];
+  }
+
+  get(name: string, place: Place = {}, kind: Entity['kind'] = 'service'): Entity {
+    const namesakes = entryOf(this.byName, name, (): Entity[] => []);
+    const candidates = namesakes.filter((entity) => fits(entity.labels, place));
+    if (candidates.length) return this.nearest(candidates, this.home);
+    const { cluster, namespace } = place;
+    const entity = { kind, name, labels: { ...(cluster && { cluster }), ...(namespace && { namespace }) } };
+    namesakes.push(entity);
+    return entity;
+  }
+
+  /** The other end of a call, by its name or address. It is in the same cluster, and perhaps the same namespace. */
+  peer(address: string, place: Place): Entity {
+    const host = address.replace(/(\.[\w-]+\.svc(\.[\w.]+)?)?(:\d+)?$/, '');
+    const name =
+      this.serviceAtAddress.get(address) ?? (!this.byName.has(address) && this.byName.has(host) ? host : address);
+    const candidates = this.named(name).filter((entity) => fits(entity.labels, { cluster: place.cluster }));
+    return candidates.length ? this.nearest(candidates, place) : this.get(name, place);
+  }
+
+  /** The service that labels are about: never the exporter that reported them, and a workload and not its pod. */
+  serviceIn(labels: Labels): string | undefined {
+    const { service, pod, job } = labels;
+    if (service && !EXPORTER.test(service)) return service;
+    const workload = WORKLOAD_LABELS.map((label) => labels[label]).find(Boolean);
+    const ofPod = pod && (this.serviceOfPod.get(pod) ?? pod.replace(POD_SUFFIX, ''));
+    return [workload, ofPod, job].find((name) => name && !EXPORTER.test(name));
+  }
+
+  ownerOf({ name, labels }: MetricSeries): Entity | undefined {
+    const reporter = [labels.service, labels.job].find((label) => label && EXPORTER.test(label));
+    if (reporter && ABOUT_THE_PROCESS.test(name)) return undefined;
+    if (isAboutAMachine(name) && (labels.node || reporter || !labels.service)) {
+      const machine = labels.node ?? labels.instance?.replace(/:\d+$/, '');
+      return machine ? this.get(machine, { cluster: labels.cluster }, labels.node ? 'node' : 'host') : undefined;
+    }
+    const service = this.serviceIn(labels);
+    if (service) return this.get(service, labels);
+    const store = ABOUT_A_STORE.exec(name);
+    if (!store) return undefined;
+    return this.get(reporter?.replace(/[-_]?exporter/i, '') || store[1]!, labels, store[2] ? 'queue' : 'database');
+  }
+
+  private nearest(candidates: Entity[], place: Place): Entity {
+    if (candidates.length === 1) return candidates[0]!;
+    const closeness = ({ labels }: Entity): number =>
+      2 * Number(labels.cluster === place.cluster) + Number(labels.namespace === place.namespace);
+    return best(candidates.toSorted(compareEntities), closeness)!;
+  }
+}
+
+export const isAboutAMachine = (metric: string): boolean =>
+  // Recording rules such as node_namespace_pod_container:... are named after their labels, and are about pods.
+  ABOUT_A_MACHINE.test(metric) && !/^\w*pod\w*:/.test(metric);

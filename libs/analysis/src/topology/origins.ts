@@ -1,0 +1,17 @@
+import type { Entity } from '@inquest/contracts';
+import type { Origin } from '../telemetry';
+import type { Entities } from './entities';
+
+/** Finds whose a span or a log line is. They come in runs from one pod, so the last answer is usually the next. */
+export function originReader(entities: Entities): (origin: Origin) => Entity {
+  let last: Origin | undefined;
+  let entity: Entity;
+  return (origin) => {
+    const { service, cluster, namespace } = origin;
+    if (service !== last?.service || cluster !== last.cluster || namespace !== last.namespace) {
+      entity = entities.get(service, origin);
+    }
+    last = origin;
+    return entity;
+  };
+}

@@ -1,0 +1,116 @@
+import type { Entity } from '@inquest/contracts';
+import type { Anomaly } from '../anomaly';
+import { best, entryOf } from '../collections';
+import { type BranchChange, lostBranches, newBranches } from '../events/branches';
+import { findShareChange } from '../events/shares';
+import type { Timeline } from '../events/timeline';
+import { describeStep } from '../report/trace-text';
+import { clamp } from '../statistics';
+import { answerTo, calleeOf, type Forest, isEntry, type Operation, type SpanNode } from './forest';
+
+/** Something that the spans of an operation do: run a child, or call a service. */
+export interface Step {
+  parent: Operation;
+  child: Operation;
+  callee?: Entity;
+  /** Per bin, the parent's spans that took this step, and those for which it was the last. */
+  hits: Float64Array;
+  last: Float64Array;
+  /** The parent span that was last counted, so that a loop counts once. */
+  counted?: SpanNode;
+}
+
+export type StepChange = 'skipped' | 'added' | 'unanswered' | 'final';
+
+/** The caller may as well have failed on a good answer, so the callee is only somewhat more to blame than not. */
+const FINAL_CALL_WEIGHT = 0.7;
+
+function collect({ nodes }: Forest, bins: number): Map<Operation, Step[]> {
+  const steps = new Map<Operation, Map<Operation, Step[]>>();
+  for (const node of nodes) {
+    if (!node.firstChild || !node.whole) continue;
+    const parent = node.operation;
+    const byChild = entryOf(steps, parent, () => new Map<Operation, Step[]>());
+    let last: Step | undefined;
+    let lastStart = -Infinity;
+    for (let next: SpanNode | null = node.firstChild; next; next = next.nextSibling) {
+      const child = next.operation;
+      const callee = isEntry(next) ? child.entity : calleeOf(next);
+      const known = entryOf(byChild, child, (): Step[] => []);
+      let step = known.find((step) => step.callee === callee);
+      if (!step)
+        known.push((step = { parent, child, callee, hits: new Float64Array(bins), last: new Float64Array(bins) }));
+      if (step.counted !== node) step.hits[node.bin]!++;
+      step.counted = node;
+      if (next.span.start > lastStart) [last, lastStart] = [step, next.span.start];
+    }
+    last!.last[node.bin]!++;
+  }
+  return new Map([...steps].map(([parent, byChild]) => [parent, [...byChild.values()].flat()]));
+}
+
+function anomalyOf(kind: StepChange, { branch: step, change, severity }: BranchChange<Step>): Anomaly {
+  const { certainty, effect, lastNormal, onset, before, after } = change;
+  const onCallee = kind === 'unanswered' || kind === 'final';
+  return {
+    entity: onCallee ? step.callee! : step.parent.entity,
+    client: onCallee ? step.parent.entity : undefined,
+    signal: step.parent.name,
+    family: kind === 'unanswered' || (kind === 'added' && handlesErrors(step)) ? 'errors' : 'behaviour',
+    scope: kind === 'unanswered' ? 'call' : 'served',
+    certainty,
+    severity,
+    effect: Math.abs(effect),
+    excess: kind === 'unanswered' ? before.share - after.share : undefined,
+    lastNormal,
+    onset,
+    describe: () => describeStep(step, kind, change),
+  };
+}
+
+const handlesErrors = ({ child }: Step): boolean => /error|exception/i.test(child.name);
+
+const worstOf = (losses: BranchChange<Step>[]): BranchChange<Step> | undefined =>
+  best(losses, ({ change, severity }) => change.certainty * severity);
+
+/** A client span such as `HTTP POST` goes to many services, so only a fall in all its answers together means silence. */
+function unanswered(parent: Operation, answers: Step[], timeline: Timeline): Anomaly[] {
+  const answered = new Float64Array(timeline.bins);
+  for (const { last } of answers) last.forEach((count, bin) => (answered[bin]! += count));
+  if (!findShareChange(timeline, answered, parent.runs, -1)) return [];
+  const worst = worstOf(lostBranches(answers, parent.runs, timeline));
+  return worst ? [anomalyOf('unanswered', worst)] : [];
+}
+
+/** Requests that now give up right after one call, which suggests that its answer was bad. */
+function finalCalls(steps: Step[], { change: loss, severity }: BranchChange<Step>, timeline: Timeline): Anomaly[] {
+  return steps.flatMap((branch) => {
+    const change = branch.callee && findShareChange(timeline, branch.last, branch.parent.runs, 1);
+    if (!change) return [];
+    const accounted = clamp((change.after.share - change.before.share) / (loss.before.share - loss.after.share));
+    const unheardOf = 1 - change.before.share / change.after.share;
+    return [anomalyOf('final', { branch, change, severity: FINAL_CALL_WEIGHT * accounted * unheardOf * severity })];
+  });
+}
+
+function changedSteps({ runs }: Operation, steps: Step[], timeline: Timeline): Anomaly[] {
+  const skipped = lostBranches(
+    steps.filter((step) => !handlesErrors(step)),
+    runs,
+    timeline,
+  );
+  const worst = worstOf(skipped);
+  return [
+    ...skipped.map((loss) => anomalyOf('skipped', loss)),
+    ...newBranches(steps, runs, timeline).map((gain) => anomalyOf('added', gain)),
+    ...(worst ? finalCalls(steps, worst, timeline) : []),
+  ];
+}
+
+/** Operations that take another path than they did: the mark of a fault in code, which may fail no span. */
+export function stepAnomalies(forest: Forest, timeline: Timeline): Anomaly[] {
+  return [...collect(forest, timeline.bins)].flatMap(([parent, steps]) => {
+    const onlyWaits = steps.every(({ counted }) => answerTo(counted!));
+    return (onlyWaits ? unanswered : changedSteps)(parent, steps, timeline);
+  });
+}
