@@ -2,7 +2,7 @@ import type { Entity, Finding } from '@inquest/contracts';
 
 /** What went wrong. Anomalies of one family on one entity are the same evidence seen twice, so only the best counts. */
 export type Family =
-  'latency' | 'errors' | 'cpu' | 'memory' | 'saturation' | 'down' | 'traffic' | 'behaviour' | 'release' | 'other';
+  'latency' | 'errors' | 'cpu' | 'memory' | 'saturation' | 'down' | 'traffic' | 'behaviour' | 'other';
 
 /**
  * Whose fault an anomaly can be:

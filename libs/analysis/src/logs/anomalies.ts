@@ -5,7 +5,7 @@ import { lostBranches, newBranches } from '../events/branches';
 import { findShareChange, type ShareChange } from '../events/shares';
 import { binOf, type Timeline } from '../events/timeline';
 import { YARDSTICKS } from '../metrics/scales';
-import { describeLines } from '../report/log-text';
+import { describeLines, describePresence } from '../report/log-text';
 import type { Scene } from '../scene';
 import { saturate } from '../statistics';
 import type { LogRecord, Telemetry } from '../telemetry';
@@ -39,6 +39,8 @@ const ERROR_LINE_WEIGHT = 0.8;
 const LOOSE_LINE_WEIGHT = 0.6;
 /** Where only errors were fetched, they are counted against time, as if a line could be written this often. */
 const CHANCES_PER_SECOND = 10;
+/** Errors whose past is unknown are as likely to be chronic as not. */
+const PRESENCE_CERTAINTY = 0.5;
 const EXAMPLES = 3;
 
 function keepLatest(latest: LogRecord[], record: LogRecord): void {
@@ -98,7 +100,13 @@ function collect(
   return { all: [...groups.values()].flatMap((byOperation) => [...byOperation.values()]), writers, ordinary };
 }
 
-function anomalyOf(lines: Lines, change: ShareChange, severity: number): Anomaly {
+const errorSeverity = (effect: number): number => ERROR_LINE_WEIGHT * saturate(effect, YARDSTICKS.errors.half);
+
+function anomalyOf(
+  lines: Lines,
+  change: Pick<ShareChange, 'certainty' | 'effect' | 'lastNormal' | 'onset'>,
+  severity: number,
+): Omit<Anomaly, 'describe'> {
   const { certainty, effect, lastNormal, onset } = change;
   return {
     entity: lines.entity,
@@ -110,8 +118,35 @@ function anomalyOf(lines: Lines, change: ShareChange, severity: number): Anomaly
     effect: Math.abs(effect),
     lastNormal,
     onset,
-    describe: () => describeLines(lines, change),
   };
+}
+
+/** A truncated result cannot show that an error is new, only that it is there, and how often at least. */
+function presenceOf(lines: Lines, { edges, fit }: Timeline): Anomaly {
+  const count = lines.hits.reduce((sum, hits, bin) => sum + hits * fit[bin]!, 0);
+  const onset = edges[lines.hits.findIndex(Boolean)]!;
+  const effect = Math.log(count + 1);
+  const change = { certainty: PRESENCE_CERTAINTY * saturate(count, 5), effect, lastNormal: edges[0]!, onset };
+  return { ...anomalyOf(lines, change, errorSeverity(effect)), describe: () => describePresence(lines, onset) };
+}
+
+function errorsIn(lines: Lines, activity: Float64Array, timeline: Timeline): Anomaly[] {
+  const { operation, hits, partial } = lines;
+  if (partial) return [presenceOf(lines, timeline)];
+  const rise = findShareChange(
+    timeline,
+    hits,
+    operation?.runs ?? activity.map((chances, bin) => chances + hits[bin]!),
+    1,
+  );
+  if (!rise) return [];
+  // Out of all lines any one error is a tiny share, so its growth is judged by its count.
+  const effect = operation
+    ? rise.effect
+    : Math.log((rise.after.hits + 1) / (rise.before.share * rise.after.trials + 1));
+  return [
+    { ...anomalyOf(lines, { ...rise, effect }, errorSeverity(effect)), describe: () => describeLines(lines, rise) },
+  ];
 }
 
 /** Log templates that are new, surging or gone. */
@@ -122,22 +157,7 @@ export function logAnomalies(telemetry: Telemetry[], forest: Forest, timeline: T
   const activity = ordinary.some(Boolean)
     ? ordinary
     : ordinary.map((_, bin) => ((edges[bin + 1]! - edges[bin]!) / 1000) * CHANCES_PER_SECOND);
-  // A cut-off result covers only the time in which it has lines, so it can show a surge but no absence.
-  const covered = ({ hits }: Lines): Float64Array => activity.map((chances, bin) => (hits[bin] ? chances : 0));
-
-  const errors = all
-    .filter(({ template }) => template.level === 'error')
-    .flatMap((lines) => {
-      const { operation, hits, partial } = lines;
-      const trials =
-        operation?.runs ?? (partial ? covered(lines) : activity).map((chances, bin) => chances + hits[bin]!);
-      const rise = findShareChange(timeline, hits, trials, 1);
-      if (!rise) return [];
-      // Out of all lines any one error is a tiny share, so its growth is judged by its count.
-      const expected = rise.before.share * rise.after.trials;
-      const effect = operation ? rise.effect : Math.log((rise.after.hits + 1) / (expected + 1));
-      return [anomalyOf(lines, { ...rise, effect }, ERROR_LINE_WEIGHT * saturate(effect, YARDSTICKS.errors.half))];
-    });
+  const errors = all.flatMap((lines) => (lines.template.level === 'error' ? errorsIn(lines, activity, timeline) : []));
 
   const branches = all.filter(({ template, partial }) => template.level !== 'error' && !partial);
   const others = [...groupBy(branches, ({ operation, entity }) => operation ?? entity).values()].flatMap((siblings) => {
@@ -145,9 +165,10 @@ export function logAnomalies(telemetry: Telemetry[], forest: Forest, timeline: T
     const trials = operation?.runs ?? writers.get(entity)!.volume;
     // A warning that stops is good news.
     const lost = lostBranches(siblings, trials, timeline).filter(({ branch }) => branch.template.level !== 'warning');
-    return [...lost, ...newBranches(siblings, trials, timeline)].map(({ branch, change, severity }) =>
-      anomalyOf(branch, change, severity * (operation ? 1 : LOOSE_LINE_WEIGHT)),
-    );
+    return [...lost, ...newBranches(siblings, trials, timeline)].map(({ branch, change, severity }) => ({
+      ...anomalyOf(branch, change, severity * (operation ? 1 : LOOSE_LINE_WEIGHT)),
+      describe: () => describeLines(branch, change),
+    }));
   });
   return [...errors, ...others];
 }

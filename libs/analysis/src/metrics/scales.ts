@@ -18,7 +18,7 @@ interface Yardstick {
 export const LATENCY_FLOOR_SECONDS = 0.005;
 export const ERROR_FLOOR_RATIO = 0.005;
 
-export const YARDSTICKS: Record<Exclude<Family, 'behaviour' | 'release'>, Yardstick> = {
+export const YARDSTICKS: Record<Exclude<Family, 'behaviour'>, Yardstick> = {
   latency: { noise: 0.3, half: 1, weight: 1, floors: { seconds: LATENCY_FLOOR_SECONDS } },
   errors: { noise: 0.3, half: 1, weight: 1, floors: { ratio: ERROR_FLOOR_RATIO, per_second: 0.02 } },
   cpu: { noise: 0.2, half: 1, weight: 1.2, floors: { ratio: 0.1, cores: 0.02 } },

@@ -36,6 +36,8 @@ const REPLICA_LABELS = new Set([
   'version',
   'pod_template_hash',
 ]);
+/** Where OpenTelemetry's client metrics name the other end. */
+const PEER_LABELS = ['peer_service', 'server_address', 'net_peer_name'];
 const COUNTER_NAME = /[_.](total|count|sum)$/;
 
 export function stepOf(times: number[]): number {
@@ -106,7 +108,8 @@ function locate(series: MetricSeries, role: Role, scene: Scene): Pick<Signal, 'e
     graph.addPlacement(owner, entities.get(labels.node, { cluster: labels.cluster }, 'node'));
   }
   const perRequest = role.family === 'latency' || role.family === 'errors';
-  const server = labels.server ? entities.peer(labels.server, labels) : undefined;
+  const address = labels.server ?? (role.side === 'client' ? PEER_LABELS.map((key) => labels[key]).find(Boolean) : '');
+  const server = address ? entities.peer(address, labels) : undefined;
   const caller = labels.client ? entities.peer(labels.client, labels) : role.side === 'client' ? owner : undefined;
   const callee = server ?? (labels.client ? owner : undefined);
   if (caller && callee && caller !== callee) {

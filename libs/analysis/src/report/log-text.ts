@@ -6,9 +6,10 @@ import { patternOf } from '../logs/templates';
 import { formatValue } from '../units';
 import { clock, nameOf, shorten } from './wording';
 
-const EXAMPLE_LENGTH = 400;
+const examplesOf = ({ latest }: Lines): string[] => latest.map(({ message }) => shorten(message, 400));
+const quoted = ({ template }: Lines): string => shorten(patternOf(template), 160);
 
-function frequency({ operation, template, partial }: Lines, { before, after }: ShareChange): LocalText {
+function frequency({ operation, template }: Lines, { before, after }: ShareChange): LocalText {
   if (operation) {
     return {
       en: `in ${after.hits} of ${after.trials} ${operation.name} spans, against ${before.hits} of ${before.trials} before`,
@@ -17,8 +18,8 @@ function frequency({ operation, template, partial }: Lines, { before, after }: S
   }
   if (template.level === 'error') {
     return {
-      en: `${partial ? 'at least ' : ''}${after.hits} lines, against ${before.hits} in all the time before`,
-      zh: `${partial ? '至少 ' : ''}${after.hits} 行，此前总共 ${before.hits} 行`,
+      en: `${after.hits} lines, against ${before.hits} in all the time before`,
+      zh: `${after.hits} 行，此前总共 ${before.hits} 行`,
     };
   }
   return {
@@ -35,15 +36,25 @@ const CHANGES = {
 };
 
 export function describeLines(lines: Lines, change: ShareChange): Description {
-  const { entity, template, source, latest } = lines;
+  const { entity, template, source } = lines;
   const { before, after } = change;
   const direction = !before.hits ? 'new' : !after.hits ? 'gone' : after.share > before.share ? 'up' : 'down';
-  const pattern = shorten(patternOf(template), 160);
+  const pattern = quoted(lines);
   const [since, often, what] = [clock(change.onset), frequency(lines, change), CHANGES[direction]];
   const text = {
     en: `${nameOf(entity)}: the ${template.level === 'error' ? 'error' : 'log line'} "${pattern}" ${what.en} since ${since}: ${often.en}.`,
     zh: `${nameOf(entity)}：${template.level === 'error' ? '错误日志' : '日志'}“${pattern}”自 ${since} 起${what.zh}：${often.zh}。`,
   };
-  const examples = latest.map(({ message }) => shorten(message, EXAMPLE_LENGTH));
-  return { kind: 'log', text, direction, examples, count: after.hits, source };
+
+  return { kind: 'log', text, direction, examples: examplesOf(lines), count: after.hits, source };
+}
+
+export function describePresence(lines: Lines, first: number): Description {
+  const { entity, hits, source } = lines;
+  const count = hits.reduce((sum, value) => sum + value, 0);
+  const text = {
+    en: `${nameOf(entity)}: the error "${quoted(lines)}" appears at least ${count} times since ${clock(first)}. The result was cut off, so it may not be new.`,
+    zh: `${nameOf(entity)}：错误日志“${quoted(lines)}”自 ${clock(first)} 起至少出现 ${count} 次。查询结果被截断，因此无法确定它是否为新出现的。`,
+  };
+  return { kind: 'log', text, examples: examplesOf(lines), count, source };
 }

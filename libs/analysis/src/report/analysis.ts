@@ -1,0 +1,59 @@
+import type { Analysis } from '@inquest/contracts';
+import type { Candidate, Context } from '../ranking/candidates';
+import { CONFIDENT, confidences } from '../ranking/confidence';
+import { isSymptom } from '../ranking/symptom';
+import { Findings } from './findings';
+import { innocentRelease, leadOf, sufferingOf, suspectOf, victimOf } from './suspects';
+import { iso } from './wording';
+
+/** How many findings each suspect may cite, by rank. Their number is also the number of suspects. */
+const CITATIONS = [8, 4, 3, 2, 2];
+const MAX_RULED_OUT = 8;
+/** Below this score there is nothing to say of a suspect. */
+const MIN_SCORE = 0.05;
+/** A release is cleared only if its case is under this share of the cause's. */
+const FAR_LESS = 0.3;
+/** The closest rivals stay suspects even if they look like victims, in case the explanation is wrong. */
+const NEVER_RULED_OUT = 3;
+
+export function report(candidates: Candidate[], context: Context): Omit<Analysis, 'gaps'> {
+  const [top] = candidates;
+  const beliefs = confidences(candidates.map(({ score }) => score));
+  const isSure = (beliefs[0] ?? 0) >= CONFIDENT;
+  const isCleared = (candidate: Candidate, rank: number): boolean =>
+    isSure &&
+    rank > 0 &&
+    (candidate.score < FAR_LESS * top!.score || rank >= NEVER_RULED_OUT) &&
+    (sufferingOf(candidate) !== undefined ||
+      (candidate.release !== undefined && candidate.score < FAR_LESS * top!.score));
+  const cleared = new Set(candidates.filter(isCleared));
+
+  const findings = new Findings();
+  const suspects = [...candidates.entries()]
+    .filter(([, candidate]) => candidate.score >= MIN_SCORE && !cleared.has(candidate))
+    .slice(0, CITATIONS.length)
+    .map(([rank, candidate], place) => suspectOf(candidate, beliefs[rank]!, CITATIONS[place]!, context, findings));
+  const subject = candidates.find(({ entity }) => entity === context.subject);
+  const symptom = subject?.evidence.find(({ anomaly }) => isSymptom(anomaly));
+  if (symptom) findings.ofAnomaly(symptom.anomaly);
+  const ruledOut = [...cleared]
+    .sort((a, b) => Number(b === subject) - Number(a === subject))
+    .slice(0, MAX_RULED_OUT)
+    .map((candidate) => {
+      const suffering = sufferingOf(candidate);
+      return suffering
+        ? victimOf(candidate.entity, suffering, context, findings)
+        : innocentRelease(candidate, top!.entity, findings);
+    });
+
+  const onset = (isSure ? leadOf(top!) : symptom)?.anomaly.onset;
+  return {
+    verdict: isSure ? 'root_cause' : 'inconclusive',
+    onset: onset === undefined ? null : iso(onset),
+    suspects,
+    ruledOut,
+    findings: findings.all,
+    edges: context.graph.edges(),
+    changes: context.releases.toSorted((a, b) => a.time - b.time).map(({ change }) => change),
+  };
+}
