@@ -1,5 +1,27 @@
 import { Module } from '@nestjs/common';
-import { Unbuilt } from './unbuilt';
+import { BasesService } from './bases/bases.service';
+import { CasesService } from './cases/cases.service';
+import { SimilarCases } from './cases/similar-cases.service';
+import { DocumentsService } from './documents/documents.service';
+import { UploadsService } from './documents/uploads.service';
+import { Indexer } from './indexing/indexer';
+import { Readers } from './indexing/readers';
+import { Indexes } from './retrieval/indexes';
+import { Retriever } from './retrieval/retriever';
+import { SearchService } from './retrieval/search.service';
 
-@Module({ providers: [Unbuilt] })
+@Module({
+  providers: [
+    BasesService,
+    UploadsService,
+    DocumentsService,
+    Readers,
+    Indexer,
+    Indexes,
+    Retriever,
+    SearchService,
+    CasesService,
+    SimilarCases,
+  ],
+})
 export class KnowledgeModule {}

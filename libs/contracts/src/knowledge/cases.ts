@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { operationsOf } from '../core/operation';
+import { byId, id, page, pageQuery } from '../core/primitives';
+import { similarCase } from './planning';
+
+export const knowledgeCase = similarCase.extend({
+  symptoms: z.string(),
+  findings: z.array(z.string()),
+  /** Its latest occurrences, newest first. */
+  diagnosticIds: z.array(id),
+  shared: z.boolean(),
+  /** Someone voted that the result was wrong, so it is out of retrieval until it is corrected. */
+  disputed: z.boolean(),
+});
+
+const caseOfDiagnostic = z.object({
+  /** Null unless the diagnosis succeeded. */
+  case: knowledgeCase.nullable(),
+  /** The diagnosis was partial, so it is no case until a person confirms or corrects it. */
+  awaitingConfirmation: z.boolean(),
+});
+
+export const caseOperations = operationsOf('knowledge', {
+  listCases: {
+    summary: 'List past incidents, the most recently seen first',
+    route: 'GET /v1/cases',
+    permission: 'knowledge:read',
+    input: pageQuery,
+    output: page(knowledgeCase),
+  },
+  getCase: {
+    summary: "Read a diagnosis's case",
+    route: 'GET /v1/diagnostics/{id}/case',
+    permission: 'knowledge:read',
+    input: byId,
+    output: caseOfDiagnostic,
+  },
+  reviewCase: {
+    summary: "Confirm or correct a diagnosis's cause, or say what fixed it",
+    route: 'PATCH /v1/diagnostics/{id}/case',
+    permission: 'knowledge:write',
+    input: byId.extend({
+      confirmed: z.literal(true).optional(),
+      /** The real cause, which replaces the diagnosis's. */
+      cause: z.string().trim().min(1).max(2000).optional(),
+      /** Empty removes it. */
+      fix: z.string().trim().max(4000).optional(),
+    }),
+    output: caseOfDiagnostic,
+  },
+});
+
+export type KnowledgeCase = z.infer<typeof knowledgeCase>;

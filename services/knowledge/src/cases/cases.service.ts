@@ -1,0 +1,112 @@
+import { Injectable } from '@nestjs/common';
+import { can, found, InquestError, type Caller, type Input, type Output, type Payload } from '@inquest/contracts';
+import { Database, newId, toPage, visibleTo, type Case } from '@inquest/db';
+import { Works, type JobContext } from '@inquest/jobs';
+import { Callers, Handles, type CallContext } from '@inquest/rpc';
+import { keyTerms } from './features';
+import { foldedCases } from './folding';
+import { occurrenceOf } from './occurrence';
+
+const termsOfCase = (row: Partial<Case>): string[] =>
+  keyTerms(...[row.title, row.correctedCause ?? row.cause, row.fix, row.symptoms].map((text) => text ?? null));
+
+@Injectable()
+export class CasesService {
+  constructor(
+    private readonly db: Database,
+    private readonly callers: Callers,
+  ) {}
+
+  @Works('syncCase')
+  async sync({ diagnosticId }: Payload<'syncCase'>, { workspaceId }: JobContext): Promise<void> {
+    await this.reconcile(workspaceId, diagnosticId);
+  }
+
+  @Works('disputeCase')
+  async dispute({ diagnosticId }: Payload<'disputeCase'>, { workspaceId }: JobContext): Promise<void> {
+    await this.reconcile(workspaceId, diagnosticId);
+    await this.db.prisma.case.updateMany({ where: { workspaceId, diagnosticId }, data: { disputedAt: new Date() } });
+  }
+
+  @Handles('listCases')
+  async list({ limit, cursor }: Input<'listCases'>, { caller }: CallContext): Promise<Output<'listCases'>> {
+    const cases = (await foldedCases(this.db, caller, { limit: limit + 1, before: cursor })).map(
+      (folded) => folded.case,
+    );
+    return toPage(
+      cases,
+      limit,
+      (item) => item,
+      ({ diagnosticId }) => diagnosticId,
+    );
+  }
+
+  @Handles('getCase')
+  async get({ id }: Input<'getCase'>, { caller }: CallContext): Promise<Output<'getCase'>> {
+    const row = await this.occurrence(caller, id);
+    const [folded] = await foldedCases(this.db, caller, { limit: 1, of: id });
+    return {
+      case: folded?.case ?? null,
+      awaitingConfirmation: Boolean(row?.partial && !row.confirmedAt && !row.correctedAt),
+    };
+  }
+
+  @Handles('reviewCase')
+  async review(
+    { id, confirmed, cause, fix }: Input<'reviewCase'>,
+    context: CallContext,
+  ): Promise<Output<'reviewCase'>> {
+    const { caller } = context;
+    const row = await this.occurrence(caller, id);
+    if (!row) throw new InquestError('CONFLICT', 'Only a diagnosis that succeeded has a case.');
+    if (confirmed && !cause) {
+      const { case: current } = await this.get({ id }, context);
+      if (current?.state === 'inconclusive')
+        throw new InquestError('CONFLICT', 'This diagnosis named no cause to confirm. Say what the cause was.');
+      if (current?.disputed)
+        throw new InquestError('CONFLICT', 'Someone voted that this result was wrong. Say what the cause was.');
+    }
+    const now = new Date();
+    const changes = {
+      ...(confirmed && { confirmedAt: now }),
+      ...(cause && { correctedCause: cause, correctedAt: now }),
+      ...(fix !== undefined && { fix, fixedAt: now }),
+    };
+    await this.db.prisma.case.updateMany({
+      where: { workspaceId: caller.workspaceId, id: row.id },
+      data: { ...changes, terms: termsOfCase({ ...row, ...changes }) },
+    });
+    return this.get({ id }, context);
+  }
+
+  /** A page asks as soon as the report is there, which may be before the job has run. */
+  private async occurrence(caller: Caller, diagnosticId: string): Promise<Case | null> {
+    const { workspaceId } = caller;
+    const visible = await this.db.prisma.diagnosticView.findFirst({
+      where: { ...visibleTo(caller), id: diagnosticId },
+      select: { id: true },
+    });
+    found(can(caller, 'diagnostics:read') ? visible : null, 'diagnosis');
+    const stored = (): Promise<Case | null> => this.db.prisma.case.findFirst({ where: { workspaceId, diagnosticId } });
+    return (await stored()) ?? this.reconcile(workspaceId, diagnosticId).then(stored);
+  }
+
+  /** Makes the case agree with its diagnosis, and keeps what people added. */
+  private async reconcile(workspaceId: string, diagnosticId: string): Promise<void> {
+    const language = await this.callers.languageOf(workspaceId);
+    await this.db.transaction(async ({ prisma }) => {
+      // In turns, or a job that read the diagnosis just before its deletion could store the case after the purge.
+      await prisma.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${`case ${diagnosticId}`}, 0))`;
+      const where = { workspaceId, diagnosticId };
+      const diagnostic = await prisma.diagnosticView.findFirst({ where: { workspaceId, id: diagnosticId } });
+      if (!diagnostic) await prisma.case.deleteMany({ where });
+      if (diagnostic?.status !== 'succeeded') return;
+      const occurrence = occurrenceOf(diagnostic, language);
+      const data = {
+        ...occurrence,
+        terms: termsOfCase({ ...(await prisma.case.findFirst({ where })), ...occurrence }),
+      };
+      await prisma.case.upsert({ where, create: { id: newId(), ...where, ...data }, update: data });
+    });
+  }
+}

@@ -1,0 +1,61 @@
+import type { Entity, Finding } from '@inquest/contracts';
+import { COMMON_TERMS, nameKey, termsOf } from '../language/terms';
+import { alertNameOf, type Symptoms } from '../retrieval/question';
+
+export interface Incident extends Symptoms {
+  suspects: (Entity & { fault: string })[];
+  findings: Pick<Finding, 'kind' | 'entity' | 'signal' | 'direction'>[];
+}
+
+/** What a shared feature says of two incidents being alike, by its prefix. */
+const WEIGHTS: Record<string, number> = { culprit: 4, alert: 3, suspect: 2, finding: 1, fault: 1, signal: 0.5 };
+/** Findings come strongest first, and the tail is noise that differs between repeats. */
+const MAX_FINDINGS = 8;
+
+/** An incident as keys that two can share: the same alert, the same culprit, the same signal moving the same way. */
+export function featuresOf({ alert, suspects: [top], findings }: Incident): string[] {
+  const name = nameKey(alertNameOf(alert)).slice(0, 200);
+  const features = [
+    ...(name ? [`alert ${name}`] : []),
+    ...(top
+      ? [`culprit ${top.kind} ${top.name} ${top.fault}`, `suspect ${top.kind} ${top.name}`, `fault ${top.fault}`]
+      : []),
+    ...findings
+      .filter(({ kind }) => kind !== 'alert')
+      .slice(0, MAX_FINDINGS)
+      .flatMap(({ entity, signal, direction = '' }) => [
+        `finding ${entity.name} ${direction} ${signal}`,
+        `signal ${direction} ${signal}`,
+      ]),
+  ];
+  return [...new Set(features.map((feature) => [...feature].slice(0, 300).join('')))];
+}
+
+export function symptomsText({ alert, query }: Symptoms): string {
+  const { summary = alert?.summary, description } = alert?.annotations ?? {};
+  return [...new Set([alertNameOf(alert), summary, description, query])].filter(Boolean).join('\n');
+}
+
+export function keyTerms(...texts: (string | null)[]): string[] {
+  return [...new Set(termsOf(texts.join('\n').slice(0, 8000)))].filter((term) => !COMMON_TERMS.has(term)).slice(0, 300);
+}
+
+/** Dice's coefficient: 1 for the same keys, 0 for none in common. */
+function dice(a: string[], b: string[], weight: (key: string) => number): number {
+  const total = (keys: string[]): number => keys.reduce((sum, key) => sum + weight(key), 0);
+  const others = new Set(b);
+  return (2 * total(a.filter((key) => others.has(key)))) / (total(a) + total(b) || 1);
+}
+
+export interface Profile {
+  features: string[];
+  terms: string[];
+}
+
+/** Findings count for more than words: one alert has many causes, and one cause trips many alerts. */
+export function similarity(a: Profile, b: Profile): number {
+  return (
+    0.7 * dice(a.features, b.features, (feature) => WEIGHTS[feature.split(' ')[0]!]!) +
+    0.3 * dice(a.terms, b.terms, () => 1)
+  );
+}

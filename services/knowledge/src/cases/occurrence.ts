@@ -1,0 +1,39 @@
+import { createHash } from 'node:crypto';
+import type { AlertInput, Analysis, Language } from '@inquest/contracts';
+import type { Case, DiagnosticView } from '@inquest/db';
+import { alertNameOf } from '../retrieval/question';
+import { featuresOf, keyTerms, symptomsText } from './features';
+
+type Occurrence = Pick<
+  Case,
+  'signature' | 'title' | 'symptoms' | 'findings' | 'cause' | 'partial' | 'features' | 'seenAt'
+>;
+
+const FINDINGS_KEPT = 5;
+
+/** What is remembered of a diagnosis that succeeded. */
+export function occurrenceOf(diagnostic: DiagnosticView, language: Language): Occurrence {
+  const { title, query, service, partial, headline } = diagnostic;
+  const alert = diagnostic.alert as AlertInput | null;
+  const { suspects = [], findings = [] } = (diagnostic.analysis as Analysis | null) ?? {};
+  const culprit = diagnostic.verdict === 'root_cause' ? suspects[0] : undefined;
+  const supports = ({ id }: { id: string }): number => Number(culprit?.findingIds.includes(id) ?? false);
+  const identity = [
+    alertNameOf(alert) || keyTerms(query ?? title).sort(),
+    [service, alert?.labels.cluster, alert?.labels.namespace],
+    culprit && [culprit.kind, culprit.name, culprit.fault],
+  ];
+  return {
+    signature: createHash('sha256').update(JSON.stringify(identity)).digest('base64url'),
+    title,
+    symptoms: symptomsText({ alert, query }),
+    findings: findings
+      .toSorted((a, b) => supports(b) - supports(a))
+      .slice(0, FINDINGS_KEPT)
+      .map(({ text }) => text[language]),
+    cause: diagnostic.verdict === 'root_cause' ? (headline ?? culprit?.reason[language] ?? null) : null,
+    partial,
+    features: featuresOf({ alert, query, suspects: culprit ? [culprit] : [], findings }),
+    seenAt: diagnostic.createdAt,
+  };
+}

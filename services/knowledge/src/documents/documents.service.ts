@@ -1,0 +1,134 @@
+import { Injectable } from '@nestjs/common';
+import {
+  found,
+  InquestError,
+  type Caller,
+  type DocumentFormat,
+  type Input,
+  type KnowledgeDocument,
+  type Output,
+} from '@inquest/contracts';
+import { Database, given, iso, newestFirst, olderThan, toPage, usableBy, type Document } from '@inquest/db';
+import { Outbox } from '@inquest/jobs';
+import { Handles, type CallContext } from '@inquest/rpc';
+import { mayChange, requireChangeable } from '../bases/access';
+import { BasesService } from '../bases/bases.service';
+import { advanceBase } from '../bases/lock';
+import { submission } from './submissions';
+
+const BULK = { source: true, content: true, topics: true } as const;
+type Summary = Omit<Document, keyof typeof BULK>;
+
+function toDocument(row: Summary): KnowledgeDocument {
+  const { id, name, error, synced, sha256, size, revision, chunkCount } = row;
+  const { type, format, status } = row as Pick<KnowledgeDocument, 'type' | 'format' | 'status'>;
+  return {
+    id,
+    knowledgeBaseId: row.baseId,
+    name,
+    type,
+    format,
+    status,
+    error,
+    synced,
+    sha256,
+    size,
+    revision,
+    chunkCount,
+    updatedAt: iso(row.updatedAt),
+  };
+}
+
+@Injectable()
+export class DocumentsService {
+  constructor(
+    private readonly db: Database,
+    private readonly outbox: Outbox,
+    private readonly bases: BasesService,
+  ) {}
+
+  @Handles('listDocuments')
+  async list(
+    { id, limit, cursor, status, type, search }: Input<'listDocuments'>,
+    { caller }: CallContext,
+  ): Promise<Output<'listDocuments'>> {
+    const { workspaceId } = await this.bases.visible(caller, id);
+    const name = search ? { contains: search.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' as const } : undefined;
+    const rows = await this.db.prisma.document.findMany({
+      where: { workspaceId, baseId: id, ...given({ status, type, name }), ...olderThan(cursor) },
+      omit: BULK,
+      ...newestFirst(limit),
+    });
+    return toPage(rows, limit, toDocument);
+  }
+
+  @Handles('getDocument')
+  async get({ id }: Input<'getDocument'>, { caller }: CallContext): Promise<Output<'getDocument'>> {
+    const where = { workspaceId: caller.workspaceId, id, base: usableBy(caller) };
+    const row = found(
+      await this.db.prisma.document.findFirst({ where, omit: { topics: true }, include: { base: true } }),
+      'document',
+    );
+    // An editor must get back what it saved, even while that waits to be indexed.
+    const saved = row.source && row.format === 'markdown' ? new TextDecoder().decode(row.source) : row.content;
+    return { ...toDocument(row), content: saved, writable: mayChange(caller, row.base) };
+  }
+
+  @Handles('updateDocument')
+  async update(
+    { id, name, type, content, revision }: Input<'updateDocument'>,
+    { caller }: CallContext,
+  ): Promise<KnowledgeDocument> {
+    const { workspaceId, baseId } = await this.changeable(caller, id);
+    return this.db.transaction(async (tx) => {
+      await advanceBase(tx, baseId);
+      const where = { workspaceId, id };
+      const row = found(await tx.prisma.document.findFirst({ where, omit: { topics: true } }), 'document');
+      if (revision !== undefined && revision !== row.revision)
+        throw new InquestError(
+          'CONFLICT',
+          'Someone changed this document after you opened it. Copy your text, and open it again.',
+        );
+      // The name is searched too, so every edit is indexed anew: from the new text, the unread file or the text that was read.
+      const unread = content === undefined ? row.source : null;
+      const { source, format, sha256 } = unread
+        ? submission(name ?? row.name, row.format as DocumentFormat, Buffer.from(unread))
+        : submission(name ?? row.name, 'markdown', Buffer.from(content ?? row.content ?? ''));
+      const updated = await tx.prisma.document.update({
+        where,
+        data: {
+          ...given({ name, type }),
+          ...(content !== undefined && { sha256, size: source.length }),
+          source: new Uint8Array(source),
+          format,
+          status: 'pending',
+          error: null,
+          revision: { increment: 1 },
+          updatedAt: new Date(),
+        },
+        omit: BULK,
+      });
+      await this.outbox.add(tx, 'indexDocuments', workspaceId, { documentIds: [id] });
+      return toDocument(updated);
+    });
+  }
+
+  @Handles('deleteDocument')
+  async delete({ id }: Input<'deleteDocument'>, { caller }: CallContext): Promise<Output<'deleteDocument'>> {
+    const { workspaceId, baseId } = await this.changeable(caller, id);
+    await this.db.transaction(async (tx) => {
+      await advanceBase(tx, baseId);
+      await tx.prisma.document.deleteMany({ where: { workspaceId, id } });
+    });
+    return {};
+  }
+
+  private async changeable(caller: Caller, id: string): Promise<Pick<Document, 'workspaceId' | 'baseId'>> {
+    const row = await this.db.prisma.document.findFirst({
+      where: { workspaceId: caller.workspaceId, id, base: usableBy(caller) },
+      select: { workspaceId: true, baseId: true, base: true },
+    });
+    requireChangeable(caller, found(row, 'document').base);
+    return row!;
+  }
+}

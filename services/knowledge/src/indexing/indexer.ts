@@ -1,0 +1,84 @@
+import { Injectable } from '@nestjs/common';
+import type { Payload } from '@inquest/contracts';
+import { Database, type SqlTransaction } from '@inquest/db';
+import { GivesUp, Works, type GiveUpContext, type JobContext } from '@inquest/jobs';
+import { advanceBase } from '../bases/lock';
+import type { Prepared, Unprepared } from './prepare';
+import { Readers } from './readers';
+
+interface Pending extends Unprepared {
+  id: string;
+  baseId: string;
+  revision: number;
+}
+
+type Read = Pending & Prepared;
+
+@Injectable()
+export class Indexer {
+  constructor(
+    private readonly db: Database,
+    private readonly readers: Readers,
+  ) {}
+
+  /** A job's documents are all of one base. They commit together, so search sees a document's old version or its new one. */
+  @Works('indexDocuments')
+  async index({ documentIds }: Payload<'indexDocuments'>, { workspaceId, signal }: JobContext): Promise<void> {
+    const pending = await this.db.query<Pending>(
+      `SELECT id, base_id AS "baseId", revision, name, format, source FROM documents WHERE workspace_id = $1 AND id = ANY($2) AND status = 'pending'`,
+      [workspaceId, documentIds],
+    );
+    if (!pending.length) return;
+    const read: Read[] = [];
+    for (const document of pending) read.push({ ...document, ...(await this.readers.prepare(document, signal)) });
+    await this.db.sqlTransaction(async (tx) => {
+      const version = await advanceBase(tx, pending[0]!.baseId);
+      if (version === undefined) return;
+      const chunks = new Map<string, string[][]>();
+      for (const document of read) {
+        if (document.status === 'failed') await this.fail(tx, document);
+        else if (await this.store(tx, document, version)) chunks.set(document.id, document.chunks);
+      }
+      await this.replaceChunks(tx, workspaceId, chunks);
+    });
+  }
+
+  @GivesUp('indexDocuments')
+  async giveUp({ documentIds }: Payload<'indexDocuments'>, { workspaceId, reason }: GiveUpContext): Promise<void> {
+    await this.db.prisma.document.updateMany({
+      where: { workspaceId, id: { in: documentIds }, status: 'pending' },
+      data: { status: 'failed', error: `Indexing failed: ${reason}` },
+    });
+  }
+
+  private async fail(tx: SqlTransaction, { id, revision, error }: Read & { status: 'failed' }): Promise<void> {
+    await tx.query(`UPDATE documents SET status = 'failed', error = $3 WHERE id = $1 AND revision = $2`, [
+      id,
+      revision,
+      error,
+    ]);
+  }
+
+  /** False if the document was edited or deleted while it was being read. */
+  private async store(tx: SqlTransaction, document: Read & { status: 'indexed' }, version: number): Promise<boolean> {
+    const { id, revision, content, topics, chunks } = document;
+    const stored = await tx.query(
+      `UPDATE documents SET status = 'indexed', error = NULL, source = NULL, content = $3, topics = $4, chunk_count = $5, version = $6
+       WHERE id = $1 AND revision = $2 RETURNING id`,
+      [id, revision, content, topics, chunks.flat().length, version],
+    );
+    return stored.length > 0;
+  }
+
+  private async replaceChunks(tx: SqlTransaction, workspaceId: string, chunks: Map<string, string[][]>): Promise<void> {
+    const rows = [...chunks].flatMap(([id, topics]) =>
+      topics.flatMap((texts, topic) => texts.map((text, position) => ({ id, topic, position, text }))),
+    );
+    await tx.query('DELETE FROM chunks WHERE document_id = ANY($1)', [[...chunks.keys()]]);
+    await tx.query(
+      `INSERT INTO chunks (workspace_id, document_id, topic, position, text)
+       SELECT $1, * FROM json_to_recordset($2::json) AS added (id text, topic int, position int, text text)`,
+      [workspaceId, JSON.stringify(rows)],
+    );
+  }
+}

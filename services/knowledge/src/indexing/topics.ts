@@ -1,0 +1,66 @@
+import { identifiersIn, tokenize } from '../language/terms';
+import { DESCRIBING_HEADING, PART_HEADING } from '../language/vocabulary';
+import { sectionsIn, type Section } from './outline';
+
+/** One subject of a document, and the unit that is ranked: a whole runbook, or one alert's part of a long page. */
+export interface Topic {
+  /** What it is called. A document's first topic has the file's name too. */
+  titles: string[];
+  /** The titles above it. */
+  context: string[];
+  sections: Section[];
+}
+
+/** About two screens. A longer page is split at its headings even if they name no alert. */
+const LONG_CHARACTERS = 4000;
+/** These say nothing, and leave the naming to their folder. */
+const INDEX_PAGE = /^(readme|_?index|runbooks?|playbooks?|alerts?|troubleshooting)$/i;
+
+/** One or two humps are as often a product, like `PostgreSQL`, unless they are the whole heading. */
+export function namesAlert(heading: string): boolean {
+  const bare = heading.replace(/^[\d.\s]+|^(alert|runbook)\s*:\s*/i, '');
+  return identifiersIn(bare).some((word) => tokenize(word).length >= (word === bare ? 2 : 3));
+}
+
+const isPart = ({ heading }: Section): boolean => PART_HEADING.test(heading) || DESCRIBING_HEADING.test(heading);
+const lengthOf = (section: Section): number =>
+  sectionsIn(section)
+    .flatMap(({ blocks }) => blocks)
+    .reduce((sum, { text }) => sum + text.length, 0);
+
+function split(top: Section, titles: string[], context: string[]): Topic[] {
+  const topic: Topic = { titles, context, sections: [] };
+  const others: Topic[][] = [];
+  const isAlert = titles.some(namesAlert);
+  const long = lengthOf(top) > LONG_CHARACTERS;
+  const visit = (section: Section, withinPart: boolean): void => {
+    topic.sections.push(section);
+    for (const child of section.children) {
+      // What has a runbook's parts below it is a runbook, whatever its title looks like.
+      const hasParts = child.children.some(isPart);
+      const stands = namesAlert(child.heading)
+        ? !(isAlert && withinPart) || hasParts
+        : !isPart(child) && !(isAlert && withinPart) && (hasParts || (long && !isAlert));
+      if (stands) others.push(split(child, [child.heading], [...context, ...titles]));
+      else visit(child, withinPart || isPart(child));
+    }
+  };
+  visit(top, false);
+  return [topic, ...others.flat()];
+}
+
+export function topicsOf(documentName: string, root: Section): Topic[] {
+  const path = documentName
+    .replace(/\.[a-z]{2,8}$/i, '')
+    .split(/[/\\]|__/)
+    .filter(Boolean);
+  while (path.length && INDEX_PAGE.test(path.at(-1)!)) path.pop();
+  const fileTitle = path.pop() ?? '';
+  // A first heading that is above all the others is the page's title.
+  const [first, ...rest] = root.children;
+  const titled = first && !isPart(first) && (!rest.length || (first.level === 1 && rest.every(isPart)));
+  const top = titled
+    ? { ...first, blocks: [...root.blocks, ...first.blocks], children: [...first.children, ...rest] }
+    : root;
+  return split(top, [...new Set([top.heading, root.heading, fileTitle])].filter(Boolean), path);
+}

@@ -1,0 +1,43 @@
+export interface PdfLine {
+  page: number;
+  y: number;
+  size: number;
+  text: string;
+  monospace: boolean;
+}
+
+/** Word's and browsers' smallest distinct heading is about a sixth larger than the body. */
+const HEADING_RATIO = 1.12;
+/** Lines of one paragraph are at most this many times their size apart. */
+const LEADING = 1.7;
+
+function bodySize(lines: PdfLine[]): number {
+  const lengths = new Map<number, number>();
+  for (const { size, text } of lines) lengths.set(Math.round(size), (lengths.get(Math.round(size)) ?? 0) + text.length);
+  return [...lengths].sort((a, b) => b[1] - a[1])[0]![0];
+}
+
+/** A PDF has no structure, only type: larger lines become headings, and lines in a fixed-width font code. */
+export function layOut(lines: PdfLine[]): string {
+  const prose = lines.filter(({ monospace }) => !monospace);
+  if (!prose.length) return lines.map(({ text }) => text).join('\n');
+  const body = bodySize(prose);
+  const headingSizes = [...new Set(prose.map(({ size }) => Math.round(size)))]
+    .filter((size) => size > body * HEADING_RATIO)
+    .sort((a, b) => b - a);
+
+  const blocks: { level: number; monospace: boolean; lines: string[] }[] = [];
+  lines.forEach(({ page, y, size, text, monospace }, at) => {
+    const level = Math.min(headingSizes.indexOf(Math.round(size)) + 1, 6);
+    const [block, above] = [blocks.at(-1), lines[at - 1]];
+    const adjacent = above && (above.page === page ? Math.abs(above.y - y) <= size * LEADING : !level);
+    if (adjacent && block?.level === level && block.monospace === monospace) block.lines.push(text);
+    else blocks.push({ level, monospace, lines: [text] });
+  });
+  return blocks
+    .map(({ level, monospace, lines: texts }) => {
+      if (level) return `${'#'.repeat(level)} ${texts.join(' ')}`;
+      return (monospace ? ['```', ...texts, '```'] : texts).join('\n');
+    })
+    .join('\n\n');
+}

@@ -1,0 +1,89 @@
+import type { DocumentType } from '@inquest/contracts';
+import { Field, FIELD_MASK, JOINED, type IndexedTopic } from '../indexing/fields';
+
+export interface IndexedDocument {
+  id: string;
+  baseId: string;
+  name: string;
+  type: DocumentType;
+  version: number;
+  topics: IndexedTopic[];
+}
+
+export interface Entry {
+  document: IndexedDocument;
+  /** The topic's position in its document. */
+  position: number;
+  topic: IndexedTopic;
+}
+
+/** What one occurrence counts for, by field, in quarters. */
+const QUARTERS = [12, 4, 10, 8, 4, 2, 4, 1];
+/** A posting is an entry's number, times this, plus the term's count in quarters. */
+export const POSTING_BASE = 128;
+/** BM25's usual strength of length normalisation. */
+const B = 0.75;
+/** A fixed typical length, and not the base's mean, so that a topic scores the same in any company. */
+const TYPICAL_TERMS = 120;
+
+/** How much of each term a topic has. Only its running text is discounted for length: a title means as much on a long page. */
+export function countsOf({ terms, fields }: IndexedTopic): Map<number, number> {
+  const discount = 1 / Math.max(1, 1 - B + (B * terms.length) / TYPICAL_TERMS);
+  const counts = new Map<number, number>();
+  for (let at = 0; at < terms.length; at++) {
+    const field = fields[at]! & FIELD_MASK;
+    const weight = QUARTERS[field]! * (field === Field.Body || field === Field.Code ? discount : 1);
+    counts.set(terms[at]!, (counts.get(terms[at]!) ?? 0) + (fields[at]! & JOINED ? weight * 0.75 : weight));
+  }
+  return counts;
+}
+
+/** One knowledge base's inverted index. Each base has its own, so a search can count only what its caller may read. */
+export class BaseIndex {
+  readonly documents = new Map<string, IndexedDocument>();
+  /** A removed document leaves holes, until they outnumber the rest. */
+  entries: (Entry | undefined)[] = [];
+  postings = new Map<number, number[]>();
+  readonly topicCounts: Record<DocumentType, number> = { runbook: 0, case: 0, general: 0 };
+  termCount = 0;
+  private readonly starts = new Map<string, number>();
+
+  add(document: IndexedDocument): void {
+    this.remove(document.id);
+    this.documents.set(document.id, document);
+    this.tally(document, 1);
+    this.post(document);
+  }
+
+  remove(id: string): void {
+    const document = this.documents.get(id);
+    if (!document) return;
+    const start = this.starts.get(id)!;
+    this.entries.fill(undefined, start, start + document.topics.length);
+    this.documents.delete(id);
+    this.starts.delete(id);
+    this.tally(document, -1);
+    const { runbook, case: cases, general } = this.topicCounts;
+    if (this.entries.length <= 2 * (runbook + cases + general)) return;
+    [this.entries, this.postings] = [[], new Map()];
+    for (const kept of this.documents.values()) this.post(kept);
+  }
+
+  private tally({ type, topics }: IndexedDocument, sign: number): void {
+    this.topicCounts[type] += sign * topics.length;
+    for (const { terms } of topics) this.termCount += sign * terms.length;
+  }
+
+  private post(document: IndexedDocument): void {
+    this.starts.set(document.id, this.entries.length);
+    document.topics.forEach((topic, position) => {
+      const number = this.entries.push({ document, position, topic }) - 1;
+      for (const [term, count] of countsOf(topic)) {
+        const posting = number * POSTING_BASE + Math.min(Math.ceil(count), POSTING_BASE - 1);
+        const list = this.postings.get(term);
+        if (list) list.push(posting);
+        else this.postings.set(term, [posting]);
+      }
+    });
+  }
+}

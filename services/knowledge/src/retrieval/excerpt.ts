@@ -1,0 +1,24 @@
+import { hashOf, termsOf } from '../language/terms';
+import type { Question } from './question';
+
+const EXCERPT_CHARACTERS = 2400;
+
+/** A short topic whole. Of a longer one, whole chunks from the one that has most of the question, or from the start. */
+export function excerptOf(chunks: string[], question: Question | null): string {
+  const overlap = (chunk: string): number =>
+    [...new Set(termsOf(chunk))].reduce((sum, term) => sum + (question?.terms.get(hashOf(term))?.weight ?? 0), 0);
+  let start = 0;
+  if (question && chunks.join('\n\n').length > EXCERPT_CHARACTERS) {
+    const overlaps = chunks.map(overlap);
+    start = overlaps.indexOf(Math.max(...overlaps));
+  }
+  let excerpt = chunks[start] ?? '';
+  for (const chunk of chunks.slice(start + 1)) {
+    if (excerpt.length + chunk.length > EXCERPT_CHARACTERS) break;
+    excerpt += `\n\n${chunk}`;
+  }
+  // Only a code block or a table makes a chunk this long.
+  return excerpt.length > 2 * EXCERPT_CHARACTERS
+    ? `${excerpt.slice(0, 2 * EXCERPT_CHARACTERS).replace(/[\ud800-\udbff]$/, '')}…`
+    : excerpt;
+}

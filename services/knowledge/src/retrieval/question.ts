@@ -1,0 +1,93 @@
+import type { AlertInput } from '@inquest/contracts';
+import { readable } from '../indexing/outline';
+import { COMMON_TERMS, hashOf, hashOfName, identifiersIn, termsOf, tokenize } from '../language/terms';
+
+export interface Symptoms {
+  alert?: AlertInput | null;
+  query?: string | null;
+}
+
+export interface AskedTerm {
+  weight: number;
+  /** It says what is wrong, and not where, so a fitting runbook should have it. */
+  essential: boolean;
+  /** It is a word of the alert's name. */
+  inName: boolean;
+}
+
+/** What an alert or a question asks of the index. Terms are hashes. */
+export interface Question {
+  terms: Map<number, AskedTerm>;
+  /** Two neighbouring words written as one, and the two. */
+  joins: Map<number, [number, number]>;
+  /** For each term, those that directly follow it. */
+  followers: Map<number, Set<number>>;
+  alertName: number | null;
+  /** The identifiers in a person's question, any of which may be an alert's name. */
+  identifiers: number[];
+  links: string[];
+  isAlert: boolean;
+}
+
+const HEADLINE = /^(summary|title|message|subject)$/i;
+const DESCRIPTION = /^(description|details?|text|body|info)$/i;
+const RUNBOOK_LINK = /^(runbook|playbook|sop|doc(s|umentation)?)[_-]?(url|link|path)?$/i;
+/** Labels that say what kind of thing is alerting. Others, such as `pod`, say only which one. */
+const SUBJECT_LABEL = /^(job|service|app|application|component|type|system|subsystem|reason|resource|condition)$/i;
+const WEIGHTS = { name: 1, query: 1, headline: 1, description: 0.6, subject: 0.3, place: 0.15 };
+const COMMON_WEIGHT = 0.35;
+/** Bounds the cost of a search, whatever is pasted into it. */
+const MAX_TERMS = 150;
+const MAX_CHARACTERS = 4000;
+
+export const alertNameOf = (alert: AlertInput | null | undefined): string =>
+  alert?.labels.alertname ?? alert?.name ?? '';
+
+export function questionOf({ alert, query }: Symptoms): Question {
+  const name = alertNameOf(alert);
+  const { alertname: _name, severity: _severity, ...labels } = alert?.labels ?? {};
+  const valuesOf = (fields: Record<string, string>, key: RegExp): string[] =>
+    Object.keys(fields)
+      .filter((field) => key.test(field))
+      .map((field) => fields[field]!);
+  const annotations = alert?.annotations ?? {};
+  const question: Question = {
+    terms: new Map(),
+    joins: new Map(),
+    followers: new Map(),
+    alertName: name ? hashOfName(name) : null,
+    identifiers: query ? [query, ...identifiersIn(query).slice(0, 20)].map(hashOfName) : [],
+    links: valuesOf({ ...labels, ...annotations }, RUNBOOK_LINK),
+    isAlert: Boolean(alert),
+  };
+  const subjects = [...valuesOf(labels, SUBJECT_LABEL), alert?.service ?? ''];
+  const places = new Set(termsOf(Object.values(labels).join(' ').slice(0, MAX_CHARACTERS)));
+
+  const ask = (text: string, kind: keyof typeof WEIGHTS): void => {
+    let before: number | undefined;
+    for (const { term, joined } of tokenize(readable(text.slice(0, MAX_CHARACTERS)), true)) {
+      const hash = hashOf(term);
+      const known = question.terms.get(hash);
+      if (!known && question.terms.size >= MAX_TERMS) break;
+      // A description is a template, and the labels' values in it are what was filled in.
+      const filledIn = kind === 'description' && places.has(term);
+      const weight = WEIGHTS[filledIn ? 'subject' : kind] * (COMMON_TERMS.has(term) ? COMMON_WEIGHT : 1);
+      question.terms.set(hash, {
+        weight: Math.max(weight, known?.weight ?? 0),
+        essential: known?.essential || (kind !== 'subject' && !filledIn),
+        inName: known?.inName || kind === 'name',
+      });
+      if (before !== undefined) {
+        if (joined) question.joins.set(hashOf(joined), [before, hash]);
+        question.followers.set(before, (question.followers.get(before) ?? new Set()).add(hash));
+      }
+      before = hash;
+    }
+  };
+  ask(name, 'name');
+  ask(query ?? '', 'query');
+  for (const text of [alert?.summary ?? '', ...valuesOf(annotations, HEADLINE)]) ask(text, 'headline');
+  for (const text of valuesOf(annotations, DESCRIPTION)) ask(text, 'description');
+  for (const text of subjects) ask(text, 'subject');
+  return question;
+}

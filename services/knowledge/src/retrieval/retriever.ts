@@ -1,0 +1,79 @@
+import { Injectable } from '@nestjs/common';
+import { InquestError, type Caller, type DocumentType, type Scope, type SearchResult } from '@inquest/contracts';
+import { Database, usableBy } from '@inquest/db';
+import { Collection } from './collection';
+import { excerptOf } from './excerpt';
+import { Indexes } from './indexes';
+import { questionOf, type Symptoms } from './question';
+import { rank, type Match } from './rank';
+
+export interface Retrieval extends Symptoms {
+  scope: Scope;
+  types: readonly DocumentType[];
+  limit: number;
+}
+
+export interface Retrieved {
+  result: SearchResult & { knowledgeBaseId: string };
+  /** The Markdown of the topic that matched. */
+  chunks: string[];
+}
+
+const MAX_CHUNKS_READ = 200;
+const ATTEMPTS = 5;
+
+/** Finds documents, for people and for the planner alike. */
+@Injectable()
+export class Retriever {
+  constructor(
+    private readonly db: Database,
+    private readonly indexes: Indexes,
+  ) {}
+
+  async retrieve(caller: Caller, { scope, types, limit, ...symptoms }: Retrieval): Promise<Retrieved[]> {
+    const question = questionOf(symptoms);
+    // A document that changes between its ranking and the reading of its text is ranked again, so versions never mix.
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+      const bases = await this.db.prisma.knowledgeBase.findMany({
+        where: usableBy(caller, scope),
+        select: { id: true, version: true },
+      });
+      const indexes = await Promise.all(bases.map((base) => this.indexes.of(base)));
+      const matches = rank(question, new Collection(indexes, types), limit);
+      const texts = await this.chunksOf(caller, matches);
+      if (texts.length < matches.length) continue;
+      return matches.map(({ entry: { document, topic }, score, matchedBy }, at) => ({
+        chunks: texts[at]!,
+        result: {
+          documentId: document.id,
+          knowledgeBaseId: document.baseId,
+          diagnosticId: null,
+          documentName: document.name,
+          type: document.type,
+          section: topic.title || null,
+          excerpt: excerptOf(texts[at]!, matchedBy === 'words' ? question : null) || topic.title,
+          score: Number(score.toFixed(4)),
+          matchedBy,
+        },
+      }));
+    }
+    throw new InquestError('UNAVAILABLE', 'The documents kept changing during the search. Try again.');
+  }
+
+  /** Leaves out a document that is no longer at the version that was ranked. */
+  private async chunksOf({ workspaceId }: Caller, matches: Match[]): Promise<string[][]> {
+    if (!matches.length) return [];
+    const rows = await this.db.query<{ chunks: string[] }>(
+      `SELECT ARRAY(SELECT text FROM chunks WHERE document_id = d.id AND topic = m.topic ORDER BY position LIMIT ${MAX_CHUNKS_READ}) AS chunks
+       FROM unnest($2::text[], $3::int[], $4::int[]) WITH ORDINALITY AS m (id, version, topic, rank)
+       JOIN documents d ON d.id = m.id AND d.version = m.version AND d.workspace_id = $1 ORDER BY m.rank`,
+      [
+        workspaceId,
+        matches.map(({ entry }) => entry.document.id),
+        matches.map(({ entry }) => entry.document.version),
+        matches.map(({ entry }) => entry.position),
+      ],
+    );
+    return rows.map(({ chunks }) => chunks);
+  }
+}

@@ -1,0 +1,49 @@
+import { Injectable } from '@nestjs/common';
+import { documentType, InquestError, type Input, type Output, type SearchResult } from '@inquest/contracts';
+import { Handles, type CallContext } from '@inquest/rpc';
+import { SimilarCases } from '../cases/similar-cases.service';
+import { Retriever } from './retriever';
+
+const PLAN_DOCUMENTS = 3;
+
+@Injectable()
+export class SearchService {
+  constructor(
+    private readonly retriever: Retriever,
+    private readonly cases: SimilarCases,
+  ) {}
+
+  @Handles('searchKnowledge')
+  async search(input: Input<'searchKnowledge'>, { caller }: CallContext): Promise<Output<'searchKnowledge'>> {
+    const { query, alert, topK: limit, knowledgeBaseIds } = input;
+    if (!query && !alert) throw new InquestError('INVALID_INPUT', 'Send a query, an alert, or both.');
+    const types = [...new Set(input.types ?? documentType.options)];
+    const scope = { personal: true, allowedIds: knowledgeBaseIds ?? null };
+    const [documents, cases] = await Promise.all([
+      this.retriever.retrieve(caller, { query, alert, scope, types, limit }),
+      types.includes('case') && !knowledgeBaseIds ? this.cases.search(caller, { query, alert }, limit) : [],
+    ]);
+    // Past diagnoses only fill the places that documents leave.
+    const items: SearchResult[] = [...documents.map(({ result }) => result), ...cases].slice(0, limit);
+    return { items, mode: 'lexical', note: null };
+  }
+
+  @Handles('retrieveForPlan')
+  async forPlan(input: Input<'retrieveForPlan'>, { caller }: CallContext): Promise<Output<'retrieveForPlan'>> {
+    const retrieved = await this.retriever.retrieve(caller, {
+      ...input,
+      types: documentType.options,
+      limit: PLAN_DOCUMENTS,
+    });
+    const items = retrieved.map(({ result: { documentId, knowledgeBaseId, documentName, type, excerpt, score } }) => ({
+      documentId,
+      knowledgeBaseId,
+      documentName,
+      type,
+      excerpt,
+      score,
+      checks: [],
+    }));
+    return { items, note: null };
+  }
+}
