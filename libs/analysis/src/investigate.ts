@@ -1,5 +1,5 @@
 import { MIN_WEIGHT, weightOf } from './anomaly';
-import { readReleases } from './changes/releases';
+import { readReleases, stalledRollouts } from './changes/releases';
 import { eventAnomalies } from './events/anomalies';
 import { metricAnomalies } from './metrics/anomalies';
 import { readSignals } from './metrics/signals';
@@ -8,7 +8,7 @@ import { type Candidate, type Context, rank } from './ranking/candidates';
 import type { AnalysisInput } from './telemetry';
 import { Entities } from './topology/entities';
 import { Graph } from './topology/graph';
-import { subjectOf } from './topology/subject';
+import { complaintOf, subjectOf } from './topology/subject';
 import { windowOf } from './window';
 
 export function investigate(input: AnalysisInput): { candidates: Candidate[]; context: Context } {
@@ -22,8 +22,14 @@ export function investigate(input: AnalysisInput): { candidates: Candidate[]; co
   }
   const inEvents = eventAnomalies(telemetry, scene);
   const releases = readReleases(telemetry, signals, scene);
-  const context = { ...scene, subject: subjectOf(input, scene.entities), traffic: new Traffic(signals), releases };
-  const anomalies = [...metricAnomalies(signals, telemetry, context), ...inEvents];
+  const context = {
+    ...scene,
+    subject: subjectOf(input, scene.entities),
+    complaint: complaintOf(input),
+    traffic: new Traffic(signals),
+    releases,
+  };
+  const anomalies = [...metricAnomalies(signals, telemetry, context), ...inEvents, ...stalledRollouts(releases, scene)];
   return {
     candidates: rank(
       anomalies.filter((anomaly) => weightOf(anomaly) >= MIN_WEIGHT),

@@ -1,8 +1,8 @@
 import type { Change, Entity } from '@inquest/contracts';
-import { type Anomaly, weightOf } from '../anomaly';
-import { groupBy, highest } from '../collections';
-import type { Signal } from '../metrics/signals';
-import { stepOf } from '../metrics/signals';
+import type { Anomaly } from '../anomaly';
+import { groupBy } from '../collections';
+import { type Signal, stepOf } from '../metrics/signals';
+import { describeRelease } from '../report/change-text';
 import type { Scene } from '../scene';
 import type { Telemetry } from '../telemetry';
 import { MINUTE } from '../window';
@@ -15,57 +15,77 @@ export interface Release {
   time: number;
   /** Pods that first reported after it. Null if the metrics cannot tell. */
   newPods: string[] | null;
+  /** When the first of them did, or else its own time. */
+  liveAt: number;
 }
 
 /** A pod that has not reported this long after its release is not going to. */
 const ROLLOUT_START = 5 * MINUTE;
-/** Most bad releases show within minutes, as their first pods take traffic. Some take an hour, so the tail is long. */
+/** Most bad releases show within minutes of taking traffic. Some take an hour, so the tail is long. */
 const USUAL_DELAY = 5 * MINUTE;
 /** Clocks differ, and CI may record a release only when it has finished. */
 const RECORDING_DELAY = MINUTE / 2;
+const REPLACES_PODS = /deploy|release|roll|upgrade/i;
+const STALL_SEVERITY = 0.45;
 
-function newPodsOf(signals: Signal[], time: number): string[] | null {
-  const pods = [...groupBy(signals, ({ series }) => series.labels.pod!)];
-  const born = pods.filter(([, own]) => own.every(({ times }) => times[0]! >= time - RECORDING_DELAY));
-  if (born.length === pods.length) return null;
+function rolloutOf(signals: Signal[], time: number): Pick<Release, 'newPods' | 'liveAt'> {
+  const births = [...groupBy(signals, ({ series }) => series.labels.pod!)].map(([pod, own]) => ({
+    pod,
+    at: own.reduce((first, { times }) => Math.min(first, times[0]!), Infinity),
+  }));
+  const born = births.filter(({ at }) => at >= time - RECORDING_DELAY);
   const watched = signals.some(({ times }) => times.at(-1)! - stepOf(times) > time + ROLLOUT_START);
-  return born.length || watched ? born.map(([pod]) => pod).sort() : null;
+  if (born.length === births.length || (!born.length && !watched)) return { newPods: null, liveAt: time };
+  const firstBirth = born.reduce((first, { at }) => Math.min(first, at), Infinity);
+  return { newPods: born.map(({ pod }) => pod).sort(), liveAt: firstBirth < time + ROLLOUT_START ? firstBirth : time };
 }
 
 export function readReleases(telemetry: Telemetry[], signals: Signal[], { entities }: Scene): Release[] {
   const distinct = new Map<string, { change: Change; source: number }>();
   telemetry.forEach(({ changes = [] }, source) => {
     for (const change of changes) {
-      distinct.set(`${new Date(change.time).toISOString()} ${change.service} ${change.kind} ${change.description}`, {
-        change,
-        source,
-      });
+      const { time, service, kind, description } = change;
+      distinct.set(`${Date.parse(time)} ${service} ${kind} ${description}`, { change, source });
     }
   });
   if (!distinct.size) return [];
   const ofPods = groupBy(
-    signals.filter(({ series, scope }) => series.labels.pod && scope !== 'call'),
+    signals.filter(({ series, scope }) => series.labels.pod && scope !== 'call' && scope !== 'network'),
     ({ entity }) => entity,
   );
   return [...distinct.keys()].sort().map((key) => {
     const { change, source } = distinct.get(key)!;
     const [entity, time] = [entities.get(change.service), Date.parse(change.time)];
-    return { change, source, entity, time, newPods: newPodsOf(ofPods.get(entity) ?? [], time) };
+    const pods = REPLACES_PODS.test(change.kind) ? (ofPods.get(entity) ?? []) : [];
+    return { change, source, entity, time, ...rolloutOf(pods, time) };
   });
 }
 
 /** From 0 to 1: how well the times allow that the release brought this anomaly about. */
-export function follows({ onset, lastNormal }: Pick<Anomaly, 'onset' | 'lastNormal'>, { time }: Release): number {
+export function follows(
+  { onset, lastNormal }: Pick<Anomaly, 'onset' | 'lastNormal'>,
+  { time, liveAt }: Release,
+): number {
   if (time > onset) return Math.exp(-(((time - onset) / RECORDING_DELAY) ** 2));
-  return 1 / (1 + Math.max(0, lastNormal - time) / USUAL_DELAY);
+  return 1 / (1 + Math.max(0, lastNormal - liveAt) / USUAL_DELAY);
 }
 
-/** From 0 to 1: how surely the trouble is confined to the release's own pods. */
-export function confinedToNewPods({ newPods }: Release, anomalies: Anomaly[]): number {
-  if (!newPods?.length) return 0;
-  const isNew = ({ pod }: Anomaly): boolean => newPods.includes(pod!);
-  const onPods = anomalies.filter(({ pod, scope }) => pod && scope !== 'call');
-  const onOld = (family: string): number =>
-    highest(onPods, (anomaly) => (anomaly.family === family && !isNew(anomaly) ? weightOf(anomaly) : 0));
-  return highest(onPods.filter(isNew), (anomaly) => weightOf(anomaly) - onOld(anomaly.family));
+/** Releases whose pods never came up. That means something only as far as other releases' pods can be seen to. */
+export function stalledRollouts(releases: Release[], { window }: Scene): Anomaly[] {
+  const watched = releases.filter(({ newPods }) => newPods);
+  const visible = watched.filter(({ newPods }) => newPods!.length).length / Math.max(1, watched.length - 1);
+  return watched
+    .filter(({ newPods }) => !newPods!.length)
+    .map((release) => ({
+      entity: release.entity,
+      signal: release.change.kind,
+      family: 'down',
+      scope: 'own',
+      certainty: visible * follows({ lastNormal: window.from - USUAL_DELAY, onset: window.to }, release),
+      severity: STALL_SEVERITY,
+      effect: 1,
+      lastNormal: release.time,
+      onset: release.time,
+      describe: () => describeRelease(release),
+    }));
 }

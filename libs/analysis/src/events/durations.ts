@@ -76,8 +76,8 @@ export function findSlowdown(timeline: Timeline, recent: Durations, past: Durati
 
   const { start, end } = episode;
   const after = count[end]! - count[start]!;
-  // One or two slow requests are a pause or a cold cache.
-  const lasting = Math.min(1, (after - 1) / 3);
+  // Slow requests in only one or two bins are a pause or a cold cache.
+  const lasting = Math.min(1, (recent.count.subarray(start, end).filter(Boolean).length - 1) / 3);
   const certainty = certaintyOf(deviations(start, end, DRIFT)) * episode.plausibility * lasting;
   const total = cumulative(recent.total);
   const normal = cumulative(past.total)[start]! / pastCount[start]!;

@@ -13,8 +13,7 @@ export interface Timeline {
   fit: number[];
   /** The bins at which an episode may end. */
   ends: number[];
-  /** The bin that starts when the trouble was noticed. */
-  noticed: number;
+  noticedAt: number;
 }
 
 const NARROWEST_BIN = 4000;
@@ -48,7 +47,7 @@ export function timelineOf(window: Window, first: number, last: number): Timelin
   const recoveries = RECOVERIES.map((after) => countUpTo(edges, to + after)).filter((bin) => bin < bins);
   const inRange = inside.map((edge) => countUpTo(edges, edge)).filter((_, bin) => bin % 4 === 3);
   const fit = edges.map((edge) => timeliness(window, Math.max(from, edge)));
-  return { edges, bins, fit, ends: [bins, ...recoveries, ...inRange], noticed: edges.indexOf(from) };
+  return { edges, bins, fit, ends: [bins, ...recoveries, ...inRange], noticedAt: from };
 }
 
 export const binOf = ({ edges }: Timeline, time: number): number => countUpTo(edges, time) - 1;
@@ -71,16 +70,17 @@ export interface Episode {
 
 /** The bins that differ most from all before them. `observed` holds the cumulative number of observations. */
 export function bestEpisode(
-  { edges, bins, fit, ends, noticed }: Timeline,
+  { edges, bins, fit, ends, noticedAt }: Timeline,
   observed: Float64Array,
   score: (start: number, end: number) => number,
 ): Episode | null {
   let found: Episode | null = null;
   let top = 0;
+  const first = edges[countUpTo(observed, 0) - 1]!;
   for (let start = 0, previous = -1; start < bins; start++) {
     if (observed[start + 1] === observed[start]) continue;
     // A rare operation shows a change only when it next runs, so the change is dated from the run before.
-    const plausibility = previous < 0 ? 0 : fit[previous + 1]! * footing(observed[start]!, observed[noticed]!);
+    const plausibility = previous < 0 ? 0 : fit[previous + 1]! * footing(edges[start]! - first, noticedAt - first);
     for (const end of ends) {
       const value =
         end > start && plausibility ? score(start, end) * plausibility * (end === bins ? 1 : RECOVERY_PENALTY) : 0;

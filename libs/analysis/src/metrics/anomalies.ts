@@ -7,6 +7,7 @@ import { mean, saturate } from '../statistics';
 import type { Telemetry } from '../telemetry';
 import { isAboutAMachine } from '../topology/entities';
 import { timeliness, type Window } from '../window';
+import { networkGaps } from './gaps';
 import { type Lineage, withHistory } from './history';
 import { noiseOf, scaleOf, YARDSTICKS } from './scales';
 import { findShift, type Shift } from './shift';
@@ -134,7 +135,7 @@ export function metricAnomalies(signals: Signal[], telemetry: Telemetry[], setti
     signals.filter(({ source }) => !telemetry[source]!.truncated?.includes('metrics')),
     setting.window,
   );
-  for (const group of groupBy(signals, (signal) => signal.group).values()) {
+  for (const group of groupBy([...signals, ...networkGaps(signals)], (signal) => signal.group).values()) {
     for (const lineage of withHistory(group, dataStarts[group[0]!.source]!)) {
       const { family, inverted } = lineage.signal.role;
       const bothWays = family === 'traffic' || family === 'other' || (family === 'memory' && !inverted);

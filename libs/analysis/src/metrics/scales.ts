@@ -30,8 +30,8 @@ export const YARDSTICKS: Record<Exclude<Family, 'behaviour'>, Yardstick> = {
     floors: { ratio: 0.05, seconds: 0.02, count: 2, bytes_per_second: 2 ** 20 },
   },
   down: { noise: 0.1, half: 1, weight: 1.2 },
-  traffic: { noise: 0.3, half: 2, weight: 0.3 },
-  other: { noise: 0.3, half: 2, weight: 0.4 },
+  traffic: { noise: 0.3, half: 2, weight: 0.3, floors: { per_second: 0.5 } },
+  other: { noise: 0.3, half: 2, weight: 0.3 },
 };
 
 /** A flat history does not make every wobble significant: noise is at least this share of the usual. */

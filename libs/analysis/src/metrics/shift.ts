@@ -122,12 +122,14 @@ export function findShift(
 
   const length = end - risen;
   const noise = noiseOf(history, normal, expected);
-  const deviations = (effect / noise) * Math.sqrt(Math.min(length, MAX_INDEPENDENT_SAMPLES) / 2);
+  const raised = values.subarray(risen).filter((value) => value > normal + effect / 2).length;
+  const deviations = (effect / noise) * Math.sqrt(Math.min(raised, MAX_INDEPENDENT_SAMPLES) / 2);
   // Once before may have been an earlier incident. More often is a habit.
   const habit = excursions(history, normal + 0.75 * effect, Math.ceil(length / 2)) ** 2 / 2;
   const nearest = Math.min(Math.max(window.from, times[start]!), times[end - 1]!);
-  // One sample is a blip, unless it is the newest and may be a beginning.
-  const lasting = length > 1 ? 1 : end === values.length ? 0.7 : 0.4;
+  // One sample is a blip, unless it is the first of several, or the newest and may be a beginning.
+
+  const lasting = length > 1 || (raised > 1 && !habit) ? 1 : end === values.length ? 0.7 : 0.4;
   const plausibility = timeliness(window, nearest, step) * footing(risen, beforeAlert);
   const certainty = (certaintyOf(deviations) * plausibility * lasting) / (1 + habit);
   return certainty > 0 ? { start, end, risen, normal, noise, effect, certainty } : null;

@@ -1,11 +1,13 @@
 import type { Entity } from '@inquest/contracts';
 import { type Anomaly, MIN_WEIGHT, weightOf } from '../anomaly';
-import { confinedToNewPods, follows, type Release } from '../changes/releases';
+import type { Release } from '../changes/releases';
 import { best, compareText, groupBy, highest } from '../collections';
 import type { Traffic } from '../metrics/traffic';
 import type { Scene } from '../scene';
 import { saturate } from '../statistics';
 import { compareEntities } from '../topology/entities';
+import type { Complaint } from '../topology/subject';
+import { type Blame, blameOf } from './blame';
 import { blameAnEnd } from './ends';
 import { accountsFor, type Dependence, dependence, explain, type Judged, strongest } from './explanations';
 import { isSymptom, weighBySymptom } from './symptom';
@@ -20,14 +22,10 @@ export interface Candidate {
   release?: Blame;
 }
 
-export interface Blame {
-  release: Release;
-  weight: number;
-  confined: boolean;
-}
-
 export interface Context extends Scene {
   subject: Entity | undefined;
+  /** What the alert says is wrong, if it says. */
+  complaint: Complaint;
   traffic: Traffic;
   releases: Release[];
 }
@@ -39,9 +37,6 @@ const OFF_THE_PATH = 0.5;
 const ELSEWHERE = 0.1;
 /** Accounting for everyone else's symptoms multiplies a score by at most one more than this. */
 const REACH_BONUS = 1.5;
-/** What a release weighs with nothing but its time against it, which is enough to be listed and never to be named. */
-const RELEASE_ALONE = 0.08;
-const STALLED_ROLLOUT = 0.2;
 /** Only so many entities can be suspects, which bounds the cost of asking what each accounts for. */
 const MAX_CANDIDATES = 50;
 
@@ -89,34 +84,10 @@ function reachOf(
   return reach;
 }
 
-function blameOf(release: Release, evidence: Judged[], all: Map<Entity, Judged[]>, context: Context): Blame {
-  const after = ({ anomaly, weight }: Judged): number => weight * follows(anomaly, release);
-  const own = highest(evidence, after);
-  const confined = confinedToNewPods(
-    release,
-    evidence.map(({ anomaly }) => anomaly),
-  );
-  const stalled = release.newPods?.length === 0;
-  const timely = follows({ lastNormal: context.window.from, onset: context.window.to }, release);
-  // A release that returns wrong answers fails no request of its own. Its callers fail, for no reason that shows.
-  const callers = [...all].filter(([caller]) => context.graph.calleesOf(caller).has(release.entity));
-  const inCallers = highest(callers, ([, theirs]) =>
-    highest(
-      theirs.filter(({ anomaly }) => anomaly.family === 'errors'),
-      after,
-    ),
-  );
-  const weight = Math.max(0.5 * own + confined, (stalled ? STALLED_ROLLOUT : RELEASE_ALONE) * (timely + 3 * inCallers));
-  return { release, weight, confined: confined > 0.2 };
-}
-
 /** A cause explains the other anomalies along the graph, and is not explained by them. */
 export function rank(found: Anomaly[], context: Context): Candidate[] {
   const { graph, subject } = context;
-  const weighed = blameAnEnd(
-    strongest(weighBySymptom(found.sort(byWeight), subject, context.traffic).sort(byWeight)),
-    graph,
-  );
+  const weighed = blameAnEnd(strongest(weighBySymptom(found.sort(byWeight), context).sort(byWeight)), graph);
   const anomalies = weighed.filter((anomaly) => anomaly.certainty >= MIN_WEIGHT).sort(byWeight);
   const dependsOn = dependence(anomalies, graph, subject);
   const judged = explain(anomalies, dependsOn).sort((a, b) => round(b.weight) - round(a.weight));
@@ -128,7 +99,7 @@ export function rank(found: Anomaly[], context: Context): Candidate[] {
     round(b.score) - round(a.score) || compareEntities(a.entity, b.entity);
   const candidates = [...new Set([...evidenceOf.keys(), ...releasesOf.keys()])].map((entity): Candidate => {
     const evidence = evidenceOf.get(entity) ?? [];
-    const blames = (releasesOf.get(entity) ?? []).map((release) => blameOf(release, evidence, evidenceOf, context));
+    const blames = (releasesOf.get(entity) ?? []).map((release) => blameOf(release, evidenceOf, context));
     const release = best(blames, ({ weight }) => weight);
     const families = [...groupBy(evidence, ({ anomaly }) => anomaly.family).values()].map((alike) => alike[0]!.weight);
     const score = fuse([...families, release?.weight ?? 0]) * placement(entity, context);

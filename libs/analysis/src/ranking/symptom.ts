@@ -1,13 +1,18 @@
 import type { Entity } from '@inquest/contracts';
 import { type Anomaly, type Course, weightOf } from '../anomaly';
 import { best } from '../collections';
-import type { Traffic } from '../metrics/traffic';
+
 import { clamp, correlation, countUpTo } from '../statistics';
+import type { Context } from './candidates';
 
 /** What an anomaly keeps of its certainty if it moves quite unlike a certain symptom. */
 const UNRELATED = 0.3;
 /** So many samples before the symptom's onset are compared, or as many as after it. */
 const MIN_LEAD = 4;
+/** Errors under an alert about latency, or the reverse. They may still be the cause, by retries or timeouts. */
+const BESIDE_THE_POINT = 0.6;
+/** Beginning in the same sample as the symptom counts as this much likeness, whatever follows. */
+const SAME_ONSET = 0.6;
 /** Trouble that one request in a hundred meets weighs half. */
 const EXPOSURE_POWER = 0.15;
 
@@ -52,9 +57,15 @@ function symptomOf(anomalies: Anomaly[], subject: Entity): Anomaly | undefined {
  * Discounts what does not come and go with the symptom, which is another story, and trouble in a service that few
  * requests reach. A resource need only outlast the symptom, since a leak may build for long before anything shows.
  */
-export function weighBySymptom(anomalies: Anomaly[], subject: Entity | undefined, traffic: Traffic): Anomaly[] {
+export function weighBySymptom(anomalies: Anomaly[], { subject, complaint, traffic }: Context): Anomaly[] {
   if (!subject) return anomalies;
-  const symptom = symptomOf(anomalies, subject);
+  const isBeside = (anomaly: Anomaly): boolean =>
+    complaint !== null && isSymptom(anomaly) && anomaly.family !== complaint;
+  const symptom =
+    symptomOf(
+      anomalies.filter((anomaly) => !isBeside(anomaly)),
+      subject,
+    ) ?? symptomOf(anomalies, subject);
   return anomalies.map((anomaly) => {
     if (!anomaly.course) return anomaly;
     const isResource = ['cpu', 'memory', 'saturation', 'down'].includes(anomaly.family);
@@ -62,11 +73,18 @@ export function weighBySymptom(anomalies: Anomaly[], subject: Entity | undefined
       ? 1
       : isResource
         ? endurance(symptom, anomaly)
-        : likeness(symptom.course!, symptom.onset, anomaly.course);
+        : Math.max(
+            likeness(symptom.course!, symptom.onset, anomaly.course),
+            anomaly.lastNormal < symptom.onset && symptom.lastNormal < anomaly.onset ? SAME_ONSET : 0,
+          );
     const doubt = (1 - UNRELATED) * (symptom?.certainty ?? 0) * (1 - fit);
     const exposure = isSymptom(anomaly)
       ? Math.min(1, traffic.fanOut(subject, anomaly.entity) ?? 1) ** EXPOSURE_POWER
       : 1;
-    return { ...anomaly, certainty: anomaly.certainty * (1 - doubt), severity: anomaly.severity * exposure };
+    return {
+      ...anomaly,
+      certainty: anomaly.certainty * (1 - doubt),
+      severity: anomaly.severity * exposure * (isBeside(anomaly) ? BESIDE_THE_POINT : 1),
+    };
   });
 }

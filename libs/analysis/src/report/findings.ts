@@ -1,43 +1,28 @@
-import type { Finding, LocalText } from '@inquest/contracts';
+import type { Finding } from '@inquest/contracts';
 import type { Anomaly } from '../anomaly';
 import type { Release } from '../changes/releases';
-import { clock, iso, nameOf, shorten } from './wording';
+import { entryOf } from '../collections';
+import { describeRelease } from './change-text';
+import { iso } from './wording';
 
-const PODS_NAMED = 3;
-
-function rolloutOf({ newPods }: Release): LocalText {
-  if (!newPods) return { en: '', zh: '' };
-  if (!newPods.length) return { en: ' No new pod has reported metrics since.', zh: '此后没有新的 Pod 上报指标。' };
-  const pods = newPods.slice(0, PODS_NAMED).join(', ') + (newPods.length > PODS_NAMED ? ', …' : '');
-  return { en: ` New pods since: ${pods}.`, zh: `此后新增的 Pod：${pods}。` };
-}
-
-/** The findings that the report refers to, numbered in the order in which it does. */
+/** The findings that the report refers to, each once, numbered in the order in which it does. */
 export class Findings {
-  private readonly cited = new Map<unknown, Finding>();
+  private readonly byText = new Map<string, Finding>();
 
   get all(): Finding[] {
-    return [...this.cited.values()];
+    return [...this.byText.values()];
   }
 
   ofAnomaly({ entity, pod, signal, onset, describe }: Anomaly): Finding {
-    // The ranking copies an anomaly to reweigh it, and the copies share this function.
-    return this.cite(describe, () => ({ entity, pod, signal, since: iso(onset), ...describe() }));
+    return this.cite({ entity, pod, signal, since: iso(onset), ...describe() });
   }
 
   ofRelease(release: Release): Finding {
-    const { change, entity, time, source } = release;
-    const [rollout, detail] = [rolloutOf(release), shorten(change.description, 200)];
-    const text = {
-      en: `${nameOf(entity)}: ${change.kind} at ${clock(time)}${detail && ` (${detail})`}.${rollout.en}`,
-      zh: `${nameOf(entity)}：${clock(time)} 发生变更 ${change.kind}${detail && `（${detail}）`}。${rollout.zh}`,
-    };
-    return this.cite(release, () => ({ kind: 'change', entity, signal: change.kind, text, since: iso(time), source }));
+    const { entity, change, time } = release;
+    return this.cite({ entity, signal: change.kind, since: iso(time), ...describeRelease(release) });
   }
 
-  private cite(key: unknown, describe: () => Omit<Finding, 'id'>): Finding {
-    const finding = this.cited.get(key) ?? { id: `f${this.cited.size + 1}`, ...describe() };
-    this.cited.set(key, finding);
-    return finding;
+  private cite(finding: Omit<Finding, 'id'>): Finding {
+    return entryOf(this.byText, finding.text.en, () => ({ id: `f${this.byText.size + 1}`, ...finding }));
   }
 }

@@ -110,7 +110,7 @@ export function suspectOf(
     fault: release || !lead ? 'release' : FAULTS[lead.anomaly.family],
     reason: { en: `${headline.en} ${fact.en}${reach.en}`, zh: `${headline.zh}${fact.zh}${reach.zh}` },
     path: context.graph.path(entity, context.subject ?? entity).map(({ name }) => name),
-    findingIds: cited.map(({ id }) => id),
+    findingIds: [...new Set(cited.map(({ id }) => id))],
   };
 }
 

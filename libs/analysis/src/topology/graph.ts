@@ -25,6 +25,10 @@ export class Graph {
     return this.callees.get(entity) ?? NONE;
   }
 
+  callersOf(entity: Entity): ReadonlySet<Entity> {
+    return this.callers.get(entity) ?? NONE;
+  }
+
   machinesOf(entity: Entity): ReadonlySet<Entity> {
     return this.machines.get(entity) ?? NONE;
   }

@@ -30,3 +30,12 @@ export function subjectOf({ service, alert, query }: AnalysisInput, entities: En
   if (name && entities.named(name).length) return entities.peer(name, entities.home);
   return namedIn(name ?? query ?? '', entities);
 }
+
+export type Complaint = 'latency' | 'errors' | null;
+
+export function complaintOf({ alert, query }: AnalysisInput): Complaint {
+  const text = [alert?.name, alert?.labels.alertname, alert?.summary, alert?.annotations.summary, query].join(' ');
+  const slow = /slow|latenc|duration|response.?time|慢|延迟/i.test(text);
+  const failing = /error|fail|availab|5xx|错|失败/i.test(text);
+  return slow === failing ? null : slow ? 'latency' : 'errors';
+}

@@ -1,0 +1,29 @@
+import { groupBy } from '../collections';
+import { countUpTo } from '../statistics';
+import type { Signal } from './signals';
+
+const SIDE = /client|server/i;
+
+/**
+ * Where both ends time the same call, what the client waits beyond the server's own time is lost between them. That
+ * tells a slow network from a slow server, and stands out where the server's time is large and unsteady.
+ */
+export function networkGaps(signals: Signal[]): Signal[] {
+  const calls = signals.filter(
+    ({ client, role, series }) => client && role.family === 'latency' && SIDE.test(series.name),
+  );
+  const pairs = groupBy(calls, ({ group, series }) => `${group.replace(SIDE, '')}\0${series.labels.pod}`);
+  return [...pairs.values()].flatMap((pair): Signal[] => {
+    const [outer, inner] = [pair.find(({ scope }) => scope === 'call'), pair.find(({ scope }) => scope === 'served')];
+    if (!outer || !inner) return [];
+    const [times, values]: [number[], number[]] = [[], []];
+    outer.times.forEach((time, index) => {
+      const match = countUpTo(inner.times, time) - 1;
+      if (inner.times[match] !== time) return;
+      times.push(time);
+      values.push(Math.max(0, outer.values[index]! - inner.values[match]!));
+    });
+    const series = { ...outer.series, name: `${outer.series.name} − ${inner.series.name}` };
+    return times.length ? [{ ...outer, series, times, values, scope: 'network', group: `${outer.group}\0gap` }] : [];
+  });
+}

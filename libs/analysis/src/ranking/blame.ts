@@ -1,0 +1,45 @@
+import type { Entity } from '@inquest/contracts';
+import { weightOf } from '../anomaly';
+import { follows, type Release } from '../changes/releases';
+import { highest } from '../collections';
+import type { Scene } from '../scene';
+import type { Judged } from './explanations';
+
+/** The case against a release. */
+export interface Blame {
+  release: Release;
+  weight: number;
+  /** The trouble is on its own pods, and not on the older ones. */
+  confined: boolean;
+}
+
+/** What a release adds to trouble that follows it in its own service, as a share of that trouble's weight. */
+const FOLLOWED_BY_TROUBLE = 0.5;
+/** Its weight with nothing but the time against it: enough to be listed, and never to be named. */
+const TIME_ALONE = 0.08;
+/** A release that gives wrong answers fails no request of its own. Its callers fail, just as it takes traffic. */
+const CALLERS_FAIL = 0.4;
+const CONFINED = 0.2;
+
+export function blameOf(release: Release, evidenceOf: Map<Entity, Judged[]>, { window, graph }: Scene): Blame {
+  const evidence = evidenceOf.get(release.entity) ?? [];
+  const newPods = new Set(release.newPods);
+  const onPods = newPods.size ? evidence.filter(({ anomaly }) => anomaly.pod && anomaly.scope !== 'call') : [];
+  const onOldPods = ({ anomaly: { family } }: Judged): number =>
+    highest(onPods, ({ anomaly, weight }) => (anomaly.family === family && !newPods.has(anomaly.pod!) ? weight : 0));
+  // What the old pods suffer just as much was not brought by the new ones.
+  const beyondOld = (judged: Judged): number => (judged.weight - onOldPods(judged)) * follows(judged.anomaly, release);
+  const confined = highest(
+    onPods.filter(({ anomaly }) => newPods.has(anomaly.pod!)),
+    beyondOld,
+  );
+
+  const callers = [...graph.callersOf(release.entity)].flatMap((caller) => evidenceOf.get(caller) ?? []);
+  const inCallers = highest(callers, ({ anomaly, weight }) =>
+    anomaly.family === 'errors' ? ((weight + weightOf(anomaly)) / 2) * follows(anomaly, release) ** 2 : 0,
+  );
+  const circumstantial =
+    TIME_ALONE * follows({ lastNormal: window.from, onset: window.to }, release) + CALLERS_FAIL * inCallers;
+  const weight = Math.max(FOLLOWED_BY_TROUBLE * highest(evidence, beyondOld) + confined, circumstantial);
+  return { release, weight, confined: confined > CONFINED };
+}
