@@ -27,3 +27,13 @@ export function isStoreOutage(error: unknown): boolean {
     )
   );
 }
+
+/** JSON that Postgres accepts: it refuses NUL and half a surrogate pair, which cutting a string short can leave. */
+export function toJson(value: unknown): string {
+  return JSON.stringify(value).replace(/\\(?:\\|u0000|ud[89a-f][\da-f]{2})/g, (escape) =>
+    escape === '\\\\' ? escape : '\uFFFD',
+  );
+}
+
+/** Makes a person's text match itself in LIKE, and so in Prisma's `contains`. */
+export const escapeLike = (text: string): string => text.replace(/[\\%_]/g, '\\$&');

@@ -31,6 +31,11 @@ export class Directory {
     return own.length ? own : this.others.filter((replica) => replica.service === service && !replica.draining);
   }
 
+  count(service: Service): number {
+    return [...this.own.values(), ...this.others].filter((replica) => replica.service === service && !replica.draining)
+      .length;
+  }
+
   isAlive(id: string): boolean {
     return this.own.has(id) || this.others.some((replica) => replica.id === id);
   }

@@ -1,5 +1,41 @@
 import { Module } from '@nestjs/common';
-import { Unbuilt } from './unbuilt';
+import { AgentsService } from './agents/agents.service';
+import { Analyser } from './analysis/analyser';
+import { Engine } from './analysis/engine';
+import { EngineInputs } from './analysis/engine-inputs';
+import { Lifecycle } from './diagnostics/lifecycle';
+import { Reader } from './diagnostics/reader';
+import { Starter } from './diagnostics/starter';
+import { Conclusion } from './investigation/conclusion';
+import { Groundwork } from './investigation/groundwork';
+import { Investigation } from './investigation/investigation';
+import { ToolCalls } from './investigation/tool-calls';
+import { EventLog } from './journal/event-log';
+import { Admission } from './runs/admission';
+import { Endings } from './runs/endings';
+import { RunLoader } from './runs/run-loader';
+import { RunWorker } from './runs/run-worker';
+import { SnapshotsService } from './snapshots/snapshots.service';
 
-@Module({ providers: [Unbuilt] })
+@Module({
+  providers: [
+    AgentsService,
+    Analyser,
+    Engine,
+    EngineInputs,
+    Lifecycle,
+    Reader,
+    Starter,
+    Conclusion,
+    Groundwork,
+    Investigation,
+    ToolCalls,
+    EventLog,
+    Admission,
+    Endings,
+    RunLoader,
+    RunWorker,
+    SnapshotsService,
+  ],
+})
 export class DiagnosisModule {}

@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { Unbuilt } from './unbuilt';
+import { ReportsService } from './reports/reports.service';
 
-@Module({ providers: [Unbuilt] })
+@Module({ providers: [ReportsService] })
 export class ReportingModule {}

@@ -86,6 +86,8 @@ export const analysis = z.object({
   changes: z.array(change),
   /** What was missing or cut off. */
   gaps: z.array(localText),
+  /** The signals that there was any data of. A diagnosis adds this. */
+  signals: z.array(z.enum(['metrics', 'spans', 'logs', 'changes'])).optional(),
 });
 
 export type Entity = z.infer<typeof entity>;

@@ -22,6 +22,8 @@ export const diagnosticOperations = operationsOf('diagnosis', {
       service: name.optional(),
       from: time.optional(),
       to: time.optional(),
+      /** The IANA zone of a time in the question, such as "at 14:00". */
+      timeZone: z.string().max(100).default('UTC'),
       agentId: id.optional(),
       idempotencyKey: idempotencyKey.optional(),
     }),

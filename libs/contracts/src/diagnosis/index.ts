@@ -1,12 +1,14 @@
 import { z } from 'zod';
 import { jobsOf } from '../core/operation';
 import { id } from '../core/primitives';
+import { agentOperations } from './agents';
 import { diagnosticOperations } from './diagnostics';
 
+export * from './agents';
 export * from './events';
 export * from './records';
 
-export const diagnosisOperations = { ...diagnosticOperations };
+export const diagnosisOperations = { ...diagnosticOperations, ...agentOperations };
 
 export const diagnosisJobs = jobsOf('diagnosis', {
   advanceRun: { payload: z.object({ runId: id }), maxAttempts: 6 },

@@ -1,0 +1,49 @@
+import { Injectable } from '@nestjs/common';
+import type { AlertInput, Change } from '@inquest/contracts';
+import { Database, type Diagnostic } from '@inquest/db';
+import type { ToolResult } from '../investigation/tool-calls';
+import type { StoredStep } from '../journal/entry';
+import type { EngineInput } from './engine.worker';
+
+export function hasTelemetry({ kind, status, result }: StoredStep): boolean {
+  return (
+    status === 'ok' &&
+    (kind === 'snapshot' || kind === 'changes' || (kind === 'tool' && (result as ToolResult).hasTelemetry))
+  );
+}
+
+/** Gathers what the engine reads. An analysis and its export both come through here, so they cannot differ. */
+@Injectable()
+export class EngineInputs {
+  constructor(private readonly db: Database) {}
+
+  async of(diagnostic: Diagnostic, steps: StoredStep[]): Promise<EngineInput> {
+    const { service, query, noticedAt, to } = diagnostic;
+    const where = { workspaceId: diagnostic.workspaceId, diagnosticId: diagnostic.id };
+    const resultId = ({ result }: StoredStep): string => (result as ToolResult).resultId;
+    const ids = steps.filter(({ kind }) => kind === 'tool').map(resultId);
+    const [results, snapshot] = await Promise.all([
+      ids.length
+        ? this.db.prisma.toolResultView.findMany({
+            where: { ...where, id: { in: ids } },
+            select: { id: true, telemetry: true },
+          })
+        : [],
+      diagnostic.fromSnapshot ? this.db.prisma.snapshot.findFirst({ where }) : null,
+    ]);
+    const sources = steps.map((step) => {
+      if (step.kind === 'changes') return { changes: step.result as Change[] };
+      const stored = step.kind === 'snapshot' ? snapshot : results.find(({ id }) => id === resultId(step));
+      if (!stored?.telemetry) throw new Error(`The stored result of step ${step.number} is gone.`);
+      return stored.telemetry;
+    });
+    const alerts = {
+      alert: diagnostic.alert as AlertInput | null,
+      relatedAlerts: diagnostic.relatedAlerts as AlertInput[],
+    };
+    return {
+      question: { ...alerts, service, query, noticedAt: noticedAt.getTime(), until: to?.getTime() ?? null },
+      sources,
+    };
+  }
+}

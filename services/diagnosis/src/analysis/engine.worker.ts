@@ -1,0 +1,63 @@
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { analyze, type AnalysisInput, type Telemetry } from '@inquest/analysis';
+import type { Analysis, UploadedFile } from '@inquest/contracts';
+import { redactDeep } from '@inquest/redaction';
+import { readSnapshot, SnapshotError, writeSnapshot } from '@inquest/snapshot';
+
+export type Question = Omit<AnalysisInput, 'telemetry'>;
+
+export interface EngineInput {
+  question: Question;
+  /** As it is, or as gzipped JSON. A snapshot's is a list. */
+  sources: (Telemetry | Uint8Array)[];
+}
+
+export type Imported =
+  | { question: Question; telemetry: Uint8Array; description: string }
+  | { refusal: { code: SnapshotError['code']; message: string } };
+
+const SIGNALS = ['metrics', 'spans', 'logs', 'changes'] as const;
+
+function open(source: Telemetry | Uint8Array): Telemetry[] {
+  return [
+    source instanceof Uint8Array ? (JSON.parse(gunzipSync(source).toString()) as Telemetry | Telemetry[]) : source,
+  ].flat();
+}
+
+/** Each finding's `source` is a position in `sources`. */
+export function analyse({ question, sources }: EngineInput): Analysis {
+  const opened = sources.map(open);
+  const origins = opened.flatMap((parts, index) => parts.map(() => index));
+  const telemetry = opened.flat();
+  const analysis = analyze({ ...question, telemetry });
+  return {
+    ...analysis,
+    findings: analysis.findings.map((finding) => ({ ...finding, source: origins[finding.source] ?? -1 })),
+    signals: SIGNALS.filter((signal) => telemetry.some((part) => part[signal]?.length)),
+  };
+}
+
+export function exportSnapshot({ question, sources }: EngineInput): string {
+  return Buffer.from(writeSnapshot({ ...question, telemetry: sources.flatMap(open) })).toString('base64');
+}
+
+export function importSnapshot(files: UploadedFile[]): Imported {
+  try {
+    const { telemetry, ...question } = redactDeep(
+      readSnapshot(files.map(({ name, base64 }) => ({ name, bytes: Buffer.from(base64, 'base64') }))),
+    );
+    const counts = SIGNALS.map(
+      (signal) => `${signal}: ${telemetry.reduce((sum, part) => sum + (part[signal]?.length ?? 0), 0)}`,
+    );
+    const description = [...files.map(({ name }) => redactDeep(name)), ...counts].join('\n');
+    return { question, description, telemetry: gzipSync(JSON.stringify(telemetry), { level: 1 }) };
+  } catch (error) {
+    // An error loses its class on the way out of a worker.
+    if (error instanceof SnapshotError) return { refusal: { code: error.code, message: error.message } };
+    throw error;
+  }
+}
+
+export function warmUp(): void {
+  // Loading this module is the work.
+}

@@ -1,0 +1,144 @@
+import { Injectable } from '@nestjs/common';
+import {
+  can,
+  found,
+  InquestError,
+  operations,
+  type Caller,
+  type Input,
+  type Output,
+  type Payload,
+} from '@inquest/contracts';
+import { Database, Prisma, visibleTo, type Diagnostic, type Transaction } from '@inquest/db';
+import { Outbox, Works, type JobContext } from '@inquest/jobs';
+import { Handles, type CallContext } from '@inquest/rpc';
+import { toStoredStep } from '../journal/stored';
+import { Endings } from '../runs/endings';
+import { Reader, toSummary } from './reader';
+
+/** What people do to a diagnostic after starting it. */
+@Injectable()
+export class Lifecycle {
+  constructor(
+    private readonly db: Database,
+    private readonly reader: Reader,
+    private readonly endings: Endings,
+    private readonly outbox: Outbox,
+  ) {}
+
+  @Handles('cancelDiagnostic')
+  async cancel({ id }: Input<'cancelDiagnostic'>, { caller }: CallContext): Promise<Output<'cancelDiagnostic'>> {
+    await this.withLock(caller, id, async (tx, diagnostic) => {
+      if (!diagnostic.settled) return this.stop(tx, diagnostic);
+      if (diagnostic.status !== 'cancelled')
+        throw new InquestError('DIAGNOSTIC_FINISHED', 'This diagnosis has already finished.');
+    });
+    return toSummary(await this.reader.visible(caller, id));
+  }
+
+  @Handles('shareDiagnostic')
+  share({ id, shared }: Input<'shareDiagnostic'>, { caller }: CallContext): Promise<Output<'shareDiagnostic'>> {
+    return this.withLock(caller, id, async (tx, { workspaceId, ownerId }) => {
+      if (ownerId !== caller.userId) {
+        throw new InquestError(
+          'FORBIDDEN',
+          ownerId
+            ? 'Only whoever started a diagnosis can change who sees it.'
+            : "An incident's diagnosis belongs to the workspace.",
+        );
+      }
+      await this.outbox.add(tx, 'syncCase', workspaceId, { diagnosticId: id });
+      return toSummary(await tx.prisma.diagnostic.update({ where: { workspaceId, id }, data: { shared } }));
+    });
+  }
+
+  @Handles('deleteDiagnostic')
+  delete({ id }: Input<'deleteDiagnostic'>, { caller }: CallContext): Promise<Output<'deleteDiagnostic'>> {
+    return this.withLock(caller, id, async (tx, diagnostic) => {
+      if (diagnostic.ownerId !== caller.userId && !can(caller, 'settings:manage')) {
+        throw new InquestError('FORBIDDEN', 'Only whoever started a diagnosis, or an admin, can delete it.');
+      }
+      await this.remove(tx, diagnostic);
+      return {};
+    });
+  }
+
+  @Works('purgeDiagnostic')
+  async purge({ diagnosticId }: Payload<'purgeDiagnostic'>, { workspaceId }: JobContext): Promise<void> {
+    await this.db.transaction(async (tx) => {
+      for (const table of ['events', 'messages', 'evidence', 'steps', 'checkpoints', 'snapshots', 'runs']) {
+        await tx.query(`DELETE FROM ${table} WHERE workspace_id = $1 AND diagnostic_id = $2`, [
+          workspaceId,
+          diagnosticId,
+        ]);
+      }
+      const blank = {
+        title: '',
+        query: null,
+        headline: null,
+        error: null,
+        service: null,
+        labels: {},
+        relatedAlerts: [],
+        similarCases: [],
+      };
+      await tx.prisma.diagnostic.updateMany({
+        where: { workspaceId, id: diagnosticId },
+        data: { ...blank, alert: Prisma.DbNull, analysis: Prisma.DbNull },
+      });
+    });
+  }
+
+  /** Leaves a tombstone, and has each service purge its part. */
+  async remove(tx: Transaction, diagnostic: Diagnostic): Promise<void> {
+    const { workspaceId, id, settled } = diagnostic;
+    if (!settled) await this.stop(tx, diagnostic);
+    await tx.prisma.diagnostic.updateMany({ where: { workspaceId, id }, data: { deletedAt: new Date() } });
+    const payload = { diagnosticId: id };
+    for (const job of ['purgeDiagnostic', 'purgeToolResults', 'purgeReports', 'purgeFeedback', 'syncCase'] as const) {
+      await this.outbox.add(tx, job, workspaceId, payload);
+    }
+    // Calls that a stopped run left in flight still store their results, until their deadline.
+    const inFlightMs = (diagnostic.finishedAt?.getTime() ?? Date.now()) + operations.callTool.timeoutMs! - Date.now();
+    if (inFlightMs <= 0 && settled) return;
+    for (const job of ['purgeToolResults', 'purgeReports'] as const) {
+      await this.outbox.add(tx, job, workspaceId, payload, operations.callTool.timeoutMs);
+    }
+  }
+
+  private async stop(
+    tx: Transaction,
+    { workspaceId, id: diagnosticId, currentRunId: runId, epoch }: Diagnostic,
+  ): Promise<void> {
+    await tx.prisma.diagnostic.updateMany({ where: { workspaceId, id: diagnosticId }, data: { epoch: epoch + 1 } });
+    const run = await tx.prisma.run.findFirstOrThrow({ where: { workspaceId, id: runId } });
+    const steps = await tx.prisma.step.findMany({
+      where: { workspaceId, diagnosticId, runId },
+      orderBy: { number: 'asc' },
+    });
+    await this.endings.end(tx, { workspaceId, diagnosticId, runId, epoch: epoch + 1 }, run, steps.map(toStoredStep), {
+      status: 'cancelled',
+    });
+  }
+
+  /** Holds the diagnostic's row, so that its run cannot write in the meantime. */
+  withLock<Result>(
+    caller: Caller,
+    id: string,
+    work: (tx: Transaction, diagnostic: Diagnostic) => Promise<Result>,
+  ): Promise<Result> {
+    return this.db.transaction(async (tx) => {
+      await tx.query('SELECT id FROM diagnostics WHERE workspace_id = $1 AND id = $2 FOR UPDATE', [
+        caller.workspaceId,
+        id,
+      ]);
+      return work(
+        tx,
+        found(
+          await tx.prisma.diagnostic.findFirst({ where: { ...visibleTo(caller), id, deletedAt: null } }),
+          'diagnostic',
+        ),
+      );
+    });
+  }
+}

@@ -1,0 +1,200 @@
+import { Injectable } from '@nestjs/common';
+import {
+  found,
+  type Caller,
+  type Diagnostic,
+  type DiagnosticSummary,
+  type Input,
+  type Output,
+  type Report,
+  type ToolAudit,
+} from '@inquest/contracts';
+import {
+  Database,
+  escapeLike,
+  given,
+  iso,
+  newestFirst,
+  olderThan,
+  toPage,
+  visibleTo,
+  type Diagnostic as DiagnosticRow,
+  type Prisma,
+  type ReportView,
+  type ToolAuditView,
+} from '@inquest/db';
+import { Handles, type CallContext } from '@inquest/rpc';
+import { publicStep } from '../journal/entry';
+import { toCheckpoint, toEvidence, toMessage, toStoredStep } from '../journal/stored';
+
+const SUMMARY = {
+  id: true,
+  title: true,
+  status: true,
+  partial: true,
+  verdict: true,
+  headline: true,
+  service: true,
+  severity: true,
+  shared: true,
+  ownerId: true,
+  incidentId: true,
+  agentId: true,
+  createdAt: true,
+  verdictAt: true,
+  finishedAt: true,
+} satisfies Record<keyof DiagnosticSummary, true>;
+
+export function toSummary(row: Pick<DiagnosticRow, keyof typeof SUMMARY>): DiagnosticSummary {
+  const fields = Object.fromEntries(Object.keys(SUMMARY).map((field) => [field, row[field as keyof typeof SUMMARY]]));
+  return {
+    ...fields,
+    createdAt: iso(row.createdAt),
+    verdictAt: iso(row.verdictAt),
+    finishedAt: iso(row.finishedAt),
+  } as DiagnosticSummary;
+}
+
+function toReport({ id, runId, language, headline, sections, markdown, createdAt }: ReportView): Report {
+  return { id, runId, language, headline, sections, markdown, createdAt: iso(createdAt) } as Report;
+}
+
+function toDiagnostic(row: DiagnosticRow, reports: Report[]): Diagnostic {
+  const { query, error, lastSequence } = row;
+  const { alert, planOrigin, analysis, similarCases } = row as unknown as Diagnostic;
+  const report = reports.find(({ id }) => id === row.reportId);
+  return {
+    ...toSummary(row),
+    ...{
+      query,
+      alert,
+      from: iso(row.from),
+      to: iso(row.to),
+      planOrigin,
+      suspects: analysis?.suspects ?? [],
+      analysis,
+      similarCases,
+      error,
+      lastSequence,
+    },
+    report: report ? { ...report, messageId: row.reportMessageId! } : null,
+  };
+}
+
+function toAudit({
+  id,
+  diagnosticId,
+  stepId,
+  connectionId,
+  connectionName,
+  tool,
+  status,
+  error,
+  userId,
+  approvedByName,
+  durationMs,
+  ...row
+}: ToolAuditView): ToolAudit {
+  const args = row.arguments as ToolAudit['arguments'];
+  return {
+    id,
+    diagnosticId,
+    stepId,
+    connectionId,
+    connectionName,
+    tool,
+    arguments: args,
+    status,
+    error,
+    userId,
+    approvedByName,
+    startedAt: iso(row.startedAt),
+    durationMs,
+  };
+}
+
+function filtersOf({ search, label = [] }: Input<'listDiagnostics'>): Prisma.DiagnosticWhereInput[] {
+  const text = { contains: escapeLike(search ?? ''), mode: 'insensitive' } as const;
+  const byLabel = label.map((pair) => ({
+    labels: { path: [pair.slice(0, pair.indexOf('='))], equals: pair.slice(pair.indexOf('=') + 1) },
+  }));
+  return search ? [...byLabel, { OR: [{ title: text }, { headline: text }] }] : byLabel;
+}
+
+@Injectable()
+export class Reader {
+  constructor(private readonly db: Database) {}
+
+  @Handles('listDiagnostics')
+  async list(input: Input<'listDiagnostics'>, { caller }: CallContext): Promise<Output<'listDiagnostics'>> {
+    const { status, verdict, incidentId, cursor, limit } = input;
+    const where = {
+      ...visibleTo(caller),
+      deletedAt: null,
+      ...given({ status, verdict, incidentId }),
+      ...olderThan(cursor),
+      AND: filtersOf(input),
+    };
+    return toPage(
+      await this.db.prisma.diagnostic.findMany({ where, select: SUMMARY, ...newestFirst(limit) }),
+      limit,
+      toSummary,
+    );
+  }
+
+  @Handles('getDiagnostic')
+  async get({ id }: Input<'getDiagnostic'>, { caller }: CallContext): Promise<Output<'getDiagnostic'>> {
+    const row = await this.visible(caller, id);
+    return toDiagnostic(row, await this.reports(row, [row.reportId]));
+  }
+
+  /** The diagnostic is read first, so the rest is at least as new as its `lastSequence`. */
+  @Handles('getEvidenceChain')
+  async chain({ id }: Input<'getEvidenceChain'>, { caller }: CallContext): Promise<Output<'getEvidenceChain'>> {
+    const row = await this.visible(caller, id);
+    const { prisma } = this.db;
+    const where = { workspaceId: row.workspaceId, diagnosticId: id };
+    const [steps, audits, evidence, checkpoints, messages] = await Promise.all([
+      prisma.step.findMany({ where, orderBy: { number: 'asc' }, omit: { result: true } }),
+      prisma.toolAuditView.findMany({ where, orderBy: { id: 'asc' } }),
+      prisma.evidence.findMany({ where, orderBy: { number: 'asc' } }),
+      prisma.checkpoint.findMany({ where, orderBy: { id: 'asc' } }),
+      prisma.message.findMany({ where, orderBy: { id: 'asc' } }),
+    ]);
+    const reports = await this.reports(
+      row,
+      messages.map(({ reportId }) => reportId),
+    );
+    return {
+      task: toDiagnostic(row, reports),
+      steps: steps.map((step) => publicStep(toStoredStep({ ...step, result: null }))),
+      toolAudits: audits.map(toAudit),
+      evidence: evidence.map(toEvidence),
+      reports,
+      reportEvidenceLinks: reports.flatMap(({ id: reportId, sections }) =>
+        sections
+          .flatMap(({ claims }) => claims)
+          .flatMap(({ id: claimId, evidenceIds }) =>
+            evidenceIds.map((evidenceId) => ({ reportId, claimId, evidenceId })),
+          ),
+      ),
+      checkpoints: checkpoints.map(toCheckpoint),
+      messages: messages.map(toMessage),
+    };
+  }
+
+  async visible(caller: Caller, id: string): Promise<DiagnosticRow> {
+    return found(
+      await this.db.prisma.diagnostic.findFirst({ where: { ...visibleTo(caller), id, deletedAt: null } }),
+      'diagnostic',
+    );
+  }
+
+  private async reports({ workspaceId }: DiagnosticRow, reportIds: (string | null)[]): Promise<Report[]> {
+    const ids = reportIds.filter((id) => id !== null);
+    if (!ids.length) return [];
+    return (
+      await this.db.prisma.reportView.findMany({ where: { workspaceId, id: { in: ids } }, orderBy: { id: 'asc' } })
+    ).map(toReport);
+  }
+}

@@ -1,0 +1,166 @@
+import { createHash } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { found, InquestError, type AlertInput, type Caller, type Input, type Output } from '@inquest/contracts';
+import { Database, newId, visibleTo, type Agent, type Prisma, type Snapshot } from '@inquest/db';
+import { Handles, type CallContext } from '@inquest/rpc';
+import { AgentsService } from '../agents/agents.service';
+import { EventLog } from '../journal/event-log';
+import { statusEntry } from '../runs/active-run';
+import { Admission } from '../runs/admission';
+import type { Priority } from '../runs/choose-runs';
+import { askedOf, askedOfAlert, titleOf, type Asked } from './request';
+
+interface Start {
+  asked: Asked;
+  agent: Agent;
+  priority?: Priority;
+  /** Makes the diagnostic the workspace's. */
+  incidentId?: string;
+  idempotency?: { key: string; digest: string };
+  snapshot?: Pick<Snapshot, 'description' | 'telemetry'>;
+}
+
+/** Every way to start a diagnosis ends in `start`. */
+@Injectable()
+export class Starter {
+  constructor(
+    private readonly db: Database,
+    private readonly agents: AgentsService,
+    private readonly events: EventLog,
+    private readonly admission: Admission,
+  ) {}
+
+  @Handles('startDiagnostic')
+  async byHand(input: Input<'startDiagnostic'>, { caller }: CallContext): Promise<Output<'startDiagnostic'>> {
+    const { idempotencyKey, agentId } = input;
+    const digest = (): string => createHash('sha256').update(JSON.stringify(input)).digest('base64url');
+    return this.start(caller, {
+      asked: await askedOf(input, new Date()),
+      agent: await this.agents.choose(caller.workspaceId, agentId),
+      idempotency: idempotencyKey ? { key: `${caller.userId}/${idempotencyKey}`, digest: digest() } : undefined,
+    });
+  }
+
+  @Handles('startIncidentDiagnostic')
+  async forIncident(
+    input: Input<'startIncidentDiagnostic'>,
+    { caller }: CallContext,
+  ): Promise<Output<'startIncidentDiagnostic'>> {
+    const { incidentId, idempotencyKey, alert, relatedAlerts, agentId, priority } = input;
+    return this.start(caller, {
+      asked: askedOfAlert(alert, relatedAlerts, new Date()),
+      agent: await this.agentOrDefault(caller, agentId),
+      priority,
+      incidentId,
+      // The incident may have gained alerts between two attempts, so the key alone decides.
+      idempotency: { key: `incident/${idempotencyKey}`, digest: '' },
+    });
+  }
+
+  @Handles('rerunDiagnostic')
+  async again({ id }: Input<'rerunDiagnostic'>, { caller }: CallContext): Promise<Output<'rerunDiagnostic'>> {
+    const { prisma } = this.db;
+    const first = found(
+      await prisma.diagnostic.findFirst({
+        where: { ...visibleTo(caller), id, deletedAt: null },
+        omit: { analysis: true },
+      }),
+      'diagnostic',
+    );
+    const { query, service, from, to, noticedAt, workspaceId } = first;
+    const alerts = { alert: first.alert as AlertInput | null, relatedAlerts: first.relatedAlerts as AlertInput[] };
+    // A question with no time is about now, whenever it is asked.
+    const timeless = !first.alert && !from && !to && !first.fromSnapshot;
+    const snapshot = await prisma.snapshot.findFirst({
+      where: { workspaceId, diagnosticId: id },
+      select: { description: true, telemetry: true },
+    });
+    return this.start(caller, {
+      asked: { ...alerts, query, service, from, to, noticedAt: timeless ? new Date() : noticedAt },
+      agent: await this.agentOrDefault(caller, first.agentId),
+      snapshot: snapshot ?? undefined,
+    });
+  }
+
+  async start(
+    { workspaceId, userId, keyId }: Caller,
+    { asked, agent, priority = 'manual', incidentId, idempotency, snapshot }: Start,
+  ): Promise<{ id: string }> {
+    const [id, runId, title] = [newId(), newId(), titleOf(asked)];
+    const { alert, relatedAlerts, ...question } = asked;
+    const ownerId = incidentId ? null : userId;
+    const created = await this.db.transaction(async (tx) => {
+      const { count } = await tx.prisma.diagnostic.createMany({
+        skipDuplicates: true,
+        data: {
+          ...question,
+          ...(alert && { alert: alert as Prisma.InputJsonObject }),
+          ...(idempotency && { idempotencyKey: idempotency.key, requestDigest: idempotency.digest }),
+          id,
+          workspaceId,
+          ownerId,
+          shared: !ownerId,
+          incidentId: incidentId ?? null,
+          agentId: agent.id,
+          title,
+          relatedAlerts: relatedAlerts as Prisma.InputJsonArray,
+          labels: { ...(asked.service && { service: asked.service }), ...alert?.labels },
+          severity: alert?.severity ?? alert?.labels.severity ?? null,
+          fromSnapshot: Boolean(snapshot),
+          currentRunId: runId,
+        },
+      });
+      if (!count) return false;
+      const run = {
+        id: runId,
+        workspaceId,
+        diagnosticId: id,
+        kind: 'diagnosis',
+        userId: ownerId,
+        keyId: ownerId && keyId,
+        agentId: agent.id,
+        priority,
+      };
+      await tx.prisma.run.createMany({ data: run });
+      if (snapshot) await tx.prisma.snapshot.createMany({ data: { ...snapshot, workspaceId, diagnosticId: id } });
+      const content = asked.query ?? [title, alert?.summary ?? alert?.annotations.summary].filter(Boolean).join('\n');
+      const message = {
+        id: newId(),
+        runId,
+        role: 'user',
+        content,
+        reportId: null,
+        userId,
+        createdAt: new Date().toISOString(),
+      } as const;
+      await this.events.writeIn(tx, { workspaceId, diagnosticId: id, runId, epoch: 0 }, [
+        statusEntry(run, 'queued'),
+        { messages: [message], events: [{ type: 'message', channel: 'message', message }] },
+      ]);
+      tx.afterCommit(() => this.admission.poke());
+      return true;
+    });
+    return created ? { id } : this.startedBefore(workspaceId, idempotency!);
+  }
+
+  private async startedBefore(
+    workspaceId: string,
+    { key, digest }: NonNullable<Start['idempotency']>,
+  ): Promise<{ id: string }> {
+    const { id, requestDigest } = await this.db.prisma.diagnostic.findFirstOrThrow({
+      where: { workspaceId, idempotencyKey: key },
+      select: { id: true, requestDigest: true },
+    });
+    if (requestDigest !== digest)
+      throw new InquestError(
+        'IDEMPOTENCY_KEY_REUSED',
+        'This Idempotency-Key was already used for a different request.',
+      );
+    return { id };
+  }
+
+  /** A rule or an old diagnosis may name an agent that has since been deleted. */
+  private async agentOrDefault({ workspaceId }: Caller, agentId: string | null): Promise<Agent> {
+    return (agentId && (await this.agents.find(workspaceId, agentId))) || this.agents.defaultOf(workspaceId);
+  }
+}

@@ -1,0 +1,125 @@
+import { Injectable } from '@nestjs/common';
+import { InquestError, type ReportFacts, type SimilarCase } from '@inquest/contracts';
+import { Database, newId } from '@inquest/db';
+import { Rpc } from '@inquest/rpc';
+import { Log } from '@inquest/runtime';
+import { publicStep } from '../journal/entry';
+import type { ActiveRun } from '../runs/active-run';
+import type { Ending } from '../runs/endings';
+import { failureOf, isGap, knowledgeOf } from './outcome';
+import { patiently } from './steps';
+import { scopeOf } from './subject';
+
+/** Hands a run's facts to reporting, and turns the report into the run's last message. */
+@Injectable()
+export class Conclusion {
+  constructor(
+    private readonly rpc: Rpc,
+    private readonly db: Database,
+    private readonly log: Log,
+  ) {}
+
+  async report(active: ActiveRun): Promise<Ending> {
+    return this.conclude(active, failureOf(active.journal.steps), await this.similarCases(active));
+  }
+
+  broken(active: ActiveRun, message: string): Promise<Ending> {
+    return this.conclude(active, { kind: 'broken', message }, []);
+  }
+
+  private async conclude(
+    active: ActiveRun,
+    failure: ReportFacts['failure'],
+    similarCases: SimilarCase[],
+  ): Promise<Ending> {
+    const { journal, diagnostic, subject, run, analysis, caller, signal } = active;
+    const gaps = new Set(journal.steps.filter(isGap).map(({ id }) => id));
+    const facts: ReportFacts = {
+      diagnosticId: diagnostic.id,
+      runId: run.id,
+      language: active.language,
+      title: diagnostic.title,
+      alert: subject.alert,
+      relatedAlertCount: active.relatedAlerts.length,
+      query: subject.query,
+      window: diagnostic.fromSnapshot ? null : { from: subject.from, to: subject.to },
+      failure,
+      gapEvidenceIds: journal.evidence
+        .filter(({ stepId }) => stepId && gaps.has(stepId))
+        .sort((a, b) => a.number - b.number)
+        .map(({ id }) => id),
+      analysis: analysis && {
+        ...analysis,
+        findings: analysis.findings.map(({ chart: _chart, ...finding }) => finding),
+      },
+      steps: journal.steps.map(publicStep),
+      evidence: journal.evidence.map(({ finding: _finding, ...item }) => item),
+      ...knowledgeOf(journal),
+      similarCases,
+      actions: await this.approvedActions(active),
+    };
+    // A report must not cite evidence that was never committed.
+    await journal.flushed();
+    const { reportId, headline, markdown } = await this.rpc.call('writeReport', facts, caller, { signal });
+    const message = {
+      id: newId(),
+      runId: run.id,
+      role: 'assistant',
+      content: markdown,
+      reportId,
+      userId: null,
+      createdAt: new Date().toISOString(),
+    } as const;
+    return {
+      status: failure ? 'failed' : 'succeeded',
+      partial: !failure && gaps.size > 0,
+      error: failure?.message,
+      entry: {
+        messages: [message],
+        diagnostic: {
+          reportId,
+          reportMessageId: message.id,
+          headline,
+          similarCases,
+          ...(!analysis && { verdict: 'inconclusive' }),
+        },
+        events: [{ type: 'report', channel: 'message', reportId, messageId: message.id, markdown }],
+      },
+    };
+  }
+
+  /** Past cases are only context, so a report goes without them rather than wait. */
+  private async similarCases({
+    diagnostic,
+    agent,
+    subject: { alert, query },
+    analysis,
+    caller,
+    signal,
+  }: ActiveRun): Promise<SimilarCase[]> {
+    const suspects = analysis?.verdict === 'root_cause' ? analysis.suspects : [];
+    const findings =
+      analysis?.findings.map(({ kind, entity, signal, direction }) => ({ kind, entity, signal, direction })) ?? [];
+    const input = {
+      diagnosticId: diagnostic.id,
+      alert,
+      query,
+      scope: scopeOf(diagnostic, agent.knowledgeBaseIds),
+      suspects,
+      findings,
+    };
+    const reply = await patiently(0, signal, () => this.rpc.call('findSimilarCases', input, caller, { signal }));
+    if (!(reply instanceof InquestError)) return reply.items;
+    this.log.warn({ diagnosticId: diagnostic.id, reason: reply.message }, 'Cannot look for similar cases');
+    return [];
+  }
+
+  private async approvedActions({
+    journal,
+    diagnostic: { workspaceId, id },
+  }: ActiveRun): Promise<ReportFacts['actions']> {
+    if (!journal.steps.some(({ approvalId }) => approvalId)) return [];
+    const audits = await this.db.prisma.toolAuditView.findMany({ where: { workspaceId, diagnosticId: id } });
+    return audits.flatMap(({ stepId, approvedByName }) => (approvedByName ? [{ stepId, approvedByName }] : []));
+  }
+}

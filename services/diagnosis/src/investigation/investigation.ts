@@ -1,0 +1,59 @@
+import { Injectable } from '@nestjs/common';
+import type { AvailableTool } from '@inquest/contracts';
+import { Analyser } from '../analysis/analyser';
+import { enter, type ActiveRun } from '../runs/active-run';
+import type { Ending } from '../runs/endings';
+import { Conclusion } from './conclusion';
+import { Groundwork } from './groundwork';
+import { closerPlan, openingPlan, runbookAmong, type ToolRequest } from './plan';
+import { ToolCalls } from './tool-calls';
+
+/** A diagnosis from plan to report. Every part skips what the journal already holds, so it can be run again from the top. */
+@Injectable()
+export class Investigation {
+  constructor(
+    private readonly groundwork: Groundwork,
+    private readonly toolCalls: ToolCalls,
+    private readonly analyser: Analyser,
+    private readonly conclusion: Conclusion,
+  ) {}
+
+  async run(active: ActiveRun): Promise<Ending> {
+    this.analyser.warmUp();
+    const { tools, opening } = await this.plan(active);
+
+    enter(active, 'execute', 1);
+    await this.toolCalls.runAll(active, opening);
+    await this.analyser.analyse(active, 1);
+
+    const closer = closerPlan(tools);
+    if (closer.length && (active.subject.suspects.length || active.journal.reached('replan', 2))) {
+      enter(active, 'replan', 2);
+      await this.toolCalls.runAll(active, closer);
+      await this.analyser.analyse(active, 2);
+    }
+
+    enter(active, 'report', 0);
+    return this.conclusion.report(active);
+  }
+
+  private async plan(active: ActiveRun): Promise<{ tools: AvailableTool[]; opening: ToolRequest[] }> {
+    const { journal, diagnostic } = active;
+    enter(active, 'plan', 0);
+    this.groundwork.recordSubject(active);
+    // A snapshot may be of another time or another system, so live data would only mislead.
+    const live = !diagnostic.fromSnapshot;
+    const [discovery, , retrieval] = await Promise.all([
+      live ? this.groundwork.discover(active) : null,
+      live ? this.groundwork.readChanges(active) : this.groundwork.openSnapshot(active),
+      this.groundwork.retrieve(active),
+    ]);
+    const tools = discovery?.result ?? [];
+    const runbook = runbookAmong(retrieval.result?.items ?? []);
+    if (!diagnostic.planOrigin) {
+      const planOrigin = runbook ? 'runbook' : 'generic';
+      journal.commitSoon({ diagnostic: { planOrigin }, events: [{ type: 'plan', channel: 'task', planOrigin }] });
+    }
+    return { tools, opening: openingPlan(tools, runbook?.checks ?? []) };
+  }
+}

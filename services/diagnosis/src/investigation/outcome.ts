@@ -1,0 +1,42 @@
+import type { AvailableTool, ReportFacts } from '@inquest/contracts';
+import type { StoredStep } from '../journal/entry';
+import type { Journal } from '../journal/journal';
+import type { Retrieval } from './groundwork';
+import { callsForCheck, runbookAmong } from './plan';
+import { keyOf } from './steps';
+
+/** A runbook's or a model's own query may fail because it is wrong, which says nothing about the source. */
+export const isGap = ({ status, origin }: StoredStep): boolean =>
+  status === 'failed' && (origin === 'plan' || origin === 'replan');
+
+/** A diagnosis fails when no data source answered. The alert, the runbooks and the recorded changes do not count. */
+export function failureOf(steps: StoredStep[]): ReportFacts['failure'] {
+  const sources = steps.filter(({ kind }) => kind === 'tool' || kind === 'snapshot');
+  if (sources.some(({ status }) => status === 'ok' || status === 'empty')) return null;
+  const failure = [...sources, ...steps.filter(({ kind }) => kind === 'discovery')].find(
+    ({ status }) => status === 'failed',
+  );
+  return failure
+    ? {
+        kind: 'no_answer',
+        message: `No data source answered. ${failure.connectionName ? `${failure.connectionName}: ` : ''}${failure.error}`,
+      }
+    : { kind: 'no_source', message: 'No data source is connected that this diagnosis may read.' };
+}
+
+export function knowledgeOf({ steps, evidence }: Journal): Pick<ReportFacts, 'runbook' | 'retrievalNote'> {
+  const step = steps.find(({ kind }) => kind === 'retrieval');
+  const { items = [], note = null } = (step?.result ?? {}) as Partial<Retrieval>;
+  const runbook = runbookAmong(items);
+  if (!runbook) return { runbook: null, retrievalNote: note };
+  const tools = (steps.find(({ kind }) => kind === 'discovery')?.result ?? []) as AvailableTool[];
+  const checks = runbook.checks.flatMap((check) => {
+    const keys = callsForCheck(check, tools).map(keyOf);
+    const ran = steps.filter(({ key }) => keys.includes(key));
+    return ran.length
+      ? ran.map(({ id }): typeof check & { stepId: string | null } => ({ ...check, stepId: id }))
+      : [{ ...check, stepId: null }];
+  });
+  const evidenceId = evidence.filter(({ stepId }) => stepId === step!.id)[items.indexOf(runbook)]!.id;
+  return { runbook: { name: runbook.documentName, evidenceId, checks }, retrievalNote: note };
+}

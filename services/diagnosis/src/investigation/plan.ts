@@ -1,0 +1,50 @@
+import type { AvailableTool, RetrievedDocument, RunbookCheck } from '@inquest/contracts';
+import { keyOf, type StepRequest } from './steps';
+
+/** A long runbook must not turn one alert into a flood of queries. The rest are left for a person. */
+const MAX_RUNBOOK_CALLS = 12;
+
+export type ToolRequest = Required<StepRequest> & { connectionId: string };
+
+export function requestFor(
+  { connectionId, connectionName, name }: AvailableTool,
+  rest: Pick<ToolRequest, 'origin' | 'round' | 'arguments'>,
+): ToolRequest {
+  return { kind: 'tool', connectionId, connectionName, tool: name, ...rest };
+}
+
+export const runbookAmong = (documents: RetrievedDocument[]): RetrievedDocument | undefined =>
+  documents.find(({ type }) => type === 'runbook');
+
+/** A check runs on each connection that offers its tool, and only if that tool is read-only. */
+export function callsForCheck({ call }: RunbookCheck, tools: AvailableTool[]): ToolRequest[] {
+  if (!call) return [];
+  return tools
+    .filter(
+      ({ connectionKind, name, access }) =>
+        access === 'read' && connectionKind === call.connectionKind && name === call.tool,
+    )
+    .map((tool) => requestFor(tool, { origin: 'runbook', round: 1, arguments: call.arguments }));
+}
+
+function callsOfStage(
+  tools: AvailableTool[],
+  stage: 'opening' | 'closer',
+  rest: Pick<ToolRequest, 'origin' | 'round'>,
+): ToolRequest[] {
+  return tools
+    .filter(({ stages, access }) => access === 'read' && stages.includes(stage))
+    .map((tool) => requestFor(tool, { ...rest, arguments: {} }));
+}
+
+export function distinct(requests: ToolRequest[]): ToolRequest[] {
+  return [...new Map(requests.map((request) => [keyOf(request), request])).values()];
+}
+
+export function openingPlan(tools: AvailableTool[], checks: RunbookCheck[]): ToolRequest[] {
+  const fromRunbook = distinct(checks.flatMap((check) => callsForCheck(check, tools))).slice(0, MAX_RUNBOOK_CALLS);
+  return [...callsOfStage(tools, 'opening', { origin: 'plan', round: 1 }), ...fromRunbook];
+}
+
+export const closerPlan = (tools: AvailableTool[]): ToolRequest[] =>
+  callsOfStage(tools, 'closer', { origin: 'replan', round: 2 });

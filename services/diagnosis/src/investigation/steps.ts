@@ -1,0 +1,104 @@
+import { createHash } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { InquestError, type Step } from '@inquest/contracts';
+import { newId } from '@inquest/db';
+import type { StoredStep } from '../journal/entry';
+import type { EvidenceDraft, Journal } from '../journal/journal';
+import { isOpen } from '../runs/endings';
+
+export type StepRequest = Pick<Step, 'kind' | 'origin' | 'round' | 'tool'> &
+  Partial<Pick<Step, 'connectionId' | 'connectionName' | 'arguments'>>;
+
+export interface StepOutcome<Result>
+  extends Pick<Step, 'status'>, Partial<Pick<Step, 'error' | 'auditId' | 'approvalId' | 'durationMs'>> {
+  result?: Result;
+  evidence: EvidenceDraft[];
+}
+
+export type Done<Result> = StoredStep & { result: Result | null };
+
+/** Ends an attempt at a run, once its other steps have finished, until a person decides. */
+export class AwaitingApproval extends Error {}
+
+function canonical(value: unknown): unknown {
+  if (typeof value === 'string') return value.trim();
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map(canonical);
+  return Object.fromEntries(
+    Object.entries(value)
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .map(([key, item]) => [key, canonical(item)]),
+  );
+}
+
+/** The same for the same call, however its arguments are ordered or padded. A closer look differs by its suspects. */
+export function keyOf({ tool, connectionId = null, arguments: args = {}, origin }: StepRequest): string {
+  return createHash('sha256')
+    .update(JSON.stringify([connectionId, tool, canonical(args), origin === 'replan']))
+    .digest('base64url');
+}
+
+/** Performs a step once: if the run has finished the same step before, that is the answer. */
+export async function runStep<Result>(
+  journal: Journal,
+  request: StepRequest,
+  perform: (step: StoredStep) => Promise<StepOutcome<Result>>,
+): Promise<Done<Result>> {
+  const key = keyOf(request);
+  const earlier = journal.steps.find((step) => step.key === key);
+  if (earlier && !isOpen(earlier)) return earlier as Done<Result>;
+  const blank = {
+    connectionId: null,
+    connectionName: null,
+    arguments: {},
+    error: null,
+    auditId: null,
+    approvalId: null,
+    result: null,
+    durationMs: null,
+  };
+  const step: StoredStep = earlier ?? {
+    id: newId(),
+    runId: journal.hold.runId,
+    key,
+    ...journal.nextStepNumbers(),
+    ...blank,
+    ...request,
+    status: 'running',
+    startedAt: new Date().toISOString(),
+  };
+  // The tools service knows a call by its step's id, so that id must be durable before the call is made.
+  await (earlier ? journal.flushed() : journal.commit({ steps: [step] }));
+
+  const began = performance.now();
+  const { evidence: drafts, ...outcome } = await perform(step);
+  const done = { ...step, durationMs: Math.round(performance.now() - began), ...outcome } as Done<Result>;
+  const evidence = drafts.map((draft, index) =>
+    journal.draft({ ...draft, stepId: step.id, ...(index === 0 && { number: step.evidenceNumber }) }),
+  );
+  await journal.commit({
+    steps: [done],
+    evidence,
+    checkpoints: [journal.checkpoint(step.kind === 'tool' ? 'execute' : 'plan', step.round, step.id)],
+  });
+  return done;
+}
+
+/** Repeats an idempotent call while its service is away, for about as long as a restart takes. */
+export async function patiently<Reply>(
+  patienceMs: number,
+  signal: AbortSignal,
+  call: () => Promise<Reply>,
+): Promise<Reply | InquestError> {
+  let giveUpAt: number | undefined;
+  for (;;) {
+    try {
+      return await call();
+    } catch (error) {
+      if (!(error instanceof InquestError)) throw error;
+      giveUpAt ??= Date.now() + patienceMs;
+      if (error.code !== 'UNAVAILABLE' || Date.now() >= giveUpAt) return error;
+    }
+    await sleep(300, undefined, { signal });
+  }
+}

@@ -1,0 +1,38 @@
+import type { AlertInput, Analysis, Scope, Subject } from '@inquest/contracts';
+import type { Diagnostic, Prisma } from '@inquest/db';
+
+const MINUTE = 60_000;
+/** Long enough for a baseline before an alert whose rule waits 15 or 30 minutes. */
+const LOOK_BACK = 60 * MINUTE;
+/** What happens much later than an alert is its aftermath, and would drown the onset. */
+const LOOK_AHEAD = 30 * MINUTE;
+/** A closer look costs queries for each suspect, and the cause is rarely ranked lower than this. */
+const CLOSER_SUSPECTS = 3;
+
+export function focusOf(analysis: Analysis | null): Pick<Subject, 'onset' | 'suspects'> {
+  const suspects = analysis?.suspects
+    .slice(0, CLOSER_SUSPECTS)
+    .map(({ kind, name, labels }) => ({ kind, name, labels }));
+  return { onset: analysis?.onset ?? null, suspects: suspects ?? [] };
+}
+
+export function subjectOf(diagnostic: Diagnostic, startedAt: Date, analysis: Analysis | null): Subject {
+  const { query, service, noticedAt, from, to } = diagnostic;
+  const end = Math.min(startedAt.getTime(), to?.getTime() ?? (from ? Infinity : noticedAt.getTime() + LOOK_AHEAD));
+  // A long range gets a baseline of its own length.
+  const start = Math.min(noticedAt.getTime(), end) - Math.max(LOOK_BACK, from ? end - from.getTime() : 0);
+  const alert = diagnostic.alert as AlertInput | null;
+  return {
+    alert,
+    query,
+    service,
+    noticedAt: noticedAt.toISOString(),
+    from: new Date(start).toISOString(),
+    to: new Date(end).toISOString(),
+    ...focusOf(analysis),
+  };
+}
+
+export function scopeOf({ shared }: Diagnostic, allowedIds: Prisma.JsonValue): Scope {
+  return { personal: !shared, allowedIds: allowedIds as string[] | null };
+}

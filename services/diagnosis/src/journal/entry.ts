@@ -1,0 +1,70 @@
+import type {
+  Analysis,
+  Checkpoint,
+  DiagnosticEvent,
+  DiagnosticStatus,
+  Evidence,
+  Message,
+  PlanOrigin,
+  SimilarCase,
+  Step,
+  Verdict,
+} from '@inquest/contracts';
+
+export interface StoredStep extends Step {
+  key: string;
+  evidenceNumber: number;
+  result: unknown;
+}
+
+/** Entries fill in an event's run and time. */
+export type EventBody<Event = DiagnosticEvent> = Event extends DiagnosticEvent ? Omit<Event, 'runId' | 'time'> : never;
+
+export interface DiagnosticPatch {
+  status: DiagnosticStatus;
+  partial: boolean;
+  planOrigin: PlanOrigin;
+  verdict: Verdict;
+  headline: string;
+  analysis: Analysis;
+  analysedStepIds: string[];
+  similarCases: SimilarCase[];
+  reportId: string;
+  reportMessageId: string;
+  error: string | null;
+  settled: boolean;
+  verdictAt: string;
+  finishedAt: string;
+}
+
+export interface RunPatch {
+  status: DiagnosticStatus;
+  admitted: boolean;
+  startedAt: string;
+  finishedAt: string;
+}
+
+/** Changes to one diagnostic that commit together. Each step and each piece of evidence is also announced as an event. */
+export interface Entry {
+  steps?: StoredStep[];
+  evidence?: Evidence[];
+  checkpoints?: Checkpoint[];
+  messages?: Message[];
+  events?: EventBody[];
+  diagnostic?: Partial<DiagnosticPatch>;
+  run?: Partial<RunPatch>;
+}
+
+export function publicStep({ key: _key, evidenceNumber: _number, result: _result, ...step }: StoredStep): Step {
+  return step;
+}
+
+export function eventsOf({ steps = [], evidence = [], events = [] }: Entry, runId: string): DiagnosticEvent[] {
+  const time = new Date().toISOString();
+  const bodies: EventBody[] = [
+    ...steps.map((step) => ({ type: 'tool.call', channel: 'tool', step: publicStep(step) }) as const),
+    ...evidence.map((item) => ({ type: 'reference.source', channel: 'reference', evidence: item }) as const),
+    ...events,
+  ];
+  return bodies.map((body) => ({ ...body, runId, time }));
+}

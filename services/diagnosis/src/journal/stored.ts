@@ -1,0 +1,27 @@
+import type { Checkpoint, Evidence, Message, Step } from '@inquest/contracts';
+import {
+  iso,
+  type Checkpoint as CheckpointRow,
+  type Evidence as EvidenceRow,
+  type Message as MessageRow,
+  type Step as StepRow,
+} from '@inquest/db';
+import type { StoredStep } from './entry';
+
+// Only `append` writes these rows, from the types that they are read back into.
+
+function own<Row extends { workspaceId: string; diagnosticId: string }>({
+  workspaceId: _workspace,
+  diagnosticId: _diagnostic,
+  ...fields
+}: Row): Omit<Row, 'workspaceId' | 'diagnosticId'> {
+  return fields;
+}
+
+export const toStoredStep = (row: StepRow): StoredStep =>
+  ({ ...own(row), arguments: row.arguments as Step['arguments'], startedAt: iso(row.startedAt) }) as StoredStep;
+export const toEvidence = (row: EvidenceRow): Evidence =>
+  ({ ...own(row), from: iso(row.from), to: iso(row.to), createdAt: iso(row.createdAt) }) as Evidence;
+export const toCheckpoint = (row: CheckpointRow): Checkpoint =>
+  ({ ...own(row), createdAt: iso(row.createdAt) }) as Checkpoint;
+export const toMessage = (row: MessageRow): Message => ({ ...own(row), createdAt: iso(row.createdAt) }) as Message;

@@ -1,0 +1,35 @@
+import type { AlertInput, Analysis, Caller, DiagnosticStatus, Language, Phase, Subject } from '@inquest/contracts';
+import type { Agent, Diagnostic, Run } from '@inquest/db';
+import type { Entry } from '../journal/entry';
+import type { Journal } from '../journal/journal';
+
+/** A run in the hands of a worker. */
+export interface ActiveRun {
+  run: Run;
+  diagnostic: Diagnostic;
+  agent: Agent;
+  caller: Caller;
+  language: Language;
+  journal: Journal;
+  /** Its onset and suspects follow the latest analysis. */
+  subject: Subject;
+  relatedAlerts: AlertInput[];
+  analysis: Analysis | null;
+  /** Aborts when the run is cancelled or taken over, or the process stops. */
+  signal: AbortSignal;
+}
+
+/** A reply's progress is its own: the diagnostic keeps the status that its diagnosis ended with. */
+export function statusEntry(run: Pick<Run, 'kind'>, status: DiagnosticStatus, phase: Phase | null = null): Entry {
+  return {
+    run: { status },
+    diagnostic: run.kind === 'diagnosis' ? { status } : {},
+    events: [{ type: 'task.status', channel: 'task', status, phase }],
+  };
+}
+
+/** Announces a phase, unless an earlier attempt at the run already has. */
+export function enter({ journal, run }: ActiveRun, phase: Phase, round: number): void {
+  if (!journal.reached(phase, round))
+    journal.commitSoon({ ...statusEntry(run, 'running', phase), checkpoints: [journal.checkpoint(phase, round)] });
+}

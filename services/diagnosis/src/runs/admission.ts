@@ -1,0 +1,68 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '@inquest/db';
+import { Every, Outbox } from '@inquest/jobs';
+import { Directory } from '@inquest/rpc';
+import { Config, Log } from '@inquest/runtime';
+import { chooseRuns, type Candidate } from './choose-runs';
+
+const LOCK = 7401;
+
+/** Hands the workers' slots to waiting runs. The queue in Redis holds only runs that have one, so its order never matters. */
+@Injectable()
+export class Admission {
+  private passes: Promise<void> = Promise.resolve();
+  private due = false;
+
+  constructor(
+    private readonly db: Database,
+    private readonly outbox: Outbox,
+    private readonly directory: Directory,
+    private readonly config: Config,
+    private readonly log: Log,
+  ) {}
+
+  /** Asks for a pass, after a run has begun to wait or has freed its slot. Requests that come together share one. */
+  poke(): void {
+    if (this.due) return;
+    this.due = true;
+    this.passes = this.passes
+      .then(() => {
+        this.due = false;
+        return this.admit();
+      })
+      .catch((err: unknown) => this.log.warn({ err }, 'Cannot admit runs'));
+  }
+
+  /** Covers a process that died between a commit and its poke, and slots that came with a new replica. */
+  @Every(1000)
+  async admitForgotten(): Promise<void> {
+    const waiting = await this.db.query(
+      'SELECT 1 FROM runs WHERE finished_at IS NULL AND status = $1 AND NOT admitted LIMIT 1',
+      ['queued'],
+    );
+    if (waiting.length) this.poke();
+  }
+
+  private admit(): Promise<void> {
+    const slots = Math.max(1, this.directory.count('diagnosis')) * this.config.env.INQUEST_RUNS_PER_WORKER;
+    return this.db.sqlTransaction(async (tx) => {
+      await tx.query('SELECT pg_advisory_xact_lock($1)', [LOCK]);
+      const runs = await tx.query<Candidate>(
+        `SELECT id, workspace_id AS "workspaceId", priority, admitted FROM (
+           SELECT *, row_number() OVER (PARTITION BY workspace_id, priority, admitted ORDER BY id) AS place
+           FROM runs WHERE finished_at IS NULL AND (admitted OR status = 'queued')) open
+         WHERE admitted OR place <= $1`,
+        [slots],
+      );
+      const chosen = chooseRuns(runs, slots);
+      if (!chosen.length) return;
+      await tx.query('UPDATE runs SET admitted = true WHERE id = ANY($1) AND finished_at IS NULL', [
+        chosen.map(({ id }) => id),
+      ]);
+      for (const workspaceId of new Set(chosen.map((run) => run.workspaceId))) {
+        const payloads = chosen.filter((run) => run.workspaceId === workspaceId).map(({ id }) => ({ runId: id }));
+        await this.outbox.addMany(tx, 'advanceRun', workspaceId, payloads);
+      }
+    });
+  }
+}

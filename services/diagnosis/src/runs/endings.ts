@@ -1,0 +1,55 @@
+import { Injectable } from '@nestjs/common';
+import type { DiagnosticStatus } from '@inquest/contracts';
+import type { Run, SqlTransaction } from '@inquest/db';
+import { Outbox } from '@inquest/jobs';
+import type { Hold } from '../journal/append';
+import type { Entry, StoredStep } from '../journal/entry';
+import { EventLog } from '../journal/event-log';
+import { statusEntry } from './active-run';
+import { Admission } from './admission';
+
+export interface Ending {
+  status: Extract<DiagnosticStatus, 'succeeded' | 'failed' | 'cancelled'>;
+  partial?: boolean;
+  error?: string;
+  /** The last message, and whatever else must commit with the final status. */
+  entry?: Entry;
+}
+
+export const isOpen = ({ status }: StoredStep): boolean => status === 'running' || status === 'awaiting_approval';
+
+/** The one way in which a run ends. */
+@Injectable()
+export class Endings {
+  constructor(
+    private readonly events: EventLog,
+    private readonly outbox: Outbox,
+    private readonly admission: Admission,
+  ) {}
+
+  async end(
+    tx: SqlTransaction,
+    hold: Hold,
+    run: Run,
+    steps: StoredStep[],
+    { status, partial = false, error, entry = {} }: Ending,
+  ): Promise<void> {
+    const finishedAt = new Date().toISOString();
+    await this.events.writeIn(tx, hold, [
+      { steps: steps.filter(isOpen).map((step) => ({ ...step, status: 'cancelled' })) },
+      entry,
+      statusEntry(run, status),
+      {
+        run: { finishedAt, admitted: false },
+        diagnostic: { settled: true, ...(run.kind === 'diagnosis' && { finishedAt, partial, error: error ?? null }) },
+        events: [
+          ...(error ? [{ type: 'error', channel: 'task', code: 'DIAGNOSIS_FAILED', message: error } as const] : []),
+          { type: 'complete', channel: 'task', status, partial },
+        ],
+      },
+    ]);
+    if (run.kind === 'diagnosis')
+      await this.outbox.add(tx, 'syncCase', hold.workspaceId, { diagnosticId: hold.diagnosticId });
+    tx.afterCommit(() => this.admission.poke());
+  }
+}

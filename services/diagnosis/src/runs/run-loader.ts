@@ -1,0 +1,69 @@
+import { Injectable } from '@nestjs/common';
+import type { AlertInput, Analysis, Caller } from '@inquest/contracts';
+import { Database, type Run } from '@inquest/db';
+import { Callers, workspaceCaller } from '@inquest/rpc';
+import { subjectOf } from '../investigation/subject';
+import { EventLog } from '../journal/event-log';
+import { Journal, type Past } from '../journal/journal';
+import { toCheckpoint, toEvidence, toStoredStep } from '../journal/stored';
+import type { ActiveRun } from './active-run';
+
+export interface TakenRun {
+  active: ActiveRun;
+  /** Null when whoever started the run has since lost access. `active` then acts as the workspace, to report that. */
+  starter: Caller | null;
+}
+
+@Injectable()
+export class RunLoader {
+  constructor(
+    private readonly db: Database,
+    private readonly events: EventLog,
+    private readonly callers: Callers,
+  ) {}
+
+  /** Takes a run over by raising its diagnostic's epoch. Null when the run has ended, or holds no slot. */
+  async take(workspaceId: string, runId: string, signal: AbortSignal): Promise<TakenRun | null> {
+    const { prisma } = this.db;
+    const run = await prisma.run.findFirst({ where: { workspaceId, id: runId, admitted: true } });
+    if (!run) return null;
+    const [[diagnostic], agent, starter, language] = await Promise.all([
+      prisma.diagnostic.updateManyAndReturn({
+        where: { workspaceId, id: run.diagnosticId, currentRunId: runId, settled: false },
+        data: { epoch: { increment: 1 } },
+      }),
+      prisma.agent.findFirstOrThrow({ where: { workspaceId, id: run.agentId } }),
+      this.callers.resolve(run),
+      this.callers.languageOf(workspaceId),
+    ]);
+    if (!diagnostic) return null;
+
+    const hold = { workspaceId, diagnosticId: diagnostic.id, runId, epoch: diagnostic.epoch };
+    const past = diagnostic.epoch === 1 ? { steps: [], evidence: [], checkpoints: [] } : await this.pastOf(run);
+    const journal = new Journal(hold, past, (entries) => this.events.write(hold, entries));
+    const startedAt = run.startedAt ?? new Date();
+    if (!run.startedAt) journal.commitSoon({ run: { startedAt: startedAt.toISOString() } });
+    const analysis = diagnostic.analysis as Analysis | null;
+    const caller = starter ?? workspaceCaller(workspaceId);
+    const subject = subjectOf(diagnostic, startedAt, analysis);
+    const relatedAlerts = diagnostic.relatedAlerts as AlertInput[];
+    return {
+      starter,
+      active: { run, diagnostic, agent, caller, language, journal, subject, relatedAlerts, analysis, signal },
+    };
+  }
+
+  private async pastOf({ workspaceId, diagnosticId }: Run): Promise<Past> {
+    const where = { workspaceId, diagnosticId };
+    const [steps, evidence, checkpoints] = await Promise.all([
+      this.db.prisma.step.findMany({ where, orderBy: { number: 'asc' } }),
+      this.db.prisma.evidence.findMany({ where, orderBy: { number: 'asc' } }),
+      this.db.prisma.checkpoint.findMany({ where }),
+    ]);
+    return {
+      steps: steps.map(toStoredStep),
+      evidence: evidence.map(toEvidence),
+      checkpoints: checkpoints.map(toCheckpoint),
+    };
+  }
+}

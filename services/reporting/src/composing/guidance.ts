@@ -1,0 +1,75 @@
+import { causeOf } from './cause';
+import { idsOf, resultOf, says, type Draft, type SectionWriter } from './draft';
+import { utc } from './wording';
+
+const RESULT_LENGTH = 300;
+
+function opening(text: string): string {
+  const line = [...text.replace(/\s+/g, ' ').trim()];
+  return line.length > RESULT_LENGTH ? `${line.slice(0, RESULT_LENGTH).join('')}…` : line.join('');
+}
+
+export const runbook: SectionWriter = (facts, words) => {
+  if (!facts.runbook) {
+    const search = facts.evidence.find(({ kind }) => kind === 'document');
+    if (!search) return [];
+    return [
+      says(
+        search.status === 'failed' ? words.runbookUnknown : words.noRunbook,
+        search.status === 'ok' ? [] : [search.id],
+      ),
+    ];
+  }
+  const { name, evidenceId, checks } = facts.runbook;
+  const outcomes = checks.map(({ text: command, stepId }): Draft => {
+    const result = stepId ? resultOf(facts, stepId) : undefined;
+    return {
+      ...(result ? says(words.check[result.status](opening(result.excerpt)), [result.id]) : says(words.checkLeft)),
+      command,
+    };
+  });
+  return [says(words.runbook(name), [evidenceId]), ...outcomes];
+};
+
+/** A past case is context and never evidence, so these claims cite nothing. */
+export const similar: SectionWriter = ({ similarCases }, words) =>
+  similarCases.map(({ title, state, occurrences, lastSeenAt, cause, fix }) =>
+    says(
+      [
+        words.similar(title, words.caseStates[state], occurrences, utc(lastSeenAt)),
+        cause && words.pastCause(cause),
+        fix && words.pastFix(fix),
+      ]
+        .filter(Boolean)
+        .join(' '),
+    ),
+  );
+
+export const actions: SectionWriter = (facts, words) =>
+  facts.actions.flatMap(({ stepId, approvedByName }) => {
+    const step = facts.steps.find(({ id }) => id === stepId);
+    if (!step) return [];
+    const what = `${step.connectionName}: ${step.tool}`;
+    const done = step.status === 'ok' || step.status === 'empty';
+    const text = done ? words.done(what, approvedByName) : words.attempted(what, approvedByName, step.error ?? '');
+    return [
+      { ...says(text, idsOf(resultOf(facts, stepId))), command: JSON.stringify(step.arguments), time: step.startedAt },
+    ];
+  });
+
+export const nextSteps: SectionWriter = (facts, words) => {
+  const { failure, runbook: book, gapEvidenceIds } = facts;
+  const cause = causeOf(facts);
+  const first = failure
+    ? { no_source: words.connect, no_answer: words.mendSources, broken: words.runAgain }[failure.kind]
+    : cause
+      ? words.advice[cause.fault](cause.name)
+      : words.widen;
+  return [
+    says(first),
+    ...(book?.checks.some(({ stepId }) => !stepId) ? [says(words.followRunbook(book.name), [book.evidenceId])] : []),
+    ...(!failure && facts.evidence.some(({ id, kind }) => kind !== 'document' && gapEvidenceIds.includes(id))
+      ? [says(words.mendSources)]
+      : []),
+  ];
+};

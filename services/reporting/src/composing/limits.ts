@@ -1,0 +1,46 @@
+import type { ReportFacts } from '@inquest/contracts';
+import { says, type Cited, type Draft, type SectionWriter } from './draft';
+import type { Wording } from './wording';
+
+const SIGNALS = ['metrics', 'logs', 'spans'] as const;
+
+function failure({ id, kind, title, excerpt }: Cited, words: Wording): Draft {
+  if (kind === 'document') return says(words.retrievalFailed(excerpt), [id]);
+  return says(kind === 'discovery' ? words.discoveryFailed(excerpt) : words.callFailed(title, excerpt), [id]);
+}
+
+/** What heads a partial or failed report. */
+export const gaps: SectionWriter = (facts, words) => [
+  ...(facts.failure ? [says(words.failure[facts.failure.kind](facts.failure.message))] : []),
+  ...facts.evidence.filter(({ id }) => facts.gapEvidenceIds.includes(id)).map((item) => failure(item, words)),
+];
+
+/** Results of calls that no other section accounts for. */
+function otherResults({ evidence, steps, gapEvidenceIds, actions }: ReportFacts): Cited[] {
+  const calls = new Set(
+    steps
+      .filter(
+        ({ id, kind, origin }) =>
+          kind === 'tool' && origin !== 'runbook' && !actions.some(({ stepId }) => stepId === id),
+      )
+      .map(({ id }) => id),
+  );
+  return evidence.filter(
+    ({ id, kind, stepId }) => kind === 'result' && calls.has(stepId ?? '') && !gapEvidenceIds.includes(id),
+  );
+}
+
+export const unchecked: SectionWriter = (facts, words) => {
+  const { analysis, language, retrievalNote } = facts;
+  const results = otherResults(facts);
+  const missing = facts.failure ? [] : SIGNALS.filter((signal) => !analysis?.signals?.includes(signal));
+  return [
+    ...results.filter(({ status }) => status === 'failed').map((item) => failure(item, words)),
+    ...results
+      .filter(({ status }) => status === 'empty')
+      .map(({ id, title, excerpt }) => says(words.callEmpty(title, excerpt), [id])),
+    ...(facts.failure ? [] : (analysis?.gaps ?? [])).map((gap) => says(gap[language])),
+    ...(missing.length ? [says(words.noSignal(missing.map((signal) => words.signals[signal])))] : []),
+    ...(retrievalNote ? [says(retrievalNote)] : []),
+  ];
+};

@@ -1,0 +1,232 @@
+import type { Entity, Language, SectionKind, SimilarCase, Suspect } from '@inquest/contracts';
+
+type Fault = Suspect['fault'];
+
+const en = {
+  titles: {
+    gaps: 'Gaps',
+    summary: 'Summary',
+    verdict: 'Verdict',
+    timeline: 'Timeline',
+    evidence: 'Evidence',
+    ruled_out: 'Ruled out',
+    runbook: 'Runbook',
+    similar: 'Similar past incidents',
+    actions: 'Done with approval',
+    unchecked: 'Could not be checked',
+    unverified: 'Unverified claims',
+    next_steps: 'Suggested next steps',
+  } satisfies Record<SectionKind, string>,
+  sources: 'Sources',
+  kinds: {
+    service: 'service',
+    node: 'node',
+    host: 'host',
+    volume: 'volume',
+    database: 'database',
+    queue: 'queue',
+    certificate: 'certificate',
+  } satisfies Record<Entity['kind'], string>,
+  faults: {
+    cpu: 'CPU pressure',
+    memory: 'memory pressure',
+    latency: 'slow responses',
+    errors: 'errors',
+    release: 'a bad release',
+    behaviour: 'a change in behaviour',
+    capacity: 'running out of space',
+    down: 'down',
+    expiry: 'expiry',
+    lag: 'falling behind',
+  } satisfies Record<Fault, string>,
+  advice: {
+    cpu: (name) =>
+      `Find what is using the CPU of ${name}, and whether it is being throttled. More replicas or a higher limit buy time.`,
+    memory: (name) => `Compare the memory of ${name} with its limit, and take a heap profile before any restart.`,
+    latency: (name) => `Look at the slowest operations of ${name}, and at the network between it and its callers.`,
+    errors: (name) => `Read the error logs of ${name} from the onset on.`,
+    release: (name) => `Review the release of ${name} that came just before the onset, and consider rolling it back.`,
+    behaviour: (name) => `Look for a change of code, configuration or feature flags in ${name} around the onset.`,
+    capacity: (name) => `Find what is growing on ${name}, then free space or enlarge it.`,
+    down: (name) => `Check whether ${name} is running and reachable.`,
+    expiry: (name) => `Renew ${name}, and find out why it was not renewed by itself.`,
+    lag: (name) =>
+      `Compare what is written to ${name} with what is consumed or applied, and deal with the side that changed.`,
+  } satisfies Record<Fault, (name: string) => string>,
+  caseStates: {
+    confirmed: 'confirmed',
+    corrected: 'corrected by a person',
+    unconfirmed: 'unconfirmed',
+    inconclusive: 'inconclusive',
+  } satisfies Record<SimilarCase['state'], string>,
+  signals: { metrics: 'metrics', spans: 'traces', logs: 'logs' },
+  notObtained: 'not obtained',
+
+  causeHeadline: (name: string, fault: string) => `Likely cause: ${name}, ${fault}`,
+  inconclusiveHeadline: 'Not enough evidence to name a cause',
+  failedHeadline: {
+    no_source: 'No data source is connected',
+    no_answer: 'No data source answered',
+    broken: 'The diagnosis could not finish',
+  },
+  failure: {
+    no_source: () => 'The diagnosis failed: no data source is connected that it may read, so nothing was checked.',
+    no_answer: () => 'The diagnosis failed: no data source answered, so nothing was checked.',
+    broken: (message: string) => `The diagnosis could not finish: ${message}`,
+  },
+  retrievalFailed: (error: string) => `The runbook search failed: ${error}`,
+  discoveryFailed: (error: string) => `Tool discovery failed: ${error}`,
+  callFailed: (what: string, error: string) => `${what} failed: ${error}`,
+  callEmpty: (what: string, note: string) => `${what} returned nothing, which does not prove health: ${note}`,
+
+  alertFired: (title: string, since: string) => `Alert ${title}. Firing since: ${since}.`,
+  relatedAlerts: (count: number) =>
+    `${count} more ${count === 1 ? 'alert belongs' : 'alerts belong'} to this incident.`,
+  asked: (query: string) => `Question: ${query}`,
+  window: (from: string, to: string) => `Data was read from ${from} to ${to}.`,
+  cause: (kind: string, name: string, fault: string, percent: number) =>
+    `The likely cause is the ${kind} ${name}: ${fault} (confidence ${percent}%).`,
+  path: (names: string) => `It reached the symptom along ${names}.`,
+  lessLikely: (name: string, fault: string, percent: number) => `Less likely: ${name}, ${fault} (${percent}%).`,
+  inconclusive: 'The evidence cannot confirm a cause.',
+  nothingUnusual: 'Nothing in the data that was read stands out from its normal range.',
+  lead: (name: string, fault: string, percent: number) => `Unconfirmed lead: ${name}, ${fault} (${percent}%).`,
+
+  onset: 'The trouble began.',
+  alertBegan: 'The alert fired.',
+  change: (service: string, kind: string, description: string) => `${service}, ${kind}: ${description}`,
+
+  runbook: (name: string) => `The plan followed the runbook ${name}.`,
+  noRunbook: 'No runbook matched, so the plan was the generic one.',
+  runbookUnknown: 'Whether a runbook fits is not known, because the search failed. The plan was the generic one.',
+  check: {
+    ok: (result: string) => `Ran this check: ${result}`,
+    empty: () => 'Ran this check, and it returned nothing.',
+    failed: (error: string) => `Tried this check, and it failed: ${error}`,
+  },
+  checkLeft: 'Not run; left for a person.',
+  similar: (title: string, state: string, times: number, last: string) =>
+    `${title} (${state}; ${times === 1 ? 'once' : `${times} times`}, last at ${last}).`,
+  pastCause: (cause: string) => `Cause then: ${cause}`,
+  pastFix: (fix: string) => `What fixed it: ${fix}`,
+  done: (what: string, approver: string) => `Done, approved by ${approver}: ${what}.`,
+  attempted: (what: string, approver: string, error: string) =>
+    `Approved by ${approver}, but not known to be done: ${what}. ${error}`,
+  noSignal: (names: string[]) => `No ${names.join(' or ')} were obtained.`,
+
+  connect: 'Connect Prometheus or another data source, then run this diagnosis again.',
+  mendSources: 'Test the connections that failed, then run this diagnosis again.',
+  runAgain: 'Run this diagnosis again.',
+  widen: 'Run this diagnosis again in a few minutes, or with the service and time range where the trouble shows.',
+  followRunbook: (name: string) => `Work through the checks of ${name} that were left for a person.`,
+};
+
+const zh: typeof en = {
+  titles: {
+    gaps: '数据缺口',
+    summary: '摘要',
+    verdict: '结论',
+    timeline: '时间线',
+    evidence: '证据',
+    ruled_out: '已排除',
+    runbook: '运行手册',
+    similar: '相似的历史事件',
+    actions: '经批准执行的操作',
+    unchecked: '未能检查',
+    unverified: '未通过核验的陈述',
+    next_steps: '建议的后续步骤',
+  },
+  sources: '来源',
+  kinds: {
+    service: '服务',
+    node: '节点',
+    host: '主机',
+    volume: '存储卷',
+    database: '数据库',
+    queue: '队列',
+    certificate: '证书',
+  },
+  faults: {
+    cpu: 'CPU 压力',
+    memory: '内存压力',
+    latency: '响应变慢',
+    errors: '出现错误',
+    release: '发布引入问题',
+    behaviour: '行为改变',
+    capacity: '空间即将耗尽',
+    down: '不可用',
+    expiry: '到期',
+    lag: '积压落后',
+  },
+  advice: {
+    cpu: (name) => `查明是什么在占用 ${name} 的 CPU，以及是否被限流。增加副本或提高限额可以争取时间。`,
+    memory: (name) => `对比 ${name} 的内存用量与限额，并在重启之前采集堆快照。`,
+    latency: (name) => `查看 ${name} 最慢的操作，以及它与调用方之间的网络。`,
+    errors: (name) => `阅读 ${name} 自异常开始以来的错误日志。`,
+    release: (name) => `复查 ${name} 在异常开始前的那次发布，并考虑回滚。`,
+    behaviour: (name) => `查找 ${name} 在异常开始前后的代码、配置或功能开关变更。`,
+    capacity: (name) => `查明 ${name} 上是什么在增长，然后释放空间或扩容。`,
+    down: (name) => `检查 ${name} 是否在运行且可以访问。`,
+    expiry: (name) => `续期 ${name}，并查明它为何没有自动续期。`,
+    lag: (name) => `对比 ${name} 的写入量与消费或回放量，处理发生变化的一侧。`,
+  },
+  caseStates: { confirmed: '已确认', corrected: '已人工更正', unconfirmed: '未确认', inconclusive: '无定论' },
+  signals: { metrics: '指标', spans: '链路', logs: '日志' },
+  notObtained: '未获取',
+
+  causeHeadline: (name, fault) => `可能的原因：${name}，${fault}`,
+  inconclusiveHeadline: '证据不足，无法确定原因',
+  failedHeadline: { no_source: '尚未连接数据源', no_answer: '没有数据源响应', broken: '诊断未能完成' },
+  failure: {
+    no_source: () => '诊断失败：没有可供读取的数据源，因此未做任何检查。',
+    no_answer: () => '诊断失败：没有数据源响应，因此未做任何检查。',
+    broken: (message) => `诊断未能完成：${message}`,
+  },
+  retrievalFailed: (error) => `运行手册检索失败：${error}`,
+  discoveryFailed: (error) => `工具发现失败：${error}`,
+  callFailed: (what, error) => `${what} 失败：${error}`,
+  callEmpty: (what, note) => `${what} 没有返回数据，这不能证明一切正常：${note}`,
+
+  alertFired: (title, since) => `告警 ${title}。触发时间：${since}。`,
+  relatedAlerts: (count) => `此事件另有 ${count} 条告警。`,
+  asked: (query) => `问题：${query}`,
+  window: (from, to) => `读取的数据范围为 ${from} 至 ${to}。`,
+  cause: (kind, name, fault, percent) => `可能的原因是${kind} ${name}：${fault}（置信度 ${percent}%）。`,
+  path: (names) => `影响沿 ${names} 传导至故障表现处。`,
+  lessLikely: (name, fault, percent) => `可能性较低：${name}，${fault}（${percent}%）。`,
+  inconclusive: '现有证据无法确认原因。',
+  nothingUnusual: '在已读取的数据中，没有发现偏离正常范围的情况。',
+  lead: (name, fault, percent) => `未确认的线索：${name}，${fault}（${percent}%）。`,
+
+  onset: '异常开始。',
+  alertBegan: '告警触发。',
+  change: (service, kind, description) => `${service}，${kind}：${description}`,
+
+  runbook: (name) => `本次计划参照了运行手册 ${name}。`,
+  noRunbook: '没有匹配的运行手册，因此使用了通用计划。',
+  runbookUnknown: '检索失败，无法得知是否有合适的运行手册。本次使用了通用计划。',
+  check: {
+    ok: (result) => `已执行此项检查：${result}`,
+    empty: () => '已执行此项检查，没有返回数据。',
+    failed: (error) => `尝试执行此项检查，但失败了：${error}`,
+  },
+  checkLeft: '未执行，留待人工处理。',
+  similar: (title, state, times, last) => `${title}（${state}；共 ${times} 次，最近一次在 ${last}）。`,
+  pastCause: (cause) => `当时的原因：${cause}`,
+  pastFix: (fix) => `当时的解决办法：${fix}`,
+  done: (what, approver) => `已执行，由 ${approver} 批准：${what}。`,
+  attempted: (what, approver, error) => `${approver} 已批准，但无法确认已执行：${what}。${error}`,
+  noSignal: (names) => `未获取到${names.join('或')}。`,
+
+  connect: '连接 Prometheus 或其他数据源，然后重新诊断。',
+  mendSources: '测试失败的连接，然后重新诊断。',
+  runAgain: '重新诊断。',
+  widen: '几分钟后重新诊断，或指明出现问题的服务和时间范围。',
+  followRunbook: (name) => `完成 ${name} 中留待人工处理的检查。`,
+};
+
+export type Wording = typeof en;
+export const WORDING: Record<Language, Wording> = { en, zh };
+
+/** Reports are read in many zones, so they say UTC. */
+export const utc = (time: string): string => `${new Date(time).toISOString().slice(0, 19).replace('T', ' ')} UTC`;

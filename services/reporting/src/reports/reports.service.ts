@@ -1,0 +1,43 @@
+import { createHash } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import type { Input, Output, Payload } from '@inquest/contracts';
+import { Database, newId, toJson } from '@inquest/db';
+import { Works, type JobContext } from '@inquest/jobs';
+import { Handles, type CallContext } from '@inquest/rpc';
+import { compose } from '../composing/compose';
+
+@Injectable()
+export class ReportsService {
+  constructor(private readonly db: Database) {}
+
+  /** Asked again with the same facts, it gives the report that it stored the first time. */
+  @Handles('writeReport')
+  async write(facts: Input<'writeReport'>, { caller }: CallContext): Promise<Output<'writeReport'>> {
+    const { diagnosticId, runId, language } = facts;
+    const { headline, sections, markdown } = compose(facts);
+    const digest = createHash('sha256').update(runId).update(markdown).digest('base64url');
+    const row = {
+      id: newId(),
+      workspace_id: caller.workspaceId,
+      diagnostic_id: diagnosticId,
+      run_id: runId,
+      digest,
+      language,
+      headline,
+      sections,
+      markdown,
+      created_at: new Date(),
+    };
+    const [stored] = await this.db.query<{ id: string }>(
+      `INSERT INTO reports SELECT * FROM json_populate_record(NULL::reports, $1)
+       ON CONFLICT (diagnostic_id, digest) DO UPDATE SET digest = excluded.digest RETURNING id`,
+      [toJson(row)],
+    );
+    return { reportId: stored!.id, headline, markdown };
+  }
+
+  @Works('purgeReports')
+  async purge({ diagnosticId }: Payload<'purgeReports'>, { workspaceId }: JobContext): Promise<void> {
+    await this.db.prisma.report.deleteMany({ where: { workspaceId, diagnosticId } });
+  }
+}
