@@ -24,8 +24,10 @@ export async function rangeIn(question: string, now: Date, timeZone: string): Pr
   const chrono = /\p{Script=Han}/u.test(question)
     ? (await import('chrono-node/zh')).casual
     : (await import('chrono-node/en')).casual;
+  // The parser knows a range only with "to".
+  const worded = question.replace(/\bbetween (\S+(?: [ap]m)?) and /i, 'from $1 to ');
   const match = chrono
-    .parse(question, { instant: now, timezone: offsetOf(timeZone, now) })
+    .parse(worded, { instant: now, timezone: offsetOf(timeZone, now) })
     .find(({ text }) => CLOCK.test(text) || (LOOK_BACK.test(text) && /\d|hour|minute|分钟|小时/i.test(text)));
   if (!match) return null;
   // A clock time with no day is its latest occurrence.

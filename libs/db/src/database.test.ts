@@ -1,0 +1,59 @@
+import fc from 'fast-check';
+import { TestStores } from '@inquest/testing';
+import { Database, migrate, toJson, usableBy } from '.';
+
+let stores, db;
+beforeAll(async () => {
+  stores = await TestStores.create();
+  await Promise.all([migrate(stores.env.DATABASE_URL), migrate(stores.env.DATABASE_URL)]);
+  db = new Database({ env: { ...stores.env, INQUEST_DB_CONNECTIONS: 2 } }, console);
+});
+afterAll(async () => {
+  await db.close();
+  await stores.drop();
+});
+
+it("refuses a query on a tenant's table that names no workspace", async () => {
+  await expect(db.prisma.diagnostic.findMany()).rejects.toThrow('no workspaceId');
+  await expect(db.prisma.diagnosticView.count({ where: { workspaceId: { not: 'a' } } })).rejects.toThrow(
+    'no workspaceId',
+  );
+  await expect(db.transaction((tx) => tx.prisma.run.deleteMany({ where: { id: 'a' } }))).rejects.toThrow(
+    'no workspaceId',
+  );
+  await expect(db.prisma.run.findMany({ where: { workspaceId: 'a', id: undefined } })).rejects.toThrow('undefined');
+  await expect(db.prisma.run.findMany({ where: { workspaceId: 'a' } })).resolves.toEqual([]);
+});
+
+it('turns an empty list of allowed ids into no rows, not all', async () => {
+  await db.prisma.knowledgeBase.create({ data: { id: 'kb', workspaceId: 'a', name: 'Runbooks' } });
+  const count = (allowedIds) =>
+    db.prisma.knowledgeBase.count({
+      where: usableBy({ workspaceId: 'a', userId: 'u' }, { personal: true, allowedIds }),
+    });
+  expect([await count(null), await count(['kb']), await count([])]).toEqual([1, 1, 0]);
+});
+
+it.each(['transaction', 'sqlTransaction'])('acts after a %s only if it commits', async (kind) => {
+  const acted = [];
+  const attempt = (sql) => db[kind](async (tx) => [tx.afterCommit(() => acted.push(sql)), await tx.query(sql)]);
+  await expect(attempt('SELECT 1 / 0')).rejects.toThrow('division by zero');
+  await attempt('SELECT 1');
+  expect(acted).toEqual(['SELECT 1']);
+});
+
+it('writes any text as JSON that Postgres takes, changing only what it cannot hold', async () => {
+  const text = fc
+    .array(fc.constantFrom('\0', '\ud83d', '\ude00', '\\', 'u0000', 'a', '"'))
+    .map((parts) => parts.join(''));
+  const texts = fc.sample(text, { seed: 4, numRuns: 300 });
+  const [{ stored }] = await db.query('SELECT $1::jsonb AS stored', [toJson(texts)]);
+  expect(stored).toEqual(texts.map((item) => item.toWellFormed().replaceAll('\0', '\uFFFD')));
+});
+
+it('refuses a database that a newer version has migrated', async () => {
+  await stores.sql("INSERT INTO migrations (name) VALUES ('9999_later')");
+  await expect(migrate(stores.env.DATABASE_URL)).rejects.toThrow(
+    'A newer Inquest has migrated this database (9999_later)',
+  );
+});

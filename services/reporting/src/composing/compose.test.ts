@@ -1,0 +1,164 @@
+import fc from 'fast-check';
+import MarkdownIt from 'markdown-it';
+import { compose } from './compose';
+
+const at = '2026-03-10T14:00:00.000Z';
+const both = (text) => ({ en: text, zh: text });
+const evidence = (number, kind, fields = {}) => ({
+  id: `e${number}`,
+  number,
+  kind,
+  status: 'ok',
+  stepId: null,
+  title: `title ${number}`,
+  excerpt: '',
+  ...fields,
+});
+const step = (id, fields = {}) => ({
+  id,
+  number: 1,
+  kind: 'tool',
+  origin: 'plan',
+  tool: 'survey',
+  connectionName: 'Metrics',
+  status: 'ok',
+  arguments: {},
+  startedAt: at,
+  ...fields,
+});
+const billing = { kind: 'service', name: 'billing', labels: {} };
+
+function factsWith({ text = 'billing latency rose', ...changes } = {}) {
+  return {
+    language: 'en',
+    title: 'Slow · web',
+    alert: { labels: { alertname: 'Slow' }, annotations: { summary: text }, startsAt: at },
+    relatedAlertCount: 0,
+    query: null,
+    window: { from: at, to: at },
+    failure: null,
+    gapEvidenceIds: [],
+    analysis: {
+      verdict: 'root_cause',
+      onset: at,
+      suspects: [
+        {
+          ...billing,
+          confidence: 0.9,
+          fault: 'latency',
+          reason: both(text),
+          path: ['billing', 'web'],
+          findingIds: ['e4'],
+        },
+      ],
+      ruledOut: [],
+      findings: [{ id: 'e4', kind: 'metric', entity: billing, signal: 'latency', text: both(text), since: at }],
+      changes: [],
+      gaps: [],
+      signals: ['metrics'],
+    },
+    steps: [step('s1')],
+    evidence: [
+      evidence(1, 'alert'),
+      evidence(2, 'document', { status: 'empty' }),
+      evidence(3, 'result', { stepId: 's1' }),
+      evidence(4, 'finding', { stepId: 's1', query: text }),
+    ],
+    runbook: null,
+    retrievalNote: null,
+    similarCases: [],
+    actions: [],
+    ...changes,
+  };
+}
+const textOf = (report, kind) =>
+  report.sections
+    .find((section) => section.kind === kind)
+    ?.claims.map((claim) => claim.text)
+    .join('\n');
+
+it('names the cause, cites its finding, and says what it did not have', () => {
+  const report = compose(factsWith());
+  expect(report.headline).toBe('Likely cause: billing, slow responses');
+  expect(report.markdown).toContain('(confidence 90%). [E4](#evidence-e4)');
+  expect(textOf(report, 'runbook')).toContain('No runbook matched');
+  expect(textOf(report, 'unchecked')).toBe('No logs or traces were obtained.');
+});
+
+it('does not call a lead the cause when the analysis is inconclusive', () => {
+  const facts = factsWith();
+  const report = compose({ ...facts, analysis: { ...facts.analysis, verdict: 'inconclusive' } });
+  expect(report.markdown).not.toMatch(/likely cause/i);
+  expect(textOf(report, 'verdict')).toMatch(/cannot confirm a cause\.\nUnconfirmed lead: billing/);
+});
+
+it('heads a partial report with each kind of failure in its own words', () => {
+  const failed = (number, kind) => evidence(number, kind, { status: 'failed', excerpt: `error ${number}` });
+  const report = compose(
+    factsWith({
+      analysis: null,
+      evidence: [failed(1, 'document'), failed(2, 'discovery'), failed(3, 'result')],
+      gapEvidenceIds: ['e1', 'e2', 'e3'],
+    }),
+  );
+  expect(report.sections[0].claims.map((claim) => claim.text)).toEqual([
+    'The runbook search failed: error 1',
+    'Tool discovery failed: error 2',
+    'title 3 failed: error 3',
+  ]);
+  expect(report.markdown).not.toContain('No runbook matched');
+});
+
+it('words as done only an approved call that succeeded', () => {
+  const steps = [
+    step('s1', { tool: 'restart' }),
+    step('s2', { tool: 'scale', status: 'failed', error: 'Outcome unknown.' }),
+    step('s3', { tool: 'drain', status: 'failed' }),
+  ];
+  const actions = ['s1', 's2'].map((stepId) => ({ stepId, approvedByName: 'Admin' }));
+  expect(textOf(compose(factsWith({ steps, actions })), 'actions')).toBe(
+    'Done, approved by Admin: Metrics: restart.\nApproved by Admin, but not known to be done: Metrics: scale. Outcome unknown.',
+  );
+});
+
+it("writes in the workspace's language", () => {
+  expect(compose(factsWith({ language: 'zh' })).markdown).toMatch(/^# 可能的原因：billing[^]*## 结论/);
+});
+
+it('gives the same report whichever step finished first', () => {
+  const facts = factsWith();
+  expect(compose({ ...facts, evidence: facts.evidence.toReversed() })).toEqual(compose(facts));
+});
+
+it('keeps any text from becoming markup', () => {
+  const markdown = new MarkdownIt({ html: true });
+  const shape = (text) => markdown.render(compose(factsWith({ text })).markdown).match(/<[^>]*>/g);
+  const piece = fc.constantFrom(
+    '![x](http://example.com)',
+    '<img>',
+    '`',
+    '```',
+    '\n',
+    '\n# ',
+    '*',
+    '_',
+    '- ',
+    '1. ',
+    '\\',
+    '&lt;',
+    '~~',
+    '[',
+    '](',
+    '---',
+    '> ',
+    'word',
+    ' ',
+  );
+  const expected = shape('word');
+  fc.assert(
+    fc.property(fc.array(piece, { minLength: 1 }), (pieces) => {
+      expect(shape(`${pieces.join('')}x`)).toEqual(expected);
+    }),
+    { seed: 3, numRuns: 300 },
+  );
+});
