@@ -1,14 +1,51 @@
 import { Module, type Type } from '@nestjs/common';
 import type { FastifyInstance } from 'fastify';
+import { AccountService } from './account/account.service';
+import { AuditLog } from './audit/audit-log';
 import { Authenticator } from './credentials/authenticator';
 import { Credentials } from './credentials/credentials';
 import { Dispatcher } from './http/dispatcher';
 import { HealthRoutes } from './http/health-routes';
 import { Load } from './http/load';
 import { OperationRoutes } from './http/operation-routes';
+import { KeysService } from './keys/keys.service';
+import { InvitationsService } from './people/invitations.service';
+import { MembersService } from './people/members.service';
+import { RolesService } from './people/roles.service';
 import { FirstStart } from './setup/first-start';
+import { SetupService } from './setup/setup.service';
+import { Passwords } from './sign-in/passwords';
+import { Sessions } from './sign-in/sessions';
+import { SignInService } from './sign-in/sign-in.service';
+import { AllowedRangesService } from './workspaces/allowed-ranges.service';
+import { WorkspacesService } from './workspaces/workspaces.service';
 
-export const ROUTES: Type<{ mount(server: FastifyInstance): void | Promise<void> }>[] = [HealthRoutes, OperationRoutes];
+/** The providers that add routes or hooks to the HTTP server. */
+export const ROUTES: Type<{ mount(server: FastifyInstance): void | Promise<void> }>[] = [
+  HealthRoutes,
+  OperationRoutes,
+  SetupService,
+];
 
-@Module({ providers: [...ROUTES, Authenticator, Credentials, Dispatcher, Load, FirstStart] })
+@Module({
+  providers: [
+    ...ROUTES,
+    AccountService,
+    AuditLog,
+    Authenticator,
+    Credentials,
+    Dispatcher,
+    Load,
+    KeysService,
+    InvitationsService,
+    MembersService,
+    RolesService,
+    FirstStart,
+    Passwords,
+    Sessions,
+    SignInService,
+    AllowedRangesService,
+    WorkspacesService,
+  ],
+})
 export class GatewayModule {}

@@ -40,7 +40,7 @@ function fromText(operation: HttpOperation, given: unknown): Fields {
 }
 
 async function fromForm(operation: HttpOperation, bytes: Buffer, contentType: string): Promise<Fields> {
-  const form = await new Response(bytes as BodyInit, { headers: { 'content-type': contentType } })
+  const form = await new Response(bytes as Uint8Array<ArrayBuffer>, { headers: { 'content-type': contentType } })
     .formData()
     .catch(() => {
       throw new InquestError('INVALID_INPUT', 'The body is not a valid multipart form.');

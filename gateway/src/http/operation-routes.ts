@@ -56,16 +56,21 @@ export class OperationRoutes {
       ? this.authenticator.session(request)
       : this.authenticator.require(request, { webhook: body === 'raw' }));
     const caller = credential?.caller ?? NOBODY;
-    requirePermission(name, caller);
-    if (permission === 'signed-in' && isIngestOnly(caller)) {
-      throw new InquestError('FORBIDDEN', 'This key can only send alerts.');
-    }
-    return {
+    const visit = {
       requestId: request.id,
       address: request.ip,
       caller,
       sessionHash: caller.keyId ? undefined : credential?.hash,
     };
+    try {
+      requirePermission(name, caller);
+      if (permission === 'signed-in' && isIngestOnly(caller))
+        throw new InquestError('FORBIDDEN', 'This key can only send alerts.');
+      return visit;
+    } catch (refusal) {
+      await this.dispatcher.audit(name, {}, visit, 'FORBIDDEN');
+      throw refusal;
+    }
   }
 
   private async answer(operation: HttpOperation, request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {

@@ -2,20 +2,16 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { BUILT_IN_ROLES } from '@inquest/contracts';
 import { Database, newId, type Transaction } from '@inquest/db';
 import { Config } from '@inquest/runtime';
+import type { Person } from '../credentials/grants';
 import { hashOf } from '../credentials/tokens';
 import { insertWorkspace } from '../workspaces/new-workspace';
 
 const LOCK = 7401;
 
-export interface Founder {
-  workspaceId: string;
-  userId: string;
-}
-
 /** Makes sure, at every start, of the first workspace, its operator, the built-in roles and INQUEST_ADMIN_KEY. */
 @Injectable()
 export class FirstStart implements OnModuleInit {
-  founder!: Founder;
+  founder!: Person;
 
   constructor(
     private readonly db: Database,
@@ -37,7 +33,7 @@ export class FirstStart implements OnModuleInit {
     });
   }
 
-  private async found(tx: Transaction): Promise<Founder> {
+  private async found(tx: Transaction): Promise<Person> {
     const { prisma } = tx;
     const oldest = { orderBy: { id: 'asc' } } as const;
     const user =
@@ -49,7 +45,7 @@ export class FirstStart implements OnModuleInit {
     return { workspaceId: workspace.id, userId: user.id };
   }
 
-  private async applyAdminKey({ prisma }: Transaction, founder: Founder): Promise<void> {
+  private async applyAdminKey({ prisma }: Transaction, founder: Person): Promise<void> {
     const key = this.config.env.INQUEST_ADMIN_KEY?.trim();
     const where = { workspaceId: founder.workspaceId, fromEnvironment: true };
     if (!key) return void (await prisma.apiKey.deleteMany({ where }));

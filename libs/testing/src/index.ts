@@ -1,4 +1,5 @@
 export * from './eventually';
+export * from './people';
 export * from './test-inquest';
 export * from './test-stores';
 export {

@@ -1,7 +1,21 @@
 import { jobsOf } from '../core/operation';
+import { accountOperations } from './account';
+import { peopleOperations } from './people';
+import { workspaceOperations } from './workspaces';
 
-export const gatewayOperations = {};
+export * from './account';
+export * from './people';
+export * from './settings';
+export * from './workspaces';
+
+export const gatewayOperations = { ...accountOperations, ...workspaceOperations, ...peopleOperations };
 
 export const gatewayJobs = jobsOf('gateway', {});
 
-export const gatewayErrors = { UNSUPPORTED_MEDIA_TYPE: 415 } as const;
+export const gatewayErrors = {
+  SIGN_IN_FAILED: 401,
+  WRONG_PASSWORD: 403,
+  LAST_ADMIN: 409,
+  LINK_EXPIRED: 410,
+  UNSUPPORTED_MEDIA_TYPE: 415,
+} as const;

@@ -1,0 +1,250 @@
+import { createClient } from '@inquest/client';
+import { addMember, addWorkspace, cookieClient, startInquest, type TestInquest } from '@inquest/testing';
+
+let inquest: TestInquest;
+beforeAll(async () => void (inquest = await startInquest({ env: { INQUEST_TRUST_PROXY: '127.0.0.1' } })));
+afterAll(() => inquest.stop());
+
+const OPERATOR = { name: 'Admin', email: 'admin@example.com', password: 'a long enough password' };
+const refused = (call: Promise<unknown>, code: string) => expect(call).rejects.toMatchObject({ code });
+const withKey = (apiKey: string) => createClient({ url: inquest.url, apiKey });
+const tokenOf = (url: string) => /token=(\w+)/.exec(url)![1]!;
+const from = (address: string) => cookieClient(inquest.url, { 'x-forwarded-for': address });
+
+async function signedIn({ email, password }: { email: string; password: string }) {
+  const browser = cookieClient(inquest.url);
+  await browser.signIn({ email, password });
+  return browser;
+}
+
+describe('set-up', () => {
+  it("lets the printed link claim the operator's account once, even with an admin key set", async () => {
+    const browser = cookieClient(inquest.url);
+    const token = tokenOf(inquest.output);
+    expect((await browser.getSetupStatus()).setupNeeded).toBe(true);
+    await refused(browser.setUp({ ...OPERATOR, token: 'guess' }), 'LINK_EXPIRED');
+    await refused(browser.signInWithLink({ token }), 'LINK_EXPIRED');
+    await refused(browser.setUp({ ...OPERATOR, token, password: 'short' }), 'INVALID_INPUT');
+
+    const me = await browser.setUp({ ...OPERATOR, token, workspaceName: 'Platform', language: 'zh' });
+    expect(me).toMatchObject({ operator: true, role: 'admin', workspace: { name: 'Platform', language: 'zh' } });
+    expect((await inquest.client.getMe()).user).toEqual((await browser.getMe()).user);
+    expect((await browser.getSetupStatus()).setupNeeded).toBe(false);
+    await refused(browser.setUp({ ...OPERATOR, token }), 'LINK_EXPIRED');
+  });
+});
+
+describe('sessions', () => {
+  it('signs in whatever the letter case of the address, and out for good', async () => {
+    const { email, password } = await addMember(inquest);
+    const browser = await signedIn({ email: ` ${email.toUpperCase()}`, password });
+    const copy = createClient({ url: inquest.url, headers: { cookie: browser.cookie() } });
+    expect((await copy.getMe()).user.email).toBe(email);
+    await refused(withKey(browser.cookie().split('=')[1]!).getMe(), 'UNAUTHENTICATED');
+    await browser.signOut();
+    await refused(copy.getMe(), 'UNAUTHENTICATED');
+  });
+
+  it('keeps the cookie from scripts, and refuses it from another site or port', async () => {
+    const { email, password } = await addMember(inquest);
+    const response = await fetch(`${inquest.url}/v1/session`, {
+      method: 'POST',
+      body: JSON.stringify({ email, password }),
+    });
+    const cookie = response.headers.get('set-cookie')!;
+    expect(cookie).toMatch(/HttpOnly.*SameSite=Lax/);
+    const rename = (headers: object) =>
+      createClient({ url: inquest.url, headers: { cookie: cookie.split(';')[0]!, ...headers } }).updateMe({
+        name: 'New',
+      });
+    for (const headers of [{ origin: 'http://127.0.0.1:1' }, { origin: 'null' }, { 'sec-fetch-site': 'same-site' }]) {
+      await refused(rename(headers), 'FORBIDDEN');
+    }
+    await refused(
+      cookieClient(inquest.url, { origin: 'https://example.com' }).signIn({ email, password }),
+      'FORBIDDEN',
+    );
+    expect((await rename({ origin: inquest.url })).user.name).toBe('New');
+  });
+
+  it('checks ten guesses from one address however fast they come, and still lets the owner in from another', async () => {
+    const { email, password } = await addMember(inquest);
+    const guesses = Array.from({ length: 14 }, () =>
+      from('203.0.113.1')
+        .signIn({ email, password: 'wrong' })
+        .catch((error) => error.code),
+    );
+    expect((await Promise.all(guesses)).filter((code) => code === 'SIGN_IN_FAILED')).toHaveLength(10);
+    await refused(from('203.0.113.1').signIn({ email, password }), 'RATE_LIMITED');
+    await refused(from('203.0.113.2').signIn({ email: 'nobody@example.com', password }), 'SIGN_IN_FAILED');
+    expect((await from('203.0.113.2').signIn({ email, password })).user.email).toBe(email);
+  });
+
+  it('signs other browsers out when the password changes', async () => {
+    const person = await addMember(inquest);
+    const [here, elsewhere] = [await signedIn(person), await signedIn(person)];
+    const change = { currentPassword: person.password, newPassword: 'another long password' };
+    await refused(person.client.changePassword(change), 'FORBIDDEN');
+    await refused(here.changePassword({ ...change, currentPassword: 'wrong' }), 'WRONG_PASSWORD');
+    await here.changePassword(change);
+    await here.getMe();
+    await refused(elsewhere.getMe(), 'UNAUTHENTICATED');
+    await refused(signedIn(person), 'SIGN_IN_FAILED');
+    await signedIn({ ...person, password: change.newPassword });
+  });
+
+  it('signs in once with a link, which only the operator can make', async () => {
+    const other = await addWorkspace(inquest);
+    await refused(other.client.createSignInLink(), 'FORBIDDEN');
+    for (const next of ['//example.com', '/\\example.com', '/\t/example.com', 'https://example.com']) {
+      await refused(other.operator.createSignInLink({ next }), 'INVALID_INPUT');
+    }
+    const token = tokenOf((await other.operator.createSignInLink({ next: '/alerts' })).url);
+    expect((await cookieClient(inquest.url).signInWithLink({ token })).workspace.id).toBe(other.workspaceId);
+    await refused(cookieClient(inquest.url).signInWithLink({ token }), 'LINK_EXPIRED');
+  });
+});
+
+describe('people', () => {
+  it('asks an invited account for its own password, and then lets it switch', async () => {
+    const [person, other] = [await addMember(inquest), await addWorkspace(inquest)];
+    const { token } = await other.client.createInvitation({ email: person.email, role: 'Viewer' });
+    const browser = cookieClient(inquest.url);
+    expect(await browser.previewInvitation({ token })).toMatchObject({ hasAccount: true, role: 'viewer' });
+    await refused(
+      browser.acceptInvitation({ token, name: 'Thief', password: 'a password of my own' }),
+      'WRONG_PASSWORD',
+    );
+    await refused((await signedIn(person)).switchWorkspace({ workspaceId: other.workspaceId }), 'NOT_FOUND');
+
+    expect(await browser.acceptInvitation({ token, password: person.password })).toMatchObject({ role: 'viewer' });
+    await refused(browser.acceptInvitation({ token }), 'LINK_EXPIRED');
+    await browser.switchWorkspace({ workspaceId: person.workspaceId });
+    expect(await browser.getMe()).toMatchObject({ role: 'member', workspaces: { length: 2 } });
+    expect((await person.client.getMe()).workspaces).toHaveLength(1);
+    await refused(person.client.switchWorkspace({ workspaceId: other.workspaceId }), 'FORBIDDEN');
+  });
+
+  it("ends a removed person's keys, sessions and invitations at once", async () => {
+    const person = await addMember(inquest, 'admin');
+    const browser = await signedIn(person);
+    const { token } = await person.client.createInvitation({ email: 'way-back@example.com', role: 'admin' });
+    await inquest.client.removeMember({ id: person.userId });
+    await refused(person.client.getMe(), 'UNAUTHENTICATED');
+    await refused(browser.getMe(), 'UNAUTHENTICATED');
+    await refused(browser.previewInvitation({ token }), 'LINK_EXPIRED');
+    await refused(signedIn(person), 'FORBIDDEN');
+  });
+
+  it('keeps one admin when two remove each other at once', async () => {
+    const first = await addWorkspace(inquest);
+    const second = await addMember(inquest, 'admin', first.client);
+    const operatorId = (await first.operator.getMe()).user.id;
+    await refused(first.client.removeMember({ id: operatorId }), 'FORBIDDEN');
+    await first.operator.removeMember({ id: operatorId });
+    const [outcome] = await Promise.allSettled([
+      first.client.removeMember({ id: second.userId }),
+      second.client.removeMember({ id: first.userId }),
+    ]);
+    const left = outcome.status === 'fulfilled' ? first : second;
+    expect((await left.client.listMembers()).items).toMatchObject([{ id: left.userId, role: 'admin' }]);
+    await refused(left.client.updateMember({ id: left.userId, role: 'member' }), 'LAST_ADMIN');
+  });
+
+  it('lets nobody give or take a permission that they lack', async () => {
+    const { client, userId } = await addMember(inquest, ['people:manage', 'alerts:read']);
+    const admin = await addMember(inquest, 'admin');
+    const { role } = await client.getMe();
+    const own = (await client.listRoles()).items.find(({ name }) => name === role)!;
+    await refused(client.updateMember({ id: userId, role: 'admin' }), 'FORBIDDEN');
+    await refused(client.updateRole({ id: own.id, permissions: ['audit:read'] }), 'FORBIDDEN');
+    await refused(client.createRole({ name: 'wide', permissions: ['audit:read'] }), 'FORBIDDEN');
+    await refused(client.createInvitation({ email: 'new@example.com', role: 'admin' }), 'FORBIDDEN');
+    await refused(client.removeMember({ id: admin.userId }), 'FORBIDDEN');
+    await client.createInvitation({ email: 'new@example.com', role });
+  });
+
+  it('applies a changed role at once, and keeps built-in and held roles', async () => {
+    const role = await inquest.client.createRole({ name: 'Auditor', permissions: ['audit:read'] });
+    const person = await addMember(inquest, 'auditor');
+    await person.client.listAuditLog();
+    await inquest.client.updateRole({ id: role.id, permissions: ['alerts:read'] });
+    await refused(person.client.listAuditLog(), 'FORBIDDEN');
+    const builtIn = (await inquest.client.listRoles()).items.find(({ name }) => name === 'viewer')!;
+    await refused(inquest.client.deleteRole({ id: builtIn.id }), 'CONFLICT');
+    await refused(inquest.client.createRole({ name: 'ADMIN', permissions: ['audit:read'] }), 'CONFLICT');
+    await refused(inquest.client.deleteRole({ id: role.id }), 'CONFLICT');
+    await inquest.client.updateMember({ id: person.userId, role: 'viewer' });
+    await inquest.client.deleteRole({ id: role.id });
+  });
+});
+
+describe('keys', () => {
+  it('stops a key at the next request after it is revoked or expires', async () => {
+    const [revoked, expired] = [
+      await inquest.client.createKey({ name: 'a' }),
+      await inquest.client.createKey({ name: 'b' }),
+    ];
+    await Promise.all([withKey(revoked.key).getMe(), withKey(expired.key).getMe()]);
+    await inquest.client.revokeKey({ id: revoked.id });
+    await inquest.sql(`UPDATE api_keys SET expires_at = now() - interval '1 second' WHERE id = $1`, [expired.id]);
+    await refused(withKey(revoked.key).getMe(), 'UNAUTHENTICATED');
+    await refused(withKey(expired.key).getMe(), 'UNAUTHENTICATED');
+  });
+
+  it('never gives a key more than its owner has now', async () => {
+    const person = await addMember(inquest, 'admin');
+    const { key } = await person.client.createKey({ name: 'k', scopes: ['audit:read', 'alerts:read'] });
+    await inquest.client.updateMember({ id: person.userId, role: 'member' });
+    expect((await withKey(key).getMe()).permissions).toEqual(['alerts:read']);
+    await refused(person.client.createKey({ name: 'k', scopes: ['audit:read'] }), 'FORBIDDEN');
+  });
+
+  it('lets no key make a wider or longer-lived one, and no scoped key act as operator', async () => {
+    const expiresAt = new Date(Date.now() + 3_600_000).toISOString();
+    const scopes = ['keys:write', 'system:manage'] as const;
+    const narrow = withKey((await inquest.client.createKey({ name: 'k', scopes: [...scopes], expiresAt })).key);
+    expect(await narrow.createKey({ name: 'child' })).toMatchObject({ scopes, expiresAt });
+    await refused(narrow.createKey({ name: 'k', scopes: ['audit:read'] }), 'FORBIDDEN');
+    await refused(narrow.createKey({ name: 'k', expiresAt: '2999-01-01T00:00:00Z' }), 'FORBIDDEN');
+    await refused(narrow.createWorkspace({ name: 'w' }), 'FORBIDDEN');
+    await refused(narrow.addAllowedRange({ cidr: '10.0.0.0/8' }), 'FORBIDDEN');
+    await refused(inquest.client.createKey({ name: 'k', scope: ['alerts:ingest'] } as never), 'INVALID_INPUT');
+  });
+});
+
+describe('the workspace', () => {
+  it('changes only the settings that are named', async () => {
+    await inquest.client.updateWorkspace({ settings: { feedback: { draftModelId: 'm' } } });
+    const workspace = await inquest.client.updateWorkspace({ language: 'en', settings: { feedback: {} } });
+    expect(workspace).toMatchObject({ language: 'en', settings: { feedback: { draftModelId: 'm' } } });
+  });
+
+  it('publishes allowed ranges in one form', async () => {
+    for (const cidr of ['10.1.2.3/8', '192.168.0.7', 'FD00::1/8']) await inquest.client.addAllowedRange({ cidr });
+    for (const cidr of ['10/8', '10.0.0.0/33', 'example.com', ''])
+      await refused(inquest.client.addAllowedRange({ cidr }), 'INVALID_INPUT');
+    const rows = await inquest.sql('SELECT cidr FROM v_allowed_ranges ORDER BY cidr');
+    expect(rows.map(({ cidr }) => cidr)).toEqual(['10.0.0.0/8', '192.168.0.7/32', 'fd00::/8']);
+  });
+
+  it('audits changes and refusals, and stores and logs no secret', async () => {
+    const admin = await addWorkspace(inquest);
+    const made = await admin.client.createKey({ name: 'pager', scopes: ['alerts:ingest'] });
+    await refused(withKey(made.key).updateWorkspace({ name: 'x' }), 'FORBIDDEN');
+    await refused(from('203.0.113.9').signIn({ email: admin.email, password: 'a mistyped secret' }), 'SIGN_IN_FAILED');
+    const first = await admin.client.listAuditLog({ limit: 2 });
+    const next = await admin.client.listAuditLog({ limit: 1, cursor: first.nextCursor! });
+    expect([...first.items, ...next.items]).toMatchObject([
+      { operation: 'signIn', outcome: 'SIGN_IN_FAILED', address: '203.0.113.9' },
+      { operation: 'updateWorkspace', outcome: 'FORBIDDEN', keyName: 'pager' },
+      { operation: 'createKey', outcome: 'ok', targetId: made.id, userName: admin.email, details: { name: 'pager' } },
+    ]);
+    const tables = ['audit_log', 'api_keys', 'users', 'sessions', 'password_attempts'];
+    const stored = JSON.stringify(await Promise.all(tables.map((table) => inquest.sql(`SELECT * FROM ${table}`))));
+    for (const secret of [made.key, inquest.adminKey, admin.password, 'a mistyped secret']) {
+      expect(stored + inquest.output).not.toContain(secret);
+    }
+    expect(stored).toContain('$argon2id$');
+  });
+});

@@ -1,0 +1,33 @@
+import { redactDeep } from '@inquest/redaction';
+
+/** Values are kept by allow-list, since any other field, an address included, may hold a secret. */
+const KEPT = [
+  'name',
+  'email',
+  'role',
+  'permissions',
+  'scopes',
+  'expiresAt',
+  'cidr',
+  'language',
+  'kind',
+  'model',
+  'decision',
+];
+const MAX_LENGTH = 1000;
+
+const isPlain = (value: unknown): boolean => [value].flat().every((item) => typeof item === 'string');
+
+/** What the audit log keeps of an input: which declared fields were sent, and the values that are safe to show. */
+export function auditDetails(input: Record<string, unknown>, declared: string[]): Record<string, unknown> {
+  const fields = declared.filter((field) => field !== 'id' && input[field] !== undefined);
+  const kept = fields.filter((field) => {
+    const value = input[field];
+    return typeof value === 'boolean' || (KEPT.includes(field) && isPlain(value) && String(value).length <= MAX_LENGTH);
+  });
+  const others = fields.filter((field) => !kept.includes(field));
+  return redactDeep({
+    ...Object.fromEntries(kept.map((field) => [field, input[field]])),
+    ...(others.length > 0 && { otherFields: others }),
+  });
+}

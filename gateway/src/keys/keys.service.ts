@@ -1,0 +1,89 @@
+import { Injectable } from '@nestjs/common';
+import {
+  can,
+  found,
+  InquestError,
+  type ApiKey,
+  type Caller,
+  type Input,
+  type Output,
+  type Permission,
+} from '@inquest/contracts';
+import { Database, iso, newestFirst, newId, olderThan, toPage, type Prisma } from '@inquest/db';
+import { Handles, type CallContext } from '@inquest/rpc';
+import { personOf, requireAll } from '../credentials/grants';
+import { newToken } from '../credentials/tokens';
+
+const PREFIX = 'inq_';
+const WITH_OWNER = { owner: { include: { user: true, role: true } } } as const;
+
+function toKey(row: Prisma.ApiKeyGetPayload<{ include: typeof WITH_OWNER }>): ApiKey {
+  return {
+    id: row.id,
+    name: row.name,
+    prefix: row.prefix,
+    scopes: row.scopes.length ? (row.scopes as Permission[]) : null,
+    ownerId: row.userId,
+    ownerName: row.owner.user.name,
+    fromEnvironment: row.fromEnvironment,
+    createdAt: iso(row.createdAt),
+    expiresAt: iso(row.expiresAt),
+    lastUsedAt: iso(row.lastUsedAt),
+  };
+}
+
+@Injectable()
+export class KeysService {
+  constructor(private readonly db: Database) {}
+
+  @Handles('listKeys')
+  async list({ all, limit, cursor }: Input<'listKeys'>, { caller }: CallContext): Promise<Output<'listKeys'>> {
+    if (all) requireAll(caller, ['people:manage'], "Whoever lists everyone's keys");
+    const where = { ...(all ? { workspaceId: caller.workspaceId } : personOf(caller)), ...olderThan(cursor) };
+    return toPage(
+      await this.db.prisma.apiKey.findMany({ where, include: WITH_OWNER, ...newestFirst(limit) }),
+      limit,
+      toKey,
+    );
+  }
+
+  @Handles('createKey')
+  create(input: Input<'createKey'>, { caller }: CallContext): Promise<Output<'createKey'>> {
+    return this.mint(this.db.prisma, caller, input, caller.workspaceId);
+  }
+
+  @Handles('revokeKey')
+  async revoke({ id }: Input<'revokeKey'>, { caller }: CallContext): Promise<Output<'revokeKey'>> {
+    const where = { id, ...(can(caller, 'people:manage') ? { workspaceId: caller.workspaceId } : personOf(caller)) };
+    const key = found(await this.db.prisma.apiKey.findFirst({ where, include: WITH_OWNER }), 'key');
+    if (key.userId !== caller.userId) requireAll(caller, key.owner.role.permissions, "This key's owner");
+    if (key.fromEnvironment)
+      throw new InquestError('CONFLICT', 'To revoke this key, change or unset INQUEST_ADMIN_KEY and restart.');
+    await this.db.prisma.apiKey.deleteMany({ where });
+    return {};
+  }
+
+  /** A key that makes a key hands down its own scopes and expiry, unless narrower ones are asked for. */
+  async mint(
+    prisma: Prisma.TransactionClient,
+    caller: Caller,
+    wanted: Input<'createKey'>,
+    workspaceId: string,
+  ): Promise<Output<'createKey'>> {
+    const parent = caller.keyId
+      ? found(await prisma.apiKey.findFirst({ where: { workspaceId: caller.workspaceId, id: caller.keyId } }), 'key')
+      : null;
+    if (wanted.scopes) requireAll(caller, wanted.scopes, 'That key');
+    const expiresAt = wanted.expiresAt ? new Date(wanted.expiresAt) : (parent?.expiresAt ?? null);
+    if (expiresAt && expiresAt <= new Date())
+      throw new InquestError('INVALID_INPUT', 'expiresAt: must be in the future');
+    if (parent?.expiresAt && expiresAt! > parent.expiresAt) {
+      throw new InquestError('FORBIDDEN', 'A key cannot make a key that outlives it.');
+    }
+    const { token: key, hash } = newToken(PREFIX);
+    const scopes = [...new Set(wanted.scopes ?? parent?.scopes)];
+    const prefix = key.slice(0, PREFIX.length + 6);
+    const data = { ...personOf(caller), workspaceId, id: newId(), name: wanted.name, hash, prefix, scopes, expiresAt };
+    return { ...toKey(await prisma.apiKey.create({ data, include: WITH_OWNER })), key };
+  }
+}

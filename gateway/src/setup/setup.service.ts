@@ -1,0 +1,59 @@
+import { Injectable } from '@nestjs/common';
+import type { FastifyInstance } from 'fastify';
+import { InquestError, type Input, type Me, type Output } from '@inquest/contracts';
+import { Database, given, isUniqueViolation } from '@inquest/db';
+import { Handles } from '@inquest/rpc';
+import type { VisitContext } from '../http/dispatcher';
+import { hashPassword } from '../sign-in/passwords';
+import { linkExpired, Sessions } from '../sign-in/sessions';
+import { FirstStart } from './first-start';
+
+/** Lets whoever can read the server's output claim the operator's account, once. */
+@Injectable()
+export class SetupService {
+  constructor(
+    private readonly db: Database,
+    private readonly firstStart: FirstStart,
+    private readonly sessions: Sessions,
+  ) {}
+
+  mount(server: FastifyInstance): void {
+    let url: string | undefined;
+    server.addHook('onReady', async () => {
+      if (await this.isNeeded()) ({ url } = await this.sessions.newLink('setup', this.firstStart.founder));
+    });
+    server.server.once('listening', () => url && console.log(`Set up Inquest with this one-time link: ${url}`));
+  }
+
+  @Handles('getSetupStatus')
+  async status(): Promise<Output<'getSetupStatus'>> {
+    return { setupNeeded: await this.isNeeded(), oidc: null };
+  }
+
+  @Handles('setUp')
+  async setUp(
+    { token, name, email, password, workspaceName, language }: Input<'setUp'>,
+    { visit }: VisitContext,
+  ): Promise<Me> {
+    const claimed = this.db.transaction(async (tx) => {
+      const person = await this.sessions.spendLink(tx, 'setup', token);
+      const data = { name, email, passwordHash: await hashPassword(password) };
+      // Each start printed a link of its own, and the first to be used ends the rest.
+      const { count } = await tx.prisma.user.updateMany({ where: { id: person.userId, email: null }, data });
+      if (!count) throw linkExpired();
+      await tx.prisma.workspace.update({
+        where: { id: person.workspaceId },
+        data: given({ name: workspaceName, language }),
+      });
+      return person;
+    });
+    const person = await claimed.catch((error: unknown) => {
+      throw isUniqueViolation(error) ? new InquestError('CONFLICT', 'Another account has this email address.') : error;
+    });
+    return this.sessions.open(person, visit);
+  }
+
+  private async isNeeded(): Promise<boolean> {
+    return (await this.db.prisma.user.count({ where: { id: this.firstStart.founder.userId, email: null } })) > 0;
+  }
+}

@@ -1,0 +1,56 @@
+import { Injectable } from '@nestjs/common';
+import { hash, verify } from '@node-rs/argon2';
+import ipaddr from 'ipaddr.js';
+import { InquestError } from '@inquest/contracts';
+import { Database } from '@inquest/db';
+import { hashOf } from '../credentials/tokens';
+
+const WINDOW = '15 minutes';
+/** The tight limit is per address and account together, so that a stranger cannot cheaply lock a person out. */
+const GUESSES = { pair: 10, address: 100, account: 100 };
+
+/** Argon2id with the library's settings, which are OWASP's: 19 MB and two passes. */
+export const hashPassword = (password: string): Promise<string> => hash(password.normalize('NFKC'));
+
+/** One IPv6 host commonly has a whole /64. */
+export function networkOf(address: string): string {
+  if (!ipaddr.isValid(address)) return address;
+  const parsed = ipaddr.process(address);
+  return parsed.toByteArray().slice(0, 8).join('.');
+}
+
+@Injectable()
+export class Passwords {
+  private decoy?: Promise<string>;
+
+  constructor(private readonly db: Database) {}
+
+  /** Takes as long, and counts the same, whether or not the account exists. */
+  async matches(password: string, stored: string | null, from: { email: string; address: string }): Promise<boolean> {
+    const network = networkOf(from.address);
+    const keys = [hashOf(`${network} ${from.email}`), hashOf(network), hashOf(from.email)];
+    // Counted before the check, so that guesses sent together cannot all slip under the limit.
+    await this.count(keys[0]!, GUESSES.pair);
+    await this.count(keys[1]!, GUESSES.address);
+    await this.count(keys[2]!, GUESSES.account);
+    const against = stored ?? (await (this.decoy ??= hashPassword('')));
+    if (!(await verify(against, password.normalize('NFKC'))) || !stored) return false;
+    for (const key of keys) await this.db.query('UPDATE password_attempts SET count = count - 1 WHERE key = $1', [key]);
+    return true;
+  }
+
+  private async count(key: string, limit: number): Promise<void> {
+    const [{ count, seconds }] = (await this.db.query(
+      `INSERT INTO password_attempts AS a (key, count, expires_at) VALUES ($1, 1, now() + $2::interval)
+       ON CONFLICT (key) DO UPDATE SET
+         count = CASE WHEN a.expires_at < now() THEN 1 ELSE a.count + 1 END,
+         expires_at = CASE WHEN a.expires_at < now() THEN excluded.expires_at ELSE a.expires_at END
+       RETURNING count, ceil(extract(epoch FROM expires_at - now()))::int AS seconds`,
+      [key, WINDOW],
+    )) as [{ count: number; seconds: number }];
+    if (count <= limit) return;
+    throw new InquestError('RATE_LIMITED', `Too many wrong passwords. Try again in ${Math.ceil(seconds / 60)} min.`, {
+      retryAfterSeconds: seconds,
+    });
+  }
+}
