@@ -11,7 +11,7 @@ const MAY_IMPORT = {
   client: ['contracts'],
   lib: LIBS,
   service: [...LIBS, 'client'],
-  web: ['contracts', 'client'],
+  web: ['contracts', 'client', 'pure'],
   testing: [...LIBS, 'client', 'testing'],
   host: [...LIBS, 'client', 'service'],
   outside: [...LIBS, 'client', 'service', 'host', 'testing'],

@@ -1,0 +1,44 @@
+import { Burger, Drawer } from '@mantine/core';
+import { useHotkeys } from '@mantine/hooks';
+import { useEffect, useState, type ReactNode } from 'react';
+import { Link, useLocation } from 'wouter';
+import { useCommonText } from '../ui/text';
+import classes from './Layout.module.css';
+import { Logo } from './Logo';
+import { Navigation } from './Navigation';
+import { useText } from './text';
+
+export function Layout({ children }: { children: ReactNode }): ReactNode {
+  const t = useText();
+  const { close } = useCommonText();
+  const [path] = useLocation();
+  const [menuOpen, setMenuOpen] = useState(false);
+  useHotkeys([['/', () => document.querySelector<HTMLElement>('main input[type=search]')?.focus()]]);
+  useEffect(() => void scrollTo(0, 0), [path]);
+  return (
+    <div className={classes.layout}>
+      <a href="#content" className={classes.skip}>
+        {t.skip}
+      </a>
+      <header className={classes.bar}>
+        <Burger size="sm" opened={menuOpen} onClick={() => setMenuOpen(true)} aria-label={t.navigation} />
+        <Link href="/" className={classes.home}>
+          <Logo />
+        </Link>
+      </header>
+      <div className={classes.side}>
+        <Navigation />
+      </div>
+      <Drawer.Root opened={menuOpen} onClose={() => setMenuOpen(false)} size={260} padding={0}>
+        <Drawer.Overlay />
+        <Drawer.Content aria-label={t.navigation}>
+          <Drawer.CloseButton aria-label={close} pos="absolute" top={14} right={8} />
+          <Navigation onLeave={() => setMenuOpen(false)} />
+        </Drawer.Content>
+      </Drawer.Root>
+      <main id="content" tabIndex={-1} className={classes.main}>
+        {children}
+      </main>
+    </div>
+  );
+}

@@ -1,0 +1,63 @@
+import { TagsInput, TextInput } from '@mantine/core';
+import { useDebouncedCallback } from '@mantine/hooks';
+import { IconSearch, IconTag } from '@tabler/icons-react';
+import { useState, type ReactNode } from 'react';
+import { useCommonText } from './text';
+
+interface FilterProps<Value> {
+  value: Value;
+  onChange: (value: Value) => void;
+  placeholder?: string;
+}
+
+/** Reports what was typed after a pause. The `/` key focuses it. */
+export function SearchInput({ value, onChange, placeholder }: FilterProps<string>): ReactNode {
+  const t = useCommonText();
+  const [draft, setDraft] = useState<string | null>(null);
+  const report = useDebouncedCallback((text: string) => {
+    onChange(text);
+    setDraft(null);
+  }, 250);
+  return (
+    <TextInput
+      type="search"
+      flex="1 1 220px"
+      maxLength={200}
+      aria-label={t.search}
+      placeholder={placeholder ?? t.search}
+      leftSection={<IconSearch size={15} />}
+      value={draft ?? value}
+      onChange={({ currentTarget }) => {
+        setDraft(currentTarget.value);
+        report(currentTarget.value);
+      }}
+    />
+  );
+}
+
+/** Takes `name=value` pairs. Anything else stays in the box, marked, to be finished. */
+export function LabelFilter({ value, onChange }: FilterProps<string[]>): ReactNode {
+  const t = useCommonText();
+  const [typed, setTyped] = useState('');
+  const [refused, setRefused] = useState<string | undefined>();
+  const isPair = (text: string): boolean => /^[^=]+=/.test(text);
+  return (
+    <TagsInput
+      flex="1 1 260px"
+      aria-label={t.labelFilter}
+      placeholder={value.length === 0 ? t.labelFilter : undefined}
+      leftSection={<IconTag size={15} />}
+      splitChars={[]}
+      maxTags={20}
+      value={value}
+      error={refused !== undefined}
+      searchValue={refused ?? typed}
+      onSearchChange={setTyped}
+      onInput={() => setRefused(undefined)}
+      onChange={(tags) => {
+        setRefused(tags.find((tag) => !isPair(tag)));
+        onChange(tags.filter(isPair).map((tag) => tag.replace(/^([^=]*?)\s*=\s*(?:"(.*)"|(.*))$/, '$1=$2$3')));
+      }}
+    />
+  );
+}

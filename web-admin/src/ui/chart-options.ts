@@ -1,0 +1,116 @@
+import { formatValue } from '@inquest/analysis/units';
+import type { Unit } from '@inquest/contracts';
+import uPlot from 'uplot';
+
+export interface ChartMark {
+  time: number;
+  label: string;
+  colour: 'red' | 'violet';
+}
+
+export interface ChartSpec {
+  unit: Unit;
+  /** Milliseconds since the epoch. */
+  times: number[];
+  series: { label: string; values: (number | null)[] }[];
+  bars?: boolean;
+  normalBand?: { low: number; high: number };
+  threshold?: number;
+  marks?: ChartMark[];
+  /** Charts with the same key share one cursor. */
+  syncKey?: string;
+}
+
+interface Viewer {
+  locale: string;
+  utc: boolean;
+  onCursor: (index: number | null) => void;
+}
+
+const SERIES_COLOURS = ['teal', 'blue', 'orange', 'violet', 'red', 'gray'];
+const DAY_MS = 86_400_000;
+const BINARY_STEPS = Array.from({ length: 56 }, (_, power) => 2 ** power);
+
+const variable = (name: string): string => getComputedStyle(document.documentElement).getPropertyValue(name);
+const tone = (name: string): string => variable(`--mantine-color-${name}-text`);
+
+export function chartOptions(spec: ChartSpec, { locale, utc, onCursor }: Viewer): Omit<uPlot.Options, 'width' | 'height'> {
+  const axis = {
+    stroke: variable('--mantine-color-dimmed'),
+    font: `10.5px ${variable('--mantine-font-family')}`,
+    ticks: { show: false },
+    gap: 4,
+  };
+  const timeLabels = (ticks: number[], step: number): string[] => {
+    const clock = { hour: '2-digit', minute: '2-digit', second: step < 60_000 ? '2-digit' : undefined } as const;
+    const fields = step >= DAY_MS ? ({ month: 'short', day: 'numeric' } as const) : clock;
+    const format = new Intl.DateTimeFormat(locale, { ...fields, hourCycle: 'h23', timeZone: utc ? 'UTC' : undefined });
+    return ticks.map((tick) => format.format(tick));
+  };
+  const guides = [0, spec.normalBand?.high ?? 0, spec.threshold ?? 0];
+  return {
+    ms: 1,
+    padding: [16, 14, 0, 0],
+    legend: { show: false },
+    ...(utc && { tzDate: (time: number) => uPlot.tzDate(new Date(time), 'Etc/UTC') }),
+    cursor: { y: false, ...(spec.syncKey && { sync: { key: spec.syncKey } }) },
+    scales: {
+      y: { range: (_, min, max) => [Math.min(min, ...guides), Math.max(max, ...guides) * 1.08 || 1] },
+    },
+    axes: [
+      { ...axis, size: 22, space: 72, grid: { show: false }, values: (_, ticks, _axis, _space, step) => timeLabels(ticks, step) },
+      {
+        ...axis,
+        size: 62,
+        space: 28,
+        grid: { stroke: variable('--line'), width: 1 },
+        ...(spec.unit.startsWith('bytes') && { incrs: BINARY_STEPS }),
+        values: (_, ticks) => ticks.map((tick) => (tick === 0 ? '0' : formatValue(tick, spec.unit))),
+      },
+    ],
+    series: [
+      {},
+      ...spec.series.map(({ label }, index): uPlot.Series => {
+        const stroke = tone(SERIES_COLOURS[index % SERIES_COLOURS.length]!);
+        if (!spec.bars) return { label, stroke, width: 1.5, points: { size: 3, fill: stroke } };
+        return { label, stroke, width: 0, fill: stroke, paths: uPlot.paths.bars!({ size: [0.7, 36] }), points: { show: false } };
+      }),
+    ],
+    hooks: {
+      drawAxes: [(plot) => drawGuides(plot, spec)],
+      setCursor: [(plot) => onCursor(plot.cursor.idx ?? null)],
+    },
+  };
+}
+
+function drawGuides(plot: uPlot, { normalBand, threshold, marks = [] }: ChartSpec): void {
+  const { ctx, bbox } = plot;
+  const scale = uPlot.pxRatio;
+  const [right, bottom] = [bbox.left + bbox.width, bbox.top + bbox.height];
+  const y = (value: number): number => Math.min(bottom, Math.max(bbox.top, plot.valToPos(value, 'y', true)));
+  const dashes = (colour: string, x1: number, y1: number, x2: number, y2: number): void => {
+    ctx.strokeStyle = ctx.fillStyle = tone(colour);
+    ctx.stroke(new Path2D(`M${x1} ${y1}L${x2} ${y2}`));
+  };
+  ctx.save();
+  if (normalBand) {
+    ctx.fillStyle = `${tone('green')}2b`;
+    const height = Math.max(3 * scale, y(normalBand.low) - y(normalBand.high));
+    ctx.fillRect(bbox.left, Math.min(y(normalBand.high), bottom - height), bbox.width, height);
+  }
+  ctx.lineWidth = scale;
+  ctx.setLineDash([4 * scale, 3 * scale]);
+  if (threshold !== undefined) dashes('orange', bbox.left, y(threshold), right, y(threshold));
+  ctx.font = `${10 * scale}px ${variable('--mantine-font-family')}`;
+  ctx.textBaseline = 'bottom';
+  for (const { time, label, colour } of marks) {
+    const x = plot.valToPos(time, 'x', true);
+    if (x < bbox.left || x > right) continue;
+    dashes(colour, x, bbox.top - 10 * scale, x, bottom);
+    // A change comes just before the onset that it caused, so their labels face away from each other.
+    const leftwards = colour === 'violet' || x + ctx.measureText(label).width > right;
+    ctx.textAlign = leftwards ? 'right' : 'left';
+    ctx.fillText(label, x + (leftwards ? -3 : 3) * scale, bbox.top - 2 * scale);
+  }
+  ctx.restore();
+}

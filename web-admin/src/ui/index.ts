@@ -1,0 +1,14 @@
+// `Chart` and `Markdown` are heavy, so they are imported from their own files and load only with a page that uses them.
+export { LabelList, OutcomeBadge, SeverityBadge, useOutcomeText } from './Badges';
+export { Citation, OpenEvidence } from './Citation';
+export { CodeBlock, CopyButton } from './Copy';
+export { Dialog, useConfirm } from './Dialog';
+export { useErrorText } from './error-text';
+export { LabelFilter, SearchInput } from './Filters';
+export { Form } from './Form';
+export { Page, Section } from './Page';
+export { Empty, ErrorAlert, Failure, Loaded, Loading, NoMatch, NoPermission, NotFound } from './States';
+export { DataTable, PagedTable, Pager, type Column } from './Table';
+export { useCommonText } from './text';
+export { Time, useTimeFormat } from './Time';
+export { EndpointFields, endpointValues, toEndpoint, type EndpointValues } from './EndpointFields';
