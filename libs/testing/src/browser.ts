@@ -46,12 +46,17 @@ export class TestBrowser {
   async check(name: string): Promise<void> {
     const { page } = this;
     for (const deadline = Date.now() + 30_000; !(await page.evaluate(SETTLED)); await page.waitForTimeout(50)) {
-      if (Date.now() > deadline) throw new Error(`The page "${name}" never finished loading.\n${this.problems.join('\n')}`);
+      if (Date.now() > deadline)
+        throw new Error(`The page "${name}" never finished loading.\n${this.problems.join('\n')}`);
     }
     const folder = process.env.SCREENSHOTS;
     if (folder) await page.screenshot({ path: join(folder, `${name}.png`), fullPage: true, caret: 'initial' });
     const tooWide = await page.evaluate('document.documentElement.scrollWidth > document.documentElement.clientWidth');
-    const problems = [...(tooWide ? ['It is wider than the window'] : []), ...(await this.audit()), ...this.problems.splice(0)];
+    const problems = [
+      ...(tooWide ? ['It is wider than the window'] : []),
+      ...(await this.audit()),
+      ...this.problems.splice(0),
+    ];
     if (problems.length > 0) throw new Error(`On the page "${name}":\n${problems.join('\n')}`);
   }
 
@@ -73,7 +78,10 @@ export class TestBrowser {
 }
 
 /** Chromium on the built console. */
-export async function openBrowser(inquest: Pick<TestInquest, 'url' | 'client'>, options: BrowserOptions = {}): Promise<TestBrowser> {
+export async function openBrowser(
+  inquest: Pick<TestInquest, 'url' | 'client'>,
+  options: BrowserOptions = {},
+): Promise<TestBrowser> {
   const { as: person, language, dark, phone } = options;
   const [{ chromium }, programs] = await Promise.all([import('playwright-core'), requirePrograms('chromium')]);
   const browser = await chromium.launch({ executablePath: programs.chromium });

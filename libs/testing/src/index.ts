@@ -1,3 +1,4 @@
+export * from './browser';
 export * from './eventually';
 export * from './people';
 export * from './test-inquest';

@@ -18,7 +18,11 @@ type QueryOptions<Name extends HttpOperationName> = Omit<UseQueryOptions<Result<
 type ListName = { [Name in HttpOperationName]: Result<Name> extends Page<unknown> ? Name : never }[HttpOperationName];
 type ItemOf<Name extends ListName> = Result<Name> extends Page<infer Item> ? Item : never;
 
-function call<Name extends HttpOperationName>(name: Name, input: unknown, options?: CallOptions): Promise<Result<Name>> {
+function call<Name extends HttpOperationName>(
+  name: Name,
+  input: unknown,
+  options?: CallOptions,
+): Promise<Result<Name>> {
   return (client[name] as (input: unknown, options?: CallOptions) => Promise<Result<Name>>)(input, options);
 }
 
@@ -88,7 +92,8 @@ export function useAction<Name extends HttpOperationName>(
       if (refresh) setTimeout(() => void queryClient.invalidateQueries());
     },
     onError(error) {
-      if (!inline) notifications.show({ color: 'red', message: errorText(error), autoClose: 8000, withCloseButton: false });
+      if (!inline)
+        notifications.show({ color: 'red', message: errorText(error), autoClose: 8000, withCloseButton: false });
     },
   });
 }

@@ -18,16 +18,23 @@ export default function JoinPage(): ReactNode {
   }
   const invited = preview.data;
   return (
-    <Entrance title={invited ? t.join(invited.workspaceName) : t.invitation} hint={invited && t.joinHint(invited.email, invited.role)}>
+    <Entrance
+      title={invited ? t.join(invited.workspaceName) : t.invitation}
+      hint={invited && t.joinHint(invited.email, invited.role)}
+    >
       <Loaded query={preview}>
         {({ hasAccount }) => (
           <Form
             form={form}
             action={accept}
             submitLabel={t.accept}
-            onSubmit={({ name, password }) => accept.mutate({ token, name: name || undefined, password: password || undefined })}
+            onSubmit={({ name, password }) =>
+              accept.mutate({ token, name: name || undefined, password: password || undefined })
+            }
           >
-            {!hasAccount && <TextInput label={t.name} autoComplete="name" required autoFocus {...form.getInputProps('name')} />}
+            {!hasAccount && (
+              <TextInput label={t.name} autoComplete="name" required autoFocus {...form.getInputProps('name')} />
+            )}
             <PasswordInput
               label={t.password}
               description={hasAccount ? t.hasAccount : t.passwordHint}

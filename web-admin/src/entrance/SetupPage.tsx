@@ -23,11 +23,19 @@ export default function SetupPage(): ReactNode {
         form={form}
         action={setUp}
         submitLabel={t.create}
-        onSubmit={(values) => setUp.mutate({ ...values, token, language, workspaceName: values.workspaceName.trim() || undefined })}
+        onSubmit={(values) =>
+          setUp.mutate({ ...values, token, language, workspaceName: values.workspaceName.trim() || undefined })
+        }
       >
         <TextInput label={t.name} autoComplete="name" required autoFocus {...form.getInputProps('name')} />
         <TextInput label={t.email} type="email" autoComplete="username" required {...form.getInputProps('email')} />
-        <PasswordInput label={t.password} description={t.passwordHint} autoComplete="new-password" required {...form.getInputProps('password')} />
+        <PasswordInput
+          label={t.password}
+          description={t.passwordHint}
+          autoComplete="new-password"
+          required
+          {...form.getInputProps('password')}
+        />
         <TextInput label={t.workspaceName} placeholder={t.workspaceHint} {...form.getInputProps('workspaceName')} />
       </Form>
     </Entrance>

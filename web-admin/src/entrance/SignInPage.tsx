@@ -39,8 +39,20 @@ export default function SignInPage(): ReactNode {
         submitLabel={t.signIn}
         onSubmit={signIn.mutate}
       >
-        <TextInput label={t.email} type="email" autoComplete="username" required autoFocus {...form.getInputProps('email')} />
-        <PasswordInput label={t.password} autoComplete="current-password" required {...form.getInputProps('password')} />
+        <TextInput
+          label={t.email}
+          type="email"
+          autoComplete="username"
+          required
+          autoFocus
+          {...form.getInputProps('email')}
+        />
+        <PasswordInput
+          label={t.password}
+          autoComplete="current-password"
+          required
+          {...form.getInputProps('password')}
+        />
       </Form>
     </Entrance>
   );

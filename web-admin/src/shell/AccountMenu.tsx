@@ -38,7 +38,11 @@ export function AccountMenu({ onLeave }: { onLeave?: () => void }): ReactNode {
           <>
             <Menu.Label>{t.workspaces}</Menu.Label>
             {workspaces.map(({ id, name }) => (
-              <Menu.Item key={id} leftSection={tick(id === workspace.id)} onClick={() => move.mutate({ workspaceId: id })}>
+              <Menu.Item
+                key={id}
+                leftSection={tick(id === workspace.id)}
+                onClick={() => move.mutate({ workspaceId: id })}
+              >
                 {name}
               </Menu.Item>
             ))}

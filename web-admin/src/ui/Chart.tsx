@@ -61,4 +61,5 @@ export function Chart({ label, spec, height = 150 }: ChartProps): ReactNode {
   );
 }
 
-const reading = (value: number | null | undefined, unit: Unit): string => (value == null ? '–' : formatValue(value, unit));
+const reading = (value: number | null | undefined, unit: Unit): string =>
+  value == null ? '–' : formatValue(value, unit);

@@ -13,7 +13,13 @@ export function CopyButton({ value }: { value: string }): ReactNode {
   const label = copied ? t.copied : t.copy;
   return (
     <Tooltip label={label}>
-      <ActionIcon variant="subtle" color={copied ? 'teal' : 'gray'} size={24} aria-label={label} onClick={() => copy(value)}>
+      <ActionIcon
+        variant="subtle"
+        color={copied ? 'teal' : 'gray'}
+        size={24}
+        aria-label={label}
+        onClick={() => copy(value)}
+      >
         {copied ? <IconCheck size={15} /> : <IconCopy size={15} />}
       </ActionIcon>
     </Tooltip>

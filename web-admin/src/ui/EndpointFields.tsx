@@ -8,7 +8,12 @@ const useText = defineText({
   en: {
     url: 'URL',
     auth: 'Authentication',
-    kinds: { keep: 'Keep the stored credentials', none: 'None', bearer: 'Bearer token', basic: 'User name and password' },
+    kinds: {
+      keep: 'Keep the stored credentials',
+      none: 'None',
+      bearer: 'Bearer token',
+      basic: 'User name and password',
+    },
     keepHint: 'Stored credentials are never shown, and are dropped when the URL changes.',
     token: 'Token',
     username: 'User name',
@@ -42,7 +47,10 @@ type Typed = 'url' | 'ca' | 'token' | 'username' | 'password' | 'headers' | 'cer
 export type EndpointValues = Record<Typed, string> & { auth: Auth; hasStored: boolean };
 
 /** Spread these into a form's initial values. */
-export function endpointValues(saved?: { url: string; ca?: string | null }, stored: CredentialKinds = []): EndpointValues {
+export function endpointValues(
+  saved?: { url: string; ca?: string | null },
+  stored: CredentialKinds = [],
+): EndpointValues {
   const hasStored = stored.length > 0;
   const secrets = { token: '', username: '', password: '', headers: '', cert: '', key: '' };
   return { url: saved?.url ?? '', ca: saved?.ca ?? '', auth: hasStored ? 'keep' : 'none', hasStored, ...secrets };
@@ -76,7 +84,12 @@ export function EndpointFields<Values extends EndpointValues>(props: EndpointFie
   const [more, setMore] = useState(ca !== '');
   const field = (name: keyof EndpointValues): object => form.getInputProps(name);
   const kinds = Object.entries(t.kinds).filter(([kind]) => hasStored || kind !== 'keep');
-  const long = { rows: 3, resize: 'vertical', spellCheck: false, styles: { input: { fontFamily: 'monospace' } } } as const;
+  const long = {
+    rows: 3,
+    resize: 'vertical',
+    spellCheck: false,
+    styles: { input: { fontFamily: 'monospace' } },
+  } as const;
   return (
     <Stack gap="sm">
       <TextInput label={label ?? t.url} placeholder={placeholder} inputMode="url" required {...field('url')} />

@@ -11,7 +11,12 @@ export function useTimeFormat(): (value: string | number, style?: TimeStyle) => 
 }
 
 function Ago({ value }: { value: string | number }): ReactNode {
-  const { data: now } = useQuery({ queryKey: ['now'], queryFn: Date.now, initialData: Date.now, refetchInterval: 30_000 });
+  const { data: now } = useQuery({
+    queryKey: ['now'],
+    queryFn: Date.now,
+    initialData: Date.now,
+    refetchInterval: 30_000,
+  });
   return formatAgo(value, now, useLocale());
 }
 

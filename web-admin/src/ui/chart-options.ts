@@ -34,7 +34,10 @@ const BINARY_STEPS = Array.from({ length: 56 }, (_, power) => 2 ** power);
 const variable = (name: string): string => getComputedStyle(document.documentElement).getPropertyValue(name);
 const tone = (name: string): string => variable(`--mantine-color-${name}-text`);
 
-export function chartOptions(spec: ChartSpec, { locale, utc, onCursor }: Viewer): Omit<uPlot.Options, 'width' | 'height'> {
+export function chartOptions(
+  spec: ChartSpec,
+  { locale, utc, onCursor }: Viewer,
+): Omit<uPlot.Options, 'width' | 'height'> {
   const axis = {
     stroke: variable('--mantine-color-dimmed'),
     font: `10.5px ${variable('--mantine-font-family')}`,
@@ -58,7 +61,13 @@ export function chartOptions(spec: ChartSpec, { locale, utc, onCursor }: Viewer)
       y: { range: (_, min, max) => [Math.min(min, ...guides), Math.max(max, ...guides) * 1.08 || 1] },
     },
     axes: [
-      { ...axis, size: 22, space: 72, grid: { show: false }, values: (_, ticks, _axis, _space, step) => timeLabels(ticks, step) },
+      {
+        ...axis,
+        size: 22,
+        space: 72,
+        grid: { show: false },
+        values: (_, ticks, _axis, _space, step) => timeLabels(ticks, step),
+      },
       {
         ...axis,
         size: 62,
@@ -73,7 +82,14 @@ export function chartOptions(spec: ChartSpec, { locale, utc, onCursor }: Viewer)
       ...spec.series.map(({ label }, index): uPlot.Series => {
         const stroke = tone(SERIES_COLOURS[index % SERIES_COLOURS.length]!);
         if (!spec.bars) return { label, stroke, width: 1.5, points: { size: 3, fill: stroke } };
-        return { label, stroke, width: 0, fill: stroke, paths: uPlot.paths.bars!({ size: [0.7, 36] }), points: { show: false } };
+        return {
+          label,
+          stroke,
+          width: 0,
+          fill: stroke,
+          paths: uPlot.paths.bars!({ size: [0.7, 36] }),
+          points: { show: false },
+        };
       }),
     ],
     hooks: {

@@ -15,7 +15,11 @@ export function formatTime(value: string | number, style: TimeStyle, locale: str
   const withYear = style === 'dateTime' && Math.abs(Date.now() - date.getTime()) > HALF_YEAR_MS;
   const key = [style, locale, utc, withYear].join();
   if (!formatters.has(key)) {
-    const options = { ...STYLES[style], ...(withYear && { year: 'numeric' as const }), ...(utc && { timeZone: 'UTC' }) };
+    const options = {
+      ...STYLES[style],
+      ...(withYear && { year: 'numeric' as const }),
+      ...(utc && { timeZone: 'UTC' }),
+    };
     formatters.set(key, new Intl.DateTimeFormat(locale, options));
   }
   return formatters.get(key)!.format(date);
