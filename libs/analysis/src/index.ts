@@ -1,3 +1,5 @@
 export { analyze } from './analyze';
 export type * from './telemetry';
 export { formatValue } from './units';
+export type * from './states/page';
+export { POD_NAME, workloadOf } from './states/workloads';

@@ -1,4 +1,5 @@
 import type { AlertInput, Analysis, Change, Labels, LocalText } from '@inquest/contracts';
+import type { Page } from './states/page';
 
 // Times are milliseconds since the epoch, and durations are milliseconds. All of this is plain JSON.
 
@@ -55,6 +56,7 @@ export interface Telemetry {
   truncated?: ('metrics' | 'spans' | 'logs')[];
   /** What a budget or a partial response cut off. */
   gaps?: LocalText[];
+  page?: Page;
 }
 
 export interface AnalysisInput {

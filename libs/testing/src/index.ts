@@ -15,3 +15,4 @@ export {
   type MonitoringServer,
   type RunningServer,
 } from '@inquest/programs';
+export * from './recording';

@@ -1,0 +1,155 @@
+import type { Labels, LocalText } from '@inquest/contracts';
+import { EgressError, type Http, type QueryParameters } from '@inquest/egress';
+import { duration } from './promql/selector';
+
+/** A series under the source's own labels. Times are in milliseconds, and values are finite. */
+export interface RawSeries {
+  labels: Labels;
+  times: number[];
+  values: number[];
+}
+
+/** In seconds, as Prometheus takes them. */
+export interface Range {
+  start: number;
+  end: number;
+  step: number;
+}
+
+export interface Rule {
+  type: 'alerting' | 'recording';
+  name: string;
+  query: string;
+  labels?: Labels;
+  /** Its `for`, in seconds. */
+  duration?: number;
+}
+
+export interface Target {
+  labels: Labels;
+  scrapeUrl: string;
+  health: string;
+  lastError: string;
+  lastScrape: string;
+}
+
+type Sample = [seconds: number, value: string];
+type Result =
+  | { resultType: 'vector' | 'matrix'; result: { metric: Labels; value?: Sample; values?: Sample[] }[] }
+  | { resultType: 'scalar' | 'string'; result: Sample };
+
+/** Proxies refuse request lines past 8 KB, and some that guard a Prometheus allow only GET. */
+const LONGEST_GET = 2000;
+const MAX_REPLY_BYTES = 32 * 2 ** 20;
+
+function seriesOf(data: Result): RawSeries[] {
+  const rows = 'metric' in Object(data.result[0]) ? data.result : data.result.length ? [{ value: data.result }] : [];
+  const series = (rows as { metric?: Labels; value?: Sample; values?: Sample[] }[]).map(({ metric = {}, ...row }) => {
+    const one: RawSeries = { labels: metric, times: [], values: [] };
+    for (const [seconds, text] of row.values ?? (row.value ? [row.value] : [])) {
+      const value = Number(text);
+      if (!Number.isFinite(value)) continue;
+      one.times.push(Math.round(seconds * 1000));
+      one.values.push(value);
+    }
+    return one;
+  });
+  return series.filter(({ times }) => times.length);
+}
+
+/** The HTTP API of Prometheus and its relatives, for the length of one tool call. */
+export class PrometheusApi {
+  /** Every request so far. */
+  requests = 0;
+  private readonly notes = new Map<string, LocalText>();
+
+  constructor(
+    private readonly http: Http,
+    private readonly uiUrl: string,
+  ) {}
+
+  /** What a warning, a failed query or a budget left out. */
+  get gaps(): LocalText[] {
+    return [...this.notes.values()];
+  }
+
+  addGap(gap: LocalText): void {
+    this.notes.set(gap.en, gap);
+  }
+
+  async range(query: string, { start, end, step }: Range): Promise<RawSeries[]> {
+    // VictoriaMetrics moves the times of a cached query, and hides its newest 30 s. Prometheus ignores both parameters.
+    const fresh = { nocache: 1, latency_offset: '1s' };
+    return seriesOf(await this.get<Result>('query_range', { query, start, end, step, ...fresh }));
+  }
+
+  async instant(query: string, time: number): Promise<RawSeries[]> {
+    return seriesOf(await this.get<Result>('query', { query, time, latency_offset: '1s' }));
+  }
+
+  async labelNames(start: number, end: number): Promise<string[]> {
+    return (await this.get<string[] | null>('labels', { start, end })) ?? [];
+  }
+
+  async labelValues(label: string, start: number, end: number, selectors: string[] = []): Promise<string[]> {
+    const path = `label/${encodeURIComponent(label)}/values`;
+    return (await this.get<string[] | null>(path, { start, end, 'match[]': selectors })) ?? [];
+  }
+
+  /** The declared type of each metric family. Stores that are fed by remote write often have none. */
+  async types(): Promise<Map<string, string>> {
+    const data = await this.optional<Record<string, { type: string }[]>>('metadata', { limit_per_metric: 1 });
+    return new Map(Object.entries(data ?? {}).map(([name, [first]]) => [name, first?.type ?? 'unknown']));
+  }
+
+  async rules(): Promise<Rule[]> {
+    const data = await this.optional<{ groups?: { rules?: Rule[] }[] }>('rules', { exclude_alerts: true });
+    return data?.groups?.flatMap(({ rules }) => rules ?? []) ?? [];
+  }
+
+  /** Null where the server does no scraping of its own. */
+  async targets(): Promise<Target[] | null> {
+    return (await this.optional<{ activeTargets?: Target[] }>('targets', { state: 'active' }))?.activeTargets ?? null;
+  }
+
+  async version(): Promise<string | undefined> {
+    return (await this.optional<{ version?: string }>('status/buildinfo', {}))?.version;
+  }
+
+  /** Prometheus 2 and 3, Thanos and VictoriaMetrics all open this form of address. */
+  link(query: string, { start, end }: Pick<Range, 'start' | 'end'>): string {
+    const until = new Date(end * 1000).toISOString().slice(0, 19).replace('T', '+');
+    const range = `g0.range_input=${duration(end - start)}&g0.end_input=${until}`;
+    return `${this.uiUrl}/graph?g0.expr=${encodeURIComponent(query)}&g0.tab=0&${range}`;
+  }
+
+  /** For the parts of the API that a relative, or a proxy before it, may not offer. */
+  private optional<Data>(path: string, parameters: QueryParameters): Promise<Data | undefined> {
+    return this.get<Data>(path, parameters).catch((error: unknown) => {
+      const offered = !(error instanceof EgressError) || !['status', 'malformed', 'too_large'].includes(error.fault);
+      if (offered) throw error;
+      return undefined;
+    });
+  }
+
+  private async get<Data>(path: string, parameters: QueryParameters): Promise<Data> {
+    this.requests++;
+    const long = String(parameters.query ?? '').length > LONGEST_GET;
+    type Reply = { status?: string; data: Data; error?: string; warnings?: string[]; isPartial?: boolean } | null;
+    const reply = await this.http.json<Reply>(`/api/v1/${path}`, {
+      [long ? 'form' : 'query']: parameters,
+      maxBytes: MAX_REPLY_BYTES,
+    });
+    if (reply?.status !== 'success') {
+      const said = reply?.error ?? 'something that is not a reply of the Prometheus API. Check the address.';
+      throw new EgressError('malformed', `${new URL(this.http.baseUrl).host} answered: ${said}`);
+    }
+    // Prometheus puts advice on the query among its warnings. The others mean that a store did not answer.
+    const warning = reply.warnings?.find((text) => !text.startsWith('PromQL '))?.slice(0, 200);
+    if (warning || reply.isPartial) {
+      const detail = warning ?? 'isPartial';
+      this.addGap({ en: `The metrics may be incomplete: ${detail}`, zh: `指标可能不完整：${detail}` });
+    }
+    return reply.data;
+  }
+}

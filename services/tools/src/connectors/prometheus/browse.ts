@@ -1,0 +1,118 @@
+import { formatValue, type MetricSeries } from '@inquest/analysis';
+import { z } from 'zod';
+import { tool, type ToolContext, type ToolResult } from '../connector';
+import { PrometheusApi } from './api';
+import { matchersOf } from './promql/selector';
+import { Expression, MAX_EXPRESSION_LENGTH } from './promql/syntax';
+import type { Settings } from './settings';
+import { periodOf, Source } from './source';
+
+/** More is a query that wants a `sum by`, and no reader gets through it. */
+const MAX_SERIES = 500;
+const MAX_LINES = 2000;
+const POINTS_SHOWN = 12;
+
+const promql = z.string().trim().min(1).max(MAX_EXPRESSION_LENGTH).describe('PromQL');
+const contains = z.string().max(200).optional().describe('Keep only what contains this text');
+
+function lineOf({ name, labels, values }: MetricSeries): string {
+  const series = `${name}{${matchersOf(labels).join(',')}}`;
+  if (values.length === 1) return `${series} ${formatValue(values[0]!)}`;
+  const every = Math.ceil(values.length / POINTS_SHOWN);
+  const some = values
+    .filter((_, index) => (values.length - 1 - index) % every === 0)
+    .map((value) => formatValue(value));
+  const [low, high] = [Math.min(...values), Math.max(...values)].map((value) => formatValue(value));
+  return `${series} min ${low}, max ${high}, oldest to newest: ${some.join(' ')}`;
+}
+
+/** The engine tells a series' role from its name, which a function drops. */
+function nameOf(query: string, expression: Expression | null): string | undefined {
+  const [first, second] = expression?.selectors() ?? [];
+  if (!first || !query.includes('(')) return undefined;
+  if (/histogram_quantile/.test(query)) return `${first.metric.replace(/_bucket$/, '')}:quantile`;
+  if (second && first.metric.endsWith('_sum')) return `${first.metric.replace(/_sum$/, '')}:mean`;
+  const failing = first.matchers.some(({ operator, value }) => operator[0] === '=' && /^5/.test(value));
+  if (second && query.includes('/')) return `${first.metric}:${failing ? 'error_ratio' : 'ratio'}`;
+  return /rate\(|increase\(/.test(query) ? `${first.metric}:${failing ? 'error_rate' : 'rate'}` : first.metric;
+}
+
+async function runQuery(query: string, context: ToolContext<Settings>, over: 'range' | 'now'): Promise<ToolResult> {
+  const [source, expression] = await Promise.all([Source.open(context), Expression.parse(query)]);
+  const { api, period } = source;
+  const metrics = (expression?.selectors() ?? []).map(({ metric }) => metric).filter(Boolean);
+  const range = over === 'range' ? await source.grid(() => metrics) : { start: period.from, end: period.to, step: 0 };
+  const found = await (over === 'range' ? api.range(query, range) : api.instant(query, period.to));
+  const from = over === 'range' ? range.start : range.end;
+  const provenance = { query, from: from * 1000, to: range.end * 1000, link: api.link(query, range) };
+  if (!found.length) return { ...provenance, status: 'empty', note: 'The query matched no series.' };
+  const truncated = found.length > MAX_SERIES;
+  if (truncated) {
+    api.addGap({
+      en: `A query gave ${found.length} series, of which the first ${MAX_SERIES} were kept.`,
+      zh: `某个查询返回了 ${found.length} 条序列，只保留了前 ${MAX_SERIES} 条。`,
+    });
+  }
+  const described = await source.describe(query, found.slice(0, MAX_SERIES), range, nameOf(query, expression));
+  // Without a rate in the query these may be raw counters, which the engine tells by their values.
+  const series = /rate\(|increase\(/.test(query) ? described : described.map(({ type: _type, ...rest }) => rest);
+  const text = [...api.gaps.map(({ en }) => en), ...series.map(lineOf)].join('\n');
+  const telemetry = { metrics: series, gaps: api.gaps, ...(truncated && { truncated: ['metrics' as const] }) };
+  return { ...provenance, status: 'ok', excerpt: text, telemetry, truncated };
+}
+
+function listOf(all: string[], wanted: string | undefined, what: string): ToolResult {
+  const lines = all.filter((line) => line.toLowerCase().includes(wanted?.toLowerCase() ?? ''));
+  if (!lines.length) return { status: 'empty', note: `No ${what} found.` };
+  const text = [`${lines.length} ${what}:`, ...lines.slice(0, MAX_LINES)].join('\n');
+  return { status: 'ok', excerpt: text, truncated: lines.length > MAX_LINES };
+}
+
+const seriesSelector = z.string().max(2000).optional().describe('A selector, such as {service="checkout"}');
+
+function valuesOf(label: string, match: string | undefined, context: ToolContext<Settings>): Promise<string[]> {
+  const { from, to } = periodOf(context.subject);
+  return new PrometheusApi(context.http, context.uiUrl).labelValues(label, from, to, match ? [match] : []);
+}
+
+/** For runbooks and models, which bring their own questions. The time comes from the diagnosis. */
+export const browsingTools = {
+  query_range: tool({
+    description: "Evaluate PromQL over the diagnosis's period. Aggregate, so that it gives few series",
+    arguments: z.strictObject({ query: promql }),
+    run: ({ query }, context: ToolContext<Settings>) => runQuery(query, context, 'range'),
+  }),
+  query: tool({
+    description: "Evaluate PromQL at the end of the diagnosis's period",
+    arguments: z.strictObject({ query: promql }),
+    run: ({ query }, context: ToolContext<Settings>) => runQuery(query, context, 'now'),
+  }),
+  list_metrics: tool({
+    description: 'List the names of metrics',
+    arguments: z.strictObject({ contains, match: seriesSelector }),
+    run: async (args, context: ToolContext<Settings>) =>
+      listOf(await valuesOf('__name__', args.match, context), args.contains, 'metrics'),
+  }),
+  list_label_values: tool({
+    description: "List a label's values",
+    arguments: z.strictObject({
+      label: z.string().regex(/^[a-zA-Z_][\w.]{0,199}$/, 'must be the name of a label'),
+      contains,
+      match: seriesSelector,
+    }),
+    run: async (args, context: ToolContext<Settings>) =>
+      listOf(await valuesOf(args.label, args.match, context), args.contains, 'values'),
+  }),
+  list_targets: tool({
+    description: 'List the scrape targets as they are now, those that are down first, with their last error',
+    arguments: z.strictObject({ contains }),
+    async run(args, { http, uiUrl }: ToolContext<Settings>) {
+      const targets = await new PrometheusApi(http, uiUrl).targets();
+      if (!targets) return { status: 'failed', error: 'This server does not list its targets.', retryable: false };
+      const lines = targets.map(({ health, labels, lastError }) =>
+        `${health} {${matchersOf(labels).join(',')}} ${lastError}`.trim(),
+      );
+      return { ...listOf(lines.sort(), args.contains, 'targets'), link: `${uiUrl}/targets` };
+    },
+  }),
+};

@@ -1,0 +1,12 @@
+import type { Connector } from '../connector';
+import { browsingTools } from './browse';
+import { checkConnection } from './check';
+import { type Settings, settings } from './settings';
+import { closerTool, surveyTool } from './survey/tools';
+
+export const prometheus: Connector<Settings> = {
+  settings,
+  tools: { survey: surveyTool, inspect_services: closerTool, ...browsingTools },
+  test: checkConnection,
+  headers: ({ tenant, tenantHeader }) => (tenant ? { [tenantHeader]: tenant } : {}),
+};

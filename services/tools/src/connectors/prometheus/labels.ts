@@ -1,0 +1,95 @@
+import type { Labels } from '@inquest/contracts';
+
+/** The names under which Prometheus set-ups, OpenTelemetry and the meshes keep each meaning. The first one present wins. */
+const CONVENTIONS = {
+  cluster: ['cluster', 'k8s_cluster_name', 'kubernetes_cluster', 'kube_cluster'],
+  // Without `honor_labels`, what an exporter says of another pod is renamed to `exported_*`.
+  namespace: ['exported_namespace', 'namespace', 'k8s_namespace_name', 'kubernetes_namespace', 'service_namespace'],
+  service: [
+    'exported_service',
+    'service',
+    'service_name',
+    'app',
+    'app_kubernetes_io_name',
+    'application',
+    'k8s_deployment_name',
+  ],
+  pod: ['exported_pod', 'pod', 'k8s_pod_name', 'kubernetes_pod_name', 'pod_name'],
+  node: ['exported_node', 'node', 'k8s_node_name', 'kubernetes_node'],
+  client: ['client', 'source_workload', 'client_service', 'caller'],
+  server: ['server', 'destination_workload', 'dst_deployment', 'peer_service', 'callee'],
+};
+/** These name the other end only in a client's metrics. In a server's they are its own address. */
+const ADDRESS_LABELS = ['server_address', 'net_peer_name', 'client_name', 'upstream', 'target', 'host'];
+const CLIENT_METRIC = /(^|[_.])(client|outbound|outgoing|upstream|egress)[_.]/;
+/** What Istio writes for a peer outside the mesh. */
+const NO_PEER = 'unknown';
+
+export type Meaning = keyof typeof CONVENTIONS;
+export type LabelOverrides = Partial<Record<Meaning, string>>;
+const MEANINGS = Object.keys(CONVENTIONS) as Meaning[];
+
+export const STATUS_LABELS = [
+  'http_response_status_code',
+  'http_status_code',
+  'status_code',
+  'response_code',
+  'grpc_code',
+  'code',
+  'status',
+];
+/** Faults of the server, in HTTP, gRPC and span metrics. A 4xx is the caller's. */
+export const FAILED_STATUS =
+  '5..|(?i:(status_code_)?error|fail(ed|ure)?|unavailable|internal|unknown|deadline_?exceeded|data_?loss)';
+export const ROUTE_LABELS = ['http_route', 'route', 'handler', 'uri', 'path', 'grpc_method', 'rpc_method', 'resource'];
+
+/** What the labels of one source mean. */
+export class Conventions {
+  private readonly names: Record<Meaning, string[]>;
+
+  /** `known` is every label name that the source has. */
+  constructor(
+    overrides: LabelOverrides,
+    private readonly known: ReadonlySet<string>,
+  ) {
+    // An override goes first and does not stand alone, since the stock exporters keep their own names.
+    const entries = MEANINGS.map((meaning) => [meaning, [overrides[meaning] ?? [], CONVENTIONS[meaning]].flat()]);
+    this.names = Object.fromEntries(entries) as Record<Meaning, string[]>;
+  }
+
+  present(labels: string[]): string[] {
+    return [...new Set(labels)].filter((label) => this.known.has(label));
+  }
+
+  namesOf(...meanings: Meaning[]): string[] {
+    return this.present(meanings.flatMap((meaning) => this.names[meaning]));
+  }
+
+  /** The label that has this meaning among the given ones. */
+  labelFor(meaning: Meaning, labels: Labels): string | undefined {
+    return this.names[meaning].find((label) => labels[label]);
+  }
+
+  valueOf(meaning: Meaning, labels: Labels): string | undefined {
+    const label = this.labelFor(meaning, labels);
+    return label && labels[label];
+  }
+
+  peerLabelsOf(metric: string): string[] {
+    return [...this.namesOf('client', 'server'), ...(CLIENT_METRIC.test(metric) ? this.present(ADDRESS_LABELS) : [])];
+  }
+
+  /** Labels under the engine's names. Those with no special meaning stay as they are. */
+  translate(raw: Labels, metric = ''): Labels {
+    const { __name__: _name, ...labels } = raw;
+    for (const meaning of MEANINGS) {
+      const value = this.valueOf(meaning, raw);
+      for (const label of this.names[meaning]) if (label in labels) Reflect.deleteProperty(labels, label);
+      if (value && !(value === NO_PEER && (meaning === 'client' || meaning === 'server'))) labels[meaning] = value;
+    }
+    const address = !labels.server && CLIENT_METRIC.test(metric) && ADDRESS_LABELS.find((label) => labels[label]);
+    if (!address) return labels;
+    const { [address]: server, ...rest } = labels;
+    return { ...rest, server: server!, ...(!rest.client && rest.service && { client: rest.service }) };
+  }
+}

@@ -1,0 +1,111 @@
+import type { parser } from '@prometheus-io/lezer-promql';
+
+export type Node = ReturnType<typeof parser.parse>['topNode'];
+
+export interface Matcher {
+  label: string;
+  operator: string;
+  value: string;
+}
+
+export interface Selector {
+  metric: string;
+  matchers: Matcher[];
+}
+
+export interface Edit {
+  from: number;
+  to: number;
+  text: string;
+}
+
+/** Longer than any rule that a person keeps, and short enough that its nesting cannot exhaust the stack. */
+export const MAX_EXPRESSION_LENGTH = 16_000;
+
+export const operandsOf = (node: Node): Node[] => node.getChildren('Expr');
+
+export function unwrap(node: Node): Node {
+  return node.name === 'ParenExpr' ? unwrap(operandsOf(node)[0]!) : node;
+}
+
+function unquote(literal: string): string {
+  if (!/^["'`]/.test(literal)) return literal;
+  const inner = literal.slice(1, -1);
+  return literal[0] === '`' ? inner : inner.replace(/\\(["'\\])/g, '$1');
+}
+
+/** A parsed expression, with the text that its nodes point into. */
+export class Expression {
+  private constructor(
+    readonly text: string,
+    readonly root: Node,
+  ) {}
+
+  /** Null for what is not PromQL, which includes the extensions of VictoriaMetrics. */
+  static async parse(text: string): Promise<Expression | null> {
+    if (text.length > MAX_EXPRESSION_LENGTH) return null;
+    const { parser } = await import('@prometheus-io/lezer-promql');
+    const tree = parser.parse(text);
+    let sound = true;
+    tree.iterate({ enter: (node) => void (sound &&= !node.type.isError) });
+    const [root] = operandsOf(tree.topNode);
+    return sound && root ? new Expression(text, root) : null;
+  }
+
+  textOf(node: Node): string {
+    return this.text.slice(node.from, node.to);
+  }
+
+  /** A binary expression's operator, in lower case. */
+  operatorOf(node: Node): string {
+    let operator = operandsOf(node)[0]!.nextSibling!;
+    while (operator.name === 'LineComment') operator = operator.nextSibling!;
+    return this.textOf(operator).toLowerCase();
+  }
+
+  /** The labels in `by (...)`, `on (...)` and the like. */
+  labelsIn(modifier: Node): string[] {
+    const list = modifier.getChild('GroupingLabels')!;
+    return [...list.getChildren('LabelName'), ...list.getChildren('QuotedLabelName')].map((name) =>
+      this.stringOf(name),
+    );
+  }
+
+  stringOf(node: Node): string {
+    return unquote(this.textOf(node));
+  }
+
+  selectorNodes(within: Node = this.root): Node[] {
+    if (within.name === 'VectorSelector') return [within];
+    return operandsOf(within.getChild('FunctionCallBody') ?? within).flatMap((child) => this.selectorNodes(child));
+  }
+
+  selectorOf(node: Node): Selector {
+    const list = node.getChild('LabelMatchers');
+    const matchers = ['UnquotedLabelMatcher', 'QuotedLabelMatcher']
+      .flatMap((kind) => list?.getChildren(kind) ?? [])
+      .map((matcher) => ({
+        label: this.stringOf(matcher.firstChild!),
+        operator: this.textOf(matcher.getChild('MatchOp')!),
+        value: this.stringOf(matcher.lastChild!),
+      }));
+    const name = node.getChild('Identifier') ?? list?.getChild('QuotedLabelName');
+    const named = matchers.find(({ label, operator }) => label === '__name__' && operator === '=');
+    return { metric: name ? this.stringOf(name) : (named?.value ?? ''), matchers: matchers.filter((m) => m !== named) };
+  }
+
+  selectors(): Selector[] {
+    return this.selectorNodes().map((node) => this.selectorOf(node));
+  }
+
+  /** The edits must not overlap, and come in the order of the text. */
+  edited(edits: Edit[]): string {
+    let position = 0;
+    const parts = edits.map(({ from, to, text }) => {
+      const kept = this.text.slice(position, from);
+      position = to;
+      return kept + text;
+    });
+    return parts.join('') + this.text.slice(position);
+  }
+}

@@ -1,0 +1,77 @@
+import type { MetricSeries } from '@inquest/analysis';
+import type { Subject, Unit } from '@inquest/contracts';
+import type { ToolContext } from '../connector';
+import { PrometheusApi, type Range, type RawSeries } from './api';
+import { type Grid, gridOf, measureSampling, type Period } from './grid';
+import { Conventions } from './labels';
+import { narrowTo } from './promql/narrow';
+import { equalsOrLacks } from './promql/selector';
+import { Expression } from './promql/syntax';
+import type { Settings } from './settings';
+
+/** How many metrics are tried for their sampling when there is no `up`, as with pushed metrics. */
+const SAMPLING_ATTEMPTS = 4;
+
+export function periodOf({ from, noticedAt, to }: Subject): Period {
+  const seconds = (time: string): number => Math.ceil(Date.parse(time) / 1000);
+  return { from: Math.min(seconds(from), seconds(to) - 1), noticedAt: seconds(noticedAt), to: seconds(to) };
+}
+
+/** One server as one diagnosis sees it: its labels' meanings, and the alert's cluster and time. */
+export class Source {
+  private constructor(
+    readonly api: PrometheusApi,
+    readonly conventions: Conventions,
+    readonly period: Period,
+    /** Matchers that every query carries. */
+    readonly scope: string[],
+  ) {}
+
+  static async open(
+    { http, uiUrl, settings, subject }: ToolContext<Settings>,
+    api = new PrometheusApi(http, uiUrl),
+  ): Promise<Source> {
+    const period = periodOf(subject);
+    const overrides = {
+      cluster: settings.clusterLabel,
+      namespace: settings.namespaceLabel,
+      service: settings.serviceLabel,
+      pod: settings.podLabel,
+      node: settings.nodeLabel,
+      client: settings.clientLabel,
+      server: settings.serverLabel,
+    };
+    const conventions = new Conventions(overrides, new Set(await api.labelNames(period.from, period.to)));
+    const cluster = conventions.valueOf('cluster', subject.alert?.labels ?? {});
+    const scope = cluster ? conventions.namesOf('cluster').map((label) => equalsOrLacks(label, cluster)) : [];
+    return new Source(api, conventions, period, scope);
+  }
+
+  /** `metrics` are asked for only when `up` does not show how the data is sampled. */
+  async grid(metrics: () => Promise<string[]> | string[]): Promise<Grid> {
+    const measure = (metric: string): ReturnType<typeof measureSampling> =>
+      measureSampling(this.api, this.period, metric, this.scope);
+    let sampling = await measure('up');
+    for (const metric of sampling ? [] : (await metrics()).slice(0, SAMPLING_ATTEMPTS)) {
+      sampling ??= await measure(metric);
+    }
+    return gridOf(this.period, sampling);
+  }
+
+  /** A series for the engine. `query` gives this series alone. */
+  seriesOf(raw: RawSeries, name: string, query: string, range: Range, unit?: Unit): MetricSeries {
+    const { times, values } = raw;
+    const labels = this.conventions.translate(raw.labels, name);
+    return { name, labels, type: 'gauge', unit, times, values, query, link: this.api.link(query, range) };
+  }
+
+  /** Gives each series of a query's result the query that finds it alone. */
+  async describe(query: string, result: RawSeries[], range: Range, name?: string): Promise<MetricSeries[]> {
+    const expression = await Expression.parse(query);
+    const metric = expression?.selectors()[0]?.metric ?? '';
+    return result.map((raw) => {
+      const own = expression ? narrowTo(expression, raw.labels) : query;
+      return this.seriesOf(raw, name ?? raw.labels.__name__ ?? metric, own, range);
+    });
+  }
+}
