@@ -64,7 +64,9 @@ export class Http {
   }
 
   /** `path` goes after the endpoint's own path, whose query is kept. An empty one calls the address as it is. */
-  request(path: string, request: HttpRequest = {}): Promise<HttpReply> {
+  async request(path: string, request: HttpRequest = {}): Promise<HttpReply> {
+    // Escaping leaves dots alone, so a name of `..` would climb out of the path that the caller meant.
+    if (/\/(?:\.|%2e){1,2}(?:\/|$)/i.test(path)) throw new EgressError('refused', `${path} is not a valid path.`);
     const url = new URL(this.baseUrl);
     if (path) url.pathname = url.pathname.replace(/\/+$/, '') + path;
     append(url.searchParams, request.query);

@@ -5,6 +5,8 @@ const MAX_DEPTH = 64;
 const MAX_ERROR_LENGTH = 500;
 /** Hiding every occurrence of anything shorter would garble the text, and give the secret away by its gaps. */
 const MIN_SECRET_LENGTH = 4;
+/** A weak password, such as `service`, must not rename the fields that code reads. */
+const LONGEST_FIELD_NAME = 15;
 /** Postgres refuses both a NUL and half of a surrogate pair. */
 const UNSTORABLE = /[\0\p{Surrogate}]/gu;
 
@@ -54,7 +56,7 @@ function walk(value: unknown, spellings: string[], depth: number, secret: boolea
     const hidden = isSecretName(key === 'value' && typeof pairName === 'string' ? pairName : key);
     const item = walk(fields[key], spellings, depth + 1, hidden);
     if (key === '__proto__') Object.defineProperty(copy, key, { value: item, enumerable: true, writable: true });
-    else copy[redactText(key, spellings)] = item;
+    else copy[redactText(key, key.length > LONGEST_FIELD_NAME ? spellings : [])] = item;
   }
   return copy;
 }
@@ -71,4 +73,11 @@ export function scrubError(error: unknown, secrets: readonly string[] = []): str
     .replace(/\s+/g, ' ')
     .trim();
   return text.length > MAX_ERROR_LENGTH ? `${mend(text.slice(0, MAX_ERROR_LENGTH - 1))}…` : text;
+}
+
+/** Hides only `secrets`, for a reader who must see everything else exactly as it is. */
+export function hideSecrets<Value extends object>(value: Value, secrets: readonly string[]): Value {
+  const spellings = spellingsOf(secrets);
+  const hide = (text: string): string => spellings.reduce((rest, each) => rest.replaceAll(each, REDACTED), text);
+  return JSON.parse(JSON.stringify(value), (_key, item: unknown) => (typeof item === 'string' ? hide(item) : item)) as Value;
 }

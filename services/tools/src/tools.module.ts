@@ -1,5 +1,31 @@
 import { Module } from '@nestjs/common';
-import { Unbuilt } from './unbuilt';
+import { Approvals } from './approvals/approvals';
+import { DecisionsService } from './approvals/decisions.service';
+import { CallsService } from './calls/calls.service';
+import { Ledger } from './calls/ledger';
+import { RecordsService } from './calls/records.service';
+import { ConnectionStore } from './connections/connection-store';
+import { ConnectionsService } from './connections/connections.service';
+import { Limits } from './limits/limits';
+import { McpPool } from './mcp/pool';
+import { ReviewService } from './mcp/review.service';
+import { DiscoveryService } from './toolbox/discovery.service';
+import { Toolbox } from './toolbox/toolbox';
 
-@Module({ providers: [Unbuilt] })
+@Module({
+  providers: [
+    Approvals,
+    CallsService,
+    ConnectionsService,
+    ConnectionStore,
+    DecisionsService,
+    DiscoveryService,
+    Ledger,
+    Limits,
+    McpPool,
+    RecordsService,
+    ReviewService,
+    Toolbox,
+  ],
+})
 export class ToolsModule {}

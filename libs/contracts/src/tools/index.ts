@@ -1,14 +1,18 @@
 import { z } from 'zod';
 import { jobsOf } from '../core/operation';
 import { id } from '../core/primitives';
+import { approvalOperations } from './approvals';
 import { callOperations } from './calls';
+import { connectionOperations } from './connections';
 
+export * from './approvals';
 export * from './calls';
+export * from './connections';
 
-export const toolsOperations = { ...callOperations };
+export const toolsOperations = { ...callOperations, ...connectionOperations, ...approvalOperations };
 
 export const toolsJobs = jobsOf('tools', {
   purgeToolResults: { payload: z.object({ diagnosticId: id }) },
 });
 
-export const toolsErrors = { ADDRESS_REFUSED: 400 } as const;
+export const toolsErrors = { ADDRESS_REFUSED: 400, APPROVAL_CLOSED: 409, CONNECTION_FAILED: 502 } as const;

@@ -1,0 +1,61 @@
+import { Injectable } from '@nestjs/common';
+import type { Input, ToolOutcome } from '@inquest/contracts';
+import { Database, iso, type Approval } from '@inquest/db';
+import { hideSecrets, redact, redactDeep, scrubError } from '@inquest/redaction';
+import { SecretBox } from '@inquest/runtime';
+import { Ledger } from '../calls/ledger';
+import { NO_PROVENANCE } from '../calls/outcome';
+import { secretsIn, type Connection } from '../connections/connection';
+import type { Arguments, OfferedTool } from '../toolbox/offered-tool';
+import { APPROVAL_MS, targetOf, type WriteRequest } from './request';
+
+export type Decision = { waiting: ToolOutcome } | { denied: string } | { approvedByName: string; request: WriteRequest };
+
+function waitingFor({ id, expiresAt }: Approval): ToolOutcome {
+  return { ...NO_PROVENANCE, status: 'needs_approval', auditId: id, approvalId: id, expiresAt: iso(expiresAt), durationMs: 0 };
+}
+
+/** Approvals, as a call sees them. */
+@Injectable()
+export class Approvals {
+  constructor(
+    private readonly db: Database,
+    private readonly box: SecretBox,
+    private readonly ledger: Ledger,
+  ) {}
+
+  /** Null if the step is no longer this replica's. */
+  request(
+    { diagnosticId, runId, stepId }: Input<'callTool'>,
+    connection: Connection,
+    auditId: string,
+    tool: OfferedTool,
+    args: Arguments,
+  ): Promise<ToolOutcome | null> {
+    const secrets = secretsIn(connection.access);
+    // Patterns are not applied to what the approver sees: a model could hide a command behind `password=`.
+    const request: WriteRequest = { arguments: args, shown: hideSecrets(args, secrets), target: targetOf(connection, tool.name) };
+    const data = {
+      ...{ id: auditId, workspaceId: connection.workspaceId, diagnosticId, runId, stepId },
+      connectionName: connection.name,
+      tool: tool.name,
+      description: redact(tool.description, secrets),
+      sealedRequest: this.box.seal(request),
+      expiresAt: new Date(Date.now() + APPROVAL_MS),
+    };
+    return this.db.transaction(async (tx) =>
+      (await this.ledger.pause(tx, auditId, redactDeep(args, secrets))) ? waitingFor(await tx.prisma.approval.create({ data })) : null,
+    );
+  }
+
+  async decisionOn(workspaceId: string, id: string): Promise<Decision | null> {
+    const approval = await this.db.prisma.approval.findFirst({ where: { workspaceId, id } });
+    if (!approval) return null;
+    const { status, decidedByName, decidedAt, comment } = approval;
+    if (status === 'pending') return { waiting: waitingFor(approval) };
+    if (status === 'refused') return { denied: scrubError(`Not run: refused by ${decidedByName}${comment ? `: ${comment}` : '.'}`) };
+    if (status === 'expired') return { denied: 'Not run: nobody approved it in time.' };
+    if (Date.now() - decidedAt!.getTime() > APPROVAL_MS) return { denied: 'Not run: the approval expired before it was used.' };
+    return { approvedByName: decidedByName!, request: this.box.open<WriteRequest>(approval.sealedRequest) };
+  }
+}

@@ -1,0 +1,134 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import type { Caller, Input, ToolOutcome } from '@inquest/contracts';
+import { EgressError } from '@inquest/egress';
+import { redactDeep, scrubError } from '@inquest/redaction';
+import { Handles, type CallContext } from '@inquest/rpc';
+import { Approvals } from '../approvals/approvals';
+import { targetOf, type WriteRequest } from '../approvals/request';
+import { secretsIn, type Connection } from '../connections/connection';
+import { ConnectionStore } from '../connections/connection-store';
+import type { ToolResult } from '../connectors/connector';
+import { Overloaded } from '../limits/limits';
+import { ServerLost } from '../mcp/server';
+import { withDeadline, type OfferedTool } from '../toolbox/offered-tool';
+import { CALL_DEADLINE_MS, Toolbox } from '../toolbox/toolbox';
+import { Ledger, type Entry } from './ledger';
+import { failure, toEnding, unknownOutcome, type Ending } from './outcome';
+
+const WATCH_MS = 250;
+
+interface Call extends Input<'callTool'> {
+  caller: Caller;
+  connection: Connection | undefined;
+  secrets: string[];
+}
+
+/** Null means that the step is someone else's for now, so look at it again. */
+type Turn = Promise<ToolOutcome | null>;
+
+/** Whether the fault is the connection's, as opposed to this one query's. */
+function isUnhealthy(error: unknown): boolean {
+  if (!(error instanceof EgressError)) return error instanceof ServerLost;
+  const status = error.reply?.status;
+  return status ? status === 401 || status >= 502 : error.fault !== 'too_large';
+}
+
+@Injectable()
+export class CallsService {
+  private readonly underWay = new Map<string, Promise<ToolOutcome>>();
+
+  constructor(
+    private readonly store: ConnectionStore,
+    private readonly toolbox: Toolbox,
+    private readonly ledger: Ledger,
+    private readonly approvals: Approvals,
+  ) {}
+
+  /** The call outlives its caller, since whoever takes that caller's run over will ask for the same step. */
+  @Handles('callTool')
+  call(input: Input<'callTool'>, { caller }: CallContext): Promise<ToolOutcome> {
+    const key = JSON.stringify([caller.workspaceId, input.diagnosticId, input.stepId]);
+    const outcome = this.underWay.get(key) ?? this.settle(input, caller).finally(() => this.underWay.delete(key));
+    this.underWay.set(key, outcome);
+    return outcome;
+  }
+
+  private async settle(input: Input<'callTool'>, caller: Caller): Promise<ToolOutcome> {
+    const { connectionId, scope } = input;
+    const allowedIds = (scope.allowedIds ?? [connectionId]).filter((id) => id === connectionId);
+    const [connection] = await this.store.usable(caller, { ...scope, allowedIds });
+    const call = { ...input, caller, connection, secrets: connection ? secretsIn(connection.access) : [] };
+
+    const auditId = await this.ledger.start(call, redactDeep(call.arguments, call.secrets), connection, caller);
+    let outcome = auditId ? await this.attempt(call, auditId) : null;
+    while (!outcome) {
+      outcome = await this.resume(call, await this.ledger.read(call, caller));
+      if (!outcome) await sleep(WATCH_MS);
+    }
+    return outcome;
+  }
+
+  private async resume(call: Call, entry: Entry): Turn {
+    if (entry.status === 'needs_approval') return this.afterDecision(call, entry);
+    if (entry.status !== 'started') return entry.outcome ?? failure(entry.id, 'The result has been deleted.').outcome;
+    if (!(await this.ledger.isAbandoned(entry)) || !(await this.ledger.take(entry))) return null;
+    if (entry.approvedByName === null) return this.attempt(call, entry.id);
+    return this.end(unknownOutcome(entry.id, 'Inquest was interrupted while it waited for the answer.'));
+  }
+
+  private async afterDecision(call: Call, entry: Entry): Turn {
+    const decision = await this.approvals.decisionOn(call.caller.workspaceId, entry.id);
+    if (!decision) return null;
+    if ('waiting' in decision) return decision.waiting;
+    if ('denied' in decision) return (await this.ledger.take(entry)) ? this.end(failure(entry.id, decision.denied)) : null;
+
+    // All that can go wrong without sending is found out before the approval is consumed.
+    const tool = await this.toolFor(call, decision.request).catch((error: unknown) => scrubError(error, call.secrets));
+    if (typeof tool === 'string')
+      return (await this.ledger.take(entry)) ? this.end(failure(entry.id, scrubError(`Approved, but not run. ${tool}`))) : null;
+    if (!(await this.ledger.take(entry, decision.approvedByName))) return null;
+    return this.attempt({ ...call, arguments: decision.request.arguments }, entry.id, tool);
+  }
+
+  private async toolFor({ connection, tool: name }: Call, approved?: WriteRequest): Promise<OfferedTool> {
+    if (!connection) throw new Error('The connection is gone, turned off, or not open to this diagnosis.');
+    if (approved && approved.target !== targetOf(connection, name))
+      throw new Error('The connection or the tool was changed after the request was made.');
+    const tool = (await this.toolbox.offered(connection, Boolean(approved))).find((each) => each.name === name);
+    if (tool) return tool;
+    throw new Error(`${connection.name} offers no tool ${name}. It may be off, or have changed since it was reviewed.`);
+  }
+
+  private async attempt(call: Call, auditId: string, approved?: OfferedTool): Turn {
+    const { connection, secrets } = call;
+    const began = performance.now();
+    const elapsed = (): number => Math.round((performance.now() - began) * 10) / 10;
+    let result: ToolResult | { status: 'wanted'; tool: OfferedTool; arguments: Call['arguments'] };
+    let health: string | null | undefined;
+    try {
+      result = await withDeadline(CALL_DEADLINE_MS, async (signal) => {
+        const tool = approved ?? (await this.toolFor(call));
+        const prepared = tool.prepare(call.arguments);
+        if (tool.access === 'write' && !approved) return { status: 'wanted' as const, tool, arguments: prepared.arguments };
+        return prepared.run(call.subject, signal);
+      });
+      if (result.status !== 'failed') health = null;
+    } catch (cause) {
+      const error = scrubError(cause, secrets);
+      const timedOut = (cause as Error).name === 'TimeoutError';
+      if (approved && (cause instanceof ServerLost || timedOut)) return this.end(unknownOutcome(auditId, error, elapsed()));
+      const retryable = timedOut || cause instanceof ServerLost || cause instanceof Overloaded || (cause instanceof EgressError && cause.retryable);
+      result = { status: 'failed', error, retryable };
+      if (isUnhealthy(cause)) health = error;
+    }
+    if (result.status === 'wanted') return this.approvals.request(call, connection!, auditId, result.tool, result.arguments);
+    const outcome = await this.end(await toEnding(auditId, result, elapsed(), secrets));
+    if (connection && health !== undefined) await this.store.noteHealth(connection, health);
+    return outcome;
+  }
+
+  private async end(ending: Ending): Turn {
+    return (await this.ledger.finish(ending)) ? ending.outcome : null;
+  }
+}

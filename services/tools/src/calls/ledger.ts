@@ -1,0 +1,102 @@
+import { Injectable } from '@nestjs/common';
+import type { Caller, Input, ToolOutcome } from '@inquest/contracts';
+import { Database, newId, type Sql } from '@inquest/db';
+import { mend } from '@inquest/redaction';
+import { Directory } from '@inquest/rpc';
+import type { Connection } from '../connections/connection';
+import type { Arguments } from '../toolbox/offered-tool';
+import { CALL_DEADLINE_MS } from '../toolbox/toolbox';
+import type { Ending } from './outcome';
+
+export interface Entry {
+  id: string;
+  status: string;
+  holder: string | null;
+  approvedByName: string | null;
+  outcome: ToolOutcome | null;
+  startedAt: Date;
+}
+
+type Step = Pick<Input<'callTool'>, 'diagnosticId' | 'stepId' | 'tool' | 'connectionId'>;
+
+/** The audit rows that make each step's call happen once. Every change is one conditional statement. */
+@Injectable()
+export class Ledger {
+  constructor(
+    private readonly db: Database,
+    private readonly directory: Directory,
+  ) {}
+
+  private get me(): string {
+    return this.directory.candidates('tools')[0]!.id;
+  }
+
+  /** The new row's id, or null if the step has one already. */
+  async start(step: Step, args: Arguments, connection: Connection | undefined, caller: Caller): Promise<string | null> {
+    const [row] = await this.db.query<{ id: string }>(
+      `INSERT INTO tool_audits (id, workspace_id, diagnostic_id, step_id, connection_id, connection_name, tool, arguments, user_id, holder, status)
+       VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, 'started') ON CONFLICT DO NOTHING RETURNING id`,
+      [
+        ...[newId(), caller.workspaceId, step.diagnosticId, step.stepId, connection?.id, connection?.name],
+        ...[mend(step.tool), JSON.stringify(args), caller.userId, this.me],
+      ],
+    );
+    return row?.id ?? null;
+  }
+
+  async read({ diagnosticId, stepId }: Step, { workspaceId }: Caller): Promise<Entry> {
+    const [entry] = await this.db.query<Entry>(
+      `SELECT id, status, holder, approved_by_name AS "approvedByName", outcome, started_at AS "startedAt"
+       FROM tool_audits WHERE diagnostic_id = $1 AND step_id = $2 AND workspace_id = $3`,
+      [diagnosticId, stepId, workspaceId],
+    );
+    return entry!;
+  }
+
+  /** Ask only about a step that this process is not running itself. */
+  async isAbandoned({ holder, startedAt }: Entry): Promise<boolean> {
+    if (!holder || holder === this.me || Date.now() - startedAt.getTime() > CALL_DEADLINE_MS + 30_000) return true;
+    if (this.directory.isAlive(holder)) return false;
+    // It may have started since this replica last looked.
+    await this.directory.refresh();
+    return !this.directory.isAlive(holder);
+  }
+
+  /** Takes a step that is abandoned or waiting. With a name, this consumes that person's approval. One caller wins. */
+  async take({ id, status, holder, approvedByName }: Entry, approver = approvedByName): Promise<boolean> {
+    const rows = await this.db.query(
+      `UPDATE tool_audits SET status = 'started', holder = $4, approved_by_name = $5, started_at = now()
+       WHERE id = $1 AND status = $2 AND holder IS NOT DISTINCT FROM $3 RETURNING id`,
+      [id, status, holder, this.me, approver],
+    );
+    return rows.length > 0;
+  }
+
+  async pause(tx: Sql, id: string, args: Arguments): Promise<boolean> {
+    const rows = await tx.query(
+      `UPDATE tool_audits SET status = 'needs_approval', holder = NULL, arguments = $3::jsonb
+       WHERE id = $1 AND status = 'started' AND holder = $2 RETURNING id`,
+      [id, this.me, JSON.stringify(args)],
+    );
+    return rows.length > 0;
+  }
+
+  /** False if the step was taken over or purged meanwhile, in which case nothing is stored. */
+  async finish({ status, outcome, result }: Ending): Promise<boolean> {
+    const rows = await this.db.query(
+      `WITH audit AS (
+         UPDATE tool_audits SET status = $3, outcome = $4, error = $5, duration_ms = $6, holder = NULL
+         WHERE id = $1 AND status = 'started' AND holder = $2 RETURNING workspace_id, diagnostic_id
+       ), result AS (
+         INSERT INTO tool_results (id, workspace_id, diagnostic_id, text, telemetry)
+         SELECT $7, workspace_id, diagnostic_id, $8, $9 FROM audit WHERE $7::text IS NOT NULL
+       )
+       SELECT 1 FROM audit`,
+      [
+        ...[outcome.auditId, this.me, status, JSON.stringify(outcome), 'error' in outcome ? outcome.error : null],
+        ...[outcome.durationMs, result?.id, result?.text, result?.telemetry],
+      ],
+    );
+    return rows.length > 0;
+  }
+}

@@ -1,0 +1,71 @@
+import { Injectable } from '@nestjs/common';
+import { found, InquestError, type Caller, type Scope } from '@inquest/contracts';
+import { Database, usableBy, type Connection as Row, type Prisma } from '@inquest/db';
+import { SecretBox } from '@inquest/runtime';
+import { mayEdit, type Access, type Connection } from './connection';
+
+/** Seals and opens connections. Nothing else sees their rows. */
+@Injectable()
+export class ConnectionStore {
+  constructor(
+    private readonly db: Database,
+    private readonly box: SecretBox,
+  ) {}
+
+  /** One sealed with another key opens with no address, so that it can still be listed, mended or deleted. */
+  open({ sealedAccess, ...row }: Row): Connection {
+    try {
+      return { ...row, access: this.box.open<Access>(sealedAccess) } as unknown as Connection;
+    } catch (error) {
+      const access = { endpoint: null, program: null, privileged: false, policies: [] };
+      return { ...row, access, healthError: (error as Error).message, healthSince: row.createdAt } as unknown as Connection;
+    }
+  }
+
+  async visible(caller: Caller, id: string): Promise<Connection> {
+    return this.open(found(await this.db.prisma.connection.findFirst({ where: { ...usableBy(caller), id } }), 'connection'));
+  }
+
+  async editable(caller: Caller, id: string): Promise<Connection> {
+    const connection = await this.visible(caller, id);
+    if (mayEdit(caller, connection)) return connection;
+    throw new InquestError('FORBIDDEN', "The workspace's connections need the permission connections:manage.");
+  }
+
+  /** Those that a run may use. It is SQL because every call starts with it. */
+  async usable({ workspaceId, userId }: Caller, { personal, allowedIds }: Scope): Promise<Connection[]> {
+    const rows = await this.db.query<Row>(
+      `SELECT id, workspace_id AS "workspaceId", owner_id AS "ownerId", name, kind, sealed_access AS "sealedAccess",
+              ui_url AS "uiUrl", settings, serves, limits, enabled, revision, health_error AS "healthError",
+              health_since AS "healthSince", created_at AS "createdAt"
+       FROM connections
+       WHERE workspace_id = $1 AND enabled AND (owner_id IS NULL OR owner_id = $2) AND ($3::text[] IS NULL OR id = ANY($3))
+       ORDER BY id`,
+      [workspaceId, personal ? userId : null, allowedIds],
+    );
+    return rows.map((row) => this.open(row));
+  }
+
+  async add(connections: Connection[]): Promise<void> {
+    await this.db.prisma.connection.createMany({ data: connections.map((connection) => this.seal(connection)) });
+  }
+
+  async save(connection: Connection): Promise<void> {
+    const { id, workspaceId, revision } = connection;
+    const data = { ...this.seal(connection), revision: revision + 1 };
+    const { count } = await this.db.prisma.connection.updateMany({ where: { id, workspaceId, revision }, data });
+    if (!count) throw new InquestError('CONFLICT', 'Someone else changed this connection just now. Reload it, and try again.');
+  }
+
+  /** Writes only a change, so that a busy connection's row is not a hot spot. */
+  async noteHealth(connection: Connection, healthError: string | null): Promise<void> {
+    if (connection.healthSince && connection.healthError === healthError) return;
+    const { id, workspaceId, revision } = connection;
+    const data = { healthError, healthSince: new Date() };
+    await this.db.prisma.connection.updateMany({ where: { id, workspaceId, revision }, data });
+  }
+
+  private seal({ access, settings, ...rest }: Connection): Prisma.ConnectionCreateManyInput {
+    return { ...rest, settings: settings as Prisma.InputJsonObject, sealedAccess: this.box.seal(access) };
+  }
+}

@@ -1,0 +1,104 @@
+import {
+  can,
+  type Caller,
+  type Connection as ConnectionReply,
+  type ConnectionLimits,
+  type Endpoint,
+  type Labels,
+} from '@inquest/contracts';
+import { iso, type Connection as Row } from '@inquest/db';
+import { kindsOf, secretsOf } from '@inquest/egress';
+import { isSecretName, redact } from '@inquest/redaction';
+
+export interface Program {
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+  inheritEnv: string[];
+}
+
+export interface ToolPolicy {
+  name: string;
+  access: 'off' | 'read' | 'write';
+  /** Of the definition that was reviewed. */
+  digest: string;
+  pinned: Record<string, unknown>;
+  logSource: boolean;
+}
+
+/** Exactly one of `endpoint` and `program` is set. */
+export interface Access {
+  endpoint: Endpoint | null;
+  program: Program | null;
+  /** An operator saved the address. */
+  privileged: boolean;
+  policies: ToolPolicy[];
+}
+
+export interface Connection extends Omit<Row, 'sealedAccess' | 'settings' | 'serves' | 'limits'> {
+  access: Access;
+  settings: Record<string, unknown>;
+  serves: Labels;
+  limits: ConnectionLimits;
+}
+
+const namedSecrets = (entries: [string, unknown][]): string[] =>
+  entries.flatMap(([name, value]) =>
+    typeof value === 'string' && (isSecretName(name) || /(?:key|auth|dsn)$/i.test(name)) ? [value] : [],
+  );
+
+/** Flags and their values, whether written `--token=x` or `--token x`. */
+const flagsOf = (args: string[]): [string, unknown][] =>
+  args.flatMap((arg, index) => {
+    const [, name, value] = /^(--?[\w-]+)(?:=(.*))?$/s.exec(arg) ?? [];
+    return name ? [[name, value ?? args[index + 1]]] : [];
+  });
+
+const passwordsIn = (texts: string[]): string[] =>
+  texts.flatMap((text) => (URL.canParse(text) && new URL(text).password) || []);
+
+/** All that the redactor must know to look for in what this connection returns. */
+export function secretsIn({ endpoint, program, policies }: Access): string[] {
+  return [
+    ...secretsOf(endpoint?.credentials),
+    ...namedSecrets([
+      ...(endpoint ? new URL(endpoint.url).searchParams : []),
+      ...Object.entries(program?.env ?? {}),
+      ...(program?.inheritEnv ?? []).map((name): [string, unknown] => [name, process.env[name]]),
+      ...flagsOf(program?.args ?? []),
+      ...policies.flatMap(({ pinned }) => Object.entries(pinned)),
+    ]),
+    ...passwordsIn([...Object.values(program?.env ?? {}), ...(program?.args ?? [])]),
+  ];
+}
+
+export function shownUrl({ endpoint }: Access): string | null {
+  return endpoint && redact(endpoint.url, namedSecrets([...new URL(endpoint.url).searchParams]));
+}
+
+export function shownArgs(access: Access): string[] {
+  const secrets = secretsIn(access);
+  return access.program?.args.map((arg) => redact(arg, secrets)) ?? [];
+}
+
+export function mayEdit(caller: Caller, { ownerId }: Pick<Connection, 'ownerId'>): boolean {
+  return can(caller, ownerId ? 'connections:write' : 'connections:manage');
+}
+
+export function present(connection: Connection, caller: Caller): ConnectionReply {
+  const { id, name, kind, uiUrl, settings, serves, limits, enabled, access, healthError, healthSince } = connection;
+  return {
+    ...{ id, name, kind, uiUrl, settings, serves, limits, enabled },
+    owner: connection.ownerId ? 'personal' : 'workspace',
+    url: shownUrl(access),
+    command: access.program && redact(access.program.command),
+    args: shownArgs(access),
+    envNames: Object.keys(access.program?.env ?? {}),
+    inheritEnv: access.program?.inheritEnv ?? [],
+    credentialKinds: kindsOf(access.endpoint?.credentials),
+    ca: access.endpoint?.ca ?? null,
+    health: healthSince && { ok: !healthError, error: healthError, since: iso(healthSince) },
+    editable: mayEdit(caller, connection),
+    createdAt: iso(connection.createdAt),
+  };
+}

@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import { connectionOperations, InquestError, invalidInput, type Input } from '@inquest/contracts';
+
+const scalars = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String));
+
+/** Hosts agree on most of this. They differ in what they call the address, and in how they spell `type`. */
+const entry = z.object({
+  command: z.string().optional(),
+  args: z.array(z.union([z.string(), z.number()]).transform(String)).optional(),
+  env: scalars.optional(),
+  url: z.string().optional(),
+  serverUrl: z.string().optional(),
+  httpUrl: z.string().optional(),
+  headers: scalars.optional(),
+  type: z.string().optional(),
+  transport: z.string().optional(),
+  disabled: z.boolean().optional(),
+});
+
+/** One entry of an `mcpServers` file, as the request that would create it. */
+export function fromMcpServer(name: string, given: unknown): Input<'createConnection'> {
+  const parsed = entry.safeParse(given);
+  if (!parsed.success) throw invalidInput(parsed.error);
+  const { command, args, env, url, serverUrl, httpUrl, headers, type, transport, disabled } = parsed.data;
+  const unfilled = /\$\{(?:env:|input:)?[\w-]+\}/.exec(JSON.stringify(parsed.data));
+  if (unfilled) throw new InquestError('INVALID_INPUT', `Inquest does not fill in ${unfilled[0]}. Put the value there.`);
+  const request = connectionOperations.createConnection.input.safeParse({
+    name,
+    kind: 'mcp',
+    enabled: !disabled,
+    settings: (type ?? transport)?.toLowerCase() === 'sse' ? { transport: 'sse' } : {},
+    // Launchers such as npx and uvx keep their caches under HOME.
+    ...(command
+      ? { command, args, env, inheritEnv: ['PATH', 'HOME'] }
+      : { url: url ?? serverUrl ?? httpUrl, credentials: headers && { headers } }),
+  });
+  if (!request.success) throw invalidInput(request.error);
+  return request.data;
+}

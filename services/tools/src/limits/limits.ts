@@ -1,0 +1,83 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import type { ConnectionLimits } from '@inquest/contracts';
+import { newId } from '@inquest/db';
+import type { Gate } from '@inquest/egress';
+import { Config, Redis } from '@inquest/runtime';
+import { Lane } from './lane';
+
+/** A dead replica's slots are free again after this long. */
+const LEASE_MS = 6000;
+const RETRY_MS = 25;
+
+/** Takes a slot and a turn, and returns 0, or else the milliseconds to wait. The rate is a GCRA with a second's burst. */
+const ACQUIRE = `
+local clock = redis.call('TIME')
+local now = clock[1] * 1000 + clock[2] / 1000
+redis.call('ZREMRANGEBYSCORE', KEYS[1], 0, now)
+if not redis.call('ZSCORE', KEYS[1], ARGV[1]) then
+  if redis.call('ZCARD', KEYS[1]) >= tonumber(ARGV[2]) then return ${RETRY_MS} end
+  local interval = tonumber(ARGV[3])
+  local due = math.max(tonumber(redis.call('GET', KEYS[2]) or 0), now)
+  local wait = due - now - math.max(1000 - interval, 0)
+  if wait > 0 then return math.ceil(wait) end
+  redis.call('SET', KEYS[2], string.format('%.3f', due + interval), 'PX', 60000)
+end
+redis.call('ZADD', KEYS[1], now + ${LEASE_MS}, ARGV[1])
+redis.call('PEXPIRE', KEYS[1], ${LEASE_MS})
+return 0`;
+
+/** A request's turn did not come before its call's deadline. Nothing was sent. */
+export class Overloaded extends Error {
+  constructor({ concurrency, perSecond }: ConnectionLimits) {
+    super(`The connection stayed at its limits (${concurrency} requests at once, ${perSecond} a second) until the deadline.`);
+  }
+}
+
+/** Holds each connection to its limits across replicas. While Redis is away, each replica holds them by itself. */
+@Injectable()
+export class Limits {
+  private readonly lanes = new Map<string, Lane>();
+
+  constructor(
+    private readonly redis: Redis,
+    private readonly config: Config,
+  ) {}
+
+  gate({ id, limits }: { id: string; limits: ConnectionLimits }, signal: AbortSignal): Gate {
+    return async (request) => {
+      const lane = this.lanes.get(id) ?? new Lane();
+      this.lanes.set(id, lane);
+      const overloaded = (): never => {
+        throw new Overloaded(limits);
+      };
+      // Queueing here first keeps the order, and means that at most `concurrency` requests ask Redis.
+      await lane.enter(limits.concurrency, signal).catch(overloaded);
+      try {
+        const release = await this.lease(id, limits, lane, signal).catch(overloaded);
+        return await request().finally(release);
+      } finally {
+        lane.leave();
+        if (lane.idle) this.lanes.delete(id);
+      }
+    };
+  }
+
+  private async lease(id: string, limits: ConnectionLimits, lane: Lane, signal: AbortSignal): Promise<() => void> {
+    const { client } = this.redis;
+    const token = newId();
+    const slots = this.config.redisKey(`limits:{${id}}:slots`);
+    const interval = 1000 / limits.perSecond;
+    const acquire = (): Promise<number | null> =>
+      client.eval(ACQUIRE, 2, slots, `${slots}:due`, token, limits.concurrency, interval).then(Number, () => null);
+
+    let wait: number | null;
+    while ((wait = await acquire())) await sleep(wait, undefined, { signal });
+    if (wait === null) await sleep(lane.reserveTurn(interval), undefined, { signal });
+    const renewing = setInterval(() => void acquire(), LEASE_MS / 3);
+    return () => {
+      clearInterval(renewing);
+      client.zrem(slots, token).catch(() => undefined);
+    };
+  }
+}

@@ -1,0 +1,92 @@
+import { mend, redact } from '@inquest/redaction';
+
+/** The useful fields of a log record. All others are dropped before anything is stored. */
+export interface LogLine {
+  time: number;
+  message: string;
+  level?: string;
+  service?: string;
+  host?: string;
+  event?: string;
+  latency?: string;
+  exception?: string;
+  requestId?: string;
+  pod?: string;
+  namespace?: string;
+  traceId?: string;
+}
+
+/** What the common shippers and loggers call each field, best first, in lower case and without punctuation. */
+const NAMES = {
+  time: ['time', 'timestamp', 'ts', 'datetime', 'date'],
+  message: ['message', 'msg', 'body', 'log', 'content', 'line', 'text'],
+  level: ['level', 'loglevel', 'severitytext', 'severity', 'levelname', 'lvl', 'detectedlevel'],
+  service: ['service', 'servicename', 'resourceservicename', 'app', 'application', 'kuberneteslabelsapp', 'kubernetescontainername', 'containername', 'container'],
+  host: ['host', 'hostname', 'nodename', 'kuberneteshost', 'source'],
+  event: ['event', 'eventaction', 'eventname', 'action'],
+  latency: ['latency', 'latencyms', 'durationms', 'duration', 'elapsed', 'elapsedms', 'responsetime', 'requesttime'],
+  exception: ['exception', 'exceptionmessage', 'errormessage', 'errmessage', 'error', 'err', 'stacktrace', 'excinfo'],
+  requestId: ['requestid', 'reqid', 'httprequestid', 'xrequestid', 'correlationid'],
+  pod: ['pod', 'podname', 'kubernetespodname', 'k8spodname'],
+  namespace: ['namespace', 'kubernetesnamespace', 'kubernetesnamespacename', 'k8snamespacename'],
+  traceId: ['traceid'],
+} satisfies Record<keyof LogLine, string[]>;
+
+/** pino and bunyan write levels as 10 to 60. */
+const NUMBERED_LEVELS: Record<string, string> = { 10: 'trace', 20: 'debug', 30: 'info', 40: 'warn', 50: 'error', 60: 'fatal' };
+const LEVEL_IN_TEXT = /\b(?:level|lvl)="?([a-zA-Z]+)|\b(DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL)\b/;
+const MAX_DEPTH = 4;
+const MAX_FIELD = 1000;
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function flatten(value: unknown, prefix: string, depth: number, into: Map<string, string>): Map<string, string> {
+  if (typeof value === 'string' || typeof value === 'number') {
+    if (value !== '') into.set(prefix, String(value));
+  } else if (value && typeof value === 'object' && depth < MAX_DEPTH) {
+    for (const [key, item] of Object.entries(value))
+      flatten(item, prefix + key.toLowerCase().replace(/[^a-z0-9]/g, ''), depth + 1, into);
+  }
+  return into;
+}
+
+/** Milliseconds, from a date or from a count since the epoch in any unit from seconds to nanoseconds. */
+export function toMilliseconds(text = ''): number {
+  if (!/^\d+(?:\.\d+)?$/.test(text)) return Date.parse(text);
+  let time = Number(text) * 1000;
+  while (time > 1e13) time /= 1000;
+  return Math.floor(time);
+}
+
+/** Redacts first, since half of a secret is no longer recognised. */
+const shorten = (text: string): string =>
+  text.length > MAX_FIELD ? `${mend(redact(text.slice(0, 20 * MAX_FIELD)).slice(0, MAX_FIELD))}…` : text;
+
+/** Null for a record with no time, or nothing to read. What the store itself says of it, in `known`, comes first. */
+export function toLogLine(record: unknown, known: Partial<LogLine> = {}): LogLine | null {
+  const fields = flatten(record, '', 0, new Map());
+  // Shippers wrap a program's own JSON in a string.
+  const wrapper = NAMES.message.find((name) => fields.get(name)?.startsWith('{'));
+  const inner = wrapper && parseJson(fields.get(wrapper)!);
+  if (wrapper && inner) {
+    const own = flatten(inner, '', 0, new Map());
+    if (NAMES.message.some((name) => own.has(name))) fields.delete(wrapper);
+    for (const [name, value] of own) fields.set(name, value);
+  }
+  const found = Object.entries(NAMES).flatMap(([field, names]) => {
+    const name = names.find((each) => fields.has(each));
+    return name ? [[field, shorten(fields.get(name)!) + (field === 'latency' && name.endsWith('ms') ? ' ms' : '')]] : [];
+  });
+  const read = Object.fromEntries(found) as Partial<Record<keyof LogLine, string>>;
+  const time = known.time ?? toMilliseconds(read.time);
+  const message = read.message ?? read.exception ?? read.event;
+  if (!message || !(time > 0 && time < 1e13)) return null;
+  const level = read.level && read.level !== 'unknown' ? read.level : LEVEL_IN_TEXT.exec(message.slice(0, 200))?.slice(1).find(Boolean);
+  return { ...read, ...known, time, message, level: level && (NUMBERED_LEVELS[level] ?? level.toLowerCase()) };
+}

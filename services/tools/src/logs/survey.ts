@@ -1,0 +1,155 @@
+import type { LogRecord, MetricSeries, Telemetry } from '@inquest/analysis';
+import type { Subject } from '@inquest/contracts';
+import type { Provenance, ToolResult } from '../connectors/connector';
+import { windowOf, type Range, type Window } from '../connectors/window';
+import type { LogLine } from './line';
+import { inWords, NO_LOGS, summarise, type Total } from './summary';
+
+export const ERROR_WORDS = ['error', 'exception', 'fatal', 'panic', 'critical'];
+export const WARNING_WORDS = ['warn', 'warning'];
+
+export interface LogFilter {
+  /** None means all. */
+  services: string[];
+  words: string[];
+}
+
+export interface Lines {
+  lines: LogLine[];
+  /** Nothing in the range was left out. */
+  whole: boolean;
+}
+
+/** Lines counted on the server. Each time is the end of its bucket, and an empty bucket may be missing. */
+export interface Counts {
+  service: string;
+  buckets: [time: number, count: number][];
+}
+
+/** What a log store must do for a plan with no model to use it. */
+export interface LogStore {
+  /** The earliest lines of the range. */
+  fetch(filter: LogFilter, range: Range): Promise<Lines>;
+  provenance(filter: LogFilter, range: Range): Provenance;
+  /** One of these two, where the store can count. */
+  histogram?(filter: LogFilter, range: Range, step: number): Promise<Counts[]>;
+  count?(filter: LogFilter, range: Range): Promise<number | null>;
+}
+
+/** Examples cost three queries a service. */
+const MAX_SERVICES = 5;
+const BUCKETS = 120;
+const ERROR_LEVEL = /^(?:err|fatal|crit|severe|panic|emerg|alert)/;
+
+interface Sample {
+  baseline: Lines;
+  recent: Lines[];
+}
+
+async function sample(store: LogStore, filter: LogFilter, { from, quietUntil, pivot, to }: Window): Promise<Sample> {
+  const fetch = (start: number, end: number): Promise<Lines> =>
+    end > start ? store.fetch(filter, { from: start, to: end }) : Promise.resolve({ lines: [], whole: true });
+  const [baseline, ...recent] = await Promise.all([fetch(from, quietUntil), fetch(quietUntil, pivot), fetch(pivot, to)]);
+  return { baseline, recent };
+}
+
+const linesOf = (parts: Lines[]): LogLine[] => parts.flatMap(({ lines }) => lines);
+
+function toRecords(lines: LogLine[]): LogRecord[] {
+  return lines.flatMap(({ time, service, pod, namespace, traceId, level = 'error', message, exception }) => {
+    // The engine takes other lines for a measure of activity, which a search for errors does not give.
+    if (!service || !ERROR_LEVEL.test(level)) return [];
+    const text = exception && exception !== message ? `${message} ${exception}` : message;
+    return [{ time, service, pod, namespace, traceId, level, message: text }];
+  });
+}
+
+/** A whole baseline shows that an error is new however many follow it. Without one, errors are only shown to be there. */
+function logTelemetry(samples: Sample[]): Telemetry {
+  const sound = samples.filter(({ baseline }) => baseline.whole);
+  const used = sound.length ? sound : samples;
+  const logs = toRecords(used.flatMap(({ baseline, recent }) => linesOf([baseline, ...recent])));
+  return sound.length ? { logs } : { logs, truncated: ['logs'] };
+}
+
+function toSeries({ service, buckets }: Counts, { from, to }: Range, step: number): MetricSeries {
+  const counts = new Map(buckets.map(([time, count]) => [Math.round(time / step), count]));
+  const first = Math.ceil(from / step) + 1;
+  // Only whole buckets, since a part of one would read as a fall.
+  const slots = Array.from({ length: Math.max(0, Math.floor(to / step) - first + 1) }, (_, index) => first + index);
+  return {
+    name: 'log_errors:rate',
+    labels: { service },
+    type: 'gauge',
+    unit: 'per_second',
+    times: slots.map((slot) => slot * step),
+    values: slots.map((slot) => ((counts.get(slot) ?? 0) * 1000) / step),
+  };
+}
+
+interface Tally extends Counts {
+  before: number;
+  after: number;
+}
+
+/** The services whose lines rose most first. */
+function tally(counts: Counts[], { from, pivot, to }: Window): Tally[] {
+  const sum = (buckets: Counts['buckets']): number => buckets.reduce((total, [, count]) => total + count, 0);
+  const rise = ({ before, after }: Tally): number => (after + 1) / ((before * (to - pivot)) / Math.max(1, pivot - from) + 1);
+  return counts
+    .map((each) => {
+      const before = sum(each.buckets.filter(([time]) => time <= pivot));
+      return { ...each, before, after: sum(each.buckets) - before };
+    })
+    .sort((a, b) => rise(b) - rise(a));
+}
+
+async function totalOf(store: LogStore, filter: LogFilter, range: Range, parts: Lines[]): Promise<Total> {
+  const count = linesOf(parts).length;
+  if (parts.every(({ whole }) => whole)) return { count, exact: true };
+  const counted = await store.count?.(filter, range);
+  return counted == null ? { count, exact: false } : { count: counted, exact: true };
+}
+
+/** Errors before and after the onset: everywhere at first, and with warnings for the suspects once there are some. */
+export async function surveyLogs(store: LogStore, subject: Subject): Promise<ToolResult> {
+  const services = subject.suspects.filter(({ kind }) => kind === 'service').map(({ name }) => name);
+  const filter = { services, words: services.length ? [...ERROR_WORDS, ...WARNING_WORDS] : ERROR_WORDS };
+  const exact = windowOf(subject);
+  const step = Math.max(5, Math.ceil((exact.to - exact.from) / BUCKETS / 1000)) * 1000;
+  // Buckets lie on multiples of the step, so counts are true only between such multiples.
+  const floor = (time: number): number => Math.floor(time / step) * step;
+  const window = store.histogram ? { ...exact, from: floor(exact.from), quietUntil: floor(exact.quietUntil), pivot: floor(exact.pivot) } : exact;
+  const provenance = store.provenance(filter, window);
+
+  const tallies = store.histogram && tally(await store.histogram(filter, window, step), window);
+  const named = tallies?.flatMap(({ service }) => service || []).slice(0, MAX_SERVICES) ?? services;
+  const filters = named.length ? named.map((service) => ({ ...filter, services: [service] })) : [filter];
+  const samples = tallies?.length === 0 ? [] : await Promise.all(filters.map((each) => sample(store, each, window)));
+  const recent = linesOf(samples.flatMap((each) => each.recent));
+  const shown = recent.length ? recent : linesOf(samples.map(({ baseline }) => baseline));
+  if (!shown.length) return { ...provenance, status: 'empty', note: NO_LOGS };
+
+  const { from, pivot, to } = window;
+  const [before, after] = tallies
+    ? (['before', 'after'] as const).map((side) => ({ count: tallies.reduce((sum, each) => sum + each[side], 0), exact: true }))
+    : await Promise.all([
+        totalOf(store, filter, { from, to: pivot }, samples.flatMap((each) => [each.baseline, each.recent[0]!])),
+        totalOf(store, filter, { from: pivot, to }, samples.map((each) => each.recent[1]!)),
+      ]);
+  const byService = tallies?.slice(0, MAX_SERVICES).map((each) => `${each.service || 'no service'} ${each.before} → ${each.after}`);
+  const heading = [
+    `${services.length ? 'Errors and warnings' : 'Errors'}: ${inWords(before!)} before ${new Date(pivot).toISOString()}, ${inWords(after!)} since`,
+    byService ? ` (${byService.join(', ')}).` : '.',
+  ].join('');
+  // The closer look counts warnings too, so only the opening one is a rate of errors.
+  const counted = services.length ? [] : (tallies ?? []).filter(({ service }) => service);
+  const metrics = counted.map((each) => ({ ...toSeries(each, window, step), query: provenance.query, link: provenance.link }));
+  return {
+    ...provenance,
+    status: 'ok',
+    ...summarise(heading, shown),
+    telemetry: { ...logTelemetry(samples), ...(metrics.length > 0 && { metrics }) },
+    truncated: samples.some((each) => [each.baseline, ...each.recent].some(({ whole }) => !whole)),
+  };
+}

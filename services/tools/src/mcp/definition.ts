@@ -1,0 +1,36 @@
+import { createHash } from 'node:crypto';
+import { createContext, Script } from 'node:vm';
+import type { Tool } from '@modelcontextprotocol/client';
+import { CfWorkerJsonSchemaValidator } from '@modelcontextprotocol/client/validators/cf-worker';
+import type { Definition } from './server';
+
+const VALIDATION_MS = 250;
+const sandbox = createContext({});
+const callWork = new Script('work()');
+
+/** A server's own patterns and references could otherwise hold the event loop for ever. */
+function withinTime<Result>(work: () => Result): Result {
+  sandbox.work = work;
+  return callWork.runInContext(sandbox, { timeout: VALIDATION_MS }) as Result;
+}
+
+const sortKeys = (_key: string, value: unknown): unknown =>
+  value && typeof value === 'object' && !Array.isArray(value)
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
+
+export function toDefinition(tool: Tool): Definition {
+  const { name, title, description, inputSchema, outputSchema, annotations } = tool;
+  const canonical = JSON.stringify({ name, title, description, inputSchema, outputSchema, annotations }, sortKeys);
+  const mayBeSlow = /"(?:pattern|format|\$\w*[rR]ef)/.test(canonical);
+  let validate: ((args: unknown) => { errorMessage?: string | undefined }) | undefined;
+  return {
+    tool,
+    digest: createHash('sha256').update(canonical).digest('hex'),
+    faultIn(args) {
+      // The validator marks the schema that it is given.
+      validate ??= new CfWorkerJsonSchemaValidator().getValidator(structuredClone(inputSchema) as never);
+      return (mayBeSlow ? withinTime(() => validate!(args)) : validate(args)).errorMessage ?? null;
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import type { Tool } from '@modelcontextprotocol/client';
+import type { Range } from '../connectors/window';
+import type { Arguments } from '../toolbox/offered-tool';
+
+/** What servers call the arguments that Inquest fills in. */
+const ROLES = {
+  from: /^(?:from|start|since|begin)_?(?:time|timestamp|date|ms|rfc3339)?$/i,
+  to: /^(?:to|end|until)_?(?:time|timestamp|date|ms|rfc3339)?$/i,
+  query: /^(?:q|query|query_?string|search|keywords?|filter|filter_?pattern|pattern)$/i,
+  limit: /^(?:limit|size|max_?(?:results|lines))$/i,
+};
+type Role = keyof typeof ROLES;
+
+export const MAX_LIMIT = 100;
+
+const namesOf = (tool: Tool): string[] => Object.keys(tool.inputSchema.properties ?? {});
+export const nameFor = (tool: Tool, role: Role): string | undefined => namesOf(tool).find((name) => ROLES[role].test(name));
+
+export function isClsSearch(tool: Tool): boolean {
+  return tool.name === 'SearchLog' && ['Region', 'TopicId', 'From', 'To', 'Query'].every((name) => namesOf(tool).includes(name));
+}
+
+/** Why Inquest could not call this tool by itself, or null. */
+export function logSourceFault(tool: Tool, pinned: Arguments): string | null {
+  if (!nameFor(tool, 'from') || !nameFor(tool, 'to')) return 'a log source needs arguments for its start and its end, such as from and to.';
+  // CLS's region and topic may also come from each alert.
+  const filled = [...(Object.keys(ROLES) as Role[]).map((role) => nameFor(tool, role)), ...(isClsSearch(tool) ? ['Region', 'TopicId'] : [])];
+  const missing = (tool.inputSchema.required ?? []).filter((name) => !filled.includes(name) && !Object.hasOwn(pinned, name));
+  return missing.length ? `pin ${missing.join(' and ')}, which a log source cannot fill in.` : null;
+}
+
+function timeFor(schema: unknown, time: number): string | number {
+  const { type, description = '' } = schema as { type?: string; description?: string };
+  if (type === 'string') return new Date(time).toISOString();
+  return /\bseconds\b/i.test(description) && !/milli|\bms\b|毫秒/i.test(description) ? Math.floor(time / 1000) : time;
+}
+
+/** A search's arguments, by the tool's own names. The window is never pinned. */
+export function logArguments(tool: Tool, pinned: Arguments, query: string, range: Range, limit: number): Arguments {
+  const properties = tool.inputSchema.properties ?? {};
+  const [from, to] = [nameFor(tool, 'from')!, nameFor(tool, 'to')!];
+  const [queryName, limitName] = [nameFor(tool, 'query'), nameFor(tool, 'limit')];
+  return {
+    ...(queryName && { [queryName]: query }),
+    ...pinned,
+    ...(limitName && { [limitName]: limit }),
+    [from]: timeFor(properties[from], range.from),
+    [to]: timeFor(properties[to], range.to - 1),
+  };
+}
+
+/** The most that one search asks for: 100, or less if the tool or a pin says so. */
+export function limitOf(tool: Tool, pinned: Arguments): number {
+  const name = nameFor(tool, 'limit') ?? '';
+  const { maximum } = (tool.inputSchema.properties?.[name] ?? {}) as { maximum?: number };
+  return Math.max(1, Math.min(MAX_LIMIT, maximum ?? MAX_LIMIT, Number(pinned[name]) || MAX_LIMIT));
+}

@@ -1,0 +1,39 @@
+import type { CallToolResult } from '@modelcontextprotocol/client';
+import { parseJson, toLogLine, type LogLine } from '../logs/line';
+import { textsOf } from './result';
+
+const LIST_NAME = /^(?:response|results?|logs|items|records|entries|events|hits|data)$/i;
+const DATED_LINE = /^\[?(\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:?\d\d))\]?\s+(.+)/;
+
+function listIn(value: unknown, depth = 0): unknown[] {
+  if (Array.isArray(value)) return value;
+  if (!value || typeof value !== 'object') return [];
+  const list = Object.entries(value).find(([name, item]) => LIST_NAME.test(name) && typeof item === 'object');
+  return list && depth < 3 ? listIn(list[1], depth + 1) : [value];
+}
+
+function fromText(text: string): unknown {
+  const [, time, message] = DATED_LINE.exec(text) ?? [];
+  return time ? { time, message } : parseJson(text);
+}
+
+/** The records in a reply: a JSON list, perhaps in an envelope, or one record to a line. */
+export function recordsIn(result: CallToolResult): unknown[] {
+  const structured = listIn(result.structuredContent);
+  if (structured.some(lineOf)) return structured;
+  return textsOf(result).flatMap((text) => {
+    const json = parseJson(text);
+    return json === undefined ? text.split(/\r?\n/).filter(Boolean) : listIn(json);
+  });
+}
+
+export function lineOf(given: unknown): LogLine | null {
+  const record = typeof given === 'string' ? fromText(given) : given;
+  const { Time, Source, HostName, LogJson } = Object(record) as Record<string, unknown>;
+  if (typeof LogJson !== 'string' || typeof Time !== 'number') return toLogLine(record);
+  // CLS keeps the program's own fields as a string of JSON.
+  const fields = Object(parseJson(LogJson)) as Record<string, unknown>;
+  const known = { time: Time };
+  const outer = { source: HostName || Source, ...Object(fields.__TAG__) };
+  return toLogLine({ ...outer, ...fields }, known) ?? toLogLine({ ...outer, ...fields, text: LogJson }, known);
+}

@@ -1,0 +1,51 @@
+import { isDeepStrictEqual } from 'node:util';
+import { InquestError, type ConnectionTool, type ToolReview } from '@inquest/contracts';
+import { redactDeep } from '@inquest/redaction';
+import type { ToolPolicy } from '../connections/connection';
+import { isClsSearch, logSourceFault } from './log-arguments';
+import type { Definition } from './server';
+
+/** The policy in force: none for a tool that is new, or has changed since its review. */
+export function policyFor({ tool, digest }: Definition, policies: ToolPolicy[]): ToolPolicy | undefined {
+  return policies.find((policy) => policy.name === tool.name && policy.digest === digest);
+}
+
+export function describeTool(definition: Definition, policies: ToolPolicy[], secrets: string[]): ConnectionTool {
+  const { name, description = '', inputSchema, annotations } = definition.tool;
+  const last = policies.find((policy) => policy.name === name);
+  const current = policyFor(definition, policies);
+  return {
+    name,
+    ...redactDeep({ description, inputSchema, pinned: last?.pinned ?? {} }, secrets),
+    access: current?.access ?? 'off',
+    review: current ? 'reviewed' : last ? 'changed' : 'new',
+    readOnlyHint: annotations?.readOnlyHint === true,
+    digest: definition.digest,
+    logSource: last?.logSource ?? isClsSearch(definition.tool),
+  };
+}
+
+export function reviewed(review: ToolReview, definition: Definition | undefined, last: ToolPolicy | undefined, secrets: string[]): ToolPolicy {
+  const { name, access } = review;
+  const refuse = (reason: string): never => {
+    throw new InquestError('INVALID_INPUT', `${name}: ${reason}`);
+  };
+  if (!definition) return refuse('the server has no such tool.');
+  const { tool, digest } = definition;
+  if (review.digest && review.digest !== digest)
+    throw new InquestError('CONFLICT', `${name} has changed since you read it. Read it again.`);
+
+  const shown = redactDeep(last?.pinned ?? {}, secrets);
+  const pinned = Object.fromEntries(
+    Object.entries(review.pinned ?? shown).map(([key, value]) => [key, isDeepStrictEqual(value, shown[key]) ? last!.pinned[key] : value]),
+  );
+  // Only as a log source is CLS's search kept from a model's choice of region, topic and window.
+  const logSource = isClsSearch(tool) || (review.logSource ?? last?.logSource ?? false);
+  if (access !== 'off') {
+    const unknown = Object.keys(pinned).find((key) => !Object.hasOwn(tool.inputSchema.properties ?? {}, key));
+    if (unknown) refuse(`it has no argument ${unknown} to pin.`);
+    const fault = logSource && (access === 'write' ? 'a log source must be read-only.' : logSourceFault(tool, pinned));
+    if (fault) refuse(fault);
+  }
+  return { name, access, digest, pinned, logSource };
+}

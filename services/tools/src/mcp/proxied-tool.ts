@@ -1,0 +1,38 @@
+import type { ToolPolicy } from '../connections/connection';
+import type { Arguments, OfferedTool } from '../toolbox/offered-tool';
+import { toToolResult } from './result';
+import type { Definition, McpServer } from './server';
+
+export function requireValid(definition: Definition, args: Arguments): Arguments {
+  const fault = definition.faultIn(args);
+  if (fault) throw new Error(`Wrong arguments for ${definition.tool.name}: ${fault}`);
+  return args;
+}
+
+/** A server's tool as it is, less its pinned arguments. */
+export function proxiedTool(definition: Definition, { access, pinned }: ToolPolicy, server: McpServer): OfferedTool {
+  const { name, description = '', inputSchema } = definition.tool;
+  const allowed = access === 'write' ? 'write' : 'read';
+  const isFree = (argument: string): boolean => !Object.hasOwn(pinned, argument);
+  return {
+    name,
+    description,
+    access: allowed,
+    stages: [],
+    inputSchema: () => ({
+      ...inputSchema,
+      properties: Object.fromEntries(Object.entries(inputSchema.properties ?? {}).filter(([argument]) => isFree(argument))),
+      required: (inputSchema.required ?? []).filter(isFree),
+    }),
+    prepare(given) {
+      const args = requireValid(definition, { ...given, ...pinned });
+      return {
+        arguments: args,
+        run: async (_subject, signal) => ({
+          ...toToolResult(await server.call(definition, args, allowed, signal)),
+          query: `${name} ${JSON.stringify(args)}`,
+        }),
+      };
+    },
+  };
+}

@@ -1,0 +1,28 @@
+import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
+import type { Arguments } from '../toolbox/offered-tool';
+
+export interface Definition {
+  tool: Tool;
+  /** Changes with anything that a reviewer or a model reads. */
+  digest: string;
+  /** What is wrong with these arguments, or null. */
+  faultIn(args: Arguments): string | null;
+}
+
+/** An MCP server, as one connection reaches it. */
+export interface McpServer {
+  definitions(fresh: boolean): Promise<Definition[]>;
+  /** Only a `read` is ever sent twice. */
+  call(definition: Definition, args: Arguments, access: 'read' | 'write', signal: AbortSignal): Promise<CallToolResult>;
+}
+
+/** The server could not be reached, or stopped answering. A write may or may not have run. */
+export class ServerLost extends Error {
+  constructor(
+    message: string,
+    /** It neither hung nor flooded, so it may only have restarted. */
+    readonly maybeStale: boolean,
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,52 @@
+import { SSEClientTransport, StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client';
+import { DEFAULT_INHERITED_ENV_VARS, StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import type { Fetch } from '@inquest/egress';
+import type { Program } from '../connections/connection';
+
+export const MAX_MESSAGE_BYTES = 8 * 1024 * 1024;
+const KEPT_STDERR = 4000;
+
+export function stdioTransport({ command, args, env, inheritEnv }: Program, onStderr: (tail: string) => void): Transport {
+  // The SDK adds variables of its own choosing, unless they are named with no value.
+  const withheld = DEFAULT_INHERITED_ENV_VARS.map((name) => [name, undefined]);
+  const inherited = inheritEnv.map((name) => [name, process.env[name]]);
+  const transport = new StdioClientTransport({
+    command,
+    args,
+    env: { ...Object.fromEntries([...withheld, ...inherited]), ...env },
+    stderr: 'pipe',
+    maxBufferSize: MAX_MESSAGE_BYTES,
+  });
+  let tail = '';
+  transport.stderr?.on('data', (chunk: Buffer) => onStderr((tail = (tail + chunk.toString()).slice(-KEPT_STDERR))));
+  return transport;
+}
+
+/** Caps each reply. A GET is a stream that lives as long as the session, so there the cap is on each event. */
+function capped(fetch: Fetch, onFlood: () => void): Fetch {
+  return async (input, init) => {
+    const response = await fetch(input, init);
+    if (!response.body) return response;
+    const lasting = (init?.method ?? 'GET') === 'GET';
+    const reader = (response.body as ReadableStream<Uint8Array>).getReader();
+    let size = 0;
+    const body = new ReadableStream<Uint8Array>({
+      async pull(controller) {
+        const { value } = await reader.read();
+        if (!value) return controller.close();
+        size = lasting && /\n\r?\n/.test(Buffer.from(value).toString('latin1')) ? 0 : size + value.length;
+        if (size <= MAX_MESSAGE_BYTES) return controller.enqueue(value);
+        onFlood();
+        controller.close();
+        await reader.cancel();
+      },
+      cancel: (reason) => reader.cancel(reason),
+    });
+    return new Response(body, { status: response.status, statusText: response.statusText, headers: response.headers });
+  };
+}
+
+export function httpTransport(kind: 'http' | 'sse', url: string, fetch: Fetch, onFlood: () => void): Transport {
+  const options = { fetch: capped(fetch, onFlood) };
+  return kind === 'sse' ? new SSEClientTransport(new URL(url), options) : new StreamableHTTPClientTransport(new URL(url), options);
+}

@@ -1,0 +1,47 @@
+import { Injectable } from '@nestjs/common';
+import type { AvailableTool, Input, Output } from '@inquest/contracts';
+import { redactDeep, scrubError } from '@inquest/redaction';
+import { Handles, type CallContext } from '@inquest/rpc';
+import { secretsIn, type Connection } from '../connections/connection';
+import { ConnectionStore } from '../connections/connection-store';
+import { serving } from '../connections/serves';
+import { withDeadline } from './offered-tool';
+import { Toolbox } from './toolbox';
+
+/** Every plan waits for this, so a hung server gets less than its connection's deadline. It may answer the next plan. */
+const DISCOVERY_DEADLINE_MS = 10_000;
+
+@Injectable()
+export class DiscoveryService {
+  constructor(
+    private readonly store: ConnectionStore,
+    private readonly toolbox: Toolbox,
+  ) {}
+
+  @Handles('discoverTools')
+  async discover({ scope, alertLabels }: Input<'discoverTools'>, { caller }: CallContext): Promise<Output<'discoverTools'>> {
+    const failures: Output<'discoverTools'>['failures'] = [];
+    const lists = serving(await this.store.usable(caller, scope), alertLabels).map((connection) =>
+      this.toolsOf(connection).catch(async (cause: unknown) => {
+        const error = scrubError(cause, secretsIn(connection.access));
+        failures.push({ connectionId: connection.id, connectionName: connection.name, error });
+        await this.store.noteHealth(connection, error);
+        return [];
+      }),
+    );
+    const tools = (await Promise.all(lists)).flat();
+    return { tools, failures: failures.sort((a, b) => a.connectionId.localeCompare(b.connectionId)) };
+  }
+
+  private async toolsOf(connection: Connection): Promise<AvailableTool[]> {
+    const secrets = secretsIn(connection.access);
+    const tools = await withDeadline(DISCOVERY_DEADLINE_MS, () => this.toolbox.offered(connection));
+    return tools.map(({ name, description, inputSchema, access, stages }) => ({
+      connectionId: connection.id,
+      connectionName: connection.name,
+      connectionKind: connection.kind,
+      ...{ name, access, stages },
+      ...redactDeep({ description, inputSchema: inputSchema() }, secrets),
+    }));
+  }
+}

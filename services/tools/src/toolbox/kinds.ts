@@ -1,0 +1,18 @@
+import type { z } from 'zod';
+import { InquestError } from '@inquest/contracts';
+import { connectors } from '../connectors';
+import type { Connector } from '../connectors/connector';
+import { mcpKinds, type McpKind } from '../mcp/kinds';
+
+export type Kind = { settings: z.ZodType } & ({ mcp: true; proxy: McpKind } | { mcp: false; connector: Connector });
+
+export const kindNames = (): string[] => [...Object.keys(connectors), ...Object.keys(mcpKinds)];
+
+export async function loadKind(name: string): Promise<Kind> {
+  if (!kindNames().includes(name))
+    throw new InquestError('INVALID_INPUT', `kind: must be one of ${kindNames().join(', ')}.`);
+  const proxy = mcpKinds[name];
+  if (proxy) return { mcp: true, proxy, settings: proxy.settings };
+  const connector = await connectors[name]!();
+  return { mcp: false, connector, settings: connector.settings };
+}

@@ -1,0 +1,66 @@
+import { setMaxListeners } from 'node:events';
+import { z } from 'zod';
+import { invalidInput, type AvailableTool, type Subject } from '@inquest/contracts';
+import type { Tool, ToolResult } from '../connectors/connector';
+
+export type Arguments = Record<string, unknown>;
+
+/** A call whose arguments are valid. */
+export interface PreparedCall {
+  /** With the pinned ones. */
+  arguments: Arguments;
+  run(subject: Subject, signal: AbortSignal): Promise<ToolResult>;
+}
+
+/** A tool that a run may call, whatever kind of connection it comes from. */
+export interface OfferedTool extends Pick<AvailableTool, 'name' | 'description' | 'access' | 'stages'> {
+  inputSchema(): AvailableTool['inputSchema'];
+  /** Throws an error that says which argument is wrong. */
+  prepare(args: Arguments): PreparedCall;
+}
+
+/** Offers a tool that Inquest itself defines. */
+export function offer(
+  name: string,
+  tool: Omit<Tool<never>, 'run'>,
+  run: (args: unknown, subject: Subject, signal: AbortSignal) => Promise<ToolResult>,
+): OfferedTool {
+  return {
+    name,
+    description: tool.description,
+    access: 'read',
+    stages: tool.stages ?? [],
+    inputSchema() {
+      const { $schema, ...schema } = z.toJSONSchema(tool.arguments, { io: 'input' });
+      return schema;
+    },
+    prepare(args) {
+      const parsed = tool.arguments.safeParse(args);
+      if (!parsed.success) throw new Error(`Wrong arguments for ${name}: ${invalidInput(parsed.error).message}`);
+      return { arguments: args, run: (subject, signal) => run(parsed.data, subject, signal) };
+    },
+  };
+}
+
+/** Runs `work` with a signal that aborts at the deadline, and gives up on it shortly after if it does not listen. */
+export async function withDeadline<Result>(ms: number, work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+  const controller = new AbortController();
+  setMaxListeners(0, controller.signal);
+  let timer: NodeJS.Timeout | undefined;
+  const overdue = new Promise<never>((_resolve, reject) => {
+    timer = setTimeout(() => {
+      const reason = new DOMException(`There was no answer within ${ms / 1000} s.`, 'TimeoutError');
+      controller.abort(reason);
+      timer = setTimeout(reject, 500, reason);
+    }, ms);
+  });
+  try {
+    return await Promise.race([work(controller.signal), overdue]);
+  } catch (error) {
+    // What else it had queued is of no use now.
+    controller.abort();
+    throw error;
+  } finally {
+    clearTimeout(timer);
+  }
+}

@@ -1,0 +1,65 @@
+import { Injectable } from '@nestjs/common';
+import { Egress } from '@inquest/egress';
+import type { Connection } from '../connections/connection';
+import type { ConnectionContext, Connector } from '../connectors/connector';
+import { Limits } from '../limits/limits';
+import { McpPool } from '../mcp/pool';
+import { loadKind } from './kinds';
+import { offer, withDeadline, type OfferedTool } from './offered-tool';
+
+/** Just inside the deadline of the operations that make calls. */
+export const CALL_DEADLINE_MS = 120_000;
+
+/** Gives each connection's tools, wired to its credentials and limits. */
+@Injectable()
+export class Toolbox {
+  constructor(
+    private readonly egress: Egress,
+    private readonly limits: Limits,
+    private readonly pool: McpPool,
+  ) {}
+
+  /** The tools that are on. `fresh` asks an MCP server again, and not the cache. */
+  async offered(connection: Connection, fresh = false): Promise<OfferedTool[]> {
+    const kind = await loadKind(reachable(connection).kind);
+    if (kind.mcp) {
+      const server = this.pool.serverOf(connection);
+      return kind.proxy.offered(connection, await server.definitions(fresh), server);
+    }
+    return Object.entries(kind.connector.tools).map(([name, tool]) =>
+      offer(name, tool, async (args, subject, signal) =>
+        tool.run(args, { ...(await this.contextOf(connection, kind.connector, signal)), subject }),
+      ),
+    );
+  }
+
+  test(connection: Connection): Promise<string> {
+    return withDeadline(CALL_DEADLINE_MS, async (signal) => {
+      const kind = await loadKind(reachable(connection).kind);
+      if (!kind.mcp) return kind.connector.test(await this.contextOf(connection, kind.connector, signal));
+      const server = this.pool.serverOf(connection);
+      return kind.proxy.test(connection, await server.definitions(true), server, signal);
+    });
+  }
+
+  private async contextOf(connection: Connection, connector: Connector, signal: AbortSignal): Promise<ConnectionContext<unknown>> {
+    const { privileged } = connection.access;
+    const saved = connection.access.endpoint!;
+    const url = new URL(saved.url);
+    const settings = connector.settings.parse(connection.settings);
+    const own = privileged && !saved.credentials && (await connector.hostCredentials?.(url));
+    const { credentials, ca } = own || saved;
+    const headers = { ...connector.headers?.(settings), ...credentials?.headers };
+    const http = this.egress.http({ url: saved.url, credentials: { ...credentials, headers }, ca, privileged }).within({
+      gate: this.limits.gate(connection, signal),
+      timeoutMs: connection.limits.timeoutSeconds * 1000,
+      signal,
+    });
+    return { settings, http, signal, uiUrl: (connection.uiUrl ?? url.origin + url.pathname).replace(/\/+$/, '') };
+  }
+}
+
+function reachable(connection: Connection): Connection {
+  if (connection.access.endpoint ?? connection.access.program) return connection;
+  throw new Error(connection.healthError ?? 'The connection has no address.');
+}
