@@ -79,5 +79,7 @@ export function scrubError(error: unknown, secrets: readonly string[] = []): str
 export function hideSecrets<Value extends object>(value: Value, secrets: readonly string[]): Value {
   const spellings = spellingsOf(secrets);
   const hide = (text: string): string => spellings.reduce((rest, each) => rest.replaceAll(each, REDACTED), text);
-  return JSON.parse(JSON.stringify(value), (_key, item: unknown) => (typeof item === 'string' ? hide(item) : item)) as Value;
+  return JSON.parse(JSON.stringify(value), (_key, item: unknown) =>
+    typeof item === 'string' ? hide(item) : item,
+  ) as Value;
 }

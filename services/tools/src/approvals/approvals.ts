@@ -9,10 +9,18 @@ import { secretsIn, type Connection } from '../connections/connection';
 import type { Arguments, OfferedTool } from '../toolbox/offered-tool';
 import { APPROVAL_MS, targetOf, type WriteRequest } from './request';
 
-export type Decision = { waiting: ToolOutcome } | { denied: string } | { approvedByName: string; request: WriteRequest };
+export type Decision =
+  { waiting: ToolOutcome } | { denied: string } | { approvedByName: string; request: WriteRequest };
 
 function waitingFor({ id, expiresAt }: Approval): ToolOutcome {
-  return { ...NO_PROVENANCE, status: 'needs_approval', auditId: id, approvalId: id, expiresAt: iso(expiresAt), durationMs: 0 };
+  return {
+    ...NO_PROVENANCE,
+    status: 'needs_approval',
+    auditId: id,
+    approvalId: id,
+    expiresAt: iso(expiresAt),
+    durationMs: 0,
+  };
 }
 
 /** Approvals, as a call sees them. */
@@ -34,7 +42,11 @@ export class Approvals {
   ): Promise<ToolOutcome | null> {
     const secrets = secretsIn(connection.access);
     // Patterns are not applied to what the approver sees: a model could hide a command behind `password=`.
-    const request: WriteRequest = { arguments: args, shown: hideSecrets(args, secrets), target: targetOf(connection, tool.name) };
+    const request: WriteRequest = {
+      arguments: args,
+      shown: hideSecrets(args, secrets),
+      target: targetOf(connection, tool.name),
+    };
     const data = {
       ...{ id: auditId, workspaceId: connection.workspaceId, diagnosticId, runId, stepId },
       connectionName: connection.name,
@@ -44,7 +56,9 @@ export class Approvals {
       expiresAt: new Date(Date.now() + APPROVAL_MS),
     };
     return this.db.transaction(async (tx) =>
-      (await this.ledger.pause(tx, auditId, redactDeep(args, secrets))) ? waitingFor(await tx.prisma.approval.create({ data })) : null,
+      (await this.ledger.pause(tx, auditId, redactDeep(args, secrets)))
+        ? waitingFor(await tx.prisma.approval.create({ data }))
+        : null,
     );
   }
 
@@ -53,9 +67,11 @@ export class Approvals {
     if (!approval) return null;
     const { status, decidedByName, decidedAt, comment } = approval;
     if (status === 'pending') return { waiting: waitingFor(approval) };
-    if (status === 'refused') return { denied: scrubError(`Not run: refused by ${decidedByName}${comment ? `: ${comment}` : '.'}`) };
+    if (status === 'refused')
+      return { denied: scrubError(`Not run: refused by ${decidedByName}${comment ? `: ${comment}` : '.'}`) };
     if (status === 'expired') return { denied: 'Not run: nobody approved it in time.' };
-    if (Date.now() - decidedAt!.getTime() > APPROVAL_MS) return { denied: 'Not run: the approval expired before it was used.' };
+    if (Date.now() - decidedAt!.getTime() > APPROVAL_MS)
+      return { denied: 'Not run: the approval expired before it was used.' };
     return { approvedByName: decidedByName!, request: this.box.open<WriteRequest>(approval.sealedRequest) };
   }
 }

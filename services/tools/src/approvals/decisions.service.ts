@@ -20,9 +20,14 @@ export class DecisionsService {
   ) {}
 
   @Handles('listApprovals')
-  async list({ status, limit, cursor }: Input<'listApprovals'>, { caller }: CallContext): Promise<Output<'listApprovals'>> {
+  async list(
+    { status, limit, cursor }: Input<'listApprovals'>,
+    { caller }: CallContext,
+  ): Promise<Output<'listApprovals'>> {
     const where = { workspaceId: caller.workspaceId, ...given({ status }), ...olderThan(cursor) };
-    return toPage(await this.db.prisma.approval.findMany({ where, ...newestFirst(limit) }), limit, (row) => this.present(row, caller));
+    return toPage(await this.db.prisma.approval.findMany({ where, ...newestFirst(limit) }), limit, (row) =>
+      this.present(row, caller),
+    );
   }
 
   /** An approver sees the request of a private diagnosis too, though nothing else of it. */
@@ -31,7 +36,13 @@ export class DecisionsService {
     const { prisma } = this.db;
     const row = found(await prisma.approval.findFirst({ where: { id, workspaceId: caller.workspaceId } }), 'approval');
     if (!can(caller, 'approvals:decide'))
-      found(await prisma.diagnosticView.findFirst({ where: { ...visibleTo(caller), id: row.diagnosticId }, select: { id: true } }), 'approval');
+      found(
+        await prisma.diagnosticView.findFirst({
+          where: { ...visibleTo(caller), id: row.diagnosticId },
+          select: { id: true },
+        }),
+        'approval',
+      );
     return this.present(row, caller);
   }
 
@@ -44,7 +55,14 @@ export class DecisionsService {
       const [row] = await tx.query<{ runId: string }>(
         `UPDATE approvals SET status = $3, decided_by_id = $4, decided_by_name = $5, comment = $6, decided_at = now()
          WHERE id = $1 AND workspace_id = $2 AND decided_at IS NULL AND NOT ${LAPSED} RETURNING run_id AS "runId"`,
-        [id, workspaceId, decision === 'approve' ? 'approved' : 'refused', userId, user.name, comment ? redact(comment) : null],
+        [
+          id,
+          workspaceId,
+          decision === 'approve' ? 'approved' : 'refused',
+          userId,
+          user.name,
+          comment ? redact(comment) : null,
+        ],
       );
       if (row) await this.outbox.add(tx, 'resumeRun', workspaceId, row);
       return Boolean(row);

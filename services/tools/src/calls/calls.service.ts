@@ -81,12 +81,15 @@ export class CallsService {
     const decision = await this.approvals.decisionOn(call.caller.workspaceId, entry.id);
     if (!decision) return null;
     if ('waiting' in decision) return decision.waiting;
-    if ('denied' in decision) return (await this.ledger.take(entry)) ? this.end(failure(entry.id, decision.denied)) : null;
+    if ('denied' in decision)
+      return (await this.ledger.take(entry)) ? this.end(failure(entry.id, decision.denied)) : null;
 
     // All that can go wrong without sending is found out before the approval is consumed.
     const tool = await this.toolFor(call, decision.request).catch((error: unknown) => scrubError(error, call.secrets));
     if (typeof tool === 'string')
-      return (await this.ledger.take(entry)) ? this.end(failure(entry.id, scrubError(`Approved, but not run. ${tool}`))) : null;
+      return (await this.ledger.take(entry))
+        ? this.end(failure(entry.id, scrubError(`Approved, but not run. ${tool}`)))
+        : null;
     if (!(await this.ledger.take(entry, decision.approvedByName))) return null;
     return this.attempt({ ...call, arguments: decision.request.arguments }, entry.id, tool);
   }
@@ -110,19 +113,26 @@ export class CallsService {
       result = await withDeadline(CALL_DEADLINE_MS, async (signal) => {
         const tool = approved ?? (await this.toolFor(call));
         const prepared = tool.prepare(call.arguments);
-        if (tool.access === 'write' && !approved) return { status: 'wanted' as const, tool, arguments: prepared.arguments };
+        if (tool.access === 'write' && !approved)
+          return { status: 'wanted' as const, tool, arguments: prepared.arguments };
         return prepared.run(call.subject, signal);
       });
       if (result.status !== 'failed') health = null;
     } catch (cause) {
       const error = scrubError(cause, secrets);
       const timedOut = (cause as Error).name === 'TimeoutError';
-      if (approved && (cause instanceof ServerLost || timedOut)) return this.end(unknownOutcome(auditId, error, elapsed()));
-      const retryable = timedOut || cause instanceof ServerLost || cause instanceof Overloaded || (cause instanceof EgressError && cause.retryable);
+      if (approved && (cause instanceof ServerLost || timedOut))
+        return this.end(unknownOutcome(auditId, error, elapsed()));
+      const retryable =
+        timedOut ||
+        cause instanceof ServerLost ||
+        cause instanceof Overloaded ||
+        (cause instanceof EgressError && cause.retryable);
       result = { status: 'failed', error, retryable };
       if (isUnhealthy(cause)) health = error;
     }
-    if (result.status === 'wanted') return this.approvals.request(call, connection!, auditId, result.tool, result.arguments);
+    if (result.status === 'wanted')
+      return this.approvals.request(call, connection!, auditId, result.tool, result.arguments);
     const outcome = await this.end(await toEnding(auditId, result, elapsed(), secrets));
     if (connection && health !== undefined) await this.store.noteHealth(connection, health);
     return outcome;

@@ -25,16 +25,26 @@ const cut = (text: string, max: number): string => (text.length > max ? `${mend(
 const isoOf = (time?: number): string | null => (time === undefined ? null : new Date(time).toISOString());
 
 export function failure(auditId: string, error: string, durationMs = 0): Ending {
-  return { status: 'failed', outcome: { ...NO_PROVENANCE, auditId, durationMs, status: 'failed', error, retryable: false } };
+  return {
+    status: 'failed',
+    outcome: { ...NO_PROVENANCE, auditId, durationMs, status: 'failed', error, retryable: false },
+  };
 }
 
 export function unknownOutcome(auditId: string, reason: string, durationMs = 0): Ending {
-  const error = scrubError(`Outcome unknown: the write may or may not have run, and will not be tried again. ${reason}`);
+  const error = scrubError(
+    `Outcome unknown: the write may or may not have run, and will not be tried again. ${reason}`,
+  );
   return { ...failure(auditId, error, durationMs), status: 'outcome_unknown' };
 }
 
 /** Redacts and caps a result. Nothing that a tool returns is stored by any other way. */
-export async function toEnding(auditId: string, result: ToolResult, durationMs: number, secrets: string[]): Promise<Ending> {
+export async function toEnding(
+  auditId: string,
+  result: ToolResult,
+  durationMs: number,
+  secrets: string[],
+): Promise<Ending> {
   const clean = (text: string, max: number): string => cut(redact(text.slice(0, max + OVERLAP), secrets), max);
   const { query, from, to, link }: Provenance = result;
   const call = {
@@ -57,7 +67,11 @@ export async function toEnding(auditId: string, result: ToolResult, durationMs: 
   if (json && json.length > MAX_TELEMETRY_MB * 1024 * 1024)
     return failure(auditId, `The result is over the limit of ${MAX_TELEMETRY_MB} MB. Ask for less.`, durationMs);
   const whole = result.text ?? result.excerpt;
-  const stored = { id: newId(), text: clean(whole, MAX_TEXT), telemetry: json ? await promisify(gzip)(json, { level: 1 }) : null };
+  const stored = {
+    id: newId(),
+    text: clean(whole, MAX_TEXT),
+    telemetry: json ? await promisify(gzip)(json, { level: 1 }) : null,
+  };
   const excerpt = result.text === undefined ? cut(stored.text, MAX_EXCERPT) : clean(result.excerpt, MAX_EXCERPT);
   const truncated = Boolean(result.truncated) || whole.length > MAX_TEXT;
   return {

@@ -15,7 +15,10 @@ export class RecordsService {
   ) {}
 
   @Handles('readToolResult')
-  async read({ diagnosticId, resultId, offset, length }: Input<'readToolResult'>, { caller }: CallContext): Promise<Output<'readToolResult'>> {
+  async read(
+    { diagnosticId, resultId, offset, length }: Input<'readToolResult'>,
+    { caller }: CallContext,
+  ): Promise<Output<'readToolResult'>> {
     const where = { id: resultId, diagnosticId, workspaceId: caller.workspaceId };
     const { text } = found(await this.db.prisma.toolResult.findFirst({ where, select: { text: true } }), 'result');
     return { text: mend(text.slice(offset, offset + length)), totalLength: text.length };
@@ -37,7 +40,10 @@ export class RecordsService {
   }
 
   @Handles('listConnectionAudits')
-  async list({ id, limit, cursor }: Input<'listConnectionAudits'>, { caller }: CallContext): Promise<Output<'listConnectionAudits'>> {
+  async list(
+    { id, limit, cursor }: Input<'listConnectionAudits'>,
+    { caller }: CallContext,
+  ): Promise<Output<'listConnectionAudits'>> {
     const { workspaceId } = await this.store.editable(caller, id);
     const { prisma } = this.db;
     const rows = await prisma.toolAuditView.findMany({

@@ -18,12 +18,19 @@ export class ConnectionStore {
       return { ...row, access: this.box.open<Access>(sealedAccess) } as unknown as Connection;
     } catch (error) {
       const access = { endpoint: null, program: null, privileged: false, policies: [] };
-      return { ...row, access, healthError: (error as Error).message, healthSince: row.createdAt } as unknown as Connection;
+      return {
+        ...row,
+        access,
+        healthError: (error as Error).message,
+        healthSince: row.createdAt,
+      } as unknown as Connection;
     }
   }
 
   async visible(caller: Caller, id: string): Promise<Connection> {
-    return this.open(found(await this.db.prisma.connection.findFirst({ where: { ...usableBy(caller), id } }), 'connection'));
+    return this.open(
+      found(await this.db.prisma.connection.findFirst({ where: { ...usableBy(caller), id } }), 'connection'),
+    );
   }
 
   async editable(caller: Caller, id: string): Promise<Connection> {
@@ -54,7 +61,8 @@ export class ConnectionStore {
     const { id, workspaceId, revision } = connection;
     const data = { ...this.seal(connection), revision: revision + 1 };
     const { count } = await this.db.prisma.connection.updateMany({ where: { id, workspaceId, revision }, data });
-    if (!count) throw new InquestError('CONFLICT', 'Someone else changed this connection just now. Reload it, and try again.');
+    if (!count)
+      throw new InquestError('CONFLICT', 'Someone else changed this connection just now. Reload it, and try again.');
   }
 
   /** Writes only a change, so that a busy connection's row is not a hot spot. */

@@ -50,7 +50,10 @@ export class ConnectionsService {
   }
 
   @Handles('listConnections')
-  async list({ owner, limit, cursor }: Input<'listConnections'>, { caller }: CallContext): Promise<Output<'listConnections'>> {
+  async list(
+    { owner, limit, cursor }: Input<'listConnections'>,
+    { caller }: CallContext,
+  ): Promise<Output<'listConnections'>> {
     const owned = owner ? { ownerId: owner === 'workspace' ? null : { not: null } } : {};
     const where = { ...usableBy(caller), ...owned, ...olderThan(cursor) };
     const rows = await this.db.prisma.connection.findMany({ where, ...newestFirst(limit) });
@@ -70,7 +73,10 @@ export class ConnectionsService {
   }
 
   @Handles('importConnections')
-  async import({ mcpServers, owner }: Input<'importConnections'>, { caller }: CallContext): Promise<Output<'importConnections'>> {
+  async import(
+    { mcpServers, owner }: Input<'importConnections'>,
+    { caller }: CallContext,
+  ): Promise<Output<'importConnections'>> {
     const entries = Object.entries(mcpServers);
     if (!entries.length || entries.length > MAX_IMPORTED)
       throw new InquestError('INVALID_INPUT', `mcpServers: give between 1 and ${MAX_IMPORTED} servers.`);
@@ -87,7 +93,10 @@ export class ConnectionsService {
   }
 
   @Handles('updateConnection')
-  async update({ id, ...fields }: Input<'updateConnection'>, { caller }: CallContext): Promise<Output<'updateConnection'>> {
+  async update(
+    { id, ...fields }: Input<'updateConnection'>,
+    { caller }: CallContext,
+  ): Promise<Output<'updateConnection'>> {
     const changed = await this.checkedEdit(await this.store.editable(caller, id), fields, caller);
     const connection = { ...changed, healthError: null, healthSince: null };
     await this.store.save(connection);
@@ -112,7 +121,10 @@ export class ConnectionsService {
   }
 
   @Handles('testConnectionDraft')
-  async testDraft({ id, kind, ...fields }: Input<'testConnectionDraft'>, { caller }: CallContext): Promise<Output<'testConnectionDraft'>> {
+  async testDraft(
+    { id, kind, ...fields }: Input<'testConnectionDraft'>,
+    { caller }: CallContext,
+  ): Promise<Output<'testConnectionDraft'>> {
     const blank = blankConnection({ workspaceId: caller.workspaceId, ownerId: caller.userId, name: kind, kind });
     // Under an id of its own, it cannot take the place of the saved one's client.
     const before = id ? { ...(await this.store.editable(caller, id)), id: blank.id } : blank;
@@ -127,14 +139,18 @@ export class ConnectionsService {
     );
   }
 
-  private async draft({ name, kind, owner, ...fields }: Input<'createConnection'>, caller: Caller): Promise<Connection> {
+  private async draft(
+    { name, kind, owner, ...fields }: Input<'createConnection'>,
+    caller: Caller,
+  ): Promise<Connection> {
     const identity = { workspaceId: caller.workspaceId, ownerId: ownerIdFor(caller, owner), name, kind };
     return this.checkedEdit(blankConnection(identity), fields, caller);
   }
 
   private async checkedEdit(before: Connection, fields: ConnectionFields, caller: Caller): Promise<Connection> {
     const kind = await loadKind(before.kind);
-    if (fields.command && !kind.mcp) throw new InquestError('INVALID_INPUT', `command: a ${before.kind} connection takes a url.`);
+    if (fields.command && !kind.mcp)
+      throw new InquestError('INVALID_INPUT', `command: a ${before.kind} connection takes a url.`);
     const connection = edited(before, fields, caller.operator);
     const parsed = z.object({ settings: kind.settings }).safeParse(connection);
     if (!parsed.success) throw invalidInput(parsed.error);

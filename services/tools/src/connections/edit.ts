@@ -28,7 +28,8 @@ export function blankConnection(identity: Pick<Connection, 'workspaceId' | 'owne
 function withEndpoint(before: Access, fields: ConnectionFields, operator: boolean): Access {
   const typed = fields.url === undefined || fields.url === shownUrl(before) ? before.endpoint?.url : fields.url;
   if (!typed) throw new InquestError('INVALID_INPUT', 'url: give the address of the server.');
-  if (typed.includes(REDACTED)) throw new InquestError('INVALID_INPUT', `url: type the secret again, in place of ${REDACTED}.`);
+  if (typed.includes(REDACTED))
+    throw new InquestError('INVALID_INPUT', `url: type the secret again, in place of ${REDACTED}.`);
   const { url, credentials } = separateCredentials({ url: typed, credentials: fields.credentials });
   const ca = fields.ca === undefined ? before.endpoint?.ca : fields.ca;
   // What was entrusted to one address, and an operator's word for it, never carries over to another.
@@ -45,20 +46,28 @@ function withProgram(before: Access, fields: ConnectionFields, operator: boolean
   const stored = before.program ?? { command: '', args: [], env: {}, inheritEnv: ['PATH'] };
   const shown = shownArgs(before);
   const program = {
-    command: fields.command === undefined || fields.command === redact(stored.command) ? stored.command : fields.command,
+    command:
+      fields.command === undefined || fields.command === redact(stored.command) ? stored.command : fields.command,
     args: fields.args?.map((arg, index) => (arg === shown[index] ? stored.args[index]! : arg)) ?? stored.args,
     env: fields.env ?? stored.env,
     inheritEnv: fields.inheritEnv ?? stored.inheritEnv,
   };
   if (!operator && !isDeepStrictEqual(program, before.program))
-    throw new InquestError('FORBIDDEN', 'Only the operator can add or change a stdio server, since it runs a program on the host.');
+    throw new InquestError(
+      'FORBIDDEN',
+      'Only the operator can add or change a stdio server, since it runs a program on the host.',
+    );
   if (program.args.some((arg) => arg.includes(REDACTED)))
     throw new InquestError('INVALID_INPUT', `args: type the secret again, in place of ${REDACTED}.`);
   return { endpoint: null, program, privileged: true, policies: before.program ? before.policies : [] };
 }
 
 /** The connection as it would be after an edit. A field that is not given stays. */
-export function edited(before: Connection, fields: ConnectionFields & { name?: string }, operator: boolean): Connection {
+export function edited(
+  before: Connection,
+  fields: ConnectionFields & { name?: string },
+  operator: boolean,
+): Connection {
   const { name, uiUrl, settings, serves, enabled } = fields;
   if (fields.url && fields.command) throw new InquestError('INVALID_INPUT', 'Give either url or command, not both.');
   if (uiUrl && redact(uiUrl) !== uiUrl)

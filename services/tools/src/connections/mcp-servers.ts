@@ -23,7 +23,8 @@ export function fromMcpServer(name: string, given: unknown): Input<'createConnec
   if (!parsed.success) throw invalidInput(parsed.error);
   const { command, args, env, url, serverUrl, httpUrl, headers, type, transport, disabled } = parsed.data;
   const unfilled = /\$\{(?:env:|input:)?[\w-]+\}/.exec(JSON.stringify(parsed.data));
-  if (unfilled) throw new InquestError('INVALID_INPUT', `Inquest does not fill in ${unfilled[0]}. Put the value there.`);
+  if (unfilled)
+    throw new InquestError('INVALID_INPUT', `Inquest does not fill in ${unfilled[0]}. Put the value there.`);
   const request = connectionOperations.createConnection.input.safeParse({
     name,
     kind: 'mcp',

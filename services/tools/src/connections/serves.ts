@@ -26,7 +26,10 @@ function fit(serves: Labels, labels: Labels): 'yes' | 'no' | 'unknown' {
  * The connections that an alert may read. An alert read straight from Prometheus lacks the external labels, such as
  * `cluster`, so a connection that it neither fits nor contradicts serves it when none of that kind fits.
  */
-export function serving<Each extends { kind: string; serves: Labels }>(connections: Each[], labels: Labels | null): Each[] {
+export function serving<Each extends { kind: string; serves: Labels }>(
+  connections: Each[],
+  labels: Labels | null,
+): Each[] {
   if (!labels) return connections;
   const covered = new Set(connections.filter(({ serves }) => fit(serves, labels) === 'yes').map(({ kind }) => kind));
   return connections.filter(({ kind, serves }) => fit(serves, labels) === (covered.has(kind) ? 'yes' : 'unknown'));

@@ -22,5 +22,10 @@ export function windowOf(subject: Subject): Window {
   const [start, end] = [Date.parse(subject.from), Date.parse(subject.to)];
   const pivot = Math.min(Math.max(Date.parse(subject.onset ?? subject.noticedAt), start), end);
   const from = Math.max(start, Math.min(pivot - MAX_SPAN / 2, end - MAX_SPAN));
-  return { from, to: Math.min(end, from + MAX_SPAN), pivot, quietUntil: Math.max(pivot - LEAD_IN, Math.floor((from + pivot) / 2)) };
+  return {
+    from,
+    to: Math.min(end, from + MAX_SPAN),
+    pivot,
+    quietUntil: Math.max(pivot - LEAD_IN, Math.floor((from + pivot) / 2)),
+  };
 }

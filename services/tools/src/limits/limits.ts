@@ -30,7 +30,9 @@ return 0`;
 /** A request's turn did not come before its call's deadline. Nothing was sent. */
 export class Overloaded extends Error {
   constructor({ concurrency, perSecond }: ConnectionLimits) {
-    super(`The connection stayed at its limits (${concurrency} requests at once, ${perSecond} a second) until the deadline.`);
+    super(
+      `The connection stayed at its limits (${concurrency} requests at once, ${perSecond} a second) until the deadline.`,
+    );
   }
 }
 

@@ -21,7 +21,17 @@ const NAMES = {
   time: ['time', 'timestamp', 'ts', 'datetime', 'date'],
   message: ['message', 'msg', 'body', 'log', 'content', 'line', 'text'],
   level: ['level', 'loglevel', 'severitytext', 'severity', 'levelname', 'lvl', 'detectedlevel'],
-  service: ['service', 'servicename', 'resourceservicename', 'app', 'application', 'kuberneteslabelsapp', 'kubernetescontainername', 'containername', 'container'],
+  service: [
+    'service',
+    'servicename',
+    'resourceservicename',
+    'app',
+    'application',
+    'kuberneteslabelsapp',
+    'kubernetescontainername',
+    'containername',
+    'container',
+  ],
   host: ['host', 'hostname', 'nodename', 'kuberneteshost', 'source'],
   event: ['event', 'eventaction', 'eventname', 'action'],
   latency: ['latency', 'latencyms', 'durationms', 'duration', 'elapsed', 'elapsedms', 'responsetime', 'requesttime'],
@@ -33,7 +43,14 @@ const NAMES = {
 } satisfies Record<keyof LogLine, string[]>;
 
 /** pino and bunyan write levels as 10 to 60. */
-const NUMBERED_LEVELS: Record<string, string> = { 10: 'trace', 20: 'debug', 30: 'info', 40: 'warn', 50: 'error', 60: 'fatal' };
+const NUMBERED_LEVELS: Record<string, string> = {
+  10: 'trace',
+  20: 'debug',
+  30: 'info',
+  40: 'warn',
+  50: 'error',
+  60: 'fatal',
+};
 const LEVEL_IN_TEXT = /\b(?:level|lvl)="?([a-zA-Z]+)|\b(DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL)\b/;
 const MAX_DEPTH = 4;
 const MAX_FIELD = 1000;
@@ -81,12 +98,17 @@ export function toLogLine(record: unknown, known: Partial<LogLine> = {}): LogLin
   }
   const found = Object.entries(NAMES).flatMap(([field, names]) => {
     const name = names.find((each) => fields.has(each));
-    return name ? [[field, shorten(fields.get(name)!) + (field === 'latency' && name.endsWith('ms') ? ' ms' : '')]] : [];
+    return name
+      ? [[field, shorten(fields.get(name)!) + (field === 'latency' && name.endsWith('ms') ? ' ms' : '')]]
+      : [];
   });
   const read = Object.fromEntries(found) as Partial<Record<keyof LogLine, string>>;
   const time = known.time ?? toMilliseconds(read.time);
   const message = read.message ?? read.exception ?? read.event;
   if (!message || !(time > 0 && time < 1e13)) return null;
-  const level = read.level && read.level !== 'unknown' ? read.level : LEVEL_IN_TEXT.exec(message.slice(0, 200))?.slice(1).find(Boolean);
+  const level =
+    read.level && read.level !== 'unknown'
+      ? read.level
+      : LEVEL_IN_TEXT.exec(message.slice(0, 200))?.slice(1).find(Boolean);
   return { ...read, ...known, time, message, level: level && (NUMBERED_LEVELS[level] ?? level.toLowerCase()) };
 }

@@ -15,7 +15,10 @@ export interface Total {
 
 export const inWords = ({ count, exact }: Total): string => `${exact ? '' : 'at least '}${count}`;
 
-function format({ time, level, service, host, event, message, latency, exception, requestId }: LogLine, max: number): string {
+function format(
+  { time, level, service, host, event, message, latency, exception, requestId }: LogLine,
+  max: number,
+): string {
   const brief = (text: string): string => {
     const line = text.replace(/\s+/g, ' ').trim();
     // The last word goes whole, since the redactor would not recognise part of a secret.
@@ -24,7 +27,9 @@ function format({ time, level, service, host, event, message, latency, exception
   const details = Object.entries({ host, event, latency, exception, requestId }).flatMap(([name, value]) =>
     value && value !== message ? `${name}=${brief(value)}` : [],
   );
-  return [new Date(time).toISOString(), level?.toUpperCase(), service && `[${service}]`, brief(message), ...details].filter(Boolean).join(' ');
+  return [new Date(time).toISOString(), level?.toUpperCase(), service && `[${service}]`, brief(message), ...details]
+    .filter(Boolean)
+    .join(' ');
 }
 
 /** One of each kind of line before a second of any, so that a flood of one cannot hide the rest. Newest first. */
@@ -46,12 +51,17 @@ function varied(lines: LogLine[]): LogLine[] {
 /** At most ten records under their heading, and the same records at more length for whoever reads on. */
 export function summarise(heading: string, lines: LogLine[]): { excerpt: string; text: string } {
   const shown = varied(lines);
-  const write = (max: number): string => [`${heading} Showing ${shown.length}.`, ...shown.map((line) => format(line, max))].join('\n');
+  const write = (max: number): string =>
+    [`${heading} Showing ${shown.length}.`, ...shown.map((line) => format(line, max))].join('\n');
   return { excerpt: write(MAX_SHOWN), text: write(Infinity) };
 }
 
 /** The answer to someone's own query. It has no baseline, so it does not go to the engine. */
 export function searchResult(lines: LogLine[], total: Total): ToolResult {
   if (!lines.length) return { status: 'empty', note: NO_LOGS };
-  return { status: 'ok', ...summarise(`Matching records: ${inWords(total)}.`, lines), truncated: !total.exact || total.count > MAX_RECORDS };
+  return {
+    status: 'ok',
+    ...summarise(`Matching records: ${inWords(total)}.`, lines),
+    truncated: !total.exact || total.count > MAX_RECORDS,
+  };
 }

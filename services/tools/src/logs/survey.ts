@@ -49,7 +49,11 @@ interface Sample {
 async function sample(store: LogStore, filter: LogFilter, { from, quietUntil, pivot, to }: Window): Promise<Sample> {
   const fetch = (start: number, end: number): Promise<Lines> =>
     end > start ? store.fetch(filter, { from: start, to: end }) : Promise.resolve({ lines: [], whole: true });
-  const [baseline, ...recent] = await Promise.all([fetch(from, quietUntil), fetch(quietUntil, pivot), fetch(pivot, to)]);
+  const [baseline, ...recent] = await Promise.all([
+    fetch(from, quietUntil),
+    fetch(quietUntil, pivot),
+    fetch(pivot, to),
+  ]);
   return { baseline, recent };
 }
 
@@ -95,7 +99,8 @@ interface Tally extends Counts {
 /** The services whose lines rose most first. */
 function tally(counts: Counts[], { from, pivot, to }: Window): Tally[] {
   const sum = (buckets: Counts['buckets']): number => buckets.reduce((total, [, count]) => total + count, 0);
-  const rise = ({ before, after }: Tally): number => (after + 1) / ((before * (to - pivot)) / Math.max(1, pivot - from) + 1);
+  const rise = ({ before, after }: Tally): number =>
+    (after + 1) / ((before * (to - pivot)) / Math.max(1, pivot - from) + 1);
   return counts
     .map((each) => {
       const before = sum(each.buckets.filter(([time]) => time <= pivot));
@@ -119,7 +124,9 @@ export async function surveyLogs(store: LogStore, subject: Subject): Promise<Too
   const step = Math.max(5, Math.ceil((exact.to - exact.from) / BUCKETS / 1000)) * 1000;
   // Buckets lie on multiples of the step, so counts are true only between such multiples.
   const floor = (time: number): number => Math.floor(time / step) * step;
-  const window = store.histogram ? { ...exact, from: floor(exact.from), quietUntil: floor(exact.quietUntil), pivot: floor(exact.pivot) } : exact;
+  const window = store.histogram
+    ? { ...exact, from: floor(exact.from), quietUntil: floor(exact.quietUntil), pivot: floor(exact.pivot) }
+    : exact;
   const provenance = store.provenance(filter, window);
 
   const tallies = store.histogram && tally(await store.histogram(filter, window, step), window);
@@ -132,19 +139,38 @@ export async function surveyLogs(store: LogStore, subject: Subject): Promise<Too
 
   const { from, pivot, to } = window;
   const [before, after] = tallies
-    ? (['before', 'after'] as const).map((side) => ({ count: tallies.reduce((sum, each) => sum + each[side], 0), exact: true }))
+    ? (['before', 'after'] as const).map((side) => ({
+        count: tallies.reduce((sum, each) => sum + each[side], 0),
+        exact: true,
+      }))
     : await Promise.all([
-        totalOf(store, filter, { from, to: pivot }, samples.flatMap((each) => [each.baseline, each.recent[0]!])),
-        totalOf(store, filter, { from: pivot, to }, samples.map((each) => each.recent[1]!)),
+        totalOf(
+          store,
+          filter,
+          { from, to: pivot },
+          samples.flatMap((each) => [each.baseline, each.recent[0]!]),
+        ),
+        totalOf(
+          store,
+          filter,
+          { from: pivot, to },
+          samples.map((each) => each.recent[1]!),
+        ),
       ]);
-  const byService = tallies?.slice(0, MAX_SERVICES).map((each) => `${each.service || 'no service'} ${each.before} → ${each.after}`);
+  const byService = tallies
+    ?.slice(0, MAX_SERVICES)
+    .map((each) => `${each.service || 'no service'} ${each.before} → ${each.after}`);
   const heading = [
     `${services.length ? 'Errors and warnings' : 'Errors'}: ${inWords(before!)} before ${new Date(pivot).toISOString()}, ${inWords(after!)} since`,
     byService ? ` (${byService.join(', ')}).` : '.',
   ].join('');
   // The closer look counts warnings too, so only the opening one is a rate of errors.
   const counted = services.length ? [] : (tallies ?? []).filter(({ service }) => service);
-  const metrics = counted.map((each) => ({ ...toSeries(each, window, step), query: provenance.query, link: provenance.link }));
+  const metrics = counted.map((each) => ({
+    ...toSeries(each, window, step),
+    query: provenance.query,
+    link: provenance.link,
+  }));
   return {
     ...provenance,
     status: 'ok',

@@ -25,7 +25,9 @@ const mcp: McpKind = {
     definitions.flatMap((definition) => {
       const policy = policyFor(definition, access.policies);
       if (!policy || policy.access === 'off') return [];
-      return policy.logSource ? logSource(definition, policy.pinned, server, uiUrl) : proxiedTool(definition, policy, server);
+      return policy.logSource
+        ? logSource(definition, policy.pinned, server, uiUrl)
+        : proxiedTool(definition, policy, server);
     }),
   async test({ access }, definitions) {
     const allowed = definitions.filter((each) => (policyFor(each, access.policies)?.access ?? 'off') !== 'off');
@@ -49,11 +51,17 @@ const cls: McpKind = {
     transport,
   }),
   offered: ({ settings, uiUrl }, definitions, server) => [
-    logSource(searchLogIn(definitions), given({ Region: settings.region, TopicId: settings.topicId }), server, uiUrl ?? CLS_CONSOLE),
+    logSource(
+      searchLogIn(definitions),
+      given({ Region: settings.region, TopicId: settings.topicId }),
+      server,
+      uiUrl ?? CLS_CONSOLE,
+    ),
   ],
   async test({ settings: { region, topicId } }, definitions, server, signal) {
     const searchLog = searchLogIn(definitions);
-    if (!region || !topicId) return 'The server has SearchLog. Alerts must name the region and the topic that are not set here.';
+    if (!region || !topicId)
+      return 'The server has SearchLog. Alerts must name the region and the topic that are not set here.';
     const args = { Region: region, TopicId: topicId, From: Date.now() - 60_000, To: Date.now(), Query: '*', Limit: 1 };
     const result = await server.call(searchLog, args, 'read', signal);
     if (result.isError) throw new Error(textsOf(result).join(' '));

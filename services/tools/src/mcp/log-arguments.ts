@@ -14,18 +14,28 @@ type Role = keyof typeof ROLES;
 export const MAX_LIMIT = 100;
 
 const namesOf = (tool: Tool): string[] => Object.keys(tool.inputSchema.properties ?? {});
-export const nameFor = (tool: Tool, role: Role): string | undefined => namesOf(tool).find((name) => ROLES[role].test(name));
+export const nameFor = (tool: Tool, role: Role): string | undefined =>
+  namesOf(tool).find((name) => ROLES[role].test(name));
 
 export function isClsSearch(tool: Tool): boolean {
-  return tool.name === 'SearchLog' && ['Region', 'TopicId', 'From', 'To', 'Query'].every((name) => namesOf(tool).includes(name));
+  return (
+    tool.name === 'SearchLog' &&
+    ['Region', 'TopicId', 'From', 'To', 'Query'].every((name) => namesOf(tool).includes(name))
+  );
 }
 
 /** Why Inquest could not call this tool by itself, or null. */
 export function logSourceFault(tool: Tool, pinned: Arguments): string | null {
-  if (!nameFor(tool, 'from') || !nameFor(tool, 'to')) return 'a log source needs arguments for its start and its end, such as from and to.';
+  if (!nameFor(tool, 'from') || !nameFor(tool, 'to'))
+    return 'a log source needs arguments for its start and its end, such as from and to.';
   // CLS's region and topic may also come from each alert.
-  const filled = [...(Object.keys(ROLES) as Role[]).map((role) => nameFor(tool, role)), ...(isClsSearch(tool) ? ['Region', 'TopicId'] : [])];
-  const missing = (tool.inputSchema.required ?? []).filter((name) => !filled.includes(name) && !Object.hasOwn(pinned, name));
+  const filled = [
+    ...(Object.keys(ROLES) as Role[]).map((role) => nameFor(tool, role)),
+    ...(isClsSearch(tool) ? ['Region', 'TopicId'] : []),
+  ];
+  const missing = (tool.inputSchema.required ?? []).filter(
+    (name) => !filled.includes(name) && !Object.hasOwn(pinned, name),
+  );
   return missing.length ? `pin ${missing.join(' and ')}, which a log source cannot fill in.` : null;
 }
 

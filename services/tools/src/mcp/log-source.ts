@@ -14,7 +14,12 @@ import { textsOf, toToolResult } from './result';
 import type { Definition, McpServer } from './server';
 
 const search = z.object({
-  query: z.string().min(1).max(4000).optional().describe("In the log store's own syntax. Without it, errors before and after the onset"),
+  query: z
+    .string()
+    .min(1)
+    .max(4000)
+    .optional()
+    .describe("In the log store's own syntax. Without it, errors before and after the onset"),
   limit: z.int().min(1).max(MAX_LIMIT).optional(),
 });
 
@@ -30,8 +35,11 @@ function clsPins(pinned: Arguments, { alert }: Subject): Arguments {
   const labels = alert?.labels ?? {};
   const Region = pinned.Region ?? labels.cls_region ?? labels.region;
   const TopicId = pinned.TopicId ?? labels.cls_topic_id ?? labels.topic_id;
-  if (Region && (TopicId || pinned.Topics)) return { Sort: 'asc', ...pinned, Region, ...(!pinned.Topics && { TopicId }) };
-  throw new Error('There is no region or topic to search. Set them on the connection, or give the alert the labels cls_region and cls_topic_id.');
+  if (Region && (TopicId || pinned.Topics))
+    return { Sort: 'asc', ...pinned, Region, ...(!pinned.Topics && { TopicId }) };
+  throw new Error(
+    'There is no region or topic to search. Set them on the connection, or give the alert the labels cls_region and cls_topic_id.',
+  );
 }
 
 /** One call's searches, through one MCP tool. */
@@ -62,7 +70,9 @@ class Searches {
         fetch: async (filter, range) => {
           const { lines, whole } = this.linesIn(await this.ask(queryOf(filter), range, this.limit), this.limit);
           // A whole-text search also finds the lines of others that only mention the service.
-          const wanted = lines.filter(({ service }) => !service || !filter.services.length || filter.services.includes(service));
+          const wanted = lines.filter(
+            ({ service }) => !service || !filter.services.length || filter.services.includes(service),
+          );
           return { lines: wanted.filter(({ time }) => time >= range.from && time < range.to), whole };
         },
       },
@@ -119,13 +129,30 @@ class Searches {
 }
 
 /** A tool whose window, and all else but the words to search for, Inquest fills in from the subject and the pins. */
-export function logSource(definition: Definition, pinned: Arguments, server: McpServer, uiUrl: string | null): OfferedTool {
+export function logSource(
+  definition: Definition,
+  pinned: Arguments,
+  server: McpServer,
+  uiUrl: string | null,
+): OfferedTool {
   const { tool } = definition;
-  const syntax = isClsSearch(tool) ? 'The query is CQL, such as level:error AND "timed out".' : (tool.description ?? '');
+  const syntax = isClsSearch(tool)
+    ? 'The query is CQL, such as level:error AND "timed out".'
+    : (tool.description ?? '');
   const description = `Searches the logs of the time being diagnosed. ${syntax}`;
-  return offer(tool.name, { description, arguments: search, stages: ['opening', 'closer'] }, async (given, subject, signal) => {
-    const { query, limit } = given as z.infer<typeof search>;
-    const searches = new Searches(definition, pinned, subject, (args) => server.call(definition, args, 'read', signal), uiUrl);
-    return query ? searches.answer(query, limit) : searches.survey();
-  });
+  return offer(
+    tool.name,
+    { description, arguments: search, stages: ['opening', 'closer'] },
+    async (given, subject, signal) => {
+      const { query, limit } = given as z.infer<typeof search>;
+      const searches = new Searches(
+        definition,
+        pinned,
+        subject,
+        (args) => server.call(definition, args, 'read', signal),
+        uiUrl,
+      );
+      return query ? searches.answer(query, limit) : searches.survey();
+    },
+  );
 }

@@ -25,7 +25,12 @@ export function describeTool(definition: Definition, policies: ToolPolicy[], sec
   };
 }
 
-export function reviewed(review: ToolReview, definition: Definition | undefined, last: ToolPolicy | undefined, secrets: string[]): ToolPolicy {
+export function reviewed(
+  review: ToolReview,
+  definition: Definition | undefined,
+  last: ToolPolicy | undefined,
+  secrets: string[],
+): ToolPolicy {
   const { name, access } = review;
   const refuse = (reason: string): never => {
     throw new InquestError('INVALID_INPUT', `${name}: ${reason}`);
@@ -37,7 +42,10 @@ export function reviewed(review: ToolReview, definition: Definition | undefined,
 
   const shown = redactDeep(last?.pinned ?? {}, secrets);
   const pinned = Object.fromEntries(
-    Object.entries(review.pinned ?? shown).map(([key, value]) => [key, isDeepStrictEqual(value, shown[key]) ? last!.pinned[key] : value]),
+    Object.entries(review.pinned ?? shown).map(([key, value]) => [
+      key,
+      isDeepStrictEqual(value, shown[key]) ? last!.pinned[key] : value,
+    ]),
   );
   // Only as a log source is CLS's search kept from a model's choice of region, topic and window.
   const logSource = isClsSearch(tool) || (review.logSource ?? last?.logSource ?? false);

@@ -40,8 +40,12 @@ export class McpPool implements OnApplicationShutdown {
     return {
       definitions: (fresh) => this.reading(connection, (session) => session.definitions(fresh, timeout)),
       call: (definition, args, access, signal) =>
-        this.limits.gate(connection, signal)(async () => {
-          if (access === 'write') return (await this.entryOf(connection).opening).call(definition, args, timeout, signal);
+        this.limits.gate(
+          connection,
+          signal,
+        )(async () => {
+          if (access === 'write')
+            return (await this.entryOf(connection).opening).call(definition, args, timeout, signal);
           return this.reading(connection, async (session) => {
             // A server that has restarted may be a new version.
             const current = await session.definitions(false, timeout);
@@ -78,7 +82,9 @@ export class McpPool implements OnApplicationShutdown {
     const key = JSON.stringify([access.endpoint, access.program, access.privileged, settings.transport]);
     const known = this.entries.get(id);
     if (known?.key === key && !known.session?.lost) return known;
-    const opening = import('./session').then(({ Session }) => new Session(connection, this.egress).open(limits.timeoutSeconds * 1000));
+    const opening = import('./session').then(({ Session }) =>
+      new Session(connection, this.egress).open(limits.timeoutSeconds * 1000),
+    );
     const entry: Entry = { key, opening };
     opening.then(
       (session) => (entry.session = session),

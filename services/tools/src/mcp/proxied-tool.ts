@@ -21,7 +21,9 @@ export function proxiedTool(definition: Definition, { access, pinned }: ToolPoli
     stages: [],
     inputSchema: () => ({
       ...inputSchema,
-      properties: Object.fromEntries(Object.entries(inputSchema.properties ?? {}).filter(([argument]) => isFree(argument))),
+      properties: Object.fromEntries(
+        Object.entries(inputSchema.properties ?? {}).filter(([argument]) => isFree(argument)),
+      ),
       required: (inputSchema.required ?? []).filter(isFree),
     }),
     prepare(given) {

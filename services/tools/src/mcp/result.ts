@@ -6,7 +6,8 @@ import { parseJson } from '../logs/line';
 function textOfBlock(block: CallToolResult['content'][number]): string {
   if (block.type === 'text') return block.text;
   if (block.type === 'resource_link') return `[link to ${block.uri}]`;
-  if (block.type === 'resource') return 'text' in block.resource ? block.resource.text : `[${block.resource.uri}, binary, not kept]`;
+  if (block.type === 'resource')
+    return 'text' in block.resource ? block.resource.text : `[${block.resource.uri}, binary, not kept]`;
   return `[${block.mimeType}, not kept]`;
 }
 
@@ -20,7 +21,8 @@ export function toToolResult(result: CallToolResult): ToolResult {
   // Servers are advised to repeat the structured content as text, and one copy is enough.
   const texts = textsOf(result).filter((text) => !structured || JSON.stringify(parseJson(text)) !== structured);
   const text = [...texts, ...(structured ? [JSON.stringify(redactDeep(structuredContent))] : [])].join('\n');
-  if (isError) return { status: 'failed', error: text || 'The tool reported an error, and gave no reason.', retryable: false };
+  if (isError)
+    return { status: 'failed', error: text || 'The tool reported an error, and gave no reason.', retryable: false };
   if (/^\s*(?:\[\s*\]|\{\s*\}|null)?\s*$/.test(text.slice(0, 100)) && text.length <= 100)
     return { status: 'empty', note: 'The tool returned nothing.' };
   return { status: 'ok', excerpt: text };

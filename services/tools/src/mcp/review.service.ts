@@ -44,9 +44,13 @@ export class ReviewService {
   }
 
   @Handles('reviewConnectionTools')
-  async review({ id, tools }: Input<'reviewConnectionTools'>, { caller }: CallContext): Promise<Output<'reviewConnectionTools'>> {
+  async review(
+    { id, tools }: Input<'reviewConnectionTools'>,
+    { caller }: CallContext,
+  ): Promise<Output<'reviewConnectionTools'>> {
     const before = await this.store.editable(caller, id);
-    if (before.kind !== 'mcp') throw new InquestError('INVALID_INPUT', `The tools of a ${before.kind} connection are built in.`);
+    if (before.kind !== 'mcp')
+      throw new InquestError('INVALID_INPUT', `The tools of a ${before.kind} connection are built in.`);
     if (tools.some(({ access }) => access === 'write') && !can(caller, 'connections:manage'))
       throw new InquestError('FORBIDDEN', 'Allowing a write needs the permission connections:manage.');
 

@@ -38,12 +38,19 @@ export class Session {
     const { program, endpoint, privileged } = this.connection.access;
     const chosen = this.connection.settings.transport;
     const overHttp = (kind: 'http' | 'sse'): Promise<void> => {
-      const transport = httpTransport(kind, endpoint!.url, this.egress.fetch({ ...endpoint!, privileged }), () => this.flood());
+      const transport = httpTransport(kind, endpoint!.url, this.egress.fetch({ ...endpoint!, privileged }), () =>
+        this.flood(),
+      );
       return this.connect(transport, kind === 'http', timeout);
     };
     await this.use(timeout, () =>
       withDeadline(timeout, async () => {
-        if (program) return this.connect(stdioTransport(program, (tail) => (this.stderr = tail)), true, timeout);
+        if (program)
+          return this.connect(
+            stdioTransport(program, (tail) => (this.stderr = tail)),
+            true,
+            timeout,
+          );
         if (chosen === 'sse') return overHttp('sse');
         await overHttp('http').catch((error: unknown) => {
           if (chosen === 'http' || ![400, 404, 405].includes(statusOf(error) ?? 0)) throw error;
@@ -60,7 +67,9 @@ export class Session {
   definitions(fresh: boolean, timeout: number): Promise<Definition[]> {
     if (this.listed && !fresh && Date.now() - this.listed.at < DEFINITIONS_TTL_MS) return this.listed.definitions;
     const definitions = this.use(timeout, async () => {
-      const { tools } = await withDeadline(timeout, (signal) => this.client!.listTools(undefined, { cacheMode: 'bypass', signal }));
+      const { tools } = await withDeadline(timeout, (signal) =>
+        this.client!.listTools(undefined, { cacheMode: 'bypass', signal }),
+      );
       if (tools.length > MAX_TOOLS) throw new Error(`The server lists more than ${MAX_TOOLS} tools.`);
       return [...new Map(tools.map((tool) => [tool.name, tool])).values()].map(toDefinition);
     });
@@ -72,7 +81,9 @@ export class Session {
   call({ tool }: Definition, args: Arguments, timeout: number, signal: AbortSignal): Promise<CallToolResult> {
     // A result that departs from its own schema is still evidence, so that schema is not checked.
     const { outputSchema, ...toolDefinition } = tool;
-    return this.use(timeout, () => this.client!.callTool({ name: tool.name, arguments: args }, { toolDefinition, timeout, signal }));
+    return this.use(timeout, () =>
+      this.client!.callTool({ name: tool.name, arguments: args }, { toolDefinition, timeout, signal }),
+    );
   }
 
   /** Takes no more calls, and closes when those under way have ended. */
@@ -127,10 +138,10 @@ export class Session {
     const status = statusOf(error);
     if (status === 401 || status === 403 || error.name === 'UnauthorizedError')
       return `The server answered ${status ?? 401}. The credentials are missing or wrong.`;
-    if (status === 404 || status === 405) return `The server answered ${status}. Check the path, which often ends in /mcp or /sse.`;
+    if (status === 404 || status === 405)
+      return `The server answered ${status}. Check the path, which often ends in /mcp or /sse.`;
     if (error.code === 'ENOENT') return `The program ${access.program?.command} was not found.`;
-    if (isTimeout(error))
-      return `The server did not answer within ${timeout / 1000} s.`;
+    if (isTimeout(error)) return `The server did not answer within ${timeout / 1000} s.`;
     const printed = redact(this.stderr, secretsIn(access)).trim().slice(-300);
     return printed ? `${error.message}. The program printed: ${printed}` : error.message;
   }

@@ -6,7 +6,10 @@ import type { Program } from '../connections/connection';
 export const MAX_MESSAGE_BYTES = 8 * 1024 * 1024;
 const KEPT_STDERR = 4000;
 
-export function stdioTransport({ command, args, env, inheritEnv }: Program, onStderr: (tail: string) => void): Transport {
+export function stdioTransport(
+  { command, args, env, inheritEnv }: Program,
+  onStderr: (tail: string) => void,
+): Transport {
   // The SDK adds variables of its own choosing, unless they are named with no value.
   const withheld = DEFAULT_INHERITED_ENV_VARS.map((name) => [name, undefined]);
   const inherited = inheritEnv.map((name) => [name, process.env[name]]);
@@ -48,5 +51,7 @@ function capped(fetch: Fetch, onFlood: () => void): Fetch {
 
 export function httpTransport(kind: 'http' | 'sse', url: string, fetch: Fetch, onFlood: () => void): Transport {
   const options = { fetch: capped(fetch, onFlood) };
-  return kind === 'sse' ? new SSEClientTransport(new URL(url), options) : new StreamableHTTPClientTransport(new URL(url), options);
+  return kind === 'sse'
+    ? new SSEClientTransport(new URL(url), options)
+    : new StreamableHTTPClientTransport(new URL(url), options);
 }

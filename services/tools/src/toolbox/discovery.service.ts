@@ -19,7 +19,10 @@ export class DiscoveryService {
   ) {}
 
   @Handles('discoverTools')
-  async discover({ scope, alertLabels }: Input<'discoverTools'>, { caller }: CallContext): Promise<Output<'discoverTools'>> {
+  async discover(
+    { scope, alertLabels }: Input<'discoverTools'>,
+    { caller }: CallContext,
+  ): Promise<Output<'discoverTools'>> {
     const failures: Output<'discoverTools'>['failures'] = [];
     const lists = serving(await this.store.usable(caller, scope), alertLabels).map((connection) =>
       this.toolsOf(connection).catch(async (cause: unknown) => {

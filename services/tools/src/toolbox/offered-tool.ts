@@ -43,7 +43,10 @@ export function offer(
 }
 
 /** Runs `work` with a signal that aborts at the deadline, and gives up on it shortly after if it does not listen. */
-export async function withDeadline<Result>(ms: number, work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+export async function withDeadline<Result>(
+  ms: number,
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
   const controller = new AbortController();
   setMaxListeners(0, controller.signal);
   let timer: NodeJS.Timeout | undefined;

@@ -42,7 +42,11 @@ export class Toolbox {
     });
   }
 
-  private async contextOf(connection: Connection, connector: Connector, signal: AbortSignal): Promise<ConnectionContext<unknown>> {
+  private async contextOf(
+    connection: Connection,
+    connector: Connector,
+    signal: AbortSignal,
+  ): Promise<ConnectionContext<unknown>> {
     const { privileged } = connection.access;
     const saved = connection.access.endpoint!;
     const url = new URL(saved.url);
