@@ -2,8 +2,10 @@ import { Module, type Type } from '@nestjs/common';
 import type { FastifyInstance } from 'fastify';
 import { AccountService } from './account/account.service';
 import { AuditLog } from './audit/audit-log';
+import { ConsoleRoutes } from './console/console-routes';
 import { Authenticator } from './credentials/authenticator';
 import { Credentials } from './credentials/credentials';
+import { Compression } from './http/compression';
 import { Dispatcher } from './http/dispatcher';
 import { HealthRoutes } from './http/health-routes';
 import { Load } from './http/load';
@@ -12,19 +14,29 @@ import { KeysService } from './keys/keys.service';
 import { InvitationsService } from './people/invitations.service';
 import { MembersService } from './people/members.service';
 import { RolesService } from './people/roles.service';
+import { ReferenceRoutes } from './reference/reference-routes';
 import { FirstStart } from './setup/first-start';
 import { SetupService } from './setup/setup.service';
 import { Passwords } from './sign-in/passwords';
 import { Sessions } from './sign-in/sessions';
 import { SignInService } from './sign-in/sign-in.service';
+import { LiveEvents } from './stream/live-events';
+import { StoredEvents } from './stream/stored-events';
+import { StreamRoute } from './stream/stream-route';
+import { Streams } from './stream/streams';
 import { AllowedRangesService } from './workspaces/allowed-ranges.service';
 import { WorkspacesService } from './workspaces/workspaces.service';
 
 /** The providers that add routes or hooks to the HTTP server. */
 export const ROUTES: Type<{ mount(server: FastifyInstance): void | Promise<void> }>[] = [
+  Compression,
+  ConsoleRoutes,
   HealthRoutes,
   OperationRoutes,
+  ReferenceRoutes,
   SetupService,
+  StreamRoute,
+  Streams,
 ];
 
 @Module({
@@ -44,6 +56,8 @@ export const ROUTES: Type<{ mount(server: FastifyInstance): void | Promise<void>
     Passwords,
     Sessions,
     SignInService,
+    LiveEvents,
+    StoredEvents,
     AllowedRangesService,
     WorkspacesService,
   ],

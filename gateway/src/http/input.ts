@@ -1,7 +1,8 @@
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { InquestError, type HttpOperation, type UploadedFile } from '@inquest/contracts';
-import { mend, parseJson } from './json-body';
+import { mend } from '@inquest/redaction';
+import { parseJson } from './json-body';
 
 type Fields = Record<string, unknown>;
 type Schema = z.core.JSONSchema.JSONSchema;

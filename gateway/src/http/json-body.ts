@@ -1,12 +1,10 @@
 import { InquestError } from '@inquest/contracts';
+import { mend } from '@inquest/redaction';
 
 export const MAX_DEPTH = 64;
 
 const [QUOTE, BACKSLASH, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\[]{}');
 const MAY_NEED_MENDING = /\\u(0000|d[89a-f])/i;
-
-/** Postgres can store neither a NUL nor half of a surrogate pair. */
-export const mend = (text: string): string => text.replace(/\0|\p{Surrogate}/gu, '\uFFFD');
 
 /** Looks before parsing, since parsing megabytes of brackets is what costs. */
 export function isTooDeep(bytes: Uint8Array): boolean {

@@ -1,6 +1,7 @@
 export * from './browser';
 export * from './eventually';
 export * from './people';
+export * from './scripted-diagnostic';
 export * from './test-inquest';
 export * from './test-stores';
 export {

@@ -1,0 +1,17 @@
+import compress from '@fastify/compress';
+import { Injectable } from '@nestjs/common';
+import type { FastifyInstance } from 'fastify';
+
+/** A smaller reply fits the first round trip anyway. */
+const THRESHOLD_BYTES = 8192;
+
+@Injectable()
+export class Compression {
+  async mount(server: FastifyInstance): Promise<void> {
+    await server.register(compress, {
+      encodings: ['br', 'gzip'],
+      threshold: THRESHOLD_BYTES,
+      globalDecompression: false,
+    });
+  }
+}

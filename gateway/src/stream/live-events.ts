@@ -1,0 +1,33 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import { EVENT_STREAM } from '@inquest/contracts';
+import { Config, Redis } from '@inquest/runtime';
+
+const BLOCK_MS = 5000;
+
+/** The gateway's one reader of the Redis Stream. It may miss entries, since viewers fill gaps from Postgres. */
+@Injectable()
+export class LiveEvents {
+  constructor(
+    private readonly redis: Redis,
+    private readonly config: Config,
+  ) {}
+
+  async read(onEntry: (json: string) => void, signal: AbortSignal): Promise<void> {
+    // The socket's timeout notices a connection that died without a word.
+    const client = this.redis.connect({ maxRetriesPerRequest: null, socketTimeout: 3 * BLOCK_MS });
+    signal.addEventListener('abort', () => client.disconnect());
+    const stream = this.config.redisKey(EVENT_STREAM);
+    for (let after = '$'; !signal.aborted;) {
+      try {
+        const found = await client.xread('BLOCK', BLOCK_MS, 'STREAMS', stream, after);
+        for (const [id, [, json]] of found?.[0]?.[1] ?? []) {
+          after = id;
+          onEntry(json!);
+        }
+      } catch {
+        await sleep(500, undefined, { ref: false });
+      }
+    }
+  }
+}
