@@ -2,18 +2,20 @@ import { createContext, useContext, type ReactNode } from 'react';
 import classes from './Citation.module.css';
 
 /** The diagnosis page provides this. Elsewhere a citation is plain text. */
-export const OpenEvidence = createContext<((evidenceId: string) => void) | null>(null);
+export const OpenEvidence = createContext<{ open?: (evidenceId: string) => void; current?: string }>({});
 
 export function Citation({ evidenceId, children }: { evidenceId: string; children: ReactNode }): ReactNode {
-  const open = useContext(OpenEvidence);
+  const { open, current } = useContext(OpenEvidence);
   if (!open) return <span className={classes.tag}>{children}</span>;
   return (
     <button
       type="button"
       className={classes.tag}
-      data-evidence={evidenceId}
+      aria-expanded={evidenceId === current}
       onClick={(event) => {
         event.stopPropagation();
+        // The focus comes back here when the evidence closes, and Safari would not give it on a click.
+        event.currentTarget.focus();
         open(evidenceId);
       }}
     >

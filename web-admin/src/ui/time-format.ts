@@ -1,7 +1,8 @@
-export type TimeStyle = 'dateTime' | 'time' | 'full';
+export type TimeStyle = 'date' | 'dateTime' | 'time' | 'full';
 
 const CLOCK = { hour: '2-digit', minute: '2-digit', second: '2-digit', hourCycle: 'h23' } as const;
 const STYLES: Record<TimeStyle, Intl.DateTimeFormatOptions> = {
+  date: { month: 'short', day: 'numeric' },
   time: CLOCK,
   dateTime: { month: 'short', day: 'numeric', ...CLOCK },
   full: { year: 'numeric', month: 'short', day: 'numeric', ...CLOCK, timeZoneName: 'short' },
@@ -12,7 +13,7 @@ const formatters = new Map<string, Intl.DateTimeFormat>();
 
 export function formatTime(value: string | number, style: TimeStyle, locale: string, utc: boolean): string {
   const date = new Date(value);
-  const withYear = style === 'dateTime' && Math.abs(Date.now() - date.getTime()) > HALF_YEAR_MS;
+  const withYear = style.startsWith('date') && Math.abs(Date.now() - date.getTime()) > HALF_YEAR_MS;
   const key = [style, locale, utc, withYear].join();
   if (!formatters.has(key)) {
     const options = {

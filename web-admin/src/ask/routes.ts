@@ -1,0 +1,3 @@
+import type { Route } from '../shell/route';
+
+export default [{ path: '/new', load: () => import('./AskPage'), permission: 'diagnostics:write' }] satisfies Route[];

@@ -1,0 +1,94 @@
+import type { Diagnostic } from '@inquest/contracts';
+import { ActionIcon, Button, Menu } from '@mantine/core';
+import { IconChevronDown, IconDots, IconLock, IconPlayerStop, IconRefresh, IconTrash, IconUsers } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { useLocation } from 'wouter';
+import { saveFile, useAction, useCan, useSession } from '../api';
+import { useCommonText, useConfirm } from '../ui';
+import { postMortem, withLinks } from './export/post-mortem';
+import { isActive } from './live/apply-events';
+import { useText } from './text';
+
+const BUTTON = { variant: 'default', size: 'xs' } as const;
+
+export function Actions({ task }: { task: Diagnostic }): ReactNode {
+  const [t, common, can] = [useText(), useCommonText(), useCan()];
+  const [, navigate] = useLocation();
+  const [confirm, dialog] = useConfirm();
+  const { id, shared } = task;
+  const mine = useSession().user.id === task.ownerId;
+  const cancel = useAction('cancelDiagnostic');
+  const share = useAction('shareDiagnostic', { done: shared ? t.unshared : t.shared });
+  const rerun = useAction('rerunDiagnostic', { onSuccess: (next) => navigate(`/diagnostics/${next.id}`) });
+  const remove = useAction('deleteDiagnostic', { onSuccess: () => navigate('/diagnostics', { replace: true }) });
+  if (!can('diagnostics:write')) return <ExportMenu task={task} />;
+  return (
+    <>
+      {isActive(task) ? (
+        <Button {...BUTTON} leftSection={<IconPlayerStop size={14} />} loading={cancel.isPending} onClick={() => cancel.mutate({ id })}>
+          {t.stop}
+        </Button>
+      ) : (
+        <Button {...BUTTON} leftSection={<IconRefresh size={14} />} loading={rerun.isPending} onClick={() => rerun.mutate({ id })}>
+          {t.rerun}
+        </Button>
+      )}
+      {mine && !shared && (
+        <Button {...BUTTON} leftSection={<IconUsers size={14} />} loading={share.isPending} onClick={() => share.mutate({ id, shared: true })}>
+          {t.share}
+        </Button>
+      )}
+      <ExportMenu task={task} />
+      {(mine || can('settings:manage')) && (
+        <Menu>
+          <Menu.Target>
+            <ActionIcon variant="default" size={30} aria-label={t.more}>
+              <IconDots size={16} />
+            </ActionIcon>
+          </Menu.Target>
+          <Menu.Dropdown>
+            {mine && shared && (
+              <Menu.Item leftSection={<IconLock size={15} />} onClick={() => share.mutate({ id, shared: false })}>
+                {t.unshare}
+              </Menu.Item>
+            )}
+            <Menu.Item
+              c="red"
+              leftSection={<IconTrash size={15} />}
+              onClick={() => confirm({ title: t.deleteTitle, message: t.deleteMessage, onConfirm: () => remove.mutate({ id }) })}
+            >
+              {common.delete}
+            </Menu.Item>
+          </Menu.Dropdown>
+        </Menu>
+      )}
+      {dialog}
+    </>
+  );
+}
+
+function ExportMenu({ task }: { task: Diagnostic }): ReactNode {
+  const t = useText();
+  const { id, report } = task;
+  const snapshot = useAction('exportSnapshot', { refresh: false, onSuccess: (zip) => saveFile(`snapshot-${id}.zip`, zip) });
+  const url = `${location.origin}/diagnostics/${id}`;
+  if (!report) return null;
+  return (
+    <Menu>
+      <Menu.Target>
+        <Button {...BUTTON} rightSection={<IconChevronDown size={14} />} loading={snapshot.isPending}>
+          {t.export}
+        </Button>
+      </Menu.Target>
+      <Menu.Dropdown>
+        <Menu.Item onClick={() => saveFile(`report-${id}.md`, withLinks(report.markdown, url))}>{t.markdown}</Menu.Item>
+        <Menu.Item onClick={() => saveFile(`post-mortem-${id}.md`, postMortem(report, url))}>
+          {t.postMortem}
+        </Menu.Item>
+        <Menu.Item disabled={!task.analysis} onClick={() => snapshot.mutate({ id })}>
+          {t.snapshot}
+        </Menu.Item>
+      </Menu.Dropdown>
+    </Menu>
+  );
+}

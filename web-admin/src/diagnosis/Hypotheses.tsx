@@ -1,0 +1,53 @@
+import type { Diagnostic } from '@inquest/contracts';
+import { Group, Stack, Text } from '@mantine/core';
+import { memo, type ReactNode } from 'react';
+import { useLanguage } from '../i18n';
+import { Section } from '../ui';
+import { Claims, claimsOf, ClaimText, Part, useFirst } from './Claims';
+import classes from './Diagnosis.module.css';
+import { useText } from './text';
+import { Confidence, placeOf } from './verdict/Confidence';
+
+export const Hypotheses = memo(function Hypotheses({ task }: { task: Diagnostic }): ReactNode {
+  const [t, language] = [useText(), useLanguage()];
+  const [suspects, more] = useFirst(task.suspects, 3);
+  const ruledOut = [
+    ...claimsOf(task.report, 'ruled_out').filter(({ verification }) => verification !== 'computed'),
+    ...(task.analysis?.ruledOut ?? []).map(({ name, reason: { [language]: reason }, findingIds }) => ({
+      text: reason.includes(name) ? reason : `${name}: ${reason}`,
+      evidenceIds: findingIds,
+    })),
+  ];
+  if (suspects.length + ruledOut.length === 0) return null;
+  return (
+    <Section title={t.hypotheses}>
+      <Stack gap="md">
+        {suspects.length > 0 && (
+          <Part title={t.kept}>
+            <ul className={classes.rows}>
+              {suspects.map((suspect, index) => (
+                <li key={index}>
+                  <Group justify="space-between" wrap="nowrap" gap="xs">
+                    <Text size="sm">
+                      <b>{suspect.name}</b> {placeOf(suspect)} · {t.faults[suspect.fault]}
+                    </Text>
+                    <Confidence value={suspect.confidence} lead={index === 0 && task.verdict === 'root_cause'} />
+                  </Group>
+                  <Text component="div" size="sm" c="dimmed">
+                    <ClaimText text={suspect.reason[language]} evidenceIds={suspect.findingIds} />
+                  </Text>
+                </li>
+              ))}
+            </ul>
+            {more}
+          </Part>
+        )}
+        {ruledOut.length > 0 && (
+          <Part title={t.ruledOut}>
+            <Claims claims={ruledOut} first={4} />
+          </Part>
+        )}
+      </Stack>
+    </Section>
+  );
+});

@@ -1,0 +1,65 @@
+import type { Report as ReportData, SectionKind, SimilarCase } from '@inquest/contracts';
+import { Anchor, Badge, Group, Stack, Text } from '@mantine/core';
+import { memo, type ReactNode } from 'react';
+import { Link } from 'wouter';
+import { Section, Time } from '../ui';
+import { Claims, Part } from './Claims';
+import classes from './Diagnosis.module.css';
+import { useText } from './text';
+
+/** The report's other sections have a place of their own on the page. */
+const NARRATIVE: SectionKind[] = ['summary', 'verdict', 'evidence', 'actions', 'unverified'];
+
+export const Report = memo(function Report({ report }: { report: ReportData | null }): ReactNode {
+  const t = useText();
+  if (!report) return null;
+  return (
+    <Section title={t.report}>
+      <Stack gap="md" lang={report.language}>
+        {report.sections
+          .filter(({ kind }) => NARRATIVE.includes(kind))
+          .map(({ kind, title, claims }) => (
+            <Part key={kind} title={title}>
+              <Claims claims={claims} />
+            </Part>
+          ))}
+      </Stack>
+    </Section>
+  );
+});
+
+export function Runbook({ report }: { report: ReportData | null }): ReactNode {
+  const section = report?.sections.find(({ kind }) => kind === 'runbook');
+  if (!section) return null;
+  return (
+    <Section title={section.title}>
+      <Claims claims={section.claims} />
+    </Section>
+  );
+}
+
+export function SimilarCases({ cases }: { cases: SimilarCase[] }): ReactNode {
+  const t = useText();
+  if (cases.length === 0) return null;
+  return (
+    <Section title={t.similar} description={t.similarHint}>
+      <ul className={classes.rows}>
+        {cases.map(({ id, diagnosticId, title, state, cause, fix, occurrences, lastSeenAt }) => (
+          <li key={id}>
+            <Group gap={6}>
+              <Anchor component={Link} href={`/diagnostics/${diagnosticId}`} fw={550}>
+                {title}
+              </Anchor>
+              <Badge color={state === 'confirmed' || state === 'corrected' ? 'green' : 'gray'}>{t.caseStates[state]}</Badge>
+            </Group>
+            {cause && <div>{`${t.pastCause} ${cause}`}</div>}
+            {fix && <div>{`${t.pastFix} ${fix}`}</div>}
+            <Text size="xs" c="dimmed">
+              {t.seen(occurrences)} <Time value={lastSeenAt} format="ago" />
+            </Text>
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}

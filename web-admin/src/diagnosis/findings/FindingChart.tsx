@@ -1,0 +1,32 @@
+import type { Analysis, Finding } from '@inquest/contracts';
+import { useMemo, type ReactNode } from 'react';
+import { useLanguage } from '../../i18n';
+import { Chart, type ChartMark, type ChartSpec } from '../../ui/Chart';
+import { useText } from './text';
+
+interface FindingChartProps {
+  /** One that has a chart. */
+  finding: Finding;
+  analysis: Analysis | null;
+  height?: number;
+}
+
+export function FindingChart({ finding, analysis, height }: FindingChartProps): ReactNode {
+  const [t, language] = [useText(), useLanguage()];
+  const spec = useMemo((): ChartSpec => {
+    const { values, ...chart } = finding.chart!;
+    const onset = finding.since ?? analysis?.onset;
+    // Only the changes of this service and of the prime suspect: every deploy of the day would bury the line.
+    const concerned = [finding.entity.name, analysis?.suspects[0]?.name];
+    const marks = (analysis?.changes ?? [])
+      .filter(({ service }) => concerned.includes(service))
+      .map(({ time, kind, service }): ChartMark => ({
+        time: Date.parse(time),
+        label: service === finding.entity.name ? kind : `${service} ${kind}`,
+        colour: 'violet',
+      }));
+    if (onset) marks.push({ time: Date.parse(onset), label: t.onset, colour: 'red' });
+    return { ...chart, series: [{ label: finding.signal, values }], marks, syncKey: 'findings' };
+  }, [finding, analysis, t]);
+  return <Chart label={finding.text[language]} spec={spec} height={height} />;
+}

@@ -1,0 +1,127 @@
+import { formatValue } from '@inquest/analysis/units';
+import type { Diagnostic, Finding } from '@inquest/contracts';
+import { Badge, Group, Text } from '@mantine/core';
+import { memo, type ReactNode } from 'react';
+import { useLanguage, useLocale } from '../../i18n';
+import { CodeBlock, Section } from '../../ui';
+import { Claims, ClaimText, useFirst } from '../Claims';
+import page from '../Diagnosis.module.css';
+import { FindingChart } from './FindingChart';
+import classes from './Findings.module.css';
+import { useText } from './text';
+
+interface GroupProps {
+  task: Diagnostic;
+  findings: Finding[];
+}
+
+/** The prime suspect's findings come first, then the alert's own, then the rest in the engine's order. */
+function ranked({ analysis, suspects }: Diagnostic): Finding[] {
+  const leading = suspects[0]?.findingIds ?? [];
+  const rank = ({ id, kind }: Finding): number => (leading.includes(id) ? leading.indexOf(id) : leading.length + Number(kind !== 'alert'));
+  return (analysis?.findings ?? []).toSorted((a, b) => rank(a) - rank(b));
+}
+
+export const Findings = memo(function Findings({ task }: { task: Diagnostic }): ReactNode {
+  const t = useText();
+  const findings = ranked(task);
+  const ofKind = (wanted: Finding['kind']): Finding[] => findings.filter(({ kind }) => kind === wanted);
+  return (
+    <>
+      <Charts task={task} findings={findings.filter(({ kind, chart }) => chart || !['log', 'trace', 'change'].includes(kind))} />
+      <Patterns title={t.logs} task={task} findings={ofKind('log')} />
+      <Patterns title={t.spans} task={task} findings={ofKind('trace')} />
+    </>
+  );
+});
+
+function Subject({ task, finding: { entity, pod } }: { task: Diagnostic; finding: Finding }): ReactNode {
+  const t = useText();
+  return (
+    <Group gap={6} wrap="nowrap" miw={0} flex={1}>
+      <Text size="sm" fw={620} truncate title={pod}>
+        {entity.name}
+      </Text>
+      {task.verdict === 'root_cause' && task.suspects[0]?.name === entity.name && (
+        <Badge color="red" size="sm" flex="none">
+          {t.cause}
+        </Badge>
+      )}
+    </Group>
+  );
+}
+
+function Shift({ finding: { normal, now, unit } }: { finding: Finding }): ReactNode {
+  if (now === undefined) return null;
+  return (
+    <span className={classes.shift}>
+      {normal !== undefined && `${formatValue(normal, unit)} → `}
+      <b>{formatValue(now, unit)}</b>
+    </span>
+  );
+}
+
+function Charts({ task, findings }: GroupProps): ReactNode {
+  const [t, language] = [useText(), useLanguage()];
+  const [shown, more] = useFirst(findings.filter(({ chart }) => chart), 6);
+  const plain = findings.filter(({ chart }) => !chart).map(({ id, text }) => ({ text: text[language], evidenceIds: [id] }));
+  if (findings.length === 0) return null;
+  const key = shown.length > 0 && (
+    <div className={classes.key} aria-hidden>
+      <span data-mark="band">{t.normal}</span>
+      <span data-mark="onset">{t.onsetKey}</span>
+      {task.analysis!.changes.length > 0 && <span data-mark="change">{t.change}</span>}
+      {shown.some(({ chart }) => chart!.threshold !== undefined) && <span data-mark="threshold">{t.threshold}</span>}
+    </div>
+  );
+  return (
+    <Section title={t.metrics} actions={key}>
+      <Claims claims={plain} />
+      <div className={classes.charts}>
+        {shown.map((finding) => (
+          <figure key={finding.id}>
+            <Group gap={6} wrap="nowrap" mb={4}>
+              <Subject task={task} finding={finding} />
+              <Shift finding={finding} />
+            </Group>
+            <FindingChart finding={finding} analysis={task.analysis} height={132} />
+            <figcaption>
+              <ClaimText text={finding.text[language]} evidenceIds={[finding.id]} />
+            </figcaption>
+          </figure>
+        ))}
+      </div>
+      {more}
+    </Section>
+  );
+}
+
+function Patterns({ title, task, findings }: GroupProps & { title: string }): ReactNode {
+  const [t, language, locale] = [useText(), useLanguage(), useLocale()];
+  const [shown, more] = useFirst(findings, 4);
+  if (findings.length === 0) return null;
+  return (
+    <Section title={title}>
+      <ul className={page.rows}>
+        {shown.map((finding) => (
+          <li key={finding.id}>
+            <Group gap={8} wrap="nowrap">
+              <Subject task={task} finding={finding} />
+              {finding.kind === 'trace' && <Shift finding={finding} />}
+              {finding.kind === 'log' && finding.direction && <Badge color="orange">{t.directions[finding.direction]}</Badge>}
+              {finding.count !== undefined && <Badge color="gray">× {finding.count.toLocaleString(locale)}</Badge>}
+            </Group>
+            <ClaimText text={finding.text[language]} evidenceIds={[finding.id]} />
+            {finding.examples?.[0] && (
+              <details className={classes.examples} open={finding === findings[0]}>
+                <summary>{t.examples}</summary>
+                <CodeBlock>{finding.examples.join('\n')}</CodeBlock>
+              </details>
+            )}
+          </li>
+        ))}
+      </ul>
+      {more}
+    </Section>
+  );
+}

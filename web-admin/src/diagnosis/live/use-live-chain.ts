@@ -1,0 +1,78 @@
+import type { SequencedEvent } from '@inquest/client';
+import { useDocumentVisibility } from '@mantine/hooks';
+import type { UseQueryResult } from '@tanstack/react-query';
+import { useEffect, useEffectEvent, useMemo, useState } from 'react';
+import { client, useApi } from '../../api';
+import { applyEvents, draftOf, type Chain } from './apply-events';
+
+/** A burst of events is drawn once. */
+const BATCH_MS = 60;
+/** The stream ends when nothing is running. Asking again is how a colleague's follow-up gets noticed. */
+const IDLE_MS = 10_000;
+const RETRY_MS = 2000;
+const REREAD_AFTER = new Set(['verdict', 'complete']);
+
+export interface LiveChain {
+  query: UseQueryResult<Chain>;
+  chain: Chain | undefined;
+  /** The reply that is being written. */
+  draft: string;
+  connected: boolean;
+}
+
+export function useLiveChain(id: string): LiveChain {
+  const [received, setReceived] = useState<SequencedEvent[]>([]);
+  const [connected, setConnected] = useState(true);
+  const needed = received.findLast(({ event }) => REREAD_AFTER.has(event.type))?.sequence ?? 0;
+  const query = useApi(
+    'getEvidenceChain',
+    { id },
+    { refetchInterval: ({ state }) => (state.error && state.data && state.data.task.lastSequence < needed ? RETRY_MS : false) },
+  );
+  const { data: stored, refetch } = query;
+  useEffect(() => {
+    if (needed) void refetch();
+  }, [needed, refetch]);
+
+  const lastSeen = useEffectEvent(() =>
+    Math.max(stored?.task.lastSequence ?? 0, received.findLast(({ sequence }) => sequence)?.sequence ?? 0),
+  );
+  // A browser allows six connections to a host, so hidden tabs would starve the one in use.
+  const watching = useDocumentVisibility() === 'visible' && stored !== undefined;
+  const turn = stored?.messages.findLast(({ role }) => role === 'user')?.id;
+
+  useEffect(() => {
+    if (!watching) return;
+    const stop = new AbortController();
+    const pending: SequencedEvent[] = [];
+    let after = lastSeen();
+    let batching: ReturnType<typeof setTimeout> | undefined;
+    let idling: ReturnType<typeof setTimeout> | undefined;
+    const flush = (): void => {
+      const batch = pending.splice(0);
+      setReceived((earlier) => [...earlier, ...batch]);
+    };
+    const follow = async (): Promise<void> => {
+      try {
+        for await (const item of client.follow(id, { after, signal: stop.signal, onConnection: setConnected })) {
+          if (stop.signal.aborted) return;
+          after = item.sequence ?? after;
+          if (pending.push(item) === 1) batching = setTimeout(flush, BATCH_MS);
+        }
+        if (!stop.signal.aborted) idling = setTimeout(follow, IDLE_MS);
+      } catch {
+        // It was refused: deleted, made private, or the session ended. Reading it again shows which.
+        void refetch();
+      }
+    };
+    void follow();
+    return () => {
+      stop.abort();
+      clearTimeout(batching);
+      clearTimeout(idling);
+    };
+  }, [id, watching, turn, refetch]);
+
+  const chain = useMemo(() => stored && applyEvents(stored, received), [stored, received]);
+  return { query, chain, draft: draftOf(received), connected };
+}

@@ -1,0 +1,107 @@
+import type { Diagnostic } from '@inquest/contracts';
+import { Anchor } from '@mantine/core';
+import { useElementSize } from '@mantine/hooks';
+import { memo, useContext, useMemo, useState, type ReactNode } from 'react';
+import { defineText } from '../../i18n';
+import { OpenEvidence, Section } from '../../ui';
+import { graphOf, type Role } from './graph';
+import { draw, NODE_HEIGHT, type Drawing } from './layout';
+import classes from './ServiceMap.module.css';
+
+const useText = defineText({
+  en: {
+    title: 'Service map',
+    roles: { cause: 'Cause', path: 'On the path', symptom: 'Alerting', suspect: 'Suspect', ruledOut: 'Ruled out' },
+    relations: { calls: 'calls', runs_on: 'runs on', replicates: 'replicates', consumes: 'consumes' },
+    arrows: 'Arrows point from caller to callee.',
+    path: (names: string) => `From cause to symptom: ${names}`,
+    more: (count: number) => `Show more (${count} not drawn)`,
+  },
+  zh: {
+    title: '服务拓扑',
+    roles: { cause: '原因', path: '传播路径', symptom: '告警服务', suspect: '可疑', ruledOut: '已排除' },
+    relations: { calls: '调用', runs_on: '运行于', replicates: '复制', consumes: '消费' },
+    arrows: '箭头由调用方指向被调用方。',
+    path: (names) => `从原因到现象：${names}`,
+    more: (count) => `显示更多（还有 ${count} 个）`,
+  },
+});
+
+const NODES = { phone: 5, first: 11, most: 60 };
+/** Below this the names are too small to read, so the map scrolls instead. */
+const SMALLEST_SCALE = 0.78;
+
+export const ServiceMap = memo(function ServiceMap({ task }: { task: Diagnostic }): ReactNode {
+  return task.analysis?.edges.some(({ from, to }) => from !== to) && <MapSection task={task} />;
+});
+
+function MapSection({ task }: { task: Diagnostic }): ReactNode {
+  const t = useText();
+  const { ref, width } = useElementSize();
+  const [whole, setWhole] = useState(false);
+  const room = Math.floor(width / 50) * 50;
+  const limit = whole ? NODES.most : room < 480 ? NODES.phone : NODES.first;
+  const graph = useMemo(() => graphOf(task, limit), [task, limit]);
+  const drawing = useMemo(() => room > 0 && draw(graph, room / SMALLEST_SCALE), [graph, room]);
+  const path = task.verdict === 'root_cause' ? (task.suspects[0]?.path ?? []) : [];
+  return (
+    <Section title={t.title} description={path.length > 1 && t.path(path.join(' → '))}>
+      <div ref={ref} className={classes.canvas} tabIndex={0} role="group" aria-label={t.title}>
+        {drawing && <Picture drawing={drawing} />}
+      </div>
+      <div className={classes.key}>
+        {Object.entries(t.roles)
+          .filter(([role]) => graph.nodes.some((node) => node.role === role))
+          .map(([role, name]) => (
+            <span key={role} data-role={role}>
+              {name}
+            </span>
+          ))}
+        {t.arrows}
+        {graph.hidden > 0 && !whole && (
+          <Anchor component="button" onClick={() => setWhole(true)}>
+            {t.more(graph.hidden)}
+          </Anchor>
+        )}
+      </div>
+    </Section>
+  );
+}
+
+function Picture({ drawing: { width, height, nodes, edges } }: { drawing: Drawing }): ReactNode {
+  const t = useText();
+  const { open } = useContext(OpenEvidence);
+  const roles: Partial<Record<Role, string>> = t.roles;
+  return (
+    <svg viewBox={`0 0 ${width} ${height}`} style={{ maxWidth: width * 1.1, minWidth: width * SMALLEST_SCALE }}>
+      <marker id="arrow" viewBox="0 0 8 8" refX={7} refY={4} markerWidth={7} markerHeight={7} markerUnits="userSpaceOnUse" orient="auto">
+        <path d="M0 0L8 4L0 8z" fill="context-stroke" />
+      </marker>
+      {edges
+        .toSorted((a, b) => Number(a.onPath) - Number(b.onPath))
+        .map(({ from, to, relation, line, onPath }, index) => (
+          <path key={index} d={line} className={classes.edge} data-on-path={onPath} data-relation={relation} markerEnd="url(#arrow)">
+            <title>{`${from} ${t.relations[relation]} ${to}`}</title>
+          </path>
+        ))}
+      {nodes.map(({ name, label, role, evidenceId, x, y, width: wide }) => (
+        <g
+          key={name}
+          transform={`translate(${x} ${y})`}
+          className={classes.node}
+          data-role={role}
+          {...(evidenceId && {
+            role: 'button',
+            tabIndex: 0,
+            onClick: () => open?.(evidenceId),
+            onKeyDown: ({ key }) => key === 'Enter' && open?.(evidenceId),
+          })}
+        >
+          <title>{[name, roles[role]].filter(Boolean).join(' · ')}</title>
+          <rect x={-wide / 2} y={-NODE_HEIGHT / 2} width={wide} height={NODE_HEIGHT} rx={6} />
+          <text>{label}</text>
+        </g>
+      ))}
+    </svg>
+  );
+}

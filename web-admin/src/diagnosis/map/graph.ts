@@ -1,0 +1,62 @@
+import type { Diagnostic, Edge } from '@inquest/contracts';
+
+export type Role = 'cause' | 'suspect' | 'symptom' | 'path' | 'ruledOut' | 'other';
+
+export interface MapNode {
+  name: string;
+  role: Role;
+  /** What a click opens. */
+  evidenceId?: string;
+}
+
+export interface ServiceGraph {
+  nodes: MapNode[];
+  edges: (Edge & { onPath: boolean })[];
+  /** How many nodes were left out. */
+  hidden: number;
+}
+
+type Facts = Pick<Diagnostic, 'analysis' | 'suspects' | 'verdict' | 'service'>;
+
+const MARKED_SUSPECTS = 3;
+
+/** The path from cause to symptom, always whole, and then whatever is nearest to it, up to `limit` nodes. */
+export function graphOf({ analysis, suspects, verdict, service }: Facts, limit: number): ServiceGraph {
+  const all = (analysis?.edges ?? []).filter(({ from, to }) => from !== to);
+  const cause = verdict === 'root_cause' ? suspects[0] : undefined;
+  const path = cause ? [...new Set([cause.name, ...cause.path])] : [];
+  const marked = suspects.slice(0, MARKED_SUSPECTS);
+  const linked = new Set(all.flatMap(({ from, to }) => [from, to]));
+  const neighbours = new Map([...linked].map((name) => [name, [] as string[]]));
+  for (const { from, to } of all) {
+    neighbours.get(from)!.push(to);
+    neighbours.get(to)!.push(from);
+  }
+
+  const names = new Set([...path, ...[service, ...marked.map(({ name }) => name)].filter((name) => name !== null && linked.has(name))] as string[]);
+  const add = (name: string): unknown => names.size < limit && names.add(name);
+  // A set's iterator reaches what is added while it runs, which makes this a breadth-first search.
+  for (const name of names) neighbours.get(name)?.forEach(add);
+  linked.forEach(add);
+
+  const nodeOf = (name: string): MapNode => {
+    const suspect = marked.find((item) => item.name === name);
+    const cleared = analysis?.ruledOut.find((item) => item.name === name);
+    const evidenceId = (suspect ?? cleared)?.findingIds[0] ?? analysis?.findings.find(({ entity }) => entity.name === name)?.id;
+    const roles: [Role, unknown][] = [
+      ['cause', name === cause?.name],
+      ['symptom', name === service],
+      ['path', path.includes(name)],
+      ['suspect', suspect],
+      ['ruledOut', cleared],
+    ];
+    return { name, role: roles.find(([, holds]) => holds)?.[0] ?? 'other', evidenceId };
+  };
+  const onPath = ({ from, to }: Edge): boolean =>
+    path.includes(from) && path.includes(to) && Math.abs(path.indexOf(from) - path.indexOf(to)) === 1;
+  return {
+    nodes: [...names].map(nodeOf),
+    edges: all.filter(({ from, to }) => names.has(from) && names.has(to)).map((edge) => ({ ...edge, onPath: onPath(edge) })),
+    hidden: [...linked].filter((name) => !names.has(name)).length,
+  };
+}

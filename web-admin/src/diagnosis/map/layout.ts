@@ -1,0 +1,57 @@
+import { graphlib, layout } from '@dagrejs/dagre';
+import type { MapNode, ServiceGraph } from './graph';
+
+export const NODE_HEIGHT = 28;
+const MAX_LABEL = 24;
+const MARGIN = 6;
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Drawing {
+  width: number;
+  height: number;
+  nodes: (MapNode & Point & { width: number; label: string })[];
+  edges: (ServiceGraph['edges'][number] & { line: string })[];
+}
+
+/** Generated names differ at both ends, so a long one loses its middle. */
+const shorten = (name: string): string => (name.length > MAX_LABEL ? `${name.slice(0, 13)}…${name.slice(-10)}` : name);
+const widthOf = (label: string): number => [...label].reduce((sum, letter) => sum + (letter > '\u2e80' ? 12 : 6.7), 20);
+
+function curve([start, ...rest]: Point[]): string {
+  const bends = rest.slice(0, -1).map((point, index) => {
+    const next = rest[index + 1]!;
+    const end = index === rest.length - 2 ? next : { x: (point.x + next.x) / 2, y: (point.y + next.y) / 2 };
+    return `Q${point.x} ${point.y} ${end.x} ${end.y}`;
+  });
+  return `M${start!.x} ${start!.y}${bends.join('')}`;
+}
+
+function drawAlong({ nodes, edges }: ServiceGraph, rankdir: 'LR' | 'TB'): Drawing {
+  const graph = new graphlib.Graph().setGraph({ rankdir, nodesep: 10, edgesep: 6, ranksep: 36, marginx: MARGIN, marginy: MARGIN });
+  // Dagre keeps nodes as keys of plain objects, where a service named `constructor` would not be safe.
+  const keys = new Map(nodes.map(({ name }, index) => [name, `n${index}`]));
+  for (const { name } of nodes) graph.setNode(keys.get(name)!, { width: widthOf(shorten(name)), height: NODE_HEIGHT });
+  for (const { from, to, onPath } of edges) graph.setEdge(keys.get(from)!, keys.get(to)!, { weight: onPath ? 8 : 1 });
+  layout(graph);
+  return {
+    width: graph.graph().width!,
+    height: graph.graph().height!,
+    nodes: nodes.map((node) => {
+      const { x, y, width } = graph.node(keys.get(node.name)!);
+      return { ...node, x, y, width, label: shorten(node.name) };
+    }),
+    edges: edges.map((edge) => ({ ...edge, line: curve(graph.edge(keys.get(edge.from)!, keys.get(edge.to)!).points) })),
+  };
+}
+
+/** Callers come before callees: across if that fits, or else whichever way is narrower. */
+export function draw(graph: ServiceGraph, room: number): Drawing {
+  const across = drawAlong(graph, 'LR');
+  if (across.width <= room) return across;
+  const down = drawAlong(graph, 'TB');
+  return down.width < across.width ? down : across;
+}

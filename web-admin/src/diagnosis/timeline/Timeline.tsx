@@ -1,0 +1,49 @@
+import type { Diagnostic } from '@inquest/contracts';
+import { Anchor } from '@mantine/core';
+import { memo, useState, type ReactNode } from 'react';
+import { useLanguage } from '../../i18n';
+import { Section, Time, useTimeFormat } from '../../ui';
+import { ClaimText } from '../Claims';
+import { useText } from '../text';
+import { momentsOf } from './moments';
+import classes from './Timeline.module.css';
+
+/** A busy workspace deploys all day. These are the changes that are shown besides those that the evidence cites. */
+const FIRST_CHANGES = 3;
+
+export const Timeline = memo(function Timeline({ task }: { task: Diagnostic }): ReactNode {
+  const [t, language, format] = [useText(), useLanguage(), useTimeFormat()];
+  const [whole, setWhole] = useState(false);
+  if (!task.analysis) return null;
+  const all = momentsOf(task, { ...t, language });
+  const anchor = all.find(({ kind }) => kind !== 'change')!.time;
+  const folded = all
+    .filter(({ kind, evidenceIds }) => !whole && kind === 'change' && evidenceIds.length === 0)
+    .sort((a, b) => Math.abs(a.time - anchor) - Math.abs(b.time - anchor))
+    .slice(FIRST_CHANGES);
+  const moments = all.filter((moment) => !folded.includes(moment));
+  const days = moments.map(({ time }) => format(time, 'date'));
+  return (
+    <Section title={t.timeline}>
+      <ol className={classes.timeline}>
+        {moments.map(({ time, kind, text, evidenceIds }, index) => (
+          <li key={index} data-kind={kind}>
+            <div className={classes.when}>
+              <Time value={time} format="time" />
+              {days[index] !== days[index - 1] && <div>{days[index]}</div>}
+            </div>
+            <div className={classes.what}>
+              <span className={classes.dot} role="img" aria-label={t.moments[kind]} title={t.moments[kind]} />
+              <ClaimText text={text} evidenceIds={evidenceIds} />
+            </div>
+          </li>
+        ))}
+      </ol>
+      {folded.length > 0 && (
+        <Anchor component="button" fz="xs" mt={6} onClick={() => setWhole(true)}>
+          {t.showMore(folded.length)}
+        </Anchor>
+      )}
+    </Section>
+  );
+});

@@ -1,0 +1,49 @@
+import type { Diagnostic } from '@inquest/contracts';
+
+export interface Moment {
+  time: number;
+  kind: 'change' | 'onset' | 'sign' | 'alert' | 'action' | 'inquest';
+  text: string;
+  evidenceIds: string[];
+}
+
+interface Words {
+  language: 'en' | 'zh';
+  onset: string;
+  diagnosisStarted: string;
+  alertFired: (name: string) => string;
+  alertResolved: (name: string) => string;
+}
+
+const FIRST_SIGNS = 3;
+
+/** Changes, the onset, its first signs, the alert and what was done, in order. */
+export function momentsOf(task: Diagnostic, words: Words): Moment[] {
+  const { analysis, alert, report } = task;
+  const findings = analysis?.findings ?? [];
+  const at = (time: string | null | undefined, kind: Moment['kind'], text: string, evidenceIds: string[] = []): Moment[] =>
+    // Alertmanager writes the year 1 for a time that it does not have.
+    Date.parse(time ?? '') > 0 ? [{ time: Date.parse(time!), kind, text, evidenceIds }] : [];
+  const cause = task.verdict === 'root_cause' ? task.suspects[0] : undefined;
+  const signs = (cause?.findingIds ?? []).flatMap((id) => findings.find((finding) => finding.id === id) ?? []);
+  const alertName = alert?.name ?? alert?.labels.alertname ?? task.title;
+  return [
+    ...(analysis?.changes ?? []).flatMap(({ time, service, kind, description }) => {
+      const cited = findings.filter(
+        (item) => item.kind === 'change' && item.entity.name === service && Date.parse(item.since ?? '') === Date.parse(time),
+      );
+      return at(time, 'change', `${service} · ${kind} · ${description}`, cited.map(({ id }) => id));
+    }),
+    ...at(cause && analysis?.onset, 'onset', words.onset),
+    ...signs
+      .filter(({ kind }) => kind !== 'change' && kind !== 'alert')
+      .slice(0, FIRST_SIGNS)
+      .flatMap(({ id, since, text }) => at(since, 'sign', text[words.language], [id])),
+    ...at(alert?.startsAt, 'alert', words.alertFired(alertName)),
+    ...at(alert?.status === 'resolved' ? alert.endsAt : null, 'alert', words.alertResolved(alertName)),
+    ...at(task.createdAt, 'inquest', words.diagnosisStarted),
+    ...(report?.sections.find(({ kind }) => kind === 'actions')?.claims ?? []).flatMap(({ time, text, evidenceIds }) =>
+      at(time, 'action', text, evidenceIds),
+    ),
+  ].sort((a, b) => a.time - b.time);
+}

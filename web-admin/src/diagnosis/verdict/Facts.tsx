@@ -1,0 +1,52 @@
+import { formatValue } from '@inquest/analysis/units';
+import type { ReactNode } from 'react';
+import { Time } from '../../ui';
+import { ClaimText } from '../Claims';
+import page from '../Diagnosis.module.css';
+import type { Chain } from '../live/apply-events';
+import { percent } from './Confidence';
+import { useText } from './text';
+import classes from './Verdict.module.css';
+
+const levelOf = (confidence: number): 'high' | 'medium' | 'low' => (confidence >= 0.8 ? 'high' : confidence >= 0.55 ? 'medium' : 'low');
+
+function Fact({ name, note, children }: { name: string; note?: ReactNode; children: ReactNode }): ReactNode {
+  return (
+    <div>
+      <dt className={page.eyebrow}>{name}</dt>
+      <dd>
+        {children}
+        {note && <div className={classes.note}>{note}</div>}
+      </dd>
+    </div>
+  );
+}
+
+export function Facts({ chain: { task, evidence } }: { chain: Chain }): ReactNode {
+  const t = useText();
+  const { alert, analysis, verdict } = task;
+  const [top, second] = task.suspects;
+  const cause = verdict === 'root_cause' ? top : undefined;
+  const symptom = alert?.summary || alert?.annotations.summary || alert?.annotations.description || task.query || task.title;
+  const cited = evidence.find(({ kind }) => kind === 'alert' || kind === 'question');
+  const fired = Date.parse(alert?.startsAt ?? '') > 0 ? Date.parse(alert!.startsAt!) : null;
+  const onset = cause && analysis?.onset ? Date.parse(analysis.onset) : null;
+  const lead = onset && fired ? Math.round((fired - onset) / 1000) : 0;
+  return (
+    <dl className={classes.facts}>
+      <Fact name={alert ? t.broken : t.asked} note={task.service && !symptom.includes(task.service) && task.service}>
+        <ClaimText text={symptom.length > 200 ? `${symptom.slice(0, 200)}…` : symptom} evidenceIds={cited ? [cited.id] : []} />
+      </Fact>
+      {(onset ?? fired) && (
+        <Fact name={t.since} note={onset ? lead > 0 && t.beforeAlert(formatValue(lead, 'seconds')) : t.alertTime}>
+          <Time value={onset ?? fired} />
+        </Fact>
+      )}
+      {verdict && task.status !== 'failed' && (
+        <Fact name={t.sure} note={cause && second && t.runnerUp(second.name, percent(second.confidence))}>
+          {cause ? `${t.levels[levelOf(cause.confidence)]} · ${percent(cause.confidence)}` : t.notSure}
+        </Fact>
+      )}
+    </dl>
+  );
+}

@@ -1,0 +1,108 @@
+import { Button, Group, Loader, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { useCan } from '../../api';
+import { useLanguage } from '../../i18n';
+import { Claims, claimsOf, Part } from '../Claims';
+import page from '../Diagnosis.module.css';
+import { isActive, type Chain } from '../live/apply-events';
+import { useText as usePageText } from '../text';
+import { placeOf } from './Confidence';
+import { Facts } from './Facts';
+import { useText } from './text';
+import classes from './Verdict.module.css';
+
+/** What is broken, since when, the likely cause, how sure, what could not be checked and what to do: on one screen. */
+export function Verdict({ chain, children }: { chain: Chain; children?: ReactNode }): ReactNode {
+  const [t, can] = [useText(), useCan()];
+  const { task } = chain;
+  const { report } = task;
+  const failed = task.status === 'failed';
+  const unchecked = claimsOf(report, ...(failed ? [] : (['gaps'] as const)), 'unchecked');
+  const aside = (text: string): ReactNode => (
+    <Text size="sm" c="dimmed">
+      {report ? text : isActive(task) ? t.later : t.noReport}
+    </Text>
+  );
+  return (
+    <section className={classes.card} aria-label={t.verdict} data-tone={failed ? 'failed' : (task.verdict ?? 'open')}>
+      {task.partial && !failed && <div className={classes.gaps}>{t.gaps}</div>}
+      <div className={classes.answer}>
+        <div aria-live="polite">
+          <Answer chain={chain} />
+        </div>
+        <Facts chain={chain} />
+      </div>
+      <div className={classes.guidance}>
+        <Part title={t.next}>
+          {report ? <Claims claims={claimsOf(report, 'next_steps')} first={3} /> : aside('')}
+          {failed && can('connections:manage') && !chain.steps.some(({ kind }) => kind === 'tool') && (
+            <Button component={Link} href="/start" size="xs" mt="xs">
+              {t.connect}
+            </Button>
+          )}
+        </Part>
+        {!(failed && unchecked.length === 0) && (
+          <Part title={t.unchecked}>{unchecked.length > 0 ? <Claims claims={unchecked} first={2} /> : aside(t.allChecked)}</Part>
+        )}
+      </div>
+      <div className={classes.footer}>{children}</div>
+    </section>
+  );
+}
+
+function Answer({ chain: { task, steps } }: { chain: Chain }): ReactNode {
+  const [t, { faults }, language] = [useText(), usePageText(), useLanguage()];
+  const { status, report } = task;
+  const [top] = task.suspects;
+  const written = claimsOf(report, 'verdict').filter(({ verification }) => verification !== 'computed');
+  const headline = (text: string): ReactNode => <h2 className={classes.headline}>{text}</h2>;
+
+  if (status === 'failed') {
+    const reasons = report ? claimsOf(report, 'gaps') : [{ text: task.error ?? '', evidenceIds: [] }];
+    return (
+      <>
+        {headline(report?.headline ?? t.failed)}
+        <Claims claims={reasons} first={4} />
+      </>
+    );
+  }
+  if (task.verdict === 'root_cause' && top) {
+    return (
+      <>
+        <div className={page.eyebrow}>{report ? t.cause : t.causeSoFar}</div>
+        <h2 className={classes.headline}>
+          {top.name}{' '}
+          <span>
+            {placeOf(top) && `(${placeOf(top)}) `}· {faults[top.fault]}
+          </span>
+        </h2>
+        <Claims claims={[...written, { text: top.reason[language], evidenceIds: top.findingIds }]} first={3} />
+      </>
+    );
+  }
+  if (isActive(task)) {
+    const done = steps.filter((step) => !isActive(step)).length;
+    return (
+      <>
+        <Group gap="xs" wrap="nowrap">
+          {status === 'running' && <Loader size={18} color="blue" mb={6} />}
+          {headline(status === 'queued' ? t.queued : status === 'running' ? t.working : t.approval)}
+        </Group>
+        <Text size="sm" c="dimmed" aria-live="off">
+          {t.progress(done, steps.length)}
+        </Text>
+      </>
+    );
+  }
+  if (status === 'cancelled') return headline(t.cancelled);
+  const leads = top
+    ? [{ text: `${t.lead(top.name, faults[top.fault])} ${top.reason[language]}`, evidenceIds: top.findingIds }]
+    : claimsOf(report, 'verdict').filter(({ verification, evidenceIds }) => verification === 'computed' && evidenceIds.length > 0);
+  return (
+    <>
+      {headline(t.inconclusive)}
+      <Claims claims={[...written, ...leads]} first={3} />
+    </>
+  );
+}
