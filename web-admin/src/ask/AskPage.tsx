@@ -34,7 +34,8 @@ function QuestionForm(): ReactNode {
   const form = useForm({ initialValues: { ...linked, from: '', to: '', agentId: '' } });
   const start = useAction('startDiagnostic', { inline: true, refresh: false, onSuccess: openDiagnosis });
   const timeZone = utc ? 'UTC' : Intl.DateTimeFormat().resolvedOptions().timeZone;
-  const instant = (typed: string): string | undefined => (typed ? new Date(utc ? `${typed}Z` : typed).toISOString() : undefined);
+  const instant = (typed: string): string | undefined =>
+    typed ? new Date(utc ? `${typed}Z` : typed).toISOString() : undefined;
   const moment = { type: 'datetime-local', max: '9999-12-31T00:00', description: t.inZone(timeZone) };
   return (
     <Form
@@ -42,7 +43,14 @@ function QuestionForm(): ReactNode {
       action={start}
       submitLabel={t.diagnose}
       onSubmit={({ query, service, from, to, agentId }) =>
-        start.mutate({ query, service: service.trim() || undefined, from: instant(from), to: instant(to), agentId: agentId || undefined, timeZone })
+        start.mutate({
+          query,
+          service: service.trim() || undefined,
+          from: instant(from),
+          to: instant(to),
+          agentId: agentId || undefined,
+          timeZone,
+        })
       }
     >
       <Textarea
@@ -79,7 +87,12 @@ function SnapshotForm(): ReactNode {
   const form = useForm({
     initialValues: { files: [] as File[] },
     validate: {
-      files: (files) => (files.length === 0 ? common.required : files.reduce((sum, { size }) => sum + size, 0) > MAX_UPLOAD_BYTES ? t.tooLarge : null),
+      files: (files) =>
+        files.length === 0
+          ? common.required
+          : files.reduce((sum, { size }) => sum + size, 0) > MAX_UPLOAD_BYTES
+            ? t.tooLarge
+            : null,
     },
   });
   const start = useMutation({
@@ -88,7 +101,13 @@ function SnapshotForm(): ReactNode {
   });
   return (
     <Form form={form} action={start} submitLabel={t.analyse} onSubmit={({ files }) => start.mutate(files)}>
-      <FileInput multiple aria-label={t.files} placeholder={t.choose} leftSection={<IconUpload size={15} />} {...form.getInputProps('files')} />
+      <FileInput
+        multiple
+        aria-label={t.files}
+        placeholder={t.choose}
+        leftSection={<IconUpload size={15} />}
+        {...form.getInputProps('files')}
+      />
     </Form>
   );
 }

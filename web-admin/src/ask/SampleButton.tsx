@@ -12,7 +12,12 @@ export function SampleButton(): ReactNode {
   const t = useText();
   const start = useAction('startSampleDiagnostic', { onSuccess: openDiagnosis, refresh: false });
   return (
-    <Button variant="default" leftSection={<IconFlask size={16} />} loading={start.isPending} onClick={() => start.mutate({})}>
+    <Button
+      variant="default"
+      leftSection={<IconFlask size={16} />}
+      loading={start.isPending}
+      onClick={() => start.mutate({})}
+    >
       {t.sample}
     </Button>
   );

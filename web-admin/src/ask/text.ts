@@ -16,7 +16,8 @@ export const useText = defineText({
     agent: 'Agent',
     diagnose: 'Diagnose',
     upload: 'Upload a snapshot',
-    uploadHint: 'A snapshot that Inquest exported (.zip), or its files: alert.json with metrics, traces or logs. Up to 45 MB.',
+    uploadHint:
+      'A snapshot that Inquest exported (.zip), or its files: alert.json with metrics, traces or logs. Up to 45 MB.',
     files: 'Snapshot files',
     choose: 'Choose files',
     tooLarge: 'These files are larger than 45 MB. Compress them with gzip, or shorten their time range.',

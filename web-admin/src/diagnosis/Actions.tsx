@@ -1,6 +1,14 @@
 import type { Diagnostic } from '@inquest/contracts';
 import { ActionIcon, Button, Menu } from '@mantine/core';
-import { IconChevronDown, IconDots, IconLock, IconPlayerStop, IconRefresh, IconTrash, IconUsers } from '@tabler/icons-react';
+import {
+  IconChevronDown,
+  IconDots,
+  IconLock,
+  IconPlayerStop,
+  IconRefresh,
+  IconTrash,
+  IconUsers,
+} from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { saveFile, useAction, useCan, useSession } from '../api';
@@ -25,16 +33,31 @@ export function Actions({ task }: { task: Diagnostic }): ReactNode {
   return (
     <>
       {isActive(task) ? (
-        <Button {...BUTTON} leftSection={<IconPlayerStop size={14} />} loading={cancel.isPending} onClick={() => cancel.mutate({ id })}>
+        <Button
+          {...BUTTON}
+          leftSection={<IconPlayerStop size={14} />}
+          loading={cancel.isPending}
+          onClick={() => cancel.mutate({ id })}
+        >
           {t.stop}
         </Button>
       ) : (
-        <Button {...BUTTON} leftSection={<IconRefresh size={14} />} loading={rerun.isPending} onClick={() => rerun.mutate({ id })}>
+        <Button
+          {...BUTTON}
+          leftSection={<IconRefresh size={14} />}
+          loading={rerun.isPending}
+          onClick={() => rerun.mutate({ id })}
+        >
           {t.rerun}
         </Button>
       )}
       {mine && !shared && (
-        <Button {...BUTTON} leftSection={<IconUsers size={14} />} loading={share.isPending} onClick={() => share.mutate({ id, shared: true })}>
+        <Button
+          {...BUTTON}
+          leftSection={<IconUsers size={14} />}
+          loading={share.isPending}
+          onClick={() => share.mutate({ id, shared: true })}
+        >
           {t.share}
         </Button>
       )}
@@ -55,7 +78,9 @@ export function Actions({ task }: { task: Diagnostic }): ReactNode {
             <Menu.Item
               c="red"
               leftSection={<IconTrash size={15} />}
-              onClick={() => confirm({ title: t.deleteTitle, message: t.deleteMessage, onConfirm: () => remove.mutate({ id }) })}
+              onClick={() =>
+                confirm({ title: t.deleteTitle, message: t.deleteMessage, onConfirm: () => remove.mutate({ id }) })
+              }
             >
               {common.delete}
             </Menu.Item>
@@ -70,7 +95,10 @@ export function Actions({ task }: { task: Diagnostic }): ReactNode {
 function ExportMenu({ task }: { task: Diagnostic }): ReactNode {
   const t = useText();
   const { id, report } = task;
-  const snapshot = useAction('exportSnapshot', { refresh: false, onSuccess: (zip) => saveFile(`snapshot-${id}.zip`, zip) });
+  const snapshot = useAction('exportSnapshot', {
+    refresh: false,
+    onSuccess: (zip) => saveFile(`snapshot-${id}.zip`, zip),
+  });
   const url = `${location.origin}/diagnostics/${id}`;
   if (!report) return null;
   return (
@@ -82,9 +110,7 @@ function ExportMenu({ task }: { task: Diagnostic }): ReactNode {
       </Menu.Target>
       <Menu.Dropdown>
         <Menu.Item onClick={() => saveFile(`report-${id}.md`, withLinks(report.markdown, url))}>{t.markdown}</Menu.Item>
-        <Menu.Item onClick={() => saveFile(`post-mortem-${id}.md`, postMortem(report, url))}>
-          {t.postMortem}
-        </Menu.Item>
+        <Menu.Item onClick={() => saveFile(`post-mortem-${id}.md`, postMortem(report, url))}>{t.postMortem}</Menu.Item>
         <Menu.Item disabled={!task.analysis} onClick={() => snapshot.mutate({ id })}>
           {t.snapshot}
         </Menu.Item>

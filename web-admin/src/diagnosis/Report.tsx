@@ -50,7 +50,9 @@ export function SimilarCases({ cases }: { cases: SimilarCase[] }): ReactNode {
               <Anchor component={Link} href={`/diagnostics/${diagnosticId}`} fw={550}>
                 {title}
               </Anchor>
-              <Badge color={state === 'confirmed' || state === 'corrected' ? 'green' : 'gray'}>{t.caseStates[state]}</Badge>
+              <Badge color={state === 'confirmed' || state === 'corrected' ? 'green' : 'gray'}>
+                {t.caseStates[state]}
+              </Badge>
             </Group>
             {cause && <div>{`${t.pastCause} ${cause}`}</div>}
             {fix && <div>{`${t.pastFix} ${fix}`}</div>}

@@ -21,7 +21,15 @@ export function StatusMark({ status }: Pick<Step, 'status'>): ReactNode {
   const label = useText().statuses[status];
   if (status === 'running') return <Loader size={16} color="blue" flex="none" role="img" aria-label={label} />;
   const [Picture, colour] = MARKS[status];
-  return <Picture size={16} color={`var(--mantine-color-${colour}-text)`} style={{ flex: 'none' }} role="img" title={label} />;
+  return (
+    <Picture
+      size={16}
+      color={`var(--mantine-color-${colour}-text)`}
+      style={{ flex: 'none' }}
+      role="img"
+      title={label}
+    />
+  );
 }
 
 export function Steps({ steps, evidence }: { steps: Step[]; evidence: Evidence[] }): ReactNode {
@@ -39,11 +47,16 @@ export function Steps({ steps, evidence }: { steps: Step[]; evidence: Evidence[]
               <Text size="sm" flex={1} miw={0} truncate>
                 {kind === 'tool' ? `${connectionName} · ${tool}` : t.stepKinds[kind]}{' '}
                 <Text span size="xs" c="dimmed">
-                  {[origin !== 'plan' && t.origins[origin], kind === 'tool' && typeof query === 'string' && query].filter(Boolean).join(' · ')}
+                  {[origin !== 'plan' && t.origins[origin], kind === 'tool' && typeof query === 'string' && query]
+                    .filter(Boolean)
+                    .join(' · ')}
                 </Text>
               </Text>
               <Text size="xs" c="dimmed" flex="none">
-                {[status !== 'ok' && t.statuses[status], durationMs !== null && formatValue(Math.round(durationMs) || 1, 'milliseconds')]
+                {[
+                  status !== 'ok' && t.statuses[status],
+                  durationMs !== null && formatValue(Math.round(durationMs) || 1, 'milliseconds'),
+                ]
                   .filter(Boolean)
                   .join(' · ')}
               </Text>

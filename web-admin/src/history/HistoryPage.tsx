@@ -6,7 +6,19 @@ import { Link } from 'wouter';
 import { useCan, usePaged, useUrlState } from '../api';
 import { SampleButton } from '../ask/SampleButton';
 import { defineText } from '../i18n';
-import { Empty, LabelFilter, NoMatch, OutcomeBadge, Page, PagedTable, SearchInput, SeverityBadge, Time, useOutcomeText, type Column } from '../ui';
+import {
+  Empty,
+  LabelFilter,
+  NoMatch,
+  OutcomeBadge,
+  Page,
+  PagedTable,
+  SearchInput,
+  SeverityBadge,
+  Time,
+  useOutcomeText,
+  type Column,
+} from '../ui';
 
 const useText = defineText({
   en: {
@@ -51,7 +63,11 @@ type Outcome = keyof typeof OUTCOMES;
 export default function HistoryPage(): ReactNode {
   const [t, outcomes, can] = [useText(), useOutcomeText(), useCan()];
   const [{ search, label, outcome }, filter] = useUrlState({ search: '', label: [], outcome: '' });
-  const paged = usePaged('listDiagnostics', { search: search || undefined, label, ...OUTCOMES[outcome as Outcome] }, { refetchInterval: 5000 });
+  const paged = usePaged(
+    'listDiagnostics',
+    { search: search || undefined, label, ...OUTCOMES[outcome as Outcome] },
+    { refetchInterval: 5000 },
+  );
   const columns: Column<DiagnosticSummary>[] = [
     {
       title: t.diagnosis,
@@ -92,7 +108,10 @@ export default function HistoryPage(): ReactNode {
         <NativeSelect
           aria-label={t.outcome}
           value={outcome}
-          data={[{ value: '', label: t.anyOutcome }, ...Object.keys(OUTCOMES).map((value) => ({ value, label: outcomes[value as Outcome] }))]}
+          data={[
+            { value: '', label: t.anyOutcome },
+            ...Object.keys(OUTCOMES).map((value) => ({ value, label: outcomes[value as Outcome] })),
+          ]}
           onChange={({ currentTarget }) => filter({ outcome: currentTarget.value })}
         />
       </Group>

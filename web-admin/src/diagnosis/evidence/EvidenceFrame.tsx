@@ -7,7 +7,8 @@ import { EvidenceNumbers } from './Citations';
 import classes from './Evidence.module.css';
 import { EvidencePanel } from './EvidencePanel';
 
-const show = (id: string): void => navigate(id ? `?${new URLSearchParams({ evidence: id })}` : location.pathname, { replace: true });
+const show = (id: string): void =>
+  navigate(id ? `?${new URLSearchParams({ evidence: id })}` : location.pathname, { replace: true });
 
 /** Opens evidence beside the page. The address names it, so a link can point at one piece. */
 export function EvidenceFrame({ chain, children }: { chain: Chain; children: ReactNode }): ReactNode {

@@ -14,7 +14,8 @@ export const EvidenceList = memo(function EvidenceList({ evidence }: { evidence:
   const titleOf = ({ finding, title }: Evidence): string => finding?.text[language] ?? title;
   const wanted = search.trim().toLowerCase();
   const matches = evidence.filter(
-    (item) => !wanted || [`E${item.number}`, titleOf(item), item.excerpt, item.query].join('\n').toLowerCase().includes(wanted),
+    (item) =>
+      !wanted || [`E${item.number}`, titleOf(item), item.excerpt, item.query].join('\n').toLowerCase().includes(wanted),
   );
   const [shown, more] = useFirst(matches, 8);
   if (evidence.length === 0) return null;

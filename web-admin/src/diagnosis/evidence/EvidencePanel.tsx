@@ -68,7 +68,14 @@ function Details({ chain, evidence }: Omit<PanelProps, 'open'>): ReactNode {
       <Fields
         fields={[
           [t.source, evidence.source],
-          [t.range, from && to && <><Time value={from} /> – <Time value={to} /></>],
+          [
+            t.range,
+            from && to && (
+              <>
+                <Time value={from} /> – <Time value={to} />
+              </>
+            ),
+          ],
           [t.from, result && <Citations ids={[result.id]} />],
         ]}
       />
@@ -78,7 +85,16 @@ function Details({ chain, evidence }: Omit<PanelProps, 'open'>): ReactNode {
         </Part>
       )}
       {link && /^https?:\/\//i.test(link) && (
-        <Button component="a" href={link} target="_blank" rel="noreferrer" variant="default" size="xs" w="fit-content" rightSection={<IconExternalLink size={14} />}>
+        <Button
+          component="a"
+          href={link}
+          target="_blank"
+          rel="noreferrer"
+          variant="default"
+          size="xs"
+          w="fit-content"
+          rightSection={<IconExternalLink size={14} />}
+        >
           {t.open}
         </Button>
       )}
@@ -94,7 +110,11 @@ function Details({ chain, evidence }: Omit<PanelProps, 'open'>): ReactNode {
 
 function Audit({ audit }: { audit: ToolAudit }): ReactNode {
   const [t, { statuses }] = [useText(), usePageText()];
-  const outcomes: Record<string, string> = { ...statuses, started: statuses.running, needs_approval: statuses.awaiting_approval };
+  const outcomes: Record<string, string> = {
+    ...statuses,
+    started: statuses.running,
+    needs_approval: statuses.awaiting_approval,
+  };
   const took = audit.durationMs === null ? '' : ` · ${formatValue(Math.round(audit.durationMs) || 1, 'milliseconds')}`;
   return (
     <Part title={t.audit}>
@@ -105,7 +125,12 @@ function Audit({ audit }: { audit: ToolAudit }): ReactNode {
           [t.outcome, (outcomes[audit.status] ?? t.unknown) + took],
           [t.approvedBy, audit.approvedByName],
           [t.auditId, audit.id],
-          [t.arguments, Object.keys(audit.arguments).length > 0 && <CodeBlock>{JSON.stringify(audit.arguments, null, 2)}</CodeBlock>],
+          [
+            t.arguments,
+            Object.keys(audit.arguments).length > 0 && (
+              <CodeBlock>{JSON.stringify(audit.arguments, null, 2)}</CodeBlock>
+            ),
+          ],
         ]}
       />
     </Part>

@@ -43,7 +43,8 @@ const WORDING: Record<Report['language'], { title: string; note: (url: string) =
 };
 
 /** The report's Markdown, with citations that lead back to the console at `url`. */
-export const withLinks = (markdown: string, url: string): string => markdown.replace(/(?<!\\)\]\(#evidence-/g, `](${url}#evidence-`);
+export const withLinks = (markdown: string, url: string): string =>
+  markdown.replace(/(?<!\\)\]\(#evidence-/g, `](${url}#evidence-`);
 
 /** Rearranges the report's own Markdown, which is already escaped, and leaves blank what Inquest cannot know. */
 export function postMortem({ markdown, sections, language }: Report, url: string): string {
@@ -51,7 +52,13 @@ export function postMortem({ markdown, sections, language }: Report, url: string
   const [headline = '', ...parts] = withLinks(markdown, url).split(/^## /m);
   const bodyOf = (kind: SectionKind): string | undefined => {
     const heading = sections.find((section) => section.kind === kind)?.title;
-    return heading && parts.find((part) => part.startsWith(`${heading}\n`))?.slice(heading.length).trim();
+    return (
+      heading &&
+      parts
+        .find((part) => part.startsWith(`${heading}\n`))
+        ?.slice(heading.length)
+        .trim()
+    );
   };
   const blocks = chapters.flatMap(([heading, from, prompt]) => {
     const content = [...from.map(bodyOf), prompt && `_${prompt}_`].filter(Boolean);

@@ -18,7 +18,8 @@ interface GroupProps {
 /** The prime suspect's findings come first, then the alert's own, then the rest in the engine's order. */
 function ranked({ analysis, suspects }: Diagnostic): Finding[] {
   const leading = suspects[0]?.findingIds ?? [];
-  const rank = ({ id, kind }: Finding): number => (leading.includes(id) ? leading.indexOf(id) : leading.length + Number(kind !== 'alert'));
+  const rank = ({ id, kind }: Finding): number =>
+    leading.includes(id) ? leading.indexOf(id) : leading.length + Number(kind !== 'alert');
   return (analysis?.findings ?? []).toSorted((a, b) => rank(a) - rank(b));
 }
 
@@ -28,7 +29,10 @@ export const Findings = memo(function Findings({ task }: { task: Diagnostic }): 
   const ofKind = (wanted: Finding['kind']): Finding[] => findings.filter(({ kind }) => kind === wanted);
   return (
     <>
-      <Charts task={task} findings={findings.filter(({ kind, chart }) => chart || !['log', 'trace', 'change'].includes(kind))} />
+      <Charts
+        task={task}
+        findings={findings.filter(({ kind, chart }) => chart || !['log', 'trace', 'change'].includes(kind))}
+      />
       <Patterns title={t.logs} task={task} findings={ofKind('log')} />
       <Patterns title={t.spans} task={task} findings={ofKind('trace')} />
     </>
@@ -63,8 +67,13 @@ function Shift({ finding: { normal, now, unit } }: { finding: Finding }): ReactN
 
 function Charts({ task, findings }: GroupProps): ReactNode {
   const [t, language] = [useText(), useLanguage()];
-  const [shown, more] = useFirst(findings.filter(({ chart }) => chart), 6);
-  const plain = findings.filter(({ chart }) => !chart).map(({ id, text }) => ({ text: text[language], evidenceIds: [id] }));
+  const [shown, more] = useFirst(
+    findings.filter(({ chart }) => chart),
+    6,
+  );
+  const plain = findings
+    .filter(({ chart }) => !chart)
+    .map(({ id, text }) => ({ text: text[language], evidenceIds: [id] }));
   if (findings.length === 0) return null;
   const key = shown.length > 0 && (
     <div className={classes.key} aria-hidden>
@@ -108,7 +117,9 @@ function Patterns({ title, task, findings }: GroupProps & { title: string }): Re
             <Group gap={8} wrap="nowrap">
               <Subject task={task} finding={finding} />
               {finding.kind === 'trace' && <Shift finding={finding} />}
-              {finding.kind === 'log' && finding.direction && <Badge color="orange">{t.directions[finding.direction]}</Badge>}
+              {finding.kind === 'log' && finding.direction && (
+                <Badge color="orange">{t.directions[finding.direction]}</Badge>
+              )}
               {finding.count !== undefined && <Badge color="gray">× {finding.count.toLocaleString(locale)}</Badge>}
             </Group>
             <ClaimText text={finding.text[language]} evidenceIds={[finding.id]} />

@@ -18,7 +18,9 @@ export function applyEvents(chain: Chain, received: SequencedEvent[]): Chain {
   if (events.length === 0) return chain;
   const steps = events.flatMap((event) => (event.type === 'tool.call' ? [event.step] : []));
   const evidence = events.flatMap((event) => (event.type === 'reference.source' ? [event.evidence] : []));
-  const messages = events.flatMap((event) => (event.type === 'message' && !event.message.reportId ? [event.message] : []));
+  const messages = events.flatMap((event) =>
+    event.type === 'message' && !event.message.reportId ? [event.message] : [],
+  );
   const statuses = events.flatMap((event) => (event.type === 'task.status' && isActive(event) ? [event.status] : []));
   // A follow-up's run has statuses of its own, which are not the diagnosis's.
   const status = (isActive(chain.task) && statuses.at(-1)) || chain.task.status;

@@ -27,7 +27,10 @@ export function useLiveChain(id: string): LiveChain {
   const query = useApi(
     'getEvidenceChain',
     { id },
-    { refetchInterval: ({ state }) => (state.error && state.data && state.data.task.lastSequence < needed ? RETRY_MS : false) },
+    {
+      refetchInterval: ({ state }) =>
+        state.error && state.data && state.data.task.lastSequence < needed ? RETRY_MS : false,
+    },
   );
   const { data: stored, refetch } = query;
   useEffect(() => {

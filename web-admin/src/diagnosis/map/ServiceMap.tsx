@@ -74,13 +74,29 @@ function Picture({ drawing: { width, height, nodes, edges } }: { drawing: Drawin
   const roles: Partial<Record<Role, string>> = t.roles;
   return (
     <svg viewBox={`0 0 ${width} ${height}`} style={{ maxWidth: width * 1.1, minWidth: width * SMALLEST_SCALE }}>
-      <marker id="arrow" viewBox="0 0 8 8" refX={7} refY={4} markerWidth={7} markerHeight={7} markerUnits="userSpaceOnUse" orient="auto">
+      <marker
+        id="arrow"
+        viewBox="0 0 8 8"
+        refX={7}
+        refY={4}
+        markerWidth={7}
+        markerHeight={7}
+        markerUnits="userSpaceOnUse"
+        orient="auto"
+      >
         <path d="M0 0L8 4L0 8z" fill="context-stroke" />
       </marker>
       {edges
         .toSorted((a, b) => Number(a.onPath) - Number(b.onPath))
         .map(({ from, to, relation, line, onPath }, index) => (
-          <path key={index} d={line} className={classes.edge} data-on-path={onPath} data-relation={relation} markerEnd="url(#arrow)">
+          <path
+            key={index}
+            d={line}
+            className={classes.edge}
+            data-on-path={onPath}
+            data-relation={relation}
+            markerEnd="url(#arrow)"
+          >
             <title>{`${from} ${t.relations[relation]} ${to}`}</title>
           </path>
         ))}

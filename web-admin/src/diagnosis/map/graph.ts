@@ -33,7 +33,10 @@ export function graphOf({ analysis, suspects, verdict, service }: Facts, limit: 
     neighbours.get(to)!.push(from);
   }
 
-  const names = new Set([...path, ...[service, ...marked.map(({ name }) => name)].filter((name) => name !== null && linked.has(name))] as string[]);
+  const names = new Set([
+    ...path,
+    ...[service, ...marked.map(({ name }) => name)].filter((name) => name !== null && linked.has(name)),
+  ] as string[]);
   const add = (name: string): unknown => names.size < limit && names.add(name);
   // A set's iterator reaches what is added while it runs, which makes this a breadth-first search.
   for (const name of names) neighbours.get(name)?.forEach(add);
@@ -42,7 +45,8 @@ export function graphOf({ analysis, suspects, verdict, service }: Facts, limit: 
   const nodeOf = (name: string): MapNode => {
     const suspect = marked.find((item) => item.name === name);
     const cleared = analysis?.ruledOut.find((item) => item.name === name);
-    const evidenceId = (suspect ?? cleared)?.findingIds[0] ?? analysis?.findings.find(({ entity }) => entity.name === name)?.id;
+    const evidenceId =
+      (suspect ?? cleared)?.findingIds[0] ?? analysis?.findings.find(({ entity }) => entity.name === name)?.id;
     const roles: [Role, unknown][] = [
       ['cause', name === cause?.name],
       ['symptom', name === service],
@@ -56,7 +60,9 @@ export function graphOf({ analysis, suspects, verdict, service }: Facts, limit: 
     path.includes(from) && path.includes(to) && Math.abs(path.indexOf(from) - path.indexOf(to)) === 1;
   return {
     nodes: [...names].map(nodeOf),
-    edges: all.filter(({ from, to }) => names.has(from) && names.has(to)).map((edge) => ({ ...edge, onPath: onPath(edge) })),
+    edges: all
+      .filter(({ from, to }) => names.has(from) && names.has(to))
+      .map((edge) => ({ ...edge, onPath: onPath(edge) })),
     hidden: [...linked].filter((name) => !names.has(name)).length,
   };
 }

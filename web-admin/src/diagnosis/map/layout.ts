@@ -31,7 +31,14 @@ function curve([start, ...rest]: Point[]): string {
 }
 
 function drawAlong({ nodes, edges }: ServiceGraph, rankdir: 'LR' | 'TB'): Drawing {
-  const graph = new graphlib.Graph().setGraph({ rankdir, nodesep: 10, edgesep: 6, ranksep: 36, marginx: MARGIN, marginy: MARGIN });
+  const graph = new graphlib.Graph().setGraph({
+    rankdir,
+    nodesep: 10,
+    edgesep: 6,
+    ranksep: 36,
+    marginx: MARGIN,
+    marginy: MARGIN,
+  });
   // Dagre keeps nodes as keys of plain objects, where a service named `constructor` would not be safe.
   const keys = new Map(nodes.map(({ name }, index) => [name, `n${index}`]));
   for (const { name } of nodes) graph.setNode(keys.get(name)!, { width: widthOf(shorten(name)), height: NODE_HEIGHT });

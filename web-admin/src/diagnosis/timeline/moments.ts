@@ -21,7 +21,12 @@ const FIRST_SIGNS = 3;
 export function momentsOf(task: Diagnostic, words: Words): Moment[] {
   const { analysis, alert, report } = task;
   const findings = analysis?.findings ?? [];
-  const at = (time: string | null | undefined, kind: Moment['kind'], text: string, evidenceIds: string[] = []): Moment[] =>
+  const at = (
+    time: string | null | undefined,
+    kind: Moment['kind'],
+    text: string,
+    evidenceIds: string[] = [],
+  ): Moment[] =>
     // Alertmanager writes the year 1 for a time that it does not have.
     Date.parse(time ?? '') > 0 ? [{ time: Date.parse(time!), kind, text, evidenceIds }] : [];
   const cause = task.verdict === 'root_cause' ? task.suspects[0] : undefined;
@@ -30,9 +35,15 @@ export function momentsOf(task: Diagnostic, words: Words): Moment[] {
   return [
     ...(analysis?.changes ?? []).flatMap(({ time, service, kind, description }) => {
       const cited = findings.filter(
-        (item) => item.kind === 'change' && item.entity.name === service && Date.parse(item.since ?? '') === Date.parse(time),
+        (item) =>
+          item.kind === 'change' && item.entity.name === service && Date.parse(item.since ?? '') === Date.parse(time),
       );
-      return at(time, 'change', `${service} · ${kind} · ${description}`, cited.map(({ id }) => id));
+      return at(
+        time,
+        'change',
+        `${service} · ${kind} · ${description}`,
+        cited.map(({ id }) => id),
+      );
     }),
     ...at(cause && analysis?.onset, 'onset', words.onset),
     ...signs

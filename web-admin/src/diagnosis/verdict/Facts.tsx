@@ -8,7 +8,8 @@ import { percent } from './Confidence';
 import { useText } from './text';
 import classes from './Verdict.module.css';
 
-const levelOf = (confidence: number): 'high' | 'medium' | 'low' => (confidence >= 0.8 ? 'high' : confidence >= 0.55 ? 'medium' : 'low');
+const levelOf = (confidence: number): 'high' | 'medium' | 'low' =>
+  confidence >= 0.8 ? 'high' : confidence >= 0.55 ? 'medium' : 'low';
 
 function Fact({ name, note, children }: { name: string; note?: ReactNode; children: ReactNode }): ReactNode {
   return (
@@ -27,7 +28,8 @@ export function Facts({ chain: { task, evidence } }: { chain: Chain }): ReactNod
   const { alert, analysis, verdict } = task;
   const [top, second] = task.suspects;
   const cause = verdict === 'root_cause' ? top : undefined;
-  const symptom = alert?.summary || alert?.annotations.summary || alert?.annotations.description || task.query || task.title;
+  const symptom =
+    alert?.summary || alert?.annotations.summary || alert?.annotations.description || task.query || task.title;
   const cited = evidence.find(({ kind }) => kind === 'alert' || kind === 'question');
   const fired = Date.parse(alert?.startsAt ?? '') > 0 ? Date.parse(alert!.startsAt!) : null;
   const onset = cause && analysis?.onset ? Date.parse(analysis.onset) : null;
@@ -35,7 +37,10 @@ export function Facts({ chain: { task, evidence } }: { chain: Chain }): ReactNod
   return (
     <dl className={classes.facts}>
       <Fact name={alert ? t.broken : t.asked} note={task.service && !symptom.includes(task.service) && task.service}>
-        <ClaimText text={symptom.length > 200 ? `${symptom.slice(0, 200)}…` : symptom} evidenceIds={cited ? [cited.id] : []} />
+        <ClaimText
+          text={symptom.length > 200 ? `${symptom.slice(0, 200)}…` : symptom}
+          evidenceIds={cited ? [cited.id] : []}
+        />
       </Fact>
       {(onset ?? fired) && (
         <Fact name={t.since} note={onset ? lead > 0 && t.beforeAlert(formatValue(lead, 'seconds')) : t.alertTime}>

@@ -43,7 +43,9 @@ export function Verdict({ chain, children }: { chain: Chain; children?: ReactNod
           )}
         </Part>
         {!(failed && unchecked.length === 0) && (
-          <Part title={t.unchecked}>{unchecked.length > 0 ? <Claims claims={unchecked} first={2} /> : aside(t.allChecked)}</Part>
+          <Part title={t.unchecked}>
+            {unchecked.length > 0 ? <Claims claims={unchecked} first={2} /> : aside(t.allChecked)}
+          </Part>
         )}
       </div>
       <div className={classes.footer}>{children}</div>
@@ -98,7 +100,9 @@ function Answer({ chain: { task, steps } }: { chain: Chain }): ReactNode {
   if (status === 'cancelled') return headline(t.cancelled);
   const leads = top
     ? [{ text: `${t.lead(top.name, faults[top.fault])} ${top.reason[language]}`, evidenceIds: top.findingIds }]
-    : claimsOf(report, 'verdict').filter(({ verification, evidenceIds }) => verification === 'computed' && evidenceIds.length > 0);
+    : claimsOf(report, 'verdict').filter(
+        ({ verification, evidenceIds }) => verification === 'computed' && evidenceIds.length > 0,
+      );
   return (
     <>
       {headline(t.inconclusive)}

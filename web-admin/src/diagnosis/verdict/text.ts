@@ -9,7 +9,8 @@ export const useText = defineText({
     lead: (name: string, fault: string) => `Best lead, unconfirmed: ${name}, ${fault}.`,
     queued: 'Waiting for its turn',
     working: 'Collecting evidence',
-    progress: (done: number, all: number) => `${done} of ${all} steps done. You can close this page; the diagnosis carries on.`,
+    progress: (done: number, all: number) =>
+      `${done} of ${all} steps done. You can close this page; the diagnosis carries on.`,
     approval: 'Waiting for an approval',
     cancelled: 'Cancelled before a verdict',
     failed: 'The diagnosis failed',
