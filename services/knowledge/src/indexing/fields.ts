@@ -1,5 +1,5 @@
 import { hashOf, hashOfName, identifiersIn, tokenize } from '../language/terms';
-import { DESCRIBING_HEADING, PART_HEADING } from '../language/vocabulary';
+import { DESCRIBING_HEADING, PART_HEADING, TITLE_FILLER } from '../language/vocabulary';
 import { readable } from './outline';
 import { namesAlert, type Topic } from './topics';
 
@@ -22,6 +22,8 @@ export interface IndexedTopic {
 
 /** A runbook says what it is about in its first few sentences. */
 const LEAD_TERMS = 60;
+/** A table of contents, or a pointer to another page, says nothing of this topic. */
+const ONLY_A_LINK = /^\[[^\]\n]{0,300}\]\([^)\n]{0,2000}\)$/gm;
 /** As in a rule that a page quotes. */
 const DECLARED_ALERT = /^[\s>*-]*alert(?:[ _]?name)?\W{0,2}[:=]\W{0,4}([\w.:-]{3,100})\W{0,3}$/gim;
 
@@ -40,7 +42,8 @@ export function indexTopic({ titles, context, sections }: Topic): IndexedTopic {
       push(hashOf(term), at ? place : place | STARTS);
     });
 
-  const names = new Set([...titles, ...titles.flatMap(identifiersIn)]);
+  const subjects = titles.map((title) => title.replace(TITLE_FILLER, ' ').trim()).filter(Boolean);
+  const names = new Set([...titles, ...subjects, ...titles.flatMap(identifiersIn)]);
   const mentions = new Set<string>();
   const read = (text: string, field: number): void => {
     add(text, field);
@@ -48,13 +51,13 @@ export function indexTopic({ titles, context, sections }: Topic): IndexedTopic {
     for (const [, name] of text.matchAll(DECLARED_ALERT)) names.add(name!);
   };
 
-  for (const title of titles) add(title, Field.Title);
+  for (const title of subjects) add(title, Field.Title);
   for (const title of context) add(title, Field.Context);
   sections.forEach(({ heading, blocks }, at) => {
     const describes = !at || DESCRIBING_HEADING.test(heading);
     if (!describes && !PART_HEADING.test(heading)) read(heading, Field.Heading);
     for (const { prose, code } of blocks) {
-      read(readable(prose), describes || lead === LEAD_TERMS ? Field.Lead : Field.Body);
+      read(readable(prose.replace(ONLY_A_LINK, '')), describes || lead === LEAD_TERMS ? Field.Lead : Field.Body);
       for (const { text } of code) read(readable(text), Field.Code);
     }
   });

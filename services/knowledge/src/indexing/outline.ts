@@ -35,12 +35,21 @@ const headingText = (markdown: string): string =>
     .trim()
     .slice(0, 300);
 
+/** A comment that starts a line is hidden from readers, and so are the headings and commands in it. */
+function withoutComments(markdown: string): string {
+  const [first, ...rest] = markdown.split(/^<!--/m);
+  return (
+    first +
+    rest.map((piece) => (piece.includes('-->') ? piece.slice(piece.indexOf('-->') + 3) : `<!--${piece}`)).join('')
+  );
+}
+
 /** The document as a tree of headings. The root's heading is the title in the front matter, if there is one. */
 export function outline(markdown: string): Section {
   const matter = FRONT_MATTER.exec(markdown);
   const field = (name: string): string =>
     new RegExp(`^${name} *[:=] *["']?(.*?)["']? *$`, 'mi').exec(matter?.[2] ?? '')?.[1] ?? '';
-  const body = markdown.slice(matter?.[0].length ?? 0);
+  const body = withoutComments(markdown.slice(matter?.[0].length ?? 0));
   const root: Section = { heading: headingText(field('title')), level: 0, blocks: [], children: [] };
   if (matter)
     root.blocks.push({

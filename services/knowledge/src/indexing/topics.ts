@@ -1,5 +1,5 @@
 import { identifiersIn, tokenize } from '../language/terms';
-import { DESCRIBING_HEADING, PART_HEADING } from '../language/vocabulary';
+import { DESCRIBING_HEADING, PART_HEADING, TITLE_FILLER } from '../language/vocabulary';
 import { sectionsIn, type Section } from './outline';
 
 /** One subject of a document, and the unit that is ranked: a whole runbook, or one alert's part of a long page. */
@@ -16,10 +16,11 @@ const LONG_CHARACTERS = 4000;
 /** These say nothing, and leave the naming to their folder. */
 const INDEX_PAGE = /^(readme|_?index|runbooks?|playbooks?|alerts?|troubleshooting)$/i;
 
-/** One or two humps are as often a product, like `PostgreSQL`, unless they are the whole heading. */
+/** Two humps are as often a product, like `PostgreSQL`, unless they are the whole heading. */
 export function namesAlert(heading: string): boolean {
-  const bare = heading.replace(/^[\d.\s]+|^(alert|runbook)\s*:\s*/i, '');
-  return identifiersIn(bare).some((word) => tokenize(word).length >= (word === bare ? 2 : 3));
+  const bare = heading.replace(TITLE_FILLER, '').replace(/^[^\p{L}]+|[^\p{L}\p{N}]+$/gu, '');
+  const names = identifiersIn(bare).filter((word) => tokenize(word).length >= (word === bare ? 2 : 3));
+  return names.join('').length > bare.length / 3;
 }
 
 const isPart = ({ heading }: Section): boolean => PART_HEADING.test(heading) || DESCRIBING_HEADING.test(heading);

@@ -17,7 +17,7 @@ export const HAN_STOP_WORDS =
 export const SYNONYMS = `
   fail failure unsuccessful unable
   error err erroneous
-  not no cannot never isn aren doesn didn hasn haven wasn couldn won
+  not no non cannot never isn aren doesn didn hasn haven wasn couldn won
   kubernetes kube k8s
   certificate cert
   configuration config conf configure
@@ -45,6 +45,10 @@ export const SYNONYMS = `
 export const COMMON_WORDS = words(`alert alerts firing fire triggered warning critical info severity runbook playbook
   check issue problem minute second hour day time more less too many much high low current value threshold detected
   cluster instance namespace service label contact support immediately see use get new now need only still possibly`);
+
+/** What titles say of the page and not of its subject. */
+export const TITLE_FILLER =
+  /\b(runbooks?|playbooks?|troubleshoot(ing)?|debug(ging)?|investigating|handling|dealing with|how to|guide|documentation|overview)\b|^alert( name)?\s*:|\s(service|alerts?)$|手册|指南|预案/gi;
 
 /** Headings that name a part of any runbook, and so no subject of their own. The first kind says what the alert is. */
 export const DESCRIBING_HEADING =

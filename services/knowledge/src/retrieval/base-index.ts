@@ -19,18 +19,20 @@ export interface Entry {
 
 /** What one occurrence counts for, by field, in quarters. */
 const QUARTERS = [12, 4, 10, 8, 4, 2, 4, 1];
-/** A posting is an entry's number, times this, plus the term's count in quarters. */
-export const POSTING_BASE = 128;
+/** A posting is an entry's number, followed by this many bits of the term's count in quarters. */
+export const COUNT_BITS = 7;
+export const MAX_COUNT = 2 ** COUNT_BITS - 1;
 /** BM25's usual strength of length normalisation. */
 const B = 0.75;
 /** A fixed typical length, and not the base's mean, so that a topic scores the same in any company. */
 const TYPICAL_TERMS = 120;
 
 /** How much of each term a topic has. Only its running text is discounted for length: a title means as much on a long page. */
-export function countsOf({ terms, fields }: IndexedTopic): Map<number, number> {
+export function countsOf({ terms, fields }: IndexedTopic, wanted?: (term: number) => boolean): Map<number, number> {
   const discount = 1 / Math.max(1, 1 - B + (B * terms.length) / TYPICAL_TERMS);
   const counts = new Map<number, number>();
   for (let at = 0; at < terms.length; at++) {
+    if (wanted && !wanted(terms[at]!)) continue;
     const field = fields[at]! & FIELD_MASK;
     const weight = QUARTERS[field]! * (field === Field.Body || field === Field.Code ? discount : 1);
     counts.set(terms[at]!, (counts.get(terms[at]!) ?? 0) + (fields[at]! & JOINED ? weight * 0.75 : weight));
@@ -46,6 +48,11 @@ export class BaseIndex {
   postings = new Map<number, number[]>();
   readonly topicCounts: Record<DocumentType, number> = { runbook: 0, case: 0, general: 0 };
   termCount = 0;
+  private readonly frequencies: Record<DocumentType, Map<number, number>> = {
+    runbook: new Map(),
+    case: new Map(),
+    general: new Map(),
+  };
   private readonly starts = new Map<string, number>();
 
   add(document: IndexedDocument): void {
@@ -69,7 +76,29 @@ export class BaseIndex {
     for (const kept of this.documents.values()) this.post(kept);
   }
 
+  entriesWith(term: number): Entry[] {
+    return (this.postings.get(term) ?? []).flatMap((posting) => this.entries[posting >>> COUNT_BITS] ?? []);
+  }
+
+  /** How many topics of a type have a term. */
+  frequency(term: number, type: DocumentType): number {
+    const postings = this.postings.get(term);
+    if (!postings || !this.topicCounts[type]) return 0;
+    if (this.topicCounts[type] === this.entries.length) return postings.length;
+    const known = this.frequencies[type];
+    if (!known.has(term))
+      known.set(
+        term,
+        postings.reduce(
+          (sum, posting) => sum + Number(this.entries[posting >>> COUNT_BITS]?.document.type === type),
+          0,
+        ),
+      );
+    return known.get(term)!;
+  }
+
   private tally({ type, topics }: IndexedDocument, sign: number): void {
+    this.frequencies[type].clear();
     this.topicCounts[type] += sign * topics.length;
     for (const { terms } of topics) this.termCount += sign * terms.length;
   }
@@ -79,7 +108,7 @@ export class BaseIndex {
     document.topics.forEach((topic, position) => {
       const number = this.entries.push({ document, position, topic }) - 1;
       for (const [term, count] of countsOf(topic)) {
-        const posting = number * POSTING_BASE + Math.min(Math.ceil(count), POSTING_BASE - 1);
+        const posting = (number << COUNT_BITS) | Math.min(Math.ceil(count), MAX_COUNT);
         const list = this.postings.get(term);
         if (list) list.push(posting);
         else this.postings.set(term, [posting]);

@@ -1,9 +1,14 @@
 import type { DocumentType } from '@inquest/contracts';
-import { POSTING_BASE, type BaseIndex, type Entry, type IndexedDocument } from './base-index';
+import { COUNT_BITS, MAX_COUNT, type BaseIndex, type Entry, type IndexedDocument } from './base-index';
 import type { Question } from './question';
 
-/** BM25's usual saturation. */
-const K1 = 1.2;
+export interface Scored {
+  entry: Entry;
+  score: number;
+}
+
+/** BM25's usual saturation of 1.2, in the quarters that terms are counted in. */
+const K1 = 4.8;
 /**
  * Rarity is counted as if there were this many more topics, of which one has the term. In a base of three runbooks
  * the counts alone would say nothing; in one of hundreds this changes nothing.
@@ -31,19 +36,9 @@ export class Collection {
   }
 
   entriesWith(term: number): Entry[] {
-    const entries: Entry[] = [];
-    for (const index of this.indexes) this.visit(index, term, (number) => entries.push(index.entries[number]!));
-    return entries;
-  }
-
-  frequency(term: number): number {
-    let frequency = this.frequencies.get(term);
-    if (frequency === undefined) {
-      let count = 0;
-      for (const index of this.indexes) this.visit(index, term, () => count++);
-      this.frequencies.set(term, (frequency = count));
-    }
-    return frequency;
+    return this.indexes
+      .flatMap((index) => index.entriesWith(term))
+      .filter(({ document }) => this.types.includes(document.type));
   }
 
   /** Inverse document frequency, from near 0 for a term that is everywhere to 1 for one that is nowhere. */
@@ -52,47 +47,45 @@ export class Collection {
     return Math.log((topics + 1) / (this.frequency(term) + 1)) / Math.log(topics + 1);
   }
 
-  /** The topics with the highest BM25, for a closer look. */
+  /** For a closer look, the topics of each type with the highest BM25. */
   candidates({ terms, joins }: Question, limit: number): Entry[] {
     const weights = new Map([...terms].map(([term, { weight }]) => [term, weight * this.rarity(term)]));
     for (const [joined, [first, second]] of joins)
       if (!weights.has(joined)) weights.set(joined, Math.min(weights.get(first)!, weights.get(second)!));
 
-    const scored = this.indexes.map((index) => {
-      const scores = new Float32Array(index.entries.length);
+    const leaders = new Map(this.types.map((type) => [type, { floor: Number.MIN_VALUE, scored: [] as Scored[] }]));
+    const cut = (scored: Scored[]): Scored[] => scored.sort(byScore).slice(0, limit);
+    for (const index of this.indexes) {
+      const scores = new Float64Array(index.entries.length);
       for (const [term, weight] of weights)
-        this.visit(index, term, (number, count) => (scores[number]! += weight * saturate(count)));
-      return scores;
-    });
-    const floor = Math.max(
-      Number.MIN_VALUE,
-      Float32Array.from(scored.flatMap((scores) => [...scores.toSorted().subarray(-limit)]))
-        .sort()
-        .at(-limit) ?? 0,
-    );
-    const best: { entry: Entry; score: number }[] = [];
-    scored.forEach((scores, at) =>
-      scores.forEach(
-        (score, number) => score >= floor && best.push({ entry: this.indexes[at]!.entries[number]!, score }),
-      ),
-    );
-    return best
-      .sort((a, b) => b.score - a.score || inOrder(a.entry, b.entry))
-      .slice(0, limit)
-      .map(({ entry }) => entry);
+        for (const posting of index.postings.get(term) ?? [])
+          scores[posting >>> COUNT_BITS]! += weight * saturate(posting & MAX_COUNT);
+      scores.forEach((score, number) => {
+        const entry = score ? index.entries[number] : undefined;
+        const kept = entry && leaders.get(entry.document.type);
+        if (!kept || score < kept.floor || kept.scored.push({ entry, score }) < 4 * limit) return;
+        kept.scored = cut(kept.scored);
+        kept.floor = kept.scored.at(-1)!.score;
+      });
+    }
+    return [...leaders.values()].flatMap(({ scored }) => cut(scored).map(({ entry }) => entry));
   }
 
-  private visit(index: BaseIndex, term: number, each: (number: number, count: number) => void): void {
-    for (const posting of index.postings.get(term) ?? []) {
-      const number = Math.floor(posting / POSTING_BASE);
-      const entry = index.entries[number];
-      if (entry && this.types.includes(entry.document.type)) each(number, (posting % POSTING_BASE) / 4);
+  private frequency(term: number): number {
+    if (!this.frequencies.has(term)) {
+      const counts = this.indexes.flatMap((index) => this.types.map((type) => index.frequency(term, type)));
+      this.frequencies.set(
+        term,
+        counts.reduce((sum, count) => sum + count, 0),
+      );
     }
+    return this.frequencies.get(term)!;
   }
 }
 
-/** Breaks ties the same way on every replica: the newer document first, and its topics as they were written. */
-export function inOrder(a: Entry, b: Entry): number {
+/** Ties break the same way on every replica: the newer document first, and its topics as they were written. */
+export function byScore({ score: ours, entry: a }: Scored, { score: theirs, entry: b }: Scored): number {
+  if (ours !== theirs) return theirs - ours;
   if (a.document === b.document) return a.position - b.position;
   return a.document.id < b.document.id ? 1 : -1;
 }

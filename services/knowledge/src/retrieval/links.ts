@@ -1,14 +1,22 @@
-import { nameKey } from '../language/terms';
-import type { Entry, IndexedDocument } from './base-index';
+import { nameKey, tokenize } from '../language/terms';
+import type { IndexedDocument } from './base-index';
+
+export interface Linked {
+  document: IndexedDocument;
+  /** The topic that the link's anchor names, if it names one. */
+  position: number | null;
+}
+
+/** That of `troubleshooting`. A longer name is several words run together. */
+const LONGEST_PLAIN_WORD = 15;
 
 /** Last first, without the extension and the index page that a published site leaves out. */
 function segmentsOf(path: string): string[] {
   const segments = path
     .replace(/\.(md|markdown|mdx|html?|txt|pdf|docx)$/i, '')
     .split(/[/\\]|__/)
-    .map(nameKey)
-    .filter(Boolean);
-  if (segments.length > 1 && /^(readme|index)$/.test(segments.at(-1)!)) segments.pop();
+    .filter(nameKey);
+  if (segments.length > 1 && /^(readme|_?index)$/i.test(segments.at(-1)!)) segments.pop();
   return segments.reverse();
 }
 
@@ -22,27 +30,25 @@ function decoded(text: string): string {
   }
 }
 
-/**
- * The topics that a runbook link points at: of the documents whose name ends as its path does, those that agree furthest.
- * A link that fits several equally, as one to a README may, settles nothing by itself.
- */
-export function linkedBy(link: string, documents: IndexedDocument[]): Entry[] {
+/** The documents whose name ends as a runbook link's path does: of those, the ones that agree with it furthest. */
+export function linkedBy(link: string, documents: IndexedDocument[]): Linked[] {
   const [address = '', fragment = ''] = link.trim().split('#');
-  const path = decoded(address.replace(/\?.*/s, '').replace(/^\w+:\/\/[^/]*/, ''));
-  const wanted = segmentsOf(path);
+  const segments = segmentsOf(decoded(address.replace(/\?.*/s, '').replace(/^\w+:\/\/[^/]*/, '')));
+  const wanted = segments.map(nameKey);
   const anchor = nameKey(decoded(fragment));
-  let [best, linked] = [0, [] as Entry[]];
+  // Sites move pages between folders, but `kafka/overview` is not `redis/overview`.
+  const distinctive = tokenize(segments[0] ?? '').length > 1 || (wanted[0] ?? '').length > LONGEST_PLAIN_WORD;
+  let [best, linked] = [0, [] as Linked[]];
   for (const document of documents) {
-    if (!paths.has(document)) paths.set(document, segmentsOf(document.name));
+    if (!paths.has(document)) paths.set(document, segmentsOf(document.name).map(nameKey));
     const own = paths.get(document)!;
+    if (!own.length || own[0] !== wanted[0]) continue;
     const differs = own.findIndex((segment, at) => segment !== wanted[at]);
-    const agreed = differs < 0 ? own.length : differs;
-    if (!agreed) continue;
     const anchored = anchor ? document.topics.findIndex(({ title }) => nameKey(title) === anchor) : -1;
-    const fit = agreed + (anchored < 0 ? 0 : 0.5);
+    if (differs === 1 && wanted.length > 1 && !distinctive && anchored < 0) continue;
+    const fit = (differs < 0 ? own.length : differs) + (anchored < 0 ? 0 : 0.5);
     if (fit > best) [best, linked] = [fit, []];
-    const position = Math.max(anchored, 0);
-    if (fit === best) linked.push({ document, position, topic: document.topics[position]! });
+    if (fit === best) linked.push({ document, position: anchored < 0 ? null : anchored });
   }
   return linked;
 }

@@ -1,6 +1,8 @@
 import type { AlertInput } from '@inquest/contracts';
 import { readable } from '../indexing/outline';
-import { COMMON_TERMS, hashOf, hashOfName, identifiersIn, termsOf, tokenize } from '../language/terms';
+import { namesAlert } from '../indexing/topics';
+import { impliedBy } from '../language/paraphrases';
+import { COMMON_TERMS, hashOf, hashOfName, identifiersIn, nameKey, termsOf, tokenize } from '../language/terms';
 
 export interface Symptoms {
   alert?: AlertInput | null;
@@ -22,9 +24,12 @@ export interface Question {
   joins: Map<number, [number, number]>;
   /** For each term, those that directly follow it. */
   followers: Map<number, Set<number>>;
-  alertName: number | null;
-  /** The identifiers in a person's question, any of which may be an alert's name. */
-  identifiers: number[];
+  /** The alert's whole name, and whatever in a person's question may be one. */
+  names: number[];
+  /** The alert's name is made of words, and so says which alert this is, and which it is not. */
+  nameSpeaks: boolean;
+  /** The whole names of the service and the component that are alerting. */
+  subjects: number[];
   links: string[];
   isAlert: boolean;
 }
@@ -34,7 +39,7 @@ const DESCRIPTION = /^(description|details?|text|body|info)$/i;
 const RUNBOOK_LINK = /^(runbook|playbook|sop|doc(s|umentation)?)[_-]?(url|link|path)?$/i;
 /** Labels that say what kind of thing is alerting. Others, such as `pod`, say only which one. */
 const SUBJECT_LABEL = /^(job|service|app|application|component|type|system|subsystem|reason|resource|condition)$/i;
-const WEIGHTS = { name: 1, query: 1, headline: 1, description: 0.6, subject: 0.3, place: 0.15 };
+const WEIGHTS = { name: 1, query: 1, headline: 1, description: 0.6, implied: 0.5, subject: 0.3, advice: 0.25 };
 const COMMON_WEIGHT = 0.35;
 /** Bounds the cost of a search, whatever is pasted into it. */
 const MAX_TERMS = 150;
@@ -51,16 +56,25 @@ export function questionOf({ alert, query }: Symptoms): Question {
       .filter((field) => key.test(field))
       .map((field) => fields[field]!);
   const annotations = alert?.annotations ?? {};
+  const subjects = [...valuesOf(labels, SUBJECT_LABEL), alert?.service ?? ''].filter(Boolean);
   const question: Question = {
     terms: new Map(),
     joins: new Map(),
     followers: new Map(),
-    alertName: name ? hashOfName(name) : null,
-    identifiers: query ? [query, ...identifiersIn(query).slice(0, 20)].map(hashOfName) : [],
+    names: [
+      name,
+      query ?? '',
+      ...identifiersIn(query ?? '')
+        .filter(namesAlert)
+        .slice(0, 5),
+    ]
+      .filter(nameKey)
+      .map(hashOfName),
+    nameSpeaks: termsOf(name).length > 1 && termsOf(name).some((term) => term.length > 2 && !COMMON_TERMS.has(term)),
+    subjects: subjects.map(hashOfName),
     links: valuesOf({ ...labels, ...annotations }, RUNBOOK_LINK),
     isAlert: Boolean(alert),
   };
-  const subjects = [...valuesOf(labels, SUBJECT_LABEL), alert?.service ?? ''];
   const places = new Set(termsOf(Object.values(labels).join(' ').slice(0, MAX_CHARACTERS)));
 
   const ask = (text: string, kind: keyof typeof WEIGHTS): void => {
@@ -70,24 +84,32 @@ export function questionOf({ alert, query }: Symptoms): Question {
       const known = question.terms.get(hash);
       if (!known && question.terms.size >= MAX_TERMS) break;
       // A description is a template, and the labels' values in it are what was filled in.
-      const filledIn = kind === 'description' && places.has(term);
+      const filledIn = (kind === 'description' || kind === 'advice') && places.has(term);
       const weight = WEIGHTS[filledIn ? 'subject' : kind] * (COMMON_TERMS.has(term) ? COMMON_WEIGHT : 1);
       question.terms.set(hash, {
         weight: Math.max(weight, known?.weight ?? 0),
-        essential: known?.essential || (kind !== 'subject' && !filledIn),
+        essential: known?.essential || (kind !== 'subject' && kind !== 'implied' && !filledIn),
         inName: known?.inName || kind === 'name',
       });
-      if (before !== undefined) {
+      if (before !== undefined && kind !== 'implied') {
         if (joined) question.joins.set(hashOf(joined), [before, hash]);
         question.followers.set(before, (question.followers.get(before) ?? new Set()).add(hash));
       }
       before = hash;
     }
   };
+  const headlines = [alert?.summary ?? '', ...valuesOf(annotations, HEADLINE)];
+  // A description's first sentence says what is wrong. The rest is advice, which neighbouring alerts share.
+  const [description = '', ...advice] = valuesOf(annotations, DESCRIPTION)
+    .join('. ')
+    .slice(0, MAX_CHARACTERS)
+    .split(/\.\s|。/);
   ask(name, 'name');
   ask(query ?? '', 'query');
-  for (const text of [alert?.summary ?? '', ...valuesOf(annotations, HEADLINE)]) ask(text, 'headline');
-  for (const text of valuesOf(annotations, DESCRIPTION)) ask(text, 'description');
+  for (const text of headlines) ask(text, 'headline');
+  ask(description, 'description');
   for (const text of subjects) ask(text, 'subject');
+  ask(impliedBy([query, ...headlines, description].join('\n').slice(0, MAX_CHARACTERS)), 'implied');
+  ask(advice.join('. '), 'advice');
   return question;
 }

@@ -1,37 +1,76 @@
 import type { SearchResult } from '@inquest/contracts';
 import { Field, FIELD_MASK } from '../indexing/fields';
 import type { Entry } from './base-index';
-import { inOrder, type Collection } from './collection';
+import { byScore, type Collection, type Scored } from './collection';
+import { fitOf } from './fit';
 import { linkedBy } from './links';
 import type { Question } from './question';
-import { signalsOf } from './signals';
+import { measurer } from './signals';
 
-export interface Match {
-  entry: Entry;
-  score: number;
+export interface Match extends Scored {
   matchedBy: SearchResult['matchedBy'];
 }
 
-const CANDIDATES = 60;
+const CANDIDATES = 40;
+/** A score's range says how a document matched, and its place in the range how well the words agree. */
+const RANGES = { runbook_url: [0.99, 1], alert_name: [0.9, 0.99], words: [0, 0.9] } as const;
 
-/** The best topic of each document that fits, best first. */
+function scoreOf(matchedBy: keyof typeof RANGES, margin: number): number {
+  const [low, high] = RANGES[matchedBy];
+  return low + (high - low) / (1 + Math.exp(-margin / 4));
+}
+
+const isCalled = ({ topic: { terms, fields } }: Entry, name: number): boolean =>
+  terms.some((term, at) => term === name && (fields[at]! & FIELD_MASK) === Field.Name);
+
+/** Every topic that fits the question, best first. */
 export function rank(question: Question, collection: Collection, limit: number): Match[] {
-  const { alertName, links } = question;
-  const linked = links
-    .map((link) => linkedBy(link, collection.documents()))
-    .filter((entries) => entries.length === 1)
-    .flat();
-  const named = alertName === null ? [] : collection.entriesWith(alertName).slice(0, CANDIDATES);
-  const matches: Match[] = linked.map((entry) => ({ entry, score: 1, matchedBy: 'runbook_url' }));
-  for (const entry of new Set([...named, ...collection.candidates(question, CANDIDATES + limit)])) {
-    const { asked, title, phrases } = signalsOf(entry.topic, question, collection);
-    const fit = 0.5 * asked + 0.35 * title + 0.15 * phrases;
-    const own =
-      named.includes(entry) && (entry.topic.fields[entry.topic.terms.indexOf(alertName!)]! & FIELD_MASK) === Field.Name;
-    if (own) matches.push({ entry, score: 0.9 + fit / 10, matchedBy: 'alert_name' });
-    else if (fit > 0.3) matches.push({ entry, score: fit * 0.9, matchedBy: 'words' });
-  }
-  matches.sort((a, b) => b.score - a.score || inOrder(a.entry, b.entry));
+  const holders = (names: number[]): Entry[] =>
+    names.flatMap((name) => collection.entriesWith(name).slice(-5 * CANDIDATES));
+  const mentioning = new Set(holders(question.names));
+  const servicePages = new Set(
+    holders(question.subjects).filter(
+      (entry) =>
+        !entry.position &&
+        !entry.document.topics.some(({ forOneAlert }) => forOneAlert) &&
+        question.subjects.some((name) => isCalled(entry, name)),
+    ),
+  );
+  const measure = measurer(question, collection);
+  const judge = (entry: Entry): Match & { margin: number; fits: boolean } => {
+    const relation = {
+      forOneAlert: entry.topic.forOneAlert,
+      mentionsAlert: mentioning.has(entry),
+      isServicePage: servicePages.has(entry),
+    };
+    const named = relation.mentionsAlert && question.names.some((name) => isCalled(entry, name));
+    const { margin, fits } = fitOf(measure(entry.topic), relation, question);
+    const matchedBy = named ? 'alert_name' : 'words';
+    return { entry, matchedBy, margin, score: scoreOf(matchedBy, margin), fits: fits || named };
+  };
+
+  const judged = [...new Set([...mentioning, ...servicePages, ...collection.candidates(question, CANDIDATES + limit)])]
+    .map(judge)
+    .sort(byScore);
+  const linked = question.links
+    .flatMap((link) => linkedBy(link, collection.documents()))
+    .slice(0, CANDIDATES)
+    .map(({ document, position }): Match => {
+      const best =
+        position === null ? judged.find(({ entry, fits }) => fits && entry.document === document) : undefined;
+      const { entry, margin } =
+        best ?? judge({ document, position: position ?? 0, topic: document.topics[position ?? 0]! });
+      return { entry, score: scoreOf('runbook_url', margin), matchedBy: 'runbook_url' };
+    });
+  return [...linked.sort(byScore), ...judged.filter(({ fits }) => fits)];
+}
+
+/** One match for each document. Other types never take the best runbook's place in the list. */
+export function shortlist(matches: Match[], limit: number): Match[] {
   const seen = new Set<string>();
-  return matches.filter(({ entry }) => !seen.has(entry.document.id) && seen.add(entry.document.id)).slice(0, limit);
+  const distinct = matches.filter(({ entry: { document } }) => !seen.has(document.id) && seen.add(document.id));
+  const runbook = distinct.findIndex(({ entry }) => entry.document.type === 'runbook');
+  const last = Math.min(limit, 3) - 1;
+  if (runbook > last) distinct.splice(last, 0, ...distinct.splice(runbook, 1));
+  return distinct.slice(0, limit);
 }

@@ -5,7 +5,7 @@ import { Collection } from './collection';
 import { excerptOf } from './excerpt';
 import { Indexes } from './indexes';
 import { questionOf, type Symptoms } from './question';
-import { rank, type Match } from './rank';
+import { rank, shortlist, type Match } from './rank';
 
 export interface Retrieval extends Symptoms {
   scope: Scope;
@@ -39,7 +39,7 @@ export class Retriever {
         select: { id: true, version: true },
       });
       const indexes = await Promise.all(bases.map((base) => this.indexes.of(base)));
-      const matches = rank(question, new Collection(indexes, types), limit);
+      const matches = shortlist(rank(question, new Collection(indexes, types), limit), limit);
       const texts = await this.chunksOf(caller, matches);
       if (texts.length < matches.length) continue;
       return matches.map(({ entry: { document, topic }, score, matchedBy }, at) => ({
@@ -51,7 +51,7 @@ export class Retriever {
           documentName: document.name,
           type: document.type,
           section: topic.title || null,
-          excerpt: excerptOf(texts[at]!, matchedBy === 'words' ? question : null) || topic.title,
+          excerpt: excerptOf(texts[at]!, topic.forOneAlert ? null : question) || topic.title,
           score: Number(score.toFixed(4)),
           matchedBy,
         },

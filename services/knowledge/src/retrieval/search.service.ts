@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { documentType, InquestError, type Input, type Output, type SearchResult } from '@inquest/contracts';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { SimilarCases } from '../cases/similar-cases.service';
+import { labelsOf } from '../checks/placeholders';
 import { Retriever } from './retriever';
 
 const PLAN_DOCUMENTS = 3;
@@ -35,15 +36,20 @@ export class SearchService {
       types: documentType.options,
       limit: PLAN_DOCUMENTS,
     });
-    const items = retrieved.map(({ result: { documentId, knowledgeBaseId, documentName, type, excerpt, score } }) => ({
-      documentId,
-      knowledgeBaseId,
-      documentName,
-      type,
-      excerpt,
-      score,
-      checks: [],
-    }));
+    const runbook = retrieved.find(({ result }) => result.type === 'runbook');
+    const checks = runbook ? (await import('../checks/checks')).checksOf(runbook.chunks, labelsOf(input.alert)) : [];
+    const items = retrieved.map((found) => {
+      const { documentId, knowledgeBaseId, documentName, type, excerpt, score } = found.result;
+      return {
+        documentId,
+        knowledgeBaseId,
+        documentName,
+        type,
+        excerpt,
+        score,
+        checks: found === runbook ? checks : [],
+      };
+    });
     return { items, note: null };
   }
 }

@@ -3,26 +3,28 @@ import { countsOf } from './base-index';
 import { saturate, type Collection } from './collection';
 import type { Question } from './question';
 
-/** How a topic and a question meet. Each is a share from 0 to 1, so it means the same in a base of any size. */
+/** How a topic and a question meet. None grows with the size of the base, so one threshold serves all bases. */
 export interface Signals {
-  /** BM25, of the most that the question could score. */
-  asked: number;
-  /** Of the title, what the question says too. */
-  title: number;
-  /** Of the opening sentences, what the question says too. */
-  lead: number;
-  /** Of the question's pairs of neighbouring words, those that are neighbours in the topic. */
+  /** BM25 over the root of the most that the question could score: 1 is a good match of a sentence. */
+  strength: number;
+  /** Of what the question says is wrong, the share that the topic has at all. */
+  found: number;
+  /** Of the question's pairs of neighbouring words, the share that are neighbours in the topic. */
   phrases: number;
-  /** Of the words in the alert's name, those that the topic has. Null if the name has no word that the collection knows. */
-  name: number | null;
+  /** Of the topic's opening sentences, the share that the question says too. */
+  lead: number;
+  /** The same of its title, by words and by their rarity, and the share that the alert's name alone says. Null without a title. */
+  title: { words: number; rarity: number; inName: number } | null;
 }
+
+/** Words, each with whether the question has it. */
+type Run = Map<number, boolean>;
 
 const share = (part: number, whole: number): number => (whole ? part / whole : 0);
 
-/** Each run of a field, such as each of the titles, as its terms with whether the question has them. */
-function runsOf({ terms, fields }: IndexedTopic, field: number, question: Question): Map<number, boolean>[] {
-  const runs: Map<number, boolean>[] = [];
-  const asked = (term: number): boolean => question.terms.has(term) || question.joins.has(term);
+/** Each of the titles is a run of its own; all of any other field is one. */
+function runsOf({ terms, fields }: IndexedTopic, field: number, asked: (term: number) => boolean): Run[] {
+  const runs: Run[] = [];
   const joinAsked = (at: number): boolean => (fields[at]! & JOINED) !== 0 && asked(terms[at]!);
   for (let at = 0; at < terms.length; at++) {
     if ((fields[at]! & FIELD_MASK) !== field || fields[at]! & JOINED) continue;
@@ -32,57 +34,70 @@ function runsOf({ terms, fields }: IndexedTopic, field: number, question: Questi
   return runs;
 }
 
-function coverage(run: Map<number, boolean>, collection: Collection, slack: number): number {
-  let [covered, all] = [0, slack];
-  for (const [term, isAsked] of run) {
-    const rarity = collection.rarity(term);
-    all += rarity;
-    if (isAsked) covered += rarity;
-  }
-  return share(covered, all);
+/** The best run's. `slack` is as much again as is never covered, so that one word of one counts for less than four of four. */
+function coverage(runs: Run[], worth: (term: number) => number, slack: number): number {
+  const shares = runs.map((run) => {
+    let [covered, all] = [0, slack];
+    for (const [term, isAsked] of run) {
+      all += worth(term);
+      if (isAsked) covered += worth(term);
+    }
+    return share(covered, all);
+  });
+  return Math.max(0, ...shares);
 }
 
-function phrasesShared({ terms, fields }: IndexedTopic, question: Question, worth: (term: number) => number): number {
-  const shared = new Map<string, number>();
-  let before = -1;
-  for (let at = 0; at < terms.length; at++) {
-    if (fields[at]! & JOINED) continue;
-    const term = terms[at]!;
-    if (question.followers.get(before)?.has(term))
-      shared.set(`${before} ${term}`, Math.min(worth(before), worth(term)));
-    before = term;
-  }
-  let all = 0;
-  for (const [first, followers] of question.followers)
-    for (const second of followers) all += Math.min(worth(first), worth(second));
-  return share(
-    [...shared.values()].reduce((sum, value) => sum + value, 0),
-    all,
-  );
-}
+/** Prepares what is the same for every topic, and returns what measures one. */
+export function measurer(question: Question, collection: Collection): (topic: IndexedTopic) => Signals {
+  const { terms: asked, joins, followers } = question;
+  const rarity = (term: number): number => collection.rarity(term);
+  const worths = new Map([...asked].map(([term, { weight }]) => [term, weight * rarity(term)]));
+  const pairWorth = (first: number, second: number): number => Math.min(worths.get(first)!, worths.get(second)!);
+  let allPairs = 0;
+  for (const [first, seconds] of followers) for (const second of seconds) allPairs += pairWorth(first, second);
+  const isAsked = (term: number): boolean => asked.has(term) || joins.has(term);
+  const inName = (term: number): boolean => (joins.get(term) ?? [term]).every((part) => asked.get(part)?.inName);
 
-export function signalsOf(topic: IndexedTopic, question: Question, collection: Collection): Signals {
-  const counts = countsOf(topic);
-  for (const [joined, parts] of question.joins)
-    for (const part of parts)
-      if (counts.has(joined)) counts.set(part, Math.max(counts.get(part) ?? 0, counts.get(joined)!));
-  const worth = (term: number): number => question.terms.get(term)!.weight * collection.rarity(term);
+  const phrasesIn = ({ terms, fields }: IndexedTopic): number => {
+    const shared = new Map<string, number>();
+    let before = -1;
+    for (let at = 0; at < terms.length; at++) {
+      if (fields[at]! & JOINED) continue;
+      const term = terms[at]!;
+      if (followers.get(before)?.has(term)) shared.set(`${before} ${term}`, pairWorth(before, term));
+      before = term;
+    }
+    return share(
+      [...shared.values()].reduce((sum, value) => sum + value, 0),
+      allPairs,
+    );
+  };
 
-  let [scored, possible, nameScored, namePossible, nameKnown] = [0, 0, 0, 0, false];
-  for (const [term, { essential, inName }] of question.terms) {
-    const score = worth(term) * saturate((counts.get(term) ?? 0) / 4);
-    scored += score;
-    if (essential || score) possible += worth(term);
-    if (!inName) continue;
-    nameScored += score;
-    namePossible += worth(term);
-    nameKnown ||= collection.frequency(term) > 0;
-  }
-  return {
-    asked: share(scored, possible),
-    title: Math.max(0, ...runsOf(topic, Field.Title, question).map((run) => coverage(run, collection, 0.2))),
-    lead: Math.max(0, ...runsOf(topic, Field.Lead, question).map((run) => coverage(run, collection, 1))),
-    phrases: phrasesShared(topic, question, worth),
-    name: nameKnown ? share(nameScored, namePossible) : null,
+  return (topic) => {
+    const counts = countsOf(topic, isAsked);
+    for (const [joined, parts] of joins)
+      if (counts.has(joined))
+        for (const part of parts) counts.set(part, Math.max(counts.get(part) ?? 0, counts.get(joined)!));
+    let [scored, found, possible] = [0, 0, 0];
+    for (const [term, { essential }] of asked) {
+      const [count = 0, worth] = [counts.get(term), worths.get(term)!];
+      scored += worth * saturate(count);
+      if (count) found += worth;
+      if (count || essential) possible += worth;
+    }
+    const titles = runsOf(topic, Field.Title, isAsked);
+    return {
+      strength: share(scored, Math.sqrt(possible)),
+      found: share(found, possible),
+      phrases: phrasesIn(topic),
+      lead: coverage(runsOf(topic, Field.Lead, isAsked), rarity, 1),
+      title: titles.length
+        ? {
+            words: coverage(titles, () => 1, 0.5),
+            rarity: coverage(titles, rarity, 0.2),
+            inName: coverage(runsOf(topic, Field.Title, inName), rarity, 0),
+          }
+        : null,
+    };
   };
 }

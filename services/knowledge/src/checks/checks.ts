@@ -1,0 +1,84 @@
+import type { Labels, RunbookCheck } from '@inquest/contracts';
+import { outline, sectionsIn, type Block } from '../indexing/outline';
+import { kubernetesCall } from './kubectl';
+import { queryCheck, type QueryLanguage } from './queries';
+import { commandsIn, fillCommand, variablesSetIn } from './shell';
+
+const MAX_CHECKS = 30;
+/** A longer block is a script or a dump, and no check. */
+const MAX_BLOCK_CHARACTERS = 8000;
+const MAX_BLOCKS = 100;
+const QUERY_BLOCK: Record<string, QueryLanguage | undefined> = {
+  promql: 'promql',
+  prometheus: 'promql',
+  metricsql: 'promql',
+  logql: 'logql',
+  loki: 'logql',
+};
+const SCRIPT_BLOCK = /^(sh|bash|zsh|shell)$/;
+/** Authors put queries and commands in these too. */
+const PLAIN_BLOCK = /^(|text|txt|plain|plaintext|console|terminal|shell-?session|sh-session)$/;
+/** Any lone word is valid PromQL, so an unlabelled query must have a metric's kind of name, a matcher or a range. */
+const LOOKS_LIKE_QUERY = /^[a-z]\w*[_:]\w[\w:]*(\s*[<>=!]|\s*$)|\{[^{}]*["`][^{}]*\}|\w\[\d+[smhd]\]|\([a-z]\w*_\w+\)/;
+/** Filters that only shorten what a command prints. */
+const DISPLAY_FILTER = /\s*\|\s*(e?grep|head|tail|less|more)\b[^|;&<>$`]*$/;
+
+/** Queries are separated by blank lines, or else stand one on a line. Null if the paragraph is neither. */
+function queriesIn(paragraph: string, languages: QueryLanguage[], labels: Labels): RunbookCheck[] | null {
+  const check = (text: string): RunbookCheck | undefined =>
+    languages.flatMap((language) => queryCheck(language, text, labels) ?? [])[0];
+  const whole = check(paragraph);
+  const each = whole ? [whole] : paragraph.split('\n').map((line) => check(line.trim()));
+  return each.every((found) => found !== undefined) ? each : null;
+}
+
+function commandCheck(command: string, labels: Labels): RunbookCheck {
+  const unfiltered = command.replace(DISPLAY_FILTER, '');
+  const call = kubernetesCall(unfiltered, labels);
+  // The text of a check that runs is just what runs.
+  return { language: 'shell', text: call ? unfiltered : command, call };
+}
+
+function checksIn({ language, text }: Block['code'][number], labels: Labels): RunbookCheck[] {
+  const paragraphs = text
+    .replace(/^\s*#.*$/gm, '\n')
+    .split(/\n\s*\n/)
+    .map((paragraph) => paragraph.trim())
+    .filter(Boolean);
+  const declared = Object.hasOwn(QUERY_BLOCK, language) ? QUERY_BLOCK[language] : undefined;
+  if (declared)
+    return paragraphs.flatMap(
+      (paragraph) => queriesIn(paragraph, [declared], labels) ?? [{ language: declared, text: paragraph, call: null }],
+    );
+  if (language === 'sql') return [{ language: 'shell', text: text.trim(), call: null }];
+  if (!SCRIPT_BLOCK.test(language) && !PLAIN_BLOCK.test(language)) return [];
+
+  const queries = paragraphs.map((paragraph) =>
+    LOOKS_LIKE_QUERY.test(paragraph)
+      ? queriesIn(
+          paragraph,
+          paragraph.startsWith('{') && !paragraph.includes('__name__') ? ['logql'] : ['promql', 'logql'],
+          labels,
+        )
+      : null,
+  );
+  if (queries.every((found) => found !== null)) return queries.flat();
+  const variables = variablesSetIn(text);
+  return commandsIn(text, SCRIPT_BLOCK.test(language)).map((command) =>
+    commandCheck(fillCommand(command, labels, variables), labels),
+  );
+}
+
+/** What a runbook's code blocks say to run, in order, for this alert. */
+export function checksOf(chunks: string[], labels: Labels): RunbookCheck[] {
+  const code = chunks
+    .flatMap((chunk) => sectionsIn(outline(chunk)).flatMap(({ blocks }) => blocks.flatMap((block) => block.code)))
+    .filter(({ text }) => text.length <= MAX_BLOCK_CHARACTERS)
+    .slice(0, MAX_BLOCKS);
+  const checks = new Map<string, RunbookCheck>();
+  for (const block of code) {
+    for (const check of checksIn(block, labels)) checks.set(check.text, check);
+    if (checks.size >= MAX_CHECKS) break;
+  }
+  return [...checks.values()].slice(0, MAX_CHECKS);
+}
