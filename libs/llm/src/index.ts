@@ -1,1 +1,6 @@
-export {};
+export { Accounts } from './accounts';
+export { Catalogue } from './catalogue';
+export * from './llm';
+export * from './messages';
+export { callsTools } from './request';
+export * from './tokens';

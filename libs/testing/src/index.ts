@@ -17,3 +17,5 @@ export {
   type RunningServer,
 } from '@inquest/programs';
 export * from './recording';
+export * from './model-rules';
+export * from './scripted-model';

@@ -19,6 +19,7 @@ CREATE TABLE "diagnostics" (
     "to" TIMESTAMPTZ(3),
     "noticed_at" TIMESTAMPTZ(3) NOT NULL,
     "from_snapshot" BOOLEAN NOT NULL DEFAULT false,
+    "use_model" BOOLEAN NOT NULL DEFAULT true,
     "status" TEXT NOT NULL DEFAULT 'queued',
     "partial" BOOLEAN NOT NULL DEFAULT false,
     "plan_origin" TEXT,
@@ -27,6 +28,7 @@ CREATE TABLE "diagnostics" (
     "analysis" JSON,
     "analysed_step_ids" TEXT[] DEFAULT ARRAY[]::TEXT[],
     "similar_cases" JSONB NOT NULL DEFAULT '[]',
+    "hypotheses" JSONB NOT NULL DEFAULT '[]',
     "report_id" TEXT,
     "report_message_id" TEXT,
     "error" TEXT,
@@ -54,6 +56,8 @@ CREATE TABLE "runs" (
     "priority" TEXT NOT NULL,
     "status" TEXT NOT NULL DEFAULT 'queued',
     "admitted" BOOLEAN NOT NULL DEFAULT false,
+    "experience_ids" TEXT[] DEFAULT ARRAY[]::TEXT[],
+    "error" TEXT,
     "started_at" TIMESTAMPTZ(3),
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "finished_at" TIMESTAMPTZ(3),
@@ -82,6 +86,7 @@ CREATE TABLE "steps" (
     "audit_id" TEXT,
     "approval_id" TEXT,
     "result" JSON,
+    "usage" JSONB,
     "started_at" TIMESTAMPTZ(3) NOT NULL,
     "duration_ms" DOUBLE PRECISION,
 
@@ -176,6 +181,11 @@ CREATE TABLE "agents" (
     "workspace_id" TEXT NOT NULL,
     "name" TEXT NOT NULL,
     "is_default" BOOLEAN NOT NULL DEFAULT false,
+    "instructions" TEXT NOT NULL DEFAULT '',
+    "model_id" TEXT,
+    "max_tool_calls" INTEGER NOT NULL DEFAULT 12,
+    "max_seconds" INTEGER NOT NULL DEFAULT 180,
+    "max_tokens" INTEGER NOT NULL DEFAULT 100000,
     "connection_ids" JSONB,
     "knowledge_base_ids" JSONB,
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
@@ -198,6 +208,9 @@ CREATE UNIQUE INDEX "diagnostics_workspace_id_idempotency_key_key" ON "diagnosti
 
 -- CreateIndex
 CREATE INDEX "runs_diagnostic_id_idx" ON "runs"("diagnostic_id");
+
+-- CreateIndex
+CREATE INDEX "runs_experience_ids_idx" ON "runs" USING GIN ("experience_ids");
 
 -- CreateIndex
 CREATE INDEX "runs_unfinished" ON "runs"("workspace_id", "id") WHERE (finished_at IS NULL);

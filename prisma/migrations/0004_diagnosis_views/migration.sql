@@ -14,6 +14,9 @@ FROM messages m
 JOIN runs r ON r.id = m.run_id
 JOIN diagnostics d ON d.id = m.diagnostic_id AND d.deleted_at IS NULL;
 
+CREATE VIEW v_runs AS
+SELECT id, workspace_id, diagnostic_id, agent_id, experience_ids FROM runs;
+
 CREATE VIEW v_steps AS
 SELECT id, workspace_id, diagnostic_id, run_id, number, round, kind, tool, connection_name, arguments, status, duration_ms
 FROM steps;

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { Accounts, Catalogue, Llm } from '@inquest/llm';
 import { AgentsService } from './agents/agents.service';
 import { Analyser } from './analysis/analyser';
 import { Engine } from './analysis/engine';
@@ -6,11 +7,17 @@ import { EngineInputs } from './analysis/engine-inputs';
 import { Lifecycle } from './diagnostics/lifecycle';
 import { Reader } from './diagnostics/reader';
 import { Starter } from './diagnostics/starter';
+import { ConversationService } from './conversation/conversation.service';
+import { Replier } from './conversation/replier';
+import { Inquiry } from './inquiry/inquiry';
+import { ModelTools } from './inquiry/model-tools';
+import { ModelTurns } from './inquiry/model-turns';
 import { Conclusion } from './investigation/conclusion';
 import { Groundwork } from './investigation/groundwork';
 import { Investigation } from './investigation/investigation';
 import { ToolCalls } from './investigation/tool-calls';
 import { EventLog } from './journal/event-log';
+import { ModelsService } from './models/models.service';
 import { Admission } from './runs/admission';
 import { Endings } from './runs/endings';
 import { RunLoader } from './runs/run-loader';
@@ -26,11 +33,20 @@ import { SnapshotsService } from './snapshots/snapshots.service';
     Lifecycle,
     Reader,
     Starter,
+    ConversationService,
+    Replier,
+    Inquiry,
+    ModelTools,
+    ModelTurns,
     Conclusion,
     Groundwork,
     Investigation,
     ToolCalls,
     EventLog,
+    ModelsService,
+    Accounts,
+    Catalogue,
+    Llm,
     Admission,
     Endings,
     RunLoader,

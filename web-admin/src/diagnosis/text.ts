@@ -53,6 +53,8 @@ export const useText = defineText({
       discovery: 'Find the tools',
       changes: 'Read recent changes',
       snapshot: 'Read the snapshot',
+      model: 'Ask the model',
+      read: 'Read on in a result',
     },
     origins: { runbook: 'from the runbook', replan: 'closer look', model: 'asked by the model' },
     statuses: {
@@ -118,7 +120,14 @@ export const useText = defineText({
     pastCause: '当时的原因：',
     pastFix: '修复方式：',
     steps: '步骤',
-    stepKinds: { retrieval: '检索运行手册', discovery: '发现工具', changes: '读取近期变更', snapshot: '读取快照' },
+    stepKinds: {
+      retrieval: '检索运行手册',
+      discovery: '发现工具',
+      changes: '读取近期变更',
+      snapshot: '读取快照',
+      model: '询问模型',
+      read: '继续读取结果',
+    },
     origins: { runbook: '来自运行手册', replan: '深入检查', model: '模型发起' },
     statuses: {
       running: '运行中',

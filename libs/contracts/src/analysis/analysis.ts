@@ -60,6 +60,8 @@ export const suspect = entity.extend({
   confidence: z.number(),
   fault: z.enum(['cpu', 'memory', 'latency', 'errors', 'release', 'behaviour', 'capacity', 'down', 'expiry', 'lag']),
   reason: localText,
+  /** A model named it, with a claim that passed the check. Its confidence is whatever the engine gave it, or 0. */
+  namedByModel: z.boolean().optional(),
   /** Names, from the suspect to the alerting service. */
   path: z.array(z.string()),
   findingIds: z.array(z.string()),
@@ -86,6 +88,8 @@ export const analysis = z.object({
   changes: z.array(change),
   /** What was missing or cut off. */
   gaps: z.array(localText),
+  /** Set when a model named another cause: the engine's own, or null if it found none. */
+  engineCause: z.string().nullable().optional(),
   /** The signals that there was any data of. A diagnosis adds this. */
   signals: z.array(z.enum(['metrics', 'spans', 'logs', 'changes'])).optional(),
 });

@@ -5,9 +5,11 @@ import { byId, id, name, nothing, page, pageQuery, time, uploadedFile } from '..
 import { alertInput } from '../ingestion/alert';
 import { report, reportEvidenceLink } from '../reporting/report';
 import { toolAudit } from '../tools/calls';
-import { checkpoint, diagnostic, diagnosticStatus, diagnosticSummary, evidence, message, step } from './records';
+import { checkpoint, diagnostic, diagnosticStatus, diagnosticSummary, evidence, message, run, step } from './records';
 
 const idempotencyKey = z.string().min(1).max(200);
+/** False leaves the diagnosis to the engine, even when a model is set up. */
+const useModel = z.union([z.boolean(), z.stringbool()]).optional();
 
 export const diagnosticOperations = operationsOf('diagnosis', {
   startDiagnostic: {
@@ -25,6 +27,7 @@ export const diagnosticOperations = operationsOf('diagnosis', {
       /** The IANA zone of a time in the question, such as "at 14:00". */
       timeZone: z.string().max(100).default('UTC'),
       agentId: id.optional(),
+      useModel,
       idempotencyKey: idempotencyKey.optional(),
     }),
     output: byId,
@@ -51,7 +54,7 @@ export const diagnosticOperations = operationsOf('diagnosis', {
     body: 'upload',
     bodyLimit: 64 * 2 ** 20,
     timeoutMs: 60_000,
-    input: z.object({ files: z.array(uploadedFile).min(1).max(20), agentId: id.optional() }),
+    input: z.object({ files: z.array(uploadedFile).min(1).max(20), agentId: id.optional(), useModel }),
     output: byId,
   },
   startSampleDiagnostic: {
@@ -105,6 +108,7 @@ export const diagnosticOperations = operationsOf('diagnosis', {
       reportEvidenceLinks: z.array(reportEvidenceLink),
       checkpoints: z.array(checkpoint),
       messages: z.array(message),
+      runs: z.array(run),
     }),
   },
   exportSnapshot: {

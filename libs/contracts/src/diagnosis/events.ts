@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { suspect, verdict } from '../analysis/analysis';
 import { id, time } from '../core/primitives';
-import { diagnosticStatus, evidence, message, phase, planOrigin, step } from './records';
+import { diagnosticStatus, evidence, hypothesis, message, phase, planOrigin, step } from './records';
 
 const onChannel = <Channel extends string>(
   channel: Channel,
@@ -15,8 +15,9 @@ export const diagnosticEvent = z.discriminatedUnion('type', [
   onChannel('tool').extend({ type: z.literal('tool.call'), step }),
   onChannel('reference').extend({ type: z.literal('reference.source'), evidence }),
   onChannel('analysis').extend({ type: z.literal('verdict'), verdict, suspects: z.array(suspect) }),
+  onChannel('analysis').extend({ type: z.literal('hypotheses'), hypotheses: z.array(hypothesis) }),
   onChannel('message').extend({ type: z.literal('message'), message }),
-  /** A piece of a reply that is being written. It is not stored and carries no sequence. */
+  /** A piece of a reply that is being written. It is unchecked plain text, is not stored, and carries no sequence. */
   onChannel('message').extend({ type: z.literal('delta'), text: z.string() }),
   onChannel('message').extend({ type: z.literal('report'), reportId: id, messageId: id, markdown: z.string() }),
   onChannel('task').extend({ type: z.literal('error'), code: z.string(), message: z.string() }),

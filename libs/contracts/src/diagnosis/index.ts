@@ -2,13 +2,22 @@ import { z } from 'zod';
 import { jobsOf } from '../core/operation';
 import { id } from '../core/primitives';
 import { agentOperations } from './agents';
+import { conversationOperations } from './conversation';
 import { diagnosticOperations } from './diagnostics';
+import { modelOperations } from './models';
 
 export * from './agents';
+export * from './conversation';
 export * from './events';
+export * from './models';
 export * from './records';
 
-export const diagnosisOperations = { ...diagnosticOperations, ...agentOperations };
+export const diagnosisOperations = {
+  ...diagnosticOperations,
+  ...agentOperations,
+  ...modelOperations,
+  ...conversationOperations,
+};
 
 export const diagnosisJobs = jobsOf('diagnosis', {
   advanceRun: { payload: z.object({ runId: id }), maxAttempts: 6 },
@@ -21,5 +30,10 @@ export const diagnosisErrors = {
   AGENT_NOT_FOUND: 404,
   DIAGNOSTIC_FINISHED: 409,
   IDEMPOTENCY_KEY_REUSED: 422,
+  RUN_IN_PROGRESS: 409,
   SNAPSHOT_INVALID: 400,
+  MODEL_NOT_FOUND: 404,
+  BUDGET_SPENT: 402,
+  LLM_CALL_FAILED: 502,
+  LLM_TIMEOUT: 504,
 } as const;

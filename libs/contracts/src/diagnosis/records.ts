@@ -3,11 +3,19 @@ import { analysis, finding, suspect, verdict } from '../analysis/analysis';
 import { id, time } from '../core/primitives';
 import { alertInput } from '../ingestion/alert';
 import { similarCase } from '../knowledge/planning';
+import { usage } from './models';
 import { report } from '../reporting/report';
 
 export const diagnosticStatus = z.enum(['queued', 'running', 'awaiting_approval', 'succeeded', 'failed', 'cancelled']);
 export const phase = z.enum(['plan', 'execute', 'analyse', 'replan', 'report']);
 export const planOrigin = z.enum(['runbook', 'generic']);
+
+/** A model's working note. That its evidence exists is checked; its wording is not. */
+export const hypothesis = z.object({
+  text: z.string(),
+  state: z.enum(['open', 'supported', 'ruled_out']),
+  evidenceIds: z.array(id),
+});
 
 export const diagnosticSummary = z.object({
   id,
@@ -37,6 +45,9 @@ export const diagnostic = diagnosticSummary.extend({
   suspects: z.array(suspect),
   analysis: analysis.nullable(),
   similarCases: z.array(similarCase),
+  hypotheses: z.array(hypothesis),
+  /** No run is under way. While a reply is written this is false, and `status` stays that of the diagnosis. */
+  settled: z.boolean(),
   report: report.extend({ messageId: id }).nullable(),
   error: z.string().nullable(),
   /** The last event that this reply reflects. */
@@ -48,8 +59,8 @@ export const step = z.object({
   runId: id,
   number: z.int(),
   round: z.int(),
-  /** `retrieval`, `discovery`, `changes` and `snapshot` read Inquest's own data; `tool` goes through a connection. */
-  kind: z.enum(['retrieval', 'discovery', 'changes', 'snapshot', 'tool']),
+  /** `retrieval`, `discovery`, `changes` and `snapshot` read Inquest's own data; `tool` goes through a connection; `model` is one model call; `read` reads on in a result. */
+  kind: z.enum(['retrieval', 'discovery', 'changes', 'snapshot', 'tool', 'model', 'read']),
   /** Who asked for it. */
   origin: z.enum(['plan', 'runbook', 'replan', 'model']),
   tool: z.string(),
@@ -60,6 +71,7 @@ export const step = z.object({
   error: z.string().nullable(),
   auditId: id.nullable(),
   approvalId: id.nullable(),
+  usage: usage.nullable(),
   startedAt: time,
   durationMs: z.number().nullable(),
 });
@@ -97,6 +109,17 @@ export const message = z.object({
   createdAt: time,
 });
 
+export const run = z.object({
+  id,
+  kind: z.enum(['diagnosis', 'reply']),
+  status: diagnosticStatus,
+  error: z.string().nullable(),
+  agentId: id,
+  experienceIds: z.array(id),
+  createdAt: time,
+  finishedAt: time.nullable(),
+});
+
 export const checkpoint = z.object({ id, runId: id, stepId: id.nullable(), phase, round: z.int(), createdAt: time });
 
 export type DiagnosticStatus = z.infer<typeof diagnosticStatus>;
@@ -104,6 +127,8 @@ export type Phase = z.infer<typeof phase>;
 export type PlanOrigin = z.infer<typeof planOrigin>;
 export type DiagnosticSummary = z.infer<typeof diagnosticSummary>;
 export type Diagnostic = z.infer<typeof diagnostic>;
+export type Hypothesis = z.infer<typeof hypothesis>;
+export type Run = z.infer<typeof run>;
 export type Step = z.infer<typeof step>;
 export type Evidence = z.infer<typeof evidence>;
 export type Message = z.infer<typeof message>;

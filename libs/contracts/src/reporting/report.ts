@@ -6,8 +6,8 @@ export const claim = z.object({
   /** Plain text, never markup. */
   text: z.string(),
   evidenceIds: z.array(id),
-  /** `computed` was written by code from the evidence. The others were written by a model, then checked. */
-  verification: z.enum(['computed', 'verified', 'unverified']),
+  /** `computed` was written by code from the evidence. A model wrote the others; advice cannot be checked, and is `suggested`. */
+  verification: z.enum(['computed', 'verified', 'unverified', 'suggested']),
   /** Why a claim is unverified. */
   problems: z.array(z.string()).optional(),
   /** When it happened, in the timeline. */
@@ -19,6 +19,7 @@ export const claim = z.object({
 export const sectionKind = z.enum([
   'gaps',
   'summary',
+  'reply',
   'verdict',
   'timeline',
   'evidence',

@@ -4,7 +4,34 @@ import { operationsOf } from '../core/operation';
 import { id, language, time } from '../core/primitives';
 import { evidence, step } from '../diagnosis/records';
 import { alertInput } from '../ingestion/alert';
+import { claim } from './report';
 import { runbookCheck, similarCase } from '../knowledge/planning';
+
+/** A sentence as a model wrote it. */
+export const statement = z.object({
+  /** A `suggestion` needs no evidence, but must not say that anything was done. */
+  kind: z.enum(['claim', 'cause', 'suggestion']),
+  text: z.string(),
+  /** The numbers of the evidence that it cites. */
+  cites: z.array(z.number()),
+  /** With `cause`, the name of what it blames. */
+  blames: z.string().optional(),
+});
+
+const checkedClaim = claim.omit({ id: true });
+const citedEvidence = z.array(evidence.omit({ finding: true }));
+const written = z.object({ reportId: id, headline: z.string(), markdown: z.string() });
+
+/** What a model added to a run. */
+export const modelAccount = z.object({
+  /** Why it added nothing, or less than it might have. */
+  shortfall: z.object({ kind: z.enum(['failed', 'budget', 'nonsense', 'limit']), message: z.string() }).nullable(),
+  /** Null when it named no cause. */
+  cause: checkedClaim.extend({ blames: z.string() }).nullable(),
+  /** It said that the evidence is not enough. */
+  foundNoCause: z.boolean(),
+  claims: z.array(checkedClaim),
+});
 
 /** All that a report is made from. The same facts always give the same report. */
 export const reportFacts = z.object({
@@ -24,7 +51,9 @@ export const reportFacts = z.object({
   /** A finding's id is the id of its evidence. */
   analysis: analysis.nullable(),
   steps: z.array(step),
-  evidence: z.array(evidence.omit({ finding: true })),
+  evidence: citedEvidence,
+  /** Null when no model is set up. */
+  model: modelAccount.nullable(),
   runbook: z
     .object({ name: z.string(), evidenceId: id, checks: z.array(runbookCheck.extend({ stepId: id.nullable() })) })
     .nullable(),
@@ -39,8 +68,24 @@ export const writingOperations = operationsOf('reporting', {
     summary: 'Write and store the report of a run',
     permission: 'signed-in',
     input: reportFacts,
-    output: z.object({ reportId: id, headline: z.string(), markdown: z.string() }),
+    output: written,
+  },
+  writeReply: {
+    summary: 'Store the checked claims of a reply, and render them',
+    permission: 'signed-in',
+    input: z.object({ diagnosticId: id, runId: id, language, model: modelAccount, evidence: citedEvidence }),
+    output: written,
+  },
+  checkStatements: {
+    summary: "Check a model's statements against the stored evidence of a diagnostic",
+    permission: 'signed-in',
+    input: z.object({ diagnosticId: id, language, statements: z.array(statement).max(100) }),
+    /** One for each statement, in order. */
+    output: z.object({ claims: z.array(checkedClaim) }),
   },
 });
 
+export type Statement = z.infer<typeof statement>;
+export type CheckedClaim = z.infer<typeof checkedClaim>;
+export type ModelAccount = z.infer<typeof modelAccount>;
 export type ReportFacts = z.infer<typeof reportFacts>;

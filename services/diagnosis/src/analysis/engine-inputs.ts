@@ -5,9 +5,11 @@ import type { ToolResult } from '../investigation/tool-calls';
 import type { StoredStep } from '../journal/entry';
 import type { EngineInput } from './engine.worker';
 
-export function hasTelemetry({ kind, status, result }: StoredStep): boolean {
+/** What a model asked for stays out, so that nothing that misleads the model can move the engine's verdict. */
+export function hasTelemetry({ kind, status, origin, result }: StoredStep): boolean {
   return (
     status === 'ok' &&
+    origin !== 'model' &&
     (kind === 'snapshot' || kind === 'changes' || (kind === 'tool' && (result as ToolResult).hasTelemetry))
   );
 }

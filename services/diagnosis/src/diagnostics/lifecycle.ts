@@ -81,6 +81,7 @@ export class Lifecycle {
         labels: {},
         relatedAlerts: [],
         similarCases: [],
+        hypotheses: [],
       };
       await tx.prisma.diagnostic.updateMany({
         where: { workspaceId, id: diagnosticId },

@@ -25,7 +25,7 @@ import {
 } from '@inquest/db';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { publicStep } from '../journal/entry';
-import { toCheckpoint, toEvidence, toMessage, toStoredStep } from '../journal/stored';
+import { toCheckpoint, toEvidence, toMessage, toRun, toStoredStep } from '../journal/stored';
 
 const SUMMARY = {
   id: true,
@@ -60,8 +60,8 @@ function toReport({ id, runId, language, headline, sections, markdown, createdAt
 }
 
 function toDiagnostic(row: DiagnosticRow, reports: Report[]): Diagnostic {
-  const { query, error, lastSequence } = row;
-  const { alert, planOrigin, analysis, similarCases } = row as unknown as Diagnostic;
+  const { query, error, lastSequence, settled } = row;
+  const { alert, planOrigin, analysis, similarCases, hypotheses } = row as unknown as Diagnostic;
   const report = reports.find(({ id }) => id === row.reportId);
   return {
     ...toSummary(row),
@@ -76,6 +76,8 @@ function toDiagnostic(row: DiagnosticRow, reports: Report[]): Diagnostic {
       similarCases,
       error,
       lastSequence,
+      settled,
+      hypotheses,
     },
     report: report ? { ...report, messageId: row.reportMessageId! } : null,
   };
@@ -154,12 +156,13 @@ export class Reader {
     const row = await this.visible(caller, id);
     const { prisma } = this.db;
     const where = { workspaceId: row.workspaceId, diagnosticId: id };
-    const [steps, audits, evidence, checkpoints, messages] = await Promise.all([
+    const [steps, audits, evidence, checkpoints, messages, runs] = await Promise.all([
       prisma.step.findMany({ where, orderBy: { number: 'asc' }, omit: { result: true } }),
       prisma.toolAuditView.findMany({ where, orderBy: { id: 'asc' } }),
       prisma.evidence.findMany({ where, orderBy: { number: 'asc' } }),
       prisma.checkpoint.findMany({ where, orderBy: { id: 'asc' } }),
       prisma.message.findMany({ where, orderBy: { id: 'asc' } }),
+      prisma.run.findMany({ where, orderBy: { id: 'asc' } }),
     ]);
     const reports = await this.reports(
       row,
@@ -180,6 +183,7 @@ export class Reader {
       ),
       checkpoints: checkpoints.map(toCheckpoint),
       messages: messages.map(toMessage),
+      runs: runs.map(toRun),
     };
   }
 

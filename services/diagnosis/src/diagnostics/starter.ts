@@ -4,6 +4,7 @@ import { found, InquestError, type AlertInput, type Caller, type Input, type Out
 import { Database, newId, visibleTo, type Agent, type Prisma, type Snapshot } from '@inquest/db';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { AgentsService } from '../agents/agents.service';
+import { messageEntry } from '../journal/entry';
 import { EventLog } from '../journal/event-log';
 import { statusEntry } from '../runs/active-run';
 import { Admission } from '../runs/admission';
@@ -14,6 +15,7 @@ interface Start {
   asked: Asked;
   agent: Agent;
   priority?: Priority;
+  useModel?: boolean;
   /** Makes the diagnostic the workspace's. */
   incidentId?: string;
   idempotency?: { key: string; digest: string };
@@ -32,11 +34,12 @@ export class Starter {
 
   @Handles('startDiagnostic')
   async byHand(input: Input<'startDiagnostic'>, { caller }: CallContext): Promise<Output<'startDiagnostic'>> {
-    const { idempotencyKey, agentId } = input;
+    const { idempotencyKey, agentId, useModel } = input;
     const digest = (): string => createHash('sha256').update(JSON.stringify(input)).digest('base64url');
     return this.start(caller, {
       asked: await askedOf(input, new Date()),
       agent: await this.agents.choose(caller.workspaceId, agentId),
+      useModel,
       idempotency: idempotencyKey ? { key: `${caller.userId}/${idempotencyKey}`, digest: digest() } : undefined,
     });
   }
@@ -49,7 +52,7 @@ export class Starter {
     const { incidentId, idempotencyKey, alert, relatedAlerts, agentId, priority } = input;
     return this.start(caller, {
       asked: askedOfAlert(alert, relatedAlerts, new Date()),
-      agent: await this.agentOrDefault(caller, agentId),
+      agent: await this.agents.orDefault(caller.workspaceId, agentId),
       priority,
       incidentId,
       // The incident may have gained alerts between two attempts, so the key alone decides.
@@ -77,14 +80,15 @@ export class Starter {
     });
     return this.start(caller, {
       asked: { ...alerts, query, service, from, to, noticedAt: timeless ? new Date() : noticedAt },
-      agent: await this.agentOrDefault(caller, first.agentId),
+      agent: await this.agents.orDefault(caller.workspaceId, first.agentId),
+      useModel: first.useModel,
       snapshot: snapshot ?? undefined,
     });
   }
 
   async start(
     { workspaceId, userId, keyId }: Caller,
-    { asked, agent, priority = 'manual', incidentId, idempotency, snapshot }: Start,
+    { asked, agent, priority = 'manual', useModel = true, incidentId, idempotency, snapshot }: Start,
   ): Promise<{ id: string }> {
     const [id, runId, title] = [newId(), newId(), titleOf(asked)];
     const { alert, relatedAlerts, ...question } = asked;
@@ -107,6 +111,7 @@ export class Starter {
           labels: { ...(asked.service && { service: asked.service }), ...alert?.labels },
           severity: alert?.severity ?? alert?.labels.severity ?? null,
           fromSnapshot: Boolean(snapshot),
+          useModel,
           currentRunId: runId,
         },
       });
@@ -124,18 +129,9 @@ export class Starter {
       await tx.prisma.run.createMany({ data: run });
       if (snapshot) await tx.prisma.snapshot.createMany({ data: { ...snapshot, workspaceId, diagnosticId: id } });
       const content = asked.query ?? [title, alert?.summary ?? alert?.annotations.summary].filter(Boolean).join('\n');
-      const message = {
-        id: newId(),
-        runId,
-        role: 'user',
-        content,
-        reportId: null,
-        userId,
-        createdAt: new Date().toISOString(),
-      } as const;
       await this.events.writeIn(tx, { workspaceId, diagnosticId: id, runId, epoch: 0 }, [
         statusEntry(run, 'queued'),
-        { messages: [message], events: [{ type: 'message', channel: 'message', message }] },
+        messageEntry({ runId, role: 'user', content, reportId: null, userId }),
       ]);
       tx.afterCommit(() => this.admission.poke());
       return true;
@@ -157,10 +153,5 @@ export class Starter {
         'This Idempotency-Key was already used for a different request.',
       );
     return { id };
-  }
-
-  /** A rule or an old diagnosis may name an agent that has since been deleted. */
-  private async agentOrDefault({ workspaceId }: Caller, agentId: string | null): Promise<Agent> {
-    return (agentId && (await this.agents.find(workspaceId, agentId))) || this.agents.defaultOf(workspaceId);
   }
 }

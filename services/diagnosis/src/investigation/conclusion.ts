@@ -1,9 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { InquestError, type ReportFacts, type SimilarCase } from '@inquest/contracts';
-import { Database, newId } from '@inquest/db';
+import { Database } from '@inquest/db';
 import { Rpc } from '@inquest/rpc';
 import { Log } from '@inquest/runtime';
-import { publicStep } from '../journal/entry';
+import type { Inquired } from '../inquiry/inquiry';
+import { withModelCause } from '../inquiry/model-cause';
+import { messageEntry, publicStep } from '../journal/entry';
 import type { ActiveRun } from '../runs/active-run';
 import type { Ending } from '../runs/endings';
 import { failureOf, isGap, knowledgeOf } from './outcome';
@@ -19,18 +21,25 @@ export class Conclusion {
     private readonly log: Log,
   ) {}
 
-  async report(active: ActiveRun): Promise<Ending> {
-    return this.conclude(active, failureOf(active.journal.steps), await this.similarCases(active));
+  async report(active: ActiveRun, inquired: Inquired | null): Promise<Ending> {
+    const failure = failureOf(active.journal.steps);
+    const analysis = inquired && !failure ? withModelCause(active.analysis!, inquired) : active.analysis;
+    const concluded = { ...active, analysis };
+    return this.conclude(concluded, {
+      failure,
+      model: inquired?.account ?? null,
+      similarCases: await this.similarCases(concluded),
+    });
   }
 
-  broken(active: ActiveRun, message: string): Promise<Ending> {
-    return this.conclude(active, { kind: 'broken', message }, []);
+  async broken(active: ActiveRun, message: string): Promise<Ending> {
+    if (active.run.kind === 'reply') return { status: 'failed', error: message };
+    return this.conclude(active, { failure: { kind: 'broken', message }, model: null, similarCases: [] });
   }
 
   private async conclude(
     active: ActiveRun,
-    failure: ReportFacts['failure'],
-    similarCases: SimilarCase[],
+    { failure, model, similarCases }: Pick<ReportFacts, 'failure' | 'model' | 'similarCases'>,
   ): Promise<Ending> {
     const { journal, diagnostic, subject, run, analysis, caller, signal } = active;
     const gaps = new Set(journal.steps.filter(isGap).map(({ id }) => id));
@@ -44,6 +53,7 @@ export class Conclusion {
       query: subject.query,
       window: diagnostic.fromSnapshot ? null : { from: subject.from, to: subject.to },
       failure,
+      model,
       gapEvidenceIds: journal.evidence
         .filter(({ stepId }) => stepId && gaps.has(stepId))
         .sort((a, b) => a.number - b.number)
@@ -53,7 +63,7 @@ export class Conclusion {
         findings: analysis.findings.map(({ chart: _chart, ...finding }) => finding),
       },
       steps: journal.steps.map(publicStep),
-      evidence: journal.evidence.map(({ finding: _finding, ...item }) => item),
+      evidence: journal.citable,
       ...knowledgeOf(journal),
       similarCases,
       actions: await this.approvedActions(active),
@@ -61,29 +71,36 @@ export class Conclusion {
     // A report must not cite evidence that was never committed.
     await journal.flushed();
     const { reportId, headline, markdown } = await this.rpc.call('writeReport', facts, caller, { signal });
-    const message = {
-      id: newId(),
-      runId: run.id,
-      role: 'assistant',
-      content: markdown,
-      reportId,
-      userId: null,
-      createdAt: new Date().toISOString(),
-    } as const;
+    const { messages } = messageEntry({ runId: run.id, role: 'assistant', content: markdown, reportId, userId: null });
+    const messageId = messages[0].id;
+    const revised = analysis?.engineCause !== undefined && { analysis, verdict: analysis.verdict };
     return {
       status: failure ? 'failed' : 'succeeded',
       partial: !failure && gaps.size > 0,
       error: failure?.message,
       entry: {
-        messages: [message],
+        messages,
         diagnostic: {
           reportId,
-          reportMessageId: message.id,
+          reportMessageId: messageId,
           headline,
           similarCases,
           ...(!analysis && { verdict: 'inconclusive' }),
+          ...revised,
         },
-        events: [{ type: 'report', channel: 'message', reportId, messageId: message.id, markdown }],
+        events: [
+          ...(revised
+            ? [
+                {
+                  type: 'verdict',
+                  channel: 'analysis',
+                  verdict: analysis.verdict,
+                  suspects: analysis.suspects,
+                } as const,
+              ]
+            : []),
+          { type: 'report', channel: 'message', reportId, messageId, markdown },
+        ],
       },
     };
   }

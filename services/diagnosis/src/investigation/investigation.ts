@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { AvailableTool } from '@inquest/contracts';
 import { Analyser } from '../analysis/analyser';
+import { Inquiry } from '../inquiry/inquiry';
 import { enter, type ActiveRun } from '../runs/active-run';
 import type { Ending } from '../runs/endings';
 import { Conclusion } from './conclusion';
@@ -15,6 +16,7 @@ export class Investigation {
     private readonly groundwork: Groundwork,
     private readonly toolCalls: ToolCalls,
     private readonly analyser: Analyser,
+    private readonly inquiry: Inquiry,
     private readonly conclusion: Conclusion,
   ) {}
 
@@ -33,8 +35,9 @@ export class Investigation {
       await this.analyser.analyse(active, 2);
     }
 
+    const model = active.diagnostic.useModel ? await this.inquiry.diagnose(active, tools) : null;
     enter(active, 'report', 0);
-    return this.conclusion.report(active);
+    return this.conclusion.report(active, model);
   }
 
   private async plan(active: ActiveRun): Promise<{ tools: AvailableTool[]; opening: ToolRequest[] }> {

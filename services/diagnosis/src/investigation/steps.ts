@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { InquestError, type Step } from '@inquest/contracts';
+import { InquestError, type Phase, type Step } from '@inquest/contracts';
 import { newId } from '@inquest/db';
 import type { StoredStep } from '../journal/entry';
 import type { EvidenceDraft, Journal } from '../journal/journal';
@@ -10,7 +10,7 @@ export type StepRequest = Pick<Step, 'kind' | 'origin' | 'round' | 'tool'> &
   Partial<Pick<Step, 'connectionId' | 'connectionName' | 'arguments'>>;
 
 export interface StepOutcome<Result>
-  extends Pick<Step, 'status'>, Partial<Pick<Step, 'error' | 'auditId' | 'approvalId' | 'durationMs'>> {
+  extends Pick<Step, 'status'>, Partial<Pick<Step, 'error' | 'auditId' | 'approvalId' | 'durationMs' | 'usage'>> {
   result?: Result;
   evidence: EvidenceDraft[];
 }
@@ -19,6 +19,8 @@ export type Done<Result> = StoredStep & { result: Result | null };
 
 /** Ends an attempt at a run, once its other steps have finished, until a person decides. */
 export class AwaitingApproval extends Error {}
+
+const PHASES: Partial<Record<Step['kind'], Phase>> = { tool: 'execute', read: 'execute', model: 'replan' };
 
 function canonical(value: unknown): unknown {
   if (typeof value === 'string') return value.trim();
@@ -55,13 +57,14 @@ export async function runStep<Result>(
     auditId: null,
     approvalId: null,
     result: null,
+    usage: null,
     durationMs: null,
   };
   const step: StoredStep = earlier ?? {
     id: newId(),
     runId: journal.hold.runId,
     key,
-    ...journal.nextStepNumbers(),
+    ...journal.nextStepNumbers(request.kind !== 'model'),
     ...blank,
     ...request,
     status: 'running',
@@ -79,7 +82,7 @@ export async function runStep<Result>(
   await journal.commit({
     steps: [done],
     evidence,
-    checkpoints: [journal.checkpoint(step.kind === 'tool' ? 'execute' : 'plan', step.round, step.id)],
+    checkpoints: [journal.checkpoint(PHASES[step.kind] ?? 'plan', step.round, step.id)],
   });
   return done;
 }

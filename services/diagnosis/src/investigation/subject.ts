@@ -6,6 +6,8 @@ const MINUTE = 60_000;
 const LOOK_BACK = 60 * MINUTE;
 /** What happens much later than an alert is its aftermath, and would drown the onset. */
 const LOOK_AHEAD = 30 * MINUTE;
+/** A follow-up often asks how things stand now. */
+const REPLY_LOOK_AHEAD = 23 * 60 * MINUTE;
 /** A closer look costs queries for each suspect, and the cause is rarely ranked lower than this. */
 const CLOSER_SUSPECTS = 3;
 
@@ -16,9 +18,14 @@ export function focusOf(analysis: Analysis | null): Pick<Subject, 'onset' | 'sus
   return { onset: analysis?.onset ?? null, suspects: suspects ?? [] };
 }
 
-export function subjectOf(diagnostic: Diagnostic, startedAt: Date, analysis: Analysis | null): Subject {
+export function subjectOf(
+  diagnostic: Diagnostic,
+  { kind, startedAt }: { kind: string; startedAt: Date },
+  analysis: Analysis | null,
+): Subject {
   const { query, service, noticedAt, from, to } = diagnostic;
-  const end = Math.min(startedAt.getTime(), to?.getTime() ?? (from ? Infinity : noticedAt.getTime() + LOOK_AHEAD));
+  const lookAhead = kind === 'reply' ? REPLY_LOOK_AHEAD : LOOK_AHEAD;
+  const end = Math.min(startedAt.getTime(), to?.getTime() ?? (from ? Infinity : noticedAt.getTime() + lookAhead));
   // A long range gets a baseline of its own length.
   const start = Math.min(noticedAt.getTime(), end) - Math.max(LOOK_BACK, from ? end - from.getTime() : 0);
   const alert = diagnostic.alert as AlertInput | null;

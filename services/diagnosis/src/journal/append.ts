@@ -22,7 +22,7 @@ const column = (field: string): string => field.replace(/[A-Z]/g, (letter) => `_
 const toRow = (fields: object): object =>
   Object.fromEntries(Object.entries(fields).map(([field, value]) => [column(field), value]));
 
-const STEP_UPDATE = ['status', 'error', 'audit_id', 'approval_id', 'result', 'duration_ms']
+const STEP_UPDATE = ['status', 'error', 'audit_id', 'approval_id', 'result', 'usage', 'duration_ms']
   .map((name) => `${name} = excluded.${name}`)
   .join(', ');
 

@@ -4,12 +4,14 @@ import type {
   DiagnosticEvent,
   DiagnosticStatus,
   Evidence,
+  Hypothesis,
   Message,
   PlanOrigin,
   SimilarCase,
   Step,
   Verdict,
 } from '@inquest/contracts';
+import { newId } from '@inquest/db';
 
 export interface StoredStep extends Step {
   key: string;
@@ -29,6 +31,7 @@ export interface DiagnosticPatch {
   analysis: Analysis;
   analysedStepIds: string[];
   similarCases: SimilarCase[];
+  hypotheses: Hypothesis[];
   reportId: string;
   reportMessageId: string;
   error: string | null;
@@ -40,6 +43,8 @@ export interface DiagnosticPatch {
 export interface RunPatch {
   status: DiagnosticStatus;
   admitted: boolean;
+  experienceIds: string[];
+  error: string | null;
   startedAt: string;
   finishedAt: string;
 }
@@ -53,6 +58,11 @@ export interface Entry {
   events?: EventBody[];
   diagnostic?: Partial<DiagnosticPatch>;
   run?: Partial<RunPatch>;
+}
+
+export function messageEntry(fields: Omit<Message, 'id' | 'createdAt'>): Entry & { messages: [Message] } {
+  const message = { id: newId(), ...fields, createdAt: new Date().toISOString() };
+  return { messages: [message], events: [{ type: 'message', channel: 'message', message }] };
 }
 
 export function publicStep({ key: _key, evidenceNumber: _number, result: _result, ...step }: StoredStep): Step {

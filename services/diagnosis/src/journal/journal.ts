@@ -50,6 +50,11 @@ export class Journal {
     return this.allSteps.filter((step) => step.runId === this.hold.runId);
   }
 
+  /** The evidence as reporting needs it, without the charts. */
+  get citable(): Omit<Evidence, 'finding'>[] {
+    return this.evidence.map(({ finding: _finding, ...item }) => item);
+  }
+
   /** Entries that arrive while a write is under way share the next one. Once a write has failed, all later ones do. */
   commit(entry: Entry): Promise<void> {
     for (const step of entry.steps ?? []) this.stepsById.set(step.id, step);
@@ -79,8 +84,8 @@ export class Journal {
     return { id: newId(), runId: this.hold.runId, stepId, phase, round, createdAt: new Date().toISOString() };
   }
 
-  nextStepNumbers(): Pick<StoredStep, 'number' | 'evidenceNumber'> {
-    return { number: ++this.lastStep, evidenceNumber: ++this.lastEvidence };
+  nextStepNumbers(leavesEvidence: boolean): Pick<StoredStep, 'number' | 'evidenceNumber'> {
+    return { number: ++this.lastStep, evidenceNumber: leavesEvidence ? ++this.lastEvidence : 0 };
   }
 
   draft(fields: EvidenceDraft): Evidence {

@@ -1,9 +1,10 @@
-import type { Checkpoint, Evidence, Message, Step } from '@inquest/contracts';
+import type { Checkpoint, Evidence, Message, Run, Step } from '@inquest/contracts';
 import {
   iso,
   type Checkpoint as CheckpointRow,
   type Evidence as EvidenceRow,
   type Message as MessageRow,
+  type Run as RunRow,
   type Step as StepRow,
 } from '@inquest/db';
 import type { StoredStep } from './entry';
@@ -24,4 +25,6 @@ export const toEvidence = (row: EvidenceRow): Evidence =>
   ({ ...own(row), from: iso(row.from), to: iso(row.to), createdAt: iso(row.createdAt) }) as Evidence;
 export const toCheckpoint = (row: CheckpointRow): Checkpoint =>
   ({ ...own(row), createdAt: iso(row.createdAt) }) as Checkpoint;
+export const toRun = ({ id, kind, status, error, agentId, experienceIds, createdAt, finishedAt }: RunRow): Run =>
+  ({ id, kind, status, error, agentId, experienceIds, createdAt: iso(createdAt), finishedAt: iso(finishedAt) }) as Run;
 export const toMessage = (row: MessageRow): Message => ({ ...own(row), createdAt: iso(row.createdAt) }) as Message;

@@ -40,10 +40,19 @@ export class Endings {
       entry,
       statusEntry(run, status),
       {
-        run: { finishedAt, admitted: false },
+        run: { finishedAt, admitted: false, error: error ?? null },
         diagnostic: { settled: true, ...(run.kind === 'diagnosis' && { finishedAt, partial, error: error ?? null }) },
         events: [
-          ...(error ? [{ type: 'error', channel: 'task', code: 'DIAGNOSIS_FAILED', message: error } as const] : []),
+          ...(error
+            ? [
+                {
+                  type: 'error',
+                  channel: 'task',
+                  code: run.kind === 'reply' ? 'REPLY_FAILED' : 'DIAGNOSIS_FAILED',
+                  message: error,
+                } as const,
+              ]
+            : []),
           { type: 'complete', channel: 'task', status, partial },
         ],
       },

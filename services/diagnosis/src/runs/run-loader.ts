@@ -45,7 +45,7 @@ export class RunLoader {
     if (!run.startedAt) journal.commitSoon({ run: { startedAt: startedAt.toISOString() } });
     const analysis = diagnostic.analysis as Analysis | null;
     const caller = starter ?? workspaceCaller(workspaceId);
-    const subject = subjectOf(diagnostic, startedAt, analysis);
+    const subject = subjectOf(diagnostic, { ...run, startedAt }, analysis);
     const relatedAlerts = diagnostic.relatedAlerts as AlertInput[];
     return {
       starter,

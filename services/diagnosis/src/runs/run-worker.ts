@@ -5,6 +5,7 @@ import { Database } from '@inquest/db';
 import { GivesUp, RetryLater, Works, type GiveUpContext, type JobContext } from '@inquest/jobs';
 import { scrubError } from '@inquest/redaction';
 import { Log, repeat, type Repeating } from '@inquest/runtime';
+import { Replier } from '../conversation/replier';
 import { Conclusion } from '../investigation/conclusion';
 import { Investigation } from '../investigation/investigation';
 import { AwaitingApproval } from '../investigation/steps';
@@ -25,6 +26,7 @@ export class RunWorker implements OnModuleInit, OnModuleDestroy {
     private readonly db: Database,
     private readonly loader: RunLoader,
     private readonly investigation: Investigation,
+    private readonly replier: Replier,
     private readonly conclusion: Conclusion,
     private readonly endings: Endings,
     private readonly events: EventLog,
@@ -55,8 +57,8 @@ export class RunWorker implements OnModuleInit, OnModuleDestroy {
     this.inHand.set(active.journal.hold, controller);
     try {
       const ending = starter
-        ? this.investigation.run(active)
-        : this.conclusion.broken(active, 'Whoever started this diagnosis no longer has access.');
+        ? (active.run.kind === 'reply' ? this.replier : this.investigation).run(active)
+        : this.conclusion.broken(active, 'Whoever started this run no longer has access.');
       await ending.then(
         (ended) => this.finish(active, ended),
         (error: unknown) => (error instanceof AwaitingApproval ? this.pause(active) : Promise.reject(error)),

@@ -26,7 +26,7 @@ export class SnapshotsService {
 
   @Handles('startSnapshotDiagnostic')
   async upload(
-    { files, agentId }: Input<'startSnapshotDiagnostic'>,
+    { files, agentId, useModel }: Input<'startSnapshotDiagnostic'>,
     { caller }: CallContext,
   ): Promise<Output<'startSnapshotDiagnostic'>> {
     const agent = await this.agents.choose(caller.workspaceId, agentId);
@@ -50,6 +50,7 @@ export class SnapshotsService {
     return this.starter.start(caller, {
       asked,
       agent,
+      useModel,
       snapshot: { description, telemetry: telemetry as Uint8Array<ArrayBuffer> },
     });
   }

@@ -1,5 +1,6 @@
 import type { Finding, ReportFacts, Suspect } from '@inquest/contracts';
 import { idsOf, resultOf, says, type Draft, type SectionWriter } from './draft';
+import { modelCause, modelClaims } from './model';
 import { utc, type Wording } from './wording';
 
 const MAX_FINDINGS = 12;
@@ -31,11 +32,13 @@ function findingsOf({ analysis }: ReportFacts, suspect: Suspect | undefined): Fi
 export function headlineOf(facts: ReportFacts, words: Wording): string {
   const cause = causeOf(facts);
   if (facts.failure) return words.failedHeadline[facts.failure.kind];
-  return cause ? words.causeHeadline(fullName(cause), words.faults[cause.fault]) : words.inconclusiveHeadline;
+  if (!cause) return words.inconclusiveHeadline;
+  const headline = words.causeHeadline(fullName(cause), words.faults[cause.fault]);
+  return facts.analysis?.engineCause ? words.disputed(headline, facts.analysis.engineCause) : headline;
 }
 
 export const summary: SectionWriter = (
-  { alert, title, query, relatedAlertCount, window, analysis, failure, evidence, language },
+  { alert, title, query, relatedAlertCount, window, analysis, failure, evidence, language, model },
   words,
 ) => {
   const [alertEvidence, relatedEvidence] = evidence.filter(({ kind }) => kind === 'alert');
@@ -57,12 +60,13 @@ export const summary: SectionWriter = (
       .filter(({ kind }) => kind === 'alert')
       .map(({ id, text }) => says(text[language], [id])),
   );
+  drafts.push(...modelClaims(model, 'verified'));
   if (window && !failure) drafts.push(says(words.window(utc(window.from), utc(window.to))));
   return drafts;
 };
 
 export const verdict: SectionWriter = (facts, words) => {
-  const { analysis, language, failure } = facts;
+  const { analysis, language, failure, model } = facts;
   const cause = causeOf(facts);
   const suspects = failure ? [] : (analysis?.suspects ?? []);
   if (!cause) {
@@ -77,9 +81,22 @@ export const verdict: SectionWriter = (facts, words) => {
       .map(({ id }) => resultOf(facts, id));
     return [says(words.inconclusive), ...(quiet ? [says(words.nothingUnusual, idsOf(...read))] : []), ...leads];
   }
+  if (cause.namedByModel) {
+    const [name, fault] = describe(cause, words);
+    const engines = analysis?.engineCause ? suspects[1] : undefined;
+    return [
+      { ...says(words.modelCause(words.kinds[cause.kind], name, fault), cause.findingIds), verification: 'verified' },
+      ...modelCause(model, 'verified'),
+      engines
+        ? says(`${words.engineDiffers(...describe(engines, words))} ${engines.reason[language]}`, engines.findingIds)
+        : says(words.engineUndecided),
+    ];
+  }
   return [
     says(words.cause(words.kinds[cause.kind], ...describe(cause, words)), cause.findingIds),
     says(cause.reason[language], cause.findingIds),
+    ...modelCause(model, 'verified'),
+    ...(model?.foundNoCause ? [says(words.modelUndecided)] : []),
     ...(cause.path.length > 1 ? [says(words.path(cause.path.join(' → ')))] : []),
     ...suspects
       .slice(1, 1 + MAX_OTHER_SUSPECTS)

@@ -1,10 +1,11 @@
-import type { ReportFacts, Section, SectionKind } from '@inquest/contracts';
+import type { Input, ReportFacts, Section, SectionKind } from '@inquest/contracts';
 import { evidence, headlineOf, ruledOut, summary, timeline, verdict } from './cause';
-import type { SectionWriter } from './draft';
+import type { Draft, SectionWriter } from './draft';
 import { actions, nextSteps, runbook, similar } from './guidance';
 import { gaps, unchecked } from './limits';
-import { toMarkdown } from './markdown';
-import { WORDING } from './wording';
+import { toList, toMarkdown } from './markdown';
+import { shortfallOf, unverified } from './model';
+import { WORDING, type Wording } from './wording';
 
 const SECTIONS: [SectionKind, SectionWriter][] = [
   ['gaps', gaps],
@@ -17,6 +18,7 @@ const SECTIONS: [SectionKind, SectionWriter][] = [
   ['similar', similar],
   ['actions', actions],
   ['unchecked', unchecked],
+  ['unverified', unverified],
   ['next_steps', nextSteps],
 ];
 
@@ -24,6 +26,22 @@ export interface Composed {
   headline: string;
   sections: Section[];
   markdown: string;
+}
+
+function toSection(kind: SectionKind, drafts: Draft[], words: Wording): Section {
+  const claims = drafts.map((draft, index) => ({
+    id: `${kind}-${index + 1}`,
+    verification: 'computed' as const,
+    ...draft,
+  }));
+  return { kind, title: words.titles[kind], claims };
+}
+
+/** A reply keeps the model's order, with each sentence marked as the check found it. */
+export function composeReply({ language, model, evidence: cited }: Input<'writeReply'>): Composed {
+  const words = WORDING[language];
+  const section = toSection('reply', [...model.claims, ...shortfallOf(model, words)], words);
+  return { headline: section.title, sections: [section], markdown: `${toList(section.claims, cited, words)}\n` };
 }
 
 /** A pure function of the facts: no clock, no randomness, and no regard to the order in which steps finished. */
@@ -35,13 +53,8 @@ export function compose(given: ReportFacts): Composed {
   };
   const words = WORDING[facts.language];
   const headline = headlineOf(facts, words);
-  const sections = SECTIONS.map(([kind, write]): Section => {
-    const claims = write(facts, words).map((draft, index) => ({
-      id: `${kind}-${index + 1}`,
-      verification: 'computed' as const,
-      ...draft,
-    }));
-    return { kind, title: words.titles[kind], claims };
-  }).filter(({ claims }) => claims.length);
+  const sections = SECTIONS.map(([kind, write]) => toSection(kind, write(facts, words), words)).filter(
+    ({ claims }) => claims.length,
+  );
   return { headline, sections, markdown: toMarkdown(headline, sections, facts.evidence, words) };
 }

@@ -1,5 +1,6 @@
 import { causeOf } from './cause';
 import { idsOf, resultOf, says, type Draft, type SectionWriter } from './draft';
+import { modelClaims } from './model';
 import { utc } from './wording';
 
 const RESULT_LENGTH = 300;
@@ -67,6 +68,7 @@ export const nextSteps: SectionWriter = (facts, words) => {
       : words.widen;
   return [
     says(first),
+    ...modelClaims(facts.model, 'suggested'),
     ...(book?.checks.some(({ stepId }) => !stepId) ? [says(words.followRunbook(book.name), [book.evidenceId])] : []),
     ...(!failure && facts.evidence.some(({ id, kind }) => kind !== 'document' && gapEvidenceIds.includes(id))
       ? [says(words.mendSources)]

@@ -1,5 +1,6 @@
 import type { ReportFacts } from '@inquest/contracts';
 import { says, type Cited, type Draft, type SectionWriter } from './draft';
+import { shortfallOf } from './model';
 import type { Wording } from './wording';
 
 const SIGNALS = ['metrics', 'logs', 'spans'] as const;
@@ -41,6 +42,7 @@ export const unchecked: SectionWriter = (facts, words) => {
       .map(({ id, title, excerpt }) => says(words.callEmpty(title, excerpt), [id])),
     ...(facts.failure ? [] : (analysis?.gaps ?? [])).map((gap) => says(gap[language])),
     ...(missing.length ? [says(words.noSignal(missing.map((signal) => words.signals[signal])))] : []),
+    ...shortfallOf(facts.model, words),
     ...(retrievalNote ? [says(retrievalNote)] : []),
   ];
 };

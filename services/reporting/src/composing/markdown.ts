@@ -16,30 +16,33 @@ function codeBlock(text: string): string {
   return [fence, ...text.split(/\r\n?|\n/), fence].map((line) => `  ${line}`).join('\n');
 }
 
-export function toMarkdown(headline: string, sections: Section[], evidence: Cited[], words: Wording): string {
-  const byId = new Map(evidence.map((item) => [item.id, item]));
-  const cite = (id: string): string => `[E${byId.get(id)!.number}](#evidence-${id})`;
-  const item = ({ text, time, evidenceIds, command }: Claim): string => {
-    const line = [time && `**${utc(time)}**`, plain(text), ...evidenceIds.map(cite)].filter(Boolean).join(' ');
+export function toList(claims: Omit<Claim, 'id'>[], evidence: Cited[], words: Wording): string {
+  const cite = (id: string): string => `[E${evidence.find((item) => item.id === id)!.number}](#evidence-${id})`;
+  const items = claims.map(({ text, time, evidenceIds, command, verification, problems }) => {
+    const label =
+      verification === 'unverified' || verification === 'suggested' ? words[verification] : time && utc(time);
+    const line = [
+      label && `**${label}**`,
+      plain(text),
+      ...evidenceIds.map(cite),
+      problems && `(${plain(problems.join(' '))})`,
+    ]
+      .filter(Boolean)
+      .join(' ');
     return command ? `- ${line}\n${codeBlock(command)}` : `- ${line}`;
-  };
+  });
+  return items.join('\n');
+}
+
+export function toMarkdown(headline: string, sections: Section[], evidence: Cited[], words: Wording): string {
   const cited = new Set(sections.flatMap(({ claims }) => claims.flatMap(({ evidenceIds }) => evidenceIds)));
   // The Markdown is also read outside the console, where a citation has nothing to open.
   const sources = evidence
     .filter(({ id }) => cited.has(id))
-    .map(({ id, kind, title, source, query }) =>
-      item({
-        id,
-        verification: 'computed',
-        evidenceIds: [],
-        text: `E${byId.get(id)!.number}: ${kind === 'finding' ? (source ?? title) : title}`,
-        command: (kind === 'finding' && query) || undefined,
-      }),
-    );
-  const blocks = [
-    `# ${plain(headline)}`,
-    ...sections.map(({ title, claims }) => `## ${title}\n\n${claims.map(item).join('\n')}`),
-    ...(sources.length ? [`## ${words.sources}\n\n${sources.join('\n')}`] : []),
-  ];
-  return `${blocks.join('\n\n')}\n`;
+    .map(({ number, kind, title, source, query }): Omit<Claim, 'id'> => {
+      const text = `E${number}: ${kind === 'finding' ? (source ?? title) : title}`;
+      return { text, verification: 'computed', evidenceIds: [], command: (kind === 'finding' && query) || undefined };
+    });
+  const lists = [...sections, { title: words.sources, claims: sources }].filter(({ claims }) => claims.length);
+  return `${[`# ${plain(headline)}`, ...lists.map(({ title, claims }) => `## ${title}\n\n${toList(claims, evidence, words)}`)].join('\n\n')}\n`;
 }

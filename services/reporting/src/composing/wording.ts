@@ -6,6 +6,7 @@ const en = {
   titles: {
     gaps: 'Gaps',
     summary: 'Summary',
+    reply: 'Reply',
     verdict: 'Verdict',
     timeline: 'Timeline',
     evidence: 'Evidence',
@@ -92,6 +93,22 @@ const en = {
   nothingUnusual: 'Nothing in the data that was read stands out from its normal range.',
   lead: (name: string, fault: string, percent: number) => `Unconfirmed lead: ${name}, ${fault} (${percent}%).`,
 
+  modelCause: (kind: string, name: string, fault: string) =>
+    `The model names the ${kind} ${name} as the likely cause: ${fault}.`,
+  engineDiffers: (name: string, fault: string, percent: number) =>
+    `The engine disagrees, and names ${name}: ${fault} (confidence ${percent}%).`,
+  engineUndecided: 'The engine alone could not confirm a cause.',
+  disputed: (headline: string, engineCause: string) => `${headline} (the engine names ${engineCause})`,
+  modelUndecided: 'The model disagrees: it found the evidence not enough to name a cause.',
+  unverified: 'Unverified:',
+  suggested: 'Suggested by the model:',
+  shortfall: {
+    failed: (message: string) => `The model's part is missing or incomplete. ${message}`,
+    budget: () => "This month's model budget is spent, so the work went on without the model.",
+    nonsense: () => "The model's answer held nothing that could be checked, so it was left out.",
+    limit: (what: string) => `The model reached its limit on ${what}, and reported what it had.`,
+  },
+
   onset: 'The trouble began.',
   alertBegan: 'The alert fired.',
   change: (service: string, kind: string, description: string) => `${service}, ${kind}: ${description}`,
@@ -125,6 +142,7 @@ const zh: typeof en = {
   titles: {
     gaps: '数据缺口',
     summary: '摘要',
+    reply: '回复',
     verdict: '结论',
     timeline: '时间线',
     evidence: '证据',
@@ -197,6 +215,20 @@ const zh: typeof en = {
   inconclusive: '现有证据无法确认原因。',
   nothingUnusual: '在已读取的数据中，没有发现偏离正常范围的情况。',
   lead: (name, fault, percent) => `未确认的线索：${name}，${fault}（${percent}%）。`,
+
+  modelCause: (kind, name, fault) => `模型认为可能的原因是${kind} ${name}：${fault}。`,
+  engineDiffers: (name, fault, percent) => `引擎的结论不同，它指向 ${name}：${fault}（置信度 ${percent}%）。`,
+  engineUndecided: '仅凭引擎无法确认原因。',
+  disputed: (headline, engineCause) => `${headline}（引擎指向 ${engineCause}）`,
+  modelUndecided: '模型的结论不同：它认为证据不足以确定原因。',
+  unverified: '未通过核验：',
+  suggested: '模型的建议：',
+  shortfall: {
+    failed: (message) => `模型的部分缺失或不完整。${message}`,
+    budget: () => '本月的模型预算已用完，因此在没有模型的情况下继续。',
+    nonsense: () => '模型的回答中没有可核验的内容，已略去。',
+    limit: (what) => `模型达到了限额（${what}），已报告目前的结果。`,
+  },
 
   onset: '异常开始。',
   alertBegan: '告警触发。',

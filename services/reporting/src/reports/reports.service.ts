@@ -1,24 +1,35 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import type { Input, Output, Payload } from '@inquest/contracts';
+import type { Input, Output, Payload, ReportFacts } from '@inquest/contracts';
 import { Database, newId, toJson } from '@inquest/db';
 import { Works, type JobContext } from '@inquest/jobs';
 import { Handles, type CallContext } from '@inquest/rpc';
-import { compose } from '../composing/compose';
+import { compose, composeReply, type Composed } from '../composing/compose';
 
 @Injectable()
 export class ReportsService {
   constructor(private readonly db: Database) {}
 
-  /** Asked again with the same facts, it gives the report that it stored the first time. */
   @Handles('writeReport')
-  async write(facts: Input<'writeReport'>, { caller }: CallContext): Promise<Output<'writeReport'>> {
-    const { diagnosticId, runId, language } = facts;
-    const { headline, sections, markdown } = compose(facts);
+  writeReport(facts: Input<'writeReport'>, { caller }: CallContext): Promise<Output<'writeReport'>> {
+    return this.store(caller.workspaceId, facts, compose(facts));
+  }
+
+  @Handles('writeReply')
+  writeReply(facts: Input<'writeReply'>, { caller }: CallContext): Promise<Output<'writeReply'>> {
+    return this.store(caller.workspaceId, facts, composeReply(facts));
+  }
+
+  /** Asked again with the same facts, it gives the report that it stored the first time. */
+  private async store(
+    workspaceId: string,
+    { diagnosticId, runId, language }: Pick<ReportFacts, 'diagnosticId' | 'runId' | 'language'>,
+    { headline, sections, markdown }: Composed,
+  ): Promise<Output<'writeReport'>> {
     const digest = createHash('sha256').update(runId).update(markdown).digest('base64url');
     const row = {
       id: newId(),
-      workspace_id: caller.workspaceId,
+      workspace_id: workspaceId,
       diagnostic_id: diagnosticId,
       run_id: runId,
       digest,

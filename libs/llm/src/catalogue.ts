@@ -1,0 +1,115 @@
+import { Injectable } from '@nestjs/common';
+import { found, type Caller, type Credentials, type Input, type Model } from '@inquest/contracts';
+import { Database, given, iso, newId, type Model as ModelRow, type Prisma, type Transaction } from '@inquest/db';
+import { Egress, kindsOf, separateCredentials } from '@inquest/egress';
+import { SecretBox } from '@inquest/runtime';
+import { credentialsFor } from './endpoint';
+
+const LOCK = 7403;
+const DEFAULTS = {
+  contextTokens: 32_768,
+  inputPrice: 0,
+  outputPrice: 0,
+  toolCalling: true,
+  timeoutSeconds: 120,
+  extraBody: {},
+};
+
+type Address = Pick<Input<'createModel'>, 'baseUrl' | 'apiKey' | 'credentials'>;
+
+/** Stores a workspace's models. */
+@Injectable()
+export class Catalogue {
+  constructor(
+    private readonly db: Database,
+    private readonly egress: Egress,
+    private readonly box: SecretBox,
+  ) {}
+
+  async add(
+    caller: Caller,
+    { baseUrl, apiKey, credentials, default: wanted, ...settings }: Input<'createModel'>,
+  ): Promise<ModelRow> {
+    const { workspaceId } = caller;
+    const address = await this.address({ baseUrl, apiKey, credentials }, caller.operator);
+    return this.inTurn(workspaceId, async (tx) => {
+      const isDefault = wanted ?? !(await tx.prisma.model.count({ where: { workspaceId, kind: settings.kind } }));
+      if (isDefault) await clearDefault(tx, workspaceId, settings.kind);
+      const data = { ...DEFAULTS, ...given(settings), ...address, id: newId(), workspaceId, isDefault };
+      return tx.prisma.model.create({ data: data as Prisma.ModelCreateInput });
+    });
+  }
+
+  async change(
+    caller: Caller,
+    { id, baseUrl, apiKey, credentials, default: isDefault, ...settings }: Input<'updateModel'>,
+  ): Promise<ModelRow> {
+    const where = { workspaceId: caller.workspaceId, id };
+    const before = await this.get(caller, id);
+    const moved = baseUrl !== undefined && baseUrl !== before.baseUrl;
+    const rekeyed = apiKey !== undefined || credentials !== undefined;
+    const address =
+      moved || rekeyed
+        ? await this.address(
+            { baseUrl: baseUrl ?? before.baseUrl, apiKey, credentials },
+            moved ? caller.operator : before.privileged,
+          )
+        : {};
+    return this.inTurn(caller.workspaceId, async (tx) => {
+      if (isDefault) await clearDefault(tx, caller.workspaceId, before.kind);
+      const [row] = await tx.prisma.model.updateManyAndReturn({
+        where,
+        data: { ...given({ ...settings, isDefault }), ...address, quirks: [] } as Prisma.ModelUpdateInput,
+      });
+      return found(row, 'model');
+    });
+  }
+
+  async get({ workspaceId }: Caller, id: string): Promise<ModelRow> {
+    return found(await this.db.prisma.model.findFirst({ where: { workspaceId, id } }), 'model');
+  }
+
+  async remove(caller: Caller, id: string): Promise<void> {
+    const { workspaceId } = await this.get(caller, id);
+    await this.db.prisma.model.deleteMany({ where: { workspaceId, id } });
+  }
+
+  describe({
+    workspaceId: _workspace,
+    privileged: _privileged,
+    quirks: _quirks,
+    sealedCredentials,
+    isDefault,
+    createdAt,
+    ...settings
+  }: ModelRow): Model {
+    const credentialKinds = kindsOf(sealedCredentials ? this.box.open<Credentials>(sealedCredentials) : {});
+    return { ...settings, default: isDefault, credentialKinds, createdAt: iso(createdAt) } as Model;
+  }
+
+  private async address(
+    { baseUrl, apiKey, credentials }: Address,
+    privileged: boolean,
+  ): Promise<Pick<ModelRow, 'baseUrl' | 'privileged' | 'sealedCredentials'>> {
+    const key = apiKey ? credentialsFor(baseUrl, apiKey) : {};
+    const headers = (credentials?.headers ?? key.headers) && { ...credentials?.headers, ...key.headers };
+    const endpoint = separateCredentials({
+      url: baseUrl,
+      credentials: { ...credentials, ...key, ...(headers && { headers }) },
+    });
+    await this.egress.check({ url: endpoint.url, privileged });
+    return { baseUrl: endpoint.url, privileged, sealedCredentials: this.box.seal(endpoint.credentials ?? {}) };
+  }
+
+  /** Two changes at once would each make a default. */
+  private inTurn<Result>(workspaceId: string, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+    return this.db.transaction(async (tx) => {
+      await tx.query('SELECT pg_advisory_xact_lock($1::int, hashtext($2))::text', [LOCK, workspaceId]);
+      return work(tx);
+    });
+  }
+}
+
+async function clearDefault(tx: Transaction, workspaceId: string, kind: string): Promise<void> {
+  await tx.prisma.model.updateMany({ where: { workspaceId, kind, isDefault: true }, data: { isDefault: false } });
+}

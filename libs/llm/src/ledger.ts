@@ -1,0 +1,91 @@
+import { InquestError, type Scene, type Usage } from '@inquest/contracts';
+import { newId, type Database, type Model, type Sql } from '@inquest/db';
+import type { Log } from '@inquest/runtime';
+
+/** Whom and what a call is for. */
+export interface Purpose {
+  scene: Scene;
+  userId?: string | null;
+  agentId?: string | null;
+  diagnosticId?: string | null;
+}
+
+export interface Tokens {
+  inputTokens: number;
+  outputTokens: number;
+  estimated: boolean;
+}
+
+export type Settle = (tokens: Tokens, error?: string) => Promise<Usage>;
+
+const LOCK = 7402;
+
+const costOf = (model: Model, { inputTokens, outputTokens }: Tokens): number =>
+  (inputTokens * model.inputPrice + outputTokens * model.outputPrice) / 1e6;
+
+export async function spentThisMonth(sql: Sql, workspaceId: string): Promise<{ cost: number; tokens: number }> {
+  const [spent] = await sql.query<{ cost: number; tokens: number }>(
+    `SELECT coalesce(sum(cost), 0)::float8 AS cost, coalesce(sum(input_tokens + output_tokens), 0)::float8 AS tokens
+     FROM model_usage WHERE workspace_id = $1 AND created_at >= date_trunc('month', now())`,
+    [workspaceId],
+  );
+  return spent!;
+}
+
+/** Records calls and holds them to the budget. */
+export class Ledger {
+  constructor(
+    private readonly db: Database,
+    private readonly log: Log,
+  ) {}
+
+  /** Sets aside the most that a call could use, so that calls made together cannot overspend between them. */
+  async open(
+    model: Model,
+    { scene, userId = null, agentId = null, diagnosticId = null }: Purpose,
+    most: Tokens,
+  ): Promise<Settle> {
+    const { workspaceId } = model;
+    const row = {
+      id: newId(),
+      workspaceId,
+      scene,
+      userId,
+      agentId,
+      diagnosticId,
+      modelId: model.id,
+      modelName: model.name,
+    };
+    const budget = await this.db.prisma.budget.findFirst({ where: { workspaceId } });
+    if (budget) {
+      await this.db.transaction(async (tx) => {
+        await tx.query('SELECT pg_advisory_xact_lock($1::int, hashtext($2))::text', [LOCK, workspaceId]);
+        const [spent, cost] = [await spentThisMonth(tx, workspaceId), costOf(model, most)];
+        if (
+          spent.cost + cost > (budget.cost ?? Infinity) ||
+          spent.tokens + most.inputTokens + most.outputTokens > (budget.tokens ?? Infinity)
+        ) {
+          throw new InquestError(
+            'BUDGET_SPENT',
+            "This month's model budget is spent, or has too little left for this call.",
+          );
+        }
+        await tx.prisma.modelUsage.createMany({ data: { ...row, ...most, cost, status: 'started', durationMs: 0 } });
+      });
+    }
+    const began = performance.now();
+    return async (tokens, error) => {
+      const outcome = {
+        ...tokens,
+        cost: costOf(model, tokens),
+        status: error ? 'failed' : 'ok',
+        error: error ?? null,
+        durationMs: Math.round(performance.now() - began),
+      };
+      await this.db.prisma.modelUsage
+        .upsert({ where: { workspaceId, id: row.id }, create: { ...row, ...outcome }, update: outcome })
+        .catch((err: unknown) => this.log.error({ err, ...row, ...outcome }, 'Cannot record a model call'));
+      return { inputTokens: tokens.inputTokens, outputTokens: tokens.outputTokens, cost: outcome.cost };
+    };
+  }
+}

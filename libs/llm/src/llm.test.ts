@@ -1,0 +1,195 @@
+import 'reflect-metadata';
+import fc from 'fast-check';
+import { Database, migrate } from '@inquest/db';
+import { Egress } from '@inquest/egress';
+import { SecretBox } from '@inquest/runtime';
+import { eventually, startScriptedModel, TestStores } from '@inquest/testing';
+import { Accounts, Catalogue, cutToTokens, estimateTokens, Llm, textOf } from '.';
+import { StreamedReply } from './stream';
+
+const log = { warn() {}, error: jest.fn() };
+const purpose = { scene: 'diagnosis', userId: 'user', agentId: 'agent' };
+const hello = { messages: [{ role: 'user', content: 'Hello' }] };
+const servers = [];
+let stores, db, llm, catalogue, accounts;
+
+beforeAll(async () => {
+  stores = await TestStores.create();
+  await migrate(stores.env.DATABASE_URL);
+  db = new Database({ env: { ...stores.env, INQUEST_DB_CONNECTIONS: 8 } }, log);
+  const [egress, box] = [new Egress({ allowedRanges: async () => [] }), new SecretBox('k'.repeat(32))];
+  [llm, catalogue, accounts] = [new Llm(db, egress, box, log), new Catalogue(db, egress, box), new Accounts(db)];
+});
+afterAll(async () => {
+  await Promise.all(servers.map((server) => server.stop()));
+  await db.close();
+  await stores.drop();
+});
+
+async function setUp(options = {}, settings = {}) {
+  const server = await startScriptedModel(undefined, { apiKey: 'right-key-0123456789', ...options });
+  const caller = { workspaceId: `w${servers.push(server)}`, operator: true };
+  const model = await catalogue.add(caller, {
+    kind: 'chat',
+    name: 'Test',
+    model: 'm',
+    baseUrl: server.baseUrl,
+    apiKey: 'right-key-0123456789',
+    inputPrice: 2,
+    outputPrice: 10,
+    ...settings,
+  });
+  return { server, model, caller, calls: async () => (await accounts.calls(caller.workspaceId, { limit: 100 })).items };
+}
+
+it.each(['openai', 'openai-reasoning', 'azure', 'deepseek', 'gemini', 'qwen', 'ollama', 'vllm'])(
+  'holds a conversation with parallel tool calls with %s',
+  async (provider) => {
+    const { server, model, caller } = await setUp({ provider });
+    const calls = [{ name: 'query', arguments: { query: 'up{job="api"} == 0' } }, { name: 'targets' }];
+    server.play(
+      provider === 'vllm' ? `CALL query ${JSON.stringify(calls[0].arguments)}\nCALL targets` : { calls },
+      'One target is down.',
+    );
+    const tools = calls.map(({ name }) => ({ name, description: name, parameters: { type: 'object' } }));
+    const { message } = await llm.chat(model, { ...hello, tools }, purpose);
+    expect(message.tool_calls.map((call) => [call.function.name, JSON.parse(call.function.arguments)])).toEqual([
+      ['query', calls[0].arguments],
+      ['targets', {}],
+    ]);
+
+    const results = message.tool_calls.map(({ id }) => ({ role: 'tool', tool_call_id: id, content: 'result' }));
+    server.refusals.length = 0;
+    const reply = await llm.chat(
+      await llm.find(caller.workspaceId, 'chat'),
+      { messages: [...hello.messages, message, ...results], tools },
+      purpose,
+    );
+    expect([textOf(reply.message), server.refusals]).toEqual(['One target is down.', []]);
+  },
+);
+
+it('records each call with its purpose, tokens and cost, a failed one too', async () => {
+  const { server, model, calls } = await setUp({ provider: 'gemini' });
+  server.play('Hi', { status: 400, text: 'Unknown model' });
+  const { usage } = await llm.chat(model, hello, purpose);
+  await expect(llm.chat(model, hello, purpose)).rejects.toMatchObject({
+    code: 'LLM_CALL_FAILED',
+    message: 'The model Test answered 400 Unknown model',
+  });
+  expect(usage.cost).toBeCloseTo((usage.inputTokens * 2 + usage.outputTokens * 10) / 1e6, 12);
+  expect(await calls()).toMatchObject([
+    { ...purpose, status: 'failed', cost: 0 },
+    { ...purpose, ...usage, status: 'ok', estimated: false },
+  ]);
+  expect(await accounts.summary(model.workspaceId, {})).toMatchObject({
+    total: { ...usage, calls: 2, failed: 1 },
+    byModel: [{ name: 'Test', calls: 2 }],
+    byScene: [{ key: 'diagnosis' }],
+  });
+});
+
+it('retries an overloaded endpoint', async () => {
+  const { server, model } = await setUp();
+  server.play({ status: 429 }, { status: 503 }, 'Hi');
+  expect((await llm.chat(model, hello, purpose)).message.content).toBe('Hi');
+});
+
+it('hangs up on a slow model, and bills what it had sent', async () => {
+  const { server, model, calls } = await setUp();
+  server.play({ text: 'Half a', hold: new Promise(() => {}) });
+  await expect(llm.chat(model, hello, { ...purpose, timeoutMs: 1500 })).rejects.toMatchObject({ code: 'LLM_TIMEOUT' });
+  await eventually(() => server.aborted === 1);
+  expect(await calls()).toMatchObject([{ status: 'failed', estimated: true }]);
+});
+
+it('does not take a stream that broke off for a reply', async () => {
+  const { server, model } = await setUp();
+  server.play({ text: 'The cause is not', hold: Promise.resolve('drop') });
+  await expect(llm.chat(model, hello, purpose)).rejects.toMatchObject({ code: 'LLM_CALL_FAILED' });
+});
+
+it('keeps secrets out of prompts, and its key out of errors', async () => {
+  const { server, model, caller } = await setUp();
+  await llm.chat(
+    model,
+    { messages: [{ role: 'user', content: 'dsn is postgres://app:hunter2hunter2@db/x' }] },
+    purpose,
+  );
+  expect(JSON.stringify(server.requests)).not.toContain('hunter2');
+  const rekeyed = await catalogue.change(caller, { id: model.id, apiKey: 'wrongwrongwrong' });
+  await expect(llm.chat(rekeyed, hello, purpose)).rejects.toThrow(/^(?!.*wrongwrong).*401/);
+});
+
+it('drops the stored key when the address changes, and refuses a private address from anyone but an operator', async () => {
+  const { model, caller, server } = await setUp();
+  const baseUrl = `${server.baseUrl}/elsewhere`;
+  await expect(catalogue.change({ ...caller, operator: false }, { id: model.id, baseUrl })).rejects.toMatchObject({
+    code: 'ADDRESS_REFUSED',
+  });
+  expect(catalogue.describe(await catalogue.change(caller, { id: model.id, baseUrl })).credentialKinds).toEqual([]);
+});
+
+it('holds the budget under calls that are all in flight at once', async () => {
+  const { server, model } = await setUp({}, { maxOutputTokens: 1000, inputPrice: 0, outputPrice: 1000 });
+  await accounts.setBudget(model.workspaceId, { cost: 3, tokens: null });
+  let [release, refused] = [null, 0];
+  server.play({ text: 'x'.repeat(3400), hold: new Promise((resolve) => (release = resolve)) });
+  const all = Promise.all(
+    Array.from({ length: 20 }, () =>
+      llm.chat(model, hello, purpose).catch(({ code }) => (refused += Number(code === 'BUDGET_SPENT'))),
+    ),
+  );
+  await eventually(() => refused + server.requests.length === 20);
+  release();
+  await all;
+  const { cost } = (await accounts.summary(model.workspaceId, {})).spentThisMonth;
+  expect([refused, cost > 2.9 && cost <= 3]).toEqual([17, true]);
+  await expect(llm.chat(model, hello, purpose)).rejects.toMatchObject({ code: 'BUDGET_SPENT' });
+});
+
+it('returns the reply even when it cannot be recorded', async () => {
+  const { model } = await setUp();
+  await stores.sql("ALTER TABLE model_usage ADD CHECK (scene <> 'conversation')");
+  expect((await llm.chat(model, hello, { scene: 'conversation' })).message.content).toBe('OK');
+  expect(log.error).toHaveBeenCalledWith(
+    expect.objectContaining({ scene: 'conversation' }),
+    'Cannot record a model call',
+  );
+});
+
+it('embeds texts in order', async () => {
+  const { model } = await setUp({ embed: (text) => [text.length, 1] }, { kind: 'embedding' });
+  expect(await llm.embed(model, ['a', 'abc'], { scene: 'embedding' })).toEqual([
+    [1, 1],
+    [3, 1],
+  ]);
+});
+
+it('joins interleaved fragments of tool calls, however they are cut', () => {
+  fc.assert(
+    fc.property(fc.array(fc.tuple(fc.nat(2), fc.string())), (fragments) => {
+      const reply = new StreamedReply();
+      const say = (call) => reply.add({ choices: [{ delta: { tool_calls: [call] } }] });
+      [0, 1, 2].forEach((index) => say({ index, id: `id${index}`, function: { name: `tool${index}` } }));
+      fragments.forEach(([index, text]) => say({ index, function: { arguments: text } }));
+      const expected = [0, 1, 2].map((at) => ({
+        name: `tool${at}`,
+        arguments: fragments.map(([index, text]) => (index === at ? text : '')).join(''),
+      }));
+      expect(reply.message.tool_calls.map((call) => call.function)).toEqual(expected);
+    }),
+    { seed: 5 },
+  );
+});
+
+it('cuts any text to a number of tokens without breaking a character', () => {
+  fc.assert(
+    fc.property(fc.string({ unit: 'grapheme' }), fc.integer({ min: 1, max: 12 }), (text, tokens) => {
+      const cut = cutToTokens(text, tokens);
+      expect(estimateTokens(cut)).toBeLessThanOrEqual(tokens);
+      expect(text.startsWith(cut.replace(/…$/, ''))).toBe(true);
+    }),
+    { seed: 6 },
+  );
+});

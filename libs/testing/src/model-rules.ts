@@ -1,0 +1,93 @@
+export interface ModelRequest {
+  model: string;
+  messages: {
+    role: string;
+    content: string | null;
+    reasoning_content?: string;
+    tool_call_id?: string;
+    tool_calls?: {
+      id: string;
+      function: { name: string; arguments: string };
+      extra_content?: { google?: { thought_signature?: string } };
+    }[];
+  }[];
+  tools?: { function: { name: string; description: string; parameters: object } }[];
+  stream?: boolean;
+  stream_options?: { include_usage?: boolean };
+  max_tokens?: number;
+  max_completion_tokens?: number;
+  temperature?: number;
+  tool_choice?: unknown;
+}
+
+export type Provider = 'openai' | 'openai-reasoning' | 'azure' | 'deepseek' | 'gemini' | 'qwen' | 'ollama' | 'vllm';
+
+/** About what real tokenizers give for telemetry: 3.5 ASCII characters a token, and one for each other character. */
+export function countTokens(value: unknown): number {
+  const text = JSON.stringify(value);
+  const wide = text.replace(/[ -~]/g, '').length;
+  return Math.ceil((text.length - wide) / 3.5) + wide;
+}
+
+export const promptTokens = ({ messages, tools = [] }: ModelRequest): number => countTokens([messages, tools]);
+
+type Rule = (request: ModelRequest) => string | false | undefined;
+const toolTurns = ({ messages }: ModelRequest): ModelRequest['messages'] =>
+  messages.filter((message) => message.tool_calls?.length);
+
+const FOR_ALL: Rule[] = [
+  ({ tools }) => tools?.length === 0 && "Invalid 'tools': empty array.",
+  ({ tools }) =>
+    tools?.some((tool) => !/^[\w-]{1,64}$/.test(tool.function.name)) &&
+    "Invalid 'tools[].function.name': does not match the pattern.",
+  ({ tools = [] }) =>
+    new Set(tools.map((tool) => tool.function.name)).size < tools.length && 'Tool names must be unique.',
+  ({ messages }) =>
+    messages.some(({ tool_calls: calls = [] }, at) =>
+      calls.some(({ id }, index) => messages[at + 1 + index]?.tool_call_id !== id),
+    ) && "An assistant message with 'tool_calls' must be followed by a tool message for each 'tool_call_id'.",
+  (request) =>
+    toolTurns(request).some((turn) => turn.tool_calls!.some((call) => !isJson(call.function.arguments))) &&
+    'Tool call arguments are not valid JSON.',
+];
+
+const BY_PROVIDER: Partial<Record<Provider, Rule[]>> = {
+  'openai-reasoning': [
+    (request) => 'max_tokens' in request && "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.",
+    ({ temperature = 1 }) => temperature !== 1 && "Unsupported value: 'temperature'.",
+  ],
+  deepseek: [
+    (request) =>
+      toolTurns(request).some((turn) => turn.reasoning_content === undefined) &&
+      'The reasoning_content of a tool call must be passed back.',
+  ],
+  gemini: [
+    (request) =>
+      toolTurns(request).some((turn) => !turn.tool_calls![0]!.extra_content?.google?.thought_signature) &&
+      'A function call is missing its thought_signature.',
+  ],
+  qwen: [({ stream }) => !stream && 'enable_thinking must be false for non-streaming calls.'],
+  vllm: [
+    ({ tools }) => tools && '"auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set',
+    ({ messages }) =>
+      messages.some(({ role }, at) => role === 'tool' || role === messages[at - 1]?.role) &&
+      'Conversation roles must alternate.',
+  ],
+};
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Why that provider would answer 400, if it would. */
+export function refusalOf(provider: Provider, request: ModelRequest, contextTokens: number): string | undefined {
+  const asked = promptTokens(request) + (request.max_tokens ?? request.max_completion_tokens ?? 0);
+  if (asked > contextTokens)
+    return `This model's maximum context length is ${contextTokens} tokens, but ${asked} were requested.`;
+  return [...FOR_ALL, ...(BY_PROVIDER[provider] ?? [])].map((rule) => rule(request)).find(Boolean) || undefined;
+}

@@ -1,0 +1,163 @@
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
+import { countTokens, promptTokens, refusalOf, type ModelRequest, type Provider } from './model-rules';
+
+export interface Turn {
+  text?: string;
+  /** `arguments` as a string is sent as it is, JSON or not. */
+  calls?: { name: string; arguments?: object | string }[];
+  /** Answers with this error instead. */
+  status?: number;
+  headers?: Record<string, string>;
+  finishReason?: string;
+  /** The stream stays open after the text, until this resolves. If it resolves to `drop`, the connection is cut. */
+  hold?: Promise<unknown>;
+}
+
+export type Script = (request: ModelRequest) => Turn | string | Promise<Turn | string>;
+
+export interface ScriptedModelOptions {
+  provider?: Provider;
+  apiKey?: string;
+  contextTokens?: number;
+  /** By default, texts that share words get similar vectors. */
+  embed?: (text: string) => number[];
+}
+
+const pieces = (text: string): string[] => text.match(/[^]{1,9}/gu) ?? [];
+
+function bagOfWords(text: string): number[] {
+  const vector = Array.from({ length: 64 }, () => 0.01);
+  for (const word of text.toLowerCase().match(/\p{Script=Han}|\w+/gu) ?? [])
+    vector[createHash('md5').update(word).digest()[0]! % 64]! += 1;
+  return vector;
+}
+
+/** An OpenAI-compatible server that says what a test tells it to, and refuses what the provider that it plays refuses. */
+export class ScriptedModel {
+  /** Every chat request, refused ones too. */
+  readonly requests: ModelRequest[] = [];
+  readonly refusals: string[] = [];
+  readonly embedded: string[] = [];
+  /** How many replies the caller hung up on. */
+  aborted = 0;
+  /** Set it to make every request fail with this status. */
+  outage: number | null = null;
+  baseUrl = '';
+  private readonly server = createServer(
+    (request, response) => void this.answer(request, response).catch((error: Error) => response.destroy(error)),
+  );
+
+  constructor(
+    public script: Script,
+    public options: ScriptedModelOptions,
+  ) {}
+
+  async listen(): Promise<this> {
+    await once(this.server.listen(0, '127.0.0.1'), 'listening');
+    const path = this.options.provider === 'azure' ? '/openai/deployments/scripted?api-version=2024-10-21' : '/v1';
+    this.baseUrl = `http://127.0.0.1:${(this.server.address() as AddressInfo).port}${path}`;
+    return this;
+  }
+
+  /** Plays these turns in order, repeating the last, and forgets earlier requests. */
+  play(...turns: (Turn | string | Script)[]): void {
+    this.requests.length = this.refusals.length = 0;
+    this.script = (request) => {
+      const turn = turns.length > 1 ? turns.shift()! : turns[0]!;
+      return typeof turn === 'function' ? turn(request) : turn;
+    };
+  }
+
+  async stop(): Promise<void> {
+    this.server.closeAllConnections();
+    await new Promise((resolve) => this.server.close(resolve));
+  }
+
+  private async answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const { provider = 'openai', apiKey, contextTokens = 128_000, embed = bagOfWords } = this.options;
+    const body = (await json(request)) as ModelRequest & { input: string[] };
+    const url = new URL(request.url!, this.baseUrl);
+    const send = (status: number, value: unknown, headers = {}): void =>
+      void response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(value));
+    const refuse = (status: number, message: string, headers = {}): void => {
+      this.refusals.push(message);
+      send(status, provider === 'gemini' ? [{ error: { code: status, message } }] : { error: { message } }, {
+        'retry-after-ms': '1',
+        ...headers,
+      });
+    };
+    const key =
+      provider === 'azure' ? request.headers['api-key'] : request.headers.authorization?.replace('Bearer ', '');
+    if (this.outage) return refuse(this.outage, 'The server is overloaded.');
+    if (apiKey && key !== apiKey) return refuse(401, `Incorrect API key provided: ${String(key)}`);
+    if (provider === 'azure' && !url.searchParams.has('api-version')) return refuse(404, 'Resource not found');
+    if (url.pathname.endsWith('/embeddings')) {
+      this.embedded.push(...body.input);
+      return send(200, {
+        data: body.input.map((text, index) => ({ index, embedding: embed(text) })),
+        usage: { prompt_tokens: countTokens(body.input) },
+      });
+    }
+    if (url.pathname !== `${new URL(this.baseUrl).pathname}/chat/completions`) return refuse(404, 'Not found');
+    this.requests.push(body);
+    const refusal = refusalOf(provider, body, contextTokens);
+    if (refusal) return refuse(400, refusal);
+    response.on('close', () => (this.aborted += Number(!response.writableEnded)));
+    const scripted = await this.script(body);
+    const turn = typeof scripted === 'string' ? { text: scripted } : scripted;
+    return turn.status
+      ? refuse(turn.status, turn.text ?? 'Scripted failure', turn.headers)
+      : this.stream(response, body, turn);
+  }
+
+  private async stream(
+    response: ServerResponse,
+    request: ModelRequest,
+    { text = '', calls = [], hold, finishReason }: Turn,
+  ): Promise<void> {
+    const { provider } = this.options;
+    const write = (chunk: object): boolean =>
+      response.write(`data: ${JSON.stringify({ object: 'chat.completion.chunk', ...chunk })}\n\n`);
+    const say = (delta: object, reason: string | null = null): boolean =>
+      write({ choices: [{ index: 0, delta, finish_reason: reason }] });
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    say({
+      role: 'assistant',
+      content: null,
+      ...(provider === 'deepseek' && { reasoning_content: 'Thinking.' }),
+      ...(provider === 'ollama' && { reasoning: 'Thinking.' }),
+    });
+    for (const content of pieces(text)) say({ content });
+    if ((await hold) === 'drop') return void response.destroy();
+    calls.forEach(({ name, arguments: given = {} }, index) => {
+      const [id, args] = [
+        `call_${this.requests.length}_${index}`,
+        typeof given === 'string' ? given : JSON.stringify(given),
+      ];
+      if (provider === 'gemini') {
+        const signature = index === 0 && { extra_content: { google: { thought_signature: 'c2lnbmVk' } } };
+        return void say({ tool_calls: [{ id, type: 'function', function: { name, arguments: args }, ...signature }] });
+      }
+      say({ tool_calls: [{ index, id, type: 'function', function: { name, arguments: '' } }] });
+      for (const piece of pieces(args)) say({ tool_calls: [{ index, function: { arguments: piece } }] });
+    });
+    say({}, finishReason ?? (calls.length && provider !== 'gemini' ? 'tool_calls' : 'stop'));
+    if (request.stream_options?.include_usage)
+      write({
+        choices: [],
+        usage: { prompt_tokens: promptTokens(request), completion_tokens: countTokens([text, calls]) },
+      });
+    response.end('data: [DONE]\n\n');
+  }
+}
+
+export function startScriptedModel(
+  script: Script = () => 'OK',
+  options: ScriptedModelOptions = {},
+): Promise<ScriptedModel> {
+  return new ScriptedModel(script, options).listen();
+}

@@ -1,0 +1,252 @@
+import { Injectable } from '@nestjs/common';
+import type { AvailableTool, CheckedClaim, Hypothesis, Message, ModelAccount, Suspect } from '@inquest/contracts';
+import { Database, type Model } from '@inquest/db';
+import { cutToTokens, estimateTokens, Llm, promptTokensOf, textOf, type ChatMessage } from '@inquest/llm';
+import { Rpc } from '@inquest/rpc';
+import { enter, type ActiveRun } from '../runs/active-run';
+import { allowanceFor, limitNear } from './allowance';
+import { readAnswer, type Answer } from './answer';
+import { argumentsOf, ModelTools } from './model-tools';
+import { ModelTurns, type Turn } from './model-turns';
+import { brief, diagnosisTask, history, LAST_TURN, repairTask, replyTask, systemPrompt } from './prompt';
+import { toolboxOf, type Toolbox } from './toolbox';
+
+export interface Inquired {
+  account: ModelAccount;
+  fault: Suspect['fault'];
+}
+
+/** One model's work on one run. */
+interface Dialogue {
+  active: ActiveRun;
+  kind: 'diagnosis' | 'reply';
+  model: Model;
+  toolbox: Toolbox;
+  messages: ChatMessage[];
+  round: number;
+  callsAsked: number;
+  shortfall: ModelAccount['shortfall'];
+}
+
+/** Shares of the model's window. What they leave is for its own turns and their results. */
+const SHARES = { system: 0.25, tools: 0.2, evidence: 0.25, history: 0.1, question: 0.1, results: 0.2 };
+/** More than this rarely helps, however large the window, and is paid for again on every turn. */
+const CAPS = { system: Infinity, tools: 12_000, evidence: 2400, history: 4000, question: 8000, results: 6000 };
+/** The plan and the closer look are rounds 1 and 2. */
+const FIRST_ROUND = 3;
+/** Even with its time spent, a model gets this long to say what it has. */
+const LAST_TURN_MS = 20_000;
+
+const tokensFor = (model: Model, part: keyof typeof SHARES): number =>
+  Math.floor(Math.min(CAPS[part], promptTokensOf(model) * SHARES[part]));
+
+/** Lets a model dig on from the engine's findings, and has what it says checked. Whatever it does, the run goes on. */
+@Injectable()
+export class Inquiry {
+  constructor(
+    private readonly db: Database,
+    private readonly llm: Llm,
+    private readonly rpc: Rpc,
+    private readonly turns: ModelTurns,
+    private readonly tools: ModelTools,
+  ) {}
+
+  modelOf({ agent }: Pick<ActiveRun, 'agent'>): Promise<Model | null> {
+    return this.llm.find(agent.workspaceId, 'chat', agent.modelId);
+  }
+
+  /** Null when no model is set up. */
+  async diagnose(active: ActiveRun, tools: AvailableTool[]): Promise<Inquired | null> {
+    const model = await this.modelOf(active);
+    if (!model) return null;
+    enter(active, 'replan', FIRST_ROUND);
+    return this.conclude(await this.open(active, 'diagnosis', model, tools, diagnosisTask(active.language)));
+  }
+
+  /** The last of the messages is the question. */
+  async reply(
+    active: ActiveRun,
+    model: Model,
+    tools: AvailableTool[],
+    messages: Pick<Message, 'role' | 'content'>[],
+  ): Promise<ModelAccount> {
+    const task = `${history(messages.slice(0, -1), tokensFor(model, 'history'))}\n\n${replyTask(cutToTokens(messages.at(-1)!.content, tokensFor(model, 'question')))}`;
+    return (await this.conclude(await this.open(active, 'reply', model, tools, task))).account;
+  }
+
+  private async open(
+    active: ActiveRun,
+    kind: Dialogue['kind'],
+    model: Model,
+    tools: AvailableTool[],
+    task: string,
+  ): Promise<Dialogue> {
+    const { journal, agent, subject, analysis } = active;
+    const experiences = await this.db.prisma.experienceView.findMany({
+      where: { workspaceId: agent.workspaceId, agentId: agent.id },
+      orderBy: [{ sortOrder: 'asc' }, { id: 'asc' }],
+    });
+    const instructions = cutToTokens(agent.instructions, tokensFor(model, 'system') >> 1);
+    const system = (): string =>
+      systemPrompt(
+        instructions,
+        experiences.map(({ content }) => content),
+      );
+    while (experiences.length && estimateTokens(system()) > tokensFor(model, 'system')) experiences.pop();
+    if (!journal.steps.some((step) => step.kind === 'model'))
+      journal.commitSoon({ run: { experienceIds: experiences.map(({ id }) => id) } });
+
+    // A run that is picked up again must open as it did the first time, before the model had asked for anything.
+    const asked = new Set(journal.steps.filter(({ origin }) => origin === 'model').map(({ id }) => id));
+    const evidence = journal.evidence
+      .filter(({ stepId }) => !asked.has(stepId ?? ''))
+      .sort((a, b) => a.number - b.number);
+    const messages: ChatMessage[] = [
+      { role: 'system', content: system() },
+      { role: 'user', content: `${brief(subject, analysis, evidence, tokensFor(model, 'evidence'))}\n\n${task}` },
+    ];
+    const toolbox = toolboxOf(tools, tokensFor(model, 'tools'));
+    return {
+      active,
+      kind,
+      model,
+      toolbox,
+      messages,
+      round: kind === 'reply' ? 1 : FIRST_ROUND,
+      callsAsked: 0,
+      shortfall: null,
+    };
+  }
+
+  private async conclude(dialogue: Dialogue): Promise<Inquired> {
+    let answer = await this.investigate(dialogue);
+    let claims = await this.check(dialogue, answer);
+    // A sentence of a reply that cites nothing, such as a greeting, is marked but is not worth a second call.
+    const failed = claims.filter(
+      ({ verification }, index) =>
+        verification === 'unverified' && (dialogue.kind === 'diagnosis' || answer!.statements[index]!.cites.length),
+    );
+    if (failed.length) {
+      dialogue.messages.push({ role: 'user', content: repairTask(failed) });
+      const repaired = await this.speak(dialogue, 'claim_repair');
+      if (repaired?.statements.length || repaired?.foundNoCause)
+        [answer, claims] = [repaired, await this.check(dialogue, repaired)];
+    }
+    if (!claims.length && !answer?.foundNoCause) dialogue.shortfall ??= { kind: 'nonsense', message: '' };
+    const at = answer?.statements.findIndex(({ kind }) => kind === 'cause') ?? -1;
+    const cause = at < 0 ? null : { ...claims[at]!, blames: answer!.statements[at]!.blames! };
+    const account = {
+      shortfall: dialogue.shortfall,
+      cause,
+      foundNoCause: answer?.foundNoCause ?? false,
+      claims: claims.filter((_, index) => index !== at),
+    };
+    return { account, fault: answer?.fault ?? 'behaviour' };
+  }
+
+  /** Turn after turn, until the model answers without calling a tool or a limit is near. */
+  private async investigate(dialogue: Dialogue): Promise<Answer | null> {
+    const { active, model, toolbox, messages } = dialogue;
+    for (;;) {
+      const { round } = dialogue;
+      const allowance = allowanceFor(round, active.agent, active.journal.steps, dialogue.callsAsked);
+      const limit = limitNear(
+        allowance,
+        active.agent,
+        Math.min(promptTokensOf(model), estimateTokens([messages, toolbox.definitions])),
+      );
+      if (limit) messages.push({ role: 'user', content: LAST_TURN });
+      if (limit && dialogue.callsAsked) dialogue.shortfall = { kind: 'limit', message: limit };
+      const answer = await this.speak(dialogue, dialogue.kind === 'reply' ? 'conversation' : 'diagnosis');
+      const turn = messages.at(-1)!;
+      if (!answer || turn.role !== 'assistant' || !turn.tool_calls) return answer;
+      if (limit) {
+        messages[messages.length - 1] = { role: 'assistant', content: turn.content };
+        return answer;
+      }
+      const calls = turn.tool_calls;
+      // Providers refuse a history that holds arguments which are not JSON.
+      turn.tool_calls = calls.map((call) =>
+        call.function.arguments.trim() && argumentsOf(call)
+          ? call
+          : { ...call, function: { ...call.function, arguments: '{}' } },
+      );
+      messages.push(
+        ...(await this.tools.answer(active, calls, {
+          round,
+          toolbox,
+          allowance: allowance.calls,
+          tokens: tokensFor(model, 'results'),
+        })),
+      );
+      dialogue.callsAsked += calls.length;
+    }
+  }
+
+  /** One turn of the model's, added to the conversation. Null when the call failed. */
+  private async speak(
+    dialogue: Dialogue,
+    scene: 'diagnosis' | 'conversation' | 'claim_repair',
+  ): Promise<Answer | null> {
+    const { active, model, messages, toolbox } = dialogue;
+    const round = dialogue.round++;
+    const { ms, tokens } = allowanceFor(round, active.agent, active.journal.steps, 0);
+    if (tokens <= 0) return null;
+    const timeoutMs = dialogue.callsAsked ? Math.max(ms, LAST_TURN_MS) : ms;
+    const { result, error }: Turn = await this.turns.take(active, {
+      model,
+      prompt: { messages, tools: toolbox.definitions },
+      round,
+      scene,
+      timeoutMs,
+    });
+    if (!result || 'code' in result) {
+      dialogue.shortfall = { kind: result?.code === 'BUDGET_SPENT' ? 'budget' : 'failed', message: error ?? '' };
+      return null;
+    }
+    messages.push({ ...result.message });
+    if (result.cutShort) dialogue.shortfall = { kind: 'limit', message: 'output tokens' };
+    // Half a sentence may say the opposite of the whole one.
+    const answer = readAnswer(
+      result.cutShort ? textOf(result.message).replace(/[^\n]*$/, '') : textOf(result.message),
+      dialogue.kind,
+    );
+    this.keepHypotheses(active, answer);
+    return answer;
+  }
+
+  private async check(
+    { active: { journal, diagnostic, language, caller, signal } }: Dialogue,
+    answer: Answer | null,
+  ): Promise<CheckedClaim[]> {
+    if (!answer?.statements.length) return [];
+    await journal.flushed();
+    return (
+      await this.rpc.call(
+        'checkStatements',
+        { diagnosticId: diagnostic.id, language, statements: answer.statements },
+        caller,
+        { signal },
+      )
+    ).claims;
+  }
+
+  /** A hypothesis that cites no evidence that answered stays open, whatever the model says. */
+  private keepHypotheses({ journal, diagnostic }: ActiveRun, answer: Answer): void {
+    const before = diagnostic.hypotheses as Hypothesis[];
+    const byText = new Map(before.map((item) => [item.text.toLowerCase(), item]));
+    for (const { text, state, cites } of answer.hypotheses) {
+      const evidenceIds = journal.evidence
+        .filter(({ number, status }) => status === 'ok' && cites.includes(number))
+        .map(({ id }) => id);
+      byText.set(text.toLowerCase(), { text, state: evidenceIds.length ? state : 'open', evidenceIds });
+    }
+    const hypotheses = [...byText.values()].slice(-20);
+    if (!answer.hypotheses.length) return;
+    diagnostic.hypotheses = hypotheses;
+    journal.commitSoon({
+      diagnostic: { hypotheses },
+      events: [{ type: 'hypotheses', channel: 'analysis', hypotheses }],
+    });
+  }
+}

@@ -1,0 +1,130 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { InquestError, type Evidence } from '@inquest/contracts';
+import type { ChatMessage, ToolCall } from '@inquest/llm';
+import { redactDeep } from '@inquest/redaction';
+import { Rpc } from '@inquest/rpc';
+import { EXCERPT_LIMIT, failed, TOOLS_PATIENCE_MS } from '../investigation/groundwork';
+import { requestFor, type ToolRequest } from '../investigation/plan';
+import { keyOf, patiently, runStep, type StepRequest } from '../investigation/steps';
+import { ToolCalls, type ToolResult } from '../investigation/tool-calls';
+import type { ActiveRun } from '../runs/active-run';
+import { asData, describe } from './prompt';
+import { READ_EVIDENCE, type Toolbox } from './toolbox';
+
+const MAX_ARGUMENTS_LENGTH = 20_000;
+const reading = z.object({ evidence: z.coerce.string().regex(/^E?\d+$/i), offset: z.int().min(0).default(0) });
+
+/** A step to run, evidence that is already at hand, or the reason why nothing is run. */
+type Intent = { request: StepRequest } | { evidence: Evidence } | { refusal: string };
+
+export function argumentsOf({ function: { arguments: text } }: ToolCall): Record<string, unknown> | null {
+  try {
+    const parsed: unknown = text.length > MAX_ARGUMENTS_LENGTH ? null : JSON.parse(text.trim() || '{}');
+    return z.record(z.string(), z.unknown()).parse(parsed);
+  } catch {
+    return null;
+  }
+}
+
+export interface Round {
+  round: number;
+  toolbox: Toolbox;
+  /** How many of the calls may still run. */
+  allowance: number;
+  /** For all of the results together. */
+  tokens: number;
+}
+
+/** Answers a model's tool calls. Nothing outside the toolbox is ever run. */
+@Injectable()
+export class ModelTools {
+  constructor(
+    private readonly toolCalls: ToolCalls,
+    private readonly rpc: Rpc,
+  ) {}
+
+  async answer(active: ActiveRun, calls: ToolCall[], round: Round): Promise<ChatMessage[]> {
+    const { journal } = active;
+    const intents = calls.map((call, index): Intent =>
+      index < round.allowance ? this.intentOf(active, call, round) : { refusal: 'the limit on tool calls was reached' },
+    );
+    const requests = intents.flatMap((intent) => ('request' in intent ? [intent.request] : []));
+    const size = Math.floor(round.tokens / calls.length);
+    const reads = new Map(requests.filter(({ kind }) => kind === 'read').map((request) => [keyOf(request), request]));
+    await Promise.all(
+      [...reads.values()].map((request) => this.read(active, request, Math.min(EXCERPT_LIMIT, size * 2))),
+    );
+    await this.toolCalls.runAll(
+      active,
+      requests.filter((request): request is ToolRequest => request.kind === 'tool'),
+    );
+
+    return intents.map((intent, index) => {
+      const reply = (content: string): ChatMessage => ({ role: 'tool', tool_call_id: calls[index]!.id, content });
+      if ('refusal' in intent) return reply(`Not run: ${intent.refusal}.`);
+      if ('evidence' in intent) return reply(asData(describe(intent.evidence, size)));
+      const step = journal.steps.find(({ key }) => key === keyOf(intent.request))!;
+      const text = asData(
+        describe(
+          journal.evidence.find(({ stepId }) => stepId === step.id)!,
+          size,
+        ),
+      );
+      return reply(step.round < round.round ? `This call was made before, and gave:\n${text}` : text);
+    });
+  }
+
+  private intentOf({ journal }: ActiveRun, call: ToolCall, { round, toolbox }: Round): Intent {
+    const { name } = call.function;
+    const tool = toolbox.byName.get(name);
+    if (!tool && name !== READ_EVIDENCE.name) return { refusal: 'there is no such tool' };
+    const args = argumentsOf(call);
+    if (!args) return { refusal: 'the arguments must be a JSON object' };
+    if (tool) return { request: requestFor(tool, { origin: 'model', round, arguments: redactDeep(args) }) };
+
+    const asked = reading.safeParse(args).data;
+    const evidence = journal.evidence.find(({ number }) => number === Number(asked?.evidence.replace(/^E/i, '')));
+    if (!asked || !evidence) return { refusal: 'there is no such evidence' };
+    const step = journal.allSteps.find(({ id }) => id === evidence.stepId);
+    const resultId = evidence.kind === 'result' && (step?.result as ToolResult | null)?.resultId;
+    if (!resultId) return { evidence: { ...evidence, excerpt: evidence.excerpt.slice(asked.offset) } };
+    const { connectionId, connectionName } = step!;
+    return {
+      request: {
+        kind: 'read',
+        origin: 'model',
+        round,
+        tool: name,
+        connectionId,
+        connectionName,
+        arguments: { resultId, offset: asked.offset },
+      },
+    };
+  }
+
+  /** What is read becomes evidence of its own, so that a claim about it can be checked. */
+  private async read(
+    { journal, diagnostic, caller, signal }: ActiveRun,
+    request: StepRequest,
+    length: number,
+  ): Promise<void> {
+    const { resultId, offset } = request.arguments as { resultId: string; offset: number };
+    const stepId = journal.allSteps.find(({ result }) => (result as ToolResult | null)?.resultId === resultId)!.id;
+    const { kind, title, source, query, from, to, link } = journal.evidence.find((item) => item.stepId === stepId)!;
+    await runStep(journal, request, async () => {
+      const input = { diagnosticId: diagnostic.id, resultId, offset, length: Math.max(1, length) };
+      const reply = await patiently(TOOLS_PATIENCE_MS, signal, () =>
+        this.rpc.call('readToolResult', input, caller, { signal }),
+      );
+      if (reply instanceof InquestError) return failed(reply, { kind, title });
+      const status = reply.text ? 'ok' : 'empty';
+      const part = `${title} (${offset}–${offset + reply.text.length} / ${reply.totalLength})`;
+      return {
+        status,
+        result: { resultId },
+        evidence: [{ kind, status, title: part, source, query, from, to, link, excerpt: reply.text }],
+      };
+    });
+  }
+}

@@ -1,0 +1,75 @@
+import { Injectable } from '@nestjs/common';
+import { InquestError, type ErrorCode, type Scene } from '@inquest/contracts';
+import type { Model } from '@inquest/db';
+import { Llm, promptTokensOf, type AssistantMessage, type Prompt } from '@inquest/llm';
+import { runStep, type Done } from '../investigation/steps';
+import { EventLog } from '../journal/event-log';
+import type { ActiveRun } from '../runs/active-run';
+import { fitted } from './thread';
+
+export type Turn = Done<{ message: AssistantMessage; cutShort: boolean } | { code: ErrorCode }>;
+
+export interface TurnRequest {
+  model: Model;
+  prompt: Prompt;
+  round: number;
+  scene: Scene;
+  timeoutMs: number;
+}
+
+/** Text is passed on in batches this far apart, not token by token. */
+const DELTA_MS = 50;
+
+@Injectable()
+export class ModelTurns {
+  constructor(
+    private readonly llm: Llm,
+    private readonly events: EventLog,
+  ) {}
+
+  /** One model call, as a step. Its reply is stored, so a run that is picked up again does not pay for it twice. */
+  take(
+    { journal, run, diagnostic, signal }: ActiveRun,
+    { model, prompt, round, scene, timeoutMs }: TurnRequest,
+  ): Promise<Turn> {
+    const request = {
+      kind: 'model',
+      origin: 'model',
+      round,
+      tool: scene,
+      connectionName: model.name,
+      arguments: { round },
+    } as const;
+    return runStep<NonNullable<Turn['result']>>(journal, request, async () => {
+      let [unsent, timer] = ['', undefined as NodeJS.Timeout | undefined];
+      const send = (): void => {
+        const event = {
+          type: 'delta',
+          channel: 'message',
+          runId: run.id,
+          time: new Date().toISOString(),
+          text: unsent,
+        } as const;
+        if (unsent && !signal.aborted)
+          this.events.publish({ diagnosticId: diagnostic.id, events: [{ sequence: null, event }] });
+        clearTimeout(timer);
+        [unsent, timer] = ['', undefined];
+      };
+      const onText = (text: string): void => {
+        unsent += text;
+        timer ??= setTimeout(send, DELTA_MS);
+      };
+      const purpose = { scene, userId: run.userId, agentId: run.agentId, diagnosticId: diagnostic.id };
+      try {
+        const options = { ...purpose, signal, timeoutMs, ...(scene === 'conversation' && { onText }) };
+        const { usage, ...result } = await this.llm.chat(model, fitted(prompt, promptTokensOf(model)), options);
+        return { status: 'ok', result, usage, evidence: [] };
+      } catch (error) {
+        if (!(error instanceof InquestError)) throw error;
+        return { status: 'failed', error: error.message, result: { code: error.code }, evidence: [] };
+      } finally {
+        send();
+      }
+    });
+  }
+}

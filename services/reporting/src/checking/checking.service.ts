@@ -1,0 +1,31 @@
+import { Injectable } from '@nestjs/common';
+import type { Input, Output } from '@inquest/contracts';
+import { Database, iso } from '@inquest/db';
+import { Handles, type CallContext } from '@inquest/rpc';
+import { check, type CaseFile } from './check';
+
+@Injectable()
+export class CheckingService {
+  constructor(private readonly db: Database) {}
+
+  /** It reads the evidence itself, and only this diagnostic's, so nothing else can be cited. */
+  @Handles('checkStatements')
+  async checkStatements(
+    { diagnosticId, language, statements }: Input<'checkStatements'>,
+    { caller: { workspaceId } }: CallContext,
+  ): Promise<Output<'checkStatements'>> {
+    const where = { workspaceId, diagnosticId };
+    const [rows, actions] = await Promise.all([
+      this.db.prisma.evidenceView.findMany({ where, orderBy: { number: 'asc' } }),
+      this.db.prisma.toolAuditView.findMany({
+        where: { ...where, approvedByName: { not: null }, status: { in: ['ok', 'empty'] } },
+      }),
+    ]);
+    const evidence = rows.map((row) => ({
+      ...row,
+      from: iso(row.from),
+      to: iso(row.to),
+    })) as unknown as CaseFile['evidence'];
+    return { claims: statements.map((statement) => check(statement, { evidence, actions }, language)) };
+  }
+}
