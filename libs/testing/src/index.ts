@@ -19,3 +19,5 @@ export {
 export * from './recording';
 export * from './model-rules';
 export * from './scripted-model';
+export { type Scenario, type SimulatedIncident, simulateIncident } from './simulation/incident';
+export { SIMULATED_FAULTS, type SimulatedFault } from './simulation/system';

@@ -23,6 +23,7 @@ const SILENT_STEPS = 3;
 const SILENCE_SEVERITY = 0.6;
 /** A new pod is slow and busy while it fills its caches. If it then settles, that was all. */
 const WARM_UP_WEIGHT = 0.3;
+const UNSAMPLED = { requests: Infinity, rate: Infinity, oneFailure: 0 };
 const FOLLOWS_LOAD: Family[] = ['cpu', 'memory', 'saturation', 'other'];
 
 interface Setting {
@@ -47,16 +48,20 @@ function loadEffect(entity: Entity, times: number[], { risen, end }: Shift, traf
   return Math.max(0, Math.log((during + 1) / (before + 1)));
 }
 
-function shiftIn({ signal, times, values, borrowed }: Lineage, falling: boolean, setting: Setting): Anomaly | null {
+function shiftIn(
+  { signal, times, values, borrowed, replicas }: Lineage,
+  falling: boolean,
+  setting: Setting,
+): Anomaly | null {
   const { role, series, entity, client, scope } = signal;
   const range = rangeOf(values);
   if (range[0] === range[1]) return null;
   const collapse = falling && role.family === 'memory';
   const family = collapse ? 'down' : (role.family as keyof typeof YARDSTICKS);
   const perRequest = family === 'latency' || family === 'errors';
-  const requests = perRequest ? setting.traffic.behind(signal) : Infinity;
-  const scale = scaleOf(collapse ? { ...role, family } : role, range, falling, requests);
-  const noise = noiseOf(family, role, requests);
+  const sampling = perRequest ? setting.traffic.behind(signal, replicas) : UNSAMPLED;
+  const scale = scaleOf(collapse ? { ...role, family } : role, range, falling, sampling);
+  const noise = noiseOf(family, role, sampling.requests);
   // The alert vouches for trouble in its own service, so a shift there need not stand out among thousands of series.
   if (perRequest && entity === setting.subject)
     Object.assign(noise, { usual: noise.usual / 2, least: noise.least / 2 });

@@ -2,17 +2,18 @@ import { groupBy } from '../collections';
 import { countUpTo } from '../statistics';
 import type { Signal } from './signals';
 
-const SIDE = /client|server/i;
+const SIDE = /client|server/gi;
 
 /**
  * Where both ends time the same call, what the client waits beyond the server's own time is lost between them. That
  * tells a slow network from a slow server, and stands out where the server's time is large and unsteady.
  */
 export function networkGaps(signals: Signal[]): Signal[] {
-  const calls = signals.filter(
-    ({ client, role, series }) => client && role.family === 'latency' && SIDE.test(series.name),
+  const calls = signals.filter(({ client, role }) => client && role.family === 'latency');
+  const pairs = groupBy(
+    calls,
+    ({ group, series }) => `${series.name.replace(SIDE, '') + group.slice(group.indexOf('\0'))}\0${series.labels.pod}`,
   );
-  const pairs = groupBy(calls, ({ group, series }) => `${group.replace(SIDE, '')}\0${series.labels.pod}`);
   return [...pairs.values()].flatMap((pair): Signal[] => {
     const [outer, inner] = [pair.find(({ scope }) => scope === 'call'), pair.find(({ scope }) => scope === 'served')];
     if (!outer || !inner) return [];

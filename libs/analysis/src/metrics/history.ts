@@ -6,6 +6,8 @@ import { type Points, type Signal, stepOf } from './signals';
 export interface Lineage extends Points {
   signal: Signal;
   borrowed: number;
+  /** How many series of its group there are at a time, on average. */
+  replicas: number;
 }
 
 /** Replicas are scraped at different moments, and one sample may be missing. */
@@ -29,7 +31,9 @@ function typicalOf(replicas: Signal[], first: number, step: number): Points {
  */
 export function withHistory(group: Signal[], dataStart: number): Lineage[] {
   const first = group.reduce((earliest, { times }) => Math.min(earliest, times[0]!), Infinity);
-  const step = stepOf(group.reduce((a, b) => (b.times.length > a.times.length ? b : a)).times);
+  const longest = group.reduce((a, b) => (b.times.length > a.times.length ? b : a)).times;
+  const step = stepOf(longest);
+  const replicas = group.reduce((sum, { times }) => sum + times.length, 0) / longest.length;
   const { family, inverted } = group[0]!.role;
   const countsFailures = !inverted && (family === 'errors' || family === 'down');
   let past: Points | undefined;
@@ -46,7 +50,7 @@ export function withHistory(group: Signal[], dataStart: number): Lineage[] {
   return group.map((signal) => {
     const { times, values } = signal;
     const late = step > 0 && times[0]! - (countsFailures ? dataStart : first) > LATE_STEPS * step;
-    if (!late) return { signal, times, values, borrowed: 0 };
+    if (!late) return { signal, times, values, borrowed: 0, replicas };
     past ??= pastOf();
     const borrowed = countUpTo(past.times, times[0]! - step / 2);
     return {
@@ -54,6 +58,7 @@ export function withHistory(group: Signal[], dataStart: number): Lineage[] {
       times: past.times.slice(0, borrowed).concat(times),
       values: past.values.slice(0, borrowed).concat(values),
       borrowed,
+      replicas,
     };
   });
 }

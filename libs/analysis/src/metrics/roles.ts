@@ -124,7 +124,10 @@ export function roleReader(): (series: MetricSeries) => Role | null {
     let role = known.get(key);
     if (role === undefined) known.set(key, (role = readName(name, unit)));
     if (labels.mode === 'idle' || labels.state === 'idle') return null;
+    const isOfFailures = (role?.family === 'traffic' || role?.family === 'latency') && countsFailures(labels);
+    // How long failures take depends on how they fail, and there are too few of them to tell.
+    if (isOfFailures) return role!.family === 'traffic' ? { ...role!, family: 'errors' } : null;
     if (role && labels.quantile) return { ...role, tail: tailOf(labels.quantile) };
-    return role?.family === 'traffic' && countsFailures(labels) ? { ...role, family: 'errors' } : role;
+    return role;
   };
 }

@@ -22,7 +22,7 @@ export const YARDSTICKS: Record<Exclude<Family, 'behaviour'>, Yardstick> = {
   latency: { noise: 0.3, half: 1, weight: 1, floors: { seconds: LATENCY_FLOOR_SECONDS } },
   errors: { noise: 0.3, half: 1, weight: 1, floors: { ratio: ERROR_FLOOR_RATIO, per_second: 0.02 } },
   cpu: { noise: 0.2, half: 1, weight: 1.2, floors: { ratio: 0.1, cores: 0.02 } },
-  memory: { noise: 0.1, half: 1, weight: 1.2, floors: { ratio: 0.05, bytes: 16 * 2 ** 20 } },
+  memory: { noise: 0.1, half: 0.7, weight: 1.2, floors: { ratio: 0.05, bytes: 16 * 2 ** 20 } },
   saturation: {
     noise: 0.3,
     half: 2,
@@ -56,17 +56,33 @@ export interface Scale {
   absolute: number | null;
 }
 
+/** What is known of the requests behind a series of errors. */
+export interface Sampling {
+  /** In one sample, and in one second. Infinite if unknown. */
+  requests: number;
+  rate: number;
+  /** What one failure adds to a sample of a rate. */
+  oneFailure: number;
+}
+
+function floorOf({ family }: Role, unit: Unit, { requests, rate, oneFailure }: Sampling): number | undefined {
+  const floor = YARDSTICKS[family as keyof typeof YARDSTICKS].floors?.[unit];
+  if (family !== 'errors' || floor === undefined) return floor;
+  // One failed request is no more news among ten than among a thousand.
+  if (unit === 'ratio') return Math.max(floor, 1 / requests);
+  return Math.max(floor, oneFailure, rate < Infinity ? ERROR_FLOOR_RATIO * rate : 0);
+}
+
 /** Up is worse on the scale; `falling` turns it over, to look for a collapse. */
-export function scaleOf(role: Role, [lowest, peak]: [number, number], falling: boolean, requests: number): Scale {
+export function scaleOf(role: Role, [lowest, peak]: [number, number], falling: boolean, sampling: Sampling): Scale {
   const isShare = role.unit === 'ratio' || role.unit === 'percent' || (role.family === 'errors' && role.inverted);
   const isPercent = role.unit === 'percent' || (isShare && role.unit !== 'ratio' && peak > 1);
   const unit = isShare ? 'ratio' : role.unit;
   const factor = isPercent ? 0.01 : role.factor;
-  const floor = YARDSTICKS[role.family as keyof typeof YARDSTICKS].floors?.[unit];
-  // One failed request is no more news among ten than among a thousand.
-  const known = role.family === 'errors' && isShare ? Math.max(floor!, 1 / requests) : floor;
-  const offset = (known ? known / factor : RELATIVE_FLOOR * Math.max(peak, -lowest)) - Math.min(0, lowest);
-  const absolute = unit === 'seconds' || unit === 'ratio' ? factor : null;
+  const floor = floorOf(role, unit, sampling);
+  const offset = (floor ? floor / factor : RELATIVE_FLOOR * Math.max(peak, -lowest)) - Math.min(0, lowest);
+  const isFailureRate = role.family === 'errors' && unit === 'per_second' && sampling.rate < Infinity;
+  const absolute = unit === 'seconds' || unit === 'ratio' ? factor : isFailureRate ? factor / sampling.rate : null;
   if (role.inverted && role.family === 'errors') {
     const whole = Math.max(peak, 1 / factor) + offset;
     return { to: (value) => Math.log(whole - value), from: (scaled) => whole - Math.exp(scaled), absolute };

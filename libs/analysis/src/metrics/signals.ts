@@ -1,6 +1,7 @@
 import type { Entity, Labels } from '@inquest/contracts';
 import type { Scope } from '../anomaly';
 
+import { groupBy } from '../collections';
 import type { Scene } from '../scene';
 import { mean, median } from '../statistics';
 import type { MetricSeries, Telemetry } from '../telemetry';
@@ -46,17 +47,22 @@ export function stepOf(times: number[]): number {
   return some.length > 1 ? median(some.slice(1).map((time, index) => time - some[index]!)) : 0;
 }
 
-/** A name may outlive a `rate()`, so the values decide: a counter falls only when it is reset. */
-function isCounter({ name, type, values }: MetricSeries): boolean {
-  if (type) return type === 'counter';
-  let [rises, falls] = [0, 0];
-  for (let index = 1; index < values.length; index++) {
-    if (values[index]! > values[index - 1]!) rises++;
-    else if (values[index]! < values[index - 1]!) falls++;
+/**
+ * A name may outlive a `rate()`, so the values decide: a counter falls only when it is reset. All series of a metric
+ * decide together, since one that counts rare events looks like a level that stepped up.
+ */
+function areCounters(all: MetricSeries[]): boolean {
+  const { name, type } = all[0]!;
+  if (type || !COUNTER_NAME.test(name)) return type === 'counter';
+  let [rises, falls, steps] = [0, 0, 0];
+  for (const { values } of all) {
+    steps += values.length - 1;
+    for (let index = 1; index < values.length; index++) {
+      if (values[index]! > values[index - 1]!) rises++;
+      else if (values[index]! < values[index - 1]!) falls++;
+    }
   }
-  if (!COUNTER_NAME.test(name)) return false;
-  // A level that steps up once also never falls. Only a `_total` is taken for a counter on so little.
-  return falls === 0 ? name.endsWith('total') || rises > values.length / 2 : falls * 8 <= rises;
+  return falls * 8 <= rises && (name.endsWith('total') || rises > steps / 10);
 }
 
 function rateOf({ times, values }: Points): Points {
@@ -137,13 +143,18 @@ export function readSignals(telemetry: Telemetry[], scene: Scene): Signal[] {
     }
   });
 
+  const metrics = groupBy(
+    [...distinct.values()].map(({ series }) => series),
+    ({ name, type }) => name + type,
+  );
+  const counters = new Set([...metrics.values()].filter(areCounters).flat());
   const roleOf = roleReader();
   const signals: Signal[] = [];
   for (const { series, source, shared, replica } of distinct.values()) {
     let role = roleOf(series);
     const place = role && locate(series, role, scene);
     if (!role || !place) continue;
-    const counter = isCounter(series);
+    const counter = counters.has(series);
     let points = counter ? rateOf(series) : series;
     const count = series.name.endsWith('_sum') && distinct.get(series.name.replace(/sum$/, 'count') + shared + replica);
     if (count) points = meanOf(points, counter ? rateOf(count.series) : count.series);
@@ -151,7 +162,9 @@ export function readSignals(telemetry: Telemetry[], scene: Scene): Signal[] {
     const { times, values } = thinned(points);
     // The owner is part of the group since, for an exporter's series, only the pod tells whose it is.
     const group = `${series.name}${shared}\0${place.entity.name}`;
-    if (times.length) signals.push({ series, source, role, times, values, group, ...place });
+    const name = count ? `${series.name} / ${count.series.name}` : series.name;
+    if (times.length)
+      signals.push({ series: count ? { ...series, name } : series, source, role, times, values, group, ...place });
   }
   return signals;
 }

@@ -1,6 +1,7 @@
 import type { Entity } from '@inquest/contracts';
 import { compareText, groupBy } from '../collections';
 import { countUpTo, mean } from '../statistics';
+import type { Sampling } from './scales';
 import { type Signal, stepOf } from './signals';
 
 /** Rates are usually taken over a minute or more, however fine the step. */
@@ -36,10 +37,16 @@ export class Traffic {
     return rate;
   }
 
-  /** At most how many requests stand behind one sample of a signal. A call is taken to be no busier than its ends. */
-  behind({ entity, client, times }: Signal): number {
-    const rate = Math.min(this.rateOf(entity) || Infinity, (client && this.rateOf(client)) || Infinity);
-    return rate * Math.max(SHORTEST_RATE_WINDOW, stepOf(times) / 1000);
+  /** At most how many requests stand behind one of a group's series. A call is taken to be no busier than its ends. */
+  behind({ entity, client, times, values, role }: Signal, replicas: number): Sampling {
+    const rate = Math.min(this.rateOf(entity) || Infinity, (client && this.rateOf(client)) || Infinity) / replicas;
+    const step = stepOf(times) / 1000;
+    // A rate over a window longer than the step moves by less for one failure, and its smallest value shows how much.
+    const oneFailure = values.reduce(
+      (least, value) => (value > 0 ? Math.min(least, value * role.factor) : least),
+      1 / (step || 1),
+    );
+    return { rate, requests: rate * Math.max(SHORTEST_RATE_WINDOW, step), oneFailure };
   }
 
   /** How many requests `below` serves for each that `above` does. */

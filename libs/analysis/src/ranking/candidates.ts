@@ -90,7 +90,7 @@ export function rank(found: Anomaly[], context: Context): Candidate[] {
   const weighed = blameAnEnd(strongest(weighBySymptom(found.sort(byWeight), context).sort(byWeight)), graph);
   const anomalies = weighed.filter((anomaly) => anomaly.certainty >= MIN_WEIGHT).sort(byWeight);
   const dependsOn = dependence(anomalies, graph, subject);
-  const judged = explain(anomalies, dependsOn).sort((a, b) => round(b.weight) - round(a.weight));
+  const judged = explain(anomalies, dependsOn, context.traffic).sort((a, b) => round(b.weight) - round(a.weight));
   const evidenceOf = groupBy(judged, ({ anomaly }) => anomaly.entity);
   const releasesOf = groupBy(context.releases, ({ entity }) => entity);
   const symptoms = groupBy(anomalies.filter(isSymptom).slice(0, 400), ({ entity }) => entity);

@@ -3,6 +3,9 @@ import type { Anomaly } from '../anomaly';
 import { groupBy, highest } from '../collections';
 import type { Graph } from '../topology/graph';
 
+/** A caller that waits this many times longer than the server slowed down is losing time in between. */
+const LOST_ON_THE_WAY = 1.4;
+
 const isOfACall = ({ scope }: Anomaly): boolean => scope === 'call' || scope === 'network';
 
 /**
@@ -13,6 +16,13 @@ export function blameAnEnd(anomalies: Anomaly[], graph: Graph): Anomaly[] {
   const byEntity = groupBy(anomalies, ({ entity }) => entity);
   const certainty = (entity: Entity, test: (anomaly: Anomaly) => boolean): number =>
     highest(byEntity.get(entity) ?? [], (anomaly) => (test(anomaly) ? anomaly.certainty : 0));
+
+  const isLostOnTheWay = ({ scope, entity, excess = 0 }: Anomaly): boolean => {
+    const served = highest(byEntity.get(entity)!, (other) =>
+      other.family === 'latency' && other.scope === 'served' ? (other.excess ?? Infinity) : 0,
+    );
+    return scope === 'network' || (scope === 'call' && served > 0 && excess > LOST_ON_THE_WAY * served);
+  };
 
   return anomalies.flatMap((call) => {
     const { client, entity: server, family, scope } = call;
@@ -25,7 +35,7 @@ export function blameAnEnd(anomalies: Anomaly[], graph: Graph): Anomaly[] {
       certainty(callee, (other) => isAsBad(other) && isOfACall(other) && other.client === client),
     );
     const outward = bad.reduce((sum, value) => sum + value, 0) / Math.max(2, others.length);
-    const inward = scope === 'network' ? certainty(client, (other) => isAsBad(other) && other.scope === 'network') : 0;
+    const inward = family === 'latency' ? certainty(client, (other) => isAsBad(other) && isLostOnTheWay(other)) : 0;
     const starved = certainty(client, (other) => other.family === 'cpu' && other.severity > 0.5);
     const confirmed = certainty(server, (other) =>
       isAsBad(other)
@@ -35,14 +45,14 @@ export function blameAnEnd(anomalies: Anomaly[], graph: Graph): Anomaly[] {
 
     const clientShare =
       Math.min(1, Math.max((1.5 + 2 * starved) * outward, inward, others.length ? 0 : starved)) * (1 - confirmed);
-    const onServer = { ...call, severity: call.severity * (1 - clientShare) };
+    const onServer = { ...call, certainty: call.certainty * (1 - clientShare) };
     const onClient: Anomaly = {
       ...call,
       entity: client,
       client: undefined,
       pod: undefined,
       scope: 'own',
-      severity: call.severity * clientShare,
+      certainty: call.certainty * clientShare,
     };
     return clientShare > 0 ? [onServer, onClient] : [call];
   });

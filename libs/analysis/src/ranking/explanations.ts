@@ -1,6 +1,7 @@
 import type { Entity } from '@inquest/contracts';
 import { type Anomaly, weightOf } from '../anomaly';
 import { groupBy } from '../collections';
+import type { Traffic } from '../metrics/traffic';
 import { clamp, saturate } from '../statistics';
 import type { Graph } from '../topology/graph';
 
@@ -13,8 +14,10 @@ export interface Judged {
   by?: Anomaly;
 }
 
-/** A request may call a dependency several times, and quantiles do not add up, so a third of the excess accounts for all. */
-const FAN_OUT = 3;
+/** How often a request calls a dependency, where request rates do not tell. */
+const USUAL_FAN_OUT = 2;
+/** Quantiles do not add up, so a cause need not show all of the excess that it accounts for. */
+const SLACK = 1.5;
 /** No explanation is sure, and a victim should still rank above a service with nothing wrong. */
 const MAX_EXPLAINED = 0.85;
 /** An anomaly of this weight is a whole explanation. */
@@ -34,7 +37,7 @@ const SPREADS: Partial<Record<Anomaly['family'], Partial<Record<Anomaly['family'
 };
 
 /** From 0 to 1: how well `cause`, if it is in a dependency, accounts for `effect`. */
-export function accountsFor(cause: Anomaly, effect: Anomaly, fanOut = FAN_OUT): number {
+export function accountsFor(cause: Anomaly, effect: Anomaly, fanOut: number): number {
   const spread = SPREADS[effect.family]?.[cause.family] ?? 0;
   if (cause.family === effect.family && cause.excess !== undefined && effect.excess) {
     return cause.certainty * clamp((fanOut * cause.excess) / effect.excess);
@@ -79,13 +82,17 @@ export function dependence(anomalies: Anomaly[], graph: Graph, subject: Entity |
   };
 }
 
-export function explain(anomalies: Anomaly[], dependsOn: Dependence): Judged[] {
+export function explain(anomalies: Anomaly[], dependsOn: Dependence, traffic: Traffic): Judged[] {
   const causes = anomalies.filter(({ scope }) => scope !== 'outbound').slice(0, MAX_CAUSES);
   return anomalies.map((anomaly) => {
     let explained = 0;
     let by: Anomaly | undefined;
     for (const cause of anomaly.scope === 'own' || anomaly.scope === 'network' ? [] : causes) {
-      const share = accountsFor(cause, anomaly);
+      const share = accountsFor(
+        cause,
+        anomaly,
+        SLACK * Math.max(1, traffic.fanOut(anomaly.entity, cause.entity) ?? USUAL_FAN_OUT),
+      );
       if (share > explained && dependsOn(anomaly, cause)) [explained, by] = [share, cause];
     }
     // Bad outgoing calls are the fault of whatever is called, even if that is not measured.
