@@ -11,6 +11,9 @@ import { HealthRoutes } from './http/health-routes';
 import { Load } from './http/load';
 import { OperationRoutes } from './http/operation-routes';
 import { KeysService } from './keys/keys.service';
+import { OidcAccounts } from './oidc/oidc-accounts';
+import { OidcRoutes } from './oidc/oidc-routes';
+import { Provider } from './oidc/provider';
 import { InvitationsService } from './people/invitations.service';
 import { MembersService } from './people/members.service';
 import { RolesService } from './people/roles.service';
@@ -33,6 +36,7 @@ export const ROUTES: Type<{ mount(server: FastifyInstance): void | Promise<void>
   ConsoleRoutes,
   HealthRoutes,
   OperationRoutes,
+  OidcRoutes,
   ReferenceRoutes,
   SetupService,
   StreamRoute,
@@ -49,6 +53,8 @@ export const ROUTES: Type<{ mount(server: FastifyInstance): void | Promise<void>
     Dispatcher,
     Load,
     KeysService,
+    OidcAccounts,
+    Provider,
     InvitationsService,
     MembersService,
     RolesService,

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { found, InquestError, type Caller, type Input, type Member, type Output } from '@inquest/contracts';
-import { Database, iso, toPage, type Prisma, type Transaction } from '@inquest/db';
+import { Database, iso, toPage, type Prisma, type Role, type Transaction } from '@inquest/db';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { requireAll } from '../credentials/grants';
 import { FirstStart } from '../setup/first-start';
@@ -12,6 +12,11 @@ type MemberRow = Prisma.MembershipGetPayload<{ include: typeof DETAILS }>;
 
 function toMember({ user: { id, name, email, operator }, role, _count, createdAt }: MemberRow): Member {
   return { id, name, email, role: role.name, operator, keyCount: _count.keys, joinedAt: iso(createdAt) };
+}
+
+/** Whether whoever has this role is the workspace's only admin. */
+export async function isLastAdmin({ prisma }: Transaction, { id, workspaceId, name }: Role): Promise<boolean> {
+  return name === 'admin' && (await prisma.membership.count({ where: { workspaceId, roleId: id } })) === 1;
 }
 
 @Injectable()
@@ -65,12 +70,12 @@ export class MembersService {
   }
 
   private async requireChangeable(
-    { prisma }: Transaction,
+    tx: Transaction,
     caller: Caller,
     { workspaceId, role, user }: MemberRow,
   ): Promise<void> {
     requireAll(caller, role.permissions, 'This person');
-    if (role.name === 'admin' && (await prisma.membership.count({ where: { workspaceId, roleId: role.id } })) === 1) {
+    if (await isLastAdmin(tx, role)) {
       throw new InquestError('LAST_ADMIN', 'A workspace needs an admin. Make someone else admin first.');
     }
     if (!user.operator) return;

@@ -3,7 +3,9 @@ import type { FastifyInstance } from 'fastify';
 import { InquestError, type Input, type Me, type Output } from '@inquest/contracts';
 import { Database, given, isUniqueViolation } from '@inquest/db';
 import { Handles } from '@inquest/rpc';
+import { Config } from '@inquest/runtime';
 import type { VisitContext } from '../http/dispatcher';
+import { OIDC_PATH } from '../oidc/provider';
 import { hashPassword } from '../sign-in/passwords';
 import { linkExpired, Sessions } from '../sign-in/sessions';
 import { FirstStart } from './first-start';
@@ -13,6 +15,7 @@ import { FirstStart } from './first-start';
 export class SetupService {
   constructor(
     private readonly db: Database,
+    private readonly config: Config,
     private readonly firstStart: FirstStart,
     private readonly sessions: Sessions,
   ) {}
@@ -27,7 +30,8 @@ export class SetupService {
 
   @Handles('getSetupStatus')
   async status(): Promise<Output<'getSetupStatus'>> {
-    return { setupNeeded: await this.isNeeded(), oidc: null };
+    const { INQUEST_OIDC_ISSUER: issuer, INQUEST_OIDC_NAME: name } = this.config.env;
+    return { setupNeeded: await this.isNeeded(), oidc: issuer ? { name, url: OIDC_PATH } : null };
   }
 
   @Handles('setUp')

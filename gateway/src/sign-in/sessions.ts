@@ -64,7 +64,13 @@ export class Sessions {
     const current = user?.memberships.find((membership) => membership.workspaceId === workspaceId);
     if (!user || !current) throw new InquestError('UNAUTHENTICATED', 'You are no longer in this workspace.');
     return {
-      user: { id: user.id, name: user.name, email: user.email, hasPassword: user.passwordHash !== null },
+      user: {
+        id: user.id,
+        name: user.name,
+        email: user.email,
+        hasPassword: user.passwordHash !== null,
+        hasOidc: user.oidcIdentity !== null,
+      },
       workspace: toWorkspace(current.workspace),
       role: current.role.name,
       permissions: current.role.permissions as Permission[],

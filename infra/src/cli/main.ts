@@ -9,6 +9,7 @@ const COMMANDS: Record<string, { does: string; load(): Promise<Command> }> = {
   health: { does: 'Check that a service which runs here is ready', load: () => import('./health') },
   backup: { does: 'Save the database and its key to a folder', load: () => import('./backup') },
   restore: { does: 'Load a backup into an empty database', load: () => import('./restore') },
+  'reset-password': { does: 'Give a locked-out person a new password', load: () => import('./reset-password') },
 };
 
 function usage(): string {

@@ -17,6 +17,14 @@ const settings = z.object({
   INQUEST_TRUST_PROXY: z.string().optional(),
   /** How many requests one gateway holds at once. */
   INQUEST_MAX_REQUESTS: count.default(2000),
+  /** Single sign-on; see docs/access.md. */
+  INQUEST_OIDC_ISSUER: z.url({ protocol: /^https?$/ }).optional(),
+  INQUEST_OIDC_CLIENT_ID: z.string().optional(),
+  INQUEST_OIDC_CLIENT_SECRET: z.string().optional(),
+  INQUEST_OIDC_NAME: z.string().default('SSO'),
+  INQUEST_OIDC_SCOPES: z.string().default('openid email profile'),
+  INQUEST_OIDC_GROUPS_CLAIM: z.string().default('groups'),
+  INQUEST_OIDC_ROLES: z.string().optional(),
   INQUEST_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error']).default('info'),
   INQUEST_REDIS_PREFIX: z
     .string()

@@ -39,6 +39,7 @@ CREATE TABLE "memberships" (
     "user_id" TEXT NOT NULL,
     "role_id" TEXT NOT NULL,
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "from_oidc" BOOLEAN NOT NULL DEFAULT false,
     "entered_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "memberships_pkey" PRIMARY KEY ("workspace_id","user_id")

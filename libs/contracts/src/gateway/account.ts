@@ -26,7 +26,13 @@ export const consolePath = z
   .regex(/^\/(?!\/)[!-[\]-~]*$/, 'must be a path such as /alerts');
 
 export const me = z.object({
-  user: z.object({ id, name: z.string(), email: z.string().nullable(), hasPassword: z.boolean() }),
+  user: z.object({
+    id,
+    name: z.string(),
+    email: z.string().nullable(),
+    hasPassword: z.boolean(),
+    hasOidc: z.boolean(),
+  }),
   workspace,
   role: z.string(),
   permissions: z.array(permission),

@@ -1,0 +1,37 @@
+import { randomBytes } from 'node:crypto';
+import { Database } from '@inquest/db';
+import { Log, type Config } from '@inquest/runtime';
+import { AuditLog } from '../audit/audit-log';
+import { hashPassword } from '../sign-in/passwords';
+
+/** For someone who can reach the database. With no address, it resets the operator's password. */
+export async function resetPassword(config: Config, address?: string): Promise<{ email: string; password: string }> {
+  const log = Log.create(config);
+  const db = new Database(config, log);
+  try {
+    const where = address ? { email: address.trim().toLowerCase() } : { operator: true };
+    const user = await db.prisma.user.findFirst({ where, include: { memberships: true } });
+    if (!user) throw new Error(`There is no account for ${address ?? 'the operator'}.`);
+    if (!user.email)
+      throw new Error("Nobody has claimed the operator's account. Restart Inquest for a new set-up link.");
+    const password = randomBytes(15).toString('base64url');
+    const passwordHash = await hashPassword(password);
+    await db.transaction(async (tx) => {
+      await tx.prisma.user.update({ where: { id: user.id }, data: { passwordHash } });
+      await tx.query('DELETE FROM sessions WHERE user_id = $1', [user.id]);
+      await tx.query('DELETE FROM password_attempts');
+    });
+    for (const { workspaceId, userId } of user.memberships) {
+      await new AuditLog(db, log).record({
+        workspaceId,
+        userId,
+        operation: 'resetPassword',
+        outcome: 'ok',
+        address: 'command line',
+      });
+    }
+    return { email: user.email, password };
+  } finally {
+    await db.close();
+  }
+}

@@ -1,0 +1,91 @@
+import { Injectable } from '@nestjs/common';
+import { email as emailAddress } from '@inquest/contracts';
+import { Database, newId, type User } from '@inquest/db';
+import { mend } from '@inquest/redaction';
+import { Config } from '@inquest/runtime';
+import { AuditLog } from '../audit/audit-log';
+import { isLastAdmin } from '../people/members.service';
+import { changePeople, roleNamed } from '../people/roles.service';
+import { FirstStart } from '../setup/first-start';
+import type { Claims } from './provider';
+import { Refusal } from './refusal';
+import { groupsIn, parseRoleRules, rolesFor, type RoleRule } from './role-rules';
+
+/** Turns what the provider says of a person into an account and its memberships. */
+@Injectable()
+export class OidcAccounts {
+  private readonly rules: RoleRule[];
+
+  constructor(
+    private readonly db: Database,
+    private readonly config: Config,
+    private readonly firstStart: FirstStart,
+    private readonly auditLog: AuditLog,
+  ) {
+    this.rules = parseRoleRules(config.env.INQUEST_OIDC_ROLES);
+  }
+
+  /** Resolves to the user's id. */
+  async admit(
+    claims: Claims,
+    { signedInAs, address }: { signedInAs?: string | null; address: string },
+  ): Promise<string> {
+    const groups = groupsIn(claims, this.config.env.INQUEST_OIDC_GROUPS_CLAIM);
+    const roles = rolesFor(this.rules, groups ?? [], this.firstStart.founder.workspaceId);
+    const { id: userId } = await this.accountOf(claims, signedInAs, roles.size > 0);
+    const held = await this.db.acrossWorkspaces.membership.findMany({ where: { userId, fromOidc: true } });
+    const lost = held.map(({ workspaceId }) => workspaceId).filter((workspaceId) => !roles.has(workspaceId));
+    // A provider that is set up wrongly sends no groups at all, and that must not delete everyone's keys.
+    if (lost.length && !groups) throw new Refusal('NO_ROLE');
+    for (const workspaceId of [...lost, ...roles.keys()]) {
+      const role = roles.get(workspaceId);
+      if (!(await this.setRole(workspaceId, userId, role))) continue;
+      const details = { role: role ?? null };
+      await this.auditLog.record({
+        workspaceId,
+        userId,
+        operation: 'applyOidcRole',
+        targetId: userId,
+        outcome: 'ok',
+        details,
+        address,
+      });
+    }
+    return userId;
+  }
+
+  private async accountOf(claims: Claims, signedInAs: string | null | undefined, mayJoin: boolean): Promise<User> {
+    const { user } = this.db.prisma;
+    const oidcIdentity = JSON.stringify([claims.iss, claims.sub]);
+    const known = await user.findUnique({ where: { oidcIdentity } });
+    if (known) return known;
+    const email = emailAddress.safeParse(claims.email).data;
+    if (!email || String(claims.email_verified) === 'false') throw new Refusal('NO_EMAIL');
+    const namesake = await user.findUnique({ where: { email } });
+    // Inquest never verified a local account's address, so the same address does not prove the same person.
+    if (namesake && namesake.id !== signedInAs) throw new Refusal('EMAIL_TAKEN');
+    if (namesake) return user.update({ where: { id: namesake.id }, data: { oidcIdentity } });
+    if (!mayJoin) throw new Refusal('NO_ROLE');
+    return user.create({
+      data: { id: newId(), email, oidcIdentity, name: mend(String(claims.name || email).slice(0, 200)) },
+    });
+  }
+
+  /** Resolves to whether anything changed. A membership that an admin gave is left alone. */
+  private setRole(workspaceId: string, userId: string, name: string | undefined): Promise<boolean> {
+    return changePeople(this.db, workspaceId, async (tx) => {
+      const { membership, invitation } = tx.prisma;
+      const where = { workspaceId, userId };
+      const role = name ? await roleNamed(tx, workspaceId, name) : undefined;
+      if (name && !role)
+        throw new Error(`INQUEST_OIDC_ROLES names the role ${name}, which workspace ${workspaceId} does not have`);
+      const held = await membership.findFirst({ where, include: { role: true } });
+      if (held?.roleId === role?.id || (held && (!held.fromOidc || (await isLastAdmin(tx, held.role))))) return false;
+      await invitation.deleteMany({ where: { workspaceId, invitedById: userId } });
+      if (!role) await membership.deleteMany({ where });
+      else if (held) await membership.updateMany({ where, data: { roleId: role.id } });
+      else await membership.create({ data: { ...where, roleId: role.id, fromOidc: true } });
+      return true;
+    });
+  }
+}

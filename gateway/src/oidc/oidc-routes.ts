@@ -1,0 +1,93 @@
+import { Injectable } from '@nestjs/common';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { consolePath } from '@inquest/contracts';
+import { scrubError } from '@inquest/redaction';
+import { Config, Log, SecretBox } from '@inquest/runtime';
+import { AuditLog } from '../audit/audit-log';
+import { Authenticator } from '../credentials/authenticator';
+import { fromNow, HOUR_MS } from '../credentials/tokens';
+import type { Visit } from '../http/dispatcher';
+import { Sessions } from '../sign-in/sessions';
+import { OidcAccounts } from './oidc-accounts';
+import { CALLBACK_PATH, OIDC_PATH, Provider, type Checks } from './provider';
+import { Refusal } from './refusal';
+
+const FLOW_MS = 10 * 60_000;
+/** Groups are read only at sign-in, so this is how long a change at the provider can go unnoticed. */
+const SESSION_MS = 12 * HOUR_MS;
+
+/** Kept in a sealed cookie, so that any replica can take the provider's answer. */
+interface Flow {
+  checks: Checks;
+  next: string;
+}
+
+const queryOf = ({ url }: FastifyRequest): URLSearchParams => new URLSearchParams(url.replace(/^[^?]*/, ''));
+
+@Injectable()
+export class OidcRoutes {
+  constructor(
+    private readonly config: Config,
+    private readonly log: Log,
+    private readonly box: SecretBox,
+    private readonly authenticator: Authenticator,
+    private readonly provider: Provider,
+    private readonly accounts: OidcAccounts,
+    private readonly sessions: Sessions,
+    private readonly auditLog: AuditLog,
+  ) {}
+
+  mount(server: FastifyInstance): void {
+    const { INQUEST_OIDC_ISSUER, INQUEST_OIDC_CLIENT_ID } = this.config.env;
+    if (!INQUEST_OIDC_ISSUER !== !INQUEST_OIDC_CLIENT_ID)
+      throw new Error('Set both INQUEST_OIDC_ISSUER and INQUEST_OIDC_CLIENT_ID, or neither.');
+    if (!INQUEST_OIDC_ISSUER) return;
+    const options = {
+      errorHandler: (error: Error, _request: FastifyRequest, reply: FastifyReply) => this.refuse(error, reply),
+    };
+    server.get(OIDC_PATH, options, (request, reply) => this.begin(request, reply));
+    server.get(CALLBACK_PATH, options, (request, reply) => this.finish(request, reply));
+  }
+
+  private get flowCookie(): string {
+    return `${this.authenticator.cookieName}_oidc`;
+  }
+
+  private async begin(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
+    const { url, checks } = await this.provider.begin();
+    const flow: Flow = { checks, next: consolePath.catch('/').parse(queryOf(request).get('next')) };
+    this.authenticator.setCookie(reply, this.flowCookie, this.box.seal(flow), fromNow(FLOW_MS));
+    return reply.redirect(url);
+  }
+
+  private async finish(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
+    const sealed = this.authenticator.cookie(request, this.flowCookie);
+    if (!sealed) throw new Refusal('STALE');
+    const { checks, next } = this.box.open<Flow>(sealed);
+    const claims = await this.provider.finish(queryOf(request), checks);
+    const [session, address] = [await this.authenticator.session(request), request.ip];
+    const person = await this.sessions.lastEntered(
+      await this.accounts.admit(claims, { signedInAs: session?.caller.userId, address }),
+    );
+    if (!person) throw new Refusal('NO_ROLE');
+    const visit: Pick<Visit, 'sessionHash' | 'cookie'> = { sessionHash: session?.hash };
+    await this.sessions.open(person, visit, SESSION_MS);
+    await this.auditLog.record({ ...person, operation: 'signInWithOidc', outcome: 'ok', address });
+    this.authenticator.setCookie(reply, this.authenticator.cookieName, visit.cookie!.token, visit.cookie!.expiresAt);
+    this.authenticator.setCookie(reply, this.flowCookie, '', new Date(0));
+    return reply.redirect(next);
+  }
+
+  private refuse(error: Error & { error?: string; error_description?: string }, reply: FastifyReply): FastifyReply {
+    const refusal = error instanceof Refusal ? error : new Refusal('PROVIDER_FAILED');
+    // The error's cause can hold the provider's whole reply, tokens included.
+    const fields = {
+      cause: scrubError(error),
+      error: error.error,
+      description: error.error_description,
+      requestId: reply.request.id,
+    };
+    this.log.warn(fields, 'A single sign-on was refused');
+    return reply.status(refusal.status).type('text/html; charset=utf-8').send(refusal.page);
+  }
+}

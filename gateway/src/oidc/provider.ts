@@ -1,0 +1,72 @@
+import { Injectable } from '@nestjs/common';
+import type { Configuration } from 'openid-client';
+import { Config } from '@inquest/runtime';
+import { Refusal } from './refusal';
+
+export const OIDC_PATH = '/auth/oidc';
+export const CALLBACK_PATH = `${OIDC_PATH}/callback`;
+
+/** What ties the provider's answer to the browser that asked. */
+export interface Checks {
+  pkceCodeVerifier: string;
+  expectedState: string;
+  expectedNonce: string;
+}
+
+export type Claims = Record<string, unknown> & { iss: string; sub: string };
+
+/** The authorization code flow, with PKCE. */
+@Injectable()
+export class Provider {
+  constructor(private readonly config: Config) {}
+
+  async begin(): Promise<{ url: string; checks: Checks }> {
+    const [oidc, provider] = await Promise.all([import('openid-client'), this.discover()]);
+    const checks = {
+      pkceCodeVerifier: oidc.randomPKCECodeVerifier(),
+      expectedState: oidc.randomState(),
+      expectedNonce: oidc.randomNonce(),
+    };
+    const { href } = oidc.buildAuthorizationUrl(provider, {
+      redirect_uri: this.config.publicUrl + CALLBACK_PATH,
+      scope: this.config.env.INQUEST_OIDC_SCOPES,
+      state: checks.expectedState,
+      nonce: checks.expectedNonce,
+      code_challenge: await oidc.calculatePKCECodeChallenge(checks.pkceCodeVerifier),
+      code_challenge_method: 'S256',
+    });
+    return { url: href, checks };
+  }
+
+  async finish(answer: URLSearchParams, checks: Checks): Promise<Claims> {
+    if (answer.get('state') !== checks.expectedState) throw new Refusal('STALE');
+    if (answer.get('error') === 'access_denied') throw new Refusal('DENIED');
+    const [oidc, provider] = await Promise.all([import('openid-client'), this.discover()]);
+    const tokens = await oidc.authorizationCodeGrant(
+      provider,
+      new URL(`${this.config.publicUrl}${CALLBACK_PATH}?${answer}`),
+      checks,
+    );
+    const claims = tokens.claims()!;
+    // Providers differ on which of the two carries the address and the groups.
+    if (!provider.serverMetadata().userinfo_endpoint) return claims;
+    return { ...(await oidc.fetchUserInfo(provider, tokens.access_token, claims.sub)), ...claims };
+  }
+
+  /** Asked afresh each time, so a provider that is down cannot stop Inquest from starting. */
+  private async discover(): Promise<Configuration> {
+    const oidc = await import('openid-client');
+    const { INQUEST_OIDC_ISSUER, INQUEST_OIDC_CLIENT_ID, INQUEST_OIDC_CLIENT_SECRET: secret } = this.config.env;
+    const issuer = new URL(INQUEST_OIDC_ISSUER!);
+    return oidc.discovery(
+      issuer,
+      INQUEST_OIDC_CLIENT_ID!,
+      undefined,
+      secret ? oidc.ClientSecretBasic(secret) : oidc.None(),
+      {
+        timeout: 10,
+        execute: issuer.protocol === 'http:' ? [oidc.allowInsecureRequests] : [],
+      },
+    );
+  }
+}

@@ -1,0 +1,34 @@
+import { z } from 'zod';
+
+const roleRules = z.array(
+  z.strictObject({ group: z.string().min(1), role: z.string().min(1), workspaceId: z.string().optional() }),
+);
+
+export type RoleRule = z.infer<typeof roleRules>[number];
+
+export function parseRoleRules(json = '[]'): RoleRule[] {
+  try {
+    return roleRules.parse(JSON.parse(json));
+  } catch {
+    throw new Error(
+      'INQUEST_OIDC_ROLES: must be JSON such as [{"group": "sre", "role": "admin"}, {"group": "*", "role": "viewer"}]',
+    );
+  }
+}
+
+/** Null when the claim is absent. Its name may be a path, such as `realm_access.roles`, or hold dots itself. */
+export function groupsIn(claims: Record<string, unknown>, claim: string): string[] | null {
+  const value =
+    claims[claim] ??
+    claim.split('.').reduce<unknown>((inner, key) => (inner as typeof claims | undefined)?.[key], claims);
+  return value == null ? null : [value].flat().map(String);
+}
+
+/** The role in each workspace, by the first rule that fits. */
+export function rolesFor(rules: RoleRule[], groups: string[], firstWorkspaceId: string): Map<string, string> {
+  const roles = new Map<string, string>();
+  for (const { group, role, workspaceId = firstWorkspaceId } of rules) {
+    if (!roles.has(workspaceId) && (group === '*' || groups.includes(group))) roles.set(workspaceId, role);
+  }
+  return roles;
+}
