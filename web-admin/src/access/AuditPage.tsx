@@ -1,0 +1,77 @@
+import type { AuditEntry } from '@inquest/contracts';
+import { Anchor, Badge, Button, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { usePaged, useUrlState } from '../api';
+import { Empty, LabelList, NoMatch, Page, PagedTable, Time, type Column } from '../ui';
+import { useText } from './text';
+
+const NO_FILTERS = { userId: '', operation: '', targetId: '' };
+
+export default function AuditPage(): ReactNode {
+  const t = useText();
+  const [filters, setFilters] = useUrlState(NO_FILTERS);
+  const entries = usePaged('listAuditLog', filters);
+  const isFiltered = Object.values(filters).some(Boolean);
+  const filterBy = (field: keyof typeof NO_FILTERS, value: string, text = value): ReactNode => (
+    <Anchor component="button" inherit ta="left" title={value} onClick={() => setFilters({ [field]: value })}>
+      {text}
+    </Anchor>
+  );
+  const columns: Column<AuditEntry>[] = [
+    { title: t.operation, cell: ({ operation }) => filterBy('operation', operation) },
+    {
+      title: t.who,
+      cell: ({ userId, userName, keyName, address }) => (
+        <div>
+          {filterBy('userId', userId, userName)}
+          <Text size="xs" c="dimmed">
+            {keyName ? `${t.withKey(keyName)} · ${address}` : address}
+          </Text>
+        </div>
+      ),
+    },
+    // Ids begin with their time, so it is the end that tells them apart.
+    {
+      title: t.target,
+      width: 110,
+      cell: ({ targetId }) => targetId && filterBy('targetId', targetId, `…${targetId.slice(-8)}`),
+    },
+    {
+      title: t.details,
+      cell: ({ details }) => (
+        <LabelList
+          labels={Object.fromEntries(Object.entries(details).map(([field, value]) => [field, String(value)]))}
+        />
+      ),
+    },
+    {
+      title: t.outcome,
+      cell: ({ outcome }) => (
+        <Badge color={outcome === 'ok' ? 'teal' : 'red'} miw="max-content">
+          {outcome === 'ok' ? t.ok : outcome}
+        </Badge>
+      ),
+    },
+    { title: t.time, cell: ({ time }) => <Time value={time} /> },
+  ];
+  return (
+    <Page
+      title={t.audit}
+      description={`${t.auditHint} ${t.filterHint}`}
+      actions={
+        isFiltered && (
+          <Button variant="default" onClick={() => setFilters(NO_FILTERS)}>
+            {t.clearFilters}
+          </Button>
+        )
+      }
+    >
+      <PagedTable
+        paged={entries}
+        columns={columns}
+        rowKey={({ id }) => id}
+        empty={isFiltered ? <NoMatch /> : <Empty title={t.noEntries} />}
+      />
+    </Page>
+  );
+}

@@ -1,0 +1,69 @@
+import type { Role } from '@inquest/contracts';
+import { Badge, Button, Group, TextInput } from '@mantine/core';
+import { isNotEmpty, useForm } from '@mantine/form';
+import { useState, type ReactNode } from 'react';
+import { useAction, usePaged } from '../api';
+import { Dialog, Form, Page, PagedTable, useCommonText, useConfirm, type Column } from '../ui';
+import { PermissionList, PermissionPicker } from './Permissions';
+import { RowButton } from './RowButton';
+import { useText } from './text';
+
+function RoleDialog({ role, onClose }: { role?: Role; onClose: () => void }): ReactNode {
+  const [t, common] = [useText(), useCommonText()];
+  const form = useForm({
+    initialValues: { name: role?.name ?? '', permissions: role?.permissions ?? [] },
+    validate: { permissions: isNotEmpty(t.pickOne) },
+  });
+  const options = { inline: true, onSuccess: onClose };
+  const [create, update] = [useAction('createRole', options), useAction('updateRole', options)];
+  return (
+    <Dialog title={role?.name ?? t.newRole} size="lg" onClose={onClose}>
+      <Form
+        form={form}
+        action={role ? update : create}
+        onSubmit={(values) => (role ? update.mutate({ id: role.id, ...values }) : create.mutate(values))}
+        onCancel={onClose}
+      >
+        <TextInput label={common.name} required data-autofocus {...form.getInputProps('name')} />
+        <PermissionPicker {...form.getInputProps('permissions')} />
+      </Form>
+    </Dialog>
+  );
+}
+
+export default function RolesPage(): ReactNode {
+  const [t, common] = [useText(), useCommonText()];
+  const [roles, remove] = [usePaged('listRoles', {}), useAction('deleteRole')];
+  const [editing, setEditing] = useState<{ role?: Role } | null>(null);
+  const [confirm, confirmation] = useConfirm();
+  const askToDelete = ({ id, name }: Role): void =>
+    confirm({ title: t.deleteRoleTitle(name), message: t.deleteRoleWarning, onConfirm: () => remove.mutate({ id }) });
+  const columns: Column<Role>[] = [
+    { title: common.name, width: 170, cell: ({ name }) => name },
+    { title: t.permissions, cell: ({ permissions }) => <PermissionList permissions={permissions} /> },
+    { title: t.people, width: 80, align: 'right', cell: ({ memberCount }) => memberCount },
+    {
+      width: 140,
+      cell: (role) =>
+        role.builtIn ? (
+          <Badge color="gray">{t.builtIn}</Badge>
+        ) : (
+          <Group gap={4} justify="flex-end" wrap="nowrap">
+            <RowButton label={common.edit} of={role.name} onClick={() => setEditing({ role })} />
+            <RowButton danger label={common.delete} of={role.name} onClick={() => askToDelete(role)} />
+          </Group>
+        ),
+    },
+  ];
+  return (
+    <Page
+      title={t.roles}
+      description={t.rolesHint}
+      actions={<Button onClick={() => setEditing({})}>{t.newRole}</Button>}
+    >
+      <PagedTable paged={roles} columns={columns} rowKey={({ id }) => id} empty={null} />
+      {editing && <RoleDialog role={editing.role} onClose={() => setEditing(null)} />}
+      {confirmation}
+    </Page>
+  );
+}
