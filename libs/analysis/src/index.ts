@@ -2,4 +2,4 @@ export { analyze } from './analyze';
 export type * from './telemetry';
 export { formatValue } from './units';
 export type * from './states/page';
-export { POD_NAME, workloadOf } from './states/workloads';
+export { hostOf, POD_NAME, workloadOf } from './states/workloads';

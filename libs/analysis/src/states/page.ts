@@ -20,11 +20,11 @@ export interface SituationRoles {
   crashLoop:
     'restarts' | 'reasons' | 'exitCodes' | 'memory' | 'limits' | 'owners' | 'setOwners' | 'rollouts' | 'images';
   disk: 'free' | 'size' | 'freeInodes' | 'inodes' | 'users';
-  targetDown: 'up' | 'neighbours';
+  targetDown: 'up' | 'neighbours' | 'nodes';
   certificate: 'expiry' | 'secondsLeft';
   errorBudget: 'failures' | 'requests';
   consumerLag: 'lag' | 'written' | 'consumed' | 'members';
-  replicaLag: 'lag' | 'written' | 'applied' | 'running';
+  replicaLag: 'lag' | 'written' | 'rowsWritten' | 'applied' | 'running';
   /** `ready` holds only nodes that were not ready at some time, and `pods` only theirs. */
   node: 'ready' | 'pods' | 'pressure';
 }
@@ -42,6 +42,8 @@ export interface FailedScrape {
 export interface Page {
   /** The alert's labels, under the engine's names. */
   labels: Labels;
+  /** The source has data from here on, so a series that begins later was absent before. */
+  coveredFrom: number;
   terms: TermReading[];
   situations: { [Kind in Situation]?: Readings<Kind> };
   failedScrapes?: FailedScrape[];

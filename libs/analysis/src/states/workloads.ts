@@ -7,3 +7,6 @@ export const POD_NAME = '(?:-[b-df-hj-np-tv-z2-9]{6,10}|-[0-9]{8,})?-[b-df-hj-np
 const ENDING = new RegExp(`(?:${POD_NAME})$`);
 
 export const workloadOf = (pod: string): string => pod.replace(ENDING, '');
+
+/** A target's address without its port. */
+export const hostOf = (instance: string): string => instance.replace(/:\d+$/, '');

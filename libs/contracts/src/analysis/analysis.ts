@@ -65,6 +65,8 @@ export const suspect = entity.extend({
   /** Names, from the suspect to the alerting service. */
   path: z.array(z.string()),
   findingIds: z.array(z.string()),
+  /** What to do next, where the findings say more than the kind of fault does. */
+  advice: z.array(z.object({ text: localText, command: z.string().optional() })).optional(),
 });
 
 export const ruledOut = entity.extend({ reason: localText, findingIds: z.array(z.string()) });

@@ -1,12 +1,13 @@
 import type { Connector } from '../connector';
 import { browsingTools } from './browse';
 import { checkConnection } from './check';
+import { explainTool } from './page/explain';
 import { type Settings, settings } from './settings';
 import { closerTool, surveyTool } from './survey/tools';
 
 export const prometheus: Connector<Settings> = {
   settings,
-  tools: { survey: surveyTool, inspect_services: closerTool, ...browsingTools },
+  tools: { explain_alert: explainTool, survey: surveyTool, inspect_services: closerTool, ...browsingTools },
   test: checkConnection,
   headers: ({ tenant, tenantHeader }) => (tenant ? { [tenantHeader]: tenant } : {}),
 };

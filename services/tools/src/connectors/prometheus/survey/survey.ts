@@ -1,5 +1,5 @@
 import type { MetricSeries } from '@inquest/analysis';
-import type { LocalText } from '@inquest/contracts';
+import type { Change, LocalText } from '@inquest/contracts';
 import type { ToolResult } from '../../connector';
 import type { Grid } from '../grid';
 import { duration } from '../promql/selector';
@@ -11,6 +11,7 @@ import { type Budget, MAX_SAMPLES, planSurvey } from './plan';
 
 export interface Survey {
   metrics: MetricSeries[];
+  changes?: Change[];
   grid: Grid;
   /** The most telling query, to stand for the rest. */
   query?: string;
@@ -63,7 +64,7 @@ export async function survey(
   return { metrics, grid, query: plan.readings[0]?.query, truncated: unread.length > 0 };
 }
 
-export function resultOf({ api }: Source, { metrics, grid, query, truncated }: Survey): ToolResult {
+export function resultOf({ api }: Source, { metrics, changes, grid, query, truncated }: Survey): ToolResult {
   const provenance = { query, from: grid.start * 1000, to: grid.end * 1000, link: query && api.link(query, grid) };
   const { gaps } = api;
   if (!metrics.length) {
@@ -77,6 +78,11 @@ export function resultOf({ api }: Source, { metrics, grid, query, truncated }: S
     ...gaps.map(({ en }) => en),
     ...[...counts].map(([name, count]) => `${name}: ${count} series`),
   ];
-  const telemetry = { metrics, gaps, ...(truncated && { truncated: ['metrics' as const] }) };
+  const telemetry = {
+    metrics,
+    gaps,
+    ...(changes?.length && { changes }),
+    ...(truncated && { truncated: ['metrics' as const] }),
+  };
   return { ...provenance, status: 'ok', excerpt: lines.join('\n'), telemetry, truncated };
 }

@@ -2,9 +2,12 @@ import { POD_NAME } from '@inquest/analysis';
 import type { Entity } from '@inquest/contracts';
 import { z } from 'zod';
 import { tool, type ToolContext } from '../../connector';
+import { findRule } from '../page/rule';
+import { recognise } from '../page/situations/recognise';
 import { escapeRegex, matches, oneOf } from '../promql/selector';
 import type { Settings } from '../settings';
 import { Source } from '../source';
+import { findRollouts } from './rollouts';
 import { findFamilies, gridFor, resultOf, survey } from './survey';
 
 /** The engine's top three hold the cause nineteen times in twenty. */
@@ -17,9 +20,18 @@ export const surveyTool = tool({
   async run(_args, context: ToolContext<Settings>) {
     const source = await Source.open(context);
     const found = findFamilies(source, source.scope);
-    const [families, grid] = await Promise.all([found, gridFor(source, found)]);
+    const { alert } = context.subject;
+    const [families, grid, rule] = await Promise.all([found, gridFor(source, found), findRule(source.api, alert)]);
+    const known = recognise(alert, rule);
+    if (known?.read && known.recipe.kind === 'certificate') {
+      return { status: 'ok', excerpt: 'No survey was needed: a certificate expires by the calendar.' };
+    }
     const budget = { queries: context.settings.maxQueries, series: context.settings.maxSeries };
-    return resultOf(source, await survey(source, { families, grid, matchers: source.scope }, budget, 'wide'));
+    const [changes, read] = await Promise.all([
+      findRollouts(source, grid),
+      survey(source, { families, grid, matchers: source.scope }, budget, 'wide'),
+    ]);
+    return resultOf(source, { ...read, changes });
   },
 });
 
@@ -42,7 +54,7 @@ export const closerTool = tool({
   stages: ['closer'],
   async run({ services }, context: ToolContext<Settings>) {
     const names = services ?? servicesAmong(context.subject.suspects);
-    if (!names.length) return { status: 'empty', note: 'No service is under suspicion.' };
+    if (!names.length) return { status: 'ok', excerpt: 'No service is under suspicion, so none was inspected.' };
     const source = await Source.open(context);
     const ways = waysToName(source, names).map((way) => [...source.scope, way]);
     const found = Promise.all(ways.map((matchers) => findFamilies(source, matchers, true)));

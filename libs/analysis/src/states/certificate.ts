@@ -1,0 +1,65 @@
+import { best } from '../collections';
+import { formatValue } from '../units';
+import { CERTAIN, command, dated, entityOf, type Explanation, type Inquiry } from './inquiry';
+
+/** Where cert-manager, the x509 and ssl exporters, ingress controllers and the blackbox exporter name a certificate. */
+const NAME_LABELS = ['name', 'secret_name', 'subject_CN', 'cn', 'host', 'filepath', 'target', 'node', 'instance'];
+/** No date can be written for a time beyond this, and a kubelet with no certificate reports an endless one. */
+const FARTHEST = 8e15;
+
+export function certificate({ page, input }: Inquiry): Explanation | null {
+  const { expiry = [], secondsLeft = [] } = page.situations.certificate ?? {};
+  const all = [...expiry, ...secondsLeft].map((series) => {
+    const ends = series.values.map(
+      (value, index) => value * 1000 + (expiry.includes(series) ? 0 : series.times[index]!),
+    );
+    // cert-manager reports zero for a certificate that was never issued.
+    const valid = ends.filter((end) => end > 0 && end < FARTHEST);
+    return { series, ends, first: Math.min(...valid), last: valid.at(-1)! };
+  });
+  const soonest = best(
+    all.filter(({ first }) => Number.isFinite(first)),
+    ({ first }) => -first,
+  );
+  if (!soonest) return null;
+  const { series, ends, first, last } = soonest;
+  const { labels, times } = series;
+  const name = NAME_LABELS.map((label) => labels[label]).find(Boolean) ?? labels.service ?? series.name;
+  const entity = entityOf('certificate', name, labels, 'namespace');
+  const left = (first - Math.max(input.noticedAt, times.at(-1)!)) / 1000;
+  const [when, span] = [dated(first), formatValue(Math.abs(left), 'seconds')];
+  const isRenewed = last - first > 86_400_000;
+  const text = isRenewed
+    ? {
+        en: `The certificate ${name} was to expire on ${when}, and has since been renewed until ${dated(last)}.`,
+        zh: `证书 ${name} 原定于 ${when} 到期，现已续期至 ${dated(last)}。`,
+      }
+    : left > 0
+      ? {
+          en: `The certificate ${name} expires on ${when}, in ${span}.`,
+          zh: `证书 ${name} 将于 ${when} 到期，还剩 ${span}。`,
+        }
+      : {
+          en: `The certificate ${name} expired on ${when}, ${span} ago.`,
+          zh: `证书 ${name} 已于 ${when} 过期，距今 ${span}。`,
+        };
+  const points = { times, values: ends.map((end, index) => (end - times[index]!) / 1000) };
+  const managed = series.name.startsWith('certmanager_') && labels.namespace && !isRenewed;
+  const advice = managed
+    ? [
+        {
+          text: {
+            en: `Find out why cert-manager has not renewed ${name}.`,
+            zh: `查明 cert-manager 为何没有续期 ${name}。`,
+          },
+          command: command('kubectl', '-n', labels.namespace!, 'describe', 'certificate', name),
+        },
+      ]
+    : undefined;
+  return {
+    entity,
+    facts: [{ text, series, points, unit: 'seconds', now: points.values.at(-1) }],
+    cause: { fault: 'expiry', confidence: CERTAIN, reason: text, onset: null, advice },
+    alone: true,
+  };
+}

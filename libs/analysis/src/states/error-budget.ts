@@ -1,0 +1,109 @@
+import type { Labels } from '@inquest/contracts';
+import { best, groupBy } from '../collections';
+import { mean } from '../statistics';
+import type { MetricSeries } from '../telemetry';
+import { formatValue } from '../units';
+import { around, between, matching, total } from './curves';
+import { entityOf, type Explanation, type Fact, type Inquiry, LIKELY, listed, sentences } from './inquiry';
+
+const PLACE = ['cluster', 'namespace', 'service', 'job'];
+const STATUS = /(^|_)(status|code)$/;
+/** A route with under this share of the failures is not what burns the budget. */
+const WORTH_NAMING = 0.2;
+/** A dependency must fail this much more than it did, in share of its calls and as a factor. */
+const LEAST_RISE = 0.005;
+const LEAST_FACTOR = 3;
+
+const percent = (ratio: number): string => formatValue(ratio, 'ratio');
+const statusLabelOf = (labels: Labels): string => Object.keys(labels).find((label) => STATUS.test(label)) ?? '';
+const routeLabelsOf = (labels: Labels): string[] =>
+  Object.keys(labels).filter((label) => !PLACE.includes(label) && !STATUS.test(label));
+
+function routeFacts({ page, at }: Inquiry, onset: number): Fact[] {
+  const { failures = [], requests } = page.situations.errorBudget ?? {};
+  const sum = (series: MetricSeries): number => between(series, onset - 1, at).values.reduce((a, b) => a + b, 0);
+  const all = failures.reduce((count, series) => count + sum(series), 0);
+  const ranked = failures.map((series) => ({ series, share: sum(series) / all })).sort((a, b) => b.share - a.share);
+  const named = ranked.filter(({ share }, rank) => share >= WORTH_NAMING || (rank === 0 && share > 0));
+  return named.map(({ series, share }) => {
+    const { labels } = series;
+    const routeLabels = routeLabelsOf(labels);
+    const [route, status] = [routeLabels.map((label) => labels[label]).join(' '), labels[statusLabelOf(labels)]];
+    const served = total(matching(requests, labels, ...PLACE, ...routeLabels));
+    const failed = new Map(series.times.map((time, index) => [time, series.values[index]!]));
+    const points = {
+      ...served,
+      values: served.values.map((count, i) => (failed.get(served.times[i]!) ?? 0) / count || 0),
+    };
+    const { before, after } = around(points, onset, at);
+    const text = sentences(
+      {
+        en: `Status ${status}${route && ` on ${route}`} makes up ${percent(share)} of the failures.`,
+        zh: `${route && `${route} 上的`}状态码 ${status} 占全部失败的 ${percent(share)}。`,
+      },
+      Number.isFinite(before + after) && {
+        en: `It answers ${percent(after)} of the requests${route && ' there'}, against ${percent(before)} before.`,
+        zh: `它占${route ? '该路由' : '全部'}请求的 ${percent(after)}，此前为 ${percent(before)}。`,
+      },
+    );
+    return { text, series, since: onset, unit: 'per_second', now: mean(between(series, onset - 1, at).values) };
+  });
+}
+
+/** From the error ratios of the service's own calls, which the survey has read. */
+function dependencyFact(
+  { input, at, entities }: Inquiry,
+  service: string,
+  place: Labels,
+  onset: number,
+): Fact | undefined {
+  const calls = matching(
+    input.telemetry.flatMap(({ metrics = [] }) => metrics),
+    place,
+    'cluster',
+  ).filter(
+    ({ name, labels }) =>
+      name.endsWith(':error_ratio') && labels.server && (labels.client ?? entities.serviceIn(labels)) === service,
+  );
+  const judged = [...groupBy(calls, ({ labels }) => labels.server!).entries()].map(([server, replicas]) => {
+    const levels = replicas
+      .map((series) => ({ series, ...around(series, onset, at) }))
+      .filter(({ after }) => after >= 0);
+    const [before, after] = [mean(levels.map((one) => one.before || 0)), mean(levels.map((one) => one.after))];
+    return { entity: entities.peer(server, place), series: best(levels, (one) => one.after)?.series, before, after };
+  });
+  const worst = best(judged, ({ before, after }) => after - before);
+  if (!worst?.series) return undefined;
+  const { entity, series, before, after } = worst;
+  if (after - before < LEAST_RISE || after < LEAST_FACTOR * before) {
+    const names = listed(judged.map((one) => one.entity.name));
+    return {
+      series,
+      unit: 'ratio',
+      text: { en: `Its calls to ${names.en} fail no more than before.`, zh: `它对 ${names.zh} 的调用失败率没有上升。` },
+    };
+  }
+  const text = {
+    en: `${percent(after)} of the calls from ${service} to its dependency ${entity.name} fail, against ${percent(before)} before.`,
+    zh: `${service} 对其依赖 ${entity.name} 的调用有 ${percent(after)} 失败，此前为 ${percent(before)}。`,
+  };
+  return { text, series, entity, since: onset, unit: 'ratio', normal: before, now: after };
+}
+
+export function errorBudget(inquiry: Inquiry): Explanation | null {
+  const { page, analysis, entities, input } = inquiry;
+  if (!page.situations.errorBudget) return null;
+  const onset = inquiry.onset ?? (Date.parse(analysis.onset ?? '') || input.noticedAt);
+  const routes = routeFacts(inquiry, onset);
+  const labels = { ...page.labels, ...routes[0]?.series.labels };
+  const service = routes[0] && entities.serviceIn(routes[0].series.labels);
+  if (!service) return null;
+  const entity = entityOf('service', service, labels, 'namespace');
+  const dependency = dependencyFact(inquiry, service, labels, onset);
+  const facts = [...routes.map((fact) => ({ ...fact, entity })), ...(dependency ? [dependency] : [])];
+  // The ranking sees further down the calls than this does, so it stands wherever it has found something else.
+  const isSettled = analysis.verdict === 'root_cause' && analysis.suspects[0]?.name !== service;
+  if (isSettled || !dependency?.entity) return { entity, facts };
+  const reason = sentences(...facts.toReversed().map(({ text }) => text));
+  return { entity: dependency.entity, facts, cause: { fault: 'errors', confidence: LIKELY, reason, onset } };
+}

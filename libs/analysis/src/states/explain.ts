@@ -1,0 +1,105 @@
+import type { Analysis, Entity, Finding, Suspect } from '@inquest/contracts';
+import { best } from '../collections';
+import { iso } from '../report/wording';
+import type { AnalysisInput } from '../telemetry';
+import type { Entities } from '../topology/entities';
+import { explainTerms } from './alert-terms';
+import { certificate } from './certificate';
+import { consumerLag } from './consumer-lag';
+import { crashLoop } from './crash-loop';
+import { disk } from './disk';
+import { errorBudget } from './error-budget';
+import { entityOf, type Explanation, findingOf, type Inquiry, sentences } from './inquiry';
+import { deadNode } from './node';
+import type { Page } from './page';
+import { replicaLag } from './replica-lag';
+import { targetDown } from './target-down';
+
+/** The first that the data bears out explains the page. A dead node comes before all that it could have caused. */
+const SITUATIONS = [certificate, disk, deadNode, crashLoop, targetDown, consumerLag, replicaLag, errorBudget];
+const MAX_RULED_OUT = 8;
+/** Beside a known cause, only a service that would have been a suspect in its own right is one. */
+const WORTH_A_MENTION = 0.3;
+
+const isSame = (a: Entity, b: Entity): boolean =>
+  a.name === b.name &&
+  ['cluster', 'namespace'].every(
+    (label) => !a.labels[label] || !b.labels[label] || a.labels[label] === b.labels[label],
+  );
+
+/** With several sources, the one that holds the alert's series. */
+function sizeOf(page: Page | undefined): number {
+  if (!page) return -Infinity;
+  const readings = Object.values(page.situations).flatMap((roles) => Object.values(roles));
+  return [...page.terms.map(({ series }) => series), ...readings].filter((series) => series.length).length;
+}
+
+/** Adds what explains the symptom to the case of the suspect that the search for shifts has found. */
+function supported(analysis: Analysis, findings: Finding[]): Analysis {
+  const [top, ...rest] = analysis.suspects;
+  if (!top || analysis.verdict !== 'root_cause') return analysis;
+  const reason = sentences(top.reason, ...findings.map(({ text }) => text));
+  const findingIds = [...top.findingIds, ...findings.map(({ id }) => id)];
+  return { ...analysis, suspects: [{ ...top, reason, findingIds }, ...rest] };
+}
+
+/** Puts the cause first. The shifts that were found elsewhere share the confidence that it leaves. */
+function overruled(analysis: Analysis, explanation: Explanation, findings: Finding[]): Analysis {
+  const { entity, cause, alone, edges = [] } = explanation;
+  const { onset, ...judgement } = cause!;
+  const ids = findings.map(({ id }) => id);
+  const kept = alone ? { ...analysis, suspects: [], findings: [], changes: [], edges: [] } : analysis;
+  const ranked = kept.suspects.find((suspect) => isSame(suspect, entity));
+  const top: Suspect = {
+    ...entity,
+    ...judgement,
+    path: ranked?.path ?? [entity.name],
+    findingIds: [...ids, ...(ranked?.findingIds ?? [])],
+  };
+  const victims = (explanation.ruledOut ?? []).map((victim) => ({ ...victim, findingIds: ids }));
+  const others = kept.suspects
+    .filter(({ kind, confidence }) => kind === 'service' && confidence >= WORTH_A_MENTION)
+    .filter((suspect) => ![entity, ...victims].some((known) => isSame(known, suspect)))
+    .map((suspect) => ({ ...suspect, confidence: suspect.confidence * (1 - top.confidence) }));
+  // Those were cleared in favour of the ranking's own first choice, which holds only if this is it.
+  const cleared = ranked && ranked === analysis.suspects[0] ? analysis.ruledOut : [];
+  return {
+    ...kept,
+    verdict: 'root_cause',
+    onset: onset === null ? null : iso(onset),
+    suspects: [top, ...others],
+    ruledOut: [...victims, ...cleared].slice(0, MAX_RULED_OUT),
+    edges: [
+      ...kept.edges.filter((edge) => !edges.some(({ from, to }) => from === edge.from && to === edge.to)),
+      ...edges,
+    ],
+  };
+}
+
+/** Explains the alert itself, and the state that it is about. See docs/alert-types.md. */
+export function explainPage(input: AnalysisInput, shifts: Analysis, entities: Entities): Analysis {
+  const source = best(input.telemetry.keys(), (index) => sizeOf(input.telemetry[index]!.page));
+  if (source === undefined) return shifts;
+  const page = input.telemetry[source]!.page!;
+  const terms = explainTerms(page, input.noticedAt);
+  const inquiry: Inquiry = {
+    input,
+    page,
+    analysis: shifts,
+    entities,
+    onset: terms.onset,
+    at: terms.at ?? input.until ?? Infinity,
+  };
+  const explanation = SITUATIONS.reduce<Explanation | null>((found, judge) => found ?? judge(inquiry), null);
+
+  const name = entities.serviceIn(page.labels) ?? page.labels.alertname ?? '';
+  const entity = explanation?.entity ?? entityOf('service', name, page.labels, 'namespace');
+  const ofAlert = terms.facts.map((fact, index) => findingOf(fact, `a${index + 1}`, entity, source));
+  const ofState = (explanation?.facts ?? []).map((fact, index) => findingOf(fact, `s${index + 1}`, entity, source));
+  const analysis = explanation?.cause ? overruled(shifts, explanation, ofState) : supported(shifts, ofState);
+  return {
+    ...analysis,
+    findings: [...ofAlert, ...ofState, ...analysis.findings],
+    ...(explanation?.alone && { gaps: input.telemetry[source]!.gaps ?? [] }),
+  };
+}

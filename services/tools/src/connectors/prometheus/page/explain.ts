@@ -1,0 +1,121 @@
+import type { FailedScrape, MetricSeries, Page } from '@inquest/analysis';
+import type { AlertInput, Labels } from '@inquest/contracts';
+import { z } from 'zod';
+import { tool, type ToolContext } from '../../connector';
+import { PrometheusApi } from '../api';
+import { type Grid, stretched } from '../grid';
+import type { Settings } from '../settings';
+import { Source } from '../source';
+import { type AlertRule, findRule } from './rule';
+import type { Clues } from './situations/clues';
+import { nodeQueries } from './situations/node';
+import { recognise } from './situations/recognise';
+import { readTerms } from './terms';
+
+/** A node runs at most some 250 pods, and few topics have more partitions. */
+const MAX_SERIES = 500;
+/** In seconds: how much of the time before its condition began to hold an alert's chart shows. */
+const LEAD_IN = 1800;
+const NEVER_ON_SERIES = ['alertname', 'alertstate', 'severity', 'prometheus', 'prometheus_replica'];
+
+function labelsOfSeries({ conventions }: Source, alert: AlertInput | null, rule: AlertRule | null): Labels {
+  const added = [...NEVER_ON_SERIES, ...(rule?.ownLabels ?? [])];
+  const kept = conventions.present(Object.keys(alert?.labels ?? {})).filter((label) => !added.includes(label));
+  return Object.fromEntries(kept.map((label) => [label, alert!.labels[label]!]));
+}
+
+/** One query that fails must not cost the answers of the others. */
+async function orGap<Result>(api: PrometheusApi, work: Promise<Result>): Promise<Result | undefined> {
+  return work.catch(({ message }: Error) => {
+    api.addGap({ en: `A query about the alert failed: ${message}`, zh: `与告警相关的一个查询失败：${message}` });
+    return undefined;
+  });
+}
+
+async function readAll(
+  { source, grid }: Clues,
+  queries: Promise<Partial<Record<string, string>>> | Partial<Record<string, string>>,
+): Promise<Record<string, MetricSeries[]>> {
+  const { api } = source;
+  const read = async ([role, query]: [string, string | undefined]): Promise<[string, MetricSeries[]]> => {
+    const found = (await orGap(api, api.range(query!, grid))) ?? [];
+    if (found.length > MAX_SERIES) {
+      api.addGap({
+        en: `Only ${MAX_SERIES} of the ${found.length} series of this query were examined: ${query}`,
+        zh: `该查询共有 ${found.length} 条序列，只检查了其中 ${MAX_SERIES} 条：${query}`,
+      });
+    }
+    return [role, await source.describe(query!, found.slice(0, MAX_SERIES), grid)];
+  };
+  const planned = (await orGap(api, Promise.resolve(queries))) ?? {};
+  return Object.fromEntries(await Promise.all(Object.entries(planned).map(read)));
+}
+
+async function failedScrapes({ api, conventions }: Source, job: string | undefined): Promise<FailedScrape[]> {
+  const targets = (await orGap(api, api.targets())) ?? [];
+  return targets
+    .filter(({ health, lastError, labels }) => health === 'down' && lastError && (!job || labels.job === job))
+    .slice(0, MAX_SERIES)
+    .map(({ labels, lastError }) => ({ labels: conventions.translate(labels), error: lastError }));
+}
+
+async function readPage(source: Source, alert: AlertInput | null, rule: AlertRule | null): Promise<[Page, Grid]> {
+  const { api, period, conventions } = source;
+  const { recipe, read } = recognise(alert, rule) ?? {};
+  const usual = await source.grid(() => rule?.expanded?.selectors().flatMap(({ metric }) => metric || []) ?? []);
+  const lookBack = Math.max(recipe?.lookBack ?? 0, rule?.waits ? rule.waits + LEAD_IN : 0);
+  // A server with less history than the period has nothing further back, and would only get a coarser step.
+  const isWhole = usual.start <= period.from + 2 * usual.step;
+  const grid = isWhole && lookBack ? stretched(usual, usual.end - period.noticedAt + lookBack) : usual;
+  const clues = { source, grid, labels: labelsOfSeries(source, alert, rule), read };
+  const [terms, situation, node, failed] = await Promise.all([
+    Promise.all((rule ? readTerms(source, rule, clues.labels, grid) : []).map((term) => orGap(api, term))),
+    recipe && readAll(clues, recipe.queries(clues)),
+    readAll({ ...clues, grid: usual }, nodeQueries({ ...clues, grid: usual })),
+    recipe?.kind === 'targetDown' ? failedScrapes(source, clues.labels.job) : undefined,
+  ]);
+  const page = {
+    labels: conventions.translate(alert?.labels ?? {}),
+    coveredFrom: (usual.start + usual.window) * 1000,
+    terms: terms.filter((term) => term !== undefined),
+    situations: { ...(recipe && { [recipe.kind]: situation }), ...(node.ready && { node }) },
+    failedScrapes: failed,
+  };
+  return [page, grid];
+}
+
+export const explainTool = tool({
+  description: "Evaluate each condition of the alert's rule, and read the state of what it is about",
+  arguments: z.strictObject({}),
+  stages: ['opening'],
+  async run(_args, context: ToolContext<Settings>) {
+    const { alert } = context.subject;
+    const api = new PrometheusApi(context.http, context.uiUrl);
+    const [source, rule] = await Promise.all([Source.open(context, api), findRule(api, alert)]);
+    const [page, grid] = await readPage(source, alert, rule);
+    const provenance = { from: grid.start * 1000, to: grid.end * 1000 };
+    const found = Object.values(page.situations).flatMap((readings) => Object.values(readings).flat());
+    if (!rule && !found.length && !api.gaps.length) {
+      if (!alert) return { ...provenance, status: 'ok', excerpt: 'There is no alert to explain.' };
+      return {
+        ...provenance,
+        status: 'empty',
+        note: 'Neither the rules of this server nor the alert give its expression.',
+      };
+    }
+    const lines = [
+      rule ? `The alert's expression: ${rule.query}` : "The alert's expression was not obtained.",
+      rule?.expanded !== rule?.expression && `With recording rules expanded: ${rule?.expanded?.text}`,
+      ...page.terms.map(({ expression, series }) => `${series.length} series for ${expression}`),
+      ...Object.entries(page.situations).flatMap(([kind, readings]) =>
+        Object.entries(readings).map(([role, series]) => `${kind}, ${role}: ${series.length} series`),
+      ),
+      ...api.gaps.map(({ en }) => en),
+    ];
+    const excerpt = lines.filter(Boolean).join('\n');
+    const asked = rule && { query: rule.query, link: api.link(rule.query, grid) };
+    // A certificate gets no survey, so its dates are all the metrics that the diagnosis has.
+    const metrics = Object.values(page.situations.certificate ?? {}).flat();
+    return { ...provenance, ...asked, status: 'ok', excerpt, telemetry: { page, metrics, gaps: api.gaps } };
+  },
+});

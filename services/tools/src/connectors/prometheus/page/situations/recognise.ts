@@ -1,0 +1,29 @@
+import type { AlertInput } from '@inquest/contracts';
+import type { Selector } from '../../promql/syntax';
+import type { AlertRule } from '../rule';
+import { certificate } from './certificate';
+import type { Recipe } from './clues';
+import { consumerLag } from './consumer-lag';
+import { crashLoop } from './crash-loop';
+import { disk } from './disk';
+import { errorBudget } from './error-budget';
+import { replicaLag } from './replica-lag';
+import { targetDown } from './target-down';
+
+const RECIPES: Recipe[] = [certificate, disk, crashLoop, consumerLag, replicaLag, errorBudget, targetDown];
+
+/** By the metrics that the expression reads, in their order: what comes later is usually a guard, such as `and up`. */
+export function recognise(
+  alert: AlertInput | null,
+  rule: AlertRule | null,
+): { recipe: Recipe; read?: Selector } | null {
+  if (!rule?.expanded) {
+    const recipe = RECIPES.find(({ hint }) => hint.test(alert?.labels.alertname ?? alert?.name ?? ''));
+    return recipe ? { recipe } : null;
+  }
+  for (const [position, read] of rule.expanded.selectors().entries()) {
+    const recipe = RECIPES.find((one) => one.reads(read) && (one !== targetDown || position === 0));
+    if (recipe) return { recipe, read };
+  }
+  return null;
+}

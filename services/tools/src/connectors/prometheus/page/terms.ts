@@ -1,0 +1,60 @@
+import type { MetricSeries, TermReading } from '@inquest/analysis';
+import type { Labels } from '@inquest/contracts';
+import type { Range } from '../api';
+import { expand } from '../promql/expand';
+import { narrow } from '../promql/narrow';
+import { escapeRegex } from '../promql/selector';
+import { Expression } from '../promql/syntax';
+import { type Term, termsOf } from '../promql/terms';
+import type { Source } from '../source';
+import type { AlertRule } from './rule';
+
+/** A burn-rate alert with four pairs of windows has eight. */
+const MAX_TERMS = 8;
+const MAX_SERIES = 50;
+
+/** The series of an expression that could have raised an alert with these labels. */
+async function seriesBehind(source: Source, text: string, labels: Labels, range: Range): Promise<MetricSeries[]> {
+  const expression = await Expression.parse(text);
+  const conditions = Object.entries(labels).map(([label, value]) => ({
+    label,
+    operator: '=~',
+    value: `${escapeRegex(value)}|`,
+  }));
+  const all = await source.api.range(expression ? narrow(expression, conditions) : text, range);
+  const agreeing = all.filter((series) =>
+    Object.entries(labels).every(([label, value]) => (series.labels[label] ?? value) === value),
+  );
+  return source.describe(text, agreeing.slice(0, MAX_SERIES), range);
+}
+
+async function readTerm(
+  source: Source,
+  rule: AlertRule,
+  term: Term,
+  labels: Labels,
+  range: Range,
+): Promise<TermReading> {
+  const [series, bounds, parsed] = await Promise.all([
+    seriesBehind(source, term.expression, labels, range),
+    typeof term.threshold === 'string' ? seriesBehind(source, term.threshold, labels, range) : undefined,
+    Expression.parse(term.expression),
+  ]);
+  const expanded = parsed && (await expand(parsed, rule.recordings));
+  // Once a rule's own series have aged out, or where only its inputs were kept, its definition still gives them.
+  const isRecorded = expanded && expanded !== parsed;
+  const found = series.length || !isRecorded ? series : await seriesBehind(source, expanded.text, labels, range);
+  return { ...term, ...(isRecorded && { expanded: expanded.text }), series: found, bounds };
+}
+
+/** Each condition of the alert's expression, with the values that it compared. */
+export function readTerms(source: Source, rule: AlertRule, labels: Labels, range: Range): Promise<TermReading>[] {
+  const terms = rule.expression ? termsOf(rule.expression) : [{ expression: rule.query }];
+  if (terms.length > MAX_TERMS) {
+    source.api.addGap({
+      en: `Only the first ${MAX_TERMS} of the alert's ${terms.length} conditions were evaluated.`,
+      zh: `告警共有 ${terms.length} 个条件，只计算了前 ${MAX_TERMS} 个。`,
+    });
+  }
+  return terms.slice(0, MAX_TERMS).map((term) => readTerm(source, rule, term, labels, range));
+}
