@@ -1,0 +1,111 @@
+import { randomUUID } from 'node:crypto';
+import type { IncomingHttpHeaders, RequestListener } from 'node:http';
+import { serveLocally, type LocalServer } from '../local-server';
+
+type Arguments = Record<string, unknown>;
+
+export interface ScriptedTool {
+  name: string;
+  description?: string;
+  properties?: Record<string, object>;
+  required?: string[];
+  readOnly?: boolean;
+  /** A string becomes text content. Anything else is the result itself. */
+  answer(args: Arguments): unknown;
+}
+
+export interface ScriptedMcpServer extends LocalServer {
+  /** Change these at any time. */
+  tools: ScriptedTool[];
+  calls: { name: string; arguments: Arguments }[];
+  /** Of every HTTP request. */
+  headers: IncomingHttpHeaders[];
+  /** Comes back on the same port, with no sessions. */
+  restart(): Promise<void>;
+}
+
+const PAGE_SIZE = 2;
+const IDENTITY = [{ name: 'scripted', version: '1.0.0' }, { capabilities: { tools: {} } }] as const;
+
+interface Script {
+  list(request: { params?: { cursor?: string } }): never;
+  call(request: { params: { name: string; arguments?: Arguments } }): Promise<never>;
+}
+
+function scriptOf({ tools, calls }: Pick<ScriptedMcpServer, 'tools' | 'calls'>): Script {
+  return {
+    list({ params }) {
+      const start = Number(params?.cursor ?? 0);
+      const page = tools
+        .slice(start, start + PAGE_SIZE)
+        .map(({ name, description, properties, required, readOnly }) => ({
+          ...{ name, description, annotations: { readOnlyHint: readOnly } },
+          inputSchema: { type: 'object', properties, required },
+        }));
+      return {
+        tools: page,
+        nextCursor: start + PAGE_SIZE < tools.length ? String(start + PAGE_SIZE) : undefined,
+      } as never;
+    },
+    async call({ params: { name, arguments: args = {} } }) {
+      calls.push({ name, arguments: args });
+      const answer = await tools.find((tool) => tool.name === name)!.answer(args);
+      return (typeof answer === 'string' ? { content: [{ type: 'text', text: answer }] } : answer) as never;
+    },
+  };
+}
+
+/** It keeps sessions, and answers 404 for one that it does not know. */
+async function firstMajor(script: Script): Promise<RequestListener> {
+  const { Server } = await import('@modelcontextprotocol/sdk/server/index.js');
+  const { StreamableHTTPServerTransport } = await import('@modelcontextprotocol/sdk/server/streamableHttp.js');
+  const { CallToolRequestSchema, ListToolsRequestSchema } = await import('@modelcontextprotocol/sdk/types.js');
+  const sessions = new Map<unknown, InstanceType<typeof StreamableHTTPServerTransport>>();
+  return async (request, response) => {
+    const id = request.headers['mcp-session-id'];
+    if (id) return sessions.get(id)?.handleRequest(request, response) ?? response.writeHead(404).end();
+    const transport = new StreamableHTTPServerTransport({
+      sessionIdGenerator: randomUUID,
+      onsessioninitialized: (opened): void => void sessions.set(opened, transport),
+    });
+    const server = new Server(...IDENTITY);
+    server.setRequestHandler(ListToolsRequestSchema, script.list);
+    server.setRequestHandler(CallToolRequestSchema, script.call);
+    await server.connect(transport);
+    return transport.handleRequest(request, response);
+  };
+}
+
+async function secondMajor(script: Script): Promise<RequestListener> {
+  const { toNodeHandler } = await import('@modelcontextprotocol/node');
+  const { createMcpHandler, Server } = await import('@modelcontextprotocol/server');
+  const handler = createMcpHandler(() => {
+    const server = new Server(...IDENTITY);
+    server.setRequestHandler('tools/list', script.list);
+    server.setRequestHandler('tools/call', script.call);
+    return server;
+  });
+  return toNodeHandler(handler);
+}
+
+/** A Streamable HTTP server on the official SDK of either major, which lists its tools two to a page. */
+export async function startMcpServer(tools: ScriptedTool[], major: 1 | 2 = 2): Promise<ScriptedMcpServer> {
+  const state: Pick<ScriptedMcpServer, 'tools' | 'calls' | 'headers'> = { tools, calls: [], headers: [] };
+  const listen = async (port?: number): Promise<LocalServer> => {
+    const handle = await (major === 1 ? firstMajor : secondMajor)(scriptOf(state));
+    return serveLocally((request, response) => {
+      state.headers.push(request.headers);
+      handle(request, response);
+    }, port);
+  };
+  let server = await listen();
+  return {
+    ...state,
+    url: `${server.url}/mcp`,
+    stop: () => server.stop(),
+    async restart() {
+      await server.stop();
+      server = await listen(Number(new URL(server.url).port));
+    },
+  };
+}
