@@ -2,3 +2,4 @@ export { isSnapshotFile, MAX_UNPACKED_BYTES, type SnapshotFile } from './files';
 export { SnapshotError } from './json';
 export { readSnapshot } from './read';
 export { writeSnapshot } from './write';
+export { readSpans } from './otlp';

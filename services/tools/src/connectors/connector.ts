@@ -9,6 +9,8 @@ export interface ConnectionContext<Settings> {
   http: Http;
   /** Where people open the source's own UI, with no slash at the end. The connection's address unless it names another. */
   uiUrl: string;
+  /** The connection names another. A source with no UI of its own then links there, and otherwise to its API. */
+  hasUiUrl?: boolean;
   /** Aborts at the call's deadline. `http` already obeys it. */
   signal: AbortSignal;
 }

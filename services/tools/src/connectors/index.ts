@@ -3,4 +3,10 @@ import type { Connector } from './connector';
 /** Each is loaded when a connection of its kind is first used. */
 export const connectors: Record<string, () => Promise<Connector>> = {
   prometheus: async () => (await import('./prometheus')).prometheus,
+  loki: async () => (await import('./loki')).loki,
+  elasticsearch: async () => (await import('./elasticsearch')).elasticsearch,
+  opensearch: async () => (await import('./elasticsearch')).elasticsearch,
+  jaeger: async () => (await import('./jaeger')).jaeger,
+  tempo: async () => (await import('./tempo')).tempo,
+  kubernetes: async () => (await import('./kubernetes')).kubernetes,
 };

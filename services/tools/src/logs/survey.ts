@@ -125,7 +125,13 @@ export async function surveyLogs(store: LogStore, subject: Subject): Promise<Too
   // Buckets lie on multiples of the step, so counts are true only between such multiples.
   const floor = (time: number): number => Math.floor(time / step) * step;
   const window = store.histogram
-    ? { ...exact, from: floor(exact.from), quietUntil: floor(exact.quietUntil), pivot: floor(exact.pivot) }
+    ? {
+        ...exact,
+        from: floor(exact.from),
+        quietUntil: floor(exact.quietUntil),
+        pivot: floor(exact.pivot),
+        to: floor(exact.to - 1) + step,
+      }
     : exact;
   const provenance = store.provenance(filter, window);
 
@@ -167,7 +173,7 @@ export async function surveyLogs(store: LogStore, subject: Subject): Promise<Too
   // The closer look counts warnings too, so only the opening one is a rate of errors.
   const counted = services.length ? [] : (tallies ?? []).filter(({ service }) => service);
   const metrics = counted.map((each) => ({
-    ...toSeries(each, window, step),
+    ...toSeries(each, exact, step),
     query: provenance.query,
     link: provenance.link,
   }));

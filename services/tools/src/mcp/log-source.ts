@@ -122,7 +122,7 @@ class Searches {
       region: String(args.Region),
       topic_id: String(args.TopicId ?? ''),
       time: [from, to].map((time) => new Date(time).toISOString()).join(','),
-      queryBase64: Buffer.from(String(args.Query)).toString('base64url'),
+      queryBase64: Buffer.from(String(args.Query)).toString('base64'),
     });
     return { ...described, ...(this.uiUrl && { link: `${this.uiUrl}?${page}` }) };
   }

@@ -146,7 +146,12 @@ describe('a call', () => {
        SELECT id, 'purgeToolResults', workspace_id, json_build_object('diagnosticId', diagnostic_id), 3, now() FROM tool_audits WHERE id = $1`,
       [first.auditId],
     );
-    await eventually(() => inquest.call('readToolResult', page).then(() => false, ({ code }) => code === 'NOT_FOUND'));
+    await eventually(() =>
+      inquest.call('readToolResult', page).then(
+        () => false,
+        ({ code }) => code === 'NOT_FOUND',
+      ),
+    );
     expect(await inquest.sql('SELECT status, outcome FROM tool_audits WHERE id = $1', [first.auditId])).toEqual([
       { status: 'ok', outcome: null },
     ]);

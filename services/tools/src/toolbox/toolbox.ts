@@ -59,7 +59,13 @@ export class Toolbox {
       timeoutMs: connection.limits.timeoutSeconds * 1000,
       signal,
     });
-    return { settings, http, signal, uiUrl: (connection.uiUrl ?? url.origin + url.pathname).replace(/\/+$/, '') };
+    return {
+      settings,
+      http,
+      signal,
+      hasUiUrl: connection.uiUrl !== null,
+      uiUrl: (connection.uiUrl ?? url.origin + url.pathname).replace(/\/+$/, ''),
+    };
   }
 }
 

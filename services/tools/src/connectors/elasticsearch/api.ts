@@ -1,0 +1,134 @@
+import { z } from 'zod';
+import { toLogLine, type LogLine } from '../../logs/line';
+import { setting, type ConnectionContext, type Provenance } from '../connector';
+import type { Range } from '../window';
+
+const field = z.string().regex(/^[\w@.-]{1,200}$/, 'must be the name of a field');
+
+export const settings = z.strictObject({
+  index: setting(z.string().trim().min(1).max(500).default('logs-*,filebeat-*,logstash-*'), {
+    en: 'Indices',
+    zh: '索引',
+  }),
+  timeField: setting(field.default('@timestamp'), { en: 'Time field', zh: '时间字段' }),
+  serviceField: setting(field.optional(), { en: 'Field that names the service', zh: '表示服务的字段' }),
+});
+export type Settings = z.infer<typeof settings>;
+export type Context = ConnectionContext<Settings>;
+
+const SERVICE_FIELDS = [
+  'service.name',
+  'service',
+  'serviceName',
+  'resource.service.name',
+  'app',
+  'kubernetes.labels.app',
+  'kubernetes.container.name',
+  'kubernetes.container_name',
+  'container.name',
+];
+const NAMESPACE_FIELDS = ['kubernetes.namespace', 'kubernetes.namespace_name', 'namespace'];
+const LEVEL_FIELDS = ['log.level', 'level', 'severity', 'severityText', 'severity_text'];
+const MESSAGE_FIELDS = ['message', 'msg', 'log', 'body', 'body.text'];
+
+/** The fields of these indices that have each meaning. */
+export interface Layout {
+  service?: string;
+  namespace?: string;
+  levels: string[];
+  messages: string[];
+}
+
+type Capabilities = Record<string, Record<string, { searchable: boolean; aggregatable: boolean }>>;
+
+const pathOf = ({ settings: { index } }: Context, endpoint: string): string =>
+  `/${encodeURIComponent(index)}/${endpoint}`;
+
+export async function readLayout(context: Context): Promise<Layout> {
+  const { index, timeField, serviceField } = context.settings;
+  const services = serviceField ? [serviceField] : SERVICE_FIELDS;
+  // Dynamic mapping makes a string `text`, with an exact copy under `.keyword`.
+  const exact = (names: string[]): string[] => names.flatMap((name) => [name, `${name}.keyword`]);
+  const asked = [timeField, ...exact(services), ...exact(NAMESPACE_FIELDS), ...LEVEL_FIELDS, ...MESSAGE_FIELDS];
+  const { indices, fields } = await context.http.json<{ indices?: string[]; fields?: Capabilities }>(
+    pathOf(context, '_field_caps'),
+    {
+      query: { fields: asked.join(',') },
+    },
+  );
+  if (!fields) throw new Error('The server answered, but not as Elasticsearch or OpenSearch does. Check the address.');
+  if (indices?.length === 0) throw new Error(`No index matches ${index}.`);
+  if (!fields[timeField])
+    throw new Error(`The indices have no field ${timeField}. Set the time field on the connection.`);
+  const can = (what: 'searchable' | 'aggregatable') => (name: string) =>
+    name in fields && Object.values(fields[name]!).every((type) => type[what]);
+  const service = exact(services).find(can('aggregatable'));
+  if (serviceField && !service) throw new Error(`The indices have no keyword field ${serviceField}.`);
+  return {
+    service,
+    namespace: exact(NAMESPACE_FIELDS).find(can('aggregatable')),
+    levels: LEVEL_FIELDS.filter(can('searchable')),
+    messages: MESSAGE_FIELDS.filter(can('searchable')),
+  };
+}
+
+interface Bucket<Key> {
+  key: Key;
+  doc_count: number;
+}
+interface Histogram {
+  times: { buckets: Bucket<number>[] };
+}
+
+export interface SearchReply {
+  timed_out: boolean;
+  _shards: { failed: number; total: number; failures?: { reason: { reason: string } }[] };
+  hits: { total: { value: number }; hits: { _source: unknown; sort: [number]; fields?: Record<string, string[]> }[] };
+  aggregations?: Partial<Histogram> & { services?: { buckets: (Bucket<string> & Histogram)[] } };
+}
+
+export async function search(context: Context, query: string, { from, to }: Range, body: object): Promise<SearchReply> {
+  const range = { [context.settings.timeField]: { gte: from, lt: to, format: 'epoch_millis' } };
+  const filter = [{ range }, { query_string: { query, lenient: true, allow_leading_wildcard: false } }];
+  const reply = await context.http.json<SearchReply>(pathOf(context, '_search'), {
+    json: { query: { bool: { filter } }, track_total_hits: true, ...body },
+  });
+  // Such a reply is a 200, and its counts would be passed off as true.
+  const { failed, total, failures } = reply._shards;
+  if (reply.timed_out) throw new Error('The search timed out on the server, so its counts would be wrong.');
+  if (failed)
+    throw new Error(
+      `${failed} of ${total} shards failed, so the counts would be wrong. ${failures?.[0]?.reason.reason ?? ''}`,
+    );
+  return reply;
+}
+
+export async function fetchLines(
+  context: Context,
+  query: string,
+  range: Range,
+  { size, order, serviceField }: { size: number; order: 'asc' | 'desc'; serviceField?: string },
+): Promise<{ lines: LogLine[]; total: number }> {
+  const sort = [{ [context.settings.timeField]: { order, numeric_type: 'date', unmapped_type: 'date' } }];
+  const { hits } = await search(context, query, range, {
+    size,
+    sort,
+    docvalue_fields: serviceField ? [serviceField] : [],
+  });
+  const lines = hits.hits.flatMap(({ _source, sort: [time], fields }) => {
+    const service = fields?.[serviceField ?? '']?.[0];
+    return toLogLine(_source, { time, ...(service && { service }) }) ?? [];
+  });
+  return { lines, total: hits.total.value };
+}
+
+const rison = (text: string): string => `'${encodeURIComponent(text.replace(/[!']/g, '!$&'))}'`;
+
+export function provenanceOf(context: Context, query: string, { from, to }: Range): Provenance {
+  const [start, end] = [from, to].map((time) => new Date(time).toISOString()) as [string, string];
+  const dated = `(${query}) AND ${context.settings.timeField}:["${start}" TO "${end}"]`;
+  const link = context.hasUiUrl
+    ? `${context.uiUrl}/app/discover#/?_g=(time:(from:${rison(start)},to:${rison(end)}))&_a=(query:(language:lucene,query:${rison(query)}))`
+    : `${context.uiUrl}${pathOf(context, '_search')}?${new URLSearchParams({ q: dated })}`;
+  return { query, from, to, link };
+}

@@ -1,0 +1,93 @@
+import { z } from 'zod';
+import { searchResult } from '../../logs/summary';
+import { surveyLogs, type Counts, type LogFilter, type LogStore } from '../../logs/survey';
+import { tool, type Connector, type ToolContext } from '../connector';
+import { windowOf } from '../window';
+import { fetchLines, provenanceOf, readLayout, search, settings, type Layout, type Settings } from './api';
+
+const LINES = 300;
+/** With 120 buckets each, this stays under the 65,535 that a search may return. */
+const MAX_SERVICES = 300;
+const NO_SERVICE = '(none)';
+
+const phrase = (text: string): string => `"${text.replace(/["\\]/g, '\\$&')}"`;
+const anyOf = (field: string, terms: string[]): string => `${field}:(${terms.join(' OR ')})`;
+/** A keyword field matches by case. */
+const spellings = (word: string): string[] => [word, word.toUpperCase(), word[0]!.toUpperCase() + word.slice(1)];
+
+function toLucene({ services, words }: LogFilter, layout: Layout, namespace?: string): string {
+  const levels = layout.levels.map((field) => anyOf(field, words.flatMap(spellings)));
+  // A line that states its level is judged by that, and any other by its words.
+  const unlevelled = layout.levels.map((field) => ` AND NOT _exists_:${field}`).join('');
+  const messages = layout.messages.map((field) => `(${anyOf(field, words)}${unlevelled})`);
+  return [
+    `(${[...levels, ...messages].join(' OR ') || words.join(' OR ')})`,
+    ...(services.length && layout.service ? [anyOf(layout.service, services.map(phrase))] : []),
+    ...(namespace && layout.namespace ? [`${layout.namespace}:${phrase(namespace)}`] : []),
+  ].join(' AND ');
+}
+
+function storeOf(context: ToolContext<Settings>, layout: Layout): LogStore {
+  const queryOf = (filter: LogFilter): string => toLucene(filter, layout, context.subject.alert?.labels.namespace);
+  return {
+    provenance: (filter, range) => provenanceOf(context, queryOf(filter), range),
+    async fetch(filter, range) {
+      const { lines, total } = await fetchLines(context, queryOf(filter), range, {
+        size: LINES,
+        order: 'asc',
+        serviceField: layout.service,
+      });
+      return { lines, whole: total <= LINES };
+    },
+    async histogram(filter, range, step) {
+      const times = {
+        date_histogram: { field: context.settings.timeField, fixed_interval: `${step}ms`, min_doc_count: 1 },
+      };
+      const services = { terms: { field: layout.service, size: MAX_SERVICES, missing: NO_SERVICE }, aggs: { times } };
+      const { aggregations } = await search(context, queryOf(filter), range, {
+        size: 0,
+        aggs: layout.service ? { services } : { times },
+      });
+      const groups = aggregations?.services?.buckets ?? [{ key: NO_SERVICE, times: aggregations?.times }];
+      return groups
+        .map(({ key, times }): Counts => ({
+          service: key === NO_SERVICE ? '' : key,
+          buckets: times?.buckets.map((bucket) => [bucket.key + step, bucket.doc_count]) ?? [],
+        }))
+        .filter(({ buckets }) => buckets.length);
+    },
+  };
+}
+
+const survey = tool({
+  description: 'Counts error records by service, before and after the onset, and gives examples.',
+  arguments: z.object({}),
+  stages: ['opening', 'closer'],
+  run: async (_args, context: ToolContext<Settings>) =>
+    surveyLogs(storeOf(context, await readLayout(context)), context.subject),
+});
+
+const searchLogs = tool({
+  description:
+    'Searches the time being diagnosed with a Lucene query string. Gives ten of the newest records and the true count.',
+  arguments: z.object({
+    query: z.string().min(1).max(5000).describe('Such as service.name:"cart" AND message:timeout'),
+  }),
+  async run({ query }, context: ToolContext<Settings>) {
+    const window = windowOf(context.subject);
+    const { lines, total } = await fetchLines(context, query, window, { size: LINES, order: 'desc' });
+    return { ...provenanceOf(context, query, window), ...searchResult(lines, { count: total, exact: true }) };
+  },
+});
+
+/** For OpenSearch too: it uses only what both have. */
+export const elasticsearch: Connector<Settings> = {
+  settings,
+  tools: { survey_logs: survey, search_logs: searchLogs },
+  async test(context) {
+    const { service } = await readLayout(context);
+    const { hits } = await search(context, '*', { from: Date.now() - 3_600_000, to: Date.now() }, { size: 0 });
+    const services = service ? `Services are told apart by ${service}.` : 'No field names the service, so set one.';
+    return `Records in the last hour: ${hits.total.value}. ${services}`;
+  },
+};

@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import { setting, type ConnectionContext } from './connector';
+import type { Range } from './window';
+
+/** What Loki and Tempo have in common: tenants, and Grafana for a UI. */
+export const grafanaSettings = {
+  tenant: setting(
+    z
+      .string()
+      .regex(/^[\x21-\x7e]{1,200}$/, 'must be ASCII with no spaces')
+      .optional(),
+    {
+      en: 'Tenant (X-Scope-OrgID)',
+      zh: '租户（X-Scope-OrgID）',
+    },
+  ),
+  datasourceUid: setting(z.string().max(200).optional(), {
+    en: 'UID of the data source in Grafana',
+    zh: 'Grafana 数据源 UID',
+  }),
+};
+type Settings = z.infer<z.ZodObject<typeof grafanaSettings>>;
+
+export const tenantHeader = ({ tenant }: Settings): Record<string, string> =>
+  tenant ? { 'X-Scope-OrgID': tenant } : {};
+
+/** A string of LogQL or TraceQL. Both follow Go, which reads all that JSON writes. */
+export const quote = (text: string): string => JSON.stringify(text);
+
+export function exploreLink(
+  { uiUrl, settings }: ConnectionContext<Settings>,
+  type: string,
+  query: object,
+  { from, to }: Range,
+): string {
+  const uid = settings.datasourceUid ?? type;
+  const pane = {
+    datasource: uid,
+    queries: [{ refId: 'A', datasource: { type, uid }, ...query }],
+    range: { from: String(from), to: String(to) },
+  };
+  return `${uiUrl}/explore?${new URLSearchParams({ schemaVersion: '1', panes: JSON.stringify({ a: pane }) })}`;
+}

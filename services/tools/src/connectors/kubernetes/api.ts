@@ -1,0 +1,90 @@
+import { z } from 'zod';
+import { EgressError, type QueryParameters } from '@inquest/egress';
+import { setting, type ConnectionContext } from '../connector';
+import { pathOf, resourceNamed } from './resources';
+
+export const objectName = z
+  .string()
+  .max(253)
+  .regex(/^[a-z\d][a-z\d.:-]*$/, 'must be the name of a Kubernetes object');
+
+export const settings = z.strictObject({
+  namespaces: setting(
+    z
+      .string()
+      .regex(/^[a-z\d-]+(?:, *[a-z\d-]+){0,49}$/, 'must be names with commas between them')
+      .optional(),
+    {
+      en: 'Only these namespaces, with commas between them',
+      zh: '仅限这些命名空间（以逗号分隔）',
+    },
+  ),
+});
+export type Settings = z.infer<typeof settings>;
+export type Context = ConnectionContext<Settings>;
+
+const PAGE_SIZE = 250;
+const MAX_PAGES = 20;
+
+/** Where to look, within what the connection allows. `undefined` is the whole cluster. */
+export function namespacesFor({ settings: { namespaces } }: Context, wanted?: string): (string | undefined)[] {
+  const allowed = namespaces?.split(/, */);
+  if (!wanted) return allowed ?? [undefined];
+  if (!allowed || allowed.includes(wanted)) return [wanted];
+  throw new Error(`This connection does not read the namespace ${wanted}.`);
+}
+
+export interface Listing<Item> {
+  items: Item[];
+  whole: boolean;
+}
+
+async function listIn<Item>({ http }: Context, path: string, query: QueryParameters): Promise<Listing<Item>> {
+  const items: Item[] = [];
+  let next: string | undefined;
+  // A page may be short or empty. Only a missing token ends the list.
+  for (let page = 0; page < MAX_PAGES && (page === 0 || next); page++) {
+    const reply = await http.json<{ items: Item[] | null; metadata: { continue?: string } }>(path, {
+      query: { ...query, limit: PAGE_SIZE, continue: next },
+    });
+    items.push(...(reply.items ?? []));
+    next = reply.metadata.continue;
+  }
+  return { items, whole: !next };
+}
+
+export async function list<Item>(
+  context: Context,
+  resource: string,
+  namespace?: string,
+  query: QueryParameters = {},
+): Promise<Listing<Item>> {
+  const paths = namespacesFor(context, namespace).map((each) => pathOf(resourceNamed(resource), each));
+  const listings = await Promise.all(paths.map((path) => listIn<Item>(context, path, query)));
+  return { items: listings.flatMap(({ items }) => items), whole: listings.every(({ whole }) => whole) };
+}
+
+/** Null for an object that does not exist, which is an answer and no failure. */
+export function unlessMissing(error: unknown): null {
+  if (error instanceof EgressError && error.reply?.status === 404 && error.reply.body.includes('"NotFound"'))
+    return null;
+  throw error;
+}
+
+export interface LogRequest {
+  namespace: string;
+  pod: string;
+  container?: string;
+  previous?: boolean;
+}
+
+const MAX_LOG_BYTES = 1_000_000;
+
+export async function readLog(
+  { http }: Context,
+  { namespace, pod, container, previous }: LogRequest,
+  tailLines: number,
+): Promise<string> {
+  const query = { container, previous, tailLines, timestamps: true, limitBytes: MAX_LOG_BYTES };
+  return (await http.request(`${pathOf(resourceNamed('pods'), namespace, pod)}/log`, { query })).text;
+}

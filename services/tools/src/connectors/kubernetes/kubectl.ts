@@ -1,0 +1,146 @@
+import { stringify } from 'yaml';
+import { z } from 'zod';
+import { EgressError } from '@inquest/egress';
+import { redactDeep } from '@inquest/redaction';
+import { toLogLine } from '../../logs/line';
+import { searchResult } from '../../logs/summary';
+import { tool, type Provenance, type ToolContext } from '../connector';
+import { list, namespacesFor, objectName, readLog, unlessMissing, type Settings } from './api';
+import { describeEvent, timesOf, withoutEnvironment, type KubeEvent, type KubeObject, type Pod } from './objects';
+import { pathOf, resourceNamed } from './resources';
+
+type Context = ToolContext<Settings>;
+
+const MAX_ROWS = 500;
+const MAX_EVENTS = 10;
+const LOG_LINES = 500;
+
+const resource = z
+  .string()
+  .max(100)
+  .describe('As kubectl names it, such as pods or deploy. Never secrets or configmaps');
+const namespace = objectName.optional().describe("By default the alert's");
+
+const wantedNamespace = ({ subject }: Context, given?: string): string | undefined =>
+  given ?? subject.alert?.labels.exported_namespace ?? subject.alert?.labels.namespace;
+
+/** One object is looked for in one namespace. */
+const oneNamespace = (context: Context, given?: string): string =>
+  namespacesFor(context, wantedNamespace(context, given))[0] ?? 'default';
+
+function command({ hasUiUrl, uiUrl }: Context, ...words: (string | false | undefined)[]): Provenance {
+  return { query: ['kubectl', ...words].filter(Boolean).join(' '), ...(hasUiUrl && { link: uiUrl }) };
+}
+
+interface Table {
+  metadata: { continue?: string };
+  columnDefinitions?: { name: string }[];
+  rows?: { cells: unknown[]; object: KubeObject }[];
+}
+
+export const get = tool({
+  description: 'Lists objects as they are now, in the columns of kubectl get -o wide.',
+  arguments: z.object({
+    resource,
+    namespace,
+    name: objectName.optional(),
+    selector: z.string().max(1000).optional().describe('A label selector'),
+  }),
+  async run({ name, selector, ...args }, context: Context) {
+    const kind = resourceNamed(args.resource);
+    const places = kind.namespaced ? namespacesFor(context, wantedNamespace(context, args.namespace)) : [undefined];
+    const request = {
+      query: { limit: MAX_ROWS, labelSelector: selector, fieldSelector: name && `metadata.name=${name}` },
+      // The server draws the table, so nothing of an object's spec comes back.
+      headers: { accept: 'application/json;as=Table;g=meta.k8s.io;v=v1' },
+    };
+    const tables = await Promise.all(places.map((place) => context.http.json<Table>(pathOf(kind, place), request)));
+    const where = kind.namespaced && (places.length === 1 && places[0] ? `-n ${places[0]}` : '-A');
+    const provenance = command(
+      context,
+      'get',
+      kind.plural,
+      name,
+      where,
+      selector && `-l '${selector.replaceAll("'", '')}'`,
+      '-o wide',
+    );
+    const rows = tables.flatMap((table) => table.rows ?? []);
+    if (!rows.length) return { ...provenance, status: 'empty', note: `No ${kind.plural} matched.` };
+    const header = [
+      ...(kind.namespaced ? ['Namespace'] : []),
+      ...(tables[0]!.columnDefinitions ?? []).map((column) => column.name),
+    ];
+    const lines = [
+      header,
+      ...rows.map(({ cells, object }) => [...(kind.namespaced ? [object.metadata.namespace] : []), ...cells]),
+    ];
+    const truncated = tables.some(({ metadata }) => metadata.continue);
+    return { ...provenance, status: 'ok', excerpt: lines.map((cells) => cells.join(' | ')).join('\n'), truncated };
+  },
+});
+
+export const describe = tool({
+  description: 'Gives one object as it is now, with its latest events, and without the values of its environment.',
+  arguments: z.object({ resource, namespace, name: objectName }),
+  async run({ name, ...args }, context: Context) {
+    const kind = resourceNamed(args.resource);
+    const place = kind.namespaced ? oneNamespace(context, args.namespace) : undefined;
+    const provenance = command(context, 'describe', kind.plural, name, place && `-n ${place}`);
+    const [object, events] = await Promise.all([
+      context.http.json<{ status?: unknown }>(pathOf(kind, place, name)).catch(unlessMissing),
+      list<KubeEvent>(context, 'events', place, {
+        fieldSelector: `involvedObject.kind=${kind.kind},involvedObject.name=${name}`,
+      }),
+    ]);
+    if (!object) return { ...provenance, status: 'empty', note: `There is no ${kind.kind} ${name}.` };
+    const latest = events.items.sort((a, b) => timesOf(b).last - timesOf(a).last).slice(0, MAX_EVENTS);
+    // An excerpt shows only the start, so what happened comes before how it was set up.
+    const { status, ...rest } = object;
+    const shown = redactDeep(withoutEnvironment({ events: latest.map(describeEvent), status, ...rest }));
+    return { ...provenance, status: 'ok', excerpt: stringify(shown, { lineWidth: 0 }) };
+  },
+});
+
+/** As kubectl chooses when a pod has several. */
+async function defaultContainer({ http }: Context, place: string, name: string): Promise<string | undefined> {
+  const { metadata, spec } = await http.json<Pod>(pathOf(resourceNamed('pods'), place, name));
+  return metadata.annotations?.['kubectl.kubernetes.io/default-container'] ?? spec.containers[0]?.name;
+}
+
+export const logs = tool({
+  description: "Gives ten of a container's last lines. With previous, they are of the container that crashed.",
+  arguments: z.object({
+    namespace,
+    pod: objectName,
+    container: objectName.optional(),
+    previous: z.boolean().optional(),
+  }),
+  async run({ pod, previous, ...args }, context: Context) {
+    const place = oneNamespace(context, args.namespace);
+    const provenance = command(
+      context,
+      'logs',
+      pod,
+      `-n ${place}`,
+      args.container && `-c ${args.container}`,
+      previous && '--previous',
+    );
+    try {
+      const container = args.container ?? (await defaultContainer(context, place, pod));
+      const rows = (await readLog(context, { namespace: place, pod, container, previous }, LOG_LINES))
+        .split('\n')
+        .filter(Boolean);
+      const lines = rows.flatMap((row) => {
+        const space = row.indexOf(' ');
+        return toLogLine({ message: row.slice(space + 1) }, { time: Date.parse(row.slice(0, space)) }) ?? [];
+      });
+      return { ...provenance, ...searchResult(lines, { count: rows.length, exact: rows.length < LOG_LINES }) };
+    } catch (error) {
+      if (error instanceof EgressError && /previous terminated container/.test(error.reply?.body ?? ''))
+        return { ...provenance, status: 'empty', note: 'The container has not restarted.' };
+      unlessMissing(error);
+      return { ...provenance, status: 'empty', note: `There is no pod ${pod}.` };
+    }
+  },
+});

@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import type { Labels } from '@inquest/contracts';
+import { toLogLine, type LogLine } from '../../logs/line';
+import { setting, type ConnectionContext, type Provenance } from '../connector';
+import { exploreLink, grafanaSettings } from '../grafana';
+import type { Range } from '../window';
+
+export const settings = z.strictObject({
+  ...grafanaSettings,
+  selector: setting(
+    z
+      .string()
+      .trim()
+      .regex(/^\{.+\}$/, 'must be a stream selector, such as {env="prod"}')
+      .max(1000)
+      .optional(),
+    {
+      en: 'Streams that plans read, such as {env="prod"}',
+      zh: '诊断计划读取的日志流，如 {env="prod"}',
+    },
+  ),
+  serviceLabel: setting(
+    z
+      .string()
+      .regex(/^[a-zA-Z_]\w*$/, 'must be the name of a label')
+      .optional(),
+    {
+      en: 'Label that names the service',
+      zh: '表示服务的标签',
+    },
+  ),
+});
+export type Settings = z.infer<typeof settings>;
+export type Context = ConnectionContext<Settings>;
+
+export type Answer =
+  | { resultType: 'streams'; result: { stream: Labels; values: [nanoseconds: string, line: string][] }[] }
+  | { resultType: 'matrix'; result: { metric: Labels; values: [seconds: number, value: string][] }[] }
+  | { resultType: 'vector'; result: { metric: Labels; value: [seconds: number, value: string] }[] };
+
+const QUERY_RANGE = '/loki/api/v1/query_range';
+const SERVICE_LABELS = ['service_name', 'service', 'app', 'app_kubernetes_io_name', 'container', 'job'];
+
+/** As text, since nanoseconds are too large for a number. */
+const nanoseconds = (time: number): string => `${Math.floor(time)}000000`;
+const between = ({ from, to }: Range): { start: string; end: string } => ({
+  start: nanoseconds(from),
+  end: nanoseconds(to),
+});
+
+export async function labelNames({ http }: Context, range: Range): Promise<string[]> {
+  const reply = await http.json<{ status?: string; data?: string[] }>('/loki/api/v1/labels', { query: between(range) });
+  if (reply?.status !== 'success') throw new Error('The server answered, but not as Loki does. Check the address.');
+  return reply.data ?? [];
+}
+
+export function serviceLabelOf({ serviceLabel }: Settings, names: string[]): string | undefined {
+  return serviceLabel ?? SERVICE_LABELS.find((name) => names.includes(name));
+}
+
+export async function queryRange(
+  { http }: Context,
+  query: string,
+  range: Range,
+  options: Record<string, string | number>,
+): Promise<Answer> {
+  return (await http.json<{ data: Answer }>(QUERY_RANGE, { query: { query, ...between(range), ...options } })).data;
+}
+
+export async function countLines({ http }: Context, query: string, { from, to }: Range): Promise<number | null> {
+  const parameters = {
+    query: `sum(count_over_time(${query} [${Math.ceil((to - from) / 1000)}s]))`,
+    time: nanoseconds(to),
+  };
+  const { data } = await http.json<{ data: Answer }>('/loki/api/v1/query', { query: parameters });
+  return data.resultType === 'vector' && data.result[0] ? Number(data.result[0].value[1]) : null;
+}
+
+export function linesIn(answer: Answer, { serviceLabel }: Settings): { lines: LogLine[]; returned: number } {
+  const streams = answer.resultType === 'streams' ? answer.result : [];
+  const entries = streams.flatMap(({ stream, values }) => {
+    const service = stream[serviceLabelOf({ serviceLabel }, Object.keys(stream)) ?? ''];
+    return values.map(([time, message]) =>
+      toLogLine({ ...stream, message }, { time: Number(time.slice(0, -6)), ...(service && { service }) }),
+    );
+  });
+  return { lines: entries.filter((line) => line !== null), returned: entries.length };
+}
+
+export function provenanceOf(context: Context, query: string, { from, to }: Range): Provenance {
+  const link = context.hasUiUrl
+    ? exploreLink(context, 'loki', { expr: query, queryType: 'range' }, { from, to })
+    : `${context.uiUrl}${QUERY_RANGE}?${new URLSearchParams({ query, ...between({ from, to }) })}`;
+  return { query, from, to, link };
+}

@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import type { Span } from '@inquest/analysis';
+import { EgressError } from '@inquest/egress';
+import { spansOf } from '../../traces/otlp';
+import { traceTools, type TraceFilter, type TraceStore } from '../../traces/tools';
+import type { ConnectionContext, Connector } from '../connector';
+import { exploreLink, grafanaSettings, quote, tenantHeader } from '../grafana';
+import type { Range } from '../window';
+
+const settings = z.strictObject(grafanaSettings);
+type Settings = z.infer<typeof settings>;
+type Context = ConnectionContext<Settings>;
+
+/** Without these, Tempo searches only what is recent. It refuses a range of no length. */
+const between = ({ from, to }: Range): { start: string; end: string } => ({
+  start: String(Math.floor(from / 1000)),
+  end: String(Math.ceil(Math.max(to, from + 1) / 1000)),
+});
+
+function toTraceQl({ service, operation, minDurationMs, failedOnly }: TraceFilter): string {
+  const terms = [
+    `resource.service.name = ${quote(service)}`,
+    operation && `name = ${quote(operation)}`,
+    minDurationMs && `duration >= ${minDurationMs}ms`,
+    failedOnly && 'status = error',
+  ];
+  return `{ ${terms.filter(Boolean).join(' && ')} }`;
+}
+
+async function services({ http }: Context, range: Range): Promise<string[]> {
+  return (
+    (await http.json<{ tagValues?: string[] }>('/api/search/tag/service.name/values', { query: between(range) }))
+      .tagValues ?? []
+  );
+}
+
+async function trace({ http }: Context, id: string): Promise<Span[]> {
+  try {
+    return spansOf((await http.json<{ batches?: unknown[] }>(`/api/traces/${encodeURIComponent(id)}`)).batches);
+  } catch (error) {
+    if (error instanceof EgressError && error.reply?.status === 404) return [];
+    throw error;
+  }
+}
+
+function storeOf(context: Context): TraceStore {
+  const { uiUrl, hasUiUrl, http } = context;
+  const explore = (query: string, range: Range): string =>
+    exploreLink(context, 'tempo', { query, queryType: 'traceql' }, range);
+  return {
+    services: (range) => services(context, range),
+    trace: (id) => trace(context, id),
+    linkTo: (id, range) => (hasUiUrl ? explore(id, range) : `${uiUrl}/api/traces/${id}`),
+    async search(filter, range, limit) {
+      const query = { q: toTraceQl(filter), limit, ...between(range) };
+      const { traces = [] } = await http.json<{ traces?: { traceID: string }[] }>('/api/search', { query });
+      // A search gives only a few spans of each trace.
+      return (await Promise.all(traces.slice(0, limit).map(({ traceID }) => trace(context, traceID)))).flat();
+    },
+    provenance(filter, { from, to }) {
+      const q = toTraceQl(filter);
+      const link = hasUiUrl
+        ? explore(q, { from, to })
+        : `${uiUrl}/api/search?${new URLSearchParams({ q, ...between({ from, to }) })}`;
+      return { query: q, from, to, link };
+    },
+  };
+}
+
+export const tempo: Connector<Settings> = {
+  settings,
+  headers: tenantHeader,
+  tools: traceTools(storeOf),
+  async test(context) {
+    const found = await services(context, { from: Date.now() - 3_600_000, to: Date.now() });
+    return `Tempo answered. Services with traces in the last hour: ${found.length}.`;
+  },
+};
