@@ -231,7 +231,8 @@ it("names the node behind forty alerts, and not its pods, though a pod's alert l
 });
 
 it('speaks only of the cluster that is broken, when one name is in two', async () => {
-  const { cause, analysis, said } = await diagnose('SlowRequests', 'east');
+  const alert = (await firing('SlowRequests', 'east')).find(({ labels }) => labels.service === 'checkout');
+  const { cause, analysis, said } = await finished(await inquest.client.startDiagnostic({ alert }));
   expect(cause).toMatchObject({ name: 'stock', labels: { cluster: 'east' }, path: ['stock', 'checkout'] });
   expect(JSON.stringify(analysis)).not.toContain('west');
   expect(said).toMatch(/histogram_quantile\(0\.9, .* has been above 500 ms since/);

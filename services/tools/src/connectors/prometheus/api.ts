@@ -77,6 +77,14 @@ export class PrometheusApi {
     this.notes.set(gap.en, gap);
   }
 
+  /** One query that fails must not cost the answers of the others. */
+  orGap<Result>(work: Promise<Result>): Promise<Result | undefined> {
+    return work.catch(({ message }: Error) => {
+      this.addGap({ en: `A query of the metrics failed: ${message}`, zh: `一个指标查询失败：${message}` });
+      return undefined;
+    });
+  }
+
   async range(query: string, { start, end, step }: Range): Promise<RawSeries[]> {
     // VictoriaMetrics moves the times of a cached query, and hides its newest 30 s. Prometheus ignores both parameters.
     const fresh = { nocache: 1, latency_offset: '1s' };

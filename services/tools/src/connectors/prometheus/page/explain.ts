@@ -24,21 +24,13 @@ function labelsOfSeries({ conventions }: Source, alert: AlertInput | null, rule:
   return Object.fromEntries(kept.map((label) => [label, alert!.labels[label]!]));
 }
 
-/** One query that fails must not cost the answers of the others. */
-async function orGap<Result>(api: PrometheusApi, work: Promise<Result>): Promise<Result | undefined> {
-  return work.catch(({ message }: Error) => {
-    api.addGap({ en: `A query about the alert failed: ${message}`, zh: `与告警相关的一个查询失败：${message}` });
-    return undefined;
-  });
-}
-
 async function readAll(
   { source, grid }: Clues,
   queries: Promise<Partial<Record<string, string>>> | Partial<Record<string, string>>,
 ): Promise<Record<string, MetricSeries[]>> {
   const { api } = source;
   const read = async ([role, query]: [string, string | undefined]): Promise<[string, MetricSeries[]]> => {
-    const found = (await orGap(api, api.range(query!, grid))) ?? [];
+    const found = (await api.orGap(api.range(query!, grid))) ?? [];
     if (found.length > MAX_SERIES) {
       api.addGap({
         en: `Only ${MAX_SERIES} of the ${found.length} series of this query were examined: ${query}`,
@@ -47,12 +39,12 @@ async function readAll(
     }
     return [role, await source.describe(query!, found.slice(0, MAX_SERIES), grid)];
   };
-  const planned = (await orGap(api, Promise.resolve(queries))) ?? {};
+  const planned = (await api.orGap(Promise.resolve(queries))) ?? {};
   return Object.fromEntries(await Promise.all(Object.entries(planned).map(read)));
 }
 
 async function failedScrapes({ api, conventions }: Source, job: string | undefined): Promise<FailedScrape[]> {
-  const targets = (await orGap(api, api.targets())) ?? [];
+  const targets = (await api.orGap(api.targets())) ?? [];
   return targets
     .filter(({ health, lastError, labels }) => health === 'down' && lastError && (!job || labels.job === job))
     .slice(0, MAX_SERIES)
@@ -69,7 +61,7 @@ async function readPage(source: Source, alert: AlertInput | null, rule: AlertRul
   const grid = isWhole && lookBack ? stretched(usual, usual.end - period.noticedAt + lookBack) : usual;
   const clues = { source, grid, labels: labelsOfSeries(source, alert, rule), read };
   const [terms, situation, node, failed] = await Promise.all([
-    Promise.all((rule ? readTerms(source, rule, clues.labels, grid) : []).map((term) => orGap(api, term))),
+    Promise.all((rule ? readTerms(source, rule, clues.labels, grid) : []).map((term) => api.orGap(term))),
     recipe && readAll(clues, recipe.queries(clues)),
     readAll({ ...clues, grid: usual }, nodeQueries({ ...clues, grid: usual })),
     recipe?.kind === 'targetDown' ? failedScrapes(source, clues.labels.job) : undefined,

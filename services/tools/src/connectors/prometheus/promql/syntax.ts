@@ -19,8 +19,9 @@ export interface Edit {
   text: string;
 }
 
-/** Longer than any rule that a person keeps, and short enough that its nesting cannot exhaust the stack. */
+/** Far longer and deeper than any rule that a person keeps. */
 export const MAX_EXPRESSION_LENGTH = 16_000;
+const MAX_NESTING = 200;
 
 export const operandsOf = (node: Node): Node[] => node.getChildren('Expr');
 
@@ -28,10 +29,12 @@ export function unwrap(node: Node): Node {
   return node.name === 'ParenExpr' ? unwrap(operandsOf(node)[0]!) : node;
 }
 
+const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
+
 function unquote(literal: string): string {
   if (!/^["'`]/.test(literal)) return literal;
   const inner = literal.slice(1, -1);
-  return literal[0] === '`' ? inner : inner.replace(/\\(["'\\])/g, '$1');
+  return literal[0] === '`' ? inner : inner.replace(/\\(["'\\nrt])/g, (_, letter: string) => ESCAPES[letter] ?? letter);
 }
 
 /** A parsed expression, with the text that its nodes point into. */
@@ -46,8 +49,11 @@ export class Expression {
     if (text.length > MAX_EXPRESSION_LENGTH) return null;
     const { parser } = await import('@prometheus-io/lezer-promql');
     const tree = parser.parse(text);
-    let sound = true;
-    tree.iterate({ enter: (node) => void (sound &&= !node.type.isError) });
+    let [sound, depth] = [true, 0];
+    tree.iterate({
+      enter: (node) => void (sound &&= !node.type.isError && ++depth <= MAX_NESTING),
+      leave: () => void depth--,
+    });
     const [root] = operandsOf(tree.topNode);
     return sound && root ? new Expression(text, root) : null;
   }

@@ -39,10 +39,12 @@ export async function takeCensus(source: Source, families: Family[], grid: Grid,
     ...conventions.peerLabelsOf('client_'),
   ];
   const guessed = families.filter((family) => family.guessed);
-  const [series, replicas, levels] = await Promise.all([
-    api.instant(aggregate('count', ['__name__', ...statusLabels], all), grid.end),
-    api.instant(aggregate('count', ['__name__'], aggregate('count', ['__name__', ...identity], all)), grid.end),
-    levelsAmong(source, guessed, grid, matchers),
+  const [series = [], replicas = [], levels] = await Promise.all([
+    api.orGap(api.instant(aggregate('count', ['__name__', ...statusLabels], all), grid.end)),
+    api.orGap(
+      api.instant(aggregate('count', ['__name__'], aggregate('count', ['__name__', ...identity], all)), grid.end),
+    ),
+    api.orGap(levelsAmong(source, guessed, grid, matchers)),
   ]);
   return families.flatMap((family): Sized[] => {
     const rows = series.filter(({ labels }) => labels.__name__ === leadOf(family));
@@ -52,7 +54,7 @@ export async function takeCensus(source: Source, families: Family[], grid: Grid,
       replicas: replicas.find(({ labels }) => labels.__name__ === leadOf(family))?.values[0] ?? 0,
       statusLabel: statusLabels.find((label) => rows.some(({ labels }) => labels[label])),
     };
-    if (!levels.has(family.name)) return [sized];
+    if (!levels?.has(family.name)) return [sized];
     const names = family.kind === 'counter' ? [family.name] : [`${family.name}_sum`, `${family.name}_count`];
     return names.map((name) => ({ ...sized, name, kind: 'gauge' }));
   });

@@ -127,9 +127,10 @@ describe('the survey', () => {
   });
 
   it('keeps to its budget of queries, and names what it left out', async () => {
-    const result = await call('survey', { settings: { maxQueries: 12 } });
-    expect(Number(/from (\d+) requests/.exec(result.excerpt)[1])).toBeLessThanOrEqual(12);
-    expect(result.telemetry.gaps[0].en).toMatch(/budget of 12 queries.*http_client_request/);
+    const result = await call('survey', { settings: { maxQueries: 16 } });
+    expect(Number(/from (\d+) requests/.exec(result.excerpt)[1])).toBeLessThanOrEqual(16);
+    expect(result.telemetry.gaps[0].en).toMatch(/budget of 16 queries.*process_resident_memory_bytes/);
+    expect(named(result, `${SERVER}:mean`)).toHaveLength(6);
     expect(result.truncated).toBe(true);
   });
 

@@ -28,7 +28,7 @@ export const surveyTool = tool({
     }
     const budget = { queries: context.settings.maxQueries, series: context.settings.maxSeries };
     const [changes, read] = await Promise.all([
-      findRollouts(source, grid),
+      source.api.orGap(findRollouts(source, grid)),
       survey(source, { families, grid, matchers: source.scope }, budget, 'wide'),
     ]);
     return resultOf(source, { ...read, changes });
