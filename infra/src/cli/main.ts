@@ -5,6 +5,7 @@ import type { Command } from './command';
 const COMMANDS: Record<string, { does: string; load(): Promise<Command> }> = {
   start: { does: 'Run Inquest, with its own Postgres and Redis unless given others', load: () => import('./start') },
   analyze: { does: 'Name the likely cause from a snapshot, with no server', load: () => import('./analyze') },
+  knowledge: { does: 'Mirror a folder of runbooks into a knowledge base', load: () => import('./knowledge') },
   serve: { does: 'Run some or all services on your own Postgres and Redis', load: () => import('./serve') },
   health: { does: 'Check that a service which runs here is ready', load: () => import('./health') },
   backup: { does: 'Save the database and its key to a folder', load: () => import('./backup') },

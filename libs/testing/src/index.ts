@@ -1,5 +1,6 @@
 export * from './browser';
 export * from './eventually';
+export * from './knowledge';
 export * from './people';
 export * from './scripted-diagnostic';
 export * from './test-inquest';

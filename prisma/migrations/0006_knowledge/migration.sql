@@ -6,6 +6,7 @@ CREATE TABLE "knowledge_bases" (
     "name" TEXT NOT NULL,
     "description" TEXT NOT NULL DEFAULT '',
     "version" INTEGER NOT NULL DEFAULT 0,
+    "embedded_at" TEXT,
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "knowledge_bases_pkey" PRIMARY KEY ("id")
@@ -29,6 +30,7 @@ CREATE TABLE "documents" (
     "content" TEXT,
     "topics" BYTEA,
     "version" INTEGER,
+    "embedded_with" TEXT,
     "chunk_count" INTEGER NOT NULL DEFAULT 0,
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "updated_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
@@ -45,6 +47,20 @@ CREATE TABLE "chunks" (
     "text" TEXT NOT NULL,
 
     CONSTRAINT "chunks_pkey" PRIMARY KEY ("document_id","topic","position")
+);
+
+-- CreateTable
+CREATE TABLE "chunk_vectors" (
+    "workspace_id" TEXT NOT NULL,
+    "base_id" TEXT NOT NULL,
+    "document_id" TEXT NOT NULL,
+    "topic" INTEGER NOT NULL,
+    "position" INTEGER NOT NULL,
+    "model" TEXT NOT NULL,
+    "signs" VARBIT NOT NULL,
+    "vector" BYTEA NOT NULL,
+
+    CONSTRAINT "chunk_vectors_pkey" PRIMARY KEY ("document_id","topic","position")
 );
 
 -- CreateTable
@@ -81,6 +97,9 @@ CREATE INDEX "documents_base_id_name_idx" ON "documents"("base_id", "name");
 CREATE INDEX "documents_base_id_id_idx" ON "documents"("base_id", "id");
 
 -- CreateIndex
+CREATE INDEX "chunk_vectors_base_id_model_idx" ON "chunk_vectors"("base_id", "model");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "cases_diagnostic_id_key" ON "cases"("diagnostic_id");
 
 -- CreateIndex
@@ -97,3 +116,6 @@ ALTER TABLE "documents" ADD CONSTRAINT "documents_base_id_fkey" FOREIGN KEY ("ba
 
 -- AddForeignKey
 ALTER TABLE "chunks" ADD CONSTRAINT "chunks_document_id_fkey" FOREIGN KEY ("document_id") REFERENCES "documents"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "chunk_vectors" ADD CONSTRAINT "chunk_vectors_document_id_fkey" FOREIGN KEY ("document_id") REFERENCES "documents"("id") ON DELETE CASCADE ON UPDATE CASCADE;

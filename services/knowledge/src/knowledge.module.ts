@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { Llm } from '@inquest/llm';
 import { BasesService } from './bases/bases.service';
 import { CasesService } from './cases/cases.service';
 import { SimilarCases } from './cases/similar-cases.service';
@@ -6,6 +7,8 @@ import { DocumentsService } from './documents/documents.service';
 import { UploadsService } from './documents/uploads.service';
 import { Indexer } from './indexing/indexer';
 import { Readers } from './indexing/readers';
+import { Embedder } from './meaning/embedder';
+import { Neighbours } from './meaning/neighbours';
 import { Indexes } from './retrieval/indexes';
 import { Retriever } from './retrieval/retriever';
 import { SearchService } from './retrieval/search.service';
@@ -18,6 +21,9 @@ import { SearchService } from './retrieval/search.service';
     Readers,
     Indexer,
     Indexes,
+    Llm,
+    Embedder,
+    Neighbours,
     Retriever,
     SearchService,
     CasesService,

@@ -31,11 +31,6 @@ export function featuresOf({ alert, suspects: [top], findings }: Incident): stri
   return [...new Set(features.map((feature) => [...feature].slice(0, 300).join('')))];
 }
 
-export function symptomsText({ alert, query }: Symptoms): string {
-  const { summary = alert?.summary, description } = alert?.annotations ?? {};
-  return [...new Set([alertNameOf(alert), summary, description, query])].filter(Boolean).join('\n');
-}
-
 export function keyTerms(...texts: (string | null)[]): string[] {
   return [...new Set(termsOf(texts.join('\n').slice(0, 8000)))].filter((term) => !COMMON_TERMS.has(term)).slice(0, 300);
 }
@@ -55,7 +50,7 @@ export interface Profile {
 /** Findings count for more than words: one alert has many causes, and one cause trips many alerts. */
 export function similarity(a: Profile, b: Profile): number {
   return (
-    0.7 * dice(a.features, b.features, (feature) => WEIGHTS[feature.split(' ')[0]!]!) +
-    0.3 * dice(a.terms, b.terms, () => 1)
+    0.8 * dice(a.features, b.features, (feature) => WEIGHTS[feature.split(' ')[0]!]!) +
+    0.2 * dice(a.terms, b.terms, () => 1)
   );
 }

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { AlertInput, Analysis, Language } from '@inquest/contracts';
 import type { Case, DiagnosticView } from '@inquest/db';
-import { alertNameOf } from '../retrieval/question';
-import { featuresOf, keyTerms, symptomsText } from './features';
+import { alertNameOf, symptomsText } from '../retrieval/question';
+import { featuresOf, keyTerms } from './features';
 
 type Occurrence = Pick<
   Case,

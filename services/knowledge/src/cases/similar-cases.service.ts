@@ -9,15 +9,15 @@ import {
 } from '@inquest/contracts';
 import { Database } from '@inquest/db';
 import { Handles, type CallContext } from '@inquest/rpc';
-import type { Symptoms } from '../retrieval/question';
-import { featuresOf, keyTerms, similarity, symptomsText, type Profile } from './features';
+import { symptomsText, type Symptoms } from '../retrieval/question';
+import { featuresOf, keyTerms, similarity, type Profile } from './features';
 import { foldedCases, type CaseFilter, type FoldedCase } from './folding';
 
 /** Of the cases that have anything in common with the question, this many of the latest are compared. */
 const COMPARED = 300;
 const SHOWN = 3;
 /** The same alert with another cause just passes; a shared kind of fault and a few words do not. */
-const MIN_SIMILARITY = 0.3;
+const MIN_SIMILARITY = 0.22;
 /** A search has no findings, so a case must have the same alert, or most of the words. */
 const MIN_WORDS_FOUND = 0.6;
 /** Enough to put a case that a person vouched for, or that has a fix, before an equally similar one. */

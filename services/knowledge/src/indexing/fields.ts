@@ -16,6 +16,7 @@ export interface IndexedTopic {
   title: string;
   /** Its title is an alert's name, so it is about that alert and hardly any other. */
   forOneAlert: boolean;
+  introduces: boolean;
   terms: Uint32Array;
   fields: Uint8Array;
 }
@@ -27,7 +28,7 @@ const ONLY_A_LINK = /^\[[^\]\n]{0,300}\]\([^)\n]{0,2000}\)$/gm;
 /** As in a rule that a page quotes. */
 const DECLARED_ALERT = /^[\s>*-]*alert(?:[ _]?name)?\W{0,2}[:=]\W{0,4}([\w.:-]{3,100})\W{0,3}$/gim;
 
-export function indexTopic({ titles, context, sections }: Topic): IndexedTopic {
+export function indexTopic({ titles, context, sections, introduces }: Topic): IndexedTopic {
   const terms: number[] = [];
   const fields: number[] = [];
   const push = (hash: number, field: number): void => {
@@ -65,6 +66,7 @@ export function indexTopic({ titles, context, sections }: Topic): IndexedTopic {
   for (const mention of mentions) if (!names.has(mention)) push(hashOfName(mention), Field.Mention);
   return {
     title: titles[0] ?? '',
+    introduces,
     forOneAlert: titles.some(namesAlert),
     terms: Uint32Array.from(terms),
     fields: Uint8Array.from(fields),

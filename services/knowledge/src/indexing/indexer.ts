@@ -63,7 +63,7 @@ export class Indexer {
   private async store(tx: SqlTransaction, document: Read & { status: 'indexed' }, version: number): Promise<boolean> {
     const { id, revision, content, topics, chunks } = document;
     const stored = await tx.query(
-      `UPDATE documents SET status = 'indexed', error = NULL, source = NULL, content = $3, topics = $4, chunk_count = $5, version = $6
+      `UPDATE documents SET status = 'indexed', error = NULL, source = NULL, embedded_with = NULL, content = $3, topics = $4, chunk_count = $5, version = $6
        WHERE id = $1 AND revision = $2 RETURNING id`,
       [id, revision, content, topics, chunks.flat().length, version],
     );
@@ -74,7 +74,10 @@ export class Indexer {
     const rows = [...chunks].flatMap(([id, topics]) =>
       topics.flatMap((texts, topic) => texts.map((text, position) => ({ id, topic, position, text }))),
     );
-    await tx.query('DELETE FROM chunks WHERE document_id = ANY($1)', [[...chunks.keys()]]);
+    await tx.query(
+      'WITH vectors AS (DELETE FROM chunk_vectors WHERE document_id = ANY($1)) DELETE FROM chunks WHERE document_id = ANY($1)',
+      [[...chunks.keys()]],
+    );
     await tx.query(
       `INSERT INTO chunks (workspace_id, document_id, topic, position, text)
        SELECT $1, * FROM json_to_recordset($2::json) AS added (id text, topic int, position int, text text)`,

@@ -9,6 +9,8 @@ export interface Topic {
   /** The titles above it. */
   context: string[];
   sections: Section[];
+  /** The runbooks of several alerts stand below it, so it is their introduction. */
+  introduces: boolean;
 }
 
 /** About two screens. A longer page is split at its headings even if they name no alert. */
@@ -30,12 +32,12 @@ const lengthOf = (section: Section): number =>
     .reduce((sum, { text }) => sum + text.length, 0);
 
 function split(top: Section, titles: string[], context: string[]): Topic[] {
-  const topic: Topic = { titles, context, sections: [] };
+  const sections: Section[] = [];
   const others: Topic[][] = [];
   const isAlert = titles.some(namesAlert);
   const long = lengthOf(top) > LONG_CHARACTERS;
   const visit = (section: Section, withinPart: boolean): void => {
-    topic.sections.push(section);
+    sections.push(section);
     for (const child of section.children) {
       // What has a runbook's parts below it is a runbook, whatever its title looks like.
       const hasParts = child.children.some(isPart);
@@ -47,7 +49,9 @@ function split(top: Section, titles: string[], context: string[]): Topic[] {
     }
   };
   visit(top, false);
-  return [topic, ...others.flat()];
+  const below = others.flat();
+  const introduces = !isAlert && below.filter((topic) => topic.titles.some(namesAlert)).length > 1;
+  return [{ titles, context, sections, introduces }, ...below];
 }
 
 export function topicsOf(documentName: string, root: Section): Topic[] {

@@ -76,6 +76,11 @@ export class BaseIndex {
     for (const kept of this.documents.values()) this.post(kept);
   }
 
+  entryAt(documentId: string, position: number): Entry | undefined {
+    const entry = this.entries[(this.starts.get(documentId) ?? NaN) + position];
+    return entry?.document.id === documentId ? entry : undefined;
+  }
+
   entriesWith(term: number): Entry[] {
     return (this.postings.get(term) ?? []).flatMap((posting) => this.entries[posting >>> COUNT_BITS] ?? []);
   }

@@ -35,6 +35,12 @@ export class Collection {
     );
   }
 
+  entryAt(documentId: string, position: number): Entry | undefined {
+    return this.indexes
+      .map((index) => index.entryAt(documentId, position))
+      .find((entry) => entry && this.types.includes(entry.document.type));
+  }
+
   entriesWith(term: number): Entry[] {
     return this.indexes
       .flatMap((index) => index.entriesWith(term))

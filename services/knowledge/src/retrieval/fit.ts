@@ -4,10 +4,14 @@ import type { Signals } from './signals';
 export interface Relation {
   /** The topic's title is an alert's name. */
   forOneAlert: boolean;
+  /** It is the introduction to a page of alerts. */
+  introduces: boolean;
   /** Its text has the name of the alert in question. */
   mentionsAlert: boolean;
   /** It is the page of the alerting service, and that page has no sections for single alerts. */
   isServicePage: boolean;
+  /** By the embedding model: 0 is as near as unrelated alerts are to each other, and 1 the same meaning. */
+  nearness: number;
 }
 
 // The points are the rounded weights of a choice model, with "no runbook" as one choice, fitted on public runbooks and
@@ -34,6 +38,10 @@ const MENTION = { inOtherAlert: 3, elsewhere: 8 };
 /** A title that lies wholly within the alert's name, as `BackupFailed` in `OrdersBackupFailed`, covers a family of alerts. */
 const FAMILY = -1;
 const SERVICE_PAGE = 3;
+/** A page with a section for each alert would have one for this alert too. */
+const INTRODUCTION = -6;
+/** Nearness past the first adds points; past the second it is enough by itself, unless the names disagree. */
+const NEARNESS = { counts: 0.25, enough: 0.5, points: 16 };
 /** People type a few words and expect the pages that have them. */
 const ENOUGH_OF_A_QUERY = 0.65;
 
@@ -43,24 +51,35 @@ function titlePoints({ title }: Signals, forOneAlert: boolean): number {
   return forOneAlert ? points + POINTS.forOneAlert : PROSE_TITLE.floor + PROSE_TITLE.share * points;
 }
 
-function namePoints({ title }: Signals, { forOneAlert, mentionsAlert }: Relation, { nameSpeaks }: Question): number {
+function namePoints(
+  { title }: Signals,
+  { forOneAlert, introduces, mentionsAlert }: Relation,
+  { nameSpeaks, isAlert }: Question,
+): number {
   if (mentionsAlert) return forOneAlert ? MENTION.inOtherAlert : MENTION.elsewhere;
+  if (introduces && isAlert) return INTRODUCTION;
   if (!forOneAlert || !nameSpeaks) return 0;
   const difference = 1 - (title?.inName ?? 0);
   return difference ? OTHER_ALERT.any + OTHER_ALERT.byDifference * difference : FAMILY;
 }
 
-/** `margin` is above 0 when the topic is likelier to be the runbook than that there is none. */
-export function fitOf(signals: Signals, relation: Relation, question: Question): { margin: number; fits: boolean } {
-  const points =
+export interface Fit {
+  /** Above 0 when the topic is likelier to be the runbook than that there is none. */
+  margin: number;
+  /** What makes it fit. Null if it does not. */
+  by: 'words' | 'meaning' | null;
+}
+
+export function fitOf(signals: Signals, relation: Relation, question: Question): Fit {
+  const forName = namePoints(signals, relation, question);
+  const forWords =
     POINTS.strength * signals.strength +
     POINTS.phrases * signals.phrases +
     POINTS.lead * signals.lead +
     titlePoints(signals, relation.forOneAlert) +
-    namePoints(signals, relation, question) +
+    forName +
     (relation.isServicePage ? SERVICE_PAGE : 0);
-  return {
-    margin: points - NEEDED,
-    fits: points >= NEEDED || (!question.isAlert && signals.found >= ENOUGH_OF_A_QUERY),
-  };
+  const margin = forWords + NEARNESS.points * Math.max(0, relation.nearness - NEARNESS.counts) - NEEDED;
+  if (forWords >= NEEDED || (!question.isAlert && signals.found >= ENOUGH_OF_A_QUERY)) return { margin, by: 'words' };
+  return { margin, by: margin >= 0 || (relation.nearness >= NEARNESS.enough && forName >= FAMILY) ? 'meaning' : null };
 }

@@ -48,6 +48,11 @@ const MAX_CHARACTERS = 4000;
 export const alertNameOf = (alert: AlertInput | null | undefined): string =>
   alert?.labels.alertname ?? alert?.name ?? '';
 
+export function symptomsText({ alert, query }: Symptoms): string {
+  const { summary = alert?.summary, description } = alert?.annotations ?? {};
+  return [...new Set([alertNameOf(alert), summary, description, query])].filter(Boolean).join('\n');
+}
+
 export function questionOf({ alert, query }: Symptoms): Question {
   const name = alertNameOf(alert);
   const { alertname: _name, severity: _severity, ...labels } = alert?.labels ?? {};

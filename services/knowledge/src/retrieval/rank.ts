@@ -1,5 +1,6 @@
 import type { SearchResult } from '@inquest/contracts';
 import { Field, FIELD_MASK } from '../indexing/fields';
+import type { Neighbour } from '../meaning/vectors';
 import type { Entry } from './base-index';
 import { byScore, type Collection, type Scored } from './collection';
 import { fitOf } from './fit';
@@ -13,7 +14,7 @@ export interface Match extends Scored {
 
 const CANDIDATES = 40;
 /** A score's range says how a document matched, and its place in the range how well the words agree. */
-const RANGES = { runbook_url: [0.99, 1], alert_name: [0.9, 0.99], words: [0, 0.9] } as const;
+const RANGES = { runbook_url: [0.99, 1], alert_name: [0.9, 0.99], words: [0, 0.9], meaning: [0, 0.9] } as const;
 
 function scoreOf(matchedBy: keyof typeof RANGES, margin: number): number {
   const [low, high] = RANGES[matchedBy];
@@ -24,7 +25,7 @@ const isCalled = ({ topic: { terms, fields } }: Entry, name: number): boolean =>
   terms.some((term, at) => term === name && (fields[at]! & FIELD_MASK) === Field.Name);
 
 /** Every topic that fits the question, best first. */
-export function rank(question: Question, collection: Collection, limit: number): Match[] {
+export function rank(question: Question, collection: Collection, limit: number, neighbours: Neighbour[] = []): Match[] {
   const holders = (names: number[]): Entry[] =>
     names.flatMap((name) => collection.entriesWith(name).slice(-5 * CANDIDATES));
   const mentioning = new Set(holders(question.names));
@@ -36,20 +37,26 @@ export function rank(question: Question, collection: Collection, limit: number):
         question.subjects.some((name) => isCalled(entry, name)),
     ),
   );
+  const nearness = new Map(neighbours.map((near) => [collection.entryAt(near.documentId, near.topic), near.nearness]));
+  const near = [...nearness.keys()].filter((entry) => entry !== undefined);
   const measure = measurer(question, collection);
   const judge = (entry: Entry): Match & { margin: number; fits: boolean } => {
     const relation = {
       forOneAlert: entry.topic.forOneAlert,
+      introduces: entry.topic.introduces,
       mentionsAlert: mentioning.has(entry),
       isServicePage: servicePages.has(entry),
+      nearness: nearness.get(entry) ?? 0,
     };
     const named = relation.mentionsAlert && question.names.some((name) => isCalled(entry, name));
-    const { margin, fits } = fitOf(measure(entry.topic), relation, question);
-    const matchedBy = named ? 'alert_name' : 'words';
-    return { entry, matchedBy, margin, score: scoreOf(matchedBy, margin), fits: fits || named };
+    const { margin, by } = fitOf(measure(entry.topic), relation, question);
+    const matchedBy = named ? 'alert_name' : (by ?? 'words');
+    return { entry, matchedBy, margin, score: scoreOf(matchedBy, margin), fits: named || by !== null };
   };
 
-  const judged = [...new Set([...mentioning, ...servicePages, ...collection.candidates(question, CANDIDATES + limit)])]
+  const judged = [
+    ...new Set([...mentioning, ...servicePages, ...near, ...collection.candidates(question, CANDIDATES + limit)]),
+  ]
     .map(judge)
     .sort(byScore);
   const linked = question.links

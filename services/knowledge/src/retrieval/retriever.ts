@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { InquestError, type Caller, type DocumentType, type Scope, type SearchResult } from '@inquest/contracts';
 import { Database, usableBy } from '@inquest/db';
+import { Neighbours, type Nearby } from '../meaning/neighbours';
 import { Collection } from './collection';
 import { excerptOf } from './excerpt';
 import { Indexes } from './indexes';
@@ -28,21 +29,30 @@ export class Retriever {
   constructor(
     private readonly db: Database,
     private readonly indexes: Indexes,
+    private readonly neighbours: Neighbours,
   ) {}
 
-  async retrieve(caller: Caller, { scope, types, limit, ...symptoms }: Retrieval): Promise<Retrieved[]> {
+  async retrieve(
+    caller: Caller,
+    { scope, types, limit, ...symptoms }: Retrieval,
+  ): Promise<Pick<Nearby, 'mode' | 'note'> & { items: Retrieved[] }> {
+    let nearby: Promise<Nearby> | undefined;
     const question = questionOf(symptoms);
     // A document that changes between its ranking and the reading of its text is ranked again, so versions never mix.
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const bases = await this.db.prisma.knowledgeBase.findMany({
         where: usableBy(caller, scope),
-        select: { id: true, version: true },
+        select: { id: true, version: true, embeddedAt: true },
       });
-      const indexes = await Promise.all(bases.map((base) => this.indexes.of(base)));
-      const matches = shortlist(rank(question, new Collection(indexes, types), limit), limit);
+      nearby ??= this.neighbours.find(caller, bases, symptoms);
+      const [{ neighbours, mode, note }, ...indexes] = await Promise.all([
+        nearby,
+        ...bases.map((base) => this.indexes.of(base)),
+      ]);
+      const matches = shortlist(rank(question, new Collection(indexes, types), limit, neighbours), limit);
       const texts = await this.chunksOf(caller, matches);
       if (texts.length < matches.length) continue;
-      return matches.map(({ entry: { document, topic }, score, matchedBy }, at) => ({
+      const items = matches.map(({ entry: { document, topic }, score, matchedBy }, at) => ({
         chunks: texts[at]!,
         result: {
           documentId: document.id,
@@ -56,6 +66,7 @@ export class Retriever {
           matchedBy,
         },
       }));
+      return { items, mode, note };
     }
     throw new InquestError('UNAVAILABLE', 'The documents kept changing during the search. Try again.');
   }

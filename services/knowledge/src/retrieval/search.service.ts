@@ -20,18 +20,18 @@ export class SearchService {
     if (!query && !alert) throw new InquestError('INVALID_INPUT', 'Send a query, an alert, or both.');
     const types = [...new Set(input.types ?? documentType.options)];
     const scope = { personal: true, allowedIds: knowledgeBaseIds ?? null };
-    const [documents, cases] = await Promise.all([
+    const [{ items: documents, mode, note }, cases] = await Promise.all([
       this.retriever.retrieve(caller, { query, alert, scope, types, limit }),
       types.includes('case') && !knowledgeBaseIds ? this.cases.search(caller, { query, alert }, limit) : [],
     ]);
     // Past diagnoses only fill the places that documents leave.
     const items: SearchResult[] = [...documents.map(({ result }) => result), ...cases].slice(0, limit);
-    return { items, mode: 'lexical', note: null };
+    return { items, mode, note };
   }
 
   @Handles('retrieveForPlan')
   async forPlan(input: Input<'retrieveForPlan'>, { caller }: CallContext): Promise<Output<'retrieveForPlan'>> {
-    const retrieved = await this.retriever.retrieve(caller, {
+    const { items: retrieved, note } = await this.retriever.retrieve(caller, {
       ...input,
       types: documentType.options,
       limit: PLAN_DOCUMENTS,
@@ -50,6 +50,6 @@ export class SearchService {
         checks: found === runbook ? checks : [],
       };
     });
-    return { items, note: null };
+    return { items, note };
   }
 }

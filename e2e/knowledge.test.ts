@@ -1,0 +1,83 @@
+import { addMember, addWorkspace, diagnosed, openBrowser, pdfOf, startInquest } from '@inquest/testing';
+
+const RUNBOOK =
+  '# DiskAlmostFull\n\nA data disk has less than a tenth of its space left.\n\n## Diagnosis\n\n```sh\ndf -h\n```\n';
+const file = (name, content) => ({ name, mimeType: 'application/octet-stream', buffer: Buffer.from(content) });
+
+let inquest, owner, browser;
+beforeAll(async () => {
+  inquest = await startInquest();
+  owner = await addWorkspace(inquest);
+  browser = await openBrowser(inquest, { as: owner });
+});
+afterAll(async () => {
+  await browser?.close().finally(() => inquest.stop());
+});
+
+const press = (name) => browser.page.getByRole('button', { name, exact: true }).first().click();
+
+it('lets a person upload runbooks, see why one failed, edit one and find it', async () => {
+  const { page } = browser;
+  await browser.goto('/knowledge');
+  await press('New knowledge base');
+  await page.getByRole('textbox', { name: 'Name' }).fill('On call');
+  await press('Save');
+  await page.getByText('No documents yet').waitFor();
+  await browser.check('knowledge-empty');
+
+  await page
+    .locator('input[type=file]')
+    .first()
+    .setInputFiles([file('disk.md', RUNBOOK), file('scan.pdf', pdfOf([])), file('sheet.xlsx', 'x')]);
+  await page.getByText('2 of 3 files sent').waitFor();
+  await page.getByText('Inquest cannot read sheet.xlsx').waitFor();
+  await page.getByText('This PDF has no text').waitFor();
+  await browser.check('knowledge-base');
+
+  await page.getByRole('link', { name: 'disk.md' }).click();
+  await page.getByRole('heading', { name: 'Diagnosis' }).waitFor();
+  await press('Edit');
+  await page.getByRole('textbox', { name: 'Markdown' }).fill(`${RUNBOOK}\n## Mitigation\n\nPrune old snapshots.`);
+  await browser.check('knowledge-editor');
+  await press('Save');
+  await page.getByRole('button', { name: 'Edit' }).waitFor();
+  await page.getByText('Indexed').waitFor();
+
+  await browser.goto('/knowledge?q=prune+snapshots');
+  await page.getByRole('link', { name: 'disk.md' }).waitFor();
+  await browser.check('knowledge-search');
+  await page.getByRole('searchbox').fill('lunch menu');
+  await page.getByText('Nothing fits').waitFor();
+});
+
+it('lets a person confirm a cause and say what fixed it, which a viewer can read and not change', async () => {
+  const { page } = browser;
+  const id = await diagnosed(inquest, owner);
+  await browser.goto('/cases');
+  await press('Review');
+  await press('This was the cause');
+  await page.getByRole('dialog').getByText('Confirmed', { exact: true }).waitFor();
+  await press('What fixed it');
+  await page.getByRole('textbox', { name: 'What fixed it' }).fill('Rolled back');
+  await press('Save');
+  await page.getByRole('dialog').getByRole('button', { name: 'Correct it' }).waitFor();
+  await browser.check('case-review');
+  expect((await owner.client.getCase({ id })).case).toMatchObject({ state: 'confirmed', fix: 'Rolled back' });
+
+  const phone = await openBrowser(inquest, {
+    as: await addMember(inquest, 'viewer', owner.client),
+    language: 'zh',
+    dark: true,
+    phone: true,
+  });
+  try {
+    await phone.goto('/cases');
+    await phone.page.getByText('Rolled back').waitFor();
+    await phone.check('cases-phone');
+    await phone.page.getByRole('button', { name: '查看' }).click();
+    await phone.page.getByText('留给下一次').waitFor();
+    expect(await phone.page.getByRole('button', { name: '更正原因' }).count()).toBe(0);
+  } finally {
+    await phone.close();
+  }
+});

@@ -1,0 +1,115 @@
+import { readFile } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { InquestClient } from '@inquest/client';
+import { MAX_DOCUMENT_BYTES, type DocumentType, type Page } from '@inquest/contracts';
+import type { LocalFile } from './knowledge-folder';
+
+export interface Mirrored {
+  added: string[];
+  updated: string[];
+  removed: string[];
+  unchanged: number;
+  failed: { name: string; error: string }[];
+}
+
+/** Small enough for a proxy's usual limit on a body, unless one file is larger. */
+const BATCH = { files: 100, bytes: 600_000 };
+/** How long indexing may make no progress before the command stops waiting. */
+const PATIENCE_MS = 600_000;
+
+async function all<Item>(list: (page: { limit: number; cursor?: string }) => Promise<Page<Item>>): Promise<Item[]> {
+  const items: Item[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await list({ limit: 500, cursor });
+    items.push(...page.items);
+    cursor = page.nextCursor ?? undefined;
+  } while (cursor);
+  return items;
+}
+
+/** Null only in a dry run, for a base that would be made. */
+export async function baseNamed(client: InquestClient, name: string, dryRun: boolean): Promise<string | null> {
+  const bases = (await all(client.listKnowledgeBases)).filter((base) => base.id === name || base.name === name);
+  if (bases.length > 1)
+    throw new Error(
+      `${bases.length} knowledge bases are called ${name}. Give --base one of their ids: ${bases.map(({ id }) => id).join(', ')}`,
+    );
+  return bases[0]?.id ?? (dryRun ? null : (await client.createKnowledgeBase({ name })).id);
+}
+
+function batchesOf(files: LocalFile[]): LocalFile[][] {
+  const batches: LocalFile[][] = [];
+  let bytes = Infinity;
+  for (const file of files) {
+    bytes += file.size;
+    if (bytes <= BATCH.bytes && batches.at(-1)!.length < BATCH.files) batches.at(-1)!.push(file);
+    else {
+      batches.push([file]);
+      bytes = file.size;
+    }
+  }
+  return batches;
+}
+
+async function untilIndexed(client: InquestClient, id: string): Promise<void> {
+  let [fewest, progressAt] = [Infinity, Date.now()];
+  for (;;) {
+    const { pendingCount } = await client.getKnowledgeBase({ id });
+    if (!pendingCount) return;
+    if (pendingCount < fewest) [fewest, progressAt] = [pendingCount, Date.now()];
+    if (Date.now() - progressAt > PATIENCE_MS)
+      throw new Error(`${pendingCount} documents are stored, but Inquest is not indexing them.`);
+    await sleep(250);
+  }
+}
+
+export async function mirror(
+  client: InquestClient,
+  id: string | null,
+  files: LocalFile[],
+  { type, dryRun }: { type: DocumentType; dryRun: boolean },
+): Promise<Mirrored> {
+  const documents = id ? await all((page) => client.listDocuments({ id, ...page })) : [];
+  const synced = new Map(documents.filter((document) => document.synced).map((document) => [document.name, document]));
+  const names = new Set(files.map(({ name }) => name));
+  const gone = [...synced.values()].filter(({ name }) => !names.has(name));
+  const tooLarge = files.filter(({ size }) => size > MAX_DOCUMENT_BYTES);
+  const changed = files.filter(({ name, size, sha256 }) => {
+    const stored = synced.get(name);
+    return (
+      size <= MAX_DOCUMENT_BYTES && (stored?.sha256 !== sha256 || stored.type !== type || stored.status === 'failed')
+    );
+  });
+  const failed = tooLarge.map(({ name }) => ({
+    name,
+    error: 'It is over the limit of 20 MB for a document. Split it.',
+  }));
+
+  if (id && !dryRun) {
+    for (const batch of batchesOf(changed)) {
+      const read = batch.map(async ({ name, path }) => ({
+        name,
+        contentType: '',
+        base64: await readFile(path, 'base64'),
+      }));
+      await client.addDocuments({ id, type, mode: 'sync', files: await Promise.all(read) });
+    }
+    // Removing comes last, so that a renamed runbook is never missing.
+    await untilIndexed(client, id);
+    for (const document of gone) await client.deleteDocument({ id: document.id });
+    for (const { name, error, synced: ours } of await all((page) =>
+      client.listDocuments({ id, status: 'failed', ...page }),
+    ))
+      if (ours) failed.push({ name, error: error ?? '' });
+  }
+  const failedNames = new Set(failed.map(({ name }) => name));
+  const sent = changed.map(({ name }) => name).filter((name) => !failedNames.has(name));
+  return {
+    added: sent.filter((name) => !synced.has(name)),
+    updated: sent.filter((name) => synced.has(name)),
+    removed: gone.map(({ name }) => name),
+    unchanged: files.length - changed.length - tooLarge.length,
+    failed,
+  };
+}

@@ -1,0 +1,61 @@
+import { basename, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { createClient } from '@inquest/client';
+import { documentType } from '@inquest/contracts';
+import { UsageError } from './command';
+import { readFolder } from './knowledge-folder';
+import { baseNamed, mirror } from './knowledge-sync';
+
+export const usage = `Usage: inquest knowledge sync <folder> [options]
+
+Mirrors a folder's Markdown, text, HTML, PDF and DOCX files into a knowledge base: adds, updates, removes, and skips
+what is unchanged. It removes only documents that a sync added. It exits with 1 if a file could not be indexed.
+
+  --base <name or id>  The knowledge base, made if there is none. By default, the folder's name
+  --type <type>        runbook (the default), case or general
+  --dry-run            Says what would change, and changes nothing
+
+INQUEST_URL is where Inquest runs (by default http://127.0.0.1:7400), and INQUEST_API_KEY the key to call it with.`;
+
+export async function run(args: string[]): Promise<number> {
+  const { values, positionals } = parseArgs({
+    args,
+    allowPositionals: true,
+    options: {
+      base: { type: 'string' },
+      type: { type: 'string', default: 'runbook' },
+      'dry-run': { type: 'boolean', default: false },
+    },
+  });
+  const [action, folder, ...extra] = positionals;
+  if (action !== 'sync' || !folder || extra.length) throw new UsageError('Name one folder to sync.');
+  const type = documentType.safeParse(values.type).data;
+  if (!type) throw new UsageError(`There is no type "${values.type}".`);
+  const { INQUEST_API_KEY: apiKey, INQUEST_PORT: port = '7400' } = process.env;
+  if (!apiKey) throw new UsageError('Set INQUEST_API_KEY to a key that may write knowledge.');
+  const url = process.env.INQUEST_URL || `http://127.0.0.1:${port}`;
+
+  const files = await readFolder(folder);
+  // A wrong path or a failed checkout must not empty the base.
+  if (!files.length) throw new Error(`${folder} has no documents, so nothing was changed.`);
+  const client = createClient({
+    url,
+    apiKey,
+    fetch: (input, init) =>
+      fetch(input, init).catch((error: Error) => {
+        throw new Error(
+          `Cannot reach Inquest at ${url}: ${((error.cause ?? error) as Error).message}. Check INQUEST_URL.`,
+        );
+      }),
+  });
+  const dryRun = values['dry-run'];
+  const baseId = await baseNamed(client, values.base ?? basename(resolve(folder)), dryRun);
+  const { added, updated, removed, unchanged, failed } = await mirror(client, baseId, files, { type, dryRun });
+
+  for (const [verb, names] of Object.entries({ added, updated, removed }))
+    for (const name of names) console.log(`${verb.padEnd(8)}${name}`);
+  for (const { name, error } of failed) console.error(`failed  ${name}: ${error}`);
+  const counts = `${added.length} added, ${updated.length} updated, ${removed.length} removed, ${unchanged} unchanged, ${failed.length} failed`;
+  console.log(dryRun ? `Dry run: ${counts}` : counts);
+  return failed.length ? 1 : 0;
+}

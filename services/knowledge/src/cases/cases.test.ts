@@ -1,0 +1,107 @@
+import {
+  addMember,
+  addWorkspace,
+  baseWith,
+  diagnosed,
+  eventually,
+  evidenceAgainst,
+  runJob,
+  startInquest,
+} from '@inquest/testing';
+
+let inquest, owner;
+beforeAll(async () => (inquest = await startInquest()));
+beforeEach(async () => (owner = await addWorkspace(inquest)));
+afterAll(() => inquest.stop());
+
+async function similar({
+  alertname = 'CheckoutSlow',
+  culprit = 'payment',
+  personal = true,
+  diagnosticId = 'today',
+  as = owner,
+} = {}) {
+  const input = {
+    alert: { labels: { alertname } },
+    query: null,
+    scope: { personal, allowedIds: null },
+    diagnosticId,
+    ...evidenceAgainst(culprit),
+  };
+  return (await inquest.call('findSimilarCases', input, { workspaceId: as.workspaceId, userId: as.userId })).items;
+}
+
+it('matches on findings before words, labels each case, and leaves out the unrelated and the diagnosis itself', async () => {
+  const [sameCause] = await Promise.all([
+    diagnosed(inquest, owner, { alertname: 'OrdersFailing' }),
+    diagnosed(inquest, owner, { culprit: null }),
+    diagnosed(inquest, owner, { alertname: 'SearchEmpty', culprit: 'indexer' }),
+    diagnosed(inquest, owner, { status: 'failed' }),
+  ]);
+  expect(await similar()).toMatchObject([
+    { title: 'OrdersFailing', state: 'unconfirmed', cause: 'payment leaks memory' },
+    { title: 'CheckoutSlow', state: 'inconclusive', cause: null },
+  ]);
+  expect(await similar({ diagnosticId: sameCause })).toMatchObject([{ title: 'CheckoutSlow' }]);
+});
+
+it('folds repeats that the same people may see, and carries what a person said to the next', async () => {
+  const first = await diagnosed(inquest, owner);
+  await owner.client.reviewCase({ id: first, confirmed: true, fix: 'Rolled back the connection pool' });
+  const [second] = [await diagnosed(inquest, owner), await diagnosed(inquest, owner, { shared: false })];
+  expect(await similar({ personal: false })).toMatchObject([
+    { diagnosticId: second, occurrences: 2, state: 'confirmed', fix: 'Rolled back the connection pool' },
+  ]);
+  const page = await owner.client.listCases({ limit: 1 });
+  expect([...page.items, ...(await owner.client.listCases({ cursor: page.nextCursor })).items]).toMatchObject([
+    { shared: false, occurrences: 1, fix: null },
+    { shared: true, occurrences: 2 },
+  ]);
+  expect((await owner.client.searchKnowledge({ query: 'connection pool' })).items).toMatchObject([
+    { type: 'case', diagnosticId: second },
+  ]);
+});
+
+it('withdraws a case, with what was said of it, in the commit that unshares or deletes its diagnosis', async () => {
+  const colleague = await addMember(inquest, 'member', owner.client);
+  const [id] = await Promise.all([diagnosed(inquest, owner), diagnosed(inquest, colleague)]);
+  await owner.client.reviewCase({ id, fix: 'A private remark' });
+  expect(await similar({ as: colleague })).toMatchObject([{ occurrences: 2, fix: 'A private remark' }]);
+  // Directly, so that no job follows.
+  await inquest.sql('UPDATE diagnostics SET shared = false WHERE id = $1', [id]);
+  expect(await similar({ as: colleague })).toMatchObject([{ occurrences: 1, fix: null }]);
+  expect((await colleague.client.searchKnowledge({ query: 'private remark' })).items).toEqual([]);
+  await expect(colleague.client.reviewCase({ id, confirmed: true })).rejects.toMatchObject({ status: 404 });
+  await owner.client.deleteDiagnostic({ id });
+  expect(await similar()).toMatchObject([{ occurrences: 1, fix: null }]);
+  await eventually(async () => (await inquest.sql('SELECT FROM cases WHERE diagnostic_id = $1', [id])).length === 0);
+});
+
+it('makes a case of a partial diagnosis only when a person confirms it', async () => {
+  const id = await diagnosed(inquest, owner, { partial: true });
+  expect([await similar(), (await owner.client.listCases()).items]).toEqual([[], []]);
+  expect(await owner.client.getCase({ id })).toMatchObject({
+    awaitingConfirmation: true,
+    case: { state: 'unconfirmed' },
+  });
+  expect(await owner.client.reviewCase({ id, confirmed: true })).toMatchObject({ awaitingConfirmation: false });
+  expect(await similar()).toMatchObject([{ state: 'confirmed' }]);
+});
+
+it('keeps a disputed case and its repeats out of retrieval until someone corrects it', async () => {
+  const id = await diagnosed(inquest, owner);
+  await runJob(inquest, 'disputeCase', owner.workspaceId, id);
+  await diagnosed(inquest, owner);
+  expect([await similar(), (await owner.client.searchKnowledge({ query: 'CheckoutSlow' })).items]).toEqual([[], []]);
+  await expect(owner.client.reviewCase({ id, confirmed: true })).rejects.toMatchObject({ code: 'CONFLICT' });
+  await owner.client.reviewCase({ id, cause: 'A bad index' });
+  await runJob(inquest, 'syncCase', owner.workspaceId, id);
+  expect(await similar()).toMatchObject([{ state: 'corrected', cause: 'A bad index', occurrences: 2 }]);
+});
+
+it('never lets cases crowd the runbook out of a search', async () => {
+  await baseWith(owner.client, { 'slow.md': '# Checkout is slow\n\nBuying takes too long.' });
+  await Promise.all(['payment', 'cart', 'stock'].map((culprit) => diagnosed(inquest, owner, { culprit })));
+  const { items } = await owner.client.searchKnowledge({ alert: { labels: { alertname: 'CheckoutSlow' } } });
+  expect(items.map(({ type }) => type)).toEqual(['runbook', 'case', 'case']);
+});

@@ -1,0 +1,320 @@
+import { execFile } from 'node:child_process';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import {
+  addMember,
+  addWorkspace,
+  baseWith,
+  CLI,
+  docxOf,
+  eventually,
+  filesOf,
+  pdfOf,
+  startInquest,
+  startScriptedModel,
+  untilIndexed,
+} from '@inquest/testing';
+
+const DISK =
+  '# DiskAlmostFull\n\nA data disk has less than a tenth of its space left.\n\n## Diagnosis\n\n```sh\nkubectl describe pod $POD\nrm -r /tmp/$POD\n```\n';
+const QUEUE = '# QueueBacklogGrowing\n\nConsumers read messages more slowly than they arrive.\n';
+const alertNamed = (alertname, labels = {}) => ({ labels: { alertname, ...labels }, annotations: {} });
+
+let inquest, admin;
+beforeAll(async () => {
+  inquest = await startInquest();
+  admin = inquest.client;
+  // A second replica, so that each test's calls alternate between two copies of the index.
+  await inquest.spawn(['knowledge']);
+});
+afterAll(() => inquest.stop());
+
+const search = async (id, input, client = admin) =>
+  (await client.searchKnowledge({ knowledgeBaseIds: [id], ...input })).items;
+const namesFound = async (id, input) => (await search(id, input)).map(({ documentName }) => documentName);
+
+describe('documents', () => {
+  it('finds the same runbook in each of five formats, with its heading and its code', async () => {
+    const [title, text, command] = [
+      'CacheEvictingKeys',
+      'The cache drops keys because its memory is full.',
+      'kubectl get pods',
+    ];
+    const { id, documentIds } = await baseWith(admin, {
+      'a.MD': `\ufeff# ${title}\r\n\r\n${text}\r\n\r\n\`\`\`\r\n${command}\r\n\`\`\`\r\n`,
+      'b.html': `<!DOCTYPE html><head><title>Wiki</title></head><nav>Home</nav><h1>${title}</h1><script>track()</script><p>${text}</p><pre>${command}</pre>`,
+      'c.pdf': pdfOf([
+        [20, title],
+        [11, text],
+        [11, command, 'F2'],
+      ]),
+      'd.docx': docxOf([
+        ['Heading1', title],
+        ['Normal', text],
+      ]),
+      'e.txt': Buffer.from(`\ufeff${title}\r\n====\r\n${text}`, 'utf16le'),
+    });
+    const contents = await Promise.all(
+      documentIds.map(async (each) => (await admin.getDocument({ id: each })).content.trim()),
+    );
+    expect(contents.slice(0, 3)).toEqual(Array(3).fill(`# ${title}\n\n${text}\n\n\`\`\`\n${command}\n\`\`\``));
+    const found = await search(id, { alert: alertNamed(title), topK: 10 });
+    expect(found.map(({ section, matchedBy }) => [section, matchedBy])).toEqual(Array(5).fill([title, 'alert_name']));
+  });
+
+  it('says why each unreadable file failed, and indexes the rest of its upload', async () => {
+    const { id } = await baseWith(admin, {
+      'scan.pdf': pdfOf([]),
+      'broken.pdf': 'not a PDF',
+      'broken.docx': 'not a ZIP',
+      'huge.docx': docxOf([['Normal', 'a'.repeat(41 * 2 ** 20)]]),
+      'latin.md': Buffer.from('café', 'latin1'),
+      'empty.md': '',
+      'good.md': DISK,
+    });
+    const { items } = await admin.listDocuments({ id });
+    expect(Object.fromEntries(items.map(({ name, status, error }) => [name, error ?? status]))).toEqual({
+      'scan.pdf': expect.stringContaining('has no text'),
+      'broken.pdf': expect.stringContaining('not a PDF'),
+      'broken.docx': expect.stringContaining('not a DOCX'),
+      'huge.docx': expect.stringContaining('unpacks to more than 40 MB'),
+      'latin.md': expect.stringContaining('Save it as UTF-8'),
+      'empty.md': expect.stringContaining('has no text'),
+      'good.md': 'indexed',
+    });
+  });
+
+  it('takes a multipart form, and refuses an unknown kind of file or one over 20 MB', async () => {
+    const { id } = await admin.createKnowledgeBase({ name: 'Forms' });
+    const post = (name, content) => {
+      const body = new FormData();
+      body.append('type', 'general');
+      body.append('file', new Blob([content]), name);
+      return fetch(`${inquest.url}/v1/knowledge-bases/${id}/documents`, {
+        method: 'POST',
+        headers: { authorization: `Bearer ${inquest.adminKey}` },
+        body,
+      });
+    };
+    expect((await post('磁盘.md', DISK)).status).toBe(202);
+    expect(await (await post('sheet.xlsx', 'x')).json()).toMatchObject({
+      status: 400,
+      detail: expect.stringContaining('sheet.xlsx'),
+    });
+    expect(await (await post('big.md', 'a'.repeat(20 * 2 ** 20 + 1))).json()).toMatchObject({
+      code: 'TOO_LARGE',
+      detail: expect.stringContaining('big.md'),
+    });
+    expect((await admin.listDocuments({ id })).items).toMatchObject([{ name: '磁盘.md', type: 'general' }]);
+  });
+
+  it('keeps different files of one name, and overwrites only when asked', async () => {
+    const { id } = await baseWith(admin, { 'README.md': DISK });
+    const add = async (content, mode) =>
+      (await admin.addDocuments({ id, name: 'README.md', content, mode })).items[0].outcome;
+    expect([await add(DISK), await add(`${DISK}\nMore.`, 'replace'), await add(QUEUE)]).toEqual([
+      'unchanged',
+      'updated',
+      'added',
+    ]);
+    await expect(add('Third', 'replace')).rejects.toMatchObject({ code: 'CONFLICT' });
+    expect((await admin.getKnowledgeBase({ id })).documentCount).toBe(2);
+  });
+
+  it('shows one version or the other during edits, ends on the last, and forgets a deleted document at once', async () => {
+    const version = (n) => `# DiskAlmostFull\n\nFirst half of v${n}.\n\n## Diagnosis\n\nSecond half of v${n}.`;
+    const { id, documentIds } = await baseWith(admin, { 'disk.md': version(0) });
+    const asked = { alert: alertNamed('DiskAlmostFull') };
+    for (let n = 1; n <= 8; n++) {
+      const [, [{ excerpt }]] = await Promise.all([
+        admin.updateDocument({ id: documentIds[0], content: version(n) }),
+        search(id, asked),
+      ]);
+      expect(excerpt).toBe(version(/v(\d)/.exec(excerpt)[1]));
+    }
+    await untilIndexed(admin, id);
+    expect([...(await search(id, asked)), ...(await search(id, asked))]).toMatchObject([
+      { excerpt: version(8) },
+      { excerpt: version(8) },
+    ]);
+    await admin.deleteDocument({ id: documentIds[0] });
+    expect([await search(id, asked), await search(id, asked)]).toEqual([[], []]);
+  });
+
+  it('refuses an edit of an old revision, and keeps searching the last good version after a failed one', async () => {
+    const { id, documentIds } = await baseWith(admin, { 'disk.md': DISK });
+    await admin.updateDocument({ id: documentIds[0], content: '', revision: 1 });
+    await expect(admin.updateDocument({ id: documentIds[0], content: 'Late', revision: 1 })).rejects.toMatchObject({
+      code: 'CONFLICT',
+    });
+    await untilIndexed(admin, id);
+    expect((await admin.getDocument({ id: documentIds[0] })).status).toBe('failed');
+    expect(await namesFound(id, { alert: alertNamed('DiskAlmostFull') })).toEqual(['disk.md']);
+  });
+});
+
+describe('who sees what', () => {
+  it("makes a member's base personal and an admin's the workspace's, and lets only a manager change the latter", async () => {
+    const { client: owner } = await addWorkspace(inquest);
+    const { client: member, ...principal } = await addMember(inquest, 'member', owner);
+    const [shared, personal] = [
+      await baseWith(owner, { 'queue.md': QUEUE }),
+      await baseWith(member, { 'disk.md': DISK }),
+    ];
+    expect((await member.listKnowledgeBases()).items).toMatchObject([
+      { personal: true, writable: true },
+      { personal: false, writable: false },
+    ]);
+    await expect(member.addDocuments({ id: shared.id, name: 'a', content: 'b' })).rejects.toMatchObject({
+      status: 403,
+    });
+    await expect(member.deleteDocument({ id: shared.documentIds[0] })).rejects.toMatchObject({ status: 403 });
+    await expect(member.createKnowledgeBase({ name: 'a', personal: false })).rejects.toMatchObject({ status: 403 });
+    for (const stranger of [owner, admin]) {
+      await expect(stranger.getDocument({ id: personal.documentIds[0] })).rejects.toMatchObject({ status: 404 });
+      await expect(stranger.deleteKnowledgeBase({ id: personal.id })).rejects.toMatchObject({ status: 404 });
+      expect(await search(personal.id, { query: 'DiskAlmostFull' }, stranger)).toEqual([]);
+    }
+    const plan = async (scope) =>
+      (
+        await inquest.call(
+          'retrieveForPlan',
+          { alert: alertNamed('DiskAlmostFull'), query: null, scope },
+          { workspaceId: principal.workspaceId, userId: principal.userId },
+        )
+      ).items.length;
+    expect([
+      await plan({ personal: true, allowedIds: null }),
+      await plan({ personal: false, allowedIds: null }),
+      await plan({ personal: true, allowedIds: [] }),
+    ]).toEqual([1, 0, 0]);
+  });
+
+  it('gives the same scores whatever other tenants and other people store', async () => {
+    const { client } = await addWorkspace(inquest);
+    await baseWith(client, { 'disk.md': DISK, 'queue.md': QUEUE });
+    const ask = () => client.searchKnowledge({ query: 'disk space left' });
+    const before = await ask();
+    expect(before.items).toHaveLength(1);
+    const noise = Object.fromEntries(
+      Array.from({ length: 30 }, (_, n) => [`${n}.md`, `# Disk ${n}\n\nNo disk space.`]),
+    );
+    await baseWith(admin, noise);
+    await baseWith((await addMember(inquest, 'member', client)).client, noise);
+    expect(await ask()).toEqual(before);
+  });
+});
+
+it("gives the planner the best runbook's checks, and none from a case or a general document", async () => {
+  const { id } = await baseWith(admin, { 'disk.md': DISK });
+  await admin.addDocuments({ id, type: 'case', files: filesOf({ '1.md': DISK, '2.md': DISK, '3.md': DISK }) });
+  await untilIndexed(admin, id);
+  const alert = alertNamed('DiskAlmostFull', { pod: 'db-0', namespace: 'shop' });
+  const { items } = await inquest.call('retrieveForPlan', {
+    alert,
+    query: null,
+    scope: { personal: false, allowedIds: [id] },
+  });
+  expect(items.map(({ type, checks }) => [type, checks.length]).sort()).toEqual([
+    ['case', 0],
+    ['case', 0],
+    ['runbook', 2],
+  ]);
+  expect(items.flatMap(({ checks }) => checks)).toEqual([
+    {
+      language: 'shell',
+      text: 'kubectl describe pod db-0',
+      call: {
+        connectionKind: 'kubernetes',
+        tool: 'describe',
+        arguments: { resource: 'pod', namespace: 'shop', name: 'db-0' },
+      },
+    },
+    { language: 'shell', text: 'rm -r /tmp/db-0', call: null },
+  ]);
+  expect(await namesFound(id, { alert, types: ['runbook'] })).toEqual(['disk.md']);
+});
+
+it('finds by meaning once an embedding model is set, and by words, saying so, while it is down', async () => {
+  // Like real models, it puts even unrelated texts well above a cosine of 0.
+  const subjects = [
+    /disk|storage/i,
+    /queue|unread mail/i,
+    /certificate/i,
+    /dns/i,
+    /backup/i,
+    /memory/i,
+    /sign in/i,
+    /weather/i,
+  ];
+  const model = await startScriptedModel(undefined, {
+    embed: (text) => [2, ...subjects.map((subject) => Number(subject.test(text)))],
+  });
+  try {
+    const { operator } = await addWorkspace(inquest);
+    await baseWith(operator, { 'disk.md': DISK, 'queue.md': QUEUE });
+    const ask = (query) => operator.searchKnowledge({ query });
+    expect(await ask('unread mail piles up')).toEqual({ items: [], mode: 'lexical', note: null });
+    await operator.createModel({
+      name: 'Vectors',
+      kind: 'embedding',
+      baseUrl: model.baseUrl,
+      model: 'embedder',
+      default: true,
+    });
+    await eventually(async () => (await ask('disk')).note === null);
+    expect(await ask('unread mail piles up')).toMatchObject({
+      items: [{ documentName: 'queue.md', matchedBy: 'meaning' }],
+      mode: 'hybrid',
+    });
+    expect((await ask('lovely weather')).items).toEqual([]);
+    model.outage = 503;
+    expect(await ask('disk space')).toMatchObject({
+      items: [{ documentName: 'disk.md' }],
+      mode: 'lexical',
+      note: expect.stringContaining('embedding model failed'),
+    });
+  } finally {
+    await model.stop();
+  }
+});
+
+it('mirrors a folder from the command line, and leaves alone what it did not add', async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'inquest-sync-'));
+  const write = (name, content) => {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  };
+  const { id } = await baseWith(admin, { 'by-hand.md': QUEUE });
+  const env = { ...process.env, INQUEST_URL: inquest.url, INQUEST_API_KEY: inquest.adminKey };
+  const sync = (...flags) =>
+    new Promise((resolve) =>
+      execFile(
+        process.execPath,
+        [CLI, 'knowledge', 'sync', folder, '--base', id, ...flags],
+        { env },
+        (error, stdout, stderr) => resolve([error?.code ?? 0, stdout.trim().split('\n').at(-1), stderr.trim()]),
+      ),
+    );
+  const stored = async () => (await admin.listDocuments({ id })).items.map(({ name }) => name).sort();
+  try {
+    expect(await sync()).toEqual([1, '', expect.stringContaining('has no documents')]);
+    for (const name of ['disk/README.md', 'queue/README.md', 'old.md', '.git/notes.md', 'logo.png']) write(name, DISK);
+    symlinkSync(join(folder, 'old.md'), join(folder, 'link.md'));
+    expect(await sync()).toEqual([0, '3 added, 0 updated, 0 removed, 0 unchanged, 0 failed', '']);
+    write('queue/README.md', QUEUE);
+    write('scan.pdf', pdfOf([]));
+    rmSync(join(folder, 'old.md'));
+    expect(await sync('--dry-run')).toEqual([0, 'Dry run: 1 added, 1 updated, 1 removed, 1 unchanged, 0 failed', '']);
+    expect(await stored()).toContain('old.md');
+    expect(await sync()).toEqual([
+      1,
+      '0 added, 1 updated, 1 removed, 1 unchanged, 1 failed',
+      expect.stringContaining('scan.pdf: This PDF has no text'),
+    ]);
+    expect(await stored()).toEqual(['by-hand.md', 'disk/README.md', 'queue/README.md', 'scan.pdf']);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+});

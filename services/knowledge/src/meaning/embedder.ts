@@ -1,0 +1,120 @@
+import { Injectable } from '@nestjs/common';
+import { InquestError } from '@inquest/contracts';
+import { Database, type Model } from '@inquest/db';
+import { Every } from '@inquest/jobs';
+import { Llm } from '@inquest/llm';
+import { Log } from '@inquest/runtime';
+import { lockBase } from '../bases/lock';
+import { embeddedAt, isEmbedded, keyOf, signsOf, TEXTS_PER_REQUEST, textToEmbed, toBytes, unit } from './vectors';
+
+interface Waiting {
+  id: string;
+  baseId: string;
+  name: string;
+  version: number;
+}
+
+const PAUSE_MS = 2000;
+const LONGEST_PAUSE_MS = 300_000;
+/** Of each base in each round, so that a large one does not keep the others waiting. */
+const DOCUMENTS_PER_ROUND = 100;
+
+/** Gives chunks their vectors. It follows indexing and never holds it up, and a new model needs nothing but time. */
+@Injectable()
+export class Embedder {
+  private readonly failures = new Map<string, { count: number; retryAt: number }>();
+
+  constructor(
+    private readonly db: Database,
+    private readonly llm: Llm,
+    private readonly log: Log,
+  ) {}
+
+  @Every(PAUSE_MS)
+  async sweep(signal: AbortSignal): Promise<void> {
+    const models = await this.db.acrossWorkspaces.model.findMany({ where: { kind: 'embedding', isDefault: true } });
+    for (const model of models) {
+      const { count = 0, retryAt = 0 } = this.failures.get(model.id) ?? {};
+      if (retryAt > Date.now()) continue;
+      try {
+        await this.embedWorkspace(model, signal);
+        this.failures.delete(model.id);
+      } catch (error) {
+        if (!(error instanceof InquestError)) throw error;
+        this.log.warn({ workspaceId: model.workspaceId, reason: error.message }, 'Cannot embed documents');
+        this.failures.set(model.id, {
+          count: count + 1,
+          retryAt: Date.now() + Math.min(PAUSE_MS * 2 ** count, LONGEST_PAUSE_MS),
+        });
+      }
+    }
+  }
+
+  private async embedWorkspace(model: Model, signal: AbortSignal): Promise<void> {
+    const key = keyOf(model);
+    const { workspaceId } = model;
+    const bases = await this.db.prisma.knowledgeBase.findMany({ where: { workspaceId } });
+    for (const { id, version } of bases.filter((base) => !isEmbedded(base, key))) {
+      // In a new order each time, so that a document that the model refuses does not block the rest.
+      const waiting = await this.db.query<Waiting>(
+        `SELECT id, base_id AS "baseId", name, version FROM documents
+         WHERE base_id = $1 AND version IS NOT NULL AND embedded_with IS DISTINCT FROM $2 ORDER BY random() LIMIT ${DOCUMENTS_PER_ROUND}`,
+        [id, key],
+      );
+      for (const document of waiting) await this.embedDocument(model, document, signal);
+      if (waiting.length < DOCUMENTS_PER_ROUND)
+        await this.db.prisma.knowledgeBase.updateMany({
+          where: { workspaceId, id },
+          data: { embeddedAt: embeddedAt(key, version) },
+        });
+    }
+  }
+
+  /** Each request's vectors are stored as they come, so a failure halfway through a long document loses nothing that was paid for. */
+  private async embedDocument(
+    model: Model,
+    { id, baseId, name, version }: Waiting,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const key = keyOf(model);
+    const chunks = await this.db.query<{ topic: number; position: number; text: string; done: boolean }>(
+      `SELECT c.topic, c.position, c.text, v.model IS NOT DISTINCT FROM $2 AS done
+       FROM chunks c LEFT JOIN chunk_vectors v USING (document_id, topic, position) WHERE c.document_id = $1 ORDER BY c.topic, c.position`,
+      [id, key],
+    );
+    const headings = new Map(
+      chunks.filter(({ position }) => !position).map(({ topic, text }) => [topic, text.slice(0, 200).split('\n')[0]]),
+    );
+    const missing = chunks.filter(({ done }) => !done);
+    for (let start = 0; start < missing.length; start += TEXTS_PER_REQUEST) {
+      const batch = missing.slice(start, start + TEXTS_PER_REQUEST);
+      const texts = batch.map(({ topic, position, text }) =>
+        textToEmbed(`${position ? headings.get(topic) : name}\n\n${text}`),
+      );
+      const vectors = (await this.llm.embed(model, texts, { scene: 'embedding', userId: null, signal })).map(unit);
+      const stored = await this.db.sqlTransaction(async (tx) => {
+        await lockBase(tx, baseId);
+        return tx.query(
+          `INSERT INTO chunk_vectors (workspace_id, base_id, document_id, model, topic, position, signs, vector)
+           SELECT d.workspace_id, d.base_id, d.id, $3, v.* FROM documents d, unnest($4::int[], $5::int[], $6::varbit[], $7::bytea[]) v
+           WHERE d.id = $1 AND d.version = $2
+           ON CONFLICT (document_id, topic, position) DO UPDATE SET model = excluded.model, signs = excluded.signs, vector = excluded.vector RETURNING topic`,
+          [
+            id,
+            version,
+            key,
+            batch.map(({ topic }) => topic),
+            batch.map(({ position }) => position),
+            vectors.map(signsOf),
+            vectors.map(toBytes),
+          ],
+        );
+      });
+      if (!stored.length) return;
+    }
+    await this.db.prisma.document.updateMany({
+      where: { workspaceId: model.workspaceId, id, version },
+      data: { embeddedWith: key },
+    });
+  }
+}

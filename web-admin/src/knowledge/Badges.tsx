@@ -1,0 +1,41 @@
+import type { KnowledgeBase, KnowledgeCase, KnowledgeDocument } from '@inquest/contracts';
+import { Badge } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { useCaseText } from './case-text';
+import { useText } from './text';
+
+const STATUS_COLOURS = { pending: 'blue', indexed: 'green', failed: 'red' };
+const STATE_COLOURS = {
+  confirmed: 'green',
+  corrected: 'teal',
+  unconfirmed: 'gray',
+  inconclusive: 'yellow',
+  disputed: 'red',
+};
+
+export function StatusBadge({ status }: Pick<KnowledgeDocument, 'status'>): ReactNode {
+  return (
+    <Badge color={STATUS_COLOURS[status]} miw="max-content">
+      {useText().statuses[status]}
+    </Badge>
+  );
+}
+
+export function IndexingBadges({ base: { pendingCount, failedCount } }: { base: KnowledgeBase }): ReactNode {
+  const t = useText();
+  return (
+    <>
+      {pendingCount > 0 && <Badge color={STATUS_COLOURS.pending}>{t.pending(pendingCount)}</Badge>}
+      {failedCount > 0 && <Badge color={STATUS_COLOURS.failed}>{t.failed(failedCount)}</Badge>}
+    </>
+  );
+}
+
+export function CaseBadge({ state, disputed }: Pick<KnowledgeCase, 'state' | 'disputed'>): ReactNode {
+  const shown = disputed ? 'disputed' : state;
+  return (
+    <Badge color={STATE_COLOURS[shown]} miw="max-content">
+      {useCaseText().states[shown]}
+    </Badge>
+  );
+}

@@ -1,0 +1,93 @@
+import type { Output } from '@inquest/contracts';
+import { Alert, Badge, Button, Group, Paper, Text } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import { useLocation, useParams } from 'wouter';
+import { useAction, useApi } from '../api';
+import { Loaded, Page, Time, useCommonText, useConfirm } from '../ui';
+import { StatusBadge } from './Badges';
+import { DocumentText } from './DocumentText';
+import { Editor } from './Editor';
+import { useText } from './text';
+
+function Document({ document }: { document: Output<'getDocument'> }): ReactNode {
+  const [t, common] = [useText(), useCommonText()];
+  const { id, name, knowledgeBaseId: baseId, content, error } = document;
+  const [, navigate] = useLocation();
+  const [editing, setEditing] = useState(false);
+  const [confirm, question] = useConfirm();
+  const remove = useAction('deleteDocument', { onSuccess: () => navigate(`/knowledge/${baseId}`) });
+  const askToDelete = (): void =>
+    confirm({ title: t.deleteNamed(name), message: t.deleteDocumentHint, onConfirm: () => remove.mutate({ id }) });
+  return (
+    <Page
+      title={name}
+      narrow={!editing}
+      back={{ href: `/knowledge/${baseId}`, label: t.documents }}
+      description={
+        <Group gap="xs">
+          <Badge color="gray">{t.types[document.type]}</Badge>
+          <StatusBadge status={document.status} />
+          <Time value={document.updatedAt} />
+        </Group>
+      }
+      actions={
+        document.writable &&
+        !editing && (
+          <>
+            <Button onClick={() => setEditing(true)}>{common.edit}</Button>
+            <Button variant="default" c="red" onClick={askToDelete}>
+              {common.delete}
+            </Button>
+          </>
+        )
+      }
+    >
+      {error && (
+        <Alert color="red" p="sm">
+          {error} {document.chunkCount > 0 && t.olderSearched}
+        </Alert>
+      )}
+      {editing ? (
+        <Editor
+          baseId={baseId}
+          document={document}
+          onSaved={() => setEditing(false)}
+          onCancel={() => setEditing(false)}
+        />
+      ) : (
+        <Paper withBorder p="md">
+          {content ? (
+            <DocumentText markdown={content} />
+          ) : (
+            <Text size="sm" c="dimmed">
+              {t.unread}
+            </Text>
+          )}
+        </Paper>
+      )}
+      {question}
+    </Page>
+  );
+}
+
+export default function DocumentPage(): ReactNode {
+  const t = useText();
+  const { baseId, id } = useParams<{ baseId: string; id: string }>();
+  const [, navigate] = useLocation();
+  const base = `/knowledge/${baseId}`;
+  const document = useApi(
+    'getDocument',
+    { id },
+    { enabled: id !== 'new', refetchInterval: ({ state }) => (state.data?.status === 'pending' ? 1000 : false) },
+  );
+  if (id !== 'new') return <Loaded query={document}>{(data) => <Document key={id} document={data} />}</Loaded>;
+  return (
+    <Page title={t.write} back={{ href: base, label: t.documents }}>
+      <Editor
+        baseId={baseId}
+        onSaved={(saved) => navigate(`${base}/documents/${saved}`, { replace: true })}
+        onCancel={() => navigate(base)}
+      />
+    </Page>
+  );
+}

@@ -1,0 +1,77 @@
+import type { DocumentType, Output } from '@inquest/contracts';
+import { Alert, Group, Paper, SimpleGrid, Textarea, TextInput } from '@mantine/core';
+import { isNotEmpty, useForm } from '@mantine/form';
+import { useWindowEvent } from '@mantine/hooks';
+import { useDeferredValue, useState, type ReactNode } from 'react';
+import { useAction } from '../api';
+import { Form, useCommonText } from '../ui';
+import { DocumentText } from './DocumentText';
+import { useText } from './text';
+import { TypeSelect } from './TypeSelect';
+
+interface EditorProps {
+  baseId: string;
+  /** None for a new one. */
+  document?: Output<'getDocument'>;
+  onSaved: (id: string) => void;
+  onCancel: () => void;
+}
+
+export function Editor({ baseId, document, onSaved, onCancel }: EditorProps): ReactNode {
+  const [t, common] = [useText(), useCommonText()];
+  // What was opened, and not what a refresh has read since, is what the edit is based on.
+  const [opened] = useState(document);
+  const form = useForm({
+    initialValues: {
+      name: opened?.name ?? '',
+      type: opened?.type ?? ('runbook' as DocumentType),
+      content: opened ? (opened.content ?? '') : t.template,
+    },
+    validate: { name: isNotEmpty(common.required) },
+  });
+  const saved = { inline: true, done: common.saved, onSuccess: ({ id }: { id: string }) => onSaved(id) };
+  const [add, update] = [useAction('addDocuments', saved), useAction('updateDocument', saved)];
+  const preview = useDeferredValue(form.values.content);
+  useWindowEvent('beforeunload', (event) => form.isDirty() && event.preventDefault());
+  const save = ({ content, ...values }: typeof form.values): void => {
+    if (!opened) return add.mutate({ id: baseId, content, ...values });
+    update.mutate({ id: opened.id, revision: opened.revision, ...values, ...(form.isDirty('content') && { content }) });
+  };
+  return (
+    <Form form={form} action={opened ? update : add} onSubmit={save} onCancel={onCancel}>
+      {opened?.synced && (
+        <Alert color="yellow" p="sm">
+          {t.syncedHint}
+        </Alert>
+      )}
+      {opened && opened.format !== 'markdown' && (
+        <Alert color="blue" p="sm">
+          {t.convertedHint}
+        </Alert>
+      )}
+      <Group align="flex-end" gap="xs">
+        <TextInput
+          label={common.name}
+          description={t.nameHint}
+          flex="1 1 260px"
+          maxLength={500}
+          {...form.getInputProps('name')}
+        />
+        <TypeSelect label={t.type} {...form.getInputProps('type')} />
+      </Group>
+      <SimpleGrid cols={{ base: 1, md: 2 }}>
+        <Textarea
+          aria-label={t.content}
+          autosize
+          minRows={18}
+          spellCheck={false}
+          styles={{ input: { fontFamily: 'var(--mantine-font-family-monospace)' } }}
+          {...form.getInputProps('content')}
+        />
+        <Paper component="section" aria-label={t.preview} withBorder p="md" miw={0}>
+          <DocumentText markdown={preview} />
+        </Paper>
+      </SimpleGrid>
+    </Form>
+  );
+}
