@@ -32,6 +32,8 @@ export interface Span extends Origin {
   parentSpanId?: string;
   name: string;
   kind?: 'client' | 'server' | 'producer' | 'consumer' | 'internal';
+  /** For a client span, the name or address of what it calls. */
+  peer?: string;
   start: number;
   duration: number;
   error?: boolean;

@@ -10,6 +10,7 @@ const ORIGIN_ATTRIBUTES = {
   namespace: 'k8s.namespace.name',
 } as const;
 const ORIGIN_FIELDS = Object.keys(ORIGIN_ATTRIBUTES) as (keyof Origin)[];
+const PEER_ATTRIBUTES = ['peer.service', 'server.address', 'net.peer.name'];
 const SPAN_KINDS = [undefined, 'internal', 'server', 'client', 'producer', 'consumer'] as const;
 const STATUS_ERROR = 2;
 /** Each level has four severity numbers, from 1. */
@@ -23,15 +24,17 @@ interface Nesting {
 const SPANS: Nesting = { resources: 'resourceSpans', scopes: 'scopeSpans', items: 'spans' };
 const LOGS: Nesting = { resources: 'resourceLogs', scopes: 'scopeLogs', items: 'logRecords' };
 
+/** The text of the first of these keys that is present. */
+function attribute(attributes: unknown, keys: string[]): string | undefined {
+  const entries = list(attributes ?? [], 'attributes').map((entry) => object(entry, 'an attribute'));
+  const entry = keys.map((key) => entries.find((entry) => entry.key === key)).find(Boolean);
+  return entry && text(object(entry.value, `${entry.key}`).stringValue, `${entry.key}`);
+}
+
 function readOrigin(resource: unknown): Origin {
-  const attributes = list(object(resource ?? {}, 'resource').attributes ?? [], 'resource.attributes');
-  const origin: Origin = { service: 'unknown_service' };
-  for (const attribute of attributes) {
-    const { key, value } = object(attribute, 'an attribute');
-    const field = ORIGIN_FIELDS.find((field) => ORIGIN_ATTRIBUTES[field] === key);
-    if (field) origin[field] = text(object(value, `${key}`).stringValue, `${key}`);
-  }
-  return origin;
+  const { attributes } = object(resource ?? {}, 'resource');
+  const [service = 'unknown_service', pod, cluster, namespace] = ORIGIN_FIELDS.map((field) => attribute(attributes, [ORIGIN_ATTRIBUTES[field]]));
+  return { service, pod, cluster, namespace };
 }
 
 function readItems<Item>(bytes: Uint8Array, nesting: Nesting, read: (json: JsonObject, by: Origin) => Item): Item[] {
@@ -69,7 +72,7 @@ function readSpan(json: JsonObject, origin: Origin): Span {
   const start = milliseconds(json.startTimeUnixNano, 'startTimeUnixNano');
   const end = milliseconds(json.endTimeUnixNano, 'endTimeUnixNano');
   const code = (json.status as JsonObject | null | undefined)?.code;
-  const { kind } = json;
+  const kind = typeof json.kind === 'string' ? SPAN_KINDS.find((known) => json.kind === `SPAN_KIND_${known?.toUpperCase()}`) : SPAN_KINDS[Number(json.kind ?? 0)];
   return {
     traceId: text(json.traceId, 'traceId'),
     spanId: text(json.spanId, 'spanId'),
@@ -79,10 +82,8 @@ function readSpan(json: JsonObject, origin: Origin): Span {
     cluster: origin.cluster,
     namespace: origin.namespace,
     name: text(json.name ?? '', 'name'),
-    kind:
-      typeof kind === 'string'
-        ? SPAN_KINDS.find((known) => kind.toLowerCase() === `span_kind_${known}`)
-        : SPAN_KINDS[typeof kind === 'number' ? kind : 0],
+    kind,
+    peer: json.attributes && kind !== 'server' ? attribute(json.attributes, PEER_ATTRIBUTES) : undefined,
     start,
     duration: Math.max(0, Math.round((end - start) * 1e3) / 1e3),
     error: code === STATUS_ERROR || code === 'STATUS_CODE_ERROR' || undefined,
@@ -135,7 +136,8 @@ export function writeSpans(spans: Span[]): string {
     parentSpanId: span.parentSpanId,
     name: span.name,
     kind: span.kind && SPAN_KINDS.indexOf(span.kind),
-    startTimeUnixNano: nanoseconds(span.start),
+    attributes: span.peer && [{ key: PEER_ATTRIBUTES[0], value: { stringValue: span.peer } }],
+startTimeUnixNano: nanoseconds(span.start),
     endTimeUnixNano: nanoseconds(span.start + span.duration),
     status: span.error ? { code: STATUS_ERROR } : undefined,
   }));

@@ -79,8 +79,7 @@ function collect(
       const entity = entityOf(record);
       const writer = entryOf(writers, entity, () => ({ miner: new TemplateMiner(), volume: perBin() }));
       const template = writer.miner.templateOf(record);
-      const found =
-        !partial && record.traceId && record.spanId ? forest.find(record.traceId, record.spanId) : undefined;
+      const found = partial ? undefined : forest.spanOf(record, entity);
       const span = found?.whole && found.operation.entity === entity ? found : undefined;
       const operation = span?.operation ?? null;
       const lines = entryOf(

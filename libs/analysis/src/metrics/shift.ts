@@ -26,6 +26,8 @@ const PRIOR_SAMPLES = 2;
 const MAX_INDEPENDENT_SAMPLES = 4;
 /** With fewer samples before a shift, those after it also say what is normal. */
 const SHORT_HISTORY = 4;
+/** What is over sooner than this would not have held an alert's condition. */
+const BLIP = 30_000;
 const MAD_TO_DEVIATION = 1.4826;
 
 /** The sample that best marks trouble at the time of the alert. A lone spike counts half. */
@@ -92,6 +94,12 @@ function excursions(history: Float64Array, level: number, length: number): numbe
   return count;
 }
 
+/** From 0 to 1. One sample is a blip, unless it is the first of several, or the newest and may be a beginning. */
+function lastingOf(length: number, raised: number, ongoing: boolean, step: number): number {
+  if (ongoing) return length > 1 ? 1 : 0.55;
+  return length > 1 && length * step >= BLIP ? 1 : Math.min(1, 0.4 + 0.2 * (raised - length));
+}
+
 /**
  * Works outward from the alert, so it needs no guess of the onset, and an earlier incident stays in the history.
  * `values` are on a scale where up is worse.
@@ -127,9 +135,7 @@ export function findShift(
   // Once before may have been an earlier incident. More often is a habit.
   const habit = excursions(history, normal + 0.75 * effect, Math.ceil(length / 2)) ** 2 / 2;
   const nearest = Math.min(Math.max(window.from, times[start]!), times[end - 1]!);
-  // One sample is a blip, unless it is the first of several, or the newest and may be a beginning.
-
-  const lasting = length > 1 || (raised > 1 && !habit) ? 1 : end === values.length ? 0.7 : 0.4;
+  const lasting = lastingOf(length, habit ? length : raised, end === values.length, step);
   const plausibility = timeliness(window, nearest, step) * footing(risen, beforeAlert);
   const certainty = (certaintyOf(deviations) * plausibility * lasting) / (1 + habit);
   return certainty > 0 ? { start, end, risen, normal, noise, effect, certainty } : null;

@@ -22,10 +22,15 @@ export interface Signal extends Points {
   scope: Scope;
   /** The same for the series of all replicas. */
   group: string;
+  /** It was a counter, so that each sample covers exactly one step. */
+  counter: boolean;
 }
 
-/** Enough for a chart. Averaging a finer series down to this also takes out noise that no person would call a shift. */
+/** Enough for a chart. */
 const MAX_POINTS = 240;
+/** Finer samples hold too few requests to mean much, so they are averaged to this step, as far as enough are left. */
+const STEADY_STEP = 10_000;
+const MIN_POINTS = 20;
 const REPLICA_LABELS = new Set([
   'pod',
   'instance',
@@ -87,7 +92,9 @@ function meanOf(sum: Points, count: Points): Points {
 
 /** Blocks are counted from the end, so that the newest samples fill one. */
 function thinned(points: Points): Points {
-  const size = Math.ceil(points.times.length / MAX_POINTS);
+  const { length } = points.times;
+  const steady = Math.min(Math.floor(STEADY_STEP / stepOf(points.times)), Math.floor(length / MIN_POINTS));
+  const size = Math.max(Math.ceil(length / MAX_POINTS), steady);
   if (size <= 1) return points;
   const thin: Points = { times: [], values: [] };
   for (let end = points.times.length % size || size; end <= points.times.length; end += size) {
@@ -164,7 +171,16 @@ export function readSignals(telemetry: Telemetry[], scene: Scene): Signal[] {
     const group = `${series.name}${shared}\0${place.entity.name}`;
     const name = count ? `${series.name} / ${count.series.name}` : series.name;
     if (times.length)
-      signals.push({ series: count ? { ...series, name } : series, source, role, times, values, group, ...place });
+      signals.push({
+        series: count ? { ...series, name } : series,
+        source,
+        role,
+        times,
+        values,
+        group,
+        counter,
+        ...place,
+      });
   }
   return signals;
 }

@@ -38,7 +38,7 @@ export class Traffic {
   }
 
   /** At most how many requests stand behind one of a group's series. A call is taken to be no busier than its ends. */
-  behind({ entity, client, times, values, role }: Signal, replicas: number): Sampling {
+  behind({ entity, client, times, values, role, counter }: Signal, replicas: number): Sampling {
     const rate = Math.min(this.rateOf(entity) || Infinity, (client && this.rateOf(client)) || Infinity) / replicas;
     const step = stepOf(times) / 1000;
     // A rate over a window longer than the step moves by less for one failure, and its smallest value shows how much.
@@ -46,7 +46,7 @@ export class Traffic {
       (least, value) => (value > 0 ? Math.min(least, value * role.factor) : least),
       1 / (step || 1),
     );
-    return { rate, requests: rate * Math.max(SHORTEST_RATE_WINDOW, step), oneFailure };
+    return { rate, requests: rate * Math.max(counter ? 0 : SHORTEST_RATE_WINDOW, step), oneFailure };
   }
 
   /** How many requests `below` serves for each that `above` does. */

@@ -1,6 +1,6 @@
 import type { Entity } from '@inquest/contracts';
 import { type Anomaly, weightOf } from '../anomaly';
-import { groupBy } from '../collections';
+import { groupBy, highest } from '../collections';
 import type { Traffic } from '../metrics/traffic';
 import { clamp, saturate } from '../statistics';
 import type { Graph } from '../topology/graph';
@@ -22,6 +22,7 @@ const SLACK = 1.5;
 const MAX_EXPLAINED = 0.85;
 /** An anomaly of this weight is a whole explanation. */
 const CONVINCING = 0.5;
+const CLEARLY_LARGER = 1.1;
 /** Seconds. */
 const TIMEOUT = 1;
 /** Of the anomalies on one entity, only so many of each family are weighed against each other. */
@@ -40,7 +41,10 @@ const SPREADS: Partial<Record<Anomaly['family'], Partial<Record<Anomaly['family'
 export function accountsFor(cause: Anomaly, effect: Anomaly, fanOut: number): number {
   const spread = SPREADS[effect.family]?.[cause.family] ?? 0;
   if (cause.family === effect.family && cause.excess !== undefined && effect.excess) {
-    return cause.certainty * clamp((fanOut * cause.excess) / effect.excess);
+    // Whatever casts doubt on a cause, such as an earlier incident, casts the same doubt on its victims.
+    return (
+      clamp(cause.certainty / Math.max(CONVINCING, effect.certainty)) * clamp((fanOut * cause.excess) / effect.excess)
+    );
   }
   // Slowness breaks a caller only by making it time out.
   const enough =
@@ -68,17 +72,24 @@ export function dependence(anomalies: Anomaly[], graph: Graph, subject: Entity |
       .filter(({ scope, certainty, family }) => scope === 'outbound' && family !== 'traffic' && certainty > 0.5)
       .map(({ entity }) => entity),
   );
+  const byEntity = groupBy(anomalies, ({ entity }) => entity);
+  const largest = ({ entity, family }: Anomaly): number =>
+    highest(byEntity.get(entity)!, (other) =>
+      other.family === family && other.scope !== 'outbound' ? other.effect * other.certainty : 0,
+    );
   const height = (entity: Entity): number => (entity === subject ? 2 : waiting.has(entity) ? 1 : 0);
   return (effect, cause) => {
     const [above, below] = [effect.entity, cause.entity];
     if (above === below) return false;
     if (below.kind === 'node' || below.kind === 'host') return graph.machinesOf(above).has(below);
     if (graph.below(above).has(below)) return true;
-    if ((graph.knows(above) && graph.knows(below)) || graph.below(below).has(above)) return false;
+
     if (above.labels.cluster !== below.labels.cluster && above.labels.cluster && below.labels.cluster) return false;
-    if (graph.knows(above)) return false;
+    if (graph.knows(above) && (above !== subject || graph.knows(below))) return false;
     if (height(above) !== height(below)) return height(above) > height(below);
-    return cause.family === effect.family && cause.effect > effect.effect;
+    return (
+      cause.family === 'down' || (cause.family === effect.family && largest(cause) > CLEARLY_LARGER * largest(effect))
+    );
   };
 }
 

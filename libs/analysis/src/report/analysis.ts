@@ -11,21 +11,23 @@ const CITATIONS = [8, 4, 3, 2, 2];
 const MAX_RULED_OUT = 8;
 /** Below this score there is nothing to say of a suspect. */
 const MIN_SCORE = 0.05;
-/** A release is cleared only if its case is under this share of the cause's. */
-const FAR_LESS = 0.3;
-/** The closest rivals stay suspects even if they look like victims, in case the explanation is wrong. */
-const NEVER_RULED_OUT = 3;
+/**
+ * A victim, or a release, is ruled out if its score is under this share of the cause's, and under twice that if it is
+ * not among the closest rivals. Otherwise it stays a suspect, in case the explanation is wrong.
+ */
+const VICTIM_SHARE = 0.4;
+const RELEASE_SHARE = 0.15;
+const CLOSEST_RIVALS = 3;
 
 export function report(candidates: Candidate[], context: Context): Omit<Analysis, 'gaps'> {
   const [top] = candidates;
   const beliefs = confidences(candidates.map(({ score }) => score));
   const isSure = (beliefs[0] ?? 0) >= CONFIDENT;
-  const isCleared = (candidate: Candidate, rank: number): boolean =>
-    isSure &&
-    rank > 0 &&
-    (candidate.score < FAR_LESS * top!.score || rank >= NEVER_RULED_OUT) &&
-    (sufferingOf(candidate) !== undefined ||
-      (candidate.release !== undefined && candidate.score < FAR_LESS * top!.score));
+  const isCleared = (candidate: Candidate, rank: number): boolean => {
+    if (!isSure || rank === 0) return false;
+    const share = (candidate.score / top!.score) * (rank < CLOSEST_RIVALS ? 1 : 0.5);
+    return sufferingOf(candidate) ? share < VICTIM_SHARE : candidate.release !== undefined && share < RELEASE_SHARE;
+  };
   const cleared = new Set(candidates.filter(isCleared));
 
   const findings = new Findings();

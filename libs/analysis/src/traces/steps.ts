@@ -24,6 +24,8 @@ export type StepChange = 'skipped' | 'added' | 'unanswered' | 'final';
 
 /** The caller may as well have failed on a good answer, so the callee is only somewhat more to blame than not. */
 const FINAL_CALL_WEIGHT = 0.7;
+/** The callee may only have stopped exporting spans, so a missing answer weighs less than a failed one. */
+const UNANSWERED_WEIGHT = 0.6;
 
 function collect({ nodes }: Forest, bins: number): Map<Operation, Step[]> {
   const steps = new Map<Operation, Map<Operation, Step[]>>();
@@ -50,7 +52,7 @@ function collect({ nodes }: Forest, bins: number): Map<Operation, Step[]> {
 }
 
 function anomalyOf(kind: StepChange, { branch: step, change, severity }: BranchChange<Step>): Anomaly {
-  const { certainty, effect, lastNormal, onset, before, after } = change;
+  const { certainty, effect, lastNormal, onset } = change;
   const onCallee = kind === 'unanswered' || kind === 'final';
   return {
     entity: onCallee ? step.callee! : step.parent.entity,
@@ -61,7 +63,7 @@ function anomalyOf(kind: StepChange, { branch: step, change, severity }: BranchC
     certainty,
     severity,
     effect: Math.abs(effect),
-    excess: kind === 'unanswered' ? before.share - after.share : undefined,
+
     lastNormal,
     onset,
     describe: () => describeStep(step, kind, change),
@@ -79,7 +81,9 @@ function unanswered(parent: Operation, answers: Step[], timeline: Timeline): Ano
   for (const { last } of answers) last.forEach((count, bin) => (answered[bin]! += count));
   if (!findShareChange(timeline, answered, parent.runs, -1)) return [];
   const worst = worstOf(lostBranches(answers, parent.runs, timeline));
-  return worst ? [anomalyOf('unanswered', worst)] : [];
+  if (!worst) return [];
+  const { before, after } = worst.change;
+  return [anomalyOf('unanswered', { ...worst, severity: UNANSWERED_WEIGHT * (1 - after.share / before.share) })];
 }
 
 /** Requests that now give up right after one call, which suggests that its answer was bad. */
