@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { analyze } from '@inquest/analysis';
 import type { Analysis, Language } from '@inquest/contracts';
-import { isSnapshotFile, readSnapshot, SnapshotError, type SnapshotFile } from '@inquest/snapshot';
+import { isSnapshotFile, readSnapshot, type SnapshotFile } from '@inquest/snapshot';
+import { UsageError } from './command';
 
-const USAGE = `Usage: inquest analyze <snapshot> [--json] [--language en|zh]
+export const usage = `Usage: inquest analyze <snapshot> [--json] [--language en|zh]
 
 Names the likely cause of an incident from a snapshot: a folder, a .zip, or its files one by one.
 It needs no server and no model.`;
@@ -13,7 +14,6 @@ It needs no server and no model.`;
 const OPTIONS = {
   json: { type: 'boolean' },
   language: { type: 'string', default: 'en' },
-  help: { type: 'boolean', short: 'h' },
 } as const;
 
 const HEADINGS = {
@@ -77,34 +77,12 @@ function report({ verdict, onset, gaps, suspects, ruledOut, findings }: Analysis
   return lines.map((line) => line.replace(/\p{Cc}+/gu, ' ')).join('\n');
 }
 
-function parse(args: string[]): { paths: string[]; json: boolean; language: Language } | 'help' {
-  const { values, positionals: paths } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
-  const { language, json = false, help } = values;
-  if (help) return 'help';
-  if (!paths.length) throw new TypeError('Name a snapshot.');
-  if (language !== 'en' && language !== 'zh') throw new TypeError(`The language must be en or zh, not ${language}.`);
-  return { paths, json, language };
-}
-
-const print = (text: string): Promise<unknown> => new Promise((done) => process.stdout.write(`${text}\n`, done));
-
 export async function run(args: string[]): Promise<number> {
-  let request: ReturnType<typeof parse>;
-  try {
-    request = parse(args);
-  } catch (error) {
-    console.error(`${(error as Error).message}\n\n${USAGE}`);
-    return 2;
-  }
-  if (request === 'help') return print(USAGE).then(() => 0);
-  try {
-    const analysis = analyze(readSnapshot(request.paths.flatMap(filesAt)));
-    await print(request.json ? JSON.stringify(analysis) : report(analysis, request.language));
-    return 0;
-  } catch (error) {
-    const isFileError = error instanceof Error && 'syscall' in error;
-    if (!(error instanceof SnapshotError) && !isFileError) throw error;
-    console.error(error.message);
-    return 1;
-  }
+  const { values, positionals: paths } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
+  const { language, json } = values;
+  if (!paths.length) throw new UsageError('Name a snapshot.');
+  if (language !== 'en' && language !== 'zh') throw new UsageError(`The language must be en or zh, not ${language}.`);
+  const analysis = analyze(readSnapshot(paths.flatMap(filesAt)));
+  process.stdout.write(`${json ? JSON.stringify(analysis) : report(analysis, language)}\n`);
+  return 0;
 }

@@ -33,7 +33,9 @@ function attribute(attributes: unknown, keys: string[]): string | undefined {
 
 function readOrigin(resource: unknown): Origin {
   const { attributes } = object(resource ?? {}, 'resource');
-  const [service = 'unknown_service', pod, cluster, namespace] = ORIGIN_FIELDS.map((field) => attribute(attributes, [ORIGIN_ATTRIBUTES[field]]));
+  const [service = 'unknown_service', pod, cluster, namespace] = ORIGIN_FIELDS.map((field) =>
+    attribute(attributes, [ORIGIN_ATTRIBUTES[field]]),
+  );
   return { service, pod, cluster, namespace };
 }
 
@@ -72,7 +74,10 @@ function readSpan(json: JsonObject, origin: Origin): Span {
   const start = milliseconds(json.startTimeUnixNano, 'startTimeUnixNano');
   const end = milliseconds(json.endTimeUnixNano, 'endTimeUnixNano');
   const code = (json.status as JsonObject | null | undefined)?.code;
-  const kind = typeof json.kind === 'string' ? SPAN_KINDS.find((known) => json.kind === `SPAN_KIND_${known?.toUpperCase()}`) : SPAN_KINDS[Number(json.kind ?? 0)];
+  const kind =
+    typeof json.kind === 'string'
+      ? SPAN_KINDS.find((known) => json.kind === `SPAN_KIND_${known?.toUpperCase()}`)
+      : SPAN_KINDS[Number(json.kind ?? 0)];
   return {
     traceId: text(json.traceId, 'traceId'),
     spanId: text(json.spanId, 'spanId'),
@@ -137,7 +142,7 @@ export function writeSpans(spans: Span[]): string {
     name: span.name,
     kind: span.kind && SPAN_KINDS.indexOf(span.kind),
     attributes: span.peer && [{ key: PEER_ATTRIBUTES[0], value: { stringValue: span.peer } }],
-startTimeUnixNano: nanoseconds(span.start),
+    startTimeUnixNano: nanoseconds(span.start),
     endTimeUnixNano: nanoseconds(span.start + span.duration),
     status: span.error ? { code: STATUS_ERROR } : undefined,
   }));

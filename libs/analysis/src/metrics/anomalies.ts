@@ -61,7 +61,7 @@ function shiftIn(
   const perRequest = family === 'latency' || family === 'errors';
   const sampling = perRequest ? setting.traffic.behind(signal, replicas) : UNSAMPLED;
   const scale = scaleOf(collapse ? { ...role, family } : role, range, falling, sampling);
-  const noise = noiseOf(family, role, sampling.requests);
+  const noise = noiseOf(family, role, sampling.requests, values.length);
   // The alert vouches for trouble in its own service, so a shift there need not stand out among thousands of series.
   if (perRequest && entity === setting.subject)
     Object.assign(noise, { usual: noise.usual / 2, least: noise.least / 2 });

@@ -38,10 +38,15 @@ export const YARDSTICKS: Record<Exclude<Family, 'behaviour'>, Yardstick> = {
 const LEAST_NOISE = 1 / 3;
 /** The spread of single requests' latencies. A quantile that few requests decide is nearly as noisy as one request. */
 const REQUEST_SPREAD = 1;
+/** A history of this many requests has met the slow ones too, and begins to speak for itself. */
+const TELLING_HISTORY = 500;
 
-export function noiseOf(family: keyof typeof YARDSTICKS, { tail }: Role, requests: number): Noise {
+export function noiseOf(family: keyof typeof YARDSTICKS, { tail }: Role, requests: number, samples: number): Noise {
   const usual = YARDSTICKS[family].noise;
-  const sampling = family === 'latency' && requests < Infinity ? REQUEST_SPREAD / Math.sqrt(1 + tail * requests) : 0;
+  const sampling =
+    family === 'latency' && requests < Infinity
+      ? REQUEST_SPREAD / Math.sqrt((1 + tail * requests) * (1 + (requests * samples) / TELLING_HISTORY))
+      : 0;
   return { usual, least: Math.max(usual * LEAST_NOISE, sampling) };
 }
 

@@ -10,6 +10,7 @@ import type { Complaint } from '../topology/subject';
 import { type Blame, blameOf } from './blame';
 import { blameAnEnd } from './ends';
 import { accountsFor, type Dependence, dependence, explain, type Judged, strongest } from './explanations';
+import { excuseSiblings } from './siblings';
 import { isSymptom, weighBySymptom } from './symptom';
 
 export interface Candidate {
@@ -87,7 +88,8 @@ function reachOf(
 /** A cause explains the other anomalies along the graph, and is not explained by them. */
 export function rank(found: Anomaly[], context: Context): Candidate[] {
   const { graph, subject } = context;
-  const weighed = blameAnEnd(strongest(weighBySymptom(found.sort(byWeight), context).sort(byWeight)), graph);
+  const relevant = strongest(weighBySymptom(found.sort(byWeight), context).sort(byWeight));
+  const weighed = blameAnEnd(excuseSiblings(relevant, graph), graph);
   const anomalies = weighed.filter((anomaly) => anomaly.certainty >= MIN_WEIGHT).sort(byWeight);
   const dependsOn = dependence(anomalies, graph, subject);
   const judged = explain(anomalies, dependsOn, context.traffic).sort((a, b) => round(b.weight) - round(a.weight));

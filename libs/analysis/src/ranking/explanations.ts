@@ -93,8 +93,21 @@ export function dependence(anomalies: Anomaly[], graph: Graph, subject: Entity |
   };
 }
 
+/** Several doubtful views of one trouble, such as a mean and two quantiles, make a sure explanation of its victims. */
+function corroborated(causes: Anomaly[]): Anomaly[] {
+  const byEntity = groupBy(causes, ({ entity }) => entity);
+  return causes.map((cause) => {
+    const views = byEntity
+      .get(cause.entity)!
+      .filter(({ family }) => family === cause.family)
+      .slice(0, 3);
+    const together = 1 - views.reduce((doubt, { certainty }) => doubt * (1 - certainty), 1);
+    return { ...cause, certainty: Math.max(cause.certainty, Math.min(2 * cause.certainty, together)) };
+  });
+}
+
 export function explain(anomalies: Anomaly[], dependsOn: Dependence, traffic: Traffic): Judged[] {
-  const causes = anomalies.filter(({ scope }) => scope !== 'outbound').slice(0, MAX_CAUSES);
+  const causes = corroborated(anomalies.filter(({ scope }) => scope !== 'outbound').slice(0, MAX_CAUSES));
   return anomalies.map((anomaly) => {
     let explained = 0;
     let by: Anomaly | undefined;

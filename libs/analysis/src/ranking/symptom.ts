@@ -3,12 +3,17 @@ import { type Anomaly, type Course, weightOf } from '../anomaly';
 import { best } from '../collections';
 
 import { clamp, correlation, countUpTo } from '../statistics';
+import { MINUTE } from '../window';
 import type { Context } from './candidates';
 
 /** What an anomaly keeps of its certainty if it moves quite unlike a certain symptom. */
 const UNRELATED = 0.3;
 /** So many samples before the symptom's onset are compared, or as many as after it. */
 const MIN_LEAD = 4;
+/** What the system lived with for this long before the symptom is half as likely to be its cause. */
+const STALE = 30 * MINUTE;
+/** Perfect likeness to a certain symptom is worth this many more sightings of the same shift. */
+const SUPPORT = 2;
 /** Errors under an alert about latency, or the reverse. They may still be the cause, by retries or timeouts. */
 const BESIDE_THE_POINT = 0.6;
 /** Beginning in the same sample as the symptom counts as this much likeness, whatever follows. */
@@ -57,7 +62,7 @@ function symptomOf(anomalies: Anomaly[], subject: Entity): Anomaly | undefined {
  * Discounts what does not come and go with the symptom, which is another story, and trouble in a service that few
  * requests reach. A resource need only outlast the symptom, since a leak may build for long before anything shows.
  */
-export function weighBySymptom(anomalies: Anomaly[], { subject, complaint, traffic }: Context): Anomaly[] {
+export function weighBySymptom(anomalies: Anomaly[], { subject, complaint, traffic, window }: Context): Anomaly[] {
   if (!subject) return anomalies;
   const isBeside = (anomaly: Anomaly): boolean =>
     complaint !== null && isSymptom(anomaly) && anomaly.family !== complaint;
@@ -66,6 +71,9 @@ export function weighBySymptom(anomalies: Anomaly[], { subject, complaint, traff
       anomalies.filter((anomaly) => !isBeside(anomaly)),
       subject,
     ) ?? symptomOf(anomalies, subject);
+  const began = Math.min(window.from, symptom?.lastNormal ?? Infinity);
+  const freshness = ({ family, onset }: Anomaly): number =>
+    family === 'memory' ? 1 : 1 / (1 + Math.max(0, began - onset) / STALE);
   return anomalies.map((anomaly) => {
     if (!anomaly.course) return anomaly;
     const isResource = ['cpu', 'memory', 'saturation', 'down'].includes(anomaly.family);
@@ -81,9 +89,12 @@ export function weighBySymptom(anomalies: Anomaly[], { subject, complaint, traff
     const exposure = isSymptom(anomaly)
       ? Math.min(1, traffic.fanOut(subject, anomaly.entity) ?? 1) ** EXPOSURE_POWER
       : 1;
+    // Keeping step with the symptom is evidence of its own that a shift is no noise.
+    const support = isResource || anomaly.entity === subject ? 0 : (symptom?.certainty ?? 0) * fit ** 2;
+    const certainty = (1 - (1 - anomaly.certainty) ** (1 + SUPPORT * support)) * (1 - doubt) * freshness(anomaly);
     return {
       ...anomaly,
-      certainty: anomaly.certainty * (1 - doubt),
+      certainty,
       severity: anomaly.severity * exposure * (isBeside(anomaly) ? BESIDE_THE_POINT : 1),
     };
   });

@@ -47,7 +47,13 @@ export function simulateIncident(scenario: Scenario): SimulatedIncident {
     releases.set(random.pick(others), noticed - 15);
   }
 
-  const requests = new Requests(random, troubles, releases, signals.includes('spans') ? [] : null, signals.includes('logs') ? [] : null);
+  const requests = new Requests(
+    random,
+    troubles,
+    releases,
+    signals.includes('spans') ? [] : null,
+    signals.includes('logs') ? [] : null,
+  );
   const seconds = before + after;
   for (
     let time = 0;

@@ -22,16 +22,16 @@ export const releasedPod = ({ name }: Service): string => `${name}-7f8b6d4c5-q9z
 /** Sends requests through a system, and records what tracing, logging and request metrics would. */
 export class Requests {
   readonly exchanges: Exchange[] = [];
-  
+
   private ids = 0;
 
   constructor(
     private readonly random: Random,
     private readonly troubles: Trouble[],
     private readonly releases: Map<Service, number>,
-/** Null where they are not wanted. */
-readonly spans: Span[] | null,
-readonly logs: LogRecord[] | null,
+    /** Null where they are not wanted. */
+    readonly spans: Span[] | null,
+    readonly logs: LogRecord[] | null,
   ) {}
 
   send(front: Service, time: number): void {
@@ -68,10 +68,15 @@ readonly logs: LogRecord[] | null,
     this.exchanges.push(exchange);
     if (client) {
       const start = EPOCH + time * 1000;
-      this.spans?.push({ traceId: parent.traceId, parentSpanId: parent.parentSpanId, pod: parent.pod, spanId,
+      this.spans?.push({
+        traceId: parent.traceId,
+        parentSpanId: parent.parentSpanId,
+        pod: parent.pod,
+        spanId,
         service: client.name,
         name: 'GET',
-        kind: 'client', peer: `${server.name}:8080`,
+        kind: 'client',
+        peer: `${server.name}:8080`,
         start,
         duration: exchange.waited,
         error: failed,
@@ -89,7 +94,8 @@ readonly logs: LogRecord[] | null,
     const { traceId, pod } = context;
     const spanId = `s${this.ids++}`;
     const has = (fault: SimulatedFault): number => this.strength(service, fault, time);
-    const log = (level: string, message: string): unknown => this.logs?.push({ time: EPOCH + time * 1000, service: service.name, pod, level, message, traceId, spanId });
+    const log = (level: string, message: string): unknown =>
+      this.logs?.push({ time: EPOCH + time * 1000, service: service.name, pod, level, message, traceId, spanId });
 
     const pause = random.next() < 0.005 ? 100 * random.jitter(0.8) : 0;
     const added =
@@ -111,7 +117,11 @@ readonly logs: LogRecord[] | null,
     }
     if (!stops && !failed) log('INFO', `finished in ${served.toFixed(1)} ms`);
     const start = EPOCH + time * 1000;
-    this.spans?.push({ traceId, parentSpanId: context.parentSpanId, pod, spanId,
+    this.spans?.push({
+      traceId,
+      parentSpanId: context.parentSpanId,
+      pod,
+      spanId,
       service: service.name,
       name: 'GET /items/{id}',
       kind: 'server',
