@@ -85,7 +85,7 @@ export async function openBrowser(
   const { as: person, language, dark, phone } = options;
   const [{ chromium }, programs] = await Promise.all([import('playwright-core'), requirePrograms('chromium')]);
   const browser = await chromium.launch({ executablePath: programs.chromium });
-  const page = await browser.newPage({
+  const context = await browser.newContext({
     baseURL: inquest.url,
     locale: language === 'zh' ? 'zh-CN' : 'en-US',
     timezoneId: 'Asia/Singapore',
@@ -94,7 +94,8 @@ export async function openBrowser(
     viewport: phone ? { width: 390, height: 844 } : { width: 1440, height: 900 },
     hasTouch: phone,
   });
-  page.setDefaultTimeout(45_000);
+  context.setDefaultTimeout(45_000);
+  const page = await context.newPage();
   const signIn = async (path: string, data: object): Promise<void> => {
     const reply = await page.request.post(path, { data, headers: { origin: inquest.url } });
     if (reply.ok()) return;

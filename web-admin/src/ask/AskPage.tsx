@@ -103,7 +103,7 @@ function SnapshotForm(): ReactNode {
     <Form form={form} action={start} submitLabel={t.analyse} onSubmit={({ files }) => start.mutate(files)}>
       <FileInput
         multiple
-        aria-label={t.files}
+        label={t.files}
         placeholder={t.choose}
         leftSection={<IconUpload size={15} />}
         {...form.getInputProps('files')}

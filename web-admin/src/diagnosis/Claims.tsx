@@ -5,6 +5,7 @@ import { useState, type ReactNode } from 'react';
 import { CodeBlock } from '../ui';
 import classes from './Diagnosis.module.css';
 import { Citations } from './evidence/Citations';
+import { useLocalTimes } from './local-times';
 import { useText } from './text';
 
 export const claimsOf = (report: Report | null, ...kinds: SectionKind[]): Claim[] =>
@@ -15,6 +16,7 @@ type ClaimProps = Pick<Claim, 'text' | 'evidenceIds'> & Partial<Pick<Claim, 'ver
 /** A click anywhere on a claim opens its first evidence. The keyboard reaches each through its citations. */
 export function ClaimText({ text, evidenceIds, verification, problems = [], command }: ClaimProps): ReactNode {
   const t = useText();
+  const localTimes = useLocalTimes();
   const [first] = evidenceIds;
   const badge = { component: 'span', size: 'sm', ml: 4 } as const;
   return (
@@ -25,10 +27,15 @@ export function ClaimText({ text, evidenceIds, verification, problems = [], comm
         data-verification={verification}
         onClick={({ currentTarget }) => getSelection()?.isCollapsed && currentTarget.querySelector('button')?.click()}
       >
-        <span>{text}</span> <Citations ids={evidenceIds} />
+        <span>{localTimes(text)}</span> <Citations ids={evidenceIds} />
         {verification === 'verified' && (
           <Badge {...badge} color="green" title={t.verifiedHint} leftSection={<IconCheck size={11} />}>
             {t.verified}
+          </Badge>
+        )}
+        {verification === 'suggested' && (
+          <Badge {...badge} color="gray" title={t.suggestedHint}>
+            {t.suggested}
           </Badge>
         )}
         {verification === 'unverified' && (

@@ -2,10 +2,12 @@ import { formatValue } from '@inquest/analysis/units';
 import type { Diagnostic } from '@inquest/contracts';
 import { Alert, Anchor, Badge, Group } from '@mantine/core';
 import { IconLock, IconWifiOff } from '@tabler/icons-react';
-import type { ReactNode } from 'react';
+import { lazy, Suspense, type ReactNode } from 'react';
 import { Link, useParams } from 'wouter';
+import { CaseReview } from '../knowledge/CaseReview';
 import { Loaded, OutcomeBadge, Page, SeverityBadge, Time } from '../ui';
 import { Actions } from './Actions';
+import { Conversation } from './conversation/Conversation';
 import classes from './Diagnosis.module.css';
 import { EvidenceFrame } from './evidence/EvidenceFrame';
 import { EvidenceList } from './evidence/EvidenceList';
@@ -13,43 +15,60 @@ import { Findings } from './findings/Findings';
 import { Hypotheses } from './Hypotheses';
 import { isActive, type Chain } from './live/apply-events';
 import { useLiveChain } from './live/use-live-chain';
-import { ServiceMap } from './map/ServiceMap';
+import { TroubleTime } from './local-times';
 import { Report, Runbook, SimilarCases } from './Report';
 import { Steps } from './Steps';
 import { useText } from './text';
 import { Timeline } from './timeline/Timeline';
 import { Verdict } from './verdict/Verdict';
 
+// The verdict does not wait for the library that lays the map out.
+const ServiceMap = lazy(() => import('./map/ServiceMap'));
+
 export default function DiagnosisPage(): ReactNode {
   const { id } = useParams<{ id: string }>();
-  const { query, chain, connected } = useLiveChain(id);
-  return <Loaded query={query}>{() => <Diagnosis chain={chain!} connected={connected} />}</Loaded>;
+  const { query, chain, draft, connected } = useLiveChain(id);
+  return (
+    <Loaded query={query}>
+      {({ task }) => (
+        <TroubleTime value={Date.parse(task.analysis?.onset ?? task.to ?? task.createdAt)}>
+          <Diagnosis chain={chain!} draft={draft} connected={connected} />
+        </TroubleTime>
+      )}
+    </Loaded>
+  );
 }
 
-function Diagnosis({ chain, connected }: { chain: Chain; connected: boolean }): ReactNode {
+function Diagnosis({ chain, draft, connected }: { chain: Chain; draft: string; connected: boolean }): ReactNode {
   const t = useText();
-  const { task, steps, evidence } = chain;
+  const { task, evidence } = chain;
   const active = isActive(task);
   return (
     <EvidenceFrame chain={chain}>
       <Page title={task.title} description={<Byline task={task} />} actions={<Actions task={task} />}>
         {!connected && <Alert color="yellow" p="xs" icon={<IconWifiOff size={18} />} title={t.reconnecting} />}
         <Verdict chain={chain} />
-        {active && <Steps steps={steps} evidence={evidence} />}
+        {active && <Steps chain={chain} />}
         <div className={classes.pair}>
-          <ServiceMap task={task} />
+          {task.analysis?.edges.some(({ from, to }) => from !== to) && (
+            <Suspense fallback={<section aria-busy />}>
+              <ServiceMap task={task} />
+            </Suspense>
+          )}
           <Timeline task={task} />
         </div>
         <Findings task={task} />
         <div className={classes.pair}>
           <Report report={task.report} />
           <div className={classes.column}>
+            {task.status === 'succeeded' && <CaseReview diagnosticId={task.id} />}
             <Hypotheses task={task} />
             <Runbook report={task.report} />
             <SimilarCases cases={task.similarCases} />
           </div>
         </div>
-        {!active && <Steps steps={steps} evidence={evidence} />}
+        <Conversation chain={chain} draft={draft} />
+        {!active && <Steps chain={chain} />}
         <EvidenceList evidence={evidence} />
       </Page>
     </EvidenceFrame>
@@ -70,7 +89,9 @@ function Byline({ task }: { task: Diagnostic }): ReactNode {
       )}
       <span className={classes.wideOnly}>
         {t.started} <Time value={createdAt} />
-        {verdictAt && ` · ${t.verdictIn(formatValue(Date.parse(verdictAt) - Date.parse(createdAt), 'milliseconds'))}`}
+        {verdictAt &&
+          task.status !== 'failed' &&
+          ` · ${t.verdictIn(formatValue(Date.parse(verdictAt) - Date.parse(createdAt), 'milliseconds'))}`}
       </span>
       {incidentId && (
         <Anchor component={Link} href={`/incidents/${incidentId}`} underline="always">

@@ -18,7 +18,11 @@ export const Hypotheses = memo(function Hypotheses({ task }: { task: Diagnostic 
       evidenceIds: findingIds,
     })),
   ];
-  if (suspects.length + ruledOut.length === 0) return null;
+  const notes = task.hypotheses.map(({ text, state, evidenceIds }) => ({
+    text: `${t.noteStates[state]} · ${text}`,
+    evidenceIds,
+  }));
+  if (suspects.length + ruledOut.length + notes.length === 0) return null;
   return (
     <Section title={t.hypotheses}>
       <Stack gap="md">
@@ -31,7 +35,9 @@ export const Hypotheses = memo(function Hypotheses({ task }: { task: Diagnostic 
                     <Text size="sm">
                       <b>{suspect.name}</b> {placeOf(suspect)} · {t.faults[suspect.fault]}
                     </Text>
-                    <Confidence value={suspect.confidence} lead={index === 0 && task.verdict === 'root_cause'} />
+                    {!suspect.namedByModel && (
+                      <Confidence value={suspect.confidence} lead={index === 0 && task.verdict === 'root_cause'} />
+                    )}
                   </Group>
                   <Text component="div" size="sm" c="dimmed">
                     <ClaimText text={suspect.reason[language]} evidenceIds={suspect.findingIds} />
@@ -45,6 +51,11 @@ export const Hypotheses = memo(function Hypotheses({ task }: { task: Diagnostic 
         {ruledOut.length > 0 && (
           <Part title={t.ruledOut}>
             <Claims claims={ruledOut} first={4} />
+          </Part>
+        )}
+        {notes.length > 0 && (
+          <Part title={t.notes}>
+            <Claims claims={notes} />
           </Part>
         )}
       </Stack>

@@ -20,7 +20,7 @@ export const Report = memo(function Report({ report }: { report: ReportData | nu
           .filter(({ kind }) => NARRATIVE.includes(kind))
           .map(({ kind, title, claims }) => (
             <Part key={kind} title={title}>
-              <Claims claims={claims} />
+              <Claims claims={claims} first={kind === 'evidence' ? 4 : 8} />
             </Part>
           ))}
       </Stack>

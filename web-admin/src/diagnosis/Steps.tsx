@@ -7,6 +7,7 @@ import { Section } from '../ui';
 import { useFirst } from './Claims';
 import classes from './Diagnosis.module.css';
 import { Citations } from './evidence/Citations';
+import { diagnosisRunOf, type Chain } from './live/apply-events';
 import { useText } from './text';
 
 const MARKS = {
@@ -17,7 +18,7 @@ const MARKS = {
   awaiting_approval: [IconHandStop, 'violet'],
 } as const;
 
-export function StatusMark({ status }: Pick<Step, 'status'>): ReactNode {
+function StatusMark({ status }: Pick<Step, 'status'>): ReactNode {
   const label = useText().statuses[status];
   if (status === 'running') return <Loader size={16} color="blue" flex="none" role="img" aria-label={label} />;
   const [Picture, colour] = MARKS[status];
@@ -32,45 +33,68 @@ export function StatusMark({ status }: Pick<Step, 'status'>): ReactNode {
   );
 }
 
-export function Steps({ steps, evidence }: { steps: Step[]; evidence: Evidence[] }): ReactNode {
+export function Steps({ chain }: { chain: Chain }): ReactNode {
   const t = useText();
-  const [shown, more] = useFirst(steps, 40);
+  const steps = chain.steps.filter(({ runId }) => runId === diagnosisRunOf(chain));
   if (steps.length === 0) return null;
-  const results = evidence.filter(({ kind }) => kind !== 'finding');
   return (
     <Section title={t.steps}>
+      <StepList steps={steps} evidence={chain.evidence} />
+    </Section>
+  );
+}
+
+export function StepList({ steps, evidence }: { steps: Step[]; evidence: Evidence[] }): ReactNode {
+  const [shown, more] = useFirst(steps, 40);
+  const results = evidence.filter(({ kind }) => kind !== 'finding');
+  return (
+    <>
       <ol className={classes.rows}>
-        {shown.map(({ id, kind, origin, status, tool, connectionName, error, durationMs, arguments: { query } }) => (
-          <li key={id}>
-            <Group gap={8} wrap="nowrap">
-              <StatusMark status={status} />
-              <Text size="sm" flex={1} miw={0} truncate>
-                {kind === 'tool' ? `${connectionName} · ${tool}` : t.stepKinds[kind]}{' '}
-                <Text span size="xs" c="dimmed">
-                  {[origin !== 'plan' && t.origins[origin], kind === 'tool' && typeof query === 'string' && query]
-                    .filter(Boolean)
-                    .join(' · ')}
-                </Text>
-              </Text>
-              <Text size="xs" c="dimmed" flex="none">
-                {[
-                  status !== 'ok' && t.statuses[status],
-                  durationMs !== null && formatValue(Math.round(durationMs) || 1, 'milliseconds'),
-                ]
-                  .filter(Boolean)
-                  .join(' · ')}
-              </Text>
-              <Citations ids={results.filter(({ stepId }) => stepId === id).map((item) => item.id)} />
-            </Group>
-            {error && (
-              <Text size="xs" c="red" ml={24}>
-                {error}
-              </Text>
-            )}
-          </li>
+        {shown.map((step) => (
+          <StepRow
+            key={step.id}
+            step={step}
+            evidenceIds={results.filter(({ stepId }) => stepId === step.id).map(({ id }) => id)}
+          />
         ))}
       </ol>
       {more}
-    </Section>
+    </>
+  );
+}
+
+const dotted = (...parts: unknown[]): string => parts.filter((part) => part && typeof part === 'string').join(' · ');
+
+function StepRow({ step, evidenceIds }: { step: Step; evidenceIds: string[] }): ReactNode {
+  const t = useText();
+  const { kind, origin, status, connectionName, durationMs, usage } = step;
+  const detail =
+    kind === 'tool'
+      ? dotted(origin !== 'plan' && t.origins[origin], step.arguments.query)
+      : dotted(connectionName, usage && t.tokens(usage.inputTokens + usage.outputTokens));
+  return (
+    <li>
+      <Group gap={8} wrap="nowrap">
+        <StatusMark status={status} />
+        <Text size="sm" flex={1} miw={0} truncate>
+          {kind === 'tool' ? dotted(connectionName, step.tool) : t.stepKinds[kind]}{' '}
+          <Text span size="xs" c="dimmed">
+            {detail}
+          </Text>
+        </Text>
+        <Text size="xs" c="dimmed" flex="none">
+          {dotted(
+            status !== 'ok' && t.statuses[status],
+            durationMs !== null && formatValue(Math.ceil(durationMs), 'milliseconds'),
+          )}
+        </Text>
+        <Citations ids={evidenceIds} />
+      </Group>
+      {step.error && (
+        <Text size="xs" c="red" ml={24}>
+          {step.error}
+        </Text>
+      )}
+    </li>
   );
 }

@@ -24,10 +24,9 @@ export default function SignInPage(): ReactNode {
   if (isPending || (token && !linkError)) return null;
   if (status?.setupNeeded) return <Entrance title={t.setUp} hint={t.needLink} />;
   const wrong = signIn.error instanceof ApiError && signIn.error.code === 'SIGN_IN_FAILED';
-  const providerError = ownPage && fromLink('error');
   return (
     <Entrance title={t.signIn}>
-      <ErrorAlert error={providerError ? new Error(providerError) : linkError} />
+      <ErrorAlert error={linkError} />
       {status?.oidc && (
         <Button component="a" variant="default" href={`${status.oidc.url}?${new URLSearchParams({ next })}`}>
           {t.signInWith(status.oidc.name)}

@@ -1,6 +1,6 @@
 import { Burger, Drawer } from '@mantine/core';
 import { useHotkeys } from '@mantine/hooks';
-import { useEffect, useState, type ReactNode } from 'react';
+import { lazy, Suspense, useEffect, useState, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { useCommonText } from '../ui/text';
 import classes from './Layout.module.css';
@@ -8,11 +8,16 @@ import { Logo } from './Logo';
 import { Navigation } from './Navigation';
 import { useText } from './text';
 
+const Palette = lazy(() => import('./Palette'));
+
 export function Layout({ children }: { children: ReactNode }): ReactNode {
   const t = useText();
   const { close } = useCommonText();
   const [path] = useLocation();
   const [menuOpen, setMenuOpen] = useState(false);
+  const [paletteOpen, setPaletteOpen] = useState(false);
+  const openPalette = (): void => setPaletteOpen(true);
+  useHotkeys([['mod+K', openPalette]], []);
   useHotkeys([['/', () => document.querySelector<HTMLElement>('main input[type=search]')?.focus()]]);
   useEffect(() => void scrollTo(0, 0), [path]);
   return (
@@ -27,15 +32,16 @@ export function Layout({ children }: { children: ReactNode }): ReactNode {
         </Link>
       </header>
       <div className={classes.side}>
-        <Navigation />
+        <Navigation onSearch={openPalette} />
       </div>
       <Drawer.Root opened={menuOpen} onClose={() => setMenuOpen(false)} size={260} padding={0}>
         <Drawer.Overlay />
         <Drawer.Content aria-label={t.navigation}>
           <Drawer.CloseButton aria-label={close} pos="absolute" top={14} right={8} />
-          <Navigation onLeave={() => setMenuOpen(false)} />
+          <Navigation onSearch={openPalette} onLeave={() => setMenuOpen(false)} />
         </Drawer.Content>
       </Drawer.Root>
+      <Suspense>{paletteOpen && <Palette onClose={() => setPaletteOpen(false)} />}</Suspense>
       <main id="content" tabIndex={-1} className={classes.main}>
         {children}
       </main>

@@ -1,5 +1,5 @@
-import { Button } from '@mantine/core';
-import { IconArrowLeft, IconPlus, IconSettings, type Icon } from '@tabler/icons-react';
+import { Button, UnstyledButton } from '@mantine/core';
+import { IconArrowLeft, IconPlus, IconRocket, IconSearch, IconSettings, type Icon } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { useCan, useSession } from '../api';
@@ -10,7 +10,7 @@ import { Logo } from './Logo';
 import { destinations } from './pages';
 import { useText } from './text';
 
-export function Navigation({ onLeave }: { onLeave?: () => void }): ReactNode {
+export function Navigation({ onSearch, onLeave }: { onSearch: () => void; onLeave?: () => void }): ReactNode {
   const t = useText();
   const can = useCan();
   const language = useLanguage();
@@ -26,7 +26,7 @@ export function Navigation({ onLeave }: { onLeave?: () => void }): ReactNode {
       key={path}
       href={path}
       className={classes.link}
-      aria-current={path === selected?.path ? 'page' : undefined}
+      aria-current={path === (selected?.path ?? current) ? 'page' : undefined}
       onClick={path === '/admin' ? undefined : onLeave}
     >
       <Picture size={17} stroke={1.7} />
@@ -59,6 +59,18 @@ export function Navigation({ onLeave }: { onLeave?: () => void }): ReactNode {
             ))}
       </div>
       <div>
+        <UnstyledButton
+          className={classes.link}
+          onClick={() => {
+            onLeave?.();
+            onSearch();
+          }}
+        >
+          <IconSearch size={17} stroke={1.7} />
+          {t.goTo}
+          <kbd>{/Mac/.test(navigator.userAgent) ? '⌘K' : 'Ctrl K'}</kbd>
+        </UnstyledButton>
+        {!inAdmin && can('connections:manage') && link('/start', t.guide, IconRocket)}
         {!inAdmin && all.some(({ group }) => group !== 'main') && link('/admin', t.admin, IconSettings)}
         <AccountMenu onLeave={onLeave} />
       </div>

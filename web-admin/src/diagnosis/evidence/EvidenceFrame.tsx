@@ -7,6 +7,9 @@ import { EvidenceNumbers } from './Citations';
 import classes from './Evidence.module.css';
 import { EvidencePanel } from './EvidencePanel';
 
+/** In pixels. At the top of the page, less than this is not worth scrolling the title away for. */
+const SMALL_MOVE = 80;
+
 const show = (id: string): void =>
   navigate(id ? `?${new URLSearchParams({ evidence: id })}` : location.pathname, { replace: true });
 
@@ -29,7 +32,8 @@ export function EvidenceFrame({ chain, children }: { chain: Chain; children: Rea
   useLayoutEffect(() => {
     const { element, top } = opener.current ?? {};
     if (!element?.isConnected) return;
-    scrollBy(0, element.getBoundingClientRect().top - top!);
+    const moved = element.getBoundingClientRect().top - top!;
+    if (scrollY > 0 || moved > SMALL_MOVE) scrollBy(0, moved);
     if (!isOpen) element.focus({ preventScroll: true });
   }, [isOpen]);
 

@@ -5,13 +5,15 @@ import { useLanguage } from '../../i18n';
 import { Citation, NoMatch, SearchInput, Section } from '../../ui';
 import { useFirst } from '../Claims';
 import classes from '../Diagnosis.module.css';
+import { useLocalTimes } from '../local-times';
 import { useText as usePageText } from '../text';
 import { useText } from './text';
 
 export const EvidenceList = memo(function EvidenceList({ evidence }: { evidence: Evidence[] }): ReactNode {
   const [t, { statuses }, language] = [useText(), usePageText(), useLanguage()];
+  const localTimes = useLocalTimes();
   const [search, setSearch] = useState('');
-  const titleOf = ({ finding, title }: Evidence): string => finding?.text[language] ?? title;
+  const titleOf = ({ finding, title }: Evidence): string => (finding ? localTimes(finding.text[language]) : title);
   const wanted = search.trim().toLowerCase();
   const matches = evidence.filter(
     (item) =>

@@ -4,11 +4,13 @@ import { ActionIcon, Badge, Button, CloseButton, Group, Stack, Text, Title } fro
 import { useHotkeys } from '@mantine/hooks';
 import { IconChevronDown, IconChevronUp, IconExternalLink } from '@tabler/icons-react';
 import { useEffect, useRef, type ReactNode } from 'react';
+import { queryClient } from '../../api';
 import { useLanguage } from '../../i18n';
 import { CodeBlock, Time, useCommonText } from '../../ui';
 import { Part } from '../Claims';
 import { FindingChart } from '../findings/FindingChart';
 import type { Chain } from '../live/apply-events';
+import { useLocalTimes } from '../local-times';
 import { useText as usePageText } from '../text';
 import { Citations } from './Citations';
 import classes from './Evidence.module.css';
@@ -56,14 +58,19 @@ export function EvidencePanel({ chain, evidence, open }: PanelProps): ReactNode 
 }
 
 function Details({ chain, evidence }: Omit<PanelProps, 'open'>): ReactNode {
-  const [t, language] = [useText(), useLanguage()];
+  const [t, language, localTimes] = [useText(), useLanguage(), useLocalTimes()];
   const { finding, stepId, from, to, link, query, excerpt } = evidence;
   const audit = chain.toolAudits.find((item) => item.stepId === stepId);
+  // The stream carries no audits, so one that was written since the chain was read has to be fetched.
+  const missing = !audit && chain.steps.find((step) => step.id === stepId)?.auditId;
+  useEffect(() => {
+    if (missing) void queryClient.invalidateQueries({ queryKey: ['getEvidenceChain'] });
+  }, [missing]);
   const result = finding && stepId && chain.evidence.find((item) => item.stepId === stepId && !item.finding);
   const stored = finding ? finding.examples?.join('\n\n') : excerpt;
   return (
     <Stack gap="md" p="md">
-      <Text fw={550}>{finding?.text[language] ?? evidence.title}</Text>
+      <Text fw={550}>{finding ? localTimes(finding.text[language]) : evidence.title}</Text>
       {finding?.chart && <FindingChart finding={finding} analysis={chain.task.analysis} height={180} />}
       <Fields
         fields={[

@@ -1,14 +1,16 @@
 import type { Analysis, Finding } from '@inquest/contracts';
-import { useMemo, type ReactNode } from 'react';
+import { lazy, Suspense, useMemo, type ReactNode } from 'react';
 import { useLanguage } from '../../i18n';
-import { Chart, type ChartMark, type ChartSpec } from '../../ui/Chart';
+import type { ChartMark, ChartSpec } from '../../ui/Chart';
 import { useText } from './text';
+
+const Chart = lazy(() => import('../../ui/Chart').then((module) => ({ default: module.Chart })));
 
 interface FindingChartProps {
   /** One that has a chart. */
   finding: Finding;
   analysis: Analysis | null;
-  height?: number;
+  height: number;
 }
 
 export function FindingChart({ finding, analysis, height }: FindingChartProps): ReactNode {
@@ -28,5 +30,9 @@ export function FindingChart({ finding, analysis, height }: FindingChartProps): 
     if (onset) marks.push({ time: Date.parse(onset), label: t.onset, colour: 'red' });
     return { ...chart, series: [{ label: finding.signal, values }], marks, syncKey: 'findings' };
   }, [finding, analysis, t]);
-  return <Chart label={finding.text[language]} spec={spec} height={height} />;
+  return (
+    <Suspense fallback={<div style={{ height }} aria-busy />}>
+      <Chart label={finding.text[language]} spec={spec} height={height} />
+    </Suspense>
+  );
 }

@@ -6,6 +6,7 @@ import { useLanguage, useLocale } from '../../i18n';
 import { CodeBlock, Section } from '../../ui';
 import { Claims, ClaimText, useFirst } from '../Claims';
 import page from '../Diagnosis.module.css';
+import { withoutSubject } from '../sentences';
 import { FindingChart } from './FindingChart';
 import classes from './Findings.module.css';
 import { useText } from './text';
@@ -27,16 +28,14 @@ export const Findings = memo(function Findings({ task }: { task: Diagnostic }): 
   const t = useText();
   const findings = ranked(task);
   const ofKind = (wanted: Finding['kind']): Finding[] => findings.filter(({ kind }) => kind === wanted);
-  return (
-    <>
-      <Charts
-        task={task}
-        findings={findings.filter(({ kind, chart }) => chart || !['log', 'trace', 'change'].includes(kind))}
-      />
-      <Patterns title={t.logs} task={task} findings={ofKind('log')} />
-      <Patterns title={t.spans} task={task} findings={ofKind('trace')} />
-    </>
-  );
+  const charted = findings.filter(({ kind, chart }) => chart || !['log', 'trace', 'change'].includes(kind));
+  const charts = <Charts key="charts" task={task} findings={charted} />;
+  const logs = <Patterns key="logs" title={t.logs} task={task} findings={ofKind('log')} />;
+  const spans = <Patterns key="spans" title={t.spans} task={task} findings={ofKind('trace')} />;
+  // Whatever holds the strongest evidence leads.
+  const [strongest] = findings.filter(({ kind }) => kind !== 'change');
+  if (!strongest || charted.includes(strongest)) return [charts, logs, spans];
+  return strongest.kind === 'log' ? [logs, spans, charts] : [spans, charts, logs];
 });
 
 function Subject({ task, finding: { entity, pod } }: { task: Diagnostic; finding: Finding }): ReactNode {
@@ -95,7 +94,10 @@ function Charts({ task, findings }: GroupProps): ReactNode {
             </Group>
             <FindingChart finding={finding} analysis={task.analysis} height={132} />
             <figcaption>
-              <ClaimText text={finding.text[language]} evidenceIds={[finding.id]} />
+              <ClaimText
+                text={withoutSubject(finding.text[language], finding.entity.name)}
+                evidenceIds={[finding.id]}
+              />
             </figcaption>
           </figure>
         ))}
@@ -120,9 +122,11 @@ function Patterns({ title, task, findings }: GroupProps & { title: string }): Re
               {finding.kind === 'log' && finding.direction && (
                 <Badge color="orange">{t.directions[finding.direction]}</Badge>
               )}
-              {finding.count !== undefined && <Badge color="gray">× {finding.count.toLocaleString(locale)}</Badge>}
+              {finding.count !== undefined && finding.count > 0 && (
+                <Badge color="gray">× {finding.count.toLocaleString(locale)}</Badge>
+              )}
             </Group>
-            <ClaimText text={finding.text[language]} evidenceIds={[finding.id]} />
+            <ClaimText text={withoutSubject(finding.text[language], finding.entity.name)} evidenceIds={[finding.id]} />
             {finding.examples?.[0] && (
               <details className={classes.examples} open={finding === findings[0]}>
                 <summary>{t.examples}</summary>

@@ -36,11 +36,17 @@ export function applyEvents(chain: Chain, received: SequencedEvent[]): Chain {
 export const isActive = ({ status }: { status: DiagnosticStatus | Step['status'] }): boolean =>
   status === 'queued' || status === 'running' || status === 'awaiting_approval';
 
-/** The reply that is being written: the deltas since the last whole message. */
-export function draftOf(received: SequencedEvent[]): string {
-  const start = received.findLastIndex(({ event }) => ['message', 'report', 'complete'].includes(event.type)) + 1;
+export const diagnosisRunOf = ({ runs }: Chain): string | undefined =>
+  runs.find(({ kind }) => kind === 'diagnosis')?.id;
+
+/** What the model has written so far in a run's latest call. */
+export function draftOf(all: SequencedEvent[], runId: string | undefined): string {
+  const received = all.filter(({ event }) => event.runId === runId);
+  const start = received.findLastIndex(
+    ({ event }) => event.type === 'tool.call' && event.step.kind === 'model' && event.step.status === 'running',
+  );
   return received
-    .slice(start)
+    .slice(start + 1)
     .map(({ event }) => (event.type === 'delta' ? event.text : ''))
     .join('');
 }

@@ -10,7 +10,7 @@ const BATCH_MS = 60;
 /** The stream ends when nothing is running. Asking again is how a colleague's follow-up gets noticed. */
 const IDLE_MS = 10_000;
 const RETRY_MS = 2000;
-const REREAD_AFTER = new Set(['verdict', 'complete']);
+const REREAD_AFTER = new Set(['verdict', 'hypotheses', 'complete']);
 
 export interface LiveChain {
   query: UseQueryResult<Chain>;
@@ -77,5 +77,5 @@ export function useLiveChain(id: string): LiveChain {
   }, [id, watching, turn, refetch]);
 
   const chain = useMemo(() => stored && applyEvents(stored, received), [stored, received]);
-  return { query, chain, draft: draftOf(received), connected };
+  return { query, chain, draft: draftOf(received, chain?.messages.at(-1)?.runId), connected };
 }

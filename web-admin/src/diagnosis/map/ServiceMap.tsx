@@ -1,7 +1,7 @@
 import type { Diagnostic } from '@inquest/contracts';
 import { Anchor } from '@mantine/core';
 import { useElementSize } from '@mantine/hooks';
-import { memo, useContext, useMemo, useState, type ReactNode } from 'react';
+import { useContext, useMemo, useState, type ReactNode } from 'react';
 import { defineText } from '../../i18n';
 import { OpenEvidence, Section } from '../../ui';
 import { graphOf, type Role } from './graph';
@@ -31,11 +31,7 @@ const NODES = { phone: 5, first: 11, most: 60 };
 /** Below this the names are too small to read, so the map scrolls instead. */
 const SMALLEST_SCALE = 0.78;
 
-export const ServiceMap = memo(function ServiceMap({ task }: { task: Diagnostic }): ReactNode {
-  return task.analysis?.edges.some(({ from, to }) => from !== to) && <MapSection task={task} />;
-});
-
-function MapSection({ task }: { task: Diagnostic }): ReactNode {
+export default function ServiceMap({ task }: { task: Diagnostic }): ReactNode {
   const t = useText();
   const { ref, width } = useElementSize();
   const [whole, setWhole] = useState(false);

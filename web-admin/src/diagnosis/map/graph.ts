@@ -19,13 +19,15 @@ export interface ServiceGraph {
 type Facts = Pick<Diagnostic, 'analysis' | 'suspects' | 'verdict' | 'service'>;
 
 const MARKED_SUSPECTS = 3;
+/** Beside a named cause, a weaker suspect would only draw the eye away. */
+const WORTH_MARKING = 0.05;
 
 /** The path from cause to symptom, always whole, and then whatever is nearest to it, up to `limit` nodes. */
 export function graphOf({ analysis, suspects, verdict, service }: Facts, limit: number): ServiceGraph {
   const all = (analysis?.edges ?? []).filter(({ from, to }) => from !== to);
   const cause = verdict === 'root_cause' ? suspects[0] : undefined;
   const path = cause ? [...new Set([cause.name, ...cause.path])] : [];
-  const marked = suspects.slice(0, MARKED_SUSPECTS);
+  const marked = suspects.slice(0, MARKED_SUSPECTS).filter(({ confidence }) => !cause || confidence >= WORTH_MARKING);
   const linked = new Set(all.flatMap(({ from, to }) => [from, to]));
   const neighbours = new Map([...linked].map((name) => [name, [] as string[]]));
   for (const { from, to } of all) {

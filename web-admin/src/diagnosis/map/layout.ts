@@ -2,7 +2,7 @@ import { graphlib, layout } from '@dagrejs/dagre';
 import type { MapNode, ServiceGraph } from './graph';
 
 export const NODE_HEIGHT = 28;
-const MAX_LABEL = 24;
+const MAX_LABEL = 30;
 const MARGIN = 6;
 
 interface Point {
@@ -18,8 +18,9 @@ export interface Drawing {
 }
 
 /** Generated names differ at both ends, so a long one loses its middle. */
-const shorten = (name: string): string => (name.length > MAX_LABEL ? `${name.slice(0, 13)}…${name.slice(-10)}` : name);
-const widthOf = (label: string): number => [...label].reduce((sum, letter) => sum + (letter > '\u2e80' ? 12 : 6.7), 20);
+const shorten = (name: string): string => (name.length > MAX_LABEL ? `${name.slice(0, 19)}…${name.slice(-10)}` : name);
+const widthOf = (label: string): number =>
+  [...label].reduce((sum, letter) => sum + (letter > '\u2e80' ? 12 : letter < 'a' ? 7.6 : 6.5), 20);
 
 function curve([start, ...rest]: Point[]): string {
   const bends = rest.slice(0, -1).map((point, index) => {

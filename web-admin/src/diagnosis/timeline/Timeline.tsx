@@ -14,8 +14,8 @@ const FIRST_CHANGES = 3;
 export const Timeline = memo(function Timeline({ task }: { task: Diagnostic }): ReactNode {
   const [t, language, format] = [useText(), useLanguage(), useTimeFormat()];
   const [whole, setWhole] = useState(false);
-  if (!task.analysis) return null;
   const all = momentsOf(task, { ...t, language });
+  if (!task.analysis || all.length < 2) return null;
   const anchor = all.find(({ kind }) => kind !== 'change')!.time;
   const folded = all
     .filter(({ kind, evidenceIds }) => !whole && kind === 'change' && evidenceIds.length === 0)

@@ -47,8 +47,16 @@ export function Facts({ chain: { task, evidence } }: { chain: Chain }): ReactNod
           <Time value={onset ?? fired} />
         </Fact>
       )}
-      {verdict && task.status !== 'failed' && (
-        <Fact name={t.sure} note={cause && second && t.runnerUp(second.name, percent(second.confidence))}>
+      {cause?.namedByModel && (
+        <Fact name={t.sure} note={t.engineSaid(analysis?.engineCause)}>
+          {t.byModel}
+        </Fact>
+      )}
+      {verdict && task.status !== 'failed' && !cause?.namedByModel && (
+        <Fact
+          name={t.sure}
+          note={cause && second && second.confidence >= 0.05 && t.runnerUp(second.name, percent(second.confidence))}
+        >
           {cause ? `${t.levels[levelOf(cause.confidence)]} · ${percent(cause.confidence)}` : t.notSure}
         </Fact>
       )}

@@ -79,7 +79,12 @@ function Answer({ chain: { task, steps } }: { chain: Chain }): ReactNode {
             {placeOf(top) && `(${placeOf(top)}) `}· {faults[top.fault]}
           </span>
         </h2>
-        <Claims claims={[...written, { text: top.reason[language], evidenceIds: top.findingIds }]} first={3} />
+        <Claims
+          claims={
+            written.length > 0 ? written.slice(-1) : [{ text: top.reason[language], evidenceIds: top.findingIds }]
+          }
+          first={3}
+        />
       </>
     );
   }

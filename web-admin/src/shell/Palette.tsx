@@ -1,0 +1,67 @@
+import '@mantine/spotlight/styles.css';
+import { useDebouncedValue } from '@mantine/hooks';
+import { Spotlight, spotlight, type SpotlightActionData } from '@mantine/spotlight';
+import { IconFileSearch, IconPlus, IconRocket, IconSearch, type Icon } from '@tabler/icons-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import { useLocation } from 'wouter';
+import { useApi, useCan, useSession } from '../api';
+import { useLanguage } from '../i18n';
+import { useCommonText } from '../ui/text';
+import { destinations } from './pages';
+import { useText } from './text';
+
+/** Goes to any page or diagnosis from the keyboard, or takes what was typed as a question. */
+export default function Palette({ onClose }: { onClose: () => void }): ReactNode {
+  const [t, common, can, language] = [useText(), useCommonText(), useCan(), useLanguage()];
+  const [, navigate] = useLocation();
+  const [typed, setTyped] = useState('');
+  useEffect(() => spotlight.open(), []);
+  const query = typed.trim();
+  const [search] = useDebouncedValue(query, 150);
+  const found = useApi(
+    'listDiagnostics',
+    { limit: 5, search: search || undefined },
+    { enabled: can('diagnostics:read') },
+  );
+  const action = (path: string, label: string, Picture: Icon, description?: string | null): SpotlightActionData => ({
+    id: path,
+    label,
+    description: description ?? undefined,
+    leftSection: <Picture size={17} stroke={1.7} />,
+    onClick: () => navigate(path),
+  });
+  const pages = [
+    ...destinations(useSession())
+      .toSorted((a, b) => Number(a.group !== 'main') - Number(b.group !== 'main'))
+      .filter(({ group }) => query || group === 'main')
+      .map(({ path, label, icon }) => action(path, label[language], icon)),
+    action('/start', t.guide, IconRocket),
+  ];
+  const actions = [
+    ...pages.filter(({ id, label }) => `${label} ${id}`.toLowerCase().includes(query.toLowerCase())),
+    ...(found.data?.items ?? []).map(({ id, title, headline }) =>
+      action(`/diagnostics/${id}`, title, IconFileSearch, headline),
+    ),
+    ...(query && can('diagnostics:write')
+      ? [action(`/new?${new URLSearchParams({ query })}`, t.ask(query), IconPlus)]
+      : []),
+  ];
+  return (
+    <Spotlight
+      shortcut={null}
+      attributes={{ content: { 'aria-label': t.goTo } }}
+      onSpotlightClose={onClose}
+      actions={actions}
+      filter={(_, all) => all}
+      query={typed}
+      onQueryChange={setTyped}
+      nothingFound={common.noMatch}
+      searchProps={{
+        placeholder: t.goToHint,
+        'aria-label': t.goToHint,
+        maxLength: 200,
+        leftSection: <IconSearch size={18} />,
+      }}
+    />
+  );
+}
