@@ -1,5 +1,29 @@
 import { Module } from '@nestjs/common';
-import { Unbuilt } from './unbuilt';
+import { AlertsService } from './alerts/alerts.service';
+import { ChangesService } from './changes/changes.service';
+import { ActionsService } from './incidents/actions.service';
+import { IncidentStore } from './incidents/incident-store';
+import { IncidentsService } from './incidents/incidents.service';
+import { IntakeQueue } from './intake/intake-queue';
+import { IntakeService } from './intake/intake.service';
+import { NoticesService } from './intake/notices.service';
+import { Sweeper } from './intake/sweeper';
+import { DiagnosesService } from './rules/diagnoses.service';
+import { RulesService } from './rules/rules.service';
+import { SenderCheck } from './senders/sender-check';
+import { SendersService } from './senders/senders.service';
+import { ActiveAlertsService } from './sources/active-alerts.service';
+import { Poller } from './sources/poller';
+import { SourceReader } from './sources/source-reader';
+import { SourcesService } from './sources/sources.service';
 
-@Module({ providers: [Unbuilt] })
+@Module({
+  providers: [
+    SourcesService, SourceReader, ActiveAlertsService, Poller,
+    SendersService, SenderCheck,
+    IntakeService, IntakeQueue, NoticesService, Sweeper, AlertsService,
+    IncidentStore, IncidentsService, ActionsService,
+    RulesService, DiagnosesService, ChangesService,
+  ],
+})
 export class IngestionModule {}

@@ -22,3 +22,18 @@ export const alertInput = alert.partial().extend({ labels: labels.default({}), a
 
 export type Alert = z.infer<typeof alert>;
 export type AlertInput = z.infer<typeof alertInput>;
+
+/** `name=value` or `name!=value`. */
+export const labelFilter = z
+  .string()
+  .regex(/^[^=!][^=]*=/, 'must be name=value or name!=value')
+  .max(500);
+
+export const listFilters = z.object({
+  search: z.string().trim().max(200).optional(),
+  label: z.array(labelFilter).max(20).optional(),
+});
+
+/** What each sender's own word for severity comes to, from the least severe. */
+export const severityLevel = z.enum(['info', 'warning', 'error', 'critical']);
+export type SeverityLevel = z.infer<typeof severityLevel>;

@@ -1,0 +1,42 @@
+import type { Alert, ReceivedAlert } from '@inquest/contracts';
+import { iso, type Alert as StoredAlert } from '@inquest/db';
+import { summaryOf } from './reading';
+import { levelOf } from './severity';
+
+export type AlertRow = Omit<StoredAlert, 'workspaceId' | 'episodeAt' | 'polledBy' | 'partial' | Decoded> &
+  Pick<Alert, Decoded>;
+type Decoded = 'labels' | 'annotations' | 'context';
+
+export const ALERT_COLUMNS = `id, fingerprint, state, reason, name, severity, rank, service, source, labels, annotations,
+  context, starts_at AS "startsAt", ends_at AS "endsAt", seen_at AS "seenAt", incident_id AS "incidentId"`;
+
+export function toAlert(row: AlertRow): Alert {
+  const { fingerprint, name, severity, service, labels, annotations, source, context } = row;
+  return {
+    fingerprint,
+    name,
+    status: row.state === 'resolved' ? 'resolved' : 'firing',
+    severity,
+    service,
+    summary: summaryOf(annotations),
+    startsAt: iso(row.startsAt),
+    endsAt: iso(row.endsAt),
+    labels,
+    annotations,
+    source,
+    context,
+  };
+}
+
+export function toReceivedAlert(row: AlertRow): ReceivedAlert {
+  const stale = row.state === 'stale';
+  return {
+    id: row.id,
+    ...toAlert(row),
+    level: levelOf(row.rank),
+    stale,
+    staleReason: stale ? (row.reason as ReceivedAlert['staleReason']) : null,
+    incidentId: row.incidentId,
+    seenAt: iso(row.seenAt),
+  };
+}

@@ -1,0 +1,58 @@
+import type { Alert, Labels } from '@inquest/contracts';
+import { mend, redactDeep } from '@inquest/redaction';
+import { nameOf, serviceOf, severityOf, summaryOf, type Reading } from './reading';
+import { rankOf } from './severity';
+
+/** What may be stored and shown of a reading. */
+export interface Content extends Pick<Alert, 'name' | 'severity' | 'service' | 'labels' | 'annotations' | 'context'> {
+  rank: number;
+}
+
+const MAX_LABEL = 1000;
+const MAX_ANNOTATION = 16_000;
+const MAX_CONTEXT = 64_000;
+
+/** Cutting comes after redaction, since half of a secret may no longer look like one. */
+function cut(texts: Labels, length: number): Labels {
+  for (const name in texts) if (texts[name]!.length > length) texts[name] = `${mend(texts[name]!.slice(0, length))}…`;
+  return texts;
+}
+
+/** Leaves out the largest fields, such as a stack trace, and names them. */
+function fit(context: Content['context']): Content['context'] {
+  if (JSON.stringify(context).length <= MAX_CONTEXT) return context;
+  const fields = Object.entries(context).map(([name, value]) => ({
+    name,
+    value,
+    size: JSON.stringify([name, value]).length,
+  }));
+  let total = 0;
+  const kept = fields.sort((a, b) => a.size - b.size).filter(({ size }) => (total += size) <= MAX_CONTEXT);
+  const omitted = fields.slice(kept.length, kept.length + 20).map(({ name }) => mend(name.slice(0, 100)));
+  return { ...Object.fromEntries(kept.map(({ name, value }) => [name, value])), omitted };
+}
+
+export function contentOf(reading: Reading): Content {
+  const labels = cut(redactDeep(reading.labels), MAX_LABEL);
+  const annotations = cut(redactDeep(reading.annotations), MAX_ANNOTATION);
+  const severity = severityOf(labels);
+  return {
+    name: mend(nameOf(labels, annotations)),
+    severity,
+    rank: rankOf(severity),
+    service: serviceOf(labels),
+    labels,
+    annotations,
+    context: fit(redactDeep(reading.context)),
+  };
+}
+
+export const isoOf = (time: number | null): string | null => (time === null ? null : new Date(time).toISOString());
+
+/** A reading that is shown without being stored. */
+export function alertOf(reading: Reading): Alert {
+  const { rank: _rank, ...content } = contentOf(reading);
+  const { fingerprint, status, source } = reading;
+  const times = { startsAt: isoOf(reading.startsAt), endsAt: isoOf(reading.endsAt) };
+  return { fingerprint, status, source, summary: summaryOf(content.annotations), ...times, ...content };
+}

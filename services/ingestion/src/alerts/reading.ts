@@ -1,0 +1,36 @@
+import type { Alert, Labels } from '@inquest/contracts';
+
+/** What one payload says of one alert. It is not redacted yet. Times are in milliseconds. */
+export interface Reading {
+  fingerprint: string;
+  status: Alert['status'];
+  startsAt: number | null;
+  endsAt: number | null;
+  /** Whether `startsAt` is the same in every resend. Otherwise it is only when this event happened. */
+  stableStart: boolean;
+  /** Every format puts the name, the severity and the service here, so that one filter serves all. */
+  labels: Labels;
+  annotations: Labels;
+  context: Record<string, unknown>;
+  source: string;
+  /** The sender's group. */
+  group?: string;
+  /** How many alerts the sender left out of the same notification. */
+  truncated?: number;
+  /** Set when it came from a poll. */
+  poll?: { sourceIds: string[]; partial: boolean; suppressed: boolean; first: boolean };
+}
+
+const SERVICE_LABELS = ['service', 'service_name', 'service.name', 'app', 'app_kubernetes_io_name', 'application'];
+
+export function firstOf(labels: Labels, names: readonly string[]): string | null {
+  for (const name of names) if (Object.hasOwn(labels, name) && labels[name]) return labels[name];
+  return null;
+}
+
+export const nameOf = (labels: Labels, annotations: Labels): string =>
+  (labels.alertname || annotations.summary || annotations.title || 'Unnamed alert').slice(0, 300);
+export const severityOf = (labels: Labels): string | null => firstOf(labels, ['severity', 'Severity', 'priority']);
+export const serviceOf = (labels: Labels): string | null => firstOf(labels, SERVICE_LABELS);
+export const summaryOf = (annotations: Labels): string | null =>
+  firstOf(annotations, ['summary', 'description', 'message']);

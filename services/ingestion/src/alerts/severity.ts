@@ -1,0 +1,19 @@
+import { severityLevel, type SeverityLevel } from '@inquest/contracts';
+
+/** By rank. Any other word, and none at all, is a warning: worth a diagnosis, but not worth going first. */
+const WORDS = [
+  'info informational information none debug ok notice p5 5 sev5 notclassified 信息 提示',
+  '',
+  'error err high major p2 2 sev2 重要',
+  'critical crit fatal emergency disaster page urgent p0 p1 0 1 sev0 sev1 严重 紧急',
+];
+const RANKS = new Map(WORDS.flatMap((words, rank) => words.split(' ').map((word) => [word, rank])));
+
+export const rankOfLevel = (level: SeverityLevel): number => severityLevel.options.indexOf(level);
+export const levelOf = (rank: number): SeverityLevel => severityLevel.options[rank]!;
+export const [INFO, WARNING, CRITICAL] = [rankOfLevel('info'), rankOfLevel('warning'), rankOfLevel('critical')];
+
+export function rankOf(severity: string | null): number {
+  if (!severity) return WARNING;
+  return RANKS.get(severity) ?? RANKS.get(severity.toLowerCase().replace(/[\s_-]/g, '')) ?? WARNING;
+}

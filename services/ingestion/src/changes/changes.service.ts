@@ -1,0 +1,46 @@
+import { Injectable } from '@nestjs/common';
+import type { Input, Output } from '@inquest/contracts';
+import { Database, iso, toPage, type Change } from '@inquest/db';
+import { mend, redact } from '@inquest/redaction';
+import { Handles, type CallContext } from '@inquest/rpc';
+import { fingerprintOf } from '../alerts/fingerprint';
+import { Conditions } from '../alerts/label-filters';
+import { idAt } from '../intake/episode-ids';
+
+const toChange = ({ id, time, service, kind, description }: Omit<Change, 'workspaceId'>): Output<'recordChange'> => ({
+  id,
+  time: iso(time),
+  service,
+  kind,
+  description,
+});
+
+@Injectable()
+export class ChangesService {
+  constructor(private readonly db: Database) {}
+
+  @Handles('recordChange')
+  async record(input: Input<'recordChange'>, { caller: { workspaceId } }: CallContext): Promise<Output<'recordChange'>> {
+    const time = input.time ? new Date(input.time) : new Date();
+    const texts = { workspaceId, service: mend(input.service), kind: mend(input.kind), description: redact(input.description) };
+    // Made of the time and the content, the id sorts changes by when they happened and makes a retry harmless.
+    const change = { id: `${idAt(Math.max(0, +time))}-${fingerprintOf(texts)}`, time, ...texts };
+    await this.db.prisma.change.createMany({ data: [change], skipDuplicates: true });
+    return toChange(change);
+  }
+
+  @Handles('listChanges')
+  async list(input: Input<'listChanges'>, { caller }: CallContext): Promise<Output<'listChanges'>> {
+    const where = new Conditions()
+      .add('workspace_id = ?', caller.workspaceId)
+      .add('id < ?', input.cursor)
+      .add('time >= ?', input.from && new Date(input.from))
+      .add('time <= ?', input.to && new Date(input.to))
+      .add('service = ?', input.service);
+    const rows = await this.db.query<Change>(
+      `SELECT * FROM changes WHERE ${where} ORDER BY time DESC, id DESC LIMIT ${input.limit + 1}`,
+      where.values,
+    );
+    return toPage(rows, input.limit, toChange);
+  }
+}

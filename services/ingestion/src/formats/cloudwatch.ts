@@ -1,0 +1,68 @@
+import type { Reading } from '../alerts/reading';
+import { fieldsOf, listOf, present, tagsOf, textOf, timeOf, Unreadable, type Fields } from './fields';
+import { readingOf, type Format } from './format';
+
+/** The sender chooses these addresses, so only Amazon's own are believed. */
+export function isSnsUrl(text: string | null): text is string {
+  if (!text || !URL.canParse(text)) return false;
+  const { protocol, host, username } = new URL(text);
+  // A region has this shape so that the S3 bucket `sns.s3-…` cannot pass for one.
+  return protocol === 'https:' && !username && /^sns\.[a-z]{2,4}(?:-[a-z]+)+-\d\.amazonaws\.com(?:\.cn)?$/.test(host);
+}
+
+/** The SNS messages of a payload, which Lambda wraps in `Records`. */
+export function messagesOf(payload: unknown): Fields[] {
+  const { Records } = fieldsOf(payload);
+  return Records ? listOf(Records).map((record) => fieldsOf(fieldsOf(record).Sns)) : [fieldsOf(payload)];
+}
+
+/** With raw message delivery there is no envelope. */
+function alarmOf(message: Fields): Fields {
+  if (typeof message.Message !== 'string') return fieldsOf(message.Message ?? message);
+  try {
+    return fieldsOf(JSON.parse(message.Message));
+  } catch {
+    throw new Unreadable('Its Message is not JSON, so it is not a CloudWatch alarm.');
+  }
+}
+
+function readAlarm(message: Fields, source: string): Reading | null {
+  if (message.Type === 'UnsubscribeConfirmation') return null;
+  const alarm = alarmOf(message);
+  const [name, state] = [textOf(alarm.AlarmName), textOf(alarm.NewStateValue)];
+  if (!name || !state) throw new Unreadable('It has no AlarmName and NewStateValue, so it is not a CloudWatch alarm.');
+  // Missing data is neither an alarm nor a recovery.
+  if (state !== 'ALARM' && state !== 'OK') return null;
+  const trigger = fieldsOf(alarm.Trigger);
+  const time = timeOf(alarm.StateChangeTime) ?? timeOf(message.Timestamp);
+  const place = present({
+    account: textOf(alarm.AWSAccountId),
+    region: textOf(textOf(alarm.AlarmArn, message.TopicArn)?.split(':')[3], alarm.Region),
+  });
+  const metric = present({ metric: textOf(trigger.MetricName), metric_namespace: textOf(trigger.Namespace) });
+  return readingOf(
+    {
+      identity: { cloudwatch: name, ...place },
+      resolved: state === 'OK',
+      name,
+      summary: textOf(alarm.AlarmDescription, alarm.NewStateReason),
+      startsAt: state === 'OK' ? null : time,
+      endsAt: time,
+      labels: { ...tagsOf(trigger.Dimensions), ...metric, ...place },
+      annotations: present({ description: textOf(alarm.NewStateReason) }),
+      context: { ...alarm, ...present({ TopicArn: textOf(message.TopicArn) }) },
+    },
+    source,
+  );
+}
+
+export const cloudwatch: Format = {
+  open(payload, { source }) {
+    const { Type, SubscribeURL, TopicArn } = fieldsOf(payload);
+    const read = (message: unknown): Reading | null => readAlarm(message as Fields, source);
+    if (Type !== 'SubscriptionConfirmation') return { items: messagesOf(payload), read };
+    const link = textOf(SubscribeURL);
+    if (!isSnsUrl(link)) throw new Unreadable('Its SubscribeURL is not an address of Amazon SNS.');
+    return { items: [], read, subscription: { topic: textOf(TopicArn) ?? 'A topic', link } };
+  },
+};

@@ -1,0 +1,56 @@
+import type { Reading } from '../alerts/reading';
+import { fieldsOf, isFields, listOf, present, tagsOf, textOf, timeOf, Unreadable, type Fields } from './fields';
+import { readingOf, type Format } from './format';
+
+/** Such as `[P2] [Triggered on {host:web-1}] `. Other brackets, such as `[prod]`, are part of the monitor's name. */
+const PREFIX = /^\s*\[(?:(P[1-5])|((?:Re-)?(?:Triggered|Warn|No data|Recovered|Renotify))(?: on \{(.*?)\})?|TEST)\]/i;
+
+function readTitle(title: string): { name: string; priority?: string; transition?: string; scope?: string } {
+  let [name, priority, transition, scope] = [title.slice(0, 2000)] as [string, string?, string?, string?];
+  for (let match; (match = PREFIX.exec(name)); name = name.slice(match[0].length)) {
+    priority ??= match[1];
+    transition ??= match[2];
+    scope ??= match[3];
+  }
+  return { name: name.trim(), priority, transition, scope };
+}
+
+function readEvent(payload: Fields, source: string): Reading {
+  // The body is a template that each team writes, so `alert_id`, `alertId` and `ALERT_ID` all occur.
+  const fields = new Map(Object.entries(payload).map(([key, value]) => [key.toLowerCase().replace(/_/g, ''), value]));
+  const text = (...names: string[]): string | null => textOf(...names.map((name) => fields.get(name)));
+  const title = readTitle(text('title', 'eventtitle', 'alerttitle') ?? '');
+  const body = text('textonlymsg', 'body', 'eventmsg', 'eventmessage', 'message', 'text') ?? '';
+  const monitor = text('alertid', 'monitorid', 'monitor') ?? /\/monitors[/#](\d+)/.exec(body)?.[1];
+  if (!monitor && !title.name) throw new Unreadable('It has neither a title nor an alert_id.');
+
+  const scope = text('alertscope', 'scopes', 'scope') ?? title.scope ?? listOf(fields.get('scopes')).join(',');
+  const host = text('hostname', 'host');
+  const group = scope.split(',').map((tag) => tag.trim());
+  const transition = text('alerttransition', 'transition') ?? title.transition ?? text('alerttype', 'alertstatus');
+  const resolved = /^(?:recovered|success|ok)$/i.test(transition ?? '');
+  const time = timeOf(text('date', 'dateposix', 'lastupdated'));
+  const priority = [text('alertpriority'), text('priority'), title.priority].find((each) => /^P\d$/i.test(each ?? ''));
+  return readingOf(
+    {
+      identity: present({ datadog: monitor ?? title.name, scope: group.sort().join(',') || host }),
+      resolved,
+      name: title.name || `Monitor ${monitor}`,
+      severity: text('severity') ?? priority,
+      summary: body.replaceAll('%%%', '').trim(),
+      url: text('link', 'url'),
+      startsAt: resolved ? null : time,
+      endsAt: time,
+      labels: { ...tagsOf(fields.get('tags')), ...tagsOf(group.filter((tag) => tag !== '*')), ...present({ host }) },
+      context: payload,
+    },
+    source,
+  );
+}
+
+export const datadog: Format = {
+  open(payload, { source }) {
+    if (!isFields(payload)) throw new Unreadable('It is not an object.');
+    return { items: [payload], read: (item) => readEvent(fieldsOf(item), source) };
+  },
+};

@@ -1,0 +1,53 @@
+import type { AlertMapping, Labels } from '@inquest/contracts';
+import { fingerprintOf } from '../alerts/fingerprint';
+import type { Reading } from '../alerts/reading';
+import { present, type Fields } from './fields';
+
+export type Headers = Record<string, string>;
+
+export interface Batch {
+  items: unknown[];
+  /** Null for an event that is understood but is no alert, such as a comment. Throws `Unreadable`. */
+  read(item: unknown): Reading | null;
+  truncated?: number;
+  /** An SNS topic asks for this link to be opened. */
+  subscription?: { topic: string; link: string };
+}
+
+export interface Format {
+  /** Throws `Unreadable` when the payload as a whole is not of this format. */
+  open(payload: unknown, options: { source: string; mapping?: AlertMapping | null }): Batch;
+  isSigned?(body: string, headers: Headers, secret: string): boolean;
+}
+
+export interface AlertEvent {
+  /** What the sender calls this alert, the same in each of its events. */
+  identity: Labels;
+  resolved: boolean;
+  name: string | null;
+  severity?: string | null;
+  service?: string | null;
+  summary?: string | null;
+  url?: string | null;
+  startsAt: number | null;
+  endsAt: number | null;
+  labels?: Labels;
+  annotations?: Labels;
+  context: Fields;
+}
+
+/** For senders that report events, where Alertmanager reports states. */
+export function readingOf(event: AlertEvent, source: string): Reading {
+  const { name, severity, service, summary, url, resolved } = event;
+  return {
+    fingerprint: fingerprintOf(event.identity),
+    status: resolved ? 'resolved' : 'firing',
+    startsAt: event.startsAt,
+    endsAt: resolved ? event.endsAt : null,
+    stableStart: false,
+    labels: { ...event.labels, ...present({ alertname: name, severity, service }) },
+    annotations: { ...event.annotations, ...present({ summary }) },
+    context: { ...event.context, ...present({ generatorURL: url }) },
+    source,
+  };
+}

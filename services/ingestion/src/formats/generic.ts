@@ -1,0 +1,68 @@
+import type { AlertMapping } from '@inquest/contracts';
+import type { Reading } from '../alerts/reading';
+import { isFields, labelsOf, present, tagsOf, textOf, timeOf, Unreadable, type Fields } from './fields';
+import { readingOf, type Format } from './format';
+import { PRESETS } from './presets';
+
+/** A name, an index in brackets, or a quoted name in brackets for one that holds a dot. */
+const STEP = /\["([^"]*)"\]|\[(\d+)\]|([^.[\]]+)/g;
+
+function follow(root: unknown, path: string): unknown {
+  let value = root;
+  for (const [, quoted, index, name] of path.trim().replace(/^\$\./, '').matchAll(STEP)) {
+    const key = quoted ?? index ?? name!;
+    if (typeof value !== 'object' || value === null || !Object.hasOwn(value, key)) return undefined;
+    value = (value as Fields)[key];
+  }
+  return value;
+}
+
+const valuesAt = (root: unknown, paths?: string): unknown[] => paths?.split('|').map((path) => follow(root, path)) ?? [];
+
+function readMapped(item: Fields, mapping: AlertMapping, source: string): Reading | null {
+  const text = (paths?: string): string | null => textOf(...valuesAt(item, paths));
+  const status = text(mapping.status)?.toLowerCase();
+  const isIn = (words: string[]): boolean => words.some((word) => word.toLowerCase() === status);
+  const resolved = isIn(mapping.resolved);
+  if (!resolved && mapping.firing && !isIn(mapping.firing)) return null;
+
+  const [id, name, service] = [text(mapping.id), text(mapping.name), text(mapping.service)];
+  const labels = {
+    ...tagsOf(valuesAt(item, mapping.tags).find(Boolean)),
+    ...present(Object.fromEntries(Object.entries(mapping.labels).map(([label, paths]) => [label, text(paths)]))),
+  };
+  if (!id && !name && !Object.keys(labels).length)
+    throw new Unreadable(`It has no name at "${mapping.name}", and no id or labels. Check the mapping.`);
+  return readingOf(
+    {
+      // Two senders may both count their alerts from 1.
+      identity: id ? { sender: source, id } : { ...labels, ...present({ alertname: name, service }) },
+      resolved,
+      name,
+      service,
+      severity: text(mapping.severity),
+      summary: text(mapping.summary),
+      url: text(mapping.url),
+      startsAt: timeOf(text(mapping.startsAt)),
+      endsAt: timeOf(text(mapping.endsAt)),
+      labels,
+      annotations: labelsOf(valuesAt(item, mapping.annotations).find(Boolean)),
+      context: item,
+    },
+    source,
+  );
+}
+
+export const generic: Format = {
+  open(payload, { source, mapping }) {
+    const listed = valuesAt(payload, mapping ? mapping.items : 'alerts').find(Array.isArray);
+    if (mapping?.items && !listed) throw new Unreadable(`It has no list at "${mapping.items}".`);
+    return {
+      items: listed ?? (Array.isArray(payload) ? payload : [payload]),
+      read(item) {
+        if (!isFields(item)) throw new Unreadable('It is not an object.');
+        return readMapped(item, mapping ?? PRESETS.find(({ fits }) => fits(item))!.mapping, source);
+      },
+    };
+  },
+};

@@ -1,0 +1,124 @@
+import type { Content } from '../alerts/content';
+import type { Episode } from '../intake/episodes';
+import type { Movement } from '../intake/ledger';
+import { CallGraph } from './call-graph';
+import { isHeartbeat, serviceIn } from './entities';
+import { Grouping, tiesOf, TOGETHER_MS, type StoredKey, type Ties } from './grouping';
+import type { IncidentBook, Member } from './incident-book';
+import { isActive, type IncidentRow } from './incident-row';
+import { loadIncidents, type IncidentWork } from './incident-store';
+
+type Fired = Extract<Movement, { kind: 'fired' }>;
+
+/** A sender's clock may be ahead, and nothing begins in the future. */
+function memberOf({ name, severity, rank, labels, annotations }: Content, episode: Episode, now: number): Member {
+  return { name, severity, rank, labels, annotations, startedAt: Math.min(episode.episodeAt, now) };
+}
+
+async function loadGraph({ tx, workspaceId }: IncidentWork, fired: Fired[]): Promise<CallGraph> {
+  if (!fired.some(({ content }) => serviceIn(content.labels))) return new CallGraph([]);
+  return new CallGraph(await tx.query('SELECT client, server FROM v_call_graph WHERE workspace_id = $1', [workspaceId]));
+}
+
+async function loadKeys({ tx, workspaceId }: IncidentWork, arrivals: { alert: Member; ties: Ties }[]): Promise<StoredKey[]> {
+  if (!arrivals.length) return [];
+  const keys = new Set<string>();
+  let earliest = Infinity;
+  for (const { alert, ties } of arrivals) {
+    for (const key of ties.own) keys.add(key);
+    for (const key of ties.sought) keys.add(key);
+    if (ties.tally) keys.add(ties.tally);
+    earliest = Math.min(earliest, alert.startedAt);
+  }
+  return tx.query<StoredKey>(
+    `SELECT key, namespace, incident_id AS "incidentId" FROM incident_keys
+     WHERE workspace_id = $1 AND key = ANY (ARRAY(SELECT json_array_elements_text($2::json)))
+       AND (SELECT last_started_at FROM incidents WHERE id = incident_id) >= $3`,
+    [workspaceId, JSON.stringify([...keys]), new Date(earliest - TOGETHER_MS)],
+  );
+}
+
+/** An incident is over when its last alert is. */
+function closeIfOver(book: IncidentBook, incident: IncidentRow, last: Episode): void {
+  if (incident.firingCount > 0) return;
+  if (last.state === 'stale') book.resolve(incident, 'stale');
+  else book.resolve(incident, 'recovered', Math.max(Number(incident.lastEndedAt), +incident.startedAt));
+}
+
+function follow(book: IncidentBook, incident: IncidentRow, movement: Exclude<Movement, Fired>): void {
+  const { episode } = movement;
+  switch (movement.kind) {
+    case 'ended': {
+      const end = Math.max(Math.min(episode.endsAt ?? 0, book.now), Number(incident.lastEndedAt));
+      book.update(incident, { firingCount: incident.firingCount - 1, lastEndedAt: end ? new Date(end) : null });
+      return closeIfOver(book, incident, episode);
+    }
+    case 'revived':
+      book.update(incident, { firingCount: incident.firingCount + 1 });
+      return isActive(incident) ? undefined : book.reopen(incident);
+    case 'worsened':
+      book.lead(incident, memberOf(movement.content, episode, book.now));
+      return isActive(incident) ? book.consider(incident, movement.content) : undefined;
+    case 'truncated':
+      if (movement.count > incident.truncatedAlerts) book.update(incident, { truncatedAlerts: movement.count });
+  }
+}
+
+/** Carries what happened to alerts over to their incidents, and gives each new alert its incident. */
+export async function groupMovements(work: IncidentWork, movements: Movement[]): Promise<void> {
+  if (!movements.length) return;
+  const { book, settings } = work;
+  const fired = movements.filter((each): each is Fired => each.kind === 'fired' && !isHeartbeat(each.content.name));
+  const graph = await loadGraph(work, fired);
+  const arrivals = new Map(
+    fired.map((movement) => {
+      const alert = memberOf(movement.content, movement.episode, book.now);
+      return [movement, { alert, ties: tiesOf(alert, movement.reading.group, settings.groupBy, graph) }];
+    }),
+  );
+  const known = await loadKeys(work, [...arrivals.values()]);
+  const holders = [...known, ...movements.map((each) => (each.kind === 'fired' ? each.previous : each.episode))];
+  const ids = [...new Set(holders.map((holder) => holder?.incidentId))].filter(Boolean);
+  if (ids.length) await loadIncidents(work, 'id = ANY ($2)', [ids]);
+
+  const grouping = new Grouping(book, known);
+  for (const movement of movements) {
+    const { episode } = movement;
+    if (movement.kind !== 'fired') {
+      const incident = book.find(episode.incidentId);
+      if (incident) follow(book, incident, movement);
+      continue;
+    }
+    const arrival = arrivals.get(movement);
+    if (!arrival) continue;
+    const { previous, reading } = movement;
+    const incident = grouping.place(arrival.alert, arrival.ties, previous?.incidentId ?? null, !!reading.poll?.first);
+    episode.incidentId = incident.id;
+    if (reading.truncated) follow(book, book.find(incident.id)!, { kind: 'truncated', episode, count: reading.truncated });
+  }
+
+  for (const { episode } of fired) episode.incidentId = book.find(episode.incidentId)!.id;
+  await saveKeys(work, grouping);
+}
+
+/** After a split, lets later alerts find the half that they relate to. */
+export async function rekey(work: IncidentWork, incident: IncidentRow, alerts: Member[]): Promise<void> {
+  await work.tx.query('DELETE FROM incident_keys WHERE incident_id = $1', [incident.id]);
+  work.book.update(incident, { keyCount: 0 });
+  const [grouping, graph] = [new Grouping(work.book, []), new CallGraph([])];
+  for (const alert of alerts) grouping.tie(incident, tiesOf(alert, undefined, work.settings.groupBy, graph));
+  await saveKeys(work, grouping);
+}
+
+async function saveKeys(work: IncidentWork, grouping: Grouping): Promise<void> {
+  const { book } = work;
+  if (!grouping.newKeys.length) return;
+  await work.tx.query(
+    `INSERT INTO incident_keys (workspace_id, key, namespace, incident_id)
+     SELECT $1, * FROM json_to_recordset($2::json) AS given (key text, namespace text, "incidentId" text) ON CONFLICT DO NOTHING`,
+    [
+      work.workspaceId,
+      JSON.stringify(grouping.newKeys.map((key) => ({ ...key, incidentId: book.find(key.incidentId)!.id }))),
+    ],
+  );
+}

@@ -1,0 +1,194 @@
+import type { IncidentEvent, Labels, SkipReason } from '@inquest/contracts';
+import { newId } from '@inquest/db';
+import { mend } from '@inquest/redaction';
+import type { Content } from '../alerts/content';
+import { summaryOf } from '../alerts/reading';
+import { scopeOf, serviceIn } from './entities';
+import { isActive, type IncidentRow } from './incident-row';
+
+/** Past this many names, one more tells nothing new. */
+const MAX_NAMES = 100;
+/** A storm brings new names one after another, so each further diagnosis waits three times as long as the last. */
+const FIRST_PAUSE_MS = 5000;
+const LONGEST_PAUSE_MS = 15 * 60_000;
+
+export type Member = Pick<Content, 'name' | 'severity' | 'rank' | 'labels' | 'annotations'> & { startedAt: number };
+type Headline = Pick<IncidentRow, 'title' | 'summary' | 'severity' | 'rank' | 'service'>;
+
+export interface Note extends Pick<IncidentEvent, 'kind' | 'detail'> {
+  incident: IncidentRow;
+  userId: string | null;
+}
+
+function headlineOf({ name, severity, rank, labels, annotations }: Member): Headline {
+  const summary = summaryOf(annotations);
+  return { title: name, summary: summary && mend(summary.slice(0, 500)), severity, rank, service: serviceIn(labels) };
+}
+
+function keepShared(labels: Labels, others: Labels): void {
+  for (const name in labels) if (labels[name] !== others[name]) Reflect.deleteProperty(labels, name);
+}
+
+const leads = (rank: number, startedAt: number, incident: IncidentRow): boolean =>
+  rank > incident.rank || (rank === incident.rank && startedAt < +incident.startedAt);
+
+/** The incidents of one transaction. Every change to one is made here, in memory, and remembered for writing. */
+export class IncidentBook {
+  readonly incidents = new Map<string, IncidentRow>();
+  readonly opened = new Set<IncidentRow>();
+  readonly changed = new Set<IncidentRow>();
+  /** Those that became due for a diagnosis, or due sooner. */
+  readonly scheduled = new Set<IncidentRow>();
+  readonly notes: Note[] = [];
+  /** Who is acting, if it is a person. */
+  userId: string | null = null;
+
+  constructor(
+    readonly workspaceId: string,
+    readonly now: number,
+  ) {}
+
+  /** The incident that holds the alerts of this one now. */
+  find(id: string | null): IncidentRow | undefined {
+    const incident = id ? this.incidents.get(id) : undefined;
+    return incident?.mergedIntoId ? this.find(incident.mergedIntoId) : incident;
+  }
+
+  update(incident: IncidentRow, fields: Partial<IncidentRow>): void {
+    this.changed.add(Object.assign(incident, fields));
+  }
+
+  note(incident: IncidentRow, kind: Note['kind'], detail: string | null = null): void {
+    this.changed.add(incident);
+    this.notes.push({ incident, kind, detail, userId: this.userId });
+  }
+
+  /** An incident with no alert yet, in the image of its first. */
+  open(first: Member, quiet: boolean): IncidentRow {
+    const incident: IncidentRow = {
+      id: newId(),
+      workspaceId: this.workspaceId,
+      ...this.emptied(first),
+      status: 'open',
+      resolution: null,
+      truncatedAlerts: 0,
+      keyCount: 0,
+      lastEndedAt: null,
+      resolvedAt: null,
+      mergedIntoId: null,
+      handled: false,
+      quiet,
+      diagnosticId: null,
+      diagnosisDueAt: null,
+      diagnosedAt: null,
+      diagnosisCount: 0,
+      diagnosedNames: [],
+      diagnosedRank: -1,
+      skipped: null,
+    };
+    this.incidents.set(incident.id, incident);
+    this.opened.add(incident);
+    this.note(incident, 'opened');
+    if (quiet) this.skip(incident, 'already_firing');
+    return incident;
+  }
+
+  /** What an incident is before its first alert is counted. */
+  emptied(first: Member): Headline & Pick<IncidentRow, 'labels' | 'scope' | 'alertNames' | 'alertCount' | 'firingCount' | 'startedAt' | 'lastStartedAt'> {
+    const start = new Date(first.startedAt);
+    const counts = { alertNames: [], alertCount: 0, firingCount: 0 };
+    return { ...headlineOf(first), ...counts, labels: { ...first.labels }, scope: {}, startedAt: start, lastStartedAt: start };
+  }
+
+  add(incident: IncidentRow, alert: Member, firing = true): void {
+    this.changed.add(incident);
+    incident.alertCount++;
+    if (firing) incident.firingCount++;
+    keepShared(incident.labels, alert.labels);
+    for (const [name, value] of scopeOf(alert.labels)) incident.scope[name] ??= value;
+    this.lead(incident, alert);
+    if (alert.startedAt < +incident.startedAt) incident.startedAt = new Date(alert.startedAt);
+    if (alert.startedAt > +incident.lastStartedAt) incident.lastStartedAt = new Date(alert.startedAt);
+    if (incident.alertNames.length < MAX_NAMES && !incident.alertNames.includes(alert.name))
+      incident.alertNames.push(alert.name);
+  }
+
+  /** Lets the alert give the incident its title and severity, if it is the most severe and then the earliest. */
+  lead(incident: IncidentRow, alert: Member): void {
+    if (leads(alert.rank, alert.startedAt, incident)) this.retitle(incident, headlineOf(alert));
+  }
+
+  /** Has the rules look at the incident, if this alert is news since its last diagnosis. */
+  consider(incident: IncidentRow, { name, rank }: Pick<Member, 'name' | 'rank'>): void {
+    incident.quiet = false;
+    const worse = rank > incident.diagnosedRank;
+    if (!worse && (incident.diagnosedNames.includes(name) || !incident.alertNames.includes(name))) return;
+    const pause = worse ? 0 : Math.min(FIRST_PAUSE_MS * 3 ** (incident.diagnosisCount - 1), LONGEST_PAUSE_MS);
+    // What was just passed over is not weighed again for each batch of a storm, unless it has just got worse.
+    const wait = incident.skipped && incident.skipped !== 'already_firing' && !this.wasRaised(incident) ? FIRST_PAUSE_MS : 0;
+    const dueAt = Math.max(this.now + wait, Number(incident.diagnosedAt) + pause);
+    if (incident.diagnosisDueAt && +incident.diagnosisDueAt <= dueAt) return;
+    this.update(incident, { diagnosisDueAt: new Date(dueAt) });
+    this.scheduled.add(incident);
+  }
+
+  skip(incident: IncidentRow, reason: SkipReason): void {
+    if (incident.skipped === reason) return;
+    incident.skipped = reason;
+    this.note(incident, 'skipped', reason);
+  }
+
+  /** Makes it active, as open or as acknowledged. */
+  reopen(incident: IncidentRow, status: 'open' | 'acknowledged' = 'open'): void {
+    if (incident.status === status) return;
+    this.update(incident, { status, resolution: null, resolvedAt: null });
+    this.note(incident, status === 'open' ? 'reopened' : 'acknowledged');
+  }
+
+  resolve(incident: IncidentRow, resolution: NonNullable<IncidentRow['resolution']>, at = this.now): void {
+    if (!isActive(incident)) return;
+    this.update(incident, { status: 'resolved', resolution, resolvedAt: new Date(at) });
+    this.note(incident, 'resolved', resolution);
+  }
+
+  /** Moves all that `other` holds into `incident`. */
+  merge(incident: IncidentRow, other: IncidentRow): void {
+    const { title, summary, severity, rank, service } = other;
+    if (leads(rank, +other.startedAt, incident)) this.retitle(incident, { title, summary, severity, rank, service });
+    keepShared(incident.labels, other.labels);
+    const union = (a: string[], b: string[]): string[] => [...new Set([...a, ...b])].slice(0, MAX_NAMES);
+    const dues = [incident.diagnosisDueAt, other.diagnosisDueAt].filter((due) => due !== null);
+    this.update(incident, {
+      scope: { ...other.scope, ...incident.scope },
+      alertNames: union(incident.alertNames, other.alertNames),
+      alertCount: incident.alertCount + other.alertCount,
+      firingCount: incident.firingCount + other.firingCount,
+      keyCount: incident.keyCount + other.keyCount,
+      truncatedAlerts: Math.max(incident.truncatedAlerts, other.truncatedAlerts),
+      startedAt: new Date(Math.min(+incident.startedAt, +other.startedAt)),
+      lastStartedAt: new Date(Math.max(+incident.lastStartedAt, +other.lastStartedAt)),
+      quiet: incident.quiet && other.quiet,
+      diagnosticId: incident.diagnosticId ?? other.diagnosticId,
+      diagnosisDueAt: dues.sort((a, b) => +a - +b)[0] ?? null,
+      diagnosedAt: incident.diagnosedAt ?? other.diagnosedAt,
+      diagnosisCount: Math.max(incident.diagnosisCount, other.diagnosisCount),
+      diagnosedNames: union(incident.diagnosedNames, other.diagnosedNames),
+      diagnosedRank: Math.max(incident.diagnosedRank, other.diagnosedRank),
+      skipped: incident.diagnosisCount || other.diagnosisCount ? null : incident.skipped,
+    });
+    if (this.scheduled.delete(other)) this.scheduled.add(incident);
+    if (isActive(other) && !isActive(incident)) this.reopen(incident);
+    this.update(other, { status: 'merged', mergedIntoId: incident.id, alertCount: 0, firingCount: 0, diagnosisDueAt: null });
+    this.note(other, 'merged', incident.id);
+    if (!this.opened.has(other)) this.note(incident, 'absorbed', other.id);
+  }
+
+  private wasRaised(incident: IncidentRow): boolean {
+    return this.notes.at(-1)?.incident === incident && this.notes.at(-1)?.kind === 'severity';
+  }
+
+  private retitle(incident: IncidentRow, headline: Headline): void {
+    if (headline.rank > incident.rank && !this.opened.has(incident)) this.note(incident, 'severity', headline.severity);
+    this.update(incident, headline);
+  }
+}

@@ -1,0 +1,99 @@
+import { Injectable } from '@nestjs/common';
+import { found, InquestError } from '@inquest/contracts';
+import { Database, newId, type SqlTransaction } from '@inquest/db';
+import { Outbox } from '@inquest/jobs';
+import { loadSettings, type Settings } from '../rules/settings';
+import { IncidentBook } from './incident-book';
+import { INCIDENT_COLUMNS, toColumns, UPSERT_INCIDENTS, type IncidentRow } from './incident-row';
+
+/** A transaction that holds a workspace's alerts and incidents. */
+export interface IncidentWork {
+  tx: SqlTransaction;
+  workspaceId: string;
+  settings: Settings;
+  book: IncidentBook;
+}
+
+/** The first half of the key of each workspace's advisory lock. */
+const LOCK = 7401;
+
+/** Reads incidents into the book. In `where`, `$1` is the workspace and `values` follow. */
+export async function loadIncidents(work: IncidentWork, where: string, values: unknown[]): Promise<IncidentRow[]> {
+  const { incidents } = work.book;
+  const rows = await work.tx.query<IncidentRow>(
+    `SELECT ${INCIDENT_COLUMNS} FROM incidents WHERE workspace_id = $1 AND ${where}`,
+    [work.workspaceId, ...values],
+  );
+  for (const row of rows) if (!incidents.has(row.id)) incidents.set(row.id, row);
+  return rows.map(({ id }) => incidents.get(id)!);
+}
+
+/** An incident that a person may act on. */
+export async function loadOne(work: IncidentWork, id: string): Promise<IncidentRow> {
+  const incident = found((await loadIncidents(work, 'id = $2', [id]))[0], 'incident');
+  const { mergedIntoId } = incident;
+  if (mergedIntoId) throw new InquestError('CONFLICT', 'This incident was merged into another.', { mergedIntoId });
+  return incident;
+}
+
+/** The only writer of incidents. One workspace's changes take turns, across replicas too, so grouping has no races. */
+@Injectable()
+export class IncidentStore {
+  constructor(
+    private readonly db: Database,
+    private readonly outbox: Outbox,
+  ) {}
+
+  change<Result>(workspaceId: string, change: (work: IncidentWork) => Promise<Result>): Promise<Result> {
+    return this.db.sqlTransaction(async (tx) => {
+      await tx.query(`SELECT pg_advisory_xact_lock(${LOCK}, hashtext($1))`, [workspaceId]);
+      const settings = await loadSettings(tx, workspaceId);
+      const work = { tx, workspaceId, settings, book: new IncidentBook(workspaceId, Date.now()) };
+      const result = await change(work);
+      await this.save(work);
+      return result;
+    });
+  }
+
+  private async save(work: IncidentWork): Promise<void> {
+    const { tx, book } = work;
+    // One that was opened and merged away in the same transaction was never seen by anyone.
+    const changed = [...book.changed].filter((incident) => !(incident.mergedIntoId && book.opened.has(incident)));
+    if (!changed.length) return;
+    for (const incident of changed) incident.mergedIntoId &&= book.find(incident.id)!.id;
+    await tx.query(UPSERT_INCIDENTS, [JSON.stringify(changed.map(toColumns))]);
+    for (const { id, mergedIntoId } of changed) if (mergedIntoId) await this.moveContents(tx, id, mergedIntoId);
+    await this.announce(work, changed);
+  }
+
+  private async moveContents(tx: SqlTransaction, from: string, to: string): Promise<void> {
+    await tx.query(
+      `WITH alerts_moved AS (UPDATE alerts SET incident_id = $2 WHERE incident_id = $1),
+            keys_removed AS (DELETE FROM incident_keys WHERE incident_id = $1 RETURNING *),
+            keys_added AS (
+              INSERT INTO incident_keys (workspace_id, key, namespace, incident_id, created_at)
+              SELECT workspace_id, key, namespace, $2, created_at FROM keys_removed ON CONFLICT DO NOTHING)
+       UPDATE incidents SET merged_into_id = $2 WHERE merged_into_id = $1`,
+      [from, to],
+    );
+  }
+
+  /**
+   * Every change that a person could see passes here, inside its transaction: opening, severity, counts,
+   * acknowledgement, resolution, merging and diagnosis. In a storm, counts change many times a second.
+   */
+  private async announce({ tx, workspaceId, book }: IncidentWork, changed: IncidentRow[]): Promise<void> {
+    const kept = new Set(changed);
+    const events = book.notes
+      .filter(({ incident }) => kept.has(incident))
+      .map(({ incident, ...note }) => ({ id: newId(), incidentId: incident.id, ...note }));
+    if (events.length)
+      await tx.query(
+        `INSERT INTO incident_events (workspace_id, id, incident_id, kind, detail, user_id)
+         SELECT $1, * FROM json_to_recordset($2::json) AS given (id text, "incidentId" text, kind text, detail text, "userId" text)`,
+        [workspaceId, JSON.stringify(events)],
+      );
+    const delays = [...book.scheduled].map(({ diagnosisDueAt }) => Math.max(0, Number(diagnosisDueAt) - book.now));
+    for (const delay of new Set(delays)) await this.outbox.add(tx, 'admitIncidents', workspaceId, {}, delay);
+  }
+}

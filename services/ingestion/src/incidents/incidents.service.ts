@@ -1,0 +1,101 @@
+import { Injectable } from '@nestjs/common';
+import { can, found, type Caller, type Incident, type IncidentEvent, type Input, type Output } from '@inquest/contracts';
+import { Database, iso, toPage, visibleTo } from '@inquest/db';
+import { Handles, type CallContext } from '@inquest/rpc';
+import { Conditions } from '../alerts/label-filters';
+import { levelOf } from '../alerts/severity';
+import { INCIDENT_COLUMNS, type IncidentRow } from './incident-row';
+
+type Diagnosis = NonNullable<Incident['diagnosis']>;
+
+const MAX_EVENTS = 200;
+const STATUSES = { active: ['open', 'acknowledged'], open: ['open'], acknowledged: ['acknowledged'], resolved: ['resolved'] };
+const SEARCHED = `concat_ws(' ', summary, service, array_to_string(alert_names, ' '), labels::text)`;
+
+function toIncident(row: IncidentRow, diagnoses: Diagnosis[]): Incident {
+  const { id, title, summary, status, resolution, severity, service, labels, alertNames, alertCount, firingCount } = row;
+  const diagnosis = diagnoses.find((each) => each.id === row.diagnosticId) ?? null;
+  return {
+    id,
+    title,
+    summary,
+    status,
+    resolution,
+    severity,
+    level: levelOf(row.rank),
+    service,
+    labels,
+    alertNames,
+    alertCount,
+    firingCount,
+    truncatedAlerts: row.truncatedAlerts,
+    startedAt: iso(row.startedAt),
+    resolvedAt: iso(row.resolvedAt),
+    mergedIntoId: row.mergedIntoId,
+    ...(diagnosis && { diagnosticId: diagnosis.id }),
+    diagnosis,
+    diagnosisDue: !!row.diagnosisDueAt || (row.diagnosisCount > 0 && !row.diagnosticId && !row.skipped),
+    skipped: row.skipped,
+  };
+}
+
+@Injectable()
+export class IncidentsService {
+  constructor(private readonly db: Database) {}
+
+  @Handles('listIncidents')
+  async list(input: Input<'listIncidents'>, { caller }: CallContext): Promise<Output<'listIncidents'>> {
+    const where = new Conditions()
+      .add(`workspace_id = ? AND status <> 'merged'`, caller.workspaceId)
+      .add('id < ?', input.cursor)
+      .add('status = ANY (?)', input.status && STATUSES[input.status])
+      .labels(input.label)
+      .search(SEARCHED, input.search);
+    const rows = await this.rows(where, input.limit + 1);
+    const diagnoses = await this.diagnoses(caller, rows.map((row) => row.diagnosticId));
+    return toPage(rows, input.limit, (row) => toIncident(row, diagnoses));
+  }
+
+  @Handles('getIncident')
+  async get({ id }: Input<'getIncident'>, { caller }: CallContext): Promise<Output<'getIncident'>> {
+    const where = new Conditions().add('workspace_id = ? AND id = ?', caller.workspaceId, id);
+    const row = found((await this.rows(where, 1))[0], 'incident');
+    const events = await this.db.query<Omit<IncidentEvent, 'createdAt'> & { createdAt: Date }>(
+      `SELECT e.id, kind, detail, u.name AS "userName", e.created_at AS "createdAt"
+       FROM incident_events e LEFT JOIN v_users u ON u.id = e.user_id WHERE incident_id = $1 ORDER BY e.id DESC LIMIT ${MAX_EVENTS}`,
+      [id],
+    );
+    // A flapping incident has more events than are shown, and its diagnoses are among the oldest.
+    const started = await this.db.query<{ detail: string }>(
+      `SELECT detail FROM incident_events WHERE kind = 'diagnosed'
+         AND incident_id = ANY (ARRAY(SELECT detail FROM incident_events WHERE incident_id = $1 AND kind = 'absorbed') || $1::text)`,
+      [id],
+    );
+    const diagnoses = await this.diagnoses(caller, [row.diagnosticId, ...started.map(({ detail }) => detail)]);
+    return {
+      ...toIncident(row, diagnoses),
+      diagnoses,
+      events: events.map((event) => ({ ...event, createdAt: iso(event.createdAt) })),
+    };
+  }
+
+  async present(row: IncidentRow, caller: Caller): Promise<Incident> {
+    return toIncident(row, await this.diagnoses(caller, [row.diagnosticId]));
+  }
+
+  private rows(where: Conditions, limit: number): Promise<IncidentRow[]> {
+    return this.db.query(`SELECT ${INCIDENT_COLUMNS} FROM incidents WHERE ${where} ORDER BY id DESC LIMIT ${limit}`, where.values);
+  }
+
+  /** Those that the caller may see, the newest first. */
+  private async diagnoses(caller: Caller, candidates: (string | null)[]): Promise<Diagnosis[]> {
+    const ids = candidates.filter((id) => id !== null);
+    if (!ids.length || !can(caller, 'diagnostics:read')) return [];
+    const rows = await this.db.prisma.diagnosticView.findMany({
+      where: { ...visibleTo(caller), id: { in: ids } },
+      select: { id: true, status: true, partial: true, verdict: true, headline: true, createdAt: true },
+      orderBy: { id: 'desc' },
+    });
+    return rows.map((row) => ({ ...row, createdAt: iso(row.createdAt) }) as Diagnosis);
+  }
+}

@@ -1,0 +1,81 @@
+import { Injectable } from '@nestjs/common';
+import { InquestError, type Input, type Output } from '@inquest/contracts';
+import { redactDeep } from '@inquest/redaction';
+import { Handles, type CallContext } from '@inquest/rpc';
+import { alertOf } from '../alerts/content';
+import { Unreadable } from '../formats/fields';
+import { readPayload, type Payload } from '../formats/read-payload';
+import { SenderCheck } from '../senders/sender-check';
+import { IntakeQueue } from './intake-queue';
+import { NoticesService } from './notices.service';
+
+const MAX_PREVIEWED = 20;
+
+const rejectedOf = ({ rejected }: Payload): Output<'ingestAlerts'>['rejected'] =>
+  rejected.map(({ index, reason }) => ({ index, reason }));
+
+function refusal(error: unknown, format: string): unknown {
+  if (!(error instanceof Unreadable)) return error;
+  return new InquestError('PAYLOAD_UNREADABLE', `This cannot be read as a ${format} payload. ${error.message}`);
+}
+
+@Injectable()
+export class IntakeService {
+  constructor(
+    private readonly queue: IntakeQueue,
+    private readonly senders: SenderCheck,
+    private readonly notices: NoticesService,
+  ) {}
+
+  @Handles('ingestAlerts')
+  ingest(input: Input<'ingestAlerts'>, { caller: { workspaceId } }: CallContext): Promise<Output<'ingestAlerts'>> {
+    return this.queue.admit(workspaceId, input.body.length, async () => {
+      const payload = await this.read(workspaceId, input);
+      await this.queue.commit(workspaceId, payload.readings);
+      await this.report(workspaceId, input.sender ?? input.format, payload);
+      const { readings, rejectedCount, truncated } = payload;
+      return { accepted: readings.length, rejectedCount, rejected: rejectedOf(payload), truncated };
+    });
+  }
+
+  @Handles('previewAlerts')
+  async preview({ format, mapping, payload: body }: Input<'previewAlerts'>): Promise<Output<'previewAlerts'>> {
+    try {
+      const payload = readPayload(format, body, format, mapping);
+      return { items: payload.readings.slice(0, MAX_PREVIEWED).map(alertOf), rejected: rejectedOf(payload) };
+    } catch (error) {
+      throw refusal(error, format);
+    }
+  }
+
+  private async read(workspaceId: string, input: Input<'ingestAlerts'>): Promise<Payload> {
+    const { format, body } = input;
+    try {
+      const sender = await this.senders.identify(workspaceId, input);
+      return readPayload(format, body, sender?.name ?? format, sender?.mapping);
+    } catch (cause) {
+      const error = refusal(cause, format);
+      if (error instanceof InquestError && error.status < 500) {
+        const source = input.sender ?? format;
+        await this.notices.add(workspaceId, { kind: 'refused', source, reason: error.message, payload: body });
+      }
+      throw error;
+    }
+  }
+
+  private async report(workspaceId: string, source: string, { rejected, truncated, subscription }: Payload): Promise<void> {
+    if (rejected[0]) {
+      const reason = `An alert was left out, and the rest were accepted. ${rejected[0].reason}`;
+      const payload = JSON.stringify(redactDeep(rejected[0].item));
+      await this.notices.add(workspaceId, { kind: 'refused', source, reason, payload });
+    }
+    if (truncated) {
+      const reason = 'The sender left alerts out of a notification. Raise max_alerts in its receiver.';
+      await this.notices.add(workspaceId, { kind: 'truncated', source, reason, payload: `truncatedAlerts: ${truncated}` });
+    }
+    if (subscription) {
+      const reason = `${subscription.topic} asks to send alerts here.`;
+      await this.notices.add(workspaceId, { kind: 'subscription', source, reason, payload: '', link: subscription.link });
+    }
+  }
+}

@@ -1,0 +1,126 @@
+import { contentOf, type Content } from '../alerts/content';
+import { severityOf, type Reading } from '../alerts/reading';
+import { rankOf } from '../alerts/severity';
+import { idSequence } from './episode-ids';
+import { decide, type Episode, type Reason, type State } from './episodes';
+
+/** A repeat is written down only this often, which is ample for telling what has gone quiet. */
+const TOUCH_MS = 5 * 60_000;
+
+/** What incidents must hear of, in order. */
+export type Movement =
+  | { kind: 'fired'; episode: Episode; content: Content; reading: Reading; previous?: Episode | undefined }
+  | { kind: 'revived' | 'ended'; episode: Episode }
+  | { kind: 'worsened'; episode: Episode; content: Content }
+  | { kind: 'truncated'; episode: Episode; count: number };
+
+/** Applies readings to episodes in memory, and remembers what must be written. */
+export class Ledger {
+  readonly added = new Map<Episode, Content & { source: string }>();
+  readonly changed = new Set<Episode>();
+  readonly rewritten = new Map<Episode, Content>();
+  /** Those in which only `seenAt` moved. */
+  readonly touched = new Set<Episode>();
+  readonly movements: Movement[] = [];
+  private readonly byFingerprint = new Map<string, Episode[]>();
+  private readonly nextId = idSequence();
+
+  constructor(private readonly now: number) {}
+
+  episodesOf(fingerprint: string): Episode[] {
+    return this.byFingerprint.get(fingerprint) ?? [];
+  }
+
+  remember(episode: Episode): void {
+    const episodes = this.byFingerprint.get(episode.fingerprint);
+    if (!episodes) return void this.byFingerprint.set(episode.fingerprint, [episode]);
+    const at = episodes.findIndex(({ episodeAt }) => episodeAt <= episode.episodeAt);
+    episodes.splice(at < 0 ? episodes.length : at, 0, episode);
+  }
+
+  apply(reading: Reading): void {
+    const episodes = this.episodesOf(reading.fingerprint);
+    const [latest] = episodes;
+    const decision = decide(reading, episodes, this.now);
+    switch (decision.action) {
+      case 'ignore':
+        return;
+      case 'repeat':
+        return this.repeat(decision.episode, reading);
+      case 'revive':
+        this.update(decision.episode, { state: 'firing', reason: null, endsAt: null });
+        this.movements.push({ kind: 'revived', episode: decision.episode });
+        return this.repeat(decision.episode, reading);
+      case 'resolve':
+        return this.end(decision.episode, 'resolved', null, reading.endsAt ?? this.now);
+      case 'silence':
+        return this.end(decision.episode, 'stale', 'silenced');
+      case 'record':
+        this.add(reading, decision.episodeAt, reading.status === 'resolved' ? 'resolved' : 'stale');
+        break;
+      case 'open': {
+        const episode = this.add(reading, decision.episodeAt, 'firing');
+        this.movements.push({ kind: 'fired', episode, content: this.added.get(episode)!, reading, previous: latest });
+      }
+    }
+    if (latest?.state === 'firing' && decision.episodeAt > latest.episodeAt) this.end(latest, 'stale', 'superseded');
+  }
+
+  end(episode: Episode, state: State, reason: Reason | null, endsAt: number | null = null): void {
+    if (episode.state === 'firing') this.movements.push({ kind: 'ended', episode });
+    this.update(episode, { state, reason, endsAt });
+  }
+
+  /** Gives an alert that was seen in a Prometheus the identity and the start of Alertmanager's copy. */
+  adopt(episode: Episode, reading: Reading): void {
+    const { fingerprint, startsAt } = reading;
+    const others = this.episodesOf(episode.fingerprint).filter((other) => other !== episode);
+    this.byFingerprint.set(episode.fingerprint, others);
+    this.update(episode, { fingerprint, startsAt, episodeAt: startsAt ?? episode.episodeAt, partial: false });
+    this.rewritten.set(episode, contentOf(reading));
+    this.remember(episode);
+  }
+
+  private repeat(episode: Episode, reading: Reading): void {
+    const { poll, truncated } = reading;
+    if (poll && poll.sourceIds.some((id) => !episode.polledBy.includes(id)))
+      this.update(episode, { polledBy: [...new Set([...episode.polledBy, ...poll.sourceIds])] });
+    if (truncated) this.movements.push({ kind: 'truncated', episode, count: truncated });
+    // Where severity is no part of the identity, a sender may raise it. Lowering it would undo that on a late retry.
+    if (!reading.stableStart && severityOf(reading.labels) && rankOf(severityOf(reading.labels)) > episode.rank) {
+      const content = contentOf(reading);
+      this.update(episode, { rank: content.rank });
+      this.rewritten.set(episode, content);
+      this.movements.push({ kind: 'worsened', episode, content });
+    }
+    if (this.now - episode.seenAt < TOUCH_MS) return;
+    episode.seenAt = this.now;
+    this.touched.add(episode);
+  }
+
+  private update(episode: Episode, fields: Partial<Episode>): void {
+    Object.assign(episode, fields, { seenAt: this.now });
+    if (!this.added.has(episode)) this.changed.add(episode);
+  }
+
+  private add(reading: Reading, episodeAt: number, state: State): Episode {
+    const content = Object.assign(contentOf(reading), { source: reading.source });
+    const episode: Episode = {
+      id: this.nextId(),
+      fingerprint: reading.fingerprint,
+      episodeAt,
+      state,
+      reason: state === 'stale' ? 'superseded' : null,
+      rank: content.rank,
+      startsAt: reading.startsAt,
+      endsAt: state === 'resolved' ? (reading.endsAt ?? this.now) : null,
+      seenAt: this.now,
+      polledBy: reading.poll?.sourceIds ?? [],
+      partial: reading.poll?.partial ?? false,
+      incidentId: null,
+    };
+    this.added.set(episode, content);
+    this.remember(episode);
+    return episode;
+  }
+}

@@ -1,0 +1,58 @@
+import type { Reading } from '../alerts/reading';
+import { groupMovements } from '../incidents/group-movements';
+import type { IncidentWork } from '../incidents/incident-store';
+import { loadEpisodes, saveLedger } from './episode-store';
+import { REMEMBERED, type Episode } from './episodes';
+import type { Ledger } from './ledger';
+import { twinsOf } from './twins';
+
+const distinct = (fingerprints: string[]): string[] => [...new Set(fingerprints)];
+
+/** Nearly every reading is about its identity's latest episode, so the older ones are fetched only for the rest. */
+async function recall({ tx, workspaceId }: IncidentWork, ledger: Ledger, readings: Reading[]): Promise<void> {
+  const wanted = distinct(readings.map(({ fingerprint }) => fingerprint));
+  const latest = new Map((await loadEpisodes(tx, workspaceId, wanted, 1)).map((each) => [each.fingerprint, each]));
+  const isLate = ({ fingerprint, startsAt, endsAt }: Reading): boolean => {
+    const episode = latest.get(fingerprint);
+    return !!episode && (startsAt ?? endsAt ?? Infinity) < episode.episodeAt;
+  };
+  const late = distinct(readings.filter(isLate).map(({ fingerprint }) => fingerprint));
+  for (const fingerprint of late) latest.delete(fingerprint);
+  const older = late.length ? await loadEpisodes(tx, workspaceId, late, REMEMBERED) : [];
+  for (const episode of [...latest.values(), ...older]) ledger.remember(episode);
+}
+
+/** Lets Alertmanager's copy of an alert take over the row that a poll of Prometheus made. */
+async function adoptTwins(work: IncidentWork, ledger: Ledger, readings: Reading[]): Promise<void> {
+  const { polledShapes } = work.settings;
+  if (!Object.keys(polledShapes).length) return;
+  const isKnown = ({ fingerprint, startsAt }: Reading): boolean =>
+    ledger.episodesOf(fingerprint).some((episode) => episode.startsAt === startsAt);
+  const seekers = readings
+    .filter((reading) => reading.stableStart && !isKnown(reading))
+    .map((reading) => ({ reading, twins: twinsOf(reading.labels, polledShapes) }));
+  const missing = distinct(seekers.flatMap(({ twins }) => twins)).filter((twin) => !ledger.episodesOf(twin).length);
+  if (missing.length) for (const each of await loadEpisodes(work.tx, work.workspaceId, missing, 1)) ledger.remember(each);
+
+  for (const { reading, twins } of seekers) {
+    const overlaps = (episode?: Episode): boolean =>
+      !!episode?.partial &&
+      (episode.endsAt ?? Infinity) >= reading.startsAt! &&
+      (reading.endsAt ?? Infinity) >= episode.episodeAt;
+    const twin = twins.map((fingerprint) => ledger.episodesOf(fingerprint)[0]).find(overlaps);
+    if (twin && !isKnown(reading)) ledger.adopt(twin, reading);
+  }
+}
+
+export async function applyReadings(work: IncidentWork, ledger: Ledger, readings: Reading[]): Promise<void> {
+  if (!readings.length) return;
+  await recall(work, ledger, readings);
+  await adoptTwins(work, ledger, readings);
+  for (const reading of readings) ledger.apply(reading);
+}
+
+/** Sorts what happened into incidents, and writes the alerts. */
+export async function settle(work: IncidentWork, ledger: Ledger): Promise<void> {
+  await groupMovements(work, ledger.movements);
+  await saveLedger(work.tx, work.workspaceId, ledger);
+}

@@ -1,0 +1,162 @@
+import { Injectable } from '@nestjs/common';
+import { found, type Input, type Output, type Payload, type Request } from '@inquest/contracts';
+import { Database, newId } from '@inquest/db';
+import { GivesUp, Outbox, Works, type GiveUpContext, type JobContext } from '@inquest/jobs';
+import { Handles, Rpc, workspaceCaller, type CallContext } from '@inquest/rpc';
+import { ALERT_COLUMNS, toAlert, type AlertRow } from '../alerts/alert-rows';
+import { CRITICAL } from '../alerts/severity';
+import type { IncidentRow } from '../incidents/incident-row';
+import { IncidentStore, loadIncidents, loadOne, type IncidentWork } from '../incidents/incident-store';
+import { admit } from './admission';
+
+type Start = Request<'startIncidentDiagnostic'>;
+
+const PER_COMMIT = 50;
+/** As many as a diagnosis takes. */
+const SAMPLE = 101;
+
+/** Every name and service once before any twice, and among those the most severe and the earliest first. */
+async function sampleAlerts({ tx, workspaceId }: IncidentWork, incidentId: string): Promise<AlertRow[]> {
+  const order = `state = 'firing' DESC, rank DESC, episode_at, id`;
+  return tx.query<AlertRow>(
+    `SELECT ${ALERT_COLUMNS} FROM alerts WHERE workspace_id = $1 AND id = ANY (ARRAY(
+       SELECT id FROM (
+         SELECT id, state, rank, episode_at, row_number() OVER (PARTITION BY name, service ORDER BY ${order}) AS of_service,
+                row_number() OVER (PARTITION BY name ORDER BY ${order}) AS of_name
+         FROM alerts WHERE incident_id = $2
+       ) AS ranked ORDER BY of_name = 1 DESC, of_service, ${order} LIMIT ${SAMPLE}))
+     ORDER BY ${order}`,
+    [workspaceId, incidentId],
+  );
+}
+
+/** Decides which incidents are diagnosed, and starts each diagnosis exactly once. */
+@Injectable()
+export class DiagnosesService {
+  constructor(
+    private readonly db: Database,
+    private readonly incidents: IncidentStore,
+    private readonly outbox: Outbox,
+    private readonly rpc: Rpc,
+  ) {}
+
+  @Works('admitIncidents')
+  async admitDue(_payload: unknown, { workspaceId }: JobContext): Promise<void> {
+    await this.incidents.change(workspaceId, async (work) => {
+      const { tx, book } = work;
+      const due = await loadIncidents(work, `diagnosis_due_at <= $2 ORDER BY rank DESC, id LIMIT ${PER_COMMIT}`, [
+        new Date(book.now),
+      ]);
+      let started = due.length && (await this.startedThisHour(work));
+      for (const incident of due) {
+        const alerts = await sampleAlerts(work, incident.id);
+        const admission = admit(incident, alerts, work.settings, started);
+        book.update(incident, { diagnosisDueAt: null });
+        if (admission.outcome === 'skip') book.skip(incident, admission.reason);
+        if (admission.outcome !== 'diagnose') continue;
+        const { lead, agentId } = admission;
+        await this.request(work, incident, alerts, lead, agentId, lead.rank === CRITICAL ? 'critical' : 'normal');
+        started++;
+      }
+      // The rest wait their turn behind other workspaces' jobs.
+      if (due.length === PER_COMMIT) await this.outbox.add(tx, 'admitIncidents', workspaceId, {});
+      else if (!book.changed.size) await this.waitForNext(work);
+    });
+  }
+
+  @Handles('diagnoseIncident')
+  async diagnoseNow({ id, agentId }: Input<'diagnoseIncident'>, { caller }: CallContext): Promise<Output<'diagnoseIncident'>> {
+    const { workspaceId } = caller;
+    if (agentId) found(await this.db.prisma.agentView.findFirst({ where: { workspaceId, id: agentId } }), 'agent');
+    const start = await this.incidents.change(workspaceId, async (work) => {
+      const incident = await loadOne(work, id);
+      const alerts = await sampleAlerts(work, id);
+      work.book.update(incident, { diagnosisDueAt: null });
+      return this.request(work, incident, alerts, alerts[0]!, agentId ?? null, 'manual');
+    });
+    return this.start(workspaceId, start);
+  }
+
+  @Works('startIncidentDiagnosis')
+  async startRequested({ requestId }: Payload<'startIncidentDiagnosis'>, { workspaceId }: JobContext): Promise<void> {
+    const request = await this.db.prisma.diagnosisRequest.findFirst({ where: { workspaceId, id: requestId } });
+    if (request?.input) await this.start(workspaceId, request.input as Start);
+  }
+
+  @GivesUp('startIncidentDiagnosis')
+  async recordFailure({ requestId }: Payload<'startIncidentDiagnosis'>, { workspaceId }: GiveUpContext): Promise<void> {
+    await this.incidents.change(workspaceId, async (work) => {
+      const where = 'id = (SELECT incident_id FROM diagnosis_requests WHERE id = $2)';
+      for (const incident of await loadIncidents(work, where, [requestId])) work.book.skip(incident, 'failed');
+    });
+  }
+
+  private async startedThisHour({ tx, workspaceId }: IncidentWork): Promise<number> {
+    const [row] = await tx.query<{ count: number }>(
+      `SELECT count(*)::int FROM diagnosis_requests WHERE workspace_id = $1 AND automatic AND created_at > now() - interval '1 hour'`,
+      [workspaceId],
+    );
+    return row!.count;
+  }
+
+  /** A replica whose clock is behind may get the job a moment before it sees the incident as due. */
+  private async waitForNext({ tx, workspaceId, book }: IncidentWork): Promise<void> {
+    const soon = await tx.query('SELECT 1 FROM incidents WHERE workspace_id = $1 AND diagnosis_due_at < $2 LIMIT 1', [
+      workspaceId,
+      new Date(book.now + 3000),
+    ]);
+    if (soon.length) await this.outbox.add(tx, 'admitIncidents', workspaceId, {}, 1000);
+  }
+
+  private async request(
+    { tx, workspaceId, book }: IncidentWork,
+    incident: IncidentRow,
+    alerts: AlertRow[],
+    lead: AlertRow,
+    agentId: string | null,
+    priority: Start['priority'],
+  ): Promise<Start> {
+    // A rule may outlive its agent, and then the default one stands in.
+    const agents = await tx.query('SELECT 1 FROM v_agents WHERE workspace_id = $1 AND id = $2', [workspaceId, agentId]);
+    const start: Start = {
+      incidentId: incident.id,
+      idempotencyKey: newId(),
+      alert: { ...toAlert(lead), startsAt: (lead.startsAt ?? incident.startedAt).toISOString() },
+      relatedAlerts: alerts.filter((alert) => alert !== lead).map(toAlert),
+      agentId: agents.length ? agentId : null,
+      priority,
+    };
+    await tx.query('INSERT INTO diagnosis_requests (id, workspace_id, incident_id, automatic, input) VALUES ($1, $2, $3, $4, $5)', [
+      start.idempotencyKey,
+      workspaceId,
+      incident.id,
+      priority !== 'manual',
+      JSON.stringify(start),
+    ]);
+    await this.outbox.add(tx, 'startIncidentDiagnosis', workspaceId, { requestId: start.idempotencyKey });
+    book.update(incident, {
+      diagnosedAt: new Date(book.now),
+      diagnosisCount: incident.diagnosisCount + 1,
+      diagnosedNames: [...incident.alertNames],
+      diagnosedRank: Math.max(incident.diagnosedRank, lead.rank),
+      skipped: null,
+    });
+    return start;
+  }
+
+  private async start(workspaceId: string, start: Start): Promise<{ id: string }> {
+    const { id } = await this.rpc.call('startIncidentDiagnostic', start, workspaceCaller(workspaceId));
+    await this.incidents.change(workspaceId, async (work) => {
+      const first = await work.tx.query('UPDATE diagnosis_requests SET input = NULL WHERE id = $1 AND input IS NOT NULL RETURNING 1', [
+        start.idempotencyKey,
+      ]);
+      if (!first.length) return;
+      const [incident] = await loadIncidents(work, 'id = (SELECT coalesce(merged_into_id, id) FROM incidents WHERE id = $2)', [
+        start.incidentId,
+      ]);
+      work.book.update(incident!, { diagnosticId: id, skipped: null });
+      work.book.note(incident!, 'diagnosed', id);
+    });
+    return { id };
+  }
+}

@@ -1,0 +1,30 @@
+import { Injectable } from '@nestjs/common';
+import { found, type IncidentRules, type Input } from '@inquest/contracts';
+import { Database } from '@inquest/db';
+import { mend } from '@inquest/redaction';
+import { Handles, type CallContext } from '@inquest/rpc';
+import { loadSettings } from './settings';
+
+@Injectable()
+export class RulesService {
+  constructor(private readonly db: Database) {}
+
+  @Handles('getIncidentRules')
+  async get(_input: unknown, { caller }: CallContext): Promise<IncidentRules> {
+    const { polledShapes: _shapes, ...rules } = await loadSettings(this.db, caller.workspaceId);
+    return rules;
+  }
+
+  @Handles('updateIncidentRules')
+  async update(input: Input<'updateIncidentRules'>, context: CallContext): Promise<IncidentRules> {
+    const { workspaceId } = context.caller;
+    for (const { agentId: id } of input.rules ?? [])
+      if (id) found(await this.db.prisma.agentView.findFirst({ where: { workspaceId, id } }), 'agent');
+    await this.db.query(
+      `INSERT INTO intake_settings (workspace_id, rules) VALUES ($1, $2)
+       ON CONFLICT (workspace_id) DO UPDATE SET rules = intake_settings.rules || excluded.rules`,
+      [workspaceId, JSON.stringify(input, (_key, value: unknown) => (typeof value === 'string' ? mend(value) : value))],
+    );
+    return this.get({}, context);
+  }
+}

@@ -1,0 +1,122 @@
+import { Injectable } from '@nestjs/common';
+import type { Labels } from '@inquest/contracts';
+import { Database } from '@inquest/db';
+import { Every } from '@inquest/jobs';
+import { mend } from '@inquest/redaction';
+import { Log } from '@inquest/runtime';
+import { contentOf } from '../alerts/content';
+import { fingerprintOf } from '../alerts/fingerprint';
+import type { Reading } from '../alerts/reading';
+import { IncidentStore, type IncidentWork } from '../incidents/incident-store';
+import { EPISODE_COLUMNS } from '../intake/episode-store';
+import type { Episode } from '../intake/episodes';
+import { Ledger } from '../intake/ledger';
+import { applyReadings, settle } from '../intake/record-readings';
+import { shapesOf, twinsOf, type Shapes } from '../intake/twins';
+import { mergeSightings } from './sightings';
+import { SourceReader, type Answer } from './source-reader';
+
+const POLL_MS = 10_000;
+const PER_COMMIT = 1000;
+
+function readingsOf(answers: Answer[]): Reading[] {
+  const fresh = new Set(answers.filter(({ source }) => !source.polledAt).map(({ source }) => source.id));
+  return mergeSightings(answers.flatMap((answer) => (answer.ok ? answer.sightings : []))).map(
+    ({ reading, sourceIds, partial, suppressed }) => ({
+      ...reading,
+      poll: { sourceIds, partial, suppressed, first: sourceIds.every((id) => fresh.has(id)) },
+    }),
+  );
+}
+
+/** Gives Prometheus's copy of an alert the identity of the fuller copy that is already stored, if there is one. */
+async function matchStored({ tx, workspaceId }: IncidentWork, readings: Reading[], shapes: Shapes): Promise<Reading[]> {
+  const names = new Set(readings.filter(({ poll }) => poll!.partial).map(({ labels }) => mend(labels.alertname ?? '')));
+  if (!names.size) return readings;
+  const stored = await tx.query<{ fingerprint: string; labels: Labels; silenced: boolean }>(
+    `SELECT fingerprint, labels, state = 'stale' AS silenced FROM alerts
+     WHERE workspace_id = $1 AND state <> 'resolved' AND (state = 'firing' OR reason = 'silenced') AND NOT partial AND name = ANY ($2)`,
+    [workspaceId, [...names]],
+  );
+  const fuller = new Map(stored.flatMap((row) => twinsOf(row.labels, shapes).map((twin) => [twin, row])));
+  return readings.map((reading) => {
+    // Stored labels are redacted, so a copy with a secret in a label matches only once it is too.
+    const row = reading.poll!.partial && (fuller.get(reading.fingerprint) ?? fuller.get(fingerprintOf(contentOf(reading).labels)));
+    // Prometheus cannot tell that a silence has ended.
+    return row ? { ...reading, fingerprint: row.fingerprint, poll: { ...reading.poll!, suppressed: row.silenced } } : reading;
+  });
+}
+
+/** Turns what sources show into received alerts, as if they had been pushed. */
+@Injectable()
+export class Poller {
+  constructor(
+    private readonly db: Database,
+    private readonly reader: SourceReader,
+    private readonly incidents: IncidentStore,
+    private readonly log: Log,
+  ) {}
+
+  @Every(POLL_MS)
+  async pollAll(): Promise<void> {
+    const rows = await this.db.query<{ id: string }>('SELECT DISTINCT workspace_id AS id FROM alert_sources WHERE poll');
+    await Promise.all(rows.map(({ id }) => this.poll(id)));
+  }
+
+  /** Never throws, so that one workspace's trouble does not stop the others' polls. */
+  async poll(workspaceId: string): Promise<void> {
+    try {
+      const startedAt = new Date();
+      const sources = await this.db.prisma.alertSource.findMany({ where: { workspaceId, poll: true }, orderBy: { id: 'asc' } });
+      const answers = await Promise.all(sources.map((source) => this.reader.read(source)));
+      const present = await this.record(workspaceId, readingsOf(answers));
+      await this.endAbsent(workspaceId, answers, present, startedAt);
+      for (const answer of answers) {
+        const { id, url } = answer.source;
+        const data = answer.ok ? { polledAt: startedAt, error: null } : { error: answer.error };
+        await this.db.prisma.alertSource.updateMany({ where: { workspaceId, id, url, poll: true }, data });
+      }
+    } catch (err) {
+      this.log.warn({ err, workspaceId }, 'A poll of alert sources failed');
+    }
+  }
+
+  /** Resolves to the fingerprints under which the readings are stored. */
+  private async record(workspaceId: string, readings: Reading[]): Promise<Set<string>> {
+    const shapes = shapesOf(readings.filter(({ poll }) => poll!.partial).map(({ labels }) => labels));
+    // Shapes add up, because Alertmanager's copy may arrive after Prometheus's is gone.
+    if (Object.keys(shapes).length)
+      await this.db.query(
+        `INSERT INTO intake_settings (workspace_id, polled_shapes) VALUES ($1, $2) ON CONFLICT (workspace_id)
+         DO UPDATE SET polled_shapes = intake_settings.polled_shapes || $2 WHERE NOT intake_settings.polled_shapes @> $2`,
+        [workspaceId, JSON.stringify(shapes, (_key, value: unknown) => (typeof value === 'string' ? mend(value) : value))],
+      );
+    const present = new Set<string>();
+    for (let from = 0; from < readings.length; from += PER_COMMIT) {
+      await this.incidents.change(workspaceId, async (work) => {
+        const ledger = new Ledger(work.book.now);
+        const matched = await matchStored(work, readings.slice(from, from + PER_COMMIT), shapes);
+        for (const { fingerprint } of matched) present.add(fingerprint);
+        await applyReadings(work, ledger, matched);
+        await settle(work, ledger);
+      });
+    }
+    return present;
+  }
+
+  /** Unlike a webhook, a poll lists all that fires. So an alert has ended once every source that showed it answers without it. */
+  private endAbsent(workspaceId: string, answers: Answer[], present: Set<string>, startedAt: Date): Promise<void> {
+    const idsOf = (ok: boolean): string[] => answers.filter((answer) => answer.ok === ok).map(({ source }) => source.id);
+    return this.incidents.change(workspaceId, async (work) => {
+      const absent = await work.tx.query<Episode>(
+        `SELECT ${EPISODE_COLUMNS} FROM alerts
+         WHERE workspace_id = $1 AND state <> 'resolved' AND (state = 'firing' OR reason = 'silenced')
+           AND polled_by && $2 AND NOT polled_by && $3 AND seen_at < $4 AND fingerprint <> ALL ($5)`,
+        [workspaceId, idsOf(true), idsOf(false), startedAt, [...present]],
+      );
+      const ledger = new Ledger(work.book.now);
+      for (const episode of absent) ledger.end(episode, 'resolved', 'absent', +startedAt);
+      await settle(work, ledger);
+    });
+  }
+}

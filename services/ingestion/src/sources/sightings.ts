@@ -1,0 +1,64 @@
+import type { Labels } from '@inquest/contracts';
+import { fingerprintOf } from '../alerts/fingerprint';
+import type { Reading } from '../alerts/reading';
+import { shapesOf, twinsOf } from '../intake/twins';
+
+/** An alert as one source shows it. */
+export interface Sighting {
+  sourceId: string;
+  reading: Reading;
+  suppressed: boolean;
+  /** From a Prometheus, which shows neither the labels that it adds on sending nor the time of firing. */
+  partial: boolean;
+}
+
+/** One alert, with all the sources that show it. */
+export interface LiveAlert extends Omit<Sighting, 'sourceId'> {
+  sourceIds: string[];
+}
+
+/** Labels that only ever tell apart the servers of a pair. Plain `replica` may also name a database's. */
+const SERVER_REPLICA = /^(?:__replica__|\w*(?:prometheus|rule|ruler|vmalert)_replica)$/;
+
+const without = (labels: Labels, drop: (name: string) => boolean): Labels =>
+  Object.fromEntries(Object.entries(labels).filter(([name]) => !drop(name)));
+
+/** Adds a Prometheus's external labels, which tell one cluster's alert from another's. */
+export function withExternalLabels(reading: Reading, external: Labels): Reading {
+  const labels = { ...without(external, (name) => /replica/i.test(name)), ...reading.labels };
+  return { ...reading, labels, fingerprint: fingerprintOf(labels), stableStart: false };
+}
+
+/** Folds the copies of each alert into one. Alertmanager's copy is kept, since it is the fuller. */
+export function mergeSightings(sightings: Sighting[]): LiveAlert[] {
+  const merged = new Map<string, LiveAlert>();
+  const add = (key: string, { sourceId, ...sighting }: Sighting): void => {
+    const alert = merged.get(key) ?? { ...sighting, sourceIds: [] };
+    merged.set(key, alert);
+    if (!alert.sourceIds.includes(sourceId)) alert.sourceIds.push(sourceId);
+    // Prometheus knows nothing of silences, so it has no say in them.
+    if (!sighting.partial) alert.suppressed &&= sighting.suppressed;
+  };
+
+  const partials = sightings.filter(({ partial }) => partial);
+  const shapes = shapesOf(partials.map(({ reading }) => reading.labels));
+  const seen = new Set(partials.map(({ reading }) => reading.fingerprint));
+  const coveredBy = new Map<string, Set<string>>();
+  // In a fixed order, so that the same copy stands for an alert at every poll.
+  const whole = sightings.filter(({ partial }) => !partial).sort((a, b) => (a.reading.fingerprint < b.reading.fingerprint ? -1 : 1));
+  for (const sighting of whole) {
+    const { labels } = sighting.reading;
+    const twins = twinsOf(labels, shapes).filter((twin) => seen.has(twin));
+    const unreplicated = without(labels, (name) => name === 'replica');
+    // If Prometheus shows the alert without `replica`, then that is an external label.
+    const external = twins.length > 0 && twinsOf(unreplicated, shapes).includes(twins[0]!);
+    const key = fingerprintOf(without(external ? unreplicated : labels, (name) => SERVER_REPLICA.test(name)));
+    add(key, sighting);
+    if (twins[0]) coveredBy.set(twins[0], (coveredBy.get(twins[0]) ?? new Set<string>()).add(key));
+  }
+  for (const sighting of partials) {
+    const { fingerprint } = sighting.reading;
+    for (const key of coveredBy.get(fingerprint) ?? [fingerprint]) add(key, sighting);
+  }
+  return [...merged.values()];
+}

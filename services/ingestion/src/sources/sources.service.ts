@@ -1,0 +1,96 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import { found, type AlertSource, type Caller, type Endpoint, type Input, type Output } from '@inquest/contracts';
+import { Database, given, iso, newestFirst, newId, olderThan, toPage, type AlertSource as Row } from '@inquest/db';
+import { Egress, kindsOf, separateCredentials } from '@inquest/egress';
+import { Handles, type CallContext } from '@inquest/rpc';
+import { SecretBox } from '@inquest/runtime';
+import { Poller } from './poller';
+import { SourceReader } from './source-reader';
+import { refuseTakenName } from './taken-name';
+
+/** Saving waits this long for the first poll, so that what fires from then on counts as new. */
+const FIRST_POLL_MS = 1500;
+
+type Address = Pick<Row, 'url' | 'sealedCredentials' | 'ca' | 'privileged'>;
+
+@Injectable()
+export class SourcesService {
+  constructor(
+    private readonly db: Database,
+    private readonly egress: Egress,
+    private readonly secrets: SecretBox,
+    private readonly reader: SourceReader,
+    private readonly poller: Poller,
+  ) {}
+
+  @Handles('createAlertSource')
+  async create({ name, kind, poll, ...endpoint }: Input<'createAlertSource'>, { caller }: CallContext): Promise<AlertSource> {
+    const address = this.addressOf(endpoint, caller);
+    await this.egress.check(address);
+    const data = { id: newId(), workspaceId: caller.workspaceId, name, kind, poll, ...address };
+    return this.afterSaving(await this.db.prisma.alertSource.create({ data }).catch(refuseTakenName('source')));
+  }
+
+  @Handles('listAlertSources')
+  async list({ limit, cursor }: Input<'listAlertSources'>, { caller }: CallContext): Promise<Output<'listAlertSources'>> {
+    const where = { workspaceId: caller.workspaceId, ...olderThan(cursor) };
+    const rows = await this.db.prisma.alertSource.findMany({ where, ...newestFirst(limit) });
+    return toPage(rows, limit, (row) => this.present(row));
+  }
+
+  @Handles('updateAlertSource')
+  async update({ id, name, poll, ...endpoint }: Input<'updateAlertSource'>, { caller }: CallContext): Promise<AlertSource> {
+    const stored = await this.find(id, caller);
+    const address = this.addressOf({ ...endpoint, url: endpoint.url ?? stored.url }, caller, stored);
+    await this.egress.check(address);
+    const restarts = address.url !== stored.url || (poll ?? stored.poll) !== stored.poll;
+    const data = { ...given({ name, poll }), ...address, ...(restarts && { polledAt: null, error: null }) };
+    const where = { id, workspaceId: caller.workspaceId };
+    return this.afterSaving(await this.db.prisma.alertSource.update({ where, data }).catch(refuseTakenName('source')));
+  }
+
+  @Handles('deleteAlertSource')
+  async delete({ id }: Input<'deleteAlertSource'>, { caller }: CallContext): Promise<Output<'deleteAlertSource'>> {
+    const { count } = await this.db.prisma.alertSource.deleteMany({ where: { id, workspaceId: caller.workspaceId } });
+    found(count || null, 'alert source');
+    return {};
+  }
+
+  @Handles('testAlertSource')
+  async test({ id, kind, ...endpoint }: Input<'testAlertSource'>, { caller }: CallContext): Promise<Output<'testAlertSource'>> {
+    const address = this.addressOf(endpoint, caller, id ? await this.find(id, caller) : undefined);
+    const unsaved = { id: newId(), workspaceId: caller.workspaceId, name: kind, poll: false, polledAt: null, error: null };
+    const answer = await this.reader.read({ ...unsaved, kind, ...address });
+    if (!answer.ok) return { ok: false, error: answer.error };
+    return { ok: true, alertCount: answer.sightings.filter(({ suppressed }) => !suppressed).length };
+  }
+
+  private async find(id: string, { workspaceId }: Caller): Promise<Row> {
+    return found(await this.db.prisma.alertSource.findFirst({ where: { id, workspaceId } }), 'alert source');
+  }
+
+  /** Stored credentials never follow an address to another server, nor an operator's reach to another address. */
+  private addressOf(endpoint: Endpoint, caller: Caller, stored?: Row): Address {
+    const { url, credentials, ca = stored?.ca ?? null } = separateCredentials(endpoint);
+    const kept = stored && new URL(stored.url).origin === new URL(url).origin ? stored.sealedCredentials : null;
+    return {
+      url,
+      ca,
+      sealedCredentials: credentials ? this.secrets.seal(credentials) : kept,
+      privileged: caller.operator || (stored?.url === url && stored.privileged),
+    };
+  }
+
+  private async afterSaving(row: Row): Promise<AlertSource> {
+    const { id, workspaceId } = row;
+    if (row.poll) await Promise.race([this.poller.poll(workspaceId), sleep(FIRST_POLL_MS, null, { ref: false })]);
+    return this.present((await this.db.prisma.alertSource.findFirst({ where: { id, workspaceId } })) ?? row);
+  }
+
+  private present(row: Row): AlertSource {
+    const { id, name, url, ca, poll, error } = row;
+    const credentialKinds = kindsOf(this.reader.credentialsOf(row));
+    return { id, name, kind: row.kind as AlertSource['kind'], url, credentialKinds, ca, poll, polledAt: iso(row.polledAt), error };
+  }
+}
