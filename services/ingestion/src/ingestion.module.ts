@@ -19,11 +19,23 @@ import { SourcesService } from './sources/sources.service';
 
 @Module({
   providers: [
-    SourcesService, SourceReader, ActiveAlertsService, Poller,
-    SendersService, SenderCheck,
-    IntakeService, IntakeQueue, NoticesService, Sweeper, AlertsService,
-    IncidentStore, IncidentsService, ActionsService,
-    RulesService, DiagnosesService, ChangesService,
+    SourcesService,
+    SourceReader,
+    ActiveAlertsService,
+    Poller,
+    SendersService,
+    SenderCheck,
+    IntakeService,
+    IntakeQueue,
+    NoticesService,
+    Sweeper,
+    AlertsService,
+    IncidentStore,
+    IncidentsService,
+    ActionsService,
+    RulesService,
+    DiagnosesService,
+    ChangesService,
   ],
 })
 export class IngestionModule {}

@@ -20,9 +20,17 @@ export class ChangesService {
   constructor(private readonly db: Database) {}
 
   @Handles('recordChange')
-  async record(input: Input<'recordChange'>, { caller: { workspaceId } }: CallContext): Promise<Output<'recordChange'>> {
+  async record(
+    input: Input<'recordChange'>,
+    { caller: { workspaceId } }: CallContext,
+  ): Promise<Output<'recordChange'>> {
     const time = input.time ? new Date(input.time) : new Date();
-    const texts = { workspaceId, service: mend(input.service), kind: mend(input.kind), description: redact(input.description) };
+    const texts = {
+      workspaceId,
+      service: mend(input.service),
+      kind: mend(input.kind),
+      description: redact(input.description),
+    };
     // Made of the time and the content, the id sorts changes by when they happened and makes a retry harmless.
     const change = { id: `${idAt(Math.max(0, +time))}-${fingerprintOf(texts)}`, time, ...texts };
     await this.db.prisma.change.createMany({ data: [change], skipDuplicates: true });

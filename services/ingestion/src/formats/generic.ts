@@ -17,7 +17,8 @@ function follow(root: unknown, path: string): unknown {
   return value;
 }
 
-const valuesAt = (root: unknown, paths?: string): unknown[] => paths?.split('|').map((path) => follow(root, path)) ?? [];
+const valuesAt = (root: unknown, paths?: string): unknown[] =>
+  paths?.split('|').map((path) => follow(root, path)) ?? [];
 
 function readMapped(item: Fields, mapping: AlertMapping, source: string): Reading | null {
   const text = (paths?: string): string | null => textOf(...valuesAt(item, paths));

@@ -45,7 +45,8 @@ export class ActionsService {
   @Handles('mergeIncidents')
   merge({ id, incidentIds }: Input<'mergeIncidents'>, { caller }: CallContext): Promise<Incident> {
     return this.act(caller, id, async (work, incident) => {
-      if (incidentIds.includes(id)) throw new InquestError('INVALID_INPUT', 'An incident cannot be merged into itself.');
+      if (incidentIds.includes(id))
+        throw new InquestError('INVALID_INPUT', 'An incident cannot be merged into itself.');
       for (const other of new Set(incidentIds)) work.book.merge(incident, await loadOne(work, other));
       work.book.update(incident, { handled: true });
     });
@@ -62,7 +63,10 @@ export class ActionsService {
         [id],
       );
       const chosen = new Set(alertIds);
-      const [leaving, staying] = [alerts.filter((each) => chosen.has(each.id)), alerts.filter((each) => !chosen.has(each.id))];
+      const [leaving, staying] = [
+        alerts.filter((each) => chosen.has(each.id)),
+        alerts.filter((each) => !chosen.has(each.id)),
+      ];
       if (leaving.length < chosen.size) throw new InquestError('NOT_FOUND', 'This incident has no such alert.');
       if (!staying.length) throw new InquestError('INVALID_INPUT', 'At least one alert must stay in the incident.');
 

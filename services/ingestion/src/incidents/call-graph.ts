@@ -3,7 +3,8 @@ const MAX_REACHED = 50;
 
 function reach(from: string, edges: Map<string, string[]>): string[] {
   const reached = new Set([from]);
-  for (const service of reached) for (const next of edges.get(service) ?? []) if (reached.size <= MAX_REACHED) reached.add(next);
+  for (const service of reached)
+    for (const next of edges.get(service) ?? []) if (reached.size <= MAX_REACHED) reached.add(next);
   return [...reached].slice(1);
 }
 

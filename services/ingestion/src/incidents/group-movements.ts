@@ -17,10 +17,15 @@ function memberOf({ name, severity, rank, labels, annotations }: Content, episod
 
 async function loadGraph({ tx, workspaceId }: IncidentWork, fired: Fired[]): Promise<CallGraph> {
   if (!fired.some(({ content }) => serviceIn(content.labels))) return new CallGraph([]);
-  return new CallGraph(await tx.query('SELECT client, server FROM v_call_graph WHERE workspace_id = $1', [workspaceId]));
+  return new CallGraph(
+    await tx.query('SELECT client, server FROM v_call_graph WHERE workspace_id = $1', [workspaceId]),
+  );
 }
 
-async function loadKeys({ tx, workspaceId }: IncidentWork, arrivals: { alert: Member; ties: Ties }[]): Promise<StoredKey[]> {
+async function loadKeys(
+  { tx, workspaceId }: IncidentWork,
+  arrivals: { alert: Member; ties: Ties }[],
+): Promise<StoredKey[]> {
   if (!arrivals.length) return [];
   const keys = new Set<string>();
   let earliest = Infinity;
@@ -94,7 +99,8 @@ export async function groupMovements(work: IncidentWork, movements: Movement[]):
     const { previous, reading } = movement;
     const incident = grouping.place(arrival.alert, arrival.ties, previous?.incidentId ?? null, !!reading.poll?.first);
     episode.incidentId = incident.id;
-    if (reading.truncated) follow(book, book.find(incident.id)!, { kind: 'truncated', episode, count: reading.truncated });
+    if (reading.truncated)
+      follow(book, book.find(incident.id)!, { kind: 'truncated', episode, count: reading.truncated });
   }
 
   for (const { episode } of fired) episode.incidentId = book.find(episode.incidentId)!.id;

@@ -94,10 +94,23 @@ export class IncidentBook {
   }
 
   /** What an incident is before its first alert is counted. */
-  emptied(first: Member): Headline & Pick<IncidentRow, 'labels' | 'scope' | 'alertNames' | 'alertCount' | 'firingCount' | 'startedAt' | 'lastStartedAt'> {
+  emptied(
+    first: Member,
+  ): Headline &
+    Pick<
+      IncidentRow,
+      'labels' | 'scope' | 'alertNames' | 'alertCount' | 'firingCount' | 'startedAt' | 'lastStartedAt'
+    > {
     const start = new Date(first.startedAt);
     const counts = { alertNames: [], alertCount: 0, firingCount: 0 };
-    return { ...headlineOf(first), ...counts, labels: { ...first.labels }, scope: {}, startedAt: start, lastStartedAt: start };
+    return {
+      ...headlineOf(first),
+      ...counts,
+      labels: { ...first.labels },
+      scope: {},
+      startedAt: start,
+      lastStartedAt: start,
+    };
   }
 
   add(incident: IncidentRow, alert: Member, firing = true): void {
@@ -125,7 +138,8 @@ export class IncidentBook {
     if (!worse && (incident.diagnosedNames.includes(name) || !incident.alertNames.includes(name))) return;
     const pause = worse ? 0 : Math.min(FIRST_PAUSE_MS * 3 ** (incident.diagnosisCount - 1), LONGEST_PAUSE_MS);
     // What was just passed over is not weighed again for each batch of a storm, unless it has just got worse.
-    const wait = incident.skipped && incident.skipped !== 'already_firing' && !this.wasRaised(incident) ? FIRST_PAUSE_MS : 0;
+    const wait =
+      incident.skipped && incident.skipped !== 'already_firing' && !this.wasRaised(incident) ? FIRST_PAUSE_MS : 0;
     const dueAt = Math.max(this.now + wait, Number(incident.diagnosedAt) + pause);
     if (incident.diagnosisDueAt && +incident.diagnosisDueAt <= dueAt) return;
     this.update(incident, { diagnosisDueAt: new Date(dueAt) });
@@ -178,7 +192,13 @@ export class IncidentBook {
     });
     if (this.scheduled.delete(other)) this.scheduled.add(incident);
     if (isActive(other) && !isActive(incident)) this.reopen(incident);
-    this.update(other, { status: 'merged', mergedIntoId: incident.id, alertCount: 0, firingCount: 0, diagnosisDueAt: null });
+    this.update(other, {
+      status: 'merged',
+      mergedIntoId: incident.id,
+      alertCount: 0,
+      firingCount: 0,
+      diagnosisDueAt: null,
+    });
     this.note(other, 'merged', incident.id);
     if (!this.opened.has(other)) this.note(incident, 'absorbed', other.id);
   }

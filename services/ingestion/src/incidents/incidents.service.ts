@@ -1,5 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { can, found, type Caller, type Incident, type IncidentEvent, type Input, type Output } from '@inquest/contracts';
+import {
+  can,
+  found,
+  type Caller,
+  type Incident,
+  type IncidentEvent,
+  type Input,
+  type Output,
+} from '@inquest/contracts';
 import { Database, iso, toPage, visibleTo } from '@inquest/db';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { Conditions } from '../alerts/label-filters';
@@ -9,11 +17,17 @@ import { INCIDENT_COLUMNS, type IncidentRow } from './incident-row';
 type Diagnosis = NonNullable<Incident['diagnosis']>;
 
 const MAX_EVENTS = 200;
-const STATUSES = { active: ['open', 'acknowledged'], open: ['open'], acknowledged: ['acknowledged'], resolved: ['resolved'] };
+const STATUSES = {
+  active: ['open', 'acknowledged'],
+  open: ['open'],
+  acknowledged: ['acknowledged'],
+  resolved: ['resolved'],
+};
 const SEARCHED = `concat_ws(' ', summary, service, array_to_string(alert_names, ' '), labels::text)`;
 
 function toIncident(row: IncidentRow, diagnoses: Diagnosis[]): Incident {
-  const { id, title, summary, status, resolution, severity, service, labels, alertNames, alertCount, firingCount } = row;
+  const { id, title, summary, status, resolution, severity, service, labels, alertNames, alertCount, firingCount } =
+    row;
   const diagnosis = diagnoses.find((each) => each.id === row.diagnosticId) ?? null;
   return {
     id,
@@ -52,7 +66,10 @@ export class IncidentsService {
       .labels(input.label)
       .search(SEARCHED, input.search);
     const rows = await this.rows(where, input.limit + 1);
-    const diagnoses = await this.diagnoses(caller, rows.map((row) => row.diagnosticId));
+    const diagnoses = await this.diagnoses(
+      caller,
+      rows.map((row) => row.diagnosticId),
+    );
     return toPage(rows, input.limit, (row) => toIncident(row, diagnoses));
   }
 
@@ -84,7 +101,10 @@ export class IncidentsService {
   }
 
   private rows(where: Conditions, limit: number): Promise<IncidentRow[]> {
-    return this.db.query(`SELECT ${INCIDENT_COLUMNS} FROM incidents WHERE ${where} ORDER BY id DESC LIMIT ${limit}`, where.values);
+    return this.db.query(
+      `SELECT ${INCIDENT_COLUMNS} FROM incidents WHERE ${where} ORDER BY id DESC LIMIT ${limit}`,
+      where.values,
+    );
   }
 
   /** Those that the caller may see, the newest first. */

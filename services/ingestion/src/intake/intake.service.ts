@@ -63,7 +63,11 @@ export class IntakeService {
     }
   }
 
-  private async report(workspaceId: string, source: string, { rejected, truncated, subscription }: Payload): Promise<void> {
+  private async report(
+    workspaceId: string,
+    source: string,
+    { rejected, truncated, subscription }: Payload,
+  ): Promise<void> {
     if (rejected[0]) {
       const reason = `An alert was left out, and the rest were accepted. ${rejected[0].reason}`;
       const payload = JSON.stringify(redactDeep(rejected[0].item));
@@ -71,11 +75,22 @@ export class IntakeService {
     }
     if (truncated) {
       const reason = 'The sender left alerts out of a notification. Raise max_alerts in its receiver.';
-      await this.notices.add(workspaceId, { kind: 'truncated', source, reason, payload: `truncatedAlerts: ${truncated}` });
+      await this.notices.add(workspaceId, {
+        kind: 'truncated',
+        source,
+        reason,
+        payload: `truncatedAlerts: ${truncated}`,
+      });
     }
     if (subscription) {
       const reason = `${subscription.topic} asks to send alerts here.`;
-      await this.notices.add(workspaceId, { kind: 'subscription', source, reason, payload: '', link: subscription.link });
+      await this.notices.add(workspaceId, {
+        kind: 'subscription',
+        source,
+        reason,
+        payload: '',
+        link: subscription.link,
+      });
     }
   }
 }

@@ -39,7 +39,10 @@ export class NoticesService {
   }
 
   @Handles('listIntakeNotices')
-  async list({ limit, cursor }: Input<'listIntakeNotices'>, { caller }: CallContext): Promise<Output<'listIntakeNotices'>> {
+  async list(
+    { limit, cursor }: Input<'listIntakeNotices'>,
+    { caller }: CallContext,
+  ): Promise<Output<'listIntakeNotices'>> {
     const rows = await this.db.prisma.intakeNotice.findMany({
       where: { workspaceId: caller.workspaceId, ...olderThan(cursor) },
       ...newestFirst(limit),

@@ -32,7 +32,8 @@ async function adoptTwins(work: IncidentWork, ledger: Ledger, readings: Reading[
     .filter((reading) => reading.stableStart && !isKnown(reading))
     .map((reading) => ({ reading, twins: twinsOf(reading.labels, polledShapes) }));
   const missing = distinct(seekers.flatMap(({ twins }) => twins)).filter((twin) => !ledger.episodesOf(twin).length);
-  if (missing.length) for (const each of await loadEpisodes(work.tx, work.workspaceId, missing, 1)) ledger.remember(each);
+  if (missing.length)
+    for (const each of await loadEpisodes(work.tx, work.workspaceId, missing, 1)) ledger.remember(each);
 
   for (const { reading, twins } of seekers) {
     const overlaps = (episode?: Episode): boolean =>

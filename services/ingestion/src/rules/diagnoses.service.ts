@@ -65,7 +65,10 @@ export class DiagnosesService {
   }
 
   @Handles('diagnoseIncident')
-  async diagnoseNow({ id, agentId }: Input<'diagnoseIncident'>, { caller }: CallContext): Promise<Output<'diagnoseIncident'>> {
+  async diagnoseNow(
+    { id, agentId }: Input<'diagnoseIncident'>,
+    { caller }: CallContext,
+  ): Promise<Output<'diagnoseIncident'>> {
     const { workspaceId } = caller;
     if (agentId) found(await this.db.prisma.agentView.findFirst({ where: { workspaceId, id: agentId } }), 'agent');
     const start = await this.incidents.change(workspaceId, async (work) => {
@@ -126,13 +129,10 @@ export class DiagnosesService {
       agentId: agents.length ? agentId : null,
       priority,
     };
-    await tx.query('INSERT INTO diagnosis_requests (id, workspace_id, incident_id, automatic, input) VALUES ($1, $2, $3, $4, $5)', [
-      start.idempotencyKey,
-      workspaceId,
-      incident.id,
-      priority !== 'manual',
-      JSON.stringify(start),
-    ]);
+    await tx.query(
+      'INSERT INTO diagnosis_requests (id, workspace_id, incident_id, automatic, input) VALUES ($1, $2, $3, $4, $5)',
+      [start.idempotencyKey, workspaceId, incident.id, priority !== 'manual', JSON.stringify(start)],
+    );
     await this.outbox.add(tx, 'startIncidentDiagnosis', workspaceId, { requestId: start.idempotencyKey });
     book.update(incident, {
       diagnosedAt: new Date(book.now),
@@ -147,13 +147,16 @@ export class DiagnosesService {
   private async start(workspaceId: string, start: Start): Promise<{ id: string }> {
     const { id } = await this.rpc.call('startIncidentDiagnostic', start, workspaceCaller(workspaceId));
     await this.incidents.change(workspaceId, async (work) => {
-      const first = await work.tx.query('UPDATE diagnosis_requests SET input = NULL WHERE id = $1 AND input IS NOT NULL RETURNING 1', [
-        start.idempotencyKey,
-      ]);
+      const first = await work.tx.query(
+        'UPDATE diagnosis_requests SET input = NULL WHERE id = $1 AND input IS NOT NULL RETURNING 1',
+        [start.idempotencyKey],
+      );
       if (!first.length) return;
-      const [incident] = await loadIncidents(work, 'id = (SELECT coalesce(merged_into_id, id) FROM incidents WHERE id = $2)', [
-        start.incidentId,
-      ]);
+      const [incident] = await loadIncidents(
+        work,
+        'id = (SELECT coalesce(merged_into_id, id) FROM incidents WHERE id = $2)',
+        [start.incidentId],
+      );
       work.book.update(incident!, { diagnosticId: id, skipped: null });
       work.book.note(incident!, 'diagnosed', id);
     });

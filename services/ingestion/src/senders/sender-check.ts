@@ -18,7 +18,8 @@ export const isSigning = ({ sealedSecret, topicArns }: AlertSender): boolean => 
 export class SenderCheck {
   private readonly certificates = new LRUCache<string, string>({
     max: 50,
-    fetchMethod: async (url) => (await this.egress.http({ url, privileged: false }).request('', { maxBytes: 16_384 })).text,
+    fetchMethod: async (url) =>
+      (await this.egress.http({ url, privileged: false }).request('', { maxBytes: 16_384 })).text,
   });
 
   constructor(
@@ -27,7 +28,10 @@ export class SenderCheck {
     private readonly egress: Egress,
   ) {}
 
-  async identify(workspaceId: string, request: Request): Promise<{ name: string; mapping: AlertMapping | null } | null> {
+  async identify(
+    workspaceId: string,
+    request: Request,
+  ): Promise<{ name: string; mapping: AlertMapping | null } | null> {
     const { format, sender: name } = request;
     // Neither signed nor mapped, so a storm need not wait for a query.
     if (!name && (format === 'alertmanager' || format === 'datadog')) return null;
@@ -48,7 +52,10 @@ export class SenderCheck {
     throw new InquestError('SIGNATURE_INVALID', `The signature is missing, or ${cause}.`);
   }
 
-  private async isSignedBy({ sealedSecret, topicArns }: AlertSender, { format, body, headers }: Request): Promise<boolean> {
+  private async isSignedBy(
+    { sealedSecret, topicArns }: AlertSender,
+    { format, body, headers }: Request,
+  ): Promise<boolean> {
     if (sealedSecret) return FORMATS[format].isSigned!(body, headers, this.secrets.open(sealedSecret));
     for (const message of messagesOf(parseJson(body)))
       if (!(await isFromTopics(message, topicArns, (url) => this.certificateAt(url)))) return false;

@@ -36,13 +36,26 @@ export class SendersService {
   ) {}
 
   @Handles('createAlertSender')
-  async create({ name, format, ...settings }: Input<'createAlertSender'>, { caller }: CallContext): Promise<AlertSender> {
-    const data = { id: newId(), workspaceId: caller.workspaceId, name, format, topicArns: [], ...this.columns(format, settings) };
+  async create(
+    { name, format, ...settings }: Input<'createAlertSender'>,
+    { caller }: CallContext,
+  ): Promise<AlertSender> {
+    const data = {
+      id: newId(),
+      workspaceId: caller.workspaceId,
+      name,
+      format,
+      topicArns: [],
+      ...this.columns(format, settings),
+    };
     return toSender(await this.db.prisma.alertSender.create({ data }).catch(refuseTakenName('sender')));
   }
 
   @Handles('listAlertSenders')
-  async list({ limit, cursor }: Input<'listAlertSenders'>, { caller }: CallContext): Promise<Output<'listAlertSenders'>> {
+  async list(
+    { limit, cursor }: Input<'listAlertSenders'>,
+    { caller }: CallContext,
+  ): Promise<Output<'listAlertSenders'>> {
     const where = { workspaceId: caller.workspaceId, ...olderThan(cursor) };
     return toPage(await this.db.prisma.alertSender.findMany({ where, ...newestFirst(limit) }), limit, toSender);
   }
@@ -51,7 +64,9 @@ export class SendersService {
   async update({ id, ...settings }: Input<'updateAlertSender'>, { caller }: CallContext): Promise<AlertSender> {
     const where = { id, workspaceId: caller.workspaceId };
     const { format } = found(await this.db.prisma.alertSender.findFirst({ where }), 'sender');
-    return toSender(await this.db.prisma.alertSender.update({ where, data: this.columns(format as AlertFormat, settings) }));
+    return toSender(
+      await this.db.prisma.alertSender.update({ where, data: this.columns(format as AlertFormat, settings) }),
+    );
   }
 
   @Handles('deleteAlertSender')

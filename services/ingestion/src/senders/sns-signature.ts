@@ -17,5 +17,10 @@ export async function isFromTopics(
     .map((name) => `${name}\n${message[name] as string}\n`)
     .join('');
   const hash = textOf(message.SignatureVersion) === '2' ? 'sha256' : 'sha1';
-  return verify(hash, Buffer.from(text), await certificateAt(url), Buffer.from(textOf(message.Signature) ?? '', 'base64'));
+  return verify(
+    hash,
+    Buffer.from(text),
+    await certificateAt(url),
+    Buffer.from(textOf(message.Signature) ?? '', 'base64'),
+  );
 }

@@ -29,9 +29,16 @@ export class ActiveAlertsService {
 
   @Handles('listActiveAlerts')
   async list(input: Input<'listActiveAlerts'>, { caller }: CallContext): Promise<Output<'listActiveAlerts'>> {
-    const rows = await this.db.prisma.alertSource.findMany({ where: { workspaceId: caller.workspaceId }, orderBy: { id: 'asc' } });
+    const rows = await this.db.prisma.alertSource.findMany({
+      where: { workspaceId: caller.workspaceId },
+      orderBy: { id: 'asc' },
+    });
     const answers = await Promise.all(rows.map((source) => this.reader.read(source)));
-    const sources = answers.map((each) => ({ name: each.source.name, ok: each.ok, ...(!each.ok && { error: each.error }) }));
+    const sources = answers.map((each) => ({
+      name: each.source.name,
+      ok: each.ok,
+      ...(!each.ok && { error: each.error }),
+    }));
     if (sources.length && !sources.some(({ ok }) => ok)) {
       const causes = sources.map(({ name, error }) => `${name}: ${error}`).join(' ');
       throw new InquestError('ALERT_SOURCES_UNAVAILABLE', `No alert source answered. ${causes}`, { sources });
@@ -43,7 +50,12 @@ export class ActiveAlertsService {
       .filter(({ suppressed }) => input.suppressed || !suppressed)
       .map(({ reading, sourceIds, suppressed }): ActiveAlert => {
         const alert = alertOf(reading);
-        return { ...alert, level: levelOf(rankOf(alert.severity)), sources: sourceIds.map((id) => names.get(id)!), suppressed };
+        return {
+          ...alert,
+          level: levelOf(rankOf(alert.severity)),
+          sources: sourceIds.map((id) => names.get(id)!),
+          suppressed,
+        };
       })
       .filter((alert) => fitsFilters(alert.labels, filters) && mentions(alert, words))
       .sort(byUrgency);

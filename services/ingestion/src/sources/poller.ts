@@ -41,9 +41,13 @@ async function matchStored({ tx, workspaceId }: IncidentWork, readings: Reading[
   const fuller = new Map(stored.flatMap((row) => twinsOf(row.labels, shapes).map((twin) => [twin, row])));
   return readings.map((reading) => {
     // Stored labels are redacted, so a copy with a secret in a label matches only once it is too.
-    const row = reading.poll!.partial && (fuller.get(reading.fingerprint) ?? fuller.get(fingerprintOf(contentOf(reading).labels)));
+    const row =
+      reading.poll!.partial &&
+      (fuller.get(reading.fingerprint) ?? fuller.get(fingerprintOf(contentOf(reading).labels)));
     // Prometheus cannot tell that a silence has ended.
-    return row ? { ...reading, fingerprint: row.fingerprint, poll: { ...reading.poll!, suppressed: row.silenced } } : reading;
+    return row
+      ? { ...reading, fingerprint: row.fingerprint, poll: { ...reading.poll!, suppressed: row.silenced } }
+      : reading;
   });
 }
 
@@ -59,7 +63,9 @@ export class Poller {
 
   @Every(POLL_MS)
   async pollAll(): Promise<void> {
-    const rows = await this.db.query<{ id: string }>('SELECT DISTINCT workspace_id AS id FROM alert_sources WHERE poll');
+    const rows = await this.db.query<{ id: string }>(
+      'SELECT DISTINCT workspace_id AS id FROM alert_sources WHERE poll',
+    );
     await Promise.all(rows.map(({ id }) => this.poll(id)));
   }
 
@@ -67,7 +73,10 @@ export class Poller {
   async poll(workspaceId: string): Promise<void> {
     try {
       const startedAt = new Date();
-      const sources = await this.db.prisma.alertSource.findMany({ where: { workspaceId, poll: true }, orderBy: { id: 'asc' } });
+      const sources = await this.db.prisma.alertSource.findMany({
+        where: { workspaceId, poll: true },
+        orderBy: { id: 'asc' },
+      });
       const answers = await Promise.all(sources.map((source) => this.reader.read(source)));
       const present = await this.record(workspaceId, readingsOf(answers));
       await this.endAbsent(workspaceId, answers, present, startedAt);
@@ -89,7 +98,10 @@ export class Poller {
       await this.db.query(
         `INSERT INTO intake_settings (workspace_id, polled_shapes) VALUES ($1, $2) ON CONFLICT (workspace_id)
          DO UPDATE SET polled_shapes = intake_settings.polled_shapes || $2 WHERE NOT intake_settings.polled_shapes @> $2`,
-        [workspaceId, JSON.stringify(shapes, (_key, value: unknown) => (typeof value === 'string' ? mend(value) : value))],
+        [
+          workspaceId,
+          JSON.stringify(shapes, (_key, value: unknown) => (typeof value === 'string' ? mend(value) : value)),
+        ],
       );
     const present = new Set<string>();
     for (let from = 0; from < readings.length; from += PER_COMMIT) {
@@ -106,7 +118,8 @@ export class Poller {
 
   /** Unlike a webhook, a poll lists all that fires. So an alert has ended once every source that showed it answers without it. */
   private endAbsent(workspaceId: string, answers: Answer[], present: Set<string>, startedAt: Date): Promise<void> {
-    const idsOf = (ok: boolean): string[] => answers.filter((answer) => answer.ok === ok).map(({ source }) => source.id);
+    const idsOf = (ok: boolean): string[] =>
+      answers.filter((answer) => answer.ok === ok).map(({ source }) => source.id);
     return this.incidents.change(workspaceId, async (work) => {
       const absent = await work.tx.query<Episode>(
         `SELECT ${EPISODE_COLUMNS} FROM alerts

@@ -45,7 +45,9 @@ export function mergeSightings(sightings: Sighting[]): LiveAlert[] {
   const seen = new Set(partials.map(({ reading }) => reading.fingerprint));
   const coveredBy = new Map<string, Set<string>>();
   // In a fixed order, so that the same copy stands for an alert at every poll.
-  const whole = sightings.filter(({ partial }) => !partial).sort((a, b) => (a.reading.fingerprint < b.reading.fingerprint ? -1 : 1));
+  const whole = sightings
+    .filter(({ partial }) => !partial)
+    .sort((a, b) => (a.reading.fingerprint < b.reading.fingerprint ? -1 : 1));
   for (const sighting of whole) {
     const { labels } = sighting.reading;
     const twins = twinsOf(labels, shapes).filter((twin) => seen.has(twin));

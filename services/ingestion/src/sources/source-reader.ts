@@ -16,7 +16,10 @@ const MAX_BYTES = 64 * 2 ** 20;
 export type Answer = { source: AlertSource } & ({ ok: true; sightings: Sighting[] } | { ok: false; error: string });
 
 function readAll(items: unknown, { name, kind }: AlertSource): Sighting['reading'][] {
-  if (!Array.isArray(items)) throw new Error(`The reply is not a list of alerts. Check that this is the address of ${kind === 'prometheus' ? 'a Prometheus' : 'an Alertmanager'}.`);
+  if (!Array.isArray(items))
+    throw new Error(
+      `The reply is not a list of alerts. Check that this is the address of ${kind === 'prometheus' ? 'a Prometheus' : 'an Alertmanager'}.`,
+    );
   return readBatch({ items, read: (item) => readLabelled(item, name, 'firing') }).readings;
 }
 
@@ -24,7 +27,11 @@ function readAll(items: unknown, { name, kind }: AlertSource): Sighting['reading
 @Injectable()
 export class SourceReader {
   /** By source and address. They change only when a Prometheus is reconfigured. */
-  private readonly externalLabels = new LRUCache<string, Labels>({ max: 1000, ttl: 5 * 60_000, noDeleteOnStaleGet: true });
+  private readonly externalLabels = new LRUCache<string, Labels>({
+    max: 1000,
+    ttl: 5 * 60_000,
+    noDeleteOnStaleGet: true,
+  });
 
   constructor(
     private readonly egress: Egress,
@@ -38,8 +45,12 @@ export class SourceReader {
   /** Never throws: a failure is an answer too. */
   async read(source: AlertSource): Promise<Answer> {
     try {
-      const http = this.egress.http({ ...source, credentials: this.credentialsOf(source) }).within({ timeoutMs: DEADLINE_MS });
-      const sightings = await (source.kind === 'prometheus' ? this.prometheus(http, source) : this.alertmanager(http, source));
+      const http = this.egress
+        .http({ ...source, credentials: this.credentialsOf(source) })
+        .within({ timeoutMs: DEADLINE_MS });
+      const sightings = await (source.kind === 'prometheus'
+        ? this.prometheus(http, source)
+        : this.alertmanager(http, source));
       return { source, ok: true, sightings };
     } catch (error) {
       return { source, ok: false, error: scrubError(error) };
@@ -65,7 +76,12 @@ export class SourceReader {
     const { alerts } = fieldsOf(data);
     return readAll(alerts === null ? [] : alerts, source)
       .filter(({ context }) => textOf(context.state)?.toLowerCase() === 'firing')
-      .map((reading) => ({ sourceId: source.id, reading: withExternalLabels(reading, external), suppressed: false, partial: true }));
+      .map((reading) => ({
+        sourceId: source.id,
+        reading: withExternalLabels(reading, external),
+        suppressed: false,
+        partial: true,
+      }));
   }
 
   /** Thanos, Mimir and vmalert do not show their configuration, and then there are none. */

@@ -25,7 +25,10 @@ export class SourcesService {
   ) {}
 
   @Handles('createAlertSource')
-  async create({ name, kind, poll, ...endpoint }: Input<'createAlertSource'>, { caller }: CallContext): Promise<AlertSource> {
+  async create(
+    { name, kind, poll, ...endpoint }: Input<'createAlertSource'>,
+    { caller }: CallContext,
+  ): Promise<AlertSource> {
     const address = this.addressOf(endpoint, caller);
     await this.egress.check(address);
     const data = { id: newId(), workspaceId: caller.workspaceId, name, kind, poll, ...address };
@@ -33,14 +36,20 @@ export class SourcesService {
   }
 
   @Handles('listAlertSources')
-  async list({ limit, cursor }: Input<'listAlertSources'>, { caller }: CallContext): Promise<Output<'listAlertSources'>> {
+  async list(
+    { limit, cursor }: Input<'listAlertSources'>,
+    { caller }: CallContext,
+  ): Promise<Output<'listAlertSources'>> {
     const where = { workspaceId: caller.workspaceId, ...olderThan(cursor) };
     const rows = await this.db.prisma.alertSource.findMany({ where, ...newestFirst(limit) });
     return toPage(rows, limit, (row) => this.present(row));
   }
 
   @Handles('updateAlertSource')
-  async update({ id, name, poll, ...endpoint }: Input<'updateAlertSource'>, { caller }: CallContext): Promise<AlertSource> {
+  async update(
+    { id, name, poll, ...endpoint }: Input<'updateAlertSource'>,
+    { caller }: CallContext,
+  ): Promise<AlertSource> {
     const stored = await this.find(id, caller);
     const address = this.addressOf({ ...endpoint, url: endpoint.url ?? stored.url }, caller, stored);
     await this.egress.check(address);
@@ -58,9 +67,19 @@ export class SourcesService {
   }
 
   @Handles('testAlertSource')
-  async test({ id, kind, ...endpoint }: Input<'testAlertSource'>, { caller }: CallContext): Promise<Output<'testAlertSource'>> {
+  async test(
+    { id, kind, ...endpoint }: Input<'testAlertSource'>,
+    { caller }: CallContext,
+  ): Promise<Output<'testAlertSource'>> {
     const address = this.addressOf(endpoint, caller, id ? await this.find(id, caller) : undefined);
-    const unsaved = { id: newId(), workspaceId: caller.workspaceId, name: kind, poll: false, polledAt: null, error: null };
+    const unsaved = {
+      id: newId(),
+      workspaceId: caller.workspaceId,
+      name: kind,
+      poll: false,
+      polledAt: null,
+      error: null,
+    };
     const answer = await this.reader.read({ ...unsaved, kind, ...address });
     if (!answer.ok) return { ok: false, error: answer.error };
     return { ok: true, alertCount: answer.sightings.filter(({ suppressed }) => !suppressed).length };
@@ -91,6 +110,16 @@ export class SourcesService {
   private present(row: Row): AlertSource {
     const { id, name, url, ca, poll, error } = row;
     const credentialKinds = kindsOf(this.reader.credentialsOf(row));
-    return { id, name, kind: row.kind as AlertSource['kind'], url, credentialKinds, ca, poll, polledAt: iso(row.polledAt), error };
+    return {
+      id,
+      name,
+      kind: row.kind as AlertSource['kind'],
+      url,
+      credentialKinds,
+      ca,
+      poll,
+      polledAt: iso(row.polledAt),
+      error,
+    };
   }
 }
