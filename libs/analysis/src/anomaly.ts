@@ -1,4 +1,4 @@
-import type { Entity, Finding } from '@inquest/contracts';
+import type { Entity, Finding, LocalText } from '@inquest/contracts';
 
 /** What went wrong. Anomalies of one family on one entity are the same evidence seen twice, so only the best counts. */
 export type Family =
@@ -47,7 +47,10 @@ export interface Anomaly {
   describe: () => Description;
 }
 
-export type Description = Omit<Finding, 'id' | 'entity' | 'pod' | 'signal' | 'since'>;
+export interface Description extends Omit<Finding, 'id' | 'entity' | 'pod' | 'signal' | 'since'> {
+  /** The text without the names of metrics and pods, for a suspect's reason. */
+  brief?: LocalText;
+}
 
 export const weightOf = ({ certainty, severity }: Anomaly): number => certainty * severity;
 

@@ -25,7 +25,7 @@ export function blameAnEnd(anomalies: Anomaly[], graph: Graph): Anomaly[] {
   };
 
   return anomalies.flatMap((call) => {
-    const { client, entity: server, family, scope } = call;
+    const { client, entity: server, family } = call;
     if (!client || !isOfACall(call) || family === 'traffic') return [call];
     const isAsBad = (other: Anomaly): boolean =>
       other.family === family && (other.excess ?? Infinity) >= (call.excess ?? 0) / 3;

@@ -24,8 +24,7 @@ export function excuseSiblings(anomalies: Anomaly[], graph: Graph): Anomaly[] {
     if (slowness) slow.set(entity, slowness);
     if (own.some((anomaly) => anomaly.scope === 'own' && weightOf(anomaly) > SURE)) troubled.add(entity);
   }
-  const slowUnder = (entity: Entity): Entity[] =>
-    [entity, ...graph.below(entity).keys()].filter((one) => slow.has(one));
+  const slowUnder = (entity: Entity): Entity[] => [entity, ...graph.below(entity)].filter((one) => slow.has(one));
   const unrelated = (a: Entity, b: Entity): boolean => {
     const ratio = (slow.get(a)!.excess ?? 1) / (slow.get(b)!.excess ?? 1);
     const under = new Set(slowUnder(a));

@@ -6,8 +6,11 @@ import { Findings } from './findings';
 import { innocentRelease, leadOf, sufferingOf, suspectOf, victimOf } from './suspects';
 import { iso } from './wording';
 
-/** How many findings each suspect may cite, by rank. Their number is also the number of suspects. */
-const CITATIONS = [8, 4, 3, 2, 2];
+/** How many findings the first suspect may cite, and a rival. An unlikely one cites its best. */
+const CITATIONS = { first: 8, rival: 4, unlikely: 1 };
+/** The first three are listed however unlikely, as the next places to look. */
+const MAX_SUSPECTS = 5;
+const UNLIKELY = 0.05;
 const MAX_RULED_OUT = 8;
 /** Below this score there is nothing to say of a suspect. */
 const MIN_SCORE = 0.05;
@@ -33,8 +36,11 @@ export function report(candidates: Candidate[], context: Context): Omit<Analysis
   const findings = new Findings();
   const suspects = [...candidates.entries()]
     .filter(([, candidate]) => candidate.score >= MIN_SCORE && !cleared.has(candidate))
-    .slice(0, CITATIONS.length)
-    .map(([rank, candidate], place) => suspectOf(candidate, beliefs[rank]!, CITATIONS[place]!, context, findings));
+    .filter(([rank], place) => place < CLOSEST_RIVALS || (place < MAX_SUSPECTS && beliefs[rank]! >= UNLIKELY))
+    .map(([rank, candidate]) => {
+      const citations = CITATIONS[beliefs[rank]! < UNLIKELY ? 'unlikely' : rank ? 'rival' : 'first'];
+      return suspectOf(candidate, beliefs[rank]!, citations, context, findings);
+    });
   const subject = candidates.find(({ entity }) => entity === context.subject);
   const symptom = subject?.evidence.find(({ anomaly }) => isSymptom(anomaly));
   if (symptom) findings.ofAnomaly(symptom.anomaly);

@@ -14,7 +14,8 @@ export class Findings {
   }
 
   ofAnomaly({ entity, pod, signal, onset, describe }: Anomaly): Finding {
-    return this.cite({ entity, pod, signal, since: iso(onset), ...describe() });
+    const { brief: _brief, ...description } = describe();
+    return this.cite({ entity, pod, signal, since: iso(onset), ...description });
   }
 
   ofRelease(release: Release): Finding {

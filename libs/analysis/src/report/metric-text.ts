@@ -1,5 +1,5 @@
 import type { Chart, LocalText, Unit } from '@inquest/contracts';
-import type { Description, Family } from '../anomaly';
+import type { Description, Family, Scope } from '../anomaly';
 import type { Points, Signal } from '../metrics/signals';
 import { formatValue } from '../units';
 import { clock, partyOf, tidy } from './wording';
@@ -20,6 +20,11 @@ const INVERTED_MEASURES: Partial<Record<Family, LocalText>> = {
   memory: { en: 'free memory', zh: '可用内存' },
 };
 
+const SCOPED_MEASURES: Partial<Record<Scope, (measure: LocalText) => LocalText>> = {
+  outbound: ({ en, zh }) => ({ en: `${en} of its outgoing calls`, zh: `对外调用的${zh}` }),
+  network: () => ({ en: 'the time lost between client and server', zh: '客户端与服务端之间的耗时' }),
+};
+
 function selectorOf({ series: { name, labels } }: Signal): string {
   const matchers = Object.keys(labels)
     .filter((key) => !PLACE_LABELS.test(key))
@@ -28,12 +33,13 @@ function selectorOf({ series: { name, labels } }: Signal): string {
   return matchers.length ? `${name}{${matchers.join(', ')}}` : name;
 }
 
-function measureOf(signal: Signal): LocalText {
+/** In words where the role is known, followed by the metric's name if `exact`. */
+function measureOf(signal: Signal, exact: boolean): LocalText {
   const selector = selectorOf(signal);
   const measure = (signal.role.inverted ? INVERTED_MEASURES : MEASURES)[signal.role.family];
-  if (!measure) return { en: selector, zh: `${selector} ` };
-  const side = signal.scope === 'outbound' ? { en: ' of its outgoing calls', zh: '对外调用的' } : { en: '', zh: '' };
-  return { en: `${measure.en}${side.en} (${selector})`, zh: `${side.zh}${measure.zh}（${selector}）` };
+  if (!measure) return { en: selector, zh: `指标 ${selector} ` };
+  const { en, zh } = SCOPED_MEASURES[signal.scope]?.(measure) ?? measure;
+  return exact ? { en: `${en} (${selector})`, zh: `${zh}（${selector}）` } : { en, zh };
 }
 
 function chartOf({ times, values }: Points, unit: Unit, factor: number): Chart {
@@ -63,23 +69,39 @@ export function describeShift(signal: Signal, points: Points, facts: ShiftFacts)
   const [low, high] = facts.band.map(inUnit).sort((a, b) => a - b) as [number, number];
 
   const [from, to] = [formatValue(normal, unit), formatValue(now, unit)];
-  const party = partyOf(signal.entity, signal.client, series.labels.pod);
-  const measure = measureOf(signal);
   const [start, end] = [clock(times[facts.start]!), times[facts.end] && clock(times[facts.end]!)];
   const rose = now > normal;
   const isNewPod = facts.borrowed > 0 && facts.start === facts.borrowed && series.labels.pod && normal > 0;
-  const text = isNewPod
-    ? {
-        en: `${party.en}: ${measure.en} has been ${to} since it appeared at ${start}, against ${from} on earlier pods.`,
-        zh: `${party.zh}：自 ${start} 出现以来，${measure.zh}为 ${to}，而此前的 Pod 为 ${from}。`,
-      }
-    : {
-        en: `${party.en}: ${measure.en} ${rose ? 'rose' : 'fell'} from ${from} to ${to} at ${start}${end ? `, until ${end}` : ''}.`,
-        zh: `${party.zh}：${measure.zh}于 ${start} 从 ${from} ${rose ? '升至' : '降至'} ${to}${end ? `，持续到 ${end}` : ''}。`,
+  const sentence = (exact: boolean): LocalText => {
+    const party = partyOf(signal.entity, signal.client, exact ? series.labels.pod : undefined);
+    const measure = measureOf(signal, exact);
+    if (isNewPod) {
+      return {
+        en: `${party.en}: ${measure.en} has been ${to} on a new pod since ${start}, against ${from} on earlier pods.`,
+        zh: `${party.zh}：自 ${start} 起，新 Pod 的${measure.zh}为 ${to}，而此前的 Pod 为 ${from}。`,
       };
+    }
+    return {
+      en: `${party.en}: ${measure.en} ${rose ? 'rose' : 'fell'} from ${from} to ${to} at ${start}${end ? `, until ${end}` : ''}.`,
+      zh: `${party.zh}：${measure.zh}于 ${start} 从 ${from} ${rose ? '升至' : '降至'} ${to}${end ? `，持续到 ${end}` : ''}。`,
+    };
+  };
+  const [text, brief] = [sentence(true), sentence(false)];
   const chart = { ...chartOf(points, unit, factor), normalBand: { low, high } };
   const { query, link } = series;
-  return { kind: 'metric', text, direction: rose ? 'up' : 'down', normal, now, unit, chart, source, query, link };
+  return {
+    kind: 'metric',
+    text,
+    brief,
+    direction: rose ? 'up' : 'down',
+    normal,
+    now,
+    unit,
+    chart,
+    source,
+    query,
+    link,
+  };
 }
 
 export function describeSilence(signal: Signal): Description {

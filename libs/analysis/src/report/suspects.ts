@@ -1,6 +1,7 @@
 import type { Entity, LocalText, RuledOut, Suspect } from '@inquest/contracts';
 import { type Anomaly, type Family, weightOf } from '../anomaly';
 import { groupBy } from '../collections';
+import type { Blame } from '../ranking/blame';
 import type { Candidate, Context } from '../ranking/candidates';
 import type { Judged } from '../ranking/explanations';
 import { isSymptom } from '../ranking/symptom';
@@ -15,20 +16,10 @@ const FAULTS: Record<Family, Fault> = {
   cpu: 'cpu',
   memory: 'memory',
   saturation: 'capacity',
-  traffic: 'capacity',
+  traffic: 'behaviour',
   down: 'down',
   behaviour: 'behaviour',
   other: 'behaviour',
-};
-
-const HEADLINES: Partial<Record<Fault, LocalText>> = {
-  latency: { en: 'became slower', zh: '变慢' },
-  errors: { en: 'began to fail', zh: '开始出错' },
-  cpu: { en: 'is using far more CPU', zh: 'CPU 用量大幅上升' },
-  memory: { en: 'is using far more memory', zh: '内存用量大幅上升' },
-  capacity: { en: 'is under more load or short of a resource', zh: '负载上升或资源紧张' },
-  down: { en: 'is down or restarting', zh: '已停止或正在重启' },
-  behaviour: { en: 'behaves differently', zh: '行为发生变化' },
 };
 
 /** Evidence with under this share of the best one's weight adds nothing for a reader. */
@@ -57,27 +48,31 @@ export function leadOf({ evidence }: Candidate): Judged | undefined {
 }
 
 /** Whether its release is a good part of the case against it. */
-export const blamesRelease = ({ release, evidence }: Candidate): boolean =>
+const blamesRelease = ({ release, evidence }: Candidate): boolean =>
   release !== undefined && release.weight >= WORTH_CITING * (evidence[0]?.weight ?? 0);
 
-function headlineOf(candidate: Candidate): LocalText {
-  const { entity, release } = candidate;
-  const name = nameOf(entity);
-  const lead = leadOf(candidate);
-  const what = lead && HEADLINES[FAULTS[lead.anomaly.family]]!;
-  if (!release || !blamesRelease(candidate)) return { en: `${name} ${what!.en}.`, zh: `${name} ${what!.zh}。` };
-  const at = clock(release.release.time);
-  if (!what) {
-    return {
-      en: `${name} was changed at ${at}, close to the trouble, though its own signals show nothing.`,
-      zh: `${name} 于 ${at} 发生变更，时间接近故障，但其自身的信号没有异常。`,
-    };
+function factOf({ entity, release }: Candidate, lead: Judged | undefined): LocalText {
+  if (lead) {
+    const { brief, text } = lead.anomaly.describe();
+    return brief ?? text;
   }
-  const only = release.confined ? { en: ', on its new pods', zh: '，且出现在新 Pod 上' } : { en: '', zh: '' };
+  const [name, at] = [nameOf(entity), clock(release!.release.time)];
   return {
-    en: `${name} ${what.en} after its change at ${at}${only.en}.`,
-    zh: `${name} 在 ${at} 的变更之后${what.zh}${only.zh}。`,
+    en: `${name} was changed at ${at}, close to the trouble, though its own signals show nothing.`,
+    zh: `${name} 于 ${at} 发生变更，时间接近故障，但其自身的信号没有异常。`,
   };
+}
+
+function changeText(blame: Blame | undefined, lead: Judged | undefined): LocalText {
+  // A stalled rollout is itself the lead, and has been told.
+  if (!blame || !lead || lead.anomaly.signal === blame.release.change.kind) return { en: '', zh: '' };
+  const at = clock(blame.release.time);
+  return blame.confined
+    ? {
+        en: ` Its change at ${at} brought new pods, and they fare worse than the old.`,
+        zh: `它在 ${at} 的变更带来了新 Pod，其表现比旧 Pod 差。`,
+      }
+    : { en: ` It was changed at ${at}.`, zh: `它在 ${at} 发生过变更。` };
 }
 
 function reachText(victims: Entity[]): LocalText {
@@ -103,13 +98,13 @@ export function suspectOf(
   const anomalies = new Set([...(lead ? [lead.anomaly] : []), ...worthCiting(evidence, citations)]);
   const cited = [...anomalies].map((anomaly) => findings.ofAnomaly(anomaly));
   if (release) cited.push(findings.ofRelease(release.release));
-  const [headline, fact, reach] = [headlineOf(candidate), cited[0]!.text, reachText(victims)];
+  const sentences = [factOf(candidate, lead), changeText(release, lead), reachText(victims)];
   return {
     ...entity,
     confidence,
     fault: release || !lead ? 'release' : FAULTS[lead.anomaly.family],
-    reason: { en: `${headline.en} ${fact.en}${reach.en}`, zh: `${headline.zh}${fact.zh}${reach.zh}` },
-    path: context.graph.path(entity, context.subject ?? entity).map(({ name }) => name),
+    reason: { en: sentences.map(({ en }) => en).join(''), zh: sentences.map(({ zh }) => zh).join('') },
+    path: context.graph.path(entity, context.subject ?? entity, new Set(victims)).map(({ name }) => name),
     findingIds: [...new Set(cited.map(({ id }) => id))],
   };
 }

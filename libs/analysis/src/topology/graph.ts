@@ -9,7 +9,7 @@ export class Graph {
   private readonly callees = new Map<Entity, Set<Entity>>();
   private readonly callers = new Map<Entity, Set<Entity>>();
   private readonly machines = new Map<Entity, Set<Entity>>();
-  private readonly routes = new Map<Entity, Map<Entity, Entity>>();
+  private readonly descendants = new Map<Entity, Set<Entity>>();
 
   addCall(client: Entity, server: Entity): void {
     if (client === server) return;
@@ -38,25 +38,30 @@ export class Graph {
     return this.callees.has(entity) || this.callers.has(entity);
   }
 
-  /** All that it calls, directly or not, each with its caller on a shortest route. Ask once the graph is whole. */
-  below(entity: Entity): ReadonlyMap<Entity, Entity> {
-    return entryOf(this.routes, entity, () => {
-      const reached = new Map([[entity, entity]]);
-      for (const caller of reached.keys()) {
-        const callees = [...this.calleesOf(caller)].filter((callee) => !reached.has(callee));
-        for (const callee of callees.sort(compareEntities)) reached.set(callee, caller);
-      }
+  /** All that it calls, directly or not. Ask once the graph is whole. */
+  below(entity: Entity): ReadonlySet<Entity> {
+    return entryOf(this.descendants, entity, () => {
+      const reached = new Set(this.calleesOf(entity));
+      for (const caller of reached) for (const callee of this.calleesOf(caller)) reached.add(callee);
       reached.delete(entity);
       return reached;
     });
   }
 
-  /** From `cause` up to `victim`, or only `cause` if no route is known. */
-  path(cause: Entity, victim: Entity): Entity[] {
-    const path = [cause];
-    const below = this.below(victim);
-    for (let caller = below.get(cause); caller; caller = below.get(caller)) path.push(caller);
-    return path;
+  /** From `cause` up to `victim` by way of those that suffer, if there is a choice. Only `cause` if no route is known. */
+  path(cause: Entity, victim: Entity, suffering: ReadonlySet<Entity>): Entity[] {
+    const paths = new Map([[cause, [cause]]]);
+    const queue = [cause];
+    for (let callee = queue.shift(); callee && !paths.has(victim); callee = queue.shift()) {
+      for (const caller of [...this.callersOf(callee)].sort(compareEntities)) {
+        if (paths.has(caller)) continue;
+        paths.set(caller, [...paths.get(callee)!, caller]);
+        if ([caller, ...this.callersOf(caller)].some((one) => one !== victim && suffering.has(one)))
+          queue.unshift(caller);
+        else queue.push(caller);
+      }
+    }
+    return paths.get(victim) ?? [cause];
   }
 
   edges(): Edge[] {
