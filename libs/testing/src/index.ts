@@ -25,3 +25,8 @@ export { SIMULATED_FAULTS, type SimulatedFault } from './simulation/system';
 export * from './local-server';
 export * from './mcp/mcp-server';
 export * from './tool-calls';
+export * from './certificates';
+export * from './sources/loki';
+export * from './sources/opensearch';
+export * from './sources/traces';
+export * from './sources/kubernetes';

@@ -1,0 +1,98 @@
+import type { Labels } from '@inquest/contracts';
+import { serveLocally, type LocalServer } from '../local-server';
+
+export interface LokiEntry {
+  labels: Labels;
+  time: number;
+  line: string;
+}
+
+const STRING = String.raw`"(?:[^"\\]|\\.)*"`;
+const MATCHER = String.raw`(\w+)(=~|=)(${STRING})`;
+const LOG_QUERY = new RegExp(
+  String.raw`^\{(${MATCHER}(?:, ?${MATCHER})*)\}(?: \|(?<operator>[=~]) (?<filter>${STRING}))?$`,
+);
+const COUNT_QUERY = /^sum(?: by \((\w+)\) )?\(count_over_time\((.+) \[(\d+)s\]\)\)$/;
+const MAX_ENTRIES = 5000;
+
+function select(entries: LokiEntry[], query: string): LokiEntry[] {
+  const parsed = LOG_QUERY.exec(query);
+  if (!parsed) throw new Error('parse error at line 1: syntax error');
+  const matchers = [...parsed[1]!.matchAll(new RegExp(MATCHER, 'g'))].map(([, name, operator, quoted]) => {
+    const wanted = JSON.parse(quoted!) as string;
+    return (labels: Labels) =>
+      operator === '=' ? labels[name!] === wanted : new RegExp(`^(?:${wanted})$`).test(labels[name!] ?? '');
+  });
+  if (matchers.every((matches) => matches({})))
+    throw new Error(
+      'queries require at least one regexp or equality matcher that does not have an empty-compatible value',
+    );
+  const { operator, filter = '""' } = parsed.groups!;
+  const text = JSON.parse(filter) as string;
+  const pattern = operator === '~' && new RegExp(text.replace('(?i)', ''), text.startsWith('(?i)') ? 'i' : '');
+  return entries.filter(
+    ({ labels, line }) =>
+      matchers.every((matches) => matches(labels)) && (pattern ? pattern.test(line) : line.includes(text)),
+  );
+}
+
+function answer(entries: LokiEntry[], path: string, parameters: URLSearchParams): unknown {
+  const milliseconds = (name: string): number => Number(BigInt(parameters.get(name)!) / 1_000_000n);
+  if (path === 'labels') return [...new Set(entries.flatMap(({ labels }) => Object.keys(labels)))];
+  const [, by = '', inner, seconds] = COUNT_QUERY.exec(parameters.get('query')!) ?? [];
+  const found = select(entries, inner ?? parameters.get('query')!);
+  const countAt = (own: LokiEntry[], at: number): number =>
+    own.filter(({ time }) => time > at - Number(seconds) * 1000 && time <= at).length;
+  if (path === 'query') {
+    if (!inner) throw new Error('log queries are not supported as an instant query type');
+    return { resultType: 'vector', result: [{ metric: {}, value: [0, String(countAt(found, milliseconds('time')))] }] };
+  }
+
+  const [start, end] = [milliseconds('start'), milliseconds('end')];
+  if (inner) {
+    const step = Number(parameters.get('step') ?? 15) * 1000;
+    const times = Array.from({ length: Math.floor((end - start) / step) + 1 }, (_, index) => start + index * step);
+    const result = [...new Set(found.map(({ labels }) => labels[by]))].map((value) => {
+      const own = found.filter(({ labels }) => labels[by] === value);
+      return {
+        metric: { [by]: value },
+        values: times.filter((at) => countAt(own, at)).map((at) => [at / 1000, String(countAt(own, at))]),
+      };
+    });
+    return { resultType: 'matrix', result };
+  }
+  const limit = Number(parameters.get('limit') ?? 100);
+  if (limit > MAX_ENTRIES) throw new Error('max entries limit per query exceeded');
+  const sign = parameters.get('direction') === 'forward' ? 1 : -1;
+  const lines = found
+    .filter(({ time }) => time >= start && time < end)
+    .sort((a, b) => sign * (a.time - b.time))
+    .slice(0, limit);
+  const streams = [...new Set(lines.map(({ labels }) => JSON.stringify(labels)))].map((key) => ({
+    stream: JSON.parse(key) as Labels,
+    values: lines
+      .filter(({ labels }) => JSON.stringify(labels) === key)
+      .map(({ time, line }) => [`${time}000123`, line]),
+  }));
+  return { resultType: 'streams', result: streams };
+}
+
+/** Loki's query API for one tenant: selectors, one line filter and counts. It refuses in plain text, as Loki does. */
+export function startLoki(tenant: string, entries: LokiEntry[]): Promise<LocalServer> {
+  return serveLocally(({ url, headers }, response) => {
+    const { pathname, searchParams } = new URL(url!, 'http://loki');
+    const [, path] = /^\/loki\/api\/v1\/(labels|query|query_range)$/.exec(pathname) ?? [];
+    if (!path) return response.writeHead(404).end('404 page not found');
+    if (!headers['x-scope-orgid']) return response.writeHead(401).end('no org id');
+    try {
+      return response.end(
+        JSON.stringify({
+          status: 'success',
+          data: answer(headers['x-scope-orgid'] === tenant ? entries : [], path, searchParams),
+        }),
+      );
+    } catch (error) {
+      return response.writeHead(400).end((error as Error).message);
+    }
+  });
+}
