@@ -8,6 +8,9 @@ export type Reach = 'anywhere' | readonly string[];
 /** Cloud metadata services that live outside the link-local ranges. */
 const METADATA = ['100.100.100.200/32', 'fd00:ec2::254/128', 'fd20:ce::254/128'];
 
+/** The rest of IPv6 is unassigned or deprecated, and so not public. */
+const ROUTED = ['0.0.0.0/0', '2000::/3'];
+
 /** The IPv4 address that an IPv6 address only wraps, or else the address itself. */
 function unwrap(text: string): Address {
   const address = ipaddr.process(text);
@@ -30,7 +33,8 @@ export function refusalOf(address: string, reach: Reach): string | null {
   const range = unwrap(address).range();
   if (range === 'linkLocal' || inRanges(address, METADATA))
     return `${address} is a link-local or cloud metadata address, which Inquest never calls.`;
-  if (reach === 'anywhere' || range === 'unicast' || inRanges(address, reach)) return null;
+  const isPublic = range === 'unicast' && inRanges(address, ROUTED);
+  if (reach === 'anywhere' || isPublic || inRanges(address, reach)) return null;
   return `${address} is not a public address. Ask the operator to allow its range, or to save this for you.`;
 }
 

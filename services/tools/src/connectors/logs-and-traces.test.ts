@@ -108,14 +108,12 @@ it.each(['opensearch', 'loki', 'jaeger', 'tempo'])(
   async (kind) => {
     expect(await inquest.client.testConnection({ id: ids[kind] })).toMatchObject({ ok: true });
     const labels = { alertname: 'Degraded', service: 'front', source: kind };
-    const others = Object.entries(ids).filter(([other]) => other !== kind);
-    await Promise.all(others.map(([, id]) => inquest.client.updateConnection({ id, enabled: false })));
     const { id } = await inquest.client.startDiagnostic({
       alert: { labels, annotations: {}, startsAt: subject.noticedAt },
     });
     const diagnostic = await inquest.client.waitForDiagnostic(id);
-    await Promise.all(others.map(([, id]) => inquest.client.updateConnection({ id, enabled: true })));
-    expect(diagnostic).toMatchObject({ status: 'succeeded', partial: false });
+    const calls = await inquest.sql('SELECT DISTINCT connection_name, status FROM tool_audits WHERE diagnostic_id = $1 AND connection_id IS NOT NULL', [id]);
+ expect(calls).toEqual([{ connection_name: kind, status: 'ok' }]);
     expect(diagnostic.suspects[0].name).toBe('ledger');
     expect(JSON.stringify(diagnostic)).not.toContain('planted-1');
   },

@@ -186,7 +186,7 @@ it('names what is wrong with a connection', async () => {
   const test = async (fields) =>
     (await inquest.client.testConnectionDraft({ kind: 'kubernetes', url: cluster.url, ...fields })).message;
   expect(await test({ credentials })).toContain('unknown CA');
-  expect(await test({ ca: cluster.ca, credentials: { bearerToken: 'wrong' } })).toContain(
+  expect(await test({ ca: cluster.ca, credentials: { bearerToken: 'not-a-token' } })).toContain(
     'credentials are missing or wrong',
   );
   expect(await test({ ca: cluster.ca })).toContain('cannot list resource');

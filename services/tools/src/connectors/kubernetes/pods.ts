@@ -112,5 +112,5 @@ export function crashPage(
   const { time, reason = 'Error', exitCode } = crashing.ended!;
   const reasons = [seriesOf(crashing.pod, 'last_terminated_reason', [[time, 1]], { reason })];
   const exitCodes = [seriesOf(crashing.pod, 'last_terminated_exit_code', [[time, exitCode]])];
-  return { labels, terms: [], situations: { crashLoop: { restarts, reasons, exitCodes } } };
+  return { labels, coveredFrom: window.from, terms: [], situations: { crashLoop: { restarts, reasons, exitCodes } } };
 }
