@@ -30,3 +30,4 @@ export * from './sources/loki';
 export * from './sources/opensearch';
 export * from './sources/traces';
 export * from './sources/kubernetes';
+export * from './incident';

@@ -1,0 +1,79 @@
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
+import { SERVICES } from '@inquest/contracts';
+import { eventually, readEvents, serveLocally, startInquest, startSlowBilling } from '@inquest/testing';
+
+let prometheus, alert, inquest;
+beforeAll(async () => ({ prometheus, alert } = await startSlowBilling()));
+afterEach(() => inquest.stop());
+afterAll(() => prometheus.stop());
+
+/** Passes requests on to Prometheus, counts them, and holds them while `closed`. */
+async function startGate(closed) {
+  const gate = { closed, requests: 0 };
+  const server = await serveLocally(async (request, response) => {
+    gate.requests++;
+    if (gate.closed) return;
+    const { method, url, headers } = request;
+    const body = method === 'POST' ? await text(request) : undefined;
+    const reply = await fetch(prometheus.url + url, { method, body, headers: { 'content-type': headers['content-type'] ?? '' } });
+    response.writeHead(reply.status, { 'content-type': 'application/json' }).end(await reply.text());
+  });
+  return Object.assign(gate, server);
+}
+
+it('diagnoses a pushed alert through the gateway and six services, each in a process of its own', async () => {
+  inquest = await startInquest({ processes: SERVICES.map((service) => [service]) });
+  const { client } = inquest;
+  await client.createConnection({ name: 'Metrics', kind: 'prometheus', url: prometheus.url });
+  const body = JSON.stringify({ version: '4', status: 'firing', alerts: [{ ...alert, status: 'firing' }] });
+  const reply = await fetch(`${inquest.url}/v1/ingest/alertmanager`, { method: 'POST', body, headers: { authorization: `Bearer ${inquest.adminKey}` } });
+  expect(reply.status).toBe(202);
+
+  const id = await eventually(async () => (await client.listIncidents()).items[0]?.diagnosticId);
+  const result = await client.waitForDiagnostic(id);
+  expect([result.status, result.partial, result.suspects[0].name]).toEqual(['succeeded', false, 'billing']);
+  await eventually(() => client.getCase({ id }));
+  const vote = await fetch(`${inquest.url}/v1/messages/${result.report.messageId}/feedback`, { method: 'PUT', headers: { authorization: `Bearer ${inquest.adminKey}` } });
+  expect(vote.status).toBe(200);
+
+  const knowledge = [...inquest.processes].find(({ spawnargs }) => spawnargs.includes('knowledge'));
+  knowledge.kill('SIGKILL');
+  await once(knowledge, 'close');
+  const without = await client.waitForDiagnostic((await client.startDiagnostic({ alert })).id);
+  expect(without).toMatchObject({ status: 'succeeded', partial: true, planOrigin: 'generic' });
+  expect(without.report.sections[0].claims[0].text).toContain('The runbook search failed');
+}, 180_000);
+
+it('finishes a diagnosis after kill -9 and a wiped Redis, repeating no finished call and leaving no gap', async () => {
+  inquest = await startInquest();
+  const { client } = inquest;
+  const [quick, slow] = await Promise.all([startGate(false), startGate(true)]);
+  const connection = await client.createConnection({ name: 'Quick', kind: 'prometheus', url: quick.url });
+  await client.createConnection({ name: 'Slow', kind: 'prometheus', url: slow.url });
+  const { id } = await client.startDiagnostic({ alert });
+  const watched = readEvents(client, id);
+  const onQuick = (rows) => rows.filter(({ connectionId }) => connectionId === connection.id);
+  const before = await eventually(async () => {
+    const chain = await client.getEvidenceChain({ id });
+    const steps = onQuick(chain.steps);
+    return slow.requests > 0 && steps.length > 0 && steps.every(({ status }) => status !== 'running') && chain;
+  });
+
+  await inquest.kill('SIGKILL');
+  await inquest.stores.wipeRedis();
+  // From here on the quick source refuses all, so a finished call that ran again would show as failed.
+  await quick.stop();
+  slow.closed = false;
+  await inquest.start();
+
+  const events = await watched;
+  const after = await client.getEvidenceChain({ id });
+  await slow.stop();
+  expect([after.task.status, after.task.suspects[0].name, after.reports.length]).toEqual(['succeeded', 'billing', 1]);
+  expect(after.steps).toEqual(expect.arrayContaining(onQuick(before.steps)));
+  expect(after.toolAudits).toEqual(expect.arrayContaining(onQuick(before.toolAudits)));
+  const calls = after.toolAudits.map(({ connectionId, tool }) => `${connectionId} ${tool}`);
+  expect(calls).toEqual([...new Set(calls)]);
+  expect(events.map(({ sequence }) => sequence)).toEqual(Array.from({ length: after.task.lastSequence }, (_, index) => index + 1));
+}, 180_000);
