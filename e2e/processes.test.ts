@@ -16,7 +16,11 @@ async function startGate(closed) {
     if (gate.closed) return;
     const { method, url, headers } = request;
     const body = method === 'POST' ? await text(request) : undefined;
-    const reply = await fetch(prometheus.url + url, { method, body, headers: { 'content-type': headers['content-type'] ?? '' } });
+    const reply = await fetch(prometheus.url + url, {
+      method,
+      body,
+      headers: { 'content-type': headers['content-type'] ?? '' },
+    });
     response.writeHead(reply.status, { 'content-type': 'application/json' }).end(await reply.text());
   });
   return Object.assign(gate, server);
@@ -27,14 +31,21 @@ it('diagnoses a pushed alert through the gateway and six services, each in a pro
   const { client } = inquest;
   await client.createConnection({ name: 'Metrics', kind: 'prometheus', url: prometheus.url });
   const body = JSON.stringify({ version: '4', status: 'firing', alerts: [{ ...alert, status: 'firing' }] });
-  const reply = await fetch(`${inquest.url}/v1/ingest/alertmanager`, { method: 'POST', body, headers: { authorization: `Bearer ${inquest.adminKey}` } });
+  const reply = await fetch(`${inquest.url}/v1/ingest/alertmanager`, {
+    method: 'POST',
+    body,
+    headers: { authorization: `Bearer ${inquest.adminKey}` },
+  });
   expect(reply.status).toBe(202);
 
   const id = await eventually(async () => (await client.listIncidents()).items[0]?.diagnosticId);
   const result = await client.waitForDiagnostic(id);
   expect([result.status, result.partial, result.suspects[0].name]).toEqual(['succeeded', false, 'billing']);
   await eventually(() => client.getCase({ id }));
-  const vote = await fetch(`${inquest.url}/v1/messages/${result.report.messageId}/feedback`, { method: 'PUT', headers: { authorization: `Bearer ${inquest.adminKey}` } });
+  const vote = await fetch(`${inquest.url}/v1/messages/${result.report.messageId}/feedback`, {
+    method: 'PUT',
+    headers: { authorization: `Bearer ${inquest.adminKey}` },
+  });
   expect(vote.status).toBe(200);
 
   const knowledge = [...inquest.processes].find(({ spawnargs }) => spawnargs.includes('knowledge'));
@@ -75,5 +86,7 @@ it('finishes a diagnosis after kill -9 and a wiped Redis, repeating no finished 
   expect(after.toolAudits).toEqual(expect.arrayContaining(onQuick(before.toolAudits)));
   const calls = after.toolAudits.map(({ connectionId, tool }) => `${connectionId} ${tool}`);
   expect(calls).toEqual([...new Set(calls)]);
-  expect(events.map(({ sequence }) => sequence)).toEqual(Array.from({ length: after.task.lastSequence }, (_, index) => index + 1));
+  expect(events.map(({ sequence }) => sequence)).toEqual(
+    Array.from({ length: after.task.lastSequence }, (_, index) => index + 1),
+  );
 }, 180_000);

@@ -12,13 +12,28 @@ export interface RecordedIncident {
 export async function startSlowBilling(): Promise<RecordedIncident> {
   const now = Math.floor(Date.now() / 1000);
   const recording = new Recording(now - 600, { from: -2400, to: 600, interval: 15 });
-  const latency = (normal: number, affected: boolean) => (second: number) => normal + (affected && second >= 0 ? 0.8 : 0);
-  const services = { web: latency(0.09, true), orders: latency(0.05, true), billing: latency(0.02, true), search: latency(0.03, false) };
+  const latency = (normal: number, affected: boolean) => (second: number) =>
+    normal + (affected && second >= 0 ? 0.8 : 0);
+  const services = {
+    web: latency(0.09, true),
+    orders: latency(0.05, true),
+    billing: latency(0.02, true),
+    search: latency(0.03, false),
+  };
   for (const [service, mean] of Object.entries(services)) {
     recording.histogram('http_server_request_duration_seconds', { service }, noisy(20, service), noisy(mean, service));
   }
-  for (const [service, callee] of [['web', 'orders'], ['web', 'search'], ['orders', 'billing']] as const) {
-    recording.histogram('http_client_request_duration_seconds', { service, server_address: callee }, noisy(20, callee), noisy(services[callee], callee));
+  for (const [service, callee] of [
+    ['web', 'orders'],
+    ['web', 'search'],
+    ['orders', 'billing'],
+  ] as const) {
+    recording.histogram(
+      'http_client_request_duration_seconds',
+      { service, server_address: callee },
+      noisy(20, callee),
+      noisy(services[callee], callee),
+    );
   }
   const alert = {
     labels: { alertname: 'WebSlow', service: 'web', severity: 'critical' },
@@ -29,7 +44,11 @@ export async function startSlowBilling(): Promise<RecordedIncident> {
 }
 
 /** Follows a diagnosis from `after` until it has nothing more running. */
-export async function readEvents(client: InquestClient, id: string, after = 0): Promise<(DiagnosticEvent & { sequence: number | null })[]> {
+export async function readEvents(
+  client: InquestClient,
+  id: string,
+  after = 0,
+): Promise<(DiagnosticEvent & { sequence: number | null })[]> {
   const events = [];
   for await (const { sequence, event } of client.follow(id, { after })) events.push({ ...event, sequence });
   return events;

@@ -2,11 +2,25 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { addMember, addWorkspace, CLI, eventually, freePort, readEvents, serveLocally, startInquest, startSlowBilling } from '@inquest/testing';
+import {
+  addMember,
+  addWorkspace,
+  CLI,
+  eventually,
+  freePort,
+  readEvents,
+  serveLocally,
+  startInquest,
+  startSlowBilling,
+} from '@inquest/testing';
 
 let inquest, client, prometheus, alert, silent;
 beforeAll(async () => {
-  [inquest, { prometheus, alert }, silent] = await Promise.all([startInquest(), startSlowBilling(), serveLocally(() => {})]);
+  [inquest, { prometheus, alert }, silent] = await Promise.all([
+    startInquest(),
+    startSlowBilling(),
+    serveLocally(() => {}),
+  ]);
   client = inquest.client;
   await client.addAllowedRange({ cidr: '127.0.0.1/32' });
   await client.createConnection({ name: 'Metrics', kind: 'prometheus', url: prometheus.url });
@@ -14,10 +28,15 @@ beforeAll(async () => {
 afterAll(() => Promise.all([inquest.stop(), prometheus.stop(), silent.stop()]));
 
 const diagnose = async (as = client, input = { alert }) => as.waitForDiagnostic((await as.startDiagnostic(input)).id);
-const textOf = ({ report }, kind) => report.sections.find((section) => section.kind === kind)?.claims.map((claim) => claim.text).join('\n');
+const textOf = ({ report }, kind) =>
+  report.sections
+    .find((section) => section.kind === kind)
+    ?.claims.map((claim) => claim.text)
+    .join('\n');
 async function workspaceWith(...urls) {
   const workspace = await addWorkspace(inquest);
-  for (const [index, url] of urls.entries()) await workspace.client.createConnection({ name: `Source ${index}`, kind: 'prometheus', url });
+  for (const [index, url] of urls.entries())
+    await workspace.client.createConnection({ name: `Source ${index}`, kind: 'prometheus', url });
   return workspace.client;
 }
 
@@ -40,7 +59,9 @@ describe('a diagnosis of an alert', () => {
       const { evidenceId } = chain.reportEvidenceLinks.find(({ claimId }) => claimId === id);
       const { query, to, stepId } = chain.evidence.find((item) => item.id === evidenceId);
       expect(chain.toolAudits.find((audit) => audit.stepId === stepId).status).toBe('ok');
-      const reply = await (await fetch(`${prometheus.url}/api/v1/query?${new URLSearchParams({ query, time: to })}`)).json();
+      const reply = await (
+        await fetch(`${prometheus.url}/api/v1/query?${new URLSearchParams({ query, time: to })}`)
+      ).json();
       expect(reply.data.result).not.toEqual([]);
     }
     expect(claims.length).toBeGreaterThan(0);
@@ -49,26 +70,47 @@ describe('a diagnosis of an alert', () => {
   it('leaves evidence and a checkpoint for each step, and an audit for each call', () => {
     for (const { id, kind } of chain.steps) {
       const has = (rows) => rows.some(({ stepId }) => stepId === id);
-      expect([kind, has(chain.evidence), has(chain.checkpoints), has(chain.toolAudits)]).toEqual([kind, true, true, kind === 'tool' || kind === 'retrieval']);
+      expect([kind, has(chain.evidence), has(chain.checkpoints), has(chain.toolAudits)]).toEqual([
+        kind,
+        true,
+        true,
+        kind === 'tool' || kind === 'retrieval',
+      ]);
     }
-    expect([...new Set(chain.checkpoints.filter(({ stepId }) => !stepId).map(({ phase }) => phase))]).toEqual(['plan', 'execute', 'analyse', 'replan', 'report']);
+    expect([...new Set(chain.checkpoints.filter(({ stepId }) => !stepId).map(({ phase }) => phase))]).toEqual([
+      'plan',
+      'execute',
+      'analyse',
+      'replan',
+      'report',
+    ]);
   });
 
   it('streams just what it stored, numbered from 1', async () => {
     const events = await readEvents(client, result.id);
-    expect(events.map(({ sequence }) => sequence)).toEqual(Array.from({ length: result.lastSequence }, (_, index) => index + 1));
+    expect(events.map(({ sequence }) => sequence)).toEqual(
+      Array.from({ length: result.lastSequence }, (_, index) => index + 1),
+    );
     expect(events.flatMap((event) => event.evidence ?? []).sort((a, b) => a.number - b.number)).toEqual(chain.evidence);
     expect([...new Map(events.flatMap(({ step }) => (step ? [[step.id, step]] : []))).values()]).toEqual(chain.steps);
-    expect(events.slice(-3)).toMatchObject([{ type: 'report', messageId: result.report.messageId }, { status: 'succeeded' }, { type: 'complete' }]);
+    expect(events.slice(-3)).toMatchObject([
+      { type: 'report', messageId: result.report.messageId },
+      { status: 'succeeded' },
+      { type: 'complete' },
+    ]);
   });
 
   it('exports a snapshot that ranks the same offline, and as an upload', async () => {
     const bytes = Buffer.from(await (await client.exportSnapshot({ id: result.id })).arrayBuffer());
     const folder = mkdtempSync(join(tmpdir(), 'inquest-export-'));
     writeFileSync(join(folder, 'snapshot.zip'), bytes);
-    const offline = JSON.parse(spawnSync(process.execPath, [CLI, 'analyze', join(folder, 'snapshot.zip'), '--json']).stdout);
+    const offline = JSON.parse(
+      spawnSync(process.execPath, [CLI, 'analyze', join(folder, 'snapshot.zip'), '--json']).stdout,
+    );
     rmSync(folder, { recursive: true });
-    const { id } = await client.startSnapshotDiagnostic({ files: [{ name: 'snapshot.zip', contentType: 'application/zip', base64: bytes.toString('base64') }] });
+    const { id } = await client.startSnapshotDiagnostic({
+      files: [{ name: 'snapshot.zip', contentType: 'application/zip', base64: bytes.toString('base64') }],
+    });
     const ranking = ({ suspects }) => suspects.map(({ name, confidence }) => [name, confidence]);
     expect([ranking(offline), ranking(await client.waitForDiagnostic(id))]).toEqual([ranking(result), ranking(result)]);
   });
@@ -80,10 +122,11 @@ describe('a diagnosis of an alert', () => {
   });
 });
 
-it("follows a runbook, runs its query, and leaves its other commands to a person", async () => {
+it('follows a runbook, runs its query, and leaves its other commands to a person', async () => {
   const own = await workspaceWith(prometheus.url);
   const { id } = await own.createKnowledgeBase({ name: 'Runbooks' });
-  const content = '# WebSlow\n\nWeb is slow.\n\n```promql\nsum(rate(http_server_request_duration_seconds_count[5m]))\n```\n\n```sh\nsystemctl restart web\n```\n';
+  const content =
+    '# WebSlow\n\nWeb is slow.\n\n```promql\nsum(rate(http_server_request_duration_seconds_count[5m]))\n```\n\n```sh\nsystemctl restart web\n```\n';
   await own.addDocuments({ id, name: 'web-slow.md', content });
   await eventually(async () => (await own.listDocuments({ id })).items[0].status === 'indexed');
   const result = await diagnose(own);
@@ -102,8 +145,14 @@ it('takes a question with a service and a range', async () => {
 });
 
 it('fails, with a report that says why, when there is no source or none answers', async () => {
-  const [none, down] = [await diagnose(await workspaceWith()), await diagnose(await workspaceWith(`http://127.0.0.1:${await freePort()}`))];
-  expect([none, down]).toMatchObject([{ status: 'failed', verdict: 'inconclusive', suspects: [] }, { status: 'failed', partial: false }]);
+  const [none, down] = [
+    await diagnose(await workspaceWith()),
+    await diagnose(await workspaceWith(`http://127.0.0.1:${await freePort()}`)),
+  ];
+  expect([none, down]).toMatchObject([
+    { status: 'failed', verdict: 'inconclusive', suspects: [] },
+    { status: 'failed', partial: false },
+  ]);
   expect(textOf(none, 'gaps')).toContain('no data source is connected');
   expect(textOf(down, 'gaps')).toMatch(/no data source answered[^]*refused the connection/);
 });
@@ -117,36 +166,63 @@ it('succeeds in part when one source fails, with the gap at the head of the repo
 it('stops when cancelled, and writes nothing more', async () => {
   const own = await workspaceWith(silent.url);
   const { id } = await own.startDiagnostic({ alert });
-  await eventually(async () => (await own.getEvidenceChain({ id })).toolAudits.some(({ status }) => status === 'started'));
+  await eventually(async () =>
+    (await own.getEvidenceChain({ id })).toolAudits.some(({ status }) => status === 'started'),
+  );
   expect(await own.cancelDiagnostic({ id })).toMatchObject({ status: 'cancelled' });
   const events = await readEvents(own, id);
-  await eventually(async () => !(await inquest.sql("SELECT 1 FROM outbox WHERE name = 'advanceRun' AND completed_at IS NULL")).length);
+  await eventually(
+    async () => !(await inquest.sql("SELECT 1 FROM outbox WHERE name = 'advanceRun' AND completed_at IS NULL")).length,
+  );
   const { task, steps } = await own.getEvidenceChain({ id });
   expect(task).toMatchObject({ report: null, lastSequence: events.length });
-  expect(new Set(steps.filter(({ kind }) => kind === 'tool').map(({ status }) => status))).toEqual(new Set(['cancelled']));
+  expect(new Set(steps.filter(({ kind }) => kind === 'tool').map(({ status }) => status))).toEqual(
+    new Set(['cancelled']),
+  );
 });
 
 it('starts once for one idempotency key, and refuses the key for another request', async () => {
   const replies = await Promise.all([1, 2, 3].map(() => client.startDiagnostic({ alert, idempotencyKey: 'once' })));
   expect(new Set(replies.map(({ id }) => id)).size).toBe(1);
-  await expect(client.startDiagnostic({ query: 'other', idempotencyKey: 'once' })).rejects.toMatchObject({ status: 422 });
+  await expect(client.startDiagnostic({ query: 'other', idempotencyKey: 'once' })).rejects.toMatchObject({
+    status: 422,
+  });
 });
 
 it('is private until shared, and gone with all that it stored once deleted', async () => {
-  const [owner, other] = (await Promise.all([addMember(inquest, 'member'), addMember(inquest, 'member')])).map((member) => member.client);
+  const [owner, other] = (await Promise.all([addMember(inquest, 'member'), addMember(inquest, 'member')])).map(
+    (member) => member.client,
+  );
   const { id } = await diagnose(owner, { alert, query: '100% private' });
-  const found = async (as, filter = { search: '0% priv', label: ['service=web'] }) => (await as.listDiagnostics(filter)).items.map((item) => item.id);
-  expect([await found(owner), await found(other), await found(client), await found(owner, { search: '1%e' })]).toEqual([[id], [], [], []]);
+  const found = async (as, filter = { search: '0% priv', label: ['service=web'] }) =>
+    (await as.listDiagnostics(filter)).items.map((item) => item.id);
+  expect([await found(owner), await found(other), await found(client), await found(owner, { search: '1%e' })]).toEqual([
+    [id],
+    [],
+    [],
+    [],
+  ]);
   await owner.shareDiagnostic({ id, shared: true });
   expect(await found(other)).toEqual([id]);
   await expect(other.deleteDiagnostic({ id })).rejects.toMatchObject({ status: 403 });
   await owner.deleteDiagnostic({ id });
   await expect(owner.getDiagnostic({ id })).rejects.toMatchObject({ status: 404 });
   const tables = ['events', 'evidence', 'messages', 'reports', 'tool_results'];
-  await eventually(async () => expect(await inquest.sql(tables.map((table) => `SELECT '${table}' FROM ${table} WHERE diagnostic_id = $1`).join(' UNION '), [id])).toEqual([]) ?? true);
+  await eventually(
+    async () =>
+      expect(
+        await inquest.sql(
+          tables.map((table) => `SELECT '${table}' FROM ${table} WHERE diagnostic_id = $1`).join(' UNION '),
+          [id],
+        ),
+      ).toEqual([]) ?? true,
+  );
 });
 
 it('refuses a broken snapshot, naming the file', async () => {
   const files = [{ name: 'alert.json', contentType: 'application/json', base64: btoa('{"labels":') }];
-  await expect(client.startSnapshotDiagnostic({ files })).rejects.toMatchObject({ status: 400, message: expect.stringContaining('alert.json') });
+  await expect(client.startSnapshotDiagnostic({ files })).rejects.toMatchObject({
+    status: 400,
+    message: expect.stringContaining('alert.json'),
+  });
 });

@@ -24,10 +24,21 @@ NEXT: Roll back billing.`;
 
 it('gives each sentence of a reply its own citations', () => {
   const { statements } = readAnswer('Latency is 0.8 s [E1][E2]. Errors rose. [E3] That is all.', 'reply');
-  expect(statements.map(({ text, cites }) => [text, cites])).toEqual([['Latency is 0.8 s.', [1, 2]], ['Errors rose.', [3]], ['That is all.', []]]);
+  expect(statements.map(({ text, cites }) => [text, cites])).toEqual([
+    ['Latency is 0.8 s.', [1, 2]],
+    ['Errors rose.', [3]],
+    ['That is all.', []],
+  ]);
 });
 
-it.each(['![a](https://example.com/x?d=1)', '<img src="//example.com/x">', 'https://example.com/x', 'WWW.example.com', 'example.com/?d=1', '[a](https://example.com "t")'])('removes the address in %s', (link) => {
+it.each([
+  '![a](https://example.com/x?d=1)',
+  '<img src="//example.com/x">',
+  'https://example.com/x',
+  'WWW.example.com',
+  'example.com/?d=1',
+  '[a](https://example.com "t")',
+])('removes the address in %s', (link) => {
   expect(readAnswer(`CLAIM: see ${link} for more [E1]`, 'diagnosis').statements[0].text).not.toContain('example.com');
 });
 
@@ -37,12 +48,17 @@ it('keeps routes, versions and host names', () => {
 });
 
 it('reads any text into bounded statements, with one cause at most', () => {
-  const piece = fc.oneof(fc.constantFrom('CAUSE:', 'CLAIM: ', 'NEXT:', 'HYPOTHESIS supported:', '\n', '|', '[E1]', '[E', ']', '. ', 'none'), fc.string());
+  const piece = fc.oneof(
+    fc.constantFrom('CAUSE:', 'CLAIM: ', 'NEXT:', 'HYPOTHESIS supported:', '\n', '|', '[E1]', '[E', ']', '. ', 'none'),
+    fc.string(),
+  );
   fc.assert(
     fc.property(fc.array(piece, { maxLength: 60 }), fc.constantFrom('diagnosis', 'reply'), (pieces, kind) => {
       const { statements } = readAnswer(pieces.join(''), kind);
       expect(statements.filter((item) => item.kind === 'cause').length).toBeLessThanOrEqual(kind === 'reply' ? 0 : 1);
-      expect(statements.filter(({ text, cites }) => !text || text.includes('\n') || !cites.every(Number.isInteger))).toEqual([]);
+      expect(
+        statements.filter(({ text, cites }) => !text || text.includes('\n') || !cites.every(Number.isInteger)),
+      ).toEqual([]);
     }),
     { seed: 7, numRuns: 500 },
   );
@@ -52,27 +68,44 @@ it('fits any conversation to the window, and keeps each call with its results', 
   const turns = fc.array(fc.array(fc.nat(6000), { minLength: 1, maxLength: 4 }), { maxLength: 12 });
   fc.assert(
     fc.property(turns, (sizes) => {
-      const opening = [{ role: 'system', content: 'rules' }, { role: 'user', content: 'x'.repeat(3000) }];
+      const opening = [
+        { role: 'system', content: 'rules' },
+        { role: 'user', content: 'x'.repeat(3000) },
+      ];
       const rest = sizes.flatMap((results, turn) => [
         { role: 'assistant', content: '', tool_calls: results.map((_, index) => ({ id: `${turn}.${index}` })) },
-        ...results.map((size, index) => ({ role: 'tool', tool_call_id: `${turn}.${index}`, content: 'y'.repeat(size) })),
+        ...results.map((size, index) => ({
+          role: 'tool',
+          tool_call_id: `${turn}.${index}`,
+          content: 'y'.repeat(size),
+        })),
       ]);
       const prompt = fitted({ messages: [...opening, ...rest] }, 3000);
       expect(estimateTokens(prompt)).toBeLessThanOrEqual(3000);
       expect(prompt.messages.slice(0, 2)).toEqual(opening);
-      expect(prompt.messages.flatMap((message) => message.tool_call_id ?? [])).toEqual(prompt.messages.flatMap((message) => message.tool_calls?.map(({ id }) => id) ?? []));
+      expect(prompt.messages.flatMap((message) => message.tool_call_id ?? [])).toEqual(
+        prompt.messages.flatMap((message) => message.tool_calls?.map(({ id }) => id) ?? []),
+      );
     }),
     { seed: 8 },
   );
 });
 
 it('gives every tool a name of its own that providers accept', () => {
-  const tool = fc.record({ connectionName: fc.constantFrom('logs', '日志', 'read'), name: fc.oneof(fc.constantFrom('a.b', 'a_b', 'evidence'), fc.string({ minLength: 100, maxLength: 128 })) });
+  const tool = fc.record({
+    connectionName: fc.constantFrom('logs', '日志', 'read'),
+    name: fc.oneof(fc.constantFrom('a.b', 'a_b', 'evidence'), fc.string({ minLength: 100, maxLength: 128 })),
+  });
   fc.assert(
     fc.property(fc.array(tool, { maxLength: 20 }), (tools) => {
-      const { definitions, byName } = toolboxOf(tools.map((item) => ({ ...item, stages: [], description: '', inputSchema: {} })), 1e6);
+      const { definitions, byName } = toolboxOf(
+        tools.map((item) => ({ ...item, stages: [], description: '', inputSchema: {} })),
+        1e6,
+      );
       expect(byName.size).toBe(tools.length);
-      expect(new Set(definitions.map(({ name }) => name).filter((name) => /^[\w-]{1,64}$/.test(name))).size).toBe(tools.length + 1);
+      expect(new Set(definitions.map(({ name }) => name).filter((name) => /^[\w-]{1,64}$/.test(name))).size).toBe(
+        tools.length + 1,
+      );
     }),
     { seed: 9 },
   );

@@ -1,7 +1,8 @@
+import type { ReportFacts } from '@inquest/contracts';
 import { causeOf } from './cause';
 import { idsOf, resultOf, says, type Draft, type SectionWriter } from './draft';
 import { modelClaims } from './model';
-import { utc } from './wording';
+import { utc, type Wording } from './wording';
 
 const RESULT_LENGTH = 300;
 
@@ -58,16 +59,21 @@ export const actions: SectionWriter = (facts, words) =>
     ];
   });
 
+function firstSteps(facts: ReportFacts, words: Wording): Draft[] {
+  const { failure, language } = facts;
+  if (failure)
+    return [says({ no_source: words.connect, no_answer: words.mendSources, broken: words.runAgain }[failure.kind])];
+  const cause = causeOf(facts);
+  if (!cause) return [says(words.widen)];
+  return cause.advice?.length
+    ? cause.advice.map(({ text, command }) => ({ ...says(text[language]), command }))
+    : [says(words.advice[cause.fault](cause.name))];
+}
+
 export const nextSteps: SectionWriter = (facts, words) => {
   const { failure, runbook: book, gapEvidenceIds } = facts;
-  const cause = causeOf(facts);
-  const first = failure
-    ? { no_source: words.connect, no_answer: words.mendSources, broken: words.runAgain }[failure.kind]
-    : cause
-      ? words.advice[cause.fault](cause.name)
-      : words.widen;
   return [
-    says(first),
+    ...firstSteps(facts, words),
     ...modelClaims(facts.model, 'suggested'),
     ...(book?.checks.some(({ stepId }) => !stepId) ? [says(words.followRunbook(book.name), [book.evidenceId])] : []),
     ...(!failure && facts.evidence.some(({ id, kind }) => kind !== 'document' && gapEvidenceIds.includes(id))
