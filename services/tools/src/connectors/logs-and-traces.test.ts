@@ -112,8 +112,11 @@ it.each(['opensearch', 'loki', 'jaeger', 'tempo'])(
       alert: { labels, annotations: {}, startsAt: subject.noticedAt },
     });
     const diagnostic = await inquest.client.waitForDiagnostic(id);
-    const calls = await inquest.sql('SELECT DISTINCT connection_name, status FROM tool_audits WHERE diagnostic_id = $1 AND connection_id IS NOT NULL', [id]);
- expect(calls).toEqual([{ connection_name: kind, status: 'ok' }]);
+    const calls = await inquest.sql(
+      'SELECT DISTINCT connection_name, status FROM tool_audits WHERE diagnostic_id = $1 AND connection_id IS NOT NULL',
+      [id],
+    );
+    expect(calls).toEqual([{ connection_name: kind, status: 'ok' }]);
     expect(diagnostic.suspects[0].name).toBe('ledger');
     expect(JSON.stringify(diagnostic)).not.toContain('planted-1');
   },

@@ -1,0 +1,36 @@
+import { defineText } from '../i18n';
+
+export const useText = defineText({
+  en: {
+    title: 'Approvals',
+    intro: 'A tool that changes something runs only after a person has approved its exact arguments.',
+    none: 'No requests to write',
+    noneHint: 'They appear here when a diagnosis wants a tool that an admin has allowed as a write.',
+    wants: (tool: string, connection: string) => `Run ${tool} on ${connection}`,
+    statuses: { pending: 'Needs approval', approved: 'Approved', refused: 'Refused', expired: 'Expired' },
+    exact: 'It runs once, with exactly these arguments:',
+    asked: 'Arguments:',
+    expires: 'Expires',
+    comment: 'Comment (optional)',
+    approve: 'Approve and run',
+    refuse: 'Refuse',
+    waiting: 'Waiting for someone who may approve writes.',
+    openDiagnosis: 'Open the diagnosis',
+  },
+  zh: {
+    title: '审批',
+    intro: '会产生变更的工具，必须由人工确认其确切参数后才会执行。',
+    none: '没有写操作请求',
+    noneHint: '当诊断需要调用已被管理员允许的写操作工具时，请求会显示在这里。',
+    wants: (tool, connection) => `在 ${connection} 上执行 ${tool}`,
+    statuses: { pending: '等待审批', approved: '已批准', refused: '已拒绝', expired: '已过期' },
+    exact: '将仅执行一次，参数如下：',
+    asked: '参数：',
+    expires: '过期时间',
+    comment: '备注（可选）',
+    approve: '批准并执行',
+    refuse: '拒绝',
+    waiting: '正在等待有审批权限的人员处理。',
+    openDiagnosis: '打开诊断',
+  },
+});

@@ -1,0 +1,24 @@
+import type { Connection, Output } from '@inquest/contracts';
+import { Alert, Badge } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { useText } from './text';
+
+const COLOURS = { ok: 'teal', failing: 'red', unknown: 'gray', off: 'gray' };
+
+export function HealthBadge({ enabled, health }: Connection): ReactNode {
+  const state = !enabled ? 'off' : !health ? 'unknown' : health.ok ? 'ok' : 'failing';
+  return (
+    <Badge color={COLOURS[state]} miw="max-content">
+      {useText().states[state]}
+    </Badge>
+  );
+}
+
+export function TestResult({ result }: { result?: Output<'testConnection'> }): ReactNode {
+  if (!result) return null;
+  return (
+    <Alert color={result.ok ? 'teal' : 'red'} p="sm" style={{ overflowWrap: 'anywhere' }}>
+      {result.message}
+    </Alert>
+  );
+}

@@ -1,0 +1,40 @@
+import { Textarea } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import type { ReactNode } from 'react';
+import { useAction } from '../api';
+import { Dialog, Form } from '../ui';
+import { usePlace } from './place';
+import { useText } from './text';
+import { parseObject } from './values';
+
+const EXAMPLE = JSON.stringify({ mcpServers: { wiki: { url: 'https://wiki.example.com/mcp' } } }, null, 2);
+
+export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const [t, { owner }] = [useText(), usePlace()];
+  const action = useAction('importConnections', { inline: true, onSuccess: onClose, done: t.imported });
+  const form = useForm({
+    initialValues: { json: '' },
+    validate: { json: (text) => (parseObject(text.trim()) ? null : t.notJson) },
+  });
+  const submit = ({ json }: { json: string }): void => {
+    const file = parseObject(json.trim())!;
+    // VS Code says `servers`, and people also paste just the inner object.
+    action.mutate({ owner, mcpServers: (file.mcpServers ?? file.servers ?? file) as never });
+  };
+  return (
+    <Dialog title={t.import} onClose={onClose} size="lg">
+      <Form form={form} action={action} onSubmit={submit} onCancel={onClose}>
+        <Textarea
+          label={t.importLabel}
+          description={t.importHint}
+          placeholder={EXAMPLE}
+          rows={12}
+          spellCheck={false}
+          styles={{ input: { fontFamily: 'monospace' } }}
+          data-autofocus
+          {...form.getInputProps('json')}
+        />
+      </Form>
+    </Dialog>
+  );
+}
