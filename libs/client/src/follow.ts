@@ -61,7 +61,7 @@ export async function* follow(
         }
       }
       // A stream that broke just after one run's end may have more; asking again gets a 204 if it has not.
-      if (completed) failures = -Infinity;
+      failures = completed ? -Infinity : Math.max(failures, 0);
     } catch (error) {
       if (error instanceof ApiError && error.status < 500 && error.status !== 429) throw error;
       if (!signal?.aborted) onConnection?.(false);

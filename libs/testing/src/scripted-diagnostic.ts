@@ -36,11 +36,8 @@ export class ScriptedDiagnostic {
     return { diagnosticId: this.id, events: [{ sequence: row!.sequence, event }] };
   }
 
-  get streamKey(): string {
-    return `${this.inquest.env.INQUEST_REDIS_PREFIX}:${EVENT_STREAM}`;
-  }
-
   async publish(entry: StreamEntry): Promise<void> {
-    await this.inquest.stores.withRedis((redis) => redis.xadd(this.streamKey, '*', 'entry', JSON.stringify(entry)));
+    const stream = `${this.inquest.env.INQUEST_REDIS_PREFIX}:${EVENT_STREAM}`;
+    await this.inquest.stores.withRedis((redis) => redis.xadd(stream, '*', 'entry', JSON.stringify(entry)));
   }
 }
