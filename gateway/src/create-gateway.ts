@@ -38,13 +38,7 @@ export async function createGateway(root: DynamicModule, config: Config): Promis
       reply.headers(headers).header('x-request-id', request.id);
       done();
     });
-    server.setErrorHandler((err, request, reply) => {
-      const known = explain(err, request);
-      // The route's pattern is logged and never the address, which may hold a key.
-      if (!known) log.error({ err, route: request.routeOptions.url, requestId: request.id }, 'A request failed');
-      const detail = `Something went wrong. The log has the cause, under request ${request.id}.`;
-      return sendProblem(reply, known ?? new InquestError('INTERNAL', detail));
-    });
+    server.setErrorHandler((error, request, reply) => sendProblem(reply, explain(error, request, log)));
     for (const routes of ROUTES) await app.get(routes).mount(server);
   });
   return app;

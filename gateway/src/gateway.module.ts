@@ -11,6 +11,7 @@ import { HealthRoutes } from './http/health-routes';
 import { Load } from './http/load';
 import { OperationRoutes } from './http/operation-routes';
 import { KeysService } from './keys/keys.service';
+import { McpRoute } from './mcp/mcp-route';
 import { OidcAccounts } from './oidc/oidc-accounts';
 import { OidcRoutes } from './oidc/oidc-routes';
 import { Provider } from './oidc/provider';
@@ -36,6 +37,7 @@ export const ROUTES: Type<{ mount(server: FastifyInstance): void | Promise<void>
   ConsoleRoutes,
   HealthRoutes,
   OperationRoutes,
+  McpRoute,
   OidcRoutes,
   ReferenceRoutes,
   SetupService,

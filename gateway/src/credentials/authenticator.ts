@@ -51,7 +51,11 @@ export class Authenticator {
     throw new InquestError('UNAUTHENTICATED', 'Sign in, or send an API key as `Authorization: Bearer <key>`.');
   }
 
-  async byKey(key: string): Promise<Credential> {
+  requireKey({ headers }: FastifyRequest): Promise<Credential> {
+    return this.byKey(keyInHeader(headers.authorization ?? '', false));
+  }
+
+  private async byKey(key: string): Promise<Credential> {
     const credential = await this.credentials.find(hashOf(key));
     if (credential?.caller.keyId) return credential;
     throw new InquestError('UNAUTHENTICATED', 'This API key is wrong, expired or revoked.');

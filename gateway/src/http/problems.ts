@@ -2,9 +2,10 @@ import { STATUS_CODES } from 'node:http';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { InquestError, type Problem } from '@inquest/contracts';
 import { isStoreOutage } from '@inquest/db';
+import type { Log } from '@inquest/runtime';
 
-/** Gives nothing for an error that is Inquest's own fault. */
-export function explain(error: unknown, request: FastifyRequest): InquestError | undefined {
+/** What to tell the caller. An error that is Inquest's own fault goes to the log instead. */
+export function explain(error: unknown, request: FastifyRequest, log: Log): InquestError {
   if (error instanceof InquestError) return error;
   const { statusCode = 500, message } = error as FastifyError;
   if (statusCode === 413) {
@@ -15,7 +16,9 @@ export function explain(error: unknown, request: FastifyRequest): InquestError |
   if (statusCode < 500) return new InquestError('INVALID_INPUT', message);
   if (isStoreOutage(error))
     return new InquestError('UNAVAILABLE', 'The database is unavailable or overloaded. Try again.');
-  return undefined;
+  // The route's pattern is logged and never the address, which may hold a key.
+  log.error({ err: error, route: request.routeOptions.url, requestId: request.id }, 'A request failed');
+  return new InquestError('INTERNAL', `Something went wrong. The log has the cause, under request ${request.id}.`);
 }
 
 export function sendProblem(reply: FastifyReply, { status, code, message, details }: InquestError): FastifyReply {
