@@ -4,6 +4,7 @@ import type { Command } from './command';
 
 const COMMANDS: Record<string, { does: string; load(): Promise<Command> }> = {
   start: { does: 'Run Inquest, with its own Postgres and Redis unless given others', load: () => import('./start') },
+  demo: { does: 'Break a small shop and watch Inquest find the cause', load: () => import('./demo') },
   analyze: { does: 'Name the likely cause from a snapshot, with no server', load: () => import('./analyze') },
   knowledge: { does: 'Mirror a folder of runbooks into a knowledge base', load: () => import('./knowledge') },
   serve: { does: 'Run some or all services on your own Postgres and Redis', load: () => import('./serve') },

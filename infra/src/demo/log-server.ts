@@ -13,7 +13,7 @@ import { parseLogQuery, type LogRecord } from './log-query';
 
 const KEPT_LINES = 50_000;
 
-export const LOG_TOPIC = { Region: 'local', TopicId: 'shop' };
+export const LOG_TOPIC = { region: 'local', topicId: 'shop' };
 
 const searchLog = z.object({
   Region: z.string(),
@@ -31,7 +31,7 @@ interface Line {
 }
 
 function search(lines: Line[], { Region, TopicId, From, To, Query, Sort, Limit }: z.infer<typeof searchLog>): object[] {
-  if (Region !== LOG_TOPIC.Region || TopicId !== LOG_TOPIC.TopicId) {
+  if (Region !== LOG_TOPIC.region || TopicId !== LOG_TOPIC.topicId) {
     throw new Error(`There is no topic ${TopicId} in region ${Region}.`);
   }
   const matches = parseLogQuery(Query);

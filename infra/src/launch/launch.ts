@@ -31,6 +31,8 @@ export async function launchServices(config: Config, services: readonly Service[
 
 export interface RunningInquest {
   url: string;
+  /** Where this machine reaches it, whatever stands in front of it. */
+  localUrl: string;
   /** Unset when everything was given by settings. */
   dataFolder?: string;
   stop(): Promise<void>;
@@ -52,6 +54,7 @@ export async function launchInquest(env: NodeJS.ProcessEnv, options?: InstanceOp
     const services = await launchServices(config, SERVICES);
     return {
       url: config.publicUrl,
+      localUrl: loadConfig({ ...instance.env, INQUEST_PUBLIC_URL: '' }).publicUrl,
       dataFolder: needsDataFolder(env) ? instance.dataFolder : undefined,
       stop: () => services.stop().finally(instance.close),
     };

@@ -1,0 +1,97 @@
+import { randomBytes } from 'node:crypto';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseAllDocuments } from 'yaml';
+import { createClient } from '@inquest/client';
+import { SERVICES } from '@inquest/contracts';
+import { CLI, freePort, requirePrograms, ROOT, run, startServer, TestStores } from '@inquest/testing';
+
+const secret = () => randomBytes(32).toString('hex');
+const secrets = { INQUEST_SECRET_KEY: secret(), INQUEST_ADMIN_KEY: secret() };
+const chart = join(ROOT, 'infra/chart');
+const chartValues = ['--set', 'image.repository=example.com/inquest,existingSecret=inquest,ingress.host=example.com'];
+
+async function composeConfig(env) {
+  const { dockerCompose } = await requirePrograms('dockerCompose');
+  const args = ['--env-file', '/dev/null', '-f', join(ROOT, 'docker-compose.yml'), 'config', '--format', 'json'];
+  return JSON.parse(await run(dockerCompose, args, { env: { PATH: process.env.PATH, ...env } }));
+}
+
+async function composeContainers() {
+  const { services } = await composeConfig({ ...secrets, POSTGRES_PASSWORD: secret(), REDIS_PASSWORD: secret() });
+  return Object.values(services)
+    .filter(({ image }) => image.startsWith('inquest'))
+    .map(({ command, environment, healthcheck }) => ({
+      args: command,
+      env: environment,
+      check: healthcheck.test.slice(2),
+    }));
+}
+
+async function chartContainers() {
+  const { helm } = await requirePrograms('helm');
+  await run(helm, ['lint', '--strict', chart, ...chartValues]);
+  return parseAllDocuments(await run(helm, ['template', 'inquest', chart, ...chartValues]))
+    .map((document) => document.toJS())
+    .filter(({ kind }) => kind === 'Deployment')
+    .map(({ spec }) => spec.template.spec.containers[0])
+    .map(({ name, args, env }) => ({
+      args,
+      env: { ...secrets, ...Object.fromEntries(env.map(({ name, value }) => [name, value ?? '127.0.0.1'])) },
+      check: ['health', name],
+    }));
+}
+
+/** Only addresses differ: a container has a network of its own, and these processes share loopback. */
+async function onLoopback(env, stores) {
+  const own = {};
+  for (const name of ['INQUEST_HOST', 'INQUEST_RPC_HOST']) if (env[name]) own[name] = '127.0.0.1';
+  for (const name of ['INQUEST_PORT', 'INQUEST_RPC_PORT']) if (env[name]) own[name] = String(await freePort());
+  return { ...env, ...own, ...stores.env };
+}
+
+it.each([
+  ['docker-compose.yml', composeContainers],
+  ['the Helm chart', chartContainers],
+])('diagnoses an alert with the commands and settings of %s, each as a process', async (_, containersOf) => {
+  const containers = await containersOf();
+  expect(containers.map(({ args }) => args[1]).sort()).toEqual([...SERVICES].sort());
+  const stores = await TestStores.create();
+  const logs = mkdtempSync(join(tmpdir(), 'inquest-deployment-'));
+  const running = new Map();
+  try {
+    for (const { args, check, env: given } of containers) {
+      const env = await onLoopback(given, stores);
+      const server = await startServer({
+        title: args[1],
+        command: process.execPath,
+        args: [CLI, ...args],
+        env,
+        logFile: join(logs, args[1]),
+        isReady: () => run(process.execPath, [CLI, ...check], { env }).then(() => true),
+      });
+      running.set(args[1], { server, env });
+    }
+    const url = `http://127.0.0.1:${running.get('gateway').env.INQUEST_PORT}`;
+    const client = createClient({ url, apiKey: secrets.INQUEST_ADMIN_KEY });
+    const { id } = await client.startDiagnostic({
+      alert: { labels: { alertname: 'DiskFull' }, annotations: {}, startsAt: new Date().toISOString() },
+    });
+    // With no data source it cannot succeed, but its report has been through every service that a diagnosis needs.
+    expect(await client.waitForDiagnostic(id)).toMatchObject({
+      status: 'failed',
+      report: { markdown: expect.stringContaining('DiskFull') },
+    });
+  } finally {
+    await Promise.all([...running.values()].map(({ server }) => server.stop()));
+    await stores.drop();
+    rmSync(logs, { recursive: true });
+  }
+});
+
+it('has no default secret in either', async () => {
+  await expect(composeConfig({})).rejects.toThrow(/required variable/);
+  const { helm } = await requirePrograms('helm');
+  await expect(run(helm, ['template', chart, '--set', 'image.repository=x'])).rejects.toThrow('Set existingSecret');
+});

@@ -1,0 +1,96 @@
+import { writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { InquestClient } from '@inquest/client';
+import { FAULTS, type BackEnd, type FaultName } from './shop/layout';
+import { setStage, type Keep } from './stage';
+
+/** Inquest can tell what changed only against a time when all was well. */
+const HEALTHY_SECONDS = 50;
+const PATIENCE_MS = 120_000;
+
+export interface DemoOptions {
+  service: BackEnd;
+  fault: FaultName;
+  snapshotFile?: string;
+  signal: AbortSignal;
+  /** Keeps everything running after the report, for a person to look around, until it resolves. */
+  linger?: () => Promise<void>;
+}
+
+async function firstDiagnostic(client: InquestClient, signal: AbortSignal): Promise<string> {
+  for (;;) {
+    const [first] = (await client.listDiagnostics({}, { signal })).items;
+    if (first) return first.id;
+    await sleep(250, undefined, { signal });
+  }
+}
+
+async function printSteps(client: InquestClient, id: string, signal: AbortSignal): Promise<void> {
+  for await (const { event } of client.follow(id, { signal })) {
+    if (event.type !== 'tool.call' || event.step.status === 'running') continue;
+    const { status, tool, connectionName, error } = event.step;
+    console.log(
+      `        ${status.padEnd(6)} ${tool}${connectionName ? ` (${connectionName})` : ''} ${error ?? ''}`.trimEnd(),
+    );
+  }
+}
+
+async function play({ service, fault, snapshotFile, signal, linger }: DemoOptions, keep: Keep): Promise<boolean> {
+  const began = Date.now();
+  const tell = (text: string): void =>
+    console.log(`${`${Math.round((Date.now() - began) / 1000)} s`.padStart(6)}  ${text}`);
+
+  tell('Starting Inquest, Prometheus, Alertmanager and a shop of five services.');
+  const { client, shop, prometheusUrl } = await setStage(keep);
+  const linkTo = async (next: string): Promise<string> => (await client.createSignInLink({ next })).url;
+  tell(`The shop is open, and Prometheus (${prometheusUrl}) watches it for ${HEALTHY_SECONDS} healthy seconds.`);
+  if (linger)
+    console.log(
+      `\nTo watch in the browser, open this link, which signs you in once:\n${await linkTo('/diagnostics')}\n`,
+    );
+  await sleep(HEALTHY_SECONDS * 1000, undefined, { signal });
+
+  shop.break(service, fault);
+  tell(`Breaking ${service}: it ${FAULTS[fault]}. Inquest is not told.`);
+  const patience = new AbortController();
+  const timer = setTimeout(() => patience.abort(), PATIENCE_MS);
+  keep({ stop: () => clearTimeout(timer) });
+  const inTime = AbortSignal.any([signal, patience.signal]);
+  const id = await firstDiagnostic(client, inTime).catch((error: unknown) => {
+    throw patience.signal.aborted ? new Error('No alert reached Inquest within two minutes of the fault.') : error;
+  });
+  tell('Alertmanager has sent an alert about the frontend, and Inquest is diagnosing it.');
+  await printSteps(client, id, inTime);
+  signal.throwIfAborted();
+
+  const { verdict, suspects, report } = await client.getDiagnostic({ id });
+  if (!report) throw new Error('There was no report within two minutes of the fault.');
+  console.log(`\n${report.markdown}\n`);
+  const named = verdict === 'root_cause' ? suspects[0]?.name : undefined;
+  tell(
+    named === service
+      ? `Right: the report names ${service}.`
+      : `Wrong: ${service} was broken, and the report names ${named ?? 'no cause'}.`,
+  );
+  if (snapshotFile) writeFileSync(snapshotFile, Buffer.from(await (await client.exportSnapshot({ id })).arrayBuffer()));
+  if (linger) {
+    console.log(
+      `\nThe report, with its charts and evidence:\n${await linkTo(`/diagnostics/${id}`)}\nCtrl-C stops the demo.`,
+    );
+    await linger();
+  }
+  return named === service;
+}
+
+/** Resolves to whether the report named the service that was broken. */
+export async function runDemo(options: DemoOptions): Promise<boolean> {
+  const started: { stop(): unknown }[] = [];
+  try {
+    return await play(options, (thing) => {
+      started.unshift(thing);
+      return thing;
+    });
+  } finally {
+    for (const thing of started) await thing.stop();
+  }
+}

@@ -1,0 +1,67 @@
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createClient, type InquestClient } from '@inquest/client';
+import { freePort, requirePrograms, startAlertmanager, startPrometheus } from '@inquest/programs';
+import { launchInquest } from '../launch/launch';
+import { newSecret } from '../stores/data-folder';
+import { LOG_TOPIC, startLogServer } from './log-server';
+import { alertmanagerFor, prometheusFor } from './monitoring';
+import { startShop, type Shop } from './shop/shop';
+
+const USUAL_PORT = 7400;
+
+/** Takes note of something that was started, to stop it at the end. */
+export type Keep = <Started extends { stop(): unknown }>(started: Started) => Started;
+
+export interface Stage {
+  /** Calls Inquest as the admin of the demo's workspace. */
+  client: InquestClient;
+  shop: Shop;
+  prometheusUrl: string;
+}
+
+/**
+ * With the operator's key, the demo gets a workspace in that instance. Without one it would have to make itself the
+ * operator, so it runs an instance of its own and deletes it afterwards.
+ */
+async function launch(keep: Keep): Promise<{ url: string; apiKey: string }> {
+  const env: NodeJS.ProcessEnv = { ...process.env, INQUEST_LOG_LEVEL: process.env.INQUEST_LOG_LEVEL || 'warn' };
+  const throwaway = !env.INQUEST_ADMIN_KEY;
+  if (throwaway) {
+    const folder = mkdtempSync(join(tmpdir(), 'inquest-demo-'));
+    keep({ stop: () => rmSync(folder, { recursive: true, force: true }) });
+    Object.assign(env, { INQUEST_DATA_DIR: folder, INQUEST_ADMIN_KEY: newSecret(), DATABASE_URL: '', REDIS_URL: '' });
+    env.INQUEST_PORT ||= String(await freePort(USUAL_PORT).catch(() => freePort()));
+  }
+  const { localUrl } = keep(await launchInquest(env, { throwaway }));
+  return { url: localUrl, apiKey: env.INQUEST_ADMIN_KEY! };
+}
+
+async function addRunbooks(client: InquestClient): Promise<void> {
+  const { id } = await client.createKnowledgeBase({ name: 'Shop runbooks' });
+  const folder = join(__dirname, 'runbooks');
+  for (const name of readdirSync(folder)) {
+    await client.addDocuments({ id, name, content: readFileSync(join(folder, name), 'utf8') });
+  }
+}
+
+/** Starts everything, and sets Inquest up as its admin would: through the public API. */
+export async function setStage(keep: Keep): Promise<Stage> {
+  await requirePrograms('prometheus', 'alertmanager');
+  const { url, apiKey } = await launch(keep);
+  const workspace = await createClient({ url, apiKey }).createWorkspace({ name: 'Demo shop', keyName: 'Demo' });
+  const client = createClient({ url, apiKey: workspace.key! });
+  const { key } = await client.createKey({ name: 'Alertmanager', scopes: ['alerts:ingest'] });
+
+  const logs = keep(await startLogServer());
+  const alertmanager = keep(await startAlertmanager(alertmanagerFor(url, key)));
+  const shop = keep(await startShop(logs.add));
+  const prometheus = keep(await startPrometheus(prometheusFor(shop.ports, alertmanager.url)));
+
+  await client.createAlertSource({ name: 'Alertmanager', kind: 'alertmanager', url: alertmanager.url });
+  await client.createConnection({ name: 'Prometheus', kind: 'prometheus', url: prometheus.url });
+  await client.createConnection({ name: 'Shop logs', kind: 'cls', url: logs.url, settings: LOG_TOPIC });
+  await addRunbooks(client);
+  return { client, shop, prometheusUrl: prometheus.url };
+}
