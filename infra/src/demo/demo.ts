@@ -65,7 +65,8 @@ async function play({ service, fault, snapshotFile, signal, linger }: DemoOption
 
   const { verdict, suspects, report } = await client.getDiagnostic({ id });
   if (!report) throw new Error('There was no report within two minutes of the fault.');
-  console.log(`\n${report.markdown}\n`);
+  // A citation's link leads nowhere in a terminal.
+  console.log(`\n${report.markdown.replace(/\(#evidence-[\w-]+\)/g, '').trim()}\n`);
   const named = verdict === 'root_cause' ? suspects[0]?.name : undefined;
   tell(
     named === service
