@@ -2,7 +2,11 @@ import { z } from 'zod';
 
 /** Ids are opaque text, so that a malformed one is simply not found. */
 export const id = z.string().min(1).max(128);
-export const time = z.iso.datetime({ offset: true });
+const [EARLIEST, LATEST] = [Date.parse('0001-01-01T00:00:00Z'), Date.parse('9999-12-31T23:59:59.999Z')];
+/** An offset can carry a time out of the years that Postgres and this format both hold. */
+export const time = z.iso
+  .datetime({ offset: true, abort: true })
+  .refine((text) => Date.parse(text) >= EARLIEST && Date.parse(text) <= LATEST, 'must be in the years 1 to 9999');
 export const name = z.string().trim().min(1).max(200);
 export const labels = z.record(z.string(), z.string());
 export const httpUrl = z.url({ protocol: /^https?$/, error: 'must be an http:// or https:// address' }).max(2000);
