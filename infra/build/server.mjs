@@ -22,6 +22,10 @@ const ROUTES = 'libs/client/src/generated/routes.ts';
 const { paths } = JSON.parse(readFileSync('tsconfig.base.json', 'utf8')).compilerOptions;
 const options = { ...swcOptions, jsc: { ...swcOptions.jsc, baseUrl: process.cwd(), paths } };
 
+// `inquest analyze` should cost little more than starting Node, so the engine loads each module at its first use.
+const LOADED_LAZILY = /^libs\/(analysis|snapshot)\//;
+const lazyOptions = { ...options, module: { ...options.module, lazy: { patterns: ['.'] } } };
+
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 const outputOf = (source) => join('dist', source.replace(/\.ts$/, '.js'));
 
@@ -47,7 +51,7 @@ function build(source) {
   if (modified(source) < modified(output)) return;
   mkdirSync(dirname(output), { recursive: true });
   if (!source.endsWith('.ts')) return copyFileSync(source, output);
-  const { code } = transformFileSync(resolve(source), options);
+  const { code } = transformFileSync(resolve(source), LOADED_LAZILY.test(source) ? lazyOptions : options);
   writeFileSync(output, code, { mode: code.startsWith('#!') ? 0o755 : 0o644 });
 }
 

@@ -1,5 +1,5 @@
 import { gunzipSync } from 'node:zlib';
-import type * as Fflate from 'fflate';
+import { type UnzipFileInfo, unzipSync } from 'fflate';
 import { at, SnapshotError } from './json';
 
 export interface SnapshotFile {
@@ -21,10 +21,6 @@ export type Part = (typeof PARTS)[number];
 /** Room for the largest stated input, and below the longest string that Node can hold. */
 export const MAX_UNPACKED_BYTES = 500 * 2 ** 20;
 
-/** Loaded at first use: a folder needs no zip, and loading it costs as much as a small analysis. */
-// eslint-disable-next-line @typescript-eslint/no-require-imports
-export const zipLibrary = (): typeof Fflate => require('fflate') as typeof Fflate;
-
 const isGzip = (bytes: Uint8Array): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
 const isZip = (bytes: Uint8Array): boolean => bytes[0] === 0x50 && bytes[1] === 0x4b;
 
@@ -43,14 +39,14 @@ function tooLarge(limit: number): SnapshotError {
 
 function unzip(bytes: Uint8Array, limit: number): SnapshotFile[] {
   let total = 0;
-  const filter = ({ name, originalSize }: Fflate.UnzipFileInfo): boolean => {
+  const filter = ({ name, originalSize }: UnzipFileInfo): boolean => {
     if (!isSnapshotFile(name)) return false;
     total += originalSize;
     if (total > limit) throw tooLarge(limit);
     return true;
   };
   try {
-    return Object.entries(zipLibrary().unzipSync(bytes, { filter })).map(([name, bytes]) => ({ name, bytes }));
+    return Object.entries(unzipSync(bytes, { filter })).map(([name, bytes]) => ({ name, bytes }));
   } catch (error) {
     if (error instanceof SnapshotError) throw error;
     throw new SnapshotError(`not a whole zip archive (${(error as Error).message})`);

@@ -13,6 +13,9 @@ const ORIGIN_FIELDS = Object.keys(ORIGIN_ATTRIBUTES) as (keyof Origin)[];
 const PEER_ATTRIBUTES = ['peer.service', 'server.address', 'net.peer.name'];
 const SPAN_KINDS = [undefined, 'internal', 'server', 'client', 'producer', 'consumer'] as const;
 const STATUS_ERROR = 2;
+const ZERO = '0'.charCodeAt(0);
+/** A time before this, in April 1970, was written in a coarser unit. */
+const EARLIEST_MICROSECONDS = 1e13;
 /** Each level has four severity numbers, from 1. */
 const LEVELS = ['TRACE', 'DEBUG', 'INFO', 'WARN', 'ERROR', 'FATAL'];
 
@@ -49,19 +52,24 @@ function readItems<Item>(bytes: Uint8Array, nesting: Nesting, read: (json: JsonO
       const group = object(entry, nesting.resources);
       const origin = readOrigin(group.resource);
       for (const scope of list(group[nesting.scopes] ?? [], nesting.scopes)) {
-        for (const item of list(object(scope, nesting.scopes)[nesting.items] ?? [], nesting.items)) {
-          items.push(read(object(item, nesting.items), origin));
-        }
+        const found = list(object(scope, nesting.scopes)[nesting.items] ?? [], nesting.items);
+found.forEach((item) => items.push(read(object(item, nesting.items), origin)));
       }
     }
   });
   return items;
 }
 
-/** A double holds today's time to a quarter of a microsecond, which is finer than any span needs. */
+/** To the microsecond, which a double holds exactly. `Number` is several times slower on 19 digits than this loop. */
 function milliseconds(nanoseconds: unknown, what: string): number {
-  const value = typeof nanoseconds === 'string' || typeof nanoseconds === 'number' ? Number(nanoseconds) : NaN;
-  return value > 0 && value < Infinity ? Math.round(value / 1e3) / 1e3 : refuse(what, 'in nanoseconds', nanoseconds);
+  let microseconds = typeof nanoseconds === 'number' ? Math.floor(nanoseconds / 1e3) : 0;
+  const digits = typeof nanoseconds === 'string' ? nanoseconds : '';
+  for (let index = 0; index < digits.length - 3; index++) {
+    const digit = digits.charCodeAt(index) - ZERO;
+    microseconds = digit >= 0 && digit <= 9 ? microseconds * 10 + digit : NaN;
+  }
+  const isPlausible = microseconds > EARLIEST_MICROSECONDS && microseconds <= Number.MAX_SAFE_INTEGER;
+  return isPlausible ? microseconds / 1e3 : refuse(what, 'in nanoseconds since 1970', nanoseconds);
 }
 
 function nanoseconds(milliseconds: number): string {
@@ -77,7 +85,7 @@ function readSpan(json: JsonObject, origin: Origin): Span {
   const kind =
     typeof json.kind === 'string'
       ? SPAN_KINDS.find((known) => json.kind === `SPAN_KIND_${known?.toUpperCase()}`)
-      : SPAN_KINDS[Number(json.kind ?? 0)];
+      : SPAN_KINDS[typeof json.kind === 'number' ? json.kind : 0];
   return {
     traceId: text(json.traceId, 'traceId'),
     spanId: text(json.spanId, 'spanId'),

@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import type { AnalysisInput } from '@inquest/analysis';
-import { zipLibrary } from './files';
+import { zipSync } from 'fflate';
 import { joinInputs, writeManifest } from './manifest';
 import { writeMatrix } from './matrix';
 import { writeLogs, writeSpans } from './otlp';
@@ -18,5 +18,5 @@ export function writeSnapshot(input: AnalysisInput): Uint8Array {
   if (changes?.length) files['changes.json'] = pretty(changes);
   if (calls?.length) files['calls.json'] = pretty(calls);
   // The large files are already compressed, by a faster implementation than the zip library's.
-  return zipLibrary().zipSync(files, { level: 0 });
+  return zipSync(files, { level: 0 });
 }

@@ -12,12 +12,12 @@ import { timelineOf } from './timeline';
 export function eventAnomalies(telemetry: Telemetry[], scene: Scene): Anomaly[] {
   let [first, last] = [Infinity, -Infinity];
   const include = (time: number): void => {
-    first = Math.min(first, time);
-    last = Math.max(last, time);
+    if (time < first) first = time;
+    if (time > last) last = time;
   };
   for (const { spans = [], logs = [] } of telemetry) {
-    for (const { start } of spans) include(start);
-    for (const { time } of logs) include(time);
+    spans.forEach(({ start }) => include(start));
+    logs.forEach(({ time }) => include(time));
   }
   if (first > last) return [];
   // A search for errors alone returns nothing from the quiet time before them, which the metrics show was looked at.

@@ -1,5 +1,6 @@
 import type { Entity, Labels } from '@inquest/contracts';
 import { best, compareText, entryOf } from '../collections';
+import { hostOf, workloadOf } from '../states/workloads';
 import type { AnalysisInput, MetricSeries } from '../telemetry';
 
 /** Cluster and namespace, where known. */
@@ -14,8 +15,6 @@ const ABOUT_THE_PROCESS = /^(process|go|promhttp|scrape)_|^up$/;
 const ABOUT_A_MACHINE = /^(node|k8s_node|kube_node|machine|host|system_(cpu|memory|disk|network|filesystem))_/;
 const ABOUT_A_STORE = /^(pg|postgresql|mysql|redis|mongodb|memcached|elasticsearch|(kafka|rabbitmq|nats))_/;
 const WORKLOAD_LABELS = ['workload', 'deployment', 'statefulset', 'daemonset'];
-/** Kubernetes makes its suffixes without vowels, so they cannot be words. A StatefulSet's pods are numbered. */
-const POD_SUFFIX = /(-[b-df-hj-np-tv-z2-9]{6,10}|-\d{8,})?-[b-df-hj-np-tv-z2-9]{5}$|-\d+$/;
 
 const fits = (place: Place, { cluster, namespace }: Place): boolean =>
   (!place.cluster || !cluster || place.cluster === cluster) &&
@@ -79,7 +78,7 @@ export class Entities {
     const { service, pod, job } = labels;
     if (service && !EXPORTER.test(service)) return service;
     const workload = WORKLOAD_LABELS.map((label) => labels[label]).find(Boolean);
-    const ofPod = pod && (this.serviceOfPod.get(pod) ?? pod.replace(POD_SUFFIX, ''));
+    const ofPod = pod && (this.serviceOfPod.get(pod) ?? workloadOf(pod));
     return [workload, ofPod, job].find((name) => name && !EXPORTER.test(name));
   }
 
@@ -87,7 +86,7 @@ export class Entities {
     const reporter = [labels.service, labels.job].find((label) => label && EXPORTER.test(label));
     if (reporter && ABOUT_THE_PROCESS.test(name)) return undefined;
     if (isAboutAMachine(name) && (labels.node || reporter || !labels.service)) {
-      const machine = labels.node ?? labels.instance?.replace(/:\d+$/, '');
+      const machine = labels.node ?? (labels.instance && hostOf(labels.instance));
       return machine ? this.get(machine, { cluster: labels.cluster }, labels.node ? 'node' : 'host') : undefined;
     }
     const service = this.serviceIn(labels);

@@ -6,7 +6,7 @@ import type { Timeline } from '../events/timeline';
 import { YARDSTICKS } from '../metrics/scales';
 import { describeFailures } from '../report/trace-text';
 import { saturate } from '../statistics';
-import { calleeOf, type Forest, isEntry, type Operation, type SpanNode } from './forest';
+import type { Forest, Operation, SpanNode } from './forest';
 
 export interface Failures {
   operation: Operation;
@@ -24,7 +24,7 @@ function hasFailedChild({ firstChild }: SpanNode): boolean {
 
 /** An error is passed up through every caller, so only the deepest failed span is where it arose. */
 function scopeOf(node: SpanNode, callee: Entity | undefined): Scope | null {
-  if (hasFailedChild(node)) return isEntry(node) ? 'served' : null;
+  if (hasFailedChild(node)) return node.entry ? 'served' : null;
   if (callee) return 'call';
   return node.span.kind === 'client' || !node.whole ? 'served' : 'own';
 }
@@ -33,7 +33,7 @@ function scopeOf(node: SpanNode, callee: Entity | undefined): Scope | null {
 function usualCallees(nodes: SpanNode[]): Map<Operation, Entity | null> {
   const callees = new Map<Operation, Entity | null>();
   for (const node of nodes) {
-    const callee = calleeOf(node);
+    const { callee } = node;
     const known = callee && callees.get(node.operation);
     if (callee) callees.set(node.operation, known === undefined || known === callee ? callee : null);
   }
@@ -48,7 +48,7 @@ export function failureAnomalies({ nodes }: Forest, timeline: Timeline): Anomaly
   const groups = new Map<Operation, Failures[]>();
   for (const node of failed) {
     const { operation, span } = node;
-    const target = calleeOf(node) ?? ((!node.firstChild && usual.get(operation)) || undefined);
+    const target = node.callee ?? ((!node.firstChild && usual.get(operation)) || undefined);
     const scope = scopeOf(node, target);
     if (!scope) continue;
     const callee = scope === 'call' ? target : undefined;

@@ -1,12 +1,12 @@
 import type { Entity } from '@inquest/contracts';
 import type { Anomaly } from '../anomaly';
-import { best, entryOf } from '../collections';
+import { best } from '../collections';
 import { type BranchChange, lostBranches, newBranches } from '../events/branches';
 import { findShareChange } from '../events/shares';
 import type { Timeline } from '../events/timeline';
 import { describeStep } from '../report/trace-text';
 import { clamp } from '../statistics';
-import { answerTo, calleeOf, type Forest, isEntry, type Operation, type SpanNode } from './forest';
+import type { Forest, Operation, SpanNode } from './forest';
 
 /** Something that the spans of an operation do: run a child, or call a service. */
 export interface Step {
@@ -17,7 +17,7 @@ export interface Step {
   hits: Float64Array;
   last: Float64Array;
   /** The parent span that was last counted, so that a loop counts once. */
-  counted?: SpanNode;
+  counted: SpanNode | undefined;
 }
 
 export type StepChange = 'skipped' | 'added' | 'unanswered' | 'final';
@@ -27,28 +27,39 @@ const FINAL_CALL_WEIGHT = 0.7;
 /** The callee may only have stopped exporting spans, so a missing answer weighs less than a failed one. */
 const UNANSWERED_WEIGHT = 0.6;
 
-function collect({ nodes }: Forest, bins: number): Map<Operation, Step[]> {
-  const steps = new Map<Operation, Map<Operation, Step[]>>();
-  for (const node of nodes) {
-    if (!node.firstChild || !node.whole) continue;
-    const parent = node.operation;
-    const byChild = entryOf(steps, parent, () => new Map<Operation, Step[]>());
+/** The steps of each operation that has any. */
+function collect({ nodes }: Forest, bins: number): Step[][] {
+  const byParent: Map<number, Step[]>[] = [];
+  const stepOf = (parent: Operation, { operation: child, entry, callee: called }: SpanNode): Step => {
+    const callee = entry ? child.entity : called;
+    const byChild = (byParent[parent.id] ??= new Map());
+    let known = byChild.get(child.id);
+    if (!known) byChild.set(child.id, (known = []));
+    let index = 0;
+    while (index < known.length && known[index]!.callee !== callee) index++;
+    return (known[index] ??= {
+      parent,
+      child,
+      callee,
+      hits: new Float64Array(bins),
+      last: new Float64Array(bins),
+      counted: undefined,
+    });
+  };
+  nodes.forEach((node) => {
+    if (!node.firstChild || !node.whole) return;
     let last: Step | undefined;
     let lastStart = -Infinity;
-    for (let next: SpanNode | null = node.firstChild; next; next = next.nextSibling) {
-      const child = next.operation;
-      const callee = isEntry(next) ? child.entity : calleeOf(next);
-      const known = entryOf(byChild, child, (): Step[] => []);
-      let step = known.find((step) => step.callee === callee);
-      if (!step)
-        known.push((step = { parent, child, callee, hits: new Float64Array(bins), last: new Float64Array(bins) }));
+    for (let child: SpanNode | null = node.firstChild; child; child = child.nextSibling) {
+      const step = stepOf(node.operation, child);
       if (step.counted !== node) step.hits[node.bin]!++;
       step.counted = node;
-      if (next.span.start > lastStart) [last, lastStart] = [step, next.span.start];
+      if (child.span.start > lastStart) last = step;
+      lastStart = Math.max(lastStart, child.span.start);
     }
     last!.last[node.bin]!++;
-  }
-  return new Map([...steps].map(([parent, byChild]) => [parent, [...byChild.values()].flat()]));
+  });
+  return byParent.flatMap((byChild) => [[...byChild.values()].flat()]);
 }
 
 function anomalyOf(kind: StepChange, { branch: step, change, severity }: BranchChange<Step>): Anomaly {
@@ -113,8 +124,8 @@ function changedSteps({ runs }: Operation, steps: Step[], timeline: Timeline): A
 
 /** Operations that take another path than they did: the mark of a fault in code, which may fail no span. */
 export function stepAnomalies(forest: Forest, timeline: Timeline): Anomaly[] {
-  return [...collect(forest, timeline.bins)].flatMap(([parent, steps]) => {
-    const onlyWaits = steps.every(({ counted }) => answerTo(counted!));
-    return (onlyWaits ? unanswered : changedSteps)(parent, steps, timeline);
+  return collect(forest, timeline.bins).flatMap((steps) => {
+    const onlyWaits = steps.every(({ counted }) => counted!.callee);
+    return (onlyWaits ? unanswered : changedSteps)(steps[0]!.parent, steps, timeline);
   });
 }

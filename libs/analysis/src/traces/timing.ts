@@ -1,12 +1,12 @@
 import type { Entity } from '@inquest/contracts';
 import type { Anomaly, Scope } from '../anomaly';
-import { best, entryOf } from '../collections';
+import { best } from '../collections';
 import { Durations, findSlowdown } from '../events/durations';
 import type { Timeline } from '../events/timeline';
 import { YARDSTICKS } from '../metrics/scales';
 import { describeSlowdown } from '../report/trace-text';
 import { saturate } from '../statistics';
-import { answerTo, calleeOf, type Forest, isEntry, type Operation, type SpanNode } from './forest';
+import type { Forest, Operation, SpanNode } from './forest';
 
 /** Which part of a span's time: see `describeSlowdown`. */
 export type Timing = 'self' | 'leaf' | 'gap' | 'call' | 'total';
@@ -43,25 +43,23 @@ function selfTime({ span, firstChild }: SpanNode): number {
 }
 
 function collect({ nodes }: Forest, bins: number): Stream[] {
-  const streams = new Map<Operation, Stream[]>();
-  const add = (timing: Timing, node: SpanNode, milliseconds: number, callee?: Entity, pod = node.span.pod): void => {
-    const { operation } = node;
-    const known = entryOf(streams, operation, (): Stream[] => []);
-    let stream = known.find((stream) => stream.timing === timing && stream.callee === callee);
-    if (!stream) known.push((stream = { timing, operation, callee, byPod: new Map() }));
-    let durations = stream.byPod.get(pod);
-    if (!durations) stream.byPod.set(pod, (durations = new Durations(bins)));
-    durations.add(node.bin, milliseconds);
+  const streams: Stream[][] = [];
+  const add = (timing: Timing, { operation, bin, callee }: SpanNode, pod: string | undefined, time: number): void => {
+    const known = (streams[operation.id] ??= []);
+    let index = 0;
+    while (index < known.length && (known[index]!.timing !== timing || known[index]!.callee !== callee)) index++;
+    const { byPod } = (known[index] ??= { timing, operation, callee, byPod: new Map() });
+    let durations = byPod.get(pod);
+    if (!durations) byPod.set(pod, (durations = new Durations(bins)));
+    durations.add(bin, time);
   };
-  for (const node of nodes) {
-    const [callee, entry] = [calleeOf(node), isEntry(node)];
-    const { duration } = node.span;
-    if (callee && node.firstChild) add('gap', node, selfTime(node), callee, answerTo(node)!.span.pod ?? '');
-    else if (callee) add('call', node, duration, callee, '');
-    else if (node.whole) add(node.firstChild || entry ? 'self' : 'leaf', node, selfTime(node));
-    if (entry && (node.firstChild || !node.whole)) add('total', node, duration);
-  }
-  return [...streams.values()].flat();
+  nodes.forEach((node) => {
+    const { span, callee, entry, whole, firstChild } = node;
+    if (callee) return add(firstChild ? 'gap' : 'call', node, firstChild?.span.pod, selfTime(node));
+    if (whole) add(firstChild || entry ? 'self' : 'leaf', node, span.pod, selfTime(node));
+    if (entry && (firstChild || !whole)) add('total', node, span.pod, span.duration);
+  });
+  return streams.flat();
 }
 
 function anomalyIn(stream: Stream, timeline: Timeline): Anomaly[] {
@@ -69,7 +67,7 @@ function anomalyIn(stream: Stream, timeline: Timeline): Anomaly[] {
   const all = Durations.merge([...byPod.values()]);
   const candidates = [[undefined, all] as const, ...(byPod.size > 1 ? byPod : [])].flatMap(([pod, durations]) => {
     const slowdown = findSlowdown(timeline, durations, all);
-    return slowdown ? [{ ...slowdown, pod: pod || undefined, durations }] : [];
+    return slowdown ? [{ ...slowdown, pod, durations }] : [];
   });
   const found = best(candidates, ({ certainty, effect, pod }) => (certainty * effect) / (pod ? ONE_POD : 1));
   if (!found) return [];
