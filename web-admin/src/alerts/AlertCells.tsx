@@ -1,0 +1,107 @@
+import type { Alert, Labels, ReceivedAlert } from '@inquest/contracts';
+import { Anchor, Badge, Button, Group, Stack, Text, Title } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import type { ReactNode } from 'react';
+import { useLocation } from 'wouter';
+import { useAction, useCan } from '../api';
+import { CodeBlock, Dialog, LabelList, SeverityBadge, Time } from '../ui';
+import { useText } from './text';
+
+const LABELS_IN_A_ROW = 8;
+
+/** Without those that are shown already: the name, the severity, and any of `shown`. */
+export function otherLabels(labels: Labels, shown: Labels = {}): Labels {
+  const others = Object.entries(labels).filter(([name]) => !['alertname', 'severity'].includes(name) && !shown[name]);
+  return Object.fromEntries(others.slice(0, LABELS_IN_A_ROW));
+}
+
+function AlertDetails({ alert, onClose }: { alert: Alert; onClose: () => void }): ReactNode {
+  const t = useText();
+  const { generatorURL: link } = alert.context;
+  return (
+    <Dialog title={alert.name} size="lg" onClose={onClose} closeOnClickOutside>
+      <Stack gap="sm" style={{ overflowWrap: 'anywhere' }}>
+        <Group gap="xs" fz="sm">
+          {t.started} <Time value={alert.startsAt} />
+          {alert.endsAt && (
+            <>
+              · {t.ended} <Time value={alert.endsAt} />
+            </>
+          )}
+          {typeof link === 'string' && /^https?:\/\//.test(link) && (
+            <Anchor href={link} target="_blank" rel="noreferrer" size="sm">
+              {t.openSource}
+            </Anchor>
+          )}
+        </Group>
+        {Object.entries(alert.annotations).map(([name, value]) => (
+          <div key={name}>
+            <Text size="xs" c="dimmed">
+              {name}
+            </Text>
+            <Text size="sm" style={{ whiteSpace: 'pre-wrap' }}>
+              {value}
+            </Text>
+          </div>
+        ))}
+        <Title order={3}>{t.labels}</Title>
+        <LabelList labels={alert.labels} />
+        <Title order={3}>{t.context}</Title>
+        <CodeBlock>{JSON.stringify(alert.context, null, 2)}</CodeBlock>
+      </Stack>
+    </Dialog>
+  );
+}
+
+interface AlertNameProps {
+  alert: Alert;
+  /** Labels that the page shows elsewhere. */
+  shown?: Labels;
+  onPick?: (pair: string) => void;
+  children?: ReactNode;
+}
+
+/** An alert's name, which opens all that is known of it, over its summary and labels. */
+export function AlertName({ alert, shown, onPick, children }: AlertNameProps): ReactNode {
+  const [opened, { open, close }] = useDisclosure();
+  return (
+    <Stack gap={3}>
+      <Group gap={6}>
+        <Anchor component="button" size="sm" fw={600} c="inherit" ta="left" onClick={open}>
+          {alert.name}
+        </Anchor>
+        <SeverityBadge severity={alert.severity} />
+        {children}
+      </Group>
+      {alert.summary && alert.summary !== alert.name && (
+        <Text size="sm" c="dimmed" lineClamp={1}>
+          {alert.summary}
+        </Text>
+      )}
+      <LabelList labels={otherLabels(alert.labels, shown)} onPick={onPick} />
+      {opened && <AlertDetails alert={alert} onClose={close} />}
+    </Stack>
+  );
+}
+
+export function StateBadge({ alert: { status, staleReason } }: { alert: ReceivedAlert }): ReactNode {
+  const t = useText();
+  const state = staleReason ? 'stale' : status;
+  const color = { firing: 'red', resolved: 'green', stale: 'gray' }[state];
+  return (
+    <Badge color={color} miw="max-content" title={staleReason ? t.stale[staleReason] : undefined}>
+      {t.states[state]}
+    </Badge>
+  );
+}
+
+export function DiagnoseButton({ alert }: { alert: Alert }): ReactNode {
+  const [t, can, [, navigate]] = [useText(), useCan(), useLocation()];
+  const start = useAction('startDiagnostic', { onSuccess: ({ id }) => navigate(`/diagnostics/${id}`) });
+  if (!can('diagnostics:write')) return null;
+  return (
+    <Button size="xs" variant="light" loading={start.isPending} onClick={() => start.mutate({ alert })}>
+      {t.diagnose}
+    </Button>
+  );
+}

@@ -1,0 +1,43 @@
+import type { IncidentEvent, SkipReason } from '@inquest/contracts';
+import { Anchor, Stack, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { Section, Time } from '../ui';
+import { useText } from './text';
+
+const LINKS: Partial<Record<IncidentEvent['kind'], string>> = {
+  merged: '/incidents',
+  absorbed: '/incidents',
+  split: '/incidents',
+  diagnosed: '/diagnostics',
+};
+
+export function IncidentTimeline({ events }: { events: IncidentEvent[] }): ReactNode {
+  const t = useText();
+  const describe = ({ kind, detail }: IncidentEvent): ReactNode => {
+    if (kind === 'severity') return t.events.severity + (detail ?? 'warning');
+    if (kind === 'skipped') return t.events.skipped + t.skipped[detail as SkipReason];
+    if (detail === 'stale') return t.wentStale;
+    if (!LINKS[kind]) return t.events[kind];
+    return (
+      <Anchor component={Link} href={`${LINKS[kind]}/${detail}`} size="sm">
+        {t.events[kind]}
+      </Anchor>
+    );
+  };
+  return (
+    <Section title={t.timeline}>
+      <Stack component="ol" gap="xs" m={0} p={0} style={{ listStyle: 'none' }}>
+        {events.map((event) => (
+          <li key={event.id}>
+            <Text size="sm">{describe(event)}</Text>
+            <Text size="xs" c="dimmed">
+              <Time value={event.createdAt} />
+              {event.userName && ` · ${event.userName}`}
+            </Text>
+          </li>
+        ))}
+      </Stack>
+    </Section>
+  );
+}

@@ -1,0 +1,54 @@
+import type { AlertSender } from '@inquest/contracts';
+import { NativeSelect, PasswordInput, TagsInput, TextInput } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import type { ReactNode } from 'react';
+import { useAction } from '../api';
+import { Dialog, Form, useCommonText } from '../ui';
+import { MappingFields, readMapping, writeMapping } from './MappingFields';
+import { FORMAT_NAMES } from './snippets';
+import { useText } from './text';
+
+const SIGNING = ['grafana', 'pagerduty', 'sentry'] as const;
+const FIRST_MAPPING = { name: 'title', id: 'id', status: 'status', severity: 'severity', service: 'service' };
+
+export function SenderDialog({ sender, onClose }: { sender?: AlertSender; onClose: () => void }): ReactNode {
+  const [t, common] = [useText(), useCommonText()];
+  const form = useForm({
+    initialValues: {
+      name: sender?.name ?? '',
+      format: sender?.format ?? 'generic',
+      signingSecret: '',
+      topicArns: sender?.topicArns ?? [],
+      mapping: writeMapping(sender?.mapping ?? FIRST_MAPPING),
+    },
+    validate: { mapping: (text, { format }) => (format === 'generic' && !readMapping(text) ? t.notJson : null) },
+  });
+  const create = useAction('createAlertSender', { inline: true, onSuccess: onClose });
+  const update = useAction('updateAlertSender', { inline: true, onSuccess: onClose });
+  const { name, format, signingSecret, topicArns, mapping } = form.values;
+  const signs = SIGNING.some((each) => each === format);
+  const settings = {
+    ...(signs && signingSecret && { signingSecret }),
+    ...(format === 'cloudwatch' && { topicArns }),
+    ...(format === 'generic' && { mapping: readMapping(mapping) }),
+  };
+  const save = (): void => (sender ? update.mutate({ id: sender.id, ...settings }) : create.mutate({ name, format, ...settings }));
+  const formats = [...SIGNING, 'cloudwatch' as const].map((value) => ({ value, label: FORMAT_NAMES[value] }));
+  return (
+    <Dialog title={sender?.name ?? t.addSender} size="lg" onClose={onClose}>
+      <Form form={form} action={sender ? update : create} onSubmit={save} onCancel={onClose}>
+        {!sender && (
+          <>
+            <TextInput label={common.name} required data-autofocus {...form.getInputProps('name')} />
+            <NativeSelect label={t.format} data={[{ value: 'generic', label: t.generic }, ...formats]} {...form.getInputProps('format')} />
+          </>
+        )}
+        {signs && (
+          <PasswordInput label={t.secret} description={sender?.signed && t.secretKept} required={!sender?.signed} autoComplete="off" {...form.getInputProps('signingSecret')} />
+        )}
+        {format === 'cloudwatch' && <TagsInput label={t.topics} description={t.topicsHint} {...form.getInputProps('topicArns')} />}
+        {format === 'generic' && <MappingFields value={mapping} onChange={(text) => form.setFieldValue('mapping', text)} />}
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,52 @@
+import type { AlertSource } from '@inquest/contracts';
+import { Alert, Button, Checkbox, NativeSelect, TextInput } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import type { ReactNode } from 'react';
+import { useAction } from '../api';
+import { Dialog, EndpointFields, endpointValues, Form, toEndpoint, useCommonText } from '../ui';
+import { useText } from './text';
+
+const KINDS = [
+  { value: 'alertmanager', label: 'Alertmanager' },
+  { value: 'prometheus', label: 'Prometheus' },
+];
+
+export function SourceDialog({ source, onClose }: { source?: AlertSource; onClose: () => void }): ReactNode {
+  const [t, common] = [useText(), useCommonText()];
+  const test = useAction('testAlertSource', { refresh: false });
+  const form = useForm({
+    initialValues: {
+      name: source?.name ?? '',
+      kind: source?.kind ?? 'alertmanager',
+      poll: source?.poll ?? true,
+      ...endpointValues(source, source?.credentialKinds),
+    },
+    onValuesChange: () => test.reset(),
+  });
+  const create = useAction('createAlertSource', { inline: true, onSuccess: onClose });
+  const update = useAction('updateAlertSource', { inline: true, onSuccess: onClose });
+  const { name, kind, poll } = form.values;
+  const endpoint = toEndpoint(form.values);
+  const save = (): void =>
+    source ? update.mutate({ id: source.id, name, poll, ...endpoint }) : create.mutate({ name, kind, poll, ...endpoint });
+  const testButton = (
+    <Button variant="default" mr="auto" loading={test.isPending} onClick={() => test.mutate({ id: source?.id, kind, ...endpoint })}>
+      {t.test}
+    </Button>
+  );
+  return (
+    <Dialog title={source?.name ?? t.addSource} onClose={onClose}>
+      <Form form={form} action={source ? update : create} onSubmit={save} onCancel={onClose} buttons={testButton}>
+        <TextInput label={common.name} required data-autofocus {...form.getInputProps('name')} />
+        <NativeSelect label={t.kind} data={KINDS} disabled={!!source} {...form.getInputProps('kind')} />
+        <EndpointFields form={form} placeholder={kind === 'prometheus' ? 'http://prometheus:9090' : 'http://alertmanager:9093'} />
+        <Checkbox label={t.poll} description={t.pollHint} {...form.getInputProps('poll', { type: 'checkbox' })} />
+        {test.data && (
+          <Alert color={test.data.ok ? 'teal' : 'red'} p="sm">
+            {test.data.error ?? t.works(test.data.alertCount ?? 0)}
+          </Alert>
+        )}
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,139 @@
+import type { AlertFormat, AlertSender, AlertSource } from '@inquest/contracts';
+import { Badge, Button, Code, Group, NativeSelect, Text } from '@mantine/core';
+import { IconAntenna, IconSignature } from '@tabler/icons-react';
+import { useState, type ReactNode } from 'react';
+import { useAction, usePaged } from '../api';
+import { CopyButton, Empty, Page, PagedTable, Section, Time, useCommonText, useConfirm, type Column } from '../ui';
+import { Notices } from './Notices';
+import { ReceiverSnippet } from './ReceiverSnippet';
+import { SenderDialog } from './SenderDialog';
+import { FORMAT_NAMES } from './snippets';
+import { SourceDialog } from './SourceDialog';
+import { useText } from './text';
+
+interface RowButtonsProps {
+  name: string;
+  consequence: string;
+  onEdit: () => void;
+  onDelete: () => void;
+}
+
+function RowButtons({ name, consequence, onEdit, onDelete }: RowButtonsProps): ReactNode {
+  const common = useCommonText();
+  const [confirm, dialog] = useConfirm();
+  return (
+    <Group gap={6} justify="flex-end" wrap="nowrap">
+      <Button size="xs" variant="default" onClick={onEdit}>
+        {common.edit}
+      </Button>
+      <Button size="xs" variant="default" onClick={() => confirm({ title: name, message: consequence, onConfirm: onDelete })}>
+        {common.delete}
+      </Button>
+      {dialog}
+    </Group>
+  );
+}
+
+function Sources(): ReactNode {
+  const [t, common] = [useText(), useCommonText()];
+  const paged = usePaged('listAlertSources', {}, { refetchInterval: 5000 });
+  const remove = useAction('deleteAlertSource');
+  const [editing, edit] = useState<{ source?: AlertSource } | null>(null);
+  const health = ({ poll, polledAt, error }: AlertSource): ReactNode => {
+    if (error) return <Text size="sm" c="red">{error}</Text>;
+    if (!polledAt) return poll ? t.waiting : t.notPolled;
+    return (
+      <Group gap={6}>
+        <Badge color="teal">{t.polled}</Badge>
+        <Time value={polledAt} format="ago" />
+      </Group>
+    );
+  };
+  const columns: Column<AlertSource>[] = [
+    {
+      title: common.name,
+      cell: ({ name, url }) => (
+        <>
+          <Text size="sm" fw={600}>{name}</Text>
+          <Text size="sm" c="dimmed">{url}</Text>
+        </>
+      ),
+    },
+    { title: t.kind, width: 130, cell: ({ kind }) => (kind === 'prometheus' ? 'Prometheus' : 'Alertmanager') },
+    { title: common.status, width: '35%', cell: health },
+    {
+      width: 150,
+      cell: (source) => <RowButtons name={source.name} consequence={t.deleteSource} onEdit={() => edit({ source })} onDelete={() => remove.mutate({ id: source.id })} />,
+    },
+  ];
+  return (
+    <Section title={t.pulled} description={t.pulledHint} actions={<Button onClick={() => edit({})}>{t.addSource}</Button>}>
+      <PagedTable paged={paged} columns={columns} rowKey={({ id }) => id} empty={<Empty icon={IconAntenna} title={t.noSources} hint={t.noSourcesHint} />} />
+      {editing && <SourceDialog {...editing} onClose={() => edit(null)} />}
+    </Section>
+  );
+}
+
+function Snippets(): ReactNode {
+  const t = useText();
+  const [format, setFormat] = useState<AlertFormat>('alertmanager');
+  const formats = Object.entries({ ...FORMAT_NAMES, generic: t.generic }).map(([value, label]) => ({ value, label }));
+  const choice = <NativeSelect aria-label={t.format} data={formats} value={format} onChange={({ currentTarget }) => setFormat(currentTarget.value as AlertFormat)} />;
+  return (
+    <Section title={t.pushed} description={t.pushedHint} actions={choice}>
+      <ReceiverSnippet key={format} format={format} />
+    </Section>
+  );
+}
+
+function Senders(): ReactNode {
+  const [t, common] = [useText(), useCommonText()];
+  const paged = usePaged('listAlertSenders', {});
+  const remove = useAction('deleteAlertSender');
+  const [editing, edit] = useState<{ sender?: AlertSender } | null>(null);
+  const columns: Column<AlertSender>[] = [
+    {
+      title: common.name,
+      cell: ({ name, signed }) => (
+        <Group gap={6} fw={600}>
+          {name}
+          {signed && <Badge color="teal">{t.signed}</Badge>}
+        </Group>
+      ),
+    },
+    {
+      title: t.address,
+      cell: ({ name, format }) => {
+        const url = `${location.origin}/v1/ingest/${format}?sender=${encodeURIComponent(name)}`;
+        return (
+          <Group gap={4}>
+            <Code>{url}</Code>
+            <CopyButton value={url} />
+          </Group>
+        );
+      },
+    },
+    {
+      width: 150,
+      cell: (sender) => <RowButtons name={sender.name} consequence={t.deleteSender} onEdit={() => edit({ sender })} onDelete={() => remove.mutate({ id: sender.id })} />,
+    },
+  ];
+  const add = <Button variant="default" onClick={() => edit({})}>{t.addSender}</Button>;
+  return (
+    <Section title={t.senders} description={t.sendersHint} actions={add}>
+      <PagedTable paged={paged} columns={columns} rowKey={({ id }) => id} empty={<Empty icon={IconSignature} title={t.noSenders} hint={t.noSendersHint} />} />
+      {editing && <SenderDialog {...editing} onClose={() => edit(null)} />}
+    </Section>
+  );
+}
+
+export default function SourcesPage(): ReactNode {
+  return (
+    <Page title={useText().title}>
+      <Notices />
+      <Sources />
+      <Snippets />
+      <Senders />
+    </Page>
+  );
+}
