@@ -56,7 +56,9 @@ export function ActiveAlerts(): ReactNode {
         <Loaded query={query}>
           {({ items, sources, configured }) => {
             const failed = sources.filter(({ ok }) => !ok);
-            const quiet = <Empty icon={IconBellOff} title={failed.length ? t.noneAnswered : t.quiet} hint={t.quietHint} />;
+            const quiet = (
+              <Empty icon={IconBellOff} title={failed.length ? t.noneAnswered : t.quiet} hint={t.quietHint} />
+            );
             return (
               <>
                 {failed.map(({ name, error }) => (

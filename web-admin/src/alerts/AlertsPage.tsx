@@ -15,7 +15,9 @@ export default function AlertsPage(): ReactNode {
     <Page
       title={t.title}
       description={t.hints[view]}
-      actions={<SegmentedControl aria-label={t.view} data={views} value={view} onChange={(value) => choose({ view: value })} />}
+      actions={
+        <SegmentedControl aria-label={t.view} data={views} value={view} onChange={(value) => choose({ view: value })} />
+      }
     >
       {view === 'active' ? <ActiveAlerts /> : <ReceivedAlerts />}
     </Page>

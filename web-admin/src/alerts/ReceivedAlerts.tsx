@@ -15,7 +15,11 @@ export function ReceivedAlerts(): ReactNode {
   const [chosen, filter] = useUrlState({ status: '' });
   const status = STATES.find((state) => state === chosen.status);
   // A search reads every alert, so it is not repeated by itself.
-  const paged = usePaged('listAlerts', { ...filters.query, status }, { refetchInterval: filters.query.search ? false : 5000 });
+  const paged = usePaged(
+    'listAlerts',
+    { ...filters.query, status },
+    { refetchInterval: filters.query.search ? false : 5000 },
+  );
   const columns: Column<ReceivedAlert>[] = [
     { title: t.alert, cell: (alert) => <AlertName alert={alert} onPick={filters.addLabel} /> },
     { title: common.status, width: 100, cell: (alert) => <StateBadge alert={alert} /> },
@@ -54,7 +58,12 @@ export function ReceivedAlerts(): ReactNode {
           onChange={({ currentTarget }) => filter({ status: currentTarget.value })}
         />
       </FilterBar>
-      <PagedTable paged={paged} columns={columns} rowKey={({ id }) => id} empty={filters.narrowed || status ? <NoMatch /> : none} />
+      <PagedTable
+        paged={paged}
+        columns={columns}
+        rowKey={({ id }) => id}
+        empty={filters.narrowed || status ? <NoMatch /> : none}
+      />
     </>
   );
 }

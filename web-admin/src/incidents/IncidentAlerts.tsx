@@ -23,7 +23,11 @@ export function IncidentAlerts({ incident }: { incident: Incident }): ReactNode 
       cell: (alert) => (
         <Group gap="xs" wrap="nowrap" align="flex-start">
           {splittable && (
-            <Checkbox aria-label={t.select(alert.name)} checked={alertIds.includes(alert.id)} onChange={() => toggle(alert.id)} />
+            <Checkbox
+              aria-label={t.select(alert.name)}
+              checked={alertIds.includes(alert.id)}
+              onChange={() => toggle(alert.id)}
+            />
           )}
           <AlertName alert={alert} shown={labels} onPick={filters.addLabel} />
         </Group>

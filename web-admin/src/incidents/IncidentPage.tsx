@@ -45,7 +45,12 @@ function Diagnoses({ incident }: { incident: Whole }): ReactNode {
   const actions = (
     <>
       {can('diagnostics:write') && (
-        <Button size="xs" variant={diagnosis ? 'default' : 'filled'} loading={start.isPending} onClick={() => start.mutate({ id: incident.id })}>
+        <Button
+          size="xs"
+          variant={diagnosis ? 'default' : 'filled'}
+          loading={start.isPending}
+          onClick={() => start.mutate({ id: incident.id })}
+        >
           {diagnosis ? t.diagnoseAgain : t.diagnose}
         </Button>
       )}
@@ -97,7 +102,12 @@ function Details({ incident }: { incident: Whole }): ReactNode {
       </Page>
     );
   return (
-    <Page title={title} back={back} description={summary} actions={can('incidents:write') && <Actions incident={incident} />}>
+    <Page
+      title={title}
+      back={back}
+      description={summary}
+      actions={can('incidents:write') && <Actions incident={incident} />}
+    >
       <Group gap="xs" fz="sm">
         <StatusBadge incident={incident} />
         <SeverityBadge severity={severity} />

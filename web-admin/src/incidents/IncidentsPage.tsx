@@ -41,7 +41,13 @@ export default function IncidentsPage(): ReactNode {
   const columns: Column<Incident>[] = [
     { title: t.incident, cell: (incident) => <Heading incident={incident} /> },
     { title: common.status, width: 120, cell: (incident) => <StatusBadge incident={incident} /> },
-    { title: t.alerts, width: 70, align: 'right', hideOnPhone: true, cell: ({ alertCount }) => alertCount.toLocaleString() },
+    {
+      title: t.alerts,
+      width: 70,
+      align: 'right',
+      hideOnPhone: true,
+      cell: ({ alertCount }) => alertCount.toLocaleString(),
+    },
     { title: t.started, width: 110, align: 'right', cell: ({ startedAt }) => <Time value={startedAt} format="ago" /> },
     {
       width: 130,

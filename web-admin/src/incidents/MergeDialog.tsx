@@ -14,7 +14,13 @@ export function MergeDialog({ id, onClose }: { id: string; onClose: () => void }
   return (
     <Dialog title={t.mergeTitle} onClose={onClose}>
       <SearchInput value={search} onChange={setSearch} />
-      <Form form={form} action={merge} submitLabel={t.merge} onCancel={onClose} onSubmit={(values) => merge.mutate({ id, ...values })}>
+      <Form
+        form={form}
+        action={merge}
+        submitLabel={t.merge}
+        onCancel={onClose}
+        onSubmit={(values) => merge.mutate({ id, ...values })}
+      >
         <Text size="sm" c="dimmed" mt="xs">
           {t.mergeHint}
         </Text>
@@ -26,7 +32,12 @@ export function MergeDialog({ id, onClose }: { id: string; onClose: () => void }
               <Checkbox.Group aria-label={t.title} {...form.getInputProps('incidentIds')}>
                 <Stack gap="xs">
                   {others.map(({ id, title, service, startedAt }) => (
-                    <Checkbox key={id} value={id} label={title} description={[service, format(startedAt)].filter(Boolean).join(' · ')} />
+                    <Checkbox
+                      key={id}
+                      value={id}
+                      label={title}
+                      description={[service, format(startedAt)].filter(Boolean).join(' · ')}
+                    />
                   ))}
                 </Stack>
               </Checkbox.Group>

@@ -42,7 +42,8 @@ export const useText = defineText({
     select: (name: string) => `Select ${name}`,
     split: (count: number) => `Split off ${plural(count, 'alert')}`,
     splitHint: 'Tick the alerts that do not belong, to make them an incident of their own.',
-    truncated: (count: number) => `The sender left out at least ${plural(count, 'alert')}. Raise max_alerts in its receiver.`,
+    truncated: (count: number) =>
+      `The sender left out at least ${plural(count, 'alert')}. Raise max_alerts in its receiver.`,
     timeline: 'Timeline',
     events: {
       opened: 'Opened',

@@ -1,12 +1,28 @@
 import type { IncidentRules } from '@inquest/contracts';
-import { Button, Group, NativeSelect, NumberInput, Paper, SimpleGrid, Stack, TagsInput, TextInput } from '@mantine/core';
+import {
+  Button,
+  Group,
+  NativeSelect,
+  NumberInput,
+  Paper,
+  SimpleGrid,
+  Stack,
+  TagsInput,
+  TextInput,
+} from '@mantine/core';
 import { useForm, type UseFormReturnType } from '@mantine/form';
 import type { ReactNode } from 'react';
 import { useAction, useApi } from '../api';
 import { Form, Loaded, Page, Section, useCommonText } from '../ui';
 import { useText } from './text';
 
-const NEW_RULE: IncidentRules['rules'][number] = { name: '', match: [], minLevel: 'info', action: 'diagnose', agentId: null };
+const NEW_RULE: IncidentRules['rules'][number] = {
+  name: '',
+  match: [],
+  minLevel: 'info',
+  action: 'diagnose',
+  agentId: null,
+};
 
 const choices = (names: Record<string, string>): { value: string; label: string }[] =>
   Object.entries(names).map(([value, label]) => ({ value, label }));
@@ -27,15 +43,24 @@ function RuleFields({ form, index }: { form: UseFormReturnType<IncidentRules>; i
           {action === 'diagnose' && (
             <NativeSelect
               label={t.agent}
-              data={[{ value: '', label: t.defaultAgent }, ...agents.map(({ id, name }) => ({ value: id, label: name }))]}
+              data={[
+                { value: '', label: t.defaultAgent },
+                ...agents.map(({ id, name }) => ({ value: id, label: name })),
+              ]}
               value={agentId ?? ''}
-              onChange={({ currentTarget }) => form.setFieldValue(`rules.${index}.agentId`, currentTarget.value || null)}
+              onChange={({ currentTarget }) =>
+                form.setFieldValue(`rules.${index}.agentId`, currentTarget.value || null)
+              }
             />
           )}
         </SimpleGrid>
         <Group gap={6} justify="flex-end">
           {index > 0 && (
-            <Button size="xs" variant="default" onClick={() => form.reorderListItem('rules', { from: index, to: index - 1 })}>
+            <Button
+              size="xs"
+              variant="default"
+              onClick={() => form.reorderListItem('rules', { from: index, to: index - 1 })}
+            >
               {t.moveUp}
             </Button>
           )}
@@ -65,13 +90,23 @@ function RulesForm({ saved }: { saved: IncidentRules }): ReactNode {
           {form.values.rules.map((_rule, index) => (
             <RuleFields key={index} form={form} index={index} />
           ))}
-          <NumberInput label={t.hourlyCap} description={t.hourlyCapHint} {...whole} {...form.getInputProps('hourlyCap')} />
+          <NumberInput
+            label={t.hourlyCap}
+            description={t.hourlyCapHint}
+            {...whole}
+            {...form.getInputProps('hourlyCap')}
+          />
         </Stack>
       </Section>
       <Section title={t.grouping} description={t.groupingHint}>
         <Stack gap="sm">
           <TagsInput label={t.groupBy} maxTags={10} {...form.getInputProps('groupBy')} />
-          <NumberInput label={t.staleAfter} description={t.staleAfterHint} {...whole} {...form.getInputProps('staleAfterMinutes')} />
+          <NumberInput
+            label={t.staleAfter}
+            description={t.staleAfterHint}
+            {...whole}
+            {...form.getInputProps('staleAfterMinutes')}
+          />
         </Stack>
       </Section>
     </Form>

@@ -4,7 +4,8 @@ export const useText = defineText({
   en: {
     title: 'Rules',
     diagnosing: 'Which incidents are diagnosed',
-    diagnosingHint: 'The first rule that fits an alert decides. Otherwise the default agent diagnoses all but info alerts.',
+    diagnosingHint:
+      'The first rule that fits an alert decides. Otherwise the default agent diagnoses all but info alerts.',
     addRule: 'Add a rule',
     match: 'Labels',
     matchHint: 'name=value or name!=value, with * for any text. With none, the rule fits every alert.',
@@ -18,7 +19,8 @@ export const useText = defineText({
     hourlyCap: 'Automatic diagnoses an hour',
     hourlyCapHint: 'The last fifth is kept for critical incidents. Diagnoses started by hand do not count.',
     grouping: 'How alerts are grouped',
-    groupingHint: 'Alerts that begin within 15 minutes are one incident when they share a service, a host or a resource, or their services call each other.',
+    groupingHint:
+      'Alerts that begin within 15 minutes are one incident when they share a service, a host or a resource, or their services call each other.',
     groupBy: 'Also group by these labels',
     staleAfter: 'Minutes of silence before an alert is stale',
     staleAfterHint: 'Keep this longer than the repeat interval of your senders.',

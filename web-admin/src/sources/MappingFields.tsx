@@ -30,17 +30,43 @@ export function MappingFields({ value, onChange }: { value: string; onChange: (v
   const { items = [], rejected = [] } = preview.data ?? {};
   return (
     <Stack gap="xs">
-      <Textarea label={t.mapping} description={t.mappingHint} rows={10} {...CODE} value={value} error={!mapping && t.notJson} onChange={({ currentTarget }) => onChange(currentTarget.value)} />
+      <Textarea
+        label={t.mapping}
+        description={t.mappingHint}
+        rows={10}
+        {...CODE}
+        value={value}
+        error={!mapping && t.notJson}
+        onChange={({ currentTarget }) => onChange(currentTarget.value)}
+      />
       <Group gap={6} fz="sm">
         {t.preset}
         {presets.data?.items.map((preset) => (
-          <Button key={preset.name} size="compact-xs" variant="default" onClick={() => onChange(writeMapping(preset.mapping))}>
+          <Button
+            key={preset.name}
+            size="compact-xs"
+            variant="default"
+            onClick={() => onChange(writeMapping(preset.mapping))}
+          >
             {preset.name}
           </Button>
         ))}
       </Group>
-      <Textarea label={t.sample} rows={4} {...CODE} value={payload} onChange={({ currentTarget }) => setPayload(currentTarget.value)} />
-      <Button variant="light" size="xs" w="fit-content" disabled={!mapping || !payload} loading={preview.isPending} onClick={() => preview.mutate({ mapping, payload })}>
+      <Textarea
+        label={t.sample}
+        rows={4}
+        {...CODE}
+        value={payload}
+        onChange={({ currentTarget }) => setPayload(currentTarget.value)}
+      />
+      <Button
+        variant="light"
+        size="xs"
+        w="fit-content"
+        disabled={!mapping || !payload}
+        loading={preview.isPending}
+        onClick={() => preview.mutate({ mapping, payload })}
+      >
         {t.preview}
       </Button>
       <ErrorAlert error={preview.error} />

@@ -18,7 +18,12 @@ export function ReceiverSnippet({ format = 'alertmanager' }: { format?: AlertFor
           {t.steps[format]}
         </Text>
         {!key && (
-          <Button size="xs" variant="light" loading={makeKey.isPending} onClick={() => makeKey.mutate({ name: `${format} alerts`, scopes: ['alerts:ingest'] })}>
+          <Button
+            size="xs"
+            variant="light"
+            loading={makeKey.isPending}
+            onClick={() => makeKey.mutate({ name: `${format} alerts`, scopes: ['alerts:ingest'] })}
+          >
             {t.makeKey}
           </Button>
         )}

@@ -32,7 +32,8 @@ export function SenderDialog({ sender, onClose }: { sender?: AlertSender; onClos
     ...(format === 'cloudwatch' && { topicArns }),
     ...(format === 'generic' && { mapping: readMapping(mapping) }),
   };
-  const save = (): void => (sender ? update.mutate({ id: sender.id, ...settings }) : create.mutate({ name, format, ...settings }));
+  const save = (): void =>
+    sender ? update.mutate({ id: sender.id, ...settings }) : create.mutate({ name, format, ...settings });
   const formats = [...SIGNING, 'cloudwatch' as const].map((value) => ({ value, label: FORMAT_NAMES[value] }));
   return (
     <Dialog title={sender?.name ?? t.addSender} size="lg" onClose={onClose}>
@@ -40,14 +41,28 @@ export function SenderDialog({ sender, onClose }: { sender?: AlertSender; onClos
         {!sender && (
           <>
             <TextInput label={common.name} required data-autofocus {...form.getInputProps('name')} />
-            <NativeSelect label={t.format} data={[{ value: 'generic', label: t.generic }, ...formats]} {...form.getInputProps('format')} />
+            <NativeSelect
+              label={t.format}
+              data={[{ value: 'generic', label: t.generic }, ...formats]}
+              {...form.getInputProps('format')}
+            />
           </>
         )}
         {signs && (
-          <PasswordInput label={t.secret} description={sender?.signed && t.secretKept} required={!sender?.signed} autoComplete="off" {...form.getInputProps('signingSecret')} />
+          <PasswordInput
+            label={t.secret}
+            description={sender?.signed && t.secretKept}
+            required={!sender?.signed}
+            autoComplete="off"
+            {...form.getInputProps('signingSecret')}
+          />
         )}
-        {format === 'cloudwatch' && <TagsInput label={t.topics} description={t.topicsHint} {...form.getInputProps('topicArns')} />}
-        {format === 'generic' && <MappingFields value={mapping} onChange={(text) => form.setFieldValue('mapping', text)} />}
+        {format === 'cloudwatch' && (
+          <TagsInput label={t.topics} description={t.topicsHint} {...form.getInputProps('topicArns')} />
+        )}
+        {format === 'generic' && (
+          <MappingFields value={mapping} onChange={(text) => form.setFieldValue('mapping', text)} />
+        )}
       </Form>
     </Dialog>
   );

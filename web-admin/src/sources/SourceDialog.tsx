@@ -28,9 +28,16 @@ export function SourceDialog({ source, onClose }: { source?: AlertSource; onClos
   const { name, kind, poll } = form.values;
   const endpoint = toEndpoint(form.values);
   const save = (): void =>
-    source ? update.mutate({ id: source.id, name, poll, ...endpoint }) : create.mutate({ name, kind, poll, ...endpoint });
+    source
+      ? update.mutate({ id: source.id, name, poll, ...endpoint })
+      : create.mutate({ name, kind, poll, ...endpoint });
   const testButton = (
-    <Button variant="default" mr="auto" loading={test.isPending} onClick={() => test.mutate({ id: source?.id, kind, ...endpoint })}>
+    <Button
+      variant="default"
+      mr="auto"
+      loading={test.isPending}
+      onClick={() => test.mutate({ id: source?.id, kind, ...endpoint })}
+    >
       {t.test}
     </Button>
   );
@@ -39,7 +46,10 @@ export function SourceDialog({ source, onClose }: { source?: AlertSource; onClos
       <Form form={form} action={source ? update : create} onSubmit={save} onCancel={onClose} buttons={testButton}>
         <TextInput label={common.name} required data-autofocus {...form.getInputProps('name')} />
         <NativeSelect label={t.kind} data={KINDS} disabled={!!source} {...form.getInputProps('kind')} />
-        <EndpointFields form={form} placeholder={kind === 'prometheus' ? 'http://prometheus:9090' : 'http://alertmanager:9093'} />
+        <EndpointFields
+          form={form}
+          placeholder={kind === 'prometheus' ? 'http://prometheus:9090' : 'http://alertmanager:9093'}
+        />
         <Checkbox label={t.poll} description={t.pollHint} {...form.getInputProps('poll', { type: 'checkbox' })} />
         {test.data && (
           <Alert color={test.data.ok ? 'teal' : 'red'} p="sm">

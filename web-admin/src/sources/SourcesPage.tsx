@@ -26,7 +26,11 @@ function RowButtons({ name, consequence, onEdit, onDelete }: RowButtonsProps): R
       <Button size="xs" variant="default" onClick={onEdit}>
         {common.edit}
       </Button>
-      <Button size="xs" variant="default" onClick={() => confirm({ title: name, message: consequence, onConfirm: onDelete })}>
+      <Button
+        size="xs"
+        variant="default"
+        onClick={() => confirm({ title: name, message: consequence, onConfirm: onDelete })}
+      >
         {common.delete}
       </Button>
       {dialog}
@@ -40,7 +44,12 @@ function Sources(): ReactNode {
   const remove = useAction('deleteAlertSource');
   const [editing, edit] = useState<{ source?: AlertSource } | null>(null);
   const health = ({ poll, polledAt, error }: AlertSource): ReactNode => {
-    if (error) return <Text size="sm" c="red">{error}</Text>;
+    if (error)
+      return (
+        <Text size="sm" c="red">
+          {error}
+        </Text>
+      );
     if (!polledAt) return poll ? t.waiting : t.notPolled;
     return (
       <Group gap={6}>
@@ -54,8 +63,12 @@ function Sources(): ReactNode {
       title: common.name,
       cell: ({ name, url }) => (
         <>
-          <Text size="sm" fw={600}>{name}</Text>
-          <Text size="sm" c="dimmed">{url}</Text>
+          <Text size="sm" fw={600}>
+            {name}
+          </Text>
+          <Text size="sm" c="dimmed">
+            {url}
+          </Text>
         </>
       ),
     },
@@ -63,12 +76,28 @@ function Sources(): ReactNode {
     { title: common.status, width: '35%', cell: health },
     {
       width: 150,
-      cell: (source) => <RowButtons name={source.name} consequence={t.deleteSource} onEdit={() => edit({ source })} onDelete={() => remove.mutate({ id: source.id })} />,
+      cell: (source) => (
+        <RowButtons
+          name={source.name}
+          consequence={t.deleteSource}
+          onEdit={() => edit({ source })}
+          onDelete={() => remove.mutate({ id: source.id })}
+        />
+      ),
     },
   ];
   return (
-    <Section title={t.pulled} description={t.pulledHint} actions={<Button onClick={() => edit({})}>{t.addSource}</Button>}>
-      <PagedTable paged={paged} columns={columns} rowKey={({ id }) => id} empty={<Empty icon={IconAntenna} title={t.noSources} hint={t.noSourcesHint} />} />
+    <Section
+      title={t.pulled}
+      description={t.pulledHint}
+      actions={<Button onClick={() => edit({})}>{t.addSource}</Button>}
+    >
+      <PagedTable
+        paged={paged}
+        columns={columns}
+        rowKey={({ id }) => id}
+        empty={<Empty icon={IconAntenna} title={t.noSources} hint={t.noSourcesHint} />}
+      />
       {editing && <SourceDialog {...editing} onClose={() => edit(null)} />}
     </Section>
   );
@@ -78,7 +107,14 @@ function Snippets(): ReactNode {
   const t = useText();
   const [format, setFormat] = useState<AlertFormat>('alertmanager');
   const formats = Object.entries({ ...FORMAT_NAMES, generic: t.generic }).map(([value, label]) => ({ value, label }));
-  const choice = <NativeSelect aria-label={t.format} data={formats} value={format} onChange={({ currentTarget }) => setFormat(currentTarget.value as AlertFormat)} />;
+  const choice = (
+    <NativeSelect
+      aria-label={t.format}
+      data={formats}
+      value={format}
+      onChange={({ currentTarget }) => setFormat(currentTarget.value as AlertFormat)}
+    />
+  );
   return (
     <Section title={t.pushed} description={t.pushedHint} actions={choice}>
       <ReceiverSnippet key={format} format={format} />
@@ -115,13 +151,29 @@ function Senders(): ReactNode {
     },
     {
       width: 150,
-      cell: (sender) => <RowButtons name={sender.name} consequence={t.deleteSender} onEdit={() => edit({ sender })} onDelete={() => remove.mutate({ id: sender.id })} />,
+      cell: (sender) => (
+        <RowButtons
+          name={sender.name}
+          consequence={t.deleteSender}
+          onEdit={() => edit({ sender })}
+          onDelete={() => remove.mutate({ id: sender.id })}
+        />
+      ),
     },
   ];
-  const add = <Button variant="default" onClick={() => edit({})}>{t.addSender}</Button>;
+  const add = (
+    <Button variant="default" onClick={() => edit({})}>
+      {t.addSender}
+    </Button>
+  );
   return (
     <Section title={t.senders} description={t.sendersHint} actions={add}>
-      <PagedTable paged={paged} columns={columns} rowKey={({ id }) => id} empty={<Empty icon={IconSignature} title={t.noSenders} hint={t.noSendersHint} />} />
+      <PagedTable
+        paged={paged}
+        columns={columns}
+        rowKey={({ id }) => id}
+        empty={<Empty icon={IconSignature} title={t.noSenders} hint={t.noSendersHint} />}
+      />
       {editing && <SenderDialog {...editing} onClose={() => edit(null)} />}
     </Section>
   );

@@ -25,13 +25,16 @@ export const useText = defineText({
     keyShownOnce: 'The key is filled in below. It is shown only now.',
     loopback: 'This address works only from this machine. Replace it with one that the sender can reach.',
     steps: {
-      alertmanager: 'Merge this into alertmanager.yml. Keep both routes: the first goes before your own, and the last after them.',
+      alertmanager:
+        'Merge this into alertmanager.yml. Keep both routes: the first goes before your own, and the last after them.',
       grafana: 'Provision this contact point, or enter the same under Alerting, Contact points.',
       pagerduty: 'Add a V3 generic webhook subscription for incident events.',
       datadog: 'Add a webhook under Integrations, and mention it in your monitors.',
-      cloudwatch: 'Subscribe the topic that your alarms notify. The confirmation link then appears at the top of this page.',
+      cloudwatch:
+        'Subscribe the topic that your alarms notify. The confirmation link then appears at the top of this page.',
       sentry: 'Create an internal integration with this webhook URL, and turn on issue events and alert rule actions.',
-      generic: 'Opsgenie, Zabbix and this plain form are read as they are. For other JSON, add a sender with a mapping.',
+      generic:
+        'Opsgenie, Zabbix and this plain form are read as they are. For other JSON, add a sender with a mapping.',
     },
     senders: 'Signatures and mappings',
     sendersHint: 'Once a format has a signing sender, its unsigned payloads are refused.',
