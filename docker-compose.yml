@@ -71,7 +71,7 @@ services:
     healthcheck: { <<: *checked, test: [CMD, inquest, health, feedback] }
 
   postgres:
-    image: pgvector/pgvector:pg17
+    image: postgres:17
     restart: unless-stopped
     command: [postgres, -c, max_connections=200]
     environment:

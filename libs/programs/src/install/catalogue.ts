@@ -36,7 +36,7 @@ export const postgresSince = (oldestMajor = OLDEST_POSTGRES): Program => ({
     '/usr/local/opt/postgresql@*/bin',
   ],
   accepts: async (path) => existsSync(join(dirname(path), 'initdb')) && (await postgresMajor(path)) >= oldestMajor,
-  conda: ['postgresql', 'pgvector'],
+  conda: ['postgresql'],
   brew: ['postgresql@17'],
   apt: ['postgresql'],
 });
@@ -49,15 +49,10 @@ export function postgresOfMajor(major: number): Program {
     ...postgres,
     title: `Postgres ${major}`,
     accepts: async (path) => (await postgresMajor(path)) === major,
-    conda: [`postgresql=${major}`, 'pgvector'],
+    conda: [`postgresql=${major}`],
     brew: [`postgresql@${major}`],
     apt: [`postgresql-${major}`],
   };
-}
-
-async function hasPgvector(path: string): Promise<boolean> {
-  const shared = await run(join(dirname(path), 'pg_config'), ['--sharedir']);
-  return existsSync(join(shared.trim(), 'extension', 'vector.control'));
 }
 
 // The newest Prometheus on conda-forge is older than Debian's, and it has no Alertmanager.
@@ -65,13 +60,6 @@ const prometheusPackages = { brew: ['prometheus'], apt: ['prometheus'] };
 
 export const catalogue = {
   postgres,
-  pgvector: {
-    ...postgres,
-    title: 'Postgres with pgvector',
-    accepts: hasPgvector,
-    brew: ['postgresql@17', 'pgvector'],
-    apt: undefined,
-  },
   redis: {
     title: 'Redis or Valkey',
     commands: ['redis-server', 'valkey-server'],
