@@ -22,3 +22,6 @@ export function outputTokensOf({ contextTokens, maxOutputTokens }: Window): numb
 
 /** How large a prompt may be, tools included. */
 export const promptTokensOf = (model: Window): number => model.contextTokens - outputTokensOf(model);
+
+/** How much of a prompt an agent's instructions and experiences may take together. */
+export const guidanceTokensOf = (model: Window): number => Math.floor(promptTokensOf(model) * 0.2);

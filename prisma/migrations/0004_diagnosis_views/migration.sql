@@ -30,4 +30,4 @@ CREATE VIEW v_call_graph AS
 SELECT workspace_id, client, server FROM call_edges WHERE seen_at > now() - interval '90 days';
 
 CREATE VIEW v_agents AS
-SELECT id, workspace_id, name, is_default FROM agents WHERE deleted_at IS NULL;
+SELECT id, workspace_id, name, is_default, model_id FROM agents WHERE deleted_at IS NULL;

@@ -1,5 +1,10 @@
 import { Module } from '@nestjs/common';
-import { Unbuilt } from './unbuilt';
+import { Llm } from '@inquest/llm';
+import { Drafter } from './drafting/drafter';
+import { ExperiencesService } from './experiences/experiences.service';
+import { ListingService } from './triage/listing.service';
+import { TriageService } from './triage/triage.service';
+import { VotesService } from './votes/votes.service';
 
-@Module({ providers: [Unbuilt] })
+@Module({ providers: [VotesService, ListingService, TriageService, ExperiencesService, Drafter, Llm] })
 export class FeedbackModule {}

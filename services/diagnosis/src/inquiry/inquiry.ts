@@ -1,7 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import type { AvailableTool, CheckedClaim, Hypothesis, Message, ModelAccount, Suspect } from '@inquest/contracts';
 import { Database, type Model } from '@inquest/db';
-import { cutToTokens, estimateTokens, Llm, promptTokensOf, textOf, type ChatMessage } from '@inquest/llm';
+import {
+  cutToTokens,
+  estimateTokens,
+  guidanceTokensOf,
+  Llm,
+  promptTokensOf,
+  textOf,
+  type ChatMessage,
+} from '@inquest/llm';
 import { Rpc } from '@inquest/rpc';
 import { enter, type ActiveRun } from '../runs/active-run';
 import { allowanceFor, limitNear } from './allowance';
@@ -28,10 +36,10 @@ interface Dialogue {
   shortfall: ModelAccount['shortfall'];
 }
 
-/** Shares of the model's window. What they leave is for its own turns and their results. */
-const SHARES = { system: 0.25, tools: 0.2, evidence: 0.25, history: 0.1, question: 0.1, results: 0.2 };
+/** Shares of the model's window. What they leave is for the system prompt, its own turns and their results. */
+const SHARES = { tools: 0.2, evidence: 0.25, history: 0.1, question: 0.1, results: 0.2 };
 /** More than this rarely helps, however large the window, and is paid for again on every turn. */
-const CAPS = { system: Infinity, tools: 12_000, evidence: 2400, history: 4000, question: 8000, results: 6000 };
+const CAPS = { tools: 12_000, evidence: 2400, history: 4000, question: 8000, results: 6000 };
 /** The plan and the closer look are rounds 1 and 2. */
 const FIRST_ROUND = 3;
 /** Even with its time spent, a model gets this long to say what it has. */
@@ -82,17 +90,13 @@ export class Inquiry {
     task: string,
   ): Promise<Dialogue> {
     const { journal, agent, subject, analysis } = active;
-    const experiences = await this.db.prisma.experienceView.findMany({
+    const enabled = await this.db.prisma.experienceView.findMany({
       where: { workspaceId: agent.workspaceId, agentId: agent.id },
       orderBy: [{ sortOrder: 'asc' }, { id: 'asc' }],
     });
-    const instructions = cutToTokens(agent.instructions, tokensFor(model, 'system') >> 1);
-    const system = (): string =>
-      systemPrompt(
-        instructions,
-        experiences.map(({ content }) => content),
-      );
-    while (experiences.length && estimateTokens(system()) > tokensFor(model, 'system')) experiences.pop();
+    const instructions = cutToTokens(agent.instructions, guidanceTokensOf(model) >> 1);
+    let room = guidanceTokensOf(model) - estimateTokens(instructions);
+    const experiences = enabled.filter(({ content }) => (room -= estimateTokens(content)) >= 0);
     if (!journal.steps.some((step) => step.kind === 'model'))
       journal.commitSoon({ run: { experienceIds: experiences.map(({ id }) => id) } });
 
@@ -102,7 +106,13 @@ export class Inquiry {
       .filter(({ stepId }) => !asked.has(stepId ?? ''))
       .sort((a, b) => a.number - b.number);
     const messages: ChatMessage[] = [
-      { role: 'system', content: system() },
+      {
+        role: 'system',
+        content: systemPrompt(
+          instructions,
+          experiences.map(({ content }) => content),
+        ),
+      },
       { role: 'user', content: `${brief(subject, analysis, evidence, tokensFor(model, 'evidence'))}\n\n${task}` },
     ];
     const toolbox = toolboxOf(tools, tokensFor(model, 'tools'));

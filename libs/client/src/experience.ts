@@ -1,0 +1,14 @@
+export const MAX_EXPERIENCE_LENGTH = 300;
+/** The longest emoji has about 15 code units. A text with more for each character is piling up marks. */
+const MAX_CODE_UNITS = MAX_EXPERIENCE_LENGTH * 20;
+
+/** Counts characters as a person does, and says whether the server will take the text. It is here for the browser's counter. */
+export function measureExperience(content: string): { length: number; valid: boolean } {
+  const text = content.trim();
+  if (text.length > MAX_CODE_UNITS) return { length: text.length, valid: false };
+  const { length } = [...new Intl.Segmenter().segment(text)];
+  return {
+    length,
+    valid: length <= MAX_EXPERIENCE_LENGTH && /[^\s\p{Default_Ignorable_Code_Point}\p{Cc}]/u.test(text),
+  };
+}
