@@ -79,13 +79,14 @@ async function finished({ id }, client = inquest.client) {
   if (process.env.TEST_LOGS) process.stderr.write(`${diagnostic.report.markdown}\n\n`);
   expect(diagnostic).toMatchObject({
     status: 'succeeded',
+    partial: false,
 
     verdict: 'root_cause',
     analysis: { gaps: [] },
   });
   expect(diagnostic.suspects.filter(({ name }) => /exporter|kube-state-metrics|kubelet/.test(name))).toEqual([]);
   const said = diagnostic.report.sections.flatMap(({ claims }) => claims.map(({ text }) => text)).join('\n');
-  expect(said).not.toMatch(/NaN|undefined|Infinity|Prometheus: \w+ failed/);
+  expect(said).not.toMatch(/NaN|undefined|Infinity/);
   return { ...diagnostic, cause: diagnostic.suspects[0], said };
 }
 
@@ -122,7 +123,9 @@ describe('a pod crash-looping', () => {
     const alert = { labels: { ...labels, alertname: 'Unheard' }, startsAt, context: { generatorURL } };
     const { cause, said } = await finished(await inquest.client.startDiagnostic({ alert }));
     expect(cause).toMatchObject({ name: 'payments', fault: 'memory' });
-    expect(said).toContain('increase(kube_pod_container_status_restarts_total[15m]) has been above 2 since');
+    expect(said).toMatch(
+      /has been above 2 since .* The term is increase\(kube_pod_container_status_restarts_total\[15m\]\)/,
+    );
   });
 });
 
@@ -133,7 +136,9 @@ describe('a disk filling up', () => {
     expect(said).toMatch(/filling at (5|4\.99|5\.01) GiB\/h, and at that rate will be full in 11\d min/);
     expect(said).toMatch(/The rate changed at .*, from 10\d MiB\/h to/);
     expect(Math.abs(Date.parse(analysis.onset) - Date.parse(iso(-3 * HOUR)))).toBeLessThan(5 * 60_000);
-    expect(said).toMatch(/\* 100 has been below 15% since .*mountpoint=\/data.* It is now 9\.8\d%, and falling\./);
+    expect(said).toMatch(
+      /term on node_filesystem_avail_bytes has been below 15% since .*mountpoint=\/data.* It is now 9\.8\d%, and falling\./,
+    );
   });
 
   it('sees a claim run out of inodes while it has space, and says who mounts it', async () => {
@@ -178,7 +183,7 @@ it('finds the route, status and dependency behind a burning error budget, throug
   const { cause, said } = await finished(await inquest.client.startDiagnostic({ alert: { labels, startsAt: iso(0) } }));
   expect(cause).toMatchObject({ kind: 'service', name: 'bank', fault: 'errors' });
   expect(said).toMatch(
-    /slo:sli_error:ratio_rate5m.* has been above 1\.44% since .* expanded, that is .*rate\(http_requests_total/,
+    /has been above 1\.44% since .* slo:sli_error:ratio_rate5m.* expanded, that is .*rate\(http_requests_total/,
   );
   expect(said).toMatch(/Status 502 on \/pay makes up 99\.\d+% of the failures/);
   expect(said).toMatch(/(39|40)[.\d]*% of the calls from checkout to its dependency bank fail, against 0\.1%/);
@@ -235,7 +240,7 @@ it('speaks only of the cluster that is broken, when one name is in two', async (
   const { cause, analysis, said } = await finished(await inquest.client.startDiagnostic({ alert }));
   expect(cause).toMatchObject({ name: 'stock', labels: { cluster: 'east' }, path: ['stock', 'checkout'] });
   expect(JSON.stringify(analysis)).not.toContain('west');
-  expect(said).toMatch(/histogram_quantile\(0\.9, .* has been above 500 ms since/);
+  expect(said).toMatch(/has been above 500 ms since .* The term is histogram_quantile\(0\.9, /);
 });
 
 it('answers "checkout was slow at ..." from that service in that window, and not from later trouble', async () => {

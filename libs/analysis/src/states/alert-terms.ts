@@ -19,6 +19,7 @@ const COMPARISONS: Record<Comparison, LocalText & { holds(value: number, bound: 
 /** Over the later half of its run, a value must move by this share of itself to have a trend. */
 const TREND = 0.1;
 const LONGEST_QUOTE = 400;
+const LONGEST_SUBJECT = 50;
 /** These tell series apart for a machine, and not for a reader. */
 const UNREADABLE = /^(uid|id|endpoint|metrics_path|container_id|image_id)$/;
 
@@ -71,10 +72,22 @@ function trendOf({ series: { times, values }, run }: Crossing, unit: Unit): Loca
 
 const quoted = (expression: string): string => shorten(expression.replace(/\s+/g, ' '), LONGEST_QUOTE);
 
-function definitionOf({ expanded }: TermReading): LocalText | undefined {
-  if (!expanded) return undefined;
-  const text = quoted(expanded);
-  return { en: `With recording rules expanded, that is ${text}.`, zh: `展开记录规则后为 ${text}。` };
+/** A long expression would bury the sentence, so that names its metric, and the expression follows. */
+function wordsFor(
+  { expression, expanded }: TermReading,
+  { name }: MetricSeries,
+): { what: LocalText; definition: LocalText } {
+  const [own, whole] = [quoted(expression), expanded && quoted(expanded)];
+  const isShort = own.length <= LONGEST_SUBJECT;
+  return {
+    what: isShort
+      ? { en: own, zh: `${own} ` }
+      : { en: `The alert's term${name && ` on ${name}`}`, zh: `告警中${name && `关于 ${name} `}的一项` },
+    definition: sentences(
+      !isShort && { en: `The term is ${own}.`, zh: `该项为 ${own}。` },
+      !!whole && { en: `With recording rules expanded, that is ${whole}.`, zh: `展开记录规则后为 ${whole}。` },
+    ),
+  };
 }
 
 function crossedFact(term: TermReading, crossing: Crossing, others: number, coveredFrom: number): Fact {
@@ -91,18 +104,18 @@ function crossedFact(term: TermReading, crossing: Crossing, others: number, cove
     ? { en: `been ${relation.en} ${limit}`, zh: `${relation.zh} ${limit}` }
     : { en: 'held', zh: '成立' };
   const isOlder = run.first === 0 && run.since <= coveredFrom;
-  const [what, since] = [quoted(term.expression), clock(run.since)];
+  const [{ what, definition }, since] = [wordsFor(term, series), clock(run.since)];
   const normal = run.first ? median(series.values.slice(0, run.first)) : undefined;
   const usual = formatValue(normal ?? NaN, unit);
   const text = sentences(
     {
-      en: `${what} has ${state.en} since ${isOlder ? 'before ' : ''}${since}${labels && `, for ${labels}`}.`,
-      zh: `${what} 自 ${since} ${isOlder ? '之前' : ''}起${state.zh}${labels && `，序列为 ${labels}`}。`,
+      en: `${what.en} has ${state.en} since ${isOlder ? 'before ' : ''}${since}${labels && `, for ${labels}`}.`,
+      zh: `${what.zh}自 ${since} ${isOlder ? '之前' : ''}起${state.zh}${labels && `，序列为 ${labels}`}。`,
     },
     normal !== undefined && { en: `Before that it was about ${usual}.`, zh: `此前约为 ${usual}。` },
     relation && trendOf(crossing, unit),
     others > 0 && { en: `The same goes for ${others} more series.`, zh: `另有 ${others} 条序列同样如此。` },
-    definitionOf(term),
+    definition,
   );
   const now = series.values[run.last];
   return { kind: 'alert', text, series, since: isOlder ? null : run.since, unit, threshold: bound, normal, now };
@@ -117,17 +130,18 @@ function unmetFact(term: TermReading): Fact[] {
   if (!series || !operator) return [];
   const unit = unitOf(term);
   const limit = typeof threshold === 'number' ? formatValue(threshold, unit) : quoted(threshold ?? '');
-  const [what, now] = [quoted(term.expression), series.values.at(-1)!];
-  const text = {
-    en: `${what} was never ${COMPARISONS[operator].en} ${limit} in this period. It is now ${formatValue(now, unit)}.`,
-    zh: `${what} 在此期间从未${COMPARISONS[operator].zh} ${limit}，目前为 ${formatValue(now, unit)}。`,
+  const [{ what, definition }, now] = [wordsFor(term, series), series.values.at(-1)!];
+  const outcome = {
+    en: `${what.en} was never ${COMPARISONS[operator].en} ${limit} in this period. It is now ${formatValue(now, unit)}.`,
+    zh: `${what.zh}在此期间从未${COMPARISONS[operator].zh} ${limit}，目前为 ${formatValue(now, unit)}。`,
   };
+  const text = sentences(outcome, definition);
   return [{ kind: 'alert', text, series, unit, now, ...(typeof threshold === 'number' && { threshold }) }];
 }
 
 /** Which of the alert's conditions held, on which series, since when, and where it is heading. */
 export function explainTerms(
-  { terms, coveredFrom }: Page,
+  { terms, coveredFrom = Infinity }: Page,
   noticedAt: number,
 ): { facts: Fact[]; onset: number | null; at: number | null } {
   const crossed = terms.map((term) => {

@@ -64,8 +64,8 @@ export function consumerLag({ page, at }: Inquiry): Explanation | null {
     const own = matching(all, labels, 'cluster', 'topic', 'consumergroup', 'group').filter((series) =>
       numbers.includes(series.labels.partition ?? ''),
     );
-    if (!own.length) return undefined;
     const flow = around(total(own), onset ?? -Infinity, at);
+    if (Number.isNaN(flow.after)) return undefined;
     const series = matching(own, labels, 'partition')[0] ?? own[0]!;
     facts.push({ text: flowText(what, flow, 'per_second'), series, since: onset, unit: 'per_second' });
     return flow;

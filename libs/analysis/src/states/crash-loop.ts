@@ -1,34 +1,40 @@
-import type { Labels, Suspect } from '@inquest/contracts';
+import type { Labels, LocalText, Suspect } from '@inquest/contracts';
 import { best } from '../collections';
 import { clock } from '../report/wording';
 import type { MetricSeries } from '../telemetry';
 import { formatValue } from '../units';
 import { MINUTE } from '../window';
+import { containerOf, latest, ofContainer } from './containers';
 import { between, matching, valueAt } from './curves';
 import { CERTAIN, command, entityOf, type Explanation, type Fact, type Inquiry, LIKELY, sentences } from './inquiry';
 import type { Readings } from './page';
+import { rolloutFact } from './rollout';
 import { workloadOf } from './workloads';
 
 type Crashes = Readings<'crashLoop'>;
 
-/** A rollout older than this at the first restart had its chance to fail, and did not. */
-const RECENT_ROLLOUT = 60 * MINUTE;
+const LONGEST_BACKOFF = 6 * MINUTE;
 /** Under this share of its limit, a container that was killed for memory may have fallen to its node's shortage. */
 const NEAR_LIMIT = 0.8;
 
-const containerOf = ({ labels }: MetricSeries): string | undefined => labels.exported_container ?? labels.container;
-const ofContainer = (all: MetricSeries[] | undefined, crashing: MetricSeries): MetricSeries[] =>
-  matching(all, crashing.labels, 'cluster', 'namespace').filter(
-    (series) => containerOf(series) === containerOf(crashing),
-  );
-const latest = (all: MetricSeries[], pod: string | undefined): MetricSeries | undefined =>
-  best(matching(all, { pod: pod ?? '' }, 'pod'), ({ times }) => times.at(-1)!);
-
 /** A pod that began in the period has had all of its restarts in it. */
-function restartsOf({ times, values }: MetricSeries, start: number): { count: number; since: number | null } {
+function restartsOf(
+  { times, values }: MetricSeries,
+  start: number,
+): { count: number; earlier: number; since: number | null } {
   const earlier = times[0]! > start ? 0 : values[0]!;
   const first = values.findIndex((value) => value > earlier);
-  return { count: values.at(-1)! - earlier, since: first < 0 ? null : times[first]! };
+  return { count: values.at(-1)! - earlier, earlier, since: first < 0 ? null : times[first]! };
+}
+
+function restartsText({ count, earlier, since }: ReturnType<typeof restartsOf>): LocalText {
+  const times = (number: number): string => (number === 1 ? 'once' : `${number} times`);
+  if (since === null) return { en: times(earlier), zh: `共重启了 ${earlier} 次` };
+  const all = count + earlier;
+  return {
+    en: `${times(count)} since ${clock(since)}${earlier ? ` (${all} in all)` : ''}`,
+    zh: `自 ${clock(since)} 起重启了 ${count} 次${earlier ? `（累计 ${all} 次）` : ''}`,
+  };
 }
 
 function ownerOf({ owners, setOwners }: Crashes, labels: Labels): { kind: string; name: string; set?: string } {
@@ -38,7 +44,11 @@ function ownerOf({ owners, setOwners }: Crashes, labels: Labels): { kind: string
   if (kind && name && !/^(ReplicaSet|Job|Node|<none>)$/.test(kind)) return { kind, name };
   const set = kind === 'ReplicaSet' && name ? name : pod.replace(/-[^-]+$/, '');
   const deployment = setOwners?.find((series) => series.labels.replicaset === set)?.labels.owner_name;
-  return { kind: deployment || kind === 'ReplicaSet' ? 'Deployment' : '', name: deployment ?? workloadOf(pod), set };
+  return {
+    kind: deployment || kind === 'ReplicaSet' ? 'Deployment' : '',
+    name: deployment ?? (kind === 'ReplicaSet' ? set.replace(/-[^-]+$/, '') : workloadOf(pod)),
+    set,
+  };
 }
 
 function exitFact({ reasons, exitCodes }: Crashes, crashing: MetricSeries): (Fact & { isOom: boolean }) | undefined {
@@ -96,72 +106,42 @@ function memoryFact(
   return { text, series, unit: 'bytes', threshold: limit, now: peak, normal: earlier };
 }
 
-/** What differs between the crashing pod and the pods that came before it. */
-function differences({ images, limits }: Crashes, crashing: MetricSeries, rolledOut: number): string[] {
-  const changed = (all: MetricSeries[] | undefined, show: (series: MetricSeries) => string | undefined): string[] => {
-    const own = ofContainer(all, crashing);
-    const [old, current] = [own.findLast(({ times }) => times[0]! < rolledOut), latest(own, crashing.labels.pod)];
-    return old && current && show(old) !== show(current) ? [`${show(old)} → ${show(current)}`] : [];
-  };
-  return [
-    ...changed(images, ({ labels }) => labels.image),
-    ...changed(limits, ({ values }) => `limits.memory ${formatValue(values.at(-1)!, 'bytes')}`),
-  ];
-}
-
-function rolloutFact(
-  readings: Crashes,
-  crashing: MetricSeries,
-  set: string | undefined,
-  began: number,
-): Fact | undefined {
-  const { labels } = crashing;
-  const created = matching(readings.rollouts, labels, 'cluster', 'namespace').find(
-    (one) => one.labels.replicaset === set,
-  );
-  // A StatefulSet or DaemonSet leaves no such date, but its new image appears at some time.
-  const images = ofContainer(readings.images, crashing);
-  const current = latest(images, labels.pod);
-  const isNew =
-    current && images.some((one) => one.labels.image !== current.labels.image && one.times[0]! < current.times[0]!);
-  const series = created ?? (isNew ? current : undefined);
-  const time = created ? created.values.at(-1)! * 1000 : series?.times[0];
-  if (!series || !time || time > began || began - time > RECENT_ROLLOUT) return undefined;
-  const [at, lead] = [clock(time), formatValue((began - time) / 1000, 'seconds')];
-  const what = [...(created ? [`ReplicaSet ${set}`] : []), ...differences(readings, crashing, time)].join('; ');
-  const text = {
-    en: `It was rolled out at ${at} (${what}), ${lead} before the first restart.`,
-    zh: `它于 ${at} 发布（${what}），比第一次重启早 ${lead}。`,
-  };
-  return { text, series, since: time };
-}
-
-export function crashLoop({ page, at }: Inquiry): Explanation | null {
+export function crashLoop(inquiry: Inquiry): Explanation | null {
+  const { page, at, input } = inquiry;
   const readings = page.situations.crashLoop ?? {};
   const all = (readings.restarts ?? []).filter((series) => valueAt(series, at) !== undefined);
   const start = Math.min(...all.map(({ times }) => times[0]!));
   const crashing = best(matching(all, page.labels, 'pod', 'container'), (series) => restartsOf(series, start).count);
-  const { count, since } = crashing ? restartsOf(crashing, start) : { count: 0, since: null };
-  if (!crashing || since === null) return null;
+  if (!crashing) return null;
+  const history = restartsOf(crashing, start);
+  // Restarts come five minutes apart, so a shorter history may show none. Otherwise old ones prove nothing.
+  const isBrief = crashing.times.at(-1)! - start < LONGEST_BACKOFF;
+  const isWaiting = page.terms.some(({ series }) => series.some(({ labels }) => labels.reason === 'CrashLoopBackOff'));
+  if (!history.count && !(history.earlier && (isBrief || isWaiting))) return null;
+  const since = history.earlier ? null : history.since;
   const { pod = '', namespace = '' } = crashing.labels;
   const container = containerOf(crashing) ?? '';
   const owner = ownerOf(readings, crashing.labels);
   const entity = entityOf('service', owner.name, crashing.labels, 'namespace');
   const running = ofContainer(all, crashing).filter(({ times }) => times.at(-1)! >= crashing.times.at(-1)!);
-  const affected = running.filter((series) => restartsOf(series, start).count > 0).length;
+  const affected = running.filter((series) => series === crashing || restartsOf(series, start).count > 0).length;
   const workload = `${owner.kind} ${owner.name}`.trim();
+  const often = restartsText(history);
   const restarts: Fact = {
     series: crashing,
     since,
     unit: 'count',
     now: crashing.values.at(-1),
     text: {
-      en: `Container ${container} of ${workload} has restarted ${count === 1 ? 'once' : `${count} times`} since ${clock(since)} in pod ${pod}. Pods affected: ${affected} of ${running.length}.`,
-      zh: `${workload} 的容器 ${container} 自 ${clock(since)} 起在 Pod ${pod} 中重启了 ${count} 次。${running.length} 个 Pod 中有 ${affected} 个受影响。`,
+      en: `Container ${container} of ${workload} has restarted ${often.en} in pod ${pod}. Pods affected: ${affected} of ${running.length}.`,
+      zh: `${workload} 的容器 ${container} 在 Pod ${pod} 中${often.zh}。${running.length} 个 Pod 中有 ${affected} 个受影响。`,
     },
   };
   const exit = exitFact(readings, crashing);
-  const rollout = rolloutFact(readings, crashing, owner.set, since);
+  const rollout = rolloutFact(inquiry, crashing, owner, {
+    time: since ?? Math.min(start, input.noticedAt),
+    isFirst: since !== null,
+  });
   const isOom = exit?.isOom ?? false;
   const memory = memoryFact(readings, crashing, rollout?.since ?? -Infinity, isOom);
   const facts = [restarts, exit, memory, rollout].filter((fact) => fact !== undefined);

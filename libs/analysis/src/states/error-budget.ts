@@ -14,7 +14,7 @@ const WORTH_NAMING = 0.2;
 const LEAST_RISE = 0.005;
 const LEAST_FACTOR = 3;
 
-const percent = (ratio: number): string => formatValue(ratio, 'ratio');
+const percent = (ratio: number): string => formatValue(ratio > 0.99 ? Number(ratio.toFixed(3)) : ratio, 'ratio');
 const statusLabelOf = (labels: Labels): string => Object.keys(labels).find((label) => STATUS.test(label)) ?? '';
 const routeLabelsOf = (labels: Labels): string[] =>
   Object.keys(labels).filter((label) => !PLACE.includes(label) && !STATUS.test(label));
@@ -25,10 +25,14 @@ function routeFacts({ page, at }: Inquiry, onset: number): Fact[] {
   const all = failures.reduce((count, series) => count + sum(series), 0);
   const ranked = failures.map((series) => ({ series, share: sum(series) / all })).sort((a, b) => b.share - a.share);
   const named = ranked.filter(({ share }, rank) => share >= WORTH_NAMING || (rank === 0 && share > 0));
-  return named.map(({ series, share }) => {
+  return named.flatMap(({ series, share }): Fact[] => {
     const { labels } = series;
     const routeLabels = routeLabelsOf(labels);
     const [route, status] = [routeLabels.map((label) => labels[label]).join(' '), labels[statusLabelOf(labels)]];
+    if (!route && !status) return [];
+    const what = status
+      ? { en: `Status ${status}${route && ` on ${route}`}`, zh: `${route && `${route} 上的`}状态码 ${status}` }
+      : { en: route, zh: route };
     const served = total(matching(requests, labels, ...PLACE, ...routeLabels));
     const failed = new Map(series.times.map((time, index) => [time, series.values[index]!]));
     const points = {
@@ -38,15 +42,15 @@ function routeFacts({ page, at }: Inquiry, onset: number): Fact[] {
     const { before, after } = around(points, onset, at);
     const text = sentences(
       {
-        en: `Status ${status}${route && ` on ${route}`} makes up ${percent(share)} of the failures.`,
-        zh: `${route && `${route} 上的`}状态码 ${status} 占全部失败的 ${percent(share)}。`,
+        en: `${what.en} makes up ${percent(share)} of the failures.`,
+        zh: `${what.zh} 占全部失败的 ${percent(share)}。`,
       },
       Number.isFinite(before + after) && {
         en: `It answers ${percent(after)} of the requests${route && ' there'}, against ${percent(before)} before.`,
         zh: `它占${route ? '该路由' : '全部'}请求的 ${percent(after)}，此前为 ${percent(before)}。`,
       },
     );
-    return { text, series, since: onset, unit: 'per_second', now: mean(between(series, onset - 1, at).values) };
+    return [{ text, series, since: onset, unit: 'per_second', now: mean(between(series, onset - 1, at).values) }];
   });
 }
 
@@ -95,8 +99,10 @@ export function errorBudget(inquiry: Inquiry): Explanation | null {
   if (!page.situations.errorBudget) return null;
   const onset = inquiry.onset ?? (Date.parse(analysis.onset ?? '') || input.noticedAt);
   const routes = routeFacts(inquiry, onset);
-  const labels = { ...page.labels, ...routes[0]?.series.labels };
-  const service = routes[0] && entities.serviceIn(routes[0].series.labels);
+  const [failing] = page.situations.errorBudget.failures ?? [];
+  const own = (routes[0]?.series ?? failing)?.labels;
+  const labels = { ...page.labels, ...own };
+  const service = own && (entities.serviceIn(own) ?? entities.serviceIn(page.labels));
   if (!service) return null;
   const entity = entityOf('service', service, labels, 'namespace');
   const dependency = dependencyFact(inquiry, service, labels, onset);

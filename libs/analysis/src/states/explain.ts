@@ -1,5 +1,4 @@
 import type { Analysis, Entity, Finding, Suspect } from '@inquest/contracts';
-import { best } from '../collections';
 import { iso } from '../report/wording';
 import type { AnalysisInput } from '../telemetry';
 import type { Entities } from '../topology/entities';
@@ -9,7 +8,7 @@ import { consumerLag } from './consumer-lag';
 import { crashLoop } from './crash-loop';
 import { disk } from './disk';
 import { errorBudget } from './error-budget';
-import { entityOf, type Explanation, findingOf, type Inquiry, sentences } from './inquiry';
+import { entityOf, type Explanation, findingOf, sentences } from './inquiry';
 import { deadNode } from './node';
 import type { Page } from './page';
 import { replicaLag } from './replica-lag';
@@ -27,11 +26,9 @@ const isSame = (a: Entity, b: Entity): boolean =>
     (label) => !a.labels[label] || !b.labels[label] || a.labels[label] === b.labels[label],
   );
 
-/** With several sources, the one that holds the alert's series. */
-function sizeOf(page: Page | undefined): number {
-  if (!page) return -Infinity;
-  const readings = Object.values(page.situations).flatMap((roles) => Object.values(roles));
-  return [...page.terms.map(({ series }) => series), ...readings].filter((series) => series.length).length;
+function sizeOf({ terms, situations }: Page): number {
+  const readings = Object.values(situations).flatMap((roles) => Object.values(roles));
+  return [...terms.map(({ series }) => series), ...readings].filter((series) => series.length).length;
 }
 
 /** Adds what explains the symptom to the case of the suspect that the search for shifts has found. */
@@ -48,7 +45,9 @@ function overruled(analysis: Analysis, explanation: Explanation, findings: Findi
   const { entity, cause, alone, edges = [] } = explanation;
   const { onset, ...judgement } = cause!;
   const ids = findings.map(({ id }) => id);
-  const kept = alone ? { ...analysis, suspects: [], findings: [], changes: [], edges: [] } : analysis;
+  // A change is of interest even then, if the trouble has a beginning to set it against.
+  const changes = onset === null ? [] : analysis.changes;
+  const kept = alone ? { ...analysis, suspects: [], findings: [], changes, edges: [] } : analysis;
   const ranked = kept.suspects.find((suspect) => isSame(suspect, entity));
   const top: Suspect = {
     ...entity,
@@ -78,28 +77,31 @@ function overruled(analysis: Analysis, explanation: Explanation, findings: Findi
 
 /** Explains the alert itself, and the state that it is about. See docs/alert-types.md. */
 export function explainPage(input: AnalysisInput, shifts: Analysis, entities: Entities): Analysis {
-  const source = best(input.telemetry.keys(), (index) => sizeOf(input.telemetry[index]!.page));
-  if (source === undefined) return shifts;
-  const page = input.telemetry[source]!.page!;
-  const terms = explainTerms(page, input.noticedAt);
-  const inquiry: Inquiry = {
-    input,
-    page,
-    analysis: shifts,
-    entities,
-    onset: terms.onset,
-    at: terms.at ?? input.until ?? Infinity,
-  };
-  const explanation = SITUATIONS.reduce<Explanation | null>((found, judge) => found ?? judge(inquiry), null);
+  // Of several sources, the one that knows most is asked first.
+  const pages = input.telemetry
+    .flatMap(({ page }, source) => (page ? [{ page, source, terms: explainTerms(page, input.noticedAt) }] : []))
+    .sort((a, b) => sizeOf(b.page) - sizeOf(a.page));
+  const lead = pages.find(({ terms }) => terms.facts.length) ?? pages[0];
+  if (!lead) return shifts;
+  const judged = SITUATIONS.flatMap((judge) =>
+    pages.flatMap(({ page, source, terms: { onset, at } }) => {
+      const found = judge({ input, page, analysis: shifts, entities, onset, at: at ?? input.until ?? Infinity });
+      return found ? [{ ...found, source }] : [];
+    }),
+  );
+  const [explanation] = judged;
 
-  const name = entities.serviceIn(page.labels) ?? page.labels.alertname ?? '';
-  const entity = explanation?.entity ?? entityOf('service', name, page.labels, 'namespace');
-  const ofAlert = terms.facts.map((fact, index) => findingOf(fact, `a${index + 1}`, entity, source));
-  const ofState = (explanation?.facts ?? []).map((fact, index) => findingOf(fact, `s${index + 1}`, entity, source));
+  const { labels } = lead.page;
+  const entity =
+    explanation?.entity ??
+    entityOf('service', entities.serviceIn(labels) ?? labels.alertname ?? '', labels, 'namespace');
+  const ofAlert = lead.terms.facts.map((fact, index) => findingOf(fact, `a${index + 1}`, entity, lead.source));
+  const ofState =
+    explanation?.facts.map((fact, index) => findingOf(fact, `s${index + 1}`, entity, explanation.source)) ?? [];
   const analysis = explanation?.cause ? overruled(shifts, explanation, ofState) : supported(shifts, ofState);
   return {
     ...analysis,
     findings: [...ofAlert, ...ofState, ...analysis.findings],
-    ...(explanation?.alone && { gaps: input.telemetry[source]!.gaps ?? [] }),
+    ...(explanation?.alone && { gaps: input.telemetry[explanation.source]!.gaps ?? [] }),
   };
 }

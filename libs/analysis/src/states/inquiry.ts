@@ -20,7 +20,9 @@ export interface Inquiry {
 /** A finding before it has an id. */
 export interface Fact {
   text: LocalText;
-  series: MetricSeries;
+  /** Without one, it comes from that telemetry input. */
+  series?: MetricSeries;
+  source?: number;
   /** What to chart, if not the series itself. */
   points?: Points;
   kind?: Finding['kind'];
@@ -56,7 +58,7 @@ export function entityOf(kind: Entity['kind'], name: string, labels: Labels, ...
 }
 
 export function sentences(...parts: (LocalText | null | undefined | false)[]): LocalText {
-  const present = parts.filter((part) => !!part);
+  const present = parts.flatMap((part) => (part && part.en ? [part] : []));
   return { en: present.map(({ en }) => en).join(' '), zh: present.map(({ zh }) => zh).join('') };
 }
 
@@ -85,20 +87,22 @@ export function findingOf(fact: Fact, id: string, entity: Entity, source: number
     id,
     kind: fact.kind ?? 'state',
     entity: fact.entity ?? entity,
-    signal: series.name,
+    signal: series?.name ?? fact.kind ?? '',
     text: fact.text,
     since: since == null ? null : iso(since),
     ...(Number.isFinite(normal) && { normal }),
     ...(Number.isFinite(now) && { now, unit }),
-    chart: {
-      unit,
-      times: points.times,
-      values: points.values.map(tidy),
-      ...(threshold !== undefined && { threshold }),
-    },
+    ...(points && {
+      chart: {
+        unit,
+        times: points.times,
+        values: points.values.map(tidy),
+        ...(threshold !== undefined && { threshold }),
+      },
+    }),
     ...(fact.examples?.length && { examples: fact.examples }),
-    source,
-    query: series.query,
-    link: series.link,
+    source: fact.source ?? source,
+    query: series?.query,
+    link: series?.link,
   };
 }

@@ -43,7 +43,7 @@ export interface Page {
   /** The alert's labels, under the engine's names. */
   labels: Labels;
   /** The source has data from here on, so a series that begins later was absent before. */
-  coveredFrom: number;
+  coveredFrom?: number;
   terms: TermReading[];
   situations: { [Kind in Situation]?: Readings<Kind> };
   failedScrapes?: FailedScrape[];

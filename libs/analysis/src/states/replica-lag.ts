@@ -62,8 +62,8 @@ export function replicaLag({ page, at }: Inquiry): Explanation | null {
   const facts: Fact[] = [{ text, series: worst, since: onset, unit, now: sizeOf(worst) }];
 
   const flowOf = (series: MetricSeries | undefined, what: LocalText, flowUnit: Unit): Flow | undefined => {
-    if (!series) return undefined;
-    const flow = around(series, onset ?? -Infinity, at);
+    const flow = series && around(series, onset ?? -Infinity, at);
+    if (!flow || Number.isNaN(flow.after)) return undefined;
     facts.push({
       text: flowText(what, flow, flowUnit),
       series,

@@ -2,7 +2,8 @@
  * What a Deployment, Job, DaemonSet or StatefulSet adds to its own name to name a pod, in a form that PromQL reads too.
  * Kubernetes makes its suffixes without vowels, so they cannot be words.
  */
-export const POD_NAME = '(?:-[b-df-hj-np-tv-z2-9]{6,10}|-[0-9]{8,})?-[b-df-hj-np-tv-z2-9]{5}|-[0-9]+';
+export const POD_NAME =
+  '(?:-[b-df-hj-np-tv-z2-9]{6,10}|-[0-9]{8,})?-[b-df-hj-np-tv-z2-9]{5}|-[0-9a-f]{8,10}-[a-z0-9]{5}|-[0-9]+';
 
 const ENDING = new RegExp(`(?:${POD_NAME})$`);
 

@@ -20,8 +20,20 @@ const CONVENTIONS = {
   server: ['server', 'destination_workload', 'dst_deployment', 'peer_service', 'callee'],
 };
 /** These name the other end only in a client's metrics. In a server's they are its own address. */
-const ADDRESS_LABELS = ['server_address', 'net_peer_name', 'client_name', 'upstream', 'target', 'host'];
-const CLIENT_METRIC = /(^|[_.])(client|outbound|outgoing|upstream|egress)[_.]/;
+const ADDRESS_LABELS = [
+  'server_address',
+  'net_peer_name',
+  'client_name',
+  'dependency',
+  'upstream',
+  'backend',
+  'peer',
+  'target_service',
+  'destination',
+  'target',
+  'host',
+];
+const CLIENT_METRIC = /(^|[_.])(client|outbound|outgoing|upstream|downstream|dependency|egress)[_.]/;
 /** What Istio writes for a peer outside the mesh. */
 const NO_PEER = 'unknown';
 

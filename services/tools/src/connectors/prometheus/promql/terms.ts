@@ -1,5 +1,5 @@
 import type { Comparison } from '@inquest/analysis';
-import { type Expression, type Node, operandsOf, unwrap } from './syntax';
+import { type Expression, type Node, operandsOf, type Selector, unwrap } from './syntax';
 
 /** One condition of an alert. Without a comparison, it holds wherever it gives a series. */
 export interface Term {
@@ -64,4 +64,15 @@ function termsIn(expression: Expression, wrapped: Node): Term[] {
 export function termsOf(expression: Expression): Term[] {
   const terms = termsIn(expression, expression.root);
   return [...new Map(terms.map((term) => [JSON.stringify(term), term])).values()];
+}
+
+/** The selectors that give the result, without those after `and` or `unless`, which only filter it. */
+export function leadingSelectors(expression: Expression, wrapped: Node = expression.root): Selector[] {
+  const node = unwrap(wrapped);
+  const operator = node.name === 'BinaryExpr' ? expression.operatorOf(node) : '';
+  if (!/^(and|unless|or)$/.test(operator))
+    return expression.selectorNodes(node).map((one) => expression.selectorOf(one));
+  return operandsOf(node)
+    .slice(0, operator === 'or' ? 2 : 1)
+    .flatMap((side) => leadingSelectors(expression, side));
 }

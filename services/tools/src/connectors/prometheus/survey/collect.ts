@@ -4,7 +4,7 @@ import type { RawSeries } from '../api';
 import type { Grid } from '../grid';
 import type { Source } from '../source';
 import type { PlannedReading } from './plan';
-import { matchersFor, queryOf } from './readings';
+import { ABOUT_A_MACHINE, matchersFor, queryOf } from './readings';
 
 const keyOf = (labels: Labels): string => JSON.stringify(Object.entries(labels).sort());
 
@@ -27,7 +27,9 @@ function quotients(values: RawSeries[], divisors: RawSeries[], share = false): R
 }
 
 /** Only one name for a service and one for a replica, so that the engine sees the series of replicas as a group. */
-function tidied({ job, instance, ...labels }: Labels): Labels {
+function tidied({ job, instance, ...labels }: Labels, metric: string): Labels {
+  // On a machine's series, the pod is the exporter's.
+  if (instance && ABOUT_A_MACHINE.test(metric) && !labels.node) return { ...labels, ...(job && { job }), instance };
   return { ...labels, ...(job && !labels.service && { job }), ...(instance && !labels.pod && { instance }) };
 }
 
@@ -64,7 +66,7 @@ export async function collect(
     }
     for (const raw of found) {
       const series = source.seriesOf(raw, reading.name, queryOf(reading, matchersFor(raw.labels)), grid, reading.unit);
-      metrics.push({ ...series, labels: tidied(series.labels) });
+      metrics.push({ ...series, labels: tidied(series.labels, reading.name) });
     }
   }
   return { metrics, cut };

@@ -30,7 +30,7 @@ export interface Layout {
 
 /** Reported for a pod by something else, so that only the pod's name tells whose they are. */
 const ABOUT_A_POD = /^(container|kube_pod)_/;
-const ABOUT_A_MACHINE = /^node_[^:]*$/;
+export const ABOUT_A_MACHINE = /^node_[^:]*(:rate)?$/;
 /** The worst replica of these is the lowest. */
 const HIGHER_IS_BETTER = /^up$|_up$|success|(?<!un)availab|free|ready|healthy/i;
 

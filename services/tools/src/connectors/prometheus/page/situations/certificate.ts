@@ -15,6 +15,7 @@ export const certificate: Recipe<'certificate'> = {
   // The API server's histogram of its clients' certificates does not say which one expires.
   reads: ({ metric }) => EXPIRY.test(metric) && !/_(bucket|count|sum|total)$/.test(metric),
   hint: /(cert|ssl|tls).*expir/i,
+  pointers: /^(instance|name|target|host|secret_name)$/,
   queries(clues) {
     const { read, labels } = clues;
     const matchers = [...about(clues, ...Object.keys(labels)), ...asWritten(clues)];

@@ -23,6 +23,8 @@ export interface Recipe<Kind extends Situation = Situation> {
   reads(selector: Selector): boolean;
   /** Tried on the alert's name only when its expression cannot be found. The data must still bear it out. */
   hint: RegExp;
+  /** A hint counts only for an alert with one of these labels, which say where to look. */
+  pointers: RegExp;
   /** In seconds, where the diagnosis's own period is too short. */
   lookBack?: number;
   queries(clues: Clues): Queries<Kind> | Promise<Queries<Kind>>;

@@ -11,6 +11,7 @@ export const consumerLag: Recipe<'consumerLag'> = {
   kind: 'consumerLag',
   reads: ({ metric }) => /^kafka_consumergroup_.*(lag|offset)/.test(metric),
   hint: /(kafka|consumer).*lag/i,
+  pointers: /^(topic|consumergroup|group)$/,
   queries(clues) {
     const { conventions } = clues.source;
     // Every partition, though the alert may name one: the others are the comparison.

@@ -7,7 +7,8 @@ const SPACE =
 export const disk: Recipe<'disk'> = {
   kind: 'disk',
   reads: ({ metric }) => SPACE.test(metric),
-  hint: /disk|filesystem|volume/i,
+  hint: /(disk|filesystem|volume).*(full|fill|space|usage|out)/i,
+  pointers: /^(instance|node|persistentvolumeclaim)$/,
   // The stock rules extrapolate from six hours, so the change of rate may be that old.
   lookBack: 12 * 3600,
   queries(clues) {

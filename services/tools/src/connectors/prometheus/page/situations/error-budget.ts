@@ -6,6 +6,7 @@ import { about, rateOfAny, type Recipe } from './clues';
 
 const BAD = /^\W*(5|\[45\])|error|fail|unavailable|internal|unknown/i;
 const GOOD = /^\W*(2|\[23\]|ok\b|success)/i;
+const FAILED_REQUESTS = /^(?=.*(request|http|rpc)).*(error|fail).*_total$/;
 const USUAL = ['http_server_request_duration_seconds_count', 'http_requests_total'];
 
 const isStatus = ({ label, value }: Matcher): boolean =>
@@ -14,20 +15,28 @@ const picksFailures = ({ operator, value }: Matcher): boolean => (operator[0] ==
 
 export const errorBudget: Recipe<'errorBudget'> = {
   kind: 'errorBudget',
-  reads: ({ metric, matchers }) => /_(total|count)$/.test(metric) && matchers.some(isStatus),
+  reads: ({ metric, matchers }) =>
+    FAILED_REQUESTS.test(metric) || (/_(total|count)$/.test(metric) && matchers.some(isStatus)),
   hint: /budget|burn|error.?(rate|ratio)|5xx/i,
+  pointers: /^(service|job|app)$/,
   queries(clues) {
     const { source, read, grid } = clues;
     const { conventions } = source;
     const status = read?.matchers.find(isStatus);
     const statusLabel = status?.label ?? conventions.present(STATUS_LABELS)[0];
-    if (!statusLabel) return {};
+
     const identity = [...conventions.namesOf('cluster', 'namespace', 'service'), ...conventions.present(['job'])];
     const written = (read?.matchers ?? []).filter((matcher) => matcher !== status).map(writeMatcher);
     const all = [...about(clues, ...identity), ...written];
+    const by = [...identity, ...conventions.present(ROUTE_LABELS)];
+    if (read && !status) {
+      return {
+        failures: aggregate('sum', [...by, ...conventions.present(STATUS_LABELS)], rateOfAny([read.metric], all, grid)),
+      };
+    }
+    if (!statusLabel) return {};
     // An objective may be written as the share of good requests.
     const failing = status && picksFailures(status) ? writeMatcher(status) : matches(statusLabel, FAILED_STATUS);
-    const by = [...identity, ...conventions.present(ROUTE_LABELS)];
     const metrics = read ? [read.metric] : USUAL;
     return {
       failures: aggregate('sum', [...by, statusLabel], rateOfAny(metrics, [...all, failing], grid)),

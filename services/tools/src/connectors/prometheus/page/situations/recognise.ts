@@ -1,5 +1,6 @@
 import type { AlertInput } from '@inquest/contracts';
 import type { Selector } from '../../promql/syntax';
+import { leadingSelectors } from '../../promql/terms';
 import type { AlertRule } from '../rule';
 import { certificate } from './certificate';
 import type { Recipe } from './clues';
@@ -12,16 +13,19 @@ import { targetDown } from './target-down';
 
 const RECIPES: Recipe[] = [certificate, disk, crashLoop, consumerLag, replicaLag, errorBudget, targetDown];
 
-/** By the metrics that the expression reads, in their order: what comes later is usually a guard, such as `and up`. */
+/** By the metrics that the expression reads. `up` counts only as the first, since it is often joined for its labels. */
 export function recognise(
   alert: AlertInput | null,
   rule: AlertRule | null,
 ): { recipe: Recipe; read?: Selector } | null {
   if (!rule?.expanded) {
-    const recipe = RECIPES.find(({ hint }) => hint.test(alert?.labels.alertname ?? alert?.name ?? ''));
+    const [name, labels] = [alert?.labels.alertname ?? alert?.name ?? '', Object.keys(alert?.labels ?? {})];
+    const recipe = RECIPES.find(
+      ({ hint, pointers }) => hint.test(name) && labels.some((label) => pointers.test(label)),
+    );
     return recipe ? { recipe } : null;
   }
-  for (const [position, read] of rule.expanded.selectors().entries()) {
+  for (const [position, read] of leadingSelectors(rule.expanded).entries()) {
     const recipe = RECIPES.find((one) => one.reads(read) && (one !== targetDown || position === 0));
     if (recipe) return { recipe, read };
   }

@@ -9,6 +9,7 @@ export const replicaLag: Recipe<'replicaLag'> = {
   kind: 'replicaLag',
   reads: ({ metric }) => LAG.test(metric),
   hint: /(replica|slave).*lag/i,
+  pointers: /^(instance|pod|job)$/,
   queries(clues) {
     const { read, grid, source, labels } = clues;
     // The replica's siblings too: if they keep up, the primary is not the cause.

@@ -8,6 +8,7 @@ export const targetDown: Recipe<'targetDown'> = {
   kind: 'targetDown',
   reads: ({ metric }) => metric === 'up',
   hint: /(target|instance|exporter|host|job).*(down|missing|absent)/i,
+  pointers: /^(job|instance)$/,
   async queries(clues) {
     const { source, grid } = clues;
     // The whole job, though the alert may name one instance: the question is whether the others are down too.

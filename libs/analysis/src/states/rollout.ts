@@ -1,0 +1,76 @@
+import { clock } from '../report/wording';
+import type { MetricSeries } from '../telemetry';
+import { formatValue } from '../units';
+import { MINUTE } from '../window';
+import { latest, ofContainer } from './containers';
+import { matching } from './curves';
+import type { Fact, Inquiry } from './inquiry';
+import type { Readings } from './page';
+
+/** A rollout older than this at the first restart had its chance to fail, and did not. */
+const RECENT_ROLLOUT = 60 * MINUTE;
+
+type Sign = Omit<Fact, 'text' | 'since'> & { since: number; what: string[] };
+
+/** What differs between the crashing pod and the pods that came before it. */
+function differences({ images, limits }: Readings<'crashLoop'>, crashing: MetricSeries, rolledOut: number): string[] {
+  const changed = (all: MetricSeries[] | undefined, show: (series: MetricSeries) => string | undefined): string[] => {
+    const own = ofContainer(all, crashing);
+    const [old, current] = [own.findLast(({ times }) => times[0]! < rolledOut), latest(own, crashing.labels.pod)];
+    return old && current && show(old) !== show(current) ? [`${show(old)} → ${show(current)}`] : [];
+  };
+  return [
+    ...changed(images, ({ labels }) => labels.image),
+    ...changed(limits, ({ values }) => `limits.memory ${formatValue(values.at(-1)!, 'bytes')}`),
+  ];
+}
+
+/** The surest first: the ReplicaSet's own date, a change that was recorded, and a pod unlike those before it. */
+function signsOf({ page, input }: Inquiry, crashing: MetricSeries, owner: { name: string; set?: string }): Sign[] {
+  const { rollouts, images, owners } = page.situations.crashLoop ?? {};
+  const { labels } = crashing;
+  const created = matching(rollouts, labels, 'cluster', 'namespace')
+    .filter((series) => series.labels.replicaset === owner.set)
+    .map((series): Sign => ({ series, since: series.values.at(-1)! * 1000, what: [`ReplicaSet ${owner.set}`] }));
+  const recorded = input.telemetry.flatMap(({ changes = [] }, source) =>
+    changes
+      .filter(({ service }) => service === owner.name)
+      .map(({ time, description }): Sign => ({ kind: 'change', source, since: Date.parse(time), what: [description] })),
+  );
+  const newcomer = (all: MetricSeries[], label: string): Sign[] => {
+    const series = latest(all, labels.pod);
+    const isNew =
+      series && all.some((one) => one.labels[label] !== series.labels[label] && one.times[0]! < series.times[0]!);
+    return isNew
+      ? [{ series, since: series.times[0]!, what: label === 'image' ? [] : [`ReplicaSet ${owner.set}`] }]
+      : [];
+  };
+  return [
+    ...created,
+    ...recorded.sort((a, b) => b.since - a.since),
+    ...newcomer(ofContainer(images, crashing), 'image'),
+    ...newcomer(matching(owners, labels, 'cluster', 'namespace'), 'owner_name'),
+  ];
+}
+
+/** `restart.time` is that of the first restart, or the earliest moment by which there had been one. */
+export function rolloutFact(
+  inquiry: Inquiry,
+  crashing: MetricSeries,
+  owner: { name: string; set?: string },
+  restart: { time: number; isFirst: boolean },
+): Fact | undefined {
+  const sign = signsOf(inquiry, crashing, owner).find(
+    ({ since }) => since <= restart.time && restart.time - since <= RECENT_ROLLOUT,
+  );
+  if (!sign) return undefined;
+  const { what, ...fact } = sign;
+  const details = [...what, ...differences(inquiry.page.situations.crashLoop ?? {}, crashing, fact.since)].join('; ');
+  const at = clock(fact.since);
+  const lead = formatValue((restart.time - fact.since) / 1000, 'seconds');
+  const text = {
+    en: `It was rolled out at ${at} (${details}), ${restart.isFirst ? '' : 'at most '}${lead} before the first restart.`,
+    zh: `它于 ${at} 发布（${details}），比第一次重启${restart.isFirst ? '' : '最多'}早 ${lead}。`,
+  };
+  return { ...fact, text };
+}
