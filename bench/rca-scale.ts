@@ -48,7 +48,13 @@ function measure(signal: Signal, size: number, folder: string): Record<string, u
   const seconds = Number(((performance.now() - started) / 1000).toFixed(1));
   const [analysis, kibibytes] = output.trim().split('\n') as [string, string];
   const right = (JSON.parse(analysis) as { suspects: { name: string }[] }).suspects[0]?.name === culprit;
-  return { signal, count: input.telemetry[0]![signal]!.length, seconds, MB: Math.round(Number(kibibytes) / 1024), right };
+  return {
+    signal,
+    count: input.telemetry[0]![signal]!.length,
+    seconds,
+    MB: Math.round(Number(kibibytes) / 1024),
+    right,
+  };
 }
 
 const folder = mkdtempSync(join(tmpdir(), 'rca-scale-'));

@@ -13,18 +13,17 @@ import {
 } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
+import { bundle } from './bundle.mjs';
 import swcOptions from './swc-options.cjs';
 
 process.chdir(resolve(import.meta.dirname, '../..'));
 const SOURCE_FOLDERS = ['gateway', 'services', 'libs', 'infra/src', 'bench'];
 const NOT_BUILT = /(\.test\.ts|\.d\.ts|project\.json)$|\/fixtures\//;
 const ROUTES = 'libs/client/src/generated/routes.ts';
+const BUNDLED = 'infra/src/cli/analyze.ts';
+const IN_THE_BUNDLE = /^(libs\/(analysis|snapshot)|infra\/src\/cli)\//;
 const { paths } = JSON.parse(readFileSync('tsconfig.base.json', 'utf8')).compilerOptions;
 const options = { ...swcOptions, jsc: { ...swcOptions.jsc, baseUrl: process.cwd(), paths } };
-
-// `inquest analyze` should cost little more than starting Node, so the engine loads each module at its first use.
-const LOADED_LAZILY = /^libs\/(analysis|snapshot)\//;
-const lazyOptions = { ...options, module: { ...options.module, lazy: { patterns: ['.'] } } };
 
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 const outputOf = (source) => join('dist', source.replace(/\.ts$/, '.js'));
@@ -51,7 +50,7 @@ function build(source) {
   if (modified(source) < modified(output)) return;
   mkdirSync(dirname(output), { recursive: true });
   if (!source.endsWith('.ts')) return copyFileSync(source, output);
-  const { code } = transformFileSync(resolve(source), LOADED_LAZILY.test(source) ? lazyOptions : options);
+  const { code } = transformFileSync(resolve(source), options);
   writeFileSync(output, code, { mode: code.startsWith('#!') ? 0o755 : 0o644 });
 }
 
@@ -71,5 +70,8 @@ const outputs = new Set(sources.map(outputOf));
 for (const output of SOURCE_FOLDERS.flatMap((folder) => filesIn(join('dist', folder)))) {
   if (!outputs.has(output)) rmSync(output);
 }
-sources.forEach(build);
+sources.filter((source) => source !== BUNDLED).forEach(build);
+if (sources.some((source) => IN_THE_BUNDLE.test(source) && modified(source) >= modified(outputOf(BUNDLED)))) {
+  await bundle(BUNDLED, outputOf(BUNDLED));
+}
 generateRoutes();

@@ -8,6 +8,5 @@ import type { AnalysisInput } from './telemetry';
 /** From an alert and whatever telemetry exists to findings, ranked suspects and a verdict. See docs/engine.md. */
 export function analyze(input: AnalysisInput): Analysis {
   const { candidates, context } = investigate(input);
-  const analysis = { ...report(candidates, context), gaps: gapsOf(input) };
-  return input.telemetry.some(({ page }) => page) ? explainPage(input, analysis, context.entities) : analysis;
+  return explainPage(input, { ...report(candidates, context), gaps: gapsOf(input) }, context.entities);
 }

@@ -10,6 +10,7 @@ const ORIGIN_ATTRIBUTES = {
   namespace: 'k8s.namespace.name',
 } as const;
 const ORIGIN_FIELDS = Object.keys(ORIGIN_ATTRIBUTES) as (keyof Origin)[];
+const ORIGIN_FIELD_OF = new Map<unknown, keyof Origin>(ORIGIN_FIELDS.map((field) => [ORIGIN_ATTRIBUTES[field], field]));
 const PEER_ATTRIBUTES = ['peer.service', 'server.address', 'net.peer.name'];
 const SPAN_KINDS = [undefined, 'internal', 'server', 'client', 'producer', 'consumer'] as const;
 const STATUS_ERROR = 2;
@@ -27,19 +28,22 @@ interface Nesting {
 const SPANS: Nesting = { resources: 'resourceSpans', scopes: 'scopeSpans', items: 'spans' };
 const LOGS: Nesting = { resources: 'resourceLogs', scopes: 'scopeLogs', items: 'logRecords' };
 
+const textOf = ({ key, value }: JsonObject): string => text(object(value, `${key}`).stringValue, `${key}`);
+
 /** The text of the first of these keys that is present. */
 function attribute(attributes: unknown, keys: string[]): string | undefined {
   const entries = list(attributes ?? [], 'attributes').map((entry) => object(entry, 'an attribute'));
   const entry = keys.map((key) => entries.find((entry) => entry.key === key)).find(Boolean);
-  return entry && text(object(entry.value, `${entry.key}`).stringValue, `${entry.key}`);
+  return entry && textOf(entry);
 }
 
 function readOrigin(resource: unknown): Origin {
-  const { attributes } = object(resource ?? {}, 'resource');
-  const [service = 'unknown_service', pod, cluster, namespace] = ORIGIN_FIELDS.map((field) =>
-    attribute(attributes, [ORIGIN_ATTRIBUTES[field]]),
-  );
-  return { service, pod, cluster, namespace };
+  const origin: Origin = { service: 'unknown_service', pod: undefined, cluster: undefined, namespace: undefined };
+  for (const entry of list(object(resource ?? {}, 'resource').attributes ?? [], 'attributes')) {
+    const field = ORIGIN_FIELD_OF.get(object(entry, 'an attribute').key);
+    if (field) origin[field] = textOf(entry as JsonObject);
+  }
+  return origin;
 }
 
 function readItems<Item>(bytes: Uint8Array, nesting: Nesting, read: (json: JsonObject, by: Origin) => Item): Item[] {
@@ -53,7 +57,7 @@ function readItems<Item>(bytes: Uint8Array, nesting: Nesting, read: (json: JsonO
       const origin = readOrigin(group.resource);
       for (const scope of list(group[nesting.scopes] ?? [], nesting.scopes)) {
         const found = list(object(scope, nesting.scopes)[nesting.items] ?? [], nesting.items);
-found.forEach((item) => items.push(read(object(item, nesting.items), origin)));
+        found.forEach((item) => items.push(read(object(item, nesting.items), origin)));
       }
     }
   });

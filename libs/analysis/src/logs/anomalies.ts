@@ -45,8 +45,9 @@ const EXAMPLES = 3;
 
 function keepLatest(latest: LogRecord[], record: LogRecord): void {
   if (latest.length === EXAMPLES && record.time <= latest[0]!.time) return;
+  const isInOrder = record.time >= (latest.at(-1)?.time ?? 0);
   latest.push(record);
-  latest.sort((a, b) => a.time - b.time);
+  if (!isInOrder) latest.sort((a, b) => a.time - b.time);
   if (latest.length > EXAMPLES) latest.shift();
 }
 

@@ -35,8 +35,9 @@ interface Setting {
 function rangeOf(values: number[]): [number, number] {
   let [lowest, peak] = [Infinity, -Infinity];
   for (let index = 0; index < values.length; index++) {
-    lowest = Math.min(lowest, values[index]!);
-    peak = Math.max(peak, values[index]!);
+    const value = values[index]!;
+    if (value < lowest) lowest = value;
+    if (value > peak) peak = value;
   }
   return [lowest, peak];
 }

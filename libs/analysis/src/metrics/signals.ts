@@ -3,7 +3,7 @@ import type { Scope } from '../anomaly';
 
 import { groupBy } from '../collections';
 import type { Scene } from '../scene';
-import { mean, median } from '../statistics';
+import { mean } from '../statistics';
 import type { MetricSeries, Telemetry } from '../telemetry';
 import { type Role, roleReader } from './roles';
 
@@ -48,8 +48,11 @@ const COUNTER_NAME = /[_.](total|count|sum)$/;
 
 export function stepOf(times: number[]): number {
   const middle = Math.max(0, (times.length >> 1) - 4);
-  const some = times.slice(middle, middle + 8);
-  return some.length > 1 ? median(some.slice(1).map((time, index) => time - some[index]!)) : 0;
+  let step = Infinity;
+  // Samples go missing and never come early, so the shortest of some intervals is the step.
+  for (let index = middle + 1; index < Math.min(times.length, middle + 8); index++)
+    step = Math.min(step, times[index]! - times[index - 1]!);
+  return step < Infinity ? step : 0;
 }
 
 /**
@@ -93,6 +96,7 @@ function meanOf(sum: Points, count: Points): Points {
 /** Blocks are counted from the end, so that the newest samples fill one. */
 function thinned(points: Points): Points {
   const { length } = points.times;
+  if (length < 2 * MIN_POINTS) return points;
   const steady = Math.min(Math.floor(STEADY_STEP / stepOf(points.times)), Math.floor(length / MIN_POINTS));
   const size = Math.max(Math.ceil(length / MAX_POINTS), steady);
   if (size <= 1) return points;
