@@ -1,0 +1,3 @@
+import type { Route } from '../shell/route';
+
+export default [{ path: '/start', load: () => import('./StartPage') }] satisfies Route[];
