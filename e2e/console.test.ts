@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { gzipSync } from 'node:zlib';
-import { eventually, freePort, openBrowser, startInquest, startScriptedModel } from '@inquest/testing';
+import { eventually, freePort, openBrowser, startInquest, startMcpServer, startScriptedModel } from '@inquest/testing';
 import { startSlowShop } from './slow-shop';
 
 const ADMIN = { email: 'admin@example.com', password: 'correct horse battery' };
@@ -241,8 +241,8 @@ describe('the conversation', () => {
     const { number } = evidence.find(
       ({ finding }) => finding?.direction === 'up' && finding.entity.name === 'payments',
     );
-    const text = `The latency of payments rose. [E${number}]\nThe latency of payments is 77 s. [E${number}]`;
-    const { id } = await inquest.client.createModel({
+    const text = `The latency of payments rose. [E${number}]\nThe disk is full.`;
+    await inquest.client.createModel({
       name: 'Scripted',
       baseUrl: model.baseUrl,
       model: 'scripted',
@@ -258,7 +258,7 @@ describe('the conversation', () => {
     await shows('Unverified', conversation);
     await page.reload();
     await shows('Unverified', conversation);
-    expect(await conversation.innerText()).toMatch(/payments rose\.\s+E\d+\s*Verified[^]*77 s\.\s+E\d+\s*Unverified/);
+    expect(await conversation.innerText()).toMatch(/payments rose\.\s+E\d+\s*Verified[^]*full\.\s*Unverified/);
     await browser.check('conversation');
 
     model.play({ text: 'Well', hold: new Promise(() => undefined) });
@@ -266,7 +266,28 @@ describe('the conversation', () => {
     await box.press('Enter');
     await button('Stop').click();
     await shows('Stopped before an answer');
-    await inquest.client.deleteModel({ id });
+  });
+
+  it('runs a write only after it is approved on the page', async () => {
+    const server = await startMcpServer([{ name: 'restart', answer: () => 'Restarted.' }]);
+    try {
+      const { id } = await inquest.client.createConnection({ name: 'Cluster', kind: 'mcp', url: server.url });
+      await inquest.client.reviewConnectionTools({ id, tools: [{ name: 'restart', access: 'write' }] });
+      const restart = ({ tools }) => ({
+        calls: [{ name: tools.find((tool) => tool.function.name.includes('restart')).function.name, arguments: {} }],
+      });
+      model.play(restart, 'NEXT: Watch the latency.');
+      await page.getByLabel('Ask a follow-up question').fill('Restart it.');
+      await button('Ask').click();
+      await shows('Run restart on Cluster');
+      await browser.check('approval');
+      expect(server.calls).toHaveLength(0);
+      await button('Approve and run').click();
+      await shows('From the model', region('Conversation'));
+      expect(server.calls).toHaveLength(1);
+    } finally {
+      await server.stop();
+    }
   });
 });
 

@@ -17,7 +17,7 @@ import { isActive, type Chain } from './live/apply-events';
 import { useLiveChain } from './live/use-live-chain';
 import { TroubleTime } from './local-times';
 import { Report, Runbook, SimilarCases } from './Report';
-import { Steps } from './Steps';
+import { Approvals, Steps } from './Steps';
 import { useText } from './text';
 import { Timeline } from './timeline/Timeline';
 import { Verdict } from './verdict/Verdict';
@@ -48,6 +48,7 @@ function Diagnosis({ chain, draft, connected }: { chain: Chain; draft: string; c
       <Page title={task.title} description={<Byline task={task} />} actions={<Actions task={task} />}>
         {!connected && <Alert color="yellow" p="xs" icon={<IconWifiOff size={18} />} title={t.reconnecting} />}
         <Verdict chain={chain} />
+        {active && <Approvals steps={chain.steps} />}
         {active && <Steps chain={chain} />}
         <div className={classes.pair}>
           {task.analysis?.edges.some(({ from, to }) => from !== to) && (

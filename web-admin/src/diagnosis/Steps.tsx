@@ -3,6 +3,7 @@ import type { Evidence, Step } from '@inquest/contracts';
 import { Group, Loader, Text } from '@mantine/core';
 import { IconBan, IconCircleCheck, IconCircleDashed, IconCircleX, IconHandStop } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
+import { ApprovalCard } from '../approvals/ApprovalCard';
 import { Section } from '../ui';
 import { useFirst } from './Claims';
 import classes from './Diagnosis.module.css';
@@ -41,6 +42,14 @@ export function Steps({ chain }: { chain: Chain }): ReactNode {
     <Section title={t.steps}>
       <StepList steps={steps} evidence={chain.evidence} />
     </Section>
+  );
+}
+
+/** The calls that wait for a person. One that was decided is told of by its step and its audit. */
+export function Approvals({ steps }: { steps: Step[] }): ReactNode {
+  return steps.map(
+    ({ id, status, approvalId }) =>
+      status === 'awaiting_approval' && approvalId && <ApprovalCard key={id} approvalId={approvalId} />,
   );
 }
 

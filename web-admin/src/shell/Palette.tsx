@@ -51,7 +51,8 @@ export default function Palette({ onClose }: { onClose: () => void }): ReactNode
       shortcut={null}
       attributes={{ content: { 'aria-label': t.goTo } }}
       onSpotlightClose={onClose}
-      actions={actions}
+      // Keyed by place, so that the first stays selected when a search's results arrive.
+      actions={actions.map((item, index) => ({ ...item, id: String(index) }))}
       filter={(_, all) => all}
       query={typed}
       onQueryChange={setTyped}

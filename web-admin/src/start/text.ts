@@ -6,7 +6,7 @@ export const useText = defineText({
     hint: 'Two addresses are enough for a first report. Inquest only reads from them, and needs no model.',
     askAdmin: 'An admin of this workspace connects its data sources.',
     prometheus: 'Connect Prometheus',
-    prometheusHint: 'Where the evidence comes from. Thanos, Mimir and VictoriaMetrics work too.',
+    prometheusHint: 'Where the evidence comes from. Any server with its API will do, such as VictoriaMetrics.',
     prometheusUrl: 'Prometheus URL',
     alertmanager: 'Connect Alertmanager',
     alertmanagerHint:
@@ -32,7 +32,7 @@ export const useText = defineText({
     hint: '只需两个地址即可得到第一份报告。Inquest 只读取数据，且无需配置模型。',
     askAdmin: '数据源需由此工作区的管理员连接。',
     prometheus: '连接 Prometheus',
-    prometheusHint: '证据的来源。也支持 Thanos、Mimir 和 VictoriaMetrics。',
+    prometheusHint: '证据的来源。兼容其 API 的服务均可，例如 VictoriaMetrics。',
     prometheusUrl: 'Prometheus 地址',
     alertmanager: '连接 Alertmanager',
     alertmanagerHint: '告警的来源。Inquest 会列出正在触发的告警，并为每组新告警创建事件。',

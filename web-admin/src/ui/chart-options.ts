@@ -71,7 +71,7 @@ export function chartOptions(
       {
         ...axis,
         size: 62,
-        space: 28,
+        space: 21,
         grid: { stroke: variable('--line'), width: 1 },
         ...(spec.unit.startsWith('bytes') && { incrs: BINARY_STEPS }),
         values: (_, ticks) => ticks.map((tick) => (tick === 0 ? '0' : formatValue(tick, spec.unit))),

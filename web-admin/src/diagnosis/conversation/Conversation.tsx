@@ -6,7 +6,7 @@ import { useAction, useCan, useSession } from '../../api';
 import { ErrorAlert, Section, Time } from '../../ui';
 import { Claims, claimsOf } from '../Claims';
 import { diagnosisRunOf, isActive, type Chain } from '../live/apply-events';
-import { StepList } from '../Steps';
+import { Approvals, StepList } from '../Steps';
 import classes from './Conversation.module.css';
 import { useText } from './text';
 
@@ -71,6 +71,7 @@ function Turn({ chain, draft, question }: ConversationProps & { question: Messag
         </Group>
       )}
       {answering && draft && <div className={classes.draft}>{draft}</div>}
+      <Approvals steps={steps} />
       {steps.length > 0 && (
         <details open={answering}>
           <summary>{t.steps(steps.length)}</summary>

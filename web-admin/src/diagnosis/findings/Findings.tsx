@@ -16,11 +16,11 @@ interface GroupProps {
   findings: Finding[];
 }
 
-/** The prime suspect's findings come first, then the alert's own, then the rest in the engine's order. */
+/** The prime suspect's strongest finding, the alert's own, the suspect's others, then the rest in the engine's order. */
 function ranked({ analysis, suspects }: Diagnostic): Finding[] {
   const leading = suspects[0]?.findingIds ?? [];
   const rank = ({ id, kind }: Finding): number =>
-    leading.includes(id) ? leading.indexOf(id) : leading.length + Number(kind !== 'alert');
+    leading.includes(id) ? leading.indexOf(id) : kind === 'alert' ? 0.5 : leading.length + 1;
   return (analysis?.findings ?? []).toSorted((a, b) => rank(a) - rank(b));
 }
 

@@ -69,7 +69,7 @@ function Picture({ drawing: { width, height, nodes, edges } }: { drawing: Drawin
   const { open } = useContext(OpenEvidence);
   const roles: Partial<Record<Role, string>> = t.roles;
   return (
-    <svg viewBox={`0 0 ${width} ${height}`} style={{ maxWidth: width * 1.1, minWidth: width * SMALLEST_SCALE }}>
+    <svg viewBox={`0 0 ${width} ${height}`} style={{ maxWidth: width * 1.15, minWidth: width * SMALLEST_SCALE }}>
       <marker
         id="arrow"
         viewBox="0 0 8 8"

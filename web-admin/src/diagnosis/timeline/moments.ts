@@ -48,6 +48,8 @@ export function momentsOf(task: Diagnostic, words: Words): Moment[] {
     ...at(cause && analysis?.onset, 'onset', words.onset),
     ...signs
       .filter(({ kind }) => kind !== 'change' && kind !== 'alert')
+      // Signs that began together are mostly one thing, measured in several ways.
+      .filter(({ since }, index, all) => all.findIndex((sign) => sign.since === since) === index)
       .slice(0, FIRST_SIGNS)
       .flatMap(({ id, since, text }) => at(since, 'sign', text[words.language], [id])),
     ...at(alert?.startsAt, 'alert', words.alertFired(alertName)),
