@@ -26,11 +26,9 @@ async function send(path: string, init: RequestInit = {}) {
 }
 
 /** Announces a body, and sends none of it. */
-function announce(key: string, length: number) {
+function announce(key: string, length: number, path = '/v1/keys') {
   const socket = connect(Number(inquest.env.INQUEST_PORT), '127.0.0.1').setEncoding('utf8');
-  socket.write(
-    `POST /v1/keys HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer ${key}\r\nContent-Length: ${length}\r\n\r\n`,
-  );
+  socket.write(`POST ${path} HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer ${key}\r\nContent-Length: ${length}\r\n\r\n`);
   return socket;
 }
 
@@ -98,6 +96,30 @@ it('sheds load with 503, stays healthy, and recovers', async () => {
   expect((await send('/healthz')).status).toBe(200);
   for (const socket of held) socket.destroy();
   await eventually(async () => (await send('/v1/me')).status === 200);
+});
+
+it('keeps serving keys while sign-ins that never finish pile up', async () => {
+  const held: ReturnType<typeof announce>[] = [];
+  let refusals = 0;
+  for (let count = 0; count < 6; count++) held.push(announce('', 10, '/v1/session').once('data', () => refusals++));
+  await eventually(() => refusals >= 4);
+  expect((await send('/v1/me')).status).toBe(200);
+  for (const socket of held) socket.destroy();
+});
+
+it('sheds large bodies past its memory, declared or not, and still takes small ones', async () => {
+  const inChunks = (bytes: number) =>
+    send('/v1/keys', {
+      body: new Blob([`{"name": "chunked"${' '.repeat(bytes)}}`]).stream(),
+      duplex: 'half',
+    } as RequestInit);
+  expect((await inChunks(100_000)).status).toBe(201);
+  const held = Array.from({ length: 3 }, () => announce(inquest.adminKey, 64 * 2 ** 20, '/v1/ingest/generic'));
+  expect((await Promise.race(held.map((socket) => once(socket, 'data'))))[0]).toContain('HTTP/1.1 503');
+  expect((await inChunks(70_000)).status).toBe(503);
+  expect((await inChunks(10)).status).toBe(201);
+  for (const socket of held) socket.destroy();
+  await eventually(async () => (await inChunks(70_000)).status === 201);
 });
 
 it("serves the console's pages under a strict policy, and its assets compressed and cached", async () => {

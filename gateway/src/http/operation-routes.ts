@@ -7,6 +7,7 @@ import { Dispatcher, type Visit } from './dispatcher';
 import { readInput } from './input';
 import { Load } from './load';
 
+const PUBLIC_BODY_BYTES = 64 * 1024;
 const NOBODY: Caller = { workspaceId: '', userId: null, keyId: null, permissions: [], operator: false, via: 'api' };
 
 function sendFile(reply: FastifyReply, { name, contentType, base64 }: UploadedFile): FastifyReply {
@@ -35,15 +36,16 @@ export class OperationRoutes {
       server.route({
         method: operation.method,
         url: operation.path.replace(/\{(\w+)\}/g, ':$1'),
-        bodyLimit: operation.bodyLimit,
+        bodyLimit: operation.bodyLimit ?? (operation.permission === 'public' ? PUBLIC_BODY_BYTES : undefined),
         // Amazon SNS sends its password only after it has been asked for one.
         config: operation.body === 'raw' ? { challenge: 'Basic realm="Inquest"' } : {},
         // This runs before the body is read, so a stranger cannot make the gateway hold one.
         onRequest: async (request, reply) => {
           this.load.admitRequest(reply);
           request.visit = await this.admit(operation, request);
-          this.load.admitBody(reply);
+          if (request.visit.caller === NOBODY) this.load.admitStranger(reply);
         },
+        preParsing: async (_request, reply, body) => this.load.admitBody(reply, body),
         handler: (request, reply) => this.answer(operation, request, reply),
       });
     }

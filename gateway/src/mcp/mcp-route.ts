@@ -33,8 +33,8 @@ export class McpRoute {
       onRequest: async (request, reply) => {
         this.load.admitRequest(reply);
         admitted.set(request, await this.authenticator.requireKey(request));
-        this.load.admitBody(reply);
       },
+      preParsing: async (_request, reply, body) => this.load.admitBody(reply, body),
       handler: (request, reply) => this.answer(admitted.get(request)!, request, reply),
     });
   }

@@ -14,7 +14,18 @@ const settings = z.object({
   /** The address at which people reach the console, for links and cookies. */
   INQUEST_PUBLIC_URL: z.url({ protocol: /^https?$/ }).optional(),
   /** The reverse proxies whose X-Forwarded-* headers are believed: addresses and ranges, with commas between. */
-  INQUEST_TRUST_PROXY: z.string().optional(),
+  INQUEST_TRUST_PROXY: z
+    .string()
+    .transform((list) => list.split(',').map((entry) => entry.trim()))
+    .pipe(
+      z.array(
+        z.union(
+          [z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()],
+          'must be addresses or ranges, such as 127.0.0.1,10.0.0.0/8',
+        ),
+      ),
+    )
+    .optional(),
   /** How many requests one gateway holds at once. */
   INQUEST_MAX_REQUESTS: count.default(2000),
   /** Single sign-on; see docs/access.md. */
