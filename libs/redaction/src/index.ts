@@ -1,2 +1,3 @@
 export { isSecretName, REDACTED } from './names';
 export * from './redact';
+export * from './stream';

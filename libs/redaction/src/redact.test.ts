@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { redact, redactDeep, scrubError } from './redact';
+import { streamRedactor } from './stream';
 
 const S = 'Zq7xKp2mVw9Rt4Ln';
 
@@ -97,6 +98,21 @@ describe('redact', () => {
   it('mends NUL bytes and broken surrogates, and keeps whole pairs', () => {
     expect(redact('a\0b\ud83d 😀')).toBe('a\uFFFDb\uFFFD 😀');
   });
+});
+
+it('streams no part of a secret, however the text is cut into pieces', () => {
+  fc.assert(
+    fc.property(fc.constantFrom(...CARRIERS), fc.integer({ min: 1, max: 20 }), (carry, size) => {
+      const text = `Try ${carry(S)}\n`;
+      const sent = text
+        .match(new RegExp(`[^]{1,${size}}`, 'g'))
+        .map(streamRedactor())
+        .join('');
+      expect(sent).toMatch(/^Try /);
+      expect(sent).not.toContain(S.slice(0, 4));
+    }),
+    { seed: 1, numRuns: 1000 },
+  );
 });
 
 describe('redactDeep', () => {

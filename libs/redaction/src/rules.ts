@@ -13,7 +13,7 @@ interface Rule {
 const raw = String.raw;
 /** The first form is a JSON string inside another JSON string. */
 const QUOTED = raw`\\+"(?:[^"\\\n]|\\{3}"|\\+[^"\\\n]){0,8192}(?:\\+")?|"(?:[^"\\\n]|\\.){0,8192}"?|'[^'\n]*'?`;
-const VALUE = raw`${QUOTED}|\[REDACTED\]|[^\s"'${'`'}\\&;,{[=~](?:[^\s"'${'`'}\\&;,]|[&;,](?![\s"']|[\w .-]{1,40}[=:]|$))*`;
+const VALUE = raw`${QUOTED}|\[REDACTED\]|[^\s"'${'`'}\\&;,{[=~](?:[^\s"'${'`'}\\&;,]+|[&;,](?![\s"']|[\w .-]{1,40}[=:]|$)){0,100}`;
 const QUOTE = raw`(?:\\{0,7}["'])?`;
 const ASSIGN = raw`${QUOTE}[ \t]{0,8}(?:=>|:=|[=:：])[ \t]{0,8}`;
 

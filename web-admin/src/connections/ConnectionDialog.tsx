@@ -85,7 +85,7 @@ function ConnectionForm({
   kinds,
   onSaved,
   onClose,
-}: Props & { kinds: Output<'listConnectionKinds'>['items'] }): ReactNode {
+}: Props & { kinds: Output<'listConnectionKinds'> }): ReactNode {
   const [t, common, { owner }, { operator }] = [useText(), useCommonText(), usePlace(), useSession()];
   const [advanced, setAdvanced] = useState(false);
   const test = useAction('testConnectionDraft', { inline: true, refresh: false });
@@ -93,13 +93,13 @@ function ConnectionForm({
   const update = useAction('updateConnection', { inline: true, onSuccess: onSaved, done: common.saved });
   const pairs = (text: string): string | null => (arePairs(text) ? null : t.notPairs);
   const form = useForm<ConnectionValues>({
-    initialValues: valuesOf(saved),
+    initialValues: valuesOf(kinds.defaultLimits, saved),
     validate: { serves: pairs, env: pairs },
     onValuesChange: () => test.reset(),
   });
 
   const { kind, reach } = form.getValues();
-  const { mcp, settingsSchema } = kinds.find((each) => each.kind === kind)!;
+  const { mcp, settingsSchema } = kinds.items.find((each) => each.kind === kind)!;
   const settings = Object.entries((settingsSchema.properties ?? {}) as Record<string, Setting>);
   const submit = (values: ConnectionValues): void => {
     const fields = { ...toFields(values, saved), name: values.name.trim() || kindName(kind) };
@@ -119,7 +119,7 @@ function ConnectionForm({
         <NativeSelect
           label={t.kind}
           disabled={Boolean(saved)}
-          data={kinds.map((each) => ({ value: each.kind, label: kindName(each.kind) }))}
+          data={kinds.items.map((each) => ({ value: each.kind, label: kindName(each.kind) }))}
           value={kind}
           onChange={(event) => form.setValues({ kind: event.target.value, settings: {}, reach: 'url' })}
         />
@@ -158,7 +158,7 @@ export function ConnectionDialog(props: Props): ReactNode {
   const kinds = useApi('listConnectionKinds', {}, { staleTime: Infinity });
   return (
     <Dialog title={props.saved ? t.edit : t.add} onClose={props.onClose} size="lg">
-      <Loaded query={kinds}>{({ items }) => <ConnectionForm {...props} kinds={items} />}</Loaded>
+      <Loaded query={kinds}>{(data) => <ConnectionForm {...props} kinds={data} />}</Loaded>
     </Dialog>
   );
 }

@@ -24,7 +24,7 @@ const filled = (values: object): Record<string, never> =>
 
 export const arePairs = (text: string): boolean => linesOf(text).every((line) => PAIR.test(line));
 
-export function valuesOf(saved?: Connection): ConnectionValues {
+export function valuesOf(defaultLimits: ConnectionLimits, saved?: Connection): ConnectionValues {
   return {
     ...endpointValues(saved && { url: saved.url ?? '', ca: saved.ca }, saved?.credentialKinds),
     name: saved?.name ?? '',
@@ -39,7 +39,7 @@ export function valuesOf(saved?: Connection): ConnectionValues {
       .map((pair) => pair.join('='))
       .join('\n'),
     settings: saved?.settings ?? {},
-    limits: saved?.limits ?? {},
+    limits: saved?.limits ?? defaultLimits,
     enabled: saved?.enabled ?? true,
   };
 }

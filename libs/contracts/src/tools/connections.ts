@@ -103,7 +103,10 @@ export const connectionOperations = operationsOf('tools', {
     route: 'GET /v1/connection-kinds',
     permission: 'connections:read',
     input: nothing,
-    output: z.object({ items: z.array(z.object({ kind: z.string(), mcp: z.boolean(), settingsSchema: jsonObject })) }),
+    output: z.object({
+      items: z.array(z.object({ kind: z.string(), mcp: z.boolean(), settingsSchema: jsonObject })),
+      defaultLimits: limits,
+    }),
   },
   listConnections: {
     summary: "List the workspace's connections and your own",

@@ -18,7 +18,7 @@ import { kindNames, loadKind } from '../toolbox/kinds';
 import { Toolbox } from '../toolbox/toolbox';
 import { present, secretsIn, type Connection } from './connection';
 import { ConnectionStore } from './connection-store';
-import { blankConnection, edited } from './edit';
+import { blankConnection, DEFAULT_LIMITS, edited } from './edit';
 import { fromMcpServer } from './mcp-servers';
 
 const MAX_IMPORTED = 100;
@@ -46,7 +46,7 @@ export class ConnectionsService {
       const { settings, mcp } = await loadKind(kind);
       return { kind, mcp, settingsSchema: { ...z.toJSONSchema(settings, { io: 'input' }) } };
     });
-    return { items: await Promise.all(items) };
+    return { items: await Promise.all(items), defaultLimits: DEFAULT_LIMITS };
   }
 
   @Handles('listConnections')

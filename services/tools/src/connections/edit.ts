@@ -6,7 +6,7 @@ import { redact, REDACTED } from '@inquest/redaction';
 import { shownArgs, shownUrl, type Access, type Connection } from './connection';
 
 /** Prometheus runs 20 queries at once and a CLS topic 15, so this leaves room for the people who use them too. */
-const DEFAULT_LIMITS: ConnectionLimits = { concurrency: 8, perSecond: 100, timeoutSeconds: 30 };
+export const DEFAULT_LIMITS: ConnectionLimits = { concurrency: 8, perSecond: 100, timeoutSeconds: 30 };
 
 export function blankConnection(identity: Pick<Connection, 'workspaceId' | 'ownerId' | 'name' | 'kind'>): Connection {
   return {
