@@ -117,6 +117,11 @@ export const FIXTURES: Record<string, Fixture> = {
     seenBy: 'workspace',
     make: ({ owner }) => idOf(owner.client.createAgent({ name: 'Databases' })),
   },
+  '/v1/experiences/{id}': {
+    seenBy: 'workspace',
+    make: ({ owner, ids }) =>
+      idOf(owner.client.addExperience({ id: ids['/v1/agents/{id}']!, content: 'Check the disk first.' })),
+  },
   '/v1/models/{id}': {
     seenBy: 'workspace',
     make: ({ owner, sourceUrl }) => idOf(owner.client.createModel({ name: 'Local', baseUrl: sourceUrl, model: 'm' })),
