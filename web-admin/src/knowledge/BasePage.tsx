@@ -72,7 +72,7 @@ function Documents({ base }: { base: KnowledgeBase }): ReactNode {
     </Empty>
   );
   const statuses = [
-    { value: '', label: common.all },
+    { value: '', label: t.allStatuses },
     ...Object.entries(t.statuses).map(([value, label]) => ({ value, label })),
   ];
   return (

@@ -1,8 +1,8 @@
 import type { InquestClient } from '@inquest/client';
 import { eventually } from '../eventually';
 
-export const untilIndexed = (client: InquestClient, id: string): Promise<boolean> =>
-  eventually(async () => (await client.getKnowledgeBase({ id })).pendingCount === 0);
+export const untilIndexed = (client: InquestClient, id: string, timeoutMs?: number): Promise<boolean> =>
+  eventually(async () => (await client.getKnowledgeBase({ id })).pendingCount === 0, timeoutMs);
 
 export const filesOf = (
   documents: Record<string, string | Buffer>,

@@ -47,3 +47,10 @@ it("gives each alert on a page a topic, and keeps a runbook's parts with it", ()
     [['Bounces are up'], 2],
   ]);
 });
+
+it('cuts a text with no headings into topics of bounded length', () => {
+  const text = 'Some words. '.repeat(20_000).trim();
+  const cut = topics(text).map(({ sections }) => chunksOf(sections).join(' '));
+  expect(Math.max(...cut.map(({ length }) => length))).toBeLessThan(35_000);
+  expect(cut.join(' ').split(/\s+/)).toEqual(text.split(' '));
+});

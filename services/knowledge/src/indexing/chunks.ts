@@ -4,7 +4,7 @@ import type { Block, Section } from './outline';
 const CHUNK_CHARACTERS = 1500;
 
 /** Long prose is cut at a line's end, or else at a sentence's or a word's. */
-function pieces({ text, whole }: Block): string[] {
+export function pieces({ text, whole }: Block): string[] {
   if (whole) return [text];
   const cut: string[] = [];
   let start = 0;

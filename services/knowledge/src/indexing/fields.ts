@@ -23,12 +23,15 @@ export interface IndexedTopic {
 
 /** A runbook says what it is about in its first few sentences. */
 const LEAD_TERMS = 60;
+/** Past this, a table or a code block is a dump, of which only the identifiers are searched. */
+const MAX_BLOCK_CHARACTERS = 200_000;
 /** A table of contents, or a pointer to another page, says nothing of this topic. */
 const ONLY_A_LINK = /^\[[^\]\n]{0,300}\]\([^)\n]{0,2000}\)$/gm;
 /** As in a rule that a page quotes. */
-const DECLARED_ALERT = /^[\s>*-]*alert(?:[ _]?name)?\W{0,2}[:=]\W{0,4}([\w.:-]{3,100})\W{0,3}$/gim;
+const DECLARED_ALERT = /^[ \t>*-]*alert(?:[ _]?name)?\W{0,2}[:=]\W{0,4}([\w.:-]{3,100})\W{0,3}$/gim;
+const RULE_SUMMARY = /^[ \t]*(?:summary|message):(.+)$/gm;
 
-export function indexTopic({ titles, context, sections, introduces }: Topic): IndexedTopic {
+export function indexTopic({ titles, context, sections, introduces, continues }: Topic): IndexedTopic {
   const terms: number[] = [];
   const fields: number[] = [];
   const push = (hash: number, field: number): void => {
@@ -44,10 +47,10 @@ export function indexTopic({ titles, context, sections, introduces }: Topic): In
     });
 
   const subjects = titles.map((title) => title.replace(TITLE_FILLER, ' ').trim()).filter(Boolean);
-  const names = new Set([...titles, ...subjects, ...titles.flatMap(identifiersIn)]);
+  const names = new Set(continues ? [] : [...titles, ...subjects, ...titles.flatMap(identifiersIn)]);
   const mentions = new Set<string>();
   const read = (text: string, field: number): void => {
-    add(text, field);
+    add(text.slice(0, MAX_BLOCK_CHARACTERS), field);
     for (const identifier of identifiersIn(text)) mentions.add(identifier);
     for (const [, name] of text.matchAll(DECLARED_ALERT)) names.add(name!);
   };
@@ -59,7 +62,10 @@ export function indexTopic({ titles, context, sections, introduces }: Topic): In
     if (!describes && !PART_HEADING.test(heading)) read(heading, Field.Heading);
     for (const { prose, code } of blocks) {
       read(readable(prose.replace(ONLY_A_LINK, '')), describes || lead === LEAD_TERMS ? Field.Lead : Field.Body);
-      for (const { text } of code) read(readable(text), Field.Code);
+      for (const { text } of code) {
+        for (const [, summary] of text.matchAll(RULE_SUMMARY)) add(readable(summary!), Field.Lead);
+        read(readable(text), Field.Code);
+      }
     }
   });
   for (const name of names) push(hashOfName(name), Field.Name);

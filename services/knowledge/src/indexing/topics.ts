@@ -1,6 +1,7 @@
 import { identifiersIn, tokenize } from '../language/terms';
 import { DESCRIBING_HEADING, PART_HEADING, TITLE_FILLER } from '../language/vocabulary';
-import { sectionsIn, type Section } from './outline';
+import { pieces } from './chunks';
+import { sectionsIn, type Block, type Section } from './outline';
 
 /** One subject of a document, and the unit that is ranked: a whole runbook, or one alert's part of a long page. */
 export interface Topic {
@@ -11,10 +12,14 @@ export interface Topic {
   sections: Section[];
   /** The runbooks of several alerts stand below it, so it is their introduction. */
   introduces: boolean;
+  /** It is a further stretch of a topic that was too long. */
+  continues?: boolean;
 }
 
 /** About two screens. A longer page is split at its headings even if they name no alert. */
 const LONG_CHARACTERS = 4000;
+/** Bounds what a search reads of one topic, in a text with too few headings. */
+const MAX_TOPIC_CHARACTERS = 30_000;
 /** These say nothing, and leave the naming to their folder. */
 const INDEX_PAGE = /^(readme|_?index|runbooks?|playbooks?|alerts?|troubleshooting)$/i;
 
@@ -54,6 +59,36 @@ function split(top: Section, titles: string[], context: string[]): Topic[] {
   return [{ titles, context, sections, introduces }, ...below];
 }
 
+function bounded(topic: Topic): Topic[] {
+  const stretches: Topic[] = [{ ...topic, sections: [] }];
+  const cut = (block: Block): Block[] =>
+    block.whole || block.text.length <= MAX_TOPIC_CHARACTERS
+      ? [block]
+      : pieces(block).map((text) => ({ ...block, text, prose: text }));
+  let length = 0;
+  for (const section of topic.sections) {
+    let blocks: Block[] = [];
+    stretches.at(-1)!.sections.push({ ...section, blocks });
+    for (const block of section.blocks.flatMap(cut)) {
+      if (length > MAX_TOPIC_CHARACTERS) {
+        [blocks, length] = [[], 0];
+        stretches.push({ ...topic, continues: true, sections: [{ ...section, blocks }] });
+      }
+      blocks.push(block);
+      length += block.text.length;
+    }
+  }
+  return stretches;
+}
+
+/** The heading that is above all others, or else the first at level 1, unless that is just the first of several runbooks. */
+function titleSection({ children }: Section): Section | undefined {
+  const [first, ...others] = children.filter(
+    (section) => !isPart(section) && (children.length === 1 || section.level === 1),
+  );
+  return first && others.length && (namesAlert(first.heading) || first.children.some(isPart)) ? undefined : first;
+}
+
 export function topicsOf(documentName: string, root: Section): Topic[] {
   const path = documentName
     .replace(/\.[a-z]{2,8}$/i, '')
@@ -61,11 +96,13 @@ export function topicsOf(documentName: string, root: Section): Topic[] {
     .filter(Boolean);
   while (path.length && INDEX_PAGE.test(path.at(-1)!)) path.pop();
   const fileTitle = path.pop() ?? '';
-  // A first heading that is above all the others is the page's title.
-  const [first, ...rest] = root.children;
-  const titled = first && !isPart(first) && (!rest.length || (first.level === 1 && rest.every(isPart)));
-  const top = titled
-    ? { ...first, blocks: [...root.blocks, ...first.blocks], children: [...first.children, ...rest] }
+  const top = titleSection(root);
+  const page = top
+    ? {
+        ...top,
+        blocks: [...root.blocks, ...top.blocks],
+        children: [...top.children, ...root.children.filter((other) => other !== top)],
+      }
     : root;
-  return split(top, [...new Set([top.heading, root.heading, fileTitle])].filter(Boolean), path);
+  return split(page, [...new Set([page.heading, root.heading, fileTitle])].filter(Boolean), path).flatMap(bounded);
 }

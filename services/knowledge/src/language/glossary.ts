@@ -29,6 +29,8 @@ const ENTRIES = `
   重复 duplicate; 满 full; 快满 almost full; 写满 full; 即将 almost; 耗尽 exhausted; 用完 exhausted; 不足 insufficient;
   超过 exceed; 超出 exceed; 饱和 saturation; 压力 pressure; 使用率 usage; 利用率 usage; 使用量 usage; 占用 usage; 过高 high;
   很高 high; 太高 high; 偏高 high; 过低 low; 过多 too many; 太多 too many; 完成 complete; 终止 terminate; 预算 budget;
+  连不上 unreachable; 访问不了 unreachable; 不通 unreachable; 不一样 different; 不同 different; 最大 max; 消耗 consume; 执行 run;
+  运行 run; 来回 flapping; 频繁 frequent; 很久 long; 长时间 long; 增长 grow; 上升 increase; 下降 decrease; 停止 stop;
   无法 not; 不能 not; 没有 not; 未 not; 不 not; 支付 payment; 订单 order; 用户 user`;
 
 export const GLOSSARY = new Map(

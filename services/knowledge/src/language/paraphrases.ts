@@ -4,10 +4,10 @@
  */
 const PARAPHRASES: [RegExp, string][] = [
   [
-    /disappear|\babsent|unreachable|unavailable|offline|\bdown\b|\bdead\b|(not|n't) (be )?(up|running|reach|respond|available)|宕机|挂了|挂掉|不可用|失联/,
+    /disappear|\babsent|unreachable|unavailable|offline|\bdown\b|\bdead\b|(not|n't) (be )?(up|running|reach|respond|available)|宕机|挂了|挂掉|不可用|失联|连不上|不通/,
     'down unavailable unreachable',
   ],
-  [/(not|n't) match|mismatch|\bdiffer|inconsisten|out of sync|diverge|不一致|不匹配/, 'mismatch inconsistent'],
+  [/(not|n't) match|mismatch|\bdiffer|inconsisten|out of sync|diverge|不一致|不一样|不匹配/, 'mismatch inconsistent'],
   [/(not|n't|no) (making |make )?progress|\bstall|\bhung\b|\bhang|\bstuck|卡住|卡在/, 'stuck stalled'],
   [/too long|\bslow|\blatency|response time|慢|延迟|耗时/, 'slow latency duration'],
   [/elevated|excessive|exceed|surpass|\bcrossed|\babove\b|greater than|too many|\bhigh/, 'high exceeded'],
@@ -16,7 +16,7 @@ const PARAPHRASES: [RegExp, string][] = [
     'full out exhausted',
   ],
   [/going to|about to|\bsoon\b|approach|\bnear|almost|close to|% .{0,20}left|即将|快要/, 'almost near'],
-  [/predict|\bgrow|filling/, 'filling'],
+  [/predict|\bgrow|filling|快.{0,3}(满|用完)/, 'filling'],
   [/\bfail|\berror|invalid|\bbroken|失败|错误|报错/, 'failed error bad'],
   [/restart|crash|重启|崩溃/, 'crash restart'],
   [/\blag|behind|\bdelay|backlog|积压|堆积/, 'lag behind delay'],

@@ -6,8 +6,8 @@ export interface Token {
   term: string;
   /** This word and the one before it, written as one, so that `StatefulSet` meets `statefulset`. */
   joined?: string;
-  /** The two are parts of one identifier. */
-  attached?: boolean;
+  /** Two Chinese characters that may or may not be a word. */
+  guessed?: boolean;
 }
 
 const HAN = /\p{Script=Han}/u;
@@ -36,7 +36,7 @@ function hanTokens(run: string): Token[] {
   return run.split(KNOWN_HAN).flatMap((piece, at): Token[] => {
     if (at % 2) return (GLOSSARY.get(piece) ?? []).map((word) => ({ term: termOf(word) }));
     const characters = [...piece];
-    return characters.slice(1).map((character, before) => ({ term: characters[before] + character }));
+    return characters.slice(1).map((character, before) => ({ term: characters[before] + character, guessed: true }));
   });
 }
 
@@ -47,7 +47,7 @@ function latinTokens(word: string): Token[] {
     // Of bare numbers, only HTTP's error statuses say anything.
     if (STOP_WORDS.has(part) || (/^\d+$/.test(part) && !/^[45][0-2]\d$/.test(part))) return [];
     if (!at) return part.length > 1 ? [{ term: termOf(part) }] : [];
-    return [{ term: termOf(part), joined: termOf(parts[at - 1] + part), attached: true }];
+    return [{ term: termOf(part), joined: termOf(parts[at - 1] + part) }];
   });
 }
 

@@ -11,7 +11,7 @@ export const STOP_WORDS = new Set(
 /** Chinese function words and the phrases that only turn a statement into a question. */
 export const HAN_STOP_WORDS =
   words(`怎么办 怎么样 怎么 怎样 如何 为什么 什么 是不是 是否 应该 可以 需要 请问 一下 我们 这个 那个
-  一直 总是 老是 已经 出现 发生 排查 处理 解决 原因 问题 的 了 吗 呢 吧 啊 是 在 和 或 我 很 被 把 都 也 就 有`);
+  状态 处于 变成 特别 非常 比较 之间 突然 经常 好像 有点 里 各 个 着 还 又 一直 总是 老是 已经 出现 发生 排查 处理 解决 原因 问题 的 了 吗 呢 吧 啊 是 在 和 或 我 很 被 把 都 也 就 有`);
 
 /** Each line's words mean the same in an alert, and are indexed as its first. */
 export const SYNONYMS = `

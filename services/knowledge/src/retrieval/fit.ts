@@ -42,8 +42,8 @@ const SERVICE_PAGE = 3;
 const INTRODUCTION = -6;
 /** Nearness past the first adds points; past the second it is enough by itself, unless the names disagree. */
 const NEARNESS = { counts: 0.25, enough: 0.5, points: 16 };
-/** People type a few words and expect the pages that have them. */
-const ENOUGH_OF_A_QUERY = 0.65;
+/** People type a few words and expect the pages that have most of them, or some of them and half of the title. */
+const ENOUGH_OF_A_QUERY = { found: 0.65, foundWithTitle: 0.4, title: 0.5 };
 
 function titlePoints({ title }: Signals, forOneAlert: boolean): number {
   if (!title) return POINTS.untitled;
@@ -63,6 +63,11 @@ function namePoints(
   return difference ? OTHER_ALERT.any + OTHER_ALERT.byDifference * difference : FAMILY;
 }
 
+function answersQuery({ found, title }: Signals): boolean {
+  const titled = (title?.words ?? 0) >= ENOUGH_OF_A_QUERY.title;
+  return found >= (titled ? ENOUGH_OF_A_QUERY.foundWithTitle : ENOUGH_OF_A_QUERY.found);
+}
+
 export interface Fit {
   /** Above 0 when the topic is likelier to be the runbook than that there is none. */
   margin: number;
@@ -80,6 +85,6 @@ export function fitOf(signals: Signals, relation: Relation, question: Question):
     forName +
     (relation.isServicePage ? SERVICE_PAGE : 0);
   const margin = forWords + NEARNESS.points * Math.max(0, relation.nearness - NEARNESS.counts) - NEEDED;
-  if (forWords >= NEEDED || (!question.isAlert && signals.found >= ENOUGH_OF_A_QUERY)) return { margin, by: 'words' };
+  if (forWords >= NEEDED || (!question.isAlert && answersQuery(signals))) return { margin, by: 'words' };
   return { margin, by: margin >= 0 || (relation.nearness >= NEARNESS.enough && forName >= FAMILY) ? 'meaning' : null };
 }

@@ -1,4 +1,4 @@
-import type { AlertInput } from '@inquest/contracts';
+import type { AlertInput, Labels } from '@inquest/contracts';
 import { readable } from '../indexing/outline';
 import { namesAlert } from '../indexing/topics';
 import { impliedBy } from '../language/paraphrases';
@@ -36,11 +36,14 @@ export interface Question {
 
 const HEADLINE = /^(summary|title|message|subject)$/i;
 const DESCRIPTION = /^(description|details?|text|body|info)$/i;
+/** Many published rules end their description with the value and every label. */
+const LABEL_DUMP = /\b(VALUE|LABELS) ?[=:].*/s;
 const RUNBOOK_LINK = /^(runbook|playbook|sop|doc(s|umentation)?)[_-]?(url|link|path)?$/i;
 /** Labels that say what kind of thing is alerting. Others, such as `pod`, say only which one. */
 const SUBJECT_LABEL = /^(job|service|app|application|component|type|system|subsystem|reason|resource|condition)$/i;
 const WEIGHTS = { name: 1, query: 1, headline: 1, description: 0.6, implied: 0.5, subject: 0.3, advice: 0.25 };
-const COMMON_WEIGHT = 0.35;
+/** Of words that every alert has, and of guessed words, most of which are none. */
+const WEAK_WEIGHT = 0.35;
 /** Bounds the cost of a search, whatever is pasted into it. */
 const MAX_TERMS = 150;
 const MAX_CHARACTERS = 4000;
@@ -51,6 +54,14 @@ export const alertNameOf = (alert: AlertInput | null | undefined): string =>
 export function symptomsText({ alert, query }: Symptoms): string {
   const { summary = alert?.summary, description } = alert?.annotations ?? {};
   return [...new Set([alertNameOf(alert), summary, description, query])].filter(Boolean).join('\n');
+}
+
+/** A value with a digit in it, such as a pod's name or a host's, is in no runbook. */
+function withoutAddresses(text: string, labels: Labels): string {
+  const addresses = Object.values(labels).filter(
+    (value) => value.length > 3 && /\d/.test(value) && /[.:-]/.test(value),
+  );
+  return addresses.reduce((rest, address) => rest.replaceAll(address, ' '), text.slice(0, MAX_CHARACTERS));
 }
 
 export function questionOf({ alert, query }: Symptoms): Question {
@@ -84,13 +95,13 @@ export function questionOf({ alert, query }: Symptoms): Question {
 
   const ask = (text: string, kind: keyof typeof WEIGHTS): void => {
     let before: number | undefined;
-    for (const { term, joined } of tokenize(readable(text.slice(0, MAX_CHARACTERS)), true)) {
+    for (const { term, joined, guessed } of tokenize(readable(text.slice(0, MAX_CHARACTERS)), true)) {
       const hash = hashOf(term);
       const known = question.terms.get(hash);
       if (!known && question.terms.size >= MAX_TERMS) break;
       // A description is a template, and the labels' values in it are what was filled in.
       const filledIn = (kind === 'description' || kind === 'advice') && places.has(term);
-      const weight = WEIGHTS[filledIn ? 'subject' : kind] * (COMMON_TERMS.has(term) ? COMMON_WEIGHT : 1);
+      const weight = WEIGHTS[filledIn ? 'subject' : kind] * (guessed || COMMON_TERMS.has(term) ? WEAK_WEIGHT : 1);
       question.terms.set(hash, {
         weight: Math.max(weight, known?.weight ?? 0),
         essential: known?.essential || (kind !== 'subject' && kind !== 'implied' && !filledIn),
@@ -108,10 +119,11 @@ export function questionOf({ alert, query }: Symptoms): Question {
   const [description = '', ...advice] = valuesOf(annotations, DESCRIPTION)
     .join('. ')
     .slice(0, MAX_CHARACTERS)
+    .replace(LABEL_DUMP, '')
     .split(/\.\s|。/);
   ask(name, 'name');
   ask(query ?? '', 'query');
-  for (const text of headlines) ask(text, 'headline');
+  for (const text of headlines) ask(withoutAddresses(text, labels), 'headline');
   ask(description, 'description');
   for (const text of subjects) ask(text, 'subject');
   ask(impliedBy([query, ...headlines, description].join('\n').slice(0, MAX_CHARACTERS)), 'implied');
