@@ -3,6 +3,8 @@ import { layOut, type PdfLine } from './pdf-layout';
 import { MAX_UNPACKED_BYTES, Unreadable } from './unreadable';
 
 const MAX_PAGES = 2000;
+/** Every Chinese font has a fixed width, so that says nothing of code. */
+const WIDE = /\p{Script=Han}|[\u3000-\u30ff\uff00-\uffef]/u;
 
 async function linesOf(bytes: Uint8Array): Promise<PdfLine[]> {
   const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
@@ -15,7 +17,8 @@ async function linesOf(bytes: Uint8Array): Promise<PdfLine[]> {
       for (const item of items) {
         if (!('str' in item) || !item.str) continue;
         const y = item.transform[5] as number;
-        const monospace = styles[item.fontName]?.fontFamily === 'monospace' || !item.str.trim();
+        const monospace =
+          (styles[item.fontName]?.fontFamily === 'monospace' && !WIDE.test(item.str)) || !item.str.trim();
         const line = lines.at(-1);
         if (line?.page === page && Math.abs(line.y - y) < line.size / 2) {
           line.text += item.str;
@@ -41,5 +44,6 @@ export async function readPdf(bytes: Uint8Array): Promise<string> {
     );
   });
   if (!lines.length) throw new Unreadable('This PDF has no text. If it is a scan, run OCR on it first.');
-  return layOut(lines);
+  // Browsers draw code blocks after the text around them, and print ligatures and look-alike radicals.
+  return layOut(lines.sort((a, b) => a.page - b.page || b.y - a.y)).normalize('NFKC');
 }

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { DocumentFormat } from '@inquest/contracts';
 import { readText } from './text';
 import { Unreadable } from './unreadable';
@@ -13,7 +14,11 @@ const READERS: Record<DocumentFormat, (bytes: Uint8Array) => Promise<string>> = 
 /** Every format becomes Markdown, which is all that indexing, checks and the editor know. */
 export async function readDocument(format: DocumentFormat, bytes: Uint8Array): Promise<string> {
   const text = bytes.length ? await READERS[format](bytes) : '';
-  const markdown = text.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ').replaceAll('\0', '').normalize('NFC');
+  const markdown = stripVTControlCharacters(text)
+    .replace(/\r\n?/g, '\n')
+    .replaceAll('\u00a0', ' ')
+    .replaceAll('\0', '')
+    .normalize('NFC');
   if (!/[\p{L}\p{N}]/u.test(markdown)) throw new Unreadable('This document has no text.');
   return markdown;
 }
