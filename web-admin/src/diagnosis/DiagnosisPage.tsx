@@ -4,6 +4,7 @@ import { Alert, Anchor, Badge, Group } from '@mantine/core';
 import { IconLock, IconWifiOff } from '@tabler/icons-react';
 import { lazy, Suspense, type ReactNode } from 'react';
 import { Link, useParams } from 'wouter';
+import { ThumbsDown } from '../feedback/ThumbsDown';
 import { CaseReview } from '../knowledge/CaseReview';
 import { Loaded, OutcomeBadge, Page, SeverityBadge, Time } from '../ui';
 import { Actions } from './Actions';
@@ -47,7 +48,9 @@ function Diagnosis({ chain, draft, connected }: { chain: Chain; draft: string; c
     <EvidenceFrame chain={chain}>
       <Page title={task.title} description={<Byline task={task} />} actions={<Actions task={task} />}>
         {!connected && <Alert color="yellow" p="xs" icon={<IconWifiOff size={18} />} title={t.reconnecting} />}
-        <Verdict chain={chain} />
+        <Verdict chain={chain}>
+          {task.report && <ThumbsDown diagnosticId={task.id} messageId={task.report.messageId} />}
+        </Verdict>
         {active && <Approvals steps={chain.steps} />}
         {active && <Steps chain={chain} />}
         <div className={classes.pair}>

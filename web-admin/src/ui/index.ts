@@ -12,3 +12,4 @@ export { DataTable, PagedTable, Pager, type Column } from './Table';
 export { useCommonText } from './text';
 export { Time, useTimeFormat } from './Time';
 export { EndpointFields, endpointValues, toEndpoint, type EndpointValues } from './EndpointFields';
+export { Stat } from './Stat';

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { InquestError, type ErrorCode, type Scene } from '@inquest/contracts';
 import type { Model } from '@inquest/db';
-import { Llm, promptTokensOf, type AssistantMessage, type Prompt } from '@inquest/llm';
+import { Llm, promptTokensOf, type AssistantMessage, type ChatReply, type Prompt } from '@inquest/llm';
+import { redact, streamRedactor } from '@inquest/redaction';
 import { runStep, type Done } from '../investigation/steps';
 import { EventLog } from '../journal/event-log';
 import type { ActiveRun } from '../runs/active-run';
@@ -19,6 +20,24 @@ export interface TurnRequest {
 
 /** Text is passed on in batches this far apart, not token by token. */
 const DELTA_MS = 50;
+
+/** The text is redacted already. Signatures must go back exactly as they came, so they are left alone. */
+function withoutSecrets({ message, cutShort }: Omit<ChatReply, 'usage'>): Omit<ChatReply, 'usage'> {
+  const { reasoning, reasoning_content: thinking, tool_calls: calls } = message;
+  const safeCalls = calls?.map((call) => ({
+    ...call,
+    function: { ...call.function, arguments: redact(call.function.arguments) },
+  }));
+  return {
+    cutShort,
+    message: {
+      ...message,
+      reasoning: reasoning && redact(reasoning),
+      reasoning_content: thinking && redact(thinking),
+      tool_calls: safeCalls,
+    },
+  };
+}
 
 @Injectable()
 export class ModelTurns {
@@ -55,15 +74,16 @@ export class ModelTurns {
         clearTimeout(timer);
         [unsent, timer] = ['', undefined];
       };
+      const redacted = streamRedactor();
       const onText = (text: string): void => {
-        unsent += text;
+        unsent += redacted(text);
         timer ??= setTimeout(send, DELTA_MS);
       };
       const purpose = { scene, userId: run.userId, agentId: run.agentId, diagnosticId: diagnostic.id };
       try {
         const options = { ...purpose, signal, timeoutMs, ...(scene === 'conversation' && { onText }) };
         const { usage, ...result } = await this.llm.chat(model, fitted(prompt, promptTokensOf(model)), options);
-        return { status: 'ok', result, usage, evidence: [] };
+        return { status: 'ok', result: withoutSecrets(result), usage, evidence: [] };
       } catch (error) {
         if (!(error instanceof InquestError)) throw error;
         return { status: 'failed', error: error.message, result: { code: error.code }, evidence: [] };

@@ -3,6 +3,7 @@ import type { Message } from '@inquest/contracts';
 import { Button, Group, Loader, Stack, Text, Textarea } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { useAction, useCan, useSession } from '../../api';
+import { ThumbsDown } from '../../feedback/ThumbsDown';
 import { ErrorAlert, Section, Time } from '../../ui';
 import { Claims, claimsOf } from '../Claims';
 import { diagnosisRunOf, isActive, type Chain } from '../live/apply-events';
@@ -64,6 +65,7 @@ function Turn({ chain, draft, question }: ConversationProps & { question: Messag
         )}
         {run?.status === 'failed' && <Text size="sm" c="red">{`${t.failed} ${run.error}`}</Text>}
       </div>
+      {reply && <ThumbsDown diagnosticId={chain.task.id} messageId={reply.id} />}
       {answering && (
         <Group gap={8} fz="xs" c="dimmed">
           <Loader size={12} color="blue" />

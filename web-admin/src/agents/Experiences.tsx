@@ -1,0 +1,159 @@
+import type { ListedExperience } from '@inquest/contracts';
+import { ActionIcon, Badge, Button, Group, Switch, Text } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import { IconArrowDown, IconArrowUp, IconBulb } from '@tabler/icons-react';
+import { useState, type ReactNode } from 'react';
+import { RowButton } from '../access/RowButton';
+import { useAction, useApi, usePaged, useUrlState } from '../api';
+import { ExperienceInput } from '../feedback/ExperienceInput';
+import { useVoteText } from '../feedback/vote-text';
+import { Dialog, Empty, Form, PagedTable, Section, Time, useCommonText, useConfirm, type Column } from '../ui';
+import { useText } from './text';
+
+export function Experiences({ agentId: id }: { agentId: string }): ReactNode {
+  const [t, common] = [useText(), useCommonText()];
+  const paged = usePaged('listExperiences', { id, limit: 500 });
+  const totals = useApi('listExperiences', { id, limit: 1 }).data?.totals;
+  const [update, remove, reorder] = [
+    useAction('updateExperience'),
+    useAction('deleteExperience'),
+    useAction('reorderExperiences'),
+  ];
+  const [editing, setEditing] = useState<{ experience?: ListedExperience } | null>(null);
+  const [confirm, confirmation] = useConfirm();
+  const ids = paged.query.data?.items.map((item) => item.id) ?? [];
+
+  const mover = (row: ListedExperience, by: -1 | 1): ReactNode => {
+    const [from, Icon] = [ids.indexOf(row.id), by < 0 ? IconArrowUp : IconArrowDown];
+    const other = ids[from + by];
+    return (
+      <ActionIcon
+        variant="subtle"
+        color="gray"
+        size="sm"
+        aria-label={`${by < 0 ? t.up : t.down}: ${row.content}`}
+        style={{ visibility: other ? undefined : 'hidden' }}
+        onClick={() => reorder.mutate({ id, experienceIds: ids.with(from, other!).with(from + by, row.id) })}
+      >
+        <Icon size={15} />
+      </ActionIcon>
+    );
+  };
+  const columns: Column<ListedExperience>[] = [
+    { title: t.experience, cell: (row) => <Lesson experience={row} /> },
+    {
+      title: t.enabled,
+      width: 90,
+      cell: ({ id: rowId, enabled, content }) => (
+        <Switch
+          size="xs"
+          aria-label={`${t.enabled}: ${content}`}
+          checked={enabled}
+          onChange={() => update.mutate({ id: rowId, enabled: !enabled })}
+        />
+      ),
+    },
+    { title: t.runs, width: 90, align: 'right', cell: ({ runCount }) => runCount },
+    { title: t.tokens, width: 90, align: 'right', cell: ({ tokens }) => tokens },
+    {
+      width: 190,
+      cell: (row) => (
+        <Group gap={4} justify="flex-end" wrap="nowrap">
+          {mover(row, -1)}
+          {mover(row, 1)}
+          <RowButton label={common.edit} of={row.content} onClick={() => setEditing({ experience: row })} />
+          <RowButton
+            danger
+            label={common.delete}
+            of={row.content}
+            onClick={() =>
+              confirm({
+                title: t.deleteExperience,
+                message: row.content,
+                onConfirm: () => remove.mutate({ id: row.id }),
+              })
+            }
+          />
+        </Group>
+      ),
+    },
+  ];
+  const share =
+    totals &&
+    (totals.room
+      ? `${t.promptShare(totals.enabled, totals.tokens, totals.room)} ${totals.tokens > totals.room ? t.overflow : ''}`
+      : t.noModel);
+  return (
+    <Section
+      title={t.experiences}
+      description={share}
+      actions={
+        <Button size="xs" variant="default" onClick={() => setEditing({})}>
+          {t.addExperience}
+        </Button>
+      }
+    >
+      <PagedTable
+        paged={paged}
+        columns={columns}
+        rowKey={(row) => row.id}
+        empty={<Empty icon={IconBulb} title={t.noExperiences} hint={t.noExperiencesHint} />}
+      />
+      {editing && <Editor agentId={id} experience={editing.experience} onClose={() => setEditing(null)} />}
+      {confirmation}
+    </Section>
+  );
+}
+
+function Lesson({
+  experience: { content, conversionId, feedback, feedbackCount },
+}: {
+  experience: ListedExperience;
+}): ReactNode {
+  const [t, { reasons }, [{ conversion }]] = [useText(), useVoteText(), useUrlState({ conversion: '' })];
+  const linked = conversionId === conversion;
+  return (
+    <div style={{ overflowWrap: 'anywhere' }}>
+      {content} {linked && <Badge color="blue">{t.linked}</Badge>}
+      <Text component={conversionId ? 'details' : 'div'} size="xs" c="dimmed" fw={400} {...(linked && { open: true })}>
+        {conversionId ? <summary>{t.fromFeedback(feedbackCount)}</summary> : t.byHand}
+        {feedback.map(({ id, reason, comment, createdAt }) => (
+          <div key={id}>
+            <Time value={createdAt} /> · {reasons[reason]} {comment && `· ${comment}`}
+          </div>
+        ))}
+      </Text>
+    </div>
+  );
+}
+
+function Editor({
+  agentId,
+  experience,
+  onClose,
+}: {
+  agentId: string;
+  experience?: ListedExperience;
+  onClose: () => void;
+}): ReactNode {
+  const t = useText();
+  const form = useForm({ initialValues: { content: experience?.content ?? '' } });
+  const save = useAction(experience ? 'updateExperience' : 'addExperience', { inline: true, onSuccess: onClose });
+  return (
+    <Dialog title={experience ? t.experience : t.addExperience} size="lg" onClose={onClose}>
+      <Form
+        form={form}
+        action={save}
+        onSubmit={(values) => save.mutate({ id: experience?.id ?? agentId, ...values })}
+        onCancel={onClose}
+      >
+        <ExperienceInput
+          label={t.experience}
+          data-autofocus
+          value={form.values.content}
+          onChange={(content) => form.setValues({ content })}
+        />
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,28 @@
+import { MAX_EXPERIENCE_LENGTH, measureExperience } from '@inquest/client';
+import { Textarea, type TextareaProps } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { useText } from './text';
+
+interface ExperienceInputProps extends Omit<TextareaProps, 'value' | 'onChange'> {
+  value: string;
+  onChange: (value: string) => void;
+}
+
+export function ExperienceInput({ value, onChange, ...props }: ExperienceInputProps): ReactNode {
+  const { length } = measureExperience(value);
+  const over = length > MAX_EXPERIENCE_LENGTH;
+  return (
+    <Textarea
+      autosize
+      minRows={3}
+      placeholder={useText().example}
+      description={`${length}/${MAX_EXPERIENCE_LENGTH}`}
+      descriptionProps={{ ta: 'right', c: over ? 'red' : undefined }}
+      inputWrapperOrder={['label', 'input', 'description']}
+      error={over}
+      value={value}
+      onChange={({ currentTarget }) => onChange(currentTarget.value)}
+      {...props}
+    />
+  );
+}

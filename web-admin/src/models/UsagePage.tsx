@@ -1,0 +1,139 @@
+import { formatValue } from '@inquest/analysis/units';
+import type { ModelCall, Output, Scene } from '@inquest/contracts';
+import { NativeSelect, SimpleGrid, Text } from '@mantine/core';
+import { IconChartBar } from '@tabler/icons-react';
+import { useMemo, useState, type ReactNode } from 'react';
+import { useApi, useCan, usePaged, useUrlState } from '../api';
+import { DataTable, Empty, Loaded, Page, PagedTable, Section, Stat, Time, useCommonText, type Column } from '../ui';
+import { Chart, type ChartSpec } from '../ui/Chart';
+import { formatCost, tokensOf } from './amounts';
+import { Budget } from './Budget';
+import { useText } from './text';
+
+type Usage = Output<'getUsage'>;
+type Group = Usage['byDay'][number];
+
+const DAY_MS = 86_400_000;
+const PERIODS = [7, 30, 90];
+
+export default function UsagePage(): ReactNode {
+  const [t, can] = [useText(), useCan()];
+  const [{ days }, setState] = useUrlState({ days: '30' });
+  const [today] = useState(() => Math.floor(Date.now() / DAY_MS));
+  const length = PERIODS.find((period) => String(period) === days) ?? 30;
+  const times = useMemo(
+    () => Array.from({ length }, (_, index) => (today - length + 1 + index) * DAY_MS),
+    [today, length],
+  );
+  const periods = PERIODS.map((period) => ({ value: String(period), label: t.days(period) }));
+  return (
+    <Page
+      title={t.usage}
+      description={t.usageHint}
+      actions={
+        <NativeSelect
+          aria-label={t.period}
+          data={periods}
+          value={length}
+          onChange={({ currentTarget }) => setState({ days: currentTarget.value })}
+        />
+      }
+    >
+      <Loaded query={useApi('getUsage', { from: new Date(times[0]!).toISOString() })}>
+        {(usage) => (
+          <>
+            {usage.total.calls > 0 ? (
+              <Totals usage={usage} times={times} />
+            ) : (
+              <Empty icon={IconChartBar} title={t.noUsage} hint={t.noUsageHint} />
+            )}
+            {can('models:manage') && <Budget usage={usage} />}
+            {usage.total.calls > 0 && <Calls />}
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Totals({ usage, times }: { usage: Usage; times: number[] }): ReactNode {
+  const t = useText();
+  const { total, byDay } = usage;
+  const charts = useMemo(() => {
+    const chart = (label: string, valueOf: (day: Group) => number): { label: string; spec: ChartSpec } => {
+      const values = times.map((time) => byDay.filter(({ key }) => Date.parse(key!) === time).map(valueOf)[0] ?? 0);
+      return { label, spec: { unit: 'none', bars: true, times, series: [{ label, values }], syncKey: 'usage' } };
+    };
+    return [chart(t.perDay(t.tokens), tokensOf), chart(t.perDay(t.cost), ({ cost }) => cost)];
+  }, [byDay, times, t]);
+  const columnsOf = (grouping: keyof typeof t.groups): Column<Group>[] => [
+    {
+      title: t.groups[grouping],
+      cell: ({ key, name }) =>
+        grouping === 'byScene' ? t.scenes[key as Scene] : (name ?? (key ? t.deleted : t.nobody)),
+    },
+    { title: t.calls, align: 'right', cell: ({ calls }) => calls.toLocaleString() },
+    { title: t.tokens, align: 'right', cell: (group) => tokensOf(group).toLocaleString() },
+    { title: t.cost, align: 'right', cell: ({ cost }) => formatCost(cost) },
+  ];
+  return (
+    <>
+      <SimpleGrid cols={{ base: 2, sm: 4 }} spacing="xs">
+        <Stat label={t.calls} value={total.calls} />
+        <Stat label={t.failed} value={total.failed} highlighted={total.failed > 0} />
+        <Stat label={t.tokens} value={tokensOf(total)} />
+        <Stat label={t.cost} value={formatCost(total.cost)} />
+      </SimpleGrid>
+      <SimpleGrid cols={{ base: 1, md: 2 }}>
+        {charts.map(({ label, spec }) => (
+          <Section key={label} title={label}>
+            <Chart label={label} spec={spec} />
+          </Section>
+        ))}
+        {(['byScene', 'byModel', 'byAgent', 'byUser'] as const).map((grouping) => (
+          <DataTable
+            key={grouping}
+            rows={usage[grouping].toSorted((a, b) => tokensOf(b) - tokensOf(a))}
+            columns={columnsOf(grouping)}
+            rowKey={({ key }) => key ?? ''}
+            empty={null}
+          />
+        ))}
+      </SimpleGrid>
+    </>
+  );
+}
+
+function Calls(): ReactNode {
+  const [t, common] = [useText(), useCommonText()];
+  const columns: Column<ModelCall>[] = [
+    { title: t.when, cell: ({ createdAt }) => <Time value={createdAt} /> },
+    { title: t.groups.byScene, cell: ({ scene }) => t.scenes[scene] },
+    { title: t.groups.byModel, cell: ({ modelName }) => modelName },
+    {
+      title: common.status,
+      cell: ({ status, error }) => (
+        <Text size="sm" c={error ? 'red' : undefined}>
+          {error ?? t.statuses[status]}
+        </Text>
+      ),
+    },
+    {
+      title: t.tokens,
+      align: 'right',
+      cell: (call) => `${call.estimated ? '≈ ' : ''}${tokensOf(call).toLocaleString()}`,
+    },
+    { title: t.cost, align: 'right', cell: ({ cost }) => formatCost(cost) },
+    { title: t.took, align: 'right', cell: ({ durationMs }) => formatValue(durationMs, 'milliseconds') },
+  ];
+  return (
+    <Section title={t.latest}>
+      <PagedTable
+        paged={usePaged('listModelCalls', { limit: 20 })}
+        columns={columns}
+        rowKey={({ id }) => id}
+        empty={null}
+      />
+    </Section>
+  );
+}
