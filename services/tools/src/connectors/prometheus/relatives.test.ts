@@ -143,7 +143,7 @@ it('loses only the metric whose query fails, and names it', async () => {
 });
 
 it('reads on when the server refuses to count its series', async () => {
-  tamper = (url) => (/count\+by/.test(url) ? [422, '{"status":"error","error":"too many series"}'] : undefined);
+  tamper = (url) => (/count_values/.test(url) ? [422, '{"status":"error","error":"too many series"}'] : undefined);
   const { gaps, suspects } = await diagnose(tenantOf());
   expect(gaps[0].en).toMatch(/too many series/);
   expect(suspects[0].name).toBe('stock');

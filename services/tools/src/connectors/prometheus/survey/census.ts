@@ -10,6 +10,8 @@ export interface Sized extends Family {
   series: number;
   /** What is left of them after summing by replica. */
   replicas: number;
+  /** And by service, estimated from how many targets a service has. */
+  services: number;
   statusLabel?: string;
 }
 
@@ -31,29 +33,33 @@ async function levelsAmong(source: Source, families: Family[], grid: Grid, match
 
 export async function takeCensus(source: Source, families: Family[], grid: Grid, matchers: string[]): Promise<Sized[]> {
   const { api, conventions } = source;
-  const all = selector(families.map(leadOf), matchers);
   const statusLabels = conventions.present(STATUS_LABELS);
-  const identity = [
-    ...conventions.namesOf('cluster', 'namespace', 'service', 'pod'),
-    ...conventions.present(['job', 'instance']),
-    ...conventions.peerLabelsOf('client_'),
-  ];
+  const service = [...conventions.namesOf('cluster', 'namespace', 'service'), ...conventions.present(['job'])];
+  const replica = [...service, ...conventions.namesOf('pod'), ...conventions.present(['instance'])];
+  const kinds = ['__name__', ...statusLabels];
+  const perReplica = aggregate(
+    'count',
+    [...kinds, ...replica, ...conventions.peerLabelsOf('client_')],
+    selector(families.map(leadOf), matchers),
+  );
   const guessed = families.filter((family) => family.guessed);
-  const [series = [], replicas = [], levels] = await Promise.all([
-    api.orGap(api.instant(aggregate('count', ['__name__', ...statusLabels], all), grid.end)),
-    api.orGap(
-      api.instant(aggregate('count', ['__name__'], aggregate('count', ['__name__', ...identity], all)), grid.end),
-    ),
+  const [sizes = [], replication, levels] = await Promise.all([
+    // How many replicas have how many series gives both counts, in one pass over the index.
+    api.orGap(api.instant(aggregate('count_values', kinds, `"size", ${perReplica}`), grid.end)),
+    api.orGap(api.instant(`avg(${aggregate('count', service, selector('up', matchers))})`, grid.end)),
     api.orGap(levelsAmong(source, guessed, grid, matchers)),
   ]);
   return families.flatMap((family): Sized[] => {
-    const rows = series.filter(({ labels }) => labels.__name__ === leadOf(family));
-    const sized = {
-      ...family,
-      series: rows.reduce((sum, { values }) => sum + values[0]!, 0),
-      replicas: replicas.find(({ labels }) => labels.__name__ === leadOf(family))?.values[0] ?? 0,
-      statusLabel: statusLabels.find((label) => rows.some(({ labels }) => labels[label])),
-    };
+    const rows = sizes.filter(({ labels }) => labels.__name__ === leadOf(family));
+    const statusLabel = statusLabels.find((label) => rows.some(({ labels }) => labels[label]));
+    const byStatus = new Map<string | undefined, number>();
+    for (const { labels, values } of rows) {
+      const status = statusLabel && labels[statusLabel];
+      byStatus.set(status, (byStatus.get(status) ?? 0) + values[0]!);
+    }
+    const replicas = Math.max(0, ...byStatus.values());
+    const series = rows.reduce((sum, { labels, values }) => sum + Number(labels.size) * values[0]!, 0);
+    const sized = { ...family, series, replicas, services: replicas / (replication?.[0]?.values[0] ?? 1), statusLabel };
     if (!levels?.has(family.name)) return [sized];
     const names = family.kind === 'counter' ? [family.name] : [`${family.name}_sum`, `${family.name}_count`];
     return names.map((name) => ({ ...sized, name, kind: 'gauge' }));

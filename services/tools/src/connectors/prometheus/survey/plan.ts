@@ -23,10 +23,10 @@ export interface Plan {
   skipped: string[];
 }
 
-/** Prometheus reads some ten million samples a second on one core, and by default refuses a query past fifty million. */
-export const MAX_SAMPLES = 40e6;
+/** Prometheus takes about a second of one core for every two million samples that it rates and sums. */
+export const MAX_SAMPLES = 12e6;
 /** Quantiles cost ten times what means do and seldom rank differently, so past this they wait for the closer look. */
-const QUANTILE_SAMPLES = 0.025 * MAX_SAMPLES;
+const QUANTILE_SAMPLES = { wide: 0.4e6, close: 3e6 };
 const TYPICAL_BUCKETS = 12;
 /** Keeps a reply far below its size limit. */
 const BATCH_SERIES = 2000;
@@ -37,7 +37,7 @@ function fit(families: Sized[], layout: Layout, matchers: string[], budget: Budg
   const samplesEach = (end - start) / interval + 1;
   const plan: Plan = { readings: [], byReplica: layout.byReplica, skipped: [] };
   const batches: { shape: string; families: Sized[]; series: number; planned: PlannedReading[] }[] = [];
-  const left = { queries: budget.queries, samples: MAX_SAMPLES };
+  const left = { ...budget, samples: MAX_SAMPLES };
   const costly: { planned: PlannedReading; samples: number }[] = [];
 
   for (const family of families) {
@@ -48,17 +48,18 @@ function fit(families: Sized[], layout: Layout, matchers: string[], budget: Budg
     }));
     const cheap = planned.filter(({ reading }) => !reading.costly);
     const shape = family.kind === 'gauge' ? cheap[0]!.query.replace(family.name, '') : '';
+    const size = layout.byReplica ? family.replicas : family.services;
     let batch = batches.find(
-      (open) =>
-        open.shape === shape && open.families.length < BATCH_GAUGES && open.series + family.replicas <= BATCH_SERIES,
+      (open) => open.shape === shape && open.families.length < BATCH_GAUGES && open.series + size <= BATCH_SERIES,
     );
     const queries = batch ? 0 : cheap.length;
     const samples = family.series * samplesEach * Math.min(2, cheap.length);
-    if (queries > left.queries || samples > left.samples) {
+    if (queries > left.queries || samples > left.samples || size * cheap.length > left.series) {
       plan.skipped.push(family.name);
       continue;
     }
     left.queries -= queries;
+    left.series -= size * cheap.length;
     left.samples -= samples;
     plan.readings.push(...cheap);
     for (const one of planned.filter(({ reading }) => reading.costly)) {
@@ -68,7 +69,7 @@ function fit(families: Sized[], layout: Layout, matchers: string[], budget: Budg
     if (!batch) batches.push((batch = { shape, families: [], series: 0, planned: [] }));
     batch.families.push(family);
     batch.planned.push(...cheap);
-    batch.series += family.replicas;
+    batch.series += size;
   }
 
   for (const batch of batches.filter((one) => one.families.length > 1)) {
@@ -77,7 +78,7 @@ function fit(families: Sized[], layout: Layout, matchers: string[], budget: Budg
   }
   left.samples = Math.min(left.samples, quantileSamples);
   for (const { planned, samples } of costly) {
-    if (left.queries < 1 || samples > left.samples) continue;
+    if (left.queries < 1 || samples > left.samples) break;
     left.queries--;
     left.samples -= samples;
     plan.readings.push(planned);
@@ -96,11 +97,5 @@ export function planSurvey(
   const series = families.reduce((sum, family) => sum + family.replicas * readingsOf(family, detailed).length, 0);
   // Half is held back, for the replicas that ended before the census.
   const byReplica = series <= budget.series / 2;
-  return fit(
-    families,
-    { ...detailed, byReplica },
-    matchers,
-    budget,
-    depth === 'close' ? MAX_SAMPLES : QUANTILE_SAMPLES,
-  );
+  return fit(families, { ...detailed, byReplica }, matchers, budget, QUANTILE_SAMPLES[depth]);
 }
