@@ -52,6 +52,7 @@ async function compare(
   return {
     'direct, ms': rounded(floor),
     'proxied, ms': rounded(median),
+    'added at best, ms': rounded(quantile(proxied, 0) - quantile(direct, 0)),
     'added at the median, ms': rounded(median - floor),
     'added at p95, ms': rounded(quantile(proxied, 0.95) - quantile(direct, 0.95)),
     ratio: rounded(median / floor),

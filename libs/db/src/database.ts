@@ -55,6 +55,11 @@ export class Database implements Sql {
     return (await this.pool.query(text, values)).rows as Row[];
   }
 
+  /** Planned once for each connection, for the few statements that every call of a hot path makes. */
+  async prepared<Row>(name: string, text: string, values: unknown[]): Promise<Row[]> {
+    return (await this.pool.query({ name, text, values })).rows as Row[];
+  }
+
   /** Make no network call inside. */
   transaction<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
     return withAfterCommit((afterCommit) =>

@@ -6,7 +6,7 @@ type Address = ipaddr.IPv4 | ipaddr.IPv6;
 export type Reach = 'anywhere' | readonly string[];
 
 /** Cloud metadata services that live outside the link-local ranges. */
-const METADATA = ['100.100.100.200/32', 'fd00:ec2::254/128', 'fd20:ce::254/128'];
+const METADATA = ['100.100.100.200', 'fd00:ec2::254', 'fd20:ce::254'];
 
 /** The rest of IPv6 is unassigned or deprecated, and so not public. */
 const ROUTED = ['0.0.0.0/0', '2000::/3'];
@@ -30,11 +30,12 @@ export function inRanges(text: string, ranges: readonly string[]): boolean {
 
 /** Why an address may not be called, or null if it may. */
 export function refusalOf(address: string, reach: Reach): string | null {
-  const range = unwrap(address).range();
-  if (range === 'linkLocal' || inRanges(address, METADATA))
+  const parsed = unwrap(address);
+  const range = parsed.range();
+  if (range === 'linkLocal' || METADATA.includes(parsed.toString()))
     return `${address} is a link-local or cloud metadata address, which Inquest never calls.`;
-  const isPublic = range === 'unicast' && inRanges(address, ROUTED);
-  if (reach === 'anywhere' || isPublic || inRanges(address, reach)) return null;
+  if (reach === 'anywhere') return null;
+  if ((range === 'unicast' && inRanges(address, ROUTED)) || inRanges(address, reach)) return null;
   return `${address} is not a public address. Ask the operator to allow its range, or to save this for you.`;
 }
 

@@ -23,11 +23,12 @@ export function headersOf({ bearerToken, basic, headers }: Credentials = {}): Re
 
 /** Headers that name a tenant or a format. Their values, such as `production`, also appear in honest data. */
 const PLAIN_HEADER = /^(?:accept|content-type|user-agent)$|org-?id|tenant|account-?id|project|region|version/i;
+const PLAIN_WORD = /^[a-z]{1,12}$/;
 
 /** What to hand the redactor, so that a server that echoes a credential does not get it stored. */
 export function secretsOf({ bearerToken, basic, headers, clientCertificate }: Credentials = {}): string[] {
   const values = Object.entries(headers ?? {})
-    .filter(([name]) => isSecretName(name) || !PLAIN_HEADER.test(name))
+    .filter(([name, value]) => isSecretName(name) || !(PLAIN_HEADER.test(name) || PLAIN_WORD.test(value)))
     .flatMap(([, value]) => [value, value.replace(/^\w+ +/, '')]);
   const pair = basic && `${basic.username}:${basic.password}`;
   return [bearerToken, pair, basic?.password, clientCertificate?.key, ...values].filter((value) => value !== undefined);

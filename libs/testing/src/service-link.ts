@@ -20,9 +20,12 @@ export class ServiceLink {
     input: Request<Name>,
     caller: Partial<Caller>,
   ): Promise<Output<Name>> {
-    const [operator] = await this.db.query<{ workspaceId: string; userId: string }>(
-      'SELECT workspace_id AS "workspaceId", user_id AS "userId" FROM v_principals WHERE operator ORDER BY workspace_id LIMIT 1',
-    );
+    const [operator] =
+      caller.workspaceId && caller.userId
+        ? []
+        : await this.db.query<{ workspaceId: string; userId: string }>(
+            'SELECT workspace_id AS "workspaceId", user_id AS "userId" FROM v_principals WHERE operator ORDER BY workspace_id LIMIT 1',
+          );
     return this.rpc.call(name, input, {
       ...operator!,
       keyId: null,

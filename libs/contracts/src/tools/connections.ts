@@ -47,7 +47,10 @@ export const connection = z.object({
   name: z.string(),
   kind: z.string(),
   owner,
-  /** Secrets in the address and the arguments are redacted. Sent back unchanged, these keep their stored values. */
+  /**
+   * Secrets in the address and the arguments are redacted, and keep their stored values if sent back unchanged.
+   * A caller who may not edit gets only the origin.
+   */
   url: z.string().nullable(),
   command: z.string().nullable(),
   args: z.array(z.string()),

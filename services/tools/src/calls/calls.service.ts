@@ -81,15 +81,12 @@ export class CallsService {
     const decision = await this.approvals.decisionOn(call.caller.workspaceId, entry.id);
     if (!decision) return null;
     if ('waiting' in decision) return decision.waiting;
-    if ('denied' in decision)
-      return (await this.ledger.take(entry)) ? this.end(failure(entry.id, decision.denied)) : null;
+    const deny = (reason: string): Turn => this.end(failure(entry.id, reason), 'needs_approval');
+    if ('denied' in decision) return deny(decision.denied);
 
     // All that can go wrong without sending is found out before the approval is consumed.
     const tool = await this.toolFor(call, decision.request).catch((error: unknown) => scrubError(error, call.secrets));
-    if (typeof tool === 'string')
-      return (await this.ledger.take(entry))
-        ? this.end(failure(entry.id, scrubError(`Approved, but not run. ${tool}`)))
-        : null;
+    if (typeof tool === 'string') return deny(scrubError(`Approved, but not run. ${tool}`));
     if (!(await this.ledger.take(entry, decision.approvedByName))) return null;
     return this.attempt({ ...call, arguments: decision.request.arguments }, entry.id, tool);
   }
@@ -138,7 +135,7 @@ export class CallsService {
     return outcome;
   }
 
-  private async end(ending: Ending): Turn {
-    return (await this.ledger.finish(ending)) ? ending.outcome : null;
+  private async end(ending: Ending, from: 'started' | 'needs_approval' = 'started'): Turn {
+    return (await this.ledger.finish(ending, from)) ? ending.outcome : null;
   }
 }

@@ -33,7 +33,8 @@ export class Ledger {
 
   /** The new row's id, or null if the step has one already. */
   async start(step: Step, args: Arguments, connection: Connection | undefined, caller: Caller): Promise<string | null> {
-    const [row] = await this.db.query<{ id: string }>(
+    const [row] = await this.db.prepared<{ id: string }>(
+      'start tool call',
       `INSERT INTO tool_audits (id, workspace_id, diagnostic_id, step_id, connection_id, connection_name, tool, arguments, user_id, holder, status)
        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, 'started') ON CONFLICT DO NOTHING RETURNING id`,
       [
@@ -81,12 +82,13 @@ export class Ledger {
     return rows.length > 0;
   }
 
-  /** False if the step was taken over or purged meanwhile, in which case nothing is stored. */
-  async finish({ status, outcome, result }: Ending): Promise<boolean> {
-    const rows = await this.db.query(
+  /** False if the step has left the state `from` meanwhile, or been taken over, in which case nothing is stored. */
+  async finish({ status, outcome, result }: Ending, from: 'started' | 'needs_approval'): Promise<boolean> {
+    const rows = await this.db.prepared(
+      'finish tool call',
       `WITH audit AS (
          UPDATE tool_audits SET status = $3, outcome = $4, error = $5, duration_ms = $6, holder = NULL
-         WHERE id = $1 AND status = 'started' AND holder = $2 RETURNING workspace_id, diagnostic_id
+         WHERE id = $1 AND status = $10 AND coalesce(holder, $2) = $2 RETURNING workspace_id, diagnostic_id
        ), result AS (
          INSERT INTO tool_results (id, workspace_id, diagnostic_id, text, telemetry)
          SELECT $7, workspace_id, diagnostic_id, $8, $9 FROM audit WHERE $7::text IS NOT NULL
@@ -94,7 +96,7 @@ export class Ledger {
        SELECT 1 FROM audit`,
       [
         ...[outcome.auditId, this.me, status, JSON.stringify(outcome), 'error' in outcome ? outcome.error : null],
-        ...[outcome.durationMs, result?.id, result?.text, result?.telemetry],
+        ...[outcome.durationMs, result?.id, result?.text, result?.telemetry, from],
       ],
     );
     return rows.length > 0;

@@ -41,7 +41,8 @@ export class ConnectionStore {
 
   /** Those that a run may use. It is SQL because every call starts with it. */
   async usable({ workspaceId, userId }: Caller, { personal, allowedIds }: Scope): Promise<Connection[]> {
-    const rows = await this.db.query<Row>(
+    const rows = await this.db.prepared<Row>(
+      'usable connections',
       `SELECT id, workspace_id AS "workspaceId", owner_id AS "ownerId", name, kind, sealed_access AS "sealedAccess",
               ui_url AS "uiUrl", settings, serves, limits, enabled, revision, health_error AS "healthError",
               health_since AS "healthSince", created_at AS "createdAt"

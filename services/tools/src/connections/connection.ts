@@ -87,18 +87,20 @@ export function mayEdit(caller: Caller, { ownerId }: Pick<Connection, 'ownerId'>
 
 export function present(connection: Connection, caller: Caller): ConnectionReply {
   const { id, name, kind, uiUrl, settings, serves, limits, enabled, access, healthError, healthSince } = connection;
+  const editable = mayEdit(caller, connection);
   return {
     ...{ id, name, kind, uiUrl, settings, serves, limits, enabled },
     owner: connection.ownerId ? 'personal' : 'workspace',
-    url: shownUrl(access),
+    // A path or an argument can be a secret with nothing to mark it, so readers get neither.
+    url: editable ? shownUrl(access) : access.endpoint && new URL(access.endpoint.url).origin,
     command: access.program && redact(access.program.command),
-    args: shownArgs(access),
+    args: editable ? shownArgs(access) : [],
     envNames: Object.keys(access.program?.env ?? {}),
     inheritEnv: access.program?.inheritEnv ?? [],
     credentialKinds: kindsOf(access.endpoint?.credentials),
     ca: access.endpoint?.ca ?? null,
     health: healthSince && { ok: !healthError, error: healthError, since: iso(healthSince) },
-    editable: mayEdit(caller, connection),
+    editable,
     createdAt: iso(connection.createdAt),
   };
 }

@@ -266,6 +266,7 @@ describe('connections', () => {
     });
     const { id, url } = created;
     expect(JSON.stringify(created)).not.toMatch(/open-sesame|planted-token/);
+    expect(await member.client.getConnection({ id })).toMatchObject({ url: new URL(first.url).origin, editable: false });
     await admin.client.updateConnection({ id, url, name: 'renamed' });
     await admin.client.reviewConnectionTools({ id, tools: [{ name: 'echo', access: 'read' }] });
     expect(first.headers.at(-1).authorization).toBe(`Basic ${btoa('me:open-sesame')}`);

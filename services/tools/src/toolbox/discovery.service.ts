@@ -5,6 +5,7 @@ import { Handles, type CallContext } from '@inquest/rpc';
 import { secretsIn, type Connection } from '../connections/connection';
 import { ConnectionStore } from '../connections/connection-store';
 import { serving } from '../connections/serves';
+import { mcpKinds } from '../mcp/kinds';
 import { withDeadline } from './offered-tool';
 import { Toolbox } from './toolbox';
 
@@ -39,6 +40,8 @@ export class DiscoveryService {
   private async toolsOf(connection: Connection): Promise<AvailableTool[]> {
     const secrets = secretsIn(connection.access);
     const tools = await withDeadline(DISCOVERY_DEADLINE_MS, () => this.toolbox.offered(connection));
+    // Only an MCP server has been asked anything.
+    if (connection.kind in mcpKinds) await this.store.noteHealth(connection, null);
     return tools.map(({ name, description, inputSchema, access, stages }) => ({
       connectionId: connection.id,
       connectionName: connection.name,
