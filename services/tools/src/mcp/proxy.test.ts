@@ -114,6 +114,32 @@ describe('the reference server', () => {
   });
 });
 
+it('starts a stdio server again after it has crashed or flooded', async () => {
+  const script = `
+    const names = ['pid', 'crash', 'flood'];
+    require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
+      const { id, method, params } = JSON.parse(line);
+      const send = (body) => console.log(JSON.stringify({ jsonrpc: '2.0', id, ...body }));
+      if (method === 'initialize') send({ result: { ...params, capabilities: { tools: {} }, serverInfo: { name: 's', version: '1' } } });
+      else if (method === 'tools/list') send({ result: { tools: names.map((name) => ({ name, inputSchema: { type: 'object' } })) } });
+      else if (params?.name === 'crash') throw new Error('out of cheese');
+      else if (params?.name === 'flood') process.stdout.write('x'.repeat(9 << 20));
+      else if (params?.name === 'pid') send({ result: { content: [{ type: 'text', text: String(process.pid) }] } });
+      else if (id !== undefined) send({ error: { code: -32601, message: 'Method not found' } });
+    });`;
+  const id = await connect({ command: process.execPath, args: ['-e', script] }, ['pid', 'crash', 'flood']);
+  const pid = async () => Number((await call(id, 'pid')).excerpt);
+  const first = await pid();
+  expect(await pid()).toBe(first);
+  expect((await call(id, 'crash')).error).toContain('The program printed');
+  expect((await call(id, 'flood')).error).toContain('more than 8 MB');
+  const last = await pid();
+  expect(last).not.toBe(first);
+
+  await inquest.client.deleteConnection({ id });
+  await eventually(() => (expect(() => process.kill(last, 0)).toThrow('ESRCH'), true));
+});
+
 describe('a call', () => {
   it('tells ok, empty and failed apart, and keeps structured content', async () => {
     const tools = [
@@ -266,7 +292,10 @@ describe('connections', () => {
     });
     const { id, url } = created;
     expect(JSON.stringify(created)).not.toMatch(/open-sesame|planted-token/);
-    expect(await member.client.getConnection({ id })).toMatchObject({ url: new URL(first.url).origin, editable: false });
+    expect(await member.client.getConnection({ id })).toMatchObject({
+      url: new URL(first.url).origin,
+      editable: false,
+    });
     await admin.client.updateConnection({ id, url, name: 'renamed' });
     await admin.client.reviewConnectionTools({ id, tools: [{ name: 'echo', access: 'read' }] });
     expect(first.headers.at(-1).authorization).toBe(`Basic ${btoa('me:open-sesame')}`);
