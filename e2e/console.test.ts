@@ -58,6 +58,13 @@ describe("a newcomer's first diagnosis", () => {
     await browser.check('start');
   });
 
+  it('gives a report one click later, from the sample incident', async () => {
+    await button('Try a sample incident').click();
+    await shows('Likely cause', region('Verdict'));
+    await region('Report').waitFor();
+    await page.getByRole('link', { name: 'Get started' }).click();
+  });
+
   it('connects Prometheus and Alertmanager, and saves neither unless it answers', async () => {
     const prometheus = region('Connect Prometheus');
     await page.getByLabel('Prometheus URL').fill(`http://127.0.0.1:${await freePort()}`);
@@ -75,6 +82,11 @@ describe("a newcomer's first diagnosis", () => {
     await page.getByLabel('Alertmanager URL').fill(shop.alertmanagerUrl);
     await button('Connect', region('Connect Alertmanager')).click();
     await shows('StorefrontSlow');
+    await button('Make a key').click();
+    const snippet = region('Have Alertmanager push').locator('pre');
+    await snippet.filter({ hasNotText: 'YOUR_KEY' }).waitFor();
+    for (const setting of ['continue: true', 'send_resolved: true', 'max_alerts:'])
+      expect(await snippet.innerText()).toContain(setting);
     await browser.check('start-connected');
   });
 
@@ -285,6 +297,7 @@ describe('the conversation', () => {
       await button('Approve and run').click();
       await shows('From the model', region('Conversation'));
       expect(server.calls).toHaveLength(1);
+      await shows('Ran Cluster · restart, approved by On-call admin', region('Timeline'));
     } finally {
       await server.stop();
     }

@@ -59,7 +59,7 @@ function Diagnosis({ chain, draft, connected }: { chain: Chain; draft: string; c
               <ServiceMap task={task} />
             </Suspense>
           )}
-          <Timeline task={task} />
+          <Timeline chain={chain} />
         </div>
         <Findings task={task} />
         <div className={classes.pair}>

@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { client, useAction, useApi, useCan } from '../api';
 import { openDiagnosis, SampleOffer } from '../ask/SampleButton';
+import { ReceiverSnippet } from '../sources/ReceiverSnippet';
 import { Loaded, Page, Section, SeverityBadge } from '../ui';
 import { ServerForm } from './ServerForm';
 import { useText } from './text';
@@ -21,6 +22,11 @@ export default function StartPage(): ReactNode {
       {can('alerts:read') && can('diagnostics:write') && (
         <Section title={admin ? `3. ${t.diagnoseTitle}` : t.diagnoseTitle}>
           <FiringAlerts />
+        </Section>
+      )}
+      {can('alerts:ingest') && can('keys:write') && (
+        <Section title={t.push} description={t.pushHint}>
+          <ReceiverSnippet />
         </Section>
       )}
     </Page>

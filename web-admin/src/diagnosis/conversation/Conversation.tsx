@@ -66,7 +66,7 @@ function Turn({ chain, draft, question }: ConversationProps & { question: Messag
         {run?.status === 'failed' && <Text size="sm" c="red">{`${t.failed} ${run.error}`}</Text>}
       </div>
       {reply && <ThumbsDown diagnosticId={chain.task.id} messageId={reply.id} />}
-      {answering && (
+      {answering && !steps.some(({ status }) => status === 'awaiting_approval') && (
         <Group gap={8} fz="xs" c="dimmed">
           <Loader size={12} color="blue" />
           {draft ? t.draft : t.working}

@@ -1,9 +1,9 @@
-import type { Diagnostic } from '@inquest/contracts';
 import { Anchor } from '@mantine/core';
 import { memo, useState, type ReactNode } from 'react';
 import { useLanguage } from '../../i18n';
 import { Section, Time, useTimeFormat } from '../../ui';
 import { ClaimText } from '../Claims';
+import type { Chain } from '../live/apply-events';
 import { useText } from '../text';
 import { momentsOf } from './moments';
 import classes from './Timeline.module.css';
@@ -11,11 +11,11 @@ import classes from './Timeline.module.css';
 /** A busy workspace deploys all day. These are the changes that are shown besides those that the evidence cites. */
 const FIRST_CHANGES = 3;
 
-export const Timeline = memo(function Timeline({ task }: { task: Diagnostic }): ReactNode {
+export const Timeline = memo(function Timeline({ chain }: { chain: Chain }): ReactNode {
   const [t, language, format] = [useText(), useLanguage(), useTimeFormat()];
   const [whole, setWhole] = useState(false);
-  const all = momentsOf(task, { ...t, language });
-  if (!task.analysis || all.length < 2) return null;
+  const all = momentsOf(chain, { ...t, language });
+  if (!chain.task.analysis || all.length < 2) return null;
   const anchor = all.find(({ kind }) => kind !== 'change')!.time;
   const folded = all
     .filter(({ kind, evidenceIds }) => !whole && kind === 'change' && evidenceIds.length === 0)

@@ -1,4 +1,4 @@
-import type { Diagnostic } from '@inquest/contracts';
+import type { Chain } from '../live/apply-events';
 
 export interface Moment {
   time: number;
@@ -11,6 +11,8 @@ interface Words {
   language: 'en' | 'zh';
   onset: string;
   diagnosisStarted: string;
+  done: (what: string, approver: string) => string;
+  attempted: (what: string, approver: string) => string;
   alertFired: (name: string) => string;
   alertResolved: (name: string) => string;
 }
@@ -18,8 +20,8 @@ interface Words {
 const FIRST_SIGNS = 3;
 
 /** Changes, the onset, its first signs, the alert and what was done, in order. */
-export function momentsOf(task: Diagnostic, words: Words): Moment[] {
-  const { analysis, alert, report } = task;
+export function momentsOf({ task, toolAudits, evidence }: Chain, words: Words): Moment[] {
+  const { analysis, alert } = task;
   const findings = analysis?.findings ?? [];
   const at = (
     time: string | null | undefined,
@@ -55,8 +57,11 @@ export function momentsOf(task: Diagnostic, words: Words): Moment[] {
     ...at(alert?.startsAt, 'alert', words.alertFired(alertName)),
     ...at(alert?.status === 'resolved' ? alert.endsAt : null, 'alert', words.alertResolved(alertName)),
     ...at(task.createdAt, 'inquest', words.diagnosisStarted),
-    ...(report?.sections.find(({ kind }) => kind === 'actions')?.claims ?? []).flatMap(({ time, text, evidenceIds }) =>
-      at(time, 'action', text, evidenceIds),
-    ),
+    ...toolAudits.flatMap(({ stepId, startedAt, connectionName, tool, status, approvedByName }) => {
+      if (!approvedByName) return [];
+      const say = status === 'ok' || status === 'empty' ? words.done : words.attempted;
+      const cited = evidence.filter((item) => item.stepId === stepId).map(({ id }) => id);
+      return at(startedAt, 'action', say(`${connectionName} · ${tool}`, approvedByName), cited);
+    }),
   ].sort((a, b) => a.time - b.time);
 }
