@@ -1,4 +1,4 @@
-import { withoutSubject, withTimes } from './sentences';
+import { withoutSignal, withoutSubject, withTimes } from './sentences';
 
 const iso = (time) => `<${new Date(time).toISOString()}>`;
 const justAfterMidnight = Date.parse('2026-03-02T00:05:00Z');
@@ -26,4 +26,9 @@ it("drops a service's name from the start of a sentence, but not from a longer n
   expect(withoutSubject('cart: latency rose', 'cart')).toBe('latency rose');
   expect(withoutSubject('cart-db: latency rose', 'cart')).toBe('cart-db: latency rose');
   expect(withoutSubject('cart → db: latency rose', 'cart')).toBe('cart → db: latency rose');
+});
+
+it("drops a series' name and labels from a sentence, and no other remark", () => {
+  expect(withoutSignal('errors (http:errors{pod="a"}) rose (p95)', 'http:errors')).toBe('errors rose (p95)');
+  expect(withoutSignal('延迟（latency_seconds）升高', 'latency_seconds')).toBe('延迟升高');
 });

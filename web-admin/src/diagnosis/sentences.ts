@@ -19,3 +19,6 @@ export function withoutSubject(text: string, name: string): string {
   const prefix = [': ', '：', ', ', '，'].map((mark) => name + mark).find((start) => text.startsWith(start));
   return prefix ? text.slice(prefix.length) : text;
 }
+
+/** A finding's sentence without its series' full name, for a place that is skimmed. The evidence keeps the name. */
+export const withoutSignal = (text: string, signal: string): string => text.replace(/ ?[(（]([\w:.]+)(?:\{[^{}]*\})?[)）]/g, (whole, name: string) => (name === signal ? '' : whole));

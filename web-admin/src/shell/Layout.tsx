@@ -36,7 +36,7 @@ export function Layout({ children }: { children: ReactNode }): ReactNode {
       </div>
       <Drawer.Root opened={menuOpen} onClose={() => setMenuOpen(false)} size={260} padding={0}>
         <Drawer.Overlay />
-        <Drawer.Content aria-label={t.navigation}>
+        <Drawer.Content aria-label={t.navigation} styles={{ content: { position: 'relative' } }}>
           <Drawer.CloseButton aria-label={close} pos="absolute" top={14} right={8} />
           <Navigation onSearch={openPalette} onLeave={() => setMenuOpen(false)} />
         </Drawer.Content>

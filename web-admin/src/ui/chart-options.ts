@@ -53,7 +53,7 @@ export function chartOptions(
   const guides = [0, spec.normalBand?.high ?? 0, spec.threshold ?? 0];
   return {
     ms: 1,
-    padding: [16, 14, 0, 0],
+    padding: [16, 24, 0, 0],
     legend: { show: false },
     ...(utc && { tzDate: (time: number) => uPlot.tzDate(new Date(time), 'Etc/UTC') }),
     cursor: { y: false, ...(spec.syncKey && { sync: { key: spec.syncKey } }) },

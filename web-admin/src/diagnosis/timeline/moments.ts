@@ -1,4 +1,5 @@
 import type { Chain } from '../live/apply-events';
+import { withoutSignal } from '../sentences';
 
 export interface Moment {
   time: number;
@@ -53,7 +54,7 @@ export function momentsOf({ task, toolAudits, evidence }: Chain, words: Words): 
       // Signs that began together are mostly one thing, measured in several ways.
       .filter(({ since }, index, all) => all.findIndex((sign) => sign.since === since) === index)
       .slice(0, FIRST_SIGNS)
-      .flatMap(({ id, since, text }) => at(since, 'sign', text[words.language], [id])),
+      .flatMap(({ id, since, text, signal }) => at(since, 'sign', withoutSignal(text[words.language], signal), [id])),
     ...at(alert?.startsAt, 'alert', words.alertFired(alertName)),
     ...at(alert?.status === 'resolved' ? alert.endsAt : null, 'alert', words.alertResolved(alertName)),
     ...at(task.createdAt, 'inquest', words.diagnosisStarted),
