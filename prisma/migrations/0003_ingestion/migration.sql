@@ -44,6 +44,7 @@ CREATE TABLE "alerts" (
     "starts_at" TIMESTAMPTZ(3),
     "ends_at" TIMESTAMPTZ(3),
     "seen_at" TIMESTAMPTZ(3) NOT NULL,
+    "refired_at" TIMESTAMPTZ(3),
     "polled_by" TEXT[],
     "partial" BOOLEAN NOT NULL,
     "incident_id" TEXT,

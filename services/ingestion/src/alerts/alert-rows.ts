@@ -3,7 +3,7 @@ import { iso, type Alert as StoredAlert } from '@inquest/db';
 import { summaryOf } from './reading';
 import { levelOf } from './severity';
 
-export type AlertRow = Omit<StoredAlert, 'workspaceId' | 'episodeAt' | 'polledBy' | 'partial' | Decoded> &
+export type AlertRow = Omit<StoredAlert, 'workspaceId' | 'episodeAt' | 'refiredAt' | 'polledBy' | 'partial' | Decoded> &
   Pick<Alert, Decoded>;
 type Decoded = 'labels' | 'annotations' | 'context';
 

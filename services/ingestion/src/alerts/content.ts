@@ -1,10 +1,11 @@
 import type { Alert, Labels } from '@inquest/contracts';
 import { mend, redactDeep } from '@inquest/redaction';
+import { isPlain } from './plain-fields';
 import { nameOf, serviceOf, severityOf, summaryOf, type Reading } from './reading';
 import { rankOf } from './severity';
 
 /** What may be stored and shown of a reading. */
-export interface Content extends Pick<Alert, 'name' | 'severity' | 'service' | 'labels' | 'annotations' | 'context'> {
+export interface Content extends Pick<Alert, 'name' | 'severity' | 'service' | 'source' | 'labels' | 'annotations' | 'context'> {
   rank: number;
 }
 
@@ -33,17 +34,18 @@ function fit(context: Content['context']): Content['context'] {
 }
 
 export function contentOf(reading: Reading): Content {
-  const labels = cut(redactDeep(reading.labels), MAX_LABEL);
-  const annotations = cut(redactDeep(reading.annotations), MAX_ANNOTATION);
+  const labels = isPlain(reading.labels) ? reading.labels : cut(redactDeep(reading.labels), MAX_LABEL);
+  const annotations = isPlain(reading.annotations) ? reading.annotations : cut(redactDeep(reading.annotations), MAX_ANNOTATION);
   const severity = severityOf(labels);
   return {
     name: mend(nameOf(labels, annotations)),
     severity,
     rank: rankOf(severity),
     service: serviceOf(labels),
+    source: reading.source,
     labels,
     annotations,
-    context: fit(redactDeep(reading.context)),
+    context: isPlain(reading.context) ? reading.context : fit(redactDeep(reading.context)),
   };
 }
 
@@ -52,7 +54,7 @@ export const isoOf = (time: number | null): string | null => (time === null ? nu
 /** A reading that is shown without being stored. */
 export function alertOf(reading: Reading): Alert {
   const { rank: _rank, ...content } = contentOf(reading);
-  const { fingerprint, status, source } = reading;
+  const { fingerprint, status } = reading;
   const times = { startsAt: isoOf(reading.startsAt), endsAt: isoOf(reading.endsAt) };
-  return { fingerprint, status, source, summary: summaryOf(content.annotations), ...times, ...content };
+  return { fingerprint, status, summary: summaryOf(content.annotations), ...times, ...content };
 }

@@ -1,7 +1,7 @@
 import type { Labels } from '@inquest/contracts';
 
 const SEPARATOR = 0xff;
-const hex = (half: number): string => half.toString(16).padStart(8, '0');
+const digest = Buffer.alloc(8);
 
 /** Alertmanager's fingerprint: 64-bit FNV-1a over the sorted labels. It is kept in two halves, as BigInt is slow. */
 export function fingerprintOf(labels: Labels): string {
@@ -19,7 +19,9 @@ export function fingerprintOf(labels: Labels): string {
       low = product >>> 0;
     }
   }
-  return hex(high) + hex(low);
+  digest.writeUInt32BE(high, 0);
+  digest.writeUInt32BE(low, 4);
+  return digest.toString('hex');
 }
 
 /** One character for each byte. */

@@ -10,10 +10,18 @@ function statusOf(said: unknown, endsAt: number | null): Reading['status'] {
   return !isFields(said) && endsAt !== null && endsAt <= Date.now() ? 'resolved' : 'firing';
 }
 
+const READ = new Set(['labels', 'annotations', 'startsAt', 'endsAt', '__proto__']);
+
+function contextOf(item: Fields, shared: Fields): Fields {
+  const context: Fields = {};
+  for (const name in item) if (!READ.has(name)) context[name] = item[name];
+  return Object.assign(context, shared);
+}
+
 /** One alert of a webhook, of Alertmanager's API or of Prometheus's. */
 export function readLabelled(item: unknown, source: string, groupStatus?: unknown, shared: Fields = {}): Reading {
   if (!isFields(item)) throw new Unreadable('It is not an object.');
-  const { labels: given, annotations, startsAt, endsAt, ...rest } = item;
+  const { labels: given, annotations, startsAt, endsAt } = item;
   const labels = labelsOf(given);
   if (!Object.keys(labels).length) throw new Unreadable('It has no labels, and so no identity.');
   const end = timeOf(endsAt);
@@ -27,8 +35,10 @@ export function readLabelled(item: unknown, source: string, groupStatus?: unknow
     stableStart: start !== null,
     labels,
     annotations: labelsOf(annotations),
-    context: Object.assign(rest, shared),
+    context: contextOf(item, shared),
     source,
+    group: undefined,
+    truncated: 0,
   };
 }
 

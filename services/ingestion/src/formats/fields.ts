@@ -25,6 +25,8 @@ export function textOf(...values: unknown[]): string | null {
   return null;
 }
 
+const GO_ZERO = '0001-01-01T00:00:00Z';
+let last: { value: unknown; time: number | null } = { value: null, time: null };
 const LAST_TIME = Date.UTC(9999, 0);
 const DATE = /^(\d{4})[-./](\d\d)[-./](\d\d)[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?(?: ?UTC)?$/i;
 
@@ -33,7 +35,13 @@ const DATE = /^(\d{4})[-./](\d\d)[-./](\d\d)[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) 
  * this host's. Go's zero time, which stands for "none", gives null.
  */
 export function timeOf(value: unknown): number | null {
-  if (typeof value !== 'string' && typeof value !== 'number') return null;
+  if ((typeof value !== 'string' && typeof value !== 'number') || value === GO_ZERO) return null;
+  // The alerts of one rule start together.
+  if (value !== last.value) last = { value, time: parseTime(value) };
+  return last.time;
+}
+
+function parseTime(value: string | number): number | null {
   let time = Number(value);
   if (time > 0) {
     if (time < 1e11) time *= 1000;

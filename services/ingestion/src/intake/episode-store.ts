@@ -8,15 +8,16 @@ const time = (field: string): string => `to_timestamp("${field}" / 1000)`;
 
 export const EPISODE_COLUMNS = `id, fingerprint, state, reason, rank, partial, incident_id AS "incidentId",
   polled_by AS "polledBy", ${millis('episode_at')} AS "episodeAt", ${millis('starts_at')} AS "startsAt",
-  ${millis('ends_at')} AS "endsAt", ${millis('seen_at')} AS "seenAt"`;
+  ${millis('ends_at')} AS "endsAt", ${millis('seen_at')} AS "seenAt", ${millis('refired_at')} AS "refiredAt"`;
 
 const EPISODE_FIELDS = `id text, fingerprint text, state text, reason text, rank smallint, partial boolean,
-  "incidentId" text, "polledBy" text[], "episodeAt" float8, "startsAt" float8, "endsAt" float8, "seenAt" float8`;
+  "incidentId" text, "polledBy" text[], "episodeAt" float8, "startsAt" float8, "endsAt" float8, "seenAt" float8,
+  "refiredAt" float8`;
 const CONTENT_FIELDS = 'name text, severity text, service text, labels jsonb, annotations json, context json';
 const STATE_COLUMNS =
-  'fingerprint, state, reason, rank, partial, incident_id, polled_by, episode_at, starts_at, ends_at, seen_at';
+  'fingerprint, state, reason, rank, partial, incident_id, polled_by, episode_at, starts_at, ends_at, seen_at, refired_at';
 const STATE_VALUES = `given.fingerprint, given.state, given.reason, given.rank, given.partial, "incidentId", "polledBy",
-  ${['episodeAt', 'startsAt', 'endsAt', 'seenAt'].map(time).join(', ')}`;
+  ${['episodeAt', 'startsAt', 'endsAt', 'seenAt', 'refiredAt'].map(time).join(', ')}`;
 
 /** The latest episodes of each identity. */
 export function loadEpisodes(sql: Sql, workspaceId: string, fingerprints: string[], each: number): Promise<Episode[]> {
@@ -29,19 +30,21 @@ export function loadEpisodes(sql: Sql, workspaceId: string, fingerprints: string
   );
 }
 
-export const INSERT_ALERTS = `INSERT INTO alerts (workspace_id, id, ${STATE_COLUMNS}, source, name, severity, service, labels, annotations, context)
+const INSERT_ALERTS = `INSERT INTO alerts (workspace_id, id, ${STATE_COLUMNS}, source, name, severity, service, labels, annotations, context)
   SELECT $1, id, ${STATE_VALUES}, source, name, severity, service, labels, annotations, context
-  FROM json_to_recordset($2::json) AS given (${EPISODE_FIELDS}, source text, ${CONTENT_FIELDS})`;
+  FROM ROWS FROM (
+    json_to_recordset($2::json) AS (${EPISODE_FIELDS}),
+    json_to_recordset($3::json) AS (source text, ${CONTENT_FIELDS})
+  ) AS given`;
 
 export async function saveLedger(sql: Sql, workspaceId: string, ledger: Ledger): Promise<void> {
   const write = async (statement: string, rows: unknown[]): Promise<unknown> =>
     rows.length && sql.query(statement, [workspaceId, JSON.stringify(rows)]);
   const same = 'WHERE workspace_id = $1 AND alerts.id = given.id';
 
-  await write(
-    INSERT_ALERTS,
-    [...ledger.added].map(([episode, content]) => Object.assign(content, episode)),
-  );
+  const { added } = ledger;
+  if (added.size)
+    await sql.query(INSERT_ALERTS, [workspaceId, JSON.stringify([...added.keys()]), JSON.stringify([...added.values()])]);
   await write(
     `UPDATE alerts SET (${STATE_COLUMNS}) = (${STATE_VALUES})
      FROM json_to_recordset($2::json) AS given (${EPISODE_FIELDS}) ${same}`,

@@ -15,6 +15,7 @@ export interface Episode {
   startsAt: number | null;
   endsAt: number | null;
   seenAt: number;
+  refiredAt: number | null;
   polledBy: string[];
   partial: boolean;
   incidentId: string | null;
@@ -74,6 +75,8 @@ function decideResolved({ startsAt, endsAt, stableStart }: Reading, episodes: Ep
   const record: Decision = { action: 'record', episodeAt: startsAt ?? end };
   if (!episode) return episodes.length >= REMEMBERED ? IGNORE : record;
   if (same) return same.state === 'resolved' && !same.reason ? IGNORE : { action: 'resolve', episode };
+  // It has fired again since, and that event overtook this one.
+  if (end < (episode.refiredAt ?? 0)) return IGNORE;
   if (stableStart && startsAt! > (episode.startsAt ?? episode.episodeAt)) return record;
   if (episode.state !== 'resolved' || episode.reason) return { action: 'resolve', episode };
   const ended = episode.endsAt ?? episode.seenAt;

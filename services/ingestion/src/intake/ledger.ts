@@ -16,7 +16,7 @@ export type Movement =
 
 /** Applies readings to episodes in memory, and remembers what must be written. */
 export class Ledger {
-  readonly added = new Map<Episode, Content & { source: string }>();
+  readonly added = new Map<Episode, Content>();
   readonly changed = new Set<Episode>();
   readonly rewritten = new Map<Episode, Content>();
   /** Those in which only `seenAt` moved. */
@@ -85,6 +85,8 @@ export class Ledger {
     const { poll, truncated } = reading;
     if (poll && poll.sourceIds.some((id) => !episode.polledBy.includes(id)))
       this.update(episode, { polledBy: [...new Set([...episode.polledBy, ...poll.sourceIds])] });
+    const eventAt = poll || reading.stableStart ? 0 : Math.min(reading.startsAt ?? 0, this.now);
+    if (eventAt > (episode.refiredAt ?? episode.episodeAt)) this.update(episode, { refiredAt: eventAt });
     if (truncated) this.movements.push({ kind: 'truncated', episode, count: truncated });
     // Where severity is no part of the identity, a sender may raise it. Lowering it would undo that on a late retry.
     if (!reading.stableStart && severityOf(reading.labels) && rankOf(severityOf(reading.labels)) > episode.rank) {
@@ -104,7 +106,7 @@ export class Ledger {
   }
 
   private add(reading: Reading, episodeAt: number, state: State): Episode {
-    const content = Object.assign(contentOf(reading), { source: reading.source });
+    const content = contentOf(reading);
     const episode: Episode = {
       id: this.nextId(),
       fingerprint: reading.fingerprint,
@@ -115,6 +117,7 @@ export class Ledger {
       startsAt: reading.startsAt,
       endsAt: state === 'resolved' ? (reading.endsAt ?? this.now) : null,
       seenAt: this.now,
+      refiredAt: null,
       polledBy: reading.poll?.sourceIds ?? [],
       partial: reading.poll?.partial ?? false,
       incidentId: null,

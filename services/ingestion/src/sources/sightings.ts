@@ -44,6 +44,8 @@ export function mergeSightings(sightings: Sighting[]): LiveAlert[] {
   const shapes = shapesOf(partials.map(({ reading }) => reading.labels));
   const seen = new Set(partials.map(({ reading }) => reading.fingerprint));
   const coveredBy = new Map<string, Set<string>>();
+  /** For a Prometheus whose external labels are not known, beside one whose are. */
+  const looselyCoveredBy = new Map<string, string>();
   // In a fixed order, so that the same copy stands for an alert at every poll.
   const whole = sightings
     .filter(({ partial }) => !partial)
@@ -57,10 +59,14 @@ export function mergeSightings(sightings: Sighting[]): LiveAlert[] {
     const key = fingerprintOf(without(external ? unreplicated : labels, (name) => SERVER_REPLICA.test(name)));
     add(key, sighting);
     if (twins[0]) coveredBy.set(twins[0], (coveredBy.get(twins[0]) ?? new Set<string>()).add(key));
+    for (const twin of twins.slice(1)) looselyCoveredBy.set(twin, key);
   }
-  for (const sighting of partials) {
+  for (const sighting of partials) for (const key of coveredBy.get(sighting.reading.fingerprint) ?? []) add(key, sighting);
+  for (const sighting of partials.filter(({ reading }) => !coveredBy.has(reading.fingerprint))) {
     const { fingerprint } = sighting.reading;
-    for (const key of coveredBy.get(fingerprint) ?? [fingerprint]) add(key, sighting);
+    const key = looselyCoveredBy.get(fingerprint);
+    // Two alerts of one source are never the same alert.
+    add(key && !merged.get(key)!.sourceIds.includes(sighting.sourceId) ? key : fingerprint, sighting);
   }
   return [...merged.values()];
 }

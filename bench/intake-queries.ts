@@ -1,0 +1,73 @@
+// npm run bench -- intake-queries [alerts]: how long the lists and an acknowledgement take over many stored alerts.
+import { startInquest, type TestInquest } from '@inquest/testing';
+import { quantile, storm, timed, webhookOf } from './intake-load';
+
+const COUNT = Number(process.argv[2] ?? 1_000_000);
+const PER_INCIDENT = 20;
+const PER_STATEMENT = 50_000;
+const ROUNDS = 40;
+
+/** Multiplies one real alert and its incident into a history, of which the newest hundredth is still firing. */
+async function fill(inquest: TestInquest): Promise<void> {
+  await inquest.client.updateIncidentRules({ hourlyCap: 0 });
+  await inquest.client.ingestAlerts({ format: 'alertmanager', body: webhookOf([storm('history', 100)[0]![0]!]) });
+  const idOf = (number: string): string => `'00' || lpad((${number})::text, 34, '0')`;
+  const live = `n > ${COUNT * 0.99}`;
+  const service = `'service', 'service-' || n / ${PER_INCIDENT} % 500`;
+  await inquest.sql(
+    `INSERT INTO incidents SELECT copy.* FROM incidents seed, generate_series(0, ${COUNT}, ${PER_INCIDENT}) n,
+       jsonb_populate_record(seed, jsonb_build_object('id', ${idOf(`n / ${PER_INCIDENT}`)}, 'diagnosis_due_at', NULL,
+         'status', CASE WHEN ${live} THEN 'open' ELSE 'resolved' END, 'labels', jsonb_build_object(${service}))) copy`,
+  );
+  await inquest.sql('CREATE TABLE seed AS SELECT * FROM alerts');
+  for (let from = 0; from < COUNT; from += PER_STATEMENT) {
+    await inquest.sql(
+      `INSERT INTO alerts (id, workspace_id, fingerprint, episode_at, state, name, severity, rank, source, starts_at, seen_at,
+                           polled_by, partial, incident_id, labels, annotations, context)
+       SELECT ${idOf('n')}, workspace_id, left(md5(n::text), 16), episode_at, CASE WHEN ${live} THEN 'firing' ELSE 'resolved' END,
+              'Alert' || n % 199, severity, rank, source, starts_at, seen_at, polled_by, partial, ${idOf(`n / ${PER_INCIDENT}`)},
+              labels || jsonb_build_object('alertname', 'Alert' || n % 199, ${service}, 'node', 'node-' || n % 2003, 'instance', 'pod-' || n),
+              annotations, context
+       FROM seed, generate_series(${from}, ${Math.min(from + PER_STATEMENT, COUNT) - 1}) n`,
+    );
+  }
+  await inquest.sql('VACUUM ANALYZE alerts, incidents');
+}
+
+async function main(): Promise<void> {
+  const inquest = await startInquest({ env: { INQUEST_CHECK_REPLIES: 'false' } });
+  try {
+    await fill(inquest);
+    const { client } = inquest;
+    const { items: open } = await client.listIncidents({ status: 'open', limit: ROUNDS });
+    const queries: Record<string, (round: number) => Promise<unknown>> = {
+      'an empty list (the floor)': () => client.listAlertSenders(),
+      alerts: () => client.listAlerts(),
+      'alerts, firing': () => client.listAlerts({ status: 'firing' }),
+      'alerts, by a label that all have': () => client.listAlerts({ label: ['namespace=shop'] }),
+      'alerts, by name': (round) => client.listAlerts({ label: [`alertname=Alert${round}`] }),
+      'alerts, by service': (round) => client.listAlerts({ label: [`service=service-${round}`] }),
+      'alerts, by a label that one has': (round) => client.listAlerts({ label: [`instance=pod-${round}`] }),
+      'alerts, by two labels': (round) => client.listAlerts({ label: ['namespace=shop', `node=node-${round}`] }),
+      'alerts, of an incident': (round) => client.listAlerts({ incidentId: open[round % open.length]!.id }),
+      incidents: () => client.listIncidents(),
+      'incidents, by service': (round) => client.listIncidents({ label: [`service=service-${round}`] }),
+      acknowledge: (round) => client.acknowledgeIncident({ id: open[round % open.length]!.id }),
+    };
+    const table: Record<string, object> = {};
+    let floor: number | undefined;
+    for (const [name, query] of Object.entries(queries)) {
+      const times: number[] = [];
+      for (let round = 0; round < ROUNDS; round++) times.push(await timed(() => query(round)));
+      const p95 = quantile(times, 0.95);
+      table[name] = { 'p95 ms': +p95.toFixed(1), 'to the floor': +(p95 / (floor ??= p95)).toFixed(1) };
+    }
+    console.table(table);
+    const search = await timed(() => client.listAlerts({ search: 'nowhere' }));
+    console.log(`${COUNT} alerts. A search that finds nothing: ${search.toFixed(0)} ms.`);
+  } finally {
+    await inquest.stop();
+  }
+}
+
+void main();

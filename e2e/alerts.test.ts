@@ -1,0 +1,116 @@
+import { parse } from 'yaml';
+import { addMember, eventually, openBrowser, serveLocally, startAlertmanager, startInquest } from '@inquest/testing';
+
+let inquest, browser, alertmanager, pager;
+const paged = [];
+
+beforeAll(async () => {
+  inquest = await startInquest();
+  browser = await openBrowser(inquest);
+  pager = await serveLocally((request, reply) => reply.end(String(paged.push(request.url))));
+});
+afterAll(async () => {
+  await Promise.all([alertmanager?.stop(), pager.stop()]);
+  await browser.close().finally(() => inquest.stop());
+});
+
+const button = (name) => browser.page.getByRole('button', { name, exact: true }).first();
+const shows = (text) => browser.page.getByText(text).first().waitFor();
+
+it('gives a receiver that a real Alertmanager accepts, and that takes no alert from the default one', async () => {
+  await browser.goto('/');
+  await shows('No incidents yet');
+  await browser.goto('/admin/sources');
+  await button('Make a key').click();
+  await shows('shown only now');
+  const { route, receivers } = parse(await browser.page.locator('pre').innerText());
+  const own = { name: 'pager', webhook_configs: [{ url: pager.url }] };
+  alertmanager = await startAlertmanager({ config: { route: { ...route, receiver: 'pager', group_wait: '0s' }, receivers: [...receivers, own] } });
+  const alerts = [
+    ...['web-1', 'web-2', 'web-3'].map((host) => ({
+      labels: { alertname: 'HighErrorRate', service: 'checkout', severity: 'critical', cluster: 'eu', host },
+      annotations: { summary: `12% of requests fail on ${host}` },
+    })),
+    { labels: { alertname: 'DiskFilling', severity: 'info', host: 'db-1' } },
+  ];
+  const post = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(alerts) };
+  await fetch(`${alertmanager.url}/api/v2/alerts`, post);
+  await eventually(async () => paged.length > 0 && (await inquest.client.listIncidents()).items.length === 2);
+});
+
+it('tests and adds a source, previews a mapping, and shows a refused payload', async () => {
+  const { page } = browser;
+  await button('Add a source').click();
+  await page.getByLabel('Name').fill('Production');
+  await page.getByLabel('URL').fill(alertmanager.url);
+  await button('Test').click();
+  await shows('4 active alerts');
+  await button('Save').click();
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
+
+  await button('Add a sender').click();
+  await page.getByLabel('Name').fill('Cron');
+  await page.getByLabel('Sample payload').fill('{"title": "Backup failed", "service": "billing"}');
+  await button('Preview').click();
+  await button('Backup failed').waitFor();
+  await browser.check('sender');
+  await expect(inquest.client.ingestAlerts({ format: 'grafana', body: '{}' })).rejects.toThrow();
+  await button('Save').click();
+  await shows('no list named "alerts"');
+  await browser.check('sources');
+});
+
+it('keeps filters in the address, and diagnoses an active alert', async () => {
+  await browser.goto('/alerts');
+  await shows('4 alerts');
+  await browser.check('active-alerts');
+  await button('host=web-2').click();
+  await browser.page.reload();
+  await shows(/^1 alert$/);
+  await button('Diagnose').click();
+  await browser.page.waitForURL(/\/diagnostics\/./);
+});
+
+it('acknowledges, splits and merges an incident', async () => {
+  const { page } = browser;
+  await browser.goto('/');
+  await shows('only informational');
+  await browser.check('incidents');
+  await page.getByRole('link', { name: /HighErrorRate/ }).click();
+  await shows('3 of 3 alerts firing');
+  await button('Acknowledge').click();
+  await page.getByRole('checkbox').first().check();
+  await button('Reopen').waitFor();
+  await browser.check('incident');
+  await button('Split off 1 alert').click();
+  await shows('1 of 1 alert firing');
+  await button('Merge').click();
+  await page.getByRole('dialog').getByLabel('HighErrorRate').check();
+  await page.getByRole('dialog').getByRole('button', { name: 'Merge' }).click();
+  await shows('3 of 3 alerts firing');
+});
+
+it('saves a rule', async () => {
+  await browser.goto('/admin/rules');
+  await button('Add a rule').click();
+  await browser.page.getByLabel('Name').fill('Not tests');
+  await browser.page.getByLabel('Then').selectOption('skip');
+  await browser.check('rules');
+  await button('Save').click();
+  await shows('Saved');
+  expect((await inquest.client.getIncidentRules()).rules).toMatchObject([{ name: 'Not tests', action: 'skip' }]);
+});
+
+it('offers a viewer no action, on a phone in Chinese', async () => {
+  const phone = await openBrowser(inquest, { as: await addMember(inquest, 'viewer'), phone: true, language: 'zh', dark: true });
+  try {
+    for (const [name, path] of Object.entries({ incidents: '/', received: '/alerts?view=received' })) {
+      await phone.goto(path);
+      await phone.page.getByText('HighErrorRate').first().waitFor();
+      expect(await phone.page.getByRole('button', { name: /^(确认|诊断)$/ }).count()).toBe(0);
+      await phone.check(`${name}-phone`);
+    }
+  } finally {
+    await phone.close();
+  }
+});

@@ -1,0 +1,187 @@
+import { createHmac, generateKeyPairSync, sign } from 'node:crypto';
+import fc from 'fast-check';
+import { alert, alertMapping } from '@inquest/contracts';
+import { alertOf } from '../alerts/content';
+import { fingerprintOf } from '../alerts/fingerprint';
+import { isFromTopics } from '../senders/sns-signature';
+import { timeOf, Unreadable } from './fields';
+import { FORMATS, readPayload } from './read-payload';
+
+const read = (format, payload, mapping?) => readPayload(format, JSON.stringify(payload), format, mapping).readings.map(alertOf);
+const one = (format, payload, mapping?) => read(format, payload, mapping)[0];
+const [T1, T2] = ['2026-05-01T10:00:00.000Z', '2026-05-01T10:20:00.000Z'];
+
+it('gives the fingerprint that Alertmanager gives', () => {
+  expect(fingerprintOf({ name: 'garland, briggs', fear: 'love is not enough' })).toBe('507a62d79ee76c9a');
+  const slowly = (name, value) =>
+    [...Buffer.from(name), 255, ...Buffer.from(value), 255]
+      .reduce((hash, byte) => BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n), 0xcbf29ce484222325n)
+      .toString(16)
+      .padStart(16, '0');
+  const text = fc.string({ unit: 'grapheme' });
+  fc.assert(fc.property(text, text, (name, value) => fingerprintOf({ [name]: value }) === slowly(name, value)), { seed: 1 });
+});
+
+it.each([
+  '2026-05-01T12:00:00.000999999+02:00',
+  '2026-05-01T10:00:00.000+0000',
+  '2026.05.01 10:00:00',
+  1777629600,
+  '1777629600000',
+  1777629600000000000,
+])('reads the time %s', (time) => expect(timeOf(time)).toBe(Date.parse(T1)));
+
+it.each(['0001-01-01T00:00:00Z', '', 'May 1', 0, 1e300, '2026-13-45T00:00:00Z'])('takes %j for no time', (time) =>
+  expect(timeOf(time)).toBeNull(),
+);
+
+it("lets an alert's own status decide, and the group's only when it has none", () => {
+  const alerts = [{ status: 'resolved', labels: { a: '1' }, endsAt: T2 }, { labels: { a: '2' }, endsAt: T2 }];
+  expect(read('alertmanager', { status: 'firing', alerts })).toMatchObject([
+    { status: 'resolved', endsAt: T2, name: 'Unnamed alert' },
+    { status: 'firing', endsAt: null },
+  ]);
+});
+
+it('redacts an alert after taking its identity', () => {
+  const [a, b] = ['hunter-one', 'hunter-two'].map((password) => one('alertmanager', [{ labels: { password } }]));
+  expect(a.labels).toEqual(b.labels);
+  expect(a.fingerprint).not.toBe(b.fingerprint);
+});
+
+it('leaves out the largest fields of an oversized context, and names them', () => {
+  const { context } = one('alertmanager', [{ labels: { a: '1' }, trace: 'x'.repeat(100_000), generatorURL: 'odd' }]);
+  expect(context).toEqual({ generatorURL: 'odd', omitted: ['trace'] });
+});
+
+const pagerduty = (event_type, occurred_at, data) => ({ event: { event_type, occurred_at, data: { type: 'incident', id: 'Q1', ...data } } });
+const alarm = (NewStateValue, StateChangeTime) => ({
+  AlarmName: 'orders-5xx',
+  AlarmArn: 'arn:aws:cloudwatch:eu-west-1:111:alarm:orders-5xx',
+  NewStateValue,
+  StateChangeTime,
+  Trigger: { Metrics: [] },
+});
+const metricAlert = (action, date_closed) => ({
+  action,
+  data: { metric_alert: { id: '9', title: 'Slow', alert_rule: { id: '4' }, projects: ['web'], date_started: T1, date_closed } },
+});
+
+it.each([
+  ['grafana', { ruleId: 3, ruleName: 'Load', state: 'alerting' }, { ruleId: 3, ruleName: 'Load', state: 'ok' }, { name: 'Load', startsAt: null }],
+  [
+    'pagerduty',
+    pagerduty('incident.triggered', T1, { title: 'Down', priority: { summary: 'P1' }, service: { summary: 'pay' } }),
+    pagerduty('incident.resolved', T2, { title: 'Down, renamed' }),
+    { name: 'Down', severity: 'P1', service: 'pay', startsAt: T1 },
+  ],
+  [
+    'datadog',
+    { title: '[P1] [Triggered on {host:a,env:prod}] [db] Lag', id: '1', date: String(Date.parse(T1)) },
+    { title: '[P1] [Recovered on {env:prod,host:a}] [db] Lag', id: '2' },
+    { name: '[db] Lag', severity: 'P1', startsAt: T1, labels: { host: 'a' } },
+  ],
+  [
+    'datadog',
+    { alertId: 7, title: 'Lag is 9', alertScope: 'service:pay', alertTransition: 'Warn', hostname: '$HOSTNAME' },
+    { alertId: 7, title: 'Lag is 0', alertScope: 'service:pay', alertTransition: 'Recovered' },
+    { service: 'pay' },
+  ],
+  [
+    'cloudwatch',
+    { Type: 'Notification', Message: JSON.stringify(alarm('ALARM', T1)) },
+    alarm('OK', T2),
+    { name: 'orders-5xx', startsAt: T1, labels: { region: 'eu-west-1' } },
+  ],
+  [
+    'sentry',
+    { action: 'triggered', data: { event: { title: 'Boom', level: 'error', datetime: T1, issue_url: 'https://s.example/issues/5/' } } },
+    { action: 'resolved', data: { issue: { id: '5', title: 'Boom' } } },
+    { name: 'Boom', severity: 'error', startsAt: T1 },
+  ],
+  ['sentry', metricAlert('critical', null), metricAlert('resolved', T2), { severity: 'critical', service: 'web' }],
+  [
+    'generic',
+    { action: 'Create', alert: { alertId: 'a', message: 'Disk', priority: 'P2', createdAt: Date.parse(T1) } },
+    { action: 'Close', alert: { alertId: 'a', message: 'Disk' } },
+    { name: 'Disk', severity: 'P2', startsAt: T1 },
+  ],
+  [
+    'generic',
+    { trigger: 'Ping lost', hostname: 'a', status: 'PROBLEM', event_id: '{EVENT.ID}', item: 'loss 100' },
+    { trigger: 'Ping lost', hostname: 'a', status: 'OK', event_id: '{EVENT.ID}', item: 'loss 0' },
+    { name: 'Ping lost', labels: { host: 'a' } },
+  ],
+])('reads a firing and its end from %s as one alert (%#)', (format, firing, ended, expected) => {
+  const first = one(format, firing);
+  expect(first).toMatchObject({ status: 'firing', ...expected });
+  expect(one(format, ended)).toMatchObject({ status: 'resolved', fingerprint: first.fingerprint });
+});
+
+it.each([
+  ['pagerduty', { event: { event_type: 'pagey.ping', data: { type: 'ping' } } }],
+  ['pagerduty', pagerduty('incident.annotated', T1, { type: 'incident_note' })],
+  ['sentry', { action: 'assigned', data: { issue: { id: '5' } } }],
+  ['cloudwatch', alarm('INSUFFICIENT_DATA', T1)],
+  ['generic', { action: 'Acknowledge', alert: { alertId: 'a', message: 'Disk' } }],
+])('accepts an event of %s that is no alert (%#)', (format, payload) => expect(read(format, payload)).toEqual([]));
+
+it('maps any JSON, and tells apart two alerts of one name', () => {
+  const mapping = alertMapping.parse({ items: 'data.checks', name: 'nothing|names[0]', labels: { host: 'on["host.name"]' } });
+  const checks = ['a', 'b'].map((host) => ({ names: ['Disk'], on: { 'host.name': host } }));
+  const [a, b] = read('generic', { data: { checks } }, mapping);
+  expect(a.labels).toEqual({ alertname: 'Disk', host: 'a' });
+  expect(a.fingerprint).not.toBe(b.fingerprint);
+});
+
+it('reads any JSON into valid alerts, or refuses it with a cause', () => {
+  const key = fc.constantFrom(
+    ...'alerts labels annotations event event_type data issue action id title tags Message Records alert alertId name startsAt ruleName __proto__ constructor'.split(' '),
+  );
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof({ maxDepth: 4 }, fc.jsonValue({ maxDepth: 0 }), fc.array(tie('value'), { maxLength: 3 }), fc.dictionary(key, tie('value'))),
+  }));
+  const reads = (format, payload) => {
+    try {
+      for (const each of read(format, payload)) alert.parse(each);
+    } catch (error) {
+      if (!(error instanceof Unreadable)) throw error;
+    }
+  };
+  fc.assert(fc.property(fc.constantFrom(...Object.keys(FORMATS)), value, reads), { seed: 1, numRuns: 1500 });
+});
+
+describe('signatures', () => {
+  const hmac = (text) => createHmac('sha256', 'secret').update(text).digest('hex');
+  const now = String(Math.floor(Date.now() / 1000));
+  const grafana = (timestamp) => ({ 'x-grafana-alerting-signature': hmac(`${timestamp}:{}`), 'x-grafana-alerting-timestamp': timestamp });
+
+  it.each([
+    ['grafana', { 'x-grafana-alerting-signature': hmac('{}') }],
+    ['grafana', grafana(now)],
+    ['pagerduty', { 'x-pagerduty-signature': `v1=${hmac('old')}, v1=${hmac('{}')}` }],
+    ['sentry', { 'sentry-hook-signature': hmac('{}') }],
+  ])('holds for the body that %s signed, and no other (%#)', (format, headers) => {
+    const { isSigned } = FORMATS[format];
+    expect([isSigned('{}', headers, 'secret'), isSigned('{ }', headers, 'secret'), isSigned('{}', {}, 'secret')]).toEqual([true, false, false]);
+  });
+
+  it('refuses an old signature of Grafana', () => expect(FORMATS.grafana.isSigned('{}', grafana('1700000000'), 'secret')).toBe(false));
+
+  it("checks SNS against Amazon's certificate, and fetches none for another topic or host", async () => {
+    const { publicKey, privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
+    const certificateAt = jest.fn(async () => publicKey.export({ type: 'spki', format: 'pem' }) as string);
+    const signed = 'Message\nhello\nMessageId\n1\nTimestamp\nnow\nTopicArn\narn:t\nType\nNotification\n';
+    const message = {
+      ...{ Type: 'Notification', Message: 'hello', MessageId: '1', Subject: null, Timestamp: 'now', TopicArn: 'arn:t' },
+      SignatureVersion: '2',
+      Signature: sign('sha256', Buffer.from(signed), privateKey).toString('base64'),
+      SigningCertURL: 'https://sns.eu-west-1.amazonaws.com/cert.pem',
+    };
+    const check = (changes) => isFromTopics({ ...message, ...changes }, ['arn:t'], certificateAt);
+    expect(await check({ TopicArn: 'arn:other' })).toBe(false);
+    expect(await check({ SigningCertURL: 'https://sns.eu-west-1.amazonaws.com.example.com/cert.pem' })).toBe(false);
+    expect(certificateAt).not.toHaveBeenCalled();
+    expect([await check({}), await check({ Message: 'changed' })]).toEqual([true, false]);
+  });
+});

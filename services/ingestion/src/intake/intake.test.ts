@@ -1,0 +1,201 @@
+import { createHmac } from 'node:crypto';
+import { createClient } from '@inquest/client';
+import { addWorkspace, eventually, startInquest } from '@inquest/testing';
+
+let inquest, client, workspaceId;
+beforeAll(async () => void (inquest = await startInquest()));
+beforeEach(async () => void ({ client, workspaceId } = await addWorkspace(inquest)));
+afterAll(() => inquest.stop());
+
+const START = Date.now();
+const ago = (minutes) => new Date(START - minutes * 60_000).toISOString();
+const firing = (labels, minutes = 1) => ({ status: 'firing', labels: { alertname: 'Errors', ...labels }, startsAt: ago(minutes) });
+const ended = (alert, minutes = 0) => ({ ...alert, status: 'resolved', endsAt: ago(minutes) });
+const push = (alerts, rest = {}) => client.ingestAlerts({ format: 'alertmanager', body: JSON.stringify({ alerts, ...rest }) });
+const alerts = async (filter = {}) => (await client.listAlerts(filter)).items;
+const incidents = async (filter = {}) => (await client.listIncidents(filter)).items;
+const decided = () => eventually(async () => (await incidents()).every((each) => !each.diagnosisDue) && incidents());
+const diagnoses = async () => (await client.listDiagnostics()).items;
+
+describe('pushed alerts', () => {
+  it('makes one alert, one incident and one diagnosis of concurrent repeats', async () => {
+    await Promise.all(Array.from({ length: 8 }, () => push([firing({ service: 'cart' })])));
+    const [incident, ...others] = await decided();
+    expect(others).toEqual([]);
+    expect(incident).toMatchObject({ status: 'open', alertCount: 1, service: 'cart' });
+    expect(await alerts()).toMatchObject([{ name: 'Errors', status: 'firing', incidentId: incident.id }]);
+    expect(await diagnoses()).toMatchObject([{ id: incident.diagnosticId }]);
+  });
+
+  it('loses nothing else to a bad alert, and shows the admin what it left out', async () => {
+    const odd = { labels: { host: 'a\u0000b\ud800', 'k\u0000': 'v' }, generatorURL: { not: 'a url' }, startsAt: 'soon' };
+    const reply = await push([firing({}), { annotations: { password: 'hunter2' } }, odd, 7], { truncatedAlerts: 12 });
+    expect(reply).toMatchObject({ accepted: 2, rejectedCount: 2, truncated: 12 });
+    expect(await alerts()).toHaveLength(2);
+    expect((await incidents())[0].truncatedAlerts).toBe(12);
+    const { items } = await client.listIntakeNotices();
+    expect(items.map(({ kind }) => kind)).toEqual(['truncated', 'refused']);
+    expect(items[1].excerpt).toContain('[REDACTED]');
+  });
+
+  it('refuses what it cannot read with the cause, and keeps a redacted copy', async () => {
+    const refused = client.ingestAlerts({ format: 'alertmanager', body: '{"password": "hunter2", alerts' });
+    await expect(refused).rejects.toMatchObject({ status: 400, message: expect.stringContaining('not valid JSON') });
+    const { items } = await client.listIntakeNotices();
+    expect(items).toMatchObject([{ excerpt: '{"password": "[REDACTED]", alerts' }]);
+  });
+
+  it('survives a payload that is nested ten thousand deep', async () => {
+    const body = `\uFEFF[{"labels":{"a":"1"},"deep":${'['.repeat(10_000)}${']'.repeat(10_000)}}]`;
+    expect(await client.ingestAlerts({ format: 'alertmanager', body })).toMatchObject({ accepted: 1 });
+  });
+
+  it('refuses an unsigned payload once its format has a signing sender', async () => {
+    await client.createAlertSender({ name: 'errors', format: 'sentry', signingSecret: 'shared-secret' });
+    const body = JSON.stringify({ action: 'created', data: { issue: { id: '1', title: '错误' } } });
+    await expect(client.ingestAlerts({ format: 'sentry', body })).rejects.toMatchObject({ code: 'SIGNATURE_INVALID' });
+    const headers = { 'sentry-hook-signature': createHmac('sha256', 'shared-secret').update(body).digest('hex') };
+    await client.ingestAlerts({ format: 'sentry', body, headers });
+    expect(await alerts()).toMatchObject([{ name: '错误', source: 'errors' }]);
+    expect(JSON.stringify(await client.listAlertSenders())).not.toContain('shared-secret');
+  });
+
+  it("maps a named sender's JSON with an ingest-only key, and raises its severity in place", async () => {
+    await client.createAlertSender({ name: 'cron', format: 'generic', mapping: { id: 'run', name: 'job', severity: 'how' } });
+    const { key } = await client.createKey({ name: 'cron', scopes: ['alerts:ingest'] });
+    const sender = createClient({ url: inquest.url, apiKey: key });
+    for (const how of ['warning', 'critical', 'warning'])
+      await sender.ingestAlerts({ format: 'generic', sender: 'cron', body: JSON.stringify({ run: 1, job: 'Backup', how }) });
+    expect(await alerts()).toMatchObject([{ name: 'Backup', severity: 'critical' }]);
+    expect(await incidents()).toMatchObject([{ level: 'critical', alertCount: 1 }]);
+  });
+
+  it("shows an SNS subscription's link to the admin", async () => {
+    const link = 'https://sns.eu-west-1.amazonaws.com/?Action=ConfirmSubscription&Token=0123456789abcdef';
+    const body = JSON.stringify({ Type: 'SubscriptionConfirmation', TopicArn: 'arn:aws:sns:eu-west-1:1:t', SubscribeURL: link });
+    await client.ingestAlerts({ format: 'cloudwatch', body });
+    expect((await client.listIntakeNotices()).items).toMatchObject([{ kind: 'subscription', link }]);
+  });
+
+  it('filters by label, text and status, and counts the noisiest', async () => {
+    await push([firing({ host: 'web-1' }), firing({ host: 'web_2' }), ended(firing({ alertname: 'Disk', host: 'db' }))]);
+    const hosts = async (filter) => (await alerts(filter)).map(({ labels }) => labels.host);
+    expect(await hosts({ label: ['host=web*', 'host!=web-1'] })).toEqual(['web_2']);
+    expect(await hosts({ search: 'WEB_' })).toEqual(['web_2']);
+    expect(await hosts({ status: 'resolved' })).toEqual(['db']);
+    expect((await client.listNoisyAlerts()).items[0]).toEqual({ name: 'Errors', firings: 2, incidents: 1 });
+    expect((await inquest.client.listAlerts()).items).toEqual([]);
+  });
+
+  it('stores a change once, and lists changes by when they happened', async () => {
+    const change = (minutes) => client.recordChange({ time: ago(minutes), service: 'cart', description: `v${minutes}` });
+    for (const minutes of [5, 1, 9, 5]) await change(minutes);
+    const first = await client.listChanges({ limit: 2 });
+    const rest = await client.listChanges({ cursor: first.nextCursor });
+    expect([...first.items, ...rest.items].map(({ description }) => description)).toEqual(['v1', 'v5', 'v9']);
+  });
+});
+
+describe('incidents', () => {
+  it('reopens for a flap, but not for a firing long after it closed', async () => {
+    const [first, flap] = [firing({}, 300), firing({}, 280)];
+    for (const alert of [first, ended(first, 290), flap]) await push([alert]);
+    expect(await decided()).toMatchObject([{ status: 'open', alertCount: 2, firingCount: 1 }]);
+    for (const alert of [ended(flap, 270), first, flap, firing({})]) await push([alert]);
+    expect(await decided()).toMatchObject([{ status: 'open' }, { status: 'resolved', resolvedAt: ago(270) }]);
+    expect(await diagnoses()).toHaveLength(2);
+  });
+
+  it('diagnoses again only for a higher severity or a new name', async () => {
+    const counts = [];
+    for (const labels of [{}, { host: 'b' }, { alertname: 'Note', severity: 'info' }, { severity: 'critical' }, { alertname: 'Slow' }]) {
+      await push([firing({ service: 'cart', ...labels })]);
+      await decided();
+      counts.push(await eventually(async () => {
+        const pending = await inquest.sql('SELECT 1 FROM diagnosis_requests WHERE input IS NOT NULL');
+        return !pending.length && (await diagnoses()).length;
+      }));
+      // Skips the pause between diagnoses.
+      await inquest.sql(`UPDATE incidents SET diagnosed_at = now() - interval '1 hour' WHERE workspace_id = $1`, [workspaceId]);
+    }
+    expect(counts).toEqual([1, 1, 1, 2, 3]);
+  });
+
+  it('follows the rules and the cap, puts critical first, and says what it skipped', async () => {
+    await client.updateIncidentRules({ hourlyCap: 1, rules: [{ name: 'Not tests', match: ['env=test*'], action: 'skip' }] });
+    await push([
+      firing({ service: 'late' }),
+      firing({ service: 'noted', severity: 'info' }),
+      firing({ service: 'tested', env: 'testing', severity: 'critical' }),
+      firing({ service: 'grave', severity: 'critical' }),
+      firing({ alertname: 'Watchdog' }),
+    ]);
+    const all = await decided();
+    expect(Object.fromEntries(all.map(({ service, skipped }) => [service, skipped]))).toEqual({
+      late: 'hourly_cap',
+      noted: 'info',
+      tested: 'rule',
+      grave: null,
+    });
+    const { id } = all.find(({ service }) => service === 'late');
+    const started = await client.diagnoseIncident({ id });
+    expect(await client.getIncident({ id })).toMatchObject({ diagnosticId: started.id, skipped: null });
+    expect(await diagnoses()).toHaveLength(2);
+  });
+
+  it('merges two incidents that a later alert joins', async () => {
+    await push([firing({ service: 'a' }), firing({ alertname: 'Down', node: 'n' })]);
+    await push([firing({ alertname: 'Evicted', service: 'a', node: 'n' })]);
+    const [{ id }, ...others] = await incidents();
+    expect(others).toEqual([]);
+    expect(await alerts({ incidentId: id })).toHaveLength(3);
+  });
+
+  it('lets people acknowledge, merge, split and resolve', async () => {
+    const [a, b] = [firing({ service: 'a' }), firing({ service: 'b', severity: 'critical' })];
+    await push([a, b]);
+    const [other, { id }] = await incidents();
+    expect(await client.acknowledgeIncident({ id })).toMatchObject({ status: 'acknowledged' });
+    expect(await client.mergeIncidents({ id, incidentIds: [other.id] })).toMatchObject({ alertCount: 2, level: 'critical' });
+    await expect(client.resolveIncident({ id: other.id })).rejects.toMatchObject({ code: 'CONFLICT' });
+    await expect(inquest.client.resolveIncident({ id })).rejects.toMatchObject({ code: 'NOT_FOUND' });
+
+    const [moved] = await alerts({ label: ['service=b'] });
+    const split = await client.splitIncident({ id, alertIds: [moved.id] });
+    await push([firing({ alertname: 'Slow', service: 'b' })]);
+    await client.resolveIncident({ id });
+    await push([a]);
+    expect(await incidents()).toMatchObject([
+      { id: split.id, status: 'open', alertCount: 2, level: 'critical' },
+      { id, status: 'resolved', resolution: 'manual', alertCount: 1, level: 'warning' },
+    ]);
+    const { events } = await client.getIncident({ id });
+    expect(events.find(({ kind }) => kind === 'acknowledged').userName).toEqual(expect.any(String));
+  });
+});
+
+it('loses no acknowledged alert to a kill under load, and lets what went quiet meanwhile go stale', async () => {
+  await push([firing({ alertname: 'Forgotten', service: 'old' })]);
+  await inquest.sql(`UPDATE alerts SET seen_at = now() - interval '2 days' WHERE name = 'Forgotten'`);
+  const acknowledged = [];
+  let batches = 0;
+  const send = async () => {
+    for (;;) {
+      const batch = String(batches++);
+      await push(Array.from({ length: 100 }, (_, host) => firing({ batch, host: `h${host}` })));
+      acknowledged.push(batch);
+    }
+  };
+  const senders = Promise.allSettled([send(), send(), send(), send()]);
+  await eventually(() => acknowledged.length >= 20);
+  await inquest.kill();
+  await senders;
+  await inquest.sql('DELETE FROM leases');
+  await inquest.start();
+
+  const stored = await inquest.sql(`SELECT labels ->> 'batch' AS batch FROM alerts WHERE labels ? 'batch' GROUP BY 1 HAVING count(*) = 100`);
+  expect(stored.map(({ batch }) => batch)).toEqual(expect.arrayContaining(acknowledged));
+  await eventually(async () => (await alerts({ status: 'stale' })).length > 0);
+  expect(await incidents()).toMatchObject([{ alertCount: stored.length * 100 }, { status: 'resolved', resolution: 'stale' }]);
+  expect(await alerts({ status: 'stale' })).toMatchObject([{ name: 'Forgotten', staleReason: 'unheard' }]);
+});
