@@ -20,7 +20,10 @@ export function storm(run: string, count: number): StormAlert[][] {
     const node = `node-${index % 2000}`;
     return {
       labels: { alertname, severity: 'critical', cluster: run, namespace: 'shop', service, node, instance },
-      annotations: { summary: `${alertname} on ${service}`, description: `${instance} has been failing for 5 minutes.` },
+      annotations: {
+        summary: `${alertname} on ${service}`,
+        description: `${instance} has been failing for 5 minutes.`,
+      },
       startsAt,
       generatorURL: `http://prometheus.example.com/graph?g0.expr=${alertname}&g0.tab=1`,
     };

@@ -25,7 +25,8 @@ async function bareUpsert(inquest: TestInquest): Promise<number> {
 async function watching<Result>(inquest: TestInquest, load: Promise<Result>): Promise<[Result, number[]]> {
   const times: number[] = [];
   const over = load.then(() => true);
-  while (!(await Promise.race([over, sleep(100, false)]))) times.push(await timed(() => inquest.client.listIncidents()));
+  while (!(await Promise.race([over, sleep(100, false)])))
+    times.push(await timed(() => inquest.client.listIncidents()));
   return [await load, times];
 }
 
@@ -35,7 +36,8 @@ async function main(): Promise<void> {
   const alertmanager = await startAlertmanager();
   try {
     const webhooks = batches.map(webhookOf);
-    const push = (bodies: string[]): Promise<number> => postAll(`${inquest.url}/v1/ingest/alertmanager`, bodies, inquest.adminKey);
+    const push = (bodies: string[]): Promise<number> =>
+      postAll(`${inquest.url}/v1/ingest/alertmanager`, bodies, inquest.adminKey);
     await push(warmUp.map(webhookOf));
     const [fresh, listTimes] = await watching(inquest, push(webhooks));
     const repeats = await push(webhooks);
@@ -48,7 +50,10 @@ async function main(): Promise<void> {
     await inquest.kill();
 
     const post = (alerts: object[]): Promise<number> =>
-      postAll(`${alertmanager.url}/api/v2/alerts`, alerts.map((batch) => JSON.stringify(batch)));
+      postAll(
+        `${alertmanager.url}/api/v2/alerts`,
+        alerts.map((batch) => JSON.stringify(batch)),
+      );
     await post(warmUp);
     const [peerFresh, peerRepeats] = [await post(batches), await post(batches)];
 

@@ -25,7 +25,9 @@ it('gives a receiver that a real Alertmanager accepts, and that takes no alert f
   await shows('shown only now');
   const { route, receivers } = parse(await browser.page.locator('pre').innerText());
   const own = { name: 'pager', webhook_configs: [{ url: pager.url }] };
-  alertmanager = await startAlertmanager({ config: { route: { ...route, receiver: 'pager', group_wait: '0s' }, receivers: [...receivers, own] } });
+  alertmanager = await startAlertmanager({
+    config: { route: { ...route, receiver: 'pager', group_wait: '0s' }, receivers: [...receivers, own] },
+  });
   const alerts = [
     ...['web-1', 'web-2', 'web-3'].map((host) => ({
       labels: { alertname: 'HighErrorRate', service: 'checkout', severity: 'critical', cluster: 'eu', host },
@@ -102,7 +104,12 @@ it('saves a rule', async () => {
 });
 
 it('offers a viewer no action, on a phone in Chinese', async () => {
-  const phone = await openBrowser(inquest, { as: await addMember(inquest, 'viewer'), phone: true, language: 'zh', dark: true });
+  const phone = await openBrowser(inquest, {
+    as: await addMember(inquest, 'viewer'),
+    phone: true,
+    language: 'zh',
+    dark: true,
+  });
   try {
     for (const [name, path] of Object.entries({ incidents: '/', received: '/alerts?view=received' })) {
       await phone.goto(path);

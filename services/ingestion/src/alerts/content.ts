@@ -5,7 +5,10 @@ import { nameOf, serviceOf, severityOf, summaryOf, type Reading } from './readin
 import { rankOf } from './severity';
 
 /** What may be stored and shown of a reading. */
-export interface Content extends Pick<Alert, 'name' | 'severity' | 'service' | 'source' | 'labels' | 'annotations' | 'context'> {
+export interface Content extends Pick<
+  Alert,
+  'name' | 'severity' | 'service' | 'source' | 'labels' | 'annotations' | 'context'
+> {
   rank: number;
 }
 
@@ -35,7 +38,9 @@ function fit(context: Content['context']): Content['context'] {
 
 export function contentOf(reading: Reading): Content {
   const labels = isPlain(reading.labels) ? reading.labels : cut(redactDeep(reading.labels), MAX_LABEL);
-  const annotations = isPlain(reading.annotations) ? reading.annotations : cut(redactDeep(reading.annotations), MAX_ANNOTATION);
+  const annotations = isPlain(reading.annotations)
+    ? reading.annotations
+    : cut(redactDeep(reading.annotations), MAX_ANNOTATION);
   const severity = severityOf(labels);
   return {
     name: mend(nameOf(labels, annotations)),

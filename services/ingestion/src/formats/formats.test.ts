@@ -7,7 +7,8 @@ import { isFromTopics } from '../senders/sns-signature';
 import { timeOf, Unreadable } from './fields';
 import { FORMATS, readPayload } from './read-payload';
 
-const read = (format, payload, mapping?) => readPayload(format, JSON.stringify(payload), format, mapping).readings.map(alertOf);
+const read = (format, payload, mapping?) =>
+  readPayload(format, JSON.stringify(payload), format, mapping).readings.map(alertOf);
 const one = (format, payload, mapping?) => read(format, payload, mapping)[0];
 const [T1, T2] = ['2026-05-01T10:00:00.000Z', '2026-05-01T10:20:00.000Z'];
 
@@ -19,7 +20,10 @@ it('gives the fingerprint that Alertmanager gives', () => {
       .toString(16)
       .padStart(16, '0');
   const text = fc.string({ unit: 'grapheme' });
-  fc.assert(fc.property(text, text, (name, value) => fingerprintOf({ [name]: value }) === slowly(name, value)), { seed: 1 });
+  fc.assert(
+    fc.property(text, text, (name, value) => fingerprintOf({ [name]: value }) === slowly(name, value)),
+    { seed: 1 },
+  );
 });
 
 it.each([
@@ -36,7 +40,10 @@ it.each(['0001-01-01T00:00:00Z', '', 'May 1', 0, 1e300, '2026-13-45T00:00:00Z'])
 );
 
 it("lets an alert's own status decide, and the group's only when it has none", () => {
-  const alerts = [{ status: 'resolved', labels: { a: '1' }, endsAt: T2 }, { labels: { a: '2' }, endsAt: T2 }];
+  const alerts = [
+    { status: 'resolved', labels: { a: '1' }, endsAt: T2 },
+    { labels: { a: '2' }, endsAt: T2 },
+  ];
   expect(read('alertmanager', { status: 'firing', alerts })).toMatchObject([
     { status: 'resolved', endsAt: T2, name: 'Unnamed alert' },
     { status: 'firing', endsAt: null },
@@ -54,7 +61,9 @@ it('leaves out the largest fields of an oversized context, and names them', () =
   expect(context).toEqual({ generatorURL: 'odd', omitted: ['trace'] });
 });
 
-const pagerduty = (event_type, occurred_at, data) => ({ event: { event_type, occurred_at, data: { type: 'incident', id: 'Q1', ...data } } });
+const pagerduty = (event_type, occurred_at, data) => ({
+  event: { event_type, occurred_at, data: { type: 'incident', id: 'Q1', ...data } },
+});
 const alarm = (NewStateValue, StateChangeTime) => ({
   AlarmName: 'orders-5xx',
   AlarmArn: 'arn:aws:cloudwatch:eu-west-1:111:alarm:orders-5xx',
@@ -64,11 +73,18 @@ const alarm = (NewStateValue, StateChangeTime) => ({
 });
 const metricAlert = (action, date_closed) => ({
   action,
-  data: { metric_alert: { id: '9', title: 'Slow', alert_rule: { id: '4' }, projects: ['web'], date_started: T1, date_closed } },
+  data: {
+    metric_alert: { id: '9', title: 'Slow', alert_rule: { id: '4' }, projects: ['web'], date_started: T1, date_closed },
+  },
 });
 
 it.each([
-  ['grafana', { ruleId: 3, ruleName: 'Load', state: 'alerting' }, { ruleId: 3, ruleName: 'Load', state: 'ok' }, { name: 'Load', startsAt: null }],
+  [
+    'grafana',
+    { ruleId: 3, ruleName: 'Load', state: 'alerting' },
+    { ruleId: 3, ruleName: 'Load', state: 'ok' },
+    { name: 'Load', startsAt: null },
+  ],
   [
     'pagerduty',
     pagerduty('incident.triggered', T1, { title: 'Down', priority: { summary: 'P1' }, service: { summary: 'pay' } }),
@@ -95,7 +111,10 @@ it.each([
   ],
   [
     'sentry',
-    { action: 'triggered', data: { event: { title: 'Boom', level: 'error', datetime: T1, issue_url: 'https://s.example/issues/5/' } } },
+    {
+      action: 'triggered',
+      data: { event: { title: 'Boom', level: 'error', datetime: T1, issue_url: 'https://s.example/issues/5/' } },
+    },
     { action: 'resolved', data: { issue: { id: '5', title: 'Boom' } } },
     { name: 'Boom', severity: 'error', startsAt: T1 },
   ],
@@ -127,7 +146,11 @@ it.each([
 ])('accepts an event of %s that is no alert (%#)', (format, payload) => expect(read(format, payload)).toEqual([]));
 
 it('maps any JSON, and tells apart two alerts of one name', () => {
-  const mapping = alertMapping.parse({ items: 'data.checks', name: 'nothing|names[0]', labels: { host: 'on["host.name"]' } });
+  const mapping = alertMapping.parse({
+    items: 'data.checks',
+    name: 'nothing|names[0]',
+    labels: { host: 'on["host.name"]' },
+  });
   const checks = ['a', 'b'].map((host) => ({ names: ['Disk'], on: { 'host.name': host } }));
   const [a, b] = read('generic', { data: { checks } }, mapping);
   expect(a.labels).toEqual({ alertname: 'Disk', host: 'a' });
@@ -136,10 +159,17 @@ it('maps any JSON, and tells apart two alerts of one name', () => {
 
 it('reads any JSON into valid alerts, or refuses it with a cause', () => {
   const key = fc.constantFrom(
-    ...'alerts labels annotations event event_type data issue action id title tags Message Records alert alertId name startsAt ruleName __proto__ constructor'.split(' '),
+    ...'alerts labels annotations event event_type data issue action id title tags Message Records alert alertId name startsAt ruleName __proto__ constructor'.split(
+      ' ',
+    ),
   );
   const { value } = fc.letrec((tie) => ({
-    value: fc.oneof({ maxDepth: 4 }, fc.jsonValue({ maxDepth: 0 }), fc.array(tie('value'), { maxLength: 3 }), fc.dictionary(key, tie('value'))),
+    value: fc.oneof(
+      { maxDepth: 4 },
+      fc.jsonValue({ maxDepth: 0 }),
+      fc.array(tie('value'), { maxLength: 3 }),
+      fc.dictionary(key, tie('value')),
+    ),
   }));
   const reads = (format, payload) => {
     try {
@@ -154,7 +184,10 @@ it('reads any JSON into valid alerts, or refuses it with a cause', () => {
 describe('signatures', () => {
   const hmac = (text) => createHmac('sha256', 'secret').update(text).digest('hex');
   const now = String(Math.floor(Date.now() / 1000));
-  const grafana = (timestamp) => ({ 'x-grafana-alerting-signature': hmac(`${timestamp}:{}`), 'x-grafana-alerting-timestamp': timestamp });
+  const grafana = (timestamp) => ({
+    'x-grafana-alerting-signature': hmac(`${timestamp}:{}`),
+    'x-grafana-alerting-timestamp': timestamp,
+  });
 
   it.each([
     ['grafana', { 'x-grafana-alerting-signature': hmac('{}') }],
@@ -163,10 +196,15 @@ describe('signatures', () => {
     ['sentry', { 'sentry-hook-signature': hmac('{}') }],
   ])('holds for the body that %s signed, and no other (%#)', (format, headers) => {
     const { isSigned } = FORMATS[format];
-    expect([isSigned('{}', headers, 'secret'), isSigned('{ }', headers, 'secret'), isSigned('{}', {}, 'secret')]).toEqual([true, false, false]);
+    expect([
+      isSigned('{}', headers, 'secret'),
+      isSigned('{ }', headers, 'secret'),
+      isSigned('{}', {}, 'secret'),
+    ]).toEqual([true, false, false]);
   });
 
-  it('refuses an old signature of Grafana', () => expect(FORMATS.grafana.isSigned('{}', grafana('1700000000'), 'secret')).toBe(false));
+  it('refuses an old signature of Grafana', () =>
+    expect(FORMATS.grafana.isSigned('{}', grafana('1700000000'), 'secret')).toBe(false));
 
   it("checks SNS against Amazon's certificate, and fetches none for another topic or host", async () => {
     const { publicKey, privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });

@@ -9,13 +9,28 @@ function sizes(alerts, { calls = [], groupBy = [] } = {}) {
   const grouping = new Grouping(book, []);
   const graph = new CallGraph(calls.map(([client, server]) => ({ client, server })));
   alerts.forEach(({ name, minute = 0, group, ...labels }, index) => {
-    const alert = { name: name ?? `Alert${index}`, severity: null, rank: 1, labels, annotations: {}, startedAt: minute * 60_000 };
+    const alert = {
+      name: name ?? `Alert${index}`,
+      severity: null,
+      rank: 1,
+      labels,
+      annotations: {},
+      startedAt: minute * 60_000,
+    };
     grouping.place(alert, tiesOf(alert, group, groupBy, graph), null, false);
   });
-  return [...book.incidents.values()].map(({ alertCount }) => alertCount).filter(Boolean).sort((a, b) => b - a);
+  return [...book.incidents.values()]
+    .map(({ alertCount }) => alertCount)
+    .filter(Boolean)
+    .sort((a, b) => b - a);
 }
 const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));
-const EXPORTER = { job: 'kube-state-metrics', service: 'kube-state-metrics', instance: '10.0.0.9:8080', namespace: 'shop' };
+const EXPORTER = {
+  job: 'kube-state-metrics',
+  service: 'kube-state-metrics',
+  instance: '10.0.0.9:8080',
+  namespace: 'shop',
+};
 
 it.each([
   ['one alert on 500 hosts', many(500, (n) => ({ name: 'Down', instance: `h${n}:9100` })), [500]],
@@ -26,23 +41,60 @@ it.each([
 ])('joins %s', (_what, alerts, expected) => expect(sizes(alerts)).toEqual(expected));
 
 it.each([
-  ['one alert on two unrelated services', [{ name: 'Errors', service: 'a' }, { name: 'Errors', service: 'b' }]],
-  ['one service name in two clusters', [{ service: 'a', cluster: 'eu' }, { service: 'a', cluster: 'us' }]],
-  ['one service name in two namespaces', [{ service: 'a', namespace: 'live' }, { service: 'a', namespace: 'test' }]],
+  [
+    'one alert on two unrelated services',
+    [
+      { name: 'Errors', service: 'a' },
+      { name: 'Errors', service: 'b' },
+    ],
+  ],
+  [
+    'one service name in two clusters',
+    [
+      { service: 'a', cluster: 'eu' },
+      { service: 'a', cluster: 'us' },
+    ],
+  ],
+  [
+    'one service name in two namespaces',
+    [
+      { service: 'a', namespace: 'live' },
+      { service: 'a', namespace: 'test' },
+    ],
+  ],
   ['alerts that began an hour apart', [{ service: 'a' }, { service: 'a', minute: 60 }]],
-  ['pods that share only their exporter', [{ ...EXPORTER, pod: 'a-0' }, { ...EXPORTER, pod: 'b-0' }]],
-  ["services that share only the sender's group", [{ service: 'a', group: 'g' }, { service: 'b', group: 'g' }]],
+  [
+    'pods that share only their exporter',
+    [
+      { ...EXPORTER, pod: 'a-0' },
+      { ...EXPORTER, pod: 'b-0' },
+    ],
+  ],
+  [
+    "services that share only the sender's group",
+    [
+      { service: 'a', group: 'g' },
+      { service: 'b', group: 'g' },
+    ],
+  ],
 ])('keeps apart %s', (_what, alerts) => expect(sizes(alerts)).toEqual([1, 1]));
 
 it('joins services along calls, but not two that only share a quiet caller', () => {
-  const calls = [['web', 'cart'], ['cart', 'db'], ['web', 'search']];
+  const calls = [
+    ['web', 'cart'],
+    ['cart', 'db'],
+    ['web', 'search'],
+  ];
   expect(sizes([{ service: 'web' }, { service: 'db' }], { calls })).toEqual([2]);
   expect(sizes([{ service: 'search' }, { service: 'db' }], { calls })).toEqual([1, 1]);
   expect(sizes([{ service: 'search' }, { service: 'db' }, { service: 'web' }], { calls })).toEqual([3]);
 });
 
 it('joins by the labels that an admin added', () => {
-  const alerts = [{ service: 'a', rack: 'r1' }, { service: 'b', rack: 'r1' }];
+  const alerts = [
+    { service: 'a', rack: 'r1' },
+    { service: 'b', rack: 'r1' },
+  ];
   expect(sizes(alerts, { groupBy: ['rack'] })).toEqual([2]);
 });
 
@@ -52,6 +104,12 @@ it('does not let steady noise chain a whole day into one incident', () => {
 
 it('groups alerts of one moment the same in any order', () => {
   const pick = (prefix) => fc.nat(5).map((n) => prefix + n);
-  const alerts = fc.array(fc.record({ name: pick('A'), service: pick('s'), node: pick('n') }, { requiredKeys: ['name'] }), { maxLength: 12 });
-  fc.assert(fc.property(alerts, (list) => expect(sizes(list.toReversed())).toEqual(sizes(list))), { seed: 1, numRuns: 300 });
+  const alerts = fc.array(
+    fc.record({ name: pick('A'), service: pick('s'), node: pick('n') }, { requiredKeys: ['name'] }),
+    { maxLength: 12 },
+  );
+  fc.assert(
+    fc.property(alerts, (list) => expect(sizes(list.toReversed())).toEqual(sizes(list))),
+    { seed: 1, numRuns: 300 },
+  );
 });

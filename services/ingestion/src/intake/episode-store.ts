@@ -44,7 +44,11 @@ export async function saveLedger(sql: Sql, workspaceId: string, ledger: Ledger):
 
   const { added } = ledger;
   if (added.size)
-    await sql.query(INSERT_ALERTS, [workspaceId, JSON.stringify([...added.keys()]), JSON.stringify([...added.values()])]);
+    await sql.query(INSERT_ALERTS, [
+      workspaceId,
+      JSON.stringify([...added.keys()]),
+      JSON.stringify([...added.values()]),
+    ]);
   await write(
     `UPDATE alerts SET (${STATE_COLUMNS}) = (${STATE_VALUES})
      FROM json_to_recordset($2::json) AS given (${EPISODE_FIELDS}) ${same}`,

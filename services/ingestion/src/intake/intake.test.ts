@@ -9,9 +9,14 @@ afterAll(() => inquest.stop());
 
 const START = Date.now();
 const ago = (minutes) => new Date(START - minutes * 60_000).toISOString();
-const firing = (labels, minutes = 1) => ({ status: 'firing', labels: { alertname: 'Errors', ...labels }, startsAt: ago(minutes) });
+const firing = (labels, minutes = 1) => ({
+  status: 'firing',
+  labels: { alertname: 'Errors', ...labels },
+  startsAt: ago(minutes),
+});
 const ended = (alert, minutes = 0) => ({ ...alert, status: 'resolved', endsAt: ago(minutes) });
-const push = (alerts, rest = {}) => client.ingestAlerts({ format: 'alertmanager', body: JSON.stringify({ alerts, ...rest }) });
+const push = (alerts, rest = {}) =>
+  client.ingestAlerts({ format: 'alertmanager', body: JSON.stringify({ alerts, ...rest }) });
 const alerts = async (filter = {}) => (await client.listAlerts(filter)).items;
 const incidents = async (filter = {}) => (await client.listIncidents(filter)).items;
 const decided = () => eventually(async () => (await incidents()).every((each) => !each.diagnosisDue) && incidents());
@@ -28,7 +33,11 @@ describe('pushed alerts', () => {
   });
 
   it('loses nothing else to a bad alert, and shows the admin what it left out', async () => {
-    const odd = { labels: { host: 'a\u0000b\ud800', 'k\u0000': 'v' }, generatorURL: { not: 'a url' }, startsAt: 'soon' };
+    const odd = {
+      labels: { host: 'a\u0000b\ud800', 'k\u0000': 'v' },
+      generatorURL: { not: 'a url' },
+      startsAt: 'soon',
+    };
     const reply = await push([firing({}), { annotations: { password: 'hunter2' } }, odd, 7], { truncatedAlerts: 12 });
     expect(reply).toMatchObject({ accepted: 2, rejectedCount: 2, truncated: 12 });
     expect(await alerts()).toHaveLength(2);
@@ -61,24 +70,40 @@ describe('pushed alerts', () => {
   });
 
   it("maps a named sender's JSON with an ingest-only key, and raises its severity in place", async () => {
-    await client.createAlertSender({ name: 'cron', format: 'generic', mapping: { id: 'run', name: 'job', severity: 'how' } });
+    await client.createAlertSender({
+      name: 'cron',
+      format: 'generic',
+      mapping: { id: 'run', name: 'job', severity: 'how' },
+    });
     const { key } = await client.createKey({ name: 'cron', scopes: ['alerts:ingest'] });
     const sender = createClient({ url: inquest.url, apiKey: key });
     for (const how of ['warning', 'critical', 'warning'])
-      await sender.ingestAlerts({ format: 'generic', sender: 'cron', body: JSON.stringify({ run: 1, job: 'Backup', how }) });
+      await sender.ingestAlerts({
+        format: 'generic',
+        sender: 'cron',
+        body: JSON.stringify({ run: 1, job: 'Backup', how }),
+      });
     expect(await alerts()).toMatchObject([{ name: 'Backup', severity: 'critical' }]);
     expect(await incidents()).toMatchObject([{ level: 'critical', alertCount: 1 }]);
   });
 
   it("shows an SNS subscription's link to the admin", async () => {
     const link = 'https://sns.eu-west-1.amazonaws.com/?Action=ConfirmSubscription&Token=0123456789abcdef';
-    const body = JSON.stringify({ Type: 'SubscriptionConfirmation', TopicArn: 'arn:aws:sns:eu-west-1:1:t', SubscribeURL: link });
+    const body = JSON.stringify({
+      Type: 'SubscriptionConfirmation',
+      TopicArn: 'arn:aws:sns:eu-west-1:1:t',
+      SubscribeURL: link,
+    });
     await client.ingestAlerts({ format: 'cloudwatch', body });
     expect((await client.listIntakeNotices()).items).toMatchObject([{ kind: 'subscription', link }]);
   });
 
   it('filters by label, text and status, and counts the noisiest', async () => {
-    await push([firing({ host: 'web-1' }), firing({ host: 'web_2' }), ended(firing({ alertname: 'Disk', host: 'db' }))]);
+    await push([
+      firing({ host: 'web-1' }),
+      firing({ host: 'web_2' }),
+      ended(firing({ alertname: 'Disk', host: 'db' })),
+    ]);
     const hosts = async (filter) => (await alerts(filter)).map(({ labels }) => labels.host);
     expect(await hosts({ label: ['host=web*', 'host!=web-1'] })).toEqual(['web_2']);
     expect(await hosts({ search: 'WEB_' })).toEqual(['web_2']);
@@ -88,7 +113,8 @@ describe('pushed alerts', () => {
   });
 
   it('stores a change once, and lists changes by when they happened', async () => {
-    const change = (minutes) => client.recordChange({ time: ago(minutes), service: 'cart', description: `v${minutes}` });
+    const change = (minutes) =>
+      client.recordChange({ time: ago(minutes), service: 'cart', description: `v${minutes}` });
     for (const minutes of [5, 1, 9, 5]) await change(minutes);
     const first = await client.listChanges({ limit: 2 });
     const rest = await client.listChanges({ cursor: first.nextCursor });
@@ -108,21 +134,34 @@ describe('incidents', () => {
 
   it('diagnoses again only for a higher severity or a new name', async () => {
     const counts = [];
-    for (const labels of [{}, { host: 'b' }, { alertname: 'Note', severity: 'info' }, { severity: 'critical' }, { alertname: 'Slow' }]) {
+    for (const labels of [
+      {},
+      { host: 'b' },
+      { alertname: 'Note', severity: 'info' },
+      { severity: 'critical' },
+      { alertname: 'Slow' },
+    ]) {
       await push([firing({ service: 'cart', ...labels })]);
       await decided();
-      counts.push(await eventually(async () => {
-        const pending = await inquest.sql('SELECT 1 FROM diagnosis_requests WHERE input IS NOT NULL');
-        return !pending.length && (await diagnoses()).length;
-      }));
+      counts.push(
+        await eventually(async () => {
+          const pending = await inquest.sql('SELECT 1 FROM diagnosis_requests WHERE input IS NOT NULL');
+          return !pending.length && (await diagnoses()).length;
+        }),
+      );
       // Skips the pause between diagnoses.
-      await inquest.sql(`UPDATE incidents SET diagnosed_at = now() - interval '1 hour' WHERE workspace_id = $1`, [workspaceId]);
+      await inquest.sql(`UPDATE incidents SET diagnosed_at = now() - interval '1 hour' WHERE workspace_id = $1`, [
+        workspaceId,
+      ]);
     }
     expect(counts).toEqual([1, 1, 1, 2, 3]);
   });
 
   it('follows the rules and the cap, puts critical first, and says what it skipped', async () => {
-    await client.updateIncidentRules({ hourlyCap: 1, rules: [{ name: 'Not tests', match: ['env=test*'], action: 'skip' }] });
+    await client.updateIncidentRules({
+      hourlyCap: 1,
+      rules: [{ name: 'Not tests', match: ['env=test*'], action: 'skip' }],
+    });
     await push([
       firing({ service: 'late' }),
       firing({ service: 'noted', severity: 'info' }),
@@ -156,7 +195,10 @@ describe('incidents', () => {
     await push([a, b]);
     const [other, { id }] = await incidents();
     expect(await client.acknowledgeIncident({ id })).toMatchObject({ status: 'acknowledged' });
-    expect(await client.mergeIncidents({ id, incidentIds: [other.id] })).toMatchObject({ alertCount: 2, level: 'critical' });
+    expect(await client.mergeIncidents({ id, incidentIds: [other.id] })).toMatchObject({
+      alertCount: 2,
+      level: 'critical',
+    });
     await expect(client.resolveIncident({ id: other.id })).rejects.toMatchObject({ code: 'CONFLICT' });
     await expect(inquest.client.resolveIncident({ id })).rejects.toMatchObject({ code: 'NOT_FOUND' });
 
@@ -193,9 +235,14 @@ it('loses no acknowledged alert to a kill under load, and lets what went quiet m
   await inquest.sql('DELETE FROM leases');
   await inquest.start();
 
-  const stored = await inquest.sql(`SELECT labels ->> 'batch' AS batch FROM alerts WHERE labels ? 'batch' GROUP BY 1 HAVING count(*) = 100`);
+  const stored = await inquest.sql(
+    `SELECT labels ->> 'batch' AS batch FROM alerts WHERE labels ? 'batch' GROUP BY 1 HAVING count(*) = 100`,
+  );
   expect(stored.map(({ batch }) => batch)).toEqual(expect.arrayContaining(acknowledged));
   await eventually(async () => (await alerts({ status: 'stale' })).length > 0);
-  expect(await incidents()).toMatchObject([{ alertCount: stored.length * 100 }, { status: 'resolved', resolution: 'stale' }]);
+  expect(await incidents()).toMatchObject([
+    { alertCount: stored.length * 100 },
+    { status: 'resolved', resolution: 'stale' },
+  ]);
   expect(await alerts({ status: 'stale' })).toMatchObject([{ name: 'Forgotten', staleReason: 'unheard' }]);
 });

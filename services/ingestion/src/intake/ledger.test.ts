@@ -25,7 +25,11 @@ const deliveries = (stableStart) =>
   fc.tuple(fc.integer({ min: 1, max: 4 }), fc.boolean()).chain(([ended, live]) => {
     const history = Array.from({ length: ended }, (_, n) => [firing(n, stableStart), resolved(n, stableStart)]).flat();
     const twice = [...history, ...(live ? [firing(ended, stableStart)] : [])].flatMap((each) => [each, each]);
-    return fc.record({ ended: fc.constant(ended), live: fc.constant(live), readings: fc.shuffledSubarray(twice, { minLength: twice.length }) });
+    return fc.record({
+      ended: fc.constant(ended),
+      live: fc.constant(live),
+      readings: fc.shuffledSubarray(twice, { minLength: twice.length }),
+    });
   });
 
 it('comes to the same episodes whatever the order and the repeats', () => {
@@ -47,7 +51,13 @@ it('leaves an alert of events firing only if its latest event is a firing', () =
 });
 
 it('takes a firing with no time, after a resolution, as a new episode', () => {
-  const [on, off] = ['firing', 'resolved'].map((status) => ({ ...base, status, startsAt: null, endsAt: null, stableStart: false }));
+  const [on, off] = ['firing', 'resolved'].map((status) => ({
+    ...base,
+    status,
+    startsAt: null,
+    endsAt: null,
+    stableStart: false,
+  }));
   expect(after([on, on, off, off, on]).map(({ state }) => state)).toEqual(['firing', 'resolved']);
 });
 

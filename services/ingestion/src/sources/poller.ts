@@ -1,18 +1,16 @@
 import { Injectable } from '@nestjs/common';
-import type { Labels } from '@inquest/contracts';
 import { Database } from '@inquest/db';
 import { Every } from '@inquest/jobs';
 import { mend } from '@inquest/redaction';
 import { Log } from '@inquest/runtime';
-import { contentOf } from '../alerts/content';
-import { fingerprintOf } from '../alerts/fingerprint';
 import type { Reading } from '../alerts/reading';
-import { IncidentStore, type IncidentWork } from '../incidents/incident-store';
+import { IncidentStore } from '../incidents/incident-store';
 import { EPISODE_COLUMNS } from '../intake/episode-store';
 import type { Episode } from '../intake/episodes';
 import { Ledger } from '../intake/ledger';
 import { applyReadings, settle } from '../intake/record-readings';
-import { shapesOf, twinsOf, type Shapes } from '../intake/twins';
+import { shapesOf } from '../intake/twins';
+import { FullerCopies } from './fuller-copies';
 import { mergeSightings } from './sightings';
 import { SourceReader, type Answer } from './source-reader';
 
@@ -27,28 +25,6 @@ function readingsOf(answers: Answer[]): Reading[] {
       poll: { sourceIds, partial, suppressed, first: sourceIds.every((id) => fresh.has(id)) },
     }),
   );
-}
-
-/** Gives Prometheus's copy of an alert the identity of the fuller copy that is already stored, if there is one. */
-async function matchStored({ tx, workspaceId }: IncidentWork, readings: Reading[], shapes: Shapes): Promise<Reading[]> {
-  const names = new Set(readings.filter(({ poll }) => poll!.partial).map(({ labels }) => mend(labels.alertname ?? '')));
-  if (!names.size) return readings;
-  const stored = await tx.query<{ fingerprint: string; labels: Labels; silenced: boolean }>(
-    `SELECT fingerprint, labels, state = 'stale' AS silenced FROM alerts
-     WHERE workspace_id = $1 AND state <> 'resolved' AND (state = 'firing' OR reason = 'silenced') AND NOT partial AND name = ANY ($2)`,
-    [workspaceId, [...names]],
-  );
-  const fuller = new Map(stored.flatMap((row) => twinsOf(row.labels, shapes).map((twin) => [twin, row])));
-  return readings.map((reading) => {
-    // Stored labels are redacted, so a copy with a secret in a label matches only once it is too.
-    const row =
-      reading.poll!.partial &&
-      (fuller.get(reading.fingerprint) ?? fuller.get(fingerprintOf(contentOf(reading).labels)));
-    // Prometheus cannot tell that a silence has ended.
-    return row
-      ? { ...reading, fingerprint: row.fingerprint, poll: { ...reading.poll!, suppressed: row.silenced } }
-      : reading;
-  });
 }
 
 /** Turns what sources show into received alerts, as if they had been pushed. */
@@ -104,10 +80,11 @@ export class Poller {
         ],
       );
     const present = new Set<string>();
+    const fuller = new FullerCopies(readings, shapes);
     for (let from = 0; from < readings.length; from += PER_COMMIT) {
       await this.incidents.change(workspaceId, async (work) => {
         const ledger = new Ledger(work.book.now);
-        const matched = await matchStored(work, readings.slice(from, from + PER_COMMIT), shapes);
+        const matched = await fuller.match(work, readings.slice(from, from + PER_COMMIT));
         for (const { fingerprint } of matched) present.add(fingerprint);
         await applyReadings(work, ledger, matched);
         await settle(work, ledger);

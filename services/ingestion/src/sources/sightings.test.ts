@@ -3,7 +3,12 @@ import { mergeSightings, withExternalLabels } from './sightings';
 
 const LABELS = { alertname: 'Lag', job: 'db' };
 const readingOf = (labels) => readLabelled({ labels: { ...LABELS, ...labels } }, 'test');
-const alertmanager = (labels, suppressed = false) => ({ sourceId: 'am', reading: readingOf(labels), suppressed, partial: false });
+const alertmanager = (labels, suppressed = false) => ({
+  sourceId: 'am',
+  reading: readingOf(labels),
+  suppressed,
+  partial: false,
+});
 const prometheus = (sourceId, external = {}, labels = {}) => ({
   sourceId,
   reading: withExternalLabels(readingOf(labels), external),
@@ -18,10 +23,13 @@ it("folds a Prometheus pair and Alertmanager's copies into one alert", () => {
 });
 
 it('keeps apart the same alert of two clusters', () => {
-  expect(sourcesOf([prometheus('eu', { cluster: 'eu' }), prometheus('us', { cluster: 'us' }), alertmanager({ cluster: 'eu' })])).toEqual([
-    ['am', 'eu'],
-    ['us'],
-  ]);
+  expect(
+    sourcesOf([
+      prometheus('eu', { cluster: 'eu' }),
+      prometheus('us', { cluster: 'us' }),
+      alertmanager({ cluster: 'eu' }),
+    ]),
+  ).toEqual([['am', 'eu'], ['us']]);
 });
 
 it("keeps apart alerts whose own label is a database's replica", () => {
@@ -30,5 +38,7 @@ it("keeps apart alerts whose own label is a database's replica", () => {
 });
 
 it('keeps a silenced alert silenced although Prometheus shows it', () => {
-  expect(mergeSightings([prometheus('p'), alertmanager({ cluster: 'eu' }, true)])).toMatchObject([{ suppressed: true }]);
+  expect(mergeSightings([prometheus('p'), alertmanager({ cluster: 'eu' }, true)])).toMatchObject([
+    { suppressed: true },
+  ]);
 });

@@ -61,7 +61,8 @@ export function mergeSightings(sightings: Sighting[]): LiveAlert[] {
     if (twins[0]) coveredBy.set(twins[0], (coveredBy.get(twins[0]) ?? new Set<string>()).add(key));
     for (const twin of twins.slice(1)) looselyCoveredBy.set(twin, key);
   }
-  for (const sighting of partials) for (const key of coveredBy.get(sighting.reading.fingerprint) ?? []) add(key, sighting);
+  for (const sighting of partials)
+    for (const key of coveredBy.get(sighting.reading.fingerprint) ?? []) add(key, sighting);
   for (const sighting of partials.filter(({ reading }) => !coveredBy.has(reading.fingerprint))) {
     const { fingerprint } = sighting.reading;
     const key = looselyCoveredBy.get(fingerprint);

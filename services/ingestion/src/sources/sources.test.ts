@@ -1,4 +1,11 @@
-import { addWorkspace, eventually, serveLocally, startAlertmanager, startInquest, startPrometheus } from '@inquest/testing';
+import {
+  addWorkspace,
+  eventually,
+  serveLocally,
+  startAlertmanager,
+  startInquest,
+  startPrometheus,
+} from '@inquest/testing';
 
 let inquest, client, alertmanager, prometheus;
 const stops = [];
@@ -12,7 +19,15 @@ beforeAll(async () => {
       alerting: { alertmanagers: [{ static_configs: [{ targets: [new URL(alertmanager.url).host] }] }] },
     },
     rules: {
-      groups: [{ name: 'test', rules: [{ alert: 'Old', expr: 'vector(1)', for: '1s' }, { alert: 'Pending', expr: 'vector(1)', for: '1h' }] }],
+      groups: [
+        {
+          name: 'test',
+          rules: [
+            { alert: 'Old', expr: 'vector(1)', for: '1s' },
+            { alert: 'Pending', expr: 'vector(1)', for: '1h' },
+          ],
+        },
+      ],
     },
   });
   await inquest.client.addAllowedRange({ cidr: '127.0.0.1/32' });
@@ -36,7 +51,9 @@ async function serve(listener) {
 async function poll({ id }) {
   const asked = new Date().toISOString();
   await client.updateAlertSource({ id });
-  await eventually(async () => (await client.listAlertSources()).items.find((source) => source.id === id).polledAt >= asked);
+  await eventually(
+    async () => (await client.listAlertSources()).items.find((source) => source.id === id).polledAt >= asked,
+  );
 }
 
 async function add(kind, url) {
@@ -47,7 +64,10 @@ async function add(kind, url) {
 
 const named = async (name) => (await client.listAlerts({ label: [`alertname=${name}`] })).items;
 const pushed = ({ labels, startsAt }) =>
-  client.ingestAlerts({ format: 'alertmanager', body: JSON.stringify({ status: 'firing', alerts: [{ labels, startsAt }] }) });
+  client.ingestAlerts({
+    format: 'alertmanager',
+    body: JSON.stringify({ status: 'firing', alerts: [{ labels, startsAt }] }),
+  });
 
 it('says so when no source is configured', async () => {
   expect(await client.listActiveAlerts()).toMatchObject({ configured: false, items: [] });
@@ -60,7 +80,9 @@ it('shows an alert of a real Prometheus and a real Alertmanager once, and does n
   expect(items).toMatchObject([{ name: 'Old', labels: { cluster: 'eu' }, sources: ['alertmanager', 'prometheus'] }]);
   await pushed(items[0]);
   expect(await named('Old')).toMatchObject([{ fingerprint: (await api('alerts'))[0].fingerprint, status: 'firing' }]);
-  expect((await client.listIncidents()).items).toMatchObject([{ alertCount: 1, skipped: 'already_firing', diagnosisDue: false }]);
+  expect((await client.listIncidents()).items).toMatchObject([
+    { alertCount: 1, skipped: 'already_firing', diagnosisDue: false },
+  ]);
 });
 
 it.each(['polled', 'pushed'])("makes one alert of Prometheus's copy and Alertmanager's, %s first", async (first) => {
@@ -90,7 +112,9 @@ it('follows a polled alert as it fires, is silenced, returns and ends', async ()
   const { silenceID } = await api('silences', { matchers, startsAt, endsAt, createdBy: 'admin', comment: 'known' });
   await reaches({ staleReason: 'silenced' });
   expect((await client.listActiveAlerts({ search: 'cart' })).items).toEqual([]);
-  expect((await client.listActiveAlerts({ search: 'cart', suppressed: true })).items).toMatchObject([{ suppressed: true }]);
+  expect((await client.listActiveAlerts({ search: 'cart', suppressed: true })).items).toMatchObject([
+    { suppressed: true },
+  ]);
 
   await fetch(`${alertmanager.url}/api/v2/silence/${silenceID}`, { method: 'DELETE' });
   await reaches({ stale: false, status: 'firing' });
@@ -101,7 +125,9 @@ it('follows a polled alert as it fires, is silenced, returns and ends', async ()
 
 it('names a source that fails, resolves nothing for it, and gives 503 when all fail', async () => {
   let up = true;
-  const url = await serve((_request, reply) => reply.writeHead(up ? 200 : 500).end('[{"labels":{"alertname":"Kept"}}]'));
+  const url = await serve((_request, reply) =>
+    reply.writeHead(up ? 200 : 500).end('[{"labels":{"alertname":"Kept"}}]'),
+  );
   await add('alertmanager', url);
   up = false;
   await expect(client.listActiveAlerts()).rejects.toMatchObject({ status: 503, code: 'ALERT_SOURCES_UNAVAILABLE' });
@@ -119,7 +145,12 @@ it('tests a source without saving it, and never sends stored credentials to anot
   const heard = [];
   const listen = ({ headers }, reply) => reply.end(heard.push(headers.authorization) && '[]');
   const [home, other] = [await serve(listen), await serve(listen)];
-  const source = await client.createAlertSource({ name: 'a', kind: 'alertmanager', url: home.replace('//', '//me:pw@'), poll: false });
+  const source = await client.createAlertSource({
+    name: 'a',
+    kind: 'alertmanager',
+    url: home.replace('//', '//me:pw@'),
+    poll: false,
+  });
   expect(source).toMatchObject({ url: `${home}/`, credentialKinds: ['basic'] });
   for (const url of [home, other]) await client.testAlertSource({ id: source.id, kind: 'alertmanager', url });
   expect(heard).toEqual([`Basic ${btoa('me:pw')}`, undefined]);

@@ -1,0 +1,51 @@
+import type { Labels } from '@inquest/contracts';
+import { contentOf } from '../alerts/content';
+import { fingerprintOf } from '../alerts/fingerprint';
+import type { Reading } from '../alerts/reading';
+import type { IncidentWork } from '../incidents/incident-store';
+import { twinsOf, type Shapes } from '../intake/twins';
+
+interface Copy {
+  id: string;
+  fingerprint: string;
+  labels: Labels;
+  silenced: boolean;
+}
+
+/** For one poll, the stored alerts that came from Alertmanager, by the fingerprints of Prometheus's copies. */
+export class FullerCopies {
+  private readonly byTwin = new Map<string, Copy>();
+  private readonly names: string[];
+  private lastId = '';
+
+  constructor(
+    readings: Reading[],
+    private readonly shapes: Shapes,
+  ) {
+    this.names = [...new Set(readings.filter(({ poll }) => poll!.partial).map((reading) => contentOf(reading).name))];
+  }
+
+  /** Gives each of Prometheus's copies the identity of the fuller one, if that is stored. */
+  async match(work: IncidentWork, readings: Reading[]): Promise<Reading[]> {
+    if (this.names.length) await this.catchUp(work);
+    return readings.map((reading) => {
+      // Stored labels are redacted, so these must be too.
+      const copy = reading.poll!.partial && this.byTwin.get(fingerprintOf(contentOf(reading).labels));
+      if (!copy) return reading;
+      // Prometheus cannot tell that a silence has ended.
+      return { ...reading, fingerprint: copy.fingerprint, poll: { ...reading.poll!, suppressed: copy.silenced } };
+    });
+  }
+
+  /** A large poll takes many transactions, and pushes commit between them. */
+  private async catchUp({ tx, workspaceId }: IncidentWork): Promise<void> {
+    const copies = await tx.query<Copy>(
+      `SELECT id, fingerprint, labels, state = 'stale' AS silenced FROM alerts
+       WHERE workspace_id = $1 AND state <> 'resolved' AND (state = 'firing' OR reason = 'silenced') AND NOT partial
+         AND name = ANY ($2) AND id > $3 ORDER BY id`,
+      [workspaceId, this.names, this.lastId],
+    );
+    for (const copy of copies) for (const twin of twinsOf(copy.labels, this.shapes)) this.byTwin.set(twin, copy);
+    this.lastId = copies.at(-1)?.id ?? this.lastId;
+  }
+}
