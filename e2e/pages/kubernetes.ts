@@ -108,3 +108,20 @@ export function claimOutOfInodes(recording: Recording, cluster: string): void {
   recording.gauge('kubelet_volume_stats_inodes', labels, 655_360);
   recording.gauge('kube_pod_spec_volumes_persistentvolumeclaims_info', { ...claim, ...KSM, pod: 'mail-0' }, 1);
 }
+
+/** One of two `search` pods stops answering on a healthy node, and the only `mail` pod is removed altogether. */
+export function podTargets(recording: Recording, cluster: string): void {
+  const place = { cluster, namespace: 'shop' };
+  recording.gauge(
+    'kube_node_status_condition',
+    { cluster, ...KSM, node: 'node-1', condition: 'Ready', status: 'true' },
+    1,
+  );
+  for (const index of [0, 1]) {
+    const pod = { ...place, pod: `search-${index}` };
+    recording.gauge('kube_pod_info', { ...pod, ...KSM, node: 'node-1' }, 1);
+    const target = { ...pod, job: 'search', service: 'search', instance: `10.2.0.${index + 1}:8080` };
+    recording.gauge('up', target, (second) => Number(index === 0 || second < -600));
+  }
+  recording.gauge('up', { ...place, job: 'mail', instance: '10.2.0.7:8080' }, during(-Infinity, -900, 1));
+}

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { analyze } from '@inquest/analysis';
 import { readSnapshot } from '@inquest/snapshot';
 import { addWorkspace, eventually, Recording, startInquest, startPrometheus } from '@inquest/testing';
-import { claimOutOfInodes, crashLoop, dyingNode } from './kubernetes';
+import { claimOutOfInodes, crashLoop, dyingNode, podTargets } from './kubernetes';
 import { certificates, fillingDisk, targetDown } from './machines';
 import { ALERTS, RULES } from './rules';
 import { burningBudget, shop } from './services';
@@ -25,6 +25,7 @@ function history() {
   fillingDisk(recording, 'disk');
   claimOutOfInodes(recording, 'inodes');
   for (const what of ['process', 'host', 'job']) targetDown(recording, what, what);
+  podTargets(recording, 'pods');
   certificates(recording, 'tls');
   shop(recording, 'tls', { tax: [-300, 120] });
   burningBudget(recording, 'slo');
@@ -158,6 +159,18 @@ describe('a target down', () => {
     expect(said).toContain('The last scrape failed with: server returned HTTP status 503');
     expect(said).toContain('The host is alive: node-exporter on app-2 still answers.');
   }, 60_000);
+
+  it("asks Kubernetes whether a pod's node is alive", async () => {
+    const { said } = await diagnose('TargetDown', 'pods');
+    expect(said).toMatch(/1 of the 2 instances of search is down.* The node is alive: node-1 is Ready\./);
+    expect(said).toContain("The scrape's last error was not obtained.");
+  });
+
+  it('tells a target that discovery has lost from one that does not answer', async () => {
+    const { cause, said } = await diagnose('MailGone', 'pods');
+    expect(cause).toMatchObject({ name: 'mail', fault: 'down' });
+    expect(said).toContain('Service discovery finds no target of mail.');
+  });
 
   it('says when it is every instance', async () => {
     expect((await diagnose('InstanceDown', 'job')).said).toContain('All 3 instances of api are down');

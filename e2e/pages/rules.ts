@@ -18,6 +18,7 @@ export const ALERTS: Record<string, string> = {
   KubePersistentVolumeInodesFillingUp: `kubelet_volume_stats_inodes_free${CLAIM} / kubelet_volume_stats_inodes${CLAIM} < 0.03`,
   TargetDown: `100 * (count by (cluster, job, namespace, service) (up == 0) / count by (cluster, job, namespace, service) (up)) > 10`,
   InstanceDown: 'up == 0',
+  MailGone: 'absent(up{job="mail",cluster="pods"})',
   ProbeCertificateExpiry: 'probe_ssl_earliest_cert_expiry - time() < 86400 * 14',
   ErrorBudgetBurn: `slo:sli_error:ratio_rate5m{slo="checkout-availability"} > (14.4 * 0.001)
     and slo:sli_error:ratio_rate1h{slo="checkout-availability"} > (14.4 * 0.001)`,
