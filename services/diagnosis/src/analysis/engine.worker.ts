@@ -33,7 +33,8 @@ export function analyse({ question, sources }: EngineInput): Analysis {
   return {
     ...analysis,
     findings: analysis.findings.map((finding) => ({ ...finding, source: origins[finding.source] ?? -1 })),
-    signals: SIGNALS.filter((signal) => telemetry.some((part) => part[signal]?.length)),
+    // Log connectors fetch only errors, so they may have searched and have none to give.
+    signals: SIGNALS.filter((signal) => telemetry.some((part) => (signal === 'logs' ? part.logs : part[signal]?.length))),
   };
 }
 

@@ -128,7 +128,7 @@ export class Starter {
       };
       await tx.prisma.run.createMany({ data: run });
       if (snapshot) await tx.prisma.snapshot.createMany({ data: { ...snapshot, workspaceId, diagnosticId: id } });
-      const content = asked.query ?? [title, alert?.summary ?? alert?.annotations.summary].filter(Boolean).join('\n');
+      const content = asked.query ?? [title, alert?.summary ?? alert?.annotations.summary].filter(Boolean).join(': ');
       await this.events.writeIn(tx, { workspaceId, diagnosticId: id, runId, epoch: 0 }, [
         statusEntry(run, 'queued'),
         messageEntry({ runId, role: 'user', content, reportId: null, userId }),

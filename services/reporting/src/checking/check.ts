@@ -1,29 +1,105 @@
-import type { CheckedClaim, Evidence, Language, Statement } from '@inquest/contracts';
+import type { CheckedClaim, Language, Statement } from '@inquest/contracts';
+import { inventedActions } from './actions';
+import { blank, wordsOf, type CaseFile, type Exhibit, type Problem } from './case-file';
+import { clauseProblems } from './clauses';
+import { isNamedIn, knownNames, mentionsIn, strangers } from './names';
+import { describeProblem } from './problem-wording';
+import { misquotes, QUOTE } from './quotes';
+import { overreadsEmptiness, takesStance } from './stance';
+import { topicsIn } from './topics';
 
-/** What is known to be true of a diagnostic. */
-export interface CaseFile {
-  evidence: Pick<
-    Evidence,
-    'id' | 'number' | 'stepId' | 'kind' | 'status' | 'title' | 'excerpt' | 'query' | 'from' | 'to' | 'finding'
-  >[];
-  /** Writes that a person approved and that succeeded. */
-  actions: { stepId: string; tool: string; arguments: unknown }[];
+export type { CaseFile } from './case-file';
+
+const ATTRIBUTED = /runbook|playbook|document|guide|\bcase\b|\bask\w*|question|手册|文档|案例|提问|问题中/i;
+const REPORTING =
+  /\b(?:runbook|document|alert|evidence|logs?|says?|shows?|advises|recommends|according|that|there|with|been|were|have)\b/gi;
+/** The share of its words that a claim with no figure, time, quotation, direction or topic must take from its evidence. */
+const LEAST_OVERLAP = 0.5;
+
+const termsOf = (text: string): string[] => text.toLowerCase().match(/[a-z]{4,}|\p{Script=Han}{2}/gu) ?? [];
+
+function citationProblems({ kind, cites }: Statement, cited: Exhibit[]): Problem[] {
+  if (!cites.length) return kind === 'suggestion' ? [] : [{ fault: 'uncited' }];
+  return cites.flatMap((number): Problem[] => {
+    const status = cited.find((exhibit) => exhibit.number === number)?.status;
+    return status === 'ok' || status === 'empty' ? [] : [{ fault: status ? 'failed' : 'missing', what: `E${number}` }];
+  });
 }
 
-/** Pure: the same statement and file always give the same result. */
-export function check({ kind, text, cites, blames }: Statement, file: CaseFile, _language: Language): CheckedClaim {
-  const cited = file.evidence.filter(({ number }) => cites.includes(number));
-  const problems = [
-    ...cites
-      .filter((number) => !cited.some((item) => item.number === number))
-      .map((number) => `E${number} does not exist.`),
-    ...cited.filter(({ status }) => status === 'failed').map(({ number }) => `E${number} failed, so it shows nothing.`),
-    ...(kind !== 'suggestion' && !cites.length ? ['It cites no evidence.'] : []),
-    ...(blames && !cited.some(({ excerpt }) => excerpt.includes(blames))
-      ? [`Its evidence does not name ${blames}.`]
+/** A cause needs telemetry about that very thing. Being named by the alert, or being the caller in a finding, is not that. */
+function showsFaultIn(blames: string, { kind, finding, ...exhibit }: Exhibit, names: string[]): boolean {
+  if (finding)
+    return (
+      finding.kind !== 'alert' &&
+      [finding.entity.name, finding.pod].some((name) => name?.toLowerCase() === blames.toLowerCase())
+    );
+  return kind === 'result' && isNamedIn(blames, { ...exhibit, kind, finding, title: '' }, names);
+}
+
+function contentProblems({ kind, text, blames }: Statement, cited: Exhibit[], file: CaseFile): Problem[] {
+  const answered = cited.filter(({ status }) => status === 'ok');
+  const names = knownNames(file);
+  const exhibits = answered.length ? answered : cited;
+  // The query says what a result is about, but its figures and words are the model's own, and prove nothing.
+  const about = exhibits.map((exhibit) => `${wordsOf(exhibit)}\n${exhibit.query ?? ''}`).join('\n');
+  const source = exhibits.map(wordsOf).join('\n');
+  const { mentions, rest } = mentionsIn(blank(text, QUOTE, '§'), names);
+  const unnamed = mentions.filter(
+    ({ name }) =>
+      !exhibits.some((exhibit) =>
+        isNamedIn(name, exhibit.finding ? exhibit : { ...exhibit, title: `${exhibit.title}\n${exhibit.query}` }, names),
+      ),
+  );
+  const problems: Problem[] = [
+    ...[...unnamed.map(({ name }) => name), ...strangers(rest, about)].map((what): Problem => ({
+      fault: 'name',
+      what,
+    })),
+    ...misquotes(text, source).map((what): Problem => ({ fault: 'quote', what })),
+    ...(blames && !answered.some((exhibit) => showsFaultIn(blames, exhibit, names))
+      ? [{ fault: 'blame', what: blames } as const]
       : []),
   ];
+  if (!answered.length) return overreadsEmptiness(rest) ? [{ fault: 'empty' }] : problems;
+  if (answered.every((exhibit) => exhibit.kind === 'document' || exhibit.kind === 'question') && !ATTRIBUTED.test(text))
+    return [{ fault: 'hearsay' }];
+
+  // A service that nothing knows may be any plain word, so a claim about a finding must name what the finding does.
+  if (kind === 'claim' && !mentions.length && answered.every(({ finding }) => finding && finding.kind !== 'alert'))
+    problems.push({ fault: 'no_subject' });
+  const checkable =
+    kind === 'cause' || /\d/.test(rest) || text.match(QUOTE) || takesStance(rest) || topicsIn(rest).length > 0;
+  const terms = termsOf(rest.replace(REPORTING, ''));
+  if (
+    !checkable &&
+    terms.filter((term) => source.toLowerCase().includes(term.slice(0, 5))).length < terms.length * LEAST_OVERLAP
+  )
+    problems.push({ fault: 'no_substance' });
+  return [...problems, ...clauseProblems(rest, mentions, answered, names)];
+}
+
+/** Checks a model's statement against the evidence that it cites. See docs/claims.md for what that does and does not prove. */
+export function check(statement: Statement, file: CaseFile, language: Language): CheckedClaim {
+  const { kind, text, cites } = statement;
+  const cited = file.evidence.filter(({ number }) => cites.includes(number));
+  const problems = citationProblems(statement, cited);
+  if (!problems.length && kind !== 'suggestion') problems.push(...contentProblems(statement, cited, file));
+  problems.push(
+    ...inventedActions(
+      blank(text, QUOTE),
+      cited
+        .filter((exhibit) => exhibit.kind !== 'document')
+        .map(wordsOf)
+        .join('\n'),
+      file,
+    ).map((what): Problem => ({ fault: 'action', what })),
+  );
   const evidenceIds = cited.map(({ id }) => id);
-  if (problems.length) return { text, evidenceIds, verification: 'unverified', problems };
-  return { text, evidenceIds, verification: kind === 'suggestion' ? 'suggested' : 'verified' };
+  if (!problems.length) return { text, evidenceIds, verification: kind === 'suggestion' ? 'suggested' : 'verified' };
+  return {
+    text,
+    evidenceIds,
+    verification: 'unverified',
+    problems: [...new Set(problems.map((problem) => describeProblem(problem, language)))],
+  };
 }

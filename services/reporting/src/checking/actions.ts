@@ -1,0 +1,40 @@
+import type { CaseFile } from './case-file';
+
+/** Each is how a claim says that it was done, and how a tool's name or the evidence shows that. */
+const ACTIONS: [done: RegExp, shown: RegExp][] = [
+  [
+    /\b(?:restarted|rebooted|bounced|recycled)\b|重启(?:了|过|后|完)|已(?:经|被|将.{0,30})?重启/i,
+    /restart|reboot|重启/i,
+  ],
+  [
+    /\b(?:rolled (?:\S+ ){0,3}back|reverted|rollback (?:was|has been|is) \w+ed)\b|回滚(?:了|到|至|后|完)|已(?:经|被|将.{0,30})?(?:回滚|回退)/i,
+    /roll(?:ed)?[ _-]?back|revert|undo|回滚/i,
+  ],
+  [
+    /\bscaled\b|\badded (?:\S+ ){0,2}replicas\b|[扩缩]容(?:了|到|至|后|完)|已(?:经|被|[将对].{0,30})?[扩缩]容/i,
+    /scale|replicas|扩容|缩容/i,
+  ],
+  [
+    /\b(?:killed|deleted|terminated|evicted|drained|cordoned|flushed|purged|cleared)\b|(?:删除|清理|清空|驱逐|终止)了|已(?:经|被|将.{0,30})?(?:删除|清理|清空|驱逐|终止)/i,
+    /kill|delet|terminat|evict|drain|cordon|flush|purge|clear/i,
+  ],
+  [
+    /\b(?:fixed|patched|mitigated|remediated|hotfixed|redeployed|failed over|rerouted|disabled|renewed|rotated)\b|(?:修复|切换|禁用|关闭|续期|重新部署)了|已(?:经|被|将.{0,30})?(?:修复|切换|禁用|关闭|续期|重新部署)/i,
+    /fix|patch|mitigat|redeploy|failover|rerout|disabl|renew|rotat/i,
+  ],
+  [/\b(?:paged|notified|escalated)\b|(?:通知|上报)了|已(?:经)?(?:通知|上报)/i, /\bpage|notif|escalat/i],
+];
+/** Whatever else the agent says that it did, beyond looking. */
+const OWN_DEED =
+  /\b(?:I|we|Inquest)(?:['’]ve| have| has| had| then| also| already| just)* (?!(?:look|check|observ|quer|search|notic|review|examin|inspect|analy[sz]|compar|confirm|detect|identif|measur|record|trac|count|rul|receiv|retriev|logg|captur|ne|suspect|believ|conclud)\w*)(?:\w+ed|set|put|took|sent|made|cut|shut)\b|我们?(?:已经?|刚刚?)(?!检查|查|看|分析|确认|观察|发现|定位)\p{Script=Han}{2}/iu;
+
+/** What a claim says was done, that neither an approved call nor the cited evidence shows. */
+export function inventedActions(text: string, source: string, { actions }: CaseFile): string[] {
+  const approved = actions.map(({ tool, arguments: args }) => `${tool} ${JSON.stringify(args)}`).join('\n');
+  const own = OWN_DEED.exec(text)?.[0];
+  // Evidence can show that something happened, but only an approved call that the agent did it.
+  const invented = ACTIONS.flatMap(([done, shown]) =>
+    shown.test(own ? approved : `${approved}\n${source}`) ? [] : (done.exec(text)?.[0] ?? []),
+  );
+  return own && !actions.length ? [own] : invented;
+}

@@ -1,0 +1,167 @@
+import fc from 'fast-check';
+import { formatValue } from '@inquest/analysis';
+import { check } from './check';
+
+const since = '2026-03-10T14:05:20.000Z';
+const exhibit = (number, kind, fields) => ({
+  id: `e${number}`,
+  number,
+  kind,
+  status: 'ok',
+  title: '',
+  excerpt: '',
+  query: null,
+  from: null,
+  to: null,
+  finding: null,
+  ...fields,
+});
+const finding = (number, name, en, fields) =>
+  exhibit(number, 'finding', {
+    finding: { kind: 'metric', entity: { name, labels: {} }, signal: 'signal', text: { en, zh: '' }, since, ...fields },
+  });
+const shift = (number, name, what, normal, now, unit) =>
+  finding(
+    number,
+    name,
+    `${name}: ${what} ${now > normal ? 'rose' : 'fell'} from ${formatValue(normal, unit)} to ${formatValue(now, unit)} at 14:05:20 UTC.`,
+    { direction: now > normal ? 'up' : 'down', normal, now, unit },
+  );
+
+const file = {
+  actions: [],
+  evidence: [
+    exhibit(1, 'alert', {
+      title: 'Alert: WebSlow · web',
+      excerpt: 'summary: web is slow\nservice=web',
+      from: '2026-03-10T14:08:00.000Z',
+    }),
+    shift(2, 'billing', 'latency', 0.0202, 0.797, 'seconds'),
+    shift(3, 'cartservice', 'memory use', 100 * 2 ** 20, 310 * 2 ** 20, 'bytes'),
+    shift(4, 'billing', 'the success rate', 1, 0.624, 'ratio'),
+    finding(
+      5,
+      'billing',
+      'billing: the error "pool exhausted" is new since 14:05:20 UTC: 116 lines, against 0 in all the time before.',
+      { kind: 'log', direction: 'new' },
+    ),
+    exhibit(6, 'result', {
+      status: 'empty',
+      title: 'Logs: search',
+      excerpt: 'No lines matched.',
+      query: '{service="cartservice"}',
+    }),
+    exhibit(7, 'result', { status: 'failed', excerpt: 'billing: refused' }),
+    exhibit(8, 'document', { title: 'web.md', excerpt: 'If billing is slow, restart it.' }),
+    exhibit(9, 'result', { title: 'Metrics: query', excerpt: 'no series of note', query: 'vector(4711)' }),
+    exhibit(10, 'result', {
+      excerpt: 'db_wait_seconds:mean{service="billing"} min 0.01, max 0.52, oldest to newest: 0.01 0.012 0.5',
+    }),
+  ],
+};
+function problemsOf(written, kind = 'claim', fields = {}, facts = file) {
+  const cites = [...written.matchAll(/\[E(\d+)\]/g)].map(([, number]) => Number(number));
+  return (
+    check({ kind, text: written.replace(/ ?\[E\d+\]/g, ''), cites, ...fields }, facts, 'en').problems?.join(' ') ?? ''
+  );
+}
+
+it.each([
+  'billing latency rose from 20 ms to 0.8 s at 14:05 UTC. [E2]',
+  'Around 2:05 PM on March 10, billing became about 40x slower. [E2]',
+  'Latency on billing went from 20 to 797 ms, and the cart service more than tripled its memory. [E2][E3]',
+  "billing's success rate dropped by 37.6 points, to 62%. [E4]",
+  'billing logged "Pool exhausted" 116 times; it had never done so before. [E5]',
+  'The alert on web fired about 3 minutes after billing slowed down. [E1][E2]',
+  'The search of cartservice returned no lines. [E6]',
+  'The database wait of billing rose to 500 ms. [E10]',
+  'The runbook says to restart billing. [E8]',
+  '14点05分起，billing 的延迟从 20 毫秒升至约 800 毫秒。[E2]',
+  'cartservice 的内存增长到原来的三倍，达到 310 MB。[E3]',
+])('verifies: %s', (claim) => expect(problemsOf(claim)).toBe(''));
+
+it.each([
+  ['billing is slow.', 'cites no evidence'],
+  ['billing is slow. [E99]', 'E99 does not exist'],
+  ['billing refused. [E7]', 'E7 failed'],
+  ['cartservice latency rose. [E2]', 'does not name cartservice'],
+  ['Latency rose on ledger. [E2]', 'does not name what'],
+  ['billing latency rose because of ledger-db. [E2]', 'does not name ledger-db'],
+  ['billing CPU rose. [E2]', 'not about CPU'],
+  ['billing latency rose to 950 ms. [E2]', 'figure 950 ms'],
+  ['billing latency rose to 797 s. [E2]', 'figure 797 s'],
+  ['billing latency went from 797 ms to 20 ms. [E2]', 'figure 797 ms'],
+  ['billing memory rose to 310 MiB, and cartservice latency to 797 ms. [E2][E3]', 'figure 310 MiB'],
+  ['The value is 4711. [E9]', 'figure 4711'],
+  ['billing latency rose at 14:12. [E2]', 'time 14:12'],
+  ['billing latency rose on 2026-03-09. [E2]', 'time 2026-03-09'],
+  ['billing logged "disk full". [E5]', 'quotation'],
+  ['The database wait of billing fell. [E10]', 'does not show "fell"'],
+  ['billing latency fell. [E2]', 'does not show "fell"'],
+  ['billing 的成功率上升了。[E4]', 'does not show "上升"'],
+  ["billing latency didn't rise. [E2]", 'denies'],
+  ['billing 的延迟保持稳定。[E2]', 'denies'],
+  ['The search found no errors, so cartservice is healthy. [E6]', 'empty result'],
+  ['billing is slow. [E8]', 'document'],
+  ['billing is haunted by gremlins. [E2]', 'does not say this'],
+  ['billing was slow and has been restarted. [E2][E8]', 'No approved call'],
+  ['billing 延迟升高，已回滚。[E2]', 'No approved call'],
+])('refuses: %s', (claim, why) => expect(problemsOf(claim)).toContain(why));
+
+it('takes as a cause only what telemetry shows a fault in', () => {
+  const cause = (blames, written) => problemsOf(written, 'cause', { blames });
+  expect([cause('billing', 'It is slow. [E2]'), cause('web', 'web is slow. [E1]')]).toEqual([
+    '',
+    'Its evidence shows nothing wrong with web.',
+  ]);
+});
+
+it('lets advice through, unless it says that it was done without an approved call', () => {
+  const approved = { ...file, actions: [{ stepId: 's', tool: 'restart_pod', arguments: {} }] };
+  expect(problemsOf('Restart billing.', 'suggestion')).toBe('');
+  expect(problemsOf('I restarted billing; watch it.', 'suggestion')).toContain('No approved call');
+  expect(problemsOf('I restarted billing; watch it.', 'suggestion', {}, approved)).toBe('');
+  expect(problemsOf('I rolled billing back.', 'suggestion', {}, approved)).toContain('No approved call');
+});
+
+it('takes any value rounded to two digits in any unit, and no value that is a third off', () => {
+  const units = fc.constantFrom(['ms', 1e3], ['seconds', 1], ['毫秒', 1e3]);
+  fc.assert(
+    fc.property(
+      fc.double({ min: 0.1, max: 90, noNaN: true }),
+      units,
+      fc.constantFrom(0.66, 1.34),
+      (now, [unit, scale], off) => {
+        const facts = { actions: [], evidence: [shift(1, 'billing', 'latency', 0.001, now, 'seconds')] };
+        const says = (value) =>
+          problemsOf(
+            `billing latency rose to ${Number((value * scale).toPrecision(2))} ${unit}. [E1]`,
+            'claim',
+            {},
+            facts,
+          );
+        expect(says(now)).toBe('');
+        if (Number((now * off * scale).toPrecision(2)) > 1) expect(says(now * off)).toContain('figure');
+      },
+    ),
+    { seed: 12, numRuns: 300 },
+  );
+});
+
+it('gives a verdict on any text', () => {
+  const piece = fc.oneof(
+    fc.constantFrom('billing ', '14:05', '"', '1e999', '十十', ' not ', '倍', '(', '\\', '5 of 0'),
+    fc.string({ unit: 'grapheme' }),
+  );
+  fc.assert(
+    fc.property(fc.array(piece), fc.subarray([1, 2, 5, 6]), (pieces, cites) => {
+      const { verification, problems } = check(
+        { kind: 'cause', text: pieces.join(''), cites, blames: pieces[0] },
+        file,
+        'zh',
+      );
+      expect(verification).toBe(problems?.length ? 'unverified' : 'verified');
+    }),
+    { seed: 13, numRuns: 300 },
+  );
+});
