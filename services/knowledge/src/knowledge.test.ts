@@ -228,7 +228,7 @@ it("gives the planner the best runbook's checks, and none from a case or a gener
       call: {
         connectionKind: 'kubernetes',
         tool: 'describe',
-        arguments: { resource: 'pod', namespace: 'shop', name: 'db-0' },
+        arguments: { resource: 'pod', name: 'db-0' },
       },
     },
     { language: 'shell', text: 'rm -r /tmp/db-0', call: null },

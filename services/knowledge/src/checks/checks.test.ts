@@ -70,7 +70,7 @@ describe('commands', () => {
     ['oc describe node/<node_name>', ['describe', { resource: 'node', name: 'node-a' }]],
     [
       'kubectl logs ${POD} \\\n  -c app --previous --tail=50 | grep -i error',
-      ['logs', { namespace: 'shop', pod: 'api-1', container: 'app', previous: true }],
+      ['logs', { pod: 'api-1', container: 'app', previous: true }],
     ],
     ['kubectl get events -A', ['get', { resource: 'events' }]],
     ['kubectl delete pod $POD', null],

@@ -32,9 +32,9 @@ function queriesIn(paragraph: string, languages: QueryLanguage[], labels: Labels
   return each.every((found) => found !== undefined) ? each : null;
 }
 
-function commandCheck(command: string, labels: Labels): RunbookCheck {
+function commandCheck(command: string): RunbookCheck {
   const unfiltered = command.replace(DISPLAY_FILTER, '');
-  const call = kubernetesCall(unfiltered, labels);
+  const call = kubernetesCall(unfiltered);
   // The text of a check that runs is just what runs.
   return { language: 'shell', text: call ? unfiltered : command, call };
 }
@@ -65,7 +65,7 @@ function checksIn({ language, text }: Block['code'][number], labels: Labels): Ru
   if (queries.every((found) => found !== null)) return queries.flat();
   const variables = variablesSetIn(text);
   return commandsIn(text, SCRIPT_BLOCK.test(language)).map((command) =>
-    commandCheck(fillCommand(command, labels, variables), labels),
+    commandCheck(fillCommand(command, labels, variables)),
   );
 }
 

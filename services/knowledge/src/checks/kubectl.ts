@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import type { Labels, RunbookCheck } from '@inquest/contracts';
+import type { RunbookCheck } from '@inquest/contracts';
 import { wordsOf } from './shell';
 
 type Call = NonNullable<RunbookCheck['call']>;
@@ -26,7 +26,6 @@ const OPTIONS = {
   'no-headers': flag(),
 };
 const NAME = /^[a-z\d][a-z\d.:-]*$/;
-const CLUSTER_WIDE = /^(no|nodes?|ns|namespaces?|pv|persistentvolumes?|sc|storageclass(es)?|apiservices?|csr|crds?)$/;
 
 function parse(
   words: string[],
@@ -40,19 +39,15 @@ function parse(
   }
 }
 
-/** The read-only tool call that does what a `kubectl get`, `describe` or `logs` does. Null for anything else. */
-export function kubernetesCall(command: string, labels: Labels): Call | null {
+/** The read-only tool call that does what a `kubectl get`, `describe` or `logs` does. Null for anything else. With no namespace, the tool reads the alert's. */
+export function kubernetesCall(command: string): Call | null {
   const [program, ...words] = wordsOf(command) ?? [];
   const parsed = program === 'kubectl' || program === 'oc' ? parse(words) : null;
   if (!parsed) return null;
-  const { selector, container, previous, 'all-namespaces': everywhere } = parsed.values;
+  const { namespace, selector, container, previous } = parsed.values;
   const [verb, target = '', ...rest] = parsed.positionals;
   const [first = '', second, ...extra] = [...target.split('/'), ...rest];
   const resource = first.toLowerCase();
-  const namespace =
-    everywhere || (verb !== 'logs' && CLUSTER_WIDE.test(resource))
-      ? undefined
-      : (parsed.values.namespace ?? labels.namespace);
   const call = (tool: string, given: Record<string, unknown>): Call | null => {
     const { selector: _selector, previous: _previous, ...names } = given;
     if (extra.length || !Object.values(names).every((name) => name === undefined || NAME.test(String(name))))

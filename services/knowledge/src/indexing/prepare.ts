@@ -1,5 +1,6 @@
 import { serialize } from 'node:v8';
 import type { DocumentFormat } from '@inquest/contracts';
+import { redact } from '@inquest/redaction';
 import { readDocument } from '../reading/read-document';
 import { Unreadable } from '../reading/unreadable';
 import { chunksOf } from './chunks';
@@ -27,7 +28,7 @@ const MAX_CHUNKS = 50_000;
 /** All the work of indexing one file. It runs in a worker thread, which can be stopped. */
 export async function prepare({ name, format, source }: Unprepared): Promise<Prepared> {
   try {
-    const content = await readDocument(format, source);
+    const content = redact(await readDocument(format, source));
     const topics = topicsOf(name, outline(content));
     const chunks = topics.map(({ sections }) => chunksOf(sections));
     if (chunks.flat().length > MAX_CHUNKS)
