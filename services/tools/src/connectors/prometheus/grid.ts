@@ -1,5 +1,5 @@
 import type { PrometheusApi, Range } from './api';
-import { duration, matchersOf, selector } from './promql/selector';
+import { duration, justUnder, matchersOf, selector } from './promql/selector';
 
 /** When to evaluate, in seconds, fitted to the data that is there. */
 export interface Grid extends Range {
@@ -58,18 +58,22 @@ function intervalOf(times: number[]): number | undefined {
   return middle === undefined ? undefined : Math.max(1, Math.round(middle));
 }
 
-/** Null if the metric has no samples in the period. No API gives the scrape interval on every server, so it is measured. */
+/**
+ * No API gives the scrape interval on every server, so it is measured, on the first of the metrics. The others help to
+ * tell when the data begins and ends. Null if the first has no samples in the period.
+ */
 export async function measureSampling(
   api: PrometheusApi,
   { from, to }: Period,
-  metric: string,
+  metrics: string[],
   matchers: string[],
 ): Promise<Sampling | null> {
-  const [all, span] = [selector(metric, matchers), duration(to - from)];
+  const [metric, span] = [metrics[0]!, duration(to - from)];
   const step = Math.ceil((to - from) / PROBE_POINTS) || 1;
-  const [[stamps], longest] = await Promise.all([
-    api.range(`max(timestamp(${all}))`, { start: to - PROBE_POINTS * step, end: to, step }),
-    api.instant(`topk by (job) (1, count_over_time(${all}[${span}]))`, to),
+  const present = `count(last_over_time(${selector(metrics, matchers)}[${justUnder(step)}]))`;
+  const [[presence], longest] = await Promise.all([
+    api.range(present, { start: to - PROBE_POINTS * step, end: to, step }),
+    api.instant(`topk by (job) (1, count_over_time(${selector(metric, matchers)}[${span}]))`, to),
   ]);
   // Jobs differ, and a window must suit most of them. One with a single sample shows no interval.
   const jobs = longest.filter(({ values }) => values[0]! > 1).sort((a, b) => a.values[0]! - b.values[0]!);
@@ -77,9 +81,13 @@ export async function measureSampling(
   if (!typical) return null;
   const [raw] = await api.instant(`${selector(metric, matchersOf(typical.labels))}[${span}]`, to);
   if (!raw) return null;
+  const interval = intervalOf(raw.times) ?? USUAL_INTERVAL;
+  // One series gives exact times, but others may have begun before it or outlived it.
+  const [first, last] = [raw.times[0]! / 1000, raw.times.at(-1)! / 1000];
+  const outlived = (presence?.times.at(-1) ?? 0) / 1000 - last;
   return {
-    first: Math.min(raw.times[0]! / 1000, stamps?.values[0] ?? Infinity),
-    last: Math.max(raw.times.at(-1)! / 1000, stamps?.values.at(-1) ?? 0),
-    interval: intervalOf(raw.times) ?? USUAL_INTERVAL,
+    first: Math.min(first, (presence?.times[0] ?? Infinity) / 1000),
+    last: outlived < step ? last : last + Math.max(1, Math.floor(outlived / interval)) * interval,
+    interval,
   };
 }

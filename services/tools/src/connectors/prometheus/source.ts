@@ -49,11 +49,10 @@ export class Source {
 
   /** `metrics` are asked for only when `up` does not show how the data is sampled. */
   async grid(metrics: () => Promise<string[]> | string[]): Promise<Grid> {
-    const measure = (metric: string): ReturnType<typeof measureSampling> =>
-      measureSampling(this.api, this.period, metric, this.scope);
-    let sampling = await measure('up');
-    for (const metric of sampling ? [] : (await metrics()).slice(0, SAMPLING_ATTEMPTS)) {
-      sampling ??= await measure(metric);
+    let sampling = await measureSampling(this.api, this.period, ['up'], this.scope);
+    const others = sampling ? [] : [...new Set(await metrics())].slice(0, SAMPLING_ATTEMPTS);
+    for (; others.length && !sampling; others.shift()) {
+      sampling = await measureSampling(this.api, this.period, others, this.scope);
     }
     return gridOf(this.period, sampling);
   }

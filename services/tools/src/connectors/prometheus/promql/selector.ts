@@ -33,3 +33,6 @@ export function duration(seconds: number): string {
   const whole = Math.max(1, Math.ceil(seconds));
   return whole % 3600 === 0 ? `${whole / 3600}h` : whole % 60 === 0 ? `${whole / 60}m` : `${whole}s`;
 }
+
+/** Prometheus 2 includes both ends of a range, so ranges of a whole step would share the samples on their borders. */
+export const justUnder = (seconds: number): string => `${seconds * 1000 - 1}ms`;

@@ -2,7 +2,7 @@ import { POD_NAME } from '@inquest/analysis';
 import type { Labels, Unit } from '@inquest/contracts';
 import type { Grid } from '../grid';
 import { type Conventions, FAILED_STATUS } from '../labels';
-import { aggregate, duration, escapeRegex, matchersOf, matches, quote, selector } from '../promql/selector';
+import { aggregate, duration, escapeRegex, justUnder, matchersOf, matches, quote, selector } from '../promql/selector';
 import type { Sized } from './census';
 import { leadOf } from './families';
 
@@ -73,7 +73,7 @@ export function gaugeTemplate(families: Sized[], layout: Layout): Template {
   const names = families.map((family) => family.name);
   const also = [names.length > 1 ? '__name__' : [], statusLabel ?? [], layout.conventions.present(['quantile'])].flat();
   // A plain selector would repeat the last sample of a series that has ended for five more minutes.
-  const reach = duration(Math.max(layout.grid.step, 1.5 * layout.grid.interval));
+  const reach = justUnder(layout.grid.step);
   return (matchers) => {
     const latest = `last_over_time(${selector(names, [...matchers, ...filtersOf(name, layout)])}[${reach}])`;
     return combined(HIGHER_IS_BETTER.test(name) ? 'min' : 'max', name, layout, latest, also);

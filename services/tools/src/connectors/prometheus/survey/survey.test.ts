@@ -41,6 +41,11 @@ beforeAll(async () => {
     pushed.counter('render_seconds_sum', { component: team }, 0.5);
     pushed.counter('render_seconds_count', { component: team }, 5);
   }
+  pushed.add(
+    'patchy',
+    { component: 'alpha' },
+    [0, 1, 3, 4].map((minute) => [ZERO + DAY / 4 - 600 + 60 * minute, minute]),
+  );
   for (let pod = 0; pod < 60; pod++) {
     const labels = { namespace: 'a', pod: `${pod % 2 ? 'web' : 'mail'}-${pod}`, container: 'app', job: 'kubelet' };
     pushed.over({ from: DAY / 2 - 600, to: DAY / 2 }).counter('container_cpu_usage_seconds_total', labels, 0.1);
@@ -117,6 +122,11 @@ describe('the survey', () => {
       { service: 'be"ta\\' },
     ]);
     await expectReproducible(result);
+  });
+
+  it('leaves a missing sample out, and does not repeat the one before it', async () => {
+    const result = await call('survey', { at: DAY / 4, settings: { serviceLabel: 'component' } });
+    expect(named(result, 'patchy')[0].values).toEqual([0, 1, 3, 4]);
   });
 
   it('sums pods into their workloads when there are too many', async () => {
