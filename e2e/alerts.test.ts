@@ -82,7 +82,7 @@ it('acknowledges, splits and merges an incident', async () => {
   await shows('3 of 3 alerts firing');
   await button('Acknowledge').click();
   await page.getByRole('checkbox').first().check();
-  await button('Reopen').waitFor();
+  await button('Unacknowledge').waitFor();
   await browser.check('incident');
   await button('Split off 1 alert').click();
   await shows('1 of 1 alert firing');

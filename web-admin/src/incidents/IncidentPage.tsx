@@ -27,7 +27,9 @@ function Actions({ incident }: { incident: Incident }): ReactNode {
   );
   return (
     <>
-      {status === 'open' ? button(t.acknowledge, acknowledge) : button(t.reopen, reopen)}
+      {status === 'open'
+        ? button(t.acknowledge, acknowledge)
+        : button(isActive(incident) ? t.unacknowledge : t.reopen, reopen)}
       {isActive(incident) && button(t.resolve, resolve)}
       <Button variant="default" onClick={open}>
         {t.merge}

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { InquestError } from '@inquest/contracts';
-import { isStoreOutage } from '@inquest/db';
+import { Database, isStoreOutage } from '@inquest/db';
 import type { Reading } from '../alerts/reading';
 import { IncidentStore } from '../incidents/incident-store';
 import { Ledger } from './ledger';
-import { applyReadings, settle } from './record-readings';
+import { applyReadings, areEchoes, settle } from './record-readings';
 
 /** Enough to spread a commit's cost thinly, and few enough that an acknowledgement gets the lock within a moment. */
 const PER_COMMIT = 1000;
@@ -25,7 +25,10 @@ export class IntakeQueue {
   private readonly backlogs = new Map<string, number>();
   private backlog = 0;
 
-  constructor(private readonly incidents: IncidentStore) {}
+  constructor(
+    private readonly db: Database,
+    private readonly incidents: IncidentStore,
+  ) {}
 
   /** Runs `receive` unless too much is waiting. Alertmanager drops a notification on any 4xx, so load is shed with 503. */
   async admit<Result>(workspaceId: string, size: number, receive: () => Promise<Result>): Promise<Result> {
@@ -56,30 +59,39 @@ export class IntakeQueue {
 
   private async drain(workspaceId: string, line: Waiting[]): Promise<void> {
     this.lines.set(workspaceId, line);
+    // Once a batch has had news, the next probably has too, and looking for echoes first would only cost time.
+    let news = false;
     while (line.length) {
       let size = 0;
       const over = line.findIndex(({ readings }) => (size += readings.length) > PER_COMMIT);
-      await this.write(workspaceId, line.splice(0, over < 0 ? line.length : over));
+      news = await this.write(workspaceId, line.splice(0, over < 0 ? line.length : over), news);
     }
     this.lines.delete(workspaceId);
   }
 
-  private async write(workspaceId: string, batch: Waiting[]): Promise<void> {
+  /** Settles each request of the batch, and resolves to whether anything was written. */
+  private async write(workspaceId: string, batch: Waiting[], expectNews: boolean): Promise<boolean> {
     try {
-      await this.incidents.change(workspaceId, async (work) => {
-        const ledger = new Ledger(work.book.now);
-        await applyReadings(
-          work,
-          ledger,
-          batch.flatMap(({ readings }) => readings),
-        );
-        await settle(work, ledger);
-      });
+      const readings = batch.flatMap((waiting) => waiting.readings);
+      const echoes = !expectNews && (await areEchoes(this.db, workspaceId, readings));
+      const news = !echoes && (await this.record(workspaceId, readings));
       for (const { resolve } of batch) resolve();
+      return news;
     } catch (error) {
       // A request must not fail for what another one held.
-      if (batch.length > 1 && !isStoreOutage(error)) for (const one of batch) await this.write(workspaceId, [one]);
+      if (batch.length > 1 && !isStoreOutage(error))
+        for (const one of batch) await this.write(workspaceId, [one], true);
       else for (const { reject } of batch) reject(error);
+      return true;
     }
+  }
+
+  private record(workspaceId: string, readings: Reading[]): Promise<boolean> {
+    return this.incidents.change(workspaceId, async (work) => {
+      const ledger = new Ledger(work.book.now);
+      await applyReadings(work, ledger, readings);
+      await settle(work, ledger);
+      return ledger.added.size + ledger.changed.size + ledger.touched.size > 0;
+    });
   }
 }

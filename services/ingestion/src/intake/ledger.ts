@@ -5,7 +5,7 @@ import { idSequence } from './episode-ids';
 import { decide, type Episode, type Reason, type State } from './episodes';
 
 /** A repeat is written down only this often, which is ample for telling what has gone quiet. */
-const TOUCH_MS = 5 * 60_000;
+export const TOUCH_MS = 5 * 60_000;
 
 /** What incidents must hear of, in order. */
 export type Movement =
