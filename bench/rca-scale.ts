@@ -13,7 +13,7 @@ type Signal = keyof typeof SIZES;
 
 const MEASURED = `
 const command = require(${JSON.stringify(join(__dirname, '../infra/src/cli/analyze.js'))});
-command.run(['--json', process.argv[1]]).then(() => console.log(process.resourceUsage().maxRSS));`;
+command.run(['--json', process.argv[1]]).then(() => console.log(JSON.stringify(process.resourceUsage())));`;
 
 /** One simulated system of 120 steps, and copies of its series under other services' names. */
 function manySeries(size: number): { input: AnalysisInput; culprit: string | null } {
@@ -46,13 +46,15 @@ function measure(signal: Signal, size: number, folder: string): Record<string, u
   const started = performance.now();
   const output = execFileSync(process.execPath, ['-e', MEASURED, path], { encoding: 'utf8', maxBuffer: 2 ** 30 });
   const seconds = Number(((performance.now() - started) / 1000).toFixed(1));
-  const [analysis, kibibytes] = output.trim().split('\n') as [string, string];
-  const right = (JSON.parse(analysis) as { suspects: { name: string }[] }).suspects[0]?.name === culprit;
+  const [analysis, resources] = output.trim().split('\n') as [string, string];
+  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(resources) as NodeJS.ResourceUsage;
+const cpu = Number(((userCPUTime + systemCPUTime) / 1e6).toFixed(1));
+const right = (JSON.parse(analysis) as { suspects: { name: string }[] }).suspects[0]?.name === culprit;
   return {
     signal,
     count: input.telemetry[0]![signal]!.length,
     seconds,
-    MB: Math.round(Number(kibibytes) / 1024),
+    'CPU s': cpu, MB: Math.round(maxRSS / 1024),
     right,
   };
 }

@@ -3,11 +3,39 @@ export const clamp = (value: number, low = 0, high = 1): number => Math.min(high
 /** Rises from 0 to 1, through one half at `half`. Unlike a cap, it keeps the order of large values. */
 export const saturate = (value: number, half: number): number => (value > 0 ? value / (value + half) : 0);
 
+let scratch = new Float64Array(256);
+
+/** Moves the value of this rank into its sorted place, with none larger before it and none smaller after. */
+function select(values: Float64Array, length: number, rank: number): void {
+  for (let low = 0, high = length - 1; low < high;) {
+    const pivot = values[rank]!;
+    let left = low;
+    let right = high;
+    while (left <= right) {
+      while (values[left]! < pivot) left++;
+      while (values[right]! > pivot) right--;
+      if (left > right) break;
+      const moved = values[left]!;
+      values[left++] = values[right]!;
+      values[right--] = moved;
+    }
+    if (right < rank) low = left;
+    if (rank < left) high = right;
+  }
+}
+
+/** It runs several times for every series, so it neither sorts nor allocates. */
 export function quantile(values: ArrayLike<number>, share: number): number {
-  const sorted = new Float64Array(values).sort();
-  const position = share * (sorted.length - 1);
-  const below = sorted[Math.floor(position)]!;
-  return below + (sorted[Math.ceil(position)]! - below) * (position % 1);
+  const { length } = values;
+  if (!length) return NaN;
+  if (length > scratch.length) scratch = new Float64Array(2 * length);
+  scratch.set(values);
+  const position = share * (length - 1);
+  const rank = Math.floor(position);
+  select(scratch, length, rank);
+  let next = Infinity;
+  for (let index = rank + 1; index < length; index++) next = Math.min(next, scratch[index]!);
+  return position > rank ? scratch[rank]! + (next - scratch[rank]!) * (position - rank) : scratch[rank]!;
 }
 
 export const median = (values: ArrayLike<number>): number => quantile(values, 0.5);

@@ -14,6 +14,8 @@ const ORIGIN_FIELD_OF = new Map<unknown, keyof Origin>(ORIGIN_FIELDS.map((field)
 const PEER_ATTRIBUTES = ['peer.service', 'server.address', 'net.peer.name'];
 const SPAN_KINDS = [undefined, 'internal', 'server', 'client', 'producer', 'consumer'] as const;
 const STATUS_ERROR = 2;
+/** A line is parsed whole, so its length sets the memory that reading takes. */
+const ITEMS_PER_LINE = 1000;
 const ZERO = '0'.charCodeAt(0);
 /** A time before this, in April 1970, was written in a coarser unit. */
 const EARLIEST_MICROSECONDS = 1e13;
@@ -132,7 +134,7 @@ function writeItems<Item extends Origin>(items: Item[], nesting: Nesting, write:
   const runs: Item[][] = [];
   for (const item of items) {
     const run = runs.at(-1);
-    if (run && ORIGIN_FIELDS.every((field) => run[0]![field] === item[field])) run.push(item);
+    if (run && run.length < ITEMS_PER_LINE && ORIGIN_FIELDS.every((field) => run[0]![field] === item[field])) run.push(item);
     else runs.push([item]);
   }
   const lines = runs.map((run) => {

@@ -28,12 +28,18 @@ const MAX_INDEPENDENT_SAMPLES = 4;
 const SHORT_HISTORY = 4;
 /** What is over sooner than this would not have held an alert's condition. */
 const BLIP = 30_000;
+/** So many times the window's grace before the alert, a sample says nothing of it. */
+const LONG_OVER = 3;
 const MAD_TO_DEVIATION = 1.4826;
 
 /** The sample that best marks trouble at the time of the alert. A lone spike counts half. */
 function peakOf(times: number[], values: Float64Array, low: number, window: Window, step: number): [number, number] {
   let [peak, height, top] = [-1, 0, 0];
-  for (let index = 1; index < values.length; index++) {
+  for (
+    let index = Math.max(1, countUpTo(times, window.from - step - LONG_OVER * window.grace));
+    index < values.length;
+    index++
+  ) {
     const value = values[index]!;
     if (value - low <= top) continue;
     const neighbour = Math.max(values[index - 1]!, values[index + 1] ?? -Infinity);
@@ -130,8 +136,10 @@ export function findShift(
 
   const length = end - risen;
   const noise = noiseOf(history, normal, expected);
-  const raised = values.subarray(risen).filter((value) => value > normal + effect / 2).length;
+  let raised = 0;
+  for (let index = risen; index < values.length; index++) if (values[index]! > normal + effect / 2) raised++;
   const deviations = (effect / noise) * Math.sqrt(Math.min(raised, MAX_INDEPENDENT_SAMPLES) / 2);
+  if (!certaintyOf(deviations)) return null;
   // Once before may have been an earlier incident. More often is a habit.
   const habit = excursions(history, normal + 0.75 * effect, Math.ceil(length / 2)) ** 2 / 2;
   const nearest = Math.min(Math.max(window.from, times[start]!), times[end - 1]!);

@@ -35,7 +35,11 @@ export class Requests {
   ) {}
 
   send(front: Service, time: number): void {
-    this.call(undefined, front, time, { traceId: `t${this.ids++}` });
+    this.call(undefined, front, time, { traceId: this.newId(32) });
+  }
+
+  private newId(length: number): string {
+    return (this.ids++).toString(16).padStart(length, '0');
   }
 
   private strength(service: Service | undefined, fault: SimulatedFault, time: number): number {
@@ -60,7 +64,7 @@ export class Requests {
     const pod = random.pick(isLive ? [...server.pods, releasedPod(server)] : server.pods);
     const delay = 80 * (this.strength(server, 'network', time) + this.strength(client, 'network', time));
     const wire = (1 + delay) * random.jitter(0.2);
-    const spanId = `s${this.ids++}`;
+    const spanId = this.newId(16);
     const reached = !this.strength(server, 'down', time);
     const inner = { traceId: parent.traceId, parentSpanId: client && spanId, pod };
     const { served, failed } = reached ? this.serve(server, time + wire / 2000, inner) : { served: 0, failed: true };
@@ -92,7 +96,7 @@ export class Requests {
   ): { served: number; failed: boolean } {
     const { random } = this;
     const { traceId, pod } = context;
-    const spanId = `s${this.ids++}`;
+    const spanId = this.newId(16);
     const has = (fault: SimulatedFault): number => this.strength(service, fault, time);
     const log = (level: string, message: string): unknown =>
       this.logs?.push({ time: EPOCH + time * 1000, service: service.name, pod, level, message, traceId, spanId });
