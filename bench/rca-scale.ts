@@ -48,13 +48,14 @@ function measure(signal: Signal, size: number, folder: string): Record<string, u
   const seconds = Number(((performance.now() - started) / 1000).toFixed(1));
   const [analysis, resources] = output.trim().split('\n') as [string, string];
   const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(resources) as NodeJS.ResourceUsage;
-const cpu = Number(((userCPUTime + systemCPUTime) / 1e6).toFixed(1));
-const right = (JSON.parse(analysis) as { suspects: { name: string }[] }).suspects[0]?.name === culprit;
+  const cpu = Number(((userCPUTime + systemCPUTime) / 1e6).toFixed(1));
+  const right = (JSON.parse(analysis) as { suspects: { name: string }[] }).suspects[0]?.name === culprit;
   return {
     signal,
     count: input.telemetry[0]![signal]!.length,
     seconds,
-    'CPU s': cpu, MB: Math.round(maxRSS / 1024),
+    'CPU s': cpu,
+    MB: Math.round(maxRSS / 1024),
     right,
   };
 }

@@ -134,7 +134,8 @@ function writeItems<Item extends Origin>(items: Item[], nesting: Nesting, write:
   const runs: Item[][] = [];
   for (const item of items) {
     const run = runs.at(-1);
-    if (run && run.length < ITEMS_PER_LINE && ORIGIN_FIELDS.every((field) => run[0]![field] === item[field])) run.push(item);
+    if (run && run.length < ITEMS_PER_LINE && ORIGIN_FIELDS.every((field) => run[0]![field] === item[field]))
+      run.push(item);
     else runs.push([item]);
   }
   const lines = runs.map((run) => {

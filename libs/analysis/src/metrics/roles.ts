@@ -25,6 +25,8 @@ const FAMILIES: [RegExp, Family, inverted?: true][] = [
   [/ (restarts?|oom|oomkilled|unavailable|terminated|evicted|waiting reason) /, 'down'],
   [/^ up $| (up|ready|healthy|replicas available|available replicas) $/, 'down', true],
   [/ (success|successful|availability) (.* )?(rate|ratio|percent|pct) | availability /, 'errors', true],
+  // cAdvisor calls page faults memory failures.
+  [/ (memory failures|page faults?|pg\w*fault) /, 'other'],
   [/ network .*(errors?|errs|drop|dropped) | retrans/, 'saturation'],
   [/ (errors?|errs|fail|failed|failures?|faults?|5xx|exceptions?|timeouts?|rejected) /, 'errors'],
   [/ (throttl\w+|gc|eventloop|event loop|pressure|iowait|lag|backlog) /, 'saturation'],

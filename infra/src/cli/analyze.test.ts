@@ -1,0 +1,47 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { writeSnapshot } from '@inquest/snapshot';
+import { simulateIncident } from '@inquest/testing';
+
+const MAIN = join(__dirname, '../../../dist/infra/src/cli/main.js');
+const inquest = (...args: string[]) => spawnSync(process.execPath, [MAIN, 'analyze', ...args], { encoding: 'utf8' });
+const folder = mkdtempSync(join(tmpdir(), 'inquest-analyze-'));
+const zip = join(folder, 'incident.zip');
+const { input, culprit } = simulateIncident({
+  seed: 5,
+  fault: 'errors',
+  services: 5,
+  before: 240,
+  signals: ['metrics', 'logs', 'calls'],
+});
+
+beforeAll(() => {
+  for (const record of input.telemetry[0]!.logs!) record.message += ' \u001b[2J';
+  writeFileSync(zip, writeSnapshot(input));
+});
+afterAll(() => rmSync(folder, { recursive: true }));
+
+it('prints the analysis as JSON', () => {
+  expect(JSON.parse(inquest(zip, '--json').stdout)).toMatchObject({
+    verdict: 'root_cause',
+    suspects: { 0: { kind: 'service', name: culprit } },
+  });
+});
+
+it('prints a report in either language, without the control characters of the logs that it quotes', () => {
+  const { stdout } = inquest(zip);
+  expect(stdout).toContain(`Likely cause: ${culprit}`);
+  expect(stdout).toContain('by the store  [2J');
+  expect(inquest(zip, '--language', 'zh').stdout).toContain(`可能的根因: ${culprit}`);
+});
+
+it('names what is wrong with the arguments or the files, and fails', () => {
+  writeFileSync(join(folder, 'alert.json'), '{\n"labels": {},,\n}');
+  expect(inquest()).toMatchObject({ status: 2, stderr: expect.stringContaining('Usage: inquest analyze') });
+  expect(inquest(folder)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('alert.json: not valid JSON on line 2'),
+  });
+});

@@ -1,0 +1,139 @@
+import { gzipSync } from 'node:zlib';
+import { analyze } from '@inquest/analysis';
+import { simulateIncident } from '@inquest/testing';
+import fc from 'fast-check';
+import { unzipSync, zipSync } from 'fflate';
+import { readSnapshot } from './read';
+import { writeSnapshot } from './write';
+
+const file = (name: string, content: unknown) => ({
+  name,
+  bytes: Buffer.from(typeof content === 'string' ? content : JSON.stringify(content)),
+});
+const matrix = (...result: unknown[]) => ({ status: 'success', data: { resultType: 'matrix', result } });
+const UP = { metric: { __name__: 'up', service: 'a' }, values: [[1700000000.5, '1']] };
+const request = (span: object) => JSON.stringify({ resourceSpans: [{ scopeSpans: [{ spans: [span] }] }] });
+const SPAN = {
+  traceId: 't',
+  spanId: 's',
+  startTimeUnixNano: '1700000000000000000',
+  endTimeUnixNano: '1700000000002500000',
+};
+const unpack = (zip: Uint8Array) => Object.entries(unzipSync(zip)).map(([name, bytes]) => ({ name, bytes }));
+
+describe('an exported snapshot', () => {
+  const scenario = { seed: 1, services: 5, before: 180, after: 60, distractions: true };
+  const { input } = simulateIncident({ ...scenario, fault: 'errors', signals: ['metrics', 'spans', 'logs', 'calls'] });
+  const { logs, ...others } = input.telemetry[0]!;
+  input.telemetry = [others, { logs, truncated: ['logs'] }];
+  const zip = writeSnapshot(input);
+
+  it('gives the same ranking, packed or unpacked', () => {
+    const ranking = ({ suspects, gaps } = analyze(input)) => [
+      suspects.map(({ name, confidence }) => [name, confidence]),
+      gaps,
+    ];
+    expect(ranking(analyze(readSnapshot([{ name: 'a.zip', bytes: zip }])))).toEqual(ranking());
+    expect(ranking(analyze(readSnapshot(unpack(zip))))).toEqual(ranking());
+  });
+
+  it('is refused if a file that its manifest lists is missing', () => {
+    const files = unpack(zip).filter(({ name }) => !name.startsWith('logs'));
+    expect(() => readSnapshot(files)).toThrow(/manifest.json: it lists \d+ logs but the snapshot has 0/);
+  });
+
+  it('keeps any series and any text', () => {
+    const series = fc.record({
+      name: fc.string(),
+      labels: fc.dictionary(fc.stringMatching(/^[a-z]+$/), fc.string({ unit: 'grapheme' }), { noNullPrototype: true }),
+      query: fc.string(),
+      times: fc.constant([1700000000001, 1700000015999]),
+      values: fc.tuple(fc.double({ min: 0, noNaN: true, noDefaultInfinity: true }), fc.integer()),
+    });
+    const log = fc.record({
+      time: fc.constant(1700000000000.25),
+      service: fc.string(),
+      message: fc.string({ unit: 'binary' }),
+    });
+    fc.assert(
+      fc.property(fc.array(fc.record({ metrics: fc.array(series), logs: fc.array(log) })), (telemetry) => {
+        const written = { ...input, telemetry };
+        expect(readSnapshot([{ name: 'a.zip', bytes: writeSnapshot(written) }])).toEqual(written);
+      }),
+      { seed: 1, numRuns: 25 },
+    );
+  });
+});
+
+it('reads a file the same with a BOM, CRLF, blank lines, gzip, capitals or a folder in a zip', () => {
+  const plain = file('traces.jsonl', `${request(SPAN)}\n`);
+  const expected = readSnapshot([plain]);
+  expect(expected.telemetry[0]!.spans).toMatchObject([{ start: 1700000000000, duration: 2.5 }]);
+  for (const variant of [
+    file('Traces.JSONL', `\uFEFF${request(SPAN)}\r\n\r\n`),
+    { name: 'traces.jsonl.gz', bytes: gzipSync(plain.bytes) },
+    { name: 'x.zip', bytes: zipSync({ 'incident/traces.jsonl': plain.bytes }) },
+  ]) {
+    expect(readSnapshot([variant])).toEqual(expected);
+  }
+});
+
+it("reads a span's kind, status and peer", () => {
+  const attributes = [{ key: 'server.address', value: { stringValue: 'stock' } }];
+  const spans = [3, 'SPAN_KIND_CLIENT'].map((kind) => request({ ...SPAN, kind, status: { code: 2 }, attributes }));
+  const expected = { kind: 'client', error: true, peer: 'stock' };
+  expect(readSnapshot([file('traces.jsonl', spans.join('\n'))]).telemetry[0]!.spans).toMatchObject([
+    expected,
+    expected,
+  ]);
+});
+
+it.each([0, 5_000_000])('drops NaN, sorts samples and keeps odd labels, with %d bytes of padding', (padding) => {
+  const labels = { odd: '"values":[[1,"2"]]}{\\' };
+  const values = [
+    [3, '1e3'],
+    [2, 'NaN'],
+    [1, '-0.5'],
+    [4, '+Inf'],
+  ];
+  const text = JSON.stringify(matrix(UP, { metric: labels, values })) + ' '.repeat(padding);
+  expect(readSnapshot([file('metrics.json', text)]).telemetry[0]!.metrics).toEqual([
+    { name: 'up', labels: { service: 'a' }, times: [1700000000500], values: [1] },
+    { name: '', labels, times: [1000, 3000], values: [-0.5, 1000] },
+  ]);
+});
+
+it.each([
+  [file('notes.txt', 'hello'), /No snapshot here/],
+  [file('traces.jsonl', `${request(SPAN)}\n{"resourceSpans": [`), /^traces.jsonl: line 2: not valid JSON/],
+  [
+    file('traces.jsonl', request({ ...SPAN, startTimeUnixNano: '1700000000000' })),
+    /line 1: startTimeUnixNano must be in nanoseconds/,
+  ],
+  [file('logs.jsonl', request(SPAN)), /^logs.jsonl: line 1: resourceLogs must be a list/],
+  [file('metrics.json', matrix(UP, { ...UP, values: [[1, '1,5']] })), /^metrics.json: series 2: .* "1,5"/],
+  [file('metrics.json', matrix({ ...UP, values: [[1700000000000, '1']] })), /in seconds/],
+  [
+    file('changes.json', [{ time: '2026-01-01 10:00', service: 'a' }]),
+    /^changes.json: entry 1: time must be a time with a zone/,
+  ],
+  [file('alert.json', { alerts: [] }), /whole webhook/],
+  [{ name: 'metrics.json.gz', bytes: gzipSync('{}'.repeat(99)).subarray(0, 20) }, /not a whole gzip file/],
+  [file('a.zip', 'PK, but no more'), /^a.zip: not a whole zip/],
+])('names the file and the cause of fault %#', (bad, message) => {
+  expect(() => readSnapshot([bad])).toThrow(message);
+});
+
+it('refuses two files for one part', () => {
+  expect(() => readSnapshot([file('calls.json', []), file('calls.json.gz', [])])).toThrow(/both/);
+});
+
+it('stops unpacking at the limit', () => {
+  const bytes = Buffer.alloc(3 * 2 ** 20, ' ');
+  for (const large of [
+    { name: 'logs.jsonl.gz', bytes: gzipSync(bytes) },
+    { name: 'a.zip', bytes: zipSync({ 'logs.jsonl': bytes }) },
+  ]) {
+    expect(() => readSnapshot([large], 2 ** 20)).toThrow(expect.objectContaining({ code: 'TOO_LARGE' }));
+  }
+});
