@@ -122,6 +122,17 @@ export const FIXTURES: Record<string, Fixture> = {
     make: ({ owner, ids }) =>
       idOf(owner.client.addExperience({ id: ids['/v1/agents/{id}']!, content: 'Check the disk first.' })),
   },
+  '/v1/system/failed-jobs/{id}': {
+    seenBy: 'workspace',
+    async make({ inquest, owner }) {
+      const id = randomUUID();
+      await inquest.sql(
+        `INSERT INTO outbox (id, name, workspace_id, payload, max_attempts, due_at, failed_at) VALUES ($1, 'purgeReports', $2, '{"diagnosticId": "gone"}', 1, now(), now())`,
+        [id, owner.workspaceId],
+      );
+      return id;
+    },
+  },
   '/v1/models/{id}': {
     seenBy: 'workspace',
     make: ({ owner, sourceUrl }) => idOf(owner.client.createModel({ name: 'Local', baseUrl: sourceUrl, model: 'm' })),

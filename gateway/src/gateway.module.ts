@@ -28,6 +28,7 @@ import { LiveEvents } from './stream/live-events';
 import { StoredEvents } from './stream/stored-events';
 import { StreamRoute } from './stream/stream-route';
 import { Streams } from './stream/streams';
+import { SystemService } from './system/system.service';
 import { AllowedRangesService } from './workspaces/allowed-ranges.service';
 import { WorkspacesService } from './workspaces/workspaces.service';
 
@@ -66,6 +67,7 @@ export const ROUTES: Type<{ mount(server: FastifyInstance): void | Promise<void>
     SignInService,
     LiveEvents,
     StoredEvents,
+    SystemService,
     AllowedRangesService,
     WorkspacesService,
   ],

@@ -5,6 +5,7 @@ import { analyze } from '@inquest/analysis';
 import type { Analysis, Language } from '@inquest/contracts';
 import { isSnapshotFile, readSnapshot, type SnapshotFile } from '@inquest/snapshot';
 import { UsageError } from './command';
+import { harmless } from './terminal';
 
 export const usage = `Usage: inquest analyze <snapshot> [--json] [--language en|zh]
 
@@ -73,8 +74,7 @@ function report({ verdict, onset, gaps, suspects, ruledOut, findings }: Analysis
       ]),
     ),
   ];
-  // Telemetry is untrusted, and a control character in it could drive the terminal.
-  return lines.map((line) => line.replace(/\p{Cc}+/gu, ' ')).join('\n');
+  return lines.map(harmless).join('\n');
 }
 
 export async function run(args: string[]): Promise<number> {

@@ -1,10 +1,10 @@
 import { basename, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { createClient } from '@inquest/client';
 import { documentType } from '@inquest/contracts';
 import { UsageError } from './command';
 import { readFolder } from './knowledge-folder';
 import { baseNamed, mirror } from './knowledge-sync';
+import { REMOTE_USAGE, remoteClient } from './remote';
 
 export const usage = `Usage: inquest knowledge sync <folder> [options]
 
@@ -15,7 +15,7 @@ what is unchanged. It removes only documents that a sync added. It exits with 1 
   --type <type>        runbook (the default), case or general
   --dry-run            Says what would change, and changes nothing
 
-INQUEST_URL is where Inquest runs (by default http://127.0.0.1:7400), and INQUEST_API_KEY the key to call it with.`;
+${REMOTE_USAGE}`;
 
 export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseArgs({
@@ -31,23 +31,11 @@ export async function run(args: string[]): Promise<number> {
   if (action !== 'sync' || !folder || extra.length) throw new UsageError('Name one folder to sync.');
   const type = documentType.safeParse(values.type).data;
   if (!type) throw new UsageError(`There is no type "${values.type}".`);
-  const { INQUEST_API_KEY: apiKey, INQUEST_PORT: port = '7400' } = process.env;
-  if (!apiKey) throw new UsageError('Set INQUEST_API_KEY to a key that may write knowledge.');
-  const url = process.env.INQUEST_URL || `http://127.0.0.1:${port}`;
+  const client = remoteClient();
 
   const files = await readFolder(folder);
   // A wrong path or a failed checkout must not empty the base.
   if (!files.length) throw new Error(`${folder} has no documents, so nothing was changed.`);
-  const client = createClient({
-    url,
-    apiKey,
-    fetch: (input, init) =>
-      fetch(input, init).catch((error: Error) => {
-        throw new Error(
-          `Cannot reach Inquest at ${url}: ${((error.cause ?? error) as Error).message}. Check INQUEST_URL.`,
-        );
-      }),
-  });
   const dryRun = values['dry-run'];
   const baseId = await baseNamed(client, values.base ?? basename(resolve(folder)), dryRun);
   const { added, updated, removed, unchanged, failed } = await mirror(client, baseId, files, { type, dryRun });

@@ -6,6 +6,13 @@ const COMMANDS: Record<string, { does: string; load(): Promise<Command> }> = {
   start: { does: 'Run Inquest, with its own Postgres and Redis unless given others', load: () => import('./start') },
   demo: { does: 'Break a small shop and watch Inquest find the cause', load: () => import('./demo') },
   analyze: { does: 'Name the likely cause from a snapshot, with no server', load: () => import('./analyze') },
+  diagnose: { does: 'Ask a running Inquest what is wrong, and print its report', load: () => import('./diagnose') },
+  alerts: { does: 'List the alerts that are firing', load: () => import('./alerts') },
+  doctor: { does: 'Check stores, sources, connections and models', load: () => import('./doctor') },
+  eval: {
+    does: 'Score whole diagnoses on a set of snapshots, with your model and without',
+    load: () => import('./eval'),
+  },
   knowledge: { does: 'Mirror a folder of runbooks into a knowledge base', load: () => import('./knowledge') },
   serve: { does: 'Run some or all services on your own Postgres and Redis', load: () => import('./serve') },
   health: { does: 'Check that a service which runs here is ready', load: () => import('./health') },

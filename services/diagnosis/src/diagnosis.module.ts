@@ -18,6 +18,7 @@ import { Investigation } from './investigation/investigation';
 import { ToolCalls } from './investigation/tool-calls';
 import { EventLog } from './journal/event-log';
 import { ModelsService } from './models/models.service';
+import { OverviewService } from './overview/overview.service';
 import { Admission } from './runs/admission';
 import { Endings } from './runs/endings';
 import { RunLoader } from './runs/run-loader';
@@ -47,6 +48,7 @@ import { SnapshotsService } from './snapshots/snapshots.service';
     Accounts,
     Catalogue,
     Llm,
+    OverviewService,
     Admission,
     Endings,
     RunLoader,

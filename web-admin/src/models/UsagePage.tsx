@@ -1,10 +1,22 @@
 import { formatValue } from '@inquest/analysis/units';
 import type { ModelCall, Output, Scene } from '@inquest/contracts';
-import { NativeSelect, SimpleGrid, Text } from '@mantine/core';
+import { SimpleGrid, Text } from '@mantine/core';
 import { IconChartBar } from '@tabler/icons-react';
-import { useMemo, useState, type ReactNode } from 'react';
-import { useApi, useCan, usePaged, useUrlState } from '../api';
-import { DataTable, Empty, Loaded, Page, PagedTable, Section, Stat, Time, useCommonText, type Column } from '../ui';
+import { useMemo, type ReactNode } from 'react';
+import { useApi, useCan, usePaged } from '../api';
+import {
+  DataTable,
+  Empty,
+  Loaded,
+  Page,
+  PagedTable,
+  Section,
+  Stat,
+  Time,
+  useCommonText,
+  usePeriod,
+  type Column,
+} from '../ui';
 import { Chart, type ChartSpec } from '../ui/Chart';
 import { formatCost, tokensOf } from './amounts';
 import { Budget } from './Budget';
@@ -13,32 +25,11 @@ import { useText } from './text';
 type Usage = Output<'getUsage'>;
 type Group = Usage['byDay'][number];
 
-const DAY_MS = 86_400_000;
-const PERIODS = [7, 30, 90];
-
 export default function UsagePage(): ReactNode {
   const [t, can] = [useText(), useCan()];
-  const [{ days }, setState] = useUrlState({ days: '30' });
-  const [today] = useState(() => Math.floor(Date.now() / DAY_MS));
-  const length = PERIODS.find((period) => String(period) === days) ?? 30;
-  const times = useMemo(
-    () => Array.from({ length }, (_, index) => (today - length + 1 + index) * DAY_MS),
-    [today, length],
-  );
-  const periods = PERIODS.map((period) => ({ value: String(period), label: t.days(period) }));
+  const [times, period] = usePeriod(30);
   return (
-    <Page
-      title={t.usage}
-      description={t.usageHint}
-      actions={
-        <NativeSelect
-          aria-label={t.period}
-          data={periods}
-          value={length}
-          onChange={({ currentTarget }) => setState({ days: currentTarget.value })}
-        />
-      }
-    >
+    <Page title={t.usage} description={t.usageHint} actions={period}>
       <Loaded query={useApi('getUsage', { from: new Date(times[0]!).toISOString() })}>
         {(usage) => (
           <>

@@ -32,8 +32,6 @@ export const useText = defineText({
 
     usage: 'Usage',
     usageHint: 'Every model call, failed ones too. Days and months are in UTC.',
-    period: 'Period',
-    days: (count: number) => `Last ${count} days`,
     calls: 'Calls',
     failed: 'Failed',
     tokens: 'Tokens',
@@ -92,8 +90,6 @@ export const useText = defineText({
 
     usage: '用量',
     usageHint: '所有模型调用，包括失败的调用。日期和月份按 UTC 计算。',
-    period: '时间范围',
-    days: (count) => `最近 ${count} 天`,
     calls: '调用次数',
     failed: '失败次数',
     tokens: 'Token 数',

@@ -13,3 +13,4 @@ export { useCommonText } from './text';
 export { Time, useTimeFormat } from './Time';
 export { EndpointFields, endpointValues, toEndpoint, type EndpointValues } from './EndpointFields';
 export { Stat } from './Stat';
+export { usePeriod } from './Period';

@@ -5,6 +5,7 @@ import { agentOperations } from './agents';
 import { conversationOperations } from './conversation';
 import { diagnosticOperations } from './diagnostics';
 import { modelOperations } from './models';
+import { overviewOperations } from './overview';
 
 export * from './agents';
 export * from './conversation';
@@ -16,6 +17,7 @@ export const diagnosisOperations = {
   ...diagnosticOperations,
   ...agentOperations,
   ...modelOperations,
+  ...overviewOperations,
   ...conversationOperations,
 };
 

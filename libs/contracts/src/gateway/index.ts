@@ -1,14 +1,21 @@
 import { jobsOf } from '../core/operation';
 import { accountOperations } from './account';
 import { peopleOperations } from './people';
+import { systemOperations } from './system';
 import { workspaceOperations } from './workspaces';
 
 export * from './account';
 export * from './people';
 export * from './settings';
+export * from './system';
 export * from './workspaces';
 
-export const gatewayOperations = { ...accountOperations, ...workspaceOperations, ...peopleOperations };
+export const gatewayOperations = {
+  ...accountOperations,
+  ...workspaceOperations,
+  ...peopleOperations,
+  ...systemOperations,
+};
 
 export const gatewayJobs = jobsOf('gateway', {});
 

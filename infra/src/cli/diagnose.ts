@@ -1,0 +1,77 @@
+import { parseArgs } from 'node:util';
+import type { DiagnosticEvent, Report } from '@inquest/contracts';
+import { stopSignal, UsageError } from './command';
+import { REMOTE_USAGE, remoteClient, remoteUrl } from './remote';
+import { harmless } from './terminal';
+
+export const usage = `Usage: inquest diagnose <question> [options]
+
+Starts a diagnosis, shows its progress on standard error, and prints its report. Ctrl-C cancels it.
+It exits with 1 if the diagnosis failed. A time in the question is in this machine's zone.
+
+  --service <name>  The service that shows the symptom
+  --from, --to      The range to look at, such as 2026-03-10T14:00:00Z
+  --json            Prints the diagnosis as the API gives it
+
+${REMOTE_USAGE}`;
+
+function progressOf(event: DiagnosticEvent): string | undefined {
+  if (event.type === 'verdict')
+    return `verdict   ${event.verdict === 'root_cause' ? event.suspects[0]?.name : 'inconclusive'}`;
+  if (event.type === 'task.status' && event.status === 'awaiting_approval')
+    return 'waiting   for someone to approve a write, in the console';
+  if (event.type !== 'tool.call' || event.step.status === 'running') return undefined;
+  const { status, connectionName, tool, error } = event.step;
+  return `${status.padEnd(9)} ${[connectionName, tool, error].filter(Boolean).join(': ')}`;
+}
+
+function linesOf({ headline, sections }: Report, numbers: Map<string, number>): string[] {
+  const lines = sections.flatMap(({ title, claims }) => [
+    '',
+    title,
+    ...claims.flatMap(({ time, text, evidenceIds, command }) => [
+      ['  -', time?.replace(/T(.{8}).*/, ' $1 UTC'), text, ...evidenceIds.map((id) => `[E${numbers.get(id)}]`)]
+        .filter(Boolean)
+        .join(' '),
+      ...(command?.split('\n').map((line) => `      ${line}`) ?? []),
+    ]),
+  ]);
+  return [headline, ...lines];
+}
+
+export async function run(args: string[]): Promise<number> {
+  const text = { type: 'string' } as const;
+  const { values, positionals } = parseArgs({
+    args,
+    allowPositionals: true,
+    options: { service: text, from: text, to: text, json: { type: 'boolean' } },
+  });
+  const { json, ...about } = values;
+  if (!positionals.length && !about.service) throw new UsageError('Ask a question, or name a service.');
+  const client = remoteClient();
+  const { id } = await client.startDiagnostic({
+    ...about,
+    query: positionals.join(' '),
+    timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+  });
+  console.error(`${remoteUrl()}/diagnostics/${id}`);
+
+  const signal = stopSignal();
+  const numbers = new Map<string, number>();
+  for await (const { event } of client.follow(id, { signal })) {
+    if (event.type === 'reference.source') numbers.set(event.evidence.id, event.evidence.number);
+    const progress = progressOf(event);
+    if (progress) console.error(harmless(progress));
+  }
+  if (signal.aborted) await client.cancelDiagnostic({ id });
+
+  const result = await client.getDiagnostic({ id });
+  if (json) console.log(JSON.stringify(result));
+  else
+    console.log(
+      ['', ...(result.report ? linesOf(result.report, numbers) : [result.error ?? 'The diagnosis was cancelled.'])]
+        .map(harmless)
+        .join('\n'),
+    );
+  return result.status === 'succeeded' ? 0 : 1;
+}

@@ -1,0 +1,131 @@
+import { parseArgs } from 'node:util';
+import { ApiError, type InquestClient } from '@inquest/client';
+import { fetchRemote, REMOTE_USAGE, remoteClient, remoteUrl } from './remote';
+import { table } from './terminal';
+
+export const usage = `Usage: inquest doctor [--json]
+
+Checks the stores, the services, and each alert source, connection and model, and says how to fix what is wrong.
+It exits with 1 if anything is. Testing a model makes one small call to it. The key should be an admin's.
+
+${REMOTE_USAGE}`;
+
+interface Result {
+  what: string;
+  status: 'ok' | 'note' | 'failed';
+  detail: string;
+}
+
+const ALL = { limit: 500 };
+const outcome = (what: string, fault: string | null | undefined, fix: string): Result =>
+  fault
+    ? { what, status: 'failed', detail: `${fault.replace(/\.?$/, '.')} ${fix}` }
+    : { what, status: 'ok', detail: '' };
+const orNote = (results: Result[], what: string, detail: string): Result[] =>
+  results.length ? results : [{ what, status: 'note', detail }];
+const page = (path: string): string => `${remoteUrl()}/admin/${path}`;
+
+async function stores(): Promise<Result[]> {
+  const response = await fetchRemote(`${remoteUrl()}/readyz`);
+  if (response.status === 503)
+    return [
+      outcome(
+        'Postgres',
+        'It does not answer',
+        'Check DATABASE_URL, and that the server is running and has free disk and connections.',
+      ),
+    ];
+  const { missing } = (await response.json().catch(() => ({}))) as { missing?: string[] };
+  if (!missing)
+    throw new Error(`${remoteUrl()} answered ${response.status}, and not as Inquest does. Check INQUEST_URL.`);
+  const services = missing.filter((name) => name !== 'redis').join(' ');
+  return [
+    outcome('Postgres', null, ''),
+    outcome(
+      'Redis',
+      missing.includes('redis') ? 'It cannot be reached, so work is waiting' : null,
+      'Check REDIS_URL and start the server. Nothing is lost meanwhile.',
+    ),
+    outcome('Services', services && `Not running: ${services}`, `Start each with: inquest serve <service>`),
+  ];
+}
+
+const CHECKS: Record<string, (client: InquestClient) => Promise<Result[]>> = {
+  async Jobs(client) {
+    const failed = (await client.getSystemHealth()).queues.reduce((sum, queue) => sum + queue.failed, 0);
+    return [outcome('Jobs', failed ? `${failed} have failed` : null, `See why, and retry them, at ${page('system')}`)];
+  },
+  async 'Alert sources'(client) {
+    const tests = (await client.listAlertSources(ALL)).items.map(async ({ id, name, kind, url, ca }) =>
+      outcome(
+        `Alert source ${name}`,
+        (await client.testAlertSource({ id, kind, url, ca })).error,
+        `Edit it at ${page('sources')}`,
+      ),
+    );
+    return orNote(
+      await Promise.all(tests),
+      'Alert sources',
+      `None is set up, so only pushed alerts arrive. Add one at ${page('sources')}`,
+    );
+  },
+  async Connections(client) {
+    const tests = (await client.listConnections(ALL)).items
+      .filter(({ enabled }) => enabled)
+      .map(async ({ id, name }) => {
+        const { ok, message } = await client.testConnection({ id });
+        return outcome(`Connection ${name}`, ok ? null : message, `Edit it at ${page('connections')}`);
+      });
+    return tests.length
+      ? Promise.all(tests)
+      : [
+          outcome(
+            'Connections',
+            'None is set up, so a diagnosis has nothing to read',
+            `Add Prometheus at ${page('connections')}`,
+          ),
+        ];
+  },
+  async Models(client) {
+    const tests = (await client.listModels(ALL)).items.map(async ({ id, name }) =>
+      outcome(`Model ${name}`, (await client.testModel({ id })).error, `Edit it at ${page('models')}`),
+    );
+    return orNote(
+      await Promise.all(tests),
+      'Models',
+      `None is set up. Only follow-up questions and drafts need one; add it at ${page('models')}`,
+    );
+  },
+};
+
+async function throughKey(): Promise<Result[]> {
+  if (!process.env.INQUEST_API_KEY)
+    return [
+      outcome(
+        'API key',
+        'None is set, so sources, connections and models were not checked',
+        `Make one at ${page('keys')} and set INQUEST_API_KEY.`,
+      ),
+    ];
+  const client = remoteClient();
+  const checks = Object.entries(CHECKS).map(([what, check]) =>
+    check(client).catch((error: Error) => [
+      outcome(
+        what,
+        `Not checked: ${error.message}`,
+        error instanceof ApiError && error.status < 404 ? "Set INQUEST_API_KEY to an admin's key." : '',
+      ),
+    ]),
+  );
+  return (await Promise.all(checks)).flat();
+}
+
+export async function run(args: string[]): Promise<number> {
+  const { json } = parseArgs({ args, options: { json: { type: 'boolean' } } }).values;
+  const results = await stores().catch((error: Error) => [outcome('Inquest', error.message, '')]);
+  if (results[0]!.status === 'ok') results.push(...(await throughKey()));
+  console.log(
+    json ? JSON.stringify({ results }) : table(results.map(({ status, what, detail }) => [status, what, detail])),
+  );
+  return results.some(({ status }) => status === 'failed') ? 1 : 0;
+}

@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import { operationsOf, SERVICES } from '../core/operation';
+import { byId, id, nothing, page, pageQuery, time } from '../core/primitives';
+
+const failedJob = z.object({
+  id,
+  name: z.string(),
+  payload: z.unknown(),
+  attempts: z.int(),
+  error: z.string().nullable(),
+  failedAt: time,
+});
+
+export const systemOperations = operationsOf('gateway', {
+  getSystemHealth: {
+    summary: "Read which parts of Inquest are running, and the workspace's queues",
+    route: 'GET /v1/system',
+    permission: 'system:manage',
+    input: nothing,
+    output: z.object({
+      version: z.string(),
+      redis: z.boolean(),
+      services: z.array(z.object({ name: z.enum(SERVICES), replicas: z.int() })),
+      /** Only those with unfinished or failed jobs. */
+      queues: z.array(
+        z.object({ name: z.string(), open: z.int(), retrying: z.int(), failed: z.int(), oldestAt: time.nullable() }),
+      ),
+    }),
+  },
+  listFailedJobs: {
+    summary: "List the workspace's jobs that have used up their attempts",
+    route: 'GET /v1/system/failed-jobs',
+    permission: 'system:manage',
+    input: pageQuery,
+    output: page(failedJob),
+  },
+  retryJob: {
+    summary: 'Give a failed job its attempts again',
+    route: 'POST /v1/system/failed-jobs/{id}/retry',
+    permission: 'system:manage',
+    input: byId,
+    output: nothing,
+  },
+});
+
+export type FailedJob = z.infer<typeof failedJob>;
