@@ -3,8 +3,7 @@ import { SimpleGrid, Stack, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import { useAction, usePaged } from '../api';
-import { Empty, Form, PagedTable, Section, useCommonText, useConfirm, type Column } from '../ui';
-import { RowButton } from './RowButton';
+import { RowButton, Empty, Form, PagedTable, Section, useCommonText, useConfirm, type Column } from '../ui';
 import { useText } from './text';
 
 export function AllowedRanges(): ReactNode {

@@ -3,9 +3,8 @@ import { Badge, Text } from '@mantine/core';
 import { IconKey } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { useAction, usePaged } from '../api';
-import { Empty, PagedTable, Time, useCommonText, useConfirm, type Column } from '../ui';
+import { RowButton, Empty, PagedTable, Time, useCommonText, useConfirm, type Column } from '../ui';
 import { PermissionList } from './Permissions';
-import { RowButton } from './RowButton';
 import { useText } from './text';
 
 /** The viewer's own keys, or with `all` everyone's. */

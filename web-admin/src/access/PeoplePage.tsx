@@ -2,9 +2,8 @@ import type { Invitation, Member } from '@inquest/contracts';
 import { Badge, Button, Group, NativeSelect } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { useAction, useApi, useCan, usePaged, useSession } from '../api';
-import { Empty, Page, PagedTable, Section, Time, useCommonText, useConfirm, type Column } from '../ui';
+import { RowButton, Empty, Page, PagedTable, Section, Time, useCommonText, useConfirm, type Column } from '../ui';
 import { InviteDialog } from './InviteDialog';
-import { RowButton } from './RowButton';
 import { useText } from './text';
 
 export default function PeoplePage(): ReactNode {

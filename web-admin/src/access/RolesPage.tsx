@@ -3,9 +3,8 @@ import { Badge, Button, Group, TextInput } from '@mantine/core';
 import { isNotEmpty, useForm } from '@mantine/form';
 import { useState, type ReactNode } from 'react';
 import { useAction, usePaged } from '../api';
-import { Dialog, Form, Page, PagedTable, useCommonText, useConfirm, type Column } from '../ui';
+import { RowButton, Dialog, Form, Page, PagedTable, useCommonText, useConfirm, type Column } from '../ui';
 import { PermissionList, PermissionPicker } from './Permissions';
-import { RowButton } from './RowButton';
 import { useText } from './text';
 
 function RoleDialog({ role, onClose }: { role?: Role; onClose: () => void }): ReactNode {

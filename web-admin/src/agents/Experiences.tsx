@@ -3,11 +3,21 @@ import { ActionIcon, Badge, Button, Group, Switch, Text } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { IconArrowDown, IconArrowUp, IconBulb } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
-import { RowButton } from '../access/RowButton';
 import { useAction, useApi, usePaged, useUrlState } from '../api';
 import { ExperienceInput } from '../feedback/ExperienceInput';
 import { useVoteText } from '../feedback/vote-text';
-import { Dialog, Empty, Form, PagedTable, Section, Time, useCommonText, useConfirm, type Column } from '../ui';
+import {
+  RowButton,
+  Dialog,
+  Empty,
+  Form,
+  PagedTable,
+  Section,
+  Time,
+  useCommonText,
+  useConfirm,
+  type Column,
+} from '../ui';
 import { useText } from './text';
 
 export function Experiences({ agentId: id }: { agentId: string }): ReactNode {

@@ -2,9 +2,8 @@ import type { Feedback } from '@inquest/contracts';
 import { Anchor, Badge, Checkbox, Group, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { RowButton } from '../access/RowButton';
 import { useCan, type Paged } from '../api';
-import { PagedTable, Time, useCommonText, type Column } from '../ui';
+import { RowButton, PagedTable, Time, useCommonText, type Column } from '../ui';
 import { useText } from './text';
 import { useVoteText } from './vote-text';
 

@@ -3,9 +3,8 @@ import type { Model } from '@inquest/contracts';
 import { Alert, Badge, Button, Group, Loader, Text } from '@mantine/core';
 import { IconSparkles } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
-import { RowButton } from '../access/RowButton';
 import { useAction, usePaged } from '../api';
-import { Empty, Page, PagedTable, useCommonText, useConfirm, type Column } from '../ui';
+import { RowButton, Empty, Page, PagedTable, useCommonText, useConfirm, type Column } from '../ui';
 import { ModelDialog } from './ModelDialog';
 import { useText } from './text';
 

@@ -2,10 +2,9 @@ import type { FailedJob, Output } from '@inquest/contracts';
 import { SimpleGrid, Text } from '@mantine/core';
 import { IconCheck } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { RowButton } from '../access/RowButton';
 import { useAction, useApi, usePaged } from '../api';
 import { defineText, plural } from '../i18n';
-import { DataTable, Empty, Loaded, Page, PagedTable, Section, Stat, Time, type Column } from '../ui';
+import { RowButton, DataTable, Empty, Loaded, Page, PagedTable, Section, Stat, Time, type Column } from '../ui';
 
 const useText = defineText({
   en: {

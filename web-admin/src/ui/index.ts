@@ -14,3 +14,4 @@ export { Time, useTimeFormat } from './Time';
 export { EndpointFields, endpointValues, toEndpoint, type EndpointValues } from './EndpointFields';
 export { Stat } from './Stat';
 export { usePeriod } from './Period';
+export { RowButton } from './RowButton';
