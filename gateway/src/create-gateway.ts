@@ -5,8 +5,9 @@ import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyReply } from 'fastify';
 import { InquestError } from '@inquest/contracts';
-import { Log, type Config } from '@inquest/runtime';
+import { isObserved, Log, type Config } from '@inquest/runtime';
 import { ROUTES } from './gateway.module';
+import { observeRequest } from './http/observe-request';
 import { explain, sendProblem } from './http/problems';
 import { securityHeaders } from './http/security-headers';
 
@@ -34,6 +35,7 @@ export async function createGateway(root: DynamicModule, config: Config): Promis
     // Bodies stay bytes until their route reads them, so `curl -d` works without naming a type.
     server.removeAllContentTypeParsers();
     server.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, bytes, done) => done(null, bytes));
+    if (isObserved()) server.addHook('onRequest', observeRequest);
     server.addHook('onRequest', (request, reply, done) => {
       reply.headers(headers).header('x-request-id', request.id);
       done();

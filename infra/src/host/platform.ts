@@ -43,7 +43,7 @@ export class Platform {
       this.outbox,
       this.egress,
       this.log.child({ service }),
-      new SecretBox(this.config.env.INQUEST_SECRET_KEY),
+      new SecretBox(this.config.env.INQUEST_SECRET_KEY, this.config.env.INQUEST_SECOND_SECRET_KEY),
       new ThisService(service),
     ];
     const providers: Provider[] = [

@@ -13,13 +13,14 @@ export interface Attempt extends Ticket {
   payload: unknown;
   maxAttempts: number;
   error: string | null;
+  traceParent: string | null;
 }
 
 /** Counting the attempt before it runs is what ends a job that kills its worker every time. */
 export async function claim(db: Sql, { id, attempts }: Ticket): Promise<Attempt | undefined> {
   const [attempt] = await db.query<Attempt>(
     `UPDATE outbox SET attempts = attempts + 1, due_at = ${after(LOCK_MS)} WHERE id = $1 AND attempts = $2 AND ${OPEN}
-     RETURNING id, attempts, workspace_id AS "workspaceId", payload, max_attempts AS "maxAttempts", error`,
+     RETURNING id, attempts, workspace_id AS "workspaceId", payload, max_attempts AS "maxAttempts", error, trace_parent AS "traceParent"`,
     [id, attempts],
   );
   return attempt;

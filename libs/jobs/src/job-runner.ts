@@ -4,7 +4,7 @@ import { Worker } from 'bullmq';
 import { InquestError, jobs, type JobName } from '@inquest/contracts';
 import { Database, isStoreOutage } from '@inquest/db';
 import { scrubError } from '@inquest/redaction';
-import { Config, Log, MarkedMethods, Redis, repeat, type Repeating } from '@inquest/runtime';
+import { Config, Log, MarkedMethods, observe, Redis, repeat, type Repeating } from '@inquest/runtime';
 import {
   claim,
   complete,
@@ -91,16 +91,16 @@ export class JobRunner implements OnModuleInit {
   private async run(name: JobName, ticket: Ticket): Promise<void> {
     const attempt = this.stopping ? undefined : await claim(this.db, ticket);
     if (!attempt) return;
-    const { workspaceId, payload, attempts, maxAttempts } = attempt;
+    const { workspaceId, payload, attempts, maxAttempts, id, traceParent } = attempt;
     if (attempts > maxAttempts)
       return this.giveUp(name, attempt, attempt.error ?? `Its worker died on each of ${maxAttempts} attempts.`);
     const controller = new AbortController();
     setMaxListeners(0, controller.signal);
     this.held.set(attempt, controller);
     try {
-      await this.work.get(name)!(payload, { workspaceId, attempt: attempts, signal: controller.signal }).finally(() =>
-        this.held.delete(attempt),
-      );
+      await observe({ kind: 'job', service: jobs[name].owner, name, id, traceParent }, () =>
+        this.work.get(name)!(payload, { workspaceId, attempt: attempts, signal: controller.signal }),
+      ).finally(() => this.held.delete(attempt));
       await complete(this.db, attempt);
     } catch (error) {
       await this.afterError(name, attempt, (controller.signal.reason ?? error) as Error);

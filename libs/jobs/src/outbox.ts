@@ -1,7 +1,7 @@
 import { Queue } from 'bullmq';
 import { jobs, type JobName, type Payload } from '@inquest/contracts';
 import { newId, type SqlTransaction } from '@inquest/db';
-import type { Config, Redis } from '@inquest/runtime';
+import { currentTraceParent, type Config, type Redis } from '@inquest/runtime';
 
 /** All that Redis holds of a job. */
 export interface Ticket {
@@ -38,12 +38,18 @@ export class Outbox {
     workspaceId: string,
     payloads: Payload<Name>[],
     delayMs = 0,
+    /** For each payload, when the job belongs to another trace than the one that adds it. */
+    traceParents?: (string | null)[],
   ): Promise<void> {
     if (!payloads.length) return;
-    const rows = payloads.map((payload) => ({ id: newId(), payload }));
+    const rows = payloads.map((payload, index) => ({
+      id: newId(),
+      payload,
+      trace: traceParents ? traceParents[index] : currentTraceParent(),
+    }));
     await tx.query(
-      `INSERT INTO outbox (id, name, workspace_id, payload, max_attempts, due_at)
-       SELECT id, $1, $2, payload, $3::int, now() + $4::float8 * interval '1 millisecond' FROM json_to_recordset($5::json) AS added (id text, payload jsonb)`,
+      `INSERT INTO outbox (id, name, workspace_id, payload, trace_parent, max_attempts, due_at)
+       SELECT id, $1, $2, payload, trace, $3::int, now() + $4::float8 * interval '1 millisecond' FROM json_to_recordset($5::json) AS added (id text, payload jsonb, trace text)`,
       [name, workspaceId, jobs[name].maxAttempts ?? 10, delayMs || OFFER_AGAIN_MS, JSON.stringify(rows)],
     );
     if (!delayMs)

@@ -11,6 +11,7 @@ export interface Header {
   caller: Caller;
   deadline: number;
   requestId: string;
+  traceParent?: string;
 }
 
 export interface Envelope {
@@ -39,9 +40,12 @@ export async function unpack(db: Sql, body: Body): Promise<string> {
 /** Only a holder of the secret key can say who the caller is, and only until the deadline. */
 export class Signer {
   private readonly key: Buffer;
+  private readonly second?: Signer;
 
-  constructor(secret: string) {
+  /** A call that was signed under `secondSecret` is accepted too. */
+  constructor(secret: string, secondSecret?: string) {
     this.key = deriveKey(secret, 'service calls');
+    if (secondSecret) this.second = new Signer(secondSecret);
   }
 
   seal(header: Header, body: Body): Envelope {
@@ -52,6 +56,7 @@ export class Signer {
   open({ header, body, signature }: Envelope): Header {
     const [expected, received] = [this.sign(header, body), Buffer.from(signature, 'base64')];
     if (expected.length !== received.length || !timingSafeEqual(expected, received)) {
+      if (this.second) return this.second.open({ header, body, signature });
       throw new InquestError(
         'INTERNAL',
         'A service call had a wrong signature. Give every service the same INQUEST_SECRET_KEY.',

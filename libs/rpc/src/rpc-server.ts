@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { ServerTCP } from '@nestjs/microservices';
 import { InquestError, operations } from '@inquest/contracts';
 import { Database } from '@inquest/db';
-import { Config, ThisService } from '@inquest/runtime';
+import { Config, observe, ThisService } from '@inquest/runtime';
 import { Directory } from './directory';
 import { pack, Signer, unpack, type Envelope, type Header, type Reply } from './envelope';
 import { Handlers, type CallContext } from './handlers';
@@ -35,7 +35,7 @@ export class RpcServer {
     private readonly service: ThisService,
   ) {
     const certificates = rpcCertificates(config);
-    this.signer = new Signer(config.env.INQUEST_SECRET_KEY);
+    this.signer = new Signer(config.env.INQUEST_SECRET_KEY, config.env.INQUEST_SECOND_SECRET_KEY);
     this.server = new ServerTCP({
       host: config.env.INQUEST_RPC_HOST,
       port: config.env.INQUEST_RPC_PORT,
@@ -76,7 +76,9 @@ export class RpcServer {
     try {
       const header = this.signer.open(envelope);
       const request: unknown = JSON.parse(await unpack(this.db, envelope.body));
-      return await pack(this.db, await this.handlers.invoke(header.name, request, contextOf(header)));
+      const { name, requestId: id, traceParent } = header;
+      const work = { kind: 'operation', service: this.service.name, name, id, traceParent } as const;
+      return await pack(this.db, await observe(work, () => this.handlers.invoke(name, request, contextOf(header))));
     } catch (error) {
       const { code, message, details } =
         error instanceof InquestError

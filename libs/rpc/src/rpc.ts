@@ -12,7 +12,7 @@ import {
   type Service,
 } from '@inquest/contracts';
 import type { Database } from '@inquest/db';
-import type { Config } from '@inquest/runtime';
+import { currentTraceParent, type Config } from '@inquest/runtime';
 import type { Directory, ReplicaAddress } from './directory';
 import { pack, Signer, unpack, type Envelope, type Reply } from './envelope';
 import { rpcCertificates } from './tls';
@@ -67,7 +67,7 @@ export class Rpc {
     const reply = await send(
       client,
       name,
-      this.signer.seal({ name, caller, deadline, requestId }, body),
+      this.signer.seal({ name, caller, deadline, requestId, traceParent: currentTraceParent() }, body),
       deadline,
       signal,
     );

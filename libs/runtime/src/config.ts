@@ -8,6 +8,8 @@ const settings = z.object({
   REDIS_URL: z.url({ protocol: /^rediss?$/, error: 'must be a redis:// or rediss:// address' }),
   /** Encrypts credentials and signs service calls. Every replica needs the same one. */
   INQUEST_SECRET_KEY: z.string({ error: 'must be set; `openssl rand -hex 32` makes one' }).min(32),
+  /** Accepted too, but never used to encrypt or sign, while the key is being rotated. */
+  INQUEST_SECOND_SECRET_KEY: z.string().min(32).optional(),
   INQUEST_ADMIN_KEY: z.string().optional(),
   INQUEST_HOST: z.string().default('127.0.0.1'),
   INQUEST_PORT: port.default(7400),
@@ -37,6 +39,14 @@ const settings = z.object({
   INQUEST_OIDC_GROUPS_CLAIM: z.string().default('groups'),
   INQUEST_OIDC_ROLES: z.string().optional(),
   INQUEST_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error']).default('info'),
+  /** Where this process serves Prometheus metrics, with no key. Unset, it serves none. */
+  INQUEST_METRICS_PORT: port.min(1).optional(),
+  INQUEST_METRICS_HOST: z.string().default('127.0.0.1'),
+  /** Either one turns tracing on. The OpenTelemetry SDK reads them, and its other settings, itself. */
+  OTEL_EXPORTER_OTLP_ENDPOINT: z.string().optional(),
+  OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: z.string().optional(),
+  /** A YAML file, or a folder of them; see docs/provisioning.md. */
+  INQUEST_PROVISIONING: z.string().optional(),
   INQUEST_REDIS_PREFIX: z
     .string()
     .regex(/^[\w-]+$/)

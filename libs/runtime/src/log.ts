@@ -1,6 +1,7 @@
 import { pino, stdTimeFunctions, type Logger } from 'pino';
 import { redactDeep } from '@inquest/redaction';
 import type { Config } from './config';
+import { currentIds } from './observe';
 
 /** JSON lines on standard error. Pass an error as the field `err`. */
 export class Log {
@@ -10,6 +11,7 @@ export class Log {
     const options = {
       level: config.env.INQUEST_LOG_LEVEL,
       base: null,
+      mixin: currentIds,
       timestamp: stdTimeFunctions.isoTime,
       formatters: { level: (level: string) => ({ level }) },
       // The finished line is redacted, so that errors, their causes and a child's fields are all covered.

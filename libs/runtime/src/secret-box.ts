@@ -7,9 +7,12 @@ export function deriveKey(secret: string, purpose: string): Buffer {
 /** Encrypts credentials for storage. A column that holds the result has a name that starts with `sealed_`. */
 export class SecretBox {
   private readonly key: Buffer;
+  private readonly second?: SecretBox;
 
-  constructor(secret: string) {
+  /** What was sealed under `secondSecret` can be opened too. */
+  constructor(secret: string, secondSecret?: string) {
     this.key = deriveKey(secret, 'credentials');
+    if (secondSecret) this.second = new SecretBox(secondSecret);
   }
 
   seal(value: unknown): string {
@@ -25,6 +28,7 @@ export class SecretBox {
       const decipher = createDecipheriv('aes-256-gcm', this.key, iv!, { authTagLength: 16 }).setAuthTag(tag!);
       return JSON.parse(Buffer.concat([decipher.update(data!), decipher.final()]).toString()) as Value;
     } catch (cause) {
+      if (this.second) return this.second.open(sealed);
       throw new Error(
         'A stored credential was encrypted with another INQUEST_SECRET_KEY. Restore that key, or enter the credential again.',
         { cause },

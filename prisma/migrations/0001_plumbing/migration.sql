@@ -10,6 +10,7 @@ CREATE TABLE "outbox" (
     "completed_at" TIMESTAMPTZ(3),
     "failed_at" TIMESTAMPTZ(3),
     "error" TEXT,
+    "trace_parent" TEXT,
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "outbox_pkey" PRIMARY KEY ("id")

@@ -1,0 +1,25 @@
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { observe, type Work } from '@inquest/runtime';
+
+const PROBES = ['/healthz', '/readyz'];
+/** nginx's status for a caller who left before the reply, which dashboards already know. */
+const CALLER_LEFT = 499;
+
+/** Runs the rest of a request as observed work, refusals included. */
+export function observeRequest(request: FastifyRequest, { raw }: FastifyReply, proceed: () => void): void {
+  const route = request.routeOptions.url ?? '*';
+  if (PROBES.includes(route)) return proceed();
+  const work: Work = {
+    kind: 'request',
+    service: 'gateway',
+    name: `${request.method} ${route}`,
+    id: request.id,
+    traceParent: request.headers.traceparent?.toString(),
+  };
+  void observe(work, async () => {
+    const closed = new Promise((resolve) => raw.once('close', resolve));
+    proceed();
+    await closed;
+    work.status = raw.headersSent ? raw.statusCode : CALLER_LEFT;
+  });
+}
