@@ -44,7 +44,9 @@ function outcomesOf(cases: Case[], wordings: Wordings, language: Language): Outc
 }
 
 const percentRejected = (outcomes: Outcome[]): number | null =>
-  outcomes.length ? Math.round((1000 * outcomes.filter(({ rejected }) => rejected).length) / outcomes.length) / 10 : null;
+  outcomes.length
+    ? Math.round((1000 * outcomes.filter(({ rejected }) => rejected).length) / outcomes.length) / 10
+    : null;
 
 function totals(outcomes: Outcome[]): Record<string, number | null> {
   const honest = outcomes.filter(({ corruption }) => !corruption);
@@ -86,7 +88,9 @@ if (values.misses && !values.half) throw new Error('--misses shows wordings, so 
 const cases = readCases(positionals[0]);
 if (!cases.length) throw new Error(`${positionals[0]} holds no set of faults with a truth.json.`);
 const runs = halves.flatMap(([name, half]) =>
-  (['en', 'zh'] as const).map((language) => [`${name}, ${language}`, outcomesOf(cases, half[language], language)] as const),
+  (['en', 'zh'] as const).map(
+    (language) => [`${name}, ${language}`, outcomesOf(cases, half[language], language)] as const,
+  ),
 );
 if (values.misses) printMisses(runs.flatMap(([, outcomes]) => outcomes));
 console.log(`${cases.length} cases`);

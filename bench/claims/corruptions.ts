@@ -3,7 +3,16 @@ import type { Random } from '@inquest/testing';
 import { type Slots, slotsOf } from './slots';
 import { SUBJECTS, type Template, type Wordings } from './wording';
 
-export const CORRUPTIONS = ['service', 'number', 'unit', 'time', 'direction', 'negation', 'citation', 'action'] as const;
+export const CORRUPTIONS = [
+  'service',
+  'number',
+  'unit',
+  'time',
+  'direction',
+  'negation',
+  'citation',
+  'action',
+] as const;
 
 export interface Claim {
   corruption: (typeof CORRUPTIONS)[number] | null;

@@ -12,7 +12,7 @@ export const SUBJECTS = {
   latency: [(finding) => shift(finding) && finding.text.en.includes(': latency (')],
   percent: [(finding) => shift(finding) && ['percent', 'ratio'].includes(finding.unit ?? '')],
   span: [({ kind, unit }) => kind === 'trace' && unit === 'milliseconds'],
-  failures: [({ kind, text, now = 0, normal = 0 }) => kind === 'trace' && / failed\b/.test(text.en) && now > normal],
+  cutShort: [({ direction, text }) => direction === 'new' && text.en.includes(' went no further than ')],
   log: [({ kind, direction }) => kind === 'log' && (direction === 'new' || direction === 'gone')],
   newLog: [({ kind, direction }) => kind === 'log' && direction === 'new'],
   change: [change],

@@ -31,3 +31,4 @@ export * from './sources/opensearch';
 export * from './sources/traces';
 export * from './sources/kubernetes';
 export * from './incident';
+export { Random } from './simulation/random';

@@ -1,1 +1,2 @@
 export { ReportingModule } from './reporting.module';
+export { check, type CaseFile } from './checking/check';
