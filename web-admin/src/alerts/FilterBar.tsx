@@ -1,7 +1,7 @@
-import { Group } from '@mantine/core';
+import { Group, NativeSelect } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useUrlState } from '../api';
-import { LabelFilter, SearchInput } from '../ui';
+import { LabelFilter, SearchInput, useCommonText } from '../ui';
 
 interface Filters {
   /** For a list operation. */
@@ -29,4 +29,23 @@ export function FilterBar({ children, mb }: { children?: ReactNode; mb?: string 
       {children}
     </Group>
   );
+}
+
+/** The status in the address, if it is one of these, and the control that chooses it. */
+export function useStatusFilter<Status extends string>(
+  names: Record<Status, string>,
+  any: string,
+): [Status | undefined, ReactNode] {
+  const common = useCommonText();
+  const [chosen, filter] = useUrlState({ status: '' });
+  const status = Object.hasOwn(names, chosen.status) ? (chosen.status as Status) : undefined;
+  const control = (
+    <NativeSelect
+      aria-label={common.status}
+      value={status ?? ''}
+      data={Object.entries({ '': any, ...names }).map(([value, label]) => ({ value, label }))}
+      onChange={({ currentTarget }) => filter({ status: currentTarget.value })}
+    />
+  );
+  return [status, control];
 }

@@ -1,19 +1,16 @@
 import type { ReceivedAlert } from '@inquest/contracts';
-import { Button, Group, NativeSelect } from '@mantine/core';
+import { Button, Group } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { useCan, usePaged, useUrlState } from '../api';
+import { useCan, usePaged } from '../api';
 import { Empty, NoMatch, PagedTable, Time, useCommonText, type Column } from '../ui';
 import { AlertName, DiagnoseButton, StateBadge } from './AlertCells';
-import { FilterBar, useFilters } from './FilterBar';
+import { FilterBar, useFilters, useStatusFilter } from './FilterBar';
 import { useText } from './text';
-
-const STATES = ['firing', 'resolved', 'stale'] as const;
 
 export function ReceivedAlerts(): ReactNode {
   const [t, common, can, filters] = [useText(), useCommonText(), useCan(), useFilters()];
-  const [chosen, filter] = useUrlState({ status: '' });
-  const status = STATES.find((state) => state === chosen.status);
+  const [status, statusFilter] = useStatusFilter(t.states, t.anyStatus);
   // A search reads every alert, so it is not repeated by itself.
   const paged = usePaged(
     'listAlerts',
@@ -50,14 +47,7 @@ export function ReceivedAlerts(): ReactNode {
   );
   return (
     <>
-      <FilterBar>
-        <NativeSelect
-          aria-label={common.status}
-          value={status ?? ''}
-          data={[{ value: '', label: t.anyStatus }, ...STATES.map((value) => ({ value, label: t.states[value] }))]}
-          onChange={({ currentTarget }) => filter({ status: currentTarget.value })}
-        />
-      </FilterBar>
+      <FilterBar>{statusFilter}</FilterBar>
       <PagedTable
         paged={paged}
         columns={columns}

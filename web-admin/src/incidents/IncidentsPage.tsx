@@ -1,16 +1,14 @@
 import type { Incident } from '@inquest/contracts';
-import { Button, Group, NativeSelect, Stack, Text } from '@mantine/core';
+import { Button, Group, Stack, Text } from '@mantine/core';
 import { IconFlame } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { FilterBar, useFilters } from '../alerts/FilterBar';
-import { useAction, useCan, usePaged, useUrlState } from '../api';
+import { FilterBar, useFilters, useStatusFilter } from '../alerts/FilterBar';
+import { useAction, useCan, usePaged } from '../api';
 import { SampleButton } from '../ask/SampleButton';
 import { Empty, NoMatch, Page, PagedTable, SeverityBadge, Time, useCommonText, type Column } from '../ui';
 import { StatusBadge, VerdictLine } from './IncidentCells';
 import { useText } from './text';
-
-const FILTERS = ['active', 'open', 'acknowledged', 'resolved'] as const;
 
 function Heading({ incident }: { incident: Incident }): ReactNode {
   const t = useText();
@@ -34,8 +32,7 @@ function Heading({ incident }: { incident: Incident }): ReactNode {
 
 export default function IncidentsPage(): ReactNode {
   const [t, common, can, filters] = [useText(), useCommonText(), useCan(), useFilters()];
-  const [chosen, filter] = useUrlState({ status: '' });
-  const status = FILTERS.find((each) => each === chosen.status);
+  const [status, statusFilter] = useStatusFilter(t.filters, t.anyStatus);
   const paged = usePaged('listIncidents', { ...filters.query, status }, { refetchInterval: 2000 });
   const acknowledge = useAction('acknowledgeIncident');
   const columns: Column<Incident>[] = [
@@ -72,14 +69,7 @@ export default function IncidentsPage(): ReactNode {
   );
   return (
     <Page title={t.title}>
-      <FilterBar>
-        <NativeSelect
-          aria-label={common.status}
-          value={status ?? ''}
-          data={[{ value: '', label: t.anyStatus }, ...FILTERS.map((value) => ({ value, label: t.filters[value] }))]}
-          onChange={({ currentTarget }) => filter({ status: currentTarget.value })}
-        />
-      </FilterBar>
+      <FilterBar>{statusFilter}</FilterBar>
       <PagedTable
         paged={paged}
         columns={columns}

@@ -26,9 +26,28 @@ function alarmOf(message: Fields): Fields {
   }
 }
 
+/** EventBridge reports the same change in other words. */
+function fromEventBridge({ account, region, time, detail }: Fields): Fields {
+  const { alarmName, state, configuration } = fieldsOf(detail);
+  const { value, reason, timestamp } = fieldsOf(state);
+  const { description, metrics } = fieldsOf(configuration);
+  const { name, namespace, dimensions } = fieldsOf(fieldsOf(fieldsOf(listOf(metrics)[0]).metricStat).metric);
+  return {
+    AlarmName: alarmName,
+    AlarmDescription: description,
+    AWSAccountId: account,
+    Region: region,
+    NewStateValue: value,
+    NewStateReason: reason,
+    StateChangeTime: timestamp ?? time,
+    Trigger: { MetricName: name, Namespace: namespace, Dimensions: dimensions },
+  };
+}
+
 function readAlarm(message: Fields, source: string): Reading | null {
   if (message.Type === 'UnsubscribeConfirmation') return null;
-  const alarm = alarmOf(message);
+  const sent = alarmOf(message);
+  const alarm = sent['detail-type'] ? fromEventBridge(sent) : sent;
   const [name, state] = [textOf(alarm.AlarmName), textOf(alarm.NewStateValue)];
   if (!name || !state) throw new Unreadable('It has no AlarmName and NewStateValue, so it is not a CloudWatch alarm.');
   // Missing data is neither an alarm nor a recovery.
@@ -50,7 +69,7 @@ function readAlarm(message: Fields, source: string): Reading | null {
       endsAt: time,
       labels: { ...tagsOf(trigger.Dimensions), ...metric, ...place },
       annotations: present({ description: textOf(alarm.NewStateReason) }),
-      context: { ...alarm, ...present({ TopicArn: textOf(message.TopicArn) }) },
+      context: { ...sent, ...present({ TopicArn: textOf(message.TopicArn) }) },
     },
     source,
   );

@@ -223,3 +223,20 @@ describe('signatures', () => {
     expect([await check({}), await check({ Message: 'changed' })]).toEqual([true, false]);
   });
 });
+
+it("keeps neither the cookies nor the credentials of a Sentry event's request", () => {
+  const request = {
+    url: 'https://shop.example',
+    cookies: [['session', 'hunter2']],
+    headers: [['X-Api-Key', 'hunter2']],
+  };
+  const { context } = one('sentry', { action: 'triggered', data: { event: { issue_id: '5', request } } });
+  expect(context.request).toEqual({ url: 'https://shop.example', headers: { 'X-Api-Key': '[REDACTED]' } });
+});
+
+it('reads an alarm that came through EventBridge', () => {
+  const detail = { alarmName: 'orders-5xx', state: { value: 'ALARM' } };
+  const event = { 'detail-type': 'CloudWatch Alarm State Change', region: 'eu-west-1', time: T1, detail };
+  const { fingerprint } = one('cloudwatch', alarm('OK', T2));
+  expect(one('cloudwatch', event)).toMatchObject({ name: 'orders-5xx', status: 'firing', startsAt: T1, fingerprint });
+});

@@ -8,6 +8,12 @@ function placeOf(tags: unknown): AlertEvent['labels'] {
   return present({ environment, release, server_name });
 }
 
+/** Cookies are left out, and lists of pairs become objects, in which redaction can tell a secret by its name. */
+function contextOf({ request, 'sentry.interfaces.Http': legacy, tags, ...event }: Fields): Fields {
+  const { url, method, headers } = fieldsOf(request ?? legacy);
+  return { ...event, tags: tagsOf(tags), ...(url != null && { request: { url, method, headers: tagsOf(headers) } }) };
+}
+
 function fromIssue(issue: Fields, action: string | null): AlertEvent | null {
   if (action !== 'created' && action !== 'unresolved' && action !== 'resolved') return null;
   return {
@@ -39,7 +45,7 @@ function fromEvent(event: Fields, plugin: Fields = {}): AlertEvent {
     startsAt: timeOf(event.datetime) ?? timeOf(event.timestamp) ?? timeOf(event.received),
     endsAt: null,
     labels: placeOf(event.tags),
-    context: event,
+    context: contextOf(event),
   };
 }
 

@@ -106,6 +106,8 @@ describe('pushed alerts', () => {
     ]);
     const hosts = async (filter) => (await alerts(filter)).map(({ labels }) => labels.host);
     expect(await hosts({ label: ['host=web*', 'host!=web-1'] })).toEqual(['web_2']);
+    const { nextCursor: cursor } = await client.listAlerts({ label: ['host=*'], limit: 1 });
+    expect(await hosts({ label: ['host=*'], limit: 1, cursor })).toEqual(['web_2']);
     expect(await hosts({ search: 'WEB_' })).toEqual(['web_2']);
     expect(await hosts({ status: 'resolved' })).toEqual(['db']);
     expect((await client.listNoisyAlerts()).items[0]).toEqual({ name: 'Errors', firings: 2, incidents: 1 });
