@@ -40,8 +40,10 @@ async function startSources() {
   [logs, tools, broken] = await Promise.all([
     startMcpServer([searchLog]),
     startMcpServer([inspect]),
-    serveLocally(({ headers }, response) =>
-      response.writeHead(500).end(`${headers.authorization} ${headers['x-gate']} secret=${planted('errorBody')}`),
+    serveLocally(({ headers, url }, response) =>
+      response
+        .writeHead(500)
+        .end(`${headers.authorization} ${headers['x-gate']} secret=${planted('errorBody')} at ${url.split('?')[0]}`),
     ),
   ]);
 }
@@ -83,6 +85,32 @@ async function connect({ client }) {
       kind: 'alertmanager',
       url: withPassword('sourceUrl'),
       credentials,
+    }),
+    await client.createChannel({
+      name: 'hook',
+      kind: 'webhook',
+      minLevel: 'info',
+      settings: {
+        url: `${withPassword('hookUrl')}/${planted('hookPath')}`,
+        secret: `whsec_${planted('signingSecret').padEnd(32, 'x')}`,
+      },
+    }),
+    await client.createChannel({
+      name: 'slack',
+      kind: 'slack',
+      minLevel: 'info',
+      settings: {
+        url: broken.url,
+        channel: 'C012',
+        botToken: `xoxb-${planted('botToken')}`,
+        appToken: `xapp-1-A01-${planted('appToken')}`,
+      },
+    }),
+    await client.createChannel({
+      name: 'feishu',
+      kind: 'feishu',
+      minLevel: 'info',
+      settings: { url: broken.url, chatId: 'oc_1', appId: 'cli_0123456789abcdef', appSecret: planted('appSecret') },
     }),
     await client.listActiveAlerts({}).catch((error) => error.problem),
   );
@@ -130,6 +158,11 @@ async function diagnose({ client }) {
   await client.askFollowUp({ id, content: `it takes Authorization: Bearer ${planted('followUp')}` });
   await client.waitForDiagnostic(id);
   for (const each of [byRule, id]) replies.push(await client.getEvidenceChain({ id: each }));
+  await eventually(async () => (await client.listDeliveries({})).items.filter(({ error }) => error).length >= 3);
+  await eventually(
+    async () => (await client.listChannels({})).items.filter(({ socket }) => socket?.error).length === 2,
+  );
+  replies.push(await client.listChannels({}), await client.listDeliveries({}));
   replies.push(await client.listConnections({}), await client.listAlerts({}), await client.listAlertSources({}));
   return id;
 }

@@ -148,6 +148,29 @@ export const FIXTURES: Record<string, Fixture> = {
     make: ({ owner }) => idOf(owner.client.createAlertSender({ name: 'Sentry', format: 'sentry' })),
   },
   '/v1/incidents/{id}': { seenBy: 'workspace', make: newIncident },
+  '/v1/channels/{id}': {
+    seenBy: 'workspace',
+    make: ({ owner, sourceUrl: url }) =>
+      idOf(owner.client.createChannel({ name: 'Hook', kind: 'webhook', minLevel: 'info', settings: { url } })),
+  },
+  '/v1/deliveries/{id}': {
+    seenBy: 'workspace',
+    async make(world) {
+      const incidentId = await newIncident(world);
+      return firstOf(() => world.owner.client.listDeliveries({ incidentId }));
+    },
+  },
+  '/v1/me/chat-identities/{id}': {
+    seenBy: 'owner',
+    async make({ inquest, owner }) {
+      const id = randomUUID();
+      await inquest.sql(
+        `INSERT INTO chat_identities (id, workspace_id, user_id, app, chat_user_id, platform) VALUES ($1, $2, $3, 'app', 'U1', 'Slack')`,
+        [id, owner.workspaceId, owner.userId],
+      );
+      return id;
+    },
+  },
   '/v1/intake-notices/{id}': { seenBy: 'workspace', make: newNotice },
 };
 
@@ -160,6 +183,7 @@ export const EXAMPLES: Record<string, (world: World) => object | Promise<object>
   addDocuments: () => ({ name: 'more.md', content: '# More' }),
   createConnection: ({ sourceUrl: url }) => ({ kind: 'prometheus', url }),
   testConnectionDraft: ({ sourceUrl: url }) => ({ kind: 'prometheus', url }),
+  createChannel: ({ sourceUrl: url }) => ({ kind: 'webhook', enabled: false, settings: { url } }),
   shareDiagnostic: () => ({ shared: false }),
   reviewConnectionTools: () => ({ tools: [{ name: 'query', access: 'read' }] }),
   mergeIncidents: async (world) => ({ incidentIds: [await newIncident(world)] }),

@@ -1,6 +1,7 @@
 import { Module, type Type } from '@nestjs/common';
 import type { FastifyInstance } from 'fastify';
 import { AccountService } from './account/account.service';
+import { ChatIdentitiesService } from './account/chat-identities.service';
 import { AuditLog } from './audit/audit-log';
 import { ConsoleRoutes } from './console/console-routes';
 import { Authenticator } from './credentials/authenticator';
@@ -50,6 +51,7 @@ export const ROUTES: Type<{ mount(server: FastifyInstance): void | Promise<void>
   providers: [
     ...ROUTES,
     AccountService,
+    ChatIdentitiesService,
     AuditLog,
     Authenticator,
     Credentials,

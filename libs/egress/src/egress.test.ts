@@ -2,6 +2,8 @@ import { once } from 'node:events';
 import { createServer as createPlainServer } from 'node:http';
 import { createServer } from 'node:https';
 import { gzipSync } from 'node:zlib';
+import { WebSocket as UndiciSocket } from 'undici';
+import { WebSocket } from 'ws';
 import { makeCertificate, serveLocally } from '@inquest/testing';
 import { Egress } from './egress';
 
@@ -41,6 +43,21 @@ describe('the guard', () => {
       expect(await egressWith(['127.0.0.0/8']).http(target).json('')).toEqual({});
     },
   );
+
+  it.each([
+    [
+      'undici',
+      async (egress, target) => new UndiciSocket(target.url, { dispatcher: await egress.socketDispatcher(target) }),
+    ],
+    ['ws', async (egress, target) => new WebSocket(target.url, { agent: await egress.socketAgent(target) })],
+  ])('holds the handshake of a WebSocket from %s to the same rule', async (_, open) => {
+    const attempt = async (ranges) => {
+      const socket = await open(egressWith(ranges), { url: `ws://home.test:${port}`, privileged: false });
+      await new Promise((resolve) => (socket.onerror = resolve));
+      return seen.length;
+    };
+    expect([await attempt([]), await attempt(['127.0.0.0/8'])]).toEqual([0, 1]);
+  });
 
   it('stops using an open socket once its range is no longer allowed', async () => {
     const ranges = ['127.0.0.0/8'];

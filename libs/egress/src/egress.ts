@@ -1,5 +1,7 @@
 import type { LookupAddress } from 'node:dns';
 import { lookup } from 'node:dns/promises';
+import { Agent as HttpAgent } from 'node:http';
+import { Agent as HttpsAgent } from 'node:https';
 import { isIP, type LookupFunction } from 'node:net';
 import { rootCertificates } from 'node:tls';
 import { LRUCache } from 'lru-cache';
@@ -26,6 +28,8 @@ const MAX_REDIRECTS = 5;
 const REDIRECTS = [301, 302, 303, 307, 308];
 /** Any other header of the caller's may be a credential, such as a model's `api-key`. */
 const HARMLESS_HEADERS = ['accept', 'content-type', 'user-agent'];
+
+const handshakeUrl = (socketUrl: string): URL => new URL(socketUrl.replace(/^ws/i, 'http'));
 
 let undici: Promise<typeof import('undici')> | undefined;
 
@@ -79,6 +83,21 @@ export class Egress {
     };
   }
 
+  /** For an SDK that opens a WebSocket to this `ws:` or `wss:` address with undici. */
+  async socketDispatcher(target: Pick<Target, 'url' | 'privileged'>): Promise<Dispatcher> {
+    undici ??= import('undici');
+    return this.poolFor(handshakeUrl(target.url), await this.reachOf(target), {});
+  }
+
+  /** The same for an SDK that uses the `ws` package. */
+  async socketAgent(target: Pick<Target, 'url' | 'privileged'>): Promise<HttpAgent> {
+    const [url, reach] = [handshakeUrl(target.url), await this.reachOf(target)];
+    const proxy = await this.admit(url, reach);
+    if (proxy) return new (await import('https-proxy-agent')).HttpsProxyAgent(proxy);
+    const Agent = url.protocol === 'https:' ? HttpsAgent : HttpAgent;
+    return new Agent({ autoSelectFamily: true, lookup: this.lookupWithin(reach) });
+  }
+
   /** For the moment of saving: throws `ADDRESS_REFUSED`. A name that does not resolve yet passes. */
   async check(target: Pick<Target, 'url' | 'privileged'>): Promise<void> {
     await this.vet(hostOf(new URL(target.url)), await this.reachOf(target)).catch((error: unknown) => {
@@ -101,7 +120,8 @@ export class Egress {
     throw new EgressError('refused', `${family ? '' : `${host}: `}${refusalOf(all[0]!.address, reach)}`);
   }
 
-  private async poolFor(url: URL, reach: Reach, { ca, credentials }: Omit<Endpoint, 'url'>): Promise<Dispatcher> {
+  /** Refuses what no socket's own lookup would, and resolves to the proxy to use. */
+  private async admit(url: URL, reach: Reach): Promise<string | null> {
     if (!/^https?:$/.test(url.protocol))
       throw new EgressError('refused', `Inquest does not call ${url.protocol} addresses.`);
     const host = hostOf(url);
@@ -112,7 +132,11 @@ export class Egress {
         // Behind a proxy there may be no DNS. Only an operator's word stands in for it.
         if (error instanceof EgressError || reach !== 'anywhere') throw error;
       });
+    return proxy;
+  }
 
+  private async poolFor(url: URL, reach: Reach, { ca, credentials }: Omit<Endpoint, 'url'>): Promise<Dispatcher> {
+    const proxy = await this.admit(url, reach);
     const key = JSON.stringify([reach, proxy, ca, credentials?.clientCertificate]);
     const { Agent, ProxyAgent } = await undici!;
     let pool = this.pools.get(key);

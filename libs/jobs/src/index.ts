@@ -1,3 +1,4 @@
+export * from './announce';
 export * from './job-runner';
 export * from './leadership';
 export { Every, GivesUp, GiveUp, RetryLater, Works, type GiveUpContext, type JobContext } from './marks';

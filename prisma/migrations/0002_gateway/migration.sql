@@ -133,6 +133,31 @@ CREATE TABLE "audit_log" (
     CONSTRAINT "audit_log_pkey" PRIMARY KEY ("id")
 );
 
+-- CreateTable
+CREATE TABLE "chat_identities" (
+    "id" TEXT NOT NULL,
+    "workspace_id" TEXT NOT NULL,
+    "user_id" TEXT NOT NULL,
+    "app" TEXT NOT NULL,
+    "chat_user_id" TEXT NOT NULL,
+    "platform" TEXT NOT NULL,
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "chat_identities_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "chat_links" (
+    "hash" TEXT NOT NULL,
+    "workspace_id" TEXT NOT NULL,
+    "app" TEXT NOT NULL,
+    "chat_user_id" TEXT NOT NULL,
+    "platform" TEXT NOT NULL,
+    "expires_at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "chat_links_pkey" PRIMARY KEY ("hash")
+);
+
 -- CreateIndex
 CREATE UNIQUE INDEX "users_email_key" ON "users"("email");
 
@@ -169,6 +194,9 @@ CREATE UNIQUE INDEX "allowed_ranges_cidr_key" ON "allowed_ranges"("cidr");
 -- CreateIndex
 CREATE INDEX "audit_log_workspace_id_id_idx" ON "audit_log"("workspace_id", "id");
 
+-- CreateIndex
+CREATE UNIQUE INDEX "chat_identities_workspace_id_app_chat_user_id_key" ON "chat_identities"("workspace_id", "app", "chat_user_id");
+
 -- AddForeignKey
 ALTER TABLE "roles" ADD CONSTRAINT "roles_workspace_id_fkey" FOREIGN KEY ("workspace_id") REFERENCES "workspaces"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
@@ -195,3 +223,6 @@ ALTER TABLE "invitations" ADD CONSTRAINT "invitations_role_id_fkey" FOREIGN KEY 
 
 -- AddForeignKey
 ALTER TABLE "invitations" ADD CONSTRAINT "invitations_workspace_id_invited_by_id_fkey" FOREIGN KEY ("workspace_id", "invited_by_id") REFERENCES "memberships"("workspace_id", "user_id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "chat_identities" ADD CONSTRAINT "chat_identities_workspace_id_user_id_fkey" FOREIGN KEY ("workspace_id", "user_id") REFERENCES "memberships"("workspace_id", "user_id") ON DELETE CASCADE ON UPDATE CASCADE;

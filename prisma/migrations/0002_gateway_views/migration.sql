@@ -20,3 +20,5 @@ CREATE VIEW v_workspaces AS SELECT id, name, language, settings FROM workspaces;
 CREATE VIEW v_users AS SELECT id, name, coalesce(email, '') AS email FROM users;
 
 CREATE VIEW v_allowed_ranges AS SELECT cidr FROM allowed_ranges;
+
+CREATE VIEW v_chat_identities AS SELECT workspace_id, app, chat_user_id, user_id FROM chat_identities;

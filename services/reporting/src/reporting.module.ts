@@ -1,6 +1,35 @@
 import { Module } from '@nestjs/common';
+import { ChannelsService } from './channels/channels.service';
+import { Links } from './channels/links';
+import { ChatEvents } from './chat/chat-events';
+import { Inbox } from './chat/inbox';
+import { Sockets } from './chat/sockets';
 import { CheckingService } from './checking/checking.service';
+import { Contents } from './delivery/contents';
+import { Courier } from './delivery/courier';
+import { DeliveriesService } from './delivery/deliveries.service';
+import { Drain } from './delivery/drain';
+import { FloodGate } from './delivery/flood-gate';
+import { Queue } from './delivery/queue';
+import { Router } from './delivery/router';
 import { ReportsService } from './reports/reports.service';
 
-@Module({ providers: [CheckingService, ReportsService] })
+@Module({
+  providers: [
+    CheckingService,
+    ReportsService,
+    ChannelsService,
+    Links,
+    ChatEvents,
+    Inbox,
+    Sockets,
+    Contents,
+    Courier,
+    DeliveriesService,
+    Drain,
+    FloodGate,
+    Queue,
+    Router,
+  ],
+})
 export class ReportingModule {}

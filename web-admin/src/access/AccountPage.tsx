@@ -3,6 +3,7 @@ import { Button, PasswordInput, TextInput } from '@mantine/core';
 import { hasLength, useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import { useAction, useApi, useCan, useSession } from '../api';
+import { ChatIdentities } from '../channels/ChatIdentities';
 import { Form, Page, Section, useCommonText } from '../ui';
 import { KeyTable } from './KeyTable';
 import { NewKey } from './NewKey';
@@ -68,6 +69,7 @@ export default function AccountPage(): ReactNode {
           }
         />
       )}
+      <ChatIdentities />
       {can('keys:write') && (
         <Section title={t.keys} description={t.ownKeysHint} actions={<NewKey />}>
           <KeyTable />

@@ -33,7 +33,7 @@ export const voteOperations = operationsOf('feedback', {
     permission: 'feedback:vote',
     input: z.object({
       messageId: id,
-      source: feedbackSource.extract(['feishu', 'slack']),
+      source: feedbackSource.exclude(['web', 'api']),
       chatUserId: z.string().max(300),
       clickId: z.string().max(300),
     }),

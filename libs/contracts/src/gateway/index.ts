@@ -1,10 +1,12 @@
 import { jobsOf } from '../core/operation';
 import { accountOperations } from './account';
+import { chatIdentityOperations } from './chat-identities';
 import { peopleOperations } from './people';
 import { systemOperations } from './system';
 import { workspaceOperations } from './workspaces';
 
 export * from './account';
+export * from './chat-identities';
 export * from './people';
 export * from './settings';
 export * from './system';
@@ -15,6 +17,7 @@ export const gatewayOperations = {
   ...workspaceOperations,
   ...peopleOperations,
   ...systemOperations,
+  ...chatIdentityOperations,
 };
 
 export const gatewayJobs = jobsOf('gateway', {});

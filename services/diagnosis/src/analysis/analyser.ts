@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Edge } from '@inquest/contracts';
 import { Database, toJson } from '@inquest/db';
+import { announceDiagnostic, Outbox } from '@inquest/jobs';
 import { focusOf } from '../investigation/subject';
 import { statusEntry, type ActiveRun } from '../runs/active-run';
 import { Engine } from './engine';
@@ -13,6 +14,7 @@ export class Analyser {
     private readonly engine: Engine,
     private readonly inputs: EngineInputs,
     private readonly db: Database,
+    private readonly outbox: Outbox,
   ) {}
 
   warmUp(): void {
@@ -44,6 +46,8 @@ export class Analyser {
     });
     active.analysis = analysis;
     Object.assign(active.subject, focusOf(analysis));
+    if (diagnostic.incidentId)
+      await this.db.sqlTransaction((tx) => announceDiagnostic(this.outbox, tx, diagnostic.workspaceId, diagnostic.id));
     // What a private diagnosis or a snapshot saw is not the workspace's to know.
     if (diagnostic.shared && !diagnostic.fromSnapshot) await this.rememberCalls(diagnostic.workspaceId, analysis.edges);
   }

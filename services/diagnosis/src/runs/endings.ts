@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { DiagnosticStatus } from '@inquest/contracts';
 import type { Run, SqlTransaction } from '@inquest/db';
-import { Outbox } from '@inquest/jobs';
+import { announceDiagnostic, Outbox } from '@inquest/jobs';
 import type { Hold } from '../journal/append';
 import type { Entry, StoredStep } from '../journal/entry';
 import { EventLog } from '../journal/event-log';
@@ -59,6 +59,7 @@ export class Endings {
     ]);
     if (run.kind === 'diagnosis')
       await this.outbox.add(tx, 'syncCase', hold.workspaceId, { diagnosticId: hold.diagnosticId });
+    await announceDiagnostic(this.outbox, tx, hold.workspaceId, hold.diagnosticId);
     tx.afterCommit(() => this.admission.poke());
   }
 }

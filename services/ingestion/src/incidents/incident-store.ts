@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { found, InquestError } from '@inquest/contracts';
 import { Database, newId, type SqlTransaction } from '@inquest/db';
-import { Outbox } from '@inquest/jobs';
+import { announceIncidents, Outbox } from '@inquest/jobs';
 import { loadSettings, type Settings } from '../rules/settings';
 import { IncidentBook } from './incident-book';
 import { INCIDENT_COLUMNS, toColumns, UPSERT_INCIDENTS, type IncidentRow } from './incident-row';
@@ -93,6 +93,7 @@ export class IncidentStore {
          SELECT $1, * FROM json_to_recordset($2::json) AS given (id text, "incidentId" text, kind text, detail text, "userId" text)`,
         [workspaceId, JSON.stringify(events)],
       );
+    await announceIncidents(this.outbox, tx, workspaceId, changed);
     const delays = [...book.scheduled].map(({ diagnosisDueAt }) => Math.max(0, Number(diagnosisDueAt) - book.now));
     for (const delay of new Set(delays)) await this.outbox.add(tx, 'admitIncidents', workspaceId, {}, delay);
   }

@@ -1,0 +1,1 @@
+CREATE VIEW v_channels AS SELECT id, workspace_id FROM channels WHERE enabled;

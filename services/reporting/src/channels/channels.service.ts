@@ -1,0 +1,148 @@
+import { Injectable } from '@nestjs/common';
+import { found, InquestError, type Caller, type Channel, type Input, type Output } from '@inquest/contracts';
+import {
+  Database,
+  given,
+  iso,
+  isUniqueViolation,
+  newestFirst,
+  newId,
+  olderThan,
+  toPage,
+  type Channel as Row,
+} from '@inquest/db';
+import { Egress } from '@inquest/egress';
+import { Callers, Handles, type CallContext } from '@inquest/rpc';
+import { Config, SecretBox } from '@inquest/runtime';
+import { testMessage } from '../delivery/notices';
+import { Queue } from '../delivery/queue';
+import type { Kind, Settings } from './kind';
+import { kindOf, KINDS } from './kinds';
+import { Links } from './links';
+import { settle, shownOf } from './settings';
+
+/** Every change of an incident is weighed against each of them. */
+const MAX_CHANNELS = 200;
+
+function refuseTakenName(error: unknown): never {
+  throw isUniqueViolation(error) ? new InquestError('CONFLICT', 'Another channel has this name.') : error;
+}
+
+@Injectable()
+export class ChannelsService {
+  constructor(
+    private readonly db: Database,
+    private readonly egress: Egress,
+    private readonly secrets: SecretBox,
+    private readonly links: Links,
+    private readonly queue: Queue,
+    private readonly callers: Callers,
+    private readonly config: Config,
+  ) {}
+
+  @Handles('listChannelKinds')
+  async kinds(): Promise<Output<'listChannelKinds'>> {
+    const items = KINDS.map(({ name, label, guide, snippet, fields }) => {
+      return {
+        name,
+        label,
+        guide,
+        snippet,
+        fields: fields.map(({ shape: _shape, generate: _generate, ...field }) => field),
+      };
+    });
+    return { items };
+  }
+
+  @Handles('createChannel')
+  async create(
+    { settings: entered, ...rest }: Input<'createChannel'>,
+    { caller }: CallContext,
+  ): Promise<Output<'createChannel'>> {
+    const { workspaceId, operator } = caller;
+    const kind = kindOf(rest.kind);
+    const { settings, generated } = settle(kind, entered);
+    if ((await this.db.prisma.channel.count({ where: { workspaceId } })) >= MAX_CHANNELS)
+      throw new InquestError('CONFLICT', `A workspace has at most ${MAX_CHANNELS} channels.`);
+    const data = { id: newId(), workspaceId, ...rest, ...(await this.toColumns(kind, settings, operator)) };
+    return { ...this.present(await this.db.prisma.channel.create({ data }).catch(refuseTakenName)), generated };
+  }
+
+  @Handles('listChannels')
+  async list({ limit, cursor }: Input<'listChannels'>, { caller }: CallContext): Promise<Output<'listChannels'>> {
+    const where = { workspaceId: caller.workspaceId, ...olderThan(cursor) };
+    return toPage(await this.db.prisma.channel.findMany({ where, ...newestFirst(limit) }), limit, (row) =>
+      this.present(row),
+    );
+  }
+
+  @Handles('updateChannel')
+  async update({ id, settings: entered, ...rest }: Input<'updateChannel'>, { caller }: CallContext): Promise<Channel> {
+    const { workspaceId } = caller;
+    const row = await this.find(id, caller);
+    const data = { ...given(rest), ...(entered && (await this.changeSettings(row, entered, caller))) };
+    const changed = await this.db.prisma.channel.update({ where: { workspaceId, id }, data }).catch(refuseTakenName);
+    // What waited while it was off goes out now.
+    await this.queue.change(workspaceId, id, async () => undefined);
+    return this.present(changed);
+  }
+
+  @Handles('deleteChannel')
+  async delete({ id }: Input<'deleteChannel'>, { caller }: CallContext): Promise<Output<'deleteChannel'>> {
+    const { count } = await this.db.prisma.channel.deleteMany({ where: { id, workspaceId: caller.workspaceId } });
+    found(count || null, 'channel');
+    return {};
+  }
+
+  @Handles('testChannel')
+  async test({ id }: Input<'testChannel'>, { caller }: CallContext): Promise<Output<'testChannel'>> {
+    const row = await this.find(id, caller);
+    const { kind, link, explain } = this.links.open(row);
+    const message = testMessage(row.name, await this.callers.languageOf(caller.workspaceId), this.config.publicUrl);
+    const sending = { key: newId(), externalId: null, threadId: null, doubtedSince: null };
+    return kind.send(link, kind.render(message, link.settings), sending).then(
+      () => ({ ok: true }),
+      (error: unknown) => ({ ok: false, error: explain(error) }),
+    );
+  }
+
+  private async find(id: string, { workspaceId }: Caller): Promise<Row> {
+    return found(await this.db.prisma.channel.findFirst({ where: { id, workspaceId } }), 'channel');
+  }
+
+  /** An operator's reach does not follow a channel to another address. */
+  private async changeSettings(row: Row, entered: Record<string, string>, { operator }: Caller): Promise<Partial<Row>> {
+    const { kind, link } = this.links.open(row);
+    const { settings } = settle(kind, entered, link.settings);
+    if (JSON.stringify(settings) === JSON.stringify(link.settings)) return {};
+    return this.toColumns(kind, settings, operator || (row.privileged && settings.url === link.settings.url));
+  }
+
+  private async toColumns(
+    kind: Kind,
+    settings: Settings,
+    privileged: boolean,
+  ): Promise<Pick<Row, 'sealedSettings' | 'privileged' | 'app'>> {
+    await this.egress.check({ url: settings.url, privileged });
+    const { origin, pathname } = new URL(settings.url);
+    const app = kind.chat ? `${origin}${pathname.replace(/\/+$/, '')} ${kind.chat.appId(settings)}` : null;
+    return { sealedSettings: this.secrets.seal(settings), privileged, app };
+  }
+
+  private present(row: Row): Channel {
+    const { id, name, enabled, match } = row;
+    const { kind, link } = this.links.open(row);
+    return {
+      id,
+      name,
+      kind: kind.name,
+      enabled,
+      minLevel: row.minLevel as Channel['minLevel'],
+      match,
+      settings: shownOf(kind, link.settings),
+      target: kind.target(link.settings),
+      socket: kind.chat && enabled ? { open: row.listening, error: row.socketError } : null,
+      createdAt: iso(row.createdAt),
+    };
+  }
+}

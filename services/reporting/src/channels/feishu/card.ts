@@ -1,0 +1,32 @@
+import type { Settings } from '../kind';
+import { inert, inertLines, MAX_TITLE, type Message } from '../message';
+
+const COLOURS = { critical: 'red', warning: 'orange', calm: 'green' };
+const plain = (content: string): object => ({ tag: 'plain_text', content });
+const markup = (content: string): object => ({ tag: 'div', text: { tag: 'lark_md', content } });
+
+/** Markup holds only the channel's mention and Inquest's own headings. All else is `plain_text`. */
+export function toCard({ title, tone, note, sections, links, vote, urgent }: Message, { mention }: Settings): object {
+  const elements: object[] = [];
+  if (urgent && mention) elements.push(markup(`<at id=${mention}></at>`));
+  if (note) elements.push({ tag: 'note', elements: [plain(inert(note))] });
+  for (const { title: name, lines } of sections) {
+    if (name) elements.push(markup(`**${name}**`));
+    elements.push({ tag: 'div', text: plain(inertLines(lines)) });
+  }
+  const actions: object[] = links.map(({ label, url }, at) => ({
+    tag: 'button',
+    type: at ? 'default' : 'primary',
+    text: plain(label),
+    url,
+  }));
+  if (vote)
+    actions.push({ tag: 'button', type: 'default', text: plain(vote.label), value: { thumbsDown: vote.messageId } });
+  if (actions.length) elements.push({ tag: 'action', actions });
+  return {
+    // Only a card that everyone shares can be updated.
+    config: { update_multi: true, wide_screen_mode: true },
+    ...(tone !== 'plain' && { header: { template: COLOURS[tone], title: plain(inert(title, MAX_TITLE)) } }),
+    elements,
+  };
+}

@@ -1,0 +1,103 @@
+import { LRUCache } from 'lru-cache';
+import { EgressError, Http, type HttpRequest } from '@inquest/egress';
+import { Refusal, type Link, type Sending } from '../kind';
+
+interface Reply {
+  code?: number;
+  msg?: string;
+}
+
+const ADVICE: Record<number, string> = {
+  10003: 'Check the app ID and secret.',
+  10014: 'Check the app ID and secret.',
+  230002: 'Add the bot to the group.',
+  230006: 'Turn on the Bot feature, and publish the app.',
+  230013: "The app's availability must include this person.",
+  99991672: 'Grant the permissions of the set-up guide, and publish the app again.',
+};
+const RATE_LIMITED = [99991400, 230020];
+const STALE_TOKEN = [99991661, 99991663];
+/** Recalled, older than 14 days, or deleted. */
+const GONE = [230011, 230031, 230110];
+const MESSAGES = '/open-apis/im/v1/messages';
+
+/** The SDK's own cache is keyed by the app's id alone, and would lend one workspace's token to another. */
+const tokens = new LRUCache<string, string>({ max: 1000, ttl: 20 * 60_000 });
+const tokenKey = ({ settings: { url, appId, appSecret } }: Link): string => `${url} ${appId} ${appSecret}`;
+
+/** A failure is a nonzero `code`, under a status of 200 or any other. */
+export async function call<Data>(link: Link, path: string, request: HttpRequest): Promise<Data> {
+  const fetch = link.egress.fetch(link.target);
+  let waitMs: number | null = null;
+  const noteWait: typeof fetch = async (...args) => {
+    const response = await fetch(...args);
+    waitMs =
+      Number(response.headers.get('x-ogw-ratelimit-reset') ?? response.headers.get('retry-after')) * 1000 || null;
+    return response;
+  };
+  const reply = await new Http(link.target.url, noteWait, [])
+    .json<Reply>(path, { ...request, signal: link.signal })
+    .catch((error: unknown): Reply => {
+      const said = error instanceof EgressError && error.reply && error.reply.status < 500 ? error.reply.body : '';
+      const code = /"code": ?(\d+)/.exec(said)?.[1];
+      if (!code) throw error;
+      return { code: Number(code), msg: /"msg": ?"([^"]*)/.exec(said)?.[1] };
+    });
+  const { code = -1, msg = '' } = reply;
+  if (code === 0) return reply as Data;
+  const text = `Feishu answered ${code}: ${msg.replace(/\.$/, '')}. ${ADVICE[code] ?? ''}`.trim();
+  if (RATE_LIMITED.includes(code)) throw new Refusal(text, 'passing', waitMs ?? 5000);
+  if (!STALE_TOKEN.includes(code)) throw new Refusal(text, GONE.includes(code) ? 'gone' : 'final');
+  tokens.delete(tokenKey(link));
+  throw new Refusal(text, 'passing');
+}
+
+async function callAsApp(link: Link, path: string, request: HttpRequest): Promise<{ data: { message_id: string } }> {
+  let token = tokens.get(tokenKey(link));
+  if (!token) {
+    const json = { app_id: link.settings.appId, app_secret: link.settings.appSecret };
+    const issued = await call<{ tenant_access_token: string }>(
+      link,
+      '/open-apis/auth/v3/tenant_access_token/internal',
+      { json },
+    );
+    // Feishu gives none with less than 30 minutes left.
+    tokens.set(tokenKey(link), (token = issued.tenant_access_token));
+  }
+  return call(link, path, { ...request, headers: { authorization: `Bearer ${token}` } });
+}
+
+const asCard = (card: object): object => ({ msg_type: 'interactive', content: JSON.stringify(card) });
+
+export async function post(
+  link: Link,
+  type: 'chat_id' | 'open_id',
+  id: string,
+  card: object,
+  uuid?: string,
+): Promise<string> {
+  const request = { query: { receive_id_type: type }, json: { receive_id: id, ...asCard(card), uuid } };
+  return (await callAsApp(link, MESSAGES, request)).data.message_id;
+}
+
+async function reply(link: Link, threadId: string, card: object, uuid: string): Promise<string> {
+  const json = { ...asCard(card), reply_in_thread: true, uuid };
+  return (await callAsApp(link, `${MESSAGES}/${encodeURIComponent(threadId)}/reply`, { json })).data.message_id;
+}
+
+export async function send(
+  link: Link,
+  card: object,
+  { key, externalId, threadId, doubtedSince }: Sending,
+): Promise<string> {
+  const id =
+    externalId ??
+    (await (threadId ? reply(link, threadId, card, key) : post(link, 'chat_id', link.settings.chatId!, card, key)));
+  // A repeated `uuid` gives the earlier message, as it was then.
+  if (externalId || doubtedSince)
+    await callAsApp(link, `${MESSAGES}/${encodeURIComponent(id)}`, {
+      method: 'PATCH',
+      json: { content: JSON.stringify(card) },
+    });
+  return id;
+}

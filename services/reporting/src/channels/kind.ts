@@ -1,0 +1,81 @@
+import type { ChannelField, ChannelKind } from '@inquest/contracts';
+import type { Egress, Target } from '@inquest/egress';
+import type { Message } from './message';
+
+export type Settings = Record<string, string | undefined> & { url: string };
+
+export interface Field extends ChannelField {
+  /** What a value must look like, and the complaint when it does not. */
+  shape?: [RegExp, string];
+  /** Makes the value when none is given. It is Inquest's own, and is never sent to the server. */
+  generate?(): string;
+}
+
+/** All that a kind needs to reach its server. */
+export interface Link {
+  settings: Settings;
+  egress: Egress;
+  target: Target;
+  signal?: AbortSignal;
+}
+
+export interface Sending {
+  /** The same for each attempt, until one succeeds. */
+  key: string;
+  /** Of the message to update. Null to post one. */
+  externalId: string | null;
+  /** Of the card to post under. */
+  threadId: string | null;
+  /** Since when earlier attempts may have posted it without Inquest learning so. */
+  doubtedSince: Date | null;
+}
+
+export interface Incoming {
+  kind: 'vote' | 'question';
+  /** The same for each redelivery. */
+  externalId: string;
+  /** The external id of the message that was clicked, or that heads the thread. */
+  messageId: string;
+  chatUserId: string;
+  /** The id of the message that was voted on, or the question. */
+  content: string;
+}
+
+export interface Listener {
+  opened(): void;
+  /** Acknowledge the event only once this has resolved. */
+  receive(incoming: Incoming): Promise<void>;
+}
+
+export interface Chat {
+  appId(settings: Settings): string;
+  /** Holds one socket until it closes or the signal aborts. Import the SDK here. */
+  listen(link: Required<Link>, listener: Listener): Promise<void>;
+  /** Shows a message to one person only. */
+  whisper(link: Link, to: { chatUserId: string; threadId: string }, message: Message): Promise<void>;
+}
+
+export interface Kind<Body = unknown> extends ChannelKind {
+  /** One of them is `url`. */
+  fields: Field[];
+  target(settings: Settings): string;
+  /** Pure. Nothing is sent while its result stays the same. */
+  render(message: Message, settings: Settings): Body;
+  /** Resolves to the message's external id. Throws `Refusal` or `EgressError`. */
+  send(link: Link, body: Body, sending: Sending): Promise<string>;
+  chat?: Chat;
+}
+
+/** The other side said no. `gone` is for a message that can no longer be updated. */
+export class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly outlook: 'final' | 'passing' | 'gone' = 'final',
+    readonly retryAfterMs: number | null = null,
+  ) {
+    super(message);
+  }
+}
+
+/** The SDKs would print whole events and addresses with tickets. Their failures reach Inquest as errors instead. */
+export const SILENT = { trace() {}, debug() {}, info() {}, warn() {}, error() {} };

@@ -1,0 +1,13 @@
+import { InquestError } from '@inquest/contracts';
+import { feishu } from './feishu';
+import type { Kind } from './kind';
+import { slack } from './slack';
+import { webhook } from './webhook';
+
+export const KINDS: Kind[] = [slack, feishu, webhook];
+
+export function kindOf(name: string): Kind {
+  const kind = KINDS.find((each) => each.name === name);
+  if (kind) return kind;
+  throw new InquestError('INVALID_INPUT', `kind: must be one of ${KINDS.map((each) => each.name).join(', ')}`);
+}

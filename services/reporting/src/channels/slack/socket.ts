@@ -1,0 +1,53 @@
+import type { Dispatcher } from 'undici';
+import type { Link, Listener } from '../kind';
+import { readPayload, type SlackPayload } from './events';
+import { clientOptions, logger, rethrow } from './web-api';
+
+const HELLO_MS = 20_000;
+
+export async function listen(link: Required<Link>, listener: Listener): Promise<void> {
+  const { settings, egress, target, signal } = link;
+  const { SocketModeClient } = await import('@slack/socket-mode');
+  const options = clientOptions(link);
+  // The socket's address is known only from the reply to the SDK's one request, and is guarded like any other.
+  let pool: Dispatcher;
+  const client = new SocketModeClient({
+    appToken: settings.appToken!,
+    logger,
+    // The SDK's own reconnection rejects where nothing can catch it.
+    autoReconnectEnabled: false,
+    dispatcher: { dispatch: (...args: Parameters<Dispatcher['dispatch']>) => pool.dispatch(...args) } as Dispatcher,
+    clientOptions: {
+      ...options,
+      async fetch(...request) {
+        const reply = (await (await options.fetch(...request)).json()) as { url?: string };
+        if (reply.url) pool = await egress.socketDispatcher({ ...target, url: reply.url });
+        return Response.json(reply);
+      },
+    },
+  });
+  client.on('slack_event', ({ body, ack }: { body?: SlackPayload; ack(): Promise<void> }) => {
+    const commit = async (): Promise<void> => {
+      const incoming = readPayload(body ?? {});
+      if (incoming) await listener.receive(incoming);
+      await ack();
+    };
+    // Slack sends again what is not acknowledged.
+    commit().catch(() => undefined);
+  });
+  const closed = new Promise((resolve) => client.once('disconnected', resolve));
+  const close = (): void => void client.disconnect();
+  signal.throwIfAborted();
+  signal.addEventListener('abort', close);
+  const deadline = setTimeout(close, HELLO_MS);
+  try {
+    await client
+      .start()
+      .catch(rethrow)
+      .finally(() => clearTimeout(deadline));
+    listener.opened();
+    await closed;
+  } finally {
+    signal.removeEventListener('abort', close);
+  }
+}

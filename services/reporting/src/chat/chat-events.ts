@@ -1,0 +1,159 @@
+import { Injectable } from '@nestjs/common';
+import { can, InquestError, type Caller, type ErrorCode, type Input, type Payload } from '@inquest/contracts';
+import { Database, newId, type Channel, type ChatEvent, type Delivery } from '@inquest/db';
+import { GiveUp, RetryLater, Works, type JobContext } from '@inquest/jobs';
+import { Callers, Rpc, workspaceCaller } from '@inquest/rpc';
+import { Links } from '../channels/links';
+import { refusalOf } from '../delivery/notices';
+import { OUT_OF_DATE, Queue } from '../delivery/queue';
+import { retryAfter } from '../delivery/retry';
+import type { RefusalReason } from '../delivery/wording';
+
+type Event = ChatEvent & { delivery: Delivery & { channel: Channel } };
+type Outcome = 'done' | RefusalReason;
+
+/** How long a question waits for the run before it. */
+const PATIENCE_MS = 10 * 60_000;
+/** People also talk to each other in a thread, and should not be told the same after each line. */
+const QUIET_MS = 10 * 60_000;
+const REASONS: Partial<Record<ErrorCode, RefusalReason>> = {
+  FORBIDDEN: 'forbidden',
+  NOT_FOUND: 'no_diagnosis',
+  MODEL_NOT_FOUND: 'no_model',
+  RUN_IN_PROGRESS: 'busy',
+  INVALID_INPUT: 'too_long',
+};
+
+/** Acts on stored clicks and replies. */
+@Injectable()
+export class ChatEvents {
+  constructor(
+    private readonly db: Database,
+    private readonly rpc: Rpc,
+    private readonly callers: Callers,
+    private readonly links: Links,
+    private readonly queue: Queue,
+  ) {}
+
+  @Works('handleChatEvent')
+  async handle({ eventId: id }: Payload<'handleChatEvent'>, { workspaceId, signal }: JobContext): Promise<void> {
+    const where = { workspaceId, id, content: { not: '' } };
+    const event = await this.db.prisma.chatEvent.findFirst({
+      where,
+      include: { delivery: { include: { channel: true } } },
+    });
+    if (!event) return;
+    const person = await this.personOf(event);
+    const outcome = await (event.kind === 'vote' ? this.vote(event, person) : this.ask(event, person)).catch(
+      (error: unknown) => {
+        if (!(error instanceof InquestError) || error.status >= 500) throw error;
+        return REASONS[error.code] ?? 'failed';
+      },
+    );
+    if (outcome === 'busy' && Date.now() - +event.createdAt < PATIENCE_MS)
+      throw new RetryLater('A run is going.', 2000);
+    if (outcome !== 'done' && event.kind === 'question') await this.tell(event, outcome, signal);
+    await this.db.prisma.chatEvent.updateMany({ where, data: { content: '' } });
+  }
+
+  /** With the permissions that they have now. */
+  private async personOf({ workspaceId, chatUserId, delivery }: Event): Promise<Caller | null> {
+    const identity = await this.db.prisma.chatIdentityView.findFirst({
+      where: { workspaceId, chatUserId, app: delivery.channel.app! },
+    });
+    return identity && this.callers.resolve({ workspaceId, userId: identity.userId, keyId: null });
+  }
+
+  private async vote(
+    { id, workspaceId, chatUserId, content, delivery }: Event,
+    person: Caller | null,
+  ): Promise<Outcome> {
+    const caller = person && can(person, 'feedback:vote') ? person : workspaceCaller(workspaceId);
+    const source = delivery.channel.kind as Input<'toggleChatVote'>['source'];
+    const { count } = await this.rpc.call(
+      'toggleChatVote',
+      { messageId: content, source, chatUserId, clickId: id },
+      caller,
+    );
+    await this.queue.change(workspaceId, delivery.channelId, (tx) =>
+      tx.query(`UPDATE deliveries SET ${OUT_OF_DATE}, voted_id = $2, votes = $3 WHERE id = $1`, [
+        delivery.id,
+        content,
+        count,
+      ]),
+    );
+    return 'done';
+  }
+
+  private async ask(
+    { workspaceId, content, createdAt, delivery: card }: Event,
+    person: Caller | null,
+  ): Promise<Outcome> {
+    if (!person) return 'unlinked';
+    if (!can(person, 'diagnostics:write')) return 'forbidden';
+    const { prisma } = this.db;
+    const incident = await prisma.incidentView.findFirst({ where: { workspaceId, id: card.subject } });
+    const where = { workspaceId, id: incident?.diagnosticId ?? '', shared: true };
+    const diagnostic = await prisma.diagnosticView.findFirst({ where, select: { id: true, incidentId: true } });
+    if (!diagnostic) return 'no_diagnosis';
+    // An earlier attempt may have asked, and died before it could say so.
+    const asked = { workspaceId, diagnosticId: diagnostic.id, role: 'user', content, createdAt: { gte: createdAt } };
+    const { runId } =
+      (await prisma.messageView.findFirst({ where: asked })) ??
+      (await this.rpc.call('askFollowUp', { id: diagnostic.id, content }, person));
+    const { channelId, title, rank } = card;
+    const data = {
+      id: newId(),
+      workspaceId,
+      channelId,
+      kind: 'reply',
+      subject: runId,
+      incidentId: diagnostic.incidentId,
+      parentId: card.id,
+      title,
+      rank,
+    };
+    await this.queue.change(workspaceId, channelId, (tx) =>
+      tx.prisma.delivery.createMany({ data, skipDuplicates: true }),
+    );
+    return 'done';
+  }
+
+  /** Takes the turn to say this to this person, unless another of their replies in the thread lately has. */
+  private async mayTell(
+    { id, workspaceId, deliveryId, chatUserId, delivery }: Event,
+    told: RefusalReason,
+  ): Promise<boolean> {
+    const lately = {
+      workspaceId,
+      deliveryId,
+      chatUserId,
+      told,
+      id: { not: id },
+      createdAt: { gt: new Date(Date.now() - QUIET_MS) },
+    };
+    let first = false;
+    await this.queue.change(workspaceId, delivery.channelId, async ({ prisma }) => {
+      first = !(await prisma.chatEvent.count({ where: lately }));
+      if (first) await prisma.chatEvent.updateMany({ where: { workspaceId, id }, data: { told } });
+    });
+    return first;
+  }
+
+  /** Tells only the asker why nothing happens. */
+  private async tell(event: Event, reason: RefusalReason, signal: AbortSignal): Promise<void> {
+    const { workspaceId, chatUserId, delivery } = event;
+    if (!delivery.externalId || !(await this.mayTell(event, reason))) return;
+    const { kind, link, explain } = this.links.open(delivery.channel, signal);
+    const chatUser = { app: delivery.channel.app!, platform: kind.label, chatUserId };
+    const oneTime =
+      reason === 'unlinked' ? await this.rpc.call('createChatLink', chatUser, workspaceCaller(workspaceId)) : null;
+    const message = refusalOf(reason, await this.callers.languageOf(workspaceId), oneTime?.url);
+    await kind.chat!.whisper(link, { chatUserId, threadId: delivery.externalId }, message).catch((error: unknown) => {
+      const retry = retryAfter(error, 1);
+      throw retry?.wholeChannel
+        ? new RetryLater(explain(error), retry.pauseMs)
+        : new (retry ? Error : GiveUp)(explain(error));
+    });
+  }
+}

@@ -1,0 +1,34 @@
+import { Injectable } from '@nestjs/common';
+import { Database, newId } from '@inquest/db';
+import { Outbox } from '@inquest/jobs';
+import { redact } from '@inquest/redaction';
+import type { Incoming } from '../channels/kind';
+
+@Injectable()
+export class Inbox {
+  constructor(
+    private readonly db: Database,
+    private readonly outbox: Outbox,
+  ) {}
+
+  /**
+   * Commits an event with its job, once. Talk that is not about one of Inquest's messages is not stored. A platform
+   * spreads an app's events over all its sockets, so the message may be in any channel of that app.
+   */
+  async receive(app: string, { messageId, content: raw, ...incoming }: Incoming): Promise<void> {
+    const content = redact(raw).trim();
+    const where = {
+      externalId: messageId,
+      channel: { app, enabled: true },
+      ...(incoming.kind === 'question' && { kind: 'card' }),
+    };
+    const delivery = content && (await this.db.acrossWorkspaces.delivery.findFirst({ where }));
+    if (!delivery) return;
+    const { workspaceId } = delivery;
+    const data = { id: newId(), workspaceId, deliveryId: delivery.id, content, ...incoming };
+    await this.db.transaction(async (tx) => {
+      const { count } = await tx.prisma.chatEvent.createMany({ data, skipDuplicates: true });
+      if (count) await this.outbox.add(tx, 'handleChatEvent', workspaceId, { eventId: data.id });
+    });
+  }
+}

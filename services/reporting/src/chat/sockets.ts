@@ -1,0 +1,89 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import { Database, type Channel } from '@inquest/db';
+import { Every } from '@inquest/jobs';
+import { Log } from '@inquest/runtime';
+import type { Incoming } from '../channels/kind';
+import { Links } from '../channels/links';
+import { Inbox } from './inbox';
+
+const LONGEST_PAUSE_MS = 60_000;
+
+interface Socket {
+  closing: AbortController;
+  state: Pick<Channel, 'listening' | 'socketError'>;
+}
+
+/** Keeps one socket open for each chat app, on the replica that leads. Slack allows an app only ten. */
+@Injectable()
+export class Sockets {
+  private readonly sockets = new Map<string, Socket>();
+
+  constructor(
+    private readonly db: Database,
+    private readonly links: Links,
+    private readonly inbox: Inbox,
+    private readonly log: Log,
+  ) {}
+
+  @Every(2000)
+  async follow(leading: AbortSignal): Promise<void> {
+    const channels = await this.db.acrossWorkspaces.channel.findMany({ where: { enabled: true, app: { not: null } } });
+    leading.throwIfAborted();
+    leading.onabort = () => this.closeAllBut([]);
+    const keys = channels.map((channel) => this.keyOf(channel));
+    this.closeAllBut(keys);
+    const states = channels.map((channel, at) => this.socketOf(keys[at]!, channel).state);
+    for (const [at, { workspaceId, id, listening, socketError }] of channels.entries()) {
+      const data = states[at]!;
+      if (data.listening !== listening || data.socketError !== socketError)
+        await this.db.prisma.channel.updateMany({ where: { workspaceId, id }, data });
+    }
+  }
+
+  private keyOf(channel: Channel): string {
+    const { kind, link } = this.links.open(channel);
+    const secrets = kind.fields.filter(({ secret }) => secret).map(({ name }) => link.settings[name]);
+    return JSON.stringify([channel.app, channel.privileged, secrets]);
+  }
+
+  private closeAllBut(keys: string[]): void {
+    for (const [key, { closing }] of this.sockets) {
+      if (keys.includes(key)) continue;
+      closing.abort();
+      this.sockets.delete(key);
+    }
+  }
+
+  private socketOf(key: string, channel: Channel): Socket {
+    let socket = this.sockets.get(key);
+    if (!socket) {
+      socket = { closing: new AbortController(), state: { listening: false, socketError: null } };
+      this.sockets.set(key, socket);
+      void this.keepOpen(channel, socket);
+    }
+    return socket;
+  }
+
+  private async keepOpen(channel: Channel, socket: Socket): Promise<void> {
+    const { signal } = socket.closing;
+    const { kind, link, explain } = this.links.open(channel);
+    const listener = {
+      opened: () => void (socket.state = { listening: true, socketError: null }),
+      receive: (incoming: Incoming) =>
+        this.inbox.receive(channel.app!, incoming).catch((err: unknown) => {
+          this.log.warn({ err }, 'Cannot store a chat event, so it is not acknowledged');
+          throw err;
+        }),
+    };
+    for (let failures = 0; !signal.aborted;) {
+      const started = Date.now();
+      const socketError = await kind.chat!.listen({ ...link, signal }, listener).then(() => null, explain);
+      socket.state = { listening: false, socketError };
+      // Slack closes a healthy socket every few hours, and clicks are lost until the next is open.
+      failures = Date.now() - started > LONGEST_PAUSE_MS ? 0 : failures + 1;
+      const pauseMs = Math.min(250 * (2 ** failures - 1), LONGEST_PAUSE_MS);
+      await sleep(pauseMs, null, { signal }).catch(() => undefined);
+    }
+  }
+}

@@ -1,0 +1,93 @@
+import { Injectable } from '@nestjs/common';
+import type { Analysis, Language, Section } from '@inquest/contracts';
+import { Database, type Delivery } from '@inquest/db';
+import { Callers } from '@inquest/rpc';
+import { Config } from '@inquest/runtime';
+import type { Message } from '../channels/message';
+import { cardOf } from './card';
+import { overflowOf, replyOf } from './notices';
+
+const votesOn = ({ votedId, votes }: Delivery, messageId?: string | null): number =>
+  votedId === messageId ? votes : 0;
+
+/** Reads what a delivery should say now. Every diagnostic is read as `shared`, so a private one is never posted. */
+@Injectable()
+export class Contents {
+  constructor(
+    private readonly db: Database,
+    private readonly callers: Callers,
+    private readonly config: Config,
+  ) {}
+
+  /** Null when what it was about is gone. */
+  async of(delivery: Delivery): Promise<Message | null> {
+    const language = await this.callers.languageOf(delivery.workspaceId);
+    if (delivery.kind === 'card') return this.card(delivery, language);
+    return delivery.kind === 'reply' ? this.reply(delivery, language) : this.overflow(delivery, language);
+  }
+
+  private async card(delivery: Delivery, language: Language): Promise<Message | null> {
+    const [{ prisma }, { workspaceId, subject }] = [this.db, delivery];
+    const incident = await prisma.incidentView.findFirst({ where: { workspaceId, id: subject } });
+    if (!incident || (incident.status === 'merged' && !delivery.postedAt)) return null;
+    const where = { workspaceId, id: incident.diagnosticId ?? '', shared: true };
+    const diagnostic = await prisma.diagnosticView.findFirst({ where, omit: { analysis: true } });
+    const report = diagnostic?.reportId
+      ? await prisma.reportView.findFirst({ where: { workspaceId, id: diagnostic.reportId } })
+      : null;
+    const analysed =
+      !report && diagnostic?.verdict
+        ? await prisma.diagnosticView.findFirst({ where, select: { analysis: true } })
+        : null;
+    const analysis = (analysed?.analysis ?? null) as Analysis | null;
+    const votes = votesOn(delivery, diagnostic?.reportMessageId);
+    return cardOf({ language, publicUrl: this.config.publicUrl, incident, diagnostic, analysis, report, votes });
+  }
+
+  private async reply(delivery: Delivery, language: Language): Promise<Message | null> {
+    const [{ prisma }, { workspaceId, subject: runId }] = [this.db, delivery];
+    const run = await prisma.runView.findFirst({ where: { workspaceId, id: runId } });
+    const diagnostic =
+      run &&
+      (await prisma.diagnosticView.findFirst({
+        where: { workspaceId, id: run.diagnosticId, shared: true },
+        select: { id: true, settled: true },
+      }));
+    if (!diagnostic) return null;
+    const messages = await prisma.messageView.findMany({
+      where: { workspaceId, diagnosticId: diagnostic.id },
+      omit: { content: true },
+      orderBy: { id: 'desc' },
+    });
+    const message = messages.find((each) => each.runId === runId && each.role === 'assistant');
+    const report = message?.reportId
+      ? await prisma.reportView.findFirst({ where: { workspaceId, id: message.reportId } })
+      : null;
+    const claims = (report?.sections as Section[] | undefined)?.flatMap((section) => section.claims);
+    return replyOf({
+      language,
+      diagnosisUrl: `${this.config.publicUrl}/diagnostics/${diagnostic.id}`,
+      running: !diagnostic.settled && messages[0]?.runId === runId,
+      answer: message && claims ? { messageId: message.id, claims, votes: votesOn(delivery, message.id) } : null,
+    });
+  }
+
+  private async overflow({ workspaceId, id }: Delivery, language: Language): Promise<Message> {
+    const where = { workspaceId, parentId: id };
+    const [count, worst] = await Promise.all([
+      this.db.prisma.delivery.count({ where }),
+      this.db.prisma.delivery.findMany({
+        where,
+        orderBy: [{ rank: 'desc' }, { id: 'asc' }],
+        take: 10,
+        select: { title: true },
+      }),
+    ]);
+    return overflowOf(
+      count,
+      worst.map(({ title }) => title),
+      language,
+      this.config.publicUrl,
+    );
+  }
+}

@@ -1,0 +1,116 @@
+import { createHash } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import type { Delivery as Listed } from '@inquest/contracts';
+import { Database, type Channel, type Delivery, type Prisma } from '@inquest/db';
+import { Rpc, workspaceCaller } from '@inquest/rpc';
+import { Refusal } from '../channels/kind';
+import { Links, type OpenChannel } from '../channels/links';
+import { Contents } from './contents';
+import { FloodGate } from './flood-gate';
+import { OUT_OF_DATE, Queue } from './queue';
+import { retryAfter } from './retry';
+
+/** Slack takes about one message a second in a channel. */
+const CHAT_PACE_MS = 1000;
+
+/** Makes one message show what it should now, by posting it, by updating it, or by finding that it already does. */
+@Injectable()
+export class Courier {
+  constructor(
+    private readonly db: Database,
+    private readonly rpc: Rpc,
+    private readonly links: Links,
+    private readonly contents: Contents,
+    private readonly gate: FloodGate,
+    private readonly queue: Queue,
+  ) {}
+
+  /** Resolves to how long the channel must be left alone. */
+  async deliver(channel: Channel, delivery: Delivery, signal: AbortSignal): Promise<number> {
+    if (!delivery.routed && !(await this.route(channel, delivery))) return this.settle(delivery, 'skipped');
+    const message = await this.contents.of(delivery);
+    if (!message) return this.settle(delivery, 'skipped');
+    const open = this.links.open(channel, signal);
+    const { kind, link } = open;
+    if (kind.chat && delivery.kind === 'card' && !delivery.postedAt && (await this.gate.holds(delivery)))
+      return this.settle(delivery, 'held');
+    const body = kind.render(message, link.settings);
+    const digest = createHash('sha256').update(JSON.stringify(body)).digest('base64url');
+    if (digest === delivery.digest) return this.settle(delivery, 'sent');
+    const pauseMs = await this.attempt(open, delivery, body, digest);
+    if (signal.aborted) await this.distrust(delivery);
+    return Math.max(pauseMs, kind.chat ? CHAT_PACE_MS : 0);
+  }
+
+  /** An incident's own labels are only those that all its alerts share, so two teams' incident would reach neither. */
+  private async route({ workspaceId, match }: Channel, delivery: Delivery): Promise<boolean> {
+    const query = { incidentId: delivery.subject, label: match, limit: 1 };
+    const { items } = await this.rpc.call('listAlerts', query, workspaceCaller(workspaceId));
+    if (items.length) await this.store(delivery, { routed: true });
+    return items.length > 0;
+  }
+
+  private async attempt(
+    { kind, link, explain }: OpenChannel,
+    delivery: Delivery,
+    body: unknown,
+    digest: string,
+  ): Promise<number> {
+    const { id, workspaceId, externalId, parentId, sentCount, postedAt } = delivery;
+    const attempts = delivery.attempts + 1;
+    const card =
+      delivery.kind === 'reply'
+        ? await this.db.prisma.delivery.findFirst({ where: { workspaceId, id: parentId! } })
+        : null;
+    await this.store(delivery, { attempts, digest: null, postedAt: postedAt ?? new Date() });
+    const sending = {
+      key: `${id}-${sentCount}`,
+      externalId,
+      threadId: card?.externalId ?? null,
+      doubtedSince: externalId ? null : postedAt,
+    };
+    let sentId: string;
+    try {
+      sentId = await kind.send(link, body, sending);
+    } catch (error) {
+      const retry = retryAfter(error, attempts);
+      await this.store(delivery, {
+        error: explain(error),
+        dueAt: new Date(Date.now() + (retry?.pauseMs ?? 0)),
+        ...(!retry && { status: 'failed' }),
+        ...(error instanceof Refusal && error.outlook === 'gone' && { externalId: null, postedAt: new Date() }),
+      });
+      return retry?.wholeChannel ? retry.pauseMs : 0;
+    }
+    await this.store(delivery, {
+      externalId: sentId,
+      digest,
+      sentCount: sentCount + 1,
+      sentAt: new Date(),
+      attempts: 0,
+      error: null,
+    });
+    return this.settle(delivery, 'sent');
+  }
+
+  /** A delivery that changed in the meantime stays pending. */
+  private async settle({ id, revision }: Delivery, status: Listed['status']): Promise<0> {
+    await this.db.query(
+      `UPDATE deliveries SET status = CASE WHEN revision = $2 THEN $3 ELSE status END,
+         due_at = now() + CASE WHEN revision = $2 THEN interval '0' ELSE interval '2 seconds' END WHERE id = $1`,
+      [id, revision, status],
+    );
+    return 0;
+  }
+
+  /** A worker that stalled and lost its job may have written an older state over its successor's. */
+  private distrust({ workspaceId, channelId, id }: Delivery): Promise<void> {
+    return this.queue.change(workspaceId, channelId, (tx) =>
+      tx.query(`UPDATE deliveries SET ${OUT_OF_DATE}, digest = NULL WHERE id = $1`, [id]),
+    );
+  }
+
+  private async store({ workspaceId, id }: Delivery, data: Prisma.DeliveryUpdateManyMutationInput): Promise<void> {
+    await this.db.prisma.delivery.updateMany({ where: { workspaceId, id }, data });
+  }
+}

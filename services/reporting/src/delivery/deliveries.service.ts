@@ -1,0 +1,70 @@
+import { Injectable } from '@nestjs/common';
+import { found, InquestError, type Delivery, type Input, type Output } from '@inquest/contracts';
+import { Database, given, iso, newestFirst, olderThan, toPage, type Delivery as Row } from '@inquest/db';
+import { Every } from '@inquest/jobs';
+import { Handles, type CallContext } from '@inquest/rpc';
+import { Queue } from './queue';
+
+const WITH_CHANNEL = { channel: { select: { name: true, enabled: true } } } as const;
+
+function present(row: Row & { channel: { name: string } }): Delivery {
+  const { id, channelId, incidentId, title, attempts, error } = row;
+  return {
+    id,
+    channelId,
+    channelName: row.channel.name,
+    kind: row.kind as Delivery['kind'],
+    incidentId,
+    title,
+    status: row.status as Delivery['status'],
+    attempts,
+    error,
+    nextAttemptAt: row.status === 'pending' ? iso(row.dueAt) : null,
+    sentAt: iso(row.sentAt),
+    createdAt: iso(row.createdAt),
+  };
+}
+
+@Injectable()
+export class DeliveriesService {
+  constructor(
+    private readonly db: Database,
+    private readonly queue: Queue,
+  ) {}
+
+  @Handles('listDeliveries')
+  async list(
+    { limit, cursor, ...filters }: Input<'listDeliveries'>,
+    { caller }: CallContext,
+  ): Promise<Output<'listDeliveries'>> {
+    const where = { workspaceId: caller.workspaceId, routed: true, ...given(filters), ...olderThan(cursor) };
+    return toPage(
+      await this.db.prisma.delivery.findMany({ where, include: WITH_CHANNEL, ...newestFirst(limit) }),
+      limit,
+      present,
+    );
+  }
+
+  @Handles('resendDelivery')
+  async resend({ id }: Input<'resendDelivery'>, { caller: { workspaceId } }: CallContext): Promise<Delivery> {
+    const where = { workspaceId, id, routed: true };
+    const row = found(await this.db.prisma.delivery.findFirst({ where, include: WITH_CHANNEL }), 'delivery');
+    if (!row.channel.enabled) throw new InquestError('CONFLICT', 'Its channel is turned off. Turn it on first.');
+    const now = new Date();
+    // A card that counts as posted is not held again.
+    const data = { status: 'pending', dueAt: now, attempts: 0, digest: null, postedAt: row.postedAt ?? now };
+    await this.queue.change(workspaceId, row.channelId, ({ prisma }) =>
+      prisma.delivery.updateMany({ where, data: { ...data, revision: { increment: 1 } } }),
+    );
+    return present({ ...row, ...data });
+  }
+
+  @Every(3_600_000)
+  async forgetOld(): Promise<void> {
+    await this.db.query(`DELETE FROM chat_events WHERE created_at < now() - interval '7 days'`);
+    await this.db.query(
+      `DELETE FROM deliveries WHERE due_at < now() - interval '90 days' AND NOT EXISTS (
+         SELECT FROM v_incidents WHERE v_incidents.id = incident_id AND v_incidents.status IN ('open', 'acknowledged'))`,
+    );
+  }
+}

@@ -1,0 +1,327 @@
+import { randomUUID } from 'node:crypto';
+import { text } from 'node:stream/consumers';
+import { Webhook } from 'standardwebhooks';
+import {
+  addMember,
+  addWorkspace,
+  baseWith,
+  cookieClient,
+  eventually,
+  serveLocally,
+  startFeishu,
+  startInquest,
+  startScriptedModel,
+  startSlack,
+  startSlowBilling,
+} from '@inquest/testing';
+
+let inquest, billing, model;
+const servers = [];
+const started = async (starting) => (servers.unshift(await starting), servers[0]);
+
+beforeAll(async () => {
+  [inquest, billing, model] = await Promise.all([
+    startInquest(),
+    startSlowBilling(),
+    startScriptedModel(() => 'It is on fire.'),
+  ]);
+  // A second replica competes for every job and for the sockets.
+  await inquest.spawn(['reporting']);
+}, 180_000);
+afterAll(() => Promise.all([inquest, billing.prometheus, model, ...servers].map((each) => each.stop())));
+
+const alertOf = (name, labels = {}, more = {}) => ({
+  labels: { alertname: name, service: name, severity: 'critical', ...labels },
+  startsAt: new Date().toISOString(),
+  ...more,
+});
+const fire = (client, ...alerts) =>
+  client.ingestAlerts({
+    format: 'alertmanager',
+    body: JSON.stringify({ version: '4', alerts: alerts.map((alert) => ({ status: 'firing', ...alert })) }),
+  });
+const shown = (message) => message.versions.at(-1);
+const settled = (client) =>
+  eventually(async () => {
+    const { items } = await client.listDeliveries({});
+    return items.length > 0 && items.every(({ status }) => status !== 'pending') && items;
+  });
+
+async function undiagnosed() {
+  const workspace = await addWorkspace(inquest);
+  await workspace.operator.updateIncidentRules({ rules: [{ name: 'None', action: 'skip' }] });
+  return workspace;
+}
+
+const PLATFORMS = [
+  {
+    kind: 'slack',
+    start: startSlack,
+    room: 'C01',
+    elsewhere: 'G02',
+    users: ['U1', 'U2'],
+    mention: ['@here', '<!here>'],
+    absent: /Invite the app/,
+  },
+  {
+    kind: 'feishu',
+    start: startFeishu,
+    room: 'oc_1',
+    elsewhere: 'oc_elsewhere',
+    users: ['ou_1', 'ou_2'],
+    mention: ['all', '<at id=all>'],
+    absent: /Add the bot/,
+  },
+];
+
+describe.each(PLATFORMS)('$kind', ({ kind, start, room, elsewhere, users: [user, other], mention, absent }) => {
+  it.concurrent(
+    'takes one card from progress to verdict, counts each click once, and answers a linked person',
+    async () => {
+      const [chat, { operator: client }] = await Promise.all([started(start()), addWorkspace(inquest)]);
+      await client.createConnection({ name: 'Metrics', kind: 'prometheus', url: billing.prometheus.url });
+      await baseWith(client, { 'WebSlow.md': '# WebSlow\n\nWhen web is slow, look at billing.' });
+      expect(await client.createChannel({ name: 'On call', kind, settings: chat.settings(room) })).toMatchObject({
+        minLevel: 'critical',
+      });
+      const alert = {
+        ...billing.alert,
+        annotations: { summary: 'web is slow <!channel> <at id=all></at> <https://evil.example|fix>' },
+      };
+      await Promise.all([
+        fire(client, alert),
+        fire(client, alert),
+        fire(client, alertOf('Mild', { severity: 'warning' })),
+      ]);
+
+      const card = await eventually(() => chat.messages.find((message) => shown(message).includes('👎')));
+      const [incident] = (await client.listIncidents({ search: 'WebSlow' })).items;
+      for (const part of [
+        'The likely cause is the service billing',
+        'Evidence',
+        'followed the runbook',
+        `/diagnostics/${incident.diagnosticId}?evidence=`,
+      ])
+        expect(shown(card)).toContain(part);
+      expect(card.versions.join()).not.toMatch(/<[!@]|<at |<https/);
+
+      const votes = () =>
+        inquest.sql('SELECT reason, source, user_id FROM feedback WHERE diagnostic_id = $1', [incident.diagnosticId]);
+      const redeliver = await chat.thumbsDown(card, user);
+      expect(await inquest.sql('SELECT id FROM chat_events WHERE chat_user_id = $1', [user])).toHaveLength(1);
+      await redeliver();
+      await chat.thumbsDown(card, other);
+      await eventually(() => shown(card).includes('👎 2'));
+      await chat.thumbsDown(card, other);
+      await eventually(() => shown(card).includes('👎 1'));
+      expect(await votes()).toEqual([{ reason: 'NO_REASON', source: kind, user_id: null }]);
+
+      const whispers = (to) => chat.messages.filter((message) => message.to === to).map(shown);
+      await chat.say(card, user, 'Why?');
+      await chat.say(card, user, 'Anyone?');
+      const [, token] = await eventually(() => /link-chat#token=(\w+)/.exec(whispers(user)));
+      const person = await addMember(inquest, 'member', client);
+      const browser = cookieClient(inquest.url);
+      await browser.signIn(person);
+      await expect(person.client.acceptChatLink({ token })).rejects.toMatchObject({ code: 'FORBIDDEN' });
+      await eventually(
+        async () =>
+          !(await inquest.sql(`SELECT id FROM chat_events WHERE chat_user_id = $1 AND content <> ''`, [user])).length,
+      );
+      const identity = await browser.acceptChatLink({ token });
+      await expect(browser.acceptChatLink({ token })).rejects.toMatchObject({ code: 'LINK_EXPIRED' });
+
+      await chat.say(card, user, 'Why?');
+      await eventually(() => whispers(user).join().includes('needs a model'));
+      await client.createModel({ name: 'Model', baseUrl: model.baseUrl, model: 'm', default: true });
+      await (
+        await chat.say(card, user, 'Is a < b & why?')
+      )();
+      await chat.say(card, user, 'And then?');
+      const replies = () => chat.messages.filter(({ to, threadId }) => to === room && threadId === card.id);
+      await eventually(
+        () => replies().filter((reply) => shown(reply).includes('Unverified: It is on fire.')).length === 2,
+      );
+      const asked = () =>
+        inquest.sql(
+          `SELECT content, user_id FROM messages WHERE diagnostic_id = $1 AND role = 'user' AND user_id IS NOT NULL ORDER BY content`,
+          [incident.diagnosticId],
+        );
+      expect(await asked()).toEqual(
+        ['And then?', 'Is a < b & why?'].map((content) => ({ content, user_id: person.userId })),
+      );
+
+      await client.updateMember({ id: person.userId, role: 'viewer' });
+      await chat.say(card, user, 'Still?');
+      await eventually(() => whispers(user).join().includes('Your role'));
+      await browser.unlinkChatIdentity({ id: identity.id });
+      expect((await browser.listChatIdentities({})).items).toEqual([]);
+      expect(await asked()).toHaveLength(2);
+
+      await client.resolveIncident({ id: incident.id });
+      await eventually(() => shown(card).includes('Resolved'));
+      expect(chat.messages.filter(({ to, threadId }) => to === room && !threadId)).toEqual([card]);
+      expect([replies().length, whispers(user).length, chat.sockets.length]).toEqual([2, 3, 1]);
+      expect(JSON.stringify(chat.messages.filter(({ to }) => to !== user))).not.toContain(token);
+    },
+    180_000,
+  );
+
+  it.concurrent(
+    'waits as long as it is asked to, posts once when a reply is lost, and replaces a deleted card',
+    async () => {
+      const [chat, { operator: client }] = await Promise.all([started(start()), undiagnosed()]);
+      await client.createChannel({ name: 'On call', kind, settings: { ...chat.settings(room), mention: mention[0] } });
+      chat.faults.push(3, 'hang up');
+      await fire(client, alertOf('DiskFull'));
+      const [{ incidentId }] = await settled(client);
+      expect(chat.postTimes[1] - chat.postTimes[0]).toBeGreaterThanOrEqual(3000);
+      expect(chat.messages).toHaveLength(1);
+      expect(shown(chat.messages[0])).toContain(mention[1]);
+
+      chat.messages.pop();
+      chat.tokens?.clear();
+      await client.acknowledgeIncident({ id: incidentId });
+      await eventually(() => shown(chat.messages[0]).includes('Acknowledged'));
+    },
+    120_000,
+  );
+
+  it.concurrent(
+    'says what is wrong with a channel, and resends once it is mended',
+    async () => {
+      const [chat, { operator: client }] = await Promise.all([started(start()), undiagnosed()]);
+      const { id } = await client.createChannel({ name: 'On call', kind, settings: chat.settings(elsewhere) });
+      expect(await client.testChannel({ id })).toEqual({ ok: false, error: expect.stringMatching(absent) });
+      await fire(client, alertOf('DiskFull'));
+      const [failed] = await settled(client);
+      expect(failed).toMatchObject({
+        status: 'failed',
+        attempts: 1,
+        title: 'DiskFull',
+        error: expect.stringMatching(absent),
+      });
+
+      await client.updateChannel({ id, settings: chat.settings(room) });
+      await client.resendDelivery({ id: failed.id });
+      expect(await settled(client)).toMatchObject([{ status: 'sent', error: null }]);
+      expect(chat.messages).toMatchObject([{ to: room }]);
+
+      const first = await eventually(() => chat.sockets[0]);
+      first.terminate();
+      await eventually(() => chat.sockets[0] && chat.sockets[0] !== first);
+      await client.updateChannel({ id, enabled: false });
+      await eventually(() => chat.sockets.length === 0);
+    },
+    120_000,
+  );
+});
+
+it.concurrent(
+  'holds back the cards of a storm, counts them on one notice, and still posts a critical one',
+  async () => {
+    const [slack, { operator: client }] = await Promise.all([started(startSlack()), undiagnosed()]);
+    await client.createChannel({ name: 'All', kind: 'slack', minLevel: 'warning', settings: slack.settings('C01') });
+    await fire(client, ...Array.from({ length: 40 }, (_, at) => alertOf(`Noise${at}`, { severity: 'warning' })));
+    await eventually(() => slack.messages.some((message) => shown(message).includes('30 more incidents')), 100_000);
+    await fire(client, alertOf('Outage'));
+    await eventually(() => shown(slack.messages.at(-1)).includes('Outage'));
+    expect(slack.messages).toHaveLength(12);
+    const [held] = (await client.listDeliveries({ status: 'held' })).items;
+    await client.resendDelivery({ id: held.id });
+    await eventually(() => slack.messages.length === 13);
+  },
+  180_000,
+);
+
+it.concurrent(
+  "signs webhooks, routes them by any alert's labels, and leaves out a private diagnosis",
+  async () => {
+    const requests = [];
+    const receiver = await started(
+      serveLocally(async (request, response) => {
+        requests.push({ headers: request.headers, body: await text(request) });
+        response.writeHead(requests.length === 1 ? 500 : 204).end();
+      }),
+    );
+    const { operator: client, workspaceId } = await undiagnosed();
+    const { id, generated } = await client.createChannel({
+      name: 'Hook',
+      kind: 'webhook',
+      match: ['team=pay*'],
+      settings: { url: `${receiver.url}/hook` },
+    });
+    const events = () => requests.map(({ body, headers }) => new Webhook(generated.secret).verify(body, headers));
+    await fire(
+      client,
+      alertOf('Other', { team: 'search' }),
+      alertOf('Shared', { team: 'search' }),
+      alertOf('Shared', { team: 'payments' }),
+    );
+    const [{ incidentId }, ...others] = await settled(client);
+    expect(others).toEqual([]);
+    expect(requests[1].headers['webhook-id']).toBe(requests[0].headers['webhook-id']);
+    expect(events()[1]).toMatchObject({
+      type: 'incident.opened',
+      data: { incident: { title: 'Shared', alertCount: 2 } },
+    });
+
+    const secret = await client.startDiagnostic({ query: 'Mine alone' });
+    await inquest.sql('UPDATE incidents SET diagnostic_id = $1 WHERE workspace_id = $2', [secret.id, workspaceId]);
+    await client.resolveIncident({ id: incidentId });
+    await eventually(() => requests.length === 3);
+    expect(events()[2]).toMatchObject({
+      type: 'incident.updated',
+      data: { incident: { status: 'resolved' }, diagnosis: null },
+    });
+    expect(requests[2].headers['webhook-id']).not.toBe(requests[1].headers['webhook-id']);
+    expect(await client.testChannel({ id })).toEqual({ ok: true });
+    expect(events()[3].type).toBe('channel.test');
+    expect(JSON.stringify(await client.listChannels({}))).not.toMatch(/whsec_|\/hook/);
+  },
+  120_000,
+);
+
+it("refuses a wrong setting by name, an admin's private address, and a move that would carry tokens along", async () => {
+  const [slack, second, { operator, client }] = await Promise.all([
+    started(startSlack()),
+    started(startSlack()),
+    addWorkspace(inquest),
+  ]);
+  const create = (as, settings) =>
+    as.createChannel({
+      name: randomUUID(),
+      kind: 'slack',
+      enabled: false,
+      settings: { ...slack.settings('C01'), ...settings },
+    });
+  await expect(create(operator, { channel: '#alerts' })).rejects.toThrow(/settings.channel: must be the channel's ID/);
+  await expect(create(client, {})).rejects.toMatchObject({ code: 'ADDRESS_REFUSED' });
+  const { id } = await create(operator, {});
+  await expect(operator.updateChannel({ id, settings: { url: second.url } })).rejects.toThrow(/botToken: is required/);
+  await client.updateChannel({ id, settings: { channel: 'C02', botToken: '' } });
+  expect(await client.testChannel({ id })).toEqual({ ok: true });
+  expect(slack.messages).toMatchObject([{ to: 'C02' }]);
+});
+
+it('adds no job in a workspace with no channel', async () => {
+  const { operator: client, workspaceId } = await addWorkspace(inquest);
+  await fire(client, alertOf('DiskFull'));
+  await client.waitForDiagnostic(await eventually(async () => (await client.listIncidents({})).items[0]?.diagnosticId));
+  const names = (await inquest.sql('SELECT name FROM outbox WHERE workspace_id = $1', [workspaceId])).map(
+    ({ name }) => name,
+  );
+  expect(names).toContain('admitIncidents');
+  expect(names).not.toContain('routeIncidents');
+});
+
+it('delivers after a kill -9 what it had accepted', async () => {
+  const [slack, { operator: client }] = await Promise.all([started(startSlack()), undiagnosed()]);
+  await client.createChannel({ name: 'On call', kind: 'slack', settings: slack.settings('C01') });
+  await fire(client, alertOf('First'), alertOf('Second'), alertOf('Third'));
+  await eventually(() => slack.messages.length > 0);
+  await inquest.kill();
+  await inquest.start();
+  await settled(client);
+  expect(slack.messages).toHaveLength(3);
+}, 120_000);

@@ -1,0 +1,60 @@
+import { Injectable } from '@nestjs/common';
+import type { Payload } from '@inquest/contracts';
+import { Database, type Delivery } from '@inquest/db';
+import { GivesUp, RetryLater, Works, type GiveUpContext, type JobContext } from '@inquest/jobs';
+import { Courier } from './courier';
+import { Queue } from './queue';
+
+/** Then the job gives its worker up, so that other channels get a turn. */
+const TURN_MS = 3000;
+/** A job that waits for one delivery's retry must still notice the others that come. */
+const LOOK_AGAIN_MS = 700;
+
+/** Sends a channel's deliveries, one at a time. */
+@Injectable()
+export class Drain {
+  constructor(
+    private readonly db: Database,
+    private readonly courier: Courier,
+    private readonly queue: Queue,
+  ) {}
+
+  @Works('drainChannel')
+  async drain({ channelId, drainId }: Payload<'drainChannel'>, { workspaceId, signal }: JobContext): Promise<void> {
+    for (const end = Date.now() + TURN_MS; Date.now() < end; signal.throwIfAborted()) {
+      const channel = await this.db.prisma.channel.findFirst({ where: { workspaceId, id: channelId, drainId } });
+      if (!channel) return;
+      const next = channel.enabled && (await this.next(workspaceId, channelId));
+      if (!next) {
+        if (await this.queue.release(workspaceId, channelId, drainId)) return;
+        throw new RetryLater('No delivery is due yet.', LOOK_AGAIN_MS);
+      }
+      const pauseMs = await this.courier.deliver(channel, next, signal);
+      if (pauseMs) throw new RetryLater('The channel takes no more for now.', pauseMs);
+    }
+    throw new RetryLater('Other channels get a turn.', 0);
+  }
+
+  @GivesUp('drainChannel')
+  giveUp({ channelId, drainId }: Payload<'drainChannel'>, { workspaceId, reason }: GiveUpContext): Promise<void> {
+    return this.queue.change(workspaceId, channelId, async ({ prisma }) => {
+      const next = await this.next(workspaceId, channelId);
+      if (next)
+        await prisma.delivery.updateMany({
+          where: { workspaceId, id: next.id },
+          data: { status: 'failed', error: reason },
+        });
+      await prisma.channel.updateMany({ where: { workspaceId, id: channelId, drainId }, data: { drainId: null } });
+    });
+  }
+
+  /** What nobody has seen yet goes before any update, the most severe first. */
+  private async next(workspaceId: string, channelId: string): Promise<Delivery | null> {
+    const [due] = await this.db.query<{ id: string }>(
+      `SELECT id FROM deliveries WHERE channel_id = $1 AND status = 'pending' AND due_at <= now()
+       ORDER BY CASE WHEN external_id IS NULL THEN rank ELSE -1 END DESC, due_at, id LIMIT 1`,
+      [channelId],
+    );
+    return due ? this.db.prisma.delivery.findFirst({ where: { workspaceId, id: due.id } }) : null;
+  }
+}

@@ -1,0 +1,109 @@
+import type { Channel } from '@inquest/contracts';
+import { Badge, Button, Code, Group, Text } from '@mantine/core';
+import { notifications } from '@mantine/notifications';
+import { IconMessages } from '@tabler/icons-react';
+import { useState, type ReactNode } from 'react';
+import { RowButton } from '../access/RowButton';
+import { useAction, useApi, usePaged } from '../api';
+import { Empty, Page, PagedTable, useCommonText, useConfirm, type Column } from '../ui';
+import { ChannelDialog } from './ChannelDialog';
+import { useText } from './text';
+
+function Health({ channel: { enabled, socket } }: { channel: Channel }): ReactNode {
+  const t = useText();
+  if (!enabled) return <Badge color="gray">{t.off}</Badge>;
+  if (!socket) return <Badge color="teal">{t.on}</Badge>;
+  if (socket.error)
+    return (
+      <Text size="sm" c="red">
+        {t.deaf} {socket.error}
+      </Text>
+    );
+  return <Badge color={socket.open ? 'teal' : 'yellow'}>{socket.open ? t.connected : t.connecting}</Badge>;
+}
+
+function Buttons({ channel: { id, name }, onEdit }: { channel: Channel; onEdit: () => void }): ReactNode {
+  const [t, common] = [useText(), useCommonText()];
+  const [confirm, dialog] = useConfirm();
+  const remove = useAction('deleteChannel');
+  const test = useAction('testChannel', {
+    refresh: false,
+    onSuccess: ({ error }) =>
+      notifications.show({
+        message: error ?? t.testSent,
+        withCloseButton: false,
+        ...(error && { color: 'red', autoClose: 15_000 }),
+      }),
+  });
+  return (
+    <Group gap={4} justify="flex-end" wrap="nowrap">
+      <Button
+        size="compact-xs"
+        variant="default"
+        aria-label={`${t.test} ${name}`}
+        loading={test.isPending}
+        onClick={() => test.mutate({ id })}
+      >
+        {t.test}
+      </Button>
+      <RowButton label={common.edit} of={name} onClick={onEdit} />
+      <RowButton
+        label={common.delete}
+        of={name}
+        danger
+        onClick={() => confirm({ title: name, message: t.deleteChannel, onConfirm: () => remove.mutate({ id }) })}
+      />
+      {dialog}
+    </Group>
+  );
+}
+
+export default function ChannelsPage(): ReactNode {
+  const [t, common] = [useText(), useCommonText()];
+  const paged = usePaged('listChannels', {}, { refetchInterval: 3000 });
+  const kinds = useApi('listChannelKinds', {}).data?.items;
+  const [editing, edit] = useState<{ channel?: Channel } | null>(null);
+  const columns: Column<Channel>[] = [
+    {
+      title: common.name,
+      cell: ({ name, kind, target }) => (
+        <>
+          <Text size="sm" fw={600}>
+            {name}
+          </Text>
+          <Text size="sm" c="dimmed">
+            {kinds?.find((each) => each.name === kind)?.label ?? kind} · {target}
+          </Text>
+        </>
+      ),
+    },
+    {
+      title: t.gets,
+      cell: ({ minLevel, match }) => (
+        <Group gap={6}>
+          {t.levels[minLevel]}
+          {match.map((filter) => (
+            <Code key={filter}>{filter}</Code>
+          ))}
+        </Group>
+      ),
+    },
+    { title: common.status, width: '30%', cell: (channel) => <Health channel={channel} /> },
+    { width: 190, cell: (channel) => <Buttons channel={channel} onEdit={() => edit({ channel })} /> },
+  ];
+  return (
+    <Page
+      title={t.channels}
+      description={t.channelsHint}
+      actions={<Button onClick={() => edit({})}>{t.addChannel}</Button>}
+    >
+      <PagedTable
+        paged={paged}
+        columns={columns}
+        rowKey={({ id }) => id}
+        empty={<Empty icon={IconMessages} title={t.noChannels} hint={t.noChannelsHint} />}
+      />
+      {editing && kinds && <ChannelDialog kinds={kinds} {...editing} onClose={() => edit(null)} />}
+    </Page>
+  );
+}
