@@ -1,0 +1,133 @@
+// How many whole diagnoses Inquest does, against their own SQL and with more workers: `npm run bench -- diagnoses [COUNT]`.
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Pool } from 'pg';
+import { eventually, startInquest, startMcpServer, type InquestOptions, type TestInquest } from '@inquest/testing';
+import type { Statement } from './diagnoses/record-sql';
+import { timed } from './measure/timing';
+
+const TOOLS = ['a', 'b', 'c', 'd', 'e'];
+const text = { type: 'string' };
+const alert = { labels: { alertname: 'Slow', service: 'web' }, annotations: {} };
+
+/** Inquest with five log sources that find nothing, after this delay. */
+async function withInquest<Result>(
+  options: InquestOptions,
+  delayMs: number,
+  use: (inquest: TestInquest) => Promise<Result>,
+): Promise<Result> {
+  const answer = (): Promise<string> | string => (delayMs ? sleep(delayMs, '[]') : '[]');
+  const [inquest, server] = await Promise.all([
+    startInquest({ ...options, env: { INQUEST_CHECK_REPLIES: 'false', ...options.env } }),
+    startMcpServer(
+      TOOLS.map((name) => ({ name, properties: { query: text, from: text, to: text }, answer })),
+      1,
+    ),
+  ]);
+  try {
+    const { id } = await inquest.client.createConnection({
+      name: 'logs',
+      kind: 'mcp',
+      url: server.url,
+      limits: { concurrency: 256, perSecond: 10_000 },
+    });
+    await inquest.client.reviewConnectionTools({
+      id,
+      tools: TOOLS.map((name) => ({ name, access: 'read', logSource: true })),
+    });
+    return await use(inquest);
+  } finally {
+    await Promise.all([inquest.stop(), server.stop()]);
+  }
+}
+
+/** Submits them together, and resolves to how many finished each second, and how many ran at once. */
+async function burst(inquest: TestInquest, count: number): Promise<{ rate: number; atOnce: number }> {
+  let atOnce = 0;
+  const ms = await timed(async () => {
+    await Promise.all(Array.from({ length: count }, () => inquest.client.startDiagnostic({ alert })));
+    for (let open = count; open > 0; await sleep(25)) {
+      const [row] = await inquest.sql<{ open: number; running: number }>(
+        "SELECT count(*)::int AS open, count(*) FILTER (WHERE status = 'running')::int AS running FROM runs WHERE finished_at IS NULL",
+      );
+      [open, atOnce] = [row!.open, Math.max(atOnce, row!.running)];
+    }
+  });
+  const [unsound] = await inquest.sql("SELECT status, error FROM diagnostics WHERE status <> 'succeeded' OR partial");
+  if (unsound) throw new Error(`A diagnosis did not succeed: ${JSON.stringify(unsound)}`);
+  return { rate: (count * 1000) / ms, atOnce };
+}
+
+/** Runs the statements again, in order, on as many connections as Inquest has, with the rows that they wrote taken out first. */
+async function replay(inquest: TestInquest, units: Statement[][]): Promise<number> {
+  await inquest.kill();
+  await inquest.sql(
+    'TRUNCATE diagnostics, runs, steps, evidence, checkpoints, events, messages, reports, tool_audits, tool_results, outbox, cases CASCADE',
+  );
+  const pool = new Pool({ connectionString: inquest.env.DATABASE_URL });
+  const queue = units.values();
+  const work = async (): Promise<void> => {
+    const client = await pool.connect();
+    for (const unit of queue) for (const { text, values } of unit) await client.query(text, values);
+    client.release();
+  };
+  return timed(() => Promise.all(Array.from({ length: 10 }, work))).finally(() => pool.end());
+}
+
+async function againstSql(count: number): Promise<void> {
+  const folder = mkdtempSync(join(tmpdir(), 'inquest-sql-'));
+  const file = join(folder, 'sql.json');
+  const env = {
+    RECORD_SQL: file,
+    NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ''} --require ${join(__dirname, 'diagnoses/record-sql.js')}`,
+  };
+  await withInquest({ env }, 0, async (inquest) => {
+    const recorded = async (): Promise<Statement[][]> => {
+      rmSync(file, { force: true });
+      [...inquest.processes][0]!.kill('SIGUSR2');
+      return eventually(() => JSON.parse(readFileSync(file, 'utf8')) as Statement[][]);
+    };
+    await burst(inquest, count);
+    await recorded();
+    const { rate, atOnce } = await burst(inquest, count);
+    const units = await recorded();
+    const floor = (count * 1000) / (await replay(inquest, units));
+    const statements = Math.round(units.flat().length / count);
+    console.table([
+      {
+        submitted: count,
+        'at once': atOnce,
+        'statements each': statements,
+        'per s': +rate.toFixed(1),
+        'their SQL alone, per s': +floor.toFixed(1),
+        ratio: +(rate / floor).toFixed(2),
+      },
+    ]);
+  });
+  rmSync(folder, { recursive: true });
+}
+
+async function withMoreWorkers(): Promise<void> {
+  const rates: number[] = [];
+  for (const workers of [1, 4]) {
+    const processes: InquestOptions['processes'] = [
+      ['gateway', 'ingestion', 'tools', 'knowledge', 'reporting', 'feedback'],
+      ...Array.from({ length: workers }, () => ['diagnosis' as const]),
+    ];
+    await withInquest({ processes, env: { INQUEST_RUNS_PER_WORKER: '1' } }, 200, async (inquest) => {
+      await burst(inquest, 8 * workers);
+      rates.push((await burst(inquest, 30 * workers)).rate);
+    });
+  }
+  console.table([
+    {
+      '1 worker, per s': +rates[0]!.toFixed(2),
+      '4 workers, per s': +rates[1]!.toFixed(2),
+      ratio: +(rates[1]! / rates[0]!).toFixed(2),
+    },
+  ]);
+}
+
+void againstSql(Number(process.argv[2] ?? 200)).then(() => (process.argv[2] ? undefined : withMoreWorkers()));

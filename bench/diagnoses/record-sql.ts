@@ -1,0 +1,25 @@
+// Preloaded into Inquest. It writes each statement, or each whole transaction, to a file as it ends.
+import { writeFileSync } from 'node:fs';
+import { Client } from 'pg';
+
+export type Statement = { text: string; values: unknown[] };
+
+const units: Statement[][] = [];
+const open = new WeakMap<object, Statement[]>();
+const { query } = Client.prototype as unknown as { query: (...args: unknown[]) => unknown };
+
+Object.assign(Client.prototype, {
+  query(this: object, ...args: [string | Statement, unknown?]) {
+    const [first, second] = args;
+    const text = typeof first === 'string' ? first : first.text;
+    const values = Array.isArray(second) ? second : ((first as Statement).values ?? []);
+    if (text === 'BEGIN') open.set(this, []);
+    const unit = open.get(this) ?? [];
+    unit.push({ text, values });
+    if (/^(COMMIT|ROLLBACK)/.test(text)) open.delete(this);
+    if (!open.has(this)) units.push(unit);
+    return query.apply(this, args);
+  },
+});
+
+process.on('SIGUSR2', () => writeFileSync(process.env.RECORD_SQL!, `${JSON.stringify(units.splice(0))}\n`));
