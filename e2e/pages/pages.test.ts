@@ -124,9 +124,7 @@ describe('a pod crash-looping', () => {
     const alert = { labels: { ...labels, alertname: 'Unheard' }, startsAt, context: { generatorURL } };
     const { cause, said } = await finished(await inquest.client.startDiagnostic({ alert }));
     expect(cause).toMatchObject({ name: 'payments', fault: 'memory' });
-    expect(said).toMatch(
-      /has been above 2 since .* The term is increase\(kube_pod_container_status_restarts_total\[15m\]\)/,
-    );
+    expect(said).toMatch(/increase\(kube_pod_container_status_restarts_total\[15m\]\) has been above 2 since/);
   });
 });
 
@@ -138,7 +136,7 @@ describe('a disk filling up', () => {
     expect(said).toMatch(/The rate changed at .*, from 10\d MiB\/h to/);
     expect(Math.abs(Date.parse(analysis.onset) - Date.parse(iso(-3 * HOUR)))).toBeLessThan(5 * 60_000);
     expect(said).toMatch(
-      /term on node_filesystem_avail_bytes has been below 15% since .*mountpoint=\/data.* It is now 9\.8\d%, and falling\./,
+      /node_filesystem_size_bytes \* 100 has been below 15% since .*mountpoint=\/data.* It is now 9\.8\d%, and falling\./,
     );
   });
 
@@ -196,7 +194,7 @@ it('finds the route, status and dependency behind a burning error budget, throug
   const { cause, said } = await finished(await inquest.client.startDiagnostic({ alert: { labels, startsAt: iso(0) } }));
   expect(cause).toMatchObject({ kind: 'service', name: 'bank', fault: 'errors' });
   expect(said).toMatch(
-    /has been above 1\.44% since .* slo:sli_error:ratio_rate5m.* expanded, that is .*rate\(http_requests_total/,
+    /slo:sli_error:ratio_rate5m has been above 1\.44% since .* expanded, that is .*rate\(http_requests_total/,
   );
   expect(said).toMatch(/Status 502 on \/pay makes up 99\.\d+% of the failures/);
   expect(said).toMatch(/(39|40)[.\d]*% of the calls from checkout to its dependency bank fail, against 0\.1%/);
@@ -253,7 +251,7 @@ it('speaks only of the cluster that is broken, when one name is in two', async (
   const { cause, analysis, said } = await finished(await inquest.client.startDiagnostic({ alert }));
   expect(cause).toMatchObject({ name: 'stock', labels: { cluster: 'east' }, path: ['stock', 'checkout'] });
   expect(JSON.stringify(analysis)).not.toContain('west');
-  expect(said).toMatch(/has been above 500 ms since .* The term is histogram_quantile\(0\.9, /);
+  expect(said).toMatch(/term on http_server_request_duration_seconds_bucket has been above 500 ms since/);
 });
 
 it('answers "checkout was slow at ..." from that service in that window, and not from later trouble', async () => {

@@ -19,7 +19,7 @@ const COMPARISONS: Record<Comparison, LocalText & { holds(value: number, bound: 
 /** Over the later half of its run, a value must move by this share of itself to have a trend. */
 const TREND = 0.1;
 const LONGEST_QUOTE = 400;
-const LONGEST_SUBJECT = 50;
+const LONGEST_SUBJECT = 70;
 /** These tell series apart for a machine, and not for a reader. */
 const UNREADABLE = /^(uid|id|endpoint|metrics_path|container_id|image_id)$/;
 
@@ -72,21 +72,21 @@ function trendOf({ series: { times, values }, run }: Crossing, unit: Unit): Loca
 
 const quoted = (expression: string): string => shorten(expression.replace(/\s+/g, ' '), LONGEST_QUOTE);
 
-/** A long expression would bury the sentence, so that names its metric, and the expression follows. */
+/** The finding carries the whole query, so its sentence needs only enough to tell this term from the others. */
 function wordsFor(
   { expression, expanded }: TermReading,
   { name }: MetricSeries,
-): { what: LocalText; definition: LocalText } {
-  const [own, whole] = [quoted(expression), expanded && quoted(expanded)];
-  const isShort = own.length <= LONGEST_SUBJECT;
+): { what: LocalText; definition?: LocalText } {
+  const outline = quoted(expression.replace(/(?<=[\w:])\{(?:"(?:[^"\\]|\\.)*"|[^"}])*\}/g, ''));
+  const what =
+    outline.length <= LONGEST_SUBJECT
+      ? { en: outline, zh: `${outline} ` }
+      : { en: `The alert's term${name && ` on ${name}`}`, zh: `告警中${name && `关于 ${name} `}的一项` };
+  if (!expanded) return { what };
+  const whole = quoted(expanded);
   return {
-    what: isShort
-      ? { en: own, zh: `${own} ` }
-      : { en: `The alert's term${name && ` on ${name}`}`, zh: `告警中${name && `关于 ${name} `}的一项` },
-    definition: sentences(
-      !isShort && { en: `The term is ${own}.`, zh: `该项为 ${own}。` },
-      !!whole && { en: `With recording rules expanded, that is ${whole}.`, zh: `展开记录规则后为 ${whole}。` },
-    ),
+    what,
+    definition: { en: `With recording rules expanded, that is ${whole}.`, zh: `展开记录规则后为 ${whole}。` },
   };
 }
 
