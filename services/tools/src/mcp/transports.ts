@@ -29,7 +29,8 @@ export function stdioTransport(
 function capped(fetch: Fetch, onFlood: () => void): Fetch {
   return async (input, init) => {
     const response = await fetch(input, init);
-    if (!response.body) return response;
+    const declared = response.headers.has('content-encoding') ? null : response.headers.get('content-length');
+    if (!response.body || (declared && Number(declared) <= MAX_MESSAGE_BYTES)) return response;
     const lasting = (init?.method ?? 'GET') === 'GET';
     const reader = (response.body as ReadableStream<Uint8Array>).getReader();
     let size = 0;
