@@ -95,6 +95,14 @@ describe('redact', () => {
     expect(redact(text, [secret])).toBe('[REDACTED] [REDACTED] "[REDACTED]" [REDACTED]');
   });
 
+  it.each(['eyJ', 'sk-A', 'ghp_A', 'Bearer 1', '?key=', 'password=', 'token="', 'authorization: ', 'cookie: a='])(
+    'survives %s followed by one word of 10 MB',
+    (start) =>
+      expect(
+        redact(`${start}${'a'.repeat(10_000_000)} end`).endsWith(start === 'cookie: a=' ? '[REDACTED]' : ' end'),
+      ).toBe(true),
+  );
+
   it('mends NUL bytes and broken surrogates, and keeps whole pairs', () => {
     expect(redact('a\0b\ud83d 😀')).toBe('a\uFFFDb\uFFFD 😀');
   });

@@ -26,13 +26,16 @@ const rule = (hint: string, kept: string, secret: string, flags = 'gi', spares?:
 /** Keys that their issuers made recognisable, as prefix and rest. */
 const ISSUED: [string, string][] = [
   ['A[KS]IA', raw`[A-Z0-9]{16}\b`],
-  ['AKID|LTAI', '[A-Za-z0-9]{12,}'],
+  ['AKID|LTAI', '[A-Za-z0-9]{12,16384}'],
   ['AIza', raw`[\w-]{35}`],
-  ['gh[pousr]_|github_pat_|glsa_|glc_|npm_|hf_|whsec_|[sr]k_live_|[sr]k_test_', raw`(?=[a-z_]{0,40}[A-Z0-9])\w{20,}`],
-  [raw`glpat-|xox[abeprs]-|xapp-|hvs\.|ya29\.|inq_`, raw`[\w-]{16,}`],
+  [
+    'gh[pousr]_|github_pat_|glsa_|glc_|npm_|hf_|whsec_|[sr]k_live_|[sr]k_test_',
+    raw`(?=[a-z_]{0,40}[A-Z0-9])\w{20,16384}`,
+  ],
+  [raw`glpat-|xox[abeprs]-|xapp-|hvs\.|ya29\.|inq_`, raw`[\w-]{16,16384}`],
   // Capitals, or one long run, tell a key from the pod of a service whose name starts with `sk-`.
-  ['sk-', raw`(?=[\w-]{0,60}[A-Z]|[a-z0-9]{20})[\w-]{20,}`],
-  ['eyJ', raw`[\w-]{8,}\.[\w-]{8,}\.[\w-]*`],
+  ['sk-', raw`(?=[\w-]{0,60}[A-Z]|[a-z0-9]{20})[\w-]{20,16384}`],
+  ['eyJ', raw`[\w-]{8,16384}\.[\w-]{8,16384}\.[\w-]*`],
 ];
 
 /** Errors chain with colons, as in "invalid token: expired", and Kubernetes names its Secrets so. */
@@ -54,9 +57,9 @@ const RULES: Rule[] = [
   rule(
     'hooks?/|/services/T',
     raw`hooks\.slack\.com/services/|/bot/v2/hook/|discord\.com/api/webhooks/`,
-    raw`[\w/-]{16,}`,
+    raw`[\w/-]{16,16384}`,
   ),
-  rule('(?:sig|sign|signature|key)=', '[?&](?:sig|sign|key|[a-z-]{0,10}signature)=', raw`[\w%+/=.-]{16,}`),
+  rule('(?:sig|sign|signature|key)=', '[?&](?:sig|sign|key|[a-z-]{0,10}signature)=', raw`[\w%+/=.-]{16,16384}`),
   rule(
     'authorization',
     raw`authorization${ASSIGN}\[?${QUOTE}(?:(?:bearer|basic|token|apikey|negotiate|splunk|geniekey) +)?`,
@@ -65,7 +68,7 @@ const RULES: Rule[] = [
     (kept, value) => /n: $/.test(kept) && /^[a-z]{1,13}$/.test(value),
   ),
   rule('cookie', raw`cookie${ASSIGN}\[?${QUOTE}`, raw`[\w.-]{1,100}=[^\n"'\\]+`),
-  rule('bearer ', raw`\bbearer +`, raw`(?=[a-z]{0,40}[\d_.-]\w|[a-z]{20})[\w.~+/=-]{8,}`),
+  rule('bearer ', raw`\bbearer +`, raw`(?=[a-z]{0,40}[\d_.-]\w|[a-z]{20})[\w.~+/=-]{8,16384}`),
   rule(
     SECRET_NAME,
     raw`(?:${SECRET_NAME})${ASSIGN}\[?(?=\\*")|(?:${SECRET_NAME}|\bpass(?==))${ASSIGN}`,
