@@ -3,9 +3,8 @@ import { Badge, Button, Code, Group, Text } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { IconMessages } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
-import { RowButton } from '../access/RowButton';
 import { useAction, useApi, usePaged } from '../api';
-import { Empty, Page, PagedTable, useCommonText, useConfirm, type Column } from '../ui';
+import { Empty, Page, PagedTable, RowButton, useCommonText, useConfirm, type Column } from '../ui';
 import { ChannelDialog } from './ChannelDialog';
 import { useText } from './text';
 

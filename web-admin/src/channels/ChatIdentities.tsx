@@ -1,8 +1,7 @@
 import { Group, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { RowButton } from '../access/RowButton';
 import { useAction, useApi } from '../api';
-import { Loaded, Section, Time } from '../ui';
+import { Loaded, RowButton, Section, Time } from '../ui';
 import { useText } from './text';
 
 /** For the account page. */

@@ -3,9 +3,8 @@ import { Anchor, Badge, Group, NativeSelect, Stack, Text } from '@mantine/core';
 import { IconSend } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { RowButton } from '../access/RowButton';
 import { useAction, useApi, usePaged, useUrlState } from '../api';
-import { Empty, NoMatch, Page, PagedTable, Time, useCommonText, type Column } from '../ui';
+import { Empty, NoMatch, Page, PagedTable, RowButton, Time, useCommonText, type Column } from '../ui';
 import { useText } from './text';
 
 const COLOURS = { pending: 'yellow', sent: 'teal', failed: 'red', held: 'orange', skipped: 'gray' };
