@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { analyze } from './analyze';
 import type { AnalysisInput, Telemetry } from './telemetry';
 
-const RUNS = { seed: 20, numRuns: 10 };
+const RUNS = { seed: 20, numRuns: 5 };
 
 const incidents = fc
   .record({

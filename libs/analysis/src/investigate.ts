@@ -11,6 +11,7 @@ import { Graph } from './topology/graph';
 import { complaintOf, subjectOf } from './topology/subject';
 import { windowOf } from './window';
 
+/** Finds the anomalies in every signal, and ranks the entities that could have caused them. */
 export function investigate(input: AnalysisInput): { candidates: Candidate[]; context: Context } {
   const { telemetry } = input;
   const scene = { window: windowOf(input), entities: new Entities(input), graph: new Graph() };

@@ -31,7 +31,7 @@ function parseText(text: string): unknown {
     const { message } = error as SyntaxError;
     const position = /position (\d+)/.exec(message)?.[1];
     const line = position ? text.slice(0, Number(position)).split('\n').length : 1;
-    const hint = text.includes('\0') ? 'it must be saved as UTF-8' : message;
+    const hint = text.includes('\0') ? 'it must be saved as UTF-8' : message.replace(/\s+/g, ' ');
     throw new SnapshotError(`not valid JSON${line > 1 ? ` on line ${line}` : ''} (${hint})`);
   }
 }

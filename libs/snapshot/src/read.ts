@@ -14,7 +14,7 @@ function entries<Entry>(read: (json: JsonObject) => Entry): (bytes: Uint8Array) 
 const readCalls = entries((json) => ({ client: text(json.client, 'client'), server: text(json.server, 'server') }));
 const readChanges = entries((json): Change => ({
   time: isoTime(json.time, 'time'),
-  service: text(json.service, 'service'),
+  service: text(json.service, 'service').trim(),
   kind: text(json.kind ?? 'deploy', 'kind'),
   description: text(json.description ?? '', 'description'),
 }));

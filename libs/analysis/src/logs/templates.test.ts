@@ -33,6 +33,7 @@ it.each([
   ['"GET /cart HTTP/1.1" 200 503', 'other'],
   ['done error=null', 'other'],
   ['WARN disk is slow', 'warning'],
+  ['\u001b[31mERROR\u001b[0m no route', 'error'],
 ])('reads the level of %s as %s', (message, level) => {
   expect(mine(message)[0]!.level).toBe(level);
 });

@@ -22,6 +22,7 @@ const MAX_TEMPLATES = 1000;
 const MAX_REMEMBERED = 5000;
 
 const WORD = /[^\s"'=:,;()[\]{}<>|]+/g;
+const COLOUR = /\p{Cc}\[[\d;]*m/gu;
 const DIGIT = /\d/;
 /** `Class#53`, `file.go:53` or `Class.java:53`: a place in the code, which names the statement outright. */
 const CODE_SITE = /[A-Za-z\]]#\d+\b|\.(?:go|java|kt|scala|py|rb|[cm]?js|ts|rs|cs|php|cc|cpp):\d+/;
@@ -62,7 +63,7 @@ export class TemplateMiner {
   private count = 0;
 
   templateOf(record: LogRecord): Template {
-    const head = record.message.slice(0, HEAD_LENGTH);
+    const head = record.message.slice(0, HEAD_LENGTH).replace(COLOUR, '');
     const level = levelOf(record.level, head);
     const site = siteOf(head);
     if (site && this.known.size < MAX_REMEMBERED) {

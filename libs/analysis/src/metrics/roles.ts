@@ -37,7 +37,7 @@ const FAMILIES: [RegExp, Family, inverted?: true][] = [
   [/ (disk|diskio|fs|blkio|io|sockets?|fds|threads|goroutines|connections|pool|queue|queued|pending) /, 'saturation'],
   [/ (latency|duration|response time|elapsed|rt|delay) (?!(.* )?count )/, 'latency'],
   [/ (size|bytes) /, 'other'],
-  [/ (active|inflight|in flight) /, 'other'],
+  [/ (active|inflight|in flight|in progress|concurrent|current) /, 'other'],
   [/ (requests?|calls|rps|qps|throughput|workload|invocations|handled|(duration|latency) (.* )?count) /, 'traffic'],
   [/ (http|grpc|rpc) (.* )?(seconds|milliseconds) count /, 'traffic'],
   [/ (http|grpc|rpc) (.* )?(seconds|milliseconds) /, 'latency'],

@@ -52,6 +52,8 @@ export function noiseOf(family: keyof typeof YARDSTICKS, { tail }: Role, request
 
 /** Without a known unit, the floor is this share of the series' own peak. */
 const RELATIVE_FLOOR = 0.03;
+/** Little, whether it is a ratio or a rate. */
+const FEW_ERRORS = 0.01;
 
 /** Maps a series' values to a scale on which equal steps matter equally, and back. */
 export interface Scale {
@@ -85,7 +87,8 @@ export function scaleOf(role: Role, [lowest, peak]: [number, number], falling: b
   const unit = isShare ? 'ratio' : role.unit;
   const factor = isPercent ? 0.01 : role.factor;
   const floor = floorOf(role, unit, sampling);
-  const offset = (floor ? floor / factor : RELATIVE_FLOOR * Math.max(peak, -lowest)) - Math.min(0, lowest);
+  const relative = Math.max(RELATIVE_FLOOR * Math.max(peak, -lowest), role.family === 'errors' ? FEW_ERRORS : 0);
+  const offset = (floor ? floor / factor : relative) - Math.min(0, lowest);
   const isFailureRate = role.family === 'errors' && unit === 'per_second' && sampling.rate < Infinity;
   const absolute = unit === 'seconds' || unit === 'ratio' ? factor : isFailureRate ? factor / sampling.rate : null;
   if (role.inverted && role.family === 'errors') {

@@ -14,7 +14,7 @@ export class Traffic {
 
   constructor(signals: Signal[]) {
     const counts = signals
-      .filter(({ role, scope }) => role.family === 'traffic' && role.unit === 'per_second' && scope !== 'outbound')
+      .filter(({ role, scope }) => role.family === 'traffic' && scope !== 'outbound')
       .sort((a, b) => compareText(a.series.name, b.series.name));
     const byMetric = (own: Signal[]): Map<string, Signal[]> => groupBy(own, ({ series }) => series.name);
     this.byEntity = new Map(

@@ -1,15 +1,17 @@
 import type { Entity } from '@inquest/contracts';
 import { type Anomaly, MIN_WEIGHT, weightOf } from '../anomaly';
 import type { Release } from '../changes/releases';
-import { best, compareText, groupBy, highest } from '../collections';
+import { best, compareText, groupBy } from '../collections';
 import type { Traffic } from '../metrics/traffic';
 import type { Scene } from '../scene';
-import { saturate } from '../statistics';
-import { compareEntities } from '../topology/entities';
+
+import { compareEntities, isMachine } from '../topology/entities';
 import type { Complaint } from '../topology/subject';
 import { type Blame, blameOf } from './blame';
+import { dependence } from './dependence';
 import { blameAnEnd } from './ends';
-import { accountsFor, type Dependence, dependence, explain, type Judged, strongest } from './explanations';
+import { explain, type Judged } from './explanations';
+import { reachOf } from './reach';
 import { excuseSiblings } from './siblings';
 import { isSymptom, weighBySymptom } from './symptom';
 
@@ -36,9 +38,9 @@ const CORROBORATION = 0.5;
 /** An entity from which no call leads to the alerting service, and one in another cluster. */
 const OFF_THE_PATH = 0.5;
 const ELSEWHERE = 0.1;
-/** Accounting for everyone else's symptoms multiplies a score by at most one more than this. */
-const REACH_BONUS = 1.5;
-/** Only so many entities can be suspects, which bounds the cost of asking what each accounts for. */
+/** Anomalies are compared in pairs, so only the weightiest are: of one kind on one entity, symptoms, and entities. */
+const MAX_ALIKE = 6;
+const MAX_SYMPTOMS = 400;
 const MAX_CANDIDATES = 50;
 
 const byWeight = (a: Anomaly, b: Anomaly): number =>
@@ -55,34 +57,16 @@ function fuse(weights: number[]): number {
 
 function placement(entity: Entity, { graph, subject, entities }: Context): number {
   const cluster = subject?.labels.cluster ?? entities.home.cluster;
-  if (!subject || entity === subject || graph.below(subject).has(entity)) return 1;
+  if (subject && (entity === subject || graph.below(subject).has(entity))) return 1;
   if (cluster && entity.labels.cluster && entity.labels.cluster !== cluster) return ELSEWHERE;
-  const isMachine = entity.kind === 'node' || entity.kind === 'host';
-  return isMachine || (graph.calleesOf(subject).size && graph.knows(entity)) ? OFF_THE_PATH : 1;
+  return subject && (isMachine(entity) || (graph.calleesOf(subject).size && graph.knows(entity))) ? OFF_THE_PATH : 1;
 }
 
-/** For each entity with symptoms, the weight of those that this evidence accounts for. */
-function reachOf(
-  evidence: Judged[],
-  symptoms: Map<Entity, Anomaly[]>,
-  dependsOn: Dependence,
-  { traffic, subject }: Context,
-): Map<Entity, number> {
-  const causes = evidence
-    .map(({ anomaly }) => anomaly)
-    .filter(({ scope }) => scope !== 'outbound')
-    .slice(0, 12);
-  const reach = new Map<Entity, number>();
-  for (const [victim, effects] of causes.length ? symptoms : []) {
-    const fanOut = traffic.fanOut(victim, causes[0]!.entity) ?? 1;
-    // The alerting service's symptom is the question, however mild it is.
-    const worth = (effect: Anomaly): number => (victim === subject ? effect.certainty : weightOf(effect));
-    const weight = highest(effects, (effect) =>
-      highest(causes, (cause) => (dependsOn(effect, cause) ? worth(effect) * accountsFor(cause, effect, fanOut) : 0)),
-    );
-    if (weight > 0) reach.set(victim, weight);
-  }
-  return reach;
+/** The best few of each kind on each entity, from anomalies in order of weight. */
+function strongest(anomalies: Anomaly[]): Anomaly[] {
+  return [...groupBy(anomalies, ({ entity }) => entity).values()].flatMap((own) =>
+    [...groupBy(own, ({ family, scope }) => family + scope).values()].flatMap((alike) => alike.slice(0, MAX_ALIKE)),
+  );
 }
 
 /** A cause explains the other anomalies along the graph, and is not explained by them. */
@@ -95,7 +79,7 @@ export function rank(found: Anomaly[], context: Context): Candidate[] {
   const judged = explain(anomalies, dependsOn, context.traffic).sort((a, b) => round(b.weight) - round(a.weight));
   const evidenceOf = groupBy(judged, ({ anomaly }) => anomaly.entity);
   const releasesOf = groupBy(context.releases, ({ entity }) => entity);
-  const symptoms = groupBy(anomalies.filter(isSymptom).slice(0, 400), ({ entity }) => entity);
+  const symptoms = groupBy(anomalies.filter(isSymptom).slice(0, MAX_SYMPTOMS), ({ entity }) => entity);
 
   const byScore = (a: Candidate, b: Candidate): number =>
     round(b.score) - round(a.score) || compareEntities(a.entity, b.entity);
@@ -108,15 +92,9 @@ export function rank(found: Anomaly[], context: Context): Candidate[] {
     return { entity, score, evidence, victims: [], release };
   });
   for (const candidate of candidates.sort(byScore).slice(0, MAX_CANDIDATES)) {
-    const reach = reachOf(candidate.evidence, symptoms, dependsOn, context);
-    candidate.score *=
-      1 +
-      REACH_BONUS *
-        saturate(
-          [...reach.values()].reduce((sum, weight) => sum + weight, 0),
-          1,
-        );
-    candidate.victims = [...reach].filter(([, weight]) => weight > 0.15).map(([victim]) => victim);
+    const { factor, victims } = reachOf(candidate.evidence, symptoms, dependsOn, context);
+    candidate.score *= factor;
+    candidate.victims = victims;
   }
   return candidates.sort(byScore);
 }

@@ -1,9 +1,8 @@
-import type { Entity } from '@inquest/contracts';
 import { type Anomaly, weightOf } from '../anomaly';
-import { groupBy, highest } from '../collections';
+import { groupBy } from '../collections';
 import type { Traffic } from '../metrics/traffic';
 import { clamp, saturate } from '../statistics';
-import type { Graph } from '../topology/graph';
+import type { Dependence } from './dependence';
 
 /** An anomaly, and how much of it is left once its best explanation is taken off. */
 export interface Judged {
@@ -22,11 +21,8 @@ const SLACK = 1.5;
 const MAX_EXPLAINED = 0.85;
 /** An anomaly of this weight is a whole explanation. */
 const CONVINCING = 0.5;
-const CLEARLY_LARGER = 1.1;
-/** Seconds. */
+/** A delay of this many seconds makes half of all callers time out. */
 const TIMEOUT = 1;
-/** Of the anomalies on one entity, only so many of each family are weighed against each other. */
-const PER_FAMILY = 6;
 /** A bound on the pairs that are compared, where no graph narrows them down. */
 const MAX_CAUSES = 400;
 
@@ -52,47 +48,6 @@ export function accountsFor(cause: Anomaly, effect: Anomaly, fanOut: number): nu
   return spread * enough * clamp(weightOf(cause) / CONVINCING) ** 2 * Math.min(1, fanOut);
 }
 
-/** The best few of each family on each entity, the weightiest first. */
-export function strongest(anomalies: Anomaly[]): Anomaly[] {
-  return [...groupBy(anomalies, ({ entity }) => entity).values()].flatMap((own) =>
-    [...groupBy(own, ({ family, scope }) => family + scope).values()].flatMap((alike) => alike.slice(0, PER_FAMILY)),
-  );
-}
-
-export type Dependence = (effect: Anomaly, cause: Anomaly) => boolean;
-
-/**
- * Whether one anomaly's entity may depend on another's. Where its calls are unknown, the measurements hint at the
- * order: the alerting service is on top, one whose outgoing calls went bad is above one whose did not, and otherwise
- * the same delay or failure is a larger share of the smaller request, which is the deeper one.
- */
-export function dependence(anomalies: Anomaly[], graph: Graph, subject: Entity | undefined): Dependence {
-  const waiting = new Set(
-    anomalies
-      .filter(({ scope, certainty, family }) => scope === 'outbound' && family !== 'traffic' && certainty > 0.5)
-      .map(({ entity }) => entity),
-  );
-  const byEntity = groupBy(anomalies, ({ entity }) => entity);
-  const largest = ({ entity, family }: Anomaly): number =>
-    highest(byEntity.get(entity)!, (other) =>
-      other.family === family && other.scope !== 'outbound' ? other.effect * other.certainty : 0,
-    );
-  const height = (entity: Entity): number => (entity === subject ? 2 : waiting.has(entity) ? 1 : 0);
-  return (effect, cause) => {
-    const [above, below] = [effect.entity, cause.entity];
-    if (above === below) return false;
-    if (below.kind === 'node' || below.kind === 'host') return graph.machinesOf(above).has(below);
-    if (graph.below(above).has(below)) return true;
-
-    if (above.labels.cluster !== below.labels.cluster && above.labels.cluster && below.labels.cluster) return false;
-    if (graph.knows(above) && (above !== subject || graph.knows(below))) return false;
-    if (height(above) !== height(below)) return height(above) > height(below);
-    return (
-      cause.family === 'down' || (cause.family === effect.family && largest(cause) > CLEARLY_LARGER * largest(effect))
-    );
-  };
-}
-
 /** Several doubtful views of one trouble, such as a mean and two quantiles, make a sure explanation of its victims. */
 function corroborated(causes: Anomaly[]): Anomaly[] {
   const byEntity = groupBy(causes, ({ entity }) => entity);
@@ -112,11 +67,8 @@ export function explain(anomalies: Anomaly[], dependsOn: Dependence, traffic: Tr
     let explained = 0;
     let by: Anomaly | undefined;
     for (const cause of anomaly.scope === 'own' || anomaly.scope === 'network' ? [] : causes) {
-      const share = accountsFor(
-        cause,
-        anomaly,
-        SLACK * Math.max(1, traffic.fanOut(anomaly.entity, cause.entity) ?? USUAL_FAN_OUT),
-      );
+      const fanOut = Math.max(1, traffic.fanOut(anomaly.entity, cause.entity) ?? USUAL_FAN_OUT);
+      const share = accountsFor(cause, anomaly, SLACK * fanOut);
       if (share > explained && dependsOn(anomaly, cause)) [explained, by] = [share, cause];
     }
     // Bad outgoing calls are the fault of whatever is called, even if that is not measured.

@@ -1,7 +1,6 @@
 import type { Entity } from '@inquest/contracts';
 import { type Anomaly, type Course, weightOf } from '../anomaly';
 import { best } from '../collections';
-
 import { clamp, correlation, countUpTo } from '../statistics';
 import { MINUTE } from '../window';
 import type { Context } from './candidates';
@@ -21,8 +20,8 @@ const SAME_ONSET = 0.6;
 /** Trouble that one request in a hundred meets weighs half. */
 const EXPOSURE_POWER = 0.15;
 
-export const isSymptom = ({ family, scope }: Anomaly): boolean =>
-  (family === 'latency' || family === 'errors') && scope !== 'outbound';
+export const isPerRequest = ({ family }: Anomaly): boolean => family === 'latency' || family === 'errors';
+export const isSymptom = (anomaly: Anomaly): boolean => isPerRequest(anomaly) && anomaly.scope !== 'outbound';
 
 /** Squared correlation of a course with the symptom's, around the symptom's onset. */
 function likeness(symptom: Course, onset: number, other: Course): number {
@@ -58,44 +57,33 @@ function symptomOf(anomalies: Anomaly[], subject: Entity): Anomaly | undefined {
   );
 }
 
-/**
- * Discounts what does not come and go with the symptom, which is another story, and trouble in a service that few
- * requests reach. A resource need only outlast the symptom, since a leak may build for long before anything shows.
- */
+/** An anomaly's certainty in the light of the symptom. A resource need only outlast it, since a leak builds unseen. */
+function certaintyBeside(symptom: Anomaly, anomaly: Anomaly): number {
+  const doubt = (fit: number): number => (1 - UNRELATED) * symptom.certainty * (1 - fit);
+  if (['cpu', 'memory', 'saturation', 'down'].includes(anomaly.family)) {
+    return anomaly.certainty * (1 - doubt(endurance(symptom, anomaly)));
+  }
+  const together = anomaly.lastNormal < symptom.onset && symptom.lastNormal < anomaly.onset;
+  const fit = Math.max(likeness(symptom.course!, symptom.onset, anomaly.course!), together ? SAME_ONSET : 0);
+  // Keeping step with the symptom is evidence of its own that a shift is no noise.
+  const support = anomaly.entity === symptom.entity ? 0 : SUPPORT * symptom.certainty * fit ** 2;
+  return (1 - (1 - anomaly.certainty) ** (1 + support)) * (1 - doubt(fit));
+}
+
+/** Discounts the shifts that are another story: unlike the symptom, long before it, or where few requests go. */
 export function weighBySymptom(anomalies: Anomaly[], { subject, complaint, traffic, window }: Context): Anomaly[] {
   if (!subject) return anomalies;
-  const isBeside = (anomaly: Anomaly): boolean =>
-    complaint !== null && isSymptom(anomaly) && anomaly.family !== complaint;
-  const symptom =
-    symptomOf(
-      anomalies.filter((anomaly) => !isBeside(anomaly)),
-      subject,
-    ) ?? symptomOf(anomalies, subject);
+  const isRelevant = (anomaly: Anomaly): boolean => !complaint || !isSymptom(anomaly) || anomaly.family === complaint;
+  const symptom = symptomOf(anomalies.filter(isRelevant), subject) ?? symptomOf(anomalies, subject);
   const began = Math.min(window.from, symptom?.lastNormal ?? Infinity);
-  const freshness = ({ family, onset }: Anomaly): number =>
-    family === 'memory' ? 1 : 1 / (1 + Math.max(0, began - onset) / STALE);
   return anomalies.map((anomaly) => {
     if (!anomaly.course) return anomaly;
-    const isResource = ['cpu', 'memory', 'saturation', 'down'].includes(anomaly.family);
-    const fit = !symptom
-      ? 1
-      : isResource
-        ? endurance(symptom, anomaly)
-        : Math.max(
-            likeness(symptom.course!, symptom.onset, anomaly.course),
-            anomaly.lastNormal < symptom.onset && symptom.lastNormal < anomaly.onset ? SAME_ONSET : 0,
-          );
-    const doubt = (1 - UNRELATED) * (symptom?.certainty ?? 0) * (1 - fit);
-    const exposure = isSymptom(anomaly)
-      ? Math.min(1, traffic.fanOut(subject, anomaly.entity) ?? 1) ** EXPOSURE_POWER
-      : 1;
-    // Keeping step with the symptom is evidence of its own that a shift is no noise.
-    const support = isResource || anomaly.entity === subject ? 0 : (symptom?.certainty ?? 0) * fit ** 2;
-    const certainty = (1 - (1 - anomaly.certainty) ** (1 + SUPPORT * support)) * (1 - doubt) * freshness(anomaly);
+    const age = anomaly.family === 'memory' ? 0 : Math.max(0, began - anomaly.onset);
+    const exposure = isSymptom(anomaly) ? Math.min(1, traffic.fanOut(subject, anomaly.entity) ?? 1) : 1;
     return {
       ...anomaly,
-      certainty,
-      severity: anomaly.severity * exposure * (isBeside(anomaly) ? BESIDE_THE_POINT : 1),
+      certainty: (symptom ? certaintyBeside(symptom, anomaly) : anomaly.certainty) / (1 + age / STALE),
+      severity: anomaly.severity * exposure ** EXPOSURE_POWER * (isRelevant(anomaly) ? 1 : BESIDE_THE_POINT),
     };
   });
 }

@@ -107,3 +107,5 @@ export class Entities {
 export const isAboutAMachine = (metric: string): boolean =>
   // Recording rules such as node_namespace_pod_container:... are named after their labels, and are about pods.
   ABOUT_A_MACHINE.test(metric) && !/^\w*pod\w*:/.test(metric);
+
+export const isMachine = ({ kind }: Entity): boolean => kind === 'node' || kind === 'host';

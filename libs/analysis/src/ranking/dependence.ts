@@ -1,0 +1,53 @@
+import type { Entity } from '@inquest/contracts';
+import type { Anomaly } from '../anomaly';
+import { groupBy, highest } from '../collections';
+import { isMachine } from '../topology/entities';
+import type { Graph } from '../topology/graph';
+import { isPerRequest } from './symptom';
+
+/** Whether the entity of `effect` may depend on that of `cause`. */
+export type Dependence = (effect: Anomaly, cause: Anomaly) => boolean;
+
+/** Shifts closer than this factor say nothing of which service is deeper. */
+const CLEARLY_LARGER = 1.1;
+
+const inOtherClusters = ({ labels: a }: Entity, { labels: b }: Entity): boolean =>
+  Boolean(a.cluster && b.cluster) && a.cluster !== b.cluster;
+
+/**
+ * The graph decides. Where it is silent, or has a cycle, the measurements hint at the order: the alerting service is on
+ * top, one whose outgoing calls went bad is above one whose did not, and otherwise the same delay or failure is a
+ * larger share of the smaller request, which is the deeper one.
+ */
+export function dependence(anomalies: Anomaly[], graph: Graph, subject: Entity | undefined): Dependence {
+  const byEntity = groupBy(anomalies, ({ entity }) => entity);
+  const waits = (anomaly: Anomaly): boolean =>
+    anomaly.scope === 'outbound' && isPerRequest(anomaly) && anomaly.certainty > 0.5;
+  const waiting = new Set(anomalies.filter(waits).map(({ entity }) => entity));
+  const height = (entity: Entity): number => (entity === subject ? 2 : waiting.has(entity) ? 1 : 0);
+  const largest = ({ entity, family }: Anomaly): number =>
+    highest(byEntity.get(entity)!, (other) =>
+      other.family === family && other.scope !== 'outbound' ? other.effect * other.certainty : 0,
+    );
+
+  const seemsDeeper: Dependence = (effect, cause) => {
+    const drop = height(effect.entity) - height(cause.entity);
+    if (drop) return drop > 0;
+    return (
+      cause.family === 'down' || (cause.family === effect.family && largest(cause) > CLEARLY_LARGER * largest(effect))
+    );
+  };
+
+  return (effect, cause) => {
+    const { entity: above } = effect;
+    const { entity: below } = cause;
+    if (above === below) return false;
+    if (isMachine(below)) return graph.machinesOf(above).has(below);
+    if (graph.below(above).has(below)) {
+      const isOwn = cause.scope === 'own' || cause.scope === 'network';
+      return isOwn || !graph.below(below).has(above) || seemsDeeper(effect, cause);
+    }
+    const isUnplaced = !graph.knows(above) || (above === subject && !graph.knows(below));
+    return isUnplaced && !inOtherClusters(above, below) && seemsDeeper(effect, cause);
+  };
+}
