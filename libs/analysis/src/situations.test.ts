@@ -118,6 +118,25 @@ it('blames the release whose new pod fails, and rules out the later one', () => 
   expect(ruledOut).toMatchObject([{ name: 'mail' }]);
 });
 
+it('names the dependency that answers well but logs a new error, where only errors were fetched', () => {
+  const message = 'cannot open the record';
+  const logs = Array.from({ length: 150 }, (_, line) => ({
+    time: minute(56.7) + line ** 2,
+    service: 'vault',
+    level: 'error',
+    message,
+  }));
+  const metrics = [series('http_server_error_ratio', { service: 'web' }, since(57, 0, 0.4))];
+  const calls = [
+    { client: 'web', server: 'stock' },
+    { client: 'stock', server: 'vault' },
+  ];
+  expect(ask([], { telemetry: [{ metrics, calls }, { logs }] })).toMatchObject({
+    verdict: 'root_cause',
+    suspects: { 0: { name: 'vault', reason: { en: expect.stringContaining(message) } } },
+  });
+});
+
 it('says so when there is nothing to analyse', () => {
   expect(ask([])).toMatchObject({
     verdict: 'inconclusive',

@@ -70,7 +70,11 @@ export function findShareChange(
   };
   const { start, end } = episode;
   const [before, after] = [count(0, start), count(start, end)];
-  const deviations = Math.sqrt((2 * gain(start, end)) / dispersion(hits, trials, episode, [before.share, after.share]));
+  // However unevenly something new comes, it is no single burst if it comes in bin after bin.
+  const busyBins = hits.subarray(start, end).filter(Boolean).length;
+  const burst = before.hits ? Infinity : Math.max(1, after.hits / busyBins ** 2);
+  const clustering = Math.min(burst, dispersion(hits, trials, episode, [before.share, after.share]));
+  const deviations = Math.sqrt((2 * gain(start, end)) / clustering);
   const certainty = certaintyOf(deviations) * episode.plausibility;
   const effect = Math.log((after.share + ERROR_FLOOR_RATIO) / (before.share + ERROR_FLOOR_RATIO));
   return certainty > 0 ? { ...episode, before, after, certainty, effect } : null;

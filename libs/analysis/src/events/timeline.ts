@@ -41,7 +41,7 @@ export function timelineOf(window: Window, first: number, last: number): Timelin
       .reverse(),
     ...inside,
     to,
-    ...distances(last - to).map((distance) => to + distance),
+    ...distances(last - to).map((distance) => Math.min(last + 1, to + distance)),
   ];
   const bins = edges.length - 1;
   const recoveries = RECOVERIES.map((after) => countUpTo(edges, to + after)).filter((bin) => bin < bins);

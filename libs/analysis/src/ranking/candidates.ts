@@ -65,7 +65,9 @@ function placement(entity: Entity, { graph, subject, entities }: Context): numbe
 /** The best few of each kind on each entity, from anomalies in order of weight. */
 function strongest(anomalies: Anomaly[]): Anomaly[] {
   return [...groupBy(anomalies, ({ entity }) => entity).values()].flatMap((own) =>
-    [...groupBy(own, ({ family, scope }) => family + scope).values()].flatMap((alike) => alike.slice(0, MAX_ALIKE)),
+    [...groupBy(own, ({ family, scope, course }) => `${family} ${scope} ${Boolean(course)}`).values()].flatMap(
+      (alike) => alike.slice(0, MAX_ALIKE),
+    ),
   );
 }
 

@@ -17,8 +17,8 @@ const SUPPORT = 2;
 const BESIDE_THE_POINT = 0.6;
 /** Beginning in the same sample as the symptom counts as this much likeness, whatever follows. */
 const SAME_ONSET = 0.6;
-/** Trouble that one request in a hundred meets weighs half. */
-const EXPOSURE_POWER = 0.15;
+/** Trouble that one request in thirty meets weighs half. */
+const EXPOSURE_POWER = 0.2;
 
 export const isPerRequest = ({ family }: Anomaly): boolean => family === 'latency' || family === 'errors';
 export const isSymptom = (anomaly: Anomaly): boolean => isPerRequest(anomaly) && anomaly.scope !== 'outbound';
@@ -67,7 +67,7 @@ function certaintyBeside(symptom: Anomaly, anomaly: Anomaly): number {
   const fit = Math.max(likeness(symptom.course!, symptom.onset, anomaly.course!), together ? SAME_ONSET : 0);
   // Keeping step with the symptom is evidence of its own that a shift is no noise.
   const support = anomaly.entity === symptom.entity ? 0 : SUPPORT * symptom.certainty * fit ** 2;
-  return (1 - (1 - anomaly.certainty) ** (1 + support)) * (1 - doubt(fit));
+  return (1 - clamp(1 - anomaly.certainty) ** (1 + support)) * (1 - doubt(fit));
 }
 
 /** Discounts the shifts that are another story: unlike the symptom, long before it, or where few requests go. */

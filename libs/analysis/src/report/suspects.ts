@@ -1,4 +1,4 @@
-import type { Entity, LocalText, RuledOut, Suspect } from '@inquest/contracts';
+import type { Entity, Finding, LocalText, RuledOut, Suspect } from '@inquest/contracts';
 import { type Anomaly, type Family, weightOf } from '../anomaly';
 import { groupBy } from '../collections';
 import type { Blame } from '../ranking/blame';
@@ -6,7 +6,7 @@ import type { Candidate, Context } from '../ranking/candidates';
 import type { Judged } from '../ranking/explanations';
 import { isSymptom } from '../ranking/symptom';
 import type { Findings } from './findings';
-import { clock, nameOf } from './wording';
+import { clock, nameOf, shorten } from './wording';
 
 type Fault = Suspect['fault'];
 
@@ -38,7 +38,9 @@ function worthCiting(evidence: Judged[], limit: number): Anomaly[] {
   const firsts = (keyOf: (anomaly: Anomaly) => string): Anomaly[] =>
     [...groupBy(strong, keyOf).values()].map(([first]) => first!);
   const signalOf = ({ signal, family }: Anomaly): string => family + signal.replace(/\d+/g, '');
-  return [...new Set([...firsts(({ family }) => family), ...firsts(signalOf)])].slice(0, limit);
+  // Shifts of metrics tend to outweigh the spans and log lines that say more, so each gets its turn.
+  const sortOf = ({ family, course }: Anomaly): string => `${family} ${Boolean(course)}`;
+  return [...new Set([...firsts(sortOf), ...firsts(signalOf)])].slice(0, limit);
 }
 
 export function leadOf({ evidence }: Candidate): Judged | undefined {
@@ -75,6 +77,14 @@ function changeText(blame: Blame | undefined, lead: Judged | undefined): LocalTe
     : { en: ` It was changed at ${at}.`, zh: `它在 ${at} 发生过变更。` };
 }
 
+/** A new error in its logs often says outright what is wrong. */
+function logText(cited: Finding[]): LocalText {
+  const log = cited.find(({ kind, direction }) => kind === 'log' && direction === 'new');
+  if (!log || log === cited[0]) return { en: '', zh: '' };
+  const line = shorten(log.examples!.at(-1)!, 160);
+  return { en: ` It has begun to log "${line}".`, zh: `它开始输出日志“${line}”。` };
+}
+
 function reachText(victims: Entity[]): LocalText {
   if (!victims.length) return { en: '', zh: '' };
   const names = victims.slice(0, NAMES_LISTED).map(({ name }) => name);
@@ -98,7 +108,7 @@ export function suspectOf(
   const anomalies = new Set([...(lead ? [lead.anomaly] : []), ...worthCiting(evidence, citations)]);
   const cited = [...anomalies].map((anomaly) => findings.ofAnomaly(anomaly));
   if (release) cited.push(findings.ofRelease(release.release));
-  const sentences = [factOf(candidate, lead), changeText(release, lead), reachText(victims)];
+  const sentences = [factOf(candidate, lead), logText(cited), changeText(release, lead), reachText(victims)];
   return {
     ...entity,
     confidence,
