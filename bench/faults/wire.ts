@@ -1,0 +1,43 @@
+import { once } from 'node:events';
+import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
+
+/** A TCP proxy on loopback whose connections can be cut. New ones always go through. */
+export class Wire {
+  private readonly pairs = new Set<[Socket, Socket]>();
+  private readonly server = createServer({ noDelay: true }, (near) => this.join(near));
+
+  constructor(private readonly targetPort: number) {}
+
+  /** Resolves to the port. */
+  async listen(host = '127.0.0.1', port = 0): Promise<number> {
+    await once(this.server.listen(port, host), 'listening');
+    return (this.server.address() as AddressInfo).port;
+  }
+
+  reset(): void {
+    for (const socket of [...this.pairs].flat()) socket.destroy();
+  }
+
+  /** As a firewall that forgets its table does: whatever either end sends is lost, and neither is told. */
+  silence(): void {
+    for (const socket of [...this.pairs].flat()) socket.unpipe().removeAllListeners('close').resume();
+  }
+
+  close(): void {
+    this.server.close();
+    this.reset();
+  }
+
+  private join(near: Socket): void {
+    const far = connect({ host: '127.0.0.1', port: this.targetPort, noDelay: true });
+    const pair: [Socket, Socket] = [near, far];
+    this.pairs.add(pair);
+    for (const [from, to] of [pair, [far, near] as const]) {
+      from.on('error', () => undefined).pipe(to);
+      from.on('close', () => {
+        this.pairs.delete(pair);
+        to.destroySoon();
+      });
+    }
+  }
+}
