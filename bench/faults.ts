@@ -107,6 +107,8 @@ async function main(): Promise<void> {
   const traffic = new Traffic(cluster.client);
   const stage: Stage = { cluster, world, traffic, timeline: { deaths: [], outages: [] } };
   console.error(`The logs and the database are in ${stores.folder}`);
+  process.on('exit', () => cluster.replicas.forEach(({ child }) => child?.kill('SIGKILL')));
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
   let passed: boolean;
   try {
     await cluster.start();

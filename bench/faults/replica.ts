@@ -4,9 +4,8 @@ import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Service } from '@inquest/contracts';
-import { CLI, eventually, freePort } from '@inquest/testing';
+import { CLI, eventually, freePort, Wire } from '@inquest/testing';
 import type { Stores } from './stores';
-import { Wire } from './wire';
 
 export type Peer = 'Postgres' | 'Redis' | 'callers';
 

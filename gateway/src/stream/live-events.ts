@@ -14,8 +14,7 @@ export class LiveEvents {
   ) {}
 
   async read(onEntry: (json: string) => void, signal: AbortSignal): Promise<void> {
-    // The socket's timeout notices a connection that died without a word.
-    const client = this.redis.connect({ maxRetriesPerRequest: null, socketTimeout: 3 * BLOCK_MS });
+    const client = this.redis.connect();
     signal.addEventListener('abort', () => client.disconnect());
     const stream = this.config.redisKey(EVENT_STREAM);
     for (let after = '$'; !signal.aborted;) {

@@ -1,7 +1,7 @@
 import { Module, type DynamicModule, type Provider } from '@nestjs/common';
 import { DiscoveryModule } from '@nestjs/core';
 import type { Service } from '@inquest/contracts';
-import { Database } from '@inquest/db';
+import { Database, throughOutage } from '@inquest/db';
 import { Egress } from '@inquest/egress';
 import { JobRunner, Leadership, Outbox } from '@inquest/jobs';
 import { Callers, Directory, Handlers, Rpc, RpcServer } from '@inquest/rpc';
@@ -19,8 +19,11 @@ export class Platform {
   private readonly rpc: Rpc;
   private readonly outbox: Outbox;
   private readonly egress = new Egress({
+    // Whoever is calling out would take an outage of Postgres for a failure of the source.
     allowedRanges: async () =>
-      (await this.db.query<{ cidr: string }>('SELECT cidr::text FROM v_allowed_ranges')).map(({ cidr }) => cidr),
+      (await throughOutage(() => this.db.query<{ cidr: string }>('SELECT cidr::text FROM v_allowed_ranges'))).map(
+        ({ cidr }) => cidr,
+      ),
   });
 
   constructor(readonly config: Config) {

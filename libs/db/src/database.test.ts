@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { TestStores } from '@inquest/testing';
-import { Database, migrate, toJson, usableBy } from '.';
+import { TestStores, Wire } from '@inquest/testing';
+import { Database, isStoreOutage, migrate, toJson, usableBy } from '.';
 
 let stores, db;
 beforeAll(async () => {
@@ -56,4 +56,18 @@ it('refuses a database that a newer version has migrated', async () => {
   await expect(migrate(stores.env.DATABASE_URL)).rejects.toThrow(
     'A newer Inquest has migrated this database (9999_later)',
   );
+});
+
+it('gives up a query on a connection that went silent, but waits for one that is only slow', async () => {
+  const url = new URL(stores.env.DATABASE_URL);
+  const wire = new Wire(Number(url.port || 5432), url.hostname);
+  url.host = `127.0.0.1:${await wire.listen()}`;
+  const wired = new Database({ env: { DATABASE_URL: url.href, INQUEST_DB_CONNECTIONS: 2 } }, console);
+  await wired.query('SELECT 1');
+  wire.silence();
+  const lost = wired.prisma.run.count({ where: { workspaceId: 'a' } }).catch(isStoreOutage);
+  expect(await Promise.all([lost, db.query('SELECT 1 AS one FROM pg_sleep(3)')])).toEqual([true, [{ one: 1 }]]);
+  expect(await wired.query('SELECT 1 AS one')).toEqual([{ one: 1 }]);
+  await wired.close();
+  wire.close();
 });

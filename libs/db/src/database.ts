@@ -2,6 +2,7 @@ import { PrismaPg } from '@prisma/adapter-pg';
 import { Pool } from 'pg';
 import type { Config, Log } from '@inquest/runtime';
 import { PrismaClient, type Prisma } from './generated/client';
+import { dropLostConnections } from './lost-connections';
 import { requireWorkspace } from './workspace-guard';
 
 export interface Sql {
@@ -47,6 +48,7 @@ export class Database implements Sql {
     this.pool.on('error', (err) => log.warn({ err: { message: err.message } }, 'Lost an idle Postgres connection'));
     // A borrowed connection that breaks rejects its query; with no listener it would also end the process.
     this.pool.on('connect', (client) => client.on('error', () => undefined));
+    dropLostConnections(this.pool);
     this.acrossWorkspaces = new PrismaClient({ adapter: new PrismaPg(this.pool) });
     this.prisma = requireWorkspace(this.acrossWorkspaces);
   }

@@ -5,6 +5,9 @@ import { OFFER_AGAIN_MS, type Ticket } from './outbox';
 /** A worker that stops renewing loses its jobs after this long. */
 export const LOCK_MS = 8000;
 
+/** A job that has outlived this many workers in a row may be what kills them. */
+const SUSPECT_AFTER = 3;
+
 const OPEN = 'completed_at IS NULL AND failed_at IS NULL';
 const after = (milliseconds: string | number): string => `now() + ${milliseconds} * interval '1 millisecond'`;
 
@@ -12,6 +15,7 @@ export interface Attempt extends Ticket {
   workspaceId: string;
   payload: unknown;
   maxAttempts: number;
+  unreported: number;
   error: string | null;
   traceParent: string | null;
 }
@@ -19,8 +23,8 @@ export interface Attempt extends Ticket {
 /** Counting the attempt before it runs is what ends a job that kills its worker every time. */
 export async function claim(db: Sql, { id, attempts }: Ticket): Promise<Attempt | undefined> {
   const [attempt] = await db.query<Attempt>(
-    `UPDATE outbox SET attempts = attempts + 1, due_at = ${after(LOCK_MS)} WHERE id = $1 AND attempts = $2 AND ${OPEN}
-     RETURNING id, attempts, workspace_id AS "workspaceId", payload, max_attempts AS "maxAttempts", error, trace_parent AS "traceParent"`,
+    `UPDATE outbox SET attempts = attempts + 1, unreported = unreported + 1, due_at = ${after(LOCK_MS)} WHERE id = $1 AND attempts = $2 AND ${OPEN}
+     RETURNING id, attempts, workspace_id AS "workspaceId", payload, max_attempts AS "maxAttempts", unreported, error, trace_parent AS "traceParent"`,
     [id, attempts],
   );
   return attempt;
@@ -30,7 +34,7 @@ export async function claim(db: Sql, { id, attempts }: Ticket): Promise<Attempt 
 export function renew(db: Sql, held: Ticket[]): Promise<Ticket[]> {
   return db.query<Ticket>(
     `UPDATE outbox SET due_at = ${after(LOCK_MS)} FROM unnest($1::text[], $2::int[]) AS held (id, attempts)
-     WHERE outbox.id = held.id AND outbox.attempts = held.attempts RETURNING outbox.id, outbox.attempts`,
+     WHERE outbox.id = held.id AND outbox.attempts = held.attempts AND unreported > 0 RETURNING outbox.id, outbox.attempts`,
     [held.map(({ id }) => id), held.map(({ attempts }) => attempts)],
   );
 }
@@ -55,16 +59,24 @@ export async function postpone(
   counts: boolean,
 ): Promise<void> {
   await db.query(
-    `UPDATE outbox SET error = $3, due_at = ${after('$4::float8')}, max_attempts = max_attempts + $5 WHERE id = $1 AND attempts = $2 AND ${OPEN}`,
+    `UPDATE outbox SET error = $3, unreported = 0, due_at = ${after('$4::float8')}, max_attempts = max_attempts + $5 
+     WHERE id = $1 AND attempts = $2 AND unreported > 0 AND ${OPEN}`,
     [id, attempts, error, delayMs, counts ? 0 : 1],
   );
 }
 
-export function takeOverdue(db: Sql, names: JobName[]): Promise<(Ticket & { name: JobName })[]> {
+export interface Overdue extends Ticket {
+  name: JobName;
+  suspect: boolean;
+}
+
+export function takeOverdue(db: Sql, names: JobName[], suspects: 0 | 1): Promise<Overdue[]> {
+  const oldest = (comparison: string, limit: number): string =>
+    `ARRAY(SELECT id FROM outbox WHERE name = ANY($1) AND due_at <= now() AND ${OPEN}
+           AND unreported ${comparison} ${SUSPECT_AFTER} ORDER BY due_at LIMIT ${limit} FOR UPDATE SKIP LOCKED)`;
   return db.query(
-    `UPDATE outbox SET due_at = ${after(OFFER_AGAIN_MS)} WHERE id IN (
-       SELECT id FROM outbox WHERE name = ANY($1) AND due_at <= now() AND ${OPEN} ORDER BY due_at LIMIT 1000 FOR UPDATE SKIP LOCKED)
-     RETURNING id, attempts, name`,
+    `UPDATE outbox SET due_at = ${after(OFFER_AGAIN_MS)} WHERE id = ANY(${oldest('<', 1000)} || ${oldest('>=', suspects)})
+     RETURNING id, attempts, name, unreported >= ${SUSPECT_AFTER} AS suspect`,
     [names],
   );
 }

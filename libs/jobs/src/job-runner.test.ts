@@ -70,11 +70,34 @@ it('gives up at once when no retry can help', async () => {
 it('does not run again a job whose worker died on every attempt', async () => {
   await add('deadly', async () => {}, {
     delayMs: 1,
-    then: (tx) => tx.query(`UPDATE outbox SET attempts = max_attempts WHERE ${BY_ID}`, ['deadly']),
+    then: (tx) => tx.query(`UPDATE outbox SET attempts = max_attempts, unreported = 10 WHERE ${BY_ID}`, ['deadly']),
   });
   await ended('deadly');
-  expect(givenUp.get('deadly')).toBe('Its worker died on each of 10 attempts.');
+  expect(givenUp.get('deadly')).toBe('Its worker died on each of its last 10 attempts.');
   expect(behaviours.get('deadly')).not.toHaveBeenCalled();
+});
+
+it('runs one at a time the jobs whose workers keep dying, and the others meanwhile', async () => {
+  const started = [];
+  let release;
+  const hold = new Promise((resolve) => (release = resolve));
+  const then = (id) => (tx) => tx.query(`UPDATE outbox SET attempts = 3, unreported = 3 WHERE ${BY_ID}`, [id]);
+  for (const id of ['suspect', 'bystander'])
+    await add(id, () => (started.push(id), hold), { delayMs: 1, then: then(id) });
+  await eventually(() => started.length > 0);
+  await add('unsuspected', async () => {}, { delayMs: 1 });
+  await ended('unsuspected');
+  expect(started).toHaveLength(1);
+  release();
+  expect(await Promise.all(['suspect', 'bystander'].map(ended))).toMatchObject([{ attempts: 4 }, { attempts: 4 }]);
+});
+
+it('runs a job while Redis is away', async () => {
+  redis.client.disconnect();
+  await eventually(() => redis.client.status === 'end');
+  await add('without Redis', async () => {}, { delayMs: 1 });
+  expect(await ended('without Redis')).toMatchObject({ attempts: 1, failed_at: null });
+  await redis.client.connect();
 });
 
 it('aborts an attempt that another worker has taken over, and lets it record nothing', async () => {

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Worker } from 'bullmq';
 import { InquestError, jobs, type JobName } from '@inquest/contracts';
-import { Database, isStoreOutage } from '@inquest/db';
+import { Database, isStoreOutage, throughOutage } from '@inquest/db';
 import { scrubError } from '@inquest/redaction';
 import { Config, Log, MarkedMethods, observe, Redis, repeat, type Repeating } from '@inquest/runtime';
 import {
@@ -24,6 +24,14 @@ type OnGiveUp = (payload: unknown, context: GiveUpContext) => Promise<void>;
 
 const backoffMs = (attempt: number): number => Math.min(250 * 2 ** attempt, 60_000);
 
+/** The sweeper runs this many rows itself, since a frozen worker may hold their tickets. Redis spreads the rest. */
+const KEPT_PER_SWEEP = 4;
+
+/** Why a job that has no attempt left failed. */
+function lastWords({ unreported, error }: Attempt): string {
+  return unreported > 1 ? `Its worker died on each of its last ${unreported - 1} attempts.` : error!;
+}
+
 /** Runs this service's jobs, and sweeps up those that Redis or a worker lost. */
 @Injectable()
 export class JobRunner implements OnModuleInit {
@@ -32,7 +40,8 @@ export class JobRunner implements OnModuleInit {
   private workers: Worker<Ticket>[] = [];
   private loops: Repeating[] = [];
   private readonly held = new Map<Attempt, AbortController>();
-  private readonly running = new Set<Promise<void>>();
+  private readonly running = new Map<Promise<void>, JobName>();
+  private hasSuspect = false;
   private stopping = false;
 
   constructor(
@@ -54,10 +63,10 @@ export class JobRunner implements OnModuleInit {
     const connection = this.redis.connect();
     connection.setMaxListeners(0);
     this.workers = [...this.work.keys()].map((name) =>
-      new Worker<Ticket>(name, ({ data }) => this.track(this.run(name, data)), {
+      new Worker<Ticket>(name, ({ data }) => this.take(name, data), {
         connection,
         prefix: this.config.redisKey('jobs'),
-        concurrency: name === 'advanceRun' ? this.config.env.INQUEST_RUNS_PER_WORKER : (jobs[name].concurrency ?? 4),
+        concurrency: this.concurrencyOf(name),
         lockDuration: LOCK_MS,
         stalledInterval: LOCK_MS / 2,
         runRetryDelay: 500,
@@ -79,59 +88,88 @@ export class JobRunner implements OnModuleInit {
     hurry.addEventListener('abort', () => {
       for (const controller of this.held.values()) controller.abort(new RetryLater('The process stopped.', 0));
     });
-    while (this.running.size) await Promise.allSettled(this.running);
+    while (this.running.size) await Promise.all(this.running.keys());
     await Promise.all(this.loops.map((loop) => loop.stop()));
   }
 
-  private track(attempt: Promise<void>): Promise<void> {
-    this.running.add(attempt);
-    return attempt.finally(() => this.running.delete(attempt));
+  private concurrencyOf(name: JobName): number {
+    return name === 'advanceRun' ? this.config.env.INQUEST_RUNS_PER_WORKER : (jobs[name].concurrency ?? 4);
+  }
+
+  private runningOf(name: JobName): Promise<void>[] {
+    return [...this.running].filter(([, running]) => running === name).map(([attempt]) => attempt);
+  }
+
+  /** Never fails: a row that was not claimed, or whose ending was not recorded, comes back through the sweeper. */
+  private async take(name: JobName, ticket: Ticket): Promise<void> {
+    for (let others; (others = this.runningOf(name)).length >= this.concurrencyOf(name);) await Promise.race(others);
+    const attempt: Promise<void> = this.run(name, ticket)
+      .catch((err: unknown) => this.log.warn({ err, job: name, jobId: ticket.id }, 'Cannot record a job'))
+      .finally(() => this.running.delete(attempt));
+    this.running.set(attempt, name);
+    return attempt;
   }
 
   private async run(name: JobName, ticket: Ticket): Promise<void> {
     const attempt = this.stopping ? undefined : await claim(this.db, ticket);
     if (!attempt) return;
     const { workspaceId, payload, attempts, maxAttempts, id, traceParent } = attempt;
-    if (attempts > maxAttempts)
-      return this.giveUp(name, attempt, attempt.error ?? `Its worker died on each of ${maxAttempts} attempts.`);
     const controller = new AbortController();
     setMaxListeners(0, controller.signal);
     this.held.set(attempt, controller);
     try {
+      if (attempts > maxAttempts) return await this.giveUp(name, attempt, lastWords(attempt));
       await observe({ kind: 'job', service: jobs[name].owner, name, id, traceParent }, () =>
         this.work.get(name)!(payload, { workspaceId, attempt: attempts, signal: controller.signal }),
-      ).finally(() => this.held.delete(attempt));
-      await complete(this.db, attempt);
-    } catch (error) {
-      await this.afterError(name, attempt, (controller.signal.reason ?? error) as Error);
+      ).then(
+        () => throughOutage(() => complete(this.db, attempt)),
+        (error: unknown) => this.afterError(name, attempt, (controller.signal.reason ?? error) as Error),
+      );
+    } finally {
+      this.held.delete(attempt);
     }
   }
 
   private async afterError(name: JobName, attempt: Attempt, err: Error): Promise<void> {
     const reason = scrubError(err);
-    if (err instanceof RetryLater) return postpone(this.db, attempt, reason, err.delayMs, false);
+    const retry = (delayMs: number, counts: boolean): Promise<void> =>
+      throughOutage(() => postpone(this.db, attempt, reason, delayMs, counts));
+    if (err instanceof RetryLater) return retry(err.delayMs, false);
     this.log.warn({ err, job: name, jobId: attempt.id, attempt: attempt.attempts }, 'A job failed');
     // An outage is not the job's fault, however long it lasts.
-    if (isStoreOutage(err) || (err instanceof InquestError && err.code === 'UNAVAILABLE'))
-      return postpone(this.db, attempt, reason, 1000, false);
+    if (isStoreOutage(err) || (err instanceof InquestError && err.code === 'UNAVAILABLE')) return retry(1000, false);
     if (err instanceof GiveUp || attempt.attempts >= attempt.maxAttempts) return this.giveUp(name, attempt, reason);
-    return postpone(this.db, attempt, reason, backoffMs(attempt.attempts), true);
+    return retry(backoffMs(attempt.attempts), true);
   }
 
   private async giveUp(name: JobName, attempt: Attempt, reason: string): Promise<void> {
     this.log.error({ job: name, jobId: attempt.id, reason }, 'Gave up on a job');
-    await this.onGiveUp.get(name)?.(attempt.payload, { workspaceId: attempt.workspaceId, reason });
-    await fail(this.db, attempt, reason);
+    try {
+      await this.onGiveUp.get(name)?.(attempt.payload, { workspaceId: attempt.workspaceId, reason });
+    } catch (error) {
+      // The row keeps the reason for the next try, which would otherwise take this one for a death.
+      await postpone(this.db, attempt, reason, backoffMs(attempt.attempts), true);
+      throw error;
+    }
+    await throughOutage(() => fail(this.db, attempt, reason));
   }
 
   private async sweep(): Promise<void> {
-    if (this.redis.client.status !== 'ready') return;
-    const overdue = await takeOverdue(this.db, [...this.work.keys()]);
+    if (this.stopping) return;
+    // One suspect at a time, so that those that merely shared its workers do not die with it to their last attempt.
+    const overdue = await takeOverdue(this.db, [...this.work.keys()], this.hasSuspect ? 0 : 1);
+    for (const { name, id, attempts } of overdue.filter(({ suspect }) => suspect)) {
+      this.hasSuspect = true;
+      void this.take(name, { id, attempts }).finally(() => (this.hasSuspect = false));
+    }
     for (const name of new Set(overdue.map((row) => row.name))) {
-      this.outbox.offer(
-        name,
-        overdue.filter((row) => row.name === name).map(({ id, attempts }) => ({ id, attempts })),
-      );
+      const tickets = overdue
+        .filter((row) => row.name === name && !row.suspect)
+        .map(({ id, attempts }) => ({ id, attempts }));
+      const room = this.concurrencyOf(name) - this.runningOf(name).length;
+      const kept = tickets.splice(0, this.redis.client.status === 'ready' ? Math.min(room, KEPT_PER_SWEEP) : room);
+      for (const ticket of kept) void this.take(name, ticket);
+      this.outbox.offer(name, tickets);
     }
   }
 

@@ -63,7 +63,7 @@ export class Outbox {
 
   /** Never waits and never fails: what does not reach Redis now is offered again by the sweeper. */
   offer(name: JobName, tickets: Ticket[]): void {
-    if (this.redis.client.status !== 'ready') return;
+    if (!tickets.length || this.redis.client.status !== 'ready') return;
     // BullMQ ignores an id that it still holds, so each attempt has its own.
     const offers = tickets.map((data) => ({ name, data, opts: { jobId: `${data.id}-${data.attempts}` } }));
     this.queueOf(name)

@@ -7,6 +7,7 @@ import { Config, observe, ThisService } from '@inquest/runtime';
 import { Directory } from './directory';
 import { pack, Signer, unpack, type Envelope, type Header, type Reply } from './envelope';
 import { Handlers, type CallContext } from './handlers';
+import { PING } from './link';
 import { rpcCertificates } from './tls';
 
 export function contextOf({ caller, deadline, requestId }: Omit<Header, 'name'>): CallContext {
@@ -39,6 +40,8 @@ export class RpcServer {
     this.server = new ServerTCP({
       host: config.env.INQUEST_RPC_HOST,
       port: config.env.INQUEST_RPC_PORT,
+      // At its limit Nest stops reading, and so answering pings. Callers bound what they send.
+      maxConcurrentMessages: 0,
       tlsOptions: certificates && { ...certificates, requestCert: true },
     });
   }
@@ -48,6 +51,7 @@ export class RpcServer {
       if (owner === this.service.name)
         this.server.addHandler(name, (envelope: Envelope) => this.track(this.answer(envelope)));
     }
+    this.server.addHandler(PING, async () => true);
     const listener = this.server.unwrap<Server>();
     listener.on('connection', (socket: Socket) => socket.setNoDelay());
     await new Promise<void>((resolve, reject) => this.server.listen((error) => (error ? reject(error) : resolve())));

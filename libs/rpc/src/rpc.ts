@@ -1,7 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ClientTCP } from '@nestjs/microservices';
 import {
   InquestError,
   operations,
@@ -14,7 +12,8 @@ import {
 import type { Database } from '@inquest/db';
 import { currentTraceParent, type Config } from '@inquest/runtime';
 import type { Directory, ReplicaAddress } from './directory';
-import { pack, Signer, unpack, type Envelope, type Reply } from './envelope';
+import { pack, Signer, unpack } from './envelope';
+import { Link } from './link';
 import { rpcCertificates } from './tls';
 
 export const DEFAULT_TIMEOUT_MS = 15_000;
@@ -26,12 +25,12 @@ export interface CallOptions {
   requestId?: string;
 }
 
-/** Calls other services, with one client per replica. */
+/** Calls other services, with one link per replica. */
 export class Rpc {
-  private readonly clients = new Map<string, ClientTCP>();
+  private readonly links = new Map<string, Link>();
   private readonly signer: Signer;
   private readonly certificates: ReturnType<typeof rpcCertificates>;
-  private readonly pruning = setInterval(() => this.dropDead(), 1000).unref();
+  private readonly tending = setInterval(() => this.tend(), 1000).unref();
   private readonly turns = new Map<Service, number>();
 
   constructor(
@@ -62,10 +61,9 @@ export class Rpc {
     const { owner, timeoutMs = DEFAULT_TIMEOUT_MS } = operations[name];
     const deadline = Date.now() + timeoutMs;
     const body = await pack(this.db, JSON.stringify(input));
-    const client = await this.connect(owner);
+    const link = await this.connect(owner);
     signal?.throwIfAborted();
-    const reply = await send(
-      client,
+    const reply = await link.send(
       name,
       this.signer.seal({ name, caller, deadline, requestId, traceParent: currentTraceParent() }, body),
       deadline,
@@ -76,78 +74,42 @@ export class Rpc {
   }
 
   close(): void {
-    clearInterval(this.pruning);
-    for (const client of this.clients.values()) client.close();
+    clearInterval(this.tending);
+    for (const link of this.links.values()) link.close();
   }
 
-  private async connect(service: Service): Promise<ClientTCP> {
+  private async connect(service: Service): Promise<Link> {
     const giveUpAt = Date.now() + PATIENCE_MS;
     const turn = (this.turns.get(service) ?? 0) + 1;
     this.turns.set(service, turn);
     for (let pause = 0; Date.now() < giveUpAt; pause = 200) {
-      const replicas = this.directory.candidates(service);
-      for (let offset = 0; offset < replicas.length; offset++) {
-        const client = this.clientOf(replicas[(turn + offset) % replicas.length]!);
-        if (
-          await client.connect().then(
-            () => true,
-            () => false,
-          )
-        )
-          return client;
-      }
+      const links = this.directory
+        .candidates(service)
+        .map((_, offset, replicas) => this.linkTo(replicas[(turn + offset) % replicas.length]!))
+        .sort((a, b) => Number(a.isDoubtful) - Number(b.isDoubtful));
+      for (const link of links) if (await link.connect()) return link;
       await sleep(pause);
       await this.directory.refresh().catch(() => undefined);
     }
     throw new InquestError('UNAVAILABLE', `The ${service} service is not running. Try again.`);
   }
 
-  private clientOf({ id, host, port }: ReplicaAddress): ClientTCP {
-    const known = this.clients.get(id);
-    if (known) return known;
+  private linkTo({ id, host, port }: ReplicaAddress): Link {
     // Replicas are dialled by addresses that change, so a certificate from the private CA is what identifies one.
-    const tlsOptions = this.certificates && { ...this.certificates, checkServerIdentity: () => undefined };
-    const client = new ClientTCP({ host, port, tlsOptions });
-    client.status.subscribe((status) => status === 'connected' && client.unwrap<Socket>().setNoDelay());
-    this.clients.set(id, client);
-    return client;
+    const link =
+      this.links.get(id) ??
+      new Link(host, port, this.certificates && { ...this.certificates, checkServerIdentity: () => undefined });
+    this.links.set(id, link);
+    return link;
   }
 
-  /** A frozen replica keeps its socket open, so its callers are released when its heartbeat stops. */
-  private dropDead(): void {
-    for (const [id, client] of this.clients) {
-      if (this.directory.isAlive(id)) continue;
-      this.clients.delete(id);
-      client.close();
+  private tend(): void {
+    for (const [id, link] of this.links) {
+      link.tend();
+      // After an outage of Postgres every heartbeat is late, which is no reason to break off a call.
+      if (this.directory.isAlive(id) || link.isAnswering) continue;
+      this.links.delete(id);
+      link.close();
     }
   }
-}
-
-function send(
-  client: ClientTCP,
-  name: OperationName,
-  envelope: Envelope,
-  deadline: number,
-  signal?: AbortSignal,
-): Promise<Reply> {
-  const { owner } = operations[name];
-  let cleanUp = (): void => undefined;
-  return new Promise<Reply>((resolve, reject) => {
-    const onAbort = (): void => reject(signal!.reason);
-    const timer = setTimeout(
-      () => reject(new InquestError('DEADLINE_EXCEEDED', `The ${owner} service did not answer in time.`)),
-      deadline - Date.now(),
-    );
-    const subscription = client.send<Reply>(name, envelope).subscribe({
-      next: resolve,
-      error: () =>
-        reject(new InquestError('UNAVAILABLE', `The ${owner} service went away during the call. Try again.`)),
-    });
-    signal?.addEventListener('abort', onAbort);
-    cleanUp = () => {
-      clearTimeout(timer);
-      subscription.unsubscribe();
-      signal?.removeEventListener('abort', onAbort);
-    };
-  }).finally(() => cleanUp());
 }

@@ -11,12 +11,21 @@ export class Redis {
     private readonly config: Config,
     private readonly log: Log,
   ) {
-    this.client = this.connect({ enableOfflineQueue: false, maxRetriesPerRequest: 0, commandTimeout: 5000 });
+    this.client = this.connect({
+      enableOfflineQueue: false,
+      maxRetriesPerRequest: 0,
+      commandTimeout: 5000,
+      socketTimeout: 5000,
+    });
   }
 
-  /** A connection of its own, for blocking reads. */
+  /** A connection of its own, for reads that block for up to 10 s. A longer silence is a connection that died. */
   connect(options: RedisOptions = { maxRetriesPerRequest: null }): Client {
-    const client = new Client(this.config.env.REDIS_URL, { retryStrategy: () => 500, ...options });
+    const client = new Client(this.config.env.REDIS_URL, {
+      retryStrategy: () => 500,
+      socketTimeout: 15_000,
+      ...options,
+    });
     let reported = false;
     client.on('ready', () => (reported = false));
     client.on('error', (err: Error) => {

@@ -34,3 +34,4 @@ export * from './sources/traces';
 export * from './sources/kubernetes';
 export * from './incident';
 export { Random } from './simulation/random';
+export * from './wire';

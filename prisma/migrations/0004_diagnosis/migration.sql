@@ -56,6 +56,7 @@ CREATE TABLE "runs" (
     "priority" TEXT NOT NULL,
     "status" TEXT NOT NULL DEFAULT 'queued',
     "admitted" BOOLEAN NOT NULL DEFAULT false,
+    "admissions" INTEGER NOT NULL DEFAULT 0,
     "experience_ids" TEXT[] DEFAULT ARRAY[]::TEXT[],
     "error" TEXT,
     "started_at" TIMESTAMPTZ(3),

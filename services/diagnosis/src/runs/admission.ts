@@ -56,11 +56,15 @@ export class Admission {
       );
       const chosen = chooseRuns(runs, slots);
       if (!chosen.length) return;
-      await tx.query('UPDATE runs SET admitted = true WHERE id = ANY($1) AND finished_at IS NULL', [
-        chosen.map(({ id }) => id),
-      ]);
-      for (const workspaceId of new Set(chosen.map((run) => run.workspaceId))) {
-        const payloads = chosen.filter((run) => run.workspaceId === workspaceId).map(({ id }) => ({ runId: id }));
+      const admitted = await tx.query<{ runId: string; admission: number; workspaceId: string }>(
+        `UPDATE runs SET admitted = true, admissions = admissions + 1 WHERE id = ANY($1) AND finished_at IS NULL
+         RETURNING id AS "runId", admissions AS admission, workspace_id AS "workspaceId"`,
+        [chosen.map(({ id }) => id)],
+      );
+      for (const workspaceId of new Set(admitted.map((run) => run.workspaceId))) {
+        const payloads = admitted
+          .filter((run) => run.workspaceId === workspaceId)
+          .map(({ runId, admission }) => ({ runId, admission }));
         await this.outbox.addMany(tx, 'advanceRun', workspaceId, payloads);
       }
     });

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { AlertInput, Analysis, Caller } from '@inquest/contracts';
+import type { AlertInput, Analysis, Caller, Payload } from '@inquest/contracts';
 import { Database, type Run } from '@inquest/db';
 import { Callers, workspaceCaller } from '@inquest/rpc';
 import { subjectOf } from '../investigation/subject';
@@ -22,10 +22,16 @@ export class RunLoader {
     private readonly callers: Callers,
   ) {}
 
-  /** Takes a run over by raising its diagnostic's epoch. Null when the run has ended, or holds no slot. */
-  async take(workspaceId: string, runId: string, signal: AbortSignal): Promise<TakenRun | null> {
+  /** Takes a run over by raising its diagnostic's epoch. Null when the run has ended, or its slot is not this job's. */
+  async take(
+    workspaceId: string,
+    { runId, admission }: Payload<'advanceRun'>,
+    signal: AbortSignal,
+  ): Promise<TakenRun | null> {
     const { prisma } = this.db;
-    const run = await prisma.run.findFirst({ where: { workspaceId, id: runId, admitted: true } });
+    const run = await prisma.run.findFirst({
+      where: { workspaceId, id: runId, admitted: true, admissions: admission },
+    });
     if (!run) return null;
     const [[diagnostic], agent, starter, language] = await Promise.all([
       prisma.diagnostic.updateManyAndReturn({

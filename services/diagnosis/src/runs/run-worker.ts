@@ -47,11 +47,11 @@ export class RunWorker implements OnModuleInit, OnModuleDestroy {
   }
 
   @Works('advanceRun')
-  async advance({ runId }: Payload<'advanceRun'>, { workspaceId, signal }: JobContext): Promise<void> {
+  async advance(job: Payload<'advanceRun'>, { workspaceId, signal }: JobContext): Promise<void> {
     const controller = new AbortController();
     setMaxListeners(0, controller.signal);
     signal.addEventListener('abort', () => controller.abort(signal.reason));
-    const taken = await this.loader.take(workspaceId, runId, controller.signal);
+    const taken = await this.loader.take(workspaceId, job, controller.signal);
     if (!taken) return;
     const { active, starter } = taken;
     this.inHand.set(active.journal.hold, controller);
@@ -75,12 +75,12 @@ export class RunWorker implements OnModuleInit, OnModuleDestroy {
   }
 
   @GivesUp('advanceRun')
-  async fail({ runId }: Payload<'advanceRun'>, { workspaceId, reason }: GiveUpContext): Promise<void> {
-    const taken = await this.loader.take(workspaceId, runId, new AbortController().signal);
+  async fail(job: Payload<'advanceRun'>, { workspaceId, reason }: GiveUpContext): Promise<void> {
+    const taken = await this.loader.take(workspaceId, job, new AbortController().signal);
     if (!taken) return;
     const error = scrubError(reason);
     const ending = await this.conclusion.broken(taken.active, error).catch((err: unknown): Ending => {
-      this.log.error({ err, runId }, 'Cannot write the report of a failed run');
+      this.log.error({ err, runId: job.runId }, 'Cannot write the report of a failed run');
       return { status: 'failed', error };
     });
     await this.finish(taken.active, ending);

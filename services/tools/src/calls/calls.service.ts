@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { Caller, Input, ToolOutcome } from '@inquest/contracts';
+import { throughOutage } from '@inquest/db';
 import { EgressError } from '@inquest/egress';
 import { redactDeep, scrubError } from '@inquest/redaction';
 import { Handles, type CallContext } from '@inquest/rpc';
@@ -136,6 +137,6 @@ export class CallsService {
   }
 
   private async end(ending: Ending, from: 'started' | 'needs_approval' = 'started'): Turn {
-    return (await this.ledger.finish(ending, from)) ? ending.outcome : null;
+    return (await throughOutage(() => this.ledger.finish(ending, from))) ? ending.outcome : null;
   }
 }

@@ -6,7 +6,10 @@ export class Wire {
   private readonly pairs = new Set<[Socket, Socket]>();
   private readonly server = createServer({ noDelay: true }, (near) => this.join(near));
 
-  constructor(private readonly targetPort: number) {}
+  constructor(
+    private readonly targetPort: number,
+    private readonly targetHost = '127.0.0.1',
+  ) {}
 
   /** Resolves to the port. */
   async listen(host = '127.0.0.1', port = 0): Promise<number> {
@@ -29,7 +32,7 @@ export class Wire {
   }
 
   private join(near: Socket): void {
-    const far = connect({ host: '127.0.0.1', port: this.targetPort, noDelay: true });
+    const far = connect({ host: this.targetHost, port: this.targetPort, noDelay: true });
     const pair: [Socket, Socket] = [near, far];
     this.pairs.add(pair);
     for (const [from, to] of [pair, [far, near] as const]) {

@@ -1,0 +1,87 @@
+import type { Socket } from 'node:net';
+import type { ConnectionOptions } from 'node:tls';
+import { ClientTCP } from '@nestjs/microservices';
+import { InquestError, operations, type OperationName } from '@inquest/contracts';
+import type { Envelope, Reply } from './envelope';
+
+export const PING = 'ping';
+
+/** Silence is counted in calls of `tend`, one a second, so that a pause of this very process is held against nobody. */
+const DOUBT_AFTER = 2;
+const CONNECT_WITHIN = 3;
+const DROP_AFTER = 8;
+
+/** The connection to one replica. A frozen peer or a firewall leaves it open, so it is dropped once pings go unanswered. */
+export class Link {
+  private readonly client: ClientTCP;
+  private socket?: Socket;
+  private calls = 0;
+  private heard = 0;
+  private silence = 0;
+
+  constructor(host: string, port: number, tlsOptions?: ConnectionOptions) {
+    this.client = new ClientTCP({ host, port, tlsOptions });
+  }
+
+  get isDoubtful(): boolean {
+    return this.silence >= DOUBT_AFTER;
+  }
+
+  /** Calls wait on it, and the replica is heard from. */
+  get isAnswering(): boolean {
+    return this.calls > 0 && !this.isDoubtful;
+  }
+
+  connect(): Promise<boolean> {
+    const connecting = this.client.connect();
+    const socket = this.client.unwrap<Socket>();
+    if (socket !== this.socket) [this.socket, this.heard, this.silence] = [socket.setNoDelay(), 0, 0];
+    return connecting.then(
+      () => true,
+      () => false,
+    );
+  }
+
+  send(name: OperationName, envelope: Envelope, deadline: number, signal?: AbortSignal): Promise<Reply> {
+    const { owner } = operations[name];
+    let cleanUp = (): void => undefined;
+    this.calls++;
+    return new Promise<Reply>((resolve, reject) => {
+      const onAbort = (): void => reject(signal!.reason);
+      const timer = setTimeout(
+        () => reject(new InquestError('DEADLINE_EXCEEDED', `The ${owner} service did not answer in time.`)),
+        deadline - Date.now(),
+      );
+      const subscription = this.client.send<Reply>(name, envelope).subscribe({
+        next: resolve,
+        error: () =>
+          reject(new InquestError('UNAVAILABLE', `The ${owner} service went away during the call. Try again.`)),
+      });
+      signal?.addEventListener('abort', onAbort);
+      cleanUp = () => {
+        clearTimeout(timer);
+        subscription.unsubscribe();
+        signal?.removeEventListener('abort', onAbort);
+      };
+    }).finally(() => {
+      this.calls--;
+      cleanUp();
+    });
+  }
+
+  tend(): void {
+    const { socket } = this;
+    if (!socket || socket.destroyed) return void (this.silence = 0);
+    const expecting = this.calls > 0 || this.silence > 0 || socket.connecting;
+    this.silence = expecting && socket.bytesRead === this.heard ? this.silence + 1 : 0;
+    this.heard = socket.bytesRead;
+    if (this.silence >= (socket.connecting ? CONNECT_WITHIN : DROP_AFTER)) this.close();
+    else if (this.silence === 1) this.client.send(PING, {}).subscribe({ error: () => undefined });
+  }
+
+  /** Fails the calls that wait on it. */
+  close(): void {
+    // Only an error ends the wait for a connection.
+    this.socket?.destroy(this.socket.connecting ? new Error('The replica does not answer.') : undefined);
+  }
+}
