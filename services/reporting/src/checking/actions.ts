@@ -1,4 +1,5 @@
 import type { CaseFile } from './case-file';
+import { takesStance } from './stance';
 
 /** Each is how a claim says that it was done, and how a tool's name or the evidence shows that. */
 const ACTIONS: [done: RegExp, shown: RegExp][] = [
@@ -28,13 +29,29 @@ const ACTIONS: [done: RegExp, shown: RegExp][] = [
 const OWN_DEED =
   /\b(?:I|we|Inquest)(?:['’]ve| have| has| had| then| also| already| just)* (?!(?:look|check|observ|quer|search|notic|review|examin|inspect|analy[sz]|compar|confirm|detect|identif|measur|record|trac|count|rul|receiv|retriev|logg|captur|ne|suspect|believ|conclud)\w*)(?:\w+ed|set|put|took|sent|made|cut|shut)\b|我们?(?:已经?|刚刚?)(?!检查|查|看|分析|确认|观察|发现|定位)\p{Script=Han}{2}/iu;
 
+/** What telemetry does and what is done with it. Any other verb in the past tells of a deed. */
+const OBSERVED =
+  /^(?:observ|record|logg|report|show|detect|measur|affect|impact|degrad|deteriorat|worsen|fail|start|end|stopp|return|fir|trigger|caus|experienc|suffer|occurr|happen|continu|follow|preced|coincid|correlat|propagat|reach|remain|stay|emitt|print|rais|produc|call|receiv|serv|handl|process|compar|relat|associat|link|base|indicat|suggest|confirm|not|identifi|originat|exhibit|appear|crash|tim|refus|reject|exhaust|saturat|overload|deploy|releas|introduc|chang|peak|averag|need|us|expect|sustain|mark|pronounc|isolat|concentrat|unexpect|sp|succe|exce|proce|ind|r)e?d$/i;
+const OBSERVED_ZH = /出现|发生|记录|打印|输出|触发|受到|显示|表明|影响|发布|部署|上线|导致|造成|引起|引发|传导|波及|超[过出]|偏离|恶化|劣化|失败|返回|结束|观[察测]|检测|发现|异常|抛出|耗尽|拒绝|达到/;
+
+/** The deeds in a clause that has no figure or time to check, unless what is shown tells of them too. */
+export function unseenDeeds(clause: string, shown: string): string[] {
+  const known = shown.toLowerCase();
+  const verbs = takesStance(clause) && !/\b(?:been|was|were) /.test(clause) ? [] : (clause.match(/\b[a-z]{2,}ed\b|(?<=\b(?:been|was|were) )(?:taken|sent|made|put|set|cut|shut|brought|undone|rebuilt|given)\b/gi) ?? []);
+  const english = verbs.filter((verb) => !OBSERVED.test(verb) && !takesStance(verb) && !known.includes(verb.toLowerCase().replace(/e?d$/, '').slice(0, 6)));
+  const chinese = /[已了被]/.test(clause) && !takesStance(clause) && !OBSERVED_ZH.test(clause) && !ACTIONS.some(([, sign]) => sign.test(clause) && sign.test(shown));
+  return chinese ? [clause.replace(/[§，。；]/g, '')] : english;
+}
+
+export const approvedCalls = ({ actions }: CaseFile): string => actions.map(({ tool, arguments: args }) => `${tool} ${JSON.stringify(args)}`).join('\n');
+
 /** What a claim says was done, that neither an approved call nor the cited evidence shows. */
-export function inventedActions(text: string, source: string, { actions }: CaseFile): string[] {
-  const approved = actions.map(({ tool, arguments: args }) => `${tool} ${JSON.stringify(args)}`).join('\n');
+export function inventedActions(text: string, source: string, file: CaseFile): string[] {
+  const approved = approvedCalls(file);
   const own = OWN_DEED.exec(text)?.[0];
   // Evidence can show that something happened, but only an approved call that the agent did it.
   const invented = ACTIONS.flatMap(([done, shown]) =>
     shown.test(own ? approved : `${approved}\n${source}`) ? [] : (done.exec(text)?.[0] ?? []),
   );
-  return own && !actions.length ? [own] : invented;
+  return own && !approved ? [own] : invented;
 }

@@ -1,5 +1,5 @@
 import type { CheckedClaim, Language, Statement } from '@inquest/contracts';
-import { inventedActions } from './actions';
+import { approvedCalls, inventedActions } from './actions';
 import { blank, wordsOf, type CaseFile, type Exhibit, type Problem } from './case-file';
 import { clauseProblems } from './clauses';
 import { isNamedIn, knownNames, mentionsIn, strangers } from './names';
@@ -75,7 +75,7 @@ function contentProblems({ kind, text, blames }: Statement, cited: Exhibit[], fi
     terms.filter((term) => source.toLowerCase().includes(term.slice(0, 5))).length < terms.length * LEAST_OVERLAP
   )
     problems.push({ fault: 'no_substance' });
-  return [...problems, ...clauseProblems(rest, mentions, answered, names)];
+  return [...problems, ...clauseProblems(rest, mentions, answered, names, `${source}\n${approvedCalls(file)}`)];
 }
 
 /** Checks a model's statement against the evidence that it cites. See docs/claims.md for what that does and does not prove. */

@@ -1,3 +1,4 @@
+import { unseenDeeds } from './actions';
 import { blank, wordsOf, type Exhibit, type Problem } from './case-file';
 import { agrees, figuresOf, intervalsOf } from './figures';
 import { IDENTIFIER, isNamedIn, type Mention } from './names';
@@ -12,9 +13,10 @@ const INTERVAL =
 
 /**
  * Holds each clause to the evidence that it is about, which is the cited evidence that has its names and its topic. Two
- * true findings then cannot lend each other their figures. `text` has its quotations and known names blanked.
+ * true findings then cannot lend each other their figures. `text` has its quotations and known names blanked,
+ * and `shown` is all that the evidence and the approved calls say.
  */
-export function clauseProblems(text: string, mentions: Mention[], cited: Exhibit[], names: string[]): Problem[] {
+export function clauseProblems(text: string, mentions: Mention[], cited: Exhibit[], names: string[], shown: string): Problem[] {
   const clocks = clocksIn(blank(text, DATE));
   const numeric = [DATE, CLOCK, IDENTIFIER].reduce((rest, pattern) => blank(rest, pattern, '§'), text);
   const quantities = quantitiesIn(numeric);
@@ -31,6 +33,7 @@ export function clauseProblems(text: string, mentions: Mention[], cited: Exhibit
     const within = <Item extends { at: number }>(items: Item[]): Item[] =>
       items.filter(({ at }) => at >= start && at < end);
     const [clause, named] = [worded.slice(start, end), within(mentions)];
+    if (/^[;；。.]/.test(clause)) focus = subject = cited;
     if (named.length)
       focus = subject = narrow(cited, (exhibit) => named.some(({ name }) => isNamedIn(name, exhibit, names)));
     const topics = topicsIn(text.slice(start, end));
@@ -48,6 +51,7 @@ export function clauseProblems(text: string, mentions: Mention[], cited: Exhibit
         .filter((clock) => !focus.some((exhibit) => hasClock(clock, exhibit)))
         .map(({ text: what }): Problem => ({ fault: 'time', what })),
       ...stanceProblems(clause, focus),
+      ...(within([...quantities, ...clocks]).length ? [] : unseenDeeds(clause, shown)).map((what): Problem => ({ fault: 'action', what })),
     );
     start = end;
   }

@@ -15,7 +15,7 @@ const TOPICS: Record<string, [claim: RegExp, alsoInEvidence?: RegExp]> = {
     /traffic|throughput|request (?:rate|volume)|\bqps\b|流量|吞吐|请求量|请求速率/i,
     /requests|bytes|\/s\b|_count/i,
   ],
-  network: [/network|packet|网络|丢包/i, /tcp/i],
+  network: [/network|packet|网络|丢包/i, /tcp|between client and server|caller/i],
   disk: [/\bdisks?\b|file ?system|磁盘|文件系统/i, /volume|_fs_|inode/i],
   certificates: [/certificate|\btls\b|证书/i, /cert|ssl/i],
   DNS: [/\bdns\b|域名/i],
