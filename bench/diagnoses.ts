@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Pool } from 'pg';
+import { Client } from 'pg';
 import { eventually, startInquest, startMcpServer, type InquestOptions, type TestInquest } from '@inquest/testing';
 import type { Statement } from './diagnoses/record-sql';
 import { timed } from './measure/timing';
@@ -64,16 +64,15 @@ async function burst(inquest: TestInquest, count: number): Promise<{ rate: numbe
 async function replay(inquest: TestInquest, units: Statement[][]): Promise<number> {
   await inquest.kill();
   await inquest.sql(
-    'TRUNCATE diagnostics, runs, steps, evidence, checkpoints, events, messages, reports, tool_audits, tool_results, outbox, cases CASCADE',
+    'TRUNCATE diagnostics, runs, steps, evidence, checkpoints, events, messages, reports, tool_audits, tool_results, outbox, cases, audit_log CASCADE',
   );
-  const pool = new Pool({ connectionString: inquest.env.DATABASE_URL });
+  const clients = Array.from({ length: 10 }, () => new Client(inquest.env.DATABASE_URL));
+  await Promise.all(clients.map((client) => client.connect()));
   const queue = units.values();
-  const work = async (): Promise<void> => {
-    const client = await pool.connect();
+  const work = async (client: Client): Promise<void> => {
     for (const unit of queue) for (const { text, values } of unit) await client.query(text, values);
-    client.release();
   };
-  return timed(() => Promise.all(Array.from({ length: 10 }, work))).finally(() => pool.end());
+  return timed(() => Promise.all(clients.map(work))).finally(() => Promise.all(clients.map((client) => client.end())));
 }
 
 async function againstSql(count: number): Promise<void> {

@@ -10,16 +10,12 @@ import {
   type ToolAudit,
 } from '@inquest/contracts';
 import {
+  columnOf,
   Database,
-  escapeLike,
-  given,
   iso,
-  newestFirst,
-  olderThan,
   toPage,
   visibleTo,
   type Diagnostic as DiagnosticRow,
-  type Prisma,
   type ReportView,
   type ToolAuditView,
 } from '@inquest/db';
@@ -115,13 +111,15 @@ function toAudit({
   };
 }
 
-function filtersOf({ search, label = [] }: Input<'listDiagnostics'>): Prisma.DiagnosticWhereInput[] {
-  const text = { contains: escapeLike(search ?? ''), mode: 'insensitive' } as const;
-  const byLabel = label.map((pair) => ({
-    labels: { path: [pair.slice(0, pair.indexOf('='))], equals: pair.slice(pair.indexOf('=') + 1) },
-  }));
-  return search ? [...byLabel, { OR: [{ title: text }, { headline: text }] }] : byLabel;
-}
+/** Prisma cannot write the containment test that the index on labels serves. */
+const LIST = `SELECT ${Object.keys(SUMMARY)
+  .map((field) => `${columnOf(field)} AS "${field}"`)
+  .join(', ')} FROM diagnostics
+  WHERE workspace_id = $1 AND (shared OR owner_id = $2) AND deleted_at IS NULL
+    AND ($3::text IS NULL OR status = $3) AND ($4::text IS NULL OR verdict = $4) AND ($5::text IS NULL OR incident_id = $5)
+    AND ($6::text IS NULL OR strpos(lower(title), lower($6)) > 0 OR strpos(lower(headline), lower($6)) > 0)
+    AND ($7::jsonb IS NULL OR labels @> $7) AND ($8::text IS NULL OR id < $8)
+  ORDER BY id DESC LIMIT $9`;
 
 @Injectable()
 export class Reader {
@@ -129,16 +127,14 @@ export class Reader {
 
   @Handles('listDiagnostics')
   async list(input: Input<'listDiagnostics'>, { caller }: CallContext): Promise<Output<'listDiagnostics'>> {
-    const { status, verdict, incidentId, cursor, limit } = input;
-    const where = {
-      ...visibleTo(caller),
-      deletedAt: null,
-      ...given({ status, verdict, incidentId }),
-      ...olderThan(cursor),
-      AND: filtersOf(input),
-    };
+    const { status, verdict, incidentId, search, label = [], cursor, limit } = input;
+    const pairs = label.map((pair) => pair.split(/=(.*)/s, 2) as [string, string]);
+    const labels = Object.fromEntries(pairs);
+    // No label has two values.
+    if (pairs.some(([name, value]) => labels[name] !== value)) return { items: [], nextCursor: null };
+    const filters = [status, verdict, incidentId, search || null, pairs.length ? JSON.stringify(labels) : null, cursor];
     return toPage(
-      await this.db.prisma.diagnostic.findMany({ where, select: SUMMARY, ...newestFirst(limit) }),
+      await this.db.query<DiagnosticRow>(LIST, [caller.workspaceId, caller.userId, ...filters, limit + 1]),
       limit,
       toSummary,
     );

@@ -1,5 +1,5 @@
 import type { DiagnosticEvent } from '@inquest/contracts';
-import { toJson, type Sql } from '@inquest/db';
+import { columnOf, toJson, type Sql } from '@inquest/db';
 import { eventsOf, type Entry } from './entry';
 
 /** The right to write to a diagnostic, which ends when its epoch is raised. */
@@ -18,9 +18,8 @@ export interface Appended {
 /** The run was cancelled, or another worker has taken it over. */
 export class Superseded extends Error {}
 
-const column = (field: string): string => field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 const toRow = (fields: object): object =>
-  Object.fromEntries(Object.entries(fields).map(([field, value]) => [column(field), value]));
+  Object.fromEntries(Object.entries(fields).map(([field, value]) => [columnOf(field), value]));
 
 const STEP_UPDATE = ['status', 'error', 'audit_id', 'approval_id', 'result', 'usage', 'duration_ms']
   .map((name) => `${name} = excluded.${name}`)

@@ -32,18 +32,32 @@ const OWN_DEED =
 /** What telemetry does and what is done with it. Any other verb in the past tells of a deed. */
 const OBSERVED =
   /^(?:observ|record|logg|report|show|detect|measur|affect|impact|degrad|deteriorat|worsen|fail|start|end|stopp|return|fir|trigger|caus|experienc|suffer|occurr|happen|continu|follow|preced|coincid|correlat|propagat|reach|remain|stay|emitt|print|rais|produc|call|receiv|serv|handl|process|compar|relat|associat|link|base|indicat|suggest|confirm|not|identifi|originat|exhibit|appear|crash|tim|refus|reject|exhaust|saturat|overload|deploy|releas|introduc|chang|peak|averag|need|us|expect|sustain|mark|pronounc|isolat|concentrat|unexpect|sp|succe|exce|proce|ind|r)e?d$/i;
-const OBSERVED_ZH = /出现|发生|记录|打印|输出|触发|受到|显示|表明|影响|发布|部署|上线|导致|造成|引起|引发|传导|波及|超[过出]|偏离|恶化|劣化|失败|返回|结束|观[察测]|检测|发现|异常|抛出|耗尽|拒绝|达到/;
+const OBSERVED_ZH =
+  /出现|发生|记录|打印|输出|触发|受到|显示|表明|影响|发布|部署|上线|导致|造成|引起|引发|传导|波及|超[过出]|偏离|恶化|劣化|失败|返回|结束|观[察测]|检测|发现|异常|抛出|耗尽|拒绝|达到/;
 
 /** The deeds in a clause that has no figure or time to check, unless what is shown tells of them too. */
 export function unseenDeeds(clause: string, shown: string): string[] {
   const known = shown.toLowerCase();
-  const verbs = takesStance(clause) && !/\b(?:been|was|were) /.test(clause) ? [] : (clause.match(/\b[a-z]{2,}ed\b|(?<=\b(?:been|was|were) )(?:taken|sent|made|put|set|cut|shut|brought|undone|rebuilt|given)\b/gi) ?? []);
-  const english = verbs.filter((verb) => !OBSERVED.test(verb) && !takesStance(verb) && !known.includes(verb.toLowerCase().replace(/e?d$/, '').slice(0, 6)));
-  const chinese = /[已了被]/.test(clause) && !takesStance(clause) && !OBSERVED_ZH.test(clause) && !ACTIONS.some(([, sign]) => sign.test(clause) && sign.test(shown));
+  const verbs =
+    takesStance(clause) && !/\b(?:been|was|were) /.test(clause)
+      ? []
+      : (clause.match(
+          /\b[a-z]{2,}ed\b|(?<=\b(?:been|was|were) )(?:taken|sent|made|put|set|cut|shut|brought|undone|rebuilt|given)\b/gi,
+        ) ?? []);
+  const english = verbs.filter(
+    (verb) =>
+      !OBSERVED.test(verb) && !takesStance(verb) && !known.includes(verb.toLowerCase().replace(/e?d$/, '').slice(0, 6)),
+  );
+  const chinese =
+    /[已了被]/.test(clause) &&
+    !takesStance(clause) &&
+    !OBSERVED_ZH.test(clause) &&
+    !ACTIONS.some(([, sign]) => sign.test(clause) && sign.test(shown));
   return chinese ? [clause.replace(/[§，。；]/g, '')] : english;
 }
 
-export const approvedCalls = ({ actions }: CaseFile): string => actions.map(({ tool, arguments: args }) => `${tool} ${JSON.stringify(args)}`).join('\n');
+export const approvedCalls = ({ actions }: CaseFile): string =>
+  actions.map(({ tool, arguments: args }) => `${tool} ${JSON.stringify(args)}`).join('\n');
 
 /** What a claim says was done, that neither an approved call nor the cited evidence shows. */
 export function inventedActions(text: string, source: string, file: CaseFile): string[] {

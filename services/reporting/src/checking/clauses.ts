@@ -16,7 +16,13 @@ const INTERVAL =
  * true findings then cannot lend each other their figures. `text` has its quotations and known names blanked,
  * and `shown` is all that the evidence and the approved calls say.
  */
-export function clauseProblems(text: string, mentions: Mention[], cited: Exhibit[], names: string[], shown: string): Problem[] {
+export function clauseProblems(
+  text: string,
+  mentions: Mention[],
+  cited: Exhibit[],
+  names: string[],
+  shown: string,
+): Problem[] {
   const clocks = clocksIn(blank(text, DATE));
   const numeric = [DATE, CLOCK, IDENTIFIER].reduce((rest, pattern) => blank(rest, pattern, '§'), text);
   const quantities = quantitiesIn(numeric);
@@ -51,7 +57,10 @@ export function clauseProblems(text: string, mentions: Mention[], cited: Exhibit
         .filter((clock) => !focus.some((exhibit) => hasClock(clock, exhibit)))
         .map(({ text: what }): Problem => ({ fault: 'time', what })),
       ...stanceProblems(clause, focus),
-      ...(within([...quantities, ...clocks]).length ? [] : unseenDeeds(clause, shown)).map((what): Problem => ({ fault: 'action', what })),
+      ...(within([...quantities, ...clocks]).length ? [] : unseenDeeds(clause, shown)).map((what): Problem => ({
+        fault: 'action',
+        what,
+      })),
     );
     start = end;
   }

@@ -5,8 +5,8 @@ type Direction = NonNullable<Finding['direction']>;
 
 const DIRECTIONS: Record<Direction | 'better', RegExp> = {
   gone: /\b(?:disappear\w*|vanish\w*|no longer|ceas(?:ed?|es)|missing|absent|gone|went (?:away|silent|quiet)|stop(?:s|ped)(?! short| at| after| right))\b|消失|不再|停止/gi,
-  up: /\b(?:ris(?:e|es|en|ing)|rose|increas\w+|climb\w*|jump\w*|leap\w*|spik\w+|surg\w+|gr[eo]w\w*|soar\w*|balloon\w*|skyrocket\w*|swell\w*|gain(?:s|ed|ing)?|escalat(?:es|ing)|inflat\w+|lengthen\w*|stretch\w*|expand\w*|elevated|rais\w+|uptick|upwards?|higher|high|greater|larger|longer|more time|slow(?:er|ed|s|ing)?(?: ?down)?|(?<!(?:show|turn|pick|pop|crop|speed|back|end)(?:s|p?ed|ing)? |ma[kd]es? |sped )up(?!stream)|doubled|tripled|quadrupled|above|exceed\w*)\b|[升涨增飙抬扬](?!级)|上[行探冲]|提高|[走偏变过较更推拉冲]高|[变放拖偏更]慢|[变拉延更]长|[变扩放更]大|[变更]多|高[于出]|翻/gi,
-  down: /\b(?:f[ae]ll(?:s|en|ing)?|drop(?:s|ped|ping)?|decreas\w+|declin\w+|dip(?:s|ped)?|plung\w+|plummet\w*|tumbl\w+|slump\w*|sag(?:s|ged)?|div(?:es|ed)|s[aiu]nk(?:s|ing)?|shr[aiu]nk\w*|sli(?:d|des?|pped)|collaps\w+|dwindl\w+|shorten\w*|lost(?= #)|downwards?|lower\w*|low|smaller|shorter|less time|faster|quicker|(?:sped|speed(?:s|ing)?) up|reduc\w+|halved|below|(?<!is |are |was |were |break |broke |shut |further )down(?!stream)|down(?= (?:from|to|by|#)))\b|[降跌](?!级)|减(?!慢)|下[滑探行挫]|[回滑]落|[走偏变过较更拉]低|[变加更]快|[变缩更]短|[变缩更]小|[变更]少|低于|掉[到至了]|缩水/gi,
+  up: /\b(?:ris(?:e|es|en|ing)|rose|increas\w+|climb\w*|jump\w*|leap\w*|spik\w+|surg\w+|gr[eo]w\w*|soar\w*|balloon\w*|skyrocket\w*|swell\w*|gain(?:s|ed|ing)?|escalat(?:es|ing)|inflat\w+|lengthen\w*|stretch\w*|expand\w*|elevated|rais\w+|uptick|upwards?|higher|high|greater|larger|longer|more time|slow(?:er|ed|s|ing)?(?: ?down)?|(?<!(?:show|turn|pick|pop|crop|speed|back|end)(?:s|p?ed|ing)? |ma[kd]es? |sped )up(?!stream)|doubled|tripled|quadrupled|above|exceed\w*)\b|上?[升涨增飙抬扬](?!级)|上[行探冲]|提高|[走偏变过较更推拉冲]高|[变放拖偏更]慢|[变拉延更]长|[变扩放更]大|[变更]多|高[于出]|翻/gi,
+  down: /\b(?:f[ae]ll(?:s|en|ing)?|drop(?:s|ped|ping)?|decreas\w+|declin\w+|dip(?:s|ped)?|plung\w+|plummet\w*|tumbl\w+|slump\w*|sag(?:s|ged)?|div(?:es|ed)|s[aiu]nk(?:s|ing)?|shr[aiu]nk\w*|sli(?:d|des?|pped)|collaps\w+|dwindl\w+|shorten\w*|lost(?= #)|downwards?|lower\w*|low|smaller|shorter|less time|faster|quicker|(?:sped|speed(?:s|ing)?) up|reduc\w+|halved|below|(?<!is |are |was |were |break |broke |shut |further )down(?!stream)|down(?= (?:from|to|by|#)))\b|下?[降跌](?!级)|减(?!慢)|下[滑探行挫]|[回滑]落|[走偏变过较更拉]低|[变加更]快|[变缩更]短|[变缩更]小|[变更]少|低于|掉[到至了]|缩水/gi,
   new: /\b(?:new(?:ly)?(?! pods?| version| release| replica| deploy)|appear(?:s|ed|ing)?(?! to)|first (?:seen|time|logged)|emerg\w+|(?:start|beg[aiu]n)\w* (?:to )?(?:log|emit|print|throw|report)\w*|show(?:s|ed|ing) up)\b|新(?:出现|的?错误|的?日志)|首次|开始(?:出现|打印|输出|记录|报)|出现了(?= ?[§“])/gi,
   better: /\b(?:improv\w+|recover\w+|better|eased|subsided|resolved)\b|恢复|改善|好转|缓解/gi,
 };
@@ -29,7 +29,8 @@ const CALM =
 const EARLIER =
   /\b(?:before(?:hand)?|previous\w*|earlier|prior|until|baseline|normally|used to|formerly|unseen)\b|此前|之前|以前|先前|过去|原[本先来]|平时|基线|正常时/i;
 
-const TROUBLE = /chang|unusual|abnormal|anomal|issue|problem|affect|impact|deviat|wrong|异常|变化|改变|问题|影响|波动|偏离/i;
+const TROUBLE =
+  /chang|unusual|abnormal|anomal|issue|problem|affect|impact|deviat|wrong|异常|变化|改变|问题|影响|波动|偏离/i;
 const GOING_ON = /further|continu|proceed|past|beyond|继续|后续|往下/i;
 
 const found = (pattern: RegExp, text: string): RegExpExecArray[] => [...text.matchAll(pattern)];
@@ -76,13 +77,20 @@ export function stanceProblems(clause: string, exhibits: Exhibit[]): Problem[] {
   const directions = directionsIn(clause);
   const stopsShort = /no further/.test(own);
   const wrong = directions.filter(({ direction }) => !allowed.has(direction) && !(direction === 'gone' && stopsShort));
-  const some = (test: (finding: Finding) => boolean): boolean => exhibits.some(({ finding }) => finding && test(finding));
+  const some = (test: (finding: Finding) => boolean): boolean =>
+    exhibits.some(({ finding }) => finding && test(finding));
   const denies = ({ index }: RegExpExecArray): boolean => {
     const scope = clause.slice(index, index + (/\p{Script=Han}/u.test(clause) ? 8 : 24));
     const governed = directionsIn(scope)[0]?.direction;
-    if (EARLIER.test(clause) && some(({ direction, normal }) => direction === 'new' || normal === 0) && governed !== 'up') return false;
+    if (
+      EARLIER.test(clause) &&
+      some(({ direction, normal }) => direction === 'new' || normal === 0) &&
+      governed !== 'up'
+    )
+      return false;
     if (TROUBLE.test(scope) || (governed && allowed.has(governed))) return true;
-    if (some(({ direction, now }) => direction === 'gone' || now === 0) || (stopsShort && GOING_ON.test(scope))) return false;
+    if (some(({ direction, now }) => direction === 'gone' || now === 0) || (stopsShort && GOING_ON.test(scope)))
+      return false;
     // Only a state or a result can itself say that something is not so.
     return some(({ kind }) => kind !== 'state' && kind !== 'alert') || !found(NEGATOR, own).length;
   };
