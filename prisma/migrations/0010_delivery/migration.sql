@@ -13,6 +13,7 @@ CREATE TABLE "channels" (
     "drain_id" TEXT,
     "listening" BOOLEAN NOT NULL DEFAULT false,
     "socket_error" TEXT,
+    "error" TEXT,
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "channels_pkey" PRIMARY KEY ("id")

@@ -8,16 +8,17 @@ import { Empty, Page, PagedTable, RowButton, useCommonText, useConfirm, type Col
 import { ChannelDialog } from './ChannelDialog';
 import { useText } from './text';
 
-function Health({ channel: { enabled, socket } }: { channel: Channel }): ReactNode {
+function Health({ channel: { enabled, socket, error } }: { channel: Channel }): ReactNode {
   const t = useText();
   if (!enabled) return <Badge color="gray">{t.off}</Badge>;
-  if (!socket) return <Badge color="teal">{t.on}</Badge>;
-  if (socket.error)
+  const problem = error ?? (socket?.error && `${t.deaf} ${socket.error}`);
+  if (problem)
     return (
-      <Text size="sm" c="red">
-        {t.deaf} {socket.error}
+      <Text size="sm" c="red" style={{ overflowWrap: 'anywhere' }}>
+        {problem}
       </Text>
     );
+  if (!socket) return <Badge color="teal">{t.on}</Badge>;
   return <Badge color={socket.open ? 'teal' : 'yellow'}>{socket.open ? t.connected : t.connecting}</Badge>;
 }
 

@@ -36,6 +36,8 @@ export const channel = z.object({
   settings,
   /** Where it posts: a chat's id, or a host. */
   target: z.string(),
+  /** Why the last attempt at a delivery failed. */
+  error: z.string().nullable(),
   /** The socket that brings a chat's clicks and replies. Null for a channel that has none. */
   socket: z.object({ open: z.boolean(), error: z.string().nullable() }).nullable(),
   createdAt: time,

@@ -115,7 +115,8 @@ export class ChannelsService {
     const { kind, link } = this.links.open(row);
     const { settings } = settle(kind, entered, link.settings);
     if (JSON.stringify(settings) === JSON.stringify(link.settings)) return {};
-    return this.toColumns(kind, settings, operator || (row.privileged && settings.url === link.settings.url));
+    const privileged = operator || (row.privileged && settings.url === link.settings.url);
+    return { ...(await this.toColumns(kind, settings, privileged)), error: null };
   }
 
   private async toColumns(
@@ -130,7 +131,7 @@ export class ChannelsService {
   }
 
   private present(row: Row): Channel {
-    const { id, name, enabled, match } = row;
+    const { id, name, enabled, match, error } = row;
     const { kind, link } = this.links.open(row);
     return {
       id,
@@ -141,6 +142,7 @@ export class ChannelsService {
       match,
       settings: shownOf(kind, link.settings),
       target: kind.target(link.settings),
+      error,
       socket: kind.chat && enabled ? { open: row.listening, error: row.socketError } : null,
       createdAt: iso(row.createdAt),
     };

@@ -80,6 +80,7 @@ export class Courier {
         ...(!retry && { status: 'failed' }),
         ...(error instanceof Refusal && error.outlook === 'gone' && { externalId: null, postedAt: new Date() }),
       });
+      await this.report(delivery, explain(error));
       return retry?.wholeChannel ? retry.pauseMs : 0;
     }
     await this.store(delivery, {
@@ -90,6 +91,7 @@ export class Courier {
       attempts: 0,
       error: null,
     });
+    await this.report(delivery, null);
     return this.settle(delivery, 'sent');
   }
 
@@ -108,6 +110,13 @@ export class Courier {
     return this.queue.change(workspaceId, channelId, (tx) =>
       tx.query(`UPDATE deliveries SET ${OUT_OF_DATE}, digest = NULL WHERE id = $1`, [id]),
     );
+  }
+
+  private async report({ channelId }: Delivery, error: string | null): Promise<void> {
+    await this.db.query('UPDATE channels SET error = $2 WHERE id = $1 AND error IS DISTINCT FROM $2', [
+      channelId,
+      error,
+    ]);
   }
 
   private async store({ workspaceId, id }: Delivery, data: Prisma.DeliveryUpdateManyMutationInput): Promise<void> {

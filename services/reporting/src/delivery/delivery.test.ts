@@ -17,7 +17,7 @@ import {
 
 let inquest, billing, model;
 const servers = [];
-const started = async (starting) => (servers.unshift(await starting), servers[0]);
+const started = (starting) => starting.then((server) => servers.push(server) && server);
 
 beforeAll(async () => {
   [inquest, billing, model] = await Promise.all([
@@ -202,6 +202,7 @@ describe.each(PLATFORMS)('$kind', ({ kind, start, room, elsewhere, users: [user,
         error: expect.stringMatching(absent),
       });
 
+      expect((await client.listChannels({})).items[0].error).toMatch(absent);
       await client.updateChannel({ id, settings: chat.settings(room) });
       await client.resendDelivery({ id: failed.id });
       expect(await settled(client)).toMatchObject([{ status: 'sent', error: null }]);
@@ -278,6 +279,24 @@ it.concurrent(
     expect(await client.testChannel({ id })).toEqual({ ok: true });
     expect(events()[3].type).toBe('channel.test');
     expect(JSON.stringify(await client.listChannels({}))).not.toMatch(/whsec_|\/hook/);
+  },
+  120_000,
+);
+
+it.concurrent(
+  'does not post what was already firing when its source was added',
+  async () => {
+    const old = { ...alertOf('Old'), status: { state: 'active' } };
+    const [slack, source, { operator: client }] = await Promise.all([
+      started(startSlack()),
+      started(serveLocally((_, response) => response.end(JSON.stringify([old])))),
+      undiagnosed(),
+    ]);
+    await client.createChannel({ name: 'On call', kind: 'slack', settings: slack.settings('C01') });
+    await client.createAlertSource({ name: 'Alerts', kind: 'alertmanager', url: source.url });
+    await eventually(async () => (await client.listIncidents({})).items.length === 1);
+    await fire(client, alertOf('New'));
+    expect(await settled(client)).toMatchObject([{ title: 'New' }]);
   },
   120_000,
 );

@@ -66,9 +66,11 @@ async function findPosted(
   since: Date,
 ): Promise<string | undefined> {
   const query = { channel, oldest: String(Math.floor(+since / 1000) - 60), limit: 999 };
-  const { messages = [] } = await (thread
-    ? client.conversations.replies({ ...query, ts: thread })
-    : client.conversations.history(query));
+  const reading = thread ? client.conversations.replies({ ...query, ts: thread }) : client.conversations.history(query);
+  const { messages = [] } = await reading.catch((error: { data?: { error?: string } }) =>
+    // An app that may not read risks a second card, which is better than none.
+    error.data?.error === 'missing_scope' ? { messages: [] } : rethrow(error),
+  );
   return messages.find(({ blocks }) => blocks?.[0]?.block_id === key)?.ts;
 }
 
@@ -85,9 +87,7 @@ export async function send(
   };
   const [channel = link.settings.channel!, known] = (externalId ?? threadId)?.split(':') ?? [];
   const thread = externalId ? undefined : known;
-  const ts = externalId
-    ? known
-    : doubtedSince && (await findPosted(client, channel, thread, key, doubtedSince).catch(rethrow));
+  const ts = externalId ? known : doubtedSince && (await findPosted(client, channel, thread, key, doubtedSince));
   const unfurled = { unfurl_links: false, unfurl_media: false };
   const reply = await (
     ts
