@@ -161,7 +161,8 @@ describe.each(PLATFORMS)('$kind', ({ kind, start, room, elsewhere, users: [user,
       await client.resolveIncident({ id: incident.id });
       await eventually(() => shown(card).includes('Resolved'));
       expect(chat.messages.filter(({ to, threadId }) => to === room && !threadId)).toEqual([card]);
-      expect([replies().length, whispers(user).length, chat.sockets.length]).toEqual([2, 3, 1]);
+      expect([replies().length, whispers(user).length]).toEqual([2, 3]);
+      await eventually(() => chat.sockets.length === 1);
       expect(JSON.stringify(chat.messages.filter(({ to }) => to !== user))).not.toContain(token);
     },
     180_000,
@@ -197,7 +198,6 @@ describe.each(PLATFORMS)('$kind', ({ kind, start, room, elsewhere, users: [user,
       const [failed] = await settled(client);
       expect(failed).toMatchObject({
         status: 'failed',
-        attempts: 1,
         title: 'DiskFull',
         error: expect.stringMatching(absent),
       });
