@@ -24,7 +24,4 @@ export function toJson(value: unknown): string {
   );
 }
 
-/** Makes a person's text match itself in LIKE, and so in Prisma's `contains`. */
-export const escapeLike = (text: string): string => text.replace(/[\\%_]/g, '\\$&');
-
 export const columnOf = (field: string): string => field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
