@@ -2,7 +2,9 @@ const swcOptions = require('./infra/build/swc-options.cjs');
 const { paths } = require('./tsconfig.base.json').compilerOptions;
 
 module.exports = {
-  roots: ['gateway', 'services', 'libs', 'infra', 'web-admin', 'e2e', 'prisma'].map((folder) => `<rootDir>/${folder}`),
+  roots: ['gateway', 'services', 'libs', 'infra', 'web-admin', 'e2e', 'prisma', 'bench'].map(
+    (folder) => `<rootDir>/${folder}`,
+  ),
   testMatch: ['**/*.test.ts'],
   transform: { '\\.ts$': ['@swc/jest', swcOptions] },
   moduleNameMapper: Object.fromEntries(

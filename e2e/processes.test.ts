@@ -1,7 +1,19 @@
 import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { createClient } from '@inquest/client';
 import { SERVICES } from '@inquest/contracts';
-import { eventually, readEvents, serveLocally, startInquest, startSlowBilling } from '@inquest/testing';
+import {
+  eventually,
+  freePort,
+  makeCertificate,
+  readEvents,
+  serveLocally,
+  startInquest,
+  startSlowBilling,
+} from '@inquest/testing';
 
 let prometheus, alert, inquest;
 beforeAll(async () => ({ prometheus, alert } = await startSlowBilling()));
@@ -10,10 +22,11 @@ afterAll(() => prometheus.stop());
 
 /** Passes requests on to Prometheus, counts them, and holds them while `closed`. */
 async function startGate(closed) {
-  const gate = { closed, requests: 0 };
+  const held = [];
+  const gate = { closed, requests: 0, open: () => ((gate.closed = false), held.forEach((release) => release())) };
   const server = await serveLocally(async (request, response) => {
     gate.requests++;
-    if (gate.closed) return;
+    if (gate.closed) await new Promise((resolve) => held.push(resolve));
     const { method, url, headers } = request;
     const body = method === 'POST' ? await text(request) : undefined;
     const reply = await fetch(prometheus.url + url, {
@@ -90,3 +103,44 @@ it('finishes a diagnosis after kill -9 and a wiped Redis, repeating no finished 
     Array.from({ length: after.task.lastSequence }, (_, index) => index + 1),
   );
 }, 180_000);
+
+it('gives a run back on SIGTERM for another replica to finish, and over TLS serves only its own CA', async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'inquest-tls-'));
+  const tlsOf = async (name) => {
+    const [cert, key] = [join(folder, `${name}.crt`), join(folder, `${name}.key`)];
+    const pair = await makeCertificate(name);
+    writeFileSync(cert, pair.cert);
+    writeFileSync(key, pair.key);
+    return { INQUEST_RPC_TLS_CA: cert, INQUEST_RPC_TLS_CERT: cert, INQUEST_RPC_TLS_KEY: key };
+  };
+  const [ours, theirs] = await Promise.all([tlsOf('ours'), tlsOf('theirs')]);
+  const others = SERVICES.filter((service) => service !== 'diagnosis');
+  inquest = await startInquest({ processes: [others, ['diagnosis']], env: ours });
+  const { client } = inquest;
+  const gate = await startGate(true);
+  await client.createConnection({ name: 'Metrics', kind: 'prometheus', url: gate.url });
+  const { id } = await client.startDiagnostic({ alert });
+  await eventually(() => gate.requests > 0);
+
+  const first = [...inquest.processes].find(({ spawnargs }) => spawnargs.includes('diagnosis'));
+  first.kill('SIGTERM');
+  expect(await once(first, 'close')).toEqual([0, null]);
+  expect(await inquest.sql("SELECT error, unreported FROM outbox WHERE name = 'advanceRun'")).toEqual([
+    { error: 'The process stopped.', unreported: 0 },
+  ]);
+  expect(await inquest.sql("SELECT 1 FROM replicas WHERE service = 'diagnosis'")).toEqual([]);
+
+  gate.open();
+  await inquest.spawn(['diagnosis']);
+  const result = await eventually(() => client.waitForDiagnostic(id));
+  expect([result.status, result.suspects[0].name]).toEqual(['succeeded', 'billing']);
+
+  // It trusts the others, so only their demand for its certificate can turn it away.
+  const port = await freePort();
+  const { INQUEST_RPC_TLS_CA } = ours;
+  await inquest.spawn(['gateway'], { ...theirs, INQUEST_RPC_TLS_CA, INQUEST_PORT: String(port) });
+  const stranger = createClient({ url: `http://127.0.0.1:${port}`, apiKey: inquest.adminKey });
+  await expect(stranger.getDiagnostic({ id })).rejects.toMatchObject({ code: 'UNAVAILABLE' });
+  await gate.stop();
+  rmSync(folder, { recursive: true });
+}, 240_000);

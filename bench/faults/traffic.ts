@@ -49,7 +49,11 @@ export class Traffic {
 
   private async play(visit: Visit, noted: Case): Promise<void> {
     const { token, agentId, follower = this.client } = visit;
-    const base = visit.alert ?? { labels: { alertname: `Slow-${token}` }, annotations: {}, startsAt: new Date().toISOString() };
+    const base = visit.alert ?? {
+      labels: { alertname: `Slow-${token}` },
+      annotations: {},
+      startsAt: new Date().toISOString(),
+    };
     const alert = { ...base, labels: { ...base.labels, severity: 'critical', service: token } };
     const { id } = visit.pushed
       ? await this.push(alert, noted)
