@@ -88,8 +88,8 @@ function poisonContained({ diagnoses, crashes }: RunRecord): string[] {
   const faults = diagnoses.flatMap((diagnosis) => {
     const { token, status, error } = diagnosis;
     if (isPoison(diagnosis)) return found(!/worker died/.test(error ?? '') && `${token} is ${status}: ${error}`);
-    // A source that hangs or fails may rightly leave a diagnosis with nothing to go on.
-    return found(status === 'failed' && !error?.startsWith('No data source answered') && `${token} failed: ${error}`);
+    // A source or a model that hangs or fails may rightly leave a diagnosis with nothing to go on.
+    return found(status === 'failed' && !error?.startsWith('No data source') && `${token} failed: ${error}`);
   });
   return [...faults, ...crashes.map((name) => `${name} ended by itself`)];
 }

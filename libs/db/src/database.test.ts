@@ -58,6 +58,12 @@ it('refuses a database that a newer version has migrated', async () => {
   );
 });
 
+it('renews leases while every pooled connection is busy', async () => {
+  const busy = await Promise.all([db.pool.connect(), db.pool.connect()]);
+  expect(await db.heartbeats.query('SELECT 1 AS one')).toEqual([{ one: 1 }]);
+  for (const client of busy) client.release();
+});
+
 it('gives up a query on a connection that went silent, but waits for one that is only slow', async () => {
   const url = new URL(stores.env.DATABASE_URL);
   const wire = new Wire(Number(url.port || 5432), url.hostname);

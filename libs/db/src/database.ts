@@ -28,6 +28,25 @@ const SESSION = [
   'idle_in_transaction_session_timeout=10s',
 ];
 
+function openPool(config: Config, max: number, log: Log): Pool {
+  const pool = new Pool({
+    connectionString: config.env.DATABASE_URL,
+    max,
+    connectionTimeoutMillis: 15_000,
+    keepAlive: true,
+    application_name: 'inquest',
+    options: SESSION.map((setting) => `-c ${setting}`).join(' '),
+  });
+  pool.on('error', ({ message }) => {
+    // Ending does not wait for the sockets to close, so an embedded Postgres may stop first.
+    if (!pool.ending) log.warn({ err: { message } }, 'Lost an idle Postgres connection');
+  });
+  // A borrowed connection that breaks rejects its query; with no listener it would also end the process.
+  pool.on('connect', (client) => client.on('error', () => undefined));
+  dropLostConnections(pool);
+  return pool;
+}
+
 /** One pool for all the services of a process. */
 export class Database implements Sql {
   /** Refuses a query on a tenant's table that names no workspace. */
@@ -35,20 +54,13 @@ export class Database implements Sql {
   /** For sweepers and sign-in, which have no workspace to name. */
   readonly acrossWorkspaces: PrismaClient;
   readonly pool: Pool;
+  /** For renewing leases, which must not queue behind other work: a busy process would be taken for dead. */
+  readonly heartbeats: Sql = { query: async (text, values) => (await this.heartbeatPool.query(text, values)).rows };
+  private readonly heartbeatPool: Pool;
 
   constructor(config: Config, log: Log) {
-    this.pool = new Pool({
-      connectionString: config.env.DATABASE_URL,
-      max: config.env.INQUEST_DB_CONNECTIONS,
-      connectionTimeoutMillis: 15_000,
-      keepAlive: true,
-      application_name: 'inquest',
-      options: SESSION.map((setting) => `-c ${setting}`).join(' '),
-    });
-    this.pool.on('error', (err) => log.warn({ err: { message: err.message } }, 'Lost an idle Postgres connection'));
-    // A borrowed connection that breaks rejects its query; with no listener it would also end the process.
-    this.pool.on('connect', (client) => client.on('error', () => undefined));
-    dropLostConnections(this.pool);
+    this.pool = openPool(config, config.env.INQUEST_DB_CONNECTIONS, log);
+    this.heartbeatPool = openPool(config, 1, log);
     this.acrossWorkspaces = new PrismaClient({ adapter: new PrismaPg(this.pool) });
     this.prisma = requireWorkspace(this.acrossWorkspaces);
   }
@@ -97,7 +109,7 @@ export class Database implements Sql {
 
   async close(): Promise<void> {
     await this.acrossWorkspaces.$disconnect();
-    await this.pool.end();
+    await Promise.all([this.pool.end(), this.heartbeatPool.end()]);
   }
 }
 

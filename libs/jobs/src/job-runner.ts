@@ -179,7 +179,7 @@ export class JobRunner implements OnModuleInit {
     const kept = new Map(
       (
         await renew(
-          this.db,
+          this.db.heartbeats,
           held.map(([attempt]) => attempt),
         )
       ).map(({ id, attempts }) => [id, attempts]),

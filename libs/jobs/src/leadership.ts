@@ -47,7 +47,7 @@ export class Leadership {
   }
 
   private async holdLease(): Promise<boolean> {
-    const rows = await this.db.query(
+    const rows = await this.db.heartbeats.query(
       `INSERT INTO leases (name, holder, expires_at) VALUES ($1, $2, now() + ${LOCK_MS} * interval '1 millisecond')
        ON CONFLICT (name) DO UPDATE SET holder = excluded.holder, expires_at = excluded.expires_at
        WHERE leases.holder = excluded.holder OR leases.expires_at < now() RETURNING 1`,

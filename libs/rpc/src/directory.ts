@@ -57,7 +57,7 @@ export class Directory {
 
   async refresh(): Promise<void> {
     const sql = `SELECT id, service, host, port, draining FROM replicas WHERE ${ALIVE} AND id <> ALL($1) ORDER BY id`;
-    this.others = await this.db.query<ReplicaAddress>(sql, [[...this.own.keys()]]);
+    this.others = await this.db.heartbeats.query<ReplicaAddress>(sql, [[...this.own.keys()]]);
   }
 
   /** Resolves to whether another process may still send calls here, until its next refresh. */
@@ -73,7 +73,7 @@ export class Directory {
   }
 
   private async beat(): Promise<void> {
-    await this.db.query(
+    await this.db.heartbeats.query(
       `WITH gone AS (DELETE FROM replicas WHERE seen_at < now() - interval '1 hour' AND id <> ALL($2)),
             unread AS (DELETE FROM rpc_blobs WHERE created_at < now() - interval '10 minutes')
        INSERT INTO replicas (id, service, host, port, draining)

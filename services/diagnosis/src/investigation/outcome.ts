@@ -16,6 +16,10 @@ export function failureOf(steps: StoredStep[]): ReportFacts['failure'] {
   const failure = [...sources, ...steps.filter(({ kind }) => kind === 'discovery')].find(
     ({ status }) => status === 'failed',
   );
+  const lastTurn = steps.findLast(({ kind }) => kind === 'model');
+  // Some tools are called only when a model asks for them.
+  if (!failure && lastTurn && steps.some(({ kind, status }) => kind === 'discovery' && status === 'ok'))
+    return { kind: 'broken', message: `No data source was read. ${lastTurn.error ?? 'The model asked for none.'}` };
   return failure
     ? {
         kind: 'no_answer',
