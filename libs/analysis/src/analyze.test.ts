@@ -56,8 +56,8 @@ describe('on a simulated system', () => {
   );
 
   it('is inconclusive on nine healthy systems in ten', () => {
-    const verdicts = Array.from({ length: 10 }, (_, seed) => simulate({ seed, fault: null, distractions: true }));
-    expect(verdicts.filter(({ analysis }) => analysis.verdict === 'inconclusive').length).toBeGreaterThanOrEqual(9);
+    const verdicts = Array.from({ length: 20 }, (_, seed) => simulate({ seed, fault: null, distractions: true }));
+    expect(verdicts.filter(({ analysis }) => analysis.verdict === 'inconclusive').length).toBeGreaterThanOrEqual(18);
   });
 
   it('backs every suspect and victim with findings, and shows the way to the alert', () => {
