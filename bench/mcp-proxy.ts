@@ -3,19 +3,12 @@ import { Client, StreamableHTTPClientTransport, type Transport } from '@modelcon
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import type { ConnectionFields } from '@inquest/contracts';
 import { startInquest, startMcpServer, toolStep, type TestInquest } from '@inquest/testing';
+import { quantile, timed } from './measure/timing';
 
 const WARM_UP = 500;
 const ARGUMENTS = { message: 'a line of a log, as a tool might return it. '.repeat(25) };
 
-const quantile = (times: number[], share: number): number =>
-  times.toSorted((a, b) => a - b)[Math.floor(times.length * share)]!;
 const rounded = (value: number): number => Math.round(value * 100) / 100;
-
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
 
 /** The two take turns, so that a busy moment slows both. */
 async function compare(
