@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { Database, migrate } from '@inquest/db';
 import { Egress } from '@inquest/egress';
 import { SecretBox } from '@inquest/runtime';
-import { eventually, startScriptedModel, TestStores } from '@inquest/testing';
+import { eventually, serveLocally, startScriptedModel, TestStores } from '@inquest/testing';
 import { Accounts, Catalogue, cutToTokens, estimateTokens, Llm, textOf } from '.';
 import { StreamedReply } from './stream';
 
@@ -192,4 +192,32 @@ it('cuts any text to a number of tokens without breaking a character', () => {
     }),
     { seed: 6 },
   );
+});
+
+describe('a stream as some endpoints end it', () => {
+  async function chatWith(...chunks) {
+    const body = chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join('');
+    const server = await serveLocally((_, response) => response.writeHead(200, { 'content-type': 'text/event-stream' }).end(body));
+    servers.push(server);
+    return llm.chat((await setUp({}, { baseUrl: server.url, apiKey: 'ollama' })).model, hello, purpose);
+  }
+  const saying = (delta) => ({ choices: [{ delta }] });
+  const ending = (reason, usage) => ({ choices: [{ delta: null, finish_reason: reason }], usage });
+
+  it('fails when a filter has cut the reply off', async () => {
+    await expect(chatWith(saying({ content: 'The cause is' }), ending('content_filter'))).rejects.toThrow('content_filter');
+  });
+
+  it('counts thinking that only the total shows, and leaves a word that happens to be the key', async () => {
+    const usage = { prompt_tokens: 10, completion_tokens: 5, total_tokens: 115 };
+    expect(await chatWith(saying({ content: 'ollama is down' }), ending('stop', usage))).toMatchObject({
+      message: { content: 'ollama is down' },
+      usage: { inputTokens: 10, outputTokens: 105 },
+    });
+  });
+
+  it('gives JSON for a call that came with no arguments', async () => {
+    const { message } = await chatWith(saying({ tool_calls: [{ id: 'a', function: { name: 'targets' } }] }), ending('tool_calls'));
+    expect(message.tool_calls[0].function.arguments).toBe('{}');
+  });
 });

@@ -3,7 +3,7 @@ import type OpenAI from 'openai';
 import { InquestError, type Credentials, type ModelKind, type Usage } from '@inquest/contracts';
 import { Database, type Model } from '@inquest/db';
 import { Egress, secretsOf } from '@inquest/egress';
-import { redact } from '@inquest/redaction';
+import { distinctive, redact } from '@inquest/redaction';
 import { Log, SecretBox } from '@inquest/runtime';
 import { callFailure, clientFor } from './endpoint';
 import { Ledger, type Purpose, type Tokens } from './ledger';
@@ -28,6 +28,8 @@ export interface ChatReply {
 
 /** No reply within a model's limit on output is this long, so an endpoint that sends more is broken. */
 const MAX_REPLY_CHARACTERS = 2 ** 20;
+/** These end a 200 like any other, with half a reply. The second is DeepSeek's. */
+const BROKEN_OFF = ['content_filter', 'insufficient_system_resource', 'error'];
 const NOTHING: Tokens = { inputTokens: 0, outputTokens: 0, estimated: false };
 
 /**
@@ -59,7 +61,8 @@ export class Llm {
     given: Prompt,
     options: CallOptions & { onText?: (text: string) => void },
   ): Promise<ChatReply> {
-    const secrets = secretsOf(this.credentialsOf(model));
+    // Local servers are given a key such as `ollama` or `EMPTY`.
+    const secrets = distinctive(secretsOf(this.credentialsOf(model)));
     const prompt = {
       ...given,
       messages: given.messages.map((message) => ({ ...message, content: redact(message.content, secrets) })),
@@ -73,8 +76,12 @@ export class Llm {
     const reply = new StreamedReply();
     let accepted = false;
     const used = (): Tokens => {
-      const { prompt_tokens: inputTokens, completion_tokens: outputTokens } = reply.usage ?? {};
-      if (isCount(inputTokens) && isCount(outputTokens)) return { inputTokens, outputTokens, estimated: false };
+      const { prompt_tokens: inputTokens, completion_tokens: written, total_tokens: total } = reply.usage ?? {};
+      if (isCount(inputTokens) && isCount(written)) {
+        // Gemini bills thinking as output, but counts it only in the total.
+        const outputTokens = Math.max(written, isCount(total) ? total - inputTokens : 0);
+        return { inputTokens, outputTokens, estimated: false };
+      }
       // Usage comes last, so an interrupted stream has none, though it is billed.
       return accepted
         ? { inputTokens: estimateTokens(prompt), outputTokens: estimateTokens(reply.message), estimated: true }
@@ -92,7 +99,10 @@ export class Llm {
       signal.throwIfAborted();
       if (!reply.finishReason)
         throw new Error(reply.size ? 'its reply broke off.' : 'it did not send a stream of chat completions.');
+      if (BROKEN_OFF.includes(reply.finishReason)) throw new Error(`its reply was stopped (${reply.finishReason}).`);
     });
+    // A call with no arguments may stream none, and servers refuse that turn when it is sent back.
+    for (const call of reply.message.tool_calls ?? []) call.function.arguments ||= '{}';
     const message = { ...reply.message, content: redact(reply.message.content, secrets) };
     const prompted = prompt.tools?.length && !callsTools(model);
     return {

@@ -7,9 +7,9 @@ export interface Chunk {
       tool_calls?:
         | { index?: number; id?: string; extra_content?: unknown; function?: { name?: string; arguments?: string } }[]
         | null;
-    };
+    } | null;
   }[];
-  usage?: { prompt_tokens?: number; completion_tokens?: number } | null;
+  usage?: { prompt_tokens?: number; completion_tokens?: number; total_tokens?: number } | null;
 }
 
 /** Joins a stream's chunks into the message that they spell. The SDK's own joiner drops the fields that providers add. */
@@ -23,8 +23,8 @@ export class StreamedReply {
   /** Returns the text that the chunk adds. */
   add({ choices, usage }: Chunk): string {
     this.usage = usage ?? this.usage;
-    const { delta = {}, finish_reason: finishReason } = choices?.[0] ?? {};
-    this.finishReason = finishReason ?? this.finishReason;
+    const delta = choices?.[0]?.delta ?? {};
+    this.finishReason = choices?.[0]?.finish_reason || this.finishReason;
     for (const field of ['content', 'reasoning_content', 'reasoning'] as const) {
       if (typeof delta[field] !== 'string') continue;
       this.message[field] = (this.message[field] ?? '') + delta[field];
