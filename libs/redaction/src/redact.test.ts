@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { redact, redactDeep, scrubError } from './redact';
+import { distinctive, redact, redactDeep, scrubError } from './redact';
 import { streamRedactor } from './stream';
 
 const S = 'Zq7xKp2mVw9Rt4Ln';
@@ -41,6 +41,7 @@ const CARRIERS = [
   (s) => `using ghp_A${s}${s}`,
   (s) => `using sk-proj-A${s}${s}`,
   (s) => `eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.${s}`,
+  (s) => `[["Accept","*/*"],["X-Api-Key","${s}"]]`,
   (s) => `密码：${s}`,
   (s) => `password=a&b;${s}`,
 ];
@@ -141,6 +142,23 @@ describe('redactDeep', () => {
       note: 'token=[REDACTED]',
       at,
     });
+  });
+
+  it('hides the value of a pair in any of its forms, and leaves a list of names', () => {
+    const given = (value) => ({
+      headers: [['Cookie', value], ['Accept', '*/*']],
+      tags: [{ Key: 'db_password', Value: value }],
+      attributes: [{ key: 'auth.token', value: { stringValue: value } }],
+      required: ['token', 'user'],
+    });
+    expect(redactDeep(given(S))).toEqual(given('[REDACTED]'));
+  });
+
+  it('leaves a plain word in data, even when it is the password', () => {
+    const secrets = distinctive(['prometheus', 'prometheus:prometheus', '1234']);
+    const series = { name: 'prometheus_tsdb_head_series', labels: { job: 'prometheus', pod: 'web-12345' } };
+    expect(redactDeep(series, secrets)).toEqual(series);
+    expect(redact(`sent ${btoa('prometheus:prometheus')} password=prometheus`, secrets)).not.toMatch(/prometheus|cHJv/);
   });
 
   it('survives any depth', () => {

@@ -25,6 +25,14 @@ function spellingsOf(secrets: readonly string[]): string[] {
   return [...new Set(spellings)].sort((a, b) => b.length - a.length);
 }
 
+/**
+ * Leaves out the secrets that are a plain word or a short number, such as `prometheus`. Honest data is full of those, so
+ * hiding them there would rename metrics and services, and show the secret by its gaps.
+ */
+export function distinctive(secrets: readonly string[]): string[] {
+  return secrets.filter((secret) => !/^(?:[A-Z]?[a-z]{1,13}|[A-Z]{1,13}|\d{1,6})$/.test(secret));
+}
+
 /** Makes text storable. Use it after cutting a string, which can split a surrogate pair. */
 export function mend(text: string): string {
   return text.replace(UNSTORABLE, '\uFFFD');
@@ -41,19 +49,29 @@ export function redact(text: string, secrets: readonly string[] = []): string {
   return redactText(text, spellingsOf(secrets));
 }
 
-function walk(value: unknown, spellings: string[], depth: number, secret: boolean): unknown {
+/** A header as `[name, value]`. Only an item of a list is taken for one, since `required: ['token', 'user']` is not. */
+const isSecretPair = (item: unknown): item is [string, unknown] =>
+  Array.isArray(item) && item.length === 2 && typeof item[0] === 'string' && isSecretName(item[0]);
+
+/** With `deep`, all inside is secret too, as in OTLP's `{key, value: {stringValue}}`. */
+function walk(value: unknown, spellings: string[], depth: number, secret: boolean | 'deep'): unknown {
   if (typeof value === 'string') return secret && !isPlaceholder(value) ? REDACTED : redactText(value, spellings);
   if (typeof value === 'number' && secret) return REDACTED;
   if (typeof value !== 'object' || value === null) return value;
   if (depth >= MAX_DEPTH) return '[nested too deeply]';
-  if (Array.isArray(value)) return value.map((item) => walk(item, spellings, depth + 1, secret));
+  if (Array.isArray(value))
+    return value.map((item) =>
+      !secret && isSecretPair(item)
+        ? [redactText(item[0], spellings), walk(item[1], spellings, depth + 2, 'deep')]
+        : walk(item, spellings, depth + 1, secret),
+    );
   if (Object.prototype.toString.call(value) !== '[object Object]') return value;
 
   const fields = value as Record<string, unknown>;
-  const pairName = 'value' in fields ? (fields.name ?? fields.key) : undefined;
   const copy: Record<string, unknown> = {};
   for (const key of Object.keys(fields)) {
-    const hidden = isSecretName(key === 'value' && typeof pairName === 'string' ? pairName : key);
+    const pairName = (key === 'value' || key === 'Value') && (fields.name ?? fields.key ?? fields.Name ?? fields.Key);
+    const hidden = secret === 'deep' || (typeof pairName === 'string' && isSecretName(pairName)) ? 'deep' : isSecretName(key);
     const item = walk(fields[key], spellings, depth + 1, hidden);
     if (key === '__proto__') Object.defineProperty(copy, key, { value: item, enumerable: true, writable: true });
     else copy[redactText(key, key.length > LONGEST_FIELD_NAME ? spellings : [])] = item;

@@ -82,6 +82,12 @@ const RULES: Rule[] = [
     raw`(?:${SECRET_NAME})${QUOTE},?\s{1,40}value${ASSIGN}|(?:${SECRET_NAME})${QUOTE},\s{0,40}${QUOTE}value${ASSIGN}`,
     VALUE,
   ),
+  // A list of [name, value] pairs, in JSON.
+  rule(
+    raw`\[\s{0,40}\[`,
+    raw`[[,]\s{0,40}\[\s{0,40}${QUOTE}[\w.-]{0,60}(?:${SECRET_NAME}|authorization|cookie)${QUOTE},\s{0,40}`,
+    raw`(?:${QUOTED})(?=\s{0,40}\])`,
+  ),
   rule(SECRET_NAME, raw`<[\w:-]{0,40}(?:${SECRET_NAME})>`, '[^<\\n]{1,512}(?=</)'),
   rule('pass|token|secret|key', raw`--(?!no-)[a-z-]{0,30}(?:${SECRET_NAME}|pass)[ \t]+(?!-)`, VALUE),
   rule('identified by|password', "(?:identified by|password) (?=')", QUOTED),

@@ -7,7 +7,7 @@ import { redactDeep, scrubError } from '@inquest/redaction';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { Approvals } from '../approvals/approvals';
 import { targetOf, type WriteRequest } from '../approvals/request';
-import { secretsIn, type Connection } from '../connections/connection';
+import { secretsIn, secretsInData, type Connection } from '../connections/connection';
 import { ConnectionStore } from '../connections/connection-store';
 import type { ToolResult } from '../connectors/connector';
 import { Overloaded } from '../limits/limits';
@@ -23,6 +23,7 @@ interface Call extends Input<'callTool'> {
   caller: Caller;
   connection: Connection | undefined;
   secrets: string[];
+  dataSecrets: string[];
 }
 
 /** Null means that the step is someone else's for now, so look at it again. */
@@ -59,9 +60,10 @@ export class CallsService {
     const { connectionId, scope } = input;
     const allowedIds = (scope.allowedIds ?? [connectionId]).filter((id) => id === connectionId);
     const [connection] = await this.store.usable(caller, { ...scope, allowedIds });
-    const call = { ...input, caller, connection, secrets: connection ? secretsIn(connection.access) : [] };
+    const [secrets, dataSecrets] = connection ? [secretsIn(connection.access), secretsInData(connection.access)] : [[], []];
+    const call = { ...input, caller, connection, secrets, dataSecrets };
 
-    const auditId = await this.ledger.start(call, redactDeep(call.arguments, call.secrets), connection, caller);
+    const auditId = await this.ledger.start(call, redactDeep(call.arguments, dataSecrets), connection, caller);
     let outcome = auditId ? await this.attempt(call, auditId) : null;
     while (!outcome) {
       outcome = await this.resume(call, await this.ledger.read(call, caller));
@@ -131,7 +133,7 @@ export class CallsService {
     }
     if (result.status === 'wanted')
       return this.approvals.request(call, connection!, auditId, result.tool, result.arguments);
-    const outcome = await this.end(await toEnding(auditId, result, elapsed(), secrets));
+    const outcome = await this.end(await toEnding(auditId, result, elapsed(), call));
     if (connection && health !== undefined) await this.store.noteHealth(connection, health);
     return outcome;
   }

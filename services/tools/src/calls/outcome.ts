@@ -43,9 +43,9 @@ export async function toEnding(
   auditId: string,
   result: ToolResult,
   durationMs: number,
-  secrets: string[],
+  { secrets, dataSecrets }: Record<'secrets' | 'dataSecrets', string[]>,
 ): Promise<Ending> {
-  const clean = (text: string, max: number): string => cut(redact(text.slice(0, max + OVERLAP), secrets), max);
+  const clean = (text: string, max: number): string => cut(redact(text.slice(0, max + OVERLAP), dataSecrets), max);
   const { query, from, to, link }: Provenance = result;
   const call = {
     auditId,
@@ -54,7 +54,7 @@ export async function toEnding(
     from: isoOf(from),
     to: isoOf(to),
     // A link holds the query, encoded past the redactor's sight. Half a link is of no use, so it goes whole.
-    link: link && redact(query ?? '', secrets) === (query ?? '') ? redact(link, secrets) : null,
+    link: link && redact(query ?? '', dataSecrets) === (query ?? '') ? redact(link, dataSecrets) : null,
   };
   if (result.status === 'empty')
     return { status: 'empty', outcome: { ...call, status: 'empty', note: clean(result.note, MAX_EXCERPT) } };
@@ -63,7 +63,7 @@ export async function toEnding(
     return { status: 'failed', outcome: { ...call, status: 'failed', error, retryable: result.retryable } };
   }
 
-  const json = result.telemetry && JSON.stringify(redactDeep(result.telemetry, secrets));
+  const json = result.telemetry && JSON.stringify(redactDeep(result.telemetry, dataSecrets));
   if (json && json.length > MAX_TELEMETRY_MB * 1024 * 1024)
     return failure(auditId, `The result is over the limit of ${MAX_TELEMETRY_MB} MB. Ask for less.`, durationMs);
   const whole = result.text ?? result.excerpt;

@@ -8,7 +8,7 @@ import {
 } from '@inquest/contracts';
 import { iso, type Connection as Row } from '@inquest/db';
 import { kindsOf, secretsOf } from '@inquest/egress';
-import { isSecretName, redact } from '@inquest/redaction';
+import { distinctive, isSecretName, redact } from '@inquest/redaction';
 
 export interface Program {
   command: string;
@@ -57,8 +57,10 @@ const flagsOf = (args: string[]): [string, unknown][] =>
 const passwordsIn = (texts: string[]): string[] =>
   texts.flatMap((text) => (URL.canParse(text) && new URL(text).password) || []);
 
-/** All that the redactor must know to look for in what this connection returns. */
-export function secretsIn({ endpoint, program, policies }: Access): string[] {
+const pinnedSecrets = ({ policies }: Access): string[] =>
+  namedSecrets(policies.flatMap(({ pinned }) => Object.entries(pinned)));
+
+function credentialsIn({ endpoint, program }: Access): string[] {
   return [
     ...secretsOf(endpoint?.credentials),
     ...namedSecrets([
@@ -66,11 +68,16 @@ export function secretsIn({ endpoint, program, policies }: Access): string[] {
       ...Object.entries(program?.env ?? {}),
       ...(program?.inheritEnv ?? []).map((name): [string, unknown] => [name, process.env[name]]),
       ...flagsOf(program?.args ?? []),
-      ...policies.flatMap(({ pinned }) => Object.entries(pinned)),
     ]),
     ...passwordsIn([...Object.values(program?.env ?? {}), ...(program?.args ?? [])]),
   ];
 }
+
+/** What to hide in this connection's settings and errors. */
+export const secretsIn = (access: Access): string[] => [...credentialsIn(access), ...pinnedSecrets(access)];
+
+/** What to hide in the data that it returns. A pinned secret always counts, since the evidence quotes the arguments. */
+export const secretsInData = (access: Access): string[] => [...distinctive(credentialsIn(access)), ...pinnedSecrets(access)];
 
 export function shownUrl({ endpoint }: Access): string | null {
   return endpoint && redact(endpoint.url, namedSecrets([...new URL(endpoint.url).searchParams]));

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { AvailableTool, Input, Output } from '@inquest/contracts';
 import { redactDeep, scrubError } from '@inquest/redaction';
 import { Handles, type CallContext } from '@inquest/rpc';
-import { secretsIn, type Connection } from '../connections/connection';
+import { secretsIn, secretsInData, type Connection } from '../connections/connection';
 import { ConnectionStore } from '../connections/connection-store';
 import { serving } from '../connections/serves';
 import { mcpKinds } from '../mcp/kinds';
@@ -38,7 +38,7 @@ export class DiscoveryService {
   }
 
   private async toolsOf(connection: Connection): Promise<AvailableTool[]> {
-    const secrets = secretsIn(connection.access);
+    const secrets = secretsInData(connection.access);
     const tools = await withDeadline(DISCOVERY_DEADLINE_MS, () => this.toolbox.offered(connection));
     // Only an MCP server has been asked anything.
     if (connection.kind in mcpKinds) await this.store.noteHealth(connection, null);
