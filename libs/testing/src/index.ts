@@ -28,6 +28,7 @@ export * from './local-server';
 export * from './mcp/mcp-server';
 export * from './tool-calls';
 export * from './certificates';
+export * from './sources/jaeger';
 export * from './sources/loki';
 export * from './sources/opensearch';
 export * from './sources/traces';

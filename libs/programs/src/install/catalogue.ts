@@ -89,6 +89,7 @@ export const catalogue = {
     condaFolders: ['libexec/opensearch/plugins'],
     brew: ['opensearch'],
   },
+  jaeger: { title: 'Jaeger', commands: ['jaeger-all-in-one'], conda: ['jaeger-all-in-one'] },
   kubeApiserver: { title: 'kube-apiserver', commands: ['kube-apiserver'], conda: ['kubernetes-server'] },
   etcd: { title: 'etcd', commands: ['etcd'], conda: ['etcd'], brew: ['etcd'], apt: ['etcd-server'] },
   nginx: { title: 'nginx', commands: ['nginx'], folders: ['/usr/sbin'], brew: ['nginx'], apt: ['nginx'] },

@@ -14,6 +14,7 @@ const LOG_QUERY = new RegExp(
 );
 const COUNT_QUERY = /^sum(?: by \((\w+)\) )?\(count_over_time\((.+) \[(\d+)s\]\)\)$/;
 const MAX_ENTRIES = 5000;
+const MAX_SERIES = 500;
 
 function select(entries: LokiEntry[], query: string): LokiEntry[] {
   const parsed = LOG_QUERY.exec(query);
@@ -59,6 +60,7 @@ function answer(entries: LokiEntry[], path: string, parameters: URLSearchParams)
         values: times.filter((at) => countAt(own, at)).map((at) => [at / 1000, String(countAt(own, at))]),
       };
     });
+    if (result.length > MAX_SERIES) throw new Error(`maximum of series (${MAX_SERIES}) reached for a single query`);
     return { resultType: 'matrix', result };
   }
   const limit = Number(parameters.get('limit') ?? 100);

@@ -39,7 +39,7 @@ function serveJson(
   });
 }
 
-/** Jaeger's API v3, where no match is a 404. It searches by service and time. */
+/** Jaeger's API v3, where no match is a 404. It searches by service and time, and like most releases ignores attributes. */
 export function startJaeger(spans: Span[]): Promise<LocalServer> {
   const refuse = (httpCode: number, message: string): [number, unknown] => [httpCode, { error: { httpCode, message } }];
   return serveJson((path, parameters) => {
@@ -62,14 +62,19 @@ export function startJaeger(spans: Span[]): Promise<LocalServer> {
   });
 }
 
-/** Tempo's search and trace API, with ids in base64, and none of their leading zeros in a search. */
+const TEMPO_END_CUTOFF_S = 30;
+/** Tempo's limit is in bytes. */
+const TEMPO_MAX_SPANS = 1000;
+
+/** Tempo 3's search and trace API, with ids in base64, and none of their leading zeros in a search. */
 export function startTempo(spans: Span[]): Promise<LocalServer> {
   return serveJson((path, parameters) => {
     if (path === '/api/search/tag/service.name/values') return [200, { tagValues: servicesIn(spans) }];
     if (path === '/api/search') {
       const [, service] =
         /^\{ resource\.service\.name = ("(?:[^"\\]|\\.)*")(?: && [^{}]+)? \}$/.exec(parameters.get('q')!) ?? [];
-      const [start, end] = [Number(parameters.get('start')), Number(parameters.get('end'))];
+      const start = Number(parameters.get('start'));
+      const end = Math.min(Number(parameters.get('end')), Date.now() / 1000 - TEMPO_END_CUTOFF_S);
       if (!service) return [400, 'invalid TraceQL query'];
       if (end <= start) return [400, 'http parameter start must be before end'];
       const ids = newestTraces(
@@ -86,6 +91,7 @@ export function startTempo(spans: Span[]): Promise<LocalServer> {
     }
     const [, id] = /^\/api\/traces\/(\w+)$/.exec(path) ?? [];
     const found = spans.filter(({ traceId }) => traceId === id?.padStart(32, '0'));
+    if (found.length > TEMPO_MAX_SPANS) return [500, 'trace exceeds max size'];
     return found.length ? [200, { batches: toOtlp(found, 'base64') }] : undefined;
   });
 }

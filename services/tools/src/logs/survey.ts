@@ -31,7 +31,7 @@ export interface LogStore {
   /** The earliest lines of the range. */
   fetch(filter: LogFilter, range: Range): Promise<Lines>;
   provenance(filter: LogFilter, range: Range): Provenance;
-  /** One of these two, where the store can count. */
+  /** Either of these two, where the store can count. */
   histogram?(filter: LogFilter, range: Range, step: number): Promise<Counts[]>;
   count?(filter: LogFilter, range: Range): Promise<number | null>;
 }

@@ -69,11 +69,24 @@ async function survey(store: TraceStore, subject: Subject): Promise<ToolResult> 
   const searches = slicesOf(window).flatMap((slice) =>
     services.map((service) => store.search({ service }, slice, limit)),
   );
-  const spans = merged(await Promise.all(searches));
+  // One trace that is too large to fetch must not cost the rest of the sample.
+  const results = await Promise.allSettled(searches);
+  const spans = merged(results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : [])));
+  const refusal = results.find((result) => result.status === 'rejected')?.reason as Error | undefined;
+  if (refusal && !spans.length) throw refusal;
+  const gaps = refusal
+    ? [{ en: `Some traces could not be read: ${refusal.message}`, zh: `部分链路未能读取：${refusal.message}` }]
+    : [];
   const each = services.map((service) => store.provenance({ service }, window));
   const provenance = { ...each[0], query: each.map(({ query }) => query).join('\n') };
   if (!spans.length) return { ...provenance, status: 'empty', note: NO_TRACES };
-  return { ...provenance, status: 'ok', excerpt: compare(spans, window.pivot), telemetry: { spans } };
+  return {
+    ...provenance,
+    status: 'ok',
+    excerpt: compare(spans, window.pivot),
+    telemetry: { spans, gaps },
+    truncated: Boolean(refusal),
+  };
 }
 
 /** The tools of any store of traces. */

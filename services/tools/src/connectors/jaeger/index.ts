@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Span } from '@inquest/analysis';
 import { EgressError, type QueryParameters } from '@inquest/egress';
-import { spansOf } from '../../traces/otlp';
+import { parseJson } from '../../logs/line';
+import { spansOf, type ResourceSpans } from '../../traces/otlp';
 import { traceTools, type TraceFilter, type TraceStore } from '../../traces/tools';
 import type { ConnectionContext, Connector } from '../connector';
 import type { Range } from '../window';
@@ -16,21 +17,25 @@ async function services({ http }: Context): Promise<string[]> {
 
 async function traces({ http }: Context, path: string, query?: QueryParameters): Promise<Span[]> {
   try {
-    return spansOf(
-      (await http.json<{ result?: { resourceSpans?: unknown[] } }>(path, { query })).result?.resourceSpans,
-    );
+    const { text } = await http.request(path, { query });
+    // Jaeger 1.31 sends a line for each trace, and none for no match. Later ones send one line.
+    return text
+      .split('\n')
+      .filter(Boolean)
+      .flatMap((line) => {
+        const { result } = Object(parseJson(line)) as { result?: { resourceSpans?: ResourceSpans[] } };
+        if (!result) throw new Error(`Jaeger sent something other than traces: ${line.slice(0, 200)}`);
+        return spansOf(result.resourceSpans);
+      });
   } catch (error) {
-    // No match is a 404 too. Only its message tells it from a wrong path.
-    if (
-      error instanceof EgressError &&
-      error.reply?.status === 404 &&
-      /no traces found|trace not found/i.test(error.reply.body)
-    )
-      return [];
+    // No match is a 404 or a 500. Only its message tells it from a wrong path.
+    if (error instanceof EgressError && /no traces found|trace not found/i.test(error.reply?.body ?? '')) return [];
     throw error;
   }
 }
 
+/** How many of the newest traces are looked through for failures, where the server cannot filter. */
+const SIFTED = 200;
 const FAILED = JSON.stringify({ error: 'true' });
 
 function parametersOf(
@@ -51,10 +56,32 @@ function parametersOf(
   };
 }
 
+const idsOf = (spans: Span[]): Set<string> => new Set(spans.map(({ traceId }) => traceId));
+
+async function search(context: Context, filter: TraceFilter, range: Range, limit: number): Promise<Span[]> {
+  const find = (failedOnly: boolean, most: number): Promise<Span[]> =>
+    traces(context, '/api/v3/traces', parametersOf({ ...filter, failedOnly }, range, most));
+  if (!filter.failedOnly) return find(false, limit);
+  const failedIn = (spans: Span[]): Set<string> =>
+    idsOf(spans.filter(({ error, service }) => error && service === filter.service));
+
+  // Only recent servers filter by attribute. Most others ignore the filter, and the oldest refuse it.
+  const filtered = await find(true, limit).catch((error: unknown) => {
+    if (error instanceof EgressError && error.reply?.status === 400) return null;
+    throw error;
+  });
+  if (filtered && failedIn(filtered).size === idsOf(filtered).size) return filtered;
+  const newest = await find(false, SIFTED);
+  const failed = [...failedIn(newest)].slice(0, limit);
+  if (!failed.length && idsOf(newest).size >= SIFTED)
+    throw new Error(`This Jaeger cannot search for failures, and none of its newest ${SIFTED} traces failed.`);
+  return newest.filter(({ traceId }) => failed.includes(traceId));
+}
+
 function storeOf(context: Context): TraceStore {
   return {
     services: () => services(context),
-    search: (filter, range, limit) => traces(context, '/api/v3/traces', parametersOf(filter, range, limit)),
+    search: (filter, range, limit) => search(context, filter, range, limit),
     trace: (id) => traces(context, `/api/v3/traces/${id}`),
     linkTo: (id) => `${context.uiUrl}/trace/${id}`,
     provenance({ service, operation, minDurationMs, failedOnly }, { from, to }) {

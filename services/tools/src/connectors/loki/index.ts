@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { EgressError } from '@inquest/egress';
 import { searchResult } from '../../logs/summary';
 import { surveyLogs, type LogFilter, type LogStore } from '../../logs/survey';
 import { tool, type Connector, type ToolContext, type ToolResult } from '../connector';
@@ -36,6 +37,7 @@ function storeOf(context: ToolContext<Settings>, label: string, scope: string[])
       const { lines, returned } = linesIn(answer, { serviceLabel: label });
       return { lines, whole: returned < LINES };
     },
+    count: (filter, range) => countLines(context, queryOf(filter), range),
     async histogram(filter, { from, to }, step) {
       const query = `sum by (${label}) (count_over_time(${queryOf(filter)} [${step / 1000}s]))`;
       const answer = await queryRange(context, query, { from: from + step, to }, { step: step / 1000 });
@@ -64,7 +66,12 @@ const survey = tool({
       (name) => `${name}=${quote(labels[name]!)}`,
     );
     const own = context.settings.selector?.slice(1, -1) ?? [];
-    return surveyLogs(storeOf(context, label, [own, scope].flat()), subject);
+    const store = storeOf(context, label, [own, scope].flat());
+    return surveyLogs(store, subject).catch((error: unknown) => {
+      // Past its `max_query_series`, 500 by default, Loki still gives lines and a total.
+      if (!(error instanceof EgressError && /maximum (?:number )?of series/.test(error.reply?.body ?? ''))) throw error;
+      return surveyLogs({ ...store, histogram: undefined }, subject);
+    });
   },
 });
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Span } from '@inquest/analysis';
 import { EgressError } from '@inquest/egress';
-import { spansOf } from '../../traces/otlp';
+import { spansOf, type ResourceSpans } from '../../traces/otlp';
 import { traceTools, type TraceFilter, type TraceStore } from '../../traces/tools';
 import type { ConnectionContext, Connector } from '../connector';
 import { exploreLink, grafanaSettings, quote, tenantHeader } from '../grafana';
@@ -10,6 +10,10 @@ import type { Range } from '../window';
 const settings = z.strictObject(grafanaSettings);
 type Settings = z.infer<typeof settings>;
 type Context = ConnectionContext<Settings>;
+
+const LONGEST_TRACE_MS = 3_600_000;
+/** Tempo 3 searches nothing newer than its `query_end_cutoff`, 30 s by default, and refuses a range that lies within it. */
+const TOO_NEW_MS = 60_000;
 
 /** Without these, Tempo searches only what is recent. It refuses a range of no length. */
 const between = ({ from, to }: Range): { start: string; end: string } => ({
@@ -34,29 +38,41 @@ async function services({ http }: Context, range: Range): Promise<string[]> {
   );
 }
 
-async function trace({ http }: Context, id: string): Promise<Span[]> {
+async function trace({ http }: Context, id: string, around?: Range): Promise<Span[]> {
   try {
-    return spansOf((await http.json<{ batches?: unknown[] }>(`/api/traces/${encodeURIComponent(id)}`)).batches);
+    // With no range, Tempo looks in every block that it keeps.
+    const query = around && between({ from: around.from - LONGEST_TRACE_MS, to: around.to + LONGEST_TRACE_MS });
+    return spansOf(
+      (await http.json<{ batches?: ResourceSpans[] }>(`/api/traces/${encodeURIComponent(id)}`, { query })).batches,
+    );
   } catch (error) {
     if (error instanceof EgressError && error.reply?.status === 404) return [];
     throw error;
   }
 }
 
+async function search(context: Context, filter: TraceFilter, range: Range, limit: number): Promise<Span[]> {
+  const query = { q: toTraceQl(filter), limit, ...between(range) };
+  const { traces = [] } = await context.http
+    .json<{ traces?: { traceID: string }[] }>('/api/search', { query })
+    .catch((error: unknown) => {
+      if (error instanceof EgressError && error.reply?.status === 400 && range.from > Date.now() - TOO_NEW_MS)
+        return { traces: [] };
+      throw error;
+    });
+  // A search gives only a few spans of each trace.
+  return (await Promise.all(traces.slice(0, limit).map(({ traceID }) => trace(context, traceID, range)))).flat();
+}
+
 function storeOf(context: Context): TraceStore {
-  const { uiUrl, hasUiUrl, http } = context;
+  const { uiUrl, hasUiUrl } = context;
   const explore = (query: string, range: Range): string =>
     exploreLink(context, 'tempo', { query, queryType: 'traceql' }, range);
   return {
     services: (range) => services(context, range),
     trace: (id) => trace(context, id),
     linkTo: (id, range) => (hasUiUrl ? explore(id, range) : `${uiUrl}/api/traces/${id}`),
-    async search(filter, range, limit) {
-      const query = { q: toTraceQl(filter), limit, ...between(range) };
-      const { traces = [] } = await http.json<{ traces?: { traceID: string }[] }>('/api/search', { query });
-      // A search gives only a few spans of each trace.
-      return (await Promise.all(traces.slice(0, limit).map(({ traceID }) => trace(context, traceID)))).flat();
-    },
+    search: (filter, range, limit) => search(context, filter, range, limit),
     provenance(filter, { from, to }) {
       const q = toTraceQl(filter);
       const link = hasUiUrl
