@@ -164,6 +164,26 @@ describe.each(['jaeger', 'tempo'])('%s', (kind) => {
   });
 });
 
+it('passes over fields that an index maps and no record has, as with Filebeat', async () => {
+  const send = (method, path, json) =>
+    fetch(`${servers.opensearch.url}/beat${path}`, {
+      method,
+      body: JSON.stringify(json),
+      headers: { 'content-type': 'application/json' },
+    });
+  const keyword = { type: 'keyword' };
+  await send('PUT', '', { mappings: { properties: { 'service.name': keyword, 'kubernetes.namespace': keyword } } });
+  await send('POST', '/_doc?refresh=true', {
+    '@timestamp': new Date(now - MINUTE),
+    app: 'cart',
+    message: 'error: no stock',
+  });
+  const fields = { name: 'beat', kind: 'opensearch', url: servers.opensearch.url, serves: { source: 'beat' } };
+  ids.beat = (await inquest.client.createConnection({ ...fields, settings: { index: 'beat' } })).id;
+  const alert = { labels: { namespace: 'shop' }, annotations: {} };
+  expect((await call('beat', 'survey_logs', {}, { ...subject, alert })).excerpt).toContain('(cart 0 → 1)');
+});
+
 it('names what is wrong with a connection', async () => {
   expect(await test('loki', {})).toContain('no org id');
   expect(await test('opensearch', { settings: { index: 'absent-*' } })).toBe('No index matches absent-*.');

@@ -44,7 +44,15 @@ type Capabilities = Record<string, Record<string, { searchable: boolean; aggrega
 const pathOf = ({ settings: { index } }: Context, endpoint: string): string =>
   `/${encodeURIComponent(index)}/${endpoint}`;
 
-export async function readLayout(context: Context): Promise<Layout> {
+/** Filebeat's template maps every ECS field, whether or not any record has it. So the records are asked. */
+async function countRecordsWith(context: Context, fields: string[], range: Range): Promise<(field: string) => number> {
+  if (!fields.length) return () => 0;
+  const filters = Object.fromEntries(fields.map((field) => [field, { exists: { field } }]));
+  const { aggregations } = await search(context, '*', range, { size: 0, aggs: { filled: { filters: { filters } } } });
+  return (field) => aggregations?.filled?.buckets[field]?.doc_count ?? 0;
+}
+
+export async function readLayout(context: Context, range: Range): Promise<Layout> {
   const { index, timeField, serviceField } = context.settings;
   const services = serviceField ? [serviceField] : SERVICE_FIELDS;
   // Dynamic mapping makes a string `text`, with an exact copy under `.keyword`.
@@ -62,11 +70,15 @@ export async function readLayout(context: Context): Promise<Layout> {
     throw new Error(`The indices have no field ${timeField}. Set the time field on the connection.`);
   const can = (what: 'searchable' | 'aggregatable') => (name: string) =>
     name in fields && Object.values(fields[name]!).every((type) => type[what]);
-  const service = exact(services).find(can('aggregatable'));
-  if (serviceField && !service) throw new Error(`The indices have no keyword field ${serviceField}.`);
+  const [named, namespaces] = [
+    exact(services).filter(can('aggregatable')),
+    exact(NAMESPACE_FIELDS).filter(can('aggregatable')),
+  ];
+  if (serviceField && !named.length) throw new Error(`The indices have no keyword field ${serviceField}.`);
+  const recordsWith = await countRecordsWith(context, [...named, ...namespaces], range);
   return {
-    service,
-    namespace: exact(NAMESPACE_FIELDS).find(can('aggregatable')),
+    service: named.find(recordsWith) ?? named[0],
+    namespace: namespaces.find(recordsWith),
     levels: LEVEL_FIELDS.filter(can('searchable')),
     messages: MESSAGE_FIELDS.filter(can('searchable')),
   };
@@ -84,7 +96,11 @@ export interface SearchReply {
   timed_out: boolean;
   _shards: { failed: number; total: number; failures?: { reason: { reason: string } }[] };
   hits: { total: { value: number }; hits: { _source: unknown; sort: [number]; fields?: Record<string, string[]> }[] };
-  aggregations?: Partial<Histogram> & { services?: { buckets: (Bucket<string> & Histogram)[] } };
+  _clusters?: { total: number; successful: number };
+  aggregations?: Partial<Histogram> & {
+    services?: { buckets: (Bucket<string> & Histogram)[] };
+    filled?: { buckets: Record<string, { doc_count: number }> };
+  };
 }
 
 export async function search(context: Context, query: string, { from, to }: Range, body: object): Promise<SearchReply> {
@@ -100,6 +116,8 @@ export async function search(context: Context, query: string, { from, to }: Rang
     throw new Error(
       `${failed} of ${total} shards failed, so the counts would be wrong. ${failures?.[0]?.reason.reason ?? ''}`,
     );
+  if (reply._clusters && reply._clusters.successful < reply._clusters.total)
+    throw new Error('A remote cluster did not answer in full, so the counts would be wrong.');
   return reply;
 }
 

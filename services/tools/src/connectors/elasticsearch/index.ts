@@ -64,7 +64,7 @@ const survey = tool({
   arguments: z.object({}),
   stages: ['opening', 'closer'],
   run: async (_args, context: ToolContext<Settings>) =>
-    surveyLogs(storeOf(context, await readLayout(context)), context.subject),
+    surveyLogs(storeOf(context, await readLayout(context, windowOf(context.subject))), context.subject),
 });
 
 const searchLogs = tool({
@@ -85,8 +85,9 @@ export const elasticsearch: Connector<Settings> = {
   settings,
   tools: { survey_logs: survey, search_logs: searchLogs },
   async test(context) {
-    const { service } = await readLayout(context);
-    const { hits } = await search(context, '*', { from: Date.now() - 3_600_000, to: Date.now() }, { size: 0 });
+    const lastHour = { from: Date.now() - 3_600_000, to: Date.now() };
+    const { service } = await readLayout(context, lastHour);
+    const { hits } = await search(context, '*', lastHour, { size: 0 });
     const services = service ? `Services are told apart by ${service}.` : 'No field names the service, so set one.';
     return `Records in the last hour: ${hits.total.value}. ${services}`;
   },
