@@ -7,6 +7,8 @@ export interface RawSeries {
   labels: Labels;
   times: number[];
   values: number[];
+  /** The values are a native histogram's counts of observations. */
+  isHistogram?: boolean;
 }
 
 /** In seconds, as Prometheus takes them. */
@@ -34,19 +36,33 @@ export interface Target {
 }
 
 type Sample = [seconds: number, value: string];
-type Result =
-  | { resultType: 'vector' | 'matrix'; result: { metric: Labels; value?: Sample; values?: Sample[] }[] }
-  | { resultType: 'scalar' | 'string'; result: Sample };
+/** A native histogram's samples come under names of their own. */
+interface Row {
+  metric?: Labels;
+  value?: Sample;
+  values?: Sample[];
+  histogram?: [seconds: number, { count: string }];
+  histograms?: [seconds: number, { count: string }][];
+}
+type Result = { resultType: 'vector' | 'matrix'; result: Row[] } | { resultType: 'scalar' | 'string'; result: Sample };
 
 /** Proxies refuse request lines past 8 KB, and some that guard a Prometheus allow only GET. */
 const LONGEST_GET = 2000;
 const MAX_REPLY_BYTES = 32 * 2 ** 20;
 
+function rowsOf({ result }: Result): Row[] {
+  return ('metric' in Object(result[0]) ? result : result.length ? [{ value: result }] : []) as Row[];
+}
+
+function samplesOf({ value, values, histogram, histograms = histogram ? [histogram] : [] }: Row): Sample[] {
+  return values ?? (value ? [value] : histograms.map(([seconds, { count }]) => [seconds, count]));
+}
+
 function seriesOf(data: Result): RawSeries[] {
-  const rows = 'metric' in Object(data.result[0]) ? data.result : data.result.length ? [{ value: data.result }] : [];
-  const series = (rows as { metric?: Labels; value?: Sample; values?: Sample[] }[]).map(({ metric = {}, ...row }) => {
-    const one: RawSeries = { labels: metric, times: [], values: [] };
-    for (const [seconds, text] of row.values ?? (row.value ? [row.value] : [])) {
+  const series = rowsOf(data).map(({ metric = {}, ...row }) => {
+    const isHistogram = !row.value && !row.values;
+    const one: RawSeries = { labels: metric, times: [], values: [], ...(isHistogram && { isHistogram }) };
+    for (const [seconds, text] of samplesOf(row)) {
       const value = Number(text);
       if (!Number.isFinite(value)) continue;
       one.times.push(Math.round(seconds * 1000));

@@ -2,7 +2,7 @@ import { formatValue, type MetricSeries } from '@inquest/analysis';
 import { z } from 'zod';
 import { tool, type ToolContext, type ToolResult } from '../connector';
 import { PrometheusApi } from './api';
-import { matchersOf } from './promql/selector';
+import { aggregate, matchersOf, matches } from './promql/selector';
 import { Expression, MAX_EXPRESSION_LENGTH } from './promql/syntax';
 import type { Settings } from './settings';
 import { periodOf, Source } from './source';
@@ -53,7 +53,16 @@ async function runQuery(query: string, context: ToolContext<Settings>, over: 'ra
       zh: `某个查询返回了 ${found.length} 条序列，只保留了前 ${MAX_SERIES} 条。`,
     });
   }
-  const described = await source.describe(query, found.slice(0, MAX_SERIES), range, nameOf(query, expression));
+  if (found.some(({ isHistogram }) => isHistogram)) {
+    api.addGap({
+      en: 'A query gave native histograms, of which only the counts were kept. Use histogram_quantile for their values.',
+      zh: '某个查询返回了原生直方图，只保留了其计数。如需数值，请使用 histogram_quantile。',
+    });
+  }
+  const name = found[0]!.isHistogram
+    ? `${metrics[0]}_count${query.includes('(') ? ':rate' : ''}`
+    : nameOf(query, expression);
+  const described = await source.describe(query, found.slice(0, MAX_SERIES), range, name);
   // Without a rate in the query these may be raw counters, which the engine tells by their values.
   const series = /rate\(|increase\(/.test(query) ? described : described.map(({ type: _type, ...rest }) => rest);
   const text = [...api.gaps.map(({ en }) => en), ...series.map(lineOf)].join('\n');
@@ -70,9 +79,24 @@ function listOf(all: string[], wanted: string | undefined, what: string): ToolRe
 
 const seriesSelector = z.string().max(2000).optional().describe('A selector, such as {service="checkout"}');
 
-function valuesOf(label: string, match: string | undefined, context: ToolContext<Settings>): Promise<string[]> {
+async function listValues(
+  label: string,
+  what: string,
+  { match, contains }: { match?: string; contains?: string },
+  context: ToolContext<Settings>,
+): Promise<ToolResult> {
   const { from, to } = periodOf(context.subject);
-  return new PrometheusApi(context.http, context.uiUrl).labelValues(label, from, to, match ? [match] : []);
+  const api = new PrometheusApi(context.http, context.uiUrl);
+  const values = await api.labelValues(label, from, to, match ? [match] : []);
+  // The UI has no page of values, and this query shows the same.
+  const query = aggregate('group', [label], match ?? `{${matches(label, '.+')}}`);
+  return {
+    ...listOf(values, contains, what),
+    query,
+    from: from * 1000,
+    to: to * 1000,
+    link: api.link(query, { start: from, end: to }),
+  };
 }
 
 /** For runbooks and models, which bring their own questions. The time comes from the diagnosis. */
@@ -90,8 +114,7 @@ export const browsingTools = {
   list_metrics: tool({
     description: 'List the names of metrics',
     arguments: z.strictObject({ contains, match: seriesSelector }),
-    run: async (args, context: ToolContext<Settings>) =>
-      listOf(await valuesOf('__name__', args.match, context), args.contains, 'metrics'),
+    run: (args, context: ToolContext<Settings>) => listValues('__name__', 'metrics', args, context),
   }),
   list_label_values: tool({
     description: "List a label's values",
@@ -100,8 +123,7 @@ export const browsingTools = {
       contains,
       match: seriesSelector,
     }),
-    run: async (args, context: ToolContext<Settings>) =>
-      listOf(await valuesOf(args.label, args.match, context), args.contains, 'values'),
+    run: (args, context: ToolContext<Settings>) => listValues(args.label, 'values', args, context),
   }),
   list_targets: tool({
     description: 'List the scrape targets as they are now, those that are down first, with their last error',

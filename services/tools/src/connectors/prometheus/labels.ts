@@ -2,26 +2,38 @@ import type { Labels } from '@inquest/contracts';
 
 /** The names under which Prometheus set-ups, OpenTelemetry and the meshes keep each meaning. The first one present wins. */
 const CONVENTIONS = {
-  cluster: ['cluster', 'k8s_cluster_name', 'kubernetes_cluster', 'kube_cluster'],
+  // Prometheus 3 and VictoriaMetrics can keep OpenTelemetry's dots.
+  cluster: ['cluster', 'k8s_cluster_name', 'k8s.cluster.name', 'kubernetes_cluster', 'kube_cluster'],
   // Without `honor_labels`, what an exporter says of another pod is renamed to `exported_*`.
-  namespace: ['exported_namespace', 'namespace', 'k8s_namespace_name', 'kubernetes_namespace', 'service_namespace'],
+  namespace: [
+    'exported_namespace',
+    'namespace',
+    'k8s_namespace_name',
+    'k8s.namespace.name',
+    'kubernetes_namespace',
+    'service_namespace',
+    'service.namespace',
+  ],
   service: [
     'exported_service',
     'service',
     'service_name',
+    'service.name',
     'app',
     'app_kubernetes_io_name',
     'application',
     'k8s_deployment_name',
+    'k8s.deployment.name',
   ],
-  pod: ['exported_pod', 'pod', 'k8s_pod_name', 'kubernetes_pod_name', 'pod_name'],
-  node: ['exported_node', 'node', 'k8s_node_name', 'kubernetes_node'],
+  pod: ['exported_pod', 'pod', 'k8s_pod_name', 'k8s.pod.name', 'kubernetes_pod_name', 'pod_name'],
+  node: ['exported_node', 'node', 'k8s_node_name', 'k8s.node.name', 'kubernetes_node'],
   client: ['client', 'source_workload', 'client_service', 'caller'],
-  server: ['server', 'destination_workload', 'dst_deployment', 'peer_service', 'callee'],
+  server: ['server', 'destination_workload', 'dst_deployment', 'peer_service', 'peer.service', 'callee'],
 };
 /** These name the other end only in a client's metrics. In a server's they are its own address. */
 const ADDRESS_LABELS = [
   'server_address',
+  'server.address',
   'net_peer_name',
   'client_name',
   'dependency',
@@ -43,7 +55,9 @@ const MEANINGS = Object.keys(CONVENTIONS) as Meaning[];
 
 export const STATUS_LABELS = [
   'http_response_status_code',
+  'http.response.status_code',
   'http_status_code',
+  'http.status_code',
   'status_code',
   'response_code',
   'grpc_code',
@@ -53,7 +67,17 @@ export const STATUS_LABELS = [
 /** Faults of the server, in HTTP, gRPC and span metrics. A 4xx is the caller's. */
 export const FAILED_STATUS =
   '5..|(?i:(status_code_)?error|fail(ed|ure)?|unavailable|internal|unknown|deadline_?exceeded|data_?loss)';
-export const ROUTE_LABELS = ['http_route', 'route', 'handler', 'uri', 'path', 'grpc_method', 'rpc_method', 'resource'];
+export const ROUTE_LABELS = [
+  'http_route',
+  'http.route',
+  'route',
+  'handler',
+  'uri',
+  'path',
+  'grpc_method',
+  'rpc_method',
+  'resource',
+];
 
 /** What the labels of one source mean. */
 export class Conventions {

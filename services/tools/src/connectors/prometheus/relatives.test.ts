@@ -122,6 +122,22 @@ it('sends the tenant with every request', async () => {
   });
 });
 
+it('does not take a native histogram for no data', async () => {
+  const result = [{ metric: { 'service.name': 'web' }, histogram: [ZERO, { count: '12', sum: '3', buckets: [] }] }];
+  tamper = (url) =>
+    url.includes('native')
+      ? [200, JSON.stringify({ status: 'success', data: { resultType: 'vector', result } })]
+      : undefined;
+  const { excerpt } = await prometheus.tools.query.run({ query: 'rate(native_seconds[5m])' }, tenantOf());
+  expect(excerpt).toMatch(/only the counts were kept.*\nnative_seconds_count:rate\{service="web"\} 12$/);
+});
+
+it('links a list of values to a query that gives the same', async () => {
+  const { query, link } = await prometheus.tools.list_label_values.run({ label: 'service' }, tenantOf());
+  expect(link).toContain(encodeURIComponent(query));
+  expect((await prometheus.tools.query.run({ query }, tenantOf())).telemetry.metrics).toHaveLength(3);
+});
+
 it('says so when a reply is partial', async () => {
   tamper = (url, body) =>
     url.includes('query_range')

@@ -37,8 +37,8 @@ const VITAL = new Set([
   'jvm_gc_pause_seconds',
   'nodejs_eventloop_lag_seconds',
 ]);
-const REQUESTS = /(^|_)(http|grpc|rpc|requests?|calls|spanmetrics|responses?)(_|$)/;
-const SIZES = /(^|_)(size|bytes)(_|$)/;
+const REQUESTS = /(^|[_.])(http|grpc|rpc|requests?|calls|spanmetrics|responses?)([_.]|$)/;
+const SIZES = /(^|[_.])(size|bytes)([_.]|$)/;
 const TELLING = /error|fail|timeout|latency|duration|success|availab|queue|lag|pool|pending|cpu|mem|connection/i;
 
 function rankOf(name: string, kind: Family['kind']): number {
