@@ -27,7 +27,7 @@ const mcp: McpKind = {
       if (!policy || policy.access === 'off') return [];
       return policy.logSource
         ? logSource(definition, policy.pinned, server, uiUrl)
-        : proxiedTool(definition, policy, server);
+        : proxiedTool(definition, policy, server, uiUrl);
     }),
   async test({ access }, definitions) {
     const allowed = definitions.filter((each) => (policyFor(each, access.policies)?.access ?? 'off') !== 'off');

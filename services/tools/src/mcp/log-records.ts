@@ -17,11 +17,23 @@ function fromText(text: string): unknown {
   return time ? { time, message } : parseJson(text);
 }
 
+/** How CLS's server ends a reply that is longer than its `MAX_LENGTH`, which its sample configuration sets. */
+const CUT_MARK = '...(truncated)';
+
+export const isCut = (result: CallToolResult): boolean => textsOf(result).some((text) => text.endsWith(CUT_MARK));
+
+function recordsBeforeCut(text: string): unknown[] {
+  const records = parseJson(`${text.slice(0, text.lastIndexOf('},{"') + 1)}]`);
+  if (Array.isArray(records)) return records;
+  throw new Error('The server cut its reply short before one whole record. Raise its MAX_LENGTH.');
+}
+
 /** The records in a reply: a JSON list, perhaps in an envelope, or one record to a line. */
 export function recordsIn(result: CallToolResult): unknown[] {
   const structured = listIn(result.structuredContent);
   if (structured.some(lineOf)) return structured;
   return textsOf(result).flatMap((text) => {
+    if (text.startsWith('[{') && text.endsWith(CUT_MARK)) return recordsBeforeCut(text);
     const json = parseJson(text);
     return json === undefined ? text.split(/\r?\n/).filter(Boolean) : listIn(json);
   });

@@ -8,7 +8,7 @@ import { searchResult } from '../logs/summary';
 import { surveyLogs, type Lines, type LogFilter } from '../logs/survey';
 import { offer, type Arguments, type OfferedTool } from '../toolbox/offered-tool';
 import { isClsSearch, limitOf, logArguments, MAX_LIMIT, nameFor } from './log-arguments';
-import { lineOf, recordsIn } from './log-records';
+import { isCut, lineOf, recordsIn } from './log-records';
 import { requireValid } from './proxied-tool';
 import { textsOf, toToolResult } from './result';
 import type { Definition, McpServer } from './server';
@@ -100,7 +100,8 @@ class Searches {
 
   private linesIn(result: CallToolResult, limit: number): Lines {
     const records = recordsIn(result);
-    const whole = records.length < limit && (Boolean(nameFor(this.definition.tool, 'limit')) || !records.length);
+    const whole =
+      !isCut(result) && records.length < limit && (Boolean(nameFor(this.definition.tool, 'limit')) || !records.length);
     return { lines: records.flatMap((record) => lineOf(record) ?? []), whole };
   }
 

@@ -1,6 +1,6 @@
 import type { ToolPolicy } from '../connections/connection';
 import type { Arguments, OfferedTool } from '../toolbox/offered-tool';
-import { toToolResult } from './result';
+import { pageOf, toToolResult } from './result';
 import type { Definition, McpServer } from './server';
 
 export function requireValid(definition: Definition, args: Arguments): Arguments {
@@ -10,7 +10,12 @@ export function requireValid(definition: Definition, args: Arguments): Arguments
 }
 
 /** A server's tool as it is, less its pinned arguments. */
-export function proxiedTool(definition: Definition, { access, pinned }: ToolPolicy, server: McpServer): OfferedTool {
+export function proxiedTool(
+  definition: Definition,
+  { access, pinned }: ToolPolicy,
+  server: McpServer,
+  uiUrl: string | null,
+): OfferedTool {
   const { name, description = '', inputSchema } = definition.tool;
   const allowed = access === 'write' ? 'write' : 'read';
   const isFree = (argument: string): boolean => !Object.hasOwn(pinned, argument);
@@ -30,10 +35,11 @@ export function proxiedTool(definition: Definition, { access, pinned }: ToolPoli
       const args = requireValid(definition, { ...given, ...pinned });
       return {
         arguments: args,
-        run: async (_subject, signal) => ({
-          ...toToolResult(await server.call(definition, args, allowed, signal)),
-          query: `${name} ${JSON.stringify(args)}`,
-        }),
+        async run(_subject, signal) {
+          const result = await server.call(definition, args, allowed, signal);
+          const link = pageOf(result) ?? uiUrl ?? undefined;
+          return { ...toToolResult(result), query: `${name} ${JSON.stringify(args)}`, link };
+        },
       };
     },
   };

@@ -15,6 +15,13 @@ export function textsOf({ content }: CallToolResult): string[] {
   return content.map(textOfBlock).filter((text) => text.trim());
 }
 
+/** The first web page that a result points at. */
+export function pageOf({ content }: CallToolResult): string | undefined {
+  return content
+    .flatMap((block) => (block.type === 'resource_link' ? block.uri : []))
+    .find((uri) => /^https?:\/\//.test(uri));
+}
+
 export function toToolResult(result: CallToolResult): ToolResult {
   const { structuredContent, isError } = result;
   const structured = JSON.stringify(structuredContent);

@@ -34,6 +34,15 @@ export function namespacesFor({ settings: { namespaces } }: Context, wanted?: st
   throw new Error(`This connection does not read the namespace ${wanted}.`);
 }
 
+/** Kubernetes has no UI of its own, so with none named this is the same request in its API. */
+export function linkTo({ hasUiUrl, uiUrl }: Context, path: string, query: QueryParameters = {}): string {
+  if (hasUiUrl) return uiUrl;
+  const given = Object.entries(query).flatMap(([name, value]): [string, string][] =>
+    value ? [[name, String(value)]] : [],
+  );
+  return `${uiUrl}${path}${given.length ? `?${new URLSearchParams(given)}` : ''}`;
+}
+
 export interface Listing<Item> {
   items: Item[];
   whole: boolean;

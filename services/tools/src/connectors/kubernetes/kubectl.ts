@@ -5,7 +5,7 @@ import { redactDeep } from '@inquest/redaction';
 import { toLogLine } from '../../logs/line';
 import { searchResult } from '../../logs/summary';
 import { tool, type Provenance, type ToolContext } from '../connector';
-import { list, namespacesFor, objectName, readLog, unlessMissing, type Settings } from './api';
+import { linkTo, list, namespacesFor, objectName, readLog, unlessMissing, type Settings } from './api';
 import { describeEvent, timesOf, withoutEnvironment, type KubeEvent, type KubeObject, type Pod } from './objects';
 import { pathOf, resourceNamed } from './resources';
 
@@ -28,8 +28,8 @@ const wantedNamespace = ({ subject }: Context, given?: string): string | undefin
 const oneNamespace = (context: Context, given?: string): string =>
   namespacesFor(context, wantedNamespace(context, given))[0] ?? 'default';
 
-function command({ hasUiUrl, uiUrl }: Context, ...words: (string | false | undefined)[]): Provenance {
-  return { query: ['kubectl', ...words].filter(Boolean).join(' '), ...(hasUiUrl && { link: uiUrl }) };
+function command(link: string, ...words: (string | false | undefined)[]): Provenance {
+  return { query: ['kubectl', ...words].filter(Boolean).join(' '), link };
 }
 
 interface Table {
@@ -57,7 +57,7 @@ export const get = tool({
     const tables = await Promise.all(places.map((place) => context.http.json<Table>(pathOf(kind, place), request)));
     const where = kind.namespaced && (places.length === 1 && places[0] ? `-n ${places[0]}` : '-A');
     const provenance = command(
-      context,
+      linkTo(context, pathOf(kind, places.length === 1 ? places[0] : undefined), request.query),
       'get',
       kind.plural,
       name,
@@ -86,7 +86,13 @@ export const describe = tool({
   async run({ name, ...args }, context: Context) {
     const kind = resourceNamed(args.resource);
     const place = kind.namespaced ? oneNamespace(context, args.namespace) : undefined;
-    const provenance = command(context, 'describe', kind.plural, name, place && `-n ${place}`);
+    const provenance = command(
+      linkTo(context, pathOf(kind, place, name)),
+      'describe',
+      kind.plural,
+      name,
+      place && `-n ${place}`,
+    );
     const [object, events] = await Promise.all([
       context.http.json<{ status?: unknown }>(pathOf(kind, place, name)).catch(unlessMissing),
       list<KubeEvent>(context, 'events', place, {
@@ -119,7 +125,7 @@ export const logs = tool({
   async run({ pod, previous, ...args }, context: Context) {
     const place = oneNamespace(context, args.namespace);
     const provenance = command(
-      context,
+      linkTo(context, `${pathOf(resourceNamed('pods'), place, pod)}/log`, { container: args.container, previous }),
       'logs',
       pod,
       `-n ${place}`,

@@ -121,7 +121,8 @@ beforeAll(async () => {
 afterAll(() => Promise.all([inquest.stop(), cluster.stop(), kubelet.close()]));
 
 it('reads pod states, restarts, last lines, rollouts and every page of events', async () => {
-  const { excerpt } = await call('survey_cluster');
+  const { excerpt, link } = await call('survey_cluster');
+  expect(link).toMatch(/^https:.*\/api\/v1\/namespaces\/shop\/pods$/);
   expect(excerpt).toContain(
     `shop/${POD} container app: CrashLoopBackOff, restarts 4, last ended OOMKilled (exit code 137)`,
   );

@@ -1,9 +1,10 @@
 import { scrubError } from '@inquest/redaction';
 import type { ToolContext, ToolResult } from '../connector';
 import { windowOf } from '../window';
-import { list, namespacesFor, readLog, type Settings } from './api';
+import { linkTo, list, namespacesFor, readLog, type Settings } from './api';
 import { describeEvent, timesOf, type KubeEvent, type Pod, type Revision } from './objects';
 import { crashPage, describeTrouble, toLogRecords, troublesOf, type Trouble } from './pods';
+import { pathOf, resourceNamed } from './resources';
 import { rolloutsOf } from './rollouts';
 
 const ROWS_IN_EXCERPT = 6;
@@ -36,7 +37,7 @@ export async function survey(context: ToolContext<Settings>): Promise<ToolResult
     query: places.map((place) => `kubectl get pods,events,replicasets,controllerrevisions ${place}`).join('\n'),
     from: window.from,
     to: window.to,
-    ...(context.hasUiUrl && { link: context.uiUrl }),
+    link: linkTo(context, pathOf(resourceNamed('pods'), namespace)),
   };
   const listings = await Promise.all([
     list<Pod>(context, 'pods', namespace),
