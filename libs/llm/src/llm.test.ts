@@ -197,7 +197,9 @@ it('cuts any text to a number of tokens without breaking a character', () => {
 describe('a stream as some endpoints end it', () => {
   async function chatWith(...chunks) {
     const body = chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join('');
-    const server = await serveLocally((_, response) => response.writeHead(200, { 'content-type': 'text/event-stream' }).end(body));
+    const server = await serveLocally((_, response) =>
+      response.writeHead(200, { 'content-type': 'text/event-stream' }).end(body),
+    );
     servers.push(server);
     return llm.chat((await setUp({}, { baseUrl: server.url, apiKey: 'ollama' })).model, hello, purpose);
   }
@@ -205,7 +207,9 @@ describe('a stream as some endpoints end it', () => {
   const ending = (reason, usage) => ({ choices: [{ delta: null, finish_reason: reason }], usage });
 
   it('fails when a filter has cut the reply off', async () => {
-    await expect(chatWith(saying({ content: 'The cause is' }), ending('content_filter'))).rejects.toThrow('content_filter');
+    await expect(chatWith(saying({ content: 'The cause is' }), ending('content_filter'))).rejects.toThrow(
+      'content_filter',
+    );
   });
 
   it('counts thinking that only the total shows, and leaves a word that happens to be the key', async () => {
@@ -217,7 +221,10 @@ describe('a stream as some endpoints end it', () => {
   });
 
   it('gives JSON for a call that came with no arguments', async () => {
-    const { message } = await chatWith(saying({ tool_calls: [{ id: 'a', function: { name: 'targets' } }] }), ending('tool_calls'));
+    const { message } = await chatWith(
+      saying({ tool_calls: [{ id: 'a', function: { name: 'targets' } }] }),
+      ending('tool_calls'),
+    );
     expect(message.tool_calls[0].function.arguments).toBe('{}');
   });
 });

@@ -3,11 +3,18 @@ import type { AssistantMessage, ToolCall } from './messages';
 export interface Chunk {
   choices?: {
     finish_reason?: string | null;
-    delta?: Partial<Record<'content' | 'reasoning_content' | 'reasoning', string | null>> & {
-      tool_calls?:
-        | { index?: number; id?: string; extra_content?: unknown; function?: { name?: string; arguments?: string } }[]
-        | null;
-    } | null;
+    delta?:
+      | (Partial<Record<'content' | 'reasoning_content' | 'reasoning', string | null>> & {
+          tool_calls?:
+            | {
+                index?: number;
+                id?: string;
+                extra_content?: unknown;
+                function?: { name?: string; arguments?: string };
+              }[]
+            | null;
+        })
+      | null;
   }[];
   usage?: { prompt_tokens?: number; completion_tokens?: number; total_tokens?: number } | null;
 }

@@ -146,7 +146,10 @@ describe('redactDeep', () => {
 
   it('hides the value of a pair in any of its forms, and leaves a list of names', () => {
     const given = (value) => ({
-      headers: [['Cookie', value], ['Accept', '*/*']],
+      headers: [
+        ['Cookie', value],
+        ['Accept', '*/*'],
+      ],
       tags: [{ Key: 'db_password', Value: value }],
       attributes: [{ key: 'auth.token', value: { stringValue: value } }],
       required: ['token', 'user'],

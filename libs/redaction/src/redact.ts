@@ -71,7 +71,8 @@ function walk(value: unknown, spellings: string[], depth: number, secret: boolea
   const copy: Record<string, unknown> = {};
   for (const key of Object.keys(fields)) {
     const pairName = (key === 'value' || key === 'Value') && (fields.name ?? fields.key ?? fields.Name ?? fields.Key);
-    const hidden = secret === 'deep' || (typeof pairName === 'string' && isSecretName(pairName)) ? 'deep' : isSecretName(key);
+    const hidden =
+      secret === 'deep' || (typeof pairName === 'string' && isSecretName(pairName)) ? 'deep' : isSecretName(key);
     const item = walk(fields[key], spellings, depth + 1, hidden);
     if (key === '__proto__') Object.defineProperty(copy, key, { value: item, enumerable: true, writable: true });
     else copy[redactText(key, key.length > LONGEST_FIELD_NAME ? spellings : [])] = item;

@@ -60,7 +60,9 @@ export class CallsService {
     const { connectionId, scope } = input;
     const allowedIds = (scope.allowedIds ?? [connectionId]).filter((id) => id === connectionId);
     const [connection] = await this.store.usable(caller, { ...scope, allowedIds });
-    const [secrets, dataSecrets] = connection ? [secretsIn(connection.access), secretsInData(connection.access)] : [[], []];
+    const [secrets, dataSecrets] = connection
+      ? [secretsIn(connection.access), secretsInData(connection.access)]
+      : [[], []];
     const call = { ...input, caller, connection, secrets, dataSecrets };
 
     const auditId = await this.ledger.start(call, redactDeep(call.arguments, dataSecrets), connection, caller);

@@ -77,7 +77,10 @@ function credentialsIn({ endpoint, program }: Access): string[] {
 export const secretsIn = (access: Access): string[] => [...credentialsIn(access), ...pinnedSecrets(access)];
 
 /** What to hide in the data that it returns. A pinned secret always counts, since the evidence quotes the arguments. */
-export const secretsInData = (access: Access): string[] => [...distinctive(credentialsIn(access)), ...pinnedSecrets(access)];
+export const secretsInData = (access: Access): string[] => [
+  ...distinctive(credentialsIn(access)),
+  ...pinnedSecrets(access),
+];
 
 export function shownUrl({ endpoint }: Access): string | null {
   return endpoint && redact(endpoint.url, namedSecrets([...new URL(endpoint.url).searchParams]));
