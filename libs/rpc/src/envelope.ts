@@ -23,6 +23,19 @@ export interface Envelope {
 /** A larger body would hold up every other call on its socket. */
 const INLINE_LIMIT = 2 ** 20;
 
+/** A text `body`, such as a webhook's, follows the JSON on the next line. Escaping it twice would slow a storm of alerts. */
+export function writeInput(input: unknown): string {
+  const { body } = Object(input) as { body?: unknown };
+  // A blob cannot hold a NUL.
+  if (typeof body !== 'string' || body.includes('\0')) return JSON.stringify(input);
+  return `${JSON.stringify({ ...(input as object), body: undefined })}\n${body}`;
+}
+
+export function readInput(text: string): unknown {
+  const end = text.indexOf('\n');
+  return end < 0 ? JSON.parse(text) : { ...(JSON.parse(text.slice(0, end)) as object), body: text.slice(end + 1) };
+}
+
 export async function pack(db: Sql, json: string): Promise<Body> {
   if (json.length <= INLINE_LIMIT) return { json };
   const blobId = newId();
