@@ -31,7 +31,8 @@ function fromEventBridge({ account, region, time, detail }: Fields): Fields {
   const { alarmName, state, configuration } = fieldsOf(detail);
   const { value, reason, timestamp } = fieldsOf(state);
   const { description, metrics } = fieldsOf(configuration);
-  const { name, namespace, dimensions } = fieldsOf(fieldsOf(fieldsOf(listOf(metrics)[0]).metricStat).metric);
+  const [stat] = listOf(metrics).flatMap((each) => fieldsOf(each).metricStat ?? []);
+  const { name, namespace, dimensions } = fieldsOf(fieldsOf(stat).metric);
   return {
     AlarmName: alarmName,
     AlarmDescription: description,
@@ -44,6 +45,12 @@ function fromEventBridge({ account, region, time, detail }: Fields): Fields {
   };
 }
 
+/** An alarm on an expression or an anomaly band lists its metrics, among the expressions. */
+function metricOf(trigger: Fields): Fields {
+  const [stat] = listOf(trigger.Metrics).flatMap((each) => fieldsOf(each).MetricStat ?? []);
+  return stat ? fieldsOf(fieldsOf(stat).Metric) : trigger;
+}
+
 function readAlarm(message: Fields, source: string): Reading | null {
   if (message.Type === 'UnsubscribeConfirmation') return null;
   const sent = alarmOf(message);
@@ -52,7 +59,7 @@ function readAlarm(message: Fields, source: string): Reading | null {
   if (!name || !state) throw new Unreadable('It has no AlarmName and NewStateValue, so it is not a CloudWatch alarm.');
   // Missing data is neither an alarm nor a recovery.
   if (state !== 'ALARM' && state !== 'OK') return null;
-  const trigger = fieldsOf(alarm.Trigger);
+  const trigger = metricOf(fieldsOf(alarm.Trigger));
   const time = timeOf(alarm.StateChangeTime) ?? timeOf(message.Timestamp);
   const place = present({
     account: textOf(alarm.AWSAccountId),

@@ -1,9 +1,21 @@
 import type { Reading } from '../alerts/reading';
-import { fieldsOf, isFields, listOf, present, tagsOf, textOf, timeOf, Unreadable, type Fields } from './fields';
+import {
+  fieldsOf,
+  isFields,
+  listOf,
+  present,
+  spellingOf,
+  tagsOf,
+  textOf,
+  timeOf,
+  Unreadable,
+  type Fields,
+} from './fields';
 import { readingOf, type Format } from './format';
 
 /** Such as `[P2] [Triggered on {host:web-1}] `. Other brackets, such as `[prod]`, are part of the monitor's name. */
-const PREFIX = /^\s*\[(?:(P[1-5])|((?:Re-)?(?:Triggered|Warn|No data|Recovered|Renotify))(?: on \{(.*?)\})?|TEST)\]/i;
+const PREFIX =
+  /^\s*\[(?:(P[1-5])|((?:Re-)?(?:Triggered|Warn|No data|Recovered|Renotify|Warn Recovered))(?: on \{(.*?)\})?|TEST)\]/i;
 
 function readTitle(title: string): { name: string; priority?: string; transition?: string; scope?: string } {
   let [name, priority, transition, scope] = [title.slice(0, 2000)] as [string, string?, string?, string?];
@@ -15,20 +27,32 @@ function readTitle(title: string): { name: string; priority?: string; transition
   return { name: name.trim(), priority, transition, scope };
 }
 
+/** The default template names the monitor and its group only in a link, after the message, which may link to others. */
+function readLink(body: string): { monitor?: string; scope?: string } {
+  const links = [...body.matchAll(/\/monitors[/#](\d+)(\?[^\s)]*)?/g)];
+  const monitor = links.at(-1)?.[1];
+  const query = links.findLast((link) => link[1] === monitor && link[2]?.includes('group='))?.[2];
+  return { monitor, scope: new URLSearchParams(query).get('group') ?? undefined };
+}
+
 function readEvent(payload: Fields, source: string): Reading {
   // The body is a template that each team writes, so `alert_id`, `alertId` and `ALERT_ID` all occur.
-  const fields = new Map(Object.entries(payload).map(([key, value]) => [key.toLowerCase().replace(/_/g, ''), value]));
+  const fields = new Map(Object.entries(payload).map(([key, value]) => [spellingOf(key), value]));
   const text = (...names: string[]): string | null => textOf(...names.map((name) => fields.get(name)));
   const title = readTitle(text('title', 'eventtitle', 'alerttitle') ?? '');
   const body = text('textonlymsg', 'body', 'eventmsg', 'eventmessage', 'message', 'text') ?? '';
-  const monitor = text('alertid', 'monitorid', 'monitor') ?? /\/monitors[/#](\d+)/.exec(body)?.[1];
+  const link = readLink(body);
+  const monitor = text('alertid', 'monitorid', 'monitor') ?? link.monitor;
   if (!monitor && !title.name) throw new Unreadable('It has neither a title nor an alert_id.');
 
-  const scope = text('alertscope', 'scopes', 'scope') ?? title.scope ?? listOf(fields.get('scopes')).join(',');
+  const scope =
+    text('alertscope', 'scopes', 'scope') ??
+    textOf(listOf(fields.get('scopes')).join(','), title.scope, link.scope) ??
+    '';
   const host = text('hostname', 'host');
   const group = scope.split(',').map((tag) => tag.trim());
   const transition = text('alerttransition', 'transition') ?? title.transition ?? text('alerttype', 'alertstatus');
-  const resolved = /^(?:recovered|success|ok)$/i.test(transition ?? '');
+  const resolved = /^(?:(?:warn )?recovered|success|ok)$/i.test(transition ?? '');
   const time = timeOf(text('date', 'dateposix', 'lastupdated'));
   const priority = [text('alertpriority'), text('priority'), title.priority].find((each) => /^P\d$/i.test(each ?? ''));
   return readingOf(

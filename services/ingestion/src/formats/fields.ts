@@ -13,6 +13,9 @@ export const isFields = (value: unknown): value is Fields =>
 export const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : {});
 export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
+/** Teams name a template's fields themselves, so `event_id`, `EventID` and `EVENT.ID` are one name. */
+export const spellingOf = (name: string): string => name.toLowerCase().replace(/[_. -]/g, '');
+
 /** A Datadog or Zabbix variable that the sender left as it was. */
 const UNEXPANDED = /^(?:\$[A-Z_]+|\{\$?[A-Z][A-Z0-9_.]+\}|\*UNKNOWN\*)$/;
 
@@ -74,10 +77,19 @@ function pairOf(tag: unknown): [string | null, string | null] {
   return [textOf(name), rest.length ? textOf(rest.join(':')) : 'true'];
 }
 
+/** Zabbix's `{EVENT.TAGSJSON}` is a list inside a text. */
+function splitTags(text: string): unknown[] {
+  try {
+    return text.startsWith('[') ? listOf(JSON.parse(text)) : text.split(',');
+  } catch {
+    return text.split(',');
+  }
+}
+
 /** Reads an object, `a:1,b:2`, or a list of `a:1`, of pairs or of `{name, value}`. */
 export function tagsOf(tags: unknown): Labels {
   if (isFields(tags)) return labelsOf(tags);
-  const pairs = (typeof tags === 'string' ? tags.split(',') : listOf(tags)).slice(0, MAX_LABELS).map(pairOf);
+  const pairs = (typeof tags === 'string' ? splitTags(tags) : listOf(tags)).slice(0, MAX_LABELS).map(pairOf);
   return Object.fromEntries(pairs.filter(([name, value]) => name && value));
 }
 

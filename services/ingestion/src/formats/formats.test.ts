@@ -131,6 +131,31 @@ it.each([
     { trigger: 'Ping lost', hostname: 'a', status: 'OK', event_id: '{EVENT.ID}', item: 'loss 0' },
     { name: 'Ping lost', labels: { host: 'a' } },
   ],
+  [
+    'generic',
+    { 'EVENT.ID': '7', 'EVENT.NAME': 'Load is 9', 'EVENT.VALUE': '1', 'HOST.NAME': 'a', 'EVENT.SEVERITY': 'High' },
+    { 'EVENT.ID': '7', 'EVENT.NAME': 'Load is 1', 'EVENT.VALUE': '0', 'TRIGGER.STATUS': 'PROBLEM' },
+    { name: 'Load is 9', severity: 'High', labels: { host: 'a' } },
+  ],
+  [
+    'generic',
+    { event: { id: '7', value: '1' }, trigger: { name: 'Load' }, tags: '[{"tag":"service","value":"pay"}]' },
+    { event: { id: '7', value: '0' }, trigger: { name: 'Load' } },
+    { name: 'Load', service: 'pay' },
+  ],
+  [
+    'generic',
+    { trigger: 'Load is 9', status: 'PROBLEM', link: 'https://z.example/tr_events.php?eventid=7' },
+    { trigger: 'Load is 1', status: 'OK', link: 'https://z.example/tr_events.php?eventid=7' },
+    { name: 'Load is 9' },
+  ],
+  ['datadog', { title: '[Warn] Lag' }, { title: '[Warn Recovered] Lag' }, { name: 'Lag' }],
+  [
+    'sentry',
+    { action: 'warning', data: { metric_alert: { alert_rule: { name: 'Slow' } } } },
+    { action: 'resolved', data: { metric_alert: { alert_rule: { name: 'Slow' } } } },
+    { name: 'Slow', severity: 'warning' },
+  ],
 ])('reads a firing and its end from %s as one alert (%#)', (format, firing, ended, expected) => {
   const first = one(format, firing);
   expect(first).toMatchObject({ status: 'firing', ...expected });
@@ -239,4 +264,35 @@ it('reads an alarm that came through EventBridge', () => {
   const event = { 'detail-type': 'CloudWatch Alarm State Change', region: 'eu-west-1', time: T1, detail };
   const { fingerprint } = one('cloudwatch', alarm('OK', T2));
   expect(one('cloudwatch', event)).toMatchObject({ name: 'orders-5xx', status: 'firing', startsAt: T1, fingerprint });
+});
+
+it("tells apart the groups of a Datadog monitor by the default template's link", () => {
+  const [a, b, other] = [
+    [5, 'cart'],
+    [5, 'pay'],
+    [6, 'pay'],
+  ].map(([monitor, service]) => {
+    const link = `https://d.example/monitors/${monitor}`;
+    const body = `See https://d.example/monitors/1\n[[Status](${link}?group=service%3A${service}&x=1)] [[Edit](${link}/edit)]`;
+    return one('datadog', { title: '[Triggered] Errors', body });
+  });
+  expect([a.service, b.service]).toEqual(['cart', 'pay']);
+  expect(new Set([a, b, other].map(({ fingerprint }) => fingerprint)).size).toBe(3);
+});
+
+it('tells apart Zabbix problems that link to one dashboard', () => {
+  const [a, b] = ['a', 'b'].map((hostname) => one('generic', { trigger: 'Load', hostname, link: 'https://z.example' }));
+  expect(a.fingerprint).not.toBe(b.fingerprint);
+});
+
+it('reads what an alarm on an expression measures', () => {
+  const Metric = { MetricName: 'Errors', Dimensions: [{ name: 'FunctionName', value: 'pay' }] };
+  const Trigger = { Metrics: [{ Expression: 'm1 * 100' }, { MetricStat: { Metric } }] };
+  const { labels } = one('cloudwatch', { ...alarm('ALARM', T1), Trigger });
+  expect(labels).toMatchObject({ metric: 'Errors', FunctionName: 'pay' });
+});
+
+it("names an event of Sentry's legacy webhook by its issue's title", () => {
+  const event = { metadata: { title: 'Boom' } };
+  expect(one('sentry', { id: '5', message: 'Boom at line 3 of 9', event }).name).toBe('Boom');
 });

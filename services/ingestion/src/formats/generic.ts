@@ -1,18 +1,27 @@
 import type { AlertMapping } from '@inquest/contracts';
 import type { Reading } from '../alerts/reading';
-import { isFields, labelsOf, present, tagsOf, textOf, timeOf, Unreadable, type Fields } from './fields';
+import { isFields, labelsOf, present, spellingOf, tagsOf, textOf, timeOf, Unreadable, type Fields } from './fields';
 import { readingOf, type Format } from './format';
 import { PRESETS } from './presets';
 
 /** A name, an index in brackets, or a quoted name in brackets for one that holds a dot. */
 const STEP = /\["([^"]*)"\]|\[(\d+)\]|([^.[\]]+)/g;
 
+const spellings = new WeakMap<object, Map<string, unknown>>();
+
+/** A field with this very name comes before one that is only spelt like it. */
+function fieldOf(fields: object, name: string): unknown {
+  if (Object.hasOwn(fields, name)) return (fields as Fields)[name];
+  if (!spellings.has(fields))
+    spellings.set(fields, new Map(Object.entries(fields).map(([key, value]) => [spellingOf(key), value])));
+  return spellings.get(fields)!.get(spellingOf(name));
+}
+
 function follow(root: unknown, path: string): unknown {
   let value = root;
   for (const [, quoted, index, name] of path.trim().replace(/^\$\./, '').matchAll(STEP)) {
-    const key = quoted ?? index ?? name!;
-    if (typeof value !== 'object' || value === null || !Object.hasOwn(value, key)) return undefined;
-    value = (value as Fields)[key];
+    if (typeof value !== 'object' || value === null) return undefined;
+    value = fieldOf(value, quoted ?? index ?? name!);
   }
   return value;
 }

@@ -1,11 +1,27 @@
 import { alertMapping, type AlertMapping } from '@inquest/contracts';
-import { fieldsOf, type Fields } from './fields';
+import { fieldsOf, spellingOf, textOf, type Fields } from './fields';
 
 interface Preset {
   name: string;
   fits(item: Fields): boolean;
   mapping: AlertMapping;
 }
+
+const ZABBIX_FIELDS = new Set(['trigger', 'triggername', 'triggerid', 'eventname', 'eventvalue', 'eventnseverity']);
+const isZabbix = (item: Fields): boolean => Object.keys(item).some((key) => ZABBIX_FIELDS.has(spellingOf(key)));
+
+const ZABBIX = alertMapping.parse({
+  id: 'event_id|event.id|id',
+  name: 'trigger|trigger_name|event_name|trigger.name|event.name|name|subject|alert_subject',
+  // A trigger can have other problems open, so its event speaks first.
+  status: 'event_value|event.value|event_status|event.status|status|trigger_status',
+  resolved: ['OK', 'RESOLVED', '0'],
+  severity: 'severity|event_severity|trigger_severity|event.severity|trigger.severity',
+  summary: 'item|message|alert_message|description|trigger_description',
+  url: 'link|url',
+  tags: 'tags|event_tags_json|event_tags',
+  labels: { host: 'hostname|host|host.name' },
+});
 
 /** The first that fits is used when no sender has a mapping. */
 export const PRESETS: Preset[] = [
@@ -28,20 +44,12 @@ export const PRESETS: Preset[] = [
     }),
   },
   {
-    name: 'Zabbix',
-    fits: (item) => ['trigger', 'trigger_name', 'trigger_id', 'triggerId', 'event_name'].some((key) => key in item),
-    mapping: alertMapping.parse({
-      id: 'event_id|eventId|eventid|link',
-      name: 'trigger|trigger_name|event_name|name|subject',
-      status: 'status|trigger_status|event_status|event_value',
-      resolved: ['OK', 'RESOLVED', '0'],
-      severity: 'severity|trigger_severity|event_severity',
-      summary: 'item|message|description',
-      url: 'link|url',
-      tags: 'tags|event_tags',
-      labels: { host: 'hostname|host_name|host' },
-    }),
+    name: 'Zabbix, with a link to the event',
+    // Any other link, such as to a dashboard, would make one alert of all.
+    fits: (item) => isZabbix(item) && /eventid=\d/.test(textOf(item.link) ?? ''),
+    mapping: { ...ZABBIX, id: `${ZABBIX.id}|link` },
   },
+  { name: 'Zabbix', fits: isZabbix, mapping: ZABBIX },
   {
     name: 'Plain',
     fits: () => true,

@@ -33,7 +33,7 @@ function fromIssue(issue: Fields, action: string | null): AlertEvent | null {
 /** An event belongs to an issue, whose resolution then ends it. `plugin` is the envelope of the legacy webhook. */
 function fromEvent(event: Fields, plugin: Fields = {}): AlertEvent {
   const linked = /\/issues\/(\d+)/.exec(textOf(event.issue_url, event.web_url) ?? '')?.[1];
-  const name = textOf(event.title, plugin.message, event.message, plugin.culprit);
+  const name = textOf(event.title, fieldsOf(event.metadata).title, plugin.message, event.message, plugin.culprit);
   return {
     identity: present({ sentry: textOf(event.issue_id, linked, plugin.id, listOf(event.hashes)[0], event.event_id) }),
     resolved: false,
@@ -53,7 +53,7 @@ function fromMetricAlert(data: Fields, action: string | null): AlertEvent {
   const alert = fieldsOf(data.metric_alert);
   const rule = fieldsOf(alert.alert_rule);
   return {
-    identity: present({ sentry_metric: textOf(rule.id, alert.id) }),
+    identity: present({ sentry_metric: textOf(rule.id, alert.id, rule.name, alert.title) }),
     resolved: action === 'resolved',
     name: textOf(alert.title, rule.name, data.description_title),
     severity: action === 'resolved' ? null : action,
