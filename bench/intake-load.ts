@@ -57,12 +57,3 @@ export async function postAll(url: string, bodies: string[], key = ''): Promise<
     if (reply.statusCode >= 300) throw new Error(`${url} answered ${reply.statusCode}: ${text}`);
   }).finally(() => pool.close());
 }
-
-export async function timed(action: () => Promise<unknown>): Promise<number> {
-  const began = performance.now();
-  await action();
-  return performance.now() - began;
-}
-
-export const quantile = (values: number[], share: number): number =>
-  values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1]!;

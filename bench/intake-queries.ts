@@ -1,6 +1,7 @@
 // npm run bench -- intake-queries [alerts]: how long the lists and an acknowledgement take over many stored alerts.
-import { startInquest, type TestInquest } from '@inquest/testing';
-import { quantile, storm, timed, webhookOf } from './intake-load';
+import { eventually, startInquest, type TestInquest } from '@inquest/testing';
+import { storm, webhookOf } from './intake-load';
+import { printLatencies } from './measure/timing';
 
 const COUNT = Number(process.argv[2] ?? 1_000_000);
 const PER_INCIDENT = 20;
@@ -31,7 +32,10 @@ async function fill(inquest: TestInquest): Promise<void> {
        FROM seed, generate_series(${from}, ${Math.min(from + PER_STATEMENT, COUNT) - 1}) n`,
     );
   }
-  await inquest.sql('VACUUM ANALYZE alerts, incidents');
+  const isSearchable = async (): Promise<boolean> =>
+    (await inquest.sql(`SELECT FROM alert_blocks WHERE last_id >= ${idOf(`${COUNT} - 1000`)}`)).length > 0;
+  await eventually(isSearchable, 600_000);
+  await inquest.sql('VACUUM ANALYZE alerts, alert_blocks, incidents');
 }
 
 async function main(): Promise<void> {
@@ -50,21 +54,15 @@ async function main(): Promise<void> {
       'alerts, by a label that one has': (round) => client.listAlerts({ label: [`instance=pod-${round}`] }),
       'alerts, by two labels': (round) => client.listAlerts({ label: ['namespace=shop', `node=node-${round}`] }),
       'alerts, of an incident': (round) => client.listAlerts({ incidentId: open[round % open.length]!.id }),
+      'alerts, by a pattern': (round) => client.listAlerts({ label: [`instance=*-${round}777`] }),
+      'alerts, by a word that many have': (round) => client.listAlerts({ search: `alert${round + 20}` }),
+      'alerts, by a word that few have': (round) => client.listAlerts({ search: `pod-${round + 10}777` }),
+      'alerts, by a word that none has': (round) => client.listAlerts({ search: `nowhere${round}` }),
       incidents: () => client.listIncidents(),
       'incidents, by service': (round) => client.listIncidents({ label: [`service=service-${round}`] }),
       acknowledge: (round) => client.acknowledgeIncident({ id: open[round % open.length]!.id }),
     };
-    const table: Record<string, object> = {};
-    let floor: number | undefined;
-    for (const [name, query] of Object.entries(queries)) {
-      const times: number[] = [];
-      for (let round = 0; round < ROUNDS; round++) times.push(await timed(() => query(round)));
-      const p95 = quantile(times, 0.95);
-      table[name] = { 'p95 ms': +p95.toFixed(1), 'to the floor': +(p95 / (floor ??= p95)).toFixed(1) };
-    }
-    console.table(table);
-    const search = await timed(() => client.listAlerts({ search: 'nowhere' }));
-    console.log(`${COUNT} alerts. A search that finds nothing: ${search.toFixed(0)} ms.`);
+    await printLatencies(queries, ROUNDS);
   } finally {
     await inquest.stop();
   }

@@ -2,7 +2,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Pool } from 'pg';
 import { startAlertmanager, startInquest, type TestInquest } from '@inquest/testing';
-import { BATCH, postAll, quantile, rateOf, storm, timed, webhookOf } from './intake-load';
+import { BATCH, postAll, rateOf, storm, webhookOf } from './intake-load';
+import { quantile, timed } from './measure/timing';
 
 const COUNT = Number(process.argv[2] ?? 50_000);
 const WARM_UP = 5000;

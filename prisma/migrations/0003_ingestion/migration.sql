@@ -56,6 +56,16 @@ CREATE TABLE "alerts" (
 );
 
 -- CreateTable
+CREATE TABLE "alert_blocks" (
+    "workspace_id" TEXT NOT NULL,
+    "first_id" TEXT NOT NULL,
+    "last_id" TEXT NOT NULL,
+    "words" TEXT NOT NULL,
+
+    CONSTRAINT "alert_blocks_pkey" PRIMARY KEY ("workspace_id","last_id")
+);
+
+-- CreateTable
 CREATE TABLE "incidents" (
     "id" TEXT NOT NULL,
     "workspace_id" TEXT NOT NULL,

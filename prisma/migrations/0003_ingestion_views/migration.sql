@@ -6,6 +6,13 @@ ALTER TABLE alerts
   ALTER incident_id TYPE text COLLATE "C",
   ALTER state TYPE text COLLATE "C";
 
+-- A search reads every block's words, and unpacking them would take longer than looking through them.
+ALTER TABLE alert_blocks
+  ALTER workspace_id TYPE text COLLATE "C",
+  ALTER first_id TYPE text COLLATE "C",
+  ALTER last_id TYPE text COLLATE "C",
+  ALTER words SET STORAGE EXTERNAL;
+
 -- Room on each page lets a repeat move seen_at without touching an index.
 ALTER TABLE alerts SET (fillfactor = 85);
 

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { AlertsService } from './alerts/alerts.service';
+import { BlocksService } from './alerts/blocks.service';
 import { ChangesService } from './changes/changes.service';
 import { ActionsService } from './incidents/actions.service';
 import { IncidentStore } from './incidents/incident-store';
@@ -30,6 +31,7 @@ import { SourcesService } from './sources/sources.service';
     NoticesService,
     Sweeper,
     AlertsService,
+    BlocksService,
     IncidentStore,
     IncidentsService,
     ActionsService,

@@ -3,8 +3,8 @@ import type { Input, Output } from '@inquest/contracts';
 import { Database, toPage } from '@inquest/db';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { idAt } from '../intake/episode-ids';
-import { ALERT_COLUMNS, toReceivedAlert, type AlertRow } from './alert-rows';
-import { Conditions } from './label-filters';
+import { toReceivedAlert } from './alert-rows';
+import { findAlerts } from './find-alerts';
 
 const DAY = 86_400_000;
 
@@ -14,18 +14,7 @@ export class AlertsService {
 
   @Handles('listAlerts')
   async list(input: Input<'listAlerts'>, { caller }: CallContext): Promise<Output<'listAlerts'>> {
-    const where = new Conditions()
-      .add('workspace_id = ?', caller.workspaceId)
-      .add('id < ?', input.cursor)
-      .add('state = ?', input.status)
-      .add('incident_id = ?', input.incidentId)
-      .labels(input.label)
-      .search('labels::text || annotations::text', input.search);
-    const rows = await this.db.query<AlertRow>(
-      `SELECT ${ALERT_COLUMNS} FROM alerts WHERE ${where} ORDER BY id DESC LIMIT ${input.limit + 1}`,
-      where.values,
-    );
-    return toPage(rows, input.limit, toReceivedAlert);
+    return toPage(await findAlerts(this.db, caller.workspaceId, input), input.limit, toReceivedAlert);
   }
 
   @Handles('listNoisyAlerts')

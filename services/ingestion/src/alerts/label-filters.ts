@@ -39,8 +39,10 @@ const likeLiteral = (text: string): string => text.replace(/[\\%_]/g, '\\$&');
 
 /** Collects the conditions of a list's query, with their parameters. */
 export class Conditions {
-  readonly values: unknown[] = [];
   private readonly conditions: string[] = [];
+
+  /** Two clauses of one statement share their values. */
+  constructor(readonly values: unknown[] = []) {}
 
   /** Each `?` takes the next value. Nothing is added when a value is undefined. */
   add(condition: string, ...values: unknown[]): this {
@@ -67,7 +69,7 @@ export class Conditions {
   }
 
   toString(): string {
-    return this.conditions.join(' AND ');
+    return this.conditions.join(' AND ') || 'true';
   }
 }
 

@@ -14,8 +14,8 @@ export interface IncidentWork {
   book: IncidentBook;
 }
 
-/** The first half of the key of each workspace's advisory lock. */
-const LOCK = 7401;
+/** Waits for the lock of workspace `$1`, and holds it until the transaction ends. */
+export const TAKE_TURN = 'pg_advisory_xact_lock(7401, hashtext($1))';
 
 /** Reads incidents into the book. In `where`, `$1` is the workspace and `values` follow. */
 export async function loadIncidents(work: IncidentWork, where: string, values: unknown[]): Promise<IncidentRow[]> {
@@ -46,7 +46,7 @@ export class IncidentStore {
 
   change<Result>(workspaceId: string, change: (work: IncidentWork) => Promise<Result>): Promise<Result> {
     return this.db.sqlTransaction(async (tx) => {
-      await tx.query(`SELECT pg_advisory_xact_lock(${LOCK}, hashtext($1))`, [workspaceId]);
+      await tx.query(`SELECT ${TAKE_TURN}`, [workspaceId]);
       const settings = await loadSettings(tx, workspaceId);
       const work = { tx, workspaceId, settings, book: new IncidentBook(workspaceId, Date.now()) };
       const result = await change(work);

@@ -4,7 +4,8 @@ import { Database, isStoreOutage } from '@inquest/db';
 import type { Reading } from '../alerts/reading';
 import { IncidentStore } from '../incidents/incident-store';
 import { Ledger } from './ledger';
-import { applyReadings, areEchoes, settle } from './record-readings';
+import { applyReadings, settle } from './record-readings';
+import { noteRepeats } from './repeats';
 
 /** Enough to spread a commit's cost thinly, and few enough that an acknowledgement gets the lock within a moment. */
 const PER_COMMIT = 1000;
@@ -59,7 +60,7 @@ export class IntakeQueue {
 
   private async drain(workspaceId: string, line: Waiting[]): Promise<void> {
     this.lines.set(workspaceId, line);
-    // Once a batch has had news, the next probably has too, and looking for echoes first would only cost time.
+    // Once a batch has had news, the next probably has too, and looking for repeats first would only cost time.
     let news = false;
     while (line.length) {
       let size = 0;
@@ -69,12 +70,12 @@ export class IntakeQueue {
     this.lines.delete(workspaceId);
   }
 
-  /** Settles each request of the batch, and resolves to whether anything was written. */
+  /** Settles each request of the batch, and resolves to whether it had news. */
   private async write(workspaceId: string, batch: Waiting[], expectNews: boolean): Promise<boolean> {
     try {
       const readings = batch.flatMap((waiting) => waiting.readings);
-      const echoes = !expectNews && (await areEchoes(this.db, workspaceId, readings));
-      const news = !echoes && (await this.record(workspaceId, readings));
+      const repeats = !expectNews && (await noteRepeats(this.db, workspaceId, readings));
+      const news = !repeats && (await this.record(workspaceId, readings));
       for (const { resolve } of batch) resolve();
       return news;
     } catch (error) {
@@ -91,7 +92,7 @@ export class IntakeQueue {
       const ledger = new Ledger(work.book.now);
       await applyReadings(work, ledger, readings);
       await settle(work, ledger);
-      return ledger.added.size + ledger.changed.size + ledger.touched.size > 0;
+      return ledger.added.size + ledger.changed.size > 0;
     });
   }
 }

@@ -114,6 +114,39 @@ describe('pushed alerts', () => {
     expect((await inquest.client.listAlerts()).items).toEqual([]);
   });
 
+  it('finds the same by text and pattern once alerts are in blocks, and after one of them is rewritten', async () => {
+    const send = (items) => client.ingestAlerts({ format: 'generic', body: JSON.stringify(items) });
+    await send(
+      Array.from({ length: 2100 }, (_, id) => ({ id, name: 'Down', host: `Web "${id % 700}"`, summary: `n${id};` })),
+    );
+    await inquest.sql(`UPDATE alerts SET id = '00' || substr(id, 3) WHERE workspace_id = $1`, [workspaceId]);
+    const blocks = () => inquest.sql('SELECT FROM alert_blocks WHERE workspace_id = $1', [workspaceId]);
+    await inquest.kill();
+    await inquest.sql('DELETE FROM leases');
+    await inquest.start();
+    await eventually(async () => (await blocks()).length === 2);
+
+    const summaries = async (filter) => (await alerts(filter)).map(({ summary }) => summary);
+    expect(await summaries({ label: ['host=W*b "650"*'] })).toEqual(['n2050;', 'n1350;', 'n650;']);
+    const { nextCursor: cursor } = await client.listAlerts({ search: 'WEB 650;', limit: 1 });
+    expect(await summaries({ search: 'WEB 650;', cursor })).toEqual(['n650;']);
+    await send([{ id: 5, name: 'Down', severity: 'critical', summary: 'Smoke' }]);
+    expect(await summaries({ search: 'smoke' })).toEqual(['Smoke']);
+  });
+
+  it('notes a repeat that comes hours later, alone or beside news', async () => {
+    const [a, b, c] = ['a', 'b', 'c'].map((host) => firing({ host }));
+    await push([a, b]);
+    await inquest.sql(`UPDATE alerts SET seen_at = seen_at - interval '4 hours' WHERE workspace_id = $1`, [
+      workspaceId,
+    ]);
+    const heard = async () => (await alerts()).map(({ seenAt }) => seenAt > ago(60));
+    await push([a, a]);
+    expect(await heard()).toEqual([false, true]);
+    await push([b, c]);
+    expect(await heard()).toEqual([true, true, true]);
+  });
+
   it('stores a change once, and lists changes by when they happened', async () => {
     const change = (minutes) =>
       client.recordChange({ time: ago(minutes), service: 'cart', description: `v${minutes}` });

@@ -1,10 +1,9 @@
-import type { Sql } from '@inquest/db';
 import type { Reading } from '../alerts/reading';
 import { groupMovements } from '../incidents/group-movements';
 import type { IncidentWork } from '../incidents/incident-store';
 import { loadEpisodes, saveLedger } from './episode-store';
 import { REMEMBERED, type Episode } from './episodes';
-import { TOUCH_MS, type Ledger } from './ledger';
+import type { Ledger } from './ledger';
 import { twinsOf } from './twins';
 
 const distinct = (fingerprints: string[]): string[] => [...new Set(fingerprints)];
@@ -44,22 +43,6 @@ async function adoptTwins(work: IncidentWork, ledger: Ledger, readings: Reading[
     const twin = twins.map((fingerprint) => ledger.episodesOf(fingerprint)[0]).find(overlaps);
     if (twin && !isKnown(reading)) ledger.adopt(twin, reading);
   }
-}
-
-/** Whether all of these only say again what was heard moments ago. That takes one query, and no lock. */
-export async function areEchoes(sql: Sql, workspaceId: string, readings: Reading[]): Promise<boolean> {
-  if (!readings.every(({ status, stableStart, truncated }) => status === 'firing' && stableStart && !truncated))
-    return false;
-  const since = Date.now() - TOUCH_MS;
-  const episodes = await loadEpisodes(
-    sql,
-    workspaceId,
-    readings.map(({ fingerprint }) => fingerprint),
-    1,
-  );
-  const live = episodes.filter(({ state, seenAt }) => state === 'firing' && seenAt > since);
-  const starts = new Map(live.map(({ fingerprint, startsAt }) => [fingerprint, startsAt]));
-  return readings.every(({ fingerprint, startsAt }) => starts.get(fingerprint) === startsAt);
 }
 
 export async function applyReadings(work: IncidentWork, ledger: Ledger, readings: Reading[]): Promise<void> {

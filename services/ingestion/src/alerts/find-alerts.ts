@@ -1,0 +1,63 @@
+import type { Input } from '@inquest/contracts';
+import type { Sql } from '@inquest/db';
+import { ALERT_COLUMNS, type AlertRow } from './alert-rows';
+import { Conditions, parseFilter, wordsOf } from './label-filters';
+
+type Query = Input<'listAlerts'>;
+
+export const ALERT_TEXT = 'labels::text || annotations::text';
+/** Where the blocks of workspace `$1` end. */
+export const LAST_IN_BLOCKS = `(SELECT coalesce(max(last_id), '') FROM alert_blocks WHERE workspace_id = $1)`;
+/** Reading this many in order costs about as much as fetching a thousand scattered ones. */
+const NEWEST = 20_000;
+
+/** Pieces of text, with no space in them, that every alert that fits must have. */
+export function requiredWords({ search = '', label = [] }: Pick<Query, 'search' | 'label'>): string[] {
+  const values = label.map(parseFilter).filter(({ negated }) => !negated);
+  const pieces = values.flatMap(({ value }) => JSON.stringify(value).split(/[ *]/));
+  return [...wordsOf(search), ...pieces.filter((piece) => piece.length > 1)];
+}
+
+/** What the order of ids and the indexes on it can answer, and then the rest. Their `$1` is the workspace. */
+function conditionsOf(workspaceId: string, query: Query): [Conditions, Conditions] {
+  const range = new Conditions()
+    .add('workspace_id = ?', workspaceId)
+    .add('id < ?', query.cursor)
+    .add('state = ?', query.status)
+    .add('incident_id = ?', query.incidentId);
+  return [range, new Conditions(range.values).labels(query.label).search(ALERT_TEXT, query.search)];
+}
+
+const pageOf = (alerts: string, where: string, { limit }: Query): string =>
+  `SELECT ${ALERT_COLUMNS} FROM ${alerts} AS alerts WHERE ${where} ORDER BY id DESC LIMIT ${limit + 1}`;
+
+/** Reads the alerts that are in no block yet, and then, newest first, only the blocks that have every word. */
+function throughBlocks(sql: Sql, workspaceId: string, query: Query): Promise<AlertRow[]> {
+  const [range, content] = conditionsOf(workspaceId, query);
+  const promising = new Conditions(range.values).add('first_id < ?', query.cursor);
+  for (const word of requiredWords(query)) promising.add('strpos(words, lower(?)) > 0', word);
+  // OFFSET makes the planner keep to this order, and so stop once the page is full.
+  const within = (ids: string): string =>
+    pageOf(`(SELECT * FROM alerts WHERE ${range} AND ${ids} ORDER BY id DESC OFFSET 0)`, `${content}`, query);
+  return sql.query<AlertRow>(
+    `(${within(`id > ${LAST_IN_BLOCKS}`)}) UNION ALL (
+       SELECT found.* FROM (SELECT * FROM alert_blocks WHERE workspace_id = $1 ORDER BY last_id DESC OFFSET 0) AS block,
+         LATERAL (${within('id BETWEEN first_id AND last_id')}) AS found
+       WHERE ${promising}
+     ) LIMIT ${query.limit + 1}`,
+    range.values,
+  );
+}
+
+/** The newest that fit, and one more than the limit if there are more. */
+export async function findAlerts(sql: Sql, workspaceId: string, query: Query): Promise<AlertRow[]> {
+  const [range, content] = conditionsOf(workspaceId, query);
+  const from = (alerts: string): Promise<AlertRow[]> => sql.query(pageOf(alerts, `${content}`, query), range.values);
+  const all = `SELECT * FROM alerts WHERE ${range}`;
+  if (query.incidentId || !requiredWords(query).length) return from(`(${all})`);
+  if (query.search || query.label?.some((filter) => filter.includes('*')))
+    return throughBlocks(sql, workspaceId, query);
+  // The index of labels fetches every alert that has one, and the planner cannot tell a common label from a rare one.
+  const newest = await from(`(${all} ORDER BY id DESC LIMIT ${NEWEST})`);
+  return newest.length > query.limit ? newest : from(`(${all})`);
+}
