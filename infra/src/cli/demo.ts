@@ -11,7 +11,7 @@ Runs Inquest with a real Prometheus, a real Alertmanager and a small shop, break
   --once      exit after the report, with 0 only if it names the service that was broken
   --snapshot  save what the diagnosis analysed, as a .zip for \`inquest analyze\`
   --service   which to break: ${BACK_ENDS.join(', ')}; by default one at random
-  --fault     how; by default one at random, but never silent
+  --fault     how; by default one at random
 ${Object.entries(FAULTS)
   .map(([name, effect]) => `                ${name.padEnd(8)} ${effect}`)
   .join('\n')}`;
@@ -33,8 +33,7 @@ function choose<Choice extends string>(what: string, choices: readonly Choice[],
 export async function run(args: string[]): Promise<number> {
   const { values } = parseArgs({ args, options: OPTIONS });
   const service = choose('service', BACK_ENDS, values.service);
-  // On a log alone the engine gives a lead and no verdict, so that fault must be asked for.
-  const faults = (Object.keys(FAULTS) as FaultName[]).filter((name) => values.fault !== undefined || name !== 'silent');
+  const faults = Object.keys(FAULTS) as FaultName[];
   const fault = choose('fault', faults, values.fault);
   const signal = stopSignal();
   const linger = values.once ? undefined : () => untilAborted(signal);
