@@ -1,7 +1,8 @@
 // npm run bench -- faults [full | short | sabotage | soak] [--seed 1] [--faults 100] [--diagnoses 1000] [--rate 2]
 //                         [--minutes 20] [--apart] [--keep]
 // docs/faults.md says what each run does.
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { Random } from '@inquest/testing';
@@ -122,6 +123,7 @@ async function main(): Promise<void> {
       crashes: cluster.replicas.filter(({ crashes }) => crashes).map(({ name }) => name),
       endedAt: Date.now(),
     };
+    writeFileSync(join(stores.folder, 'record.json'), JSON.stringify(record));
     summarise(record);
     // The short run is a test, which must pass on a machine of any speed.
     const verdicts = check(record).filter(([name]) => mode !== 'short' || name !== 'work resumes within 15 s');

@@ -23,7 +23,7 @@ CREATE TRIGGER let_go AFTER UPDATE OF completed_at, failed_at, max_attempts ON o
 
 CREATE FUNCTION witness_call() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
   INSERT INTO moves (work, token, taken, finished)
-  VALUES (NEW.tool || ' ' || NEW.id, NEW.tool || ' ' || (NEW.arguments ->> 'token'), NEW.status = 'started',
+  VALUES (NEW.tool || ' ' || NEW.id, NEW.tool || ' ' || (NEW.arguments ->> 'service'), NEW.status = 'started',
           NEW.status NOT IN ('started', 'needs_approval'));
   RETURN NULL;
 END $$;

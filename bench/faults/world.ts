@@ -33,8 +33,8 @@ export async function startWorld(): Promise<World> {
 
   const tools = ['logs', 'restart'].map((name) => ({
     name,
-    properties: { token: { type: 'string' } },
-    async answer({ token }: Record<string, unknown>) {
+    properties: { service: { type: 'string' } },
+    async answer({ service: token }: Record<string, unknown>) {
       arrivals.push(`${name} ${String(token)}`);
       await sleep(PAUSE_MS);
       if (moods.tools === 'fail') throw new Error('The disk is full.');
@@ -50,7 +50,7 @@ export async function startWorld(): Promise<World> {
     if (moods.model === 'fail') return { status: 500 };
     if (moods.model === 'hang') return { text: 'Let me', hold: never };
     if (moods.model === 'flood') return { text: 'and so on, '.repeat(20_000) };
-    return name ? { calls: [{ name, arguments: { token } }] } : { text: 'CLAIM: The alert fired. [E1]' };
+    return name ? { calls: [{ name, arguments: { service: token } }] } : { text: 'CLAIM: The alert fired. [E1]' };
   }
 
   const [mcp, model, { prometheus, alert }] = await Promise.all([

@@ -6,7 +6,7 @@ import { OFFER_AGAIN_MS, type Ticket } from './outbox';
 export const LOCK_MS = 8000;
 
 /** A job that has outlived this many workers in a row may be what kills them. */
-const SUSPECT_AFTER = 3;
+const SUSPECT_AFTER = 4;
 
 const OPEN = 'completed_at IS NULL AND failed_at IS NULL';
 const after = (milliseconds: string | number): string => `now() + ${milliseconds} * interval '1 millisecond'`;

@@ -81,7 +81,7 @@ it('runs one at a time the jobs whose workers keep dying, and the others meanwhi
   const started = [];
   let release;
   const hold = new Promise((resolve) => (release = resolve));
-  const then = (id) => (tx) => tx.query(`UPDATE outbox SET attempts = 3, unreported = 3 WHERE ${BY_ID}`, [id]);
+  const then = (id) => (tx) => tx.query(`UPDATE outbox SET attempts = 4, unreported = 4 WHERE ${BY_ID}`, [id]);
   for (const id of ['suspect', 'bystander'])
     await add(id, () => (started.push(id), hold), { delayMs: 1, then: then(id) });
   await eventually(() => started.length > 0);
@@ -89,7 +89,7 @@ it('runs one at a time the jobs whose workers keep dying, and the others meanwhi
   await ended('unsuspected');
   expect(started).toHaveLength(1);
   release();
-  expect(await Promise.all(['suspect', 'bystander'].map(ended))).toMatchObject([{ attempts: 4 }, { attempts: 4 }]);
+  expect(await Promise.all(['suspect', 'bystander'].map(ended))).toMatchObject([{ attempts: 5 }, { attempts: 5 }]);
 });
 
 it('runs a job while Redis is away', async () => {
