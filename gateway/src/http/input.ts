@@ -2,13 +2,15 @@ import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { InquestError, type HttpOperation, type UploadedFile } from '@inquest/contracts';
 import { mend } from '@inquest/redaction';
-import { parseJson } from './json-body';
+import { parseJson, refuseCostlyJson } from './json-body';
 
 type Fields = Record<string, unknown>;
 type Schema = z.core.JSONSchema.JSONSchema;
 
 const CREDENTIAL_HEADERS = ['authorization', 'proxy-authorization', 'cookie'];
 const MAX_FORM_PARTS = 1000;
+/** A sender's own payload is not Inquest's to shape, and an alert must not be lost for an odd attachment. */
+const MAX_RAW_DEPTH = 100_000;
 const schemas = new WeakMap<HttpOperation, Schema>();
 
 export function inputSchema(operation: HttpOperation): Schema {
@@ -66,6 +68,7 @@ async function fromForm(operation: HttpOperation, bytes: Buffer, contentType: st
 async function fromBody(operation: HttpOperation, { body, headers, query }: FastifyRequest): Promise<Fields> {
   const bytes = (body as Buffer | undefined) ?? Buffer.alloc(0);
   if (operation.body === 'raw') {
+    refuseCostlyJson(bytes, MAX_RAW_DEPTH);
     const kept = Object.entries(headers).filter(([name]) => !CREDENTIAL_HEADERS.includes(name));
     return {
       ...fromText(operation, query),

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { InquestError } from '@inquest/contracts';
-import { isTooDeep, MAX_DEPTH, parseJson } from './json-body';
+import { MAX_DEPTH, parseJson, refuseCostlyJson } from './json-body';
 
 const options = { seed: 7400, numRuns: 300 };
 const awkward = fc.string({
@@ -11,7 +11,8 @@ it('measures nesting exactly, whatever the strings hold', () => {
   const property = fc.property(awkward, fc.integer({ min: MAX_DEPTH - 2, max: MAX_DEPTH + 2 }), (text, depth) => {
     let value: unknown = text;
     for (let level = 0; level < depth; level++) value = level % 2 ? [text, value] : { [text]: value };
-    expect(isTooDeep(Buffer.from(JSON.stringify(value)))).toBe(depth > MAX_DEPTH);
+    const check = expect(() => refuseCostlyJson(Buffer.from(JSON.stringify(value))));
+    (depth > MAX_DEPTH ? check : check.not).toThrow('levels deep');
   });
   fc.assert(property, options);
 });

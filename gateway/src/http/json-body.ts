@@ -2,20 +2,25 @@ import { InquestError } from '@inquest/contracts';
 import { mend } from '@inquest/redaction';
 
 export const MAX_DEPTH = 64;
+/** More than 64 MB of real alerts hold. */
+const MAX_VALUES = 4_000_000;
 
-const [QUOTE, BACKSLASH, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\[]{}');
+const [QUOTE, BACKSLASH, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT, COMMA] = Buffer.from('"\\[]{},');
 const MAY_NEED_MENDING = /\\u(0000|d[89a-f])/i;
 
-/** Looks before parsing, since parsing megabytes of brackets is what costs. */
-export function isTooDeep(bytes: Uint8Array): boolean {
-  for (let at = 0, depth = 0, inString = false; at < bytes.length; at++) {
+/** Looks before parsing, which turns each bracket into some fifty bytes of heap. A list or an object counts with its items. */
+export function refuseCostlyJson(bytes: Uint8Array, maxDepth = MAX_DEPTH): void {
+  for (let at = 0, depth = 0, values = 0, inString = false; at < bytes.length; at++) {
     const byte = bytes[at];
     if (byte === QUOTE) inString = !inString;
     else if (inString) at += byte === BACKSLASH ? 1 : 0;
     else if (byte === CLOSE_ARRAY || byte === CLOSE_OBJECT) depth--;
-    else if ((byte === OPEN_ARRAY || byte === OPEN_OBJECT) && ++depth > MAX_DEPTH) return true;
+    else if (byte === COMMA || byte === OPEN_ARRAY || byte === OPEN_OBJECT) {
+      if (++values > MAX_VALUES) throw new InquestError('TOO_LARGE', `The body holds more than ${MAX_VALUES} values.`);
+      if (byte !== COMMA && ++depth > maxDepth)
+        throw new InquestError('INVALID_INPUT', `The body is nested more than ${maxDepth} levels deep.`);
+    }
   }
-  return false;
 }
 
 function mendValue(_key: string, value: unknown): unknown {
@@ -25,8 +30,7 @@ function mendValue(_key: string, value: unknown): unknown {
 }
 
 export function parseJson(bytes: Uint8Array): unknown {
-  if (isTooDeep(bytes))
-    throw new InquestError('INVALID_INPUT', `The body is nested more than ${MAX_DEPTH} levels deep.`);
+  refuseCostlyJson(bytes);
   const text = new TextDecoder().decode(bytes);
   try {
     return JSON.parse(text.trim() || '{}', MAY_NEED_MENDING.test(text) ? mendValue : undefined);

@@ -19,6 +19,8 @@ export function messagesOf(payload: unknown): Fields[] {
 /** With raw message delivery there is no envelope. */
 function alarmOf(message: Fields): Fields {
   if (typeof message.Message !== 'string') return fieldsOf(message.Message ?? message);
+  // JSON inside a string has passed no check of its shape.
+  if (message.Message.length > 2 ** 20) throw new Unreadable('Its Message is over 1 MB, which no CloudWatch alarm is.');
   try {
     return fieldsOf(JSON.parse(message.Message));
   } catch {
