@@ -4,11 +4,10 @@ import { dirname, join } from 'node:path';
 import { Client } from 'pg';
 import { z } from 'zod';
 import { postgresOfMajor, requireProgram, run, SetupError } from '@inquest/programs';
-import { createDataFolder, dataFolderOf, writePrivate } from '../stores/data-folder';
+import { createDataFolder, dataFolderOf, KEY_FILE, OLD_KEY_FILE, writePrivate } from '../stores/data-folder';
 import { openInstance } from '../stores/instance';
 
 const DUMP = 'database.dump';
-const KEY = 'secret-key';
 const MANIFEST = 'backup.json';
 
 const manifestSchema = z.object({ createdAt: z.string(), postgresMajor: z.number(), keyFingerprint: z.string() });
@@ -45,8 +44,12 @@ export async function backUp(env: NodeJS.ProcessEnv, folder: string): Promise<{ 
     throw new SetupError(`There is no database in ${dataFolderOf(env)}. Set INQUEST_DATA_DIR or DATABASE_URL.`);
   }
   const holdsKey = !env.INQUEST_SECRET_KEY;
-  if (holdsKey && !existsSync(join(dataFolderOf(env), KEY))) {
-    throw new SetupError(`There is no ${KEY} file in ${dataFolderOf(env)}. Set INQUEST_SECRET_KEY.`);
+  if (holdsKey && !existsSync(join(dataFolderOf(env), KEY_FILE))) {
+    throw new SetupError(`There is no ${KEY_FILE} file in ${dataFolderOf(env)}. Set INQUEST_SECRET_KEY.`);
+  }
+  // A backup goes with one key, and part of the database would need another.
+  if (env.INQUEST_SECOND_SECRET_KEY || existsSync(join(dataFolderOf(env), OLD_KEY_FILE))) {
+    throw new SetupError('The secret key is being rotated. Finish that first: see `inquest rotate-key --help`.');
   }
 
   mkdirSync(dirname(folder), { recursive: true });
@@ -57,7 +60,7 @@ export async function backUp(env: NodeJS.ProcessEnv, folder: string): Promise<{ 
     const [url, key] = [instance.env.DATABASE_URL!, instance.env.INQUEST_SECRET_KEY!];
     const { major } = await inspect(url);
     await runTool('pg_dump', major, url, ['--format=custom', `--file=${join(staging, DUMP)}`]);
-    if (holdsKey) writePrivate(join(staging, KEY), `${key}\n`);
+    if (holdsKey) writePrivate(join(staging, KEY_FILE), `${key}\n`);
     const manifest = { createdAt: new Date().toISOString(), postgresMajor: major, keyFingerprint: fingerprintOf(key) };
     writeFileSync(join(staging, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`, { flush: true });
     renameSync(staging, folder);
@@ -78,13 +81,13 @@ function readManifest(folder: string): z.infer<typeof manifestSchema> {
 
 /** Without the key that a backup was made with, its stored credentials could not be read. */
 function settleKey(env: NodeJS.ProcessEnv, folder: string, fingerprint: string): void {
-  const ownFile = join(dataFolderOf(env), KEY);
-  const file = [ownFile, join(folder, KEY)].find((path) => existsSync(path));
+  const ownFile = join(dataFolderOf(env), KEY_FILE);
+  const file = [ownFile, join(folder, KEY_FILE)].find((path) => existsSync(path));
   const key = env.INQUEST_SECRET_KEY || (file && readFileSync(file, 'utf8').trim());
   if (!key || fingerprintOf(key) !== fingerprint) {
     throw new SetupError(
-      existsSync(join(folder, KEY))
-        ? `This instance's secret key is not the backup's. Use a new INQUEST_DATA_DIR, or set INQUEST_SECRET_KEY to what ${join(folder, KEY)} holds.`
+      existsSync(join(folder, KEY_FILE))
+        ? `This instance's secret key is not the backup's. Use a new INQUEST_DATA_DIR, or set INQUEST_SECRET_KEY to what ${join(folder, KEY_FILE)} holds.`
         : 'Set INQUEST_SECRET_KEY to the key that was in use when the backup was made.',
     );
   }

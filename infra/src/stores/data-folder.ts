@@ -32,3 +32,7 @@ export function keptSecret(path: string): string {
   if (!existsSync(path)) writePrivate(path, `${newSecret()}\n`);
   return readFileSync(path, 'utf8').trim();
 }
+
+export const KEY_FILE = 'secret-key';
+/** There only from the start of a rotation until its end. */
+export const OLD_KEY_FILE = 'secret-key.old';

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { SetupError, tryLock } from '@inquest/programs';
-import { createDataFolder, dataFolderOf, keptSecret, writePrivate } from './data-folder';
+import { createDataFolder, dataFolderOf, KEY_FILE, keptSecret, OLD_KEY_FILE, writePrivate } from './data-folder';
 import { startPostgres, type PostgresOptions } from './postgres';
 import { startRedis } from './redis';
 import type { Store } from './supervise';
@@ -23,7 +23,7 @@ export const needsDataFolder = (env: NodeJS.ProcessEnv): boolean =>
   !(env.DATABASE_URL && env.REDIS_URL && env.INQUEST_SECRET_KEY);
 
 function secretKeyIn(dataFolder: string): string {
-  const file = join(dataFolder, 'secret-key');
+  const file = join(dataFolder, KEY_FILE);
   // A new key would leave every stored credential unreadable.
   if (!existsSync(file) && existsSync(join(dataFolder, 'postgres'))) {
     throw new SetupError(
@@ -70,6 +70,8 @@ export async function openInstance(given: NodeJS.ProcessEnv, options: InstanceOp
   try {
     rmSync(suppliedFile, { force: true });
     if (!given.INQUEST_SECRET_KEY) supplied.INQUEST_SECRET_KEY = secretKeyIn(dataFolder);
+    if (existsSync(join(dataFolder, OLD_KEY_FILE)))
+      supplied.INQUEST_SECOND_SECRET_KEY = keptSecret(join(dataFolder, OLD_KEY_FILE));
     const outcomes = await Promise.allSettled([
       supply('DATABASE_URL', () => startPostgres(dataFolder, options)),
       supply('REDIS_URL', () => startRedis(dataFolder)),

@@ -1,0 +1,49 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { SetupError } from '@inquest/programs';
+import { loadConfig } from '@inquest/runtime';
+import { dataFolderOf, KEY_FILE, newSecret, OLD_KEY_FILE, writePrivate } from '../stores/data-folder';
+import { openInstance } from '../stores/instance';
+import { reseal, type Resealed } from './reseal';
+
+/** The key that the data folder keeps. Taking the folder's lock makes sure that nothing runs on the old one. */
+export async function rotateKeptKey(env: NodeJS.ProcessEnv): Promise<Resealed> {
+  const [keyFile, oldKeyFile] = [join(dataFolderOf(env), KEY_FILE), join(dataFolderOf(env), OLD_KEY_FILE)];
+  if (!existsSync(keyFile))
+    throw new SetupError(
+      `There is no ${keyFile}. Set INQUEST_DATA_DIR, or INQUEST_SECRET_KEY and INQUEST_SECOND_SECRET_KEY.`,
+    );
+  if (env.INQUEST_SECOND_SECRET_KEY)
+    throw new SetupError('INQUEST_SECOND_SECRET_KEY is set and INQUEST_SECRET_KEY is not. Set both, or neither.');
+  const instance = await openInstance(env);
+  try {
+    const {
+      DATABASE_URL,
+      INQUEST_SECRET_KEY: kept,
+      INQUEST_SECOND_SECRET_KEY: oldKey = kept,
+    } = loadConfig(instance.env).env;
+    // Two different keys mean that a rotation was cut short: it is finished, and no third key is made.
+    const key = kept === oldKey ? newSecret() : kept;
+    writePrivate(oldKeyFile, `${oldKey}\n`);
+    writePrivate(keyFile, `${key}\n`);
+    const result = await reseal(DATABASE_URL, key, oldKey);
+    rmSync(oldKeyFile);
+    return result;
+  } finally {
+    await instance.close();
+  }
+}
+
+export async function rotateGivenKey(env: NodeJS.ProcessEnv): Promise<Resealed> {
+  if (!env.INQUEST_SECOND_SECRET_KEY || env.INQUEST_SECOND_SECRET_KEY === env.INQUEST_SECRET_KEY)
+    throw new SetupError('Set INQUEST_SECRET_KEY to the new key, and INQUEST_SECOND_SECRET_KEY to the old one.');
+  if (!env.DATABASE_URL && !existsSync(join(dataFolderOf(env), 'postgres')))
+    throw new SetupError(`There is no database in ${dataFolderOf(env)}. Set INQUEST_DATA_DIR or DATABASE_URL.`);
+  const instance = await openInstance(env, { joinRunning: true });
+  try {
+    const { DATABASE_URL, INQUEST_SECRET_KEY, INQUEST_SECOND_SECRET_KEY } = loadConfig(instance.env).env;
+    return await reseal(DATABASE_URL, INQUEST_SECRET_KEY, INQUEST_SECOND_SECRET_KEY!);
+  } finally {
+    await instance.close();
+  }
+}
