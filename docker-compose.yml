@@ -21,6 +21,11 @@ x-inquest: &inquest
     INQUEST_PUBLIC_URL: ${INQUEST_PUBLIC_URL:-http://localhost:${INQUEST_PORT:-7400}}
     INQUEST_RPC_HOST: 0.0.0.0
     INQUEST_RPC_PORT: 7401
+    INQUEST_SECOND_SECRET_KEY: ${INQUEST_SECOND_SECRET_KEY:-}
+    # For a Prometheus on this network. The port is not published.
+    INQUEST_METRICS_HOST: 0.0.0.0
+    INQUEST_METRICS_PORT: 7402
+    OTEL_EXPORTER_OTLP_ENDPOINT: ${OTEL_EXPORTER_OTLP_ENDPOINT:-}
 
 x-checked: &checked
   interval: 10s

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { parseAllDocuments } from 'yaml';
+import { parse, parseAllDocuments } from 'yaml';
 import { createClient } from '@inquest/client';
 import { SERVICES } from '@inquest/contracts';
 import { CLI, freePort, requirePrograms, ROOT, run, startServer, TestStores } from '@inquest/testing';
@@ -46,8 +46,10 @@ async function chartContainers() {
 /** Only addresses differ: a container has a network of its own, and these processes share loopback. */
 async function onLoopback(env, stores) {
   const own = {};
-  for (const name of ['INQUEST_HOST', 'INQUEST_RPC_HOST']) if (env[name]) own[name] = '127.0.0.1';
-  for (const name of ['INQUEST_PORT', 'INQUEST_RPC_PORT']) if (env[name]) own[name] = String(await freePort());
+  for (const name of ['INQUEST_HOST', 'INQUEST_RPC_HOST', 'INQUEST_METRICS_HOST'])
+    if (env[name]) own[name] = '127.0.0.1';
+  for (const name of ['INQUEST_PORT', 'INQUEST_RPC_PORT', 'INQUEST_METRICS_PORT'])
+    if (env[name]) own[name] = String(await freePort());
   return { ...env, ...own, ...stores.env };
 }
 
@@ -72,6 +74,8 @@ it.each([
         isReady: () => run(process.execPath, [CLI, ...check], { env }).then(() => true),
       });
       running.set(args[1], { server, env });
+      const metrics = await (await fetch(`http://127.0.0.1:${env.INQUEST_METRICS_PORT}/metrics`)).text();
+      expect(metrics).toContain(`inquest_replicas{service="${args[1]}"} 1`);
     }
     const url = `http://127.0.0.1:${running.get('gateway').env.INQUEST_PORT}`;
     const client = createClient({ url, apiKey: secrets.INQUEST_ADMIN_KEY });
@@ -94,4 +98,24 @@ it('has no default secret in either', async () => {
   await expect(composeConfig({})).rejects.toThrow(/required variable/);
   const { helm } = await requirePrograms('helm');
   await expect(run(helm, ['template', chart, '--set', 'image.repository=x'])).rejects.toThrow('Set existingSecret');
+});
+
+it("gives the chart's provisioning to the gateway alone", async () => {
+  const { helm } = await requirePrograms('helm');
+  const provisioning = { models: [{ name: 'main', apiKey: '${MODEL_KEY}' }] };
+  const args = [
+    'template',
+    'inquest',
+    chart,
+    ...chartValues,
+    '--set-json',
+    `provisioning=${JSON.stringify(provisioning)}`,
+  ];
+  const objects = parseAllDocuments(await run(helm, args)).map((document) => document.toJS());
+  const { metadata, data } = objects.find(({ kind }) => kind === 'ConfigMap');
+  expect(parse(data['provisioning.yaml'])).toEqual(provisioning);
+  const readers = objects
+    .map(({ spec }) => spec?.template?.spec)
+    .filter((pod) => pod?.volumes.some(({ configMap }) => configMap?.name === metadata.name));
+  expect(readers.map(({ containers }) => containers[0].name)).toEqual(['gateway']);
 });

@@ -32,6 +32,8 @@ import { Streams } from './stream/streams';
 import { SystemService } from './system/system.service';
 import { AllowedRangesService } from './workspaces/allowed-ranges.service';
 import { WorkspacesService } from './workspaces/workspaces.service';
+import { Retention } from './workspaces/retention';
+import { Provisioner } from './provisioning/provisioner';
 
 /** The providers that add routes or hooks to the HTTP server. */
 export const ROUTES: Type<{ mount(server: FastifyInstance): void | Promise<void> }>[] = [
@@ -49,6 +51,8 @@ export const ROUTES: Type<{ mount(server: FastifyInstance): void | Promise<void>
 
 @Module({
   providers: [
+    Provisioner,
+    Retention,
     ...ROUTES,
     AccountService,
     ChatIdentitiesService,

@@ -2,3 +2,4 @@ export { GatewayModule } from './gateway.module';
 export { createGateway } from './create-gateway';
 export { resetPassword } from './account/reset-password';
 export type { Entry, OpenApi, Schema } from './reference/openapi';
+export { readProvisioning } from './provisioning/read-files';

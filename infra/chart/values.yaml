@@ -37,3 +37,13 @@ ingress:
 
 # Only this release's pods may reach the port on which the services call each other.
 networkPolicy: true
+
+metrics:
+  # Serves /metrics on port 7402 of every pod, with the prometheus.io annotations.
+  enabled: true
+  # Who else the network policy lets reach that port, such as
+  # [{ namespaceSelector: { matchLabels: { kubernetes.io/metadata.name: monitoring } } }].
+  from: []
+
+# What a provisioning file holds; see docs/provisioning.md. The variables that it names go in existingSecret.
+provisioning: {}

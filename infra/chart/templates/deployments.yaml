@@ -1,4 +1,5 @@
 {{- range $service, $own := .Values.services }}
+{{- $provisions := and (eq $service "gateway") $.Values.provisioning }}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -17,6 +18,13 @@ spec:
       labels:
         {{- include "inquest.labels" $ | nindent 8 }}
         app.kubernetes.io/component: {{ $service }}
+      annotations:
+        prometheus.io/scrape: {{ $.Values.metrics.enabled | quote }}
+        prometheus.io/port: '7402'
+        {{- if $provisions }}
+        # The files are read at start, so a change must replace the pods.
+        checksum/provisioning: {{ toYaml $provisions | sha256sum | quote }}
+        {{- end }}
     spec:
       automountServiceAccountToken: false
       # A Service named inquest would otherwise set INQUEST_PORT to a URL.
@@ -39,11 +47,19 @@ spec:
             - { name: INQUEST_RPC_HOST, value: 0.0.0.0 }
             - { name: INQUEST_RPC_PORT, value: '7401' }
             - { name: INQUEST_RPC_ADVERTISE, valueFrom: { fieldRef: { fieldPath: status.podIP } } }
+            {{- if $.Values.metrics.enabled }}
+            - { name: INQUEST_METRICS_HOST, value: 0.0.0.0 }
+            - { name: INQUEST_METRICS_PORT, value: '7402' }
+            {{- end }}
+            {{- if $provisions }}
+            - { name: INQUEST_PROVISIONING, value: /etc/inquest }
+            {{- end }}
             {{- range $name, $value := $.Values.env }}
             - { name: {{ $name }}, value: {{ $value | toString | quote }} }
             {{- end }}
           ports:
             - { name: rpc, containerPort: 7401 }
+            - { name: metrics, containerPort: 7402 }
           {{- if eq $service "gateway" }}
             - { name: http, containerPort: 7400 }
           readinessProbe:
@@ -66,6 +82,12 @@ spec:
             capabilities: { drop: [ALL] }
           volumeMounts:
             - { name: tmp, mountPath: /tmp }
+            {{- if $provisions }}
+            - { name: provisioning, mountPath: /etc/inquest, readOnly: true }
+            {{- end }}
       volumes:
         - { name: tmp, emptyDir: {} }
+        {{- if $provisions }}
+        - { name: provisioning, configMap: { name: {{ include "inquest.name" $ }}-provisioning } }
+        {{- end }}
 {{- end }}

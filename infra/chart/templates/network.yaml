@@ -27,6 +27,10 @@ spec:
         - podSelector:
             matchLabels:
               {{- include "inquest.labels" . | nindent 14 }}
+    {{- with .Values.metrics.from }}
+    - ports: [{ port: 7402 }]
+      from: {{ toJson . }}
+    {{- end }}
 {{- end }}
 {{- with .Values.ingress }}
 {{- if .host }}

@@ -18,6 +18,11 @@ const COMMANDS: Record<string, { does: string; load(): Promise<Command> }> = {
   health: { does: 'Check that a service which runs here is ready', load: () => import('./health') },
   backup: { does: 'Save the database and its key to a folder', load: () => import('./backup') },
   restore: { does: 'Load a backup into an empty database', load: () => import('./restore') },
+  'rotate-key': { does: 'Encrypt the stored credentials under a new key', load: () => import('./rotate-key') },
+  'check-provisioning': {
+    does: 'Check provisioning files, with no server',
+    load: () => import('./check-provisioning'),
+  },
   'reset-password': { does: 'Give a locked-out person a new password', load: () => import('./reset-password') },
 };
 

@@ -7,6 +7,7 @@ import { migrate } from '@inquest/db';
 import { JobRunner, Leadership } from '@inquest/jobs';
 import { RpcServer } from '@inquest/rpc';
 import type { Config } from '@inquest/runtime';
+import { startMonitoring } from '../monitoring/monitoring';
 import { Platform } from './platform';
 
 const MODULES: Record<Service, () => Promise<Type>> = {
@@ -36,6 +37,7 @@ export interface RunningServices {
 export async function startServices(config: Config, services: readonly Service[]): Promise<RunningServices> {
   await migrate(config.env.DATABASE_URL);
   const platform = new Platform(config);
+  const monitoring = await startMonitoring(platform, services);
   const apps: INestApplicationContext[] = [];
   const options = { logger: false, abortOnError: false } as const;
   let http: { listen(): Promise<unknown>; close(): Promise<void> } | undefined;
@@ -46,7 +48,7 @@ export async function startServices(config: Config, services: readonly Service[]
     );
     await Promise.race([drained, sleep(STOP_MS, undefined, { ref: false })]);
     for (const app of apps) app.get(RpcServer).close();
-    await Promise.race([platform.close(), sleep(2000, undefined, { ref: false })]);
+    await Promise.race([Promise.all([platform.close(), monitoring.close()]), sleep(2000, undefined, { ref: false })]);
   };
 
   try {
@@ -64,6 +66,7 @@ export async function startServices(config: Config, services: readonly Service[]
       };
     }
     await Promise.all(apps.map((app) => app.get(RpcServer).listen()));
+    await monitoring.listen(apps);
     await platform.directory.open();
     await http?.listen();
   } catch (error) {

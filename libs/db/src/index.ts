@@ -1,3 +1,4 @@
+export * from './by-age';
 export * from './database';
 export * from './generated/client';
 export * from './migrate';

@@ -4,3 +4,5 @@ export * from './leadership';
 export { Every, GivesUp, GiveUp, RetryLater, Works, type GiveUpContext, type JobContext } from './marks';
 export { Outbox } from './outbox';
 export { queuesOf, retryFailed } from './attempts';
+export * from './backlog';
+export * from './retention';

@@ -1,6 +1,7 @@
 export * from './config';
 export * from './log';
 export * from './marked-methods';
+export * from './measures';
 export * from './observe';
 export * from './redis';
 export * from './repeat';

@@ -59,6 +59,7 @@ CREATE TABLE "runs" (
     "admissions" INTEGER NOT NULL DEFAULT 0,
     "experience_ids" TEXT[] DEFAULT ARRAY[]::TEXT[],
     "error" TEXT,
+    "trace_parent" TEXT,
     "started_at" TIMESTAMPTZ(3),
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "finished_at" TIMESTAMPTZ(3),

@@ -24,9 +24,13 @@ import { Endings } from './runs/endings';
 import { RunLoader } from './runs/run-loader';
 import { RunWorker } from './runs/run-worker';
 import { SnapshotsService } from './snapshots/snapshots.service';
+import { Gauges } from './runs/gauges';
+import { Retention } from './diagnostics/retention';
 
 @Module({
   providers: [
+    Retention,
+    Gauges,
     AgentsService,
     Analyser,
     Engine,

@@ -17,9 +17,13 @@ import { ActiveAlertsService } from './sources/active-alerts.service';
 import { Poller } from './sources/poller';
 import { SourceReader } from './sources/source-reader';
 import { SourcesService } from './sources/sources.service';
+import { Gauges } from './sources/gauges';
+import { Retention } from './incidents/retention';
 
 @Module({
   providers: [
+    Retention,
+    Gauges,
     SourcesService,
     SourceReader,
     ActiveAlertsService,

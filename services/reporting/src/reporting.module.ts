@@ -13,9 +13,13 @@ import { FloodGate } from './delivery/flood-gate';
 import { Queue } from './delivery/queue';
 import { Router } from './delivery/router';
 import { ReportsService } from './reports/reports.service';
+import { Gauges } from './delivery/gauges';
+import { Retention } from './delivery/retention';
 
 @Module({
   providers: [
+    Retention,
+    Gauges,
     CheckingService,
     ReportsService,
     ChannelsService,

@@ -11,9 +11,13 @@ import { McpPool } from './mcp/pool';
 import { ReviewService } from './mcp/review.service';
 import { DiscoveryService } from './toolbox/discovery.service';
 import { Toolbox } from './toolbox/toolbox';
+import { Gauges } from './calls/gauges';
+import { Retention } from './calls/retention';
 
 @Module({
   providers: [
+    Retention,
+    Gauges,
     Approvals,
     CallsService,
     ConnectionsService,

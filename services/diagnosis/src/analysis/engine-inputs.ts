@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { AlertInput, Change } from '@inquest/contracts';
+import { InquestError, type AlertInput, type Change } from '@inquest/contracts';
 import { Database, type Diagnostic } from '@inquest/db';
 import type { ToolResult } from '../investigation/tool-calls';
 import type { StoredStep } from '../journal/entry';
@@ -36,7 +36,11 @@ export class EngineInputs {
     const sources = steps.map((step) => {
       if (step.kind === 'changes') return { changes: step.result as Change[] };
       const stored = step.kind === 'snapshot' ? snapshot : results.find(({ id }) => id === resultId(step));
-      if (!stored?.telemetry) throw new Error(`The stored result of step ${step.number} is gone.`);
+      if (!stored?.telemetry)
+        throw new InquestError(
+          'CONFLICT',
+          "This diagnosis's raw data is past the workspace's retention period and has been deleted. Its report and evidence are kept.",
+        );
       return stored.telemetry;
     });
     const alerts = {

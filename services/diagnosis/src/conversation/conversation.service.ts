@@ -3,6 +3,7 @@ import { found, InquestError, type Input, type Output, type Trace } from '@inque
 import { Database, newId, visibleTo, type MessageView } from '@inquest/db';
 import { redact } from '@inquest/redaction';
 import { Handles, type CallContext } from '@inquest/rpc';
+import { currentTraceParent } from '@inquest/runtime';
 import { AgentsService } from '../agents/agents.service';
 import { Lifecycle } from '../diagnostics/lifecycle';
 import { Reader } from '../diagnostics/reader';
@@ -53,7 +54,7 @@ export class ConversationService {
         agentId: agent.id,
         priority: 'manual',
       };
-      await tx.prisma.run.createMany({ data: run });
+      await tx.prisma.run.createMany({ data: { ...run, traceParent: currentTraceParent() ?? null } });
       const hold = { workspaceId, diagnosticId, runId: run.id, epoch: epoch + 1 };
       await tx.prisma.diagnostic.updateMany({
         where: { workspaceId, id: diagnosticId },

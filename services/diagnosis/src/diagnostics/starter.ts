@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { found, InquestError, type AlertInput, type Caller, type Input, type Output } from '@inquest/contracts';
 import { Database, newId, visibleTo, type Agent, type Prisma, type Snapshot } from '@inquest/db';
 import { Handles, type CallContext } from '@inquest/rpc';
+import { currentTraceParent } from '@inquest/runtime';
 import { AgentsService } from '../agents/agents.service';
 import { messageEntry } from '../journal/entry';
 import { EventLog } from '../journal/event-log';
@@ -126,7 +127,7 @@ export class Starter {
         agentId: agent.id,
         priority,
       };
-      await tx.prisma.run.createMany({ data: run });
+      await tx.prisma.run.createMany({ data: { ...run, traceParent: currentTraceParent() ?? null } });
       if (snapshot) await tx.prisma.snapshot.createMany({ data: { ...snapshot, workspaceId, diagnosticId: id } });
       const content = asked.query ?? [title, alert?.summary ?? alert?.annotations.summary].filter(Boolean).join(': ');
       await this.events.writeIn(tx, { workspaceId, diagnosticId: id, runId, epoch: 0 }, [

@@ -47,8 +47,8 @@ export class Admission {
     const slots = Math.max(1, this.directory.count('diagnosis')) * this.config.env.INQUEST_RUNS_PER_WORKER;
     return this.db.sqlTransaction(async (tx) => {
       await tx.query('SELECT pg_advisory_xact_lock($1)', [LOCK]);
-      const runs = await tx.query<Candidate>(
-        `SELECT id, workspace_id AS "workspaceId", priority, admitted FROM (
+      const runs = await tx.query<Candidate & { trace: string | null }>(
+        `SELECT id, workspace_id AS "workspaceId", priority, admitted, trace_parent AS trace FROM (
            SELECT *, row_number() OVER (PARTITION BY workspace_id, priority, admitted ORDER BY id) AS place
            FROM runs WHERE finished_at IS NULL AND (admitted OR status = 'queued')) open
          WHERE admitted OR place <= $1`,
@@ -61,11 +61,13 @@ export class Admission {
          RETURNING id AS "runId", admissions AS admission, workspace_id AS "workspaceId"`,
         [chosen.map(({ id }) => id)],
       );
+      const traces = new Map(runs.map(({ id, trace }) => [id, trace]));
       for (const workspaceId of new Set(admitted.map((run) => run.workspaceId))) {
         const payloads = admitted
           .filter((run) => run.workspaceId === workspaceId)
           .map(({ runId, admission }) => ({ runId, admission }));
-        await this.outbox.addMany(tx, 'advanceRun', workspaceId, payloads);
+        const traceParents = payloads.map(({ runId }) => traces.get(runId) ?? null);
+        await this.outbox.addMany(tx, 'advanceRun', workspaceId, payloads, 0, traceParents);
       }
     });
   }

@@ -60,11 +60,7 @@ export class DeliveriesService {
   }
 
   @Every(3_600_000)
-  async forgetOld(): Promise<void> {
+  async forgetOldEvents(): Promise<void> {
     await this.db.query(`DELETE FROM chat_events WHERE created_at < now() - interval '7 days'`);
-    await this.db.query(
-      `DELETE FROM deliveries WHERE due_at < now() - interval '90 days' AND NOT EXISTS (
-         SELECT FROM v_incidents WHERE v_incidents.id = incident_id AND v_incidents.status IN ('open', 'acknowledged'))`,
-    );
   }
 }

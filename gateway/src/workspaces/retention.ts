@@ -1,0 +1,17 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '@inquest/db';
+import { deleteExpired, Every, RETENTION_PAUSE_MS, type Expiry } from '@inquest/jobs';
+
+/** A failed purge is the only sign that something deleted is still stored, so it stays until it is retried. */
+const FAILED_JOBS: Expiry = { table: 'outbox', where: `old.failed_at < cutoff.time AND old.name NOT LIKE 'purge%'` };
+
+@Injectable()
+export class Retention {
+  constructor(private readonly db: Database) {}
+
+  @Every(RETENTION_PAUSE_MS)
+  async expire(signal: AbortSignal): Promise<void> {
+    await deleteExpired(this.db, 'auditLog', { table: 'audit_log' }, signal);
+    await deleteExpired(this.db, 'failedJobs', FAILED_JOBS, signal);
+  }
+}

@@ -1,0 +1,14 @@
+import { v7 } from 'uuid';
+import type { Sql } from './database';
+
+/** Ids sort by time, so comparing with this one finds rows by age through the index that they already have. */
+export const idAt = (time: number): string => v7({ msecs: time });
+
+const RECENT_MS = 15 * 60_000;
+
+/** Counts a table's rows of the last 15 minutes, across workspaces. */
+export function recentByStatus(db: Sql, table: string): Promise<{ status: string; value: number }[]> {
+  return db.query(`SELECT status, count(*)::int AS value FROM ${table} WHERE id > $1 GROUP BY status`, [
+    idAt(Date.now() - RECENT_MS),
+  ]);
+}

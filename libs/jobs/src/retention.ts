@@ -1,0 +1,67 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { RetainedKind } from '@inquest/contracts';
+import { idAt, type Database, type Sql } from '@inquest/db';
+
+export const RETENTION_PAUSE_MS = 3_600_000;
+/** Between batches, so that a large backlog leaves the database to live work. */
+const BREATH_MS = 250;
+const DAY_MS = 86_400_000;
+
+export interface Expiry {
+  table: string;
+  /** Its column of time-ordered ids. Only rows that were made before the cut-off are looked at. */
+  key?: string;
+  /** What else must hold of the row `old`. The cut-off is `cutoff.time`. */
+  where?: string;
+  batch?: number;
+}
+
+/** One batch of one workspace. */
+export interface Expired {
+  workspaceId: string;
+  /** Locks the next rows, and gives their keys. Rows that are in use are left for the next round. */
+  take(tx: Sql): Promise<string[]>;
+}
+
+/** Hands over, in batches, the rows that are older than their workspace keeps that kind of data. */
+export async function forEachExpired(
+  db: Sql,
+  kind: RetainedKind,
+  { table, key = 'id', where = 'true', batch = 1000 }: Expiry,
+  signal: AbortSignal,
+  remove: (expired: Expired) => Promise<unknown>,
+): Promise<void> {
+  const workspaces = await db.query<{ workspaceId: string; days: number | null }>(
+    `SELECT id AS "workspaceId", (settings -> 'retention' ->> $1)::int AS days FROM v_workspaces`,
+    [kind],
+  );
+  for (const { workspaceId, days } of workspaces) {
+    if (!days) continue;
+    const cutoff = Date.now() - days * DAY_MS;
+    let keys: string[] = [];
+    const take = async (tx: Sql): Promise<string[]> => {
+      // Going on from the last key reads the rows that stay only once.
+      const rows = await tx.query<{ key: string }>(
+        `SELECT old.${key} AS key FROM ${table} old, (SELECT $4::text::timestamptz AS time) cutoff
+         WHERE old.workspace_id = $1 AND old.${key} > $2 AND old.${key} < $3 AND (${where})
+         ORDER BY old.${key} LIMIT ${batch} FOR UPDATE OF old SKIP LOCKED`,
+        [workspaceId, keys.at(-1) ?? '', idAt(cutoff), new Date(cutoff).toISOString()],
+      );
+      return (keys = rows.map((row) => row.key));
+    };
+    do {
+      await sleep(keys.length ? BREATH_MS : 0, undefined, { signal });
+      await remove({ workspaceId, take });
+    } while (keys.length === batch);
+  }
+}
+
+/** For rows that need nothing but deleting. */
+export function deleteExpired(db: Database, kind: RetainedKind, expiry: Expiry, signal: AbortSignal): Promise<void> {
+  const { table, key = 'id' } = expiry;
+  return forEachExpired(db, kind, expiry, signal, ({ workspaceId, take }) =>
+    db.sqlTransaction(async (tx) =>
+      tx.query(`DELETE FROM ${table} WHERE workspace_id = $1 AND ${key} = ANY($2)`, [workspaceId, await take(tx)]),
+    ),
+  );
+}

@@ -1,0 +1,17 @@
+import { SetMetadata } from '@nestjs/common';
+
+export const MEASURES = Symbol('measures');
+
+export interface GaugeName {
+  name: string;
+  help: string;
+  labelNames?: string[];
+}
+
+/** A value, with its labels. */
+export type Reading = { value: number } & Record<string, string | number>;
+
+/** Marks a method that reads a gauge. It runs at each scrape, so it must be cheap. */
+export function Measures(gauge: GaugeName): MethodDecorator {
+  return SetMetadata(MEASURES, gauge);
+}

@@ -1,0 +1,29 @@
+import { Injectable } from '@nestjs/common';
+import { Database, recentByStatus } from '@inquest/db';
+import { Measures, type Reading } from '@inquest/runtime';
+
+@Injectable()
+export class Gauges {
+  constructor(private readonly db: Database) {}
+
+  @Measures({
+    name: 'inquest_run_wait_seconds',
+    help: 'The age of the oldest diagnosis or reply that has not started.',
+  })
+  wait(): Promise<Reading[]> {
+    return this.db.query(
+      `SELECT coalesce(extract(epoch FROM now() - min(created_at)), 0)::float8 AS value
+       FROM runs WHERE finished_at IS NULL AND status = 'queued' AND started_at IS NULL`,
+    );
+  }
+
+  @Measures({ name: 'inquest_recent_diagnoses', help: 'Diagnoses of the last 15 minutes.', labelNames: ['status'] })
+  diagnoses(): Promise<Reading[]> {
+    return recentByStatus(this.db, 'v_diagnostics');
+  }
+
+  @Measures({ name: 'inquest_recent_model_calls', help: 'Model calls of the last 15 minutes.', labelNames: ['status'] })
+  modelCalls(): Promise<Reading[]> {
+    return recentByStatus(this.db, 'model_usage');
+  }
+}

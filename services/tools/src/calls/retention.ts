@@ -1,0 +1,27 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '@inquest/db';
+import { deleteExpired, Every, RETENTION_PAUSE_MS, type Expiry } from '@inquest/jobs';
+
+/** A run that is under way may still read its results. Evidence holds its own excerpts, so no report needs them. */
+const RESULTS: Expiry = {
+  table: 'tool_results',
+  where: 'NOT EXISTS (SELECT FROM v_diagnostics WHERE id = old.diagnostic_id AND NOT settled)',
+  batch: 200,
+};
+
+/** The record of a call is part of the evidence, for as long as its diagnosis is kept. */
+const AUDITS: Expiry = {
+  table: 'tool_audits',
+  where: 'NOT EXISTS (SELECT FROM v_diagnostics WHERE id = old.diagnostic_id)',
+};
+
+@Injectable()
+export class Retention {
+  constructor(private readonly db: Database) {}
+
+  @Every(RETENTION_PAUSE_MS)
+  async expire(signal: AbortSignal): Promise<void> {
+    await deleteExpired(this.db, 'rawData', RESULTS, signal);
+    await deleteExpired(this.db, 'auditLog', AUDITS, signal);
+  }
+}
