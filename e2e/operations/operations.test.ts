@@ -139,6 +139,8 @@ it('serves metrics that promtool accepts, off the public port, with all that the
   expect(texts[1]).toMatch(/^inquest_recent_tool_calls\{status="ok"\} [1-9]/m);
   expect(await (await fetch(`${inquest.url}/metrics`)).text()).not.toContain('inquest_replicas');
 
+  expect(inquest.output).not.toContain('Cannot read a gauge');
+
   await run(promtool, ['test', 'rules', 'alerts.test.yaml'], { cwd: MONITORING });
   for (const { alert: name, expr, annotations } of parse(readFileSync(join(MONITORING, 'alerts.yaml'), 'utf8'))
     .groups[0].rules) {

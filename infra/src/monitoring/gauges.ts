@@ -12,8 +12,10 @@ export interface MeasuredGauge extends GaugeName {
 /** Half of Prometheus's default timeout: a scrape must still answer when Postgres does not. */
 const READ_MS = 5000;
 
-const within = <Result>(reading: Promise<Result>): Promise<Result | null> =>
-  Promise.race([reading.catch(() => null), sleep(READ_MS, null, { ref: false })]);
+/** Null when it fails or takes too long. */
+function within<Result>(ms: number, reading: Promise<Result>): Promise<Result | null> {
+  return Promise.race([reading.catch(() => null), sleep(ms, null, { ref: false })]);
+}
 
 /** What any process knows, and the queues of the services that it runs. */
 export function platformGauges({ db, redis, directory }: Platform, services: readonly Service[]): MeasuredGauge[] {
@@ -41,15 +43,7 @@ export function platformGauges({ db, redis, directory }: Platform, services: rea
     {
       name: 'inquest_postgres_up',
       help: 'Whether Postgres answers this process.',
-      read: async () => [
-        {
-          value: Number(
-            Boolean(
-              await Promise.race([db.query('SELECT 1').catch(() => null), sleep(READ_MS / 2, null, { ref: false })]),
-            ),
-          ),
-        },
-      ],
+      read: async () => [{ value: (await within(READ_MS / 2, db.query('SELECT 1'))) ? 1 : 0 }],
     },
     {
       name: 'inquest_redis_up',
@@ -95,7 +89,8 @@ export class Gauges {
       this.connections.set({ state }, value);
     await Promise.all(
       this.gauges.map(async ({ gauge, measured }) => {
-        const readings = await within(measured.read());
+        const warn = (err: unknown): void => this.platform.log.warn({ err, gauge: measured.name }, 'Cannot read a gauge');
+        const readings = await within(READ_MS, measured.read().catch(warn));
         gauge.reset();
         gauge.remove({});
         for (const { value, ...labels } of readings ?? []) gauge.set(labels, value);

@@ -18,7 +18,7 @@ export class Gauges {
   retrying(): Promise<Reading[]> {
     return this.db.query(
       `SELECT count(*)::int AS value FROM channels JOIN deliveries ON channel_id = channels.id
-       WHERE channels.enabled AND status = 'pending' AND attempts > 0 AND error IS NOT NULL`,
+       WHERE channels.enabled AND status = 'pending' AND attempts > 0 AND deliveries.error IS NOT NULL`,
     );
   }
 }
