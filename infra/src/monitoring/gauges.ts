@@ -89,7 +89,8 @@ export class Gauges {
       this.connections.set({ state }, value);
     await Promise.all(
       this.gauges.map(async ({ gauge, measured }) => {
-        const warn = (err: unknown): void => this.platform.log.warn({ err, gauge: measured.name }, 'Cannot read a gauge');
+        const warn = (err: unknown): void =>
+          this.platform.log.warn({ err, gauge: measured.name }, 'Cannot read a gauge');
         const readings = await within(READ_MS, measured.read().catch(warn));
         gauge.reset();
         gauge.remove({});
