@@ -1,7 +1,7 @@
 import { Pool } from 'undici';
 
 export const BATCH = 100;
-const CONNECTIONS = 8;
+export const CONNECTIONS = 8;
 const NAMES = ['InstanceDown', 'HighLatency', 'HighErrorRate', 'PodNotReady', 'QueueBacklog'];
 
 export interface StormAlert {
