@@ -9,6 +9,7 @@ import autocannon from 'autocannon';
 import { Database } from '@inquest/db';
 import { loadConfig, Log } from '@inquest/runtime';
 import { startInquest } from '@inquest/testing';
+import { median } from './measure/timing';
 
 const [ROUNDS, SECONDS, CONNECTIONS] = [5, 2, 32];
 
@@ -36,8 +37,6 @@ async function rate(url: string, key: string, connections: number): Promise<numb
   if (result.non2xx + result.errors > 0) throw new Error(`${result.non2xx + result.errors} requests to ${url} failed.`);
   return result['2xx'] / result.duration;
 }
-
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1]!;
 
 async function compare(): Promise<void> {
   const inquest = await startInquest({ env: { INQUEST_CHECK_REPLIES: 'false' } });

@@ -2,6 +2,7 @@
 import { startInquest } from '@inquest/testing';
 import { readSet, type Page } from './retrieval/sets';
 import { upload } from './retrieval/upload';
+import { quantile, timed } from './measure/timing';
 
 /** About what one runbook has. */
 const CHUNKS_PER_PAGE = 5;
@@ -18,15 +19,6 @@ function copiesOf(pages: Page[], count: number): Page[] {
     return { key: product + key, name: product + key, content: content.replaceAll(alert, product + alert) };
   });
 }
-
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
-
-const quantile = (times: number[], share: number): number =>
-  times.toSorted((a, b) => a - b)[Math.floor(times.length * share)]!;
 
 async function main([folder, wanted = '100000']: string[]): Promise<void> {
   if (!folder) throw new Error('Name a set: a folder with docs/, queries.jsonl and unmatched.jsonl.');

@@ -1,4 +1,5 @@
 export { analyze } from './analyze';
+export { groupBy } from './collections';
 export type * from './telemetry';
 export { formatValue } from './units';
 export type * from './states/page';

@@ -1,4 +1,4 @@
-import type { AlertInput, Analysis, Change, Labels, LocalText } from '@inquest/contracts';
+import type { AlertInput, Change, Labels, LocalText } from '@inquest/contracts';
 import type { Page } from './states/page';
 
 // Times are milliseconds since the epoch, and durations are milliseconds. All of this is plain JSON.
@@ -76,5 +76,3 @@ export interface AnalysisInput {
   /** A finding's `source` is a position in this list. */
   telemetry: Telemetry[];
 }
-
-export type Analyze = (input: AnalysisInput) => Analysis;

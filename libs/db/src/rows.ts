@@ -25,3 +25,6 @@ export function toJson(value: unknown): string {
 }
 
 export const columnOf = (field: string): string => field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+
+/** Text that a LIKE pattern, or Prisma's `contains`, must match as it is. */
+export const likeLiteral = (text: string): string => text.replace(/[\\%_]/g, '\\$&');

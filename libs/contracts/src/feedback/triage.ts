@@ -108,4 +108,3 @@ export const triageOperations = operationsOf('feedback', {
 });
 
 export type Feedback = z.infer<typeof feedback>;
-export type FeedbackStatus = z.infer<typeof feedbackStatus>;

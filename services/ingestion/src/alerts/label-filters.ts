@@ -1,5 +1,6 @@
 import type { Labels } from '@inquest/contracts';
 import { mend } from '@inquest/redaction';
+import { likeLiteral } from '@inquest/db';
 
 export interface LabelFilter {
   name: string;
@@ -34,8 +35,6 @@ export function fitsFilters(labels: Labels, filters: LabelFilter[]): boolean {
     ({ name, value, negated }) => fitsPattern(Object.hasOwn(labels, name) ? labels[name]! : '', value) !== negated,
   );
 }
-
-const likeLiteral = (text: string): string => text.replace(/[\\%_]/g, '\\$&');
 
 /** Collects the conditions of a list's query, with their parameters. */
 export class Conditions {

@@ -8,7 +8,17 @@ import {
   type KnowledgeDocument,
   type Output,
 } from '@inquest/contracts';
-import { Database, given, iso, newestFirst, olderThan, toPage, usableBy, type Document } from '@inquest/db';
+import {
+  Database,
+  given,
+  iso,
+  newestFirst,
+  olderThan,
+  toPage,
+  usableBy,
+  likeLiteral,
+  type Document,
+} from '@inquest/db';
 import { Outbox } from '@inquest/jobs';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { mayChange, requireChangeable } from '../bases/access';
@@ -53,7 +63,7 @@ export class DocumentsService {
     { caller }: CallContext,
   ): Promise<Output<'listDocuments'>> {
     const { workspaceId } = await this.bases.visible(caller, id);
-    const name = search ? { contains: search.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' as const } : undefined;
+    const name = search ? { contains: likeLiteral(search), mode: 'insensitive' as const } : undefined;
     const rows = await this.db.prisma.document.findMany({
       where: { workspaceId, baseId: id, ...given({ status, type, name }), ...olderThan(cursor) },
       omit: BULK,

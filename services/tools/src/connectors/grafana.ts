@@ -24,9 +24,6 @@ type Settings = z.infer<z.ZodObject<typeof grafanaSettings>>;
 export const tenantHeader = ({ tenant }: Settings): Record<string, string> =>
   tenant ? { 'X-Scope-OrgID': tenant } : {};
 
-/** A string of LogQL or TraceQL. Both follow Go, which reads all that JSON writes. */
-export const quote = (text: string): string => JSON.stringify(text);
-
 export function exploreLink(
   { uiUrl, settings }: ConnectionContext<Settings>,
   type: string,

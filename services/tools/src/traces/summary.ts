@@ -1,16 +1,10 @@
-import { formatValue, type Span } from '@inquest/analysis';
+import { formatValue, groupBy, type Span } from '@inquest/analysis';
 
 const MAX_SERVICES = 15;
 const MAX_TRACES = 10;
 const MAX_SPANS = 300;
 
 const duration = (milliseconds: number): string => formatValue(milliseconds, 'milliseconds');
-
-function grouped(spans: Span[], keyOf: (span: Span) => string): Map<string, Span[]> {
-  const groups = new Map<string, Span[]>();
-  for (const span of spans) (groups.get(keyOf(span)) ?? groups.set(keyOf(span), []).get(keyOf(span))!).push(span);
-  return groups;
-}
 
 const countTraces = (spans: Span[]): number => new Set(spans.map(({ traceId }) => traceId)).size;
 
@@ -27,7 +21,7 @@ export function compare(spans: Span[], pivot: number): string {
     all.filter(({ start }) => start >= pivot),
   ];
   const [before, after] = sides(spans).map(countTraces);
-  const rows = [...grouped(spans, ({ service }) => service)]
+  const rows = [...groupBy(spans, ({ service }) => service)]
     .sort(([, a], [, b]) => b.length - a.length)
     .slice(0, MAX_SERVICES)
     .map(([service, own]) => `${service}: ${sides(own).map(describe).join(' → ')}`);
@@ -36,7 +30,7 @@ export function compare(spans: Span[], pivot: number): string {
 
 /** The slowest first. */
 export function listTraces(spans: Span[]): string {
-  const traces = [...grouped(spans, ({ traceId }) => traceId).values()].map((own) => ({
+  const traces = [...groupBy(spans, ({ traceId }) => traceId).values()].map((own) => ({
     root: own.reduce((longest, span) => (span.duration > longest.duration ? span : longest)),
     failed: [...new Set(own.filter(({ error }) => error).map(({ service }) => service))],
   }));
@@ -53,7 +47,7 @@ export function listTraces(spans: Span[]): string {
 /** One trace as a tree. */
 export function outline(spans: Span[]): string {
   const ids = new Set(spans.map(({ spanId }) => spanId));
-  const children = grouped(
+  const children = groupBy(
     spans.toSorted((a, b) => a.start - b.start),
     ({ parentSpanId = '' }) => (ids.has(parentSpanId) ? parentSpanId : ''),
   );

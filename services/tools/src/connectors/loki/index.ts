@@ -3,7 +3,8 @@ import { EgressError } from '@inquest/egress';
 import { searchResult } from '../../logs/summary';
 import { surveyLogs, type LogFilter, type LogStore } from '../../logs/survey';
 import { tool, type Connector, type ToolContext, type ToolResult } from '../connector';
-import { quote, tenantHeader } from '../grafana';
+import { tenantHeader } from '../grafana';
+import { escapeRegex, quote } from '../quoting';
 import { windowOf } from '../window';
 import {
   countLines,
@@ -22,8 +23,6 @@ const LINES = 500;
 const MAX_SERIES_SHOWN = 50;
 const SCOPE_LABELS = ['cluster', 'namespace'];
 const NO_SERVICE_LABEL = 'No label names the service. Set the service label on the connection.';
-
-const escapeRegex = (text: string): string => text.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&');
 
 function storeOf(context: ToolContext<Settings>, label: string, scope: string[]): LogStore {
   const queryOf = ({ services, words }: LogFilter): string => {

@@ -4,7 +4,8 @@ import { EgressError } from '@inquest/egress';
 import { spansOf, type ResourceSpans } from '../../traces/otlp';
 import { traceTools, type TraceFilter, type TraceStore } from '../../traces/tools';
 import type { ConnectionContext, Connector } from '../connector';
-import { exploreLink, grafanaSettings, quote, tenantHeader } from '../grafana';
+import { exploreLink, grafanaSettings, tenantHeader } from '../grafana';
+import { quote } from '../quoting';
 import type { Range } from '../window';
 
 const settings = z.strictObject(grafanaSettings);

@@ -1,5 +1,6 @@
 import type { Labels } from '@inquest/contracts';
-import { equals, labelName, quote } from './selector';
+import { quote } from '../../quoting';
+import { equals, labelName } from './selector';
 import { type Edit, type Expression, type Matcher, type Node, operandsOf } from './syntax';
 
 /** Their result depends on series that it does not show. */

@@ -1,11 +1,9 @@
 import type { Labels } from '@inquest/contracts';
+import { escapeRegex, quote } from '../../quoting';
 
 const PLAIN_LABEL = /^[a-zA-Z_]\w*$/;
 const PLAIN_METRIC = /^[a-zA-Z_:][\w:]*$/;
 
-/** PromQL reads JSON's escapes, but for a lone surrogate's. */
-export const quote = (text: string): string => JSON.stringify(text.replace(/\p{Surrogate}/gu, '\uFFFD'));
-export const escapeRegex = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 export const labelName = (name: string): string => (PLAIN_LABEL.test(name) ? name : quote(name));
 
 export const equals = (label: string, value: string): string => `${labelName(label)}=${quote(value)}`;

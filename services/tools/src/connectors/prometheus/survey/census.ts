@@ -1,6 +1,7 @@
 import type { Grid } from '../grid';
 import { STATUS_LABELS } from '../labels';
-import { aggregate, duration, quote, selector } from '../promql/selector';
+import { quote } from '../../quoting';
+import { aggregate, duration, selector } from '../promql/selector';
 import type { Source } from '../source';
 import { type Family, leadOf } from './families';
 

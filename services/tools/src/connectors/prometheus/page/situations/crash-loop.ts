@@ -1,5 +1,6 @@
 import { POD_NAME, workloadOf } from '@inquest/analysis';
-import { aggregate, duration, equals, escapeRegex, matches, selector } from '../../promql/selector';
+import { escapeRegex } from '../../../quoting';
+import { aggregate, duration, equals, matches, selector } from '../../promql/selector';
 import { about, type Clues, type Recipe } from './clues';
 
 const CRASHES =

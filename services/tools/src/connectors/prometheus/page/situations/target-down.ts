@@ -1,5 +1,6 @@
 import { hostOf } from '@inquest/analysis';
-import { duration, escapeRegex, matches, oneOf, selector } from '../../promql/selector';
+import { escapeRegex } from '../../../quoting';
+import { duration, matches, oneOf, selector } from '../../promql/selector';
 import { about, asWritten, type Recipe } from './clues';
 
 const MAX_HOSTS = 20;
