@@ -48,10 +48,17 @@ export class Expression {
   static async parse(text: string): Promise<Expression | null> {
     if (text.length > MAX_EXPRESSION_LENGTH) return null;
     const { parser } = await import('@prometheus-io/lezer-promql');
-    const tree = parser.parse(text);
+    let tree: ReturnType<typeof parser.parse>;
+    try {
+      tree = parser.parse(text);
+    } catch (error) {
+      // The parser builds its tree by recursion, and a long chain of operators can exhaust the stack.
+      if (error instanceof RangeError) return null;
+      throw error;
+    }
     let [sound, depth] = [true, 0];
     tree.iterate({
-      enter: (node) => void (sound &&= !node.type.isError && ++depth <= MAX_NESTING),
+      enter: (node) => (sound &&= !node.type.isError && ++depth <= MAX_NESTING),
       leave: () => void depth--,
     });
     const [root] = operandsOf(tree.topNode);
