@@ -60,7 +60,7 @@ CREATE TABLE "alert_blocks" (
     "workspace_id" TEXT NOT NULL,
     "first_id" TEXT NOT NULL,
     "last_id" TEXT NOT NULL,
-    "words" TEXT NOT NULL,
+    "words" TEXT,
 
     CONSTRAINT "alert_blocks_pkey" PRIMARY KEY ("workspace_id","last_id")
 );

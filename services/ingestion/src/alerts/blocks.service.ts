@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '@inquest/db';
+import { Database, type Sql } from '@inquest/db';
 import { Every } from '@inquest/jobs';
 import { IncidentStore } from '../incidents/incident-store';
 import { idAt } from '../intake/episode-ids';
@@ -10,13 +10,32 @@ const BLOCK_SIZE = 1000;
 /** A storm is stored first. */
 const SETTLED_MS = 60_000;
 
-const ADD_BLOCK = `WITH next AS (
-    SELECT id, ${ALERT_TEXT} AS text FROM alerts
-    WHERE workspace_id = $1 AND id > ${LAST_IN_BLOCKS} AND id < $2 ORDER BY id LIMIT ${BLOCK_SIZE})
-  INSERT INTO alert_blocks (workspace_id, first_id, last_id, words)
-  SELECT $1, min(id), max(id), (
-    SELECT string_agg(word, ' ') FROM (SELECT DISTINCT string_to_table(lower(text) COLLATE "C", ' ') AS word FROM next) AS words)
-  FROM next HAVING count(*) = ${BLOCK_SIZE} RETURNING last_id`;
+const ADD_BLOCK = `INSERT INTO alert_blocks (workspace_id, first_id, last_id) SELECT $1, min(id), max(id) FROM (
+    SELECT id FROM alerts WHERE workspace_id = $1 AND id > ${LAST_IN_BLOCKS} AND id < $2 ORDER BY id LIMIT ${BLOCK_SIZE}
+  ) AS next HAVING count(*) = ${BLOCK_SIZE} RETURNING last_id AS "lastId"`;
+
+const LIST_WORDS = `UPDATE alert_blocks SET words = (
+    SELECT string_agg(word, ' ') FROM (
+      SELECT DISTINCT string_to_table(lower(${ALERT_TEXT}) COLLATE "C", ' ') AS word
+      FROM alerts WHERE workspace_id = $1 AND id BETWEEN first_id AND last_id
+    ) AS each
+  ) WHERE workspace_id = $1 AND last_id = $2`;
+
+async function listWords(tx: Sql, workspaceId: string, lastId: string): Promise<void> {
+  const block = [workspaceId, lastId];
+  await tx.query(LIST_WORDS, block);
+  await tx.query('DELETE FROM alert_blocks WHERE workspace_id = $1 AND last_id = $2 AND words IS NULL', block);
+}
+
+/** Their words go with them. Until a block's are listed again, every search reads it. */
+export async function deleteAlerts(tx: Sql, workspaceId: string, ids: string[]): Promise<void> {
+  await tx.query(
+    `WITH deleted AS (DELETE FROM alerts WHERE workspace_id = $1 AND id = ANY ($2) RETURNING id)
+     UPDATE alert_blocks SET words = NULL WHERE workspace_id = $1 AND last_id = ANY (ARRAY(
+       SELECT (SELECT min(last_id) FROM alert_blocks WHERE workspace_id = $1 AND last_id >= id) FROM deleted))`,
+    [workspaceId, ids],
+  );
+}
 
 /** Lists the words of each run of alerts. A trigram index would do the same for a search, but at every insert's cost. */
 @Injectable()
@@ -26,6 +45,7 @@ export class BlocksService {
     private readonly incidents: IncidentStore,
   ) {}
 
+  /** Each block takes its turn with intake, so no alert can change as its words are listed. */
   @Every(30_000)
   async catchUp(signal: AbortSignal): Promise<void> {
     const before = idAt(Date.now() - SETTLED_MS);
@@ -37,18 +57,17 @@ export class BlocksService {
       [before],
     );
     for (const { id } of behind) while (!signal.aborted && (await this.addBlock(id, before)));
-    await this.db.query(
-      `DELETE FROM alert_blocks AS block WHERE (
-         SELECT id FROM alerts WHERE workspace_id = block.workspace_id AND id BETWEEN first_id AND last_id ORDER BY id LIMIT 1
-       ) IS NULL`,
-    );
+
+    const unlisted = await this.db.acrossWorkspaces.alertBlock.findMany({ where: { words: null } });
+    for (const { workspaceId, lastId } of unlisted)
+      if (!signal.aborted) await this.incidents.change(workspaceId, ({ tx }) => listWords(tx, workspaceId, lastId));
   }
 
-  /** It takes its turn with intake, so no alert can be written into a block as that is made. */
   private addBlock(workspaceId: string, before: string): Promise<boolean> {
     return this.incidents.change(workspaceId, async ({ tx }) => {
-      const added = await tx.query(ADD_BLOCK, [workspaceId, before]);
-      return added.length > 0;
+      const [added] = await tx.query<{ lastId: string }>(ADD_BLOCK, [workspaceId, before]);
+      if (added) await listWords(tx, workspaceId, added.lastId);
+      return !!added;
     });
   }
 }

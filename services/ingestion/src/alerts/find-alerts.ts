@@ -35,7 +35,7 @@ const pageOf = (alerts: string, where: string, { limit }: Query): string =>
 function throughBlocks(sql: Sql, workspaceId: string, query: Query): Promise<AlertRow[]> {
   const [range, content] = conditionsOf(workspaceId, query);
   const promising = new Conditions(range.values).add('first_id < ?', query.cursor);
-  for (const word of requiredWords(query)) promising.add('strpos(words, lower(?)) > 0', word);
+  for (const word of requiredWords(query)) promising.add('(strpos(words, lower(?)) > 0) IS NOT FALSE', word);
   // OFFSET makes the planner keep to this order, and so stop once the page is full.
   const within = (ids: string): string =>
     pageOf(`(SELECT * FROM alerts WHERE ${range} AND ${ids} ORDER BY id DESC OFFSET 0)`, `${content}`, query);

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '@inquest/db';
 import { deleteExpired, Every, forEachExpired, RETENTION_PAUSE_MS, type Expiry } from '@inquest/jobs';
+import { deleteAlerts } from '../alerts/blocks.service';
 import { IncidentStore } from './incident-store';
 
 const ALERTS: Expiry = {
@@ -28,9 +29,7 @@ export class Retention {
   async expire(signal: AbortSignal): Promise<void> {
     // In turn with intake, which could otherwise reopen an incident as it is deleted.
     await forEachExpired(this.db, 'alerts', ALERTS, signal, ({ workspaceId, take }) =>
-      this.incidents.change(workspaceId, async ({ tx }) =>
-        tx.query('DELETE FROM alerts WHERE workspace_id = $1 AND id = ANY($2)', [workspaceId, await take(tx)]),
-      ),
+      this.incidents.change(workspaceId, async ({ tx }) => deleteAlerts(tx, workspaceId, await take(tx))),
     );
     await forEachExpired(this.db, 'alerts', INCIDENTS, signal, ({ workspaceId, take }) =>
       this.incidents.change(workspaceId, async ({ tx }) =>

@@ -1,6 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { createClient } from '@inquest/client';
 import { addWorkspace, eventually, startInquest } from '@inquest/testing';
+import { deleteAlerts } from '../alerts/blocks.service';
 
 let inquest, client, workspaceId;
 beforeAll(async () => void (inquest = await startInquest()));
@@ -114,7 +115,7 @@ describe('pushed alerts', () => {
     expect((await inquest.client.listAlerts()).items).toEqual([]);
   });
 
-  it('finds the same by text and pattern once alerts are in blocks, and after one of them is rewritten', async () => {
+  it('finds the same by text and pattern once alerts are in blocks, and after one is deleted or rewritten', async () => {
     const send = (items) => client.ingestAlerts({ format: 'generic', body: JSON.stringify(items) });
     await send(
       Array.from({ length: 2100 }, (_, id) => ({ id, name: 'Down', host: `Web "${id % 700}"`, summary: `n${id};` })),
@@ -130,6 +131,11 @@ describe('pushed alerts', () => {
     expect(await summaries({ label: ['host=W*b "650"*'] })).toEqual(['n2050;', 'n1350;', 'n650;']);
     const { nextCursor: cursor } = await client.listAlerts({ search: 'WEB 650;', limit: 1 });
     expect(await summaries({ search: 'WEB 650;', cursor })).toEqual(['n650;']);
+    await deleteAlerts({ query: (...query) => inquest.sql(...query) }, workspaceId, [
+      (await alerts({ search: 'n7;' }))[0].id,
+    ]);
+    expect(await inquest.sql(`SELECT FROM alert_blocks WHERE words LIKE '%n7;%'`)).toEqual([]);
+    expect(await summaries({ search: 'n8;' })).toEqual(['n8;']);
     await send([{ id: 5, name: 'Down', severity: 'critical', summary: 'Smoke' }]);
     expect(await summaries({ search: 'smoke' })).toEqual(['Smoke']);
   });
