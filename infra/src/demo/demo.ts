@@ -17,9 +17,10 @@ export interface DemoOptions {
   linger?: () => Promise<void>;
 }
 
+/** The incident's: whoever watches in the browser may have started a diagnosis of their own meanwhile. */
 async function firstDiagnostic(client: InquestClient, signal: AbortSignal): Promise<string> {
   for (;;) {
-    const [first] = (await client.listDiagnostics({}, { signal })).items;
+    const first = (await client.listDiagnostics({}, { signal })).items.findLast(({ incidentId }) => incidentId);
     if (first) return first.id;
     await sleep(250, undefined, { signal });
   }
