@@ -1,6 +1,7 @@
 export { analyze } from './analyze';
 export { groupBy } from './collections';
 export type * from './telemetry';
+export { EXPORTER } from './topology/entities';
 export { formatValue } from './units';
 export type * from './states/page';
 export { hostOf, POD_NAME, workloadOf } from './states/workloads';

@@ -10,7 +10,8 @@ export interface Place {
 }
 
 /** Programs that report on something else. They are never to blame for what they report. */
-const EXPORTER = /(^|[-_/])(exporter|kube-state-metrics|cadvisor|kubelet|pushgateway|kubernetes-(nodes|pods))($|[-_])/i;
+export const EXPORTER =
+  /(^|[-_/])(exporter|kube-state-metrics|cadvisor|kubelet|pushgateway|kubernetes-(nodes|pods))($|[-_])/i;
 const ABOUT_THE_PROCESS = /^(process|go|promhttp|scrape)_|^up$/;
 const ABOUT_A_MACHINE = /^(node|k8s_node|kube_node|machine|host|system_(cpu|memory|disk|network|filesystem))_/;
 const ABOUT_A_STORE = /^(pg|postgresql|mysql|redis|mongodb|memcached|elasticsearch|(kafka|rabbitmq|nats))_/;

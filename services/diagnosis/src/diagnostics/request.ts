@@ -1,3 +1,4 @@
+import { EXPORTER, workloadOf } from '@inquest/analysis';
 import { InquestError, type AlertInput, type Input } from '@inquest/contracts';
 import { redactDeep } from '@inquest/redaction';
 import { isTimeZone, rangeIn } from './asked-time';
@@ -16,11 +17,21 @@ export interface Asked {
 const MAX_RANGE_DAYS = 7;
 const TITLE_LENGTH = 200;
 
-const serviceOf = ({ service, labels }: AlertInput): string | null => service ?? labels.service ?? null;
+const firstSubject = (...names: (string | undefined)[]): string | undefined =>
+  names.find((name) => name && !EXPORTER.test(name));
+
+/** An exporter's name is on the alerts that it reports, but what is broken is the workload that they describe. */
+function serviceOf({ service, labels }: AlertInput): string | null {
+  const named = service ?? labels.service;
+  if (!named) return null;
+  const { deployment, statefulset, daemonset, pod } = labels;
+  return firstSubject(named, deployment, statefulset, daemonset, pod && workloadOf(pod)) ?? null;
+}
 
 export function alertTitle(alert: AlertInput): string {
   const name = alert.name ?? alert.labels.alertname ?? alert.summary ?? alert.annotations.summary ?? 'Alert';
-  const where = serviceOf(alert) ?? alert.labels.pod ?? alert.labels.instance;
+  const { pod, persistentvolumeclaim, job_name, node, instance, service } = alert.labels;
+  const where = serviceOf(alert) ?? firstSubject(pod, persistentvolumeclaim, job_name, node) ?? instance ?? service;
   return where ? `${name} · ${where}` : name;
 }
 

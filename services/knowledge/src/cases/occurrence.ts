@@ -10,10 +10,12 @@ type Occurrence = Pick<
 >;
 
 const FINDINGS_KEPT = 5;
+/** A headline opens with "Likely cause:". A case has a label of its own, which says whether the cause was confirmed. */
+const HEADLINE_LABEL = /^[^:：]*[:：] ?/;
 
 /** What is remembered of a diagnosis that succeeded. */
 export function occurrenceOf(diagnostic: DiagnosticView, language: Language): Occurrence {
-  const { title, query, service, partial, headline } = diagnostic;
+  const { title, query, service, partial, fromSnapshot, headline } = diagnostic;
   const alert = diagnostic.alert as AlertInput | null;
   const { suspects = [], findings = [] } = (diagnostic.analysis as Analysis | null) ?? {};
   const culprit = diagnostic.verdict === 'root_cause' ? suspects[0] : undefined;
@@ -31,8 +33,12 @@ export function occurrenceOf(diagnostic: DiagnosticView, language: Language): Oc
       .toSorted((a, b) => supports(b) - supports(a))
       .slice(0, FINDINGS_KEPT)
       .map(({ text }) => text[language]),
-    cause: diagnostic.verdict === 'root_cause' ? (headline ?? culprit?.reason[language] ?? null) : null,
-    partial,
+    cause:
+      diagnostic.verdict === 'root_cause'
+        ? (headline?.replace(HEADLINE_LABEL, '') ?? culprit?.reason[language] ?? null)
+        : null,
+    // A snapshot may be the sample, or come from another system, so it too waits for a person's word.
+    partial: partial || fromSnapshot,
     features: featuresOf({ alert, query, suspects: culprit ? [culprit] : [], findings }),
     seenAt: diagnostic.createdAt,
   };

@@ -8,6 +8,8 @@ const MAX_RULED_OUT = 8;
 const MAX_CHANGES = 10;
 const MAX_OTHER_SUSPECTS = 2;
 const MAX_FIRST_SIGNS = 3;
+/** Below this, a runner-up beside a named cause is noise. */
+const WORTH_NAMING = 0.05;
 
 export function causeOf({ analysis, failure }: ReportFacts): Suspect | undefined {
   return !failure && analysis?.verdict === 'root_cause' ? analysis.suspects[0] : undefined;
@@ -45,7 +47,7 @@ export const summary: SectionWriter = (
   const drafts: Draft[] = [];
   if (alert) {
     const name = query ? (alert.name ?? alert.labels.alertname ?? '') : title;
-    const since = Date.parse(alert.startsAt ?? '') > 0 ? utc(alert.startsAt!) : words.notObtained;
+    const since = Date.parse(alert.startsAt ?? '') > 0 ? utc(alert.startsAt!) : null;
     drafts.push(
       says(
         [words.alertFired(name, since), alert.summary ?? alert.annotations.summary].filter(Boolean).join(' '),
@@ -100,6 +102,7 @@ export const verdict: SectionWriter = (facts, words) => {
     ...(cause.path.length > 1 ? [says(words.path(cause.path.join(' → ')))] : []),
     ...suspects
       .slice(1, 1 + MAX_OTHER_SUSPECTS)
+      .filter(({ confidence }) => confidence >= WORTH_NAMING)
       .map((suspect) => says(words.lessLikely(...describe(suspect, words)), suspect.findingIds)),
   ];
 };

@@ -82,7 +82,7 @@ it('names the cause, cites its finding, and says what it did not have', () => {
   expect(report.headline).toBe('Likely cause: billing, slow responses');
   expect(report.markdown).toContain('(confidence 90%). [E4](#evidence-e4)');
   expect(textOf(report, 'runbook')).toContain('No runbook matched');
-  expect(textOf(report, 'unchecked')).toBe('No logs or traces were obtained.');
+  expect(textOf(report, 'unchecked')).toBe('The analysis had no logs or traces to go on.');
 });
 
 it('does not call a lead the cause when the analysis is inconclusive', () => {

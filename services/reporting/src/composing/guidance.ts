@@ -4,7 +4,7 @@ import { idsOf, resultOf, says, type Draft, type SectionWriter } from './draft';
 import { modelClaims } from './model';
 import { utc, type Wording } from './wording';
 
-const RESULT_LENGTH = 300;
+const RESULT_LENGTH = 200;
 
 function opening(text: string): string {
   const line = [...text.replace(/\s+/g, ' ').trim()];
@@ -64,7 +64,7 @@ function firstSteps(facts: ReportFacts, words: Wording): Draft[] {
   if (failure)
     return [says({ no_source: words.connect, no_answer: words.mendSources, broken: words.runAgain }[failure.kind])];
   const cause = causeOf(facts);
-  if (!cause) return [says(words.widen)];
+  if (!cause) return [says(facts.steps.some(({ kind }) => kind === 'snapshot') ? words.widenSnapshot : words.widen)];
   return cause.advice?.length
     ? cause.advice.map(({ text, command }) => ({ ...says(text[language]), command }))
     : [says(words.advice[cause.fault](cause.name))];

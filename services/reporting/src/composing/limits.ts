@@ -10,10 +10,19 @@ function failure({ id, kind, title, excerpt }: Cited, words: Wording): Draft {
   return says(kind === 'discovery' ? words.discoveryFailed(excerpt) : words.callFailed(title, excerpt), [id]);
 }
 
+/** A source that is down fails each call in the same words. They are said once, citing every call. */
+function withoutRepeats(drafts: Draft[]): Draft[] {
+  const byText = new Map<string, string[]>();
+  for (const { text, evidenceIds } of drafts) byText.set(text, [...(byText.get(text) ?? []), ...evidenceIds]);
+  return [...byText].map(([text, ids]) => says(text, ids));
+}
+
 /** What heads a partial or failed report. */
 export const gaps: SectionWriter = (facts, words) => [
   ...(facts.failure ? [says(words.failure[facts.failure.kind](facts.failure.message))] : []),
-  ...facts.evidence.filter(({ id }) => facts.gapEvidenceIds.includes(id)).map((item) => failure(item, words)),
+  ...withoutRepeats(
+    facts.evidence.filter(({ id }) => facts.gapEvidenceIds.includes(id)).map((item) => failure(item, words)),
+  ),
 ];
 
 /** Results of calls that no other section accounts for. */
@@ -31,18 +40,23 @@ function otherResults({ evidence, steps, gapEvidenceIds, actions }: ReportFacts)
   );
 }
 
+function emptiness({ id, stepId, title, excerpt }: Cited, { steps, alert }: ReportFacts, words: Wording): Draft[] {
+  if (steps.find((step) => step.id === stepId)?.tool !== 'explain_alert')
+    return [says(words.callEmpty(title, excerpt), [id])];
+  return alert ? [says(words.noRule(excerpt), [id])] : [];
+}
+
+/** The weightiest first, since the page shows only the first few. */
 export const unchecked: SectionWriter = (facts, words) => {
   const { analysis, language, retrievalNote } = facts;
   const results = otherResults(facts);
   const missing = facts.failure ? [] : SIGNALS.filter((signal) => !analysis?.signals?.includes(signal));
-  return [
+  return withoutRepeats([
     ...results.filter(({ status }) => status === 'failed').map((item) => failure(item, words)),
-    ...results
-      .filter(({ status }) => status === 'empty')
-      .map(({ id, title, excerpt }) => says(words.callEmpty(title, excerpt), [id])),
     ...(facts.failure ? [] : (analysis?.gaps ?? [])).map((gap) => says(gap[language])),
     ...(missing.length ? [says(words.noSignal(missing.map((signal) => words.signals[signal])))] : []),
     ...shortfallOf(facts.model, words),
+    ...results.filter(({ status }) => status === 'empty').flatMap((item) => emptiness(item, facts, words)),
     ...(retrievalNote ? [says(retrievalNote)] : []),
-  ];
+  ]);
 };

@@ -61,7 +61,6 @@ const en = {
     inconclusive: 'inconclusive',
   } satisfies Record<SimilarCase['state'], string>,
   signals: { metrics: 'metrics', spans: 'traces', logs: 'logs' },
-  notObtained: 'not obtained',
 
   causeHeadline: (name: string, fault: string) => `Likely cause: ${name}, ${fault}`,
   inconclusiveHeadline: 'Not enough evidence to name a cause',
@@ -80,7 +79,10 @@ const en = {
   callFailed: (what: string, error: string) => `${what} failed: ${error}`,
   callEmpty: (what: string, note: string) => `${what} returned nothing, which does not prove health: ${note}`,
 
-  alertFired: (title: string, since: string) => `Alert ${title}. Firing since: ${since}.`,
+  noRule: (note: string) => `The alert's own rule was not examined. ${note}`,
+
+  alertFired: (title: string, since: string | null) =>
+    since ? `${title} fired at ${since}.` : `${title} fired; the time was not obtained.`,
   relatedAlerts: (count: number) =>
     `${count} more ${count === 1 ? 'alert belongs' : 'alerts belong'} to this incident.`,
   asked: (query: string) => `Question: ${query}`,
@@ -117,7 +119,7 @@ const en = {
   noRunbook: 'No runbook matched, so the plan was the generic one.',
   runbookUnknown: 'Whether a runbook fits is not known, because the search failed. The plan was the generic one.',
   check: {
-    ok: (result: string) => `Ran this check: ${result}`,
+    ok: (result: string) => `Ran this check. It gave: ${result}`,
     empty: () => 'Ran this check, and it returned nothing.',
     failed: (error: string) => `Tried this check, and it failed: ${error}`,
   },
@@ -129,12 +131,13 @@ const en = {
   done: (what: string, approver: string) => `Done, approved by ${approver}: ${what}.`,
   attempted: (what: string, approver: string, error: string) =>
     `Approved by ${approver}, but not known to be done: ${what}. ${error}`,
-  noSignal: (names: string[]) => `No ${names.join(' or ')} were obtained.`,
+  noSignal: (names: string[]) => `The analysis had no ${names.join(' or ')} to go on.`,
 
   connect: 'Connect Prometheus or another data source, then run this diagnosis again.',
   mendSources: 'Test the connections that failed, then run this diagnosis again.',
   runAgain: 'Run this diagnosis again.',
   widen: 'Run this diagnosis again in a few minutes, or with the service and time range where the trouble shows.',
+  widenSnapshot: 'Upload a snapshot that covers more time before and after the alert, or that has logs and traces too.',
   followRunbook: (name: string) => `Work through the checks of ${name} that were left for a person.`,
 };
 
@@ -190,7 +193,6 @@ const zh: typeof en = {
   },
   caseStates: { confirmed: '已确认', corrected: '已人工更正', unconfirmed: '未确认', inconclusive: '无定论' },
   signals: { metrics: '指标', spans: '链路', logs: '日志' },
-  notObtained: '未获取',
 
   causeHeadline: (name, fault) => `可能的原因：${name}，${fault}`,
   inconclusiveHeadline: '证据不足，无法确定原因',
@@ -205,7 +207,9 @@ const zh: typeof en = {
   callFailed: (what, error) => `${what} 失败：${error}`,
   callEmpty: (what, note) => `${what} 没有返回数据，这不能证明一切正常：${note}`,
 
-  alertFired: (title, since) => `告警 ${title}。触发时间：${since}。`,
+  noRule: (note) => `未能分析告警自身的规则。${note}`,
+
+  alertFired: (title, since) => (since ? `${title} 于 ${since} 触发。` : `${title} 已触发，未获取到触发时间。`),
   relatedAlerts: (count) => `此事件另有 ${count} 条告警。`,
   asked: (query) => `问题：${query}`,
   window: (from, to) => `读取的数据范围为 ${from} 至 ${to}。`,
@@ -248,12 +252,13 @@ const zh: typeof en = {
   pastFix: (fix) => `当时的解决办法：${fix}`,
   done: (what, approver) => `已执行，由 ${approver} 批准：${what}。`,
   attempted: (what, approver, error) => `${approver} 已批准，但无法确认已执行：${what}。${error}`,
-  noSignal: (names) => `未获取到${names.join('或')}。`,
+  noSignal: (names) => `没有可供分析的${names.join('或')}。`,
 
   connect: '连接 Prometheus 或其他数据源，然后重新诊断。',
   mendSources: '测试失败的连接，然后重新诊断。',
   runAgain: '重新诊断。',
   widen: '几分钟后重新诊断，或指明出现问题的服务和时间范围。',
+  widenSnapshot: '上传覆盖告警前后更长时间的快照，或同时包含日志和链路的快照。',
   followRunbook: (name) => `完成 ${name} 中留待人工处理的检查。`,
 };
 
