@@ -1,11 +1,10 @@
 import type { ActiveAlert } from '@inquest/contracts';
 import { Alert, Badge, Button, Checkbox, Text } from '@mantine/core';
 import { IconBellOff, IconPlug } from '@tabler/icons-react';
-import { keepPreviousData } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { useApi, useCan, useUrlState } from '../api';
-import { DataTable, Empty, Failure, Loaded, NoMatch, Time, type Column } from '../ui';
+import { useCan, usePaged, useUrlState } from '../api';
+import { DataTable, Empty, Failure, Loaded, NoMatch, Pager, Time, type Column } from '../ui';
 import { AlertName, DiagnoseButton } from './AlertCells';
 import { FilterBar, useFilters } from './FilterBar';
 import { useText } from './text';
@@ -13,11 +12,12 @@ import { useText } from './text';
 export function ActiveAlerts(): ReactNode {
   const [t, can, filters] = [useText(), useCan(), useFilters()];
   const [{ silenced }, filter] = useUrlState({ silenced: '' });
-  const query = useApi(
+  const paged = usePaged(
     'listActiveAlerts',
-    { ...filters.query, suppressed: silenced !== '' },
-    { refetchInterval: 15_000, placeholderData: keepPreviousData, retry: false, structuralSharing: false },
+    { ...filters.query, suppressed: silenced !== '', limit: 50 },
+    { refetchInterval: 15_000, retry: false },
   );
+  const { query } = paged;
   const columns: Column<ActiveAlert>[] = [
     {
       title: t.alert,
@@ -54,7 +54,7 @@ export function ActiveAlerts(): ReactNode {
         <Failure error={query.error} retry={() => void query.refetch()} />
       ) : (
         <Loaded query={query}>
-          {({ items, sources, configured }) => {
+          {({ items, total, sources, configured }) => {
             const failed = sources.filter(({ ok }) => !ok);
             const quiet = (
               <Empty icon={IconBellOff} title={failed.length ? t.noneAnswered : t.quiet} hint={t.quietHint} />
@@ -68,7 +68,7 @@ export function ActiveAlerts(): ReactNode {
                 ))}
                 {items.length > 0 && (
                   <Text size="sm" c="dimmed">
-                    {t.count(items.length)}
+                    {t.count(total)}
                   </Text>
                 )}
                 <DataTable
@@ -77,6 +77,7 @@ export function ActiveAlerts(): ReactNode {
                   rowKey={({ fingerprint }) => fingerprint}
                   empty={!configured ? unconfigured : filters.narrowed ? <NoMatch /> : quiet}
                 />
+                <Pager {...paged} />
               </>
             );
           }}

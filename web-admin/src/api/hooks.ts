@@ -35,8 +35,8 @@ export function useApi<Name extends HttpOperationName>(
   return useQuery({ queryKey: [name, input], queryFn: ({ signal }) => call(name, input, { signal }), ...options });
 }
 
-export interface Paged<Item> {
-  query: UseQueryResult<Page<Item>>;
+export interface Paged<Item, Reply = Page<Item>> {
+  query: UseQueryResult<Reply>;
   pageNumber: number;
   previous?: () => void;
   next?: () => void;
@@ -47,7 +47,7 @@ export function usePaged<Name extends ListName>(
   name: Name,
   input: Request<Name>,
   options: QueryOptions<Name> = {},
-): Paged<ItemOf<Name>> {
+): Paged<ItemOf<Name>, Result<Name>> {
   const filter = JSON.stringify(input);
   const [trail, setTrail] = useState({ filter, cursors: [] as string[] });
   const cursors = trail.filter === filter ? trail.cursors : [];
@@ -55,8 +55,8 @@ export function usePaged<Name extends ListName>(
     name,
     { ...input, cursor: cursors.at(-1) },
     { placeholderData: keepPreviousData as never, ...options },
-  ) as UseQueryResult<Page<ItemOf<Name>>>;
-  const nextCursor = query.isPlaceholderData ? null : query.data?.nextCursor;
+  );
+  const nextCursor = query.isPlaceholderData ? null : (query.data as Page<unknown> | undefined)?.nextCursor;
   return {
     query,
     pageNumber: cursors.length + 1,

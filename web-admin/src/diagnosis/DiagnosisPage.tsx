@@ -5,7 +5,7 @@ import { IconLock, IconWifiOff } from '@tabler/icons-react';
 import { lazy, Suspense, type ReactNode } from 'react';
 import { Link, useParams } from 'wouter';
 import { ThumbsDown } from '../feedback/ThumbsDown';
-import { CaseReview } from '../knowledge/CaseReview';
+import { QuickReview } from '../knowledge/CaseReview';
 import { Loaded, OutcomeBadge, Page, SeverityBadge, Time } from '../ui';
 import { Actions } from './Actions';
 import { Conversation } from './conversation/Conversation';
@@ -49,6 +49,7 @@ function Diagnosis({ chain, draft, connected }: { chain: Chain; draft: string; c
       <Page title={task.title} description={<Byline task={task} />} actions={<Actions task={task} />}>
         {!connected && <Alert color="yellow" p="xs" icon={<IconWifiOff size={18} />} title={t.reconnecting} />}
         <Verdict chain={chain}>
+          {task.status === 'succeeded' && <QuickReview diagnosticId={task.id} />}
           {task.report && <ThumbsDown diagnosticId={task.id} messageId={task.report.messageId} />}
         </Verdict>
         {active && <Approvals steps={chain.steps} />}
@@ -65,7 +66,6 @@ function Diagnosis({ chain, draft, connected }: { chain: Chain; draft: string; c
         <div className={classes.pair}>
           <Report report={task.report} />
           <div className={classes.column}>
-            {task.status === 'succeeded' && <CaseReview diagnosticId={task.id} />}
             <Hypotheses task={task} />
             <Runbook report={task.report} />
             <SimilarCases cases={task.similarCases} />

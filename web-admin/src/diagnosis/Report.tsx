@@ -2,8 +2,8 @@ import type { Report as ReportData, SectionKind, SimilarCase } from '@inquest/co
 import { Anchor, Badge, Group, Stack, Text } from '@mantine/core';
 import { memo, type ReactNode } from 'react';
 import { Link } from 'wouter';
-import { Section, Time } from '../ui';
-import { Claims, Part } from './Claims';
+import { CodeBlock, Section, Time } from '../ui';
+import { Claims, ClaimText, Part } from './Claims';
 import classes from './Diagnosis.module.css';
 import { useText } from './text';
 
@@ -33,7 +33,16 @@ export function Runbook({ report }: { report: ReportData | null }): ReactNode {
   if (!section) return null;
   return (
     <Section title={section.title}>
-      <Claims claims={section.claims} />
+      <ul className={classes.rows}>
+        {section.claims.map(({ command, ...claim }) => (
+          <li key={claim.id}>
+            <Stack gap={4}>
+              {command && <CodeBlock>{command}</CodeBlock>}
+              <ClaimText {...claim} />
+            </Stack>
+          </li>
+        ))}
+      </ul>
     </Section>
   );
 }

@@ -68,6 +68,8 @@ function Questions({ id, past, partial }: { id: string; past: KnowledgeCase; par
       {confirmable && (
         <Button
           size="xs"
+          variant="light"
+          title={partial ? t.partial : t.reviewHint}
           leftSection={<IconCheck size={14} />}
           loading={confirm.isPending}
           onClick={() => confirm.mutate({ id, confirmed: true })}
@@ -85,7 +87,34 @@ function Questions({ id, past, partial }: { id: string; past: KnowledgeCase; par
   );
 }
 
-/** Confirm or correct a diagnosis's cause, and say what fixed it. Mount it once the diagnosis has finished; one that did not succeed shows nothing. */
+/** The same questions in one line, for the foot of a verdict. */
+export function QuickReview({ diagnosticId: id }: { diagnosticId: string }): ReactNode {
+  const [t, can] = [useCaseText(), useCan()];
+  const { data, error } = useApi('getCase', { id }, { enabled: can('knowledge:read') });
+  if (!data?.case) return <ErrorAlert error={error} />;
+  const { case: past, awaitingConfirmation } = data;
+  const reviewed = past.disputed || past.state === 'confirmed' || past.state === 'corrected';
+  return (
+    <Stack gap="xs" flex={1} miw={0} role="group" aria-label={t.review}>
+      {(reviewed || past.fix) && (
+        <Group gap="4px 20px" aria-live="polite">
+          {reviewed && <CaseBadge {...past} />}
+          {past.disputed && <Text size="sm">{t.disputed}</Text>}
+          {past.state === 'corrected' && <Fact label={t.realCause}>{past.cause!}</Fact>}
+          {past.fix && <Fact label={t.fix}>{past.fix}</Fact>}
+          {past.occurrences > 1 && (
+            <Text size="xs" c="dimmed">
+              {t.covers(past.occurrences)}
+            </Text>
+          )}
+        </Group>
+      )}
+      {can('knowledge:write') && <Questions id={id} past={past} partial={awaitingConfirmation} />}
+    </Stack>
+  );
+}
+
+/** Confirm or correct a diagnosis's cause, and say what fixed it. One that did not succeed shows nothing. */
 export function CaseReview({ diagnosticId: id }: { diagnosticId: string }): ReactNode {
   const [t, can] = [useCaseText(), useCan()];
   const { data, error } = useApi('getCase', { id }, { enabled: can('knowledge:read') });

@@ -16,6 +16,7 @@ export interface ChartSpec {
   bars?: boolean;
   normalBand?: { low: number; high: number };
   threshold?: number;
+  /** Where labels would collide, the earlier in this list is written. */
   marks?: ChartMark[];
   /** Charts with the same key share one cursor. */
   syncKey?: string;
@@ -119,14 +120,24 @@ function drawGuides(plot: uPlot, { normalBand, threshold, marks = [] }: ChartSpe
   if (threshold !== undefined) dashes('orange', bbox.left, y(threshold), right, y(threshold));
   ctx.font = `${10 * scale}px ${variable('--mantine-font-family')}`;
   ctx.textBaseline = 'bottom';
+  ctx.textAlign = 'left';
+  const written: [from: number, to: number][] = [];
   for (const { time, label, colour } of marks) {
     const x = plot.valToPos(time, 'x', true);
     if (x < bbox.left || x > right) continue;
     dashes(colour, x, bbox.top - 10 * scale, x, bottom);
     // A change comes just before the onset that it caused, so their labels face away from each other.
-    const leftwards = colour === 'violet' || x + ctx.measureText(label).width > right;
-    ctx.textAlign = leftwards ? 'right' : 'left';
-    ctx.fillText(label, x + (leftwards ? -3 : 3) * scale, bbox.top - 2 * scale);
+    const { width } = ctx.measureText(label);
+    const sides = [x - width - 3 * scale, x + 3 * scale];
+    const start = (colour === 'violet' ? sides : sides.toReversed()).find(
+      (left) =>
+        left >= 0 &&
+        left + width <= ctx.canvas.width &&
+        written.every(([from, to]) => left > to || left + width < from),
+    );
+    if (start === undefined) continue;
+    written.push([start, start + width]);
+    ctx.fillText(label, start, bbox.top - 2 * scale);
   }
   ctx.restore();
 }

@@ -27,7 +27,7 @@ export function FindingChart({ finding, analysis, height }: FindingChartProps): 
         label: service === finding.entity.name ? kind : `${service} ${kind}`,
         colour: 'violet',
       }));
-    if (onset) marks.push({ time: Date.parse(onset), label: t.onset, colour: 'red' });
+    if (onset) marks.unshift({ time: Date.parse(onset), label: t.onset, colour: 'red' });
     return { ...chart, series: [{ label: finding.signal, values }], marks, syncKey: 'findings' };
   }, [finding, analysis, t]);
   return (

@@ -6,7 +6,7 @@ import { useLanguage, useLocale } from '../../i18n';
 import { CodeBlock, Section } from '../../ui';
 import { Claims, ClaimText, useFirst } from '../Claims';
 import page from '../Diagnosis.module.css';
-import { withoutSubject } from '../sentences';
+import { withoutSignal, withoutSubject } from '../sentences';
 import { FindingChart } from './FindingChart';
 import classes from './Findings.module.css';
 import { useText } from './text';
@@ -95,9 +95,12 @@ function Charts({ task, findings }: GroupProps): ReactNode {
             <FindingChart finding={finding} analysis={task.analysis} height={132} />
             <figcaption>
               <ClaimText
-                text={withoutSubject(finding.text[language], finding.entity.name)}
+                text={withoutSignal(withoutSubject(finding.text[language], finding.entity.name), finding.signal)}
                 evidenceIds={[finding.id]}
               />
+              <Text size="xs" c="dimmed" truncate title={finding.signal}>
+                {finding.signal}
+              </Text>
             </figcaption>
           </figure>
         ))}

@@ -1,5 +1,6 @@
 import { Anchor } from '@mantine/core';
 import { memo, useState, type ReactNode } from 'react';
+import { useApi, useCan } from '../../api';
 import { useLanguage } from '../../i18n';
 import { Section, Time, useTimeFormat } from '../../ui';
 import { ClaimText } from '../Claims';
@@ -8,19 +9,30 @@ import { useText } from '../text';
 import { momentsOf } from './moments';
 import classes from './Timeline.module.css';
 
-/** A busy workspace deploys all day. These are the changes that are shown besides those that the evidence cites. */
-const FIRST_CHANGES = 3;
+/** A busy workspace deploys all day. This many uncited changes are shown at first, and as many related alerts. */
+const FIRST_OF_A_KIND = 3;
 
 export const Timeline = memo(function Timeline({ chain }: { chain: Chain }): ReactNode {
   const [t, language, format] = [useText(), useLanguage(), useTimeFormat()];
   const [whole, setWhole] = useState(false);
-  const all = momentsOf(chain, { ...t, language });
+  const { incidentId } = chain.task;
+  const can = useCan();
+  const alerts = useApi(
+    'listAlerts',
+    { incidentId: incidentId ?? undefined, limit: 100 },
+    { enabled: incidentId !== null && can('alerts:read'), refetchInterval: 30_000 },
+  ).data;
+  // Of a storm, only the newest alerts are at hand, so a count is a lower bound.
+  const alertsFired = alerts?.nextCursor ? t.alertsFiredAtLeast : t.alertsFired;
+  const all = momentsOf(chain, alerts?.items ?? [], { ...t, alertsFired, language });
   if (!chain.task.analysis || all.length < 2) return null;
-  const anchor = all.find(({ kind }) => kind !== 'change')!.time;
-  const folded = all
-    .filter(({ kind, evidenceIds }) => !whole && kind === 'change' && evidenceIds.length === 0)
-    .sort((a, b) => Math.abs(a.time - anchor) - Math.abs(b.time - anchor))
-    .slice(FIRST_CHANGES);
+  const anchor = all.find(({ kind }) => kind !== 'change' && kind !== 'related')!.time;
+  const folded = ['change', 'related'].flatMap((minor) =>
+    all
+      .filter(({ kind, evidenceIds }) => !whole && kind === minor && evidenceIds.length === 0)
+      .sort((a, b) => Math.abs(a.time - anchor) - Math.abs(b.time - anchor))
+      .slice(FIRST_OF_A_KIND),
+  );
   const moments = all.filter((moment) => !folded.includes(moment));
   const days = moments.map(({ time }) => format(time, 'date'));
   return (

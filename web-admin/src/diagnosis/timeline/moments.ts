@@ -1,9 +1,10 @@
+import type { AlertInput } from '@inquest/contracts';
 import type { Chain } from '../live/apply-events';
 import { withoutSignal } from '../sentences';
 
 export interface Moment {
   time: number;
-  kind: 'change' | 'onset' | 'sign' | 'alert' | 'action' | 'inquest';
+  kind: 'change' | 'onset' | 'sign' | 'alert' | 'related' | 'action' | 'inquest';
   text: string;
   evidenceIds: string[];
 }
@@ -16,12 +17,35 @@ interface Words {
   attempted: (what: string, approver: string) => string;
   alertFired: (name: string) => string;
   alertResolved: (name: string) => string;
+  alertsFired: (name: string, count: number) => string;
 }
 
 const FIRST_SIGNS = 3;
+const PLACES = 3;
 
-/** Changes, the onset, its first signs, the alert and what was done, in order. */
-export function momentsOf({ task, toolAudits, evidence }: Chain, words: Words): Moment[] {
+const nameOf = ({ name, labels }: AlertInput): string | undefined => name ?? labels.alertname;
+
+/** The incident's other alerts, one line for each name, so that a storm stays one line. */
+function relatedMoments(alerts: AlertInput[], own: AlertInput | null, words: Words): Moment[] {
+  const others = alerts.filter(
+    ({ labels }) => !own || Object.entries(labels).some(([key, value]) => own.labels[key] !== value),
+  );
+  return [...new Set(others.map(nameOf))].flatMap((name = '') => {
+    const named = others.filter((alert) => nameOf(alert) === name);
+    const times = named.map(({ startsAt }) => Date.parse(startsAt ?? '')).filter((time) => time > 0);
+    const places = [
+      ...new Set(named.flatMap(({ service, labels }) => labels.pod ?? service ?? labels.node ?? labels.instance ?? [])),
+    ];
+    const where = places.slice(0, PLACES).join(', ') + (places.length > PLACES ? ', …' : '');
+    const text = [named.length > 1 ? words.alertsFired(name, named.length) : words.alertFired(name), where];
+    return times.length > 0
+      ? [{ time: Math.min(...times), kind: 'related', text: text.filter(Boolean).join(' · '), evidenceIds: [] }]
+      : [];
+  });
+}
+
+/** Changes, the onset, its first signs, the alerts and what was done, in order. */
+export function momentsOf({ task, toolAudits, evidence }: Chain, incidentAlerts: AlertInput[], words: Words): Moment[] {
   const { analysis, alert } = task;
   const findings = analysis?.findings ?? [];
   const at = (
@@ -34,7 +58,7 @@ export function momentsOf({ task, toolAudits, evidence }: Chain, words: Words): 
     Date.parse(time ?? '') > 0 ? [{ time: Date.parse(time!), kind, text, evidenceIds }] : [];
   const cause = task.verdict === 'root_cause' ? task.suspects[0] : undefined;
   const signs = (cause?.findingIds ?? []).flatMap((id) => findings.find((finding) => finding.id === id) ?? []);
-  const alertName = alert?.name ?? alert?.labels.alertname ?? task.title;
+  const alertName = (alert && nameOf(alert)) ?? task.title;
   return [
     ...(analysis?.changes ?? []).flatMap(({ time, service, kind, description }) => {
       const cited = findings.filter(
@@ -57,6 +81,7 @@ export function momentsOf({ task, toolAudits, evidence }: Chain, words: Words): 
       .flatMap(({ id, since, text, signal }) => at(since, 'sign', withoutSignal(text[words.language], signal), [id])),
     ...at(alert?.startsAt, 'alert', words.alertFired(alertName)),
     ...at(alert?.status === 'resolved' ? alert.endsAt : null, 'alert', words.alertResolved(alertName)),
+    ...relatedMoments(incidentAlerts, alert, words),
     ...at(task.createdAt, 'inquest', words.diagnosisStarted),
     ...toolAudits.flatMap(({ stepId, startedAt, connectionName, tool, status, approvedByName }) => {
       if (!approvedByName) return [];

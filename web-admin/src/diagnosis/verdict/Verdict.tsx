@@ -1,4 +1,5 @@
-import { Button, Group, Loader, Text } from '@mantine/core';
+import type { SimilarCase } from '@inquest/contracts';
+import { Anchor, Button, Group, Loader, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useCan } from '../../api';
@@ -7,7 +8,7 @@ import { Claims, claimsOf, Part } from '../Claims';
 import page from '../Diagnosis.module.css';
 import { isActive, type Chain } from '../live/apply-events';
 import { useText as usePageText } from '../text';
-import { placeOf } from './Confidence';
+import { percent, placeOf } from './Confidence';
 import { Facts } from './Facts';
 import { useText } from './text';
 import classes from './Verdict.module.css';
@@ -42,6 +43,7 @@ export function Verdict({ chain, children }: { chain: Chain; children?: ReactNod
             </Button>
           )}
         </Part>
+        <PastFix cases={task.similarCases} />
         {!(failed && unchecked.length === 0) && (
           <Part title={t.unchecked}>
             {unchecked.length > 0 ? <Claims claims={unchecked} first={2} /> : aside(t.allChecked)}
@@ -53,10 +55,28 @@ export function Verdict({ chain, children }: { chain: Chain; children?: ReactNod
   );
 }
 
+/** What a person wrote down after a similar incident is often the quickest way out of this one. */
+function PastFix({ cases }: { cases: SimilarCase[] }): ReactNode {
+  const t = useText();
+  const past = cases.find(({ fix }) => fix);
+  if (!past) return null;
+  return (
+    <Part title={t.pastFix}>
+      <Text size="sm" lineClamp={2}>
+        {past.fix}
+      </Text>
+      <Anchor component={Link} href={`/diagnostics/${past.diagnosticId}`} size="xs" lineClamp={1}>
+        {[past.title, past.cause].filter(Boolean).join(' · ')}
+      </Anchor>
+    </Part>
+  );
+}
+
 function Answer({ chain: { task, steps } }: { chain: Chain }): ReactNode {
   const [t, { faults }, language] = [useText(), usePageText(), useLanguage()];
   const { status, report } = task;
-  const [top] = task.suspects;
+  const [top, second] = task.suspects;
+  const engines = top?.namedByModel && task.analysis?.engineCause ? second : undefined;
   const written = claimsOf(report, 'verdict').filter(({ verification }) => verification !== 'computed');
   const headline = (text: string): ReactNode => <h2 className={classes.headline}>{text}</h2>;
 
@@ -85,6 +105,14 @@ function Answer({ chain: { task, steps } }: { chain: Chain }): ReactNode {
           }
           first={3}
         />
+        {engines && (
+          <div className={classes.dissent}>
+            <Text size="sm" fw={620}>
+              {t.dissent(engines.name, faults[engines.fault], percent(engines.confidence))}
+            </Text>
+            <Claims claims={[{ text: engines.reason[language], evidenceIds: engines.findingIds }]} />
+          </div>
+        )}
       </>
     );
   }

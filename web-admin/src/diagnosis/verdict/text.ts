@@ -24,6 +24,9 @@ export const useText = defineText({
     notSure: 'No cause confirmed',
     byModel: 'Named by the model',
     engineSaid: (name: string | null | undefined) => `The analysis alone found ${name ?? 'no cause'}`,
+    dissent: (name: string, fault: string, percent: string) =>
+      `The analysis disagrees, and names ${name}: ${fault} (${percent})`,
+    pastFix: 'What fixed a similar incident',
     confidence: 'Confidence',
     runnerUp: (name: string, percent: string) => `next: ${name}, ${percent}`,
     next: 'What to do next',
@@ -57,6 +60,8 @@ export const useText = defineText({
     notSure: '未确认原因',
     byModel: '由模型指出',
     engineSaid: (name) => (name ? `仅凭分析得出的是 ${name}` : '仅凭分析未找到原因'),
+    dissent: (name, fault, percent) => `分析结果与此不同，指向 ${name}：${fault}（${percent}）`,
+    pastFix: '相似事件的修复方法',
     confidence: '置信度',
     runnerUp: (name, percent) => `其次：${name}，${percent}`,
     next: '下一步建议',
