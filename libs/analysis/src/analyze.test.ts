@@ -55,6 +55,17 @@ describe('on a simulated system', () => {
     },
   );
 
+  it.each([
+    [{ service: 'kube-state-metrics', pod: 'ledger-7d9f8c6b5d-x2x4z' }, 'inconclusive'],
+    [{ job: 'node-exporter', instance: 'db-0:9100' }, 'inconclusive'],
+    [{ job: 'blackbox-exporter', instance: 'https://shop.example.com' }, 'root_cause'],
+  ])('under an alert with the labels %j, takes a failing service elsewhere for %s', (labels, verdict) => {
+    const { input, culprit } = simulate({ seed: 5, fault: 'errors' });
+    const under = (about) => analyze({ ...input, service: null, alert: { labels: about, annotations: {} } });
+    expect(under(labels)).toMatchObject({ verdict, suspects: { 0: { name: culprit } } });
+    expect(under({ service: 'kube-state-metrics', deployment: culprit }).verdict).toBe('root_cause');
+  });
+
   it('is inconclusive on nine healthy systems in ten', () => {
     const verdicts = Array.from({ length: 20 }, (_, seed) => simulate({ seed, fault: null, distractions: true }));
     expect(verdicts.filter(({ analysis }) => analysis.verdict === 'inconclusive').length).toBeGreaterThanOrEqual(18);

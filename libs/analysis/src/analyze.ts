@@ -2,11 +2,13 @@ import type { Analysis } from '@inquest/contracts';
 import { investigate } from './investigate';
 import { report } from './report/analysis';
 import { gapsOf } from './report/gaps';
+import { unlessUnrelated } from './report/ties';
 import { explainPage } from './states/explain';
 import type { AnalysisInput } from './telemetry';
 
 /** From an alert and whatever telemetry exists to findings, ranked suspects and a verdict. See docs/engine.md. */
 export function analyze(input: AnalysisInput): Analysis {
   const { candidates, context } = investigate(input);
-  return explainPage(input, { ...report(candidates, context), gaps: gapsOf(input) }, context.entities);
+  const analysis = explainPage(input, { ...report(candidates, context), gaps: gapsOf(input) }, context.entities);
+  return unlessUnrelated(analysis, candidates[0], input, context);
 }

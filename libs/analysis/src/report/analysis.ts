@@ -3,7 +3,7 @@ import type { Candidate, Context } from '../ranking/candidates';
 import { CONFIDENT, confidences } from '../ranking/confidence';
 import { isSymptom } from '../ranking/symptom';
 import { Findings } from './findings';
-import { innocentRelease, leadOf, sufferingOf, suspectOf, victimOf } from './suspects';
+import { innocentRelease, onsetOf, sufferingOf, suspectOf, victimOf } from './suspects';
 import { iso } from './wording';
 
 /** How many findings the first suspect may cite, and a rival. An unlikely one cites its best. */
@@ -54,7 +54,7 @@ export function report(candidates: Candidate[], context: Context): Omit<Analysis
         : innocentRelease(candidate, top!.entity, findings);
     });
 
-  const onset = (isSure ? leadOf(top!) : symptom)?.anomaly.onset;
+  const onset = isSure ? onsetOf(top!, CITATIONS.first) : symptom?.anomaly.onset;
   return {
     verdict: isSure ? 'root_cause' : 'inconclusive',
     onset: onset === undefined ? null : iso(onset),

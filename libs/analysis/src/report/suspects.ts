@@ -43,10 +43,18 @@ function worthCiting(evidence: Judged[], limit: number): Anomaly[] {
   return [...new Set([...firsts(sortOf), ...firsts(signalOf)])].slice(0, limit);
 }
 
-export function leadOf({ evidence }: Candidate): Judged | undefined {
+function leadOf({ evidence }: Candidate): Judged | undefined {
   const isResource = ({ anomaly, weight }: Judged): boolean =>
     ['cpu', 'memory', 'down'].includes(anomaly.family) && weight >= RESOURCE_PREFERENCE * evidence[0]!.weight;
   return evidence.find(isResource) ?? evidence[0];
+}
+
+/** The strongest sign is often not the first: the trouble began with the earliest cited sign of the same sort. */
+export function onsetOf(candidate: Candidate, citations: number): number | undefined {
+  const lead = leadOf(candidate)?.anomaly;
+  if (!lead) return undefined;
+  const alike = worthCiting(candidate.evidence, citations).filter(({ family }) => family === lead.family);
+  return Math.min(lead.onset, ...alike.map(({ onset }) => onset));
 }
 
 /** Whether its release is a good part of the case against it. */
