@@ -169,6 +169,17 @@ describe("a newcomer's first diagnosis", () => {
     await region('Report').waitFor();
     expect(await region('Verdict').getByRole('heading', { level: 2 }).innerText()).toMatch(/^payments/);
   });
+
+  it('takes a correction on the verdict itself, and remembers a snapshot only then', async () => {
+    const id = await idInAddress();
+    expect(await inquest.client.getCase({ id })).toMatchObject({ awaitingConfirmation: true });
+    await button('Correct it', region('Verdict')).click();
+    await page.getByLabel('The real cause').fill('An expired card-network token');
+    await button('Save').click();
+    await shows('Corrected', region('Verdict'));
+    await shows('An expired card-network token', region('Verdict'));
+    expect(await inquest.client.getCase({ id })).toMatchObject({ awaitingConfirmation: false });
+  });
 });
 
 describe('the live page', () => {

@@ -1,4 +1,4 @@
-import { askedOf, titleOf } from './request';
+import { alertTitle, askedOf, titleOf } from './request';
 
 const now = new Date('2026-03-10T16:30:00Z');
 const ask = (input) => askedOf({ timeZone: 'UTC', ...input }, now);
@@ -50,4 +50,13 @@ it.each(['0001-01-01T00:00:00Z', '2030-01-01T00:00:00Z'])(
 it('keeps a secret in a question out of what is stored', async () => {
   const asked = await ask({ query: 'why does postgres://app:hunter2hunter2@db/shop refuse?' });
   expect(JSON.stringify([asked, titleOf(asked)])).not.toContain('hunter2');
+});
+
+it.each([
+  [{ service: 'checkout', pod: 'web-0' }, 'Down · checkout'],
+  [{ service: 'kube-state-metrics', pod: 'ledger-7d9f8c6b5d-x2x4z' }, 'Down · ledger'],
+  [{ service: 'kube-state-metrics', pod: 'kube-state-metrics-0', node: 'worker-3' }, 'Down · worker-3'],
+  [{ service: 'node-exporter' }, 'Down · node-exporter'],
+])('titles an alert with the labels %j by what is broken, not by what reported it', (labels, title) => {
+  expect(alertTitle({ name: 'Down', labels, annotations: {} })).toBe(title);
 });

@@ -85,6 +85,16 @@ it('names the cause, cites its finding, and says what it did not have', () => {
   expect(textOf(report, 'unchecked')).toBe('The analysis had no logs or traces to go on.');
 });
 
+it('reports a source that fails twice in the same words once, citing both calls', () => {
+  const failed = [5, 6].map((number) =>
+    evidence(number, 'result', { status: 'failed', title: 'Logs', excerpt: 'refused' }),
+  );
+  const { sections } = compose(
+    factsWith({ evidence: [...factsWith().evidence, ...failed], gapEvidenceIds: ['e5', 'e6'] }),
+  );
+  expect(sections[0].claims).toMatchObject([{ text: 'Logs failed: refused', evidenceIds: ['e5', 'e6'] }]);
+});
+
 it('does not call a lead the cause when the analysis is inconclusive', () => {
   const facts = factsWith();
   const report = compose({ ...facts, analysis: { ...facts.analysis, verdict: 'inconclusive' } });

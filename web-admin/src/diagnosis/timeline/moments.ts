@@ -34,7 +34,11 @@ function relatedMoments(alerts: AlertInput[], own: AlertInput | null, words: Wor
     const named = others.filter((alert) => nameOf(alert) === name);
     const times = named.map(({ startsAt }) => Date.parse(startsAt ?? '')).filter((time) => time > 0);
     const places = [
-      ...new Set(named.flatMap(({ service, labels }) => labels.pod ?? service ?? labels.node ?? labels.instance ?? [])),
+      ...new Set(
+        named.flatMap(
+          ({ service, labels }) => labels.pod ?? service ?? labels.service ?? labels.node ?? labels.instance ?? [],
+        ),
+      ),
     ];
     const where = places.slice(0, PLACES).join(', ') + (places.length > PLACES ? ', …' : '');
     const text = [named.length > 1 ? words.alertsFired(name, named.length) : words.alertFired(name), where];
