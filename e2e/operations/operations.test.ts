@@ -178,6 +178,10 @@ describe('100 days later, with a new key and a small heap', () => {
     [plain, confirmed] = await Promise.all([1, 2].map(() => finished(client.startDiagnostic({ alert }))));
     await client.reviewCase({ id: confirmed, confirmed: true });
     evidence = await inquest.sql('SELECT * FROM evidence WHERE diagnostic_id = $1 ORDER BY id', [confirmed]);
+    const deleted = await finished(client.startSampleDiagnostic());
+    await client.deleteDiagnostic({ id: deleted });
+    await eventually(async () => !(await count(`runs WHERE diagnostic_id = '${deleted}'`)));
+    await inquest.sql(`UPDATE diagnostics SET deleted_at = now() - interval '2 days' WHERE id = $1`, [deleted]);
     other = await addWorkspace(inquest);
     ofOther = await finished(other.client.startSampleDiagnostic(), other.client);
     for (const each of [client, other.client]) await each.recordChange({ service: 'web' });
@@ -261,6 +265,7 @@ describe('100 days later, with a new key and a small heap', () => {
       expect(await values('SELECT id FROM v_diagnostics')).toEqual([ofIncident, confirmed, ofOther].sort());
       for (const table of ['evidence', 'reports', 'cases'])
         expect(await count(`${table} WHERE diagnostic_id = '${plain}'`)).toBe(0);
+      expect(await values('SELECT id FROM diagnostics WHERE deleted_at IS NOT NULL')).toEqual([plain]);
       expect(await count('tool_results')).toBe(0);
       expect(await values('SELECT name FROM alerts')).toEqual(['WebSlow']);
       expect(await values('SELECT diagnostic_id FROM incidents')).toEqual([ofIncident]);

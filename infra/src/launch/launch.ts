@@ -17,8 +17,9 @@ export async function checkPort({ env: { INQUEST_HOST: host, INQUEST_PORT: port 
   });
 }
 
-/** The network's errors, and Postgres's for a wrong password or an unknown database. */
-const CANNOT_CONNECT = /^(ECONNREFUSED|ECONNRESET|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|E(HOST|NET)UNREACH|28000|28P01|3D000)$/;
+/** The network's errors, and Postgres's for an untrusted certificate, a wrong password or an unknown database. */
+const CANNOT_CONNECT =
+  /^(ECONNREFUSED|ECONNRESET|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|E(HOST|NET)UNREACH|.*CERT.*|UNABLE_TO_VERIFY.*|28000|28P01|3D000)$/;
 
 export async function launchServices(config: Config, services: readonly Service[]): Promise<RunningServices> {
   const { startServices } = await import('../host/start-services');

@@ -1,0 +1,45 @@
+// What metrics and tracing cost an authenticated read through the gateway and a service, in CPU time. Linux only.
+import { readFileSync } from 'node:fs';
+import autocannon from 'autocannon';
+import { freePort, serveLocally, startInquest, type TestInquest } from '@inquest/testing';
+
+const [ROUNDS, REQUESTS] = [5, 2000];
+
+const processFile = (inquest: TestInquest, name: string): string =>
+  readFileSync(`/proc/${[...inquest.processes][0]!.pid}/${name}`, 'utf8');
+
+function cpuTicks(inquest: TestInquest): number {
+  const [user, system] = processFile(inquest, 'stat').split(') ')[1]!.split(' ').slice(11, 13);
+  return Number(user) + Number(system);
+}
+
+async function cost(inquest: TestInquest): Promise<number> {
+  const url = `${inquest.url}/v1/agents/${(await inquest.client.listAgents()).items[0]!.id}`;
+  const before = cpuTicks(inquest);
+  const headers = { authorization: `Bearer ${inquest.adminKey}` };
+  const result = await autocannon({ url, connections: 32, amount: REQUESTS, headers });
+  if (result['2xx'] !== REQUESTS) throw new Error(`Only ${result['2xx']} requests succeeded.`);
+  return cpuTicks(inquest) - before;
+}
+
+async function compare(): Promise<void> {
+  const collector = await serveLocally((request, response) => request.resume().on('end', () => response.end()));
+  const settings: Record<string, Record<string, string>> = {
+    neither: {},
+    metrics: { INQUEST_METRICS_PORT: String(await freePort()) },
+    tracing: { OTEL_EXPORTER_OTLP_ENDPOINT: collector.url },
+  };
+  const runs: { name: string; inquest: TestInquest; costs: number[] }[] = [];
+  try {
+    for (const [name, env] of Object.entries(settings))
+      runs.push({ name, inquest: await startInquest({ env: { ...env, INQUEST_CHECK_REPLIES: 'false' } }), costs: [] });
+    // They take turns, so that a busy machine slows all. The first round warms up.
+    for (let round = 0; round <= ROUNDS; round++) for (const run of runs) run.costs.push(await cost(run.inquest));
+    const total = ({ costs }: (typeof runs)[number]): number => costs.slice(1).reduce((sum, ticks) => sum + ticks);
+    console.table(runs.map((run) => ({ on: run.name, 'CPU time': Number((total(run) / total(runs[0]!)).toFixed(2)) })));
+  } finally {
+    await Promise.all([collector.stop(), ...runs.map(({ inquest }) => inquest.stop())]);
+  }
+}
+
+void compare();
