@@ -85,15 +85,16 @@ const halves = Object.entries(HALVES).filter(([name]) => !values.half || name ==
 if (!positionals[0] || !halves.length) throw new Error('Usage: claims FOLDER [--half tuning|held-out] [--misses]');
 if (values.misses && !values.half) throw new Error('--misses shows wordings, so name the half with --half.');
 
-const cases = readCases(positionals[0]);
-if (!cases.length) throw new Error(`${positionals[0]} holds no set of faults with a truth.json.`);
-const runs = halves.flatMap(([name, half]) =>
-  (['en', 'zh'] as const).map(
-    (language) => [`${name}, ${language}`, outcomesOf(cases, half[language], language)] as const,
-  ),
-);
-if (values.misses) printMisses(runs.flatMap(([, outcomes]) => outcomes));
-console.log(`${cases.length} cases`);
-console.table(Object.fromEntries(runs.map(([name, outcomes]) => [name, totals(outcomes)])));
-console.log('Caught, % by kind of corruption');
-console.table(Object.fromEntries(runs.map(([name, outcomes]) => [name, caughtByKind(outcomes)])));
+void readCases(positionals[0]).then((cases) => {
+  if (!cases.length) throw new Error(`${positionals[0]} holds no set of faults with a truth.json.`);
+  const runs = halves.flatMap(([name, half]) =>
+    (['en', 'zh'] as const).map(
+      (language) => [`${name}, ${language}`, outcomesOf(cases, half[language], language)] as const,
+    ),
+  );
+  if (values.misses) printMisses(runs.flatMap(([, outcomes]) => outcomes));
+  console.log(`${cases.length} cases`);
+  console.table(Object.fromEntries(runs.map(([name, outcomes]) => [name, totals(outcomes)])));
+  console.log('Caught, % by kind of corruption');
+  console.table(Object.fromEntries(runs.map(([name, outcomes]) => [name, caughtByKind(outcomes)])));
+});

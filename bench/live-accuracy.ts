@@ -9,7 +9,7 @@ import type { Analysis } from '@inquest/contracts';
 import { readSnapshot } from '@inquest/snapshot';
 import { Recording, startInquest, startPrometheus } from '@inquest/testing';
 
-function metricsOnly(folder: string): AnalysisInput {
+function metricsOnly(folder: string): Promise<AnalysisInput> {
   const names = ['alert.json', 'metrics.json', 'metrics.json.gz'].filter((name) => existsSync(join(folder, name)));
   return readSnapshot(names.map((name) => ({ name, bytes: readFileSync(join(folder, name)) })));
 }
@@ -52,7 +52,7 @@ async function main(sets: string[]): Promise<void> {
       const cases = Object.entries(truth);
       const right = { offline: 0, live: 0 };
       for (const [name, { service }] of cases) {
-        const input = metricsOnly(join(set, name));
+        const input = await metricsOnly(join(set, name));
         const [offline, live] = [analyze(input), await diagnoseLive(inquest.client, input)];
         right.offline += Number(isRight(offline, service));
         right.live += Number(isRight(live, service));

@@ -76,14 +76,15 @@ function summary(outcomes: Outcome[]): Record<string, number | null> {
   };
 }
 
-function recorded(set: string): [string, Record<string, number | null>][] {
+async function recorded(set: string): Promise<[string, Record<string, number | null>][]> {
   const truth = JSON.parse(readFileSync(join(set, 'truth.json'), 'utf8')) as Record<string, { service: string | null }>;
-  const byCase = Object.entries(truth).map(([id, { service }]) => {
-    const input = readSnapshot(
+  const byCase: Outcome[][] = [];
+  for (const [id, { service }] of Object.entries(truth)) {
+    const input = await readSnapshot(
       readdirSync(join(set, id)).map((name) => ({ name, bytes: readFileSync(join(set, id, name)) })),
     );
-    return Object.values(CONDITIONS).map((condition) => outcomeOf(condition(input), service));
-  });
+    byCase.push(Object.values(CONDITIONS).map((condition) => outcomeOf(condition(input), service)));
+  }
   return Object.keys(CONDITIONS).map((name, index) => [
     `${basename(set)}, ${name}`,
     summary(byCase.map((outcomes) => outcomes[index]!)),
@@ -107,6 +108,11 @@ function simulated(system: Partial<Scenario>): Record<string, number | null> {
   return summary(outcomes);
 }
 
-const sets = process.argv.slice(2);
-if (sets.length) console.table(Object.fromEntries(sets.flatMap(recorded)));
-console.table(Object.fromEntries(Object.entries(SYSTEMS).map(([name, system]) => [name, simulated(system)])));
+async function main(sets: string[]): Promise<void> {
+  const rows = [];
+  for (const set of sets) rows.push(...(await recorded(set)));
+  if (rows.length) console.table(Object.fromEntries(rows));
+  console.table(Object.fromEntries(Object.entries(SYSTEMS).map(([name, system]) => [name, simulated(system)])));
+}
+
+void main(process.argv.slice(2));

@@ -12,8 +12,10 @@ export interface Case {
   evidence: Record<Language, Evidence[]>;
 }
 
-function readCase(folder: string): Case {
-  const input = readSnapshot(readdirSync(folder).map((name) => ({ name, bytes: readFileSync(join(folder, name)) })));
+async function readCase(folder: string): Promise<Case> {
+  const input = await readSnapshot(
+    readdirSync(folder).map((name) => ({ name, bytes: readFileSync(join(folder, name)) })),
+  );
   const { findings } = analyze(input);
   const iso = (time?: number): string | null => (time === undefined ? null : new Date(time).toISOString());
   const evidenceIn = (language: Language): Evidence[] =>
@@ -49,8 +51,8 @@ function readCase(folder: string): Case {
 }
 
 /** An even spread of the faults in each set under the folder. */
-export function readCases(root: string): Case[] {
-  return readdirSync(root)
+export async function readCases(root: string): Promise<Case[]> {
+  const folders = readdirSync(root)
     .filter((set) => existsSync(join(root, set, 'truth.json')))
     .flatMap((set) => {
       const truth = JSON.parse(readFileSync(join(root, set, 'truth.json'), 'utf8')) as Record<
@@ -59,6 +61,9 @@ export function readCases(root: string): Case[] {
       >;
       const faults = Object.keys(truth).filter((id) => truth[id]!.service);
       const step = Math.ceil(faults.length / CASES_PER_SET);
-      return faults.filter((_, index) => index % step === 0).map((id) => readCase(join(root, set, id)));
+      return faults.filter((_, index) => index % step === 0).map((id) => join(root, set, id));
     });
+  const cases: Case[] = [];
+  for (const folder of folders) cases.push(await readCase(folder));
+  return cases;
 }

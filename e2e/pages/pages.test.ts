@@ -273,6 +273,8 @@ it('reports a state in Chinese, and the same from an exported snapshot', async (
   const { id, said, cause } = await finished(await operator.startDiagnostic({ alert }), operator);
   expect(said).toContain('它因内存不足被终止（OOMKilled，退出码 137）。内存峰值为 505 MiB');
   const archive = await operator.exportSnapshot({ id });
-  const offline = analyze(readSnapshot([{ name: 'export.zip', bytes: new Uint8Array(await archive.arrayBuffer()) }]));
+  const offline = analyze(
+    await readSnapshot([{ name: 'export.zip', bytes: new Uint8Array(await archive.arrayBuffer()) }]),
+  );
   expect(offline.suspects[0].reason).toEqual(cause.reason);
 });

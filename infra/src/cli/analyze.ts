@@ -82,7 +82,7 @@ export async function run(args: string[]): Promise<number> {
   const { language, json } = values;
   if (!paths.length) throw new UsageError('Name a snapshot.');
   if (language !== 'en' && language !== 'zh') throw new UsageError(`The language must be en or zh, not ${language}.`);
-  const analysis = analyze(readSnapshot(paths.flatMap(filesAt)));
+  const analysis = analyze(await readSnapshot(paths.flatMap(filesAt)));
   process.stdout.write(`${json ? JSON.stringify(analysis) : report(analysis, language)}\n`);
   return 0;
 }

@@ -1,6 +1,6 @@
-import { gunzipSync } from 'node:zlib';
+import { createGunzip, gunzipSync } from 'node:zlib';
 import { type UnzipFileInfo, unzipSync } from 'fflate';
-import { at, SnapshotError } from './json';
+import { at, forEachJsonLine, placed, SnapshotError } from './json';
 
 export interface SnapshotFile {
   name: string;
@@ -20,6 +20,8 @@ export type Part = (typeof PARTS)[number];
 
 /** Room for the largest stated input, and below the longest string that Node can hold. */
 export const MAX_UNPACKED_BYTES = 500 * 2 ** 20;
+
+const PIECE_BYTES = 2 ** 20;
 
 const isGzip = (bytes: Uint8Array): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
 const isZip = (bytes: Uint8Array): boolean => bytes[0] === 0x50 && bytes[1] === 0x4b;
@@ -53,11 +55,15 @@ function unzip(bytes: Uint8Array, limit: number): SnapshotFile[] {
   }
 }
 
+/** What a gzip file's trailer says that it unpacks to. It is wrong if the file is cut short, or is several joined. */
+function statedSize(bytes: Uint8Array): number {
+  return bytes.length < 4 ? 0 : new DataView(bytes.buffer, bytes.byteOffset).getUint32(bytes.length - 4, true);
+}
+
 function gunzip(bytes: Uint8Array, room: number, limit: number): Uint8Array {
   try {
-    // The trailer states the size. One chunk of that size spares a copy, and so half the peak memory.
-    const stated = new DataView(bytes.buffer, bytes.byteOffset).getUint32(bytes.length - 4, true);
-    const chunkSize = Math.max(2 ** 14, Math.min(stated, room) + 1);
+    // One chunk of the stated size spares a copy, and so half the peak memory.
+    const chunkSize = Math.max(2 ** 14, Math.min(statedSize(bytes), room) + 1);
     return gunzipSync(bytes, { chunkSize, maxOutputLength: Math.max(1, room) });
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') throw tooLarge(limit);
@@ -65,10 +71,13 @@ function gunzip(bytes: Uint8Array, room: number, limit: number): Uint8Array {
   }
 }
 
-export type PartReader = <Result>(part: Part, parse: (bytes: Uint8Array) => Result) => Result | undefined;
+/** Each gives `undefined` for a part that is not there. */
+export interface Parts {
+  whole<Result>(part: Part, parse: (bytes: Uint8Array) => Result): Result | undefined;
+  lines<Item>(part: Part, read: (json: unknown) => Item[]): Promise<Item[] | undefined>;
+}
 
-/** Finds the parts among loose files or in an archive. Each is unpacked only while it is being parsed. */
-export function openParts(files: SnapshotFile[], limit: number): PartReader {
+function findParts(files: SnapshotFile[], limit: number): Map<Part, SnapshotFile> {
   const parts = new Map<Part, SnapshotFile>();
   const loose = files.flatMap((file) => (isZip(file.bytes) ? at(file.name, () => unzip(file.bytes, limit)) : [file]));
   for (const file of loose) {
@@ -81,16 +90,54 @@ export function openParts(files: SnapshotFile[], limit: number): PartReader {
   if (!parts.size) {
     throw new SnapshotError(`No snapshot here: expected a .zip, or some of ${PARTS.join(', ')}, gzipped or not.`);
   }
+  return parts;
+}
 
+/** Finds the parts among loose files or in an archive. Each is unpacked only while it is being parsed. */
+export function openParts(files: SnapshotFile[], limit: number): Parts {
+  const parts = findParts(files, limit);
   let room = limit;
-  return (part, parse) => {
-    const file = parts.get(part);
-    if (!file) return undefined;
-    return at(file.name, () => {
-      const bytes = isGzip(file.bytes) ? gunzip(file.bytes, room, limit) : file.bytes;
-      room -= bytes.length;
-      if (room < 0) throw tooLarge(limit);
-      return parse(bytes);
-    });
+  const counted = (bytes: Uint8Array): Uint8Array => {
+    room -= bytes.length;
+    if (room < 0) throw tooLarge(limit);
+    return bytes;
+  };
+  const unpack = (bytes: Uint8Array): Uint8Array => counted(isGzip(bytes) ? gunzip(bytes, room, limit) : bytes);
+
+  /** Another thread unpacks the next piece while this one parses the last. */
+  async function readAhead(bytes: Uint8Array, visit: (json: unknown) => void): Promise<void> {
+    const roomBefore = room;
+    async function* pieces(): AsyncIterable<Uint8Array> {
+      for await (const piece of createGunzip({ chunkSize: PIECE_BYTES }).end(bytes)) yield counted(piece as Buffer);
+    }
+    try {
+      await forEachJsonLine(pieces(), visit);
+    } catch (error) {
+      // Damage garbles lines long before the checksum shows it, and is the cause to name.
+      if (room >= 0) gunzip(bytes, roomBefore, limit);
+      throw error;
+    }
+  }
+
+  return {
+    whole(part, parse) {
+      const file = parts.get(part);
+      return file && at(file.name, () => parse(unpack(file.bytes)));
+    },
+    async lines<Item>(part: Part, read: (json: unknown) => Item[]) {
+      const file = parts.get(part);
+      if (!file) return undefined;
+      const { name, bytes } = file;
+      const items: Item[] = [];
+      const visit = (json: unknown): void => read(json).forEach((item) => items.push(item));
+      const size = isGzip(bytes) ? statedSize(bytes) : 0;
+      try {
+        // What will not fit is refused sooner if none of it is parsed.
+        await (size > PIECE_BYTES && size <= room ? readAhead(bytes, visit) : forEachJsonLine([unpack(bytes)], visit));
+      } catch (error) {
+        throw placed(name, error);
+      }
+      return items;
+    },
   };
 }

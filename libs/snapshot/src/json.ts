@@ -11,16 +11,22 @@ export class SnapshotError extends Error {
 }
 
 export type JsonObject = Record<string, unknown>;
+export type Pieces = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
 const decoder = new TextDecoder();
 const NEWLINE = 0x0a;
+
+/** The same error, with the place in front if it is a fault in the snapshot. */
+export function placed(place: string, error: unknown): unknown {
+  return error instanceof SnapshotError ? new SnapshotError(`${place}: ${error.message}`, error.code) : error;
+}
 
 /** Runs `read`, and puts the place in front of any fault that it finds. */
 export function at<Result>(place: string, read: () => Result): Result {
   try {
     return read();
   } catch (error) {
-    throw error instanceof SnapshotError ? new SnapshotError(`${place}: ${error.message}`, error.code) : error;
+    throw placed(place, error);
   }
 }
 
@@ -40,16 +46,26 @@ export function parseJson(bytes: Uint8Array): unknown {
   return parseText(decoder.decode(bytes));
 }
 
-/** Decodes one line at a time, so that a large file never becomes one string. */
-export function forEachJsonLine(bytes: Uint8Array, visit: (value: unknown) => void): void {
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  for (let start = 0, line = 1; start < buffer.length; line++) {
-    const newline = buffer.indexOf(NEWLINE, start);
-    const end = newline < 0 ? buffer.length : newline;
-    const text = decoder.decode(buffer.subarray(start, end));
+/** Decodes one line at a time, so that a large file never becomes one string. Pieces may end anywhere. */
+export async function forEachJsonLine(pieces: Pieces, visit: (value: unknown) => void): Promise<void> {
+  let line = 0;
+  let begun: Uint8Array[] = [];
+  const finishLine = (): void => {
+    const text = decoder.decode(begun.length === 1 ? begun[0] : Buffer.concat(begun));
+    begun = [];
+    line++;
     if (text.trim()) at(`line ${line}`, () => visit(parseText(text)));
-    start = end + 1;
+  };
+  for await (const piece of pieces) {
+    const buffer = Buffer.from(piece.buffer, piece.byteOffset, piece.length);
+    let start = 0;
+    for (let end; (end = buffer.indexOf(NEWLINE, start)) >= 0; start = end + 1) {
+      begun.push(buffer.subarray(start, end));
+      finishLine();
+    }
+    begun.push(buffer.subarray(start));
   }
+  finishLine();
 }
 
 export function refuse(what: string, expected: string, value: unknown): never {

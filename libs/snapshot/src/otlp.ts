@@ -1,5 +1,5 @@
 import type { LogRecord, Origin, Span } from '@inquest/analysis';
-import { forEachJsonLine, type JsonObject, list, object, refuse, text } from './json';
+import { type JsonObject, list, object, refuse, text } from './json';
 
 // OTLP/JSON, one export request per line.
 
@@ -48,21 +48,19 @@ function readOrigin(resource: unknown): Origin {
   return origin;
 }
 
-function readItems<Item>(bytes: Uint8Array, nesting: Nesting, read: (json: JsonObject, by: Origin) => Item): Item[] {
+function readItems<Item>(json: unknown, nesting: Nesting, read: (json: JsonObject, by: Origin) => Item): Item[] {
+  const request = object(json, 'an export request');
+  // An export request with nothing in it is `{}`.
+  if (!Object.keys(request).length) return [];
   const items: Item[] = [];
-  forEachJsonLine(bytes, (line) => {
-    const request = object(line, 'an export request');
-    // An export request with nothing in it is `{}`.
-    if (!Object.keys(request).length) return;
-    for (const entry of list(request[nesting.resources], nesting.resources)) {
-      const group = object(entry, nesting.resources);
-      const origin = readOrigin(group.resource);
-      for (const scope of list(group[nesting.scopes] ?? [], nesting.scopes)) {
-        const found = list(object(scope, nesting.scopes)[nesting.items] ?? [], nesting.items);
-        found.forEach((item) => items.push(read(object(item, nesting.items), origin)));
-      }
+  for (const entry of list(request[nesting.resources], nesting.resources)) {
+    const group = object(entry, nesting.resources);
+    const origin = readOrigin(group.resource);
+    for (const scope of list(group[nesting.scopes] ?? [], nesting.scopes)) {
+      const found = list(object(scope, nesting.scopes)[nesting.items] ?? [], nesting.items);
+      found.forEach((item) => items.push(read(object(item, nesting.items), origin)));
     }
-  });
+  }
   return items;
 }
 
@@ -126,8 +124,22 @@ function readLog(json: JsonObject, origin: Origin): LogRecord {
   };
 }
 
-export const readSpans = (bytes: Uint8Array): Span[] => readItems(bytes, SPANS, readSpan);
-export const readLogs = (bytes: Uint8Array): LogRecord[] => readItems(bytes, LOGS, readLog);
+/** Parsing makes a copy of a text each time that it occurs, and the garbage collector would move every one. */
+function shareTexts(spans: Span[]): Span[] {
+  const names = new Map<string, string>();
+  let traceId = '';
+  spans.forEach((span) => {
+    const name = names.get(span.name);
+    if (name) span.name = name;
+    else names.set(span.name, span.name);
+    if (span.traceId === traceId) span.traceId = traceId;
+    else traceId = span.traceId;
+  });
+  return spans;
+}
+
+export const readSpans = (request: unknown): Span[] => shareTexts(readItems(request, SPANS, readSpan));
+export const readLogs = (request: unknown): LogRecord[] => readItems(request, LOGS, readLog);
 
 /** One line for each run of items from one origin, which keeps their order. */
 function writeItems<Item extends Origin>(items: Item[], nesting: Nesting, write: (item: Item) => JsonObject): string {

@@ -28,18 +28,21 @@ function endOfData({ metrics = [], spans = [], logs = [] }: Telemetry): number {
   return end;
 }
 
-/** Reads loose files, gzipped or not, or a zip of them. Throws a `SnapshotError` that names the file and the place. */
-export function readSnapshot(files: SnapshotFile[], maxUnpackedBytes = MAX_UNPACKED_BYTES): AnalysisInput {
-  const read = openParts(files, maxUnpackedBytes);
-  const alert = read('alert.json', (bytes) => readAlert(parseJson(bytes))) ?? null;
+/** Reads loose files, gzipped or not, or a zip of them. Fails with a `SnapshotError` that names the file and the place. */
+export async function readSnapshot(
+  files: SnapshotFile[],
+  maxUnpackedBytes = MAX_UNPACKED_BYTES,
+): Promise<AnalysisInput> {
+  const parts = openParts(files, maxUnpackedBytes);
+  const alert = parts.whole('alert.json', (bytes) => readAlert(parseJson(bytes))) ?? null;
   const telemetry: Telemetry = {
-    metrics: read('metrics.json', readMatrix),
-    spans: read('traces.jsonl', readSpans),
-    logs: read('logs.jsonl', readLogs),
-    changes: read('changes.json', readChanges),
-    calls: read('calls.json', readCalls),
+    metrics: parts.whole('metrics.json', readMatrix),
+    spans: await parts.lines('traces.jsonl', readSpans),
+    logs: await parts.lines('logs.jsonl', readLogs),
+    changes: parts.whole('changes.json', readChanges),
+    calls: parts.whole('calls.json', readCalls),
   };
-  const recorded = read('manifest.json', (bytes) => readManifest(parseJson(bytes), telemetry));
+  const recorded = parts.whole('manifest.json', (bytes) => readManifest(parseJson(bytes), telemetry));
   if (recorded) return { ...recorded, alert };
   return {
     alert,

@@ -28,21 +28,21 @@ describe('an exported snapshot', () => {
   input.telemetry = [others, { logs, truncated: ['logs'] }];
   const zip = writeSnapshot(input);
 
-  it('gives the same ranking, packed or unpacked', () => {
+  it('gives the same ranking, packed or unpacked', async () => {
     const ranking = ({ suspects, gaps } = analyze(input)) => [
       suspects.map(({ name, confidence }) => [name, confidence]),
       gaps,
     ];
-    expect(ranking(analyze(readSnapshot([{ name: 'a.zip', bytes: zip }])))).toEqual(ranking());
-    expect(ranking(analyze(readSnapshot(unpack(zip))))).toEqual(ranking());
+    expect(ranking(analyze(await readSnapshot([{ name: 'a.zip', bytes: zip }])))).toEqual(ranking());
+    expect(ranking(analyze(await readSnapshot(unpack(zip))))).toEqual(ranking());
   });
 
-  it('is refused if a file that its manifest lists is missing', () => {
+  it('is refused if a file that its manifest lists is missing', async () => {
     const files = unpack(zip).filter(({ name }) => !name.startsWith('logs'));
-    expect(() => readSnapshot(files)).toThrow(/manifest.json: it lists \d+ logs but the snapshot has 0/);
+    await expect(readSnapshot(files)).rejects.toThrow(/manifest.json: it lists \d+ logs but the snapshot has 0/);
   });
 
-  it('keeps any series and any text', () => {
+  it('keeps any series and any text', async () => {
     const series = fc.record({
       name: fc.string(),
       labels: fc.dictionary(fc.stringMatching(/^[a-z]+$/), fc.string({ unit: 'grapheme' }), { noNullPrototype: true }),
@@ -55,40 +55,40 @@ describe('an exported snapshot', () => {
       service: fc.string(),
       message: fc.string({ unit: 'binary' }),
     });
-    fc.assert(
-      fc.property(fc.array(fc.record({ metrics: fc.array(series), logs: fc.array(log) })), (telemetry) => {
+    await fc.assert(
+      fc.asyncProperty(fc.array(fc.record({ metrics: fc.array(series), logs: fc.array(log) })), async (telemetry) => {
         const written = { ...input, telemetry };
-        expect(readSnapshot([{ name: 'a.zip', bytes: writeSnapshot(written) }])).toEqual(written);
+        expect(await readSnapshot([{ name: 'a.zip', bytes: writeSnapshot(written) }])).toEqual(written);
       }),
       { seed: 1, numRuns: 25 },
     );
   });
 });
 
-it('reads a file the same with a BOM, CRLF, blank lines, gzip, capitals or a folder in a zip', () => {
+it('reads a file the same with a BOM, CRLF, blank lines, gzip, capitals or a folder in a zip', async () => {
   const plain = file('traces.jsonl', `${request(SPAN)}\n`);
-  const expected = readSnapshot([plain]);
+  const expected = await readSnapshot([plain]);
   expect(expected.telemetry[0]!.spans).toMatchObject([{ start: 1700000000000, duration: 2.5 }]);
   for (const variant of [
     file('Traces.JSONL', `\uFEFF${request(SPAN)}\r\n\r\n`),
     { name: 'traces.jsonl.gz', bytes: gzipSync(plain.bytes) },
     { name: 'x.zip', bytes: zipSync({ 'incident/traces.jsonl': plain.bytes }) },
   ]) {
-    expect(readSnapshot([variant])).toEqual(expected);
+    expect(await readSnapshot([variant])).toEqual(expected);
   }
 });
 
-it("reads a span's kind, status and peer", () => {
+it("reads a span's kind, status and peer", async () => {
   const attributes = [{ key: 'server.address', value: { stringValue: 'stock' } }];
   const spans = [3, 'SPAN_KIND_CLIENT'].map((kind) => request({ ...SPAN, kind, status: { code: 2 }, attributes }));
   const expected = { kind: 'client', error: true, peer: 'stock' };
-  expect(readSnapshot([file('traces.jsonl', spans.join('\n'))]).telemetry[0]!.spans).toMatchObject([
+  expect((await readSnapshot([file('traces.jsonl', spans.join('\n'))])).telemetry[0]!.spans).toMatchObject([
     expected,
     expected,
   ]);
 });
 
-it.each([0, 5_000_000])('drops NaN, sorts samples and keeps odd labels, with %d bytes of padding', (padding) => {
+it.each([0, 5_000_000])('drops NaN, sorts samples and keeps odd labels, with %d bytes of padding', async (padding) => {
   const labels = { odd: '"values":[[1,"2"]]}{\\' };
   const values = [
     [3, '1e3'],
@@ -97,7 +97,7 @@ it.each([0, 5_000_000])('drops NaN, sorts samples and keeps odd labels, with %d 
     [4, '+Inf'],
   ];
   const text = JSON.stringify(matrix(UP, { metric: labels, values })) + ' '.repeat(padding);
-  expect(readSnapshot([file('metrics.json', text)]).telemetry[0]!.metrics).toEqual([
+  expect((await readSnapshot([file('metrics.json', text)])).telemetry[0]!.metrics).toEqual([
     { name: 'up', labels: { service: 'a' }, times: [1700000000500], values: [1] },
     { name: '', labels, times: [1000, 3000], values: [-0.5, 1000] },
   ]);
@@ -120,20 +120,46 @@ it.each([
   [file('alert.json', { alerts: [] }), /whole webhook/],
   [{ name: 'metrics.json.gz', bytes: gzipSync('{}'.repeat(99)).subarray(0, 20) }, /not a whole gzip file/],
   [file('a.zip', 'PK, but no more'), /^a.zip: not a whole zip/],
-])('names the file and the cause of fault %#', (bad, message) => {
-  expect(() => readSnapshot([bad])).toThrow(message);
+])('names the file and the cause of fault %#', async (bad, message) => {
+  await expect(readSnapshot([bad])).rejects.toThrow(message);
 });
 
-it('refuses two files for one part', () => {
-  expect(() => readSnapshot([file('calls.json', []), file('calls.json.gz', [])])).toThrow(/both/);
+it('refuses two files for one part', async () => {
+  await expect(readSnapshot([file('calls.json', []), file('calls.json.gz', [])])).rejects.toThrow(/both/);
 });
 
-it('stops unpacking at the limit', () => {
+it('stops unpacking at the limit', async () => {
   const bytes = Buffer.alloc(3 * 2 ** 20, ' ');
   for (const large of [
     { name: 'logs.jsonl.gz', bytes: gzipSync(bytes) },
     { name: 'a.zip', bytes: zipSync({ 'logs.jsonl': bytes }) },
   ]) {
-    expect(() => readSnapshot([large], 2 ** 20)).toThrow(expect.objectContaining({ code: 'TOO_LARGE' }));
+    await expect(readSnapshot([large], 2 ** 20)).rejects.toThrow(expect.objectContaining({ code: 'TOO_LARGE' }));
   }
+});
+
+describe('a large gzipped file, which is parsed while it is unpacked', () => {
+  const lines = Array.from({ length: 3000 }, (_, id) => request({ ...SPAN, spanId: `${id}`, name: '订'.repeat(300) }));
+  const zipped = (text: string, level = 1) => ({ name: 'traces.jsonl.gz', bytes: gzipSync(text, { level }) });
+
+  it('reads like the plain file', async () => {
+    const text = lines.join('\r\n');
+    expect(await readSnapshot([zipped(text)])).toEqual(await readSnapshot([file('traces.jsonl', text)]));
+  });
+
+  it('has its faults placed by line', async () => {
+    await expect(readSnapshot([zipped([...lines, '{'].join('\n'))])).rejects.toThrow(/^traces.jsonl.gz: line 3001: /);
+  });
+
+  it('is called damaged, not invalid, if a byte has changed', async () => {
+    const damaged = zipped(lines.join('\n'), 0);
+    damaged.bytes[damaged.bytes.indexOf('{"resourceSpans')] = 0;
+    await expect(readSnapshot([damaged])).rejects.toThrow(/^traces.jsonl.gz: not a whole gzip file/);
+  });
+
+  it('stops at the limit even if its trailer understates its size', async () => {
+    const { name, bytes } = zipped(`${lines.join('\n')}\n`);
+    const joined = { name, bytes: Buffer.concat([bytes, bytes]) };
+    await expect(readSnapshot([joined], 4 * 2 ** 20)).rejects.toMatchObject({ code: 'TOO_LARGE' });
+  });
 });

@@ -5,6 +5,7 @@ import { Piscina } from 'piscina';
 import type * as Worker from './engine.worker';
 
 type Tasks = typeof Worker;
+type Result<Name extends keyof Tasks> = Awaited<ReturnType<Tasks[Name]>>;
 
 /** Runs the engine off the event loop. Threads start when needed and end when idle. */
 @Injectable()
@@ -17,8 +18,8 @@ export class Engine implements OnModuleDestroy {
     resourceLimits: { maxOldGenerationSizeMb: 3072 },
   });
 
-  run<Name extends keyof Tasks>(name: Name, input: Parameters<Tasks[Name]>[0]): Promise<ReturnType<Tasks[Name]>> {
-    return this.pool.run(input, { name }) as Promise<ReturnType<Tasks[Name]>>;
+  run<Name extends keyof Tasks>(name: Name, input: Parameters<Tasks[Name]>[0]): Promise<Result<Name>> {
+    return this.pool.run(input, { name }) as Promise<Result<Name>>;
   }
 
   /** Starts a thread while the first queries are still out. */

@@ -34,7 +34,9 @@ export function analyse({ question, sources }: EngineInput): Analysis {
     ...analysis,
     findings: analysis.findings.map((finding) => ({ ...finding, source: origins[finding.source] ?? -1 })),
     // Log connectors fetch only errors, so they may have searched and have none to give.
-    signals: SIGNALS.filter((signal) => telemetry.some((part) => (signal === 'logs' ? part.logs : part[signal]?.length))),
+    signals: SIGNALS.filter((signal) =>
+      telemetry.some((part) => (signal === 'logs' ? part.logs : part[signal]?.length)),
+    ),
   };
 }
 
@@ -42,10 +44,10 @@ export function exportSnapshot({ question, sources }: EngineInput): string {
   return Buffer.from(writeSnapshot({ ...question, telemetry: sources.flatMap(open) })).toString('base64');
 }
 
-export function importSnapshot(files: UploadedFile[]): Imported {
+export async function importSnapshot(files: UploadedFile[]): Promise<Imported> {
   try {
     const { telemetry, ...question } = redactDeep(
-      readSnapshot(files.map(({ name, base64 }) => ({ name, bytes: Buffer.from(base64, 'base64') }))),
+      await readSnapshot(files.map(({ name, base64 }) => ({ name, bytes: Buffer.from(base64, 'base64') }))),
     );
     const counts = SIGNALS.map(
       (signal) => `${signal}: ${telemetry.reduce((sum, part) => sum + (part[signal]?.length ?? 0), 0)}`,

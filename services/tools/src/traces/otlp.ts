@@ -12,7 +12,7 @@ export interface ResourceSpans {
 
 export function spansOf(groups: ResourceSpans[] = []): Span[] {
   const resourceSpans = groups.map(({ instrumentationLibrarySpans: scopeSpans, ...rest }) => ({ scopeSpans, ...rest }));
-  return readSpans(Buffer.from(JSON.stringify({ resourceSpans }))).map((span) => {
+  return readSpans({ resourceSpans }).map((span) => {
     const parent = toHex(span.parentSpanId ?? '');
     return {
       ...span,
