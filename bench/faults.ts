@@ -29,17 +29,21 @@ const { values: options, positionals } = parseArgs({
 const mode = positionals[0] ?? 'full';
 const SHORT = ['kill', 'wipe Redis', 'reset callers', 'crash Postgres', 'tools fail', 'stall', 'kill', 'drain'];
 /** Past this many open visits no more begin, so that a slow machine gets a longer run and not a backlog. */
-const MAX_WAITING = 60;
+const MAX_WAITING = 30;
 const PATIENCE_MS = 180_000;
+/** On a slow machine, the faults and the load stop here, and what has been done is checked. */
+const STOP_AT = Date.now() + Number(options.minutes) * 60_000;
 
 async function inflict(stage: Stage, plan: Planned[]): Promise<void> {
   for (const [index, { name, target, pauseMs }] of plan.entries()) {
+    if (Date.now() > STOP_AT) return;
     await sleep(pauseMs);
     const replica = stage.cluster.replicas[target]!;
     await replica.ready;
     const title = name in TO_ALL ? name : `${name}: ${replica.name}`;
     const { cases, waiting } = stage.traffic;
     console.error(`${new Date().toISOString()} ${index + 1}. ${title} (${cases.length} begun, ${waiting} open)`);
+    stage.timeline.faults.push(title);
     await (TO_ALL[name] ?? TO_A_REPLICA[name]!)(stage, replica);
   }
 }
@@ -49,7 +53,7 @@ async function underLoad({ traffic, world }: Stage, agentId: string, harm: Promi
   const random = new Random(Number(options.seed));
   let harming = true;
   const over = harm.finally(() => (harming = false));
-  for (let begun = 0; harming || begun < least; await sleep(1000 / Number(options.rate))) {
+  for (let begun = 0; harming || (begun < least && Date.now() < STOP_AT); await sleep(1000 / Number(options.rate))) {
     if (traffic.waiting >= MAX_WAITING) continue;
     const kind = random.next();
     void traffic.visit({
@@ -67,7 +71,11 @@ async function play(stage: Stage, agentId: string): Promise<void> {
   const { length } = stage.cluster.replicas;
   if (mode === 'soak') return underLoad(stage, agentId, soak(stage, Number(options.minutes)));
   if (mode === 'short') {
-    const plan = SHORT.map((name, at) => ({ name, target: (at + 3) % length, pauseMs: random.between(500, 1500) }));
+    const plan = SHORT.map((name, at) => ({
+      name,
+      target: (at + 3) % length,
+      pauseMs: at ? random.between(500, 1500) : 4000,
+    }));
     return underLoad(stage, agentId, inflict(stage, plan));
   }
   if (mode === 'sabotage') {
@@ -81,11 +89,12 @@ async function play(stage: Stage, agentId: string): Promise<void> {
 }
 
 function summarise(record: RunRecord): void {
-  const { cases, diagnoses, arrivals, votes, deaths } = record;
+  const { faults, cases, diagnoses, arrivals, votes, deaths } = record;
   const waits = resumptions(record)
     .map(({ ms }) => Math.round(ms))
     .sort((a, b) => a - b);
   console.table({
+    faults: faults.length,
     diagnoses: diagnoses.length,
     'of pushed alerts': cases.filter(({ pushed }) => pushed).length,
     succeeded: diagnoses.filter(({ status }) => status === 'succeeded').length,
@@ -106,7 +115,7 @@ async function main(): Promise<void> {
   const [stores, world] = await Promise.all([Stores.start(), startWorld()]);
   const cluster = new Cluster(stores, LAYOUTS[options.apart ? 'apart' : 'halves']);
   const traffic = new Traffic(cluster.client);
-  const stage: Stage = { cluster, world, traffic, timeline: { deaths: [], outages: [] } };
+  const stage: Stage = { cluster, world, traffic, timeline: { faults: [], deaths: [], outages: [] } };
   console.error(`The logs and the database are in ${stores.folder}`);
   process.on('exit', () => cluster.replicas.forEach(({ child }) => child?.kill('SIGKILL')));
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));

@@ -38,6 +38,7 @@ export interface Move {
 }
 
 export interface Timeline {
+  faults: string[];
   /** Processes that were killed, or frozen for longer than work may wait. */
   deaths: { holder: string; at: number }[];
   /** While Postgres was down. */
