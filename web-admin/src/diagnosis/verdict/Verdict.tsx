@@ -43,7 +43,7 @@ export function Verdict({ chain, children }: { chain: Chain; children?: ReactNod
             </Button>
           )}
         </Part>
-        <PastFix cases={task.similarCases} />
+        {task.verdict === 'root_cause' && <PastFix cases={task.similarCases} />}
         {!(failed && unchecked.length === 0) && (
           <Part title={t.unchecked}>
             {unchecked.length > 0 ? <Claims claims={unchecked} first={2} /> : aside(t.allChecked)}
