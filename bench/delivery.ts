@@ -1,6 +1,6 @@
 // npm run bench -- delivery [alerts]: what a chat channel costs a storm's intake, and what the storm costs the chat.
 import { addWorkspace, eventually, startInquest, startSlack, type FakeSlack, type TestInquest } from '@inquest/testing';
-import { postAll, storm, webhookOf } from './intake-load';
+import { postAll, storm, webhookOf } from './intake/load';
 import { quantile } from './measure/timing';
 
 const COUNT = Number(process.argv[2] ?? 50_000);

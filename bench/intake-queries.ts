@@ -1,6 +1,6 @@
 // npm run bench -- intake-queries [alerts]: how long the lists and an acknowledgement take over many stored alerts.
 import { eventually, startInquest, type TestInquest } from '@inquest/testing';
-import { storm, webhookOf } from './intake-load';
+import { storm, webhookOf } from './intake/load';
 import { printLatencies } from './measure/timing';
 
 const COUNT = Number(process.argv[2] ?? 1_000_000);

@@ -2,8 +2,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Pool } from 'pg';
 import { startAlertmanager, startInquest, type TestInquest } from '@inquest/testing';
-import { metered, meterOfMetrics, metersOf } from './intake-cpu';
-import { BATCH, CONNECTIONS, postAll, rateOf, storm, webhookOf } from './intake-load';
+import { metered, meterOfMetrics, metersOf } from './intake/cpu';
+import { BATCH, CONNECTIONS, postAll, rateOf, storm, webhookOf } from './intake/load';
 import { quantile, timed } from './measure/timing';
 
 const COUNT = Number(process.argv[2] ?? 50_000);
