@@ -181,6 +181,23 @@ it('stops when cancelled, and writes nothing more', async () => {
   );
 });
 
+it('leaves a run alone when the job of an earlier admission comes back', async () => {
+  const own = await workspaceWith(silent.url);
+  const { id } = await own.startDiagnostic({ alert });
+  await eventually(async () => (await own.getDiagnostic({ id })).status === 'running');
+  await inquest.sql(
+    `INSERT INTO outbox (id, name, workspace_id, payload, max_attempts, due_at)
+     SELECT 'earlier', 'advanceRun', workspace_id, json_build_object('runId', id, 'admission', admissions - 1), 6, now()
+     FROM runs WHERE diagnostic_id = $1`,
+    [id],
+  );
+  await eventually(
+    async () => (await inquest.sql("SELECT completed_at FROM outbox WHERE id = 'earlier'"))[0].completed_at,
+  );
+  expect(await inquest.sql('SELECT epoch FROM diagnostics WHERE id = $1', [id])).toEqual([{ epoch: 1 }]);
+  await own.cancelDiagnostic({ id });
+});
+
 it('starts once for one idempotency key, and refuses the key for another request', async () => {
   const replies = await Promise.all([1, 2, 3].map(() => client.startDiagnostic({ alert, idempotencyKey: 'once' })));
   expect(new Set(replies.map(({ id }) => id)).size).toBe(1);
