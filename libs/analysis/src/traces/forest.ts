@@ -70,7 +70,7 @@ function operationReader(bins: number): (entity: Entity, name: string, source: n
   };
 }
 
-/** A span names its callee by an attribute, or by an RPC's name such as `shop.CartService/GetCart`. */
+/** A span names its callee by an attribute, or by an RPC's name such as `bank.Ledger/GetBalance`. */
 function addresseeReader({ entities }: Scene): (node: SpanNode) => Entity | undefined {
   const squeezed = (name: string): string => shortName(name).replaceAll(' ', '');
   const names = new Map(entities.all.map(({ name }) => [squeezed(name), name]));

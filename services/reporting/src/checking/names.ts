@@ -17,7 +17,7 @@ export interface Mention {
 
 const escape = (text: string): string => text.replace(/[^\w\s]/g, '\\$&');
 
-/** `cartservice` is also "the cart service", and `ts-order-service` "the order service". */
+/** `ledgerservice` and `eu-ledger-svc` are both also "the ledger service". */
 function spellings(name: string): string {
   const stem = /^(?:[a-z]{1,3}-)?(.{3,}?)[-_ ]?(?:service|svc)$/i.exec(name)?.[1];
   const loose = (text: string): string => escape(text).replace(/\\-|_/g, '[-_ ]');
