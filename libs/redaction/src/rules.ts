@@ -11,9 +11,16 @@ interface Rule {
 }
 
 const raw = String.raw;
+
+let runs = 0;
+/**
+ * One or more of a class, taken in pieces that are never given back. Once a process has compiled many patterns, V8 stops
+ * optimising them, and a plain `+` then keeps a place to return to for each character, which overflows on megabytes.
+ */
+const run = (characters: string): string => raw`(?:(?=(?<run${++runs}>${characters}{1,65536}))\k<run${runs}>)+`;
 /** The first form is a JSON string inside another JSON string. */
-const QUOTED = raw`\\+"(?:[^"\\\n]|\\{3}"|\\+[^"\\\n]){0,8192}(?:\\+")?|"(?:[^"\\\n]|\\.){0,8192}"?|'[^'\n]*'?`;
-const VALUE = raw`${QUOTED}|\[REDACTED\]|[^\s"'${'`'}\\&;,{[=~](?:[^\s"'${'`'}\\&;,]+|[&;,](?![\s"']|[\w .-]{1,40}[=:]|$)){0,100}`;
+const QUOTED = raw`\\+"(?:[^"\\\n]|\\{3}"|\\+[^"\\\n]){0,8192}(?:\\+")?|"(?:[^"\\\n]|\\.){0,8192}"?|'(?:${run(raw`[^'\n]`)})?'?`;
+const VALUE = raw`${QUOTED}|\[REDACTED\]|[^\s"'${'`'}\\&;,{[=~](?:${run(raw`[^\s"'${'`'}\\&;,]`)}|[&;,](?![\s"']|[\w .-]{1,40}[=:]|$)){0,100}`;
 const QUOTE = raw`(?:\\{0,7}["'])?`;
 const ASSIGN = raw`${QUOTE}[ \t]{0,8}(?:=>|:=|[=:：])[ \t]{0,8}`;
 
@@ -63,11 +70,11 @@ const RULES: Rule[] = [
   rule(
     'authorization',
     raw`authorization${ASSIGN}\[?${QUOTE}(?:(?:bearer|basic|token|apikey|negotiate|splunk|geniekey) +)?`,
-    raw`\[REDACTED\]|(?:digest|aws4-|tc3-)[^\n"'\\]+|[^\s"'\\,\]]+`,
+    raw`\[REDACTED\]|(?:digest|aws4-|tc3-)${run(raw`[^\n"'\\]`)}|${run(raw`[^\s"'\\,\]]`)}`,
     'gi',
     (kept, value) => /n: $/.test(kept) && /^[a-z]{1,13}$/.test(value),
   ),
-  rule('cookie', raw`cookie${ASSIGN}\[?${QUOTE}`, raw`[\w.-]{1,100}=[^\n"'\\]+`),
+  rule('cookie', raw`cookie${ASSIGN}\[?${QUOTE}`, raw`[\w.-]{1,100}=${run(raw`[^\n"'\\]`)}`),
   rule('bearer ', raw`\bbearer +`, raw`(?=[a-z]{0,40}[\d_.-]\w|[a-z]{20})[\w.~+/=-]{8,16384}`),
   rule(
     SECRET_NAME,
@@ -99,7 +106,7 @@ const RULES: Rule[] = [
     VALUE,
     'g',
   ),
-  rule('curl ', raw`curl (?:[^\n|;]{0,300}? )?(?:-u ?|--user[ =])${QUOTE}[^\s:"']{0,128}:`, raw`[^\s"'\\]+`, 'g'),
+  rule('curl ', raw`curl (?:[^\n|;]{0,300}? )?(?:-u ?|--user[ =])${QUOTE}[^\s:"']{0,128}:`, run(raw`[^\s"'\\]`), 'g'),
   rule(
     ISSUED.map(([prefix]) => prefix).join('|'),
     raw`(?<![\w-])`,
