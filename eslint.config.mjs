@@ -7,7 +7,7 @@ import ts from 'typescript-eslint';
 const LIBS = ['contracts', 'pure', 'lib'];
 const MAY_IMPORT = {
   contracts: [],
-  pure: ['contracts'],
+  pure: ['contracts', 'pure'],
   client: ['contracts'],
   lib: LIBS,
   service: [...LIBS, 'client'],

@@ -21,7 +21,7 @@ const SOURCE_FOLDERS = ['gateway', 'services', 'libs', 'infra/src', 'bench'];
 const NOT_BUILT = /(\.test\.ts|\.d\.ts|project\.json)$|\/fixtures\//;
 const ROUTES = 'libs/client/src/generated/routes.ts';
 const BUNDLED = 'infra/src/cli/analyze.ts';
-const IN_THE_BUNDLE = /^(libs\/(analysis|snapshot)|infra\/src\/cli)\//;
+const IN_THE_BUNDLE = /^(libs\/(analysis|catalogue|snapshot)|infra\/src\/cli)\//;
 const { paths } = JSON.parse(readFileSync('tsconfig.base.json', 'utf8')).compilerOptions;
 const options = { ...swcOptions, jsc: { ...swcOptions.jsc, baseUrl: process.cwd(), paths } };
 

@@ -4,5 +4,4 @@ export type * from './telemetry';
 export { EXPORTER } from './topology/entities';
 export { formatValue } from './units';
 export * from './states/page';
-export { hostOf, POD_NAME, workloadOf } from './topology/workloads';
 export { SpanTable } from './traces/span-table';

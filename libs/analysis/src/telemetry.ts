@@ -11,6 +11,12 @@ export interface MetricSeries {
   /** As the source declares them. Without them the name decides. */
   type?: 'counter' | 'gauge';
   unit?: string;
+  /**
+   * Set for a signal of the catalogue, which gives its entity, role and unit. Its labels may also hold `address` (the
+   * entity's own), `entity` (its name), and for a call `slot` and `system`.
+   */
+  technology?: string;
+  signal?: string;
   /** Ascending, with finite values only: a missing sample is left out. */
   times: number[];
   values: number[];
@@ -61,6 +67,8 @@ export interface Telemetry<Spans = Span[]> {
   truncated?: ('metrics' | 'spans' | 'logs')[];
   /** What a budget or a partial response cut off. */
   gaps?: LocalText[];
+  /** The technologies that the source has, and that were not read or not whole. */
+  unread?: string[];
   page?: Page;
 }
 

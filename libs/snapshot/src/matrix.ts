@@ -9,7 +9,7 @@ const LARGE_BYTES = 4 * 2 ** 20;
 /** Seconds since the epoch stay below this for three thousand years, and milliseconds passed it in 1973. */
 const LATEST_SECONDS = 1e11;
 
-const EXTRAS = new Set(['type', 'unit', 'query', 'link']);
+const EXTRAS = new Set(['type', 'unit', 'query', 'link', 'technology', 'signal']);
 
 type Samples = Pick<MetricSeries, 'times' | 'values'>;
 

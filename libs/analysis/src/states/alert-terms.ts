@@ -5,7 +5,8 @@ import type { MetricSeries } from '../telemetry';
 import { formatValue } from '../units';
 import { clock, sentences, shorten, tidy } from '../wording';
 import { matching, type Run, runNear, slopeOf, valueAt } from './curves';
-import type { Fact } from './inquiry';
+import type { Fact } from '../causes/fact';
+
 import type { Comparison, Page, TermReading } from './page';
 
 const COMPARISONS: Record<Comparison, LocalText & { holds(value: number, bound: number): boolean }> = {

@@ -1,7 +1,8 @@
 import { best } from '../collections';
 import { formatValue } from '../units';
 import { dated } from '../wording';
-import { CERTAIN, command, entityOf, type Explanation, type Inquiry } from './inquiry';
+import { command } from '../causes/command';
+import { CERTAIN, entityOf, type Explanation, type Inquiry } from './inquiry';
 
 /** Where cert-manager, the x509 and ssl exporters, ingress controllers and the blackbox exporter name a certificate. */
 const NAME_LABELS = ['name', 'secret_name', 'subject_CN', 'cn', 'host', 'filepath', 'target', 'node', 'instance'];

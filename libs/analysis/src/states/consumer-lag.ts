@@ -5,7 +5,8 @@ import { formatValue } from '../units';
 import { listed, sentences } from '../wording';
 import { type Flow, flowText, growingSince, growthOnset, type Imbalance, imbalanceOf } from './backlog';
 import { around, matching, total, valueAt } from './curves';
-import { CERTAIN, entityOf, type Explanation, type Fact, type Inquiry, LIKELY } from './inquiry';
+import type { Fact } from '../causes/fact';
+import { CERTAIN, entityOf, type Explanation, type Inquiry, LIKELY } from './inquiry';
 
 /** A partition lags if it holds this share of what the worst one does. */
 const LAGGING = 0.25;

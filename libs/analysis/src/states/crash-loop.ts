@@ -6,10 +6,12 @@ import { MINUTE } from '../window';
 import { clock, sentences } from '../wording';
 import { containerOf, latest, ofContainer } from './containers';
 import { between, matching, valueAt } from './curves';
-import { CERTAIN, command, entityOf, type Explanation, type Fact, type Inquiry, LIKELY } from './inquiry';
+import { command } from '../causes/command';
+import type { Fact } from '../causes/fact';
+import { CERTAIN, entityOf, type Explanation, type Inquiry, LIKELY } from './inquiry';
 import type { Readings } from './page';
 import { rolloutFact } from './rollout';
-import { workloadOf } from '../topology/workloads';
+import { workloadOf } from '@inquest/catalogue';
 
 type Crashes = Readings<'crashLoop'>;
 

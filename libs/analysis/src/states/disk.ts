@@ -4,8 +4,10 @@ import type { MetricSeries } from '../telemetry';
 import { formatValue } from '../units';
 import { clock, dated, listed, sentences } from '../wording';
 import { type Bend, between, lastBend, matching, slopeOf, valueAt } from './curves';
-import { CERTAIN, command, entityOf, type Explanation, type Fact, type Inquiry } from './inquiry';
-import { hostOf, workloadOf } from '../topology/workloads';
+import { command } from '../causes/command';
+import type { Fact } from '../causes/fact';
+import { CERTAIN, entityOf, type Explanation, type Inquiry } from './inquiry';
+import { hostOf, workloadOf } from '@inquest/catalogue';
 
 const IDENTITY = ['cluster', 'namespace', 'persistentvolumeclaim', 'instance', 'device', 'mountpoint', 'volume'];
 const HOUR = 3600;

@@ -5,7 +5,8 @@ import type { MetricSeries } from '../telemetry';
 import { formatValue } from '../units';
 import { listed, sentences } from '../wording';
 import { around, between, matching, total } from './curves';
-import { entityOf, type Explanation, type Fact, type Inquiry, LIKELY } from './inquiry';
+import type { Fact } from '../causes/fact';
+import { entityOf, type Explanation, type Inquiry, LIKELY } from './inquiry';
 
 const PLACE = ['cluster', 'namespace', 'service', 'job'];
 const STATUS = /(^|_)(status|code)$/;

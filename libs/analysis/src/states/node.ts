@@ -4,9 +4,11 @@ import type { MetricSeries } from '../telemetry';
 import { MINUTE } from '../window';
 import { clock, listed, sentences } from '../wording';
 import { between, matching, runNear } from './curves';
-import { CERTAIN, command, entityOf, type Explanation, type Fact, type Inquiry } from './inquiry';
+import { command } from '../causes/command';
+import type { Fact } from '../causes/fact';
+import { CERTAIN, entityOf, type Explanation, type Inquiry } from './inquiry';
 import { downTargets } from './target-down';
-import { hostOf, WORKLOAD_LABELS, workloadOf } from '../topology/workloads';
+import { hostOf, WORKLOAD_LABELS, workloadOf } from '@inquest/catalogue';
 
 /** Kubernetes notices a silent node within a minute, and pods take some minutes to run again once it is back. */
 const SLACK = 5 * MINUTE;

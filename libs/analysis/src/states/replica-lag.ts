@@ -5,8 +5,9 @@ import { formatValue } from '../units';
 import { listed, sentences } from '../wording';
 import { type Flow, flowText, growingSince, growthOnset, type Imbalance, imbalanceOf } from './backlog';
 import { around, between, matching, slopeOf, valueAt } from './curves';
-import { CERTAIN, entityOf, type Explanation, type Fact, type Inquiry, LIKELY } from './inquiry';
-import { hostOf } from '../topology/workloads';
+import type { Fact } from '../causes/fact';
+import { CERTAIN, entityOf, type Explanation, type Inquiry, LIKELY } from './inquiry';
+import { hostOf } from '@inquest/catalogue';
 
 /** Where the primary reports on its replicas, these name them. */
 const REPLICA_LABELS = ['application_name', 'client_addr', 'slave_ip', 'name'];

@@ -4,7 +4,8 @@ import { formatValue } from '../units';
 import { MINUTE } from '../window';
 import { latest, ofContainer } from './containers';
 import { matching } from './curves';
-import type { Fact, Inquiry } from './inquiry';
+import type { Fact } from '../causes/fact';
+import type { Inquiry } from './inquiry';
 import type { Readings } from './page';
 
 /** A rollout older than this at the first restart had its chance to fail, and did not. */

@@ -2,8 +2,9 @@ import type { LocalText } from '@inquest/contracts';
 import type { MetricSeries } from '../telemetry';
 import { clock, listed, sentences, shorten } from '../wording';
 import { matching, runNear, valueAt } from './curves';
-import { CERTAIN, entityOf, type Explanation, type Fact, type Inquiry, LIKELY } from './inquiry';
-import { hostOf } from '../topology/workloads';
+import type { Fact } from '../causes/fact';
+import { CERTAIN, entityOf, type Explanation, type Inquiry, LIKELY } from './inquiry';
+import { hostOf } from '@inquest/catalogue';
 
 const LONGEST_ERROR = 300;
 

@@ -1,6 +1,6 @@
 import type { Entity, Labels } from '@inquest/contracts';
 import { best, compareText, entryOf } from '../collections';
-import { hostOf, WORKLOAD_LABELS, workloadOf } from './workloads';
+import { hostOf, WORKLOAD_LABELS, workloadOf } from '@inquest/catalogue';
 import type { AnyInput, MetricSeries } from '../telemetry';
 
 /** Cluster and namespace, where known. */

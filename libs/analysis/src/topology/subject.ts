@@ -2,7 +2,7 @@ import type { Entity, Labels } from '@inquest/contracts';
 import { best } from '../collections';
 import type { AnyInput } from '../telemetry';
 import { compareEntities, type Entities, isMachine } from './entities';
-import { hostOf } from './workloads';
+import { hostOf } from '@inquest/catalogue';
 import { plainWords, shortName, wordsOf } from './words';
 
 /** Whom an alert or a question is about. */

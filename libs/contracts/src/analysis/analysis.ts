@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { labels, localText, time } from '../core/primitives';
 
 export const entity = z.object({
-  kind: z.enum(['service', 'node', 'host', 'volume', 'database', 'queue', 'certificate']),
+  kind: z.enum(['service', 'node', 'host', 'volume', 'database', 'queue', 'certificate', 'proxy', 'endpoint', 'job']),
   name: z.string(),
   /** Includes `cluster` and `namespace`, where they are known. */
   labels,
@@ -30,6 +30,14 @@ export const chart = z.object({
   threshold: z.number().optional(),
 });
 
+export type PhraseParam = string | number | { value: number; unit: Unit } | { time: number } | Phrase | PhraseParam[];
+
+/** A sentence before it is put into words. Its code names a template in each language. */
+export interface Phrase {
+  code: string;
+  params: Record<string, PhraseParam>;
+}
+
 /** A fact that can be checked against the data that it carries. */
 export const finding = z.object({
   id: z.string(),
@@ -39,6 +47,9 @@ export const finding = z.object({
   pod: z.string().optional(),
   /** The metric, the span's operation or the log template. */
   signal: z.string(),
+  /** What `text` was rendered from. Findings stored by 0.1.0 have only the text. */
+  code: z.string().optional(),
+  params: z.record(z.string(), z.unknown()).optional(),
   text: localText,
   since: time.nullable(),
   direction: z.enum(['up', 'down', 'new', 'gone']).optional(),
@@ -59,6 +70,10 @@ export const suspect = entity.extend({
   /** From 0 to 1. */
   confidence: z.number(),
   fault: z.enum(['cpu', 'memory', 'latency', 'errors', 'release', 'behaviour', 'capacity', 'down', 'expiry', 'lag']),
+  /** A stable code for the mechanism, such as `postgres.blocked`. Suspects stored by 0.1.0 have none. */
+  cause: z.string().optional(),
+  /** The mechanism in a few words, which read after the name: "blocked by a long transaction". */
+  title: localText.optional(),
   reason: localText,
   /**
    * A model named it, with a claim that passed the check. It comes first if the engine found no cause, and otherwise
@@ -78,7 +93,9 @@ export const ruledOut = entity.extend({ reason: localText, findingIds: z.array(z
 export const edge = z.object({
   from: z.string(),
   to: z.string(),
-  relation: z.enum(['calls', 'runs_on', 'replicates', 'consumes']),
+  relation: z.enum(['calls', 'routes_to', 'runs_on', 'owns', 'mounts', 'replicates', 'consumes']),
+  /** How it is known, from strong to weak. One from `layers` is only assumed. */
+  origin: z.enum(['declared', 'traces', 'objects', 'labels', 'clients', 'traffic', 'layers']).optional(),
 });
 export const verdict = z.enum(['root_cause', 'inconclusive']);
 export const change = z.object({ time, service: z.string(), kind: z.string(), description: z.string() });
@@ -95,6 +112,8 @@ export const analysis = z.object({
   changes: z.array(change),
   /** What was missing or cut off. */
   gaps: z.array(localText),
+  /** What the trouble may stand on, and could not be read. With any, no cause above it is more than a lead. */
+  unexamined: z.array(localText).optional(),
   /** Only in analyses of 0.1.0, where a model's cause came first: the engine's own, or null if it found none. */
   engineCause: z.string().nullable().optional(),
   /** The signals that there was any data of. A diagnosis adds this. */

@@ -1,4 +1,5 @@
-import { EXPORTER, workloadOf } from '@inquest/analysis';
+import { EXPORTER } from '@inquest/analysis';
+import { workloadOf } from '@inquest/catalogue';
 import { InquestError, type AlertInput, type Input } from '@inquest/contracts';
 import { redactDeep } from '@inquest/redaction';
 import { isTimeZone, rangeIn } from './asked-time';

@@ -28,6 +28,9 @@ const en = {
     database: 'database',
     queue: 'queue',
     certificate: 'certificate',
+    proxy: 'proxy',
+    endpoint: 'endpoint',
+    job: 'job',
   } satisfies Record<Entity['kind'], string>,
   faults: FAULT_NAMES.en,
   advice: {
@@ -159,6 +162,9 @@ const zh: typeof en = {
     database: '数据库',
     queue: '队列',
     certificate: '证书',
+    proxy: '代理',
+    endpoint: '端点',
+    job: '任务',
   },
   faults: FAULT_NAMES.zh,
   advice: {

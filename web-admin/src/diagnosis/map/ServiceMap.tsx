@@ -13,7 +13,15 @@ const useText = defineText({
   en: {
     title: 'Service map',
     roles: { cause: 'Cause', path: 'On the path', symptom: 'Alerting', suspect: 'Suspect', ruledOut: 'Ruled out' },
-    relations: { calls: 'calls', runs_on: 'runs on', replicates: 'replicates', consumes: 'consumes' },
+    relations: {
+      calls: 'calls',
+      routes_to: 'routes to',
+      runs_on: 'runs on',
+      owns: 'owns',
+      mounts: 'mounts',
+      replicates: 'replicates',
+      consumes: 'consumes',
+    },
     arrows: 'Arrows point from caller to callee.',
     path: (names: string) => `From cause to symptom: ${names}`,
     more: (count: number) => `Show more (${count} not drawn)`,
@@ -21,7 +29,15 @@ const useText = defineText({
   zh: {
     title: '服务拓扑',
     roles: { cause: '原因', path: '传播路径', symptom: '告警服务', suspect: '可疑', ruledOut: '已排除' },
-    relations: { calls: '调用', runs_on: '运行于', replicates: '复制', consumes: '消费' },
+    relations: {
+      calls: '调用',
+      routes_to: '转发到',
+      runs_on: '运行于',
+      owns: '拥有',
+      mounts: '挂载',
+      replicates: '复制',
+      consumes: '消费',
+    },
     arrows: '箭头由调用方指向被调用方。',
     path: (names) => `从原因到现象：${names}`,
     more: (count) => `显示更多（还有 ${count} 个）`,

@@ -3,7 +3,7 @@ import type { Subject, Unit } from '@inquest/contracts';
 import type { ToolContext } from '../../tool/connector';
 import { PrometheusApi, type Range, type RawSeries } from './api';
 import { type Grid, gridOf, measureSampling, type Period } from './grid';
-import { Conventions } from './labels';
+import { Conventions } from '@inquest/catalogue';
 import { narrowTo } from './promql/narrow';
 import { equalsOrLacks } from './promql/selector';
 import { Expression } from './promql/syntax';

@@ -1,5 +1,5 @@
 import type { Grid } from '../grid';
-import { STATUS_LABELS } from '../labels';
+import { STATUS_LABELS } from '@inquest/catalogue';
 import { quote } from '@inquest/quoting';
 import { aggregate, duration, selector } from '../promql/selector';
 import type { Source } from '../source';

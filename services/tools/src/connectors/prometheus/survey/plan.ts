@@ -1,5 +1,5 @@
 import type { Grid } from '../grid';
-import type { Conventions } from '../labels';
+import type { Conventions } from '@inquest/catalogue';
 import type { Sized } from './census';
 import { gaugeTemplate, type Layout, type Reading, readingsOf } from './readings';
 

@@ -1,7 +1,7 @@
-import { POD_NAME } from '@inquest/analysis';
+import { POD_NAME } from '@inquest/catalogue';
 import type { Labels, Unit } from '@inquest/contracts';
 import type { Grid } from '../grid';
-import { type Conventions, FAILED_STATUS } from '../labels';
+import { type Conventions, FAILED_STATUS } from '@inquest/catalogue';
 import { escapeRegex, quote } from '@inquest/quoting';
 import { aggregate, duration, justUnder, matchersOf, matches, selector } from '../promql/selector';
 import type { Sized } from './census';

@@ -1,4 +1,4 @@
-import { POD_NAME } from '@inquest/analysis';
+import { POD_NAME } from '@inquest/catalogue';
 import type { Entity } from '@inquest/contracts';
 import { z } from 'zod';
 import { tool, type ToolContext } from '../../../tool/connector';

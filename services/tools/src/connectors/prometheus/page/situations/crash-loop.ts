@@ -1,4 +1,4 @@
-import { POD_NAME, workloadOf } from '@inquest/analysis';
+import { POD_NAME, workloadOf } from '@inquest/catalogue';
 import { escapeRegex } from '@inquest/quoting';
 import { aggregate, duration, equals, matches, selector } from '../../promql/selector';
 import { about, type Clues, type Recipe } from './clues';

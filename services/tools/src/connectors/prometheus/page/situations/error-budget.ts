@@ -1,4 +1,4 @@
-import { FAILED_STATUS, ROUTE_LABELS, STATUS_LABELS } from '../../labels';
+import { FAILED_STATUS, ROUTE_LABELS, STATUS_LABELS } from '@inquest/catalogue';
 import { writeMatcher } from '../../promql/narrow';
 import { aggregate, matches } from '../../promql/selector';
 import type { Matcher } from '../../promql/syntax';

@@ -1,4 +1,4 @@
-import { hostOf } from '@inquest/analysis';
+import { hostOf } from '@inquest/catalogue';
 import { escapeRegex } from '@inquest/quoting';
 import { duration, matches, oneOf, selector } from '../../promql/selector';
 import { about, asWritten, type Recipe } from './clues';

@@ -1,7 +1,7 @@
 import type { Labels } from '@inquest/contracts';
 
 /** The names under which Prometheus set-ups, OpenTelemetry and the meshes keep each meaning. The first one present wins. */
-const CONVENTIONS = {
+export const LABEL_NAMES = {
   // Prometheus 3 and VictoriaMetrics can keep OpenTelemetry's dots.
   cluster: ['cluster', 'k8s_cluster_name', 'k8s.cluster.name', 'kubernetes_cluster', 'kube_cluster'],
   // Without `honor_labels`, what an exporter says of another pod is renamed to `exported_*`.
@@ -49,24 +49,10 @@ const CLIENT_METRIC = /(^|[_.])(client|outbound|outgoing|upstream|downstream|dep
 /** What Istio writes for a peer outside the mesh. */
 const NO_PEER = 'unknown';
 
-export type Meaning = keyof typeof CONVENTIONS;
+export type Meaning = keyof typeof LABEL_NAMES;
 export type LabelOverrides = Partial<Record<Meaning, string>>;
-const MEANINGS = Object.keys(CONVENTIONS) as Meaning[];
+const MEANINGS = Object.keys(LABEL_NAMES) as Meaning[];
 
-export const STATUS_LABELS = [
-  'http_response_status_code',
-  'http.response.status_code',
-  'http_status_code',
-  'http.status_code',
-  'status_code',
-  'response_code',
-  'grpc_code',
-  'code',
-  'status',
-];
-/** Faults of the server, in HTTP, gRPC and span metrics. A 4xx is the caller's. */
-export const FAILED_STATUS =
-  '5..|(?i:(status_code_)?error|fail(ed|ure)?|unavailable|internal|unknown|deadline_?exceeded|data_?loss)';
 export const ROUTE_LABELS = [
   'http_route',
   'http.route',
@@ -91,7 +77,7 @@ export class Conventions {
     private readonly known: ReadonlySet<string>,
   ) {
     // An override goes first and does not stand alone, since the stock exporters keep their own names.
-    const entries = MEANINGS.map((meaning) => [meaning, [overrides[meaning] ?? [], CONVENTIONS[meaning]].flat()]);
+    const entries = MEANINGS.map((meaning) => [meaning, [overrides[meaning] ?? [], LABEL_NAMES[meaning]].flat()]);
     this.names = Object.fromEntries(entries) as Record<Meaning, string[]>;
     const used = MEANINGS.map((meaning) => [meaning, this.present(this.names[meaning])]);
     this.inUse = Object.fromEntries(used) as Record<Meaning, string[]>;
@@ -133,3 +119,7 @@ export class Conventions {
     return { ...rest, server: server!, ...(!rest.client && rest.service && { client: rest.service }) };
   }
 }
+
+/** The value that has this meaning among some labels, under any of its usual names. */
+export const labelValue = (meaning: Meaning, labels: Labels): string | undefined =>
+  LABEL_NAMES[meaning].map((name) => labels[name]).find(Boolean);

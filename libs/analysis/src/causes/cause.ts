@@ -1,0 +1,36 @@
+import type { Check, Complaint } from '@inquest/catalogue';
+import type { Edge, Entity, Labels, LocalText, RuledOut, Suspect } from '@inquest/contracts';
+import type { Fact } from './fact';
+
+/**
+ * A mechanism that was observed on an entity. Every check gives these, whatever its source, and the ranking decides
+ * which of them, if any, explains the alert. No check sets a confidence.
+ */
+export interface Cause {
+  /** Stable: `postgres.blocked`. */
+  code: string;
+  check: Check;
+  entity: Entity;
+  /** What tells the part at fault from the rest of the entity, such as `instance`, `pod` or `queue`. */
+  labels?: Labels;
+  /** Only some of the entity's replicas have it. */
+  partial?: boolean;
+  fault: Suspect['fault'];
+  /** Reads after the entity's name and a comma. */
+  title: LocalText;
+  reason: LocalText;
+  advice?: Suspect['advice'];
+  facts: Fact[];
+  felt: Complaint[];
+  /** The signs often have other reasons. */
+  weak?: boolean;
+  /** When it began. Null if that was before the data, or if it is a state that has no beginning. */
+  since: number | null;
+  /** From 0 to 1: how well its time fits the symptom's. 1 for an object that is judged by its present state. */
+  timing: number;
+  /** The alert measures this very thing, so it needs no edge to the alert. */
+  measured?: boolean;
+  /** The entities that it is known to break. Their own trouble is then no rival, and an alert on one is an alert on this. */
+  victims?: Omit<RuledOut, 'findingIds'>[];
+  edges?: Edge[];
+}

@@ -1,0 +1,50 @@
+import type { Entity, Finding, LocalText, Phrase, Unit } from '@inquest/contracts';
+import type { MetricSeries, Points } from '../telemetry';
+import { iso, tidy } from '../wording';
+import { textOf } from '../words/phrase';
+
+/** A finding before it has an id. */
+export interface Fact {
+  text: LocalText & Partial<Phrase>;
+  /** Without one, it comes from that telemetry input. */
+  series?: MetricSeries;
+  source?: number;
+  /** What to chart, if not the series itself. */
+  points?: Points;
+  kind?: Finding['kind'];
+  entity?: Entity;
+  since?: number | null;
+  unit?: Unit;
+  threshold?: number;
+  normal?: number;
+  now?: number;
+  examples?: string[];
+}
+
+export function findingOf(fact: Fact, id: string, entity: Entity, source: number): Finding {
+  const { series, points = series, unit = 'none', threshold, normal, now, since } = fact;
+  return {
+    id,
+    kind: fact.kind ?? 'state',
+    entity: fact.entity ?? entity,
+    signal: series?.name ?? fact.kind ?? '',
+    code: fact.text.code,
+    params: fact.text.params,
+    text: textOf(fact.text),
+    since: since == null ? null : iso(since),
+    ...(Number.isFinite(normal) && { normal }),
+    ...(Number.isFinite(now) && { now, unit }),
+    ...(points && {
+      chart: {
+        unit,
+        times: points.times,
+        values: points.values.map(tidy),
+        ...(threshold !== undefined && { threshold }),
+      },
+    }),
+    ...(fact.examples?.length && { examples: fact.examples }),
+    source: fact.source ?? source,
+    query: series?.query,
+    link: series?.link,
+  };
+}

@@ -1,0 +1,7 @@
+export * from './labels';
+export * from './lookup';
+export { metricsIn } from './queries';
+export * from './statuses';
+export { TECHNOLOGIES } from './technologies';
+export * from './technology';
+export * from './workloads';

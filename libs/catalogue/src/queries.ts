@@ -1,0 +1,65 @@
+import type { CallSpec, SignalSpec } from './technology';
+
+// Short ways to write the queries that most signals have. `matchers` is PromQL, such as `state="active"`.
+
+const series = (metric: string, matchers: string): string => `${metric}{${matchers && `${matchers},`}$where}`;
+
+export const sum = (metric: string, matchers = ''): string => `sum by ($by) (${series(metric, matchers)})`;
+export const max = (metric: string, matchers = ''): string => `max by ($by) (${series(metric, matchers)})`;
+export const min = (metric: string, matchers = ''): string => `min by ($by) (${series(metric, matchers)})`;
+
+/** For each second. */
+export const rate = (metric: string, matchers = ''): string =>
+  `sum by ($by) (rate(${series(metric, matchers)}[$window]))`;
+
+/** The first that has a series, as where versions of an exporter name a metric differently. */
+export const firstOf = (...queries: string[]): string => `(${queries.join(' or ')})`;
+
+export interface RequestMetrics {
+  /** A counter of requests. */
+  count: string;
+  /** A counter of their total time, where there is one. */
+  time?: string;
+  /** How many of that counter's units make a second. 1, unless given. */
+  perSecond?: number;
+  /** Matchers for the failed requests. A request that fits any one of them has failed. */
+  failed?: string[];
+  /** Matchers that all three signals carry. */
+  only?: string;
+  calls?: CallSpec;
+}
+
+/** The rate, error ratio and mean latency of one kind of request, with ids that start with `id`. */
+export function requestSignals(id: string, metrics: RequestMetrics): Record<string, SignalSpec> {
+  const { count, time, perSecond = 1, failed = [], only = '', calls } = metrics;
+  const per = `${id}Requests`;
+  const signals: Record<string, SignalSpec> = {
+    [per]: {
+      query: rate(count, only),
+      role: 'requests',
+      unit: 'per_second',
+      name: { en: 'traffic', zh: '请求量' },
+      calls,
+    },
+  };
+  if (failed.length) {
+    const ways = failed.map((matcher) => `rate(${series(count, [only, matcher].filter(Boolean).join(','))}[$window])`);
+    const query = `sum by ($by) (${ways.join(' or ')})`;
+    signals[`${id}Errors`] = { query, per, role: 'errors', unit: 'ratio', name: { en: 'errors', zh: '错误' }, calls };
+  }
+  if (time) {
+    const query = rate(time, only) + (perSecond === 1 ? '' : ` / ${perSecond}`);
+    const name = { en: 'mean latency', zh: '平均延迟' };
+    signals[`${id}Latency`] = { query, per, role: 'latency', unit: 'seconds', name, calls };
+  }
+  return signals;
+}
+
+/** The two counters of a histogram, a summary or a timer. */
+export const timer = (name: string): Pick<RequestMetrics, 'count' | 'time'> => ({
+  count: `${name}_count`,
+  time: `${name}_sum`,
+});
+
+/** The metrics that a signal's query names. */
+export const metricsIn = (query: string): string[] => [...new Set(query.match(/[a-zA-Z_:][\w:]*(?=\{)/g))];
