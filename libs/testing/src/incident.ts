@@ -9,8 +9,7 @@ export interface RecordedIncident {
 }
 
 /** A real Prometheus in which `web` calls `orders` and `search`, `orders` calls `billing`, and `billing` became slow. */
-export async function startSlowBilling(): Promise<RecordedIncident> {
-  const now = Math.floor(Date.now() / 1000);
+export async function startSlowBilling(now = Math.floor(Date.now() / 1000)): Promise<RecordedIncident> {
   const recording = new Recording(now - 600, { from: -2400, to: 600, interval: 15 });
   const latency = (normal: number, affected: boolean) => (second: number) =>
     normal + (affected && second >= 0 ? 0.8 : 0);
