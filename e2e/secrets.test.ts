@@ -1,13 +1,24 @@
 import { gunzipSync } from 'node:zlib';
 import { unzipSync } from 'fflate';
-import { baseWith, eventually, serveLocally, startInquest, startMcpServer, startScriptedModel } from '@inquest/testing';
+import {
+  baseWith,
+  eventually,
+  freePort,
+  serveLocally,
+  startMcpServer,
+  startScriptedModel,
+  TestInquest,
+  TestStores,
+  Wire,
+} from '@inquest/testing';
 
 /** Each has a name of its own, so that a failure says which input leaked. */
 const planted = (input) => `Planted7${input}`;
 const leaksIn = (text) => [...new Set(text.match(/Planted7[a-zA-Z]+/g))];
 const TRACE_ID = '4bf92f3577b34da6a3ce929d0e0e4736';
 
-let inquest, model, logs, tools, broken;
+let inquest, model, logs, tools, broken, toPostgres;
+const sentToPostgres = [];
 /** All that the API answered. */
 const replies = [];
 
@@ -167,17 +178,26 @@ async function diagnose({ client }) {
   return id;
 }
 
+/** What reaches Postgres stays in its write-ahead log, even if the row is deleted at once. */
+async function startBehindWire() {
+  const stores = await TestStores.create();
+  const url = new URL(stores.env.DATABASE_URL);
+  toPostgres = new Wire(Number(url.port || 5432), url.hostname, (bytes) => sentToPostgres.push(bytes));
+  url.host = `127.0.0.1:${await toPostgres.listen()}`;
+  inquest = new TestInquest(stores, await freePort(), { env: { INQUEST_LOG_LEVEL: 'debug', DATABASE_URL: url.href } });
+  await inquest.start();
+}
+
 let diagnosticId;
 beforeAll(async () => {
-  [inquest, model] = await Promise.all([
-    startInquest({ env: { INQUEST_LOG_LEVEL: 'debug' } }),
-    startScriptedModel(),
-    startSources(),
-  ]);
+  [model] = await Promise.all([startScriptedModel(), startBehindWire(), startSources()]);
   await connect(inquest);
   diagnosticId = await diagnose(inquest);
 }, 180_000);
-afterAll(() => Promise.all([inquest, model, logs, tools, broken].map((each) => each.stop())));
+afterAll(async () => {
+  await Promise.all([inquest, model, logs, tools, broken].map((each) => each.stop()));
+  toPostgres.close();
+});
 
 const textOf = (value) =>
   Buffer.isBuffer(value)
@@ -201,6 +221,18 @@ it('stores no planted secret in the database, and keeps trace ids and pod names'
   for (const kept of [TRACE_ID, 'cart-7d9f8b6c5d-x2k4q', 'mysql -uroot -p[REDACTED]', 'you are [REDACTED]'])
     expect(all.includes(kept)).toBe(true);
   expect(all.includes(btoa(`me:${planted('connectionUrl')}`))).toBe(false);
+});
+
+it('sends Postgres none even for a moment, from a webhook of megabytes either', async () => {
+  const alert = { ...alertWith('large'), status: 'resolved', endsAt: new Date().toISOString() };
+  const body = JSON.stringify({ version: '4', alerts: [alert] }) + ' '.repeat(3 * 2 ** 20);
+  await inquest.client.ingestAlerts({ format: 'alertmanager', body });
+  const sent = Buffer.concat(sentToPostgres).toString('latin1');
+  const decoded = (sent.match(/[A-Za-z0-9+/]{200,}/g) ?? []).flatMap((run) =>
+    [0, 1, 2, 3].map((skip) => Buffer.from(run.slice(skip), 'base64')),
+  );
+  expect(sent.includes('postgres://cart:[REDACTED]@db/shop')).toBe(true);
+  expect(leaksIn(sent + Buffer.concat(decoded).toString('latin1'))).toEqual([]);
 });
 
 it('leaves none in Redis', async () => {

@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Client } from 'pg';
@@ -84,9 +84,13 @@ it('says what to do when its port or its data folder is taken', async () => {
 it('backs up while running, and restores only into an empty database, to run side by side', async () => {
   const backup = join(scratch, 'backup');
   const copy = { INQUEST_DATA_DIR: join(scratch, 'copy'), INQUEST_PORT: String(await freePort()) };
-  expect(inquest(['backup', backup])).toMatchObject({ status: 0 });
+  const keyFile = join(data, 'secret-key');
+  expect(inquest(['backup', backup])).toMatchObject({ status: 0, stdout: expect.stringContaining(keyFile) });
+  for (const file of readdirSync(backup)) expect(read(backup, file)).not.toContain(read(keyFile).trim());
+  const { keyFingerprint } = JSON.parse(read(backup, 'backup.json'));
+  expect(inquest(['restore', backup], copy).stderr).toContain(`${keyFingerprint}, which was in ${keyFile}`);
   expect(inquest(['restore', backup], { ...copy, INQUEST_SECRET_KEY: 'x'.repeat(32) }).stderr).toContain('secret key');
-  expect(inquest(['restore', backup], copy)).toMatchObject({ status: 0 });
+  expect(inquest(['restore', backup, '--key-file', keyFile], copy)).toMatchObject({ status: 0 });
   expect(inquest(['restore', backup], copy).stderr).toContain('not empty');
 
   const second = await start(copy);
@@ -96,6 +100,18 @@ it('backs up while running, and restores only into an empty database, to run sid
   const stores = storesOf(copy.INQUEST_DATA_DIR);
   await end(second, 'SIGKILL');
   await eventually(() => !stores.some(isRunning));
+});
+
+it('restores a backup whose key is lost when told to, and an older backup that holds its key', () => {
+  const backup = join(scratch, 'backup');
+  const into = (name) => ({ INQUEST_DATA_DIR: join(scratch, name), REDIS_URL: process.env.TEST_REDIS_URL });
+  expect(inquest(['restore', backup, '--without-key'], into('keyless'))).toMatchObject({ status: 0 });
+
+  const { keyKeptIn: _, ...olderManifest } = JSON.parse(read(backup, 'backup.json'));
+  writeFileSync(join(backup, 'backup.json'), JSON.stringify(olderManifest));
+  writeFileSync(join(backup, 'secret-key'), read(data, 'secret-key'));
+  expect(inquest(['restore', backup], into('older'))).toMatchObject({ status: 0 });
+  expect(read(scratch, 'older', 'secret-key')).toBe(read(data, 'secret-key'));
 });
 
 it('starts a store again when it dies', async () => {

@@ -1,18 +1,24 @@
-import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Client } from 'pg';
 import { z } from 'zod';
 import { postgresOfMajor, requireProgram, run, SetupError } from '@inquest/programs';
-import { createDataFolder, dataFolderOf, KEY_FILE, OLD_KEY_FILE, writePrivate } from '../stores/data-folder';
+import { dataFolderOf, fingerprintOf, KEY_FILE, OLD_KEY_FILE } from '../stores/data-folder';
 import { openExisting, openInstance } from '../stores/instance';
+import { settleKey, type KeyOptions } from './restore-key';
 
 const DUMP = 'database.dump';
 const MANIFEST = 'backup.json';
 
-const manifestSchema = z.object({ createdAt: z.string(), postgresMajor: z.number(), keyFingerprint: z.string() });
+const manifestSchema = z.object({
+  createdAt: z.string(),
+  postgresMajor: z.number(),
+  keyFingerprint: z.string(),
+  /** Absent from older backups, which may hold the key itself. */
+  keyKeptIn: z.string().optional(),
+});
 
-const fingerprintOf = (key: string): string => createHash('sha256').update(`backup:${key}`).digest('hex').slice(0, 16);
+type Manifest = z.infer<typeof manifestSchema>;
 
 async function inspect(url: string): Promise<{ major: number; tables: number }> {
   const client = new Client({ connectionString: url, connectionTimeoutMillis: 10_000 });
@@ -48,9 +54,9 @@ function stagingFor(folder: string): string {
   }
 }
 
-export async function backUp(env: NodeJS.ProcessEnv, folder: string): Promise<{ holdsKey: boolean }> {
+/** The key is left out, since whoever got hold of the backup could otherwise read every stored credential. */
+export async function backUp(env: NodeJS.ProcessEnv, folder: string): Promise<Manifest> {
   if (existsSync(folder)) throw new SetupError(`${folder} already exists. Name a new folder.`);
-  const holdsKey = !env.INQUEST_SECRET_KEY;
   // A backup goes with one key, and part of the database would need another.
   if (env.INQUEST_SECOND_SECRET_KEY || existsSync(join(dataFolderOf(env), OLD_KEY_FILE))) {
     throw new SetupError('The secret key is being rotated. Finish that first: see `inquest rotate-key --help`.');
@@ -63,18 +69,23 @@ export async function backUp(env: NodeJS.ProcessEnv, folder: string): Promise<{ 
     const [url, key] = [instance.env.DATABASE_URL!, instance.env.INQUEST_SECRET_KEY!];
     const { major } = await inspect(url);
     await runTool('pg_dump', major, url, ['--format=custom', `--file=${join(staging, DUMP)}`]);
-    if (holdsKey) writePrivate(join(staging, KEY_FILE), `${key}\n`);
-    const manifest = { createdAt: new Date().toISOString(), postgresMajor: major, keyFingerprint: fingerprintOf(key) };
+    const keyKeptIn = env.INQUEST_SECRET_KEY ? 'INQUEST_SECRET_KEY' : join(instance.dataFolder, KEY_FILE);
+    const manifest = {
+      createdAt: new Date().toISOString(),
+      postgresMajor: major,
+      keyFingerprint: fingerprintOf(key),
+      keyKeptIn,
+    };
     writeFileSync(join(staging, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`, { flush: true });
     renameSync(staging, folder);
-    return { holdsKey };
+    return manifest;
   } finally {
     if (staging) rmSync(staging, { recursive: true, force: true });
     await instance.close();
   }
 }
 
-function readManifest(folder: string): z.infer<typeof manifestSchema> {
+function readManifest(folder: string): Manifest {
   try {
     return manifestSchema.parse(JSON.parse(readFileSync(join(folder, MANIFEST), 'utf8')));
   } catch {
@@ -82,26 +93,9 @@ function readManifest(folder: string): z.infer<typeof manifestSchema> {
   }
 }
 
-/** Without the key that a backup was made with, its stored credentials could not be read. */
-function settleKey(env: NodeJS.ProcessEnv, folder: string, fingerprint: string): void {
-  const ownFile = join(dataFolderOf(env), KEY_FILE);
-  const file = [ownFile, join(folder, KEY_FILE)].find((path) => existsSync(path));
-  const key = env.INQUEST_SECRET_KEY || (file && readFileSync(file, 'utf8').trim());
-  if (!key || fingerprintOf(key) !== fingerprint) {
-    throw new SetupError(
-      existsSync(join(folder, KEY_FILE))
-        ? `This instance's secret key is not the backup's. Use a new INQUEST_DATA_DIR, or set INQUEST_SECRET_KEY to what ${join(folder, KEY_FILE)} holds.`
-        : 'Set INQUEST_SECRET_KEY to the key that was in use when the backup was made.',
-    );
-  }
-  if (env.INQUEST_SECRET_KEY || file === ownFile) return;
-  createDataFolder(dataFolderOf(env));
-  writePrivate(ownFile, `${key}\n`);
-}
-
-export async function restore(env: NodeJS.ProcessEnv, folder: string): Promise<void> {
-  const { postgresMajor, keyFingerprint } = readManifest(folder);
-  settleKey(env, folder, keyFingerprint);
+export async function restore(env: NodeJS.ProcessEnv, folder: string, options: KeyOptions): Promise<void> {
+  const { postgresMajor, ...needed } = readManifest(folder);
+  settleKey(env, folder, needed, options);
   const instance = await openInstance(env, { oldestMajor: postgresMajor });
   try {
     const url = instance.env.DATABASE_URL!;

@@ -16,7 +16,7 @@ const COMMANDS: Record<string, { does: string; load(): Promise<Command> }> = {
   knowledge: { does: 'Mirror a folder of runbooks into a knowledge base', load: () => import('./knowledge') },
   serve: { does: 'Run some or all services on your own Postgres and Redis', load: () => import('./serve') },
   health: { does: 'Check that a service which runs here is ready', load: () => import('./health') },
-  backup: { does: 'Save the database and its key to a folder', load: () => import('./backup') },
+  backup: { does: 'Save the database to a folder', load: () => import('./backup') },
   restore: { does: 'Load a backup into an empty database', load: () => import('./restore') },
   'rotate-key': { does: 'Encrypt the stored credentials under a new key', load: () => import('./rotate-key') },
   'check-provisioning': {

@@ -21,7 +21,7 @@ export async function run(args: string[]): Promise<number> {
   console.log(
     isGiven
       ? 'Nothing needs the old key now but older backups. Unset INQUEST_SECOND_SECRET_KEY.'
-      : 'The data folder keeps the new key. Older backups hold their own.',
+      : 'The data folder keeps the new key in secret-key: copy it to where you keep secrets, since new backups need it.\nOlder backups need the old key, which is now in secret-key.retired-<its fingerprint>.',
   );
   return 0;
 }

@@ -31,7 +31,7 @@ export class Platform {
     this.db = new Database(config, this.log);
     this.redis = new Redis(config, this.log);
     this.directory = new Directory(this.db, this.log);
-    this.rpc = new Rpc(this.directory, this.db, config);
+    this.rpc = new Rpc(this.directory, config);
     this.outbox = new Outbox(this.redis, config);
   }
 

@@ -7,6 +7,7 @@ import { Client } from 'pg';
 import { migrate } from '@inquest/db';
 import { SecretBox } from '@inquest/runtime';
 import { CLI, eventually, run, TestStores } from '@inquest/testing';
+import { fingerprintOf } from '../stores/data-folder';
 import { openInstance } from '../stores/instance';
 
 const OLD = 'o'.repeat(32);
@@ -64,6 +65,7 @@ it('loses nothing when it is killed half-way, and finishes when run again', asyn
   await inquest(['rotate-key']);
   expect([keptKey(), existsSync(join(folder, 'secret-key.old'))]).toEqual([key, false]);
   expect(await secretsUnder(key)).toEqual(['a', 'b', 'c']);
+  expect(readFileSync(join(folder, `secret-key.retired-${fingerprintOf(OLD)}`), 'utf8').trim()).toBe(OLD);
 });
 
 it('changes nothing when it is given the wrong old key', async () => {

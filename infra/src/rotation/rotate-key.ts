@@ -1,8 +1,8 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { SetupError } from '@inquest/programs';
 import { loadConfig } from '@inquest/runtime';
-import { dataFolderOf, KEY_FILE, newSecret, OLD_KEY_FILE, writePrivate } from '../stores/data-folder';
+import { dataFolderOf, fingerprintOf, KEY_FILE, newSecret, OLD_KEY_FILE, writePrivate } from '../stores/data-folder';
 import { openExisting, openInstance } from '../stores/instance';
 import { reseal, type Resealed } from './reseal';
 
@@ -27,7 +27,8 @@ export async function rotateKeptKey(env: NodeJS.ProcessEnv): Promise<Resealed> {
     writePrivate(oldKeyFile, `${oldKey}\n`);
     writePrivate(keyFile, `${key}\n`);
     const result = await reseal(DATABASE_URL, key, oldKey);
-    rmSync(oldKeyFile);
+    // Older backups still need it.
+    renameSync(oldKeyFile, `${keyFile}.retired-${fingerprintOf(oldKey)}`);
     return result;
   } finally {
     await instance.close();

@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { accessSync, constants, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { SetupError } from '@inquest/programs';
@@ -36,3 +36,7 @@ export function keptSecret(path: string): string {
 export const KEY_FILE = 'secret-key';
 /** There only from the start of a rotation until its end. */
 export const OLD_KEY_FILE = 'secret-key.old';
+
+/** Names a key without giving it away. */
+export const fingerprintOf = (key: string): string =>
+  createHash('sha256').update(`backup:${key}`).digest('hex').slice(0, 16);

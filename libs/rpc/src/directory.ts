@@ -13,7 +13,7 @@ export interface ReplicaAddress {
 }
 
 /** Raise it when the version before would misread a call. During an upgrade, a caller then waits for a replica of its own version. */
-const PROTOCOL = 2;
+const PROTOCOL = 3;
 const BEAT_MS = 2000;
 const ALIVE = "seen_at > now() - interval '8 seconds'";
 
@@ -79,8 +79,7 @@ export class Directory {
 
   private async beat(): Promise<void> {
     await this.db.heartbeats.query(
-      `WITH gone AS (DELETE FROM replicas WHERE seen_at < now() - interval '1 hour' AND id <> ALL($2)),
-            unread AS (DELETE FROM rpc_blobs WHERE created_at < now() - interval '10 minutes')
+      `WITH gone AS (DELETE FROM replicas WHERE seen_at < now() - interval '1 hour' AND id <> ALL($2))
        INSERT INTO replicas (id, service, host, port, draining, protocol)
        SELECT * FROM json_to_recordset($1) AS own (id text, service text, host text, port int, draining boolean, protocol int)
        ON CONFLICT (id) DO UPDATE SET seen_at = now(), draining = excluded.draining`,

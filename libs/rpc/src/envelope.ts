@@ -1,7 +1,7 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
 import { InquestError, type Caller, type ErrorCode, type OperationName } from '@inquest/contracts';
 import { deriveKey } from '@inquest/runtime';
-import type { Body, StoredBytes } from './bodies';
+import type { Body, InPieces } from './bodies';
 
 export type Reply = Body | { error: { code: ErrorCode; message: string; details: Record<string, unknown> } };
 
@@ -11,8 +11,8 @@ export interface Header {
   deadline: number;
   requestId: string;
   traceParent?: string;
-  /** Where the input's `body` is, if that was too many bytes to send. */
-  bytes?: StoredBytes;
+  /** Where the input's `body` is, if that was too many bytes to send at once. */
+  bytes?: InPieces;
 }
 
 export interface Envelope {
@@ -55,7 +55,7 @@ export class Signer {
   private sign(header: string, body: Body): Buffer {
     return createHmac('sha256', this.key)
       .update(header)
-      .update('json' in body ? body.json : body.blobId)
+      .update('json' in body ? body.json : body.id)
       .digest();
   }
 }

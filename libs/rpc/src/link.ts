@@ -1,10 +1,12 @@
+import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import type { ConnectionOptions } from 'node:tls';
 import { ClientTCP } from '@nestjs/microservices';
-import { InquestError, operations, type OperationName } from '@inquest/contracts';
-import type { Envelope, Reply } from './envelope';
+import { InquestError, type Service } from '@inquest/contracts';
 
 export const PING = 'ping';
+export const PUT_PIECE = 'putPiece';
+export const TAKE_PIECE = 'takePiece';
 
 /** Silence is counted in calls of `tend`, one a second, so that a pause of this very process is held against nobody. */
 const DOUBT_AFTER = 2;
@@ -13,13 +15,22 @@ const DROP_AFTER = 8;
 
 /** The connection to one replica. A frozen peer or a firewall leaves it open, so it is dropped once pings go unanswered. */
 export class Link {
+  /** The last handshake failed in TLS itself, so the two ends have different keys or certificates. */
+  isRefused = false;
   private readonly client: ClientTCP;
   private socket?: Socket;
+  private secured = Promise.resolve(false);
+  private isOpening = false;
   private calls = 0;
   private heard = 0;
   private silence = 0;
 
-  constructor(host: string, port: number, tlsOptions?: ConnectionOptions) {
+  constructor(
+    private readonly service: Service,
+    host: string,
+    port: number,
+    tlsOptions: ConnectionOptions,
+  ) {
     this.client = new ClientTCP({ host, port, tlsOptions });
   }
 
@@ -35,27 +46,38 @@ export class Link {
   connect(): Promise<boolean> {
     const connecting = this.client.connect();
     const socket = this.client.unwrap<Socket>();
-    if (socket !== this.socket) [this.socket, this.heard, this.silence] = [socket.setNoDelay(), 0, 0];
-    return connecting.then(
-      () => true,
-      () => false,
-    );
+    if (socket === this.socket) return this.secured;
+    this.socket = socket.setNoDelay();
+    this.heard = 0;
+    this.silence = 0;
+    this.isRefused = false;
+    this.isOpening = true;
+    this.secured = Promise.all([connecting, once(socket, 'secureConnect')])
+      .then(
+        () => true,
+        ({ code = '' }: NodeJS.ErrnoException) => {
+          this.isRefused = /SSL|CERT|EPROTO/.test(code);
+          return false;
+        },
+      )
+      .finally(() => (this.isOpening = false));
+    return this.secured;
   }
 
-  send(name: OperationName, envelope: Envelope, deadline: number, signal?: AbortSignal): Promise<Reply> {
-    const { owner } = operations[name];
+  send<Reply>(pattern: string, message: object, deadline: number, signal?: AbortSignal): Promise<Reply> {
+    signal?.throwIfAborted();
     let cleanUp = (): void => undefined;
     this.calls++;
     return new Promise<Reply>((resolve, reject) => {
       const onAbort = (): void => reject(signal!.reason);
       const timer = setTimeout(
-        () => reject(new InquestError('DEADLINE_EXCEEDED', `The ${owner} service did not answer in time.`)),
+        () => reject(new InquestError('DEADLINE_EXCEEDED', `The ${this.service} service did not answer in time.`)),
         deadline - Date.now(),
       );
-      const subscription = this.client.send<Reply>(name, envelope).subscribe({
+      const subscription = this.client.send<Reply>(pattern, message).subscribe({
         next: resolve,
         error: () =>
-          reject(new InquestError('UNAVAILABLE', `The ${owner} service went away during the call. Try again.`)),
+          reject(new InquestError('UNAVAILABLE', `The ${this.service} service went away during the call. Try again.`)),
       });
       signal?.addEventListener('abort', onAbort);
       cleanUp = () => {
@@ -72,7 +94,7 @@ export class Link {
   tend(): void {
     const { socket } = this;
     if (!socket || socket.destroyed) return void (this.silence = 0);
-    const expecting = this.calls > 0 || this.silence > 0 || socket.connecting;
+    const expecting = this.calls > 0 || this.silence > 0 || this.isOpening;
     this.silence = expecting && socket.bytesRead === this.heard ? this.silence + 1 : 0;
     this.heard = socket.bytesRead;
     if (this.silence >= (socket.connecting ? CONNECT_WITHIN : DROP_AFTER)) this.close();
@@ -82,6 +104,6 @@ export class Link {
   /** Fails the calls that wait on it. */
   close(): void {
     // Only an error ends the wait for a connection.
-    this.socket?.destroy(this.socket.connecting ? new Error('The replica does not answer.') : undefined);
+    this.socket?.destroy(this.isOpening ? new Error('The replica does not answer.') : undefined);
   }
 }

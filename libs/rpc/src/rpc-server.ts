@@ -1,15 +1,18 @@
 import type { AddressInfo, Server, Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { ServerTCP } from '@nestjs/microservices';
 import { InquestError, operations } from '@inquest/contracts';
-import { Database } from '@inquest/db';
 import { Config, observe, ThisService } from '@inquest/runtime';
 import { pack, unpackInput } from './bodies';
 import { Directory } from './directory';
 import { Signer, type Envelope, type Header, type Reply } from './envelope';
 import { Handlers, type CallContext } from './handlers';
-import { PING } from './link';
-import { rpcCertificates } from './tls';
+import { HeldPieces } from './held-pieces';
+import { PING, PUT_PIECE, TAKE_PIECE } from './link';
+import { serverTls } from './tls';
+
+const IDLE_CHECK_MS = 50;
 
 export function contextOf({ caller, deadline, requestId }: Omit<Header, 'name'>): CallContext {
   let signal: AbortSignal | undefined;
@@ -27,23 +30,22 @@ export function contextOf({ caller, deadline, requestId }: Omit<Header, 'name'>)
 export class RpcServer {
   private readonly signer: Signer;
   private readonly server: ServerTCP;
+  private readonly held = new HeldPieces();
   private readonly inFlight = new Set<Promise<Reply>>();
 
   constructor(
     private readonly handlers: Handlers,
     private readonly directory: Directory,
-    private readonly db: Database,
     private readonly config: Config,
     private readonly service: ThisService,
   ) {
-    const certificates = rpcCertificates(config);
     this.signer = new Signer(config.env.INQUEST_SECRET_KEY, config.env.INQUEST_SECOND_SECRET_KEY);
     this.server = new ServerTCP({
       host: config.env.INQUEST_RPC_HOST,
       port: config.env.INQUEST_RPC_PORT,
       // At its limit Nest stops reading, and so answering pings. Callers bound what they send.
       maxConcurrentMessages: 0,
-      tlsOptions: certificates && { ...certificates, requestCert: true },
+      tlsOptions: serverTls(config.env),
     });
   }
 
@@ -53,6 +55,13 @@ export class RpcServer {
         this.server.addHandler(name, (envelope: Envelope) => this.track(this.answer(envelope)));
     }
     this.server.addHandler(PING, async () => true);
+    this.server.addHandler(PUT_PIECE, ({ id, text, deadline }) =>
+      this.held
+        .until(deadline)
+        .put(id, text)
+        .then(() => true),
+    );
+    this.server.addHandler(TAKE_PIECE, ({ id, deadline }) => this.held.until(deadline).take(id));
     const listener = this.server.unwrap<Server>();
     listener.on('connection', (socket: Socket) => socket.setNoDelay());
     await new Promise<void>((resolve, reject) => this.server.listen((error) => (error ? reject(error) : resolve())));
@@ -65,7 +74,8 @@ export class RpcServer {
   }
 
   async idle(): Promise<void> {
-    while (this.inFlight.size) await Promise.all(this.inFlight);
+    while (this.inFlight.size || !this.held.isEmpty)
+      await Promise.all([...this.inFlight, sleep(IDLE_CHECK_MS, undefined, { ref: false })]);
   }
 
   close(): void {
@@ -80,10 +90,11 @@ export class RpcServer {
   private async answer(envelope: Envelope): Promise<Reply> {
     try {
       const header = this.signer.open(envelope);
-      const request = await unpackInput(this.db, envelope.body, header.bytes);
+      const pieces = this.held.until(header.deadline);
+      const request = await unpackInput(pieces, envelope.body, header.bytes);
       const { name, requestId: id, traceParent } = header;
       const work = { kind: 'operation', service: this.service.name, name, id, traceParent } as const;
-      return await pack(this.db, await observe(work, () => this.handlers.invoke(name, request, contextOf(header))));
+      return await pack(pieces, await observe(work, () => this.handlers.invoke(name, request, contextOf(header))));
     } catch (error) {
       const { code, message, details } =
         error instanceof InquestError

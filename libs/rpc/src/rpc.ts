@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { ConnectionOptions } from 'node:tls';
 import {
   InquestError,
   operations,
@@ -9,13 +10,12 @@ import {
   type Request,
   type Service,
 } from '@inquest/contracts';
-import type { Database } from '@inquest/db';
 import { currentTraceParent, type Config } from '@inquest/runtime';
-import { packInput, unpack } from './bodies';
+import { packInput, unpack, type Pieces } from './bodies';
 import type { Directory, ReplicaAddress } from './directory';
-import { Signer } from './envelope';
-import { Link } from './link';
-import { rpcCertificates } from './tls';
+import { Signer, type Reply } from './envelope';
+import { Link, PUT_PIECE, TAKE_PIECE } from './link';
+import { clientTls } from './tls';
 
 const DEFAULT_TIMEOUT_MS = 15_000;
 /** How long a call waits for a service that has no replica, which covers a restart. */
@@ -30,17 +30,16 @@ export interface CallOptions {
 export class Rpc {
   private readonly links = new Map<string, Link>();
   private readonly signer: Signer;
-  private readonly certificates: ReturnType<typeof rpcCertificates>;
+  private readonly tls: ConnectionOptions;
   private readonly tending = setInterval(() => this.tend(), 1000).unref();
   private readonly turns = new Map<Service, number>();
 
   constructor(
     private readonly directory: Directory,
-    private readonly db: Database,
     config: Config,
   ) {
     this.signer = new Signer(config.env.INQUEST_SECRET_KEY);
-    this.certificates = rpcCertificates(config);
+    this.tls = clientTls(config.env);
   }
 
   /** A call that was sent is never sent again here. After `UNAVAILABLE`, it may or may not have run. */
@@ -61,17 +60,20 @@ export class Rpc {
   ): Promise<string> {
     const { owner, timeoutMs = DEFAULT_TIMEOUT_MS } = operations[name];
     const deadline = Date.now() + timeoutMs;
-    const { body, bytes } = await packInput(this.db, input);
     const link = await this.connect(owner);
-    signal?.throwIfAborted();
-    const reply = await link.send(
+    const pieces: Pieces = {
+      put: (id, text) => link.send(PUT_PIECE, { id, text, deadline }, deadline, signal),
+      take: (id) => link.send(TAKE_PIECE, { id, deadline }, deadline, signal),
+    };
+    const { body, bytes } = await packInput(pieces, input);
+    const reply = await link.send<Reply>(
       name,
       this.signer.seal({ name, caller, deadline, requestId, traceParent: currentTraceParent(), bytes }, body),
       deadline,
       signal,
     );
     if ('error' in reply) throw new InquestError(reply.error.code, reply.error.message, reply.error.details);
-    return unpack(this.db, reply);
+    return unpack(pieces, reply);
   }
 
   close(): void {
@@ -92,14 +94,17 @@ export class Rpc {
       await sleep(pause);
       await this.directory.refresh().catch(() => undefined);
     }
-    throw new InquestError('UNAVAILABLE', `The ${service} service is not running. Try again.`);
+    const isRefused = this.directory.candidates(service).some((replica) => this.linkTo(replica).isRefused);
+    throw new InquestError(
+      'UNAVAILABLE',
+      isRefused
+        ? `TLS to the ${service} service failed. Give every service the same INQUEST_SECRET_KEY and INQUEST_RPC_TLS_CA.`
+        : `The ${service} service is not running. Try again.`,
+    );
   }
 
-  private linkTo({ id, host, port }: ReplicaAddress): Link {
-    // Replicas are dialled by addresses that change, so a certificate from the private CA is what identifies one.
-    const link =
-      this.links.get(id) ??
-      new Link(host, port, this.certificates && { ...this.certificates, checkServerIdentity: () => undefined });
+  private linkTo({ id, service, host, port }: ReplicaAddress): Link {
+    const link = this.links.get(id) ?? new Link(service, host, port, this.tls);
     this.links.set(id, link);
     return link;
   }

@@ -6,7 +6,7 @@ const count = z.coerce.number().int().min(1);
 const settings = z.object({
   DATABASE_URL: z.url({ protocol: /^postgres(ql)?$/, error: 'must be a postgres:// address' }),
   REDIS_URL: z.url({ protocol: /^rediss?$/, error: 'must be a redis:// or rediss:// address' }),
-  /** Encrypts credentials and signs service calls. Every replica needs the same one. */
+  /** Encrypts credentials and service calls. Every replica needs the same one. */
   INQUEST_SECRET_KEY: z.string({ error: 'must be set; `openssl rand -hex 32` makes one' }).min(32),
   /** Accepted too, but never used to encrypt or sign, while the key is being rotated. */
   INQUEST_SECOND_SECRET_KEY: z.string().min(32).optional(),
@@ -57,7 +57,7 @@ const settings = z.object({
   INQUEST_RPC_HOST: z.string().default('127.0.0.1'),
   INQUEST_RPC_PORT: port.default(0),
   INQUEST_RPC_ADVERTISE: z.string().optional(),
-  /** PEM files. With all three, services speak TLS to each other and demand a certificate from that CA. */
+  /** PEM files. With all three, services know each other by certificates from that CA, and not by the secret key. */
   INQUEST_RPC_TLS_CA: z.string().optional(),
   INQUEST_RPC_TLS_CERT: z.string().optional(),
   INQUEST_RPC_TLS_KEY: z.string().optional(),

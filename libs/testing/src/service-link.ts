@@ -12,7 +12,7 @@ export class ServiceLink {
     const config = loadConfig(env);
     const log = Log.create(config);
     this.db = new Database(config, log);
-    this.rpc = new Rpc(new Directory(this.db, log), this.db, config);
+    this.rpc = new Rpc(new Directory(this.db, log), config);
   }
 
   async call<Name extends OperationName>(

@@ -9,6 +9,8 @@ export class Wire {
   constructor(
     private readonly targetPort: number,
     private readonly targetHost = '127.0.0.1',
+    /** Sees all that is sent to the target. */
+    private readonly onSent?: (bytes: Buffer) => void,
   ) {}
 
   /** Resolves to the port. */
@@ -35,6 +37,7 @@ export class Wire {
     const far = connect({ host: this.targetHost, port: this.targetPort, noDelay: true });
     const pair: [Socket, Socket] = [near, far];
     this.pairs.add(pair);
+    if (this.onSent) near.on('data', this.onSent);
     for (const [from, to] of [pair, [far, near] as const]) {
       from.on('error', () => undefined).pipe(to);
       from.on('close', () => {

@@ -71,7 +71,6 @@ describe('pushed alerts', () => {
     };
     expect(await client.ingestAlerts({ format: 'grafana', body, headers })).toMatchObject({ accepted: 1100 });
     expect(await incidents()).toMatchObject([{ alertCount: 1100, summary: '值'.repeat(500) }]);
-    expect(await inquest.sql('SELECT FROM rpc_blobs')).toEqual([]);
   });
 
   it('refuses an unsigned payload once its format has a signing sender', async () => {

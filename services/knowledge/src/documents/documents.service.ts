@@ -21,12 +21,14 @@ import {
 } from '@inquest/db';
 import { Outbox } from '@inquest/jobs';
 import { Handles, type CallContext } from '@inquest/rpc';
+import { SecretBox } from '@inquest/runtime';
 import { mayChange, requireChangeable } from '../bases/access';
 import { BasesService } from '../bases/bases.service';
 import { advanceBase } from '../bases/lock';
 import { submission } from './submissions';
+import { sealFile, unreadFile } from './unread-file';
 
-const BULK = { source: true, content: true, topics: true } as const;
+const BULK = { source: true, sealedSource: true, content: true, topics: true } as const;
 type Summary = Omit<Document, keyof typeof BULK>;
 
 function toDocument(row: Summary): KnowledgeDocument {
@@ -53,6 +55,7 @@ function toDocument(row: Summary): KnowledgeDocument {
 export class DocumentsService {
   constructor(
     private readonly db: Database,
+    private readonly box: SecretBox,
     private readonly outbox: Outbox,
     private readonly bases: BasesService,
   ) {}
@@ -81,7 +84,7 @@ export class DocumentsService {
     );
     const writable = mayChange(caller, row.base);
     // An editor must get back what it saved, even while that waits to be indexed. It is not yet redacted, so no reader does.
-    const saved = writable && row.format === 'markdown' && row.source;
+    const saved = writable && row.format === 'markdown' && unreadFile(this.box, row);
     return { ...toDocument(row), content: saved ? new TextDecoder().decode(saved) : row.content, writable };
   }
 
@@ -101,7 +104,7 @@ export class DocumentsService {
           'Someone changed this document after you opened it. Copy your text, and open it again.',
         );
       // The name is searched too, so every edit is indexed anew: from the new text, the unread file or the text that was read.
-      const unread = content === undefined ? row.source : null;
+      const unread = content === undefined ? unreadFile(this.box, row) : null;
       const { source, format, sha256 } = unread
         ? submission(name ?? row.name, row.format as DocumentFormat, Buffer.from(unread))
         : submission(name ?? row.name, 'markdown', Buffer.from(content ?? row.content ?? ''));
@@ -110,7 +113,8 @@ export class DocumentsService {
         data: {
           ...given({ name, type }),
           ...(content !== undefined && { sha256, size: source.length }),
-          source: new Uint8Array(source),
+          source: null,
+          sealedSource: sealFile(this.box, source),
           format,
           status: 'pending',
           error: null,

@@ -3,9 +3,11 @@ import { found, InquestError, type Input, type Output } from '@inquest/contracts
 import { Database, newId } from '@inquest/db';
 import { Outbox } from '@inquest/jobs';
 import { Handles, type CallContext } from '@inquest/rpc';
+import { SecretBox } from '@inquest/runtime';
 import { BasesService } from '../bases/bases.service';
 import { lockBase } from '../bases/lock';
 import { place, submissionsOf, type Stored } from './submissions';
+import { sealFile } from './unread-file';
 
 /** Enough to spread a job's fixed cost, and few enough that progress shows. */
 const DOCUMENTS_PER_JOB = 25;
@@ -14,6 +16,7 @@ const DOCUMENTS_PER_JOB = 25;
 export class UploadsService {
   constructor(
     private readonly db: Database,
+    private readonly box: SecretBox,
     private readonly outbox: Outbox,
     private readonly bases: BasesService,
   ) {}
@@ -41,14 +44,14 @@ export class UploadsService {
       const changed = placed.filter(({ outcome }) => outcome !== 'unchanged');
       for (let start = 0; start < changed.length; start += DOCUMENTS_PER_JOB) {
         const batch = changed.slice(start, start + DOCUMENTS_PER_JOB);
-        // One parameter for each value, since only a lone Buffer travels as bytes and not as hexadecimal.
+        // One parameter for each value, since a large text in an array would be escaped character by character.
         const rows = batch.map(
           (_, row) => `($1, $2, $3, $4, 'pending', ${[5, 6, 7, 8, 9, 10].map((n) => `$${row * 6 + n}`)})`,
         );
         await tx.query(
-          `INSERT INTO documents (workspace_id, base_id, type, synced, status, id, name, format, sha256, size, source) VALUES ${rows}
+          `INSERT INTO documents (workspace_id, base_id, type, synced, status, id, name, format, sha256, size, sealed_source) VALUES ${rows}
            ON CONFLICT (id) DO UPDATE SET type = excluded.type, format = excluded.format, sha256 = excluded.sha256, size = excluded.size,
-             source = excluded.source, status = 'pending', error = NULL, revision = documents.revision + 1, updated_at = now()`,
+             source = NULL, sealed_source = excluded.sealed_source, status = 'pending', error = NULL, revision = documents.revision + 1, updated_at = now()`,
           [
             ...[base.workspaceId, base.id, input.type, input.mode === 'sync'],
             ...batch.flatMap(({ id, name, format, sha256, source }) => [
@@ -57,7 +60,7 @@ export class UploadsService {
               format,
               sha256,
               source.length,
-              source,
+              sealFile(this.box, source),
             ]),
           ],
         );

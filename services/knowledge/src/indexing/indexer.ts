@@ -2,11 +2,13 @@ import { Injectable } from '@nestjs/common';
 import type { Payload } from '@inquest/contracts';
 import { Database, type SqlTransaction } from '@inquest/db';
 import { GivesUp, Works, type GiveUpContext, type JobContext } from '@inquest/jobs';
+import { SecretBox } from '@inquest/runtime';
 import { advanceBase } from '../bases/lock';
+import { unreadFile, type StoredFile } from '../documents/unread-file';
 import type { Prepared, Unprepared } from './prepare.worker';
 import { Readers } from './readers';
 
-interface Pending extends Unprepared {
+interface Pending extends Omit<Unprepared, 'source'>, StoredFile {
   id: string;
   baseId: string;
   revision: number;
@@ -18,6 +20,7 @@ type Read = Pending & Prepared;
 export class Indexer {
   constructor(
     private readonly db: Database,
+    private readonly box: SecretBox,
     private readonly readers: Readers,
   ) {}
 
@@ -25,12 +28,19 @@ export class Indexer {
   @Works('indexDocuments')
   async index({ documentIds }: Payload<'indexDocuments'>, { workspaceId, signal }: JobContext): Promise<void> {
     const pending = await this.db.query<Pending>(
-      `SELECT id, base_id AS "baseId", revision, name, format, source FROM documents WHERE workspace_id = $1 AND id = ANY($2) AND status = 'pending'`,
+      `SELECT id, base_id AS "baseId", revision, name, format, source, sealed_source AS "sealedSource" FROM documents WHERE workspace_id = $1 AND id = ANY($2) AND status = 'pending'`,
       [workspaceId, documentIds],
     );
     if (!pending.length) return;
     const read: Read[] = [];
-    for (const document of pending) read.push({ ...document, ...(await this.readers.prepare(document, signal)) });
+    for (const document of pending) {
+      const file = {
+        name: document.name,
+        format: document.format,
+        source: unreadFile(this.box, document) ?? new Uint8Array(),
+      };
+      read.push({ ...document, ...(await this.readers.prepare(file, signal)) });
+    }
     await this.db.sqlTransaction(async (tx) => {
       const version = await advanceBase(tx, pending[0]!.baseId);
       if (version === undefined) return;
@@ -63,7 +73,7 @@ export class Indexer {
   private async store(tx: SqlTransaction, document: Read & { status: 'indexed' }, version: number): Promise<boolean> {
     const { id, revision, content, topics, chunks } = document;
     const stored = await tx.query(
-      `UPDATE documents SET status = 'indexed', error = NULL, source = NULL, embedded_with = NULL, content = $3, topics = $4, chunk_count = $5, version = $6
+      `UPDATE documents SET status = 'indexed', error = NULL, source = NULL, sealed_source = NULL, embedded_with = NULL, content = $3, topics = $4, chunk_count = $5, version = $6
        WHERE id = $1 AND revision = $2 RETURNING id`,
       [id, revision, content, topics, chunks.flat().length, version],
     );
