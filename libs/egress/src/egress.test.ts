@@ -126,6 +126,33 @@ it('asks again after a 429 where it may, unless the wait is long', async () => {
   expect(seen.map(({ url }) => url)).toEqual(['/brief', '/brief', '/busy']);
 });
 
+it('asks twice more while a server is away, but never repeats a query that timed out', async () => {
+  const asked = [];
+  const faults = {
+    '/restarting': [(reply) => reply.destroy(), (reply) => reply.writeHead(503).end('Service Unavailable')],
+    '/down': Array(4).fill((reply) => reply.writeHead(502).end()),
+    '/heavy': [(reply) => reply.writeHead(503).end('{"status":"error","errorType":"timeout"}')],
+    '/proxied': [(reply) => reply.writeHead(504).end()],
+    '/hanging': [() => undefined],
+  };
+  const server = await serveLocally(({ url }, reply) => {
+    asked.push(url);
+    (faults[url].shift() ?? (() => reply.end('{}')))(reply);
+  });
+  const http = egressWith().http({ url: server.url, privileged: true }).within({ retries: 2 });
+  const outcomes = Object.keys(faults).map(async (path) => {
+    const [{ status }] = await Promise.allSettled([http.json(path, path === '/hanging' ? { timeoutMs: 1000 } : {})]);
+    return `${status} after ${asked.filter((url) => url === path).length}`;
+  });
+  expect(await Promise.all(outcomes).finally(server.stop)).toEqual([
+    'fulfilled after 3',
+    'rejected after 3',
+    'rejected after 1',
+    'rejected after 1',
+    'rejected after 1',
+  ]);
+});
+
 it('speaks mutual TLS with a private CA', async () => {
   const [own, clientCertificate] = await Promise.all([makeCertificate('server'), makeCertificate('client')]);
   const secure = createServer({ ...own, ca: clientCertificate.cert, requestCert: true }, (_request, response) =>

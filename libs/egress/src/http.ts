@@ -39,13 +39,25 @@ interface Bounds {
   gate?: Gate;
   signal?: AbortSignal;
   timeoutMs?: number;
-  /** How often a request is sent again after a 429. */
+  /** How often a request is sent again when the server is away or busy. Only reads may have any. */
   retries?: number;
 }
 
 const ERROR_BODY_BYTES = 64 * 1024;
 const RETRY_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 5000;
+const AWAY_OR_BUSY = [429, 502, 503];
+/** Prometheus answers 503 to a query that ran out of time, too. */
+const TIMED_OUT = /"errorType": ?"timeout"|timed out|deadline exceeded/i;
+
+/** How long to wait before sending a request again. A query that timed out would only load its server once more. */
+function retryPause(error: unknown, attempt: number): number | null {
+  if (!(error instanceof EgressError)) return null;
+  const { fault, reply } = error;
+  const passing = reply ? AWAY_OR_BUSY.includes(reply.status) && !TIMED_OUT.test(reply.body) : fault === 'unreachable';
+  const pause = reply?.retryAfterMs ?? RETRY_PAUSE_MS * 3 ** (attempt - 1);
+  return passing && pause <= LONGEST_PAUSE_MS ? pause : null;
+}
 
 function append(target: URLSearchParams, parameters: QueryParameters = {}): URLSearchParams {
   for (const [name, values] of Object.entries(parameters))
@@ -89,9 +101,8 @@ export class Http {
       try {
         return await gate(() => this.send(url, request));
       } catch (error) {
-        const reply = error instanceof EgressError ? error.reply : undefined;
-        const pause = reply?.retryAfterMs ?? attempt * RETRY_PAUSE_MS;
-        if (reply?.status !== 429 || attempt > retries || pause > LONGEST_PAUSE_MS) throw error;
+        const pause = retryPause(error, attempt);
+        if (pause === null || attempt > retries || request.signal?.aborted) throw error;
         await sleep(pause, undefined, { signal }).catch(() => Promise.reject(error));
       }
     }

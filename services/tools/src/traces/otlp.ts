@@ -1,16 +1,18 @@
+import { z } from 'zod';
 import type { Span } from '@inquest/analysis';
 import { readSpans } from '@inquest/snapshot';
 
 /** Tempo and Jaeger 1.31 write ids in base64, where OTLP, and every log line, has hex. */
 const toHex = (id: string): string => (/^[\da-f]+$/i.test(id) ? id : Buffer.from(id, 'base64').toString('hex'));
 
-/** The second is what OTLP called `scopeSpans` before it was stable. */
-export interface ResourceSpans {
-  scopeSpans?: unknown;
-  instrumentationLibrarySpans?: unknown;
-}
+const scopes = z.array(z.looseObject({})).optional();
 
-export function spansOf(groups: ResourceSpans[] = []): Span[] {
+/** The second list is what OTLP called `scopeSpans` before it was stable. */
+export const spanGroups = z.array(
+  z.object({ resource: z.looseObject({}), scopeSpans: scopes, instrumentationLibrarySpans: scopes }),
+);
+
+export function spansOf(groups: z.infer<typeof spanGroups> = []): Span[] {
   const resourceSpans = groups.map(({ instrumentationLibrarySpans: scopeSpans, ...rest }) => ({ scopeSpans, ...rest }));
   return readSpans({ resourceSpans }).map((span) => {
     const parent = toHex(span.parentSpanId ?? '');

@@ -85,7 +85,7 @@ async function survey(store: TraceStore, subject: Subject): Promise<ToolResult> 
     status: 'ok',
     excerpt: compare(spans, window.pivot),
     telemetry: { spans, gaps },
-    truncated: Boolean(refusal),
+    truncated: Boolean(refusal) || spans.length > MAX_SPANS,
   };
 }
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { toLogLine, type LogLine } from '../../logs/line';
 import { setting, type ConnectionContext, type Provenance } from '../../tool/connector';
+import { shaped } from '../../tool/reply-shape';
 import type { Range } from '../../tool/window';
 
 const field = z.string().regex(/^[\w@.-]{1,200}$/, 'must be the name of a field');
@@ -51,7 +52,15 @@ export interface Layout {
   messages: string[];
 }
 
-type Capabilities = Record<string, Record<string, { searchable: boolean; aggregatable: boolean }>>;
+const SOURCE = 'Elasticsearch or OpenSearch';
+const capabilitiesReply = z.object({
+  indices: z.array(z.string()).optional(),
+  fields: z.record(z.string(), z.record(z.string(), z.object({ searchable: z.boolean(), aggregatable: z.boolean() }))),
+});
+const searchOutline = z.object({
+  _shards: z.object({ failed: z.number() }),
+  hits: z.object({ total: z.object({ value: z.number() }), hits: z.array(z.unknown()) }),
+});
 
 const pathOf = ({ settings: { index } }: Context, endpoint: string): string =>
   `/${encodeURIComponent(index)}/${endpoint}`;
@@ -70,13 +79,8 @@ export async function readLayout(context: Context, range: Range): Promise<Layout
   // Dynamic mapping makes a string `text`, with an exact copy under `.keyword`.
   const exact = (names: string[]): string[] => names.flatMap((name) => [name, `${name}.keyword`]);
   const asked = [timeField, ...exact(services), ...exact(NAMESPACE_FIELDS), ...LEVEL_FIELDS, ...MESSAGE_FIELDS];
-  const { indices, fields } = await context.http.json<{ indices?: string[]; fields?: Capabilities }>(
-    pathOf(context, '_field_caps'),
-    {
-      query: { fields: asked.join(',') },
-    },
-  );
-  if (!fields) throw new Error('The server answered, but not as Elasticsearch or OpenSearch does. Check the address.');
+  const reply = await context.http.json(pathOf(context, '_field_caps'), { query: { fields: asked.join(',') } });
+  const { indices, fields } = shaped(capabilitiesReply, reply, SOURCE);
   if (indices?.length === 0) throw new Error(`No index matches ${index}.`);
   if (!fields[timeField])
     throw new Error(`The indices have no field ${timeField}. Set the time field on the connection.`);
@@ -133,6 +137,7 @@ export async function search(
   const reply = await context.http.json<SearchReply>(pathOf(context, '_search'), {
     json: { query: { bool: { filter } }, track_total_hits: true, ...body },
   });
+  shaped(searchOutline, reply, SOURCE);
   // Such a reply is a 200, and its counts would be passed off as true.
   const { failed, total, failures } = reply._shards;
   if (reply.timed_out) throw new Error('The search timed out on the server, so its counts would be wrong.');

@@ -2,17 +2,24 @@ import { z } from 'zod';
 import type { Span } from '@inquest/analysis';
 import { EgressError, type QueryParameters } from '@inquest/egress';
 import { parseJson } from '../../logs/line';
-import { spansOf, type ResourceSpans } from '../../traces/otlp';
+import { spanGroups, spansOf } from '../../traces/otlp';
 import { traceTools, type TraceFilter, type TraceStore } from '../../traces/tools';
 import type { ConnectionContext, Connector } from '../../tool/connector';
+import { shaped } from '../../tool/reply-shape';
 import type { Range } from '../../tool/window';
 
 const settings = z.strictObject({});
 type Settings = z.infer<typeof settings>;
 type Context = ConnectionContext<Settings>;
 
+/** Protobuf's JSON leaves an empty list out. */
+const servicesReply = z
+  .object({ services: z.array(z.string()).nullable() })
+  .or(z.strictObject({}).transform(() => ({ services: [] })));
+const tracesReply = z.object({ result: z.strictObject({ resourceSpans: spanGroups.optional() }) });
+
 async function services({ http }: Context): Promise<string[]> {
-  return (await http.json<{ services?: string[] }>('/api/v3/services')).services ?? [];
+  return shaped(servicesReply, await http.json('/api/v3/services'), 'Jaeger').services ?? [];
 }
 
 async function traces({ http }: Context, path: string, query?: QueryParameters): Promise<Span[]> {
@@ -22,11 +29,7 @@ async function traces({ http }: Context, path: string, query?: QueryParameters):
     return text
       .split('\n')
       .filter(Boolean)
-      .flatMap((line) => {
-        const { result } = Object(parseJson(line)) as { result?: { resourceSpans?: ResourceSpans[] } };
-        if (!result) throw new Error(`Jaeger sent something other than traces: ${line.slice(0, 200)}`);
-        return spansOf(result.resourceSpans);
-      });
+      .flatMap((line) => spansOf(shaped(tracesReply, parseJson(line), 'Jaeger').result.resourceSpans));
   } catch (error) {
     // No match is a 404 or a 500. Only its message tells it from a wrong path.
     if (error instanceof EgressError && /no traces found|trace not found/i.test(error.reply?.body ?? '')) return [];

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { Labels } from '@inquest/contracts';
 import { toLogLine, type LogLine } from '../../logs/line';
 import { setting, type ConnectionContext, type Provenance } from '../../tool/connector';
+import { shaped } from '../../tool/reply-shape';
 import { exploreLink, grafanaSettings } from '../grafana';
 import type { Range } from '../../tool/window';
 
@@ -33,10 +33,26 @@ export const settings = z.strictObject({
 export type Settings = z.infer<typeof settings>;
 export type Context = ConnectionContext<Settings>;
 
-export type Answer =
-  | { resultType: 'streams'; result: { stream: Labels; values: [nanoseconds: string, line: string][] }[] }
-  | { resultType: 'matrix'; result: { metric: Labels; values: [seconds: number, value: string][] }[] }
-  | { resultType: 'vector'; result: { metric: Labels; value: [seconds: number, value: string] }[] };
+const labels = z.record(z.string(), z.string());
+const sample = z.tuple([z.number(), z.string()]);
+/** Nanoseconds, the line, and in some versions its metadata. */
+const entry = z.tuple([z.string(), z.string()], z.unknown());
+const streams = z.object({
+  resultType: z.literal('streams'),
+  result: z.array(z.object({ stream: labels, values: z.array(entry) })),
+});
+const matrix = z.object({
+  resultType: z.literal('matrix'),
+  result: z.array(z.object({ metric: labels, values: z.array(sample) })),
+});
+const vector = z.object({
+  resultType: z.literal('vector'),
+  result: z.array(z.object({ metric: labels, value: sample })),
+});
+const rangeReply = z.object({ data: z.discriminatedUnion('resultType', [streams, matrix]) });
+const countReply = z.object({ data: vector });
+const labelsReply = z.object({ status: z.literal('success'), data: z.array(z.string()).nullish() });
+export type Answer = z.infer<typeof rangeReply>['data'];
 
 const QUERY_RANGE = '/loki/api/v1/query_range';
 const SERVICE_LABELS = ['service_name', 'service', 'app', 'app_kubernetes_io_name', 'container', 'job'];
@@ -49,9 +65,8 @@ const between = ({ from, to }: Range): { start: string; end: string } => ({
 });
 
 export async function labelNames({ http }: Context, range: Range): Promise<string[]> {
-  const reply = await http.json<{ status?: string; data?: string[] }>('/loki/api/v1/labels', { query: between(range) });
-  if (reply?.status !== 'success') throw new Error('The server answered, but not as Loki does. Check the address.');
-  return reply.data ?? [];
+  const reply = await http.json('/loki/api/v1/labels', { query: between(range) });
+  return shaped(labelsReply, reply, 'Loki').data ?? [];
 }
 
 export function serviceLabelOf({ serviceLabel }: Settings, names: string[]): string | undefined {
@@ -64,7 +79,8 @@ export async function queryRange(
   range: Range,
   options: Record<string, string | number>,
 ): Promise<Answer> {
-  return (await http.json<{ data: Answer }>(QUERY_RANGE, { query: { query, ...between(range), ...options } })).data;
+  const reply = await http.json(QUERY_RANGE, { query: { query, ...between(range), ...options } });
+  return shaped(rangeReply, reply, 'Loki').data;
 }
 
 export async function countLines({ http }: Context, query: string, { from, to }: Range): Promise<number> {
@@ -72,13 +88,13 @@ export async function countLines({ http }: Context, query: string, { from, to }:
     query: `sum(count_over_time(${query} [${Math.ceil((to - from) / 1000)}s]))`,
     time: nanoseconds(to),
   };
-  const { data } = await http.json<{ data: Answer }>('/loki/api/v1/query', { query: parameters });
-  return data.resultType === 'vector' && data.result[0] ? Number(data.result[0].value[1]) : 0;
+  const { data } = shaped(countReply, await http.json('/loki/api/v1/query', { query: parameters }), 'Loki');
+  return data.result[0] ? Number(data.result[0].value[1]) : 0;
 }
 
 export function linesIn(answer: Answer, { serviceLabel }: Settings): { lines: LogLine[]; returned: number } {
-  const streams = answer.resultType === 'streams' ? answer.result : [];
-  const entries = streams.flatMap(({ stream, values }) => {
+  const found = answer.resultType === 'streams' ? answer.result : [];
+  const entries = found.flatMap(({ stream, values }) => {
     const service = stream[serviceLabelOf({ serviceLabel }, Object.keys(stream)) ?? ''];
     return values.map(([time, message]) =>
       toLogLine({ ...stream, message }, { time: Number(time.slice(0, -6)), ...(service && { service }) }),

@@ -1,6 +1,8 @@
+import { z } from 'zod';
 import type { Labels, LocalText } from '@inquest/contracts';
 import { EgressError, type Http, type QueryParameters } from '@inquest/egress';
 import type { ToolResult } from '../../tool/connector';
+import { shaped } from '../../tool/reply-shape';
 import { duration } from './promql/selector';
 
 /** A series under the source's own labels. Times are in milliseconds, and values are finite. */
@@ -50,6 +52,21 @@ type Result = { resultType: 'vector' | 'matrix'; result: Row[] } | { resultType:
 /** Proxies refuse request lines past 8 KB, and some that guard a Prometheus allow only GET. */
 const LONGEST_GET = 2000;
 const MAX_REPLY_BYTES = 32 * 2 ** 20;
+
+const objects = z.array(z.looseObject({}));
+const queryData = z.object({ resultType: z.string(), result: z.array(z.unknown()) });
+/** The outline of `data`, by the first part of a request's path. */
+const OUTLINES: Record<string, z.ZodType> = {
+  query: queryData,
+  query_range: queryData,
+  labels: z.array(z.string()).nullable(),
+  label: z.array(z.string()).nullable(),
+  metadata: z.record(z.string(), objects).nullable(),
+  rules: z.object({ groups: objects.nullable() }),
+  targets: z.object({ activeTargets: objects.nullable() }),
+};
+/** What a relative, or a proxy before it, answers for a part of the API that it does not offer. */
+const NOT_OFFERED = [400, 401, 403, 404, 405, 501];
 
 function rowsOf({ result }: Result): Row[] {
   return ('metric' in Object(result[0]) ? result : result.length ? [{ value: result }] : []) as Row[];
@@ -130,12 +147,14 @@ export class PrometheusApi {
 
   /** The declared type of each metric family. Stores that are fed by remote write often have none. */
   async types(): Promise<Map<string, string>> {
-    const data = await this.optional<Record<string, { type: string }[]>>('metadata', { limit_per_metric: 1 });
+    const data = await this.orGap(
+      this.optional<Record<string, { type: string }[]>>('metadata', { limit_per_metric: 1 }),
+    );
     return new Map(Object.entries(data ?? {}).map(([name, [first]]) => [name, first?.type ?? 'unknown']));
   }
 
   async rules(): Promise<Rule[]> {
-    const data = await this.optional<{ groups?: { rules?: Rule[] }[] }>('rules', { exclude_alerts: true });
+    const data = await this.orGap(this.optional<{ groups?: { rules?: Rule[] }[] }>('rules', { exclude_alerts: true }));
     return data?.groups?.flatMap(({ rules }) => rules ?? []) ?? [];
   }
 
@@ -145,7 +164,7 @@ export class PrometheusApi {
   }
 
   async version(): Promise<string | undefined> {
-    return (await this.optional<{ version?: string }>('status/buildinfo', {}))?.version;
+    return (await this.get<{ version?: string }>('status/buildinfo', {}).catch(() => undefined))?.version;
   }
 
   /** Prometheus 2 and 3, Thanos and VictoriaMetrics all open this form of address. */
@@ -158,9 +177,8 @@ export class PrometheusApi {
   /** For the parts of the API that a relative, or a proxy before it, may not offer. */
   private optional<Data>(path: string, parameters: QueryParameters): Promise<Data | undefined> {
     return this.get<Data>(path, parameters).catch((error: unknown) => {
-      const offered = !(error instanceof EgressError) || !['status', 'malformed', 'too_large'].includes(error.fault);
-      if (offered) throw error;
-      return undefined;
+      if (error instanceof EgressError && NOT_OFFERED.includes(error.reply?.status ?? 0)) return undefined;
+      throw error;
     });
   }
 
@@ -176,6 +194,7 @@ export class PrometheusApi {
       const said = reply?.error ?? 'something that is not a reply of the Prometheus API. Check the address.';
       throw new EgressError('malformed', `${new URL(this.http.baseUrl).host} answered: ${said}`);
     }
+    shaped(OUTLINES[path.replace(/\/.*/, '')] ?? z.unknown(), reply.data, 'Prometheus');
     // Prometheus puts advice on the query among its warnings. The others mean that a store did not answer.
     const warning = reply.warnings?.find((text) => !text.startsWith('PromQL '))?.slice(0, 200);
     if (warning || reply.isPartial) {
