@@ -24,6 +24,13 @@ const HOSTILE = [
   'token  ',
   'token: |\n ',
   '[[token,"a',
+  'token%3D',
+  'token:[a',
+  'token a1',
+  '密码:请',
+  'token: $(',
+  '| token ',
+  'token: `',
 ];
 
 function cpuMs(work: () => unknown): number {

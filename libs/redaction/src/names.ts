@@ -1,10 +1,16 @@
 export const REDACTED = '[REDACTED]';
 
+/** `existingSecret` and `imagePullSecret` hold the name of a Kubernetes Secret, and `NOPASSWD` is a word of sudoers. */
+const NOT_SECRET = '(?<!(?:existing|pull|tls|from|bearerToken)[_.-]?secret(?:[_.-]?key)?|nopasswd|/etc/passwd)';
+const ENDINGS =
+  'pass(?:word(?:[_-]?hash)?|wd|phrase|code)|[_.-](?:pass|pw|psk)|pwd|secret(?:[_-]?id)?|token|credentials?|jsessionid|phpsessid|' +
+  '(?:api|app|application|access|account|secret|private|signing|encryption|license|master|routing|integration|subscription|auth|admin|client|session|shared|hmac|tls)[_. -]?key(?:[_-]?data)?|' +
+  '密码|密钥|秘钥|口令|令牌';
+/** As in `SECRET_KEY_BASE`, `DB_PASSWORD_PROD` and `password2`. */
+const VARIANT = String.raw`[_.]?(?:base(?:64)?|b64|value|string|plain|confirm(?:ation)?|prod(?:uction)?|staging|dev|old|new|v?\d)`;
+
 /** How the name of a secret ends. `secretName`, `token_count` and `max_tokens` end otherwise, and survive. */
-export const SECRET_NAME =
-  'pass(?:word|wd|phrase)|[_.-]pass|pwd|secret(?:[_-]?id)?|token|credentials?|' +
-  '(?:api|app|application|access|account|secret|private|signing|encryption|license|master|routing|integration|subscription|auth|admin|client)[_.-]?key(?:[_-]?data)?|' +
-  '密码|密钥';
+export const SECRET_NAME = `(?:${ENDINGS})${NOT_SECRET}(?:${VARIANT})?`;
 
 const NAME = new RegExp(`(?:${SECRET_NAME}|^pass|authorization|cookie|dockerconfigjson)$`, 'i');
 
@@ -13,8 +19,15 @@ export function isSecretName(name: string): boolean {
 }
 
 /** Stands where a secret would, as in a runbook's `--token $TOKEN`, and tells the reader something. */
-const PLACEHOLDER =
-  /^(?:|true|false|null|nil|none|undefined|yes|no|\*+|[|>][+-]?|\$[A-Z_]+|\$\{\w+\}?|\$\(.*|\{\{.*|<[\w -]+>)$/i;
+const PLACEHOLDER = new RegExp(
+  `^(?:${[
+    String.raw`|true|false|null|nil|none|undefined|yes|no|n/a|[|>][+-]?`,
+    String.raw`\*+|x{3,}|\.{3}|…|redacted|filtered|hidden|masked|your[_-][a-z_-]+`,
+    String.raw`\$[a-z_]+|\$[a-z]+_\w+|\$\d|\$\{\w+\}?|\$\(.*|\$?\{\{.*|%[sv]|%[a-z_]+%|<[\p{L}\w .-]+>`,
+    String.raw`(?:process\.env|var|secrets)\.[a-z_]+`,
+  ].join('|')})$`,
+  'iu',
+);
 
 export function isPlaceholder(value: string): boolean {
   return value === REDACTED || (value.length < 100 && PLACEHOLDER.test(value));

@@ -1,5 +1,8 @@
+import { ESCAPE, findBehindEscapes } from './escapes';
 import { isPlaceholder, isSecretName, REDACTED } from './names';
-import { applyRules, HINTS } from './rules';
+import { findByRules, HINTS } from './rules';
+import { hideSpans } from './spans';
+import { findInTables } from './tables';
 
 const MAX_DEPTH = 64;
 const MAX_ERROR_LENGTH = 500;
@@ -12,7 +15,7 @@ const MAX_PLAIN_NAMES = 10_000;
 const UNSTORABLE = /[\0\p{Surrogate}]/gu;
 
 /** Most labels and log lines have nothing of note, and cost this one scan. */
-const OF_NOTE = new RegExp([...HINTS, String.raw`[\0\ud800-\udfff]`].join('|'), 'i');
+const OF_NOTE = new RegExp([...HINTS, ESCAPE.source, String.raw`[\0\ud800-\udfff]`].join('|'), 'i');
 
 /** A known secret as it is, and as a URL, a JSON string or a header would carry it. Longest first. */
 function spellingsOf(secrets: readonly string[]): string[] {
@@ -47,7 +50,8 @@ const hideAll = (text: string, spellings: string[]): string =>
 
 function redactText(text: string, spellings: string[]): string {
   if (!OF_NOTE.test(text) && !spellings.some((spelling) => text.includes(spelling))) return text;
-  return applyRules(hideAll(mend(text), spellings));
+  const rest = hideAll(mend(text), spellings);
+  return hideSpans(rest, findByRules(rest).concat(findBehindEscapes(rest, findByRules), findInTables(rest)));
 }
 
 /** The names of fields repeat from item to item, so one that needs no care is examined once. */

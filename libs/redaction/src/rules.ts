@@ -1,4 +1,6 @@
-import { isPlaceholder, REDACTED, SECRET_NAME } from './names';
+import { isPlaceholder, SECRET_NAME } from './names';
+import { isProse, looksLikeSecret, type Candidate } from './prose';
+import type { Span } from './spans';
 
 // Every pattern starts at a fixed word, and either is bounded or consumes what it scans, so the cost is linear.
 // None has a bare `+` or `*`: it has a count, or it is a `run`.
@@ -8,7 +10,7 @@ interface Rule {
   hint: string;
   /** Group 1 stays. Group 2 is the secret, with its quotes. */
   pattern: RegExp;
-  spares?: (kept: string, value: string) => boolean;
+  spares?: (candidate: Candidate) => boolean;
 }
 
 const raw = String.raw;
@@ -26,9 +28,19 @@ const UNESCAPED = raw`[^"\\\n]`;
 const GAP = raw`[ \t]{1,1000}`;
 /** The first form is a JSON string inside another JSON string. */
 const QUOTED = raw`${ESCAPES}"(?:${piece(UNESCAPED)}|\\{3}"|${ESCAPES}[^"\\\n]){0,8192}(?:${ESCAPES}")?|"(?:${piece(UNESCAPED)}|\\.){0,8192}"?|'(?:${run(raw`[^'\n]`)})?'?`;
-const VALUE = raw`${QUOTED}|\[REDACTED\]|[^\s"'${'`'}\\&;,{[=~](?:${run(raw`[^\s"'${'`'}\\&;,]`)}|[&;,](?![\s"']|[\w .-]{1,40}[=:]|$)){0,100}`;
+const TICK = '`';
+/** Chinese has no spaces, so its punctuation ends a value. */
+const ENDS_VALUE = raw`\s"'${TICK}\\&;,，。；、！？（）`;
+const BARE = raw`(?!</)[^${ENDS_VALUE}{[=~](?:${run(`[^${ENDS_VALUE}]`)}|[&;,](?![\s"']|[\w .-]{1,40}[=:]|$)){0,100}`;
+const VALUE = raw`${QUOTED}|${TICK}[!-_a-~]{1,512}${TICK}|\[REDACTED\]|<[\w .-]{1,60}>(?![\w<])|${BARE}`;
 const QUOTE = raw`(?:\\{0,7}["'])?`;
-const ASSIGN = raw`${QUOTE}[ \t]{0,8}(?:=>|:=|[=:：])[ \t]{0,8}`;
+/** A name may be quoted, in brackets or bold, and its colon may be inside the bold. */
+const ASSIGN = raw`${QUOTE}[\]*_${TICK}]{0,3}[ \t]{0,32}(?:=>|:=|[=:：])(?:[*_]{1,2}(?=[ \t])|\*\*(?!\*))?[ \t]{0,32}`;
+/** What a language prints before a string: `b'…'`, `["…"]`, `Some("…")`, `string(8) "…"`. */
+const WRAPPER = raw`(?:\[|[bur]|(?:Some|Secret\w{0,10}|String|Optional)\(|\s{0,20}string\(\d{1,5}\) )(?=\\{0,64}["'])|!!\w{1,10} `;
+/** What follows a colon in Chinese is an instruction, such as whom to ask. */
+const NO_CHINESE = raw`(?!(?<=[:：][*_ \t]{0,34})[*_“「]{0,2}[\u4e00-\u9fff])`;
+const WORD = raw`["'${TICK}]?[!#-&(-+\--:<-_a-~]{8,512}["'${TICK}]?`;
 
 const rule = (hint: string, kept: string, secret: string, flags = 'gi', spares?: Rule['spares']): Rule => ({
   hint,
@@ -45,16 +57,29 @@ const ISSUED: [string, string][] = [
     'gh[pousr]_|github_pat_|glsa_|glc_|npm_|hf_|whsec_|[sr]k_live_|[sr]k_test_',
     raw`(?=[a-z_]{0,40}[A-Z0-9])\w{20,16384}`,
   ],
-  [raw`glpat-|xox[abeprs]-|xapp-|hvs\.|ya29\.|inq_`, raw`[\w-]{16,16384}`],
+  [
+    raw`glpat-|glrt-|xox[abeprs]-|xapp-|hv[sb]\.|ya29\.|inq_|sha256~|dckr_pat_|dop_v1_|shpat_|ATATT|pypi-AgE|AGE-SECRET-KEY-`,
+    raw`[\w-]{16,16384}`,
+  ],
+  [raw`SG\.`, raw`[\w-]{16,64}\.[\w-]{16,64}`],
   // Capitals, or one long run, tell a key from the pod of a service whose name starts with `sk-`.
   ['sk-', raw`(?=[\w-]{0,60}[A-Z]|[a-z0-9]{20})[\w-]{20,16384}`],
   ['eyJ', raw`[\w-]{8,16384}\.[\w-]{8,16384}\.(?:${run(raw`[\w-]`)})?`],
 ];
 
-/** Errors chain with colons, as in "invalid token: expired", and Kubernetes names its Secrets so. */
-const isProse = (kept: string, value: string): boolean =>
-  (/^(?:token|secret|credentials?): $/i.test(kept) && /^(?:[A-Z]?[a-z]{1,13}|Get|Post)[.:]?$/.test(value)) ||
-  (kept === 'PWD=' && value.startsWith('/'));
+const isPlainWord = ({ value }: Candidate): boolean => !looksLikeSecret(value);
+
+/** The option by which each command takes a password, or the words before it. */
+const COMMANDS: [command: string, before: string][] = [
+  ['(?:mysql|mariadb)[a-z-]{0,10}', '-p'],
+  ['(?:redis|valkey)-cli', `-a${GAP}`],
+  ['sshpass|(?:docker|podman|az|oc|registry) login|mongo(?:sh|dump|restore)?', `-p${GAP}`],
+  ['sqlcmd|ipmitool|mosquitto_[ps]ub', `-P${GAP}`],
+  ['ldap(?:search|add|modify|delete|whoami)', `-w${GAP}`],
+  ['rabbitmqctl', raw`(?:add_user|change_password|authenticate_user) \S{1,100}${GAP}`],
+  ['htpasswd', raw`-[a-zA-Z]{0,4}b[a-zA-Z]{0,4} \S{1,200} \S{1,100} `],
+  ['openssl', '-pass(?:in|out)? pass:'],
+];
 
 const RULES: Rule[] = [
   rule(
@@ -65,20 +90,21 @@ const RULES: Rule[] = [
   ),
   // Digits and then a path are a port, and an @ after them belongs to the path.
   rule('@', raw`://[^\s:/"'[]{0,128}:(?!\d{1,5}[/?#,])`, raw`(?:[^\s"'/]{1,512}|[^\s"'@]{1,128})(?=@[\w[])`),
+  rule('jdbc:oracle|sqlplus', raw`(?:jdbc:oracle:\w{1,10}:|sqlplus (?:-\w{1,10} )?)\w{1,64}/`, raw`[^\s@]{1,128}(?=@)`),
   rule('@', '://', raw`[\w-]{20,512}(?=@)`),
   rule(raw`@tcp\(`, raw`\w:`, raw`[^\s:]{1,128}(?=@tcp\()`),
   rule(
-    'hooks?/|/services/T',
-    raw`hooks\.slack\.com/services/|/bot/v2/hook/|discord\.com/api/webhooks/`,
-    raw`[\w/-]{16,16384}`,
+    'hook(?:s|b2)?/|/services/T|telegram',
+    raw`hooks\.slack\.com/services/|/bot/v2/hook/|discord\.com/api/webhooks/|office\.com/webhookb2/|api\.telegram\.org/bot`,
+    raw`[\w/@:-]{16,16384}`,
   ),
   rule('(?:sig|sign|signature|key)=', '[?&](?:sig|sign|key|[a-z-]{0,10}signature)=', raw`[\w%+/=.-]{16,16384}`),
   rule(
     'authorization',
-    raw`authorization${ASSIGN}\[?${QUOTE}(?:(?:bearer|basic|token|apikey|negotiate|splunk|geniekey)${GAP})?`,
-    raw`\[REDACTED\]|(?:digest|aws4-|tc3-)${run(raw`[^\n"'\\]`)}|${run(raw`[^\s"'\\,\]]`)}`,
+    raw`authorization${ASSIGN}${NO_CHINESE}(?:${WRAPPER}|[[${TICK}](?!REDACTED))?${QUOTE}(?:(?:bearer|basic|token|apikey|negotiate|splunk|geniekey)${GAP})?`,
+    raw`\[REDACTED\]|(?:digest|aws4-|tc3-)${run(raw`[^\n"'\\]`)}|<[\w .-]{1,60}>|${run(raw`[^\s"'${TICK}\\,\]]`)}`,
     'gi',
-    (kept, value) => /n: $/.test(kept) && /^[a-z]{1,13}$/.test(value),
+    isProse,
   ),
   rule('cookie', raw`cookie${ASSIGN}\[?${QUOTE}`, raw`[\w.-]{1,100}=${run(raw`[^\n"'\\]`)}`),
   rule('bearer ', raw`\bbearer${GAP}`, raw`(?=[a-z]{0,40}[\d_.-]\w|[a-z]{20})[\w.~+/=-]{8,16384}`),
@@ -89,12 +115,41 @@ const RULES: Rule[] = [
     raw`(?<=\n(?<indent> {1,100}))${piece(raw`[^\r\n]`)}(?:\r?\n\k<indent>${piece(raw`[^\r\n]`)}){0,1000}`,
   ),
   rule(
-    SECRET_NAME,
-    raw`(?:${SECRET_NAME})${ASSIGN}\[?(?=(?:${ESCAPES})?")|(?:${SECRET_NAME}|\bpass(?==))${ASSIGN}`,
+    raw`${SECRET_NAME}|\bpass[="'\\]`,
+    raw`(?:${SECRET_NAME}|\bpass(?=${QUOTE}=|\\{0,7}["']:))${ASSIGN}(?![*_]{1,2}[ \t\u4e00-\u9fff])${NO_CHINESE}(?:${WRAPPER})?`,
     VALUE,
     'gi',
     isProse,
   ),
+  // As Go prints a header. Brackets before a parenthesis are a link.
+  rule(SECRET_NAME, raw`(?:${SECRET_NAME})${ASSIGN}\[`, raw`[!#-&(-Z^-z|~]{1,2048}(?=\](?!\())`),
+  // The credentials in Docker's config.json.
+  rule('auth', raw`"auth${QUOTE}: ?${QUOTE}`, raw`[A-Za-z\d+/]{12,4096}={0,2}(?=\\{0,7}")`, 'g', isPlainWord),
+  // A name and its value as two arguments or attributes, or a setter's argument.
+  rule(
+    SECRET_NAME,
+    raw`(?:${SECRET_NAME})(?:\\{0,7}["'], ?|\(|, ?<<)(?=\\{0,7}["'])`,
+    raw`(?:${QUOTED})(?= ?\)|>>)`,
+    'gi',
+    isPlainWord,
+  ),
+  // With no sign between the two, as in .netrc, a sentence or the next line, only the look of the value tells.
+  rule(
+    SECRET_NAME,
+    raw`(?:${SECRET_NAME})(?:[ \t]{1,32}(?:(?:for|of) [\w -]{1,40}? (?=is))?(?:(?:is|was|to|is now|[-–—]|\([\w -]{1,30}\)):? )?|[*_]{0,2}[:：][*_]{0,2}\r?\n\s{0,40}|[:：]?[\u4e00-\u9fff]{0,6}[是为][:：]? ?)`,
+    WORD,
+    'gi',
+    isPlainWord,
+  ),
+  rule(
+    'vault login|auth |(?:root|admin) ?/',
+    raw`\b(?:vault login |AUTH (?:[a-z]{1,20} )?|(?:root|admin)${TICK}? / )`,
+    WORD,
+    'g',
+    isPlainWord,
+  ),
+  rule('-stdin', raw`\becho (?:-n )?(?=[^\n|]{1,600}\|[^\n|]{0,200}password-stdin)`, VALUE, 'g'),
+  rule('requirepass|masterauth', raw`\b(?:requirepass|masterauth)${GAP}(?![\u4e00-\u9fff])`, VALUE, 'g', isProse),
   // A variable in a pod's or a task's definition, in JSON or YAML.
   rule(
     SECRET_NAME,
@@ -107,18 +162,18 @@ const RULES: Rule[] = [
     raw`[[,]\s{0,40}\[\s{0,40}${QUOTE}[\w.-]{0,60}(?:${SECRET_NAME}|authorization|cookie)${QUOTE},\s{0,40}`,
     raw`(?:${QUOTED})(?=\s{0,40}\])`,
   ),
-  rule(SECRET_NAME, raw`<[\w:-]{0,40}(?:${SECRET_NAME})>`, '[^<\\n]{1,512}(?=</)'),
-  rule('--[a-z]', raw`--(?!no-)[a-z-]{0,30}(?:${SECRET_NAME}|pass)${GAP}(?!-)`, VALUE),
-  rule('identified by|password', "(?:identified by|password) (?=')", QUOTED),
-  rule('mysql|mariadb', raw`\b(?:mysql|mariadb)[a-z-]{0,10} (?:[^\n|;]{0,200}? )?-p`, VALUE, 'g'),
-  rule('redis-cli|valkey-cli', raw`(?:redis|valkey)-cli (?:[^\n|;]{0,200}? )?-a${GAP}`, VALUE, 'g'),
+  rule(SECRET_NAME, raw`<[\w:-]{0,40}(?:${SECRET_NAME})>(?:<!\[CDATA\[)?`, raw`[^<\n]{1,512}?(?=</|\]\]>)`),
+  rule('--[a-z]', raw`--(?!no-)[a-z-]{0,30}(?:${SECRET_NAME}|pass)${GAP}(?![-\u4e00-\u9fff])`, VALUE, 'gi', isProse),
+  rule('identified |password', raw`(?:identified (?:with \w{1,40} )?by|password) (?=')`, QUOTED),
+  ...COMMANDS.map(([command, before]) =>
+    rule(command, raw`\b(?:${command}) (?:[^\n|;]{0,200}? )??${before}`, VALUE, 'g'),
+  ),
   rule(
-    'sshpass| login |mongo',
-    raw`(?:sshpass|(?:docker|podman|az|oc|registry) login|\bmongo(?:sh|dump|restore)?) (?:[^\n|;]{0,200}? )??-p${GAP}`,
-    VALUE,
+    'curl |etcdctl ',
+    raw`(?:curl|etcdctl) (?:[^\n|;]{0,300}? )?(?:-u ?|--user[ =])${QUOTE}[^\s:"']{0,128}:`,
+    run(raw`[^\s"'\\]`),
     'g',
   ),
-  rule('curl ', raw`curl (?:[^\n|;]{0,300}? )?(?:-u ?|--user[ =])${QUOTE}[^\s:"']{0,128}:`, run(raw`[^\s"'\\]`), 'g'),
   rule(
     ISSUED.map(([prefix]) => prefix).join('|'),
     raw`(?<![\w-])`,
@@ -129,22 +184,44 @@ const RULES: Rule[] = [
 
 /** A text with none of these is left as it is. */
 export const HINTS = [...new Set(RULES.map(({ hint }) => hint))];
-const HINTED = RULES.map((each) => ({ ...each, hint: new RegExp(each.hint, 'i') }));
+const RULES_BY_HINT = HINTS.map((hint) => ({
+  hint: new RegExp(hint, 'i'),
+  rules: RULES.filter((each) => each.hint === hint),
+}));
 
-function hide(value: string): string {
-  const quote = /^\\{0,64}["']/.exec(value)?.[0] ?? '';
-  const closing = quote && value.length > quote.length && value.endsWith(quote) ? quote : '';
-  return isPlaceholder(value.slice(quote.length, value.length - closing.length)) ? value : quote + REDACTED + closing;
+/** How much of the text after a value is read to tell whether a sentence goes on. */
+const LOOK_AHEAD = 80;
+/** A spared value up to this long is searched for secrets of its own. */
+const LONGEST_SPARED = 200;
+
+/** The part of a value that is secret: what is inside its quotes, or before a Chinese sentence goes on. */
+function secretPart(kept: string, value: string): Span {
+  const quote = /^(?:\\{0,64}["']|`)/.exec(value)?.[0] ?? '';
+  const closed = quote && value.length > quote.length && value.endsWith(quote);
+  const chinese = !quote && /[:：][*_ \t]*$/.test(kept) ? value.search(/[\u4e00-\u9fff]{2}/) : -1;
+  return { start: quote.length, end: chinese > 0 ? chinese : value.length - (closed ? quote.length : 0) };
 }
 
-export function applyRules(text: string): string {
-  return HINTED.reduce(
-    (current, { hint, pattern, spares }) =>
-      hint.test(current)
-        ? current.replace(pattern, (whole, kept: string, value: string) =>
-            spares?.(kept, value) ? whole : kept + hide(value),
-          )
-        : current,
-    text,
-  );
+function findByRule({ pattern, spares }: Rule, text: string, found: Span[]): void {
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const [, kept = '', whole = ''] = match;
+    const at = match.index + kept.length;
+    const { start, end } = secretPart(kept, whole);
+    const value = whole.slice(start, end);
+    const after = text.slice(at + end, at + end + LOOK_AHEAD);
+    const short = value.length <= LONGEST_SPARED;
+    if (isPlaceholder(value) || (short && spares?.({ kept, quote: whole.slice(0, start), value, after }))) {
+      if (kept && short) pattern.lastIndex = at;
+    } else found.push({ start: at + start, end: at + end });
+  }
+}
+
+/** Where the rules see secrets in a text, in no order. */
+export function findByRules(text: string): Span[] {
+  const found: Span[] = [];
+  for (const { hint, rules } of RULES_BY_HINT) {
+    if (hint.test(text)) for (const each of rules) findByRule(each, text, found);
+  }
+  return found;
 }
