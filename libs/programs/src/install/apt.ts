@@ -55,6 +55,8 @@ export async function installFromApt(packages: string[], prefix: string, program
   );
   const libraries = libraryFolders(root);
   const preamble = libraries.length > 0 ? [`export LD_LIBRARY_PATH=${shellQuote(libraries.join(':'))}`] : [];
+  const pythonModules = join(root, 'usr/lib/python3/dist-packages');
+  if (existsSync(pythonModules)) preamble.push(`export PYTHONPATH=${shellQuote(pythonModules)}`);
   if (program.aptDataFolder) {
     const executable = await findIn(folders, program);
     if (executable) relocate(executable, program.aptDataFolder);

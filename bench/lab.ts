@@ -1,0 +1,56 @@
+// Breaks real stacks on purpose, and grades what Inquest says of their alerts. See docs/lab.md.
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { SetupError } from '@inquest/programs';
+import { Recorder } from './lab/recorder';
+import { runStack } from './lab/run-stack';
+import type { Stack } from './lab/stack';
+import { stacks } from './lab/stacks';
+
+function milliseconds(option: string, seconds: string): number {
+  if (!/^\d+$/.test(seconds)) throw new SetupError(`--${option} takes a whole number of seconds, not "${seconds}".`);
+  return Number(seconds) * 1000;
+}
+
+/** The stacks that were asked for, each with only the spells that were asked for. */
+function choose(names: string[], only: string[] | undefined): [string, Stack][] {
+  const chosen = (names.length > 0 ? names : [...stacks.keys()]).map((name): [string, Stack] => {
+    const stack = stacks.get(name);
+    if (!stack) throw new SetupError(`There is no stack "${name}". The stacks are ${[...stacks.keys()].join(', ')}.`);
+    return [name, stack];
+  });
+  if (!only) return chosen;
+  const known = chosen.flatMap(([, { spells }]) => spells.map(({ id }) => id));
+  const unknown = only.find((id) => !known.includes(id));
+  if (unknown !== undefined) throw new SetupError(`There is no fault "${unknown}". Choose from ${known.join(', ')}.`);
+  return chosen
+    .map(([name, stack]): [string, Stack] => [
+      name,
+      { ...stack, spells: stack.spells.filter(({ id }) => only.includes(id)) },
+    ])
+    .filter(([, { spells }]) => spells.length > 0);
+}
+
+async function main(): Promise<void> {
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: {
+      only: { type: 'string' },
+      record: { type: 'string' },
+      'no-inquest': { type: 'boolean' },
+      'warm-up': { type: 'string', default: '180' },
+      calm: { type: 'string', default: '50' },
+    },
+  });
+  const pace = { warmUpMs: milliseconds('warm-up', values['warm-up']), calmMs: milliseconds('calm', values.calm) };
+  for (const [name, stack] of choose(positionals, values.only?.split(','))) {
+    const recorder = values.record ? new Recorder(join(values.record, name)) : undefined;
+    const leftOut = await runStack(stack, { ...pace, recorder });
+    if (leftOut.length > 0) console.log(`${name}: left out ${leftOut.join(', ')}`);
+  }
+}
+
+main().catch((error: unknown) => {
+  console.error(error instanceof SetupError ? error.message : error);
+  process.exitCode = 1;
+});

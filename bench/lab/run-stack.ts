@@ -1,0 +1,57 @@
+import type { Case } from './case';
+import { startMonitoring } from './monitoring';
+import { Player } from './play';
+import type { Recorder } from './recorder';
+import { Site } from './site';
+import { isFault, type Stack } from './stack';
+
+/** Whoever is paged, and answers. */
+export interface Responder {
+  /** An entry of Alertmanager's `webhook_configs`. */
+  webhook: object;
+  connect(prometheusUrl: string): Promise<void>;
+  answer(cases: Case[]): Promise<void>;
+}
+
+export interface RunOptions {
+  warmUpMs: number;
+  calmMs: number;
+  recorder?: Recorder;
+  responder?: Responder;
+}
+
+const log = (text: string): void => console.error(`${new Date().toISOString().slice(11, 19)} ${text}`);
+
+/** Starts a stack, plays its spells and stops it. Returns the ids of the spells that gave no case. */
+export async function runStack(stack: Stack, { warmUpMs, calmMs, recorder, responder }: RunOptions): Promise<string[]> {
+  const site = new Site();
+  const interrupt = (): void => void site.close().finally(() => process.exit(130));
+  process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
+  try {
+    const system = await stack.start(site);
+    const monitoring = await startMonitoring(site, stack, responder ? [responder.webhook] : []);
+    await responder?.connect(monitoring.url);
+    log(`Warming up for ${warmUpMs / 1000} s. Prometheus is at ${monitoring.url}`);
+    const player = new Player(stack, system, monitoring);
+    await player.calm(warmUpMs);
+    await recorder?.describe(monitoring);
+
+    const leftOut: string[] = [];
+    for (const spell of stack.spells) {
+      log(spell.id);
+      try {
+        const cases = await player.play(spell, async (found) => responder?.answer(found));
+        for (const { id, seenIn, mechanism } of cases) log(`  ${id}: ${seenIn ?? mechanism}`);
+        await recorder?.add(cases, monitoring);
+      } catch (error) {
+        log(`  left out: ${(error as Error).message}`);
+        leftOut.push(spell.id);
+      }
+      if (spell !== stack.spells.at(-1)) await player.calm(isFault(spell) ? calmMs : calmMs / 3);
+    }
+    return leftOut;
+  } finally {
+    process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
+    await site.close();
+  }
+}
