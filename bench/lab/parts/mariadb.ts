@@ -45,7 +45,7 @@ export async function startMariaDb(site: Site, host: string, database: string): 
     '--no-defaults',
     `--basedir=${existsSync(unpacked) ? unpacked : '/usr'}`,
     `--datadir=${folder}`,
-    `--tmpdir=${site.folder(`${address}-tmp`)}`,
+    `--tmpdir=${site.folder(`${host}-tmp`)}`,
     `--user=${userInfo().username}`,
   ];
   await run(await tool('mariadb-install-db'), [
