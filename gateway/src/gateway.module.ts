@@ -11,6 +11,8 @@ import { Dispatcher } from './http/dispatcher';
 import { HealthRoutes } from './http/health-routes';
 import { Load } from './http/load';
 import { OperationRoutes } from './http/operation-routes';
+import { RefusedSenders } from './http/refused-senders';
+import { WriteCheck } from './system/write-check';
 import { KeysService } from './keys/keys.service';
 import { McpRoute } from './mcp/mcp-route';
 import { OidcAccounts } from './oidc/oidc-accounts';
@@ -60,6 +62,8 @@ export const ROUTES: Type<{ mount(server: FastifyInstance): void | Promise<void>
     Credentials,
     Dispatcher,
     Load,
+    RefusedSenders,
+    WriteCheck,
     KeysService,
     OidcAccounts,
     Provider,

@@ -23,6 +23,13 @@ function keyInHeader(authorization: string, allowBasic: boolean): string {
   throw new InquestError('UNAUTHENTICATED', 'Send the API key as `Authorization: Bearer <key>`.');
 }
 
+/** The key that a sender of alerts gave, in any of the ways that it may. Empty if it gave none. */
+export function webhookKeyOf({ headers: { authorization = '' }, query }: FastifyRequest): string {
+  const { key } = query as { key?: unknown };
+  if (typeof key === 'string') return key;
+  return /^(?:bearer|basic) +\S/i.test(authorization) ? keyInHeader(authorization, true) : authorization;
+}
+
 /** Finds out who sent a request, from its key or its cookie. */
 @Injectable()
 export class Authenticator {

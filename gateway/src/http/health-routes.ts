@@ -5,6 +5,7 @@ import { InquestError, SERVICES } from '@inquest/contracts';
 import { Database } from '@inquest/db';
 import { Directory } from '@inquest/rpc';
 import { Redis } from '@inquest/runtime';
+import { WriteCheck } from '../system/write-check';
 
 const PROBE_MS = 2000;
 
@@ -14,6 +15,7 @@ export class HealthRoutes {
     private readonly db: Database,
     private readonly redis: Redis,
     private readonly directory: Directory,
+    private readonly writes: WriteCheck,
   ) {}
 
   mount(server: FastifyInstance): void {
@@ -24,6 +26,8 @@ export class HealthRoutes {
       if (!(await Promise.race([answered, sleep(PROBE_MS, null, { ref: false })]))) {
         throw new InquestError('UNAVAILABLE', 'Postgres does not answer.');
       }
+      const fault = await this.writes.fault();
+      if (fault) throw new InquestError('UNAVAILABLE', fault);
       const missing: string[] = SERVICES.filter((service) => !this.directory.candidates(service).length);
       return { ok: true, missing: this.redis.isUp ? missing : [...missing, 'redis'] };
     });

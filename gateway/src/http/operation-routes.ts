@@ -6,6 +6,7 @@ import { Authenticator, isIngestOnly } from '../credentials/authenticator';
 import { Dispatcher, type Visit } from './dispatcher';
 import { readInput } from './input';
 import { Load } from './load';
+import { RefusedSenders } from './refused-senders';
 
 const PUBLIC_BODY_BYTES = 64 * 1024;
 const NOBODY: Caller = { workspaceId: '', userId: null, keyId: null, permissions: [], operator: false, via: 'api' };
@@ -28,6 +29,7 @@ export class OperationRoutes {
     private readonly authenticator: Authenticator,
     private readonly dispatcher: Dispatcher,
     private readonly load: Load,
+    private readonly refusedSenders: RefusedSenders,
   ) {}
 
   mount(server: FastifyInstance): void {
@@ -42,7 +44,11 @@ export class OperationRoutes {
         // This runs before the body is read, so a stranger cannot make the gateway hold one.
         onRequest: async (request, reply) => {
           this.load.admitRequest(reply);
-          request.visit = await this.admit(operation, request);
+          request.visit = await this.admit(operation, request).catch(async (error: unknown) => {
+            const refused = error instanceof InquestError && error.status < 500;
+            if (refused && operation.name === 'ingestAlerts') await this.refusedSenders.note(request);
+            throw error;
+          });
           if (request.visit.caller === NOBODY) this.load.admitStranger(reply);
         },
         preParsing: async (_request, reply, body) => this.load.admitBody(reply, body),

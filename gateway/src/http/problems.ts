@@ -1,7 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { InquestError, type Problem } from '@inquest/contracts';
-import { isStoreOutage } from '@inquest/db';
+import { isStoreOutage, outageMessage } from '@inquest/db';
 import type { Log } from '@inquest/runtime';
 
 /** What to tell the caller. An error that is Inquest's own fault goes to the log instead. */
@@ -14,8 +14,7 @@ export function explain(error: unknown, request: FastifyRequest, log: Log): Inqu
   }
   if (statusCode === 415) return new InquestError('UNSUPPORTED_MEDIA_TYPE', 'The Content-Type header is malformed.');
   if (statusCode < 500) return new InquestError('INVALID_INPUT', message);
-  if (isStoreOutage(error))
-    return new InquestError('UNAVAILABLE', 'The database is unavailable or overloaded. Try again.');
+  if (isStoreOutage(error)) return new InquestError('UNAVAILABLE', outageMessage(error));
   // The route's pattern is logged and never the address, which may hold a key.
   log.error({ err: error, route: request.routeOptions.url, requestId: request.id }, 'A request failed');
   return new InquestError('INTERNAL', `Something went wrong. The log has the cause, under request ${request.id}.`);

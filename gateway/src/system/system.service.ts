@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { found, SERVICES, type Input, type Output } from '@inquest/contracts';
+import { found, jobs, SERVICES, type Input, type JobName, type Output } from '@inquest/contracts';
 import { Database, iso, newestFirst, olderThan, toPage } from '@inquest/db';
 import { queuesOf, retryFailed } from '@inquest/jobs';
 import { Directory, Handles, type CallContext } from '@inquest/rpc';
 import { Redis } from '@inquest/runtime';
 import { VERSION } from '../version';
+import { WriteCheck } from './write-check';
 
 @Injectable()
 export class SystemService {
@@ -12,6 +13,7 @@ export class SystemService {
     private readonly db: Database,
     private readonly redis: Redis,
     private readonly directory: Directory,
+    private readonly writes: WriteCheck,
   ) {}
 
   @Handles('getSystemHealth')
@@ -19,6 +21,7 @@ export class SystemService {
     return {
       version: VERSION,
       redis: this.redis.isUp,
+      writeFault: await this.writes.fault(),
       services: SERVICES.map((name) => ({ name, replicas: this.directory.count(name) })),
       queues: (await queuesOf(this.db, caller.workspaceId)).map((queue) => ({
         ...queue,
@@ -43,6 +46,7 @@ export class SystemService {
       attempts,
       error,
       failedAt: iso(failedAt!),
+      final: jobs[name as JobName]?.final ?? false,
     }));
   }
 

@@ -32,7 +32,7 @@ async function stores(): Promise<Result[]> {
     return [
       outcome(
         'Postgres',
-        'It does not answer',
+        ((await response.json()) as { detail?: string }).detail ?? 'It does not answer',
         'Check DATABASE_URL, and that the server is running and has free disk and connections.',
       ),
     ];

@@ -39,6 +39,10 @@ export interface RunningServices {
 export async function startServices(config: Config, services: readonly Service[]): Promise<RunningServices> {
   await migrate(config.env.DATABASE_URL);
   const platform = new Platform(config);
+  // A library can reject where nothing awaits it, as over a reply that it does not expect. That must not end every diagnosis.
+  process.on('unhandledRejection', (err) =>
+    platform.log.error({ err }, 'A promise was rejected, and nothing handled it'),
+  );
   const monitoring = await startMonitoring(platform, services);
   const apps: INestApplicationContext[] = [];
   const options = { logger: false, abortOnError: false } as const;

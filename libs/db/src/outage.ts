@@ -3,13 +3,29 @@ import { setTimeout as sleep } from 'node:timers/promises';
 /** Covers a restart or a failover. */
 const PATIENCE_MS = 30_000;
 
-/** Whether Postgres was away or too busy, so that the same work may succeed later. */
-export function isStoreOutage(error: unknown): boolean {
+const REFUSED_WRITES: Record<string, string> = {
+  '53100': "Postgres's disk is full, so nothing can be stored. Give it more room.",
+  '25006': 'Postgres is read-only, so nothing can be stored. Its disk may be full, or it may be a standby.',
+};
+
+function codeOf(error: unknown): string {
   const { code = '', message = '' } = error as { code?: string; message?: string };
   // Prisma wraps most of Postgres's codes in one of its own.
-  const cause = /Code: `(\w{5})`/.exec(message)?.[1] ?? String(code);
+  return /Code: `(\w{5})`/.exec(message)?.[1] ?? String(code);
+}
+
+/** Why Postgres takes no writes although it answers, if that is what this error says. */
+export const writeFaultIn = (error: unknown): string | null => REFUSED_WRITES[codeOf(error)] ?? null;
+
+/** What to tell a caller of an outage. */
+export const outageMessage = (error: unknown): string =>
+  writeFaultIn(error) ?? 'The database is unavailable or overloaded. Try again.';
+
+/** Whether Postgres was away or too busy, so that the same work may succeed later. */
+export function isStoreOutage(error: unknown): boolean {
+  const { message = '' } = error as { message?: string };
   return (
-    /^(08|53|57P|40P01|55P03|25P03|P10(01|02|08|17)|P2024|P2028|P2037|ECONNRE|EPIPE)/.test(cause) ||
+    /^(08|53|57P|40P01|55P03|25P03|25006|P10(01|02|08|17)|P2024|P2028|P2037|ECONNRE|EPIPE)/.test(codeOf(error)) ||
     /Connection terminated|timeout exceeded when trying to connect|not queryable|database system is|administrator command/.test(
       message,
     )

@@ -17,6 +17,7 @@ export interface Attempt extends Ticket {
   maxAttempts: number;
   unreported: number;
   error: string | null;
+  retriedAfter: string | null;
   traceParent: string | null;
 }
 
@@ -24,7 +25,8 @@ export interface Attempt extends Ticket {
 export async function claim(db: Sql, { id, attempts }: Ticket): Promise<Attempt | undefined> {
   const [attempt] = await db.query<Attempt>(
     `UPDATE outbox SET attempts = attempts + 1, unreported = unreported + 1, due_at = ${after(LOCK_MS)} WHERE id = $1 AND attempts = $2 AND ${OPEN}
-     RETURNING id, attempts, workspace_id AS "workspaceId", payload, max_attempts AS "maxAttempts", unreported, error, trace_parent AS "traceParent"`,
+     RETURNING id, attempts, workspace_id AS "workspaceId", payload, max_attempts AS "maxAttempts", unreported, error,
+       retried_after AS "retriedAfter", trace_parent AS "traceParent"`,
     [id, attempts],
   );
   return attempt;

@@ -41,7 +41,7 @@ export function queuesOf(
 /** Resolves to whether there was such a job. The sweeper offers it at once. */
 export async function retryFailed(db: Sql, workspaceId: string, id: string): Promise<boolean> {
   const rows = await db.query(
-    'UPDATE outbox SET failed_at = NULL, due_at = now(), max_attempts = attempts + 3 WHERE workspace_id = $1 AND id = $2 AND failed_at IS NOT NULL RETURNING 1',
+    'UPDATE outbox SET failed_at = NULL, retried_after = error, due_at = now(), max_attempts = attempts + 3 WHERE workspace_id = $1 AND id = $2 AND failed_at IS NOT NULL RETURNING 1',
     [workspaceId, id],
   );
   return rows.length > 0;

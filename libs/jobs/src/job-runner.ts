@@ -113,14 +113,14 @@ export class JobRunner implements OnModuleInit {
   private async run(name: JobName, ticket: Ticket): Promise<void> {
     const attempt = this.stopping ? undefined : await claim(this.db.prepared, ticket);
     if (!attempt) return;
-    const { workspaceId, payload, attempts, maxAttempts, id, traceParent } = attempt;
+    const { workspaceId, payload, attempts, maxAttempts, id, traceParent, retriedAfter } = attempt;
     const controller = new AbortController();
     setMaxListeners(0, controller.signal);
     this.held.set(attempt, controller);
     try {
       if (attempts > maxAttempts) return await this.giveUp(name, attempt, lastWords(attempt));
       await observe({ kind: 'job', service: jobs[name].owner, name, id, traceParent }, () =>
-        this.work.get(name)!(payload, { workspaceId, attempt: attempts, signal: controller.signal }),
+        this.work.get(name)!(payload, { workspaceId, attempt: attempts, retriedAfter, signal: controller.signal }),
       ).then(
         () => throughOutage(() => complete(this.db.prepared, attempt)),
         (error: unknown) => this.afterError(name, attempt, (controller.signal.reason ?? error) as Error),

@@ -7,6 +7,8 @@ export interface JobContext {
   workspaceId: string;
   /** From 1. */
   attempt: number;
+  /** Set when a person has retried it: the `reason` that its `@GivesUp` method had. Undo what that method did. */
+  retriedAfter: string | null;
   /** Aborts when another worker has taken the job over, or this process is stopping. */
   signal: AbortSignal;
 }

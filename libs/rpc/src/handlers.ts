@@ -9,7 +9,7 @@ import {
   type OperationName,
   type Output,
 } from '@inquest/contracts';
-import { isStoreOutage } from '@inquest/db';
+import { isStoreOutage, outageMessage } from '@inquest/db';
 import { Config, Log, MarkedMethods } from '@inquest/runtime';
 
 const HANDLES = Symbol('handles');
@@ -69,8 +69,7 @@ export class Handlers implements OnModuleInit {
       const { requestId } = context;
       this.log.error({ err, operation: name, requestId }, 'An operation failed');
       // Senders retry a 5xx either way; 503 tells people that the fault is not in their request.
-      if (isStoreOutage(err))
-        throw new InquestError('UNAVAILABLE', 'The database is unavailable or overloaded. Try again.');
+      if (isStoreOutage(err)) throw new InquestError('UNAVAILABLE', outageMessage(err));
       throw new InquestError('INTERNAL', `Something went wrong. The log has the cause, under request ${requestId}.`);
     }
   }

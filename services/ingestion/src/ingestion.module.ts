@@ -12,6 +12,7 @@ import { NoticesService } from './intake/notices.service';
 import { Sweeper } from './expiry/sweeper';
 import { DiagnosesService } from './rules/diagnoses.service';
 import { RulesService } from './rules/rules.service';
+import { SecondChances } from './rules/second-chances';
 import { SenderCheck } from './senders/sender-check';
 import { SendersService } from './senders/senders.service';
 import { Absences } from './sources/absences';
@@ -45,6 +46,7 @@ import { Retention } from './expiry/retention';
     ActionsService,
     RulesService,
     DiagnosesService,
+    SecondChances,
     ChangesService,
   ],
 })

@@ -40,6 +40,8 @@ export interface JobDeclaration {
   concurrency?: number;
   /** When it is not 10. */
   maxAttempts?: number;
+  /** Giving up ends its work for good, so that a retry has nothing to do. */
+  final?: boolean;
 }
 
 export type Owned<Declarations> = { [Name in keyof Declarations]: Declarations[Name] & { owner: Service } };

@@ -22,7 +22,7 @@ export const diagnosisOperations = {
 };
 
 export const diagnosisJobs = jobsOf('diagnosis', {
-  advanceRun: { payload: z.object({ runId: id, admission: z.int() }), maxAttempts: 6 },
+  advanceRun: { payload: z.object({ runId: id, admission: z.int() }), maxAttempts: 6, final: true },
   /** An approval was decided, or has expired. */
   resumeRun: { payload: z.object({ runId: id }) },
   purgeDiagnostic: { payload: z.object({ diagnosticId: id }) },

@@ -9,6 +9,8 @@ const failedJob = z.object({
   attempts: z.int(),
   error: z.string().nullable(),
   failedAt: time,
+  /** Its work has ended for good, so a retry only takes it off the list. */
+  final: z.boolean(),
 });
 
 export const systemOperations = operationsOf('gateway', {
@@ -20,6 +22,8 @@ export const systemOperations = operationsOf('gateway', {
     output: z.object({
       version: z.string(),
       redis: z.boolean(),
+      /** Why Postgres stores nothing, such as a full disk. */
+      writeFault: z.string().nullable(),
       services: z.array(z.object({ name: z.enum(SERVICES), replicas: z.int() })),
       /** Only those with unfinished or failed jobs. */
       queues: z.array(

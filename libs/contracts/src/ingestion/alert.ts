@@ -23,10 +23,10 @@ export const alertInput = alert.partial().extend({ labels: labels.default({}), a
 export type Alert = z.infer<typeof alert>;
 export type AlertInput = z.infer<typeof alertInput>;
 
-/** `name=value` or `name!=value`. */
+/** Alertmanager's matchers, such as `env=~"prod|live", team!=pay`. After `=` and `!=`, `*` stands for any text. */
 export const labelFilter = z
   .string()
-  .regex(/^[^=!][^=]*=/, 'must be name=value or name!=value')
+  .regex(/^[^=!][^=]*(?:=|!~)/, 'must be name=value, or the same with !=, =~ or !~')
   .max(500);
 
 export const listFilters = z.object({

@@ -72,7 +72,7 @@ export const incidentRules = z.object({
     .array(
       z.object({
         name,
-        /** All must hold. In a value, `*` stands for any text. */
+        /** All must hold. */
         match: z.array(labelFilter).max(20).default([]),
         minLevel: severityLevel.default('info'),
         action: z.enum(['diagnose', 'skip']),

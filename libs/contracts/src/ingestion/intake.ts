@@ -168,8 +168,14 @@ export const intakeOperations = operationsOf('ingestion', {
     input: z.object({ format: alertFormat.default('generic'), mapping: alertMapping.optional(), payload: z.string() }),
     output: z.object({ items: z.array(alert), rejected }),
   },
+  noteRefusedSender: {
+    summary: 'Tell admins that alerts were refused for their key',
+    permission: 'alerts:read',
+    input: z.object({ format: alertFormat, reason: z.string(), address: z.string() }),
+    output: nothing,
+  },
   listIntakeNotices: {
-    summary: 'List refused payloads, truncated groups and SNS subscription links',
+    summary: 'List refused keys and payloads, truncated groups and SNS subscription links',
     route: 'GET /v1/intake-notices',
     permission: 'alerts:manage',
     input: pageQuery,

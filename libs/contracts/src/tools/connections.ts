@@ -163,6 +163,13 @@ export const connectionOperations = operationsOf('tools', {
     input: byId,
     output: nothing,
   },
+  probeConnection: {
+    summary: "Find out whether one of the workspace's connections answers again, and record its health",
+    permission: 'diagnostics:write',
+    input: byId,
+    output: z.object({ ok: z.boolean() }),
+    ...REACHES_SERVER,
+  },
   testConnection: {
     summary: 'Test a connection, and record its health',
     route: 'POST /v1/connections/{id}/test',

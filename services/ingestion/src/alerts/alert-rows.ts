@@ -4,7 +4,10 @@ import { LAST_SEEN } from './last-seen';
 import { summaryOf } from './reading';
 import { levelOf } from './severity';
 
-export type AlertRow = Omit<StoredAlert, 'workspaceId' | 'episodeAt' | 'refiredAt' | 'polledBy' | 'partial' | Decoded> &
+export type AlertRow = Omit<
+  StoredAlert,
+  'workspaceId' | 'episodeAt' | 'refiredAt' | 'polledBy' | 'partial' | 'awaitsEnd' | 'annotationsDigest' | Decoded
+> &
   Pick<Alert, Decoded>;
 type Decoded = 'labels' | 'annotations' | 'context';
 

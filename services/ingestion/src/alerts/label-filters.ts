@@ -1,49 +1,41 @@
-import type { Labels } from '@inquest/contracts';
+import { likeLiteral, type Sql } from '@inquest/db';
+import { parseMatchers, refuseWrongMatchers, valueTest, type Matcher } from '@inquest/matchers';
 import { mend } from '@inquest/redaction';
-import { likeLiteral } from '@inquest/db';
 
-export interface LabelFilter {
-  name: string;
-  value: string;
-  negated: boolean;
+/** Refuses a filter that could never match what was meant. */
+export function readFilters(texts: string[] = []): Matcher[] {
+  refuseWrongMatchers(texts);
+  return texts.map(mend).flatMap(parseMatchers);
 }
 
-/** Quotes are dropped, since people paste matchers from Prometheus. */
-export function parseFilter(text: string): LabelFilter {
-  const [, name, not, value] = /^([^=]*?)(!?)=(.*)$/s.exec(mend(text))!;
-  return { name: name!.trim(), value: value!.trim().replace(/^"(.*)"$/s, '$1'), negated: not === '!' };
+export interface SqlFilter extends Matcher {
+  /** For a regular expression, the stored values that it lets through. */
+  among?: string[];
 }
 
-/** `*` stands for any text. Unlike a regular expression, no pattern can make this slow. */
-function fitsPattern(text: string, pattern: string): boolean {
-  const parts = pattern.split('*');
-  if (parts.length === 1) return text === pattern;
-  const [first, last] = [parts.shift()!, parts.pop()!];
-  if (!text.startsWith(first)) return false;
-  let from = first.length;
-  for (const part of parts) {
-    const at = text.indexOf(part, from);
-    if (at < 0) return false;
-    from = at + part.length;
-  }
-  return text.length - last.length >= from && text.endsWith(last);
-}
-
-/** A missing label counts as an empty one, as in Prometheus. */
-export function fitsFilters(labels: Labels, filters: LabelFilter[]): boolean {
-  return filters.every(
-    ({ name, value, negated }) => fitsPattern(Object.hasOwn(labels, name) ? labels[name]! : '', value) !== negated,
+/**
+ * Postgres's regular expressions are not Alertmanager's, so each is tried here, on the values that its label has.
+ * `valuesOf` is the query for those. Its `$1` is the label, and `parameters` follow.
+ */
+export function forSql(sql: Sql, filters: Matcher[], valuesOf: string, parameters: unknown[]): Promise<SqlFilter[]> {
+  return Promise.all(
+    filters.map(async (filter) => {
+      if (!filter.regex) return filter;
+      const rows = await sql.query<{ value: string | null }>(valuesOf, [filter.name, ...parameters]);
+      return { ...filter, among: ['', ...rows.map(({ value }) => value ?? '')].filter(valueTest(filter)) };
+    }),
   );
 }
 
 /** Whether it asks for one whole value, which the index of labels can find. */
-export const isExact = ({ value, negated }: LabelFilter): boolean => !negated && !!value && !value.includes('*');
+export const isExact = ({ value, negated, regex }: Matcher): boolean =>
+  !negated && !regex && !!value && !value.includes('*');
 
-/** The same test as `fitsFilters`, on a label's value in SQL: the operator, and what goes after it. */
-export const likeOf = ({ value, negated }: LabelFilter): [operator: string, pattern: string] => [
-  negated ? 'NOT LIKE' : 'LIKE',
-  likeLiteral(value).replaceAll('*', '%'),
-];
+/** A filter's test of a label's value in SQL: what follows the value, and what takes the place of its `?`. */
+export function testOf({ value, negated, among }: SqlFilter): [test: string, parameter: unknown] {
+  if (among) return ['= ANY (?::text[])', among];
+  return [negated ? 'NOT LIKE ?' : 'LIKE ?', likeLiteral(value).replaceAll('*', '%')];
+}
 
 /** Collects the conditions of a list's query, with their parameters. */
 export class Conditions {
@@ -61,11 +53,11 @@ export class Conditions {
   }
 
   /** On the column `labels`. */
-  labels(filters: string[] = []): this {
-    for (const filter of filters.map(parseFilter)) {
-      const [operator, pattern] = likeOf(filter);
+  labels(filters: SqlFilter[]): this {
+    for (const filter of filters) {
+      const [test, parameter] = testOf(filter);
       if (isExact(filter)) this.add('labels @> ?::jsonb', JSON.stringify({ [filter.name]: filter.value }));
-      else this.add(`coalesce(labels ->> ?::text, '') ${operator} ?`, filter.name, pattern);
+      else this.add(`coalesce(labels ->> ?::text, '') ${test}`, filter.name, parameter);
     }
     return this;
   }
@@ -81,4 +73,4 @@ export class Conditions {
   }
 }
 
-export const wordsOf = (search: string): string[] => search.toLowerCase().split(/\s+/).filter(Boolean).slice(0, 10);
+export const wordsOf = (search: string): string[] => search.toLowerCase().split(/\s+/).filter(Boolean);

@@ -19,6 +19,10 @@ export interface Reading {
   truncated?: number;
   /** Silenced or inhibited at its sender. */
   suppressed?: boolean;
+  /** Its sender reports changes and does not repeat, so silence means that it still fires. */
+  awaitsEnd?: boolean;
+  /** Its sender says that this is no new firing. */
+  reminder?: boolean;
   /** Set when it came from a poll. */
   poll?: { sourceIds: string[]; partial: boolean; first: boolean };
   /** Kept here by `contentOf`. */

@@ -10,6 +10,7 @@ import type { Ledger } from './ledger';
 export const millis = (column: string): string => `round(date_part('epoch', ${column}) * 1000)`;
 
 export const EPISODE_COLUMNS = `id, fingerprint, state, reason, rank, partial, incident_id AS "incidentId",
+  awaits_end AS "awaitsEnd", annotations_digest AS "annotationsDigest",
   polled_by AS "polledBy", ${millis('episode_at')} AS "episodeAt", ${millis('starts_at')} AS "startsAt",
   ${millis('ends_at')} AS "endsAt", ${millis(LAST_SEEN)} AS "seenAt", ${millis('refired_at')} AS "refiredAt"`;
 
@@ -30,6 +31,8 @@ const STATE: Column<Episode>[] = [
   plain('reason', 'text', (each) => each.reason),
   plain('rank', 'smallint', (each) => each.rank),
   plain('partial', 'boolean', (each) => each.partial),
+  plain('awaits_end', 'boolean', (each) => each.awaitsEnd),
+  plain('annotations_digest', 'text', (each) => each.annotationsDigest),
   plain('polled_by', 'text[]', (each) => `{${each.polledBy.join(',')}}`),
   time('episode_at', (each) => each.episodeAt),
   time('starts_at', (each) => each.startsAt),
@@ -40,12 +43,13 @@ const STATE: Column<Episode>[] = [
 /** After the insert, only merging and splitting change it. */
 const INCIDENT = plain<Episode>('incident_id', 'text', (each) => each.incidentId);
 const SOURCE = text<Content>('source', ({ source }) => source);
+const ANNOTATIONS = plain<Content>('annotations', 'json', ({ json }) => json.annotations);
 const CONTENT: Column<Content>[] = [
   text('name', (each) => each.name),
   text('severity', (each) => each.severity),
   text('service', (each) => each.service),
   plain('labels', 'jsonb', ({ json }) => json.labels),
-  plain('annotations', 'json', ({ json }) => json.annotations),
+  ANNOTATIONS,
   plain('context', 'json', ({ json }) => json.context),
 ];
 
@@ -71,14 +75,22 @@ async function insert(sql: Sql, workspaceId: string, added: Ledger['added']): Pr
   );
 }
 
+async function rewrite(
+  sql: Sql,
+  workspaceId: string,
+  columns: Column<Content>[],
+  contents: Map<Episode, Content>,
+): Promise<void> {
+  const ids = idsOf(contents.keys());
+  await update(sql, workspaceId, new Rows(ids).with(columns, [...contents.values()]));
+  await forgetListings(sql, workspaceId, ids);
+}
+
 export async function saveLedger(sql: Sql, workspaceId: string, ledger: Ledger): Promise<void> {
-  const { added, changed, rewritten, touched } = ledger;
+  const { added, changed, rewritten, reworded, touched } = ledger;
   if (added.size) await insert(sql, workspaceId, added);
   if (changed.size) await update(sql, workspaceId, new Rows(idsOf(changed)).with(STATE, [...changed]));
-  if (rewritten.size) {
-    const ids = idsOf(rewritten.keys());
-    await update(sql, workspaceId, new Rows(ids).with(CONTENT, [...rewritten.values()]));
-    await forgetListings(sql, workspaceId, ids);
-  }
+  if (rewritten.size) await rewrite(sql, workspaceId, CONTENT, rewritten);
+  if (reworded.size) await rewrite(sql, workspaceId, [ANNOTATIONS], reworded);
   if (touched.size) await touch(sql, workspaceId, idsOf(touched));
 }

@@ -67,3 +67,110 @@ it('believes a firing that comes long after the resolution of the same start', (
   later.remember(episode);
   expect(after([firing(0, true)], later)).toMatchObject([{ state: 'firing', endsAt: null }]);
 });
+
+describe("a sender's clock", () => {
+  const SECOND = 1000;
+  /** Each step is `[status, start, end]`, in seconds from now, and arrives ten seconds after the last. */
+  function statesAfter(stableStart, steps) {
+    let episodes = [];
+    for (const [index, [status, start = null, end = null]] of steps.entries()) {
+      const ledger = new Ledger(NOW + index * 10 * SECOND);
+      for (const episode of episodes.toReversed()) ledger.remember(episode);
+      const [startsAt, endsAt] = [start, end].map((seconds) => (seconds === null ? null : NOW + seconds * SECOND));
+      episodes = after([{ ...base, status, startsAt, endsAt, stableStart: stableStart && start !== null }], ledger);
+    }
+    return episodes.map(({ state }) => state).join();
+  }
+
+  describe.each([true, false])('with a stable start: %s', (stableStart) => {
+    it.each([
+      ['no time', []],
+      ['its start', [300]],
+      ['the right end', [300, 9]],
+      ['an end ahead too', [300, 310]],
+      ['only the right end', [null, 9]],
+    ])('hears the right time after a firing dated ahead, resolved with %s', (_name, times) => {
+      const steps = [
+        ['firing', 300],
+        ['resolved', ...times],
+      ];
+      expect(statesAfter(stableStart, [...steps, ['firing', 300]])).toBe('resolved');
+      expect(statesAfter(stableStart, [...steps, ['firing', 19]])).toBe('firing,resolved');
+    });
+
+    it('counts each firing once, however wrong the clock and whatever is sent twice', () => {
+      const holds = (skew, endless, twice, count) => {
+        const steps = [];
+        const send = (step) => steps.push(step, ...(twice ? [step] : []));
+        for (let episode = 0; episode < count; episode++) {
+          const start = skew + steps.length * 10;
+          send(['firing', start]);
+          send(['resolved', stableStart ? start : null, endless ? null : skew + steps.length * 10]);
+        }
+        send(['firing', skew + steps.length * 10]);
+        expect(statesAfter(stableStart, steps)).toBe(`firing${',resolved'.repeat(count)}`);
+      };
+      const skews = fc.integer({ min: -7200, max: 7200 });
+      fc.assert(fc.property(skews, fc.boolean(), fc.boolean(), fc.integer({ min: 1, max: 3 }), holds), {
+        seed: 1,
+        numRuns: 500,
+      });
+    });
+  });
+
+  it.each([
+    [
+      'earlier',
+      [
+        ['firing', -600],
+        ['firing', -620],
+        ['resolved', -620, 0],
+      ],
+      'resolved',
+    ],
+    [
+      'much earlier',
+      [
+        ['firing', -600],
+        ['firing', -1200],
+        ['resolved', -1200, 0],
+      ],
+      'resolved',
+    ],
+    [
+      'later',
+      [
+        ['firing', -600],
+        ['firing', -580],
+        ['resolved', -580, 0],
+        ['firing', -580],
+      ],
+      'resolved',
+    ],
+    [
+      'later, and back',
+      [
+        ['firing', -600],
+        ['firing', -300],
+        ['resolved', -600, 0],
+      ],
+      'resolved,stale',
+    ],
+    [
+      'to its end',
+      [
+        ['firing', -600],
+        ['resolved', 0, 0],
+      ],
+      'resolved',
+    ],
+    [
+      'only as it resolves',
+      [
+        ['firing', -600],
+        ['resolved', -100, 0],
+      ],
+      'resolved,resolved',
+    ],
+  ])('ends an alert whose start moves %s', (_name, steps, states) => expect(statesAfter(true, steps)).toBe(states));
+});

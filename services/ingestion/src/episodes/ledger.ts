@@ -1,15 +1,16 @@
 import { contentOf } from '../alerts/content';
+import { fingerprintOf } from '../alerts/fingerprint';
 import { TOUCH_MS } from '../alerts/last-seen';
 import { severityOf, type Content, type Reading } from '../alerts/reading';
 import { rankOf } from '../alerts/severity';
 import { idSequence } from '../alerts/episode-ids';
-import { decide, type Episode, type Reason, type State } from './episodes';
+import { decide, isLongSilent, type Episode, type Reason, type State } from './episodes';
 
 /** What incidents must hear of, in order. */
 export type Movement =
   | { kind: 'fired'; episode: Episode; content: Content; reading: Reading; previous?: Episode | undefined }
-  | { kind: 'revived' | 'ended'; episode: Episode }
-  | { kind: 'worsened'; episode: Episode; content: Content }
+  | { kind: 'revived' | 'ended' | 'pushed'; episode: Episode }
+  | { kind: 'worsened' | 'reworded'; episode: Episode; content: Content }
   | { kind: 'truncated'; episode: Episode; count: number };
 
 /** Applies readings to episodes in memory, and remembers what must be written. */
@@ -17,6 +18,8 @@ export class Ledger {
   readonly added = new Map<Episode, Content>();
   readonly changed = new Set<Episode>();
   readonly rewritten = new Map<Episode, Content>();
+  /** Those with new annotations. */
+  readonly reworded = new Map<Episode, Content>();
   /** Those in which only `seenAt` moved. */
   readonly touched = new Set<Episode>();
   readonly movements: Movement[] = [];
@@ -50,6 +53,7 @@ export class Ledger {
         this.movements.push({ kind: 'revived', episode: decision.episode });
         return this.repeat(decision.episode, reading);
       case 'resolve':
+        if (reading.stableStart && reading.startsAt !== reading.endsAt) this.noteStart(decision.episode, reading);
         return this.end(decision.episode, 'resolved', null, reading.endsAt ?? this.now);
       case 'silence':
         return this.end(decision.episode, 'stale', 'silenced');
@@ -58,10 +62,13 @@ export class Ledger {
         break;
       case 'open': {
         const episode = this.add(reading, decision.episodeAt, 'firing');
-        this.movements.push({ kind: 'fired', episode, content: this.added.get(episode)!, reading, previous: latest });
+        const previous = latest && isLongSilent(latest, this.now) ? undefined : latest;
+        this.movements.push({ kind: 'fired', episode, content: contentOf(reading), reading, previous });
       }
     }
-    if (latest?.state === 'firing' && decision.episodeAt > latest.episodeAt) this.end(latest, 'stale', 'superseded');
+    if (latest?.state !== 'firing' || decision.episodeAt <= latest.episodeAt) return;
+    if (reading.status === 'resolved') this.end(latest, 'resolved', 'superseded', decision.episodeAt);
+    else this.end(latest, 'stale', 'superseded');
   }
 
   end(episode: Episode, state: State, reason: Reason | null, endsAt: number | null = null): void {
@@ -75,7 +82,7 @@ export class Ledger {
     const others = this.episodesOf(episode.fingerprint).filter((other) => other !== episode);
     this.byFingerprint.set(episode.fingerprint, others);
     this.update(episode, { fingerprint, startsAt, episodeAt: startsAt ?? episode.episodeAt, partial: false });
-    this.rewritten.set(episode, contentOf(reading));
+    this.rewrite(episode, reading);
     this.remember(episode);
   }
 
@@ -83,19 +90,48 @@ export class Ledger {
     const { poll, truncated } = reading;
     if (poll && poll.sourceIds.some((id) => !episode.polledBy.includes(id)))
       this.update(episode, { polledBy: [...new Set([...episode.polledBy, ...poll.sourceIds])] });
-    const eventAt = poll || reading.stableStart ? 0 : Math.min(reading.startsAt ?? 0, this.now);
-    if (eventAt > (episode.refiredAt ?? episode.episodeAt)) this.update(episode, { refiredAt: eventAt });
+    if (!poll && episode.polledBy.length) this.movements.push({ kind: 'pushed', episode });
+    if (!poll) this.noteStart(episode, reading);
     if (truncated) this.movements.push({ kind: 'truncated', episode, count: truncated });
     // Where severity is no part of the identity, a sender may raise it. Lowering it would undo that on a late retry.
     if (!reading.stableStart && severityOf(reading.labels) && rankOf(severityOf(reading.labels)) > episode.rank) {
       const content = contentOf(reading);
       this.update(episode, { rank: content.rank });
-      this.rewritten.set(episode, content);
+      this.rewrite(episode, reading);
       this.movements.push({ kind: 'worsened', episode, content });
     }
+    if (this.hasNewAnnotations(episode, reading)) this.reword(episode, reading);
     if (this.now - episode.seenAt < TOUCH_MS) return;
     episode.seenAt = this.now;
     this.touched.add(episode);
+  }
+
+  private noteStart(episode: Episode, { startsAt }: Reading): void {
+    if (startsAt === null || startsAt === episode.startsAt) return;
+    const refiredAt = Math.min(startsAt, this.now);
+    if (refiredAt > (episode.refiredAt ?? episode.startsAt ?? 0)) this.update(episode, { refiredAt });
+  }
+
+  private hasNewAnnotations(episode: Episode, { annotations, poll, startsAt, stableStart }: Reading): boolean {
+    // An annotation that quotes a value changes at every poll.
+    if (poll && this.now - episode.seenAt < TOUCH_MS) return false;
+    const overtaken = !poll && !stableStart && startsAt !== null && startsAt < (episode.refiredAt ?? 0);
+    return (
+      !overtaken && Object.keys(annotations).length > 0 && fingerprintOf(annotations) !== episode.annotationsDigest
+    );
+  }
+
+  private reword(episode: Episode, reading: Reading): void {
+    const content = contentOf(reading);
+    this.update(episode, { annotationsDigest: fingerprintOf(reading.annotations) });
+    this.reworded.set(episode, content);
+    this.movements.push({ kind: 'reworded', episode, content });
+  }
+
+  private rewrite(episode: Episode, reading: Reading): void {
+    this.update(episode, { annotationsDigest: fingerprintOf(reading.annotations) });
+    this.reworded.delete(episode);
+    this.rewritten.set(episode, contentOf(reading));
   }
 
   private update(episode: Episode, fields: Partial<Episode>): void {
@@ -119,6 +155,8 @@ export class Ledger {
       polledBy: reading.poll?.sourceIds ?? [],
       partial: reading.poll?.partial ?? false,
       incidentId: null,
+      awaitsEnd: reading.awaitsEnd ?? false,
+      annotationsDigest: fingerprintOf(reading.annotations),
     };
     this.added.set(episode, content);
     this.remember(episode);

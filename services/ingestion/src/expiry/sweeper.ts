@@ -8,8 +8,10 @@ import { Recorder } from '../intake/recorder';
 // OFFSET has each worked out once for a workspace, and not for each of its alerts.
 const CUTOFFS = `(SELECT id, ${staleBefore('each.id')} AS cutoff FROM v_workspaces AS each OFFSET 0) AS workspace`;
 
+/** Silence says nothing of an alert whose sender never repeats. That one goes stale only once no open incident has it. */
 const unheard = (workspaceId: string, cutoff: string): string =>
-  `workspace_id = ${workspaceId} AND state = 'firing' AND seen_at < ${cutoff} AND ${LAST_SEEN} < ${cutoff}`;
+  `workspace_id = ${workspaceId} AND state = 'firing' AND seen_at < ${cutoff} AND ${LAST_SEEN} < ${cutoff}
+   AND NOT (awaits_end AND EXISTS (SELECT FROM incidents WHERE id = incident_id AND status <> 'resolved'))`;
 
 /** Ends the alerts whose resolve never came, and forgets what grouping no longer needs. */
 @Injectable()

@@ -56,7 +56,7 @@ export interface SplitBody {
   runs: Iterable<unknown[]>;
 }
 
-/** Undefined when it has no list of more than one run, or when what is around that list is not JSON. */
+/** Undefined when it has no list of more than one run, or when what is around that list is not JSON. A broken list throws. */
 export function splitBody(bytes: Uint8Array, perRun: number): SplitBody | undefined {
   const list = longestList(bytes, perRun);
   if (!list) return undefined;
@@ -68,14 +68,18 @@ export function splitBody(bytes: Uint8Array, perRun: number): SplitBody | undefi
       return undefined;
     }
   };
+  const runAt = (at: number): unknown[] => {
+    const run = parse(`[${decode(bytes.subarray(cuts[at - 1]! + 1, cuts[at]))}]`);
+    if (!run) throw new Unreadable(`It is not valid JSON (between bytes ${cuts[at - 1]} and ${cuts[at]}).`);
+    return run as unknown[];
+  };
   function* runs(): Iterable<unknown[]> {
-    for (let at = 1; at < cuts.length; at++) {
-      const run = parse(`[${decode(bytes.subarray(cuts[at - 1]! + 1, cuts[at]))}]`);
-      if (!run) throw new Unreadable(`It is not valid JSON (between bytes ${cuts[at - 1]} and ${cuts[at]}).`);
-      yield run as unknown[];
-    }
+    for (let at = 1; at < cuts.length; at++) yield runAt(at);
   }
   const mark = randomUUID();
   const outline = parse(`${decode(bytes.subarray(0, cuts[0]! + 1))}"${mark}"${decode(bytes.subarray(cuts.at(-1)))}`);
-  return outline ? { outline, mark, count, runs: runs() } : undefined;
+  if (!outline) return undefined;
+  // A refusal must store nothing, so every run is parsed once before the first is handed out.
+  for (let at = 1; at < cuts.length; at++) runAt(at);
+  return { outline, mark, count, runs: runs() };
 }

@@ -77,6 +77,9 @@ function readAlarm(message: Fields, source: string): Reading | null {
       identity: { cloudwatch: name, ...place },
       resolved: state === 'OK',
       name,
+      // Auto Scaling makes alarms of this name, which fire whenever it scales.
+      impliedSeverity: name.startsWith('TargetTracking-') ? 'info' : 'critical',
+      awaitsEnd: true,
       summary: textOf(alarm.AlarmDescription, alarm.NewStateReason),
       startsAt: state === 'OK' ? null : time,
       endsAt: time,

@@ -1,6 +1,6 @@
-import type { AlertMapping, Labels } from '@inquest/contracts';
+import type { AlertMapping, Labels, SeverityLevel } from '@inquest/contracts';
 import { fingerprintOf } from '../alerts/fingerprint';
-import type { Reading } from '../alerts/reading';
+import { severityOf, type Reading } from '../alerts/reading';
 import type { Body } from './body';
 import { present, type Fields } from './fields';
 
@@ -21,13 +21,14 @@ export interface Format {
   isSigned?(body: Body, headers: Headers, secret: string): boolean;
 }
 
-export interface AlertEvent {
+export interface AlertEvent extends Pick<Reading, 'suppressed' | 'awaitsEnd' | 'reminder'> {
   /** What the sender calls this alert, the same in each of its events. */
   identity: Labels;
   resolved: boolean;
-  suppressed?: boolean;
   name: string | null;
   severity?: string | null;
+  /** What the event means at its sender, for when neither it nor its labels give a severity. */
+  impliedSeverity?: SeverityLevel | undefined;
   service?: string | null;
   summary?: string | null;
   url?: string | null;
@@ -40,7 +41,8 @@ export interface AlertEvent {
 
 /** For senders that report events, where Alertmanager reports states. */
 export function readingOf(event: AlertEvent, source: string): Reading {
-  const { name, severity, service, summary, url, resolved, suppressed } = event;
+  const { name, service, summary, url, resolved, suppressed, awaitsEnd, reminder } = event;
+  const severity = event.severity ?? (severityOf(event.labels ?? {}) ? null : event.impliedSeverity);
   return {
     fingerprint: fingerprintOf(event.identity),
     status: resolved ? 'resolved' : 'firing',
@@ -52,5 +54,7 @@ export function readingOf(event: AlertEvent, source: string): Reading {
     context: { ...event.context, ...present({ generatorURL: url }) },
     source,
     suppressed,
+    awaitsEnd,
+    reminder,
   };
 }

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { alert, alertMapping } from '@inquest/contracts';
 import { alertOf } from '../alerts/content';
 import { fingerprintOf } from '../alerts/fingerprint';
+import { levelOf, rankOf } from '../alerts/severity';
 import { isFromTopics } from '../senders/sns-signature';
 import { splitBody } from './body';
 import { timeOf, Unreadable } from './fields';
@@ -377,4 +378,28 @@ it('reads what an alarm on an expression measures', () => {
 it("names an event of Sentry's legacy webhook by its issue's title", () => {
   const event = { metadata: { title: 'Boom' } };
   expect(one('sentry', { id: '5', message: 'Boom at line 3 of 9', event }).name).toBe('Boom');
+});
+
+it.each([
+  ['pagerduty', { event: { event_type: 'incident.triggered', data: { id: 'P', urgency: 'high' } } }, 'critical'],
+  ['pagerduty', { event: { event_type: 'incident.triggered', data: { id: 'P', urgency: 'low' } } }, 'warning'],
+  ['datadog', { title: '[Triggered] Lag' }, 'critical'],
+  ['datadog', { title: '[Warn] Lag' }, 'warning'],
+  ['datadog', { title: '[P2] [Triggered] Lag' }, 'error'],
+  ['datadog', { title: '[Triggered] Lag', tags: 'severity:info' }, 'info'],
+  ['cloudwatch', { AlarmName: 'Errors', NewStateValue: 'ALARM' }, 'critical'],
+  ['cloudwatch', { AlarmName: 'TargetTracking-web-AlarmLow-1', NewStateValue: 'ALARM' }, 'info'],
+  ['generic', { trigger: 'Down', severity: 5 }, 'critical'],
+  ['generic', { trigger: 'Down', severity: '1' }, 'info'],
+  ['generic', { event_name: 'Down', event_nseverity: '5' }, 'critical'],
+  ['generic', { subject: 'Down', event_severity: 'Disaster' }, 'critical'],
+  ['generic', { name: 'Down', severity: 1 }, 'critical'],
+])('gives a %s alert of %j the level %s', (format, payload, level) => {
+  expect(levelOf(rankOf(one(format, payload).severity))).toBe(level);
+});
+
+it('refuses a large payload that is broken near its end before it hands out any alert', () => {
+  const alerts = Array.from({ length: 2500 }, (_, host) => JSON.stringify({ labels: { host } }));
+  const body = Buffer.from(`{"alerts":[${alerts},{"labels":oops}]}`);
+  expect(() => readPayload('alertmanager', body, 'alertmanager')).toThrow('not valid JSON');
 });

@@ -29,7 +29,10 @@ function follow(root: unknown, path: string): unknown {
 const valuesAt = (root: unknown, paths?: string): unknown[] =>
   paths?.split('|').map((path) => follow(root, path)) ?? [];
 
-function readMapped(item: Fields, mapping: AlertMapping, source: string): Reading | null {
+function readMapped(item: Fields, own: AlertMapping | null | undefined, source: string): Reading | null {
+  // What is known of a sender holds under an admin's own mapping too.
+  const preset = PRESETS.find(({ fits }) => fits(item))!;
+  const mapping = own ?? preset.mapping;
   const text = (paths?: string): string | null => textOf(...valuesAt(item, paths));
   const status = text(mapping.status)?.toLowerCase();
   const isIn = (words: string[]): boolean => words.some((word) => word.toLowerCase() === status);
@@ -43,6 +46,7 @@ function readMapped(item: Fields, mapping: AlertMapping, source: string): Readin
   };
   if (!id && !name && !Object.keys(labels).length)
     throw new Unreadable(`It has no name at "${mapping.name}", and no id or labels. Check the mapping.`);
+  const severity = text(mapping.severity);
   return readingOf(
     {
       // Two senders may both count their alerts from 1.
@@ -50,7 +54,8 @@ function readMapped(item: Fields, mapping: AlertMapping, source: string): Readin
       resolved,
       name,
       service,
-      severity: text(mapping.severity),
+      severity: severity && (preset.severities?.[Number(severity)] ?? severity),
+      awaitsEnd: preset.awaitsEnd && !!mapping.status,
       summary: text(mapping.summary),
       url: text(mapping.url),
       startsAt: timeOf(text(mapping.startsAt)),
@@ -71,7 +76,7 @@ export const generic: Format = {
       items: listed ?? (Array.isArray(payload) ? payload : [payload]),
       read(item) {
         if (!isFields(item)) throw new Unreadable('It is not an object.');
-        return readMapped(item, mapping ?? PRESETS.find(({ fits }) => fits(item))!.mapping, source);
+        return readMapped(item, mapping, source);
       },
     };
   },

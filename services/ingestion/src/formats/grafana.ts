@@ -18,6 +18,7 @@ function readLegacy(payload: Fields, source: string): Reading | null {
     {
       identity: present({ grafana: textOf(payload.ruleId, name), org: textOf(payload.orgId), server }),
       resolved: state === 'ok',
+      awaitsEnd: true,
       name,
       summary: textOf(payload.message),
       url,

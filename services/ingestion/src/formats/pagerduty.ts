@@ -29,6 +29,8 @@ function readEvent(event: Fields, source: string): Reading | null {
       resolved,
       name: textOf(data.title, data.summary),
       severity: nameOf(data.priority),
+      impliedSeverity: data.urgency === 'high' ? 'critical' : undefined,
+      awaitsEnd: true,
       service: nameOf(data.service),
       url: textOf(data.html_url),
       startsAt: resolved ? created : type === 'incident.reopened' ? occurred : (created ?? occurred),

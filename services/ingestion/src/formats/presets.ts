@@ -5,10 +5,29 @@ interface Preset {
   name: string;
   fits(item: Fields): boolean;
   mapping: AlertMapping;
+  /** The sender reports each end, and does not repeat. */
+  awaitsEnd?: boolean;
+  /** The sender's words for severity, by its own numbers. */
+  severities?: string[];
 }
 
-const ZABBIX_FIELDS = new Set(['trigger', 'triggername', 'triggerid', 'eventname', 'eventvalue', 'eventnseverity']);
+const ZABBIX_FIELDS = new Set([
+  'trigger',
+  'triggername',
+  'triggerid',
+  'eventname',
+  'eventvalue',
+  'eventseverity',
+  'eventnseverity',
+  'triggerseverity',
+  'triggernseverity',
+]);
 const isZabbix = (item: Fields): boolean => Object.keys(item).some((key) => ZABBIX_FIELDS.has(spellingOf(key)));
+/** Zabbix counts upwards, where priorities count down. */
+const ZABBIX_TRAITS = {
+  awaitsEnd: true,
+  severities: ['Not classified', 'Information', 'Warning', 'Average', 'High', 'Disaster'],
+};
 
 const ZABBIX = alertMapping.parse({
   id: 'event_id|event.id|id',
@@ -16,7 +35,8 @@ const ZABBIX = alertMapping.parse({
   // A trigger can have other problems open, so its event speaks first.
   status: 'event_value|event.value|event_status|event.status|status|trigger_status',
   resolved: ['OK', 'RESOLVED', '0'],
-  severity: 'severity|event_severity|trigger_severity|event.severity|trigger.severity',
+  severity:
+    'severity|event_severity|trigger_severity|event.severity|trigger.severity|event_nseverity|trigger_nseverity|nseverity|priority',
   summary: 'item|message|alert_message|description|trigger_description',
   url: 'link|url',
   tags: 'tags|event_tags_json|event_tags',
@@ -27,6 +47,7 @@ const ZABBIX = alertMapping.parse({
 export const PRESETS: Preset[] = [
   {
     name: 'Opsgenie',
+    awaitsEnd: true,
     fits: ({ action, alert }) => !!action && 'alertId' in fieldsOf(alert),
     mapping: alertMapping.parse({
       id: 'alert.alertId',
@@ -48,8 +69,9 @@ export const PRESETS: Preset[] = [
     // Any other link, such as to a dashboard, would make one alert of all.
     fits: (item) => isZabbix(item) && /eventid=\d/.test(textOf(item.link) ?? ''),
     mapping: { ...ZABBIX, id: `${ZABBIX.id}|link` },
+    ...ZABBIX_TRAITS,
   },
-  { name: 'Zabbix', fits: isZabbix, mapping: ZABBIX },
+  { name: 'Zabbix', fits: isZabbix, mapping: ZABBIX, ...ZABBIX_TRAITS },
   {
     name: 'Plain',
     fits: () => true,

@@ -26,13 +26,19 @@ const MAX_ITEMS = 500_000;
 const MAX_REPORTED = 20;
 const PER_RUN = 1000;
 
+export interface Rejected {
+  index: number;
+  reason: string;
+  item: unknown;
+}
+
 export interface Payload extends Pick<Batch, 'subscription'> {
   /** Read as they are asked for, which can throw `Unreadable`. The counts below grow as they are. */
   runs: Iterable<Reading[]>;
   accepted: number;
   rejectedCount: number;
   /** The first few. */
-  rejected: { index: number; reason: string; item: unknown }[];
+  rejected: Rejected[];
   truncated: number;
 }
 

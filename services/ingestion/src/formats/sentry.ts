@@ -60,6 +60,7 @@ function fromMetricAlert(data: Fields, action: string | null): AlertEvent {
     resolved: action === 'resolved',
     name: textOf(alert.title, rule.name, data.description_title),
     severity: action === 'resolved' ? null : action,
+    awaitsEnd: true,
     service: textOf(listOf(alert.projects)[0], listOf(rule.projects)[0]),
     summary: textOf(data.description_text),
     url: textOf(data.web_url),

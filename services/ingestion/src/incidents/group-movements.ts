@@ -62,7 +62,12 @@ function follow(book: IncidentBook, incident: IncidentRow, movement: Exclude<Mov
       return isActive(incident) ? undefined : book.reopen(incident);
     case 'worsened':
       book.lead(incident, memberOf(movement.content, episode, book.now));
+      if (incident.resolution === 'manual') book.reopen(incident);
       return isActive(incident) ? book.consider(incident, movement.content) : undefined;
+    case 'reworded':
+      return book.reword(incident, memberOf(movement.content, episode, book.now));
+    case 'pushed':
+      return incident.skipped === 'already_firing' && isActive(incident) ? book.takeUp(incident) : undefined;
     case 'truncated':
       if (movement.count > incident.truncatedAlerts) book.update(incident, { truncatedAlerts: movement.count });
   }
@@ -72,7 +77,10 @@ function follow(book: IncidentBook, incident: IncidentRow, movement: Exclude<Mov
 export async function groupMovements(work: IncidentWork, movements: Movement[]): Promise<void> {
   if (!movements.length) return;
   const { book, settings } = work;
-  const fired = movements.filter((each): each is Fired => each.kind === 'fired' && !isHeartbeat(each.content.name));
+  // A sender that reports only changes has no alert that always fires, so its "Heartbeat" is one that was missed.
+  const fired = movements.filter(
+    (each): each is Fired => each.kind === 'fired' && (each.episode.awaitsEnd || !isHeartbeat(each.content.name)),
+  );
   const graph = await loadGraph(work, fired);
   const arrivals = new Map(
     fired.map((movement) => {

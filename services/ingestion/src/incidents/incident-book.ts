@@ -130,6 +130,19 @@ export class IncidentBook {
     if (leads(alert.rank, alert.startedAt, incident)) this.retitle(incident, headlineOf(alert));
   }
 
+  /** Gives the incident its leading alert's newer summary. */
+  reword(incident: IncidentRow, alert: Member): void {
+    const { title, rank, summary } = headlineOf(alert);
+    const first = incident.firingCount === 1 || alert.startedAt <= incident.startedAt.getTime();
+    if (first && title === incident.title && rank === incident.rank && summary !== incident.summary)
+      this.update(incident, { summary });
+  }
+
+  /** Has the rules look at it now, though no alert has joined it. One that was not to be posted stays so. */
+  takeUp(incident: IncidentRow): void {
+    this.schedule(incident, this.now);
+  }
+
   /** Has the rules look at the incident, if this alert is news since its last diagnosis. */
   consider(incident: IncidentRow, { name, rank }: Pick<Member, 'name' | 'rank'>): void {
     incident.quiet = false;
@@ -139,10 +152,7 @@ export class IncidentBook {
     // What was just passed over is not weighed again for each batch of a storm, unless it has just got worse.
     const wait =
       incident.skipped && incident.skipped !== 'already_firing' && !this.wasRaised(incident) ? FIRST_PAUSE_MS : 0;
-    const dueAt = Math.max(this.now + wait, Number(incident.diagnosedAt) + pause);
-    if (incident.diagnosisDueAt && +incident.diagnosisDueAt <= dueAt) return;
-    this.update(incident, { diagnosisDueAt: new Date(dueAt) });
-    this.scheduled.add(incident);
+    this.schedule(incident, Math.max(this.now + wait, Number(incident.diagnosedAt) + pause));
   }
 
   skip(incident: IncidentRow, reason: SkipReason): void {
@@ -200,6 +210,12 @@ export class IncidentBook {
     });
     this.note(other, 'merged', incident.id);
     if (!this.opened.has(other)) this.note(incident, 'absorbed', other.id);
+  }
+
+  private schedule(incident: IncidentRow, dueAt: number): void {
+    if (incident.diagnosisDueAt && +incident.diagnosisDueAt <= dueAt) return;
+    this.update(incident, { diagnosisDueAt: new Date(dueAt) });
+    this.scheduled.add(incident);
   }
 
   private wasRaised(incident: IncidentRow): boolean {

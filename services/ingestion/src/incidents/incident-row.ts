@@ -22,3 +22,5 @@ export function toColumns(incident: IncidentRow): Record<string, unknown> {
 }
 
 export const isActive = ({ status }: IncidentRow): boolean => status === 'open' || status === 'acknowledged';
+/** The same test in SQL. */
+export const ACTIVE = `incidents.status IN ('open', 'acknowledged')`;

@@ -10,7 +10,7 @@ import {
 } from '@inquest/contracts';
 import { Database, iso, toPage } from '@inquest/db';
 import { Handles, type CallContext } from '@inquest/rpc';
-import { Conditions } from '../alerts/label-filters';
+import { Conditions, forSql, readFilters } from '../alerts/label-filters';
 import { levelOf } from '../alerts/severity';
 import { INCIDENT_COLUMNS, type IncidentRow } from './incident-row';
 
@@ -24,6 +24,7 @@ const STATUSES = {
   resolved: ['resolved'],
 };
 const SEARCHED = `concat_ws(' ', summary, service, array_to_string(alert_names, ' '), labels::text)`;
+const LABEL_VALUES = 'SELECT DISTINCT labels ->> $1::text AS value FROM incidents WHERE workspace_id = $2';
 
 function toIncident(row: IncidentRow, diagnoses: Diagnosis[]): Incident {
   const { id, title, summary, status, resolution, severity, service, labels, alertNames, alertCount, firingCount } =
@@ -63,7 +64,7 @@ export class IncidentsService {
       .add(`workspace_id = ? AND status <> 'merged'`, caller.workspaceId)
       .add('id < ?', input.cursor)
       .add('status = ANY (?)', input.status && STATUSES[input.status])
-      .labels(input.label)
+      .labels(await forSql(this.db, readFilters(input.label), LABEL_VALUES, [caller.workspaceId]))
       .search(SEARCHED, input.search);
     const rows = await this.rows(where, input.limit + 1);
     const diagnoses = await this.diagnoses(

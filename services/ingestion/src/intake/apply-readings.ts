@@ -7,18 +7,31 @@ import { twinsOf } from '../episodes/twins';
 
 const distinct = (fingerprints: string[]): string[] => [...new Set(fingerprints)];
 
-/** Nearly every reading is about its identity's latest episode, so the older ones are fetched only for the rest. */
-async function recall({ tx, workspaceId }: IncidentWork, ledger: Ledger, readings: Reading[]): Promise<void> {
+async function markDismissed({ tx, workspaceId }: IncidentWork, episodes: Episode[]): Promise<void> {
+  const live = episodes.filter(({ state }) => state === 'firing');
+  if (!live.length) return;
+  const rows = await tx.query<{ id: string }>(
+    `SELECT id FROM incidents WHERE workspace_id = $1 AND id = ANY ($2) AND resolution = 'manual'`,
+    [workspaceId, [...new Set(live.map(({ incidentId }) => incidentId))]],
+  );
+  const dismissed = new Set<string | null>(rows.map(({ id }) => id));
+  for (const episode of live) episode.dismissed = dismissed.has(episode.incidentId);
+}
+
+/** Nearly every reading has the start of its identity's latest episode, so more is fetched only for the rest. */
+async function recall(work: IncidentWork, ledger: Ledger, readings: Reading[]): Promise<void> {
+  const { tx, workspaceId } = work;
   const wanted = distinct(readings.map(({ fingerprint }) => fingerprint));
   const latest = new Map((await loadEpisodes(tx, workspaceId, wanted, 1)).map((each) => [each.fingerprint, each]));
-  const isLate = ({ fingerprint, startsAt, endsAt }: Reading): boolean => {
+  const isUnclear = ({ fingerprint, startsAt, stableStart, poll }: Reading): boolean => {
     const episode = latest.get(fingerprint);
-    return !!episode && (startsAt ?? endsAt ?? Infinity) < episode.episodeAt;
+    return !!episode && !poll && (!stableStart || startsAt !== episode.startsAt);
   };
-  const late = distinct(readings.filter(isLate).map(({ fingerprint }) => fingerprint));
-  for (const fingerprint of late) latest.delete(fingerprint);
-  const older = late.length ? await loadEpisodes(tx, workspaceId, late, REMEMBERED) : [];
-  for (const episode of [...latest.values(), ...older]) ledger.remember(episode);
+  const unclear = distinct(readings.filter(isUnclear).map(({ fingerprint }) => fingerprint));
+  for (const fingerprint of unclear) latest.delete(fingerprint);
+  const histories = unclear.length ? await loadEpisodes(tx, workspaceId, unclear, REMEMBERED) : [];
+  await markDismissed(work, histories);
+  for (const episode of [...latest.values(), ...histories]) ledger.remember(episode);
 }
 
 /** Lets Alertmanager's copy of an alert take over the row that a poll of Prometheus made. */

@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { InquestError, type Input, type Output } from '@inquest/contracts';
-import { redactDeep } from '@inquest/redaction';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { alertOf } from '../alerts/content';
 import { decode } from '../formats/body';
@@ -71,11 +70,7 @@ export class IntakeService {
     source: string,
     { rejected, truncated, subscription }: Payload,
   ): Promise<void> {
-    if (rejected[0]) {
-      const reason = `An alert was left out, and the rest were accepted. ${rejected[0].reason}`;
-      const payload = JSON.stringify(redactDeep(rejected[0].item));
-      await this.notices.add(workspaceId, { kind: 'refused', source, reason, payload });
-    }
+    if (rejected[0]) await this.notices.leftOut(workspaceId, source, rejected[0]);
     if (truncated) {
       const reason = 'The sender left alerts out of a notification. Raise max_alerts in its receiver.';
       await this.notices.add(workspaceId, {

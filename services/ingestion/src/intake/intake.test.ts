@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { createClient } from '@inquest/client';
-import { addWorkspace, eventually, startInquest } from '@inquest/testing';
+import { addWorkspace, eventually, serveLocally, startInquest } from '@inquest/testing';
 import { deleteAlerts } from '../alerts/blocks';
 
 let inquest, client, workspaceId;
@@ -18,6 +18,9 @@ const firing = (labels, minutes = 1) => ({
 const ended = (alert, minutes = 0) => ({ ...alert, status: 'resolved', endsAt: ago(minutes) });
 const push = (alerts, rest = {}) =>
   client.ingestAlerts({ format: 'alertmanager', body: JSON.stringify({ alerts, ...rest }) });
+const sendPlain = (alert) => client.ingestAlerts({ format: 'generic', body: JSON.stringify(alert) });
+const age = (interval) =>
+  inquest.sql(`UPDATE alerts SET seen_at = seen_at - $2::interval WHERE workspace_id = $1`, [workspaceId, interval]);
 const alerts = async (filter = {}) => (await client.listAlerts(filter)).items;
 const incidents = async (filter = {}) => (await client.listIncidents(filter)).items;
 const decided = () => eventually(async () => (await incidents()).every((each) => !each.diagnosisDue) && incidents());
@@ -165,6 +168,7 @@ describe('pushed alerts', () => {
     expect(await summaries({ label: ['zone!=main'] })).toEqual(['n2090;', 'n1200;', 'n3;']);
     expect(await summaries({ label: ['zone!=ma*', 'zone!=edge', 'rack='] })).toEqual(['n3;']);
     expect(await summaries({ label: ['zone=edge', 'host!=*690*'] })).toEqual(['n1200;']);
+    expect(await summaries({ label: ['zone!~"ma.*", host=~".*(3|690)\\""'] })).toEqual(['n2090;', 'n3;']);
     const { nextCursor: cursor } = await client.listAlerts({ search: 'WEB 650;', limit: 1 });
     expect(await summaries({ search: 'WEB 650;', cursor })).toEqual(['n650;']);
     await deleteAlerts({ query: (...query) => inquest.sql(...query) }, workspaceId, [
@@ -175,6 +179,7 @@ describe('pushed alerts', () => {
     await send([{ id: 5, name: 'Down', severity: 'critical', summary: 'Smoke' }]);
     expect(await summaries({ search: 'smoke' })).toEqual(['Smoke']);
     expect(await summaries({ label: ['severity!='] })).toEqual(['Smoke']);
+    expect(await summaries({ label: ['severity=~crit.*'] })).toEqual(['Smoke']);
     expect(await blocks()).toHaveLength(2);
   });
 
@@ -189,6 +194,52 @@ describe('pushed alerts', () => {
     expect(await heard()).toEqual([false, true]);
     await push([b, c]);
     expect(await heard()).toEqual([true, true, true]);
+  });
+
+  it("keeps a repeat's newer annotations, redacted, and shows them on the incident", async () => {
+    for (const summary of ['5% fail', '40% fail, password=hunter2'])
+      await push([{ ...firing({}), annotations: { summary } }]);
+    const summary = '40% fail, password=[REDACTED]';
+    expect([await alerts({ search: '40%' }), await incidents()]).toMatchObject([[{ summary }], [{ summary }]]);
+  });
+
+  it('tells admins of a sender whose key is revoked, mistyped, too narrow or unknown', async () => {
+    const send = (apiKey) =>
+      expect(
+        createClient({ url: inquest.url, apiKey }).ingestAlerts({ format: 'grafana', body: '{}' }),
+      ).rejects.toThrow();
+    const old = await client.createKey({ name: 'Old Grafana', scopes: ['alerts:ingest'] });
+    const reader = await client.createKey({ name: 'Reader', scopes: ['alerts:read'] });
+    await send(old.key.slice(0, -1));
+    await client.revokeKey({ id: old.id });
+    for (const key of [old.key, reader.key, 'YOUR_KEY']) await send(key);
+    const reasons = async (admin) => (await admin.listIntakeNotices()).items.map(({ reason }) => reason);
+    expect(await reasons(client)).toEqual([
+      expect.stringMatching(/"Reader".*needs the scope alerts:ingest/),
+      expect.stringMatching(/"Old Grafana".*was revoked/),
+      expect.stringMatching(/"Old Grafana".*mistyped/),
+    ]);
+    expect(await reasons(inquest.client)).toEqual([expect.stringContaining('not one of this Inquest')]);
+  });
+
+  it('names a full disk to senders, to probes and to admins', async () => {
+    const readiness = async () => (await fetch(`${inquest.url}/readyz`)).json();
+    const full = `LANGUAGE plpgsql AS $$ BEGIN RAISE disk_full; END $$`;
+    await inquest.sql(`CREATE FUNCTION no_row() RETURNS trigger ${full}; CREATE FUNCTION no_table() RETURNS event_trigger ${full};
+      CREATE TRIGGER no_room BEFORE INSERT ON alerts EXECUTE FUNCTION no_row();
+      CREATE EVENT TRIGGER no_room ON ddl_command_start WHEN TAG IN ('CREATE TABLE AS') EXECUTE FUNCTION no_table()`);
+    const named = expect.stringContaining('disk is full');
+    try {
+      await expect(push([firing({})])).rejects.toMatchObject({ status: 503, message: named });
+      await eventually(async () => !(await readiness()).ok);
+      expect([await readiness(), await client.getSystemHealth()]).toMatchObject([
+        { detail: named },
+        { writeFault: named },
+      ]);
+    } finally {
+      await inquest.sql('DROP FUNCTION no_row, no_table CASCADE');
+    }
+    await eventually(async () => (await readiness()).ok);
   });
 
   it('stores any text in a column that differs from alert to alert', async () => {
@@ -269,6 +320,60 @@ describe('incidents', () => {
     expect(await diagnoses()).toHaveLength(2);
   });
 
+  it("finds the one alert of hundreds that a rule of Alertmanager's matchers wants diagnosed", async () => {
+    const rule = (match) => ({ name: 'Live', match: [match], action: 'diagnose' });
+    await expect(client.updateIncidentRules({ rules: [rule('env=~"(prod"')] })).rejects.toThrow('regular expression');
+    await client.updateIncidentRules({
+      rules: [rule('tier=~"prod|live", team=pay'), { name: 'Rest', action: 'skip' }],
+    });
+    const many = Array.from({ length: 300 }, (_, n) =>
+      firing({ host: `h${n}`, team: 'pay', tier: n < 299 ? 'test' : 'live' }),
+    );
+    await push(many);
+    const [{ id, diagnosticId }] = await decided();
+    expect((await client.getDiagnostic({ id: diagnosticId })).alert.labels.host).toBe('h299');
+    expect(await alerts({ incidentId: id, label: ['tier!~t.*'] })).toHaveLength(1);
+    expect(await incidents({ label: ['team=~"pay|search"'] })).toHaveLength(1);
+  });
+
+  it('takes up an open incident that the cap passed over, and one whose source was away, once it can', async () => {
+    let up = false;
+    const prometheus = await serveLocally(({ url }, reply) => {
+      const data = url.includes('/query') ? { resultType: 'vector', result: [] } : url.includes('/label') ? ['up'] : {};
+      reply.writeHead(up ? 200 : 503).end(JSON.stringify({ status: 'success', data }));
+    });
+    await inquest.client.addAllowedRange({ cidr: '127.0.0.1/32' });
+    await client.createConnection({ name: 'Metrics', kind: 'prometheus', url: prometheus.url });
+    await client.updateIncidentRules({ hourlyCap: 1 });
+    await push([firing({ service: 'a', severity: 'critical' }), firing({ service: 'b' })]);
+    const [capped, { id, diagnosticId: failedId }] = await decided();
+    expect(capped.skipped).toBe('hourly_cap');
+    expect(await client.waitForDiagnostic(failedId)).toMatchObject({ status: 'failed' });
+
+    up = true;
+    await eventually(async () => (await client.getIncident({ id })).skipped === 'hourly_cap');
+    await client.updateIncidentRules({ hourlyCap: 3 });
+    await eventually(async () =>
+      (await incidents()).every(({ diagnosticId }) => (diagnosticId ?? failedId) !== failedId),
+    );
+    await prometheus.stop();
+  });
+
+  it.each([
+    ['with a new start', { startsAt: ago(0) }, ['open', 'resolved']],
+    ['with no time', {}, ['open', 'resolved']],
+    ['as critical', { startsAt: ago(1440), severity: 'critical' }, ['open']],
+    ['as a mere repeat', { startsAt: ago(1440) }, ['resolved']],
+  ])('hears an alert that comes %s, a day after its incident was resolved by hand', async (_name, later, statuses) => {
+    await sendPlain({ name: 'Backup', startsAt: ago(1440) });
+    await client.resolveIncident({ id: (await decided())[0].id });
+    await inquest.sql('UPDATE incidents SET resolved_at = $2 WHERE workspace_id = $1', [workspaceId, ago(1430)]);
+    await age('1 day');
+    await sendPlain({ name: 'Backup', ...later });
+    expect((await decided()).map(({ status }) => status)).toEqual(statuses);
+    expect(await diagnoses()).toHaveLength(statuses[0] === 'open' ? 2 : 1);
+  });
+
   it('merges two incidents that a later alert joins', async () => {
     await push([firing({ service: 'a' }), firing({ alertname: 'Down', node: 'n' })]);
     await push([firing({ alertname: 'Evicted', service: 'a', node: 'n' })]);
@@ -304,6 +409,8 @@ describe('incidents', () => {
 });
 
 it('loses no acknowledged alert to a kill under load, and lets what went quiet meanwhile go stale', async () => {
+  const alarm = (minutes) => ({ AlarmName: 'Heartbeat', NewStateValue: 'ALARM', StateChangeTime: ago(minutes) });
+  await client.ingestAlerts({ format: 'cloudwatch', body: JSON.stringify(alarm(2880)) });
   const repeated = firing({ alertname: 'Repeated', service: 'steady' });
   await push([firing({ alertname: 'Forgotten', service: 'old' }), repeated]);
   await inquest.sql(`UPDATE alerts SET seen_at = now() - interval '1 day' WHERE name = 'Repeated'`);
@@ -335,9 +442,14 @@ it('loses no acknowledged alert to a kill under load, and lets what went quiet m
     { alertCount: stored.length * 100 },
     { status: 'open', title: 'Repeated' },
     { status: 'resolved', resolution: 'stale' },
+    { status: 'open', title: 'Heartbeat' },
   ]);
   expect(await alerts({ status: 'stale' })).toMatchObject([{ name: 'Forgotten', staleReason: 'unheard' }]);
   const repeats = () => inquest.sql('SELECT alert_id FROM alert_repeats WHERE workspace_id = $1', [workspaceId]);
   await eventually(async () => (await repeats()).every(({ alert_id }) => alert_id !== 'gone'));
   expect(await repeats()).toHaveLength(1);
+
+  // An alarm with no action for OK never says that it ended, and its next firing is still news.
+  await client.ingestAlerts({ format: 'cloudwatch', body: JSON.stringify(alarm(0)) });
+  expect(await incidents({ search: 'Heartbeat' })).toMatchObject([{ status: 'open' }, { status: 'resolved' }]);
 });

@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { found, type Input, type IntakeNotice, type Output } from '@inquest/contracts';
 import { Database, iso, newestFirst, newId, olderThan, toPage } from '@inquest/db';
-import { mend, redact, scrubError } from '@inquest/redaction';
+import { mend, redact, redactDeep, scrubError } from '@inquest/redaction';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { SecretBox } from '@inquest/runtime';
+import type { Rejected } from '../formats/read-payload';
 
 const KEPT = 200;
 const EXCERPT = 4000;
@@ -37,6 +38,24 @@ export class NoticesService {
          SELECT id FROM intake_notices WHERE workspace_id = $1 ORDER BY id DESC OFFSET ${KEPT})`,
       [workspaceId],
     );
+  }
+
+  leftOut(workspaceId: string, source: string, { reason, item }: Rejected): Promise<void> {
+    return this.add(workspaceId, {
+      kind: 'refused',
+      source,
+      reason: `An alert was left out, and the rest were accepted. ${reason}`,
+      payload: JSON.stringify(redactDeep(item)),
+    });
+  }
+
+  @Handles('noteRefusedSender')
+  async noteRefusedSender(
+    { format, reason, address }: Input<'noteRefusedSender'>,
+    { caller }: CallContext,
+  ): Promise<Output<'noteRefusedSender'>> {
+    await this.add(caller.workspaceId, { kind: 'refused', source: format, reason, payload: `From ${address}` });
+    return {};
   }
 
   @Handles('listIntakeNotices')

@@ -1,42 +1,44 @@
 import type { IncidentRules, Labels, SkipReason } from '@inquest/contracts';
-import { fitsFilters, parseFilter } from '../alerts/label-filters';
+import { labelTest, parseMatchers } from '@inquest/matchers';
 import { CRITICAL, INFO, rankOfLevel } from '../alerts/severity';
 import type { IncidentRow } from '../incidents/incident-row';
 
-interface Candidate {
+export interface Candidate {
+  id: string;
   name: string;
   rank: number;
   labels: Labels;
 }
 
-export type Admission<Alert> =
-  | { outcome: 'diagnose'; lead: Alert; agentId: string | null }
+export type Admission =
+  | { outcome: 'diagnose'; lead: Candidate; agentId: string | null }
   | { outcome: 'skip'; reason: SkipReason }
   | { outcome: 'unchanged' };
 
 type Ruling = { agentId: string | null } | { reason: SkipReason };
 
-function rulingFor({ labels, rank }: Candidate, rules: IncidentRules['rules']): Ruling {
-  const rule = rules.find(
-    ({ match, minLevel }) => rank >= rankOfLevel(minLevel) && fitsFilters(labels, match.map(parseFilter)),
-  );
+type Rule = IncidentRules['rules'][number] & { fits(labels: Labels): boolean };
+
+function rulingFor({ labels, rank }: Candidate, rules: Rule[]): Ruling {
+  const rule = rules.find(({ fits, minLevel }) => rank >= rankOfLevel(minLevel) && fits(labels));
   if (rule) return rule.action === 'diagnose' ? { agentId: rule.agentId } : { reason: 'rule' };
   return rank === INFO ? { reason: 'info' } : { agentId: null };
 }
 
 /** The last fifth of the cap is kept for critical incidents, so that a noisy hour cannot shut one out. */
-function allowance(hourlyCap: number, rank: number): number {
+export function allowance(hourlyCap: number, rank: number): number {
   return rank === CRITICAL ? hourlyCap : hourlyCap - Math.floor(hourlyCap / 5);
 }
 
 /** Whether an incident gets a diagnosis now. Its `alerts` come with the leading one first. */
-export function admit<Alert extends Candidate>(
+export function admit(
   incident: Pick<IncidentRow, 'diagnosisCount' | 'diagnosedNames' | 'diagnosedRank'>,
-  alerts: Alert[],
+  alerts: Candidate[],
   { rules, hourlyCap }: Pick<IncidentRules, 'rules' | 'hourlyCap'>,
   startedThisHour: number,
-): Admission<Alert> {
-  const ruled = alerts.map((alert) => ({ alert, ...rulingFor(alert, rules) }));
+): Admission {
+  const tested = rules.map((rule) => ({ ...rule, fits: labelTest(rule.match.flatMap(parseMatchers)) }));
+  const ruled = alerts.map((alert) => ({ alert, ...rulingFor(alert, tested) }));
   const covered = ruled.filter((each) => 'agentId' in each);
   const isNews = ({ name, rank }: Candidate): boolean =>
     rank > incident.diagnosedRank || !incident.diagnosedNames.includes(name);

@@ -3,31 +3,24 @@ import { found, type Input, type Output, type Payload, type Request } from '@inq
 import { Database, newId } from '@inquest/db';
 import { GivesUp, Outbox, Works, type GiveUpContext, type JobContext } from '@inquest/jobs';
 import { Handles, Rpc, workspaceCaller, type CallContext } from '@inquest/rpc';
-import { ALERT_COLUMNS, toAlert, type AlertRow } from '../alerts/alert-rows';
+import { toAlert } from '../alerts/alert-rows';
 import { CRITICAL } from '../alerts/severity';
 import type { IncidentRow } from '../incidents/incident-row';
 import { IncidentStore, loadIncidents, loadOne, type IncidentWork } from '../incidents/incident-store';
 import { admit } from './admission';
+import { candidatesOf, sampleAlerts } from './samples';
 
 type Start = Request<'startIncidentDiagnostic'>;
 
 const PER_COMMIT = 50;
-/** As many as a diagnosis takes. */
-const SAMPLE = 101;
 
-/** Every name and service once before any twice, and among those the most severe and the earliest first. */
-async function sampleAlerts({ tx, workspaceId }: IncidentWork, incidentId: string): Promise<AlertRow[]> {
-  const order = `state = 'firing' DESC, rank DESC, episode_at, id`;
-  return tx.query<AlertRow>(
-    `SELECT ${ALERT_COLUMNS} FROM alerts WHERE workspace_id = $1 AND id = ANY (ARRAY(
-       SELECT id FROM (
-         SELECT id, state, rank, episode_at, row_number() OVER (PARTITION BY name, service ORDER BY ${order}) AS of_service,
-                row_number() OVER (PARTITION BY name ORDER BY ${order}) AS of_name
-         FROM alerts WHERE incident_id = $2
-       ) AS ranked ORDER BY of_name = 1 DESC, of_service, ${order} LIMIT ${SAMPLE}))
-     ORDER BY ${order}`,
-    [workspaceId, incidentId],
+/** Automatic diagnoses that count against the cap. */
+export async function startedThisHour({ tx, workspaceId }: IncidentWork): Promise<number> {
+  const [row] = await tx.query<{ count: number }>(
+    `SELECT count(*)::int FROM diagnosis_requests WHERE workspace_id = $1 AND automatic AND created_at > now() - interval '1 hour'`,
+    [workspaceId],
   );
+  return row?.count ?? 0;
 }
 
 /** Decides which incidents are diagnosed, and starts each diagnosis exactly once. */
@@ -47,15 +40,15 @@ export class DiagnosesService {
       const due = await loadIncidents(work, `diagnosis_due_at <= $2 ORDER BY rank DESC, id LIMIT ${PER_COMMIT}`, [
         new Date(book.now),
       ]);
-      let started = due.length && (await this.startedThisHour(work));
+      let started = due.length && (await startedThisHour(work));
       for (const incident of due) {
-        const alerts = await sampleAlerts(work, incident.id);
-        const admission = admit(incident, alerts, work.settings, started);
+        const admission = admit(incident, await candidatesOf(work, incident.id), work.settings, started);
         book.update(incident, { diagnosisDueAt: null });
         if (admission.outcome === 'skip') book.skip(incident, admission.reason);
+        if (admission.outcome === 'unchanged' && incident.skipped === 'hourly_cap') incident.skipped = null;
         if (admission.outcome !== 'diagnose') continue;
         const { lead, agentId } = admission;
-        await this.request(work, incident, alerts, lead, agentId, lead.rank === CRITICAL ? 'critical' : 'normal');
+        await this.request(work, incident, agentId, lead.rank === CRITICAL ? 'critical' : 'normal', lead.id);
         started++;
       }
       // The rest wait their turn behind other workspaces' jobs.
@@ -73,9 +66,8 @@ export class DiagnosesService {
     if (agentId) found(await this.db.prisma.agentView.findFirst({ where: { workspaceId, id: agentId } }), 'agent');
     const start = await this.incidents.change(workspaceId, async (work) => {
       const incident = await loadOne(work, id);
-      const alerts = await sampleAlerts(work, id);
       work.book.update(incident, { diagnosisDueAt: null });
-      return this.request(work, incident, alerts, found(alerts[0], 'alert'), agentId ?? null, 'manual');
+      return this.request(work, incident, agentId ?? null, 'manual');
     });
     return this.start(workspaceId, start);
   }
@@ -94,14 +86,6 @@ export class DiagnosesService {
     });
   }
 
-  private async startedThisHour({ tx, workspaceId }: IncidentWork): Promise<number> {
-    const [row] = await tx.query<{ count: number }>(
-      `SELECT count(*)::int FROM diagnosis_requests WHERE workspace_id = $1 AND automatic AND created_at > now() - interval '1 hour'`,
-      [workspaceId],
-    );
-    return row!.count;
-  }
-
   /** A replica whose clock is behind may get the job a moment before it sees the incident as due. */
   private async waitForNext({ tx, workspaceId, book }: IncidentWork): Promise<void> {
     const soon = await tx.query('SELECT 1 FROM incidents WHERE workspace_id = $1 AND diagnosis_due_at < $2 LIMIT 1', [
@@ -112,20 +96,23 @@ export class DiagnosesService {
   }
 
   private async request(
-    { tx, workspaceId, book }: IncidentWork,
+    work: IncidentWork,
     incident: IncidentRow,
-    alerts: AlertRow[],
-    lead: AlertRow,
     agentId: string | null,
     priority: Start['priority'],
+    leadId?: string,
   ): Promise<Start> {
+    const { tx, workspaceId, book } = work;
+    const [first, ...related] = await sampleAlerts(work, incident.id, leadId);
+    const lead = found(first, 'alert');
+    const startedAt = Math.min(Number(lead.startsAt ?? incident.startedAt), book.now);
     // A rule may outlive its agent, and then the default one stands in.
     const agents = await tx.query('SELECT 1 FROM v_agents WHERE workspace_id = $1 AND id = $2', [workspaceId, agentId]);
     const start: Start = {
       incidentId: incident.id,
       idempotencyKey: newId(),
-      alert: { ...toAlert(lead), startsAt: (lead.startsAt ?? incident.startedAt).toISOString() },
-      relatedAlerts: alerts.filter((alert) => alert !== lead).map(toAlert),
+      alert: { ...toAlert(lead), startsAt: new Date(startedAt).toISOString() },
+      relatedAlerts: related.map(toAlert),
       agentId: agents.length ? agentId : null,
       priority,
     };

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { found, type IncidentRules, type Input } from '@inquest/contracts';
 import { Database, toJson } from '@inquest/db';
+import { refuseWrongMatchers } from '@inquest/matchers';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { loadSettings } from '../incidents/settings';
 
@@ -17,6 +18,7 @@ export class RulesService {
   @Handles('updateIncidentRules')
   async update(input: Input<'updateIncidentRules'>, context: CallContext): Promise<IncidentRules> {
     const { workspaceId } = context.caller;
+    refuseWrongMatchers(input.rules?.flatMap(({ match }) => match));
     for (const { agentId: id } of input.rules ?? [])
       if (id) found(await this.db.prisma.agentView.findFirst({ where: { workspaceId, id } }), 'agent');
     await this.db.query(

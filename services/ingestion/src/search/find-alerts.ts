@@ -1,9 +1,9 @@
 import type { Input } from '@inquest/contracts';
 import type { Sql } from '@inquest/db';
 import { ALERT_COLUMNS, type AlertRow } from '../alerts/alert-rows';
-import { Conditions, isExact, likeOf, parseFilter, wordsOf } from '../alerts/label-filters';
+import { Conditions, forSql, isExact, readFilters, testOf, wordsOf, type SqlFilter } from '../alerts/label-filters';
 
-type Query = Input<'listAlerts'>;
+type Query = Input<'listAlerts'> & { filters: SqlFilter[] };
 
 export const ALERT_TEXT = 'labels::text || annotations::text';
 /** Where the blocks of workspace `$1` end. */
@@ -11,9 +11,17 @@ export const LAST_IN_BLOCKS = `(SELECT coalesce(max(last_id), '') FROM alert_blo
 /** Reading this many in order costs about as much as fetching a thousand scattered ones. */
 const NEWEST = 20_000;
 
+/** The values of label `$1` in workspace `$2`. A listed block gives its own, so that its alerts need not be read. */
+const LABEL_VALUES = `SELECT jsonb_array_elements_text(labels -> $1::text) AS value FROM alert_blocks WHERE workspace_id = $2
+  UNION SELECT alerts.labels ->> $1::text FROM alert_blocks AS block JOIN alerts USING (workspace_id)
+    WHERE workspace_id = $2 AND block.labels IS NULL AND id BETWEEN first_id AND last_id
+  UNION SELECT labels ->> $1::text FROM alerts WHERE workspace_id = $2 AND id > ${LAST_IN_BLOCKS.replace('$1', () => '$2')}`;
+const INCIDENT_VALUES =
+  'SELECT DISTINCT labels ->> $1::text AS value FROM alerts WHERE workspace_id = $2 AND incident_id = $3';
+
 /** Pieces of text, with no space in them, that every alert that fits must have. */
-function requiredWords({ search = '', label = [] }: Pick<Query, 'search' | 'label'>): string[] {
-  const values = label.map(parseFilter).filter(({ negated }) => !negated);
+function requiredWords({ search = '', filters }: Query): string[] {
+  const values = filters.filter(({ negated, regex }) => !negated && !regex);
   const pieces = values.flatMap(({ value }) => JSON.stringify(value).split(/[ *]/));
   return [...wordsOf(search), ...pieces.filter((piece) => piece.length > 1)];
 }
@@ -25,7 +33,7 @@ function conditionsOf(workspaceId: string, query: Query): [Conditions, Condition
     .add('id < ?', query.cursor)
     .add('state = ?', query.status)
     .add('incident_id = ?', query.incidentId);
-  return [range, new Conditions(range.values).labels(query.label).search(ALERT_TEXT, query.search)];
+  return [range, new Conditions(range.values).labels(query.filters).search(ALERT_TEXT, query.search)];
 }
 
 const pageOf = (alerts: string, where: string, { limit }: Query): string =>
@@ -35,14 +43,14 @@ const pageOf = (alerts: string, where: string, { limit }: Query): string =>
 function promisingOf(values: unknown[], query: Query): Conditions {
   const promising = new Conditions(values).add('first_id < ?', query.cursor);
   for (const word of requiredWords(query)) promising.add('(strpos(words, lower(?)) > 0) IS NOT FALSE', word);
-  const filters = (query.label ?? []).map(parseFilter);
+  const { filters } = query;
   for (const name of new Set(filters.map((filter) => filter.name))) {
-    const likes = filters.filter((filter) => filter.name === name).map(likeOf);
+    const tests = filters.filter((filter) => filter.name === name).map(testOf);
     promising.add(
       `(block.labels IS NULL OR EXISTS (SELECT FROM jsonb_array_elements_text(coalesce(block.labels -> ?::text, '[""]'))
-         WHERE ${likes.map(([operator]) => `value ${operator} ?`).join(' AND ')}))`,
+         WHERE ${tests.map(([test]) => `value ${test}`).join(' AND ')}))`,
       name,
-      ...likes.map(([, pattern]) => pattern),
+      ...tests.map(([, parameter]) => parameter),
     );
   }
   return promising;
@@ -66,11 +74,14 @@ function throughBlocks(sql: Sql, workspaceId: string, query: Query): Promise<Ale
 }
 
 /** The newest that fit, and one more than the limit if there are more. */
-export async function findAlerts(sql: Sql, workspaceId: string, query: Query): Promise<AlertRow[]> {
+export async function findAlerts(sql: Sql, workspaceId: string, input: Input<'listAlerts'>): Promise<AlertRow[]> {
+  const filters = await (input.incidentId
+    ? forSql(sql, readFilters(input.label), INCIDENT_VALUES, [workspaceId, input.incidentId])
+    : forSql(sql, readFilters(input.label), LABEL_VALUES, [workspaceId]));
+  const query = { ...input, filters };
   const [range, content] = conditionsOf(workspaceId, query);
   const from = (alerts: string): Promise<AlertRow[]> => sql.query(pageOf(alerts, `${content}`, query), range.values);
   const all = `SELECT * FROM alerts WHERE ${range}`;
-  const filters = (query.label ?? []).map(parseFilter);
   if (query.incidentId || !(query.search || filters.length)) return from(`(${all})`);
   if (query.search || !filters.every(isExact)) return throughBlocks(sql, workspaceId, query);
   // The index of labels fetches every alert that has one, and the planner cannot tell a common label from a rare one.

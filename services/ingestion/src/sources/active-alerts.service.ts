@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { InquestError, type ActiveAlert, type Input, type Output } from '@inquest/contracts';
 import { Database } from '@inquest/db';
+import { labelTest } from '@inquest/matchers';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { alertOf } from '../alerts/content';
-import { fitsFilters, parseFilter, wordsOf } from '../alerts/label-filters';
+import { readFilters, wordsOf } from '../alerts/label-filters';
 import { levelOf, rankOf, rankOfLevel } from '../alerts/severity';
 import { mergeSightings } from './sightings';
 import { SourceReader } from './source-reader';
@@ -29,6 +30,7 @@ export class ActiveAlertsService {
 
   @Handles('listActiveAlerts')
   async list(input: Input<'listActiveAlerts'>, { caller }: CallContext): Promise<Output<'listActiveAlerts'>> {
+    const fits = labelTest(readFilters(input.label));
     const rows = await this.db.prisma.alertSource.findMany({
       where: { workspaceId: caller.workspaceId },
       orderBy: { id: 'asc' },
@@ -41,7 +43,7 @@ export class ActiveAlertsService {
     }
 
     const names = new Map(rows.map(({ id, name }) => [id, name]));
-    const [filters, words] = [(input.label ?? []).map(parseFilter), wordsOf(input.search ?? '')];
+    const words = wordsOf(input.search ?? '');
     const alerts = mergeSightings(answers.flatMap(({ sightings }) => sightings))
       .filter(({ suppressed }) => input.suppressed || !suppressed)
       .map(({ reading, sourceIds, suppressed }): ActiveAlert => {
@@ -53,7 +55,7 @@ export class ActiveAlertsService {
           suppressed,
         };
       })
-      .filter((alert) => fitsFilters(alert.labels, filters) && mentions(alert, words))
+      .filter((alert) => fits(alert.labels) && mentions(alert, words))
       .sort(byUrgency);
     const from = Number(input.cursor ?? 0);
     const to = from + (input.limit ?? Infinity);

@@ -3,6 +3,10 @@ import { Database, toJson } from '@inquest/db';
 import { Every } from '@inquest/jobs';
 import { Log } from '@inquest/runtime';
 import type { Reading } from '../alerts/reading';
+import { INFO } from '../alerts/severity';
+import { ACTIVE } from '../incidents/incident-row';
+import { IncidentStore, loadIncidents } from '../incidents/incident-store';
+import { NoticesService } from '../intake/notices.service';
 import { applyReadings } from '../intake/apply-readings';
 import { PER_COMMIT, Recorder } from '../intake/recorder';
 import { shapesOf } from '../episodes/twins';
@@ -12,6 +16,8 @@ import { mergeSightings } from './sightings';
 import { SourceReader, type Answer } from './source-reader';
 
 const POLL_MS = 10_000;
+/** A new source may have hundreds of old alerts, which would use up the hourly cap. */
+const DIAGNOSED_AT_FIRST = 3;
 
 function readingsOf(answers: Answer[]): Reading[] {
   const fresh = new Set(answers.filter(({ source }) => !source.polledAt).map(({ source }) => source.id));
@@ -32,6 +38,8 @@ export class Poller {
     private readonly reader: SourceReader,
     private readonly recorder: Recorder,
     private readonly absences: Absences,
+    private readonly incidents: IncidentStore,
+    private readonly notices: NoticesService,
     private readonly log: Log,
   ) {}
 
@@ -56,7 +64,9 @@ export class Poller {
       await this.absences.end(workspaceId, answers, present, startedAt);
       const notOvertaken = { OR: [{ polledAt: null }, { polledAt: { lte: startedAt } }] };
       for (const answer of answers) {
-        const { id, url } = answer.source;
+        const { id, name, url, polledAt } = answer.source;
+        if (answer.ok && !polledAt) await this.takeUpWorst(workspaceId, id);
+        if (answer.leftOut) await this.notices.leftOut(workspaceId, name, answer.leftOut);
         const data = { error: answer.error ?? null, ...(answer.ok && { polledAt: startedAt }) };
         await this.db.prisma.alertSource.updateMany({
           where: { workspaceId, id, url, poll: true, ...notOvertaken },
@@ -66,6 +76,20 @@ export class Poller {
     } catch (err) {
       this.log.warn({ err, workspaceId }, 'A poll of alert sources failed');
     }
+  }
+
+  /** Of what was already firing at a source's first poll, the most severe and then the newest. */
+  private takeUpWorst(workspaceId: string, sourceId: string): Promise<void> {
+    return this.incidents.change(workspaceId, async (work) => {
+      const worst = await loadIncidents(
+        work,
+        `${ACTIVE} AND quiet AND rank > ${INFO}
+         AND EXISTS (SELECT FROM alerts WHERE incident_id = incidents.id AND $2 = ANY (polled_by))
+         ORDER BY rank DESC, started_at DESC, id LIMIT ${DIAGNOSED_AT_FIRST}`,
+        [sourceId],
+      );
+      for (const incident of worst) if (incident.skipped === 'already_firing') work.book.takeUp(incident);
+    });
   }
 
   /** Resolves to the fingerprints under which the readings are stored. */

@@ -7,7 +7,7 @@ import { scrubError } from '@inquest/redaction';
 import { SecretBox } from '@inquest/runtime';
 import { readLabelled } from '../formats/alertmanager';
 import { fieldsOf, labelsOf, listOf, textOf, timeOf } from '../formats/fields';
-import { readBatch, readingsOf } from '../formats/read-payload';
+import { readBatch, readingsOf, type Rejected } from '../formats/read-payload';
 import { withExternalLabels, type Sighting } from './sightings';
 
 const DEADLINE_MS = 5000;
@@ -19,15 +19,22 @@ export interface Answer {
   ok: boolean;
   sightings: Sighting[];
   error?: string;
+  /** The first alert that could not be read. */
+  leftOut?: Rejected | undefined;
 }
-type Listing = Pick<Answer, 'sightings' | 'error'>;
+type Listing = Pick<Answer, 'sightings' | 'error' | 'leftOut'>;
 
-function readAll(items: unknown, { name, kind }: AlertSource): Sighting['reading'][] {
+function readAll(
+  items: unknown,
+  { name, kind }: AlertSource,
+): Pick<Answer, 'leftOut'> & { readings: Sighting['reading'][] } {
   if (!Array.isArray(items))
     throw new Error(
       `The reply is not a list of alerts. Check that this is the address of ${kind === 'prometheus' ? 'a Prometheus' : 'an Alertmanager'}.`,
     );
-  return readingsOf(readBatch({ items, read: (item) => readLabelled(item, name, 'firing') }));
+  const payload = readBatch({ items, read: (item) => readLabelled(item, name, 'firing') });
+  const readings = readingsOf(payload);
+  return { readings, leftOut: payload.rejected[0] };
 }
 
 /** Asks sources what is firing now. */
@@ -76,13 +83,14 @@ export class SourceReader {
 
   private async alertmanager(source: AlertSource): Promise<Listing> {
     const alerts = await this.httpOf(source).json('/api/v2/alerts', { maxBytes: MAX_BYTES });
-    const sightings = readAll(alerts, source).map((reading) => ({
+    const { readings, leftOut } = readAll(alerts, source);
+    const sightings = readings.map((reading) => ({
       sourceId: source.id,
       reading,
       suppressed: fieldsOf(reading.context.status).state === 'suppressed',
       partial: false,
     }));
-    return { sightings };
+    return { sightings, leftOut };
   }
 
   private async prometheus(source: AlertSource): Promise<Listing> {
@@ -94,7 +102,8 @@ export class SourceReader {
     const { status, error, data, warnings } = fieldsOf(reply);
     if (status === 'error') throw new Error(`Prometheus said: ${textOf(error)}`);
     const { alerts } = fieldsOf(data);
-    const sightings = readAll(alerts === null ? [] : alerts, source)
+    const { readings, leftOut } = readAll(alerts === null ? [] : alerts, source);
+    const sightings = readings
       .filter(({ context }) => textOf(context.state)?.toLowerCase() === 'firing')
       .map((reading) => ({
         sourceId: source.id,
@@ -104,7 +113,11 @@ export class SourceReader {
       }));
     // Thanos answers 200 without the alerts of a ruler that it cannot reach.
     const warning = textOf(...listOf(warnings).slice(0, 1));
-    return { sightings, ...(warning && { error: scrubError(`Alerts may be missing from its reply: ${warning}`) }) };
+    return {
+      sightings,
+      leftOut,
+      ...(warning && { error: scrubError(`Alerts may be missing from its reply: ${warning}`) }),
+    };
   }
 
   /** Thanos, Mimir and vmalert do not show their configuration, and then there are none. */

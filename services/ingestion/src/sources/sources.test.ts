@@ -73,16 +73,32 @@ it('says so when no source is configured', async () => {
   expect(await client.listActiveAlerts()).toMatchObject({ configured: false, items: [] });
 });
 
-it('shows an alert of a real Prometheus and a real Alertmanager once, and does not diagnose what was already firing', async () => {
+it('shows an alert of a real Prometheus and a real Alertmanager once', async () => {
   await add('prometheus', prometheus.url);
   await add('alertmanager', alertmanager.url);
   const { items } = await client.listActiveAlerts();
   expect(items).toMatchObject([{ name: 'Old', labels: { cluster: 'eu' }, sources: ['alertmanager', 'prometheus'] }]);
   await pushed(items[0]);
   expect(await named('Old')).toMatchObject([{ fingerprint: (await api('alerts'))[0].fingerprint, status: 'firing' }]);
-  expect((await client.listIncidents()).items).toMatchObject([
-    { alertCount: 1, skipped: 'already_firing', diagnosisDue: false },
-  ]);
+  expect((await client.listIncidents()).items).toMatchObject([{ alertCount: 1 }]);
+});
+
+it('diagnoses the worst few of what was already firing, and another once it is pushed', async () => {
+  const old = ['critical', 'warning', 'error', 'critical'].map((severity, n) => ({
+    labels: { alertname: `Old${n}`, severity },
+    startsAt: new Date(Date.now() - 3_600_000).toISOString(),
+  }));
+  await add('alertmanager', await serve((_request, reply) => reply.end(JSON.stringify([...old, { labels: {} }]))));
+  const undiagnosed = () =>
+    eventually(async () => {
+      const { items } = await client.listIncidents();
+      return items.every(({ diagnosisDue }) => !diagnosisDue) && items.filter(({ diagnosticId }) => !diagnosticId);
+    });
+  expect(await undiagnosed()).toMatchObject([{ title: 'Old1', skipped: 'already_firing' }]);
+  await pushed(old[1]);
+  expect(await undiagnosed()).toEqual([]);
+  expect(await inquest.sql(`SELECT FROM v_incidents WHERE title LIKE 'Old_' AND postable`)).toEqual([]);
+  expect((await client.listIntakeNotices()).items).toMatchObject([{ reason: expect.stringContaining('no labels') }]);
 });
 
 it.each(['polled', 'pushed'])("makes one alert of Prometheus's copy and Alertmanager's, %s first", async (first) => {

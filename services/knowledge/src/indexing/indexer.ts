@@ -26,7 +26,15 @@ export class Indexer {
 
   /** A job's documents are all of one base. They commit together, so search sees a document's old version or its new one. */
   @Works('indexDocuments')
-  async index({ documentIds }: Payload<'indexDocuments'>, { workspaceId, signal }: JobContext): Promise<void> {
+  async index(
+    { documentIds }: Payload<'indexDocuments'>,
+    { workspaceId, signal, retriedAfter }: JobContext,
+  ): Promise<void> {
+    if (retriedAfter !== null)
+      await this.db.prisma.document.updateMany({
+        where: { workspaceId, id: { in: documentIds }, status: 'failed', error: `Indexing failed: ${retriedAfter}` },
+        data: { status: 'pending', error: null },
+      });
     const pending = await this.db.query<Pending>(
       `SELECT id, base_id AS "baseId", revision, name, format, source, sealed_source AS "sealedSource" FROM documents WHERE workspace_id = $1 AND id = ANY($2) AND status = 'pending'`,
       [workspaceId, documentIds],

@@ -12,6 +12,7 @@ import {
   type Channel as Row,
 } from '@inquest/db';
 import { Egress } from '@inquest/egress';
+import { refuseWrongMatchers } from '@inquest/matchers';
 import { Callers, Handles, type CallContext } from '@inquest/rpc';
 import { Config, SecretBox } from '@inquest/runtime';
 import { testMessage } from './notices';
@@ -65,6 +66,7 @@ export class ChannelsService {
     { caller }: CallContext,
   ): Promise<Output<'createChannel'>> {
     const { workspaceId, operator } = caller;
+    refuseWrongMatchers(rest.match);
     const kind = kindOf(rest.kind);
     const { settings, generated } = settle(kind, entered);
     if ((await this.db.prisma.channel.count({ where: { workspaceId } })) >= MAX_CHANNELS)
@@ -84,6 +86,7 @@ export class ChannelsService {
   @Handles('updateChannel')
   async update({ id, settings: entered, ...rest }: Input<'updateChannel'>, { caller }: CallContext): Promise<Channel> {
     const { workspaceId } = caller;
+    refuseWrongMatchers(rest.match);
     const row = await this.find(id, caller);
     const data = { ...given(rest), ...(entered && (await this.changeSettings(row, entered, caller))) };
     const changed = await this.db.prisma.channel.update({ where: { workspaceId, id }, data }).catch(refuseTakenName);

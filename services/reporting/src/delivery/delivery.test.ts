@@ -353,6 +353,54 @@ it.concurrent(
 );
 
 it.concurrent(
+  "sends what a channel's job had given up on, once that job is retried",
+  async () => {
+    const receiver = await started(serveLocally((_request, response) => response.writeHead(204).end()));
+    const { operator: client, workspaceId } = await undiagnosed();
+    const channel = { name: 'Hook', kind: 'webhook', settings: { url: receiver.url } };
+    await expect(client.createChannel({ ...channel, match: ['env=~(a'] })).rejects.toThrow('regular expression');
+    const { id } = await client.createChannel({ ...channel, match: ['service=~"Stuck|Other", severity!=info'] });
+    const [{ sealed }] = await inquest.sql('SELECT sealed_settings AS sealed FROM channels WHERE id = $1', [id]);
+    const seal = (value) => inquest.sql('UPDATE channels SET sealed_settings = $2 WHERE id = $1', [id, value]);
+    await seal('damaged');
+    await fire(client, alertOf('Stuck'));
+    const job = await eventually(async () => {
+      await inquest.sql(`UPDATE outbox SET max_attempts = 1 WHERE workspace_id = $1 AND name = 'drainChannel'`, [
+        workspaceId,
+      ]);
+      return (await client.listFailedJobs({})).items[0];
+    });
+    expect(await settled(client)).toMatchObject([{ status: 'failed' }]);
+    await seal(sealed);
+    await client.retryJob({ id: job.id });
+    await eventually(async () => (await client.listDeliveries({})).items[0].status === 'sent');
+  },
+  120_000,
+);
+
+it.concurrent(
+  'outlives any frame on the socket of Slack',
+  async () => {
+    const [slack, { operator: client }] = await Promise.all([started(startSlack()), undiagnosed()]);
+    await client.createChannel({ name: 'On call', kind: 'slack', settings: slack.settings('C01') });
+    await fire(client, alertOf('Odd'));
+    const [socket] = await eventually(() => slack.messages.length > 0 && slack.sockets.length > 0 && slack.sockets);
+    for (const frame of [
+      'null',
+      '7',
+      '[]',
+      '<html>',
+      '{"type":"error"}',
+      '{"type":"interactive","payload":{"type":"block_actions","actions":7}}',
+    ])
+      socket.send(frame);
+    await slack.say(slack.messages[0], 'U1', 'Still there?');
+    expect(socket.readyState).toBe(socket.OPEN);
+  },
+  120_000,
+);
+
+it.concurrent(
   'does not post what was already firing when its source was added',
   async () => {
     const old = { ...alertOf('Old'), status: { state: 'active' } };

@@ -27,7 +27,18 @@ export class Drain {
   ) {}
 
   @Works('drainChannel')
-  async drain({ channelId, drainId }: Payload<'drainChannel'>, { workspaceId, signal }: JobContext): Promise<void> {
+  async drain(
+    { channelId, drainId }: Payload<'drainChannel'>,
+    { workspaceId, signal, retriedAfter }: JobContext,
+  ): Promise<void> {
+    // Giving up failed a delivery and took the channel from this job. Another job starts for what is pending again.
+    if (retriedAfter !== null)
+      return this.queue.change(workspaceId, channelId, ({ prisma }) =>
+        prisma.delivery.updateMany({
+          where: { workspaceId, channelId, status: 'failed', error: retriedAfter },
+          data: { status: 'pending', dueAt: new Date(), attempts: 0 },
+        }),
+      );
     for (const end = Date.now() + TURN_MS; Date.now() < end; signal.throwIfAborted()) {
       const [[channel], [next]] = await Promise.all([
         this.db.prepared.query<Channel>(OWN_CHANNEL, [workspaceId, channelId, drainId]),

@@ -114,10 +114,13 @@ export class ConnectionsService {
 
   @Handles('testConnection')
   async testSaved({ id }: Input<'testConnection'>, { caller }: CallContext): Promise<Output<'testConnection'>> {
-    const connection = await this.store.editable(caller, id);
-    const result = await this.test(connection);
-    await this.store.noteHealth(connection, result.ok ? null : result.message);
-    return result;
+    return this.testAndNote(await this.store.editable(caller, id));
+  }
+
+  @Handles('probeConnection')
+  async probe({ id }: Input<'probeConnection'>, { caller }: CallContext): Promise<Output<'probeConnection'>> {
+    const [connection] = await this.store.usable(caller, { personal: false, allowedIds: [id] });
+    return { ok: !!connection && (await this.testAndNote(connection)).ok };
   }
 
   @Handles('testConnectionDraft')
@@ -129,6 +132,12 @@ export class ConnectionsService {
     // Under an id of its own, it cannot take the place of the saved one's client.
     const before = id ? { ...(await this.store.editable(caller, id)), id: blank.id } : blank;
     return this.test(await this.checkedEdit(before, fields, caller)).finally(() => this.pool.drop(blank.id));
+  }
+
+  private async testAndNote(connection: Connection): Promise<Output<'testConnection'>> {
+    const result = await this.test(connection);
+    await this.store.noteHealth(connection, result.ok ? null : result.message);
+    return result;
   }
 
   private async test(connection: Connection): Promise<Output<'testConnection'>> {

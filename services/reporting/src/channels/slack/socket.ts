@@ -14,7 +14,8 @@ export async function listen(link: Required<Link>, listener: Listener): Promise<
     /** The SDK would hang up at the notice, and a click that comes before the next socket is open is lost. */
     protected override async onWebSocketMessage(data: string | ArrayBuffer, ...rest: [boolean]): Promise<void> {
       if (typeof data === 'string' && NOTICE.test(data)) this.emit('retiring');
-      else await super.onWebSocketMessage(data, ...rest);
+      // The SDK throws on a frame that it does not expect, and nothing awaits this.
+      else await super.onWebSocketMessage(data, ...rest).catch(() => undefined);
     }
   }
   const options = clientOptions(link);

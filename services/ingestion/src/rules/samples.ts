@@ -1,0 +1,37 @@
+import { parseMatchers } from '@inquest/matchers';
+import { mend } from '@inquest/redaction';
+import { ALERT_COLUMNS, type AlertRow } from '../alerts/alert-rows';
+import type { IncidentWork } from '../incidents/incident-store';
+import type { Candidate } from './admission';
+
+/** As many as a diagnosis takes. */
+const SAMPLE = 101;
+const LEADING_FIRST = `state = 'firing' DESC, rank DESC, episode_at, id`;
+
+/** Of the alerts that the rules cannot tell apart, the leading one. Each has only the labels that a rule reads. */
+export function candidatesOf({ tx, settings }: IncidentWork, incidentId: string): Promise<Candidate[]> {
+  const matchers = settings.rules.flatMap(({ match }) => match.flatMap(parseMatchers));
+  const names = [...new Set(matchers.map(({ name }) => mend(name)))];
+  const values = names.map((_name, at) => `coalesce(labels ->> ($2::text[])[${at + 1}], '')`);
+  return tx.query<Candidate>(
+    `SELECT id, name, rank, jsonb_object($2::text[], read) AS labels FROM (
+       SELECT DISTINCT ON (name, rank, read) id, name, rank, state, episode_at, ARRAY[${values}]::text[] AS read
+       FROM alerts WHERE incident_id = $1 ORDER BY name, rank, read, ${LEADING_FIRST}
+     ) AS kinds ORDER BY ${LEADING_FIRST}`,
+    [incidentId, names],
+  );
+}
+
+/** The lead first. Then every name and service once before any twice, and among those the most severe and the earliest. */
+export function sampleAlerts({ tx, workspaceId }: IncidentWork, incidentId: string, leadId = ''): Promise<AlertRow[]> {
+  return tx.query<AlertRow>(
+    `SELECT ${ALERT_COLUMNS} FROM alerts WHERE workspace_id = $1 AND id = ANY (ARRAY(
+       SELECT id FROM (
+         SELECT id, state, rank, episode_at, row_number() OVER (PARTITION BY name, service ORDER BY ${LEADING_FIRST}) AS of_service,
+                row_number() OVER (PARTITION BY name ORDER BY ${LEADING_FIRST}) AS of_name
+         FROM alerts WHERE incident_id = $2
+       ) AS ranked ORDER BY id = $3 DESC, of_name = 1 DESC, of_service, ${LEADING_FIRST} LIMIT ${SAMPLE}))
+     ORDER BY id = $3 DESC, ${LEADING_FIRST}`,
+    [workspaceId, incidentId, leadId],
+  );
+}
