@@ -1,3 +1,4 @@
+import { createHmac } from 'node:crypto';
 import { parse } from 'yaml';
 import { addMember, eventually, openBrowser, serveLocally, startAlertmanager, startInquest } from '@inquest/testing';
 
@@ -60,6 +61,32 @@ it('tests and adds a source, previews a mapping, and shows a refused payload', a
   await button('Save').click();
   await shows('no list named "alerts"');
   await browser.check('sources');
+});
+
+it('offers a signing Grafana sender a contact point that is accepted', async () => {
+  const { page } = browser;
+  await button('Add a sender').click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByLabel('Name').fill('Our Grafana');
+  await dialog.getByLabel('Sender').selectOption('grafana');
+  await dialog.getByLabel('Signing secret').fill('a$b: "c"');
+  await button('Save').click();
+  await shows('hmacConfig');
+  await button('Make a key').click();
+  await shows('shown only now');
+  await browser.check('grafana-sender');
+  const snippet = await page.locator('pre', { hasText: 'contactPoints' }).innerText();
+  const { url, hmacConfig, authorization_credentials: key } = parse(snippet).contactPoints[0].receivers[0].settings;
+  const [body, time] = ['{"alerts":[]}', String(Math.floor(Date.now() / 1000))];
+  const signature = createHmac('sha256', hmacConfig.secret.replaceAll('$$', '$'))
+    .update(`${time}:${body}`)
+    .digest('hex');
+  const headers = {
+    authorization: `Bearer ${key}`,
+    [hmacConfig.header]: signature,
+    [hmacConfig.timestampHeader]: time,
+  };
+  expect((await fetch(url, { method: 'POST', headers, body })).status).toBe(202);
 });
 
 it('keeps filters in the address, and diagnoses an active alert', async () => {

@@ -11,7 +11,13 @@ import { useText } from './text';
 const SIGNING = ['grafana', 'pagerduty', 'sentry'] as const;
 const FIRST_MAPPING = { name: 'title', id: 'id', status: 'status', severity: 'severity', service: 'service' };
 
-export function SenderDialog({ sender, onClose }: { sender?: AlertSender; onClose: () => void }): ReactNode {
+interface SenderDialogProps {
+  sender?: AlertSender;
+  onSaved: (sender: AlertSender, secret: string | undefined) => void;
+  onClose: () => void;
+}
+
+export function SenderDialog({ sender, onSaved, onClose }: SenderDialogProps): ReactNode {
   const [t, common] = [useText(), useCommonText()];
   const form = useForm({
     initialValues: {
@@ -23,8 +29,12 @@ export function SenderDialog({ sender, onClose }: { sender?: AlertSender; onClos
     },
     validate: { mapping: (text, { format }) => (format === 'generic' && !readMapping(text) ? t.notJson : null) },
   });
-  const create = useAction('createAlertSender', { inline: true, onSuccess: onClose });
-  const update = useAction('updateAlertSender', { inline: true, onSuccess: onClose });
+  const onSuccess = (saved: AlertSender): void => {
+    onSaved(saved, form.values.signingSecret.trim() || undefined);
+    onClose();
+  };
+  const create = useAction('createAlertSender', { inline: true, onSuccess });
+  const update = useAction('updateAlertSender', { inline: true, onSuccess });
   const { name, format, signingSecret, topicArns, mapping } = form.values;
   const signs = SIGNING.some((each) => each === format);
   const settings = {
@@ -57,8 +67,7 @@ export function SenderDialog({ sender, onClose }: { sender?: AlertSender; onClos
       {signs && (
         <PasswordInput
           label={t.secret}
-          description={sender?.signed && t.secretKept}
-          required={!sender?.signed}
+          description={sender?.signed ? t.secretKept : t.secretOptional}
           autoComplete="off"
           {...form.getInputProps('signingSecret')}
         />

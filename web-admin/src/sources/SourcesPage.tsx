@@ -2,7 +2,7 @@ import type { AlertFormat, AlertSender, AlertSource } from '@inquest/contracts';
 import { Badge, Button, Code, Group, NativeSelect, Text } from '@mantine/core';
 import { IconAntenna, IconSignature } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
-import { useAction, usePaged } from '../api';
+import { useAction, useApi, usePaged } from '../api';
 import {
   CopyButton,
   Empty,
@@ -16,9 +16,9 @@ import {
   type Column,
 } from '../ui';
 import { Notices } from './Notices';
-import { ReceiverSnippet } from './ReceiverSnippet';
+import { ReceiverSnippet, type Receiver } from './ReceiverSnippet';
 import { SenderDialog } from './SenderDialog';
-import { FORMAT_NAMES } from './snippets';
+import { FORMAT_NAMES, ingestUrl } from './snippets';
 import { SourceDialog } from './SourceDialog';
 import { useText } from './text';
 
@@ -86,26 +86,38 @@ function Sources(): ReactNode {
   );
 }
 
-function Snippets(): ReactNode {
+interface Choosing {
+  onChoose: (receiver: Receiver) => void;
+}
+
+function Snippets({ format = 'alertmanager', sender: chosen, secret, onChoose }: Receiver & Choosing): ReactNode {
   const t = useText();
-  const [format, setFormat] = useState<AlertFormat>('alertmanager');
+  const senders = useApi('listAlertSenders', { limit: 500 }).data?.items ?? [];
+  // Once a format has a signing sender, what is offered for that format must be signed too.
+  const sender =
+    senders.find(({ id }) => id === chosen?.id) ?? senders.find((each) => each.format === format && each.signed);
   const formats = optionsOf({ ...FORMAT_NAMES, generic: t.generic });
   const choice = (
     <NativeSelect
       aria-label={t.format}
       data={formats}
       value={format}
-      onChange={({ currentTarget }) => setFormat(currentTarget.value as AlertFormat)}
+      onChange={({ currentTarget }) => onChoose({ format: currentTarget.value as AlertFormat })}
     />
   );
   return (
     <Section title={t.pushed} description={t.pushedHint} actions={choice}>
-      <ReceiverSnippet key={format} format={format} />
+      <ReceiverSnippet
+        key={format}
+        format={format}
+        sender={sender}
+        secret={sender?.id === chosen?.id ? secret : undefined}
+      />
     </Section>
   );
 }
 
-function Senders(): ReactNode {
+function Senders({ onChoose }: Choosing): ReactNode {
   const [t, common] = [useText(), useCommonText()];
   const paged = usePaged('listAlertSenders', {});
   const remove = useAction('deleteAlertSender');
@@ -122,12 +134,15 @@ function Senders(): ReactNode {
     },
     {
       title: t.address,
-      cell: ({ name, format }) => {
-        const url = `${location.origin}/v1/ingest/${format}?sender=${encodeURIComponent(name)}`;
+      cell: (sender) => {
+        const url = ingestUrl(sender.format, sender.name);
         return (
           <Group gap={4}>
             <Code>{url}</Code>
             <CopyButton value={url} />
+            <Button size="compact-xs" variant="subtle" onClick={() => onChoose({ format: sender.format, sender })}>
+              {t.showSetup}
+            </Button>
           </Group>
         );
       },
@@ -156,18 +171,25 @@ function Senders(): ReactNode {
         columns={columns}
         empty={<Empty icon={IconSignature} title={t.noSenders} hint={t.noSendersHint} />}
       />
-      {editing && <SenderDialog {...editing} onClose={() => edit(null)} />}
+      {editing && (
+        <SenderDialog
+          {...editing}
+          onSaved={(sender, secret) => onChoose({ format: sender.format, sender, secret })}
+          onClose={() => edit(null)}
+        />
+      )}
     </Section>
   );
 }
 
 export default function SourcesPage(): ReactNode {
+  const [receiver, choose] = useState<Receiver>({});
   return (
     <Page title={useText().title}>
       <Notices />
       <Sources />
-      <Snippets />
-      <Senders />
+      <Snippets {...receiver} onChoose={choose} />
+      <Senders onChoose={choose} />
     </Page>
   );
 }

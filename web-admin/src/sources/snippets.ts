@@ -23,8 +23,15 @@ const DATADOG_PAYLOAD = {
   alert_query: '$ALERT_QUERY',
 };
 
-/** What to give each sender, for an ingest address and a key. */
-export const SNIPPETS: Record<AlertFormat, (url: string, key: string) => string> = {
+/** Grafana reads a lone `$` in a provisioned value as the start of a variable. */
+const grafanaSigning = (secret: string): string => `
+          hmacConfig:
+            secret: ${JSON.stringify(secret.split('$').join('$$'))}
+            header: X-Grafana-Alerting-Signature
+            timestampHeader: X-Grafana-Alerting-Timestamp`;
+
+/** What to give each sender, for an ingest address, a key and, if it must sign, its secret. */
+export const SNIPPETS: Record<AlertFormat, (url: string, key: string, secret?: string) => string> = {
   // Once any child route matches, the root's receiver is not used. The last route gives it back what it had.
   alertmanager: (url, key) => `route:
   routes:
@@ -44,7 +51,7 @@ receivers:
         http_config:
           authorization:
             credentials: ${key}`,
-  grafana: (url, key) => `apiVersion: 1
+  grafana: (url, key, secret) => `apiVersion: 1
 contactPoints:
   - name: inquest
     receivers:
@@ -53,13 +60,18 @@ contactPoints:
         settings:
           url: ${url}
           authorization_scheme: Bearer
-          authorization_credentials: ${key}`,
+          authorization_credentials: ${key}${secret ? grafanaSigning(secret) : ''}`,
   pagerduty: (url, key) => `URL: ${url}\nCustom header: Authorization: Bearer ${key}`,
   datadog: (url, key) =>
     `URL: ${url}\nCustom headers: {"Authorization": "Bearer ${key}"}\nPayload:\n${JSON.stringify(DATADOG_PAYLOAD, null, 2)}`,
   cloudwatch: (url, key) =>
     `aws sns subscribe --topic-arn "$TOPIC_ARN" --protocol ${url.split(':')[0]} \\\n  --notification-endpoint '${url.replace('://', `://inquest:${key}@`)}'`,
-  sentry: (url, key) => `${url}?key=${key}`,
+  sentry: (url, key) => `${url}${url.includes('?') ? '&' : '?'}key=${key}`,
   generic: (url, key) =>
-    `curl ${url} \\\n  -H 'Authorization: Bearer ${key}' -H 'Content-Type: application/json' \\\n  -d '{"name": "BackupFailed", "service": "billing", "severity": "critical", "status": "firing"}'`,
+    `curl '${url}' \\\n  -H 'Authorization: Bearer ${key}' -H 'Content-Type: application/json' \\\n  -d '{"name": "BackupFailed", "service": "billing", "severity": "critical", "status": "firing"}'`,
 };
+
+export function ingestUrl(format: AlertFormat, sender?: string): string {
+  const query = sender === undefined ? '' : `?${new URLSearchParams({ sender })}`;
+  return `${location.origin}/v1/ingest/${format}${query}`;
+}

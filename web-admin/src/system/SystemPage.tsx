@@ -1,5 +1,5 @@
 import type { FailedJob, Output } from '@inquest/contracts';
-import { SimpleGrid, Text } from '@mantine/core';
+import { Alert, SimpleGrid, Text } from '@mantine/core';
 import { IconCheck } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { useAction, useApi, usePaged } from '../api';
@@ -25,6 +25,8 @@ const useText = defineText({
     noFailures: 'No job has failed',
     retry: 'Retry',
     retried: 'It will run again.',
+    dismiss: 'Dismiss',
+    storesNothing: 'Alerts are being refused',
   },
   zh: {
     title: '系统状态',
@@ -43,6 +45,8 @@ const useText = defineText({
     noFailures: '没有失败的任务',
     retry: '重试',
     retried: '任务将重新运行。',
+    dismiss: '忽略',
+    storesNothing: '告警正被拒收',
   },
 });
 
@@ -52,6 +56,7 @@ export default function SystemPage(): ReactNode {
   const t = useText();
   const [health, failed] = [useApi('getSystemHealth', {}, LIVE), usePaged('listFailedJobs', {}, LIVE)];
   const retry = useAction('retryJob', { done: t.retried });
+  const dismiss = useAction('retryJob');
   const queueColumns: Column<Output<'getSystemHealth'>['queues'][number]>[] = [
     { title: t.job, cell: ({ name }) => name },
     ...(['open', 'retrying', 'failed'] as const).map((count) => ({
@@ -75,13 +80,27 @@ export default function SystemPage(): ReactNode {
     },
     { title: t.error, cell: ({ error }) => error },
     { title: t.failed, cell: ({ failedAt }) => <Time value={failedAt} /> },
-    { width: 90, cell: ({ id, name }) => <RowButton label={t.retry} of={name} onClick={() => retry.mutate({ id })} /> },
+    {
+      width: 90,
+      cell: ({ id, name, final }) => (
+        <RowButton
+          label={final ? t.dismiss : t.retry}
+          of={name}
+          onClick={() => (final ? dismiss : retry).mutate({ id })}
+        />
+      ),
+    },
   ];
   return (
     <Page title={t.title} description={health.data && `Inquest ${health.data.version}`}>
       <Loaded query={health}>
-        {({ services, redis, queues }) => (
+        {({ services, redis, writeFault, queues }) => (
           <>
+            {writeFault && (
+              <Alert color="red" title={t.storesNothing}>
+                {writeFault}
+              </Alert>
+            )}
             <SimpleGrid cols={{ base: 2, sm: 4 }} spacing="xs">
               {services.map(({ name, replicas }) => (
                 <Stat key={name} label={name} value={t.replicas(replicas)} highlighted={replicas === 0} />

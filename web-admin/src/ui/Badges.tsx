@@ -81,8 +81,10 @@ export function LabelList({ labels, onPick }: { labels: Labels; onPick?: (pair: 
       {Object.entries(labels).map(([name, value]) => {
         const pair = `${name}=${value}`;
         const text = { title: pair, children: pair };
+        // Unquoted, such a value would read as an operator or as a second matcher.
+        const filter = /^[~"'\s]|[=,]|!~|\s$/.test(value) ? `${name}=${JSON.stringify(value)}` : pair;
         return onPick ? (
-          <button key={name} {...text} type="button" onClick={() => onPick(pair)} />
+          <button key={name} {...text} type="button" onClick={() => onPick(filter)} />
         ) : (
           <span key={name} {...text} />
         );

@@ -37,12 +37,12 @@ export function SearchInput({ value, onChange, placeholder }: FilterProps<string
   );
 }
 
-/** Takes `name=value` pairs. Anything else stays in the box, marked, to be finished. */
+/** Takes matchers, such as `name=value`. Anything else stays in the box, marked, to be finished. */
 export function LabelFilter({ value, onChange }: FilterProps<string[]>): ReactNode {
   const t = useCommonText();
   const [typed, setTyped] = useState('');
   const [refused, setRefused] = useState<string | undefined>();
-  const isPair = (text: string): boolean => /^[^=]+=/.test(text);
+  const isPair = (text: string): boolean => /^[^=]+(?:=|!~)/.test(text);
   return (
     <TagsInput
       flex="1 1 260px"
@@ -58,7 +58,7 @@ export function LabelFilter({ value, onChange }: FilterProps<string[]>): ReactNo
       onInput={() => setRefused(undefined)}
       onChange={(tags) => {
         setRefused(tags.find((tag) => !isPair(tag)));
-        onChange(tags.filter(isPair).map((tag) => tag.replace(/^([^=]*?)\s*=\s*(?:"(.*)"|(.*))$/, '$1=$2$3')));
+        onChange(tags.filter(isPair).map((tag) => tag.replace(/^([\w.]+!?)\s*=\s*"?([\w.*/:-]*)"?$/, '$1=$2')));
       }}
     />
   );
