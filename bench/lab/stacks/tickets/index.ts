@@ -10,8 +10,8 @@ const rules: AlertRule[] = [
   ...commonRules,
   {
     alert: 'DjangoLatencyHigh',
-    expr: 'histogram_quantile(0.95, sum by (job, le) (rate(django_http_requests_latency_seconds_by_view_method_bucket{job="boxoffice",view!~"health|prometheus.*"}[30s]))) > 0.25',
-    summary: 'The p95 latency of {{ $labels.job }} is above 250 ms',
+    expr: 'histogram_quantile(0.95, sum by (job, le) (rate(django_http_requests_latency_seconds_by_view_method_bucket{job="boxoffice",view!~"health|prometheus.*"}[30s]))) > 0.2',
+    summary: 'The p95 latency of {{ $labels.job }} is above 200 ms',
   },
   {
     alert: 'EdgeErrorRate',

@@ -129,7 +129,7 @@ export async function startTickets(site: Site): Promise<Tickets> {
   const web = `http://${TRAEFIK.web}`;
   const load = new Load([
     { perSecond: 8, url: () => `${web}/events/${randomInt(EVENTS)}` },
-    { perSecond: 2, url: () => `${web}/customers/${randomInt(200_000)}/tickets` },
+    { perSecond: 2.5, url: () => `${web}/customers/${randomInt(200_000)}/tickets` },
     { perSecond: 4, method: 'POST', url: () => `${web}/events/${randomInt(EVENTS)}/orders` },
   ]);
   const readers = new Load([{ perSecond: 2, url: () => `${web}/newsletter/${randomInt(SUBSCRIBERS)}` }]);
