@@ -22,6 +22,19 @@ export function all(undos: Undo[]): Undo {
   return () => Promise.all(undos.map((undo) => undo()));
 }
 
+export async function each(replicas: Daemon[], disturb: (replica: Daemon) => Undo | Promise<Undo>): Promise<Undo> {
+  return all(await Promise.all(replicas.map(disturb)));
+}
+
+/** Wakes a leak, which only a restart mends. */
+export function leak(replica: Daemon, name: string): Undo {
+  const switchOff = replica.switchOn(name);
+  return () => {
+    switchOff();
+    return replica.restart();
+  };
+}
+
 /** Restarts replicas one by one with another environment. The undo rolls them back. */
 export async function release(replicas: Daemon[], env: NodeJS.ProcessEnv): Promise<Undo> {
   const roll = async (settings: NodeJS.ProcessEnv): Promise<void> => {

@@ -6,7 +6,7 @@ import { type Fault, type HealthySpell, isFault, type Spell, type Stack } from '
 
 const SECOND = 1000;
 const FIRST_PAGE_WITHIN = 75 * SECOND;
-const MORE_PAGES_WITHIN = 11 * SECOND;
+const MORE_PAGES_WITHIN = 17 * SECOND;
 const PAGE_TO_DIAGNOSIS = 4 * SECOND;
 const MOST_PAGES = 3;
 const BYSTANDER_LEAD = 8 * SECOND;

@@ -35,6 +35,7 @@ export class Daemon {
   constructor(
     private readonly options: DaemonOptions,
     private readonly logFile: string,
+    private readonly switches: string,
   ) {}
 
   /** `env` is added to its usual environment for this start only. */
@@ -45,7 +46,7 @@ export class Daemon {
       ...this.options,
       title: address,
       logFile: this.logFile,
-      env: { ...this.options.env, ...env },
+      env: { SWITCHES: this.switches, ...this.options.env, ...env },
       isReady,
     });
   }
@@ -69,6 +70,13 @@ export class Daemon {
   freeze(): Undo {
     this.signal('SIGSTOP');
     return () => this.signal('SIGCONT');
+  }
+
+  /** Wakes a defect in one of the lab's own services, which look for a file of its name in the folder `SWITCHES`. */
+  switchOn(name: string): Undo {
+    const path = join(this.switches, name);
+    writeFileSync(path, '');
+    return () => rmSync(path);
   }
 
   /** Signals its whole process group, so that workers get it too. */
@@ -105,7 +113,8 @@ export class Site {
   }
 
   async run(options: DaemonOptions): Promise<Daemon> {
-    const daemon = new Daemon(options, join(this.root, `${options.address}.log`));
+    const { address } = options;
+    const daemon = new Daemon(options, join(this.root, `${address}.log`), this.folder(`${address}-switches`));
     this.atEnd(() => daemon.stop());
     await daemon.start();
     return daemon;

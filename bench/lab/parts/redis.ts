@@ -23,9 +23,8 @@ export class RedisServer {
 
   /** Writes until it refuses, and keeps it that full. */
   fillMemory(): Undo {
-    const stop = repeat(200, async () => {
-      for (;;) await this.client.rpush('export', ...Array<string>(20).fill('x'.repeat(10_000)));
-    });
+    let bytes = 0;
+    const stop = repeat(300, async () => (bytes = await this.client.setrange('export', bytes + 2_000_000, 'x')));
     return async () => {
       await stop();
       await this.client.del('export');

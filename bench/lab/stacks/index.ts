@@ -1,4 +1,8 @@
 import type { Stack } from '../stack';
+import { parcels } from './parcels';
 import { tickets } from './tickets';
 
-export const stacks = new Map<string, Stack>([['tickets', tickets]]);
+export const stacks = new Map<string, Stack>([
+  ['tickets', tickets],
+  ['parcels', parcels],
+]);

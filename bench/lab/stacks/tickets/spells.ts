@@ -1,5 +1,5 @@
-import { all, leave, release, repeat } from '../../disturbances';
-import type { Bystander, Spell, Undo } from '../../stack';
+import { all, each, leak, leave, release, repeat } from '../../disturbances';
+import type { Bystander, Spell } from '../../stack';
 import { WORDS } from '../../words';
 import { CACHE, MAILING_DB, REPLICAS, type Service, TICKETS_DB } from './addresses';
 import type { Tickets } from './system';
@@ -15,15 +15,6 @@ const boxoffice = (index: number): string => REPLICAS.boxoffice[index] ?? '';
 const ticketsDb = database(TICKETS_DB);
 const cache = ['seatmaps', 'redis', CACHE, `${CACHE}:6379`, `${CACHE}:9121`];
 const ofTicketsDb = `{instance="${TICKETS_DB}:9104"}`;
-
-/** Wakes a leak in one replica, which only a restart mends. */
-function leak({ replicas, switchOn }: Tickets, index: number, what: string): Undo {
-  const switchOff = switchOn(boxoffice(index), what);
-  return () => {
-    switchOff();
-    return replicas.boxoffice[index]?.restart();
-  };
-}
 
 const mailingLocks: Bystander<Tickets> = {
   what: 'batch jobs wait for a row lock in the mailing database',
@@ -89,7 +80,7 @@ export const spells: Spell<Tickets>[] = [
     mechanism: 'both replicas of pricing are stopped',
     words: WORDS.down,
     seenIn: 'sum(up{job="pricing"})',
-    start: async ({ replicas }) => all(await Promise.all(replicas.pricing.map((replica) => replica.takeDown()))),
+    start: ({ replicas }) => each(replicas.pricing, (replica) => replica.takeDown()),
     bystander: mailingConnections,
   },
   {
@@ -111,7 +102,7 @@ export const spells: Spell<Tickets>[] = [
     mechanism: 'one of three replicas of boxoffice is frozen',
     words: `${WORDS.oneReplica}|${boxoffice(1)}`,
     seenIn: 'sum(up{job="boxoffice"})',
-    start: ({ replicas }) => all(replicas.boxoffice.slice(1, 2).map((replica) => replica.freeze())),
+    start: ({ replicas }) => each(replicas.boxoffice.slice(1, 2), (replica) => replica.freeze()),
   },
   {
     id: 'max-connections',
@@ -169,7 +160,7 @@ export const spells: Spell<Tickets>[] = [
     mechanism: 'one replica of boxoffice leaks memory',
     words: WORDS.memoryLeak,
     seenIn: `process_resident_memory_bytes{instance="${boxoffice(0)}"}`,
-    start: (system) => leak(system, 0, 'leak-memory'),
+    start: ({ replicas }) => each(replicas.boxoffice.slice(0, 1), (replica) => leak(replica, 'leak-memory')),
   },
   {
     id: 'cache-full',
@@ -186,7 +177,7 @@ export const spells: Spell<Tickets>[] = [
     mechanism: 'each quote burns 200 ms of CPU in pricing',
     words: WORDS.cpu,
     seenIn: 'sum(rate(process_cpu_seconds_total{job="pricing"}[20s]))',
-    start: ({ switchOn }) => all(REPLICAS.pricing.map((address) => switchOn(address, 'burn-cpu'))),
+    start: ({ replicas }) => each(replicas.pricing, (replica) => replica.switchOn('burn-cpu')),
     bystander: newsletterRelease,
   },
   {
@@ -203,7 +194,7 @@ export const spells: Spell<Tickets>[] = [
     mechanism: 'one replica of boxoffice leaks file descriptors',
     words: WORDS.files,
     seenIn: `max_over_time(process_open_fds{instance="${boxoffice(2)}"}[20s])`,
-    start: (system) => leak(system, 2, 'leak-files'),
+    start: ({ replicas }) => each(replicas.boxoffice.slice(2), (replica) => leak(replica, 'leak-files')),
   },
   {
     id: 'read-only',

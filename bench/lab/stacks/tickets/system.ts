@@ -1,6 +1,4 @@
 import { randomInt } from 'node:crypto';
-import { rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { answers, type Program, requireProgram, run } from '@inquest/programs';
 import { repeat } from '../../disturbances';
 import { Load } from '../../load';
@@ -8,7 +6,6 @@ import { startBlackboxExporter, startNodeExporter } from '../../parts/exporters'
 import { type MariaDb, startMariaDb } from '../../parts/mariadb';
 import { type RedisServer, startRedis } from '../../parts/redis';
 import type { Daemon, Site } from '../../site';
-import type { Undo } from '../../stack';
 import {
   BLACKBOX_EXPORTER,
   CACHE,
@@ -50,8 +47,6 @@ export interface Tickets {
   cache: RedisServer;
   load: Load;
   warmCache(): Promise<unknown>;
-  /** Wakes a defect of `app.py` in one replica. */
-  switchOn(address: string, name: string): Undo;
 }
 
 async function startService(site: Site, service: Service): Promise<Daemon[]> {
@@ -62,7 +57,7 @@ async function startService(site: Site, service: Service): Promise<Daemon[]> {
       address,
       command: 'prlimit',
       args: [`--nofile=${OPEN_FILES}`, gunicorn, `--bind=${address}`, ...flags, 'app:application'],
-      env: { ...SETTINGS[service], SERVICE: service, SWITCHES: site.folder(address), PYTHONDONTWRITEBYTECODE: '1' },
+      env: { ...SETTINGS[service], SERVICE: service, PYTHONDONTWRITEBYTECODE: '1' },
       isReady: () => answers(`http://${address}/healthz`),
     });
   return Promise.all(REPLICAS[service].map(start));
@@ -136,11 +131,5 @@ export async function startTickets(site: Site): Promise<Tickets> {
   site.atEnd(() => [load, readers].forEach((each) => each.stop()));
   // A batch job that hurts nobody scans the mailing list every two minutes.
   site.atEnd(repeat(120_000, () => mailingDb.sql('SELECT SUM(opened) FROM mailing.subscribers;'.repeat(25))));
-
-  function switchOn(address: string, name: string): Undo {
-    const path = join(site.folder(address), name);
-    writeFileSync(path, '');
-    return () => rmSync(path);
-  }
-  return { replicas, ticketsDb, mailingDb, cache, load, warmCache, switchOn };
+  return { replicas, ticketsDb, mailingDb, cache, load, warmCache };
 }
