@@ -27,6 +27,8 @@ export interface Anomaly {
   entity: Entity;
   client?: Entity;
   pod?: string;
+  /** The pod or the scrape target that showed it. */
+  replica?: string;
 
   signal: string;
   family: Family;

@@ -1,40 +1,117 @@
+import type { Entity } from '@inquest/contracts';
 import { MIN_WEIGHT, weightOf } from './anomaly';
+import type { Cause } from './causes/cause';
+import type { Fact } from './causes/fact';
+import { settingOf } from './causes/setting';
+import { technologyCauses } from './causes/technology-causes';
+import { trafficCauses } from './causes/traffic-causes';
+import { silentWitnesses, type Unexamined, unreadTechnologies } from './causes/witnesses';
 import { readReleases, stalledRollouts } from './changes/releases';
-import { eventAnomalies } from './spans-and-logs';
 import { metricAnomalies } from './metrics/anomalies';
+import { readMeasures, signalsOf, throughputsOf } from './metrics/measures';
 import { readSignals } from './metrics/signals';
-import { Traffic } from './metrics/traffic';
-import { type Candidate, type Context, rank } from './ranking/candidates';
+import { servedRates, Traffic } from './metrics/traffic';
+import { rank } from './ranking/candidates';
+import { type Belief, beliefsIn, CONFIDENT } from './ranking/confidence';
+import { troubledTimes, troubleOf } from './ranking/trouble';
+import { type Evidence, judge, type Judgement } from './ranking/verdict';
+import { onsetOf } from './report/suspects';
+import type { Scene } from './scene';
+import { eventAnomalies } from './spans-and-logs';
+import { explainTerms } from './states/alert-terms';
+import { pagesOf, stateCauses } from './states/causes';
 import type { AnyInput } from './telemetry';
+import { alertingSeries } from './topology/alerting-series';
 import { concernOf } from './topology/concern';
+import { Dependencies } from './topology/dependencies';
 import { Entities } from './topology/entities';
 import { Graph } from './topology/graph';
 import { windowOf } from './window';
 
-/** Finds the anomalies in every signal, and ranks the entities that could have caused them. */
-export function investigate(input: AnyInput): { candidates: Candidate[]; context: Context } {
+export interface Investigation {
+  evidence: Evidence;
+  /** All that the checks observed, and those that stand after the ranking, the likeliest first. */
+  causes: Cause[];
+  judgements: Judgement[];
+  /** Where the shifts in requests, resources, traces and logs lead. */
+  beliefs: Belief[];
+  unexamined: Unexamined[];
+  /** What the alert's own expression shows, and more about the symptom, such as the routes that fail. */
+  alertFacts: Fact[];
+  symptomFacts: Fact[];
+  /** Whom those are about, where the telemetry knows nothing by the alert's labels. */
+  alertEntity: Entity;
+}
+
+function addDeclaredCalls({ telemetry }: AnyInput, { entities, graph }: Scene): void {
+  for (const { client, server } of telemetry.flatMap(({ calls = [] }) => calls)) {
+    entities.get(client);
+    for (const caller of entities.named(client))
+      graph.addCall(caller, entities.peer(server, caller.labels), 'declared');
+  }
+}
+
+/** Of two views of one mechanism, the state check's says more, and the catalogue's knows the replicas. */
+function merged(ofStates: Cause[], others: Cause[]): Cause[] {
+  const twinOf = (cause: Cause): Cause | undefined =>
+    others.find((other) => other.measured && other.entity === cause.entity && other.check === cause.check);
+  const twins = ofStates.map(twinOf);
+  const joined = ofStates.map((cause, index) => {
+    const twin = twins[index];
+    return twin?.check === 'down' ? { ...twin, reason: cause.reason, facts: cause.facts, since: cause.since } : cause;
+  });
+  return [...joined, ...others.filter((other) => !twins.includes(other))];
+}
+
+/** Builds the model of the system, confirms the symptom, runs every check, and ranks what they found. */
+export function investigate(input: AnyInput): Investigation {
   const { telemetry } = input;
   const scene = { window: windowOf(input), entities: new Entities(input), graph: new Graph() };
-  const signals = readSignals(telemetry, scene);
-  for (const { client, server } of telemetry.flatMap(({ calls = [] }) => calls)) {
-    scene.entities.get(client);
-    for (const caller of scene.entities.named(client))
-      scene.graph.addCall(caller, scene.entities.peer(server, caller.labels));
-  }
+  const { entities } = scene;
+  const guessed = readSignals(telemetry, scene);
+  const measures = readMeasures(telemetry, guessed, scene);
+  const signals = [...guessed, ...signalsOf(measures, scene)];
+  addDeclaredCalls(input, scene);
   const inEvents = eventAnomalies(telemetry, scene);
   const releases = readReleases(telemetry, signals, scene);
-  const context = {
-    ...scene,
-    ...concernOf(input, scene.entities),
-    traffic: new Traffic(signals),
-    releases,
-  };
-  const anomalies = [...metricAnomalies(signals, telemetry, context), ...inEvents, ...stalledRollouts(releases, scene)];
+
+  const pages = pagesOf(input);
+  const [lead] = pages;
+  const terms = lead?.terms ?? explainTerms({ terms: [] }, input.noticedAt);
+  const alerting = alertingSeries(lead?.page, measures, signals, entities);
+  const concern = concernOf(input, entities, alerting);
+  const wasTroubled = troubledTimes(terms, signals, concern.own);
+  const context = { ...scene, ...concern, traffic: new Traffic(signals), releases };
+  const anomalies = [
+    ...metricAnomalies(signals, telemetry, { ...context, wasTroubled }),
+    ...inEvents,
+    ...stalledRollouts(releases, scene),
+  ].filter((anomaly) => weightOf(anomaly) >= MIN_WEIGHT);
+  const beliefs = beliefsIn(rank([...anomalies], context), context);
+  const trail = beliefs.find(({ confidence }) => confidence >= CONFIDENT)?.candidate;
+  const located = trail && { entity: trail.entity, onset: onsetOf(trail, Infinity) ?? null };
+
+  const trouble = troubleOf(anomalies, signals, terms, concern, scene.window);
+  const setting = settingOf(measures, { trouble, wasTroubled, isAlertOn: alerting.isOn });
+  const rates = servedRates(signals);
+  const silent = silentWitnesses(measures, entities, trouble);
+  const states = stateCauses(pages, { input, entities, located });
+  const causes = merged(states.causes, [
+    ...technologyCauses(measures, setting),
+    ...trafficCauses(signals, rates, scene, setting),
+    ...silent.causes,
+  ]);
+  const dependencies = new Dependencies(scene, measures, new Map([...rates, ...throughputsOf(measures, scene)]));
+  const evidence = { ...context, trouble, anomalies, signals, dependencies, located: located?.entity };
+  const labels = lead?.page.labels ?? {};
   return {
-    candidates: rank(
-      anomalies.filter((anomaly) => weightOf(anomaly) >= MIN_WEIGHT),
-      context,
-    ),
-    context,
+    evidence,
+    causes,
+    judgements: judge(causes, evidence),
+    beliefs,
+    unexamined: [...silent.unexamined, ...unreadTechnologies(telemetry)],
+    alertFacts: terms.facts.map((fact) => ({ source: lead?.source, ...fact })),
+    symptomFacts: states.facts,
+    alertEntity: { kind: 'service', name: entities.serviceIn(labels) ?? labels.alertname ?? '', labels: {} },
   };
 }

@@ -136,6 +136,8 @@ export interface CauseSpec {
   felt: Complaint[];
   /** The signs often have other reasons. It yields to any firmer cause, and is never named with high confidence. */
   weak?: true;
+  /** For `down`: the process is gone, and not merely stuck. Waiting for something else does not explain that. */
+  stopped?: true;
   /** An alert whose expression reads one of these metrics measures this cause, perhaps against a lower threshold. */
   alerts?: string[];
   /** Reads after the entity's name and a comma: "blocked by a long transaction". */

@@ -15,6 +15,10 @@ export interface Cause {
   labels?: Labels;
   /** Only some of the entity's replicas have it. */
   partial?: boolean;
+  /** The replicas that have it, by pod or scrape target. */
+  replicas?: string[];
+  /** The process is gone, and not merely stuck. */
+  stopped?: boolean;
   fault: Suspect['fault'];
   /** Reads after the entity's name and a comma. */
   title: LocalText;
@@ -30,6 +34,8 @@ export interface Cause {
   timing: number;
   /** The alert measures this very thing, so it needs no edge to the alert. */
   measured?: boolean;
+  /** Nothing else in the telemetry can bear on it, as with a date. */
+  alone?: boolean;
   /** The entities that it is known to break. Their own trouble is then no rival, and an alert on one is an alert on this. */
   victims?: Omit<RuledOut, 'findingIds'>[];
   edges?: Edge[];

@@ -29,6 +29,7 @@ interface Setting {
   window: Window;
   traffic: Traffic;
   subject: Entity | undefined;
+  wasTroubled: (time: number) => boolean;
 }
 
 function rangeOf(values: number[]): Range {
@@ -69,7 +70,7 @@ function shiftIn(
 
   const scaled = new Float64Array(values.length);
   for (let index = 0; index < values.length; index++) scaled[index] = scale.to(values[index]!);
-  const shift = findShift(times, scaled, stepOf(times), noise, setting.window);
+  const shift = findShift(times, scaled, stepOf(times), noise, setting.window, setting.wasTroubled);
   if (!shift || shift.end <= borrowed || (collapse && shift.effect < COLLAPSE)) return null;
 
   const { end, effect } = shift;
@@ -85,6 +86,7 @@ function shiftIn(
     entity,
     client,
     pod: series.labels.pod,
+    replica: series.labels.pod ?? series.labels.instance,
     signal: series.name,
     family: shared ? 'other' : family,
     scope,

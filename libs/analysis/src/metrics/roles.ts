@@ -1,3 +1,4 @@
+import { isFailedStatus } from '@inquest/catalogue';
 import type { Labels, Unit } from '@inquest/contracts';
 import type { Family } from '../anomaly';
 import type { MetricSeries } from '../telemetry';
@@ -19,11 +20,13 @@ export interface Role {
 
 /** Limits, constants and clocks, which say nothing of how a service is doing. */
 const NO_SIGNAL =
-  / (info|created|timestamp|uptime|bucket|limits?|quota|capacity|spec|generation|version|labels) (?!.*(ratio|percent|utili[sz]ation) )|(start|boot|last) (time|seen) | resource requests | max (fds|bytes) |^ scrape /;
+  / (info|created|timestamp|uptime|bucket|limits?|quota|capacity|spec|generation|version|labels) (?!.*(ratio|percent|utili[sz]ation) )| (peak|highwater|high water) |(start|boot|last) (time|seen) | resource requests | max (fds|bytes) |^ scrape | idle /;
 
 /** The first that matches decides. */
 const FAMILIES: [RegExp, Family, inverted?: true][] = [
   [/ (restarts?|oom|oomkilled|unavailable|terminated|evicted|waiting reason) /, 'down'],
+  // A message that is ready is one that waits.
+  [/ (messages|jobs|tasks|items) ready /, 'saturation'],
   [/^ up $| (up|ready|healthy|replicas available|available replicas) $/, 'down', true],
   [/ (success|successful|availability) (.* )?(rate|ratio|percent|pct) | availability /, 'errors', true],
   // cAdvisor calls page faults memory failures.
@@ -69,7 +72,6 @@ const DECLARED_UNITS: Record<string, [Unit, factor?: number]> = {
 };
 
 const STATUS_LABEL = /(^|_)(status|code|outcome|result)$/;
-const FAILED_STATUS = /^5(\d\d|xx|\.\.)$|error|fail|^(unavailable|internal|unknown|deadline_?exceeded|data_?loss)$/i;
 
 const spaced = (name: string): string => ` ${plainWords(name)} `;
 
@@ -110,7 +112,7 @@ function readName(name: string, declaredUnit: string | undefined): Role | null {
 }
 
 function countsFailures(labels: Labels): boolean {
-  for (const key in labels) if (STATUS_LABEL.test(key) && FAILED_STATUS.test(labels[key]!)) return true;
+  for (const key in labels) if (STATUS_LABEL.test(key) && isFailedStatus(labels[key] ?? '')) return true;
   return false;
 }
 

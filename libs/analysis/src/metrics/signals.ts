@@ -41,10 +41,9 @@ const PEER_LABELS = ['peer_service', 'server_address', 'net_peer_name'];
 const COUNTER_NAME = /[_.](total|count|sum)$/;
 
 export function stepOf(times: number[]): number {
-  const middle = Math.max(0, (times.length >> 1) - 4);
   let step = Infinity;
-  // Samples go missing and never come early, so the shortest of some intervals is the step.
-  for (let index = middle + 1; index < Math.min(times.length, middle + 8); index++)
+  // Samples go missing and never come early, so the shortest of some intervals is the step. The last are the finest.
+  for (let index = Math.max(1, times.length - 7); index < times.length; index++)
     step = Math.min(step, times[index]! - times[index - 1]!);
   return step < Infinity ? step : 0;
 }
@@ -90,9 +89,11 @@ function meanOf(sum: Points, count: Points): Points {
 }
 
 /** Blocks are counted from the end, so that the newest samples fill one. */
-function thinned(points: Points): Points {
+export function thinned(points: Points): Points {
   const { length } = points.times;
   if (length < 2 * MIN_POINTS) return points;
+  // A connector has already chosen coarse steps for the history and fine ones for the last minutes.
+  if (length <= 2 * MAX_POINTS && stepOf(points.times.slice(0, 8)) > 1.5 * stepOf(points.times)) return points;
   const steady = Math.min(Math.floor(STEADY_STEP / stepOf(points.times)), Math.floor(length / MIN_POINTS));
   const size = Math.max(Math.ceil(length / MAX_POINTS), steady);
   if (size <= 1) return points;
@@ -104,7 +105,7 @@ function thinned(points: Points): Points {
   return thin;
 }
 
-function identify(labels: Labels): { shared: string; replica: string } {
+export function identify(labels: Labels): { shared: string; replica: string } {
   let shared = '';
   let replica = '';
   for (const key of Object.keys(labels).sort()) {
@@ -144,6 +145,7 @@ export function readSignals(telemetry: AnyTelemetry[], scene: Scene): Signal[] {
   const distinct = new Map<string, { series: MetricSeries; source: number; shared: string; replica: string }>();
   telemetry.forEach(({ metrics = [] }, source) => {
     for (const series of metrics) {
+      if (series.technology) continue;
       const { shared, replica } = identify(series.labels);
       const key = (series.name || series.query) + shared + replica;
       const longest = distinct.get(key)?.series.times.length ?? 1;

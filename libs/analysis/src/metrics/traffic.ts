@@ -1,11 +1,26 @@
 import type { Entity } from '@inquest/contracts';
-import { compareText, groupBy } from '../collections';
+import { best, compareText, groupBy } from '../collections';
+import { total } from '../states/curves';
+import type { Points } from '../telemetry';
 import { countUpTo, mean } from '../statistics';
 import type { Sampling } from './scales';
 import { type Signal, stepOf } from './signals';
 
 /** Rates are usually taken over a minute or more, however fine the step. */
 const SHORTEST_RATE_WINDOW = 60;
+
+/** Each entity's requests for each second, over all its replicas. Of several metrics, its own busiest is taken. */
+export function servedRates(signals: Signal[]): Map<Entity, Points> {
+  const counts = signals.filter(({ role, scope }) => role.family === 'traffic' && scope !== 'outbound');
+  const rates = new Map<Entity, Points>();
+  for (const [entity, all] of groupBy(counts, (signal) => signal.entity)) {
+    const own = all.filter(({ client }) => !client);
+    const totals = [...groupBy(own.length ? own : all, ({ series }) => series.name).values()].map(total);
+    const busiest = best(totals, ({ values }) => mean(values));
+    if (busiest) rates.set(entity, busiest);
+  }
+  return rates;
+}
 
 /** How many requests each entity serves, which says how far its latencies and error ratios can be trusted. */
 export class Traffic {

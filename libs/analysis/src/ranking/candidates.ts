@@ -58,7 +58,10 @@ function placement(entity: Entity, { graph, subject, entities }: Context): numbe
   const cluster = subject?.labels.cluster ?? entities.home.cluster;
   if (subject && (entity === subject || graph.below(subject).has(entity))) return 1;
   if (cluster && entity.labels.cluster && entity.labels.cluster !== cluster) return ELSEWHERE;
-  return subject && (isMachine(entity) || (graph.calleesOf(subject).size && graph.knows(entity))) ? OFF_THE_PATH : 1;
+  return subject &&
+    (isMachine(entity) || (graph.knows(subject) && graph.calleesOf(subject).size && graph.knows(entity)))
+    ? OFF_THE_PATH
+    : 1;
 }
 
 /** The best few of each kind on each entity, from anomalies in order of weight. */
@@ -76,7 +79,7 @@ export function rank(found: Anomaly[], context: Context): Candidate[] {
   const relevant = strongest(weighBySymptom(found.sort(byWeight), context).sort(byWeight));
   const weighed = blameAnEnd(excuseSiblings(relevant, graph), graph);
   const anomalies = weighed.filter((anomaly) => anomaly.certainty >= MIN_WEIGHT).sort(byWeight);
-  const dependsOn = dependence(anomalies, graph, subject);
+  const dependsOn = dependence(anomalies, context, subject);
   const judged = explain(anomalies, dependsOn, context.traffic).sort((a, b) => round(b.weight) - round(a.weight));
   const evidenceOf = groupBy(judged, ({ anomaly }) => anomaly.entity);
   const releasesOf = groupBy(context.releases, ({ entity }) => entity);

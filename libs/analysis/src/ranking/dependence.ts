@@ -1,8 +1,9 @@
+import { LAYERS } from '@inquest/catalogue';
 import type { Entity } from '@inquest/contracts';
 import type { Anomaly } from '../anomaly';
 import { groupBy, highest } from '../collections';
 import { isMachine } from '../topology/entities';
-import type { Graph } from '../topology/graph';
+import type { Scene } from '../scene';
 import { isPerRequest } from './symptom';
 
 /** Whether the entity of `effect` may depend on that of `cause`. */
@@ -19,7 +20,9 @@ const inOtherClusters = ({ labels: a }: Entity, { labels: b }: Entity): boolean 
  * top, one whose outgoing calls went bad is above one whose did not, and otherwise the same delay or failure is a
  * larger share of the smaller request, which is the deeper one.
  */
-export function dependence(anomalies: Anomaly[], graph: Graph, subject: Entity | undefined): Dependence {
+export function dependence(anomalies: Anomaly[], { graph, entities }: Scene, subject: Entity | undefined): Dependence {
+  const isInFront = (entity: Entity): boolean => ['probe', 'proxy'].includes(entities.layerOf(entity));
+  const depthOf = (entity: Entity): number => LAYERS.indexOf(entities.layerOf(entity));
   const byEntity = groupBy(anomalies, ({ entity }) => entity);
   const waits = (anomaly: Anomaly): boolean =>
     anomaly.scope === 'outbound' && isPerRequest(anomaly) && anomaly.certainty > 0.5;
@@ -43,6 +46,11 @@ export function dependence(anomalies: Anomaly[], graph: Graph, subject: Entity |
     const { entity: below } = cause;
     if (above === below) return false;
     if (isMachine(below)) return graph.machinesOf(above).has(below);
+    // Requests go from probes through proxies to services and stores, and never the other way.
+    if (isInFront(above) || isInFront(below)) {
+      const mayReach = !graph.calleesOf(above).size || graph.below(above).has(below) || !graph.callersOf(below).size;
+      return depthOf(above) < depthOf(below) && mayReach && !inOtherClusters(above, below);
+    }
     if (graph.below(above).has(below)) {
       const isOwn = cause.scope === 'own' || cause.scope === 'network';
       return isOwn || !graph.below(below).has(above) || seemsDeeper(effect, cause);

@@ -1,69 +1,83 @@
 import type { Analysis } from '@inquest/contracts';
-import type { Candidate, Context } from '../ranking/candidates';
-import { beliefsIn, CONFIDENT } from '../ranking/confidence';
-import { isSymptom } from '../ranking/symptom';
-import { Findings } from './findings';
-import { innocentRelease, onsetOf, sufferingOf, suspectOf, victimOf } from './suspects';
+import type { Fact } from '../causes/fact';
+import type { Investigation } from '../investigate';
+import { CONFIDENT } from '../ranking/confidence';
+import { decide } from '../ranking/decision';
 import { iso } from '../wording';
+import { Findings } from './findings';
+import { inferredEdges, suspectFor, victimsOf } from './mechanisms';
+import { MAX_RULED_OUT, type Ranking, reportShifts } from './shifts';
 
-/** How many findings the first suspect may cite, and a rival. An unlikely one cites its best. */
-const CITATIONS = { first: 8, rival: 4, unlikely: 1 };
-/** The first three are listed however unlikely, as the next places to look. */
+/** Beside a named mechanism, a rival under this confidence is noise. */
+const WORTH_A_MENTION = 0.05;
+const MAX_MECHANISMS = 3;
 const MAX_SUSPECTS = 5;
-const UNLIKELY = 0.05;
-export const MAX_RULED_OUT = 8;
-/** Below this score there is nothing to say of a suspect. */
-const MIN_SCORE = 0.05;
-/**
- * A victim, or a release, is ruled out if its score is under this share of the cause's, and under twice that if it is
- * not among the closest rivals. Otherwise it stays a suspect, in case the explanation is wrong.
- */
-const VICTIM_SHARE = 0.4;
-const RELEASE_SHARE = 0.15;
-const CLOSEST_RIVALS = 3;
 
-export function report(ranked: Candidate[], context: Context): Omit<Analysis, 'gaps'> {
-  const believed = beliefsIn(ranked, context);
-  const candidates = believed.map(({ candidate }) => candidate);
-  const beliefs = believed.map(({ confidence }) => confidence);
-  const [top] = candidates;
-  const isSure = (beliefs[0] ?? 0) >= CONFIDENT;
-  const isCleared = (candidate: Candidate, rank: number): boolean => {
-    if (!isSure || rank === 0) return false;
-    const share = (candidate.score / top!.score) * (rank < CLOSEST_RIVALS ? 1 : 0.5);
-    return sufferingOf(candidate) ? share < VICTIM_SHARE : candidate.release !== undefined && share < RELEASE_SHARE;
-  };
-  const cleared = new Set(candidates.filter(isCleared));
+function rankingOf(investigation: Investigation, findings: Findings): Ranking & Pick<Analysis, 'edges' | 'unexamined'> {
+  const { evidence } = investigation;
+  const { mechanisms, shifts, unexamined, byMechanism } = decide(investigation);
+  const listed = mechanisms
+    .filter(({ confidence }, rank) => rank === 0 || confidence >= WORTH_A_MENTION)
+    .slice(0, MAX_MECHANISMS);
+  const [top] = listed;
+  const edges = listed
+    .slice(0, 1)
+    .flatMap(({ judgement }) => [...(judgement.cause.edges ?? []), ...inferredEdges(judgement, evidence)]);
+  const suspectsOf = (): Ranking['suspects'] =>
+    listed.map(({ judgement, confidence }) => suspectFor(judgement, confidence, evidence, findings));
+  if (top && byMechanism) {
+    const suspects = suspectsOf();
+    const [first] = suspects;
+    const ruledOut = first && top.confidence >= CONFIDENT ? victimsOf(top.judgement, first, evidence, findings) : [];
+    return {
+      onset: top.judgement.cause.since,
+      suspects,
+      ruledOut: ruledOut.slice(0, MAX_RULED_OUT),
+      edges,
+      unexamined,
+    };
+  }
+  const ranking = reportShifts(shifts, evidence, findings);
+  const leads = top && top.confidence >= WORTH_A_MENTION ? suspectsOf() : [];
+  const isNamed = ({ name, confidence }: Ranking['suspects'][number]): boolean =>
+    confidence < CONFIDENT && leads.some((lead) => lead.name === name);
+  const others = ranking.suspects.filter((suspect) => !isNamed(suspect));
+  const suspects = [...others, ...leads.filter((lead) => !others.some(({ name }) => name === lead.name))].sort(
+    (a, b) => b.confidence - a.confidence,
+  );
+  return { ...ranking, suspects: suspects.slice(0, MAX_SUSPECTS), edges: leads.length ? edges : [], unexamined };
+}
 
+export function report(investigation: Investigation): Omit<Analysis, 'gaps'> {
+  const { evidence, alertFacts, symptomFacts, judgements } = investigation;
   const findings = new Findings();
-  const suspects = [...candidates.entries()]
-    .filter(([, candidate]) => candidate.score >= MIN_SCORE && !cleared.has(candidate))
-    .filter(([rank], place) => place < CLOSEST_RIVALS || (place < MAX_SUSPECTS && beliefs[rank]! >= UNLIKELY))
-    .map(([rank, candidate]) => {
-      const citations = CITATIONS[beliefs[rank]! < UNLIKELY ? 'unlikely' : rank ? 'rival' : 'first'];
-      return suspectOf(candidate, beliefs[rank]!, citations, context, findings);
-    });
-  const subject = candidates.find(({ entity }) => entity === context.subject);
-  const symptom = subject?.evidence.find(({ anomaly }) => isSymptom(anomaly));
-  if (symptom) findings.ofAnomaly(symptom.anomaly);
-  const ruledOut = [...cleared]
-    .sort((a, b) => Number(b === subject) - Number(a === subject))
-    .slice(0, MAX_RULED_OUT)
-    .map((candidate) => {
-      const suffering = sufferingOf(candidate);
-      return suffering
-        ? victimOf(candidate.entity, suffering, context, findings)
-        : innocentRelease(candidate, top!.entity, findings);
-    });
+  const about = judgements[0]?.cause.measured
+    ? judgements[0].cause.entity
+    : (evidence.own[0] ?? investigation.alertEntity);
+  const cite = (facts: Fact[]): string[] => facts.map((fact) => findings.ofFact(fact, about).id);
+  cite(alertFacts);
+  const { onset, suspects, ruledOut, edges, unexamined } = rankingOf(investigation, findings);
+  const [top] = suspects;
+  const isSure = top !== undefined && top.confidence >= CONFIDENT;
+  const ofSymptom = cite(symptomFacts);
+  if (isSure) top.findingIds = [...new Set([...top.findingIds, ...ofSymptom])];
 
-  const onset = isSure ? onsetOf(top!, CITATIONS.first) : subject?.tied ? symptom?.anomaly.onset : undefined;
+  const isAlone = isSure && judgements[0]?.cause.alone;
+  const known = isAlone
+    ? []
+    : evidence.graph.edges().filter((edge) => !edges.some(({ from, to }) => from === edge.from && to === edge.to));
   return {
     verdict: isSure ? 'root_cause' : 'inconclusive',
-    onset: onset === undefined ? null : iso(onset),
+    onset: onset === null ? null : iso(onset),
     suspects,
     ruledOut,
     findings: findings.all,
-    edges: context.graph.edges(),
-    changes: context.releases.toSorted((a, b) => a.time - b.time).map(({ change }) => change),
+    edges: [...known, ...edges],
+    // A change is of interest even then, if the trouble has a beginning to set it against.
+    changes:
+      isAlone && onset === null
+        ? []
+        : evidence.releases.toSorted((a, b) => a.time - b.time).map(({ change }) => change),
+    ...(unexamined?.length && !isAlone && { unexamined }),
   };
 }

@@ -1,5 +1,6 @@
-import type { Finding } from '@inquest/contracts';
+import type { Entity, Finding } from '@inquest/contracts';
 import type { Anomaly } from '../anomaly';
+import { type Fact, findingOf } from '../causes/fact';
 import type { Release } from '../changes/releases';
 import { entryOf } from '../collections';
 import { describeRelease } from '../changes/text';
@@ -21,6 +22,12 @@ export class Findings {
   ofRelease(release: Release): Finding {
     const { entity, change, time } = release;
     return this.cite({ entity, signal: change.kind, since: iso(time), ...describeRelease(release) });
+  }
+
+  /** `entity` and `source` stand for those that the fact does not give. */
+  ofFact(fact: Fact, entity: Entity, source = 0): Finding {
+    const { id: _id, ...finding } = findingOf(fact, '', entity, source);
+    return this.cite(finding);
   }
 
   private cite(finding: Omit<Finding, 'id'>): Finding {

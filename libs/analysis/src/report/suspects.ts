@@ -5,6 +5,8 @@ import type { Blame } from '../ranking/blame';
 import type { Candidate, Context } from '../ranking/candidates';
 import type { Judged } from '../ranking/explanations';
 import { isSymptom } from '../ranking/symptom';
+import { CONFIDENT } from '../ranking/confidence';
+import { say } from './words';
 import type { Findings } from './findings';
 import { clock, listed, nameOf, sentences, shorten } from '../wording';
 
@@ -34,7 +36,7 @@ const SEPARATE = {
 };
 
 /** The best of each family first, and never two views of one signal. */
-function worthCiting(evidence: Judged[], limit: number): Anomaly[] {
+export function worthCiting(evidence: Judged[], limit: number): Anomaly[] {
   const strong = evidence
     .filter(({ weight }) => weight >= WORTH_CITING * evidence[0]!.weight)
     .map(({ anomaly }) => anomaly);
@@ -46,7 +48,7 @@ function worthCiting(evidence: Judged[], limit: number): Anomaly[] {
   return [...new Set([...firsts(sortOf), ...firsts(signalOf)])].slice(0, limit);
 }
 
-function leadOf({ evidence }: Candidate): Judged | undefined {
+export function leadOf({ evidence }: Candidate): Judged | undefined {
   const isResource = ({ anomaly, weight }: Judged): boolean =>
     ['cpu', 'memory', 'down'].includes(anomaly.family) && weight >= RESOURCE_PREFERENCE * evidence[0]!.weight;
   return evidence.find(isResource) ?? evidence[0];
@@ -116,11 +118,18 @@ export function suspectOf(
   const cited = [...anomalies].map((anomaly) => findings.ofAnomaly(anomaly));
   if (release) cited.push(findings.ofRelease(release.release));
   const facts = [factOf(candidate, lead), logText(cited), changeText(release, lead), reachText(victims)];
+  const fault = release || !lead ? 'release' : FAULTS[lead.anomaly.family];
+  const isSymptomOnly = (fault === 'latency' || fault === 'errors') && !cited.some(({ kind }) => kind === 'log');
   return {
     ...entity,
     confidence,
-    fault: release || !lead ? 'release' : FAULTS[lead.anomaly.family],
-    reason: sentences(!tied && SEPARATE, ...facts),
+    fault,
+    cause: `shift.${fault}`,
+    reason: sentences(
+      !tied && SEPARATE,
+      ...facts,
+      isSymptomOnly && confidence >= CONFIDENT && say('reason.no_mechanism'),
+    ),
     path: context.graph.path(entity, (tied && context.subject) || entity, new Set(victims)).map(({ name }) => name),
     findingIds: [...new Set(cited.map(({ id }) => id))],
   };

@@ -1,5 +1,6 @@
 import type { LocalText, Unit } from '@inquest/contracts';
 import { best } from '../collections';
+import { stepOf } from '../metrics/signals';
 import { median } from '../statistics';
 import type { MetricSeries } from '../telemetry';
 import { formatValue } from '../units';
@@ -43,15 +44,22 @@ interface Crossing {
   bound: number | undefined;
 }
 
-function crossingOf({ operator, threshold, bounds }: TermReading, series: MetricSeries, time: number): Crossing[] {
+function boundOf({ threshold, bounds }: TermReading, series: MetricSeries): (time: number) => number | undefined {
   const [other] = matching(bounds, series.labels, ...Object.keys(series.labels));
-  const boundAt = (at: number): number | undefined =>
-    typeof threshold === 'number' ? threshold : other && valueAt(other, at);
-  const run = runNear(series, time, (value, at) => {
-    const bound = boundAt(at);
-    return !operator || (bound !== undefined && COMPARISONS[operator].holds(value, bound));
-  });
-  return run ? [{ series, run, bound: boundAt(run.until) }] : [];
+  return (time) => (typeof threshold === 'number' ? threshold : other && valueAt(other, time));
+}
+
+function conditionOf(term: TermReading, series: MetricSeries): (value: number, time: number) => boolean {
+  const boundAt = boundOf(term, series);
+  return (value, time) => {
+    const bound = boundAt(time);
+    return !term.operator || (bound !== undefined && COMPARISONS[term.operator].holds(value, bound));
+  };
+}
+
+function crossingOf(term: TermReading, series: MetricSeries, time: number): Crossing[] {
+  const run = runNear(series, time, conditionOf(term, series));
+  return run ? [{ series, run, bound: boundOf(term, series)(run.until) }] : [];
 }
 
 function trendOf({ series: { times, values }, run }: Crossing, unit: Unit): LocalText {
@@ -146,11 +154,41 @@ function unmetFact(term: TermReading): Fact[] {
   return [{ kind: 'alert', text, series, unit, now, ...(typeof threshold === 'number' && { threshold }) }];
 }
 
+/** What the alert's own expression shows. */
+export interface TermsSummary {
+  facts: Fact[];
+  /** When its condition began to hold, if that is in the data, and when it last held. */
+  onset: number | null;
+  at: number | null;
+  /** Whether there was a series to compare with a threshold, and every time at which the condition held. */
+  compared: boolean;
+  runs: { since: number; until: number }[];
+  /** Its longest range, and the time between its last samples. */
+  range: number;
+  step: number;
+}
+
+const MILLISECONDS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+function rangeOf({ expression, expanded = expression }: TermReading): number {
+  const ranges = [...expanded.matchAll(/\[(\d+)([smhd])/g)];
+  return Math.max(0, ...ranges.map(([, count, unit = '']) => Number(count) * (MILLISECONDS[unit] ?? 0)));
+}
+
+function runsOf(term: TermReading): TermsSummary['runs'] {
+  return term.series.flatMap((series) => {
+    const holds = conditionOf(term, series);
+    return series.times.flatMap((time, index) =>
+      holds(series.values[index] ?? NaN, time) ? [{ since: time, until: series.times[index + 1] ?? time }] : [],
+    );
+  });
+}
+
 /** Which of the alert's conditions held, on which series, since when, and where it is heading. */
 export function explainTerms(
-  { terms, coveredFrom = Infinity }: Page,
+  { terms, coveredFrom = Infinity }: Pick<Page, 'terms' | 'coveredFrom'>,
   noticedAt: number,
-): { facts: Fact[]; onset: number | null; at: number | null } {
+): TermsSummary {
   const crossed = terms.map((term) => {
     const crossings = term.series.flatMap((series) => crossingOf(term, series, noticedAt));
     const distance = ({ run }: Crossing): number => Math.max(0, run.since - noticedAt, noticedAt - run.until);
@@ -165,7 +203,13 @@ export function explainTerms(
   const telling = all.filter(({ term, fact }) => term.operator !== '==' || fact.since !== null);
   const held = telling.length ? telling : all;
   const onsets = held.flatMap(({ fact }) => fact.since ?? []);
+  // Conditions after `and` only choose series, and seldom compare as the first does.
+  const leading = terms.filter(({ operator }) => operator === terms[0]?.operator);
   return {
+    compared: leading.some(({ operator, series }) => operator && series.length),
+    runs: leading.flatMap(runsOf).sort((a, b) => a.since - b.since),
+    range: Math.min(...leading.map(rangeOf), Infinity),
+    step: stepOf(leading[0]?.series[0]?.times ?? []),
     facts: [
       ...held.map(({ fact }) => fact),
       ...terms.flatMap((term, index) => (crossed[index] ? [] : unmetFact(term))),

@@ -2,7 +2,7 @@ import { best } from '../collections';
 import { formatValue } from '../units';
 import { dated } from '../wording';
 import { command } from '../causes/command';
-import { CERTAIN, entityOf, type Explanation, type Inquiry } from './inquiry';
+import { entityOf, type Explanation, type Inquiry } from './inquiry';
 
 /** Where cert-manager, the x509 and ssl exporters, ingress controllers and the blackbox exporter name a certificate. */
 const NAME_LABELS = ['name', 'secret_name', 'subject_CN', 'cn', 'host', 'filepath', 'target', 'node', 'instance'];
@@ -61,7 +61,7 @@ export function certificate({ page, input }: Inquiry): Explanation | null {
   return {
     entity,
     facts: [{ text, series, points, unit: 'seconds', now: points.values.at(-1) }],
-    cause: { fault: 'expiry', confidence: CERTAIN, reason: text, onset: null, advice },
+    cause: { code: 'certificate.expiry', check: 'expiry', fault: 'expiry', reason: text, since: null, advice },
     alone: true,
   };
 }

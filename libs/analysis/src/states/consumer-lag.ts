@@ -6,7 +6,7 @@ import { listed, sentences } from '../wording';
 import { type Flow, flowText, growingSince, growthOnset, type Imbalance, imbalanceOf } from './backlog';
 import { around, matching, total, valueAt } from './curves';
 import type { Fact } from '../causes/fact';
-import { CERTAIN, entityOf, type Explanation, type Inquiry, LIKELY } from './inquiry';
+import { entityOf, type Explanation, type Inquiry } from './inquiry';
 
 /** A partition lags if it holds this share of what the worst one does. */
 const LAGGING = 0.25;
@@ -90,7 +90,7 @@ export function consumerLag({ page, at }: Inquiry): Explanation | null {
   return {
     entity: entityOf('queue', topic, labels, 'consumergroup', 'group', ...(lagging.length === 1 ? ['partition'] : [])),
     facts,
-    cause: { fault: 'lag', confidence: imbalance === 'neither' ? LIKELY : CERTAIN, reason, advice, onset },
+    cause: { code: 'consumer.lag', check: 'backlog', fault: 'lag', reason, advice, since: onset },
     edges: [{ from: group, to: topic, relation: 'consumes' }],
   };
 }

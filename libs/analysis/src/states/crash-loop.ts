@@ -8,7 +8,7 @@ import { containerOf, latest, ofContainer } from './containers';
 import { between, matching, valueAt } from './curves';
 import { command } from '../causes/command';
 import type { Fact } from '../causes/fact';
-import { CERTAIN, entityOf, type Explanation, type Inquiry, LIKELY } from './inquiry';
+import { entityOf, type Explanation, type Inquiry } from './inquiry';
 import type { Readings } from './page';
 import { rolloutFact } from './rollout';
 import { workloadOf } from '@inquest/catalogue';
@@ -174,6 +174,13 @@ export function crashLoop(inquiry: Inquiry): Explanation | null {
   return {
     entity,
     facts,
-    cause: { fault, confidence: fault === 'down' ? LIKELY : CERTAIN, reason, advice, onset: since },
+    cause: {
+      code: isOom ? 'container.oom_killed' : 'container.crash_loop',
+      check: isOom ? 'limit' : 'down',
+      fault,
+      reason,
+      advice,
+      since,
+    },
   };
 }

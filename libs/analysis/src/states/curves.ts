@@ -47,12 +47,14 @@ export function runNear(
   time: number,
   holds: (value: number, time: number) => boolean,
 ): Run | null {
-  const step = times.length > 1 ? median(times.slice(1).map((next, index) => next - times[index]!)) : 0;
+  // Steps only get finer towards the end, so the step at any time is the shortest so far.
+  let step = Math.min(...times.slice(1, 4).map((next, index) => next - times[index]!));
   const distance = ({ since, until }: Run): number => Math.max(0, since - time, time - until);
   let nearest: Run | null = null;
   let open: Run | null = null;
   for (const [index, now] of times.entries()) {
     if (open && now - open.until > 1.5 * step) open = null;
+    step = Math.min(step, now - (times[index - 1] ?? -Infinity));
     if (!holds(values[index]!, now)) open = null;
     else {
       open ??= { first: index, last: index, since: now, until: now };

@@ -6,7 +6,7 @@ import { clock, dated, listed, sentences } from '../wording';
 import { type Bend, between, lastBend, matching, slopeOf, valueAt } from './curves';
 import { command } from '../causes/command';
 import type { Fact } from '../causes/fact';
-import { CERTAIN, entityOf, type Explanation, type Inquiry } from './inquiry';
+import { entityOf, type Explanation, type Inquiry } from './inquiry';
 import { hostOf, workloadOf } from '@inquest/catalogue';
 
 const IDENTITY = ['cluster', 'namespace', 'persistentvolumeclaim', 'instance', 'device', 'mountpoint', 'volume'];
@@ -123,7 +123,14 @@ export function disk({ page, at }: Inquiry): Explanation | null {
   return {
     entity,
     facts,
-    cause: { fault: 'capacity', confidence: CERTAIN, reason, advice, onset: worst.bend?.time ?? null },
+    cause: {
+      code: 'volume.filling',
+      check: 'limit',
+      fault: 'capacity',
+      reason,
+      advice,
+      since: worst.bend?.time ?? null,
+    },
     alone: true,
   };
 }

@@ -6,7 +6,7 @@ import { formatValue } from '../units';
 import { listed, sentences } from '../wording';
 import { around, between, matching, total } from './curves';
 import type { Fact } from '../causes/fact';
-import { entityOf, type Explanation, type Inquiry, LIKELY } from './inquiry';
+import { entityOf, type Explanation, type Inquiry } from './inquiry';
 
 const PLACE = ['cluster', 'namespace', 'service', 'job'];
 const STATUS = /(^|_)(status|code)$/;
@@ -102,9 +102,9 @@ function dependencyFact(
 }
 
 export function errorBudget(inquiry: Inquiry): Explanation | null {
-  const { page, analysis, entities, input } = inquiry;
+  const { page, located, entities, input } = inquiry;
   if (!page.situations.errorBudget) return null;
-  const onset = inquiry.onset ?? (Date.parse(analysis.onset ?? '') || input.noticedAt);
+  const onset = inquiry.onset ?? located?.onset ?? input.noticedAt;
   const routes = routeFacts(inquiry, onset);
   const [failing] = page.situations.errorBudget.failures ?? [];
   const own = (routes[0]?.series ?? failing)?.labels;
@@ -114,9 +114,5 @@ export function errorBudget(inquiry: Inquiry): Explanation | null {
   const entity = entityOf('service', service, labels, 'namespace');
   const dependency = dependencyFact(inquiry, service, labels, onset);
   const facts = [...routes.map((fact) => ({ ...fact, entity })), ...(dependency ? [dependency] : [])];
-  // The ranking sees further down the calls than this does, so it stands wherever it has found something else.
-  const isSettled = analysis.verdict === 'root_cause' && analysis.suspects[0]?.name !== service;
-  if (isSettled || !dependency?.entity) return { entity, facts };
-  const reason = sentences(...facts.toReversed().map(({ text }) => text));
-  return { entity: dependency.entity, facts, cause: { fault: 'errors', confidence: LIKELY, reason, onset } };
+  return { entity, facts };
 }

@@ -1,4 +1,5 @@
-import type { Analysis, Edge, Entity, Labels, RuledOut, Suspect } from '@inquest/contracts';
+import type { Edge, Entity, Labels, RuledOut } from '@inquest/contracts';
+import type { Cause } from '../causes/cause';
 import type { Fact } from '../causes/fact';
 import type { AnyInput } from '../telemetry';
 import type { Entities } from '../topology/entities';
@@ -8,8 +9,8 @@ import type { Page } from './page';
 export interface Inquiry {
   input: AnyInput;
   page: Page;
-  /** What the search for shifts found. */
-  analysis: Analysis;
+  /** The service to which the requests clearly lead, and since when it is in trouble. */
+  located?: { entity: Entity; onset: number | null };
   entities: Entities;
   /** When the alert's condition began to hold, if that is in the data, and when it last held. */
   onset: number | null;
@@ -20,18 +21,13 @@ export interface Explanation {
   /** What the facts are about. */
   entity: Entity;
   facts: Fact[];
-  /** Absent where the facts only add to the ranking of shifts. */
-  cause?: Pick<Suspect, 'fault' | 'confidence' | 'reason' | 'advice'> & { onset: number | null };
+  /** Absent where the facts only describe the symptom. */
+  cause?: Pick<Cause, 'code' | 'check' | 'fault' | 'reason' | 'advice' | 'since'>;
   ruledOut?: Omit<RuledOut, 'findingIds'>[];
   edges?: Edge[];
   /** Nothing else in the telemetry can bear on it. */
   alone?: true;
 }
-
-/** The source states it outright. */
-export const CERTAIN = 0.95;
-/** It follows from comparing signals, or something behind it may yet be the cause. */
-export const LIKELY = 0.8;
 
 export function entityOf(kind: Entity['kind'], name: string, labels: Labels, ...kept: string[]): Entity {
   const names = ['cluster', ...kept].filter((label) => labels[label]);

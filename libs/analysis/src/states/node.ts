@@ -6,7 +6,7 @@ import { clock, listed, sentences } from '../wording';
 import { between, matching, runNear } from './curves';
 import { command } from '../causes/command';
 import type { Fact } from '../causes/fact';
-import { CERTAIN, entityOf, type Explanation, type Inquiry } from './inquiry';
+import { entityOf, type Explanation, type Inquiry } from './inquiry';
 import { downTargets } from './target-down';
 import { hostOf, WORKLOAD_LABELS, workloadOf } from '@inquest/catalogue';
 
@@ -30,7 +30,7 @@ function bearing(labels: Labels, node: Labels, pods: MetricSeries[]): 'direct' |
 }
 
 function judge(inquiry: Inquiry, ready: MetricSeries): (Explanation & { explained: number }) | null {
-  const { page, input, analysis, onset } = inquiry;
+  const { page, input, located, onset } = inquiry;
   const { noticedAt, until } = input;
   const outage = runNear(ready, noticedAt, (value) => value === 0);
   if (!outage || outage.since > (until ?? noticedAt) + SLACK || outage.until < noticedAt - SLACK) return null;
@@ -45,12 +45,12 @@ function judge(inquiry: Inquiry, ready: MetricSeries): (Explanation & { explaine
     const how = bearing(about, labels, pods);
     return how === 'direct' || (how === 'workload' && fits(began));
   };
-  const [top] = analysis.verdict === 'root_cause' && !page.labels.pod ? analysis.suspects : [];
+  const top = page.labels.pod ? undefined : located?.entity;
   const down = downTargets(inquiry);
   const isBehindPage =
     explains(page.labels) ||
     (down.length > 0 && down.every((series) => explains(series.labels))) ||
-    (top !== undefined && explains({ ...top.labels, service: top.name }, Date.parse(analysis.onset ?? '') || null));
+    (top !== undefined && explains({ ...top.labels, service: top.name }, located?.onset ?? null));
   const related = input.relatedAlerts.filter((alert) => explains(alert.labels, null)).length;
   if (!isBehindPage && related <= input.relatedAlerts.length / 2) return null;
 
@@ -115,7 +115,7 @@ function judge(inquiry: Inquiry, ready: MetricSeries): (Explanation & { explaine
   return {
     entity: entityOf('node', name, labels),
     facts,
-    cause: { fault: 'down', confidence: CERTAIN, reason, advice, onset: facts[0]!.since ?? null },
+    cause: { code: 'node.not_ready', check: 'down', fault: 'down', reason, advice, since: facts[0]!.since ?? null },
     ruledOut,
     edges: workloads.map((workload) => ({ from: workload.name, to: name, relation: 'runs_on' })),
     explained,

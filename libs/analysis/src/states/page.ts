@@ -45,6 +45,8 @@ export interface Page {
   labels: Labels;
   /** The source has data from here on, so a series that begins later was absent before. */
   coveredFrom?: number;
+  /** The metrics that give the expression's result, with the labels that it selects them by. */
+  reads?: { metric: string; labels: Labels }[];
   terms: TermReading[];
   situations: { [Kind in Situation]?: Readings<Kind> };
   failedScrapes?: FailedScrape[];

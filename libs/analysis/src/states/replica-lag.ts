@@ -6,7 +6,7 @@ import { listed, sentences } from '../wording';
 import { type Flow, flowText, growingSince, growthOnset, type Imbalance, imbalanceOf } from './backlog';
 import { around, between, matching, slopeOf, valueAt } from './curves';
 import type { Fact } from '../causes/fact';
-import { CERTAIN, entityOf, type Explanation, type Inquiry, LIKELY } from './inquiry';
+import { entityOf, type Explanation, type Inquiry } from './inquiry';
 import { hostOf } from '@inquest/catalogue';
 
 /** Where the primary reports on its replicas, these name them. */
@@ -118,7 +118,7 @@ export function replicaLag({ page, at }: Inquiry): Explanation | null {
   return {
     entity: entityOf('database', name, labels, 'namespace', 'instance'),
     facts,
-    cause: { fault: 'lag', confidence: imbalance === 'neither' ? LIKELY : CERTAIN, reason, advice, onset },
+    cause: { code: 'replica.lag', check: 'backlog', fault: 'lag', reason, advice, since: onset },
     edges: primary && primary !== name ? [{ from: name, to: primary, relation: 'replicates' }] : [],
   };
 }

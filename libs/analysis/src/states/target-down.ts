@@ -3,7 +3,7 @@ import type { MetricSeries } from '../telemetry';
 import { clock, listed, sentences, shorten } from '../wording';
 import { matching, runNear, valueAt } from './curves';
 import type { Fact } from '../causes/fact';
-import { CERTAIN, entityOf, type Explanation, type Inquiry, LIKELY } from './inquiry';
+import { entityOf, type Explanation, type Inquiry } from './inquiry';
 import { hostOf } from '@inquest/catalogue';
 
 const LONGEST_ERROR = 300;
@@ -82,7 +82,7 @@ function vanished({ page, entities }: Inquiry): Explanation | null {
     { en: `Service discovery finds no target of ${name}.`, zh: `服务发现找不到 ${name} 的任何目标。` },
     since !== null && { en: `The last was seen at ${clock(since)}.`, zh: `最后一次出现是在 ${clock(since)}。` },
   );
-  const cause = { fault: 'down', confidence: LIKELY, reason: text, onset: since } as const;
+  const cause = { code: 'target.absent', check: 'down', fault: 'down', reason: text, since } as const;
   return { entity: entityOf('service', name, series.labels, 'namespace'), facts: [{ text, series, since }], cause };
 }
 
@@ -125,7 +125,13 @@ export function targetDown(inquiry: Inquiry): Explanation | null {
     !machine && { en: 'Whether its host is alive is not known.', zh: '无法得知其主机是否存活。' },
   );
   const service = entityOf('service', name, labels, 'namespace');
-  const cause = { fault: 'down', confidence: machine ? CERTAIN : LIKELY, reason, onset: since } as const;
+  const cause = {
+    code: machine?.dead ? 'host.down' : 'target.down',
+    check: 'down',
+    fault: 'down',
+    reason,
+    since,
+  } as const;
   if (!machine?.dead) return { entity: service, facts, cause };
   const victim = {
     en: `${name} is down because its host ${machine.dead} is.`,

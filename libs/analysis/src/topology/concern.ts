@@ -1,4 +1,5 @@
 import type { AnyInput } from '../telemetry';
+import type { AlertingSeries } from './alerting-series';
 import type { Entities } from './entities';
 import { type Party, partyIn } from './subject';
 import { plainWords, shortName } from './words';
@@ -8,10 +9,11 @@ export interface Concern extends Party {
   /**
    * - `requests`: they are slow or fail, which trouble in any dependency may bring about;
    * - a pattern: a state, which only a signal whose words match can speak of;
+   * - `state`: some other signal of a technology in the catalogue;
    * - `unknown`: anything else, such as a business figure;
    * - `anything`: there is no alert, and the question names nothing.
    */
-  topic: 'requests' | RegExp | 'unknown' | 'anything';
+  topic: 'requests' | RegExp | 'state' | 'unknown' | 'anything';
   /** Which of the two is wrong with requests, if it says. */
   complaint: 'latency' | 'errors' | null;
 }
@@ -35,10 +37,10 @@ const UNWELL =
 const isOfRequests = (text: string): boolean => SLOW.test(text) || FAILING.test(text) || UNWELL.test(text);
 const stateIn = (text: string): RegExp | undefined => STATES.find((state) => state.test(text));
 
-export function concernOf(input: AnyInput, entities: Entities): Concern {
+export function concernOf(input: AnyInput, entities: Entities, alerting: AlertingSeries): Concern {
   const { alert, query, telemetry } = input;
   const titles = [alert?.name ?? alert?.labels.alertname, alert?.summary ?? alert?.annotations.summary];
-  const party = partyIn(input, [query, ...titles].join(' '), entities);
+  const party = alerting.party ?? partyIn(input, [query, ...titles].join(' '), entities);
   // A service called `cert-store` or `failover` says nothing of what is wrong with it.
   const names = party.name ? [plainWords(party.name), shortName(party.name)] : [];
   const said = (text: string | null | undefined): string =>
@@ -54,9 +56,10 @@ export function concernOf(input: AnyInput, entities: Entities): Concern {
   const all = [...ofAlert, question].join(' ');
   const [slow, failing] = [SLOW.test(all), FAILING.test(all)];
   const unsaid = alert && ofAlert.some(Boolean) ? 'unknown' : alert || party.name ? 'requests' : 'anything';
+  const worded = topics.find(Boolean) || unsaid;
   return {
     ...party,
-    topic: topics.find(Boolean) || unsaid,
-    complaint: slow === failing ? null : slow ? 'latency' : 'errors',
+    topic: alerting.topic === 'state' && worded instanceof RegExp ? worded : (alerting.topic ?? worded),
+    complaint: alerting.complaint ?? (slow === failing ? null : slow ? 'latency' : 'errors'),
   };
 }

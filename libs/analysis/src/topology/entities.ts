@@ -1,6 +1,7 @@
 import type { Entity, Labels } from '@inquest/contracts';
 import { best, compareText, entryOf } from '../collections';
-import { hostOf, WORKLOAD_LABELS, workloadOf } from '@inquest/catalogue';
+import { hostOf, labelValue, type Layer, technologyById, WORKLOAD_LABELS, workloadOf } from '@inquest/catalogue';
+import { type Component, Components } from './components';
 import type { AnyInput, MetricSeries } from '../telemetry';
 
 /** Cluster and namespace, where known. */
@@ -9,10 +10,19 @@ export interface Place {
   namespace?: string;
 }
 
-/** Programs that report on something else. They are never to blame for what they report. */
+/** The usual names of programs that report on something else. One that serves requests is a service, whatever its name. */
 export const EXPORTER =
   /(^|[-_/])(exporter|kube-state-metrics|cadvisor|kubelet|pushgateway|kubernetes-(nodes|pods))($|[-_])/i;
 const ABOUT_THE_PROCESS = /^(process|go|promhttp|scrape)_|^up$/;
+const SERVES_REQUESTS =
+  /^(?!kube|rest_client|promhttp|apiserver|prometheus)\w*(http|grpc|rpc|request)\w*(_count|_total)(:rate)?$/;
+const LAYER_OF_KIND: Partial<Record<Entity['kind'], Layer>> = {
+  database: 'store',
+  queue: 'queue',
+  host: 'host',
+  node: 'host',
+  volume: 'host',
+};
 const ABOUT_A_MACHINE = /^(node|k8s_node|kube_node|machine|host|system_(cpu|memory|disk|network|filesystem))_/;
 const ABOUT_A_STORE = /^(pg|postgresql|mysql|redis|mongodb|memcached|elasticsearch|(kafka|rabbitmq|nats))_/;
 
@@ -29,17 +39,38 @@ export class Entities {
   private readonly byName = new Map<string, Entity[]>();
   private readonly serviceOfPod = new Map<string, string>();
   private readonly serviceAtAddress = new Map<string, string>();
+  private readonly replicas = new Map<string, Set<string>>();
+  private readonly serving = new Set<string>();
+  private readonly componentOfEntity = new Map<Entity, Component>();
+  readonly components: Components;
   /** Where the alert is, which settles a name that exists in several places. */
   readonly home: Place;
 
   constructor({ alert, telemetry }: AnyInput) {
-    this.home = { cluster: alert?.labels.cluster, namespace: alert?.labels.namespace };
+    this.home = {
+      cluster: labelValue('cluster', alert?.labels ?? {}),
+      namespace: labelValue('namespace', alert?.labels ?? {}),
+    };
     const series = telemetry.flatMap(({ metrics = [] }) => metrics);
-    for (const { labels } of series) {
+    const ofServices = series.filter(
+      ({ technology }) => !technology || technologyById(technology)?.entity.layer === 'service',
+    );
+    for (const { name, labels } of ofServices) {
       const service = labels.service ?? labels.job;
-      if (!service || EXPORTER.test(service)) continue;
+      if (service && !labels.client && SERVES_REQUESTS.test(name)) this.serving.add(service);
+    }
+    this.components = new Components(series, this.serving);
+    for (const component of this.components.all) {
+      entryOf(this.byName, component.entity.name, (): Entity[] => []).push(component.entity);
+      this.componentOfEntity.set(component.entity, component);
+    }
+    for (const { labels, technology } of ofServices) {
+      const service = labels.service ?? labels.job;
+      if (!service || this.isExporter(service) || this.reportedBy(labels).length) continue;
       if (labels.pod && labels.service) this.serviceOfPod.set(labels.pod, service);
-      if (labels.instance) this.serviceAtAddress.set(labels.instance, service);
+      if (!labels.instance || (technology && technologyById(technology)?.entity.ofPod)) continue;
+      this.serviceAtAddress.set(labels.instance, service);
+      entryOf(this.replicas, service, () => new Set()).add(labels.instance);
     }
     // The fullest labels go first, so that a series with fewer joins an entity and does not found its own.
     for (const one of series) if (one.labels.cluster && one.labels.namespace) this.ownerOf(one);
@@ -48,6 +79,28 @@ export class Entities {
 
   get all(): Entity[] {
     return [...this.byName.values()].flat();
+  }
+
+  componentOf(entity: Entity): Component | undefined {
+    return this.componentOfEntity.get(entity);
+  }
+
+  layerOf(entity: Entity): Layer {
+    return this.componentOf(entity)?.layer ?? LAYER_OF_KIND[entity.kind] ?? 'service';
+  }
+
+  /** Where it is: a component's addresses, or those at which a service's replicas are scraped. */
+  addressesOf(entity: Entity): string[] {
+    return this.componentOf(entity)?.addresses ?? [...(this.replicas.get(entity.name) ?? [])];
+  }
+
+  /** The components that a scrape target reports on, unless the target is a service in its own right. */
+  reportedBy(labels: Labels): Component[] {
+    return this.serving.has(labels.service ?? labels.job ?? '') ? [] : this.components.onTarget(labels);
+  }
+
+  private isExporter(name: string): boolean {
+    return EXPORTER.test(name) && !this.serving.has(name);
   }
 
   named(name: string): Entity[] {
@@ -76,14 +129,20 @@ export class Entities {
   /** The service that labels are about: never the exporter that reported them, and a workload and not its pod. */
   serviceIn(labels: Labels): string | undefined {
     const { service, pod, job } = labels;
-    if (service && !EXPORTER.test(service)) return service;
+    if (service && !this.isExporter(service)) return service;
     const workload = WORKLOAD_LABELS.map((label) => labels[label]).find(Boolean);
     const ofPod = pod && (this.serviceOfPod.get(pod) ?? workloadOf(pod));
-    return [workload, ofPod, job].find((name) => name && !EXPORTER.test(name));
+    return [workload, ofPod, job].find((name) => name && !this.isExporter(name));
   }
 
-  ownerOf({ name, labels }: MetricSeries): Entity | undefined {
-    const reporter = [labels.service, labels.job].find((label) => label && EXPORTER.test(label));
+  ownerOf({ name, labels, technology: id }: Pick<MetricSeries, 'name' | 'labels' | 'technology'>): Entity | undefined {
+    const technology = id ? technologyById(id) : undefined;
+    if (technology && technology.entity.layer !== 'service') return this.components.of(technology, labels)?.entity;
+    if (technology && labels.entity) return this.get(labels.entity, labels, technology.entity.kind);
+    const [component] = technology?.entity.ofPod ? [] : this.reportedBy(labels);
+    // An exporter is a witness. What it says of its own process is not about the thing that it watches.
+    if (component) return component.technology.entity.exporter ? undefined : component.entity;
+    const reporter = [labels.service, labels.job].find((label) => label && this.isExporter(label));
     if (reporter && ABOUT_THE_PROCESS.test(name)) return undefined;
     if (isAboutAMachine(name) && (labels.node || reporter || !labels.service)) {
       const machine = labels.node ?? (labels.instance && hostOf(labels.instance));

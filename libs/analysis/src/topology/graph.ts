@@ -4,15 +4,23 @@ import { compareEntities } from './entities';
 
 const NONE: ReadonlySet<Entity> = new Set();
 
-/** Who depends on whom. */
+export type Origin = NonNullable<Edge['origin']>;
+
+/** Who is known to depend on whom. */
 export class Graph {
   private readonly callees = new Map<Entity, Set<Entity>>();
   private readonly callers = new Map<Entity, Set<Entity>>();
   private readonly machines = new Map<Entity, Set<Entity>>();
   private readonly descendants = new Map<Entity, Set<Entity>>();
 
-  addCall(client: Entity, server: Entity): void {
+  private readonly origins = new Map<Entity, Map<Entity, Origin>>();
+  private readonly amongServices = new Set<Entity>();
+
+  addCall(client: Entity, server: Entity, origin: Origin = 'labels'): void {
     if (client === server || this.callees.get(client)?.has(server)) return;
+    entryOf(this.origins, client, () => new Map()).set(server, origin);
+    if (client.kind === 'service' && server.kind === 'service') this.amongServices.add(client).add(server);
+    this.descendants.clear();
     entryOf(this.callees, client, () => new Set()).add(server);
     entryOf(this.callers, server, () => new Set()).add(client);
   }
@@ -29,16 +37,22 @@ export class Graph {
     return this.callers.get(entity) ?? NONE;
   }
 
+  originOf(client: Entity, server: Entity): Origin | undefined {
+    return this.origins.get(client)?.get(server);
+  }
+
   machinesOf(entity: Entity): ReadonlySet<Entity> {
     return this.machines.get(entity) ?? NONE;
   }
 
-  /** Whether any call to or from it is known. */
+  /** Whether any call between it and another service is known. A proxy's routes say nothing of those. */
   knows(entity: Entity): boolean {
-    return this.callees.has(entity) || this.callers.has(entity);
+    return entity.kind === 'service'
+      ? this.amongServices.has(entity)
+      : this.callees.has(entity) || this.callers.has(entity);
   }
 
-  /** All that it calls, directly or not. Ask once the graph is whole. */
+  /** All that it calls, directly or not. */
   below(entity: Entity): ReadonlySet<Entity> {
     return entryOf(this.descendants, entity, () => {
       const reached = new Set(this.calleesOf(entity));
@@ -66,7 +80,14 @@ export class Graph {
 
   edges(): Edge[] {
     const list = (targets: Map<Entity, Set<Entity>>, relation: Edge['relation']): Edge[] =>
-      [...targets].flatMap(([from, all]) => [...all].map((to) => ({ from: from.name, to: to.name, relation })));
+      [...targets].flatMap(([from, all]) =>
+        [...all].map((to) => ({
+          from: from.name,
+          to: to.name,
+          relation: relation === 'calls' && from.kind === 'proxy' ? 'routes_to' : relation,
+          origin: this.originOf(from, to) ?? 'labels',
+        })),
+      );
     const edges = [...list(this.callees, 'calls'), ...list(this.machines, 'runs_on')];
     const distinct = new Map(edges.map((edge) => [`${edge.from}\0${edge.to}`, edge]));
     return [...distinct.keys()].sort().map((key) => distinct.get(key)!);

@@ -1,4 +1,5 @@
 import { firstOf, max, min, rate, sum } from '../queries';
+import { serverDown } from '../signals';
 import type { CauseSpec, Technology } from '../technology';
 
 const ACTIVITY = 'pg_stat_activity_count';
@@ -126,23 +127,7 @@ export const postgres: Technology = {
     },
   },
   causes: [
-    {
-      code: 'postgres.down',
-      check: 'down',
-      fault: 'down',
-      when: [{ signal: 'up', below: 0 }],
-      felt: ['failing', 'slow'],
-      alerts: ['pg_up'],
-      title: { en: 'down', zh: '不可用' },
-      sentence: {
-        en: '{name} is down: this Postgres has not answered its exporter since {since}.',
-        zh: '{name} 不可用：自 {since} 起，这个 Postgres 不再响应其 exporter。',
-      },
-      advice: {
-        en: 'Check that Postgres is running on {name}, and read the end of its log.',
-        zh: '检查 {name} 上的 Postgres 是否在运行，并查看其日志的末尾。',
-      },
-    },
+    serverDown('postgres', 'Postgres', 'pg_up'),
     {
       ...blocked,
       when: [

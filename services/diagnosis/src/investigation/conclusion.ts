@@ -78,7 +78,7 @@ export class Conclusion {
       };
     return {
       status: failure ? 'failed' : 'succeeded',
-      partial: !failure && gaps.size > 0,
+      partial: !failure && (gaps.size > 0 || Boolean(analysis?.unexamined?.length)),
       error: failure?.message,
       entry: {
         messages,

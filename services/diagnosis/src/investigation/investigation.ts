@@ -27,8 +27,8 @@ export class Investigation {
     await this.toolCalls.runAll(active, opening);
     await this.analyser.analyse(active, 1);
 
-    const closer = closerPlan(tools);
-    if (closer.length && (active.subject.suspects.length || active.journal.reached('replan', 2))) {
+    const closer = closerPlan(tools, active.subject.suspects.length > 0);
+    if (closer.length) {
       enter(active, 'replan', 2);
       await this.toolCalls.runAll(active, closer);
       await this.analyser.analyse(active, 2);

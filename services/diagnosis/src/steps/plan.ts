@@ -46,5 +46,8 @@ export function openingPlan(tools: AvailableTool[], checks: RunbookCheck[]): Too
   return [...callsOfStage(tools, 'opening', { origin: 'plan', round: 1 }), ...fromRunbook];
 }
 
-export const closerPlan = (tools: AvailableTool[]): ToolRequest[] =>
-  callsOfStage(tools, 'closer', { origin: 'replan', round: 2 });
+/** With no suspect, a tool that has already run would read the same again. The others look at the alert's own service. */
+export function closerPlan(tools: AvailableTool[], hasSuspects: boolean): ToolRequest[] {
+  const wanted = hasSuspects ? tools : tools.filter(({ stages }) => !stages.includes('opening'));
+  return callsOfStage(wanted, 'closer', { origin: 'replan', round: 2 });
+}

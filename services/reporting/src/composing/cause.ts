@@ -1,3 +1,4 @@
+import { titleOf } from '@inquest/analysis/fault-names';
 import type { Finding, ReportFacts, Suspect } from '@inquest/contracts';
 import { idsOf, resultOf, says, type Draft, type SectionWriter } from './draft';
 import { modelCause, modelClaims } from './model';
@@ -49,7 +50,7 @@ export function headlineOf(facts: ReportFacts, words: Wording): string {
   const cause = causeOf(facts);
   if (facts.failure) return words.failedHeadline[facts.failure.kind];
   if (!cause) return words.inconclusiveHeadline;
-  const headline = words.causeHeadline(fullName(cause), words.faults[cause.fault]);
+  const headline = words.causeHeadline(fullName(cause), titleOf(cause, facts.language));
   if (cause.namedByModel) return words.byModel(headline);
   const rival = rivalOf(facts);
   return rival ? words.disputed(headline, fullName(rival)) : headline;

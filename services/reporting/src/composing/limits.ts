@@ -20,6 +20,7 @@ function withoutRepeats(drafts: Draft[]): Draft[] {
 /** What heads a partial or failed report. */
 export const gaps: SectionWriter = (facts, words) => [
   ...(facts.failure ? [says(words.failure[facts.failure.kind](facts.failure.message))] : []),
+  ...(facts.failure ? [] : (facts.analysis?.unexamined ?? [])).map((text) => says(text[facts.language])),
   ...withoutRepeats(
     facts.evidence.filter(({ id }) => facts.gapEvidenceIds.includes(id)).map((item) => failure(item, words)),
   ),

@@ -1,12 +1,17 @@
 import type { PrometheusApi, Range } from './api';
 import { duration, justUnder, matchersOf, selector } from './promql/selector';
 
-/** When to evaluate, in seconds, fitted to the data that is there. */
-export interface Grid extends Range {
+/** When to evaluate, in seconds, and the range for `rate()`. */
+export interface Stretch extends Range {
+  window: number;
+}
+
+/** When to evaluate, fitted to the data that is there. Its own step is that of the history. */
+export interface Grid extends Stretch {
   /** Between two samples of a series. */
   interval: number;
-  /** For `rate()`. */
-  window: number;
+  /** The last minutes, in finer steps. A fault is often under a minute old. */
+  recent?: Stretch;
 }
 
 export interface Period {
@@ -22,12 +27,17 @@ export interface Sampling {
   interval: number;
 }
 
-/** Enough for a baseline and a chart. The cost of a range query grows with it. */
-const POINTS = 80;
+/** Enough for a baseline. The cost of a range query grows with it. */
+const POINTS = 60;
+/** In seconds: how long before the trouble was noticed the fine steps begin, and how many there may be. */
+const RECENT = 600;
+const RECENT_POINTS = 180;
+/** A history of fewer points than this is not worth a request of its own. */
+const FEWEST_POINTS = 10;
 /** A baseline wants this many samples, so data that is sampled slowly is read from further back. */
 const BASELINE_SAMPLES = 30;
 /** A rate needs two samples, and one scrape may be late. */
-const SAMPLES_PER_WINDOW = 3;
+export const SAMPLES_PER_WINDOW = 3;
 /** A shorter window holds too few requests for a quantile. */
 const SHORTEST_WINDOW = 5;
 /** The default of Prometheus, for data that shows no interval. */
@@ -39,15 +49,39 @@ export function gridOf({ from, noticedAt, to }: Period, sampling: Sampling | nul
   const began = first > from + 2 * Math.max(interval, (to - from) / PROBE_POINTS);
   const earliest = began ? first : Math.min(from, noticedAt - BASELINE_SAMPLES * interval);
   // Where the data has ended, the points fall on its samples, and so do not show each change up to a step late.
-  const latest = to - last > 2 * interval ? Math.ceil(last) : to;
-  const step = Math.ceil((latest - earliest) / POINTS / interval || 1) * interval;
-  const window = Math.max(SHORTEST_WINDOW, SAMPLES_PER_WINDOW * interval, step + interval);
-  return { start: latest - Math.floor((latest - earliest) / step) * step, end: latest, step, interval, window };
+  const latest = to - last > 2 * interval ? last : to;
+  const stepFor = (seconds: number, points: number): number => Math.ceil(seconds / points / interval || 1) * interval;
+  const recentFrom = Math.max(earliest, Math.min(noticedAt, latest) - RECENT);
+  const fineStep = stepFor(latest - recentFrom, RECENT_POINTS);
+  // Points lie on multiples of their step, so that two diagnoses ask for the same ones. The last takes in the newest sample.
+  const end = Math.ceil(latest / interval) * interval;
+  const stretch = (start: number, step: number): Stretch => ({
+    start: Math.min(end, Math.ceil(start / step) * step),
+    end,
+    step,
+    window: Math.max(SHORTEST_WINDOW, SAMPLES_PER_WINDOW * interval, step + interval),
+  });
+  const endingOnTime = (start: number): Stretch => ({
+    ...stretch(start, fineStep),
+    start: end - Math.floor((end - start) / fineStep) * fineStep,
+  });
+  const step = stepFor(latest - earliest, POINTS);
+  if (step <= fineStep || recentFrom - earliest < FEWEST_POINTS * step) return { ...endingOnTime(earliest), interval };
+  return { ...stretch(earliest, step), interval, recent: endingOnTime(recentFrom) };
 }
+
+/** The history and then the last minutes, or only one stretch where one step serves both. */
+export function stretchesOf({ start, end, step, window, recent }: Grid): Stretch[] {
+  if (!recent) return [{ start, end, step, window }];
+  return [{ start, end: start + Math.floor((recent.start - 1 - start) / step) * step, step, window }, recent];
+}
+
+export const pointsOf = (grid: Grid): number =>
+  stretchesOf(grid).reduce((points, { start, end, step }) => points + (end - start) / step + 1, 0);
 
 /** The same grid, reaching further back with no more points than a chart can show. */
 export function stretched(grid: Grid, seconds: number): Grid {
-  const step = Math.max(grid.step, Math.ceil(seconds / (3 * POINTS) / grid.interval) * grid.interval);
+  const step = Math.max(grid.step, Math.ceil(seconds / (4 * POINTS) / grid.interval) * grid.interval);
   const start = grid.end - Math.ceil(Math.max(seconds, grid.end - grid.start) / step) * step;
   return { ...grid, start, step, window: Math.max(grid.window, step + grid.interval) };
 }

@@ -32,7 +32,7 @@ export const settings = z.strictObject({
   nodeLabel: label('node', '节点'),
   clientLabel: label('caller', '调用方'),
   serverLabel: label('callee', '被调用方'),
-  maxQueries: setting(z.int().min(16).max(500).default(60), {
+  maxQueries: setting(z.int().min(16).max(500).default(200), {
     en: 'Most queries in one survey',
     zh: '单次巡查的查询数上限',
   }),

@@ -1,8 +1,8 @@
 import type { MetricSeries } from '@inquest/analysis';
-import type { Subject, Unit } from '@inquest/contracts';
+import type { Labels, Subject, Unit } from '@inquest/contracts';
 import type { ToolContext } from '../../tool/connector';
 import { PrometheusApi, type Range, type RawSeries } from './api';
-import { type Grid, gridOf, measureSampling, type Period } from './grid';
+import { type Grid, gridOf, measureSampling, type Period, type Stretch, stretchesOf } from './grid';
 import { Conventions } from '@inquest/catalogue';
 import { narrowTo } from './promql/narrow';
 import { equalsOrLacks } from './promql/selector';
@@ -11,6 +11,8 @@ import type { Settings } from './settings';
 
 /** How many metrics are tried for their sampling when there is no `up`, as with pushed metrics. */
 const SAMPLING_ATTEMPTS = 4;
+
+export const keyOf = (labels: Labels): string => JSON.stringify(Object.entries(labels).sort());
 
 export function periodOf({ from, noticedAt, to }: Subject): Period {
   const seconds = (time: string): number => Math.ceil(Date.parse(time) / 1000);
@@ -55,6 +57,21 @@ export class Source {
       sampling = await measureSampling(this.api, this.period, others, this.scope);
     }
     return gridOf(this.period, sampling);
+  }
+
+  /** Evaluates a query over the history and the last minutes, and joins the two parts of each series. */
+  async range(query: string | ((stretch: Stretch) => string), grid: Grid): Promise<RawSeries[]> {
+    const parts = await Promise.all(
+      stretchesOf(grid).map((stretch) => this.api.range(typeof query === 'string' ? query : query(stretch), stretch)),
+    );
+    const joined = new Map<string, RawSeries>();
+    for (const part of parts.flat()) {
+      const earlier = joined.get(keyOf(part.labels));
+      if (!earlier) joined.set(keyOf(part.labels), part);
+      earlier?.times.push(...part.times);
+      earlier?.values.push(...part.values);
+    }
+    return [...joined.values()];
   }
 
   /** A series for the engine. `query` gives this series alone. */

@@ -4,6 +4,8 @@ import { z } from 'zod';
 import { tool, type ToolContext } from '../../../tool/connector';
 import { PrometheusApi } from '../api';
 import { type Grid, stretched } from '../grid';
+import type { Selector } from '../promql/syntax';
+import { leadingSelectors } from '../promql/terms';
 import type { Settings } from '../settings';
 import { Source } from '../source';
 import { type AlertRule, findRule } from './rule';
@@ -24,13 +26,19 @@ function labelsOfSeries({ conventions }: Source, alert: AlertInput | null, rule:
   return Object.fromEntries(kept.map((label) => [label, alert!.labels[label]!]));
 }
 
+/** An alert that sums over a service has no label for it, and only its selector says which it is. */
+function readOf({ metric, matchers }: Selector, { conventions }: Source): NonNullable<Page['reads']>[number] {
+  const exact = matchers.filter(({ operator }) => operator === '=').map(({ label, value }) => [label, value]);
+  return { metric, labels: conventions.translate(Object.fromEntries(exact) as Labels) };
+}
+
 async function readAll(
   { source, grid }: Clues,
   queries: Promise<Partial<Record<string, string>>> | Partial<Record<string, string>>,
 ): Promise<Record<string, MetricSeries[]>> {
   const { api } = source;
   const read = async ([role, query]: [string, string | undefined]): Promise<[string, MetricSeries[]]> => {
-    const found = (await api.orGap(api.range(query!, grid))) ?? [];
+    const found = (await api.orGap(source.range(query!, grid))) ?? [];
     if (found.length > MAX_SERIES) {
       api.addGap({
         en: `Only ${MAX_SERIES} of the ${found.length} series of this query were examined: ${query}`,
@@ -69,6 +77,7 @@ async function readPage(source: Source, alert: AlertInput | null, rule: AlertRul
   const page = {
     labels: conventions.translate(alert?.labels ?? {}),
     coveredFrom: (usual.start + usual.window) * 1000,
+    reads: rule?.expanded ? leadingSelectors(rule.expanded).map((one) => readOf(one, source)) : [],
     terms: terms.filter((term) => term !== undefined),
     situations: { ...(recipe && { [recipe.kind]: situation }), ...(node.ready && { node }) },
     failedScrapes: failed,

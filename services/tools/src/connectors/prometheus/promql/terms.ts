@@ -10,6 +10,7 @@ export interface Term {
 }
 
 const MIRRORED: Record<Comparison, Comparison> = { '>': '<', '>=': '<=', '<': '>', '<=': '>=', '==': '==', '!=': '!=' };
+const OPPOSITE: Record<Comparison, Comparison> = { '>': '<=', '>=': '<', '<': '>=', '<=': '>', '==': '!=', '!=': '==' };
 const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
   '+': (a, b) => a + b,
   '-': (a, b) => a - b,
@@ -38,12 +39,25 @@ function constantOf(expression: Expression, wrapped: Node): number {
 function termsIn(expression: Expression, wrapped: Node): Term[] {
   const node = unwrap(wrapped);
   const whole = [{ expression: expression.textOf(node) }];
+  if (node.name === 'AggregateExpr') {
+    // `max(x > 1)` holds wherever its condition does, and only the condition has a value and a threshold.
+    const inner = operandsOf(node.getChild('FunctionCallBody') ?? node).slice(-1);
+    const conditions = inner.flatMap((operand) => termsIn(expression, operand));
+    return conditions.some((term) => term.operator) ? conditions : whole;
+  }
   if (node.name !== 'BinaryExpr' || node.getChild('BoolModifier')) return whole;
   const [left, right] = operandsOf(node) as [Node, Node];
   const operator = expression.operatorOf(node);
   if (operator === 'and' || operator === 'or') return [left, right].flatMap((side) => termsIn(expression, side));
-  // What follows `unless` was absent, or there would be no alert.
-  if (operator === 'unless') return termsIn(expression, left);
+  if (operator === 'unless') {
+    // What follows `unless` was absent, or there would be no alert. With no condition before it, that absence is the alert.
+    const before = termsIn(expression, left);
+    if (before.some((term) => term.operator)) return before;
+    const failed = termsIn(expression, right).flatMap(({ operator: held, ...term }) =>
+      held ? [{ ...term, operator: OPPOSITE[held] }] : [],
+    );
+    return failed.length ? failed : whole;
+  }
   if (!(operator in MIRRORED)) {
     // `(x > 1) * on (pod) group_left (team) info` only adds labels to a condition.
     const joined = node.getChild('MatchingModifierClause')?.getChild('GroupLeft') ? termsIn(expression, left) : [];
@@ -72,7 +86,8 @@ export function leadingSelectors(expression: Expression, wrapped: Node = express
   const operator = node.name === 'BinaryExpr' ? expression.operatorOf(node) : '';
   if (!/^(and|unless|or)$/.test(operator))
     return expression.selectorNodes(node).map((one) => expression.selectorOf(one));
-  return operandsOf(node)
-    .slice(0, operator === 'or' ? 2 : 1)
-    .flatMap((side) => leadingSelectors(expression, side));
+  const [left, right] = operandsOf(node) as [Node, Node];
+  const isAbsence = operator === 'unless' && !termsIn(expression, left).some((term) => term.operator);
+  const sides = operator === 'or' ? [left, right] : isAbsence ? [right, left] : [left];
+  return sides.flatMap((side) => leadingSelectors(expression, side));
 }

@@ -2,11 +2,15 @@ import type { MetricSeries } from '@inquest/analysis';
 import type { Labels } from '@inquest/contracts';
 import type { RawSeries } from '../api';
 import type { Grid } from '../grid';
-import type { Source } from '../source';
+import { keyOf, type Source } from '../source';
+import { type Query, readInBatches } from './batches';
 import type { PlannedReading } from './plan';
-import { ABOUT_A_MACHINE, matchersFor, queryOf } from './readings';
+import { ABOUT_A_MACHINE, matchersFor, queryOf, type Reading, type Template } from './readings';
 
-const keyOf = (labels: Labels): string => JSON.stringify(Object.entries(labels).sort());
+const NAMES_IN_A_GAP = 5;
+
+export const someOf = (names: string[]): string =>
+  names.slice(0, NAMES_IN_A_GAP).join(', ') + (names.length > NAMES_IN_A_GAP ? ', …' : '');
 
 function quotients(values: RawSeries[], divisors: RawSeries[], share = false): RawSeries[] {
   const byLabels = new Map(values.map((series) => [keyOf(series.labels), series]));
@@ -33,41 +37,61 @@ function tidied({ job, instance, ...labels }: Labels, metric: string): Labels {
   return { ...labels, ...(job && !labels.service && { job }), ...(instance && !labels.pod && { instance }) };
 }
 
+function seriesOf(source: Source, reading: Reading, raw: RawSeries, grid: Grid): MetricSeries {
+  const query = queryOf(reading, matchersFor(raw.labels), grid.recent ?? grid);
+  const series = source.seriesOf(raw, reading.name, query, grid, reading.unit);
+  return { ...series, ...(reading.describe?.(raw.labels) ?? { labels: tidied(series.labels, reading.name) }) };
+}
+
+export interface Collected {
+  metrics: MetricSeries[];
+  /** Left out for the limit on series. */
+  cut: PlannedReading[];
+  failed: PlannedReading[];
+}
+
 /** Runs a plan. A query that fails, or series past the limit, leave a gap. If every query fails, so does this. */
 export async function collect(
   source: Source,
-  readings: PlannedReading[],
+  plan: PlannedReading[],
   grid: Grid,
   maxSeries: number,
-): Promise<{ metrics: MetricSeries[]; cut: string[] }> {
-  const queries = [...new Set(readings.flatMap(({ query, divisor }) => (divisor ? [query, divisor] : [query])))];
-  const outcomes = await Promise.allSettled(queries.map((query) => source.api.range(query, grid)));
-  if (outcomes[0]?.status === 'rejected' && outcomes.every(({ status }) => status === 'rejected')) {
-    throw outcomes[0].reason;
-  }
-  const outcomeOf = new Map(queries.map((query, index) => [query, outcomes[index]!]));
-  const metrics: MetricSeries[] = [];
-  const cut: string[] = [];
-  for (const { reading, query, divisor, metric } of readings) {
-    const [values, divisors] = [outcomeOf.get(query)!, outcomeOf.get(divisor ?? query)!];
-    if (values.status === 'rejected' || divisors.status === 'rejected') {
-      const { reason } = (values.status === 'rejected' ? values : divisors) as PromiseRejectedResult;
-      const { message } = reason as Error;
-      source.api.addGap({ en: `${reading.name} was not read: ${message}`, zh: `未能读取 ${reading.name}：${message}` });
+): Promise<Collected> {
+  // Several readings share a divisor, which is asked for once.
+  const queries = new Map<string, Query>();
+  const ask = ({ matchers, series }: PlannedReading, template: Template): string => {
+    const text = template(matchers, grid);
+    queries.set(text, { write: (stretch) => template(matchers, stretch), series });
+    return text;
+  };
+  const asked = plan.map((planned) => {
+    const { value, divisor } = planned.reading;
+    return { planned, value: ask(planned, value), divisor: divisor && ask(planned, divisor) };
+  });
+  const outcomes = await readInBatches(source, [...queries.values()], grid);
+  if (outcomes.length && outcomes.every((outcome) => outcome instanceof Error)) throw outcomes[0];
+  const outcomeOf = new Map([...queries.keys()].map((text, index) => [text, outcomes[index]]));
+
+  const collected: Collected = { metrics: [], cut: [], failed: [] };
+  const errors = new Map<string, Set<string>>();
+  for (const { planned, value, divisor } of asked) {
+    const { reading } = planned;
+    const values = outcomeOf.get(value) ?? [];
+    const divisors = outcomeOf.get(divisor ?? value) ?? [];
+    if (values instanceof Error || divisors instanceof Error) {
+      const { message } = values instanceof Error ? values : (divisors as Error);
+      errors.set(message, (errors.get(message) ?? new Set<string>()).add(reading.name));
+      collected.failed.push(planned);
       continue;
     }
-    const found = divisor
-      ? quotients(values.value, divisors.value, reading.share)
-      : values.value.filter(({ labels }) => !metric || labels.__name__ === metric);
+    const found = divisor ? quotients(values, divisors, reading.share) : values;
     // A part of a reading would favour the services whose names come first.
-    if (metrics.length + found.length > maxSeries) {
-      cut.push(reading.name);
-      continue;
-    }
-    for (const raw of found) {
-      const series = source.seriesOf(raw, reading.name, queryOf(reading, matchersFor(raw.labels)), grid, reading.unit);
-      metrics.push({ ...series, labels: tidied(series.labels, reading.name) });
-    }
+    if (collected.metrics.length + found.length > maxSeries) collected.cut.push(planned);
+    else collected.metrics.push(...found.map((raw) => seriesOf(source, reading, raw, grid)));
   }
-  return { metrics, cut };
+  for (const [message, names] of errors) {
+    const some = someOf([...names]);
+    source.api.addGap({ en: `${some} was not read: ${message}`, zh: `未能读取 ${some}：${message}` });
+  }
+  return collected;
 }

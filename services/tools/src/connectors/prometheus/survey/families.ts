@@ -12,7 +12,7 @@ export interface Family {
 
 /** Limits, constants and clocks, and the monitoring system's account of itself. */
 const NO_SIGNAL =
-  /_(info|created|labels|annotations|timestamp(_seconds)?|(start|boot)_time(_seconds)?|uptime(_seconds)?|max_fds|version)$|^(ALERTS|scrape_|promhttp_|container_spec_|machine_)/;
+  /_(info|created|labels|annotations|timestamp(_seconds)?|(start|boot)_time(_seconds)?|uptime(_seconds)?|max_fds|version)$|_(peak|max|limit|config|settings?)(_|$)(?!seconds_(sum|count))|^(ALERTS|scrape_|promhttp_|container_spec_|machine_)/;
 const MONITORING = /^(prometheus|alertmanager|grafana|thanos|cortex|loki|tempo|vm|vmagent|otelcol|net_conntrack)_/;
 /** Exporters and runtimes that offer dozens or hundreds of metrics, of which a few tell how things are. */
 const STOCK =
@@ -20,22 +20,10 @@ const STOCK =
 /** With fewer metrics than this under such a prefix, somebody has already chosen, or the prefix is a coincidence. */
 const STOCK_SIZE = 12;
 const VITAL = new Set([
-  'up',
   'container_cpu_usage_seconds_total',
-  'container_cpu_cfs_throttled_periods_total',
   'container_memory_working_set_bytes',
-  'kube_pod_container_status_restarts_total',
-  'kube_deployment_status_replicas_unavailable',
-  'process_cpu_seconds_total',
-  'process_resident_memory_bytes',
-  'process_open_fds',
-  'node_cpu_seconds_total',
-  'node_memory_MemAvailable_bytes',
-  'node_disk_io_time_seconds_total',
   'go_goroutines',
   'jvm_memory_used_bytes',
-  'jvm_gc_pause_seconds',
-  'nodejs_eventloop_lag_seconds',
 ]);
 const REQUESTS = /(^|[_.])(http|grpc|rpc|requests?|calls|spanmetrics|responses?)([_.]|$)/;
 const SIZES = /(^|[_.])(size|bytes)([_.]|$)/;

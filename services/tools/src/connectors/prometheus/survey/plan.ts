@@ -1,26 +1,48 @@
-import type { Grid } from '../grid';
-import type { Conventions } from '@inquest/catalogue';
+import { type Technology } from '@inquest/catalogue';
+import { type Grid, pointsOf, stretchesOf } from '../grid';
+import { batchesOf } from './batches';
 import type { Sized } from './census';
-import { gaugeTemplate, type Layout, type Reading, readingsOf } from './readings';
+import { type Layout, type Reading, readingsOf } from './readings';
+import { metricsOf, signalsOf } from './signals';
 
 export interface Budget {
+  /** Requests. */
   queries: number;
   series: number;
 }
 
 export interface PlannedReading {
   reading: Reading;
-  query: string;
-  divisor?: string;
-  /** Picks its series from a query that holds several gauges. */
-  metric?: string;
+  matchers: string[];
+  /** About how many series it reads. */
+  series: number;
+  technology?: Technology;
 }
 
 export interface Plan {
   readings: PlannedReading[];
-  byReplica: boolean;
-  /** The families that the budget left out. */
-  skipped: string[];
+  /** What the budget left out. */
+  skippedFamilies: string[];
+  skippedTechnologies: Technology[];
+}
+
+/** What a server has under some matchers. */
+export interface Inventory {
+  metrics: ReadonlySet<string>;
+  technologies: Technology[];
+  /** The sizes of the technologies' metrics. */
+  sizes: ReadonlyMap<string, Sized>;
+  /** For a technology that is scraped more slowly than the rest, the window that its rates need. */
+  windows: ReadonlyMap<string, number>;
+  /** The metrics that no technology knows, the most relevant first. */
+  families: Sized[];
+}
+
+export interface Setting extends Omit<Layout, 'byReplica'> {
+  grid: Grid;
+  matchers: string[];
+  /** What to fall back on for a technology that is too large: the alert's own namespace. */
+  nearby?: string[];
 }
 
 /** Prometheus takes about a second of one core for every two million samples that it rates and sums. */
@@ -28,74 +50,88 @@ export const MAX_SAMPLES = 12e6;
 /** Quantiles cost ten times what means do and seldom rank differently, so past this they wait for the closer look. */
 const QUANTILE_SAMPLES = { wide: 0.4e6, close: 3e6 };
 const TYPICAL_BUCKETS = 12;
-/** Keeps a reply far below its size limit. */
-const BATCH_SERIES = 2000;
-const BATCH_GAUGES = 20;
 
-function fit(families: Sized[], layout: Layout, matchers: string[], budget: Budget, quantileSamples: number): Plan {
-  const { start, end, interval } = layout.grid;
-  const samplesEach = (end - start) / interval + 1;
-  const plan: Plan = { readings: [], byReplica: layout.byReplica, skipped: [] };
-  const batches: { shape: string; families: Sized[]; series: number; planned: PlannedReading[] }[] = [];
-  const left = { ...budget, samples: MAX_SAMPLES };
-  const costly: { planned: PlannedReading; samples: number }[] = [];
-
-  for (const family of families) {
-    const planned = readingsOf(family, layout).map((reading): PlannedReading => ({
-      reading,
-      query: reading.value(matchers),
-      divisor: reading.divisor?.(matchers),
-    }));
-    const cheap = planned.filter(({ reading }) => !reading.costly);
-    const shape = family.kind === 'gauge' ? cheap[0]!.query.replace(family.name, '') : '';
-    const size = layout.byReplica ? family.replicas : family.services;
-    let batch = batches.find(
-      (open) => open.shape === shape && open.families.length < BATCH_GAUGES && open.series + size <= BATCH_SERIES,
-    );
-    const queries = batch ? 0 : cheap.length;
-    const samples = family.series * samplesEach * Math.min(2, cheap.length);
-    if (queries > left.queries || samples > left.samples || size * cheap.length > left.series) {
-      plan.skipped.push(family.name);
-      continue;
-    }
-    left.queries -= queries;
-    left.series -= size * cheap.length;
-    left.samples -= samples;
-    plan.readings.push(...cheap);
-    for (const one of planned.filter(({ reading }) => reading.costly)) {
-      costly.push({ planned: one, samples: family.series * TYPICAL_BUCKETS * samplesEach });
-    }
-    if (!shape) continue;
-    if (!batch) batches.push((batch = { shape, families: [], series: 0, planned: [] }));
-    batch.families.push(family);
-    batch.planned.push(...cheap);
-    batch.series += size;
-  }
-
-  for (const batch of batches.filter((one) => one.families.length > 1)) {
-    const query = gaugeTemplate(batch.families, layout)(matchers);
-    for (const planned of batch.planned) Object.assign(planned, { query, metric: planned.reading.name });
-  }
-  left.samples = Math.min(left.samples, quantileSamples);
-  for (const { planned, samples } of costly) {
-    if (left.queries < 1 || samples > left.samples) break;
-    left.queries--;
-    left.samples -= samples;
-    plan.readings.push(planned);
-  }
-  return plan;
+/** Something to read whole or not at all. */
+interface Item {
+  readings: PlannedReading[];
+  /** How many series it gives. */
+  results: number;
 }
 
-/** Takes the families in order for as long as the budget lasts. Replicas are kept apart if there is room for them. */
-export function planSurvey(
-  families: Sized[],
-  { conventions, grid, matchers }: { conventions: Conventions; grid: Grid; matchers: string[] },
-  budget: Budget,
-  depth: 'wide' | 'close',
-): Plan {
-  const detailed = { conventions, grid, byReplica: true };
-  const series = families.reduce((sum, family) => sum + family.replicas * readingsOf(family, detailed).length, 0);
+function technologyItem(technology: Technology, inventory: Inventory, layout: Layout, matchers: string[]): Item {
+  const sizes = metricsOf(technology, inventory.metrics).flatMap((name) => inventory.sizes.get(name) ?? []);
+  const readings = signalsOf(technology, inventory.metrics, layout, inventory.windows.get(technology.id));
+  const isRolledUp = !layout.byReplica && technology.entity.layer === 'service' && !technology.entity.ofPod;
+  let results = 0;
+  const planned = readings.map((reading) => {
+    const size = sizes.find(({ name }) => name.startsWith(reading.name.replace(/:\w+$/, '')));
+    results += (isRolledUp ? size?.services : size?.replicas) ?? 1;
+    return { reading, matchers, series: size?.series ?? 1, technology };
+  });
+  return { readings: planned, results };
+}
+
+function familyItem(family: Sized, layout: Layout, matchers: string[]): Item {
+  const readings = readingsOf(family, layout).filter(({ costly }) => !costly);
+  return {
+    readings: readings.map((reading) => ({ reading, matchers, series: family.series })),
+    results: readings.length * (layout.byReplica ? family.replicas : family.services),
+  };
+}
+
+/**
+ * Takes the technologies and then the families, for as long as the budget lasts. Requests come before the rest of
+ * either, since a cause is tied to an alert through them. Replicas are kept apart if there is room for them.
+ */
+export function planSurvey(inventory: Inventory, setting: Setting, budget: Budget, depth: 'wide' | 'close'): Plan {
+  const { grid, matchers, nearby } = setting;
+  const { technologies, families } = inventory;
+  const detailed = { ...setting, byReplica: true };
+  const whole = [
+    ...technologies.map((technology) => technologyItem(technology, inventory, detailed, matchers)),
+    ...families.map((family) => familyItem(family, detailed, matchers)),
+  ];
   // Half is held back, for the replicas that ended before the census.
-  const byReplica = series <= budget.series / 2;
-  return fit(families, { ...detailed, byReplica }, matchers, budget, QUANTILE_SAMPLES[depth]);
+  const layout = { ...setting, byReplica: whole.reduce((sum, { results }) => sum + results, 0) <= budget.series / 2 };
+
+  const plan: Plan = { readings: [], skippedFamilies: [], skippedTechnologies: [] };
+  const samplesEach = Math.max(pointsOf(grid), (grid.end - grid.start) / grid.interval);
+  const left = { series: budget.series, samples: MAX_SAMPLES };
+  const take = ({ readings, results }: Item): boolean => {
+    const samples = readings.reduce((sum, { series }) => sum + series * samplesEach, 0);
+    const requests = batchesOf([...plan.readings, ...readings]).length * stretchesOf(grid).length;
+    if (requests > budget.queries || samples > left.samples || results > left.series) return false;
+    left.series -= results;
+    left.samples -= samples;
+    plan.readings.push(...readings);
+    return true;
+  };
+  const takeTechnology = (technology: Technology): void => {
+    const item = technologyItem(technology, inventory, layout, matchers);
+    if (take(item)) return;
+    plan.skippedTechnologies.push(technology);
+    if (nearby)
+      plan.readings.push(...item.readings.map((one) => ({ ...one, matchers: [...matchers, ...nearby], series: 1 })));
+  };
+  const takeFamily = (family: Sized): void => {
+    if (!take(familyItem(family, layout, matchers))) plan.skippedFamilies.push(family.name);
+  };
+  // Runtimes and pods have a series for every replica, and can wait for the closer look.
+  const isOfReplicas = ({ entity, signals }: Technology): boolean =>
+    entity.layer === 'host' ||
+    (entity.layer === 'service' && !Object.values(signals).some(({ role }) => role === 'requests'));
+  technologies.filter((technology) => !isOfReplicas(technology)).forEach(takeTechnology);
+  families.filter(({ rank }) => rank < 1).forEach(takeFamily);
+  technologies.filter(isOfReplicas).forEach(takeTechnology);
+  families.filter(({ rank }) => rank >= 1).forEach(takeFamily);
+
+  left.samples = Math.min(left.samples, QUANTILE_SAMPLES[depth]);
+  for (const family of families.filter(({ name }) => !plan.skippedFamilies.includes(name))) {
+    const costly = readingsOf(family, layout).filter((reading) => reading.costly);
+    take({
+      readings: costly.map((reading) => ({ reading, matchers, series: family.series * TYPICAL_BUCKETS })),
+      results: 0,
+    });
+  }
+  return plan;
 }

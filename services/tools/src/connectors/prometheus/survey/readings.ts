@@ -1,6 +1,9 @@
+import type { MetricSeries } from '@inquest/analysis';
 import { POD_NAME } from '@inquest/catalogue';
 import type { Labels, Unit } from '@inquest/contracts';
-import type { Grid } from '../grid';
+import type { Stretch } from '../grid';
+import { writeMatcher } from '../promql/narrow';
+import type { Matcher } from '../promql/syntax';
 import { type Conventions, FAILED_STATUS } from '@inquest/catalogue';
 import { escapeRegex, quote } from '@inquest/quoting';
 import { aggregate, duration, justUnder, matchersOf, matches, selector } from '../promql/selector';
@@ -8,7 +11,7 @@ import type { Sized } from './census';
 import { leadOf } from './families';
 
 /** Writes a query for the series that match. */
-export type Template = (matchers: string[]) => string;
+export type Template = (matchers: string[], stretch: Stretch) => string;
 
 /** One signal of a family. A quotient's two sides are fetched apart, since several signals share a divisor. */
 export interface Reading {
@@ -20,11 +23,19 @@ export interface Reading {
   share?: boolean;
   /** It reads every bucket of a histogram. */
   costly?: boolean;
+  /** For a signal of the catalogue: what its series say to the engine. */
+  describe?: (labels: Labels) => Pick<MetricSeries, 'labels' | 'technology' | 'signal'>;
+}
+
+export interface Failure {
+  metric: string;
+  matcher: Matcher;
 }
 
 export interface Layout {
   conventions: Conventions;
-  grid: Grid;
+  /** What the alert's own rule counts as a failed request, beside the usual statuses. */
+  failure?: Failure;
   /** Whether replicas are kept apart. */
   byReplica: boolean;
 }
@@ -51,8 +62,7 @@ function groupingOf(name: string, { conventions, byReplica }: Layout): string[] 
 function filtersOf(name: string, { conventions }: Layout): string[] {
   // cAdvisor also reports each pod's total, and its sandbox.
   const perContainer = /^container_(cpu|memory)_/.test(name) && conventions.present(['container']).length > 0;
-  if (perContainer) return ['container!=""', 'container!="POD"'];
-  return name === 'node_cpu_seconds_total' ? ['mode!="idle"'] : [];
+  return perContainer ? ['container!=""', 'container!="POD"'] : [];
 }
 
 function combined(operator: string, name: string, layout: Layout, inner: string, also: string[] = []): string {
@@ -68,51 +78,61 @@ export function matchersFor({ workload, ...labels }: Labels): string[] {
   return [...matchersOf(labels), ...(workload ? [matches('pod', `${escapeRegex(workload)}(?:${POD_NAME})?`)] : [])];
 }
 
-/** Gauges whose templates differ only in the name can be fetched in one query. */
-export function gaugeTemplate(families: Sized[], layout: Layout): Template {
-  const [{ name, statusLabel }] = families as [Sized];
-  const names = families.map((family) => family.name);
-  const also = [names.length > 1 ? '__name__' : [], statusLabel ?? [], layout.conventions.present(['quantile'])].flat();
-  // A plain selector would repeat the last sample of a series that has ended for five more minutes.
-  const reach = justUnder(layout.grid.step);
-  return (matchers) => {
-    const latest = `last_over_time(${selector(names, [...matchers, ...filtersOf(name, layout)])}[${reach}])`;
+function gaugeTemplate({ name, statusLabel }: Sized, layout: Layout): Template {
+  const also = [statusLabel ?? [], layout.conventions.present(['quantile'])].flat();
+  return (matchers, { step }) => {
+    // A plain selector would repeat the last sample of a series that has ended for five more minutes.
+    const latest = `last_over_time(${selector(name, [...matchers, ...filtersOf(name, layout)])}[${justUnder(step)}])`;
     return combined(HIGHER_IS_BETTER.test(name) ? 'min' : 'max', name, layout, latest, also);
   };
 }
 
+/** The matchers of which any one marks a failed request. */
+function failuresOf(family: Sized, { failure }: Layout): string[] {
+  const byRule = failure?.metric === leadOf(family) ? [writeMatcher(failure.matcher)] : [];
+  return [...byRule, ...(family.statusLabel ? [matches(family.statusLabel, FAILED_STATUS)] : [])];
+}
+
 export function readingsOf(family: Sized, layout: Layout): Reading[] {
-  const { name, kind, statusLabel } = family;
-  if (kind === 'gauge') return [{ name, value: gaugeTemplate([family], layout) }];
+  const { name, kind } = family;
+  if (kind === 'gauge') return [{ name, value: gaugeTemplate(family, layout) }];
   const rate =
-    (metric: string, filters: string[] = [], also: string[] = []): Template =>
-    (matchers) => {
-      const samples = selector(metric, [...matchers, ...filtersOf(name, layout), ...filters]);
-      return combined('sum', name, layout, `rate(${samples}[${duration(layout.grid.window)}])`, also);
+    (metric: string, ways: string[][] = [[]], also: string[] = []): Template =>
+    (matchers, { window }) => {
+      const all = [...matchers, ...filtersOf(name, layout)];
+      const rates = ways.map((way) => `rate(${selector(metric, [...all, ...way])}[${duration(window)}])`);
+      return combined('sum', name, layout, rates.join(' or '), also);
     };
-  const part = (suffix: 'sum' | 'count', filters: string[] = []): Template => {
-    if (kind === 'native') return (matchers) => `histogram_${suffix}(${rate(name, filters)(matchers)})`;
-    return rate(kind === 'counter' ? name : `${name}_${suffix}`, filters);
+  const part = (suffix: 'sum' | 'count', ways?: string[][]): Template => {
+    if (kind === 'native') return (...given) => `histogram_${suffix}(${rate(name, ways)(...given)})`;
+    return rate(kind === 'counter' ? name : `${name}_${suffix}`, ways);
   };
   const count = part('count');
   const readings: Reading[] = [{ name: `${kind === 'native' ? `${name}_count` : leadOf(family)}:rate`, value: count }];
-  if (statusLabel) {
-    const failed = part('count', [matches(statusLabel, FAILED_STATUS)]);
+  const failures = failuresOf(family, layout).map((matcher) => [matcher]);
+  if (failures.length) {
+    const failed = part('count', failures);
     readings.push({ name: `${name}:error_ratio`, unit: 'ratio', value: failed, divisor: count, share: true });
   }
   if (kind !== 'counter') readings.push({ name: `${name}:mean`, value: part('sum'), divisor: count });
   if (kind === 'summary') {
-    const quantiles = gaugeTemplate([{ ...family, statusLabel: undefined }], layout);
-    readings.push({ name, value: (matchers) => quantiles([...matchers, matches('quantile', '0\\.9[59]?')]) });
+    const quantiles = gaugeTemplate({ ...family, statusLabel: undefined }, layout);
+    const high = matches('quantile', '0\\.9[59]?');
+    readings.push({ name, value: (matchers, stretch) => quantiles([...matchers, high], stretch) });
   } else if (kind === 'histogram' || kind === 'native') {
-    const buckets = kind === 'native' ? rate(name) : rate(`${name}_bucket`, [], ['le']);
-    readings.push({ name: `${name}:p95`, value: (m) => `histogram_quantile(0.95, ${buckets(m)})`, costly: true });
+    const buckets = kind === 'native' ? rate(name) : rate(`${name}_bucket`, [[]], ['le']);
+    readings.push({
+      name: `${name}:p95`,
+      value: (...given) => `histogram_quantile(0.95, ${buckets(...given)})`,
+      costly: true,
+    });
   }
   return readings;
 }
 
-export function queryOf({ value, divisor, share }: Reading, matchers: string[]): string {
-  if (!divisor) return value(matchers);
-  const [above, below] = [value(matchers), divisor(matchers)];
+export function queryOf({ value, divisor, share }: Reading, matchers: string[], stretch: Stretch): string {
+  const above = value(matchers, stretch);
+  if (!divisor) return above;
+  const below = divisor(matchers, stretch);
   return share ? `(${above} or 0 * ${below}) / ${below}` : `${above} / ${below}`;
 }

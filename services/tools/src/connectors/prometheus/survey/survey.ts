@@ -4,10 +4,10 @@ import type { ToolResult } from '../../../tool/connector';
 import type { Grid } from '../grid';
 import { duration } from '../promql/selector';
 import type { Source } from '../source';
-import { takeCensus } from './census';
-import { collect } from './collect';
-import { type Family, familiesOf, leadOf } from './families';
-import { type Budget, MAX_SAMPLES, planSurvey } from './plan';
+import { collect, someOf } from './collect';
+import { leadOf } from './families';
+import { MAX_FAMILIES, type Names, takeInventory } from './inventory';
+import { type Budget, MAX_SAMPLES, planSurvey, type Setting } from './plan';
 
 export interface Survey {
   metrics: MetricSeries[];
@@ -16,14 +16,12 @@ export interface Survey {
   /** The most telling query, to stand for the rest. */
   query?: string;
   truncated: boolean;
+  /** The ids of the technologies that are there and were not read whole. */
+  unread: string[];
 }
 
-/** No budget reaches further down the list, and the census of more would itself be a burden. */
-const MAX_FAMILIES = 200;
-const NAMES_IN_A_GAP = 5;
-
 function overBudget(names: string[], { queries, series }: Budget): LocalText {
-  const some = names.slice(0, NAMES_IN_A_GAP).join(', ') + (names.length > NAMES_IN_A_GAP ? ', …' : '');
+  const some = someOf(names);
   const millions = MAX_SAMPLES / 1e6;
   return {
     en: `The budget of ${queries} queries, ${series} series and ${millions} million samples left ${names.length} of the metrics unread: ${some}`,
@@ -31,53 +29,63 @@ function overBudget(names: string[], { queries, series }: Budget): LocalText {
   };
 }
 
-/** The metrics that have series under these matchers, the most telling first. */
-export async function findFamilies(source: Source, matchers: string[], own = false): Promise<Family[]> {
-  const { api, period } = source;
-  // A selector needs one matcher that an absent label fails.
-  const selectors = matchers.length ? [`{${['__name__!=""', ...matchers].join(',')}}`] : [];
-  const [names, types] = await Promise.all([
-    api.labelValues('__name__', period.from, period.to, selectors),
-    api.types(),
-  ]);
-  return familiesOf(names, types, own);
+export function gridFor(source: Source, found: Promise<Names[]>): Promise<Grid> {
+  return source.grid(async () =>
+    (await found).flatMap(({ metrics, technologies, families }) => [
+      ...technologies.flatMap(({ recognisedBy }) => recognisedBy.filter((name) => metrics.has(name))),
+      ...families.map(leadOf),
+    ]),
+  );
 }
 
-export const gridFor = (source: Source, families: Promise<Family[]>): Promise<Grid> =>
-  source.grid(async () => (await families).map(leadOf));
-
-/** Sizes the families up, plans within what is left of the budget, and reads. */
+/** Sizes the metrics up, plans within what is left of the budget, and reads. */
 export async function survey(
   source: Source,
-  { families, grid, matchers }: { families: Family[]; grid: Grid; matchers: string[] },
+  names: Names,
+  setting: Omit<Setting, 'conventions'>,
   budget: Budget,
   depth: 'wide' | 'close',
 ): Promise<Survey> {
-  if (!families.length) return { metrics: [], grid, truncated: false };
+  const { grid, matchers } = setting;
+  if (!names.families.length && !names.technologies.length) return { metrics: [], grid, truncated: false, unread: [] };
   const { api, conventions } = source;
-  const sized = await takeCensus(source, families.slice(0, MAX_FAMILIES), grid, matchers);
+  const inventory = await takeInventory(source, names, grid, matchers);
   const left = { ...budget, queries: budget.queries - api.requests };
-  const plan = planSurvey(sized, { conventions, grid, matchers }, left, depth);
-  const { metrics, cut } = await collect(source, plan.readings, grid, budget.series);
-  const unread = [...cut, ...plan.skipped, ...families.slice(MAX_FAMILIES).map(({ name }) => name)];
-  if (unread.length) api.addGap(overBudget(unread, budget));
-  return { metrics, grid, query: plan.readings[0]?.query, truncated: unread.length > 0 };
+  const plan = planSurvey(inventory, { ...setting, conventions }, left, depth);
+  const { metrics, cut, failed } = await collect(source, plan.readings, grid, budget.series);
+  const overLimit = [
+    ...plan.skippedTechnologies.map(({ title }) => title),
+    ...cut.map(({ reading }) => reading.name),
+    ...plan.skippedFamilies,
+    ...names.families.slice(MAX_FAMILIES).map(({ name }) => name),
+  ];
+  if (overLimit.length) api.addGap(overBudget(overLimit, budget));
+  const unread = [...plan.skippedTechnologies, ...[...cut, ...failed].flatMap(({ technology }) => technology ?? [])];
+  const lead = plan.readings.find(({ reading }) => reading.name.endsWith(':rate')) ?? plan.readings[0];
+  return {
+    metrics,
+    grid,
+    query: lead?.reading.value(matchers, grid),
+    truncated: overLimit.length > 0,
+    unread: [...new Set(unread.map(({ id }) => id))],
+  };
 }
 
-export function resultOf({ api }: Source, { metrics, changes, grid, query, truncated }: Survey): ToolResult {
+export function resultOf({ api }: Source, { metrics, changes, grid, query, truncated, unread }: Survey): ToolResult {
   const provenance = { query, from: grid.start * 1000, to: grid.end * 1000, link: query && api.link(query, grid) };
   const { gaps } = api;
   if (!metrics.length) return { ...provenance, ...api.nothingFound('No metric has samples in this period.') };
   const counts = new Map<string, number>();
   for (const { name } of metrics) counts.set(name, (counts.get(name) ?? 0) + 1);
   const lines = [
-    `${metrics.length} series from ${api.requests} requests, a point every ${duration(grid.step)}, rates over ${duration(grid.window)}.`,
+    `${metrics.length} series from ${api.requests} requests, a point every ${duration(grid.step)}${grid.recent ? `, and every ${duration(grid.recent.step)} in the last minutes` : ''}.`,
     ...gaps.map(({ en }) => en),
     ...[...counts].map(([name, count]) => `${name}: ${count} series`),
   ];
   const telemetry = {
     metrics,
     gaps,
+    ...(unread.length && { unread }),
     ...(changes?.length && { changes }),
     ...(truncated && { truncated: ['metrics' as const] }),
   };

@@ -1,40 +1,21 @@
-import { POD_NAME } from '@inquest/catalogue';
-import type { Entity } from '@inquest/contracts';
+import { POD_NAME, workloadOf } from '@inquest/catalogue';
+import type { Subject } from '@inquest/contracts';
+import { escapeRegex } from '@inquest/quoting';
 import { z } from 'zod';
 import { tool, type ToolContext } from '../../../tool/connector';
 import { findRule } from '../page/rule';
 import { recognise } from '../page/situations/recognise';
-import { escapeRegex } from '@inquest/quoting';
-import { matches, oneOf } from '../promql/selector';
+import { equals, matches, oneOf } from '../promql/selector';
 import type { Settings } from '../settings';
 import { Source } from '../source';
+import { failureIn } from './failure';
+import { leadOf } from './families';
+import { findNames, metricNames, type Names } from './inventory';
 import { findRollouts } from './rollouts';
-import { findFamilies, gridFor, resultOf, survey } from './survey';
+import { gridFor, resultOf, type Survey, survey } from './survey';
 
-/** The engine's top three hold the cause nineteen times in twenty. */
-const CLOSER_SUSPECTS = 3;
-
-export const surveyTool = tool({
-  description: "Read the latency, errors, traffic and resources of every service in the alert's cluster",
-  arguments: z.strictObject({}),
-  stages: ['opening'],
-  async run(_args, context: ToolContext<Settings>) {
-    const source = await Source.open(context);
-    const found = findFamilies(source, source.scope);
-    const { alert } = context.subject;
-    const [families, grid, rule] = await Promise.all([found, gridFor(source, found), findRule(source.api, alert)]);
-    const known = recognise(alert, rule);
-    if (known?.read && known.recipe.kind === 'certificate') {
-      return { status: 'ok', excerpt: 'No survey was needed: a certificate expires by the calendar.' };
-    }
-    const budget = { queries: context.settings.maxQueries, series: context.settings.maxSeries };
-    const [changes, read] = await Promise.all([
-      source.api.orGap(findRollouts(source, grid)),
-      survey(source, { families, grid, matchers: source.scope }, budget, 'wide'),
-    ]);
-    return resultOf(source, { ...read, changes });
-  },
-});
+/** With no more families than this, all are read, and their order does not matter. */
+const FEW_FAMILIES = 60;
 
 /** The ways in which a series may name one of these services, each as a matcher. */
 function waysToName({ conventions }: Source, services: string[]): string[] {
@@ -45,38 +26,93 @@ function waysToName({ conventions }: Source, services: string[]): string[] {
   ];
 }
 
-const servicesAmong = (suspects: Entity[]): string[] =>
-  suspects.slice(0, CLOSER_SUSPECTS).flatMap(({ kind, name }) => (kind === 'service' ? [name] : []));
+function alertingService({ conventions }: Source, { alert, service }: Subject): string[] {
+  const { service: labelled, pod, job } = conventions.translate(alert?.labels ?? {});
+  const name = service ?? labelled ?? (pod ? workloadOf(pod) : job);
+  return name ? [name] : [];
+}
+
+/** Puts the metrics of the alert's own service before all others. */
+async function ownFirst(source: Source, names: Names, subject: Subject): Promise<Names> {
+  const services = alertingService(source, subject);
+  if (names.families.length <= FEW_FAMILIES || !services.length) return names;
+  const found = waysToName(source, services).map((way) =>
+    source.api.orGap(metricNames(source, [...source.scope, way])),
+  );
+  const own = new Set((await Promise.all(found)).flat());
+  const families = names.families.map((family) =>
+    own.has(leadOf(family)) ? { ...family, rank: family.rank / 10 - 1 } : family,
+  );
+  return { ...names, families: families.sort((a, b) => a.rank - b.rank) };
+}
+
+export const surveyTool = tool({
+  description: "Read the requests, stores, queues, proxies and hosts of the alert's cluster",
+  arguments: z.strictObject({}),
+  stages: ['opening'],
+  async run(_args, context: ToolContext<Settings>) {
+    const { subject, settings } = context;
+    const source = await Source.open(context);
+    const found = Promise.all([findNames(source, source.scope).then((all) => ownFirst(source, all, subject))]);
+    const [[names], grid, rule] = await Promise.all([
+      found,
+      gridFor(source, found),
+      findRule(source.api, subject.alert),
+    ]);
+    const known = recognise(subject.alert, rule);
+    if (known?.read && known.recipe.kind === 'certificate') {
+      return { status: 'ok', excerpt: 'No survey was needed: a certificate expires by the calendar.' };
+    }
+    const labels = subject.alert?.labels ?? {};
+    const namespaceLabel = source.conventions.labelFor('namespace', labels);
+    const nearby = namespaceLabel ? [equals(namespaceLabel, labels[namespaceLabel] ?? '')] : undefined;
+    const setting = { grid, matchers: source.scope, nearby, failure: failureIn(rule) };
+    const [changes, read] = await Promise.all([
+      source.api.orGap(findRollouts(source, grid)),
+      survey(source, names, setting, { queries: settings.maxQueries, series: settings.maxSeries }, 'wide'),
+    ]);
+    return resultOf(source, { ...read, changes });
+  },
+});
 
 export const closerTool = tool({
   description:
-    'Read all the metrics of some services, replica by replica, with quantiles. By default, the top suspects',
+    "Read all the metrics of some services, replica by replica, with quantiles. By default, the top suspects and the alert's own service",
   arguments: z.strictObject({ services: z.array(z.string().min(1).max(200)).max(10).optional() }),
   stages: ['closer'],
   async run({ services }, context: ToolContext<Settings>) {
-    const names = services ?? servicesAmong(context.subject.suspects);
-    if (!names.length) return { status: 'ok', excerpt: 'No service is under suspicion, so none was inspected.' };
+    const { subject, settings } = context;
     const source = await Source.open(context);
-    const ways = waysToName(source, names).map((way) => [...source.scope, way]);
-    const found = Promise.all(ways.map((matchers) => findFamilies(source, matchers, true)));
-    const [lists, grid] = await Promise.all([
-      found,
-      gridFor(
-        source,
-        found.then((all) => all.flat()),
-      ),
-    ]);
-    const budget = { queries: context.settings.maxQueries, series: context.settings.maxSeries };
+    const suspects = subject.suspects.flatMap(({ kind, name }) => (kind === 'service' ? [name] : []));
+    const wanted = services ?? [...new Set([...suspects, ...alertingService(source, subject)])];
+    if (!wanted.length) return { status: 'ok', excerpt: 'No service is under suspicion, so none was inspected.' };
+    const ways = waysToName(source, wanted).map((way) => [...source.scope, way]);
+    const found = Promise.all(ways.map((matchers) => findNames(source, matchers, true)));
+    const [lists, grid, rule] = await Promise.all([found, gridFor(source, found), findRule(source.api, subject.alert)]);
+    const whole: Survey = { metrics: [], grid, truncated: false, unread: [] };
+    // A series may fit several of the ways.
     const seen = new Set<string>();
-    const whole = await survey(source, { families: [], grid, matchers: [] }, budget, 'close');
-    for (const [index, list] of lists.entries()) {
-      const families = list.filter(({ name }) => !seen.has(name) && seen.add(name));
-      const left = { ...budget, series: budget.series - whole.metrics.length };
-      const part = await survey(source, { families, grid, matchers: ways[index]! }, left, 'close');
+    const isNew = (name: string): boolean => !seen.has(name) && Boolean(seen.add(name));
+    for (const [index, { metrics, technologies, families }] of lists.entries()) {
+      const names = {
+        metrics,
+        technologies: technologies.filter(({ id, entity }) => entity.layer === 'service' && isNew(id)),
+        families: families.filter(({ name }) => isNew(name)),
+      };
+      const budget = { queries: settings.maxQueries, series: settings.maxSeries - whole.metrics.length };
+      const part = await survey(
+        source,
+        names,
+        { grid, matchers: ways[index] ?? [], failure: failureIn(rule) },
+        budget,
+        'close',
+      );
       whole.metrics.push(...part.metrics);
       whole.query ??= part.query;
       whole.truncated ||= part.truncated;
     }
+    if (!whole.metrics.length && !services)
+      return { status: 'ok', excerpt: 'No service under suspicion has metrics of its own.' };
     return resultOf(source, whole);
   },
 });

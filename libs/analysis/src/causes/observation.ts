@@ -1,0 +1,107 @@
+import type { CauseSpec, Condition } from '@inquest/catalogue';
+import { best } from '../collections';
+import type { Measure } from '../metrics/measures';
+import { simultaneous, timingOf, type Trouble } from '../ranking/trouble';
+import { median } from '../statistics';
+import type { Points } from '../telemetry';
+import { climbTo, jumpsOf, meets, type Spell, spellsOf, usualOf } from './spells';
+
+/** What every check needs to know of the alert. */
+export interface Setting {
+  trouble: Trouble;
+  wasTroubled: (time: number) => boolean;
+  /** Whether the alert's own expression reads one of these metrics, for this series. */
+  isAlertOn: (metrics: string[], measure: Measure) => boolean;
+  /** When the entity or this replica of it stopped answering, if it has. */
+  silentSince: (measure: Measure) => number | undefined;
+  /** The first sample of any signal of the entity. */
+  watchedSince: (measure: Measure) => number;
+}
+
+/** A condition that held on one series at the time of the symptom. */
+export interface Observation {
+  measure: Measure;
+  spell: Spell;
+  /** Null if it held from the first sample on. */
+  since: number | null;
+  usual: number;
+  now: number;
+  timing: number;
+  measured: boolean;
+}
+
+/** An alert that measures a cause has its own threshold, so this share of the catalogue's floor will do. */
+const WHEN_ALERTED = 0.5;
+/** Each earlier spell that hurt nobody takes this much from the belief that the present one does. */
+const HARMLESS_BEFORE = 0.7;
+/** A single sample may be a beginning, or a blip. */
+const ONE_SAMPLE = 0.7;
+
+const relaxed = ({ above, climbed, rose, ...rest }: Condition): Condition => ({
+  ...rest,
+  above: above === undefined ? undefined : above * WHEN_ALERTED,
+  climbed: climbed === undefined ? undefined : climbed * WHEN_ALERTED,
+  rose: above === undefined && rose ? Math.sqrt(rose) : undefined,
+});
+
+const levelIn = ({ values }: Points, { first, last }: Spell): number =>
+  median(values.slice(Math.max(first, last - 2), last + 1));
+
+/** From 0 to 1. What has happened as badly while all was well is a habit of the system. */
+export function novelty(
+  series: Points,
+  spells: Spell[],
+  present: Spell,
+  { wasTroubled, trouble }: Pick<Setting, 'wasTroubled' | 'trouble'>,
+): number {
+  const level = levelIn(series, present);
+  const harmless = spells.filter((spell) => {
+    const around = series.times.filter((time) => time >= spell.since && time <= spell.until + simultaneous(trouble));
+    const isAsBad = level === 0 || levelIn(series, spell) >= level / 2;
+    return spell.until < present.since && spell.last > spell.first && isAsBad && !around.some(wasTroubled);
+  });
+  return 1 / (1 + HARMLESS_BEFORE * harmless.length);
+}
+
+function changeIn(spec: CauseSpec, measure: Measure, setting: Setting): Observation | undefined {
+  const { trouble } = setting;
+  const jumps = jumpsOf(measure.series, setting.watchedSince(measure) + simultaneous(trouble));
+  const spell = best(jumps, ({ since }) => timingOf(since, spec.check, trouble));
+  if (!spell) return undefined;
+  const timing = timingOf(spell.since, spec.check, trouble);
+  return { measure, spell, since: spell.since, usual: NaN, now: NaN, timing, measured: false };
+}
+
+/** Judges only the spell that reaches the symptom, since the look-back holds earlier faults. */
+export function observe(spec: CauseSpec, measure: Measure, setting: Setting): Observation | undefined {
+  const { trouble, wasTroubled } = setting;
+  if (spec.when[0].changed) return changeIn(spec, measure, setting);
+  const { series } = measure;
+  const measured = setting.isAlertOn(spec.alerts ?? [], measure);
+  const usual = usualOf(series, Math.max(trouble.earliest, trouble.latest - 4 * simultaneous(trouble)), wasTroubled);
+  // When an entity stops answering, its last sample stays in force.
+  const silentSince = setting.silentSince(measure);
+  const isLastWord = ({ last, until }: Spell): boolean =>
+    silentSince !== undefined && last === series.times.length - 1 && until >= silentSince - simultaneous(trouble);
+  const reaches = (spell: Spell): boolean =>
+    spell.until >= trouble.at - (spec.check === 'down' ? 2 * trouble.step : simultaneous(trouble)) || isLastWord(spell);
+
+  for (const condition of measured ? [spec.when[0], relaxed(spec.when[0])] : [spec.when[0]]) {
+    const base = condition.climbed ? Math.min(usual, median(series.values.slice(0, 5))) : usual;
+    const spells = spellsOf(series, (value) => meets(condition, value, base));
+    const found = spells.find(reaches);
+    const spell = found && condition.climbed ? climbTo(series, found, base, condition.climbed) : found;
+    if (!spell || !found) continue;
+    // A series that appears with its first event, as a count of errors does, began then and not before the data.
+    const isOld = spell.first === 0 && spell.since <= setting.watchedSince(measure) + trouble.step;
+    const since = isOld ? null : spell.since;
+    const isBlip = found.first === found.last && !isLastWord(found);
+    const belief =
+      novelty(series, spells, found, setting) *
+      (isBlip ? (found.last === series.times.length - 1 ? ONE_SAMPLE : ONE_SAMPLE / 2) : 1);
+    const timing = measured ? 1 : timingOf(since, spec.check, trouble) * belief;
+    const now = condition.climbed ? (series.values[spell.last] ?? NaN) : levelIn(series, spell);
+    return { measure, spell, since, usual: Number.isNaN(base) && !isOld ? 0 : base, now, timing, measured };
+  }
+  return undefined;
+}

@@ -1,0 +1,172 @@
+import type { CauseSpec, Condition } from '@inquest/catalogue';
+import type { Entity, Labels } from '@inquest/contracts';
+import { best, groupBy } from '../collections';
+import { type Measure, replicaOf } from '../metrics/measures';
+import { between, valueAt } from '../states/curves';
+import { median } from '../statistics';
+import { sentences } from '../wording';
+import { amount, moment, type Params, textOf, worded } from '../words/phrase';
+import type { Cause } from './cause';
+import type { Fact } from './fact';
+import { type Observation, observe, type Setting } from './observation';
+import { meets, usualOf } from './spells';
+import { say } from './words';
+
+/** One replica on which all of a cause's conditions held. */
+interface Sighting {
+  entity: Entity;
+  lead: Observation;
+  others: Observation[];
+}
+
+/** These tell the replicas of one entity apart, or say whose a series is. Any other label tells its parts apart. */
+const PLACE = /^(cluster|namespace|service|job|instance|pod|node|address|entity|server|client|system|slot)$/;
+
+const replicaIn = ({ series }: Measure): string | undefined => series.labels.slot ?? replicaOf(series);
+const agree = (a: Labels, b: Labels): boolean => Object.keys(a).every((label) => (b[label] ?? a[label]) === a[label]);
+
+/** A further condition, on the same replica and at the time of the first. */
+function alongside(
+  condition: Condition,
+  lead: Observation,
+  siblings: Measure[],
+  setting: Setting,
+): Observation | undefined {
+  const { since, until } = lead.spell;
+  const found = siblings
+    .filter(({ series }) => series.signal === condition.signal && agree(series.labels, lead.measure.series.labels))
+    .flatMap((measure): Observation[] => {
+      const usual = usualOf(measure.series, Math.min(since, setting.trouble.latest) - 1, setting.wasTroubled);
+      // A series that has ended keeps its last value.
+      const during = between(measure.series, since - 1, until).values;
+      const values = during.length ? during : [valueAt(measure.series, until) ?? NaN];
+      const held = values.filter((value) => meets(condition, value, usual));
+      const now = median(held.slice(-3));
+      return held.length >= values.length / 3 && !values.some(Number.isNaN) ? [{ ...lead, measure, usual, now }] : [];
+    });
+  return best(found, ({ now }) => Math.abs(now));
+}
+
+function sightingsOf(spec: CauseSpec, measures: Measure[], setting: Setting): Sighting[] {
+  const [first, ...rest] = spec.when;
+  return measures
+    .filter(({ series }) => series.signal === first.signal)
+    .flatMap((measure): Sighting[] => {
+      const entity = measure.spec.calls && !spec.onCaller ? measure.callee : measure.owner;
+      const lead = entity && observe(spec, measure, setting);
+      if (!entity || !lead) return [];
+      const others = rest.map((condition) => alongside(condition, lead, measures, setting));
+      if (spec.unless?.some((condition) => alongside(condition, lead, measures, setting))) return [];
+      return others.every((other) => other !== undefined) ? [{ entity, lead, others }] : [];
+    });
+}
+
+function factOf({ measure, spell, usual, now, since }: Observation, entity: Entity, spec: CauseSpec): Fact {
+  const { series, source } = measure;
+  const { unit, name: what } = measure.spec;
+  const replica = entity.kind === 'service' && replicaIn(measure);
+  const params = {
+    name: replica ? `${entity.name} (${replica})` : entity.name,
+    what: worded(`${measure.technology.id}.${series.signal}`, what),
+    usual: amount(usual, unit),
+    now: amount(now, unit),
+    since: moment(spell.since),
+  };
+  if (spec.when[0].changed)
+    return { kind: 'change', text: say('signal.changed', params), series, source, entity, since };
+  const moved = since !== null && Number.isFinite(usual) && now !== usual;
+  const text = say(moved ? (now > usual ? 'signal.rose' : 'signal.fell') : 'signal.is', params);
+  return { text, series, source, entity, since, unit, normal: usual, now };
+}
+
+function paramsOf({ entity, lead, others }: Sighting): Params {
+  const params: Params = { ...lead.measure.series.labels, name: entity.name, since: moment(lead.spell.since) };
+  for (const { measure, usual, now } of [lead, ...others]) {
+    const { signal = '' } = measure.series;
+    const show = (value: number): Params[string] =>
+      amount(measure.spec.unit === 'count' && value > 2 ? Math.round(value) : value, measure.spec.unit);
+    params[signal] = show(now);
+    if (Number.isFinite(usual)) params[`${signal}.usual`] = show(usual);
+  }
+  return params;
+}
+
+/** The replicas of an entity that could have shown a cause: those that had its signal at that time. */
+function watchedReplicas({ entity, lead }: Sighting, measures: Measure[], step: number): Set<string> {
+  const { series, callee } = lead.measure;
+  const peers = measures.filter(
+    (other) =>
+      other.series.signal === series.signal &&
+      (callee === entity ? other.callee : other.owner) === entity &&
+      (other.series.times.at(-1) ?? 0) >= lead.spell.since - step,
+  );
+  return new Set(peers.flatMap((other) => replicaIn(other) ?? []));
+}
+
+function causeOf(spec: CauseSpec, sightings: Sighting[], measures: Measure[], setting: Setting): Cause[] {
+  const worst = best(
+    sightings,
+    ({ lead }) => lead.timing + Number(lead.measured) + Math.log1p(Math.abs(lead.now) || 0) / 1000,
+  );
+  if (!worst) return [];
+  const { entity, lead, others } = worst;
+  const fitting = sightings.filter((one) => one.lead.timing >= lead.timing / 2);
+  const replicas = [...new Set(fitting.flatMap((one) => replicaIn(one.lead.measure) ?? []))].sort();
+  const all = entity.kind === 'service' ? watchedReplicas(worst, measures, setting.trouble.step).size : 0;
+  const partial = replicas.length > 0 && replicas.length < all;
+  const counts = { count: replicas.length, all, which: replicas };
+
+  const { labels } = lead.measure.series;
+  const parts = Object.entries(labels).filter(([label]) => !PLACE.test(label));
+  const which = partial && replicas.length === 1 ? (labels.slot ? ['slot'] : ['instance', 'pod']) : [];
+  const params = paramsOf(worst);
+  const sentence = worded(spec.code, spec.sentence, params);
+  const title = worded(spec.code, spec.title, params);
+  return [
+    {
+      code: spec.code,
+      check: spec.check,
+      entity,
+      labels: Object.fromEntries([
+        ...parts,
+        ...which.flatMap((label) => (labels[label] ? [[label, labels[label]]] : [])),
+      ]),
+      partial,
+      replicas,
+      stopped: spec.stopped,
+      fault: spec.fault,
+      title: textOf(partial ? say('replicas.title', { title, ...counts }) : title),
+      reason: sentences(
+        sentence,
+        all > 1 && replicas.length > 0 && say(partial ? 'replicas.some' : 'replicas.all', counts),
+      ),
+      advice: [
+        { text: textOf(worded(spec.code, spec.advice, params)), ...(spec.command && { command: spec.command }) },
+      ],
+      facts: [lead, ...others].map((observation) => factOf(observation, entity, spec)),
+      felt: spec.felt,
+      weak: spec.weak,
+      since: lead.since,
+      timing: lead.timing,
+      measured: lead.measured,
+    },
+  ];
+}
+
+/** Runs the catalogue's checks. The first way to see a mechanism that fits the time stands for the others. */
+export function technologyCauses(measures: Measure[], setting: Setting): Cause[] {
+  const causes: Cause[] = [];
+  for (const [technology, all] of groupBy(measures, (measure) => measure.technology)) {
+    for (const own of groupBy(all, ({ owner }) => owner).values()) {
+      for (const spec of technology.causes) {
+        const byEntity = groupBy(sightingsOf(spec, own, setting), ({ entity }) => entity);
+        for (const sightings of byEntity.values()) causes.push(...causeOf(spec, sightings, own, setting));
+      }
+    }
+  }
+  return [...groupBy(causes, ({ entity }) => entity).values()].flatMap((own) =>
+    [...groupBy(own, ({ code }) => code).values()].flatMap(
+      (ways) => best(ways, ({ timing, measured }) => Math.min(timing, 0.8) + Number(measured)) ?? [],
+    ),
+  );
+}

@@ -1,0 +1,128 @@
+import type { Entity } from '@inquest/contracts';
+import { best } from '../collections';
+import type { Signal } from '../metrics/signals';
+import { simultaneous, timingOf } from '../ranking/trouble';
+import type { Scene } from '../scene';
+import { around, total } from '../states/curves';
+import type { Points } from '../telemetry';
+import { amount, moment, textOf } from '../words/phrase';
+import type { Cause } from './cause';
+import { novelty, type Setting } from './observation';
+import { spellsOf, usualOf } from './spells';
+import { say } from './words';
+
+/** Traffic that has not grown by this factor, and by this many requests a second, is no surge. */
+const LEAST_FACTOR = 1.8;
+const LEAST_RISE = 3;
+/** Systems are built to take a doubling, so under this factor it may well be harmless. */
+const CLEAR_FACTOR = 2.6;
+/** The callers brought the extra requests if their own rose by this share of them, or by this factor. */
+const BROUGHT_SHARE = 0.3;
+const BROUGHT_FACTOR = 1.5;
+
+interface Rise {
+  since: number;
+  until: number;
+  usual: number;
+  now: number;
+  timing: number;
+}
+
+function riseOf(rate: Points, setting: Setting): Rise | undefined {
+  const { trouble, wasTroubled } = setting;
+  const usual = usualOf(rate, Math.max(trouble.earliest, trouble.latest - 4 * simultaneous(trouble)), wasTroubled);
+  const spells = spellsOf(rate, (value) => value >= Math.max(LEAST_FACTOR * usual, usual + LEAST_RISE));
+  const spell = spells.find(({ until, first, last }) => until >= trouble.at - 2 * trouble.step && last > first);
+  if (!spell?.first) return undefined;
+  const timing = timingOf(spell.since, 'surge', trouble) * novelty(rate, spells, spell, setting);
+  return { ...spell, usual, now: around(rate, spell.since, spell.until).after, timing };
+}
+
+function hasBrought(rate: Points, { since, until, usual, now }: Rise): boolean {
+  const { before, after } = around(rate, since, until);
+  return after - before >= BROUGHT_SHARE * (now - usual) || after >= BROUGHT_FACTOR * before;
+}
+
+function causeOf(kind: 'surge' | 'repeats', entity: Entity, rise: Rise, shown: Signal[], rate: Points): Cause {
+  const busiest = best(shown, ({ values }) => values.at(-1) ?? 0);
+  const { since, usual, now, timing } = rise;
+  const params = {
+    name: entity.name,
+    callee: busiest?.entity.name ?? '',
+    since: moment(since),
+    usual: amount(usual, 'per_second'),
+    now: amount(now, 'per_second'),
+  };
+  const text = say(`${kind}.reason`, params);
+  const queries = shown.flatMap(({ series }) => (series.name === busiest?.series.name && series.query) || []);
+  const series = busiest && {
+    ...busiest.series,
+    query: queries.length > 1 ? `sum(${queries.join(' or ')})` : queries[0],
+    link: undefined,
+  };
+  return {
+    code: kind === 'surge' ? 'traffic.surge' : 'traffic.repeated_calls',
+    check: kind === 'surge' ? 'surge' : 'amplification',
+    entity,
+    fault: kind === 'surge' ? 'capacity' : 'behaviour',
+    title: textOf(say(`${kind}.title`)),
+    reason: textOf(text),
+    advice: [{ text: textOf(say(`${kind}.advice`, params)) }],
+    facts: [
+      {
+        kind: 'metric',
+        text,
+        series,
+        source: busiest?.source,
+        points: rate,
+        since,
+        unit: 'per_second',
+        normal: usual,
+        now,
+      },
+    ],
+    felt: ['slow'],
+    weak: kind === 'repeats' || now < CLEAR_FACTOR * usual,
+    since,
+    timing,
+  };
+}
+
+/** A surge is measured where requests come in. Further down, more calls for the same requests are the caller's doing. */
+export function trafficCauses(
+  signals: Signal[],
+  rates: ReadonlyMap<Entity, Points>,
+  { entities, graph }: Scene,
+  setting: Setting,
+): Cause[] {
+  // Only counters that a connector has rated are sure to be requests for each second.
+  const counted = signals.filter(
+    ({ role, series, scope }) => role.family === 'traffic' && series.name.endsWith(':rate') && scope !== 'outbound',
+  );
+  const entries = [...rates].filter(([entity]) => entity.kind === 'proxy').map(([, rate]) => rate);
+  return [...rates].flatMap(([entity, rate]): Cause[] => {
+    const all = counted.filter((signal) => signal.entity === entity);
+    const rise = all.length && entities.layerOf(entity) === 'service' ? riseOf(rate, setting) : undefined;
+    if (!rise) return [];
+    const callers = [...graph.callersOf(entity)].filter((caller) => caller.kind === 'service' && rates.has(caller));
+    const isRouted = [...graph.callersOf(entity)].some(({ kind }) => kind === 'proxy');
+    if (!isRouted && callers.some((caller) => hasBrought(rates.get(caller) ?? rate, rise))) return [];
+    const repeater = callers.find((caller) => {
+      const calls = all.filter(({ client }) => client === caller);
+      return calls.length > 0 && hasBrought(total(calls), rise) && !hasBrought(rates.get(caller) ?? rate, rise);
+    });
+    if (repeater)
+      return [
+        causeOf(
+          'repeats',
+          repeater,
+          rise,
+          all.filter(({ client }) => client === repeater),
+          rate,
+        ),
+      ];
+    if (entries.length && !entries.some((entry) => hasBrought(entry, rise))) return [];
+    const own = all.filter(({ client }) => !client);
+    return [causeOf('surge', entity, rise, own.length ? own : all, rate)];
+  });
+}

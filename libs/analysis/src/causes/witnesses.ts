@@ -1,0 +1,78 @@
+import { technologyById } from '@inquest/catalogue';
+import type { Entity, LocalText } from '@inquest/contracts';
+import type { Measure } from '../metrics/measures';
+import { timingOf, type Trouble } from '../ranking/trouble';
+import { valueAt } from '../states/curves';
+import type { AnyTelemetry } from '../telemetry';
+import type { Entities } from '../topology/entities';
+import { moment, textOf } from '../words/phrase';
+import type { Cause } from './cause';
+import { spellsOf } from './spells';
+import { say } from './words';
+
+/** Something that could have been read, and was not. Without an entity it is all of a technology. */
+export interface Unexamined {
+  entity?: Entity;
+  text: LocalText;
+}
+
+/** A scrape that fails after this many seconds has timed out. */
+const TIMED_OUT = 0.9;
+
+/** When each series of `up` last fell to zero, if it stayed there until the symptom. */
+export function outagesOf(measures: Measure[], { at, step }: Trouble): { measure: Measure; since: number }[] {
+  return measures
+    .filter(({ series }) => series.signal === 'up')
+    .flatMap((measure) => {
+      const spell = spellsOf(measure.series, (value) => value === 0).find(({ until }) => until >= at - 2 * step);
+      return spell ? [{ measure, since: spell.since }] : [];
+    });
+}
+
+/** An exporter that times out is waiting for its server. One that refuses connections is itself gone, and says nothing. */
+export function silentWitnesses(
+  measures: Measure[],
+  entities: Entities,
+  trouble: Trouble,
+): { causes: Cause[]; unexamined: Unexamined[] } {
+  const causes: Cause[] = [];
+  const unexamined: Unexamined[] = [];
+  for (const { measure, since } of outagesOf(measures, trouble)) {
+    const { series, source, owner } = measure;
+    const [component] = owner ? [] : entities.reportedBy(series.labels);
+    if (!component || ['probe', 'host'].includes(component.layer)) continue;
+    const { entity } = component;
+    const params = { name: entity.name, since: moment(since) };
+    const scrapes = measures.find(
+      (one) => one.series.signal === 'scrapeTime' && one.series.labels.instance === series.labels.instance,
+    );
+    if (!scrapes || (valueAt(scrapes.series, Math.max(since, trouble.at)) ?? 0) < TIMED_OUT) {
+      unexamined.push({ entity, text: textOf(say('unexamined.silent', params)) });
+      continue;
+    }
+    const text = say('silent.reason', params);
+    causes.push({
+      code: `${component.technology.id}.unresponsive`,
+      check: 'down',
+      entity,
+      fault: 'down',
+      title: textOf(say('silent.title')),
+      reason: textOf(text),
+      advice: [{ text: textOf(say('silent.advice', params)) }],
+      facts: [{ text, series, source, since, normal: 1, now: 0 }],
+      felt: ['slow', 'failing'],
+      since,
+      timing: timingOf(since, 'down', trouble),
+    });
+  }
+  return { causes, unexamined };
+}
+
+/** The stores, queues and poolers that a source has and did not read. */
+export function unreadTechnologies(telemetry: AnyTelemetry[]): Unexamined[] {
+  return [...new Set(telemetry.flatMap(({ unread = [] }) => unread))].flatMap((id) => {
+    const technology = technologyById(id);
+    const isBeneath = technology && ['pooler', 'cache', 'queue', 'store'].includes(technology.entity.layer);
+    return isBeneath ? [{ text: textOf(say('unexamined.unread', { technology: technology.title })) }] : [];
+  });
+}

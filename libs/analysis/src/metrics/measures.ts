@@ -1,0 +1,152 @@
+import { type SignalSpec, type Technology, technologyById } from '@inquest/catalogue';
+import type { Entity } from '@inquest/contracts';
+import type { Family } from '../anomaly';
+import { groupBy } from '../collections';
+import type { Scene } from '../scene';
+import { total } from '../states/curves';
+import type { AnyTelemetry, MetricSeries, Points } from '../telemetry';
+import { identifyPeer, type Peer, spellingsOf } from '../topology/peers';
+import { identify, type Signal, thinned } from './signals';
+import { servedRates } from './traffic';
+
+/** A series of the catalogue, with the entity that it is about. */
+export interface Measure {
+  series: MetricSeries;
+  source: number;
+  technology: Technology;
+  spec: SignalSpec;
+  /** Who measured it. */
+  owner: Entity | undefined;
+  /** For calls, what is called, if that is known or has a name. */
+  callee?: Entity;
+}
+
+const FAMILIES: Partial<Record<SignalSpec['role'], Family>> = {
+  requests: 'traffic',
+  errors: 'errors',
+  latency: 'latency',
+  cpu: 'cpu',
+  memory: 'memory',
+};
+
+export const replicaOf = ({ labels }: MetricSeries): string | undefined => labels.pod ?? labels.instance;
+
+/** Of a series that several inputs hold, the longest. Where a closer look has the replicas, their sum is left out. */
+function distinctSeries(telemetry: AnyTelemetry[]): { series: MetricSeries; source: number }[] {
+  const distinct = new Map<string, { series: MetricSeries; source: number; whole: string }>();
+  telemetry.forEach(({ metrics = [] }, source) => {
+    for (const series of metrics) {
+      if (!series.technology) continue;
+      const { shared, replica } = identify(series.labels);
+      const whole = `${series.technology}\0${series.signal}${shared}`;
+      const longest = distinct.get(whole + replica)?.series.times.length ?? 1;
+      if (series.times.length >= longest) distinct.set(whole + replica, { series, source, whole });
+    }
+  });
+  const detailed = new Set([...distinct.values()].filter(({ series }) => replicaOf(series)).map(({ whole }) => whole));
+  return [...distinct.values()].filter(({ series, whole }) => replicaOf(series) || !detailed.has(whole));
+}
+
+function peerOf(all: [Measure, ...Measure[]]): Peer {
+  const [{ series, owner }] = all;
+  const rates = groupBy(
+    all.filter(({ spec }) => spec.role === 'requests'),
+    (one) => one.series.signal,
+  );
+  const [counted] = rates.values();
+  return {
+    name: series.labels.server ?? '',
+    place: series.labels,
+    caller: owner,
+    isStore: all.some(({ spec }) => spec.calls?.store),
+    system: all.map((one) => one.series.labels.system).find(Boolean),
+    slots: [...new Set(all.flatMap((one) => one.series.labels.slot ?? []))],
+    rate: counted && total(counted.map((one) => one.series)),
+  };
+}
+
+/** A peer that nothing monitors is an entity too, if it has a name and its calls are measured. */
+function unmonitored({ name, isStore, caller, place }: Peer, all: Measure[], { entities }: Scene): Entity | undefined {
+  if (!name || (isStore && all.every(({ spec }) => spec.role === 'state'))) return undefined;
+  const { cluster, namespace } = place;
+  if (isStore) return entities.get(name, { cluster, namespace }, 'database');
+  const pool = spellingsOf(name)[0] ?? name;
+  return entities.peer(caller?.kind === 'proxy' && pool !== caller.name ? pool : name, { cluster, namespace });
+}
+
+function resolveCalls(measures: Measure[], guessed: Signal[], scene: Scene): void {
+  const { entities, graph } = scene;
+  const rates = servedRates([
+    ...guessed,
+    ...signalsOf(
+      measures.filter(({ spec }) => !spec.calls),
+      scene,
+    ),
+  ]);
+  const callers = groupBy(
+    measures.filter(({ spec }) => spec.calls),
+    ({ owner }) => owner,
+  );
+  for (const calls of callers.values()) {
+    // Some of a client's series name the technology of a server and some do not.
+    const peers = groupBy(calls, ({ series: { labels } }) => labels.server?.replace(/\/.*/, '') ?? labels.system);
+    for (const all of peers.values()) {
+      const peer = peerOf(all as [Measure, ...Measure[]]);
+      const found = identifyPeer(peer, entities, rates);
+      const callee = found?.entity ?? unmonitored(peer, all, scene);
+      for (const measure of all) measure.callee = callee;
+      if (callee && peer.caller) graph.addCall(peer.caller, callee, found?.origin);
+    }
+  }
+}
+
+/** Gives each series of the catalogue its entity, and adds the edges that its labels testify to. */
+export function readMeasures(telemetry: AnyTelemetry[], guessed: Signal[], scene: Scene): Measure[] {
+  const { entities, graph } = scene;
+  const measures = distinctSeries(telemetry).flatMap(({ series, source }): Measure[] => {
+    const technology = technologyById(series.technology ?? '');
+    const spec = technology?.signals[series.signal ?? ''];
+    if (!technology || !spec) return [];
+    const { client, node, cluster } = series.labels;
+    const owner = spec.calls?.from
+      ? client
+        ? entities.peer(client, series.labels)
+        : undefined
+      : entities.ownerOf(series);
+    if (owner && node && entities.layerOf(owner) !== 'host')
+      graph.addPlacement(owner, entities.get(node, { cluster }, 'node'));
+    return [{ series, source, technology, spec, owner }];
+  });
+  resolveCalls(measures, guessed, scene);
+  return measures;
+}
+
+/** Those that the search for shifts reads: requests, CPU and memory. */
+export function signalsOf(measures: Measure[], { entities }: Scene): Signal[] {
+  return measures.flatMap(({ series, source, spec, owner, callee }): Signal[] => {
+    const family = FAMILIES[spec.role];
+    const entity = callee ?? owner;
+    if (!family || !entity) return [];
+    // A store's own throughput only follows its clients'.
+    if (family === 'traffic' && !spec.calls && !['service', 'proxy'].includes(entities.layerOf(entity))) return [];
+    const client = callee && callee !== owner ? owner : undefined;
+    const isOfRequests = family !== 'cpu' && family !== 'memory';
+    // A proxy's or a mesh's view of a back end is as good as the back end's own.
+    const isServed = !spec.calls || owner?.kind === 'proxy' || spec.calls.from || !owner;
+    const scope = !isOfRequests ? 'own' : isServed ? 'served' : callee ? 'call' : 'outbound';
+    const role = { family, unit: spec.unit, factor: 1, inverted: spec.bad === 'down', side: null, tail: 0.5 };
+    const group = `${series.name}${identify(series.labels).shared}\0${entity.name}`;
+    const { times, values } = thinned(series);
+    return [{ series, source, role, times, values, group, counter: false, entity, client, scope }];
+  });
+}
+
+/** The queries or commands of each store, cache, queue and pooler, for each second. */
+export function throughputsOf(measures: Measure[], { entities }: Scene): Map<Entity, Points> {
+  const counted = measures.filter(
+    ({ spec, owner }) =>
+      spec.role === 'requests' && !spec.calls && owner && !['service', 'proxy'].includes(entities.layerOf(owner)),
+  );
+  const byOwner = [...groupBy(counted, ({ owner }) => owner)];
+  return new Map(byOwner.flatMap(([owner, own]) => (owner ? [[owner, total(own.map(({ series }) => series))]] : [])));
+}

@@ -1,0 +1,102 @@
+import type { Entity, LocalText } from '@inquest/contracts';
+import type { Investigation } from '../investigate';
+import { leadOf } from '../report/suspects';
+import type { Belief } from './confidence';
+import { timingOf } from './trouble';
+import type { Judgement } from './verdict';
+
+/** The one ranking: mechanisms first, and the service to which the symptoms lead as the last resort. */
+export interface Decision {
+  mechanisms: { judgement: Judgement; confidence: number }[];
+  shifts: Belief[];
+  /** A mechanism fits well enough that the shifts are only its symptoms. */
+  byMechanism: boolean;
+  unexamined: LocalText[];
+}
+
+/** "None of these" competes as a mechanism with this score: that of a weak sign, over an edge that is only assumed. */
+const NO_MECHANISM = 0.42;
+/** A cause with twice another's score is eleven times as likely. */
+const SHARPNESS = 3.5;
+/** The most that a lead can have, and a cause that rests on weak signs or on no mechanism. */
+const LEAD = 0.45;
+const NOT_HIGH = 0.75;
+/** An edge under this strength puts nothing beneath anything. */
+const CONNECTED = 0.45;
+/** A mechanism of this score beneath a service is reason to doubt that the service is at fault. */
+const DOUBT = 0.25;
+
+const rounded = (confidence: number): number => Math.round(confidence * 1000) / 1000;
+
+/** What a suspect stands on, and could have been read. */
+function unexaminedUnder(entity: Entity, { unexamined, evidence }: Investigation): LocalText[] {
+  const { dependencies, entities } = evidence;
+  const mayUseStores = ['probe', 'proxy', 'service'].includes(entities.layerOf(entity));
+  return unexamined
+    .filter((one) =>
+      one.entity
+        ? one.entity !== entity && (dependencies.from(entity).get(one.entity)?.strength ?? 0) >= CONNECTED
+        : mayUseStores,
+    )
+    .map(({ text }) => text);
+}
+
+function mechanismsOf(investigation: Investigation): Decision['mechanisms'] {
+  const { judgements } = investigation;
+  const [top] = judgements;
+  const contenders = top?.cause.alone ? [top] : judgements;
+  const oddsOf = ({ score }: Judgement): number => (score / NO_MECHANISM) ** SHARPNESS;
+  // What an alert measures is true whatever else is, so only something that would explain it is a rival.
+  const rivals = top?.cause.measured ? [top] : contenders.slice(0, 4);
+  const total = rivals.reduce((sum, judgement) => sum + oddsOf(judgement), 1);
+  return contenders.map((judgement) => {
+    const { cause, route } = judgement;
+    const isDoubtful = !cause.measured && !cause.stopped && unexaminedUnder(cause.entity, investigation).length > 0;
+    const isUnsure = (cause.weak && !cause.measured) || (route?.assumed && judgement.score < 0.7);
+    const ceiling = isDoubtful || !rivals.includes(judgement) ? LEAD : isUnsure ? NOT_HIGH : 1;
+    const share = oddsOf(judgement) / (rivals.includes(judgement) ? total : total + oddsOf(judgement));
+    return { judgement, confidence: rounded(Math.min(ceiling, share)) };
+  });
+}
+
+/** The most that the shifts alone can say of an entity. */
+function ceilingOf({ candidate }: Belief, investigation: Investigation): number {
+  const { evidence, judgements } = investigation;
+  const { trouble, entities, dependencies, own, signals, topic } = evidence;
+  const { entity } = candidate;
+  const lead = leadOf(candidate)?.anomaly;
+  const isInFront = ['probe', 'proxy'].includes(entities.layerOf(entity));
+  const isLate =
+    lead?.course && trouble.dated && lead.onset > trouble.latest && timingOf(lead.onset, 'stall', trouble) < 0.1;
+  if (!trouble.confirmed || isInFront || isLate || unexaminedUnder(entity, investigation).length) return LEAD;
+  if (topic === 'state' && !own.includes(entity)) return LEAD;
+  const beneath = [...dependencies.from(entity)]
+    .filter(([other, { strength }]) => other !== entity && strength >= CONNECTED)
+    .map(([other]) => other);
+  const isSymptomOnly = lead?.scope === 'served' && Boolean(lead.course) && !candidate.release?.confined;
+  const stores = beneath.filter((other) => entities.componentOf(other) && entities.layerOf(other) !== 'host');
+  if (!isSymptomOnly || !stores.length) return 1;
+  if (judgements.some(({ cause, score }) => score >= DOUBT && stores.includes(cause.entity))) return LEAD;
+  // The alerting service may be waiting for a store in a way that the store's metrics do not show.
+  const timesItsQueries = signals.some(
+    ({ client, entity: callee, role }) => client === entity && role.family === 'latency' && stores.includes(callee),
+  );
+  return lead.family === 'latency' && own.includes(entity) && !timesItsQueries ? LEAD : NOT_HIGH;
+}
+
+export function decide(investigation: Investigation): Decision {
+  const { beliefs, judgements, evidence } = investigation;
+  const mechanisms = mechanismsOf(investigation);
+  const [first] = beliefs;
+  const ceiling = first ? ceilingOf(first, investigation) : 1;
+  // All shares shrink alike, so that the order stays.
+  const scale = first && first.confidence > ceiling ? ceiling / first.confidence : 1;
+  const shifts = beliefs.map(({ candidate, confidence }) => ({ candidate, confidence: rounded(confidence * scale) }));
+  const byMechanism = (judgements[0]?.score ?? 0) >= NO_MECHANISM;
+  const examined = [
+    ...(byMechanism ? judgements.slice(0, 1).map(({ cause }) => cause.entity) : []),
+    ...(byMechanism ? [] : [first?.candidate.entity ?? [], evidence.own].flat()),
+  ];
+  const unexamined = [...new Set(examined.flatMap((entity) => unexaminedUnder(entity, investigation)))];
+  return { mechanisms, shifts, byMechanism, unexamined };
+}

@@ -1,0 +1,104 @@
+import type { Check, Layer } from '@inquest/catalogue';
+import type { Cause } from '../causes/cause';
+
+type Table = Partial<Record<Check, Check[]>>;
+
+/** Which mechanisms explain which others on the same entity. */
+const ON_ITSELF: Table = {
+  surge: ['limit', 'contention', 'stall', 'backlog', 'slow_operation', 'leak', 'down'],
+  amplification: ['limit', 'contention', 'slow_operation', 'stall', 'down', 'backlog'],
+  contention: ['limit', 'slow_operation', 'stall', 'down', 'backlog'],
+  slow_operation: ['limit', 'stall', 'down', 'backlog'],
+  leak: ['limit', 'stall', 'down'],
+  stall: ['limit', 'down', 'backlog'],
+  limit: ['down', 'backlog'],
+  mismatch: ['down', 'limit', 'backlog'],
+  expiry: ['down'],
+  down: ['backlog'],
+};
+
+/** What trouble beneath an entity does to it: requests wait, so they pile up, fill its pools and fail its health checks. */
+const FROM_BELOW: Check[] = ['limit', 'contention', 'backlog', 'slow_operation', 'down'];
+
+/** What more work does to the things beneath. */
+const OVERLOAD: Check[] = ['limit', 'contention', 'stall', 'backlog', 'slow_operation', 'down', 'leak', 'surge'];
+
+/** Where two causes stand to each other. */
+export interface Relation {
+  /** The first is beneath the second, or above it. Both hold in a cycle. */
+  isBelow: boolean;
+  isAbove: boolean;
+  layers: [Layer, Layer];
+  /** Only some replicas have it, and the others serve well. What all replicas share cannot be why. */
+  confined: [boolean, boolean];
+  /** The first began no later than the second, give or take a scrape or two. */
+  isNoLater: boolean;
+}
+
+function explainsOnItself(cause: Cause, echo: Cause): boolean {
+  if (cause.replicas?.length && echo.replicas?.length && cause.partial && !echo.partial && echo.check !== 'down')
+    return false;
+  if (echo.check === 'down' && echo.stopped) return ['leak', 'limit', 'mismatch'].includes(cause.check) && !cause.weak;
+  // Of two views of one mechanism the firmer stands, and of two ways to be down, the one that says how.
+  if (cause.check === echo.check) return (echo.weak && !cause.weak) || Boolean(cause.stopped);
+  return (
+    (ON_ITSELF[cause.check]?.includes(echo.check) ?? false) &&
+    (!cause.weak || Boolean(echo.weak) || echo.check === 'limit')
+  );
+}
+
+function explainsFromBelow(cause: Cause, echo: Cause, { layers, confined, isNoLater }: Relation): boolean {
+  if (layers[0] === 'host')
+    return cause.check === 'stall'
+      ? echo.check === 'stall' && echo.fault !== 'memory' && echo.code !== 'process.cpu'
+      : echo.check !== 'change';
+  if (cause.check === 'change' || cause.check === 'surge' || confined[1]) return false;
+  if (echo.stopped) return cause.check === 'down' && isNoLater && !echo.partial && layers[0] !== 'service';
+  // Without its cache, a service does the work itself.
+  if (echo.check === 'stall')
+    return (
+      (layers[0] === 'cache' && ['down', 'amplification'].includes(cause.check)) ||
+      (cause.check === 'amplification' && !cause.weak)
+    );
+  return FROM_BELOW.includes(echo.check) || (echo.code === 'traffic.repeated_calls' && cause.felt.includes('failing'));
+}
+
+function explainsFromAbove(cause: Cause, echo: Cause, { confined, isNoLater, layers }: Relation): boolean {
+  if (cause.check === 'surge' || cause.code === 'traffic.repeated_calls') {
+    return OVERLOAD.includes(echo.check) && !echo.stopped && (!cause.weak || Boolean(echo.weak));
+  }
+  // A host is busy because something on it is.
+  if (layers[1] === 'host')
+    return (
+      echo.check === 'stall' && (cause.code === 'process.cpu' || (cause.check !== 'stall' && cause.check !== 'change'))
+    );
+  // A replica that stalls in a transaction keeps its locks.
+  const isStuck = cause.check === 'stall' || (cause.check === 'down' && !cause.stopped);
+  return (
+    isStuck &&
+    isNoLater &&
+    (confined[0] || (cause.check === 'stall' && !cause.weak)) &&
+    ['contention', 'slow_operation', 'limit'].includes(echo.check)
+  );
+}
+
+/** Whether one cause accounts for another, which is then only its echo. */
+export function explains(cause: Cause, echo: Cause, relation: Relation): boolean {
+  if (cause.victims?.some(({ name }) => name === echo.entity.name)) return true;
+  if (cause.entity === echo.entity) return explainsOnItself(cause, echo);
+  const [ours, theirs] = relation.layers;
+  // What a cache does not answer, the store must.
+  if (ours === 'cache' && theirs === 'store') {
+    return (
+      ['down', 'amplification'].includes(cause.check) &&
+      relation.isNoLater &&
+      (OVERLOAD.includes(echo.check) || echo.check === 'amplification') &&
+      echo.check !== 'down' &&
+      !cause.weak
+    );
+  }
+  return (
+    (relation.isAbove && explainsFromAbove(cause, echo, relation)) ||
+    (relation.isBelow && explainsFromBelow(cause, echo, relation))
+  );
+}

@@ -1,0 +1,144 @@
+import type { Check, Complaint } from '@inquest/catalogue';
+import type { Entity } from '@inquest/contracts';
+import { type Anomaly, weightOf } from '../anomaly';
+import { best } from '../collections';
+import { type Signal, stepOf } from '../metrics/signals';
+import type { TermsSummary } from '../states/alert-terms';
+import { median } from '../statistics';
+import type { Concern } from '../topology/concern';
+import { MINUTE, type Window } from '../window';
+import { isPerRequest } from './symptom';
+
+/** The symptom, as far as the data bears it out in the window that was asked about. */
+export interface Trouble {
+  /** False if the alert's expression, the service's requests and its callers all show nothing. */
+  confirmed: boolean;
+  /** The alert's own expression dates it. */
+  dated: boolean;
+  /** It began between these two times, */
+  earliest: number;
+  latest: number;
+  /** and was still there at this one. */
+  at: number;
+  /** Between two samples. */
+  step: number;
+  /** What the alert complains of, and what else the requests show. */
+  complaints: Complaint[];
+  alsoShown: Complaint[];
+}
+
+/** An anomaly that is likelier to be noise confirms nothing. */
+export const BELIEVED = 0.5;
+/** Two scrapes apart is simultaneous, and a rate shows a change up to two more late. */
+const SIMULTANEOUS_STEPS = 4;
+/** An alert that cannot be dated waited at most about this long before it fired. */
+const LONGEST_WAIT = 15 * MINUTE;
+/** What began this many steps before the symptom fits half as well. A leak or a backlog takes its time to hurt. */
+const LEAD_STEPS = 12;
+const SLOW_TO_HURT: Partial<Record<Check, number>> = { leak: Infinity, backlog: 5, change: 2 };
+/** And what began this many steps after it. */
+const LATE_STEPS = 6;
+
+const complaintOf = ({ family }: Anomaly): Complaint => (family === 'latency' ? 'slow' : 'failing');
+
+/** Whether an anomaly was there at some time in the window, and not only before or after it. */
+export function isInWindow({ onset, course }: Anomaly, { from, to, grace }: Window): boolean {
+  const step = course ? stepOf(course.times) : 0;
+  const last = course?.times[course.end - 1] ?? Infinity;
+  const isOngoing = !course || course.end >= course.times.length;
+  // A rate goes on showing trouble for some steps after it has ended.
+  const needed = to > from ? Math.min(from + 3 * step, (from + to) / 2) : from - (grace > MINUTE ? grace : 2 * step);
+  return (isOngoing || last >= needed) && onset <= to + Math.max(MINUTE, 2 * step);
+}
+
+/** Tells the times at which the alert's condition held or the service's requests were plainly bad. */
+export function troubledTimes(terms: TermsSummary, signals: Signal[], own: Entity[]): (time: number) => boolean {
+  if (!signals.some(({ series }) => series.technology)) return () => false;
+  const spans = [...terms.runs];
+  for (const { entity, scope, role, times, values } of signals) {
+    if (!own.includes(entity) || scope === 'outbound' || role.inverted) continue;
+    if (role.unit !== (role.family === 'errors' ? 'ratio' : role.family === 'latency' ? 'seconds' : null)) continue;
+    const bad = 4 * median(values) + (role.family === 'errors' ? 0.05 : 0.03 / role.factor);
+    times.forEach((time, index) => {
+      if ((values[index] ?? 0) > bad) spans.push({ since: times[index - 1] ?? time, until: time });
+    });
+  }
+  const known = new Map<number, boolean>();
+  return (time) => {
+    const answer = known.get(time) ?? spans.some(({ since, until }) => since <= time && time <= until);
+    known.set(time, answer);
+    return answer;
+  };
+}
+
+export function troubleOf(
+  anomalies: Anomaly[],
+  signals: Signal[],
+  terms: TermsSummary,
+  concern: Concern,
+  window: Window,
+): Trouble {
+  const { own, topic, complaint } = concern;
+  const isOwn = (entity: Entity | undefined): boolean => entity !== undefined && (!own.length || own.includes(entity));
+  const isFelt = (anomaly: Anomaly): boolean => isPerRequest(anomaly) || ['down', 'behaviour'].includes(anomaly.family);
+  const shown = anomalies.filter(
+    (anomaly) =>
+      isFelt(anomaly) &&
+      anomaly.certainty >= BELIEVED &&
+      (isOwn(anomaly.entity) || isOwn(anomaly.client)) &&
+      isInWindow(anomaly, window),
+  );
+  const ofRequests = shown.filter(isPerRequest);
+  const asked = complaint && ofRequests.filter(({ family }) => family === complaint);
+  const lead = best(asked?.length ? asked : ofRequests, weightOf);
+  const step =
+    (lead?.course && stepOf(lead.course.times)) ||
+    terms.step ||
+    median(signals.map(({ times }) => stepOf(times))) ||
+    MINUTE;
+
+  const crossing = terms.runs.findLast(
+    ({ since, until }) => since <= window.to + 2 * step && until >= window.from - step,
+  );
+  const isMeasured =
+    terms.compared ||
+    signals.some(({ entity, role }) => own.includes(entity) && (role.family === 'latency' || role.family === 'errors'));
+  const confirmed = Boolean(crossing) || shown.length > 0 || (!isMeasured && topic !== 'anything');
+
+  let earliest = window.from - LONGEST_WAIT;
+  let latest = window.to;
+  if (crossing && terms.onset !== null) {
+    latest = terms.onset;
+    earliest = latest - terms.range;
+    // The expression averages over a range, so the requests themselves date the trouble better.
+    if (lead && lead.onset >= earliest - SIMULTANEOUS_STEPS * step && lead.onset <= latest) earliest = lead.lastNormal;
+  } else if (lead) {
+    earliest = lead.lastNormal;
+    latest = lead.onset;
+  } else if (crossing) earliest = -Infinity;
+  const lastSeen = crossing?.until ?? lead?.course?.times[lead.course.end - 1] ?? Infinity;
+  const observed = [...new Set(ofRequests.map(complaintOf))];
+  const complaints: Complaint[] = complaint ? [complaint === 'latency' ? 'slow' : 'failing'] : observed;
+  return {
+    confirmed,
+    dated: Boolean(crossing) && terms.onset !== null,
+    earliest,
+    latest,
+    at: Math.min(Math.max(window.from, latest), lastSeen),
+    step,
+    complaints: complaints.length ? complaints : ['slow', 'failing'],
+    alsoShown: observed,
+  };
+}
+
+export const simultaneous = ({ step }: Trouble): number => SIMULTANEOUS_STEPS * step;
+
+/** From 0 to 1: how well a cause that began then fits the symptom. Null is a beginning before the data. */
+export function timingOf(since: number | null, check: Check, trouble: Trouble): number {
+  const { earliest, latest, step } = trouble;
+  if (since === null) return earliest === -Infinity || check === 'leak' ? 1 : 0;
+  const late = since - latest - simultaneous(trouble);
+  if (late > 0) return 0.5 ** ((late / (LATE_STEPS * step)) ** 2);
+  const lead = Math.max(0, earliest - simultaneous(trouble) - since);
+  return 1 / (1 + (lead / (LEAD_STEPS * step * (SLOW_TO_HURT[check] ?? 1))) ** 2);
+}

@@ -1,0 +1,94 @@
+import type { Edge, Entity, RuledOut, Suspect } from '@inquest/contracts';
+import { type Anomaly, weightOf } from '../anomaly';
+import { best, groupBy } from '../collections';
+import { isSymptom } from '../ranking/symptom';
+import { BELIEVED, isInWindow } from '../ranking/trouble';
+import type { Evidence, Judgement } from '../ranking/verdict';
+import { sentences } from '../wording';
+import { moment, textOf } from '../words/phrase';
+import type { Findings } from './findings';
+import { say } from './words';
+
+/** What the requests of each entity on the way to a cause show. */
+function symptomsOn({ route }: Judgement, { anomalies, window }: Evidence): Anomaly[] {
+  const shown = anomalies.filter(
+    (anomaly) => isSymptom(anomaly) && anomaly.certainty >= BELIEVED && isInWindow(anomaly, window),
+  );
+  const byEntity = groupBy(shown, ({ entity }) => entity);
+  return (route?.path ?? []).flatMap((entity) => best(byEntity.get(entity) ?? [], weightOf) ?? []);
+}
+
+/** The edges of the way to a cause that no source testifies to. */
+export function inferredEdges({ route }: Judgement, { dependencies, graph, entities }: Evidence): Edge[] {
+  const path = route?.path ?? [];
+  return path.slice(1).flatMap((to, index): Edge[] => {
+    const from = path[index] ?? to;
+    if (graph.originOf(from, to) || graph.machinesOf(from).has(to)) return [];
+    const origin = dependencies.of(from).find((link) => link.to === to)?.origin;
+    const relation =
+      entities.layerOf(to) === 'host' ? 'runs_on' : entities.layerOf(from) === 'proxy' ? 'routes_to' : 'calls';
+    return [{ from: from.name, to: to.name, relation, origin }];
+  });
+}
+
+export function suspectFor(judgement: Judgement, confidence: number, evidence: Evidence, findings: Findings): Suspect {
+  const { cause, route, change, echoes } = judgement;
+  const { entity, code, fault, title, advice } = cause;
+  const symptoms = symptomsOn(judgement, evidence);
+  const facts = [cause, ...(change ? [change] : []), ...echoes.filter((echo) => echo.entity === entity)].flatMap(
+    (one) => one.facts,
+  );
+  const cited = [
+    ...facts.map((fact) => findings.ofFact(fact, entity)),
+    ...symptoms.filter((symptom) => symptom.entity === entity).map((symptom) => findings.ofAnomaly(symptom)),
+  ];
+  const victims = (route?.path ?? []).filter((one) => one !== entity && one.kind === 'service').map(({ name }) => name);
+  const assumed = inferredEdges(judgement, evidence).findLast(({ origin }) => origin === 'layers');
+  const reason = sentences(
+    cause.reason,
+    change?.since != null && say('reason.after_change', { time: moment(change.since) }),
+    victims.length > 0 && !cause.victims?.length && say('reason.reach', { victims }),
+    assumed && say('reason.assumed', { client: assumed.from, server: assumed.to }),
+  );
+  return {
+    ...entity,
+    labels: { ...entity.labels, ...cause.labels },
+    confidence,
+    fault,
+    cause: code,
+    title,
+    reason: textOf(reason),
+    path: (route?.path ?? [entity]).map(({ name }) => name).reverse(),
+    findingIds: [...new Set(cited.map(({ id }) => id))],
+    ...(advice && { advice }),
+  };
+}
+
+/** Those whose trouble the cause accounts for. */
+export function victimsOf(judgement: Judgement, suspect: Suspect, evidence: Evidence, findings: Findings): RuledOut[] {
+  const { cause, echoes } = judgement;
+  const isOther = ({ entity }: { entity: Entity }): boolean => entity !== cause.entity;
+  const all = [
+    ...(cause.victims ?? []).map((victim) => ({ ...victim, findingIds: suspect.findingIds })),
+    ...echoes.filter(isOther).map(({ entity, title, facts }) => ({
+      ...entity,
+      reason: textOf(
+        say('victim.echo', { name: entity.name, title: { code: 'title', params: {}, ...title }, cause: suspect.name }),
+      ),
+      findingIds: facts.slice(0, 1).map((fact) => findings.ofFact(fact, entity).id),
+    })),
+    ...symptomsOn(judgement, evidence)
+      .filter(isOther)
+      .map((anomaly) => ({
+        ...anomaly.entity,
+        reason: textOf(
+          say(anomaly.family === 'latency' ? 'victim.slow' : 'victim.failing', {
+            name: anomaly.entity.name,
+            cause: suspect.name,
+          }),
+        ),
+        findingIds: [findings.ofAnomaly(anomaly).id],
+      })),
+  ];
+  return [...groupBy(all, ({ name }) => name).values()].flatMap((same) => same.slice(0, 1));
+}

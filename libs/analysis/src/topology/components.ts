@@ -1,0 +1,101 @@
+import { hostOf, type Layer, type Technology, technologyById } from '@inquest/catalogue';
+import type { Entity, Labels } from '@inquest/contracts';
+import { entryOf, groupBy } from '../collections';
+import type { MetricSeries } from '../telemetry';
+
+/** A store, queue, proxy, host or probed address: an entity that a technology of the catalogue describes. */
+export interface Component {
+  entity: Entity;
+  technology: Technology;
+  layer: Layer;
+  /** Where it is, by its own address or else by its reporter's. */
+  addresses: string[];
+}
+
+/** A job such as `db-exporter` or `prometheus-db-exporter` is named after what it watches. */
+const EXPORTER_WORDS = /^prometheus[-_](?=.+exporter)|[-_]?(exporters?|metrics)(?=$|[-_])/gi;
+const IP_ADDRESS = /^[\d.]+$|^\[|^localhost$/;
+
+const targetOf = ({ cluster = '', job = '', instance = '', pod = '' }: Labels): string =>
+  `${cluster}\0${job}\0${instance || pod}`;
+
+function keyOf({ id, entity }: Technology, labels: Labels): string {
+  if (entity.layer === 'host') return `${labels.cluster}\0${labels.node ?? hostOf(labels.instance ?? '')}`;
+  if (labels.entity) return `${id}\0${labels.cluster}\0${labels.namespace}\0${labels.entity}`;
+  // The replicas of a proxy are one proxy. Two servers of a store are two stores.
+  if (entity.layer === 'proxy') return `${id}\0${labels.cluster}\0${labels.namespace}\0${labels.service ?? labels.job}`;
+  return `${id}\0${targetOf(labels)}`;
+}
+
+function nameOf({ id, entity }: Technology, labels: Labels): string {
+  if (entity.layer === 'host') return labels.node ?? hostOf(labels.instance ?? id);
+  return labels.entity ?? ((labels.service ?? labels.job ?? '').replace(EXPORTER_WORDS, '') || id);
+}
+
+function componentOf(technology: Technology, all: Labels[]): Component {
+  const labels = Object.assign({}, ...all.toReversed()) as Labels;
+  const { layer, kind } = technology.entity;
+  const distinct = (name: string): string[] => [...new Set(all.flatMap((one) => one[name] ?? []))];
+  const shown = [
+    'cluster',
+    ...(layer === 'host' ? [] : ['namespace']),
+    ...(labels.entity ? [] : ['job', 'instance', 'address']),
+  ];
+  const kept = shown.flatMap((name) => (distinct(name).length === 1 ? [[name, labels[name] ?? '']] : []));
+  const entity = {
+    kind: layer === 'host' && labels.node ? 'node' : kind,
+    name: nameOf(technology, labels),
+    labels: Object.fromEntries(kept) as Labels,
+  };
+  const addresses = labels.entity
+    ? [labels.entity]
+    : [...distinct('address'), ...distinct('instance'), ...distinct('pod')];
+  return { entity, technology, layer, addresses };
+}
+
+/** Servers that share a job are told apart by their host's name, or else by their address. */
+function tellApart(namesakes: Component[]): void {
+  const hosts = namesakes.map(({ addresses: [address = ''] }) => hostOf(address));
+  const byHost = new Set(hosts).size === hosts.length && hosts.every((host) => host && !IP_ADDRESS.test(host));
+  namesakes.forEach(({ entity, addresses, technology }, index) => {
+    entity.name = byHost ? (hosts[index] ?? '') : `${entity.name} (${addresses[0] ?? technology.title})`;
+  });
+}
+
+/** The components that some series describe, each once. */
+export class Components {
+  private readonly byKey = new Map<string, Component>();
+  private readonly byTarget = new Map<string, Component[]>();
+
+  /** `serviceNames` are taken: a component that shares a job with a service gets a name of its own. */
+  constructor(series: MetricSeries[], serviceNames: ReadonlySet<string>) {
+    const found = new Map<string, { technology: Technology; all: Labels[] }>();
+    for (const { technology: id, labels } of series) {
+      const technology = id ? technologyById(id) : undefined;
+      if (!technology || technology.entity.layer === 'service') continue;
+      entryOf(found, keyOf(technology, labels), () => ({ technology, all: [] })).all.push(labels);
+    }
+    for (const [key, { technology, all }] of [...found].sort(([a], [b]) => (a < b ? -1 : 1))) {
+      const component = componentOf(technology, all);
+      this.byKey.set(key, component);
+      for (const target of new Set(all.map(targetOf))) entryOf(this.byTarget, target, () => []).push(component);
+    }
+    const named = this.all.filter(({ technology, layer }) => !technology.entity.namedBy && layer !== 'host');
+    for (const { entity, technology } of named) if (serviceNames.has(entity.name)) entity.name += `-${technology.id}`;
+    const places = groupBy(named, ({ entity: { name, labels } }) => `${name}\0${labels.cluster}\0${labels.namespace}`);
+    for (const namesakes of places.values()) if (namesakes.length > 1) tellApart(namesakes);
+  }
+
+  get all(): Component[] {
+    return [...this.byKey.values()];
+  }
+
+  of(technology: Technology, labels: Labels): Component | undefined {
+    return this.byKey.get(keyOf(technology, labels));
+  }
+
+  /** What the scrape target with these labels reports on. */
+  onTarget(labels: Labels): Component[] {
+    return this.byTarget.get(targetOf(labels)) ?? [];
+  }
+}

@@ -1,0 +1,200 @@
+import { hostOf, type Layer } from '@inquest/catalogue';
+import type { Entity } from '@inquest/contracts';
+import { entryOf, groupBy } from '../collections';
+import type { Measure } from '../metrics/measures';
+import type { Scene } from '../scene';
+import { median } from '../statistics';
+import type { Points } from '../telemetry';
+import { affinityOf } from './affinity';
+import { fits, isMachine } from './entities';
+import type { Origin } from './graph';
+import { entitiesAt } from './peers';
+import { wordsOf } from './words';
+
+/** That one entity stands on another, and how surely. */
+export interface Link {
+  to: Entity;
+  origin: Origin;
+  /** From 0 to 1. */
+  strength: number;
+}
+
+/** The strongest way from one entity down to another. */
+export interface Route {
+  strength: number;
+  /** From the first to the last. */
+  path: Entity[];
+  /** Its weakest edge is only assumed. */
+  assumed: boolean;
+}
+
+/** How sure an edge is that nothing but the layers suggests, and one that traffic supports or speaks against. */
+const ASSUMED = { entry: 0.9, store: 0.72, service: 0.62, host: 0.7 };
+const FOLLOWS = 0.95;
+const IGNORES = 0.25;
+/** A client that names its server of some technology seldom uses another in secret. */
+const USES_ANOTHER = 0.2;
+/** Of two stores of a kind, one that serves under this share of the other's queries and of the service's requests is the less likely. */
+const MUCH_QUIETER = 0.5;
+const QUIETER_STORE = 0.65;
+const WEAKEST = 0.1;
+const STORES: Layer[] = ['pooler', 'cache', 'queue', 'store'];
+/** Words that the names of unrelated services and databases share. */
+const COMMON_WORDS =
+  /^(api|app|db|svc|service|web|prod|main|postgres|postgresql|mysql|redis|default|admin|user|test|\d+)$/;
+
+/** What each entity stands on: the known edges, and with nothing better, what the layers allow. */
+export class Dependencies {
+  private readonly links = new Map<Entity, Link[]>();
+  private readonly routes = new Map<Entity, Map<Entity, Route>>();
+  private readonly byLayer: Map<Layer, Entity[]>;
+  private readonly measuresOf: Map<Entity | undefined, Measure[]>;
+
+  /** `rates` holds the requests or queries of each entity that counts them. */
+  constructor(
+    private readonly scene: Scene,
+    measures: Measure[],
+    private readonly rates: ReadonlyMap<Entity, Points>,
+  ) {
+    this.byLayer = groupBy(scene.entities.all, (entity) => scene.entities.layerOf(entity));
+    this.measuresOf = groupBy(measures, ({ owner }) => owner);
+  }
+
+  of(entity: Entity): Link[] {
+    return entryOf(this.links, entity, () => {
+      const { graph } = this.scene;
+      const known = [...graph.calleesOf(entity)].map((to): Link => ({
+        to,
+        origin: graph.originOf(entity, to) ?? 'labels',
+        strength: 1,
+      }));
+      const assumed = this.assumedOf(entity).filter(({ to }) => to !== entity && !graph.calleesOf(entity).has(to));
+      return [...known, ...assumed, ...this.hostsOf(entity)];
+    });
+  }
+
+  /** The strongest route to all that an entity stands on. `passes` says how well trouble passes through each on the way. */
+  from(start: Entity, passes?: (via: Entity, to: Entity) => number): Map<Entity, Route> {
+    if (!passes) return entryOf(this.routes, start, () => this.from(start, () => 1));
+    const routes = new Map<Entity, Route>([[start, { strength: 1, path: [start], assumed: false }]]);
+    for (const queue = [start]; queue.length;) {
+      const via = queue.shift() ?? start;
+      const { strength, path, assumed } = routes.get(via) ?? { strength: 0, path: [], assumed: false };
+      for (const link of this.of(via)) {
+        const reached = strength * link.strength * passes(via, link.to);
+        if (reached < WEAKEST || reached <= (routes.get(link.to)?.strength ?? 0)) continue;
+        routes.set(link.to, {
+          strength: reached,
+          path: [...path, link.to],
+          assumed: assumed || link.origin === 'layers',
+        });
+        if (!queue.includes(link.to)) queue.push(link.to);
+      }
+    }
+    return routes;
+  }
+
+  private near(entity: Entity, ...layers: Layer[]): Entity[] {
+    const { cluster, namespace } = entity.labels;
+    // Stores and proxies are often kept in a namespace of their own.
+    const isNear = (other: Entity): boolean =>
+      fits(other.labels, entity.kind === other.kind ? { cluster, namespace } : { cluster });
+    return layers.flatMap((layer) => this.byLayer.get(layer) ?? []).filter(isNear);
+  }
+
+  private assumedOf(entity: Entity): Link[] {
+    const { entities, graph } = this.scene;
+    const assume = (all: Entity[], strength: number): Link[] => all.map((to) => ({ to, origin: 'layers', strength }));
+    const serving = (): Entity[] => this.near(entity, 'service').filter((service) => this.rates.has(service));
+    const unrouted = (): Entity[] =>
+      serving().filter((service) => ![...graph.callersOf(service)].some(({ kind }) => kind === 'proxy'));
+    const layer = entities.layerOf(entity);
+    if (layer === 'probe') {
+      const targets = this.near(entity, 'proxy', 'service', ...STORES);
+      const [there, ...more] = entitiesAt(entity.name, targets, entities);
+      if (there && !more.length) return [{ to: there, origin: 'labels', strength: 1 }];
+      return assume([...this.near(entity, 'proxy'), ...serving()], ASSUMED.entry);
+    }
+    if (layer === 'proxy')
+      return graph.calleesOf(entity).size ? [] : assume([...this.near(entity, 'proxy'), ...serving()], ASSUMED.entry);
+    if (layer === 'pooler')
+      return this.storesOf(
+        entity,
+        this.near(entity, 'store').filter((store) => this.areAlike(entity, store)),
+      );
+    if (layer !== 'service') return [];
+    // A pool that matches no service is some service under another name.
+    const isBarePool =
+      !entities.addressesOf(entity).length && [...graph.callersOf(entity)].some(({ kind }) => kind === 'proxy');
+    const behindPool = isBarePool ? assume(unrouted(), ASSUMED.entry) : [];
+    const isSeenCalling = [...graph.calleesOf(entity)].some(({ kind }) => kind === 'service' || kind === 'proxy');
+    const peers = isSeenCalling || isBarePool ? [] : serving().filter((other) => !graph.below(other).has(entity));
+    return [
+      ...behindPool,
+      ...peers.map((to) => this.byTraffic(entity, to, ASSUMED.service)),
+      ...this.storesOf(entity, this.near(entity, ...STORES)),
+    ];
+  }
+
+  private areAlike(a: Entity, b: Entity): boolean {
+    const [ours = [], theirs = []] = [a, b].map(
+      (one) => this.scene.entities.componentOf(one)?.technology.entity.knownAs,
+    );
+    return ours.some((name) => theirs.includes(name));
+  }
+
+  private byTraffic(client: Entity, to: Entity, otherwise: number): Link {
+    const affinity = affinityOf(this.rates.get(client), this.rates.get(to));
+    if (affinity === 'follows')
+      return { to, origin: 'traffic', strength: to.kind === 'service' ? ASSUMED.entry : FOLLOWS };
+    return { to, origin: 'layers', strength: affinity === 'ignores' ? IGNORES : otherwise };
+  }
+
+  /** Whether a store's own list of its users, databases or applications has the client's name in it. */
+  private lists(store: Entity, client: Entity): boolean {
+    const words = wordsOf(client.name).filter((word) => !COMMON_WORDS.test(word));
+    const listed = (this.measuresOf.get(store) ?? []).flatMap(({ spec, series }) =>
+      (spec.clients ?? []).flatMap((label) => wordsOf(series.labels[label] ?? '')),
+    );
+    return words.length > 0 && words.every((word) => listed.includes(word));
+  }
+
+  private storesOf(client: Entity, stores: Entity[]): Link[] {
+    const known = [...this.scene.graph.calleesOf(client)];
+    const usualRate = (entity: Entity): number => median(this.rates.get(entity)?.values ?? []);
+    return stores.map((to): Link => {
+      const rivals = stores.filter(
+        (other) =>
+          other !== to &&
+          this.areAlike(other, to) &&
+          this.scene.entities.layerOf(other) === this.scene.entities.layerOf(to),
+      );
+      if (known.some((other) => this.areAlike(other, to))) return { to, origin: 'layers', strength: USES_ANOTHER };
+      if (this.lists(to, client)) return { to, origin: 'clients', strength: FOLLOWS };
+      const link = this.byTraffic(client, to, ASSUMED.store);
+      if (link.origin === 'traffic') return link;
+      if (rivals.some((other) => this.lists(other, client) || this.byTraffic(client, other, 0).origin === 'traffic')) {
+        return { ...link, strength: Math.min(link.strength, 2 * USES_ANOTHER) };
+      }
+      const isQuieter = rivals.some(
+        (other) => usualRate(to) < MUCH_QUIETER * Math.min(usualRate(other), 2 * usualRate(client)),
+      );
+      return { ...link, strength: link.strength * (isQuieter ? QUIETER_STORE : 1) };
+    });
+  }
+
+  private hostsOf(entity: Entity): Link[] {
+    const { entities, graph } = this.scene;
+    if (isMachine(entity) || entities.layerOf(entity) === 'probe') return [];
+    const hosts = this.near(entity, 'host').filter(isMachine);
+    const machines = entities.addressesOf(entity).map(hostOf);
+    const known = [
+      ...graph.machinesOf(entity),
+      ...hosts.filter((host) =>
+        [host.name, ...entities.addressesOf(host).map(hostOf)].some((name) => machines.includes(name)),
+      ),
+    ];
+    if (known.length) return known.map((to) => ({ to, origin: 'labels', strength: 1 }));
+    return hosts.length === 1 ? hosts.map((to) => ({ to, origin: 'layers', strength: ASSUMED.host })) : [];
+  }
+}

@@ -1,0 +1,137 @@
+import { hostOf } from '@inquest/catalogue';
+import type { Entity, Labels } from '@inquest/contracts';
+import { best } from '../collections';
+import { valueAt } from '../states/curves';
+import { mean } from '../statistics';
+import type { Points } from '../telemetry';
+import { type Entities, fits } from './entities';
+
+/** What the series of some calls say of their other end. */
+export interface Peer {
+  /** An address, a workload or a balancer's pool. */
+  name: string;
+  /** Where the caller is. */
+  place: Labels;
+  caller: Entity | undefined;
+  isStore: boolean;
+  /** The technology, as clients call it. */
+  system?: string;
+  /** The replicas behind a pool: addresses, or names that only the balancer uses. */
+  slots: string[];
+  /** All requests to it, for each second. */
+  rate?: Points;
+}
+
+/** Two counts of the same requests differ by less than this factor, health checks and scrapes included. */
+const SAME_RATE = Math.log(1.35);
+/** The best match must be this much closer than the next. */
+const CLEAR_MARGIN = Math.log(1.08);
+const LOOPBACK = /^(localhost|127\.0\.0\.1|\[::1\])$/;
+const STORE_LAYERS = ['pooler', 'cache', 'queue', 'store'];
+
+const addressIn = (text: string): string => text.replace(/^[a-z+]+:\/\/([^@/]*@)?/i, '').replace(/[/?].*$/, '');
+const machineOf = (address: string): string => hostOf(addressIn(address)).replace(LOOPBACK, 'localhost');
+const only = <Item>(items: Item[]): Item | undefined => (items.length === 1 ? items[0] : undefined);
+
+/** Proxies decorate a service's name: `api@file`, `shop-api-80@kubernetes`, `outbound|80||api.shop.svc`, `be_api`. */
+export function spellingsOf(pool: string): string[] {
+  const bare = pool
+    .replace(/@\w+$/, '')
+    .replace(/^.*\|/, '')
+    .replace(/\.[\w-]+\.svc\b.*$/, '');
+  const undecorated = bare.replace(
+    /^(be|bk|backend|upstream|cluster|pool)[-_]|[-_](be|backend|upstream|cluster|pool|servers|service|svc)$/g,
+    '',
+  );
+  const withoutPort = bare.replace(/[-_:](\d+|https?)$/, '');
+  return [
+    ...new Set([
+      bare,
+      undecorated,
+      withoutPort,
+      withoutPort.replace(/^[^-]+-/, ''),
+      machineOf(bare).replace(/\..*/, ''),
+    ]),
+  ];
+}
+
+/** Whatever is at this address. An exporter's port is not its server's, so the machine decides where it holds one thing. */
+export function entitiesAt(address: string, candidates: Entity[], entities: Entities): Entity[] {
+  const withAddress = (test: (own: string) => boolean): Entity[] =>
+    candidates.filter((entity) => entities.addressesOf(entity).some(test));
+  const port = (text: string): string => /:(\d+)$/.exec(addressIn(text))?.[1] ?? '';
+  const machine = machineOf(address);
+  const exact = withAddress((own) => machineOf(own) === machine && port(own) === port(address));
+  return exact.length ? exact : withAddress((own) => machineOf(own) === machine);
+}
+
+/** How far two rates lie apart, as the logarithm of a factor. Their rises and falls count as much as their levels. */
+function distanceOf(ours: Points, theirs: Points): number {
+  const gaps = ours.times.flatMap((time, index) => {
+    const other = valueAt(theirs, time);
+    return other === undefined ? [] : [Math.min(1, Math.abs(Math.log(((ours.values[index] ?? 0) + 1) / (other + 1))))];
+  });
+  return gaps.length ? mean(gaps) : Infinity;
+}
+
+function withSameRate(
+  { rate, slots }: Peer,
+  candidates: Entity[],
+  rates: ReadonlyMap<Entity, Points>,
+  entities: Entities,
+): Entity | undefined {
+  const near = candidates.flatMap((entity) => {
+    const served = rates.get(entity);
+    if (!rate || !served) return [];
+    const hasOtherSize = slots.length > 0 && slots.length !== entities.addressesOf(entity).length;
+    return [{ entity, distance: distanceOf(rate, served) + (hasOtherSize ? 1.5 * CLEAR_MARGIN : 0) }];
+  });
+  const closest = best(near, ({ distance }) => -distance);
+  if (!closest || closest.distance > SAME_RATE) return undefined;
+  return near.some((other) => other !== closest && other.distance - closest.distance < CLEAR_MARGIN)
+    ? undefined
+    : closest.entity;
+}
+
+function storeOf({ name, system, place }: Peer, entities: Entities): Entity | undefined {
+  const stores = entities.components.all
+    .filter(({ layer, entity }) => STORE_LAYERS.includes(layer) && fits(entity.labels, { cluster: place.cluster }))
+    .filter(({ technology }) => !system || technology.entity.knownAs?.includes(system.toLowerCase()))
+    .map(({ entity }) => entity);
+  const there = entitiesAt(name, stores, entities);
+  const spellings = spellingsOf(name);
+  const named = stores.filter((store) => spellings.includes(store.name));
+  const isVague = !name || LOOPBACK.test(machineOf(name));
+  return only(there) ?? only(named) ?? (system && isVague ? only(stores) : undefined);
+}
+
+/**
+ * The monitored entity that a peer is: by its address, its name, or else the total of its requests. Undefined if it is
+ * none of them, or if two fit.
+ */
+export function identifyPeer(
+  peer: Peer,
+  entities: Entities,
+  rates: ReadonlyMap<Entity, Points>,
+): { entity: Entity; origin: 'labels' | 'traffic' } | undefined {
+  const known = (entity: Entity | undefined): ReturnType<typeof identifyPeer> => entity && { entity, origin: 'labels' };
+  if (peer.isStore) return known(storeOf(peer, entities));
+  const candidates = entities.all.filter(
+    (entity) =>
+      entity !== peer.caller &&
+      !['host', 'probe'].includes(entities.layerOf(entity)) &&
+      fits(entity.labels, { cluster: peer.place.cluster }),
+  );
+  const spelling = [peer.name, ...spellingsOf(peer.name)].find((name) =>
+    candidates.some((entity) => entity.name === name),
+  );
+  const there = [
+    ...new Set([peer.name, ...peer.slots].flatMap((address) => entitiesAt(address, candidates, entities))),
+  ];
+  const found = only(there) ?? (spelling ? entities.peer(spelling, peer.place) : undefined);
+  if (found) return known(found);
+  // An address elsewhere is some other server, however alike the rates. A pool's name says nothing of where it is.
+  const isPool = peer.caller?.kind === 'proxy';
+  const entity = withSameRate(peer, there.length || !isPool ? there : candidates, rates, entities);
+  return entity && { entity, origin: 'traffic' };
+}

@@ -1,0 +1,119 @@
+import { type Conventions, metricsIn, WORKLOAD_LABELS, type SignalSpec, type Technology } from '@inquest/catalogue';
+import type { Labels } from '@inquest/contracts';
+import { writeMatcher } from '../promql/narrow';
+import { duration, labelName } from '../promql/selector';
+import type { Layout, Reading, Template } from './readings';
+
+/** The same endings as a convention's readings have. */
+const ENDINGS: Partial<Record<SignalSpec['role'], string>> = {
+  requests: 'rate',
+  errors: 'error_ratio',
+  latency: 'mean',
+};
+
+/** The labels that say whose a series is. */
+function placeLabels({ entity }: Technology, { conventions, byReplica }: Layout): string[] {
+  const pods = conventions.namesOf('pod', 'node');
+  if (entity.ofPod)
+    return [...conventions.namesOf('cluster', 'namespace'), ...pods, ...conventions.present(WORKLOAD_LABELS)];
+  const isDetailed = byReplica || entity.layer !== 'service';
+  return [
+    ...conventions.namesOf('cluster', 'namespace', 'service'),
+    ...conventions.present(['job']),
+    ...(isDetailed ? [...pods, ...conventions.present(['instance'])] : []),
+  ];
+}
+
+/** For each of the engine's own labels, the source's labels that may hold it. */
+function meaningsOf({ entity }: Technology, { calls }: SignalSpec): Record<string, string[] | undefined> {
+  const ofCall = calls && {
+    server: calls.to,
+    port: calls.port,
+    system: calls.system,
+    slot: calls.slot,
+    client: calls.from,
+  };
+  return { entity: entity.namedBy, address: entity.address, ...ofCall };
+}
+
+function labelsOf(
+  technology: Technology,
+  spec: SignalSpec,
+  raw: Labels,
+  places: string[],
+  conventions: Conventions,
+): Labels {
+  const meant: Labels = {};
+  const taken = new Set<string>();
+  for (const [meaning, names = []] of Object.entries(meaningsOf(technology, spec))) {
+    const name = names.find((label) => raw[label] && raw[label] !== 'unknown');
+    if (!name) continue;
+    meant[meaning] = raw[name] ?? '';
+    if (meaning !== 'entity') taken.add(name);
+  }
+  const { port, ...named } = meant;
+  if (named.server && port && !named.server.includes(':')) named.server += `:${port}`;
+  const pick = (names: string[]): Labels =>
+    Object.fromEntries(Object.entries(raw).filter(([label]) => names.includes(label)));
+  const place = conventions.translate(pick(places.filter((label) => !taken.has(label))));
+  return { ...pick([...(spec.by ?? []), ...(spec.clients ?? [])]), ...place, ...named };
+}
+
+/** The signals of a technology that a server with these metrics can give. `leastWindow` suits its slowest scrapes. */
+export function signalsOf(
+  technology: Technology,
+  metrics: ReadonlySet<string>,
+  layout: Layout,
+  leastWindow = 0,
+): Reading[] {
+  const { conventions, failure } = layout;
+  const places = placeLabels(technology, layout);
+  const templateOf = (spec: SignalSpec, extra: string[] = []): Template => {
+    const own = [
+      ...Object.values(meaningsOf(technology, spec)).flatMap((names) => names ?? []),
+      ...(spec.by ?? []),
+      ...(spec.clients ?? []),
+    ];
+    const by = [...new Set([...places, ...conventions.present(own)])].map(labelName).join(',');
+    return (matchers, { window }) =>
+      spec.query
+        .replaceAll('$by', () => by)
+        .replaceAll('$window', duration(Math.max(window, leastWindow)))
+        .replace(/(,?)\$where/g, (_whole, comma: string) => {
+          const all = [...extra, ...matchers].join(',');
+          return all && comma + all;
+        });
+  };
+
+  return Object.entries(technology.signals).flatMap(([id, spec]): Reading[] => {
+    const named = metricsIn(spec.query);
+    const metric = named.find((name) => metrics.has(name));
+    if (named.length && !metric) return [];
+    const per = spec.per ? technology.signals[spec.per] : undefined;
+    const usual = templateOf(spec);
+    const isInRule = per && failure && spec.role === 'errors' && metricsIn(per.query).includes(failure.metric);
+    const byRule = isInRule && templateOf(per, [writeMatcher(failure.matcher)]);
+    const ending = ENDINGS[spec.role];
+    const base = metric ?? technology.id;
+    return [
+      {
+        name: ending ? `${spec.role === 'requests' ? base : base.replace(/_(sum|count)$/, '')}:${ending}` : base,
+        unit: spec.unit,
+        value: byRule
+          ? (...given) => `(${byRule(...given)} or ${usual(...given)})`
+          : (...given) => (per ? `(${usual(...given)})` : usual(...given)),
+        divisor: per && templateOf(per),
+        share: spec.role === 'errors',
+        describe: (raw) => ({
+          technology: technology.id,
+          signal: id,
+          labels: labelsOf(technology, spec, raw, places, conventions),
+        }),
+      },
+    ];
+  });
+}
+
+/** The metrics that a technology's signals read, of those that the server has. */
+export const metricsOf = ({ signals }: Technology, metrics: ReadonlySet<string>): string[] =>
+  [...new Set(Object.values(signals).flatMap(({ query }) => metricsIn(query)))].filter((name) => metrics.has(name));
