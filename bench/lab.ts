@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { SetupError } from '@inquest/programs';
+import { tally } from './lab/grade';
 import { Recorder } from './lab/recorder';
 import { runStack } from './lab/run-stack';
 import type { Stack } from './lab/stack';
@@ -43,10 +44,22 @@ async function main(): Promise<void> {
     },
   });
   const pace = { warmUpMs: milliseconds('warm-up', values['warm-up']), calmMs: milliseconds('calm', values.calm) };
-  for (const [name, stack] of choose(positionals, values.only?.split(','))) {
-    const recorder = values.record ? new Recorder(join(values.record, name)) : undefined;
-    const leftOut = await runStack(stack, { ...pace, recorder });
-    if (leftOut.length > 0) console.log(`${name}: left out ${leftOut.join(', ')}`);
+  const runs = choose(positionals, values.only?.split(',')).map(([name, stack]) => ({
+    name,
+    stack,
+    recorder: values.record ? new Recorder(join(values.record, name)) : undefined,
+  }));
+  const responder = values['no-inquest'] ? undefined : await (await import('./lab/live-inquest')).LiveInquest.start();
+  try {
+    for (const { name, stack, recorder } of runs) {
+      const leftOut = await runStack(stack, { ...pace, recorder, responder });
+      if (leftOut.length === 0) continue;
+      console.log(`${name}: left out ${leftOut.join(', ')}`);
+      process.exitCode = 1;
+    }
+    if (responder) console.log(tally(responder.grades));
+  } finally {
+    await responder?.stop();
   }
 }
 

@@ -9,7 +9,8 @@ import { isFault, type Stack } from './stack';
 export interface Responder {
   /** An entry of Alertmanager's `webhook_configs`. */
   webhook: object;
-  connect(prometheusUrl: string): Promise<void>;
+  /** Called before each spell. */
+  prepare(prometheusUrl: string): Promise<void>;
   answer(cases: Case[]): Promise<void>;
 }
 
@@ -30,7 +31,6 @@ export async function runStack(stack: Stack, { warmUpMs, calmMs, recorder, respo
   try {
     const system = await stack.start(site);
     const monitoring = await startMonitoring(site, stack, responder ? [responder.webhook] : []);
-    await responder?.connect(monitoring.url);
     log(`Warming up for ${warmUpMs / 1000} s. Prometheus is at ${monitoring.url}`);
     const player = new Player(stack, system, monitoring);
     await player.calm(warmUpMs);
@@ -39,6 +39,7 @@ export async function runStack(stack: Stack, { warmUpMs, calmMs, recorder, respo
     const leftOut: string[] = [];
     for (const spell of stack.spells) {
       log(spell.id);
+      await responder?.prepare(monitoring.url);
       try {
         const cases = await player.play(spell, async (found) => responder?.answer(found));
         for (const { id, seenIn, mechanism } of cases) log(`  ${id}: ${seenIn ?? mechanism}`);

@@ -32,6 +32,7 @@ export async function startRabbitMq(site: Site, host: string): Promise<RabbitMq>
     ERL_EPMD_ADDRESS: host,
     ERL_EPMD_PORT: String(await freePort()),
     RABBITMQ_NODENAME: `rabbit@${host}`,
+    RABBITMQ_DIST_PORT: String(await freePort()),
     RABBITMQ_USE_LONGNAME: 'true',
     RABBITMQ_CONFIG_FILE: site.write('rabbitmq.conf', config.join('\n')),
     RABBITMQ_ENABLED_PLUGINS_FILE: site.write('rabbitmq-plugins', '[rabbitmq_prometheus].'),
@@ -43,6 +44,6 @@ export async function startRabbitMq(site: Site, host: string): Promise<RabbitMq>
   const tool = (name: string): string => join(dirname(command), name);
   await site.run({ address: `${host}:${env.ERL_EPMD_PORT}`, command: tool('epmd'), args: [], env });
   const isReady = (): Promise<boolean> => answers(`http://${host}:15692/metrics`);
-  const daemon = await site.run({ address, command, args: [], env, isReady });
+  const daemon = await site.run({ address, command, args: [], env, cwd: folder, isReady });
   return { daemon, control: (...args) => run(tool('rabbitmqctl'), args, { env: { ...process.env, ...env } }) };
 }

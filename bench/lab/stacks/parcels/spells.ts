@@ -119,7 +119,7 @@ export const spells: Spell<Parcels>[] = [
     names: ledger,
     mechanism: 'the index of scans by parcel is dropped, so each look-up reads the table',
     words: WORDS.scans,
-    seenIn: 'sum(rate(pg_stat_user_tables_seq_tup_read{job="ledger-db"}[20s]))',
+    seenIn: 'sum(rate(pg_stat_database_tup_returned{job="ledger-db"}[20s]))',
     start: async (system) => {
       await system.ledger.sql('DROP INDEX scans_by_parcel');
       return () => system.ledger.sql('CREATE INDEX scans_by_parcel ON scans (parcel)');
