@@ -9,9 +9,11 @@ import {
   type RunningServer,
   type ServerOptions,
 } from '@inquest/programs';
+import { rotateLog } from './rotate-log';
 
 const ORPHAN_TIMEOUT_MS = 30_000;
 const RESTART_PAUSE_MS = 1000;
+const ROTATION_PAUSE_MS = 60_000;
 
 export interface Store {
   url: string;
@@ -67,8 +69,14 @@ export async function supervise(dataFolder: string, server: StoreServer): Promis
   }
   void keepRunning();
 
+  const rotate = (): Promise<void> =>
+    rotateLog(logFile).catch((error: Error) => console.error(`Could not rotate ${logFile}: ${error.message}`));
+  await rotate();
+  const rotation = setInterval(() => void rotate(), ROTATION_PAUSE_MS).unref();
+
   return async () => {
     stopping = true;
+    clearInterval(rotation);
     await (await current.catch(() => undefined))?.stop();
   };
 }
