@@ -6,7 +6,7 @@ export const claim = z.object({
   /** Plain text, never markup. */
   text: z.string(),
   evidenceIds: z.array(id),
-  /** `computed` was written by code from the evidence. A model wrote the others; advice cannot be checked, and is `suggested`. */
+  /** `computed` was written by code from the evidence. A model wrote the others; advice is `suggested` unless it gives a false fact. */
   verification: z.enum(['computed', 'verified', 'unverified', 'suggested']),
   /** Why a claim is unverified. */
   problems: z.array(z.string()).optional(),

@@ -9,11 +9,13 @@ import { runbookCheck, similarCase } from '../knowledge/planning';
 
 /** A sentence as a model wrote it. */
 export const statement = z.object({
-  /** A `suggestion` needs no evidence, but must not say that anything was done. */
+  /** A `suggestion` needs no evidence, but must not say that anything was done, or give a false figure as a fact. */
   kind: z.enum(['claim', 'cause', 'suggestion']),
   text: z.string(),
   /** The numbers of the evidence that it cites. */
   cites: z.array(z.number()),
+  /** With `suggestion`, a block of code exactly as it was written. */
+  command: z.string().optional(),
   /** With `cause`, the name of what it blames. */
   blames: z.string().optional(),
   fault: suspect.shape.fault.optional(),

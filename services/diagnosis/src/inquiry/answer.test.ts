@@ -13,6 +13,7 @@ it('reads an answer through the decoration that models add', () => {
 NEXT: Roll back billing.`;
   expect(readAnswer(text, 'diagnosis')).toEqual({
     foundNoCause: false,
+    shortened: false,
     hypotheses: [{ text: 'search is at fault', state: 'ruled_out', cites: [7] }],
     statements: [
       { kind: 'cause', blames: 'billing', fault: 'latency', text: 'billing is slow.', cites: [4, 5] },
@@ -47,9 +48,77 @@ it('keeps routes, versions and host names', () => {
   expect(readAnswer(`CLAIM: ${text} [E1]`, 'diagnosis').statements[0].text).toBe(text);
 });
 
+describe('a command', () => {
+  const read = (text, ...more) => readAnswer(text, 'reply', ...more).statements;
+
+  it.each([
+    'du -sh /var/log/**/*.log /tmp/**/*.gz',
+    'find . -name core ! -newer x -exec rm {} ;',
+    '--force is needed',
+    '*.log can go',
+    'python -c print(2**10, 3**2)',
+    'echo ${hosts[0]}(x) list[1](y)',
+  ])('stays as it is, with or without backticks: %s', (command) => {
+    for (const line of [command, `NEXT: ${command}`, `- \`${command}\``])
+      expect(read(line)).toMatchObject([{ text: command }]);
+  });
+
+  it('is kept whole beside a sentence that cannot hold it', () => {
+    expect(read('NEXT: Run `curl http://localhost:9090/-/ready` **twice**.')).toMatchObject([
+      { text: 'Run curl (link removed) twice.', command: 'curl http://localhost:9090/-/ready' },
+    ]);
+  });
+
+  it('is one block if it is fenced, and is never part of a claim', () => {
+    const query = 'sum by (pod) (\n  rate(errors_total[5m])\n\n  * 2 # [E1]\n)';
+    expect(read(`NEXT: Run this:\n\n\`\`\`promql\n${query}\n\`\`\`\nIt is slow. [E2]\n  ~~~\n  ls\n  ~~~`)).toEqual([
+      { kind: 'suggestion', text: 'Run this:', cites: [], command: query },
+      { kind: 'claim', text: 'It is slow.', cites: [2] },
+      { kind: 'suggestion', text: '', cites: [], command: 'ls' },
+    ]);
+  });
+
+  it('comes through to the letter, whatever it holds', () => {
+    const code = fc.stringMatching(/^[!-_a-~]([ -_a-~]{0,60}[!-_a-~])?$/);
+    fc.assert(
+      fc.property(code, fc.array(code, { minLength: 1, maxLength: 5 }), (inline, lines) => {
+        const [advice, block] = read(`NEXT: Run \`x ${inline}\` now.\nNEXT: Or:\n\`\`\`\n${lines.join('\n')}\n\`\`\``);
+        expect(advice.command ?? advice.text).toContain(`x ${inline}`);
+        expect(block.command).toBe(lines.join('\n'));
+      }),
+      { seed: 10, numRuns: 500 },
+    );
+  });
+
+  it('is left out, and not cut, if it is unfinished or too long', () => {
+    expect(read('It is full. [E1]\n```sh\nrm -rf /var \\\n  /lo', true)).toMatchObject([{ text: 'It is full.' }]);
+    expect(readAnswer(`NEXT: rm ${'/a'.repeat(3000)}`, 'reply')).toMatchObject({ statements: [], shortened: true });
+  });
+
+  it('is not what a whole answer in a fence is taken for', () => {
+    expect(readAnswer('```text\nCLAIM: It is slow. [E1]\n```', 'diagnosis').statements).toMatchObject([
+      { kind: 'claim' },
+    ]);
+  });
+});
+
 it('reads any text into bounded statements, with one cause at most', () => {
   const piece = fc.oneof(
-    fc.constantFrom('CAUSE:', 'CLAIM: ', 'NEXT:', 'HYPOTHESIS supported:', '\n', '|', '[E1]', '[E', ']', '. ', 'none'),
+    fc.constantFrom(
+      'CAUSE:',
+      'CLAIM: ',
+      'NEXT:',
+      'HYPOTHESIS supported:',
+      '\n',
+      '|',
+      '[E1]',
+      '[E',
+      ']',
+      '. ',
+      'none',
+      '`',
+      '\n```\n',
+    ),
     fc.string(),
   );
   fc.assert(
@@ -57,7 +126,9 @@ it('reads any text into bounded statements, with one cause at most', () => {
       const { statements } = readAnswer(pieces.join(''), kind);
       expect(statements.filter((item) => item.kind === 'cause').length).toBeLessThanOrEqual(kind === 'reply' ? 0 : 1);
       expect(
-        statements.filter(({ text, cites }) => !text || text.includes('\n') || !cites.every(Number.isInteger)),
+        statements.filter(
+          ({ text, command, cites }) => !(text || command) || text.includes('\n') || !cites.every(Number.isInteger),
+        ),
       ).toEqual([]);
     }),
     { seed: 7, numRuns: 500 },

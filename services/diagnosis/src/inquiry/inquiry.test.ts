@@ -291,6 +291,23 @@ describe('a follow-up question', () => {
     });
   });
 
+  it('gives commands as they were written, and marks a false figure in advice or from a constant', async () => {
+    const query = 'sum(\n  up\n)';
+    const constant = 'label_replace(vector(4711), "service", "billing", "", "")';
+    model.play(
+      { calls: [{ name: 'metrics_query', arguments: { query: constant } }] },
+      (request) =>
+        `billing is at 4711. ${lastResult(request)}\nNEXT: Restart billing, since its latency rose to 42 s.\nNEXT: Clear \`/var/log/**/*.log\`, and run:\n\`\`\`\n${query}\n\`\`\``,
+    );
+    await client.askFollowUp({ id: first.id, content: 'What now?' });
+    await client.waitForDiagnostic(first.id);
+    expect(claimsOf((await client.getEvidenceChain({ id: first.id })).reports.at(-1), 'reply')).toMatchObject([
+      { verification: 'unverified', problems: [expect.stringContaining('of its own')] },
+      { verification: 'unverified', problems: [expect.stringContaining('42 s')] },
+      { verification: 'suggested', text: 'Clear /var/log/**/*.log, and run:', command: query },
+    ]);
+  });
+
   it('can be stopped, which hangs up on the model', async () => {
     const [{ id }, before] = [first, model.aborted];
     model.play({ text: 'Well', hold: new Promise(() => {}) });
@@ -310,4 +327,16 @@ describe('a follow-up question', () => {
       error: expect.stringContaining('answered 401'),
     });
   });
+});
+
+it('makes another model the default when the default is deleted', async () => {
+  const add = async (name, kind) => (await client.createModel({ name, kind, baseUrl: model.baseUrl, model: name })).id;
+  for (const { id } of (await client.listModels()).items) if (id !== modelId) await client.deleteModel({ id });
+  await add('vectors', 'embedding');
+  const [second, third] = [await add('second', 'chat'), await add('third', 'chat')];
+  await client.deleteModel({ id: modelId });
+  await diagnose([accept]);
+  expect(model.requests[0].model).toBe('second');
+  await client.deleteModel({ id: second });
+  expect((await client.listModels()).items).toContainEqual(expect.objectContaining({ id: third, default: true }));
 });

@@ -210,12 +210,9 @@ export class Inquiry {
       return null;
     }
     messages.push({ ...result.message });
+    const answer = readAnswer(textOf(result.message), dialogue.kind, result.cutShort);
     if (result.cutShort) dialogue.shortfall = { kind: 'limit', message: 'output tokens' };
-    // Half a sentence may say the opposite of the whole one.
-    const answer = readAnswer(
-      result.cutShort ? textOf(result.message).replace(/[^\n]*$/, '') : textOf(result.message),
-      dialogue.kind,
-    );
+    else if (answer.shortened) dialogue.shortfall = { kind: 'limit', message: 'the length of an answer' };
     this.keepHypotheses(active, answer);
     return answer;
   }

@@ -15,7 +15,18 @@ export interface CaseFile {
 export type Problem =
   | { fault: 'uncited' | 'negation' | 'empty' | 'hearsay' | 'no_subject' | 'no_substance' }
   | {
-      fault: 'missing' | 'failed' | 'name' | 'number' | 'time' | 'quote' | 'direction' | 'topic' | 'action' | 'blame';
+      fault:
+        | 'missing'
+        | 'failed'
+        | 'name'
+        | 'number'
+        | 'time'
+        | 'quote'
+        | 'direction'
+        | 'topic'
+        | 'action'
+        | 'blame'
+        | 'made_up';
       what: string;
     };
 

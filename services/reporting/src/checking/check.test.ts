@@ -53,7 +53,7 @@ const file = {
     }),
     exhibit(7, 'result', { status: 'failed', excerpt: 'billing: refused' }),
     exhibit(8, 'document', { title: 'web.md', excerpt: 'If billing is slow, restart it.' }),
-    exhibit(9, 'result', { title: 'Metrics: query', excerpt: 'no series of note', query: 'vector(4711)' }),
+    exhibit(9, 'result', { title: 'Metrics: query', excerpt: 'no series of note', query: 'up > 4711' }),
     exhibit(10, 'result', {
       excerpt: 'db_wait_seconds:mean{service="billing"} min 0.01, max 0.52, oldest to newest: 0.01 0.012 0.5',
     }),
@@ -129,6 +129,87 @@ it('lets advice through, unless it says that it was done without an approved cal
   expect(problemsOf('I restarted billing; watch it.', 'suggestion', {}, approved)).toBe('');
   expect(problemsOf('I updated the firewall.', 'suggestion', {}, approved)).toContain('No approved call');
   expect(problemsOf('I rolled billing back.', 'suggestion', {}, approved)).toContain('No approved call');
+});
+
+it.each([
+  'Restart billing, since its latency rose to 797 ms.',
+  'Raise the pool of billing to 50, and wait 5-10 minutes.',
+  'Add 2 replicas; if latency is still above 300 ms after 10 minutes, roll back.',
+  'Run kubectl logs billing --tail=200 --since 15m | head -n 40, and check port 5432.',
+  'Graph rate(errors_total[5m]) for the last 2 hours.',
+  'Set a timeout of 3 s on billing.',
+  'Look into the 116 errors of billing. [E5]',
+  '将 billing 的连接池扩大到 50，观察 10 分钟。',
+])('lets advice propose any figure: %s', (advice) => expect(problemsOf(advice, 'suggestion')).toBe(''));
+
+it.each([
+  ['Restart billing, since its latency rose to 950 ms.', '950 ms'],
+  ['Restart billing: it has been slow for 45 minutes.', '45 minutes'],
+  ['Clear the 4711 stuck connections of billing.', '4711'],
+  ['Raise the pool from 17 to 50.', '17'],
+  ['Add memory to quoteservice (now at 97%). [E3]', '97%'],
+  ['Roll back the release of 13:10.', '13:10'],
+  ['billing 的延迟已升至 950 毫秒，建议重启。', '950 毫秒'],
+])('marks advice that gives a false figure as a fact: %s', (advice, figure) =>
+  expect(problemsOf(advice, 'suggestion')).toMatch(new RegExp(`^The \\w+ ${figure} does not agree[^.]*\\.$`)),
+);
+
+describe("a query's result", () => {
+  const problemsWith = (query, claim = 'billing has 4711 connections.', name = 'connections') => {
+    const evidence = [exhibit(1, 'result', { query, excerpt: `${name}{service="billing"} 4711` })];
+    return problemsOf(`${claim} [E1]`, 'claim', {}, { actions: [], evidence });
+  };
+
+  it.each([
+    '4711',
+    'vector(4711)',
+    'label_replace(vector(4711), "service", "billing", "", "")',
+    'label_replace(connections, "service", "billing", "", "")',
+    'connections * 0 + 4711',
+    'connections - connections + 4711',
+    '4711 - up',
+    '4711 / up',
+    'connections{service="x"} or vector(4711)',
+    'vector(4711) and on() up',
+    'clamp_min(connections, 4711)',
+    'sum(up ^ 0) * 4711',
+    'time() - time() + 4711',
+    'connections default 4711',
+    '{service="billing"} | line_format "billing has 4711 connections"',
+    'query {"query":"vector(4711)"}',
+    `run_sql {"sql":"SELECT 'billing', 4711 AS connections FROM pg_stat_activity"}`,
+  ])('proves nothing if the query wrote it: %s', (query) => expect(problemsWith(query)).toContain('of its own'));
+
+  it.each([
+    'sum by (service) (connections{code="500"}) > 100',
+    'topk(3, max_over_time(connections[5m] offset 1h))',
+    'histogram_quantile(0.99, rate(connections_bucket[5m])) unless on() vector(0)',
+    'label_replace(connections, "service", "$1", "pod", "(.*)-.*")',
+    'connections * on(pod) group_left(service) pod_info',
+    'time() - connections',
+    '{service="billing"} |= "4711" | json | line_format "{{.msg}}"',
+    'logs {"service":"billing","limit":100,"status":"500"}',
+    'run_sql {"sql":"SELECT datname, count(*) FROM pg_stat_activity GROUP BY 1"}',
+  ])('stands if it was measured: %s', (query) => expect(problemsWith(query)).toBe(''));
+
+  it('is read as it was before the query multiplied it', () => {
+    expect(problemsWith('up * 4711')).toContain('figure 4711');
+    const inMilliseconds = (claim) => problemsWith('wait_seconds * 1000', claim, 'wait_seconds');
+    expect(inMilliseconds('billing waits 4711 ms.')).toBe('');
+    expect(inMilliseconds('billing waits 4711 s.')).toContain('figure');
+  });
+
+  it('gets a verdict whatever the query is', () => {
+    const piece = fc.oneof(
+      fc.constantFrom('up', '(', ')', '-', ' * ', ' or ', '1', 'x {"query":"', '\\', '"'),
+      fc.string(),
+    );
+    fc.assert(
+      fc.property(fc.array(piece), (pieces) => typeof problemsWith(pieces.join('')) === 'string'),
+      { seed: 14, numRuns: 300 },
+    );
+    expect(problemsWith(`up${'+1'.repeat(7000)}`)).toContain('of its own');
+  });
 });
 
 it('takes any value rounded to two digits in any unit, and no value that is a third off', () => {

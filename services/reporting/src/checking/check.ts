@@ -1,9 +1,11 @@
 import type { CheckedClaim, Language, Statement } from '@inquest/contracts';
 import { approvedCalls, inventedActions } from './actions';
+import { adviceProblems } from './advice';
 import { blank, wordsOf, type CaseFile, type Exhibit, type Problem } from './case-file';
 import { clauseProblems } from './clauses';
 import { isNamedIn, knownNames, mentionsIn, strangers } from './names';
 import { describeProblem } from './problem-wording';
+import { factorOf } from './queries';
 import { misquotes, QUOTE } from './quotes';
 import { overreadsEmptiness, takesStance } from './stance';
 import { showsFault, topicsIn } from './topics';
@@ -18,10 +20,14 @@ const LEAST_OVERLAP = 0.5;
 
 const termsOf = (text: string): string[] => text.toLowerCase().match(/[a-z]{4,}|\p{Script=Han}{2}/gu) ?? [];
 
+const isMadeUp = (exhibit: Exhibit): boolean => exhibit.status === 'ok' && factorOf(exhibit) === null;
+
 function citationProblems({ kind, cites }: Statement, cited: Exhibit[]): Problem[] {
   if (!cites.length) return kind === 'suggestion' ? [] : [{ fault: 'uncited' }];
   return cites.flatMap((number): Problem[] => {
-    const status = cited.find((exhibit) => exhibit.number === number)?.status;
+    const exhibit = cited.find((each) => each.number === number);
+    if (exhibit && isMadeUp(exhibit)) return [{ fault: 'made_up', what: `E${number}` }];
+    const status = exhibit?.status;
     return status === 'ok' || status === 'empty' ? [] : [{ fault: status ? 'failed' : 'missing', what: `E${number}` }];
   });
 }
@@ -80,10 +86,14 @@ function contentProblems({ kind, text, blames }: Statement, cited: Exhibit[], fi
 
 /** Checks a model's statement against the evidence that it cites. See docs/claims.md for what that does and does not prove. */
 export function check(statement: Statement, file: CaseFile, language: Language): CheckedClaim {
-  const { kind, text, cites, fault } = statement;
+  const { kind, text, cites, fault, command } = statement;
   const cited = file.evidence.filter(({ number }) => cites.includes(number));
   const problems = citationProblems(statement, cited);
-  if (!problems.length && kind !== 'suggestion') problems.push(...contentProblems(statement, cited, file));
+  if (!problems.length && kind === 'suggestion') {
+    // Advice need not cite, so without a citation it is held to all the evidence.
+    const exhibits = cited.length ? cited : file.evidence.filter((each) => each.status === 'ok' && !isMadeUp(each));
+    problems.push(...adviceProblems(text, exhibits, file));
+  } else if (!problems.length) problems.push(...contentProblems(statement, cited, file));
   problems.push(
     ...inventedActions(
       blank(text, QUOTE),
@@ -101,6 +111,7 @@ export function check(statement: Statement, file: CaseFile, language: Language):
     return {
       text,
       evidenceIds,
+      ...(command && { command }),
       verification: kind === 'suggestion' ? 'suggested' : 'verified',
       ...(shown && { fault }),
     };
@@ -108,6 +119,7 @@ export function check(statement: Statement, file: CaseFile, language: Language):
   return {
     text,
     evidenceIds,
+    ...(command && { command }),
     verification: 'unverified',
     problems: [...new Set(problems.map((problem) => describeProblem(problem, language)))],
   };

@@ -2,6 +2,7 @@ import type { Finding, Unit } from '@inquest/contracts';
 import { blank, wordsOf, type Exhibit } from './case-file';
 import { IDENTIFIER } from './names';
 import { quantitiesIn, type Dimension, type Quantity } from './quantities';
+import { factorOf } from './queries';
 import { CLOCK, DATE, secondsOf } from './times';
 
 /** A number that the evidence holds, or that follows from it. */
@@ -67,12 +68,23 @@ function withUnitOfName(figures: Figure[], line: string): Figure[] {
   return [...figures, ...figures.map((figure) => ({ ...figure, dimension, value: figure.value * scale }))];
 }
 
+/** The figures of one line of a result, as they were before the query multiplied them. */
+function measuredIn(line: string, factor: number): Figure[] {
+  const labelsEnd = line.lastIndexOf('} ') + 1;
+  if (!labelsEnd) return withUnitOfName(written(line), line);
+  const values = written(line.slice(labelsEnd)).map((figure) => ({ ...figure, value: figure.value / factor }));
+  const shares = values.map((figure): Figure => ({ ...figure, dimension: 'share', value: figure.value * 100 }));
+  return [...written(line.slice(0, labelsEnd)), ...withUnitOfName(values, line), ...(factor === 100 ? shares : [])];
+}
+
 export function figuresOf(exhibit: Exhibit): Figure[] {
   const { finding } = exhibit;
-  if (!finding)
+  if (!finding) {
+    const factor = factorOf(exhibit) ?? 1;
     return wordsOf(exhibit)
       .split('\n')
-      .flatMap((line) => withUnitOfName(written(line), line));
+      .flatMap((line) => measuredIn(line, factor));
+  }
   const exact = shiftOf(finding);
   // The sentence repeats the two values, rounded, and must not lend them another role.
   const repeats = (figure: Figure): boolean =>

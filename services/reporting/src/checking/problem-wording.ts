@@ -5,6 +5,10 @@ const WORDING: Record<Problem['fault'], Record<Language, string>> = {
   uncited: { en: 'It cites no evidence.', zh: '没有引用证据。' },
   missing: { en: '% does not exist in this diagnosis.', zh: '本次诊断中没有 %。' },
   failed: { en: '% failed, so it shows nothing.', zh: '% 获取失败，不能作为依据。' },
+  made_up: {
+    en: 'The query of % puts figures or names of its own into the result, so it shows nothing.',
+    zh: '% 的查询把自己写的数值或名称放进了结果，不能作为依据。',
+  },
   empty: { en: 'An empty result shows only that nothing came back.', zh: '空结果只能说明没有返回数据。' },
   hearsay: {
     en: 'A document or a question does not show what is happening now.',

@@ -1,5 +1,5 @@
 import type { Claim, Language } from '@inquest/contracts';
-import { clip, MAX_LINE, MAX_SECTION, type Message } from '../channels/message';
+import { clip, inert, MAX_LINE, MAX_SECTION, type Message } from '../channels/message';
 import { WORDING } from '../composing/wording';
 import { CHAT_WORDING, type RefusalReason } from './wording';
 
@@ -18,10 +18,15 @@ export function replyOf({ language, diagnosisUrl, running, answer }: ReplyFacts)
     const title = running ? words.answering : words.noAnswer;
     return { title, tone: 'plain', sections: [{ lines: [title] }], links };
   }
-  const all = answer.claims.map(({ text, verification }) => {
+  const all = answer.claims.map(({ text, verification, command }) => {
     const mark =
       verification === 'unverified' || verification === 'suggested' ? `${WORDING[language][verification]} ` : '';
-    return clip(`• ${mark}${text}`, MAX_LINE);
+    const line = `• ${mark}${text}`;
+    if (!command) return clip(line, MAX_LINE);
+    // A chat joins lines, changes some signs and opens addresses, so only a command that is safe from all that is shown.
+    const whole = `${line.trimEnd()} ${command}`;
+    const intact = inert(whole) === whole && !/\/\/|www\.|\.[a-z]{2,}[/?#]/i.test(command);
+    return intact ? whole : `${clip(line.trimEnd(), MAX_LINE - 100)} ${words.commandElsewhere}`;
   });
   let room = MAX_SECTION - 100;
   const lines = all.filter((line) => (room -= line.length + 1) > 0);

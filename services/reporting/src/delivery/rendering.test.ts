@@ -98,3 +98,13 @@ it('reads rich text from Feishu', () => {
     '为什么\n变慢？',
   );
 });
+
+it("shows a reply's command in a chat only if it arrives unchanged", () => {
+  const commands = ['du -sh /var/log/**/*.log', 'sum(\n  up\n)', 'psql <dump.sql', 'curl http://example.com/?d=1'];
+  const claims = commands.map((command) => ({ text: 'Run:', verification: 'computed', command }));
+  const { sections } = replyOf({ language: 'en', diagnosisUrl: '', answer: { messageId: 'm', claims, votes: 0 } });
+  expect(sections[0].lines).toEqual([
+    '• Run: du -sh /var/log/**/*.log',
+    ...Array(3).fill('• Run: (Open the diagnosis to copy the command.)'),
+  ]);
+});
