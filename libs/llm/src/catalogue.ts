@@ -77,9 +77,15 @@ export class Catalogue {
     return found(await this.db.prisma.model.findFirst({ where: { workspaceId, id } }), 'model');
   }
 
-  async remove(caller: Caller, id: string): Promise<void> {
-    const { workspaceId } = await this.get(caller, id);
-    await this.db.prisma.model.deleteMany({ where: { workspaceId, id } });
+  /** The oldest other model of its kind takes a default's place, so that agents are not left with none. */
+  async remove({ workspaceId }: Caller, id: string): Promise<void> {
+    await this.inTurn(workspaceId, async ({ prisma }) => {
+      const { kind, isDefault } = found(await prisma.model.findFirst({ where: { workspaceId, id } }), 'model');
+      await prisma.model.deleteMany({ where: { workspaceId, id } });
+      if (!isDefault) return;
+      const next = await prisma.model.findFirst({ where: { workspaceId, kind }, orderBy: { id: 'asc' } });
+      if (next) await prisma.model.updateMany({ where: { workspaceId, id: next.id }, data: { isDefault: true } });
+    });
   }
 
   describe({

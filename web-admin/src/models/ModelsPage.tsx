@@ -15,6 +15,14 @@ export default function ModelsPage(): ReactNode {
 
   const items = models.query.data?.items ?? [];
   const tested = items.find(({ id }) => id === test.variables?.id);
+  const deleteWarning = ({ id, kind, default: isDefault }: Model): string => {
+    if (!isDefault) return t.deleteWarning;
+    const next = items.findLast((other) => other.kind === kind && other.id !== id);
+    return next ? t.deleteDefault(next.name) : t.deleteLast[kind];
+  };
+  const kindsWithoutDefault = [...new Set(items.map(({ kind }) => kind))].filter(
+    (kind) => !items.some((model) => model.kind === kind && model.default),
+  );
   const columns: Column<Model>[] = [
     {
       title: common.name,
@@ -43,7 +51,7 @@ export default function ModelsPage(): ReactNode {
       cell: (model) => (
         <RowActions
           name={model.name}
-          warning={t.deleteWarning}
+          warning={deleteWarning(model)}
           onEdit={() => setEditing({ model })}
           onDelete={() => remove.mutate({ id: model.id })}
         >
@@ -65,6 +73,11 @@ export default function ModelsPage(): ReactNode {
           {test.data.toolCalling === false && t.noTools}
         </Alert>
       )}
+      {kindsWithoutDefault.map((kind) => (
+        <Alert key={kind} color="yellow" p="sm">
+          {t.noDefault[kind]}
+        </Alert>
+      ))}
       <PagedTable
         paged={models}
         columns={columns}

@@ -28,6 +28,16 @@ export const useText = defineText({
     works: (name: string, took: string) => `${name} answered in ${took}.`,
     noTools: 'It has no tool calling, so tools will be described in the prompt.',
     deleteWarning: 'Its usage is kept. Agents that name it will use the default model.',
+    deleteDefault: (next: string) => `Its usage is kept. ${next} becomes the default.`,
+    deleteLast: {
+      chat: 'Its usage is kept. No other chat model is left, so follow-up questions will not be answered.',
+      embedding: 'Its usage is kept. No other embedding model is left, so search will go by words alone.',
+    },
+    noDefault: {
+      chat: 'No chat model is the default, so agents that name none run without one. Edit a model to make it the default.',
+      embedding:
+        'No embedding model is the default, so search goes by words alone. Edit a model to make it the default.',
+    },
 
     usage: 'Usage',
     usageHint: 'Every model call, failed ones too. Days and months are in UTC.',
@@ -85,6 +95,15 @@ export const useText = defineText({
     works: (name, took) => `${name} 已在 ${took} 内响应。`,
     noTools: '它不支持工具调用，将改为在提示词中描述工具。',
     deleteWarning: '它的用量记录会保留。指定它的智能体将改用默认模型。',
+    deleteDefault: (next) => `它的用量记录会保留。${next} 将成为默认模型。`,
+    deleteLast: {
+      chat: '它的用量记录会保留。没有其他对话模型，追问将无法得到回答。',
+      embedding: '它的用量记录会保留。没有其他嵌入模型，搜索将只按词语匹配。',
+    },
+    noDefault: {
+      chat: '没有默认的对话模型，未指定模型的智能体将不使用模型。请编辑某个模型并设为默认。',
+      embedding: '没有默认的嵌入模型，搜索只按词语匹配。请编辑某个模型并设为默认。',
+    },
 
     usage: '用量',
     usageHint: '所有模型调用，包括失败的调用。日期和月份按 UTC 计算。',

@@ -95,7 +95,7 @@ export const modelOperations = operationsOf('diagnosis', {
     output: model,
   },
   deleteModel: {
-    summary: 'Delete a model. Its usage is kept',
+    summary: 'Delete a model. Its usage is kept, and the oldest other of its kind replaces it as the default',
     route: 'DELETE /v1/models/{id}',
     permission: 'models:manage',
     input: byId,
