@@ -164,13 +164,14 @@ it('asks before it shortens a retention period in the console', async () => {
   try {
     const { page } = browser;
     await browser.goto('/admin/retention');
-    await page.getByLabel('Raw data').fill('30');
+    expect(await page.getByLabel('Raw data').inputValue()).toBe('30');
+    await page.getByLabel('Raw data').fill('20');
     await browser.check('retention');
     await page.getByRole('button', { name: 'Save', exact: true }).click();
-    await page.getByText('Raw data older than 30 days').waitFor();
+    await page.getByText('Raw data older than 20 days').waitFor();
     await page.getByRole('button', { name: 'Save and delete' }).click();
     await holds(async () =>
-      expect((await client.getWorkspace()).settings.retention).toMatchObject({ rawData: 30, diagnostics: null }),
+      expect((await client.getWorkspace()).settings.retention).toMatchObject({ rawData: 20, diagnostics: null }),
     );
   } finally {
     await browser.close();
@@ -181,7 +182,7 @@ describe('100 days later, with a new key and a small heap', () => {
   const NEW_KEY = 'n'.repeat(32);
   // More than one batch looks at, so those that must go are found only by going on past a batch with none.
   const KEPT_JOBS = 10_500;
-  let plain, confirmed, other, ofOther, evidence, usage, child, workspaceId, userId;
+  let plain, confirmed, other, ofOther, evidence, usage, child, laterSettings, workspaceId, userId;
 
   beforeAll(async () => {
     const finished = async (started, by = client) => (await by.waitForDiagnostic((await started).id)).id;
@@ -249,11 +250,12 @@ describe('100 days later, with a new key and a small heap', () => {
       NODE_OPTIONS: `--max-old-space-size=256 --require "${join(__dirname, 'later.cjs')}"`,
       DAYS_LATER: '100',
     });
-    child = await inquest.spawn(['all'], {
+    laterSettings = {
       INSTRUCTIONS: 'Be thorough.',
       MISTAKEN_KIND: 'prometheus',
       INQUEST_METRICS_PORT: String(ports[0]),
-    });
+    };
+    child = await inquest.spawn(['all'], laterSettings);
   }, 180_000);
 
   it('provisions again by name: it changes, adds and deletes, and doubles nothing', async () => {
@@ -277,7 +279,7 @@ describe('100 days later, with a new key and a small heap', () => {
       for (const table of ['evidence', 'reports', 'cases'])
         expect(await count(`${table} WHERE diagnostic_id = '${plain}'`)).toBe(0);
       expect(await values('SELECT id FROM diagnostics WHERE deleted_at IS NOT NULL')).toEqual([plain]);
-      expect(await count('tool_results')).toBe(0);
+      expect(await values('SELECT DISTINCT diagnostic_id FROM tool_results')).toEqual([confirmed]);
       expect(await values('SELECT name FROM alerts')).toEqual(['WebSlow']);
       expect(await values('SELECT diagnostic_id FROM incidents')).toEqual([ofIncident]);
       expect(await values('SELECT workspace_id FROM changes')).toEqual([other.workspaceId]);
@@ -293,9 +295,20 @@ describe('100 days later, with a new key and a small heap', () => {
     );
     expect(await count(`tool_audits WHERE diagnostic_id = '${confirmed}'`)).toBeGreaterThan(0);
     expect((await client.getCase({ id: confirmed })).case).not.toBeNull();
-    await expect(client.exportSnapshot({ id: confirmed })).rejects.toThrow('retention period');
+    expect((await client.exportSnapshot({ id: confirmed })).size).toBeGreaterThan(0);
+    await expect(client.exportSnapshot({ id: ofIncident })).rejects.toThrow('retention period');
     expect((await other.client.exportSnapshot({ id: ofOther })).size).toBeGreaterThan(0);
     expect(inquest.output).not.toContain('Periodic work failed');
+  });
+
+  it('deletes uploaded snapshots and the data of confirmed diagnoses once they have a period of their own', async () => {
+    for (const each of [client, other.client])
+      await each.updateWorkspace({ settings: { retention: { referenceData: 60 } } });
+    await inquest.kill();
+    await inquest.sql('DELETE FROM leases; DELETE FROM replicas');
+    child = await inquest.spawn(['all'], laterSettings);
+    await holds(async () => expect([await count('tool_results'), await count('snapshots')]).toEqual([0, 0]));
+    await expect(other.client.exportSnapshot({ id: ofOther })).rejects.toThrow('retention period');
   });
 
   it('shares sessions and calls with a gateway that is a step behind in the rotation', async () => {

@@ -1,5 +1,8 @@
-import { BUILT_IN_ROLES, type Language } from '@inquest/contracts';
+import { BUILT_IN_ROLES, type Language, type WorkspaceSettings } from '@inquest/contracts';
 import { newId, type Transaction, type Workspace } from '@inquest/db';
+
+/** Raw data takes gigabytes a day on a busy system, and no report needs it. */
+const SETTINGS: WorkspaceSettings = { retention: { rawData: 30 } };
 
 /** A workspace with the built-in roles and its first admin. */
 export async function insertWorkspace(
@@ -13,7 +16,7 @@ export async function insertWorkspace(
     builtIn: true,
   }));
   const workspace = await prisma.workspace.create({
-    data: { id: newId(), name, language, roles: { createMany: { data: roles } } },
+    data: { id: newId(), name, language, settings: SETTINGS, roles: { createMany: { data: roles } } },
   });
   const roleId = roles.find((role) => role.name === 'admin')!.id;
   // Making a workspace is not entering it.

@@ -4,14 +4,35 @@ import { ROOT, TestStores } from '@inquest/testing';
 
 const FOLDER = join(ROOT, 'prisma/migrations');
 
+async function migrateOnly(stores, keep) {
+  for (const name of readdirSync(FOLDER)
+    .sort()
+    .filter((name) => /^\d/.test(name) && keep(name)))
+    await stores.sql(readFileSync(join(FOLDER, name, 'migration.sql'), 'utf8'));
+}
+
+it('keeps deleting the uploads of a workspace that had a period for raw data, and gives no other a period', async () => {
+  const stores = await TestStores.create();
+  try {
+    await migrateOnly(stores, (name) => name < '0022');
+    await stores.sql(
+      `INSERT INTO workspaces (id, name, language, settings) VALUES
+       ('a', 'A', 'en', '{"retention": {"rawData": 7}}'), ('b', 'B', 'en', '{"retention": {"rawData": null}}'), ('c', 'C', 'en', '{}')`,
+    );
+    await migrateOnly(stores, (name) => name >= '0022');
+    expect(await stores.sql(`SELECT settings -> 'retention' AS days FROM workspaces ORDER BY id`)).toEqual([
+      { days: { rawData: 7, referenceData: 7 } },
+      { days: { rawData: null } },
+      { days: null },
+    ]);
+  } finally {
+    await stores.drop();
+  }
+});
+
 it('folds the cases, and indexes the titles, that were stored before the history had groups', async () => {
   const stores = await TestStores.create();
-  const apply = async (keep) => {
-    for (const name of readdirSync(FOLDER)
-      .sort()
-      .filter((name) => /^\d/.test(name) && keep(name)))
-      await stores.sql(readFileSync(join(FOLDER, name, 'migration.sql'), 'utf8'));
-  };
+  const apply = (keep) => migrateOnly(stores, keep);
   try {
     await apply((name) => name < '0017');
     await stores.sql(

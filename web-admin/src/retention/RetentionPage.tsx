@@ -8,6 +8,7 @@ import { useText } from './text';
 
 const LEAST_DAYS: Record<RetainedKind, number> = {
   rawData: 1,
+  referenceData: 1,
   diagnostics: 1,
   alerts: 1,
   changes: 1,

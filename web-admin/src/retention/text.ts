@@ -16,7 +16,10 @@ export const useText = defineText({
       'With their reports, evidence and cases, counted from the last reply. One stays if its incident is open, or if a person confirmed, corrected or disputed it, or noted a fix.',
     rawData: 'Raw data',
     rawDataHint:
-      'Whole tool results and uploaded snapshots: most of the disk space. Reports keep their evidence, but can no longer be exported as a snapshot.',
+      'Whole tool results: most of the disk space. A new workspace keeps them for 30 days. Reports keep their evidence, but can no longer be exported as a snapshot.',
+    referenceData: 'Reference data',
+    referenceDataHint:
+      'Uploaded snapshots, and the whole tool results of diagnoses that a person confirmed or corrected.',
     alerts: 'Alerts and incidents',
     alertsHint: 'Counted from their resolution. Those that are open stay.',
     changes: 'Changes',
@@ -44,7 +47,9 @@ export const useText = defineText({
     diagnosticsHint:
       '连同报告、证据和案例，从最后一次回复算起。所属事件未解决，或经人工确认、更正、质疑、记录过修复方法的诊断会保留。',
     rawData: '原始数据',
-    rawDataHint: '完整的工具结果和上传的快照，占用磁盘最多。报告的证据会保留，但不能再导出快照。',
+    rawDataHint: '完整的工具结果，占用磁盘最多。新工作区默认保留 30 天。报告的证据会保留，但不能再导出快照。',
+    referenceData: '参考数据',
+    referenceDataHint: '上传的快照，以及经人工确认或更正的诊断的完整工具结果。',
     alerts: '告警和事件',
     alertsHint: '从解决时算起。未解决的会保留。',
     changes: '变更',

@@ -7,7 +7,10 @@ const days = daysFrom(1);
 /** How many days each kind of data is kept. Null, or nothing, is for ever. */
 const retention = z.strictObject({
   diagnostics: days,
+  /** Whole tool results. A new workspace starts with 30. */
   rawData: days,
+  /** Uploaded snapshots, and the whole tool results of diagnoses that a person confirmed or corrected. */
+  referenceData: days,
   alerts: days,
   changes: days,
   deliveries: days,

@@ -48,7 +48,7 @@ export class Retention {
       }),
     );
     await deleteExpired(this.db, 'diagnostics', TOMBSTONES, signal);
-    await deleteExpired(this.db, 'rawData', UPLOADS, signal);
+    await deleteExpired(this.db, 'referenceData', UPLOADS, signal);
     await deleteExpired(this.db, 'modelUsage', USAGE, signal);
   }
 }
