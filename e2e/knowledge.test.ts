@@ -1,7 +1,7 @@
 import { addMember, addWorkspace, diagnosed, eventually, openBrowser, pdfOf, startInquest } from '@inquest/testing';
 
 const RUNBOOK =
-  '# DiskAlmostFull\n\nA data disk has less than a tenth of its space left.\n\n## Diagnosis\n\n```sh\ndf -h\n```\n';
+  '# DiskAlmostFull\n\nA data disk has less than a tenth of its space left.\n\n## Diagnosis\n\n```sh\ndf -h\n```\n\n**Password:** hunter2hunter2\n';
 const file = (name, content) => ({ name, mimeType: 'application/octet-stream', buffer: Buffer.from(content) });
 
 let inquest, owner, browser;
@@ -32,10 +32,13 @@ it('lets a person upload runbooks, see why one failed, edit one and find it', as
   await page.getByText('2 of 3 files sent').waitFor();
   await page.getByText('Inquest cannot read sheet.xlsx').waitFor();
   await page.getByText('This PDF has no text').waitFor();
+  await page.getByText('1 value hidden').waitFor();
   await browser.check('knowledge-base');
 
   await page.getByRole('link', { name: 'disk.md' }).click();
   await page.getByRole('heading', { name: 'Diagnosis' }).waitFor();
+  await page.getByText('Line 11 **Password:** [REDACTED]').waitFor();
+  await browser.check('knowledge-document');
   await press('Edit');
   await page.getByRole('textbox', { name: 'Markdown' }).fill(`${RUNBOOK}\n## Mitigation\n\nPrune old snapshots.`);
   await browser.check('knowledge-editor');

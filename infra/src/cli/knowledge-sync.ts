@@ -11,6 +11,8 @@ export interface Mirrored {
   removed: string[];
   unchanged: number;
   failed: { name: string; error: string }[];
+  /** The lines of the files that were sent in which something was taken for a secret. */
+  hidden: { name: string; line: number; text: string }[];
 }
 
 /** How long indexing may make no progress before the command stops waiting. */
@@ -47,6 +49,16 @@ async function untilIndexed(client: InquestClient, id: string): Promise<void> {
       throw new Error(`${pendingCount} documents are stored, but Inquest is not indexing them.`);
     await sleep(pause);
   }
+}
+
+async function hiddenIn(client: InquestClient, id: string, names: Set<string>): Promise<Mirrored['hidden']> {
+  const hidden: Mirrored['hidden'] = [];
+  for (const document of await all((page) => client.listDocuments({ id, status: 'indexed', ...page }))) {
+    if (!document.synced || !document.redactedCount || !names.has(document.name)) continue;
+    const { name, redactedLines } = await client.getDocument({ id: document.id });
+    hidden.push(...redactedLines.map((line) => ({ name, ...line })));
+  }
+  return hidden;
 }
 
 export async function mirror(
@@ -96,5 +108,6 @@ export async function mirror(
     removed: gone.map(({ name }) => name),
     unchanged: files.length - changed.length - tooLarge.length,
     failed,
+    hidden: id && !dryRun && sent.length ? await hiddenIn(client, id, new Set(sent)) : [],
   };
 }

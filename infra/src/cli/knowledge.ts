@@ -39,12 +39,13 @@ export async function run(args: string[]): Promise<number> {
   if (!files.length) throw new Error(`${folder} has no documents, so nothing was changed.`);
   const dryRun = values['dry-run'];
   const baseId = await baseNamed(client, values.base ?? basename(resolve(folder)), dryRun);
-  const { added, updated, removed, unchanged, failed } = await mirror(client, baseId, files, { type, dryRun });
+  const { added, updated, removed, unchanged, failed, hidden } = await mirror(client, baseId, files, { type, dryRun });
 
   const changes = Object.entries({ added, updated, removed }).flatMap(([verb, names]) =>
     names.map((name) => harmless(verb.padEnd(8) + name)),
   );
   if (changes.length) console.log(changes.join('\n'));
+  for (const { name, line, text } of hidden) console.error(harmless(`hidden  ${name}:${line}: ${text}`));
   for (const { name, error } of failed) console.error(harmless(`failed  ${name}: ${error}`));
   const counts = `${added.length} added, ${updated.length} updated, ${removed.length} removed, ${unchanged} unchanged, ${failed.length} failed`;
   console.log(dryRun ? `Dry run: ${counts}` : counts);

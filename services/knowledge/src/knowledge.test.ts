@@ -361,6 +361,9 @@ it('mirrors a folder from the command line, and leaves alone what it did not add
       expect.stringContaining('scan.pdf: This PDF has no text'),
     ]);
     expect(await stored()).toEqual(['by-hand.md', 'disk/README.md', 'queue/README.md', 'scan.pdf']);
+    rmSync(join(folder, 'scan.pdf'));
+    write('login.md', '# Login\n\nWrong password: tell the user to reset it.\n\n**Password:** hunter2hunter2');
+    expect((await sync())[2]).toBe('hidden  login.md:5: **Password:** [REDACTED]');
   } finally {
     rmSync(folder, { recursive: true });
   }

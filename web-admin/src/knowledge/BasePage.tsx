@@ -47,7 +47,14 @@ function Documents({ base }: { base: KnowledgeBase }): ReactNode {
       title: common.status,
       cell: (document) => (
         <Stack gap={2} align="flex-start">
-          <StatusBadge status={document.status} />
+          <Group gap={4}>
+            <StatusBadge status={document.status} />
+            {document.redactedCount > 0 && (
+              <Badge color="yellow" miw="max-content">
+                {t.hidden(document.redactedCount)}
+              </Badge>
+            )}
+          </Group>
           {document.error && (
             <Text size="xs" c="red">
               {document.error}

@@ -1,5 +1,5 @@
 import type { Output } from '@inquest/contracts';
-import { Alert, Badge, Button, Group, Paper, Text } from '@mantine/core';
+import { Alert, Badge, Button, Code, Group, Paper, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { useLocation, useParams } from 'wouter';
 import { useAction, useApi } from '../api';
@@ -45,6 +45,16 @@ function Document({ document }: { document: Output<'getDocument'> }): ReactNode 
       {error && (
         <Alert color="red" p="sm">
           {error} {document.chunkCount > 0 && t.olderSearched}
+        </Alert>
+      )}
+      {document.writable && document.status === 'indexed' && document.redactedCount > 0 && (
+        <Alert color="yellow" p="sm" title={t.hidden(document.redactedCount)}>
+          {t.hiddenHint}
+          {document.redactedLines.map(({ line, text }) => (
+            <Text key={line} size="xs" mt={4} style={{ overflowWrap: 'anywhere' }}>
+              {t.line(line)} <Code>{text}</Code>
+            </Text>
+          ))}
         </Alert>
       )}
       {editing ? (

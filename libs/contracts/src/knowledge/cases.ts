@@ -9,7 +9,7 @@ export const knowledgeCase = similarCase.extend({
   /** Its latest occurrences, newest first. */
   diagnosticIds: z.array(id),
   shared: z.boolean(),
-  /** Someone voted that the result was wrong, so it is out of retrieval until it is corrected. */
+  /** A vote that the result was wrong stands against it, so it is out of retrieval. */
   disputed: z.boolean(),
 });
 

@@ -24,6 +24,8 @@ export const knowledgeDocument = z.object({
   size: z.int(),
   revision: z.int(),
   chunkCount: z.int(),
+  /** How many passwords, tokens and keys are stored as `[REDACTED]`. */
+  redactedCount: z.int(),
   updatedAt: time,
 });
 
@@ -70,7 +72,12 @@ export const documentOperations = operationsOf('knowledge', {
     permission: 'knowledge:read',
     input: byId,
     /** `content` is null until a file has been read. */
-    output: knowledgeDocument.extend({ content: z.string().nullable(), writable: z.boolean() }),
+    output: knowledgeDocument.extend({
+      content: z.string().nullable(),
+      writable: z.boolean(),
+      /** The first 100 lines in which something was hidden, as they are stored. */
+      redactedLines: z.array(z.object({ line: z.int(), text: z.string() })),
+    }),
   },
   updateDocument: {
     summary: "Change a document's name, type or Markdown",

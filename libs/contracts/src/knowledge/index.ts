@@ -24,10 +24,8 @@ export const knowledgeOperations = {
 
 export const knowledgeJobs = jobsOf('knowledge', {
   indexDocuments: { payload: z.object({ documentIds: z.array(id) }), concurrency: 2, maxAttempts: 5 },
-  /** A diagnosis finished, was shared, was unshared or was deleted: its case follows. */
+  /** A diagnosis finished, was shared, was unshared, was deleted or was voted on: its case follows. */
   syncCase: { payload: z.object({ diagnosticId: id }) },
-  /** Someone voted that the result was wrong. */
-  disputeCase: { payload: z.object({ diagnosticId: id }) },
 });
 
 export const knowledgeErrors = {} as const;

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { InquestError, type Caller, type Input, type Output } from '@inquest/contracts';
 import { Database, newId, type Transaction } from '@inquest/db';
+import { Outbox } from '@inquest/jobs';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { checkedContent } from '../experiences/content';
 import { ExperiencesService } from '../experiences/experiences.service';
@@ -11,6 +12,7 @@ export const NO_SUCH_FEEDBACK = 'There is no such feedback. Whoever gave it may 
 export class TriageService {
   constructor(
     private readonly db: Database,
+    private readonly outbox: Outbox,
     private readonly experiences: ExperiencesService,
   ) {}
 
@@ -49,8 +51,8 @@ export class TriageService {
     ids: string[],
     outcome: { status: 'CONVERTED' | 'DISMISSED'; experienceId?: string },
   ): Promise<void> {
-    const rows = await tx.query<{ id: string; status: string }>(
-      'SELECT id, status FROM feedback WHERE workspace_id = $1 AND id = ANY($2) ORDER BY id FOR UPDATE',
+    const rows = await tx.query<{ id: string; status: string; reason: string; diagnosticId: string }>(
+      'SELECT id, status, reason, diagnostic_id AS "diagnosticId" FROM feedback WHERE workspace_id = $1 AND id = ANY($2) ORDER BY id FOR UPDATE',
       [workspaceId, ids],
     );
     const handledIds = rows.filter(({ status }) => status !== 'PENDING').map(({ id }) => id);
@@ -65,5 +67,9 @@ export class TriageService {
       where: { workspaceId, id: { in: ids } },
       data: { ...outcome, handledById: userId, handledAt: new Date() },
     });
+    const disputed = rows
+      .filter(({ reason }) => reason === 'WRONG_RESULT')
+      .map(({ diagnosticId }) => ({ diagnosticId }));
+    await this.outbox.addMany(tx, 'syncCase', workspaceId, disputed);
   }
 }

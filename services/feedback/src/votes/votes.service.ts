@@ -123,13 +123,7 @@ export class VotesService {
        DO UPDATE SET reason = excluded.reason, comment = excluded.comment, source = excluded.source RETURNING id`,
       [newId(), workspaceId, diagnosticId, id, agentId, voter, userId, reason, comment, source],
     );
-    // A wrong reply says nothing about the cause that the report named.
-    if (
-      reason === 'WRONG_RESULT' &&
-      (await tx.prisma.diagnosticView.count({ where: { workspaceId, id: diagnosticId, reportMessageId: id } }))
-    ) {
-      await this.outbox.add(tx, 'disputeCase', workspaceId, { diagnosticId });
-    }
+    await this.outbox.add(tx, 'syncCase', workspaceId, { diagnosticId });
     return row!.id;
   }
 
@@ -146,6 +140,7 @@ export class VotesService {
     const where = { workspaceId, id: { in: rows.map((row) => row.id) } };
     await tx.prisma.feedback.deleteMany({ where: { ...where, status: 'PENDING' } });
     await tx.prisma.feedback.updateMany({ where, data: { withdrawn: true } });
+    if (rows.length) await this.outbox.add(tx, 'syncCase', workspaceId, { diagnosticId });
     return rows.at(-1)?.id ?? null;
   }
 }

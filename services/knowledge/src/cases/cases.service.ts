@@ -13,21 +13,22 @@ import {
   type DiagnosticView,
 } from '@inquest/db';
 import { Works, type JobContext } from '@inquest/jobs';
+import { redact } from '@inquest/redaction';
 import { Callers, Handles, type CallContext } from '@inquest/rpc';
 import { keyTerms } from './features';
-import { foldedCases } from './folding';
+import { disputesOf, foldedCases } from './folding';
 import { audienceOf, regroup } from './groups';
 import { occurrenceOf } from './occurrence';
 
 const DIAGNOSTIC = `SELECT ${selectionOf(Prisma.DiagnosticViewScalarFieldEnum)} FROM v_diagnostics WHERE workspace_id = $1 AND id = $2`;
 const TAKE_CASE = `DELETE FROM cases WHERE workspace_id = $1 AND diagnostic_id = $2 RETURNING ${selectionOf(Prisma.CaseScalarFieldEnum)}`;
+const FIRST_DISPUTE = `SELECT vote.created_at AS "createdAt" FROM ${disputesOf('$1')} ORDER BY 1 LIMIT 1`;
 const UNREVIEWED = {
   confirmedAt: null,
   correctedCause: null,
   correctedAt: null,
   fix: null,
   fixedAt: null,
-  disputedAt: null,
 };
 
 const termsOfCase = (row: Partial<Case>): string[] =>
@@ -43,11 +44,6 @@ export class CasesService {
   @Works('syncCase')
   async sync({ diagnosticId }: Payload<'syncCase'>, { workspaceId }: JobContext): Promise<void> {
     await this.reconcile(workspaceId, diagnosticId);
-  }
-
-  @Works('disputeCase')
-  async dispute({ diagnosticId }: Payload<'disputeCase'>, { workspaceId }: JobContext): Promise<void> {
-    await this.reconcile(workspaceId, diagnosticId, { disputedAt: new Date() });
   }
 
   @Handles('listCases')
@@ -86,13 +82,16 @@ export class CasesService {
       if (current?.state === 'inconclusive')
         throw new InquestError('CONFLICT', 'This diagnosis named no cause to confirm. Say what the cause was.');
       if (current?.disputed)
-        throw new InquestError('CONFLICT', 'Someone voted that this result was wrong. Say what the cause was.');
+        throw new InquestError(
+          'CONFLICT',
+          'Someone voted that this result was wrong. Say what the cause was, or have that vote dismissed.',
+        );
     }
     const now = new Date();
     const changes = {
       ...(confirmed && { confirmedAt: now }),
-      ...(cause && { correctedCause: cause, correctedAt: now }),
-      ...(fix !== undefined && { fix, fixedAt: now }),
+      ...(cause && { correctedCause: redact(cause), correctedAt: now }),
+      ...(fix !== undefined && { fix: redact(fix), fixedAt: now }),
     };
     await this.reconcile(caller.workspaceId, id, changes);
     return this.get({ id }, context);
@@ -122,7 +121,9 @@ export class CasesService {
       let after: Case | null = null;
       if (diagnostic) {
         const kept = before ?? { id: newId(), workspaceId, diagnosticId, ...UNREVIEWED };
-        const fields = { ...kept, ...occurrenceOf(diagnostic, language), ...review };
+        const [vote] = await tx.prepared.query<{ createdAt: Date }>(FIRST_DISPUTE, [diagnosticId]);
+        const disputedAt = vote?.createdAt ?? null;
+        const fields = { ...kept, ...occurrenceOf(diagnostic, language), disputedAt, ...review };
         after = { ...fields, terms: termsOfCase(fields) };
         await insertRow(tx.prepared, 'cases', after);
       }

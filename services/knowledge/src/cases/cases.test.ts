@@ -98,15 +98,61 @@ it('makes a case of a partial diagnosis only when a person confirms it', async (
   expect(await similar()).toMatchObject([{ state: 'confirmed' }]);
 });
 
-it('keeps a disputed case and its repeats out of retrieval until someone corrects it', async () => {
+describe('a vote that the result was wrong', () => {
+  let id, messageId, viewer;
+  beforeEach(async () => {
+    viewer = (await addMember(inquest, 'viewer', owner.client)).client;
+    ({ id } = await owner.client.startSampleDiagnostic());
+    messageId = (await owner.client.waitForDiagnostic(id)).report.messageId;
+    await owner.client.shareDiagnostic({ id, shared: true });
+  });
+  const vote = async (reason = 'WRONG_RESULT') => [(await viewer.castVote({ id: messageId, reason })).id];
+  const disputed = (expected) =>
+    eventually(async () => (await owner.client.getCase({ id })).case.disputed === expected);
+  const found = async () => {
+    const { alert } = await owner.client.getDiagnostic({ id });
+    return (await owner.client.searchKnowledge({ alert })).items.length;
+  };
+
+  it('stands until it is withdrawn, changed or dismissed', async () => {
+    const endings = [
+      () => viewer.withdrawVote({ id: messageId }),
+      () => vote('SLOW_RESPONSE'),
+      (feedbackIds) => owner.client.dismissFeedback({ feedbackIds }),
+    ];
+    for (const end of endings) {
+      const feedbackIds = await vote();
+      await disputed(true);
+      await expect(owner.client.reviewCase({ id, confirmed: true })).rejects.toMatchObject({ code: 'CONFLICT' });
+      await end(feedbackIds);
+      expect((await owner.client.getCase({ id })).case.disputed).toBe(false);
+    }
+    await eventually(
+      async () => !(await inquest.sql('SELECT FROM v_reviewed_cases WHERE diagnostic_id = $1', [id])).length,
+    );
+    await owner.client.reviewCase({ id, confirmed: true });
+    expect(await found()).toBe(1);
+  });
+
+  it('takes a confirmed case out of search only once a reviewer agrees, and never a corrected one', async () => {
+    await owner.client.reviewCase({ id, confirmed: true });
+    const feedbackIds = await vote();
+    await runJob(inquest, 'syncCase', owner.workspaceId, id);
+    expect(await found()).toBe(1);
+    const agentId = (await owner.client.listAgents()).items[0].id;
+    await owner.client.convertFeedback({ feedbackIds, agentId, experiences: [{ content: 'Look at the index.' }] });
+    expect(await found()).toBe(0);
+    await owner.client.reviewCase({ id, cause: 'A bad index' });
+    await vote();
+    await runJob(inquest, 'syncCase', owner.workspaceId, id);
+    expect(await found()).toBe(1);
+  });
+});
+
+it('stores no secret that a person typed into a cause or a fix', async () => {
   const id = await diagnosed(inquest, owner);
-  await runJob(inquest, 'disputeCase', owner.workspaceId, id);
-  await diagnosed(inquest, owner);
-  expect([await similar(), (await owner.client.searchKnowledge({ query: 'CheckoutSlow' })).items]).toEqual([[], []]);
-  await expect(owner.client.reviewCase({ id, confirmed: true })).rejects.toMatchObject({ code: 'CONFLICT' });
-  await owner.client.reviewCase({ id, cause: 'A bad index' });
-  await runJob(inquest, 'syncCase', owner.workspaceId, id);
-  expect(await similar()).toMatchObject([{ state: 'corrected', cause: 'A bad index', occurrences: 2 }]);
+  const text = 'Logged in with password=hunter2hunter2';
+  expect(JSON.stringify(await owner.client.reviewCase({ id, cause: text, fix: text }))).not.toContain('hunter2');
 });
 
 it('never lets cases crowd the runbook out of a search', async () => {

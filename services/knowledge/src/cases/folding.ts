@@ -21,8 +21,13 @@ export interface CaseFilter {
   before?: string;
 }
 
-type Row = Omit<KnowledgeCase, 'state' | 'lastSeenAt'> &
-  Profile & { confirmed: boolean; correctedCause: string | null; lastSeenAt: Date };
+interface Row extends Omit<KnowledgeCase, 'state' | 'lastSeenAt' | 'disputed'>, Profile {
+  confirmed: boolean;
+  correctedCause: string | null;
+  /** Null when no vote stands against it. */
+  voteUpheld: boolean | null;
+  lastSeenAt: Date;
+}
 
 const latest = (column: string, time: string): string =>
   `(array_agg(c.${column} ORDER BY c.${time} DESC) FILTER (WHERE c.${time} IS NOT NULL))[1]`;
@@ -32,6 +37,11 @@ const latest = (column: string, time: string): string =>
 const OCCURRENCES = `cases c WHERE (c.workspace_id, c.signature, c.audience) = ($1, g.signature, g.audience)
   AND (${COUNTS} OR c.diagnostic_id = $4)
   AND (SELECT CASE g.audience WHEN '' THEN shared ELSE owner_id = g.audience END FROM v_diagnostics WHERE id = c.diagnostic_id)`;
+
+/** The standing votes that a diagnosis's report is wrong. A wrong reply says nothing about the cause that the report named. */
+export const disputesOf = (diagnosticId: string): string =>
+  `v_disputes vote WHERE vote.diagnostic_id = ${diagnosticId}
+     AND vote.message_id = (SELECT report_message_id FROM v_diagnostics WHERE id = ${diagnosticId})`;
 
 const FOLD = `
   WITH chosen AS (
@@ -51,7 +61,7 @@ const FOLD = `
     LATERAL (SELECT * FROM cases WHERE diagnostic_id = recent.ids[1] LIMIT 1) head,
     LATERAL (SELECT count(c.confirmed_at) > 0 AS confirmed, ${latest('corrected_cause', 'corrected_at')} AS "correctedCause",
                nullif(${latest('fix', 'fixed_at')}, '') AS fix,
-               coalesce(max(c.disputed_at) > coalesce(max(c.corrected_at), '-infinity'), false) AS disputed
+               bool_or((SELECT bool_or(vote.upheld) FROM ${disputesOf('c.diagnostic_id')})) AS "voteUpheld"
              FROM ${OCCURRENCES} AND ${REVIEWED}) reviews
   ORDER BY head.diagnostic_id DESC`;
 
@@ -59,6 +69,12 @@ function stateOf({ correctedCause, cause, confirmed }: Row): KnowledgeCase['stat
   if (correctedCause) return 'corrected';
   if (!cause) return 'inconclusive';
   return confirmed ? 'confirmed' : 'unconfirmed';
+}
+
+/** Anyone may vote, so a vote outweighs a confirmation only once a reviewer agrees. A correction already says what the vote does. */
+function isDisputed({ voteUpheld, confirmed, correctedCause }: Row): boolean {
+  if (voteUpheld === null || correctedCause) return false;
+  return voteUpheld || !confirmed;
 }
 
 /** The cases that a caller may see, the most recently seen first. */
@@ -75,11 +91,17 @@ export async function foldedCases(db: Sql, caller: Caller, filter: CaseFilter): 
     limit,
   ]);
   return rows.map((row) => {
-    const { features, terms, confirmed: _confirmed, correctedCause, ...shown } = row;
+    const { features, terms, confirmed: _confirmed, voteUpheld: _upheld, correctedCause, ...shown } = row;
     return {
       features,
       terms,
-      case: { ...shown, state: stateOf(row), cause: correctedCause ?? row.cause, lastSeenAt: iso(row.lastSeenAt) },
+      case: {
+        ...shown,
+        state: stateOf(row),
+        disputed: isDisputed(row),
+        cause: correctedCause ?? row.cause,
+        lastSeenAt: iso(row.lastSeenAt),
+      },
     };
   });
 }

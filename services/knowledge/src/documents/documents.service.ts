@@ -25,6 +25,7 @@ import { SecretBox } from '@inquest/runtime';
 import { mayChange, requireChangeable } from '../bases/access';
 import { BasesService } from '../bases/bases.service';
 import { advanceBase } from '../bases/lock';
+import { redactedLines } from '../reading/redacted';
 import { submission } from './submissions';
 import { sealFile, unreadFile } from './unread-file';
 
@@ -32,7 +33,7 @@ const BULK = { source: true, sealedSource: true, content: true, topics: true } a
 type Summary = Omit<Document, keyof typeof BULK>;
 
 function toDocument(row: Summary): KnowledgeDocument {
-  const { id, name, error, synced, sha256, size, revision, chunkCount } = row;
+  const { id, name, error, synced, sha256, size, revision, chunkCount, redactedCount } = row;
   const { type, format, status } = row as Pick<KnowledgeDocument, 'type' | 'format' | 'status'>;
   return {
     id,
@@ -47,6 +48,7 @@ function toDocument(row: Summary): KnowledgeDocument {
     size,
     revision,
     chunkCount,
+    redactedCount,
     updatedAt: iso(row.updatedAt),
   };
 }
@@ -85,7 +87,12 @@ export class DocumentsService {
     const writable = mayChange(caller, row.base);
     // An editor must get back what it saved, even while that waits to be indexed. It is not yet redacted, so no reader does.
     const saved = writable && row.format === 'markdown' && unreadFile(this.box, row);
-    return { ...toDocument(row), content: saved ? new TextDecoder().decode(saved) : row.content, writable };
+    return {
+      ...toDocument(row),
+      content: saved ? new TextDecoder().decode(saved) : row.content,
+      writable,
+      redactedLines: redactedLines(row.content ?? ''),
+    };
   }
 
   @Handles('updateDocument')

@@ -5,6 +5,7 @@ import { GivesUp, Works, type GiveUpContext, type JobContext } from '@inquest/jo
 import { SecretBox } from '@inquest/runtime';
 import { advanceBase } from '../bases/lock';
 import { unreadFile, type StoredFile } from '../documents/unread-file';
+import { countRedacted } from '../reading/redacted';
 import type { Prepared, Unprepared } from './prepare.worker';
 import { Readers } from './readers';
 
@@ -81,9 +82,10 @@ export class Indexer {
   private async store(tx: SqlTransaction, document: Read & { status: 'indexed' }, version: number): Promise<boolean> {
     const { id, revision, content, topics, chunks } = document;
     const stored = await tx.query(
-      `UPDATE documents SET status = 'indexed', error = NULL, source = NULL, sealed_source = NULL, embedded_with = NULL, content = $3, topics = $4, chunk_count = $5, version = $6
+      `UPDATE documents SET status = 'indexed', error = NULL, source = NULL, sealed_source = NULL, embedded_with = NULL, content = $3, topics = $4, chunk_count = $5, version = $6,
+         redacted_count = $7
        WHERE id = $1 AND revision = $2 RETURNING id`,
-      [id, revision, content, topics, chunks.flat().length, version],
+      [id, revision, content, topics, chunks.flat().length, version, countRedacted(content)],
     );
     return stored.length > 0;
   }
