@@ -17,6 +17,8 @@ export function analyze(input: AnyInput): Analysis {
     return { ...analysis, gaps: source === undefined ? gapsOf(input) : (input.telemetry[source]?.gaps ?? []) };
   }
   const [own] = evidence.own;
-  const unconfirmed = own && !evidence.trouble.confirmed ? [textOf(say('gap.unconfirmed', { name: own.name }))] : [];
+  const isCovered = evidence.signals.some(({ times }) => (times.at(-1) ?? 0) >= input.noticedAt);
+  const unconfirmed =
+    own && isCovered && !evidence.trouble.confirmed ? [textOf(say('gap.unconfirmed', { name: own.name }))] : [];
   return { ...analysis, gaps: [...unconfirmed, ...gapsOf(input), ...blindSpotOf(input, evidence)] };
 }

@@ -52,6 +52,12 @@ export function requestSignals(id: string, metrics: RequestMetrics): Record<stri
     const name = { en: 'mean latency', zh: '平均延迟' };
     signals[`${id}Latency`] = { query, per, role: 'latency', unit: 'seconds', name, calls };
   }
+  if (time?.endsWith('_sum')) {
+    const buckets = `sum by (le,$by) (rate(${series(time.replace(/sum$/, 'bucket'), only)}[$window]))`;
+    const query = `histogram_quantile(0.95, ${buckets})${perSecond === 1 ? '' : ` / ${perSecond}`}`;
+    const name = { en: 'p95 latency', zh: 'p95 延迟' };
+    signals[`${id}Tail`] = { query, quantile: 0.95, role: 'latency', unit: 'seconds', name, calls };
+  }
   return signals;
 }
 

@@ -75,6 +75,8 @@ export interface SignalSpec {
   per?: string;
   role: SignalRole;
   unit: Unit;
+  /** For a latency that is a quantile and not the mean. It reads every bucket, so it waits for room in the budget. */
+  quantile?: number;
   /** The direction that is bad. Up, unless given. */
   bad?: 'down';
   /** What it measures, to start a sentence with in lower case: "connections in use". */

@@ -134,7 +134,14 @@ export function signalsOf(measures: Measure[], { entities }: Scene): Signal[] {
     // A proxy's or a mesh's view of a back end is as good as the back end's own.
     const isServed = !spec.calls || owner?.kind === 'proxy' || spec.calls.from || !owner;
     const scope = !isOfRequests ? 'own' : isServed ? 'served' : callee ? 'call' : 'outbound';
-    const role = { family, unit: spec.unit, factor: 1, inverted: spec.bad === 'down', side: null, tail: 0.5 };
+    const role = {
+      family,
+      unit: spec.unit,
+      factor: 1,
+      inverted: spec.bad === 'down',
+      side: null,
+      tail: 1 - (spec.quantile ?? 0.5),
+    };
     const group = `${series.name}${identify(series.labels).shared}\0${entity.name}`;
     const { times, values } = thinned(series);
     return [{ series, source, role, times, values, group, counter: false, entity, client, scope }];

@@ -3,6 +3,7 @@ import type { Entity } from '@inquest/contracts';
 import { type Anomaly, weightOf } from '../anomaly';
 import { best } from '../collections';
 import { type Signal, stepOf } from '../metrics/signals';
+import type { Scene } from '../scene';
 import type { TermsSummary } from '../states/alert-terms';
 import { median } from '../statistics';
 import type { Concern } from '../topology/concern';
@@ -29,6 +30,7 @@ export interface Trouble {
 
 /** An anomaly that is likelier to be noise confirms nothing. */
 export const BELIEVED = 0.5;
+const SURE = 0.8;
 /** Two scrapes apart is simultaneous, and a rate shows a change up to two more late. */
 const SIMULTANEOUS_STEPS = 4;
 /** An alert that cannot be dated waited at most about this long before it fired. */
@@ -75,10 +77,9 @@ export function troubleOf(
   anomalies: Anomaly[],
   signals: Signal[],
   terms: TermsSummary,
-  concern: Concern,
-  window: Window,
+  concern: Concern & Scene,
 ): Trouble {
-  const { own, topic, complaint } = concern;
+  const { own, topic, complaint, window, graph } = concern;
   const isOwn = (entity: Entity | undefined): boolean => entity !== undefined && (!own.length || own.includes(entity));
   const isFelt = (anomaly: Anomaly): boolean => isPerRequest(anomaly) || ['down', 'behaviour'].includes(anomaly.family);
   const shown = anomalies.filter(
@@ -100,10 +101,17 @@ export function troubleOf(
   const crossing = terms.runs.findLast(
     ({ since, until }) => since <= window.to + 2 * step && until >= window.from - step,
   );
-  const isMeasured =
-    terms.compared ||
-    signals.some(({ entity, role }) => own.includes(entity) && (role.family === 'latency' || role.family === 'errors'));
-  const confirmed = Boolean(crossing) || shown.length > 0 || (!isMeasured && topic !== 'anything');
+  const isMeasured = signals.some(
+    ({ entity, role }) => own.includes(entity) && (role.family === 'latency' || role.family === 'errors'),
+  );
+  // A service that skips a step gives wrong answers, which no count of errors and no timer shows.
+  const hasSkipped = anomalies.some(
+    ({ entity, family, certainty }) =>
+      family === 'behaviour' && certainty >= SURE && own.some((one) => graph.below(one).has(entity)),
+  );
+  const isVouchedFor =
+    !terms.compared && topic !== 'anything' && (!isMeasured || topic instanceof RegExp || hasSkipped);
+  const confirmed = Boolean(crossing) || shown.length > 0 || isVouchedFor;
 
   let earliest = window.from - LONGEST_WAIT;
   let latest = window.to;

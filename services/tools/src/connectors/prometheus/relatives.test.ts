@@ -106,7 +106,7 @@ it('explains and diagnoses an alert from a real VictoriaMetrics under a path pre
     expect.arrayContaining([
       'rpc_server_seconds:p95',
       'rpc_server_seconds:error_ratio',
-      'process_cpu_seconds_total:rate',
+      'process_cpu_seconds_total',
       'queue_length',
       'pool_size',
     ]),
@@ -160,7 +160,7 @@ it('loses only the metric whose query fails, and names it', async () => {
     /query_range.*process_cpu/.test(url) ? [422, '{"status":"error","error":"too many samples"}'] : undefined;
   const { gaps, suspects } = await diagnose(tenantOf());
   expect(gaps.map(({ en }) => en)).toEqual([
-    expect.stringMatching(/^process_cpu_seconds_total:rate was not read: .*too many samples/),
+    expect.stringMatching(/^process_cpu_seconds_total was not read: .*too many samples/),
   ]);
   expect(suspects[0].name).toBe('stock');
 });

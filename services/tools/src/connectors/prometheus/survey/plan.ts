@@ -56,27 +56,37 @@ interface Item {
   readings: PlannedReading[];
   /** How many series it gives. */
   results: number;
+  /** Its quantiles, which are read only if there is room at the end. */
+  costly: PlannedReading[];
+}
+
+function itemOf(planned: (PlannedReading & { results: number })[]): Item {
+  const cheap = planned.filter(({ reading }) => !reading.costly);
+  return {
+    readings: cheap,
+    results: cheap.reduce((sum, { results }) => sum + results, 0),
+    costly: planned
+      .filter(({ reading }) => reading.costly)
+      .map((one) => ({ ...one, series: one.series * TYPICAL_BUCKETS })),
+  };
 }
 
 function technologyItem(technology: Technology, inventory: Inventory, layout: Layout, matchers: string[]): Item {
   const sizes = metricsOf(technology, inventory.metrics).flatMap((name) => inventory.sizes.get(name) ?? []);
   const readings = signalsOf(technology, inventory.metrics, layout, inventory.windows.get(technology.id));
   const isRolledUp = !layout.byReplica && technology.entity.layer === 'service' && !technology.entity.ofPod;
-  let results = 0;
-  const planned = readings.map((reading) => {
-    const size = sizes.find(({ name }) => name.startsWith(reading.name.replace(/:\w+$/, '')));
-    results += (isRolledUp ? size?.services : size?.replicas) ?? 1;
-    return { reading, matchers, series: size?.series ?? 1, technology };
-  });
-  return { readings: planned, results };
+  return itemOf(
+    readings.map((reading) => {
+      const size = sizes.find(({ name }) => name.startsWith(reading.name.replace(/:\w+$/, '')));
+      const results = (isRolledUp ? size?.services : size?.replicas) ?? 1;
+      return { reading, matchers, series: size?.series ?? 1, technology, results };
+    }),
+  );
 }
 
 function familyItem(family: Sized, layout: Layout, matchers: string[]): Item {
-  const readings = readingsOf(family, layout).filter(({ costly }) => !costly);
-  return {
-    readings: readings.map((reading) => ({ reading, matchers, series: family.series })),
-    results: readings.length * (layout.byReplica ? family.replicas : family.services),
-  };
+  const results = layout.byReplica ? family.replicas : family.services;
+  return itemOf(readingsOf(family, layout).map((reading) => ({ reading, matchers, series: family.series, results })));
 }
 
 /**
@@ -97,13 +107,15 @@ export function planSurvey(inventory: Inventory, setting: Setting, budget: Budge
   const plan: Plan = { readings: [], skippedFamilies: [], skippedTechnologies: [] };
   const samplesEach = Math.max(pointsOf(grid), (grid.end - grid.start) / grid.interval);
   const left = { series: budget.series, samples: MAX_SAMPLES };
-  const take = ({ readings, results }: Item): boolean => {
+  const quantiles: PlannedReading[] = [];
+  const take = ({ readings, results, costly }: Item): boolean => {
     const samples = readings.reduce((sum, { series }) => sum + series * samplesEach, 0);
     const requests = batchesOf([...plan.readings, ...readings]).length * stretchesOf(grid).length;
     if (requests > budget.queries || samples > left.samples || results > left.series) return false;
     left.series -= results;
     left.samples -= samples;
     plan.readings.push(...readings);
+    quantiles.push(...costly);
     return true;
   };
   const takeTechnology = (technology: Technology): void => {
@@ -126,12 +138,6 @@ export function planSurvey(inventory: Inventory, setting: Setting, budget: Budge
   families.filter(({ rank }) => rank >= 1).forEach(takeFamily);
 
   left.samples = Math.min(left.samples, QUANTILE_SAMPLES[depth]);
-  for (const family of families.filter(({ name }) => !plan.skippedFamilies.includes(name))) {
-    const costly = readingsOf(family, layout).filter((reading) => reading.costly);
-    take({
-      readings: costly.map((reading) => ({ reading, matchers, series: family.series * TYPICAL_BUCKETS })),
-      results: 0,
-    });
-  }
+  for (const quantile of quantiles) take({ readings: [quantile], results: 0, costly: [] });
   return plan;
 }

@@ -93,17 +93,18 @@ export function signalsOf(
     const usual = templateOf(spec);
     const isInRule = per && failure && spec.role === 'errors' && metricsIn(per.query).includes(failure.metric);
     const byRule = isInRule && templateOf(per, [writeMatcher(failure.matcher)]);
-    const ending = ENDINGS[spec.role];
+    const ending = spec.quantile ? `p${100 * spec.quantile}` : ENDINGS[spec.role];
     const base = metric ?? technology.id;
     return [
       {
-        name: ending ? `${spec.role === 'requests' ? base : base.replace(/_(sum|count)$/, '')}:${ending}` : base,
+        name: ending ? `${spec.role === 'requests' ? base : base.replace(/_(sum|count|bucket)$/, '')}:${ending}` : base,
         unit: spec.unit,
         value: byRule
           ? (...given) => `(${byRule(...given)} or ${usual(...given)})`
           : (...given) => (per ? `(${usual(...given)})` : usual(...given)),
         divisor: per && templateOf(per),
         share: spec.role === 'errors',
+        costly: spec.quantile !== undefined,
         describe: (raw) => ({
           technology: technology.id,
           signal: id,
@@ -116,4 +117,6 @@ export function signalsOf(
 
 /** The metrics that a technology's signals read, of those that the server has. */
 export const metricsOf = ({ signals }: Technology, metrics: ReadonlySet<string>): string[] =>
-  [...new Set(Object.values(signals).flatMap(({ query }) => metricsIn(query)))].filter((name) => metrics.has(name));
+  [...new Set(Object.values(signals).flatMap(({ query, quantile }) => (quantile ? [] : metricsIn(query))))].filter(
+    (name) => metrics.has(name),
+  );

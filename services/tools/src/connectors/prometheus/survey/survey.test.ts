@@ -50,6 +50,15 @@ beforeAll(async () => {
     const labels = { namespace: 'a', pod: `${pod % 2 ? 'web' : 'mail'}-${pod}`, container: 'app', job: 'kubelet' };
     pushed.over({ from: DAY / 2 - 600, to: DAY / 2 }).counter('container_cpu_usage_seconds_total', labels, 0.1);
   }
+  const crowded = recording.over({ from: DAY * 0.75 - 900, to: DAY * 0.75, interval: 60 });
+  for (let index = 0; index < 300; index++) crowded.gauge(`app_gauge_${index}`, { job: 'other' }, 1);
+  for (const [name, job] of [
+    ['zebra_widgets', 'zebra'],
+    ['pg_up', 'store'],
+    ['up', 'store'],
+  ])
+    crowded.gauge(name, { job }, 1);
+  recording.over({ from: DAY * 0.875 - 3600, to: DAY * 0.875, interval: 5 }).gauge('up', { job: 'fast' }, 1);
   server = await startPrometheus({ openMetrics: recording.openMetrics });
 }, 120_000);
 afterAll(() => server?.stop());
@@ -97,8 +106,8 @@ describe('the survey', () => {
     expect(last(`${SERVER}:error_ratio`, 'stock')).toBe(0);
     expect(last(`${SERVER}:mean`, 'stock')).toBeCloseTo(0.42, 1);
     expect(last(`${SERVER}:p95`, 'stock')).toBeGreaterThan(1);
-    expect(last('process_cpu_seconds_total:rate', 'web')).toBeCloseTo(0.2, 1);
-    const calls = named(result, `${CLIENT}:mean`).map(({ labels }) => `${labels.client}>${labels.server}`);
+    expect(last('process_cpu_seconds_total', 'web')).toBeCloseTo(0.2, 1);
+    const calls = named(result, `${CLIENT}:mean`).map(({ labels }) => `${labels.service}>${labels.server}`);
     expect(calls.sort()).toEqual(['orders>stock', 'web>orders']);
     expect(result.telemetry.gaps).toEqual([]);
     expect(culpritOf(result, 0)).toBe('stock');
@@ -136,12 +145,25 @@ describe('the survey', () => {
     await expectReproducible(result);
   });
 
-  it('keeps to its budget of queries, and names what it left out', async () => {
-    const result = await call('survey', { settings: { maxQueries: 16 } });
-    expect(Number(/from (\d+) requests/.exec(result.excerpt)[1])).toBeLessThanOrEqual(16);
-    expect(result.telemetry.gaps[0].en).toMatch(/budget of 16 queries.*process_resident_memory_bytes/);
-    expect(named(result, `${SERVER}:mean`)).toHaveLength(6);
-    expect(result.truncated).toBe(true);
+  it('spends a small budget on requests and stores first, and names what it left out', async () => {
+    const result = await call('survey', { at: DAY * 0.75, labels: { job: 'zebra' }, settings: { maxQueries: 20 } });
+    expect(Number(/from (\d+) requests/.exec(result.excerpt)[1])).toBeLessThanOrEqual(20);
+    expect(result.telemetry.gaps[0].en).toMatch(/budget of 20 queries.*app_gauge_/);
+    expect(named(result, 'pg_up')).toHaveLength(1);
+    expect(named(result, 'zebra_widgets')).toHaveLength(1);
+    expect(result).toMatchObject({
+      truncated: true,
+      telemetry: expect.not.objectContaining({ unread: expect.anything() }),
+    });
+  });
+
+  it("reads the last minutes at the scrape's own step, on a grid, and the hour before coarsely", async () => {
+    const { times } = named(await call('survey', { at: DAY * 0.875 }), 'up')[0];
+    const steps = times.slice(1).map((time, index) => (time - times[index]) / 1000);
+    expect(new Set(steps.slice(-100))).toEqual(new Set([5]));
+    expect(steps[0]).toBeGreaterThanOrEqual(60);
+    expect(times.filter((time) => time % 5000)).toEqual([]);
+    expect(times.at(-1) / 1000).toBeGreaterThanOrEqual(ZERO + DAY * 0.875);
   });
 
   it('is empty for a period with no samples', async () => {
