@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { requirePrograms } from '../install/require-programs';
 import { run } from '../processes/run';
@@ -11,6 +11,8 @@ export interface PrometheusOptions {
   rules?: object | string;
   /** Past samples to start with, as OpenMetrics text: timestamps in seconds, and `# EOF` at the end. */
   openMetrics?: string;
+  /** A folder of TSDB blocks to start with. It is copied, and left as it is. */
+  blocks?: string;
   port?: number;
   flags?: string[];
 }
@@ -19,6 +21,13 @@ export async function startPrometheus(options: PrometheusOptions = {}): Promise<
   const { prometheus } = await requirePrograms('prometheus');
   return startMonitoringServer({ title: 'Prometheus', command: prometheus, port: options.port }, async (folder) => {
     const data = join(folder, 'data');
+    if (options.blocks) {
+      cpSync(options.blocks, data, { recursive: true });
+      // The copy of a read-only folder is read-only too.
+      for (const path of ['', ...readdirSync(data, { recursive: true, encoding: 'utf8' })]) {
+        chmodSync(join(data, path), 0o700);
+      }
+    }
     if (options.openMetrics) {
       const { promtool } = await requirePrograms('promtool');
       const samples = join(folder, 'samples.txt');
@@ -31,7 +40,7 @@ export async function startPrometheus(options: PrometheusOptions = {}): Promise<
       `--config.file=${config}`,
       `--storage.tsdb.path=${data}`,
       // Samples that were given must stay, however far apart they are.
-      ...(options.openMetrics ? ['--storage.tsdb.retention.time=100y'] : []),
+      ...(options.openMetrics || options.blocks ? ['--storage.tsdb.retention.time=100y'] : []),
       ...(options.flags ?? []),
     ];
   });
