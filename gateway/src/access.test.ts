@@ -213,6 +213,192 @@ describe('keys', () => {
   });
 });
 
+describe('what a key made', () => {
+  const sendWith = (key) => withKey(key).ingestAlerts({ format: 'alertmanager', body: '{"alerts": []}' });
+
+  it('ends with it at any remove, except a key that only sends alerts, which the reply names', async () => {
+    const { operator } = await addWorkspace(inquest);
+    const parent = await operator.createKey({ name: 'parent' });
+    const child = await withKey(parent.key).createKey({ name: 'child' });
+    const grandchild = await withKey(child.key).createKey({ name: 'grandchild', scopes: ['alerts:read'] });
+    const sender = await withKey(child.key).createKey({ name: 'sender', scopes: ['alerts:ingest'] });
+    const elsewhere = await withKey(child.key).createWorkspace({ name: 'Other', keyName: 'elsewhere' });
+    const invitation = await withKey(child.key).createInvitation({ email: 'way-in@example.com' });
+    const browser = cookieClient(inquest.url);
+    await browser.signInWithLink({ token: tokenOf((await withKey(child.key).createSignInLink()).url) });
+    expect(child.madeBy).toBe('parent');
+
+    const { revoked, kept } = await operator.revokeKey({ id: parent.id });
+    expect([revoked.map(({ name }) => name), kept]).toEqual([
+      ['child', 'grandchild', 'elsewhere'],
+      [{ id: sender.id, name: 'sender' }],
+    ]);
+    for (const { key } of [child, grandchild, elsewhere]) await refused(withKey(key).getMe(), 'UNAUTHENTICATED');
+    await refused(browser.getMe(), 'UNAUTHENTICATED');
+    await refused(browser.previewInvitation({ token: invitation.token }), 'LINK_EXPIRED');
+    await sendWith(sender.key);
+  });
+
+  it('ends with it even when made while it is being revoked', async () => {
+    const parent = await inquest.client.createKey({ name: 'racing' });
+    const making = Array.from({ length: 12 }, () =>
+      withKey(parent.key)
+        .createKey({ name: 'raced' })
+        .catch(({ status }) => status),
+    );
+    await making[0];
+    await inquest.client.revokeKey({ id: parent.id });
+    expect(await Promise.all(making)).not.toContain(500);
+    expect(await inquest.sql(`SELECT id FROM api_keys WHERE name = 'raced'`)).toEqual([]);
+  });
+
+  it('ends when INQUEST_ADMIN_KEY is changed, and not at a mere restart', async () => {
+    const own = await startInquest({ processes: [['gateway']] });
+    try {
+      const { key } = await own.client.createKey({ name: 'script' });
+      const script = createClient({ url: own.url, apiKey: key });
+      await own.kill();
+      await own.start();
+      await script.getMe();
+      await own.kill();
+      await own.spawn(['gateway'], { INQUEST_ADMIN_KEY: 'another-admin-key-of-the-test' });
+      await refused(script.getMe(), 'UNAUTHENTICATED');
+      expect(own.output).toContain('"keys":["script"]');
+    } finally {
+      await own.stop();
+    }
+  });
+});
+
+it('lets someone who was demoted see and end what is their own, but not with a key that never could', async () => {
+  const { client, userId } = await addMember(inquest);
+  const reader = await client.createKey({ name: 'reader', scopes: ['diagnostics:read', 'knowledge:read'] });
+  const { id } = await client.startDiagnostic({ query: 'mine' });
+  await client.shareDiagnostic({ id, shared: true });
+  const base = await client.createKnowledgeBase({ name: 'Notes' });
+  await inquest.client.addAllowedRange({ cidr: '127.0.0.1' });
+  const connection = await client.createConnection({ name: 'Mine', kind: 'prometheus', url: inquest.url });
+  await inquest.sql('DELETE FROM allowed_ranges');
+  await inquest.client.updateMember({ id: userId, role: 'viewer' });
+
+  const endings = (as) => [
+    () => as.shareDiagnostic({ id, shared: false }),
+    () => as.deleteDiagnostic({ id }),
+    () => as.deleteKnowledgeBase({ id: base.id }),
+    () => as.deleteConnection({ id: connection.id }),
+    () => as.listKeys(),
+  ];
+  for (const end of endings(withKey(reader.key))) await refused(end(), 'FORBIDDEN');
+  await refused(client.shareDiagnostic({ id, shared: true }), 'FORBIDDEN');
+  for (const end of endings(client)) await end();
+  expect((await client.listKeys()).items).toMatchObject([{ name: 'reader' }, { name: 'test' }]);
+  await client.revokeKey({ id: reader.id });
+  await refused(withKey(reader.key).getMe(), 'UNAUTHENTICATED');
+});
+
+describe('the audit log', () => {
+  let admin, email;
+  beforeAll(async () => {
+    admin = (await addWorkspace(inquest)).operator;
+    email = (await admin.getMe()).user.email;
+  });
+  const latest = async () => (await admin.listAuditLog({ limit: 1 })).items[0];
+  const changed = async () =>
+    Object.fromEntries((await latest()).changes[0].fields.map(({ field, before, after }) => [field, [before, after]]));
+
+  it('names a person who is gone, with their role and their keys', async () => {
+    const person = await addMember(inquest, 'viewer', admin);
+    expect(await changed()).toEqual({ role: ['member', 'viewer'] });
+    await refused(person.client.removeMember({ id: (await admin.getMe()).user.id }), 'FORBIDDEN');
+    expect(await latest()).toMatchObject({ userName: person.email, targetName: email, changes: [] });
+    await admin.removeMember({ id: person.userId });
+    expect(await latest()).toMatchObject({
+      operation: 'removeMember',
+      userName: email,
+      targetName: person.email,
+      changes: [
+        { kind: 'key', name: 'test', action: 'removed' },
+        {
+          kind: 'member',
+          name: person.email,
+          action: 'removed',
+          fields: [{ field: 'role', before: 'viewer', after: null }],
+        },
+      ],
+    });
+  });
+
+  it("has the old and new values of any service's things, and of a secret only that it changed", async () => {
+    await admin.updateWorkspace({ settings: { retention: { alerts: 90 } } });
+    await admin.updateWorkspace({ settings: { retention: { alerts: 7 } } });
+    expect(await changed()).toEqual({ 'settings.retention.alerts': [90, 7] });
+
+    const credentials = { bearerToken: 'secret-token' };
+    const { id } = await admin.createConnection({
+      name: 'Old',
+      kind: 'prometheus',
+      url: `${inquest.url}/secret-path`,
+      credentials,
+    });
+    await admin.updateConnection({ id, name: 'New', credentials: { bearerToken: 'secret-two' } });
+    expect(await changed()).toEqual({ name: ['Old', 'New'], credentials: ['[REDACTED]', '[REDACTED]'] });
+    await admin.deleteConnection({ id });
+    expect(await latest()).toMatchObject({ targetName: 'New', changes: [{ action: 'removed' }] });
+    expect((await changed()).server).toEqual([inquest.url, null]);
+
+    const model = await admin.createModel({
+      name: 'M',
+      baseUrl: `${inquest.url}/secret-path`,
+      model: 'small',
+      apiKey: 'secret-key',
+    });
+    await admin.updateModel({ id: model.id, model: 'large' });
+    expect(await changed()).toEqual({ model: ['small', 'large'] });
+    expect(JSON.stringify(await inquest.sql('SELECT * FROM audit_log'))).not.toContain('secret-');
+  });
+
+  it('names nothing that is private', async () => {
+    const { client } = await addMember(inquest, 'member', admin);
+    const { id } = await client.startDiagnostic({ query: 'Confidential question' });
+    await client.deleteDiagnostic({ id });
+    const base = await client.createKnowledgeBase({ name: 'Confidential base' });
+    const document = await client.addDocuments({ id: base.id, name: 'Confidential.md', content: 'Confidential text' });
+    await client.deleteDocument({ id: document.id });
+    await client.deleteKnowledgeBase({ id: base.id });
+    expect(await latest()).toMatchObject({
+      targetId: base.id,
+      changes: [{ kind: 'knowledge_base', action: 'removed' }],
+    });
+    expect(JSON.stringify(await inquest.sql('SELECT * FROM audit_log'))).not.toContain('Confidential');
+  });
+
+  it('commits with the change, so that no change is made that it cannot hold', async () => {
+    const person = await addMember(inquest, 'member', admin);
+    const base = await admin.createKnowledgeBase({ name: 'Kept' });
+    await inquest.sql('ALTER TABLE audit_log ADD CONSTRAINT closed CHECK (false) NOT VALID');
+    try {
+      await refused(admin.removeMember({ id: person.userId }), 'INTERNAL');
+      await refused(admin.deleteKnowledgeBase({ id: base.id }), 'INTERNAL');
+      await refused(admin.startDiagnostic({ query: 'Not started' }), 'INTERNAL');
+      await refused(signedIn(person), 'INTERNAL');
+    } finally {
+      await inquest.sql('ALTER TABLE audit_log DROP CONSTRAINT closed');
+    }
+    await Promise.all([person.client.getMe(), admin.getKnowledgeBase({ id: base.id })]);
+    expect((await admin.listDiagnostics()).items).toEqual([]);
+  });
+
+  it('keeps apart the changes of requests that run together', async () => {
+    const names = Array.from({ length: 30 }, (_, n) => `Together ${n}`);
+    const made = await Promise.all(
+      names.map((name, n) => (n % 2 ? admin.createKnowledgeBase({ name }) : admin.createKey({ name }))),
+    );
+    const { items } = await admin.listAuditLog({ limit: 30 });
+    const ownChanges = ({ id }) => items.find(({ targetId }) => targetId === id).changes.map(({ name }) => name);
+    expect(made.map(ownChanges)).toEqual(names.map((name) => [name]));
+  });
+});
+
 describe('the workspace', () => {
   it('changes only the settings that are named', async () => {
     await inquest.client.updateWorkspace({ settings: { feedback: { draftModelId: 'm' } } });

@@ -3,6 +3,7 @@ import { found, InquestError, type Input, type Me, type Output } from '@inquest/
 import { Database } from '@inquest/db';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { personOf } from '../credentials/grants';
+import { notPaused } from '../credentials/pauses';
 import type { Visit, VisitContext } from '../http/dispatcher';
 import { hashPassword, Passwords } from '../sign-in/passwords';
 import { Sessions } from '../sign-in/sessions';
@@ -40,7 +41,7 @@ export class AccountService {
   async switchWorkspace({ workspaceId }: Input<'switchWorkspace'>, { caller, visit }: VisitContext): Promise<Me> {
     const hash = sessionOf(visit);
     const person = { ...personOf(caller), workspaceId };
-    found(await this.db.prisma.membership.findFirst({ where: person }), 'workspace');
+    found(await this.db.prisma.membership.findFirst({ where: { ...person, ...notPaused() } }), 'workspace');
     return this.sessions.move(hash, person);
   }
 

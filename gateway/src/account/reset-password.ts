@@ -1,13 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { Database } from '@inquest/db';
+import { Database, newId } from '@inquest/db';
 import { Log, type Config } from '@inquest/runtime';
-import { AuditLog } from '../audit/audit-log';
+import { writeEntry } from '../audit/audit-log';
 import { hashPassword } from '../sign-in/passwords';
 
 /** For someone who can reach the database. With no address, it resets the operator's password. */
 export async function resetPassword(config: Config, address?: string): Promise<{ email: string; password: string }> {
-  const log = Log.create(config);
-  const db = new Database(config, log);
+  const db = new Database(config, Log.create(config));
   try {
     const where = address ? { email: address.trim().toLowerCase() } : { operator: true };
     const user = await db.prisma.user.findFirst({ where, include: { memberships: true } });
@@ -20,16 +19,12 @@ export async function resetPassword(config: Config, address?: string): Promise<{
       await tx.prisma.user.update({ where: { id: user.id }, data: { passwordHash } });
       await tx.query('DELETE FROM sessions WHERE user_id = $1', [user.id]);
       await tx.query('DELETE FROM password_attempts');
+      await tx.query('UPDATE memberships SET pauses_at = NULL WHERE user_id = $1', [user.id]);
+      for (const { workspaceId, userId } of user.memberships) {
+        const action = { id: newId(), workspaceId, userId, targetId: userId };
+        await writeEntry(tx, { ...action, operation: 'resetPassword', address: 'command line' }, 'ok');
+      }
     });
-    for (const { workspaceId, userId } of user.memberships) {
-      await new AuditLog(db, log).record({
-        workspaceId,
-        userId,
-        operation: 'resetPassword',
-        outcome: 'ok',
-        address: 'command line',
-      });
-    }
     return { email: user.email, password };
   } finally {
     await db.close();

@@ -1,23 +1,35 @@
 import { Injectable } from '@nestjs/common';
 import type { AuditEntry, Input, Output } from '@inquest/contracts';
-import { Database, given, iso, newestFirst, newId, olderThan, toPage, type AuditEntry as AuditRow } from '@inquest/db';
+import {
+  Database,
+  given,
+  iso,
+  newestFirst,
+  olderThan,
+  toPage,
+  type AuditedAction,
+  type AuditEntry as AuditRow,
+  type Sql,
+} from '@inquest/db';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { Log } from '@inquest/runtime';
+import { changesOf, type RowWrite } from './changes';
 
-export interface AuditedAction {
-  workspaceId: string;
-  userId: string;
-  keyId?: string | null;
-  operation: string;
-  targetId?: string;
-  outcome: string;
-  details?: Record<string, unknown>;
-  address: string;
+function toEntry({ workspaceId: _, createdAt, details, targetName, ...entry }: AuditRow): AuditEntry {
+  const changes = changesOf(entry.changes as unknown as RowWrite[]);
+  const target = changes.find(({ id }) => id === entry.targetId) ?? (entry.targetId ? undefined : changes[0]);
+  return {
+    ...entry,
+    time: iso(createdAt),
+    targetName: targetName ?? target?.name ?? null,
+    details: details as AuditEntry['details'],
+    changes,
+  };
 }
 
-function toEntry({ workspaceId: _, createdAt, details, ...entry }: AuditRow): AuditEntry {
-  return { ...entry, time: iso(createdAt), details: details as AuditEntry['details'] };
-}
+/** Writes an action's entry, or completes the one that its changes wrote. */
+export const writeEntry = (sql: Sql, action: AuditedAction, outcome: string): Promise<unknown> =>
+  sql.query('SELECT audit_entry($1::jsonb)::text', [JSON.stringify({ ...action, outcome })]);
 
 @Injectable()
 export class AuditLog {
@@ -26,18 +38,11 @@ export class AuditLog {
     private readonly log: Log,
   ) {}
 
-  /** The action has happened either way, so an entry that cannot be stored goes to the process's log. */
-  async record(action: AuditedAction): Promise<void> {
-    const { workspaceId, userId, keyId, operation, targetId, outcome, details = {}, address } = action;
-    await this.db.prepared
-      .query(
-        `INSERT INTO audit_log (id, workspace_id, user_id, user_name, key_name, operation, target_id, outcome, details, address)
-         SELECT $1, $2, id, coalesce(email, name), CASE WHEN $4::text IS NOT NULL THEN coalesce((SELECT name FROM api_keys WHERE id = $4), $4) END,
-                $5, left($6, 128), $7, $8, left($9, 64)
-         FROM users WHERE id = $3`,
-        [newId(), workspaceId, userId, keyId, operation, targetId, outcome, JSON.stringify(details), address],
-      )
-      .catch((err: unknown) => this.log.error({ err, action }, 'Could not write to the audit log'));
+  /** What the action changed is in the log already, so an outcome that cannot be stored goes to the process's log. */
+  async record(action: AuditedAction, outcome: string): Promise<void> {
+    await writeEntry(this.db.prepared, action, outcome).catch((err: unknown) =>
+      this.log.error({ err, action, outcome }, 'Could not write to the audit log'),
+    );
   }
 
   @Handles('listAuditLog')

@@ -1,3 +1,4 @@
+import type { Operation } from '@inquest/contracts';
 import { redactDeep } from '@inquest/redaction';
 
 /** Values are kept by allow-list, since any other field, an address included, may hold a secret. */
@@ -19,10 +20,15 @@ const MAX_LENGTH = 1000;
 const isPlain = (value: unknown): boolean => [value].flat().every((item) => typeof item === 'string');
 
 /** What the audit log keeps of an input: which declared fields were sent, and the values that are safe to show. */
-export function auditDetails(input: Record<string, unknown>, declared: string[]): Record<string, unknown> {
-  const fields = declared.filter((field) => field !== 'id' && input[field] !== undefined);
+export function auditDetails(
+  input: Record<string, unknown>,
+  { owner, input: schema }: Operation,
+): Record<string, unknown> {
+  const fields = Object.keys(schema.shape).filter((field) => field !== 'id' && input[field] !== undefined);
   const kept = fields.filter((field) => {
     const value = input[field];
+    // A base or a document may be personal. The workspace's own are named among the changes.
+    if (owner === 'knowledge' && field === 'name') return false;
     return typeof value === 'boolean' || (KEPT.includes(field) && isPlain(value) && String(value).length <= MAX_LENGTH);
   });
   const others = fields.filter((field) => !kept.includes(field));

@@ -72,7 +72,10 @@ export class Authenticator {
   private async byKey(key: string): Promise<Credential> {
     const credential = await this.credentials.find(hashOf(key));
     if (credential?.caller.keyId) return credential;
-    throw new InquestError('UNAUTHENTICATED', 'This API key is wrong, expired or revoked.');
+    const paused = this.config.env.INQUEST_OIDC_ISSUER
+      ? ' Or it is paused until its owner next uses single sign-on.'
+      : '';
+    throw new InquestError('UNAUTHENTICATED', `This API key is wrong, expired or revoked.${paused}`);
   }
 
   async session(request: FastifyRequest): Promise<Credential | undefined> {

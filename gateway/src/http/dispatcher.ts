@@ -1,5 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { InquestError, operations, type Caller, type HttpOperationName } from '@inquest/contracts';
+import { auditing, newId, type AuditedAction } from '@inquest/db';
+import { mend } from '@inquest/redaction';
 import { contextOf, Handlers, Rpc, type CallContext } from '@inquest/rpc';
 import { AuditLog } from '../audit/audit-log';
 import { auditDetails } from '../audit/details';
@@ -12,7 +14,7 @@ export interface Visit {
   caller: Caller;
   /** The hash of the browser's session. */
   sessionHash?: string;
-  /** A handler that learns who is signing in says so here, for the audit log. */
+  /** A handler that learns who is signing in says so here before it changes anything, for the audit log. */
   actor?: Person;
   /** A handler sets this to give the browser a session, or to take it away. */
   cookie?: { token: string; expiresAt: Date };
@@ -27,6 +29,27 @@ function isAudited(name: HttpOperationName): boolean {
   return audit !== false && !route!.startsWith('GET');
 }
 
+/** Gives the request's audited action, once it is known who acts. */
+function actionOf(
+  name: HttpOperationName,
+  input: Record<string, unknown>,
+  visit: Visit,
+): () => AuditedAction | undefined {
+  const operation = operations[name];
+  const action = {
+    id: newId(),
+    keyId: visit.caller.keyId,
+    operation: name,
+    targetId: typeof input.id === 'string' ? input.id : undefined,
+    details: auditDetails(input, operation),
+    address: visit.address,
+  };
+  return () => {
+    const actor = operation.permission === 'public' ? visit.actor : visit.caller;
+    return actor?.userId ? { ...action, workspaceId: actor.workspaceId, userId: actor.userId } : undefined;
+  };
+}
+
 /** Hands a request to the operation's owner, and audits those that change something. */
 @Injectable()
 export class Dispatcher {
@@ -39,41 +62,35 @@ export class Dispatcher {
   /** Resolves to the output as JSON. */
   async run(name: HttpOperationName, input: Record<string, unknown>, visit: Visit): Promise<string> {
     if (!isAudited(name)) return this.call(name, input, visit);
-    const json = await this.call(name, input, visit).catch(async (error: unknown) => {
-      await this.audit(name, input, visit, error instanceof InquestError ? error.code : 'INTERNAL');
+    const action = actionOf(name, input, visit);
+    const json = await this.call(name, input, visit, action).catch(async (error: unknown) => {
+      await this.record(action(), error instanceof InquestError ? error.code : 'INTERNAL');
       throw error;
     });
-    await this.audit(name, input, visit, 'ok', (JSON.parse(json) as { id?: unknown } | null)?.id);
+    await this.record(action(), 'ok', (JSON.parse(json) as { id?: string } | null)?.id);
     return json;
   }
 
-  async audit(
+  /** For a request that was refused before its body was read. */
+  async auditRefusal(name: HttpOperationName, { id }: { id?: string }, visit: Visit): Promise<void> {
+    if (isAudited(name)) await this.record(actionOf(name, { id: id && mend(id) }, visit)(), 'FORBIDDEN');
+  }
+
+  private async record(action: AuditedAction | undefined, outcome: string, madeId?: string): Promise<void> {
+    if (action) await this.auditLog.record({ ...action, targetId: action.targetId ?? madeId }, outcome);
+  }
+
+  private call(
     name: HttpOperationName,
     input: Record<string, unknown>,
     visit: Visit,
-    outcome: string,
-    madeId?: unknown,
-  ): Promise<void> {
-    const { permission, input: schema } = operations[name];
-    const actor = permission === 'public' ? visit.actor : visit.caller;
-    if (!actor?.userId || !isAudited(name)) return;
-    await this.auditLog.record({
-      workspaceId: actor.workspaceId,
-      userId: actor.userId,
-      keyId: visit.caller.keyId,
-      operation: name,
-      targetId: [input.id, madeId].find((id) => typeof id === 'string'),
-      outcome,
-      details: auditDetails(input, Object.keys(schema.shape)),
-      address: visit.address,
-    });
-  }
-
-  private call(name: HttpOperationName, input: Record<string, unknown>, visit: Visit): Promise<string> {
+    action?: () => AuditedAction | undefined,
+  ): Promise<string> {
     const { caller, requestId } = visit;
     const { owner, timeoutMs = 15_000 } = operations[name];
-    if (owner !== 'gateway') return this.rpc.callForJson(name, input, caller, { requestId });
-    const context = contextOf({ caller, requestId, deadline: Date.now() + timeoutMs });
-    return this.handlers.invoke(name, input, Object.assign(context, { visit }));
+    if (owner !== 'gateway') return this.rpc.callForJson(name, input, caller, { requestId, audit: action?.() });
+    const context = Object.assign(contextOf({ caller, requestId, deadline: Date.now() + timeoutMs }), { visit });
+    const invoke = (): Promise<string> => this.handlers.invoke(name, input, context);
+    return action ? auditing(action, invoke) : invoke();
   }
 }

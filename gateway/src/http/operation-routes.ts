@@ -76,7 +76,7 @@ export class OperationRoutes {
         throw new InquestError('FORBIDDEN', 'This key can only send alerts.');
       return visit;
     } catch (refusal) {
-      await this.dispatcher.audit(name, {}, visit, 'FORBIDDEN');
+      await this.dispatcher.auditRefusal(name, request.params as { id?: string }, visit);
       throw refusal;
     }
   }

@@ -9,13 +9,14 @@ import {
   type Output,
   type Permission,
 } from '@inquest/contracts';
-import { Database, iso, newestFirst, newId, olderThan, toPage, type Prisma } from '@inquest/db';
-import { Handles, type CallContext } from '@inquest/rpc';
+import { Database, iso, newestFirst, newId, olderThan, toPage, type Prisma, type Transaction } from '@inquest/db';
+import { Callers, Handles, type CallContext } from '@inquest/rpc';
 import { personOf, requireAll } from '../credentials/grants';
 import { newToken } from '../credentials/tokens';
+import { revokeKeys } from './revoking';
 
 const PREFIX = 'inq_';
-const WITH_OWNER = { owner: { include: { user: true, role: true } } } as const;
+const WITH_OWNER = { owner: { include: { user: true, role: true } }, parent: { select: { name: true } } } as const;
 
 function toKey(row: Prisma.ApiKeyGetPayload<{ include: typeof WITH_OWNER }>): ApiKey {
   return {
@@ -26,6 +27,8 @@ function toKey(row: Prisma.ApiKeyGetPayload<{ include: typeof WITH_OWNER }>): Ap
     ownerId: row.userId,
     ownerName: row.owner.user.name,
     fromEnvironment: row.fromEnvironment,
+    madeBy: row.parent?.name ?? null,
+    pausesAt: String(row.scopes) === 'alerts:ingest' ? null : iso(row.owner.pausesAt),
     createdAt: iso(row.createdAt),
     expiresAt: iso(row.expiresAt),
     lastUsedAt: iso(row.lastUsedAt),
@@ -34,10 +37,14 @@ function toKey(row: Prisma.ApiKeyGetPayload<{ include: typeof WITH_OWNER }>): Ap
 
 @Injectable()
 export class KeysService {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly callers: Callers,
+  ) {}
 
   @Handles('listKeys')
   async list({ all, limit, cursor }: Input<'listKeys'>, { caller }: CallContext): Promise<Output<'listKeys'>> {
+    await this.callers.requireOwnersRight(caller, 'keys:write');
     if (all) requireAll(caller, ['people:manage'], "Whoever lists everyone's keys");
     const where = { ...(all ? { workspaceId: caller.workspaceId } : personOf(caller)), ...olderThan(cursor) };
     return toPage(
@@ -49,27 +56,32 @@ export class KeysService {
 
   @Handles('createKey')
   create(input: Input<'createKey'>, { caller }: CallContext): Promise<Output<'createKey'>> {
-    return this.mint(this.db.prisma, caller, input, caller.workspaceId);
+    return this.db.transaction((tx) => this.mint(tx, caller, input, caller.workspaceId));
   }
 
   @Handles('revokeKey')
   async revoke({ id }: Input<'revokeKey'>, { caller }: CallContext): Promise<Output<'revokeKey'>> {
-    const where = { id, ...(can(caller, 'people:manage') ? { workspaceId: caller.workspaceId } : personOf(caller)) };
+    // Any key may revoke itself.
+    if (id !== caller.keyId) await this.callers.requireOwnersRight(caller, 'keys:write');
+    const managesKeys = can(caller, 'people:manage') && can(caller, 'keys:write');
+    const where = { id, ...(managesKeys ? { workspaceId: caller.workspaceId } : personOf(caller)) };
     const key = found(await this.db.prisma.apiKey.findFirst({ where, include: WITH_OWNER }), 'key');
     if (key.userId !== caller.userId) requireAll(caller, key.owner.role.permissions, "This key's owner");
     if (key.fromEnvironment)
       throw new InquestError('CONFLICT', 'To revoke this key, change or unset INQUEST_ADMIN_KEY and restart.');
-    await this.db.prisma.apiKey.deleteMany({ where });
-    return {};
+    return this.db.transaction((tx) => revokeKeys(tx, [id]));
   }
 
-  /** A key that makes a key hands down its own scopes and expiry, unless narrower ones are asked for. */
+  /** A key that makes a key hands down its own scopes and expiry, unless narrower ones are asked for, and takes it along when revoked. */
   async mint(
-    prisma: Prisma.TransactionClient,
+    tx: Transaction,
     caller: Caller,
     wanted: Input<'createKey'>,
     workspaceId: string,
   ): Promise<Output<'createKey'>> {
+    const { prisma } = tx;
+    // Revoking the parent now either waits for this key and takes it too, or has already happened.
+    await tx.query('SELECT id FROM api_keys WHERE id = $1 FOR KEY SHARE', [caller.keyId]);
     const parent = caller.keyId
       ? found(await prisma.apiKey.findFirst({ where: { workspaceId: caller.workspaceId, id: caller.keyId } }), 'key')
       : null;
@@ -83,7 +95,17 @@ export class KeysService {
     const { token: key, hash } = newToken(PREFIX);
     const scopes = [...new Set(wanted.scopes ?? parent?.scopes)];
     const prefix = key.slice(0, PREFIX.length + 6);
-    const data = { ...personOf(caller), workspaceId, id: newId(), name: wanted.name, hash, prefix, scopes, expiresAt };
+    const data = {
+      ...personOf(caller),
+      workspaceId,
+      id: newId(),
+      name: wanted.name,
+      hash,
+      prefix,
+      scopes,
+      expiresAt,
+      parentId: caller.keyId,
+    };
     return { ...toKey(await prisma.apiKey.create({ data, include: WITH_OWNER })), key };
   }
 }

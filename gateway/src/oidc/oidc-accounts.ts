@@ -1,15 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import { email as emailAddress } from '@inquest/contracts';
-import { Database, newId, type User } from '@inquest/db';
+import { auditing, Database, newId, type Role, type User } from '@inquest/db';
 import { mend } from '@inquest/redaction';
 import { Config } from '@inquest/runtime';
-import { AuditLog } from '../audit/audit-log';
+import { nextPause } from '../credentials/pauses';
+import { handOverSenderKeys, removePerson } from '../keys/revoking';
 import { isLastAdmin } from '../people/members.service';
 import { changePeople, roleNamed } from '../people/roles.service';
 import { FirstStart } from '../workspaces/first-start';
 import type { Claims } from './provider';
 import { Refusal } from './refusal';
 import { groupsIn, parseRoleRules, rolesFor, type RoleRule } from './role-rules';
+
+const maySend = (role?: Role): boolean => role?.permissions.includes('alerts:ingest') ?? false;
 
 /** Turns what the provider says of a person into an account and its memberships. */
 @Injectable()
@@ -20,7 +23,6 @@ export class OidcAccounts {
     private readonly db: Database,
     private readonly config: Config,
     private readonly firstStart: FirstStart,
-    private readonly auditLog: AuditLog,
   ) {
     this.rules = parseRoleRules(config.env.INQUEST_OIDC_ROLES);
   }
@@ -32,25 +34,33 @@ export class OidcAccounts {
   ): Promise<string> {
     const groups = groupsIn(claims, this.config.env.INQUEST_OIDC_GROUPS_CLAIM);
     const roles = rolesFor(this.rules, groups ?? [], this.firstStart.founder.workspaceId);
-    const { id: userId } = await this.accountOf(claims, signedInAs, roles.size > 0);
+    const { id: userId, passwordHash } = await this.accountOf(claims, signedInAs, roles.size > 0);
     const held = await this.db.acrossWorkspaces.membership.findMany({ where: { userId, fromOidc: true } });
     const lost = held.map(({ workspaceId }) => workspaceId).filter((workspaceId) => !roles.has(workspaceId));
     // A provider that is set up wrongly sends no groups at all, and that must not delete everyone's keys.
     if (lost.length && !groups) throw new Refusal('NO_ROLE');
     for (const workspaceId of [...lost, ...roles.keys()]) {
       const role = roles.get(workspaceId);
-      if (!(await this.setRole(workspaceId, userId, role))) continue;
       const details = { role: role ?? null };
-      await this.auditLog.record({
+      const action = {
+        id: newId(),
         workspaceId,
         userId,
         operation: 'applyOidcRole',
         targetId: userId,
-        outcome: 'ok',
         details,
         address,
-      });
+      };
+      await auditing(
+        () => action,
+        () => this.setRole(workspaceId, userId, role),
+      );
     }
+    // A membership that an admin gave to someone with a password does not rest on the provider.
+    await this.db.acrossWorkspaces.membership.updateMany({
+      where: { userId, ...(passwordHash && { fromOidc: true }) },
+      data: { pausesAt: nextPause(this.config) },
+    });
     return userId;
   }
 
@@ -71,8 +81,8 @@ export class OidcAccounts {
     });
   }
 
-  /** Resolves to whether anything changed. A membership that an admin gave is left alone. */
-  private setRole(workspaceId: string, userId: string, name: string | undefined): Promise<boolean> {
+  /** A membership that an admin gave is left alone. */
+  private setRole(workspaceId: string, userId: string, name: string | undefined): Promise<void> {
     return changePeople(this.db, workspaceId, async (tx) => {
       const { membership, invitation } = tx.prisma;
       const where = { workspaceId, userId };
@@ -80,12 +90,13 @@ export class OidcAccounts {
       if (name && !role)
         throw new Error(`INQUEST_OIDC_ROLES names the role ${name}, which workspace ${workspaceId} does not have`);
       const held = await membership.findFirst({ where, include: { role: true } });
-      if (held?.roleId === role?.id || (held && (!held.fromOidc || (await isLastAdmin(tx, held.role))))) return false;
+      if (held?.roleId === role?.id || (held && (!held.fromOidc || (await isLastAdmin(tx, held.role))))) return;
       await invitation.deleteMany({ where: { workspaceId, invitedById: userId } });
-      if (!role) await membership.deleteMany({ where });
+      // No admin is there to be warned that alerts would stop.
+      if (maySend(held?.role) && !maySend(role)) await handOverSenderKeys(tx, where);
+      if (!role) await removePerson(tx, where);
       else if (held) await membership.updateMany({ where, data: { roleId: role.id } });
       else await membership.create({ data: { ...where, roleId: role.id, fromOidc: true } });
-      return true;
     });
   }
 }

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { consolePath, InquestError } from '@inquest/contracts';
+import { auditing, newId } from '@inquest/db';
 import { scrubError } from '@inquest/redaction';
 import { Config, Log, SecretBox } from '@inquest/runtime';
-import { AuditLog } from '../audit/audit-log';
 import { Authenticator } from '../credentials/authenticator';
 import { fromNow, HOUR_MS } from '../credentials/tokens';
 import type { Visit } from '../http/dispatcher';
@@ -36,7 +36,6 @@ export class OidcRoutes {
     private readonly provider: Provider,
     private readonly accounts: OidcAccounts,
     private readonly sessions: Sessions,
-    private readonly auditLog: AuditLog,
   ) {}
 
   mount(server: FastifyInstance): void {
@@ -72,8 +71,11 @@ export class OidcRoutes {
     );
     if (!person) throw new Refusal('NO_ROLE');
     const visit: Pick<Visit, 'sessionHash' | 'cookie'> = { sessionHash: session?.hash };
-    await this.sessions.open(person, visit, SESSION_MS);
-    await this.auditLog.record({ ...person, operation: 'signInWithOidc', outcome: 'ok', address });
+    const action = { ...person, id: newId(), operation: 'signInWithOidc', address };
+    await auditing(
+      () => action,
+      () => this.sessions.open(person, visit, SESSION_MS),
+    );
     this.authenticator.setCookie(reply, 'session', visit.cookie!.token, visit.cookie!.expiresAt);
     this.authenticator.setCookie(reply, 'oidc', '', new Date(0));
     return reply.redirect(next);

@@ -94,6 +94,32 @@ it("gives the first matching group's role, follows changes, and removes someone 
   expect(items.map(({ details }) => details.role)).toEqual([null, 'member', 'admin']);
 });
 
+it("pauses a person's keys when they stop signing in, and never one that sends alerts", async () => {
+  const admins = { groups: ['cn=sre,dc=example'] };
+  const { client } = await signIn('leaver', admins);
+  const { id: userId } = (await client.getMe()).user;
+  const script = await client.createKey({ name: 'script' });
+  const sender = await client.createKey({ name: 'sender', scopes: ['alerts:ingest'] });
+  const statusOf = async ({ key }) =>
+    (await fetch(`${inquest.url}/v1/me`, { headers: { authorization: `Bearer ${key}` } })).status;
+  const maySend = async () =>
+    (await inquest.sql(`SELECT FROM v_principals WHERE key_id = $1 AND permissions = '{alerts:ingest}'`, [sender.id]))
+      .length > 0;
+  expect([script.pausesAt, sender.pausesAt]).toEqual([expect.any(String), null]);
+
+  await inquest.sql(`UPDATE memberships SET pauses_at = pauses_at - interval '30 days' WHERE user_id = $1`, [userId]);
+  expect([await statusOf(script), await maySend()]).toEqual([401, true]);
+  await signIn('leaver', {});
+  expect(await statusOf(script)).toBe(401);
+  await signIn('leaver', admins);
+  expect(await statusOf(script)).toBe(200);
+
+  await signIn('leaver', { groups: ['sales'] });
+  expect([await statusOf(script), await maySend()]).toEqual([401, true]);
+  const { items } = await inquest.client.listKeys();
+  expect(items.map(({ name }) => name)).toContain('sender');
+});
+
 it('makes no account for a stranger or an unverified address', async () => {
   expect((await signIn('stranger', { groups: ['sales'] })).text).toContain('None of your groups');
   expect((await signIn('stranger', { groups: ['developers'], email_verified: false })).text).toContain(

@@ -25,6 +25,7 @@ import {
 import { Handles, type CallContext } from '@inquest/rpc';
 import { Config } from '@inquest/runtime';
 import { personOf } from '../credentials/grants';
+import { nextPause } from '../credentials/pauses';
 import { DAY_MS, fromNow, hashOf, newToken } from '../credentials/tokens';
 import type { Visit, VisitContext } from '../http/dispatcher';
 import { hashPassword, Passwords } from '../sign-in/passwords';
@@ -76,7 +77,16 @@ export class InvitationsService {
       }
       const { token, hash } = newToken();
       await tx.prisma.invitation.deleteMany({ where: { workspaceId, email } });
-      const data = { id: newId(), workspaceId, email, roleId, hash, invitedById, expiresAt: fromNow(INVITATION_MS) };
+      const data = {
+        id: newId(),
+        workspaceId,
+        email,
+        roleId,
+        hash,
+        invitedById,
+        keyId: caller.keyId,
+        expiresAt: fromNow(INVITATION_MS),
+      };
       const row = await tx.prisma.invitation.create({ data, include: WITH_ROLE });
       return { ...toInvitation(row), token, url: `${this.config.publicUrl}/join#token=${token}` };
     });
@@ -102,17 +112,18 @@ export class InvitationsService {
     if (user && !signedIn) await this.requirePassword(user, input.password, visit);
     const account = user ?? (await accountFor(email, input));
     const person = { workspaceId, userId: account.id };
+    const pausesAt = user && !user.passwordHash ? nextPause(this.config) : null;
+    visit.actor = person;
     await changePeople(this.db, workspaceId, async ({ prisma }) => {
       if (!(await prisma.invitation.deleteMany({ where: { workspaceId, id } })).count) throw linkExpired();
       if (!user) await prisma.user.create({ data: account });
-      await prisma.membership.createMany({ data: { ...person, roleId }, skipDuplicates: true });
+      await prisma.membership.createMany({ data: { ...person, roleId, pausesAt }, skipDuplicates: true });
     }).catch((error: unknown) => {
       throw isUniqueViolation(error)
         ? new InquestError('CONFLICT', 'This address has just got an account. Open the link again.')
         : error;
     });
     if (!signedIn) return this.sessions.open(person, visit);
-    visit.actor = person;
     return this.sessions.move(visit.sessionHash!, person);
   }
 

@@ -3,6 +3,7 @@ import { found, InquestError, type Caller, type Input, type Member, type Output 
 import { Database, iso, toPage, type Prisma, type Role, type Transaction } from '@inquest/db';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { requireAll } from '../credentials/grants';
+import { removePerson } from '../keys/revoking';
 import { FirstStart } from '../workspaces/first-start';
 import { changePeople, roleToGive } from './roles.service';
 
@@ -60,7 +61,7 @@ export class MembersService {
     const { workspaceId } = caller;
     return changePeople(this.db, workspaceId, async (tx) => {
       await this.requireChangeable(tx, caller, await this.find(tx, workspaceId, userId));
-      await tx.prisma.membership.deleteMany({ where: { workspaceId, userId } });
+      await removePerson(tx, { workspaceId, userId });
       return {};
     });
   }

@@ -35,6 +35,7 @@ export class SetupService {
     { token, name, email, password, workspaceName, language }: Input<'setUp'>,
     { visit }: VisitContext,
   ): Promise<Me> {
+    visit.actor = this.firstStart.founder;
     const claimed = this.db.transaction(async (tx) => {
       const person = await this.sessions.spendLink(tx, 'setup', token);
       const data = { name, email, passwordHash: await hashPassword(password) };
@@ -48,6 +49,8 @@ export class SetupService {
       return person;
     });
     const person = await claimed.catch((error: unknown) => {
+      // Whoever failed to claim the account is not the operator.
+      visit.actor = undefined;
       throw isUniqueViolation(error) ? new InquestError('CONFLICT', 'Another account has this email address.') : error;
     });
     return this.sessions.open(person, visit);

@@ -4,6 +4,7 @@ import { Database, type Transaction } from '@inquest/db';
 import { Every } from '@inquest/jobs';
 import { Config } from '@inquest/runtime';
 import type { Person } from '../credentials/grants';
+import { notPaused } from '../credentials/pauses';
 import { DAY_MS, fromNow, hashOf, HOUR_MS, newToken } from '../credentials/tokens';
 import type { Visit } from '../http/dispatcher';
 import { toWorkspace } from '../workspaces/workspaces.service';
@@ -12,6 +13,9 @@ const SESSION_MS = 30 * DAY_MS;
 const LINK_MS = { setup: 7 * DAY_MS, 'sign-in': HOUR_MS };
 
 type Purpose = keyof typeof LINK_MS;
+
+/** A link that a key made, and the session that it opens, end with that key. */
+type LinkOwner = Person & { keyId?: string | null };
 
 export const linkExpired = (): InquestError =>
   new InquestError('LINK_EXPIRED', 'This link has been used, or has expired.');
@@ -24,12 +28,16 @@ export class Sessions {
     private readonly config: Config,
   ) {}
 
-  async open(person: Person, visit: Pick<Visit, 'sessionHash' | 'actor' | 'cookie'>, lifeMs = SESSION_MS): Promise<Me> {
+  async open(
+    { keyId = null, ...person }: LinkOwner,
+    visit: Pick<Visit, 'sessionHash' | 'actor' | 'cookie'>,
+    lifeMs = SESSION_MS,
+  ): Promise<Me> {
     const { token, hash } = newToken();
     const expiresAt = fromNow(lifeMs);
-    if (visit.sessionHash) await this.close(visit.sessionHash);
-    await this.db.prisma.session.create({ data: { ...person, hash, expiresAt } });
     visit.actor = person;
+    if (visit.sessionHash) await this.close(visit.sessionHash);
+    await this.db.prisma.session.create({ data: { ...person, keyId, hash, expiresAt } });
     visit.cookie = { token, expiresAt };
     return this.enter(person);
   }
@@ -50,7 +58,7 @@ export class Sessions {
 
   async lastEntered(userId: string): Promise<Person | null> {
     return this.db.acrossWorkspaces.membership.findFirst({
-      where: { userId },
+      where: { userId, ...notPaused() },
       orderBy: [{ enteredAt: 'desc' }, { workspaceId: 'asc' }],
       select: { workspaceId: true, userId: true },
     });
@@ -84,7 +92,7 @@ export class Sessions {
   }
 
   /** The token is in the fragment, which reaches no log and which a chat's link preview cannot spend. */
-  async newLink(purpose: Purpose, person: Person, next?: string): Promise<{ url: string; expiresAt: string }> {
+  async newLink(purpose: Purpose, person: LinkOwner, next?: string): Promise<{ url: string; expiresAt: string }> {
     const { token, hash } = newToken();
     const expiresAt = fromNow(LINK_MS[purpose]);
     await this.db.prisma.oneTimeLink.create({ data: { ...person, hash, purpose, expiresAt } });
@@ -92,10 +100,10 @@ export class Sessions {
     return { url: `${this.config.publicUrl}/${purpose}#${fragment}`, expiresAt: expiresAt.toISOString() };
   }
 
-  async spendLink(sql: Pick<Transaction, 'query'>, purpose: Purpose, token: string): Promise<Person> {
-    const [person] = await sql.query<Person>(
+  async spendLink(sql: Pick<Transaction, 'query'>, purpose: Purpose, token: string): Promise<LinkOwner> {
+    const [person] = await sql.query<LinkOwner>(
       `DELETE FROM one_time_links WHERE hash = $1 AND purpose = $2 AND expires_at > now()
-       RETURNING workspace_id AS "workspaceId", user_id AS "userId"`,
+       RETURNING workspace_id AS "workspaceId", user_id AS "userId", key_id AS "keyId"`,
       [hashOf(token), purpose],
     );
     if (!person) throw linkExpired();

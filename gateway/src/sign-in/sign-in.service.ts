@@ -25,7 +25,11 @@ export class SignInService {
     const person = await this.sessions.lastEntered(user?.id ?? '');
     visit.actor = person ?? undefined;
     if (!matches) throw new InquestError('SIGN_IN_FAILED', 'The email address or the password is wrong.');
-    if (!person) throw new InquestError('FORBIDDEN', 'You are in no workspace. Ask an admin for an invitation.');
+    if (!person)
+      throw new InquestError(
+        'FORBIDDEN',
+        'You are in no workspace, or only through single sign-on. Use that, or ask an admin for an invitation.',
+      );
     return this.sessions.open(person, visit);
   }
 
@@ -38,14 +42,14 @@ export class SignInService {
   @Handles('createSignInLink')
   async createLink({ next }: Input<'createSignInLink'>, { caller }: CallContext): Promise<Output<'createSignInLink'>> {
     requireOperator(caller);
-    return this.sessions.newLink('sign-in', personOf(caller), next);
+    return this.sessions.newLink('sign-in', { ...personOf(caller), keyId: caller.keyId }, next);
   }
 
   @Handles('signOut')
   async signOut(_input: Input<'signOut'>, { caller, visit }: VisitContext): Promise<Output<'signOut'>> {
     if (visit.sessionHash) {
-      await this.sessions.close(visit.sessionHash);
       visit.actor = personOf(caller);
+      await this.sessions.close(visit.sessionHash);
     }
     visit.cookie = { token: '', expiresAt: new Date(0) };
     return {};

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { can, type Caller, type DiagnosticEvent } from '@inquest/contracts';
-import { Database } from '@inquest/db';
+import { Database, withheldCases } from '@inquest/db';
 import type { Counter, Frame } from './ordering';
 
 const PAGE = 200;
@@ -16,7 +16,12 @@ export function maySee(caller: Caller, { workspaceId, ownerId, shared }: Watched
   return can(caller, 'diagnostics:read') && caller.workspaceId === workspaceId && (shared || caller.userId === ownerId);
 }
 
-export function toFrame({ sequence, event }: { sequence: number | null; event: DiagnosticEvent }): Frame {
+type Sequenced = { sequence: number | null; event: DiagnosticEvent };
+
+/** A report shows each reader only the similar incidents that they may see. Every other event is the same for all. */
+export const isSameForAll = ({ event }: Sequenced): boolean => event.type !== 'report';
+
+export function toFrame({ sequence, event }: Sequenced): Frame {
   const id = sequence === null ? '' : `id: ${sequence}\n`;
   return { sequence, text: `${id}data: ${JSON.stringify(event)}\n\n`, endsRun: event.type === 'complete' };
 }
@@ -37,20 +42,27 @@ export class StoredEvents {
     return new Map(rows.map((row) => [row.id, row]));
   }
 
-  /** Viewers that missed the same events share one query. */
-  after({ id, workspaceId }: Watched, sequence: number): Promise<Frame[]> {
-    const key = `${id} ${sequence}`;
-    if (!this.reads.has(key)) {
-      const rows = this.db.query<{ sequence: number; event: DiagnosticEvent }>(
-        `SELECT sequence, data AS event FROM v_events
-         WHERE workspace_id = $1 AND diagnostic_id = $2 AND sequence > $3 ORDER BY sequence LIMIT ${PAGE}`,
-        [workspaceId, id, sequence],
-      );
-      this.reads.set(
-        key,
-        rows.then((found) => found.map(toFrame)).finally(() => this.reads.delete(key)),
-      );
-    }
-    return this.reads.get(key)!;
+  /** One reader's viewers that missed the same events share one query. */
+  after(reader: Caller, id: string, sequence: number): Promise<Frame[]> {
+    const key = `${id} ${sequence} ${reader.userId} ${reader.keyId}`;
+    const read = this.reads.get(key) ?? this.read(reader, id, sequence).finally(() => this.reads.delete(key));
+    this.reads.set(key, read);
+    return read;
+  }
+
+  private async read(reader: Caller, id: string, after: number): Promise<Frame[]> {
+    const rows = await this.db.query<Sequenced>(
+      `SELECT sequence, data AS event FROM v_events
+       WHERE workspace_id = $1 AND diagnostic_id = $2 AND sequence > $3 ORDER BY sequence LIMIT ${PAGE}`,
+      [reader.workspaceId, id, after],
+    );
+    if (rows.every(isSameForAll)) return rows.map(toFrame);
+    const withheld = await withheldCases(this.db.prepared, reader, id);
+    return rows.map(({ sequence, event }) =>
+      toFrame({
+        sequence,
+        event: event.type === 'report' ? { ...event, markdown: withheld.fromMarkdown(event.markdown) } : event,
+      }),
+    );
   }
 }

@@ -5,7 +5,7 @@ import { found, InquestError, type Caller, type StreamEntry } from '@inquest/con
 import { Log, repeat } from '@inquest/runtime';
 import { Credentials, type Credential } from '../credentials/credentials';
 import { LiveEvents } from './live-events';
-import { maySee, StoredEvents, toFrame, type Watched } from './stored-events';
+import { isSameForAll, maySee, StoredEvents, toFrame, type Watched } from './stored-events';
 import { Viewer } from './viewer';
 
 const COMPARE_MS = 2000;
@@ -60,10 +60,10 @@ export class Streams {
   }
 
   /** Ends `out` once the diagnostic is settled and all is sent, or the caller may no longer see it. */
-  open({ hash }: Credential, diagnostic: Watched, after: number, out: Writable): void {
+  open({ hash, caller }: Credential, diagnostic: Watched, after: number, out: Writable): void {
     if (out.destroyed) return;
     const { id } = diagnostic;
-    const viewer = new Viewer(out, after, (sequence) => this.stored.after(diagnostic, sequence));
+    const viewer = new Viewer(out, after, (sequence) => this.stored.after(caller, id, sequence));
     const others = this.viewers.get(id) ?? new Map<Viewer, string>();
     this.viewers.set(id, others.set(viewer, hash));
     this.count++;
@@ -82,7 +82,8 @@ export class Streams {
     const { diagnosticId, events } = JSON.parse(json) as StreamEntry;
     const viewers = this.viewers.get(diagnosticId);
     if (!viewers) return;
-    const frames = events.map(toFrame);
+    // What is left out is a gap, which each viewer fills from Postgres.
+    const frames = events.filter(isSameForAll).map(toFrame);
     for (const viewer of viewers.keys()) viewer.receive(frames);
     if (frames.some(({ endsRun }) => endsRun)) this.compareSoon(diagnosticId);
   }

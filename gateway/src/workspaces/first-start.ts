@@ -1,9 +1,10 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { BUILT_IN_ROLES } from '@inquest/contracts';
-import { Database, newId, takeTurn, type Transaction } from '@inquest/db';
-import { Config } from '@inquest/runtime';
+import { auditing, Database, newId, takeTurn, type Transaction } from '@inquest/db';
+import { Config, Log } from '@inquest/runtime';
 import type { Person } from '../credentials/grants';
 import { hashOf } from '../credentials/tokens';
+import { revokeKeys, revokeMadeBy } from '../keys/revoking';
 import { insertWorkspace } from './new-workspace';
 
 /** Makes sure, at every start, of the first workspace, its operator, the built-in roles and INQUEST_ADMIN_KEY. */
@@ -14,6 +15,7 @@ export class FirstStart implements OnModuleInit {
   constructor(
     private readonly db: Database,
     private readonly config: Config,
+    private readonly log: Log,
   ) {}
 
   async onModuleInit(): Promise<void> {
@@ -25,10 +27,13 @@ export class FirstStart implements OnModuleInit {
           permissions,
         ]);
       }
-      const founder = await this.found(tx);
-      await this.applyAdminKey(tx, founder);
-      return founder;
+      return this.found(tx);
     });
+    const action = { ...this.founder, id: newId(), operation: 'applyAdminKey', address: 'environment' };
+    await auditing(
+      () => action,
+      () => this.db.transaction((tx) => this.applyAdminKey(tx, this.founder)),
+    );
   }
 
   private async found(tx: Transaction): Promise<Person> {
@@ -43,17 +48,29 @@ export class FirstStart implements OnModuleInit {
     return { workspaceId: workspace.id, userId: user.id };
   }
 
-  private async applyAdminKey({ prisma }: Transaction, founder: Person): Promise<void> {
+  private async applyAdminKey(tx: Transaction, founder: Person): Promise<void> {
+    await takeTurn(tx, 'firstStart');
+    const { apiKey } = tx.prisma;
+    const { workspaceId } = founder;
     const key = this.config.env.INQUEST_ADMIN_KEY?.trim();
-    const where = { workspaceId: founder.workspaceId, fromEnvironment: true };
-    if (!key) return void (await prisma.apiKey.deleteMany({ where }));
-    const hash = hashOf(key);
-    await prisma.apiKey.deleteMany({ where: { workspaceId: founder.workspaceId, hash, fromEnvironment: false } });
+    const hash = key ? hashOf(key) : undefined;
+    const old = await apiKey.findFirst({ where: { workspaceId, fromEnvironment: true } });
+    if (old?.hash === hash) return;
+    if (old) await this.revokeOldValue(tx, old.id, !hash);
+    if (!hash) return;
+    await apiKey.deleteMany({ where: { workspaceId, hash, fromEnvironment: false } });
     // A changed key keeps its id, so that the diagnoses it started go on.
-    const { count } = await prisma.apiKey.updateMany({ where, data: { hash } });
-    if (count) return;
-    await prisma.apiKey.create({
+    if (old) return void (await apiKey.update({ where: { workspaceId, id: old.id }, data: { hash } }));
+    await apiKey.create({
       data: { ...founder, id: newId(), name: 'INQUEST_ADMIN_KEY', hash, prefix: '', scopes: [], fromEnvironment: true },
     });
+  }
+
+  private async revokeOldValue(tx: Transaction, id: string, isUnset: boolean): Promise<void> {
+    const { revoked } = await (isUnset ? revokeKeys : revokeMadeBy)(tx, [id]);
+    for (const table of ['sessions', 'one_time_links', 'invitations'])
+      await tx.query(`DELETE FROM ${table} WHERE key_id = $1`, [id]);
+    const keys = revoked.map(({ name }) => name);
+    if (keys.length) this.log.warn({ keys }, 'INQUEST_ADMIN_KEY has changed, so the keys that it made are revoked');
   }
 }

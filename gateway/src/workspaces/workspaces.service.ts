@@ -56,7 +56,7 @@ export class WorkspacesService {
     const { userId } = personOf(caller);
     return this.db.transaction(async (tx) => {
       const workspace = await insertWorkspace(tx, { ...fields, adminId: userId });
-      const made = keyName ? await this.keys.mint(tx.prisma, caller, { name: keyName }, workspace.id) : null;
+      const made = keyName ? await this.keys.mint(tx, caller, { name: keyName }, workspace.id) : null;
       return { ...toWorkspace(workspace), key: made?.key ?? null };
     });
   }

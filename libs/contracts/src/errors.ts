@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Permission } from './core/permissions';
 import { diagnosisErrors } from './diagnosis';
 import { feedbackErrors } from './feedback';
 import { gatewayErrors } from './gateway';
@@ -51,6 +52,9 @@ export function found<Row>(row: Row | null | undefined, what: string): Row {
   if (row == null) throw new InquestError('NOT_FOUND', `There is no such ${what}.`);
   return row;
 }
+
+export const lacking = (permission: Permission): InquestError =>
+  new InquestError('FORBIDDEN', `This needs the permission ${permission}.`, { permission });
 
 export function invalidInput(error: z.ZodError): InquestError {
   const errors = error.issues.slice(0, 10).map(({ path, message }) => ({ field: z.core.toDotPath(path), message }));

@@ -1,6 +1,7 @@
 import { PrismaPg } from '@prisma/adapter-pg';
-import { Pool } from 'pg';
+import type { Pool } from 'pg';
 import type { Config, Log } from '@inquest/runtime';
+import { AuditingPool } from './auditing';
 import { PrismaClient, type Prisma } from './generated/client';
 import { dropLostConnections } from './lost-connections';
 import { requireWorkspace } from './workspace-guard';
@@ -38,7 +39,7 @@ function named(text: string): { name: string; text: string } {
 }
 
 function openPool(config: Config, max: number, log: Log): Pool {
-  const pool = new Pool({
+  const pool = new AuditingPool({
     connectionString: config.env.DATABASE_URL,
     max,
     connectionTimeoutMillis: 15_000,

@@ -1,3 +1,4 @@
+export { auditing, auditSealed, type AuditedAction } from './auditing';
 export * from './by-age';
 export * from './columns';
 export * from './database';
@@ -8,3 +9,4 @@ export * from './paging';
 export * from './rows';
 export * from './scopes';
 export * from './turns';
+export * from './withheld-cases';

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { BUILT_IN_ROLES, type Caller, type Language, type Principal } from '@inquest/contracts';
+import { BUILT_IN_ROLES, can, lacking, type Caller, type Language, type Permission, type Principal } from '@inquest/contracts';
 import { Database } from '@inquest/db';
 
 /** The workspace acting by itself. It has a member's permissions, and nobody's personal things. */
@@ -20,6 +20,19 @@ export class Callers {
       [workspaceId, userId, keyId],
     );
     return row ? { workspaceId, userId, keyId, ...row, via: 'system' } : null;
+  }
+
+  /**
+   * For withdrawing or deleting what is one's own. A person may do that even after their role has lost the permission,
+   * but a key still needs the permission among its scopes, if it has any.
+   */
+  async requireOwnersRight(caller: Caller, permission: Permission): Promise<void> {
+    if (can(caller, permission) || (caller.userId && !caller.keyId)) return;
+    const unlimited = await this.db.query(
+      `SELECT id FROM v_key_scopes WHERE id = $1 AND (scopes = '{}' OR $2 = ANY (scopes))`,
+      [caller.keyId, permission],
+    );
+    if (!unlimited.length) throw lacking(permission);
   }
 
   async languageOf(workspaceId: string): Promise<Language> {

@@ -1,5 +1,6 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
 import { InquestError, type Caller, type ErrorCode, type OperationName } from '@inquest/contracts';
+import type { AuditedAction } from '@inquest/db';
 import { deriveKey } from '@inquest/runtime';
 import type { Body, InPieces } from './bodies';
 
@@ -11,6 +12,7 @@ export interface Header {
   deadline: number;
   requestId: string;
   traceParent?: string;
+  audit?: AuditedAction;
   /** Where the input's `body` is, if that was too many bytes to send at once. */
   bytes?: InPieces;
 }

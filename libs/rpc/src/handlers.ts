@@ -3,6 +3,7 @@ import {
   can,
   InquestError,
   invalidInput,
+  lacking,
   operations,
   type Caller,
   type Input,
@@ -37,7 +38,7 @@ export function Handles<Name extends OperationName>(
 export function requirePermission(name: OperationName, caller: Caller): void {
   const { permission } = operations[name];
   if (permission === 'public' || permission === 'signed-in' || can(caller, permission)) return;
-  throw new InquestError('FORBIDDEN', `This needs the permission ${permission}.`, { permission });
+  throw lacking(permission);
 }
 
 /** This service's operations. */

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { ServerTCP } from '@nestjs/microservices';
 import { InquestError, operations } from '@inquest/contracts';
+import { auditing } from '@inquest/db';
 import { Config, observe, ThisService } from '@inquest/runtime';
 import { pack, unpackInput } from './bodies';
 import { Directory } from './directory';
@@ -92,9 +93,10 @@ export class RpcServer {
       const header = this.signer.open(envelope);
       const pieces = this.held.until(header.deadline);
       const request = await unpackInput(pieces, envelope.body, header.bytes);
-      const { name, requestId: id, traceParent } = header;
+      const { name, requestId: id, traceParent, audit } = header;
       const work = { kind: 'operation', service: this.service.name, name, id, traceParent } as const;
-      return await pack(pieces, await observe(work, () => this.handlers.invoke(name, request, contextOf(header))));
+      const invoke = (): Promise<string> => observe(work, () => this.handlers.invoke(name, request, contextOf(header)));
+      return await pack(pieces, await (audit ? auditing(() => audit, invoke) : invoke()));
     } catch (error) {
       const { code, message, details } =
         error instanceof InquestError

@@ -10,6 +10,7 @@ import {
   type Request,
   type Service,
 } from '@inquest/contracts';
+import type { AuditedAction } from '@inquest/db';
 import { currentTraceParent, type Config } from '@inquest/runtime';
 import { packInput, unpack, type Pieces } from './bodies';
 import type { Directory, ReplicaAddress } from './directory';
@@ -24,6 +25,8 @@ const PATIENCE_MS = 3000;
 export interface CallOptions {
   signal?: AbortSignal;
   requestId?: string;
+  /** What the call changes goes into the audit log under this. */
+  audit?: AuditedAction;
 }
 
 /** Calls other services, with one link per replica. */
@@ -56,7 +59,7 @@ export class Rpc {
     name: OperationName,
     input: unknown,
     caller: Caller,
-    { signal, requestId = randomUUID() }: CallOptions = {},
+    { signal, requestId = randomUUID(), audit }: CallOptions = {},
   ): Promise<string> {
     const { owner, timeoutMs = DEFAULT_TIMEOUT_MS } = operations[name];
     const deadline = Date.now() + timeoutMs;
@@ -68,7 +71,7 @@ export class Rpc {
     const { body, bytes } = await packInput(pieces, input);
     const reply = await link.send<Reply>(
       name,
-      this.signer.seal({ name, caller, deadline, requestId, traceParent: currentTraceParent(), bytes }, body),
+      this.signer.seal({ name, caller, deadline, requestId, traceParent: currentTraceParent(), bytes, audit }, body),
       deadline,
       signal,
     );

@@ -38,6 +38,8 @@ const settings = z.object({
   INQUEST_OIDC_SCOPES: z.string().default('openid email profile'),
   INQUEST_OIDC_GROUPS_CLAIM: z.string().default('groups'),
   INQUEST_OIDC_ROLES: z.string().optional(),
+  /** How long a person's keys work after their last single sign-on. */
+  INQUEST_OIDC_ACCESS_DAYS: count.max(3650).default(30),
   INQUEST_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error']).default('info'),
   /** Where this process serves Prometheus metrics, with no key. Unset, it serves none. */
   INQUEST_METRICS_PORT: port.min(1).optional(),

@@ -1,4 +1,4 @@
-import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
+import { createCipheriv, createDecipheriv, createHmac, hkdfSync, randomBytes } from 'node:crypto';
 
 export function deriveKey(secret: string, purpose: string): Buffer {
   return Buffer.from(hkdfSync('sha256', secret, '', `inquest ${purpose}`, 32));
@@ -7,11 +7,13 @@ export function deriveKey(secret: string, purpose: string): Buffer {
 /** Encrypts credentials for storage. A column that holds the result has a name that starts with `sealed_`. */
 export class SecretBox {
   private readonly key: Buffer;
+  private readonly digestKey: Buffer;
   private readonly second?: SecretBox;
 
   /** What was sealed under `secondSecret` can be opened too. */
   constructor(secret: string, secondSecret?: string) {
     this.key = deriveKey(secret, 'credentials');
+    this.digestKey = deriveKey(secret, 'digests');
     if (secondSecret) this.second = new SecretBox(secondSecret);
   }
 
@@ -20,6 +22,11 @@ export class SecretBox {
     const cipher = createCipheriv('aes-256-gcm', this.key, iv);
     const data = Buffer.concat([cipher.update(JSON.stringify(value)), cipher.final()]);
     return ['v1', ...[iv, cipher.getAuthTag(), data].map((part) => part.toString('base64url'))].join('.');
+  }
+
+  /** Tells whether two secrets are the same, and gives someone without the key nothing to guess against. */
+  digest(value: unknown): string {
+    return createHmac('sha256', this.digestKey).update(JSON.stringify(value)).digest('base64url');
   }
 
   open<Value>(sealed: string): Value {

@@ -211,6 +211,70 @@ it('starts once for one idempotency key, and refuses the key for another request
   });
 });
 
+describe('a shared diagnosis', () => {
+  let admin, owner, colleague;
+  beforeAll(async () => {
+    admin = await workspaceWith(prometheus.url);
+    owner = (await addMember(inquest, 'member', admin)).client;
+    colleague = (await addMember(inquest, 'member', admin)).client;
+  });
+  const readBy = async (as, id) =>
+    [await as.getDiagnostic({ id }), await as.getEvidenceChain({ id }), await readEvents(as, id)].map((reply) =>
+      [...new Set(JSON.stringify(reply).match(/Earlier\w+/g))].sort(),
+    );
+
+  it('shows each reader only the similar incidents that they may see now', async () => {
+    const first = await diagnose(owner, { alert });
+    await owner.reviewCase({ id: first.id, cause: 'EarlierCause', fix: 'EarlierFix' });
+    const second = await diagnose(owner, { alert });
+    await owner.getCase({ id: second.id });
+    const { id, report } = await diagnose(owner, { alert });
+    await owner.shareDiagnostic({ id, shared: true });
+    const all = Array(3).fill(['EarlierCause', 'EarlierFix']);
+    const none = [[], [], []];
+    expect([await readBy(owner, id), await readBy(colleague, id)]).toEqual([all, none]);
+    const shown = await colleague.getDiagnostic({ id });
+    expect(shown.report.markdown).toBe(report.markdown.replace(/## Similar[^#]*/, ''));
+
+    // The case's latest occurrence is shared, but its cause and fix were written on the first.
+    await owner.shareDiagnostic({ id: second.id, shared: true });
+    expect(await readBy(colleague, id)).toEqual(none);
+    await owner.shareDiagnostic({ id: first.id, shared: true });
+    expect(await readBy(colleague, id)).toEqual(all);
+    await owner.deleteDiagnostic({ id: first.id });
+    expect([await readBy(owner, id), await readBy(colleague, id)]).toEqual([none, none]);
+  });
+
+  it('lists the personal things that it read, and is shared only when told to include them', async () => {
+    const base = await owner.createKnowledgeBase({ name: 'Notes' });
+    await owner.addDocuments({ id: base.id, name: 'mine.md', content: '# WebSlow\n\nWeb is slow. Ask me.' });
+    await eventually(async () => (await owner.listDocuments({ id: base.id })).items[0].status === 'indexed');
+    await owner.createConnection({ name: 'Own metrics', kind: 'prometheus', url: prometheus.url });
+    const { id } = await diagnose(owner);
+    await owner.deleteKnowledgeBase({ id: base.id });
+    await expect(owner.shareDiagnostic({ id, shared: true })).rejects.toMatchObject({
+      status: 409,
+      problem: {
+        personal: [
+          { kind: 'document', name: 'mine.md' },
+          { kind: 'connection', name: 'Own metrics' },
+        ],
+      },
+    });
+    await expect(colleague.getDiagnostic({ id })).rejects.toMatchObject({ status: 404 });
+    await owner.shareDiagnostic({ id, shared: true, includePersonal: true });
+    expect((await colleague.getDiagnostic({ id })).planOrigin).toBe('runbook');
+  });
+
+  it('also lists what a run that is under way may yet read', async () => {
+    await colleague.createKnowledgeBase({ name: 'Unread' });
+    await colleague.createConnection({ name: 'Silent', kind: 'prometheus', url: silent.url });
+    const { id } = await colleague.startDiagnostic({ alert });
+    await expect(colleague.shareDiagnostic({ id, shared: true })).rejects.toThrow('knowledge base "Unread"');
+    await colleague.cancelDiagnostic({ id });
+  });
+});
+
 it('is private until shared, and gone with all that it stored once deleted', async () => {
   const [owner, other] = (await Promise.all([addMember(inquest, 'member'), addMember(inquest, 'member')])).map(
     (member) => member.client,

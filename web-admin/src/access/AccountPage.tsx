@@ -70,11 +70,13 @@ export default function AccountPage(): ReactNode {
         />
       )}
       <ChatIdentities />
-      {can('keys:write') && (
-        <Section title={t.keys} description={t.ownKeysHint} actions={<NewKey />}>
-          <KeyTable />
-        </Section>
-      )}
+      <Section
+        title={t.keys}
+        description={can('keys:write') ? t.ownKeysHint : t.noNewKeys}
+        actions={can('keys:write') && <NewKey />}
+      >
+        <KeyTable />
+      </Section>
     </Page>
   );
 }

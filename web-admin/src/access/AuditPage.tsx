@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { usePaged, useUrlState } from '../api';
 import { useLanguage } from '../i18n';
 import { Empty, LabelList, NoMatch, Page, PagedTable, Time, type Column } from '../ui';
+import { AuditChanges } from './AuditChanges';
 import { OPERATION_TEXT, OUTCOME_TEXT } from './audit-text';
 import { useText } from './text';
 
@@ -38,23 +39,26 @@ export default function AuditPage(): ReactNode {
     // Ids begin with their time, so it is the end that tells them apart.
     {
       title: t.target,
-      width: 110,
-      cell: ({ targetId }) => targetId && filterBy('targetId', targetId, `…${targetId.slice(-8)}`),
+      cell: ({ targetId, targetName }) =>
+        targetId ? filterBy('targetId', targetId, targetName ?? `…${targetId.slice(-8)}`) : targetName,
     },
     {
       title: t.details,
-      cell: ({ details: { otherFields, ...values } }) => (
-        <>
-          <LabelList
-            labels={Object.fromEntries(Object.entries(values).map(([field, value]) => [field, String(value)]))}
-          />
-          {Array.isArray(otherFields) && (
-            <Text size="xs" c="dimmed">
-              {t.unrecorded(otherFields.join(', '))}
-            </Text>
-          )}
-        </>
-      ),
+      cell: ({ changes, details: { otherFields, ...values } }) =>
+        changes.length > 0 ? (
+          <AuditChanges changes={changes} />
+        ) : (
+          <>
+            <LabelList
+              labels={Object.fromEntries(Object.entries(values).map(([field, value]) => [field, String(value)]))}
+            />
+            {Array.isArray(otherFields) && (
+              <Text size="xs" c="dimmed">
+                {t.unrecorded(otherFields.join(', '))}
+              </Text>
+            )}
+          </>
+        ),
     },
     {
       title: t.outcome,

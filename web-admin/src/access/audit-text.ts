@@ -1,7 +1,7 @@
 import type { AuditedOperationName, ErrorCode, LocalText } from '@inquest/contracts';
 
 /** What the gateway records outside any operation. */
-type OwnEntry = 'signInWithOidc' | 'applyOidcRole' | 'resetPassword';
+type OwnEntry = 'signInWithOidc' | 'applyOidcRole' | 'resetPassword' | 'applyAdminKey';
 
 /** An operation that is audited and has no words here fails the type check. */
 export const OPERATION_TEXT: Record<string, LocalText> = {
@@ -15,6 +15,7 @@ export const OPERATION_TEXT: Record<string, LocalText> = {
   updateMe: { en: 'Change own name', zh: '修改自己的姓名' },
   changePassword: { en: 'Change own password', zh: '修改自己的密码' },
   resetPassword: { en: 'Reset a password', zh: '重置密码' },
+  applyAdminKey: { en: 'Apply INQUEST_ADMIN_KEY', zh: '应用 INQUEST_ADMIN_KEY' },
   updateWorkspace: { en: "Change the workspace's settings", zh: '修改工作区设置' },
   createWorkspace: { en: 'Make a workspace', zh: '新建工作区' },
   addAllowedRange: { en: 'Allow an address range', zh: '允许地址段' },
@@ -101,3 +102,31 @@ export const OUTCOME_TEXT: Record<string, LocalText> = {
   SIGN_IN_FAILED: { en: 'Wrong password', zh: '密码错误' },
   WRONG_PASSWORD: { en: 'Wrong password', zh: '密码错误' },
 } satisfies Partial<Record<ErrorCode | 'ok', LocalText>>;
+
+/** What a changed row is. */
+export const KIND_TEXT: Record<string, LocalText> = {
+  workspace: { en: 'workspace', zh: '工作区' },
+  account: { en: 'account', zh: '账户' },
+  member: { en: 'member', zh: '成员' },
+  role: { en: 'role', zh: '角色' },
+  invitation: { en: 'invitation', zh: '邀请' },
+  key: { en: 'API key', zh: 'API 密钥' },
+  range: { en: 'address range', zh: '地址段' },
+  chat_account: { en: 'chat account', zh: '聊天账号' },
+  source: { en: 'alert source', zh: '告警源' },
+  sender: { en: 'sender', zh: '发送方' },
+  rules: { en: 'rules', zh: '规则' },
+  incident: { en: 'incident', zh: '事件' },
+  diagnosis: { en: 'diagnosis', zh: '诊断' },
+  agent: { en: 'agent', zh: '智能体' },
+  model: { en: 'model', zh: '模型' },
+  budget: { en: 'budget', zh: '预算' },
+  connection: { en: 'connection', zh: '连接' },
+  approval: { en: 'approval', zh: '审批' },
+  knowledge_base: { en: 'knowledge base', zh: '知识库' },
+  document: { en: 'document', zh: '文档' },
+  case: { en: 'case', zh: '案例' },
+  channel: { en: 'channel', zh: '通知渠道' },
+  feedback: { en: 'feedback', zh: '反馈' },
+  experience: { en: 'experience', zh: '经验' },
+};

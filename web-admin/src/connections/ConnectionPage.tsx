@@ -23,16 +23,21 @@ function Details({ connection }: { connection: Connection }): ReactNode {
     setEditing(false);
     test.reset();
   };
-  const actions = editable && (
+  const deleteButton = (editable || connection.owner === 'personal') && (
+    <Button
+      variant="default"
+      onClick={() =>
+        confirm({ title: common.deleteNamed(name), message: t.deleteMessage, onConfirm: () => remove.mutate({ id }) })
+      }
+    >
+      {common.delete}
+    </Button>
+  );
+  const actions = !editable ? (
+    deleteButton
+  ) : (
     <>
-      <Button
-        variant="default"
-        onClick={() =>
-          confirm({ title: common.deleteNamed(name), message: t.deleteMessage, onConfirm: () => remove.mutate({ id }) })
-        }
-      >
-        {common.delete}
-      </Button>
+      {deleteButton}
       <Button variant="default" onClick={() => setEditing(true)}>
         {common.edit}
       </Button>

@@ -3,7 +3,7 @@ import { Button, Text } from '@mantine/core';
 import { IconPlug } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { usePaged } from '../api';
+import { useCan, usePaged } from '../api';
 import { Empty, LabelList, Page, PagedTable, useCommonText, type Column } from '../ui';
 import { ConnectionDialog } from './ConnectionDialog';
 import { HealthBadge } from './Health';
@@ -33,7 +33,7 @@ export default function ConnectionsPage(): ReactNode {
     },
     { title: t.health, cell: (connection) => <HealthBadge {...connection} /> },
   ];
-  const actions = (
+  const actions = useCan()('connections:write') && (
     <>
       <Button variant="default" onClick={() => setDialog('import')}>
         {t.import}

@@ -17,7 +17,7 @@ export default [
   {
     path: '/connections',
     load: list,
-    permission: 'connections:write',
+    permission: 'connections:read',
     nav: { group: 'main', order: 70, icon: IconPlug, label: { en: 'My connections', zh: '我的连接' } },
   },
   { path: '/connections/:id', load: one, permission: 'connections:read' },

@@ -17,6 +17,7 @@ import { postMortem, withLinks } from './export/post-mortem';
 import { isActive } from './live/apply-events';
 import { runAgain } from './run-again';
 import { useText } from './text';
+import { useSharing } from './use-sharing';
 
 const BUTTON = { variant: 'default', size: 'xs' } as const;
 
@@ -27,13 +28,14 @@ export function Actions({ task }: { task: Diagnostic }): ReactNode {
   const { id, shared } = task;
   const mine = useSession().user.id === task.ownerId;
   const cancel = useAction('cancelDiagnostic');
-  const share = useAction('shareDiagnostic', { done: shared ? t.unshared : t.shared });
+  const sharing = useSharing(id);
+  const unshare = useAction('shareDiagnostic', { done: t.unshared });
   const rerun = useWork(runAgain, { onSuccess: (next) => navigate(`/diagnostics/${next.id}`) });
   const remove = useAction('deleteDiagnostic', { onSuccess: () => navigate('/diagnostics', { replace: true }) });
-  if (!can('diagnostics:write')) return <ExportMenu task={task} />;
+  const mayWrite = can('diagnostics:write');
   return (
     <>
-      {isActive(task) ? (
+      {mayWrite && isActive(task) && (
         <Button
           {...BUTTON}
           leftSection={<IconPlayerStop size={14} />}
@@ -42,7 +44,8 @@ export function Actions({ task }: { task: Diagnostic }): ReactNode {
         >
           {t.stop}
         </Button>
-      ) : (
+      )}
+      {mayWrite && !isActive(task) && (
         <Button
           {...BUTTON}
           leftSection={<IconRefresh size={14} />}
@@ -52,18 +55,13 @@ export function Actions({ task }: { task: Diagnostic }): ReactNode {
           {t.rerun}
         </Button>
       )}
-      {mine && !shared && (
-        <Button
-          {...BUTTON}
-          leftSection={<IconUsers size={14} />}
-          loading={share.isPending}
-          onClick={() => share.mutate({ id, shared: true })}
-        >
+      {mayWrite && mine && !shared && (
+        <Button {...BUTTON} leftSection={<IconUsers size={14} />} loading={sharing.isPending} onClick={sharing.share}>
           {t.share}
         </Button>
       )}
       <ExportMenu task={task} />
-      {(mine || can('settings:manage')) && (
+      {(mine || (mayWrite && can('settings:manage'))) && (
         <Menu>
           <Menu.Target>
             <ActionIcon variant="default" size={30} aria-label={t.more}>
@@ -72,7 +70,7 @@ export function Actions({ task }: { task: Diagnostic }): ReactNode {
           </Menu.Target>
           <Menu.Dropdown>
             {mine && shared && (
-              <Menu.Item leftSection={<IconLock size={15} />} onClick={() => share.mutate({ id, shared: false })}>
+              <Menu.Item leftSection={<IconLock size={15} />} onClick={() => unshare.mutate({ id, shared: false })}>
                 {t.unshare}
               </Menu.Item>
             )}

@@ -107,6 +107,11 @@ function Base({ base }: { base: KnowledgeBase }): ReactNode {
       message: t.deleteBaseHint(base.documentCount),
       onConfirm: () => remove.mutate({ id: base.id }),
     });
+  const deleteButton = (
+    <Button variant="default" c="red" loading={remove.isPending} onClick={askToDelete}>
+      {common.delete}
+    </Button>
+  );
   return (
     <Page
       title={base.name}
@@ -119,7 +124,7 @@ function Base({ base }: { base: KnowledgeBase }): ReactNode {
         </Group>
       }
       actions={
-        base.writable && (
+        base.writable ? (
           <>
             <Button
               component={Link}
@@ -132,10 +137,10 @@ function Base({ base }: { base: KnowledgeBase }): ReactNode {
             <Button variant="default" onClick={() => setEditing(true)}>
               {common.edit}
             </Button>
-            <Button variant="default" c="red" loading={remove.isPending} onClick={askToDelete}>
-              {common.delete}
-            </Button>
+            {deleteButton}
           </>
+        ) : (
+          base.personal && deleteButton
         )
       }
     >

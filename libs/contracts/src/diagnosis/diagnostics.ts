@@ -128,10 +128,14 @@ export const diagnosticOperations = operationsOf('diagnosis', {
     output: diagnosticSummary,
   },
   shareDiagnostic: {
-    summary: 'Share a diagnosis with the workspace, or make it private again',
+    summary: 'Share your diagnosis with the workspace, which needs diagnostics:write, or make it private again',
     route: 'PUT /v1/diagnostics/{id}/sharing',
-    permission: 'diagnostics:write',
-    input: byId.extend({ shared: z.boolean() }),
+    permission: 'signed-in',
+    input: byId.extend({
+      shared: z.boolean(),
+      /** Without it, a diagnosis that read something personal is refused with `SHARES_PERSONAL`, which lists that in `personal`. */
+      includePersonal: z.boolean().default(false),
+    }),
     output: diagnosticSummary,
   },
   rerunDiagnostic: {
@@ -143,9 +147,9 @@ export const diagnosticOperations = operationsOf('diagnosis', {
     output: byId,
   },
   deleteDiagnostic: {
-    summary: 'Delete a diagnosis, with its evidence, report and case',
+    summary: 'Delete a diagnosis, with its evidence, report and case: your own, or as an admin any that you can read',
     route: 'DELETE /v1/diagnostics/{id}',
-    permission: 'diagnostics:write',
+    permission: 'signed-in',
     input: byId,
     output: nothing,
   },

@@ -133,3 +133,9 @@ export type Step = z.infer<typeof step>;
 export type Evidence = z.infer<typeof evidence>;
 export type Message = z.infer<typeof message>;
 export type Checkpoint = z.infer<typeof checkpoint>;
+
+/** Something of the owner's alone that sharing a diagnosis would show. */
+export interface PersonalThing {
+  kind: 'connection' | 'knowledge_base' | 'document';
+  name: string;
+}

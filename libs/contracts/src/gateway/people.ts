@@ -36,10 +36,16 @@ export const apiKey = z.object({
   ownerId: id,
   ownerName: z.string(),
   fromEnvironment: z.boolean(),
+  /** The name of the key that made it. */
+  madeBy: z.string().nullable(),
+  /** When it stops working until its owner next uses single sign-on. */
+  pausesAt: time.nullable(),
   createdAt: time,
   expiresAt: time.nullable(),
   lastUsedAt: time.nullable(),
 });
+
+const namedKey = apiKey.pick({ id: true, name: true });
 
 export const peopleOperations = operationsOf('gateway', {
   listMembers: {
@@ -132,7 +138,7 @@ export const peopleOperations = operationsOf('gateway', {
   listKeys: {
     summary: "List your API keys, or with `all` the workspace's, which needs people:manage",
     route: 'GET /v1/keys',
-    permission: 'keys:write',
+    permission: 'signed-in',
     input: pageQuery.extend({ all: z.boolean().default(false) }),
     output: page(apiKey),
   },
@@ -146,11 +152,12 @@ export const peopleOperations = operationsOf('gateway', {
     output: apiKey.extend({ key: z.string() }),
   },
   revokeKey: {
-    summary: 'Revoke an API key, at once',
+    summary: 'Revoke an API key at once, with the keys that it made, except those that only send alerts',
     route: 'DELETE /v1/keys/{id}',
-    permission: 'keys:write',
+    permission: 'signed-in',
     input: byId,
-    output: nothing,
+    /** The keys that it made, at any remove. */
+    output: z.object({ revoked: z.array(namedKey), kept: z.array(namedKey) }),
   },
 });
 

@@ -7,6 +7,16 @@ export const workspace = z.object({ id, name: z.string(), language, settings: wo
 
 export const allowedRange = z.object({ id, cidr: z.string(), note: z.string(), createdAt: time });
 
+const auditChange = z.object({
+  /** Such as `member`, `key` or `connection`. */
+  kind: z.string(),
+  id,
+  name: z.string().nullable(),
+  action: z.enum(['added', 'changed', 'removed']),
+  /** Only those that differ. A secret is `[REDACTED]` on both sides. */
+  fields: z.array(z.object({ field: z.string(), before: z.unknown(), after: z.unknown() })),
+});
+
 export const auditEntry = z.object({
   id,
   time,
@@ -15,6 +25,9 @@ export const auditEntry = z.object({
   keyName: z.string().nullable(),
   operation: z.string(),
   targetId: z.string().nullable(),
+  /** As it was called then. Null for a private diagnosis and for personal knowledge. */
+  targetName: z.string().nullable(),
+  changes: z.array(auditChange),
   /** `ok`, or the error's code. */
   outcome: z.string(),
   details: z.record(z.string(), z.unknown()),
@@ -77,4 +90,5 @@ export const workspaceOperations = operationsOf('gateway', {
 
 export type Workspace = z.infer<typeof workspace>;
 export type AllowedRange = z.infer<typeof allowedRange>;
+export type AuditChange = z.infer<typeof auditChange>;
 export type AuditEntry = z.infer<typeof auditEntry>;

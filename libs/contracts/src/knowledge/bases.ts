@@ -51,7 +51,7 @@ export const baseOperations = operationsOf('knowledge', {
   deleteKnowledgeBase: {
     summary: 'Delete a knowledge base and its documents',
     route: 'DELETE /v1/knowledge-bases/{id}',
-    permission: 'knowledge:write',
+    permission: 'signed-in',
     timeoutMs: 60_000,
     input: byId,
     output: nothing,

@@ -159,7 +159,7 @@ export const connectionOperations = operationsOf('tools', {
   deleteConnection: {
     summary: 'Delete a connection. Evidence that it gave stays',
     route: 'DELETE /v1/connections/{id}',
-    permission: 'connections:write',
+    permission: 'signed-in',
     input: byId,
     output: nothing,
   },

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { found, InquestError, type Input, type Output, type Trace } from '@inquest/contracts';
-import { Database, newId, visibleMessage, type MessageHead } from '@inquest/db';
+import { Database, newId, visibleMessage, withheldCases, type MessageHead } from '@inquest/db';
 import { redact } from '@inquest/redaction';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { AgentsService } from '../agents/agents.service';
@@ -66,12 +66,16 @@ export class ConversationService {
   @Handles('readExchanges')
   async exchanges(
     { messageIds }: Input<'readExchanges'>,
-    { caller: { workspaceId } }: CallContext,
+    { caller }: CallContext,
   ): Promise<Output<'readExchanges'>> {
+    const { workspaceId } = caller;
     const { prisma } = this.db;
-    const replies = await prisma.messageView.findMany({
+    const stored = await prisma.messageView.findMany({
       where: { workspaceId, id: { in: messageIds }, role: 'assistant' },
     });
+    const replies = await Promise.all(
+      stored.map(async (reply) => (await withheldCases(this.db, caller, reply.diagnosticId)).fromMessage(reply)),
+    );
     const [questions, traces] = await Promise.all([
       prisma.message.findMany({ where: { ...ofRuns(workspaceId, replies), role: 'user' } }),
       this.tracesOf(workspaceId, replies),

@@ -1,18 +1,31 @@
 import { Injectable } from '@nestjs/common';
-import { can, InquestError, operations, type Caller, type Input, type Output, type Payload } from '@inquest/contracts';
+import { can, InquestError, lacking, operations, type Caller, type Input, type Output, type Payload } from '@inquest/contracts';
 import { Database, Prisma, type Transaction } from '@inquest/db';
 import { Outbox, Works, type JobContext } from '@inquest/jobs';
-import { Handles, type CallContext } from '@inquest/rpc';
+import { Callers, Handles, type CallContext } from '@inquest/rpc';
 import { toStoredStep } from '../journal/stored';
 import { Endings } from '../runs/endings';
+import { personalThings } from './personal-things';
 import { toSummary } from './present';
 import { visibleDiagnostic, type LeanDiagnostic } from './visible';
+
+async function refusePersonal(tx: Transaction, diagnostic: LeanDiagnostic): Promise<void> {
+  const personal = await personalThings(tx, diagnostic);
+  if (!personal.length) return;
+  const list = personal.map(({ kind, name }) => `the ${kind.replace('_', ' ')} "${name}"`).join(', ');
+  throw new InquestError(
+    'SHARES_PERSONAL',
+    `Sharing would show colleagues what this diagnosis reads from ${list}, which only you can see. To share it all the same, send includePersonal: true.`,
+    { personal },
+  );
+}
 
 /** What people do to a diagnostic after starting it. */
 @Injectable()
 export class Lifecycle {
   constructor(
     private readonly db: Database,
+    private readonly callers: Callers,
     private readonly endings: Endings,
     private readonly outbox: Outbox,
   ) {}
@@ -28,8 +41,11 @@ export class Lifecycle {
   }
 
   @Handles('shareDiagnostic')
-  share({ id, shared }: Input<'shareDiagnostic'>, { caller }: CallContext): Promise<Output<'shareDiagnostic'>> {
-    return this.withLock(caller, id, async (tx, { workspaceId, ownerId }) => {
+  async share({ id, shared, includePersonal }: Input<'shareDiagnostic'>, { caller }: CallContext): Promise<Output<'shareDiagnostic'>> {
+    if (shared && !can(caller, 'diagnostics:write')) throw lacking('diagnostics:write');
+    await this.callers.requireOwnersRight(caller, 'diagnostics:write');
+    return this.withLock(caller, id, async (tx, diagnostic) => {
+      const { workspaceId, ownerId } = diagnostic;
       if (ownerId !== caller.userId) {
         throw new InquestError(
           'FORBIDDEN',
@@ -38,6 +54,7 @@ export class Lifecycle {
             : "An incident's diagnosis belongs to the workspace.",
         );
       }
+      if (shared && !diagnostic.shared && !includePersonal) await refusePersonal(tx, diagnostic);
       await this.outbox.add(tx, 'syncCase', workspaceId, { diagnosticId: id });
       return toSummary(
         await tx.prisma.diagnostic.update({ where: { workspaceId, id }, data: { shared }, omit: { analysis: true } }),
@@ -46,9 +63,11 @@ export class Lifecycle {
   }
 
   @Handles('deleteDiagnostic')
-  delete({ id }: Input<'deleteDiagnostic'>, { caller }: CallContext): Promise<Output<'deleteDiagnostic'>> {
+  async delete({ id }: Input<'deleteDiagnostic'>, { caller }: CallContext): Promise<Output<'deleteDiagnostic'>> {
+    await this.callers.requireOwnersRight(caller, 'diagnostics:write');
+    const isAdmin = can(caller, 'settings:manage') && can(caller, 'diagnostics:write');
     return this.withLock(caller, id, async (tx, diagnostic) => {
-      if (diagnostic.ownerId !== caller.userId && !can(caller, 'settings:manage')) {
+      if (diagnostic.ownerId !== caller.userId && !isAdmin) {
         throw new InquestError('FORBIDDEN', 'Only whoever started a diagnosis, or an admin, can delete it.');
       }
       await this.remove(tx, diagnostic);

@@ -1,5 +1,5 @@
 import type { Diagnostic, DiagnosticSummary, Report, ToolAudit } from '@inquest/contracts';
-import { iso, type Diagnostic as DiagnosticRow, type ReportView, type ToolAuditView } from '@inquest/db';
+import { iso, type Diagnostic as DiagnosticRow, type ReportView, type ToolAuditView, type WithheldCases } from '@inquest/db';
 
 export const SUMMARY = {
   id: true,
@@ -33,7 +33,7 @@ export function toReport({ id, runId, language, headline, sections, markdown, cr
   return { id, runId, language, headline, sections, markdown, createdAt: iso(createdAt) } as Report;
 }
 
-export function toDiagnostic(row: DiagnosticRow, reports: Report[]): Diagnostic {
+export function toDiagnostic(row: DiagnosticRow, reports: Report[], withheld: WithheldCases): Diagnostic {
   const { query, error, lastSequence, settled } = row;
   const { alert, planOrigin, analysis, similarCases, hypotheses } = row as unknown as Diagnostic;
   const report = reports.find(({ id }) => id === row.reportId);
@@ -47,7 +47,7 @@ export function toDiagnostic(row: DiagnosticRow, reports: Report[]): Diagnostic 
       planOrigin,
       suspects: analysis?.suspects ?? [],
       analysis,
-      similarCases,
+      similarCases: withheld.fromList(similarCases),
       error,
       lastSequence,
       settled,

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { can, type Input, type Output, type Report } from '@inquest/contracts';
-import { Database, selectionOf, toPage, type Diagnostic as DiagnosticRow } from '@inquest/db';
+import { can, type Caller, type Input, type Output, type Report } from '@inquest/contracts';
+import { Database, selectionOf, toPage, WithheldCases, withheldCases, type Diagnostic as DiagnosticRow } from '@inquest/db';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { publicStep } from '../journal/entry';
 import { toCheckpoint, toEvidence, toMessage, toRun, toStoredStep } from '../journal/stored';
@@ -39,7 +39,8 @@ export class Reader {
   @Handles('getDiagnostic')
   async get({ id }: Input<'getDiagnostic'>, { caller }: CallContext): Promise<Output<'getDiagnostic'>> {
     const row = await visibleWithAnalysis(this.db.prisma, caller, id);
-    return toDiagnostic(row, await this.reports(row, [row.reportId]));
+    const withheld = await this.withheld(caller, row);
+    return toDiagnostic(row, await this.reports(row, [row.reportId], withheld), withheld);
   }
 
   /** The diagnostic is read first, so the rest is at least as new as its `lastSequence`. */
@@ -56,12 +57,15 @@ export class Reader {
       prisma.message.findMany({ where, orderBy: { id: 'asc' } }),
       prisma.run.findMany({ where, orderBy: { id: 'asc' } }),
     ]);
+    // Decided last, since a report that was committed during these reads is among the messages.
+    const withheld = await withheldCases(this.db.prepared, caller, id);
     const reports = await this.reports(
       row,
       messages.map(({ reportId }) => reportId),
+ withheld,
     );
     return {
-      task: toDiagnostic(row, reports),
+      task: toDiagnostic(row, reports, withheld),
       steps: steps.map((step) => publicStep(toStoredStep({ ...step, result: null }))),
       toolAudits: audits.map(toAudit),
       evidence: evidence.map(toEvidence),
@@ -74,16 +78,20 @@ export class Reader {
           ),
       ),
       checkpoints: checkpoints.map(toCheckpoint),
-      messages: messages.map(toMessage),
+      messages: messages.map((message) => withheld.fromMessage(toMessage(message))),
       runs: runs.map(toRun),
     };
   }
 
-  private async reports({ workspaceId }: DiagnosticRow, reportIds: (string | null)[]): Promise<Report[]> {
+  private async withheld(reader: Caller, { id, similarCases }: DiagnosticRow): Promise<WithheldCases> {
+    return (similarCases as unknown[]).length ? withheldCases(this.db.prepared, reader, id) : new WithheldCases();
+  }
+
+  private async reports({ workspaceId }: DiagnosticRow, reportIds: (string | null)[], withheld: WithheldCases): Promise<Report[]> {
     const ids = reportIds.filter((id) => id !== null);
     if (!ids.length) return [];
     return (
       await this.db.prisma.reportView.findMany({ where: { workspaceId, id: { in: ids } }, orderBy: { id: 'asc' } })
-    ).map(toReport);
+    ).map((report) => withheld.fromReport(toReport(report)));
   }
 }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '@inquest/db';
-import { Rpc } from '@inquest/rpc';
+import { Database, withheldCases } from '@inquest/db';
+import { Rpc, workspaceCaller } from '@inquest/rpc';
 import { Inquiry } from '../inquiry/inquiry';
 import { Groundwork } from '../steps/groundwork';
 import { messageEntry } from '../journal/entry';
@@ -30,7 +30,10 @@ export class Replier {
       diagnostic.fromSnapshot ? null : this.groundwork.discover(active),
       this.db.prisma.message.findMany({ where, orderBy: { id: 'desc' }, take: 40 }),
     ]);
-    const account = await this.inquiry.reply(active, model, discovery?.result ?? [], messages.reverse().map(toMessage));
+    // A reply may repeat what the model reads, and may be shared later, so the model reads no private case.
+    const withheld = await withheldCases(this.db, workspaceCaller(run.workspaceId), diagnostic.id);
+    const history = messages.reverse().map((message) => withheld.fromMessage(toMessage(message)));
+    const account = await this.inquiry.reply(active, model, discovery?.result ?? [], history);
     if (!account.claims.length)
       return {
         status: 'failed',

@@ -44,6 +44,8 @@ export class RunLoader {
       this.callers.languageOf(workspaceId),
     ]);
     if (!diagnostic) return null;
+    // A colleague's question may outlast the sharing, and must not then bring their personal things to the owner.
+    diagnostic.shared ||= run.userId !== diagnostic.ownerId;
 
     const hold = { workspaceId, diagnosticId: diagnostic.id, runId, epoch: diagnostic.epoch };
     const past = diagnostic.epoch === 1 ? { steps: [], evidence: [], checkpoints: [] } : await this.pastOf(run);

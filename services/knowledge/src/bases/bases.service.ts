@@ -11,12 +11,12 @@ import {
   usableBy,
   type KnowledgeBase as BaseRow,
 } from '@inquest/db';
-import { Handles, type CallContext } from '@inquest/rpc';
+import { Callers, Handles, type CallContext } from '@inquest/rpc';
 import { mayChange, requireChangeable } from './access';
 
 @Injectable()
 export class BasesService {
-  constructor(private readonly db: Database) {}
+  constructor(private readonly db: Database, private readonly callers: Callers) {}
 
   @Handles('createKnowledgeBase')
   async create(
@@ -55,7 +55,9 @@ export class BasesService {
 
   @Handles('deleteKnowledgeBase')
   async delete({ id }: Input<'deleteKnowledgeBase'>, { caller }: CallContext): Promise<Output<'deleteKnowledgeBase'>> {
-    const { workspaceId } = await this.changeable(caller, id);
+    await this.callers.requireOwnersRight(caller, 'knowledge:write');
+    const { workspaceId, ownerId } = await this.visible(caller, id);
+    if (!ownerId) requireChangeable(caller, { ownerId });
     await this.db.prisma.knowledgeBase.deleteMany({ where: { workspaceId, id } });
     return {};
   }

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { found, InquestError, type Caller, type Channel, type Input, type Output } from '@inquest/contracts';
 import {
+  auditSealed,
   Database,
   given,
   iso,
@@ -122,6 +123,8 @@ export class ChannelsService {
     const { kind, link } = this.links.open(row);
     const { settings } = settle(kind, entered, link.settings);
     if (JSON.stringify(settings) === JSON.stringify(link.settings)) return {};
+    auditSealed(row.id, 'before', () => ({ target: kind.target(link.settings) }));
+    auditSealed(row.id, 'after', () => ({ target: kind.target(settings) }));
     const privileged = operator || (row.privileged && settings.url === link.settings.url);
     return { ...(await this.toColumns(kind, settings, privileged)), error: null };
   }

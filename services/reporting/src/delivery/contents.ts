@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Analysis, Language, Section } from '@inquest/contracts';
-import { Database, Prisma, selectionOf, type Delivery, type IncidentView } from '@inquest/db';
-import { Callers } from '@inquest/rpc';
+import { Database, Prisma, selectionOf, withheldCases, type Delivery, type IncidentView } from '@inquest/db';
+import { Callers, workspaceCaller } from '@inquest/rpc';
 import { Config } from '@inquest/runtime';
 import type { Message } from '../channels/message';
 import { cardOf } from './card';
@@ -34,9 +34,10 @@ export class Contents {
     if (!incident || (incident.status === 'merged' && !delivery.postedAt)) return null;
     const where = { workspaceId, id: incident.diagnosticId ?? '', shared: true };
     const diagnostic = where.id ? await prisma.diagnosticView.findFirst({ where, omit: { analysis: true } }) : null;
-    const report = diagnostic?.reportId
+    const stored = diagnostic?.reportId
       ? await prisma.reportView.findFirst({ where: { workspaceId, id: diagnostic.reportId } })
       : null;
+    const report = stored && (await withheldCases(this.db.prepared, workspaceCaller(workspaceId), where.id)).fromReport(stored);
     const analysed =
       !report && diagnostic?.verdict
         ? await prisma.diagnosticView.findFirst({ where, select: { analysis: true } })

@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import DataLoader from 'dataloader';
 import { found, InquestError, type Caller, type Scope } from '@inquest/contracts';
-import { Database, usableBy, type Connection as Row, type Prisma } from '@inquest/db';
+import { auditSealed, Database, usableBy, type Connection as Row, type Prisma } from '@inquest/db';
 import { SecretBox } from '@inquest/runtime';
+import { auditedAccess } from './audited-access';
 import { mayEdit, type Access, type Connection } from './connection';
 
 type Reach = [workspaceId: string, ownerId: string | null, allowedIds: string[] | null];
@@ -40,9 +41,11 @@ export class ConnectionStore {
   }
 
   async visible(caller: Caller, id: string): Promise<Connection> {
-    return this.open(
+    const connection = this.open(
       found(await this.db.prisma.connection.findFirst({ where: { ...usableBy(caller), id } }), 'connection'),
     );
+    auditSealed(id, 'before', () => auditedAccess(connection.access, this.box));
+    return connection;
   }
 
   async editable(caller: Caller, id: string): Promise<Connection> {
@@ -91,6 +94,7 @@ export class ConnectionStore {
   }
 
   private seal({ access, settings, ...rest }: Connection): Prisma.ConnectionCreateManyInput {
+    auditSealed(rest.id, 'after', () => auditedAccess(access, this.box));
     return { ...rest, settings: settings as Prisma.InputJsonObject, sealedAccess: this.box.seal(access) };
   }
 }

@@ -4,6 +4,7 @@ import {
   can,
   InquestError,
   invalidInput,
+  lacking,
   type Caller,
   type ConnectionFields,
   type Input,
@@ -12,7 +13,7 @@ import {
 import { Database, newestFirst, olderThan, toPage, usableBy } from '@inquest/db';
 import { Egress } from '@inquest/egress';
 import { scrubError } from '@inquest/redaction';
-import { Handles, type CallContext } from '@inquest/rpc';
+import { Callers, Handles, type CallContext } from '@inquest/rpc';
 import { McpPool } from '../mcp/pool';
 import { kindNames, loadKind } from '../toolbox/kinds';
 import { Toolbox } from '../toolbox/toolbox';
@@ -34,6 +35,7 @@ function ownerIdFor(caller: Caller, owner?: 'workspace' | 'personal'): string | 
 export class ConnectionsService {
   constructor(
     private readonly db: Database,
+    private readonly callers: Callers,
     private readonly store: ConnectionStore,
     private readonly egress: Egress,
     private readonly toolbox: Toolbox,
@@ -106,7 +108,10 @@ export class ConnectionsService {
 
   @Handles('deleteConnection')
   async delete({ id }: Input<'deleteConnection'>, { caller }: CallContext): Promise<Output<'deleteConnection'>> {
-    const { workspaceId } = await this.store.editable(caller, id);
+    await this.callers.requireOwnersRight(caller, 'connections:write');
+    const { workspaceId, ownerId } = await this.store.visible(caller, id);
+    if (!ownerId && !(can(caller, 'connections:write') && can(caller, 'connections:manage')))
+      throw lacking('connections:manage');
     await this.db.prisma.connection.deleteMany({ where: { id, workspaceId } });
     this.pool.drop(id);
     return {};
