@@ -182,7 +182,7 @@ export const spells: Spell<Parcels>[] = [
   },
   {
     id: 'surge',
-    names: tracking,
+    names: [...tracking, 'public'],
     mechanism: 'eight times the usual requests, which is more than geocoder and label-printer can take',
     words: WORDS.surge,
     seenIn: 'rate(haproxy_frontend_http_requests_total{proxy="public"}[20s])',
