@@ -12,7 +12,7 @@ import {
 /** When the recorded incidents happened, in seconds. It is fixed, so that an old diagnosis finds the same data again. */
 export const INCIDENT_TIME = Date.parse('2025-06-02T12:00:00Z') / 1000;
 
-export const SECRET_KEY = 'secret-key-of-the-upgrade-test-0123456789';
+const SECRET_KEY = 'secret-key-of-the-upgrade-test-0123456789';
 export const ADMIN_KEY = 'admin-key-of-the-upgrade-test-0123456789';
 /** Each outside server demands this token, so any answer from one shows that a stored credential was opened. */
 export const TOKEN = 'token-of-the-upgrade-test';

@@ -192,6 +192,15 @@ describe('redact', () => {
     expect(JSON.parse(JSON.parse(nested).line)).toEqual({ token: '[REDACTED]', user: 'app' });
   });
 
+  it.each(CARRIERS.map((carry) => carry(S)).filter((text) => !text.includes('\n')))(
+    'hides the secret in %j inside JSON, and keeps the JSON whole',
+    (text) => {
+      const hidden = redact(JSON.stringify({ text, next: 'kept' }));
+      expect(hidden).not.toContain(S);
+      expect(JSON.parse(hidden).next).toBe('kept');
+    },
+  );
+
   it('hides a quoted value to its end, and a YAML block to its last line', () => {
     expect(redact(`{"client-key-data": "${S.repeat(1000)}", "a": 1}`)).toBe(
       '{"client-key-data": "[REDACTED]", "a": 1}',

@@ -40,7 +40,9 @@ const ASSIGN = raw`${QUOTE}[\]*_${TICK}]{0,3}[ \t]{0,32}(?:=>|:=|[=:：])(?:[*_]
 const WRAPPER = raw`(?:\[|[bur]|(?:Some|Secret\w{0,10}|String|Optional)\(|\s{0,20}string\(\d{1,5}\) )(?=\\{0,64}["'])|!!\w{1,10} `;
 /** What follows a colon in Chinese is an instruction, such as whom to ask. */
 const NO_CHINESE = raw`(?!(?<=[:：][*_ \t]{0,34})[*_“「]{0,2}[\u4e00-\u9fff])`;
-const WORD = raw`["'${TICK}]?[!#-&(-+\--:<-_a-~]{8,512}["'${TICK}]?`;
+/** A word with no quotation mark, backslash, comma or semicolon in it. */
+const UNQUOTED_WORD = raw`[!#-&(-+\--:<-[\]-_a-~]{8,512}`;
+const WORD = raw`(?:\\{0,7}["']|${TICK})${UNQUOTED_WORD}(?=[\\"'${TICK}])|${UNQUOTED_WORD}`;
 
 const rule = (hint: string, kept: string, secret: string, flags = 'gi', spares?: Rule['spares']): Rule => ({
   hint,
