@@ -45,6 +45,8 @@ export interface Anomaly {
   lastNormal: number;
   onset: number;
   course?: Course;
+  /** It may be no more than a new replica filling its caches. */
+  warmingUp?: boolean;
   /** Called for the few that are reported. */
   describe: () => Description;
 }

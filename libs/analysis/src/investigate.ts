@@ -91,7 +91,7 @@ export function investigate(input: AnyInput): Investigation {
   const trail = beliefs.find(({ confidence }) => confidence >= CONFIDENT)?.candidate;
   const located = trail && { entity: trail.entity, onset: onsetOf(trail, Infinity) ?? null };
 
-  const trouble = troubleOf(anomalies, signals, terms, context);
+  const trouble = troubleOf(anomalies, signals, terms, context, input.alert !== null);
   const setting = settingOf(measures, { trouble, wasTroubled, isAlertOn: alerting.isOn });
   const rates = servedRates(signals);
   const silent = silentWitnesses(measures, entities, trouble);

@@ -16,6 +16,8 @@ export interface Setting {
   silentSince: (measure: Measure) => number | undefined;
   /** The first sample of any signal of the entity. */
   watchedSince: (measure: Measure) => number;
+  /** The first sample of any signal of this replica. */
+  bornAt: (measure: Measure) => number;
 }
 
 /** A condition that held on one series at the time of the symptom. */
@@ -36,6 +38,8 @@ const WHEN_ALERTED = 0.5;
 const HARMLESS_BEFORE = 0.7;
 /** A single sample may be a beginning, or a blip. */
 const ONE_SAMPLE = 0.7;
+/** A new replica is busy while it starts. */
+const WARMING_UP = 0.4;
 
 const relaxed = ({ above, climbed, rose, ...rest }: Condition): Condition => ({
   ...rest,
@@ -99,7 +103,9 @@ export function observe(spec: CauseSpec, measure: Measure, setting: Setting): Ob
     const belief =
       novelty(series, spells, found, setting) *
       (isBlip ? (found.last === series.times.length - 1 ? ONE_SAMPLE : ONE_SAMPLE / 2) : 1);
-    const timing = measured ? 1 : timingOf(since, spec.check, trouble) * belief;
+    const isWarmingUp =
+      spec.check === 'stall' && !isOld && spell.since <= setting.bornAt(measure) + simultaneous(trouble);
+    const timing = measured ? 1 : timingOf(since, spec.check, trouble) * belief * (isWarmingUp ? WARMING_UP : 1);
     const now = condition.climbed ? (series.values[spell.last] ?? NaN) : levelIn(series, spell);
     return { measure, spell, since, usual: Number.isNaN(base) && !isOld ? 0 : base, now, timing, measured };
   }

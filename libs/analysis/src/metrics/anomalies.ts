@@ -22,6 +22,8 @@ const SILENT_STEPS = 3;
 const SILENCE_SEVERITY = 0.6;
 /** A new pod is slow and busy while it fills its caches. If it then settles, that was all. */
 const WARM_UP_WEIGHT = 0.3;
+const LONGEST_WARM_UP = 150_000;
+const LARGEST_WARM_UP = Math.log(5);
 const UNSAMPLED = { requests: Infinity, rate: Infinity, oneFailure: 0 };
 const FOLLOWS_LOAD: Family[] = ['cpu', 'memory', 'saturation', 'other'];
 
@@ -80,6 +82,7 @@ function shiftIn(
   const shared = entity.kind === 'service' && isAboutAMachine(series.name);
   const load = FOLLOWS_LOAD.includes(family) && !falling ? loadEffect(entity, times, shift, setting.traffic) : 0;
   const warmUp = borrowed > 0 && start <= borrowed + 1 && end < values.length / 2 + borrowed / 2;
+  const isYoung = borrowed > 0 && start <= borrowed + 1 && times[end - 1]! - times[borrowed]! <= LONGEST_WARM_UP;
   const { half, weight } = YARDSTICKS[family];
   const band = (): number[] => [-3, 3].map((sign) => scale.from(shift.normal + sign * shift.noise));
   return {
@@ -97,6 +100,7 @@ function shiftIn(
     lastNormal: times[start - 1]!,
     onset: times[start]!,
     course: { times, values: scaled, end },
+    warmingUp: isYoung && family !== 'errors' && effect < LARGEST_WARM_UP,
     describe: () => describeShift(signal, { times, values }, { normal, now, band: band(), start, end, borrowed }),
   };
 }

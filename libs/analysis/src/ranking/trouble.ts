@@ -43,6 +43,14 @@ const LATE_STEPS = 6;
 
 const complaintOf = ({ family }: Anomaly): Complaint => (family === 'latency' ? 'slow' : 'failing');
 
+/** Nobody is paged for less than a doubling of latency, or for under this share of requests failing. */
+const PLAINLY_SLOWER = Math.log(1.9);
+const PLAINLY_FAILING = 0.02;
+
+function isPlainlyWorse({ family, effect, excess }: Anomaly): boolean {
+  return family === 'errors' && excess !== undefined ? excess >= PLAINLY_FAILING : effect >= PLAINLY_SLOWER;
+}
+
 /** Whether an anomaly was there at some time in the window, and not only before or after it. */
 export function isInWindow({ onset, course }: Anomaly, { from, to, grace }: Window): boolean {
   const step = course ? stepOf(course.times) : 0;
@@ -78,10 +86,20 @@ export function troubleOf(
   signals: Signal[],
   terms: TermsSummary,
   concern: Concern & Scene,
+  hasAlert: boolean,
 ): Trouble {
   const { own, topic, complaint, window, graph } = concern;
   const isOwn = (entity: Entity | undefined): boolean => entity !== undefined && (!own.length || own.includes(entity));
-  const isFelt = (anomaly: Anomaly): boolean => isPerRequest(anomaly) || ['down', 'behaviour'].includes(anomaly.family);
+  // An alert that cannot be evaluated still vouches for something. Otherwise the requests must be plainly worse.
+  const isVouching = hasAlert && !terms.compared;
+  const serving = new Set(signals.filter(({ role }) => role.family === 'traffic').map(({ entity }) => entity));
+  const isFelt = (anomaly: Anomaly): boolean => {
+    if (anomaly.warmingUp) return false;
+    if (isPerRequest(anomaly)) return isVouching || isPlainlyWorse(anomaly);
+    return anomaly.family === 'behaviour'
+      ? isVouching
+      : anomaly.family === 'down' && (own.length > 0 || serving.has(anomaly.entity));
+  };
   const shown = anomalies.filter(
     (anomaly) =>
       isFelt(anomaly) &&

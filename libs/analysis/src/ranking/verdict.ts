@@ -81,6 +81,7 @@ class Harm {
       return (
         ['latency', 'errors', 'down', 'behaviour'].includes(family) &&
         scope !== 'outbound' &&
+        !anomaly.warmingUp &&
         certainty >= HARMED &&
         isInWindow(anomaly, window)
       );
