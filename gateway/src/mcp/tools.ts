@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isWorthShowing, levelOf, titleOf } from '@inquest/analysis/fault-names';
 import {
   found,
   id,
@@ -42,7 +43,14 @@ function outcomeOf({ id, status, partial, verdict, headline, suspects, report, e
     partial,
     verdict,
     headline,
-    suspects: suspects.map(({ kind, name, confidence }) => ({ kind, name, confidence })),
+    suspects: suspects.filter(isWorthShowing).map((suspect) => ({
+      kind: suspect.kind,
+      name: suspect.name,
+      cause: suspect.cause,
+      mechanism: titleOf(suspect, 'en'),
+      confidence: suspect.confidence,
+      confidenceLevel: levelOf(suspect.confidence),
+    })),
     report: report?.markdown ?? null,
     error,
   };
@@ -90,7 +98,7 @@ export const TOOLS: Record<string, Tool> = {
   }),
   wait_for_report: tool({
     description:
-      'Waits for a diagnosis to finish, and returns its verdict and Markdown report. If `finished` is false, call it again. The report cites evidence as E1, E2 and so on.',
+      "Waits for a diagnosis to finish, and returns its verdict and Markdown report. Tell people a suspect's `confidenceLevel`; `confidence` is not a probability. If `finished` is false, call it again. The report cites evidence as E1, E2 and so on.",
     needs: 'getDiagnostic',
     input: z.object({ id: diagnosticId, timeoutSeconds: z.int().min(0).max(MAX_WAIT_SECONDS).default(45) }),
     async run({ id, timeoutSeconds }, { call, waitUntilSettled }) {

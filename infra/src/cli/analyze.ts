@@ -2,7 +2,8 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { analyze } from '@inquest/analysis';
-import type { Analysis, Language } from '@inquest/contracts';
+import { confidenceInWords, isWorthShowing, titleOf } from '@inquest/analysis/fault-names';
+import type { Analysis, Language, Suspect } from '@inquest/contracts';
 import { isSnapshotFile, readForAnalysis, type SnapshotFile } from '@inquest/snapshot';
 import { UsageError } from './command';
 import { compileFor } from './compiler';
@@ -44,12 +45,16 @@ function filesAt(path: string): SnapshotFile[] {
   return (names?.map((name) => join(path, name)) ?? [path]).map((name) => ({ name, bytes: readFileSync(name) }));
 }
 
-function report({ verdict, onset, gaps, suspects, ruledOut, findings }: Analysis, language: Language): string {
+function report(analysis: Analysis, language: Language): string {
+  const { verdict, onset, gaps, unexamined = [], suspects, ruledOut, findings } = analysis;
+  const cause = verdict === 'root_cause' ? suspects[0] : undefined;
+  const named = (suspect: Suspect): string => `${suspect.name}, ${titleOf(suspect, language)}`;
   const headings = HEADINGS[language];
   const section = (heading: string, lines: string[]): string[] =>
     lines.length ? ['', heading, ...lines.map((line) => `  ${line}`)] : [];
   const lines = [
-    verdict === 'root_cause' ? `${headings.root_cause}: ${suspects[0]?.name}` : headings.inconclusive,
+    cause ? `${headings.root_cause}: ${named(cause)}` : headings.inconclusive,
+    ...unexamined.map((gap) => gap[language]),
     ...(onset ? [`${headings.onset}: ${onset.replace('T', ' ').slice(0, 19)} UTC`] : []),
     ...section(
       headings.gaps,
@@ -57,11 +62,13 @@ function report({ verdict, onset, gaps, suspects, ruledOut, findings }: Analysis
     ),
     ...section(
       headings.suspects,
-      suspects.flatMap(({ name, confidence, reason, path, findingIds }, index) => [
-        `${index + 1}. ${name} (${Math.round(confidence * 100)}%) [${findingIds.join(', ')}]`,
-        `   ${reason[language]}`,
-        ...(path.length > 1 ? [`   ${path.join(' → ')}`] : []),
-      ]),
+      suspects
+        .filter(isWorthShowing)
+        .flatMap((suspect, index) => [
+          `${index + 1}. ${named(suspect)} (${confidenceInWords(suspect.confidence, language)}) [${suspect.findingIds.join(', ')}]`,
+          `   ${suspect.reason[language]}`,
+          ...(suspect.path.length > 1 ? [`   ${suspect.path.join(' → ')}`] : []),
+        ]),
     ),
     ...section(
       headings.ruledOut,

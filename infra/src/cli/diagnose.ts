@@ -1,4 +1,5 @@
 import { parseArgs } from 'node:util';
+import { confidenceInWords, titleOf } from '@inquest/analysis/fault-names';
 import type { ApiError } from '@inquest/client';
 import type { DiagnosticEvent, Report } from '@inquest/contracts';
 import { stopSignal, UsageError } from './command';
@@ -17,8 +18,12 @@ It exits with 1 if the diagnosis failed. A time in the question is in this machi
 ${REMOTE_USAGE}`;
 
 function progressOf(event: DiagnosticEvent): string | undefined {
-  if (event.type === 'verdict')
-    return `verdict   ${event.verdict === 'root_cause' ? event.suspects[0]?.name : 'inconclusive'}`;
+  if (event.type === 'verdict') {
+    const cause = event.verdict === 'root_cause' ? event.suspects[0] : undefined;
+    if (!cause) return 'verdict   inconclusive';
+    const sure = cause.namedByModel ? 'named by the model' : confidenceInWords(cause.confidence, 'en');
+    return `verdict   ${cause.name}, ${titleOf(cause, 'en')} (${sure})`;
+  }
   if (event.type === 'task.status' && event.status === 'awaiting_approval')
     return 'waiting   for someone to approve a write, in the console';
   if (event.type !== 'tool.call' || event.step.status === 'running') return undefined;

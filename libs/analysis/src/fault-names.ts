@@ -1,4 +1,4 @@
-import type { Language, Suspect } from '@inquest/contracts';
+import type { Entity, Language, Suspect } from '@inquest/contracts';
 
 /** Each reads after an entity's name, as in "billing, slow responses". */
 export const FAULT_NAMES: Record<Language, Record<Suspect['fault'], string>> = {
@@ -28,11 +28,52 @@ export const FAULT_NAMES: Record<Language, Record<Suspect['fault'], string>> = {
   },
 };
 
+export const KIND_NAMES: Record<Language, Record<Entity['kind'], string>> = {
+  en: {
+    service: 'service',
+    node: 'node',
+    host: 'host',
+    volume: 'volume',
+    database: 'database',
+    queue: 'queue',
+    certificate: 'certificate',
+    proxy: 'proxy',
+    endpoint: 'endpoint',
+    job: 'job',
+  },
+  zh: {
+    service: '服务',
+    node: '节点',
+    host: '主机',
+    volume: '存储卷',
+    database: '数据库',
+    queue: '队列',
+    certificate: '证书',
+    proxy: '代理',
+    endpoint: '端点',
+    job: '任务',
+  },
+};
+
 export type Level = 'high' | 'medium' | 'low';
 
 /** People are shown one of three words. The number is not a probability, and docs/engine.md says how often each is right. */
 export const levelOf = (confidence: number): Level =>
   confidence >= 0.8 ? 'high' : confidence >= 0.55 ? 'medium' : 'low';
+
+const CONFIDENCE_NAMES: Record<Language, Record<Level, string>> = {
+  en: { high: 'high confidence', medium: 'medium confidence', low: 'low confidence' },
+  zh: { high: '置信度高', medium: '置信度中等', low: '置信度低' },
+};
+
+export const confidenceInWords = (confidence: number, language: Language): string =>
+  CONFIDENCE_NAMES[language][levelOf(confidence)];
+
+/** The API also lists suspects under this confidence, as the next places to look. To a person they are noise. */
+const WORTH_SHOWING = 0.05;
+
+export const isWorthShowing = ({ confidence, namedByModel }: Pick<Suspect, 'confidence' | 'namedByModel'>): boolean =>
+  confidence >= WORTH_SHOWING || namedByModel === true;
 
 /** The mechanism in a few words or, where none was found, the kind of fault. */
 export const titleOf = ({ title, fault }: Pick<Suspect, 'title' | 'fault'>, language: Language): string =>

@@ -1,3 +1,4 @@
+import { isWorthShowing, titleOf } from '@inquest/analysis/fault-names';
 import type { Diagnostic } from '@inquest/contracts';
 import { Group, Stack, Text } from '@mantine/core';
 import { memo, type ReactNode } from 'react';
@@ -10,7 +11,7 @@ import { Confidence, placeOf } from './verdict/Confidence';
 
 export const Hypotheses = memo(function Hypotheses({ task }: { task: Diagnostic }): ReactNode {
   const [t, language] = [useText(), useLanguage()];
-  const [suspects, more] = useFirst(task.suspects, 3);
+  const [suspects, more] = useFirst(task.suspects.filter(isWorthShowing), 3);
   const ruledOut = [
     ...claimsOf(task.report, 'ruled_out').filter(({ verification }) => verification !== 'computed'),
     ...(task.analysis?.ruledOut ?? []).map(({ name, reason: { [language]: reason }, findingIds }) => ({
@@ -33,7 +34,7 @@ export const Hypotheses = memo(function Hypotheses({ task }: { task: Diagnostic 
                 <li key={index}>
                   <Group justify="space-between" wrap="nowrap" gap="xs">
                     <Text size="sm">
-                      <b>{suspect.name}</b> {placeOf(suspect)} · {t.faults[suspect.fault]}
+                      <b>{suspect.name}</b> {placeOf(suspect)} · {titleOf(suspect, language)}
                     </Text>
                     {!suspect.namedByModel && (
                       <Confidence value={suspect.confidence} lead={index === 0 && task.verdict === 'root_cause'} />

@@ -1,4 +1,3 @@
-import { FAULT_NAMES } from '@inquest/analysis/fault-names';
 import { defineText, plural } from '../i18n';
 
 export const useText = defineText({
@@ -90,7 +89,6 @@ export const useText = defineText({
       failed: 'Failed',
       cancelled: 'Cancelled',
     },
-    faults: FAULT_NAMES.en,
   },
   zh: {
     started: '开始于',
@@ -175,6 +173,5 @@ export const useText = defineText({
       failed: '失败',
       cancelled: '已取消',
     },
-    faults: FAULT_NAMES.zh,
   },
 });

@@ -53,7 +53,7 @@ export const planningOperations = operationsOf('knowledge', {
     summary: 'Past incidents like this one, by findings and by words',
     permission: 'knowledge:read',
     input: symptoms.extend({
-      suspects: z.array(entity.extend({ fault: z.string() })),
+      suspects: z.array(entity.extend({ fault: z.string(), cause: z.string().optional() })),
       findings: z.array(finding.pick({ kind: true, entity: true, signal: true, direction: true })),
     }),
     output: z.object({ items: z.array(similarCase) }),

@@ -1,3 +1,4 @@
+import { confidenceInWords, titleOf } from '@inquest/analysis/fault-names';
 import { withPlainCitations } from '@inquest/client';
 import {
   suspect,
@@ -88,12 +89,12 @@ function ranking(analysis: Analysis | null, evidence: Evidence[]): string[] {
       .join('');
   return [
     `Engine verdict: ${analysis.verdict}. Onset: ${analysis.onset ?? 'not found'}.`,
-    ...analysis.suspects
-      .slice(0, 3)
-      .map(
-        ({ kind, name, fault, confidence, path, findingIds }, index) =>
-          `Suspect ${index + 1}: ${name} | ${fault} | ${kind}, confidence ${confidence.toFixed(2)}, path ${path.join(' > ')} ${cite(findingIds)}`,
-      ),
+    ...analysis.suspects.slice(0, 3).map((one, index) => {
+      const { kind, name, fault, confidence, path, findingIds } = one;
+      const about = `${kind}, ${titleOf(one, 'en')}, ${confidenceInWords(confidence, 'en')}`;
+      return `Suspect ${index + 1}: ${name} | ${fault} | ${about}, path ${path.join(' > ')} ${cite(findingIds)}`;
+    }),
+    ...(analysis.unexamined ?? []).map(({ en }) => en),
     ...(analysis.ruledOut.length
       ? [
           `Ruled out: ${analysis.ruledOut

@@ -3,14 +3,41 @@ import { COMMON_TERMS, nameKey, termsOf } from '../language/terms';
 import { alertNameOf, type Symptoms } from '../language/symptoms';
 
 export interface Incident extends Symptoms {
-  suspects: (Entity & { fault: string })[];
+  suspects: (Entity & { fault: string; cause?: string })[];
   findings: Pick<Finding, 'kind' | 'entity' | 'signal' | 'direction'>[];
 }
 
 /** What a shared feature says of two incidents being alike, by its prefix. */
-const WEIGHTS: Record<string, number> = { culprit: 4, alert: 3, suspect: 2, finding: 1, fault: 1, signal: 0.5 };
+const WEIGHTS: Record<string, number> = {
+  culprit: 4,
+  alert: 3,
+  mechanism: 3,
+  suspect: 2,
+  finding: 1,
+  fault: 1,
+  signal: 0.5,
+};
 /** Findings come strongest first, and the tail is noise that differs between repeats. */
 const MAX_FINDINGS = 8;
+
+/** These codes say no more than a suspect's kind and fault, by which cases were known before there were codes. */
+const PLAIN_CAUSES = new Set([
+  'certificate.expiry',
+  'consumer.lag',
+  'container.crash_loop',
+  'container.oom_killed',
+  'host.down',
+  'node.not_ready',
+  'replica.lag',
+  'target.absent',
+  'target.down',
+  'volume.filling',
+]);
+
+/** What tells a lock from a slow statement, where both make the same database slow. */
+export function mechanismOf({ cause }: { cause?: string }): string[] {
+  return cause && !cause.startsWith('shift.') && !PLAIN_CAUSES.has(cause) ? [cause] : [];
+}
 
 /** An incident as keys that two can share: the same alert, the same culprit, the same signal moving the same way. */
 export function featuresOf({ alert, suspects: [top], findings }: Incident): string[] {
@@ -20,6 +47,7 @@ export function featuresOf({ alert, suspects: [top], findings }: Incident): stri
     ...(top
       ? [`culprit ${top.kind} ${top.name} ${top.fault}`, `suspect ${top.kind} ${top.name}`, `fault ${top.fault}`]
       : []),
+    ...(top ? mechanismOf(top) : []).map((code) => `mechanism ${code}`),
     ...findings
       .filter(({ kind }) => kind !== 'alert')
       .slice(0, MAX_FINDINGS)
@@ -47,10 +75,13 @@ export interface Profile {
   terms: string[];
 }
 
+const isMechanism = (feature: string): boolean => feature.startsWith('mechanism ');
+
 /** Findings count for more than words: one alert has many causes, and one cause trips many alerts. */
 export function similarity(a: Profile, b: Profile): number {
-  return (
-    0.8 * dice(a.features, b.features, (feature) => WEIGHTS[feature.split(' ')[0]!]!) +
-    0.2 * dice(a.terms, b.terms, () => 1)
-  );
+  // A case with no known mechanism neither shares nor contradicts the other's.
+  const bothHaveOne = a.features.some(isMechanism) && b.features.some(isMechanism);
+  const weightOf = (feature: string): number =>
+    isMechanism(feature) && !bothHaveOne ? 0 : (WEIGHTS[feature.split(' ')[0] ?? ''] ?? 0);
+  return 0.8 * dice(a.features, b.features, weightOf) + 0.2 * dice(a.terms, b.terms, () => 1);
 }

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { AlertInput, Analysis, Language } from '@inquest/contracts';
 import type { Case, DiagnosticView } from '@inquest/db';
 import { alertNameOf, symptomsText } from '../language/symptoms';
-import { featuresOf, keyTerms } from './features';
+import { featuresOf, keyTerms, mechanismOf } from './features';
 import { audienceOf } from './groups';
 
 type Occurrence = Pick<
@@ -24,7 +24,7 @@ export function occurrenceOf(diagnostic: DiagnosticView, language: Language): Oc
   const identity = [
     alertNameOf(alert) || keyTerms(query ?? title).sort(),
     [service, alert?.labels.cluster, alert?.labels.namespace],
-    culprit && [culprit.kind, culprit.name, culprit.fault],
+    culprit && [culprit.kind, culprit.name, culprit.fault, ...mechanismOf(culprit)],
   ];
   return {
     signature: createHash('sha256').update(JSON.stringify(identity)).digest('base64url'),

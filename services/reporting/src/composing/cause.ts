@@ -1,5 +1,5 @@
-import { titleOf } from '@inquest/analysis/fault-names';
-import type { Finding, ReportFacts, Suspect } from '@inquest/contracts';
+import { confidenceInWords, isWorthShowing, titleOf } from '@inquest/analysis/fault-names';
+import type { Finding, Language, ReportFacts, Suspect } from '@inquest/contracts';
 import { idsOf, resultOf, says, type Draft, type SectionWriter } from './draft';
 import { modelCause, modelClaims } from './model';
 import { utc, type Wording } from './wording';
@@ -9,8 +9,6 @@ const MAX_RULED_OUT = 8;
 const MAX_CHANGES = 10;
 const MAX_OTHER_SUSPECTS = 2;
 const MAX_FIRST_SIGNS = 3;
-/** Below this, a runner-up beside a named cause is noise. */
-const WORTH_NAMING = 0.05;
 
 export function causeOf({ analysis, failure }: ReportFacts): Suspect | undefined {
   return !failure && analysis?.verdict === 'root_cause' ? analysis.suspects[0] : undefined;
@@ -20,13 +18,13 @@ export function causeOf({ analysis, failure }: ReportFacts): Suspect | undefined
 const rivalOf = ({ analysis }: ReportFacts): Suspect | undefined =>
   analysis?.suspects.slice(1).find(({ namedByModel }) => namedByModel);
 
-/** The suspects that the verdict gives with a confidence, less the cause. */
+/** The suspects that the verdict names, less the cause. */
 function runnersUp(facts: ReportFacts): Suspect[] {
-  const suspects = facts.failure ? [] : (facts.analysis?.suspects ?? []);
+  const suspects = facts.failure ? [] : (facts.analysis?.suspects.filter(isWorthShowing) ?? []);
   if (!causeOf(facts)) return suspects.slice(0, MAX_OTHER_SUSPECTS + 1);
   return suspects
     .slice(1)
-    .filter(({ confidence, namedByModel }) => confidence >= WORTH_NAMING && !namedByModel)
+    .filter(({ namedByModel }) => !namedByModel)
     .slice(0, MAX_OTHER_SUSPECTS);
 }
 
@@ -36,10 +34,9 @@ function fullName({ name, labels: { cluster, namespace } }: Pick<Suspect, 'name'
   return place ? `${name} (${place})` : name;
 }
 
-const describe = (suspect: Suspect, words: Wording): [name: string, fault: string, percent: number] => [
+const describe = (suspect: Suspect, language: Language): [name: string, title: string] => [
   fullName(suspect),
-  words.faults[suspect.fault],
-  Math.round(suspect.confidence * 100),
+  titleOf(suspect, language),
 ];
 
 function findingsOf({ analysis }: ReportFacts, suspect: Suspect | undefined): Finding[] {
@@ -50,7 +47,7 @@ export function headlineOf(facts: ReportFacts, words: Wording): string {
   const cause = causeOf(facts);
   if (facts.failure) return words.failedHeadline[facts.failure.kind];
   if (!cause) return words.inconclusiveHeadline;
-  const headline = words.causeHeadline(fullName(cause), titleOf(cause, facts.language));
+  const headline = words.causeHeadline(...describe(cause, facts.language));
   if (cause.namedByModel) return words.byModel(headline);
   const rival = rivalOf(facts);
   return rival ? words.disputed(headline, fullName(rival)) : headline;
@@ -103,7 +100,7 @@ export const verdict: SectionWriter = (facts, words) => {
   const cause = causeOf(facts);
   if (!cause) {
     const leads = runnersUp(facts).map((suspect) =>
-      says(`${words.lead(...describe(suspect, words))} ${suspect.reason[language]}`, suspect.findingIds),
+      says(`${words.lead(...describe(suspect, language))} ${suspect.reason[language]}`, suspect.findingIds),
     );
     const quiet = !failure && analysis?.signals?.some((signal) => signal !== 'changes') && !analysis.findings.length;
     const read = facts.steps
@@ -112,19 +109,21 @@ export const verdict: SectionWriter = (facts, words) => {
     return [says(words.inconclusive), ...(quiet ? [says(words.nothingUnusual, idsOf(...read))] : []), ...leads];
   }
   const others = runnersUp(facts).map((suspect) =>
-    says((cause.namedByModel ? words.lead : words.lessLikely)(...describe(suspect, words)), suspect.findingIds),
+    says((cause.namedByModel ? words.lead : words.lessLikely)(...describe(suspect, language)), suspect.findingIds),
   );
   if (cause.namedByModel) {
-    const [name, fault] = describe(cause, words);
     return [
-      says(words.modelCause(words.kinds[cause.kind], name, fault), cause.findingIds),
+      says(words.modelCause(words.kinds[cause.kind], ...describe(cause, language)), cause.findingIds),
       ...modelCause(model, 'verified'),
       says(words.engineUndecided),
       ...others,
     ];
   }
   return [
-    says(words.cause(words.kinds[cause.kind], ...describe(cause, words)), cause.findingIds),
+    says(
+      words.cause(words.kinds[cause.kind], ...describe(cause, language), confidenceInWords(cause.confidence, language)),
+      cause.findingIds,
+    ),
     says(cause.reason[language], cause.findingIds),
     ...modelsView(facts, words),
     ...(cause.path.length > 1 ? [says(words.path(cause.path[0]!, cause.path.at(-1)!, cause.path.slice(1, -1)))] : []),

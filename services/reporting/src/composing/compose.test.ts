@@ -81,7 +81,7 @@ const textOf = (report, kind) =>
 it('names the cause, cites its finding, and says what it did not have', () => {
   const report = compose(factsWith());
   expect(report.headline).toBe('Likely cause: billing, slow responses');
-  expect(report.markdown).toContain('(confidence 90%). [E4](#evidence-e4)');
+  expect(report.markdown).toContain('(high confidence). [E4](#evidence-e4)');
   expect(textOf(report, 'runbook')).toContain('No runbook matched');
   expect(textOf(report, 'unchecked')).toBe('The analysis had no logs or traces to go on.');
 });
@@ -154,6 +154,29 @@ describe('beside a named cause', () => {
     expect(sections[1].lines).toEqual(['• billing latency rose']);
     expect(textOf(report, 'verdict')).not.toContain('Less likely');
     expect(report.markdown).toContain('- E5, E6: Metrics');
+  });
+
+  it('gives the mechanism, no lead without weight, and first what was not examined', () => {
+    const report = reportOf({
+      suspects: [
+        { ...cause, confidence: 0.6, title: both('blocked by a lock') },
+        { ...cause, ...search, confidence: 0.004 },
+      ],
+      unexamined: [both('Redis was not examined.')],
+    });
+    const { sections } = cardOf({
+      language: 'en',
+      incident: { status: 'open', level: 'critical', startedAt: new Date(at) },
+      diagnostic: { status: 'succeeded', verdict: 'root_cause' },
+      report,
+    });
+    expect(report.sections[0].claims[0].text).toBe('Redis was not examined.');
+    expect(sections[0].lines.slice(0, 2)).toEqual([
+      'Redis was not examined.',
+      'The likely cause is the service billing: blocked by a lock (medium confidence).',
+    ]);
+    const faint = reportOf({ verdict: 'inconclusive', suspects: [{ ...cause, confidence: 0.004 }] });
+    expect(textOf(report, 'verdict') + textOf(faint, 'verdict')).not.toMatch(/Less likely|lead/);
   });
 
   it('says in the headline when only the model names it', () => {

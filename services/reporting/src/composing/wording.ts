@@ -1,5 +1,5 @@
-import { FAULT_NAMES } from '@inquest/analysis/fault-names';
-import type { Entity, Language, SectionKind, SimilarCase, Suspect } from '@inquest/contracts';
+import { KIND_NAMES } from '@inquest/analysis/fault-names';
+import type { Language, SectionKind, SimilarCase, Suspect } from '@inquest/contracts';
 
 type Fault = Suspect['fault'];
 
@@ -20,19 +20,7 @@ const en = {
     next_steps: 'Suggested next steps',
   } satisfies Record<SectionKind, string>,
   sources: 'Sources',
-  kinds: {
-    service: 'service',
-    node: 'node',
-    host: 'host',
-    volume: 'volume',
-    database: 'database',
-    queue: 'queue',
-    certificate: 'certificate',
-    proxy: 'proxy',
-    endpoint: 'endpoint',
-    job: 'job',
-  } satisfies Record<Entity['kind'], string>,
-  faults: FAULT_NAMES.en,
+  kinds: KIND_NAMES.en,
   advice: {
     cpu: (name) =>
       `Find what is using the CPU of ${name}, and whether it is being throttled. More replicas or a higher limit buy time.`,
@@ -80,14 +68,14 @@ const en = {
     `${count} more ${count === 1 ? 'alert belongs' : 'alerts belong'} to this incident.`,
   asked: (query: string) => `Question: ${query}`,
   window: (from: string, to: string) => `Data was read from ${from} to ${to}.`,
-  cause: (kind: string, name: string, fault: string, percent: number) =>
-    `The likely cause is the ${kind} ${name}: ${fault} (confidence ${percent}%).`,
+  cause: (kind: string, name: string, fault: string, confidence: string) =>
+    `The likely cause is the ${kind} ${name}: ${fault} (${confidence}).`,
   path: (cause: string, symptom: string, between: string[]) =>
     `The trouble spread from ${cause} to ${symptom}${between.length ? `, through ${between.join(', ')}` : ''}.`,
-  lessLikely: (name: string, fault: string, percent: number) => `Less likely: ${name}, ${fault} (${percent}%).`,
+  lessLikely: (name: string, fault: string) => `Less likely: ${name}, ${fault}.`,
   inconclusive: 'The evidence cannot confirm a cause.',
   nothingUnusual: 'Nothing in the data that was read stands out from its normal range.',
-  lead: (name: string, fault: string, percent: number) => `Unconfirmed lead: ${name}, ${fault} (${percent}%).`,
+  lead: (name: string, fault: string) => `Unconfirmed lead: ${name}, ${fault}.`,
 
   modelCause: (kind: string, name: string, fault: string) =>
     `The model names the ${kind} ${name} as the likely cause: ${fault}.`,
@@ -154,19 +142,7 @@ const zh: typeof en = {
     next_steps: '建议的后续步骤',
   },
   sources: '来源',
-  kinds: {
-    service: '服务',
-    node: '节点',
-    host: '主机',
-    volume: '存储卷',
-    database: '数据库',
-    queue: '队列',
-    certificate: '证书',
-    proxy: '代理',
-    endpoint: '端点',
-    job: '任务',
-  },
-  faults: FAULT_NAMES.zh,
+  kinds: KIND_NAMES.zh,
   advice: {
     cpu: (name) => `查明是什么在占用 ${name} 的 CPU，以及是否被限流。增加副本或提高限额可以争取时间。`,
     memory: (name) => `对比 ${name} 的内存用量与限额，并在重启之前采集堆快照。`,
@@ -201,13 +177,13 @@ const zh: typeof en = {
   relatedAlerts: (count) => `此事件另有 ${count} 条告警。`,
   asked: (query) => `问题：${query}`,
   window: (from, to) => `读取的数据范围为 ${from} 至 ${to}。`,
-  cause: (kind, name, fault, percent) => `可能的原因是${kind} ${name}：${fault}（置信度 ${percent}%）。`,
+  cause: (kind, name, fault, confidence) => `可能的原因是${kind} ${name}：${fault}（${confidence}）。`,
   path: (cause, symptom, between) =>
     `影响从 ${cause} ${between.length ? `经 ${between.join('、')} ` : ''}传导至 ${symptom}。`,
-  lessLikely: (name, fault, percent) => `可能性较低：${name}，${fault}（${percent}%）。`,
+  lessLikely: (name, fault) => `可能性较低：${name}，${fault}。`,
   inconclusive: '现有证据无法确认原因。',
   nothingUnusual: '在已读取的数据中，没有发现偏离正常范围的情况。',
-  lead: (name, fault, percent) => `未确认的线索：${name}，${fault}（${percent}%）。`,
+  lead: (name, fault) => `未确认的线索：${name}，${fault}。`,
 
   modelCause: (kind, name, fault) => `模型认为可能的原因是${kind} ${name}：${fault}。`,
   engineUndecided: '仅凭分析无法确认原因。',

@@ -1,3 +1,4 @@
+import { titleOf } from '@inquest/analysis/fault-names';
 import type {
   AlertInput,
   Analysis,
@@ -29,6 +30,7 @@ export interface CardFacts {
 }
 
 const MAX_EVIDENCE = 3;
+const MAX_UNEXAMINED = 2;
 /** Keeps the longest card well inside Slack's 13,000 characters and Feishu's 30 KB. */
 const MAX_CLAIM = 400;
 
@@ -57,7 +59,10 @@ function reported(facts: CardFacts): Sections {
   const evidence = claimsOf(facts, 'evidence').filter(
     ({ evidenceIds: [id] }) => !named || headline?.evidenceIds.includes(id!),
   );
+  // A gap that cites no failed call says what was not examined.
+  const unexamined = claimsOf(facts, 'gaps').filter(({ evidenceIds }) => evidenceIds.length === 0);
   const verdict = [
+    ...(diagnostic!.status === 'failed' ? [] : unexamined.slice(0, MAX_UNEXAMINED).map(({ text }) => text)),
     // With a cause, the first claim is the headline with its confidence. Without one, the second is the best lead.
     ...(named ? texts('verdict', 3) : [report!.headline, ...texts('verdict', 2).slice(1)]),
     ...(diagnostic!.status === 'failed' ? texts('gaps', 1) : []),
@@ -74,14 +79,14 @@ function reported(facts: CardFacts): Sections {
 }
 
 function inProgress({ language, analysis }: CardFacts): Sections {
-  const [words, { titles, causeHeadline, faults }] = [CHAT_WORDING[language], WORDING[language]];
+  const [words, { titles, causeHeadline }] = [CHAT_WORDING[language], WORDING[language]];
   const cause = analysis?.verdict === 'root_cause' && analysis.suspects[0];
   if (!cause) return [{ lines: [words.diagnosing] }];
   const evidence = cause.findingIds.flatMap(
     (id) => analysis.findings.find((finding) => finding.id === id)?.text[language] ?? [],
   );
   return [
-    { title: titles.verdict, lines: [causeHeadline(cause.name, faults[cause.fault]), words.firstVerdict] },
+    { title: titles.verdict, lines: [causeHeadline(cause.name, titleOf(cause, language)), words.firstVerdict] },
     ...listOf(titles.evidence, evidence.slice(0, MAX_EVIDENCE)),
   ];
 }

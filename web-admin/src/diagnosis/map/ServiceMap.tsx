@@ -1,12 +1,14 @@
+import { KIND_NAMES } from '@inquest/analysis/fault-names';
 import type { Diagnostic } from '@inquest/contracts';
 import { Anchor } from '@mantine/core';
 import { useElementSize } from '@mantine/hooks';
 import { useContext, useMemo, useState, type ReactNode } from 'react';
-import { defineText } from '../../i18n';
+import { defineText, useLanguage } from '../../i18n';
 import { Section } from '../../ui';
 import { OpenEvidence } from '../evidence/Citation';
-import { graphOf, type Role } from './graph';
-import { draw, NODE_HEIGHT, type Drawing } from './layout';
+import { graphOf, type MapNode, type Role } from './graph';
+import { iconOf } from './icons';
+import { draw, ICON_WIDTH, NODE_HEIGHT, type Drawing } from './layout';
 import classes from './ServiceMap.module.css';
 
 const useText = defineText({
@@ -23,6 +25,8 @@ const useText = defineText({
       consumes: 'consumes',
     },
     arrows: 'Arrows point from caller to callee.',
+    dashed: 'A dashed arrow is assumed.',
+    assumed: ' (assumed)',
     path: (names: string) => `From cause to symptom: ${names}`,
     more: (count: number) => `Show more (${count} not drawn)`,
   },
@@ -39,6 +43,8 @@ const useText = defineText({
       consumes: '消费',
     },
     arrows: '箭头由调用方指向被调用方。',
+    dashed: '虚线表示推测的依赖。',
+    assumed: '（推测）',
     path: (names) => `从原因到现象：${names}`,
     more: (count) => `显示更多（还有 ${count} 个）`,
   },
@@ -70,7 +76,7 @@ export default function ServiceMap({ task }: { task: Diagnostic }): ReactNode {
               {name}
             </span>
           ))}
-        {t.arrows}
+        {t.arrows} {graph.edges.some(({ origin }) => origin === 'layers') && t.dashed}
         {graph.hidden > 0 && !whole && (
           <Anchor component="button" onClick={() => setWhole(true)}>
             {t.more(graph.hidden)}
@@ -81,8 +87,20 @@ export default function ServiceMap({ task }: { task: Diagnostic }): ReactNode {
   );
 }
 
+function Label({ text, kind, width }: Pick<MapNode, 'kind'> & { text: string; width: number }): ReactNode {
+  const Icon = iconOf(kind);
+  if (!Icon) return <text>{text}</text>;
+  return (
+    <>
+      <Icon className={classes.icon} size={14} x={8 - width / 2} y={-7} aria-hidden />
+      <text x={ICON_WIDTH / 2}>{text}</text>
+    </>
+  );
+}
+
 function Picture({ drawing: { width, height, nodes, edges } }: { drawing: Drawing }): ReactNode {
   const t = useText();
+  const kinds = KIND_NAMES[useLanguage()];
   const { open } = useContext(OpenEvidence);
   const roles: Partial<Record<Role, string>> = t.roles;
   return (
@@ -101,19 +119,19 @@ function Picture({ drawing: { width, height, nodes, edges } }: { drawing: Drawin
       </marker>
       {edges
         .toSorted((a, b) => Number(a.onPath) - Number(b.onPath))
-        .map(({ from, to, relation, line, onPath }, index) => (
+        .map(({ from, to, relation, origin, line, onPath }, index) => (
           <path
             key={index}
             d={line}
             className={classes.edge}
             data-on-path={onPath}
-            data-relation={relation}
+            data-origin={origin}
             markerEnd="url(#arrow)"
           >
-            <title>{`${from} ${t.relations[relation]} ${to}`}</title>
+            <title>{`${from} ${t.relations[relation]} ${to}${origin === 'layers' ? t.assumed : ''}`}</title>
           </path>
         ))}
-      {nodes.map(({ name, label, role, evidenceId, x, y, width: wide }) => (
+      {nodes.map(({ name, label, role, kind, evidenceId, x, y, width: wide }) => (
         <g
           key={name}
           transform={`translate(${x} ${y})`}
@@ -130,9 +148,9 @@ function Picture({ drawing: { width, height, nodes, edges } }: { drawing: Drawin
             },
           })}
         >
-          <title>{[name, roles[role]].filter(Boolean).join(' · ')}</title>
+          <title>{[name, kind && kinds[kind], roles[role]].filter(Boolean).join(' · ')}</title>
           <rect x={-wide / 2} y={-NODE_HEIGHT / 2} width={wide} height={NODE_HEIGHT} rx={6} />
-          <text>{label}</text>
+          <Label text={label} kind={kind} width={wide} />
         </g>
       ))}
     </svg>

@@ -33,3 +33,15 @@ it('marks no cause and no path when the verdict is inconclusive', () => {
   expect(nodes.find(({ name }) => name === 'db').role).toBe('suspect');
   expect(edges.some(({ onPath }) => onPath)).toBe(false);
 });
+
+it("knows an entity's kind from what was found on it, or else from its edges", () => {
+  const edges = [{ from: 'lb', to: 'web', relation: 'routes_to' }, ...calls('web>api', 'api>db')];
+  const suspects = [{ ...task.suspects[0], kind: 'database' }];
+  const { nodes } = graphOf({ ...task, suspects, analysis: { ...task.analysis, edges } }, 10);
+  expect(nodes.map(({ name, kind }) => `${name} ${kind}`)).toEqual([
+    'db database',
+    'api undefined',
+    'web undefined',
+    'lb proxy',
+  ]);
+});

@@ -1,10 +1,12 @@
-import type { Diagnostic, Edge } from '@inquest/contracts';
+import { isWorthShowing } from '@inquest/analysis/fault-names';
+import type { Analysis, Diagnostic, Edge, Entity } from '@inquest/contracts';
 
 export type Role = 'cause' | 'suspect' | 'symptom' | 'path' | 'ruledOut' | 'other';
 
 export interface MapNode {
   name: string;
   role: Role;
+  kind?: Entity['kind'];
   /** What a click opens. */
   evidenceId?: string;
 }
@@ -19,15 +21,23 @@ export interface ServiceGraph {
 type Facts = Pick<Diagnostic, 'analysis' | 'suspects' | 'verdict' | 'service'>;
 
 const MARKED_SUSPECTS = 3;
-/** Beside a named cause, a weaker suspect would only draw the eye away. */
-const WORTH_MARKING = 0.05;
+
+/** An edge has only names, so the kind of an entity of which nothing was found follows from its edges, if at all. */
+function kindOf(name: string, analysis: Analysis | null, suspects: Entity[]): Entity['kind'] | undefined {
+  const { findings = [], ruledOut = [], edges = [] } = analysis ?? {};
+  const known = [...suspects, ...ruledOut, ...findings.map(({ entity }) => entity)].find((one) => one.name === name);
+  if (known) return known.kind;
+  if (edges.some(({ from, relation }) => from === name && relation === 'routes_to')) return 'proxy';
+  if (edges.some(({ to, relation }) => to === name && relation === 'runs_on')) return 'host';
+  return edges.some(({ to, relation }) => to === name && relation === 'consumes') ? 'queue' : undefined;
+}
 
 /** The path from cause to symptom, always whole, and then whatever is nearest to it, up to `limit` nodes. */
 export function graphOf({ analysis, suspects, verdict, service }: Facts, limit: number): ServiceGraph {
   const all = (analysis?.edges ?? []).filter(({ from, to }) => from !== to);
   const cause = verdict === 'root_cause' ? suspects[0] : undefined;
   const path = cause ? [...new Set([cause.name, ...cause.path])] : [];
-  const marked = suspects.slice(0, MARKED_SUSPECTS).filter(({ confidence }) => !cause || confidence >= WORTH_MARKING);
+  const marked = suspects.slice(0, MARKED_SUSPECTS).filter(isWorthShowing);
   const linked = new Set(all.flatMap(({ from, to }) => [from, to]));
   const neighbours = new Map([...linked].map((name) => [name, [] as string[]]));
   for (const { from, to } of all) {
@@ -56,7 +66,8 @@ export function graphOf({ analysis, suspects, verdict, service }: Facts, limit: 
       ['suspect', suspect],
       ['ruledOut', cleared],
     ];
-    return { name, role: roles.find(([, holds]) => holds)?.[0] ?? 'other', evidenceId };
+    const role = roles.find(([, holds]) => holds)?.[0] ?? 'other';
+    return { name, role, kind: kindOf(name, analysis, suspects), evidenceId };
   };
   const onPath = ({ from, to }: Edge): boolean =>
     path.includes(from) && path.includes(to) && Math.abs(path.indexOf(from) - path.indexOf(to)) === 1;

@@ -1,7 +1,10 @@
 import { graphlib, layout } from '@dagrejs/dagre';
 import type { MapNode, ServiceGraph } from './graph';
+import { iconOf } from './icons';
 
 export const NODE_HEIGHT = 28;
+/** What the icon of an entity's kind adds to its box. */
+export const ICON_WIDTH = 18;
 const MAX_LABEL = 30;
 const MARGIN = 6;
 
@@ -42,7 +45,10 @@ function drawAlong({ nodes, edges }: ServiceGraph, rankdir: 'LR' | 'TB'): Drawin
   });
   // Dagre keeps nodes as keys of plain objects, where a service named `constructor` would not be safe.
   const keys = new Map(nodes.map(({ name }, index) => [name, `n${index}`]));
-  for (const { name } of nodes) graph.setNode(keys.get(name)!, { width: widthOf(shorten(name)), height: NODE_HEIGHT });
+  for (const { name, kind } of nodes) {
+    const width = widthOf(shorten(name)) + (iconOf(kind) ? ICON_WIDTH : 0);
+    graph.setNode(keys.get(name)!, { width, height: NODE_HEIGHT });
+  }
   for (const { from, to, onPath } of edges) graph.setEdge(keys.get(from)!, keys.get(to)!, { weight: onPath ? 8 : 1 });
   layout(graph);
   return {

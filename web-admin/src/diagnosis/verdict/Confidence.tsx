@@ -1,21 +1,17 @@
+import { confidenceInWords } from '@inquest/analysis/fault-names';
 import type { Entity } from '@inquest/contracts';
-import { Group, Progress, Text } from '@mantine/core';
+import { Badge } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { useText } from './text';
-
-export const percent = (confidence: number): string => `${Math.round(confidence * 100)}%`;
+import { useLanguage } from '../../i18n';
 
 /** The same name may stand in several clusters and namespaces. */
 export const placeOf = ({ labels }: Entity): string => [labels.cluster, labels.namespace].filter(Boolean).join('/');
 
 export function Confidence({ value, lead }: { value: number; lead: boolean }): ReactNode {
-  const t = useText();
+  const language = useLanguage();
   return (
-    <Group gap={6} wrap="nowrap" flex="none">
-      <Progress value={value * 100} w={48} size={5} color={lead ? 'teal.6' : 'gray.5'} aria-label={t.confidence} />
-      <Text span size="xs" miw={28} ta="right">
-        {percent(value)}
-      </Text>
-    </Group>
+    <Badge color={lead ? 'teal' : 'gray'} flex="none">
+      {confidenceInWords(value, language)}
+    </Badge>
   );
 }

@@ -1,15 +1,12 @@
+import { isWorthShowing, levelOf } from '@inquest/analysis/fault-names';
 import { formatValue } from '@inquest/analysis/units';
 import type { ReactNode } from 'react';
 import { Time } from '../../ui';
 import { ClaimText } from '../Claims';
 import page from '../Diagnosis.module.css';
 import type { Chain } from '../live/apply-events';
-import { percent } from './Confidence';
 import { useText } from './text';
 import classes from './Verdict.module.css';
-
-const levelOf = (confidence: number): 'high' | 'medium' | 'low' =>
-  confidence >= 0.8 ? 'high' : confidence >= 0.55 ? 'medium' : 'low';
 
 function Fact({ name, note, children }: { name: string; note?: ReactNode; children: ReactNode }): ReactNode {
   return (
@@ -53,11 +50,8 @@ export function Facts({ chain: { task, evidence } }: { chain: Chain }): ReactNod
         </Fact>
       )}
       {verdict && task.status !== 'failed' && !cause?.namedByModel && (
-        <Fact
-          name={t.sure}
-          note={cause && second && second.confidence >= 0.05 && t.runnerUp(second.name, percent(second.confidence))}
-        >
-          {cause ? `${t.levels[levelOf(cause.confidence)]} · ${percent(cause.confidence)}` : t.notSure}
+        <Fact name={t.sure} note={cause && second && isWorthShowing(second) && t.runnerUp(second.name)}>
+          {cause ? t.levels[levelOf(cause.confidence)] : t.notSure}
         </Fact>
       )}
     </dl>

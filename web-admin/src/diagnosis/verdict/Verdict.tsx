@@ -1,4 +1,5 @@
-import type { SimilarCase } from '@inquest/contracts';
+import { isWorthShowing, titleOf } from '@inquest/analysis/fault-names';
+import type { Claim, SimilarCase } from '@inquest/contracts';
 import { Anchor, Button, Group, Loader, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
@@ -7,19 +8,22 @@ import { useLanguage } from '../../i18n';
 import { Claims, claimsOf, Part } from '../Claims';
 import page from '../Diagnosis.module.css';
 import { isActive, type Chain } from '../live/apply-events';
-import { useText as usePageText } from '../text';
-import { percent, placeOf } from './Confidence';
+import { placeOf } from './Confidence';
 import { Facts } from './Facts';
 import { useText } from './text';
 import classes from './Verdict.module.css';
 
 /** What is broken, since when, the likely cause, how sure, what could not be checked and what to do: on one screen. */
 export function Verdict({ chain, children }: { chain: Chain; children?: ReactNode }): ReactNode {
-  const [t, can] = [useText(), useCan()];
+  const [t, can, language] = [useText(), useCan(), useLanguage()];
   const { task } = chain;
   const { report } = task;
   const failed = task.status === 'failed';
-  const unchecked = claimsOf(report, ...(failed ? [] : (['gaps'] as const)), 'unchecked');
+  const unexamined = failed ? [] : (task.analysis?.unexamined ?? []);
+  const headsTheCard = ({ text }: Claim): boolean => unexamined.some((gap) => Object.values(gap).includes(text));
+  const unchecked = claimsOf(report, ...(failed ? [] : (['gaps'] as const)), 'unchecked').filter(
+    (claim) => !headsTheCard(claim),
+  );
   const aside = (text: string): ReactNode => (
     <Text size="sm" c="dimmed">
       {report ? text : isActive(task) ? t.later : t.noReport}
@@ -27,6 +31,7 @@ export function Verdict({ chain, children }: { chain: Chain; children?: ReactNod
   );
   return (
     <section className={classes.card} aria-label={t.verdict} data-tone={failed ? 'failed' : (task.verdict ?? 'open')}>
+      {unexamined.length > 0 && <div className={classes.gaps}>{unexamined.map((gap) => gap[language]).join(' ')}</div>}
       {task.partial && !failed && <div className={classes.gaps}>{t.gaps}</div>}
       <div className={classes.answer}>
         <div aria-live="polite">
@@ -44,7 +49,7 @@ export function Verdict({ chain, children }: { chain: Chain; children?: ReactNod
           )}
         </Part>
         {task.verdict === 'root_cause' && <PastFix cases={task.similarCases} />}
-        {!(failed && unchecked.length === 0) && (
+        {(unchecked.length > 0 || (!failed && unexamined.length === 0)) && (
           <Part title={t.unchecked}>
             {unchecked.length > 0 ? <Claims claims={unchecked} first={2} /> : aside(t.allChecked)}
           </Part>
@@ -73,7 +78,7 @@ function PastFix({ cases }: { cases: SimilarCase[] }): ReactNode {
 }
 
 function Answer({ chain: { task, steps } }: { chain: Chain }): ReactNode {
-  const [t, { faults }, language] = [useText(), usePageText(), useLanguage()];
+  const [t, language] = [useText(), useLanguage()];
   const { status, report } = task;
   const [top, second] = task.suspects;
   const rival = second?.namedByModel || task.analysis?.engineCause ? second : undefined;
@@ -98,7 +103,7 @@ function Answer({ chain: { task, steps } }: { chain: Chain }): ReactNode {
         <h2 className={classes.headline}>
           {top.name}{' '}
           <span>
-            {placeOf(top) && `(${placeOf(top)}) `}· {faults[top.fault]}
+            {placeOf(top) && `(${placeOf(top)}) `}· {titleOf(top, language)}
           </span>
         </h2>
         <Claims
@@ -110,9 +115,7 @@ function Answer({ chain: { task, steps } }: { chain: Chain }): ReactNode {
         {rival && (
           <div className={classes.dissent}>
             <Text size="sm" fw={620}>
-              {rival.namedByModel
-                ? t.modelDissent(rival.name)
-                : t.dissent(rival.name, faults[rival.fault], percent(rival.confidence))}
+              {rival.namedByModel ? t.modelDissent(rival.name) : t.dissent(rival.name, titleOf(rival, language))}
             </Text>
             <Claims
               claims={[
@@ -140,11 +143,12 @@ function Answer({ chain: { task, steps } }: { chain: Chain }): ReactNode {
     );
   }
   if (status === 'cancelled') return headline(t.cancelled);
-  const leads = top
-    ? [{ text: `${t.lead(top.name, faults[top.fault])} ${top.reason[language]}`, evidenceIds: top.findingIds }]
-    : claimsOf(report, 'verdict').filter(
-        ({ verification, evidenceIds }) => verification === 'computed' && evidenceIds.length > 0,
-      );
+  const leads =
+    top && isWorthShowing(top)
+      ? [{ text: `${t.lead(top.name, titleOf(top, language))} ${top.reason[language]}`, evidenceIds: top.findingIds }]
+      : claimsOf(report, 'verdict').filter(
+          ({ verification, evidenceIds }) => verification === 'computed' && evidenceIds.length > 0,
+        );
   return (
     <>
       {headline(t.inconclusive)}

@@ -1,0 +1,27 @@
+import type { Entity } from '@inquest/contracts';
+import {
+  IconArrowsSplit,
+  IconCertificate,
+  IconClock,
+  IconDatabase,
+  IconDeviceSdCard,
+  IconServer,
+  IconStack2,
+  IconWorld,
+  type TablerIcon,
+} from '@tabler/icons-react';
+
+/** Most boxes are services, so those have none. */
+const ICONS: Partial<Record<Entity['kind'], TablerIcon>> = {
+  node: IconServer,
+  host: IconServer,
+  volume: IconDeviceSdCard,
+  database: IconDatabase,
+  queue: IconStack2,
+  certificate: IconCertificate,
+  proxy: IconArrowsSplit,
+  endpoint: IconWorld,
+  job: IconClock,
+};
+
+export const iconOf = (kind: Entity['kind'] | undefined): TablerIcon | undefined => kind && ICONS[kind];
