@@ -1,4 +1,5 @@
 import type { Entity, Finding, LocalText } from '@inquest/contracts';
+import type { Worded } from './words/phrase';
 
 /** What went wrong. Anomalies of one family on one entity are the same evidence seen twice, so only the best counts. */
 export type Family =
@@ -51,7 +52,11 @@ export interface Anomaly {
   describe: () => Description;
 }
 
-export interface Description extends Omit<Finding, 'id' | 'entity' | 'pod' | 'signal' | 'since'> {
+export interface Description extends Omit<
+  Finding,
+  'id' | 'entity' | 'pod' | 'signal' | 'since' | 'code' | 'params' | 'text'
+> {
+  text: Worded;
   /** The text without the names of metrics and pods, for a suspect's reason. */
   brief?: LocalText;
 }

@@ -5,3 +5,4 @@ export { EXPORTER } from './topology/entities';
 export { formatValue } from './units';
 export * from './states/page';
 export { SpanTable } from './traces/span-table';
+export { render } from './words/render';

@@ -1,11 +1,11 @@
-import type { Entity, Finding, LocalText, Phrase, Unit } from '@inquest/contracts';
+import type { Entity, Finding, Unit } from '@inquest/contracts';
 import type { MetricSeries, Points } from '../telemetry';
 import { iso, tidy } from '../wording';
-import { textOf } from '../words/phrase';
+import { statementOf, type Worded } from '../words/phrase';
 
 /** A finding before it has an id. */
 export interface Fact {
-  text: LocalText & Partial<Phrase>;
+  text: Worded;
   /** Without one, it comes from that telemetry input. */
   series?: MetricSeries;
   source?: number;
@@ -28,9 +28,7 @@ export function findingOf(fact: Fact, id: string, entity: Entity, source: number
     kind: fact.kind ?? 'state',
     entity: fact.entity ?? entity,
     signal: series?.name ?? fact.kind ?? '',
-    code: fact.text.code,
-    params: fact.text.params,
-    text: textOf(fact.text),
+    ...statementOf(fact.text),
     since: since == null ? null : iso(since),
     ...(Number.isFinite(normal) && { normal }),
     ...(Number.isFinite(now) && { now, unit }),

@@ -67,7 +67,7 @@ function factOf({ measure, spell, usual, now, since }: Observation, entity: Enti
   const replica = entity.kind === 'service' && replicaIn(measure);
   const params = {
     name: replica ? `${entity.name} (${replica})` : entity.name,
-    what: worded(`${measure.technology.id}.${series.signal}`, what),
+    what: worded(what),
     usual: amount(usual, unit),
     now: amount(now, unit),
     since: moment(spell.since),
@@ -120,8 +120,8 @@ function causeOf(spec: CauseSpec, sightings: Sighting[], measures: Measure[], se
   const parts = Object.entries(labels).filter(([label]) => !PLACE.test(label));
   const which = partial && replicas.length === 1 ? (labels.slot ? ['slot'] : ['instance', 'pod']) : [];
   const params = paramsOf(worst);
-  const sentence = worded(spec.code, spec.sentence, params);
-  const title = worded(spec.code, spec.title, params);
+  const sentence = worded(spec.sentence, params);
+  const title = worded(spec.title, params);
   return [
     {
       code: spec.code,
@@ -140,9 +140,7 @@ function causeOf(spec: CauseSpec, sightings: Sighting[], measures: Measure[], se
         sentence,
         all > 1 && replicas.length > 0 && say(partial ? 'replicas.some' : 'replicas.all', counts),
       ),
-      advice: [
-        { text: textOf(worded(spec.code, spec.advice, params)), ...(spec.command && { command: spec.command }) },
-      ],
+      advice: [{ text: textOf(worded(spec.advice, params)), ...(spec.command && { command: spec.command }) }],
       facts: [lead, ...others].map((observation) => factOf(observation, entity, spec)),
       felt: spec.felt,
       weak: spec.weak,

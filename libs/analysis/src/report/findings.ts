@@ -5,6 +5,7 @@ import type { Release } from '../changes/releases';
 import { entryOf } from '../collections';
 import { describeRelease } from '../changes/text';
 import { iso } from '../wording';
+import { statementOf } from '../words/phrase';
 
 /** The findings that the report refers to, each once, numbered in the order in which it does. */
 export class Findings {
@@ -15,13 +16,14 @@ export class Findings {
   }
 
   ofAnomaly({ entity, pod, signal, onset, describe }: Anomaly): Finding {
-    const { brief: _brief, ...description } = describe();
-    return this.cite({ entity, pod, signal, since: iso(onset), ...description });
+    const { brief: _brief, text, ...description } = describe();
+    return this.cite({ entity, pod, signal, since: iso(onset), ...description, ...statementOf(text) });
   }
 
   ofRelease(release: Release): Finding {
     const { entity, change, time } = release;
-    return this.cite({ entity, signal: change.kind, since: iso(time), ...describeRelease(release) });
+    const { text, ...description } = describeRelease(release);
+    return this.cite({ entity, signal: change.kind, since: iso(time), ...description, ...statementOf(text) });
   }
 
   /** `entity` and `source` stand for those that the fact does not give. */

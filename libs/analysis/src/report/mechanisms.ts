@@ -5,7 +5,7 @@ import { isSymptom } from '../ranking/symptom';
 import { BELIEVED, isInWindow } from '../ranking/trouble';
 import type { Evidence, Judgement } from '../ranking/verdict';
 import { sentences } from '../wording';
-import { moment, textOf } from '../words/phrase';
+import { moment, textOf, verbatim } from '../words/phrase';
 import type { Findings } from './findings';
 import { say } from './words';
 
@@ -72,9 +72,7 @@ export function victimsOf(judgement: Judgement, suspect: Suspect, evidence: Evid
     ...(cause.victims ?? []).map((victim) => ({ ...victim, findingIds: suspect.findingIds })),
     ...echoes.filter(isOther).map(({ entity, title, facts }) => ({
       ...entity,
-      reason: textOf(
-        say('victim.echo', { name: entity.name, title: { code: 'title', params: {}, ...title }, cause: suspect.name }),
-      ),
+      reason: textOf(say('victim.echo', { name: entity.name, title: verbatim(title), cause: suspect.name })),
       findingIds: facts.slice(0, 1).map((fact) => findings.ofFact(fact, entity).id),
     })),
     ...symptomsOn(judgement, evidence)

@@ -8,7 +8,8 @@ import { isSymptom } from '../ranking/symptom';
 import { CONFIDENT } from '../ranking/confidence';
 import { say } from './words';
 import type { Findings } from './findings';
-import { clock, listed, nameOf, sentences, shorten } from '../wording';
+import { nameOf, sentences, shorten } from '../wording';
+import { moment, textOf } from '../words/phrase';
 
 type Fault = Suspect['fault'];
 
@@ -30,10 +31,6 @@ const WORTH_CITING = 0.25;
 const RESOURCE_PREFERENCE = 0.6;
 /** A service whose symptoms are this far accounted for is a victim. */
 const VICTIM = 0.6;
-const SEPARATE = {
-  en: 'Nothing that was read links it to what was reported, so it may be a separate problem.',
-  zh: '已读取的数据无法将它与所报告的问题联系起来，它可能是另一个问题。',
-};
 
 /** The best of each family first, and never two views of one signal. */
 export function worthCiting(evidence: Judged[], limit: number): Anomaly[] {
@@ -71,37 +68,25 @@ function factOf({ entity, release }: Candidate, lead: Judged | undefined): Local
     const { brief, text } = lead.anomaly.describe();
     return brief ?? text;
   }
-  const [name, at] = [nameOf(entity), clock(release!.release.time)];
-  return {
-    en: `${name} was changed at ${at}, close to the time in question, though its own signals show nothing.`,
-    zh: `${name} 于 ${at} 发生变更，接近所询问的时间，但其自身的信号没有异常。`,
-  };
+  return say('reason.only_changed', { name: nameOf(entity), time: moment(release!.release.time) });
 }
 
 function changeText(blame: Blame | undefined, lead: Judged | undefined): LocalText | null {
   // A stalled rollout is itself the lead, and has been told.
   if (!blame || !lead || lead.anomaly.signal === blame.release.change.kind) return null;
-  const at = clock(blame.release.time);
-  return blame.confined
-    ? {
-        en: `Its change at ${at} brought new pods, and they fare worse than the old.`,
-        zh: `它在 ${at} 的变更带来了新 Pod，其表现比旧 Pod 差。`,
-      }
-    : { en: `It was changed at ${at}.`, zh: `它在 ${at} 发生过变更。` };
+  return say(blame.confined ? 'reason.worse_pods' : 'reason.changed', { time: moment(blame.release.time) });
 }
 
 /** A new error in its logs often says outright what is wrong. */
 function logText(cited: Finding[]): LocalText | null {
   const log = cited.find(({ kind, direction }) => kind === 'log' && direction === 'new');
   if (!log || log === cited[0]) return null;
-  const line = shorten(log.examples!.at(-1)!, 160);
-  return { en: `It has begun to log "${line}".`, zh: `它开始输出日志“${line}”。` };
+  return say('reason.logs', { line: shorten(log.examples!.at(-1)!, 160) });
 }
 
 function reachText(victims: Entity[]): LocalText | null {
   if (!victims.length) return null;
-  const names = listed(victims.map(({ name }) => name));
-  return { en: `That would account for the trouble in ${names.en}.`, zh: `这可以解释 ${names.zh} 的异常。` };
+  return say('reason.would_reach', { victims: victims.map(({ name }) => name) });
 }
 
 export function suspectOf(
@@ -126,7 +111,7 @@ export function suspectOf(
     fault,
     cause: `shift.${fault}`,
     reason: sentences(
-      !tied && SEPARATE,
+      !tied && say('reason.separate'),
       ...facts,
       isSymptomOnly && confidence >= CONFIDENT && say('reason.no_mechanism'),
     ),
@@ -144,24 +129,19 @@ export function sufferingOf({ evidence }: Candidate): Judged | undefined {
 }
 
 export function victimOf(entity: Entity, { anomaly, by }: Judged, { graph }: Context, findings: Findings): RuledOut {
-  const cause = nameOf(by!.entity);
-  const what = anomaly.family === 'latency' ? { en: 'is slow', zh: '变慢' } : { en: 'is failing', zh: '出错' };
   const known = graph.below(entity).has(by!.entity) || graph.machinesOf(entity).has(by!.entity);
-  const link = known
-    ? { en: 'which it depends on', zh: '它所依赖的' }
-    : { en: 'which it seems to depend on', zh: '它可能依赖的' };
-  const reason = {
-    en: `${nameOf(entity)} ${what.en}, but the trouble in ${cause}, ${link.en}, accounts for that.`,
-    zh: `${nameOf(entity)} ${what.zh}，但这可以由${link.zh} ${cause} 的异常来解释。`,
-  };
+  const reason = textOf(
+    say(anomaly.family === 'latency' ? 'victim.slow_above' : 'victim.failing_above', {
+      name: nameOf(entity),
+      cause: nameOf(by!.entity),
+      link: say(known ? 'victim.known_link' : 'victim.likely_link'),
+    }),
+  );
   return { ...entity, reason, findingIds: [anomaly, by!].map((cited) => findings.ofAnomaly(cited).id) };
 }
 
 export function innocentRelease({ entity, release }: Candidate, cause: Entity, findings: Findings): RuledOut {
-  const at = clock(release!.release.time);
-  const reason = {
-    en: `${nameOf(entity)} was changed at ${at}, but its signals show far less than those of ${nameOf(cause)}.`,
-    zh: `${nameOf(entity)} 于 ${at} 发生过变更，但其信号的异常远弱于 ${nameOf(cause)}。`,
-  };
+  const params = { name: nameOf(entity), time: moment(release!.release.time), cause: nameOf(cause) };
+  const reason = textOf(say('victim.innocent_release', params));
   return { ...entity, reason, findingIds: [findings.ofRelease(release!.release).id] };
 }

@@ -1,22 +1,23 @@
-import type { LocalText, Unit } from '@inquest/contracts';
+import type { Unit } from '@inquest/contracts';
 import { best } from '../collections';
 import { stepOf } from '../metrics/signals';
 import { median } from '../statistics';
 import type { MetricSeries } from '../telemetry';
-import { formatValue } from '../units';
-import { clock, sentences, shorten, tidy } from '../wording';
+import { shorten, tidy } from '../wording';
+import { amount, compound, moment, type Worded } from '../words/phrase';
+import { say } from './words/alert';
 import { matching, type Run, runNear, slopeOf, valueAt } from './curves';
 import type { Fact } from '../causes/fact';
 
 import type { Comparison, Page, TermReading } from './page';
 
-const COMPARISONS: Record<Comparison, LocalText & { holds(value: number, bound: number): boolean }> = {
-  '>': { holds: (a, b) => a > b, en: 'above', zh: '高于' },
-  '>=': { holds: (a, b) => a >= b, en: 'at or above', zh: '不低于' },
-  '<': { holds: (a, b) => a < b, en: 'below', zh: '低于' },
-  '<=': { holds: (a, b) => a <= b, en: 'at or below', zh: '不高于' },
-  '==': { holds: (a, b) => a === b, en: 'equal to', zh: '等于' },
-  '!=': { holds: (a, b) => a !== b, en: 'different from', zh: '不等于' },
+const COMPARISONS: Record<Comparison, { name: Worded; holds(value: number, bound: number): boolean }> = {
+  '>': { holds: (a, b) => a > b, name: say('term.above') },
+  '>=': { holds: (a, b) => a >= b, name: say('term.at_least') },
+  '<': { holds: (a, b) => a < b, name: say('term.below') },
+  '<=': { holds: (a, b) => a <= b, name: say('term.at_most') },
+  '==': { holds: (a, b) => a === b, name: say('term.equal') },
+  '!=': { holds: (a, b) => a !== b, name: say('term.different') },
 };
 /** Over the later half of its run, a value must move by this share of itself to have a trend. */
 const TREND = 0.1;
@@ -62,47 +63,34 @@ function crossingOf(term: TermReading, series: MetricSeries, time: number): Cros
   return run ? [{ series, run, bound: boundOf(term, series)(run.until) }] : [];
 }
 
-function trendOf({ series: { times, values }, run }: Crossing, unit: Unit): LocalText {
-  const [now, last] = [formatValue(values[run.last]!, unit), formatValue(values.at(-1)!, unit)];
-  if (run.last < times.length - 1) {
-    const until = clock(run.until);
-    return { en: `That lasted until ${until}, and it is now ${last}.`, zh: `该状态持续到 ${until}，目前为 ${last}。` };
-  }
+function trendOf({ series: { times, values }, run }: Crossing, unit: Unit): Worded {
+  const now = amount(values.at(-1)!, unit);
+  if (run.last < times.length - 1) return say('alert.ended', { until: moment(run.until), now });
   const from = (run.first + run.last) >> 1;
   const slope = slopeOf({ times: times.slice(from), values: values.slice(from) });
   const change = (slope * (run.until - times[from]!)) / 1000;
-  if (Math.abs(change) <= TREND * Math.abs(values[run.last]!)) {
-    return { en: `It is now ${now}, and steady.`, zh: `目前为 ${now}，走势平稳。` };
-  }
-  return change > 0
-    ? { en: `It is now ${now}, and rising.`, zh: `目前为 ${now}，仍在上升。` }
-    : { en: `It is now ${now}, and falling.`, zh: `目前为 ${now}，正在下降。` };
+  if (Math.abs(change) <= TREND * Math.abs(values[run.last]!)) return say('alert.steady', { now });
+  return say(change > 0 ? 'alert.rising' : 'alert.falling', { now });
 }
 
 const quoted = (expression: string): string => shorten(expression.replace(/\s+/g, ' '), LONGEST_QUOTE);
 
-function gistOf(expression: string, metric: string): LocalText {
+function gistOf(expression: string, metric: string): Worded {
   const share = /^histogram_quantile\( ?([\d.]+)/.exec(expression)?.[1];
   if (share && metric) {
-    const [percentile, histogram] = [`p${tidy(100 * Number(share))}`, metric.replace(/_bucket$/, '')];
-    return { en: `The ${percentile} of ${histogram}`, zh: `${histogram} 的 ${percentile} ` };
+    return say('term.percentile', { percentile: tidy(100 * Number(share)), histogram: metric.replace(/_bucket$/, '') });
   }
-  return { en: `The alert's expression${metric && ` on ${metric}`}`, zh: `告警中${metric && `关于 ${metric} `}的一项` };
+  return say(metric ? 'term.on_metric' : 'term.unnamed', { metric });
 }
 
 /** The finding carries the whole query, so its sentence needs only enough to tell this term from the others. */
 function wordsFor(
   { expression, expanded }: TermReading,
   { name }: MetricSeries,
-): { what: LocalText; definition?: LocalText } {
+): { what: Worded; definition?: Worded } {
   const outline = quoted(expression.replace(/(?<=[\w:])\{(?:"(?:[^"\\]|\\.)*"|[^"}])*\}/g, ''));
-  const what = outline.length <= LONGEST_SUBJECT ? { en: outline, zh: `${outline} ` } : gistOf(outline, name);
-  if (!expanded) return { what };
-  const whole = quoted(expanded);
-  return {
-    what,
-    definition: { en: `With recording rules expanded, that is ${whole}.`, zh: `展开记录规则后为 ${whole}。` },
-  };
+  const what = outline.length <= LONGEST_SUBJECT ? say('term.quoted', { expression: outline }) : gistOf(outline, name);
+  return { what, definition: expanded ? say('term.expanded', { expression: quoted(expanded) }) : undefined };
 }
 
 function crossedFact(term: TermReading, crossing: Crossing, others: number, coveredFrom: number): Fact {
@@ -112,24 +100,25 @@ function crossedFact(term: TermReading, crossing: Crossing, others: number, cove
     ([label]) => !UNREADABLE.test(label) && !(series.name.startsWith('kube_') && REPORTER.test(label)),
   );
   const labels = pairs.map((pair) => pair.join('=')).join(', ');
-  const relation = term.operator && COMPARISONS[term.operator];
-  const value = formatValue(bound ?? NaN, unit);
-  const limit = typeof term.threshold === 'string' ? `${quoted(term.threshold)} (${value})` : value;
-  const state = relation
-    ? { en: `been ${relation.en} ${limit}`, zh: `${relation.zh} ${limit}` }
-    : { en: 'held', zh: '成立' };
+  const relation = term.operator && COMPARISONS[term.operator].name;
+  const value = bound === undefined ? undefined : amount(bound, unit);
+  const limit =
+    typeof term.threshold === 'string'
+      ? say('term.computed_limit', { expression: quoted(term.threshold), value })
+      : value;
   const isOlder = run.first === 0 && run.since <= coveredFrom;
-  const [{ what, definition }, since] = [wordsFor(term, series), clock(run.since)];
+  const { what, definition } = wordsFor(term, series);
   const normal = run.first ? median(series.values.slice(0, run.first)) : undefined;
-  const usual = formatValue(normal ?? NaN, unit);
-  const text = sentences(
-    {
-      en: `${what.en} has ${state.en} since ${isOlder ? 'before ' : ''}${since}${labels && `, for ${labels}`}.`,
-      zh: `${what.zh}自 ${since} ${isOlder ? '之前' : ''}起${state.zh}${labels && `，序列为 ${labels}`}。`,
-    },
-    normal !== undefined && { en: `Before that it was about ${usual}.`, zh: `此前约为 ${usual}。` },
+  const text = compound(
+    say(isOlder ? 'alert.crossed_earlier' : 'alert.crossed', {
+      what,
+      state: say(relation ? 'term.compared' : 'term.held', { relation, limit }),
+      since: moment(run.since),
+      series: labels && say('term.series', { labels }),
+    }),
+    normal !== undefined && say('alert.usual', { usual: amount(normal, unit) }),
     relation && trendOf(crossing, unit),
-    others > 0 && { en: `The same goes for ${others} more series.`, zh: `另有 ${others} 条序列同样如此。` },
+    others > 0 && say('alert.more_series', { count: others }),
     definition,
   );
   const now = series.values[run.last];
@@ -144,13 +133,10 @@ function unmetFact(term: TermReading): Fact[] {
   } = term;
   if (!series || !operator) return [];
   const unit = unitOf(term);
-  const limit = typeof threshold === 'number' ? formatValue(threshold, unit) : quoted(threshold ?? '');
+  const limit = typeof threshold === 'number' ? amount(threshold, unit) : quoted(threshold ?? '');
   const [{ what, definition }, now] = [wordsFor(term, series), series.values.at(-1)!];
-  const outcome = {
-    en: `${what.en} was never ${COMPARISONS[operator].en} ${limit} in this period. It is now ${formatValue(now, unit)}.`,
-    zh: `${what.zh}在此期间从未${COMPARISONS[operator].zh} ${limit}，目前为 ${formatValue(now, unit)}。`,
-  };
-  const text = sentences(outcome, definition);
+  const outcome = say('alert.unmet', { what, relation: COMPARISONS[operator].name, limit, now: amount(now, unit) });
+  const text = compound(outcome, definition);
   return [{ kind: 'alert', text, series, unit, now, ...(typeof threshold === 'number' && { threshold }) }];
 }
 

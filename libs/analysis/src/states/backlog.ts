@@ -1,8 +1,8 @@
-import type { LocalText, Unit } from '@inquest/contracts';
-import { clock } from '../wording';
+import type { Unit } from '@inquest/contracts';
+import { amount, moment, type Worded } from '../words/phrase';
+import { say } from './words/lag';
 import { quantile } from '../statistics';
 import type { Points } from '../telemetry';
-import { formatValue } from '../units';
 import { between } from './curves';
 
 /** Rates wander by less than this share without anything having changed. */
@@ -33,17 +33,12 @@ export function imbalanceOf(into: Flow | undefined, out: Flow | undefined): Imba
   return isMore ? (isLess ? 'both' : 'moreIn') : isLess ? 'lessOut' : 'neither';
 }
 
-export function flowText(what: LocalText, { before, after }: Flow, unit: Unit): LocalText {
-  const [from, to] = [formatValue(before, unit), formatValue(after, unit)];
-  if (!Number.isFinite(before)) return { en: `${what.en} is ${to}.`, zh: `${what.zh}为 ${to}。` };
-  if (Math.abs(after - before) <= CHANGED * before) {
-    return { en: `${what.en} stayed near ${from}.`, zh: `${what.zh}保持在 ${from} 左右。` };
-  }
-  const [en, zh] = after > before ? ['rose', '升至'] : ['fell', '降至'];
-  return { en: `${what.en} ${en} from ${from} to ${to}.`, zh: `${what.zh}从 ${from} ${zh} ${to}。` };
+export function flowText(what: Worded, { before, after }: Flow, unit: Unit): Worded {
+  const params = { what, usual: amount(before, unit), now: amount(after, unit) };
+  if (!Number.isFinite(before)) return say('flow.is', params);
+  if (Math.abs(after - before) <= CHANGED * before) return say('flow.stayed', params);
+  return say(after > before ? 'flow.rose' : 'flow.fell', params);
 }
 
-export const growingSince = (onset: number | null): LocalText =>
-  onset === null
-    ? { en: 'It began to grow before the data that was read.', zh: '其增长开始于所读取的数据之前。' }
-    : { en: `It began to grow at ${clock(onset)}.`, zh: `它从 ${clock(onset)} 开始增长。` };
+export const growingSince = (onset: number | null): Worded =>
+  onset === null ? say('backlog.since_earlier') : say('backlog.since', { since: moment(onset) });

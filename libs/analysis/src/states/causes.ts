@@ -13,6 +13,7 @@ import { deadNode } from './node';
 import type { Page } from './page';
 import { replicaLag } from './replica-lag';
 import { targetDown } from './target-down';
+import { say } from './words/disk';
 import { FAULT_NAMES } from '../fault-names';
 
 /** What one source knows of the alert itself. */
@@ -24,7 +25,7 @@ export interface ReadPage {
 
 /** The first that the data bears out explains the page. A dead node comes before all that it could have caused. */
 const SITUATIONS = [certificate, disk, deadNode, crashLoop, targetDown, consumerLag, replicaLag, errorBudget];
-const FILLING = { en: 'running out of space', zh: '空间不足' };
+const FILLING = textOf(say('disk.title'));
 
 function sizeOf({ terms, situations }: Page): number {
   const readings = Object.values(situations).flatMap((roles) => Object.values(roles));

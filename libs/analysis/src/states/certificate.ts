@@ -1,6 +1,6 @@
 import { best } from '../collections';
-import { formatValue } from '../units';
-import { dated } from '../wording';
+import { amount, moment, textOf } from '../words/phrase';
+import { say } from './words/certificate';
 import { command } from '../causes/command';
 import { entityOf, type Explanation, type Inquiry } from './inquiry';
 
@@ -29,31 +29,19 @@ export function certificate({ page, input }: Inquiry): Explanation | null {
   const name = NAME_LABELS.map((label) => labels[label]).find(Boolean) ?? labels.service ?? series.name;
   const entity = entityOf('certificate', name, labels, 'namespace');
   const left = (first - Math.max(input.noticedAt, times.at(-1)!)) / 1000;
-  const [when, span] = [dated(first), formatValue(Math.abs(left), 'seconds')];
   const isRenewed = last - first > 86_400_000;
-  const text = isRenewed
-    ? {
-        en: `The certificate ${name} was to expire on ${when}, and has since been renewed until ${dated(last)}.`,
-        zh: `证书 ${name} 原定于 ${when} 到期，现已续期至 ${dated(last)}。`,
-      }
-    : left > 0
-      ? {
-          en: `The certificate ${name} expires on ${when}, in ${span}.`,
-          zh: `证书 ${name} 将于 ${when} 到期，还剩 ${span}。`,
-        }
-      : {
-          en: `The certificate ${name} expired on ${when}, ${span} ago.`,
-          zh: `证书 ${name} 已于 ${when} 过期，距今 ${span}。`,
-        };
+  const text = say(isRenewed ? 'certificate.renewed' : left > 0 ? 'certificate.expires' : 'certificate.expired', {
+    name,
+    end: moment(first),
+    renewedUntil: moment(last),
+    span: amount(Math.abs(left), 'seconds'),
+  });
   const points = { times, values: ends.map((end, index) => (end - times[index]!) / 1000) };
   const managed = series.name.startsWith('certmanager_') && labels.namespace && !isRenewed;
   const advice = managed
     ? [
         {
-          text: {
-            en: `Find out why cert-manager has not renewed ${name}.`,
-            zh: `查明 cert-manager 为何没有续期 ${name}。`,
-          },
+          text: textOf(say('certificate.ask_manager', { name })),
           command: command('kubectl', '-n', labels.namespace!, 'describe', 'certificate', name),
         },
       ]

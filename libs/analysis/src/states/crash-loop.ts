@@ -1,9 +1,10 @@
-import type { Labels, LocalText, Suspect } from '@inquest/contracts';
+import type { Labels, Suspect } from '@inquest/contracts';
 import { best } from '../collections';
 import type { MetricSeries } from '../telemetry';
-import { formatValue } from '../units';
 import { MINUTE } from '../window';
-import { clock, sentences } from '../wording';
+import { sentences } from '../wording';
+import { amount, compound, moment, textOf, type Worded } from '../words/phrase';
+import { say } from './words/crashes';
 import { containerOf, latest, ofContainer } from './containers';
 import { between, matching, valueAt } from './curves';
 import { command } from '../causes/command';
@@ -29,14 +30,11 @@ function restartsOf(
   return { count: values.at(-1)! - earlier, earlier, since: first < 0 ? null : times[first]! };
 }
 
-function restartsText({ count, earlier, since }: ReturnType<typeof restartsOf>): LocalText {
-  const times = (number: number): string => (number === 1 ? 'once' : `${number} times`);
-  if (since === null) return { en: times(earlier), zh: `共重启了 ${earlier} 次` };
-  const all = count + earlier;
-  return {
-    en: `${times(count)} since ${clock(since)}${earlier ? ` (${all} in all)` : ''}`,
-    zh: `自 ${clock(since)} 起重启了 ${count} 次${earlier ? `（累计 ${all} 次）` : ''}`,
-  };
+function restartsText({ count, earlier, since }: ReturnType<typeof restartsOf>): Worded {
+  const times = (number: number): Worded => say(number === 1 ? 'crash.once' : 'crash.times', { count: number });
+  if (since === null) return say('crash.ever', { times: times(earlier) });
+  const params = { times: times(count), since: moment(since), all: count + earlier };
+  return say(earlier ? 'crash.since_of_all' : 'crash.since', params);
 }
 
 function ownerOf({ owners, setOwners }: Crashes, labels: Labels): { kind: string; name: string; set?: string } {
@@ -59,22 +57,10 @@ function exitFact({ reasons, exitCodes }: Crashes, crashing: MetricSeries): (Fac
   const series = stated ?? exited;
   if (!series) return undefined;
   const reason = stated?.labels.reason;
-  const how = [reason, exited && `exit code ${exited.values.at(-1)}`].filter(Boolean).join(', ');
-  const zh = how.replace('exit code', '退出码').replace(', ', '，');
-  if (reason === 'OOMKilled') {
-    return {
-      series,
-      isOom: true,
-      text: { en: `It was killed for lack of memory (${how}).`, zh: `它因内存不足被终止（${zh}）。` },
-    };
-  }
-  const text = reason
-    ? {
-        en: `It was not OOM-killed: it last ended with ${how}.`,
-        zh: `它不是因内存不足被终止：最近一次的结束原因是 ${zh}。`,
-      }
-    : { en: `It last ended with ${how}.`, zh: `最近一次结束时的${zh}。` };
-  return { series, isOom: false, text };
+  const exitCode = exited?.values.at(-1);
+  const how = exited ? say(reason ? 'crash.reason_and_code' : 'crash.exit_code', { reason, exitCode }) : reason;
+  const isOom = reason === 'OOMKilled';
+  return { series, isOom, text: say(isOom ? 'crash.oom' : reason ? 'crash.not_oom' : 'crash.ended', { how }) };
 }
 
 function memoryFact(
@@ -89,21 +75,13 @@ function memoryFact(
   const peak = Math.max(...series.values);
   const limit = latest(ofContainer(limits, crashing), crashing.labels.pod)?.values.at(-1);
   const earlier = Math.max(...all.flatMap((one) => between(one, -Infinity, rolledOut).values));
-  const [used, allowed, before] = [peak, limit ?? NaN, earlier].map((bytes) => formatValue(bytes, 'bytes'));
-  const share = formatValue(peak / (limit ?? NaN), 'ratio');
-  const text = sentences(
+  const used = amount(peak, 'bytes');
+  const text = compound(
     limit
-      ? {
-          en: `Its memory peaked at ${used}, ${share} of its limit of ${allowed}.`,
-          zh: `内存峰值为 ${used}，达到限额 ${allowed} 的 ${share}。`,
-        }
-      : { en: `Its memory peaked at ${used}, and no limit was found.`, zh: `内存峰值为 ${used}，未发现内存限额。` },
-    earlier > 0 && { en: `Before the rollout the peak was ${before}.`, zh: `发布之前的峰值为 ${before}。` },
-    isOom &&
-      peak < NEAR_LIMIT * (limit ?? 0) && {
-        en: 'So it grew between two scrapes, or its node ran short.',
-        zh: '因此内存是在两次采集之间激增的，或者是所在节点内存不足。',
-      },
+      ? say('crash.peak', { peak: used, share: amount(peak / limit, 'ratio'), limit: amount(limit, 'bytes') })
+      : say('crash.peak_unlimited', { peak: used }),
+    earlier > 0 && say('crash.earlier_peak', { peak: amount(earlier, 'bytes') }),
+    isOom && peak < NEAR_LIMIT * (limit ?? 0) && say('crash.unseen_growth'),
   );
   return { text, series, unit: 'bytes', threshold: limit, now: peak, normal: earlier };
 }
@@ -134,10 +112,7 @@ export function crashLoop(inquiry: Inquiry): Explanation | null {
     since,
     unit: 'count',
     now: crashing.values.at(-1),
-    text: {
-      en: `Container ${container} of ${workload} has restarted ${often.en} in pod ${pod}. Pods affected: ${affected} of ${running.length}.`,
-      zh: `${workload} 的容器 ${container} 在 Pod ${pod} 中${often.zh}。${running.length} 个 Pod 中有 ${affected} 个受影响。`,
-    },
+    text: say('crash.restarts', { container, workload, often, pod, affected, pods: running.length }),
   };
   const exit = exitFact(readings, crashing);
   const rollout = rolloutFact(inquiry, crashing, owner, {
@@ -150,20 +125,13 @@ export function crashLoop(inquiry: Inquiry): Explanation | null {
   const kubectl = (...words: string[]): string | undefined => command('kubectl', '-n', namespace, ...words);
   const advice: NonNullable<Suspect['advice']> = [
     {
-      text: { en: 'Read what the container logged before it last ended.', zh: '查看该容器上一次结束前的日志。' },
+      text: textOf(say('crash.read_logs')),
       command: kubectl('logs', pod, '-c', container, '--previous'),
     },
   ];
-  if (isOom) {
-    advice.push({
-      text: {
-        en: `Raise the memory limit of ${container}, or find what makes it grow.`,
-        zh: `提高 ${container} 的内存限额，或查明内存增长的原因。`,
-      },
-    });
-  }
+  if (isOom) advice.push({ text: textOf(say('crash.raise_limit', { container })) });
   if (rollout) {
-    const text = { en: `Consider rolling ${owner.name} back.`, zh: `考虑回滚 ${owner.name}。` };
+    const text = textOf(say('crash.roll_back', { name: owner.name }));
     advice.push({
       text,
       command: owner.kind ? kubectl('rollout', 'undo', `${owner.kind.toLowerCase()}/${owner.name}`) : undefined,

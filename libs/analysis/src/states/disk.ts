@@ -1,8 +1,9 @@
-import type { LocalText, Unit } from '@inquest/contracts';
+import type { PhraseParam, Unit } from '@inquest/contracts';
 import { best } from '../collections';
 import type { MetricSeries } from '../telemetry';
-import { formatValue } from '../units';
-import { clock, dated, listed, sentences } from '../wording';
+import { sentences } from '../wording';
+import { amount, compound, moment, textOf, type Worded } from '../words/phrase';
+import { say } from './words/disk';
 import { type Bend, between, lastBend, matching, slopeOf, valueAt } from './curves';
 import { command } from '../causes/command';
 import type { Fact } from '../causes/fact';
@@ -47,31 +48,21 @@ function fillingOf(series: MetricSeries, sizes: MetricSeries[] | undefined, unit
 }
 
 function factsOf(name: string, { series, unit, free, size, rate, bend, time, secondsLeft }: Filling): Fact[] {
-  const amount = (value: number): string => formatValue(value, unit) + (unit === 'count' ? ' inodes' : '');
-  const hourly = (perSecond: number): string => `${amount(perSecond * HOUR)}/h`;
-  const share = formatValue(free / size, 'ratio');
+  const space = (value: number): PhraseParam =>
+    unit === 'count' ? say('disk.inodes', { count: amount(value) }) : amount(value, unit);
+  const hourly = (perSecond: number): Worded => say('disk.hourly', { amount: space(perSecond * HOUR) });
   const level = Number.isFinite(size)
-    ? {
-        en: `${name} has ${amount(free)} free of ${amount(size)} (${share}).`,
-        zh: `${name} 剩余 ${amount(free)}，总量 ${amount(size)}（${share}）。`,
-      }
-    : { en: `${name} has ${amount(free)} free.`, zh: `${name} 剩余 ${amount(free)}。` };
-  let outlook: LocalText = { en: 'It is not filling at present.', zh: '目前用量没有增长。' };
-  if (secondsLeft === 0) outlook = { en: `It has been full since ${clock(time)}.`, zh: `自 ${clock(time)} 起已写满。` };
+    ? say('disk.free_of', { name, free: space(free), size: space(size), share: amount(free / size, 'ratio') })
+    : say('disk.free', { name, free: space(free) });
+  let outlook = say('disk.not_filling');
+  if (secondsLeft === 0) outlook = say('disk.full_since', { since: moment(time) });
   else if (secondsLeft < Infinity) {
-    const [span, when] = [formatValue(secondsLeft, 'seconds'), dated(time + secondsLeft * 1000)];
-    outlook = {
-      en: `It is filling at ${hourly(rate)}, and at that rate will be full in ${span}, at about ${when}.`,
-      zh: `正以 ${hourly(rate)} 的速度增长，照此速度将在 ${span} 后（约 ${when}）写满。`,
-    };
+    const full = moment(time + secondsLeft * 1000);
+    outlook = say('disk.filling', { rate: hourly(rate), span: amount(secondsLeft, 'seconds'), full });
   }
-  const facts: Fact[] = [{ text: sentences(level, outlook), series, unit, now: free }];
+  const facts: Fact[] = [{ text: compound(level, outlook), series, unit, now: free }];
   if (!bend) return facts;
-  const [from, to, at] = [hourly(-bend.before), hourly(rate), clock(bend.time)];
-  const text = {
-    en: `The rate changed at ${at}, from ${from} to ${to}.`,
-    zh: `增长速度在 ${at} 发生变化，从 ${from} 变为 ${to}。`,
-  };
+  const text = say('disk.rate_changed', { since: moment(bend.time), usual: hourly(-bend.before), now: hourly(rate) });
   return [...facts, { text, series, unit, since: bend.time }];
 }
 
@@ -100,20 +91,12 @@ export function disk({ page, at }: Inquiry): Explanation | null {
   const mounts = matching(users, labels, 'cluster', 'namespace', 'persistentvolumeclaim');
   const pods = [...new Set(mounts.flatMap((series) => series.labels.pod ?? []))];
   if (pods.length) {
-    const [owners, own] = [listed([...new Set(pods.map(workloadOf))]), listed(pods)];
-    const text = { en: `It is mounted by ${owners.en} (${own.en}).`, zh: `该卷由 ${owners.zh}（${own.zh}）挂载。` };
+    const text = say('disk.mounted', { workloads: [...new Set(pods.map(workloadOf))], pods });
     facts.push({ text, series: mounts[0]! });
   }
-  const since = worst.bend && clock(worst.bend.time);
-  const text = since
-    ? {
-        en: `Find what began to write to ${name} at ${since}, then free space or enlarge it.`,
-        zh: `查明 ${since} 起是什么在写入 ${name}，然后释放空间或扩容。`,
-      }
-    : {
-        en: `Find what takes up ${name}, then free space or enlarge it.`,
-        zh: `查明是什么占用了 ${name}，然后释放空间或扩容。`,
-      };
+  const text = textOf(
+    worst.bend ? say('disk.find_writer', { name, since: moment(worst.bend.time) }) : say('disk.find_use', { name }),
+  );
   const look = claim
     ? command('kubectl', '-n', namespace ?? '', 'describe', 'pvc', claim)
     : labels.mountpoint &&

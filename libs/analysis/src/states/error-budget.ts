@@ -1,9 +1,9 @@
-import type { Labels } from '@inquest/contracts';
+import type { Labels, PhraseParam } from '@inquest/contracts';
 import { best, groupBy } from '../collections';
 import { mean } from '../statistics';
 import type { MetricSeries } from '../telemetry';
-import { formatValue } from '../units';
-import { listed, sentences } from '../wording';
+import { amount, compound } from '../words/phrase';
+import { say } from './words/failures';
 import { around, between, matching, total } from './curves';
 import type { Fact } from '../causes/fact';
 import { entityOf, type Explanation, type Inquiry } from './inquiry';
@@ -16,7 +16,7 @@ const WORTH_NAMING = 0.2;
 const LEAST_RISE = 0.005;
 const LEAST_FACTOR = 3;
 
-const percent = (ratio: number): string => formatValue(ratio > 0.99 ? Number(ratio.toFixed(3)) : ratio, 'ratio');
+const percent = (ratio: number): PhraseParam => amount(ratio > 0.99 ? Number(ratio.toFixed(3)) : ratio, 'ratio');
 const statusLabelOf = (labels: Labels): string => Object.keys(labels).find((label) => STATUS.test(label)) ?? '';
 const routeLabelsOf = (labels: Labels): string[] =>
   Object.keys(labels).filter((label) => !PLACE.includes(label) && !STATUS.test(label));
@@ -32,9 +32,7 @@ function routeFacts({ page, at, entities }: Inquiry, onset: number): Fact[] {
     const routeLabels = routeLabelsOf(labels);
     const [route, status] = [routeLabels.map((label) => labels[label]).join(' '), labels[statusLabelOf(labels)]];
     if (!route && !status) return [];
-    const what = status
-      ? { en: `Status ${status}${route && ` on ${route}`}`, zh: `${route && `${route} 上的`}状态码 ${status}` }
-      : { en: route, zh: route };
+    const what = status ? say(route ? 'failures.status_on_route' : 'failures.status', { status, route }) : route;
     const served = total(matching(requests, labels, ...PLACE, ...routeLabels));
     const failed = new Map(series.times.map((time, index) => [time, series.values[index]!]));
     const points = {
@@ -44,15 +42,10 @@ function routeFacts({ page, at, entities }: Inquiry, onset: number): Fact[] {
     const { before, after } = around(points, onset, at);
     // These sentences may follow the case against a dependency, so they say whose failures they count.
     const service = entities.serviceIn(labels) ?? entities.serviceIn(page.labels);
-    const text = sentences(
-      {
-        en: `${what.en} makes up ${percent(share)} of the failures of ${service}.`,
-        zh: `${what.zh} 占 ${service} 全部失败的 ${percent(share)}。`,
-      },
-      Number.isFinite(before + after) && {
-        en: `It answers ${percent(after)} of the requests${route && ' there'}, against ${percent(before)} before.`,
-        zh: `它占${route ? '该路由' : '全部'}请求的 ${percent(after)}，此前为 ${percent(before)}。`,
-      },
+    const text = compound(
+      say('failures.share', { what, share: percent(share), service }),
+      Number.isFinite(before + after) &&
+        say(route ? 'failures.of_route' : 'failures.of_all', { now: percent(after), usual: percent(before) }),
     );
     return [{ text, series, since: onset, unit: 'per_second', now: mean(between(series, onset - 1, at).values) }];
   });
@@ -84,20 +77,11 @@ function dependencyFact(
   if (!worst?.series) return undefined;
   const { entity, series, before, after } = worst;
   if (after - before < LEAST_RISE || after < LEAST_FACTOR * before) {
-    const names = listed(judged.map((one) => one.entity.name));
-    return {
-      series,
-      unit: 'ratio',
-      text: {
-        en: `The calls from ${service} to ${names.en} fail no more than before.`,
-        zh: `${service} 对 ${names.zh} 的调用失败率没有上升。`,
-      },
-    };
+    const dependencies = judged.map((one) => one.entity.name);
+    return { series, unit: 'ratio', text: say('failures.not_in_calls', { service, dependencies }) };
   }
-  const text = {
-    en: `${percent(after)} of the calls from ${service} to its dependency ${entity.name} fail, against ${percent(before)} before.`,
-    zh: `${service} 对其依赖 ${entity.name} 的调用有 ${percent(after)} 失败，此前为 ${percent(before)}。`,
-  };
+  const params = { service, dependency: entity.name, now: percent(after), usual: percent(before) };
+  const text = say('failures.in_calls', params);
   return { text, series, entity, since: onset, unit: 'ratio', normal: before, now: after };
 }
 

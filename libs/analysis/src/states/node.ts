@@ -2,7 +2,9 @@ import type { Labels } from '@inquest/contracts';
 import { best, groupBy } from '../collections';
 import type { MetricSeries } from '../telemetry';
 import { MINUTE } from '../window';
-import { clock, listed, sentences } from '../wording';
+import { sentences } from '../wording';
+import { compound, moment, textOf } from '../words/phrase';
+import { say } from './words/outages';
 import { between, matching, runNear } from './curves';
 import { command } from '../causes/command';
 import type { Fact } from '../causes/fact';
@@ -54,43 +56,28 @@ function judge(inquiry: Inquiry, ready: MetricSeries): (Explanation & { explaine
   const related = input.relatedAlerts.filter((alert) => explains(alert.labels, null)).length;
   if (!isBehindPage && related <= input.relatedAlerts.length / 2) return null;
 
-  const since = `${outage.first ? '' : 'before '}${clock(outage.since)}`;
-  const zhSince = `${clock(outage.since)} ${outage.first ? '' : '之前'}`;
-  const state = sentences(
-    { en: `Node ${name} has not been ready since ${since}.`, zh: `节点 ${name} 自 ${zhSince}起未就绪。` },
-    outage.last < ready.times.length - 1 && {
-      en: `It came back after ${clock(outage.until)}.`,
-      zh: `它在 ${clock(outage.until)} 之后恢复。`,
-    },
+  const state = compound(
+    say(outage.first ? 'dead_node.since' : 'dead_node.since_earlier', { name, since: moment(outage.since) }),
+    outage.last < ready.times.length - 1 && say('dead_node.back', { time: moment(outage.until) }),
   );
   const facts: Fact[] = [{ text: state, series: ready, since: outage.first ? outage.since : null, now: 0 }];
   for (const series of own(page.situations.node?.pressure)) {
     if (!between(series, outage.since - 2 * SLACK, outage.until).times.length) continue;
     const [condition, from] = [series.labels.condition, series.times[0]!];
-    const text = {
-      en: `It reported ${condition} from ${clock(from)}.`,
-      zh: `它自 ${clock(from)} 起报告 ${condition}。`,
-    };
+    const text = say('dead_node.pressure', { condition, since: moment(from) });
     facts.push({ text, series, since: from });
   }
   const workloads = [
     ...groupBy(pods, (pod) => `${pod.labels.namespace}/${workloadOf(pod.labels.pod ?? '')}`).values(),
   ].map(([pod]) => entityOf('service', workloadOf(pod!.labels.pod ?? ''), pod!.labels, 'namespace'));
   if (pods.length) {
-    const names = listed(workloads.map((workload) => workload.name));
-    const text = {
-      en: `Pods that ran on it: ${pods.length}, of ${names.en}.`,
-      zh: `其上运行着 ${pods.length} 个 Pod，属于 ${names.zh}。`,
-    };
+    const text = say('dead_node.pods', { count: pods.length, workloads: workloads.map((workload) => workload.name) });
     facts.push({ text, series: pods[0]!, examples: pods.slice(0, 10).map((pod) => pod.labels.pod ?? '') });
   }
   const [explained, alerts] = [related + Number(isBehindPage), input.relatedAlerts.length + 1];
   const reason = sentences(
     ...facts.map(({ text }) => text),
-    alerts > 1 && {
-      en: `${explained} of the ${alerts} alerts are about this node or what ran on it.`,
-      zh: `${alerts} 条告警中有 ${explained} 条与该节点或其上的负载有关。`,
-    },
+    alerts > 1 && say('dead_node.alerts', { explained, alerts }),
   );
   const alerting = [page.labels, ...input.relatedAlerts.map((alert) => alert.labels)];
   const isAlerting = (workload: string): boolean =>
@@ -100,17 +87,8 @@ function judge(inquiry: Inquiry, ready: MetricSeries): (Explanation & { explaine
     );
   const ruledOut = workloads
     .filter((workload) => isAlerting(workload.name))
-    .map((workload) => ({
-      ...workload,
-      reason: {
-        en: `${workload.name} lost the pods that it had on ${name}.`,
-        zh: `${workload.name} 只是失去了位于 ${name} 上的 Pod。`,
-      },
-    }));
-  const text = {
-    en: `Check the machine, kubelet and network of ${name}. If it will not come back, drain or replace it.`,
-    zh: `检查 ${name} 的机器、kubelet 和网络。如果无法恢复，则排空或替换该节点。`,
-  };
+    .map((workload) => ({ ...workload, reason: textOf(say('dead_node.victim', { workload: workload.name, name })) }));
+  const text = textOf(say('dead_node.check', { name }));
   const advice = [{ text, command: command('kubectl', 'describe', 'node', name) }];
   return {
     entity: entityOf('node', name, labels),

@@ -1,7 +1,8 @@
-import { clock } from '../wording';
 import type { MetricSeries } from '../telemetry';
 import { formatValue } from '../units';
 import { MINUTE } from '../window';
+import { amount, moment } from '../words/phrase';
+import { say } from './words/crashes';
 import { latest, ofContainer } from './containers';
 import { matching } from './curves';
 import type { Fact } from '../causes/fact';
@@ -66,12 +67,12 @@ export function rolloutFact(
   );
   if (!sign) return undefined;
   const { what, ...fact } = sign;
-  const details = [...what, ...differences(inquiry.page.situations.crashLoop ?? {}, crashing, fact.since)].join('; ');
-  const at = clock(fact.since);
-  const lead = formatValue((restart.time - fact.since) / 1000, 'seconds');
-  const text = {
-    en: `It was rolled out at ${at} (${details}), ${restart.isFirst ? '' : 'at most '}${lead} before the first restart.`,
-    zh: `它于 ${at} 发布（${details}），比第一次重启${restart.isFirst ? '' : '最多'}早 ${lead}。`,
-  };
+  const details = [...what, ...differences(inquiry.page.situations.crashLoop ?? {}, crashing, fact.since)];
+  const lead = amount((restart.time - fact.since) / 1000, 'seconds');
+  const text = say(restart.isFirst ? 'crash.rollout' : 'crash.rollout_within', {
+    time: moment(fact.since),
+    details,
+    lead,
+  });
   return { ...fact, text };
 }

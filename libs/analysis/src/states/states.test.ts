@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { analyze } from '../analyze';
+import { render } from '../index';
 import { lastBend } from './curves';
 
 const MINUTE = 60_000;
@@ -14,6 +15,15 @@ function series(name, labels, curve, from = -60) {
   return { name, labels, times: minutes.map((minute) => NOW + minute * MINUTE), values: minutes.map(curve) };
 }
 
+/** Every finding of every test here must come back from its stored code and parameters. */
+function expectRenderable({ findings }) {
+  for (const finding of JSON.parse(JSON.stringify(findings))) {
+    expect({ en: render(finding, 'en'), zh: render(finding, 'zh') }).toEqual(finding.text);
+    expect(JSON.stringify(finding.params)).not.toMatch(/"(en|zh)":|UTC|null/);
+    expect(finding.text.en).not.toContain('(not obtained)');
+  }
+}
+
 function judge({ labels = {}, terms = [], related = [], changes = [], ...situations }) {
   const page = { labels, terms, situations, coveredFrom: NOW - 60 * MINUTE };
   const relatedAlerts = related.map((about) => ({ labels: about, annotations: {} }));
@@ -26,6 +36,7 @@ function judge({ labels = {}, terms = [], related = [], changes = [], ...situati
     until: null,
   };
   const analysis = analyze({ ...question, telemetry: [{ page }, { changes }] });
+  expectRenderable(analysis);
   return { ...analysis, cause: analysis.suspects[0], said: analysis.findings.map(({ text }) => text.en).join(' ') };
 }
 

@@ -1,6 +1,7 @@
-import type { LocalText } from '@inquest/contracts';
 import type { MetricSeries } from '../telemetry';
-import { clock, listed, sentences, shorten } from '../wording';
+import { sentences, shorten } from '../wording';
+import { compound, moment, textOf } from '../words/phrase';
+import { say } from './words/outages';
 import { matching, runNear, valueAt } from './curves';
 import type { Fact } from '../causes/fact';
 import { entityOf, type Explanation, type Inquiry } from './inquiry';
@@ -26,11 +27,7 @@ function machineFact({ page, at }: Inquiry, down: MetricSeries[]): (Fact & { dea
     (node) => down.some(({ labels }) => labels.pod === node.labels.pod) && valueAt(node, at) === 1,
   );
   if (ready.length) {
-    const names = listed(distinct(ready.map(machineOf)));
-    return {
-      series: ready[0]!,
-      text: { en: `The node is alive: ${names.en} is Ready.`, zh: `节点存活：${names.zh} 处于 Ready 状态。` },
-    };
+    return { series: ready[0]!, text: say('target.node_alive', { nodes: distinct(ready.map(machineOf)) }) };
   }
   const machines = distinct(down.map(machineOf));
   const others = neighbours.filter(
@@ -42,19 +39,10 @@ function machineFact({ page, at }: Inquiry, down: MetricSeries[]): (Fact & { dea
   const alive = others.filter((series) => valueAt(series, at) === 1);
   const shown = alive.length ? alive : others;
   if (!shown.length) return undefined;
-  const [hosts, jobs] = [distinct(shown.map(machineOf)), listed(distinct(shown.map(({ labels }) => labels.job ?? '')))];
-  const names = listed(hosts);
-  if (alive.length) {
-    const text = {
-      en: `The host is alive: ${jobs.en} on ${names.en} still answers.`,
-      zh: `主机存活：${names.zh} 上的 ${jobs.zh} 仍有响应。`,
-    };
-    return { series: shown[0]!, text };
-  }
-  const text = {
-    en: `Every other target on ${names.en} is down too (${jobs.en}), so the host or its network has failed.`,
-    zh: `${names.zh} 上的其他目标（${jobs.zh}）也全部不可用，说明主机或其网络发生了故障。`,
-  };
+  const hosts = distinct(shown.map(machineOf));
+  const jobs = distinct(shown.map(({ labels }) => labels.job ?? ''));
+  if (alive.length) return { series: shown[0]!, text: say('target.host_alive', { hosts, jobs }) };
+  const text = say('target.host_dead', { hosts, jobs });
   return { series: shown[0]!, text, dead: machines.length === 1 ? hosts[0] : undefined };
 }
 
@@ -66,7 +54,7 @@ function errorFact({ page }: Inquiry, down: MetricSeries[]): Fact | undefined {
   );
   if (!failed.length) return undefined;
   const examples = failed.slice(0, 5).map(({ error }) => shorten(error, LONGEST_ERROR));
-  const text = { en: `The last scrape failed with: ${examples[0]}.`, zh: `最近一次采集的错误是：${examples[0]}。` };
+  const text = say('target.error', { error: examples[0] });
   return { series: down[0]!, text, examples: examples.slice(1) };
 }
 
@@ -78,9 +66,9 @@ function vanished({ page, entities }: Inquiry): Explanation | null {
   const series = up[0] ?? absence.series[0]!;
   const name = entities.serviceIn(series.labels) ?? series.labels.job ?? series.name;
   const since = up.length ? Math.max(...up.map(({ times }) => times.at(-1)!)) : null;
-  const text = sentences(
-    { en: `Service discovery finds no target of ${name}.`, zh: `服务发现找不到 ${name} 的任何目标。` },
-    since !== null && { en: `The last was seen at ${clock(since)}.`, zh: `最后一次出现是在 ${clock(since)}。` },
+  const text = compound(
+    say('target.undiscovered', { name }),
+    since !== null && say('target.last_seen', { time: moment(since) }),
   );
   const cause = { code: 'target.absent', check: 'down', fault: 'down', reason: text, since } as const;
   return { entity: entityOf('service', name, series.labels, 'namespace'), facts: [{ text, series, since }], cause };
@@ -98,31 +86,21 @@ export function targetDown(inquiry: Inquiry): Explanation | null {
     (series) => series.labels.job === labels.job && series.times.at(-1)! >= Math.min(at, first.times.at(-1)!),
   );
   const since = Math.min(...down.map((series) => runNear(series, at, (value) => value === 0)!.since));
-  const [which, time] = [listed(down.map(addressOf)), clock(since)];
-  const began =
-    since <= Math.min(...job.map(({ times }) => times[0]!))
-      ? { en: `before ${time}`, zh: `${time} 之前` }
-      : { en: time, zh: `${time} ` };
-  const extent: LocalText =
-    down.length < job.length
-      ? {
-          en: `${down.length} of the ${job.length} instances of ${name} ${down.length > 1 ? 'are' : 'is'}`,
-          zh: `${name} 的 ${job.length} 个实例中有 ${down.length} 个`,
-        }
-      : job.length > 1
-        ? { en: `All ${job.length} instances of ${name} are`, zh: `${name} 的全部 ${job.length} 个实例` }
-        : { en: `The only instance of ${name} is`, zh: `${name} 唯一的实例` };
-  const text = {
-    en: `${extent.en} down, since ${began.en}: ${which.en}.`,
-    zh: `${extent.zh}自 ${began.zh}起不可用：${which.zh}。`,
-  };
+  const isOlder = since <= Math.min(...job.map(({ times }) => times[0]!));
+  const part = down.length > 1 ? 'target.some_of' : 'target.one_of';
+  const whole = job.length > 1 ? 'target.all' : 'target.only';
+  const text = say(isOlder ? 'target.down_earlier' : 'target.down_since', {
+    extent: say(down.length < job.length ? part : whole, { name, count: down.length, all: job.length }),
+    since: moment(since),
+    addresses: down.map(addressOf),
+  });
   const machine = machineFact(inquiry, down);
   const error = errorFact(inquiry, down);
   const facts = [{ text, series: first, since, now: 0 }, error, machine].filter((fact) => fact !== undefined);
   const reason = sentences(
     ...facts.map((fact) => fact.text),
-    !error && { en: "The scrape's last error was not obtained.", zh: '未获取到最近一次采集的错误。' },
-    !machine && { en: 'Whether its host is alive is not known.', zh: '无法得知其主机是否存活。' },
+    !error && say('target.no_error'),
+    !machine && say('target.host_unknown'),
   );
   const service = entityOf('service', name, labels, 'namespace');
   const cause = {
@@ -133,10 +111,7 @@ export function targetDown(inquiry: Inquiry): Explanation | null {
     since,
   } as const;
   if (!machine?.dead) return { entity: service, facts, cause };
-  const victim = {
-    en: `${name} is down because its host ${machine.dead} is.`,
-    zh: `${name} 不可用，是因为其主机 ${machine.dead} 故障。`,
-  };
+  const victim = textOf(say('target.victim', { name, host: machine.dead }));
   return {
     entity: entityOf(labels.node ? 'node' : 'host', machine.dead, labels),
     facts,

@@ -1,48 +1,64 @@
-import type { Language, LocalText, Phrase, PhraseParam, Unit } from '@inquest/contracts';
-import { formatValue } from '../units';
-import { clock } from '../wording';
+import type { LocalText, Phrase, PhraseParam, Unit } from '@inquest/contracts';
+import { fill, FOLLOWING, PLACEHOLDER, render } from './render';
+import { codeOf, register } from './templates';
 
 /** A phrase with its words in each language. Nothing reads the words but people. */
 export type Worded = Phrase & LocalText;
-export type Params = Phrase['params'];
-
-const PLACEHOLDER = /\{([\w.]+)\}/g;
-const NAMES_LISTED = 5;
+export type Params = Partial<Phrase['params']>;
 
 export const amount = (value: number, unit: Unit = 'count'): PhraseParam => ({ value, unit });
 export const moment = (time: number): PhraseParam => ({ time });
+export const textOf = ({ en, zh }: LocalText): LocalText => ({ en, zh });
 
-function listOf(items: string[], language: Language): string {
-  const some = items.slice(0, NAMES_LISTED);
-  const more = items.length - some.length;
-  if (language === 'zh') return some.join('、') + (more ? ` 等 ${items.length} 个` : '');
-  return some.join(', ') + (more ? ` and ${more} more` : '');
+/** The fields of a finding that say what it found. */
+export const statementOf = (said: Worded): Phrase & { text: LocalText } => ({
+  code: said.code,
+  params: said.params,
+  text: textOf(said),
+});
+
+/** A phrase inside another is stored without its words. */
+function bare(param: PhraseParam): PhraseParam {
+  if (Array.isArray(param)) return param.map(bare);
+  return typeof param === 'object' && 'code' in param ? { code: param.code, params: param.params } : param;
 }
 
-function show(param: PhraseParam | undefined, language: Language): string {
-  if (param === undefined) return language === 'zh' ? '（未获取）' : '(not obtained)';
-  if (typeof param !== 'object') return String(param);
-  if (Array.isArray(param)) {
-    const items = param.map((item) => show(item, language));
-    return listOf(items, language);
+function paramsIn({ en, zh }: LocalText, given: Params): Phrase['params'] {
+  const used: Phrase['params'] = {};
+  for (const [, name = ''] of (en + zh).matchAll(PLACEHOLDER)) {
+    const param = given[name];
+    if (param !== undefined) used[name] = bare(param);
   }
-  if ('time' in param) return clock(param.time);
-  if ('unit' in param) return formatValue(param.value, param.unit);
-  return (param as Worded)[language];
+  return used;
 }
 
-/** Fills a template's placeholders. A list reads "a, b and 3 more", and a parameter may be a worded phrase itself. */
-export function worded(code: string, template: LocalText, params: Params = {}): Worded {
-  const fill = (language: Language): string =>
-    template[language].replace(PLACEHOLDER, (_whole, name: string) => show(params[name], language));
-  return { code, params, en: fill('en'), zh: fill('zh') };
-}
+const withWords = (phrase: Phrase): Worded => ({ ...phrase, en: render(phrase, 'en'), zh: render(phrase, 'zh') });
 
-/** Gives the function that words the phrases of one table of templates. */
+/** Adds a table of templates to the catalogue, and gives the function that words its phrases. */
 export function wordsFrom<Code extends string>(
   templates: Record<Code, LocalText>,
 ): (code: Code, params?: Params) => Worded {
-  return (code, params) => worded(code, templates[code], params);
+  for (const [code, template] of Object.entries<LocalText>(templates)) register(code, template);
+  return (code, params = {}) => withWords({ code, params: paramsIn(templates[code], params) });
 }
 
-export const textOf = ({ en, zh }: LocalText): LocalText => ({ en, zh });
+/** Words that are already written, as a phrase. */
+export const verbatim = ({ en, zh }: LocalText): Worded => withWords({ code: 'text', params: { en, zh } });
+
+/** Words a technology's own template. One that was not built in has no code, and is kept as its words. */
+export function worded(template: LocalText, given: Params = {}): Worded {
+  const code = codeOf(template);
+  const params = paramsIn(template, given);
+  if (code) return withWords({ code, params });
+  return verbatim({
+    en: fill(template.en, params, { language: 'en', timeZone: 'UTC' }),
+    zh: fill(template.zh, params, { language: 'zh', timeZone: 'UTC' }),
+  });
+}
+
+/** Several sentences as one phrase, which has the code of the first. */
+export function compound(first: Worded, ...rest: (Phrase | null | undefined | false)[]): Worded {
+  const following = [first.params[FOLLOWING] ?? [], rest.flatMap((one) => (one ? [bare(one)] : []))].flat();
+  if (following.length === 0) return first;
+  return withWords({ code: first.code, params: { ...first.params, [FOLLOWING]: following } });
+}

@@ -26,7 +26,7 @@ const MARKED_SUSPECTS = 3;
 function kindOf(name: string, analysis: Analysis | null, suspects: Entity[]): Entity['kind'] | undefined {
   const { findings = [], ruledOut = [], edges = [] } = analysis ?? {};
   const known = [...suspects, ...ruledOut, ...findings.map(({ entity }) => entity)].find((one) => one.name === name);
-  if (known) return known.kind;
+  if (known && known.kind !== 'service') return known.kind;
   if (edges.some(({ from, relation }) => from === name && relation === 'routes_to')) return 'proxy';
   if (edges.some(({ to, relation }) => to === name && relation === 'runs_on')) return 'host';
   return edges.some(({ to, relation }) => to === name && relation === 'consumes') ? 'queue' : undefined;
