@@ -13,7 +13,7 @@ import { readSignals } from './metrics/signals';
 import { servedRates, Traffic } from './metrics/traffic';
 import { rank } from './ranking/candidates';
 import { type Belief, beliefsIn, CONFIDENT } from './ranking/confidence';
-import { troubledTimes, troubleOf } from './ranking/trouble';
+import { aroundOnset, troubledTimes, troubleOf } from './ranking/trouble';
 import { type Evidence, judge, type Judgement } from './ranking/verdict';
 import { onsetOf } from './report/suspects';
 import type { Scene } from './scene';
@@ -81,17 +81,20 @@ export function investigate(input: AnyInput): Investigation {
   const alerting = alertingSeries(lead?.page, measures, signals, entities);
   const concern = concernOf(input, entities, alerting);
   const wasTroubled = troubledTimes(terms, signals, concern.own);
-  const context = { ...scene, ...concern, traffic: new Traffic(signals), releases };
+  const asked = { ...scene, ...concern, traffic: new Traffic(signals), releases };
+  const ofSubject = signals.filter(({ entity, client }) => entity === concern.subject || client === concern.subject);
+  const symptoms = metricAnomalies(ofSubject, telemetry, { ...asked, wasTroubled });
+  const context = { ...asked, window: aroundOnset(scene.window, symptoms, concern.subject) };
   const anomalies = [
     ...metricAnomalies(signals, telemetry, { ...context, wasTroubled }),
     ...inEvents,
-    ...stalledRollouts(releases, scene),
+    ...stalledRollouts(releases, context),
   ].filter((anomaly) => weightOf(anomaly) >= MIN_WEIGHT);
   const beliefs = beliefsIn(rank([...anomalies], context), context);
   const trail = beliefs.find(({ confidence }) => confidence >= CONFIDENT)?.candidate;
   const located = trail && { entity: trail.entity, onset: onsetOf(trail, Infinity) ?? null };
 
-  const trouble = troubleOf(anomalies, signals, terms, context, input.alert !== null);
+  const trouble = troubleOf(anomalies, signals, terms, asked, input.alert !== null);
   const setting = settingOf(measures, { trouble, wasTroubled, isAlertOn: alerting.isOn });
   const rates = servedRates(signals);
   const silent = silentWitnesses(measures, entities, trouble);
@@ -102,7 +105,7 @@ export function investigate(input: AnyInput): Investigation {
     ...silent.causes,
   ]);
   const dependencies = new Dependencies(scene, measures, new Map([...rates, ...throughputsOf(measures, scene)]));
-  const evidence = { ...context, trouble, anomalies, signals, dependencies, located: located?.entity };
+  const evidence = { ...asked, trouble, anomalies, signals, dependencies, located: located?.entity };
   const labels = lead?.page.labels ?? {};
   return {
     evidence,

@@ -8,7 +8,7 @@ import type { TermsSummary } from '../states/alert-terms';
 import { median } from '../statistics';
 import type { Concern } from '../topology/concern';
 import { MINUTE, type Window } from '../window';
-import { isPerRequest } from './symptom';
+import { isPerRequest, isSymptom } from './symptom';
 
 /** The symptom, as far as the data bears it out in the window that was asked about. */
 export interface Trouble {
@@ -35,6 +35,8 @@ const SURE = 0.8;
 const SIMULTANEOUS_STEPS = 4;
 /** An alert that cannot be dated waited at most about this long before it fired. */
 const LONGEST_WAIT = 15 * MINUTE;
+/** An alert this long after its symptom began says little of when to look. */
+const LONG_AFTER = 10 * MINUTE;
 /** What began this many steps before the symptom fits half as well. A leak or a backlog takes its time to hurt. */
 const LEAD_STEPS = 12;
 const SLOW_TO_HURT: Partial<Record<Check, number>> = { leak: Infinity, backlog: 5, change: 2 };
@@ -59,6 +61,21 @@ export function isInWindow({ onset, course }: Anomaly, { from, to, grace }: Wind
   // A rate goes on showing trouble for some steps after it has ended.
   const needed = to > from ? Math.min(from + 3 * step, (from + to) / 2) : from - (grace > MINUTE ? grace : 2 * step);
   return (isOngoing || last >= needed) && onset <= to + Math.max(MINUTE, 2 * step);
+}
+
+/**
+ * An alert may fire long after its symptom began. Causes are then looked for at that beginning, and what has happened
+ * since is as likely to be aftermath.
+ */
+export function aroundOnset(window: Window, anomalies: Anomaly[], subject: Entity | undefined): Window {
+  const symptoms = anomalies.filter(
+    (anomaly) => isSymptom(anomaly) && anomaly.certainty >= BELIEVED && isInWindow(anomaly, { ...window, grace: 2 * window.grace }),
+  );
+  const own = symptoms.filter(({ entity }) => entity === subject);
+  const lead = best(own.length ? own : symptoms, weightOf);
+  if (!subject || !lead?.course) return window;
+  const noticeable = lead.onset + Math.max(MINUTE, stepOf(lead.course.times));
+  return noticeable < window.from - LONG_AFTER ? { ...window, from: noticeable, to: noticeable } : window;
 }
 
 /** Tells the times at which the alert's condition held or the service's requests were plainly bad. */
