@@ -1,40 +1,60 @@
 import { valueAt } from '../states/curves';
-import { median } from '../statistics';
+import { correlation, median, quantile } from '../statistics';
 import type { Points } from '../telemetry';
 
 export type Affinity = 'follows' | 'ignores' | 'unknown';
 
-/** At steady load correlation proves nothing, so only samples this far from the usual load are compared. */
+/** A service's load and something else's throughput at one time, each as a multiple of its usual level. */
+interface Pair {
+  ours: number;
+  theirs: number;
+}
+
 const LARGE_RISE = 1.6;
 const LARGE_FALL = 0.55;
+/** And in requests a second, for each square root of the usual rate. Chance alone moves a small rate by less. */
+const BEYOND_CHANCE = 1.5;
 const FEWEST_SAMPLES = 3;
 /** A store has other clients too, so it need only move by this share of what the service did. */
 const MOVES_ALONG = 0.25;
-/** Under this many requests a second, chance alone doubles and halves a rate. */
-const LEAST_RATE = 2;
+/** Rates overlap for this many samples, so changes are taken over as many. */
+const OVERLAP = 3;
+/** Ripples count only if the load has them to this degree, for this long, and they agree this well. */
+const LEAST_RIPPLE = 0.04;
+const FEWEST_RIPPLES = 30;
+const IN_STEP = 0.55;
 
-/** Whether the throughput of something moved with a service's through large changes of load, in the incident or before. */
+const movesAlong = ({ ours, theirs }: Pair): boolean => (theirs - 1) / Math.min(ours - 1, 2) >= MOVES_ALONG;
+const shareAlong = (pairs: Pair[]): number => (pairs.length >= FEWEST_SAMPLES ? pairs.filter(movesAlong).length / pairs.length : NaN);
+
+/**
+ * Real requests come unevenly, and what serves them ripples in step. Only quick changes are compared, since everything
+ * follows the daily cycle, and the largest are cut, since a stalled host moves everything on it.
+ */
+function ripplesInStep(pairs: Pair[]): boolean {
+  const changesOf = (side: keyof Pair): number[] => pairs.slice(OVERLAP).map((pair, index) => pair[side] - (pairs[index]?.[side] ?? 0));
+  const [ours = [], theirs = []] = [changesOf('ours'), changesOf('theirs')].map((changes) => {
+    const limit = quantile(changes.map(Math.abs), 0.6);
+    return changes.map((change) => Math.max(-limit, Math.min(limit, change)));
+  });
+  return ours.length >= FEWEST_RIPPLES && median(ours.map(Math.abs)) >= LEAST_RIPPLE && (correlation(ours, theirs) ?? 0) >= IN_STEP;
+}
+
+/** Whether the throughput of something moved with a service's load, in the incident or before. A steady load proves nothing. */
 export function affinityOf(load: Points | undefined, throughput: Points | undefined): Affinity {
   if (!load || !throughput) return 'unknown';
   const usualLoad = median(load.values);
-  const usualThroughput = median(throughput.values);
-  if (usualLoad < LEAST_RATE) return 'unknown';
+  const usualThroughput = Math.max(0.1, median(throughput.values));
+  if (!usualLoad) return 'unknown';
   // The first samples of a rate are low for everything that has just been started.
-  const pairs = load.times.slice(3).flatMap((time, index) => {
-    const factor = (load.values[index + 3] ?? 0) / usualLoad;
+  const pairs = load.times.slice(OVERLAP).flatMap((time, index): Pair[] => {
     const theirs = valueAt(throughput, time);
-    const isLarge = factor >= LARGE_RISE || factor <= LARGE_FALL;
-    return isLarge && theirs !== undefined
-      ? [{ ours: factor - 1, theirs: theirs / Math.max(usualThroughput, 0.1) - 1 }]
-      : [];
+    return theirs === undefined ? [] : [{ ours: (load.values[index + OVERLAP] ?? 0) / usualLoad, theirs: theirs / usualThroughput }];
   });
-  if (pairs.length < FEWEST_SAMPLES) return 'unknown';
-  const along = pairs.filter(({ ours, theirs }) => theirs / Math.min(ours, 2) >= MOVES_ALONG).length / pairs.length;
-  if (along >= 0.6) return 'follows';
-  // A service's load also falls for faults of its own, so only a rise that goes unfelt speaks against an edge.
-  const rises = pairs.filter(({ ours }) => ours > 0);
-  const felt = rises.filter(({ ours, theirs }) => theirs / Math.min(ours, 2) >= MOVES_ALONG).length;
-  if (rises.length >= FEWEST_SAMPLES)
-    return felt >= 0.6 * rises.length ? 'follows' : felt <= 0.3 * rises.length ? 'ignores' : 'unknown';
-  return along <= 0.2 ? 'ignores' : 'unknown';
+  const changes = pairs.filter(({ ours }) => Math.abs(ours - 1) * Math.sqrt(usualLoad) >= BEYOND_CHANCE);
+  const rises = shareAlong(changes.filter(({ ours }) => ours >= LARGE_RISE));
+  const falls = shareAlong(changes.filter(({ ours }) => ours <= LARGE_FALL));
+  if (rises >= 0.6 || falls >= 0.6 || ripplesInStep(pairs)) return 'follows';
+  // A request that fails may already have used a store, so only a rise that goes unfelt speaks against an edge.
+  return rises <= 0.2 ? 'ignores' : 'unknown';
 }

@@ -52,7 +52,7 @@ export const redis: Technology = {
       '因内存不足被拒绝的写入',
     ),
     refusals: state(
-      `${rate('redis_errors_total', 'err=~"READONLY|MISCONF|NOREPLICAS|NOAUTH|WRONGPASS|NOPERM|LOADING|BUSY|MASTERDOWN|CLUSTERDOWN"')}`,
+      `${rate('redis_errors_total', 'err=~"READONLY|MISCONF|NOREPLICAS|NOAUTH|WRONGPASS|NOPERM|LOADING|MASTERDOWN|CLUSTERDOWN"')}`,
       'per_second',
       'refused commands',
       '被拒绝的命令',
