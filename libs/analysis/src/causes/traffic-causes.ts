@@ -1,5 +1,5 @@
 import type { Entity } from '@inquest/contracts';
-import { best } from '../collections';
+import { best, groupBy } from '../collections';
 import type { Signal } from '../metrics/signals';
 import { simultaneous, timingOf } from '../ranking/trouble';
 import type { Scene } from '../scene';
@@ -82,13 +82,29 @@ function causeOf(kind: 'surge' | 'repeats', entity: Entity, rise: Rise, shown: S
       },
     ],
     felt: ['slow'],
-    weak: kind === 'repeats' || now < CLEAR_FACTOR * usual,
+    weak: now < CLEAR_FACTOR * usual,
     since,
     timing,
   };
 }
 
-/** A surge is measured where requests come in. Further down, more calls for the same requests are the caller's doing. */
+/** More calls for the same requests are the caller's doing: retries, or a call in a loop. */
+function repeatedCalls(counted: Signal[], rates: ReadonlyMap<Entity, Points>, setting: Setting): Cause[] {
+  const byClient = groupBy(counted, ({ client }) => client);
+  return [...byClient].flatMap(([client, all]) => {
+    const load = client?.kind === 'service' && rates.get(client);
+    if (!client || !load) return [];
+    const byCallee = groupBy(all, ({ entity, series }) => `${entity.name}\0${series.name}`);
+    return [...byCallee.values()].flatMap((calls) => {
+      const rate = total(calls);
+      const rise = riseOf(rate, setting);
+      const { before, after } = around(load, rise?.since ?? 0, rise?.until ?? 0);
+      return rise && after < BROUGHT_FACTOR * before ? [causeOf('repeats', client, rise, calls, rate)] : [];
+    });
+  });
+}
+
+/** A surge is measured where requests come in, and never on what they are passed on to. */
 export function trafficCauses(
   signals: Signal[],
   rates: ReadonlyMap<Entity, Points>,
@@ -99,30 +115,18 @@ export function trafficCauses(
   const counted = signals.filter(
     ({ role, series, scope }) => role.family === 'traffic' && series.name.endsWith(':rate') && scope !== 'outbound',
   );
+  const byEntity = groupBy(counted, ({ entity }) => entity);
   const entries = [...rates].filter(([entity]) => entity.kind === 'proxy').map(([, rate]) => rate);
-  return [...rates].flatMap(([entity, rate]): Cause[] => {
-    const all = counted.filter((signal) => signal.entity === entity);
+  const surges = [...rates].flatMap(([entity, rate]): Cause[] => {
+    const all = byEntity.get(entity) ?? [];
     const rise = all.length && entities.layerOf(entity) === 'service' ? riseOf(rate, setting) : undefined;
-    if (!rise) return [];
-    const callers = [...graph.callersOf(entity)].filter((caller) => caller.kind === 'service' && rates.has(caller));
-    const isRouted = [...graph.callersOf(entity)].some(({ kind }) => kind === 'proxy');
-    if (!isRouted && callers.some((caller) => hasBrought(rates.get(caller) ?? rate, rise))) return [];
-    const repeater = callers.find((caller) => {
-      const calls = all.filter(({ client }) => client === caller);
-      return calls.length > 0 && hasBrought(total(calls), rise) && !hasBrought(rates.get(caller) ?? rate, rise);
+    if (!rise || (entries.length && !entries.some((entry) => hasBrought(entry, rise)))) return [];
+    const calls = groupBy(all, ({ client }) => client);
+    const isPassedOn = [...graph.callersOf(entity)].some((caller) => {
+      const theirs = calls.has(caller) ? total(calls.get(caller) ?? []) : rates.get(caller);
+      return caller.kind === 'service' && theirs && hasBrought(theirs, rise);
     });
-    if (repeater)
-      return [
-        causeOf(
-          'repeats',
-          repeater,
-          rise,
-          all.filter(({ client }) => client === repeater),
-          rate,
-        ),
-      ];
-    if (entries.length && !entries.some((entry) => hasBrought(entry, rise))) return [];
-    const own = all.filter(({ client }) => !client);
-    return [causeOf('surge', entity, rise, own.length ? own : all, rate)];
+    return isPassedOn ? [] : [causeOf('surge', entity, rise, calls.get(undefined) ?? all, rate)];
   });
+  return [...surges, ...repeatedCalls(counted, rates, setting)];
 }

@@ -75,7 +75,7 @@ function unmonitored({ name, isStore, caller, place }: Peer, all: Measure[], { e
 }
 
 function resolveCalls(measures: Measure[], guessed: Signal[], scene: Scene): void {
-  const { entities, graph } = scene;
+  const { graph } = scene;
   const rates = servedRates([
     ...guessed,
     ...signalsOf(
@@ -87,12 +87,14 @@ function resolveCalls(measures: Measure[], guessed: Signal[], scene: Scene): voi
     measures.filter(({ spec }) => spec.calls),
     ({ owner }) => owner,
   );
-  for (const calls of callers.values()) {
+  // Pools come last, since it helps to know which services have other callers.
+  const ordered = [...callers].sort(([a], [b]) => Number(a?.kind === 'proxy') - Number(b?.kind === 'proxy'));
+  for (const [, calls] of ordered) {
     // Some of a client's series name the technology of a server and some do not.
     const peers = groupBy(calls, ({ series: { labels } }) => labels.server?.replace(/\/.*/, '') ?? labels.system);
     for (const all of peers.values()) {
       const peer = peerOf(all as [Measure, ...Measure[]]);
-      const found = identifyPeer(peer, entities, rates);
+      const found = identifyPeer(peer, scene, rates);
       const callee = found?.entity ?? unmonitored(peer, all, scene);
       for (const measure of all) measure.callee = callee;
       if (callee && peer.caller) graph.addCall(peer.caller, callee, found?.origin);

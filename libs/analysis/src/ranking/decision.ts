@@ -2,6 +2,7 @@ import type { Entity, LocalText } from '@inquest/contracts';
 import type { Investigation } from '../investigate';
 import { leadOf } from '../report/suspects';
 import type { Belief } from './confidence';
+import { isPerRequest } from './symptom';
 import { timingOf } from './trouble';
 import type { Judgement } from './verdict';
 
@@ -73,10 +74,11 @@ function ceilingOf({ candidate }: Belief, investigation: Investigation): number 
   const beneath = [...dependencies.from(entity)]
     .filter(([other, { strength }]) => other !== entity && strength >= CONNECTED)
     .map(([other]) => other);
-  const isSymptomOnly = lead?.scope === 'served' && Boolean(lead.course) && !candidate.release?.confined;
+  const isSymptomOnly =
+    lead !== undefined && isPerRequest(lead) && Boolean(lead.course) && !candidate.release?.confined;
   const stores = beneath.filter((other) => entities.componentOf(other) && entities.layerOf(other) !== 'host');
-  if (!isSymptomOnly || !stores.length) return 1;
   if (judgements.some(({ cause, score }) => score >= DOUBT && stores.includes(cause.entity))) return LEAD;
+  if (!isSymptomOnly || !stores.length) return 1;
   // The alerting service may be waiting for a store in a way that the store's metrics do not show.
   const timesItsQueries = signals.some(
     ({ client, entity: callee, role }) => client === entity && role.family === 'latency' && stores.includes(callee),

@@ -31,6 +31,8 @@ export interface Relation {
   layers: [Layer, Layer];
   /** Only some replicas have it, and the others serve well. What all replicas share cannot be why. */
   confined: [boolean, boolean];
+  /** The second is on a balancer's pool that may be the first's service under another name. */
+  isAlias: boolean;
   /** The first began no later than the second, give or take a scrape or two. */
   isNoLater: boolean;
 }
@@ -47,7 +49,9 @@ function explainsOnItself(cause: Cause, echo: Cause): boolean {
   );
 }
 
-function explainsFromBelow(cause: Cause, echo: Cause, { layers, confined, isNoLater }: Relation): boolean {
+function explainsFromBelow(cause: Cause, echo: Cause, { layers, confined, isNoLater, isAlias }: Relation): boolean {
+  if (isAlias && layers[0] === 'service' && cause.check !== 'change') return true;
+  if (echo.check === 'backlog' && layers[0] === 'service') return cause.check !== 'surge';
   if (layers[0] === 'host')
     return cause.check === 'stall'
       ? echo.check === 'stall' && echo.fault !== 'memory' && echo.code !== 'process.cpu'

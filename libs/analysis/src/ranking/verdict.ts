@@ -2,7 +2,7 @@ import { LAYERS } from '@inquest/catalogue';
 import type { Entity } from '@inquest/contracts';
 import type { Anomaly } from '../anomaly';
 import type { Cause } from '../causes/cause';
-import { best, compareText, groupBy } from '../collections';
+import { best, compareText, groupBy, highest } from '../collections';
 import type { Signal } from '../metrics/signals';
 import type { Dependencies, Route } from '../topology/dependencies';
 import { compareEntities, fits } from '../topology/entities';
@@ -47,6 +47,8 @@ const BESIDE_THE_TRAIL = 0.55;
 const EXPLAINS = 0.3;
 /** An edge under this strength puts nothing beneath anything. */
 const CONNECTED = 0.45;
+/** How sure it is that a worker takes its work from a given queue. */
+const MAY_CONSUME = 0.85;
 /** An anomaly of this certainty shows that requests are not well. Being wrong about that only keeps a cause in the running. */
 const HARMED = 0.25;
 /** A target that has been down this long is trouble, even if no request shows it. A restart is over sooner. */
@@ -71,6 +73,8 @@ const CHECK_ORDER = [
 class Harm {
   private readonly bad: Map<Entity, Anomaly[]>;
   private readonly measured: Map<Entity, Signal[]>;
+  /** Far fewer of their requests end than before. */
+  private readonly starved: Set<Entity>;
 
   constructor(
     { anomalies, signals, window }: Evidence,
@@ -87,18 +91,24 @@ class Harm {
       );
     };
     this.bad = groupBy(anomalies.filter(isHarm), ({ entity }) => entity);
+    const hasFallen = (anomaly: Anomaly): boolean =>
+      anomaly.family === 'traffic' &&
+      anomaly.certainty >= HARMED &&
+      isInWindow(anomaly, window) &&
+      anomaly.describe().direction === 'down';
+    this.starved = new Set(anomalies.filter(hasFallen).map(({ entity }) => entity));
     this.measured = groupBy(
       signals.filter(({ role }) => role.family === 'latency'),
       ({ entity }) => entity,
     );
   }
 
-  /** False only where its requests are measured and show nothing. One that is down serves none. */
+  /** False only where its requests are timed and show nothing. A request that is refused or never ends is not timed. */
   reaches(entity: Entity): boolean {
+    const turnsAway = (cause: Cause): boolean =>
+      cause.entity === entity && ['down', 'limit', 'mismatch'].includes(cause.check);
     return (
-      !this.measured.has(entity) ||
-      this.bad.has(entity) ||
-      this.causes.some((cause) => cause.entity === entity && cause.check === 'down')
+      !this.measured.has(entity) || this.bad.has(entity) || this.starved.has(entity) || this.causes.some(turnsAway)
     );
   }
 
@@ -188,7 +198,8 @@ function supportOf(lower: Cause, upper: Cause, { dependencies, entities }: Evide
   const strengthOf = (from: Entity, to: Entity): number => dependencies.from(from).get(to)?.strength ?? 0;
   if (upper.check !== 'backlog' || entities.layerOf(upper.entity) !== 'queue')
     return strengthOf(upper.entity, lower.entity);
-  return entities.layerOf(lower.entity) === 'service' ? Math.max(strengthOf(lower.entity, upper.entity), CONNECTED) : 0;
+  const consumers = dependencies.consumersOf(upper.entity).filter(() => lower.entity !== upper.entity);
+  return MAY_CONSUME * highest(consumers, (consumer) => strengthOf(consumer, lower.entity));
 }
 
 function relationOf(cause: Cause, echo: Cause, evidence: Evidence, harm: Harm): Relation {
@@ -198,6 +209,7 @@ function relationOf(cause: Cause, echo: Cause, evidence: Evidence, harm: Harm): 
     isAbove: supportOf(echo, cause, evidence) >= CONNECTED,
     layers: [entities.layerOf(cause.entity), entities.layerOf(echo.entity)],
     confined: [harm.isConfined(cause), harm.isConfined(echo)],
+    isAlias: evidence.dependencies.isBarePool(echo.entity),
     isNoLater: (cause.since ?? -Infinity) <= (echo.since ?? Infinity) + trouble.step,
   };
 }

@@ -9,7 +9,7 @@ import { affinityOf } from './affinity';
 import { fits, isMachine } from './entities';
 import type { Origin } from './graph';
 import { entitiesAt } from './peers';
-import { wordsOf } from './words';
+import { distinctiveWords } from './words';
 
 /** That one entity stands on another, and how surely. */
 export interface Link {
@@ -39,9 +39,8 @@ const MUCH_QUIETER = 0.5;
 const QUIETER_STORE = 0.65;
 const WEAKEST = 0.1;
 const STORES: Layer[] = ['pooler', 'cache', 'queue', 'store'];
-/** Words that the names of unrelated services and databases share. */
-const COMMON_WORDS =
-  /^(api|app|db|svc|service|web|prod|main|postgres|postgresql|mysql|redis|default|admin|user|test|\d+)$/;
+/** A service that serves fewer requests a second than this answers only health checks and scrapes. */
+const WORKER_RATE = 1.5;
 
 /** What each entity stands on: the known edges, and with nothing better, what the layers allow. */
 export class Dependencies {
@@ -94,6 +93,21 @@ export class Dependencies {
     return routes;
   }
 
+  /** A balancer's pool that matches no service is some service under another name. */
+  isBarePool(entity: Entity): boolean {
+    const { entities, graph } = this.scene;
+    const isRouted = [...graph.callersOf(entity)].some(({ kind }) => kind === 'proxy');
+    return entity.kind === 'service' && isRouted && !entities.addressesOf(entity).length;
+  }
+
+  /** The services that may take work from a queue: those that are seen to use it, and those that serve no requests. */
+  consumersOf(queue: Entity): Entity[] {
+    const isWorker = (service: Entity): boolean => !(median(this.rates.get(service)?.values ?? []) >= WORKER_RATE);
+    return this.near(queue, 'service').filter(
+      (service) => isWorker(service) || this.scene.graph.calleesOf(service).has(queue),
+    );
+  }
+
   private near(entity: Entity, ...layers: Layer[]): Entity[] {
     const { cluster, namespace } = entity.labels;
     // Stores and proxies are often kept in a namespace of their own.
@@ -105,7 +119,8 @@ export class Dependencies {
   private assumedOf(entity: Entity): Link[] {
     const { entities, graph } = this.scene;
     const assume = (all: Entity[], strength: number): Link[] => all.map((to) => ({ to, origin: 'layers', strength }));
-    const serving = (): Entity[] => this.near(entity, 'service').filter((service) => this.rates.has(service));
+    const serving = (): Entity[] =>
+      this.near(entity, 'service').filter((service) => this.rates.has(service) && !this.isBarePool(service));
     const unrouted = (): Entity[] =>
       serving().filter((service) => ![...graph.callersOf(service)].some(({ kind }) => kind === 'proxy'));
     const layer = entities.layerOf(entity);
@@ -123,9 +138,7 @@ export class Dependencies {
         this.near(entity, 'store').filter((store) => this.areAlike(entity, store)),
       );
     if (layer !== 'service') return [];
-    // A pool that matches no service is some service under another name.
-    const isBarePool =
-      !entities.addressesOf(entity).length && [...graph.callersOf(entity)].some(({ kind }) => kind === 'proxy');
+    const isBarePool = this.isBarePool(entity);
     const behindPool = isBarePool ? assume(unrouted(), ASSUMED.entry) : [];
     const isSeenCalling = [...graph.calleesOf(entity)].some(({ kind }) => kind === 'service' || kind === 'proxy');
     const peers = isSeenCalling || isBarePool ? [] : serving().filter((other) => !graph.below(other).has(entity));
@@ -152,9 +165,9 @@ export class Dependencies {
 
   /** Whether a store's own list of its users, databases or applications has the client's name in it. */
   private lists(store: Entity, client: Entity): boolean {
-    const words = wordsOf(client.name).filter((word) => !COMMON_WORDS.test(word));
+    const words = distinctiveWords(client.name);
     const listed = (this.measuresOf.get(store) ?? []).flatMap(({ spec, series }) =>
-      (spec.clients ?? []).flatMap((label) => wordsOf(series.labels[label] ?? '')),
+      (spec.clients ?? []).flatMap((label) => distinctiveWords(series.labels[label] ?? '')),
     );
     return words.length > 0 && words.every((word) => listed.includes(word));
   }

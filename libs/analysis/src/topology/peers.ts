@@ -1,10 +1,12 @@
 import { hostOf } from '@inquest/catalogue';
 import type { Entity, Labels } from '@inquest/contracts';
 import { best } from '../collections';
+import type { Scene } from '../scene';
 import { valueAt } from '../states/curves';
 import { mean } from '../statistics';
 import type { Points } from '../telemetry';
 import { type Entities, fits } from './entities';
+import { distinctiveWords } from './words';
 
 /** What the series of some calls say of their other end. */
 export interface Peer {
@@ -74,23 +76,27 @@ function distanceOf(ours: Points, theirs: Points): number {
   return gaps.length ? mean(gaps) : Infinity;
 }
 
+/** Where rates alone are too close to tell, the number of replicas, a shared word and other callers tip the scale. */
 function withSameRate(
-  { rate, slots }: Peer,
+  peer: Peer,
   candidates: Entity[],
   rates: ReadonlyMap<Entity, Points>,
-  entities: Entities,
+  { entities, graph }: Scene,
 ): Entity | undefined {
+  const { rate, slots, name } = peer;
   const near = candidates.flatMap((entity) => {
     const served = rates.get(entity);
-    if (!rate || !served) return [];
+    if (!rate || !served || entity.kind !== 'service') return [];
     const hasOtherSize = slots.length > 0 && slots.length !== entities.addressesOf(entity).length;
-    return [{ entity, distance: distanceOf(rate, served) + (hasOtherSize ? 1.5 * CLEAR_MARGIN : 0) }];
+    const hasOtherCallers = graph.callersOf(entity).size > 0;
+    const sharesAWord = distinctiveWords(entity.name).some((word) => distinctiveWords(name).includes(word));
+    const hints = Number(hasOtherSize) + Number(hasOtherCallers) - 3 * Number(sharesAWord);
+    return [{ entity, distance: distanceOf(rate, served) + 1.5 * CLEAR_MARGIN * hints }];
   });
   const closest = best(near, ({ distance }) => -distance);
   if (!closest || closest.distance > SAME_RATE) return undefined;
-  return near.some((other) => other !== closest && other.distance - closest.distance < CLEAR_MARGIN)
-    ? undefined
-    : closest.entity;
+  const isClear = near.every((other) => other === closest || other.distance - closest.distance >= CLEAR_MARGIN);
+  return isClear ? closest.entity : undefined;
 }
 
 function storeOf({ name, system, place }: Peer, entities: Entities): Entity | undefined {
@@ -111,9 +117,10 @@ function storeOf({ name, system, place }: Peer, entities: Entities): Entity | un
  */
 export function identifyPeer(
   peer: Peer,
-  entities: Entities,
+  scene: Scene,
   rates: ReadonlyMap<Entity, Points>,
 ): { entity: Entity; origin: 'labels' | 'traffic' } | undefined {
+  const { entities } = scene;
   const known = (entity: Entity | undefined): ReturnType<typeof identifyPeer> => entity && { entity, origin: 'labels' };
   if (peer.isStore) return known(storeOf(peer, entities));
   const candidates = entities.all.filter(
@@ -132,6 +139,6 @@ export function identifyPeer(
   if (found) return known(found);
   // An address elsewhere is some other server, however alike the rates. A pool's name says nothing of where it is.
   const isPool = peer.caller?.kind === 'proxy';
-  const entity = withSameRate(peer, there.length || !isPool ? there : candidates, rates, entities);
+  const entity = withSameRate(peer, there.length || !isPool ? there : candidates, rates, scene);
   return entity && { entity, origin: 'traffic' };
 }

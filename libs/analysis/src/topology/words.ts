@@ -16,3 +16,13 @@ export const shortName = (name: string): string =>
   wordsOf(name)
     .join(' ')
     .replace(/(?<=.) ?(service|svc)$/, '');
+
+/** Words that the names of unrelated services, pools and databases share. */
+const COMMON_WORDS =
+  /^(api|app|be|backend|db|file|svc|server|service|web|prod|main|postgres|postgresql|mysql|redis|default|admin|user|test|\d+)$/;
+
+/** The words of a name that could tell it from others, in the singular. */
+export const distinctiveWords = (name: string): string[] =>
+  wordsOf(name)
+    .filter((word) => !COMMON_WORDS.test(word))
+    .map((word) => word.replace(/(?<=...)s$/, ''));
