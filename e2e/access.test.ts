@@ -70,10 +70,51 @@ it('lets the operator make a role, invite, issue and revoke a key, change settin
     await eventually(async () => (await inquest.client.getWorkspace()).language === 'zh');
     await browser.check('workspace');
 
+    await inquest.client.removeMember({ id: person.userId });
     await browser.goto('/admin/audit');
+    await page.getByRole('row', { name: `Remove a person` }).getByRole('button', { name: person.email }).waitFor();
+    await page.getByText('role: member → Auditor').waitFor();
     await browser.check('audit');
     await press('Revoke an API key');
     await eventually(async () => (await page.locator('tbody tr').count()) === 1);
+  } finally {
+    await browser.close();
+  }
+}, 180_000);
+
+it('asks before it shares a personal note, and lets a demoted member unshare and revoke', async () => {
+  const person = await addMember(inquest);
+  const { client } = person;
+  const base = await client.createKnowledgeBase({ name: 'Notes' });
+  await client.addDocuments({
+    id: base.id,
+    name: 'checkout.md',
+    content: '# Checkout is slow\n\nCheckout is slow: call me.',
+  });
+  await eventually(async () => (await client.listDocuments({ id: base.id })).items[0].status === 'indexed');
+  const { id } = await client.waitForDiagnostic((await client.startDiagnostic({ query: 'Checkout is slow' })).id);
+  const browser = await openBrowser(inquest, { as: person });
+  const { page } = browser;
+  const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
+  try {
+    await browser.goto(`/diagnostics/${id}`);
+    await press('Share');
+    await page.getByText('Document: checkout.md').waitFor();
+    await browser.check('share-personal');
+    await press('Share anyway');
+    await eventually(() => inquest.client.getDiagnostic({ id }));
+
+    await inquest.client.updateMember({ id: person.userId, role: 'viewer' });
+    await page.reload();
+    await page.getByRole('button', { name: /^More/ }).click();
+    await page.getByRole('menuitem', { name: 'Make private' }).click();
+    await eventually(async () => !(await client.getDiagnostic({ id })).shared);
+
+    await browser.goto('/account');
+    await browser.check('demoted-account');
+    await press('Revoke test');
+    await press('Revoke');
+    await page.getByText('No API keys yet').waitFor();
   } finally {
     await browser.close();
   }

@@ -192,6 +192,21 @@ describe('keys', () => {
     await refused(withKey(expired.key).getMe(), 'UNAUTHENTICATED');
   });
 
+  it('lets an address try a hundred short keys, and then only long ones and those that it has tried', async () => {
+    const statusOf = async (key, address = '203.0.113.50') =>
+      (await fetch(`${inquest.url}/v1/me`, { headers: { authorization: `Bearer ${key}`, 'x-forwarded-for': address } }))
+        .status;
+    const guesses = await Promise.all(Array.from({ length: 100 }, (_, n) => statusOf(`guess-${n}`)));
+    expect(new Set(guesses)).toEqual(new Set([401]));
+    const next = [
+      statusOf('one more'),
+      statusOf('guess-1'),
+      statusOf('one more', '203.0.113.51'),
+      statusOf(inquest.adminKey),
+    ];
+    expect(await Promise.all(next)).toEqual([429, 401, 401, 200]);
+  });
+
   it('never gives a key more than its owner has now', async () => {
     const person = await addMember(inquest, 'admin');
     const { key } = await person.client.createKey({ name: 'k', scopes: ['audit:read', 'alerts:read'] });

@@ -4,6 +4,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { InquestError, type Caller } from '@inquest/contracts';
 import { Config, deriveKey } from '@inquest/runtime';
 import { Credentials, type Credential } from './credentials';
+import { KeyGuesses } from './key-guesses';
 import { hashOf } from './tokens';
 
 export const isIngestOnly = ({ keyId, permissions }: Caller): boolean =>
@@ -38,6 +39,7 @@ export class Authenticator {
    * While that is rotated, gateways differ on which of the two keys is first, so both names are read and written.
    */
   private readonly cookieNames: string[];
+  private readonly guesses = new KeyGuesses();
 
   constructor(
     private readonly credentials: Credentials,
@@ -51,7 +53,7 @@ export class Authenticator {
     const { authorization } = request.headers;
     const { key: keyInUrl } = request.query as { key?: unknown };
     if (webhook && typeof keyInUrl === 'string') {
-      const credential = await this.byKey(keyInUrl);
+      const credential = await this.byKey(keyInUrl, request);
       if (isIngestOnly(credential.caller)) return credential;
       throw new InquestError(
         'FORBIDDEN',
@@ -61,15 +63,16 @@ export class Authenticator {
     // A proxy that asks for a password of its own sends it along with the console's cookie.
     const session = /^bearer /i.test(authorization ?? '') ? undefined : await this.session(request);
     if (session) return session;
-    if (authorization) return this.byKey(keyInHeader(authorization, webhook));
+    if (authorization) return this.byKey(keyInHeader(authorization, webhook), request);
     throw new InquestError('UNAUTHENTICATED', 'Sign in, or send an API key as `Authorization: Bearer <key>`.');
   }
 
-  requireKey({ headers }: FastifyRequest): Promise<Credential> {
-    return this.byKey(keyInHeader(headers.authorization ?? '', false));
+  requireKey(request: FastifyRequest): Promise<Credential> {
+    return this.byKey(keyInHeader(request.headers.authorization ?? '', false), request);
   }
 
-  private async byKey(key: string): Promise<Credential> {
+  private async byKey(key: string, request: FastifyRequest): Promise<Credential> {
+    if (this.config.env.INQUEST_ADMIN_KEY) this.guesses.count(key, request.ip);
     const credential = await this.credentials.find(hashOf(key));
     if (credential?.caller.keyId) return credential;
     const paused = this.config.env.INQUEST_OIDC_ISSUER

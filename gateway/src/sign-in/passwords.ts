@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { hash, verify } from '@node-rs/argon2';
-import ipaddr from 'ipaddr.js';
 import { InquestError } from '@inquest/contracts';
 import { Database } from '@inquest/db';
+import { networkOf } from '../credentials/network';
 import { hashOf } from '../credentials/tokens';
 
 const WINDOW = '15 minutes';
@@ -11,13 +11,6 @@ const GUESSES = { pair: 10, address: 100, account: 100 };
 
 /** Argon2id with the library's settings, which are OWASP's: 19 MB and two passes. */
 export const hashPassword = (password: string): Promise<string> => hash(password.normalize('NFKC'));
-
-/** One IPv6 host commonly has a whole /64. */
-function networkOf(address: string): string {
-  if (!ipaddr.isValid(address)) return address;
-  const parsed = ipaddr.process(address);
-  return parsed.toByteArray().slice(0, 8).join('.');
-}
 
 @Injectable()
 export class Passwords {

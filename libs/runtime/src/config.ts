@@ -3,6 +3,8 @@ import { z } from 'zod';
 const port = z.coerce.number().int().min(0).max(65_535);
 const count = z.coerce.number().int().min(1);
 
+const HTTPS_OR_LOOPBACK = /^(https:|http:\/\/(localhost|127(\.\d+){3}|\[::1\])(:\d+)?(\/|$))/i;
+
 const settings = z.object({
   DATABASE_URL: z.url({ protocol: /^postgres(ql)?$/, error: 'must be a postgres:// address' }),
   REDIS_URL: z.url({ protocol: /^rediss?$/, error: 'must be a redis:// or rediss:// address' }),
@@ -31,7 +33,10 @@ const settings = z.object({
   /** How many requests one gateway holds at once. */
   INQUEST_MAX_REQUESTS: count.default(2000),
   /** Single sign-on; see docs/access.md. */
-  INQUEST_OIDC_ISSUER: z.url({ protocol: /^https?$/ }).optional(),
+  INQUEST_OIDC_ISSUER: z
+    .url({ protocol: /^https?$/ })
+    .regex(HTTPS_OR_LOOPBACK, 'must be an https:// address, since only TLS shows that a sign-in came from the provider')
+    .optional(),
   INQUEST_OIDC_CLIENT_ID: z.string().optional(),
   INQUEST_OIDC_CLIENT_SECRET: z.string().optional(),
   INQUEST_OIDC_NAME: z.string().default('SSO'),

@@ -9,6 +9,14 @@ it('names every setting that is missing or wrong', () => {
   );
 });
 
+it('takes an identity provider only over TLS or on loopback', () => {
+  const needed = { DATABASE_URL: 'postgres://db', REDIS_URL: 'redis://cache', INQUEST_SECRET_KEY: 'k'.repeat(32) };
+  const load = (issuer) => () => loadConfig({ ...needed, INQUEST_OIDC_ISSUER: issuer });
+  for (const issuer of ['https://id.example.com/realm', 'http://localhost:8080', 'http://[::1]/']) load(issuer)();
+  for (const issuer of ['http://id.example.com', 'http://127.0.0.1.example.com', 'http://localhost:1@example.com'])
+    expect(load(issuer)).toThrow('must be an https:// address');
+});
+
 it('opens a credential only with the key that sealed it', () => {
   const sealed = new SecretBox('a'.repeat(32)).seal({ token: 'opaque' });
   expect(sealed).not.toContain('opaque');
