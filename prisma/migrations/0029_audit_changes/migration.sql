@@ -103,7 +103,9 @@ CALL audit_table('users', 'account', 'id, name, email, md5(password_hash) AS hid
 CALL audit_table('memberships', 'member', 'user_id AS id, (SELECT name FROM roles WHERE id = r.role_id) AS role');
 CALL audit_table('roles', 'role', 'id, name, permissions');
 CALL audit_table('invitations', 'invitation', 'id, email, (SELECT name FROM roles WHERE id = r.role_id) AS role');
-CALL audit_table('api_keys', 'key', 'id, name, scopes, expires_at, (SELECT coalesce(email, name) FROM users WHERE id = r.user_id) AS owner');
+CALL audit_table('api_keys', 'key',
+  $$id, name, expires_at, (SELECT coalesce(email, name) FROM users WHERE id = r.user_id) AS owner,
+    CASE WHEN scopes = '{}' THEN '{all}' ELSE scopes END AS scopes$$);
 CALL audit_table('allowed_ranges', 'range', 'id, cidr AS name, note');
 CALL audit_table('chat_identities', 'chat_account', 'id, chat_user_id AS name, platform');
 CALL audit_table('alert_sources', 'source',
