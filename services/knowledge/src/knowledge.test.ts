@@ -368,3 +368,11 @@ it('mirrors a folder from the command line, and leaves alone what it did not add
     rmSync(folder, { recursive: true });
   }
 });
+
+it('says so when a runbook has more checks than are run', async () => {
+  const queries = Array.from({ length: 31 }, (_, n) => `errors_${n}_total`).join('\n\n');
+  const { id } = await baseWith(admin, { 'LongList.md': `# LongList\n\n\`\`\`promql\n${queries}\n\`\`\`` });
+  const scope = { personal: false, allowedIds: [id] };
+  const { items, note } = await inquest.call('retrieveForPlan', { alert: alertNamed('LongList'), query: null, scope });
+  expect([items[0].checks.length, note]).toEqual([30, expect.stringContaining('more than 30 checks')]);
+});

@@ -1,8 +1,8 @@
 import type { Output } from '@inquest/contracts';
-import { NumberInput, Progress, SimpleGrid, Stack } from '@mantine/core';
+import { Alert, NumberInput, Progress, SimpleGrid, Stack } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
-import { useAction } from '../api';
+import { useAction, useApi } from '../api';
 import { Form, Section, useCommonText } from '../ui';
 import { formatCost } from './amounts';
 import { useText } from './text';
@@ -13,6 +13,8 @@ export function Budget({ usage: { budget, spentThisMonth: spent } }: { usage: Ou
   const [t, common] = [useText(), useCommonText()];
   const form = useForm({ initialValues: { cost: budget.cost ?? '', tokens: budget.tokens ?? '' } });
   const save = useAction('setBudget', { inline: true, done: common.saved });
+  const models = useApi('listModels', { limit: 500 }).data?.items ?? [];
+  const unpriced = models.filter(({ inputPrice, outputPrice }) => !inputPrice && !outputPrice).map(({ name }) => name);
   const shown = { cost: formatCost(spent.cost), tokens: spent.tokens.toLocaleString() };
   return (
     <Section title={t.budget} description={t.budgetHint}>
@@ -21,6 +23,11 @@ export function Budget({ usage: { budget, spentThisMonth: spent } }: { usage: Ou
         action={save}
         onSubmit={({ cost, tokens }) => save.mutate({ cost: toLimit(cost), tokens: toLimit(tokens) })}
       >
+        {form.values.cost !== '' && unpriced.length > 0 && (
+          <Alert color="yellow" p="sm">
+            {t.unpriced(unpriced.join(', '))}
+          </Alert>
+        )}
         <SimpleGrid cols={{ base: 1, sm: 2 }}>
           {(['cost', 'tokens'] as const).map((field) => {
             const percent =

@@ -61,6 +61,8 @@ export const useText = defineText({
     noUsageHint: 'Calls show here once a model is set up and a diagnosis runs.',
     budget: 'Monthly budget',
     budgetHint: 'Once it is spent, diagnoses go on without the model and say so.',
+    unpriced: (names: string) =>
+      `The limit on cost does not count ${names}, for lack of a price. Enter prices under Models, or limit tokens.`,
     spent: (amount: string) => `Used this month: ${amount}`,
     noLimit: 'No limit',
     latest: 'Latest calls',
@@ -127,6 +129,7 @@ export const useText = defineText({
     noUsageHint: '配置模型并运行诊断后，调用记录会显示在这里。',
     budget: '每月预算',
     budgetHint: '预算用完后，诊断会在没有模型的情况下继续，并如实说明。',
+    unpriced: (names) => `${names} 没有设置价格，不计入费用上限。请在“模型”中填写价格，或限制 token 数。`,
     spent: (amount) => `本月已用：${amount}`,
     noLimit: '不限',
     latest: '最近的调用',

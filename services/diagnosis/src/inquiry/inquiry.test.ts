@@ -129,6 +129,13 @@ it('works with no tool calling and a window of 8,000 tokens, reading on in a lar
   );
 });
 
+it('says so when tools or instructions did not fit the window', async () => {
+  const tiny = await client.createModel({ name: 'Tiny', baseUrl: model.baseUrl, model: 't', contextTokens: 4000 });
+  const agent = await client.createAgent({ name: 'Tiny', modelId: tiny.id, instructions: 'Be careful. '.repeat(600) });
+  const { report } = await diagnose([accept], { agentId: agent.id });
+  expect(report.markdown).toMatch(/limit on tools \(\d+ were not offered\) and instructions/);
+});
+
 it('gives a failing claim one repair, then keeps it out of the summary and the verdict', async () => {
   const result = await diagnose([
     (request) =>

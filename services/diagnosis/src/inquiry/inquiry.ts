@@ -29,6 +29,8 @@ interface Dialogue {
   round: number;
   callsAsked: number;
   shortfall: ModelAccount['shortfall'];
+  /** What the model should have been given, but its window had no room for. */
+  withheld: string[];
 }
 
 /** Shares of the model's window. What they leave is for the system prompt, its own turns and their results. */
@@ -120,6 +122,10 @@ export class Inquiry {
       round: kind === 'reply' ? 1 : FIRST_ROUND,
       callsAsked: 0,
       shortfall: null,
+      withheld: [
+        ...(toolbox.omitted ? [`tools (${toolbox.omitted} were not offered)`] : []),
+        ...(instructions === agent.instructions ? [] : ['instructions (their end was left out)']),
+      ],
     };
   }
 
@@ -138,6 +144,7 @@ export class Inquiry {
         [answer, claims] = [repaired, await this.check(dialogue, repaired)];
     }
     if (!claims.length && !answer?.foundNoCause) dialogue.shortfall ??= { kind: 'nonsense', message: '' };
+    if (dialogue.withheld.length) dialogue.shortfall ??= { kind: 'limit', message: dialogue.withheld.join(' and ') };
     const at = answer?.statements.findIndex(({ kind }) => kind === 'cause') ?? -1;
     const cause = at < 0 ? null : { ...claims[at]!, blames: answer!.statements[at]!.blames! };
     return {

@@ -22,11 +22,13 @@ export interface Toolbox {
   definitions: ToolDefinition[];
   /** Only these may be called: the whitelist, under the names that the model knows. */
   byName: Map<string, AvailableTool>;
+  /** How many did not fit. */
+  omitted: number;
 }
 
 /** Offers as many of the discovered tools as fit, in an order that is the same from run to run. */
 export function toolboxOf(tools: AvailableTool[], tokens: number): Toolbox {
-  const toolbox: Toolbox = { definitions: [READ_EVIDENCE], byName: new Map() };
+  const toolbox: Toolbox = { definitions: [READ_EVIDENCE], byName: new Map(), omitted: 0 };
   const key = ({ access, connectionName, connectionId, name }: AvailableTool): string =>
     [access, connectionName, connectionId, name].join('\n');
   // A tool that takes nothing and belongs to a plan has already run.
@@ -50,5 +52,5 @@ export function toolboxOf(tools: AvailableTool[], tokens: number): Toolbox {
     toolbox.definitions.push(definition);
     toolbox.byName.set(name, tool);
   }
-  return toolbox;
+  return { ...toolbox, omitted: useful.length - toolbox.byName.size };
 }

@@ -161,3 +161,26 @@ it('never lets cases crowd the runbook out of a search', async () => {
   const { items } = await owner.client.searchKnowledge({ alert: { labels: { alertname: 'CheckoutSlow' } } });
   expect(items.map(({ type }) => type)).toEqual(['runbook', 'case', 'case']);
 });
+
+it('finds an old case of the same alert behind hundreds of newer ones that share a word with it', async () => {
+  const old = await diagnosed(inquest, owner);
+  const model = await diagnosed(inquest, owner, { alertname: 'SearchSlow', culprit: 'indexer' });
+  const copies = (table, changes, where) =>
+    inquest.sql(
+      `INSERT INTO ${table} SELECT (jsonb_populate_record(row, jsonb_build_object(${changes}))).*
+       FROM ${table} row, generate_series(100, 400) n WHERE ${where} = $1`,
+      [model],
+    );
+  await inquest.sql(
+    `INSERT INTO diagnostics (id, workspace_id, owner_id, shared, title, related_alerts, labels, noticed_at, current_run_id, settled, status)
+     SELECT id || n, workspace_id, owner_id, true, title, '[]', '{}', now(), 'run', true, status FROM diagnostics, generate_series(100, 400) n WHERE id = $1`,
+    [model],
+  );
+  await copies(
+    'cases',
+    `'id', id || n, 'diagnostic_id', diagnostic_id || n, 'signature', signature || n`,
+    'diagnostic_id',
+  );
+  await copies('case_groups', `'latest', latest || n, 'signature', signature || n`, 'latest');
+  expect((await similar())[0].diagnosticId).toBe(old);
+});

@@ -59,6 +59,10 @@ export function featuresOf({ alert, suspects: [top], findings }: Incident): stri
   return [...new Set(features.map((feature) => [...feature].slice(0, 300).join('')))];
 }
 
+/** The features that say most: the alert and the culprit. */
+export const identifying = (features: string[]): string[] =>
+  features.filter((feature) => /^(?:alert|culprit) /.test(feature));
+
 export function keyTerms(...texts: (string | null)[]): string[] {
   return [...new Set(termsOf(texts.join('\n').slice(0, 8000)))].filter((term) => !COMMON_TERMS.has(term)).slice(0, 300);
 }

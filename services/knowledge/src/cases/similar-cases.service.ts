@@ -10,7 +10,7 @@ import {
 import { Database } from '@inquest/db';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { symptomsText, type Symptoms } from '../language/symptoms';
-import { featuresOf, keyTerms, similarity, type Profile } from './features';
+import { featuresOf, identifying, keyTerms, similarity, type Profile } from './features';
 import { foldedCases, type CaseFilter, type FoldedCase } from './folding';
 
 /** Of the cases that have anything in common with the question, this many of the latest are compared. */
@@ -76,13 +76,23 @@ export class SimilarCases {
     }));
   }
 
+  /** One common word can fill the list with newer cases, so those with the same alert or culprit are then read too. */
+  private async candidates(caller: Caller, filter: Omit<CaseFilter, 'limit'>): Promise<FoldedCase[]> {
+    const latest = await foldedCases(this.db, caller, { ...filter, limit: COMPARED, named: 1 });
+    const features = identifying(filter.like?.features ?? []);
+    if (latest.length < COMPARED || !features.length) return latest;
+    const before = latest.at(-1)?.case.diagnosticId;
+    const like = { features, terms: [] };
+    return [...latest, ...(await foldedCases(this.db, caller, { ...filter, like, before, limit: COMPARED, named: 1 }))];
+  }
+
   private async best(
     caller: Caller,
     filter: Omit<CaseFilter, 'limit'>,
     floor: number,
     scoreOf: (past: FoldedCase) => number,
   ): Promise<(FoldedCase & { score: number })[]> {
-    return (await foldedCases(this.db, caller, { ...filter, limit: COMPARED, named: 1 }))
+    return (await this.candidates(caller, filter))
       .map((past) => ({ ...past, score: scoreOf(past) }))
       .filter((past) => past.score >= floor && !past.case.disputed)
       .sort((a, b) => b.score + bonus(b.case) - a.score - bonus(a.case));

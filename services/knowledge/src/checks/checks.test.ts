@@ -8,6 +8,13 @@ const checks = (language, code, labels = LABELS) => checksOf([`\`\`\`${language}
 const run = (...args) =>
   checks(...args).map(({ call }) => call && (call.arguments.query ?? [call.tool, call.arguments]));
 
+it('does not show a command as reading every namespace when it read one', () => {
+  expect(checks('sh', 'kubectl get pods -A -o wide\nkubectl top pods -A').map(({ text }) => text)).toEqual([
+    'kubectl get pods -o wide',
+    'kubectl top pods -A',
+  ]);
+});
+
 describe('queries', () => {
   it.each([
     ['rate(errors_total[5m])', 'rate(errors_total{namespace=~"shop|", pod=~"api-1|"}[5m])'],

@@ -4,7 +4,7 @@ import { kubernetesCall } from './kubectl';
 import { queryCheck, type QueryLanguage } from './queries';
 import { commandsIn, fillCommand, variablesSetIn } from './shell';
 
-const MAX_CHECKS = 30;
+export const MAX_CHECKS = 30;
 /** A longer block is a script or a dump, and no check. */
 const MAX_BLOCK_CHARACTERS = 8000;
 const MAX_BLOCKS = 100;
@@ -22,6 +22,8 @@ const PLAIN_BLOCK = /^(|text|txt|plain|plaintext|console|terminal|shell-?session
 const LOOKS_LIKE_QUERY = /^[a-z]\w*[_:]\w[\w:]*(\s*[<>=!]|\s*$)|\{[^{}]*["`][^{}]*\}|\w\[\d+[smhd]\]|\([a-z]\w*_\w+\)/;
 /** Filters that only shorten what a command prints. */
 const DISPLAY_FILTER = /\s*\|\s*(e?grep|head|tail|less|more)\b[^|;&<>$`]*$/;
+/** A check reads only the alert's namespace, so it must not seem to have read them all. */
+const ALL_NAMESPACES = /\s+(?:-A|--all-namespaces)(?=\s|$)/;
 
 /** Queries are separated by blank lines, or else stand one on a line. Null if the paragraph is neither. */
 function queriesIn(paragraph: string, languages: QueryLanguage[], labels: Labels): RunbookCheck[] | null {
@@ -36,7 +38,7 @@ function commandCheck(command: string): RunbookCheck {
   const unfiltered = command.replace(DISPLAY_FILTER, '');
   const call = kubernetesCall(unfiltered);
   // The text of a check that runs is just what runs.
-  return { language: 'shell', text: call ? unfiltered : command, call };
+  return { language: 'shell', text: call ? unfiltered.replace(ALL_NAMESPACES, '') : command, call };
 }
 
 function checksIn({ language, text }: Block['code'][number], labels: Labels): RunbookCheck[] {
@@ -69,7 +71,7 @@ function checksIn({ language, text }: Block['code'][number], labels: Labels): Ru
   );
 }
 
-/** What a runbook's code blocks say to run, in order, for this alert. */
+/** What a runbook's code blocks say to run, in order, for this alert. It stops at the first check over the limit. */
 export function checksOf(chunks: string[], labels: Labels): RunbookCheck[] {
   const code = chunks
     .flatMap((chunk) => sectionsIn(outline(chunk)).flatMap(({ blocks }) => blocks.flatMap((block) => block.code)))
@@ -78,7 +80,7 @@ export function checksOf(chunks: string[], labels: Labels): RunbookCheck[] {
   const checks = new Map<string, RunbookCheck>();
   for (const block of code) {
     for (const check of checksIn(block, labels)) checks.set(check.text, check);
-    if (checks.size >= MAX_CHECKS) break;
+    if (checks.size > MAX_CHECKS) break;
   }
-  return [...checks.values()].slice(0, MAX_CHECKS);
+  return [...checks.values()].slice(0, MAX_CHECKS + 1);
 }

@@ -1,6 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import { documentType, InquestError, type Input, type Output, type SearchResult } from '@inquest/contracts';
-import { Handles, type CallContext } from '@inquest/rpc';
+import {
+  documentType,
+  InquestError,
+  type AlertInput,
+  type Caller,
+  type RunbookCheck,
+  type Input,
+  type Output,
+  type SearchResult,
+} from '@inquest/contracts';
+import { Callers, Handles, type CallContext } from '@inquest/rpc';
 import { SimilarCases } from '../cases/similar-cases.service';
 import { labelsOf } from '../checks/placeholders';
 import { Retriever } from '../retrieval/retriever';
@@ -12,6 +21,7 @@ export class SearchService {
   constructor(
     private readonly retriever: Retriever,
     private readonly cases: SimilarCases,
+    private readonly callers: Callers,
   ) {}
 
   @Handles('searchKnowledge')
@@ -37,7 +47,7 @@ export class SearchService {
       limit: PLAN_DOCUMENTS,
     });
     const runbook = retrieved.find(({ result }) => result.type === 'runbook');
-    const checks = runbook ? (await import('../checks/checks')).checksOf(runbook.chunks, labelsOf(input.alert)) : [];
+    const { checks, cutNote } = runbook ? await this.checksOf(runbook.chunks, input.alert, caller) : { checks: [] };
     const items = retrieved.map((found) => {
       const { documentId, knowledgeBaseId, documentName, type, excerpt, score } = found.result;
       return {
@@ -50,6 +60,21 @@ export class SearchService {
         checks: found === runbook ? checks : [],
       };
     });
-    return { items, note };
+    return { items, note: [note, cutNote].filter(Boolean).join(' ') || null };
+  }
+
+  private async checksOf(
+    chunks: string[],
+    alert: AlertInput | null,
+    { workspaceId }: Caller,
+  ): Promise<{ checks: RunbookCheck[]; cutNote?: string }> {
+    const { checksOf, MAX_CHECKS } = await import('../checks/checks');
+    const checks = checksOf(chunks, labelsOf(alert));
+    if (checks.length <= MAX_CHECKS) return { checks };
+    const cutNote = {
+      en: `The runbook has more than ${MAX_CHECKS} checks. The rest were not run, and are not listed here.`,
+      zh: `运行手册中的检查超过 ${MAX_CHECKS} 项，其余的没有执行，也未在此列出。`,
+    }[await this.callers.languageOf(workspaceId)];
+    return { checks: checks.slice(0, MAX_CHECKS), cutNote };
   }
 }
