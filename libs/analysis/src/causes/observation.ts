@@ -61,8 +61,10 @@ export function novelty(
   const level = levelIn(series, present);
   const harmless = spells.filter((spell) => {
     const around = series.times.filter((time) => time >= spell.since && time <= spell.until + simultaneous(trouble));
+    // One sample of the coarse history stands for many.
+    const isLasting = (series.times[spell.last + 1] ?? spell.until) - spell.since >= 2 * trouble.step;
     const isAsBad = level === 0 || levelIn(series, spell) >= level / 2;
-    return spell.until < present.since && spell.last > spell.first && isAsBad && !around.some(wasTroubled);
+    return spell.until < present.since && isLasting && isAsBad && !around.some(wasTroubled);
   });
   return 1 / (1 + HARMLESS_BEFORE * harmless.length);
 }

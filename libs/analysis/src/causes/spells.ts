@@ -26,9 +26,10 @@ export function usualOf({ times, values }: Points, time: number, wasTroubled: (t
 }
 
 /** Whether a value meets a condition's levels. With no usual level, only its floor can be judged. */
-export function meets({ above, below, rose, fell }: Condition, value: number, usual: number): boolean {
+export function meets({ above, below, rose, fell, climbed }: Condition, value: number, usual: number): boolean {
   if ((above !== undefined && value < above) || (below !== undefined && value > below)) return false;
   if (Number.isNaN(usual)) return above !== undefined || below !== undefined;
+  if (climbed !== undefined && value < usual + climbed) return false;
   return (
     (rose === undefined || (value >= rose * usual && value > usual)) &&
     (fell === undefined || (value <= usual / fell && value < usual))

@@ -76,13 +76,8 @@ function unmonitored({ name, isStore, caller, place }: Peer, all: Measure[], { e
 
 function resolveCalls(measures: Measure[], guessed: Signal[], scene: Scene): void {
   const { graph } = scene;
-  const rates = servedRates([
-    ...guessed,
-    ...signalsOf(
-      measures.filter(({ spec }) => !spec.calls),
-      scene,
-    ),
-  ]);
+  const served = servedRates([...guessed, ...signalsOf(measures.filter(({ spec }) => !spec.calls), scene)]);
+  const rates = new Map([...served, ...throughputsOf(measures, scene)]);
   const callers = groupBy(
     measures.filter(({ spec }) => spec.calls),
     ({ owner }) => owner,

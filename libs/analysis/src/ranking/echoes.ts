@@ -28,6 +28,8 @@ export interface Relation {
   /** The first is beneath the second, or above it. Both hold in a cycle. */
   isBelow: boolean;
   isAbove: boolean;
+  /** By an edge that is more than assumed. */
+  isSurelyBelow: boolean;
   layers: [Layer, Layer];
   /** Only some replicas have it, and the others serve well. What all replicas share cannot be why. */
   confined: [boolean, boolean];
@@ -49,7 +51,7 @@ function explainsOnItself(cause: Cause, echo: Cause): boolean {
   );
 }
 
-function explainsFromBelow(cause: Cause, echo: Cause, { layers, confined, isNoLater, isAlias }: Relation): boolean {
+function explainsFromBelow(cause: Cause, echo: Cause, { layers, confined, isNoLater, isAlias, isSurelyBelow }: Relation): boolean {
   if (isAlias && layers[0] === 'service' && cause.check !== 'change') return true;
   if (echo.check === 'backlog' && layers[0] === 'service') return cause.check !== 'surge';
   if (layers[0] === 'host')
@@ -57,6 +59,8 @@ function explainsFromBelow(cause: Cause, echo: Cause, { layers, confined, isNoLa
       ? echo.check === 'stall' && echo.fault !== 'memory' && echo.code !== 'process.cpu'
       : echo.check !== 'change';
   if (cause.check === 'change' || cause.check === 'surge' || confined[1]) return false;
+  // A bare change is only a coincidence beside a mechanism.
+  if (echo.check === 'change') return isSurelyBelow && !cause.weak;
   if (echo.stopped) return cause.check === 'down' && isNoLater && !echo.partial && layers[0] !== 'service';
   // Without its cache, a service does the work itself.
   if (echo.check === 'stall')

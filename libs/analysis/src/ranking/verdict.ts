@@ -37,8 +37,11 @@ export interface Evidence extends Context {
 const WEAK = 0.62;
 /** if it is on a host or is a bare change, which come last, */
 const LAST_RESORT = 0.85;
+const BARE_CHANGE = 0.7;
 /** if it would not be felt as the alert says, though the requests show that too, or not at all, */
 const OTHER_COMPLAINT = { shown: 0.8, unseen: 0.45 };
+/** if it first of all makes requests wait, and none on the way to it does, */
+const NOBODY_WAITS = 0.55;
 /** if the way to it leads through a service whose requests are well, or a call that its caller finds well, */
 const UNHARMED = 0.35;
 /** and if the requests lead to another service. */
@@ -47,6 +50,7 @@ const BESIDE_THE_TRAIL = 0.55;
 const EXPLAINS = 0.3;
 /** An edge under this strength puts nothing beneath anything. */
 const CONNECTED = 0.45;
+const SURELY_CONNECTED = 0.9;
 /** How sure it is that a worker takes its work from a given queue. */
 const MAY_CONSUME = 0.85;
 /** An anomaly of this certainty shows that requests are not well. Being wrong about that only keeps a cause in the running. */
@@ -120,6 +124,12 @@ class Harm {
     );
   }
 
+  /** Whether the requests of these entities are timed, and neither take longer nor fail to end. */
+  showsNoWaiting(path: Entity[]): boolean {
+    const waits = (entity: Entity): boolean => this.starved.has(entity) || (this.bad.get(entity) ?? []).some(({ family }) => family === 'latency');
+    return path.some((entity) => this.measured.has(entity)) && !path.some(waits);
+  }
+
   isConfined({ entity, partial, replicas = [] }: Cause): boolean {
     const isElsewhere = ({ client, replica, certainty }: Anomaly): boolean =>
       !client && certainty >= 0.5 && !replicas.includes(replica ?? '');
@@ -186,7 +196,9 @@ function scoreOf(cause: Cause, route: Route | undefined, starts: Entity[], evide
     (dependencies.from(located).get(entity)?.strength ?? 0) < CONNECTED;
   const factors = [
     cause.weak ? WEAK : 1,
-    check === 'change' || entities.layerOf(entity) === 'host' ? LAST_RESORT : 1,
+    entities.layerOf(entity) === 'host' ? LAST_RESORT : 1,
+    check === 'change' && !harm.isConfined(cause) ? BARE_CHANGE : 1,
+    cause.felt[0] === 'slow' && check !== 'change' && isAboutRequests && !trouble.complaints.includes('slow') && harm.showsNoWaiting(route?.path ?? []) ? NOBODY_WAITS : 1,
     isAboutRequests ? fitOf(cause, trouble) : LAST_RESORT,
     isOffTheTrail && !(check === 'down' && entities.layerOf(entity) === 'service') ? BESIDE_THE_TRAIL : 1,
   ];
@@ -209,6 +221,7 @@ function relationOf(cause: Cause, echo: Cause, evidence: Evidence, harm: Harm): 
     isAbove: supportOf(echo, cause, evidence) >= CONNECTED,
     layers: [entities.layerOf(cause.entity), entities.layerOf(echo.entity)],
     confined: [harm.isConfined(cause), harm.isConfined(echo)],
+    isSurelyBelow: supportOf(cause, echo, evidence) >= SURELY_CONNECTED,
     isAlias: evidence.dependencies.isBarePool(echo.entity),
     isNoLater: (cause.since ?? -Infinity) <= (echo.since ?? Infinity) + trouble.step,
   };

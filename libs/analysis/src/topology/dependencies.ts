@@ -137,6 +137,10 @@ export class Dependencies {
         entity,
         this.near(entity, 'store').filter((store) => this.areAlike(entity, store)),
       );
+    // A store that only its clients name may be a monitored one under another address.
+    if (layer === 'store' && !entities.componentOf(entity)) {
+      return this.near(entity, ...STORES).filter((store) => entities.componentOf(store)).map((store) => this.byTraffic(entity, store, ASSUMED.service));
+    }
     if (layer !== 'service') return [];
     const isBarePool = this.isBarePool(entity);
     const behindPool = isBarePool ? assume(unrouted(), ASSUMED.entry) : [];

@@ -5,6 +5,7 @@ import type { Scene } from '../scene';
 import { valueAt } from '../states/curves';
 import { mean } from '../statistics';
 import type { Points } from '../telemetry';
+import { affinityOf } from './affinity';
 import { type Entities, fits } from './entities';
 import { distinctiveWords } from './words';
 
@@ -22,6 +23,11 @@ export interface Peer {
   slots: string[];
   /** All requests to it, for each second. */
   rate?: Points;
+}
+
+interface Identified {
+  entity: Entity;
+  origin: 'labels' | 'traffic';
 }
 
 /** Two counts of the same requests differ by less than this factor, health checks and scrapes included. */
@@ -99,7 +105,7 @@ function withSameRate(
   return isClear ? closest.entity : undefined;
 }
 
-function storeOf({ name, system, place }: Peer, entities: Entities): Entity | undefined {
+function storeOf({ name, system, place, rate }: Peer, entities: Entities, rates: ReadonlyMap<Entity, Points>): Identified | undefined {
   const stores = entities.components.all
     .filter(({ layer, entity }) => STORE_LAYERS.includes(layer) && fits(entity.labels, { cluster: place.cluster }))
     .filter(({ technology }) => !system || technology.entity.knownAs?.includes(system.toLowerCase()))
@@ -108,7 +114,11 @@ function storeOf({ name, system, place }: Peer, entities: Entities): Entity | un
   const spellings = spellingsOf(name);
   const named = stores.filter((store) => spellings.includes(store.name));
   const isVague = !name || LOOPBACK.test(machineOf(name));
-  return only(there) ?? only(named) ?? (system && isVague ? only(stores) : undefined);
+  const labelled = only(there) ?? only(named) ?? (system && isVague ? only(stores) : undefined);
+  if (labelled) return { entity: labelled, origin: 'labels' };
+  // A client may name only the technology, or an address that leads to the store by way of something else.
+  const following = only((there.length ? there : stores).filter((store) => affinityOf(rate, rates.get(store)) === 'follows'));
+  return system && following ? { entity: following, origin: 'traffic' } : undefined;
 }
 
 /**
@@ -119,10 +129,9 @@ export function identifyPeer(
   peer: Peer,
   scene: Scene,
   rates: ReadonlyMap<Entity, Points>,
-): { entity: Entity; origin: 'labels' | 'traffic' } | undefined {
+): Identified | undefined {
   const { entities } = scene;
-  const known = (entity: Entity | undefined): ReturnType<typeof identifyPeer> => entity && { entity, origin: 'labels' };
-  if (peer.isStore) return known(storeOf(peer, entities));
+  if (peer.isStore) return storeOf(peer, entities, rates);
   const candidates = entities.all.filter(
     (entity) =>
       entity !== peer.caller &&
@@ -136,7 +145,7 @@ export function identifyPeer(
     ...new Set([peer.name, ...peer.slots].flatMap((address) => entitiesAt(address, candidates, entities))),
   ];
   const found = only(there) ?? (spelling ? entities.peer(spelling, peer.place) : undefined);
-  if (found) return known(found);
+  if (found) return { entity: found, origin: 'labels' };
   // An address elsewhere is some other server, however alike the rates. A pool's name says nothing of where it is.
   const isPool = peer.caller?.kind === 'proxy';
   const entity = withSameRate(peer, there.length || !isPool ? there : candidates, rates, scene);

@@ -36,6 +36,8 @@ const RECENT_POINTS = 180;
 const FEWEST_POINTS = 10;
 /** A baseline wants this many samples, so data that is sampled slowly is read from further back. */
 const BASELINE_SAMPLES = 30;
+/** In seconds: far enough back to show the last run of an hourly job, which is then known for a habit. */
+const HOURLY = 72 * 60;
 /** A rate needs two samples, and one scrape may be late. */
 export const SAMPLES_PER_WINDOW = 3;
 /** A shorter window holds too few requests for a quantile. */
@@ -47,7 +49,7 @@ const PROBE_POINTS = 60;
 export function gridOf({ from, noticedAt, to }: Period, sampling: Sampling | null): Grid {
   const { first, last, interval } = sampling ?? { first: from, last: to, interval: USUAL_INTERVAL };
   const began = first > from + 2 * Math.max(interval, (to - from) / PROBE_POINTS);
-  const earliest = began ? first : Math.min(from, noticedAt - BASELINE_SAMPLES * interval);
+  const earliest = began ? first : Math.min(from, noticedAt - BASELINE_SAMPLES * interval, noticedAt - HOURLY);
   // Where the data has ended, the points fall on its samples, and so do not show each change up to a step late.
   const latest = to - last > 2 * interval ? last : to;
   const stepFor = (seconds: number, points: number): number => Math.ceil(seconds / points / interval || 1) * interval;
