@@ -26,6 +26,7 @@ const USUAL_DELAY = 5 * MINUTE;
 /** Clocks differ, and CI may record a release only when it has finished. */
 const RECORDING_DELAY = MINUTE / 2;
 const REPLACES_PODS = /deploy|release|roll|upgrade/i;
+const ORDINAL = /-\d{1,3}$/;
 const STALL_SEVERITY = 0.45;
 
 function rolloutOf(signals: Signal[], time: number): Pick<Release, 'newPods' | 'liveAt'> {
@@ -35,7 +36,9 @@ function rolloutOf(signals: Signal[], time: number): Pick<Release, 'newPods' | '
   }));
   const born = births.filter(({ at }) => at >= time - RECORDING_DELAY);
   const watched = signals.some(({ times }) => times.at(-1)! - stepOf(times) > time + ROLLOUT_START);
-  if (born.length === births.length || (!born.length && !watched)) return { newPods: null, liveAt: time };
+  // The pods of a StatefulSet keep their names, so a rollout brings none that is new.
+  const keepsNames = !born.length && births.some(({ pod }) => ORDINAL.test(pod));
+  if (keepsNames || born.length === births.length || (!born.length && !watched)) return { newPods: null, liveAt: time };
   const firstBirth = born.reduce((first, { at }) => Math.min(first, at), Infinity);
   return { newPods: born.map(({ pod }) => pod).sort(), liveAt: firstBirth < time + ROLLOUT_START ? firstBirth : time };
 }

@@ -1,0 +1,201 @@
+import fc from 'fast-check';
+import { noisy } from '@inquest/testing';
+import { analyze } from './analyze';
+
+const ZERO = Date.parse('2026-03-01T12:00:00Z');
+const at = (second) => ZERO + second * 1000;
+const during = (from, to, bad, usual) => (second) => (second >= from && second < to ? bad : usual);
+
+/** A balancer, three replicas of a service and a Postgres, with no edge but the balancer's. Times are in seconds. */
+function stack({ step = 5, now = 0, jobs = {}, lock = [-60, 999], slow = lock, extra = () => [], alert = {} } = {}) {
+  const { proxy = 'edge', service = 'orders', store = 'orders-db', pool = 'be_1' } = jobs;
+  const seconds = Array.from({ length: 900 / step + 1 }, (_, index) => now - 900 + index * step);
+  const series = (name, labels, curve, rest = {}) => ({
+    name,
+    labels,
+    type: 'gauge',
+    times: seconds.map(at),
+    values: seconds.map((second) => (typeof curve === 'number' ? curve : curve(second))),
+    ...rest,
+  });
+  const signal = (technology, id, labels, curve) =>
+    series(`${technology}_${id}`, labels, curve, { technology, signal: id });
+  const postgres = (labels, [from, to], transactions) => [
+    signal('process', 'up', labels, 1),
+    signal('postgres', 'up', labels, 1),
+    signal('postgres', 'transactions', labels, transactions),
+    signal('postgres', 'oldest', labels, (second) => (second >= from && second < to ? second - from + 3 : 0.01)),
+    signal('postgres', 'active', labels, during(from, to, 14, 1)),
+    signal('postgres', 'tableLocks', labels, during(from, to, 1, 0)),
+  ];
+  const load = (second) => during(-500, -400, 75, 30)(second) * during(...slow, 0.4, 1)(second);
+  const latency = during(...slow, 2, 0.02);
+  const metrics = [
+    signal('haproxy', 'poolRequests', { job: proxy, instance: 'lb:8404', server: pool }, load),
+    ...[1, 2, 3].flatMap((replica) => {
+      const labels = { job: service, instance: `app-${replica}:8080` };
+      return [
+        signal('process', 'up', labels, 1),
+        series('http_request_duration_seconds_count:rate', labels, (second) => load(second) / 3),
+        series('http_request_duration_seconds:mean', labels, noisy(latency, `${replica}`)),
+      ];
+    }),
+    ...postgres({ job: store, instance: 'db-1:9187' }, lock, (second) => 2 * load(second)),
+    ...extra({ series, signal, postgres }),
+  ];
+  const labels = { alertname: 'HighLatency', job: service };
+  const term = { expression: 'p95', operator: '>', threshold: 0.5, series: [series('p95', { job: service }, latency)] };
+  const page = { labels, terms: [term], situations: {}, coveredFrom: at(now - 900) };
+  const question = { alert: { labels, annotations: {} }, relatedAlerts: [], service: null, query: null };
+  return { ...question, noticedAt: at(-10), until: at(now), telemetry: [{ page }, { metrics }], ...alert };
+}
+
+const verdictOf = (input) => {
+  const { verdict, suspects } = analyze(input);
+  return verdict === 'root_cause' ? [suspects[0].cause, suspects[0].labels.instance] : null;
+};
+const BLOCKED = ['postgres.blocked', 'db-1:9187'];
+
+it('names the lock beneath a slow service, and the service and its balancer as victims', () => {
+  const { suspects, edges, ruledOut } = analyze(stack());
+  expect(suspects[0]).toMatchObject({ kind: 'database', name: 'orders-db', path: ['orders-db', 'orders'] });
+  expect(suspects[0].reason.en).toMatch(/^orders-db is blocked by a long transaction.* 14 sessions are stuck/);
+  expect(ruledOut.map(({ name }) => name)).toEqual(['orders']);
+  expect(edges).toEqual([
+    { from: 'edge', to: 'orders', relation: 'routes_to', origin: 'traffic' },
+    { from: 'orders', to: 'orders-db', relation: 'calls', origin: 'traffic' },
+  ]);
+});
+
+describe('the verdict stays the same', () => {
+  const check = (property) => fc.assert(property, { seed: 15, numRuns: 12 });
+  const name = fc.constantFrom(
+    'api',
+    'postgres',
+    'postgres-exporter',
+    'invoice-exporter',
+    'node',
+    'redis',
+    'x9',
+    'blackbox',
+  );
+
+  it('whatever the jobs and the pool are called', () => {
+    check(
+      fc.property(fc.uniqueArray(name, { minLength: 3, maxLength: 3 }), ([proxy, service, store]) => {
+        expect(verdictOf(stack({ jobs: { proxy, service, store, pool: 'servers' } }))).toEqual(BLOCKED);
+      }),
+    );
+  });
+
+  it('however often the targets are scraped, and when it is asked again a little later', () => {
+    check(
+      fc.property(fc.constantFrom(5, 10, 15, 30), fc.integer({ min: 0, max: 30 }), (step, now) => {
+        expect(verdictOf(stack({ step, now }))).toEqual(BLOCKED);
+      }),
+    );
+  });
+
+  it('beside a second database with locks of its own, at any time and under the same job', () => {
+    check(
+      fc.property(fc.integer({ min: -800, max: 0 }), fc.integer({ min: 20, max: 400 }), (from, length) => {
+        const extra = ({ postgres }) =>
+          postgres({ job: 'orders-db', instance: 'db-2:9187' }, [from, from + length], 50);
+        expect(verdictOf(stack({ extra }))).toEqual(BLOCKED);
+      }),
+    );
+  });
+
+  it('beside a thousand irrelevant metrics, of which some jump', () => {
+    const extra = ({ series }) =>
+      Array.from({ length: 1000 }, (_, index) =>
+        series(
+          `widget_${index}_queue`,
+          { job: `other-${index % 40}` },
+          noisy(during(-index, 999, index % 10 ? 5 : 500, 5), `${index}`),
+        ),
+      );
+    expect(verdictOf(stack({ extra }))).toEqual(BLOCKED);
+  });
+});
+
+describe('no cause is named', () => {
+  const asked = (from, to) => ({ alert: null, query: 'Is orders slow?', noticedAt: at(from), until: at(to) });
+  const withoutPage = (input) => ({ ...input, telemetry: input.telemetry.slice(1) });
+
+  it('for a lock that hurts nobody', () => {
+    const { verdict, gaps } = analyze(stack({ slow: [999, 999] }));
+    expect(verdict).toBe('inconclusive');
+    expect(gaps[0].en).toMatch(/^The trouble was not confirmed/);
+  });
+
+  it('for a window that begins after the fault ended, or ends before it began', () => {
+    const lock = [-300, -200];
+    expect(verdictOf(withoutPage(stack({ lock, alert: asked(-280, -220) })))).toEqual(BLOCKED);
+    expect(verdictOf(withoutPage(stack({ lock, alert: asked(-140, -20) })))).toBeNull();
+    expect(verdictOf(withoutPage(stack({ lock, alert: asked(-800, -700) })))).toBeNull();
+  });
+
+  it('where the only lock is in a database that did not follow the load', () => {
+    const extra = ({ postgres }) => postgres({ job: 'reports-db', instance: 'db-2:9187' }, [-60, 999], 50);
+    expect(verdictOf(stack({ lock: [999, 999], slow: [-60, 999], extra }))).toBeNull();
+  });
+
+  it('where the lock had been there for minutes while all was well', () => {
+    expect(verdictOf(stack({ lock: [-700, 999], slow: [-60, 999] }))).toBeNull();
+  });
+});
+
+it('calls a service a lead, and no cause, while a store beneath it is unread', () => {
+  const extra = ({ signal }) =>
+    [1, 2, 3].map((replica) =>
+      signal('process', 'cpu', { job: 'orders', instance: `app-${replica}:8080` }, during(-60, 999, 0.9, 0.05)),
+    );
+  const input = stack({ lock: [999, 999], slow: [-60, 999], extra });
+  expect(verdictOf(input)).toEqual(['process.cpu', undefined]);
+  const { verdict, suspects, unexamined } = analyze({
+    ...input,
+    telemetry: [...input.telemetry, { unread: ['redis'] }],
+  });
+  expect([verdict, suspects[0].cause]).toEqual(['inconclusive', 'process.cpu']);
+  expect(unexamined[0].en).toMatch(/^Redis was not examined/);
+});
+
+it('takes a release for a coincidence beside a mechanism beneath it', () => {
+  const extra = ({ signal }) =>
+    [1, 2, 3].map((replica) =>
+      signal('process', 'started', { job: 'orders', instance: `app-${replica}:8080` }, during(-65, 999, 9000, 100)),
+    );
+  expect(verdictOf(stack({ extra }))).toEqual(BLOCKED);
+  expect(verdictOf(stack({ lock: [999, 999], slow: [-60, 999], extra }))).toEqual(['process.restarted', undefined]);
+});
+
+it('does not take the pods of a StatefulSet, which keep their names, for a rollout that never came up', () => {
+  const memory = (service, pod, from) => {
+    const times = Array.from({ length: 40 - from }, (_, index) => at((index + from - 39) * 60));
+    return {
+      name: 'container_memory_working_set_bytes',
+      labels: { service, pod },
+      times,
+      values: times.map(() => 1e8),
+    };
+  };
+  const metrics = [
+    memory('ledger', 'ledger-0', 0),
+    memory('web', 'web-7c9d6b5f4d-b2x7q', 0),
+    memory('web', 'web-6b8c5d4f7f-k9m4z', 30),
+  ];
+  const changes = ['ledger', 'web'].map((service) => ({
+    time: new Date(at(-560)).toISOString(),
+    service,
+    kind: 'deploy',
+    description: '',
+  }));
+  const input = {
+    ...stack(),
+    alert: { labels: { service: 'ledger' }, annotations: {} },
+    noticedAt: at(-300),
+    telemetry: [{ metrics, changes }],
+  };
+  expect(analyze(input).verdict).toBe('inconclusive');
+});
