@@ -378,23 +378,17 @@ it.concurrent(
   120_000,
 );
 
-it.concurrent(
-  'outlives any frame on the socket of Slack',
-  async () => {
-    const [slack, { operator: client }] = await Promise.all([started(startSlack()), undiagnosed()]);
-    await client.createChannel({ name: 'On call', kind: 'slack', settings: slack.settings('C01') });
+it.concurrent.each(PLATFORMS)(
+  'outlives any frame on the socket of $kind',
+  async ({ kind, start, room, users: [user] }) => {
+    const [chat, { operator: client }] = await Promise.all([started(start()), undiagnosed()]);
+    await client.createChannel({ name: 'On call', kind, settings: chat.settings(room) });
     await fire(client, alertOf('Odd'));
-    const [socket] = await eventually(() => slack.messages.length > 0 && slack.sockets.length > 0 && slack.sockets);
-    for (const frame of [
-      'null',
-      '7',
-      '[]',
-      '<html>',
-      '{"type":"error"}',
-      '{"type":"interactive","payload":{"type":"block_actions","actions":7}}',
-    ])
+    const [socket] = await eventually(() => chat.messages.length > 0 && chat.sockets.length > 0 && chat.sockets);
+    const click = '{"type":"interactive","payload":{"type":"block_actions","actions":7}}';
+    for (const frame of ['null', '7', '[]', '<html>', '{"type":"error"}', click, Buffer.from([255, 0, 7])])
       socket.send(frame);
-    await slack.say(slack.messages[0], 'U1', 'Still there?');
+    await chat.say(chat.messages[0], user, 'Still there?');
     expect(socket.readyState).toBe(socket.OPEN);
   },
   120_000,
