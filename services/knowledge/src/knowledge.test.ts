@@ -231,6 +231,24 @@ describe('who sees what', () => {
     expect(await viewer.getDocument({ id: documentIds[0] })).toMatchObject({ status: 'failed', content: null });
   });
 
+  it('indexes a document once its failed job is retried', async () => {
+    const { client, workspaceId } = await addWorkspace(inquest);
+    const { id } = await client.createKnowledgeBase({ name: 'Runbooks' });
+    await inquest.sql(
+      `ALTER TABLE documents ADD CONSTRAINT broken CHECK (status IN ('pending', 'failed') OR base_id <> '${id}')`,
+    );
+    await client.addDocuments({ id, files: filesOf({ 'disk.md': DISK }) });
+    const job = await eventually(async () => {
+      await inquest.sql('UPDATE outbox SET max_attempts = 1 WHERE workspace_id = $1 AND error IS NOT NULL', [
+        workspaceId,
+      ]);
+      return (await client.listFailedJobs({})).items[0];
+    });
+    await inquest.sql('ALTER TABLE documents DROP CONSTRAINT broken');
+    await client.retryJob({ id: job.id });
+    await eventually(async () => (await search(id, { query: 'disk space left' }, client)).length === 1);
+  });
+
   it('gives the same scores whatever other tenants and other people store', async () => {
     const { client } = await addWorkspace(inquest);
     await baseWith(client, { 'disk.md': DISK, 'queue.md': QUEUE });
