@@ -282,6 +282,21 @@ it.concurrent(
 );
 
 it.concurrent(
+  'posts a held critical incident once there is room, though it does not change',
+  async () => {
+    const [slack, { operator: client, workspaceId }] = await Promise.all([started(startSlack()), undiagnosed()]);
+    await client.createChannel({ name: 'On call', kind: 'slack', settings: slack.settings('C01') });
+    await fire(client, ...Array.from({ length: 11 }, (_, at) => alertOf(`Grave${at}`)));
+    expect((await settled(client)).filter(({ status }) => status === 'held')).toHaveLength(1);
+    await inquest.sql(`UPDATE deliveries SET posted_at = posted_at - interval '1 hour' WHERE workspace_id = $1`, [
+      workspaceId,
+    ]);
+    await eventually(() => slack.messages.length === 12);
+  },
+  180_000,
+);
+
+it.concurrent(
   "signs webhooks, routes them by any alert's labels, and leaves out a private diagnosis",
   async () => {
     const [requests, statuses] = [[], [404]];

@@ -1,10 +1,22 @@
 import { Injectable } from '@nestjs/common';
 import { Database, newId, type Delivery } from '@inquest/db';
+import { Every } from '@inquest/jobs';
 import { OUT_OF_DATE, Queue } from './queue';
 
 /** For each level, so that warnings cannot shut a critical incident out. More cards than this go unread. */
 const MAX_CARDS = 10;
 const PERIOD_MS = 5 * 60_000;
+
+/** For each chat, as many held cards of open critical incidents as it has room for, the newest first. */
+const OVERDUE = `SELECT channels.workspace_id AS "workspaceId", channels.id AS "channelId", array_agg(held.id) AS ids
+  FROM channels, LATERAL (
+    SELECT card.id, card.rank, row_number() OVER (ORDER BY card.id DESC) AS place FROM v_incidents AS incident
+    JOIN deliveries AS card ON card.channel_id = channels.id AND card.incident_id = incident.id AND card.status = 'held'
+    WHERE incident.workspace_id = channels.workspace_id AND incident.status = 'open' AND incident.level = 'critical'
+  ) AS held
+  WHERE enabled AND app IS NOT NULL AND place <= ${MAX_CARDS} - (
+    SELECT count(*) FROM deliveries WHERE channel_id = channels.id AND kind = 'card' AND rank = held.rank AND posted_at > $1)
+  GROUP BY 1, 2`;
 
 /** Past the limit, a chat's new cards are held, and counted on one notice. */
 @Injectable()
@@ -13,6 +25,18 @@ export class FloodGate {
     private readonly db: Database,
     private readonly queue: Queue,
   ) {}
+
+  /** A critical incident that nobody has acknowledged may never change again, and must not stay a mere count. */
+  @Every(10_000)
+  async releaseCritical(): Promise<void> {
+    const overdue = await this.db.query<{ workspaceId: string; channelId: string; ids: string[] }>(OVERDUE, [
+      new Date(Date.now() - PERIOD_MS),
+    ]);
+    for (const { workspaceId, channelId, ids } of overdue)
+      await this.queue.change(workspaceId, channelId, (tx) =>
+        tx.query(`UPDATE deliveries SET ${OUT_OF_DATE} WHERE id = ANY ($1) AND status = 'held'`, [ids]),
+      );
+  }
 
   async holds({ id, workspaceId, channelId, rank, parentId }: Delivery): Promise<boolean> {
     const since = new Date(Date.now() - PERIOD_MS);
