@@ -23,6 +23,9 @@ const FROM_BELOW: Check[] = ['limit', 'contention', 'backlog', 'slow_operation',
 /** What more work does to the things beneath. */
 const OVERLOAD: Check[] = ['limit', 'contention', 'stall', 'backlog', 'slow_operation', 'down', 'leak', 'surge'];
 
+/** A process that uses more CPU. Its runtime may say what that does to it. */
+export const isBusyProcess = ({ code }: Cause): boolean => code === 'process.cpu';
+
 /** Where two causes stand to each other. */
 export interface Relation {
   /** The first is beneath the second, or above it. Both hold in a cycle. */
@@ -35,6 +38,8 @@ export interface Relation {
   confined: [boolean, boolean];
   /** The second is on a balancer's pool that may be the first's service under another name. */
   isAlias: boolean;
+  /** The entity's own use of the CPU has risen. */
+  isBusy: [boolean, boolean];
   /** The first began no later than the second, give or take a scrape or two. */
   isNoLater: boolean;
 }
@@ -44,19 +49,24 @@ function explainsOnItself(cause: Cause, echo: Cause): boolean {
     return false;
   if (echo.check === 'down' && echo.stopped) return ['leak', 'limit', 'mismatch'].includes(cause.check) && !cause.weak;
   // Of two views of one mechanism the firmer stands, and of two ways to be down, the one that says how.
-  if (cause.check === echo.check) return (echo.weak && !cause.weak) || Boolean(cause.stopped);
+  if (cause.check === echo.check)
+    return (echo.weak && !cause.weak) || Boolean(cause.stopped) || (isBusyProcess(echo) && !cause.weak);
   return (
     (ON_ITSELF[cause.check]?.includes(echo.check) ?? false) &&
     (!cause.weak || Boolean(echo.weak) || echo.check === 'limit')
   );
 }
 
-function explainsFromBelow(cause: Cause, echo: Cause, { layers, confined, isNoLater, isAlias, isSurelyBelow }: Relation): boolean {
+function explainsFromBelow(
+  cause: Cause,
+  echo: Cause,
+  { layers, confined, isNoLater, isAlias, isSurelyBelow, isBusy }: Relation,
+): boolean {
   if (isAlias && layers[0] === 'service' && cause.check !== 'change') return true;
   if (echo.check === 'backlog' && layers[0] === 'service') return cause.check !== 'surge';
   if (layers[0] === 'host')
     return cause.check === 'stall'
-      ? echo.check === 'stall' && echo.fault !== 'memory' && echo.code !== 'process.cpu'
+      ? echo.check === 'stall' && echo.fault !== 'memory' && !isBusy[1]
       : echo.check !== 'change';
   if (cause.check === 'change' || cause.check === 'surge' || confined[1]) return false;
   // A bare change is only a coincidence beside a mechanism.
@@ -71,15 +81,13 @@ function explainsFromBelow(cause: Cause, echo: Cause, { layers, confined, isNoLa
   return FROM_BELOW.includes(echo.check) || (echo.code === 'traffic.repeated_calls' && cause.felt.includes('failing'));
 }
 
-function explainsFromAbove(cause: Cause, echo: Cause, { confined, isNoLater, layers }: Relation): boolean {
+function explainsFromAbove(cause: Cause, echo: Cause, { confined, isNoLater, layers, isBusy }: Relation): boolean {
   if (cause.check === 'surge' || cause.code === 'traffic.repeated_calls') {
     return OVERLOAD.includes(echo.check) && !echo.stopped && (!cause.weak || Boolean(echo.weak));
   }
   // A host is busy because something on it is.
   if (layers[1] === 'host')
-    return (
-      echo.check === 'stall' && (cause.code === 'process.cpu' || (cause.check !== 'stall' && cause.check !== 'change'))
-    );
+    return echo.check === 'stall' && (isBusy[0] || (cause.check !== 'stall' && cause.check !== 'change'));
   // A replica that stalls in a transaction keeps its locks.
   const isStuck = cause.check === 'stall' || (cause.check === 'down' && !cause.stopped);
   return (

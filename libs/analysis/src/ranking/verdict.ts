@@ -8,7 +8,7 @@ import type { Dependencies, Route } from '../topology/dependencies';
 import { compareEntities, fits } from '../topology/entities';
 import { entitiesAt } from '../topology/peers';
 import type { Context } from './candidates';
-import { explains, type Relation } from './echoes';
+import { explains, isBusyProcess, type Relation } from './echoes';
 import { isInWindow, type Trouble } from './trouble';
 
 /** A mechanism, and the case for it. */
@@ -126,8 +126,13 @@ class Harm {
 
   /** Whether the requests of these entities are timed, and neither take longer nor fail to end. */
   showsNoWaiting(path: Entity[]): boolean {
-    const waits = (entity: Entity): boolean => this.starved.has(entity) || (this.bad.get(entity) ?? []).some(({ family }) => family === 'latency');
+    const waits = (entity: Entity): boolean =>
+      this.starved.has(entity) || (this.bad.get(entity) ?? []).some(({ family }) => family === 'latency');
     return path.some((entity) => this.measured.has(entity)) && !path.some(waits);
+  }
+
+  isBusy(entity: Entity): boolean {
+    return this.causes.some((cause) => cause.entity === entity && isBusyProcess(cause) && cause.timing >= 0.5);
   }
 
   isConfined({ entity, partial, replicas = [] }: Cause): boolean {
@@ -198,7 +203,13 @@ function scoreOf(cause: Cause, route: Route | undefined, starts: Entity[], evide
     cause.weak ? WEAK : 1,
     entities.layerOf(entity) === 'host' ? LAST_RESORT : 1,
     check === 'change' && !harm.isConfined(cause) ? BARE_CHANGE : 1,
-    cause.felt[0] === 'slow' && check !== 'change' && isAboutRequests && !trouble.complaints.includes('slow') && harm.showsNoWaiting(route?.path ?? []) ? NOBODY_WAITS : 1,
+    cause.felt[0] === 'slow' &&
+    check !== 'change' &&
+    isAboutRequests &&
+    !trouble.complaints.includes('slow') &&
+    harm.showsNoWaiting(route?.path ?? [])
+      ? NOBODY_WAITS
+      : 1,
     isAboutRequests ? fitOf(cause, trouble) : LAST_RESORT,
     isOffTheTrail && !(check === 'down' && entities.layerOf(entity) === 'service') ? BESIDE_THE_TRAIL : 1,
   ];
@@ -222,6 +233,7 @@ function relationOf(cause: Cause, echo: Cause, evidence: Evidence, harm: Harm): 
     layers: [entities.layerOf(cause.entity), entities.layerOf(echo.entity)],
     confined: [harm.isConfined(cause), harm.isConfined(echo)],
     isSurelyBelow: supportOf(cause, echo, evidence) >= SURELY_CONNECTED,
+    isBusy: [harm.isBusy(cause.entity), harm.isBusy(echo.entity)],
     isAlias: evidence.dependencies.isBarePool(echo.entity),
     isNoLater: (cause.since ?? -Infinity) <= (echo.since ?? Infinity) + trouble.step,
   };
@@ -286,8 +298,11 @@ export function judge(causes: Cause[], evidence: Evidence): Judgement[] {
     });
   const standing = withoutEchoes(all, evidence, harm).filter(({ score }) => score > 0);
 
+  // A replica's own series say more than a balancer's view of it.
+  const isHearsay = ({ facts }: Cause): boolean => Boolean(facts[0]?.series?.labels.slot);
   const merit = ({ cause, score }: Judgement): number =>
-    score * (cause.check === 'change' ? WEAK : 1) - CHECK_ORDER.indexOf(cause.check) / 1000;
+    score * (cause.check === 'change' ? WEAK : 1) -
+    (CHECK_ORDER.indexOf(cause.check) + Number(isHearsay(cause)) / 2) / 1000;
   const depthOf = ({ cause }: Judgement): number => LAYERS.indexOf(entities.layerOf(cause.entity));
   return [...groupBy(standing, ({ cause }) => cause.entity).values()]
     .flatMap((own) => {

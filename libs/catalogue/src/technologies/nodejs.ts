@@ -73,8 +73,8 @@ export const nodejs: Technology = {
       when: [{ signal: 'lag', above: 0.1, rose: 4 }],
       alerts: [...LAG, 'nodejs_eventloop_lag_mean_seconds', 'nodejs_eventloop_lag_p90_seconds'],
       sentence: {
-        en: 'The event loop of {name} is blocked by work on the CPU: since {since} it lags by {lag}, against {lag.usual} before.',
-        zh: '{name} 的事件循环被 CPU 上的工作阻塞：自 {since} 起延迟 {lag}，此前为 {lag.usual}。',
+        en: 'The event loop of {name} is blocked: since {since} it lags by {lag}, against {lag.usual} before. Synchronous work on the CPU does that.',
+        zh: '{name} 的事件循环被阻塞：自 {since} 起延迟 {lag}，此前为 {lag.usual}。CPU 上的同步计算会造成这种情况。',
       },
     },
     {

@@ -14,6 +14,23 @@ const files = {
   },
 } satisfies Partial<CauseSpec>;
 
+const busy = {
+  code: 'process.cpu',
+  check: 'stall',
+  fault: 'cpu',
+  felt: ['slow', 'failing'],
+  alerts: ['process_cpu_seconds_total'],
+  title: { en: 'busy on the CPU', zh: 'CPU 繁忙' },
+  sentence: {
+    en: '{name} is busy on the CPU: since {since} it uses {cpu}, against {cpu.usual} before.',
+    zh: '{name} 的 CPU 繁忙：自 {since} 起用量为 {cpu}，此前为 {cpu.usual}。',
+  },
+  advice: {
+    en: 'Take a CPU profile of {name}. More replicas buy time.',
+    zh: '采集 {name} 的 CPU 剖析。增加副本可以争取时间。',
+  },
+} satisfies Partial<CauseSpec>;
+
 const restarted = {
   code: 'process.restarted',
   check: 'change',
@@ -136,23 +153,9 @@ export const anyProcess: Technology = {
         zh: '如果 {name} 仍在运行，先采集其线程栈，然后重启。',
       },
     },
-    {
-      code: 'process.cpu',
-      check: 'stall',
-      fault: 'cpu',
-      when: [{ signal: 'cpu', above: 0.35, rose: 3 }],
-      felt: ['slow', 'failing'],
-      alerts: ['process_cpu_seconds_total'],
-      title: { en: 'busy on the CPU', zh: 'CPU 繁忙' },
-      sentence: {
-        en: '{name} is busy on the CPU: since {since} it uses {cpu}, against {cpu.usual} before.',
-        zh: '{name} 的 CPU 繁忙：自 {since} 起用量为 {cpu}，此前为 {cpu.usual}。',
-      },
-      advice: {
-        en: 'Take a CPU profile of {name}. More replicas buy time.',
-        zh: '采集 {name} 的 CPU 剖析。增加副本可以争取时间。',
-      },
-    },
+    { ...busy, when: [{ signal: 'cpu', above: 0.35, rose: 3 }] },
+    // Under a limit, or on a crowded host, a process never gets a whole core.
+    { ...busy, when: [{ signal: 'cpu', above: 0.12, rose: 8 }] },
     {
       code: 'process.memory_leak',
       check: 'leak',
