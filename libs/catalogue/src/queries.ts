@@ -69,3 +69,11 @@ export const timer = (name: string): Pick<RequestMetrics, 'count' | 'time'> => (
 
 /** The metrics that a signal's query names. */
 export const metricsIn = (query: string): string[] => [...new Set(query.match(/[a-zA-Z_:][\w:]*(?=\{)/g))];
+
+/** The rates of several counters, added up. Each gets a tag, because `or` drops a series whose labels it has seen. */
+export function rateOfAll(metrics: string[], matchers = ''): string {
+  const tagged = metrics.map(
+    (metric, index) => `label_replace(rate(${series(metric, matchers)}[$window]), "part", "${index}", "", "")`,
+  );
+  return `sum by ($by) (${tagged.join(' or ')})`;
+}

@@ -46,3 +46,20 @@ export const serverDown = (id: string, title: string, metric: string): CauseSpec
     zh: `检查 {name} 上的 ${title} 是否在运行，并查看其日志的末尾。`,
   },
 });
+
+/** The cause for a client's pool of database connections, whose signal `waiting` counts the waiters. */
+export const poolExhausted = (id: string, setting: string): Omit<CauseSpec, 'when'> => ({
+  code: `${id}.pool`,
+  check: 'limit',
+  fault: 'capacity',
+  felt: ['slow', 'failing'],
+  title: { en: 'its connection pool is exhausted', zh: '连接池耗尽' },
+  sentence: {
+    en: 'The database pool of {name} is exhausted: since {since}, {waiting} requests wait for a connection.',
+    zh: '{name} 的数据库连接池已耗尽：自 {since} 起，有 {waiting} 个请求在等待连接。',
+  },
+  advice: {
+    en: `Check the pool size of {name} (${setting}), and look for code that takes a connection and does not give it back.`,
+    zh: `检查 {name} 的连接池大小（${setting}），并查找取得连接后没有归还的代码。`,
+  },
+});

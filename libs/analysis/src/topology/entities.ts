@@ -67,6 +67,7 @@ export class Entities {
     for (const { labels, technology } of ofServices) {
       const service = labels.service ?? labels.job;
       if (!service || this.isExporter(service) || this.reportedBy(labels).length) continue;
+      if (labels.address) this.serviceAtAddress.set(labels.address, service);
       if (labels.pod && labels.service) this.serviceOfPod.set(labels.pod, service);
       if (!labels.instance || (technology && technologyById(technology)?.entity.ofPod)) continue;
       this.serviceAtAddress.set(labels.instance, service);

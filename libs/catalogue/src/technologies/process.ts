@@ -4,6 +4,7 @@ import type { CauseSpec, Technology } from '../technology';
 
 const MEBIBYTE = 2 ** 20;
 const MEMORY = ['process_resident_memory_bytes', 'process_memory_usage', 'process_memory_usage_bytes'];
+const OPEN_FILES = firstOf(max('process_open_fds'), max('process_files_open_files'));
 
 const files = {
   fault: 'capacity',
@@ -70,7 +71,7 @@ export const anyProcess: Technology = {
   title: 'Processes',
   recognisedBy: ['up', 'process_start_time_seconds', 'process_cpu_seconds_total', 'target_info'],
   metrics:
-    'up$|scrape_|process_(cpu_|resident_|virtual_|heap_|open_|max_|start_|memory_usage|network_|threads)|target_info$',
+    'up$|scrape_|process_(cpu_|files_|resident_|virtual_|heap_|open_|max_|start_|memory_usage|network_|threads)|target_info$|system_cpu_count$',
   entity: { kind: 'service', layer: 'service' },
   signals: {
     up: state(min('up'), 'none', 'availability', '可用状态', { bad: 'down' }),
@@ -79,6 +80,8 @@ export const anyProcess: Technology = {
         rate('process_cpu_seconds_total'),
         rate('process_cpu_time_total'),
         rate('process_cpu_time_seconds_total'),
+        // Micrometer gives a share of all the CPUs.
+        `${max('process_cpu_usage')} * ${max('system_cpu_count')}`,
       ),
       role: 'cpu',
       unit: 'cores',
@@ -90,9 +93,9 @@ export const anyProcess: Technology = {
       unit: 'bytes',
       name: { en: 'memory use', zh: '内存用量' },
     },
-    files: state(max('process_open_fds'), 'count', 'open file descriptors', '打开的文件描述符数'),
+    files: state(OPEN_FILES, 'count', 'open file descriptors', '打开的文件描述符数'),
     fileShare: state(
-      `${max('process_open_fds')} / ${max('process_max_fds')}`,
+      `${OPEN_FILES} / ${firstOf(max('process_max_fds'), max('process_files_max_files'))}`,
       'ratio',
       'the share of file descriptors in use',
       '文件描述符使用率',
