@@ -3,7 +3,7 @@ import type { Labels } from '@inquest/contracts';
 /** The names under which Prometheus set-ups, OpenTelemetry and the meshes keep each meaning. The first one present wins. */
 export const LABEL_NAMES = {
   // Prometheus 3 and VictoriaMetrics can keep OpenTelemetry's dots.
-  cluster: ['cluster', 'k8s_cluster_name', 'k8s.cluster.name', 'kubernetes_cluster', 'kube_cluster'],
+  cluster: ['cluster', 'k8s_cluster_name', 'k8s.cluster.name', 'kubernetes_cluster', 'kube_cluster', 'k8s_cluster', 'kube_cluster_name'],
   // Without `honor_labels`, what an exporter says of another pod is renamed to `exported_*`.
   namespace: [
     'exported_namespace',
@@ -11,6 +11,7 @@ export const LABEL_NAMES = {
     'k8s_namespace_name',
     'k8s.namespace.name',
     'kubernetes_namespace',
+    'kube_namespace',
     'service_namespace',
     'service.namespace',
   ],

@@ -1,3 +1,4 @@
+import { labelValue, type Meaning } from '@inquest/catalogue';
 import type { Alert, Labels } from '@inquest/contracts';
 
 /** What one payload says of one alert. It is not redacted yet. Times are in milliseconds. */
@@ -38,8 +39,6 @@ export interface Content extends Pick<
   json: Record<'labels' | 'annotations' | 'context', string>;
 }
 
-const SERVICE_LABELS = ['service', 'service_name', 'service.name', 'app', 'app_kubernetes_io_name', 'application'];
-
 export function firstOf(labels: Labels, names: readonly string[]): string | null {
   for (const name of names) if (Object.hasOwn(labels, name) && labels[name]) return labels[name];
   return null;
@@ -48,6 +47,9 @@ export function firstOf(labels: Labels, names: readonly string[]): string | null
 export const nameOf = (labels: Labels, annotations: Labels): string =>
   (labels.alertname || annotations.summary || annotations.title || 'Unnamed alert').slice(0, 300);
 export const severityOf = (labels: Labels): string | null => firstOf(labels, ['severity', 'Severity', 'priority']);
-export const serviceOf = (labels: Labels): string | null => firstOf(labels, SERVICE_LABELS);
+/** The plain name goes before an `exported_` one here, because open incidents are stored under its value. */
+export const labelOf = (meaning: Meaning, labels: Labels): string | null =>
+  firstOf(labels, [meaning]) ?? labelValue(meaning, labels) ?? null;
+export const serviceOf = (labels: Labels): string | null => labelOf('service', labels);
 export const summaryOf = (annotations: Labels): string | null =>
   firstOf(annotations, ['summary', 'description', 'message']);

@@ -1,5 +1,6 @@
+import { LABEL_NAMES, workloadOf } from '@inquest/catalogue';
 import type { Labels } from '@inquest/contracts';
-import { firstOf, serviceOf } from '../alerts/reading';
+import { firstOf, labelOf, serviceOf } from '../alerts/reading';
 
 /** Their names are on the alerts that they report, but they are not what is broken. */
 const EXPORTER = /exporter|kube-state-metrics|kubelet|cadvisor|pushgateway/;
@@ -12,11 +13,10 @@ const HOSTS = ['node', 'nodename', 'kubernetes_node', 'host', 'hostname', 'serve
 const RESOURCES = ['persistentvolumeclaim', 'datname', 'database', 'queue', 'topic', 'consumergroup', 'entity'];
 const AWS_RESOURCES = ['DBInstanceIdentifier', 'DBClusterIdentifier', 'LoadBalancer', 'FunctionName', 'QueueName'];
 const SCOPES = {
-  cluster: ['cluster', 'cluster_name', 'k8s_cluster', 'kube_cluster_name'],
+  // In metrics, `cluster_name` is often a store's own cluster, so the catalogue leaves it out.
+  cluster: ['cluster', 'cluster_name', ...LABEL_NAMES.cluster],
   environment: ['env', 'environment'],
 };
-/** What Kubernetes appends to a workload's name: a replica set's hash and a pod's, in its alphabet, or an ordinal. */
-const POD_SUFFIX = /(?:-[bcdfghj-np-tv-xz2-9]{6,10})?-[bcdfghj-np-tv-xz2-9]{5}$|-\d+$/;
 
 /** Always firing, to prove that alerting works. */
 export const isHeartbeat = (name: string): boolean => HEARTBEAT.test(name);
@@ -31,7 +31,7 @@ export function scopeOf(labels: Labels): [string, string][] {
 }
 
 function servicesIn(labels: Labels): string[] {
-  const names = [serviceOf(labels), firstOf(labels, WORKLOADS), labels.pod?.replace(POD_SUFFIX, '')];
+  const names = [serviceOf(labels), firstOf(labels, WORKLOADS), workloadOf(labelOf('pod', labels) ?? '')];
   return names.filter((name): name is string => !!name && !EXPORTER.test(name));
 }
 
@@ -52,6 +52,6 @@ export function entitiesOf(labels: Labels): Entities {
   for (const name of HOSTS) if (labels[name]) others.push(`host:${labels[name]}`);
   for (const name of RESOURCES) if (labels[name]) others.push(`${name}:${labels.namespace ?? ''}/${labels[name]}`);
   for (const name of AWS_RESOURCES) if (labels[name]) others.push(`${name}:${labels[name]}`);
-  const namespace = firstOf(labels, ['namespace', 'kube_namespace']) ?? '';
+  const namespace = labelOf('namespace', labels) ?? '';
   return { services: servicesIn(labels), namespace: namespace.length > 253 ? '' : namespace, others };
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LABEL_NAMES } from '@inquest/catalogue';
 import { toLogLine, type LogLine } from '../../logs/line';
 import { setting, type ConnectionContext, type Provenance } from '../../tool/connector';
 import { shaped } from '../../tool/reply-shape';
@@ -55,7 +56,8 @@ const labelsReply = z.object({ status: z.literal('success'), data: z.array(z.str
 export type Answer = z.infer<typeof rangeReply>['data'];
 
 const QUERY_RANGE = '/loki/api/v1/query_range';
-const SERVICE_LABELS = ['service_name', 'service', 'app', 'app_kubernetes_io_name', 'container', 'job'];
+/** Loki 3 gives every stream a `service_name`. */
+const SERVICE_LABELS = ['service_name', ...LABEL_NAMES.service, 'container', 'job'];
 
 /** As text, since nanoseconds are too large for a number. */
 const nanoseconds = (time: number): string => `${Math.floor(time)}000000`;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { groupBy } from '@inquest/analysis';
+import { LABEL_NAMES } from '@inquest/catalogue';
 import { EgressError } from '@inquest/egress';
 import { searchResult } from '../../logs/summary';
 import { surveyLogs, type LogFilter, type LogStore } from '../../logs/survey';
@@ -81,8 +82,8 @@ function scopeOf({ subject, settings }: ToolContext<Settings>, names: string[]):
   };
   return [
     ...(settings.selector ? [settings.selector.slice(1, -1)] : []),
-    ...matcher(clusterOf(subject), 'cluster', 'k8s_cluster_name'),
-    ...matcher(namespaceOf(subject), 'namespace', 'k8s_namespace_name'),
+    ...matcher(clusterOf(subject), ...LABEL_NAMES.cluster),
+    ...matcher(namespaceOf(subject), ...LABEL_NAMES.namespace),
   ];
 }
 
