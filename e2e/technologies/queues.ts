@@ -55,7 +55,7 @@ const backlog = (cause: string, metric: string, series: Series, how = ''): Case 
   name: cause + how,
   series: [series],
   alert: `${metric} > 500`,
-  blames: { name: 'events', kind: 'queue', cause },
+  blames: { name: cause.startsWith('kafka') ? 'clicks' : 'events', kind: 'queue', cause },
 });
 
 /** A long queue that was always long. */

@@ -1,6 +1,5 @@
 import type { Labels } from '@inquest/contracts';
 import {
-  all,
   type Case,
   climbing,
   counter,
@@ -143,7 +142,9 @@ export const RUNTIMES: Case[] = [
   {
     name: 'a status that only the rule counts as a failure',
     series: [
-      all(throttled('basket', 0.15), throttled('invoices', 0.45), throttled('browse', 0)),
+      throttled('basket', 0.15),
+      throttled('invoices', 0.45),
+      throttled('browse', 0),
       labelled(
         { job: 'basket', instance: 'basket:8080', server_address: 'invoices' },
         counter('http_client_requests_total', { code: '200' }, 30),

@@ -53,14 +53,18 @@ function addDeclaredCalls({ telemetry }: AnyInput, { entities, graph }: Scene): 
 
 /** Of two views of one mechanism, the state check's says more, and the catalogue's knows the replicas. */
 function merged(ofStates: Cause[], others: Cause[]): Cause[] {
-  const twinOf = (cause: Cause): Cause | undefined =>
-    others.find((other) => other.measured && other.entity === cause.entity && other.check === cause.check);
-  const twins = ofStates.map(twinOf);
-  const joined = ofStates.map((cause, index) => {
-    const twin = twins[index];
+  // The catalogue puts a topic's backlog on its broker, and knows why it grows.
+  const areTwins = (cause: Cause, other: Cause): boolean =>
+    Boolean(other.measured) &&
+    other.check === cause.check &&
+    (other.entity === cause.entity || other.labels?.topic === cause.entity.name);
+  const joined = ofStates.map((cause) => {
+    const twins = others.filter((other) => areTwins(cause, other));
+    const twin = twins.find(({ weak }) => !weak) ?? twins[0];
+    if (twin?.labels?.topic) return { ...cause, code: twin.code, title: twin.title, advice: twin.advice };
     return twin?.check === 'down' ? { ...twin, reason: cause.reason, facts: cause.facts, since: cause.since } : cause;
   });
-  return [...joined, ...others.filter((other) => !twins.includes(other))];
+  return [...joined, ...others.filter((other) => !ofStates.some((cause) => areTwins(cause, other)))];
 }
 
 /** Builds the model of the system, confirms the symptom, runs every check, and ranks what they found. */

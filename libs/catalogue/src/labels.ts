@@ -3,7 +3,15 @@ import type { Labels } from '@inquest/contracts';
 /** The names under which Prometheus set-ups, OpenTelemetry and the meshes keep each meaning. The first one present wins. */
 export const LABEL_NAMES = {
   // Prometheus 3 and VictoriaMetrics can keep OpenTelemetry's dots.
-  cluster: ['cluster', 'k8s_cluster_name', 'k8s.cluster.name', 'kubernetes_cluster', 'kube_cluster', 'k8s_cluster', 'kube_cluster_name'],
+  cluster: [
+    'cluster',
+    'k8s_cluster_name',
+    'k8s.cluster.name',
+    'kubernetes_cluster',
+    'kube_cluster',
+    'k8s_cluster',
+    'kube_cluster_name',
+  ],
   // Without `honor_labels`, what an exporter says of another pod is renamed to `exported_*`.
   namespace: [
     'exported_namespace',

@@ -70,8 +70,10 @@ export class Entities {
       if (labels.address) this.serviceAtAddress.set(labels.address, service);
       if (labels.pod && labels.service) this.serviceOfPod.set(labels.pod, service);
       if (!labels.instance || (technology && technologyById(technology)?.entity.ofPod)) continue;
-      this.serviceAtAddress.set(labels.instance, service);
-      entryOf(this.replicas, service, () => new Set()).add(labels.instance);
+      // One job may scrape the pods of many workloads, as a mesh's does.
+      const owner = this.serviceIn(labels) ?? service;
+      this.serviceAtAddress.set(labels.instance, owner);
+      entryOf(this.replicas, owner, () => new Set()).add(labels.instance);
     }
     // The fullest labels go first, so that a series with fewer joins an entity and does not found its own.
     for (const one of series) if (one.labels.cluster && one.labels.namespace) this.ownerOf(one);
