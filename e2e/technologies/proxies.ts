@@ -26,10 +26,9 @@ function backEndFails(name: string, metric: string, pool: string, status: string
 }
 
 const sidecar = (job: string, workload: string, own: Labels, ...series: Series[]): Series =>
-  target(
-    job,
-    `${workload}:15020`,
-    labelled({ namespace: 'mall', pod: `${workload}-6b7c8d9f4c-q2w4z`, ...own }, ...series),
+  labelled(
+    { namespace: 'mall', pod: `${workload}-6b7c8d9f4c-q2w4z`, ...own },
+    target(job, `${workload}:15020`, ...series),
   );
 
 /** The gateway calls `basket`, which calls `invoices`. Each proxy reports the requests in and out of its pod. */

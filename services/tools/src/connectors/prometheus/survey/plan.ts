@@ -74,7 +74,7 @@ function itemOf(planned: (PlannedReading & { results: number })[]): Item {
 function technologyItem(technology: Technology, inventory: Inventory, layout: Layout, matchers: string[]): Item {
   const sizes = metricsOf(technology, inventory.metrics).flatMap((name) => inventory.sizes.get(name) ?? []);
   const readings = signalsOf(technology, inventory.metrics, layout, inventory.windows.get(technology.id));
-  const isRolledUp = !layout.byReplica && technology.entity.layer === 'service' && !technology.entity.ofPod;
+  const isRolledUp = !layout.byReplica && technology.entity.layer === 'service';
   return itemOf(
     readings.map((reading) => {
       const size = sizes.find(({ name }) => name.startsWith(reading.name.replace(/:\w+$/, '')));

@@ -68,7 +68,11 @@ function filtersOf(name: string, { conventions }: Layout): string[] {
 function combined(operator: string, name: string, layout: Layout, inner: string, also: string[] = []): string {
   const by = [...also, ...groupingOf(name, layout)];
   if (!isRolledUp(name, layout)) return aggregate(operator, by, inner);
-  const pods = aggregate(operator, [...by, 'pod'], inner);
+  return byWorkload(operator, by, aggregate(operator, [...by, 'pod'], inner));
+}
+
+/** Joins the series of each workload's pods into one. */
+export function byWorkload(operator: string, by: string[], pods: string): string {
   const named = `label_replace(${pods}, "workload", "$1", "pod", ${quote(`(.+?)(?:${POD_NAME})?`)})`;
   return aggregate(operator, [...by, 'workload'], named);
 }

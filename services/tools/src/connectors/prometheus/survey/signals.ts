@@ -2,7 +2,7 @@ import { type Conventions, metricsIn, WORKLOAD_LABELS, type SignalSpec, type Tec
 import type { Labels } from '@inquest/contracts';
 import { writeMatcher } from '../promql/narrow';
 import { duration, labelName } from '../promql/selector';
-import type { Layout, Reading, Template } from './readings';
+import { byWorkload, type Layout, type Reading, type Template } from './readings';
 
 /** The same endings as a convention's readings have. */
 const ENDINGS: Partial<Record<SignalSpec['role'], string>> = {
@@ -22,6 +22,12 @@ function placeLabels({ entity }: Technology, { conventions, byReplica }: Layout)
     ...conventions.present(['job']),
     ...(isDetailed ? [...pods, ...conventions.present(['instance'])] : []),
   ];
+}
+
+/** How the pods of a workload combine: amounts add up, and of anything else the worst counts. */
+function operatorOf({ role, per, quantile, bad }: SignalSpec): string {
+  if (!per && (role === 'state' || quantile)) return bad === 'down' ? 'min' : 'max';
+  return 'sum';
 }
 
 /** For each of the engine's own labels, the source's labels that may hold it. */
@@ -67,6 +73,7 @@ export function signalsOf(
   leastWindow = 0,
 ): Reading[] {
   const { conventions, failure } = layout;
+  const isRolledUp = technology.entity.ofPod && !layout.byReplica && conventions.present(['pod']).length > 0;
   const places = placeLabels(technology, layout);
   const templateOf = (spec: SignalSpec, extra: string[] = []): Template => {
     const own = [
@@ -74,8 +81,10 @@ export function signalsOf(
       ...(spec.by ?? []),
       ...(spec.clients ?? []),
     ];
-    const by = [...new Set([...places, ...conventions.present(own)])].map(labelName).join(',');
-    return (matchers, { window }) =>
+    const labels = [...new Set([...places, ...conventions.present(own)])];
+    const by = labels.map(labelName).join(',');
+    const shared = labels.filter((label) => !['pod', 'workload', ...conventions.namesOf('node')].includes(label));
+    const ofReplicas: Template = (matchers, { window }) =>
       spec.query
         .replaceAll('$by', () => by)
         .replaceAll('$window', duration(Math.max(window, leastWindow)))
@@ -83,6 +92,7 @@ export function signalsOf(
           const all = [...extra, ...matchers].join(',');
           return all && comma + all;
         });
+    return isRolledUp ? (...given) => byWorkload(operatorOf(spec), shared, ofReplicas(...given)) : ofReplicas;
   };
 
   return Object.entries(technology.signals).flatMap(([id, spec]): Reading[] => {
@@ -108,7 +118,7 @@ export function signalsOf(
         describe: (raw) => ({
           technology: technology.id,
           signal: id,
-          labels: labelsOf(technology, spec, raw, places, conventions),
+          labels: labelsOf(technology, spec, raw, isRolledUp ? [...places, 'workload'] : places, conventions),
         }),
       },
     ];
