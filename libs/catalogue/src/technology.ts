@@ -27,6 +27,8 @@ export interface Technology {
   id: string;
   /** What people call it. */
   title: string;
+  /** The exporters or libraries that give its metrics, for the docs. */
+  reportedBy?: string;
   /** It is present wherever one of these metrics is. The name of a job never decides. */
   recognisedBy: string[];
   /** A pattern for the start of its metrics' names. The signals say all that matters of those, so no name is guessed at. */

@@ -79,6 +79,7 @@ const ALB = 'aws_applicationelb';
 export const alb: Technology = {
   id: 'alb',
   title: 'AWS Application Load Balancer',
+  reportedBy: 'YACE or cloudwatch_exporter',
   recognisedBy: [`${ALB}_request_count_sum`, ...unhealthyMetrics(ALB)],
   metrics: `${ALB}_`,
   entity: { kind: 'proxy', layer: 'proxy', exporter: true, namedBy: BALANCER },
@@ -100,6 +101,7 @@ export const alb: Technology = {
 export const elb: Technology = {
   id: 'elb',
   title: 'AWS Classic Load Balancer',
+  reportedBy: 'YACE or cloudwatch_exporter',
   recognisedBy: ['aws_elb_request_count_sum', ...unhealthyMetrics('aws_elb')],
   metrics: 'aws_elb_',
   entity: { kind: 'proxy', layer: 'proxy', exporter: true, namedBy: CLASSIC },

@@ -32,6 +32,7 @@ const busy = {
 export const rds: Technology = {
   id: 'rds',
   title: 'Amazon RDS',
+  reportedBy: 'YACE or cloudwatch_exporter',
   recognisedBy: [RDS_CPU, RDS_SPACE, 'aws_rds_database_connections'].flatMap(statistics),
   metrics: 'aws_rds_',
   entity: { kind: 'database', layer: 'store', exporter: true, namedBy: INSTANCE },
@@ -131,6 +132,7 @@ export const rds: Technology = {
 export const elasticache: Technology = {
   id: 'elasticache',
   title: 'Amazon ElastiCache',
+  reportedBy: 'YACE or cloudwatch_exporter',
   recognisedBy: [CACHE_CPU, CACHE_MEMORY].flatMap(statistics),
   metrics: 'aws_elasticache_',
   entity: { kind: 'database', layer: 'cache', exporter: true, namedBy: CACHE_CLUSTER },

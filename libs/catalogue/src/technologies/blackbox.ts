@@ -6,6 +6,7 @@ import type { Technology } from '../technology';
 export const blackbox: Technology = {
   id: 'blackbox',
   title: 'Probes',
+  reportedBy: 'blackbox_exporter',
   recognisedBy: ['probe_success'],
   metrics: 'probe_|blackbox_',
   entity: { kind: 'endpoint', layer: 'probe', exporter: true, namedBy: ['target', 'instance'] },

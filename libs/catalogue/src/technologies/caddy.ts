@@ -9,6 +9,7 @@ const HEALTHY = 'caddy_reverse_proxy_upstreams_healthy';
 export const caddy: Technology = {
   id: 'caddy',
   title: 'Caddy',
+  reportedBy: 'its own metrics',
   recognisedBy: [`${DURATION}_count`, HEALTHY],
   metrics: 'caddy_',
   entity: { kind: 'proxy', layer: 'proxy' },

@@ -22,6 +22,7 @@ const memoryShare = [
 export const cadvisor: Technology = {
   id: 'cadvisor',
   title: 'cAdvisor',
+  reportedBy: 'the kubelet',
   recognisedBy: [CPU, MEMORY, THROTTLED],
   metrics:
     'container_(cpu_(usage_seconds|cfs_|user_|system_|load_)|memory_(working_set|usage_bytes|rss|cache|max_|swap|mapped|fail|kernel|total_)|spec_|last_seen|start_time|tasks|threads|ulimits|scrape)',

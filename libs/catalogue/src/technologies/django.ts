@@ -24,6 +24,7 @@ const failures = (query: string, per: string, calls: CallSpec): SignalSpec => ({
 export const django: Technology = {
   id: 'django',
   title: 'Django',
+  reportedBy: 'django-prometheus',
   recognisedBy: [RESPONSES, QUERIES],
   metrics: 'django_(http|db|cache|model|migrations)_',
   entity: { kind: 'service', layer: 'service' },

@@ -13,6 +13,7 @@ const GC = 'elasticsearch_jvm_gc_collection_seconds_sum';
 export const elasticsearch: Technology = {
   id: 'elasticsearch',
   title: 'Elasticsearch',
+  reportedBy: 'elasticsearch_exporter, also for OpenSearch',
   recognisedBy: [STATUS, 'elasticsearch_cluster_health_up', 'elasticsearch_clusterinfo_up'],
   metrics: 'elasticsearch_',
   entity: { kind: 'database', layer: 'store', exporter: true, knownAs: ['elasticsearch', 'opensearch'] },

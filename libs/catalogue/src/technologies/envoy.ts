@@ -12,6 +12,7 @@ const failed = ['envoy_response_code_class="5"'];
 export const envoy: Technology = {
   id: 'envoy',
   title: 'Envoy',
+  reportedBy: 'its own metrics',
   recognisedBy: ['envoy_cluster_upstream_rq_xx', 'envoy_http_downstream_rq_xx', 'envoy_cluster_membership_healthy'],
   metrics: 'envoy_',
   entity: { kind: 'proxy', layer: 'proxy' },

@@ -20,6 +20,7 @@ const goroutines = {
 export const go: Technology = {
   id: 'go',
   title: 'Go',
+  reportedBy: 'client_golang',
   recognisedBy: ['go_goroutines', WAITED],
   metrics:
     'go_(gc_|goroutines$|threads$|info$|memstats_|sched_|sql_|cpu_classes_|memory_classes_|cgo_|godebug_|sync_)|promhttp_',

@@ -13,6 +13,7 @@ const calls = (side: 'server' | 'client'): RequestMetrics => ({
 export const grpcServer: Technology = {
   id: 'grpc-server',
   title: 'gRPC servers',
+  reportedBy: 'go-grpc-prometheus or go-grpc-middleware',
   recognisedBy: ['grpc_server_handled_total'],
   metrics: 'grpc_server_(handled|handling|started|msg)_',
   entity: { kind: 'service', layer: 'service', address: ['grpc_service'] },
@@ -23,6 +24,7 @@ export const grpcServer: Technology = {
 export const grpcClient: Technology = {
   id: 'grpc-client',
   title: 'gRPC clients',
+  reportedBy: 'go-grpc-prometheus or go-grpc-middleware',
   recognisedBy: ['grpc_client_handled_total'],
   metrics: 'grpc_client_(handled|handling|started|msg)_',
   entity: { kind: 'service', layer: 'service' },

@@ -8,6 +8,7 @@ const slot: CallSpec = { ...pool, slot: ['server'] };
 export const haproxy: Technology = {
   id: 'haproxy',
   title: 'HAProxy',
+  reportedBy: 'its own metrics, or haproxy_exporter',
   recognisedBy: ['haproxy_server_http_responses_total', 'haproxy_backend_status', 'haproxy_up'],
   metrics: 'haproxy_',
   entity: { kind: 'proxy', layer: 'proxy' },

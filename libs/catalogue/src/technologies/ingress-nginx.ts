@@ -13,6 +13,7 @@ const requests = {
 export const ingressNginx: Technology = {
   id: 'ingress-nginx',
   title: 'ingress-nginx',
+  reportedBy: 'its controller',
   recognisedBy: [requests.count, RELOADED],
   metrics: 'nginx_ingress_controller_',
   entity: { kind: 'proxy', layer: 'proxy' },

@@ -24,6 +24,7 @@ const flagged = (flags: string, en: string, zh: string): SignalSpec =>
 export const istio: Technology = {
   id: 'istio',
   title: 'Istio',
+  reportedBy: 'its sidecars and gateways',
   recognisedBy: [REQUESTS],
   metrics: 'istio_(requests_|request_|response_|tcp_|agent_|build$)',
   entity: { kind: 'service', layer: 'service', ofPod: true },

@@ -20,6 +20,7 @@ const full: Condition = { signal: 'heap', above: 0.85 };
 export const jvm: Technology = {
   id: 'jvm',
   title: 'JVM',
+  reportedBy: 'Micrometer, client_java, the JMX exporter or OpenTelemetry',
   recognisedBy: [...USED, ...GC],
   metrics: 'jvm_',
   entity: { kind: 'service', layer: 'service' },

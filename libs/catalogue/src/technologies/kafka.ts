@@ -63,6 +63,7 @@ const lagExporterGroup: BacklogSpec = {
 export const kafka: Technology = {
   id: 'kafka',
   title: 'Kafka',
+  reportedBy: 'kafka_exporter or kafka-lag-exporter',
   recognisedBy: ['kafka_brokers', LAG, `${LAG}_sum`, GROUP_LAG],
   metrics: 'kafka_(brokers$|broker_info|topic_partition|consumergroup|partition_(latest|earliest)_offset|exporter_)',
   entity: { kind: 'queue', layer: 'queue', exporter: true, knownAs: ['kafka'] },

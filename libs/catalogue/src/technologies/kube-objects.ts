@@ -18,6 +18,7 @@ const wanted = firstOf(...WANTED.map((metric) => max(metric)));
 export const kubeWorkloads: Technology = {
   id: 'kube-workloads',
   title: 'Kubernetes workloads',
+  reportedBy: 'kube-state-metrics',
   recognisedBy: WANTED,
   metrics: 'kube_(deployment|statefulset|daemonset|replicaset)_',
   entity: { kind: 'service', layer: 'service', namedBy: ['deployment', 'statefulset', 'daemonset'] },
@@ -75,6 +76,7 @@ export const kubeWorkloads: Technology = {
 export const kubeJobs: Technology = {
   id: 'kube-jobs',
   title: 'Kubernetes Jobs',
+  reportedBy: 'kube-state-metrics',
   recognisedBy: ['kube_job_failed', 'kube_job_status_failed'],
   metrics: 'kube_(job|cronjob)_',
   entity: { kind: 'job', layer: 'service', namedBy: ['job_name'] },
@@ -104,6 +106,7 @@ export const kubeJobs: Technology = {
 export const kubeQuotas: Technology = {
   id: 'kube-quotas',
   title: 'Kubernetes quotas',
+  reportedBy: 'kube-state-metrics',
   recognisedBy: ['kube_resourcequota'],
   metrics: 'kube_resourcequota',
   entity: { kind: 'service', layer: 'service', namedBy: ['resourcequota'] },

@@ -22,6 +22,7 @@ const cannotRun = { check: 'down', fault: 'down', felt: ['failing', 'slow'] } sa
 export const kubePods: Technology = {
   id: 'kube-pods',
   title: 'Kubernetes pods',
+  reportedBy: 'kube-state-metrics',
   recognisedBy: [WAITING, RESTARTS, UNSCHEDULABLE],
   metrics: 'kube_pod_',
   entity: { kind: 'service', layer: 'service', ofPod: true },

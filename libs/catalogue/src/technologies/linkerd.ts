@@ -13,6 +13,7 @@ const responses = {
 export const linkerd: Technology = {
   id: 'linkerd',
   title: 'Linkerd',
+  reportedBy: 'linkerd-proxy',
   recognisedBy: ['response_latency_ms_count', 'response_total'],
   metrics:
     '(route_|control_)?(request_total$|response_total$|response_latency_ms_)|tcp_(open|close|read|write)_(total|connections|bytes_total)$|(in|out)bound_(http|tcp|grpc)_',

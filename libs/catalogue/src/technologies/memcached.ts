@@ -34,6 +34,7 @@ const emptied = {
 export const memcached: Technology = {
   id: 'memcached',
   title: 'memcached',
+  reportedBy: 'memcached_exporter',
   recognisedBy: ['memcached_up'],
   metrics: 'memcached_',
   entity: { kind: 'database', layer: 'cache', exporter: true, knownAs: ['memcached'] },

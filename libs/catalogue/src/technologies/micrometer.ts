@@ -11,6 +11,7 @@ const BUSY = ['tomcat_threads_busy_threads', 'jetty_threads_busy'];
 export const micrometer: Technology = {
   id: 'micrometer',
   title: 'Micrometer',
+  reportedBy: 'Micrometer or HikariCP',
   recognisedBy: [`${SERVER}_count`, `${CLIENT}_count`, ...PENDING, ...BUSY, 'executor_queued_tasks'],
   metrics:
     'http_(server|client)_requests_(active_)?seconds|hikaricp_|jdbc_connections_|tomcat_|jetty_threads_|executor_(active|completed|pool|queue|queued|idle|seconds)_',

@@ -25,6 +25,7 @@ const connectionShare = (metric: string, label: string): string =>
 export const mongodb: Technology = {
   id: 'mongodb',
   title: 'MongoDB',
+  reportedBy: 'mongodb_exporter, by Percona or dcu',
   recognisedBy: ['mongodb_up'],
   // Micrometer's mongodb_driver_ metrics are a client's.
   metrics: 'mongodb_(?!driver_)',

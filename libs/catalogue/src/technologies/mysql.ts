@@ -38,6 +38,7 @@ const connections = {
 export const mysql: Technology = {
   id: 'mysql',
   title: 'MySQL',
+  reportedBy: 'mysqld_exporter',
   recognisedBy: ['mysql_up'],
   metrics: 'mysql_|mysqld_exporter_',
   entity: { kind: 'database', layer: 'store', exporter: true, knownAs: ['mysql', 'mariadb'] },

@@ -6,6 +6,7 @@ import type { Technology } from '../technology';
 export const nginx: Technology = {
   id: 'nginx',
   title: 'nginx',
+  reportedBy: 'nginx-prometheus-exporter',
   recognisedBy: ['nginx_up'],
   metrics: 'nginx_(up|connections_|http_requests_total|exporter_)|nginxexporter_',
   entity: { kind: 'proxy', layer: 'proxy', exporter: true },

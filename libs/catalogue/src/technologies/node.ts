@@ -20,6 +20,7 @@ const disk = {
 export const node: Technology = {
   id: 'node',
   title: 'Linux hosts',
+  reportedBy: 'node_exporter',
   recognisedBy: [CPU, 'node_memory_MemAvailable_bytes', 'node_filesystem_avail_bytes'],
   metrics: 'node_[^:]*$',
   entity: { kind: 'host', layer: 'host', exporter: true },

@@ -32,6 +32,7 @@ const blocked = {
 export const nodejs: Technology = {
   id: 'nodejs',
   title: 'Node.js',
+  reportedBy: 'prom-client or OpenTelemetry',
   recognisedBy: LAG,
   metrics: 'nodejs_|v8js_',
   entity: { kind: 'service', layer: 'service' },

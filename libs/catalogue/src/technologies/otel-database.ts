@@ -17,6 +17,7 @@ const calls: CallSpec = {
 export const otelDatabase: Technology = {
   id: 'otel-database',
   title: 'OpenTelemetry database clients',
+  reportedBy: 'OpenTelemetry SDKs',
   recognisedBy: [...DURATIONS.map((name) => `${name}_count`), ...PENDING, 'db_client_connections_usage'],
   metrics: 'db_client_',
   entity: { kind: 'service', layer: 'service' },

@@ -35,6 +35,7 @@ function signalsOf(side: 'server' | 'client'): Record<string, SignalSpec> {
 export const otelHttp: Technology = {
   id: 'otel-http',
   title: 'OpenTelemetry HTTP',
+  reportedBy: 'OpenTelemetry SDKs',
   recognisedBy: ['server', 'client'].flatMap((side) => [...STABLE, ...OLD].map((name) => `http_${side}_${name}_count`)),
   metrics: `http_(server|client)_((${[...STABLE, ...OLD].join('|')})(_bucket|_sum|_count)$|active_requests|(request|response)_(body_)?size)`,
   entity: { kind: 'service', layer: 'service' },

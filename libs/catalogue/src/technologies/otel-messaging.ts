@@ -22,6 +22,7 @@ const TIMERS = Object.entries(OPERATIONS).flatMap(([name, rest]) =>
 export const otelMessaging: Technology = {
   id: 'otel-messaging',
   title: 'OpenTelemetry messaging',
+  reportedBy: 'OpenTelemetry SDKs',
   recognisedBy: TIMERS.map(({ count }) => count),
   metrics: 'messaging_(client|process|deliver|publish|receive)_',
   entity: { kind: 'service', layer: 'service' },

@@ -37,6 +37,7 @@ function conventions(side: 'server' | 'client', calls?: CallSpec): Omit<Technolo
 export const otelRpcServer: Technology = {
   ...conventions('server'),
   title: 'OpenTelemetry RPC servers',
+  reportedBy: 'OpenTelemetry SDKs',
   entity: { kind: 'service', layer: 'service', address: ['rpc_service'] },
 };
 
@@ -46,5 +47,6 @@ export const otelRpcClient: Technology = {
     port: ['server_port', 'net_peer_port'],
   }),
   title: 'OpenTelemetry RPC clients',
+  reportedBy: 'OpenTelemetry SDKs',
   entity: { kind: 'service', layer: 'service' },
 };

@@ -19,6 +19,7 @@ const QUERIES = [
 export const pgbouncer: Technology = {
   id: 'pgbouncer',
   title: 'PgBouncer',
+  reportedBy: 'pgbouncer_exporter, in Go or Python',
   recognisedBy: ['pgbouncer_up', ...WAITING],
   metrics: 'pgbouncer_',
   entity: { kind: 'proxy', layer: 'pooler', exporter: true, knownAs: ['postgresql', 'postgres'] },

@@ -29,6 +29,7 @@ const blocked = {
 export const postgres: Technology = {
   id: 'postgres',
   title: 'Postgres',
+  reportedBy: 'postgres_exporter',
   recognisedBy: ['pg_up'],
   metrics: 'pg_|postgres_exporter_',
   entity: {

@@ -69,6 +69,7 @@ const TIMED_OUT = 0.9;
 export const anyProcess: Technology = {
   id: 'process',
   title: 'Processes',
+  reportedBy: 'Prometheus and any client library',
   recognisedBy: ['up', 'process_start_time_seconds', 'process_cpu_seconds_total', 'target_info'],
   metrics:
     'up$|scrape_|process_(cpu_|files_|resident_|virtual_|heap_|open_|max_|start_|memory_usage|network_|threads)|target_info$|system_cpu_count$',

@@ -8,6 +8,7 @@ const COLLECTIONS = 'python_gc_collections_total';
 export const python: Technology = {
   id: 'python',
   title: 'Python',
+  reportedBy: 'client_python',
   recognisedBy: [COLLECTIONS],
   metrics: 'python_(gc_|info$)',
   entity: { kind: 'service', layer: 'service' },

@@ -72,6 +72,7 @@ const alarm = {
 export const rabbitmq: Technology = {
   id: 'rabbitmq',
   title: 'RabbitMQ',
+  reportedBy: 'its Prometheus plugin, or kbudde/rabbitmq_exporter',
   recognisedBy: ['rabbitmq_identity_info', 'rabbitmq_up', ...READY],
   metrics: 'rabbitmq_(?!(published|consumed|acknowledged|rejected|failed_to|not_ack|unrouted))|erlang_(vm|mnesia)_',
   entity: { kind: 'queue', layer: 'queue', knownAs: ['rabbitmq', 'amqp'] },

@@ -33,6 +33,7 @@ const clients = {
 export const redis: Technology = {
   id: 'redis',
   title: 'Redis',
+  reportedBy: 'redis_exporter',
   recognisedBy: ['redis_up'],
   metrics: 'redis_',
   entity: { kind: 'database', layer: 'cache', exporter: true, address: ['addr'], knownAs: ['redis', 'valkey'] },

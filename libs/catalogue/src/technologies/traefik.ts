@@ -11,6 +11,7 @@ const PUBLIC = 'entrypoint!~"metrics|traefik"';
 export const traefik: Technology = {
   id: 'traefik',
   title: 'Traefik',
+  reportedBy: 'its own metrics',
   recognisedBy: ['traefik_service_requests_total', 'traefik_entrypoint_requests_total'],
   metrics: 'traefik_',
   entity: { kind: 'proxy', layer: 'proxy' },
