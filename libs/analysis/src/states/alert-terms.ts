@@ -34,6 +34,7 @@ function unitOf({ expression, expanded = expression, threshold }: TermReading): 
   if (/_sum\b.*\/.*_count\b|histogram_quantile/s.test(bare)) return /_seconds/.test(bare) ? 'seconds' : 'none';
   if (/\/\s*[^\d\s]/.test(bare)) return typeof threshold === 'number' && Math.abs(threshold) <= 1 ? 'ratio' : 'none';
   if (/[*/]|\b(count|changes|resets|absent)\w*\s*(by|without|\()/.test(bare)) return 'none';
+  if (/[_:]ratio(?![a-z])/.test(bare) && typeof threshold === 'number' && Math.abs(threshold) <= 1) return 'ratio';
   if (/\bi?rate\(/.test(bare)) return /_bytes/.test(bare) ? 'bytes_per_second' : 'per_second';
   return /_bytes\b/.test(bare) ? 'bytes' : /_seconds\b|-\s*time\(\)/.test(bare) ? 'seconds' : 'none';
 }
