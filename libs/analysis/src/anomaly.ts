@@ -65,3 +65,6 @@ export const weightOf = ({ certainty, severity }: Anomaly): number => certainty 
 
 /** Below this weight an anomaly changes no ranking and is not worth a reader's time. */
 export const MIN_WEIGHT = 0.03;
+
+export const isPerRequest = ({ family }: Anomaly): boolean => family === 'latency' || family === 'errors';
+export const isSymptom = (anomaly: Anomaly): boolean => isPerRequest(anomaly) && anomaly.scope !== 'outbound';

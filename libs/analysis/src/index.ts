@@ -3,6 +3,6 @@ export { groupBy } from './collections';
 export type * from './telemetry';
 export { EXPORTER } from './topology/entities';
 export { formatValue } from './units';
-export * from './states/page';
+export * from './page';
 export { SpanTable } from './traces/span-table';
 export { render } from './words/render';

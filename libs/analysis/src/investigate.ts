@@ -13,7 +13,8 @@ import { readSignals } from './metrics/signals';
 import { servedRates, Traffic } from './metrics/traffic';
 import { rank } from './ranking/candidates';
 import { type Belief, beliefsIn, CONFIDENT } from './ranking/confidence';
-import { aroundOnset, troubledTimes, troubleOf } from './ranking/trouble';
+import { historyOf } from './symptom/history';
+import { aroundOnset, troubleOf } from './symptom/trouble';
 import { type Evidence, judge, type Judgement } from './ranking/verdict';
 import { onsetOf } from './report/suspects';
 import type { Scene } from './scene';
@@ -21,9 +22,9 @@ import { eventAnomalies } from './spans-and-logs';
 import { explainTerms } from './states/alert-terms';
 import { pagesOf, stateCauses } from './states/causes';
 import type { AnyInput } from './telemetry';
-import { alertingSeries } from './topology/alerting-series';
+import { alertingSeries } from './symptom/alerting-series';
 import { concernOf } from './topology/concern';
-import { Dependencies } from './topology/dependencies';
+import { Dependencies } from './ranking/dependencies';
 import { Entities } from './topology/entities';
 import { Graph } from './topology/graph';
 import { windowOf } from './window';
@@ -84,13 +85,13 @@ export function investigate(input: AnyInput): Investigation {
   const terms = lead?.terms ?? explainTerms({ terms: [] }, input.noticedAt);
   const alerting = alertingSeries(lead?.page, measures, signals, entities);
   const concern = concernOf(input, entities, alerting);
-  const wasTroubled = troubledTimes(terms, signals, concern.own);
+  const { wasTroubled, wasEarlierIncident } = historyOf(terms.runs, signals, concern.own, scene.window);
   const asked = { ...scene, ...concern, traffic: new Traffic(signals), releases };
   const ofSubject = signals.filter(({ entity, client }) => entity === concern.subject || client === concern.subject);
-  const symptoms = metricAnomalies(ofSubject, telemetry, { ...asked, wasTroubled });
+  const symptoms = metricAnomalies(ofSubject, telemetry, { ...asked, wasEarlierIncident });
   const context = { ...asked, window: aroundOnset(scene.window, symptoms, concern.subject) };
   const anomalies = [
-    ...metricAnomalies(signals, telemetry, { ...context, wasTroubled }),
+    ...metricAnomalies(signals, telemetry, { ...context, wasEarlierIncident }),
     ...inEvents,
     ...stalledRollouts(releases, context),
   ].filter((anomaly) => weightOf(anomaly) >= MIN_WEIGHT);

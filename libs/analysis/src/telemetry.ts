@@ -1,5 +1,5 @@
 import type { AlertInput, Change, Labels, LocalText } from '@inquest/contracts';
-import type { Page } from './states/page';
+import type { Page } from './page';
 import type { SpanTable } from './traces/span-table';
 
 // Times are milliseconds since the epoch, and durations are milliseconds. All of this is plain JSON.

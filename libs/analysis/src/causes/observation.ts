@@ -1,7 +1,7 @@
 import type { CauseSpec, Condition } from '@inquest/catalogue';
 import { best } from '../collections';
 import type { Measure } from '../metrics/measures';
-import { simultaneous, timingOf, type Trouble } from '../ranking/trouble';
+import { simultaneous, timingOf, type Trouble } from '../symptom/trouble';
 import { median } from '../statistics';
 import type { Points } from '../telemetry';
 import { climbTo, jumpsOf, meets, type Spell, spellsOf, usualOf } from './spells';

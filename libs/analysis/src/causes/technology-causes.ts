@@ -2,7 +2,7 @@ import type { CauseSpec, Condition } from '@inquest/catalogue';
 import type { Entity, Labels } from '@inquest/contracts';
 import { best, groupBy } from '../collections';
 import { type Measure, replicaOf } from '../metrics/measures';
-import { between, valueAt } from '../states/curves';
+import { between, valueAt } from '../curves';
 import { median } from '../statistics';
 import { sentences } from '../wording';
 import { amount, moment, type Params, textOf, worded } from '../words/phrase';

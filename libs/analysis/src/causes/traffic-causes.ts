@@ -1,9 +1,9 @@
 import type { Entity } from '@inquest/contracts';
 import { best, groupBy } from '../collections';
 import type { Signal } from '../metrics/signals';
-import { simultaneous, timingOf } from '../ranking/trouble';
+import { simultaneous, timingOf } from '../symptom/trouble';
 import type { Scene } from '../scene';
-import { around, total } from '../states/curves';
+import { around, total } from '../curves';
 import type { Points } from '../telemetry';
 import { amount, moment, textOf } from '../words/phrase';
 import type { Cause } from './cause';

@@ -1,8 +1,8 @@
 import { technologyById } from '@inquest/catalogue';
 import type { Entity, LocalText } from '@inquest/contracts';
 import type { Measure } from '../metrics/measures';
-import { timingOf, type Trouble } from '../ranking/trouble';
-import { valueAt } from '../states/curves';
+import { timingOf, type Trouble } from '../symptom/trouble';
+import { valueAt } from '../curves';
 import type { AnyTelemetry } from '../telemetry';
 import type { Entities } from '../topology/entities';
 import { moment, textOf } from '../words/phrase';

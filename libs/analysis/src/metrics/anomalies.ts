@@ -24,6 +24,7 @@ const SILENCE_SEVERITY = 0.6;
 const WARM_UP_WEIGHT = 0.3;
 const LONGEST_WARM_UP = 150_000;
 const LARGEST_WARM_UP = Math.log(5);
+const FEWEST_SAMPLES = 10;
 const UNSAMPLED = { requests: Infinity, rate: Infinity, oneFailure: 0 };
 const FOLLOWS_LOAD: Family[] = ['cpu', 'memory', 'saturation', 'other'];
 
@@ -31,7 +32,7 @@ interface Setting {
   window: Window;
   traffic: Traffic;
   subject: Entity | undefined;
-  wasTroubled: (time: number) => boolean;
+  wasEarlierIncident: (time: number) => boolean;
 }
 
 function rangeOf(values: number[]): Range {
@@ -72,7 +73,7 @@ function shiftIn(
 
   const scaled = new Float64Array(values.length);
   for (let index = 0; index < values.length; index++) scaled[index] = scale.to(values[index]!);
-  const shift = findShift(times, scaled, stepOf(times), noise, setting.window, setting.wasTroubled);
+  const shift = findShift(times, scaled, stepOf(times), noise, setting.window);
   if (!shift || shift.end <= borrowed || (collapse && shift.effect < COLLAPSE)) return null;
 
   const { end, effect } = shift;
@@ -103,6 +104,18 @@ function shiftIn(
     warmingUp: isYoung && family !== 'errors' && effect < LARGEST_WARM_UP,
     describe: () => describeShift(signal, { times, values }, { normal, now, band: band(), start, end, borrowed }),
   };
+}
+
+/** They are no part of what is normal, and no beginning of the present trouble. */
+function withoutEarlierIncidents(lineage: Lineage, { wasEarlierIncident }: Setting): Lineage {
+  if (!lineage.times.some(wasEarlierIncident)) return lineage;
+  const kept = lineage.times.map((time) => !wasEarlierIncident(time));
+  const isKept = (_sample: number, index: number): boolean => kept[index] ?? false;
+  const times = lineage.times.filter(isKept);
+  const borrowed = kept.slice(0, lineage.borrowed).filter(Boolean).length;
+  return times.length < FEWEST_SAMPLES
+    ? lineage
+    : { ...lineage, times, values: lineage.values.filter(isKept), borrowed };
 }
 
 /** A service of which every own series stopped, while the same metrics of others went on. */
@@ -147,7 +160,8 @@ export function metricAnomalies(signals: Signal[], telemetry: AnyTelemetry[], se
     setting.window,
   );
   for (const group of groupBy([...signals, ...networkGaps(signals)], (signal) => signal.group).values()) {
-    for (const lineage of withHistory(group, dataStarts[group[0]!.source]!)) {
+    for (const whole of withHistory(group, dataStarts[group[0]!.source]!)) {
+      const lineage = withoutEarlierIncidents(whole, setting);
       const { family, inverted } = lineage.signal.role;
       const bothWays = family === 'traffic' || family === 'other' || (family === 'memory' && !inverted);
       const range = rangeOf(lineage.values);

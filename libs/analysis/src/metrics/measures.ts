@@ -3,7 +3,7 @@ import type { Entity } from '@inquest/contracts';
 import type { Family } from '../anomaly';
 import { groupBy } from '../collections';
 import type { Scene } from '../scene';
-import { total } from '../states/curves';
+import { total } from '../curves';
 import type { AnyTelemetry, MetricSeries, Points } from '../telemetry';
 import { identifyPeer, type Peer, spellingsOf } from '../topology/peers';
 import { identify, type Signal, thinned } from './signals';
@@ -76,7 +76,13 @@ function unmonitored({ name, isStore, caller, place }: Peer, all: Measure[], { e
 
 function resolveCalls(measures: Measure[], guessed: Signal[], scene: Scene): void {
   const { graph } = scene;
-  const served = servedRates([...guessed, ...signalsOf(measures.filter(({ spec }) => !spec.calls), scene)]);
+  const served = servedRates([
+    ...guessed,
+    ...signalsOf(
+      measures.filter(({ spec }) => !spec.calls),
+      scene,
+    ),
+  ]);
   const rates = new Map([...served, ...throughputsOf(measures, scene)]);
   const callers = groupBy(
     measures.filter(({ spec }) => spec.calls),

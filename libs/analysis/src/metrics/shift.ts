@@ -134,7 +134,6 @@ export function findShift(
   step: number,
   expected: Noise,
   window: Window,
-  wasTroubled: (time: number) => boolean,
 ): Shift | null {
   // The lower quartile is normal even if the trouble fills most of the look-back.
   const beforeAlert = Math.max(1, countUpTo(times, window.from));
@@ -149,10 +148,7 @@ export function findShift(
     start--;
 
   const before = values.subarray(0, start);
-  // Earlier incidents are no part of what is normal.
-  const calm = before.filter((_value, index) => !wasTroubled(times[index]!));
-  const usual = calm.length >= Math.max(SHORT_HISTORY, start / 5) ? calm : before;
-  const history = start < SHORT_HISTORY ? Float64Array.of(...before, ...values.subarray(end + 1)) : usual;
+  const history = start < SHORT_HISTORY ? Float64Array.of(...before, ...values.subarray(end + 1)) : before;
   const normal = median(history);
   const effect = mean(values.subarray(risen, end)) - normal;
 

@@ -1,6 +1,6 @@
 import type { Entity } from '@inquest/contracts';
 import { best, compareText, groupBy } from '../collections';
-import { total } from '../states/curves';
+import { total } from '../curves';
 import type { Points } from '../telemetry';
 import { countUpTo, mean } from '../statistics';
 import type { Sampling } from './scales';

@@ -1,5 +1,5 @@
 import type { Entity } from '@inquest/contracts';
-import { type Anomaly, MIN_WEIGHT, weightOf } from '../anomaly';
+import { type Anomaly, MIN_WEIGHT, weightOf, isSymptom } from '../anomaly';
 import type { Release } from '../changes/releases';
 import { best, compareText, groupBy } from '../collections';
 import type { Traffic } from '../metrics/traffic';
@@ -12,7 +12,7 @@ import { blameAnEnd } from './ends';
 import { explain, type Judged } from './explanations';
 import { reachOf } from './reach';
 import { excuseSiblings } from './siblings';
-import { isSymptom, weighBySymptom } from './symptom';
+import { weighBySymptom } from './symptom';
 import { tieTest } from './ties';
 
 export interface Candidate {
@@ -71,6 +71,16 @@ function strongest(anomalies: Anomaly[]): Anomaly[] {
       (alike) => alike.slice(0, MAX_ALIKE),
     ),
   );
+}
+
+/** A resource that ran short is why a service is slow, so it names the fault unless it is much the weaker sign. */
+const RESOURCE_PREFERENCE = 0.6;
+
+/** The anomaly that says best what is wrong with a candidate. */
+export function leadOf({ evidence }: Candidate): Judged | undefined {
+  const isResource = ({ anomaly, weight }: Judged): boolean =>
+    ['cpu', 'memory', 'down'].includes(anomaly.family) && weight >= RESOURCE_PREFERENCE * evidence[0]!.weight;
+  return evidence.find(isResource) ?? evidence[0];
 }
 
 /** A cause explains the other anomalies along the graph, and is not explained by them. */

@@ -1,9 +1,9 @@
 import type { Entity, LocalText } from '@inquest/contracts';
+import { isPerRequest, weightOf } from '../anomaly';
 import type { Investigation } from '../investigate';
-import { leadOf } from '../report/suspects';
+import { leadOf } from './candidates';
 import type { Belief } from './confidence';
-import { isPerRequest } from './symptom';
-import { timingOf } from './trouble';
+import { timingOf } from '../symptom/trouble';
 import type { Judgement } from './verdict';
 
 /** The one ranking: mechanisms first, and the service to which the symptoms lead as the last resort. */
@@ -60,6 +60,20 @@ function mechanismsOf(investigation: Investigation): Decision['mechanisms'] {
   });
 }
 
+/** Whether something that serves no requests, and may be a store that the catalogue does not know, went wrong at the same time. */
+function hasUnknownTrouble({ evidence: { anomalies, signals, trouble } }: Investigation): boolean {
+  if (!trouble.dated) return false;
+  const serving = new Set(signals.filter(({ role }) => role.family === 'latency').map(({ entity }) => entity));
+  return anomalies.some(
+    (anomaly) =>
+      anomaly.entity.kind === 'service' &&
+      !serving.has(anomaly.entity) &&
+      ['saturation', 'down'].includes(anomaly.family) &&
+      weightOf(anomaly) >= 2 * DOUBT &&
+      timingOf(anomaly.onset, 'limit', trouble) > 0.9,
+  );
+}
+
 /** The most that the shifts alone can say of an entity. */
 function ceilingOf({ candidate }: Belief, investigation: Investigation): number {
   const { evidence, judgements } = investigation;
@@ -78,6 +92,7 @@ function ceilingOf({ candidate }: Belief, investigation: Investigation): number 
     lead !== undefined && isPerRequest(lead) && Boolean(lead.course) && !candidate.release?.confined;
   const stores = beneath.filter((other) => entities.componentOf(other) && entities.layerOf(other) !== 'host');
   if (judgements.some(({ cause, score }) => score >= DOUBT && stores.includes(cause.entity))) return LEAD;
+  if (isSymptomOnly && hasUnknownTrouble(investigation)) return LEAD;
   if (!isSymptomOnly || !stores.length) return 1;
   // The alerting service may be waiting for a store in a way that the store's metrics do not show.
   const timesItsQueries = signals.some(

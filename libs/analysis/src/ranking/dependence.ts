@@ -1,10 +1,9 @@
 import { LAYERS } from '@inquest/catalogue';
 import type { Entity } from '@inquest/contracts';
-import type { Anomaly } from '../anomaly';
+import { type Anomaly, isPerRequest } from '../anomaly';
 import { groupBy, highest } from '../collections';
 import { isMachine } from '../topology/entities';
 import type { Scene } from '../scene';
-import { isPerRequest } from './symptom';
 
 /** Whether the entity of `effect` may depend on that of `cause`. */
 export type Dependence = (effect: Anomaly, cause: Anomaly) => boolean;

@@ -1,5 +1,5 @@
 import type { Entity } from '@inquest/contracts';
-import { type Anomaly, type Course, weightOf } from '../anomaly';
+import { type Anomaly, type Course, isSymptom, weightOf } from '../anomaly';
 import { best } from '../collections';
 import { clamp, correlation, countUpTo } from '../statistics';
 import { MINUTE } from '../window';
@@ -19,9 +19,6 @@ const BESIDE_THE_POINT = 0.6;
 const SAME_ONSET = 0.6;
 /** Trouble that one request in thirty meets weighs half. */
 const EXPOSURE_POWER = 0.2;
-
-export const isPerRequest = ({ family }: Anomaly): boolean => family === 'latency' || family === 'errors';
-export const isSymptom = (anomaly: Anomaly): boolean => isPerRequest(anomaly) && anomaly.scope !== 'outbound';
 
 /** Squared correlation of a course with the symptom's, around the symptom's onset. */
 function likeness(symptom: Course, onset: number, other: Course): number {

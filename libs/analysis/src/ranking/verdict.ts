@@ -4,12 +4,12 @@ import type { Anomaly } from '../anomaly';
 import type { Cause } from '../causes/cause';
 import { best, compareText, groupBy, highest } from '../collections';
 import type { Signal } from '../metrics/signals';
-import type { Dependencies, Route } from '../topology/dependencies';
+import type { Dependencies, Route } from './dependencies';
 import { compareEntities, fits } from '../topology/entities';
 import { entitiesAt } from '../topology/peers';
 import type { Context } from './candidates';
 import { explains, isBusyProcess, type Relation } from './echoes';
-import { isInWindow, type Trouble } from './trouble';
+import { isInWindow, type Trouble } from '../symptom/trouble';
 
 /** A mechanism, and the case for it. */
 export interface Judgement {

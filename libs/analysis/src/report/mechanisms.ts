@@ -1,8 +1,7 @@
 import type { Edge, Entity, RuledOut, Suspect } from '@inquest/contracts';
-import { type Anomaly, weightOf } from '../anomaly';
+import { type Anomaly, weightOf, isSymptom } from '../anomaly';
 import { best, groupBy } from '../collections';
-import { isSymptom } from '../ranking/symptom';
-import { BELIEVED, isInWindow } from '../ranking/trouble';
+import { BELIEVED, isInWindow } from '../symptom/trouble';
 import type { Evidence, Judgement } from '../ranking/verdict';
 import { sentences } from '../wording';
 import { moment, textOf, verbatim } from '../words/phrase';

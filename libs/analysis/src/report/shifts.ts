@@ -1,7 +1,7 @@
 import type { RuledOut, Suspect } from '@inquest/contracts';
+import { isSymptom } from '../anomaly';
 import type { Candidate, Context } from '../ranking/candidates';
 import { type Belief, CONFIDENT } from '../ranking/confidence';
-import { isSymptom } from '../ranking/symptom';
 import type { Findings } from './findings';
 import { innocentRelease, onsetOf, sufferingOf, suspectOf, victimOf } from './suspects';
 

@@ -1,10 +1,9 @@
 import type { Entity, Finding, LocalText, RuledOut, Suspect } from '@inquest/contracts';
-import { type Anomaly, type Family, weightOf } from '../anomaly';
+import { type Anomaly, type Family, weightOf, isSymptom } from '../anomaly';
 import { groupBy } from '../collections';
 import type { Blame } from '../ranking/blame';
-import type { Candidate, Context } from '../ranking/candidates';
+import { type Candidate, type Context, leadOf } from '../ranking/candidates';
 import type { Judged } from '../ranking/explanations';
-import { isSymptom } from '../ranking/symptom';
 import { CONFIDENT } from '../ranking/confidence';
 import { say } from './words';
 import type { Findings } from './findings';
@@ -27,13 +26,11 @@ const FAULTS: Record<Family, Fault> = {
 
 /** Evidence with under this share of the best one's weight adds nothing for a reader. */
 const WORTH_CITING = 0.25;
-/** A resource that ran short is why a service is slow, so it names the fault unless it is much the weaker sign. */
-const RESOURCE_PREFERENCE = 0.6;
 /** A service whose symptoms are this far accounted for is a victim. */
 const VICTIM = 0.6;
 
 /** The best of each family first, and never two views of one signal. */
-export function worthCiting(evidence: Judged[], limit: number): Anomaly[] {
+function worthCiting(evidence: Judged[], limit: number): Anomaly[] {
   const strong = evidence
     .filter(({ weight }) => weight >= WORTH_CITING * evidence[0]!.weight)
     .map(({ anomaly }) => anomaly);
@@ -43,12 +40,6 @@ export function worthCiting(evidence: Judged[], limit: number): Anomaly[] {
   // Shifts of metrics tend to outweigh the spans and log lines that say more, so each gets its turn.
   const sortOf = ({ family, course }: Anomaly): string => `${family} ${Boolean(course)}`;
   return [...new Set([...firsts(sortOf), ...firsts(signalOf)])].slice(0, limit);
-}
-
-export function leadOf({ evidence }: Candidate): Judged | undefined {
-  const isResource = ({ anomaly, weight }: Judged): boolean =>
-    ['cpu', 'memory', 'down'].includes(anomaly.family) && weight >= RESOURCE_PREFERENCE * evidence[0]!.weight;
-  return evidence.find(isResource) ?? evidence[0];
 }
 
 /** The strongest sign is often not the first: the trouble began with the earliest cited sign of the same sort. */

@@ -2,14 +2,15 @@ import type { Unit } from '@inquest/contracts';
 import { best } from '../collections';
 import { stepOf } from '../metrics/signals';
 import { median } from '../statistics';
+import type { AlertTimes } from '../symptom/trouble';
 import type { MetricSeries } from '../telemetry';
 import { shorten, tidy } from '../wording';
 import { amount, compound, moment, type Worded } from '../words/phrase';
 import { say } from './words/alert';
-import { matching, type Run, runNear, slopeOf, valueAt } from './curves';
+import { matching, type Run, runNear, slopeOf, valueAt } from '../curves';
 import type { Fact } from '../causes/fact';
 
-import type { Comparison, Page, TermReading } from './page';
+import type { Comparison, Page, TermReading } from '../page';
 
 const COMPARISONS: Record<Comparison, { name: Worded; holds(value: number, bound: number): boolean }> = {
   '>': { holds: (a, b) => a > b, name: say('term.above') },
@@ -142,17 +143,10 @@ function unmetFact(term: TermReading): Fact[] {
 }
 
 /** What the alert's own expression shows. */
-export interface TermsSummary {
+export interface TermsSummary extends AlertTimes {
   facts: Fact[];
-  /** When its condition began to hold, if that is in the data, and when it last held. */
-  onset: number | null;
+  /** When its condition last held. */
   at: number | null;
-  /** Whether there was a series to compare with a threshold, and every time at which the condition held. */
-  compared: boolean;
-  runs: { since: number; until: number }[];
-  /** Its longest range, and the time between its last samples. */
-  range: number;
-  step: number;
 }
 
 const MILLISECONDS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };

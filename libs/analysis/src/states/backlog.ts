@@ -3,7 +3,7 @@ import { amount, moment, type Worded } from '../words/phrase';
 import { say } from './words/lag';
 import { quantile } from '../statistics';
 import type { Points } from '../telemetry';
-import { between } from './curves';
+import { between } from '../curves';
 
 /** Rates wander by less than this share without anything having changed. */
 const CHANGED = 0.2;

@@ -10,7 +10,7 @@ import { disk } from './disk';
 import { errorBudget } from './error-budget';
 import type { Inquiry } from './inquiry';
 import { deadNode } from './node';
-import type { Page } from './page';
+import type { Page } from '../page';
 import { replicaLag } from './replica-lag';
 import { targetDown } from './target-down';
 import { say } from './words/disk';

@@ -1,6 +1,6 @@
 import { best } from '../collections';
 import type { MetricSeries } from '../telemetry';
-import { matching } from './curves';
+import { matching } from '../curves';
 
 export const containerOf = ({ labels }: MetricSeries): string | undefined =>
   labels.exported_container ?? labels.container;

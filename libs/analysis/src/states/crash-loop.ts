@@ -6,11 +6,11 @@ import { sentences } from '../wording';
 import { amount, compound, moment, textOf, type Worded } from '../words/phrase';
 import { say } from './words/crashes';
 import { containerOf, latest, ofContainer } from './containers';
-import { between, matching, valueAt } from './curves';
+import { between, matching, valueAt } from '../curves';
 import { command } from '../causes/command';
 import type { Fact } from '../causes/fact';
 import { entityOf, type Explanation, type Inquiry } from './inquiry';
-import type { Readings } from './page';
+import type { Readings } from '../page';
 import { rolloutFact } from './rollout';
 import { workloadOf } from '@inquest/catalogue';
 

@@ -4,7 +4,7 @@ import type { MetricSeries } from '../telemetry';
 import { sentences } from '../wording';
 import { amount, compound, moment, textOf, type Worded } from '../words/phrase';
 import { say } from './words/disk';
-import { type Bend, between, lastBend, matching, slopeOf, valueAt } from './curves';
+import { type Bend, between, lastBend, matching, slopeOf, valueAt } from '../curves';
 import { command } from '../causes/command';
 import type { Fact } from '../causes/fact';
 import { entityOf, type Explanation, type Inquiry } from './inquiry';

@@ -4,7 +4,7 @@ import { mean } from '../statistics';
 import type { MetricSeries } from '../telemetry';
 import { amount, compound } from '../words/phrase';
 import { say } from './words/failures';
-import { around, between, matching, total } from './curves';
+import { around, between, matching, total } from '../curves';
 import type { Fact } from '../causes/fact';
 import { entityOf, type Explanation, type Inquiry } from './inquiry';
 

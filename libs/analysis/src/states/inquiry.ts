@@ -3,7 +3,7 @@ import type { Cause } from '../causes/cause';
 import type { Fact } from '../causes/fact';
 import type { AnyInput } from '../telemetry';
 import type { Entities } from '../topology/entities';
-import type { Page } from './page';
+import type { Page } from '../page';
 
 /** What a situation is judged from. */
 export interface Inquiry {

@@ -5,7 +5,7 @@ import { MINUTE } from '../window';
 import { sentences } from '../wording';
 import { compound, moment, textOf } from '../words/phrase';
 import { say } from './words/outages';
-import { between, matching, runNear } from './curves';
+import { between, matching, runNear } from '../curves';
 import { command } from '../causes/command';
 import type { Fact } from '../causes/fact';
 import { entityOf, type Explanation, type Inquiry } from './inquiry';

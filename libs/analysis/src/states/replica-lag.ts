@@ -5,7 +5,7 @@ import { sentences } from '../wording';
 import { amount, compound, textOf, type Worded } from '../words/phrase';
 import { say } from './words/lag';
 import { type Flow, flowText, growingSince, growthOnset, type Imbalance, imbalanceOf } from './backlog';
-import { around, between, matching, slopeOf, valueAt } from './curves';
+import { around, between, matching, slopeOf, valueAt } from '../curves';
 import type { Fact } from '../causes/fact';
 import { entityOf, type Explanation, type Inquiry } from './inquiry';
 import { hostOf } from '@inquest/catalogue';

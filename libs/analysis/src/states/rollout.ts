@@ -4,10 +4,10 @@ import { MINUTE } from '../window';
 import { amount, moment } from '../words/phrase';
 import { say } from './words/crashes';
 import { latest, ofContainer } from './containers';
-import { matching } from './curves';
+import { matching } from '../curves';
 import type { Fact } from '../causes/fact';
 import type { Inquiry } from './inquiry';
-import type { Readings } from './page';
+import type { Readings } from '../page';
 
 /** A rollout older than this at the first restart had its chance to fail, and did not. */
 const RECENT_ROLLOUT = 60 * MINUTE;

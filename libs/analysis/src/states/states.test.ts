@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { analyze } from '../analyze';
 import { render } from '../index';
-import { lastBend } from './curves';
+import { lastBend } from '../curves';
 
 const MINUTE = 60_000;
 const NOW = Date.parse('2026-03-01T12:00:00Z');

@@ -2,7 +2,7 @@ import type { MetricSeries } from '../telemetry';
 import { sentences, shorten } from '../wording';
 import { compound, moment, textOf } from '../words/phrase';
 import { say } from './words/outages';
-import { matching, runNear, valueAt } from './curves';
+import { matching, runNear, valueAt } from '../curves';
 import type { Fact } from '../causes/fact';
 import { entityOf, type Explanation, type Inquiry } from './inquiry';
 import { hostOf } from '@inquest/catalogue';

@@ -1,4 +1,4 @@
-import { valueAt } from '../states/curves';
+import { valueAt } from '../curves';
 import { correlation, median, quantile } from '../statistics';
 import type { Points } from '../telemetry';
 
@@ -25,19 +25,25 @@ const FEWEST_RIPPLES = 30;
 const IN_STEP = 0.55;
 
 const movesAlong = ({ ours, theirs }: Pair): boolean => (theirs - 1) / Math.min(ours - 1, 2) >= MOVES_ALONG;
-const shareAlong = (pairs: Pair[]): number => (pairs.length >= FEWEST_SAMPLES ? pairs.filter(movesAlong).length / pairs.length : NaN);
+const shareAlong = (pairs: Pair[]): number =>
+  pairs.length >= FEWEST_SAMPLES ? pairs.filter(movesAlong).length / pairs.length : NaN;
 
 /**
  * Real requests come unevenly, and what serves them ripples in step. Only quick changes are compared, since everything
  * follows the daily cycle, and the largest are cut, since a stalled host moves everything on it.
  */
 function ripplesInStep(pairs: Pair[]): boolean {
-  const changesOf = (side: keyof Pair): number[] => pairs.slice(OVERLAP).map((pair, index) => pair[side] - (pairs[index]?.[side] ?? 0));
+  const changesOf = (side: keyof Pair): number[] =>
+    pairs.slice(OVERLAP).map((pair, index) => pair[side] - (pairs[index]?.[side] ?? 0));
   const [ours = [], theirs = []] = [changesOf('ours'), changesOf('theirs')].map((changes) => {
     const limit = quantile(changes.map(Math.abs), 0.6);
     return changes.map((change) => Math.max(-limit, Math.min(limit, change)));
   });
-  return ours.length >= FEWEST_RIPPLES && median(ours.map(Math.abs)) >= LEAST_RIPPLE && (correlation(ours, theirs) ?? 0) >= IN_STEP;
+  return (
+    ours.length >= FEWEST_RIPPLES &&
+    median(ours.map(Math.abs)) >= LEAST_RIPPLE &&
+    (correlation(ours, theirs) ?? 0) >= IN_STEP
+  );
 }
 
 /** Whether the throughput of something moved with a service's load, in the incident or before. A steady load proves nothing. */
@@ -49,7 +55,9 @@ export function affinityOf(load: Points | undefined, throughput: Points | undefi
   // The first samples of a rate are low for everything that has just been started.
   const pairs = load.times.slice(OVERLAP).flatMap((time, index): Pair[] => {
     const theirs = valueAt(throughput, time);
-    return theirs === undefined ? [] : [{ ours: (load.values[index + OVERLAP] ?? 0) / usualLoad, theirs: theirs / usualThroughput }];
+    return theirs === undefined
+      ? []
+      : [{ ours: (load.values[index + OVERLAP] ?? 0) / usualLoad, theirs: theirs / usualThroughput }];
   });
   const changes = pairs.filter(({ ours }) => Math.abs(ours - 1) * Math.sqrt(usualLoad) >= BEYOND_CHANCE);
   const rises = shareAlong(changes.filter(({ ours }) => ours >= LARGE_RISE));

@@ -1,5 +1,4 @@
 import type { AnyInput } from '../telemetry';
-import type { AlertingSeries } from './alerting-series';
 import type { Entities } from './entities';
 import { type Party, partyIn } from './subject';
 import { plainWords, shortName } from './words';
@@ -37,7 +36,12 @@ const UNWELL =
 const isOfRequests = (text: string): boolean => SLOW.test(text) || FAILING.test(text) || UNWELL.test(text);
 const stateIn = (text: string): RegExp | undefined => STATES.find((state) => state.test(text));
 
-export function concernOf(input: AnyInput, entities: Entities, alerting: AlertingSeries): Concern {
+/** `alerting` is what the series behind the alert say, which outranks its words. */
+export function concernOf(
+  input: AnyInput,
+  entities: Entities,
+  alerting: { party?: Party } & Partial<Pick<Concern, 'topic' | 'complaint'>>,
+): Concern {
   const { alert, query, telemetry } = input;
   const titles = [alert?.name ?? alert?.labels.alertname, alert?.summary ?? alert?.annotations.summary];
   const party = alerting.party ?? partyIn(input, [query, ...titles].join(' '), entities);

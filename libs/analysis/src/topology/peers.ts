@@ -2,7 +2,7 @@ import { hostOf } from '@inquest/catalogue';
 import type { Entity, Labels } from '@inquest/contracts';
 import { best } from '../collections';
 import type { Scene } from '../scene';
-import { valueAt } from '../states/curves';
+import { valueAt } from '../curves';
 import { mean } from '../statistics';
 import type { Points } from '../telemetry';
 import { affinityOf } from './affinity';
@@ -105,7 +105,11 @@ function withSameRate(
   return isClear ? closest.entity : undefined;
 }
 
-function storeOf({ name, system, place, rate }: Peer, entities: Entities, rates: ReadonlyMap<Entity, Points>): Identified | undefined {
+function storeOf(
+  { name, system, place, rate }: Peer,
+  entities: Entities,
+  rates: ReadonlyMap<Entity, Points>,
+): Identified | undefined {
   const stores = entities.components.all
     .filter(({ layer, entity }) => STORE_LAYERS.includes(layer) && fits(entity.labels, { cluster: place.cluster }))
     .filter(({ technology }) => !system || technology.entity.knownAs?.includes(system.toLowerCase()))
@@ -117,7 +121,9 @@ function storeOf({ name, system, place, rate }: Peer, entities: Entities, rates:
   const labelled = only(there) ?? only(named) ?? (system && isVague ? only(stores) : undefined);
   if (labelled) return { entity: labelled, origin: 'labels' };
   // A client may name only the technology, or an address that leads to the store by way of something else.
-  const following = only((there.length ? there : stores).filter((store) => affinityOf(rate, rates.get(store)) === 'follows'));
+  const following = only(
+    (there.length ? there : stores).filter((store) => affinityOf(rate, rates.get(store)) === 'follows'),
+  );
   return system && following ? { entity: following, origin: 'traffic' } : undefined;
 }
 
@@ -125,11 +131,7 @@ function storeOf({ name, system, place, rate }: Peer, entities: Entities, rates:
  * The monitored entity that a peer is: by its address, its name, or else the total of its requests. Undefined if it is
  * none of them, or if two fit.
  */
-export function identifyPeer(
-  peer: Peer,
-  scene: Scene,
-  rates: ReadonlyMap<Entity, Points>,
-): Identified | undefined {
+export function identifyPeer(peer: Peer, scene: Scene, rates: ReadonlyMap<Entity, Points>): Identified | undefined {
   const { entities } = scene;
   if (peer.isStore) return storeOf(peer, entities, rates);
   const candidates = entities.all.filter(

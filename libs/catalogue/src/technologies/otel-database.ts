@@ -1,5 +1,5 @@
-import { firstOf, max, requestSignals, sum, timer } from '../queries';
-import { state } from '../signals';
+import { firstOf, max, rate, requestSignals, sum, timer } from '../queries';
+import { poolExhausted, state } from '../signals';
 import type { CallSpec, Technology } from '../technology';
 
 const DURATIONS = ['db_client_operation_duration_seconds', 'db_client_operation_duration'];
@@ -12,6 +12,8 @@ const calls: CallSpec = {
   system: ['db_system_name', 'db_system'],
   store: true,
 };
+
+const pool = poolExhausted('otel-database', 'max');
 
 /** OpenTelemetry's conventions for database clients and their pools, in the singular of today and the plural of before. */
 export const otelDatabase: Technology = {
@@ -33,6 +35,18 @@ export const otelDatabase: Technology = {
       'requests that wait for a connection',
       '等待连接的请求数',
     ),
+    inUse: state(
+      firstOf(
+        sum('db_client_connection_count', 'db_client_connection_state="used"'),
+        sum('db_client_connections_usage', 'state="used"'),
+      ),
+      'count',
+      'connections in use',
+      '使用中的连接数',
+    ),
+    queries: state(firstOf(...DURATIONS.map((name) => rate(`${name}_count`))), 'per_second', 'queries', '查询量', {
+      bad: 'down',
+    }),
     open: state(
       firstOf(max('db_client_connection_count'), max('db_client_connections_usage')),
       'count',
@@ -44,21 +58,17 @@ export const otelDatabase: Technology = {
     ),
   },
   causes: [
+    { ...pool, when: [{ signal: 'waiting', above: 2, rose: 3 }], alerts: PENDING },
     {
-      code: 'otel-database.pool',
-      check: 'limit',
-      fault: 'capacity',
-      when: [{ signal: 'waiting', above: 2, rose: 3 }],
-      felt: ['slow', 'failing'],
-      alerts: PENDING,
-      title: { en: 'its connection pool is exhausted', zh: '连接池耗尽' },
+      // Some clients count their waiters only when a connection changes hands, which then never happens.
+      ...pool,
+      when: [
+        { signal: 'inUse', above: 4, rose: 3 },
+        { signal: 'queries', fell: 2.5 },
+      ],
       sentence: {
-        en: 'The database pool of {name} is exhausted: since {since}, {waiting} requests wait for a connection.',
-        zh: '{name} 的数据库连接池已耗尽：自 {since} 起，有 {waiting} 个请求在等待连接。',
-      },
-      advice: {
-        en: 'Check the pool size of {name}, and look for code that takes a connection and does not give it back.',
-        zh: '检查 {name} 的连接池大小，并查找取得连接后没有归还的代码。',
+        en: 'The database pool of {name} is exhausted: since {since}, {inUse} connections are taken, against {inUse.usual} before, and its queries have fallen from {queries.usual} to {queries}.',
+        zh: '{name} 的数据库连接池已耗尽：自 {since} 起占用了 {inUse} 个连接，此前为 {inUse.usual} 个，而查询量从 {queries.usual} 降至 {queries}。',
       },
     },
   ],

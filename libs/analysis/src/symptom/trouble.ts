@@ -1,14 +1,25 @@
 import type { Check, Complaint } from '@inquest/catalogue';
 import type { Entity } from '@inquest/contracts';
-import { type Anomaly, weightOf } from '../anomaly';
+import { type Anomaly, weightOf, isPerRequest, isSymptom } from '../anomaly';
 import { best } from '../collections';
 import { type Signal, stepOf } from '../metrics/signals';
 import type { Scene } from '../scene';
-import type { TermsSummary } from '../states/alert-terms';
 import { median } from '../statistics';
 import type { Concern } from '../topology/concern';
 import { MINUTE, type Window } from '../window';
-import { isPerRequest, isSymptom } from './symptom';
+import type { Span } from './history';
+
+/** When the alert's own expression held. */
+export interface AlertTimes {
+  /** When the spell nearest to the alert began, if that is in the data. */
+  onset: number | null;
+  /** Whether there was a series to compare with a threshold, and every time at which the condition held. */
+  compared: boolean;
+  runs: Span[];
+  /** Its longest range, and the time between its last samples. */
+  range: number;
+  step: number;
+}
 
 /** The symptom, as far as the data bears it out in the window that was asked about. */
 export interface Trouble {
@@ -69,7 +80,10 @@ export function isInWindow({ onset, course }: Anomaly, { from, to, grace }: Wind
  */
 export function aroundOnset(window: Window, anomalies: Anomaly[], subject: Entity | undefined): Window {
   const symptoms = anomalies.filter(
-    (anomaly) => isSymptom(anomaly) && anomaly.certainty >= BELIEVED && isInWindow(anomaly, { ...window, grace: 2 * window.grace }),
+    (anomaly) =>
+      isSymptom(anomaly) &&
+      anomaly.certainty >= BELIEVED &&
+      isInWindow(anomaly, { ...window, grace: 2 * window.grace }),
   );
   const own = symptoms.filter(({ entity }) => entity === subject);
   const lead = best(own.length ? own : symptoms, weightOf);
@@ -78,30 +92,10 @@ export function aroundOnset(window: Window, anomalies: Anomaly[], subject: Entit
   return noticeable < window.from - LONG_AFTER ? { ...window, from: noticeable, to: noticeable } : window;
 }
 
-/** Tells the times at which the alert's condition held or the service's requests were plainly bad. */
-export function troubledTimes(terms: TermsSummary, signals: Signal[], own: Entity[]): (time: number) => boolean {
-  if (!signals.some(({ series }) => series.technology)) return () => false;
-  const spans = [...terms.runs];
-  for (const { entity, scope, role, times, values } of signals) {
-    if (!own.includes(entity) || scope === 'outbound' || role.inverted) continue;
-    if (role.unit !== (role.family === 'errors' ? 'ratio' : role.family === 'latency' ? 'seconds' : null)) continue;
-    const bad = 4 * median(values) + (role.family === 'errors' ? 0.05 : 0.03 / role.factor);
-    times.forEach((time, index) => {
-      if ((values[index] ?? 0) > bad) spans.push({ since: times[index - 1] ?? time, until: time });
-    });
-  }
-  const known = new Map<number, boolean>();
-  return (time) => {
-    const answer = known.get(time) ?? spans.some(({ since, until }) => since <= time && time <= until);
-    known.set(time, answer);
-    return answer;
-  };
-}
-
 export function troubleOf(
   anomalies: Anomaly[],
   signals: Signal[],
-  terms: TermsSummary,
+  terms: AlertTimes,
   concern: Concern & Scene,
   hasAlert: boolean,
 ): Trouble {

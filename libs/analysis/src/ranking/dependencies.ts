@@ -5,11 +5,11 @@ import type { Measure } from '../metrics/measures';
 import type { Scene } from '../scene';
 import { median } from '../statistics';
 import type { Points } from '../telemetry';
-import { affinityOf } from './affinity';
-import { fits, isMachine } from './entities';
-import type { Origin } from './graph';
-import { entitiesAt } from './peers';
-import { distinctiveWords } from './words';
+import { affinityOf } from '../topology/affinity';
+import { fits, isMachine } from '../topology/entities';
+import type { Origin } from '../topology/graph';
+import { entitiesAt } from '../topology/peers';
+import { distinctiveWords } from '../topology/words';
 
 /** That one entity stands on another, and how surely. */
 export interface Link {
@@ -139,7 +139,9 @@ export class Dependencies {
       );
     // A store that only its clients name may be a monitored one under another address.
     if (layer === 'store' && !entities.componentOf(entity)) {
-      return this.near(entity, ...STORES).filter((store) => entities.componentOf(store)).map((store) => this.byTraffic(entity, store, ASSUMED.service));
+      return this.near(entity, ...STORES)
+        .filter((store) => entities.componentOf(store))
+        .map((store) => this.byTraffic(entity, store, ASSUMED.service));
     }
     if (layer !== 'service') return [];
     const isBarePool = this.isBarePool(entity);

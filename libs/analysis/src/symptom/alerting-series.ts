@@ -2,9 +2,9 @@ import { metricsIn, technologyOfMetric } from '@inquest/catalogue';
 import type { Entity, Labels } from '@inquest/contracts';
 import type { Measure } from '../metrics/measures';
 import type { Signal } from '../metrics/signals';
-import type { Page } from '../states/page';
-import { compareEntities, type Entities } from './entities';
-import type { Party } from './subject';
+import type { Page } from '../page';
+import { compareEntities, type Entities } from '../topology/entities';
+import type { Party } from '../topology/subject';
 
 /** What the series behind an alert say it is about. They outrank its name and its job's. */
 export interface AlertingSeries {

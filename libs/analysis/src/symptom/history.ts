@@ -1,0 +1,59 @@
+import type { Entity } from '@inquest/contracts';
+import { type Signal, stepOf } from '../metrics/signals';
+import { countUpTo, median } from '../statistics';
+import type { Window } from '../window';
+
+export interface Span {
+  since: number;
+  until: number;
+}
+
+/** The look-back often holds earlier faults, which are neither normal nor the present one. */
+export interface History {
+  /** Whether the alert's condition held at that time, or the service's requests were plainly bad. */
+  wasTroubled: (time: number) => boolean;
+  /** Whether that was in an incident that had ended before the one in question. */
+  wasEarlierIncident: (time: number) => boolean;
+}
+
+/** Plainly bad is this many times the median, and this much more: a share of the requests, or seconds. */
+const FACTOR = 4;
+const MARGIN = { errors: 0.05, latency: 0.03 };
+/** Trouble that pauses for fewer steps than this is one incident. */
+const PAUSE = 3;
+
+function badSpans({ scope, role, times, values }: Signal): Span[] {
+  const { family, unit, factor, inverted } = role;
+  const margin = family === 'errors' && unit === 'ratio' ? MARGIN.errors : family === 'latency' && unit === 'seconds' ? MARGIN.latency : 0;
+  if (!margin || scope === 'outbound' || inverted) return [];
+  const bad = FACTOR * median(values) + margin / factor;
+  return times.flatMap((until, index) => ((values[index] ?? 0) > bad ? [{ since: times[index - 1] ?? until, until }] : []));
+}
+
+function joined(spans: Span[], pause: number): Span[] {
+  const incidents: Span[] = [];
+  for (const { since, until } of spans.toSorted((a, b) => a.since - b.since)) {
+    const open = incidents.at(-1);
+    if (open && since - open.until < pause) open.until = Math.max(open.until, until);
+    else incidents.push({ since, until });
+  }
+  return incidents;
+}
+
+function testOf(spans: Span[]): (time: number) => boolean {
+  const starts = spans.map(({ since }) => since);
+  return (time) => time <= (spans[countUpTo(starts, time) - 1]?.until ?? -Infinity);
+}
+
+/** `runs` are the times at which the alert's condition held. Only a connector's signals are fine enough to part incidents by. */
+export function historyOf(runs: Span[], signals: Signal[], own: Entity[], window: Window): History {
+  const live = signals.find(({ series }) => series.technology);
+  const step = live ? stepOf(live.times) : 0;
+  const spans = live ? [...runs, ...signals.filter(({ entity }) => own.includes(entity)).flatMap(badSpans)] : [];
+  const incidents = joined(spans, PAUSE * step);
+  // A person comes to ask some minutes after the trouble, so with none at that time, the last may still be meant.
+  const present = incidents.find(({ since, until }) => until >= window.from - step && since <= window.to + step);
+  const earlier = incidents.filter(({ until }) => until < (present?.since ?? window.from - window.grace));
+  const widened = earlier.map(({ since, until }) => ({ since: since - step, until: until + step }));
+  return { wasTroubled: testOf(incidents), wasEarlierIncident: testOf(widened) };
+}
