@@ -2,7 +2,7 @@ import type { Entity, Labels } from '@inquest/contracts';
 import { noisy, type Curve, type Recording } from '@inquest/testing';
 
 /** In seconds from the alert: when every fault begins. */
-export const ONSET = -150;
+const ONSET = -150;
 
 /** Writes some series into a recording, under these labels. */
 export type Series = (recording: Recording, labels: Labels) => void;

@@ -1,3 +1,4 @@
+import type { Curve } from '@inquest/testing';
 import { all, type Case, climbing, counter, gauge, labelled, type Series, slowBecause, target } from './case';
 
 const broker = (...series: Series[]): Series => target('events', 'mq-1:15692', ...series);
@@ -9,7 +10,7 @@ interface Flow {
   consumers: number;
 }
 
-const lag = ({ published, consumed }: Flow) => climbing(2, published - consumed);
+const lag = ({ published, consumed }: Flow): Curve => climbing(2, published - consumed);
 
 const aggregated = (flow: Flow): Series =>
   broker(
