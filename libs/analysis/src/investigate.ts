@@ -1,5 +1,5 @@
 import type { Entity } from '@inquest/contracts';
-import { MIN_WEIGHT, weightOf } from './anomaly';
+import { isSymptom, MIN_WEIGHT, weightOf } from './anomaly';
 import type { Cause } from './causes/cause';
 import type { Fact } from './causes/fact';
 import { settingOf } from './causes/setting';
@@ -106,10 +106,16 @@ export function investigate(input: AnyInput): Investigation {
   const states = stateCauses(pages, { input, entities, located });
   const causes = merged(states.causes, [
     ...technologyCauses(measures, setting),
-    ...trafficCauses(signals, rates, scene, setting),
+    ...trafficCauses(signals, rates, asked, setting),
     ...silent.causes,
   ]);
-  const dependencies = new Dependencies(scene, measures, new Map([...rates, ...throughputsOf(measures, scene)]));
+  const troubled = new Set([...causes, ...anomalies.filter(isSymptom)].map(({ entity }) => entity));
+  const dependencies = new Dependencies(
+    scene,
+    measures,
+    new Map([...rates, ...throughputsOf(measures, scene)]),
+    troubled,
+  );
   const evidence = { ...asked, trouble, anomalies, signals, dependencies, located: located?.entity };
   const labels = lead?.page.labels ?? {};
   return {

@@ -1,5 +1,5 @@
 import type { Entity } from '@inquest/contracts';
-import { best, groupBy } from '../collections';
+import { best, groupBy, highest } from '../collections';
 import type { Signal } from '../metrics/signals';
 import { simultaneous, timingOf } from '../symptom/trouble';
 import type { Scene } from '../scene';
@@ -108,7 +108,7 @@ function repeatedCalls(counted: Signal[], rates: ReadonlyMap<Entity, Points>, se
 export function trafficCauses(
   signals: Signal[],
   rates: ReadonlyMap<Entity, Points>,
-  { entities, graph }: Scene,
+  { entities, graph, own }: Scene & { own: Entity[] },
   setting: Setting,
 ): Cause[] {
   // Only counters that a connector has rated are sure to be requests for each second.
@@ -128,5 +128,18 @@ export function trafficCauses(
     });
     return isPassedOn ? [] : [causeOf('surge', entity, rise, calls.get(undefined) ?? all, rate)];
   });
-  return [...surges, ...repeatedCalls(counted, rates, setting)];
+  // One surge shows in every service that it passes. It is named at the alert's own, or else where most of it enters.
+  const entering = highest(entries, (entry) => {
+    const { before, after } = around(entry, surges[0]?.since ?? 0, setting.trouble.at);
+    return after - before || 0;
+  });
+  const likeness = ({ entity, facts: [fact] }: Cause): number => {
+    const rise = (fact?.now ?? 0) - (fact?.normal ?? 0);
+    return own.includes(entity) ? Infinity : entering ? -Math.abs(Math.log(rise / entering)) : rise;
+  };
+  const surge = best(
+    surges.filter(({ timing }) => timing >= highest(surges, (other) => other.timing) / 2),
+    likeness,
+  );
+  return [...(surge ? [surge] : []), ...repeatedCalls(counted, rates, setting)];
 }

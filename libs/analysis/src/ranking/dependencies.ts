@@ -5,7 +5,7 @@ import type { Measure } from '../metrics/measures';
 import type { Scene } from '../scene';
 import { median } from '../statistics';
 import type { Points } from '../telemetry';
-import { affinityOf } from '../topology/affinity';
+import { type Affinity, affinityOf } from '../topology/affinity';
 import { fits, isMachine } from '../topology/entities';
 import type { Origin } from '../topology/graph';
 import { entitiesAt } from '../topology/peers';
@@ -38,6 +38,7 @@ const USES_ANOTHER = 0.2;
 const MUCH_QUIETER = 0.5;
 const QUIETER_STORE = 0.65;
 const WEAKEST = 0.1;
+const MAX_PEERS = 30;
 const STORES: Layer[] = ['pooler', 'cache', 'queue', 'store'];
 /** A service that serves fewer requests a second than this answers only health checks and scrapes. */
 const WORKER_RATE = 1.5;
@@ -46,6 +47,7 @@ const WORKER_RATE = 1.5;
 export class Dependencies {
   private readonly links = new Map<Entity, Link[]>();
   private readonly routes = new Map<Entity, Map<Entity, Route>>();
+  private readonly affinities = new Map<Entity, Map<Entity, Affinity>>();
   private readonly byLayer: Map<Layer, Entity[]>;
   private readonly measuresOf: Map<Entity | undefined, Measure[]>;
 
@@ -54,6 +56,8 @@ export class Dependencies {
     private readonly scene: Scene,
     measures: Measure[],
     private readonly rates: ReadonlyMap<Entity, Points>,
+    /** Any service may call any other, so such an edge is assumed only to these. */
+    private readonly troubled: ReadonlySet<Entity>,
   ) {
     this.byLayer = groupBy(scene.entities.all, (entity) => scene.entities.layerOf(entity));
     this.measuresOf = groupBy(measures, ({ owner }) => owner);
@@ -73,14 +77,14 @@ export class Dependencies {
   }
 
   /** The strongest route to all that an entity stands on. `passes` says how well trouble passes through each on the way. */
-  from(start: Entity, passes?: (via: Entity, to: Entity) => number): Map<Entity, Route> {
+  from(start: Entity, passes?: (to: Entity) => number): Map<Entity, Route> {
     if (!passes) return entryOf(this.routes, start, () => this.from(start, () => 1));
     const routes = new Map<Entity, Route>([[start, { strength: 1, path: [start], assumed: false }]]);
     for (const queue = [start]; queue.length;) {
       const via = queue.shift() ?? start;
       const { strength, path, assumed } = routes.get(via) ?? { strength: 0, path: [], assumed: false };
       for (const link of this.of(via)) {
-        const reached = strength * link.strength * passes(via, link.to);
+        const reached = strength * link.strength * passes(link.to);
         if (reached < WEAKEST || reached <= (routes.get(link.to)?.strength ?? 0)) continue;
         routes.set(link.to, {
           strength: reached,
@@ -147,7 +151,12 @@ export class Dependencies {
     const isBarePool = this.isBarePool(entity);
     const behindPool = isBarePool ? assume(unrouted(), ASSUMED.entry) : [];
     const isSeenCalling = [...graph.calleesOf(entity)].some(({ kind }) => kind === 'service' || kind === 'proxy');
-    const peers = isSeenCalling || isBarePool ? [] : serving().filter((other) => !graph.below(other).has(entity));
+    const peers =
+      isSeenCalling || isBarePool
+        ? []
+        : serving()
+            .filter((other) => this.troubled.has(other) && !graph.below(other).has(entity))
+            .slice(0, MAX_PEERS);
     return [
       ...behindPool,
       ...peers.map((to) => this.byTraffic(entity, to, ASSUMED.service)),
@@ -163,7 +172,8 @@ export class Dependencies {
   }
 
   private byTraffic(client: Entity, to: Entity, otherwise: number): Link {
-    const affinity = affinityOf(this.rates.get(client), this.rates.get(to));
+    const known = entryOf(this.affinities, client, () => new Map<Entity, Affinity>());
+    const affinity = entryOf(known, to, () => affinityOf(this.rates.get(client), this.rates.get(to)));
     if (affinity === 'follows')
       return { to, origin: 'traffic', strength: to.kind === 'service' ? ASSUMED.entry : FOLLOWS };
     return { to, origin: 'layers', strength: affinity === 'ignores' ? IGNORES : otherwise };

@@ -2,7 +2,7 @@ import { LAYERS } from '@inquest/catalogue';
 import type { Entity } from '@inquest/contracts';
 import type { Anomaly } from '../anomaly';
 import type { Cause } from '../causes/cause';
-import { best, compareText, groupBy, highest } from '../collections';
+import { best, compareText, entryOf, groupBy, highest } from '../collections';
 import type { Signal } from '../metrics/signals';
 import type { Dependencies, Route } from './dependencies';
 import { compareEntities, fits } from '../topology/entities';
@@ -57,6 +57,8 @@ const MAY_CONSUME = 0.85;
 const HARMED = 0.25;
 /** A target that has been down this long is trouble, even if no request shows it. A restart is over sooner. */
 const LASTING_OUTAGE = 90_000;
+/** Causes are compared in pairs, so only this many are. */
+const MAX_COMPARED = 150;
 /** On one entity, the mechanism that says most comes first. */
 const CHECK_ORDER = [
   'expiry',
@@ -79,11 +81,13 @@ class Harm {
   private readonly measured: Map<Entity, Signal[]>;
   /** Far fewer of their requests end than before. */
   private readonly starved: Set<Entity>;
+  private readonly routes = new Map<Entity, Map<Entity, Route>>();
 
   constructor(
-    { anomalies, signals, window }: Evidence,
+    private readonly evidence: Evidence,
     private readonly causes: Cause[],
   ) {
+    const { anomalies, signals, window } = evidence;
     const isHarm = (anomaly: Anomaly): boolean => {
       const { family, certainty, scope } = anomaly;
       return (
@@ -107,8 +111,18 @@ class Harm {
     );
   }
 
+  /** The ways by which trouble could have come up to an entity. It seldom passes through something without a trace. */
+  routesFrom(start: Entity): Map<Entity, Route> {
+    const { dependencies, graph, entities } = this.evidence;
+    const passes = (to: Entity): number => {
+      if (entities.layerOf(to) === 'proxy' || this.reaches(to)) return 1;
+      return [...graph.calleesOf(to)].some((callee) => this.bad.has(callee)) ? LAST_RESORT : UNHARMED;
+    };
+    return entryOf(this.routes, start, () => dependencies.from(start, passes));
+  }
+
   /** False only where its requests are timed and show nothing. A request that is refused or never ends is not timed. */
-  reaches(entity: Entity): boolean {
+  private reaches(entity: Entity): boolean {
     const turnsAway = (cause: Cause): boolean =>
       cause.entity === entity && ['down', 'limit', 'mismatch'].includes(cause.check);
     return (
@@ -155,11 +169,10 @@ function startsOf({ own, name, entities }: Evidence, harm: Harm, causes: Cause[]
   ];
 }
 
-function routesOf(starts: Entity[], evidence: Evidence, harm: Harm): Map<Entity, Route> {
+function routesOf(starts: Entity[], harm: Harm): Map<Entity, Route> {
   const routes = new Map<Entity, Route>();
-  const passes = (_via: Entity, to: Entity): number => (harm.reaches(to) ? 1 : UNHARMED);
   for (const start of starts) {
-    for (const [entity, route] of evidence.dependencies.from(start, passes)) {
+    for (const [entity, route] of harm.routesFrom(start)) {
       if (route.strength > (routes.get(entity)?.strength ?? 0)) routes.set(entity, route);
     }
   }
@@ -217,8 +230,8 @@ function scoreOf(cause: Cause, route: Route | undefined, starts: Entity[], evide
 }
 
 /** How surely the second stands on the first. A queue stands on its consumers, which are seldom known. */
-function supportOf(lower: Cause, upper: Cause, { dependencies, entities }: Evidence): number {
-  const strengthOf = (from: Entity, to: Entity): number => dependencies.from(from).get(to)?.strength ?? 0;
+function supportOf(lower: Cause, upper: Cause, { dependencies, entities }: Evidence, harm: Harm): number {
+  const strengthOf = (from: Entity, to: Entity): number => harm.routesFrom(from).get(to)?.strength ?? 0;
   if (upper.check !== 'backlog' || entities.layerOf(upper.entity) !== 'queue')
     return strengthOf(upper.entity, lower.entity);
   const consumers = dependencies.consumersOf(upper.entity).filter(() => lower.entity !== upper.entity);
@@ -228,11 +241,11 @@ function supportOf(lower: Cause, upper: Cause, { dependencies, entities }: Evide
 function relationOf(cause: Cause, echo: Cause, evidence: Evidence, harm: Harm): Relation {
   const { entities, trouble } = evidence;
   return {
-    isBelow: supportOf(cause, echo, evidence) >= CONNECTED,
-    isAbove: supportOf(echo, cause, evidence) >= CONNECTED,
+    isBelow: supportOf(cause, echo, evidence, harm) >= CONNECTED,
+    isAbove: supportOf(echo, cause, evidence, harm) >= CONNECTED,
     layers: [entities.layerOf(cause.entity), entities.layerOf(echo.entity)],
     confined: [harm.isConfined(cause), harm.isConfined(echo)],
-    isSurelyBelow: supportOf(cause, echo, evidence) >= SURELY_CONNECTED,
+    isSurelyBelow: supportOf(cause, echo, evidence, harm) >= SURELY_CONNECTED,
     isBusy: [harm.isBusy(cause.entity), harm.isBusy(echo.entity)],
     isAlias: evidence.dependencies.isBarePool(echo.entity),
     isNoLater: (cause.since ?? -Infinity) <= (echo.since ?? Infinity) + trouble.step,
@@ -248,7 +261,7 @@ function withoutEchoes(all: Judgement[], evidence: Evidence, harm: Harm): Judgem
     const isDirect = cause.entity === echo.cause.entity || cause.victims?.length;
     const edge = isDirect
       ? 1
-      : Math.max(supportOf(cause, echo.cause, evidence), supportOf(echo.cause, cause, evidence));
+      : Math.max(supportOf(cause, echo.cause, evidence, harm), supportOf(echo.cause, cause, evidence, harm));
     const inherited = echo.score * cause.timing * edge * (cause.weak ? Math.sqrt(WEAK) : 1);
     return Math.max(score, inherited);
   };
@@ -279,7 +292,7 @@ export function judge(causes: Cause[], evidence: Evidence): Judgement[] {
   const timely = causes.filter(({ timing }) => timing >= 0.05);
   const harm = new Harm(evidence, timely);
   const starts = startsOf(evidence, harm, timely);
-  const routes = routesOf(starts, evidence, harm);
+  const routes = routesOf(starts, harm);
   // A failing probe is the cause only if nothing that is monitored could be.
   const isBehind = (entity: Entity): boolean =>
     entities.layerOf(entity) !== 'probe' &&
@@ -296,7 +309,8 @@ export function judge(causes: Cause[], evidence: Evidence): Judgement[] {
       const route = routes.get(cause.entity);
       return { cause, route, score: scoreOf(cause, route, starts, evidence, harm), echoes: [] };
     });
-  const standing = withoutEchoes(all, evidence, harm).filter(({ score }) => score > 0);
+  const strongest = all.sort((a, b) => b.score - a.score).slice(0, MAX_COMPARED);
+  const standing = withoutEchoes(strongest, evidence, harm).filter(({ score }) => score > 0);
 
   // A replica's own series say more than a balancer's view of it.
   const isHearsay = ({ facts }: Cause): boolean => Boolean(facts[0]?.series?.labels.slot);
