@@ -15,7 +15,7 @@ describe.each(readdirSync(RELEASES))('what version %s stored', (version) => {
   const { answers, apiKeys, member, diagnostics, webhookId } = JSON.parse(
     gunzipSync(readFileSync(join(folder, 'answers.json.gz'))).toString(),
   );
-  let surroundings, inquest, client, rowsBefore;
+  let surroundings, inquest, client, rowsBefore, callsBefore;
 
   async function countRows() {
     const tables = await inquest.sql('SELECT tablename AS name FROM pg_tables WHERE schemaname = current_schema()');
@@ -32,6 +32,7 @@ describe.each(readdirSync(RELEASES))('what version %s stored', (version) => {
     inquest = new TestInquest(await TestStores.create(), await freePort(), { env: surroundings.env });
     expect(await inquest.command(['restore', join(folder, 'backup')])).toMatchObject({ code: 0 });
     rowsBefore = await countRows();
+    if (rowsBefore.has('call_edges')) callsBefore = await inquest.sql('SELECT * FROM call_edges ORDER BY 1, 2, 3');
     await inquest.start();
     client = createClient({ url: inquest.url, apiKey: apiKeys.english });
   }, 180_000);
@@ -41,6 +42,16 @@ describe.each(readdirSync(RELEASES))('what version %s stored', (version) => {
     expect([...rowsBefore].filter(([, count]) => count === 0)).toEqual([]);
     // A table that is gone has handed its records on, which the next test checks.
     expect([...(await countRows())].filter(([table, count]) => count < rowsBefore.get(table))).toEqual([]);
+  });
+
+  it('keeps its calls between services, with when each was last seen', async () => {
+    const calls = await inquest.sql(
+      `SELECT edge.workspace_id, caller.name AS client, callee.name AS server, edge.seen_at FROM system_edges edge
+       JOIN system_entities caller ON (caller.workspace_id, caller.id) = (edge.workspace_id, edge.from_id)
+       JOIN system_entities callee ON (callee.workspace_id, callee.id) = (edge.workspace_id, edge.to_id)
+       ORDER BY 1, 2, 3`,
+    );
+    expect(calls).toEqual(callsBefore ?? expect.arrayContaining([expect.anything()]));
   });
 
   it('is answered as that version answered it, field by field', async () => {
@@ -105,6 +116,16 @@ describe.each(readdirSync(RELEASES))('what version %s stored', (version) => {
       ]);
       expect(JSON.stringify(surroundings.model.requests[0].messages)).toContain(before.suspects[0].name);
       expect(causeOf(await finished(client.rerunDiagnostic({ id })))).toEqual(causeOf(before));
+    });
+
+    it('finds its old calls again in a new diagnosis, and does not store them twice', async () => {
+      const { items } = await client.listIncidents();
+      await finished(client.diagnoseIncident({ id: items.find(({ service }) => service === 'web').id }));
+      const edges = await inquest.sql('SELECT workspace_id, from_id, to_id, origin FROM system_edges');
+      const entities = await inquest.sql('SELECT workspace_id, name FROM system_entities');
+      expect(edges.some(({ origin }) => origin !== null)).toBe(true);
+      expect(new Set(edges.map((edge) => edge.workspace_id + edge.from_id + edge.to_id)).size).toBe(edges.length);
+      expect(new Set(entities.map((entity) => entity.workspace_id + entity.name)).size).toBe(entities.length);
     });
   });
 });

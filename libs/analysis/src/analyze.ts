@@ -1,14 +1,13 @@
 import type { Analysis } from '@inquest/contracts';
-import { investigate } from './investigate';
+import { investigate, type Investigation } from './investigate';
 import { report } from './report/analysis';
 import { blindSpotOf, gapsOf } from './report/gaps';
 import { say } from './report/words';
 import type { AnyInput } from './telemetry';
+import { type SystemModel, systemModelOf } from './topology/system-model';
 import { textOf } from './words/phrase';
 
-/** From an alert and whatever telemetry exists to findings, ranked suspects and a verdict. See docs/engine.md. */
-export function analyze(input: AnyInput): Analysis {
-  const investigation = investigate(input);
+function analysisOf(input: AnyInput, investigation: Investigation): Analysis {
   const { evidence, judgements } = investigation;
   const analysis = report(investigation);
   if (analysis.verdict === 'root_cause') {
@@ -21,4 +20,13 @@ export function analyze(input: AnyInput): Analysis {
   const unconfirmed =
     own && isCovered && !evidence.trouble.confirmed ? [textOf(say('gap.unconfirmed', { name: own.name }))] : [];
   return { ...analysis, gaps: [...unconfirmed, ...gapsOf(input), ...blindSpotOf(input, evidence)] };
+}
+
+/** From an alert and whatever telemetry exists to findings, ranked suspects and a verdict. See docs/engine.md. */
+export const analyze = (input: AnyInput): Analysis => analysisOf(input, investigate(input));
+
+/** The same, and beside it the model of the system, which is too large to keep with each analysis. */
+export function analyzeAndModel(input: AnyInput): { analysis: Analysis; model: SystemModel } {
+  const investigation = investigate(input);
+  return { analysis: analysisOf(input, investigation), model: systemModelOf(investigation.evidence) };
 }

@@ -1,7 +1,8 @@
-export { analyze } from './analyze';
+export { analyze, analyzeAndModel } from './analyze';
 export { groupBy } from './collections';
 export type * from './telemetry';
 export { EXPORTER } from './topology/entities';
+export type { SystemModel } from './topology/system-model';
 export { formatValue } from './units';
 export * from './page';
 export { SpanTable } from './traces/span-table';

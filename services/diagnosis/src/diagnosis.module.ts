@@ -25,6 +25,7 @@ import { Openings } from './runs/openings';
 import { RunLoader } from './runs/run-loader';
 import { RunWorker } from './runs/run-worker';
 import { SnapshotsService } from './snapshots/snapshots.service';
+import { SystemModels } from './system/system-models.service';
 import { Gauges } from './runs/gauges';
 import { Retention } from './diagnostics/retention';
 
@@ -60,6 +61,7 @@ import { Retention } from './diagnostics/retention';
     RunLoader,
     RunWorker,
     SnapshotsService,
+    SystemModels,
   ],
 })
 export class DiagnosisModule {}

@@ -211,6 +211,70 @@ it('starts once for one idempotency key, and refuses the key for another request
   });
 });
 
+describe('the model of the system', () => {
+  let workspace, workspaceId, shared;
+  const rows = () =>
+    inquest.sql(
+      `SELECT id, xmin::text, xmax::text FROM system_entities WHERE workspace_id = $1
+       UNION SELECT id, xmin::text, xmax::text FROM system_edges WHERE workspace_id = $1 ORDER BY id`,
+      [workspaceId],
+    );
+  async function runAgain() {
+    const [incident] = (await workspace.listIncidents()).items;
+    shared = await workspace.waitForDiagnostic((await workspace.diagnoseIncident({ id: incident.id })).id);
+  }
+
+  it('learns nothing from a private diagnosis, and entities and edges from a shared one', async () => {
+    workspace = await workspaceWith(prometheus.url);
+    await diagnose(workspace);
+    expect((await workspace.listSystemEntities()).items).toEqual([]);
+
+    await workspace.ingestAlerts({
+      format: 'alertmanager',
+      body: JSON.stringify({ alerts: [{ ...alert, status: 'firing' }] }),
+    });
+    const id = await eventually(async () => (await workspace.listIncidents()).items[0].diagnosticId);
+    shared = await workspace.waitForDiagnostic(id);
+    const first = await workspace.listSystemEntities({ limit: 3 });
+    const rest = await workspace.listSystemEntities({ cursor: first.nextCursor });
+    const entities = [...first.items, ...rest.items];
+    expect(entities.map(({ name, layer }) => `${layer} ${name}`).sort()).toEqual(
+      ['billing', 'orders', 'search', 'web'].map((name) => `service ${name}`),
+    );
+    const { items: edges } = await workspace.listSystemEdges();
+    expect(edges.map(({ from, relation, to, origin }) => `${from} ${relation} ${to}, by ${origin}`).sort()).toEqual([
+      'orders calls billing, by labels',
+      'web calls orders, by labels',
+      'web calls search, by labels',
+    ]);
+    expect(entities.map(({ id }) => id)).toEqual(
+      expect.arrayContaining(edges.flatMap((edge) => [edge.fromId, edge.toId])),
+    );
+    expect(shared.analysis).not.toHaveProperty('entities');
+    expect((await client.listSystemEdges()).items).toEqual([]);
+    [{ workspaceId }] = await inquest.sql('SELECT workspace_id AS "workspaceId" FROM diagnostics WHERE id = $1', [
+      shared.id,
+    ]);
+  });
+
+  it('neither writes nor locks a row when nothing has changed', async () => {
+    const [before, { id }] = [await rows(), shared];
+    await runAgain();
+    expect(shared.id).not.toBe(id);
+    expect(await rows()).toEqual(before);
+  });
+
+  it('leaves out what was not seen for 90 days, until it is seen again', async () => {
+    for (const table of ['system_entities', 'system_edges'])
+      await inquest.sql(`UPDATE ${table} SET seen_at = now() - interval '91 days' WHERE workspace_id = $1`, [
+        workspaceId,
+      ]);
+    expect([(await workspace.listSystemEntities()).items, (await workspace.listSystemEdges()).items]).toEqual([[], []]);
+    await runAgain();
+    expect(await inquest.sql('SELECT FROM v_call_graph WHERE workspace_id = $1', [workspaceId])).toHaveLength(3);
+  });
+});
+
 describe('a shared diagnosis', () => {
   let admin, owner, colleague;
   beforeAll(async () => {

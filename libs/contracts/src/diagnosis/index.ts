@@ -6,6 +6,7 @@ import { conversationOperations } from './conversation';
 import { diagnosticOperations } from './diagnostics';
 import { modelOperations } from './models';
 import { overviewOperations } from './overview';
+import { systemModelOperations } from './system';
 
 export * from './agents';
 export * from './conversation';
@@ -18,6 +19,7 @@ export const diagnosisOperations = {
   ...agentOperations,
   ...modelOperations,
   ...overviewOperations,
+  ...systemModelOperations,
   ...conversationOperations,
 };
 

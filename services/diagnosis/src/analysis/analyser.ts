@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import type { Edge } from '@inquest/contracts';
-import { Database, toJson } from '@inquest/db';
+import { Database } from '@inquest/db';
 import { announceDiagnostic, Outbox } from '@inquest/jobs';
 import { focusOf } from '../subject/subject';
 import { statusEntry, type ActiveRun } from '../steps/active-run';
+import { SystemModels } from '../system/system-models.service';
 import { Engine } from './engine';
 import { EngineInputs, hasTelemetry } from './engine-inputs';
 import { asEvidence } from './finding-evidence';
@@ -15,6 +15,7 @@ export class Analyser {
     private readonly inputs: EngineInputs,
     private readonly db: Database,
     private readonly outbox: Outbox,
+    private readonly systemModels: SystemModels,
   ) {}
 
   warmUp(): void {
@@ -29,7 +30,7 @@ export class Analyser {
       return;
     journal.commitSoon(statusEntry(active.run, 'running', 'analyse'));
 
-    const fresh = await this.engine.run('analyse', await this.inputs.of(diagnostic, sources));
+    const { analysis: fresh, model } = await this.engine.run('analyse', await this.inputs.of(diagnostic, sources));
     const { analysis, added } = asEvidence(journal, fresh, sources, active.language);
     const { verdict, suspects } = analysis;
     diagnostic.analysedStepIds = sources.map(({ id }) => id);
@@ -51,16 +52,9 @@ export class Analyser {
       await this.db.sqlTransaction((tx) => announceDiagnostic(this.outbox, tx, diagnostic.workspaceId, diagnostic.id));
     }
     // What a private diagnosis or a snapshot saw is not the workspace's to know.
-    if (diagnostic.shared && !diagnostic.fromSnapshot) await this.rememberCalls(diagnostic.workspaceId, analysis.edges);
-  }
-
-  private async rememberCalls(workspaceId: string, edges: Edge[]): Promise<void> {
-    const calls = edges.filter(({ relation, from, to }) => relation === 'calls' && from.length + to.length < 500);
-    if (!calls.length) return;
-    await this.db.query(
-      `INSERT INTO call_edges SELECT DISTINCT $1, "from", "to", now() FROM json_to_recordset($2) AS calls ("from" text, "to" text) ORDER BY 2, 3
-       ON CONFLICT (workspace_id, client, server) DO UPDATE SET seen_at = now() WHERE call_edges.seen_at < now() - interval '1 day'`,
-      [workspaceId, toJson(calls)],
-    );
+    if (diagnostic.shared && !diagnostic.fromSnapshot) {
+      await journal.flushed();
+      await this.systemModels.remember(diagnostic.workspaceId, model, active.subject.to);
+    }
   }
 }

@@ -1,5 +1,5 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { analyze, type AnalysisInput, type Telemetry } from '@inquest/analysis';
+import { analyzeAndModel, type AnalysisInput, type SystemModel, type Telemetry } from '@inquest/analysis';
 import type { Analysis, UploadedFile } from '@inquest/contracts';
 import { redactDeep } from '@inquest/redaction';
 import { readSnapshot, SnapshotError, writeSnapshot } from '@inquest/snapshot';
@@ -25,19 +25,20 @@ function open(source: Telemetry | Uint8Array): Telemetry[] {
 }
 
 /** Each finding's `source` is a position in `sources`. */
-export function analyse({ question, sources }: EngineInput): Analysis {
+export function analyse({ question, sources }: EngineInput): { analysis: Analysis; model: SystemModel } {
   const opened = sources.map(open);
   const origins = opened.flatMap((parts, index) => parts.map(() => index));
   const telemetry = opened.flat();
-  const analysis = analyze({ ...question, telemetry });
-  return {
-    ...analysis,
-    findings: analysis.findings.map((finding) => ({ ...finding, source: origins[finding.source] ?? -1 })),
+  const { analysis: found, model } = analyzeAndModel({ ...question, telemetry });
+  const analysis = {
+    ...found,
+    findings: found.findings.map((finding) => ({ ...finding, source: origins[finding.source] ?? -1 })),
     // Log connectors fetch only errors, so they may have searched and have none to give.
     signals: SIGNALS.filter((signal) =>
       telemetry.some((part) => (signal === 'logs' ? part.logs : part[signal]?.length)),
     ),
   };
+  return { analysis, model };
 }
 
 export function exportSnapshot({ question, sources }: EngineInput): string {
