@@ -4,7 +4,7 @@ import { report } from './report/analysis';
 import { blindSpotOf, gapsOf } from './report/gaps';
 import { say } from './report/words';
 import type { AnyInput } from './telemetry';
-import { type SystemModel, systemModelOf } from './topology/system-model';
+import { type SystemModel, systemModelOf } from './report/system-model';
 import { textOf } from './words/phrase';
 
 function analysisOf(input: AnyInput, investigation: Investigation): Analysis {

@@ -1,8 +1,8 @@
 import type { Layer } from '@inquest/catalogue';
 import type { Edge, Entity } from '@inquest/contracts';
-import type { Dependencies } from './dependencies';
-import { type Entities, isMachine } from './entities';
-import type { Graph, Origin } from './graph';
+import type { Dependencies } from '../ranking/dependencies';
+import { type Entities, isMachine } from '../topology/entities';
+import type { Graph, Origin } from '../topology/graph';
 
 export interface ModelledEntity extends Entity {
   technology: string | null;
