@@ -85,7 +85,8 @@ function paramsOf({ entity, lead, others }: Sighting): Params {
     const { signal = '' } = measure.series;
     const show = (value: number): Params[string] =>
       amount(measure.spec.unit === 'count' && value > 2 ? Math.round(value) : value, measure.spec.unit);
-    params[signal] = show(now);
+    // A change has no level, and its signal may share a name with the label that tells what changed.
+    if (Number.isFinite(now)) params[signal] = show(now);
     if (Number.isFinite(usual)) params[`${signal}.usual`] = show(usual);
   }
   return params;

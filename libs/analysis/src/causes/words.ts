@@ -13,10 +13,10 @@ export const say = wordsFrom({
   'signal.is': { en: '{name}: {what} is {now}.', zh: '{name}：{what}为 {now}。' },
   'signal.changed': { en: '{name}: {what} changed at {since}.', zh: '{name}：{what}于 {since} 发生变化。' },
   'replicas.some': {
-    en: 'This is {count} of its {all} replicas: {which}.',
+    en: 'Affected: {count} of its {all} replicas, {which}.',
     zh: '涉及其 {all} 个副本中的 {count} 个：{which}。',
   },
-  'replicas.all': { en: 'This is all {all} of its replicas.', zh: '涉及其全部 {all} 个副本。' },
+  'replicas.all': { en: 'Each of its {all} replicas is affected.', zh: '涉及其全部 {all} 个副本。' },
   'replicas.title': { en: '{title} ({count} of {all} replicas)', zh: '{title}（{all} 个副本中的 {count} 个）' },
   'surge.title': { en: 'a surge of traffic', zh: '流量激增' },
   'surge.reason': {

@@ -140,7 +140,7 @@ export const redis: Technology = {
       felt: ['slow'],
       title: { en: 'emptied, so look-ups miss', zh: '缓存被清空，导致未命中' },
       sentence: {
-        en: 'The cache {name} was emptied or flushed: it has {keys} keys, against {keys.usual} before. Since {since}, {misses} of look-ups miss, against {misses.usual}.',
+        en: 'The cache {name} was emptied or flushed: it has {keys} keys, against {keys.usual} before. Since {since}, {misses} of look-ups miss, against {misses.usual} before.',
         zh: '缓存 {name} 被清空：现有 {keys} 个键，此前为 {keys.usual} 个。自 {since} 起未命中率为 {misses}，此前为 {misses.usual}。',
       },
       advice: {
