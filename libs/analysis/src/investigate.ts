@@ -85,7 +85,7 @@ export function investigate(input: AnyInput): Investigation {
   const terms = lead?.terms ?? explainTerms({ terms: [] }, input.noticedAt);
   const alerting = alertingSeries(lead?.page, measures, signals, entities);
   const concern = concernOf(input, entities, alerting);
-  const { wasTroubled, wasEarlierIncident } = historyOf(terms.runs, signals, concern.own, scene.window);
+  const { wasTroubled, wasEarlierIncident } = historyOf(terms.runs, signals, concern.own, scene);
   const asked = { ...scene, ...concern, traffic: new Traffic(signals), releases };
   const ofSubject = signals.filter(({ entity, client }) => entity === concern.subject || client === concern.subject);
   const symptoms = metricAnomalies(ofSubject, telemetry, { ...asked, wasEarlierIncident });

@@ -231,7 +231,9 @@ function scoreOf(cause: Cause, route: Route | undefined, starts: Entity[], evide
 
 /** How surely the second stands on the first. A queue stands on its consumers, which are seldom known. */
 function supportOf(lower: Cause, upper: Cause, { dependencies, entities }: Evidence, harm: Harm): number {
-  const strengthOf = (from: Entity, to: Entity): number => harm.routesFrom(from).get(to)?.strength ?? 0;
+  const strengthOf = (from: Entity, to: Entity): number =>
+    // Load passes through a service without hurting it.
+    (upper.check === 'surge' ? dependencies.from(from) : harm.routesFrom(from)).get(to)?.strength ?? 0;
   if (upper.check !== 'backlog' || entities.layerOf(upper.entity) !== 'queue')
     return strengthOf(upper.entity, lower.entity);
   const consumers = dependencies.consumersOf(upper.entity).filter(() => lower.entity !== upper.entity);

@@ -43,10 +43,12 @@ export function suspectFor(judgement: Judgement, confidence: number, evidence: E
   ];
   const victims = (route?.path ?? []).filter((one) => one !== entity && one.kind === 'service').map(({ name }) => name);
   const assumed = inferredEdges(judgement, evidence).findLast(({ origin }) => origin === 'layers');
+  const alerted = echoes.find((echo) => echo.measured && echo.entity !== entity && !victims.includes(echo.entity.name));
   const reason = sentences(
     cause.reason,
     change?.since != null && say('reason.after_change', { time: moment(change.since) }),
     victims.length > 0 && !cause.victims?.length && say('reason.reach', { victims }),
+    alerted && say('reason.explains', { name: alerted.entity.name, title: verbatim(alerted.title) }),
     assumed && say('reason.assumed', { client: assumed.from, server: assumed.to }),
   );
   return {

@@ -4,7 +4,10 @@ import { wordsFrom } from '../words/phrase';
 export const say = wordsFrom({
   'reason.no_mechanism': { en: 'The mechanism behind that was not found.', zh: '未能找到其背后的机制。' },
   'reason.reach': { en: 'That accounts for the trouble in {victims}.', zh: '这可以解释 {victims} 的异常。' },
-  'reason.explains': { en: 'That is why {name} shows this: {title}.', zh: '这就是 {name} 出现“{title}”的原因。' },
+  'reason.explains': {
+    en: 'That accounts for the alert on {name}: {title}.',
+    zh: '这可以解释 {name} 的告警：{title}。',
+  },
   'reason.assumed': {
     en: 'That {client} depends on {server} is assumed, since no metric or trace says so.',
     zh: '{client} 依赖 {server} 是推测的，没有指标或链路可以证实。',

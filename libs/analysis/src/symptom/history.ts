@@ -1,7 +1,7 @@
 import type { Entity } from '@inquest/contracts';
 import { type Signal, stepOf } from '../metrics/signals';
+import type { Scene } from '../scene';
 import { countUpTo, median } from '../statistics';
-import type { Window } from '../window';
 
 export interface Span {
   since: number;
@@ -24,10 +24,17 @@ const PAUSE = 3;
 
 function badSpans({ scope, role, times, values }: Signal): Span[] {
   const { family, unit, factor, inverted } = role;
-  const margin = family === 'errors' && unit === 'ratio' ? MARGIN.errors : family === 'latency' && unit === 'seconds' ? MARGIN.latency : 0;
+  const margin =
+    family === 'errors' && unit === 'ratio'
+      ? MARGIN.errors
+      : family === 'latency' && unit === 'seconds'
+        ? MARGIN.latency
+        : 0;
   if (!margin || scope === 'outbound' || inverted) return [];
   const bad = FACTOR * median(values) + margin / factor;
-  return times.flatMap((until, index) => ((values[index] ?? 0) > bad ? [{ since: times[index - 1] ?? until, until }] : []));
+  return times.flatMap((until, index) =>
+    (values[index] ?? 0) > bad ? [{ since: times[index - 1] ?? until, until }] : [],
+  );
 }
 
 function joined(spans: Span[], pause: number): Span[] {
@@ -46,10 +53,14 @@ function testOf(spans: Span[]): (time: number) => boolean {
 }
 
 /** `runs` are the times at which the alert's condition held. Only a connector's signals are fine enough to part incidents by. */
-export function historyOf(runs: Span[], signals: Signal[], own: Entity[], window: Window): History {
+export function historyOf(runs: Span[], signals: Signal[], own: Entity[], { window, graph }: Scene): History {
   const live = signals.find(({ series }) => series.technology);
   const step = live ? stepOf(live.times) : 0;
-  const spans = live ? [...runs, ...signals.filter(({ entity }) => own.includes(entity)).flatMap(badSpans)] : [];
+  // A probe, a proxy or a store sees only some of the incidents, so then any service's count.
+  const watched = new Set(own.flatMap((entity) => (entity.kind === 'service' ? [entity, ...graph.below(entity)] : [])));
+  const spans = live
+    ? [...runs, ...signals.filter(({ entity }) => !watched.size || watched.has(entity)).flatMap(badSpans)]
+    : [];
   const incidents = joined(spans, PAUSE * step);
   // A person comes to ask some minutes after the trouble, so with none at that time, the last may still be meant.
   const present = incidents.find(({ since, until }) => until >= window.from - step && since <= window.to + step);
