@@ -24,6 +24,8 @@ const LEAD = 0.45;
 const NOT_HIGH = 0.75;
 /** An edge under this strength puts nothing beneath anything. */
 const CONNECTED = 0.45;
+/** An assumed way to a cause is weaker than this only where something speaks against it. */
+const DOUBTFUL_ROUTE = 0.55;
 /** A mechanism of this score beneath a service is reason to doubt that the service is at fault. */
 const DOUBT = 0.25;
 
@@ -52,7 +54,9 @@ function mechanismsOf(investigation: Investigation): Decision['mechanisms'] {
   const total = rivals.reduce((sum, judgement) => sum + oddsOf(judgement), 1);
   return contenders.map((judgement) => {
     const { cause, route } = judgement;
-    const isDoubtful = !cause.measured && !cause.stopped && unexaminedUnder(cause.entity, investigation).length > 0;
+    const isFarFetched = route?.assumed && route.strength < DOUBTFUL_ROUTE && judgement.score < DOUBTFUL_ROUTE;
+    const isDoubtful =
+      isFarFetched || (!cause.measured && !cause.stopped && unexaminedUnder(cause.entity, investigation).length > 0);
     const isUnsure = (cause.weak && !cause.measured) || (route?.assumed && judgement.score < 0.7);
     const ceiling = isDoubtful || !rivals.includes(judgement) ? LEAD : isUnsure ? NOT_HIGH : 1;
     const share = oddsOf(judgement) / (rivals.includes(judgement) ? total : total + oddsOf(judgement));

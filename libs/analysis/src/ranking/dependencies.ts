@@ -29,7 +29,7 @@ export interface Route {
 }
 
 /** How sure an edge is that nothing but the layers suggests, and one that traffic supports or speaks against. */
-const ASSUMED = { entry: 0.9, store: 0.72, service: 0.62, host: 0.7 };
+const ASSUMED = { entry: 0.9, store: 0.72, service: 0.62, host: 0.85 };
 const FOLLOWS = 0.95;
 const IGNORES = 0.25;
 /** A client that names its server of some technology seldom uses another in secret. */

@@ -85,6 +85,8 @@ function explainsFromAbove(cause: Cause, echo: Cause, { confined, isNoLater, lay
   if (cause.check === 'surge' || cause.code === 'traffic.repeated_calls') {
     return OVERLOAD.includes(echo.check) && !echo.stopped && (!cause.weak || Boolean(echo.weak));
   }
+  if (cause.check === 'change' && layers[1] !== 'host')
+    return Boolean(echo.weak) && isNoLater && echo.check !== 'change';
   // A host is busy because something on it is.
   if (layers[1] === 'host')
     return echo.check === 'stall' && (isBusy[0] || (cause.check !== 'stall' && cause.check !== 'change'));

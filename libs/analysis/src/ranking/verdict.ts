@@ -5,7 +5,7 @@ import type { Cause } from '../causes/cause';
 import { best, compareText, entryOf, groupBy, highest } from '../collections';
 import type { Signal } from '../metrics/signals';
 import type { Dependencies, Route } from './dependencies';
-import { compareEntities, fits } from '../topology/entities';
+import { compareEntities, fits, isMachine } from '../topology/entities';
 import { entitiesAt } from '../topology/peers';
 import type { Context } from './candidates';
 import { explains, isBusyProcess, type Relation } from './echoes';
@@ -145,6 +145,10 @@ class Harm {
     return path.some((entity) => this.measured.has(entity)) && !path.some(waits);
   }
 
+  isStarved(entity: Entity): boolean {
+    return this.starved.has(entity);
+  }
+
   isBusy(entity: Entity): boolean {
     return this.causes.some((cause) => cause.entity === entity && isBusyProcess(cause) && cause.timing >= 0.5);
   }
@@ -206,12 +210,17 @@ function scoreOf(cause: Cause, route: Route | undefined, starts: Entity[], evide
   if (!isAboutRequests && !isOwn && !breaksOwn) return 0;
   // A change convicts only if what changed is what hurts.
   if (check === 'change' && !harm.isOn(cause)) return 0;
-  const tie = breaksOwn || (isState && isAnywhere) ? 1 : (route?.strength ?? 0);
+  const cutsOff =
+    check === 'down' &&
+    entity.kind === 'proxy' &&
+    starts.some((start) => harm.isStarved(start) && dependencies.from(entity).has(start));
+  const tie = breaksOwn || cutsOff || (isState && isAnywhere) ? 1 : (route?.strength ?? 0);
   const isOffTheTrail =
     located &&
     check !== 'surge' &&
     !starts.includes(located) &&
-    (dependencies.from(located).get(entity)?.strength ?? 0) < CONNECTED;
+    ((dependencies.from(located).get(entity)?.strength ?? 0) < CONNECTED ||
+      (route?.assumed && check === 'stall' && isMachine(entity)));
   const factors = [
     cause.weak ? WEAK : 1,
     entities.layerOf(entity) === 'host' ? LAST_RESORT : 1,

@@ -118,7 +118,9 @@ function storeOf(
   const spellings = spellingsOf(name);
   const named = stores.filter((store) => spellings.includes(store.name));
   const isVague = !name || LOOPBACK.test(machineOf(name));
-  const labelled = only(there) ?? only(named) ?? (system && isVague ? only(stores) : undefined);
+  // Beside its database, a pooler is what clients connect to.
+  const pooler = only(there.filter((store) => entities.layerOf(store) === 'pooler'));
+  const labelled = only(there) ?? pooler ?? only(named) ?? (system && isVague ? only(stores) : undefined);
   if (labelled) return { entity: labelled, origin: 'labels' };
   // A client may name only the technology, or an address that leads to the store by way of something else.
   const following = only(

@@ -80,7 +80,7 @@ export const postgres: Technology = {
       name: { en: 'the age of the oldest transaction', zh: '最早的事务的时长' },
     },
     tableLocks: {
-      query: sum('pg_locks_count', 'mode=~"accessexclusivelock|sharelock|sharerowexclusivelock"'),
+      query: sum('pg_locks_count', 'mode=~"accessexclusivelock|exclusivelock|sharelock|sharerowexclusivelock"'),
       role: 'state',
       unit: 'count',
       name: { en: 'locks that keep others out', zh: '会阻塞其他会话的锁数量' },
