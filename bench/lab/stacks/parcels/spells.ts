@@ -10,7 +10,7 @@ const service = (name: Service, hosts = HOSTS[name]): string[] => [
   ...hosts.flatMap((host) => at(host, 3000, 9464)),
 ];
 // There are two Postgres servers, so "postgres" names neither.
-const ledger = ['ledger-db', 'ledger', ...at(LEDGER, 5432, 9187)];
+const ledger = ['ledger-db', ...at(LEDGER, 5432, 9187)];
 const warehouse = ['warehouse-db', ...at(WAREHOUSE, 5432, 9187)];
 const postcodes = ['postcodes', 'redis', ...at(POSTCODES, 6379, 9121)];
 const broker = ['broker', 'rabbitmq', `rabbit@${BROKER}`, ...at(BROKER, 5672, 15692)];
