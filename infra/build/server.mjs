@@ -18,7 +18,7 @@ import swcOptions from './swc-options.cjs';
 
 process.chdir(resolve(import.meta.dirname, '../..'));
 const SOURCE_FOLDERS = ['gateway', 'services', 'libs', 'infra/src', 'bench'];
-const NOT_BUILT = /(\.test\.ts|\.d\.ts|project\.json)$|\/fixtures\//;
+const NOT_BUILT = /(\.test\.ts|\.d\.ts|project\.json)$|\/(fixtures|recordings)\//;
 const ROUTES = 'libs/client/src/generated/routes.ts';
 const BUNDLED = 'infra/src/cli/analyze.ts';
 const IN_THE_BUNDLE = /^(libs\/(analysis|catalogue|snapshot)|infra\/src\/cli)\//;
