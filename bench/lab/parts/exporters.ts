@@ -1,4 +1,4 @@
-import { requireProgram } from '@inquest/programs';
+import { exporterOf, requireProgram } from '@inquest/programs';
 import type { Daemon, Site } from '../site';
 import { type AlertRule, scrape } from '../stack';
 
@@ -9,12 +9,7 @@ export async function startExporter(
   address: string,
   { args = [], env }: { args?: string[]; env?: NodeJS.ProcessEnv } = {},
 ): Promise<Daemon> {
-  const debianName = `prometheus-${name}-exporter`;
-  const command = await requireProgram({
-    title: `the ${name} exporter`,
-    commands: [debianName, `${name}_exporter`],
-    apt: [debianName],
-  });
+  const command = await requireProgram(exporterOf(name));
   return site.run({ address, command, args: [`--web.listen-address=${address}`, ...args], env });
 }
 

@@ -1,20 +1,26 @@
 import { randomInt } from 'node:crypto';
 import { parseArgs } from 'node:util';
 import { runDemo } from '../demo/demo';
-import { BACK_ENDS, FAULTS, type FaultName } from '../demo/shop/layout';
+import { BACK_ENDS, SERVICE_FAULTS, STORE, STORE_FAULTS, type Breakage, type ServiceFault, type StoreFault } from '../demo/shop/layout';
 import { stopSignal, untilAborted, UsageError } from './command';
+
+const list = (faults: Record<string, string>): string =>
+  Object.entries(faults)
+    .map(([name, effect]) => `                ${name.padEnd(12)} ${effect}`)
+    .join('\n');
 
 export const usage = `Usage: inquest demo [--once] [--service NAME] [--fault NAME] [--snapshot FILE]
 
 Runs Inquest with a real Prometheus, a real Alertmanager and a small shop, breaks the shop, and prints the report.
 
-  --once      exit after the report, with 0 only if it names the service that was broken
+  --once      exit after the report, with 0 only if it names what was broken
   --snapshot  save what the diagnosis analysed, as a .zip for \`inquest analyze\`
-  --service   which to break: ${BACK_ENDS.join(', ')}; by default one at random
-  --fault     how; by default one at random
-${Object.entries(FAULTS)
-  .map(([name, effect]) => `                ${name.padEnd(8)} ${effect}`)
-  .join('\n')}`;
+  --service   break a service instead of the database: ${BACK_ENDS.join(', ')}
+  --fault     how; by default lock, or with --service one at random
+              The database, ${STORE}:
+${list(STORE_FAULTS)}
+              A service, which is chosen at random without --service:
+${list(SERVICE_FAULTS)}`;
 
 const OPTIONS = {
   once: { type: 'boolean', default: false },
@@ -30,15 +36,26 @@ function choose<Choice extends string>(what: string, choices: readonly Choice[],
   return choice;
 }
 
+function chooseBreakage({ service, fault }: { service?: string; fault?: string }): Breakage | undefined {
+  if (service === undefined && fault === undefined) return undefined;
+  const storeFaults = Object.keys(STORE_FAULTS) as StoreFault[];
+  const serviceFaults = Object.keys(SERVICE_FAULTS) as ServiceFault[];
+  if (service !== undefined) {
+    return { target: choose('service', BACK_ENDS, service), fault: choose('fault of a service', serviceFaults, fault) };
+  }
+  const chosen = choose('fault', [...storeFaults, ...serviceFaults], fault);
+  return chosen in STORE_FAULTS
+    ? { target: STORE, fault: chosen as StoreFault }
+    : { target: choose('service', BACK_ENDS), fault: chosen as ServiceFault };
+}
+
 export async function run(args: string[]): Promise<number> {
   const { values } = parseArgs({ args, options: OPTIONS });
-  const service = choose('service', BACK_ENDS, values.service);
-  const faults = Object.keys(FAULTS) as FaultName[];
-  const fault = choose('fault', faults, values.fault);
+  const breakage = chooseBreakage(values);
   const signal = stopSignal();
   const linger = values.once ? undefined : () => untilAborted(signal);
   try {
-    const found = await runDemo({ service, fault, snapshotFile: values.snapshot, signal, linger });
+    const found = await runDemo({ breakage, snapshotFile: values.snapshot, signal, linger });
     return found || !values.once ? 0 : 1;
   } catch (error) {
     if (!signal.aborted) throw error;

@@ -2,16 +2,18 @@ import { writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { withPlainCitations, type InquestClient } from '@inquest/client';
 import { following } from '@inquest/egress';
-import { FAULTS, type BackEnd, type FaultName } from './shop/layout';
-import { setStage, type Keep } from './stage';
+import type { Keep } from './keep';
+import { planDemo } from './plan';
+import { FAULTS, type Breakage } from './shop/layout';
+import { setStage } from './stage';
 
 /** Inquest can tell what changed only against a time when all was well. */
 const HEALTHY_SECONDS = 50;
 const PATIENCE_MS = 120_000;
 
 export interface DemoOptions {
-  service: BackEnd;
-  fault: FaultName;
+  /** By default, a lock in the store. */
+  breakage?: Breakage;
   snapshotFile?: string;
   signal: AbortSignal;
   /** Keeps everything running after the report, for a person to look around, until it resolves. */
@@ -37,13 +39,16 @@ async function printSteps(client: InquestClient, id: string, signal: AbortSignal
   }
 }
 
-async function play({ service, fault, snapshotFile, signal, linger }: DemoOptions, keep: Keep): Promise<boolean> {
+async function play(options: DemoOptions, keep: Keep): Promise<boolean> {
+  const { snapshotFile, signal, linger } = options;
+  const { breakage, extras } = await planDemo(options.breakage);
+  const { target, fault } = breakage;
   const began = Date.now();
   const tell = (text: string): void =>
     console.log(`${`${Math.round((Date.now() - began) / 1000)} s`.padStart(6)}  ${text}`);
 
-  tell('Starting Inquest, Prometheus, Alertmanager and a shop of five services.');
-  const { client, shop, prometheusUrl } = await setStage(keep);
+  tell('Starting Inquest, Prometheus, Alertmanager and a shop of five services over Postgres.');
+  const { client, shop, prometheusUrl } = await setStage(extras, keep);
   const linkTo = async (next: string): Promise<string> => (await client.createSignInLink({ next })).url;
   tell(`The shop is open, and Prometheus (${prometheusUrl}) watches it for ${HEALTHY_SECONDS} healthy seconds.`);
   if (linger)
@@ -52,8 +57,8 @@ async function play({ service, fault, snapshotFile, signal, linger }: DemoOption
     );
   await sleep(HEALTHY_SECONDS * 1000, undefined, { signal });
 
-  shop.break(service, fault);
-  tell(`Breaking ${service}: it ${FAULTS[fault]}. Inquest is not told.`);
+  await shop.break(breakage);
+  tell(`Breaking ${target}: it ${FAULTS[fault]}. Inquest is not told.`);
   const patience = new AbortController();
   const timer = setTimeout(() => patience.abort(), PATIENCE_MS);
   keep({ stop: () => clearTimeout(timer) });
@@ -71,9 +76,9 @@ async function play({ service, fault, snapshotFile, signal, linger }: DemoOption
   console.log(`\n${withPlainCitations(report.markdown).trim()}\n`);
   const named = verdict === 'root_cause' ? suspects[0]?.name : undefined;
   tell(
-    named === service
-      ? `Right: the report names ${service}.`
-      : `Wrong: ${service} was broken, and the report names ${named ?? 'no cause'}.`,
+    named === target
+      ? `Right: the report names ${target}.`
+      : `Wrong: ${target} was broken, and the report names ${named ?? 'no cause'}.`,
   );
   if (snapshotFile) writeFileSync(snapshotFile, Buffer.from(await (await client.exportSnapshot({ id })).arrayBuffer()));
   if (linger) {
@@ -82,10 +87,10 @@ async function play({ service, fault, snapshotFile, signal, linger }: DemoOption
     );
     await linger();
   }
-  return named === service;
+  return named === target;
 }
 
-/** Resolves to whether the report named the service that was broken. */
+/** Resolves to whether the report named what was broken. */
 export async function runDemo(options: DemoOptions): Promise<boolean> {
   const started: { stop(): unknown }[] = [];
   try {

@@ -1,11 +1,12 @@
 import type { AlertmanagerOptions, PrometheusOptions } from '@inquest/programs';
-import { FRONT } from './shop/layout';
+import { FRONT, STORE } from './shop/layout';
+import type { Shop } from './shop/shop';
 
 const REQUESTS = 'http_server_request_duration_seconds';
 const rateAtFront = (series: string, filter = ''): string =>
   `rate(${REQUESTS}_${series}{service="${FRONT}"${filter}}[10s])`;
 
-/** They watch only what customers see, and so say nothing of which service is at fault. */
+/** They watch only what customers see, and so say nothing of which part is at fault. */
 const RULES = [
   {
     alert: 'ShopSlow',
@@ -19,16 +20,37 @@ const RULES = [
   },
 ];
 
+/** Each part goes by the address that it would have on a network, and not by a port of this machine. */
+const scrape = (job: string, port: number, labels: { instance: string; service?: string }): object => ({
+  job_name: job,
+  static_configs: [{ targets: [`127.0.0.1:${port}`], labels }],
+});
+
+function scrapesOf({ services, store, proxy }: Shop['ports']): object[] {
+  const scrapes = Object.entries(services).map(([service, port]) =>
+    scrape(service, port, { service, instance: `${service}:8080` }),
+  );
+  if (proxy) scrapes.push(scrape('haproxy', proxy, { instance: 'haproxy:8405' }));
+  if (store) {
+    scrapes.push({
+      ...scrape(STORE, store, { instance: `${STORE}:9187` }),
+      // The exporter runs several queries for each scrape.
+      scrape_interval: '2s',
+      metric_relabel_configs: [
+        { source_labels: ['server'], regex: '.+', target_label: 'server', replacement: `${STORE}:5432` },
+      ],
+    });
+  }
+  return scrapes;
+}
+
 /** Everything is far quicker than in production, so that a whole incident fits in two minutes. */
-export function prometheusFor(ports: Record<string, number>, alertmanagerUrl: string): PrometheusOptions {
+export function prometheusFor(ports: Shop['ports'], alertmanagerUrl: string): PrometheusOptions {
   return {
     config: {
       global: { scrape_interval: '1s', evaluation_interval: '1s' },
       alerting: { alertmanagers: [{ timeout: '5s', static_configs: [{ targets: [new URL(alertmanagerUrl).host] }] }] },
-      scrape_configs: Object.entries(ports).map(([service, port]) => ({
-        job_name: service,
-        static_configs: [{ targets: [`127.0.0.1:${port}`], labels: { service } }],
-      })),
+      scrape_configs: scrapesOf(ports),
     },
     rules: {
       groups: [

@@ -1,18 +1,15 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createClient, type InquestClient } from '@inquest/client';
 import { freePort, requireFreePort, requirePrograms, startAlertmanager, startPrometheus } from '@inquest/programs';
 import { launchInquest } from '../launch/launch';
 import { newSecret } from '../stores/data-folder';
+import { scratchFolder, type Keep } from './keep';
 import { LOG_TOPIC, startLogServer } from './log-server';
 import { alertmanagerFor, prometheusFor } from './monitoring';
-import { startShop, type Shop } from './shop/shop';
+import { startShop, type Extras, type Shop } from './shop/shop';
 
 const USUAL_PORT = 7400;
-
-/** Takes note of something that was started, to stop it at the end. */
-export type Keep = <Started extends { stop(): unknown }>(started: Started) => Started;
 
 export interface Stage {
   /** Calls Inquest as the admin of the demo's workspace. */
@@ -29,8 +26,7 @@ async function launch(keep: Keep): Promise<{ url: string; apiKey: string }> {
   const env: NodeJS.ProcessEnv = { ...process.env, INQUEST_LOG_LEVEL: process.env.INQUEST_LOG_LEVEL || 'warn' };
   const throwaway = !env.INQUEST_ADMIN_KEY;
   if (throwaway) {
-    const folder = mkdtempSync(join(tmpdir(), 'inquest-demo-'));
-    keep({ stop: () => rmSync(folder, { recursive: true, force: true }) });
+    const folder = scratchFolder(keep);
     Object.assign(env, { INQUEST_DATA_DIR: folder, INQUEST_ADMIN_KEY: newSecret(), DATABASE_URL: '', REDIS_URL: '' });
     env.INQUEST_PORT ||= String(await requireFreePort(USUAL_PORT).catch(() => freePort()));
   }
@@ -47,7 +43,7 @@ async function addRunbooks(client: InquestClient): Promise<void> {
 }
 
 /** Starts everything, and sets Inquest up as its admin would: through the public API. */
-export async function setStage(keep: Keep): Promise<Stage> {
+export async function setStage(extras: Extras, keep: Keep): Promise<Stage> {
   await requirePrograms('prometheus', 'alertmanager');
   const { url, apiKey } = await launch(keep);
   const workspace = await createClient({ url, apiKey }).createWorkspace({ name: 'Demo shop', keyName: 'Demo' });
@@ -56,7 +52,7 @@ export async function setStage(keep: Keep): Promise<Stage> {
 
   const logs = keep(await startLogServer());
   const alertmanager = keep(await startAlertmanager(alertmanagerFor(url, key)));
-  const shop = keep(await startShop(logs.add));
+  const shop = await startShop(extras, logs.add, keep);
   const prometheus = keep(await startPrometheus(prometheusFor(shop.ports, alertmanager.url)));
 
   await client.createAlertSource({ name: 'Alertmanager', kind: 'alertmanager', url: alertmanager.url });

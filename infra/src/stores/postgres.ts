@@ -44,6 +44,8 @@ export interface PostgresOptions {
   throwaway?: boolean;
   /** If the database is yet to be made, it is made by this major version or a later one. */
   oldestMajor?: number;
+  /** Server settings that replace the usual ones. */
+  settings?: Record<string, string>;
 }
 
 /**
@@ -100,7 +102,7 @@ function postgresFor(dataFolder: string, oldestMajor?: number): Promise<string> 
 
 export async function startPostgres(
   dataFolder: string,
-  { throwaway, oldestMajor }: PostgresOptions = {},
+  { throwaway, oldestMajor, settings: chosen }: PostgresOptions = {},
 ): Promise<Store> {
   const cluster = join(dataFolder, 'postgres');
   const passwordFile = join(dataFolder, 'postgres-password');
@@ -122,7 +124,7 @@ export async function startPostgres(
     const lines = existsSync(pidFile) ? readFileSync(pidFile, 'utf8').split('\n') : [];
     return { pid: Number(lines[0]), port: Number(lines[3]), status: lines[7]?.trim() };
   };
-  const settings = { ...SETTINGS, port, ...(throwaway && { fsync: 'off', max_connections: '600' }) };
+  const settings = { ...SETTINGS, port, ...(throwaway && { fsync: 'off', max_connections: '600' }), ...chosen };
   const { path, descriptor } = handOver(cluster, user);
   const stop = await supervise(dataFolder, {
     title: 'Postgres',

@@ -1,4 +1,4 @@
-export { catalogue, postgresOfMajor, postgresSince, type Program, type ProgramName } from './install/catalogue';
+export { catalogue, exporterOf, postgresOfMajor, postgresSince, type Program, type ProgramName } from './install/catalogue';
 export { requireProgram, requirePrograms } from './install/require-programs';
 export { startAlertmanager, type AlertmanagerOptions } from './monitoring/alertmanager';
 export { type MonitoringServer } from './monitoring/monitoring-server';

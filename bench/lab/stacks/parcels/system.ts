@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { join } from 'node:path';
-import { answers, requireProgram } from '@inquest/programs';
+import { answers, requirePrograms } from '@inquest/programs';
 import { repeat } from '../../disturbances';
 import { Load } from '../../load';
 import { startBlackboxExporter, startNodeExporter } from '../../parts/exporters';
@@ -58,12 +58,7 @@ function startService(site: Site, service: Service): Promise<Daemon[]> {
 }
 
 async function startHaproxy(site: Site): Promise<void> {
-  const command = await requireProgram({
-    title: 'HAProxy',
-    commands: ['haproxy'],
-    folders: ['/usr/sbin'],
-    apt: ['haproxy'],
-  });
+  const { haproxy: command } = await requirePrograms('haproxy');
   const servers = (service: Service): string =>
     HOSTS[service].map((host, index) => `server srv${index + 1} ${host}:3000 check inter 2s`).join('\n');
   const config = `

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { FaultName } from './layout';
+import type { ServiceFault } from './layout';
 
 const LEAK_MB_PER_SECOND = 20;
 const LEAK_LIMIT_MB = 300;
@@ -15,17 +15,17 @@ function spin(ms: number): void {
   for (const end = performance.now() + ms; performance.now() < end;);
 }
 
-export const breakWith: Record<FaultName, (log: Log) => Fault> = {
+export const breakWith: Record<ServiceFault, (log: Log) => Fault> = {
   slow: (log) => async () => {
     const waited = Math.round(500 + Math.random() * 300);
     await sleep(waited);
-    if (Math.random() < 0.2) log('warn', `waited ${waited} ms for a database connection`);
+    if (Math.random() < 0.2) log('warn', `waited ${waited} ms for a free worker`);
     return 'ok';
   },
 
   failing: (log) => async () => {
     if (Math.random() > 0.6) return 'ok';
-    log('error', 'query failed: the database refused the connection');
+    log('error', 'cannot read the settings: unexpected end of JSON input');
     return 'failed';
   },
 

@@ -1,5 +1,6 @@
 export const FRONT = 'frontend';
 export const BACK_ENDS = ['catalog', 'inventory', 'checkout', 'payment'] as const;
+export const STORE = 'orders-db';
 
 export type BackEnd = (typeof BACK_ENDS)[number];
 export type ServiceName = typeof FRONT | BackEnd;
@@ -8,12 +9,14 @@ export interface Route {
   /** How long its own work takes. */
   workMs: number;
   calls?: { service: BackEnd; path: string };
+  /** What it asks of the store. */
+  query?: string;
 }
 
 /** Two levels deep, so that a broken service has victims between itself and the alert. Callees come first. */
 export const SHOP: Record<ServiceName, Record<string, Route>> = {
-  inventory: { '/stock': { workMs: 8 } },
-  payment: { '/charges': { workMs: 16 } },
+  inventory: { '/stock': { workMs: 8, query: 'SELECT units FROM stock WHERE product = 7' } },
+  payment: { '/charges': { workMs: 16, query: 'INSERT INTO charges (cents) VALUES (1999)' } },
   catalog: { '/products': { workMs: 6, calls: { service: 'inventory', path: '/stock' } } },
   checkout: { '/orders': { workMs: 10, calls: { service: 'payment', path: '/charges' } } },
   frontend: {
@@ -22,7 +25,13 @@ export const SHOP: Record<ServiceName, Record<string, Route>> = {
   },
 };
 
-export const FAULTS = {
+export const STORE_FAULTS = {
+  lock: 'has a table locked by a transaction that was left open',
+  connections: 'has every connection taken by idle sessions',
+  down: 'is stopped',
+};
+
+export const SERVICE_FAULTS = {
   slow: 'answers slowly',
   failing: 'fails most requests',
   leaking: 'leaks memory, and slows down as it does',
@@ -30,4 +39,10 @@ export const FAULTS = {
   silent: 'answers 200 with nothing in it, which only its log shows',
 };
 
-export type FaultName = keyof typeof FAULTS;
+export const FAULTS = { ...STORE_FAULTS, ...SERVICE_FAULTS };
+
+export type StoreFault = keyof typeof STORE_FAULTS;
+export type ServiceFault = keyof typeof SERVICE_FAULTS;
+
+/** What to break, and how. */
+export type Breakage = { target: typeof STORE; fault: StoreFault } | { target: BackEnd; fault: ServiceFault };

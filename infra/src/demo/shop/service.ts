@@ -5,7 +5,8 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { collectDefaultMetrics, Histogram, register } from 'prom-client';
 import { breakWith, healthy, type Fault, type Log } from './faults';
-import { FRONT, SHOP, type FaultName, type Route, type ServiceName } from './layout';
+import { FRONT, SHOP, type ServiceFault, type Route, type ServiceName } from './layout';
+import { connectToStore } from './store-client';
 
 const service = process.argv[2] as ServiceName;
 const ports = JSON.parse(process.argv[3]!) as Record<ServiceName, number>;
@@ -30,6 +31,9 @@ collectDefaultMetrics({ eventLoopMonitoringPrecision: 100 });
 const log: Log = (level, message, fields) =>
   console.log(JSON.stringify({ time: new Date().toISOString(), level, service, message, ...fields }));
 
+const usesStore = Object.values(SHOP[service]).some(({ query }) => query);
+const askStore = usesStore ? connectToStore(process.env.STORE_URL ?? '', buckets, log) : undefined;
+
 interface Reply {
   status: number;
   body: string;
@@ -50,6 +54,7 @@ async function answer(route: Route): Promise<Reply> {
   await sleep(route.workMs * (0.5 + Math.random()));
   const outcome = await fault();
   if (outcome !== 'ok') return { status: outcome === 'failed' ? 500 : 200, body: '' };
+  if (route.query) await askStore?.(route.query);
   if (!route.calls) return { status: 200, body: JSON.stringify({ from: service }) };
 
   const { status, body } = await call(route.calls);
@@ -65,7 +70,7 @@ async function handle({ url = '', method }: IncomingMessage, response: ServerRes
 
   const end = served.startTimer({ http_request_method: method, http_route: url });
   const { status, body } = await answer(route).catch((error: Error) => {
-    log('error', `call failed: ${error.message}`);
+    log('error', `request failed: ${error.message}`);
     return { status: 502, body: '' };
   });
   const durationMs = Math.round(end({ http_response_status_code: status }) * 1000);
@@ -85,5 +90,5 @@ for (const [http_route, { calls }] of Object.entries(SHOP[service])) {
 const server = createServer(handle).listen(0, '127.0.0.1', () => {
   process.send!((server.address() as AddressInfo).port);
 });
-process.on('message', (name: FaultName) => (fault = breakWith[name](log)));
+process.on('message', (name: ServiceFault) => (fault = breakWith[name](log)));
 process.on('disconnect', () => process.exit());

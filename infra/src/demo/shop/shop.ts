@@ -2,14 +2,23 @@ import { fork, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { get } from 'node:http';
 import { createInterface } from 'node:readline';
-import { FRONT, SHOP, type BackEnd, type FaultName, type ServiceName } from './layout';
+import { scratchFolder, type Keep } from '../keep';
+import { FRONT, SHOP, STORE, type Breakage, type ServiceName } from './layout';
+import { startProxy } from './proxy';
+import { startStore, startStoreExporter } from './store';
 
 const REQUESTS_PER_SECOND = 30;
 
+/** The paths of the programs that the shop can do without. */
+export interface Extras {
+  haproxy?: string;
+  storeExporter?: string;
+}
+
 export interface Shop {
-  ports: Record<ServiceName, number>;
-  break(service: BackEnd, fault: FaultName): void;
-  stop(): Promise<void>;
+  /** Where each part has its metrics. */
+  ports: { services: Record<ServiceName, number>; store?: number; proxy?: number };
+  break(breakage: Breakage): Promise<unknown>;
 }
 
 /** Customers do not wait for each other, so the load stays the same however slow the shop gets. */
@@ -22,15 +31,18 @@ function sendCustomers(port: number): NodeJS.Timeout {
   }, 1000 / REQUESTS_PER_SECOND);
 }
 
-/** Starts the five services and their customers. */
-export async function startShop(onLogLine: (line: string) => void): Promise<Shop> {
+interface Services {
+  ports: Record<ServiceName, number>;
+  children: Map<ServiceName, ChildProcess>;
+}
+
+async function startServices(storeUrl: string, onLogLine: (line: string) => void, keep: Keep): Promise<Services> {
   const ports = {} as Record<ServiceName, number>;
   const children = new Map<ServiceName, ChildProcess>();
-  const exits: Promise<unknown>[] = [];
-
   for (const name of Object.keys(SHOP) as ServiceName[]) {
     const child = fork(require.resolve('./service'), [name, JSON.stringify(ports)], {
       detached: true,
+      env: { ...process.env, STORE_URL: storeUrl },
       // A small nursery keeps a healthy service's memory flat from its first seconds.
       execArgv: ['--max-semi-space-size=1'],
       stdio: ['ignore', 'pipe', 'inherit', 'ipc'],
@@ -38,20 +50,31 @@ export async function startShop(onLogLine: (line: string) => void): Promise<Shop
     children.set(name, child);
     createInterface(child.stdout!).on('line', onLogLine);
     const exit = once(child, 'exit');
-    exits.push(exit);
+    keep({
+      stop() {
+        child.kill();
+        return exit;
+      },
+    });
     const [port] = await Promise.race([once(child, 'message'), exit.then(() => [])]);
     if (!port) throw new Error(`The shop's ${name} did not start.`);
     ports[name] = port as number;
   }
+  return { ports, children };
+}
 
-  const customers = sendCustomers(ports[FRONT]);
+/** Starts the store, the five services, the proxy and the customers. */
+export async function startShop(extras: Extras, onLogLine: (line: string) => void, keep: Keep): Promise<Shop> {
+  const { haproxy, storeExporter } = extras;
+  const folder = scratchFolder(keep);
+  const store = await startStore(folder, keep);
+  const storePort = storeExporter ? await startStoreExporter(storeExporter, store, folder, keep) : undefined;
+  const { ports, children } = await startServices(store.url, onLogLine, keep);
+  const proxy = haproxy ? await startProxy(haproxy, ports[FRONT], folder, keep) : undefined;
+  const customers = sendCustomers(proxy?.port ?? ports[FRONT]);
+  keep({ stop: () => clearInterval(customers) });
   return {
-    ports,
-    break: (service, fault) => void children.get(service)!.send(fault),
-    async stop() {
-      clearInterval(customers);
-      for (const child of children.values()) child.kill();
-      await Promise.all(exits);
-    },
+    ports: { services: ports, store: storePort, proxy: proxy?.metricsPort },
+    break: async ({ target, fault }) => (target === STORE ? store.break(fault) : children.get(target)?.send(fault)),
   };
 }

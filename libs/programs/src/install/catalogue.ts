@@ -58,6 +58,12 @@ export function postgresOfMajor(major: number): Program {
 // The newest Prometheus on conda-forge is older than Debian's, and it has no Alertmanager.
 const prometheusPackages = { brew: ['prometheus'], apt: ['prometheus'] };
 
+/** One of Debian's `prometheus-NAME-exporter` packages, or the same program under its own name. */
+export function exporterOf(name: string): Program {
+  const debianName = `prometheus-${name}-exporter`;
+  return { title: `the ${name} exporter`, commands: [debianName, `${name}_exporter`], apt: [debianName] };
+}
+
 export const catalogue = {
   postgres,
   redis: {
@@ -92,6 +98,14 @@ export const catalogue = {
   jaeger: { title: 'Jaeger', commands: ['jaeger-all-in-one'], conda: ['jaeger-all-in-one'] },
   kubeApiserver: { title: 'kube-apiserver', commands: ['kube-apiserver'], conda: ['kubernetes-server'] },
   etcd: { title: 'etcd', commands: ['etcd'], conda: ['etcd'], brew: ['etcd'], apt: ['etcd-server'] },
+  haproxy: {
+    title: 'HAProxy',
+    commands: ['haproxy'],
+    folders: ['/usr/sbin'],
+    accepts: async (path) => (await run(path, ['-vv'])).includes('prometheus-exporter'),
+    brew: ['haproxy'],
+    apt: ['haproxy'],
+  },
   nginx: { title: 'nginx', commands: ['nginx'], folders: ['/usr/sbin'], brew: ['nginx'], apt: ['nginx'] },
   helm: { title: 'Helm', commands: ['helm'], conda: ['kubernetes-helm'], brew: ['helm'] },
   dockerCompose: {
