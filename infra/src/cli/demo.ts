@@ -1,20 +1,31 @@
 import { randomInt } from 'node:crypto';
 import { parseArgs } from 'node:util';
 import { runDemo } from '../demo/demo';
-import { BACK_ENDS, SERVICE_FAULTS, STORE, STORE_FAULTS, type Breakage, type ServiceFault, type StoreFault } from '../demo/shop/layout';
+import {
+  BACK_ENDS,
+  SERVICE_FAULTS,
+  STORE,
+  STORE_FAULTS,
+  type Breakage,
+  type ServiceFault,
+  type StoreFault,
+} from '../demo/shop/layout';
 import { stopSignal, untilAborted, UsageError } from './command';
+
+const HEALTHY = { least: 20, usual: 50, most: 3600 };
 
 const list = (faults: Record<string, string>): string =>
   Object.entries(faults)
     .map(([name, effect]) => `                ${name.padEnd(12)} ${effect}`)
     .join('\n');
 
-export const usage = `Usage: inquest demo [--once] [--service NAME] [--fault NAME] [--snapshot FILE]
+export const usage = `Usage: inquest demo [--once] [--service NAME] [--fault NAME] [--healthy SECONDS] [--snapshot FILE]
 
 Runs Inquest with a real Prometheus, a real Alertmanager and a small shop, breaks the shop, and prints the report.
 
   --once      exit after the report, with 0 only if it names what was broken
   --snapshot  save what the diagnosis analysed, as a .zip for \`inquest analyze\`
+  --healthy   how long the shop runs well first, from ${HEALTHY.least} to ${HEALTHY.most} seconds; by default ${HEALTHY.usual}
   --service   break a service instead of the database: ${BACK_ENDS.join(', ')}
   --fault     how; by default lock, or with --service one at random
               The database, ${STORE}:
@@ -26,6 +37,7 @@ const OPTIONS = {
   once: { type: 'boolean', default: false },
   service: { type: 'string' },
   fault: { type: 'string' },
+  healthy: { type: 'string', default: String(HEALTHY.usual) },
   snapshot: { type: 'string' },
 } as const;
 
@@ -52,10 +64,14 @@ function chooseBreakage({ service, fault }: { service?: string; fault?: string }
 export async function run(args: string[]): Promise<number> {
   const { values } = parseArgs({ args, options: OPTIONS });
   const breakage = chooseBreakage(values);
+  const healthySeconds = Number(values.healthy);
+  if (!(healthySeconds >= HEALTHY.least && healthySeconds <= HEALTHY.most)) {
+    throw new UsageError(`--healthy takes ${HEALTHY.least} to ${HEALTHY.most} seconds, not "${values.healthy}".`);
+  }
   const signal = stopSignal();
   const linger = values.once ? undefined : () => untilAborted(signal);
   try {
-    const found = await runDemo({ breakage, snapshotFile: values.snapshot, signal, linger });
+    const found = await runDemo({ breakage, healthySeconds, snapshotFile: values.snapshot, signal, linger });
     return found || !values.once ? 0 : 1;
   } catch (error) {
     if (!signal.aborted) throw error;

@@ -7,13 +7,13 @@ import { planDemo } from './plan';
 import { FAULTS, type Breakage } from './shop/layout';
 import { setStage } from './stage';
 
-/** Inquest can tell what changed only against a time when all was well. */
-const HEALTHY_SECONDS = 50;
 const PATIENCE_MS = 120_000;
 
 export interface DemoOptions {
   /** By default, a lock in the store. */
   breakage?: Breakage;
+  /** Inquest can tell what changed only against a time when all was well. */
+  healthySeconds: number;
   snapshotFile?: string;
   signal: AbortSignal;
   /** Keeps everything running after the report, for a person to look around, until it resolves. */
@@ -40,7 +40,7 @@ async function printSteps(client: InquestClient, id: string, signal: AbortSignal
 }
 
 async function play(options: DemoOptions, keep: Keep): Promise<boolean> {
-  const { snapshotFile, signal, linger } = options;
+  const { healthySeconds, snapshotFile, signal, linger } = options;
   const { breakage, extras } = await planDemo(options.breakage);
   const { target, fault } = breakage;
   const began = Date.now();
@@ -50,12 +50,12 @@ async function play(options: DemoOptions, keep: Keep): Promise<boolean> {
   tell('Starting Inquest, Prometheus, Alertmanager and a shop of five services over Postgres.');
   const { client, shop, prometheusUrl } = await setStage(extras, keep);
   const linkTo = async (next: string): Promise<string> => (await client.createSignInLink({ next })).url;
-  tell(`The shop is open, and Prometheus (${prometheusUrl}) watches it for ${HEALTHY_SECONDS} healthy seconds.`);
+  tell(`The shop is open, and Prometheus (${prometheusUrl}) watches it for ${healthySeconds} healthy seconds.`);
   if (linger)
     console.log(
       `\nTo watch in the browser, open this link, which signs you in once:\n${await linkTo('/diagnostics')}\n`,
     );
-  await sleep(HEALTHY_SECONDS * 1000, undefined, { signal });
+  await sleep(healthySeconds * 1000, undefined, { signal });
 
   await shop.break(breakage);
   tell(`Breaking ${target}: it ${FAULTS[fault]}. Inquest is not told.`);

@@ -26,7 +26,7 @@ export function connectToStore(url: string, buckets: number[], log: Log): (query
       end({ error_type: code });
       if (code !== QUERY_CANCELED) throw error;
       // The customer is served late, and sees no error.
-      log('warn', `a query is put off until later: ${message}`);
+      log('error', `query failed, and is put off until later: ${message}`);
     }
   };
 }

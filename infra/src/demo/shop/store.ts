@@ -60,7 +60,12 @@ export async function startStore(folder: string, keep: Keep): Promise<ShopStore>
 }
 
 /** Starts the stock exporter, and gives its port. */
-export async function startStoreExporter(command: string, store: ShopStore, folder: string, keep: Keep): Promise<number> {
+export async function startStoreExporter(
+  command: string,
+  store: ShopStore,
+  folder: string,
+  keep: Keep,
+): Promise<number> {
   const port = await freePort();
   keep(
     await startServer({
