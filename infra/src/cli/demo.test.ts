@@ -1,13 +1,13 @@
+import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { run } from '@inquest/programs';
 
 const MAIN = join(__dirname, '../../../dist/infra/src/cli/main.js');
 // With no admin key, the demo runs an instance of its own.
 const env = { ...process.env, INQUEST_ADMIN_KEY: '', INQUEST_PORT: '' };
-const demo = (...args: string[]) => run(process.execPath, [MAIN, 'demo', '--once', ...args], { env });
 
 it('says that Postgres is blocked by a long transaction, when a real lock behind HAProxy fires a latency alert', async () => {
-  const printed = await demo('--healthy', '25');
+  const printed = await run(process.execPath, [MAIN, 'demo', '--once', '--healthy', '25'], { env });
   expect(printed).toContain('ShopSlow');
   expect(printed).toContain('# Likely cause: orders-db, blocked by a long transaction');
 }, 300_000);
@@ -16,6 +16,8 @@ it.each([
   [['--service', 'payment', '--fault', 'lock'], 'The fault of a service must be one of slow,'],
   [['--fault', 'fire'], 'The fault must be one of lock,'],
   [['--healthy', 'long'], '--healthy takes 20 to 3600 seconds'],
-])('refuses %j', async (args, message) => {
-  await expect(demo(...args)).rejects.toThrow(message);
+])('refuses %j', (args, message) => {
+  const { status, stderr } = spawnSync(process.execPath, [MAIN, 'demo', '--once', ...args], { env, encoding: 'utf8' });
+  expect(stderr).toContain(message);
+  expect(status).toBe(2);
 });
