@@ -25,6 +25,8 @@ const WARM_UP_WEIGHT = 0.3;
 const LONGEST_WARM_UP = 150_000;
 const LARGEST_WARM_UP = Math.log(5);
 const FEWEST_SAMPLES = 10;
+/** A connector reads quantiles for some services only. A caller's must not look like more than its callee's mean can explain. */
+const TAIL_TO_MEAN = 4;
 const UNSAMPLED = { requests: Infinity, rate: Infinity, oneFailure: 0 };
 const FOLLOWS_LOAD: Family[] = ['cpu', 'memory', 'saturation', 'other'];
 
@@ -84,6 +86,7 @@ function shiftIn(
   const load = FOLLOWS_LOAD.includes(family) && !falling ? loadEffect(entity, times, shift, setting.traffic) : 0;
   const warmUp = borrowed > 0 && start <= borrowed + 1 && end < values.length / 2 + borrowed / 2;
   const isYoung = borrowed > 0 && start <= borrowed + 1 && times[end - 1]! - times[borrowed]! <= LONGEST_WARM_UP;
+  const isTail = family === 'latency' && series.type === 'gauge' && role.tail < 0.1;
   const { half, weight } = YARDSTICKS[family];
   const band = (): number[] => [-3, 3].map((sign) => scale.from(shift.normal + sign * shift.noise));
   return {
@@ -97,7 +100,8 @@ function shiftIn(
     certainty: shift.certainty * (warmUp ? WARM_UP_WEIGHT : 1),
     severity: saturate(Math.max(effect - load, effect / 5), half) * (shared ? SHARED_MACHINE_WEIGHT : weight),
     effect,
-    excess: scale.absolute === null ? undefined : Math.abs(now - normal) * scale.absolute,
+    excess:
+      scale.absolute === null ? undefined : (Math.abs(now - normal) * scale.absolute) / (isTail ? TAIL_TO_MEAN : 1),
     lastNormal: times[start - 1]!,
     onset: times[start]!,
     course: { times, values: scaled, end },

@@ -136,12 +136,13 @@ function storeOf(
 export function identifyPeer(peer: Peer, scene: Scene, rates: ReadonlyMap<Entity, Points>): Identified | undefined {
   const { entities } = scene;
   if (peer.isStore) return storeOf(peer, entities, rates);
-  const candidates = entities.all.filter(
-    (entity) =>
-      entity !== peer.caller &&
-      !['host', 'probe'].includes(entities.layerOf(entity)) &&
-      fits(entity.labels, { cluster: peer.place.cluster }),
-  );
+  const isPossible = (entity: Entity): boolean =>
+    entity !== peer.caller &&
+    !['host', 'probe'].includes(entities.layerOf(entity)) &&
+    fits(entity.labels, { cluster: peer.place.cluster });
+  const name = hostOf(peer.name);
+  if (entities.named(name).some(isPossible)) return { entity: entities.peer(name, peer.place), origin: 'labels' };
+  const candidates = entities.all.filter(isPossible);
   const spelling = [peer.name, ...spellingsOf(peer.name)].find((name) =>
     candidates.some((entity) => entity.name === name),
   );

@@ -48,7 +48,7 @@ export interface Setting extends Omit<Layout, 'byReplica'> {
 /** Prometheus takes about a second of one core for every two million samples that it rates and sums. */
 export const MAX_SAMPLES = 12e6;
 /** Quantiles cost ten times what means do and seldom rank differently, so past this they wait for the closer look. */
-const QUANTILE_SAMPLES = { wide: 0.4e6, close: 3e6 };
+const QUANTILE_SAMPLES = { wide: 0.2e6, close: 3e6 };
 const TYPICAL_BUCKETS = 12;
 
 /** Something to read whole or not at all. */
