@@ -377,6 +377,17 @@ it('refuses a broken snapshot, naming the file', async () => {
   });
 });
 
+it('names the lock in the sample incident, and links to no machine that recorded it', async () => {
+  const sample = await client.waitForDiagnostic((await client.startSampleDiagnostic()).id);
+  expect(sample).toMatchObject({
+    verdict: 'root_cause',
+    suspects: { 0: { name: 'orders-db', cause: 'postgres.blocked' } },
+  });
+  const evidence = await inquest.sql('SELECT * FROM evidence WHERE diagnostic_id = $1', [sample.id]);
+  expect(evidence).not.toEqual([]);
+  expect(JSON.stringify([sample, evidence])).not.toContain('127.0.0.1');
+});
+
 it('does not run a snapshot again on live data once retention has deleted it', async () => {
   const { id } = await client.waitForDiagnostic((await client.startSampleDiagnostic()).id);
   await inquest.sql('DELETE FROM snapshots WHERE diagnostic_id = $1', [id]);
