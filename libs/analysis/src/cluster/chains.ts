@@ -1,0 +1,142 @@
+import { groupBy } from '../collections';
+import { faultOnNode, nodeFault } from './checks/nodes';
+import { routeFault } from './checks/routes';
+import { serviceFault } from './checks/services';
+import { trafficFaults } from './checks/traffic';
+import { bySureness, workloadFaults } from './checks/workloads';
+import type { Culprit, Fault, Scene } from './fault';
+import type { Workload } from './model/state';
+
+/** A fault at the end of its chain. */
+export interface Root extends Fault {
+  /** The workloads that it blocks or breaks. */
+  victims: Workload[];
+  /** Those that only call one of them, or rely on it as all pods rely on DNS. */
+  callers: Workload[];
+}
+
+const DAY = 24 * 3_600_000;
+/** This many workloads that fail on one node, and nowhere else, are no coincidence. */
+const CROWD = 3;
+/** Faults that say how a pod fails, and leave open why. */
+const SYMPTOM = /^(not_ready|not_started|init_stuck|probe_kills|probe_too_early|cannot_connect|name_not_resolved|sandbox_failed|crashing_silently|registry_(dns|unreachable))/;
+const NODE_AGENT = /^(kube-proxy|calico-node|cilium|aws-node|kube-flannel(-ds)?|kindnet|weave-net)$/;
+
+const keyOf = ({ kind, namespace, name }: Culprit): string => `${kind}/${namespace}/${name}`;
+const unique = <Item>(items: Item[]): Item[] => [...new Set(items)];
+
+export const workloadsOf = ({ workload, victims = [] }: Fault): Workload[] =>
+  workload ? unique([workload, ...victims]) : victims;
+
+function allFaults(scene: Scene): Fault[] {
+  const { cluster } = scene;
+  return [
+    ...cluster.nodes.map((node) => nodeFault(cluster, node)),
+    ...cluster.workloads.flatMap((workload) => workloadFaults(scene, workload)),
+    ...cluster.services.map((service) => serviceFault(scene, service)),
+    ...cluster.workloads.flatMap((workload) => trafficFaults(scene, workload)),
+    ...(cluster.state.routes ?? []).map((route) => routeFault(scene, route)),
+  ].flatMap((fault) => fault ?? []);
+}
+
+/** Whether callers of this workload feel the fault. While some pods are ready, they may not. */
+function takesDown({ cluster }: Scene, fault: Fault, workload: Workload): boolean {
+  const isOwn = fault.workload === workload;
+  if (fault.cutsOff && isOwn) return true;
+  return isOwn && fault.victims?.length ? true : !cluster.readyCount(workload);
+}
+
+/** Hands each fault that is only an effect to the broken dependency behind it, and so on to the end of the chain. */
+function withoutEffects(scene: Scene, faults: Fault[], mayExplain: (fault: Fault) => boolean): Fault[] {
+  const breakers = groupBy(
+    faults
+      .filter((fault) => fault.doubt !== 'lead' && mayExplain(fault))
+      .flatMap((fault) => workloadsOf(fault).map((workload) => ({ fault, workload }))),
+    ({ workload }) => workload,
+  );
+  const explainerOf = new Map<Fault, Fault>();
+  const endOf = (fault: Fault): Fault => {
+    const next = explainerOf.get(fault);
+    return next ? endOf(next) : fault;
+  };
+  for (const effect of faults) {
+    const isLogged = effect.quotes?.some(({ from }) => from === 'log');
+    const explains = ({ fault, workload }: { fault: Fault; workload: Workload }): boolean =>
+      endOf(fault) !== effect &&
+      (takesDown(scene, fault, workload) || (isLogged === true && scene.cluster.readyCount(workload) < workload.desired)) &&
+      // What was broken long before did not bring this about, unless the log says so.
+      (isLogged || (fault.since ?? Infinity) > (effect.since ?? 0) - DAY);
+    const found = effect.dependsOn?.flatMap((workload) => breakers.get(workload) ?? []).find(explains);
+    if (found) explainerOf.set(effect, found.fault);
+  }
+  return [...groupBy(faults, endOf)].map(([root, chain]) => merged(root, chain));
+}
+
+function merged(lead: Fault, faults: Fault[]): Fault {
+  if (faults.length === 1) return lead;
+  const victims = unique(faults.flatMap(workloadsOf)).filter((workload) => workload !== lead.workload);
+  const times = faults.flatMap(({ since }) => since ?? []);
+  // A fault of long standing that has a new victim is news.
+  return { ...lead, victims, since: lead.since && Math.max(...times) > lead.since + DAY ? Math.max(...times) : lead.since };
+}
+
+/** Many workloads that fail on one node, which calls itself ready, while pods elsewhere are well. */
+function byNode({ cluster }: Scene, faults: Fault[]): Fault[] {
+  const nodeOf = ({ workload, code }: Fault): string | undefined => {
+    const unready = workload && SYMPTOM.test(code) ? cluster.livePodsOf(workload).filter(({ ready }) => !ready) : [];
+    const [node, ...others] = unique(unready.map((pod) => pod.node));
+    return others.length ? undefined : node;
+  };
+  return [...groupBy(faults, nodeOf)].flatMap(([node, there]) => {
+    const victims = unique(there.flatMap(workloadsOf));
+    const isWellElsewhere = victims.some((one) => cluster.livePodsOf(one).some((pod) => pod.ready && pod.node !== node));
+    if (!node || victims.length < CROWD || !isWellElsewhere) return there;
+    return { ...faultOnNode(node, 'node_breaks_pods', ''), victims, since: there[0]?.since, quotes: there[0]?.quotes };
+  });
+}
+
+/** Several workloads that lack the same thing, or that the same constraint keeps off the nodes, have one cause. */
+function byWhatIsShared(faults: Fault[]): Fault[] {
+  const sharedKeyOf = (fault: Fault): string | Fault => {
+    const { code, shared, params } = fault;
+    if (shared) return `${code} ${keyOf(shared)}`;
+    return code === 'cordon' || code === 'taint' ? `${code} ${String(params.nodes)}` : fault;
+  };
+  return [...groupBy(faults, sharedKeyOf).values()].flatMap((group) => {
+    const [lead] = group.toSorted(bySureness);
+    if (!lead || unique(group.map(({ workload }) => workload)).length < 2) return group;
+    if (!lead.shared) return merged(lead, group);
+    return { ...lead, culprit: lead.shared, workload: undefined, victims: unique(group.flatMap(workloadsOf)) };
+  });
+}
+
+function callersOf(scene: Scene, fault: Fault): Workload[] {
+  const { cluster, calls } = scene;
+  const { workload } = fault;
+  if (workload?.namespace === 'kube-system' && workload.kind === 'DaemonSet' && NODE_AGENT.test(workload.name)) {
+    const nodes = cluster.livePodsOf(workload).flatMap(({ ready, node }) => (ready ? [] : (node ?? [])));
+    return cluster.ownersOf(nodes.flatMap((node) => cluster.podsOn(node)));
+  }
+  const down = workloadsOf(fault).filter((one) => takesDown(scene, fault, one));
+  if (down.some(({ labels }) => labels['k8s-app'] === 'kube-dns')) return cluster.workloads.filter(({ desired }) => desired);
+  return down.flatMap((one) => calls.dependentsOf(one));
+}
+
+/** Runs every check, and leaves one fault for each thing that has to be fixed. */
+export function rootFaults(scene: Scene): Root[] {
+  const ofMechanisms = withoutEffects(scene, allFaults(scene), ({ code }) => !SYMPTOM.test(code));
+  const faults = byWhatIsShared(withoutEffects(scene, byNode(scene, ofMechanisms), () => true));
+  const byMerit = (a: Fault, b: Fault): number =>
+    Number(scene.cluster.now - (a.since ?? Infinity) > DAY) - Number(scene.cluster.now - (b.since ?? Infinity) > DAY) ||
+    Number(a.doubt === 'lead') - Number(b.doubt === 'lead') ||
+    Number(SYMPTOM.test(a.code)) - Number(SYMPTOM.test(b.code)) ||
+    bySureness(a, b);
+  return [...groupBy(faults, ({ culprit }) => keyOf(culprit)).values()].flatMap((own) => {
+    const [lead] = own.toSorted(byMerit);
+    if (!lead) return [];
+    const root = merged(lead, own.filter(({ code }) => code === lead.code));
+    const broken = new Set(workloadsOf(root));
+    const callers = unique(callersOf(scene, root)).filter((caller) => !broken.has(caller));
+    return { ...root, victims: root.victims ?? [], callers };
+  });
+}

@@ -1,0 +1,145 @@
+import { shorten } from '../../wording';
+import { culpritOf, faultIn, inNamespace, logged, refOf, type Fault, type Scene } from '../fault';
+import { serviceNameIn, showAddress } from '../model/calls';
+import { lookedUp, type Sign, type SignKind } from '../model/log-signs';
+import type { Container, Service, Workload } from '../model/state';
+import type { FaultCode } from '../words/faults';
+import { addressFault, dnsFault } from './addresses';
+import { namesCall } from './complaints';
+
+/** How each kind of server is known: by its image, and by the words of its errors and its clients. */
+const STORES = [
+  { image: /mysql|mariadb|percona/, words: /mysql|mariadb|access denied for user|too many connections|read-only option|link failure|unknown database|max_user_conn/i },
+  { image: /postgres|spilo|pgbouncer/, words: /postgres|psycopg|\bpq:|too many clients|connection slots|read-only transaction|pg_hba|password authentication/i },
+  { image: /redis|valkey/, words: /redis|WRONGPASS|NOAUTH|READONLY You|max number of clients/i },
+  { image: /mongo/, words: /mongo|NotWritablePrimary/i },
+  { image: /rabbitmq/, words: /rabbit|amqp|ACCESS_REFUSED/i },
+];
+
+/** Signs whose cause lies in the container itself. */
+const OWN: Partial<Record<SignKind, FaultCode>> = {
+  out_of_memory: 'heap_exhausted',
+  disk_full: 'disk_full',
+  read_only_files: 'read_only_files',
+  permission: 'permission_denied',
+  wrong_platform: 'image_platform',
+  certificate: 'certificate_rejected',
+  missing_setting: 'setting_missing',
+};
+
+const QUOTE_LENGTH = 240;
+
+export const quoteOf = ({ text }: { text: string }): string => shorten(text.trim(), QUOTE_LENGTH);
+
+const runs = ({ cluster }: Scene, workload: Workload, image: RegExp): boolean =>
+  cluster.specOf(workload).containers.some((one) => one.role === 'main' && image.test(one.image) && !/exporter/.test(one.image));
+
+export const isStore = (scene: Scene, workload: Workload): boolean =>
+  STORES.some(({ image }) => runs(scene, workload, image));
+
+/** The Service that the lines name, with the port if they give one. A Service's name may be an everyday word. */
+function serviceNamed({ cluster }: Scene, workload: Workload, texts: string[]): { service: Service; port?: number } | undefined {
+  for (const text of texts) {
+    for (const [, host = '', port] of text.toLowerCase().matchAll(/([a-z\d][a-z\d.-]*)(?:\/[\d.]+)?:(\d{2,5})\b/g)) {
+      const wanted = serviceNameIn(cluster, host, workload.namespace);
+      const service = wanted && cluster.service(wanted.namespace, wanted.name);
+      if (service && port !== '53') return { service, port: Number(port) };
+    }
+  }
+  return undefined;
+}
+
+/** The workloads that an error is about: by the address in it, or else by the kind of server that words it so. */
+function serversOf(scene: Scene, workload: Workload, texts: string[]): Workload[] {
+  const { cluster, calls } = scene;
+  const call = calls.from(workload).find((each) => texts.some((text) => namesCall(text, each)));
+  const service = call?.service ?? serviceNamed(scene, workload, texts)?.service;
+  if (service) return cluster.workloadsBehind(service).filter((other) => other !== workload);
+  const store = STORES.find(({ words }) => texts.some((text) => words.test(text)));
+  if (!store) return [];
+  const isIt = (other: Workload): boolean => other !== workload && other.kind !== 'Job' && runs(scene, other, store.image);
+  const called = calls.dependenciesOf(workload).filter(isIt);
+  if (called.length) return called;
+  // Its address is in a Secret. The store is the one of its kind, or the one whose name begins most like its own.
+  const stores = cluster.workloadsIn(workload.namespace).filter(isIt);
+  const stem = workload.name.replace(/-(service|svc|api|server|app)$/, '');
+  const own = stores.filter(({ name }) => name.startsWith(`${stem}-`));
+  return own.length ? own : stores;
+}
+
+function cannotConnect(scene: Scene, workload: Workload, sign: Sign, texts: string[]): Fault {
+  const { cluster, calls } = scene;
+  const line = quoteOf(sign);
+  const call = calls.all.find((each) => each.from === workload && texts.some((text) => namesCall(text, each)));
+  const host = sign.kind === 'unknown_host' ? (call?.address.host ?? lookedUp(sign.text)) : undefined;
+  const named = serviceNamed(scene, workload, texts);
+  // An address that comes from a Secret or from the image is known only by the log.
+  const heard = host ? { host } : named && { host: named.service.name, port: named.port };
+  const wanted = named?.service ?? (host ? serviceNameIn(cluster, host, workload.namespace) : undefined);
+  const service = wanted && cluster.service(wanted.namespace, wanted.name);
+  const used = call ?? (heard && { from: workload, address: { ...heard, setting: '' }, inFile: false, wanted, service });
+  const servers = serversOf(scene, workload, texts);
+  const ofAddress = used && addressFault(scene, used, true);
+  if (ofAddress) return ofAddress;
+  if (sign.kind === 'unknown_host') {
+    const dns = cluster.workloadsIn('kube-system').filter(({ labels }) => labels['k8s-app'] === 'kube-dns');
+    const fault = faultIn(workload, 'name_not_resolved', { host: host ?? '?', line });
+    // A headless Service has no name in DNS while none of its pods is ready.
+    const dependsOn = [...dns, ...servers, ...(service ? cluster.workloadsBehind(service) : [])];
+    return dnsFault(scene, workload, true) ?? { ...fault, dependsOn, doubt: host ? undefined : 'likely' };
+  }
+  const target = used ? showAddress(used.address) : servers.length === 1 ? servers[0]?.name : undefined;
+  const [server] = servers;
+  return faultIn(workload, target ? 'cannot_connect' : 'cannot_connect_unnamed', { target: target ?? '', line }, {
+    dependsOn: servers.length || used ? servers : calls.dependenciesOf(workload),
+    shared: server && servers.length === 1 ? culpritOf(server) : undefined,
+    doubt: 'likely',
+  });
+}
+
+function portInUse({ cluster }: Scene, workload: Workload, container: Container, sign: Sign): Fault {
+  const numbers: string[] = sign.text.match(/\d+/g) ?? [];
+  const portsOf = ({ ports, settingPorts }: Container): number[] => [...ports.map(({ port }) => port), ...settingPorts];
+  const isClashing = (port: number): boolean => numbers.includes(String(port)) || portsOf(container).includes(port);
+  for (const other of cluster.specOf(workload).containers) {
+    const port = other.name === container.name || other.role === 'init' ? undefined : portsOf(other).find(isClashing);
+    if (port) return faultIn(workload, 'port_conflict', { container: container.name, other: other.name, port });
+  }
+  return faultIn(workload, 'port_in_use', { container: container.name, line: quoteOf(sign) });
+}
+
+function bySign(scene: Scene, workload: Workload, container: Container, sign: Sign, texts: string[]): Fault {
+  const params = { container: container.name, line: quoteOf(sign), image: container.image };
+  const own = OWN[sign.kind];
+  if (own) {
+    const mounts = container.mounts.map(({ path }) => path);
+    return faultIn(workload, own, { ...params, user: container.user ?? '?', mounts: mounts.length ? mounts : '—' });
+  }
+  if (sign.kind === 'port_in_use') return portInUse(scene, workload, container, sign);
+  if (sign.kind === 'unknown_host' || sign.kind === 'unreachable') return cannotConnect(scene, workload, sign, texts);
+  const servers = serversOf(scene, workload, texts);
+  const server = servers.length === 1 ? servers[0] : undefined;
+  if (sign.kind === 'login_refused' || sign.kind === 'no_database') {
+    const kubectl = inNamespace(workload, 'set', 'env', refOf(workload), '--list');
+    const code = sign.kind === 'no_database' ? 'database_missing' : 'login_refused';
+    return faultIn(workload, code, params, { kubectl, shared: server && culpritOf(server) });
+  }
+  // The server's own state is at fault, whichever client meets it.
+  const code = sign.kind === 'connections_full' ? 'connections_exhausted' : 'store_read_only';
+  const logs = (owner: Workload): string[] => inNamespace(owner, 'logs', refOf(owner), '--tail=50');
+  if (!server) return faultIn(workload, code, { ...params, client: workload.name }, { kubectl: logs(workload) });
+  return faultIn(server, code, { ...params, client: workload.name }, { victims: [workload], kubectl: logs(server) });
+}
+
+/**
+ * Follows the errors in a container's log, the latest first, to what they name. Libraries wrap an error in vaguer
+ * ones, so "could not connect" counts only where no line says why.
+ */
+export function loggedFault(scene: Scene, workload: Workload, container: Container, signs: Sign[]): Fault | undefined {
+  const sign = signs.find(({ kind }) => kind !== 'unreachable') ?? signs[0];
+  if (!sign) return undefined;
+  const alike = signs.filter(({ kind }) => kind === sign.kind);
+  const texts = [...alike, ...signs].map(({ text }) => text);
+  const fault = bySign(scene, workload, container, sign, texts);
+  return { ...fault, quotes: logged(`${workload.name}/${container.name}`, alike) };
+}

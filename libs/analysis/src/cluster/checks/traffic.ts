@@ -1,0 +1,44 @@
+import { logged, type Fault, type Scene } from '../fault';
+import type { Call } from '../model/calls';
+import type { SignKind } from '../model/log-signs';
+import type { Workload } from '../model/state';
+import { addressFault, dnsFault } from './addresses';
+import { complaintsOf, complaintsOfCall } from './complaints';
+import { isStore, loggedFault } from './logged-errors';
+import { blockedCall, isolated } from './policies';
+
+/** One error may be chance. */
+const REPEATED = 3;
+/** Errors that mean the same in any program, and that no user of it can provoke. */
+const TELLING: SignKind[] = ['connections_full', 'read_only_store', 'no_database', 'disk_full', 'out_of_memory'];
+const STORE_LOGIN = /access denied for user|password authentication failed|WRONGPASS|NOAUTH|ACCESS_REFUSED|mongo/i;
+
+function callFault(scene: Scene, call: Call): Fault | undefined {
+  const quotes = complaintsOfCall(scene.cluster, call);
+  const fault = addressFault(scene, call, quotes.length > 0);
+  return fault ? { ...fault, quotes } : blockedCall(scene, call);
+}
+
+/** A workload can be ready and fail every request. Its log is then the only sign. */
+function complaint(scene: Scene, workload: Workload): Fault | undefined {
+  const { cluster } = scene;
+  // A store logs the mistakes of its clients.
+  if (isStore(scene, workload)) return undefined;
+  for (const { container: name, signs } of complaintsOf(cluster, workload)) {
+    const container = cluster.specOf(workload).containers.find((each) => each.name === name);
+    const lookups = signs.filter(({ kind }) => kind === 'unknown_host');
+    const ofDns = lookups.length >= REPEATED ? dnsFault(scene, workload, true) : undefined;
+    if (ofDns) return { ...ofDns, quotes: logged(`${workload.name}/${name}`, lookups) };
+    const telling = signs.filter(({ kind, text }) => TELLING.includes(kind) || (kind === 'login_refused' && STORE_LOGIN.test(text)));
+    const fault = container && telling.length >= REPEATED ? loggedFault(scene, workload, container, telling) : undefined;
+    if (fault) return { ...fault, doubt: 'likely', cutsOff: true };
+  }
+  return undefined;
+}
+
+/** What keeps a workload from reaching others, or from being reached, whether or not its pods are ready. */
+export function trafficFaults(scene: Scene, workload: Workload): Fault[] {
+  const ofCalls = scene.calls.from(workload).map((call) => callFault(scene, call));
+  const ofLog = scene.cluster.readyCount(workload) ? complaint(scene, workload) : undefined;
+  return [ofLog, dnsFault(scene, workload, false), isolated(scene, workload), ...ofCalls].flatMap((fault) => fault ?? []);
+}
