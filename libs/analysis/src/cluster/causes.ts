@@ -11,7 +11,6 @@ import { rootFaults, workloadsOf, type Root } from './chains';
 import { quotaFault } from './checks/quotas';
 import { factsOf, rolloutBefore } from './facts';
 import { culpritOf, inNamespace, machine, refOf, type Culprit, type Scene } from './fault';
-import { objectNamedBy } from './model/scope';
 import type { ClusterState, Workload } from './model/state';
 import { sceneOf } from './scene';
 import { FAULTS } from './words/faults';
@@ -34,7 +33,7 @@ const LATE = HOUR;
 /** What is left of a lead's timing, which keeps it from being a verdict. */
 const LEAD = 0.55;
 const CAUSES_KEPT = 20;
-const ABOUT_OBJECTS = /^Kube|crash|restart|oom|pending|not_?ready|replica|rollout|evict|image_?pull|job/i;
+const ABOUT_OBJECTS = /^Kube(Pod|Container|Deployment|StatefulSet|DaemonSet|Hpa|Quota|Node)|crash|restart|oom|pending|not_?ready|replica|rollout|evict|image_?pull|job/i;
 
 /** The objects show the present, so time only rules out what was broken long before, or not yet. */
 function timingOf({ since }: Root, { noticedAt, until }: AnyInput, now: number): number {
@@ -77,13 +76,12 @@ function adviceOf(root: Root, now: number): Cause['advice'] {
 
 function causesIn(state: ClusterState, source: number, input: AnyInput, entities: Entities, graph: Graph): Cause[] {
   const scene = sceneOf(state, input);
-  const { cluster, asked } = scene;
+  const { cluster, asked, named } = scene;
   const { alert } = input;
   const entityOf = ({ kind, name, namespace }: Culprit): Entity =>
     entities.get(name, { cluster: entities.home.cluster, namespace: namespace || undefined }, kind);
   addEdges(scene, entityOf, graph);
 
-  const named = objectNamedBy(alert);
   const isInFocus = ({ namespace }: { namespace: string }): boolean => !state.focus || namespace === state.focus;
   const isNamed = ({ culprit }: Root): boolean => culprit.name === named?.name && named.kind !== 'Pod';
   const found = rootFaults(scene).filter(
@@ -121,7 +119,7 @@ function causesIn(state: ClusterState, source: number, input: AnyInput, entities
       weak: isLead,
       since: null,
       timing: timing(root) * (isLead ? LEAD : 1),
-      measured: isOfObjects && (asked.size || named ? isAskedOf(root) : true),
+      measured: isOfObjects && (asked.size || named ? isAskedOf(root) : !alert || Boolean(state.focus)),
       victims: [
         ...victims.filter(isInFocus).map((victim) => victimOf(victim, 'kubernetes.victim')),
         ...callers.filter(isInFocus).map((caller) => victimOf(caller, 'kubernetes.caller')),

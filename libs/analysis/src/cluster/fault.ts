@@ -11,6 +11,8 @@ export interface Scene {
   calls: Calls;
   /** The workloads that the alert or the question names. They are judged even where others would be left alone. */
   asked: ReadonlySet<Workload>;
+  /** The object in the alert's labels. */
+  named?: { kind: string; name: string };
 }
 
 /** The thing to fix. */

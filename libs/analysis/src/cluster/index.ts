@@ -1,4 +1,6 @@
+export { showProbe } from './checks/probes';
 export { showDifference } from './facts';
+export { showAddress } from './model/calls';
 export { hasSign, isError, isStackFrame } from './model/log-signs';
 export { requestsOf } from './model/resources';
 export { namespaceNamedIn, objectNamedBy } from './model/scope';

@@ -39,5 +39,5 @@ function askedAbout(cluster: Cluster, { alert, service, query }: Question): Work
 
 export function sceneOf(state: ClusterState, question: Question): Scene {
   const cluster = new Cluster(state);
-  return { cluster, calls: new Calls(cluster), asked: new Set(askedAbout(cluster, question)) };
+  return { cluster, calls: new Calls(cluster), asked: new Set(askedAbout(cluster, question)), named: objectNamedBy(question.alert) };
 }

@@ -32,8 +32,11 @@ function silence(cluster: Cluster, component: string, victim: Workload): Omit<Fa
 }
 
 export function controllerSilent(cluster: Cluster, workload: Workload): Fault {
-  const since = workload.changedAt;
-  return { code: 'controller_manager_silent', ...silence(cluster, 'kube-controller-manager', workload), since };
+  const component = 'kube-controller-manager';
+  const fault: Fault = { code: 'controller_manager_silent', ...silence(cluster, component, workload), since: workload.changedAt };
+  // Scaling leaves no time on an object, so without the lease, a change of a moment ago looks the same.
+  const hasLease = cluster.state.leases?.some(({ name }) => name === component);
+  return hasLease || !cluster.podsOf(workload).length ? fault : { ...fault, doubt: 'lead' };
 }
 
 /** For a pod that has waited, and about which no scheduler has said a word. */

@@ -112,7 +112,7 @@ function bySign(scene: Scene, workload: Workload, container: Container, sign: Si
   const params = { container: container.name, line: quoteOf(sign), image: container.image };
   const own = OWN[sign.kind];
   if (own) {
-    const mounts = container.mounts.map(({ path }) => path);
+    const { mounts } = container;
     return faultIn(workload, own, { ...params, user: container.user ?? '?', mounts: mounts.length ? mounts : '—' });
   }
   if (sign.kind === 'port_in_use') return portInUse(scene, workload, container, sign);

@@ -118,18 +118,19 @@ function stuckRollout({ cluster, asked }: Scene, workload: Workload): Fault | un
   return faultIn(workload, 'rollout_stuck', {}, { kubectl: rollout('undo'), quotes: said(refOf(workload), message), since, doubt: 'lead' });
 }
 
-function atCeiling({ cluster, asked }: Scene, workload: Workload): Fault | undefined {
+function atCeiling({ cluster, asked, named }: Scene, workload: Workload): Fault | undefined {
   const scaler = cluster.state.autoscalers?.find(
     ({ namespace, target }) => namespace === workload.namespace && target.name === workload.name,
   );
   if (!scaler || !asked.has(workload)) return undefined;
   const kubectl = inNamespace(scaler, 'edit', `hpa/${scaler.name}`);
+  const doubt = named?.kind === 'HorizontalPodAutoscaler' ? undefined : 'lead';
   const limited = conditionOf(scaler, 'ScalingLimited');
   const active = conditionOf(scaler, 'ScalingActive');
   if (limited?.status === 'True' && limited.reason === 'TooManyReplicas')
-    return faultIn(workload, 'autoscaler_at_max', { max: scaler.max }, { kubectl, since: limited.since, doubt: 'lead' });
+    return faultIn(workload, 'autoscaler_at_max', { max: scaler.max }, { kubectl, since: limited.since, doubt });
   if (active?.status !== 'False' || !workload.desired) return undefined;
-  return faultIn(workload, 'autoscaler_blind', { why: active.message ?? '' }, { kubectl, since: active.since, doubt: 'lead' });
+  return faultIn(workload, 'autoscaler_blind', { why: active.message ?? '' }, { kubectl, since: active.since, doubt });
 }
 
 /** What keeps a workload from having all its pods up. Each mechanism is given once. */

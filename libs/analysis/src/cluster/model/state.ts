@@ -63,7 +63,7 @@ const container = z.object({
   addresses: z.array(address),
   /** With `setting`, the variable takes one key. Otherwise the container takes them all, as variables or as files. */
   configMaps: z.array(z.object({ name: text, key: text.optional(), setting: text.optional(), files: z.boolean() })),
-  mounts: z.array(z.object({ volume: text, path: text, readOnly: z.boolean() })),
+  mounts: z.array(text),
   user: z.number().optional(),
 });
 
@@ -76,7 +76,6 @@ const podTerm = z.object({
 
 const podSpec = z.object({
   containers: z.array(container),
-  serviceAccount: text,
   scheduler: text,
   pullSecrets: z.array(text),
   claims: z.array(text),
@@ -122,7 +121,6 @@ const pod = object.extend({
   spec: z.int().min(0),
   node: text.optional(),
   nominatedNode: text.optional(),
-  ip: text.optional(),
   phase: text,
   reason: text.optional(),
   message: text.optional(),
@@ -257,13 +255,13 @@ export const clusterState = z.object({
   quotas: z.array(object.extend({ hard: amounts, used: amounts })).optional(),
   serviceAccounts: z.array(object).optional(),
   configMaps: z
-    .array(object.extend({ keys: z.array(text), changedKeys: z.array(text), addresses: z.array(address) }))
+    .array(object.extend({ changedKeys: z.array(text), addresses: z.array(address) }))
     .optional(),
   autoscalers: z
     .array(object.extend({ target: reference, max: z.number(), conditions: z.array(condition) }))
     .optional(),
   /** Those of the scheduler and the controller manager. */
-  leases: z.array(z.object({ name: text, holder: text, renewedAt: z.number() })).optional(),
+  leases: z.array(z.object({ name: text, renewedAt: z.number() })).optional(),
 });
 
 export type ClusterState = z.infer<typeof clusterState>;
@@ -294,5 +292,6 @@ export type Rollout = z.infer<typeof rollout>;
 export type Route = Item<'routes'>;
 export type Selector = z.infer<typeof selector>;
 export type Service = Item<'services'>;
+export type StorageClass = Item<'storageClasses'>;
 export type Volume = Item<'volumes'>;
 export type Workload = Item<'workloads'>;

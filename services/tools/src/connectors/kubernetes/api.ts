@@ -24,7 +24,9 @@ export type Settings = z.infer<typeof settings>;
 export type Context = ConnectionContext<Settings>;
 
 const PAGE_SIZE = 250;
-const MAX_PAGES = 20;
+const MAX_PAGES = 80;
+/** A page of ConfigMaps can be large. */
+const MAX_PAGE_BYTES = 64 * 1024 * 1024;
 
 /** Where to look, within what the connection allows. `undefined` is the whole cluster. */
 export function namespacesFor({ settings: { namespaces } }: Context, wanted?: string): (string | undefined)[] {
@@ -48,16 +50,21 @@ export interface Listing<Item> {
   whole: boolean;
 }
 
+export interface Page<Item> {
+  metadata: { continue?: string };
+  items: Item[] | null;
+}
+
 /** Reads on until it has `most` items. A page may be short or empty: only a missing token ends the list. */
-export async function pagesOf<Page extends { metadata: { continue?: string } }, Item>(
+export async function pagesOf<Reply extends { metadata: { continue?: string } }, Item>(
   { http }: Context,
   path: string,
   request: HttpRequest,
-  itemsOf: (page: Page) => Item[] | null | undefined,
+  itemsOf: (page: Reply) => Item[] | null | undefined,
   most = Infinity,
-): Promise<Listing<Item> & { first: Page }> {
-  const read = (token?: string): Promise<Page> =>
-    http.json<Page>(path, { ...request, query: { ...request.query, limit: PAGE_SIZE, continue: token } });
+): Promise<Listing<Item> & { first: Reply }> {
+  const read = (token?: string): Promise<Reply> =>
+    http.json<Reply>(path, { ...request, maxBytes: MAX_PAGE_BYTES, query: { ...request.query, limit: PAGE_SIZE, continue: token } });
   const first = await read();
   const items = [...(itemsOf(first) ?? [])];
   let next = first.metadata.continue;
@@ -76,7 +83,7 @@ export async function list<Item>(
   query: QueryParameters = {},
 ): Promise<Listing<Item>> {
   const paths = namespacesFor(context, namespace).map((each) => pathOf(resourceNamed(resource), each));
-  const itemsOf = (page: { metadata: object; items: Item[] | null }): Item[] | null => page.items;
+  const itemsOf = (page: Page<Item>): Item[] | null => page.items;
   const listings = await Promise.all(paths.map((path) => pagesOf(context, path, { query }, itemsOf)));
   return { items: listings.flatMap(({ items }) => items), whole: listings.every(({ whole }) => whole) };
 }

@@ -4,7 +4,7 @@ import { tool, type Connector, type ToolContext } from '../../tool/connector';
 import { namespacesFor, settings, type Settings } from './api';
 import { describe, get, logs } from './kubectl';
 import { pathOf, resourceNamed } from './resources';
-import { survey } from './survey';
+import { survey } from './survey/survey';
 
 const SERVICE_ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
 
@@ -13,7 +13,7 @@ export const kubernetes: Connector<Settings> = {
   tools: {
     survey_cluster: tool({
       description:
-        'Gives pods that are not ready or have restarted, with reasons and last lines, warning events, and rollouts.',
+        'Reads the objects of a namespace or the cluster. Gives unwell pods and nodes, rollouts, errors in logs, and events.',
       arguments: z.object({}),
       stages: ['opening'],
       run: (_args, context: ToolContext<Settings>) => survey(context),

@@ -1,3 +1,4 @@
+import type { Event, Pod } from 'kubernetes-types/core/v1';
 import { stringify } from 'yaml';
 import { z } from 'zod';
 import { EgressError } from '@inquest/egress';
@@ -7,8 +8,10 @@ import { searchResult } from '../../logs/summary';
 import { tool, type Provenance, type ToolContext } from '../../tool/connector';
 import { namespaceOf } from '../../tool/scope';
 import { linkTo, list, namespacesFor, objectName, pagesOf, readLog, unlessMissing, type Settings } from './api';
-import { describeEvent, timesOf, withoutEnvironment, type KubeEvent, type KubeObject, type Pod } from './objects';
+import { eventOf } from './reduce/workloads';
 import { pathOf, resourceNamed } from './resources';
+import { describeEvent } from './survey/excerpt';
+import { withoutEnvironment } from './without-environment';
 
 type Context = ToolContext<Settings>;
 
@@ -33,7 +36,7 @@ function command(link: string, ...words: (string | false | undefined)[]): Proven
 interface Table {
   metadata: { continue?: string };
   columnDefinitions?: { name: string }[];
-  rows?: { cells: unknown[]; object: KubeObject }[];
+  rows?: { cells: unknown[]; object: { metadata: { namespace?: string } } }[];
 }
 
 export const get = tool({
@@ -97,12 +100,12 @@ export const describe = tool({
     );
     const [object, events] = await Promise.all([
       context.http.json<{ status?: unknown }>(pathOf(kind, place, name)).catch(unlessMissing),
-      list<KubeEvent>(context, 'events', place, {
+      list<Event>(context, 'events', place, {
         fieldSelector: `involvedObject.kind=${kind.kind},involvedObject.name=${name}`,
       }),
     ]);
     if (!object) return { ...provenance, status: 'empty', note: `There is no ${kind.kind} ${name}.` };
-    const latest = events.items.sort((a, b) => timesOf(b).last - timesOf(a).last).slice(0, MAX_EVENTS);
+    const latest = events.items.map(eventOf).sort((a, b) => b.last - a.last).slice(0, MAX_EVENTS);
     // An excerpt shows only the start, so what happened comes before how it was set up.
     const { status, ...rest } = object;
     const shown = redactDeep(withoutEnvironment({ events: latest.map(describeEvent), status, ...rest }));
@@ -113,7 +116,7 @@ export const describe = tool({
 /** As kubectl chooses when a pod has several. */
 async function defaultContainer({ http }: Context, place: string, name: string): Promise<string | undefined> {
   const { metadata, spec } = await http.json<Pod>(pathOf(resourceNamed('pods'), place, name));
-  return metadata.annotations?.['kubectl.kubernetes.io/default-container'] ?? spec.containers[0]?.name;
+  return metadata?.annotations?.['kubectl.kubernetes.io/default-container'] ?? spec?.containers[0]?.name;
 }
 
 export const logs = tool({
