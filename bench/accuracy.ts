@@ -9,13 +9,14 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { SetupError } from '@inquest/programs';
+import { clusters } from './accuracy/clusters';
 import type { KindOfSet, Outcome } from './accuracy/outcome';
 import { simulatedOutcomes } from './accuracy/simulated';
 import { snapshots } from './accuracy/snapshots';
 import { stacks } from './accuracy/stacks';
 import { printCases, printTables } from './accuracy/tables';
 
-const KINDS: KindOfSet[] = [stacks, snapshots];
+const KINDS: KindOfSet[] = [stacks, clusters, snapshots];
 
 function setsBelow(folder: string): { folder: string; kind: KindOfSet }[] {
   const kind = KINDS.find((each) => each.isIn(folder));

@@ -17,9 +17,13 @@ function requestFor({ alert, query, diagnosedAt }: Case): Request<'startDiagnost
 }
 
 /** The connection and the diagnosis are deleted afterwards, so that no case learns from another. */
-async function diagnose(client: InquestClient, url: string, asked: Case): Promise<Output<'getDiagnostic'>> {
-  const connection = await client.createConnection({ name: 'Prometheus', kind: 'prometheus', url });
-  const { id } = await client.startDiagnostic({ ...requestFor(asked), to: asked.diagnosedAt, useModel: false });
+export async function diagnose(
+  client: InquestClient,
+  source: { kind: string; url: string },
+  request: Request<'startDiagnostic'>,
+): Promise<Output<'getDiagnostic'>> {
+  const connection = await client.createConnection({ name: source.kind, ...source });
+  const { id } = await client.startDiagnostic({ ...request, useModel: false });
   const diagnostic = await client.waitForDiagnostic(id);
   await client.deleteDiagnostic({ id });
   await client.deleteConnection({ id: connection.id });
@@ -47,7 +51,7 @@ export const stacks: KindOfSet = {
     try {
       for (const each of lastFirst) {
         await source.rewindTo(each.diagnosedAt);
-        const diagnostic = await diagnose(inquest.client, source.url, each);
+        const diagnostic = await diagnose(inquest.client, { kind: 'prometheus', url: source.url }, { ...requestFor(each), to: each.diagnosedAt });
         if (diagnostic.status !== 'succeeded') throw new Error(`${each.id} ended as ${diagnostic.status}.`);
         if (reports) writeFileSync(join(reports, set, `${each.id}.md`), diagnostic.report?.markdown ?? '');
         outcomes.unshift({

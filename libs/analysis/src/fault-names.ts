@@ -40,6 +40,11 @@ export const KIND_NAMES: Record<Language, Record<Entity['kind'], string>> = {
     proxy: 'proxy',
     endpoint: 'endpoint',
     job: 'job',
+    quota: 'quota',
+    config: 'object',
+    webhook: 'webhook',
+    route: 'route',
+    policy: 'network policy',
   },
   zh: {
     service: '服务',
@@ -52,6 +57,11 @@ export const KIND_NAMES: Record<Language, Record<Entity['kind'], string>> = {
     proxy: '代理',
     endpoint: '端点',
     job: '任务',
+    quota: '配额',
+    config: '对象',
+    webhook: 'Webhook',
+    route: '路由',
+    policy: '网络策略',
   },
 };
 

@@ -7,6 +7,7 @@ import { technologyCauses } from './causes/technology-causes';
 import { trafficCauses } from './causes/traffic-causes';
 import { silentWitnesses, type Unexamined, unreadTechnologies } from './causes/witnesses';
 import { readReleases, stalledRollouts } from './changes/releases';
+import { clusterCauses } from './cluster/causes';
 import { metricAnomalies } from './metrics/anomalies';
 import { readMeasures, signalsOf, throughputsOf } from './metrics/measures';
 import { readSignals } from './metrics/signals';
@@ -77,6 +78,7 @@ export function investigate(input: AnyInput): Investigation {
   const measures = readMeasures(telemetry, guessed, scene);
   const signals = [...guessed, ...signalsOf(measures, scene)];
   addDeclaredCalls(input, scene);
+  const ofObjects = clusterCauses(input, entities, scene.graph);
   const inEvents = eventAnomalies(telemetry, scene);
   const releases = readReleases(telemetry, signals, scene);
 
@@ -108,7 +110,7 @@ export function investigate(input: AnyInput): Investigation {
     ...technologyCauses(measures, setting),
     ...trafficCauses(signals, rates, asked, setting),
     ...silent.causes,
-  ]);
+  ]).concat(ofObjects);
   const troubled = new Set([...causes, ...anomalies.filter(isSymptom)].map(({ entity }) => entity));
   const dependencies = new Dependencies(
     scene,

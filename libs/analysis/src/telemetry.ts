@@ -1,4 +1,5 @@
 import type { AlertInput, Change, Labels, LocalText } from '@inquest/contracts';
+import type { ClusterState } from './cluster/model/state';
 import type { Page } from './page';
 import type { SpanTable } from './traces/span-table';
 
@@ -70,6 +71,7 @@ export interface Telemetry<Spans = Span[]> {
   /** The technologies that the source has, and that were not read or not whole. */
   unread?: string[];
   page?: Page;
+  cluster?: ClusterState;
 }
 
 export interface AnalysisInput<Spans = Span[]> {

@@ -1,4 +1,5 @@
 import type { AnalysisInput, AnyTelemetry, Span, SpanTable, Telemetry } from '@inquest/analysis';
+import { clusterState } from '@inquest/analysis/cluster';
 import type { AlertInput } from '@inquest/contracts';
 import {
   epochMs,
@@ -47,12 +48,14 @@ export function writeManifest({ alert: _alert, telemetry, ...question }: Analysi
 }
 
 /** What an input holds beside its signals. */
-function checkNotes({ truncated, gaps, page }: JsonObject): void {
+function checkNotes({ truncated, gaps, page, cluster }: JsonObject): void {
   for (const signal of list(truncated ?? [], 'truncated'))
     if (!SIGNALS.slice(0, 3).includes(signal as 'spans')) refuse('truncated', 'metrics, spans or logs', signal);
   for (const gap of list(gaps ?? [], 'gaps'))
     for (const key of ['en', 'zh']) text(object(gap, 'a gap')[key], `a gap's ${key}`);
   if (page !== undefined) checkPage(page);
+  const [issue] = clusterState.optional().safeParse(cluster).error?.issues ?? [];
+  if (issue) throw new SnapshotError(`${['cluster', ...issue.path].join('.')}: ${issue.message}`);
 }
 
 function splitInputs<Joined extends AnyTelemetry>(inputs: unknown[], joined: Joined): Joined[] {

@@ -36,6 +36,10 @@ export interface Cause {
   measured?: boolean;
   /** Nothing else in the telemetry can bear on it, as with a date. */
   alone?: boolean;
+  /** It is the present state of a Kubernetes object, at the end of its chain. Two such causes are two separate faults. */
+  ofObject?: boolean;
+  /** A question names no service, and this lies in the namespace or cluster that it asks about. */
+  inQuestion?: boolean;
   /** The entities that it is known to break. Their own trouble is then no rival, and an alert on one is an alert on this. */
   victims?: Omit<RuledOut, 'findingIds'>[];
   edges?: Edge[];

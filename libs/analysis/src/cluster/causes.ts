@@ -31,7 +31,7 @@ const STALE = 24 * HOUR;
 /** And so does one that began this long after the time that was asked about. */
 const LATE = HOUR;
 /** What is left of a lead's timing, which keeps it from being a verdict. */
-const LEAD = 0.55;
+const LEAD = 0.35;
 const CAUSES_KEPT = 20;
 const ABOUT_OBJECTS = /^Kube(Pod|Container|Deployment|StatefulSet|DaemonSet|Hpa|Quota|Node)|crash|restart|oom|pending|not_?ready|replica|rollout|evict|image_?pull|job/i;
 
@@ -93,6 +93,10 @@ function causesIn(state: ClusterState, source: number, input: AnyInput, entities
   const timing = (root: Root): number => (isOfObjects && isAskedOf(root) ? 1 : timingOf(root, input, state.at));
   const rivals = asked.size ? roots.filter((root) => isAskedOf(root) || root.callers.some((one) => asked.has(one))) : roots;
   const isProven = rivals.some((root) => !root.doubt && timing(root) > 0.5);
+  const isInQuestion = !alert && !input.service && !asked.size;
+  const hasMetrics = input.telemetry.some(({ metrics, spans }) => metrics?.length || spans?.length);
+  // A workload with a fault of its own would be broken anyway.
+  const broken = new Set(roots.flatMap(({ workload, doubt }) => (workload && !doubt ? [workload] : [])));
 
   const causeOf = (root: Root): Cause => {
     const { code, culprit, params, doubt, victims, callers } = root;
@@ -119,10 +123,13 @@ function causesIn(state: ClusterState, source: number, input: AnyInput, entities
       weak: isLead,
       since: null,
       timing: timing(root) * (isLead ? LEAD : 1),
-      measured: isOfObjects && (asked.size || named ? isAskedOf(root) : !alert || Boolean(state.focus)),
+      ofObject: true,
+      inQuestion: isInQuestion,
+      // Where there are metrics too, a question may be about a fault that no object shows.
+      measured: isOfObjects && (Boolean(alert) || !hasMetrics) && (asked.size || named ? isAskedOf(root) : isInQuestion || Boolean(alert && state.focus)),
       victims: [
         ...victims.filter(isInFocus).map((victim) => victimOf(victim, 'kubernetes.victim')),
-        ...callers.filter(isInFocus).map((caller) => victimOf(caller, 'kubernetes.caller')),
+        ...callers.filter((one) => isInFocus(one) && !broken.has(one)).map((caller) => victimOf(caller, 'kubernetes.caller')),
       ],
     };
   };

@@ -51,15 +51,19 @@ function mechanismsOf(investigation: Investigation): Decision['mechanisms'] {
   const oddsOf = ({ score }: Judgement): number => (score / NO_MECHANISM) ** SHARPNESS;
   // What an alert measures is true whatever else is, so only something that would explain it is a rival.
   const rivals = top?.cause.measured ? [top] : contenders.slice(0, 4);
-  const total = rivals.reduce((sum, judgement) => sum + oddsOf(judgement), 1);
+  // Two broken objects are both broken, so neither takes from the other.
+  const isSeparate = (judgement: Judgement): boolean =>
+    judgement !== top && Boolean(top?.cause.ofObject && judgement.cause.ofObject);
+  const total = rivals.reduce((sum, judgement) => sum + (isSeparate(judgement) ? 0 : oddsOf(judgement)), 1);
   return contenders.map((judgement) => {
     const { cause, route } = judgement;
     const isFarFetched = route?.assumed && route.strength < DOUBTFUL_ROUTE && judgement.score < DOUBTFUL_ROUTE;
     const isDoubtful =
       isFarFetched || (!cause.measured && !cause.stopped && unexaminedUnder(cause.entity, investigation).length > 0);
     const isUnsure = (cause.weak && !cause.measured) || (route?.assumed && judgement.score < 0.7);
-    const ceiling = isDoubtful || !rivals.includes(judgement) ? LEAD : isUnsure ? NOT_HIGH : 1;
-    const share = oddsOf(judgement) / (rivals.includes(judgement) ? total : total + oddsOf(judgement));
+    const ceiling = isDoubtful || !(rivals.includes(judgement) || isSeparate(judgement)) ? LEAD : isUnsure ? NOT_HIGH : 1;
+    const others = top && isSeparate(judgement) ? total - oddsOf(top) : total - (rivals.includes(judgement) ? oddsOf(judgement) : 0);
+    const share = oddsOf(judgement) / (others + oddsOf(judgement));
     return { judgement, confidence: rounded(Math.min(ceiling, share)) };
   });
 }

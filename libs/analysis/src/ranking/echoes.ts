@@ -102,6 +102,9 @@ function explainsFromAbove(cause: Cause, echo: Cause, { confined, isNoLater, lay
 
 /** Whether one cause accounts for another, which is then only its echo. */
 export function explains(cause: Cause, echo: Cause, relation: Relation): boolean {
+  if (echo.ofObject && (cause.ofObject || !echo.weak)) return false;
+  // The object says why a workload is down, where its metrics only say that it is.
+  if (cause.ofObject && cause.entity === echo.entity) return !cause.weak;
   if (cause.victims?.some(({ name }) => name === echo.entity.name)) return true;
   if (cause.entity === echo.entity) return explainsOnItself(cause, echo);
   const [ours, theirs] = relation.layers;

@@ -199,6 +199,8 @@ function scoreOf(cause: Cause, route: Route | undefined, starts: Entity[], evide
   // A state of an object has no onset, and needs no symptom.
   const isState = cause.since === null && timing > 0;
   const isAnywhere = topic === 'anything' && fits(entity.labels, entities.home);
+  // A failing probe does not fill a disk, so under an alert about a state, an object's fault must be of that kind.
+  if (cause.ofObject && topic instanceof RegExp && !topic.test(cause.code.replace(/[._]/g, ' '))) return 0;
   if (!trouble.confirmed && !isState) {
     const hasLasted = check === 'down' && trouble.at - (cause.since ?? 0) >= LASTING_OUTAGE;
     const isAskedAbout = isOwn && entities.layerOf(entity) !== 'service' && check !== 'change';
@@ -214,7 +216,7 @@ function scoreOf(cause: Cause, route: Route | undefined, starts: Entity[], evide
     check === 'down' &&
     entity.kind === 'proxy' &&
     starts.some((start) => harm.isStarved(start) && dependencies.from(entity).has(start));
-  const tie = breaksOwn || cutsOff || (isState && isAnywhere) ? 1 : (route?.strength ?? 0);
+  const tie = breaksOwn || cutsOff || (isState && isAnywhere) || cause.inQuestion ? 1 : (route?.strength ?? 0);
   const isOffTheTrail =
     located &&
     check !== 'surge' &&

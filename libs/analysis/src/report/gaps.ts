@@ -8,8 +8,8 @@ import { say } from './words';
 /** Metrics that end this long before the trouble was noticed may not show it, as where they come five minutes apart. */
 const STALE = 2 * MINUTE;
 
-const hasSignals = ({ metrics, spans, logs }: AnyTelemetry): boolean =>
-  Boolean(metrics?.length || spans?.length || logs?.length);
+const hasSignals = ({ metrics, spans, logs, cluster }: AnyTelemetry): boolean =>
+  Boolean(metrics?.length || spans?.length || logs?.length || cluster);
 
 /** What the analysis could not see, so that a reader does not take silence for health. */
 export function gapsOf({ telemetry, noticedAt, until }: AnyInput): LocalText[] {

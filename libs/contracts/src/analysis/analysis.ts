@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { labels, localText, time } from '../core/primitives';
 
 export const entity = z.object({
-  kind: z.enum(['service', 'node', 'host', 'volume', 'database', 'queue', 'certificate', 'proxy', 'endpoint', 'job']),
+  kind: z.enum(['service', 'node', 'host', 'volume', 'database', 'queue', 'certificate', 'proxy', 'endpoint', 'job', 'quota', 'config', 'webhook', 'route', 'policy']),
   name: z.string(),
   /** Includes `cluster` and `namespace`, where they are known. */
   labels,
@@ -117,7 +117,7 @@ export const analysis = z.object({
   /** Only in analyses of 0.1.0, where a model's cause came first: the engine's own, or null if it found none. */
   engineCause: z.string().nullable().optional(),
   /** The signals that there was any data of. A diagnosis adds this. */
-  signals: z.array(z.enum(['metrics', 'spans', 'logs', 'changes'])).optional(),
+  signals: z.array(z.enum(['metrics', 'spans', 'logs', 'changes', 'cluster'])).optional(),
 });
 
 export type Entity = z.infer<typeof entity>;

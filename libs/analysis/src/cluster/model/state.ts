@@ -232,7 +232,7 @@ const log = z.object({
 });
 
 /** A kind that is absent was not read, or not whole, so no object of that kind can be called missing. */
-export const clusterState = z.object({
+const objects = z.object({
   /** When it was read. */
   at: z.number(),
   /** The namespace that was asked about. */
@@ -263,6 +263,11 @@ export const clusterState = z.object({
   /** Those of the scheduler and the controller manager. */
   leases: z.array(z.object({ name: text, renewedAt: z.number() })).optional(),
 });
+
+export const clusterState = objects.refine(
+  ({ pods, workloads, specs }) => [...pods, ...workloads].every(({ spec }) => spec < specs.length),
+  'a pod or workload has a spec that is not in specs',
+);
 
 export type ClusterState = z.infer<typeof clusterState>;
 type Item<Kind extends keyof ClusterState> = NonNullable<ClusterState[Kind]> extends (infer One)[] ? One : never;
