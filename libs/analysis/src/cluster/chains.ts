@@ -4,7 +4,7 @@ import { routeFault } from './checks/routes';
 import { serviceFault } from './checks/services';
 import { trafficFaults } from './checks/traffic';
 import { bySureness, workloadFaults } from './checks/workloads';
-import type { Culprit, Fault, Scene } from './fault';
+import { SYMPTOM, type Culprit, type Fault, type Scene } from './fault';
 import type { Workload } from './model/state';
 
 /** A fault at the end of its chain. */
@@ -18,8 +18,6 @@ export interface Root extends Fault {
 const DAY = 24 * 3_600_000;
 /** This many workloads that fail on one node, and nowhere else, are no coincidence. */
 const CROWD = 3;
-/** Faults that say how a pod fails, and leave open why. */
-const SYMPTOM = /^(not_ready|not_started|init_stuck|probe_kills|probe_too_early|cannot_connect|name_not_resolved|sandbox_failed|crashing_silently|registry_(dns|unreachable))/;
 const NODE_AGENT = /^(kube-proxy|calico-node|cilium|aws-node|kube-flannel(-ds)?|kindnet|weave-net)$/;
 
 const keyOf = ({ kind, namespace, name }: Culprit): string => `${kind}/${namespace}/${name}`;
@@ -63,7 +61,8 @@ function withoutEffects(scene: Scene, faults: Fault[], mayExplain: (fault: Fault
     const isLogged = effect.quotes?.some(({ from }) => from === 'log');
     const explains = ({ fault, workload }: { fault: Fault; workload: Workload }): boolean =>
       endOf(fault) !== effect &&
-      (takesDown(scene, fault, workload) || (isLogged === true && scene.cluster.readyCount(workload) < workload.desired)) &&
+      (takesDown(scene, fault, workload) ||
+        (isLogged === true && scene.cluster.readyCount(workload) < workload.desired)) &&
       // What was broken long before did not bring this about, unless the log says so.
       (isLogged || (fault.since ?? Infinity) > (effect.since ?? 0) - DAY);
     const found = effect.dependsOn?.flatMap((workload) => breakers.get(workload) ?? []).find(explains);
@@ -77,7 +76,11 @@ function merged(lead: Fault, faults: Fault[]): Fault {
   const victims = unique(faults.flatMap(workloadsOf)).filter((workload) => workload !== lead.workload);
   const times = faults.flatMap(({ since }) => since ?? []);
   // A fault of long standing that has a new victim is news.
-  return { ...lead, victims, since: lead.since && Math.max(...times) > lead.since + DAY ? Math.max(...times) : lead.since };
+  return {
+    ...lead,
+    victims,
+    since: lead.since && Math.max(...times) > lead.since + DAY ? Math.max(...times) : lead.since,
+  };
 }
 
 /** Many workloads that fail on one node, which calls itself ready, while pods elsewhere are well. */
@@ -89,7 +92,9 @@ function byNode({ cluster }: Scene, faults: Fault[]): Fault[] {
   };
   return [...groupBy(faults, nodeOf)].flatMap(([node, there]) => {
     const victims = unique(there.flatMap(workloadsOf));
-    const isWellElsewhere = victims.some((one) => cluster.livePodsOf(one).some((pod) => pod.ready && pod.node !== node));
+    const isWellElsewhere = victims.some((one) =>
+      cluster.livePodsOf(one).some((pod) => pod.ready && pod.node !== node),
+    );
     if (!node || victims.length < CROWD || !isWellElsewhere) return there;
     return { ...faultOnNode(node, 'node_breaks_pods', ''), victims, since: there[0]?.since, quotes: there[0]?.quotes };
   });
@@ -118,7 +123,8 @@ function callersOf(scene: Scene, fault: Fault): Workload[] {
     return cluster.ownersOf(nodes.flatMap((node) => cluster.podsOn(node)));
   }
   const down = workloadsOf(fault).filter((one) => takesDown(scene, fault, one));
-  if (down.some(({ labels }) => labels['k8s-app'] === 'kube-dns')) return cluster.workloads.filter(({ desired }) => desired);
+  if (down.some(({ labels }) => labels['k8s-app'] === 'kube-dns'))
+    return cluster.workloads.filter(({ desired }) => desired);
   return down.flatMap((one) => calls.dependentsOf(one));
 }
 
@@ -134,7 +140,10 @@ export function rootFaults(scene: Scene): Root[] {
   return [...groupBy(faults, ({ culprit }) => keyOf(culprit)).values()].flatMap((own) => {
     const [lead] = own.toSorted(byMerit);
     if (!lead) return [];
-    const root = merged(lead, own.filter(({ code }) => code === lead.code));
+    const root = merged(
+      lead,
+      own.filter(({ code }) => code === lead.code),
+    );
     const broken = new Set(workloadsOf(root));
     const callers = unique(callersOf(scene, root)).filter((caller) => !broken.has(caller));
     return { ...root, victims: root.victims ?? [], callers };

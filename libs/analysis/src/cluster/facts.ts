@@ -1,10 +1,11 @@
 import type { Fact } from '../causes/fact';
 import { shorten } from '../wording';
-import { moment, wordsFrom } from '../words/phrase';
+import { moment, worded, wordsFrom } from '../words/phrase';
 import { workloadsOf, type Root } from './chains';
 import type { Quote } from './fault';
 import type { Cluster } from './model/cluster';
 import type { Difference, Workload } from './model/state';
+import { FAULTS } from './words/faults';
 
 const say = wordsFrom({
   'kubernetes.pods_ready': {
@@ -12,11 +13,11 @@ const say = wordsFrom({
     zh: '{kind} {name} 的 {desired} 个 Pod 中有 {ready} 个就绪。',
   },
   'kubernetes.pods_unwell': {
-    en: '{kind} {name} has {ready} of {desired} pods ready. {pod} is {state}; restarts: {restarts}.',
+    en: '{kind} {name} has {ready} of {desired} pods ready. {pod} is {state}, with a restart count of {restarts}.',
     zh: '{kind} {name} 的 {desired} 个 Pod 中有 {ready} 个就绪。{pod} 处于 {state}，已重启 {restarts} 次。',
   },
   'kubernetes.said': { en: 'Kubernetes says of {about}: {message}', zh: 'Kubernetes 对 {about} 的报告：{message}' },
-  'kubernetes.logged': { en: '{about} logged: {message}', zh: '{about} 的日志：{message}' },
+  'kubernetes.logged': { en: 'The log of {about} says: {message}', zh: '{about} 的日志：{message}' },
   'kubernetes.rolled_out': {
     en: 'Revision {revision} of {name}, at {time}, changed {differences}.',
     zh: '{name} 的第 {revision} 个版本（{time}）更改了 {differences}。',
@@ -44,7 +45,9 @@ function podsFact(cluster: Cluster, workload: Workload): Fact {
   const pods = cluster.livePodsOf(workload);
   const pod = pods.find(({ ready }) => !ready) ?? pods.find(restartsOf);
   if (!pod) return { text: say('kubernetes.pods_ready', counts) };
-  const waiting = pod.containers.map((container) => container.waiting?.reason).find((reason) => reason && reason !== 'PodInitializing');
+  const waiting = pod.containers
+    .map((container) => container.waiting?.reason)
+    .find((reason) => reason && reason !== 'PodInitializing');
   const state = waiting ?? (pod.phase === 'Running' && !pod.ready ? 'NotReady' : pod.phase);
   return { text: say('kubernetes.pods_unwell', { ...counts, pod: pod.name, state, restarts: restartsOf(pod) }) };
 }
@@ -61,12 +64,14 @@ export function rolloutBefore({ workload, since }: Root, now: number): Workload[
   return rollout?.differences.length && rollout.at > (since ?? now) - ROLLOUT_LEAD ? rollout : undefined;
 }
 
-/** What was seen of a fault: the state of its pods, what was said of it, and what had changed. */
+/** The fault, and what was seen of it: what was said, the state of its pods, and what had changed. */
 export function factsOf(cluster: Cluster, root: Root): Fact[] {
   const isUnwell = (workload: Workload): boolean =>
     workload.kind !== 'Job' && (workload === root.workload || cluster.readyCount(workload) < workload.desired);
   const shown = workloadsOf(root).filter(isUnwell).slice(0, WORKLOADS_SHOWN);
-  const facts = [...(root.quotes ?? []).map(quoteFact), ...shown.map((workload) => podsFact(cluster, workload))];
+  const facts: Fact[] = [
+{ text: worded(FAULTS[root.code].reason, root.params), since: root.since },
+...(root.quotes ?? []).map(quoteFact), ...shown.map((workload) => podsFact(cluster, workload))];
   const rollout = rolloutBefore(root, cluster.now);
   if (!rollout) return facts;
   const { revision, at, differences, origin } = rollout;

@@ -37,6 +37,8 @@ export interface Fault {
   params: Params;
   /** The arguments of the kubectl command that goes with the advice. */
   kubectl: string[];
+  /** Where the right values are known, they go in the object that `kubectl` would edit, by their JSON pointers. */
+  patch?: Record<string, unknown>;
   /** The workload in which it shows. */
   workload?: Workload;
   /** The other workloads that it blocks or breaks. */
@@ -93,3 +95,7 @@ export const logged = (about: string, lines: { text: string }[]): Quote[] =>
   lines.length ? [{ from: 'log', about, lines: [...new Set(lines.map(({ text }) => text))].slice(0, 3) }] : [];
 
 export const describePod = (pod: Pod): string[] => inNamespace(pod, 'describe', `pod/${pod.name}`);
+
+/** Faults that say how a pod fails, and leave open why. */
+export const SYMPTOM =
+  /^(not_ready|not_started|init_stuck|probe_kills|probe_too_early|cannot_connect|name_not_resolved|sandbox_failed|crashing_silently|registry_(dns|unreachable))/;

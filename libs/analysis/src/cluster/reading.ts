@@ -54,7 +54,8 @@ function logsOfUnwell({ cluster }: Scene, workload: Workload): WantedLog[] {
 function logOfReady({ cluster }: Scene, workload: Workload): WantedLog[] {
   const pod = cluster.livePodsOf(workload).find(({ ready }) => ready);
   const containers = pod ? cluster.specOf(pod).containers.filter(({ role }) => role === 'main') : [];
-  const main = containers.find(({ addresses }) => addresses.length) ?? containers.find(({ name }) => !/proxy$/.test(name));
+  const main =
+    containers.find(({ addresses }) => addresses.length) ?? containers.find(({ name }) => !/proxy$/.test(name));
   return pod && main ? [{ pod, container: main.name, ended: false, previous: false }] : [];
 }
 
@@ -65,7 +66,8 @@ export function logsWorthReading(state: ClusterState, question: Question): Wante
   const near = new Set([...asked, ...[...asked].flatMap((workload) => calls.dependenciesOf(workload))]);
   const isInFocus = ({ namespace }: Workload): boolean =>
     state.focus ? namespace === state.focus : !namespace.startsWith('kube-');
-  const dangles = (workload: Workload): boolean => calls.from(workload).some(({ wanted, service }) => wanted && !service);
+  const dangles = (workload: Workload): boolean =>
+    calls.from(workload).some(({ wanted, service }) => wanted && !service);
   const priorityOf = (workload: Workload): number =>
     8 * Number(near.has(workload)) +
     4 * Number(isInFocus(workload)) +

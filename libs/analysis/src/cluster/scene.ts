@@ -15,7 +15,9 @@ export interface Question {
 
 function workloadsOf(cluster: Cluster, candidates: Workload[], kind: string, name: string): Workload[] {
   if (kind === 'Node' || kind === 'ResourceQuota') return [];
-  const target = cluster.state.autoscalers?.find((one) => kind === 'HorizontalPodAutoscaler' && one.name === name)?.target;
+  const target = cluster.state.autoscalers?.find(
+    (one) => kind === 'HorizontalPodAutoscaler' && one.name === name,
+  )?.target;
   const isIt = (workload: Workload): boolean => {
     const pods = cluster.podsOf(workload);
     if (kind === 'PersistentVolumeClaim') return pods.some((pod) => cluster.specOf(pod).claims.includes(name));
@@ -39,5 +41,10 @@ function askedAbout(cluster: Cluster, { alert, service, query }: Question): Work
 
 export function sceneOf(state: ClusterState, question: Question): Scene {
   const cluster = new Cluster(state);
-  return { cluster, calls: new Calls(cluster), asked: new Set(askedAbout(cluster, question)), named: objectNamedBy(question.alert) };
+  return {
+    cluster,
+    calls: new Calls(cluster),
+    asked: new Set(askedAbout(cluster, question)),
+    named: objectNamedBy(question.alert),
+  };
 }

@@ -24,13 +24,17 @@ function rankingOf(investigation: Investigation, findings: Findings): Ranking & 
     .slice(0, 1)
     .flatMap(({ judgement }) => [...(judgement.cause.edges ?? []), ...inferredEdges(judgement, evidence)]);
   const suspectsOf = (): Ranking['suspects'] =>
-    listed.map(({ judgement, confidence }) => suspectFor(judgement, confidence, evidence, findings));
+    listed.map(({ judgement, confidence }, rank) => ({
+...suspectFor(judgement, confidence, evidence, findings),
+...(rank > 0 && judgement.cause.ofObject && confidence >= CONFIDENT && { separate: true }),
+}));
   if (top && byMechanism) {
     const suspects = suspectsOf();
     const [first] = suspects;
+    const { cause } = top.judgement;
     const ruledOut = first && top.confidence >= CONFIDENT ? victimsOf(top.judgement, first, evidence, findings) : [];
     return {
-      onset: top.judgement.cause.since,
+      onset: cause.ofObject ? (cause.facts[0]?.since ?? null) : cause.since,
       suspects,
       ruledOut: ruledOut.slice(0, MAX_RULED_OUT),
       edges,

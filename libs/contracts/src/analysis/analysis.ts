@@ -80,6 +80,8 @@ export const suspect = entity.extend({
    * second. Its confidence is whatever the engine gave it, or 0.
    */
   namedByModel: z.boolean().optional(),
+  /** It is not a rival of the first suspect, but a second fault beside it. */
+  separate: z.boolean().optional(),
   /** Why the engine had ruled out what a model then named. */
   objection: localText.optional(),
   /** Names, from the suspect to the alerting service. */

@@ -73,6 +73,8 @@ const en = {
   path: (cause: string, symptom: string, between: string[]) =>
     `The trouble spread from ${cause} to ${symptom}${between.length ? `, through ${between.join(', ')}` : ''}.`,
   lessLikely: (name: string, fault: string) => `Less likely: ${name}, ${fault}.`,
+  separateFault: (name: string, fault: string) => `A separate fault: ${name}, ${fault}.`,
+  nothingBroken: 'The Kubernetes objects show nothing broken. They cannot show a slow network or a fault in the code.',
   inconclusive: 'The evidence cannot confirm a cause.',
   nothingUnusual: 'Nothing in the data that was read stands out from its normal range.',
   lead: (name: string, fault: string) => `Unconfirmed lead: ${name}, ${fault}.`,
@@ -181,6 +183,8 @@ const zh: typeof en = {
   path: (cause, symptom, between) =>
     `影响从 ${cause} ${between.length ? `经 ${between.join('、')} ` : ''}传导至 ${symptom}。`,
   lessLikely: (name, fault) => `可能性较低：${name}，${fault}。`,
+  separateFault: (name, fault) => `另有一个独立的故障：${name}，${fault}。`,
+  nothingBroken: 'Kubernetes 对象未显示任何故障。网络缓慢或代码缺陷无法从对象中看出。',
   inconclusive: '现有证据无法确认原因。',
   nothingUnusual: '在已读取的数据中，没有发现偏离正常范围的情况。',
   lead: (name, fault) => `未确认的线索：${name}，${fault}。`,

@@ -1,5 +1,5 @@
 import { faultIn, inNamespace, refOf, type Fault, type Scene } from '../fault';
-import { showAddress, type Call } from '../model/calls';
+import { serviceNameIn, showAddress, type Call } from '../model/calls';
 import type { Cluster } from '../model/cluster';
 import { hasLabels, nearMiss } from '../model/selectors';
 import type { Service, Workload } from '../model/state';
@@ -24,20 +24,31 @@ export const revisedAt = ({ rollout, createdAt }: Workload): number => rollout?.
 
 function inCaller({ cluster }: Scene, call: Call, code: Fault['code'], params: Fault['params']): Fault {
   const { from, address } = call;
-  const source = cluster.state.configMaps?.find(({ name, namespace }) => name === address.configMap && namespace === from.namespace);
+  const source = cluster.state.configMaps?.find(
+    ({ name, namespace }) => name === address.configMap && namespace === from.namespace,
+  );
   const kubectl = inNamespace(from, 'edit', source ? `configmap/${source.name}` : refOf(from));
-  return faultIn(from, code, { address: showAddress(address), where: whereSet(call), ...params }, {
-    kubectl,
-    since: Math.max(revisedAt(from), source?.changedAt ?? 0),
-    cutsOff: true,
-    shared: source && { kind: 'config', name: source.name, namespace: source.namespace },
-  });
+  return faultIn(
+    from,
+    code,
+    { address: showAddress(address), where: whereSet(call), ...params },
+    {
+      kubectl,
+      since: Math.max(revisedAt(from), source?.changedAt ?? 0),
+      cutsOff: true,
+      shared: source && { kind: 'config', name: source.name, namespace: source.namespace },
+    },
+  );
 }
 
 const letters = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g, '');
 
 /** The Service that a dangling address was meant for: by a name that is nearly its own, or by the variable's name. */
-function meantFor({ cluster, calls }: Scene, { from, address }: Call, wanted: { name: string; namespace: string }): Service | undefined {
+function meantFor(
+  { cluster, calls }: Scene,
+  { from, address }: Call,
+  wanted: { name: string; namespace: string },
+): Service | undefined {
   const isFree = (service: Service): boolean =>
     !calls.to(service).some((call) => call.from === from) &&
     !cluster.workloadsBehind(service).includes(from) &&
@@ -49,7 +60,10 @@ function meantFor({ cluster, calls }: Scene, { from, address }: Call, wanted: { 
   const namesakes = cluster.services.filter((service) => service.name === wanted.name && isFree(service));
   // A short name is looked up only in the caller's namespace. With a long one, the namespace may be the slip.
   const isQualified = address.host.includes('.');
-  return free.find((service) => service.name === name) ?? (isQualified ? namesakes.find(({ namespace }) => namespace === from.namespace) : undefined);
+  return (
+    free.find((service) => service.name === name) ??
+    (isQualified ? namesakes.find(({ namespace }) => namespace === from.namespace) : undefined)
+  );
 }
 
 function isKnownAbsent(cluster: Cluster, namespace: string): boolean {
@@ -74,7 +88,9 @@ function dangling(scene: Scene, call: Call, isLogged: boolean): Fault | undefine
   if (!wanted || !isKnownAbsent(cluster, wanted.namespace)) return undefined;
   if (cluster.specOf(from).hostAliases.some(({ host }) => host === address.host)) return undefined;
   const isServed = (workload: Workload): boolean =>
-    cluster.servicesIn(wanted.namespace).some(({ selector }) => Object.keys(selector).length && hasLabels(selector, workload.labels));
+    cluster
+      .servicesIn(wanted.namespace)
+      .some(({ selector }) => Object.keys(selector).length && hasLabels(selector, workload.labels));
   const orphan = cluster
     .workloadsIn(wanted.namespace)
     .find((one) => one.name === wanted.name && one.kind !== 'Job' && one.desired > 0 && (isLogged || !isServed(one)));
@@ -99,7 +115,9 @@ function wrongPort(scene: Scene, call: Call, service: Service, isLogged: boolean
   const offered = service.ports.map((each) => each.port);
   if (!port || service.type === 'ExternalName' || !offered.length || offered.includes(port)) return undefined;
   const servers = cluster.workloadsBehind(service);
-  const listens = servers.some((one) => cluster.specOf(one).containers.some(({ ports }) => ports.some((each) => each.port === port)));
+  const listens = servers.some((one) =>
+    cluster.specOf(one).containers.some(({ ports }) => ports.some((each) => each.port === port)),
+  );
   // The name of a headless Service leads straight to its pods, on any port.
   if (!service.ip && (listens || !isLogged)) return undefined;
   const [server] = servers;
@@ -110,7 +128,12 @@ function wrongPort(scene: Scene, call: Call, service: Service, isLogged: boolean
   if (server && !isUsed && (Math.abs(changedLast) > 60_000 ? changedLast > 0 : isAgreed)) {
     const params = { service: service.name, port, offered, caller: call.from.name };
     const kubectl = inNamespace(service, 'edit', `service/${service.name}`);
-    return faultIn(server, 'service_port', params, { kubectl, since: service.changedAt, victims: [call.from], cutsOff: true });
+    return faultIn(server, 'service_port', params, {
+      kubectl,
+      since: service.changedAt,
+      victims: [call.from],
+      cutsOff: true,
+    });
   }
   return inCaller(scene, call, 'address_port', { service: service.name, offered });
 }
@@ -118,25 +141,35 @@ function wrongPort(scene: Scene, call: Call, service: Service, isLogged: boolean
 /** Harmless dangling addresses are common, so one is a fault only with support. `isLogged` says that errors name it. */
 export function addressFault(scene: Scene, call: Call, isLogged: boolean): Fault | undefined {
   if (call.inFile && !isLogged) return undefined;
-  const { service, from, address } = call;
-  if (!service) return dangling(scene, call, isLogged);
-  const alias = scene.cluster.specOf(from).hostAliases.find(({ host, ip }) => host === address.host && ip !== service.ip);
-  if (alias) return faultIn(from, 'host_alias', alias, { since: revisedAt(from), cutsOff: true });
-  return wrongPort(scene, call, service, isLogged);
+    return call.service ? wrongPort(scene, call, call.service, isLogged) : dangling(scene, call, isLogged);
+}
+
+/** An entry in the pod's hosts file that leads the name of a Service somewhere else. */
+export function aliasFault({ cluster }: Scene, workload: Workload): Fault | undefined {
+  const alias = cluster.specOf(workload).hostAliases.find(({ host, ip }) => {
+    const wanted = serviceNameIn(cluster, host, workload.namespace);
+    const service = wanted && cluster.service(wanted.namespace, wanted.name);
+    return service && service.ip !== ip && !cluster.workloadsBehind(service).includes(workload);
+  });
+  return alias && faultIn(workload, 'host_alias', alias, { since: revisedAt(workload), cutsOff: true, doubt: 'likely' });
 }
 
 /** A pod whose DNS settings pass the cluster's resolver by, though it needs the names of Services. */
 export function dnsFault({ cluster, calls }: Scene, workload: Workload, isLogged: boolean): Fault | undefined {
   const { dnsPolicy, hostNetwork, nameservers } = cluster.specOf(workload);
-  const needed = calls.from(workload).find(({ service, inFile, address }) => service && !inFile && address.host !== service.ip);
-  if (!needed && !isLogged) return undefined;
+  const needed = calls
+    .from(workload)
+    .find(({ service, inFile, address }) => service && !inFile && address.host !== service.ip);
   const rest = { since: revisedAt(workload), cutsOff: true };
+  const isFailing = cluster.livePodsOf(workload).some(({ ready, createdAt }) => !ready && cluster.now - createdAt > 60_000);
+  if (!needed && !isLogged && !(isFailing && dnsPolicy === 'None')) return undefined;
   if (dnsPolicy === 'Default' || (dnsPolicy === 'ClusterFirst' && hostNetwork)) {
     const wanted = hostNetwork ? 'ClusterFirstWithHostNet' : 'ClusterFirst';
-    return faultIn(workload, 'dns_policy', { policy: dnsPolicy, wanted }, rest);
+    return faultIn(workload, 'dns_policy', { policy: dnsPolicy, wanted }, { ...rest, patch: workload.rollout && { '/spec/template/spec/dnsPolicy': wanted } });
   }
   // A link-local address is a cache on the node, which asks the cluster's resolver.
-  const isClusters = (ip: string): boolean => ip.startsWith('169.254.') || cluster.services.some((one) => one.ip === ip);
+  const isClusters = (ip: string): boolean =>
+    ip.startsWith('169.254.') || cluster.services.some((one) => one.ip === ip);
   if (dnsPolicy !== 'None' || nameservers.some(isClusters)) return undefined;
   return faultIn(workload, 'dns_servers', { nameservers }, { ...rest, doubt: isLogged ? undefined : 'likely' });
 }

@@ -25,7 +25,9 @@ export const namesCall = (text: string, { address, service }: Call): boolean =>
 /** The caller's errors that name this address. */
 export function complaintsOfCall(cluster: Cluster, call: Call): Quote[] {
   return complaintsOf(cluster, call.from).flatMap(({ container, signs }) => {
-    const naming = signs.filter(({ kind, text }) => ['unknown_host', 'unreachable'].includes(kind) && namesCall(text, call));
+    const naming = signs.filter(
+      ({ kind, text }) => ['unknown_host', 'unreachable'].includes(kind) && namesCall(text, call),
+    );
     return logged(`${call.from.name}/${container}`, naming);
   });
 }

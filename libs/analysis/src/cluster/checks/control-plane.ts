@@ -33,7 +33,11 @@ function silence(cluster: Cluster, component: string, victim: Workload): Omit<Fa
 
 export function controllerSilent(cluster: Cluster, workload: Workload): Fault {
   const component = 'kube-controller-manager';
-  const fault: Fault = { code: 'controller_manager_silent', ...silence(cluster, component, workload), since: workload.changedAt };
+  const fault: Fault = {
+    code: 'controller_manager_silent',
+    ...silence(cluster, component, workload),
+    since: workload.changedAt,
+  };
   // Scaling leaves no time on an object, so without the lease, a change of a moment ago looks the same.
   const hasLease = cluster.state.leases?.some(({ name }) => name === component);
   return hasLease || !cluster.podsOf(workload).length ? fault : { ...fault, doubt: 'lead' };

@@ -12,7 +12,8 @@ const LONGEST_RETRY = 20 * MINUTE;
 const CONTROLLER_PATIENCE = 2 * MINUTE;
 
 function overQuota(cluster: Cluster, workload: Workload, message: string): Fault | undefined {
-  const [, name, resource = '', request = ''] = /exceeded quota: ([^,]+), requested: ([^=]+)=([^,]+)/.exec(message) ?? [];
+  const [, name, resource = '', request = ''] =
+    /exceeded quota: ([^,]+), requested: ([^=]+)=([^,]+)/.exec(message) ?? [];
   if (!name) return undefined;
   const { namespace } = workload;
   const quota = cluster.state.quotas?.find((each) => each.name === name && each.namespace === namespace);
@@ -24,7 +25,8 @@ function overQuota(cluster: Cluster, workload: Workload, message: string): Fault
 }
 
 function byWebhook(cluster: Cluster, workload: Workload, message: string): Fault | undefined {
-  const [, denier, why = ''] = /(?:admission webhook "|AdmissionPolicy ')([^"']+)["'].*? denied[^:]*: ?(.*)/s.exec(message) ?? [];
+  const [, denier, why = ''] =
+    /(?:admission webhook "|AdmissionPolicy ')([^"']+)["'].*? denied[^:]*: ?(.*)/s.exec(message) ?? [];
   if (denier) return faultIn(workload, 'admission_denied', { webhook: denier, why });
   const webhook = /failed calling webhook "([^"]+)"/.exec(message)?.[1];
   if (!webhook) return undefined;

@@ -1,7 +1,9 @@
+import { highest } from '../../collections';
 import { shorten } from '../../wording';
 import { culpritOf, faultIn, inNamespace, logged, refOf, type Fault, type Scene } from '../fault';
-import { serviceNameIn, showAddress } from '../model/calls';
-import { lookedUp, type Sign, type SignKind } from '../model/log-signs';
+import { isTelemetry, serviceNameIn, showAddress } from '../model/calls';
+import { lookedUp, namesHost, type Sign, type SignKind } from '../model/log-signs';
+import { portsOf } from '../model/resources';
 import type { Container, Service, Workload } from '../model/state';
 import type { FaultCode } from '../words/faults';
 import { addressFault, dnsFault } from './addresses';
@@ -9,8 +11,16 @@ import { namesCall } from './complaints';
 
 /** How each kind of server is known: by its image, and by the words of its errors and its clients. */
 const STORES = [
-  { image: /mysql|mariadb|percona/, words: /mysql|mariadb|access denied for user|too many connections|read-only option|link failure|unknown database|max_user_conn/i },
-  { image: /postgres|spilo|pgbouncer/, words: /postgres|psycopg|\bpq:|too many clients|connection slots|read-only transaction|pg_hba|password authentication/i },
+  {
+    image: /mysql|mariadb|percona/,
+    words:
+      /mysql|mariadb|access denied for user|too many connections|read-only option|link failure|unknown database|max_user_conn/i,
+  },
+  {
+    image: /postgres|spilo|pgbouncer/,
+    words:
+      /postgres|psycopg|\bpq:|too many clients|connection slots|read-only transaction|pg_hba|password authentication/i,
+  },
   { image: /redis|valkey/, words: /redis|WRONGPASS|NOAUTH|READONLY You|max number of clients/i },
   { image: /mongo/, words: /mongo|NotWritablePrimary/i },
   { image: /rabbitmq/, words: /rabbit|amqp|ACCESS_REFUSED/i },
@@ -27,18 +37,29 @@ const OWN: Partial<Record<SignKind, FaultCode>> = {
   missing_setting: 'setting_missing',
 };
 
-const QUOTE_LENGTH = 240;
+const EXACT: SignKind[] = ['connections_full', 'read_only_store', 'login_refused', 'no_database', 'port_in_use'];
+const VAGUE: SignKind[] = ['unreachable', 'waiting'];
 
-export const quoteOf = ({ text }: { text: string }): string => shorten(text.trim(), QUOTE_LENGTH);
+const QUOTE_LENGTH = 240;
+/** A time near the start of a line, with all that comes before it. */
+const STAMP = /^[^{]{0,40}?\d\d:\d\d:\d\d[\d.,]*(Z|[+-][\d:]+| UTC)?[\]\s#*:|-]*/;
+
+export const quoteOf = ({ text }: { text: string }): string => shorten(text.replace(STAMP, '').trim(), QUOTE_LENGTH);
 
 const runs = ({ cluster }: Scene, workload: Workload, image: RegExp): boolean =>
-  cluster.specOf(workload).containers.some((one) => one.role === 'main' && image.test(one.image) && !/exporter/.test(one.image));
+  cluster
+    .specOf(workload)
+    .containers.some((one) => one.role === 'main' && image.test(one.image) && !/exporter/.test(one.image));
 
 export const isStore = (scene: Scene, workload: Workload): boolean =>
   STORES.some(({ image }) => runs(scene, workload, image));
 
 /** The Service that the lines name, with the port if they give one. A Service's name may be an everyday word. */
-function serviceNamed({ cluster }: Scene, workload: Workload, texts: string[]): { service: Service; port?: number } | undefined {
+function serviceNamed(
+  { cluster }: Scene,
+  workload: Workload,
+  texts: string[],
+): { service: Service; port?: number } | undefined {
   for (const text of texts) {
     for (const [, host = '', port] of text.toLowerCase().matchAll(/([a-z\d][a-z\d.-]*)(?:\/[\d.]+)?:(\d{2,5})\b/g)) {
       const wanted = serviceNameIn(cluster, host, workload.namespace);
@@ -57,17 +78,31 @@ function serversOf(scene: Scene, workload: Workload, texts: string[]): Workload[
   if (service) return cluster.workloadsBehind(service).filter((other) => other !== workload);
   const store = STORES.find(({ words }) => texts.some((text) => words.test(text)));
   if (!store) return [];
-  const isIt = (other: Workload): boolean => other !== workload && other.kind !== 'Job' && runs(scene, other, store.image);
+  const isIt = (other: Workload): boolean =>
+    other !== workload && other.kind !== 'Job' && runs(scene, other, store.image);
   const called = calls.dependenciesOf(workload).filter(isIt);
   if (called.length) return called;
   // Its address is in a Secret. The store is the one of its kind, or the one whose name begins most like its own.
   const stores = cluster.workloadsIn(workload.namespace).filter(isIt);
-  const stem = workload.name.replace(/-(service|svc|api|server|app)$/, '');
-  const own = stores.filter(({ name }) => name.startsWith(`${stem}-`));
-  return own.length ? own : stores;
+  const likeness = ({ name }: Workload): number => [...`${name} `].findIndex((letter, index) => letter !== workload.name[index]);
+  const most = highest(stores, likeness);
+  return most > 1 ? stores.filter((one) => likeness(one) === most) : stores;
 }
 
-function cannotConnect(scene: Scene, workload: Workload, sign: Sign, texts: string[]): Fault {
+/** A variable gives the port of a store whose host is out of sight, and no Service of that store has the port. */
+function wrongStorePort({ cluster }: Scene, workload: Workload, container: Container, servers: Workload[]): Fault | undefined {
+  const services = cluster.services.filter((service) => cluster.workloadsBehind(service).some((one) => servers.includes(one)));
+  const offered = [...new Set(services.flatMap(({ ports }) => ports.map(({ port }) => port)))];
+  const isOfStore = (setting: string): boolean => {
+    const store = STORES.find(({ words }) => words.test(setting));
+    return store ? servers.some((server) => cluster.specOf(server).containers.some(({ image }) => store.image.test(image))) : /(^|_)(db|database)_/i.test(setting);
+  };
+  const wrong = container.settingPorts.find(({ setting, port }) => isOfStore(setting) && !offered.includes(port));
+  const [service] = services;
+  return wrong && service && faultIn(workload, 'store_port', { ...wrong, service: service.name, offered });
+}
+
+function cannotConnect(scene: Scene, workload: Workload, container: Container, sign: Sign, texts: string[]): Fault {
   const { cluster, calls } = scene;
   const line = quoteOf(sign);
   const call = calls.all.find((each) => each.from === workload && texts.some((text) => namesCall(text, each)));
@@ -77,35 +112,46 @@ function cannotConnect(scene: Scene, workload: Workload, sign: Sign, texts: stri
   const heard = host ? { host } : named && { host: named.service.name, port: named.port };
   const wanted = named?.service ?? (host ? serviceNameIn(cluster, host, workload.namespace) : undefined);
   const service = wanted && cluster.service(wanted.namespace, wanted.name);
-  const used = call ?? (heard && { from: workload, address: { ...heard, setting: '' }, inFile: false, wanted, service });
+  const used =
+    call ?? (heard && { from: workload, address: { ...heard, setting: '' }, inFile: false, wanted, service });
   const servers = serversOf(scene, workload, texts);
-  const ofAddress = used && addressFault(scene, used, true);
+  const ofAddress = used ? addressFault(scene, used, true) : wrongStorePort(scene, workload, container, servers);
   if (ofAddress) return ofAddress;
+  // A server that is still starting, or has come up since, is no fault of its clients.
+  const wasUp = servers.every((one) => cluster.livePodsOf(one).some(({ ready, readySince = 0 }) => ready && readySince <= sign.time));
   if (sign.kind === 'unknown_host') {
     const dns = cluster.workloadsIn('kube-system').filter(({ labels }) => labels['k8s-app'] === 'kube-dns');
     const fault = faultIn(workload, 'name_not_resolved', { host: host ?? '?', line });
     // A headless Service has no name in DNS while none of its pods is ready.
     const dependsOn = [...dns, ...servers, ...(service ? cluster.workloadsBehind(service) : [])];
-    return dnsFault(scene, workload, true) ?? { ...fault, dependsOn, doubt: host ? undefined : 'likely' };
+    return dnsFault(scene, workload, true) ?? { ...fault, dependsOn, doubt: wasUp ? (host ? undefined : 'likely') : 'lead' };
   }
   const target = used ? showAddress(used.address) : servers.length === 1 ? servers[0]?.name : undefined;
   const [server] = servers;
-  return faultIn(workload, target ? 'cannot_connect' : 'cannot_connect_unnamed', { target: target ?? '', line }, {
-    dependsOn: servers.length || used ? servers : calls.dependenciesOf(workload),
-    shared: server && servers.length === 1 ? culpritOf(server) : undefined,
-    doubt: 'likely',
-  });
+  return faultIn(
+    workload,
+    target ? 'cannot_connect' : 'cannot_connect_unnamed',
+    { target: target ?? '', line },
+    {
+      dependsOn: servers.length || used ? servers : calls.dependenciesOf(workload),
+      shared: server && servers.length === 1 ? culpritOf(server) : undefined,
+      doubt: wasUp ? 'likely' : 'lead',
+    },
+  );
 }
 
-function portInUse({ cluster }: Scene, workload: Workload, container: Container, sign: Sign): Fault {
-  const numbers: string[] = sign.text.match(/\d+/g) ?? [];
-  const portsOf = ({ ports, settingPorts }: Container): number[] => [...ports.map(({ port }) => port), ...settingPorts];
-  const isClashing = (port: number): boolean => numbers.includes(String(port)) || portsOf(container).includes(port);
+/** The containers of a pod share their ports. `line` may say which one was taken. */
+export function portConflict({ cluster }: Scene, workload: Workload, container: Container, line = ''): Fault | undefined {
+  const numbers: string[] = line.match(/\d+/g) ?? [];
+  // With no log to go by, only declared ports count: containers are often told of each other's.
+  const listened = (one: Container): number[] => (line ? portsOf(one) : one.ports.filter(({ protocol }) => protocol === 'TCP').map(({ port }) => port));
+  const own = listened(container);
+  const isClashing = (port: number): boolean => numbers.includes(String(port)) || own.includes(port);
   for (const other of cluster.specOf(workload).containers) {
-    const port = other.name === container.name || other.role === 'init' ? undefined : portsOf(other).find(isClashing);
+    const port = other.name === container.name || other.role === 'init' ? undefined : listened(other).find(isClashing);
     if (port) return faultIn(workload, 'port_conflict', { container: container.name, other: other.name, port });
   }
-  return faultIn(workload, 'port_in_use', { container: container.name, line: quoteOf(sign) });
+  return undefined;
 }
 
 function bySign(scene: Scene, workload: Workload, container: Container, sign: Sign, texts: string[]): Fault {
@@ -115,10 +161,11 @@ function bySign(scene: Scene, workload: Workload, container: Container, sign: Si
     const { mounts } = container;
     return faultIn(workload, own, { ...params, user: container.user ?? '?', mounts: mounts.length ? mounts : '—' });
   }
-  if (sign.kind === 'port_in_use') return portInUse(scene, workload, container, sign);
-  if (sign.kind === 'unknown_host' || sign.kind === 'unreachable') return cannotConnect(scene, workload, sign, texts);
+  if (sign.kind === 'port_in_use') return portConflict(scene, workload, container, sign.text) ?? faultIn(workload, 'port_in_use', params);
+  if (VAGUE.includes(sign.kind) || sign.kind === 'unknown_host') return cannotConnect(scene, workload, container, sign, texts);
   const servers = serversOf(scene, workload, texts);
-  const server = servers.length === 1 ? servers[0] : undefined;
+  // A limit on one account is that client's trouble.
+  const server = servers.length === 1 && !/user.*(has exceeded|more than)|for role/i.test(sign.text) ? servers[0] : undefined;
   if (sign.kind === 'login_refused' || sign.kind === 'no_database') {
     const kubectl = inNamespace(workload, 'set', 'env', refOf(workload), '--list');
     const code = sign.kind === 'no_database' ? 'database_missing' : 'login_refused';
@@ -135,8 +182,11 @@ function bySign(scene: Scene, workload: Workload, container: Container, sign: Si
  * Follows the errors in a container's log, the latest first, to what they name. Libraries wrap an error in vaguer
  * ones, so "could not connect" counts only where no line says why.
  */
-export function loggedFault(scene: Scene, workload: Workload, container: Container, signs: Sign[]): Fault | undefined {
-  const sign = signs.find(({ kind }) => kind !== 'unreachable') ?? signs[0];
+export function loggedFault(scene: Scene, workload: Workload, container: Container, all: Sign[]): Fault | undefined {
+  const telemetry = container.addresses.filter(isTelemetry);
+  // Only an init container is stopped by what it waits for, and no program by its telemetry.
+  const signs = all.filter(({ kind, text }) => (kind !== 'waiting' || container.role === 'init') && !telemetry.some(({ host }) => namesHost(text, host)));
+  const sign = signs.find(({ kind }) => EXACT.includes(kind)) ?? signs.find(({ kind }) => !VAGUE.includes(kind)) ?? signs[0];
   if (!sign) return undefined;
   const alike = signs.filter(({ kind }) => kind === sign.kind);
   const texts = [...alike, ...signs].map(({ text }) => text);

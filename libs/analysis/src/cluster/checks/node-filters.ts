@@ -33,7 +33,9 @@ export function choices(cluster: Cluster, workload: Workload, pod: Pod): Filter[
     ({ claim }) => claim?.namespace === pod.namespace && claims.includes(claim.name),
   );
   const offered = (keys: string[]): string[] => {
-    const pairs = cluster.nodes.flatMap(({ labels }) => keys.flatMap((key) => (key in labels ? `${key}=${labels[key]}` : [])));
+    const pairs = cluster.nodes.flatMap(({ labels }) =>
+      keys.flatMap((key) => (key in labels ? `${key}=${labels[key]}` : [])),
+    );
     return [...new Set(pairs)];
   };
   const unmatched = (code: 'node_selector' | 'node_affinity', wanted: string, keys: string[]): Fault => {
@@ -54,16 +56,14 @@ export function choices(cluster: Cluster, workload: Workload, pod: Pod): Filter[
           nodeAffinity.flat().map(({ key }) => key),
         ),
     },
-    ...volumes.map(
-      (volume): Filter => ({
-        passes: (node) => fitsAny(volume.nodeAffinity, node),
-        fault: () =>
-          faultIn(workload, 'volume_elsewhere', {
-            volume: volume.name,
-            wanted: volume.nodeAffinity.map(showSelector).join(' | '),
-          }),
-      }),
-    ),
+    ...volumes.map((volume): Filter => ({
+      passes: (node) => fitsAny(volume.nodeAffinity, node),
+      fault: () =>
+        faultIn(workload, 'volume_elsewhere', {
+          volume: volume.name,
+          wanted: volume.nodeAffinity.map(showSelector).join(' | '),
+        }),
+    })),
   ];
 }
 
@@ -92,7 +92,8 @@ export function shortOf(cluster: Cluster, workload: Workload, pod: Pod, resource
   const largest = Math.max(0, ...nodes.map(({ allocatable }) => allocatable[resource] ?? 0));
   const params = { resource, request: showAmount(resource, request) };
   if (resource === 'pods') return faultIn(workload, 'nodes_full', {}, { kubectl: ['describe', 'nodes'] });
-  if (request > largest) return faultIn(workload, 'request_too_large', { ...params, most: showAmount(resource, largest) });
+  if (request > largest)
+    return faultIn(workload, 'request_too_large', { ...params, most: showAmount(resource, largest) });
   return free < request
     ? faultIn(workload, 'no_room', { ...params, most: showAmount(resource, free) })
     : faultIn(workload, 'no_room_reported', params);
@@ -109,7 +110,9 @@ export function resources(cluster: Cluster, workload: Workload, pod: Pod): Filte
 }
 
 const hostPortsOf = ({ containers }: PodSpec): string[] =>
-  containers.flatMap(({ ports }) => ports.flatMap(({ hostPort, protocol }) => (hostPort ? `${hostPort}/${protocol}` : [])));
+  containers.flatMap(({ ports }) =>
+    ports.flatMap(({ hostPort, protocol }) => (hostPort ? `${hostPort}/${protocol}` : [])),
+  );
 
 /** The filters that depend on which pods a node already has. */
 export function neighbours(cluster: Cluster, workload: Workload, pod: Pod): Filter[] {
@@ -125,12 +128,10 @@ export function neighbours(cluster: Cluster, workload: Workload, pod: Pod): Filt
     selector: showSelector(term.selector),
     topology: term.topologyKey,
   });
-  const hostPorts = hostPortsOf(spec).map(
-    (port): Filter => ({
-      passes: ({ name }) => !cluster.podsOn(name).some((other) => hostPortsOf(cluster.specOf(other)).includes(port)),
-      fault: () => faultIn(workload, 'host_port', { port }),
-    }),
-  );
+  const hostPorts = hostPortsOf(spec).map((port): Filter => ({
+    passes: ({ name }) => !cluster.podsOn(name).some((other) => hostPortsOf(cluster.specOf(other)).includes(port)),
+    fault: () => faultIn(workload, 'host_port', { port }),
+  }));
   const apart = spec.antiAffinity.map((term): Filter => {
     const taken = domainsOf(term);
     return {
@@ -141,7 +142,8 @@ export function neighbours(cluster: Cluster, workload: Workload, pod: Pod): Filt
   const together = spec.affinity.map((term): Filter => {
     const wanted = domainsOf(term);
     // The first of a group of pods that want each other may go anywhere.
-    const isFirst = isMatch(term, pod) && !cluster.state.pods.some((one) => one.node && isLive(one) && isMatch(term, one));
+    const isFirst =
+      isMatch(term, pod) && !cluster.state.pods.some((one) => one.node && isLive(one) && isMatch(term, one));
     const isUnknown = !term.namespaces?.every((namespace) => cluster.hasRead(namespace));
     return {
       passes: ({ labels }) => isFirst || isUnknown || wanted.has(labels[term.topologyKey]),
@@ -162,4 +164,3 @@ export function cordons(workload: Workload, spec: PodSpec): Filter {
       faultIn(workload, 'cordon', { nodes: names(nodes) }, { kubectl: ['uncordon', ...names(nodes).slice(0, 5)] }),
   };
 }
-

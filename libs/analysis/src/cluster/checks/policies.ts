@@ -41,7 +41,12 @@ function allowsPeer(cluster: Cluster, policy: Policy, { peers }: PolicyRule, pee
 }
 
 /** The policies that isolate a pod, if none of them allows this traffic. The latest first. */
-function blocking(cluster: Cluster, pod: Pod, direction: Direction, allows: (policy: Policy, rule: PolicyRule) => boolean): Policy[] {
+function blocking(
+  cluster: Cluster,
+  pod: Pod,
+  direction: Direction,
+  allows: (policy: Policy, rule: PolicyRule) => boolean,
+): Policy[] {
   const isolating = (cluster.state.policies ?? []).filter(
     (policy) => policy.namespace === pod.namespace && policy[direction] && matches(policy.selector, pod.labels),
   );
@@ -51,18 +56,24 @@ function blocking(cluster: Cluster, pod: Pod, direction: Direction, allows: (pol
 
 function inPolicy(policy: Policy, workload: Workload, code: Fault['code'], params: Fault['params']): Fault {
   const { name, namespace } = policy;
-  return faultIn(workload, code, { policy: name, ...params }, {
-    kubectl: inNamespace(policy, 'edit', `networkpolicy/${name}`),
-    since: Math.max(policy.changedAt, revisedAt(workload)),
-    shared: { kind: 'policy', name, namespace },
-    cutsOff: true,
-    // Not every network plugin enforces policies, and some have kinds of their own that allow more.
-    doubt: 'likely',
-  });
+  return faultIn(
+    workload,
+    code,
+    { policy: name, ...params },
+    {
+      kubectl: inNamespace(policy, 'edit', `networkpolicy/${name}`),
+      since: Math.max(policy.changedAt, revisedAt(workload)),
+      shared: { kind: 'policy', name, namespace },
+      cutsOff: true,
+      // Not every network plugin enforces policies, and some have kinds of their own that allow more.
+      doubt: 'likely',
+    },
+  );
 }
 
 function targetOf(cluster: Cluster, service: Service, server: Pod, wanted?: number): Port | undefined {
-  const port = service.ports.find((each) => each.port === wanted) ?? (service.ports.length === 1 ? service.ports[0] : undefined);
+  const port =
+    service.ports.find((each) => each.port === wanted) ?? (service.ports.length === 1 ? service.ports[0] : undefined);
   const { containers } = cluster.specOf(server);
   const number = containers.map((container) => portNumber(container, port?.target)).find(Boolean);
   const name = containers.flatMap(({ ports }) => ports).find((each) => each.port === number)?.name;
@@ -79,7 +90,12 @@ export function blockedCall({ cluster }: Scene, call: Call): Fault | undefined {
   const port = server && targetOf(cluster, service, server, address.port);
   if (!client || !server || !owner || !port || owner === from || cluster.specOf(client).hostNetwork) return undefined;
   const against = (pod: Pod, direction: Direction, peer: Pod): Policy | undefined =>
-    blocking(cluster, pod, direction, (policy, rule) => allowsPort(rule, port) && allowsPeer(cluster, policy, rule, peer))[0];
+    blocking(
+      cluster,
+      pod,
+      direction,
+      (policy, rule) => allowsPort(rule, port) && allowsPeer(cluster, policy, rule, peer),
+    )[0];
   const params = { caller: from.name, server: owner.name, port: port.number };
   const inbound = against(server, 'ingress', client);
   const outbound = against(client, 'egress', server);
@@ -101,7 +117,8 @@ export function isolated({ cluster, calls }: Scene, workload: Workload): Fault |
   const [withoutDns] = calls.from(workload).length ? blocking(cluster, pod, 'egress', allowsDns) : [];
   if (withoutDns) return inPolicy(withoutDns, workload, 'policy_blocks_dns', {});
   const [closed] = blocking(cluster, pod, 'ingress', () => true);
-  const services = closed && cluster.servicesIn(workload.namespace).filter((one) => one.ip && cluster.podsBehind(one).includes(pod));
+  const services =
+    closed && cluster.servicesIn(workload.namespace).filter((one) => one.ip && cluster.podsBehind(one).includes(pod));
   // Where callers are known, each call has been judged. A policy for every pod is a default, and leaves spare Services shut.
   if (!closed?.selector.length || !services?.length || calls.callersOf(services).length) return undefined;
   return inPolicy(closed, workload, 'policy_blocks_all', {});

@@ -1,6 +1,7 @@
 import { MINUTE } from '../../window';
 import { faultIn, said, type Fault } from '../fault';
 import type { Cluster } from '../model/cluster';
+import { portsOf } from '../model/resources';
 import type { Container, ContainerState, Event, Pod, Probe, Workload } from '../model/state';
 
 /** A probe that keeps failing. */
@@ -14,6 +15,7 @@ const STILL_FAILING = 11 * MINUTE;
 /** Until then, a port that refuses connections may only be slow to open. */
 const PORT_OPENS = 3 * MINUTE;
 
+const HANDLERS = { HTTP: 'httpGet', HTTPS: 'httpGet', TCP: 'tcpSocket', gRPC: 'grpc', exec: 'exec' };
 const NO_ANSWER = /refused|failed to connect|no route|i\/o timeout/i;
 const WRONG_PROTOCOL =
   /malformed HTTP|HTTP response to HTTPS|not look like a TLS|does not implement the grpc health|frame too large|server preface/i;
@@ -45,18 +47,22 @@ function portInstead(cluster: Cluster, workload: Workload, pod: Pod, container: 
   const spec = cluster.specOf(pod);
   const port = portNumber(container, probe.port);
   const declared = container.ports.map((each) => each.port);
-  const known = spec.containers.flatMap(({ ports, settingPorts }) => [...ports.map((each) => each.port), ...settingPorts]);
+  const known = spec.containers.flatMap(portsOf);
   if (port === undefined) return declared;
-  const passesElsewhere = cluster.livePodsOf(workload).some(
-    (other) =>
-      other.ready &&
-      other.containers.every(({ restarts }) => !restarts) &&
-      other !== pod &&
-      other.createdAt < pod.createdAt &&
-      cluster.specOf(other).containers.some(({ probes }) => probes.some((each) => each.port === probe.port)),
-  );
+  const passesElsewhere = cluster
+    .livePodsOf(workload)
+    .some(
+      (other) =>
+        other.ready &&
+        other.containers.every(({ restarts }) => !restarts) &&
+        other !== pod &&
+        other.createdAt < pod.createdAt &&
+        cluster.specOf(other).containers.some(({ probes }) => probes.some((each) => each.port === probe.port)),
+    );
   if (known.includes(port) || passesElsewhere) return [];
-  const probed = container.probes.flatMap((each) => portNumber(container, each.port) ?? []).filter((each) => each !== port);
+  const probed = container.probes
+    .flatMap((each) => portNumber(container, each.port) ?? [])
+    .filter((each) => each !== port);
   return declared.length ? declared : probed;
 }
 
@@ -70,7 +76,12 @@ export function impossibleProbe(
   { probe, event }: FailingProbe,
 ): Fault | undefined {
   if (event.count < Math.min(3, probe.failures + 1)) return undefined;
-  const params = { container: container.name, probe: probe.kind, field: `${probe.kind}Probe`, target: showProbe(probe) };
+  const params = {
+    container: container.name,
+    probe: probe.kind,
+    field: `${probe.kind}Probe`,
+    target: showProbe(probe),
+  };
   const quotes = said(`pod/${pod.name}`, event.message);
   const found = (code: Fault['code'], more = {}): Fault => faultIn(workload, code, { ...params, ...more }, { quotes });
   const { message } = event;
@@ -87,16 +98,31 @@ export function impossibleProbe(
   const ranFor = cluster.now - (state.runningSince ?? cluster.now);
   const othersDiffer = container.probes.some((other) => other.port !== undefined && other.port !== probe.port);
   const isSure = isUnnamed || state.restarts > 0 || ranFor > (othersDiffer ? MINUTE / 2 : PORT_OPENS);
-  return isSure ? found('probe_port', { port: probe.port ?? '', ports }) : undefined;
+  if (!isSure) return undefined;
+  const fault = found('probe_port', { port: probe.port ?? '', ports });
+  const index = cluster.specOf(workload).containers.filter(({ role }) => role === 'main').findIndex(({ name }) => name === container.name);
+  const path = `/spec/template/spec/containers/${index}/${params.field}/${HANDLERS[probe.action]}/port`;
+  return index >= 0 && ports.length === 1 && workload.rollout ? { ...fault, patch: { [path]: ports[0] } } : fault;
 }
 
 /** A sound probe that restarts the container: before it has come up, or when it stops answering. */
-export function killedByProbe(workload: Workload, pod: Pod, container: Container, failing: FailingProbe, life: number): Fault {
+export function killedByProbe(
+  workload: Workload,
+  pod: Pod,
+  container: Container,
+  failing: FailingProbe,
+  life: number,
+): Fault {
   const { probe, event } = failing;
   const allowed = probe.delaySeconds + probe.periodSeconds * probe.failures;
   // A container that ignores SIGTERM lives for its grace period too, which is 30 s by default.
   const neverPassed = life <= (allowed + probe.periodSeconds + 35) * 1000;
-  const params = { container: container.name, probe: probe.kind, field: `${probe.kind}Probe`, target: showProbe(probe) };
+  const params = {
+    container: container.name,
+    probe: probe.kind,
+    field: `${probe.kind}Probe`,
+    target: showProbe(probe),
+  };
   const isEarly = neverPassed && !/statuscode/.test(event.message);
   return faultIn(
     workload,

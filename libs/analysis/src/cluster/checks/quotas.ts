@@ -5,6 +5,9 @@ import type { Quota } from '../model/state';
 import type { Params } from '../../words/phrase';
 import type { FaultCode } from '../words/faults';
 
+/** The share at which kube-prometheus's KubeQuotaAlmostFull fires. */
+const ALMOST_FULL = 0.9;
+
 export function quotaFault(quota: Quota, resource: string, code: FaultCode, params: Params = {}): Fault {
   const { name, namespace, hard, used } = quota;
   return {
@@ -39,4 +42,12 @@ export function quotaAgainst(
     if (lacking) return quotaFault(quota, lacking[0], 'quota_refuses_object', { missing });
   }
   return undefined;
+}
+
+/** An alert about a quota is answered by its fullest resource, even while it blocks nothing. */
+export function fullQuota(cluster: Cluster, name: string): Fault | undefined {
+  const quota = cluster.state.quotas?.find((one) => one.name === name && one.namespace === cluster.state.focus);
+  const shareOf = (resource: string): number => (quota?.used[resource] ?? 0) / (quota?.hard[resource] || Infinity);
+  const [fullest] = Object.keys(quota?.hard ?? {}).sort((a, b) => shareOf(b) - shareOf(a));
+  return quota && fullest && shareOf(fullest) >= ALMOST_FULL ? quotaFault(quota, fullest, 'quota_full') : undefined;
 }

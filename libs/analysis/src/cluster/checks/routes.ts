@@ -5,7 +5,11 @@ import { withoutService } from './addresses';
 
 type Backend = Route['backends'][number];
 
-function backendFault(scene: Scene, route: Route, backend: Backend): Pick<Fault, 'code' | 'params'> & Partial<Fault> | undefined {
+function backendFault(
+  scene: Scene,
+  route: Route,
+  backend: Backend,
+): (Pick<Fault, 'code' | 'params'> & Partial<Fault>) | undefined {
   const { cluster } = scene;
   const { namespace, port, rule } = backend;
   // The AWS load balancer controller takes this port name to mean an action in an annotation.
@@ -15,10 +19,18 @@ function backendFault(scene: Scene, route: Route, backend: Backend): Pick<Fault,
     const orphan = cluster.workloadsIn(namespace).find(({ name, desired }) => name === backend.service && desired > 0);
     if (orphan) return withoutService(cluster, orphan, route.name, typeof port === 'number' ? port : undefined);
     const services = cluster.servicesIn(namespace);
-    const meant = nearMiss(backend.service, services.map(({ name }) => name));
+    const meant = nearMiss(
+      backend.service,
+      services.map(({ name }) => name),
+    );
     const intended = services.find(({ name }) => name === meant);
     const params = { rule, service: backend.service };
-    if (intended) return { code: 'route_misnamed', params: { ...params, meant: intended.name }, victims: cluster.workloadsBehind(intended) };
+    if (intended)
+      return {
+        code: 'route_misnamed',
+        params: { ...params, meant: intended.name },
+        victims: cluster.workloadsBehind(intended),
+      };
     return { code: 'route_no_service', params };
   }
   if (port === undefined || service.type === 'ExternalName') return undefined;

@@ -1,10 +1,10 @@
 import { MINUTE } from '../../window';
-import { describePod, faultIn, inNamespace, logged, refOf, said, type Fault, type Scene } from '../fault';
+import { describePod, faultIn, inNamespace, logged, refOf, said, SYMPTOM, type Fault, type Scene } from '../fault';
 import type { Cluster } from '../model/cluster';
 import { isError, signsIn, type Sign } from '../model/log-signs';
 import { showAmount } from '../model/resources';
 import type { Container, ContainerState, Ending, Log, Pod, Workload } from '../model/state';
-import { loggedFault, quoteOf } from './logged-errors';
+import { loggedFault, portConflict, quoteOf } from './logged-errors';
 import { failingProbes, impossibleProbe, killedByProbe, showProbe, type FailingProbe } from './probes';
 import { notRun } from './starting';
 
@@ -14,6 +14,8 @@ const RECOVERED = 10 * MINUTE;
 const SLOW_START = 5 * MINUTE;
 /** A program ends soon after the error that it dies of. What it wrote earlier, it survived. */
 const LAST_MOMENTS = 15_000;
+/** A container that has restarted this often is in a loop, even if it is ready between its crashes. */
+const LOOPING = 5;
 /** Exit codes after SIGKILL and SIGTERM. Many programs exit with 0 on SIGTERM. */
 const STOPPED = [137, 143, 0];
 
@@ -59,7 +61,9 @@ function whyItEnded(patient: Patient, ended: Ending): Fault {
 
   const message = ended.message ? [{ time: ended.at, text: ended.message }] : [];
   const lines = [...linesOf(patient, true), ...message];
-  const wasKilled = cluster.eventsOf('Pod', pod, 'Killing').some((event) => event.message.includes(` ${container.name} failed`));
+  const wasKilled = cluster
+    .eventsOf('Pod', pod, 'Killing')
+    .some((event) => event.message.includes(` ${container.name} failed`));
   const killers = failingProbes(cluster, pod, container).filter(({ probe }) => probe.kind !== 'readiness');
   const killer = wasKilled || STOPPED.includes(ended.exitCode) ? killers[0] : undefined;
   const fromLog = loggedFault(scene, workload, container, lastSigns(lines, LAST_MOMENTS));
@@ -70,17 +74,26 @@ function whyItEnded(patient: Patient, ended: Ending): Fault {
     const dependsOn = fromLog?.dependsOn ?? (killed.code === 'probe_kills' ? calls.dependenciesOf(workload) : []);
     return byProbeSetting(patient, killers) ?? (fromLog && !fromLog.doubt ? fromLog : { ...killed, dependsOn });
   }
-  if (fromLog) return fromLog;
+  const named = fromLog ?? (lines.length ? undefined : portConflict(scene, workload, container));
+  if (named) return named;
 
-  const last = lines.findLast(({ text }) => isError(text)) ?? lines.at(-1);
+  // Where the log of the run that ended is gone, that of the next run says nothing of how it ended.
+  const hasOwnLog = cluster.logsOf(pod).some((log) => log.container === container.name && log.ended);
+  const own = hasOwnLog ? lines : message;
+  const last = own.findLast(({ text }) => isError(text)) ?? own.at(-1);
   const previous = patient.state.restarts ? ['--previous'] : [];
   const code = ended.exitCode === 0 ? 'exits_at_once' : last ? 'crashing' : 'crashing_silently';
-  return faultIn(workload, code, { container: container.name, exitCode: ended.exitCode, line: last ? quoteOf(last) : '' }, {
-    kubectl: inNamespace(pod, 'logs', pod.name, '-c', container.name, ...previous),
-    quotes: logged(`${workload.name}/${container.name}`, lines.slice(-3)),
-    // An error of its own is its own, whatever else is broken.
-    dependsOn: last && isError(last.text) && !signsIn(lines).length ? [] : calls.dependenciesOf(workload),
-  });
+  return faultIn(
+    workload,
+    code,
+    { container: container.name, exitCode: ended.exitCode, line: last ? quoteOf(last) : '' },
+    {
+      kubectl: inNamespace(pod, 'logs', pod.name, '-c', container.name, ...previous),
+      quotes: logged(`${workload.name}/${container.name}`, own.slice(-3).reverse()),
+      // An error of its own is its own, whatever else is broken.
+      dependsOn: last && isError(last.text) && !signsIn(lines).length ? [] : calls.dependenciesOf(workload),
+    },
+  );
 }
 
 function restarting(patient: Patient): Fault | undefined {
@@ -97,15 +110,18 @@ function restarting(patient: Patient): Fault | undefined {
 
   const fault = whyItEnded(patient, ended);
   const isSetting = /^(probe_(port|protocol|path|command)|oom_killed)$/.test(fault.code);
-  const hasOutlived = ready && uptime > 2 * (ended.at - (ended.startedAt ?? ended.at));
+  const willRecur = /^(probe|oom)_/.test(fault.code);
+  const hasPassedProbe = container.probes.some(({ kind }) => kind === 'readiness') && !willRecur && restarts < LOOPING;
+  const hasOutlived = ready && (hasPassedProbe || uptime > 2 * (ended.at - (ended.startedAt ?? ended.at)));
+  const isExplained = !fault.doubt && !SYMPTOM.test(fault.code) && !/^(crashing|exits_at_once)$/.test(fault.code);
   if (isSetting && !hasOutlived) return fault;
   // Programs often crash once or twice at their first start, until what they need is up.
-  if (restarts < 2 && pod.phase !== 'Failed') return hasOutlived || (ready && !isAsked) ? undefined : { ...fault, doubt: 'lead' };
+    if (restarts < 2 && pod.phase !== 'Failed')
+    return hasOutlived ? undefined : { ...fault, doubt: isExplained ? 'likely' : 'lead' };
   if (!runningSince || (!hasOutlived && restarts > 2)) return fault;
-  if (!hasOutlived) return { ...fault, doubt: fault.doubt || ready ? 'lead' : undefined };
+  if (!hasOutlived) return ready ? { ...fault, doubt: isExplained ? 'likely' : 'lead' } : fault;
   // It is up now. What it waited for has come, but a limit or a probe that killed it will do so again.
-  const willRecur = /^(probe|oom)_/.test(fault.code) && restarts > 2;
-  return willRecur || isAsked ? { ...fault, doubt: 'likely' } : undefined;
+  return (willRecur && restarts > 2) || isAsked ? { ...fault, doubt: 'likely' } : undefined;
 }
 
 function unready(patient: Patient): Fault | undefined {
@@ -129,8 +145,8 @@ function unready(patient: Patient): Fault | undefined {
   const allowed = startup ? (startup.delaySeconds + startup.periodSeconds * startup.failures) * 1000 : 0;
   const wasReady = (pod.readySince ?? 0) > runningSince + 5000;
   const waited = wasReady ? cluster.now - (pod.readySince ?? 0) : uptime;
-  if (waited < MINUTE) return undefined;
-  const isOverdue = wasReady || waited > Math.max(SLOW_START, allowed, delay + MINUTE);
+  if (waited < MINUTE / 2) return undefined;
+  const isOverdue = waited > (wasReady ? MINUTE : Math.max(SLOW_START, allowed, delay + MINUTE));
 
   const recent = signsIn(linesOf(patient, false)).filter(({ time }) => cluster.now - time < 2 * MINUTE);
   const fromLog = loggedFault(scene, workload, container, recent);

@@ -32,7 +32,13 @@ function awaitsRoom(cluster: Cluster, workload: Workload, pod: Pod): boolean {
 }
 
 /** Where the filters leave a node, the scheduler knows of something that was not read. */
-function byScheduler(cluster: Cluster, workload: Workload, pod: Pod, nodes: Node[], message: string): Fault | undefined {
+function byScheduler(
+  cluster: Cluster,
+  workload: Workload,
+  pod: Pod,
+  nodes: Node[],
+  message: string,
+): Fault | undefined {
   const [reasons = ''] = message.split(/\.? preemption:/);
   const resource = /Insufficient ([\w./-]*\w)/.exec(reasons)?.[1] ?? (reasons.includes('Too many pods') && 'pods');
   if (resource && nodes.length) return shortOf(cluster, workload, pod, resource, nodes);
@@ -69,13 +75,13 @@ function unsatisfiable(cluster: Cluster, workload: Workload, pod: Pod, message: 
     }
     return undefined;
   };
-  const unchosen = narrow(choices(cluster, workload, pod));
-  if (unchosen) return unchosen;
-  // The control plane is closed to ordinary pods on purpose, so opening it is never the answer.
-  const workers = nodes.filter((node) => !isControlPlane(node) || (untainted.passes(node) && open.passes(node)));
+  // The control plane is closed to ordinary pods on purpose, so opening it is no answer unless the pod asks for it.
+  const isWanted = ({ name }: Node): boolean =>
+    [...Object.entries(spec.nodeSelector).flat(), ...spec.nodeAffinity.flat().filter(({ operator }) => ['In', 'Exists'].includes(operator)).flatMap(({ key, values }) => [key, ...values])].some((word) => word === name || /control-plane|master/.test(word));
+  const workers = nodes.filter((node) => !isControlPlane(node) || isWanted(node) || (untainted.passes(node) && open.passes(node)));
   if (workers.length) nodes = workers;
-  const rest = [untainted, ...resources(cluster, workload, pod), ...neighbours(cluster, workload, pod), open, healthy];
-  return narrow(rest) ?? byScheduler(cluster, workload, pod, nodes, message);
+  const filters = [...choices(cluster, workload, pod), untainted, ...resources(cluster, workload, pod), ...neighbours(cluster, workload, pod), open, healthy];
+  return narrow(filters) ?? byScheduler(cluster, workload, pod, nodes, message);
 }
 
 export function notScheduled(cluster: Cluster, workload: Workload, pod: Pod): Fault | undefined {

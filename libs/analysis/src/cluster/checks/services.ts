@@ -1,6 +1,7 @@
 import type { Labels } from '@inquest/contracts';
 import { faultIn, inNamespace, type Fault, type Scene } from '../fault';
 import type { Cluster } from '../model/cluster';
+import { portsOf } from '../model/resources';
 import { hasLabels, nearMiss, showLabels } from '../model/selectors';
 import type { Container, Service, Workload } from '../model/state';
 import { revisedAt } from './addresses';
@@ -13,16 +14,31 @@ const selects = ({ selector }: Service, labels: Labels): boolean =>
   Object.keys(selector).length > 0 && hasLabels(selector, labels);
 
 export const isRouted = (cluster: Cluster, { name, namespace }: Service): boolean =>
-  Boolean(cluster.state.routes?.some(({ backends }) => backends.some((one) => one.service === name && one.namespace === namespace)));
+  Boolean(
+    cluster.state.routes?.some(({ backends }) =>
+      backends.some((one) => one.service === name && one.namespace === namespace),
+    ),
+  );
 
-function inService(scene: Scene, service: Service, workload: Workload, code: Fault['code'], params: Fault['params']): Fault {
-  return faultIn(workload, code, { service: service.name, ...params }, {
-    kubectl: inNamespace(service, 'edit', `service/${service.name}`),
-    since: Math.max(service.changedAt, revisedAt(workload)),
-    victims: scene.calls.callersOf([service]),
-    quotes: complaintsAbout(scene, service),
-    cutsOff: true,
-  });
+function inService(
+  scene: Scene,
+  service: Service,
+  workload: Workload,
+  code: Fault['code'],
+  params: Fault['params'],
+): Fault {
+  return faultIn(
+    workload,
+    code,
+    { service: service.name, ...params },
+    {
+      kubectl: inNamespace(service, 'edit', `service/${service.name}`),
+      since: Math.max(service.changedAt, revisedAt(workload)),
+      victims: scene.calls.callersOf([service]),
+      quotes: complaintsAbout(scene, service),
+      cutsOff: true,
+    },
+  );
 }
 
 /** The workload that a Service is for: its namesake, or the one whose labels are all but what it selects. */
@@ -36,7 +52,9 @@ function meantFor(cluster: Cluster, service: Service): Workload | undefined {
     const isSlip = wrong && (nearMiss(wrong[1], [labels[wrong[0]] ?? '']) ?? Object.values(labels).includes(wrong[1]));
     return !more.length && (wanted.length > 1 || isSlip);
   });
-  const unserved = close.filter(({ labels }) => !cluster.servicesIn(service.namespace).some((other) => selects(other, labels)));
+  const unserved = close.filter(
+    ({ labels }) => !cluster.servicesIn(service.namespace).some((other) => selects(other, labels)),
+  );
   const candidates = unserved.length ? unserved : close;
   return candidates.length === 1 ? candidates[0] : undefined;
 }
@@ -61,8 +79,8 @@ function selectsNothing(scene: Scene, service: Service): Fault | undefined {
   }
   const labels = cluster.livePodsOf(workload)[0]?.labels ?? workload.labels;
   const shared = Object.entries(labels).filter(([key]) => key in service.selector);
-  const actual = showLabels(shared.length ? Object.fromEntries(shared) : workload.labels);
-  const fault = inService(scene, service, workload, 'service_selector', { selector, actual });
+  const right = shared.length === Object.keys(service.selector).length && shared.length ? Object.fromEntries(shared) : workload.labels;
+  const fault = { ...inService(scene, service, workload, 'service_selector', { selector, actual: showLabels(right) }), patch: { '/spec/selector': right } };
   // Operators keep Services for roles that no pod has just now, such as the replicas of a database that has none.
   const isServed = cluster.servicesIn(service.namespace).some((other) => selects(other, labels));
   if (isNeeded || fault.quotes?.length) return { ...fault, dependsOn: isServed ? [workload] : [] };
@@ -70,10 +88,8 @@ function selectsNothing(scene: Scene, service: Service): Fault | undefined {
   return isServed ? undefined : { ...fault, doubt: 'likely' };
 }
 
-function listensOn(container: Container, port: number): boolean {
-  const { ports, settingPorts, probes } = container;
-  return ports.some((each) => each.port === port) || settingPorts.includes(port) || probes.some((each) => each.port === port);
-}
+const listensOn = (container: Container, port: number): boolean =>
+  portsOf(container).includes(port) || container.probes.some((each) => each.port === port);
 
 function portFault(scene: Scene, service: Service, workload: Workload, port: Port): Fault | undefined {
   const { cluster } = scene;
@@ -84,20 +100,23 @@ function portFault(scene: Scene, service: Service, workload: Workload, port: Por
     containers.some((one) => (typeof target === 'string' ? portNumber(one, target) : listensOn(one, target)));
   const { target, protocol } = port;
   const isCalled = scene.calls.to(service).some(({ address }) => address.port === port.port);
+  const path = `/spec/ports/${service.ports.indexOf(port)}`;
   if (resolves(port)) {
     const same = declared.filter((each) => each.port === target || each.name === target);
     const [first] = same;
     const hasTwin = service.ports.some((other) => other.port === port.port && other.protocol !== protocol);
     if (!first || hasTwin || same.some((each) => each.protocol === protocol)) return undefined;
-    const fault = inService(scene, service, workload, 'service_protocol', { port: port.port, protocol, actual: first.protocol });
+    const fault = { ...inService(scene, service, workload, 'service_protocol', { port: port.port, protocol, actual: first.protocol }), patch: { [`${path}/protocol`]: first.protocol } };
     // A container port is TCP unless it says otherwise, and UDP servers often do not bother to.
-    const isProbed = containers.some(({ probes }) => probes.some((each) => each.port === first.port || each.port === target));
+    const isProbed = containers.some(({ probes }) =>
+      probes.some((each) => each.port === first.port || each.port === target),
+    );
     return isCalled || isProbed || protocol === 'TCP' ? fault : { ...fault, doubt: 'likely' };
   }
   const targeted = service.ports.map((each) => each.target);
   const unserved = declared.filter((each) => !targeted.includes(each.port) && !targeted.includes(each.name ?? ''));
   const ports = [...new Set((unserved.length ? unserved : declared).map((each) => each.port))];
-  const fault = inService(scene, service, workload, 'service_target_port', { port: port.port, target, ports: ports.length ? ports : '—' });
+  const fault = { ...inService(scene, service, workload, 'service_target_port', { port: port.port, target, ports: ports.length ? ports : '—' }), patch: ports.length === 1 ? { [`${path}/targetPort`]: ports[0] } : undefined };
   // A spare port, such as one for metrics that are switched off, does no harm.
   const matters = isCalled || !service.ports.some(resolves);
   if (typeof target === 'string') return matters ? fault : undefined;
@@ -110,15 +129,19 @@ function portFault(scene: Scene, service: Service, workload: Workload, port: Por
 export function serviceFault(scene: Scene, service: Service): Fault | undefined {
   const { cluster } = scene;
   if (service.type === 'ExternalName') return undefined;
-  if (!Object.keys(service.selector).length) return service.endpoints === 0 ? selectsNothing(scene, service) : undefined;
+  if (!Object.keys(service.selector).length)
+    return service.endpoints === 0 ? selectsNothing(scene, service) : undefined;
   const workloads = cluster.workloadsBehind(service);
   const [workload] = workloads;
   if (!workload) return selectsNothing(scene, service);
   if (!cluster.podsBehind(service).length) return undefined;
   const [ofPort] = service.ports.flatMap((port) => portFault(scene, service, workload, port) ?? []);
   // It selects the pods of another workload, while its namesake has no Service.
-  const namesake = cluster.workloadsIn(service.namespace).find(({ name, desired }) => name === service.name && desired > 0);
-  const isPassedOver = namesake && !cluster.servicesIn(service.namespace).some((other) => selects(other, namesake.labels));
+  const namesake = cluster
+    .workloadsIn(service.namespace)
+    .find(({ name, desired }) => name === service.name && desired > 0);
+  const isPassedOver =
+    namesake && !cluster.servicesIn(service.namespace).some((other) => selects(other, namesake.labels));
   const hasOwn = workloads.every(({ name }) => name !== service.name && cluster.service(service.namespace, name));
   return isPassedOver && !workloads.includes(namesake) && (ofPort || hasOwn) ? selectsNothing(scene, service) : ofPort;
 }

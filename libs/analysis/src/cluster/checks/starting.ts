@@ -66,7 +66,8 @@ function notPulled(cluster: Cluster, workload: Workload, pod: Pod, container: Co
 /** Secrets are never read, so the kubelet's word is all that is known of them. */
 function missingReference(cluster: Cluster, workload: Workload, message: string): Fault | undefined {
   const { namespace } = workload;
-  const [, key, keyKind = '', holder = ''] = /couldn't find key (\S+) in (Secret|ConfigMap) \S+?\/(\S+)/.exec(message) ?? [];
+  const [, key, keyKind = '', holder = ''] =
+    /couldn't find key (\S+) in (Secret|ConfigMap) \S+?\/(\S+)/.exec(message) ?? [];
   if (key) {
     const kubectl = inNamespace(workload, 'describe', `${keyKind.toLowerCase()}/${holder}`);
     const shared = { kind: 'config', name: holder, namespace } as const;
@@ -78,7 +79,8 @@ function missingReference(cluster: Cluster, workload: Workload, message: string)
   const needs = { [`${resource}s`]: 1, [`count/${resource}s`]: 1 };
   const quota = quotaAgainst(cluster, namespace, `${kind} ${name}`, needs);
   if (quota) return { ...quota, victims: [workload] };
-  const others = resource === 'secret' ? [] : (cluster.state.configMaps ?? []).filter((one) => one.namespace === namespace);
+  const others =
+    resource === 'secret' ? [] : (cluster.state.configMaps ?? []).filter((one) => one.namespace === namespace);
   const meant = nearMiss(
     name,
     others.map((other) => other.name),
@@ -119,7 +121,12 @@ function byEvent(cluster: Cluster, workload: Workload, pod: Pod, { reason, messa
   if (waited < RETRYING) return undefined;
   const kubectl = describePod(pod);
   if (reason !== 'FailedCreatePodSandBox' && reason !== 'NetworkNotReady')
-    return faultIn(workload, message.includes('Multi-Attach') ? 'volume_in_use' : 'mount_failed', { why: message }, { kubectl });
+    return faultIn(
+      workload,
+      message.includes('Multi-Attach') ? 'volume_in_use' : 'mount_failed',
+      { why: message },
+      { kubectl },
+    );
   const code = /network|cni/i.test(message) ? 'node_network' : /\.sock\b/.test(message) ? 'runtime_down' : undefined;
   if (!code) return faultIn(workload, 'sandbox_failed', { why: message }, { kubectl });
   return { ...faultOnNode(pod.node ?? '', code, message.split(': ').at(-1) ?? ''), victims: [workload] };
@@ -131,7 +138,8 @@ export function notStarting(cluster: Cluster, workload: Workload, pod: Pod): Fau
   for (const container of cluster.specOf(pod).containers) {
     const { reason = '', message = '' } = pod.containers.find(({ name }) => name === container.name)?.waiting ?? {};
     if (PULL_FAILURES.includes(reason)) return notPulled(cluster, workload, pod, container, `${reason}: ${message}`);
-    if (CREATE_FAILURES.includes(reason) && age >= SETTLING) return notRun(cluster, workload, pod, container.name, message);
+    if (CREATE_FAILURES.includes(reason) && age >= SETTLING)
+      return notRun(cluster, workload, pod, container.name, message);
   }
   if (pod.phase !== 'Pending' || pod.containers.some(({ runningSince, ended }) => runningSince ?? ended))
     return undefined;

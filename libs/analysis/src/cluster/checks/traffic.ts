@@ -2,7 +2,7 @@ import { logged, type Fault, type Scene } from '../fault';
 import type { Call } from '../model/calls';
 import type { SignKind } from '../model/log-signs';
 import type { Workload } from '../model/state';
-import { addressFault, dnsFault } from './addresses';
+import { addressFault, aliasFault, dnsFault } from './addresses';
 import { complaintsOf, complaintsOfCall } from './complaints';
 import { isStore, loggedFault } from './logged-errors';
 import { blockedCall, isolated } from './policies';
@@ -29,8 +29,11 @@ function complaint(scene: Scene, workload: Workload): Fault | undefined {
     const lookups = signs.filter(({ kind }) => kind === 'unknown_host');
     const ofDns = lookups.length >= REPEATED ? dnsFault(scene, workload, true) : undefined;
     if (ofDns) return { ...ofDns, quotes: logged(`${workload.name}/${name}`, lookups) };
-    const telling = signs.filter(({ kind, text }) => TELLING.includes(kind) || (kind === 'login_refused' && STORE_LOGIN.test(text)));
-    const fault = container && telling.length >= REPEATED ? loggedFault(scene, workload, container, telling) : undefined;
+    const telling = signs.filter(
+      ({ kind, text }) => TELLING.includes(kind) || (kind === 'login_refused' && STORE_LOGIN.test(text)),
+    );
+    const fault =
+      container && telling.length >= REPEATED ? loggedFault(scene, workload, container, telling) : undefined;
     if (fault) return { ...fault, doubt: 'likely', cutsOff: true };
   }
   return undefined;
@@ -40,5 +43,7 @@ function complaint(scene: Scene, workload: Workload): Fault | undefined {
 export function trafficFaults(scene: Scene, workload: Workload): Fault[] {
   const ofCalls = scene.calls.from(workload).map((call) => callFault(scene, call));
   const ofLog = scene.cluster.readyCount(workload) ? complaint(scene, workload) : undefined;
-  return [ofLog, dnsFault(scene, workload, false), isolated(scene, workload), ...ofCalls].flatMap((fault) => fault ?? []);
+  return [ofLog, dnsFault(scene, workload, false), aliasFault(scene, workload), isolated(scene, workload), ...ofCalls].flatMap(
+    (fault) => fault ?? [],
+  );
 }

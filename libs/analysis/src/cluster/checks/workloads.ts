@@ -26,7 +26,10 @@ function unwellSince(cluster: Cluster, pod: Pod): number {
   if (restarts * BACK_OFF > (cluster.now - pod.createdAt) / 2) return pod.createdAt;
   const ends = pod.containers.flatMap(({ ended }) => (ended?.exitCode ? ended.at : []));
   const backOffs = cluster.eventsOf('Pod', pod, 'BackOff').map(({ first }) => first);
-  return Math.min(pod.readySince && pod.ready && ends.length ? Math.max(...ends) : (pod.readySince ?? pod.createdAt), ...backOffs);
+  return Math.min(
+    pod.readySince && pod.ready && ends.length ? Math.max(...ends) : (pod.readySince ?? pod.createdAt),
+    ...backOffs,
+  );
 }
 
 function podFaults(scene: Scene, workload: Workload, pod: Pod): Fault[] {
@@ -41,13 +44,18 @@ function podFaults(scene: Scene, workload: Workload, pod: Pod): Fault[] {
 }
 
 function evicted({ cluster }: Scene, workload: Workload): Fault | undefined {
-  const timeOf = (pod: Pod): number => cluster.eventsOf('Pod', pod, 'Evicted')[0]?.last ?? pod.readySince ?? pod.createdAt;
+  const timeOf = (pod: Pod): number =>
+    cluster.eventsOf('Pod', pod, 'Evicted')[0]?.last ?? pod.readySince ?? pod.createdAt;
   const pods = cluster.podsOf(workload).filter((pod) => pod.reason === 'Evicted' && cluster.now - timeOf(pod) < RECENT);
   const [pod] = pods;
   if (!pod) return undefined;
   const why = pod.message?.trim() ?? '';
   const isOver = pods.length === 1 && cluster.readyCount(workload) >= workload.desired;
-  const rest = { quotes: said(`pod/${pod.name}`, why), since: timeOf(pod), doubt: isOver ? 'lead' : undefined } as const;
+  const rest = {
+    quotes: said(`pod/${pod.name}`, why),
+    since: timeOf(pod),
+    doubt: isOver ? 'lead' : undefined,
+  } as const;
   if (!/^(The node|Pod was rejected)/.test(why)) return faultIn(workload, 'evicted', { why }, rest);
   const node = cluster.nodes.find(({ name }) => name === pod.node);
   const ofNode = (node && nodeFault(cluster, node)) ?? faultOnNode(pod.node ?? '', 'node_evicts', why);
@@ -79,7 +87,8 @@ const isFinished = (job: Workload): boolean =>
 function scaledToZero({ cluster, calls, asked }: Scene, workload: Workload): Fault | undefined {
   if (workload.desired || !['Deployment', 'StatefulSet'].includes(workload.kind)) return undefined;
   const isAutoscaled = cluster.state.autoscalers?.some(
-    ({ name, namespace, target }) => namespace === workload.namespace && target.name === workload.name && name.startsWith('keda-'),
+    ({ name, namespace, target }) =>
+      namespace === workload.namespace && target.name === workload.name && name.startsWith('keda-'),
   );
   if (isAutoscaled || 'serving.knative.dev/revision' in workload.labels) return undefined;
   const services = cluster
@@ -87,14 +96,20 @@ function scaledToZero({ cluster, calls, asked }: Scene, workload: Workload): Fau
     .filter((one) => Object.keys(one.selector).length && hasLabels(one.selector, workload.labels));
   const empty = services.filter((service) => !cluster.podsBehind(service).length);
   if (!empty.length && (services.length || !asked.has(workload))) return undefined;
-  const isNeeded = empty.some((service) => isRouted(cluster, service)) || asked.has(workload) || calls.callersOf(empty).length > 0;
+  const isNeeded =
+    empty.some((service) => isRouted(cluster, service)) || asked.has(workload) || calls.callersOf(empty).length > 0;
   const [scaled] = cluster.eventsOf(workload.kind, workload, 'ScalingReplicaSet', 'SuccessfulDelete');
-  return faultIn(workload, 'scaled_to_zero', {}, {
-    kubectl: inNamespace(workload, 'scale', refOf(workload), '--replicas=1'),
-    since: Math.max(workload.changedAt, scaled?.last ?? 0),
-    quotes: said(refOf(workload), scaled?.message),
-    doubt: isNeeded ? undefined : 'likely',
-  });
+  return faultIn(
+    workload,
+    'scaled_to_zero',
+    {},
+    {
+      kubectl: inNamespace(workload, 'scale', refOf(workload), '--replicas=1'),
+      since: Math.max(workload.changedAt, scaled?.last ?? 0),
+      quotes: said(refOf(workload), scaled?.message),
+      doubt: isNeeded ? undefined : 'likely',
+    },
+  );
 }
 
 /** For a rollout that does not move, though none of its pods shows why. */
@@ -114,8 +129,14 @@ function stuckRollout({ cluster, asked }: Scene, workload: Workload): Fault | un
     return faultIn(workload, 'rollout_paused', {}, rest);
   }
   const { reason, message, since } = conditionOf(workload, 'Progressing') ?? {};
-  if (reason !== 'ProgressDeadlineExceeded' || cluster.livePodsOf(workload).every(({ ready }) => ready)) return undefined;
-  return faultIn(workload, 'rollout_stuck', {}, { kubectl: rollout('undo'), quotes: said(refOf(workload), message), since, doubt: 'lead' });
+  if (reason !== 'ProgressDeadlineExceeded' || cluster.livePodsOf(workload).every(({ ready }) => ready))
+    return undefined;
+  return faultIn(
+    workload,
+    'rollout_stuck',
+    {},
+    { kubectl: rollout('undo'), quotes: said(refOf(workload), message), since, doubt: 'lead' },
+  );
 }
 
 function atCeiling({ cluster, asked, named }: Scene, workload: Workload): Fault | undefined {
@@ -139,7 +160,9 @@ export function workloadFaults(scene: Scene, workload: Workload): Fault[] {
   if (workload.kind === 'Job' && isFinished(workload)) return [failedJob(scene, workload) ?? []].flat();
   const pods = cluster.podsOf(workload).filter(isLive);
   const isSuspect = (pod: Pod): boolean =>
-    !pod.ready || pod.containers.some(({ restarts }) => restarts) || cluster.eventsOf('Pod', pod, 'Unhealthy').length > 0;
+    !pod.ready ||
+    pod.containers.some(({ restarts }) => restarts) ||
+    cluster.eventsOf('Pod', pod, 'Unhealthy').length > 0;
   const judged = pods
     .filter(isSuspect)
     .sort((a, b) => Number(a.ready) - Number(b.ready) || cluster.logsOf(b).length - cluster.logsOf(a).length)

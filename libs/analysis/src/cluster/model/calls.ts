@@ -90,7 +90,9 @@ export class Calls {
   }
 
   dependenciesOf(workload: Workload): Workload[] {
-    const reached = this.from(workload).flatMap(({ service }) => (service ? this.cluster.workloadsBehind(service) : []));
+    const reached = this.from(workload).flatMap(({ service }) =>
+      service ? this.cluster.workloadsBehind(service) : [],
+    );
     return [...new Set(reached)].filter((other) => other !== workload);
   }
 

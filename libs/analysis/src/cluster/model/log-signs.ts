@@ -9,7 +9,7 @@ const SIGNS = {
   login_refused:
     /access denied for user|authentication failed|\bWRONGPASS\b|\bNOAUTH\b|ACCESS_REFUSED|login failed for user|invalid (username-)?password|no pg_hba\.conf entry|bad credentials/i,
   no_database: /unknown database|database "[^"]*" does not exist/i,
-  port_in_use: /address already in use|EADDRINUSE|port \d+ (is|was) already in use/i,
+  port_in_use: /address (already )?in use|EADDRINUSE|port \d+ (is|was) already in use/i,
   out_of_memory: /OutOfMemoryError|heap out of memory|runtime: out of memory|OutOfMemoryException|\bMemoryError\b/,
   disk_full: /no space left on device|ENOSPC|disk quota exceeded/i,
   read_only_files: /read-only file system|EROFS/i,
@@ -21,7 +21,8 @@ const SIGNS = {
   unknown_host:
     /no such host|UnknownHost|ENOTFOUND|EAI_AGAIN|name or service not known|(could not|unable to|cannot|failed to) (resolve|translate) (host|address)|failure in name resolution|name does not resolve|host not found|unknown (mysql )?server host|bad address '|lookup \S+ on \S+:53|lookup \S+: i\/o timeout|name resolver error|DNS resolution failed/i,
   unreachable:
-    /connection refused|ECONNREFUSED|ETIMEDOUT|EHOSTUNREACH|connect(ion)? timed? ?out|i\/o timeout|no route to host|communications link failure|(can't|cannot|could not|couldn't|unable to|failed to|not possible to|wasn't able to) connect|UnableToConnect|no healthy upstream|upstream connect error|code = Unavailable|waiting for \S+/i,
+    /connection refused|ECONNREFUSED|ETIMEDOUT|EHOSTUNREACH|connect(ion)? timed? ?out|i\/o timeout|no route to host|communications link failure|(can't|cannot|could not|couldn't|unable to|failed to|not possible to|wasn't able to) connect|UnableToConnect|no healthy upstream|upstream connect error|code = Unavailable/i,
+  waiting: /waiting for \S+/i,
 } as const;
 
 export type SignKind = keyof typeof SIGNS;
@@ -32,7 +33,8 @@ export interface Sign {
   text: string;
 }
 
-const ERROR = /\b(error|fatal|panic|critical|emerg|fail(ed|ure)?|cannot|unable|denied|invalid)\b|\w(Exception|Error)\b/i;
+const ERROR =
+  /\b(error|fatal|panic|critical|emerg|fail(ed|ure)?|cannot|unable|denied|invalid)\b|\w(Exception|Error)\b/i;
 const STACK_FRAME = /^\s*(at \S+.*[(:]|\.\.\. \d+ (more|common frames)|File ".*", line \d+)/;
 
 function kindOf(text: string): SignKind | undefined {

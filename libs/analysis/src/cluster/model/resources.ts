@@ -1,4 +1,4 @@
-import type { Amounts, PodSpec } from './state';
+import type { Amounts, Container, PodSpec } from './state';
 
 const BINARY_UNITS = ['', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi'];
 
@@ -19,3 +19,6 @@ export function requestsOf({ containers }: PodSpec): Amounts {
     for (const [resource, value] of Object.entries(requests)) total[resource] = Math.max(total[resource] ?? 0, value);
   return total;
 }
+
+/** The ports that a container declares or is told of. It may listen on others. */
+export const portsOf = ({ ports, settingPorts }: Container): number[] => [...ports, ...settingPorts].map(({ port }) => port);

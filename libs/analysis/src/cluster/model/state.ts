@@ -53,9 +53,11 @@ const container = z.object({
   image: text,
   /** A sidecar is an init container that keeps running. */
   role: z.enum(['main', 'init', 'sidecar']),
-  ports: z.array(z.object({ port: z.number(), protocol: text, name: text.optional(), hostPort: z.number().optional() })),
+  ports: z.array(
+    z.object({ port: z.number(), protocol: text, name: text.optional(), hostPort: z.number().optional() }),
+  ),
   /** Ports that its variables and flags name with no host, on which it may listen without declaring them. */
-  settingPorts: z.array(z.number()),
+  settingPorts: z.array(z.object({ setting: text, port: z.number() })),
   requests: amounts,
   limits: amounts,
   probes: z.array(probe),
@@ -254,9 +256,7 @@ const objects = z.object({
   storageClasses: z.array(z.object({ name: text, provisioner: text, waitsForPod: z.boolean() })).optional(),
   quotas: z.array(object.extend({ hard: amounts, used: amounts })).optional(),
   serviceAccounts: z.array(object).optional(),
-  configMaps: z
-    .array(object.extend({ changedKeys: z.array(text), addresses: z.array(address) }))
-    .optional(),
+  configMaps: z.array(object.extend({ changedKeys: z.array(text), addresses: z.array(address) })).optional(),
   autoscalers: z
     .array(object.extend({ target: reference, max: z.number(), conditions: z.array(condition) }))
     .optional(),

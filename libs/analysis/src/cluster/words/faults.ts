@@ -1,3 +1,4 @@
+import { register } from '../../words/templates';
 import { CREATION } from './creation';
 import { NODES } from './nodes';
 import { RUNNING } from './running';
@@ -9,3 +10,6 @@ import { TRAFFIC } from './traffic';
 export const FAULTS = { ...CREATION, ...SCHEDULING, ...STARTING, ...RUNNING, ...TRAFFIC, ...NODES };
 
 export type FaultCode = keyof typeof FAULTS;
+
+// A finding may be a fault's reason, so each has a code in the catalogue of sentences.
+for (const [code, { reason }] of Object.entries(FAULTS)) register(`kubernetes.${code}`, reason);

@@ -64,7 +64,11 @@ export async function pagesOf<Reply extends { metadata: { continue?: string } },
   most = Infinity,
 ): Promise<Listing<Item> & { first: Reply }> {
   const read = (token?: string): Promise<Reply> =>
-    http.json<Reply>(path, { ...request, maxBytes: MAX_PAGE_BYTES, query: { ...request.query, limit: PAGE_SIZE, continue: token } });
+    http.json<Reply>(path, {
+      ...request,
+      maxBytes: MAX_PAGE_BYTES,
+      query: { ...request.query, limit: PAGE_SIZE, continue: token },
+    });
   const first = await read();
   const items = [...(itemsOf(first) ?? [])];
   let next = first.metadata.continue;

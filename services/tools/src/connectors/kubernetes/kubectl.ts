@@ -105,7 +105,10 @@ export const describe = tool({
       }),
     ]);
     if (!object) return { ...provenance, status: 'empty', note: `There is no ${kind.kind} ${name}.` };
-    const latest = events.items.map(eventOf).sort((a, b) => b.last - a.last).slice(0, MAX_EVENTS);
+    const latest = events.items
+      .map(eventOf)
+      .sort((a, b) => b.last - a.last)
+      .slice(0, MAX_EVENTS);
     // An excerpt shows only the start, so what happened comes before how it was set up.
     const { status, ...rest } = object;
     const shown = redactDeep(withoutEnvironment({ events: latest.map(describeEvent), status, ...rest }));

@@ -21,7 +21,12 @@ const inGroup = (
 
 /** Only the survey reads these two, and it keeps no value of a ConfigMap. */
 export const CONFIG_MAPS: Resource = { plural: 'configmaps', apiVersion: 'v1', kind: 'ConfigMap', namespaced: true };
-export const LEASES: Resource = { plural: 'leases', apiVersion: 'coordination.k8s.io/v1', kind: 'Lease', namespaced: true };
+export const LEASES: Resource = {
+  plural: 'leases',
+  apiVersion: 'coordination.k8s.io/v1',
+  kind: 'Lease',
+  namespaced: true,
+};
 
 /** All that `get` and `describe` can show, whatever the credentials allow. Secrets and ConfigMaps are absent. */
 export const RESOURCES = [
@@ -50,7 +55,10 @@ export const RESOURCES = [
   ...inGroup('batch/v1', true, { Job: ['jobs'], CronJob: ['cronjobs', 'cj'] }),
   // In v1 its conditions, and every metric but CPU, are squeezed into annotations.
   ...inGroup('autoscaling/v2', true, { HorizontalPodAutoscaler: ['horizontalpodautoscalers', 'hpa'] }),
-  ...inGroup('networking.k8s.io/v1', true, { Ingress: ['ingresses', 'ing'], NetworkPolicy: ['networkpolicies', 'netpol'] }),
+  ...inGroup('networking.k8s.io/v1', true, {
+    Ingress: ['ingresses', 'ing'],
+    NetworkPolicy: ['networkpolicies', 'netpol'],
+  }),
   ...inGroup('discovery.k8s.io/v1', true, { EndpointSlice: ['endpointslices'] }),
   ...inGroup('storage.k8s.io/v1', false, { StorageClass: ['storageclasses', 'sc'] }),
   ...inGroup('policy/v1', true, { PodDisruptionBudget: ['poddisruptionbudgets', 'pdb'] }),

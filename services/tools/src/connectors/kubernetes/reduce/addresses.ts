@@ -1,9 +1,10 @@
-import type { Address } from '@inquest/analysis/cluster';
+import type { Address, Container } from '@inquest/analysis/cluster';
 
 // Hosts and ports are all that is kept of a setting's value. Whatever could be something else is dropped.
 
 const SENSITIVE = /pass|pwd|secret|token|credential|key\b|key_|auth$|salt|user|login|cert|cookie/i;
-const NAMES_ADDRESS = /(addr|address|host|hostname|server|endpoint|url|uri|broker|dsn|upstream|backend|target|(proxy|grpc|fastcgi|uwsgi)_pass|service|svc)e?s?(_?\d+)?$/i;
+const NAMES_ADDRESS =
+  /(addr|address|host|hostname|server|endpoint|url|uri|broker|dsn|upstream|backend|target|(proxy|grpc|fastcgi|uwsgi)_pass|service|svc)e?s?(_?\d+)?$/i;
 /** A host with no port or scheme is only a word, so the setting's name has to say that it is a host. */
 const NAMES_HOST = /(addr|address|host|hostname|endpoint)e?s?$/i;
 /** These say where the program itself listens, or who may call it. */
@@ -64,12 +65,12 @@ export function addressesIn(settings: [name: string, value: string][]): Address[
 }
 
 /** Ports that settings give with no host, as a program is told where to listen. */
-export function portsIn(settings: [name: string, value: string][]): number[] {
+export function portsIn(settings: [name: string, value: string][]): Container['settingPorts'] {
   const names = new Set(settings.map(([name]) => name.toLowerCase()));
   const isOwn = (name: string): boolean =>
     /(^|[_.-])ports?$|listen|bind|addr(ess)?$/i.test(name) &&
     !(/.port$/i.test(name) && names.has(name.toLowerCase().replace(/port$/, 'host')));
-  return settings.flatMap(([name, value]) => (isOwn(name) ? portIn(value) : []));
+  return settings.flatMap(([setting, value]) => (isOwn(setting) ? portIn(value).map((port) => ({ setting, port })) : []));
 }
 
 /** A command line as settings: `--db-host=db` and `--db-host db` alike. */

@@ -19,8 +19,14 @@ export function nodeOf(object: k8s.Node): Node {
   };
 }
 
-function storageOf(object: k8s.PersistentVolumeClaim | k8s.PersistentVolume): Omit<Claim, 'size' | 'selector' | 'deleting'> {
-  const { storageClassName: className = '', accessModes: modes = [], volumeMode: mode = 'Filesystem' } = object.spec ?? {};
+function storageOf(
+  object: k8s.PersistentVolumeClaim | k8s.PersistentVolume,
+): Omit<Claim, 'size' | 'selector' | 'deleting'> {
+  const {
+    storageClassName: className = '',
+    accessModes: modes = [],
+    volumeMode: mode = 'Filesystem',
+  } = object.spec ?? {};
   return { ...metaOf(object), phase: object.status?.phase ?? 'Pending', className, modes, mode };
 }
 

@@ -8,7 +8,9 @@ import { metaOf, timeOf } from './fields';
  * are known when the latest writer is not the only one, as after `kubectl edit`.
  */
 function changedKeysOf({ metadata }: RawConfigMap): string[] {
-  const [latest, earlier] = (metadata?.managedFields ?? []).toSorted((a, b) => (timeOf(b.time) ?? 0) - (timeOf(a.time) ?? 0));
+  const [latest, earlier] = (metadata?.managedFields ?? []).toSorted(
+    (a, b) => (timeOf(b.time) ?? 0) - (timeOf(a.time) ?? 0),
+  );
   const owned = earlier && (latest?.fieldsV1 as { 'f:data'?: object } | undefined)?.['f:data'];
   return Object.keys(owned ?? {}).flatMap((field) => (field.startsWith('f:') ? field.slice(2) : []));
 }

@@ -8,7 +8,15 @@ import { specOf } from './pods';
 type Fields = Map<string, { value: string; shown?: string }>;
 
 /** Other fields of a pod or a container are only named when they change. These are plain enough to show. */
-const SHOWN = ['image', 'imagePullPolicy', 'serviceAccountName', 'dnsPolicy', 'schedulerName', 'priorityClassName', 'nodeSelector'];
+const SHOWN = [
+  'image',
+  'imagePullPolicy',
+  'serviceAccountName',
+  'dnsPolicy',
+  'schedulerName',
+  'priorityClassName',
+  'nodeSelector',
+];
 const MAX_DIFFERENCES = 20;
 
 function sourceOf({ valueFrom }: EnvVar): string | undefined {
@@ -27,23 +35,32 @@ function plainFields(object: object): [string, { value: string; shown?: string }
 function containerFields(container: Container): Fields {
   const { env = [], envFrom = [], resources = {}, command, args, ...rest } = container;
   const fields: Fields = new Map(plainFields(rest));
-  const show = (field: string, shown: string): unknown => fields.set(field, { value: fields.get(field)?.value ?? shown, shown });
+  const show = (field: string, shown: string): unknown =>
+    fields.set(field, { value: fields.get(field)?.value ?? shown, shown });
   const [reduced] = specOf({ containers: [container] }).containers;
   for (const kind of ['requests', 'limits'] as const)
     for (const [resource, amount] of Object.entries(resources[kind] ?? {})) show(`${kind}.${resource}`, amount);
   for (const probe of reduced?.probes ?? []) {
     const { delaySeconds, periodSeconds, timeoutSeconds, failures } = probe;
-    show(`${probe.kind}Probe`, `${showProbe(probe)} delay=${delaySeconds}s period=${periodSeconds}s timeout=${timeoutSeconds}s failures=${failures}`);
+    show(
+      `${probe.kind}Probe`,
+      `${showProbe(probe)} delay=${delaySeconds}s period=${periodSeconds}s timeout=${timeoutSeconds}s failures=${failures}`,
+    );
   }
   if (reduced?.ports.length) show('ports', reduced.ports.map(({ port, protocol }) => `${port}/${protocol}`).join(' '));
   // On one line, the redactor can see a flag and its value together.
   const line = [...(command ?? []), ...(args ?? [])].join(' ');
   if (line) fields.set('command', { value: line, shown: clipped(redact(line)) });
-  const sources = envFrom.map(({ secretRef, configMapRef }) => (secretRef ? `Secret ${secretRef.name}` : `ConfigMap ${configMapRef?.name}`));
+  const sources = envFrom.map(({ secretRef, configMapRef }) =>
+    secretRef ? `Secret ${secretRef.name}` : `ConfigMap ${configMapRef?.name}`,
+  );
   if (sources.length) show('envFrom', sources.join(' '));
   for (const variable of env) {
     const addresses = reduced?.addresses.filter(({ setting }) => setting === variable.name).map(showAddress);
-    fields.set(`env ${variable.name}`, { value: JSON.stringify(variable), shown: sourceOf(variable) ?? (addresses?.join(',') || undefined) });
+    fields.set(`env ${variable.name}`, {
+      value: JSON.stringify(variable),
+      shown: sourceOf(variable) ?? (addresses?.join(',') || undefined),
+    });
   }
   return fields;
 }
@@ -54,14 +71,18 @@ function fieldsOf({ metadata, spec }: PodTemplateSpec, namesContainers: boolean)
   const { 'pod-template-hash': _hash, ...labels } = metadata?.labels ?? {};
   const annotations = Object.entries(metadata?.annotations ?? {}).map(([name, value]) => [`annotation ${name}`, value]);
   const ofContainers = [...initContainers, ...containers].flatMap((container) =>
-    [...containerFields(container)].map(([field, content]) => [namesContainers ? `${container.name} ${field}` : field, content] as const),
+    [...containerFields(container)].map(
+      ([field, content]) => [namesContainers ? `${container.name} ${field}` : field, content] as const,
+    ),
   );
   return new Map([...ofContainers, ...plainFields({ ...rest, labels, ...Object.fromEntries(annotations) })]);
 }
 
 /** How two pod templates differ. Of a variable it gives the name, and an address or a reference if it holds one. */
 export function differencesOf(before: PodTemplateSpec, after: PodTemplateSpec): Difference[] {
-  const isCrowded = [before, after].some(({ spec }) => (spec?.containers.length ?? 0) + (spec?.initContainers?.length ?? 0) > 1);
+  const isCrowded = [before, after].some(
+    ({ spec }) => (spec?.containers.length ?? 0) + (spec?.initContainers?.length ?? 0) > 1,
+  );
   const old = fieldsOf(before, isCrowded);
   const current = fieldsOf(after, isCrowded);
   return [...new Set([...current.keys(), ...old.keys()])]

@@ -17,7 +17,9 @@ export const timeOf = (time?: string | null): number | undefined => Date.parse(t
 /** `100m`, `1.5Gi` or `1e3` as a number. */
 export function quantity(text = '0'): number {
   const [, number = '0', prefix = '', binary] = /^(.*[\d.])([a-zA-Z]?)(i?)$/.exec(text) ?? [];
-  const value = binary ? Number(number) * 1024 ** ('KMGTPE'.indexOf(prefix) + 1) : Number(number) * 10 ** (DECIMAL_POWERS[prefix] ?? 0);
+  const value = binary
+    ? Number(number) * 1024 ** ('KMGTPE'.indexOf(prefix) + 1)
+    : Number(number) * 10 ** (DECIMAL_POWERS[prefix] ?? 0);
   return Number(value.toPrecision(15)) || 0;
 }
 

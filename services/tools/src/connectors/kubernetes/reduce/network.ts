@@ -1,6 +1,12 @@
 import type { Service as RawService } from 'kubernetes-types/core/v1';
 import type { ObjectMeta } from 'kubernetes-types/meta/v1';
-import type { Ingress, IngressBackend, NetworkPolicy, NetworkPolicyPeer, NetworkPolicyPort } from 'kubernetes-types/networking/v1';
+import type {
+  Ingress,
+  IngressBackend,
+  NetworkPolicy,
+  NetworkPolicyPeer,
+  NetworkPolicyPort,
+} from 'kubernetes-types/networking/v1';
 import type { Policy, PolicyRule, Route, Service } from '@inquest/analysis/cluster';
 import { clipped, metaOf, selectorOf, type RawCondition } from './fields';
 
@@ -11,14 +17,21 @@ export function serviceOf(object: RawService): Service {
     type,
     ip: clusterIP === 'None' ? undefined : clusterIP,
     selector,
-    ports: ports.map(({ port, protocol = 'TCP', targetPort, name }) => ({ port, protocol, target: targetPort ?? port, name })),
+    ports: ports.map(({ port, protocol = 'TCP', targetPort, name }) => ({
+      port,
+      protocol,
+      target: targetPort ?? port,
+      name,
+    })),
   };
 }
 
 export function ingressOf(object: Ingress): Route {
   const meta = metaOf(object);
   const backendOf = (rule: string, { service }: IngressBackend = {}): Route['backends'] =>
-    service ? [{ rule, namespace: meta.namespace, service: service.name, port: service.port?.number ?? service.port?.name }] : [];
+    service
+      ? [{ rule, namespace: meta.namespace, service: service.name, port: service.port?.number ?? service.port?.name }]
+      : [];
   const { rules = [], defaultBackend } = object.spec ?? {};
   const ofRules = rules.flatMap(({ host = '', http }) =>
     (http?.paths ?? []).flatMap(({ path = '/', backend }) => backendOf(`${host}${path}`, backend)),

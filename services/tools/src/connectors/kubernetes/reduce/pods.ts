@@ -1,5 +1,14 @@
 import type * as k8s from 'kubernetes-types/core/v1';
-import type { Container, ContainerState, Ending, Pod, PodSpec, PodTerm, Probe, Selector } from '@inquest/analysis/cluster';
+import type {
+  Container,
+  ContainerState,
+  Ending,
+  Pod,
+  PodSpec,
+  PodTerm,
+  Probe,
+  Selector,
+} from '@inquest/analysis/cluster';
 import { addressesIn, flagsIn, portsIn } from './addresses';
 import { amountsOf, clipped, metaOf, selectorOf, timeOf } from './fields';
 
@@ -28,9 +37,17 @@ function probesOf(container: k8s.Container): Probe[] {
 /** The kubelet adds this volume to every pod, under a name of its own in each. */
 export const isTokenVolume = ({ name }: { name: string }): boolean => name.startsWith('kube-api-access-');
 
-function configMapsOf({ env = [], envFrom = [], volumeMounts = [] }: k8s.Container, volumes: k8s.Volume[]): Container['configMaps'] {
-  const mounted = volumes.filter((volume) => !isTokenVolume(volume) && volumeMounts.some(({ name }) => name === volume.name));
-  const files = mounted.flatMap(({ configMap, projected }) => [configMap, ...(projected?.sources ?? []).map((source) => source.configMap)]);
+function configMapsOf(
+  { env = [], envFrom = [], volumeMounts = [] }: k8s.Container,
+  volumes: k8s.Volume[],
+): Container['configMaps'] {
+  const mounted = volumes.filter(
+    (volume) => !isTokenVolume(volume) && volumeMounts.some(({ name }) => name === volume.name),
+  );
+  const files = mounted.flatMap(({ configMap, projected }) => [
+    configMap,
+    ...(projected?.sources ?? []).map((source) => source.configMap),
+  ]);
   return [
     ...env.flatMap(({ name: setting, valueFrom: { configMapKeyRef: ref } = {} }) =>
       ref?.name ? { name: ref.name, key: ref.key, setting, files: false } : [],
@@ -42,12 +59,20 @@ function configMapsOf({ env = [], envFrom = [], volumeMounts = [] }: k8s.Contain
 
 function containerOf(container: k8s.Container, role: Container['role'], pod: k8s.PodSpec): Container {
   const { name, image = '', env = [], command = [], args = [], ports = [], resources, volumeMounts = [] } = container;
-  const settings = [...env.map((one): [string, string] => [one.name, one.value ?? '']), ...flagsIn([...command, ...args])];
+  const settings = [
+    ...env.map((one): [string, string] => [one.name, one.value ?? '']),
+    ...flagsIn([...command, ...args]),
+  ];
   return {
     name,
     image,
     role,
-    ports: ports.map(({ containerPort, protocol = 'TCP', name, hostPort }) => ({ port: containerPort, protocol, name, hostPort })),
+    ports: ports.map(({ containerPort, protocol = 'TCP', name, hostPort }) => ({
+      port: containerPort,
+      protocol,
+      name,
+      hostPort,
+    })),
     settingPorts: portsIn(settings),
     requests: amountsOf(resources?.requests),
     limits: amountsOf(resources?.limits),
@@ -149,7 +174,10 @@ function ownerOf({ metadata = {}, spec }: k8s.Pod): Pod['owner'] {
   if (owner.kind === 'Node') return { kind: 'Pod', name: name.replace(`-${spec?.nodeName}`, '') };
   const hash = labels['pod-template-hash'] ?? labels['rollouts-pod-template-hash'];
   if (owner.kind !== 'ReplicaSet' || !owner.name.endsWith(`-${hash}`)) return { kind: owner.kind, name: owner.name };
-  return { kind: labels['pod-template-hash'] ? 'Deployment' : 'Rollout', name: owner.name.slice(0, -`-${hash}`.length) };
+  return {
+    kind: labels['pod-template-hash'] ? 'Deployment' : 'Rollout',
+    name: owner.name.slice(0, -`-${hash}`.length),
+  };
 }
 
 export function podOf(pod: k8s.Pod, specs: Specs): Pod {

@@ -55,6 +55,10 @@ export function rolloutsOf(revisions: Revision[], pods: Pod[], from: number): Ro
     const previous = ordered[index - 1];
     const at = timeOf(revision, previous, pods);
     if (at === undefined || (at < from && index < ordered.length - 1)) return [];
-    return { revision: revision.number, at, differences: previous ? differencesOf(previous.template, revision.template) : [] };
+    return {
+      revision: revision.number,
+      at,
+      differences: previous ? differencesOf(previous.template, revision.template) : [],
+    };
   });
 }

@@ -8,7 +8,12 @@ import type { Specs } from './pods';
 
 type Controller = Deployment | StatefulSet | DaemonSet | Job;
 
-function workloadOf(kind: string, object: Controller, specs: Specs, counts: Pick<Workload, 'desired' | 'updated'>): Workload {
+function workloadOf(
+  kind: string,
+  object: Controller,
+  specs: Specs,
+  counts: Pick<Workload, 'desired' | 'updated'>,
+): Workload {
   const { metadata, spec, status } = object;
   const observed = status && 'observedGeneration' in status ? status.observedGeneration : undefined;
   return {

@@ -4,9 +4,10 @@ import type { Change } from '@inquest/contracts';
 import type { Range } from '../../../tool/window';
 import { rolloutsOf, type Revision } from '../reduce/revisions';
 
-const keyOf = ({ namespace, owner }: Pick<Revision, 'namespace' | 'owner'>): string => `${owner?.kind} ${namespace}/${owner?.name}`;
+const keyOf = ({ namespace, owner }: Pick<Revision, 'namespace' | 'owner'>): string =>
+  `${owner?.kind} ${namespace}/${owner?.name}`;
 
-/** Gives each workload its latest rollout, and returns those within the range. */
+/** Gives each workload its latest rollout, and returns those within the range. A first revision changed nothing. */
 export function addRollouts(state: ClusterState, revisions: Revision[], { from, to }: Range): Map<Workload, Rollout[]> {
   const revisionsOf = groupBy(revisions, keyOf);
   const podsOf = groupBy(state.pods, keyOf);
@@ -15,7 +16,7 @@ export function addRollouts(state: ClusterState, revisions: Revision[], { from, 
     const key = keyOf({ namespace: workload.namespace, owner: workload });
     const rollouts = rolloutsOf(revisionsOf.get(key) ?? [], podsOf.get(key) ?? [], from);
     workload.rollout = rollouts.at(-1);
-    const within = rollouts.filter(({ at }) => at >= from && at <= to);
+    const within = rollouts.filter(({ at, revision }) => revision > 1 && at >= from && at <= to);
     if (within.length) recent.set(workload, within);
   }
   return recent;
@@ -28,12 +29,16 @@ function rolloutChange({ kind, namespace, name }: Workload, { revision, at, diff
 }
 
 function configChanges({ configMaps = [], workloads, specs }: ClusterState, { from, to }: Range): Change[] {
-  const edited = configMaps.filter(({ createdAt, changedAt }) => changedAt > createdAt && changedAt >= from && changedAt <= to);
+  const edited = configMaps.filter(
+    ({ createdAt, changedAt }) => changedAt > createdAt && changedAt >= from && changedAt <= to,
+  );
   return edited.flatMap(({ namespace, name, changedAt, changedKeys }) => {
     const uses = (workload: Workload): boolean =>
       workload.namespace === namespace &&
       workload.kind !== 'Job' &&
-      Boolean(specs[workload.spec]?.containers.some((container) => container.configMaps.some((one) => one.name === name)));
+      Boolean(
+        specs[workload.spec]?.containers.some((container) => container.configMaps.some((one) => one.name === name)),
+      );
     const description = `ConfigMap ${namespace}/${name}${changedKeys.length ? `: ${changedKeys.join(', ')}` : ''}`;
     const time = new Date(changedAt).toISOString();
     return workloads.filter(uses).map((workload) => ({ time, service: workload.name, kind: 'config', description }));

@@ -7,7 +7,17 @@ export function describeEvent({ last, reason, about, count, message }: Event): s
   return `${iso(last)} ${reason} ${about.kind}/${about.name}${count > 1 ? ` (${count} times)` : ''}: ${message}`;
 }
 
-function describePod({ namespace, name, node, phase, ready, reason, unschedulable, deletedAt, containers }: Pod): string {
+function describePod({
+  namespace,
+  name,
+  node,
+  phase,
+  ready,
+  reason,
+  unschedulable,
+  deletedAt,
+  containers,
+}: Pod): string {
   const troubles = containers.flatMap(({ name: container, waiting, restarts, ended }) => [
     waiting && `${container} is waiting: ${waiting.reason}`,
     restarts > 0 && `${container} restarts ${restarts}`,
@@ -15,26 +25,43 @@ function describePod({ namespace, name, node, phase, ready, reason, unschedulabl
     !deletedAt && ended?.exitCode && `last ended ${ended.reason} (exit code ${ended.exitCode}) at ${iso(ended.at)}`,
   ]);
   const state = deletedAt ? 'being deleted' : (reason ?? (phase === 'Running' && !ready ? 'not ready' : phase));
-  return [`${namespace}/${name}: ${state}`, !node && unschedulable, ...troubles, node && `on ${node}`].filter(Boolean).join(', ');
+  return [`${namespace}/${name}: ${state}`, !node && unschedulable, ...troubles, node && `on ${node}`]
+    .filter(Boolean)
+    .join(', ');
 }
 
 function describeLog({ pod, container, ended, lines }: Log): string {
-  return [`${pod}, ${ended ? 'the ended run of ' : ''}${container}:`, ...lines.slice(-3).map(({ text }) => `  ${text}`)].join('\n');
+  return [
+    `${pod}, ${ended ? 'the ended run of ' : ''}${container}:`,
+    ...lines.slice(-3).map(({ text }) => `  ${text}`),
+  ].join('\n');
 }
 
 /** What a person or a model reads of a survey, with at most `max` rows in each section. */
-export function excerptOf({ pods, events, logs, nodes = [] }: ClusterState, changes: Change[], since: number, max: number): string {
-  const section = (title: string, rows: string[]): string => [`${title}: ${rows.length}.`, ...rows.slice(0, max)].join('\n');
-  const hasRestarted = ({ containers }: Pod): boolean => containers.some(({ restarts, ended }) => restarts && ended && ended.at >= since);
+export function excerptOf(
+  { pods, events, logs, nodes = [] }: ClusterState,
+  changes: Change[],
+  since: number,
+  max: number,
+): string {
+  const section = (title: string, rows: string[]): string =>
+    [`${title}: ${rows.length}.`, ...rows.slice(0, max)].join('\n');
+  const hasRestarted = ({ containers }: Pod): boolean =>
+    containers.some(({ restarts, ended }) => restarts && ended && ended.at >= since);
   const unwell = pods.filter((pod) => pod.phase !== 'Succeeded' && (!pod.ready || hasRestarted(pod)));
   const unready = nodes.flatMap(({ name, conditions }) =>
-    conditions.filter(({ type, status }) => type === 'Ready' && status !== 'True').map(({ message }) => `${name}: ${message}`),
+    conditions
+      .filter(({ type, status }) => type === 'Ready' && status !== 'True')
+      .map(({ message }) => `${name}: ${message}`),
   );
   const recent = events.filter(({ last }) => last >= since).sort((a, b) => b.last - a.last);
   return [
     section(`Pods: ${pods.length}. Not ready now, or restarted in the window`, unwell.map(describePod)),
     section(`Nodes: ${nodes.length}. Not ready`, unready),
-    section('Changes', changes.toReversed().map(({ time, description }) => `${time} ${description}`)),
+    section(
+      'Changes',
+      changes.toReversed().map(({ time, description }) => `${time} ${description}`),
+    ),
     section('Logs that tell of trouble', logs.map(describeLog)),
     section('Events', recent.map(describeEvent)),
   ].join('\n\n');

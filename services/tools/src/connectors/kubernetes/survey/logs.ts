@@ -21,13 +21,17 @@ function linesOf(text: string, isUnwell: boolean): Log['lines'] {
   });
   const kept = new Set([
     ...lines.filter((line) => hasSign(line.text)).slice(-SIGNS_KEPT),
-    ...(isUnwell ? [...lines.filter((line) => isError(line.text)).slice(-ERRORS_KEPT), ...lines.slice(-LAST_KEPT)] : []),
+    ...(isUnwell
+      ? [...lines.filter((line) => isError(line.text)).slice(-ERRORS_KEPT), ...lines.slice(-LAST_KEPT)]
+      : []),
   ]);
   return lines.filter((line) => kept.has(line));
 }
 
 export async function readLogs(reader: Reader, wanted: WantedLog[]): Promise<Log[]> {
-  const http = reader.context.http.within({ signal: AbortSignal.any([reader.context.signal, AbortSignal.timeout(PATIENCE_MS)]) });
+  const http = reader.context.http.within({
+    signal: AbortSignal.any([reader.context.signal, AbortSignal.timeout(PATIENCE_MS)]),
+  });
   const logs = await Promise.all(
     wanted.map(async ({ pod, container, ended, previous }): Promise<Log[]> => {
       const { namespace, name } = pod;

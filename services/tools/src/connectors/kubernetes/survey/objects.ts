@@ -3,7 +3,17 @@ import type { Job } from 'kubernetes-types/batch/v1';
 import type { Lease } from 'kubernetes-types/coordination/v1';
 import type * as k8s from 'kubernetes-types/core/v1';
 import type { EndpointSlice } from 'kubernetes-types/discovery/v1';
-import { requestsOf, type Amounts, type ClusterState, type Event, type Node, type Pod, type Route, type Service, type Workload } from '@inquest/analysis/cluster';
+import {
+  requestsOf,
+  type Amounts,
+  type ClusterState,
+  type Event,
+  type Node,
+  type Pod,
+  type Route,
+  type Service,
+  type Workload,
+} from '@inquest/analysis/cluster';
 import { namespacesFor } from '../api';
 import { claimOf, nodeOf, quotaOf, storageClassOf, volumeOf } from '../reduce/capacity';
 import { configMapOf } from '../reduce/config-maps';
@@ -16,11 +26,31 @@ import { CONFIG_MAPS, LEASES } from '../resources';
 import type { Places, Reader } from './reader';
 
 /** Most of a cluster's events are these, and no check reads them. */
-const ROUTINE = ['Scheduled', 'Pulled', 'Created', 'Started', 'SuccessfulCreate', 'Completed', 'SawCompletedJob', 'Sync'];
+const ROUTINE = [
+  'Scheduled',
+  'Pulled',
+  'Created',
+  'Started',
+  'SuccessfulCreate',
+  'Completed',
+  'SawCompletedJob',
+  'Sync',
+];
 const EVENT_KINDS = /^(Pod|ReplicaSet|Deployment|StatefulSet|DaemonSet|Job|PersistentVolumeClaim)$/;
 const CLUSTER: Places = [undefined];
 
-type Namespaced = 'pods' | 'workloads' | 'events' | 'services' | 'routes' | 'policies' | 'claims' | 'quotas' | 'serviceAccounts' | 'configMaps' | 'autoscalers';
+type Namespaced =
+  | 'pods'
+  | 'workloads'
+  | 'events'
+  | 'services'
+  | 'routes'
+  | 'policies'
+  | 'claims'
+  | 'quotas'
+  | 'serviceAccounts'
+  | 'configMaps'
+  | 'autoscalers';
 export type Objects = Pick<ClusterState, Namespaced> & { revisions: Revision[] };
 
 async function readWorkloads(reader: Reader, places: Places, specs: Specs): Promise<Workload[]> {
@@ -35,14 +65,19 @@ async function readWorkloads(reader: Reader, places: Places, specs: Specs): Prom
 
 async function readServices(reader: Reader, places: Places): Promise<Service[] | undefined> {
   const services = await reader.all('services', places, serviceOf);
-  const manual = services?.filter(({ name, type, selector }) => type !== 'ExternalName' && name !== 'kubernetes' && !Object.keys(selector).length);
+  const manual = services?.filter(
+    ({ name, type, selector }) => type !== 'ExternalName' && name !== 'kubernetes' && !Object.keys(selector).length,
+  );
   if (!manual?.length) return services;
   const slices = await reader.all('endpointslices', places, ({ metadata, endpoints }: EndpointSlice) => ({
     key: `${metadata?.namespace}/${metadata?.labels?.['kubernetes.io/service-name']}`,
     count: endpoints?.length ?? 0,
   }));
   for (const service of manual)
-    service.endpoints = slices?.reduce((sum, { key, count }) => sum + (key === `${service.namespace}/${service.name}` ? count : 0), 0);
+    service.endpoints = slices?.reduce(
+      (sum, { key, count }) => sum + (key === `${service.namespace}/${service.name}` ? count : 0),
+      0,
+    );
   return services;
 }
 
@@ -57,10 +92,17 @@ async function readRoutes(reader: Reader, places: Places, groups: Map<string, st
 }
 
 /** Of those that no workload uses, only the name is kept, and none is asked for if no workload uses any. */
-async function readConfigMaps(reader: Reader, workloads: Workload[], places: Places, specs: Specs): Promise<Objects['configMaps']> {
+async function readConfigMaps(
+  reader: Reader,
+  workloads: Workload[],
+  places: Places,
+  specs: Specs,
+): Promise<Objects['configMaps']> {
   const used = new Set(
     workloads.flatMap(({ namespace, spec }) =>
-      (specs.all[spec]?.containers ?? []).flatMap(({ configMaps }) => configMaps.map(({ name }) => `${namespace}/${name}`)),
+      (specs.all[spec]?.containers ?? []).flatMap(({ configMaps }) =>
+        configMaps.map(({ name }) => `${namespace}/${name}`),
+      ),
     ),
   );
   if (!used.size) return [];
@@ -85,9 +127,27 @@ function ofWorkloads(events: Event[], revisions: Revision[]): Event[] {
 }
 
 /** Throws if pods cannot be read, since nothing can be judged without them. */
-export async function readNamespaces(reader: Reader, places: Places, specs: Specs, groups: Map<string, string>): Promise<Objects> {
+export async function readNamespaces(
+  reader: Reader,
+  places: Places,
+  specs: Specs,
+  groups: Map<string, string>,
+): Promise<Objects> {
   const fieldSelector = ROUTINE.map((reason) => `reason!=${reason}`).join(',');
-  const [pods, workloads, events, sets, others, services, routes, policies, claims, quotas, serviceAccounts, autoscalers] = await Promise.all([
+  const [
+    pods,
+    workloads,
+    events,
+    sets,
+    others,
+    services,
+    routes,
+    policies,
+    claims,
+    quotas,
+    serviceAccounts,
+    autoscalers,
+  ] = await Promise.all([
     reader.some('pods', places, (raw: k8s.Pod) => podOf(raw, specs)),
     readWorkloads(reader, places, specs),
     reader.some('events', places, eventOf, { fieldSelector }).catch((error: unknown) => reader.note('events', error)),
@@ -109,7 +169,13 @@ export async function readNamespaces(reader: Reader, places: Places, specs: Spec
     services: pods.whole ? services : undefined,
     events: ofWorkloads(events?.items ?? [], revisions),
     configMaps: await readConfigMaps(reader, workloads, places, specs),
-    revisions, routes, policies, claims, quotas, serviceAccounts, autoscalers,
+    revisions,
+    routes,
+    policies,
+    claims,
+    quotas,
+    serviceAccounts,
+    autoscalers,
   };
 }
 
@@ -123,7 +189,9 @@ export function joined(first: Objects, second: Objects): Objects {
 }
 
 /** What belongs to no namespace. */
-export async function readClusterWide(reader: Reader): Promise<Pick<ClusterState, 'nodes' | 'volumes' | 'storageClasses'>> {
+export async function readClusterWide(
+  reader: Reader,
+): Promise<Pick<ClusterState, 'nodes' | 'volumes' | 'storageClasses'>> {
   const [nodes, volumes, storageClasses] = await Promise.all([
     reader.all('nodes', CLUSTER, nodeOf),
     reader.all('persistentvolumes', CLUSTER, volumeOf),
@@ -145,10 +213,15 @@ export async function readLeases(reader: Reader): Promise<ClusterState['leases']
 
 /** Adds what the pods of all namespaces request of each node, if some pod is short of room. */
 export async function addRequests(reader: Reader, pods: Pod[], nodes: Node[]): Promise<void> {
-  const isShort = pods.some(({ node, unschedulable = '' }) => !node && /Insufficient|Too many pods/.test(unschedulable));
+  const isShort = pods.some(
+    ({ node, unschedulable = '' }) => !node && /Insufficient|Too many pods/.test(unschedulable),
+  );
   if (!isShort || namespacesFor(reader.context)[0]) return;
   const fieldSelector = 'status.phase!=Succeeded,status.phase!=Failed';
-  const reduce = ({ spec }: k8s.Pod): { node?: string; requests: Amounts } => ({ node: spec?.nodeName, requests: requestsOf(specOf(spec)) });
+  const reduce = ({ spec }: k8s.Pod): { node?: string; requests: Amounts } => ({
+    node: spec?.nodeName,
+    requests: requestsOf(specOf(spec)),
+  });
   const listing = await reader.some('pods', CLUSTER, reduce, { fieldSelector }).catch(() => undefined);
   if (!listing?.whole) return;
   const totals = new Map(nodes.map((node) => [node.name, (node.requested = {} as Amounts)]));

@@ -48,7 +48,11 @@ function ofKustomization({ metadata, status = {} }: Kustomization): Origin {
 /** Names the commit behind each of these workloads' latest rollouts, where Argo CD or Flux applied it. */
 export async function addOrigins(reader: Reader, workloads: Workload[], groups: Map<string, string>): Promise<void> {
   if (!workloads.length) return;
-  const read = async <Raw>(apiVersion: string | undefined, kind: string, reduce: (raw: Raw) => Origin): Promise<Origin[]> => {
+  const read = async <Raw>(
+    apiVersion: string | undefined,
+    kind: string,
+    reduce: (raw: Raw) => Origin,
+  ): Promise<Origin[]> => {
     if (!apiVersion) return [];
     const resource = { apiVersion, kind, plural: `${kind.toLowerCase()}s`, namespaced: true };
     return (await reader.all(resource, namespacesFor(reader.context), reduce)) ?? [];
@@ -57,7 +61,9 @@ export async function addOrigins(reader: Reader, workloads: Workload[], groups: 
     read(groups.get('argoproj.io'), 'Application', ofApplication),
     read(groups.get('kustomize.toolkit.fluxcd.io'), 'Kustomization', ofKustomization),
   ]);
-  const byObject = new Map(origins.flat().flatMap(({ text, objects }) => objects.map((object) => [object, text] as const)));
+  const byObject = new Map(
+    origins.flat().flatMap(({ text, objects }) => objects.map((object) => [object, text] as const)),
+  );
   for (const { kind, namespace, name, rollout } of workloads)
     if (rollout) rollout.origin = byObject.get(`${kind} ${namespace}/${name}`);
 }

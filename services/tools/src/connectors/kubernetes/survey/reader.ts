@@ -7,7 +7,8 @@ import { pathOf, resourceNamed, type Resource } from '../resources';
 /** The namespaces to list in. `undefined` is the whole cluster. */
 export type Places = (string | undefined)[];
 
-const statusOf = (error: unknown): number | undefined => (error instanceof EgressError ? error.reply?.status : undefined);
+const statusOf = (error: unknown): number | undefined =>
+  error instanceof EgressError ? error.reply?.status : undefined;
 
 /** Lists objects, reducing each page as it comes, and notes what could not be read. */
 export class Reader {
@@ -18,7 +19,12 @@ export class Reader {
   constructor(readonly context: Context) {}
 
   /** Throws if the list cannot be read. */
-  async some<Raw, Item>(kind: string | Resource, places: Places, reduce: (raw: Raw) => Item, query: QueryParameters = {}): Promise<Listing<Item>> {
+  async some<Raw, Item>(
+    kind: string | Resource,
+    places: Places,
+    reduce: (raw: Raw) => Item,
+    query: QueryParameters = {},
+  ): Promise<Listing<Item>> {
     const resource = typeof kind === 'string' ? resourceNamed(kind) : kind;
     const itemsOf = ({ items }: Page<Raw>): Item[] | undefined => items?.map((raw) => reduce(raw));
     const listings = await Promise.all(
@@ -30,7 +36,12 @@ export class Reader {
   }
 
   /** Undefined unless every object was read, since only then can one be called missing. */
-  async all<Raw, Item>(kind: string | Resource, places: Places, reduce: (raw: Raw) => Item, query?: QueryParameters): Promise<Item[] | undefined> {
+  async all<Raw, Item>(
+    kind: string | Resource,
+    places: Places,
+    reduce: (raw: Raw) => Item,
+    query?: QueryParameters,
+  ): Promise<Item[] | undefined> {
     try {
       const { items, whole } = await this.some(kind, places, reduce, query);
       return whole ? items : undefined;

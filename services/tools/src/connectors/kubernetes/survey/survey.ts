@@ -1,6 +1,12 @@
 import type { Namespace } from 'kubernetes-types/core/v1';
 import type { APIGroupList } from 'kubernetes-types/meta/v1';
-import { logsWorthReading, namespaceNamedIn, objectNamedBy, relatedNamespaces, type ClusterState } from '@inquest/analysis/cluster';
+import {
+  logsWorthReading,
+  namespaceNamedIn,
+  objectNamedBy,
+  relatedNamespaces,
+  type ClusterState,
+} from '@inquest/analysis/cluster';
 import type { Subject } from '@inquest/contracts';
 import type { ToolContext, ToolResult } from '../../../tool/connector';
 import { namespaceOf } from '../../../tool/scope';
@@ -38,7 +44,10 @@ export async function survey(context: ToolContext<Settings>): Promise<ToolResult
   const allowed = namespacesFor(context).flatMap((place) => place ?? []);
   const [groups, namespaces] = await Promise.all([
     readGroups(context),
-    reader.all('namespaces', [undefined], ({ metadata }: Namespace) => ({ name: metadata?.name ?? '', labels: metadata?.labels ?? {} })),
+    reader.all('namespaces', [undefined], ({ metadata }: Namespace) => ({
+      name: metadata?.name ?? '',
+      labels: metadata?.labels ?? {},
+    })),
   ]);
   const focus = focusOf(subject, namespaces?.map(({ name }) => name) ?? allowed);
   const places = namespacesFor(context, focus);
@@ -51,10 +60,14 @@ export async function survey(context: ToolContext<Settings>): Promise<ToolResult
   const base = { at: Date.now(), focus, namespaces, leases, specs: specs.all, logs: [], ...clusterWide };
 
   let objects = first;
-  const related = focus ? relatedNamespaces({ ...base, ...first }).filter((name) => !allowed.length || allowed.includes(name)) : [];
+  const related = focus
+    ? relatedNamespaces({ ...base, ...first }).filter((name) => !allowed.length || allowed.includes(name))
+    : [];
   const readRelated = async (name: string): Promise<void> => {
     // What cannot be read there is no gap in the namespace that was asked about, so it has a reader of its own.
-    const more = await readNamespaces(new Reader(context), [name], specs, groups).catch((error: unknown) => reader.note(`pods in ${name}`, error));
+    const more = await readNamespaces(new Reader(context), [name], specs, groups).catch((error: unknown) =>
+      reader.note(`pods in ${name}`, error),
+    );
     if (!more?.services) return;
     objects = joined(objects, more);
     scope.push(name);
@@ -64,10 +77,15 @@ export async function survey(context: ToolContext<Settings>): Promise<ToolResult
   const { revisions, ...lists } = objects;
   const cluster: ClusterState = { ...base, ...lists, scope: scope.length ? scope.sort() : undefined };
   const rollouts = addRollouts(cluster, revisions, window);
-  [cluster.logs] = await Promise.all([readLogs(reader, logsWorthReading(cluster, subject)), addOrigins(reader, [...rollouts.keys()], groups)]);
+  [cluster.logs] = await Promise.all([
+    readLogs(reader, logsWorthReading(cluster, subject)),
+    addOrigins(reader, [...rollouts.keys()], groups),
+  ]);
   const changes = changesOf(cluster, rollouts, window);
   const provenance = {
-    query: places.map((place) => `kubectl get all,events,pvc,quota,ingress,networkpolicy ${place ? `-n ${place}` : '-A'}`).join('\n'),
+    query: places
+      .map((place) => `kubectl get all,events,pvc,quota,ingress,networkpolicy ${place ? `-n ${place}` : '-A'}`)
+      .join('\n'),
     from: window.from,
     to: window.to,
     link: linkTo(context, pathOf(resourceNamed('pods'), focus)),
