@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parse, parseAllDocuments } from 'yaml';
@@ -118,4 +118,34 @@ it("gives the chart's provisioning to the gateway alone", async () => {
     .map(({ spec }) => spec?.template?.spec)
     .filter((pod) => pod?.volumes.some(({ configMap }) => configMap?.name === metadata.name));
   expect(readers.map(({ containers }) => containers[0].name)).toEqual(['gateway']);
+});
+
+it('connects the chart to its own cluster with one switch, and gives the token to the tools service alone', async () => {
+  const { helm } = await requirePrograms('helm');
+  const metrics = { name: 'Metrics', kind: 'prometheus', url: 'http://prometheus:9090' };
+  const values = [
+    '--set',
+    'cluster.connect=true',
+    '--set-json',
+    `provisioning=${JSON.stringify({ connections: [metrics] })}`,
+  ];
+  const documentsIn = (text) => parseAllDocuments(text).map((document) => document.toJS());
+  const objects = documentsIn(await run(helm, ['template', 'inquest', chart, ...chartValues, ...values]));
+  const first = (kind, among = objects) => among.find((object) => object.kind === kind);
+
+  const holders = objects
+    .map(({ spec }) => spec?.template?.spec)
+    .filter((pod) => pod && pod.automountServiceAccountToken !== false);
+  const account = first('ServiceAccount').metadata.name;
+  expect(holders.map((pod) => [pod.containers[0].name, pod.serviceAccountName])).toEqual([['tools', account]]);
+  expect(first('ClusterRoleBinding')).toMatchObject({
+    roleRef: { name: first('ClusterRole').metadata.name },
+    subjects: [{ name: account }],
+  });
+  const manifest = documentsIn(readFileSync(join(chart, '../kubernetes/read-only-rbac.yaml'), 'utf8'));
+  expect(first('ClusterRole').rules).toEqual(first('ClusterRole', manifest).rules);
+  expect(parse(first('ConfigMap').data['provisioning.yaml']).connections).toEqual([
+    metrics,
+    { name: 'This cluster', kind: 'kubernetes', url: 'https://kubernetes.default.svc' },
+  ]);
 });

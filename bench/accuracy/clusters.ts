@@ -26,7 +26,9 @@ export const clusters: KindOfSet = {
 
   async score(folder, { only, reports }) {
     const set = basename(folder);
-    const cases = Object.entries(readJson<Record<string, Truth>>(folder, 'cases.json')).filter(([id]) => id.includes(only));
+    const cases = Object.entries(readJson<Record<string, Truth>>(folder, 'cases.json')).filter(([id]) =>
+      id.includes(only),
+    );
     if (cases.length === 0) return [];
     if (reports) mkdirSync(join(reports, set), { recursive: true });
 
@@ -35,9 +37,13 @@ export const clusters: KindOfSet = {
     try {
       for (const [id, { name, aliases = [], words, visible }] of cases) {
         const { question } = readJson<{ question: string }>(folder, id, 'case.json');
-        const server = spawn(process.execPath, [serverOf(folder), join(folder, id)], { stdio: ['ignore', 'pipe', 'inherit'] });
+        const server = spawn(process.execPath, [serverOf(folder), join(folder, id)], {
+          stdio: ['ignore', 'pipe', 'inherit'],
+        });
         const url = String(await once(server.stdout, 'data')).trim();
-        const diagnostic = await diagnose(inquest.client, { kind: 'kubernetes', url }, { query: question }).finally(() => server.kill());
+        const diagnostic = await diagnose(inquest.client, { kind: 'kubernetes', url }, { query: question }).finally(
+          () => server.kill(),
+        );
         if (reports) writeFileSync(join(reports, set, `${id}.md`), diagnostic.report?.markdown ?? '');
         outcomes.push({
           set,

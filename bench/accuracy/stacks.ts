@@ -51,7 +51,11 @@ export const stacks: KindOfSet = {
     try {
       for (const each of lastFirst) {
         await source.rewindTo(each.diagnosedAt);
-        const diagnostic = await diagnose(inquest.client, { kind: 'prometheus', url: source.url }, { ...requestFor(each), to: each.diagnosedAt });
+        const diagnostic = await diagnose(
+          inquest.client,
+          { kind: 'prometheus', url: source.url },
+          { ...requestFor(each), to: each.diagnosedAt },
+        );
         if (diagnostic.status !== 'succeeded') throw new Error(`${each.id} ended as ${diagnostic.status}.`);
         if (reports) writeFileSync(join(reports, set, `${each.id}.md`), diagnostic.report?.markdown ?? '');
         outcomes.unshift({

@@ -45,5 +45,11 @@ metrics:
   # [{ namespaceSelector: { matchLabels: { kubernetes.io/metadata.name: monitoring } } }].
   from: []
 
+cluster:
+  # Lets Inquest read the cluster that it runs in: makes a service account, a read-only role and the connection.
+  connect: false
+  # Also lets it list ConfigMaps, of which it keeps only the hosts and ports.
+  readConfigMaps: false
+
 # What a provisioning file holds; see docs/provisioning.md. The variables that it names go in existingSecret.
 provisioning: {}

@@ -1,4 +1,4 @@
-# All that the Kubernetes connector reads. It grants no write, no exec, no Secrets and no ConfigMaps.
+# All that the Kubernetes connector reads. It grants no write, no exec and no Secrets. See docs/kubernetes.md.
 apiVersion: v1
 kind: Namespace
 metadata:
@@ -16,19 +16,10 @@ metadata:
   name: inquest-reader
 rules:
   - apiGroups: ['']
-    resources:
-      [
-        pods,
-        pods/log,
-        events,
-        services,
-        endpoints,
-        persistentvolumeclaims,
-        resourcequotas,
-        nodes,
-        namespaces,
-        persistentvolumes,
-      ]
+    resources: [pods, pods/log, events, services, endpoints, serviceaccounts, nodes, namespaces]
+    verbs: [get, list]
+  - apiGroups: ['']
+    resources: [persistentvolumeclaims, persistentvolumes, resourcequotas, limitranges]
     verbs: [get, list]
   - apiGroups: [apps]
     resources: [deployments, replicasets, statefulsets, daemonsets, controllerrevisions]
@@ -40,11 +31,29 @@ rules:
     resources: [horizontalpodautoscalers]
     verbs: [get, list]
   - apiGroups: [networking.k8s.io]
-    resources: [ingresses]
+    resources: [ingresses, networkpolicies]
+    verbs: [get, list]
+  - apiGroups: [discovery.k8s.io]
+    resources: [endpointslices]
+    verbs: [get, list]
+  - apiGroups: [storage.k8s.io]
+    resources: [storageclasses]
     verbs: [get, list]
   - apiGroups: [policy]
     resources: [poddisruptionbudgets]
     verbs: [get, list]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [list]
+  - apiGroups: [gateway.networking.k8s.io]
+    resources: [httproutes, grpcroutes]
+    verbs: [list]
+  - apiGroups: [argoproj.io]
+    resources: [applications]
+    verbs: [list]
+  - apiGroups: [kustomize.toolkit.fluxcd.io]
+    resources: [kustomizations]
+    verbs: [list]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -58,3 +67,14 @@ subjects:
   - kind: ServiceAccount
     name: inquest-reader
     namespace: inquest
+---
+# Optional, and bound to nobody. With it, Inquest also follows the hosts and ports in ConfigMaps. To grant it:
+#   kubectl create clusterrolebinding inquest-configmaps --clusterrole=inquest-configmaps --serviceaccount=inquest:inquest-reader
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: inquest-configmaps
+rules:
+  - apiGroups: ['']
+    resources: [configmaps]
+    verbs: [list]

@@ -16,3 +16,13 @@ http{{ if .Values.ingress.tlsSecret }}s{{ end }}://{{ .Values.ingress.host }}
 http://localhost:7400
 {{- end }}
 {{- end }}
+
+{{- /* The provisioning values, with the connection to this cluster if the chart is to make it. Empty if there are none. */}}
+{{- define "inquest.provisioning" -}}
+{{- $all := deepCopy (.Values.provisioning | default dict) }}
+{{- if .Values.cluster.connect }}
+{{- $own := dict "name" "This cluster" "kind" "kubernetes" "url" "https://kubernetes.default.svc" }}
+{{- $_ := set $all "connections" (append ($all.connections | default list) $own) }}
+{{- end }}
+{{- with $all }}{{ toYaml . }}{{ end }}
+{{- end }}

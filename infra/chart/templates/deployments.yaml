@@ -1,5 +1,6 @@
 {{- range $service, $own := .Values.services }}
-{{- $provisions := and (eq $service "gateway") $.Values.provisioning }}
+{{- $provisions := and (eq $service "gateway") (include "inquest.provisioning" $) }}
+{{- $readsCluster := and (eq $service "tools") $.Values.cluster.connect }}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -23,10 +24,13 @@ spec:
         prometheus.io/port: '7402'
         {{- if $provisions }}
         # The files are read at start, so a change must replace the pods.
-        checksum/provisioning: {{ toYaml $provisions | sha256sum | quote }}
+        checksum/provisioning: {{ $provisions | sha256sum | quote }}
         {{- end }}
     spec:
-      automountServiceAccountToken: false
+      automountServiceAccountToken: {{ $readsCluster | ternary true false }}
+      {{- if $readsCluster }}
+      serviceAccountName: {{ include "inquest.name" $ }}-tools
+      {{- end }}
       # A Service named inquest would otherwise set INQUEST_PORT to a URL.
       enableServiceLinks: false
       imagePullSecrets: {{ toJson $.Values.image.pullSecrets }}

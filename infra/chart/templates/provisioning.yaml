@@ -1,4 +1,4 @@
-{{- with .Values.provisioning }}
+{{- with include "inquest.provisioning" . }}
 apiVersion: v1
 kind: ConfigMap
 metadata:
@@ -7,5 +7,5 @@ metadata:
     {{- include "inquest.labels" $ | nindent 4 }}
 data:
   provisioning.yaml: |
-    {{- toYaml . | nindent 4 }}
+    {{- . | nindent 4 }}
 {{- end }}

@@ -34,6 +34,7 @@ export * from './sources/jaeger';
 export * from './sources/loki';
 export * from './sources/opensearch';
 export * from './sources/traces';
+export * from './sources/kubelet';
 export * from './sources/kubernetes';
 export * from './incident';
 export { Random } from './simulation/random';

@@ -17,7 +17,8 @@ const MODELLED = 200;
 function addEdges(scene: Scene, entityOf: (culprit: Culprit) => Entity, graph: Graph): void {
   const { cluster, calls, asked } = scene;
   const workloads = cluster.workloads.filter((workload) => workload.kind !== 'Job' && isInFocus(scene, workload));
-  const isOfNote = (workload: Workload): boolean => asked.has(workload) || cluster.readyCount(workload) < workload.desired;
+  const isOfNote = (workload: Workload): boolean =>
+    asked.has(workload) || cluster.readyCount(workload) < workload.desired;
   for (const workload of workloads) {
     const callees = calls.dependenciesOf(workload);
     if (workloads.length > MODELLED && ![workload, ...callees].some(isOfNote)) continue;
@@ -63,5 +64,7 @@ function causesIn(state: ClusterState, source: number, input: AnyInput, entities
 
 /** What is broken among the objects of each cluster that was read, and why. See docs/kubernetes.md. */
 export function clusterCauses(input: AnyInput, entities: Entities, graph: Graph): Cause[] {
-  return input.telemetry.flatMap(({ cluster }, source) => (cluster ? causesIn(cluster, source, input, entities, graph) : []));
+  return input.telemetry.flatMap(({ cluster }, source) =>
+    cluster ? causesIn(cluster, source, input, entities, graph) : [],
+  );
 }

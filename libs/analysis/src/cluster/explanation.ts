@@ -37,7 +37,9 @@ export function explanationOf(root: Root, now: number): Pick<Cause, 'title' | 'r
   const names = [...new Set(victims.map((victim) => culpritOf(victim).name))];
   const unnamed = names.filter((name) => !Object.values(params).includes(name));
   // A rollout is beside the point where the thing to mend is another object.
-  const rollout = kubectl.some((word) => /^(service|configmap|networkpolicy)\//.test(word)) ? undefined : rolloutBefore(root, now);
+  const rollout = kubectl.some((word) => /^(service|configmap|networkpolicy)\//.test(word))
+    ? undefined
+    : rolloutBefore(root, now);
   const steps = [{ text: textOf(worded(advice, params)), command: commandOf(root) }];
   if (rollout && workload && !kubectl.includes('undo')) {
     const undo = command('kubectl', ...inNamespace(workload, 'rollout', 'undo', refOf(workload)));

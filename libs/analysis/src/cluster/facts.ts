@@ -70,8 +70,10 @@ export function factsOf(cluster: Cluster, root: Root): Fact[] {
     workload.kind !== 'Job' && (workload === root.workload || cluster.readyCount(workload) < workload.desired);
   const shown = workloadsOf(root).filter(isUnwell).slice(0, WORKLOADS_SHOWN);
   const facts: Fact[] = [
-{ text: worded(FAULTS[root.code].reason, root.params), since: root.since },
-...(root.quotes ?? []).map(quoteFact), ...shown.map((workload) => podsFact(cluster, workload))];
+    { text: worded(FAULTS[root.code].reason, root.params), since: root.since },
+    ...(root.quotes ?? []).map(quoteFact),
+    ...shown.map((workload) => podsFact(cluster, workload)),
+  ];
   const rollout = rolloutBefore(root, cluster.now);
   if (!rollout) return facts;
   const { revision, at, differences, origin } = rollout;

@@ -64,12 +64,15 @@ export function bearingsOf(scene: Scene, input: AnyInput): Bearing[] {
   const isProven = roots.some((root) => bears(root) && !root.doubt && timingFor(root) > 0.5);
   const inQuestion = !alert && !input.service && !asked.size;
   // Where there are metrics or traces too, a question may be about a fault that no object shows.
-  const mayMeasure = alert ? isOfObjects : !input.telemetry.some(({ metrics, spans }) => metrics?.length || spans?.length);
+  const mayMeasure = alert
+    ? isOfObjects
+    : !input.telemetry.some(({ metrics, spans }) => metrics?.length || spans?.length);
   const namesNothing = !asked.size && !named && !component && (inQuestion || Boolean(alert && cluster.state.focus));
 
   const bearings = roots.map((root): Bearing => {
     const isLead = root.doubt === 'lead' || (root.doubt === 'likely' && isProven);
-    const isSeen = root.quotes?.length || workloadsOf(root).some((one) => cluster.readyCount(one) < Math.max(1, one.desired));
+    const isSeen =
+      root.quotes?.length || workloadsOf(root).some((one) => cluster.readyCount(one) < Math.max(1, one.desired));
     const timing = timingFor(root) * (isLead ? LEAD : 1) * (isSeen ? 1 : UNSEEN);
     return { root, timing, isLead, inQuestion, measured: mayMeasure && (namesNothing || isAskedOf(root)) };
   });

@@ -61,8 +61,10 @@ function mechanismsOf(investigation: Investigation): Decision['mechanisms'] {
     const isDoubtful =
       isFarFetched || (!cause.measured && !cause.stopped && unexaminedUnder(cause.entity, investigation).length > 0);
     const isUnsure = (cause.weak && !cause.measured) || (route?.assumed && judgement.score < 0.7);
-    const ceiling = isDoubtful || !(rivals.includes(judgement) || isSeparate(judgement)) ? LEAD : isUnsure ? NOT_HIGH : 1;
-    const others = top && isSeparate(judgement) ? total - oddsOf(top) : total - (rivals.includes(judgement) ? oddsOf(judgement) : 0);
+    const ceiling =
+      isDoubtful || !(rivals.includes(judgement) || isSeparate(judgement)) ? LEAD : isUnsure ? NOT_HIGH : 1;
+    const others =
+      top && isSeparate(judgement) ? total - oddsOf(top) : total - (rivals.includes(judgement) ? oddsOf(judgement) : 0);
     const share = oddsOf(judgement) / (others + oddsOf(judgement));
     return { judgement, confidence: rounded(Math.min(ceiling, share)) };
   });

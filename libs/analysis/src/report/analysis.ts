@@ -25,9 +25,9 @@ function rankingOf(investigation: Investigation, findings: Findings): Ranking & 
     .flatMap(({ judgement }) => [...(judgement.cause.edges ?? []), ...inferredEdges(judgement, evidence)]);
   const suspectsOf = (): Ranking['suspects'] =>
     listed.map(({ judgement, confidence }, rank) => ({
-...suspectFor(judgement, confidence, evidence, findings),
-...(rank > 0 && judgement.cause.ofObject && confidence >= CONFIDENT && { separate: true }),
-}));
+      ...suspectFor(judgement, confidence, evidence, findings),
+      ...(rank > 0 && judgement.cause.ofObject && confidence >= CONFIDENT && { separate: true }),
+    }));
   if (top && byMechanism) {
     const suspects = suspectsOf();
     const [first] = suspects;

@@ -2,7 +2,23 @@ import { z } from 'zod';
 import { labels, localText, time } from '../core/primitives';
 
 export const entity = z.object({
-  kind: z.enum(['service', 'node', 'host', 'volume', 'database', 'queue', 'certificate', 'proxy', 'endpoint', 'job', 'quota', 'config', 'webhook', 'route', 'policy']),
+  kind: z.enum([
+    'service',
+    'node',
+    'host',
+    'volume',
+    'database',
+    'queue',
+    'certificate',
+    'proxy',
+    'endpoint',
+    'job',
+    'quota',
+    'config',
+    'webhook',
+    'route',
+    'policy',
+  ]),
   name: z.string(),
   /** Includes `cluster` and `namespace`, where they are known. */
   labels,

@@ -98,7 +98,11 @@ export const catalogue = {
   jaeger: { title: 'Jaeger', commands: ['jaeger-all-in-one'], conda: ['jaeger-all-in-one'] },
   kubeApiserver: { title: 'kube-apiserver', commands: ['kube-apiserver'], conda: ['kubernetes-server'] },
   kubeScheduler: { title: 'kube-scheduler', commands: ['kube-scheduler'], conda: ['kubernetes-server'] },
-  kubeControllerManager: { title: 'kube-controller-manager', commands: ['kube-controller-manager'], conda: ['kubernetes-server'] },
+  kubeControllerManager: {
+    title: 'kube-controller-manager',
+    commands: ['kube-controller-manager'],
+    conda: ['kubernetes-server'],
+  },
   etcd: { title: 'etcd', commands: ['etcd'], conda: ['etcd'], brew: ['etcd'], apt: ['etcd-server'] },
   haproxy: {
     title: 'HAProxy',

@@ -102,15 +102,28 @@ export const verdict: SectionWriter = (facts, words) => {
     const leads = runnersUp(facts).map((suspect) =>
       says(`${words.lead(...describe(suspect, language))} ${suspect.reason[language]}`, suspect.findingIds),
     );
-    const quiet = !failure && analysis?.signals?.some((signal) => signal !== 'changes' && signal !== 'cluster') && !analysis.findings.length;
-    const isSound = !failure && analysis?.signals?.includes('cluster') && !analysis.suspects.some(({ cause }) => cause?.startsWith('kubernetes.'));
+    const quiet =
+      !failure &&
+      analysis?.signals?.some((signal) => signal !== 'changes' && signal !== 'cluster') &&
+      !analysis.findings.length;
+    const isSound =
+      !failure &&
+      analysis?.signals?.includes('cluster') &&
+      !analysis.suspects.some(({ cause }) => cause?.startsWith('kubernetes.'));
     const read = facts.steps
       .filter(({ kind, status }) => status === 'ok' && (kind === 'tool' || kind === 'snapshot'))
       .map(({ id }) => resultOf(facts, id));
-    return [says(words.inconclusive), ...(quiet ? [says(words.nothingUnusual, idsOf(...read))] : []), ...(isSound ? [says(words.nothingBroken, idsOf(...read))] : []), ...leads];
+    return [
+      says(words.inconclusive),
+      ...(quiet ? [says(words.nothingUnusual, idsOf(...read))] : []),
+      ...(isSound ? [says(words.nothingBroken, idsOf(...read))] : []),
+      ...leads,
+    ];
   }
   const others = runnersUp(facts).map((suspect) =>
-    says((cause.namedByModel ? words.lead : words.lessLikely)(...describe(suspect, language)), suspect.findingIds),
+    suspect.separate
+      ? says(`${words.separateFault(...describe(suspect, language))} ${suspect.reason[language]}`, suspect.findingIds)
+      : says((cause.namedByModel ? words.lead : words.lessLikely)(...describe(suspect, language)), suspect.findingIds),
   );
   if (cause.namedByModel) {
     return [

@@ -66,7 +66,9 @@ function firstSteps(facts: ReportFacts, words: Wording): Draft[] {
     return [says({ no_source: words.connect, no_answer: words.mendSources, broken: words.runAgain }[failure.kind])];
   const cause = causeOf(facts);
   if (!cause) return [says(facts.steps.some(({ kind }) => kind === 'snapshot') ? words.widenSnapshot : words.widen)];
-  const advice = [cause, ...(facts.analysis?.suspects.filter(({ separate }) => separate) ?? [])].flatMap((one) => one.advice ?? []);
+  const advice = [cause, ...(facts.analysis?.suspects.filter(({ separate }) => separate) ?? [])].flatMap(
+    (one) => one.advice ?? [],
+  );
   return advice.length
     ? advice.map(({ text, command }) => ({ ...says(text[language]), command }))
     : [says(words.advice[cause.fault](cause.name))];

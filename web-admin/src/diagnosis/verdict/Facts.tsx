@@ -50,7 +50,10 @@ export function Facts({ chain: { task, evidence } }: { chain: Chain }): ReactNod
         </Fact>
       )}
       {verdict && task.status !== 'failed' && !cause?.namedByModel && (
-        <Fact name={t.sure} note={cause && second && !second.separate && isWorthShowing(second) && t.runnerUp(second.name)}>
+        <Fact
+          name={t.sure}
+          note={cause && second && !second.separate && isWorthShowing(second) && t.runnerUp(second.name)}
+        >
           {cause ? t.levels[levelOf(cause.confidence)] : t.notSure}
         </Fact>
       )}

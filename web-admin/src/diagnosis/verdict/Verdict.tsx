@@ -112,14 +112,16 @@ function Answer({ chain: { task, steps } }: { chain: Chain }): ReactNode {
           }
           first={3}
         />
-        {task.suspects.filter(({ separate }) => separate).map((other) => (
-          <div key={`${other.name} ${placeOf(other)}`} className={classes.dissent}>
-            <Text size="sm" fw={620}>
-              {t.separate(other.name, titleOf(other, language))}
-            </Text>
-            <Claims claims={[{ text: other.reason[language], evidenceIds: other.findingIds }]} />
-          </div>
-        ))}
+        {task.suspects
+          .filter(({ separate }) => separate)
+          .map((other) => (
+            <div key={`${other.name} ${placeOf(other)}`} className={classes.dissent}>
+              <Text size="sm" fw={620}>
+                {t.separate(other.name, titleOf(other, language))}
+              </Text>
+              <Claims claims={[{ text: other.reason[language], evidenceIds: other.findingIds }]} />
+            </div>
+          ))}
         {rival && (
           <div className={classes.dissent}>
             <Text size="sm" fw={620}>

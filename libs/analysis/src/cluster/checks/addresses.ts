@@ -141,7 +141,7 @@ function wrongPort(scene: Scene, call: Call, service: Service, isLogged: boolean
 /** Harmless dangling addresses are common, so one is a fault only with support. `isLogged` says that errors name it. */
 export function addressFault(scene: Scene, call: Call, isLogged: boolean): Fault | undefined {
   if (call.inFile && !isLogged) return undefined;
-    return call.service ? wrongPort(scene, call, call.service, isLogged) : dangling(scene, call, isLogged);
+  return call.service ? wrongPort(scene, call, call.service, isLogged) : dangling(scene, call, isLogged);
 }
 
 /** An entry in the pod's hosts file that leads the name of a Service somewhere else. */
@@ -151,7 +151,9 @@ export function aliasFault({ cluster }: Scene, workload: Workload): Fault | unde
     const service = wanted && cluster.service(wanted.namespace, wanted.name);
     return service && service.ip !== ip && !cluster.workloadsBehind(service).includes(workload);
   });
-  return alias && faultIn(workload, 'host_alias', alias, { since: revisedAt(workload), cutsOff: true, doubt: 'likely' });
+  return (
+    alias && faultIn(workload, 'host_alias', alias, { since: revisedAt(workload), cutsOff: true, doubt: 'likely' })
+  );
 }
 
 /** A pod whose DNS settings pass the cluster's resolver by, though it needs the names of Services. */
@@ -161,11 +163,18 @@ export function dnsFault({ cluster, calls }: Scene, workload: Workload, isLogged
     .from(workload)
     .find(({ service, inFile, address }) => service && !inFile && address.host !== service.ip);
   const rest = { since: revisedAt(workload), cutsOff: true };
-  const isFailing = cluster.livePodsOf(workload).some(({ ready, createdAt }) => !ready && cluster.now - createdAt > 60_000);
+  const isFailing = cluster
+    .livePodsOf(workload)
+    .some(({ ready, createdAt }) => !ready && cluster.now - createdAt > 60_000);
   if (!needed && !isLogged && !(isFailing && dnsPolicy === 'None')) return undefined;
   if (dnsPolicy === 'Default' || (dnsPolicy === 'ClusterFirst' && hostNetwork)) {
     const wanted = hostNetwork ? 'ClusterFirstWithHostNet' : 'ClusterFirst';
-    return faultIn(workload, 'dns_policy', { policy: dnsPolicy, wanted }, { ...rest, patch: workload.rollout && { '/spec/template/spec/dnsPolicy': wanted } });
+    return faultIn(
+      workload,
+      'dns_policy',
+      { policy: dnsPolicy, wanted },
+      { ...rest, patch: workload.rollout && { '/spec/template/spec/dnsPolicy': wanted } },
+    );
   }
   // A link-local address is a cache on the node, which asks the cluster's resolver.
   const isClusters = (ip: string): boolean =>

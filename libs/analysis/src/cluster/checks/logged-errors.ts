@@ -84,18 +84,28 @@ function serversOf(scene: Scene, workload: Workload, texts: string[]): Workload[
   if (called.length) return called;
   // Its address is in a Secret. The store is the one of its kind, or the one whose name begins most like its own.
   const stores = cluster.workloadsIn(workload.namespace).filter(isIt);
-  const likeness = ({ name }: Workload): number => [...`${name} `].findIndex((letter, index) => letter !== workload.name[index]);
+  const likeness = ({ name }: Workload): number =>
+    [...`${name} `].findIndex((letter, index) => letter !== workload.name[index]);
   const most = highest(stores, likeness);
   return most > 1 ? stores.filter((one) => likeness(one) === most) : stores;
 }
 
 /** A variable gives the port of a store whose host is out of sight, and no Service of that store has the port. */
-function wrongStorePort({ cluster }: Scene, workload: Workload, container: Container, servers: Workload[]): Fault | undefined {
-  const services = cluster.services.filter((service) => cluster.workloadsBehind(service).some((one) => servers.includes(one)));
+function wrongStorePort(
+  { cluster }: Scene,
+  workload: Workload,
+  container: Container,
+  servers: Workload[],
+): Fault | undefined {
+  const services = cluster.services.filter((service) =>
+    cluster.workloadsBehind(service).some((one) => servers.includes(one)),
+  );
   const offered = [...new Set(services.flatMap(({ ports }) => ports.map(({ port }) => port)))];
   const isOfStore = (setting: string): boolean => {
     const store = STORES.find(({ words }) => words.test(setting));
-    return store ? servers.some((server) => cluster.specOf(server).containers.some(({ image }) => store.image.test(image))) : /(^|_)(db|database)_/i.test(setting);
+    return store
+      ? servers.some((server) => cluster.specOf(server).containers.some(({ image }) => store.image.test(image)))
+      : /(^|_)(db|database)_/i.test(setting);
   };
   const wrong = container.settingPorts.find(({ setting, port }) => isOfStore(setting) && !offered.includes(port));
   const [service] = services;
@@ -118,13 +128,17 @@ function cannotConnect(scene: Scene, workload: Workload, container: Container, s
   const ofAddress = used ? addressFault(scene, used, true) : wrongStorePort(scene, workload, container, servers);
   if (ofAddress) return ofAddress;
   // A server that is still starting, or has come up since, is no fault of its clients.
-  const wasUp = servers.every((one) => cluster.livePodsOf(one).some(({ ready, readySince = 0 }) => ready && readySince <= sign.time));
+  const wasUp = servers.every((one) =>
+    cluster.livePodsOf(one).some(({ ready, readySince = 0 }) => ready && readySince <= sign.time),
+  );
   if (sign.kind === 'unknown_host') {
     const dns = cluster.workloadsIn('kube-system').filter(({ labels }) => labels['k8s-app'] === 'kube-dns');
     const fault = faultIn(workload, 'name_not_resolved', { host: host ?? '?', line });
     // A headless Service has no name in DNS while none of its pods is ready.
     const dependsOn = [...dns, ...servers, ...(service ? cluster.workloadsBehind(service) : [])];
-    return dnsFault(scene, workload, true) ?? { ...fault, dependsOn, doubt: wasUp ? (host ? undefined : 'likely') : 'lead' };
+    return (
+      dnsFault(scene, workload, true) ?? { ...fault, dependsOn, doubt: wasUp ? (host ? undefined : 'likely') : 'lead' }
+    );
   }
   const target = used ? showAddress(used.address) : servers.length === 1 ? servers[0]?.name : undefined;
   const [server] = servers;
@@ -141,10 +155,16 @@ function cannotConnect(scene: Scene, workload: Workload, container: Container, s
 }
 
 /** The containers of a pod share their ports. `line` may say which one was taken. */
-export function portConflict({ cluster }: Scene, workload: Workload, container: Container, line = ''): Fault | undefined {
+export function portConflict(
+  { cluster }: Scene,
+  workload: Workload,
+  container: Container,
+  line = '',
+): Fault | undefined {
   const numbers: string[] = line.match(/\d+/g) ?? [];
   // With no log to go by, only declared ports count: containers are often told of each other's.
-  const listened = (one: Container): number[] => (line ? portsOf(one) : one.ports.filter(({ protocol }) => protocol === 'TCP').map(({ port }) => port));
+  const listened = (one: Container): number[] =>
+    line ? portsOf(one) : one.ports.filter(({ protocol }) => protocol === 'TCP').map(({ port }) => port);
   const own = listened(container);
   const isClashing = (port: number): boolean => numbers.includes(String(port)) || own.includes(port);
   for (const other of cluster.specOf(workload).containers) {
@@ -161,11 +181,14 @@ function bySign(scene: Scene, workload: Workload, container: Container, sign: Si
     const { mounts } = container;
     return faultIn(workload, own, { ...params, user: container.user ?? '?', mounts: mounts.length ? mounts : '—' });
   }
-  if (sign.kind === 'port_in_use') return portConflict(scene, workload, container, sign.text) ?? faultIn(workload, 'port_in_use', params);
-  if (VAGUE.includes(sign.kind) || sign.kind === 'unknown_host') return cannotConnect(scene, workload, container, sign, texts);
+  if (sign.kind === 'port_in_use')
+    return portConflict(scene, workload, container, sign.text) ?? faultIn(workload, 'port_in_use', params);
+  if (VAGUE.includes(sign.kind) || sign.kind === 'unknown_host')
+    return cannotConnect(scene, workload, container, sign, texts);
   const servers = serversOf(scene, workload, texts);
   // A limit on one account is that client's trouble.
-  const server = servers.length === 1 && !/user.*(has exceeded|more than)|for role/i.test(sign.text) ? servers[0] : undefined;
+  const server =
+    servers.length === 1 && !/user.*(has exceeded|more than)|for role/i.test(sign.text) ? servers[0] : undefined;
   if (sign.kind === 'login_refused' || sign.kind === 'no_database') {
     const kubectl = inNamespace(workload, 'set', 'env', refOf(workload), '--list');
     const code = sign.kind === 'no_database' ? 'database_missing' : 'login_refused';
@@ -185,8 +208,12 @@ function bySign(scene: Scene, workload: Workload, container: Container, sign: Si
 export function loggedFault(scene: Scene, workload: Workload, container: Container, all: Sign[]): Fault | undefined {
   const telemetry = container.addresses.filter(isTelemetry);
   // Only an init container is stopped by what it waits for, and no program by its telemetry.
-  const signs = all.filter(({ kind, text }) => (kind !== 'waiting' || container.role === 'init') && !telemetry.some(({ host }) => namesHost(text, host)));
-  const sign = signs.find(({ kind }) => EXACT.includes(kind)) ?? signs.find(({ kind }) => !VAGUE.includes(kind)) ?? signs[0];
+  const signs = all.filter(
+    ({ kind, text }) =>
+      (kind !== 'waiting' || container.role === 'init') && !telemetry.some(({ host }) => namesHost(text, host)),
+  );
+  const sign =
+    signs.find(({ kind }) => EXACT.includes(kind)) ?? signs.find(({ kind }) => !VAGUE.includes(kind)) ?? signs[0];
   if (!sign) return undefined;
   const alike = signs.filter(({ kind }) => kind === sign.kind);
   const texts = [...alike, ...signs].map(({ text }) => text);

@@ -100,7 +100,10 @@ export function impossibleProbe(
   const isSure = isUnnamed || state.restarts > 0 || ranFor > (othersDiffer ? MINUTE / 2 : PORT_OPENS);
   if (!isSure) return undefined;
   const fault = found('probe_port', { port: probe.port ?? '', ports });
-  const index = cluster.specOf(workload).containers.filter(({ role }) => role === 'main').findIndex(({ name }) => name === container.name);
+  const index = cluster
+    .specOf(workload)
+    .containers.filter(({ role }) => role === 'main')
+    .findIndex(({ name }) => name === container.name);
   const path = `/spec/template/spec/containers/${index}/${params.field}/${HANDLERS[probe.action]}/port`;
   return index >= 0 && ports.length === 1 && workload.rollout ? { ...fault, patch: { [path]: ports[0] } } : fault;
 }

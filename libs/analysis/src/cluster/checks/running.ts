@@ -116,7 +116,7 @@ function restarting(patient: Patient): Fault | undefined {
   const isExplained = !fault.doubt && !SYMPTOM.test(fault.code) && !/^(crashing|exits_at_once)$/.test(fault.code);
   if (isSetting && !hasOutlived) return fault;
   // Programs often crash once or twice at their first start, until what they need is up.
-    if (restarts < 2 && pod.phase !== 'Failed')
+  if (restarts < 2 && pod.phase !== 'Failed')
     return hasOutlived ? undefined : { ...fault, doubt: isExplained ? 'likely' : 'lead' };
   if (!runningSince || (!hasOutlived && restarts > 2)) return fault;
   if (!hasOutlived) return ready ? { ...fault, doubt: isExplained ? 'likely' : 'lead' } : fault;

@@ -77,10 +77,25 @@ function unsatisfiable(cluster: Cluster, workload: Workload, pod: Pod, message: 
   };
   // The control plane is closed to ordinary pods on purpose, so opening it is no answer unless the pod asks for it.
   const isWanted = ({ name }: Node): boolean =>
-    [...Object.entries(spec.nodeSelector).flat(), ...spec.nodeAffinity.flat().filter(({ operator }) => ['In', 'Exists'].includes(operator)).flatMap(({ key, values }) => [key, ...values])].some((word) => word === name || /control-plane|master/.test(word));
-  const workers = nodes.filter((node) => !isControlPlane(node) || isWanted(node) || (untainted.passes(node) && open.passes(node)));
+    [
+      ...Object.entries(spec.nodeSelector).flat(),
+      ...spec.nodeAffinity
+        .flat()
+        .filter(({ operator }) => ['In', 'Exists'].includes(operator))
+        .flatMap(({ key, values }) => [key, ...values]),
+    ].some((word) => word === name || /control-plane|master/.test(word));
+  const workers = nodes.filter(
+    (node) => !isControlPlane(node) || isWanted(node) || (untainted.passes(node) && open.passes(node)),
+  );
   if (workers.length) nodes = workers;
-  const filters = [...choices(cluster, workload, pod), untainted, ...resources(cluster, workload, pod), ...neighbours(cluster, workload, pod), open, healthy];
+  const filters = [
+    ...choices(cluster, workload, pod),
+    untainted,
+    ...resources(cluster, workload, pod),
+    ...neighbours(cluster, workload, pod),
+    open,
+    healthy,
+  ];
   return narrow(filters) ?? byScheduler(cluster, workload, pod, nodes, message);
 }
 

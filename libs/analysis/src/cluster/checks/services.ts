@@ -79,8 +79,14 @@ function selectsNothing(scene: Scene, service: Service): Fault | undefined {
   }
   const labels = cluster.livePodsOf(workload)[0]?.labels ?? workload.labels;
   const shared = Object.entries(labels).filter(([key]) => key in service.selector);
-  const right = shared.length === Object.keys(service.selector).length && shared.length ? Object.fromEntries(shared) : workload.labels;
-  const fault = { ...inService(scene, service, workload, 'service_selector', { selector, actual: showLabels(right) }), patch: { '/spec/selector': right } };
+  const right =
+    shared.length === Object.keys(service.selector).length && shared.length
+      ? Object.fromEntries(shared)
+      : workload.labels;
+  const fault = {
+    ...inService(scene, service, workload, 'service_selector', { selector, actual: showLabels(right) }),
+    patch: { '/spec/selector': right },
+  };
   // Operators keep Services for roles that no pod has just now, such as the replicas of a database that has none.
   const isServed = cluster.servicesIn(service.namespace).some((other) => selects(other, labels));
   if (isNeeded || fault.quotes?.length) return { ...fault, dependsOn: isServed ? [workload] : [] };
@@ -106,7 +112,10 @@ function portFault(scene: Scene, service: Service, workload: Workload, port: Por
     const [first] = same;
     const hasTwin = service.ports.some((other) => other.port === port.port && other.protocol !== protocol);
     if (!first || hasTwin || same.some((each) => each.protocol === protocol)) return undefined;
-    const fault = { ...inService(scene, service, workload, 'service_protocol', { port: port.port, protocol, actual: first.protocol }), patch: { [`${path}/protocol`]: first.protocol } };
+    const fault = {
+      ...inService(scene, service, workload, 'service_protocol', { port: port.port, protocol, actual: first.protocol }),
+      patch: { [`${path}/protocol`]: first.protocol },
+    };
     // A container port is TCP unless it says otherwise, and UDP servers often do not bother to.
     const isProbed = containers.some(({ probes }) =>
       probes.some((each) => each.port === first.port || each.port === target),
@@ -116,7 +125,14 @@ function portFault(scene: Scene, service: Service, workload: Workload, port: Por
   const targeted = service.ports.map((each) => each.target);
   const unserved = declared.filter((each) => !targeted.includes(each.port) && !targeted.includes(each.name ?? ''));
   const ports = [...new Set((unserved.length ? unserved : declared).map((each) => each.port))];
-  const fault = { ...inService(scene, service, workload, 'service_target_port', { port: port.port, target, ports: ports.length ? ports : '—' }), patch: ports.length === 1 ? { [`${path}/targetPort`]: ports[0] } : undefined };
+  const fault = {
+    ...inService(scene, service, workload, 'service_target_port', {
+      port: port.port,
+      target,
+      ports: ports.length ? ports : '—',
+    }),
+    patch: ports.length === 1 ? { [`${path}/targetPort`]: ports[0] } : undefined,
+  };
   // A spare port, such as one for metrics that are switched off, does no harm.
   const matters = isCalled || !service.ports.some(resolves);
   if (typeof target === 'string') return matters ? fault : undefined;

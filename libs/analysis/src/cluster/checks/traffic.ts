@@ -43,7 +43,11 @@ function complaint(scene: Scene, workload: Workload): Fault | undefined {
 export function trafficFaults(scene: Scene, workload: Workload): Fault[] {
   const ofCalls = scene.calls.from(workload).map((call) => callFault(scene, call));
   const ofLog = scene.cluster.readyCount(workload) ? complaint(scene, workload) : undefined;
-  return [ofLog, dnsFault(scene, workload, false), aliasFault(scene, workload), isolated(scene, workload), ...ofCalls].flatMap(
-    (fault) => fault ?? [],
-  );
+  return [
+    ofLog,
+    dnsFault(scene, workload, false),
+    aliasFault(scene, workload),
+    isolated(scene, workload),
+    ...ofCalls,
+  ].flatMap((fault) => fault ?? []);
 }

@@ -21,4 +21,5 @@ export function requestsOf({ containers }: PodSpec): Amounts {
 }
 
 /** The ports that a container declares or is told of. It may listen on others. */
-export const portsOf = ({ ports, settingPorts }: Container): number[] => [...ports, ...settingPorts].map(({ port }) => port);
+export const portsOf = ({ ports, settingPorts }: Container): number[] =>
+  [...ports, ...settingPorts].map(({ port }) => port);

@@ -109,10 +109,16 @@ export const TRAFFIC = {
       zh: '在{where}中把 {address} 的端口改为 {offered}。',
     },
   },
-  store_port: { check: 'mismatch', fault: 'errors',
-title: { en: 'it calls its database on the wrong port', zh: '使用错误的端口连接数据库' },
-reason: { en: '{workload} cannot connect to its database: the variable {setting} gives the port {port}, but the Service {service} has only {offered}.', zh: '{workload} 无法连接数据库：环境变量 {setting} 指定的端口为 {port}，而 Service {service} 只有端口 {offered}。' },
-advice: { en: 'Change {setting} from {port} to {offered}.', zh: '把 {setting} 从 {port} 改为 {offered}。' } },
+  store_port: {
+    check: 'mismatch',
+    fault: 'errors',
+    title: { en: 'it calls its database on the wrong port', zh: '使用错误的端口连接数据库' },
+    reason: {
+      en: '{workload} cannot connect to its database: the variable {setting} gives the port {port}, but the Service {service} has only {offered}.',
+      zh: '{workload} 无法连接数据库：环境变量 {setting} 指定的端口为 {port}，而 Service {service} 只有端口 {offered}。',
+    },
+    advice: { en: 'Change {setting} from {port} to {offered}.', zh: '把 {setting} 从 {port} 改为 {offered}。' },
+  },
   host_alias: {
     check: 'mismatch',
     fault: 'errors',

@@ -12,19 +12,14 @@ import {
   toolStep,
 } from '@inquest/testing';
 import { RESOURCES } from './resources';
-import { rolloutsOf } from './rollouts';
 
 const POD = 'cart-7d9f8b6c5d-x2k4q';
 const ENV_VALUE = 'an-ordinary-looking-value';
+const COMMIT = '1a2b3c4d'.repeat(5);
 let inquest, cluster, kubelet, id, credentials;
 
 const create = (path, json) => cluster.admin.json(path, { json });
-const setStatus = (path, status) =>
-  cluster.admin.json(`${path}/status`, {
-    method: 'PATCH',
-    json: { status },
-    headers: { 'content-type': 'application/merge-patch+json' },
-  });
+const setStatus = (path, status) => cluster.patch(`${path}/status`, { status });
 const ownedBy = (kind, name) => [{ apiVersion: 'apps/v1', kind, name, uid: name }];
 const specOf = (image) => ({
   containers: [
@@ -34,6 +29,33 @@ const specOf = (image) => ({
 const alert = { labels: { alertname: 'KubePodCrashLooping', namespace: 'shop', pod: POD }, annotations: {} };
 const call = (tool, args = {}, about = alert) =>
   inquest.call('callTool', toolStep(id, tool, args, subjectAt(Date.now() + 1000, { alert: about })));
+
+const deployment = (namespace, name, spec) => ({
+  apiVersion: 'apps/v1',
+  kind: 'Deployment',
+  metadata: { namespace, name },
+  spec: { selector: { matchLabels: { app: name } }, template: { metadata: { labels: { app: name } }, spec } },
+});
+
+/** Its definition takes any fields, so the object is only as true as the project's documentation of it. */
+async function createCustom(group, kind, fields, namespace = 'shop') {
+  const plural = `${kind.toLowerCase()}s`;
+  const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
+  await cluster.create({
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: `${plural}.${group}`, annotations: { 'api-approved.kubernetes.io': 'unapproved, for a test' } },
+    spec: {
+      group,
+      scope: 'Namespaced',
+      names: { kind, plural },
+      versions: [{ name: 'v1', served: true, storage: true, schema }],
+    },
+  });
+  const object = { apiVersion: `${group}/v1`, kind, metadata: { namespace, name: 'shop' }, ...fields };
+  await eventually(() => cluster.create(object).catch(() => false));
+  await eventually(async () => (await cluster.admin.request('/apis')).text.includes(group));
+}
 
 async function applyManifest() {
   const paths = {
@@ -55,6 +77,7 @@ async function breakTheShop() {
     daemonEndpoints,
   });
   await create('/api/v1/namespaces', { metadata: { name: 'shop' } });
+  await cluster.create(deployment('shop', 'cart', specOf('cart:2')));
   for (const [revision, hash] of ['5c6b7d8f9c', '7d9f8b6c5d'].entries()) {
     const labels = { app: 'cart', 'pod-template-hash': hash };
     const spec = {
@@ -131,10 +154,10 @@ it('reads pod states, restarts, last lines, rollouts and every page of events', 
   const { excerpt, link } = await call('survey_cluster');
   expect(link).toMatch(/^https:.*\/api\/v1\/namespaces\/shop\/pods$/);
   expect(excerpt).toContain(
-    `shop/${POD} container app: CrashLoopBackOff, restarts 4, last ended OOMKilled (exit code 137)`,
+    `shop/${POD}: not ready, app is waiting: CrashLoopBackOff, app restarts 4, last ended OOMKilled (exit code 137)`,
   );
-  expect(excerpt).toContain('Deployment shop/cart, revision 2: cart:1 → cart:2');
-  expect(excerpt).toContain('Warning events: 261.');
+  expect(excerpt).toContain('Deployment shop/cart, revision 2: image: cart:1 → cart:2');
+  expect(excerpt).toContain('Events: 261.');
   expect(excerpt).toContain('heap is full');
 });
 
@@ -151,7 +174,7 @@ it('answers get, describe and logs as kubectl would', async () => {
   expect((await call('get', { resource: 'po', selector: 'app=cart' })).excerpt).toContain(
     `shop | ${POD} | 0/1 | CrashLoopBackOff`,
   );
-  expect((await call('describe', { resource: 'pod', name: POD })).excerpt).toContain('Warning BackOff');
+  expect((await call('describe', { resource: 'pod', name: POD })).excerpt).toContain('BackOff Pod/');
   expect((await call('logs', { pod: POD })).excerpt).toContain('starting');
   expect((await call('logs', { pod: POD, previous: true })).excerpt).toContain('heap is full');
   for (const [tool, args] of [
@@ -186,10 +209,10 @@ it('says why pods cannot start, and reads the container that ended last', async 
 
   const about = { labels: { namespace: 'lab' }, annotations: {} };
   const { excerpt } = await call('survey_cluster', {}, about);
-  expect(excerpt).toContain('lab/unplaced: Unschedulable (no CPU)');
-  expect(excerpt).toContain('ErrImagePull (manifest unknown)');
-  expect(excerpt).toMatch(/ended app in ended:\n.* heap is full/);
-  expect(excerpt).toContain('lab/replaced container app: being deleted');
+  expect(excerpt).toContain('lab/unplaced: Pending, no CPU');
+  expect(excerpt).toContain('app is waiting: ErrImagePull');
+  expect(excerpt).toMatch(/ended, the ended run of app:\n.* heap is full/);
+  expect(excerpt).toContain('lab/replaced: being deleted');
   expect(excerpt).not.toContain('exit code 143');
   expect((await call('logs', { pod: 'ended', previous: true }, about)).error).toContain('no longer has');
   expect((await call('logs', { pod: 'unpulled' }, about)).note).toBe(
@@ -207,19 +230,41 @@ it('lists past the first page, and shows why an autoscaler does not scale', asyn
   expect((await call('describe', { resource: 'hpa', name: 'cart' })).excerpt).toContain('TooManyReplicas');
 });
 
-it("dates a StatefulSet's rollback by its new pods", () => {
-  const at = (hour) => `2026-01-01T0${hour}:00:00.000Z`;
-  const revision = (name, number, hour) => ({
-    revision: number,
-    metadata: { name, namespace: 'shop', creationTimestamp: at(hour), ownerReferences: ownedBy('StatefulSet', 'db') },
-  });
-  const pod = (hour) => ({
-    metadata: { namespace: 'shop', creationTimestamp: at(hour), labels: { 'controller-revision-hash': 'db-old' } },
-  });
-  const range = { from: Date.parse(at(3)), to: Date.parse(at(9)) };
-  expect(rolloutsOf([revision('db-old', 3, 1), revision('db-new', 2, 2)], [pod(1), pod(5)], range)).toMatchObject([
-    { time: at(5), service: 'db' },
-  ]);
+it.each([
+  [
+    'argoproj.io',
+    'Application',
+    'Argo CD shop @ 1a2b3c4',
+    { resources: [{ kind: 'Deployment', namespace: 'shop', name: 'cart' }], history: [{ revision: COMMIT }] },
+  ],
+  [
+    'kustomize.toolkit.fluxcd.io',
+    'Kustomization',
+    'Flux shop @ main@1a2b3c4',
+    { inventory: { entries: [{ id: 'shop_cart_apps_Deployment' }] }, lastAppliedRevision: `main@sha1:${COMMIT}` },
+  ],
+])('names the commit of a rollout, from %s', async (group, kind, origin, status) => {
+  await createCustom(group, kind, { status });
+  await eventually(async () => (await call('survey_cluster')).excerpt.includes(`cart:1 → cart:2 (${origin})`));
+});
+
+it("follows a Gateway's route, and names what it may not read", async () => {
+  await create('/api/v1/namespaces', { metadata: { name: 'edge' } });
+  await cluster.create(
+    deployment('edge', 'door', {
+      containers: [{ name: 'app', image: 'door', envFrom: [{ configMapRef: { name: 'door' } }] }],
+    }),
+  );
+  await createCustom(
+    'gateway.networking.k8s.io',
+    'HTTPRoute',
+    { spec: { rules: [{ backendRefs: [{ name: 'absent', port: 80 }] }] } },
+    'edge',
+  );
+  const { id: diagnosticId } = await inquest.client.startDiagnostic({ query: 'Why is nothing served in edge?' });
+  const { suspects, report } = await inquest.client.waitForDiagnostic(diagnosticId);
+  expect(suspects[0]).toMatchObject({ kind: 'route', cause: 'kubernetes.route_no_service' });
+  expect(report.markdown).toContain('is not allowed to read configmaps');
 });
 
 it('never reads a Secret or the value of a variable', async () => {
@@ -241,6 +286,7 @@ it('has a manifest that allows all that it reads, and no Secret or write', async
   const user = 'system:serviceaccount:inquest:inquest-reader';
   for (const resourceAttributes of [
     { verb: 'get', resource: 'secrets' },
+    { verb: 'list', resource: 'configmaps' },
     { verb: 'delete', resource: 'pods' },
   ]) {
     const review = await create('/apis/authorization.k8s.io/v1/subjectaccessreviews', {

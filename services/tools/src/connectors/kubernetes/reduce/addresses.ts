@@ -70,7 +70,9 @@ export function portsIn(settings: [name: string, value: string][]): Container['s
   const isOwn = (name: string): boolean =>
     /(^|[_.-])ports?$|listen|bind|addr(ess)?$/i.test(name) &&
     !(/.port$/i.test(name) && names.has(name.toLowerCase().replace(/port$/, 'host')));
-  return settings.flatMap(([setting, value]) => (isOwn(setting) ? portIn(value).map((port) => ({ setting, port })) : []));
+  return settings.flatMap(([setting, value]) =>
+    isOwn(setting) ? portIn(value).map((port) => ({ setting, port })) : [],
+  );
 }
 
 /** A command line as settings: `--db-host=db` and `--db-host db` alike. */
