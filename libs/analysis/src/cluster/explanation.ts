@@ -9,7 +9,7 @@ import { culpritOf, inNamespace, refOf, type Fault } from './fault';
 import { FAULTS } from './words/faults';
 
 const say = wordsFrom({
-  'kubernetes.affects': { en: 'This also affects {names}.', zh: '同样受影响的有 {names}。' },
+  'kubernetes.affects': { en: 'This affects {names}.', zh: '受影响的有 {names}。' },
   'kubernetes.after_rollout': {
     en: 'Its latest rollout changed {differences}.',
     zh: '它最近一次发布更改了 {differences}。',

@@ -83,7 +83,8 @@ export function faultIn(workload: Workload, code: FaultCode, params: Params = {}
     culprit: culpritOf(workload),
     workload,
     params: { workload: workload.parent ?? workload.name, namespace: workload.namespace, ...params },
-    kubectl: inNamespace(workload, 'edit', refOf(workload)),
+    // The pod template of a Job, and most of a pod, cannot be edited.
+    kubectl: inNamespace(workload, /^(job|pod)\//.test(refOf(workload)) ? 'describe' : 'edit', refOf(workload)),
     ...rest,
   };
 }

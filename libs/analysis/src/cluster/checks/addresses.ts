@@ -3,20 +3,14 @@ import { serviceNameIn, showAddress, type Call } from '../model/calls';
 import type { Cluster } from '../model/cluster';
 import { hasLabels, nearMiss } from '../model/selectors';
 import type { Service, Workload } from '../model/state';
-import { wordsFrom, type Worded } from '../../words/phrase';
+import type { Worded } from '../../words/phrase';
+import { part } from '../words/parts';
 import { quotaAgainst } from './quotas';
 
-const say = wordsFrom({
-  'kubernetes.in_variable': { en: 'the variable {setting}', zh: '环境变量 {setting}' },
-  'kubernetes.in_flag': { en: 'the argument {setting}', zh: '启动参数 {setting}' },
-  'kubernetes.in_config_map': { en: '{setting} in the ConfigMap {name}', zh: 'ConfigMap {name} 中的 {setting}' },
-  'kubernetes.in_unread': { en: 'a setting that is in a Secret or the image', zh: 'Secret 或镜像中的配置' },
-});
-
 function whereSet({ address: { setting, configMap } }: Call): Worded {
-  if (configMap) return say('kubernetes.in_config_map', { setting, name: configMap });
-  if (!setting) return say('kubernetes.in_unread');
-  return say(/^(-|args$)/.test(setting) ? 'kubernetes.in_flag' : 'kubernetes.in_variable', { setting });
+  if (configMap) return part('kubernetes.in_config_map', { setting, name: configMap });
+  if (!setting) return part('kubernetes.in_unread');
+  return part(/^(-|args$)/.test(setting) ? 'kubernetes.in_flag' : 'kubernetes.in_variable', { setting });
 }
 
 /** When a workload last got new settings. */

@@ -6,6 +6,7 @@ import { matches, nearMiss, showSelector } from '../model/selectors';
 import type { Claim, Volume, Workload } from '../model/state';
 import type { Params } from '../../words/phrase';
 import type { FaultCode } from '../words/faults';
+import { orNone } from '../words/parts';
 import { quotaAgainst } from './quotas';
 
 /** A cloud makes a disk within this time. */
@@ -53,7 +54,10 @@ function whyUnbound(cluster: Cluster, claim: Claim): Mismatch | undefined {
   if (claim.phase === 'Lost') return ['claim_lost', { volume: claim.volume ?? '' }];
   // Volumes that are made by hand may share a class name that has no object.
   if (claim.className && storageClasses && !storageClass && !volumes?.some((one) => one.className === claim.className))
-    return ['storage_class_missing', { wanted: claim.className, offered: storageClasses.map(({ name }) => name) }];
+    return [
+      'storage_class_missing',
+      { wanted: claim.className, offered: orNone(storageClasses.map(({ name }) => name)) },
+    ];
   if (claim.volume || (storageClasses && (!storageClass || storageClass.provisioner === NO_PROVISIONER)))
     return volumes && withoutVolume(claim, volumes);
   if (failure) return ['provisioning_failed', { why: failure.message }];

@@ -1,6 +1,7 @@
 import { MINUTE } from '../../window';
 import { faultIn, inNamespace, refOf, said, type Fault, type Scene } from '../fault';
 import { conditionOf, type Cluster } from '../model/cluster';
+import { quantity, showAmount } from '../model/resources';
 import { nearMiss } from '../model/selectors';
 import type { Workload } from '../model/state';
 import { controllerSilent } from './control-plane';
@@ -20,8 +21,19 @@ function overQuota(cluster: Cluster, workload: Workload, message: string): Fault
   const fault = quotaFault(quota ?? { ...workload, name, hard: {}, used: {} }, resource, 'quota_exceeded');
   // The message has the figures even where the quota cannot be read.
   const figure = (word: string): string => new RegExp(`${word}: [^=]+=([^,\\s]+)`).exec(message)?.[1] ?? '';
-  const params = { ...fault.params, workload: workload.name, request, used: figure('used'), hard: figure('limited') };
-  return { ...fault, params, victims: [workload] };
+  const missing = Math.max(1, workload.desired - cluster.livePodsOf(workload).length);
+  const total = quantity(figure('used')) + missing * quantity(request);
+  // A shorter form would round bytes down.
+  const needed = /memory$|storage$/.test(resource) ? `${Math.ceil(total / 2 ** 20)}Mi` : showAmount(resource, total);
+  const params = {
+    ...fault.params,
+    workload: workload.name,
+    request,
+    needed,
+    used: figure('used'),
+    hard: figure('limited'),
+  };
+  return { ...fault, params, patch: { [`/spec/hard/${resource.replaceAll('/', '~1')}`]: needed }, victims: [workload] };
 }
 
 function byWebhook(cluster: Cluster, workload: Workload, message: string): Fault | undefined {
@@ -61,7 +73,7 @@ function refusalOf(cluster: Cluster, workload: Workload, message: string): Fault
   if (account) return withoutAccount(cluster, workload, account);
   const why = message.replace(/^.*?is (forbidden|invalid): /s, '');
   const [, quota, unset = ''] = /failed quota: ([^:]+): must specify (.*)/.exec(message) ?? [];
-  if (quota) return faultIn(workload, 'quota_needs_resources', { quota, unset });
+  if (quota) return faultIn(workload, 'quota_needs_resources', { quota, unset: unset.replace(/ for: [^;]*/g, '') });
   if (/(maximum|minimum) \S+ usage per|limit to request ratio per/.test(message))
     return faultIn(workload, 'limit_range', { why }, { kubectl: inNamespace(workload, 'describe', 'limitrange') });
   if (message.includes('violates PodSecurity')) return faultIn(workload, 'pod_security', { why });

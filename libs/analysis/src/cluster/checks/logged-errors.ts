@@ -6,6 +6,7 @@ import { lookedUp, namesHost, type Sign, type SignKind } from '../model/log-sign
 import { portsOf } from '../model/resources';
 import type { Container, Service, Workload } from '../model/state';
 import type { FaultCode } from '../words/faults';
+import { orNone, part } from '../words/parts';
 import { addressFault, dnsFault } from './addresses';
 import { namesCall } from './complaints';
 
@@ -133,7 +134,7 @@ function cannotConnect(scene: Scene, workload: Workload, container: Container, s
   );
   if (sign.kind === 'unknown_host') {
     const dns = cluster.workloadsIn('kube-system').filter(({ labels }) => labels['k8s-app'] === 'kube-dns');
-    const fault = faultIn(workload, 'name_not_resolved', { host: host ?? '?', line });
+    const fault = faultIn(workload, 'name_not_resolved', { host: host ?? part('kubernetes.a_host'), line });
     // A headless Service has no name in DNS while none of its pods is ready.
     const dependsOn = [...dns, ...servers, ...(service ? cluster.workloadsBehind(service) : [])];
     return (
@@ -179,7 +180,11 @@ function bySign(scene: Scene, workload: Workload, container: Container, sign: Si
   const own = OWN[sign.kind];
   if (own) {
     const { mounts } = container;
-    return faultIn(workload, own, { ...params, user: container.user ?? '?', mounts: mounts.length ? mounts : '—' });
+    return faultIn(workload, own, {
+      ...params,
+      user: container.user ?? part('kubernetes.image_user'),
+      mounts: orNone(mounts),
+    });
   }
   if (sign.kind === 'port_in_use')
     return portConflict(scene, workload, container, sign.text) ?? faultIn(workload, 'port_in_use', params);

@@ -3,6 +3,7 @@ import { isLive, type Cluster } from '../model/cluster';
 import { requestsOf, showAmount } from '../model/resources';
 import { hasLabels, matches, showLabels, showSelector } from '../model/selectors';
 import type { Node, Pod, PodSpec, PodTerm, Selector, Workload } from '../model/state';
+import { orNone, part } from '../words/parts';
 
 /** One of the scheduler's tests of a node. */
 export interface Filter {
@@ -39,8 +40,7 @@ export function choices(cluster: Cluster, workload: Workload, pod: Pod): Filter[
     return [...new Set(pairs)];
   };
   const unmatched = (code: 'node_selector' | 'node_affinity', wanted: string, keys: string[]): Fault => {
-    const has = offered(keys);
-    return faultIn(workload, code, { wanted, offered: has.length ? has : '—' });
+    return faultIn(workload, code, { wanted, offered: orNone(offered(keys)) });
   };
   return [
     {
@@ -126,7 +126,7 @@ export function neighbours(cluster: Cluster, workload: Workload, pod: Pod): Filt
   };
   const paramsOf = (term: PodTerm): Fault['params'] => ({
     selector: showSelector(term.selector),
-    topology: term.topologyKey,
+    topology: term.topologyKey === 'kubernetes.io/hostname' ? part('kubernetes.node') : term.topologyKey,
   });
   const hostPorts = hostPortsOf(spec).map((port): Filter => ({
     passes: ({ name }) => !cluster.podsOn(name).some((other) => hostPortsOf(cluster.specOf(other)).includes(port)),

@@ -4,6 +4,7 @@ import type { Cluster } from '../model/cluster';
 import { portsOf } from '../model/resources';
 import { hasLabels, nearMiss, showLabels } from '../model/selectors';
 import type { Container, Service, Workload } from '../model/state';
+import { orNone } from '../words/parts';
 import { revisedAt } from './addresses';
 import { complaintsAbout } from './complaints';
 import { portNumber } from './probes';
@@ -129,7 +130,7 @@ function portFault(scene: Scene, service: Service, workload: Workload, port: Por
     ...inService(scene, service, workload, 'service_target_port', {
       port: port.port,
       target,
-      ports: ports.length ? ports : '—',
+      ports: orNone(ports),
     }),
     patch: ports.length === 1 ? { [`${path}/targetPort`]: ports[0] } : undefined,
   };

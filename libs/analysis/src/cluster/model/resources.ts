@@ -1,6 +1,16 @@
 import type { Amounts, Container, PodSpec } from './state';
 
 const BINARY_UNITS = ['', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi'];
+const DECIMAL_POWERS: Record<string, number> = { n: -9, u: -6, m: -3, k: 3, M: 6, G: 9, T: 12, P: 15, E: 18 };
+
+/** `100m`, `1.5Gi` or `1e3` as a number. */
+export function quantity(text = '0'): number {
+  const [, number = '0', prefix = '', binary] = /^(.*[\d.])([a-zA-Z]?)(i?)$/.exec(text) ?? [];
+  const value = binary
+    ? Number(number) * 1024 ** ('KMGTPE'.indexOf(prefix) + 1)
+    : Number(number) * 10 ** (DECIMAL_POWERS[prefix] ?? 0);
+  return Number(value.toPrecision(15)) || 0;
+}
 
 /** As a manifest would write it. */
 export function showAmount(resource: string, value: number): string {

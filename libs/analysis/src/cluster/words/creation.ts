@@ -6,12 +6,12 @@ export const CREATION = {
     fault: 'capacity',
     title: { en: 'a quota with no room for more {resource}', zh: '{resource} 配额已用尽' },
     reason: {
-      en: 'The quota "{quota}" in {namespace} allows {hard} of {resource}, and {used} is in use. A new pod of {workload} needs {request}, so it is refused.',
+      en: 'The quota "{quota}" in {namespace} limits {resource} to {hard}, with {used} in use. A new pod of {workload} needs {request} more, so it is refused.',
       zh: '命名空间 {namespace} 的配额 {quota} 允许的 {resource} 为 {hard}，已使用 {used}。{workload} 的新 Pod 需要 {request}，因此被拒绝。',
     },
     advice: {
-      en: 'Raise {resource} in spec.hard from {hard} to more than {used} plus {request} for each missing pod, or free some in the namespace.',
-      zh: '把 spec.hard 中的 {resource} 从 {hard} 调高，至少为 {used} 加上每个缺少的 Pod 所需的 {request}；或释放该命名空间中的用量。',
+      en: 'Raise {resource} in spec.hard from {hard} to at least {needed}, which makes room for {workload}, or free some in the namespace.',
+      zh: '把 spec.hard 中的 {resource} 从 {hard} 调到至少 {needed}，以容纳 {workload}；或释放该命名空间中的用量。',
     },
   },
   quota_refuses_object: {
@@ -19,7 +19,7 @@ export const CREATION = {
     fault: 'capacity',
     title: { en: 'a quota with no room for more {resource}', zh: '{resource} 配额不足' },
     reason: {
-      en: 'The {missing} does not exist, and the quota "{quota}" in {namespace} has no room for it: it allows {hard} of {resource}, and {used} is in use.',
+      en: 'The {missing} does not exist, and the quota "{quota}" in {namespace} has no room for it: it limits {resource} to {hard}, with {used} in use.',
       zh: '{missing} 不存在，且命名空间 {namespace} 的配额 {quota} 已容纳不下它：{resource} 上限为 {hard}，已使用 {used}。',
     },
     advice: {
@@ -32,7 +32,7 @@ export const CREATION = {
     fault: 'capacity',
     title: { en: 'a quota that is nearly out of {resource}', zh: '{resource} 配额接近上限' },
     reason: {
-      en: 'The quota "{quota}" in {namespace} allows {hard} of {resource}, and {used} is in use. No pod is being refused yet.',
+      en: 'The quota "{quota}" in {namespace} limits {resource} to {hard}, with {used} in use. No pod is being refused yet.',
       zh: '命名空间 {namespace} 的配额 {quota} 允许的 {resource} 为 {hard}，已使用 {used}。目前还没有 Pod 被拒绝。',
     },
     advice: {

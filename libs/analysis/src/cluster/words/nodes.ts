@@ -6,7 +6,7 @@ export const NODES = {
     fault: 'down',
     title: { en: 'its kubelet has stopped reporting', zh: 'kubelet 已停止上报' },
     reason: {
-      en: 'The kubelet on {node} has stopped reporting, so the node is not ready and its pods get no traffic.',
+      en: 'The kubelet on the node {node} has stopped reporting, so the node is not ready and its pods get no traffic.',
       zh: '{node} 上的 kubelet 已停止上报，节点未就绪，其上的 Pod 收不到流量。',
     },
     advice: {
@@ -19,7 +19,7 @@ export const NODES = {
     fault: 'down',
     title: { en: 'its container runtime is down', zh: '容器运行时已停止' },
     reason: {
-      en: 'The container runtime on {node} does not answer, so no container can start there: {why}',
+      en: 'The container runtime on the node {node} does not answer, so no container can start there: {why}',
       zh: '{node} 上的容器运行时无响应，容器无法在该节点启动：{why}',
     },
     advice: {
@@ -32,7 +32,7 @@ export const NODES = {
     fault: 'down',
     title: { en: 'its pod network does not work', zh: 'Pod 网络不可用' },
     reason: {
-      en: 'The network plugin on {node} cannot give pods a network: {why}',
+      en: 'The network plugin on the node {node} cannot give pods a network: {why}',
       zh: '{node} 上的网络插件无法为 Pod 提供网络：{why}',
     },
     advice: {
@@ -45,7 +45,7 @@ export const NODES = {
     fault: 'capacity',
     title: { en: 'its disk is nearly full', zh: '磁盘即将写满' },
     reason: {
-      en: '{node} is under disk pressure, so it evicts pods and takes no new ones.',
+      en: 'The node {node} is under disk pressure, so it evicts pods and takes no new ones.',
       zh: '{node} 存在磁盘压力，会驱逐 Pod 且不再接收新 Pod。',
     },
     advice: {
@@ -57,7 +57,10 @@ export const NODES = {
     check: 'limit',
     fault: 'memory',
     title: { en: 'it is running out of memory', zh: '内存即将耗尽' },
-    reason: { en: '{node} is under memory pressure, so it evicts pods.', zh: '{node} 存在内存压力，会驱逐 Pod。' },
+    reason: {
+      en: 'The node {node} is under memory pressure, so it evicts pods.',
+      zh: '{node} 存在内存压力，会驱逐 Pod。',
+    },
     advice: {
       en: 'Find the pods that use far more memory than they request, and raise their requests.',
       zh: '找出内存用量远超 requests 的 Pod，并调高其 requests。',
@@ -68,7 +71,7 @@ export const NODES = {
     fault: 'capacity',
     title: { en: 'it is running out of process IDs', zh: '进程 ID 即将耗尽' },
     reason: {
-      en: '{node} is under PID pressure, so it evicts pods and takes no new ones.',
+      en: 'The node {node} is under PID pressure, so it evicts pods and takes no new ones.',
       zh: '{node} 存在 PID 压力，会驱逐 Pod 且不再接收新 Pod。',
     },
     advice: {
@@ -80,7 +83,7 @@ export const NODES = {
     check: 'down',
     fault: 'down',
     title: { en: 'it is not healthy', zh: '节点异常' },
-    reason: { en: '{node} reports that it is not healthy: {why}', zh: '{node} 报告自身异常：{why}' },
+    reason: { en: 'The node {node} reports that it is not healthy: {why}', zh: '{node} 报告自身异常：{why}' },
     advice: {
       en: "Drain the node, and read its kubelet's and kernel's logs.",
       zh: '排空该节点，并查看其 kubelet 和内核日志。',
@@ -90,7 +93,7 @@ export const NODES = {
     check: 'limit',
     fault: 'capacity',
     title: { en: 'it evicts pods', zh: '正在驱逐 Pod' },
-    reason: { en: '{node} has evicted pods: {why}', zh: '{node} 驱逐了 Pod：{why}' },
+    reason: { en: 'The node {node} has evicted pods: {why}', zh: '{node} 驱逐了 Pod：{why}' },
     advice: {
       en: 'Give its pods requests that match what they use, so that the node is not overfilled.',
       zh: '让其上 Pod 的 requests 与实际用量相符，避免节点超载。',
@@ -101,7 +104,7 @@ export const NODES = {
     fault: 'down',
     title: { en: 'pods fail on it, and only there', zh: 'Pod 只在该节点上失败' },
     reason: {
-      en: '{node} calls itself ready, but several workloads fail there and nowhere else.',
+      en: 'The node {node} calls itself ready, but several workloads fail there and nowhere else.',
       zh: '{node} 自称就绪，但多个工作负载只在该节点上失败。',
     },
     advice: {

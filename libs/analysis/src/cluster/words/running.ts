@@ -19,7 +19,7 @@ export const RUNNING = {
     fault: 'memory',
     title: { en: 'killed when its node ran out of memory', zh: '因节点内存耗尽被终止' },
     reason: {
-      en: 'The container {container} of {workload} is OOM-killed. It has no memory limit, so it is {node} that ran out of memory.',
+      en: 'The container {container} of {workload} is OOM-killed. It has no memory limit, so its node, {node}, ran out of memory.',
       zh: '{workload} 的容器 {container} 被 OOM 终止。它没有内存上限，因此是 {node} 的内存耗尽了。',
     },
     advice: {
@@ -209,7 +209,7 @@ export const RUNNING = {
       zh: '{workload} 的容器 {container} 因权限不足而失败：{line}',
     },
     advice: {
-      en: "Let its user ({user}) use what the line names: set securityContext.runAsUser or fsGroup, or change the files' owner. Its mounts: {mounts}.",
+      en: "Give its user ({user}) access to what the log names: set securityContext.runAsUser or fsGroup, or change the files' owner. Its mounts: {mounts}.",
       zh: '让其用户（{user}）有权访问日志中提到的对象：设置 securityContext.runAsUser 或 fsGroup，或修改文件属主。其挂载点：{mounts}。',
     },
   },

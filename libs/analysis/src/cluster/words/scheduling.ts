@@ -10,7 +10,7 @@ export const SCHEDULING = {
       zh: '{workload} 无法调度：没有节点带有其 nodeSelector 要求的标签 {wanted}。',
     },
     advice: {
-      en: 'Change or remove nodeSelector {wanted}, or label a node so. What the nodes have for these keys: {offered}.',
+      en: 'Change or remove nodeSelector {wanted}, or give a node those labels. What the nodes have for these keys: {offered}.',
       zh: '修改或删除 nodeSelector {wanted}，或给节点加上该标签。节点上这些键的现有取值：{offered}。',
     },
   },
@@ -261,8 +261,8 @@ export const SCHEDULING = {
       zh: '{workload} 的 PVC {claim} 无法绑定：其 StorageClass {wanted} 不存在。',
     },
     advice: {
-      en: 'Create the claim again with a storageClassName that exists ({offered}), or create the class {wanted}.',
-      zh: '使用已有的 storageClassName（{offered}）重新创建 PVC，或创建 StorageClass {wanted}。',
+      en: 'Create the claim again with another storageClassName, or create the class {wanted}. Classes that exist: {offered}.',
+      zh: '使用其他 storageClassName 重新创建 PVC，或创建 StorageClass {wanted}。现有的类别：{offered}。',
     },
   },
   claim_class: {

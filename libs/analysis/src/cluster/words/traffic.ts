@@ -101,12 +101,12 @@ export const TRAFFIC = {
     fault: 'errors',
     title: { en: 'it calls the wrong port', zh: '调用了错误的端口' },
     reason: {
-      en: '{workload} has the wrong port in {where}: it calls {address}, but the Service {service} has only {offered}.',
+      en: '{workload} calls {address}, from {where}, and that port is wrong: the Service {service} has only {offered}.',
       zh: '{workload} 在{where}中配置了错误的端口：它调用 {address}，而 Service {service} 只有端口 {offered}。',
     },
     advice: {
-      en: 'Change the port of {address} to {offered}, in {where}.',
-      zh: '在{where}中把 {address} 的端口改为 {offered}。',
+      en: 'Change the port of {address} to {offered}.',
+      zh: '把 {address} 的端口改为 {offered}。',
     },
   },
   store_port: {

@@ -585,18 +585,19 @@ it('shows what a rollout changed, with no value of a variable, and survives a sn
   expect(analyze(await readSnapshot([{ name: 'a.zip', bytes: writeSnapshot(input) }]))).toEqual(analysis);
 });
 
-it.each(['labels', 'target', 'protocol', 'probe-port'])(
+it.each(['labels', 'target', 'protocol', 'probe-port', 'quota'])(
   'advises a patch that the API server takes, in %s',
   async (namespace) => {
     const [{ command }] = analyze(await read(namespace)).suspects[0].advice;
     const [, kind, name, body] = / patch (\w+)\/(\S+) --type=json -p '(.*)'$/.exec(command);
-    const path = `${kind === 'service' ? '/api/v1' : '/apis/apps/v1'}/namespaces/${namespace}/${kind}s/${name}`;
+    const path = `${kind === 'deployment' ? '/apis/apps/v1' : '/api/v1'}/namespaces/${namespace}/${kind}s/${name}`;
     const { spec } = await cluster.admin.json(path, {
       method: 'PATCH',
       body,
       headers: { 'content-type': 'application/json-patch+json' },
     });
     if (kind === 'service') expect(await answerIn(namespace)).toBe('no verdict');
+    else if (kind === 'resourcequota') expect(spec.hard).toEqual({ pods: '2' });
     else expect(spec.template.spec.containers[0].livenessProbe.httpGet.port).toBe(8080);
   },
 );

@@ -1,7 +1,7 @@
 import type * as k8s from 'kubernetes-types/core/v1';
 import type { StorageClass as RawStorageClass } from 'kubernetes-types/storage/v1';
-import type { Claim, Node, Quota, StorageClass, Volume } from '@inquest/analysis/cluster';
-import { amountsOf, conditionsOf, metaOf, quantity, selectorOf } from './fields';
+import { quantity, type Claim, type Node, type Quota, type StorageClass, type Volume } from '@inquest/analysis/cluster';
+import { amountsOf, conditionsOf, metaOf, selectorOf } from './fields';
 import { nodeTermsOf } from './pods';
 
 // Nodes, storage and quotas: what pods have to fit into.

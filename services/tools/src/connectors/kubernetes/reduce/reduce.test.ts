@@ -1,9 +1,8 @@
 import fc from 'fast-check';
-import { showAddress } from '@inquest/analysis/cluster';
+import { quantity, showAddress } from '@inquest/analysis/cluster';
 import { addressesIn, addressesInFile, flagsIn } from './addresses';
 import { configMapOf } from './config-maps';
 import { differencesOf } from './differences';
-import { quantity } from './fields';
 import { specOf } from './pods';
 import { revisionOf, rolloutsOf } from './revisions';
 
