@@ -11,7 +11,7 @@ export interface WantedLog {
   container: string;
   /** The log is of a run that has ended, */
   ended: boolean;
-  /** and another run has taken its place. */
+  /** and another run has taken its place, or waits to. */
   previous: boolean;
 }
 
@@ -33,11 +33,10 @@ export function relatedNamespaces(state: ClusterState): string[] {
 
 function logsOfUnwell({ cluster }: Scene, workload: Workload): WantedLog[] {
   const ofPod = (pod: Pod): WantedLog[] =>
-    pod.containers.flatMap(({ name: container, ready, runningSince, ended }): WantedLog[] => {
+    pod.containers.flatMap(({ name: container, ready, runningSince, waiting, ended }): WantedLog[] => {
       const hasDied = ended && (ended.exitCode !== 0 || (!ready && isLive(pod))) && cluster.now - ended.at < 1_800_000;
       return [
-        // While a container waits to restart, its log is still that of the run that ended.
-        ...(hasDied ? [{ pod, container, ended: true, previous: Boolean(runningSince) }] : []),
+        ...(hasDied ? [{ pod, container, ended: true, previous: Boolean(runningSince ?? waiting) }] : []),
         ...(runningSince && !ready ? [{ pod, container, ended: false, previous: false }] : []),
       ];
     });

@@ -16,7 +16,7 @@ export type Imported =
   | { question: Question; telemetry: Uint8Array; description: string }
   | { refusal: { code: SnapshotError['code']; message: string } };
 
-const SIGNALS = ['metrics', 'spans', 'logs', 'changes', 'cluster'] as const;
+const SIGNALS = ['metrics', 'spans', 'logs', 'changes'] as const;
 
 function open(source: Telemetry | Uint8Array): Telemetry[] {
   return [
@@ -34,7 +34,7 @@ export function analyse({ question, sources }: EngineInput): { analysis: Analysi
     ...found,
     findings: found.findings.map((finding) => ({ ...finding, source: origins[finding.source] ?? -1 })),
     // Log connectors fetch only errors, so they may have searched and have none to give.
-    signals: SIGNALS.filter((signal) =>
+    signals: [...SIGNALS, 'cluster' as const].filter((signal) =>
       telemetry.some((part) => (signal === 'logs' || signal === 'cluster' ? part[signal] : part[signal]?.length)),
     ),
   };

@@ -27,12 +27,12 @@ function parse(text: string, usualPort?: number): Found[] {
 }
 
 function inUrls(value: string): Found[] {
-  return [...value.matchAll(SCHEME)].flatMap(([, scheme = '', rest = '']) => {
+  return [...value.matchAll(SCHEME)].flatMap(({ 0: url, 1: scheme = '', 2: rest = '', index }) => {
     if (NOT_NETWORK.test(scheme)) return [];
     // A password may hold any character. If what follows the last @ could be the end of one, no host is safe to keep.
     const userEnd = rest.lastIndexOf('@');
     if (userEnd >= 0 && /[?;&][\w.]+=/.test(rest.slice(0, userEnd))) return [];
-    if (userEnd < 0 && value.includes('@') && /^[^/]*:/.test(rest)) return [];
+    if (value.includes('@', index + url.length)) return [];
     const [authority = ''] = rest
       .slice(userEnd + 1)
       .replace(/^\//, '')
@@ -87,8 +87,9 @@ export function flagsIn(words: string[]): [name: string, value: string][] {
 export function addressesInFile(file: string, text: string): Address[] {
   const lines = text.slice(0, MAX_VALUE).split('\n');
   const settings = lines.flatMap((line): [string, string][] => {
-    const [, name, value = ''] = /^[\s-]*"?([a-z][\w.-]{0,100})"?(?:\s*[:=]\s*|\s+)["']?([^\s"';]+)/i.exec(line) ?? [];
-    return name ? [[name, value]] : [];
+    const [, name, value = ''] = /^[\s-]*"?([a-z][\w.-]{0,100})"?(?:\s*[:=]\s*|\s+)(.+)/i.exec(line) ?? [];
+    // A URL is kept whole, since a password in it may hold a quote or a space.
+    return name ? [[name, value.includes('://') ? value : (/[^\s"';]+/.exec(value)?.[0] ?? '')]] : [];
   });
   return addressesIn(settings).map((address) => ({ ...address, setting: file }));
 }
