@@ -10,6 +10,7 @@ export interface KubernetesServer extends LocalServer {
   ca: string;
   /** Calls as a cluster admin. */
   admin: Http;
+  adminToken: string;
   create(manifest: Manifest): Promise<unknown>;
   /** Applies a merge patch. */
   patch(path: string, json: object): Promise<unknown>;
@@ -126,6 +127,7 @@ export async function startKubernetes({ requiresAccounts = false } = {}): Promis
     url,
     ca: cert,
     admin,
+    adminToken: bearerToken,
     stop,
     startComponent,
     create: (manifest) => admin.json(collectionOf(manifest), { json: manifest }),

@@ -1,5 +1,5 @@
 import { hasSign, isError, isStackFrame, type Log, type WantedLog } from '@inquest/analysis/cluster';
-import { EgressError } from '@inquest/egress';
+import { EgressError, following } from '@inquest/egress';
 import { readLog } from '../api';
 import { clipped } from '../reduce/fields';
 import type { Reader } from './reader';
@@ -29,9 +29,8 @@ function linesOf(text: string, isUnwell: boolean): Log['lines'] {
 }
 
 export async function readLogs(reader: Reader, wanted: WantedLog[]): Promise<Log[]> {
-  const http = reader.context.http.within({
-    signal: AbortSignal.any([reader.context.signal, AbortSignal.timeout(PATIENCE_MS)]),
-  });
+  const { signal, release } = following(reader.context.signal, AbortSignal.timeout(PATIENCE_MS));
+  const http = reader.context.http.within({ signal });
   const logs = await Promise.all(
     wanted.map(async ({ pod, container, ended, previous }): Promise<Log[]> => {
       const { namespace, name } = pod;
@@ -46,6 +45,6 @@ export async function readLogs(reader: Reader, wanted: WantedLog[]): Promise<Log
         return [];
       }
     }),
-  );
+  ).finally(release);
   return logs.flat().filter(({ lines }) => lines.length);
 }
