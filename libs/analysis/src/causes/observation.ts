@@ -2,7 +2,7 @@ import type { CauseSpec, Condition } from '@inquest/catalogue';
 import { best } from '../collections';
 import type { Measure } from '../metrics/measures';
 import { simultaneous, timingOf, type Trouble } from '../symptom/trouble';
-import { median } from '../statistics';
+import { countUpTo, median } from '../statistics';
 import type { Points } from '../telemetry';
 import { climbTo, jumpsOf, meets, type Spell, spellsOf, usualOf } from './spells';
 
@@ -38,6 +38,9 @@ const WHEN_ALERTED = 0.5;
 const HARMLESS_BEFORE = 0.7;
 /** A single sample may be a beginning, or a blip. */
 const ONE_SAMPLE = 0.7;
+/** What is left of a cause for each step of this length in which it no longer held, while the symptom did. */
+const STILL_FITS = 0.8;
+const FINE_STEP = 5000;
 /** A new replica is busy while it starts. */
 const WARMING_UP = 0.4;
 
@@ -88,14 +91,16 @@ export function observe(spec: CauseSpec, measure: Measure, setting: Setting): Ob
   // When an entity stops answering, its last sample stays in force.
   const silentSince = setting.silentSince(measure);
   const isLastWord = ({ last, until }: Spell): boolean =>
-    silentSince !== undefined && last === series.times.length - 1 && until >= silentSince - simultaneous(trouble);
+    silentSince !== undefined &&
+    (series.times[last + 1] ?? Infinity) > silentSince + trouble.step &&
+    until >= silentSince - simultaneous(trouble);
   const reaches = (spell: Spell): boolean =>
     spell.until >= trouble.at - (spec.check === 'down' ? 2 * trouble.step : simultaneous(trouble)) || isLastWord(spell);
 
   for (const condition of measured ? [spec.when[0], relaxed(spec.when[0])] : [spec.when[0]]) {
     const base = condition.climbed ? Math.min(usual, median(series.values.slice(0, 5))) : usual;
     const spells = spellsOf(series, (value) => meets(condition, value, base));
-    const found = spells.find(reaches);
+    const found = spells.findLast((one) => one.since <= trouble.at && reaches(one)) ?? spells.find(reaches);
     const spell = found && condition.climbed ? climbTo(series, found, base, condition.climbed) : found;
     if (!spell || !found) continue;
     // A series that appears with its first event, as a count of errors does, began then and not before the data.
@@ -104,10 +109,18 @@ export function observe(spec: CauseSpec, measure: Measure, setting: Setting): Ob
     const isBlip = found.first === found.last && !isLastWord(found);
     const belief =
       novelty(series, spells, found, setting) *
-      (isBlip ? (found.last === series.times.length - 1 ? ONE_SAMPLE : ONE_SAMPLE / 2) : 1);
+      (isBlip ? ((series.times[found.last + 1] ?? Infinity) > trouble.at ? ONE_SAMPLE : ONE_SAMPLE / 2) : 1);
+    // The alert's expression lags by its range, so only what ended before the alert fired is known to be over.
+    const calmSince = countUpTo(series.times, trouble.at) - 1 - found.last;
+    const lasting =
+      calmSince > 0 && !spells.some((later) => later.first > found.last)
+        ? STILL_FITS ** (calmSince * Math.max(1, trouble.step / FINE_STEP))
+        : 1;
     const isWarmingUp =
       spec.check === 'stall' && !isOld && spell.since <= setting.bornAt(measure) + simultaneous(trouble);
-    const timing = measured ? 1 : timingOf(since, spec.check, trouble) * belief * (isWarmingUp ? WARMING_UP : 1);
+    const timing = measured
+      ? 1
+      : timingOf(since, spec.check, trouble) * belief * lasting * (isWarmingUp ? WARMING_UP : 1);
     const now = condition.climbed ? (series.values[spell.last] ?? NaN) : levelIn(series, spell);
     return { measure, spell, since, usual: Number.isNaN(base) && !isOld ? 0 : base, now, timing, measured };
   }

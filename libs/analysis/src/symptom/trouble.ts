@@ -48,8 +48,8 @@ const SIMULTANEOUS_STEPS = 4;
 const LONGEST_WAIT = 15 * MINUTE;
 /** An alert this long after its symptom began says little of when to look. */
 const LONG_AFTER = 10 * MINUTE;
-/** What began this many steps before the symptom fits half as well. A leak or a backlog takes its time to hurt. */
-const LEAD_STEPS = 12;
+/** What began this long before the symptom fits half as well. A leak or a backlog takes its time to hurt. */
+const LEAD = MINUTE;
 const SLOW_TO_HURT: Partial<Record<Check, number>> = { leak: Infinity, backlog: 5, change: 2 };
 /** And what began this many steps after it. */
 const LATE_STEPS = 6;
@@ -176,6 +176,6 @@ export function timingOf(since: number | null, check: Check, trouble: Trouble): 
   if (since === null) return earliest === -Infinity || check === 'leak' ? 1 : 0;
   const late = since - latest - simultaneous(trouble);
   if (late > 0) return 0.5 ** ((late / (LATE_STEPS * step)) ** 2);
-  const lead = Math.max(0, earliest - simultaneous(trouble) - since);
-  return 1 / (1 + (lead / (LEAD_STEPS * step * (SLOW_TO_HURT[check] ?? 1))) ** 2);
+  const lead = Math.max(0, earliest - simultaneous(trouble) / 2 - since);
+  return 1 / (1 + (lead / (Math.max(LEAD, 3 * step) * (SLOW_TO_HURT[check] ?? 1))) ** 2);
 }
