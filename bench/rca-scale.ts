@@ -1,5 +1,4 @@
-// Time and peak memory of `inquest analyze` at the stated sizes, and at a tenth of them to show that cost is linear,
-// beside a script that only unzips and parses the same files.
+// Time and peak memory of `inquest analyze` at the stated sizes, and at a tenth of them to show that cost is linear.
 // Usage: rca-scale [metrics|spans|logs]...
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
@@ -9,7 +8,6 @@ import type { AnalysisInput } from '@inquest/analysis';
 import { writeSnapshot } from '@inquest/snapshot';
 import { simulateIncident } from '@inquest/testing';
 import { unzipSync } from 'fflate';
-import { BARE, milliseconds } from './rca/floor';
 
 const SIZES = { metrics: 100_000, spans: 1_000_000, logs: 1_000_000 };
 type Signal = keyof typeof SIZES;
@@ -46,7 +44,6 @@ function measure(signal: Signal, size: number, folder: string): Record<string, u
   const { input, culprit } = signal === 'metrics' ? manySeries(size) : manyEvents(signal, size);
   const path = mkdtempSync(join(folder, signal));
   for (const [name, bytes] of Object.entries(unzipSync(writeSnapshot(input)))) writeFileSync(join(path, name), bytes);
-  const bare = milliseconds(['-e', BARE, path]) / 1000;
   const started = performance.now();
   const output = execFileSync(process.execPath, ['-e', MEASURED, path], { encoding: 'utf8', maxBuffer: 2 ** 30 });
   const seconds = (performance.now() - started) / 1000;
@@ -58,8 +55,6 @@ function measure(signal: Signal, size: number, folder: string): Record<string, u
     signal,
     count: input.telemetry[0]![signal]!.length,
     seconds: +seconds.toFixed(2),
-    'bare s': +bare.toFixed(2),
-    ratio: +(seconds / bare).toFixed(2),
     'CPU s': cpu,
     MB: Math.round(maxRSS / 1024),
     right,

@@ -13,15 +13,12 @@ import {
 } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
-import { bundle } from './bundle.mjs';
 import swcOptions from './swc-options.cjs';
 
 process.chdir(resolve(import.meta.dirname, '../..'));
 const SOURCE_FOLDERS = ['gateway', 'services', 'libs', 'infra/src', 'bench'];
 const NOT_BUILT = /(\.test\.ts|\.d\.ts|project\.json)$|\/(fixtures|recordings)\//;
 const ROUTES = 'libs/client/src/generated/routes.ts';
-const BUNDLED = 'infra/src/cli/analyze.ts';
-const IN_THE_BUNDLE = /^(libs\/(analysis|catalogue|snapshot)|infra\/src\/cli)\//;
 const { paths } = JSON.parse(readFileSync('tsconfig.base.json', 'utf8')).compilerOptions;
 const options = { ...swcOptions, jsc: { ...swcOptions.jsc, baseUrl: process.cwd(), paths } };
 
@@ -70,8 +67,5 @@ const outputs = new Set(sources.map(outputOf));
 for (const output of SOURCE_FOLDERS.flatMap((folder) => filesIn(join('dist', folder)))) {
   if (!outputs.has(output)) rmSync(output);
 }
-sources.filter((source) => source !== BUNDLED).forEach(build);
-if (sources.some((source) => IN_THE_BUNDLE.test(source) && modified(source) >= modified(outputOf(BUNDLED)))) {
-  await bundle(BUNDLED, outputOf(BUNDLED));
-}
+sources.forEach(build);
 generateRoutes();

@@ -6,7 +6,6 @@ import { confidenceInWords, isWorthShowing, titleOf } from '@inquest/analysis/fa
 import type { Analysis, Language, Suspect } from '@inquest/contracts';
 import { isSnapshotFile, readForAnalysis, type SnapshotFile } from '@inquest/snapshot';
 import { UsageError } from './command';
-import { compileFor } from './compiler';
 import { harmless } from './terminal';
 
 export const usage = `Usage: inquest analyze <snapshot> [--json] [--language en|zh]
@@ -90,9 +89,7 @@ export async function run(args: string[]): Promise<number> {
   const { language, json } = values;
   if (!paths.length) throw new UsageError('Name a snapshot.');
   if (language !== 'en' && language !== 'zh') throw new UsageError(`The language must be en or zh, not ${language}.`);
-  const files = paths.flatMap(filesAt);
-  compileFor(files.reduce((size, { bytes }) => size + bytes.length, 0));
-  const analysis = analyze(await readForAnalysis(files));
+  const analysis = analyze(await readForAnalysis(paths.flatMap(filesAt)));
   process.stdout.write(`${json ? JSON.stringify(analysis) : report(analysis, language)}\n`);
   return 0;
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// Nothing is imported up here: `inquest analyze` should cost little more than starting Node.
+// Each command is loaded only when it is asked for, so that none waits for the others' modules.
 import type { Command } from './command';
 
 const COMMANDS: Record<string, { does: string; load(): Promise<Command> }> = {

@@ -11,7 +11,7 @@ const TIME_UNITS: [seconds: number, from: number, symbol: string][] = [
   [1e-6, Number.MIN_VALUE, 'µs'],
 ];
 
-/** Three significant digits, but never fewer than the whole part has. `Intl` would take 20 ms to start. */
+/** Three significant digits, but never fewer than the whole part has. */
 function digits(value: number): string {
   if (Math.abs(value) < 1000) return String(Number(value.toPrecision(3)));
   return Math.abs(value) >= 1e15 ? value.toPrecision(3) : value.toFixed(0).replace(/\B(?=(\d{3})+$)/g, ',');

@@ -1,6 +1,6 @@
-import { createGunzip, gunzipSync } from 'node:zlib';
+import { gunzipSync } from 'node:zlib';
 import { type UnzipFileInfo, unzipSync } from 'fflate';
-import { at, forEachJsonLine, placed, SnapshotError } from './json';
+import { at, forEachJsonLine, SnapshotError } from './json';
 
 export interface SnapshotFile {
   name: string;
@@ -20,8 +20,6 @@ export type Part = (typeof PARTS)[number];
 
 /** Room for the largest stated input, and below the longest string that Node can hold. */
 export const MAX_UNPACKED_BYTES = 500 * 2 ** 20;
-
-const PIECE_BYTES = 2 ** 20;
 
 const isGzip = (bytes: Uint8Array): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
 const isZip = (bytes: Uint8Array): boolean => bytes[0] === 0x50 && bytes[1] === 0x4b;
@@ -74,7 +72,7 @@ function gunzip(bytes: Uint8Array, room: number, limit: number): Uint8Array {
 /** Each gives `undefined` for a part that is not there. */
 export interface Parts {
   whole<Result>(part: Part, parse: (bytes: Uint8Array) => Result): Result | undefined;
-  lines<Items>(part: Part, items: Items, add: (json: unknown, items: Items) => void): Promise<Items | undefined>;
+  lines<Items>(part: Part, items: Items, add: (json: unknown, items: Items) => void): Items | undefined;
 }
 
 function findParts(files: SnapshotFile[], limit: number): Map<Part, SnapshotFile> {
@@ -97,46 +95,24 @@ function findParts(files: SnapshotFile[], limit: number): Map<Part, SnapshotFile
 export function openParts(files: SnapshotFile[], limit: number): Parts {
   const parts = findParts(files, limit);
   let room = limit;
-  const counted = (bytes: Uint8Array): Uint8Array => {
-    room -= bytes.length;
-    if (room < 0) throw tooLarge(limit);
-    return bytes;
-  };
-  const unpack = (bytes: Uint8Array): Uint8Array => counted(isGzip(bytes) ? gunzip(bytes, room, limit) : bytes);
 
-  /** Another thread unpacks the next piece while this one parses the last. */
-  async function readAhead(bytes: Uint8Array, visit: (json: unknown) => void): Promise<void> {
-    const roomBefore = room;
-    async function* pieces(): AsyncIterable<Uint8Array> {
-      for await (const piece of createGunzip({ chunkSize: PIECE_BYTES }).end(bytes)) yield counted(piece as Buffer);
-    }
-    try {
-      await forEachJsonLine(pieces(), visit);
-    } catch (error) {
-      // Damage garbles lines long before the checksum shows it, and is the cause to name.
-      if (room >= 0) gunzip(bytes, roomBefore, limit);
-      throw error;
-    }
+  function whole<Result>(part: Part, parse: (bytes: Uint8Array) => Result): Result | undefined {
+    const file = parts.get(part);
+    if (!file) return undefined;
+    return at(file.name, () => {
+      const bytes = isGzip(file.bytes) ? gunzip(file.bytes, room, limit) : file.bytes;
+      room -= bytes.length;
+      if (room < 0) throw tooLarge(limit);
+      return parse(bytes);
+    });
   }
 
   return {
-    whole(part, parse) {
-      const file = parts.get(part);
-      return file && at(file.name, () => parse(unpack(file.bytes)));
-    },
-    async lines(part, items, add) {
-      const file = parts.get(part);
-      if (!file) return undefined;
-      const { name, bytes } = file;
-      const visit = (json: unknown): void => add(json, items);
-      const size = isGzip(bytes) ? statedSize(bytes) : 0;
-      try {
-        // What will not fit is refused sooner if none of it is parsed.
-        await (size > PIECE_BYTES && size <= room ? readAhead(bytes, visit) : forEachJsonLine([unpack(bytes)], visit));
-      } catch (error) {
-        throw placed(name, error);
-      }
-      return items;
-    },
+    whole,
+    lines: (part, items, add) =>
+      whole(part, (bytes) => {
+        forEachJsonLine(bytes, (json) => add(json, items));
+        return items;
+      }),
   };
 }

@@ -1,4 +1,4 @@
-// The checks are written out because loading Zod takes longer than analysing a small snapshot.
+import { z } from 'zod';
 
 /** A fault in a snapshot. Its message is meant for the person who supplied it. */
 export class SnapshotError extends Error {
@@ -10,23 +10,15 @@ export class SnapshotError extends Error {
   }
 }
 
-export type JsonObject = Record<string, unknown>;
-export type Pieces = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
-
 const decoder = new TextDecoder();
 const NEWLINE = 0x0a;
-
-/** The same error, with the place in front if it is a fault in the snapshot. */
-export function placed(place: string, error: unknown): unknown {
-  return error instanceof SnapshotError ? new SnapshotError(`${place}: ${error.message}`, error.code) : error;
-}
 
 /** Runs `read`, and puts the place in front of any fault that it finds. */
 export function at<Result>(place: string, read: () => Result): Result {
   try {
     return read();
   } catch (error) {
-    throw placed(place, error);
+    throw error instanceof SnapshotError ? new SnapshotError(`${place}: ${error.message}`, error.code) : error;
   }
 }
 
@@ -46,66 +38,42 @@ export function parseJson(bytes: Uint8Array): unknown {
   return parseText(decoder.decode(bytes));
 }
 
-/** Decodes one line at a time, so that a large file never becomes one string. Pieces may end anywhere. */
-export async function forEachJsonLine(pieces: Pieces, visit: (value: unknown) => void): Promise<void> {
-  let line = 0;
-  let begun: Uint8Array[] = [];
-  const finishLine = (): void => {
-    const text = decoder.decode(begun.length === 1 ? begun[0] : Buffer.concat(begun));
-    begun = [];
-    line++;
+/** Decodes one line at a time, so that a large file never becomes one string. */
+export function forEachJsonLine(bytes: Uint8Array, visit: (value: unknown) => void): void {
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  for (let line = 1, start = 0; start < buffer.length; line++) {
+    const newline = buffer.indexOf(NEWLINE, start);
+    const end = newline < 0 ? buffer.length : newline;
+    const text = decoder.decode(buffer.subarray(start, end));
     if (text.trim()) at(`line ${line}`, () => visit(parseText(text, '; each line must hold one whole export request')));
-  };
-  for await (const piece of pieces) {
-    const buffer = Buffer.from(piece.buffer, piece.byteOffset, piece.length);
-    let start = 0;
-    for (let end; (end = buffer.indexOf(NEWLINE, start)) >= 0; start = end + 1) {
-      begun.push(buffer.subarray(start, end));
-      finishLine();
-    }
-    begun.push(buffer.subarray(start));
+    start = end + 1;
   }
-  finishLine();
 }
 
-export function refuse(what: string, expected: string, value: unknown): never {
-  const found = value === undefined ? 'is missing' : `is ${JSON.stringify(value).slice(0, 60)}`;
-  throw new SnapshotError(`${what} must be ${expected}, but ${found}`);
+const TYPE_NAMES: Record<string, string> = {
+  string: 'text',
+  number: 'a number',
+  int: 'a whole number',
+  boolean: 'true or false',
+  array: 'a list',
+  tuple: 'a list',
+  object: 'an object',
+  record: 'an object',
+};
+
+/** For the issues that a schema gives no words of its own. */
+function demandOf(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === 'invalid_type') return `must be ${TYPE_NAMES[issue.expected] ?? issue.expected}`;
+  return issue.code === 'invalid_value' ? `must be one of ${issue.values.join(', ')}` : undefined;
 }
 
-export function object(value: unknown, what: string): JsonObject {
-  const isObject = typeof value === 'object' && value !== null && !Array.isArray(value);
-  return isObject ? (value as JsonObject) : refuse(what, 'an object', value);
-}
-
-export function list(value: unknown, what: string): unknown[] {
-  return Array.isArray(value) ? value : refuse(what, 'a list', value);
-}
-
-export function text(value: unknown, what: string): string {
-  return typeof value === 'string' ? value : refuse(what, 'text', value);
-}
-
-export function finite(value: unknown, what: string): number {
-  return typeof value === 'number' && Number.isFinite(value) ? value : refuse(what, 'a number', value);
-}
-
-/** Read as milliseconds, a time written in seconds falls early in 1970, and one in a finer unit after the year 30,000. */
-export function epochMs(value: unknown, what: string): number {
-  const fits = typeof value === 'number' && value < 1e15 && (value < 1e9 || value >= 1e10);
-  return fits ? value : refuse(what, 'a number, in milliseconds since 1970', value);
-}
-
-export function textRecord(value: unknown, what: string): Record<string, string> {
-  const record = object(value ?? {}, what);
-  for (const key in record) if (typeof record[key] !== 'string') refuse(`${what}.${key}`, 'text', record[key]);
-  return record as Record<string, string>;
-}
-
-/** A time without a zone would be read in the machine's own, which silently moves it. */
-export function isoTime(value: unknown, what: string): string {
-  const zoned = typeof value === 'string' && /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*(Z|[+-]\d\d:?\d\d)$/i.test(value);
-  const time = zoned ? Date.parse(value) : NaN;
-  if (Number.isNaN(time)) refuse(what, 'a time with a zone, such as 2026-01-31T14:00:00Z', value);
-  return new Date(time).toISOString();
+/** Fails with the first fault: its place, what it must be, and what it is. */
+export function checked<Schema extends z.ZodType>(schema: Schema, json: unknown): z.output<Schema> {
+  const { data, error } = schema.safeParse(json, { error: demandOf, reportInput: true });
+  const [issue] = error?.issues ?? [];
+  if (!issue) return data as z.output<Schema>;
+  const place = z.core.toDotPath(issue.path) || 'it';
+  if (!issue.message.startsWith('must ')) throw new SnapshotError(`${place}: ${issue.message}`);
+  const found = issue.input === undefined ? 'is missing' : `is ${JSON.stringify(issue.input).slice(0, 60)}`;
+  throw new SnapshotError(`${place} ${issue.message}, but ${found}`);
 }

@@ -1,193 +1,167 @@
 import type { LogRecord, Origin, Span } from '@inquest/analysis';
-import { type JsonObject, list, object, refuse, text } from './json';
+import { z } from 'zod';
+import { at, checked } from './json';
+import { ORIGIN_ATTRIBUTES, PEER_ATTRIBUTES, SPAN_KINDS, STATUS_CODES, STATUS_ERROR } from './otlp-fields';
 
-// OTLP/JSON, one export request per line.
+// Reads OTLP/JSON, one export request at a time.
 
-const ORIGIN_ATTRIBUTES = {
-  service: 'service.name',
-  pod: 'k8s.pod.name',
-  cluster: 'k8s.cluster.name',
-  namespace: 'k8s.namespace.name',
-} as const;
-const ORIGIN_FIELDS = Object.keys(ORIGIN_ATTRIBUTES) as (keyof Origin)[];
-const ORIGIN_FIELD_OF = new Map<unknown, keyof Origin>(ORIGIN_FIELDS.map((field) => [ORIGIN_ATTRIBUTES[field], field]));
-const PEER_ATTRIBUTES = ['peer.service', 'server.address', 'net.peer.name'];
-const SPAN_KINDS = [undefined, 'internal', 'server', 'client', 'producer', 'consumer'] as const;
-const STATUS_CODES = ['unset', 'ok', 'error'];
-const STATUS_ERROR = STATUS_CODES.indexOf('error');
-/** A line is parsed whole, so its length sets the memory that reading takes. */
-const ITEMS_PER_LINE = 1000;
-const ZERO = '0'.charCodeAt(0);
 /** A time before this, in April 1970, was written in a coarser unit. */
 const EARLIEST_MICROSECONDS = 1e13;
 /** Each level has four severity numbers, from 1. */
 const LEVELS = ['TRACE', 'DEBUG', 'INFO', 'WARN', 'ERROR', 'FATAL'];
 const SEVERITIES = [undefined, ...LEVELS.flatMap((level) => ['', 2, 3, 4].map((step) => level.toLowerCase() + step))];
 
-interface Nesting {
-  resources: string;
-  scopes: string;
-  items: string;
+/** A schema for a value that `read` turns into a number, or into NaN if it is not what `demand` says. */
+function numberFrom(read: (raw: unknown) => number, demand: string): z.ZodType<number> {
+  return z.transform((raw, context) => {
+    const value = read(raw);
+    if (Number.isNaN(value)) context.issues.push({ code: 'custom', message: demand, input: raw });
+    return value;
+  });
 }
-const SPANS: Nesting = { resources: 'resourceSpans', scopes: 'scopeSpans', items: 'spans' };
-const LOGS: Nesting = { resources: 'resourceLogs', scopes: 'scopeLogs', items: 'logRecords' };
 
-const textOf = ({ key, value }: JsonObject): string => text(object(value, `${key}`).stringValue, `${key}`);
+/** To the microsecond, which a double holds exactly. */
+function millisecondsOf(nanoseconds: unknown): number {
+  const isDigits = typeof nanoseconds === 'string' && /^\d+$/.test(nanoseconds);
+  const ofNumber = typeof nanoseconds === 'number' ? Math.floor(nanoseconds / 1e3) : NaN;
+  const microseconds = isDigits ? Number(nanoseconds.slice(0, -3)) : ofNumber;
+  return microseconds > EARLIEST_MICROSECONDS && microseconds <= Number.MAX_SAFE_INTEGER ? microseconds / 1e3 : NaN;
+}
+
+/** OTLP writes a number, and other writers of the same messages its digits or its name, such as `SPAN_KIND_CLIENT`. */
+function numberOf(raw: unknown, names: readonly (string | undefined)[]): number {
+  if (typeof raw !== 'string') return typeof raw === 'number' ? raw : NaN;
+  const word = raw.toLowerCase().replace(/^.*_/, '');
+  if (/^\d*$|^unspecified$/.test(word)) return Number(word) || 0;
+  return names.includes(word) ? names.indexOf(word) : NaN;
+}
+
+const enumerated = (names: readonly (string | undefined)[]): z.ZodOptional<z.ZodNullable<z.ZodType<number>>> =>
+  numberFrom((raw) => numberOf(raw, names), "must be one of OTLP's numbers or names").nullish();
+
+const time = numberFrom(millisecondsOf, 'must be in nanoseconds since 1970');
+const text = z.string();
+const optionalText = text.nullish();
+const anyValue = z.record(z.string(), z.unknown());
+const attributes = z.array(z.object({ key: optionalText, value: z.unknown().optional() })).nullish();
+const textValue = z.object({ stringValue: text });
+const resource = z.object({ attributes }).nullish();
+
+const span = z.object({
+  traceId: text,
+  spanId: text,
+  parentSpanId: optionalText,
+  name: optionalText,
+  kind: enumerated(SPAN_KINDS),
+  startTimeUnixNano: time,
+  endTimeUnixNano: time,
+  status: z.object({ code: enumerated(STATUS_CODES) }).nullish(),
+  attributes,
+});
+
+/** Zero stands for a time that is not known. */
+const knownTime = z.preprocess((raw) => (raw && raw !== '0' ? raw : undefined), time.optional()).optional();
+
+const logRecord = z
+  .object({
+    timeUnixNano: knownTime,
+    observedTimeUnixNano: knownTime,
+    severityNumber: enumerated(SEVERITIES),
+    severityText: optionalText,
+    body: anyValue.nullish(),
+    traceId: optionalText,
+    spanId: optionalText,
+  })
+  .refine(
+    (record) => record.timeUnixNano ?? record.observedTimeUnixNano,
+    'it has neither timeUnixNano nor observedTimeUnixNano',
+  );
+
+const spanRequest = z.object({
+  resourceSpans: z.array(
+    z.object({ resource, scopeSpans: z.array(z.object({ spans: z.array(span).nullish() })).nullish() }),
+  ),
+});
+
+const logRequest = z.object({
+  resourceLogs: z.array(
+    z.object({ resource, scopeLogs: z.array(z.object({ logRecords: z.array(logRecord).nullish() })).nullish() }),
+  ),
+});
+
+/** An export request with nothing in it is `{}`. */
+const isEmpty = (request: unknown): boolean => Object.keys(checked(anyValue, request)).length === 0;
 
 /** The text of the first of these keys that is present. */
-function attribute(attributes: unknown, keys: string[]): string | undefined {
-  const entries = list(attributes ?? [], 'attributes').map((entry) => object(entry, 'an attribute'));
-  const entry = keys.map((key) => entries.find((entry) => entry.key === key)).find(Boolean);
-  return entry && textOf(entry);
+function attribute(all: z.output<typeof attributes>, ...keys: string[]): string | undefined {
+  const found = keys.map((key) => all?.find((entry) => entry.key === key)).find(Boolean);
+  return found && at(`${found.key}`, () => checked(textValue, found.value).stringValue);
 }
 
-function readOrigin(resource: unknown): Origin {
-  const origin: Origin = { service: 'unknown_service', pod: undefined, cluster: undefined, namespace: undefined };
-  for (const entry of list(object(resource ?? {}, 'resource').attributes ?? [], 'attributes')) {
-    const field = ORIGIN_FIELD_OF.get(object(entry, 'an attribute').key);
-    if (field) origin[field] = textOf(entry as JsonObject);
-  }
-  return origin;
+function originOf(written: z.output<typeof resource>): Origin {
+  const read = (field: keyof Origin): string | undefined => attribute(written?.attributes, ORIGIN_ATTRIBUTES[field]);
+  return {
+    service: read('service') ?? 'unknown_service',
+    pod: read('pod'),
+    cluster: read('cluster'),
+    namespace: read('namespace'),
+  };
+}
+
+function spanOf(written: z.output<typeof span>, origin: Origin): Span {
+  const { startTimeUnixNano: start, endTimeUnixNano: end } = written;
+  const kind = SPAN_KINDS[written.kind ?? 0];
+  return {
+    traceId: written.traceId,
+    spanId: written.spanId,
+    parentSpanId: written.parentSpanId || undefined,
+    ...origin,
+    name: written.name ?? '',
+    kind,
+    peer: written.attributes && kind !== 'server' ? attribute(written.attributes, ...PEER_ATTRIBUTES) : undefined,
+    start,
+    duration: Math.max(0, Math.round((end - start) * 1e3) / 1e3),
+    error: written.status?.code === STATUS_ERROR || undefined,
+  };
+}
+
+function logOf(written: z.output<typeof logRecord>, origin: Origin): LogRecord {
+  const [body = ''] = Object.values(written.body ?? {});
+  const message = written.body?.stringValue;
+  return {
+    time: written.timeUnixNano ?? written.observedTimeUnixNano ?? 0,
+    ...origin,
+    level: written.severityText || LEVELS[((written.severityNumber ?? 0) - 1) >> 2],
+    message: typeof message === 'string' ? message : JSON.stringify(body ?? ''),
+    traceId: written.traceId || undefined,
+    spanId: written.spanId || undefined,
+  };
 }
 
 /** Takes the items of a file, as a list does. */
-export interface Sink<Item> {
+interface Sink<Item> {
   push(item: Item): unknown;
 }
 
-function readItems<Item>(
-  json: unknown,
-  nesting: Nesting,
-  read: (json: JsonObject, by: Origin) => Item,
-  into: Sink<Item>,
-): void {
-  const request = object(json, 'an export request');
-  // An export request with nothing in it is `{}`.
-  if (!Object.keys(request).length) return;
-  for (const entry of list(request[nesting.resources], nesting.resources)) {
-    const group = object(entry, nesting.resources);
-    const origin = readOrigin(group.resource);
-    for (const scope of list(group[nesting.scopes] ?? [], nesting.scopes)) {
-      const found = list(object(scope, nesting.scopes)[nesting.items] ?? [], nesting.items);
-      found.forEach((item) => into.push(read(object(item, nesting.items), origin)));
-    }
+export function addSpans(request: unknown, into: Sink<Span>): void {
+  if (isEmpty(request)) return;
+  for (const group of checked(spanRequest, request).resourceSpans) {
+    const origin = originOf(group.resource);
+    for (const one of (group.scopeSpans ?? []).flatMap(({ spans }) => spans ?? [])) into.push(spanOf(one, origin));
   }
 }
 
-/** To the microsecond, which a double holds exactly. `Number` is several times slower on 19 digits than this loop. */
-function milliseconds(nanoseconds: unknown, what: string): number {
-  let microseconds = typeof nanoseconds === 'number' ? Math.floor(nanoseconds / 1e3) : 0;
-  const digits = typeof nanoseconds === 'string' ? nanoseconds : '';
-  for (let index = 0; index < digits.length - 3; index++) {
-    const digit = digits.charCodeAt(index) - ZERO;
-    microseconds = digit >= 0 && digit <= 9 ? microseconds * 10 + digit : NaN;
+export function addLogs(request: unknown, into: Sink<LogRecord>): void {
+  if (isEmpty(request)) return;
+  for (const group of checked(logRequest, request).resourceLogs) {
+    const origin = originOf(group.resource);
+    for (const one of (group.scopeLogs ?? []).flatMap(({ logRecords }) => logRecords ?? []))
+      into.push(logOf(one, origin));
   }
-  const isPlausible = microseconds > EARLIEST_MICROSECONDS && microseconds <= Number.MAX_SAFE_INTEGER;
-  return isPlausible ? microseconds / 1e3 : refuse(what, 'in nanoseconds since 1970', nanoseconds);
 }
-
-function nanoseconds(milliseconds: number): string {
-  return `${Math.round(milliseconds * 1e3)}000`;
-}
-
-const optionalText = (value: unknown, what: string): string | undefined => (value ? text(value, what) : undefined);
-
-/** OTLP writes a number, and other writers of the same messages its digits or its name, such as `SPAN_KIND_CLIENT`. */
-function enumerated(value: unknown, names: readonly (string | undefined)[], what: string): number {
-  if (value == null || typeof value === 'number') return value ?? 0;
-  const word = text(value, what).toLowerCase().replace(/^.*_/, '');
-  if (/^\d*$|^unspecified$/.test(word)) return Number(word) || 0;
-  return names.includes(word) ? names.indexOf(word) : refuse(what, "one of OTLP's numbers or names", value);
-}
-
-function readSpan(json: JsonObject, origin: Origin): Span {
-  const start = milliseconds(json.startTimeUnixNano, 'startTimeUnixNano');
-  const end = milliseconds(json.endTimeUnixNano, 'endTimeUnixNano');
-  const code = enumerated((json.status as JsonObject | null | undefined)?.code, STATUS_CODES, 'status.code');
-  const kind = SPAN_KINDS[enumerated(json.kind, SPAN_KINDS, 'kind')];
-  return {
-    traceId: text(json.traceId, 'traceId'),
-    spanId: text(json.spanId, 'spanId'),
-    parentSpanId: optionalText(json.parentSpanId, 'parentSpanId'),
-    service: origin.service,
-    pod: origin.pod,
-    cluster: origin.cluster,
-    namespace: origin.namespace,
-    name: text(json.name ?? '', 'name'),
-    kind,
-    peer: json.attributes && kind !== 'server' ? attribute(json.attributes, PEER_ATTRIBUTES) : undefined,
-    start,
-    duration: Math.max(0, Math.round((end - start) * 1e3) / 1e3),
-    error: code === STATUS_ERROR || undefined,
-  };
-}
-
-function readLog(json: JsonObject, origin: Origin): LogRecord {
-  const body = object(json.body ?? {}, 'body');
-  const severity = LEVELS[(enumerated(json.severityNumber, SEVERITIES, 'severityNumber') - 1) >> 2];
-  const time = json.timeUnixNano && json.timeUnixNano !== '0' ? json.timeUnixNano : json.observedTimeUnixNano;
-  return {
-    time: milliseconds(time, 'timeUnixNano'),
-    service: origin.service,
-    pod: origin.pod,
-    cluster: origin.cluster,
-    namespace: origin.namespace,
-    level: optionalText(json.severityText, 'severityText') ?? severity,
-    message: typeof body.stringValue === 'string' ? body.stringValue : JSON.stringify(Object.values(body)[0] ?? ''),
-    traceId: optionalText(json.traceId, 'traceId'),
-    spanId: optionalText(json.spanId, 'spanId'),
-  };
-}
-
-export const addSpans = (request: unknown, into: Sink<Span>): void => readItems(request, SPANS, readSpan, into);
-export const addLogs = (request: unknown, into: Sink<LogRecord>): void => readItems(request, LOGS, readLog, into);
 
 export function readSpans(request: unknown): Span[] {
   const spans: Span[] = [];
   addSpans(request, spans);
   return spans;
-}
-
-/** One line for each run of items from one origin, which keeps their order. */
-function writeItems<Item extends Origin>(items: Item[], nesting: Nesting, write: (item: Item) => JsonObject): string {
-  const runs: Item[][] = [];
-  for (const item of items) {
-    const run = runs.at(-1);
-    if (run && run.length < ITEMS_PER_LINE && ORIGIN_FIELDS.every((field) => run[0]![field] === item[field]))
-      run.push(item);
-    else runs.push([item]);
-  }
-  const lines = runs.map((run) => {
-    const attributes = ORIGIN_FIELDS.filter((field) => run[0]![field] !== undefined).map((field) => ({
-      key: ORIGIN_ATTRIBUTES[field],
-      value: { stringValue: run[0]![field] },
-    }));
-    const group = { resource: { attributes }, [nesting.scopes]: [{ [nesting.items]: run.map(write) }] };
-    return `${JSON.stringify({ [nesting.resources]: [group] })}\n`;
-  });
-  return lines.join('');
-}
-
-export function writeSpans(spans: Span[]): string {
-  return writeItems(spans, SPANS, (span) => ({
-    traceId: span.traceId,
-    spanId: span.spanId,
-    parentSpanId: span.parentSpanId,
-    name: span.name,
-    kind: span.kind && SPAN_KINDS.indexOf(span.kind),
-    attributes: span.peer && [{ key: PEER_ATTRIBUTES[0], value: { stringValue: span.peer } }],
-    startTimeUnixNano: nanoseconds(span.start),
-    endTimeUnixNano: nanoseconds(span.start + span.duration),
-    status: span.error ? { code: STATUS_ERROR } : undefined,
-  }));
-}
-
-export function writeLogs(logs: LogRecord[]): string {
-  return writeItems(logs, LOGS, (log) => ({
-    timeUnixNano: nanoseconds(log.time),
-    severityText: log.level,
-    body: { stringValue: log.message },
-    traceId: log.traceId,
-    spanId: log.spanId,
-  }));
 }

@@ -1,42 +1,34 @@
 import { OPERATORS } from '@inquest/analysis';
-import { at, epochMs, finite, list, object, refuse, SnapshotError, text, textRecord } from './json';
+import { z } from 'zod';
+import { epochMs, labels } from './fields';
 
 // What a manifest holds about the alert itself: its rule's conditions, and the series that show a state.
 
-function checkSeries(json: unknown, what: string): void {
-  list(json, what).forEach((entry, index) =>
-    at(`${what} ${index + 1}`, () => {
-      const series = object(entry, 'it');
-      text(series.name, 'name');
-      textRecord(object(series.labels, 'labels'), 'labels');
-      const times = list(series.times, 'times').map((time) => epochMs(time, 'a time'));
-      const values = list(series.values, 'values').map((value) => finite(value, 'a value'));
-      if (times.length !== values.length)
-        throw new SnapshotError(`it has ${times.length} times but ${values.length} values`);
-    }),
-  );
-}
+const series = z
+  .looseObject({ name: z.string(), labels, times: z.array(epochMs), values: z.array(z.number()) })
+  .superRefine(({ times, values }, context) => {
+    if (times.length !== values.length) context.addIssue(`it has ${times.length} times but ${values.length} values`);
+  });
 
-function checkTerm(json: unknown): void {
-  const { expression, operator, threshold, series, bounds } = object(json, 'it');
-  text(expression, 'expression');
-  checkSeries(series, 'series');
-  if (operator === undefined) return;
-  if (!OPERATORS.some((known) => known === operator)) refuse('operator', `one of ${OPERATORS.join(' ')}`, operator);
-  if (bounds === undefined) finite(threshold, 'threshold');
-  else checkSeries(bounds, 'bounds');
-}
+const term = z
+  .looseObject({
+    expression: z.string(),
+    expanded: z.string().optional(),
+    operator: z.enum(OPERATORS).optional(),
+    threshold: z.union([z.number(), z.string()], 'must be a number').optional(),
+    series: z.array(series),
+    bounds: z.array(series).optional(),
+  })
+  .superRefine(({ operator, threshold, bounds }, context) => {
+    if (!operator || bounds || typeof threshold === 'number') return;
+    context.addIssue({ code: 'custom', path: ['threshold'], message: 'must be a number', input: threshold });
+  });
 
-export function checkPage(json: unknown): void {
-  const { labels, coveredFrom, terms, situations, failedScrapes } = object(json, 'page');
-  textRecord(object(labels, 'page.labels'), 'page.labels');
-  if (coveredFrom !== undefined) epochMs(coveredFrom, 'page.coveredFrom');
-  list(terms, 'page.terms').forEach((term, index) => at(`term ${index + 1}`, () => checkTerm(term)));
-  for (const [kind, roles] of Object.entries(object(situations, 'page.situations')))
-    for (const [role, series] of Object.entries(object(roles, kind))) checkSeries(series, `${kind}.${role}`);
-  for (const scrape of list(failedScrapes ?? [], 'page.failedScrapes')) {
-    const failed = object(scrape, 'a failed scrape');
-    object(failed.labels, "a failed scrape's labels");
-    text(failed.error, "a failed scrape's error");
-  }
-}
+export const page = z.looseObject({
+  labels,
+  coveredFrom: epochMs.optional(),
+  reads: z.array(z.looseObject({ metric: z.string(), labels })).optional(),
+  terms: z.array(term),
+  situations: z.record(z.string(), z.record(z.string(), z.array(series))),
+  failedScrapes: z.array(z.object({ labels, error: z.string() })).optional(),
+});

@@ -6,25 +6,32 @@ import {
   SpanTable,
   type Telemetry,
 } from '@inquest/analysis';
-import type { Change, LocalText } from '@inquest/contracts';
+import type { LocalText } from '@inquest/contracts';
+import { z } from 'zod';
+import { isoTime } from './fields';
 import { MAX_UNPACKED_BYTES, openParts, type SnapshotFile } from './files';
-import { at, isoTime, type JsonObject, list, object, parseJson, SnapshotError, text } from './json';
+import { at, checked, parseJson, SnapshotError } from './json';
 import { readAlert, readManifest } from './manifest';
 import { readMatrix } from './matrix';
 import { addLogs, addSpans } from './otlp';
 
-function entries<Entry>(read: (json: JsonObject) => Entry): (bytes: Uint8Array) => Entry[] {
+function entries<Schema extends z.ZodType>(schema: Schema): (bytes: Uint8Array) => z.output<Schema>[] {
   return (bytes) =>
-    list(parseJson(bytes), 'the file').map((json, index) => at(`entry ${index + 1}`, () => read(object(json, 'it'))));
+    checked(z.array(z.unknown()), parseJson(bytes)).map((json, index) =>
+      at(`entry ${index + 1}`, () => checked(schema, json)),
+    );
 }
 
-const readCalls = entries((json) => ({ client: text(json.client, 'client'), server: text(json.server, 'server') }));
-const readChanges = entries((json): Change => ({
-  time: isoTime(json.time, 'time'),
-  service: text(json.service, 'service').trim(),
-  kind: text(json.kind ?? 'deploy', 'kind'),
-  description: text(json.description ?? '', 'description'),
-}));
+const textOr = (usual: string): z.ZodType<string> =>
+  z
+    .string()
+    .nullish()
+    .transform((text) => text ?? usual);
+
+const readCalls = entries(z.object({ client: z.string(), server: z.string() }));
+const readChanges = entries(
+  z.object({ time: isoTime, service: z.string().trim(), kind: textOr('deploy'), description: textOr('') }),
+);
 
 function endOfData({ metrics = [], spans = [], logs = [] }: AnyTelemetry): number {
   let end = -Infinity;
@@ -43,17 +50,17 @@ function emptyFiles({ metrics, spans, logs }: AnyTelemetry): LocalText[] {
     .map(([name]) => ({ en: `The snapshot's ${name} holds no data.`, zh: `快照中的 ${name} 没有任何数据。` }));
 }
 
-async function read<Spans extends Span[] | SpanTable>(
+function read<Spans extends Span[] | SpanTable>(
   files: SnapshotFile[],
   maxUnpackedBytes: number,
   spans: Spans,
-): Promise<AnalysisInput<Spans>> {
+): AnalysisInput<Spans> {
   const parts = openParts(files, maxUnpackedBytes);
   const alert = parts.whole('alert.json', (bytes) => readAlert(parseJson(bytes))) ?? null;
   const telemetry: Telemetry<Spans> = {
     metrics: parts.whole('metrics.json', readMatrix),
-    spans: await parts.lines('traces.jsonl', spans, addSpans),
-    logs: await parts.lines('logs.jsonl', [] as LogRecord[], addLogs),
+    spans: parts.lines('traces.jsonl', spans, addSpans),
+    logs: parts.lines('logs.jsonl', [] as LogRecord[], addLogs),
     changes: parts.whole('changes.json', readChanges),
     calls: parts.whole('calls.json', readCalls),
   };
@@ -73,9 +80,11 @@ async function read<Spans extends Span[] | SpanTable>(
 }
 
 /** Reads loose files, gzipped or not, or a zip of them. Fails with a `SnapshotError` that names the file and the place. */
-export const readSnapshot = (files: SnapshotFile[], maxUnpackedBytes = MAX_UNPACKED_BYTES): Promise<AnalysisInput> =>
-  read<Span[]>(files, maxUnpackedBytes, []);
+export const readSnapshot = async (
+  files: SnapshotFile[],
+  maxUnpackedBytes = MAX_UNPACKED_BYTES,
+): Promise<AnalysisInput> => read<Span[]>(files, maxUnpackedBytes, []);
 
-/** The same, faster and in less memory, where the snapshot is only to be analysed and not stored. */
-export const readForAnalysis = (files: SnapshotFile[]): Promise<AnalysisInput<SpanTable>> =>
+/** The same, in less memory, where the snapshot is only to be analysed and not stored. */
+export const readForAnalysis = async (files: SnapshotFile[]): Promise<AnalysisInput<SpanTable>> =>
   read(files, MAX_UNPACKED_BYTES, new SpanTable());

@@ -61,6 +61,14 @@ describe('an exported snapshot', () => {
     await expect(readSnapshot(files)).rejects.toThrow(/manifest.json: it lists \d+ logs but the snapshot has 0/);
   });
 
+  it("keeps what the catalogue's reads add", async () => {
+    const series = { ...FREE, technology: 'postgres', signal: 'connections' };
+    const reads = [{ metric: 'pg_up', labels: { job: 'db' } }];
+    const page = { labels: {}, reads, terms: [{ expression: 'pg_up', series: [series] }], situations: {} };
+    const written = { ...input, telemetry: [{ metrics: [series], unread: ['redis'], page }] };
+    expect(await readSnapshot([{ name: 'a.zip', bytes: writeSnapshot(written) }])).toEqual(written);
+  });
+
   it('keeps any series and any text', async () => {
     const series = fc.record({
       name: fc.string(),
@@ -118,7 +126,7 @@ it('says that a file was empty', async () => {
   expect(analyze(input).gaps).toMatchObject([{ en: "The snapshot's logs.jsonl holds no data." }]);
 });
 
-it.each([0, 5_000_000])('drops NaN, sorts samples and keeps odd labels, with %d bytes of padding', async (padding) => {
+it('drops NaN, sorts samples and keeps odd labels', async () => {
   const labels = { odd: '"values":[[1,"2"]]}{\\' };
   const values = [
     [3, '1e3'],
@@ -126,7 +134,7 @@ it.each([0, 5_000_000])('drops NaN, sorts samples and keeps odd labels, with %d 
     [1, '-0.5'],
     [4, '+Inf'],
   ];
-  const text = JSON.stringify(matrix(UP, { metric: labels, values })) + ' '.repeat(padding);
+  const text = JSON.stringify(matrix(UP, { metric: labels, values }));
   expect((await readSnapshot([file('metrics.json', text)])).telemetry[0]!.metrics).toEqual([
     { name: 'up', labels: { service: 'a' }, times: [1700000000500], values: [1] },
     { name: '', labels, times: [1000, 3000], values: [-0.5, 1000] },
@@ -138,7 +146,7 @@ it.each([
   [file('traces.jsonl', `${request(SPAN)}\n{"resourceSpans": [`), /^traces.jsonl: line 2: not valid JSON/],
   [
     file('traces.jsonl', request({ ...SPAN, startTimeUnixNano: '1700000000000' })),
-    /line 1: startTimeUnixNano must be in nanoseconds/,
+    /line 1: resourceSpans\[0\].scopeSpans\[0\].spans\[0\].startTimeUnixNano must be in nanoseconds/,
   ],
   [file('logs.jsonl', request(SPAN)), /^logs.jsonl: line 1: resourceLogs must be a list/],
   [file('metrics.json', matrix(UP, { ...UP, values: [[1, '1,5']] })), /^metrics.json: series 2: .* "1,5"/],
@@ -147,22 +155,41 @@ it.each([
     file('changes.json', [{ time: '2026-01-01 10:00', service: 'a' }]),
     /^changes.json: entry 1: time must be a time with a zone/,
   ],
-  [file('traces.jsonl', request({ ...SPAN, status: { code: 'broken' } })), /line 1: status.code must be .* "broken"/],
-  [manifest({}, { labels: undefined }), /^manifest.json: page.labels must be/],
+  [file('traces.jsonl', request({ ...SPAN, status: { code: 'broken' } })), /line 1: .*status.code must be .* "broken"/],
+  [manifest({}, { labels: undefined }), /^manifest.json: inputs\[0\].page.labels must be/],
   [
     manifest({ noticedAt: 1700000000 }),
     /^manifest.json: noticedAt must be .* milliseconds since 1970, but is 1700000000$/,
   ],
   [manifest({ until: 1700000000000000 }), /^manifest.json: until must be .* milliseconds/],
   [manifest({}, { coveredFrom: '2023-11-14' }), /page.coveredFrom must be .* milliseconds/],
-  [withTerm({ threshold: '0,9' }), /^manifest.json: term 1: threshold must be a number, but is "0,9"/],
-  [withTerm({ operator: '≤' }), /term 1: operator must be one of/],
-  [withTerm({ series: [FREE, { ...FREE, times: [1700000000] }] }), /term 1: series 2: a time must be .* milliseconds/],
-  [withTerm({ threshold: 'size', bounds: [{ ...FREE, values: ['1'] }] }), /term 1: bounds 1: a value must be a number/],
+  [
+    withTerm({ threshold: '0,9' }),
+    /^manifest.json: inputs\[0\].page.terms\[0\].threshold must be a number, but is "0,9"/,
+  ],
+  [withTerm({ operator: '≤' }), /terms\[0\].operator must be one of/],
+  [
+    withTerm({ series: [FREE, { ...FREE, times: [1700000000] }] }),
+    /terms\[0\].series\[1\].times\[0\] must be .* milliseconds/,
+  ],
+  [
+    withTerm({ threshold: 'size', bounds: [{ ...FREE, values: ['1'] }] }),
+    /terms\[0\].bounds\[0\].values\[0\] must be a number/,
+  ],
   [
     manifest({}, { situations: { disk: { free: [{ ...FREE, values: [] }] } } }),
-    /disk.free 1: it has 1 times but 0 values/,
+    /disk.free\[0\]: it has 1 times but 0 values/,
   ],
+  [
+    file('logs.jsonl', { resourceLogs: [{ scopeLogs: [{ logRecords: [{ timeUnixNano: '0' }] }] }] }),
+    /logRecords\[0\]: it has neither/,
+  ],
+  [
+    file('traces.jsonl', request({ ...SPAN, endTimeUnixNano: undefined })),
+    /endTimeUnixNano must be .*, but is missing/,
+  ],
+  [file('metrics.json', { status: 'error', error: 'too many samples' }), /error from Prometheus: too many samples/],
+  [manifest({}, { reads: [{ metric: 1, labels: {} }] }), /page.reads\[0\].metric must be text, but is 1/],
   [file('alert.json', { alerts: [] }), /whole webhook/],
   [{ name: 'metrics.json.gz', bytes: gzipSync('{}'.repeat(99)).subarray(0, 20) }, /not a whole gzip file/],
   [file('a.zip', 'PK, but no more'), /^a.zip: not a whole zip/],
@@ -194,7 +221,7 @@ it('stops unpacking at the limit', async () => {
   }
 });
 
-describe('a large gzipped file, which is parsed while it is unpacked', () => {
+describe('a large gzipped file', () => {
   const lines = Array.from({ length: 3000 }, (_, id) => request({ ...SPAN, spanId: `${id}`, name: '订'.repeat(300) }));
   const zipped = (text: string, level = 1) => ({ name: 'traces.jsonl.gz', bytes: gzipSync(text, { level }) });
 

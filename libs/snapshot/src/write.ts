@@ -3,7 +3,7 @@ import type { AnalysisInput } from '@inquest/analysis';
 import { zipSync } from 'fflate';
 import { joinInputs, writeManifest } from './manifest';
 import { writeMatrix } from './matrix';
-import { writeLogs, writeSpans } from './otlp';
+import { writeLogs, writeSpans } from './otlp-writer';
 
 const pretty = (value: unknown): Uint8Array => Buffer.from(`${JSON.stringify(value, null, 2)}\n`);
 
