@@ -1,3 +1,4 @@
+import { JSONParser } from '@streamparser/json';
 import { z } from 'zod';
 
 /** A fault in a snapshot. Its message is meant for the person who supplied it. */
@@ -36,6 +37,25 @@ function parseText(text: string, advice = ''): unknown {
 
 export function parseJson(bytes: Uint8Array): unknown {
   return parseText(decoder.decode(bytes));
+}
+
+/** Parses a large document, and keeps only what `replace` makes of each item of the list at `path`. */
+export function parseJsonReplacing(bytes: Uint8Array, path: string, replace: (item: unknown) => unknown): unknown {
+  const parser = new JSONParser({ paths: ['$', path] });
+  let whole: unknown;
+  let isValid = true;
+  parser.onValue = ({ value, key, parent, stack }) => {
+    if (stack.length === 0) whole = value;
+    else if (Array.isArray(parent)) (parent as unknown[])[Number(key)] = replace(value);
+  };
+  parser.onError = () => {
+    isValid = false;
+  };
+  parser.write(bytes);
+  if (isValid && whole !== undefined) return whole;
+  // Node's own parser says better where a fault is.
+  parseJson(bytes);
+  throw new SnapshotError('not a JSON object in UTF-8');
 }
 
 /** Decodes one line at a time, so that a large file never becomes one string. */

@@ -1,7 +1,7 @@
 import type { MetricSeries } from '@inquest/analysis';
 import { z } from 'zod';
 import { optionalLabels } from './fields';
-import { at, checked, parseJson, SnapshotError } from './json';
+import { checked, parseJsonReplacing, SnapshotError } from './json';
 
 // A Prometheus `query_range` response. What a series knows beyond that format sits beside its `metric` and `values`.
 
@@ -58,13 +58,25 @@ function readSeries(json: unknown): MetricSeries {
   return { name, labels, ...pointsOf(values), ...extras } as MetricSeries;
 }
 
+function seriesOrFault(json: unknown): MetricSeries | SnapshotError {
+  try {
+    return readSeries(json);
+  } catch (error) {
+    if (error instanceof SnapshotError) return error;
+    throw error;
+  }
+}
+
+/** Parsed whole, a matrix takes eight times its size in memory, so each series is read as soon as it ends. */
 export function readMatrix(bytes: Uint8Array): MetricSeries[] {
-  const json = parseJson(bytes);
+  const json = parseJsonReplacing(bytes, '$.data.result.*', seriesOrFault);
   const failed = failure.safeParse(json).data;
   if (failed) throw new SnapshotError(`it holds an error from Prometheus: ${String(failed.error)}`);
-  return checked(response, json).data.result.map((series, index) =>
-    at(`series ${index + 1}`, () => readSeries(series)),
-  );
+  // A response of the wrong kind is the fault to name, and not its first series.
+  return checked(response, json).data.result.map((series, index) => {
+    if (series instanceof SnapshotError) throw new SnapshotError(`series ${index + 1}: ${series.message}`);
+    return series as MetricSeries;
+  });
 }
 
 export function writeMatrix(metrics: MetricSeries[]): string {

@@ -134,7 +134,7 @@ it('drops NaN, sorts samples and keeps odd labels', async () => {
     [1, '-0.5'],
     [4, '+Inf'],
   ];
-  const text = JSON.stringify(matrix(UP, { metric: labels, values }));
+  const text = `\uFEFF${JSON.stringify(matrix(UP, { metric: labels, values }), null, 2)}\r\n`;
   expect((await readSnapshot([file('metrics.json', text)])).telemetry[0]!.metrics).toEqual([
     { name: 'up', labels: { service: 'a' }, times: [1700000000500], values: [1] },
     { name: '', labels, times: [1000, 3000], values: [-0.5, 1000] },
@@ -190,6 +190,13 @@ it.each([
   ],
   [file('metrics.json', { status: 'error', error: 'too many samples' }), /error from Prometheus: too many samples/],
   [manifest({}, { reads: [{ metric: 1, labels: {} }] }), /page.reads\[0\].metric must be text, but is 1/],
+  [file('metrics.json', ''), /^metrics.json: not valid JSON/],
+  [file('metrics.json', JSON.stringify(matrix(UP)).slice(0, -2)), /^metrics.json: not valid JSON/],
+  [file('metrics.json', `${JSON.stringify(matrix(UP))}\n${JSON.stringify(matrix(UP))}`), /not valid JSON on line 2/],
+  [
+    file('metrics.json', { data: { resultType: 'vector', result: [{ value: [1, '1'] }] } }),
+    /resultType must be "matrix"/,
+  ],
   [file('alert.json', { alerts: [] }), /whole webhook/],
   [{ name: 'metrics.json.gz', bytes: gzipSync('{}'.repeat(99)).subarray(0, 20) }, /not a whole gzip file/],
   [file('a.zip', 'PK, but no more'), /^a.zip: not a whole zip/],
