@@ -7,7 +7,7 @@ import { defineText, useLanguage } from '../../i18n';
 import { Section } from '../../ui';
 import { OpenEvidence } from '../evidence/Citation';
 import { graphOf, type MapNode, type Role } from './graph';
-import { iconOf } from './icons';
+import { ICONS } from './icons';
 import { draw, ICON_WIDTH, NODE_HEIGHT, type Drawing } from './layout';
 import classes from './ServiceMap.module.css';
 
@@ -88,7 +88,7 @@ export default function ServiceMap({ task }: { task: Diagnostic }): ReactNode {
 }
 
 function Label({ text, kind, width }: Pick<MapNode, 'kind'> & { text: string; width: number }): ReactNode {
-  const Icon = iconOf(kind);
+  const Icon = kind && ICONS[kind];
   if (!Icon) return <text>{text}</text>;
   return (
     <>

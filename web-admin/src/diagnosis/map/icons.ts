@@ -12,7 +12,7 @@ import {
 } from '@tabler/icons-react';
 
 /** Most boxes are services, so those have none. */
-const ICONS: Partial<Record<Entity['kind'], TablerIcon>> = {
+export const ICONS: Partial<Record<Entity['kind'], TablerIcon>> = {
   node: IconServer,
   host: IconServer,
   volume: IconDeviceSdCard,
@@ -23,5 +23,3 @@ const ICONS: Partial<Record<Entity['kind'], TablerIcon>> = {
   endpoint: IconWorld,
   job: IconClock,
 };
-
-export const iconOf = (kind: Entity['kind'] | undefined): TablerIcon | undefined => kind && ICONS[kind];

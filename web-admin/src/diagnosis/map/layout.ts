@@ -1,6 +1,6 @@
 import { graphlib, layout } from '@dagrejs/dagre';
 import type { MapNode, ServiceGraph } from './graph';
-import { iconOf } from './icons';
+import { ICONS } from './icons';
 
 export const NODE_HEIGHT = 28;
 /** What the icon of an entity's kind adds to its box. */
@@ -46,7 +46,7 @@ function drawAlong({ nodes, edges }: ServiceGraph, rankdir: 'LR' | 'TB'): Drawin
   // Dagre keeps nodes as keys of plain objects, where a service named `constructor` would not be safe.
   const keys = new Map(nodes.map(({ name }, index) => [name, `n${index}`]));
   for (const { name, kind } of nodes) {
-    const width = widthOf(shorten(name)) + (iconOf(kind) ? ICON_WIDTH : 0);
+    const width = widthOf(shorten(name)) + (kind && ICONS[kind] ? ICON_WIDTH : 0);
     graph.setNode(keys.get(name)!, { width, height: NODE_HEIGHT });
   }
   for (const { from, to, onPath } of edges) graph.setEdge(keys.get(from)!, keys.get(to)!, { weight: onPath ? 8 : 1 });
