@@ -4,6 +4,7 @@ import type { Investigation } from '../investigate';
 import { leadOf } from './candidates';
 import type { Belief } from './confidence';
 import { timingOf } from '../symptom/trouble';
+import { CONNECTED } from './dependencies';
 import type { Judgement } from './verdict';
 
 /** The one ranking: mechanisms first, and the service to which the symptoms lead as the last resort. */
@@ -22,8 +23,6 @@ const SHARPNESS = 3.5;
 /** The most that a lead can have, and a cause that rests on weak signs or on no mechanism. */
 const LEAD = 0.45;
 const NOT_HIGH = 0.75;
-/** An edge under this strength puts nothing beneath anything. */
-const CONNECTED = 0.45;
 /** An assumed way to a cause is weaker than this only where something speaks against it. */
 const DOUBTFUL_ROUTE = 0.55;
 /** A mechanism of this score beneath a service is reason to doubt that the service is at fault. */

@@ -37,6 +37,8 @@ const USES_ANOTHER = 0.2;
 /** Of two stores of a kind, one that serves under this share of the other's queries and of the service's requests is the less likely. */
 const MUCH_QUIETER = 0.5;
 const QUIETER_STORE = 0.65;
+/** An edge under this strength puts nothing beneath anything. */
+export const CONNECTED = 0.45;
 const WEAKEST = 0.1;
 const MAX_PEERS = 30;
 const STORES: Layer[] = ['pooler', 'cache', 'queue', 'store'];

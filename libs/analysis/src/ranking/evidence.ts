@@ -1,0 +1,16 @@
+import type { Entity } from '@inquest/contracts';
+import type { Anomaly } from '../anomaly';
+import type { Signal } from '../metrics/signals';
+import type { Trouble } from '../symptom/trouble';
+import type { Context } from './candidates';
+import type { Dependencies } from './dependencies';
+
+/** All that the ranking of mechanisms goes by. */
+export interface Evidence extends Context {
+  trouble: Trouble;
+  anomalies: Anomaly[];
+  signals: Signal[];
+  dependencies: Dependencies;
+  /** The service to which the requests alone lead, if they clearly lead to one. */
+  located: Entity | undefined;
+}

@@ -1,0 +1,100 @@
+import type { Entity } from '@inquest/contracts';
+import type { Anomaly } from '../anomaly';
+import type { Cause } from '../causes/cause';
+import { entryOf, groupBy } from '../collections';
+import type { Signal } from '../metrics/signals';
+import { isInWindow } from '../symptom/trouble';
+import type { Route } from './dependencies';
+import { isBusyProcess } from './echoes';
+import type { Evidence } from './evidence';
+
+/** What is left of a way that leads through something whose requests are well, and if only what it calls is not. */
+const UNHARMED = 0.35;
+const HARMED_BENEATH = 0.85;
+/** An anomaly of this certainty shows that requests are not well. Being wrong about that only keeps a cause in the running. */
+const HARMED = 0.25;
+
+/** Says whose requests are measured, and which of them went bad. */
+export class Harm {
+  private readonly bad: Map<Entity, Anomaly[]>;
+  private readonly measured: Map<Entity, Signal[]>;
+  /** Far fewer of their requests end than before. */
+  private readonly starved: Set<Entity>;
+  private readonly routes = new Map<Entity, Map<Entity, Route>>();
+
+  constructor(
+    private readonly evidence: Evidence,
+    private readonly causes: Cause[],
+  ) {
+    const { anomalies, signals, window } = evidence;
+    const isHarm = (anomaly: Anomaly): boolean => {
+      const { family, certainty, scope } = anomaly;
+      return (
+        ['latency', 'errors', 'down', 'behaviour'].includes(family) &&
+        scope !== 'outbound' &&
+        !anomaly.warmingUp &&
+        certainty >= HARMED &&
+        isInWindow(anomaly, window)
+      );
+    };
+    this.bad = groupBy(anomalies.filter(isHarm), ({ entity }) => entity);
+    const hasFallen = (anomaly: Anomaly): boolean =>
+      anomaly.family === 'traffic' &&
+      anomaly.certainty >= HARMED &&
+      isInWindow(anomaly, window) &&
+      anomaly.describe().direction === 'down';
+    this.starved = new Set(anomalies.filter(hasFallen).map(({ entity }) => entity));
+    this.measured = groupBy(
+      signals.filter(({ role }) => role.family === 'latency'),
+      ({ entity }) => entity,
+    );
+  }
+
+  /** The ways by which trouble could have come up to an entity. It seldom passes through something without a trace. */
+  routesFrom(start: Entity): Map<Entity, Route> {
+    const { dependencies, graph, entities } = this.evidence;
+    const passes = (to: Entity): number => {
+      if (entities.layerOf(to) === 'proxy' || this.reaches(to)) return 1;
+      return [...graph.calleesOf(to)].some((callee) => this.bad.has(callee)) ? HARMED_BENEATH : UNHARMED;
+    };
+    return entryOf(this.routes, start, () => dependencies.from(start, passes));
+  }
+
+  /** False only where its requests are timed and show nothing. A request that is refused or never ends is not timed. */
+  private reaches(entity: Entity): boolean {
+    const turnsAway = (cause: Cause): boolean =>
+      cause.entity === entity && ['down', 'limit', 'mismatch'].includes(cause.check);
+    return (
+      !this.measured.has(entity) || this.bad.has(entity) || this.starved.has(entity) || this.causes.some(turnsAway)
+    );
+  }
+
+  /** Whether the replicas that a cause names are the ones whose requests went bad, as far as that can be told. */
+  isOn({ entity, replicas = [] }: Pick<Cause, 'entity' | 'replicas'>): boolean {
+    const hurt = (this.bad.get(entity) ?? []).filter(({ client }) => !client).flatMap(({ replica }) => replica ?? []);
+    return (
+      this.bad.has(entity) && (!hurt.length || !replicas.length || hurt.every((replica) => replicas.includes(replica)))
+    );
+  }
+
+  /** Whether the requests of these entities are timed, and neither take longer nor fail to end. */
+  showsNoWaiting(path: Entity[]): boolean {
+    const waits = (entity: Entity): boolean =>
+      this.starved.has(entity) || (this.bad.get(entity) ?? []).some(({ family }) => family === 'latency');
+    return path.some((entity) => this.measured.has(entity)) && !path.some(waits);
+  }
+
+  isStarved(entity: Entity): boolean {
+    return this.starved.has(entity);
+  }
+
+  isBusy(entity: Entity): boolean {
+    return this.causes.some((cause) => cause.entity === entity && isBusyProcess(cause) && cause.timing >= 0.5);
+  }
+
+  isConfined({ entity, partial, replicas = [] }: Cause): boolean {
+    const isElsewhere = ({ client, replica, certainty }: Anomaly): boolean =>
+      !client && certainty >= 0.5 && !replicas.includes(replica ?? '');
+    return Boolean(partial) && !(this.bad.get(entity) ?? []).some(isElsewhere);
+  }
+}
