@@ -113,6 +113,15 @@ export const catalogue = {
     apt: ['haproxy'],
   },
   nginx: { title: 'nginx', commands: ['nginx'], folders: ['/usr/sbin'], brew: ['nginx'], apt: ['nginx'] },
+  caddy: { title: 'Caddy', commands: ['caddy'], conda: ['caddy'], brew: ['caddy'] },
+  go: { title: 'Go', commands: ['go'], folders: ['/usr/local/go/bin'], conda: ['go-nocgo'], brew: ['go'] },
+  // Debian's exporter speaks a protocol that MongoDB dropped in 5.1. The `mongo` shell is beside the server.
+  mongodb: {
+    title: 'MongoDB 5.0',
+    commands: ['mongod'],
+    accepts: async (path) => (await run(path, ['--version'])).includes('db version v5.0.'),
+    conda: ['mongodb=5.0'],
+  },
   helm: { title: 'Helm', commands: ['helm'], conda: ['kubernetes-helm'], brew: ['helm'] },
   dockerCompose: {
     title: 'Docker Compose',
