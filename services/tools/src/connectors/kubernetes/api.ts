@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { EgressError, type HttpRequest, type QueryParameters } from '@inquest/egress';
 import { setting, type ConnectionContext } from '../../tool/connector';
+import { shaped } from '../../tool/reply-shape';
 import { pathOf, resourceNamed } from './resources';
 
 export const objectName = z
@@ -45,6 +46,15 @@ export function linkTo({ hasUiUrl, uiUrl }: Context, path: string, query: QueryP
   return `${uiUrl}${path}${given.length ? `?${new URLSearchParams(given)}` : ''}`;
 }
 
+const withMetadata = z.object({ metadata: z.looseObject({}) });
+
+/** Reads an object or a list. Each has metadata, which tells it from whatever else may answer. */
+export async function readObject<Reply>({ http }: Context, path: string, request?: HttpRequest): Promise<Reply> {
+  const reply = await http.json<Reply>(path, request);
+  shaped(withMetadata, reply, 'Kubernetes');
+  return reply;
+}
+
 export interface Listing<Item> {
   items: Item[];
   whole: boolean;
@@ -57,14 +67,14 @@ export interface Page<Item> {
 
 /** Reads on until it has `most` items. A page may be short or empty: only a missing token ends the list. */
 export async function pagesOf<Reply extends { metadata: { continue?: string } }, Item>(
-  { http }: Context,
+  context: Context,
   path: string,
   request: HttpRequest,
   itemsOf: (page: Reply) => Item[] | null | undefined,
   most = Infinity,
 ): Promise<Listing<Item> & { first: Reply }> {
   const read = (token?: string): Promise<Reply> =>
-    http.json<Reply>(path, {
+    readObject<Reply>(context, path, {
       ...request,
       maxBytes: MAX_PAGE_BYTES,
       query: { ...request.query, limit: PAGE_SIZE, continue: token },

@@ -7,7 +7,17 @@ import { toLogLine } from '../../logs/line';
 import { searchResult } from '../../logs/summary';
 import { tool, type Provenance, type ToolContext } from '../../tool/connector';
 import { namespaceOf } from '../../tool/scope';
-import { linkTo, list, namespacesFor, objectName, pagesOf, readLog, unlessMissing, type Settings } from './api';
+import {
+  linkTo,
+  list,
+  namespacesFor,
+  objectName,
+  pagesOf,
+  readLog,
+  readObject,
+  unlessMissing,
+  type Settings,
+} from './api';
 import { eventOf } from './reduce/workloads';
 import { pathOf, resourceNamed } from './resources';
 import { describeEvent } from './survey/excerpt';
@@ -99,7 +109,7 @@ export const describe = tool({
       place && `-n ${place}`,
     );
     const [object, events] = await Promise.all([
-      context.http.json<{ status?: unknown }>(pathOf(kind, place, name)).catch(unlessMissing),
+      readObject<{ status?: unknown }>(context, pathOf(kind, place, name)).catch(unlessMissing),
       list<Event>(context, 'events', place, {
         fieldSelector: `involvedObject.kind=${kind.kind},involvedObject.name=${name}`,
       }),
@@ -117,8 +127,8 @@ export const describe = tool({
 });
 
 /** As kubectl chooses when a pod has several. */
-async function defaultContainer({ http }: Context, place: string, name: string): Promise<string | undefined> {
-  const { metadata, spec } = await http.json<Pod>(pathOf(resourceNamed('pods'), place, name));
+async function defaultContainer(context: Context, place: string, name: string): Promise<string | undefined> {
+  const { metadata, spec } = await readObject<Pod>(context, pathOf(resourceNamed('pods'), place, name));
   return metadata?.annotations?.['kubectl.kubernetes.io/default-container'] ?? spec?.containers[0]?.name;
 }
 

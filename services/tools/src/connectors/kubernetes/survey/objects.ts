@@ -200,15 +200,15 @@ export async function readClusterWide(
   return { nodes, volumes, storageClasses };
 }
 
-/** They only bear out that a part of the control plane is silent, so they are no gap where they cannot be read. */
+/** They only bear out that a part of the control plane is silent, so they are no gap where they may not be read. */
 export async function readLeases(reader: Reader): Promise<ClusterState['leases']> {
   if (!namespacesFor(reader.context).some((place) => !place || place === 'kube-system')) return undefined;
   const reduce = ({ metadata, spec }: Lease): { name: string; renewedAt: number } => ({
     name: metadata?.name ?? '',
     renewedAt: timeOf(spec?.renewTime) ?? 0,
   });
-  const listing = await reader.some(LEASES, ['kube-system'], reduce).catch(() => undefined);
-  return listing?.items.filter(({ name }) => name.startsWith('kube-'));
+  const leases = await reader.aside('kube-system').all(LEASES, ['kube-system'], reduce);
+  return leases?.filter(({ name }) => name.startsWith('kube-'));
 }
 
 /** Adds what the pods of all namespaces request of each node, if some pod is short of room. */

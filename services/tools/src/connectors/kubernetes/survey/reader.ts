@@ -14,9 +14,17 @@ const statusOf = (error: unknown): number | undefined =>
 export class Reader {
   private readonly forbidden = new Set<string>();
   private readonly cutOff = new Set<string>();
-  private readonly failed = new Map<string, string>();
 
-  constructor(readonly context: Context) {}
+  constructor(
+    readonly context: Context,
+    private readonly failed = new Map<string, string>(),
+    private readonly where = '',
+  ) {}
+
+  /** For a namespace that was not asked about. Not being allowed to read it is no gap, but a request that fails is. */
+  aside(namespace: string): Reader {
+    return new Reader(this.context, this.failed, ` in ${namespace}`);
+  }
 
   /** Throws if the list cannot be read. */
   async some<Raw, Item>(
@@ -55,7 +63,7 @@ export class Reader {
   note(what: string, error: unknown): undefined {
     this.context.signal.throwIfAborted();
     if (statusOf(error) === 403) this.forbidden.add(what);
-    else this.failed.set(what, scrubError(error));
+    else this.failed.set(what + this.where, scrubError(error));
     return undefined;
   }
 

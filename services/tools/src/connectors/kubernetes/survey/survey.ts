@@ -1,5 +1,5 @@
 import type { Namespace } from 'kubernetes-types/core/v1';
-import type { APIGroupList } from 'kubernetes-types/meta/v1';
+import { z } from 'zod';
 import {
   logsWorthReading,
   namespaceNamedIn,
@@ -9,6 +9,7 @@ import {
 } from '@inquest/analysis/cluster';
 import type { Subject } from '@inquest/contracts';
 import type { ToolContext, ToolResult } from '../../../tool/connector';
+import { shaped } from '../../../tool/reply-shape';
 import { namespaceOf } from '../../../tool/scope';
 import { windowOf } from '../../../tool/window';
 import { linkTo, namespacesFor, type Context, type Settings } from '../api';
@@ -22,10 +23,13 @@ import { addOrigins } from './origins';
 import { Reader } from './reader';
 
 const ROWS_IN_EXCERPT = 5;
+const groupList = z.object({
+  groups: z.array(z.object({ name: z.string(), preferredVersion: z.object({ groupVersion: z.string() }).optional() })),
+});
 
 /** The version in which the cluster serves each API group. */
 async function readGroups({ http }: Context): Promise<Map<string, string>> {
-  const { groups = [] } = await http.json<Partial<APIGroupList>>('/apis');
+  const { groups } = shaped(groupList, await http.json('/apis'), 'Kubernetes');
   return new Map(groups.map(({ name, preferredVersion }) => [name, preferredVersion?.groupVersion ?? '']));
 }
 
@@ -64,8 +68,7 @@ export async function survey(context: ToolContext<Settings>): Promise<ToolResult
     ? relatedNamespaces({ ...base, ...first }).filter((name) => !allowed.length || allowed.includes(name))
     : [];
   const readRelated = async (name: string): Promise<void> => {
-    // What cannot be read there is no gap in the namespace that was asked about, so it has a reader of its own.
-    const more = await readNamespaces(new Reader(context), [name], specs, groups).catch((error: unknown) =>
+    const more = await readNamespaces(reader.aside(name), [name], specs, groups).catch((error: unknown) =>
       reader.note(`pods in ${name}`, error),
     );
     if (!more?.services) return;
