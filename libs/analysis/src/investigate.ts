@@ -8,6 +8,7 @@ import { trafficCauses } from './causes/traffic-causes';
 import { silentWitnesses, type Unexamined, unreadTechnologies } from './causes/witnesses';
 import { readReleases, stalledRollouts } from './changes/releases';
 import { clusterCauses } from './cluster/causes';
+import { Databases } from './databases/databases';
 import { metricAnomalies } from './metrics/anomalies';
 import { readMeasures, signalsOf, throughputsOf } from './metrics/measures';
 import { readSignals } from './metrics/signals';
@@ -83,11 +84,13 @@ export function investigate(input: AnyInput): Investigation {
   const inEvents = eventAnomalies(telemetry, scene);
   const releases = readReleases(telemetry, signals, scene);
 
+  const databases = new Databases(input, signals, scene);
+
   const pages = pagesOf(input);
   const [lead] = pages;
   const terms = lead?.terms ?? explainTerms({ terms: [] }, input.noticedAt);
   const alerting = alertingSeries(lead?.page, measures, signals, entities);
-  const concern = concernOf(input, entities, alerting);
+  const concern = databases.concernWith(concernOf(input, entities, alerting));
   const { wasTroubled, wasEarlierIncident } = historyOf(terms.runs, signals, concern.own, scene);
   const asked = { ...scene, ...concern, traffic: new Traffic(signals), releases };
   const ofSubject = signals.filter(({ entity, client }) => entity === concern.subject || client === concern.subject);
@@ -107,11 +110,12 @@ export function investigate(input: AnyInput): Investigation {
   const rates = servedRates(signals);
   const silent = silentWitnesses(measures, entities, trouble);
   const states = stateCauses(pages, { input, entities, located });
-  const causes = merged(states.causes, [
+  const ofMetrics = merged(states.causes, [
     ...technologyCauses(measures, setting),
     ...trafficCauses(signals, rates, asked, setting),
     ...silent.causes,
-  ]).concat(ofObjects);
+  ]);
+  const causes = databases.causesWith([...ofMetrics, ...ofObjects], trouble, concern);
   const troubled = new Set([...causes, ...anomalies.filter(isSymptom)].map(({ entity }) => entity));
   const dependencies = new Dependencies(
     scene,

@@ -199,3 +199,81 @@ it('does not take the pods of a StatefulSet, which keep their names, for a rollo
   };
   expect(analyze(input).verdict).toBe('inconclusive');
 });
+
+describe('what a database says of itself', () => {
+  const blocker = { id: 4711, application: 'nightly-import', table: 'orders', idle: true, waiting: 14 };
+  const locked = (fields = {}, lock = {}) => ({
+    technology: 'postgres',
+    name: 'Main',
+    address: 'db-1:5432',
+    readAt: at(125),
+    blockers: [{ ...blocker, since: at(-60), waitingSince: at(-58), waitersAreNamed: true, ...lock }],
+    clients: [{ application: 'reports', count: 14, idle: 0 }],
+    ...fields,
+  });
+  const withReading = (input, ...databases) => ({ ...input, telemetry: [...input.telemetry, { databases }] });
+  const alone = (fields = {}) => ({ ...stack(), until: null, telemetry: [], ...fields });
+  const unwatched = (options) => {
+    const input = stack(options);
+    const [page, { metrics }] = input.telemetry;
+    return { ...input, telemetry: [page, { metrics: metrics.filter(({ labels }) => labels.job !== 'orders-db') }] };
+  };
+  const causeOf = (input) => verdictOf(input)?.[0] ?? null;
+  const DETAIL = 'Process 4711 of nightly-import has held a lock on orders for 3 minutes, and 14 wait behind it.';
+  const ELSEWHERE = { name: 'warehouse', address: 'db-9:5432' };
+
+  it.each([
+    ['by its host', {}],
+    ['by its name', { name: 'orders-db', address: 'db.example:5432' }],
+    ['as the only one that shows the same', { address: 'db.example:5432' }],
+  ])('joins the cause that the metrics give, %s', (_how, fields) => {
+    const { suspects } = analyze(withReading(stack(), locked(fields)));
+    expect(suspects.map(({ name }) => name)).toEqual(['orders-db']);
+    expect(suspects[0].reason.en).toMatch(/^orders-db is blocked by a long transaction/);
+    expect(suspects[0].reason.en).toContain(DETAIL);
+  });
+
+  it('is the cause by itself, with no metrics at all', () => {
+    const { verdict, onset, suspects } = analyze(withReading(alone(), locked({ name: 'orders-db' })));
+    expect([verdict, Date.parse(onset)]).toEqual(['root_cause', at(-60)]);
+    expect(suspects[0].reason.en).toContain(`orders-db is blocked. ${DETAIL}`);
+    expect(suspects[0].reason.zh).toContain('nightly-import 的进程 4711');
+  });
+
+  it.each([
+    ['lists the service by name', { clients: [{ application: 'orders', count: 14, idle: 0 }] }, {}],
+    ['lists its address', { clients: [{ address: 'app-2', count: 14, idle: 0 }] }, {}],
+    ['has nameless sessions that began to wait with the symptom', { clients: [] }, { waitersAreNamed: false }],
+  ])('is the cause where no exporter watches it, if it %s', (_why, fields, lock) => {
+    expect(causeOf(withReading(unwatched(), locked(fields, lock)))).toBe('postgres.blocked');
+  });
+
+  it.each([
+    ['with no metrics', alone()],
+    ['beside a slow service', unwatched()],
+    ['beside a healthy database', stack({ lock: [999, 999], slow: [-60, 999] })],
+    ['beside a blocked database', stack({ lock: [-300, 999] })],
+  ])('leaves the verdict alone as a bystander, %s', (_where, input) => {
+    const { verdict, suspects } = analyze(withReading(input, locked(ELSEWHERE)));
+    expect(verdictOf(withReading(input, locked(ELSEWHERE)))).toEqual(verdictOf(input));
+    expect(verdict === 'root_cause' ? suspects[0].reason.en : '').not.toContain('4711');
+  });
+
+  it('changes nothing while it is well', () => {
+    expect(analyze(withReading(unwatched(), locked({ blockers: [] })))).toEqual(analyze(unwatched()));
+  });
+
+  it.each([
+    ['began after the alert', alone(), { since: at(100), waitingSince: at(100) }],
+    ['began long before the symptom', unwatched(), { since: at(-800), waitingSince: at(-800) }],
+    ['was read long after the range that was asked about', alone({ until: at(-900), noticedAt: at(-1000) }), {}],
+    ['blocks a service that is well', unwatched({ slow: [999, 999] }), {}],
+  ])('is no verdict if its lock %s', (_why, input, lock) => {
+    expect(causeOf(withReading(input, locked({ name: 'orders-db' }, lock)))).not.toBe('postgres.blocked');
+  });
+
+  it('lists the databases that metrics cover and that need no closer look', () => {
+    const extra = ({ postgres }) => postgres({ job: 'stock-db', instance: 'db-2:9187' }, [999, 999], 5);
+    expect(analyze(stack({ extra })).unsuspected.map(({ name }) => name)).toEqual(['stock-db']);
+  });
+});

@@ -1,5 +1,6 @@
 import type { AlertInput, Change, Labels, LocalText } from '@inquest/contracts';
 import type { ClusterState } from './cluster/model/state';
+import type { DatabaseState } from './databases/state';
 import type { Page } from './page';
 import type { SpanTable } from './traces/span-table';
 
@@ -72,6 +73,7 @@ export interface Telemetry<Spans = Span[]> {
   unread?: string[];
   page?: Page;
   cluster?: ClusterState;
+  databases?: DatabaseState[];
 }
 
 export interface AnalysisInput<Spans = Span[]> {

@@ -2,7 +2,7 @@ import type { LookupAddress } from 'node:dns';
 import { lookup } from 'node:dns/promises';
 import { Agent as HttpAgent } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
-import { isIP, type LookupFunction } from 'node:net';
+import { isIP, Socket, type LookupFunction, type TcpNetConnectOpts } from 'node:net';
 import { createSecureContext, rootCertificates } from 'node:tls';
 import { LRUCache } from 'lru-cache';
 import type { Dispatcher } from 'undici';
@@ -32,6 +32,17 @@ const HARMLESS_HEADERS = ['accept', 'content-type', 'user-agent'];
 const handshakeUrl = (socketUrl: string): URL => new URL(socketUrl.replace(/^ws/i, 'http'));
 
 let undici: Promise<typeof import('undici')> | undefined;
+
+/** Drivers call `connect` themselves, with what they make of an address. This goes only where it was made for. */
+class GuardedSocket extends Socket {
+  constructor(private readonly target: TcpNetConnectOpts) {
+    super();
+  }
+
+  override connect(): this {
+    return super.connect(this.target);
+  }
+}
 
 /** The one way out to an address that a user gave. */
 export class Egress {
@@ -96,6 +107,14 @@ export class Egress {
     if (proxy) return new (await import('https-proxy-agent')).HttpsProxyAgent(proxy);
     const Agent = url.protocol === 'https:' ? HttpsAgent : HttpAgent;
     return new Agent({ autoSelectFamily: true, lookup: this.lookupWithin(reach) });
+  }
+
+  /** For a database's driver: a TCP socket that is not connected yet. No proxy is used. */
+  async tcpSocket({ host, port, privileged }: { host: string; port: number; privileged: boolean }): Promise<Socket> {
+    const reach = await this.reachOf({ privileged });
+    // A socket does not look up an IP literal.
+    if (isIP(host)) await this.vet(host, reach);
+    return new GuardedSocket({ host, port, autoSelectFamily: true, lookup: this.lookupWithin(reach) });
   }
 
   /** For the moment of saving: throws `ADDRESS_REFUSED`. A name that does not resolve yet passes. */

@@ -32,7 +32,7 @@ const CAUSES: [RegExp, EgressFault, string][] = [
 ];
 
 /** `fetch` says only "fetch failed", and keeps the reason among its causes. */
-export function explain(error: unknown, url: URL): EgressError {
+export function explain(error: unknown, url: Pick<URL, 'host'>): EgressError {
   let message = '';
   for (let cause = error as NodeJS.ErrnoException | undefined; cause; cause = cause.cause as typeof cause) {
     if (cause instanceof EgressError) return cause;

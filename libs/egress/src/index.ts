@@ -1,5 +1,5 @@
 export * from './credentials';
 export * from './egress';
-export { EgressError, type EgressFault } from './errors';
+export { EgressError, explain, type EgressFault } from './errors';
 export { following } from './following';
 export * from './http';

@@ -2,6 +2,7 @@ import type { AnalysisInput, AnyTelemetry, Span, SpanTable, Telemetry } from '@i
 import { clusterState } from '@inquest/analysis/cluster';
 import type { AlertInput } from '@inquest/contracts';
 import { z } from 'zod';
+import { databaseStates } from './databases';
 import { epochMs, isoTime, optionalLabels } from './fields';
 import { checked, SnapshotError } from './json';
 import { page } from './page';
@@ -45,6 +46,7 @@ const input = z.looseObject({
   unread: z.array(z.string()).optional(),
   page: page.optional(),
   cluster: clusterState.optional(),
+  databases: databaseStates.optional(),
 });
 
 const manifest = z.looseObject({

@@ -30,6 +30,7 @@ export * from './mcp/everything';
 export * from './mcp/mcp-server';
 export * from './tool-calls';
 export * from './certificates';
+export * from './sources/databases';
 export * from './sources/jaeger';
 export * from './sources/loki';
 export * from './sources/opensearch';

@@ -28,7 +28,11 @@ const EXAMPLES: Record<string, string> = {
   jaeger: 'http://jaeger:16686',
   tempo: 'http://tempo:3200',
   kubernetes: 'https://kubernetes.default.svc',
+  postgres: 'postgres://orders-db:5432/orders',
+  mysql: 'mysql://orders-db:3306',
+  redis: 'redis://cache:6379',
 };
+const DATABASES = ['postgres', 'mysql', 'redis'];
 /** A connector lists its settings by how often they are needed. */
 const SETTINGS_SHOWN = 2;
 
@@ -54,9 +58,12 @@ function ProgramFields({ form, storedEnv }: FormOf & { storedEnv: string[] }): R
 
 function CommonFields({ form }: FormOf): ReactNode {
   const t = useText();
+  const speaksHttp = !DATABASES.includes(form.getValues().kind);
   return (
     <>
-      <TextInput label={t.uiUrl} description={t.uiUrlHint} inputMode="url" {...form.getInputProps('uiUrl')} />
+      {speaksHttp && (
+        <TextInput label={t.uiUrl} description={t.uiUrlHint} inputMode="url" {...form.getInputProps('uiUrl')} />
+      )}
       <Textarea
         label={t.serves}
         description={t.servesHint}
@@ -64,11 +71,13 @@ function CommonFields({ form }: FormOf): ReactNode {
         spellCheck={false}
         {...form.getInputProps('serves')}
       />
-      <SimpleGrid cols={{ base: 1, xs: 3 }} spacing="sm">
-        {(['concurrency', 'perSecond', 'timeoutSeconds'] as const).map((limit) => (
-          <NumberInput key={limit} label={t[limit]} min={0} hideControls {...form.getInputProps(`limits.${limit}`)} />
-        ))}
-      </SimpleGrid>
+      {speaksHttp && (
+        <SimpleGrid cols={{ base: 1, xs: 3 }} spacing="sm">
+          {(['concurrency', 'perSecond', 'timeoutSeconds'] as const).map((limit) => (
+            <NumberInput key={limit} label={t[limit]} min={0} hideControls {...form.getInputProps(`limits.${limit}`)} />
+          ))}
+        </SimpleGrid>
+      )}
       <Checkbox label={t.enabled} {...form.getInputProps('enabled', { type: 'checkbox' })} />
     </>
   );
@@ -129,7 +138,11 @@ function ConnectionForm({
       {reach === 'command' ? (
         <ProgramFields form={form} storedEnv={saved?.envNames ?? []} />
       ) : (
-        <EndpointFields form={form} placeholder={mcp ? 'https://mcp.example.com/mcp' : EXAMPLES[kind]} />
+        <EndpointFields
+          form={form}
+          placeholder={mcp ? 'https://mcp.example.com/mcp' : EXAMPLES[kind]}
+          database={DATABASES.includes(kind)}
+        />
       )}
       <SettingFields form={form} settings={advanced ? settings : settings.slice(0, SETTINGS_SHOWN)} />
       {advanced ? (

@@ -75,15 +75,19 @@ interface EndpointFieldsProps<Values> {
   form: UseFormReturnType<Values>;
   label?: string;
   placeholder?: string;
+  /** A database takes no token and no headers. */
+  database?: boolean;
 }
 
 export function EndpointFields<Values extends EndpointValues>(props: EndpointFieldsProps<Values>): ReactNode {
-  const { form, label, placeholder } = props;
+  const { form, label, placeholder, database } = props;
   const t = useText();
   const { auth, hasStored, ca } = form.getValues();
   const [more, setMore] = useState(ca !== '');
   const field = (name: keyof EndpointValues): object => form.getInputProps(name);
-  const kinds = Object.entries(t.kinds).filter(([kind]) => hasStored || kind !== 'keep');
+  const kinds = Object.entries(t.kinds).filter(
+    ([kind]) => (hasStored || kind !== 'keep') && !(database && kind === 'bearer'),
+  );
   const long = {
     rows: 3,
     resize: 'vertical',
@@ -109,13 +113,13 @@ export function EndpointFields<Values extends EndpointValues>(props: EndpointFie
       {!more && (
         <Text component="div" size="sm">
           <Anchor component="button" type="button" onClick={() => setMore(true)}>
-            {t.more}
+            {database ? 'TLS' : t.more}
           </Anchor>
         </Text>
       )}
       {more && auth !== 'keep' && (
         <>
-          <Textarea label={t.headers} description={t.headersHint} {...long} {...field('headers')} />
+          {!database && <Textarea label={t.headers} description={t.headersHint} {...long} {...field('headers')} />}
           <Textarea label={t.cert} {...long} {...field('cert')} />
           <Textarea label={t.key} {...long} {...field('key')} />
         </>

@@ -39,6 +39,8 @@ const MUCH_QUIETER = 0.5;
 const QUIETER_STORE = 0.65;
 /** An edge under this strength puts nothing beneath anything. */
 export const CONNECTED = 0.45;
+/** A database that only a connection makes known is a lead at most, until something shows that it is used. */
+const ONLY_CONNECTED = 0.3;
 const WEAKEST = 0.1;
 const MAX_PEERS = 30;
 const STORES: Layer[] = ['pooler', 'cache', 'queue', 'store'];
@@ -194,6 +196,9 @@ export class Dependencies {
     const known = [...this.scene.graph.calleesOf(client)];
     const usualRate = (entity: Entity): number => median(this.rates.get(entity)?.values ?? []);
     return stores.map((to): Link => {
+      const { users, unmonitored } = this.scene.entities.componentOf(to) ?? {};
+      if (users?.includes(client)) return { to, origin: 'clients', strength: FOLLOWS };
+      if (unmonitored) return { to, origin: 'layers', strength: ONLY_CONNECTED };
       const rivals = stores.filter(
         (other) =>
           other !== to &&

@@ -70,6 +70,11 @@ export function report(investigation: Investigation): Omit<Analysis, 'gaps'> {
   const known = isAlone
     ? []
     : evidence.graph.edges().filter((edge) => !edges.some(({ from, to }) => from === edge.from && to === edge.to));
+  const isInvolved = (name: string): boolean =>
+    [...suspects, ...ruledOut, ...evidence.own].some((one) => one.name === name);
+  const unsuspected = evidence.entities.components.all
+    .map(({ entity }) => entity)
+    .filter(({ kind, name }) => isSure && kind === 'database' && !isInvolved(name));
   return {
     verdict: isSure ? 'root_cause' : 'inconclusive',
     onset: onset === null ? null : iso(onset),
@@ -83,5 +88,6 @@ export function report(investigation: Investigation): Omit<Analysis, 'gaps'> {
         ? []
         : evidence.releases.toSorted((a, b) => a.time - b.time).map(({ change }) => change),
     ...(unexamined?.length && !isAlone && { unexamined }),
+    ...(unsuspected.length > 0 && { unsuspected }),
   };
 }

@@ -10,6 +10,10 @@ export interface Component {
   layer: Layer;
   /** Where it is, by its own address or else by its reporter's. */
   addresses: string[];
+  /** Only a connection to it makes it known, which is no sign that anything here uses it. */
+  unmonitored?: boolean;
+  /** The services that its own sessions show. */
+  users?: Entity[];
 }
 
 /** A job such as `db-exporter` or `prometheus-db-exporter` is named after what it watches. */

@@ -84,6 +84,11 @@ export class Entities {
     return [...this.byName.values()].flat();
   }
 
+  /** Makes an entity a component that no series describes. */
+  addComponent(component: Component): void {
+    this.componentOfEntity.set(component.entity, component);
+  }
+
   componentOf(entity: Entity): Component | undefined {
     return this.componentOfEntity.get(entity);
   }

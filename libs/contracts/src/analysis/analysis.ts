@@ -132,6 +132,8 @@ export const analysis = z.object({
   gaps: z.array(localText),
   /** What the trouble may stand on, and could not be read. With any, no cause above it is more than a lead. */
   unexamined: z.array(localText).optional(),
+  /** The databases that metrics cover, and that have no part in the cause that was found. */
+  unsuspected: z.array(entity).optional(),
   /** Only in analyses of 0.1.0, where a model's cause came first: the engine's own, or null if it found none. */
   engineCause: z.string().nullable().optional(),
   /** The signals that there was any data of. A diagnosis adds this. */

@@ -17,6 +17,10 @@ export const subject = z.object({
   /** These two are known after the first analysis. */
   onset: time.nullable(),
   suspects: z.array(entity),
+  /** The databases that metrics cover, and that have no part in the cause that was found. */
+  unsuspected: z.array(entity).optional(),
+  /** The trouble that was asked about is over, or the window ended before the run began. */
+  past: z.boolean().optional(),
 });
 
 export const availableTool = z.object({

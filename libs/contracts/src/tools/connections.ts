@@ -23,6 +23,12 @@ const limits = z.object({
 
 const fields = endpoint
   .extend({
+    url: z
+      .url({
+        protocol: /^(https?|postgres(ql)?|mysql|mariadb|rediss?)$/,
+        error: 'must be an http:// or https:// address, or for a database a postgres://, mysql:// or redis:// one',
+      })
+      .max(2000),
     /** For an MCP server that Inquest starts, in place of `url`. Operators only. */
     command: processText.min(1),
     args: z.array(processText).max(200),

@@ -73,6 +73,13 @@ export const catalogue = {
     brew: ['redis'],
     apt: ['redis-server', 'redis-tools'],
   },
+  mariadb: {
+    title: 'MariaDB',
+    commands: ['mariadbd'],
+    folders: ['/usr/sbin'],
+    brew: ['mariadb'],
+    apt: ['mariadb-server'],
+  },
   prometheus: { title: 'Prometheus', commands: ['prometheus'], ...prometheusPackages },
   promtool: { title: 'promtool', commands: ['promtool'], ...prometheusPackages },
   alertmanager: {

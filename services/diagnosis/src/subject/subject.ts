@@ -11,11 +11,11 @@ const REPLY_LOOK_AHEAD = 23 * 60 * MINUTE;
 /** A closer look costs queries for each suspect, and the cause is rarely ranked lower than this. */
 const CLOSER_SUSPECTS = 3;
 
-export function focusOf(analysis: Analysis | null): Pick<Subject, 'onset' | 'suspects'> {
+export function focusOf(analysis: Analysis | null): Pick<Subject, 'onset' | 'suspects' | 'unsuspected'> {
   const suspects = analysis?.suspects
     .slice(0, CLOSER_SUSPECTS)
     .map(({ kind, name, labels }) => ({ kind, name, labels }));
-  return { onset: analysis?.onset ?? null, suspects: suspects ?? [] };
+  return { onset: analysis?.onset ?? null, suspects: suspects ?? [], unsuspected: analysis?.unsuspected };
 }
 
 export function subjectOf(
@@ -36,6 +36,7 @@ export function subjectOf(
     noticedAt: noticedAt.toISOString(),
     from: new Date(start).toISOString(),
     to: new Date(end).toISOString(),
+    past: end < startedAt.getTime() - MINUTE || (kind !== 'reply' && alert?.status === 'resolved'),
     ...focusOf(analysis),
   };
 }

@@ -1,13 +1,13 @@
 import { redact } from '@inquest/redaction';
 import type { SecretBox } from '@inquest/runtime';
-import type { Access } from './connection';
+import { originOf, type Access } from './connection';
 
 /** What the audit log keeps of a connection's encrypted part. Of a `hidden_` value it shows only that it changed. */
 export function auditedAccess({ endpoint, program, policies }: Access, box: SecretBox): object {
   const digest = (value: unknown): string | null => (value ? box.digest(value) : null);
   const pinned = policies.filter((policy) => Object.keys(policy.pinned).length > 0);
   return {
-    server: endpoint && `${new URL(endpoint.url).protocol}//${new URL(endpoint.url).host}`,
+    server: endpoint && originOf(endpoint),
     command: program && redact(program.command),
     tools: policies.filter(({ access }) => access !== 'off').map(({ name, access }) => `${name} (${access})`),
     hidden_url: digest(endpoint?.url),

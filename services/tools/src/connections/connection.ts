@@ -86,6 +86,12 @@ export function shownUrl({ endpoint }: Access): string | null {
   return endpoint && redact(endpoint.url, namedSecrets([...new URL(endpoint.url).searchParams]));
 }
 
+/** A URL's own `origin` is "null" for a database. */
+export function originOf({ url }: Endpoint): string {
+  const { protocol, host } = new URL(url);
+  return `${protocol}//${host}`;
+}
+
 export function shownArgs(access: Access): string[] {
   const secrets = secretsIn(access);
   return access.program?.args.map((arg) => redact(arg, secrets)) ?? [];
@@ -102,7 +108,7 @@ export function present(connection: Connection, caller: Caller): ConnectionReply
     ...{ id, name, kind, uiUrl, settings, serves, limits, enabled },
     owner: connection.ownerId ? 'personal' : 'workspace',
     // A path or an argument can be a secret with nothing to mark it, so readers get neither.
-    url: editable ? shownUrl(access) : access.endpoint && new URL(access.endpoint.url).origin,
+    url: editable ? shownUrl(access) : access.endpoint && originOf(access.endpoint),
     command: access.program && redact(access.program.command),
     args: editable ? shownArgs(access) : [],
     envNames: Object.keys(access.program?.env ?? {}),

@@ -9,4 +9,7 @@ export const connectors: Record<string, () => Promise<Connector>> = {
   jaeger: async () => (await import('./jaeger')).jaeger,
   tempo: async () => (await import('./tempo')).tempo,
   kubernetes: async () => (await import('./kubernetes')).kubernetes,
+  postgres: async () => (await import('./postgres')).postgres,
+  mysql: async () => (await import('./mysql')).mysql,
+  redis: async () => (await import('./redis')).redis,
 };

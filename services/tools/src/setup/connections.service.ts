@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import {
   can,
+  httpUrl,
   InquestError,
   invalidInput,
   lacking,
@@ -169,6 +170,9 @@ export class ConnectionsService {
     const parsed = z.object({ settings: kind.settings }).safeParse(connection);
     if (!parsed.success) throw invalidInput(parsed.error);
     const { endpoint, privileged } = connection.access;
+    if (endpoint && !kind.mcp && kind.connector.checkAddress) kind.connector.checkAddress(endpoint);
+    else if (endpoint && !httpUrl.safeParse(endpoint.url).success)
+      throw new InquestError('INVALID_INPUT', 'url: must be an http:// or https:// address.');
     if (endpoint && fields.url) await this.egress.check({ url: endpoint.url, privileged });
     return { ...connection, settings: parsed.data.settings as Connection['settings'] };
   }

@@ -1,10 +1,24 @@
+import type { Socket } from 'node:net';
 import type { z } from 'zod';
 import type { Telemetry } from '@inquest/analysis';
 import type { AvailableTool, Endpoint, LocalText, Subject } from '@inquest/contracts';
 import type { Http } from '@inquest/egress';
 
+/** The way to a server that does not speak HTTP. */
+export interface TcpServer {
+  /** The connection's name, and what tells this revision of it from any other. */
+  name: string;
+  key: string;
+  endpoint: Endpoint;
+  /** Guarded, and not connected yet. */
+  socket(target: { host: string; port: number }): Promise<Socket>;
+  /** Runs `work` when no other work for this address is running, on any replica. */
+  alone<Result>(address: string, work: () => Promise<Result>): Promise<Result>;
+}
+
 export interface ConnectionContext<Settings> {
   settings: Settings;
+  server: TcpServer;
   /** Guarded and signed in. Each request waits its turn under the connection's limits, so fire them all at once. */
   http: Http;
   /** Where people open the source's own UI, with no slash at the end. The connection's address unless it names another. */
@@ -57,6 +71,8 @@ export interface Connector<Settings = unknown> {
   tools: Record<string, Tool<Settings>>;
   /** Resolves to a sentence on what was found, or throws an error that names what is wrong. */
   test(context: ConnectionContext<Settings>): Promise<string>;
+  /** For a kind that does not speak HTTP. Throws `INVALID_INPUT` for an address that it does not take. */
+  checkAddress?(endpoint: Endpoint): void;
   /** Headers that follow from the settings, such as a tenant's. They go with every request. */
   headers?(settings: Settings): Record<string, string>;
   /** Credentials that the host itself holds for this address. Asked only when an operator saved it with none. */

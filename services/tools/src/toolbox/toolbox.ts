@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Egress, kindsOf } from '@inquest/egress';
 import type { Connection } from '../connections/connection';
-import type { ConnectionContext, Connector } from '../tool/connector';
+import type { ConnectionContext, Connector, TcpServer } from '../tool/connector';
 import { Limits } from '../limits/limits';
 import { McpPool } from '../mcp/pool';
 import { loadKind } from './kinds';
@@ -58,8 +58,17 @@ export class Toolbox {
       signal,
       retries: 2,
     });
+    const server: TcpServer = {
+      name: connection.name,
+      key: `${connection.id}/${connection.revision}`,
+      endpoint: saved,
+      socket: ({ host, port }) => this.egress.tcpSocket({ host, port, privileged }),
+      alone: (address, work) =>
+        this.limits.gate({ id: `tcp:${address}`, limits: { ...connection.limits, concurrency: 1 } }, signal)(work),
+    };
     return {
       settings,
+      server,
       http,
       signal,
       hasUiUrl: connection.uiUrl !== null,

@@ -1,0 +1,190 @@
+import type { Entity } from '@inquest/contracts';
+import type { Cause } from '../causes/cause';
+import type { Fact } from '../causes/fact';
+import { best } from '../collections';
+import type { Signal } from '../metrics/signals';
+import { simultaneous, timingOf, type Trouble } from '../symptom/trouble';
+import type { Scene } from '../scene';
+import type { AnyInput } from '../telemetry';
+import type { Concern } from '../topology/concern';
+import { plainWords } from '../topology/words';
+import { MINUTE } from '../window';
+import { sentences } from '../wording';
+import { textOf } from '../words/phrase';
+import { addEntity, isNamedIn, isUsedBy, monitoredEntity, possibleEntity } from './identity';
+import { type Sign, signsIn } from './signs';
+import type { DatabaseState } from './state';
+
+interface Reading {
+  state: DatabaseState;
+  source: number;
+  /** Absent for a server that no exporter watches and that shows no cause. It then leaves the ranking alone. */
+  entity: Entity | undefined;
+  isMonitored: boolean;
+}
+
+/** A diagnosis reads its databases within this time. A reading from later says nothing of the range asked about. */
+const READ_WITHIN = 5 * MINUTE;
+/** What began after the alert did not set it off. It may be the next of several locks, so it stays as a lead. */
+const AFTER_THE_ALERT = 0.3;
+/** The ranking leaves out a cause whose time fits worse than this. */
+const TIMELY = 0.05;
+
+function factsOf({ detail, more }: Sign, source: number, since: number | null): Fact[] {
+  return [{ text: detail, source, since }, ...(more ? [{ ...more, source }] : [])];
+}
+
+const isDated = ({ dated, alsoShown }: Trouble): boolean => dated || alsoShown.length > 0;
+
+function isDetailOf({ codes }: Sign, cause: Cause, entity: Entity): boolean {
+  return cause.entity === entity && cause.timing >= TIMELY && codes.some((code) => cause.code.endsWith(`.${code}`));
+}
+
+function withDetail(cause: Cause, sign: Sign, source: number): Cause {
+  return {
+    ...cause,
+    reason: sentences(cause.reason, sign.detail),
+    facts: [...cause.facts, ...factsOf(sign, source, null)],
+    // The catalogue's advice is to find out what the server has now said.
+    advice: sign.advice ?? cause.advice,
+  };
+}
+
+/** Brings what databases said of themselves into the model, and into the causes. See docs/databases.md. */
+export class Databases {
+  private readonly readings: Reading[];
+  /** No other source has named a service or a store. */
+  private readonly areAllThereIs: boolean;
+
+  constructor(
+    private readonly input: AnyInput,
+    signals: Signal[],
+    private readonly scene: Scene,
+  ) {
+    const { telemetry, until } = input;
+    this.areAllThereIs = !telemetry.some(
+      ({ metrics, spans, logs, cluster }) => metrics?.length || spans?.length || logs?.length || cluster,
+    );
+    const read = telemetry
+      .flatMap(({ databases = [] }, source) => databases.map((state) => ({ state, source })))
+      .filter(({ state }) => until === null || state.readAt <= until + READ_WITHIN);
+    // Two connections may lead to one server.
+    const distinct = [...new Map(read.map((one) => [one.state.address, one])).values()];
+    const states = distinct.map(({ state }) => state);
+    this.readings = distinct.map(({ state, source }) => {
+      const monitored = monitoredEntity(state, states, scene);
+      const hasCause = signsIn(state, state.name).some(({ cause }) => cause);
+      const entity = monitored ?? (hasCause ? addEntity(state, signals, scene) : undefined);
+      return { state, source, entity, isMonitored: monitored !== undefined };
+    });
+  }
+
+  /** Where no other source knows what the alert is about, the databases may. */
+  concernWith(concern: Concern): Concern {
+    const { name, own, topic } = concern;
+    const known = this.readings.flatMap(({ state, entity }) => (entity ? [{ state, entity }] : []));
+    if (own.length || !known.length) return concern;
+    const about = (entities: Entity[]): Concern => ({
+      ...concern,
+      own: entities,
+      subject: entities.length === 1 ? entities[0] : undefined,
+    });
+    const named = known.filter(({ state }) => isNamedIn(this.input.alert?.labels ?? {}, state));
+    if (named.length) return about(named.map(({ entity }) => entity));
+    if (name) {
+      const isKnown = this.areAllThereIs || known.some(({ state }) => isUsedBy(state, name));
+      return isKnown ? about([this.scene.entities.get(name)]) : concern;
+    }
+    const isAboutAll = this.areAllThereIs && (topic === 'anything' || topic === 'requests');
+    return isAboutAll ? about(known.map(({ entity }) => entity)) : concern;
+  }
+
+  /** Adds each server's detail to the causes that the metrics give, and the causes that only the server shows. */
+  causesWith(given: Cause[], trouble: Trouble, concern: Concern): Cause[] {
+    const causes = [...given];
+    for (const reading of this.readings) {
+      const entity = this.confirmedEntity(reading, given, trouble, concern) ?? reading.entity;
+      if (!entity) continue;
+      const signs = signsIn(reading.state, entity.name);
+      for (const sign of signs) {
+        const twin = causes.find((cause) => isDetailOf(sign, cause, entity));
+        if (twin) causes[causes.indexOf(twin)] = withDetail(twin, sign, reading.source);
+        else causes.push(...this.causesOf(sign, entity, reading, trouble, concern));
+      }
+      if (signs.some(({ cause }) => cause)) this.noteUsers(entity, reading.state, trouble, concern);
+    }
+    return causes;
+  }
+
+  /** The only monitored store of a technology is this server if both show the same trouble, and no other server does. */
+  private confirmedEntity(reading: Reading, causes: Cause[], trouble: Trouble, { own }: Concern): Entity | undefined {
+    const entity = possibleEntity(reading.state, this.scene);
+    const isAskedAbout = reading.entity !== undefined && own.includes(reading.entity);
+    if (!entity || reading.isMonitored || isAskedAbout || this.readings.some((other) => other.entity === entity))
+      return undefined;
+    const isAtItsTime = ({ since }: Cause, onsets: number[] = []): boolean =>
+      since === null || !onsets.length || Math.min(...onsets) - simultaneous(trouble) <= since;
+    const alike = this.readings.filter(
+      ({ state }) =>
+        state.technology === reading.state.technology &&
+        signsIn(state, state.name).some((sign) =>
+          causes.some((cause) => isDetailOf(sign, cause, entity) && isAtItsTime(cause, sign.cause?.onsets)),
+        ),
+    );
+    return alike.length === 1 && alike[0] === reading ? entity : undefined;
+  }
+
+  private causesOf(sign: Sign, entity: Entity, reading: Reading, trouble: Trouble, concern: Concern): Cause[] {
+    if (!sign.cause) return [];
+    const { title, opening, onsets, askedBy, ...mechanism } = sign.cause;
+    const { alert, query, until } = this.input;
+    const isOwn = concern.own.includes(entity);
+    const asked = plainWords([query, alert?.name, alert?.labels.alertname, alert?.summary].join(' '));
+    if (askedBy && !(isOwn && askedBy.test(asked))) return [];
+    // A full disk or an old certificate on this server is not explained by its locks.
+    if (!askedBy && concern.topic instanceof RegExp && !concern.topic.test(mechanism.fault)) return [];
+    const timings = new Map(
+      onsets
+        .filter((onset) => until === null || onset <= until)
+        .map((onset) => [onset, this.timingOf(onset, mechanism.check, trouble)]),
+    );
+    const since = best([...timings.keys()], (onset) => timings.get(onset) ?? 0) ?? null;
+    const isWanted = trouble.confirmed || isOwn || concern.topic === 'anything';
+    if (since === null && (onsets.length > 0 || !isWanted)) return [];
+    return [
+      {
+        ...mechanism,
+        code: `${reading.state.technology}.${sign.codes[0]}`,
+        entity,
+        title: textOf(title),
+        reason: sentences(opening, sign.detail),
+        advice: sign.advice,
+        facts: factsOf(sign, reading.source, since),
+        since,
+        timing: since === null ? 1 : (timings.get(since) ?? 0),
+        measured: askedBy !== undefined,
+      },
+    ];
+  }
+
+  private timingOf(onset: number, check: Cause['check'], trouble: Trouble): number {
+    // With nothing to date the symptom by, what hurts now fits however long ago it began.
+    const fit = isDated(trouble) ? timingOf(onset, check, trouble) : 1;
+    return onset > this.scene.window.to + MINUTE ? Math.min(fit, AFTER_THE_ALERT) : fit;
+  }
+
+  /** Tells the model which services use a server. Being connected to Inquest is no sign that any does. */
+  private noteUsers(entity: Entity, state: DatabaseState, trouble: Trouble, { own }: Concern): void {
+    const { entities } = this.scene;
+    const component = entities.componentOf(entity);
+    if (!component) return;
+    const services = entities.all.filter((one) => entities.layerOf(one) === 'service');
+    component.users = services.filter((service) => isUsedBy(state, service.name, entities.addressesOf(service)));
+    // Nameless sessions that began to wait just when the symptom began may well be the alerting service's.
+    const [blocker] = state.blockers ?? [];
+    const coincides = (onset: number): boolean => trouble.dated && timingOf(onset, 'contention', trouble) === 1;
+    const isAnothers = component.users.some((user) => !own.includes(user));
+    if (blocker && !blocker.waitersAreNamed && !isAnothers && [blocker.since, blocker.waitingSince].some(coincides))
+      component.unmonitored = false;
+  }
+}
