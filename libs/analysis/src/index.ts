@@ -2,7 +2,7 @@ export { analyze, analyzeAndModel } from './analyze';
 export { groupBy } from './collections';
 export { isWorthReading } from './databases/identity';
 export type * from './databases/state';
-export type * from './telemetry';
+export * from './telemetry';
 export { EXPORTER } from './topology/entities';
 export type { SystemModel } from './report/system-model';
 export { formatValue } from './units';

@@ -9,6 +9,8 @@ import { silentWitnesses, type Unexamined, unreadTechnologies } from './causes/w
 import { readReleases, stalledRollouts } from './changes/releases';
 import { clusterCauses } from './cluster/causes';
 import { Databases } from './databases/databases';
+import { withoutBystanders } from './logs/bystanders';
+import { withLoggedCauses } from './logs/causes';
 import { metricAnomalies } from './metrics/anomalies';
 import { readMeasures, signalsOf, throughputsOf } from './metrics/measures';
 import { readSignals } from './metrics/signals';
@@ -96,11 +98,12 @@ export function investigate(input: AnyInput): Investigation {
   const ofSubject = signals.filter(({ entity, client }) => entity === concern.subject || client === concern.subject);
   const symptoms = metricAnomalies(ofSubject, telemetry, { ...asked, wasEarlierIncident });
   const context = { ...asked, window: aroundOnset(scene.window, symptoms, concern.subject) };
-  const anomalies = [
+  const shifts = [
     ...metricAnomalies(signals, telemetry, { ...context, wasEarlierIncident }),
     ...inEvents,
     ...stalledRollouts(releases, context),
   ].filter((anomaly) => weightOf(anomaly) >= MIN_WEIGHT);
+  const anomalies = withoutBystanders({ ...asked, signals, anomalies: shifts });
   const beliefs = beliefsIn(rank([...anomalies], context), context);
   const trail = beliefs.find(({ confidence }) => confidence >= CONFIDENT)?.candidate;
   const located = trail && { entity: trail.entity, onset: onsetOf(trail, Infinity) ?? null };
@@ -115,7 +118,9 @@ export function investigate(input: AnyInput): Investigation {
     ...trafficCauses(signals, rates, asked, setting),
     ...silent.causes,
   ]);
-  const causes = databases.causesWith([...ofMetrics, ...ofObjects], trouble, concern);
+  const measured = databases.causesWith([...ofMetrics, ...ofObjects], trouble, concern);
+  const known = { ...asked, trouble, anomalies, signals, measures, located: located?.entity };
+  const causes = withLoggedCauses(measured, telemetry, known);
   const troubled = new Set([...causes, ...anomalies.filter(isSymptom)].map(({ entity }) => entity));
   const dependencies = new Dependencies(
     scene,
@@ -123,7 +128,7 @@ export function investigate(input: AnyInput): Investigation {
     new Map([...rates, ...throughputsOf(measures, scene)]),
     troubled,
   );
-  const evidence = { ...asked, trouble, anomalies, signals, dependencies, located: located?.entity };
+  const evidence = { ...known, dependencies };
   const labels = lead?.page.labels ?? {};
   return {
     evidence,

@@ -27,6 +27,9 @@ export interface MetricSeries {
   link?: string;
 }
 
+/** The name of the series in which a log store counts a service's error lines. */
+export const LOG_ERRORS = 'log_errors:rate';
+
 export type Points = Pick<MetricSeries, 'times' | 'values'>;
 
 /** Who wrote a span or a log line. */

@@ -1,4 +1,7 @@
 export * from './labels';
+export * from './log-addresses';
+export * from './log-lines';
+export * from './log-signs';
 export * from './lookup';
 export { metricsIn } from './queries';
 export * from './statuses';

@@ -40,3 +40,4 @@ export * from './sources/kubernetes';
 export * from './incident';
 export { Random } from './simulation/random';
 export * from './wire';
+export { failingService } from './simulation/failing-service';

@@ -10,6 +10,7 @@ import type { Scene } from '../scene';
 import { saturate } from '../statistics';
 import type { AnyTelemetry, LogRecord } from '../telemetry';
 import { originReader } from './origins';
+import { withoutRepeats } from './repeats';
 import type { Forest } from '../traces/forest';
 import type { Operation } from '../traces/operations';
 import { NONE } from '../traces/fingerprints';
@@ -51,18 +52,6 @@ function keepLatest(latest: LogRecord[], record: LogRecord): void {
   let place = latest.length;
   for (; place > 0 && latest[place - 1]!.time > record.time; place--) latest[place] = latest[place - 1]!;
   latest[place] = record;
-}
-
-/** Drops the lines that an earlier input already held. Within one input, equal lines are separate events. */
-function withoutRepeats(telemetry: AnyTelemetry[]): LogRecord[][] {
-  const seen = new Set<string>();
-  const keyOf = ({ time, service, pod, message }: LogRecord): string => `${time} ${service} ${pod} ${message.length}`;
-  const lastWithLogs = telemetry.findLastIndex(({ logs }) => logs?.length);
-  return telemetry.map(({ logs = [] }, source) => {
-    const fresh = seen.size ? logs.filter((record) => !seen.has(keyOf(record))) : logs;
-    if (source < lastWithLogs) for (const record of fresh) seen.add(keyOf(record));
-    return fresh;
-  });
 }
 
 function collect(

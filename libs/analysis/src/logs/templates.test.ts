@@ -32,6 +32,8 @@ it.each([
   ['"GET /cart HTTP/1.1" 503 19', 'error'],
   ['"GET /cart HTTP/1.1" 200 503', 'other'],
   ['done error=null', 'other'],
+  ['INFO retried after an error', 'other'],
+  ['E0102 10:11:12.345678 1 sync.go:114] no pool', 'error'],
   ['WARN disk is slow', 'warning'],
   ['\u001b[31mERROR\u001b[0m no route', 'error'],
 ])('reads the level of %s as %s', (message, level) => {

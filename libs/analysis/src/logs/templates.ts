@@ -1,3 +1,4 @@
+import { isErrorLevel, levelIn, withoutDenials, withoutFrames } from '@inquest/catalogue';
 import { entryOf } from '../collections';
 import type { LogRecord } from '../telemetry';
 
@@ -27,19 +28,23 @@ const COLOUR = /\p{Cc}\[[\d;]*m/gu;
 const DIGIT = /\d/;
 /** `Class#53`, `file.go:53` or `Class.java:53`: a place in the code, which names the statement outright. */
 const CODE_SITE = /[A-Za-z\]]#\d+\b|\.(?:go|java|kt|scala|py|rb|[cm]?js|ts|rs|cs|php|cc|cpp):\d+/;
-const ERROR_LEVEL = /^(err|fatal|crit|severe|panic|emerg|alert)/i;
-const ERROR_TEXT = /\b(error|fatal|panic|traceback)\b(?!"?[=:] ?(null|nil|false|""|<nil>))|exception\b/i;
+const ERROR_TEXT = /\b(error|fatal|panic|traceback)\b|exception\b/i;
 const SERVER_ERROR = /(?:status|code)\W{1,3}5\d\d\b|HTTP\/[\d.]+" 5\d\d /i;
 
 function headOf(message: string): string {
-  const head = message.slice(0, HEAD_LENGTH);
+  const head = withoutFrames(message).slice(0, HEAD_LENGTH);
   return head.includes(ESCAPE) ? head.replace(COLOUR, '') : head;
 }
 
-function levelOf(stated: string | undefined, head: string): Level {
-  if ((stated ? ERROR_LEVEL.test(stated) : ERROR_TEXT.test(head)) || SERVER_ERROR.test(head)) return 'error';
+/** The level that a line states outranks its words. */
+function levelOf(given: string | undefined, head: string): Level {
+  const stated = given || levelIn(head);
+  const isError = stated ? isErrorLevel(stated) : ERROR_TEXT.test(head) && ERROR_TEXT.test(withoutDenials(head));
+  if (isError || SERVER_ERROR.test(head)) return 'error';
   return /\bwarn/i.test(stated ?? head) ? 'warning' : 'other';
 }
+
+export const isErrorLine = ({ level, message }: LogRecord): boolean => levelOf(level, headOf(message)) === 'error';
 
 function wordsOf(head: string): string[] {
   return (head.match(WORD) ?? []).slice(0, MAX_WORDS).map((word) => (DIGIT.test(word) ? VARIES : word));

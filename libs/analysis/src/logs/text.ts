@@ -1,13 +1,21 @@
+import { abridge, withoutFrames } from '@inquest/catalogue';
 import type { Description } from '../anomaly';
 import { directionOf, type ShareChange } from '../events/shares';
 import type { Lines } from './anomalies';
 import { patternOf } from './templates';
-import { nameOf, shorten } from '../wording';
+import type { LogRecord } from '../telemetry';
+import { nameOf } from '../wording';
 import { amount, moment, type Worded } from '../words/phrase';
 import { say } from './words';
 
-const examplesOf = ({ latest }: Lines): string[] => latest.map(({ message }) => shorten(message, 400));
-const quoted = ({ template }: Lines): string => shorten(patternOf(template), 160);
+export const exampleOf = ({ message }: LogRecord): string => abridge(withoutFrames(message, true), 400);
+const examplesOf = ({ latest }: Lines): string[] => latest.map(exampleOf);
+
+/** A template that is only a place in the code tells a reader nothing, so its latest line stands for it. */
+function quoted({ template, latest }: Lines): string {
+  const line = template.words.length === 1 ? latest.at(-1)?.message : undefined;
+  return abridge(line ? withoutFrames(line).replace(/\s+/g, ' ') : patternOf(template), 160);
+}
 
 function frequency({ operation, template }: Lines, { before, after }: ShareChange): Worded {
   return say(operation ? 'log.in_spans' : template.level === 'error' ? 'log.count' : 'log.share', {

@@ -32,6 +32,20 @@ export const say = wordsFrom({
     en: '{hits} of its {all} lines, against {shareBefore} before',
     zh: '{all} 行日志中有 {hits} 行，此前占 {shareBefore}',
   },
+  'log.names': {
+    en: 'Since {since}, {name} logs a new error, at least {count} times: "{line}".',
+    zh: '自 {since} 起，{name} 输出了新的错误日志，至少 {count} 次：“{line}”。',
+  },
+  'log.names_more': {
+    en: 'Since {since}, {name} logs this error at least {count} times, against {before} in all the time before: "{line}".',
+    zh: '自 {since} 起，{name} 至少 {count} 次输出此错误日志，此前总共 {before} 次：“{line}”。',
+  },
+  'log.server_alive': {
+    en: '{server} still reports its metrics, and they show no fault.',
+    zh: '{server} 仍在上报指标，且指标未显示故障。',
+  },
+  'log.its_store': { en: 'its database', zh: '其数据库' },
+  'log.its_callee': { en: 'a server that it calls', zh: '其调用的服务' },
   'log.present': {
     en: '{name}: the error "{pattern}" appears at least {count} times since {since}. The result was cut off, so it may not be new.',
     zh: '{name}：错误日志“{pattern}”自 {since} 起至少出现 {count} 次。查询结果被截断，因此无法确定它是否为新出现的。',

@@ -1,3 +1,4 @@
+import { abridge, withoutFrames } from '@inquest/catalogue';
 import type { Entity, Finding, LocalText, RuledOut, Suspect } from '@inquest/contracts';
 import { type Anomaly, type Family, weightOf, isSymptom } from '../anomaly';
 import { groupBy } from '../collections';
@@ -7,7 +8,7 @@ import type { Judged } from '../ranking/explanations';
 import { CONFIDENT } from '../ranking/confidence';
 import { say } from './words';
 import type { Findings } from './findings';
-import { nameOf, sentences, shorten } from '../wording';
+import { nameOf, sentences } from '../wording';
 import { moment, textOf } from '../words/phrase';
 
 type Fault = Suspect['fault'];
@@ -72,7 +73,7 @@ function changeText(blame: Blame | undefined, lead: Judged | undefined): LocalTe
 function logText(cited: Finding[]): LocalText | null {
   const log = cited.find(({ kind, direction }) => kind === 'log' && direction === 'new');
   if (!log || log === cited[0]) return null;
-  return say('reason.logs', { line: shorten(log.examples!.at(-1)!, 160) });
+  return say('reason.logs', { line: abridge(withoutFrames(log.examples!.at(-1)!), 160) });
 }
 
 function reachText(victims: Entity[]): LocalText | null {

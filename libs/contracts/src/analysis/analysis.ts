@@ -113,7 +113,7 @@ export const edge = z.object({
   to: z.string(),
   relation: z.enum(['calls', 'routes_to', 'runs_on', 'owns', 'mounts', 'replicates', 'consumes']),
   /** How it is known, from strong to weak. One from `layers` is only assumed. */
-  origin: z.enum(['declared', 'traces', 'objects', 'labels', 'clients', 'traffic', 'layers']).optional(),
+  origin: z.enum(['declared', 'traces', 'objects', 'labels', 'clients', 'logs', 'traffic', 'layers']).optional(),
 });
 export const verdict = z.enum(['root_cause', 'inconclusive']);
 export const change = z.object({ time, service: z.string(), kind: z.string(), description: z.string() });

@@ -10,27 +10,33 @@ export interface LokiEntry {
 }
 
 const STRING = String.raw`"(?:[^"\\]|\\.)*"`;
-const MATCHER = String.raw`(\w+)(=~|=)(${STRING})`;
+const MATCHER = String.raw`(\w+)(=~|!~|=)(${STRING})`;
+const LINE_FILTER = String.raw` (\|=|[|!]~) (${STRING})`;
+const LABEL_FILTER = String.raw` \| (${MATCHER}(?: or ${MATCHER})*)`;
 const LOG_QUERY = new RegExp(
-  String.raw`^\{(${MATCHER}(?:, ?${MATCHER})*)\}(?: (?<operator>\|=|[|!]~) (?<filter>${STRING}))?(?: \| (?<either>${MATCHER}(?: or ${MATCHER})*))?$`,
+  String.raw`^\{(${MATCHER}(?:, ?${MATCHER})*)\}(?<ofLines>(?:${LINE_FILTER})*)(?<ofLabels>(?:${LABEL_FILTER})*)$`,
 );
 const COUNT_QUERY = /^sum(?: by \((\w+)\) )?\(count_over_time\((.+) \[(\d+)s\]\)\)$/;
 const MAX_ENTRIES = 5000;
 const MAX_SERIES = 500;
 
-const regexOf = (text: string, anchored = false): RegExp =>
-  new RegExp(
-    anchored ? `^(?:${text.replace('(?i)', '')})$` : text.replace('(?i)', ''),
-    text.startsWith('(?i)') ? 'i' : '',
-  );
+/** JavaScript has no flag for a part of a pattern, so the letters of such a group are given in both cases. */
+const inBothCases = (group: string): string =>
+  `(?:${group.slice('(?i:'.length).replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`)}`;
+
+function regexOf(text: string, anchored = false): RegExp {
+  const source = text.replace('(?i)', '').replace(/\(\?i:[a-z|]+\)/g, inBothCases);
+  return new RegExp(anchored ? `^(?:${source})$` : source, text.startsWith('(?i)') ? 'i' : '');
+}
 
 const streamOf = ({ labels, metadata }: LokiEntry): string => JSON.stringify({ ...labels, ...metadata });
 
 function matchersIn(text: string): ((labels: Labels) => boolean)[] {
   return [...text.matchAll(new RegExp(MATCHER, 'g'))].map(([, name, operator, quoted]) => {
     const wanted = JSON.parse(quoted!) as string;
-    const pattern = operator === '=~' && regexOf(wanted, true);
-    return (labels) => (pattern ? pattern.test(labels[name!] ?? '') : (labels[name!] ?? '') === wanted);
+    const pattern = operator !== '=' && regexOf(wanted, true);
+    return (labels) =>
+      pattern ? pattern.test(labels[name!] ?? '') === (operator === '=~') : (labels[name!] ?? '') === wanted;
   });
 }
 
@@ -42,14 +48,20 @@ function select(entries: LokiEntry[], query: string): LokiEntry[] {
     throw new Error(
       'queries require at least one regexp or equality matcher that does not have an empty-compatible value',
     );
-  const { operator = '|=', filter = '""', either = '' } = parsed.groups!;
-  const text = JSON.parse(filter) as string;
-  const [pattern, filters] = [operator !== '|=' && regexOf(text), matchersIn(either)];
+  const { ofLines = '', ofLabels = '' } = parsed.groups!;
+  const lineFilters = [...ofLines.matchAll(new RegExp(LINE_FILTER, 'g'))].map(([, operator, quoted = '']) => {
+    const text = JSON.parse(quoted) as string;
+    const pattern = operator !== '|=' && regexOf(text);
+    return (line: string) => (pattern ? pattern.test(line) === (operator === '|~') : line.includes(text));
+  });
+  const labelFilters = [...ofLabels.matchAll(new RegExp(LABEL_FILTER, 'g'))].map(([, either = '']) =>
+    matchersIn(either),
+  );
   return entries.filter(
     ({ labels, metadata, line }) =>
       matchers.every((matches) => matches(labels)) &&
-      (pattern ? pattern.test(line) === (operator === '|~') : line.includes(text)) &&
-      (!either || filters.some((matches) => matches({ ...labels, ...metadata }))),
+      lineFilters.every((matches) => matches(line)) &&
+      labelFilters.every((either) => either.some((matches) => matches({ ...labels, ...metadata }))),
   );
 }
 
@@ -94,7 +106,7 @@ function answer(entries: LokiEntry[], path: string, parameters: URLSearchParams)
   return { resultType: 'streams', result: streams };
 }
 
-/** Loki's query API for one tenant: selectors, one line filter, one label filter and counts. It refuses in plain text, as Loki does. */
+/** Loki's query API for one tenant: selectors, line filters, label filters and counts. It refuses in plain text, as Loki does. */
 export function startLoki(tenant: string, entries: LokiEntry[]): Promise<LocalServer> {
   return serveLocally(({ url, headers }, response) => {
     const { pathname, searchParams } = new URL(url!, 'http://loki');

@@ -215,6 +215,16 @@ describe('an index', () => {
     expect(await surveyOf('numbered', documents)).toContain('(cart 0 → 2)');
   });
 
+  it("of klog's and .NET's lines gives their errors", async () => {
+    const lines = [
+      'E0102 10:11:12.345678 1 sync.go:114] no pool',
+      'fail: Shop[0] no stock',
+      'I0102 10:11:12.3 1 served',
+    ];
+    const documents = lines.map((message) => ({ app: 'cart', message }));
+    expect(await surveyOf('terse', documents)).toContain('(cart 0 → 2)');
+  });
+
   it('of more services than are told apart still gives the true total', async () => {
     const documents = Array.from({ length: 320 }, (_, index) => ({ app: `app-${index}`, message: 'error' }));
     expect(await surveyOf('many', documents)).toMatch(/^Errors: 0 before .*, 320 since/);

@@ -102,3 +102,19 @@ it("finds OTLP's errors in Loki by their severity, once each, in the namespace t
   expect(excerpt).toContain('(cart 0 → 2)');
   expect(telemetry.logs.map(({ message }) => message).sort()).toEqual(['an error occurred', 'no stock']);
 });
+
+it('judges the lines in Loki by the level that they state', async () => {
+  const lines = {
+    json: '{"level":"info","msg":"import finished","errors":0}',
+    bare: 'import finished errors=0',
+    klog: 'E0102 10:11:12.345678       1 controller.go:114] sync failed: pool exhausted',
+    dotnet: 'fail: Shop.Orders[0] no stock',
+  };
+  const entries = Object.entries(lines).map(([app, line]) => ({ time: now - MINUTE, labels: { app }, line }));
+  entries.push({ time: now - MINUTE, labels: { app: 'labelled' }, metadata: { level: 'info' }, line: 'an error' });
+  const run = await connect('loki', startLoki('shop', entries), { tenant: 'shop' });
+  const { telemetry, excerpt } = await run('survey_logs');
+  expect(telemetry.logs.map(({ service }) => service).sort()).toEqual(['dotnet', 'klog']);
+  expect(telemetry.metrics.map(({ labels }) => labels.service).sort()).toEqual(['dotnet', 'klog']);
+  expect(excerpt).not.toMatch(/json|labelled|import finished/);
+});

@@ -38,3 +38,24 @@ it('shows a rare line among a flood of another', () => {
   const flood = Array.from({ length: 100 }, (_, index) => ({ time: time + index + 1, message: `retry ${index}` }));
   expect(summarise('', [{ time, message: 'disk failed' }, ...flood]).excerpt).toContain('disk failed');
 });
+
+it.each([
+  [{ message: '{"level":"info","msg":"import finished","errors":0}', detected_level: 'error' }, 'info'],
+  [{ message: 'INFO retried after an error', detected_level: 'error' }, 'info'],
+  [{ message: '{"msg":"import finished","errors":0}' }, 'info'],
+  [{ message: 'import finished errors=0' }, 'info'],
+  [{ message: 'import failed errors=0' }, undefined],
+  [{ message: 'no stock', detected_level: 'error' }, 'error'],
+  [{ message: 'E0102 10:11:12.345678 1 sync.go:114] no pool', detected_level: 'unknown' }, 'error'],
+])('takes the level of %j for %s', (record, level) => {
+  expect(toLogLine(record, { time }).level).toBe(level);
+});
+
+it('keeps the exception at the end of a long stack trace, and no secret in it', () => {
+  const frames = '  File "/app/handlers/base.py", line 197, in respond\n    response = callback(request)\n'.repeat(900);
+  const message = `ERROR ${'long '.repeat(300)}\nTraceback:\n${frames}PoolError: password=planted-2 pool exhausted`;
+  const line = toLogLine({ time, message });
+  for (const text of [line.message, summarise('', [line]).excerpt]) {
+    expect(text).toMatch(/PoolError: password=\[REDACTED\] pool exhausted$/);
+  }
+});

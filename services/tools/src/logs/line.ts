@@ -1,4 +1,5 @@
-import { mend, redact } from '@inquest/redaction';
+import { abridge, levelIn, withoutDenials, withoutFrames } from '@inquest/catalogue';
+import { redact } from '@inquest/redaction';
 
 /** The useful fields of a log record. All others are dropped before anything is stored. */
 export interface LogLine {
@@ -20,7 +21,7 @@ export interface LogLine {
 const NAMES = {
   time: ['time', 'timestamp', 'ts', 'datetime', 'date'],
   message: ['message', 'msg', 'body', 'bodytext', 'log', 'content', 'line', 'text'],
-  level: ['level', 'loglevel', 'severitytext', 'severity', 'levelname', 'lvl', 'detectedlevel'],
+  level: ['level', 'loglevel', 'severitytext', 'severity', 'levelname', 'lvl'],
   service: [
     'service',
     'servicename',
@@ -68,9 +69,13 @@ const NUMBERED_LEVELS: Record<string, string> = {
   50: 'error',
   60: 'fatal',
 };
-const LEVEL_IN_TEXT = /\b(?:level|lvl)="?([a-zA-Z]+)|\b(DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL)\b/;
+const ALARMING = /error|exception|fatal|panic|critical|fail/i;
 const MAX_DEPTH = 4;
 const MAX_FIELD = 1000;
+/** Of a longer field only the two ends are read. */
+const MAX_READ = 40_000;
+
+type Fields = Partial<Record<keyof LogLine, string>>;
 
 export function parseJson(text: string): unknown {
   try {
@@ -98,9 +103,22 @@ function toMilliseconds(text = ''): number {
   return Math.floor(time);
 }
 
-/** Redacts first, since half of a secret is no longer recognised. */
-const shorten = (text: string): string =>
-  text.length > MAX_FIELD ? `${mend(redact(text.slice(0, 20 * MAX_FIELD)).slice(0, MAX_FIELD))}…` : text;
+/** Keeps both ends, and the messages of a stack trace. It redacts first, since half of a secret is not recognised. */
+function shorten(text: string): string {
+  if (text.length <= MAX_FIELD) return text;
+  return abridge(redact(abridge(withoutFrames(text, true), MAX_READ)), MAX_FIELD);
+}
+
+/** What a record states comes before what Loki guesses. One with neither may still say that it had no errors. */
+function levelOf(fields: Map<string, string>, { level, exception }: Fields, message: string): string | undefined {
+  const isKnown = (name: string | undefined): boolean => Boolean(name) && name !== 'unknown';
+  const stated = [level, levelIn(message)].find(isKnown);
+  if (stated) return NUMBERED_LEVELS[stated] ?? stated.toLowerCase();
+  const rest = withoutDenials(message);
+  const hadNone = rest !== message || ['errors', 'errorcount'].some((name) => fields.get(name) === '0');
+  if (hadNone && !exception && !ALARMING.test(rest)) return 'info';
+  return [fields.get('detectedlevel')].find(isKnown)?.toLowerCase();
+}
 
 /** Null for a record with no time, or nothing to read. What the store itself says of it, in `known`, comes first. */
 export function toLogLine(record: unknown, known: Partial<LogLine> = {}): LogLine | null {
@@ -119,13 +137,9 @@ export function toLogLine(record: unknown, known: Partial<LogLine> = {}): LogLin
       ? [[field, shorten(fields.get(name)!) + (field === 'latency' && name.endsWith('ms') ? ' ms' : '')]]
       : [];
   });
-  const read = Object.fromEntries(found) as Partial<Record<keyof LogLine, string>>;
+  const read = Object.fromEntries(found) as Fields;
   const time = known.time ?? toMilliseconds(read.time);
   const message = read.message ?? read.exception ?? read.event;
   if (!message || !(time > 0 && time < 1e13)) return null;
-  const level =
-    read.level && read.level !== 'unknown'
-      ? read.level
-      : LEVEL_IN_TEXT.exec(message.slice(0, 200))?.slice(1).find(Boolean);
-  return { ...read, ...known, time, message, level: level && (NUMBERED_LEVELS[level] ?? level.toLowerCase()) };
+  return { ...read, ...known, time, message, level: levelOf(fields, read, message) };
 }

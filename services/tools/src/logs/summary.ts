@@ -1,3 +1,5 @@
+import { abridge, withoutFrames } from '@inquest/catalogue';
+import { redact } from '@inquest/redaction';
 import type { ToolResult } from '../tool/connector';
 import type { LogLine } from './line';
 
@@ -20,9 +22,9 @@ function format(
   max: number,
 ): string {
   const brief = (text: string): string => {
-    const line = text.replace(/\s+/g, ' ').trim();
-    // The last word goes whole, since the redactor would not recognise part of a secret.
-    return line.length > max ? `${line.slice(0, max).replace(/ [^ ]*$/, '')} …` : line;
+    const line = (text.length > max ? withoutFrames(text) : text).replace(/\s+/g, ' ').trim();
+    // The redactor would not recognise part of a secret.
+    return line.length > max ? abridge(redact(line), max) : line;
   };
   const details = Object.entries({ host, event, latency, exception, requestId }).flatMap(([name, value]) =>
     value && value !== message ? `${name}=${brief(value)}` : [],

@@ -1,4 +1,5 @@
-import type { LogRecord, MetricSeries, Telemetry } from '@inquest/analysis';
+import { LOG_ERRORS, type LogRecord, type MetricSeries, type Telemetry } from '@inquest/analysis';
+import { isErrorLevel, TERSE_ERROR, TERSE_WARNING } from '@inquest/catalogue';
 import type { Subject } from '@inquest/contracts';
 import type { Provenance, ToolResult } from '../tool/connector';
 import { windowOf, type Range, type Window } from '../tool/window';
@@ -17,6 +18,8 @@ export interface LogFilter {
   /** In a line's text, and in the field that states its level. */
   words: string[];
   levels: string[];
+  /** Patterns, in RE2's syntax, for the lines that state such a level without any of the words. */
+  marks: string[];
 }
 
 export interface Lines {
@@ -46,7 +49,8 @@ const MAX_SERVICES = 5;
 const BUCKETS = 120;
 /** So many lines fit in one reply of any store that counts by service. */
 const FEW_LINES = 300;
-const ERROR_LEVEL = /^(?:err|fatal|crit|severe|panic|emerg|alert)/;
+/** The share of other lines that a count of errors may hold. */
+const MISCOUNTED = 0.2;
 
 interface Sample {
   baseline: Lines;
@@ -71,10 +75,19 @@ async function sample(store: LogStore, filter: LogFilter, window: Window, expect
 
 const linesOf = (parts: Lines[]): LogLine[] => parts.flatMap(({ lines }) => lines);
 
+/** A store may match words in a line whose level says that all is well. */
+const isCalm = ({ level = '' }: LogLine): boolean => /^(info|debug|trace|notice)/.test(level);
+
+/** A count that is in good part of other lines is no rate of errors. */
+function isMiscounted(service: string, lines: LogLine[]): boolean {
+  const own = lines.filter((line) => line.service === service);
+  return own.filter(({ level = 'error' }) => !isErrorLevel(level)).length > MISCOUNTED * own.length;
+}
+
 function toRecords(lines: LogLine[]): LogRecord[] {
   return lines.flatMap(({ time, service, pod, namespace, traceId, level = 'error', message, exception }) => {
     // The engine takes other lines for a measure of activity, which a search for errors does not give.
-    if (!service || !ERROR_LEVEL.test(level)) return [];
+    if (!service || !isErrorLevel(level)) return [];
     const text = exception && exception !== message ? `${message} ${exception}` : message;
     return [{ time, service, pod, namespace, traceId, level, message: text }];
   });
@@ -98,7 +111,7 @@ function toSeries({ service, buckets }: Counts, { from, to }: Range, step: numbe
   // Only whole buckets, since a part of one would read as a fall.
   const slots = Array.from({ length: Math.max(0, Math.floor(to / step) - first + 1) }, (_, index) => first + index);
   return {
-    name: 'log_errors:rate',
+    name: LOG_ERRORS,
     labels: { service },
     type: 'gauge',
     unit: 'per_second',
@@ -136,8 +149,13 @@ async function totalOf(store: LogStore, filter: LogFilter, range: Range, parts: 
 export async function surveyLogs(store: LogStore, subject: Subject): Promise<ToolResult> {
   const services = subject.suspects.filter(({ kind }) => kind === 'service').map(({ name }) => name);
   const filter = services.length
-    ? { services, words: [...ERROR_WORDS, ...WARNING_WORDS], levels: [...ERROR_LEVELS, ...WARNING_LEVELS] }
-    : { services, words: ERROR_WORDS, levels: ERROR_LEVELS };
+    ? {
+        services,
+        words: [...ERROR_WORDS, ...WARNING_WORDS],
+        levels: [...ERROR_LEVELS, ...WARNING_LEVELS],
+        marks: [TERSE_ERROR, TERSE_WARNING],
+      }
+    : { services, words: ERROR_WORDS, levels: ERROR_LEVELS, marks: [TERSE_ERROR] };
   const exact = windowOf(subject);
   const step = Math.max(5, Math.ceil((exact.to - exact.from) / BUCKETS / 1000)) * 1000;
   // Buckets lie on multiples of the step, so counts are true only between such multiples.
@@ -161,8 +179,9 @@ export async function surveyLogs(store: LogStore, subject: Subject): Promise<Too
     return sample(store, each, window, known && known.before + known.after);
   };
   const samples = tallies?.length === 0 ? [] : await Promise.all(filters.map(sampleOf));
-  const recent = linesOf(samples.flatMap((each) => each.recent));
-  const shown = recent.length ? recent : linesOf(samples.map(({ baseline }) => baseline));
+  const sampled = linesOf(samples.flatMap(({ baseline, recent }) => [baseline, ...recent]));
+  const recent = linesOf(samples.flatMap((each) => each.recent)).filter((line) => !isCalm(line));
+  const shown = recent.length ? recent : sampled.filter((line) => !isCalm(line));
   if (!shown.length) return { ...provenance, status: 'empty', note: NO_LOGS };
 
   const { from, pivot, to } = window;
@@ -193,7 +212,9 @@ export async function surveyLogs(store: LogStore, subject: Subject): Promise<Too
     byService ? ` (${byService.join(', ')}).` : '.',
   ].join('');
   // The closer look counts warnings too, so only the opening one is a rate of errors.
-  const counted = services.length ? [] : (tallies ?? []).filter(({ service }) => service);
+  const counted = services.length
+    ? []
+    : (tallies ?? []).filter(({ service }) => service && !isMiscounted(service, sampled));
   const metrics = counted.map((each) => ({
     ...toSeries(each, exact, step),
     query: provenance.query,

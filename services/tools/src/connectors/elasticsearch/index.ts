@@ -19,6 +19,9 @@ const LINES = 300;
 /** With 120 buckets each, this stays under the 65,535 that a search may return. */
 const MAX_SERVICES = 300;
 
+/** The tokens with which .NET's and klog's errors begin. A search by words cannot ask for the start of a line. */
+const TERSE_ERRORS = ['fail', 'crit', '/[ef][01][0-9][0-3][0-9]/'];
+
 const phrase = (text: string): string => `"${text.replace(/["\\]/g, '\\$&')}"`;
 const anyOf = (field: string, terms: string[]): string => `${field}:(${terms.join(' OR ')})`;
 /** A keyword field matches by case. */
@@ -28,7 +31,7 @@ function toLucene({ services, words, levels }: LogFilter, layout: Layout, namesp
   const levelled = layout.levels.map((field) => anyOf(field, [...new Set(levels.flatMap(spellings))]));
   // A line that states its level is judged by that, and any other by its words.
   const unlevelled = layout.wordedLevels.map((field) => ` AND NOT _exists_:${field}`).join('');
-  const messages = layout.messages.map((field) => `(${anyOf(field, words)}${unlevelled})`);
+  const messages = layout.messages.map((field) => `(${anyOf(field, [...words, ...TERSE_ERRORS])}${unlevelled})`);
   return [
     `(${[...levelled, ...messages].join(' OR ') || words.join(' OR ')})`,
     ...(services.length && layout.service ? [anyOf(layout.service, services.map(phrase))] : []),

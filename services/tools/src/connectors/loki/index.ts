@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { groupBy } from '@inquest/analysis';
-import { LABEL_NAMES } from '@inquest/catalogue';
+import { LABEL_NAMES, STATED_CALM } from '@inquest/catalogue';
 import { EgressError } from '@inquest/egress';
 import { searchResult } from '../../logs/summary';
 import { surveyLogs, type LogFilter, type LogStore } from '../../logs/survey';
@@ -24,19 +24,25 @@ import {
 /** A tenth of the 5,000 that Loki allows by default. */
 const LINES = 500;
 const MAX_SERIES_SHOWN = 50;
-/** Labels or structured metadata. Loki 3.1 and later work the first out by themselves. */
-const LEVEL_LABELS = ['detected_level', 'severity_text', 'level'];
+/** Labels or structured metadata. */
+const STATED_LEVELS = ['severity_text', 'level'];
+/** Loki 3.1 and later work the first out by themselves. */
+const LEVEL_LABELS = ['detected_level', ...STATED_LEVELS];
+const CALM_LEVELS = ['info', 'information', 'debug', 'trace', 'notice'];
 const NO_SERVICE_LABEL = 'No label names the service. Set the service label on the connection.';
 
 /**
- * The lines that have one of the words, and the others whose level says so, as with OTLP. One query could ask for
- * either only by running a parser or a template on every line.
+ * The lines that have one of the words and state no lower level, and the others whose level says so, as with OTLP. One
+ * query could ask for either only by running a parser or a template on every line.
  */
-function queriesOf({ services, words, levels }: LogFilter, label: string, scope: string[]): string[] {
+function queriesOf({ services, words, levels, marks }: LogFilter, label: string, scope: string[]): string[] {
   const anyOf = (terms: string[]): string => quote(`(?i)(${terms.join('|')})`);
   const streams = `{${[...scope, `${label}=~${quote(services.map(escapeRegex).join('|') || '.+')}`].join(', ')}}`;
   const levelled = LEVEL_LABELS.map((name) => `${name}=~${anyOf(levels)}`).join(' or ');
-  return [`${streams} |~ ${anyOf(words)}`, `${streams} !~ ${anyOf(words)} | ${levelled}`];
+  // The flag holds only within its group, so the marks keep their case.
+  const worded = quote([...marks, `(?i:${words.join('|')})`].join('|'));
+  const notCalm = STATED_LEVELS.map((name) => `| ${name}!~${anyOf(CALM_LEVELS)}`).join(' ');
+  return [`${streams} |~ ${worded} !~ ${quote(STATED_CALM)} ${notCalm}`, `${streams} !~ ${worded} | ${levelled}`];
 }
 
 function storeOf(context: ToolContext<Settings>, label: string, scope: string[]): LogStore {
