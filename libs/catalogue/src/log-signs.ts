@@ -34,27 +34,30 @@ export const signIn = (text: string): LogSign | undefined => LOG_SIGNS.find((sig
 /** Where in a text its sign stands. */
 export const positionOf = (sign: LogSign, text: string): number => text.search(SIGNS[sign]);
 
-/** How an error shows which kind of store it is about. `system` is one of a technology's `knownAs`. */
+/** How an error shows which kind of store it is about. `system` is one of a technology's `knownAs`, and `image` fits its containers. */
 export const STORE_CLIENTS = [
   {
     system: 'mysql',
     port: 3306,
+    image: /mysql|mariadb|percona/,
     words:
       /mysql|mariadb|access denied for user|too many connections(?! for)|read-only option|link failure|unknown database|max_user_conn/i,
   },
   {
     system: 'postgres',
     port: 5432,
+    image: /postgres|spilo|pgbouncer/,
     words:
       /postgres|psycopg|npgsql|\bpq:|too many clients|connection slots|read-only transaction|pg_hba|password authentication|permission denied for|could not extend file|statement timeout/i,
   },
   {
     system: 'redis',
     port: 6379,
+    image: /redis|valkey/,
     words: /redis|jedis|valkey|WRONGPASS|NOAUTH|READONLY You|max number of clients|OOM command/i,
   },
-  { system: 'mongodb', port: 27017, words: /mongo|NotWritablePrimary/i },
-  { system: 'rabbitmq', port: 5672, words: /rabbit|amqp|ACCESS_REFUSED/i },
+  { system: 'mongodb', port: 27017, image: /mongo/, words: /mongo|NotWritablePrimary/i },
+  { system: 'rabbitmq', port: 5672, image: /rabbitmq/, words: /rabbit|amqp|ACCESS_REFUSED/i },
   { system: 'kafka', port: 9092, words: /kafka/i },
   { system: 'memcached', port: 11211, words: /memcache|storing object/i },
   { system: 'elasticsearch', port: 9200, words: /elasticsearch|opensearch/i },

@@ -1,7 +1,7 @@
 export { showProbe } from './checks/probes';
 export { showDifference } from './facts';
 export { showAddress } from './model/calls';
-export { hasSign, isError, isStackFrame } from './model/log-signs';
+export { hasSign, isError } from './model/log-signs';
 export { quantity, requestsOf } from './model/resources';
 export { namespaceNamedIn, objectNamedBy } from './model/scope';
 export * from './model/state';

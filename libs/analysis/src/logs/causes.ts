@@ -2,6 +2,7 @@ import type { Entity, PhraseParam } from '@inquest/contracts';
 import { weightOf } from '../anomaly';
 import type { Cause } from '../causes/cause';
 import type { Fact } from '../causes/fact';
+import { showAddress } from '../cluster/model/calls';
 import { best, groupBy } from '../collections';
 import type { Measure } from '../metrics/measures';
 import { BELIEVED, simultaneous, timingOf, type Trouble } from '../symptom/trouble';
@@ -12,7 +13,7 @@ import { moment, textOf, type Worded, worded } from '../words/phrase';
 import { countsFailures, isKnownToMatter, type Requests, suffers } from './bystanders';
 import { FAULTS, type LoggedFault } from './faults';
 import { type Outbreak, outbreaksIn } from './outbreaks';
-import { isStoreFor, showAddress } from './servers';
+import { isStoreFor } from './servers';
 import { exampleOf } from './text';
 import { say } from './words';
 

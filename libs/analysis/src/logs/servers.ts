@@ -1,5 +1,5 @@
-import type { LoggedAddress } from '@inquest/catalogue';
 import type { Entity } from '@inquest/contracts';
+import { showAddress } from '../cluster/model/calls';
 import type { Scene } from '../scene';
 import { type Entities, fits } from '../topology/entities';
 import { entitiesAt } from '../topology/peers';
@@ -10,8 +10,6 @@ const LOOPBACK = /^(localhost|127\.0\.0\.1|\[?::1\]?)$/;
 const CLUSTER_NAME = /^(?:[\w-]+\.(?=[\w-]+\.[\w-]+\.svc))?([a-z][\w-]*)(?:\.([\w-]+)(\.svc(?:\.[\w.-]+)?)?)?$/;
 
 const only = <Item>(items: Item[]): Item | undefined => (items.length === 1 ? items[0] : undefined);
-
-export const showAddress = ({ host, port }: LoggedAddress): string => (port ? `${host}:${port}` : host);
 
 /** Whether an entity is a store of the kind that an error is about. */
 export function isStoreFor({ system }: NamedError, entity: Entity, entities: Entities): boolean {

@@ -1,3 +1,4 @@
+import { STORE_CLIENTS } from '@inquest/catalogue';
 import { highest } from '../../collections';
 import { shorten } from '../../wording';
 import { culpritOf, faultIn, inNamespace, logged, refOf, type Fault, type Scene } from '../fault';
@@ -10,22 +11,8 @@ import { orNone, part } from '../words/parts';
 import { addressFault, dnsFault } from './addresses';
 import { namesCall } from './complaints';
 
-/** How each kind of server is known: by its image, and by the words of its errors and its clients. */
-const STORES = [
-  {
-    image: /mysql|mariadb|percona/,
-    words:
-      /mysql|mariadb|access denied for user|too many connections|read-only option|link failure|unknown database|max_user_conn/i,
-  },
-  {
-    image: /postgres|spilo|pgbouncer/,
-    words:
-      /postgres|psycopg|\bpq:|too many clients|connection slots|read-only transaction|pg_hba|password authentication/i,
-  },
-  { image: /redis|valkey/, words: /redis|WRONGPASS|NOAUTH|READONLY You|max number of clients/i },
-  { image: /mongo/, words: /mongo|NotWritablePrimary/i },
-  { image: /rabbitmq/, words: /rabbit|amqp|ACCESS_REFUSED/i },
-];
+/** The kinds of server that are known by their image, as well as by the words of their errors and clients. */
+const STORES = STORE_CLIENTS.flatMap(({ image, words }) => (image ? [{ image, words }] : []));
 
 /** Signs whose cause lies in the container itself. */
 const OWN: Partial<Record<SignKind, FaultCode>> = {

@@ -1,3 +1,4 @@
+import { TELEMETRY_SINK } from '@inquest/catalogue';
 import { entryOf, groupBy } from '../../collections';
 import type { Cluster } from './cluster';
 import type { Address, Container, Service, Workload } from './state';
@@ -14,10 +15,7 @@ export interface Call {
 }
 
 /** Programs carry on when they cannot send telemetry, so these addresses are often left to dangle. */
-const TELEMETRY =
-  /otel|otlp|jaeger|zipkin|tracing|trace|collector|statsd|sentry|skywalking|sw_agent|metrics|telemetry|datadog|apm|fluent|logstash|pyroscope/i;
-
-export const isTelemetry = ({ setting, host }: Address): boolean => TELEMETRY.test(`${setting} ${host}`);
+export const isTelemetry = ({ setting, host }: Address): boolean => TELEMETRY_SINK.test(`${setting} ${host}`);
 
 export const showAddress = ({ host, port }: Pick<Address, 'host' | 'port'>): string =>
   port ? `${host}:${port}` : host;

@@ -1,31 +1,8 @@
+import { type LogSign, signIn } from '@inquest/catalogue';
 import type { Log } from './state';
 
-// What programs print when they fail for a reason outside their code. The first pattern that fits a line decides.
-const SIGNS = {
-  connections_full:
-    /too many connections|too many clients|remaining connection slots|max number of clients|max_(user_)?connections'? (resource|active)|exceeded the 'max_/i,
-  read_only_store:
-    /--(super-)?read-only option|in a read-only transaction|READONLY You can't write|NotWritablePrimary|running in read-only mode/i,
-  login_refused:
-    /access denied for user|authentication failed|\bWRONGPASS\b|\bNOAUTH\b|ACCESS_REFUSED|login failed for user|invalid (username-)?password|no pg_hba\.conf entry|bad credentials/i,
-  no_database: /unknown database|database "[^"]*" does not exist/i,
-  port_in_use: /address (already )?in use|EADDRINUSE|port \d+ (is|was) already in use/i,
-  out_of_memory: /OutOfMemoryError|heap out of memory|runtime: out of memory|OutOfMemoryException|\bMemoryError\b/,
-  disk_full: /no space left on device|ENOSPC|disk quota exceeded/i,
-  read_only_files: /read-only file system|EROFS/i,
-  permission: /permission denied|EACCES|operation not permitted|AccessDeniedException/i,
-  wrong_platform: /exec format error/i,
-  certificate: /x509: |certificate (has expired|verify failed)|PKIX path|CERT_HAS_EXPIRED/i,
-  missing_setting:
-    /could not resolve placeholder|KeyError: '[A-Z][A-Z\d_]+'|(environment|env) var\w* .{0,80}(not set|missing|required|not defined|must be|empty)|(missing|required) .{0,30}(environment|env) var|\b[A-Z]+_[A-Z\d_]+"? (is not set|is required|must be set|not set)/,
-  unknown_host:
-    /no such host|UnknownHost|ENOTFOUND|EAI_AGAIN|name or service not known|(could not|unable to|cannot|failed to) (resolve|translate) (host|address)|failure in name resolution|name does not resolve|host not found|unknown (mysql )?server host|bad address '|lookup \S+ on \S+:53|lookup \S+: i\/o timeout|name resolver error|DNS resolution failed/i,
-  unreachable:
-    /connection refused|ECONNREFUSED|ETIMEDOUT|EHOSTUNREACH|connect(ion)? timed? ?out|i\/o timeout|no route to host|communications link failure|(can't|cannot|could not|couldn't|unable to|failed to|not possible to|wasn't able to) connect|UnableToConnect|no healthy upstream|upstream connect error|code = Unavailable/i,
-  waiting: /waiting for \S+/i,
-} as const;
-
-export type SignKind = keyof typeof SIGNS;
+/** A slow call or a full cache does not explain the state of a container. */
+export type SignKind = Exclude<LogSign, 'timed_out' | 'store_memory'>;
 
 export interface Sign {
   kind: SignKind;
@@ -35,13 +12,12 @@ export interface Sign {
 
 const ERROR =
   /\b(error|fatal|panic|critical|emerg|fail(ed|ure)?|cannot|unable|denied|invalid)\b|\w(Exception|Error)\b/i;
-const STACK_FRAME = /^\s*(at \S+.*[(:]|\.\.\. \d+ (more|common frames)|File ".*", line \d+)/;
 
 function kindOf(text: string): SignKind | undefined {
-  return (Object.keys(SIGNS) as SignKind[]).find((kind) => SIGNS[kind].test(text));
+  const sign = signIn(text);
+  return sign === 'timed_out' || sign === 'store_memory' ? undefined : sign;
 }
 
-export const isStackFrame = (text: string): boolean => STACK_FRAME.test(text);
 export const hasSign = (text: string): boolean => kindOf(text) !== undefined;
 export const isError = (text: string): boolean => ERROR.test(text);
 

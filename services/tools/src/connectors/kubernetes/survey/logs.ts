@@ -1,4 +1,5 @@
-import { hasSign, isError, isStackFrame, type Log, type WantedLog } from '@inquest/analysis/cluster';
+import { hasSign, isError, type Log, type WantedLog } from '@inquest/analysis/cluster';
+import { isStackFrame } from '@inquest/catalogue';
 import { EgressError, following } from '@inquest/egress';
 import { readLog } from '../api';
 import { clipped } from '../reduce/fields';
