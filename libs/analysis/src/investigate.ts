@@ -6,7 +6,10 @@ import { settingOf } from './causes/setting';
 import { technologyCauses } from './causes/technology-causes';
 import { trafficCauses } from './causes/traffic-causes';
 import { silentWitnesses, type Unexamined, unreadTechnologies } from './causes/witnesses';
+import type { ObservedChange } from './changes/observed';
 import { readReleases, stalledRollouts } from './changes/releases';
+import { restartsIn } from './changes/restarts';
+import { changedSettings, withSettings } from './changes/settings';
 import { clusterCauses } from './cluster/causes';
 import { Databases } from './databases/databases';
 import { withoutBystanders } from './logs/bystanders';
@@ -42,6 +45,7 @@ export interface Investigation {
   /** Where the shifts in requests, resources, traces and logs lead. */
   beliefs: Belief[];
   unexamined: Unexamined[];
+  observed: ObservedChange[];
   /** What the alert's own expression shows, and more about the symptom, such as the routes that fail. */
   alertFacts: Fact[];
   symptomFacts: Fact[];
@@ -120,7 +124,8 @@ export function investigate(input: AnyInput): Investigation {
   ]);
   const measured = databases.causesWith([...ofMetrics, ...ofObjects], trouble, concern);
   const known = { ...asked, trouble, anomalies, signals, measures, located: located?.entity };
-  const causes = withLoggedCauses(measured, telemetry, known);
+  const settings = changedSettings(telemetry, entities);
+  const causes = withLoggedCauses(measured, telemetry, known).map((cause) => withSettings(cause, settings, trouble));
   const troubled = new Set([...causes, ...anomalies.filter(isSymptom)].map(({ entity }) => entity));
   const dependencies = new Dependencies(
     scene,
@@ -135,6 +140,7 @@ export function investigate(input: AnyInput): Investigation {
     causes,
     judgements: judge(causes, evidence),
     beliefs,
+    observed: [...restartsIn(measures, releases), ...settings],
     unexamined: [...silent.unexamined, ...unreadTechnologies(telemetry)],
     alertFacts: terms.facts.map((fact) => ({ source: lead?.source, ...fact })),
     symptomFacts: states.facts,

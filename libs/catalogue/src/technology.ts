@@ -37,6 +37,24 @@ export interface Technology {
   signals: Record<string, SignalSpec>;
   /** Several may share a code, as other ways to see one mechanism. */
   causes: CauseSpec[];
+  settings?: SettingsSpec;
+}
+
+/** The `signal` of a series that is one of a technology's settings. */
+export const SETTING = 'setting';
+/** A value that changes more often than this in one period is a counter or a clock, and not a setting. */
+export const MAX_SETTING_CHANGES = 3;
+
+/** The settings that an exporter publishes, each as a metric. Only those that changed are read. */
+export interface SettingsSpec {
+  /** The start of their metrics' names. */
+  prefix: string;
+  /** Those that change by themselves. */
+  volatile?: string[];
+  /** The codes of the causes that a change of a setting, in the bad direction, brings about. */
+  harms: { setting: string; bad: 'up' | 'down'; causes: string[] }[];
+  /** Limits for which 0 means none. */
+  unlimitedAtZero?: string[];
 }
 
 /**

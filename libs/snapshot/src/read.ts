@@ -6,7 +6,7 @@ import {
   SpanTable,
   type Telemetry,
 } from '@inquest/analysis';
-import type { LocalText } from '@inquest/contracts';
+import { changeDetails, type LocalText } from '@inquest/contracts';
 import { z } from 'zod';
 import { isoTime } from './fields';
 import { MAX_UNPACKED_BYTES, openParts, type SnapshotFile } from './files';
@@ -30,7 +30,13 @@ const textOr = (usual: string): z.ZodType<string> =>
 
 const readCalls = entries(z.object({ client: z.string(), server: z.string() }));
 const readChanges = entries(
-  z.object({ time: isoTime, service: z.string().trim(), kind: textOr('deploy'), description: textOr('') }),
+  z.object({
+    time: isoTime,
+    service: z.string().trim(),
+    kind: textOr('deploy'),
+    description: textOr(''),
+    ...changeDetails.shape,
+  }),
 );
 
 function endOfData({ metrics = [], spans = [], logs = [] }: AnyTelemetry): number {

@@ -41,3 +41,4 @@ export * from './incident';
 export { Random } from './simulation/random';
 export * from './wire';
 export { failingService } from './simulation/failing-service';
+export { startGitHub, startGitLab } from './sources/forges';

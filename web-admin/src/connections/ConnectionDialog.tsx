@@ -27,6 +27,8 @@ const EXAMPLES: Record<string, string> = {
   opensearch: 'https://opensearch:9200',
   jaeger: 'http://jaeger:16686',
   tempo: 'http://tempo:3200',
+  github: 'https://api.github.com',
+  gitlab: 'https://gitlab.com',
   kubernetes: 'https://kubernetes.default.svc',
   postgres: 'postgres://orders-db:5432/orders',
   mysql: 'mysql://orders-db:3306',

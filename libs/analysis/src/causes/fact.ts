@@ -19,6 +19,8 @@ export interface Fact {
   normal?: number;
   now?: number;
   examples?: string[];
+  /** Where to see it, if it has no series. */
+  link?: string;
 }
 
 export function findingOf(fact: Fact, id: string, entity: Entity, source: number): Finding {
@@ -43,6 +45,6 @@ export function findingOf(fact: Fact, id: string, entity: Entity, source: number
     ...(fact.examples?.length && { examples: fact.examples }),
     source: fact.source ?? source,
     query: series?.query,
-    link: series?.link,
+    link: fact.link ?? series?.link,
   };
 }

@@ -1,17 +1,11 @@
 import type { Description } from '../anomaly';
+import type { Fact } from '../causes/fact';
 import { nameOf, shorten } from '../wording';
-import { compound, moment, wordsFrom } from '../words/phrase';
+import { compound, moment } from '../words/phrase';
 import type { Release } from './releases';
+import { say } from './words';
 
-const say = wordsFrom({
-  'change.made': { en: '{name}: {kind} at {time}.', zh: '{name}：{time} 发生变更 {kind}。' },
-  'change.described': {
-    en: '{name}: {kind} at {time} ({description}).',
-    zh: '{name}：{time} 发生变更 {kind}（{description}）。',
-  },
-  'change.new_pods': { en: 'New pods since: {pods}.', zh: '此后新增的 Pod：{pods}。' },
-  'change.no_pods': { en: 'No new pod has reported metrics since.', zh: '此后没有新的 Pod 上报指标。' },
-});
+const MAX_COMMITS = 5;
 
 export function describeRelease({ change, entity, time, source, newPods }: Release): Description {
   const description = shorten(change.description, 200);
@@ -20,5 +14,18 @@ export function describeRelease({ change, entity, time, source, newPods }: Relea
     say(description ? 'change.described' : 'change.made', params),
     newPods && say(newPods.length ? 'change.new_pods' : 'change.no_pods', { pods: newPods }),
   );
-  return { kind: 'change', text, source };
+  return { kind: 'change', text, source, ...(change.link && { link: change.link }) };
+}
+
+/** The comparison with the last good deployment, and if asked its newest commits. */
+export function commitFacts({ change: { commits }, entity, source }: Release, oneByOne: boolean): Fact[] {
+  if (!commits) return [];
+  const name = nameOf(entity);
+  const { total, link, items } = commits;
+  const each = items.slice(0, oneByOne ? MAX_COMMITS : 0).map(({ sha, title, author, link: own }) => ({
+    text: say('change.commit', { name, sha: sha.slice(0, 7), title, author }),
+    link: own,
+  }));
+  const whole = { text: say('change.commits', { name, total, link: link ?? '' }), link };
+  return [whole, ...each].map((fact) => ({ ...fact, kind: 'change', source }));
 }

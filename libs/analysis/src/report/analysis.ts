@@ -4,6 +4,7 @@ import type { Investigation } from '../investigate';
 import { CONFIDENT } from '../ranking/confidence';
 import { decide } from '../ranking/decision';
 import { iso } from '../wording';
+import { changesOf, citeDeployment } from './changes';
 import { Findings } from './findings';
 import { inferredEdges, suspectFor, victimsOf } from './mechanisms';
 import { MAX_RULED_OUT, type Ranking, reportShifts } from './shifts';
@@ -66,6 +67,8 @@ export function report(investigation: Investigation): Omit<Analysis, 'gaps'> {
   const ofSymptom = cite(symptomFacts);
   if (isSure) top.findingIds = [...new Set([...top.findingIds, ...ofSymptom])];
 
+  if (top) top.findingIds = [...new Set([...top.findingIds, ...citeDeployment(top, onset, investigation, findings)])];
+
   const isAlone = isSure && judgements[0]?.cause.alone;
   const known = isAlone
     ? []
@@ -75,6 +78,8 @@ export function report(investigation: Investigation): Omit<Analysis, 'gaps'> {
   const unsuspected = evidence.entities.components.all
     .map(({ entity }) => entity)
     .filter(({ kind, name }) => isSure && kind === 'database' && !isInvolved(name));
+  // A change is of interest even then, if the trouble has a beginning to set it against.
+  const changes = isAlone && onset === null ? [] : changesOf(investigation, suspects, findings);
   return {
     verdict: isSure ? 'root_cause' : 'inconclusive',
     onset: onset === null ? null : iso(onset),
@@ -82,11 +87,7 @@ export function report(investigation: Investigation): Omit<Analysis, 'gaps'> {
     ruledOut,
     findings: findings.all,
     edges: [...known, ...edges],
-    // A change is of interest even then, if the trouble has a beginning to set it against.
-    changes:
-      isAlone && onset === null
-        ? []
-        : evidence.releases.toSorted((a, b) => a.time - b.time).map(({ change }) => change),
+    changes,
     ...(unexamined?.length && !isAlone && { unexamined }),
     ...(unsuspected.length > 0 && { unsuspected }),
   };

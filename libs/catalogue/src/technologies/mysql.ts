@@ -42,6 +42,15 @@ export const mysql: Technology = {
   recognisedBy: ['mysql_up'],
   metrics: 'mysql_|mysqld_exporter_',
   entity: { kind: 'database', layer: 'store', exporter: true, knownAs: ['mysql', 'mariadb'] },
+  settings: {
+    prefix: 'mysql_global_variables_',
+    volatile: ['timestamp', 'pseudo_thread_id', 'rand_seed1', 'rand_seed2', 'warning_count', 'error_count'],
+    harms: [
+      { setting: 'max_connections', bad: 'down', causes: ['mysql.connections', 'logs.connections_full'] },
+      { setting: 'read_only', bad: 'up', causes: ['mysql.read_only', 'logs.read_only_store'] },
+      { setting: 'innodb_buffer_pool_size', bad: 'down', causes: ['mysql.slow_statements'] },
+    ],
+  },
   signals: {
     up: availability(min('mysql_up')),
     queries: throughput(firstOf(rate(`${STATUS}_questions`), rate(`${STATUS}_queries`)), {

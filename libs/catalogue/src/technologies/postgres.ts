@@ -39,6 +39,17 @@ export const postgres: Technology = {
     address: ['server'],
     knownAs: ['postgresql', 'postgres'],
   },
+  settings: {
+    prefix: 'pg_settings_',
+    unlimitedAtZero: ['statement_timeout_seconds'],
+    harms: [
+      { setting: 'max_connections', bad: 'down', causes: ['postgres.connections', 'logs.connections_full'] },
+      { setting: 'default_transaction_read_only', bad: 'up', causes: ['postgres.read_only', 'logs.read_only_store'] },
+      { setting: 'work_mem_bytes', bad: 'down', causes: ['postgres.spills'] },
+      { setting: 'enable_indexscan', bad: 'down', causes: ['postgres.scans'] },
+      { setting: 'statement_timeout_seconds', bad: 'down', causes: ['logs.timed_out'] },
+    ],
+  },
   signals: {
     up: { query: min('pg_up'), role: 'state', unit: 'none', bad: 'down', name: { en: 'availability', zh: '可用状态' } },
     transactions: {

@@ -37,6 +37,14 @@ export const redis: Technology = {
   recognisedBy: ['redis_up'],
   metrics: 'redis_',
   entity: { kind: 'database', layer: 'cache', exporter: true, address: ['addr'], knownAs: ['redis', 'valkey'] },
+  settings: {
+    prefix: 'redis_config_',
+    unlimitedAtZero: ['maxmemory'],
+    harms: [
+      { setting: 'maxclients', bad: 'down', causes: ['redis.connections', 'logs.connections_full'] },
+      { setting: 'maxmemory', bad: 'down', causes: ['redis.memory', 'redis.evictions', 'logs.store_memory'] },
+    ],
+  },
   signals: {
     up: availability(min('redis_up')),
     commands: throughput(rate('redis_commands_processed_total'), { en: 'commands', zh: '命令量' }),

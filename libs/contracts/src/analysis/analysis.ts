@@ -116,7 +116,24 @@ export const edge = z.object({
   origin: z.enum(['declared', 'traces', 'objects', 'labels', 'clients', 'logs', 'traffic', 'layers']).optional(),
 });
 export const verdict = z.enum(['root_cause', 'inconclusive']);
+const webLink = z.url({ protocol: /^https?$/ }).optional();
+
+const commits = z.object({
+  total: z.int(),
+  /** The whole comparison. */
+  link: webLink,
+  /** The newest first, and perhaps not all. */
+  items: z.array(z.object({ sha: z.string(), title: z.string(), author: z.string(), link: webLink })),
+});
+
 export const change = z.object({ time, service: z.string(), kind: z.string(), description: z.string() });
+
+/** What the system that made a change may add to it. */
+export const changeDetails = z.object({
+  link: webLink,
+  /** Those since the last deployment that succeeded. */
+  commits: commits.optional(),
+});
 
 export const analysis = z.object({
   verdict,
@@ -127,7 +144,7 @@ export const analysis = z.object({
   findings: z.array(finding),
   edges: z.array(edge),
   /** The changes in the window, guilty or not. */
-  changes: z.array(change),
+  changes: z.array(change.extend(changeDetails.shape)),
   /** What was missing or cut off. */
   gaps: z.array(localText),
   /** What the trouble may stand on, and could not be read. With any, no cause above it is more than a lead. */
@@ -148,5 +165,6 @@ export type Suspect = z.infer<typeof suspect>;
 export type RuledOut = z.infer<typeof ruledOut>;
 export type Edge = z.infer<typeof edge>;
 export type Verdict = z.infer<typeof verdict>;
-export type Change = z.infer<typeof change>;
+export type Change = z.infer<typeof change> & z.infer<typeof changeDetails>;
+export type Commits = z.infer<typeof commits>;
 export type Analysis = z.infer<typeof analysis>;

@@ -11,7 +11,7 @@ const ONSET = -120;
 const at = (second: number): number => ZERO + second * 1000;
 
 const step =
-  (before: number, after: number | undefined, from = ONSET): Curve =>
+  (before: number | undefined, after: number | undefined, from = ONSET): Curve =>
   (second) =>
     second >= from ? after : before;
 

@@ -12,4 +12,6 @@ export const connectors: Record<string, () => Promise<Connector>> = {
   postgres: async () => (await import('./postgres')).postgres,
   mysql: async () => (await import('./mysql')).mysql,
   redis: async () => (await import('./redis')).redis,
+  github: async () => (await import('./github')).github,
+  gitlab: async () => (await import('./gitlab')).gitlab,
 };

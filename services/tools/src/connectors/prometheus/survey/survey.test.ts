@@ -59,6 +59,16 @@ beforeAll(async () => {
   ])
     crowded.gauge(name, { job }, 1);
   recording.over({ from: DAY * 0.875 - 3600, to: DAY * 0.875, interval: 5 }).gauge('up', { job: 'fast' }, 1);
+  const tuned = recording.over({ from: DAY * 0.625 - 3600, to: DAY * 0.625, interval: 10 });
+  const from = (ago, before, after) => (second) => (second >= DAY * 0.625 - ago ? after : before);
+  for (const instance of ['db-1:9187', 'db-2:9187']) {
+    const labels = { job: 'db', instance, server: instance.replace('9187', '5432') };
+    const isTuned = instance === 'db-1:9187';
+    for (const name of ['up', 'pg_up', 'pg_settings_fsync']) tuned.gauge(name, labels, 1);
+    tuned.gauge('pg_settings_max_connections', labels, isTuned ? from(1000, 100, 20) : 100);
+    tuned.gauge('pg_settings_work_mem_bytes', labels, isTuned ? from(15, 4096, 64) : 4096);
+    tuned.gauge('pg_settings_restless', labels, (second) => second);
+  }
   server = await startPrometheus({ openMetrics: recording.openMetrics });
 }, 120_000);
 afterAll(() => server?.stop());
@@ -95,6 +105,19 @@ async function expectReproducible({ telemetry }) {
 }
 
 describe('the survey', () => {
+  it('reads only the settings that changed, however lately, and ties them to their server', async () => {
+    const at = DAY * 0.625;
+    const { telemetry } = await call('survey', { at });
+    const settings = telemetry.metrics.filter(({ signal }) => signal === 'setting');
+    expect(settings).toHaveLength(2);
+    await expectReproducible({ telemetry: { metrics: settings } });
+    const question = { alert: null, relatedAlerts: [], service: null, query: null, until: null };
+    expect(analyze({ ...question, noticedAt: (ZERO + at) * 1000, telemetry: [telemetry] }).changes).toMatchObject([
+      { service: 'db-1', description: 'max_connections: 100 → 20' },
+      { service: 'db-1', description: 'work_mem_bytes: 4096 → 64' },
+    ]);
+  });
+
   it("finds rates, error ratios, quantiles and calls in the alert's cluster alone", async () => {
     const result = await call('survey', { labels: { cluster: 'east' } });
     expect(new Set(result.telemetry.metrics.map(({ labels }) => labels.cluster))).toEqual(new Set(['east']));

@@ -8,6 +8,7 @@ import { recognise } from '../page/situations/recognise';
 import { equals, matches, oneOf } from '../promql/selector';
 import type { Settings } from '../settings';
 import { Source } from '../source';
+import { findChangedSettings } from './changed-settings';
 import { failureIn } from './failure';
 import { leadOf } from './families';
 import { findNames, metricNames, type Names } from './inventory';
@@ -67,11 +68,12 @@ export const surveyTool = tool({
     const namespaceLabel = source.conventions.labelFor('namespace', labels);
     const nearby = namespaceLabel ? [equals(namespaceLabel, labels[namespaceLabel] ?? '')] : undefined;
     const setting = { grid, matchers: source.scope, nearby, failure: failureIn(rule) };
-    const [changes, read] = await Promise.all([
+    const [changes, changedSettings, read] = await Promise.all([
       source.api.orGap(findRollouts(source, grid)),
+      findChangedSettings(source, names, grid),
       survey(source, names, setting, { queries: settings.maxQueries, series: settings.maxSeries }, 'wide'),
     ]);
-    return resultOf(source, { ...read, changes });
+    return resultOf(source, { ...read, metrics: [...read.metrics, ...changedSettings], changes });
   },
 });
 

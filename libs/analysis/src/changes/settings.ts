@@ -1,0 +1,73 @@
+import { MAX_SETTING_CHANGES, SETTING, technologyById } from '@inquest/catalogue';
+import type { Cause } from '../causes/cause';
+import { groupBy } from '../collections';
+import { BELIEVED, simultaneous, timingOf, type Trouble } from '../symptom/trouble';
+import type { AnyTelemetry, MetricSeries } from '../telemetry';
+import type { Entities } from '../topology/entities';
+import { sentences } from '../wording';
+import { moment, textOf, verbatim } from '../words/phrase';
+import type { ObservedChange } from './observed';
+import { say } from './words';
+
+export interface ChangedSetting extends ObservedChange {
+  setting: string;
+  before: number;
+  /** The last time at which it had its old value. */
+  lastUnchanged: number;
+  /** The codes of the causes that a change in this direction brings about. */
+  brings: string[];
+}
+
+function changesOf(series: MetricSeries, source: number, entities: Entities): ChangedSetting[] {
+  const spec = technologyById(series.technology ?? '')?.settings;
+  const entity = entities.ownerOf(series);
+  if (!spec || !entity) return [];
+  const setting = series.name.slice(spec.prefix.length);
+  const levelOf = (value: number): number =>
+    value === 0 && spec.unlimitedAtZero?.includes(setting) ? Infinity : value;
+  const changes = series.times.flatMap((time, index): ChangedSetting[] => {
+    const after = series.values[index] ?? NaN;
+    const before = series.values[index - 1] ?? after;
+    if (before === after) return [];
+    const direction = levelOf(after) > levelOf(before) ? 'up' : 'down';
+    const harm = spec.harms.find((one) => one.setting === setting && one.bad === direction);
+    const params = { name: entity.name, setting, before: String(before), after: String(after), time: moment(time) };
+    const fact = { kind: 'change', text: say('change.setting', params), series, source, entity, since: time } as const;
+    const description = `${setting}: ${before} → ${after}`;
+    const lastUnchanged = series.times[index - 1] ?? time;
+    const brings = harm?.causes ?? [];
+    return [{ entity, time, kind: 'setting', description, fact, setting, before, lastUnchanged, brings }];
+  });
+  return changes.length > MAX_SETTING_CHANGES ? [] : changes;
+}
+
+export function changedSettings(telemetry: AnyTelemetry[], entities: Entities): ChangedSetting[] {
+  const all = telemetry.flatMap(({ metrics = [] }, source) =>
+    metrics.filter(({ signal }) => signal === SETTING).flatMap((series) => changesOf(series, source, entities)),
+  );
+  const repeats = groupBy(all, ({ fact }) => fact.text.en);
+  return [...repeats.values()].flatMap((same) => same.slice(0, 1));
+}
+
+/** A setting is to blame only for a mechanism that it brings about, and that began with it. Otherwise it is a fact. */
+export function withSettings(cause: Cause, settings: ChangedSetting[], trouble: Trouble): Cause {
+  const own = settings.filter(
+    ({ entity, time }) => entity === cause.entity && timingOf(time, 'change', trouble) >= BELIEVED,
+  );
+  if (!own.length) return cause;
+  const facts = [...cause.facts, ...own.map(({ fact }) => fact)];
+  const guilty = own.find(
+    ({ brings, lastUnchanged }) =>
+      brings.includes(cause.code) && cause.since !== null && lastUnchanged <= cause.since + simultaneous(trouble) / 2,
+  );
+  if (!guilty) return { ...cause, facts };
+  const { setting, before, fact } = guilty;
+  const params = { name: cause.entity.name, title: verbatim(cause.title), setting, before: String(before) };
+  return {
+    ...cause,
+    title: textOf(say('change.setting_title', params)),
+    reason: sentences(cause.reason, fact.text),
+    advice: [{ text: textOf(say('change.setting_advice', params)) }, ...(cause.advice ?? [])],
+    facts,
+  };
+}

@@ -1,0 +1,53 @@
+import type { MetricSeries } from '@inquest/analysis';
+import { MAX_SETTING_CHANGES, SETTING, type Technology } from '@inquest/catalogue';
+import type { Grid } from '../grid';
+import { duration, matchersOf, matches, selector } from '../promql/selector';
+import type { Source } from '../source';
+import type { Names } from './inventory';
+
+/** A server has hundreds of settings, so each is looked at only this many times to see whether it changed. */
+const LOOKS = 12;
+const MAX_SETTINGS = 20;
+
+/** The names of the settings that have changed. `changes()` drops a metric's name, so it is first copied to a label. */
+async function changedNames({ api, scope }: Source, prefix: string, { start, end }: Grid): Promise<string[]> {
+  const step = duration((end - start) / LOOKS);
+  const named = (offset: string): string =>
+    `label_replace({${[matches('__name__', `${prefix}.+`), ...scope].join(',')}}${offset}, "setting", "$1", "__name__", "(.+)")`;
+  const counts = `changes(${named('')}[${duration(end - start)}:${step}])`;
+  // The looks lie on multiples of the step, and so miss the newest samples.
+  const lately = `${named('')} != ${named(` offset ${step}`)}`;
+  const query = `max by (setting) (${counts} > 0 or 0 * (${lately})) <= ${MAX_SETTING_CHANGES}`;
+  return (await api.instant(query, end)).flatMap(({ labels }) => labels.setting ?? []).sort();
+}
+
+async function changedIn(
+  source: Source,
+  { id, settings }: Technology,
+  { metrics }: Names,
+  grid: Grid,
+): Promise<MetricSeries[]> {
+  if (!settings || ![...metrics].some((name) => name.startsWith(settings.prefix))) return [];
+  const { prefix, volatile = [] } = settings;
+  const names = (await changedNames(source, prefix, grid)).filter(
+    (name) => !volatile.includes(name.slice(prefix.length)),
+  );
+  if (!names.length) return [];
+  const found = await source.range(selector(names.slice(0, MAX_SETTINGS), source.scope), grid);
+  const { conventions } = source;
+  const places = [...conventions.namesOf('cluster', 'namespace', 'service', 'pod', 'node'), 'job', 'instance'];
+  return found
+    .filter(({ values }) => new Set(values).size > 1)
+    .map((raw) => {
+      const name = raw.labels.__name__ ?? '';
+      const labels = Object.fromEntries(Object.entries(raw.labels).filter(([label]) => places.includes(label)));
+      const series = source.seriesOf({ ...raw, labels }, name, selector(name, matchersOf(raw.labels)), grid);
+      return { ...series, technology: id, signal: SETTING };
+    });
+}
+
+/** The series of the settings that exporters publish and that changed in the period. */
+export async function findChangedSettings(source: Source, names: Names, grid: Grid): Promise<MetricSeries[]> {
+  const found = names.technologies.map((technology) => source.api.orGap(changedIn(source, technology, names, grid)));
+  return (await Promise.all(found)).flatMap((series) => series ?? []);
+}
