@@ -86,6 +86,19 @@ export const PLATFORMS: Case[] = [
     ),
   ),
   alerted(
+    'kube_deployment_status_condition{condition="ReplicaFailure",status="true"} >= 1',
+    { name: 'wishlist', cause: 'kube-workloads.refused' },
+    kubeState(
+      gauge('kube_deployment_spec_replicas', { deployment: 'wishlist' }, 3),
+      gauge(
+        'kube_deployment_status_condition',
+        { deployment: 'wishlist', condition: 'ReplicaFailure', status: 'true' },
+        null,
+        1,
+      ),
+    ),
+  ),
+  alerted(
     'kube_job_failed{condition="true"} >= 1',
     { name: 'nightly-sums-29057700', kind: 'job', cause: 'kube-jobs.failed' },
     kubeState(gauge('kube_job_failed', { job_name: 'nightly-sums-29057700', condition: 'true' }, null, 1)),

@@ -129,10 +129,22 @@ function withoutEchoes(all: Judgement[], evidence: Evidence, harm: Harm): Judgem
   return [...standing];
 }
 
+/** An alert may fire long after the vague state that it measures began, and whatever began with that state fits it. */
+function redated(causes: Cause[], { trouble }: Evidence): Cause[] {
+  const vague = causes.filter(({ measured, weak }) => measured && weak);
+  return causes.map((cause) => {
+    const twin = vague.find(
+      ({ entity, since }) =>
+        entity === cause.entity && since && cause.since && Math.abs(since - cause.since) <= trouble.step,
+    );
+    return twin && twin.timing > cause.timing ? { ...cause, timing: twin.timing } : cause;
+  });
+}
+
 /** Ranks the mechanisms: one for each entity, the likeliest first. See docs/engine.md. */
 export function judge(causes: Cause[], evidence: Evidence): Judgement[] {
   const { entities } = evidence;
-  const timely = causes.filter(({ timing }) => timing >= 0.05);
+  const timely = redated(causes, evidence).filter(({ timing }) => timing >= 0.05);
   const harm = new Harm(evidence, timely);
   const starts = startsOf(evidence, harm, timely);
   const routes = routesOf(starts, harm);

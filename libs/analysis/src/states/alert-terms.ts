@@ -181,7 +181,7 @@ export function explainTerms(
   });
   const all = crossed.filter((one) => one !== undefined);
   // An equality that held all along beside other conditions, such as `readonly == 0`, only says which series count.
-  const telling = all.filter(({ term, fact }) => term.operator !== '==' || fact.since !== null);
+  const telling = all.filter(({ term, fact }) => term.operator !== '==' || fact.normal !== undefined);
   const held = telling.length ? telling : all;
   const onsets = held.flatMap(({ fact }) => fact.since ?? []);
   // Conditions after `and` only choose series, and seldom compare as the first does.

@@ -12,6 +12,9 @@ const READY = [
   'kube_statefulset_status_replicas_ready',
   'kube_daemonset_status_number_available',
 ];
+const CONDITION = 'kube_deployment_status_condition';
+/** An alert on one of these says that a workload lacks pods. */
+const SHORT_OF_PODS = [...READY, CONDITION, 'kube_deployment_status_replicas_unavailable'];
 const wanted = firstOf(...WANTED.map((metric) => max(metric)));
 
 /** Deployments, StatefulSets and DaemonSets, from kube-state-metrics. */
@@ -31,8 +34,32 @@ export const kubeWorkloads: Technology = {
       '可用副本的比例',
       { bad: 'down' },
     ),
+    refused: state(
+      `${max(CONDITION, 'condition="ReplicaFailure",status="true"')} > 0`,
+      'none',
+      'the refusal of its pods',
+      'Pod 创建被拒绝',
+    ),
   },
   causes: [
+    {
+      code: 'kube-workloads.refused',
+      check: 'mismatch',
+      fault: 'down',
+      when: [{ signal: 'refused', above: 1 }],
+      felt: ['failing', 'slow'],
+      alerts: SHORT_OF_PODS,
+      title: { en: 'its pods are refused', zh: 'Pod 创建被拒绝' },
+      sentence: {
+        en: 'Since {since}, the API server has refused to create the pods of {name}.',
+        zh: '自 {since} 起，API Server 一直拒绝创建 {name} 的 Pod。',
+      },
+      advice: {
+        en: 'Read the events of {name}, which name the quota, limit range, service account or webhook that refuses them.',
+        zh: '查看 {name} 的事件，其中会指出拒绝它们的配额、LimitRange、ServiceAccount 或 Webhook。',
+      },
+      command: 'kubectl get events --all-namespaces --field-selector reason=FailedCreate',
+    },
     {
       code: 'kube-workloads.scaled_to_zero',
       check: 'down',
@@ -58,7 +85,7 @@ export const kubeWorkloads: Technology = {
       felt: ['failing', 'slow'],
       // Readiness probes also fail when a dependency does, and new replicas take time to start.
       weak: true,
-      alerts: [...READY, 'kube_deployment_status_replicas_unavailable'],
+      alerts: SHORT_OF_PODS,
       title: { en: 'replicas are unavailable', zh: '有副本不可用' },
       sentence: {
         en: 'Since {since}, {available} of the replicas that {name} should have are available.',
@@ -109,7 +136,7 @@ export const kubeQuotas: Technology = {
   reportedBy: 'kube-state-metrics',
   recognisedBy: ['kube_resourcequota'],
   metrics: 'kube_resourcequota',
-  entity: { kind: 'service', layer: 'service', namedBy: ['resourcequota'] },
+  entity: { kind: 'quota', layer: 'service', namedBy: ['resourcequota'] },
   signals: {
     used: state(
       `${max('kube_resourcequota', 'type="used"')} / (${max('kube_resourcequota', 'type="hard"')} > 0)`,
