@@ -44,8 +44,11 @@ export async function replay(folder: string): Promise<Replay> {
     async rewindTo(time) {
       present = time;
       const later = new URLSearchParams({ 'match[]': '{__name__!=""}', start: time });
-      const reply = await fetch(`${prometheus.url}${API}admin/tsdb/delete_series`, { method: 'POST', body: later });
-      if (!reply.ok) throw new Error(`Prometheus did not cut the recording: ${await reply.text()}`);
+      // Prometheus 3.14 fails a query that ends inside a deleted range, unless its blocks are written again.
+      for (const step of ['delete_series', 'clean_tombstones']) {
+        const reply = await fetch(`${prometheus.url}${API}admin/tsdb/${step}`, { method: 'POST', body: later });
+        if (!reply.ok) throw new Error(`Prometheus did not cut the recording: ${await reply.text()}`);
+      }
     },
     async stop() {
       await front.stop();
