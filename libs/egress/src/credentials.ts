@@ -26,12 +26,16 @@ const PLAIN_HEADER = /^(?:accept|content-type|user-agent)$|org-?id|tenant|accoun
 const PLAIN_WORD = /^[a-z]{1,12}$/;
 
 /** What to hand the redactor, so that a server that echoes a credential does not get it stored. */
-export function secretsOf({ bearerToken, basic, headers, clientCertificate }: Credentials = {}): string[] {
+export function secretsOf(credentials: Credentials = {}): string[] {
+  const { bearerToken, basic, headers, clientCertificate, aws, google, azure } = credentials;
   const values = Object.entries(headers ?? {})
     .filter(([name, value]) => isSecretName(name) || !(PLAIN_HEADER.test(name) || PLAIN_WORD.test(value)))
     .flatMap(([, value]) => [value, value.replace(/^\w+ +/, '')]);
   const pair = basic && `${basic.username}:${basic.password}`;
-  return [bearerToken, pair, basic?.password, clientCertificate?.key, ...values].filter((value) => value !== undefined);
+  const ofClouds = [aws?.secretAccessKey, aws?.sessionToken, google?.serviceAccountKey, azure?.clientSecret];
+  return [bearerToken, pair, basic?.password, clientCertificate?.key, ...ofClouds, ...values].filter(
+    (value) => value !== undefined,
+  );
 }
 
 export function kindsOf(credentials: Credentials = {}): CredentialKinds {

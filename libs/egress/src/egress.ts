@@ -7,7 +7,9 @@ import { createSecureContext, rootCertificates } from 'node:tls';
 import { LRUCache } from 'lru-cache';
 import type { Dispatcher } from 'undici';
 import { InquestError, type Endpoint } from '@inquest/contracts';
+import { redact } from '@inquest/redaction';
 import { hostOf, refusalOf, type Reach } from './addresses';
+import { signerFor, type Signer } from './clouds/signer';
 import { headersOf, secretsOf, separateCredentials } from './credentials';
 import { EgressError, explain } from './errors';
 import { Http, type Fetch } from './http';
@@ -25,6 +27,7 @@ export interface Network {
 }
 
 const MAX_REDIRECTS = 5;
+const TOKEN_DEADLINE_MS = 10_000;
 const REDIRECTS = [301, 302, 303, 307, 308];
 /** Any other header of the caller's may be a credential, such as a model's `api-key`. */
 const HARMLESS_HEADERS = ['accept', 'content-type', 'user-agent'];
@@ -48,6 +51,7 @@ class GuardedSocket extends Socket {
 export class Egress {
   // An evicted pool closes its sockets by itself once they idle.
   private readonly pools = new LRUCache<string, Dispatcher>({ max: 500 });
+  private readonly signers = new LRUCache<string, Promise<Signer>>({ max: 500 });
 
   constructor(private readonly network: Network) {}
 
@@ -70,7 +74,10 @@ export class Egress {
       let trusted = url.origin === home;
       for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
         const own = [...new Headers(init.headers)].filter(([name]) => trusted || HARMLESS_HEADERS.includes(name));
-        const headers = Object.fromEntries([['user-agent', 'Inquest'], ...own, ...(trusted ? credentials : [])]);
+        // Amazon signs a space as %20, and would read a plus as a plus.
+        if (target.credentials?.aws) url.search = url.search.replaceAll('+', '%20');
+        const proof = trusted ? [...credentials, ...(await this.cloudHeaders(target, method, url, body))] : [];
+        const headers = Object.fromEntries([['user-agent', 'Inquest'], ...own, ...proof]);
         let response: Response;
         try {
           const dispatcher = await this.poolFor(url, reach, trusted ? target : { ca: target.ca });
@@ -122,6 +129,30 @@ export class Egress {
     await this.vet(hostOf(new URL(target.url)), await this.reachOf(target)).catch((error: unknown) => {
       if (error instanceof EgressError) throw new InquestError('ADDRESS_REFUSED', error.message);
     });
+  }
+
+  private async cloudHeaders(target: Target, method: string, url: URL, body: unknown): Promise<[string, string][]> {
+    const { aws, google, azure } = target.credentials ?? {};
+    if (!aws && !google && !azure) return [];
+    const key = JSON.stringify([url.origin, target.privileged, target.ca, aws, google, azure]);
+    const signer = this.signers.get(key) ?? signerFor({ aws, google, azure }, this.tokenFetch(target));
+    this.signers.set(key, signer);
+    try {
+      return Object.entries(await (await signer)(method, url, body ?? undefined));
+    } catch (error) {
+      const reason = redact((error as Error).message, secretsOf(target.credentials));
+      throw new EgressError('sign_in', `Cannot sign in to ${url.host}: ${reason}`);
+    }
+  }
+
+  /** The credentials name where tokens come from, and an operator's word covers only the address that was saved. */
+  private tokenFetch({ url, ca, privileged }: Target): Fetch {
+    return (input, init) => {
+      const address = new URL(String(input));
+      const isHome = address.origin === new URL(url).origin;
+      const fetch = this.fetch({ url: address.origin, ca, privileged: privileged && isHome });
+      return fetch(address, { ...init, redirect: 'manual', signal: AbortSignal.timeout(TOKEN_DEADLINE_MS) });
+    };
   }
 
   private async reachOf({ privileged }: Pick<Target, 'privileged'>): Promise<Reach> {

@@ -1,4 +1,5 @@
-export type EgressFault = 'refused' | 'unreachable' | 'tls' | 'timeout' | 'status' | 'too_large' | 'malformed';
+export type EgressFault =
+  'refused' | 'unreachable' | 'tls' | 'timeout' | 'status' | 'too_large' | 'malformed' | 'sign_in';
 
 /** Its message names what is wrong, in words for the person who set the endpoint up, and holds no credential. */
 export class EgressError extends Error {

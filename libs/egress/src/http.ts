@@ -89,6 +89,11 @@ export class Http {
     return new Http(this.baseUrl, this.fetch, this.secrets, { ...this.bounds, ...bounds });
   }
 
+  /** Another path of the same server, with the same credentials and bounds. */
+  at(baseUrl: string): Http {
+    return new Http(baseUrl, this.fetch, this.secrets, this.bounds);
+  }
+
   /** `path` goes after the endpoint's own path, whose query is kept. An empty one calls the address as it is. */
   async request(path: string, request: HttpRequest = {}): Promise<HttpReply> {
     // Escaping leaves dots alone, so a name of `..` would climb out of the path that the caller meant.
@@ -109,12 +114,16 @@ export class Http {
   }
 
   async json<Reply = unknown>(path: string, request: HttpRequest = {}): Promise<Reply> {
-    const { text } = await this.request(path, {
+    return (await this.jsonWithHeaders<Reply>(path, request)).body;
+  }
+
+  async jsonWithHeaders<Reply>(path: string, request: HttpRequest = {}): Promise<{ headers: Headers; body: Reply }> {
+    const { text, headers } = await this.request(path, {
       ...request,
       headers: { accept: 'application/json', ...request.headers },
     });
     try {
-      return JSON.parse(text) as Reply;
+      return { headers, body: JSON.parse(text) as Reply };
     } catch {
       const what = /^\s*</.test(text) ? 'a web page' : 'something else';
       throw new EgressError(

@@ -3,3 +3,4 @@ export * from './egress';
 export { EgressError, explain, type EgressFault } from './errors';
 export { following } from './following';
 export * from './http';
+export * from './vmalert';

@@ -53,6 +53,7 @@ export function SourceDialog({ source, onClose }: { source?: AlertSource; onClos
       <TextInput label={common.name} required data-autofocus {...form.getInputProps('name')} />
       <NativeSelect label={t.kind} data={KINDS} disabled={!!source} {...form.getInputProps('kind')} />
       <EndpointFields
+        clouds
         form={form}
         placeholder={kind === 'prometheus' ? 'http://prometheus:9090' : 'http://alertmanager:9093'}
       />

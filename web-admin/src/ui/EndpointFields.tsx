@@ -3,6 +3,7 @@ import { Anchor, NativeSelect, PasswordInput, Stack, Text, Textarea, TextInput }
 import type { UseFormReturnType } from '@mantine/form';
 import { useState, type ReactNode } from 'react';
 import { defineText } from '../i18n';
+import { CloudFields, isCloud, toCloudCredentials, type Cloud, type CloudValues } from './CloudFields';
 
 const useText = defineText({
   en: {
@@ -13,6 +14,9 @@ const useText = defineText({
       none: 'None',
       bearer: 'Bearer token',
       basic: 'User name and password',
+      aws: 'Amazon access key (SigV4)',
+      google: 'Google service account',
+      azure: 'Azure app registration',
     },
     keepHint: 'Stored credentials are never shown, and are dropped when the URL changes.',
     token: 'Token',
@@ -28,7 +32,15 @@ const useText = defineText({
   zh: {
     url: '地址',
     auth: '认证方式',
-    kinds: { keep: '保留已存储的凭据', none: '无', bearer: 'Bearer 令牌', basic: '用户名和密码' },
+    kinds: {
+      keep: '保留已存储的凭据',
+      none: '无',
+      bearer: 'Bearer 令牌',
+      basic: '用户名和密码',
+      aws: 'Amazon 访问密钥（SigV4）',
+      google: 'Google 服务账号',
+      azure: 'Azure 应用注册',
+    },
     keepHint: '已存储的凭据不会显示；修改地址后将被清除。',
     token: '令牌',
     username: '用户名',
@@ -42,9 +54,9 @@ const useText = defineText({
   },
 });
 
-type Auth = 'keep' | 'none' | 'bearer' | 'basic';
+type Auth = 'keep' | 'none' | 'bearer' | 'basic' | Cloud;
 type Typed = 'url' | 'ca' | 'token' | 'username' | 'password' | 'headers' | 'cert' | 'key';
-export type EndpointValues = Record<Typed, string> & { auth: Auth; hasStored: boolean };
+export type EndpointValues = Record<Typed, string> & { auth: Auth; hasStored: boolean; cloud: CloudValues };
 
 /** Spread these into a form's initial values. */
 export function endpointValues(
@@ -53,11 +65,19 @@ export function endpointValues(
 ): EndpointValues {
   const hasStored = stored.length > 0;
   const secrets = { token: '', username: '', password: '', headers: '', cert: '', key: '' };
-  return { url: saved?.url ?? '', ca: saved?.ca ?? '', auth: hasStored ? 'keep' : 'none', hasStored, ...secrets };
+  return {
+    url: saved?.url ?? '',
+    ca: saved?.ca ?? '',
+    auth: hasStored ? 'keep' : 'none',
+    hasStored,
+    cloud: {},
+    ...secrets,
+  };
 }
 
 /** `credentials` is left out to keep those that are stored, and empty to remove them. */
-export function toEndpoint({ url, ca, auth, token, username, password, headers, cert, key }: EndpointValues): Endpoint {
+export function toEndpoint(values: EndpointValues): Endpoint {
+  const { url, ca, auth, token, username, password, headers, cert, key, cloud } = values;
   const pairs = headers.split('\n').flatMap((line) => {
     const [name = '', ...value] = line.split(':');
     return line.trim() ? [[name.trim(), value.join(':').trim()]] : [];
@@ -65,6 +85,7 @@ export function toEndpoint({ url, ca, auth, token, username, password, headers, 
   const credentials: Credentials = {
     ...(auth === 'bearer' && { bearerToken: token }),
     ...(auth === 'basic' && { basic: { username, password } }),
+    ...(isCloud(auth) && toCloudCredentials(auth, cloud)),
     ...(pairs.length > 0 && { headers: Object.fromEntries(pairs) }),
     ...((cert.trim() || key.trim()) && { clientCertificate: { cert, key } }),
   };
@@ -77,16 +98,18 @@ interface EndpointFieldsProps<Values> {
   placeholder?: string;
   /** A database takes no token and no headers. */
   database?: boolean;
+  /** Offers the ways to sign in to a cloud's managed Prometheus. */
+  clouds?: boolean;
 }
 
 export function EndpointFields<Values extends EndpointValues>(props: EndpointFieldsProps<Values>): ReactNode {
-  const { form, label, placeholder, database } = props;
+  const { form, label, placeholder, database, clouds } = props;
   const t = useText();
-  const { auth, hasStored, ca } = form.getValues();
+  const { auth, hasStored, ca, cloud } = form.getValues();
   const [more, setMore] = useState(ca !== '');
   const field = (name: keyof EndpointValues): object => form.getInputProps(name);
-  const kinds = Object.entries(t.kinds).filter(
-    ([kind]) => (hasStored || kind !== 'keep') && !(database && kind === 'bearer'),
+  const kinds = Object.entries(t.kinds).filter(([kind]) =>
+    isCloud(kind) ? clouds || kind === auth : (hasStored || kind !== 'keep') && !(database && kind === 'bearer'),
   );
   const long = {
     rows: 3,
@@ -109,6 +132,12 @@ export function EndpointFields<Values extends EndpointValues>(props: EndpointFie
           <TextInput label={t.username} autoComplete="off" {...field('username')} />
           <PasswordInput label={t.password} autoComplete="new-password" {...field('password')} />
         </>
+      )}
+      {isCloud(auth) && (
+        <CloudFields
+          cloud={auth}
+          field={(name) => ({ ...form.getInputProps(`cloud.${name}`), value: cloud[name] ?? '' })}
+        />
       )}
       {!more && (
         <Text component="div" size="sm">

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type { Credentials, Labels } from '@inquest/contracts';
 import type { AlertSource } from '@inquest/db';
-import { Egress, type Http } from '@inquest/egress';
+import { Egress, isFromVictoriaMetrics, lacksVmalert, NO_VMALERT, type Http } from '@inquest/egress';
 import { scrubError } from '@inquest/redaction';
 import { SecretBox } from '@inquest/runtime';
 import { readLabelled } from '../formats/alertmanager';
@@ -95,11 +95,11 @@ export class SourceReader {
 
   private async prometheus(source: AlertSource): Promise<Listing> {
     const http = this.httpOf(source);
-    const [reply, external] = await Promise.all([
-      http.json('/api/v1/alerts', { maxBytes: MAX_BYTES }),
+    const [{ headers, body }, external] = await Promise.all([
+      http.jsonWithHeaders('/api/v1/alerts', { maxBytes: MAX_BYTES }),
       this.externalLabelsOf(http, source),
     ]);
-    const { status, error, data, warnings } = fieldsOf(reply);
+    const { status, error, data, warnings } = fieldsOf(body);
     if (status === 'error') throw new Error(`Prometheus said: ${textOf(error)}`);
     const { alerts } = fieldsOf(data);
     const { readings, leftOut } = readAll(alerts === null ? [] : alerts, source);
@@ -111,6 +111,7 @@ export class SourceReader {
         suppressed: false,
         partial: true,
       }));
+    if (!readings.length && isFromVictoriaMetrics(headers) && (await lacksVmalert(http))) throw new Error(NO_VMALERT);
     // Thanos answers 200 without the alerts of a ruler that it cannot reach.
     const warning = textOf(...listOf(warnings).slice(0, 1));
     return {

@@ -167,6 +167,15 @@ it('resolves nothing for a reply that Thanos says is partial', async () => {
   expect(await named('Ruled')).toMatchObject([{ status: 'resolved' }]);
 });
 
+it('does not take a VictoriaMetrics with no vmalert for a source with no alerts', async () => {
+  const url = await serve((request, response) => {
+    const data = request.url.endsWith('/rules') ? { groups: [] } : { alerts: [] };
+    response.setHeader('x-server-hostname', 'victoria-0').end(JSON.stringify({ status: 'success', data }));
+  });
+  await client.createAlertSource({ name: 'Victoria', kind: 'prometheus', url });
+  expect((await client.listAlertSources()).items[0].error).toContain('-vmalert.proxyURL');
+});
+
 it("keeps a source's status when an older poll ends after a newer one", async () => {
   let older;
   const partial = JSON.stringify({ data: { alerts: null }, warnings: ['ruler-0 is down'] });
