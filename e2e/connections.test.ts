@@ -1,4 +1,12 @@
-import { addMember, eventually, openBrowser, startInquest, startMcpServer, startScriptedModel } from '@inquest/testing';
+import {
+  addMember,
+  eventually,
+  openBrowser,
+  startGrafana,
+  startInquest,
+  startMcpServer,
+  startScriptedModel,
+} from '@inquest/testing';
 
 let inquest, server, model, browser;
 beforeAll(async () => {
@@ -46,6 +54,7 @@ it('lets an admin connect an MCP server, review its tools, approve a write and f
   expect(await page.getByLabel('Access to list_releases').inputValue()).toBe('read');
   expect(await page.getByLabel('Access to roll_back').inputValue()).toBe('off');
   await page.getByLabel('Access to roll_back').selectOption('write');
+  expect(await page.getByText('Only a model calls this tool').count()).toBe(2);
   await click('Arguments and pins');
   await page.getByLabel('Pinned arguments').fill('{"cluster": "eu-1"}');
   await browser.check('connection-review');
@@ -97,4 +106,43 @@ it('lets a member import servers of their own, on a phone and in Chinese, and ke
   await page.getByLabel('list_releases 的权限').waitFor();
   await browser.check('connection-phone');
   expect((await member.client.listConnections({ owner: 'personal' })).items).toMatchObject([{ name: 'mine' }]);
+});
+
+it("lets an admin tick Grafana's data sources, and give a cloud's credentials", async () => {
+  const dataSources = [
+    { uid: 'metrics', name: 'Metrics', type: 'prometheus' },
+    { uid: 'logs', name: 'Logs', type: 'loki' },
+    { uid: 'sql', name: 'Sales', type: 'mysql' },
+  ];
+  const grafana = await startGrafana({ token: 'glsa_token_1', dataSources });
+  browser = await openBrowser(inquest);
+  const { page } = browser;
+  const click = (name) => page.getByRole('button', { name, exact: true }).last().click();
+  try {
+    await browser.goto('/admin/connections');
+    await click('Add connection');
+    await page.getByLabel('Kind').selectOption('grafana');
+    await page.getByRole('textbox', { name: 'URL' }).fill(grafana.url);
+    await page.getByLabel('Authentication').selectOption('bearer');
+    await page.getByRole('textbox', { name: 'Token' }).fill('glsa_token_1');
+    await click('Save');
+    await page.getByRole('checkbox', { name: 'Metrics' }).check();
+    expect(await page.getByRole('checkbox', { name: 'Sales' }).isDisabled()).toBe(true);
+    await click('Save data sources');
+    await page.getByText('Open its connection').waitFor();
+    await browser.check('connection-grafana');
+    await page.getByText('Open its connection').click();
+    await page.getByRole('heading', { name: 'Grafana / Metrics' }).waitFor();
+
+    await click('Edit');
+    await page.getByLabel('Authentication').selectOption('aws');
+    await page.getByLabel('Region').fill('eu-west-1');
+    await page.getByLabel('Access key ID').fill('AKIDTEST');
+    await page.getByLabel('Secret access key').fill('aws-secret-1');
+    await browser.check('connection-amazon');
+    await click('Save');
+    await eventually(async () => (await inquest.client.listConnections()).items[0].credentialKinds.includes('aws'));
+  } finally {
+    await grafana.stop();
+  }
 });

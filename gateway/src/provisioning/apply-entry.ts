@@ -66,6 +66,10 @@ export async function applyEntry(names: Names, { section: sectionName, fields }:
   const { id } = saved;
   if (sectionName === 'agents' && fields.default) await call('updateAgent', { id, isDefault: true });
   if (fields.tools) await call('reviewConnectionTools', { id, tools: fields.tools });
+  if (fields.dataSources) {
+    await call('chooseDataSources', { id, uids: fields.dataSources });
+    names.forget(section);
+  }
 }
 
 /** `file:line: field: cause`. A service names the field at the start of its message, when it knows it. */

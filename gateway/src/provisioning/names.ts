@@ -22,6 +22,11 @@ export class Names {
     (await this.all(listing)).push(made);
   }
 
+  /** For a list that an operation has changed. */
+  forget({ list }: Listing): void {
+    this.lists.delete(list);
+  }
+
   private all(listing: Listing): Promise<Named[]> {
     if (!this.lists.has(listing.list)) this.lists.set(listing.list, this.read(listing));
     return this.lists.get(listing.list)!;

@@ -37,7 +37,12 @@ export const SECTIONS = {
     fixed: 'format',
   },
   connections: {
-    schema: operations.createConnection.input.omit({ owner: true }).extend({ tools: reviewedTools.optional() }),
+    schema: operations.createConnection.input
+      .omit({ owner: true })
+      .extend({
+        tools: reviewedTools.optional(),
+        dataSources: operations.chooseDataSources.input.shape.uids.optional(),
+      }),
     list: 'listConnections',
     create: 'createConnection',
     update: 'updateConnection',

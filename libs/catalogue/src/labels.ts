@@ -44,6 +44,7 @@ const ADDRESS_LABELS = [
   'server_address',
   'server.address',
   'net_peer_name',
+  'net.peer.name',
   'client_name',
   'dependency',
   'upstream',
@@ -55,6 +56,7 @@ const ADDRESS_LABELS = [
   'host',
 ];
 const CLIENT_METRIC = /(^|[_.])(client|outbound|outgoing|upstream|downstream|dependency|egress)[_.]/;
+const PUSHED_JOB = /^([^/]+)\/([^/]+)$/;
 /** What Istio writes for a peer outside the mesh. */
 const NO_PEER = 'unknown';
 
@@ -74,17 +76,29 @@ export const ROUTE_LABELS = [
   'resource',
 ];
 
+/** A metric's or a label's name as it is written where only letters, digits, colons and underscores are allowed. */
+export const classicName = (name: string): string => name.replace(/[^\w:]/g, '_');
+
+export const withClassicNames = (labels: Labels): Labels =>
+  Object.fromEntries(Object.entries(labels).map(([label, value]) => [classicName(label), value]));
+
 /** What the labels of one source mean. */
 export class Conventions {
   private readonly names: Record<Meaning, string[]>;
   /** Those of `names` that the source has. The query of every series asks for them. */
   private readonly inUse: Record<Meaning, string[]>;
 
+  /** The source's labels that have dots, by their classic names. */
+  private readonly dotted: Map<string, string>;
+
   /** `known` is every label name that the source has. */
   constructor(
     overrides: LabelOverrides,
     private readonly known: ReadonlySet<string>,
   ) {
+    this.dotted = new Map(
+      [...known].flatMap((label) => (classicName(label) === label ? [] : [[classicName(label), label]])),
+    );
     // An override goes first and does not stand alone, since the stock exporters keep their own names.
     const entries = MEANINGS.map((meaning) => [meaning, [overrides[meaning] ?? [], LABEL_NAMES[meaning]].flat()]);
     this.names = Object.fromEntries(entries) as Record<Meaning, string[]>;
@@ -94,6 +108,11 @@ export class Conventions {
 
   present(labels: string[]): string[] {
     return [...new Set(labels)].filter((label) => this.known.has(label));
+  }
+
+  /** Those of the labels that the source has, with underscores or with dots. */
+  spellingsOf(labels: string[]): string[] {
+    return this.present(labels.flatMap((label) => [label, this.dotted.get(label) ?? label]));
   }
 
   namesOf(...meanings: Meaning[]): string[] {
@@ -122,6 +141,9 @@ export class Conventions {
       for (const label of this.names[meaning]) if (label in labels) Reflect.deleteProperty(labels, label);
       if (value && !(value === NO_PEER && (meaning === 'client' || meaning === 'server'))) labels[meaning] = value;
     }
+    // Prometheus gives a service that pushes the job `namespace/name`, and by default no other label for either.
+    const [, namespace, service] = (!labels.service && !labels.pod && PUSHED_JOB.exec(labels.job ?? '')) || [];
+    if (namespace && service) Object.assign(labels, { service, namespace: labels.namespace ?? namespace });
     const address = !labels.server && CLIENT_METRIC.test(metric) && ADDRESS_LABELS.find((label) => labels[label]);
     if (!address) return labels;
     const { [address]: server, ...rest } = labels;

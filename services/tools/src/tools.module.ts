@@ -8,6 +8,7 @@ import { ConnectionStore } from './connections/connection-store';
 import { ConnectionsService } from './setup/connections.service';
 import { Limits } from './limits/limits';
 import { McpPool } from './mcp/pool';
+import { GrafanaSources } from './setup/grafana-sources';
 import { ReviewService } from './setup/review.service';
 import { DiscoveryService } from './toolbox/discovery.service';
 import { Toolbox } from './toolbox/toolbox';
@@ -28,6 +29,7 @@ import { Retention } from './calls/retention';
     Limits,
     McpPool,
     RecordsService,
+    GrafanaSources,
     ReviewService,
     Toolbox,
   ],

@@ -68,6 +68,7 @@ export const OPERATION_TEXT: Record<string, LocalText> = {
   deleteConnection: { en: 'Delete a connection', zh: '删除连接' },
   importConnections: { en: 'Import connections', zh: '导入连接' },
   testConnectionDraft: { en: 'Test a connection', zh: '测试连接' },
+  chooseDataSources: { en: "Choose Grafana's data sources", zh: '选择 Grafana 数据源' },
   reviewConnectionTools: { en: "Review a connection's tools", zh: '审核连接的工具' },
   decideApproval: { en: 'Decide on a write', zh: '审批写操作' },
   createKnowledgeBase: { en: 'Add a knowledge base', zh: '添加知识库' },

@@ -22,6 +22,7 @@ import { arePairs, toFields, valuesOf, type ConnectionValues } from './values';
 
 const EXAMPLES: Record<string, string> = {
   prometheus: 'http://prometheus:9090',
+  grafana: 'https://grafana.example.com',
   loki: 'http://loki:3100',
   elasticsearch: 'https://elasticsearch:9200',
   opensearch: 'https://opensearch:9200',
@@ -144,6 +145,7 @@ function ConnectionForm({
           form={form}
           placeholder={mcp ? 'https://mcp.example.com/mcp' : EXAMPLES[kind]}
           database={DATABASES.includes(kind)}
+          clouds={kind === 'prometheus'}
         />
       )}
       <SettingFields form={form} settings={advanced ? settings : settings.slice(0, SETTINGS_SHOWN)} />

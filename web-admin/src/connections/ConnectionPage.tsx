@@ -6,6 +6,7 @@ import { useAction, useApi } from '../api';
 import { LabelList, Loaded, Page, Section, Time, useCommonText, useConfirm } from '../ui';
 import { AuditTrail } from './AuditTrail';
 import { ConnectionDialog } from './ConnectionDialog';
+import { DataSources } from './DataSources';
 import { HealthBadge, TestResult } from './Health';
 import { usePlace } from './place';
 import { kindName, useText } from './text';
@@ -27,7 +28,11 @@ function Details({ connection }: { connection: Connection }): ReactNode {
     <Button
       variant="default"
       onClick={() =>
-        confirm({ title: common.deleteNamed(name), message: t.deleteMessage, onConfirm: () => remove.mutate({ id }) })
+        confirm({
+          title: common.deleteNamed(name),
+          message: kind === 'grafana' ? t.deleteGrafanaMessage : t.deleteMessage,
+          onConfirm: () => remove.mutate({ id }),
+        })
       }
     >
       {common.delete}
@@ -65,6 +70,7 @@ function Details({ connection }: { connection: Connection }): ReactNode {
           <TestResult result={test.data ?? (health?.error ? { ok: false, message: health.error } : undefined)} />
         </Stack>
       </Section>
+      {editable && kind === 'grafana' && <DataSources id={id} />}
       <Tools connection={connection} />
       {editable && <AuditTrail id={id} />}
       {editing && <ConnectionDialog saved={connection} onClose={closeEditor} onSaved={closeEditor} />}

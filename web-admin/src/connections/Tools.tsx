@@ -78,12 +78,21 @@ function ToolRow({
             error={!pinsOf(choice) && t.notJson}
             onChange={(event) => onChange({ ...choice, pinned: event.target.value })}
           />
-          <Checkbox
-            label={t.logSource}
-            checked={choice.logSource}
-            onChange={(event) => onChange({ ...choice, logSource: event.target.checked })}
-          />
         </Stack>
+      )}
+      {onChange && choice.access === 'read' && (
+        <Checkbox
+          size="xs"
+          label={t.logSource}
+          description={!choice.logSource && t.modelOnly}
+          checked={choice.logSource}
+          onChange={(event) => onChange({ ...choice, logSource: event.target.checked })}
+        />
+      )}
+      {onChange && choice.access === 'write' && (
+        <Text size="xs" c="dimmed">
+          {t.modelOnly}
+        </Text>
       )}
     </Stack>
   );
@@ -104,6 +113,7 @@ function ToolList({ id, tools, reviewable }: { id: string; tools: ConnectionTool
         name: tool.name,
         digest: tool.digest,
         pinned: pinsOf(choiceOf(tool)),
+        logSource: choiceOf(tool).access === 'read' && choiceOf(tool).logSource,
       })),
     });
   if (tools.length === 0) return <Empty title={t.noTools} />;

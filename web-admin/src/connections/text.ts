@@ -31,6 +31,7 @@ export const useText = defineText({
     since: 'Since',
     test: 'Test',
     deleteMessage: 'Diagnoses will no longer read it. The evidence that it gave stays.',
+    deleteGrafanaMessage: 'The connections to its data sources are deleted too. The evidence that they gave stays.',
 
     reach: 'Reached by',
     reaches: { url: 'URL', command: 'A program on this host (stdio)' },
@@ -73,6 +74,7 @@ export const useText = defineText({
     pinned: 'Pinned arguments (JSON)',
     pinnedHint: 'Every call has these, and no model sees or sets them.',
     logSource: 'Log source: plans search it with no model',
+    modelOnly: 'Only a model calls this tool, so a diagnosis without one never uses it.',
     saveReview: 'Save review',
     unreviewed: (count: number) =>
       `${plural(count, 'tool')} still off. Those that say they only read are pre-selected: check them, then save.`,
@@ -115,6 +117,7 @@ export const useText = defineText({
     since: '开始于',
     test: '测试',
     deleteMessage: '诊断将不再读取该连接，已产生的证据会保留。',
+    deleteGrafanaMessage: '其数据源的连接也会被删除，已产生的证据会保留。',
 
     reach: '接入方式',
     reaches: { url: 'URL', command: '本机程序（stdio）' },
@@ -155,6 +158,7 @@ export const useText = defineText({
     pinned: '固定参数（JSON）',
     pinnedHint: '每次调用都会带上这些参数，模型无法看到或修改。',
     logSource: '日志源：无需模型即可由诊断计划检索',
+    modelOnly: '只有模型会调用此工具，未使用模型的诊断不会用到它。',
     saveReview: '保存审核结果',
     unreviewed: (count) => `还有 ${count} 个工具处于关闭状态。自称只读的工具已预先选中，请确认后保存。`,
 

@@ -16,7 +16,7 @@ export interface AlertingSeries {
 }
 
 const OF_REQUESTS = ['requests', 'errors', 'latency'];
-const TIMES_REQUESTS = /histogram_quantile|_sum\b.*\/.*_count\b|quantile=/s;
+const TIMES_REQUESTS = /histogram_(quantile|avg)|_sum\b.*\/.*_count\b|quantile=/s;
 const COUNTS_REQUESTS = /(http|grpc|rpc|request|response)\w*_(total|count|bucket|sum)$/;
 
 const baseOf = (metric: string): string => metric.replace(/(_(bucket|sum|count))?(:\w+)?$/, '');

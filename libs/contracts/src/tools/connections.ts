@@ -103,6 +103,20 @@ const toolReview = z.object({
 });
 
 const connectionTools = z.object({ items: z.array(connectionTool) });
+const dataSources = z.object({
+  items: z.array(
+    z.object({
+      uid: z.string(),
+      name: z.string(),
+      /** Grafana's own word for it. */
+      type: z.string(),
+      /** Null if Inquest cannot read it through Grafana. */
+      kind: z.string().nullable(),
+      /** The connection that reads it, if it is chosen. */
+      connectionId: id.nullable(),
+    }),
+  ),
+});
 /** Starting an MCP server can take as long as its connection's deadline. */
 const REACHES_SERVER = { timeoutMs: 125_000 };
 
@@ -199,6 +213,25 @@ export const connectionOperations = operationsOf('tools', {
     permission: 'connections:write',
     input: z.object({ id, tools: z.array(toolReview).max(1000) }),
     output: connectionTools,
+    ...REACHES_SERVER,
+  },
+  listDataSources: {
+    summary: 'List the data sources behind a Grafana connection',
+    route: 'GET /v1/connections/{id}/data-sources',
+    permission: 'connections:write',
+    input: byId,
+    output: dataSources,
+    ...REACHES_SERVER,
+  },
+  chooseDataSources: {
+    summary: "Make a connection through Grafana's proxy for each of these data sources, and delete those of the others",
+    route: 'PUT /v1/connections/{id}/data-sources',
+    permission: 'connections:write',
+    input: z.object({
+      id,
+      uids: z.array(z.string().regex(/^[\w-]{1,100}$/, 'must be the uid of a data source')).max(100),
+    }),
+    output: dataSources,
     ...REACHES_SERVER,
   },
   listConnectionAudits: {

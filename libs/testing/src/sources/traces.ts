@@ -1,7 +1,7 @@
 import type { Span } from '@inquest/analysis';
 import { serveLocally, type LocalServer } from '../local-server';
 
-function toOtlp(spans: Span[], encoding: 'hex' | 'base64'): object[] {
+export function toOtlp(spans: Span[], encoding: 'hex' | 'base64'): object[] {
   const id = (hex = ''): string => Buffer.from(hex, 'hex').toString(encoding);
   const named = encoding === 'base64';
   return spans.map(({ service, traceId, spanId, parentSpanId, name, start, duration, error }) => ({

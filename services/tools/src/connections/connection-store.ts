@@ -77,6 +77,18 @@ export class ConnectionStore {
     await this.db.prisma.connection.createMany({ data: connections.map((connection) => this.seal(connection)) });
   }
 
+  /** The others of its owner. */
+  async beside({ workspaceId, ownerId }: Connection): Promise<Connection[]> {
+    return (await this.db.prisma.connection.findMany({ where: { workspaceId, ownerId } })).map((row) => this.open(row));
+  }
+
+  async remove(connections: Connection[]): Promise<void> {
+    const [first] = connections;
+    const ids = connections.map(({ id }) => id);
+    if (first)
+      await this.db.prisma.connection.deleteMany({ where: { workspaceId: first.workspaceId, id: { in: ids } } });
+  }
+
   async save(connection: Connection): Promise<void> {
     const { id, workspaceId, revision } = connection;
     const data = { ...this.seal(connection), revision: revision + 1 };

@@ -33,6 +33,8 @@ export interface Access {
   /** An operator saved the address. */
   privileged: boolean;
   policies: ToolPolicy[];
+  /** The Grafana connection that made this one, and the data source that it reads. */
+  grafana?: { id: string; uid: string };
 }
 
 export interface Connection extends Omit<Row, 'sealedAccess' | 'settings' | 'serves' | 'limits'> {

@@ -3,6 +3,7 @@ import type { Connector } from '../tool/connector';
 /** Each is loaded when a connection of its kind is first used. */
 export const connectors: Record<string, () => Promise<Connector>> = {
   prometheus: async () => (await import('./prometheus')).prometheus,
+  grafana: async () => (await import('./grafana')).grafana,
   loki: async () => (await import('./loki')).loki,
   elasticsearch: async () => (await import('./elasticsearch')).elasticsearch,
   opensearch: async () => (await import('./elasticsearch')).elasticsearch,

@@ -1,5 +1,6 @@
+import { spawnSync } from 'node:child_process';
 import { Egress } from '@inquest/egress';
-import { startJaeger, startLoki, startRealJaeger, startTempo, subjectAt } from '@inquest/testing';
+import { startJaeger, startLoki, startRealJaeger, startRealJaeger2, startTempo, subjectAt } from '@inquest/testing';
 import { connectors } from '.';
 
 const MINUTE = 60_000;
@@ -36,6 +37,7 @@ async function connect(kind, starting, given = {}) {
 describe.each([
   ['a real Jaeger 1.31', startRealJaeger],
   ['a later Jaeger', startJaeger],
+  ...(spawnSync('jaeger', ['version']).status === 0 ? [['a real Jaeger 2', startRealJaeger2]] : []),
 ])('%s', (_name, start) => {
   let run;
   beforeAll(async () => (run = await connect('jaeger', start(spans))), 300_000);
@@ -49,7 +51,7 @@ describe.each([
     });
   });
 
-  it('finds the one failed trace, though the server cannot filter', async () => {
+  it('finds the one failed trace, whether or not the server can filter', async () => {
     const { excerpt } = await run('search_traces', { service: 'front', failedOnly: true });
     expect(excerpt.split('\n').slice(1)).toEqual([expect.stringContaining(idOf(0))]);
   });

@@ -21,6 +21,7 @@ import { Toolbox } from '../toolbox/toolbox';
 import { present, secretsIn, type Connection } from '../connections/connection';
 import { ConnectionStore } from '../connections/connection-store';
 import { blankConnection, DEFAULT_LIMITS, edited } from './edit';
+import { GrafanaSources } from './grafana-sources';
 import { fromMcpServer } from './mcp-servers';
 
 const MAX_IMPORTED = 100;
@@ -41,6 +42,7 @@ export class ConnectionsService {
     private readonly egress: Egress,
     private readonly toolbox: Toolbox,
     private readonly pool: McpPool,
+    private readonly grafanaSources: GrafanaSources,
   ) {}
 
   @Handles('listConnectionKinds')
@@ -103,6 +105,7 @@ export class ConnectionsService {
     const changed = await this.checkedEdit(await this.store.editable(caller, id), fields, caller);
     const connection = { ...changed, healthError: null, healthSince: null };
     await this.store.save(connection);
+    await this.grafanaSources.follow(connection);
     if (!connection.enabled) this.pool.drop(id);
     return present(connection, caller);
   }
@@ -110,10 +113,10 @@ export class ConnectionsService {
   @Handles('deleteConnection')
   async delete({ id }: Input<'deleteConnection'>, { caller }: CallContext): Promise<Output<'deleteConnection'>> {
     await this.callers.requireOwnersRight(caller, 'connections:write');
-    const { workspaceId, ownerId } = await this.store.visible(caller, id);
-    if (!ownerId && !(can(caller, 'connections:write') && can(caller, 'connections:manage')))
+    const connection = await this.store.visible(caller, id);
+    if (!connection.ownerId && !(can(caller, 'connections:write') && can(caller, 'connections:manage')))
       throw lacking('connections:manage');
-    await this.db.prisma.connection.deleteMany({ where: { id, workspaceId } });
+    await this.store.remove([connection, ...(await this.grafanaSources.madeThrough(connection)).values()]);
     this.pool.drop(id);
     return {};
   }

@@ -40,7 +40,7 @@ export class Toolbox {
     });
   }
 
-  private async contextOf(
+  async contextOf(
     connection: Connection,
     connector: Connector,
     signal: AbortSignal,

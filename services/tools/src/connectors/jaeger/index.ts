@@ -7,6 +7,8 @@ import { traceTools, type TraceFilter, type TraceStore } from '../../traces/tool
 import type { ConnectionContext, Connector } from '../../tool/connector';
 import { shaped } from '../../tool/reply-shape';
 import type { Range } from '../../tool/window';
+import { exploreLink } from '../grafana/explore';
+import { proxiedUid } from '../grafana/proxy';
 
 const settings = z.strictObject({});
 type Settings = z.infer<typeof settings>;
@@ -82,11 +84,13 @@ async function search(context: Context, filter: TraceFilter, range: Range, limit
 }
 
 function storeOf(context: Context): TraceStore {
+  const explore = (query: object, range: Range): string | undefined =>
+    proxiedUid(context.http.baseUrl) && exploreLink(context, 'jaeger', [query], range);
   return {
     services: () => services(context),
     search: (filter, range, limit) => search(context, filter, range, limit),
     trace: (id) => traces(context, `/api/v3/traces/${id}`),
-    linkTo: (id) => `${context.uiUrl}/trace/${id}`,
+    linkTo: (id, range) => explore({ query: id }, range) ?? `${context.uiUrl}/trace/${id}`,
     provenance({ service, operation, minDurationMs, failedOnly }, { from, to }) {
       const terms = new URLSearchParams({
         service,
@@ -94,11 +98,14 @@ function storeOf(context: Context): TraceStore {
         ...(minDurationMs && { minDuration: `${minDurationMs}ms` }),
         ...(failedOnly && { tags: FAILED }),
       });
+      const search = { ...Object.fromEntries(terms), queryType: 'search', tags: failedOnly ? 'error=true' : undefined };
       return {
         query: String(terms),
         from,
         to,
-        link: `${context.uiUrl}/search?${terms}&lookback=custom&start=${from * 1000}&end=${to * 1000}`,
+        link:
+          explore(search, { from, to }) ??
+          `${context.uiUrl}/search?${terms}&lookback=custom&start=${from * 1000}&end=${to * 1000}`,
       };
     },
   };

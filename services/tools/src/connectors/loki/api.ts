@@ -3,7 +3,7 @@ import { LABEL_NAMES } from '@inquest/catalogue';
 import { toLogLine, type LogLine } from '../../logs/line';
 import { setting, type ConnectionContext, type Provenance } from '../../tool/connector';
 import { shaped } from '../../tool/reply-shape';
-import { exploreLink, grafanaSettings } from '../grafana';
+import { exploreLink, grafanaSettings } from '../grafana/explore';
 import type { Range } from '../../tool/window';
 
 export const settings = z.strictObject({

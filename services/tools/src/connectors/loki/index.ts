@@ -5,7 +5,7 @@ import { EgressError } from '@inquest/egress';
 import { searchResult } from '../../logs/summary';
 import { surveyLogs, type LogFilter, type LogStore } from '../../logs/survey';
 import { tool, type Connector, type ToolContext, type ToolResult } from '../../tool/connector';
-import { tenantHeader } from '../grafana';
+import { tenantHeader } from '../grafana/explore';
 import { escapeRegex, quote } from '@inquest/quoting';
 import { clusterOf, namespaceOf } from '../../tool/scope';
 import { windowOf } from '../../tool/window';

@@ -1,8 +1,11 @@
 import { z } from 'zod';
 import type { Labels, LocalText } from '@inquest/contracts';
-import { EgressError, type Http, type QueryParameters } from '@inquest/egress';
+import { EgressError, lacksVmalert, type Http, type QueryParameters } from '@inquest/egress';
 import type { ToolResult } from '../../tool/connector';
 import { shaped } from '../../tool/reply-shape';
+import { exploreLink } from '../grafana/explore';
+import { proxiedUid } from '../grafana/proxy';
+import { isStrict, showsStrictness } from './dialect';
 import { duration } from './promql/selector';
 
 /** A series under the source's own labels. Times are in milliseconds, and values are finite. */
@@ -67,6 +70,24 @@ const OUTLINES: Record<string, z.ZodType> = {
 };
 /** What a relative, or a proxy before it, answers for a part of the API that it does not offer. */
 const NOT_OFFERED = [400, 401, 403, 404, 405, 501];
+/** VictoriaMetrics moves the times of a cached query, and hides its newest 30 s. Prometheus ignores the first two. */
+const EXTRAS: Record<string, QueryParameters> = {
+  query: { latency_offset: '1s' },
+  query_range: { nocache: 1, latency_offset: '1s' },
+  metadata: { limit_per_metric: 1 },
+};
+/** How Prometheus 3 says that it left native histograms out of a result. */
+const HISTOGRAMS_IGNORED =
+  /ignored histogram|mix of (histograms and floats|classic and native)|incompatible sample types/;
+
+interface Reply<Data> {
+  status?: string;
+  data: Data;
+  error?: string;
+  warnings?: string[];
+  infos?: string[];
+  isPartial?: boolean;
+}
 
 function rowsOf({ result }: Result): Row[] {
   return ('metric' in Object(result[0]) ? result : result.length ? [{ value: result }] : []) as Row[];
@@ -99,13 +120,17 @@ export class PrometheusApi {
   private readonly notes = new Map<string, LocalText>();
 
   constructor(
-    private readonly http: Http,
+    readonly http: Http,
     private readonly uiUrl: string,
   ) {}
 
   /** What a warning, a failed query or a budget left out. */
   get gaps(): LocalText[] {
     return [...this.notes.values()];
+  }
+
+  get isStrict(): boolean {
+    return isStrict(this.http.baseUrl);
   }
 
   addGap(gap: LocalText): void {
@@ -127,13 +152,16 @@ export class PrometheusApi {
   }
 
   async range(query: string, { start, end, step }: Range): Promise<RawSeries[]> {
-    // VictoriaMetrics moves the times of a cached query, and hides its newest 30 s. Prometheus ignores both parameters.
-    const fresh = { nocache: 1, latency_offset: '1s' };
-    return seriesOf(await this.get<Result>('query_range', { query, start, end, step, ...fresh }));
+    return seriesOf(await this.get<Result>('query_range', { query, start, end, step }));
   }
 
   async instant(query: string, time: number): Promise<RawSeries[]> {
-    return seriesOf(await this.get<Result>('query', { query, time, latency_offset: '1s' }));
+    return seriesOf(await this.get<Result>('query', { query, time }));
+  }
+
+  /** An instant query that is meant to leave native histograms out. */
+  async probe(query: string, time: number): Promise<RawSeries[]> {
+    return seriesOf((await this.send<Result>('query', { query, time })).data);
   }
 
   async labelNames(start: number, end: number): Promise<string[]> {
@@ -147,15 +175,17 @@ export class PrometheusApi {
 
   /** The declared type of each metric family. Stores that are fed by remote write often have none. */
   async types(): Promise<Map<string, string>> {
-    const data = await this.orGap(
-      this.optional<Record<string, { type: string }[]>>('metadata', { limit_per_metric: 1 }),
-    );
+    const data = await this.orGap(this.optional<Record<string, { type: string }[]>>('metadata', {}));
     return new Map(Object.entries(data ?? {}).map(([name, [first]]) => [name, first?.type ?? 'unknown']));
   }
 
   async rules(): Promise<Rule[]> {
     const data = await this.orGap(this.optional<{ groups?: { rules?: Rule[] }[] }>('rules', { exclude_alerts: true }));
     return data?.groups?.flatMap(({ rules }) => rules ?? []) ?? [];
+  }
+
+  lacksVmalert(): Promise<boolean> {
+    return lacksVmalert(this.http);
   }
 
   /** Null where the server does no scraping of its own. */
@@ -169,9 +199,16 @@ export class PrometheusApi {
 
   /** Prometheus 2 and 3, Thanos and VictoriaMetrics all open this form of address. */
   link(query: string, { start, end }: Pick<Range, 'start' | 'end'>): string {
+    const { http, uiUrl } = this;
+    if (proxiedUid(http.baseUrl)) {
+      return exploreLink({ http, uiUrl, settings: {} }, 'prometheus', [{ expr: query }], {
+        from: start * 1000,
+        to: end * 1000,
+      });
+    }
     const until = new Date(end * 1000).toISOString().slice(0, 19).replace('T', '+');
     const range = `g0.range_input=${duration(end - start)}&g0.end_input=${until}`;
-    return `${this.uiUrl}/graph?g0.expr=${encodeURIComponent(query)}&g0.tab=0&${range}`;
+    return `${uiUrl}/graph?g0.expr=${encodeURIComponent(query)}&g0.tab=0&${range}`;
   }
 
   /** For the parts of the API that a relative, or a proxy before it, may not offer. */
@@ -183,10 +220,31 @@ export class PrometheusApi {
   }
 
   private async get<Data>(path: string, parameters: QueryParameters): Promise<Data> {
+    const { data, warnings = [], infos = [] } = await this.send<Data>(path, parameters);
+    const ignored = [...warnings, ...infos].find((text) => HISTOGRAMS_IGNORED.test(text));
+    // Its end gives the place in the query, which would make each one a gap of its own.
+    const detail = ignored?.replace(/ \(\d+:\d+\)$/, '').slice(0, 200);
+    if (detail) {
+      this.addGap({
+        en: `A query left native histograms out: ${detail}`,
+        zh: `某个查询忽略了原生直方图：${detail}`,
+      });
+    }
+    return data;
+  }
+
+  private async send<Data>(path: string, parameters: QueryParameters): Promise<Reply<Data>> {
+    if (this.isStrict) return this.request<Data>(path, parameters);
+    return this.request<Data>(path, { ...parameters, ...EXTRAS[path] }).catch((error: unknown) => {
+      if (showsStrictness(this.http.baseUrl, error)) return this.request<Data>(path, parameters);
+      throw error;
+    });
+  }
+
+  private async request<Data>(path: string, parameters: QueryParameters): Promise<Reply<Data>> {
     this.requests++;
     const long = String(parameters.query ?? '').length > LONGEST_GET;
-    type Reply = { status?: string; data: Data; error?: string; warnings?: string[]; isPartial?: boolean } | null;
-    const reply = await this.http.json<Reply>(`/api/v1/${path}`, {
+    const reply = await this.http.json<Reply<Data> | null>(`/api/v1/${path}`, {
       [long ? 'form' : 'query']: parameters,
       maxBytes: MAX_REPLY_BYTES,
     });
@@ -202,6 +260,6 @@ export class PrometheusApi {
       const detail = warning ?? 'isPartial';
       this.addGap({ en: `The metrics may be incomplete: ${detail}`, zh: `指标可能不完整：${detail}` });
     }
-    return reply.data;
+    return reply;
   }
 }

@@ -1,6 +1,7 @@
 import { formatValue, type MetricSeries } from '@inquest/analysis';
 import { z } from 'zod';
 import { tool, type ToolContext, type ToolResult } from '../../tool/connector';
+import { proxiedUid } from '../grafana/proxy';
 import { PrometheusApi } from './api';
 import { aggregate, matchersOf, matches } from './promql/selector';
 import { Expression, MAX_EXPRESSION_LENGTH } from './promql/syntax';
@@ -135,7 +136,8 @@ export const browsingTools = {
       const lines = targets.map(({ health, labels, lastError }) =>
         `${health} {${matchersOf(labels).join(',')}} ${lastError}`.trim(),
       );
-      return { ...listOf(api, lines.sort(), args.contains, 'targets'), link: `${uiUrl}/targets` };
+      const link = proxiedUid(http.baseUrl) ? undefined : `${uiUrl}/targets`;
+      return { ...listOf(api, lines.sort(), args.contains, 'targets'), link };
     },
   }),
 };

@@ -1,4 +1,4 @@
-import { EgressError } from '@inquest/egress';
+import { EgressError, NO_VMALERT } from '@inquest/egress';
 import type { ConnectionContext } from '../../tool/connector';
 import { PrometheusApi } from './api';
 import type { Settings } from './settings';
@@ -15,7 +15,7 @@ function advice({ reply }: EgressError, { tenant }: Settings): string {
 export async function checkConnection({ http, uiUrl, settings }: ConnectionContext<Settings>): Promise<string> {
   const api = new PrometheusApi(http, uiUrl);
   const now = Math.floor(Date.now() / 1000);
-  await api.instant('vector(1)', now).catch((error: unknown) => {
+  await api.instant('1+1', now).catch((error: unknown) => {
     if (error instanceof EgressError) error.message = `${error.message} ${advice(error, settings)}`.trim();
     throw error;
   });
@@ -34,5 +34,6 @@ export async function checkConnection({ http, uiUrl, settings }: ConnectionConte
       throw new Error(`No series of the last hour has the label "${label}". Check the setting ${setting}.`);
     }
   }
-  return `${server} answers, with ${metrics.length} metrics in the last hour and ${rules.length} rules.`;
+  const found = `${server} answers, with ${metrics.length} metrics in the last hour and ${rules.length} rules.`;
+  return !rules.length && (await api.lacksVmalert()) ? `${found} ${NO_VMALERT}` : found;
 }

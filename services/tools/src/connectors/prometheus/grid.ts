@@ -106,7 +106,8 @@ export async function measureSampling(
 ): Promise<Sampling | null> {
   const [metric, span] = [metrics[0]!, duration(to - from)];
   const step = Math.ceil((to - from) / PROBE_POINTS) || 1;
-  const present = `count(last_over_time(${selector(metrics, matchers)}[${justUnder(step)}]))`;
+  const latest = metrics.map((name) => `last_over_time(${selector(name, matchers)}[${justUnder(step)}])`);
+  const present = `count(${latest.join(' or ')})`;
   const [[presence], longest] = await Promise.all([
     api.range(present, { start: to - PROBE_POINTS * step, end: to, step }),
     api.instant(`topk by (job) (1, count_over_time(${selector(metric, matchers)}[${span}]))`, to),

@@ -3,9 +3,19 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { analyze } from '@inquest/analysis';
 import { Egress } from '@inquest/egress';
-import { answers, eventually, freePort, noisy, Recording, requirePrograms, startServer } from '@inquest/testing';
+import {
+  answers,
+  eventually,
+  freePort,
+  noisy,
+  Recording,
+  requirePrograms,
+  serveLocally,
+  startServer,
+} from '@inquest/testing';
 import { prometheus } from '.';
 
 const PREFIX = '/select/0/prometheus';
@@ -34,6 +44,7 @@ beforeAll(async () => {
   for (const service of ['web', 'stock', 'mail']) {
     const labels = { job: service, service, instance: `${service}:80` };
     recording.gauge('up', labels, 1);
+    recording.gauge(`${service}_build_info`, { ...labels, version: '1.2' }, 1);
     recording.gauge('queue_length', labels, 4);
     recording.gauge('pool_size', labels, 8);
     recording.counter('process_cpu_seconds_total', labels, noisy(0.2, service));
@@ -172,9 +183,56 @@ it('reads on when the server refuses to count its series', async () => {
   expect(suspects[0].name).toBe('stock');
 });
 
+describe('a server that refuses what Google refuses', () => {
+  const PATH = '/v1/projects/shop/location/global/prometheus';
+  let google, refused;
+  beforeAll(async () => {
+    google = await serveLocally(async (request, response) => {
+      const { pathname, search } = new URL(request.url, origin);
+      const parameters = new URLSearchParams(search || (await text(request)));
+      const fault =
+        [...parameters.keys()].find((name) => !['query', 'time', 'start', 'end', 'step', 'match[]'].includes(name)) ??
+        /__name__=~/.exec(parameters.get('query'))?.[0];
+      const path = pathname.slice(pathname.indexOf('/api/'));
+      if (/rules|targets|status/.test(path)) return response.writeHead(404).end();
+      if (fault) return refused.push(fault) && response.writeHead(400).end(`Unknown name "${fault}"`);
+      const reply = await fetch(`${origin}${PREFIX}${path}?nocache=1`, { method: 'POST', body: parameters });
+      response.writeHead(reply.status).end(await reply.text());
+    });
+  });
+  beforeEach(() => (refused = []));
+  afterAll(() => google.stop());
+
+  it('is sent none of it, and gives the same diagnosis', async () => {
+    const context = contextOf(google.url + PATH);
+    expect(await prometheus.test(context)).toMatch(/13 metrics/);
+    const { suspects, gaps, names } = await diagnose(context);
+    const usual = await diagnose(contextOf(origin + PREFIX));
+    expect({ suspects, gaps, names, refused }).toEqual({
+      suspects: usual.suspects,
+      gaps: [],
+      names: usual.names,
+      refused: [],
+    });
+  });
+
+  it('is known behind a proxy by its first refusal', async () => {
+    const { suspects, gaps } = await diagnose(contextOf(google.url));
+    expect([suspects[0].name, gaps]).toEqual(['stock', []]);
+    expect(refused).not.toContain('__name__=~');
+  });
+});
+
+it('says that VictoriaMetrics lists no rules by itself', async () => {
+  const context = contextOf(origin + PREFIX);
+  expect(await prometheus.test(context)).toContain('-vmalert.proxyURL');
+  context.subject.alert = { ...alert, context: {} };
+  expect((await prometheus.tools.explain_alert.run({}, context)).note).toContain('-vmalert.proxyURL');
+});
+
 describe('the connection test', () => {
   it('says what it found', async () => {
-    expect(await prometheus.test(tenantOf())).toMatch(/answers, with 10 metrics in the last hour and 0 rules/);
+    expect(await prometheus.test(tenantOf())).toMatch(/answers, with 13 metrics in the last hour and 0 rules/);
   });
 
   it('names a missing tenant, a missing prefix and a label that nothing has', async () => {

@@ -5,7 +5,7 @@ import { spanGroups, spansOf } from '../../traces/otlp';
 import { traceTools, type TraceFilter, type TraceStore } from '../../traces/tools';
 import type { ConnectionContext, Connector } from '../../tool/connector';
 import { shaped } from '../../tool/reply-shape';
-import { exploreLink, grafanaSettings, tenantHeader } from '../grafana';
+import { exploreLink, grafanaSettings, tenantHeader } from '../grafana/explore';
 import { quote } from '@inquest/quoting';
 import type { Range } from '../../tool/window';
 

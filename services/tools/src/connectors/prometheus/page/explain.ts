@@ -1,11 +1,12 @@
 import type { FailedScrape, MetricSeries, Page } from '@inquest/analysis';
 import type { AlertInput, Labels } from '@inquest/contracts';
+import { NO_VMALERT } from '@inquest/egress';
 import { z } from 'zod';
 import { tool, type ToolContext } from '../../../tool/connector';
 import { PrometheusApi } from '../api';
 import { type Grid, stretched } from '../grid';
 import type { Selector } from '../promql/syntax';
-import { leadingSelectors } from '../promql/terms';
+import { leadingReads } from '../promql/terms';
 import type { Settings } from '../settings';
 import { Source } from '../source';
 import { type AlertRule, findRule } from './rule';
@@ -77,7 +78,7 @@ async function readPage(source: Source, alert: AlertInput | null, rule: AlertRul
   const page = {
     labels: conventions.translate(alert?.labels ?? {}),
     coveredFrom: (usual.start + usual.window) * 1000,
-    reads: rule?.expanded ? leadingSelectors(rule.expanded).map((one) => readOf(one, source)) : [],
+    reads: rule?.expanded ? leadingReads(rule.expanded).map((one) => readOf(one, source)) : [],
     terms: terms.filter((term) => term !== undefined),
     situations: { ...(recipe && { [recipe.kind]: situation }), ...(node.ready && { node }) },
     failedScrapes: failed,
@@ -98,11 +99,8 @@ export const explainTool = tool({
     const found = Object.values(page.situations).flatMap((readings) => Object.values(readings).flat());
     if (!rule && !found.length && !api.gaps.length) {
       if (!alert) return { ...provenance, status: 'ok', excerpt: 'There is no alert to explain.' };
-      return {
-        ...provenance,
-        status: 'empty',
-        note: 'Neither the rules of this server nor the alert give its expression.',
-      };
+      const note = 'Neither the rules of this server nor the alert give its expression.';
+      return { ...provenance, status: 'empty', note: (await api.lacksVmalert()) ? `${note} ${NO_VMALERT}` : note };
     }
     const lines = [
       rule ? `The alert's expression: ${rule.query}` : "The alert's expression was not obtained.",

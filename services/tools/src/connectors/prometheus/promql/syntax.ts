@@ -1,3 +1,4 @@
+import { classicName } from '@inquest/catalogue';
 import type { parser } from '@prometheus-io/lezer-promql';
 
 export type Node = ReturnType<typeof parser.parse>['topNode'];
@@ -28,6 +29,15 @@ export const operandsOf = (node: Node): Node[] => node.getChildren('Expr');
 export function unwrap(node: Node): Node {
   return node.name === 'ParenExpr' ? unwrap(operandsOf(node)[0]!) : node;
 }
+
+/** The series of a classic histogram that holds what each function takes from a native one. */
+const HISTOGRAM_PARTS: Record<string, string> = {
+  histogram_count: '_count',
+  histogram_sum: '_sum',
+  histogram_avg: '_sum',
+  histogram_quantile: '_bucket',
+  histogram_fraction: '_bucket',
+};
 
 const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
 
@@ -105,6 +115,18 @@ export class Expression {
     const name = node.getChild('Identifier') ?? list?.getChild('QuotedLabelName');
     const named = matchers.find(({ label, operator }) => label === '__name__' && operator === '=');
     return { metric: name ? this.stringOf(name) : (named?.value ?? ''), matchers: matchers.filter((m) => m !== named) };
+  }
+
+  /** The same, with the name that its metric would have with underscores and as a classic histogram. */
+  classicSelectorOf(node: Node): Selector {
+    const { metric, matchers } = this.selectorOf(node);
+    let part: string | undefined;
+    for (let outer = node.parent; outer && !part; outer = outer.parent) {
+      const callee = outer.getChild('FunctionIdentifier');
+      part = callee ? HISTOGRAM_PARTS[this.textOf(callee)] : undefined;
+    }
+    const isNative = part && metric && !/_bucket\b|:/.test(metric);
+    return { metric: classicName(metric) + (isNative ? part : ''), matchers };
   }
 
   selectors(): Selector[] {

@@ -21,7 +21,8 @@ const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
 };
 const SECONDS: Record<string, number> = { ms: 1e-3, s: 1, m: 60, h: 3600, d: 86_400, w: 604_800, y: 31_536_000 };
 
-function numberOf(literal: string): number {
+/** A number, or a duration in seconds. */
+export function numberOf(literal: string): number {
   const parts = [...literal.matchAll(/(\d+)(ms|[smhdwy])/g)];
   if (/^0x/.test(literal) || !parts.length) return Number(literal.replace(/[_\s]/g, ''));
   return parts.reduce((sum, [, count, unit]) => sum + Number(count) * SECONDS[unit!]!, literal[0] === '-' ? -0 : 0);
@@ -81,13 +82,19 @@ export function termsOf(expression: Expression): Term[] {
 }
 
 /** The selectors that give the result, without those after `and` or `unless`, which only filter it. */
-export function leadingSelectors(expression: Expression, wrapped: Node = expression.root): Selector[] {
+function leadingNodes(expression: Expression, wrapped: Node = expression.root): Node[] {
   const node = unwrap(wrapped);
   const operator = node.name === 'BinaryExpr' ? expression.operatorOf(node) : '';
-  if (!/^(and|unless|or)$/.test(operator))
-    return expression.selectorNodes(node).map((one) => expression.selectorOf(one));
+  if (!/^(and|unless|or)$/.test(operator)) return expression.selectorNodes(node);
   const [left, right] = operandsOf(node) as [Node, Node];
   const isAbsence = operator === 'unless' && !termsIn(expression, left).some((term) => term.operator);
   const sides = operator === 'or' ? [left, right] : isAbsence ? [right, left] : [left];
-  return sides.flatMap((side) => leadingSelectors(expression, side));
+  return sides.flatMap((side) => leadingNodes(expression, side));
 }
+
+export const leadingSelectors = (expression: Expression): Selector[] =>
+  leadingNodes(expression).map((node) => expression.selectorOf(node));
+
+/** The same, with their metrics named as the catalogue names them. */
+export const leadingReads = (expression: Expression): Selector[] =>
+  leadingNodes(expression).map((node) => expression.classicSelectorOf(node));

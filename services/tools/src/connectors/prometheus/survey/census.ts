@@ -1,8 +1,10 @@
+import type { RawSeries } from '../api';
 import type { Grid } from '../grid';
 import { STATUS_LABELS } from '@inquest/catalogue';
 import { quote } from '@inquest/quoting';
 import { aggregate, duration, selector } from '../promql/selector';
 import type { Source } from '../source';
+import { TAG, tagged } from './batches';
 import { type Family, leadOf } from './families';
 
 /** What a family holds, learnt before its history is read. */
@@ -19,6 +21,8 @@ export interface Sized extends Family {
 /** A counter falls only when its process restarts. A level falls about as often as it rises. */
 const MOST_RESETS = 0.25;
 const SAMPLES_TO_JUDGE = 12;
+/** How many metrics one query names, where each needs a selector of its own. */
+const EXACT_NAMES = 25;
 
 /** Names lie, most often where rates are pushed under the name of their counter. So the values are asked. */
 async function levelsAmong(source: Source, families: Family[], grid: Grid, matchers: string[]): Promise<Set<string>> {
@@ -32,26 +36,36 @@ async function levelsAmong(source: Source, families: Family[], grid: Grid, match
   return new Set(levels.map(({ labels }) => labels.family!));
 }
 
+/** Selectors that together give every series of the metrics. `or` ignores names, so each metric gets a tag. */
+function selectorsOf({ api }: Source, metrics: string[], matchers: string[]): string[] {
+  if (!api.isStrict) return [selector(metrics, matchers)];
+  const each = metrics.map((metric) => tagged(selector(metric, matchers), metric));
+  return Array.from({ length: Math.ceil(each.length / EXACT_NAMES) }, (_, index) =>
+    each.slice(index * EXACT_NAMES, (index + 1) * EXACT_NAMES).join(' or '),
+  );
+}
+
 export async function takeCensus(source: Source, families: Family[], grid: Grid, matchers: string[]): Promise<Sized[]> {
   const { api, conventions } = source;
-  const statusLabels = conventions.present(STATUS_LABELS);
+  const statusLabels = conventions.spellingsOf(STATUS_LABELS);
   const service = [...conventions.namesOf('cluster', 'namespace', 'service'), ...conventions.present(['job'])];
   const replica = [...service, ...conventions.namesOf('pod'), ...conventions.present(['instance'])];
-  const kinds = ['__name__', ...statusLabels];
-  const perReplica = aggregate(
-    'count',
-    [...kinds, ...replica, ...conventions.peerLabelsOf('client_')],
-    selector(families.map(leadOf), matchers),
-  );
-  const guessed = families.filter((family) => family.guessed);
-  const [sizes = [], replication, levels] = await Promise.all([
+  const nameLabel = api.isStrict ? TAG : '__name__';
+  const kinds = [nameLabel, ...statusLabels];
+  const count = (series: string): Promise<RawSeries[]> => {
+    const perReplica = aggregate('count', [...kinds, ...replica, ...conventions.peerLabelsOf('client_')], series);
     // How many replicas have how many series gives both counts, in one pass over the index.
-    api.orGap(api.instant(aggregate('count_values', kinds, `"size", ${perReplica}`), grid.end)),
+    return api.instant(aggregate('count_values', kinds, `"size", ${perReplica}`), grid.end);
+  };
+  const guessed = families.filter((family) => family.guessed);
+  const [counts = [], replication, levels] = await Promise.all([
+    api.orGap(Promise.all(selectorsOf(source, families.map(leadOf), matchers).map(count))),
     api.orGap(api.instant(`avg(${aggregate('count', service, selector('up', matchers))})`, grid.end)),
     api.orGap(levelsAmong(source, guessed, grid, matchers)),
   ]);
+  const sizes = counts.flat();
   return families.flatMap((family): Sized[] => {
-    const rows = sizes.filter(({ labels }) => labels.__name__ === leadOf(family));
+    const rows = sizes.filter(({ labels }) => labels[nameLabel] === leadOf(family));
     const statusLabel = statusLabels.find((label) => rows.some(({ labels }) => labels[label]));
     const byStatus = new Map<string | undefined, number>();
     for (const { labels, values } of rows) {

@@ -1,4 +1,5 @@
 import type { MetricSeries } from '@inquest/analysis';
+import { classicName } from '@inquest/catalogue';
 import type { Labels } from '@inquest/contracts';
 import type { RawSeries } from '../api';
 import type { Grid } from '../grid';
@@ -39,7 +40,7 @@ function tidied({ job, instance, ...labels }: Labels, metric: string): Labels {
 
 function seriesOf(source: Source, reading: Reading, raw: RawSeries, grid: Grid): MetricSeries {
   const query = queryOf(reading, matchersFor(raw.labels), grid.recent ?? grid);
-  const series = source.seriesOf(raw, reading.name, query, grid, reading.unit);
+  const series = source.seriesOf(raw, classicName(reading.name), query, grid, reading.unit);
   return { ...series, ...(reading.describe?.(raw.labels) ?? { labels: tidied(series.labels, reading.name) }) };
 }
 

@@ -1,6 +1,6 @@
 import type { AlertRule } from '../page/rule';
 import type { Matcher } from '../promql/syntax';
-import { leadingSelectors } from '../promql/terms';
+import { leadingReads } from '../promql/terms';
 import type { Failure } from './readings';
 
 const STATUS_LABEL = /(^|[_.])(status|code|outcome|result|classification)$/i;
@@ -16,7 +16,7 @@ function picksFailures({ label, operator, value }: Matcher): boolean {
 
 /** What the alert's own rule counts as a failed request, such as a 429 or a gRPC code. */
 export function failureIn(rule: AlertRule | null): Failure | undefined {
-  for (const { metric, matchers } of rule?.expanded ? leadingSelectors(rule.expanded) : []) {
+  for (const { metric, matchers } of rule?.expanded ? leadingReads(rule.expanded) : []) {
     const matcher = matchers.find(picksFailures);
     if (matcher && /_(total|count)$/.test(metric)) return { metric, matcher };
   }

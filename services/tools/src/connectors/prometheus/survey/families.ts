@@ -1,3 +1,5 @@
+import { classicName } from '@inquest/catalogue';
+
 /** The series that together make one metric. */
 export interface Family {
   /** Without `_bucket`, `_sum` or `_count`. */
@@ -9,6 +11,9 @@ export interface Family {
   /** Lower is read first. */
   rank: number;
 }
+
+/** No budget reaches further down the list, and the census of more would itself be a burden. */
+export const MAX_FAMILIES = 400;
 
 /** Limits, constants and clocks, and the monitoring system's account of itself. */
 const NO_SIGNAL =
@@ -61,7 +66,7 @@ export function familiesOf(all: string[], types: ReadonlyMap<string, string>, ow
     return names.has(`${base}_sum`) && names.has(`${base}_count`) && types.get(name) !== 'gauge' ? base : name;
   });
   return [...new Set(bases)]
-    .filter((name) => !NO_SIGNAL.test(name) && !name.endsWith('_bucket'))
+    .filter((name) => !NO_SIGNAL.test(classicName(name)) && !name.endsWith('_bucket'))
     .filter((name) => VITAL.has(name) || !(isBulk(name) || (!own && MONITORING.test(name))))
     .map((name) => {
       // OpenMetrics declares a counter without its suffix.
@@ -69,7 +74,7 @@ export function familiesOf(all: string[], types: ReadonlyMap<string, string>, ow
         types.get(name) ?? (types.get(name.replace(/_total$/, '')) === 'counter' ? 'counter' : undefined);
       const kind = kindOf(name, names, declared);
       const guessed = kind !== 'gauge' && kind !== 'histogram' && (declared ?? 'unknown') === 'unknown';
-      return { name, kind, guessed, rank: rankOf(name, kind) };
+      return { name, kind, guessed, rank: rankOf(classicName(name), kind) };
     })
     .sort((a, b) => a.rank - b.rank || (a.name < b.name ? -1 : 1));
 }

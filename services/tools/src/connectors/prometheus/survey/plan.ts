@@ -4,6 +4,7 @@ import { batchesOf } from './batches';
 import type { Sized } from './census';
 import { type Layout, type Reading, readingsOf } from './readings';
 import { metricsOf, signalsOf } from './signals';
+import type { Spelling } from './spelling';
 
 export interface Budget {
   /** Requests. */
@@ -28,7 +29,7 @@ export interface Plan {
 
 /** What a server has under some matchers. */
 export interface Inventory {
-  metrics: ReadonlySet<string>;
+  spelling: Spelling;
   technologies: Technology[];
   /** The sizes of the technologies' metrics. */
   sizes: ReadonlyMap<string, Sized>;
@@ -72,8 +73,8 @@ function itemOf(planned: (PlannedReading & { results: number })[]): Item {
 }
 
 function technologyItem(technology: Technology, inventory: Inventory, layout: Layout, matchers: string[]): Item {
-  const sizes = metricsOf(technology, inventory.metrics).flatMap((name) => inventory.sizes.get(name) ?? []);
-  const readings = signalsOf(technology, inventory.metrics, layout, inventory.windows.get(technology.id));
+  const sizes = metricsOf(technology, inventory.spelling.metrics).flatMap((name) => inventory.sizes.get(name) ?? []);
+  const readings = signalsOf(technology, inventory.spelling, layout, inventory.windows.get(technology.id));
   const isRolledUp = !layout.byReplica && technology.entity.layer === 'service';
   return itemOf(
     readings.map((reading) => {

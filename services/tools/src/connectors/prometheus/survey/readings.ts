@@ -1,5 +1,5 @@
 import type { MetricSeries } from '@inquest/analysis';
-import { POD_NAME } from '@inquest/catalogue';
+import { classicName, POD_NAME } from '@inquest/catalogue';
 import type { Labels, Unit } from '@inquest/contracts';
 import type { Stretch } from '../grid';
 import { writeMatcher } from '../promql/narrow';
@@ -91,9 +91,11 @@ function gaugeTemplate({ name, statusLabel }: Sized, layout: Layout): Template {
   };
 }
 
+const counterOf = (family: Sized): string => (family.kind === 'native' ? `${family.name}_count` : leadOf(family));
+
 /** The matchers of which any one marks a failed request. */
 function failuresOf(family: Sized, { failure }: Layout): string[] {
-  const byRule = failure?.metric === leadOf(family) ? [writeMatcher(failure.matcher)] : [];
+  const byRule = failure?.metric === classicName(counterOf(family)) ? [writeMatcher(failure.matcher)] : [];
   return [...byRule, ...(family.statusLabel ? [matches(family.statusLabel, FAILED_STATUS)] : [])];
 }
 
@@ -112,7 +114,7 @@ export function readingsOf(family: Sized, layout: Layout): Reading[] {
     return rate(kind === 'counter' ? name : `${name}_${suffix}`, ways);
   };
   const count = part('count');
-  const readings: Reading[] = [{ name: `${kind === 'native' ? `${name}_count` : leadOf(family)}:rate`, value: count }];
+  const readings: Reading[] = [{ name: `${counterOf(family)}:rate`, value: count }];
   const failures = failuresOf(family, layout).map((matcher) => [matcher]);
   if (failures.length) {
     const failed = part('count', failures);

@@ -1,8 +1,17 @@
-import { type Conventions, metricsIn, WORKLOAD_LABELS, type SignalSpec, type Technology } from '@inquest/catalogue';
+import {
+  classicName,
+  withClassicNames,
+  type Conventions,
+  metricsIn,
+  WORKLOAD_LABELS,
+  type SignalSpec,
+  type Technology,
+} from '@inquest/catalogue';
 import type { Labels } from '@inquest/contracts';
 import { writeMatcher } from '../promql/narrow';
 import { duration, labelName } from '../promql/selector';
 import { byWorkload, type Layout, type Reading, type Template } from './readings';
+import type { Spelling } from './spelling';
 
 /** The same endings as a convention's readings have. */
 const ENDINGS: Partial<Record<SignalSpec['role'], string>> = {
@@ -45,10 +54,11 @@ function meaningsOf({ entity }: Technology, { calls }: SignalSpec): Record<strin
 function labelsOf(
   technology: Technology,
   spec: SignalSpec,
-  raw: Labels,
+  stored: Labels,
   places: string[],
   conventions: Conventions,
 ): Labels {
+  const raw = withClassicNames(stored);
   const meant: Labels = {};
   const taken = new Set<string>();
   for (const [meaning, names = []] of Object.entries(meaningsOf(technology, spec))) {
@@ -59,19 +69,15 @@ function labelsOf(
   }
   const { port, ...named } = meant;
   if (named.server && port && !named.server.includes(':')) named.server += `:${port}`;
-  const pick = (names: string[]): Labels =>
-    Object.fromEntries(Object.entries(raw).filter(([label]) => names.includes(label)));
-  const place = conventions.translate(pick(places.filter((label) => !taken.has(label))));
-  return { ...pick([...(spec.by ?? []), ...(spec.clients ?? [])]), ...place, ...named };
+  const pick = (labels: Labels, names: string[]): Labels =>
+    Object.fromEntries(Object.entries(labels).filter(([label]) => names.includes(label)));
+  const untaken = places.filter((label) => !taken.has(classicName(label)));
+  const place = conventions.translate(pick(stored, untaken));
+  return { ...pick(raw, [...(spec.by ?? []), ...(spec.clients ?? [])]), ...place, ...named };
 }
 
 /** The signals of a technology that a server with these metrics can give. `leastWindow` suits its slowest scrapes. */
-export function signalsOf(
-  technology: Technology,
-  metrics: ReadonlySet<string>,
-  layout: Layout,
-  leastWindow = 0,
-): Reading[] {
+export function signalsOf(technology: Technology, spelling: Spelling, layout: Layout, leastWindow = 0): Reading[] {
   const { conventions, failure } = layout;
   const isRolledUp = technology.entity.ofPod && !layout.byReplica && conventions.present(['pod']).length > 0;
   const places = placeLabels(technology, layout);
@@ -81,11 +87,12 @@ export function signalsOf(
       ...(spec.by ?? []),
       ...(spec.clients ?? []),
     ];
-    const labels = [...new Set([...places, ...conventions.present(own)])];
+    const labels = [...new Set([...places, ...conventions.spellingsOf(own)])];
     const by = labels.map(labelName).join(',');
     const shared = labels.filter((label) => !['pod', 'workload', ...conventions.namesOf('node')].includes(label));
+    const query = spelling.rewrite(spec.query) ?? spec.query;
     const ofReplicas: Template = (matchers, { window }) =>
-      spec.query
+      query
         .replaceAll('$by', () => by)
         .replaceAll('$window', duration(Math.max(window, leastWindow)))
         .replace(/(,?)\$where/g, (_whole, comma: string) => {
@@ -96,9 +103,8 @@ export function signalsOf(
   };
 
   return Object.entries(technology.signals).flatMap(([id, spec]): Reading[] => {
-    const named = metricsIn(spec.query);
-    const metric = named.find((name) => metrics.has(name));
-    if (named.length && !metric) return [];
+    if (!spelling.rewrite(spec.query)) return [];
+    const metric = metricsIn(spec.query).find((name) => spelling.metrics.has(name));
     const per = spec.per ? technology.signals[spec.per] : undefined;
     const usual = templateOf(spec);
     const isInRule = per && failure && spec.role === 'errors' && metricsIn(per.query).includes(failure.metric);

@@ -5,8 +5,8 @@ import type { Grid } from '../grid';
 import { duration } from '../promql/selector';
 import type { Source } from '../source';
 import { collect, someOf } from './collect';
-import { leadOf } from './families';
-import { MAX_FAMILIES, type Names, takeInventory } from './inventory';
+import { leadOf, MAX_FAMILIES } from './families';
+import { type Names, takeInventory } from './inventory';
 import { type Budget, MAX_SAMPLES, planSurvey, type Setting } from './plan';
 
 export interface Survey {
@@ -31,8 +31,8 @@ function overBudget(names: string[], { queries, series }: Budget): LocalText {
 
 export function gridFor(source: Source, found: Promise<Names[]>): Promise<Grid> {
   return source.grid(async () =>
-    (await found).flatMap(({ metrics, technologies, families }) => [
-      ...technologies.flatMap(({ recognisedBy }) => recognisedBy.filter((name) => metrics.has(name))),
+    (await found).flatMap(({ spelling, technologies, families }) => [
+      ...technologies.flatMap(({ recognisedBy }) => recognisedBy.flatMap((name) => spelling.storedNamesOf(name))),
       ...families.map(leadOf),
     ]),
   );

@@ -20,9 +20,12 @@ const FEW_FAMILIES = 60;
 
 /** The ways in which a series may name one of these services, each as a matcher. */
 function waysToName({ conventions }: Source, services: string[]): string[] {
-  const pods = `(?:${services.map(escapeRegex).join('|')})(?:${POD_NAME})`;
+  const names = `(?:${services.map(escapeRegex).join('|')})`;
+  const pods = `${names}(?:${POD_NAME})`;
   return [
-    ...[...conventions.namesOf('service'), ...conventions.present(['job'])].map((label) => oneOf(label, services)),
+    ...conventions.namesOf('service').map((label) => oneOf(label, services)),
+    // A service that pushes has its namespace before its name.
+    ...conventions.present(['job']).map((label) => matches(label, `(?:[^/]+/)?${names}`)),
     ...conventions.namesOf('pod').map((label) => matches(label, pods)),
   ];
 }
@@ -95,9 +98,9 @@ export const closerTool = tool({
     // A series may fit several of the ways.
     const seen = new Set<string>();
     const isNew = (name: string): boolean => !seen.has(name) && Boolean(seen.add(name));
-    for (const [index, { metrics, technologies, families }] of lists.entries()) {
+    for (const [index, { spelling, technologies, families }] of lists.entries()) {
       const names = {
-        metrics,
+        spelling,
         technologies: technologies.filter(({ id, entity }) => entity.layer === 'service' && isNew(id)),
         families: families.filter(({ name }) => isNew(name)),
       };

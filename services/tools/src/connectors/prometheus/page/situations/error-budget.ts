@@ -7,6 +7,7 @@ import { about, rateOfAny, type Recipe } from './clues';
 const BAD = /^\W*(5|\[45\])|error|fail|unavailable|internal|unknown/i;
 const GOOD = /^\W*(2|\[23\]|ok\b|success)/i;
 const FAILED_REQUESTS = /^(?=.*(request|http|rpc)).*(error|fail).*_total$/;
+const COUNTER = /_(total|count)$/;
 const USUAL = ['http_server_request_duration_seconds_count', 'http_requests_total'];
 
 const isStatus = ({ label, value }: Matcher): boolean =>
@@ -15,8 +16,7 @@ const picksFailures = ({ operator, value }: Matcher): boolean => (operator[0] ==
 
 export const errorBudget: Recipe<'errorBudget'> = {
   kind: 'errorBudget',
-  reads: ({ metric, matchers }) =>
-    FAILED_REQUESTS.test(metric) || (/_(total|count)$/.test(metric) && matchers.some(isStatus)),
+  reads: ({ metric, matchers }) => FAILED_REQUESTS.test(metric) || (COUNTER.test(metric) && matchers.some(isStatus)),
   hint: /budget|burn|error.?(rate|ratio)|5xx/i,
   pointers: /^(service|job|app)$/,
   queries(clues) {
@@ -38,9 +38,12 @@ export const errorBudget: Recipe<'errorBudget'> = {
     // An objective may be written as the share of good requests.
     const failing = status && picksFailures(status) ? writeMatcher(status) : matches(statusLabel, FAILED_STATUS);
     const metrics = read ? [read.metric] : USUAL;
+    // The alert counts requests, so a metric that is not named as a counter is a native histogram.
+    const counted = (query: string): string =>
+      read && !COUNTER.test(read.metric) ? `histogram_count(${query})` : query;
     return {
-      failures: aggregate('sum', [...by, statusLabel], rateOfAny(metrics, [...all, failing], grid)),
-      requests: aggregate('sum', by, rateOfAny(metrics, all, grid)),
+      failures: counted(aggregate('sum', [...by, statusLabel], rateOfAny(metrics, [...all, failing], grid))),
+      requests: counted(aggregate('sum', by, rateOfAny(metrics, all, grid))),
     };
   },
 };

@@ -1,6 +1,6 @@
 import type { AlertInput } from '@inquest/contracts';
 import type { Selector } from '../../promql/syntax';
-import { leadingSelectors } from '../../promql/terms';
+import { leadingReads, leadingSelectors } from '../../promql/terms';
 import type { AlertRule } from '../rule';
 import { certificate } from './certificate';
 import type { Recipe } from './clues';
@@ -25,8 +25,11 @@ export function recognise(
     );
     return recipe ? { recipe } : null;
   }
+  const classic = leadingReads(rule.expanded);
   for (const [position, read] of leadingSelectors(rule.expanded).entries()) {
-    const recipe = RECIPES.find((one) => one.reads(read) && (one !== targetDown || position === 0));
+    const recipe = RECIPES.find(
+      (one) => one.reads(classic[position] ?? read) && (one !== targetDown || position === 0),
+    );
     if (recipe) return { recipe, read };
   }
   return null;

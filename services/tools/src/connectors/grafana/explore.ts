@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { setting, type ConnectionContext } from '../tool/connector';
-import type { Range } from '../tool/window';
+import { setting, type ConnectionContext } from '../../tool/connector';
+import type { Range } from '../../tool/window';
+import { proxiedUid, withoutProxyPath } from './proxy';
 
 /** What Loki and Tempo have in common: tenants, and Grafana for a UI. */
 export const grafanaSettings = {
@@ -25,16 +26,16 @@ export const tenantHeader = ({ tenant }: Settings): Record<string, string> =>
   tenant ? { 'X-Scope-OrgID': tenant } : {};
 
 export function exploreLink(
-  { uiUrl, settings }: ConnectionContext<Settings>,
+  { http, uiUrl, settings }: Pick<ConnectionContext<Settings>, 'http' | 'uiUrl' | 'settings'>,
   type: string,
   queries: object[],
   { from, to }: Range,
 ): string {
-  const uid = settings.datasourceUid ?? type;
+  const uid = settings.datasourceUid ?? proxiedUid(http.baseUrl) ?? type;
   const pane = {
     datasource: uid,
     queries: queries.map((query, index) => ({ refId: 'AB'[index], datasource: { type, uid }, ...query })),
     range: { from: String(from), to: String(to) },
   };
-  return `${uiUrl}/explore?${new URLSearchParams({ schemaVersion: '1', panes: JSON.stringify({ a: pane }) })}`;
+  return `${withoutProxyPath(uiUrl)}/explore?${new URLSearchParams({ schemaVersion: '1', panes: JSON.stringify({ a: pane }) })}`;
 }
