@@ -55,6 +55,9 @@ beforeAll(async () => {
       noisy(service === 'mail' ? 0.02 : mean, service),
     );
   }
+  const database = { job: 'orders-db', instance: 'orders-db:9187' };
+  recording.gauge('pg_up', database, 1);
+  recording.gauge('pg_settings_max_connections', database, (second) => (second > -900 ? 200 : 100));
   recording.histogram('rpc_client_seconds', { service: 'web', peer_service: 'stock' }, 20, noisy(mean, 'call'));
   await fetch(`${origin}${PREFIX}/api/v1/import/prometheus`, { method: 'POST', body: recording.openMetrics });
   await eventually(async () => {
@@ -66,8 +69,10 @@ beforeAll(async () => {
   front = createServer(async (request, response) => {
     if (!request.url.startsWith('/prometheus/api/')) return response.writeHead(404).end('404 page not found');
     if (request.headers['x-scope-orgid'] !== 'team-a') return response.writeHead(401).end('no org id');
-    const reply = await fetch(origin + request.url.replace('/prometheus', PREFIX));
-    const [status, body] = tamper?.(decodeURIComponent(request.url), await reply.clone().text()) ?? [
+    const form = await text(request);
+    const asked = form ? `${request.url}?${form}` : request.url;
+    const reply = await fetch(origin + asked.replace('/prometheus', PREFIX));
+    const [status, body] = tamper?.(decodeURIComponent(asked), await reply.clone().text()) ?? [
       reply.status,
       await reply.text(),
     ];
@@ -205,9 +210,10 @@ describe('a server that refuses what Google refuses', () => {
 
   it('is sent none of it, and gives the same diagnosis', async () => {
     const context = contextOf(google.url + PATH);
-    expect(await prometheus.test(context)).toMatch(/13 metrics/);
+    expect(await prometheus.test(context)).toMatch(/15 metrics/);
     const { suspects, gaps, names } = await diagnose(context);
     const usual = await diagnose(contextOf(origin + PREFIX));
+    expect(names).toContain('pg_settings_max_connections');
     expect({ suspects, gaps, names, refused }).toEqual({
       suspects: usual.suspects,
       gaps: [],
@@ -232,7 +238,7 @@ it('says that VictoriaMetrics lists no rules by itself', async () => {
 
 describe('the connection test', () => {
   it('says what it found', async () => {
-    expect(await prometheus.test(tenantOf())).toMatch(/answers, with 13 metrics in the last hour and 0 rules/);
+    expect(await prometheus.test(tenantOf())).toMatch(/answers, with 15 metrics in the last hour and 0 rules/);
   });
 
   it('names a missing tenant, a missing prefix and a label that nothing has', async () => {

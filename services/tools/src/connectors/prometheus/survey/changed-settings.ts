@@ -1,9 +1,13 @@
 import type { MetricSeries } from '@inquest/analysis';
 import { MAX_SETTING_CHANGES, SETTING, type Technology } from '@inquest/catalogue';
+import type { RawSeries } from '../api';
 import type { Grid } from '../grid';
 import { duration, matchersOf, matches, selector } from '../promql/selector';
 import type { Source } from '../source';
+import { readInBatches } from './batches';
 import type { Names } from './inventory';
+
+type Settings = NonNullable<Technology['settings']>;
 
 /** A server has hundreds of settings, so each is looked at only this many times to see whether it changed. */
 const LOOKS = 12;
@@ -21,19 +25,33 @@ async function changedNames({ api, scope }: Source, prefix: string, { start, end
   return (await api.instant(query, end)).flatMap(({ labels }) => labels.setting ?? []).sort();
 }
 
-async function changedIn(
-  source: Source,
-  { id, settings }: Technology,
-  { metrics }: Names,
-  grid: Grid,
-): Promise<MetricSeries[]> {
-  if (!settings || ![...metrics].some((name) => name.startsWith(settings.prefix))) return [];
-  const { prefix, volatile = [] } = settings;
+async function readChanged(source: Source, { prefix, volatile = [] }: Settings, grid: Grid): Promise<RawSeries[]> {
   const names = (await changedNames(source, prefix, grid)).filter(
     (name) => !volatile.includes(name.slice(prefix.length)),
   );
-  if (!names.length) return [];
-  const found = await source.range(selector(names.slice(0, MAX_SETTINGS), source.scope), grid);
+  return names.length ? source.range(selector(names.slice(0, MAX_SETTINGS), source.scope), grid) : [];
+}
+
+/** A strict server cannot be searched by prefix, so it is asked only for the settings that are known to do harm. */
+async function readHarmful(source: Source, { prefix, harms }: Settings, grid: Grid): Promise<RawSeries[]> {
+  const queries = [...new Set(harms.map(({ setting }) => setting))].map((name) => ({
+    write: () => selector(prefix + name, source.scope),
+    series: 1,
+  }));
+  return (await readInBatches(source, queries, grid)).flatMap((outcome) => {
+    if (outcome instanceof Error) throw outcome;
+    return outcome;
+  });
+}
+
+async function changedIn(
+  source: Source,
+  { id, settings }: Technology,
+  { spelling }: Names,
+  grid: Grid,
+): Promise<MetricSeries[]> {
+  if (!settings || ![...spelling.metrics].some((name) => name.startsWith(settings.prefix))) return [];
+  const found = await (source.api.isStrict ? readHarmful : readChanged)(source, settings, grid);
   const { conventions } = source;
   const places = [...conventions.namesOf('cluster', 'namespace', 'service', 'pod', 'node'), 'job', 'instance'];
   return found
