@@ -3,7 +3,7 @@ import type { Cause } from '../causes/cause';
 import type { AnyInput } from '../telemetry';
 import type { Entities } from '../topology/entities';
 import type { Graph } from '../topology/graph';
-import { AS_CALLER, asVictim, explanationOf } from './explanation';
+import { asCaller, asVictim, explanationOf } from './explanation';
 import { factsOf } from './facts';
 import { culpritOf, machine, type Culprit, type Scene } from './fault';
 import type { ClusterState, Workload } from './model/state';
@@ -56,7 +56,7 @@ function causesIn(state: ClusterState, source: number, input: AnyInput, entities
       ofObject: true,
       victims: [
         ...victims.filter(isVictim).map((victim) => ({ ...entityOf(culpritOf(victim)), reason: asVictim(root) })),
-        ...callers.filter(isVictim).map((caller) => ({ ...entityOf(culpritOf(caller)), reason: AS_CALLER })),
+        ...callers.filter(isVictim).map((caller) => ({ ...entityOf(culpritOf(caller)), reason: asCaller(root) })),
       ],
     };
   });

@@ -15,7 +15,10 @@ const say = wordsFrom({
     zh: '它最近一次发布更改了 {differences}。',
   },
   'kubernetes.victim': { en: 'Its trouble comes from {culprit}.', zh: '它的问题源于 {culprit}。' },
-  'kubernetes.caller': { en: 'It depends on something that is broken by this.', zh: '它所依赖的对象因此故障。' },
+  'kubernetes.caller': {
+    en: 'It depends on {culprit}, or on what that breaks.',
+    zh: '它依赖 {culprit} 或受其影响的对象。',
+  },
   'kubernetes.undo': {
     en: 'If revision {revision} brought this, go back to the one before.',
     zh: '如果问题由第 {revision} 个版本引入，请回滚到上一个版本。',
@@ -60,4 +63,4 @@ export function explanationOf(root: Root, now: number): Pick<Cause, 'title' | 'r
 }
 
 export const asVictim = ({ culprit }: Root): LocalText => textOf(say('kubernetes.victim', { culprit: culprit.name }));
-export const AS_CALLER = textOf(say('kubernetes.caller'));
+export const asCaller = ({ culprit }: Root): LocalText => textOf(say('kubernetes.caller', { culprit: culprit.name }));

@@ -35,7 +35,13 @@ export function analyse({ question, sources }: EngineInput): { analysis: Analysi
     findings: found.findings.map((finding) => ({ ...finding, source: origins[finding.source] ?? -1 })),
     // Log connectors fetch only errors, so they may have searched and have none to give.
     signals: [...SIGNALS, 'cluster' as const].filter((signal) =>
-      telemetry.some((part) => (signal === 'logs' || signal === 'cluster' ? part[signal] : part[signal]?.length)),
+      telemetry.some((part) =>
+        signal === 'logs'
+          ? (part.logs ?? part.cluster?.logs[0])
+          : signal === 'cluster'
+            ? part.cluster
+            : part[signal]?.length,
+      ),
     ),
   };
   return { analysis, model };

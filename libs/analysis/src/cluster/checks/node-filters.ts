@@ -15,7 +15,7 @@ export interface Filter {
 /** Kubernetes sets these from a node's conditions and its cordon, which are judged by themselves. */
 const STATE_TAINT = /^node\.kubernetes\.io\//;
 
-export const tolerates = ({ tolerations }: PodSpec, taint: Node['taints'][number]): boolean =>
+const tolerates = ({ tolerations }: PodSpec, taint: Node['taints'][number]): boolean =>
   taint.effect === 'PreferNoSchedule' ||
   tolerations.some(
     ({ key = taint.key, value, effect = taint.effect }) =>

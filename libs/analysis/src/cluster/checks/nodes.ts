@@ -18,7 +18,7 @@ const PROBLEMS: Record<string, FaultCode> = {
   ReadonlyFilesystem: 'node_problem',
 };
 
-export const isReady = (node: Node): boolean => conditionOf(node, 'Ready')?.status === 'True';
+const isReady = (node: Node): boolean => conditionOf(node, 'Ready')?.status === 'True';
 
 export const isJoining = (cluster: Cluster, node: Node): boolean =>
   !isReady(node) && cluster.now - node.createdAt < JOINING && !cluster.podsOn(node.name).some(hasRun);

@@ -11,6 +11,7 @@ import { blockedCall, isolated } from './policies';
 const REPEATED = 3;
 /** Errors that mean the same in any program, and that no user of it can provoke. */
 const TELLING: SignKind[] = ['connections_full', 'read_only_store', 'no_database', 'disk_full', 'out_of_memory'];
+const MISADDRESSED: Fault['code'][] = ['store_port', 'address_port', 'address_misnamed', 'service_missing'];
 const STORE_LOGIN = /access denied for user|password authentication failed|WRONGPASS|NOAUTH|ACCESS_REFUSED|mongo/i;
 
 function callFault(scene: Scene, call: Call): Fault | undefined {
@@ -35,6 +36,11 @@ function complaint(scene: Scene, workload: Workload): Fault | undefined {
     const fault =
       container && telling.length >= REPEATED ? loggedFault(scene, workload, container, telling) : undefined;
     if (fault) return { ...fault, doubt: 'likely', cutsOff: true };
+    // Failed connections are common in any log, and count only where the objects show why they must fail.
+    const failed = signs.filter(({ kind }) => kind === 'unreachable' || kind === 'unknown_host');
+    const ofAddress =
+      container && failed.length >= REPEATED ? loggedFault(scene, workload, container, failed) : undefined;
+    if (ofAddress && MISADDRESSED.includes(ofAddress.code)) return { ...ofAddress, doubt: 'likely', cutsOff: true };
   }
   return undefined;
 }
@@ -44,10 +50,10 @@ export function trafficFaults(scene: Scene, workload: Workload): Fault[] {
   const ofCalls = scene.calls.from(workload).map((call) => callFault(scene, call));
   const ofLog = scene.cluster.readyCount(workload) ? complaint(scene, workload) : undefined;
   return [
+    ...ofCalls,
     ofLog,
     dnsFault(scene, workload, false),
     aliasFault(scene, workload),
     isolated(scene, workload),
-    ...ofCalls,
   ].flatMap((fault) => fault ?? []);
 }

@@ -211,6 +211,7 @@ const BROKEN = [
     ...mysql(),
     app('api', { env: { DB_PORT: '3307' }, fate: crash('CommunicationsException: Communications link failure') }),
   ],
+  ['hidden-address', 'api address_port', ...mysql(), app('api', { fate: thrice('dial tcp store:3307: i/o timeout') })],
   [
     'db-full',
     'store connections_exhausted',

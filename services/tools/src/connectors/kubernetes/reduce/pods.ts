@@ -35,7 +35,7 @@ function probesOf(container: k8s.Container): Probe[] {
 }
 
 /** The kubelet adds this volume to every pod, under a name of its own in each. */
-export const isTokenVolume = ({ name }: { name: string }): boolean => name.startsWith('kube-api-access-');
+const isTokenVolume = ({ name }: { name: string }): boolean => name.startsWith('kube-api-access-');
 
 function configMapsOf(
   { env = [], envFrom = [], volumeMounts = [] }: k8s.Container,

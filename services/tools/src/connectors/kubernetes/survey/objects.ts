@@ -179,12 +179,12 @@ export async function readNamespaces(
   };
 }
 
-/** A kind is known only if it is known in both. ConfigMaps need not be, since none is ever called missing. */
-export function joined(first: Objects, second: Objects): Objects {
-  const lists = Object.entries(first).map(([kind, items]: [string, unknown[] | undefined]) => {
-    const more = second[kind as keyof Objects];
-    return [kind, items && (more ? [...items, ...more] : kind === 'configMaps' ? items : undefined)];
-  });
+/** Undefined if the second lacks a kind that the first has, since its objects of that kind would seem to be missing. */
+export function joined(first: Objects, second: Objects): Objects | undefined {
+  const kinds = (Object.keys(first) as (keyof Objects)[]).filter((kind) => first[kind]);
+  // No ConfigMap is ever called missing for not being listed.
+  if (kinds.some((kind) => !second[kind] && kind !== 'configMaps')) return undefined;
+  const lists = kinds.map((kind) => [kind, [...(first[kind] ?? []), ...(second[kind] ?? [])]]);
   return Object.fromEntries(lists) as Objects;
 }
 

@@ -71,8 +71,9 @@ export async function survey(context: ToolContext<Settings>): Promise<ToolResult
     const more = await readNamespaces(reader.aside(name), [name], specs, groups).catch((error: unknown) =>
       reader.note(`pods in ${name}`, error),
     );
-    if (!more?.services) return;
-    objects = joined(objects, more);
+    const both = more && joined(objects, more);
+    if (!both) return;
+    objects = both;
     scope.push(name);
   };
   await Promise.all([...related.map(readRelated), focus && addRequests(reader, first.pods, clusterWide.nodes ?? [])]);
