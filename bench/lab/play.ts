@@ -8,6 +8,8 @@ const SECOND = 1000;
 const FIRST_PAGE_WITHIN = 75 * SECOND;
 const MORE_PAGES_WITHIN = 17 * SECOND;
 const PAGE_TO_DIAGNOSIS = 4 * SECOND;
+/** A scrape is stamped with its start, so one that hangs at a diagnosis must time out before the fault is undone. */
+const SCRAPE_TIMEOUT = 4 * SECOND;
 const MOST_PAGES = 3;
 const BYSTANDER_LEAD = 8 * SECOND;
 /** A question looks back two minutes, and so this long must pass after a fault before the answer is "nothing". */
@@ -56,6 +58,8 @@ export class Player {
     try {
       const cases = await this.awaitPages(fault, start, before);
       await whileItLasts(cases);
+      const lastDiagnosis = Math.max(...cases.map(({ diagnosedAt }) => Date.parse(diagnosedAt)));
+      await sleep(Math.max(0, lastDiagnosis + SCRAPE_TIMEOUT - Date.now()));
       return cases;
     } finally {
       await undo();
