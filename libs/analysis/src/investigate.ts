@@ -2,6 +2,7 @@ import type { Entity } from '@inquest/contracts';
 import { isSymptom, MIN_WEIGHT, weightOf } from './anomaly';
 import type { Cause } from './causes/cause';
 import type { Fact } from './causes/fact';
+import { routeCauses } from './causes/route-causes';
 import { settingOf } from './causes/setting';
 import { technologyCauses } from './causes/technology-causes';
 import { trafficCauses } from './causes/traffic-causes';
@@ -116,13 +117,14 @@ export function investigate(input: AnyInput): Investigation {
   const setting = settingOf(measures, { trouble, wasTroubled, isAlertOn: alerting.isOn });
   const rates = servedRates(signals);
   const silent = silentWitnesses(measures, entities, trouble);
-  const states = stateCauses(pages, { input, entities, located });
+  const states = stateCauses(pages, { input, entities, measures, located });
   const ofMetrics = merged(states.causes, [
     ...technologyCauses(measures, setting),
     ...trafficCauses(signals, rates, asked, setting),
     ...silent.causes,
   ]);
-  const measured = databases.causesWith([...ofMetrics, ...ofObjects], trouble, concern);
+  const ofRoutes = routeCauses({ ...scene, anomalies, measures, rates, trouble, causes: ofMetrics });
+  const measured = databases.causesWith([...ofMetrics, ...ofObjects, ...ofRoutes], trouble, concern);
   const known = { ...asked, trouble, anomalies, signals, measures, located: located?.entity };
   const settings = changedSettings(telemetry, entities);
   const causes = withLoggedCauses(measured, telemetry, known).map((cause) => withSettings(cause, settings, trouble));

@@ -36,6 +36,19 @@ export const say = wordsFrom({
     en: 'Look for retries, or a call inside a loop, in {name}.',
     zh: '检查 {name} 中是否有重试，或循环内的调用。',
   },
+  'route.title': { en: 'it cannot reach {service}', zh: '无法访问 {service}' },
+  'route.reason': {
+    en: '{name} cannot reach its upstream {service}: since {since} it fails those requests, while {service} is up and gets {now}, against {usual} before. A wrong address or port in its configuration does that, and so does the network.',
+    zh: '{name} 无法访问其上游 {service}：自 {since} 起这些请求都失败了，而 {service} 运行正常，收到的请求为 {now}，此前为 {usual}。配置中的地址或端口错误，或网络问题，都会造成这种情况。',
+  },
+  'route.advice': {
+    en: 'Compare the upstream addresses of {name} with where {service} listens, and see what was changed at {since}.',
+    zh: '对比 {name} 的上游地址与 {service} 实际监听的地址，并查看 {since} 有什么变更。',
+  },
+  'route.victim': {
+    en: '{service} is up and well. The requests do not get to it.',
+    zh: '{service} 运行正常，只是请求没有到达。',
+  },
   'silent.title': { en: 'not responding', zh: '无响应' },
   'silent.reason': {
     en: '{name} is not responding, as if frozen or down: since {since}, even its exporter gets no answer in time.',

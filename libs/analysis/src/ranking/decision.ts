@@ -101,6 +101,14 @@ function ceilingOf({ candidate }: Belief, investigation: Investigation): number 
     lead !== undefined && isPerRequest(lead) && Boolean(lead.course) && !candidate.release?.confined;
   const stores = beneath.filter((other) => entities.componentOf(other) && entities.layerOf(other) !== 'host');
   if (judgements.some(({ cause, score }) => score >= DOUBT && stores.includes(cause.entity))) return LEAD;
+  // Of two services that fail together, with no edge known between them, either may be the other's victim.
+  const [, rival] = investigation.beliefs;
+  const isUnordered =
+    rival &&
+    rival.confidence >= DOUBT &&
+    !evidence.graph.knows(entity) &&
+    !evidence.graph.knows(rival.candidate.entity);
+  if (isSymptomOnly && isUnordered && trouble.dated) return LEAD;
   if (isSymptomOnly && hasUnknownTrouble(investigation)) return LEAD;
   if (!isSymptomOnly || !stores.length) return 1;
   // The alerting service may be waiting for a store in a way that the store's metrics do not show.

@@ -81,14 +81,14 @@ export class Dependencies {
   }
 
   /** The strongest route to all that an entity stands on. `passes` says how well trouble passes through each on the way. */
-  from(start: Entity, passes?: (to: Entity) => number): Map<Entity, Route> {
+  from(start: Entity, passes?: (to: Entity, via: Entity) => number): Map<Entity, Route> {
     if (!passes) return entryOf(this.routes, start, () => this.from(start, () => 1));
     const routes = new Map<Entity, Route>([[start, { strength: 1, path: [start], assumed: false }]]);
     for (const queue = [start]; queue.length;) {
       const via = queue.shift() ?? start;
       const { strength, path, assumed } = routes.get(via) ?? { strength: 0, path: [], assumed: false };
       for (const link of this.of(via)) {
-        const reached = strength * link.strength * passes(link.to);
+        const reached = strength * link.strength * passes(link.to, via);
         if (reached < WEAKEST || reached <= (routes.get(link.to)?.strength ?? 0)) continue;
         routes.set(link.to, {
           strength: reached,

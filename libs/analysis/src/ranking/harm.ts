@@ -1,7 +1,7 @@
 import type { Entity } from '@inquest/contracts';
 import type { Anomaly } from '../anomaly';
 import type { Cause } from '../causes/cause';
-import { entryOf, groupBy } from '../collections';
+import { entryOf, groupBy, highest } from '../collections';
 import type { Signal } from '../metrics/signals';
 import { isInWindow } from '../symptom/trouble';
 import type { Route } from './dependencies';
@@ -11,6 +11,8 @@ import type { Evidence } from './evidence';
 /** What is left of a way that leads through something whose requests are well, and if only what it calls is not. */
 const UNHARMED = 0.35;
 const HARMED_BENEATH = 0.85;
+/** The share of its requests that something is taken to lose if it is down, or if few of them end. */
+const UNFINISHED = 0.6;
 /** An anomaly of this certainty shows that requests are not well. Being wrong about that only keeps a cause in the running. */
 const HARMED = 0.25;
 
@@ -53,11 +55,32 @@ export class Harm {
   /** The ways by which trouble could have come up to an entity. It seldom passes through something without a trace. */
   routesFrom(start: Entity): Map<Entity, Route> {
     const { dependencies, graph, entities } = this.evidence;
-    const passes = (to: Entity): number => {
-      if (entities.layerOf(to) === 'proxy' || this.reaches(to)) return 1;
+    const passes = (to: Entity, via: Entity): number => {
+      if (entities.layerOf(to) === 'proxy') return 1;
+      if (this.reaches(to))
+        return entities.layerOf(via) === 'proxy' && to.kind === 'service' ? this.shareOf(to, via) : 1;
       return [...graph.calleesOf(to)].some((callee) => this.bad.has(callee)) ? HARMED_BENEATH : UNHARMED;
     };
     return entryOf(this.routes, start, () => dependencies.from(start, passes));
+  }
+
+  /** How many requests a second an entity spoils. A second's delay counts as a failure. Undefined if that is not known. */
+  private spoiled(entity: Entity): number | undefined {
+    const rate = this.evidence.traffic.rateOf(entity);
+    const isDown = this.causes.some((cause) => cause.entity === entity && cause.check === 'down');
+    const share = Math.min(
+      1,
+      highest(this.bad.get(entity) ?? [], ({ excess = 1 }) => excess),
+    );
+    return rate && rate * Math.max(share, isDown || this.starved.has(entity) ? UNFINISHED : 0);
+  }
+
+  /** A proxy's trouble is that of its back ends, and mostly of the one that spoils most requests. */
+  private shareOf(service: Entity, proxy: Entity): number {
+    const { dependencies } = this.evidence;
+    const most = highest(dependencies.of(proxy), ({ to }) => (to.kind === 'service' ? (this.spoiled(to) ?? 0) : 0));
+    const own = this.spoiled(service);
+    return own === undefined || !most ? 1 : Math.max(UNHARMED, own / most);
   }
 
   /** False only where its requests are timed and show nothing. A request that is refused or never ends is not timed. */

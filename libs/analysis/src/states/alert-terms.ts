@@ -110,7 +110,9 @@ function crossedFact(term: TermReading, crossing: Crossing, others: number, cove
       : value;
   const isOlder = run.first === 0 && run.since <= coveredFrom;
   const { what, definition } = wordsFor(term, series);
-  const normal = run.first ? median(series.values.slice(0, run.first)) : undefined;
+  const holds = conditionOf(term, series);
+  const calm = series.values.slice(0, run.first).filter((value, index) => !holds(value, series.times[index] ?? 0));
+  const normal = calm.length ? median(calm) : undefined;
   const text = compound(
     say(isOlder ? 'alert.crossed_earlier' : 'alert.crossed', {
       what,

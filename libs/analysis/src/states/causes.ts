@@ -47,7 +47,7 @@ export function pagesOf({ telemetry, noticedAt }: AnyInput): ReadPage[] {
  */
 export function stateCauses(
   pages: ReadPage[],
-  given: Pick<Inquiry, 'input' | 'entities' | 'located'>,
+  given: Pick<Inquiry, 'input' | 'entities' | 'measures' | 'located'>,
 ): { causes: Cause[]; facts: Fact[] } {
   const { input, entities } = given;
   for (const judge of SITUATIONS) {

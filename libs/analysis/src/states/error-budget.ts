@@ -1,4 +1,4 @@
-import type { Labels, PhraseParam } from '@inquest/contracts';
+import type { Entity, Labels, PhraseParam } from '@inquest/contracts';
 import { best, groupBy } from '../collections';
 import { mean } from '../statistics';
 import type { MetricSeries } from '../telemetry';
@@ -53,7 +53,7 @@ function routeFacts({ page, at, entities }: Inquiry, onset: number): Fact[] {
 
 /** From the error ratios of the service's own calls, which the survey has read. */
 function dependencyFact(
-  { input, at, entities }: Inquiry,
+  { input, at, entities, measures }: Inquiry,
   service: string,
   place: Labels,
   onset: number,
@@ -66,12 +66,16 @@ function dependencyFact(
     ({ name, labels }) =>
       name.endsWith(':error_ratio') && labels.server && (labels.client ?? entities.serviceIn(labels)) === service,
   );
-  const judged = [...groupBy(calls, ({ labels }) => labels.server!).entries()].map(([server, replicas]) => {
+  const callees = new Map(measures.map(({ series, callee, owner }) => [series, owner?.kind === 'service' ? callee : undefined]));
+  const calleeOf = (series: MetricSeries): Entity | undefined =>
+    series.technology ? callees.get(series) : entities.peer(series.labels.server ?? '', place);
+  const judged = [...groupBy(calls, calleeOf)].flatMap(([entity, replicas]) => {
+    if (!entity) return [];
     const levels = replicas
       .map((series) => ({ series, ...around(series, onset, at) }))
       .filter(({ after }) => after >= 0);
     const [before, after] = [mean(levels.map((one) => one.before || 0)), mean(levels.map((one) => one.after))];
-    return { entity: entities.peer(server, place), series: best(levels, (one) => one.after)?.series, before, after };
+    return [{ entity, series: best(levels, (one) => one.after)?.series, before, after }];
   });
   const worst = best(judged, ({ before, after }) => after - before);
   if (!worst?.series) return undefined;
@@ -94,7 +98,8 @@ export function errorBudget(inquiry: Inquiry): Explanation | null {
   const own = (routes[0]?.series ?? failing)?.labels;
   const labels = { ...page.labels, ...own };
   const service = own && (entities.serviceIn(own) ?? entities.serviceIn(page.labels));
-  if (!service) return null;
+  if (!service || entities.components.all.some(({ entity, layer }) => layer === 'proxy' && entity.name === service))
+    return null;
   const entity = entityOf('service', service, labels, 'namespace');
   const dependency = dependencyFact(inquiry, service, labels, onset);
   const facts = [...routes.map((fact) => ({ ...fact, entity })), ...(dependency ? [dependency] : [])];

@@ -1,6 +1,7 @@
 import type { Edge, Entity, Labels, RuledOut } from '@inquest/contracts';
 import type { Cause } from '../causes/cause';
 import type { Fact } from '../causes/fact';
+import type { Measure } from '../metrics/measures';
 import type { AnyInput } from '../telemetry';
 import type { Entities } from '../topology/entities';
 import type { Page } from '../page';
@@ -12,6 +13,7 @@ export interface Inquiry {
   /** The service to which the requests clearly lead, and since when it is in trouble. */
   located?: { entity: Entity; onset: number | null };
   entities: Entities;
+  measures: Measure[];
   /** When the alert's condition began to hold, if that is in the data, and when it last held. */
   onset: number | null;
   at: number;

@@ -140,7 +140,11 @@ export function troubleOf(
   );
   const isVouchedFor =
     !terms.compared && topic !== 'anything' && (!isMeasured || topic instanceof RegExp || hasSkipped);
-  const confirmed = Boolean(crossing) || shown.length > 0 || isVouchedFor;
+  // A proxy carries more than the alert on it looks at, so there the expression has the last word.
+  const isShown = shown.some(
+    ({ entity, client }) => !terms.compared || (own.includes(entity) ? entity : client)?.kind !== 'proxy',
+  );
+  const confirmed = Boolean(crossing) || isShown || isVouchedFor;
 
   let earliest = window.from - LONGEST_WAIT;
   let latest = window.to;

@@ -25,6 +25,19 @@ const blocked = {
     'psql -c "SELECT pid, pg_blocking_pids(pid), state, xact_start, query FROM pg_stat_activity ORDER BY xact_start LIMIT 20"',
 } satisfies Partial<CauseSpec>;
 
+const lagging = {
+  code: 'postgres.replication_lag',
+  check: 'backlog',
+  fault: 'lag',
+  felt: ['failing'],
+  weak: true,
+  title: { en: 'replication falling behind', zh: '复制滞后' },
+  advice: {
+    en: 'Look on the replica for paused replay, a long query that blocks it, or a broken link.',
+    zh: '检查副本上是否暂停了回放、有阻塞回放的长查询，或复制连接已中断。',
+  },
+} satisfies Partial<CauseSpec>;
+
 /** From prometheus-community/postgres_exporter. */
 export const postgres: Technology = {
   id: 'postgres',
@@ -126,6 +139,12 @@ export const postgres: Technology = {
       role: 'state',
       unit: 'bytes_per_second',
       name: { en: 'writes to temporary files', zh: '临时文件写入量' },
+    },
+    unreplayed: {
+      query: max('pg_stat_replication_pg_wal_lsn_diff'),
+      role: 'state',
+      unit: 'bytes',
+      name: { en: 'the log that its replicas have yet to replay', zh: '副本尚未回放的日志量' },
     },
     lag: {
       query: firstOf(
@@ -268,20 +287,19 @@ export const postgres: Technology = {
       command: `psql -c "SELECT now() - query_start, wait_event, query FROM pg_stat_activity WHERE state = 'active'"`,
     },
     {
-      code: 'postgres.replication_lag',
-      check: 'backlog',
-      fault: 'lag',
+      ...lagging,
       when: [{ signal: 'lag', above: 15, rose: 5 }],
-      felt: ['failing'],
-      weak: true,
-      title: { en: 'replication falling behind', zh: '复制滞后' },
       sentence: {
         en: 'Replication on {name} has been falling behind since {since}, and now lags by {lag}.',
         zh: '自 {since} 起 {name} 的复制开始滞后，目前落后 {lag}。',
       },
-      advice: {
-        en: 'Look on the replica for paused replay, a long query that blocks it, or a broken link.',
-        zh: '检查副本上是否暂停了回放、有阻塞回放的长查询，或复制连接已中断。',
+    },
+    {
+      ...lagging,
+      when: [{ signal: 'unreplayed', climbed: 64 * 2 ** 10, rose: 10 }],
+      sentence: {
+        en: 'A replica of {name} is falling behind: since {since}, the log that it has yet to replay has grown steadily to {unreplayed}. Reads from it miss new rows.',
+        zh: '{name} 的一个副本正在落后：自 {since} 起，尚未回放的日志持续增长到 {unreplayed}。从它读取会缺少新写入的行。',
       },
     },
   ],

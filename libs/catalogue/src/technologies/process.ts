@@ -95,8 +95,9 @@ export const anyProcess: Technology = {
       name: { en: 'memory use', zh: '内存用量' },
     },
     files: state(OPEN_FILES, 'count', 'open file descriptors', '打开的文件描述符数'),
+    // A process with no descriptor left cannot read its own limit, so the last one that it gave is used.
     fileShare: state(
-      `${OPEN_FILES} / ${firstOf(max('process_max_fds'), max('process_files_max_files'))}`,
+      `${OPEN_FILES} / ${firstOf('max by ($by) (last_over_time(process_max_fds{$where}[15m]))', max('process_files_max_files'))}`,
       'ratio',
       'the share of file descriptors in use',
       '文件描述符使用率',

@@ -1,0 +1,101 @@
+import type { Entity } from '@inquest/contracts';
+import { type Anomaly, weightOf } from '../anomaly';
+import { best } from '../collections';
+import { around } from '../curves';
+import type { Measure } from '../metrics/measures';
+import type { Scene } from '../scene';
+import { BELIEVED, isInWindow, timingOf, type Trouble } from '../symptom/trouble';
+import type { Points } from '../telemetry';
+import { amount, moment, textOf } from '../words/phrase';
+import type { Cause } from './cause';
+import { say } from './words';
+
+/** A service is cut off if it is left with under this share of its requests. */
+const CUT_OFF = 0.35;
+
+interface Observed extends Scene {
+  anomalies: Anomaly[];
+  measures: Measure[];
+  rates: ReadonlyMap<Entity, Points>;
+  trouble: Trouble;
+  /** What the other checks found. */
+  causes: Cause[];
+}
+
+/** A proxy fails its requests at once, while the service behind it is up and well and gets none. The fault lies between them. */
+export function routeCauses({
+  entities,
+  graph,
+  window,
+  anomalies,
+  measures,
+  rates,
+  trouble,
+  causes,
+}: Observed): Cause[] {
+  const current = anomalies.filter((anomaly) => anomaly.certainty >= BELIEVED && isInWindow(anomaly, window));
+  const proxies = entities.components.all.filter(({ layer }) => layer === 'proxy').map(({ entity }) => entity);
+  return proxies.flatMap((proxy) =>
+    [...graph.calleesOf(proxy)].flatMap((service): Cause[] => {
+      const isSeenByProxy = ({ entity, client }: Anomaly): boolean =>
+        entity === proxy || (client === proxy && entity === service);
+      const seen = current.filter(isSeenByProxy);
+      const failing = best(
+        seen.filter(({ family }) => family === 'errors'),
+        weightOf,
+      );
+      const ups = measures.filter(({ owner, series }) => owner === service && series.signal === 'up');
+      const rate = rates.get(service);
+      if (!failing || !rate || !ups.length || ups.some(({ series }) => series.values.at(-1) === 0)) return [];
+
+      const isTimed = measures.some(({ owner, spec }) => owner === proxy && spec.role === 'latency');
+      const isMarkedDown = causes.some(
+        ({ entity, check, partial }) => entity === service && check === 'down' && !partial,
+      );
+      const failsAtOnce = isTimed ? !seen.some(({ family }) => family === 'latency') : isMarkedDown;
+      const isUnwell = current.some(
+        ({ entity, client, family }) => entity === service && !client && (family === 'errors' || family === 'latency'),
+      );
+      const { before } = around(rate, failing.onset, trouble.at);
+      const now = rate.values.at(-1) ?? before;
+      if (!failsAtOnce || isUnwell || !(now <= CUT_OFF * before)) return [];
+
+      const since = failing.onset;
+      const params = {
+        name: proxy.name,
+        service: service.name,
+        since: moment(since),
+        usual: amount(before, 'per_second'),
+        now: amount(now, 'per_second'),
+      };
+      const text = say('route.reason', params);
+      return [
+        {
+          code: 'proxy.cannot_reach',
+          check: 'mismatch',
+          entity: proxy,
+          fault: 'errors',
+          title: textOf(say('route.title', params)),
+          reason: textOf(text),
+          advice: [{ text: textOf(say('route.advice', params)) }],
+          facts: [
+            {
+              kind: 'metric',
+              text,
+              points: rate,
+              source: ups[0]?.source,
+              since,
+              unit: 'per_second',
+              normal: before,
+              now,
+            },
+          ],
+          felt: ['failing'],
+          since,
+          timing: timingOf(since, 'mismatch', trouble),
+          victims: [{ ...service, reason: textOf(say('route.victim', params)) }],
+        },
+      ];
+    }),
+  );
+}
