@@ -146,6 +146,31 @@ describe('no cause is named', () => {
   });
 });
 
+describe('a proxy that fails its requests at once', () => {
+  const cutOff = (up) => {
+    const errors = during(-60, 999, 0.9, 0);
+    const extra = ({ series, signal }) => [
+      signal('caddy', 'entryErrors', { job: 'gate', instance: 'gate:2019' }, errors),
+      signal('caddy', 'entryRequests', { job: 'gate', instance: 'gate:2019' }, 12),
+      signal('caddy', 'entryLatency', { job: 'gate', instance: 'gate:2019' }, 0.02),
+      signal('caddy', 'slotUp', { job: 'gate', instance: 'gate:2019', server: 'cart:80', slot: 'cart:80' }, 1),
+      signal('process', 'up', { job: 'cart', instance: 'cart:80' }, up),
+      series('http_request_duration_seconds_count:rate', { job: 'cart', instance: 'cart:80' }, during(-60, 999, 0, 12)),
+    ];
+    const labels = { alertname: 'HighErrorRate', job: 'gate' };
+    const { telemetry, ...question } = stack({ lock: [999, 999], extra });
+    return analyze({ ...question, alert: { labels, annotations: {} }, telemetry: telemetry.slice(1) }).suspects[0];
+  };
+
+  it('is the cause while the service behind it is up and gets none', () => {
+    expect(cutOff(1)).toMatchObject({ name: 'gate', cause: 'proxy.cannot_reach' });
+  });
+
+  it('is not the cause if that service was down, even though it is back', () => {
+    expect(cutOff(during(-70, -5, 0, 1))).toMatchObject({ name: 'cart' });
+  });
+});
+
 it('calls a service a lead, and no cause, while a store beneath it is unread', () => {
   const extra = ({ signal }) =>
     [1, 2, 3].map((replica) =>

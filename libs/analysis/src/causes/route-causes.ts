@@ -1,7 +1,7 @@
 import type { Entity } from '@inquest/contracts';
 import { type Anomaly, weightOf } from '../anomaly';
 import { best } from '../collections';
-import { around } from '../curves';
+import { around, between } from '../curves';
 import type { Measure } from '../metrics/measures';
 import type { Scene } from '../scene';
 import { BELIEVED, isInWindow, timingOf, type Trouble } from '../symptom/trouble';
@@ -12,6 +12,8 @@ import { say } from './words';
 
 /** A service is cut off if it is left with under this share of its requests. */
 const CUT_OFF = 0.35;
+/** A proxy's errors show this much later than the stop of the service that causes them, at most. */
+const JUST_BEFORE = 60_000;
 
 interface Observed extends Scene {
   anomalies: Anomaly[];
@@ -46,7 +48,10 @@ export function routeCauses({
       );
       const ups = measures.filter(({ owner, series }) => owner === service && series.signal === 'up');
       const rate = rates.get(service);
-      if (!failing || !rate || !ups.length || ups.some(({ series }) => series.values.at(-1) === 0)) return [];
+      if (!failing || !rate || !ups.length) return [];
+      const wasDown = ({ series }: Measure): boolean =>
+        between(series, failing.onset - JUST_BEFORE, Infinity).values.includes(0);
+      if (ups.some(wasDown)) return [];
 
       const isTimed = measures.some(({ owner, spec }) => owner === proxy && spec.role === 'latency');
       const isMarkedDown = causes.some(

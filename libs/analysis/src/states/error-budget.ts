@@ -66,7 +66,9 @@ function dependencyFact(
     ({ name, labels }) =>
       name.endsWith(':error_ratio') && labels.server && (labels.client ?? entities.serviceIn(labels)) === service,
   );
-  const callees = new Map(measures.map(({ series, callee, owner }) => [series, owner?.kind === 'service' ? callee : undefined]));
+  const callees = new Map(
+    measures.map(({ series, callee, owner }) => [series, owner?.kind === 'service' ? callee : undefined]),
+  );
   const calleeOf = (series: MetricSeries): Entity | undefined =>
     series.technology ? callees.get(series) : entities.peer(series.labels.server ?? '', place);
   const judged = [...groupBy(calls, calleeOf)].flatMap(([entity, replicas]) => {
