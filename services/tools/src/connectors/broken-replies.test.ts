@@ -1,5 +1,6 @@
 import { Egress, Http } from '@inquest/egress';
 import {
+  startGrafana,
   startJaeger,
   startKubernetes,
   startLoki,
@@ -37,6 +38,11 @@ async function prometheus() {
   return (await startSlowBilling(Math.floor(now / 1000))).prometheus;
 }
 
+async function grafana() {
+  const annotations = times.map((time) => ({ time, text: 'Deployed', tags: ['web'] }));
+  return { ...(await startGrafana({ token: 'glsa_1', dataSources: [], annotations })), adminToken: 'glsa_1' };
+}
+
 async function opensearch() {
   const server = await startOpenSearch();
   for (const time of times)
@@ -69,6 +75,7 @@ const traceArguments = { service: 'web', traceId: TRACE_ID };
 /** For each kind, a server with some data, and a value for each argument that one of its tools requires. */
 const SOURCES = {
   prometheus: { start: prometheus, values: { query: 'http_server_request_duration_seconds_count', label: 'service' } },
+  grafana: { start: grafana, values: {} },
   loki: {
     start: () => startLoki('shop', lines),
     settings: { tenant: 'shop' },

@@ -31,7 +31,6 @@ export async function findNatives(
   // Every server can evaluate this: `count` takes histograms, and `max` leaves them out.
   const series = selector(doubtful, matchers);
   const query = `count by (__name__) (${series}) unless on (__name__) max by (__name__) (${series})`;
-  // Should it fail, the read of such a metric as a gauge leaves a gap that says so.
-  const found = await api.probe(query, Math.min(period.noticedAt, period.to)).catch(() => []);
+  const found = (await api.orGap(api.probe(query, Math.min(period.noticedAt, period.to)))) ?? [];
   return new Set([...declared, ...found.flatMap(({ labels }) => labels.__name__ ?? [])]);
 }
