@@ -258,6 +258,24 @@ describe('what a database says of itself', () => {
     expect(suspects[0].reason.en).toContain(DETAIL);
   });
 
+  it('answers a question that knows it by the name of its connection', () => {
+    const [, metrics] = stack({ slow: [999, 999] }).telemetry;
+    const asked = { ...alone({ alert: null, query: 'Is anything wrong with Main?' }), telemetry: [metrics] };
+    expect(verdictOf(withReading(asked, locked()))).toEqual(BLOCKED);
+  });
+
+  it.each([
+    ['Why is the database slow?', 'root_cause', 1],
+    ['Why are reports slow?', 'root_cause', 1],
+    ['Is anything wrong?', 'root_cause', 1],
+    ['Why is search slow?', 'inconclusive', 1],
+    ['Why is reads-db slow?', 'inconclusive', 0],
+  ])('answers "%s" with %s where there are only databases', (query, expected, listed) => {
+    const well = locked({ name: 'reads-db', address: 'db-2:5432', blockers: [] });
+    const { verdict, suspects } = analyze(withReading(alone({ alert: null, query }), locked(), well));
+    expect([verdict, suspects.length]).toEqual([expected, listed]);
+  });
+
   it('is the cause by itself, with no metrics at all', () => {
     const { verdict, onset, suspects } = analyze(withReading(alone(), locked({ name: 'orders-db' })));
     expect([verdict, Date.parse(onset)]).toEqual(['root_cause', at(-60)]);

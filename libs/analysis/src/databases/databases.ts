@@ -25,8 +25,9 @@ interface Reading {
 
 /** A diagnosis reads its databases within this time. A reading from later says nothing of the range asked about. */
 const READ_WITHIN = 5 * MINUTE;
-/** What began after the alert did not set it off. It may be the next of several locks, so it stays as a lead. */
-const AFTER_THE_ALERT = 0.3;
+/** A cause that fits no better than this is listed, and is never the verdict. */
+const ONLY_A_LEAD = 0.3;
+const OF_ANY_DATABASE = /\b(anything|everything|databases?|db|postgres\w*|my ?sql|maria ?db|redis|locks?)\b|数据库|锁/;
 /** The ranking leaves out a cause whose time fits worse than this. */
 const TIMELY = 0.05;
 
@@ -55,13 +56,18 @@ export class Databases {
   private readonly readings: Reading[];
   /** No other source has named a service or a store. */
   private readonly areAllThereIs: boolean;
+  /** The words of the question and of the alert. */
+  private readonly asked: string;
+  /** Nothing ties these to what was asked, except that there is nothing else. */
+  private leads: Entity[] = [];
 
   constructor(
     private readonly input: AnyInput,
     signals: Signal[],
     private readonly scene: Scene,
   ) {
-    const { telemetry, until } = input;
+    const { telemetry, until, alert, query } = input;
+    this.asked = plainWords([query, alert?.name, alert?.labels.alertname, alert?.summary].join(' '));
     this.areAllThereIs = !telemetry.some(
       ({ metrics, spans, logs, cluster }) => metrics?.length || spans?.length || logs?.length || cluster,
     );
@@ -89,14 +95,24 @@ export class Databases {
       own: entities,
       subject: entities.length === 1 ? entities[0] : undefined,
     });
-    const named = known.filter(({ state }) => isNamedIn(this.input.alert?.labels ?? {}, state));
+    // People may know a database by the name of its connection, and not by that of its exporter's job.
+    const { alert, query, service } = this.input;
+    const labels = { ...alert?.labels, ...(service && { service }) };
+    const isAskedAbout = (state: DatabaseState): boolean =>
+      !name && ` ${plainWords(query ?? '')} `.includes(` ${plainWords(state.name)} `);
+    const named = known.filter(({ state }) => isNamedIn(labels, state) || isAskedAbout(state));
     if (named.length) return about(named.map(({ entity }) => entity));
     if (name) {
       const isKnown = this.areAllThereIs || known.some(({ state }) => isUsedBy(state, name));
       return isKnown ? about([this.scene.entities.get(name)]) : concern;
     }
-    const isAboutAll = this.areAllThereIs && (topic === 'anything' || topic === 'requests');
-    return isAboutAll ? about(known.map(({ entity }) => entity)) : concern;
+    const isAboutAnother = this.readings.some(({ state }) => isAskedAbout(state));
+    if (!this.areAllThereIs || isAboutAnother || (topic !== 'anything' && topic !== 'requests')) return concern;
+    // The words may name a service that no source knows, and that has nothing to do with these databases.
+    const isMeant = (state: DatabaseState): boolean =>
+      OF_ANY_DATABASE.test(this.asked) || this.asked.split(' ').some((word) => isUsedBy(state, word));
+    this.leads = known.filter(({ state }) => !isMeant(state)).map(({ entity }) => entity);
+    return about(known.map(({ entity }) => entity));
   }
 
   /** Adds each server's detail to the causes that the metrics give, and the causes that only the server shows. */
@@ -137,10 +153,9 @@ export class Databases {
   private causesOf(sign: Sign, entity: Entity, reading: Reading, trouble: Trouble, concern: Concern): Cause[] {
     if (!sign.cause) return [];
     const { title, opening, onsets, askedBy, ...mechanism } = sign.cause;
-    const { alert, query, until } = this.input;
+    const { until } = this.input;
     const isOwn = concern.own.includes(entity);
-    const asked = plainWords([query, alert?.name, alert?.labels.alertname, alert?.summary].join(' '));
-    if (askedBy && !(isOwn && askedBy.test(asked))) return [];
+    if (askedBy && !(isOwn && askedBy.test(this.asked))) return [];
     // A full disk or an old certificate on this server is not explained by its locks.
     if (!askedBy && concern.topic instanceof RegExp && !concern.topic.test(mechanism.fault)) return [];
     const timings = new Map(
@@ -161,7 +176,7 @@ export class Databases {
         advice: sign.advice,
         facts: factsOf(sign, reading.source, since),
         since,
-        timing: since === null ? 1 : (timings.get(since) ?? 0),
+        timing: Math.min(this.leads.includes(entity) ? ONLY_A_LEAD : 1, since === null ? 1 : (timings.get(since) ?? 0)),
         measured: askedBy !== undefined,
       },
     ];
@@ -170,7 +185,8 @@ export class Databases {
   private timingOf(onset: number, check: Cause['check'], trouble: Trouble): number {
     // With nothing to date the symptom by, what hurts now fits however long ago it began.
     const fit = isDated(trouble) ? timingOf(onset, check, trouble) : 1;
-    return onset > this.scene.window.to + MINUTE ? Math.min(fit, AFTER_THE_ALERT) : fit;
+    // What began after the alert did not set it off, though it may be the next of several locks.
+    return onset > this.scene.window.to + MINUTE ? Math.min(fit, ONLY_A_LEAD) : fit;
   }
 
   /** Tells the model which services use a server. Being connected to Inquest is no sign that any does. */

@@ -30,7 +30,8 @@ async function connect({ address, socket }: Visit): Promise<Connection> {
       port,
       user,
       password,
-      stream: (await socket()).connect(port, host),
+      // The driver gives TLS no name for an IP address. Node then checks the certificate against `_host`, or else localhost.
+      stream: Object.assign((await socket()).connect(port, host), { _host: host }),
       ssl: withTls ? { ...certificates, verifyIdentity: tlsMode === 'verify-full' } : undefined,
       // With this flag, a server could ask for any file of this host.
       flags: ['-LOCAL_FILES'],
