@@ -32,11 +32,27 @@ export const Findings = memo(function Findings({ task }: { task: Diagnostic }): 
   const charts = <Charts key="charts" task={task} findings={charted} />;
   const logs = <Patterns key="logs" title={t.logs} task={task} findings={ofKind('log')} />;
   const spans = <Patterns key="spans" title={t.spans} task={task} findings={ofKind('trace')} />;
+  const commits = <Commits key="commits" findings={findings} />;
   // Whatever holds the strongest evidence leads.
   const [strongest] = findings.filter(({ kind }) => kind !== 'change');
-  if (!strongest || charted.includes(strongest)) return [charts, logs, spans];
-  return strongest.kind === 'log' ? [logs, spans, charts] : [spans, charts, logs];
+  if (!strongest || charted.includes(strongest)) return [commits, charts, logs, spans];
+  return strongest.kind === 'log' ? [commits, logs, spans, charts] : [commits, spans, charts, logs];
 });
+
+/** What a blamed release held. Other changes are in the timeline. */
+function Commits({ findings }: { findings: Finding[] }): ReactNode {
+  const t = useText();
+  const language = useLanguage();
+  const claims = findings
+    .filter(({ code }) => code === 'change.commits' || code === 'change.commit')
+    .map(({ id, text }) => ({ text: text[language], evidenceIds: [id] }));
+  if (claims.length === 0) return null;
+  return (
+    <Section title={t.commits}>
+      <Claims claims={claims} />
+    </Section>
+  );
+}
 
 function Subject({ task, finding: { entity, pod } }: { task: Diagnostic; finding: Finding }): ReactNode {
   const t = useText();
