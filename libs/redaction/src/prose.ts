@@ -58,6 +58,8 @@ export function isProse(candidate: Candidate): boolean {
   const { kept, quote, value } = candidate;
   if (PLACE.test(value) || (/^(?:OLD)?PWD=$/.test(kept) && value.startsWith('/'))) return true;
   if (!quote && LOOKUP.test(value)) return true;
+  // A remark in brackets, such as MySQL's "(using password: YES)".
+  if (!quote && /^[a-z]+\)[.,:;]?$/i.test(value) && isPlaceholder(value.replace(/\W/g, ''))) return true;
   // An equals sign is a program's, and a sentence has no quotation marks around it.
   if (kept.includes('=') || /["']/.test(quote + kept)) return false;
   if (/^(?:--)?secret\W+$/i.test(kept) && KUBERNETES_NAME.test(value) && (quote || TELLS_OF_SECRET.test(value)))

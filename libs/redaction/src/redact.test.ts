@@ -130,6 +130,7 @@ describe('redact', () => {
     'pod token-service-7d9f8b6c5d-x2k4q and sk-learn-serving-7d9f8b6c5d-x2k4q restarted',
     'password authentication failed for user "app"',
     'invalid token: expired',
+    "Access denied for user 'app'@'10.0.0.1' (using password: YES)",
     'secret "shop-tls" not found, secretName: shop-tls',
     'max_tokens=4096 token_count: 12',
     'http://shop:8080/users/a@example.com',
