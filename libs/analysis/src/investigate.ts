@@ -17,6 +17,7 @@ import { withoutBystanders } from './logs/bystanders';
 import { withLoggedCauses } from './logs/causes';
 import { metricAnomalies } from './metrics/anomalies';
 import { readMeasures, signalsOf, throughputsOf } from './metrics/measures';
+import { routesOf } from './metrics/routes';
 import { readSignals } from './metrics/signals';
 import { servedRates, Traffic } from './metrics/traffic';
 import { rank } from './ranking/candidates';
@@ -99,7 +100,13 @@ export function investigate(input: AnyInput): Investigation {
   const alerting = alertingSeries(lead?.page, measures, signals, entities);
   const concern = databases.concernWith(concernOf(input, entities, alerting));
   const { wasTroubled, wasEarlierIncident } = historyOf(terms.runs, signals, concern.own, scene);
-  const asked = { ...scene, ...concern, traffic: new Traffic(signals), releases };
+  const asked = {
+    ...scene,
+    ...concern,
+    traffic: new Traffic(signals),
+    releases,
+    routes: routesOf(telemetry, entities),
+  };
   const ofSubject = signals.filter(({ entity, client }) => entity === concern.subject || client === concern.subject);
   const symptoms = metricAnomalies(ofSubject, telemetry, { ...asked, wasEarlierIncident });
   const context = { ...asked, window: aroundOnset(scene.window, symptoms, concern.subject) };

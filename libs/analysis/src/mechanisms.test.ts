@@ -171,6 +171,26 @@ describe('a proxy that fails its requests at once', () => {
   });
 });
 
+describe('a slow service with no mechanism beneath it', () => {
+  const reasonWith = (routes) => {
+    const extra = ({ signal }) =>
+      Object.entries(routes).map(([route, curve]) => signal('process', 'route', { job: 'orders', route }, curve));
+    const { telemetry, ...question } = stack({ lock: [999, 999], slow: [-60, 999], extra });
+    const metrics = telemetry[1].metrics.filter(({ labels }) => labels.job !== 'orders-db');
+    return analyze({ ...question, telemetry: [telemetry[0], { metrics }] }).suspects[0].reason.en;
+  };
+  const slow = during(-60, 999, 4, 0.02);
+
+  it('has its one slow route named', () => {
+    expect(reasonWith({ '/pay': slow, '/list': 0.02 })).toMatch(/Only one route of orders is slow: \/pay takes 4 s/);
+  });
+
+  it('has none named if all are slow, but for its health check', () => {
+    expect(reasonWith({ '/pay': slow, '/list': slow, '/healthz': 0.001 })).not.toMatch(/route/);
+    expect(reasonWith({ '/pay': slow, '/healthz': 0.001 })).not.toMatch(/route/);
+  });
+});
+
 it('calls a service a lead, and no cause, while a store beneath it is unread', () => {
   const extra = ({ signal }) =>
     [1, 2, 3].map((replica) =>

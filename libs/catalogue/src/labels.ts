@@ -74,7 +74,15 @@ export const ROUTE_LABELS = [
   'grpc_method',
   'rpc_method',
   'resource',
+  'view',
+  'url_rule',
 ];
+/** The total time of the requests that a service answers. Its group is the name of the histogram. */
+export const ROUTE_TIMER =
+  /^(?!.*client)((?:\w+_)?(?:http|g?rpc)_(?=\w*(?:duration|latency|requests|handling))\w*seconds(?:_by_view_method)?)_sum$/;
+/** What machines call, and users do not. */
+export const HOUSEKEEPING_ROUTE =
+  /(^|[^a-z])(health(z|check)?|ready|readyz|readiness|live[z]?|liveness|metrics|ping|actuator)($|[^a-z])/i;
 
 /** A metric's or a label's name as it is written where only letters, digits, colons and underscores are allowed. */
 export const classicName = (name: string): string => name.replace(/[^\w:]/g, '_');

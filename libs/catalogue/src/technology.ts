@@ -42,6 +42,8 @@ export interface Technology {
 
 /** The `signal` of a series that is one of a technology's settings. */
 export const SETTING = 'setting';
+/** The `signal` of a series that is the mean latency of one route of a service. */
+export const ROUTE = 'route';
 /** A value that changes more often than this in one period is a counter or a clock, and not a setting. */
 export const MAX_SETTING_CHANGES = 3;
 

@@ -2,6 +2,7 @@ import type { Entity } from '@inquest/contracts';
 import { type Anomaly, MIN_WEIGHT, weightOf, isSymptom } from '../anomaly';
 import type { Release } from '../changes/releases';
 import { best, compareText, groupBy } from '../collections';
+import type { RouteLatency } from '../metrics/routes';
 import type { Traffic } from '../metrics/traffic';
 import type { Scene } from '../scene';
 import type { Concern } from '../topology/concern';
@@ -30,6 +31,7 @@ export interface Candidate {
 export interface Context extends Scene, Concern {
   traffic: Traffic;
   releases: Release[];
+  routes: ReadonlyMap<Entity | undefined, RouteLatency[]>;
 }
 
 /** Each further family of evidence counts this share of the one before: they are seldom independent. */

@@ -2,6 +2,7 @@ import { abridge, withoutFrames } from '@inquest/catalogue';
 import type { Entity, Finding, LocalText, RuledOut, Suspect } from '@inquest/contracts';
 import { type Anomaly, type Family, weightOf, isSymptom } from '../anomaly';
 import { groupBy } from '../collections';
+import { slowRoute } from '../metrics/routes';
 import type { Blame } from '../ranking/blame';
 import { type Candidate, type Context, leadOf } from '../ranking/candidates';
 import type { Judged } from '../ranking/explanations';
@@ -94,7 +95,18 @@ export function suspectOf(
   const anomalies = new Set([...(lead ? [lead.anomaly] : []), ...worthCiting(evidence, citations)]);
   const cited = [...anomalies].map((anomaly) => findings.ofAnomaly(anomaly));
   if (release) cited.push(findings.ofRelease(release.release));
-  const facts = [factOf(candidate, lead), logText(cited), changeText(release, lead), reachText(victims)];
+  const route =
+    lead?.anomaly.family === 'latency'
+      ? slowRoute(entity, context.routes.get(entity) ?? [], lead.anomaly.onset)
+      : undefined;
+  if (route) cited.push(findings.ofFact(route, entity));
+  const facts = [
+    factOf(candidate, lead),
+    route && textOf(route.text),
+    logText(cited),
+    changeText(release, lead),
+    reachText(victims),
+  ];
   const fault = release || !lead ? 'release' : FAULTS[lead.anomaly.family];
   const isSymptomOnly = (fault === 'latency' || fault === 'errors') && !cited.some(({ kind }) => kind === 'log');
   return {

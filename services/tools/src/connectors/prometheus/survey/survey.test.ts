@@ -16,7 +16,8 @@ function shop(recording, onset, place = {}) {
     const labels = { ...place, job: service, service, instance: `${service}:80` };
     const mean = noisy((second) => 0.02 + slow(second), service);
     recording.gauge('up', labels, 1);
-    recording.histogram(SERVER, { ...labels, http_response_status_code: '200' }, noisy(18, service), mean);
+    const served = { ...labels, http_route: '/buy', http_response_status_code: '200' };
+    recording.histogram(SERVER, served, noisy(18, service), mean);
     recording.histogram(SERVER, { ...labels, http_response_status_code: '500' }, service === 'web' ? 2 : 0, mean);
     if (callee) recording.histogram(CLIENT, { ...labels, server_address: callee }, noisy(20, service), mean);
     recording.counter('process_cpu_seconds_total', labels, noisy(0.2, service));
@@ -197,6 +198,11 @@ describe('the survey', () => {
     const result = await call('inspect_services', { suspects: [{ kind: 'service', name: 'stock', labels: {} }] });
     expect(new Set(result.telemetry.metrics.map(({ labels }) => labels.service))).toEqual(new Set(['stock']));
     expect(named(result, `${SERVER}:p95`)).toHaveLength(2);
+    const routes = result.telemetry.metrics.filter(({ signal }) => signal === 'route');
+    expect(routes.map(({ labels, values }) => [labels.cluster, labels.route, values.at(-1) > 0.3]).sort()).toEqual([
+      ['east', '/buy', true],
+      ['west', '/buy', false],
+    ]);
   });
 });
 

@@ -13,6 +13,7 @@ import { failureIn } from './failure';
 import { leadOf } from './families';
 import { findNames, metricNames, type Names } from './inventory';
 import { findRollouts } from './rollouts';
+import { readRoutes } from './routes';
 import { gridFor, resultOf, type Survey, survey } from './survey';
 
 /** With no more families than this, all are read, and their order does not matter. */
@@ -105,14 +106,13 @@ export const closerTool = tool({
         families: families.filter(({ name }) => isNew(name)),
       };
       const budget = { queries: settings.maxQueries, series: settings.maxSeries - whole.metrics.length };
-      const part = await survey(
-        source,
-        names,
-        { grid, matchers: ways[index] ?? [], failure: failureIn(rule) },
-        budget,
-        'close',
-      );
-      whole.metrics.push(...part.metrics);
+      const matchers = ways[index] ?? [];
+      const hasNew = names.technologies.length + names.families.length > 0;
+      const [part, routes] = await Promise.all([
+        survey(source, names, { grid, matchers, failure: failureIn(rule) }, budget, 'close'),
+        hasNew ? source.api.orGap(readRoutes(source, spelling, matchers, grid)) : [],
+      ]);
+      whole.metrics.push(...part.metrics, ...(routes ?? []));
       whole.query ??= part.query;
       whole.truncated ||= part.truncated;
     }
