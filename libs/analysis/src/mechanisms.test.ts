@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { noisy } from '@inquest/testing';
-import { analyze } from './analyze';
+import { analyze, analyzeAndModel } from './analyze';
 
 const ZERO = Date.parse('2026-03-01T12:00:00Z');
 const at = (second) => ZERO + second * 1000;
@@ -65,6 +65,15 @@ it('names the lock beneath a slow service, and the service and its balancer as v
     { from: 'edge', to: 'orders', relation: 'routes_to', origin: 'traffic' },
     { from: 'orders', to: 'orders-db', relation: 'calls', origin: 'traffic' },
   ]);
+});
+
+it('tells two servers apart whose exporters both call them localhost', () => {
+  const extra = ({ postgres }) =>
+    ['a', 'b'].flatMap((host) =>
+      postgres({ job: 'pg', instance: `${host}:9187`, address: 'localhost:5432' }, [9, 9], 5),
+    );
+  const names = analyzeAndModel(stack({ extra })).model.entities.map(({ name }) => name);
+  expect(names).toEqual(expect.arrayContaining(['a', 'b']));
 });
 
 describe('the verdict stays the same', () => {

@@ -59,10 +59,14 @@ function componentOf(technology: Technology, all: Labels[]): Component {
 
 /** Servers that share a job are told apart by their host's name, or else by their address. */
 function tellApart(namesakes: Component[]): void {
-  const hosts = namesakes.map(({ addresses: [address = ''] }) => hostOf(address));
+  // Exporters that run beside their servers all say `localhost`.
+  const ownAddressOf = (one: Component): string | undefined =>
+    one.addresses.find((address) => !namesakes.some((other) => other !== one && other.addresses.includes(address)));
+  const addresses = namesakes.map((one) => ownAddressOf(one) ?? one.addresses[0]);
+  const hosts = addresses.map((address = '') => hostOf(address));
   const byHost = new Set(hosts).size === hosts.length && hosts.every((host) => host && !IP_ADDRESS.test(host));
-  namesakes.forEach(({ entity, addresses, technology }, index) => {
-    entity.name = byHost ? (hosts[index] ?? '') : `${entity.name} (${addresses[0] ?? technology.title})`;
+  namesakes.forEach(({ entity, technology }, index) => {
+    entity.name = byHost ? (hosts[index] ?? '') : `${entity.name} (${addresses[index] ?? technology.title})`;
   });
 }
 

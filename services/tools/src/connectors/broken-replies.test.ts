@@ -1,5 +1,7 @@
 import { Egress, Http } from '@inquest/egress';
 import {
+  startGitHub,
+  startGitLab,
   startGrafana,
   startJaeger,
   startKubernetes,
@@ -70,6 +72,22 @@ async function kubernetes() {
   return cluster;
 }
 
+function forge(start) {
+  const commits = times.map((time, index) => ({ sha: `${index}`.repeat(40), message: 'Mend', author: 'dev', time }));
+  const deployments = commits.map(({ sha, time }) => ({
+    sha,
+    environment: 'production',
+    createdAt: time,
+    startedAt: time,
+  }));
+  const repository = { path: 'acme/web', token: 'token-1', commits, deployments };
+  return {
+    start: async () => ({ ...(await start(repository)), adminToken: repository.token }),
+    settings: { repositories: 'acme/web=web' },
+    values: {},
+  };
+}
+
 const lines = times.map((time) => ({ time, labels: { app: 'web' }, line: 'error: no route' }));
 const traceArguments = { service: 'web', traceId: TRACE_ID };
 /** For each kind, a server with some data, and a value for each argument that one of its tools requires. */
@@ -85,7 +103,11 @@ const SOURCES = {
   jaeger: { start: () => startJaeger(spans), values: traceArguments },
   tempo: { start: () => startTempo(spans), values: traceArguments },
   kubernetes: { start: kubernetes, values: { resource: 'pods', name: 'web-0', pod: 'web-0' } },
+  github: forge(startGitHub),
+  gitlab: forge(startGitLab),
 };
+/** These do not speak HTTP, and meet broken servers in their own tests. */
+const DATABASES = ['postgres', 'mysql', 'redis'];
 
 const FAULTS = {
   'a 503': async () => new Response('no healthy upstream', { status: 503 }),
@@ -143,7 +165,7 @@ function complaintAbout(result, good) {
 
 it('knows a server for every connector', async () => {
   const all = await Promise.all(Object.values(connectors).map((load) => load()));
-  const tested = await Promise.all(Object.keys(SOURCES).map((kind) => connectors[kind]()));
+  const tested = await Promise.all([...Object.keys(SOURCES), ...DATABASES].map((kind) => connectors[kind]()));
   expect(new Set(tested)).toEqual(new Set(all));
 });
 

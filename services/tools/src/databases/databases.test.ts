@@ -1,4 +1,6 @@
 import { exec } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 import { analyze } from '@inquest/analysis';
@@ -82,6 +84,28 @@ afterEach(async () => {
   closers = [];
 });
 afterAll(() => Promise.all([inquest, postgres, mariadb, redis].map((server) => server?.stop())));
+
+it('says so, and survives, if what answers is broken or no database', async () => {
+  const ways = [
+    (socket) => socket.resetAndDestroy(),
+    (socket) => socket.end(),
+    (socket) => socket.end('HTTP/1.1 400 Bad Request\r\n\r\n<html>Sign in</html>'),
+    (socket) => socket.write(Buffer.alloc(64, 0xff)),
+    (socket) => socket.resume(),
+  ];
+  const attempts = ['postgres', 'mysql', 'redis'].flatMap((kind) =>
+    ways.map(async (answer) => {
+      const server = createServer((socket) => answer(socket.on('error', () => undefined))).listen(0, '127.0.0.1');
+      await once(server, 'listening');
+      return test(kind, urlOf(kind, server.address())).finally(() => server.close());
+    }),
+  );
+  for (const { ok, message } of await Promise.all(attempts)) {
+    expect(ok).toBe(false);
+    expect(message).not.toMatch(/TypeError|Cannot read|is not a function/);
+  }
+  expect(await test('redis', `redis://127.0.0.1:${redis.port}`)).toMatchObject({ ok: true });
+}, 60_000);
 
 describe('the address of a database', () => {
   it.each([
