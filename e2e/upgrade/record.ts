@@ -1,16 +1,16 @@
 // `npm run record-release` fills an instance of this build, and saves what upgrade.test.ts opens from then on.
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { createClient } from '@inquest/client';
 import { SERVICES } from '@inquest/contracts';
 import { eventually, startInquest } from '@inquest/testing';
-import { version } from '../../package.json';
 import { readEverything, type Release } from './answers';
 import { addAlerts, addChat, addDiagnoses, addKnowledge, addPeople, addSettings, push } from './records';
 import { diagnoseStates } from './states';
 import { ADMIN_KEY, startSurroundings } from './surroundings';
 
+const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { version: string };
 const FOLDER = join(__dirname, 'releases', version);
 const SEARCHES = [
   '/v1/alerts?search=shard-777',
