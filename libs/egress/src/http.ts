@@ -20,7 +20,7 @@ export interface HttpRequest {
   signal?: AbortSignal;
   /** `manual` makes a redirect an error. */
   redirect?: 'manual';
-  /** For the whole exchange. 10 s unless given. */
+  /** For the whole exchange. 10 s unless given, and never more than the endpoint's bounds allow. */
   timeoutMs?: number;
   /** After decompression. 16 MB unless given. */
   maxBytes?: number;
@@ -134,7 +134,9 @@ export class Http {
   }
 
   private async send(url: URL, request: HttpRequest): Promise<HttpReply> {
-    const { json, form, timeoutMs = this.bounds.timeoutMs ?? 10_000, maxBytes = 16 * 1024 * 1024 } = request;
+    const { json, form, maxBytes = 16 * 1024 * 1024 } = request;
+    const allowedMs = this.bounds.timeoutMs;
+    const timeoutMs = Math.min(request.timeoutMs ?? allowedMs ?? 10_000, allowedMs ?? Infinity);
     const body =
       json !== undefined ? JSON.stringify(json) : form ? append(new URLSearchParams(), form).toString() : request.body;
     const type = form ? 'application/x-www-form-urlencoded' : 'application/json';

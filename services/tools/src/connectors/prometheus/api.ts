@@ -55,6 +55,8 @@ type Result = { resultType: 'vector' | 'matrix'; result: Row[] } | { resultType:
 /** Proxies refuse request lines past 8 KB, and some that guard a Prometheus allow only GET. */
 const LONGEST_GET = 2000;
 const MAX_REPLY_BYTES = 32 * 2 ** 20;
+/** Rules and metadata only help to read the metrics, and a survey waits for both before its first query. */
+const TIMEOUTS_MS: Record<string, number> = { rules: 5000, metadata: 5000 };
 
 const objects = z.array(z.looseObject({}));
 const queryData = z.object({ resultType: z.string(), result: z.array(z.unknown()) });
@@ -118,6 +120,7 @@ export class PrometheusApi {
   requests = 0;
   private partial = false;
   private readonly notes = new Map<string, LocalText>();
+  private readonly aids = new Map<string, Promise<unknown>>();
 
   constructor(
     readonly http: Http,
@@ -175,12 +178,12 @@ export class PrometheusApi {
 
   /** The declared type of each metric family. Stores that are fed by remote write often have none. */
   async types(): Promise<Map<string, string>> {
-    const data = await this.orGap(this.optional<Record<string, { type: string }[]>>('metadata', {}));
+    const data = await this.aid<Record<string, { type: string }[]>>('metadata', {});
     return new Map(Object.entries(data ?? {}).map(([name, [first]]) => [name, first?.type ?? 'unknown']));
   }
 
   async rules(): Promise<Rule[]> {
-    const data = await this.orGap(this.optional<{ groups?: { rules?: Rule[] }[] }>('rules', { exclude_alerts: true }));
+    const data = await this.aid<{ groups?: { rules?: Rule[] }[] }>('rules', { exclude_alerts: true });
     return data?.groups?.flatMap(({ rules }) => rules ?? []) ?? [];
   }
 
@@ -209,6 +212,17 @@ export class PrometheusApi {
     const until = new Date(end * 1000).toISOString().slice(0, 19).replace('T', '+');
     const range = `g0.range_input=${duration(end - start)}&g0.end_input=${until}`;
     return `${uiUrl}/graph?g0.expr=${encodeURIComponent(query)}&g0.tab=0&${range}`;
+  }
+
+  /** Each is asked for once, so that one that hangs holds only one of the connection's slots. */
+  private aid<Data>(path: string, parameters: QueryParameters): Promise<Data | undefined> {
+    const note = ({ message }: Error): void =>
+      this.addGap({
+        en: `The metrics were read without /${path}: ${message}`,
+        zh: `读取指标时缺少 /${path}：${message}`,
+      });
+    if (!this.aids.has(path)) this.aids.set(path, this.optional(path, parameters).catch(note));
+    return this.aids.get(path) as Promise<Data | undefined>;
   }
 
   /** For the parts of the API that a relative, or a proxy before it, may not offer. */
@@ -247,6 +261,7 @@ export class PrometheusApi {
     const reply = await this.http.json<Reply<Data> | null>(`/api/v1/${path}`, {
       [long ? 'form' : 'query']: parameters,
       maxBytes: MAX_REPLY_BYTES,
+      timeoutMs: TIMEOUTS_MS[path],
     });
     if (reply?.status !== 'success') {
       const said = reply?.error ?? 'something that is not a reply of the Prometheus API. Check the address.';
