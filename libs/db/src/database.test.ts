@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { Client } from 'pg';
 import { TestStores, Wire } from '@inquest/testing';
 import { Database, isStoreOutage, migrate, toJson, usableBy } from '.';
 
@@ -32,6 +33,19 @@ it('turns an empty list of allowed ids into no rows, not all', async () => {
       where: usableBy({ workspaceId: 'a', userId: 'u' }, { personal: true, allowedIds }),
     });
   expect([await count(null), await count(['kb']), await count([])]).toEqual([1, 1, 0]);
+});
+
+it.each(['transaction', 'sqlTransaction'])('gives pg one query of a %s at a time', async (kind) => {
+  const { query } = Client.prototype;
+  let [open, most] = [0, 0];
+  const spy = jest.spyOn(Client.prototype, 'query').mockImplementation(function (...args) {
+    most = Math.max(most, ++open);
+    return query.apply(this, args).finally(() => open--);
+  });
+  const rows = await db[kind]((tx) => Promise.all([1, 2, 3].map((n) => tx.query(`SELECT ${n} AS n`)))).finally(() =>
+    spy.mockRestore(),
+  );
+  expect([rows.flat(), most]).toEqual([[{ n: 1 }, { n: 2 }, { n: 3 }], 1]);
 });
 
 it.each(['transaction', 'sqlTransaction'])('acts after a %s only if it commits', async (kind) => {

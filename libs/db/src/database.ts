@@ -4,6 +4,7 @@ import type { Config, Log } from '@inquest/runtime';
 import { AuditingPool } from './auditing';
 import { PrismaClient, type Prisma } from './generated/client';
 import { dropLostConnections } from './lost-connections';
+import { SerialClient } from './serial-client';
 import { requireWorkspace } from './workspace-guard';
 
 export interface Sql {
@@ -40,6 +41,7 @@ function named(text: string): { name: string; text: string } {
 
 function openPool(config: Config, max: number, log: Log): Pool {
   const pool = new AuditingPool({
+    Client: SerialClient,
     connectionString: config.env.DATABASE_URL,
     max,
     connectionTimeoutMillis: 15_000,
