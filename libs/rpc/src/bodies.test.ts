@@ -16,8 +16,9 @@ it.each([
   const held = new HeldPieces();
   const pieces = held.until(Date.now() + 600_000);
   const overTheWire = { ...pieces, put: (id, text) => pieces.put(id, JSON.parse(JSON.stringify(text))) };
-  const { body, bytes } = await packInput(overTheWire, input);
-  expect(textOf(await unpackInput(pieces, body, bytes)) === textOf(input)).toBe(true);
+  const fill = async (piece) => held.fill(piece, Date.now() + 600_000);
+  const { body, bytes } = await packInput(overTheWire, fill, input);
+  expect(textOf(await unpackInput(pieces, body, bytes && held.takeBytes(bytes.id))) === textOf(input)).toBe(true);
   expect(held.isEmpty).toBe(true);
 });
 

@@ -12,6 +12,11 @@ export interface InPieces {
   size: number;
 }
 
+export interface BytesPiece extends InPieces {
+  at: number;
+  base64: string;
+}
+
 export type Body = { json: string } | InPieces;
 
 /** A larger message would hold up every other call on its socket, so more goes in pieces, one after another. */
@@ -29,41 +34,37 @@ function readInput(text: string): unknown {
   return end < 0 ? JSON.parse(text) : { ...(JSON.parse(text.slice(0, end)) as object), body: text.slice(end + 1) };
 }
 
-async function putAll(pieces: Pieces, size: number, slice: (from: number, to: number) => string): Promise<InPieces> {
-  const id = randomUUID();
-  for (let at = 0; at < size; at += PIECE_SIZE) await pieces.put(`${id}/${at}`, slice(at, at + PIECE_SIZE));
-  return { id, size };
-}
-
-async function takeAll(pieces: Pieces, { id, size }: InPieces, use: (text: string, at: number) => void): Promise<void> {
-  for (let at = 0; at < size; at += PIECE_SIZE) use(await pieces.take(`${id}/${at}`), at);
-}
-
 export async function pack(pieces: Pieces, json: string): Promise<Body> {
-  return json.length <= PIECE_SIZE ? { json } : putAll(pieces, json.length, (from, to) => json.slice(from, to));
+  if (json.length <= PIECE_SIZE) return { json };
+  const id = randomUUID();
+  for (let at = 0; at < json.length; at += PIECE_SIZE) await pieces.put(`${id}/${at}`, json.slice(at, at + PIECE_SIZE));
+  return { id, size: json.length };
 }
 
 export async function unpack(pieces: Pieces, body: Body): Promise<string> {
   if ('json' in body) return body.json;
   let json = '';
-  await takeAll(pieces, body, (text) => (json += text));
+  for (let at = 0; at < body.size; at += PIECE_SIZE) json += await pieces.take(`${body.id}/${at}`);
   return json;
 }
 
 /** Many bytes stay bytes, since turning them into text would make several copies of them. */
-export async function packInput(pieces: Pieces, input: unknown): Promise<{ body: Body; bytes?: InPieces }> {
+export async function packInput(
+  pieces: Pieces,
+  fill: (piece: BytesPiece) => Promise<unknown>,
+  input: unknown,
+): Promise<{ body: Body; bytes?: InPieces }> {
   const { body } = Object(input) as { body?: unknown };
   const packWith = (text?: string): Promise<Body> => pack(pieces, writeInput({ ...(input as object), body: text }));
   if (!Buffer.isBuffer(body)) return { body: await pack(pieces, writeInput(input)) };
   if (body.length <= PIECE_SIZE) return { body: await packWith(body.toString()) };
-  const bytes = await putAll(pieces, body.length, (from, to) => body.toString('base64', from, to));
+  const bytes = { id: randomUUID(), size: body.length };
+  for (let at = 0; at < body.length; at += PIECE_SIZE)
+    await fill({ ...bytes, at, base64: body.toString('base64', at, at + PIECE_SIZE) });
   return { body: await packWith(), bytes };
 }
 
-export async function unpackInput(pieces: Pieces, body: Body, bytes?: InPieces): Promise<unknown> {
+export async function unpackInput(pieces: Pieces, body: Body, bytes?: Buffer): Promise<unknown> {
   const input = readInput(await unpack(pieces, body));
-  if (!bytes) return input;
-  const whole = Buffer.alloc(bytes.size);
-  await takeAll(pieces, bytes, (text, at) => whole.write(text, at, 'base64'));
-  return { ...(input as object), body: whole };
+  return bytes ? { ...(input as object), body: bytes } : input;
 }

@@ -6,6 +6,7 @@ import { InquestError, type Service } from '@inquest/contracts';
 
 export const PING = 'ping';
 export const PUT_PIECE = 'putPiece';
+export const FILL_BYTES = 'fillBytes';
 export const TAKE_PIECE = 'takePiece';
 
 /** Silence is counted in calls of `tend`, one a second, so that a pause of this very process is held against nobody. */

@@ -10,7 +10,7 @@ import { Directory } from './directory';
 import { Signer, type Envelope, type Header, type Reply } from './envelope';
 import { Handlers, type CallContext } from './handlers';
 import { HeldPieces } from './held-pieces';
-import { PING, PUT_PIECE, TAKE_PIECE } from './link';
+import { FILL_BYTES, PING, PUT_PIECE, TAKE_PIECE } from './link';
 import { serverTls } from './tls';
 
 const IDLE_CHECK_MS = 50;
@@ -62,6 +62,10 @@ export class RpcServer {
         .put(id, text)
         .then(() => true),
     );
+    this.server.addHandler(FILL_BYTES, async ({ piece, deadline }) => {
+      this.held.fill(piece, deadline);
+      return true;
+    });
     this.server.addHandler(TAKE_PIECE, ({ id, deadline }) => this.held.until(deadline).take(id));
     const listener = this.server.unwrap<Server>();
     listener.on('connection', (socket: Socket) => socket.setNoDelay());
@@ -92,7 +96,7 @@ export class RpcServer {
     try {
       const header = this.signer.open(envelope);
       const pieces = this.held.until(header.deadline);
-      const request = await unpackInput(pieces, envelope.body, header.bytes);
+      const request = await unpackInput(pieces, envelope.body, header.bytes && this.held.takeBytes(header.bytes.id));
       const { name, requestId: id, traceParent, audit } = header;
       const work = { kind: 'operation', service: this.service.name, name, id, traceParent } as const;
       const invoke = (): Promise<string> => observe(work, () => this.handlers.invoke(name, request, contextOf(header)));

@@ -12,10 +12,10 @@ import {
 } from '@inquest/contracts';
 import type { AuditedAction } from '@inquest/db';
 import { currentTraceParent, type Config } from '@inquest/runtime';
-import { packInput, unpack, type Pieces } from './bodies';
+import { packInput, unpack, type BytesPiece, type Pieces } from './bodies';
 import type { Directory, ReplicaAddress } from './directory';
 import { Signer, type Reply } from './envelope';
-import { Link, PUT_PIECE, TAKE_PIECE } from './link';
+import { FILL_BYTES, Link, PUT_PIECE, TAKE_PIECE } from './link';
 import { clientTls } from './tls';
 
 const DEFAULT_TIMEOUT_MS = 15_000;
@@ -68,7 +68,8 @@ export class Rpc {
       put: (id, text) => link.send(PUT_PIECE, { id, text, deadline }, deadline, signal),
       take: (id) => link.send(TAKE_PIECE, { id, deadline }, deadline, signal),
     };
-    const { body, bytes } = await packInput(pieces, input);
+    const fill = (piece: BytesPiece): Promise<unknown> => link.send(FILL_BYTES, { piece, deadline }, deadline, signal);
+    const { body, bytes } = await packInput(pieces, fill, input);
     const reply = await link.send<Reply>(
       name,
       this.signer.seal({ name, caller, deadline, requestId, traceParent: currentTraceParent(), bytes, audit }, body),
