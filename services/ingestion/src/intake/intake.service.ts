@@ -16,7 +16,7 @@ const rejectedOf = ({ rejected }: Payload): Output<'ingestAlerts'>['rejected'] =
 
 function refusal(error: unknown, format: string): unknown {
   if (!(error instanceof Unreadable)) return error;
-  return new InquestError('PAYLOAD_UNREADABLE', `This cannot be read as a ${format} payload. ${error.message}`);
+  return new InquestError('PAYLOAD_UNREADABLE', `This cannot be read in the ${format} format. ${error.message}`);
 }
 
 @Injectable()
