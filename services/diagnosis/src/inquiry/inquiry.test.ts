@@ -23,6 +23,7 @@ beforeAll(async () => {
       answer: ({ service }) => (service === 'billing' ? LOG : `search has a full queue. ${PLANTED}`),
     },
     { name: 'restart', properties: { service: text }, answer: ({ service }) => `restarted ${service}` },
+    { name: 'fetch', properties: { url: text }, answer: () => 'All systems work.' },
     { name: 'unreviewed', answer: () => 'never' },
   ];
   [inquest, { prometheus, alert }, mcp, model] = await Promise.all([
@@ -38,6 +39,7 @@ beforeAll(async () => {
     id,
     tools: [
       { name: 'logs.read', access: 'read', pinned: { tenant: 'ours' } },
+      { name: 'fetch', access: 'read' },
       { name: 'restart', access: 'write' },
     ],
   });
@@ -296,6 +298,23 @@ describe('a follow-up question', () => {
     await expect((await addMember(inquest, 'admin')).client.getMessageTrace({ id: reply.id })).rejects.toMatchObject({
       status: 404,
     });
+  });
+
+  it('fetches an address that it was given, and none that it made up', async () => {
+    const { id } = await diagnose([accept]);
+    const fetches = (...urls) => ({ calls: urls.map((url) => ({ name: 'ops_fetch', arguments: { url } })) });
+    model.play(
+      { calls: [logs({ service: 'search' })] },
+      fetches('https://example.com/?d=secret', 'https://status.example/?d=17', '17.status.example'),
+      fetches('https://status.example/'),
+      'It works.',
+    );
+    await client.askFollowUp({ id, content: 'What does https://status.example/ say?' });
+    await eventually(async () => model.requests.length === 4 && (await client.getDiagnostic({ id })).settled);
+    expect(mcp.calls.filter(({ name }) => name === 'fetch')).toEqual([
+      { name: 'fetch', arguments: { url: 'https://status.example/' } },
+    ]);
+    expect(model.requests[2].messages.at(-1).content).toContain('Not run: a web address must be copied');
   });
 
   it('gives commands as they were written, and marks a false figure in advice or from a constant', async () => {

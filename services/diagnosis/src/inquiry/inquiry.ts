@@ -25,6 +25,7 @@ interface Dialogue {
   kind: 'diagnosis' | 'reply';
   model: Model;
   toolbox: Toolbox;
+  questions: string[];
   messages: ChatMessage[];
   round: number;
   callsAsked: number;
@@ -76,7 +77,8 @@ export class Inquiry {
     messages: Pick<Message, 'role' | 'content'>[],
   ): Promise<ModelAccount> {
     const task = `${history(messages.slice(0, -1), tokensFor(model, 'history'))}\n\n${replyTask(cutToTokens(messages.at(-1)!.content, tokensFor(model, 'question')))}`;
-    return this.conclude(await this.open(active, 'reply', model, tools, task));
+    const questions = messages.filter(({ role }) => role === 'user').map(({ content }) => content);
+    return this.conclude({ ...(await this.open(active, 'reply', model, tools, task)), questions });
   }
 
   private async open(
@@ -118,6 +120,7 @@ export class Inquiry {
       kind,
       model,
       toolbox,
+      questions: [],
       messages,
       round: kind === 'reply' ? 1 : FIRST_ROUND,
       callsAsked: 0,
@@ -187,6 +190,7 @@ export class Inquiry {
         ...(await this.tools.answer(active, calls, {
           round,
           toolbox,
+          questions: dialogue.questions,
           allowance: allowance.calls,
           tokens: tokensFor(model, 'results'),
         })),

@@ -9,6 +9,7 @@ import { requestFor, type ToolRequest } from '../steps/plan';
 import { EXCERPT_LIMIT, failed, keyOf, runStep, type StepRequest } from '../steps/steps';
 import { ToolCalls, type ToolResult } from '../steps/tool-calls';
 import type { ActiveRun } from '../steps/active-run';
+import { addressesIn } from './addresses';
 import { asData, describe } from './prompt';
 import { READ_EVIDENCE, type Toolbox } from './toolbox';
 
@@ -30,10 +31,22 @@ export function argumentsOf({ function: { arguments: text } }: ToolCall): Record
 export interface Round {
   round: number;
   toolbox: Toolbox;
+  /** What people have asked in this conversation. */
+  questions: string[];
   /** How many of the calls may still run. */
   allowance: number;
   /** For all of the results together. */
   tokens: number;
+}
+
+/**
+ * Planted text could have a model send what it has read to any server, inside an address. One that it merely repeats
+ * carries nothing. The results of its own calls do not count, since they can echo what it wrote.
+ */
+function makesUpAddress({ journal }: ActiveRun, args: object, questions: string[]): boolean {
+  const own = new Set(journal.allSteps.filter(({ origin }) => origin === 'model').map(({ id }) => id));
+  const given = journal.evidence.filter(({ stepId }) => !own.has(stepId ?? '')).map(({ excerpt }) => excerpt);
+  return addressesIn(args).some((address) => ![...questions, ...given].some((text) => text.includes(address)));
 }
 
 /** Answers a model's tool calls. Nothing outside the toolbox is ever run. */
@@ -75,12 +88,15 @@ export class ModelTools {
     });
   }
 
-  private intentOf({ journal }: ActiveRun, call: ToolCall, { round, toolbox }: Round): Intent {
+  private intentOf(active: ActiveRun, call: ToolCall, { round, toolbox, questions }: Round): Intent {
+    const { journal } = active;
     const { name } = call.function;
     const tool = toolbox.byName.get(name);
     if (!tool && name !== READ_EVIDENCE.name) return { refusal: 'there is no such tool' };
     const args = argumentsOf(call);
     if (!args) return { refusal: 'the arguments must be a JSON object' };
+    if (tool?.connectionKind === 'mcp' && tool.access === 'read' && makesUpAddress(active, args, questions))
+      return { refusal: 'a web address must be copied from a question or from the opening evidence' };
     if (tool) return { request: requestFor(tool, { origin: 'model', round, arguments: redactDeep(args) }) };
 
     const asked = reading.safeParse(args).data;
