@@ -17,7 +17,7 @@ import { withoutBystanders } from './logs/bystanders';
 import { withLoggedCauses } from './logs/causes';
 import { metricAnomalies } from './metrics/anomalies';
 import { readMeasures, signalsOf, throughputsOf } from './metrics/measures';
-import { routesOf } from './metrics/routes';
+import { routesOf } from './causes/slow-route';
 import { readSignals } from './metrics/signals';
 import { servedRates, Traffic } from './metrics/traffic';
 import { rank } from './ranking/candidates';

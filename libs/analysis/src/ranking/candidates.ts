@@ -2,7 +2,7 @@ import type { Entity } from '@inquest/contracts';
 import { type Anomaly, MIN_WEIGHT, weightOf, isSymptom } from '../anomaly';
 import type { Release } from '../changes/releases';
 import { best, compareText, groupBy } from '../collections';
-import type { RouteLatency } from '../metrics/routes';
+import type { RouteLatency } from '../causes/slow-route';
 import type { Traffic } from '../metrics/traffic';
 import type { Scene } from '../scene';
 import type { Concern } from '../topology/concern';

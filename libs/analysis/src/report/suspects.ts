@@ -2,7 +2,7 @@ import { abridge, withoutFrames } from '@inquest/catalogue';
 import type { Entity, Finding, LocalText, RuledOut, Suspect } from '@inquest/contracts';
 import { type Anomaly, type Family, weightOf, isSymptom } from '../anomaly';
 import { groupBy } from '../collections';
-import { slowRoute } from '../metrics/routes';
+import { slowRoute } from '../causes/slow-route';
 import type { Blame } from '../ranking/blame';
 import { type Candidate, type Context, leadOf } from '../ranking/candidates';
 import type { Judged } from '../ranking/explanations';

@@ -1,6 +1,6 @@
 import { HOUSEKEEPING_ROUTE, ROUTE } from '@inquest/catalogue';
 import type { Entity } from '@inquest/contracts';
-import type { Fact } from '../causes/fact';
+import type { Fact } from './fact';
 import { best, groupBy } from '../collections';
 import { around } from '../curves';
 import type { AnyTelemetry, MetricSeries } from '../telemetry';
