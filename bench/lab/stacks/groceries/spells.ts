@@ -142,7 +142,7 @@ export const spells: Spell<Groceries>[] = [
   {
     id: 'cache-script',
     names: NAMES.cache,
-    mechanism: 'a Lua script blocks Redis for 600 ms at a time',
+    mechanism: 'a Lua script blocks Redis again and again',
     words: `${WORDS.slowCommand}|\\beval\\b|script`,
     seenIn: 'sum(rate(redis_commands_duration_seconds_total[20s]))',
     start: ({ cache }) => cache.runSlowScripts(),
