@@ -155,6 +155,18 @@ describe('no cause is named', () => {
   });
 });
 
+it.each([0.002, 0.03])('does not put seconds of delay down to a leaking neighbour that answers in %s s', (seconds) => {
+  const labels = { job: 'reports', instance: 'app-9:8080' };
+  const extra = ({ series, signal }) => [
+    signal('process', 'up', labels, 1),
+    signal('process', 'memory', labels, (second) => 2e7 + Math.max(0, second + 60) * 6e6),
+    series('http_request_duration_seconds_count:rate', labels, 20),
+    series('http_request_duration_seconds:mean', labels, noisy(during(-60, 999, seconds, 0.002), 'reports')),
+  ];
+  const { verdict, suspects } = analyze(stack({ lock: [999, 999], slow: [-60, 999], extra }));
+  expect(verdict === 'root_cause' && suspects[0].name).not.toBe('reports');
+});
+
 describe('a proxy that fails its requests at once', () => {
   const cutOff = (up) => {
     const errors = during(-60, 999, 0.9, 0);

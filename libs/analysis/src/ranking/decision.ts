@@ -1,6 +1,7 @@
 import type { Entity, LocalText } from '@inquest/contracts';
 import { isPerRequest, weightOf } from '../anomaly';
 import type { Investigation } from '../investigate';
+import { Harm } from './harm';
 import { leadOf } from './candidates';
 import type { Belief } from './confidence';
 import { timingOf } from '../symptom/trouble';
@@ -94,6 +95,10 @@ function ceilingOf({ candidate }: Belief, investigation: Investigation): number 
     lead?.course && trouble.dated && lead.onset > trouble.latest && timingOf(lead.onset, 'stall', trouble) < 0.1;
   if (!trouble.confirmed || isInFront || isLate || unexaminedUnder(entity, investigation).length) return LEAD;
   if (topic === 'state' && !own.includes(entity)) return LEAD;
+  const harm = new Harm(evidence, []);
+  const isBystander = (start: Entity): boolean =>
+    start !== entity && !evidence.graph.below(start).has(entity) && harm.isWellBeside(entity, start);
+  if (own.length && own.every(isBystander)) return LEAD;
   const beneath = [...dependencies.from(entity)]
     .filter(([other, { strength }]) => other !== entity && strength >= CONNECTED)
     .map(([other]) => other);

@@ -23,6 +23,9 @@ const FROM_BELOW: Check[] = ['limit', 'contention', 'backlog', 'slow_operation',
 /** What more work does to the things beneath. */
 const OVERLOAD: Check[] = ['limit', 'contention', 'stall', 'backlog', 'slow_operation', 'down', 'leak', 'surge'];
 
+/** Locks whose time fits the symptom this much worse than an outage's belong to an earlier incident. */
+const STALE = 0.6;
+
 /** A process that uses more CPU. Its runtime may say what that does to it. */
 export const isBusyProcess = ({ code }: Cause): boolean => code === 'process.cpu';
 
@@ -48,6 +51,7 @@ function explainsOnItself(cause: Cause, echo: Cause): boolean {
   if (cause.replicas?.length && echo.replicas?.length && cause.partial && !echo.partial && echo.check !== 'down')
     return false;
   if (echo.check === 'down' && echo.stopped) return ['leak', 'limit', 'mismatch'].includes(cause.check) && !cause.weak;
+  if (echo.check === 'down' && cause.check === 'contention' && cause.timing < STALE * echo.timing) return false;
   // Of two views of one mechanism the firmer stands, and of two ways to be down, the one that says how.
   if (cause.check === echo.check)
     return (echo.weak && !cause.weak) || Boolean(cause.stopped) || (isBusyProcess(echo) && !cause.weak);

@@ -15,6 +15,8 @@ const HARMED_BENEATH = 0.85;
 const UNFINISHED = 0.6;
 /** An anomaly of this certainty shows that requests are not well. Being wrong about that only keeps a cause in the running. */
 const HARMED = 0.25;
+/** A delay of under this share of the symptom's does not account for it. */
+const SLIGHT = 0.03;
 
 /** Says whose requests are measured, and which of them went bad. */
 export class Harm {
@@ -57,11 +59,26 @@ export class Harm {
     const { dependencies, graph, entities } = this.evidence;
     const passes = (to: Entity, via: Entity): number => {
       if (entities.layerOf(to) === 'proxy') return 1;
+      if (this.bad.has(to) && !graph.calleesOf(via).has(to) && this.isWellBeside(to, start)) return UNHARMED;
       if (this.reaches(to))
         return entities.layerOf(via) === 'proxy' && to.kind === 'service' ? this.shareOf(to, via) : 1;
       return [...graph.calleesOf(to)].some((callee) => this.bad.has(callee)) ? HARMED_BENEATH : UNHARMED;
     };
     return entryOf(this.routes, start, () => dependencies.from(start, passes));
+  }
+
+  /** Whether a service's requests are well, but for a delay far smaller than that of the alerting one. */
+  isWellBeside(service: Entity, start: Entity): boolean {
+    const own = this.bad.get(service) ?? [];
+    if (
+      service.kind !== 'service' ||
+      !this.measured.has(service) ||
+      this.starved.has(service) ||
+      this.turnsAway(service)
+    )
+      return false;
+    const delay = highest(this.bad.get(start) ?? [], ({ family, excess = 0 }) => (family === 'latency' ? excess : 0));
+    return own.every(({ family, excess = Infinity }) => family === 'latency' && excess < SLIGHT * delay);
   }
 
   /** How many requests a second an entity spoils. A second's delay counts as a failure. Undefined if that is not known. */
@@ -85,11 +102,11 @@ export class Harm {
 
   /** False only where its requests are timed and show nothing. A request that is refused or never ends is not timed. */
   private reaches(entity: Entity): boolean {
-    const turnsAway = (cause: Cause): boolean =>
-      cause.entity === entity && ['down', 'limit', 'mismatch'].includes(cause.check);
-    return (
-      !this.measured.has(entity) || this.bad.has(entity) || this.starved.has(entity) || this.causes.some(turnsAway)
-    );
+    return !this.measured.has(entity) || this.bad.has(entity) || this.starved.has(entity) || this.turnsAway(entity);
+  }
+
+  private turnsAway(entity: Entity): boolean {
+    return this.causes.some((cause) => cause.entity === entity && ['down', 'limit', 'mismatch'].includes(cause.check));
   }
 
   /** Whether the replicas that a cause names are the ones whose requests went bad, as far as that can be told. */
