@@ -67,16 +67,10 @@ export class Harm {
     return entryOf(this.routes, start, () => dependencies.from(start, passes));
   }
 
-  /** Whether a service's requests are well, but for a delay far smaller than that of the alerting one. */
+  /** Whether nothing shows that a service's requests suffer, but for a delay far smaller than that of the alerting one. */
   isWellBeside(service: Entity, start: Entity): boolean {
     const own = this.bad.get(service) ?? [];
-    if (
-      service.kind !== 'service' ||
-      !this.measured.has(service) ||
-      this.starved.has(service) ||
-      this.turnsAway(service)
-    )
-      return false;
+    if (service.kind !== 'service' || this.starved.has(service) || this.turnsAway(service)) return false;
     const delay = highest(this.bad.get(start) ?? [], ({ family, excess = 0 }) => (family === 'latency' ? excess : 0));
     return own.every(({ family, excess = Infinity }) => family === 'latency' && excess < SLIGHT * delay);
   }
@@ -102,7 +96,11 @@ export class Harm {
 
   /** False only where its requests are timed and show nothing. A request that is refused or never ends is not timed. */
   private reaches(entity: Entity): boolean {
-    return !this.measured.has(entity) || this.bad.has(entity) || this.starved.has(entity) || this.turnsAway(entity);
+    return !this.measured.has(entity) || this.suffers(entity);
+  }
+
+  suffers(entity: Entity): boolean {
+    return this.bad.has(entity) || this.starved.has(entity) || this.turnsAway(entity);
   }
 
   private turnsAway(entity: Entity): boolean {

@@ -97,10 +97,18 @@ function relationOf(cause: Cause, echo: Cause, evidence: Evidence, harm: Harm): 
 
 /** Hands each echo's score to the cause that explains it, as far as that cause's time and edges allow. */
 function withoutEchoes(all: Judgement[], evidence: Evidence, harm: Harm): Judgement[] {
-  const claimOf = ({ cause, score }: Judgement, echo: Judgement): number => {
+  const claimOf = ({ cause, score, route }: Judgement, echo: Judgement): number => {
     if (cause === echo.cause) return 0;
     const relation = relationOf(cause, echo.cause, evidence, harm);
     if (!explains(cause, echo.cause, relation)) return 0;
+    // Any service may be assumed to use a store. One that stalls is why only if it is known to be on the alert's way.
+    const isStalledNeighbour =
+      cause.check === 'stall' &&
+      relation.layers[0] === 'service' &&
+      relation.layers[1] !== 'host' &&
+      cause.entity !== echo.cause.entity;
+    const isOnTheWay = harm.suffers(cause.entity) && route !== undefined && (!route.assumed || score >= echo.score);
+    if (isStalledNeighbour && echo.cause.check !== 'backlog' && !isOnTheWay) return 0;
     const isDirect = cause.entity === echo.cause.entity || cause.victims?.length;
     const edge = isDirect
       ? 1
