@@ -54,6 +54,18 @@ const verdictOf = (input) => {
   const { verdict, suspects } = analyze(input);
   return verdict === 'root_cause' ? [suspects[0].cause, suspects[0].labels.instance] : null;
 };
+
+function busyNeighbour({ series, signal }, requests) {
+  const labels = { job: 'reports', instance: 'app-9:8080' };
+  const latency = during(-60, 999, requests === 'slow' ? 0.4 : 0.01, 0.01);
+  const served = [
+    series('http_request_duration_seconds_count:rate', labels, 2),
+    series('http_request_duration_seconds:mean', labels, noisy(latency, 'reports')),
+  ];
+  const cpu = signal('process', 'cpu', labels, noisy(during(-60, 999, 0.97, 0.03), 'cpu'));
+  return [signal('process', 'up', labels, 1), cpu, ...(requests === 'no' ? [] : served)];
+}
+
 const BLOCKED = ['postgres.blocked', 'db-1:9187'];
 
 it('names the lock beneath a slow service, and the service and its balancer as victims', () => {
@@ -115,6 +127,14 @@ describe('the verdict stays the same', () => {
     );
   });
 
+  it.each(['no', 'well', 'slow'])(
+    'beside a neighbour that turns busy at the same moment, with %s requests',
+    (requests) => {
+      const extra = (make) => busyNeighbour(make, requests);
+      expect(verdictOf(stack({ extra }))).toEqual(BLOCKED);
+    },
+  );
+
   it('beside a thousand irrelevant metrics, of which some jump', () => {
     const extra = ({ series }) =>
       Array.from({ length: 1000 }, (_, index) =>
@@ -147,6 +167,11 @@ describe('no cause is named', () => {
 
   it('where the only lock is in a database that did not follow the load', () => {
     const extra = ({ postgres }) => postgres({ job: 'reports-db', instance: 'db-2:9187' }, [-60, 999], 50);
+    expect(verdictOf(stack({ lock: [999, 999], slow: [-60, 999], extra }))).toBeNull();
+  });
+
+  it('for a busy worker beside a slow service', () => {
+    const extra = (make) => busyNeighbour(make, 'no');
     expect(verdictOf(stack({ lock: [999, 999], slow: [-60, 999], extra }))).toBeNull();
   });
 

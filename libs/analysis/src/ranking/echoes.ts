@@ -36,6 +36,8 @@ export interface Relation {
   isAbove: boolean;
   /** By an edge that is more than assumed. */
   isSurelyBelow: boolean;
+  /** The second is known to use a store, and only assumed to use the first. */
+  usesAnotherStore: boolean;
   layers: [Layer, Layer];
   /** Only some replicas have it, and the others serve well. What all replicas share cannot be why. */
   confined: [boolean, boolean];
@@ -64,7 +66,7 @@ function explainsOnItself(cause: Cause, echo: Cause): boolean {
 function explainsFromBelow(
   cause: Cause,
   echo: Cause,
-  { layers, confined, isNoLater, isAlias, isSurelyBelow, isBusy }: Relation,
+  { layers, confined, isNoLater, isAlias, isSurelyBelow, isBusy, usesAnotherStore }: Relation,
 ): boolean {
   if (isAlias && layers[0] === 'service' && cause.check !== 'change') return true;
   if (echo.check === 'backlog' && layers[0] === 'service') return cause.check !== 'surge';
@@ -73,6 +75,9 @@ function explainsFromBelow(
       ? echo.check === 'stall' && echo.fault !== 'memory' && !isBusy[1]
       : echo.check !== 'change';
   if (cause.check === 'change' || cause.check === 'surge' || confined[1]) return false;
+  // A proxy goes on answering, if only with errors, whatever happens behind it.
+  if (layers[1] === 'proxy' && echo.check === 'down') return false;
+  if (layers[0] === 'store' && echo.check === 'limit' && usesAnotherStore) return false;
   // A bare change is only a coincidence beside a mechanism.
   if (echo.check === 'change') return isSurelyBelow && !cause.weak;
   if (echo.stopped) return cause.check === 'down' && isNoLater && !echo.partial && layers[0] !== 'service';

@@ -82,13 +82,19 @@ function supportOf(lower: Cause, upper: Cause, { dependencies, entities }: Evide
 }
 
 function relationOf(cause: Cause, echo: Cause, evidence: Evidence, harm: Harm): Relation {
-  const { entities, trouble } = evidence;
+  const { entities, trouble, graph } = evidence;
+  const isSurelyBelow = supportOf(cause, echo, evidence, harm) >= SURELY_CONNECTED;
+  const isMonitoredStore = (callee: Entity): boolean => entities.componentOf(callee)?.layer === 'store';
   return {
     isBelow: supportOf(cause, echo, evidence, harm) >= CONNECTED,
     isAbove: supportOf(echo, cause, evidence, harm) >= CONNECTED,
     layers: [entities.layerOf(cause.entity), entities.layerOf(echo.entity)],
     confined: [harm.isConfined(cause), harm.isConfined(echo)],
-    isSurelyBelow: supportOf(cause, echo, evidence, harm) >= SURELY_CONNECTED,
+    isSurelyBelow,
+    usesAnotherStore:
+      !isSurelyBelow &&
+      !graph.below(echo.entity).has(cause.entity) &&
+      [...graph.calleesOf(echo.entity)].some(isMonitoredStore),
     isBusy: [harm.isBusy(cause.entity), harm.isBusy(echo.entity)],
     isAlias: evidence.dependencies.isBarePool(echo.entity),
     isNoLater: (cause.since ?? -Infinity) <= (echo.since ?? Infinity) + trouble.step,
