@@ -57,7 +57,7 @@ const verdictOf = (input) => {
 
 function busyNeighbour({ series, signal }, requests) {
   const labels = { job: 'reports', instance: 'app-9:8080' };
-  const latency = during(-60, 999, requests === 'slow' ? 0.4 : 0.01, 0.01);
+  const latency = during(-60, 999, { well: 0.01, slow: 0.4, 'very slow': 3 }[requests], 0.01);
   const served = [
     series('http_request_duration_seconds_count:rate', labels, 2),
     series('http_request_duration_seconds:mean', labels, noisy(latency, 'reports')),
@@ -127,7 +127,7 @@ describe('the verdict stays the same', () => {
     );
   });
 
-  it.each(['no', 'well', 'slow'])(
+  it.each(['no', 'well', 'slow', 'very slow'])(
     'beside a neighbour that turns busy at the same moment, with %s requests',
     (requests) => {
       const extra = (make) => busyNeighbour(make, requests);

@@ -76,6 +76,9 @@ function tieOf(cause: Cause, route: Route | undefined, { evidence, harm, starts 
 function isOffTheTrail({ entity, check }: Cause, route: Route | undefined, { evidence, starts }: Viewpoint): boolean {
   const { located, dependencies, entities } = evidence;
   if (!located || starts.includes(located) || check === 'surge') return false;
+  // A trail that only coincidence draws says nothing against the stores of the alerting service.
+  const isDrawn = starts.some((start) => dependencies.from(start).get(located)?.assumed === false);
+  if (!isDrawn && entities.layerOf(entity) !== 'service' && !isMachine(entity)) return false;
   if (check === 'down' && entities.layerOf(entity) === 'service') return false;
   // A busy host that everything is assumed to run on would slow everything.
   if (route?.assumed && check === 'stall' && isMachine(entity)) return true;
