@@ -59,7 +59,8 @@ function busyNeighbour({ series, signal }, requests) {
   const labels = { job: 'reports', instance: 'app-9:8080' };
   const latency = during(-60, 999, { well: 0.01, slow: 0.4, 'very slow': 3 }[requests], 0.01);
   const served = [
-    series('http_request_duration_seconds_count:rate', labels, 2),
+    // Its load rose partly with the service's, which leaves open whether it is called, and partly unfelt by the store.
+    series('http_request_duration_seconds_count:rate', labels, during(-430, -160, 75, 30)),
     series('http_request_duration_seconds:mean', labels, noisy(latency, 'reports')),
   ];
   const cpu = signal('process', 'cpu', labels, noisy(during(-60, 999, 0.97, 0.03), 'cpu'));
