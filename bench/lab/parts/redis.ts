@@ -16,7 +16,7 @@ export class RedisServer {
     readonly client: Redis,
   ) {}
 
-  /** Keeps it busy with a slow script for about half of the time. */
+  /** Keeps it busy with one slow script after another. How long each takes depends on the machine. */
   runSlowScripts(): Undo {
     return repeat(600, () => this.client.eval(BUSY_SCRIPT, 0, 600));
   }

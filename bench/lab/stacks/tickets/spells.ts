@@ -124,7 +124,7 @@ export const spells: Spell<Tickets>[] = [
   {
     id: 'slow-script',
     names: cache,
-    mechanism: 'a slow Lua script keeps Redis busy for half of the time',
+    mechanism: 'a slow Lua script keeps Redis busy again and again',
     words: `${WORDS.slowCommand}|\\beval\\b|script`,
     seenIn: 'sum(rate(redis_commands_duration_seconds_total[20s]))',
     start: (system) => system.cache.runSlowScripts(),
