@@ -4,3 +4,4 @@ export { createClient, type CallOptions, type InquestClient } from './client';
 export type { FollowOptions, SequencedEvent } from './follow';
 export { ApiError, type ClientOptions, type Fetch, type Reply } from './transport';
 export { MAX_EXPERIENCE_LENGTH, measureExperience } from './experience';
+export { escapeMarkdown } from './escape-markdown';

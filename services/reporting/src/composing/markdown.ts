@@ -1,14 +1,7 @@
+import { escapeMarkdown as plain } from '@inquest/client';
 import type { Claim, Section } from '@inquest/contracts';
 import type { Cited } from './draft';
 import { utc, type Wording } from './wording';
-
-/** Keeps text from becoming markup. An underscore inside a word is already plain, and metric names stay searchable. */
-function plain(text: string): string {
-  return text
-    .replace(/\s+/g, ' ')
-    .trim()
-    .replace(/[\\`*[\]<>|~]|&(?=#?\w+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^[#+=-]|#(?=#*$)|(?<=^\d+)[.)]/gu, '\\$&');
-}
 
 /** The fence is longer than any run of backticks inside it, so the text cannot close it. */
 function codeBlock(text: string): string {
