@@ -177,10 +177,20 @@ describe("a newcomer's first diagnosis", () => {
     expect(await inquest.client.getCase({ id })).toMatchObject({ awaitingConfirmation: true });
     await button('Correct it', region('Verdict')).click();
     await page.getByLabel('The real cause').fill('An expired card-network token');
+    await page.getByRole('combobox', { name: 'What was at fault' }).fill('storefront');
+    await page.getByRole('option').first().click();
+    await browser.check('correcting');
     await button('Save').click();
-    await shows('Corrected', region('Verdict'));
-    await shows('An expired card-network token', region('Verdict'));
+    const headline = (name) => region('Verdict').getByRole('heading', { level: 2, name }).waitFor();
+    await headline('storefront: An expired card-network token');
+    await browser.check('corrected');
     expect(await inquest.client.getCase({ id })).toMatchObject({ awaitingConfirmation: false });
+    await button('Run again').click();
+    await page.waitForURL((url) => !url.pathname.endsWith(id));
+    await headline('storefront: An expired card-network token');
+    await button('Withdraw the correction').click();
+    await button('Withdraw the correction', page.getByRole('dialog')).click();
+    await headline(/^payments/);
   });
 });
 

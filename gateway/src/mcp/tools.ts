@@ -1,3 +1,4 @@
+import { reviewedMarkdown } from '@inquest/client';
 import { z } from 'zod';
 import { isWorthShowing, levelOf, titleOf } from '@inquest/analysis/fault-names';
 import {
@@ -34,7 +35,8 @@ const diagnosticId = id.describe('From start_diagnosis or list_diagnoses');
 /** Smaller than the API's, since the reply goes into a model's context. */
 const limit = z.int().min(1).max(200).default(25);
 
-function outcomeOf({ id, status, partial, verdict, headline, suspects, report, error }: Diagnostic): object {
+function outcomeOf(diagnostic: Diagnostic): object {
+  const { id, status, partial, verdict, headline, suspects, report, error, correction, fix } = diagnostic;
   const finished = ['succeeded', 'failed', 'cancelled'].includes(status);
   return {
     id,
@@ -42,7 +44,9 @@ function outcomeOf({ id, status, partial, verdict, headline, suspects, report, e
     finished,
     partial,
     verdict,
-    headline,
+    headline: correction?.cause ?? headline,
+    correction,
+    fix,
     suspects: suspects.filter(isWorthShowing).map((suspect) => ({
       kind: suspect.kind,
       name: suspect.name,
@@ -51,7 +55,7 @@ function outcomeOf({ id, status, partial, verdict, headline, suspects, report, e
       confidence: suspect.confidence,
       confidenceLevel: levelOf(suspect.confidence),
     })),
-    report: report?.markdown ?? null,
+    report: report && reviewedMarkdown(report, diagnostic),
     error,
   };
 }
@@ -98,7 +102,7 @@ export const TOOLS: Record<string, Tool> = {
   }),
   wait_for_report: tool({
     description:
-      "Waits for a diagnosis to finish, and returns its verdict and Markdown report. Tell people a suspect's `confidenceLevel`; `confidence` is not a probability. If `finished` is false, call it again. The report cites evidence as E1, E2 and so on.",
+      "Waits for a diagnosis to finish, and returns its verdict and Markdown report. Tell people a suspect's `confidenceLevel`; `confidence` is not a probability. A `correction` is the cause that a person gave, and overrules the suspects. If `finished` is false, call it again. The report cites evidence as E1, E2 and so on.",
     needs: 'getDiagnostic',
     input: z.object({ id: diagnosticId, timeoutSeconds: z.int().min(0).max(MAX_WAIT_SECONDS).default(45) }),
     async run({ id, timeoutSeconds }, { call, waitUntilSettled }) {

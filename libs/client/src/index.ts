@@ -5,3 +5,4 @@ export type { FollowOptions, SequencedEvent } from './follow';
 export { ApiError, type ClientOptions, type Fetch, type Reply } from './transport';
 export { MAX_EXPERIENCE_LENGTH, measureExperience } from './experience';
 export { escapeMarkdown } from './escape-markdown';
+export { REVIEW_WORDING, reviewedMarkdown } from './review';

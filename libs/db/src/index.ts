@@ -6,6 +6,7 @@ export * from './generated/client';
 export * from './migrate';
 export * from './outage';
 export * from './paging';
+export * from './reviews';
 export * from './rows';
 export * from './scopes';
 export * from './turns';

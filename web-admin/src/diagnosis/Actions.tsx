@@ -1,3 +1,4 @@
+import { reviewedMarkdown } from '@inquest/client';
 import type { Diagnostic } from '@inquest/contracts';
 import { ActionIcon, Button, Menu } from '@mantine/core';
 import {
@@ -107,8 +108,12 @@ function ExportMenu({ task }: { task: Diagnostic }): ReactNode {
         </Button>
       </Menu.Target>
       <Menu.Dropdown>
-        <Menu.Item onClick={() => saveFile(`report-${id}.md`, withLinks(report.markdown, url))}>{t.markdown}</Menu.Item>
-        <Menu.Item onClick={() => saveFile(`post-mortem-${id}.md`, postMortem(report, url))}>{t.postMortem}</Menu.Item>
+        <Menu.Item onClick={() => saveFile(`report-${id}.md`, withLinks(reviewedMarkdown(report, task), url))}>
+          {t.markdown}
+        </Menu.Item>
+        <Menu.Item onClick={() => saveFile(`post-mortem-${id}.md`, postMortem(report, url, task))}>
+          {t.postMortem}
+        </Menu.Item>
         <Menu.Item disabled={!task.analysis} onClick={() => snapshot.mutate({ id })}>
           {t.snapshot}
         </Menu.Item>

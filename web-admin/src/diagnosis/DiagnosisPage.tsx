@@ -1,6 +1,6 @@
 import { formatValue } from '@inquest/analysis/units';
 import type { Diagnostic } from '@inquest/contracts';
-import { Alert, Anchor, Badge, Group } from '@mantine/core';
+import { Alert, Anchor, Badge, Group, Text } from '@mantine/core';
 import { IconLock, IconWifiOff } from '@tabler/icons-react';
 import { memo, useEffect, type ReactNode } from 'react';
 import { Link, useParams } from 'wouter';
@@ -22,6 +22,7 @@ import { Report, Runbook, SimilarCases } from './Report';
 import { Approvals, Steps } from './Steps';
 import { useText } from './text';
 import { Timeline } from './timeline/Timeline';
+import { CorrectedVerdict } from './verdict/CorrectedVerdict';
 import { Verdict } from './verdict/Verdict';
 
 // The verdict does not wait for the library that lays the map out.
@@ -51,14 +52,28 @@ const Diagnosis = memo(function Diagnosis({ chain, connected }: { chain: Chain; 
   const t = useText();
   const { task, evidence } = chain;
   const active = isActive(task);
+  const review = (
+    <>
+      {task.status === 'succeeded' && <QuickReview task={task} />}
+      {task.report && <ThumbsDown diagnosticId={task.id} messageId={task.report.messageId} />}
+    </>
+  );
   return (
     <EvidenceFrame chain={chain}>
       <Page title={task.title} description={<Byline task={task} />} actions={<Actions task={task} />}>
         {!connected && <Alert color="yellow" p="xs" icon={<IconWifiOff size={18} />} title={t.reconnecting} />}
-        <Verdict chain={chain}>
-          {task.status === 'succeeded' && <QuickReview diagnosticId={task.id} />}
-          {task.report && <ThumbsDown diagnosticId={task.id} messageId={task.report.messageId} />}
-        </Verdict>
+        {task.correction ? (
+          <CorrectedVerdict chain={chain} correction={task.correction}>
+            {review}
+          </CorrectedVerdict>
+        ) : (
+          <Verdict chain={chain}>{review}</Verdict>
+        )}
+        {task.correction && (
+          <Text size="sm" c="dimmed">
+            {t.beforeCorrection}
+          </Text>
+        )}
         {active && <Approvals steps={chain.steps} />}
         {active && <Steps chain={chain} />}
         <div className={classes.pair}>
@@ -87,7 +102,7 @@ function Byline({ task }: { task: Diagnostic }): ReactNode {
   const { createdAt, verdictAt, incidentId } = task;
   return (
     <Group gap="4px 8px" mt={2}>
-      <OutcomeBadge {...task} />
+      <OutcomeBadge {...task} correctedCause={task.correction?.cause} />
       <SeverityBadge severity={task.severity} />
       {!task.shared && (
         <Badge color="gray" leftSection={<IconLock size={11} />}>

@@ -2,6 +2,7 @@ import { defineText, plural } from '../i18n';
 
 export const useText = defineText({
   en: {
+    beforeCorrection: 'The map, the findings and the report below are from before the correction.',
     started: 'Started',
     verdictIn: (duration: string) => `verdict in ${duration}`,
     private: 'Private',
@@ -91,6 +92,7 @@ export const useText = defineText({
     },
   },
   zh: {
+    beforeCorrection: '以下的服务图、发现和报告均生成于更正之前。',
     started: '开始于',
     verdictIn: (duration) => `${duration} 得出结论`,
     private: '仅自己可见',

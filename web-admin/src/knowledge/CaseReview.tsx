@@ -1,47 +1,15 @@
-import type { KnowledgeCase } from '@inquest/contracts';
-import { Alert, Button, Group, Stack, Text, Textarea } from '@mantine/core';
-import { useForm } from '@mantine/form';
-import { IconCheck, IconPencil, IconTool } from '@tabler/icons-react';
+import type { Diagnostic, KnowledgeCase } from '@inquest/contracts';
+import { Alert, Anchor, Button, Group, Stack, Text } from '@mantine/core';
+import { IconArrowBackUp, IconCheck, IconPencil, IconTool } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
+import { Link } from 'wouter';
 import { useAction, useApi, useCan } from '../api';
-import { ErrorAlert, Form, Section, useCommonText } from '../ui';
+import { ErrorAlert, Section, useConfirm } from '../ui';
 import { CaseBadge } from './Badges';
 import { useCaseText } from './case-text';
+import { CorrectionForm, FixForm } from './ReviewForms';
 
-type Field = 'cause' | 'fix';
-
-function Answer({
-  id,
-  field,
-  initial,
-  onClose,
-}: {
-  id: string;
-  field: Field;
-  initial: string;
-  onClose: () => void;
-}): ReactNode {
-  const [t, common] = [useCaseText(), useCommonText()];
-  const form = useForm({
-    initialValues: { text: initial },
-    validate: { text: (text) => (field === 'cause' && !text.trim() ? common.required : null) },
-  });
-  const save = useAction('reviewCase', { inline: true, onSuccess: onClose });
-  return (
-    <Form form={form} action={save} onCancel={onClose} onSubmit={({ text }) => save.mutate({ id, [field]: text })}>
-      <Textarea
-        label={field === 'cause' ? t.realCause : t.fix}
-        autoFocus
-        autosize
-        minRows={2}
-        maxLength={field === 'cause' ? 2000 : 4000}
-        {...form.getInputProps('text')}
-      />
-    </Form>
-  );
-}
-
-function Fact({ label, children }: { label: string; children: string }): ReactNode {
+function Fact({ label, children }: { label: string; children: ReactNode }): ReactNode {
   return (
     <div>
       <Text size="xs" c="dimmed">
@@ -54,15 +22,17 @@ function Fact({ label, children }: { label: string; children: string }): ReactNo
   );
 }
 
-function Questions({ id, past, partial }: { id: string; past: KnowledgeCase; partial: boolean }): ReactNode {
+function Questions({ task, past, partial }: { task: Diagnostic; past: KnowledgeCase; partial: boolean }): ReactNode {
   const t = useCaseText();
-  const [asking, setAsking] = useState<Field | null>(null);
+  const ask = useConfirm();
+  const [asking, setAsking] = useState<'cause' | 'fix' | null>(null);
   const confirm = useAction('reviewCase');
-  if (asking) {
-    const initial = asking === 'fix' ? past.fix : past.state === 'corrected' ? past.cause : null;
-    return <Answer id={id} field={asking} initial={initial ?? ''} onClose={() => setAsking(null)} />;
-  }
-  const confirmable = !past.disputed && (past.state === 'unconfirmed' || (partial && past.cause !== null));
+  const withdraw = useAction('reviewCase');
+  if (asking === 'cause') return <CorrectionForm task={task} onClose={() => setAsking(null)} />;
+  if (asking === 'fix') return <FixForm task={task} onClose={() => setAsking(null)} />;
+  const { id, correction } = task;
+  const named = task.verdict === 'root_cause';
+  const confirmable = named && !correction && !past.disputed && (partial || past.state !== 'confirmed');
   return (
     <Group gap="xs">
       {confirmable && (
@@ -78,38 +48,64 @@ function Questions({ id, past, partial }: { id: string; past: KnowledgeCase; par
         </Button>
       )}
       <Button size="xs" variant="default" leftSection={<IconPencil size={14} />} onClick={() => setAsking('cause')}>
-        {past.cause ? t.correct : t.sayCause}
+        {correction ? t.edit : named ? t.correct : t.sayCause}
       </Button>
       <Button size="xs" variant="default" leftSection={<IconTool size={14} />} onClick={() => setAsking('fix')}>
         {t.fix}
       </Button>
+      {correction && (
+        <Button
+          size="xs"
+          variant="default"
+          leftSection={<IconArrowBackUp size={14} />}
+          loading={withdraw.isPending}
+          onClick={() =>
+            ask({
+              title: t.withdrawTitle,
+              message: t.withdrawMessage,
+              confirmLabel: t.withdraw,
+              onConfirm: () => withdraw.mutate({ id, cause: null }),
+            })
+          }
+        >
+          {t.withdraw}
+        </Button>
+      )}
     </Group>
   );
 }
 
-/** The same questions in one line, for the foot of a verdict. */
-export function QuickReview({ diagnosticId: id }: { diagnosticId: string }): ReactNode {
+/** The same questions in one line, for the foot of a verdict. What was said of another outage is shown as that. */
+export function QuickReview({ task }: { task: Diagnostic }): ReactNode {
   const [t, can] = [useCaseText(), useCan()];
-  const { data, error } = useApi('getCase', { id }, { enabled: can('knowledge:read') });
+  const { data, error } = useApi('getCase', { id: task.id }, { enabled: can('knowledge:read') });
   if (!data?.case) return <ErrorAlert error={error} />;
   const { case: past, awaitingConfirmation } = data;
-  const reviewed = past.disputed || past.state === 'confirmed' || past.state === 'corrected';
+  const judged = !task.correction && (past.disputed || past.state === 'confirmed');
+  const correctedElsewhere = !task.correction && past.correctedOn !== task.id && past.correctedOn;
+  const fix = task.fix ?? past.fix;
   return (
     <Stack gap="xs" flex={1} miw={0} role="group" aria-label={t.review}>
-      {(reviewed || past.fix) && (
+      {(judged || correctedElsewhere || fix) && (
         <Group gap="4px 20px" aria-live="polite">
-          {reviewed && <CaseBadge {...past} />}
-          {past.disputed && <Text size="sm">{t.disputed}</Text>}
-          {past.state === 'corrected' && <Fact label={t.realCause}>{past.cause!}</Fact>}
-          {past.fix && <Fact label={t.fix}>{past.fix}</Fact>}
-          {past.occurrences > 1 && (
+          {judged && <CaseBadge {...past} />}
+          {judged && past.disputed && <Text size="sm">{t.disputed}</Text>}
+          {correctedElsewhere && (
+            <Fact label={t.correctedElsewhere}>
+              <Anchor component={Link} href={`/diagnostics/${correctedElsewhere}`} inherit>
+                {past.cause}
+              </Anchor>
+            </Fact>
+          )}
+          {fix && <Fact label={task.fix ? t.fix : t.fixElsewhere}>{fix}</Fact>}
+          {judged && past.occurrences > 1 && (
             <Text size="xs" c="dimmed">
               {t.covers(past.occurrences)}
             </Text>
           )}
         </Group>
       )}
-      {can('knowledge:write') && <Questions id={id} past={past} partial={awaitingConfirmation} />}
+      {can('knowledge:write') && <Questions task={task} past={past} partial={awaitingConfirmation} />}
     </Stack>
   );
 }
@@ -118,6 +114,8 @@ export function QuickReview({ diagnosticId: id }: { diagnosticId: string }): Rea
 export function CaseReview({ diagnosticId: id }: { diagnosticId: string }): ReactNode {
   const [t, can] = [useCaseText(), useCan()];
   const { data, error } = useApi('getCase', { id }, { enabled: can('knowledge:read') });
+  // A correction is edited on the diagnosis that it was written on, which may not be the latest.
+  const task = useApi('getDiagnostic', { id: data?.case?.correctedOn ?? id }, { enabled: Boolean(data?.case) }).data;
   if (!data?.case) return <ErrorAlert error={error} />;
   const { case: past, awaitingConfirmation } = data;
   const badges = (
@@ -140,7 +138,9 @@ export function CaseReview({ diagnosticId: id }: { diagnosticId: string }): Reac
         )}
         <Fact label={t.cause}>{past.cause ?? t.noCause}</Fact>
         {past.fix && <Fact label={t.fix}>{past.fix}</Fact>}
-        {can('knowledge:write') && <Questions id={id} past={past} partial={awaitingConfirmation} />}
+        {can('knowledge:write') && task && (
+          <Questions task={{ ...task, fix: past.fix }} past={past} partial={awaitingConfirmation} />
+        )}
       </Stack>
     </Section>
   );

@@ -73,6 +73,7 @@ export const diagnosticOperations = operationsOf('diagnosis', {
       status: diagnosticStatus.optional(),
       verdict: verdict.optional(),
       incidentId: id.optional(),
+      /** Words, in any order, of the title, the alert's summary, the cause or the fix. */
       search: z.string().max(200).optional(),
       /** Each as `name=value`. */
       label: z

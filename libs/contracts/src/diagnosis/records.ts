@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { analysis, finding, suspect, verdict } from '../analysis/analysis';
+import { analysis, entity, finding, suspect, verdict } from '../analysis/analysis';
 import { id, time } from '../core/primitives';
 import { alertInput } from '../ingestion/alert';
 import { similarCase } from '../knowledge/planning';
@@ -36,6 +36,9 @@ export const diagnosticSummary = z.object({
   finishedAt: time.nullable(),
 });
 
+/** The cause that a person gave, on this diagnosis or on another of the same outage. */
+const correction = z.object({ cause: z.string(), entity: entity.nullable(), correctedAt: time });
+
 export const diagnostic = diagnosticSummary.extend({
   query: z.string().nullable(),
   alert: alertInput.nullable(),
@@ -49,6 +52,10 @@ export const diagnostic = diagnosticSummary.extend({
   /** No run is under way. While a reply is written this is false, and `status` stays that of the diagnosis. */
   settled: z.boolean(),
   report: report.extend({ messageId: id }).nullable(),
+  /** It stands in place of the verdict. `headline`, `suspects` and `report` keep what Inquest had concluded. */
+  correction: correction.nullable(),
+  /** What a person says fixed it. */
+  fix: z.string().nullable(),
   error: z.string().nullable(),
   /** The last event that this reply reflects. */
   lastSequence: z.int(),
@@ -127,6 +134,7 @@ export type Phase = z.infer<typeof phase>;
 export type PlanOrigin = z.infer<typeof planOrigin>;
 export type DiagnosticSummary = z.infer<typeof diagnosticSummary>;
 export type Diagnostic = z.infer<typeof diagnostic>;
+export type Review = Pick<Diagnostic, 'correction' | 'fix'>;
 export type Hypothesis = z.infer<typeof hypothesis>;
 export type Run = z.infer<typeof run>;
 export type Step = z.infer<typeof step>;

@@ -1,5 +1,11 @@
-import type { Diagnostic, DiagnosticSummary, Report, ToolAudit } from '@inquest/contracts';
-import { iso, type Diagnostic as DiagnosticRow, type ReportView, type ToolAuditView, type WithheldCases } from '@inquest/db';
+import type { Diagnostic, DiagnosticSummary, Report, Review, ToolAudit } from '@inquest/contracts';
+import {
+  iso,
+  type Diagnostic as DiagnosticRow,
+  type ReportView,
+  type ToolAuditView,
+  type WithheldCases,
+} from '@inquest/db';
 
 export const SUMMARY = {
   id: true,
@@ -33,12 +39,18 @@ export function toReport({ id, runId, language, headline, sections, markdown, cr
   return { id, runId, language, headline, sections, markdown, createdAt: iso(createdAt) } as Report;
 }
 
-export function toDiagnostic(row: DiagnosticRow, reports: Report[], withheld: WithheldCases): Diagnostic {
+export function toDiagnostic(
+  row: DiagnosticRow,
+  reports: Report[],
+  withheld: WithheldCases,
+  review: Review,
+): Diagnostic {
   const { query, error, lastSequence, settled } = row;
   const { alert, planOrigin, analysis, similarCases, hypotheses } = row as unknown as Diagnostic;
   const report = reports.find(({ id }) => id === row.reportId);
   return {
     ...toSummary(row),
+    ...review,
     ...{
       query,
       alert,

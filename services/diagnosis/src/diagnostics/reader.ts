@@ -1,6 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { can, type Caller, type Input, type Output, type Report } from '@inquest/contracts';
-import { Database, selectionOf, toPage, WithheldCases, withheldCases, type Diagnostic as DiagnosticRow } from '@inquest/db';
+import {
+  Database,
+  likeLiteral,
+  reviewsOf,
+  selectionOf,
+  toPage,
+  WithheldCases,
+  withheldCases,
+  type Diagnostic as DiagnosticRow,
+} from '@inquest/db';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { publicStep } from '../journal/entry';
 import { toCheckpoint, toEvidence, toMessage, toRun, toStoredStep } from '../journal/stored';
@@ -11,9 +20,15 @@ import { visibleWithAnalysis } from './visible';
 const LIST = `SELECT ${selectionOf(SUMMARY)} FROM diagnostics WHERE id = ANY(ARRAY(
     SELECT id FROM diagnostics WHERE workspace_id = $1 AND (shared OR owner_id = $2) AND deleted_at IS NULL
       AND ($3::text IS NULL OR status = $3) AND ($4::text IS NULL OR verdict = $4) AND ($5::text IS NULL OR incident_id = $5)
-      AND ($6::text IS NULL OR strpos(search_text, lower($6)) > 0) AND ($7::jsonb IS NULL OR labels @> $7) AND ($8::text IS NULL OR id < $8)
+      AND ($6::text[] IS NULL OR search_text LIKE ALL ($6) OR id = ANY ($10))
+      AND ($7::jsonb IS NULL OR labels @> $7) AND ($8::text IS NULL OR id < $8)
     ORDER BY id DESC LIMIT $9))
   ORDER BY id DESC`;
+
+const REVIEWED_WITH_WORDS = `SELECT d.id FROM v_corrections c JOIN diagnostics d ON d.id = c.diagnostic_id
+  WHERE c.workspace_id = $1 AND lower(concat_ws(chr(10), d.search_text, c.cause, c.fix)) LIKE ALL ($2)`;
+
+const idsOf = (rows: { id: string }[]): string[] => rows.map(({ id }) => id);
 
 @Injectable()
 export class Reader {
@@ -26,21 +41,35 @@ export class Reader {
     const labels = Object.fromEntries(pairs);
     // No label has two values.
     if (pairs.some(([name, value]) => labels[name] !== value)) return { items: [], nextCursor: null };
-    const filters = [status, verdict, incidentId, search || null, pairs.length ? JSON.stringify(labels) : null, cursor];
-    const rows = await this.db.query<DiagnosticRow>(LIST, [caller.workspaceId, caller.userId, ...filters, limit + 1]);
-    const reviews = await this.db.query<{ id: string; cause: string | null }>(
-      'SELECT diagnostic_id AS id, corrected_cause AS cause FROM v_case_reviews WHERE diagnostic_id = ANY ($1)',
-      [can(caller, 'knowledge:read') ? rows.map(({ id }) => id) : []],
-    );
-    const causes = new Map(reviews.map(({ id, cause }) => [id, cause]));
-    return toPage(rows, limit, (row) => ({ ...toSummary(row), correctedCause: causes.get(row.id) ?? null }));
+    const words = search
+      ?.toLowerCase()
+      .match(/\S+/g)
+      ?.map((word) => `%${likeLiteral(word)}%`);
+    const reviewed =
+      words && can(caller, 'knowledge:read')
+        ? await this.db.query<{ id: string }>(REVIEWED_WITH_WORDS, [caller.workspaceId, words])
+        : [];
+    const filters = [status, verdict, incidentId, words, pairs.length ? JSON.stringify(labels) : null, cursor];
+    const rows = await this.db.query<DiagnosticRow>(LIST, [
+      caller.workspaceId,
+      caller.userId,
+      ...filters,
+      limit + 1,
+      idsOf(reviewed),
+    ]);
+    const reviewOf = await reviewsOf(this.db, caller, idsOf(rows));
+    return toPage(rows, limit, (row) => ({
+      ...toSummary(row),
+      correctedCause: reviewOf(row.id).correction?.cause ?? null,
+    }));
   }
 
   @Handles('getDiagnostic')
   async get({ id }: Input<'getDiagnostic'>, { caller }: CallContext): Promise<Output<'getDiagnostic'>> {
     const row = await visibleWithAnalysis(this.db.prisma, caller, id);
     const withheld = await this.withheld(caller, row);
-    return toDiagnostic(row, await this.reports(row, [row.reportId], withheld), withheld);
+    const reviewOf = await reviewsOf(this.db.prepared, caller, [id]);
+    return toDiagnostic(row, await this.reports(row, [row.reportId], withheld), withheld, reviewOf(id));
   }
 
   /** The diagnostic is read first, so the rest is at least as new as its `lastSequence`. */
@@ -62,10 +91,11 @@ export class Reader {
     const reports = await this.reports(
       row,
       messages.map(({ reportId }) => reportId),
- withheld,
+      withheld,
     );
+    const reviewOf = await reviewsOf(this.db.prepared, caller, [id]);
     return {
-      task: toDiagnostic(row, reports, withheld),
+      task: toDiagnostic(row, reports, withheld, reviewOf(id)),
       steps: steps.map((step) => publicStep(toStoredStep({ ...step, result: null }))),
       toolAudits: audits.map(toAudit),
       evidence: evidence.map(toEvidence),
@@ -87,7 +117,11 @@ export class Reader {
     return (similarCases as unknown[]).length ? withheldCases(this.db.prepared, reader, id) : new WithheldCases();
   }
 
-  private async reports({ workspaceId }: DiagnosticRow, reportIds: (string | null)[], withheld: WithheldCases): Promise<Report[]> {
+  private async reports(
+    { workspaceId }: DiagnosticRow,
+    reportIds: (string | null)[],
+    withheld: WithheldCases,
+  ): Promise<Report[]> {
     const ids = reportIds.filter((id) => id !== null);
     if (!ids.length) return [];
     return (

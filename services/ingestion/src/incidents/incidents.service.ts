@@ -113,8 +113,9 @@ export class IncidentsService {
     const ids = candidates.filter((id) => id !== null);
     if (!ids.length || !can(caller, 'diagnostics:read')) return [];
     const rows = await this.db.query<Omit<Diagnosis, 'createdAt'> & { createdAt: Date }>(
-      `SELECT id, status, partial, verdict, headline, r.corrected_cause AS "correctedCause", created_at AS "createdAt"
-       FROM v_diagnostics d LEFT JOIN v_case_reviews r ON $4 AND r.diagnostic_id = d.id
+      `SELECT id, status, partial, verdict, headline, r.cause AS "correctedCause", created_at AS "createdAt"
+       FROM v_diagnostics d LEFT JOIN LATERAL (
+         SELECT cause FROM v_corrections WHERE $4 AND workspace_id = $1 AND diagnostic_id = d.id OFFSET 0) r ON true
        WHERE d.workspace_id = $1 AND (shared OR owner_id = $2) AND id = ANY ($3) ORDER BY id DESC`,
       [caller.workspaceId, caller.userId, ids, can(caller, 'knowledge:read')],
     );

@@ -12,9 +12,10 @@ import {
   type Case,
   type DiagnosticView,
 } from '@inquest/db';
-import { Works, type JobContext } from '@inquest/jobs';
+import { announceDiagnostic, Outbox, Works, type JobContext } from '@inquest/jobs';
 import { redact } from '@inquest/redaction';
 import { Callers, Handles, type CallContext } from '@inquest/rpc';
+import { correctionOf, UNCORRECTED } from './correction';
 import { keyTerms } from './features';
 import { disputesOf, foldedCases } from './folding';
 import { audienceOf, regroup } from './groups';
@@ -23,10 +24,12 @@ import { occurrenceOf } from './occurrence';
 const DIAGNOSTIC = `SELECT ${selectionOf(Prisma.DiagnosticViewScalarFieldEnum)} FROM v_diagnostics WHERE workspace_id = $1 AND id = $2`;
 const TAKE_CASE = `DELETE FROM cases WHERE workspace_id = $1 AND diagnostic_id = $2 RETURNING ${selectionOf(Prisma.CaseScalarFieldEnum)}`;
 const FIRST_DISPUTE = `SELECT vote.created_at AS "createdAt" FROM ${disputesOf('$1')} ORDER BY 1 LIMIT 1`;
+const CORRECTED_IN_OUTAGE = `SELECT other_id AS id FROM v_same_outage o JOIN cases c ON c.diagnostic_id = o.other_id
+  WHERE o.workspace_id = $1 AND o.diagnostic_id = $2 AND c.corrected_at IS NOT NULL`;
+const REACHED_BY = 'SELECT diagnostic_id AS id FROM v_same_outage WHERE workspace_id = $1 AND other_id = $2';
 const UNREVIEWED = {
+  ...UNCORRECTED,
   confirmedAt: null,
-  correctedCause: null,
-  correctedAt: null,
   fix: null,
   fixedAt: null,
 };
@@ -39,6 +42,7 @@ export class CasesService {
   constructor(
     private readonly db: Database,
     private readonly callers: Callers,
+    private readonly outbox: Outbox,
   ) {}
 
   @Works('syncCase')
@@ -70,14 +74,19 @@ export class CasesService {
   }
 
   @Handles('reviewCase')
-  async review(
-    { id, confirmed, cause, fix }: Input<'reviewCase'>,
-    context: CallContext,
-  ): Promise<Output<'reviewCase'>> {
+  async review(input: Input<'reviewCase'>, context: CallContext): Promise<Output<'reviewCase'>> {
+    const { id, confirmed, cause, entity, fix } = input;
     const { caller } = context;
+    if (cause === null && entity)
+      throw new InquestError(
+        'INVALID_INPUT',
+        'A null cause withdraws the correction, so it cannot come with an entity.',
+      );
+    const now = new Date();
+    const correction = correctionOf(input, now);
     if (!(await this.occurrence(caller, id)))
       throw new InquestError('CONFLICT', 'Only a diagnosis that succeeded has a case.');
-    if (confirmed && !cause) {
+    if (confirmed && !correction) {
       const { case: current } = await this.get({ id }, context);
       if (current?.state === 'inconclusive')
         throw new InquestError('CONFLICT', 'This diagnosis named no cause to confirm. Say what the cause was.');
@@ -87,14 +96,20 @@ export class CasesService {
           'Someone voted that this result was wrong. Say what the cause was, or have that vote dismissed.',
         );
     }
-    const now = new Date();
+    if (cause === null) await this.withdraw(caller.workspaceId, id);
     const changes = {
       ...(confirmed && { confirmedAt: now }),
-      ...(cause && { correctedCause: redact(cause), correctedAt: now }),
+      ...correction,
       ...(fix !== undefined && { fix: redact(fix), fixedAt: now }),
     };
     await this.reconcile(caller.workspaceId, id, changes);
     return this.get({ id }, context);
+  }
+
+  /** Every correction of the outage goes, or an older one would take the place of the latest. */
+  private async withdraw(workspaceId: string, diagnosticId: string): Promise<void> {
+    for (const { id } of await this.db.query<{ id: string }>(CORRECTED_IN_OUTAGE, [workspaceId, diagnosticId]))
+      await this.reconcile(workspaceId, id, UNCORRECTED);
   }
 
   /** A page asks as soon as the report is there, which may be before the job has run. */
@@ -128,6 +143,10 @@ export class CasesService {
         await insertRow(tx.prepared, 'cases', after);
       }
       await regroup(tx, [before, after]);
+      if ('correctedAt' in review || 'fixedAt' in review) {
+        for (const { id } of await tx.query<{ id: string }>(REACHED_BY, [workspaceId, diagnosticId]))
+          await announceDiagnostic(this.outbox, tx, workspaceId, id);
+      }
       return after;
     });
   }

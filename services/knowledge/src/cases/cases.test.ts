@@ -149,6 +149,63 @@ describe('a vote that the result was wrong', () => {
   });
 });
 
+describe('a correction', () => {
+  const entity = { kind: 'database', name: 'ledger', labels: {} };
+  const causes = async (client, ids) => {
+    const { items } = await client.listDiagnostics();
+    const listed = ids.map((id) => items.find((item) => item.id === id).correctedCause);
+    const read = await Promise.all(ids.map((id) => client.getDiagnostic({ id })));
+    expect(read.map(({ correction }) => correction?.cause ?? null)).toEqual(listed);
+    return listed;
+  };
+  const sameMoment = (ids) =>
+    inquest.sql(`UPDATE diagnostics SET noticed_at = '2026-01-01' WHERE id = ANY ($1)`, [ids]);
+
+  it('holds for every diagnosis of its outage, for no other, and until it is withdrawn from any of them', async () => {
+    const { client } = owner;
+    const ids = [];
+    for (const culprit of ['payment', 'cart', 'payment']) ids.push(await diagnosed(inquest, owner, { culprit }));
+    const [first, again, later] = ids;
+    await sameMoment([first, again]);
+    await client.reviewCase({ id: again, cause: 'A guess' });
+    await client.reviewCase({ id: first, entity, cause: 'a full disk', fix: 'Grew the volume' });
+    expect(await causes(client, ids)).toEqual(['ledger: a full disk', 'ledger: a full disk', null]);
+    expect(await client.getDiagnostic({ id: again })).toMatchObject({ correction: { entity }, fix: 'Grew the volume' });
+    expect((await client.getCase({ id: later })).case).toMatchObject({ state: 'corrected', correctedOn: first });
+    await client.reviewCase({ id: again, cause: null });
+    expect(await causes(client, ids)).toEqual([null, null, null]);
+    expect((await client.getCase({ id: first })).case).toMatchObject({ state: 'unconfirmed', fix: 'Grew the volume' });
+  });
+
+  it('stays private with its diagnosis', async () => {
+    const [mine, shared] = [await diagnosed(inquest, owner, { shared: false }), await diagnosed(inquest, owner)];
+    await sameMoment([mine, shared]);
+    await owner.client.reviewCase({ id: mine, entity });
+    expect(await causes(owner.client, [mine, shared])).toEqual(['ledger', null]);
+  });
+
+  it('gives way in its case to a later confirmation of the same verdict', async () => {
+    const [first, later] = [await diagnosed(inquest, owner), await diagnosed(inquest, owner)];
+    await owner.client.reviewCase({ id: first, entity });
+    expect((await owner.client.reviewCase({ id: later, confirmed: true })).case).toMatchObject({
+      state: 'confirmed',
+      cause: 'payment leaks memory',
+    });
+  });
+
+  it("is found in the history by words in any order, as the alert's summary is", async () => {
+    const [id, other] = [await diagnosed(inquest, owner), await diagnosed(inquest, owner)];
+    const alert = { labels: {}, annotations: { summary: 'Buying takes 100% longer' } };
+    await inquest.sql('UPDATE diagnostics SET alert = $2 WHERE id = $1', [other, alert]);
+    await owner.client.reviewCase({ id, cause: 'An expired token', fix: 'Renewed it' });
+    const found = async (search) => (await owner.client.listDiagnostics({ search })).items.map((item) => item.id);
+    expect(await found('TOKEN checkoutslow renewed')).toEqual([id]);
+    expect(await found('longer  buying')).toEqual([other]);
+    expect(await found('%')).toEqual([other]);
+    expect(await found('token buying')).toEqual([]);
+  });
+});
+
 it('stores no secret that a person typed into a cause or a fix', async () => {
   const id = await diagnosed(inquest, owner);
   const text = 'Logged in with password=hunter2hunter2';

@@ -29,6 +29,11 @@ interface Row extends Omit<KnowledgeCase, 'state' | 'lastSeenAt' | 'disputed'>, 
   lastSeenAt: Date;
 }
 
+interface Superseded {
+  /** After the correction, someone found the verdict right on another occurrence. */
+  confirmedSince: boolean | null;
+}
+
 const latest = (column: string, time: string): string =>
   `(array_agg(c.${column} ORDER BY c.${time} DESC) FILTER (WHERE c.${time} IS NOT NULL))[1]`;
 
@@ -60,6 +65,8 @@ const FOLD = `
     LATERAL (SELECT ARRAY(SELECT c.diagnostic_id FROM ${OCCURRENCES} ORDER BY c.diagnostic_id DESC LIMIT $5) AS ids OFFSET 0) recent,
     LATERAL (SELECT * FROM cases WHERE diagnostic_id = recent.ids[1] LIMIT 1) head,
     LATERAL (SELECT count(c.confirmed_at) > 0 AS confirmed, ${latest('corrected_cause', 'corrected_at')} AS "correctedCause",
+               ${latest('diagnostic_id', 'corrected_at')} AS "correctedOn",
+               max(c.confirmed_at) FILTER (WHERE c.corrected_at IS NULL) > max(c.corrected_at) AS "confirmedSince",
                nullif(${latest('fix', 'fixed_at')}, '') AS fix,
                bool_or((SELECT bool_or(vote.upheld) FROM ${disputesOf('c.diagnostic_id')})) AS "voteUpheld"
              FROM ${OCCURRENCES} AND ${REVIEWED}) reviews
@@ -81,7 +88,7 @@ function isDisputed({ voteUpheld, confirmed, correctedCause }: Row): boolean {
 export async function foldedCases(db: Sql, caller: Caller, filter: CaseFilter): Promise<FoldedCase[]> {
   if (!can(caller, 'diagnostics:read')) return [];
   const { limit, personal = true, like, of, named = 20, before } = filter;
-  const rows = await db.query<Row>(FOLD, [
+  const rows = await db.query<Row & Superseded>(FOLD, [
     caller.workspaceId,
     personal ? caller.userId : null,
     like && [...like.features, ...like.terms],
@@ -90,7 +97,8 @@ export async function foldedCases(db: Sql, caller: Caller, filter: CaseFilter): 
     before,
     limit,
   ]);
-  return rows.map((row) => {
+  return rows.map(({ confirmedSince, ...stored }) => {
+    const row = confirmedSince ? { ...stored, correctedCause: null, correctedOn: null } : stored;
     const { features, terms, confirmed: _confirmed, voteUpheld: _upheld, correctedCause, ...shown } = row;
     return {
       features,

@@ -1,10 +1,12 @@
 import { titleOf } from '@inquest/analysis/fault-names';
+import { reviewedMarkdown } from '@inquest/client';
 import type {
   AlertInput,
   Analysis,
   Claim,
   Incident,
   Language,
+  Review,
   Section,
   SectionKind,
   SeverityLevel,
@@ -13,6 +15,7 @@ import type {
 import type { DiagnosticView, IncidentView, ReportView } from '@inquest/db';
 import { clip, type Message } from '../channels/message';
 import { utc, WORDING } from '../composing/wording';
+import { reviewedSections, UNREVIEWED } from './review';
 import { CHAT_WORDING } from './wording';
 
 export interface CardFacts {
@@ -26,6 +29,7 @@ export interface CardFacts {
   /** Until there is a report. */
   analysis: Analysis | null;
   report: ReportView | null;
+  review?: Review;
   votes: number;
 }
 
@@ -116,7 +120,7 @@ function runbookOf(facts: CardFacts, diagnosisUrl: string): Pick<Message, 'secti
 }
 
 function dataOf(facts: CardFacts, incidentUrl: string, diagnosisUrl: string): object {
-  const { incident, diagnostic, report } = facts;
+  const { incident, diagnostic, report, review = UNREVIEWED } = facts;
   const { id, title, summary, status, resolution, severity, level, service, labels } = incident;
   const { alertCount, firingCount, mergedIntoId, startedAt, resolvedAt } = incident;
   return {
@@ -142,11 +146,12 @@ function dataOf(facts: CardFacts, incidentUrl: string, diagnosisUrl: string): ob
       status: diagnostic.status,
       partial: diagnostic.partial,
       verdict: diagnostic.verdict,
-      headline: report?.headline ?? null,
+      ...review,
+      headline: review.correction?.cause ?? report?.headline ?? null,
       evidence: claimsOf(facts, 'evidence')
         .slice(0, MAX_EVIDENCE)
         .map(({ text }) => text),
-      markdown: report?.markdown ?? null,
+      markdown: report && reviewedMarkdown({ ...report, language: report.language as Language }, review),
       url: diagnosisUrl,
     },
   };
@@ -180,7 +185,7 @@ export function cardOf(facts: CardFacts): Message {
     note: note.join(' · '),
     sections: [
       ...(incident.summary ? [{ lines: [clip(incident.summary, MAX_CLAIM)] }] : []),
-      ...diagnosisOf(facts),
+      ...reviewedSections(diagnosisOf(facts), facts.review ?? UNREVIEWED, language),
       ...runbook.sections,
     ],
     links: [

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Analysis, Language, Section } from '@inquest/contracts';
-import { Database, Prisma, selectionOf, withheldCases, type Delivery, type IncidentView } from '@inquest/db';
+import { Database, Prisma, reviewsOf, selectionOf, withheldCases, type Delivery, type IncidentView } from '@inquest/db';
 import { Callers, workspaceCaller } from '@inquest/rpc';
 import { Config } from '@inquest/runtime';
 import type { Message } from '../channels/message';
@@ -37,14 +37,27 @@ export class Contents {
     const stored = diagnostic?.reportId
       ? await prisma.reportView.findFirst({ where: { workspaceId, id: diagnostic.reportId } })
       : null;
-    const report = stored && (await withheldCases(this.db.prepared, workspaceCaller(workspaceId), where.id)).fromReport(stored);
+    const report =
+      stored && (await withheldCases(this.db.prepared, workspaceCaller(workspaceId), where.id)).fromReport(stored);
     const analysed =
       !report && diagnostic?.verdict
         ? await prisma.diagnosticView.findFirst({ where, select: { analysis: true } })
         : null;
     const analysis = (analysed?.analysis ?? null) as Analysis | null;
+    const review = (await reviewsOf(this.db.prepared, workspaceCaller(workspaceId), diagnostic ? [diagnostic.id] : []))(
+      where.id,
+    );
     const votes = votesOn(delivery, diagnostic?.reportMessageId);
-    return cardOf({ language, publicUrl: this.config.publicUrl, incident, diagnostic, analysis, report, votes });
+    return cardOf({
+      language,
+      publicUrl: this.config.publicUrl,
+      incident,
+      diagnostic,
+      analysis,
+      report,
+      review,
+      votes,
+    });
   }
 
   private async reply(delivery: Delivery, language: Language): Promise<Message | null> {

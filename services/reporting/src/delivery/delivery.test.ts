@@ -105,6 +105,13 @@ describe.each(PLATFORMS)('$kind', ({ kind, start, room, elsewhere, users: [user,
         expect(shown(card)).toContain(part);
       expect(card.versions.join()).not.toMatch(/<[!@]|<at |<https/);
 
+      const reviewed = { id: incident.diagnosticId };
+      await client.reviewCase({ ...reviewed, cause: 'A lapsed token <!channel>', fix: 'Renewed it' });
+      await eventually(() => shown(card).includes('A lapsed token') && shown(card).includes('Renewed it'));
+      expect(shown(card)).not.toMatch(/<!|billing/);
+      await client.reviewCase({ ...reviewed, cause: null });
+      await eventually(() => shown(card).includes('billing'));
+
       const votes = () =>
         inquest.sql('SELECT reason, source, user_id FROM feedback WHERE diagnostic_id = $1', [incident.diagnosticId]);
       const redeliver = await chat.thumbsDown(card, user);

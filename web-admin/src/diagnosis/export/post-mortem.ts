@@ -1,12 +1,18 @@
-import type { Report, SectionKind } from '@inquest/contracts';
+import { escapeMarkdown, REVIEW_WORDING } from '@inquest/client';
+import type { Report, Review, SectionKind } from '@inquest/contracts';
+import { reviewedBodies } from './reviewed';
 
 /** A heading, the report's sections that go under it, and what is left for the people who were there. */
 type Chapter = [heading: string, from: SectionKind[], prompt?: string];
 
-const WORDING: Record<Report['language'], { title: string; note: (url: string) => string; chapters: Chapter[] }> = {
+const WORDING: Record<
+  Report['language'],
+  { title: string; note: (url: string) => string; unconfirmed: string; chapters: Chapter[] }
+> = {
   en: {
     title: 'Post-mortem draft',
-    note: (url) => `Drafted from [this diagnosis](${url}). The cause is Inquest's verdict until someone confirms it.`,
+    note: (url) => `Drafted from [this diagnosis](${url}).`,
+    unconfirmed: "The cause is Inquest's verdict until someone confirms it.",
     chapters: [
       ['What happened', ['summary']],
       ['Impact', [], 'To fill in: who was affected, how badly, and for how long.'],
@@ -24,7 +30,8 @@ const WORDING: Record<Report['language'], { title: string; note: (url: string) =
   },
   zh: {
     title: '复盘草稿',
-    note: (url) => `根据[此诊断](${url})生成。在有人确认之前，原因仅为 Inquest 的判断。`,
+    note: (url) => `根据[此诊断](${url})生成。`,
+    unconfirmed: '在有人确认之前，原因仅为 Inquest 的判断。',
     chapters: [
       ['事件经过', ['summary']],
       ['影响', [], '待填写：受影响的对象、程度和时长。'],
@@ -47,8 +54,11 @@ export const withLinks = (markdown: string, url: string): string =>
   markdown.replace(/(?<!\\)\]\(#evidence-/g, `](${url}#evidence-`);
 
 /** Rearranges the report's own Markdown, which is already escaped, and leaves blank what Inquest cannot know. */
-export function postMortem({ markdown, sections, language }: Report, url: string): string {
-  const { title, note, chapters } = WORDING[language];
+export function postMortem(report: Report, url: string, review: Review): string {
+  const { markdown, sections, language } = report;
+  const { correction, fix } = review;
+  const { title, note, unconfirmed, chapters } = WORDING[language];
+  const reviewed = reviewedBodies(report, review);
   const [headline = '', ...parts] = withLinks(markdown, url).split(/^## /m);
   const bodyOf = (kind: SectionKind): string | undefined => {
     const heading = sections.find((section) => section.kind === kind)?.title;
@@ -61,8 +71,11 @@ export function postMortem({ markdown, sections, language }: Report, url: string
     );
   };
   const blocks = chapters.flatMap(([heading, from, prompt]) => {
-    const content = [...from.map(bodyOf), prompt && `_${prompt}_`].filter(Boolean);
+    const last = fix && from.includes('actions') ? escapeMarkdown(fix) : prompt && `_${prompt}_`;
+    const content = [...from.map((kind) => reviewed[kind] ?? bodyOf(kind)), last].filter(Boolean);
     return content.length > 0 ? [`## ${heading}`, ...content] : [];
   });
-  return `${[headline.trim().replace('# ', `# ${title}: `), note(url), ...blocks].join('\n\n')}\n`;
+  const cause = correction ? escapeMarkdown(correction.cause) : headline.trim().replace('# ', '');
+  const standing = correction ? REVIEW_WORDING[language].byPerson : unconfirmed;
+  return `${[`# ${title}: ${cause}`, `${note(url)} ${standing}`, ...blocks].join('\n\n')}\n`;
 }

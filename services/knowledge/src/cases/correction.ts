@@ -1,0 +1,15 @@
+import type { Input } from '@inquest/contracts';
+import type { Case } from '@inquest/db';
+import { redact, redactDeep } from '@inquest/redaction';
+
+type Correction = Pick<Case, 'correctedCause' | 'correctedEntity' | 'correctedAt'>;
+
+export const UNCORRECTED: Correction = { correctedCause: null, correctedEntity: null, correctedAt: null };
+
+/** What to store of a correction, or null if none was given. The cause is a headline, so it names the entity. */
+export function correctionOf({ cause, entity }: Input<'reviewCase'>, now: Date): Correction | null {
+  const name = entity && !cause?.includes(entity.name) ? entity.name : null;
+  const headline = [name, cause].filter(Boolean).join(': ');
+  if (!headline) return null;
+  return { correctedCause: redact(headline), correctedEntity: entity ? redactDeep(entity) : null, correctedAt: now };
+}
