@@ -133,6 +133,10 @@ export const FIXTURES: Record<string, Fixture> = {
       return id;
     },
   },
+  '/v1/system/declarations/{id}': {
+    seenBy: 'workspace',
+    make: ({ owner }) => idOf(owner.client.createDeclaration({ kind: 'never_cause', entity: 'load-test' })),
+  },
   '/v1/models/{id}': {
     seenBy: 'workspace',
     make: ({ owner, sourceUrl }) => idOf(owner.client.createModel({ name: 'Local', baseUrl: sourceUrl, model: 'm' })),
@@ -177,6 +181,7 @@ export const FIXTURES: Record<string, Fixture> = {
 /** By operation, the fields that make a request valid where its schema alone cannot say how. */
 export const EXAMPLES: Record<string, (world: World) => object | Promise<object>> = {
   createInvitation: () => ({ email: `${randomUUID()}@example.com` }),
+  createDeclaration: () => ({ kind: 'edge', entity: 'orders', other: 'orders-db' }),
   updateMember: () => ({ role: 'member' }),
   startDiagnostic: () => ({ query: 'Why is it slow?' }),
   searchKnowledge: () => ({ query: 'disk full' }),

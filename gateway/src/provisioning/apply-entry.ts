@@ -1,6 +1,6 @@
 import { InquestError } from '@inquest/contracts';
 import type { Fields, Listing, Named, Names } from './names';
-import { SECTIONS, type Entry, type Path, type Section } from './sections';
+import { identityOf, SECTIONS, type Entry, type Path, type Section } from './sections';
 
 /** Says which of an entry's fields is at fault. */
 class FieldError extends Error {
@@ -43,9 +43,18 @@ async function applyRules(names: Names, fields: Fields): Promise<void> {
   await names.call('updateIncidentRules', { ...fields, rules: rules && (await Promise.all(rules)) });
 }
 
+async function applyDeclaration(names: Names, { absent, ...fields }: Fields): Promise<void> {
+  if (!absent) return void (await names.call('createDeclaration', fields));
+  // Deletions come last, so this list is read after all that the files add.
+  const all = await names.all({ list: 'listDeclarations' });
+  const existing = all.find((one) => identityOf(one) === identityOf(fields));
+  if (existing) await names.call('deleteDeclaration', { id: existing.id });
+}
+
 /** Makes, changes or deletes what has the entry's name. Doing it again changes nothing. */
 export async function applyEntry(names: Names, { section: sectionName, fields }: Entry): Promise<void> {
   if (sectionName === 'incidentRules') return applyRules(names, fields);
+  if (sectionName === 'declarations') return applyDeclaration(names, fields);
   const { call } = names;
   const section: Section = SECTIONS[sectionName];
   const existing = await find(names, section, fields.name, ['name']);

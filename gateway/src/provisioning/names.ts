@@ -27,7 +27,7 @@ export class Names {
     this.lists.delete(list);
   }
 
-  private all(listing: Listing): Promise<Named[]> {
+  all(listing: Listing): Promise<Named[]> {
     if (!this.lists.has(listing.list)) this.lists.set(listing.list, this.read(listing));
     return this.lists.get(listing.list)!;
   }

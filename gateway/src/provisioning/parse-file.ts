@@ -1,7 +1,15 @@
 import { isCollection, isMap, isNode, isScalar, LineCounter, parseAllDocuments, type Document } from 'yaml';
 import { z } from 'zod';
 import { name } from '@inquest/contracts';
-import { absentEntry, rulesEntry, SECTIONS, type Entry, type Path, type SectionName } from './sections';
+import {
+  absentEntry,
+  declarationEntry,
+  rulesEntry,
+  SECTIONS,
+  type Entry,
+  type Path,
+  type SectionName,
+} from './sections';
 
 export interface Parsed {
   entries: Entry[];
@@ -16,6 +24,7 @@ const list = z.array(z.unknown()).max(1000).nullish();
 const outline = z.object({
   workspace: name.optional(),
   incidentRules: z.unknown().optional(),
+  declarations: list,
   ...(Object.fromEntries(SECTION_NAMES.map((section) => [section, list])) as Record<SectionName, typeof list>),
 });
 
@@ -99,6 +108,9 @@ function entriesOf(content: unknown, locate: (path: Path) => string, complain: C
         const schema = isObject(value) && 'absent' in value ? absentEntry : SECTIONS[section].schema;
         return entry(section, schema, value, [section, index]);
       }),
+    ),
+    ...(file.declarations ?? []).flatMap((value, index) =>
+      value === null ? [] : entry('declarations', declarationEntry, value, ['declarations', index]),
     ),
     ...((file.incidentRules ?? null) === null
       ? []

@@ -2,10 +2,10 @@ import { isUtf8 } from 'node:buffer';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Parsed } from './parse-file';
-import { SECTIONS, type Entry } from './sections';
+import { identityOf, SECTIONS, type Entry } from './sections';
 
 const MAX_BYTES = 2 ** 20;
-const ORDER = [...Object.keys(SECTIONS), 'incidentRules'];
+const ORDER = [...Object.keys(SECTIONS), 'incidentRules', 'declarations'];
 
 function filesAt(path: string): string[] {
   const found = statSync(path, { throwIfNoEntry: false });
@@ -19,7 +19,7 @@ function filesAt(path: string): string[] {
 function repeated(entries: Entry[]): string[] {
   const first = new Map<string, Entry>();
   return entries.flatMap((entry) => {
-    const key = JSON.stringify([entry.workspace, entry.section, entry.fields.name]);
+    const key = JSON.stringify([entry.workspace, entry.section, identityOf(entry.fields)]);
     if (first.has(key)) return [`${entry.locate()}: this is also given at ${first.get(key)!.locate()}`];
     first.set(key, entry);
     return [];

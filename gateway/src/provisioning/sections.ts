@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { incidentRules, name, operations, type HttpOperationName } from '@inquest/contracts';
+import { incidentRules, name, operations, type EntityReference, type HttpOperationName } from '@inquest/contracts';
 
 export interface Section {
   schema: z.ZodObject;
@@ -37,12 +37,10 @@ export const SECTIONS = {
     fixed: 'format',
   },
   connections: {
-    schema: operations.createConnection.input
-      .omit({ owner: true })
-      .extend({
-        tools: reviewedTools.optional(),
-        dataSources: operations.chooseDataSources.input.shape.uids.optional(),
-      }),
+    schema: operations.createConnection.input.omit({ owner: true }).extend({
+      tools: reviewedTools.optional(),
+      dataSources: operations.chooseDataSources.input.shape.uids.optional(),
+    }),
     list: 'listConnections',
     create: 'createConnection',
     update: 'updateConnection',
@@ -84,6 +82,18 @@ export type SectionName = keyof typeof SECTIONS;
 
 export const absentEntry = z.object({ name, absent: z.literal(true) });
 
+/** A declaration has no name: it is known by what it says. */
+export const declarationEntry = operations.createDeclaration.input.extend({ absent: z.literal(true).optional() });
+
+/** What tells an entry from the others of its section. */
+export function identityOf({ name, kind, entity, other }: Record<string, unknown>): string {
+  const placeOf = (given: unknown): unknown[] => {
+    const reference = (typeof given === 'string' ? { name: given } : given) as EntityReference | undefined;
+    return [reference?.name, reference?.cluster, reference?.namespace];
+  };
+  return JSON.stringify(name ?? [kind, placeOf(entity), placeOf(other)]);
+}
+
 export const rulesEntry = incidentRules
   .extend({
     rules: z
@@ -96,7 +106,7 @@ export type Path = PropertyKey[];
 
 /** One thing that a file asks for. */
 export interface Entry {
-  section: SectionName | 'incidentRules';
+  section: SectionName | 'incidentRules' | 'declarations';
   /** Its name. Unset for the first workspace. */
   workspace?: string;
   fields: Record<string, unknown>;

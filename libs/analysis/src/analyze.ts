@@ -2,6 +2,7 @@ import type { Analysis } from '@inquest/contracts';
 import { investigate, type Investigation } from './investigate';
 import { report } from './report/analysis';
 import { blindSpotOf, gapsOf } from './report/gaps';
+import { withoutNeverCauses } from './report/never-cause';
 import { say } from './report/words';
 import type { AnyInput } from './telemetry';
 import { type SystemModel, systemModelOf } from './report/system-model';
@@ -9,7 +10,7 @@ import { textOf } from './words/phrase';
 
 function analysisOf(input: AnyInput, investigation: Investigation): Analysis {
   const { evidence, judgements } = investigation;
-  const analysis = report(investigation);
+  const analysis = withoutNeverCauses({ ...report(investigation), gaps: [] }, evidence.entities);
   if (analysis.verdict === 'root_cause') {
     // Nothing else can bear on a date or a full disk, so what else was not read is no gap.
     const source = judgements[0]?.cause.alone ? judgements[0].cause.facts[0]?.source : undefined;

@@ -3,6 +3,7 @@ export { groupBy } from './collections';
 export { isWorthReading } from './databases/identity';
 export type * from './databases/state';
 export * from './telemetry';
+export { Declared, nearestTo } from './topology/declared';
 export { EXPORTER } from './topology/entities';
 export type { SystemModel } from './report/system-model';
 export { formatValue } from './units';

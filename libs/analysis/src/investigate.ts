@@ -35,6 +35,7 @@ import type { AnyInput } from './telemetry';
 import { alertingSeries } from './symptom/alerting-series';
 import { concernOf } from './topology/concern';
 import { Dependencies } from './ranking/dependencies';
+import { Declared } from './topology/declared';
 import { Entities } from './topology/entities';
 import { Graph } from './topology/graph';
 import { windowOf } from './window';
@@ -63,6 +64,14 @@ function addDeclaredCalls({ telemetry }: AnyInput, { entities, graph }: Scene): 
   }
 }
 
+/** This comes after every source has added its entities, since a declaration makes none. */
+function addDeclaredEdges({ entities, graph }: Scene): void {
+  const { declared } = entities;
+  for (const edge of declared.all.filter(({ kind }) => kind === 'edge')) {
+    for (const [from, to] of declared.endsOf(edge, (name) => entities.named(name))) graph.declare(from, to);
+  }
+}
+
 /** Of two views of one mechanism, the state check's says more, and the catalogue's knows the replicas. */
 function merged(ofStates: Cause[], others: Cause[]): Cause[] {
   // The catalogue puts a topic's backlog on its broker, and knows why it grows.
@@ -82,7 +91,8 @@ function merged(ofStates: Cause[], others: Cause[]): Cause[] {
 /** Builds the model of the system, confirms the symptom, runs every check, and ranks what they found. */
 export function investigate(input: AnyInput): Investigation {
   const { telemetry } = input;
-  const scene = { window: windowOf(input), entities: new Entities(input), graph: new Graph() };
+  const declared = new Declared(telemetry.flatMap(({ declarations = [] }) => declarations));
+  const scene = { window: windowOf(input), entities: new Entities(input, declared), graph: new Graph(declared) };
   const { entities } = scene;
   const guessed = readSignals(telemetry, scene);
   const measures = readMeasures(telemetry, guessed, scene);
@@ -93,6 +103,7 @@ export function investigate(input: AnyInput): Investigation {
   const releases = readReleases(telemetry, signals, scene);
 
   const databases = new Databases(input, signals, scene);
+  addDeclaredEdges(scene);
 
   const pages = pagesOf(input);
   const [lead] = pages;

@@ -149,6 +149,71 @@ describe('the verdict stays the same', () => {
   });
 });
 
+describe('what people declare', () => {
+  const withDeclared = (input, ...said) => {
+    const declarations = said.map(([kind, entity, other]) => ({
+      kind,
+      entity: typeof entity === 'string' ? { name: entity } : entity,
+      other: other && { name: other },
+    }));
+    return { ...input, telemetry: [...input.telemetry, { declarations }] };
+  };
+  /** The lock is in a second database, whose load is too steady to show who uses it. */
+  const ledger = (more = () => []) =>
+    stack({
+      lock: [9, 9],
+      slow: [-60, 999],
+      extra: (make) => [...make.postgres({ job: 'ledger', instance: 'db-2:9187' }, [-60, 999], 5), ...more(make)],
+    });
+  const IN_LEDGER = ['postgres.blocked', 'db-2:9187'];
+
+  it('finds the cause over a declared edge, which the model does not keep as found', () => {
+    expect(verdictOf(ledger())).toBeNull();
+    const input = withDeclared(ledger(), ['edge', 'orders', 'ledger']);
+    const { analysis, model } = analyzeAndModel(input);
+    expect(verdictOf(input)).toEqual(IN_LEDGER);
+    expect(analysis.edges).toContainEqual({ from: 'orders', to: 'ledger', relation: 'calls', origin: 'declared' });
+    expect(model.edges.map(({ to }) => model.entities[to].name)).not.toContain('ledger');
+  });
+
+  it('blames nothing over a removed edge', () => {
+    const { suspects } = analyze(withDeclared(stack(), ['no_edge', 'orders', 'orders-db']));
+    expect(suspects.map(({ name }) => name)).toEqual(['orders']);
+  });
+
+  it('follows an address to the store that it is said to be', () => {
+    const client = { job: 'orders', instance: 'app-1:8080', server: '10.0.3.7:5432', system: 'postgresql' };
+    const input = ledger(({ signal }) => [signal('otel-database', 'query0Requests', client, 5)]);
+    expect(analyzeAndModel(input).model.entities.map(({ name }) => name)).toContain('10.0.3.7:5432');
+    const declared = withDeclared(input, ['alias', '10.0.3.7:5432', 'ledger']);
+    expect(analyzeAndModel(declared).model.entities.map(({ name }) => name)).not.toContain('10.0.3.7:5432');
+    expect(verdictOf(declared)).toEqual(IN_LEDGER);
+  });
+
+  it('makes one entity of two stores, and one of the names that an alert and the metrics give a service', () => {
+    expect(analyze(withDeclared(ledger(), ['alias', 'ledger', 'orders-db'])).suspects[0].name).toBe('orders-db');
+    const alerted = stack({ alert: { alert: { labels: { alertname: 'Slow', service: 'basket' }, annotations: {} } } });
+    const { suspects } = analyze(withDeclared(alerted, ['alias', 'basket', 'orders']));
+    expect(suspects[0].path).toEqual(['orders-db', 'orders']);
+  });
+
+  it('says that what is never the cause ranks first, and blames no other', () => {
+    const extra = (make) => busyNeighbour(make, 'very slow');
+    expect(analyze(withDeclared(stack({ extra }), ['never_cause', 'orders-db']))).toMatchObject({
+      verdict: 'inconclusive',
+      suspects: [],
+      excused: { name: 'orders-db', cause: 'postgres.blocked' },
+    });
+    const { suspects } = analyze(withDeclared(stack({ extra }), ['never_cause', 'reports']));
+    expect(suspects.map(({ name }) => name)).toEqual(['orders-db']);
+  });
+
+  it('changes nothing with names that mean nothing here', () => {
+    const said = ['edge', 'no_edge', 'alias'].map((kind) => [kind, `a ${kind}`, 'orders']);
+    expect(analyze(withDeclared(stack(), ...said, ['edge', 'orders', 'nowhere']))).toEqual(analyze(stack()));
+  });
+});
+
 describe('no cause is named', () => {
   const asked = (from, to) => ({ alert: null, query: 'Is orders slow?', noticedAt: at(from), until: at(to) });
   const withoutPage = (input) => ({ ...input, telemetry: input.telemetry.slice(1) });

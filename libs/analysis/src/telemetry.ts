@@ -1,4 +1,4 @@
-import type { AlertInput, Change, Labels, LocalText } from '@inquest/contracts';
+import type { AlertInput, Change, Declaration, Labels, LocalText } from '@inquest/contracts';
 import type { ClusterState } from './cluster/model/state';
 import type { DatabaseState } from './databases/state';
 import type { Page } from './page';
@@ -68,6 +68,8 @@ export interface Telemetry<Spans = Span[]> {
   logs?: LogRecord[];
   changes?: Change[];
   calls?: { client: string; server: string }[];
+  /** What people have said of the system. */
+  declarations?: Declaration[];
   /** Signals of which this is only a part. They prove nothing new or gone. */
   truncated?: ('metrics' | 'spans' | 'logs')[];
   /** What a budget or a partial response cut off. */

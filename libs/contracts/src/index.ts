@@ -1,4 +1,5 @@
 export * from './analysis/analysis';
+export * from './analysis/declarations';
 export * from './core/caller';
 export * from './core/endpoint';
 export * from './core/operation';

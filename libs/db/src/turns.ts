@@ -11,6 +11,7 @@ const LOCKS = {
   case: 7407,
   provisioning: 7416,
   caseGroup: 7410,
+  declarations: 7431,
 };
 type Lock = keyof typeof LOCKS;
 

@@ -1,6 +1,6 @@
 import type { AnalysisInput, AnyTelemetry, Span, SpanTable, Telemetry } from '@inquest/analysis';
 import { clusterState } from '@inquest/analysis/cluster';
-import type { AlertInput } from '@inquest/contracts';
+import { type AlertInput, declaration } from '@inquest/contracts';
 import { z } from 'zod';
 import { databaseStates } from './databases';
 import { epochMs, isoTime, optionalLabels } from './fields';
@@ -44,6 +44,7 @@ const input = z.looseObject({
   truncated: z.array(z.enum(['metrics', 'spans', 'logs'])).optional(),
   gaps: z.array(z.object({ en: z.string(), zh: z.string() })).optional(),
   unread: z.array(z.string()).optional(),
+  declarations: z.array(declaration).optional(),
   page: page.optional(),
   cluster: clusterState.optional(),
   databases: databaseStates.optional(),

@@ -25,6 +25,7 @@ import { Openings } from './runs/openings';
 import { RunLoader } from './runs/run-loader';
 import { RunWorker } from './runs/run-worker';
 import { SnapshotsService } from './snapshots/snapshots.service';
+import { Declarations } from './system/declarations.service';
 import { SystemModels } from './system/system-models.service';
 import { Gauges } from './runs/gauges';
 import { Retention } from './diagnostics/retention';
@@ -62,6 +63,7 @@ import { Retention } from './diagnostics/retention';
     RunWorker,
     SnapshotsService,
     SystemModels,
+    Declarations,
   ],
 })
 export class DiagnosisModule {}

@@ -264,6 +264,51 @@ describe('the model of the system', () => {
     expect(await rows()).toEqual(before);
   });
 
+  it('shows declared and removed edges and aliases at once, and what was found once they are withdrawn', async () => {
+    const edges = async () =>
+      (await workspace.listSystemEdges()).items.map(({ from, to, origin }) => `${from}>${to} ${origin}`).sort();
+    const before = await edges();
+    await workspace.createDeclaration({ kind: 'no_edge', entity: 'search', other: 'billing' });
+    await workspace.createDeclaration({ kind: 'edge', entity: 'search', other: { name: 'billing' } });
+    await workspace.createDeclaration({ kind: 'no_edge', entity: 'web', other: 'search' });
+    expect(await edges()).toEqual(['orders>billing labels', 'search>billing declared', 'web>orders labels']);
+
+    await workspace.createDeclaration({ kind: 'alias', entity: 'orders', other: 'search' });
+    expect(await edges()).toEqual(['search>billing declared']);
+    const { items } = await workspace.listSystemEntities();
+    expect(items.map(({ name }) => name).sort()).toEqual(['billing', 'search', 'web']);
+    expect(items.find(({ name }) => name === 'search').aliases).toContain('orders');
+    const circle = workspace.createDeclaration({ kind: 'alias', entity: 'search', other: 'orders' });
+    await expect(circle).rejects.toThrow('orders is itself another name of search');
+    await expect(workspace.createDeclaration({ kind: 'edge', entity: 'web' })).rejects.toThrow('name the second');
+
+    await workspace.createDeclaration({ kind: 'edge', entity: 'web', other: 'misspelt' });
+    const declared = (await workspace.listDeclarations()).items;
+    expect(declared.map(({ matched }) => matched)).toEqual([false, true, true, true]);
+    expect((await client.listDeclarations()).items).toEqual([]);
+    for (const { id } of declared) await workspace.deleteDeclaration({ id });
+    await runAgain();
+    expect(await edges()).toEqual(before);
+  });
+
+  it('blames nothing where what is never the cause ranks first, and replays so from its snapshot', async () => {
+    const mark = await workspace.createDeclaration({ kind: 'never_cause', entity: 'billing' });
+    const { id, verdict, suspects, headline } = await diagnose(workspace);
+    expect([verdict, suspects]).toEqual(['inconclusive', []]);
+    expect(headline).toBe('No cause named: billing ranks first, but is marked as never the cause');
+    await workspace.deleteDeclaration({ id: mark.id });
+    const file = await workspace.exportSnapshot({ id });
+    const files = [
+      {
+        name: 'snapshot.zip',
+        contentType: 'application/zip',
+        base64: Buffer.from(await file.arrayBuffer()).toString('base64'),
+      },
+    ];
+    const replayed = await client.waitForDiagnostic((await client.startSnapshotDiagnostic({ files })).id);
+    expect(replayed.headline).toBe(headline);
+  });
+
   it('leaves out what was not seen for 90 days, until it is seen again', async () => {
     for (const table of ['system_entities', 'system_edges'])
       await inquest.sql(`UPDATE ${table} SET seen_at = now() - interval '91 days' WHERE workspace_id = $1`, [

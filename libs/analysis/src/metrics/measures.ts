@@ -95,8 +95,9 @@ function resolveCalls(measures: Measure[], guessed: Signal[], scene: Scene): voi
     const peers = groupBy(calls, ({ series: { labels } }) => labels.server?.replace(/\/.*/, '') ?? labels.system);
     for (const all of peers.values()) {
       const peer = peerOf(all as [Measure, ...Measure[]]);
-      const found = identifyPeer(peer, scene, rates);
-      const callee = found?.entity ?? unmonitored(peer, all, scene);
+      const isAllowed = (to?: Entity): boolean => !to || !peer.caller || !graph.isRemoved(peer.caller, to);
+      const found = [identifyPeer(peer, scene, rates)].find((one) => isAllowed(one?.entity));
+      const callee = [found?.entity ?? unmonitored(peer, all, scene)].find(isAllowed);
       for (const measure of all) measure.callee = callee;
       if (callee && peer.caller) graph.addCall(peer.caller, callee, found?.origin);
     }

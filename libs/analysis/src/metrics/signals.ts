@@ -127,7 +127,7 @@ function locate(series: MetricSeries, role: Role, scene: Scene): Pick<Signal, 'e
   const server = address ? entities.peer(address, labels) : undefined;
   const caller = labels.client ? entities.peer(labels.client, labels) : role.side === 'client' ? owner : undefined;
   const callee = server ?? (labels.client ? owner : undefined);
-  if (caller && callee && caller !== callee) {
+  if (caller && callee && caller !== callee && !graph.isRemoved(caller, callee)) {
     graph.addCall(caller, callee);
     if (perRequest || role.family === 'traffic') {
       const seenByCaller = owner ? owner === caller : role.side === 'client';

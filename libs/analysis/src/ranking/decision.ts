@@ -97,7 +97,9 @@ function ceilingOf({ candidate }: Belief, investigation: Investigation): number 
   if (topic === 'state' && !own.includes(entity)) return LEAD;
   const harm = new Harm(evidence, []);
   const isBystander = (start: Entity): boolean =>
-    start !== entity && !evidence.graph.below(start).has(entity) && harm.isWellBeside(entity, start);
+    start !== entity &&
+    !evidence.graph.below(start).has(entity) &&
+    (evidence.graph.isRemoved(start, entity) || harm.isWellBeside(entity, start));
   if (own.length && own.every(isBystander)) return LEAD;
   const beneath = [...dependencies.from(entity)]
     .filter(([other, { strength }]) => other !== entity && strength >= CONNECTED)

@@ -44,6 +44,7 @@ export function dependence(anomalies: Anomaly[], { graph, entities }: Scene, sub
     const { entity: above } = effect;
     const { entity: below } = cause;
     if (above === below) return false;
+    if (graph.isRemoved(above, below) && !graph.below(above).has(below)) return false;
     if (isMachine(below)) return graph.machinesOf(above).has(below);
     // Requests go from probes through proxies to services and stores, and never the other way.
     if (isInFront(above) || isInFront(below)) {

@@ -76,7 +76,7 @@ export class Dependencies {
         strength: 1,
       }));
       const assumed = this.assumedOf(entity).filter(({ to }) => to !== entity && !graph.calleesOf(entity).has(to));
-      return [...known, ...assumed, ...this.hostsOf(entity)];
+      return [...known, ...assumed, ...this.hostsOf(entity)].filter(({ to }) => !graph.isRemoved(entity, to));
     });
   }
 
@@ -139,7 +139,7 @@ export class Dependencies {
       return assume([...this.near(entity, 'proxy'), ...serving()], ASSUMED.entry);
     }
     if (layer === 'proxy')
-      return graph.calleesOf(entity).size ? [] : assume([...this.near(entity, 'proxy'), ...serving()], ASSUMED.entry);
+      return graph.seenCallsOf(entity).size ? [] : assume([...this.near(entity, 'proxy'), ...serving()], ASSUMED.entry);
     if (layer === 'pooler')
       return this.storesOf(
         entity,
@@ -154,7 +154,9 @@ export class Dependencies {
     if (layer !== 'service') return [];
     const isBarePool = this.isBarePool(entity);
     const behindPool = isBarePool ? assume(unrouted(), ASSUMED.entry) : [];
-    const isSeenCalling = [...graph.calleesOf(entity)].some(({ kind }) => kind === 'service' || kind === 'proxy');
+    const isSeenCalling = [...graph.seenCallsOf(entity).keys()].some(
+      ({ kind }) => kind === 'service' || kind === 'proxy',
+    );
     const peers =
       isSeenCalling || isBarePool
         ? []
@@ -192,7 +194,8 @@ export class Dependencies {
     return words.length > 0 && words.every((word) => listed.includes(word));
   }
 
-  private storesOf(client: Entity, stores: Entity[]): Link[] {
+  private storesOf(client: Entity, near: Entity[]): Link[] {
+    const stores = near.filter((store) => !this.scene.graph.isRemoved(client, store));
     const known = [...this.scene.graph.calleesOf(client)];
     const usualRate = (entity: Entity): number => median(this.rates.get(entity)?.values ?? []);
     return stores.map((to): Link => {
@@ -230,7 +233,7 @@ export class Dependencies {
         [host.name, ...entities.addressesOf(host).map(hostOf)].some((name) => machines.includes(name)),
       ),
     ];
-    if (known.length) return known.map((to) => ({ to, origin: 'labels', strength: 1 }));
+    if (known.length) return known.map((to) => ({ to, origin: graph.originOf(entity, to) ?? 'labels', strength: 1 }));
     return hosts.length === 1 ? hosts.map((to) => ({ to, origin: 'layers', strength: ASSUMED.host })) : [];
   }
 }

@@ -52,9 +52,12 @@ export function systemModelOf(known: Known): SystemModel {
   const all = entities.all.slice(0, MAX_ENTITIES);
   const positions = new Map(all.map((entity, position) => [entity, position]));
   const edges = all.flatMap((entity, from) =>
-    linksOf(entity, all.length <= INFERRED_UP_TO || own.includes(entity), known).flatMap(({ to: other, origin }) => {
+    linksOf(entity, all.length <= INFERRED_UP_TO || own.includes(entity), known).flatMap((link) => {
+      const other = link.to;
       const to = positions.get(other);
-      return to === undefined ? [] : [{ from, to, relation: relationOf(entity, other), origin }];
+      // A declaration is kept apart from what was found, so that withdrawing it leaves no edge behind.
+      const origin = link.origin === 'declared' ? known.graph.seenCallsOf(entity).get(other) : link.origin;
+      return to === undefined || !origin ? [] : [{ from, to, relation: relationOf(entity, other), origin }];
     }),
   );
   return {

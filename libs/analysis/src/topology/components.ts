@@ -76,7 +76,7 @@ export class Components {
   private readonly byTarget = new Map<string, Component[]>();
 
   /** `serviceNames` are taken: a component that shares a job with a service gets a name of its own. */
-  constructor(series: MetricSeries[], serviceNames: ReadonlySet<string>) {
+  constructor(series: MetricSeries[], serviceNames: ReadonlySet<string>, realNameOf: (name: string) => string) {
     const found = new Map<string, { technology: Technology; all: Labels[] }>();
     for (const { technology: id, labels } of series) {
       const technology = id ? technologyById(id) : undefined;
@@ -92,10 +92,28 @@ export class Components {
     for (const { entity, technology } of named) if (serviceNames.has(entity.name)) entity.name += `-${technology.id}`;
     const places = groupBy(named, ({ entity: { name, labels } }) => `${name}\0${labels.cluster}\0${labels.namespace}`);
     for (const namesakes of places.values()) if (namesakes.length > 1) tellApart(namesakes);
+    for (const component of this.all) this.rename(component, realNameOf(component.entity.name));
   }
 
   get all(): Component[] {
-    return [...this.byKey.values()];
+    return [...new Set(this.byKey.values())];
+  }
+
+  /** Gives a component the name that people know it by. If another has that name, the two are one. */
+  private rename(component: Component, name: string): void {
+    const { entity } = component;
+    if (name === entity.name) return;
+    const { cluster } = entity.labels;
+    const real = this.all.find(
+      ({ entity: other }) =>
+        other.name === name && (other.labels.cluster ?? cluster) === (cluster ?? other.labels.cluster),
+    );
+    entity.name = name;
+    if (!real) return;
+    real.addresses.push(...component.addresses);
+    const replaced = (one: Component): Component => (one === component ? real : one);
+    for (const [key, one] of this.byKey) this.byKey.set(key, replaced(one));
+    for (const [target, all] of this.byTarget) this.byTarget.set(target, all.map(replaced));
   }
 
   of(technology: Technology, labels: Labels): Component | undefined {

@@ -2,6 +2,7 @@ import type { Entity, Labels } from '@inquest/contracts';
 import { best, compareText, entryOf } from '../collections';
 import { hostOf, labelValue, type Layer, technologyById, WORKLOAD_LABELS, workloadOf } from '@inquest/catalogue';
 import { type Component, Components } from './components';
+import type { Declared } from './declared';
 import type { AnyInput, MetricSeries } from '../telemetry';
 
 /** Cluster and namespace, where known. */
@@ -46,7 +47,10 @@ export class Entities {
   /** Where the alert is, which settles a name that exists in several places. */
   readonly home: Place;
 
-  constructor({ alert, telemetry }: AnyInput) {
+  constructor(
+    { alert, telemetry }: AnyInput,
+    readonly declared: Declared,
+  ) {
     this.home = {
       cluster: labelValue('cluster', alert?.labels ?? {}),
       namespace: labelValue('namespace', alert?.labels ?? {}),
@@ -59,7 +63,7 @@ export class Entities {
       const service = labels.service ?? labels.job;
       if (service && !labels.client && SERVES_REQUESTS.test(name)) this.serving.add(service);
     }
-    this.components = new Components(series, this.serving);
+    this.components = new Components(series, this.serving, (name) => declared.nameOf(name));
     for (const component of this.components.all) {
       entryOf(this.byName, component.entity.name, (): Entity[] => []).push(component.entity);
       this.componentOfEntity.set(component.entity, component);
@@ -71,7 +75,7 @@ export class Entities {
       if (labels.pod && labels.service) this.serviceOfPod.set(labels.pod, service);
       if (!labels.instance || (technology && technologyById(technology)?.entity.ofPod)) continue;
       // One job may scrape the pods of many workloads, as a mesh's does.
-      const owner = this.serviceIn(labels) ?? service;
+      const owner = this.serviceIn(labels) ?? declared.nameOf(service);
       this.serviceAtAddress.set(labels.instance, owner);
       entryOf(this.replicas, owner, () => new Set()).add(labels.instance);
     }
@@ -112,10 +116,11 @@ export class Entities {
   }
 
   named(name: string): Entity[] {
-    return this.byName.get(name) ?? [];
+    return this.byName.get(this.declared.nameOf(name)) ?? [];
   }
 
-  get(name: string, place: Place = {}, kind: Entity['kind'] = 'service'): Entity {
+  get(given: string, place: Place = {}, kind: Entity['kind'] = 'service'): Entity {
+    const name = this.declared.nameOf(given);
     const namesakes = entryOf(this.byName, name, (): Entity[] => []);
     const candidates = namesakes.filter((entity) => fits(entity.labels, place));
     if (candidates.length) return this.nearest(candidates, this.home);
@@ -128,8 +133,9 @@ export class Entities {
   /** The other end of a call, by its name or address. It is in the same cluster, and perhaps the same namespace. */
   peer(address: string, place: Place): Entity {
     const host = address.replace(/(\.[\w-]+\.svc(\.[\w.]+)?)?(:\d+)?$/, '');
-    const name =
-      this.serviceAtAddress.get(address) ?? (!this.byName.has(address) && this.byName.has(host) ? host : address);
+    const isKnown = (name: string): boolean => this.named(name).length > 0;
+    const atAddress = this.declared.nameOf(address) === address ? this.serviceAtAddress.get(address) : undefined;
+    const name = atAddress ?? (!isKnown(address) && isKnown(host) ? host : address);
     const candidates = this.named(name).filter((entity) => fits(entity.labels, { cluster: place.cluster }));
     return candidates.length ? this.nearest(candidates, place) : this.get(name, place);
   }
@@ -137,10 +143,11 @@ export class Entities {
   /** The service that labels are about: never the exporter that reported them, and a workload and not its pod. */
   serviceIn(labels: Labels): string | undefined {
     const { service, pod, job } = labels;
-    if (service && !this.isExporter(service)) return service;
+    if (service && !this.isExporter(service)) return this.declared.nameOf(service);
     const workload = WORKLOAD_LABELS.map((label) => labels[label]).find(Boolean);
     const ofPod = pod && (this.serviceOfPod.get(pod) ?? workloadOf(pod));
-    return [workload, ofPod, job].find((name) => name && !this.isExporter(name));
+    const name = [workload, ofPod, job].find((one) => one && !this.isExporter(one));
+    return name && this.declared.nameOf(name);
   }
 
   ownerOf({ name, labels, technology: id }: Pick<MetricSeries, 'name' | 'labels' | 'technology'>): Entity | undefined {

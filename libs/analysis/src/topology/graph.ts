@@ -1,6 +1,7 @@
 import type { Edge, Entity } from '@inquest/contracts';
 import { entryOf } from '../collections';
-import { compareEntities } from './entities';
+import type { Declared } from './declared';
+import { compareEntities, isMachine } from './entities';
 
 const NONE: ReadonlySet<Entity> = new Set();
 
@@ -15,18 +16,43 @@ export class Graph {
 
   private readonly origins = new Map<Entity, Map<Entity, Origin>>();
   private readonly amongServices = new Set<Entity>();
+  private readonly declaredEdges = new Map<Entity, Set<Entity>>();
+
+  constructor(private readonly declared: Declared) {}
 
   addCall(client: Entity, server: Entity, origin: Origin = 'labels'): void {
-    if (client === server || this.callees.get(client)?.has(server)) return;
+    if (client === server || this.origins.get(client)?.has(server) || this.isRemoved(client, server)) return;
     entryOf(this.origins, client, () => new Map()).set(server, origin);
     if (client.kind === 'service' && server.kind === 'service') this.amongServices.add(client).add(server);
+    this.link(client, server);
+  }
+
+  addPlacement(service: Entity, machine: Entity): void {
+    if (!this.isRemoved(service, machine)) entryOf(this.machines, service, () => new Set()).add(machine);
+  }
+
+  /** A person names one edge and not all of them, so unlike a call that was seen, it is no sign that there are no others. */
+  declare(from: Entity, to: Entity): void {
+    if (this.isRemoved(from, to)) return;
+    entryOf(this.declaredEdges, from, () => new Set()).add(to);
+    if (isMachine(to)) this.addPlacement(from, to);
+    else this.link(from, to);
+  }
+
+  /** Whether a person has said that there is no such edge. */
+  isRemoved(from: Entity, to: Entity): boolean {
+    return this.declared.isRemoved(from, to);
+  }
+
+  private link(client: Entity, server: Entity): void {
     this.descendants.clear();
     entryOf(this.callees, client, () => new Set()).add(server);
     entryOf(this.callers, server, () => new Set()).add(client);
   }
 
-  addPlacement(service: Entity, machine: Entity): void {
-    entryOf(this.machines, service, () => new Set()).add(machine);
+  /** What the telemetry itself shows it to call, and how. */
+  seenCallsOf(entity: Entity): ReadonlyMap<Entity, Origin> {
+    return this.origins.get(entity) ?? new Map<Entity, Origin>();
   }
 
   calleesOf(entity: Entity): ReadonlySet<Entity> {
@@ -38,7 +64,7 @@ export class Graph {
   }
 
   originOf(client: Entity, server: Entity): Origin | undefined {
-    return this.origins.get(client)?.get(server);
+    return this.declaredEdges.get(client)?.has(server) ? 'declared' : this.origins.get(client)?.get(server);
   }
 
   machinesOf(entity: Entity): ReadonlySet<Entity> {

@@ -67,6 +67,9 @@ export function spellingsOf(pool: string): string[] {
 export function entitiesAt(address: string, candidates: Entity[], entities: Entities): Entity[] {
   const withAddress = (test: (own: string) => boolean): Entity[] =>
     candidates.filter((entity) => entities.addressesOf(entity).some(test));
+  const declared = entities.declared.nameOf(address);
+  const named = declared === address ? [] : candidates.filter(({ name }) => name === declared);
+  if (named.length) return named;
   const port = (text: string): string => /:(\d+)$/.exec(addressIn(text))?.[1] ?? '';
   const machine = machineOf(address);
   const exact = withAddress((own) => machineOf(own) === machine && port(own) === port(address));
@@ -135,6 +138,10 @@ function storeOf(
  */
 export function identifyPeer(peer: Peer, scene: Scene, rates: ReadonlyMap<Entity, Points>): Identified | undefined {
   const { entities } = scene;
+  const declared = [peer.name, addressIn(peer.name), ...spellingsOf(peer.name), ...peer.slots].find(
+    (name) => entities.declared.nameOf(name) !== name && entities.named(name).length > 0,
+  );
+  if (declared) return { entity: entities.peer(declared, peer.place), origin: 'labels' };
   if (peer.isStore) return storeOf(peer, entities, rates);
   const isPossible = (entity: Entity): boolean =>
     entity !== peer.caller &&

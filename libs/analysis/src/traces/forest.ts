@@ -125,7 +125,7 @@ export class Forest {
       const caller = cohort[parent]!.operation.entity;
       const { entity } = cohort[node]!.operation;
       if (caller === entity) entry[node] = 0;
-      else graph.addCall(caller, entity);
+      else graph.addCall(caller, entity, 'traces');
     });
   }
 
@@ -135,7 +135,7 @@ export class Forest {
     const addressees: (Entity | null)[] = [];
     const addressed = ({ operation, peer }: Cohort): Entity | null => {
       const found = addresseeOf(operation, peer);
-      if (found) graph.addCall(operation.entity, found);
+      if (found) graph.addCall(operation.entity, found, 'traces');
       return found;
     };
     this.cohort.forEach((own, node) => {

@@ -151,6 +151,10 @@ export const analysis = z.object({
   unexamined: z.array(localText).optional(),
   /** The databases that metrics cover, and that have no part in the cause that was found. */
   unsuspected: z.array(entity).optional(),
+  /** What ranked first, where people have marked it as never the cause. There are then no suspects. */
+  excused: suspect.optional(),
+  /** The entities that are so marked. */
+  neverCauses: z.array(entity).optional(),
   /** Only in analyses of 0.1.0, where a model's cause came first: the engine's own, or null if it found none. */
   engineCause: z.string().nullable().optional(),
   /** The signals that there was any data of. A diagnosis adds this. */

@@ -3,6 +3,7 @@ import { jobsOf } from '../core/operation';
 import { id } from '../core/primitives';
 import { agentOperations } from './agents';
 import { conversationOperations } from './conversation';
+import { declarationOperations } from './declarations';
 import { diagnosticOperations } from './diagnostics';
 import { modelOperations } from './models';
 import { overviewOperations } from './overview';
@@ -10,6 +11,7 @@ import { systemModelOperations } from './system';
 
 export * from './agents';
 export * from './conversation';
+export type { StoredDeclaration } from './declarations';
 export * from './events';
 export * from './models';
 export * from './records';
@@ -20,6 +22,7 @@ export const diagnosisOperations = {
   ...modelOperations,
   ...overviewOperations,
   ...systemModelOperations,
+  ...declarationOperations,
   ...conversationOperations,
 };
 

@@ -3,6 +3,7 @@ import { Database } from '@inquest/db';
 import { announceDiagnostic, Outbox } from '@inquest/jobs';
 import { focusOf } from '../subject/subject';
 import { statusEntry, type ActiveRun } from '../steps/active-run';
+import { Declarations } from '../system/declarations.service';
 import { SystemModels } from '../system/system-models.service';
 import { Engine } from './engine';
 import { EngineInputs, hasTelemetry } from './engine-inputs';
@@ -16,6 +17,7 @@ export class Analyser {
     private readonly db: Database,
     private readonly outbox: Outbox,
     private readonly systemModels: SystemModels,
+    private readonly declarations: Declarations,
   ) {}
 
   warmUp(): void {
@@ -29,6 +31,12 @@ export class Analyser {
     if (journal.reached('analyse', round) || (active.analysis && sources.length === diagnostic.analysedStepIds.length))
       return;
     journal.commitSoon(statusEntry(active.run, 'running', 'analyse'));
+    // A snapshot brings the declarations that its own analysis had.
+    if (!diagnostic.declarations && !diagnostic.fromSnapshot) {
+      const declarations = await this.declarations.of(diagnostic.workspaceId);
+      diagnostic.declarations = declarations;
+      journal.commitSoon({ diagnostic: { declarations } });
+    }
 
     const { analysis: fresh, model } = await this.engine.run('analyse', await this.inputs.of(diagnostic, sources));
     const { analysis, added } = asEvidence(journal, fresh, sources, active.language);

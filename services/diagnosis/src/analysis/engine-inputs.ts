@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { InquestError, type AlertInput, type Change } from '@inquest/contracts';
+import { InquestError, type AlertInput, type Change, type Declaration } from '@inquest/contracts';
 import { Database, type Diagnostic } from '@inquest/db';
 import type { ToolResult } from '../steps/tool-calls';
 import type { StoredStep } from '../journal/entry';
@@ -45,13 +45,14 @@ export class EngineInputs {
       if (!stored?.telemetry) throw rawDataGone();
       return stored.telemetry;
     });
+    const declarations = (diagnostic.declarations ?? []) as Declaration[];
     const alerts = {
       alert: diagnostic.alert as AlertInput | null,
       relatedAlerts: diagnostic.relatedAlerts as AlertInput[],
     };
     return {
       question: { ...alerts, service, query, noticedAt: noticedAt.getTime(), until: to?.getTime() ?? null },
-      sources,
+      sources: declarations.length ? [...sources, { declarations }] : sources,
     };
   }
 }

@@ -23,6 +23,7 @@ export function withModelCause(analysis: Analysis, { cause }: ModelAccount): Ana
   if (cause?.verification !== 'verified') return analysis;
   const blamed = blamedBy(cause, analysis);
   const isBlamed = (entity: Entity): boolean => isSame(entity, blamed);
+  if (analysis.excused || analysis.neverCauses?.some(isBlamed)) return analysis;
   const engineIsSure = analysis.verdict === 'root_cause';
   if (engineIsSure && isBlamed(analysis.suspects[0]!)) return analysis;
 

@@ -1,6 +1,7 @@
 import type {
   Analysis,
   Checkpoint,
+  Declaration,
   DiagnosticEvent,
   DiagnosticStatus,
   Evidence,
@@ -32,6 +33,7 @@ export interface DiagnosticPatch {
   headline: string;
   analysis: Analysis;
   analysedStepIds: string[];
+  declarations: Declaration[];
   similarCases: SimilarCase[];
   hypotheses: Hypothesis[];
   reportId: string;

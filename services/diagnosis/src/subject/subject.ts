@@ -12,8 +12,8 @@ const REPLY_LOOK_AHEAD = 23 * 60 * MINUTE;
 const CLOSER_SUSPECTS = 3;
 
 export function focusOf(analysis: Analysis | null): Pick<Subject, 'onset' | 'suspects' | 'unsuspected'> {
-  const suspects = analysis?.suspects
-    .slice(0, CLOSER_SUSPECTS)
+  const suspects = (analysis?.excused ? [analysis.excused] : analysis?.suspects)
+    ?.slice(0, CLOSER_SUSPECTS)
     .map(({ kind, name, labels }) => ({ kind, name, labels }));
   return { onset: analysis?.onset ?? null, suspects: suspects ?? [], unsuspected: analysis?.unsuspected };
 }

@@ -4,6 +4,7 @@ import { edge, type Input, type Output } from '@inquest/contracts';
 import { Database, iso, newestFirst, olderThan, toJson, toPage } from '@inquest/db';
 import { Every, RETENTION_PAUSE_MS } from '@inquest/jobs';
 import { type CallContext, Handles } from '@inquest/rpc';
+import { Declarations } from './declarations.service';
 import { rowsOf } from './rows';
 
 type ListedEntity = Output<'listSystemEntities'>['items'][number];
@@ -24,7 +25,8 @@ const REMEMBER_ENTITIES = `
   ORDER BY seen.id
   ON CONFLICT (workspace_id, id) DO UPDATE SET labels = excluded.labels, technology = excluded.technology,
     layer = excluded.layer, aliases = excluded.aliases, seen_at = excluded.seen_at
-  WHERE kept.seen_at <= excluded.seen_at`;
+  WHERE kept.seen_at <= excluded.seen_at
+  RETURNING id`;
 
 const REMEMBER_EDGES = `
   INSERT INTO system_edges AS kept (workspace_id, id, from_id, to_id, relation, origin, seen_at)
@@ -39,13 +41,17 @@ const REMEMBER_EDGES = `
 /** Keeps each workspace's model of its system: all that its shared diagnoses found in the last 90 days. */
 @Injectable()
 export class SystemModels {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly declarations: Declarations,
+  ) {}
 
   /** `until` is the end of the data that was read, so that a diagnosis of the past does not pass for the present. */
   async remember(workspaceId: string, model: SystemModel, until: string): Promise<void> {
     const { entities, edges } = rowsOf(model);
     const seenAt = new Date(Math.min(Date.parse(until), Date.now())).toISOString();
-    if (entities.length > 0) await this.db.query(REMEMBER_ENTITIES, [workspaceId, toJson(entities), seenAt]);
+    const written = await this.db.query(REMEMBER_ENTITIES, [workspaceId, toJson(entities), seenAt]);
+    if (written.length > 0) await this.declarations.match(workspaceId);
     if (edges.length > 0) await this.db.query(REMEMBER_EDGES, [workspaceId, toJson(edges), seenAt, STRONGEST_FIRST]);
   }
 

@@ -46,6 +46,7 @@ function findingsOf({ analysis }: ReportFacts, suspect: Suspect | undefined): Fi
 export function headlineOf(facts: ReportFacts, words: Wording): string {
   const cause = causeOf(facts);
   if (facts.failure) return words.failedHeadline[facts.failure.kind];
+  if (facts.analysis?.excused) return words.excusedHeadline(fullName(facts.analysis.excused));
   if (!cause) return words.inconclusiveHeadline;
   const headline = words.causeHeadline(...describe(cause, facts.language));
   if (cause.namedByModel) return words.byModel(headline);
@@ -98,6 +99,13 @@ export const summary: SectionWriter = (
 export const verdict: SectionWriter = (facts, words) => {
   const { analysis, language, failure, model } = facts;
   const cause = causeOf(facts);
+  const excused = failure ? undefined : analysis?.excused;
+  if (excused) {
+    return [
+      says(words.excused(...describe(excused, language)), excused.findingIds),
+      says(excused.reason[language], excused.findingIds),
+    ];
+  }
   if (!cause) {
     const leads = runnersUp(facts).map((suspect) =>
       says(`${words.lead(...describe(suspect, language))} ${suspect.reason[language]}`, suspect.findingIds),
@@ -184,7 +192,7 @@ export const timeline: SectionWriter = (facts, words) => {
 export const evidence: SectionWriter = (facts) => {
   const { analysis, language } = facts;
   const cause = causeOf(facts);
-  const named = [analysis?.suspects[0], rivalOf(facts), ...runnersUp(facts)];
+  const named = [analysis?.excused, analysis?.suspects[0], rivalOf(facts), ...runnersUp(facts)];
   const onPath = (analysis?.findings ?? []).filter(
     ({ kind, entity }) =>
       !cause || entity.name === cause.name || (kind !== 'change' && cause.path.includes(entity.name)),

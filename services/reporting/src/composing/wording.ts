@@ -44,6 +44,9 @@ const en = {
   signals: { metrics: 'metrics', spans: 'traces', logs: 'logs' },
 
   causeHeadline: (name: string, fault: string) => `Likely cause: ${name}, ${fault}`,
+  excusedHeadline: (name: string) => `No cause named: ${name} ranks first, but is marked as never the cause`,
+  excused: (name: string, title: string) =>
+    `The evidence points to ${name}: ${title}. It is marked as never the cause, so nothing is blamed in its place.`,
   inconclusiveHeadline: 'Not enough evidence to name a cause',
   failedHeadline: {
     no_source: 'No data source is connected',
@@ -161,6 +164,8 @@ const zh: typeof en = {
   signals: { metrics: '指标', spans: '链路', logs: '日志' },
 
   causeHeadline: (name, fault) => `可能的原因：${name}，${fault}`,
+  excusedHeadline: (name) => `未指出原因：${name} 排在首位，但已被标记为“永远不是原因”`,
+  excused: (name, title) => `证据指向 ${name}：${title}。它已被标记为“永远不是原因”，因此也不会归咎于其他对象。`,
   inconclusiveHeadline: '证据不足，无法确定原因',
   failedHeadline: { no_source: '尚未连接数据源', no_answer: '没有数据源响应', broken: '诊断未能完成' },
   failure: {

@@ -161,7 +161,7 @@ function Answer({ chain: { task, steps } }: { chain: Chain }): ReactNode {
         );
   return (
     <>
-      {headline(t.inconclusive)}
+      {headline(task.analysis?.excused ? t.excused(task.analysis.excused.name) : t.inconclusive)}
       <Claims claims={[...written, ...leads]} first={3} />
     </>
   );
