@@ -103,6 +103,9 @@ it('provisions all that it can, once though two gateways start together, and say
   for (const port of ports)
     await eventually(async () => (await scrape(port)).includes('inquest_provisioning_pending 1\n'));
   for (const table of ['alert_sources', 'connections', 'channels', 'models']) expect(await count(table)).toBe(1);
+  expect((await client.listDeclarations()).items).toMatchObject([
+    { kind: 'edge', entity: { name: 'orders' }, other: { name: 'orders-db', namespace: 'data' } },
+  ]);
   expect(inquest.output).toMatch(/provisioning\.yaml:1[12]: connections\[1\]/);
   expect(inquest.output).not.toContain(TOKEN);
 });

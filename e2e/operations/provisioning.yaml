@@ -23,3 +23,6 @@ incidentRules:
   hourlyCap: 7
   rules:
     - { name: Critical, minLevel: critical, action: diagnose, agent: Careful }
+declarations:
+  - { kind: edge, entity: orders, other: { name: orders-db, namespace: data } }
+  - { kind: never_cause, entity: orders, absent: true }

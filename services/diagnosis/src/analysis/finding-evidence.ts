@@ -56,6 +56,7 @@ export function asEvidence(
       findings: [...findings.values()],
       suspects: analysis.suspects.map(cite),
       ruledOut: analysis.ruledOut.map(cite),
+      ...(analysis.excused && { excused: cite(analysis.excused) }),
     },
   };
 }
