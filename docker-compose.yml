@@ -14,6 +14,10 @@ x-inquest: &inquest
   depends_on:
     postgres: { condition: service_healthy }
     redis: { condition: service_healthy }
+  # For the files that settings name, such as a CA or provisioning.
+  volumes: ['./config:/etc/inquest:ro']
+  # All of .env is passed on, with the variables that provisioning files and the OpenTelemetry SDK read.
+  env_file: [{ path: .env, required: false }]
   environment: &settings
     DATABASE_URL: postgres://inquest:${POSTGRES_PASSWORD:?put a password in .env, made with openssl rand -hex 32}@postgres:5432/inquest
     REDIS_URL: redis://:${REDIS_PASSWORD:?put a password in .env, made with openssl rand -hex 32}@redis:6379
@@ -21,11 +25,35 @@ x-inquest: &inquest
     INQUEST_PUBLIC_URL: ${INQUEST_PUBLIC_URL:-http://localhost:${INQUEST_PORT:-7400}}
     INQUEST_RPC_HOST: 0.0.0.0
     INQUEST_RPC_PORT: 7401
-    INQUEST_SECOND_SECRET_KEY: ${INQUEST_SECOND_SECRET_KEY:-}
     # For a Prometheus on this network. The port is not published.
     INQUEST_METRICS_HOST: 0.0.0.0
     INQUEST_METRICS_PORT: 7402
-    OTEL_EXPORTER_OTLP_ENDPOINT: ${OTEL_EXPORTER_OTLP_ENDPOINT:-}
+    # A name with no value is taken from the shell or from .env.
+    INQUEST_SECOND_SECRET_KEY:
+    INQUEST_LOG_LEVEL:
+    INQUEST_REDIS_PREFIX:
+    INQUEST_DB_CONNECTIONS:
+    INQUEST_RUNS_PER_WORKER:
+    INQUEST_RPC_TLS_CA:
+    INQUEST_RPC_TLS_CERT:
+    INQUEST_RPC_TLS_KEY:
+    OTEL_EXPORTER_OTLP_ENDPOINT:
+    OTEL_EXPORTER_OTLP_TRACES_ENDPOINT:
+    NODE_EXTRA_CA_CERTS:
+    HTTPS_PROXY:
+    HTTP_PROXY:
+    NO_PROXY:
+    INQUEST_TRUST_PROXY:
+    INQUEST_MAX_REQUESTS:
+    INQUEST_PROVISIONING:
+    INQUEST_OIDC_ISSUER:
+    INQUEST_OIDC_CLIENT_ID:
+    INQUEST_OIDC_CLIENT_SECRET:
+    INQUEST_OIDC_NAME:
+    INQUEST_OIDC_SCOPES:
+    INQUEST_OIDC_GROUPS_CLAIM:
+    INQUEST_OIDC_ROLES:
+    INQUEST_OIDC_ACCESS_DAYS:
 
 x-checked: &checked
   interval: 10s

@@ -1,10 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parse, parseAllDocuments } from 'yaml';
 import { createClient } from '@inquest/client';
 import { SERVICES } from '@inquest/contracts';
+import { SETTING_NAMES } from '@inquest/runtime';
 import { CLI, freePort, requirePrograms, ROOT, run, startServer, TestStores } from '@inquest/testing';
 
 const secret = () => randomBytes(32).toString('hex');
@@ -12,10 +13,14 @@ const secrets = { INQUEST_SECRET_KEY: secret(), INQUEST_ADMIN_KEY: secret() };
 const chart = join(ROOT, 'infra/chart');
 const chartValues = ['--set', 'image.repository=example.com/inquest,existingSecret=inquest,ingress.host=example.com'];
 
-async function composeConfig(env) {
+async function composeConfig(env, envFile = '') {
   const { dockerCompose } = await requirePrograms('dockerCompose');
-  const args = ['--env-file', '/dev/null', '-f', join(ROOT, 'docker-compose.yml'), 'config', '--format', 'json'];
-  return JSON.parse(await run(dockerCompose, args, { env: { PATH: process.env.PATH, ...env } }));
+  const folder = mkdtempSync(join(tmpdir(), 'inquest-compose-'));
+  copyFileSync(join(ROOT, 'docker-compose.yml'), join(folder, 'docker-compose.yml'));
+  writeFileSync(join(folder, '.env'), envFile);
+  const args = ['-f', join(folder, 'docker-compose.yml'), 'config', '--format', 'json'];
+  const config = run(dockerCompose, args, { env: { PATH: process.env.PATH, ...env } });
+  return JSON.parse(await config.finally(() => rmSync(folder, { recursive: true })));
 }
 
 async function composeContainers() {
@@ -24,7 +29,7 @@ async function composeContainers() {
     .filter(({ image }) => image.startsWith('inquest'))
     .map(({ command, environment, healthcheck }) => ({
       args: command,
-      env: environment,
+      env: Object.fromEntries(Object.entries(environment).filter(([, value]) => value !== null)),
       check: healthcheck.test.slice(2),
     }));
 }
@@ -148,4 +153,53 @@ it('connects the chart to its own cluster with one switch, and gives the token t
     metrics,
     { name: 'This cluster', kind: 'kubernetes', url: 'https://kubernetes.default.svc' },
   ]);
+});
+
+it('passes every setting through Compose, from the shell or from .env, except the addresses inside it', async () => {
+  const inside = /^(DATABASE_URL|REDIS_URL|INQUEST_((RPC_|METRICS_)?(HOST|PORT)|RPC_ADVERTISE|CHECK_REPLIES))$/;
+  const names = [...SETTING_NAMES.filter((name) => !inside.test(name)), 'HTTPS_PROXY', 'NODE_EXTRA_CA_CERTS'];
+  const settings = Object.fromEntries(names.map((name) => [name, `my-${name}`]));
+  const passwords = { POSTGRES_PASSWORD: 'a', REDIS_PASSWORD: 'b' };
+  expect((await composeConfig({ ...settings, ...passwords })).services.gateway.environment).toMatchObject(settings);
+
+  const inFile = { ...settings, ...passwords, MODEL_KEY: 'for-provisioning', INQUEST_PORT: '8080' };
+  const lines = Object.entries(inFile).map(([name, value]) => `${name}=${value}`);
+  const { gateway, tools } = (await composeConfig({}, lines.join('\n'))).services;
+  expect(gateway.environment).toMatchObject({ ...inFile, INQUEST_PORT: '7400' });
+  expect(tools.environment).toMatchObject(settings);
+});
+
+it("gives the chart's volumes, settings and service account to every container, and migrates before any probe", async () => {
+  const { helm } = await requirePrograms('helm');
+  const values = {
+    volumes: [{ name: 'ca', configMap: { name: 'rds-ca' } }],
+    volumeMounts: [{ name: 'ca', mountPath: '/etc/ca', readOnly: true }],
+    envFrom: [{ secretRef: { name: 'sso' } }],
+    serviceAccount: { annotations: { 'eks.amazonaws.com/role-arn': 'arn:aws:iam::1:role/inquest' } },
+    podLabels: { 'azure.workload.identity/use': true },
+    podAnnotations: { team: 'sre: core' },
+    tolerations: [{ key: 'tools', operator: 'Exists' }],
+    cluster: { connect: true },
+  };
+  const given = Object.entries(values).flatMap(([name, value]) => ['--set-json', `${name}=${JSON.stringify(value)}`]);
+  const objects = parseAllDocuments(await run(helm, ['template', 'inquest', chart, ...chartValues, ...given])).map(
+    (document) => document.toJS(),
+  );
+  const accounts = objects.filter(({ kind }) => kind === 'ServiceAccount').map(({ metadata }) => metadata);
+  const pods = objects.filter(({ kind }) => kind === 'Deployment').map(({ spec }) => spec.template);
+  expect(pods).toHaveLength(SERVICES.length);
+  for (const { metadata, spec } of pods) {
+    expect(metadata).toMatchObject({
+      labels: { 'azure.workload.identity/use': 'true' },
+      annotations: values.podAnnotations,
+    });
+    expect(accounts.find(({ name }) => name === spec.serviceAccountName)).toMatchObject(values.serviceAccount);
+    expect(spec.volumes).toContainEqual(values.volumes[0]);
+    expect(spec.tolerations).toEqual(values.tolerations);
+    expect(spec.initContainers.map(({ args }) => args)).toEqual([['migrate']]);
+    for (const container of [...spec.initContainers, ...spec.containers]) {
+      expect(container.volumeMounts).toContainEqual(values.volumeMounts[0]);
+      expect(container.envFrom).toEqual([{ secretRef: { name: 'inquest' } }, ...values.envFrom]);
+    }
+  }
 });

@@ -14,6 +14,27 @@ publicUrl: ''
 # More settings for every service, such as INQUEST_DB_CONNECTIONS.
 env: {}
 
+# More Secrets or ConfigMaps of settings, such as [{ secretRef: { name: inquest-sso } }].
+envFrom: []
+
+# For every pod, as in a pod's spec. docs/production.md shows how to mount a CA.
+volumes: []
+volumeMounts: []
+podAnnotations: {}
+podLabels: {}
+nodeSelector: {}
+tolerations: []
+affinity: {}
+
+serviceAccount:
+  # An account of yours for the pods to run as.
+  name: ''
+  # With no name, setting these makes an account. The one that cluster.connect makes gets them too.
+  annotations: {}
+
+# Migrates in an init container, which no probe can end. Turn it off if a service mesh keeps init containers from Postgres.
+migrateFirst: true
+
 # Each may also have its own `resources`.
 services:
   gateway: { replicas: 1 }

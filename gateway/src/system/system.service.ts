@@ -21,6 +21,7 @@ export class SystemService {
     return {
       version: VERSION,
       redis: this.redis.isUp,
+      redisFault: this.redis.fault,
       writeFault: await this.writes.fault(),
       services: SERVICES.map((name) => ({ name, replicas: this.directory.count(name) })),
       queues: (await queuesOf(this.db, caller.workspaceId)).map((queue) => ({

@@ -7,6 +7,12 @@ app.kubernetes.io/name: inquest
 app.kubernetes.io/instance: {{ .Release.Name | quote }}
 {{- end }}
 
+{{- /* The pods' service account. Empty for the namespace's default. */}}
+{{- define "inquest.serviceAccount" -}}
+{{- $account := .Values.serviceAccount | default dict }}
+{{- $account.name | default (empty $account.annotations | ternary "" (include "inquest.name" .)) }}
+{{- end }}
+
 {{- define "inquest.publicUrl" -}}
 {{- if .Values.publicUrl -}}
 {{ .Values.publicUrl }}

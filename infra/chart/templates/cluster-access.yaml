@@ -8,6 +8,7 @@ metadata:
   name: {{ $account }}
   labels:
     {{- include "inquest.labels" . | nindent 4 }}
+  annotations: {{ toJson ((.Values.serviceAccount | default dict).annotations | default dict) }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

@@ -1,6 +1,7 @@
 {{- range $service, $own := .Values.services }}
 {{- $provisions := and (eq $service "gateway") (include "inquest.provisioning" $) }}
 {{- $readsCluster := and (eq $service "tools") $.Values.cluster.connect }}
+{{- $container := include "inquest.container" (dict "root" $ "own" $own "provisions" $provisions) }}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -19,7 +20,13 @@ spec:
       labels:
         {{- include "inquest.labels" $ | nindent 8 }}
         app.kubernetes.io/component: {{ $service }}
+        {{- range $name, $value := $.Values.podLabels }}
+        {{ $name | quote }}: {{ $value | toString | quote }}
+        {{- end }}
       annotations:
+        {{- range $name, $value := omit ($.Values.podAnnotations | default dict) "prometheus.io/scrape" "prometheus.io/port" }}
+        {{ $name | quote }}: {{ $value | toString | quote }}
+        {{- end }}
         prometheus.io/scrape: {{ $.Values.metrics.enabled | quote }}
         prometheus.io/port: '7402'
         {{- if $provisions }}
@@ -30,6 +37,13 @@ spec:
       automountServiceAccountToken: {{ $readsCluster | ternary true false }}
       {{- if $readsCluster }}
       serviceAccountName: {{ include "inquest.name" $ }}-tools
+      {{- else if include "inquest.serviceAccount" $ }}
+      serviceAccountName: {{ include "inquest.serviceAccount" $ | quote }}
+      {{- end }}
+      {{- range $field := list "nodeSelector" "tolerations" "affinity" }}
+      {{- with get $.Values $field }}
+      {{ $field }}: {{ toJson . }}
+      {{- end }}
       {{- end }}
       # A Service named inquest would otherwise set INQUEST_PORT to a URL.
       enableServiceLinks: false
@@ -37,30 +51,16 @@ spec:
       securityContext:
         runAsNonRoot: true
         seccompProfile: { type: RuntimeDefault }
+      {{- if $.Values.migrateFirst }}
+      initContainers:
+        - name: migrate
+          args: [migrate]
+          {{- $container | nindent 10 }}
+      {{- end }}
       containers:
         - name: {{ $service }}
-          image: {{ required "Set image.repository." $.Values.image.repository }}:{{ $.Values.image.tag | default $.Chart.AppVersion }}
           args: [serve, {{ $service }}]
-          envFrom:
-            - secretRef:
-                name: {{ required "Set existingSecret to a Secret with DATABASE_URL, REDIS_URL and INQUEST_SECRET_KEY." $.Values.existingSecret }}
-          env:
-            - { name: INQUEST_HOST, value: 0.0.0.0 }
-            - { name: INQUEST_PORT, value: '7400' }
-            - { name: INQUEST_PUBLIC_URL, value: {{ include "inquest.publicUrl" $ | quote }} }
-            - { name: INQUEST_RPC_HOST, value: 0.0.0.0 }
-            - { name: INQUEST_RPC_PORT, value: '7401' }
-            - { name: INQUEST_RPC_ADVERTISE, valueFrom: { fieldRef: { fieldPath: status.podIP } } }
-            {{- if $.Values.metrics.enabled }}
-            - { name: INQUEST_METRICS_HOST, value: 0.0.0.0 }
-            - { name: INQUEST_METRICS_PORT, value: '7402' }
-            {{- end }}
-            {{- if $provisions }}
-            - { name: INQUEST_PROVISIONING, value: /etc/inquest }
-            {{- end }}
-            {{- range $name, $value := $.Values.env }}
-            - { name: {{ $name }}, value: {{ $value | toString | quote }} }
-            {{- end }}
+          {{- $container | nindent 10 }}
           ports:
             - { name: rpc, containerPort: 7401 }
             - { name: metrics, containerPort: 7402 }
@@ -79,19 +79,12 @@ spec:
             tcpSocket: { port: rpc }
             periodSeconds: 2
             failureThreshold: 150
-          resources: {{ toJson ($own.resources | default $.Values.resources) }}
-          securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities: { drop: [ALL] }
-          volumeMounts:
-            - { name: tmp, mountPath: /tmp }
-            {{- if $provisions }}
-            - { name: provisioning, mountPath: /etc/inquest, readOnly: true }
-            {{- end }}
       volumes:
         - { name: tmp, emptyDir: {} }
         {{- if $provisions }}
         - { name: provisioning, configMap: { name: {{ include "inquest.name" $ }}-provisioning } }
+        {{- end }}
+        {{- range $.Values.volumes }}
+        - {{ toJson . }}
         {{- end }}
 {{- end }}

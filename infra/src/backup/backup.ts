@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { postgresOfMajor, requireProgram, run, SetupError } from '@inquest/programs';
 import { dataFolderOf, fingerprintOf, KEY_FILE, OLD_KEY_FILE } from '../stores/data-folder';
 import { openExisting, openInstance } from '../stores/instance';
+import { refuseSharedSessions } from './pooler';
 import { settleKey, type KeyOptions } from './restore-key';
 
 const DUMP = 'database.dump';
@@ -35,6 +36,7 @@ async function inspect(url: string): Promise<{ major: number; tables: number }> 
 
 /** Uses the tool of the server's own version, and keeps the password off the command line. */
 async function runTool(tool: string, major: number, databaseUrl: string, args: string[]): Promise<void> {
+  await refuseSharedSessions(databaseUrl);
   const url = new URL(databaseUrl);
   const env = { ...process.env, ...(url.password && { PGPASSWORD: decodeURIComponent(url.password) }) };
   url.password = '';

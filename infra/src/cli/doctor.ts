@@ -26,6 +26,15 @@ const orNote = (results: Result[], what: string, detail: string): Result[] =>
   results.length ? results : [{ what, status: 'note', detail }];
 const page = (path: string): string => `${remoteUrl()}/admin/${path}`;
 
+/** Only an admin is told why, since the reason may name a host. */
+async function redisReason(): Promise<string> {
+  if (!process.env.INQUEST_API_KEY) return '';
+  const health = await remoteClient()
+    .getSystemHealth()
+    .catch(() => null);
+  return health?.redisFault ? `: ${health.redisFault}` : '';
+}
+
 async function stores(): Promise<Result[]> {
   const response = await fetchRemote(`${remoteUrl()}/readyz`, {});
   if (response.status === 503)
@@ -43,8 +52,8 @@ async function stores(): Promise<Result[]> {
     outcome('Postgres', null, ''),
     outcome(
       'Redis',
-      missing.includes('redis') ? 'It cannot be reached, so work starts a few seconds late' : null,
-      'Check REDIS_URL and start the server. Nothing is lost meanwhile.',
+      missing.includes('redis') ? `It cannot be used, so work starts a few seconds late${await redisReason()}` : null,
+      'Check REDIS_URL and the server. Nothing is lost meanwhile.',
     ),
     outcome('Services', services && `Not running: ${services}`, `Start each with: inquest serve <service>`),
   ];

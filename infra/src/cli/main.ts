@@ -15,6 +15,7 @@ const COMMANDS: Record<string, { does: string; load(): Promise<Command> }> = {
   },
   knowledge: { does: 'Mirror a folder of runbooks into a knowledge base', load: () => import('./knowledge') },
   serve: { does: 'Run some or all services on your own Postgres and Redis', load: () => import('./serve') },
+  migrate: { does: 'Bring your own Postgres up to this version, and exit', load: () => import('./migrate') },
   health: { does: 'Check that a service which runs here is ready', load: () => import('./health') },
   backup: { does: 'Save the database to a folder', load: () => import('./backup') },
   restore: { does: 'Load a backup into an empty database', load: () => import('./restore') },

@@ -32,7 +32,7 @@ export class Platform {
     this.redis = new Redis(config, this.log);
     this.directory = new Directory(this.db, this.log);
     this.rpc = new Rpc(this.directory, config);
-    this.outbox = new Outbox(this.redis, config);
+    this.outbox = new Outbox(this.redis);
   }
 
   /** Everything here can be injected anywhere in that service. */

@@ -17,17 +17,9 @@ export async function checkPort({ env: { INQUEST_HOST: host, INQUEST_PORT: port 
   });
 }
 
-/** The network's errors, and Postgres's for an untrusted certificate, a wrong password or an unknown database. */
-const CANNOT_CONNECT =
-  /^(ECONNREFUSED|ECONNRESET|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|E(HOST|NET)UNREACH|.*CERT.*|UNABLE_TO_VERIFY.*|28000|28P01|3D000)$/;
-
 export async function launchServices(config: Config, services: readonly Service[]): Promise<RunningServices> {
   const { startServices } = await import('./start-services');
-  return startServices(config, services).catch((error: NodeJS.ErrnoException) => {
-    if (!CANNOT_CONNECT.test(error.code ?? '')) throw error;
-    const { host } = new URL(config.env.DATABASE_URL);
-    throw new SetupError(`Cannot use the Postgres at ${host}: ${error.message || error.code}. Check DATABASE_URL.`);
-  });
+  return startServices(config, services);
 }
 
 export interface RunningInquest extends RunningServices {

@@ -3,12 +3,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Module, type INestApplicationContext, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { Service } from '@inquest/contracts';
-import { migrate } from '@inquest/db';
 import { JobRunner, Leadership } from '@inquest/jobs';
 import { RpcServer } from '@inquest/rpc';
-import type { Config } from '@inquest/runtime';
+import { Log, type Config } from '@inquest/runtime';
 import { startMonitoring } from '../monitoring/monitoring';
 import { Platform } from '../host/platform';
+import { migrateDatabase } from './migrate-database';
 
 const MODULES: Record<Service, () => Promise<Type>> = {
   gateway: async () => (await import('@inquest/gateway')).GatewayModule,
@@ -25,6 +25,7 @@ const DRAIN_MS = 5000;
 const STOP_MS = 12_000;
 /** Other processes reread the list of replicas within this time. */
 const NOTICE_MS = 2500;
+const PROGRESS_MS = 10_000;
 
 @Module({})
 class RootModule {}
@@ -35,9 +36,17 @@ export interface RunningServices {
   stop(): Promise<void>;
 }
 
+/** Says what it is doing only once it is slow, since a first start has dozens of quick migrations. */
+async function migrateQuietly(config: Config): Promise<void> {
+  const log = Log.create(config);
+  let doing = 'Connecting to Postgres';
+  const ticker = setInterval(() => log.info({}, doing), PROGRESS_MS);
+  await migrateDatabase(config.env.DATABASE_URL, (text) => (doing = text)).finally(() => clearInterval(ticker));
+}
+
 /** Migrates, then runs each service as its own Nest application. The gateway's port opens last. */
 export async function startServices(config: Config, services: readonly Service[]): Promise<RunningServices> {
-  await migrate(config.env.DATABASE_URL);
+  await migrateQuietly(config);
   const platform = new Platform(config);
   // A library can reject where nothing awaits it, as over a reply that it does not expect. That must not end every diagnosis.
   process.on('unhandledRejection', (err) =>
@@ -59,6 +68,7 @@ export async function startServices(config: Config, services: readonly Service[]
   };
 
   try {
+    await platform.redis.start();
     for (const service of services) {
       const root = { module: RootModule, imports: [platform.moduleFor(service), await MODULES[service]()] };
       if (service !== 'gateway') {

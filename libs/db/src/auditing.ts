@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { Pool, type PoolClient } from 'pg';
+import type { PooledClient } from './pooled-client';
 
 /** Who does what. Triggers write it to the audit log with the first row that it changes, in the same transaction. */
 export interface AuditedAction {
@@ -28,7 +29,8 @@ export async function auditing<Result>(action: Underway['action'], work: () => P
   const store: Underway = { action, sealed: {} };
   running++;
   try {
-    return await underway.run(store, work);
+    // A query of Prisma's starts only once it is awaited, which must happen inside.
+    return await underway.run(store, async () => work());
   } finally {
     // Timers and sockets that the work left behind keep the store, and what they do later is not this action's.
     store.action = () => undefined;
@@ -53,8 +55,6 @@ type Lent = (error: Error | undefined, client: PoolClient | undefined, release: 
 
 /** Tells each connection, as it is lent, which audited action it works for. */
 export class AuditingPool extends Pool {
-  private readonly settings = new WeakMap<PoolClient, string>();
-
   override connect(): Promise<PoolClient>;
   override connect(lent: Lent): void;
   override connect(lent?: Lent): Promise<PoolClient> | void {
@@ -68,14 +68,7 @@ export class AuditingPool extends Pool {
 
   private async lend(setting: string): Promise<PoolClient> {
     const client = await super.connect();
-    if ((this.settings.get(client) ?? '') === setting) return client;
-    try {
-      await client.query(`SELECT set_config('inquest.audit', $1, false)`, [setting]);
-    } catch (error) {
-      client.release(true);
-      throw error;
-    }
-    this.settings.set(client, setting);
+    (client as unknown as PooledClient).audit = setting;
     return client;
   }
 }

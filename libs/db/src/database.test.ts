@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { Client } from 'pg';
-import { TestStores, Wire } from '@inquest/testing';
-import { Database, isStoreOutage, migrate, toJson, usableBy } from '.';
+import { startPgBouncer, TestStores, Wire } from '@inquest/testing';
+import { auditing, Database, isStoreOutage, migrate, toJson, usableBy } from '.';
 
 let stores, db;
 beforeAll(async () => {
@@ -90,4 +90,62 @@ it('gives up a query on a connection that went silent, but waits for one that is
   expect(await wired.query('SELECT 1 AS one')).toEqual([{ one: 1 }]);
   await wired.close();
   wire.close();
+});
+
+describe.each(['Postgres', 'PgBouncer'])('connected to %s', (server) => {
+  const SETTINGS = `SELECT current_setting('statement_timeout') AS timeout, current_setting('jit') AS jit,
+    coalesce(current_setting('inquest.audit', true), '') AS audit`;
+  const ways = {
+    query: (db) => db.query(SETTINGS),
+    prepared: (db) => db.prepared.query(SETTINGS),
+    prisma: (db) => db.prisma.$queryRawUnsafe(SETTINGS),
+    transaction: (db) => db.transaction((tx) => tx.query(SETTINGS)),
+    sqlTransaction: (db) => db.sqlTransaction((tx) => tx.prepared.query(SETTINGS)),
+  };
+  let own, pooler, url, pooled;
+  beforeAll(async () => {
+    own = await TestStores.create();
+    // With one session for all, whatever one client leaves in it, the next one meets.
+    pooler = server === 'PgBouncer' ? await startPgBouncer(own.env.DATABASE_URL, 1) : undefined;
+    url = pooler?.url ?? own.env.DATABASE_URL;
+    if (pooler) await Promise.all([migrate(url), migrate(url)]);
+    pooled = new Database({ env: { DATABASE_URL: url, INQUEST_DB_CONNECTIONS: 3 } }, console);
+  });
+  afterAll(async () => {
+    await pooled.close();
+    await pooler?.stop();
+    await own.drop();
+  });
+
+  it('gives each statement its limits and its own actor, however they interleave', async () => {
+    const actors = ['ann', undefined, "o'neil\\", undefined, undefined];
+    const calls = actors.flatMap((userId) =>
+      Object.values(ways).map(async (way) => {
+        const [seen] = await auditing(
+          () => userId && { userId },
+          () => way(pooled),
+        );
+        expect(seen).toEqual({
+          timeout: '30s',
+          jit: 'off',
+          audit: userId ? JSON.stringify({ userId, sealed: {} }) : '',
+        });
+      }),
+    );
+    await Promise.all(calls);
+  });
+
+  it('leaves no setting, statement or lock to the next client, even after an error', async () => {
+    const asAnn = (work) => auditing(() => ({ userId: 'ann' }), work);
+    await expect(asAnn(() => pooled.prisma.$queryRawUnsafe('SELECT 1 / 0'))).rejects.toThrow('division by zero');
+    for (const way of Object.values(ways)) await asAnn(() => way(pooled));
+    const next = new Client(url);
+    await next.connect();
+    const { rows } = await next.query(`${SETTINGS},
+      ARRAY(SELECT name FROM pg_settings WHERE source = 'session' AND name <> 'application_name') AS settings,
+      ARRAY(SELECT name FROM pg_prepared_statements) AS statements,
+      ARRAY(SELECT objid FROM pg_locks WHERE locktype = 'advisory' AND pid = pg_backend_pid()) AS locks`);
+    await next.end();
+    expect(rows).toMatchObject([{ timeout: '0', audit: '', settings: [], statements: [], locks: [] }]);
+  });
 });

@@ -4,7 +4,7 @@ import type { Config, Log } from '@inquest/runtime';
 import { AuditingPool } from './auditing';
 import { PrismaClient, type Prisma } from './generated/client';
 import { dropLostConnections } from './lost-connections';
-import { SerialClient } from './serial-client';
+import { PooledClient } from './pooled-client';
 import { requireWorkspace } from './workspace-guard';
 
 export interface Sql {
@@ -23,15 +23,6 @@ export interface Transaction extends SqlTransaction {
   prisma: Prisma.TransactionClient;
 }
 
-const SESSION = [
-  'timezone=UTC',
-  'jit=off',
-  'statement_timeout=30s',
-  'lock_timeout=12s',
-  // A frozen process gives up its row locks at about the time that it loses its leases.
-  'idle_in_transaction_session_timeout=10s',
-];
-
 const statementNames = new Map<string, string>();
 
 function named(text: string): { name: string; text: string } {
@@ -41,13 +32,13 @@ function named(text: string): { name: string; text: string } {
 
 function openPool(config: Config, max: number, log: Log): Pool {
   const pool = new AuditingPool({
-    Client: SerialClient,
+    Client: PooledClient,
+    onConnect: (client) => (client as PooledClient).setUp(),
     connectionString: config.env.DATABASE_URL,
     max,
     connectionTimeoutMillis: 15_000,
     keepAlive: true,
     application_name: 'inquest',
-    options: SESSION.map((setting) => `-c ${setting}`).join(' '),
   });
   pool.on('error', ({ message }) => {
     // Ending does not wait for the sockets to close, so an embedded Postgres may stop first.
@@ -68,7 +59,7 @@ export class Database implements Sql {
   readonly pool: Pool;
   /** For renewing leases, which must not queue behind other work: a busy process would be taken for dead. */
   readonly heartbeats: Sql = { query: async (text, values) => (await this.heartbeatPool.query(text, values)).rows };
-  /** Plans each text once for each connection. It is for the few statements that every call of a hot path makes. */
+  /** Plans each text once for each connection, except behind a pooler. It is for the few statements that every call of a hot path makes. */
   readonly prepared: Sql = { query: async (text, values) => (await this.pool.query(named(text), values)).rows };
   private readonly heartbeatPool: Pool;
 

@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client, type Pool, type PoolClient } from 'pg';
+import type { PooledClient } from './pooled-client';
 
 const ASK_AFTER_MS = 2000;
 /** Longer than `statement_timeout`, by when Postgres has answered any query that reached it. */
@@ -8,7 +9,7 @@ const GIVE_UP_MS = 35_000;
 /** For an answer that was on its way when Postgres was asked. */
 const GRACE_MS = 500;
 
-type Internals = Client & { processID: number; readyForQuery: boolean };
+type Internals = PooledClient & { readyForQuery: boolean };
 
 /**
  * After a failover, or a firewall that forgot it, a connection stays open and its query waits for many minutes. So when
@@ -36,7 +37,8 @@ export function dropLostConnections(pool: Pool): void {
     const [before, giveUpAt] = [traffic(), Date.now() + GIVE_UP_MS - ASK_AFTER_MS];
     const isWaiting = (): boolean => !socket.destroyed && !client.readyForQuery && traffic() === before;
     for (; isWaiting(); await sleep(ASK_AFTER_MS, undefined, { ref: false })) {
-      const idle = await (asking ??= idleBackends().finally(() => (asking = undefined)));
+      // A pooler does not say which backend has the query, so there only the time limit applies.
+      const idle = client.ownsSession ? await (asking ??= idleBackends().finally(() => (asking = undefined))) : [];
       await sleep(GRACE_MS, undefined, { ref: false });
       if (isWaiting() && (idle.includes(client.processID) || Date.now() > giveUpAt)) socket.destroy();
     }

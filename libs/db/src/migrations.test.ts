@@ -1,6 +1,10 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { ROOT, TestStores } from '@inquest/testing';
+import { Client } from 'pg';
+import { eventually, ROOT, TestStores } from '@inquest/testing';
+import { migrate } from '.';
 
 const FOLDER = join(ROOT, 'prisma/migrations');
 
@@ -50,4 +54,68 @@ it('folds the cases, and indexes the titles, that were stored before the history
   } finally {
     await stores.drop();
   }
+});
+
+describe('applying migrations', () => {
+  let stores, folder, url;
+  const write = (name, sql) => {
+    mkdirSync(join(folder, name), { recursive: true });
+    writeFileSync(join(folder, name, 'migration.sql'), sql);
+  };
+  beforeEach(async () => {
+    stores = await TestStores.create();
+    url = stores.env.DATABASE_URL;
+    folder = mkdtempSync(join(tmpdir(), 'inquest-migrations-'));
+    write('1_table', 'CREATE TABLE things (id int);\n');
+  });
+  afterEach(async () => {
+    rmSync(folder, { recursive: true });
+    await stores.drop();
+  });
+
+  it('gives checksums to a database that has none, and then refuses a changed file but not other line endings', async () => {
+    await stores.sql(`CREATE TABLE things (id int);
+      CREATE TABLE migrations (name text PRIMARY KEY, applied_at timestamptz NOT NULL DEFAULT now());
+      INSERT INTO migrations (name) VALUES ('1_table')`);
+    write('2_row', 'INSERT INTO things VALUES (1)');
+    await Promise.all([migrate(url, { folder }), migrate(url, { folder })]);
+    write('1_table', 'CREATE TABLE things (id int);\r\n');
+    await migrate(url, { folder });
+
+    write('1_table', 'CREATE TABLE things (id bigint);\n');
+    write('3_row', 'INSERT INTO things VALUES (2)');
+    await expect(migrate(url, { folder })).rejects.toThrow('Migration 1_table has changed since it was applied');
+    expect(await stores.sql('SELECT id FROM things')).toEqual([{ id: 1 }]);
+  });
+
+  it('lets others use a table that it cannot lock yet, and finishes once it can', async () => {
+    await migrate(url, { folder });
+    const backup = new Client(url);
+    await backup.connect();
+    await backup.query('BEGIN; SELECT FROM things');
+    write('2_column', 'ALTER TABLE things ADD COLUMN name text');
+    const said = [];
+    const migrating = migrate(url, { folder, report: (text) => said.push(text) });
+    await eventually(
+      async () => (await stores.sql("SELECT FROM pg_locks WHERE relation = 'things'::regclass AND NOT granted")).length,
+    );
+    await stores.sql('INSERT INTO things VALUES (1)');
+    await backup.end();
+    await migrating;
+    expect(said).toEqual(['Applying migration 2_column', expect.stringContaining('a table that is in use')]);
+    expect(await stores.sql('SELECT * FROM things')).toEqual([{ id: 1, name: null }]);
+  });
+
+  it('keeps no lock once its process is killed in the middle of a long statement', async () => {
+    await migrate(url, { folder });
+    write('2_long', 'ALTER TABLE things ADD COLUMN name text; SELECT pg_sleep(600)');
+    const script = 'require(process.argv[1]).migrate(process.argv[2], { folder: process.argv[3] })';
+    const child = spawn(process.execPath, ['-e', script, join(ROOT, 'dist/libs/db/src/migrate'), url, folder]);
+    const sleeping = "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'";
+    await eventually(async () => (await stores.sql(sleeping)).length);
+    child.kill('SIGKILL');
+    write('2_long', 'ALTER TABLE things ADD COLUMN name text');
+    await migrate(url, { folder });
+    expect(await stores.sql('SELECT name FROM things')).toEqual([]);
+  });
 });

@@ -13,7 +13,7 @@ beforeAll(async () => {
   await migrate(stores.env.DATABASE_URL);
   const config = loadConfig({ ...stores.env, INQUEST_SECRET_KEY: 'k'.repeat(32) });
   [db, redis] = [new Database(config, silent), new Redis(config, silent)];
-  outbox = new Outbox(redis, config);
+  outbox = new Outbox(redis);
   const marked = {
     oneEach: () => new Map([['syncCase', ({ diagnosticId }, context) => behaviours.get(diagnosticId)(context)]]),
     all: () => [

@@ -65,7 +65,7 @@ export class JobRunner implements OnModuleInit {
     this.workers = [...this.work.keys()].map((name) =>
       new Worker<Ticket>(name, ({ data }) => this.take(name, data), {
         connection,
-        prefix: this.config.redisKey('jobs'),
+        prefix: this.redis.queuePrefix,
         concurrency: this.concurrencyOf(name),
         lockDuration: LOCK_MS,
         stalledInterval: LOCK_MS / 2,

@@ -1,7 +1,7 @@
 import { Queue } from 'bullmq';
 import { jobs, type JobName, type Payload } from '@inquest/contracts';
 import { newId, type SqlTransaction } from '@inquest/db';
-import { currentTraceParent, type Config, type Redis } from '@inquest/runtime';
+import { currentTraceParent, type Redis } from '@inquest/runtime';
 
 /** All that Redis holds of a job. */
 export interface Ticket {
@@ -16,10 +16,7 @@ export const OFFER_AGAIN_MS = 3000;
 export class Outbox {
   private readonly queues = new Map<JobName, Queue<Ticket>>();
 
-  constructor(
-    private readonly redis: Redis,
-    private readonly config: Config,
-  ) {}
+  constructor(private readonly redis: Redis) {}
 
   /** The job commits with the rest of the transaction, or not at all. */
   add<Name extends JobName>(
@@ -75,7 +72,7 @@ export class Outbox {
       this.queues.get(name) ??
       new Queue<Ticket>(name, {
         connection: this.redis.forQueues,
-        prefix: this.config.redisKey('jobs'),
+        prefix: this.redis.queuePrefix,
         skipVersionCheck: true,
         streams: { events: { maxLen: 100 } },
         defaultJobOptions: { removeOnComplete: true, removeOnFail: true },

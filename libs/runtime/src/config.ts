@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { parseRedisUrl, REDIS_URL_FORMS } from './redis-address';
 
 const port = z.coerce.number().int().min(0).max(65_535);
 const count = z.coerce.number().int().min(1);
@@ -7,7 +8,7 @@ const HTTPS_OR_LOOPBACK = /^(https:|http:\/\/(localhost|127(\.\d+){3}|\[::1\])(:
 
 const settings = z.object({
   DATABASE_URL: z.url({ protocol: /^postgres(ql)?$/, error: 'must be a postgres:// address' }),
-  REDIS_URL: z.url({ protocol: /^rediss?$/, error: 'must be a redis:// or rediss:// address' }),
+  REDIS_URL: z.string(REDIS_URL_FORMS).trim().refine(parseRedisUrl, REDIS_URL_FORMS),
   /** Encrypts credentials and service calls. Every replica needs the same one. */
   INQUEST_SECRET_KEY: z.string({ error: 'must be set; `openssl rand -hex 32` makes one' }).min(32),
   /** Accepted too, but never used to encrypt or sign, while the key is being rotated. */
@@ -73,6 +74,8 @@ const settings = z.object({
   /** Fails any reply that has more or less than its contract says. Tests turn this on. */
   INQUEST_CHECK_REPLIES: z.stringbool().default(false),
 });
+
+export const SETTING_NAMES = Object.keys(settings.shape);
 
 export type Settings = z.infer<typeof settings>;
 

@@ -5,6 +5,8 @@ export * from './eventually';
 export * from './knowledge';
 export * from './people';
 export * from './scene';
+export * from './stores/pgbouncer';
+export * from './stores/redis';
 export * from './scripted-diagnostic';
 export * from './test-inquest';
 export * from './test-stores';

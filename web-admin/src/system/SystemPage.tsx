@@ -10,6 +10,7 @@ const useText = defineText({
   en: {
     title: 'System health',
     replicas: (count: number) => (count ? plural(count, 'replica') : 'Down'),
+    noRedis: 'Redis cannot be used, so work starts a few seconds late',
     redis: (up: boolean): string => (up ? 'Up' : 'Down'),
     queues: 'Queues',
     job: 'Job',
@@ -31,6 +32,7 @@ const useText = defineText({
   zh: {
     title: '系统状态',
     replicas: (count) => (count ? `${count} 个副本` : '不可用'),
+    noRedis: 'Redis 不可用，任务会晚几秒开始',
     redis: (up) => (up ? '正常' : '不可用'),
     queues: '队列',
     job: '任务',
@@ -94,11 +96,16 @@ export default function SystemPage(): ReactNode {
   return (
     <Page title={t.title} description={health.data && `Inquest ${health.data.version}`}>
       <Loaded query={health}>
-        {({ services, redis, writeFault, queues }) => (
+        {({ services, redis, redisFault, writeFault, queues }) => (
           <>
             {writeFault && (
               <Alert color="red" title={t.storesNothing}>
                 {writeFault}
+              </Alert>
+            )}
+            {redisFault && (
+              <Alert color="yellow" title={t.noRedis}>
+                {redisFault}
               </Alert>
             )}
             <SimpleGrid cols={{ base: 2, sm: 4 }} spacing="xs">

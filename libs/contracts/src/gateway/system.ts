@@ -22,6 +22,8 @@ export const systemOperations = operationsOf('gateway', {
     output: z.object({
       version: z.string(),
       redis: z.boolean(),
+      /** Why Redis cannot be used, such as a wrong password or a read-only replica. */
+      redisFault: z.string().nullable(),
       /** Why Postgres stores nothing, such as a full disk. */
       writeFault: z.string().nullable(),
       services: z.array(z.object({ name: z.enum(SERVICES), replicas: z.int() })),

@@ -73,6 +73,13 @@ export const catalogue = {
     brew: ['redis'],
     apt: ['redis-server', 'redis-tools'],
   },
+  pgbouncer: {
+    title: 'PgBouncer',
+    commands: ['pgbouncer'],
+    folders: ['/usr/sbin'],
+    brew: ['pgbouncer'],
+    apt: ['pgbouncer'],
+  },
   mariadb: {
     title: 'MariaDB',
     commands: ['mariadbd'],
