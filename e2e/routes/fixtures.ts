@@ -191,6 +191,7 @@ export const EXAMPLES: Record<string, (world: World) => object | Promise<object>
   createChannel: ({ sourceUrl: url }) => ({ kind: 'webhook', enabled: false, settings: { url } }),
   shareDiagnostic: () => ({ shared: false }),
   reviewConnectionTools: () => ({ tools: [{ name: 'query', access: 'read' }] }),
+  assignIncident: ({ owner }) => ({ userId: owner.userId }),
   mergeIncidents: async (world) => ({ incidentIds: [await newIncident(world)] }),
   splitIncident: async ({ owner, ids }) => ({
     alertIds: [await firstOf(() => owner.client.listAlerts({ incidentId: ids['/v1/incidents/{id}'] }))],

@@ -20,6 +20,10 @@ import { ActiveAlertsService } from './sources/active-alerts.service';
 import { Poller } from './sources/poller';
 import { SourceReader } from './sources/source-reader';
 import { SourcesService } from './sources/sources.service';
+import { SilenceMarks } from './sources/silence-marks';
+import { SilencesService } from './silences/silences.service';
+import { AssignmentService } from './handling/assignment.service';
+import { NotesService } from './handling/notes.service';
 import { Gauges } from './sources/gauges';
 import { Retention } from './expiry/retention';
 
@@ -32,6 +36,10 @@ import { Retention } from './expiry/retention';
     ActiveAlertsService,
     Poller,
     Absences,
+    SilenceMarks,
+    SilencesService,
+    AssignmentService,
+    NotesService,
     SendersService,
     SenderCheck,
     IntakeService,

@@ -4,6 +4,7 @@ export const PERMISSION_TEXT: Record<Permission, LocalText> = {
   'alerts:read': { en: 'See alerts, incidents and changes', zh: '查看告警、事件和变更' },
   'alerts:ingest': { en: 'Send alerts', zh: '发送告警' },
   'alerts:manage': { en: 'Manage alert sources and rules', zh: '管理告警源和规则' },
+  'alerts:silence': { en: 'Silence alerts in Alertmanager', zh: '在 Alertmanager 中静默告警' },
   'incidents:write': { en: 'Act on incidents', zh: '处理事件' },
   'changes:write': { en: 'Record changes', zh: '记录变更' },
   'diagnostics:read': { en: 'See diagnoses', zh: '查看诊断' },

@@ -1,9 +1,9 @@
 import type { Alert, Labels, ReceivedAlert } from '@inquest/contracts';
 import { Anchor, Badge, Button, Group, Stack, Text, Title } from '@mantine/core';
-import { useDisclosure } from '@mantine/hooks';
-import type { ReactNode } from 'react';
+import { randomId, useDisclosure } from '@mantine/hooks';
+import { useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { useAction, useCan } from '../api';
+import { client, useCan, useWork } from '../api';
 import { CodeBlock, Dialog, LabelList, SeverityBadge, Time } from '../ui';
 import { useText } from './text';
 
@@ -15,6 +15,17 @@ export function otherLabels(labels: Labels, shown: Labels = {}): Labels {
   return Object.fromEntries(others.slice(0, LABELS_IN_A_ROW));
 }
 
+/** An alert whose sender gave no start began, as far as anyone knows, when it was received. */
+export function AlertStart({ alert, format }: { alert: Alert | ReceivedAlert; format?: 'ago' }): ReactNode {
+  const t = useText();
+  if (alert.startsAt || !('receivedAt' in alert)) return <Time value={alert.startsAt} format={format} />;
+  return (
+    <span title={t.noStart} style={{ whiteSpace: 'nowrap' }}>
+      ≈ <Time value={alert.receivedAt} format={format} />
+    </span>
+  );
+}
+
 function AlertDetails({ alert, onClose }: { alert: Alert; onClose: () => void }): ReactNode {
   const t = useText();
   const { generatorURL: link } = alert.context;
@@ -22,7 +33,7 @@ function AlertDetails({ alert, onClose }: { alert: Alert; onClose: () => void })
     <Dialog title={alert.name} size="lg" onClose={onClose} closeOnClickOutside>
       <Stack gap="sm" style={{ overflowWrap: 'anywhere' }}>
         <Group gap="xs" fz="sm">
-          {t.started} <Time value={alert.startsAt} />
+          {t.started} <AlertStart alert={alert} />
           {alert.endsAt && (
             <>
               · {t.ended} <Time value={alert.endsAt} />
@@ -84,8 +95,14 @@ export function AlertName({ alert, shown, onPick, children }: AlertNameProps): R
   );
 }
 
-export function StateBadge({ alert: { status, staleReason } }: { alert: ReceivedAlert }): ReactNode {
+export function StateBadge({ alert: { status, staleReason, silenced } }: { alert: ReceivedAlert }): ReactNode {
   const t = useText();
+  if (silenced)
+    return (
+      <Badge color="violet" miw="max-content">
+        {t.suppressed}
+      </Badge>
+    );
   const state = staleReason ? 'stale' : status;
   const color = { firing: 'red', resolved: 'green', stale: 'gray' }[state];
   return (
@@ -95,12 +112,19 @@ export function StateBadge({ alert: { status, staleReason } }: { alert: Received
   );
 }
 
-export function DiagnoseButton({ alert }: { alert: Alert }): ReactNode {
+/** An alert that has an incident is diagnosed as that incident, so that everyone who looks there gets the answer. */
+export function DiagnoseButton({ alert }: { alert: Alert | ReceivedAlert }): ReactNode {
   const [t, can, [, navigate]] = [useText(), useCan(), useLocation()];
-  const start = useAction('startDiagnostic', { onSuccess: ({ id }) => navigate(`/diagnostics/${id}`) });
+  const [idempotencyKey] = useState(() => randomId(`${Date.now()}-`));
+  const incidentId = 'incidentId' in alert && alert.incidentId;
+  const start = useWork(
+    () =>
+      incidentId ? client.diagnoseIncident({ id: incidentId }) : client.startDiagnostic({ alert, idempotencyKey }),
+    { onSuccess: ({ id }) => navigate(`/diagnostics/${id}`) },
+  );
   if (!can('diagnostics:write')) return null;
   return (
-    <Button size="xs" variant="light" loading={start.isPending} onClick={() => start.mutate({ alert })}>
+    <Button size="xs" variant="light" loading={start.isPending || start.isSuccess} onClick={() => start.mutate(null)}>
       {t.diagnose}
     </Button>
   );

@@ -3,18 +3,8 @@ import { Button, Group } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useCan, usePaged } from '../api';
-import {
-  Empty,
-  FilterBar,
-  NoMatch,
-  PagedTable,
-  Time,
-  useChoiceFilter,
-  useCommonText,
-  useFilters,
-  type Column,
-} from '../ui';
-import { AlertName, DiagnoseButton, StateBadge } from './AlertCells';
+import { Empty, FilterBar, NoMatch, PagedTable, useChoiceFilter, useCommonText, useFilters, type Column } from '../ui';
+import { AlertName, AlertStart, DiagnoseButton, StateBadge } from './AlertCells';
 import { useText } from './text';
 
 export function ReceivedAlerts(): ReactNode {
@@ -30,7 +20,7 @@ export function ReceivedAlerts(): ReactNode {
     { title: t.alert, cell: (alert) => <AlertName alert={alert} onPick={filters.addLabel} /> },
     { title: common.status, width: 100, cell: (alert) => <StateBadge alert={alert} /> },
     { title: t.source, width: '12%', hideOnPhone: true, cell: ({ source }) => source },
-    { title: t.started, width: 110, align: 'right', cell: ({ startsAt }) => <Time value={startsAt} format="ago" /> },
+    { title: t.started, width: 110, align: 'right', cell: (alert) => <AlertStart alert={alert} format="ago" /> },
     {
       width: 190,
       cell: (alert) => (

@@ -2,9 +2,9 @@ import type { Incident, ReceivedAlert } from '@inquest/contracts';
 import { Button, Checkbox, Group } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { AlertName, StateBadge } from '../alerts/AlertCells';
+import { AlertName, AlertStart, StateBadge } from '../alerts/AlertCells';
 import { useAction, useCan, usePaged } from '../api';
-import { FilterBar, NoMatch, PagedTable, Section, Time, useCommonText, useFilters, type Column } from '../ui';
+import { FilterBar, NoMatch, PagedTable, Section, useCommonText, useFilters, type Column } from '../ui';
 import { useText } from './text';
 
 export function IncidentAlerts({ incident }: { incident: Incident }): ReactNode {
@@ -33,7 +33,7 @@ export function IncidentAlerts({ incident }: { incident: Incident }): ReactNode 
       ),
     },
     { title: common.status, width: 100, cell: (alert) => <StateBadge alert={alert} /> },
-    { title: t.started, width: 110, align: 'right', cell: ({ startsAt }) => <Time value={startsAt} format="ago" /> },
+    { title: t.started, width: 110, align: 'right', cell: (alert) => <AlertStart alert={alert} format="ago" /> },
   ];
   const splitButton = alertIds.length > 0 && (
     <Button size="xs" loading={split.isPending} onClick={() => split.mutate({ id, alertIds })}>

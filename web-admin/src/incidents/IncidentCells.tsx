@@ -1,5 +1,6 @@
 import type { Incident } from '@inquest/contracts';
 import { Badge, Group, Text } from '@mantine/core';
+import { IconBellOff } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { OutcomeBadge } from '../ui';
 import { useText } from './text';
@@ -17,13 +18,34 @@ export function StatusBadge({ incident }: { incident: Incident }): ReactNode {
   );
 }
 
+/** Nothing while none of its alerts is silenced. */
+export function SilencedBadge({ incident: { silencedCount, firingCount } }: { incident: Incident }): ReactNode {
+  const t = useText();
+  if (!silencedCount) return null;
+  return (
+    <Badge color="violet" miw="max-content" leftSection={<IconBellOff size={11} />}>
+      {silencedCount < firingCount ? t.partlySilenced(silencedCount, firingCount) : t.silenced}
+    </Badge>
+  );
+}
+
 /** The verdict in a line, or why there is none. */
-export function VerdictLine({ incident: { diagnosis, diagnosisDue, skipped } }: { incident: Incident }): ReactNode {
+export function VerdictLine({
+  incident: { diagnosis, diagnosisDue, diagnosisRemoved, skipped },
+}: {
+  incident: Incident;
+}): ReactNode {
   const t = useText();
   if (!diagnosis)
     return (
       <Text size="sm" c="dimmed">
-        {skipped ? t.notDiagnosed + t.skipped[skipped] : diagnosisDue ? t.due : t.undiagnosed}
+        {diagnosisDue && !skipped
+          ? t.due
+          : diagnosisRemoved
+            ? t.removed
+            : skipped
+              ? t.notDiagnosed + t.skipped[skipped]
+              : t.undiagnosed}
       </Text>
     );
   return (

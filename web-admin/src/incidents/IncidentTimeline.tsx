@@ -1,4 +1,4 @@
-import type { IncidentEvent, SkipReason } from '@inquest/contracts';
+import type { IncidentEvent, Output, SkipReason } from '@inquest/contracts';
 import { Anchor, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
@@ -12,13 +12,21 @@ const LINKS: Partial<Record<IncidentEvent['kind'], string>> = {
   diagnosed: '/diagnostics',
 };
 
-export function IncidentTimeline({ events }: { events: IncidentEvent[] }): ReactNode {
+export function IncidentTimeline({ incident: { events, diagnoses } }: { incident: Output<'getIncident'> }): ReactNode {
   const t = useText();
   const describe = ({ kind, detail }: IncidentEvent): ReactNode => {
     if (kind === 'severity') return t.events.severity + (detail ?? 'warning');
     if (kind === 'skipped') return t.events.skipped + t.skipped[detail as SkipReason];
+    if (kind === 'assigned') return detail === null ? t.unassigned : t.events.assigned + detail;
+    if (kind === 'silenced' && detail)
+      return (
+        <>
+          {t.silencedUntil} <Time value={detail} />
+        </>
+      );
     if (detail === 'stale') return t.wentStale;
-    if (!LINKS[kind]) return t.events[kind];
+    const removed = kind === 'diagnosed' && !diagnoses.some(({ id }) => id === detail);
+    if (!LINKS[kind] || removed) return t.events[kind];
     return (
       <Anchor component={Link} href={`${LINKS[kind]}/${detail}`} size="sm">
         {t.events[kind]}

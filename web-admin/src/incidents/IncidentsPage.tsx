@@ -18,7 +18,7 @@ import {
   useFilters,
   type Column,
 } from '../ui';
-import { StatusBadge, VerdictLine } from './IncidentCells';
+import { SilencedBadge, StatusBadge, VerdictLine } from './IncidentCells';
 import { useText } from './text';
 
 function Heading({ incident }: { incident: Incident }): ReactNode {
@@ -35,6 +35,7 @@ function Heading({ incident }: { incident: Incident }): ReactNode {
           {[...(alertNames.length > 1 ? [t.moreNames(alertNames.length - 1)] : []), ...place].join(' · ')}
         </Text>
         <SeverityBadge severity={severity} />
+        <SilencedBadge incident={incident} />
       </Group>
       <VerdictLine incident={incident} />
     </Stack>
@@ -48,7 +49,20 @@ export default function IncidentsPage(): ReactNode {
   const acknowledge = useAction('acknowledgeIncident');
   const columns: Column<Incident>[] = [
     { title: t.incident, cell: (incident) => <Heading incident={incident} /> },
-    { title: common.status, width: 120, cell: (incident) => <StatusBadge incident={incident} /> },
+    {
+      title: common.status,
+      width: 120,
+      cell: (incident) => (
+        <>
+          <StatusBadge incident={incident} />
+          {incident.assignee && (
+            <Text size="xs" c="dimmed" lineClamp={1}>
+              {incident.assignee.name}
+            </Text>
+          )}
+        </>
+      ),
+    },
     {
       title: t.alerts,
       width: 70,

@@ -1,3 +1,4 @@
+import type { Incident } from '@inquest/contracts';
 import { Checkbox, Stack, Text } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useState, type ReactNode } from 'react';
@@ -9,7 +10,9 @@ export function MergeDialog({ id, onClose }: { id: string; onClose: () => void }
   const [t, format] = [useText(), useTimeFormat()];
   const [search, setSearch] = useState('');
   const { query } = usePaged('listIncidents', search ? { search } : { status: 'active' });
-  const form = useForm({ initialValues: { incidentIds: [] as string[] } });
+  const form = useForm({ initialValues: { ticked: [] as Incident[] } });
+  const { ticked } = form.values;
+  const incidentIds = ticked.map((incident) => incident.id);
   const merge = useAction('mergeIncidents', { inline: true, onSuccess: onClose });
   return (
     <Dialog title={t.mergeTitle} onClose={onClose}>
@@ -19,17 +22,24 @@ export function MergeDialog({ id, onClose }: { id: string; onClose: () => void }
         action={merge}
         submitLabel={t.merge}
         onCancel={onClose}
-        onSubmit={(values) => merge.mutate({ id, ...values })}
+        onSubmit={() => merge.mutate({ id, incidentIds })}
       >
         <Text size="sm" c="dimmed" mt="xs">
           {t.mergeHint}
         </Text>
         <Loaded query={query}>
           {({ items }) => {
-            const others = items.filter((incident) => incident.id !== id);
+            // What is ticked stays in sight whatever the search, since all of it will be merged.
+            const hidden = ticked.filter((incident) => !items.some((item) => item.id === incident.id));
+            const others = [...hidden, ...items].filter((incident) => incident.id !== id);
+            const tick = (ids: string[]): void =>
+              form.setFieldValue(
+                'ticked',
+                others.filter((other) => ids.includes(other.id)),
+              );
             if (others.length === 0) return <Text size="sm">{t.nothingToMerge}</Text>;
             return (
-              <Checkbox.Group aria-label={t.title} {...form.getInputProps('incidentIds')}>
+              <Checkbox.Group aria-label={t.title} value={incidentIds} onChange={tick}>
                 <Stack gap="xs">
                   {others.map(({ id, title, service, startedAt }) => (
                     <Checkbox

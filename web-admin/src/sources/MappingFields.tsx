@@ -1,6 +1,6 @@
 import type { AlertMapping } from '@inquest/contracts';
 import { Badge, Button, Group, Paper, Stack, Text, Textarea } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { AlertName } from '../alerts/AlertCells';
 import { useText as useAlertText } from '../alerts/text';
 import { useAction, useApi } from '../api';
@@ -27,7 +27,10 @@ export function MappingFields({ value, onChange }: { value: string; onChange: (v
   const presets = useApi('listMappingPresets', {});
   const preview = useAction('previewAlerts', { inline: true, refresh: false });
   const mapping = readMapping(value);
-  const { items = [], rejected = [] } = preview.data ?? {};
+  const { items = [], rejected = [], warning } = preview.data ?? {};
+  // A result is about the mapping and the sample that it was made from.
+  const { reset } = preview;
+  useEffect(() => reset(), [value, payload, reset]);
   return (
     <Stack gap="xs">
       <Textarea
@@ -75,11 +78,22 @@ export function MappingFields({ value, onChange }: { value: string; onChange: (v
           <AlertName alert={alert}>
             <Badge color={alert.status === 'firing' ? 'red' : 'green'}>{alertText.states[alert.status]}</Badge>
             <Text span size="sm" c="dimmed">
-              {alertText.started} <Time value={alert.startsAt} />
+              {alert.startsAt ? (
+                <>
+                  {alertText.started} <Time value={alert.startsAt} />
+                </>
+              ) : (
+                t.onArrival
+              )}
             </Text>
           </AlertName>
         </Paper>
       ))}
+      {warning && (
+        <Text size="sm" c="orange">
+          {warning}
+        </Text>
+      )}
       {rejected.map(({ index, reason }) => (
         <Text key={index} size="sm" c="red">
           #{index + 1}: {reason}

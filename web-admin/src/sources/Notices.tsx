@@ -5,7 +5,7 @@ import { useAction, usePaged } from '../api';
 import { CodeBlock, PagedTable, Section, Time, useCommonText, type Column } from '../ui';
 import { useText } from './text';
 
-const COLOURS = { refused: 'red', truncated: 'yellow', subscription: 'blue' };
+const COLOURS = { refused: 'red', truncated: 'yellow', misread: 'yellow', subscription: 'blue' };
 
 /** Refused payloads and SNS subscription links. With none, it takes no room. */
 export function Notices(): ReactNode {

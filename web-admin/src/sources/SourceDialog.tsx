@@ -19,6 +19,7 @@ export function SourceDialog({ source, onClose }: { source?: AlertSource; onClos
       name: source?.name ?? '',
       kind: source?.kind ?? 'alertmanager',
       poll: source?.poll ?? true,
+      allowSilences: source?.allowSilences ?? false,
       ...endpointValues(source, source?.credentialKinds),
     },
     onValuesChange: () => test.reset(),
@@ -26,11 +27,12 @@ export function SourceDialog({ source, onClose }: { source?: AlertSource; onClos
   const create = useAction('createAlertSource', { inline: true, onSuccess: onClose });
   const update = useAction('updateAlertSource', { inline: true, onSuccess: onClose });
   const { name, kind, poll } = form.values;
+  const allowSilences = form.values.allowSilences && poll && kind === 'alertmanager';
   const endpoint = toEndpoint(form.values);
   const save = (): void =>
     source
-      ? update.mutate({ id: source.id, name, poll, ...endpoint })
-      : create.mutate({ name, kind, poll, ...endpoint });
+      ? update.mutate({ id: source.id, name, poll, allowSilences, ...endpoint })
+      : create.mutate({ name, kind, poll, allowSilences, ...endpoint });
   const testButton = (
     <Button
       variant="default"
@@ -58,6 +60,15 @@ export function SourceDialog({ source, onClose }: { source?: AlertSource; onClos
         placeholder={kind === 'prometheus' ? 'http://prometheus:9090' : 'http://alertmanager:9093'}
       />
       <Checkbox label={t.poll} description={t.pollHint} {...form.getInputProps('poll', { type: 'checkbox' })} />
+      {kind === 'alertmanager' && (
+        <Checkbox
+          label={t.allowSilences}
+          description={t.allowSilencesHint}
+          disabled={!poll}
+          {...form.getInputProps('allowSilences', { type: 'checkbox' })}
+          checked={allowSilences}
+        />
+      )}
       {test.data && (
         <Alert color={test.data.ok ? 'teal' : 'red'} p="sm">
           {test.data.error ?? t.works(test.data.alertCount ?? 0)}

@@ -13,6 +13,7 @@ const VIEWER = [
 const MEMBER = [
   ...VIEWER,
   'incidents:write',
+  'alerts:silence',
   'changes:write',
   'diagnostics:write',
   'knowledge:write',

@@ -34,6 +34,11 @@ export const incident = z.object({
   alertNames: z.array(z.string()),
   alertCount: z.int(),
   firingCount: z.int(),
+  /** How many of the firing alerts are silenced in Alertmanager, by anyone. */
+  silencedCount: z.int(),
+  /** A source allows silences, and this has a firing alert that may be in it. */
+  silenceable: z.boolean(),
+  assignee: z.object({ id, name: z.string() }).nullable(),
   /** The most alerts that a sender said it had left out of one notification. */
   truncatedAlerts: z.int(),
   startedAt: time,
@@ -41,6 +46,8 @@ export const incident = z.object({
   mergedIntoId: id.nullable(),
   diagnosticId: id.optional(),
   diagnosis: incidentDiagnosis.nullable(),
+  /** It had a diagnosis, which was deleted or has passed its retention period. */
+  diagnosisRemoved: z.boolean(),
   /** A diagnosis is about to start. */
   diagnosisDue: z.boolean(),
   skipped: skipReason.nullable(),
@@ -52,6 +59,10 @@ export const incidentEvent = z.object({
     'opened',
     'severity',
     'acknowledged',
+    'unacknowledged',
+    'assigned',
+    'silenced',
+    'unsilenced',
     'resolved',
     'reopened',
     'merged',
@@ -60,7 +71,7 @@ export const incidentEvent = z.object({
     'diagnosed',
     'skipped',
   ]),
-  /** By kind: the severity, the resolution, the other incident, the diagnosis, or the reason for skipping. */
+  /** By kind: the severity, the assignee's name, the end of a silence, the resolution, the other incident, the diagnosis, or the reason for skipping. */
   detail: z.string().nullable(),
   userName: z.string().nullable(),
   createdAt: time,

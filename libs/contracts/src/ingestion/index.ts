@@ -2,19 +2,25 @@ import { z } from 'zod';
 import { jobsOf } from '../core/operation';
 import { id, nothing } from '../core/primitives';
 import { changeOperations } from './changes';
+import { handlingOperations } from './handling';
 import { incidentOperations } from './incidents';
 import { intakeOperations } from './intake';
+import { silenceOperations } from './silences';
 import { sourceOperations } from './sources';
 
 export * from './alert';
+export * from './handling';
 export * from './incidents';
 export * from './intake';
+export * from './silences';
 export * from './sources';
 
 export const ingestionOperations = {
   ...sourceOperations,
   ...intakeOperations,
   ...incidentOperations,
+  ...handlingOperations,
+  ...silenceOperations,
   ...changeOperations,
 };
 
@@ -28,4 +34,5 @@ export const ingestionErrors = {
   ALERT_SOURCES_UNAVAILABLE: 503,
   PAYLOAD_UNREADABLE: 400,
   SIGNATURE_INVALID: 401,
+  SILENCE_FAILED: 502,
 } as const;

@@ -20,7 +20,11 @@ export const receivedAlert = alert.extend({
   /** Its sender never said that it ended, so `status` is still `firing`, but it no longer counts as live. */
   stale: z.boolean(),
   staleReason: z.enum(['silenced', 'unheard', 'superseded']).nullable(),
+  /** It is firing, and silenced in Alertmanager. */
+  silenced: z.boolean(),
   incidentId: id.nullable(),
+  /** When Inquest first heard of this episode. */
+  receivedAt: time,
   /** To within five minutes. */
   seenAt: time,
 });
@@ -75,7 +79,7 @@ export const alertSender = z.object({
 
 export const intakeNotice = z.object({
   id,
-  kind: z.enum(['refused', 'truncated', 'subscription']),
+  kind: z.enum(['refused', 'truncated', 'subscription', 'misread']),
   source: z.string(),
   reason: z.string(),
   /** The start of the payload, redacted. */
@@ -166,7 +170,7 @@ export const intakeOperations = operationsOf('ingestion', {
     permission: 'alerts:manage',
     audit: false,
     input: z.object({ format: alertFormat.default('generic'), mapping: alertMapping.optional(), payload: z.string() }),
-    output: z.object({ items: z.array(alert), rejected }),
+    output: z.object({ items: z.array(alert), rejected, warning: z.string().nullable() }),
   },
   noteRefusedSender: {
     summary: 'Tell admins that alerts were refused for their key',

@@ -5,7 +5,7 @@ import { byId, id, name, nothing, page, pageQuery, time } from '../core/primitiv
 import { alert, listFilters, severityLevel } from './alert';
 
 const kind = z.enum(['alertmanager', 'prometheus']);
-const settings = endpoint.extend({ name, poll: z.boolean() });
+const settings = endpoint.extend({ name, poll: z.boolean(), allowSilences: z.boolean() });
 
 export const alertSource = z.object({
   id,
@@ -16,6 +16,8 @@ export const alertSource = z.object({
   ca: z.string().nullable(),
   /** Whether its alerts open incidents, besides being listed as active. */
   poll: z.boolean(),
+  /** Whether people may silence its alerts through Inquest. Only an Alertmanager that is polled can allow it. */
+  allowSilences: z.boolean(),
   /** When it last answered a poll. */
   polledAt: time.nullable(),
   /** Why the last poll failed. */
@@ -36,7 +38,7 @@ export const sourceOperations = operationsOf('ingestion', {
     route: 'POST /v1/alert-sources',
     permission: 'alerts:manage',
     status: 201,
-    input: settings.extend({ kind, poll: z.boolean().default(true) }),
+    input: settings.extend({ kind, poll: z.boolean().default(true), allowSilences: z.boolean().default(false) }),
     output: alertSource,
   },
   listAlertSources: {

@@ -1,5 +1,6 @@
 import type { Alert, ReceivedAlert } from '@inquest/contracts';
 import { iso, type Alert as StoredAlert } from '@inquest/db';
+import { timeOfId } from './episode-ids';
 import { LAST_SEEN } from './last-seen';
 import { summaryOf } from './reading';
 import { levelOf } from './severity';
@@ -12,7 +13,8 @@ export type AlertRow = Omit<
 type Decoded = 'labels' | 'annotations' | 'context';
 
 export const ALERT_COLUMNS = `id, fingerprint, state, reason, name, severity, rank, service, source, labels, annotations,
-  context, starts_at AS "startsAt", ends_at AS "endsAt", ${LAST_SEEN} AS "seenAt", incident_id AS "incidentId"`;
+  context, starts_at AS "startsAt", ends_at AS "endsAt", ${LAST_SEEN} AS "seenAt", incident_id AS "incidentId",
+  silenced_by AS "silencedBy"`;
 
 export function toAlert(row: AlertRow): Alert {
   const { fingerprint, name, severity, service, labels, annotations, source, context } = row;
@@ -40,7 +42,9 @@ export function toReceivedAlert(row: AlertRow): ReceivedAlert {
     level: levelOf(row.rank),
     stale,
     staleReason: stale ? (row.reason as ReceivedAlert['staleReason']) : null,
+    silenced: row.state === 'firing' && row.silencedBy.length > 0,
     incidentId: row.incidentId,
+    receivedAt: iso(timeOfId(row.id)),
     seenAt: iso(row.seenAt),
   };
 }

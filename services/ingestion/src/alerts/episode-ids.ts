@@ -5,6 +5,11 @@ export function idAt(time: number): string {
   return newId({ msecs: time }).slice(0, 13);
 }
 
+/** The first 48 bits of an id are the time at which it was made. */
+export function timeOfId(id: string): Date {
+  return new Date(parseInt(id.slice(0, 13).replace('-', ''), 16));
+}
+
 /** Ordered ids for one transaction's rows. Drawing random bits for each would take a tenth of a storm's time. */
 export function idSequence(): () => string {
   const prefix = newId().slice(0, -5);

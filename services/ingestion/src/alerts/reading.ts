@@ -24,6 +24,8 @@ export interface Reading {
   awaitsEnd?: boolean;
   /** Its sender says that this is no new firing. */
   reminder?: boolean;
+  /** What of it could not be read, though the alert is accepted. */
+  warning?: string;
   /** Set when it came from a poll. */
   poll?: { sourceIds: string[]; partial: boolean; first: boolean };
   /** Kept here by `contentOf`. */
@@ -44,8 +46,9 @@ export function firstOf(labels: Labels, names: readonly string[]): string | null
   return null;
 }
 
+export const UNNAMED = 'Unnamed alert';
 export const nameOf = (labels: Labels, annotations: Labels): string =>
-  (labels.alertname || annotations.summary || annotations.title || 'Unnamed alert').slice(0, 300);
+  (labels.alertname || annotations.summary || annotations.title || UNNAMED).slice(0, 300);
 export const severityOf = (labels: Labels): string | null => firstOf(labels, ['severity', 'Severity', 'priority']);
 /** The plain name goes before an `exported_` one here, because open incidents are stored under its value. */
 export const labelOf = (meaning: Meaning, labels: Labels): string | null =>

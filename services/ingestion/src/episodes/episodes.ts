@@ -110,9 +110,16 @@ function placeStart(reading: Reading, latest: Episode, episodes: Episode[], now:
   return episodes.length >= REMEMBERED ? IGNORE : { action: 'record', episodeAt: start };
 }
 
+/** Polls show a silenced alert until it really ends. So one that has an incident keeps it, and comes back to it if it flaps. */
+function isFollowedInSilence({ poll }: Reading, latest: Episode | undefined, now: number): boolean {
+  if (!poll || !latest) return false;
+  return latest.state === 'firing' || (latest.reason === 'absent' && now - latest.seenAt < FLAP_MS);
+}
+
 function decideFiring(reading: Reading, episodes: Episode[], now: number): Decision {
   const [latest] = episodes;
-  if (reading.suppressed) return latest?.state === 'firing' ? { action: 'silence', episode: latest } : IGNORE;
+  if (reading.suppressed && !isFollowedInSilence(reading, latest, now))
+    return latest?.state === 'firing' ? { action: 'silence', episode: latest } : IGNORE;
   const episodeAt = Math.min(reading.startsAt ?? now, now);
   if (!latest) return { action: 'open', episodeAt };
   const placed = reading.stableStart ? placeStart(reading, latest, episodes, now) : placeEvent(reading, latest, now);

@@ -35,6 +35,7 @@ export class Retention {
       this.incidents.change(workspaceId, async ({ tx }) =>
         tx.query(
           `WITH events AS (DELETE FROM incident_events WHERE incident_id = ANY($1)),
+                notes AS (DELETE FROM incident_notes WHERE incident_id = ANY($1)),
                 keys AS (DELETE FROM incident_keys WHERE incident_id = ANY($1))
            DELETE FROM incidents WHERE id = ANY($1)`,
           [await take(tx)],

@@ -33,6 +33,7 @@ export class Sweeper {
          SELECT old.ctid FROM alert_repeats old, ${CUTOFFS}
          WHERE workspace_id = workspace.id AND heard_at < cutoff FOR UPDATE OF old SKIP LOCKED))`,
     );
+    await this.db.query(`DELETE FROM silences WHERE ends_at < now() - interval '1 day'`);
     await this.db.query(`DELETE FROM incident_keys WHERE created_at < now() - interval '1 day'`);
     await this.db.query(`DELETE FROM diagnosis_requests WHERE created_at < now() - interval '1 day' AND input IS NULL`);
   }

@@ -32,9 +32,12 @@ const GO_ZERO = '0001-01-01T00:00:00Z';
 let last: { value: unknown; time: number | null } = { value: null, time: null };
 const LAST_TIME = Date.UTC(9999, 0);
 const DATE = /^(\d{4})[-./](\d\d)[-./](\d\d)[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?(?: ?UTC)?$/i;
+/** RFC 2822, as in the Date header of a mail or of HTTP. */
+const MAIL_DATE =
+  /^(?:[a-z]{3}, *)?\d\d? [a-z]{3} \d{4} \d\d:\d\d(?::\d\d)?( +(?:[+-]\d{4}|UTC?|GMT|Z|[ECMP][SD]T))?(?: \([^()]*\))?$/i;
 
 /**
- * Reads RFC 3339, or a count of seconds, milliseconds, microseconds or nanoseconds. A time with no zone is UTC, never
+ * Reads RFC 3339, RFC 2822, or a count of seconds, milliseconds, microseconds or nanoseconds. A time with no zone is UTC, never
  * this host's. Go's zero time, which stands for "none", gives null.
  */
 export function timeOf(value: unknown): number | null {
@@ -44,15 +47,23 @@ export function timeOf(value: unknown): number | null {
   return last.time;
 }
 
+function parseDate(text: string): number {
+  const parts = DATE.exec(text);
+  if (parts) return Date.parse(`${parts[1]}-${parts[2]}-${parts[3]}T${parts[4]}${parts[5] ?? 'Z'}`);
+  const mail = MAIL_DATE.exec(text);
+  return mail ? Date.parse(mail[1] ? text : `${text} GMT`) : NaN;
+}
+
+/** Whether this was meant as a time, and is none that `timeOf` reads. Zero and Go's zero time stand for "none". */
+export const isUnreadTime = (text: string | null): boolean =>
+  text !== null && timeOf(text) === null && !/^(?:0|0001-01-01T.*)$/.test(text);
+
 function parseTime(value: string | number): number | null {
   let time = Number(value);
   if (time > 0) {
     if (time < 1e11) time *= 1000;
     while (time > LAST_TIME && time < 1e20) time /= 1000;
-  } else {
-    const parts = DATE.exec(String(value));
-    time = parts ? Date.parse(`${parts[1]}-${parts[2]}-${parts[3]}T${parts[4]}${parts[5] ?? 'Z'}`) : NaN;
-  }
+  } else time = parseDate(String(value));
   return time >= 1000 && time < LAST_TIME ? Math.floor(time) : null;
 }
 

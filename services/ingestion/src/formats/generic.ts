@@ -1,6 +1,17 @@
 import type { AlertMapping } from '@inquest/contracts';
-import type { Reading } from '../alerts/reading';
-import { isFields, labelsOf, present, spellingOf, tagsOf, textOf, timeOf, Unreadable, type Fields } from './fields';
+import { nameOf, UNNAMED, type Reading } from '../alerts/reading';
+import {
+  isFields,
+  isUnreadTime,
+  labelsOf,
+  present,
+  spellingOf,
+  tagsOf,
+  textOf,
+  timeOf,
+  Unreadable,
+  type Fields,
+} from './fields';
 import { readingOf, type Format } from './format';
 import { PRESETS } from './presets';
 
@@ -47,7 +58,7 @@ function readMapped(item: Fields, own: AlertMapping | null | undefined, source: 
   if (!id && !name && !Object.keys(labels).length)
     throw new Unreadable(`It has no name at "${mapping.name}", and no id or labels. Check the mapping.`);
   const severity = text(mapping.severity);
-  return readingOf(
+  const reading = readingOf(
     {
       // Two senders may both count their alerts from 1.
       identity: id ? { sender: source, id } : { ...labels, ...present({ alertname: name, service }) },
@@ -66,6 +77,13 @@ function readMapped(item: Fields, own: AlertMapping | null | undefined, source: 
     },
     source,
   );
+  // Much JSON that is no alert has an id or a host. An end needs no name, since it opens nothing.
+  if (!own && preset === PRESETS.at(-1) && !resolved && nameOf(reading.labels, reading.annotations) === UNNAMED)
+    throw new Unreadable(`It has no name at "${mapping.name}", and no summary. Add one, or give its sender a mapping.`);
+  const unread = [mapping.startsAt, mapping.endsAt].find((paths) => isUnreadTime(text(paths)));
+  if (unread)
+    reading.warning = `The time at "${unread}" cannot be read, so the time of arrival stands in. Send RFC 3339, RFC 2822 or Unix time.`;
+  return reading;
 }
 
 export const generic: Format = {

@@ -40,6 +40,8 @@ export interface Payload extends Pick<Batch, 'subscription'> {
   /** The first few. */
   rejected: Rejected[];
   truncated: number;
+  /** The first alert that was accepted with a part of it unread. */
+  misread?: Rejected;
 }
 
 /** One bad alert loses none of the rest. If all are bad, the first one's fault is thrown. */
@@ -52,7 +54,9 @@ export function readBatch(
   function readItem(item: unknown): Reading | null {
     index++;
     try {
-      return read(item);
+      const reading = read(item);
+      if (reading?.warning) payload.misread ??= { index, reason: reading.warning, item };
+      return reading;
     } catch (error) {
       if (!(error instanceof Unreadable)) throw error;
       if (payload.rejectedCount++ < MAX_REPORTED) payload.rejected.push({ index, reason: error.message, item });

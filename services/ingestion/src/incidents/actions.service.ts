@@ -88,7 +88,7 @@ export class ActionsService {
   }
 
   /** Replies with the incident that `action` returns, or else with the one that it was given. */
-  private async act(
+  async act(
     caller: Caller,
     id: string,
     action: (work: IncidentWork, incident: IncidentRow) => unknown,

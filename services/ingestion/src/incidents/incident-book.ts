@@ -75,6 +75,7 @@ export class IncidentBook {
       lastEndedAt: null,
       resolvedAt: null,
       mergedIntoId: null,
+      assigneeId: null,
       handled: false,
       quiet,
       diagnosticId: null,
@@ -164,8 +165,9 @@ export class IncidentBook {
   /** Makes it active, as open or as acknowledged. */
   reopen(incident: IncidentRow, status: 'open' | 'acknowledged' = 'open'): void {
     if (incident.status === status) return;
+    const opening = incident.status === 'acknowledged' ? 'unacknowledged' : 'reopened';
     this.update(incident, { status, resolution: null, resolvedAt: null });
-    this.note(incident, status === 'open' ? 'reopened' : 'acknowledged');
+    this.note(incident, status === 'open' ? opening : 'acknowledged');
   }
 
   resolve(incident: IncidentRow, resolution: NonNullable<IncidentRow['resolution']>, at = this.now): void {
@@ -190,6 +192,7 @@ export class IncidentBook {
       truncatedAlerts: Math.max(incident.truncatedAlerts, other.truncatedAlerts),
       startedAt: new Date(Math.min(+incident.startedAt, +other.startedAt)),
       lastStartedAt: new Date(Math.max(+incident.lastStartedAt, +other.lastStartedAt)),
+      assigneeId: incident.assigneeId ?? other.assigneeId,
       quiet: incident.quiet && other.quiet,
       diagnosticId: incident.diagnosticId ?? other.diagnosticId,
       diagnosisDueAt: dues.sort((a, b) => +a - +b)[0] ?? null,

@@ -12,6 +12,7 @@ import { Database, iso, toPage } from '@inquest/db';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { Conditions, forSql, readFilters } from '../alerts/label-filters';
 import { levelOf } from '../alerts/severity';
+import { handlingOf, type Handling } from './handling';
 import { INCIDENT_COLUMNS, type IncidentRow } from './incident-row';
 
 type Diagnosis = NonNullable<Incident['diagnosis']>;
@@ -26,7 +27,7 @@ const STATUSES = {
 const SEARCHED = `concat_ws(' ', summary, service, array_to_string(alert_names, ' '), labels::text)`;
 const LABEL_VALUES = 'SELECT DISTINCT labels ->> $1::text AS value FROM incidents WHERE workspace_id = $2';
 
-function toIncident(row: IncidentRow, diagnoses: Diagnosis[]): Incident {
+function toIncident(row: IncidentRow, diagnoses: Diagnosis[], handling: Handling, caller: Caller): Incident {
   const { id, title, summary, status, resolution, severity, service, labels, alertNames, alertCount, firingCount } =
     row;
   const diagnosis = diagnoses.find((each) => each.id === row.diagnosticId) ?? null;
@@ -43,12 +44,14 @@ function toIncident(row: IncidentRow, diagnoses: Diagnosis[]): Incident {
     alertNames,
     alertCount,
     firingCount,
+    ...handling,
     truncatedAlerts: row.truncatedAlerts,
     startedAt: iso(row.startedAt),
     resolvedAt: iso(row.resolvedAt),
     mergedIntoId: row.mergedIntoId,
     ...(diagnosis && { diagnosticId: diagnosis.id }),
     diagnosis,
+    diagnosisRemoved: !!row.diagnosticId && !diagnosis && can(caller, 'diagnostics:read'),
     diagnosisDue: !!row.diagnosisDueAt || (row.diagnosisCount > 0 && !row.diagnosticId && !row.skipped),
     skipped: row.skipped,
   };
@@ -71,7 +74,8 @@ export class IncidentsService {
       caller,
       rows.map((row) => row.diagnosticId),
     );
-    return toPage(rows, input.limit, (row) => toIncident(row, diagnoses));
+    const handling = await handlingOf(this.db, caller.workspaceId, rows);
+    return toPage(rows, input.limit, (row) => toIncident(row, diagnoses, handling(row.id), caller));
   }
 
   @Handles('getIncident')
@@ -90,15 +94,17 @@ export class IncidentsService {
       [id],
     );
     const diagnoses = await this.diagnoses(caller, [row.diagnosticId, ...started.map(({ detail }) => detail)]);
+    const handling = await handlingOf(this.db, caller.workspaceId, [row]);
     return {
-      ...toIncident(row, diagnoses),
+      ...toIncident(row, diagnoses, handling(id), caller),
       diagnoses,
       events: events.map((event) => ({ ...event, createdAt: iso(event.createdAt) })),
     };
   }
 
   async present(row: IncidentRow, caller: Caller): Promise<Incident> {
-    return toIncident(row, await this.diagnoses(caller, [row.diagnosticId]));
+    const handling = await handlingOf(this.db, caller.workspaceId, [row]);
+    return toIncident(row, await this.diagnoses(caller, [row.diagnosticId]), handling(row.id), caller);
   }
 
   private rows(where: Conditions, limit: number): Promise<IncidentRow[]> {

@@ -41,7 +41,8 @@ export class IntakeService {
   async preview({ format, mapping, payload: body }: Input<'previewAlerts'>): Promise<Output<'previewAlerts'>> {
     try {
       const payload = readPayload(format, body, format, mapping);
-      return { items: readingsOf(payload).slice(0, MAX_PREVIEWED).map(alertOf), rejected: rejectedOf(payload) };
+      const items = readingsOf(payload).slice(0, MAX_PREVIEWED).map(alertOf);
+      return { items, rejected: rejectedOf(payload), warning: payload.misread?.reason ?? null };
     } catch (error) {
       throw refusal(error, format);
     }
@@ -68,9 +69,10 @@ export class IntakeService {
   private async report(
     workspaceId: string,
     source: string,
-    { rejected, truncated, subscription }: Payload,
+    { rejected, misread, truncated, subscription }: Payload,
   ): Promise<void> {
     if (rejected[0]) await this.notices.leftOut(workspaceId, source, rejected[0]);
+    if (misread) await this.notices.misread(workspaceId, source, misread);
     if (truncated) {
       const reason = 'The sender left alerts out of a notification. Raise max_alerts in its receiver.';
       await this.notices.add(workspaceId, {

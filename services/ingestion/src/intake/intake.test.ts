@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { createClient } from '@inquest/client';
-import { addWorkspace, eventually, serveLocally, startInquest } from '@inquest/testing';
+import { addMember, addWorkspace, eventually, serveLocally, startInquest } from '@inquest/testing';
 import { deleteAlerts } from '../alerts/blocks';
 
 let inquest, client, workspaceId;
@@ -56,6 +56,24 @@ describe('pushed alerts', () => {
     await expect(refused).rejects.toMatchObject({ status: 400, message: expect.stringContaining('not valid JSON') });
     const { items } = await client.listIntakeNotices();
     expect(items).toMatchObject([{ excerpt: '{"password": "[REDACTED]", alerts' }]);
+  });
+
+  it('accepts an alert whose time it cannot read, says so, and knows when it came', async () => {
+    const payload = { name: 'Backup', startsAt: 'last night' };
+    await sendPlain(payload);
+    const [{ startsAt, receivedAt }] = await alerts();
+    expect([startsAt, receivedAt >= ago(0) && receivedAt <= new Date().toISOString()]).toEqual([null, true]);
+    const { items } = await client.listIntakeNotices();
+    expect(items).toMatchObject([{ kind: 'misread', excerpt: expect.stringContaining('last night') }]);
+    expect((await client.previewAlerts({ payload: JSON.stringify(payload) })).warning).toBe(items[0].reason);
+  });
+
+  it('refuses JSON that names no alert, but takes an end by its id alone', async () => {
+    await expect(sendPlain({ id: 7, host: 'web-1', total: 12 })).rejects.toThrow('It has no name');
+    expect(await incidents()).toEqual([]);
+    await sendPlain({ id: 7, name: 'Backup' });
+    await sendPlain({ id: 7, status: 'resolved' });
+    expect(await alerts()).toMatchObject([{ name: 'Backup', status: 'resolved' }]);
   });
 
   it('survives a payload that is nested ten thousand deep', async () => {
@@ -380,6 +398,46 @@ describe('incidents', () => {
     const [{ id }, ...others] = await incidents();
     expect(others).toEqual([]);
     expect(await alerts({ incidentId: id })).toHaveLength(3);
+  });
+
+  it('lets people take and assign an incident, and keeps its assignee and notes through a merge', async () => {
+    await push([firing({ service: 'cart' }), firing({ alertname: 'Disk', service: 'mail' })]);
+    const [{ id }, other] = await incidents();
+    const [member, viewer] = [await addMember(inquest, 'member', client), await addMember(inquest, 'viewer', client)];
+    const people = (await client.listAssignees()).items.map((person) => person.id);
+    expect([people.includes(member.userId), people.includes(viewer.userId)]).toEqual([true, false]);
+    await expect(client.assignIncident({ id, userId: viewer.userId })).rejects.toThrow('who may act on incidents');
+    const taken = await member.client.takeIncident({ id });
+    expect(taken).toMatchObject({ status: 'acknowledged', assignee: { id: member.userId } });
+    await client.reopenIncident({ id });
+    const kinds = (await client.getIncident({ id })).events.map(({ kind }) => kind);
+    expect(kinds.filter((kind) => kind !== 'diagnosed')).toEqual([
+      'unacknowledged',
+      'acknowledged',
+      'assigned',
+      'opened',
+    ]);
+
+    await member.client.addIncidentNote({ id, text: 'Logged in with password=hunter2' });
+    await client.addIncidentNote({ id: other.id, text: 'Rolled back' });
+    expect(await client.mergeIncidents({ id: other.id, incidentIds: [id] })).toMatchObject({
+      assignee: taken.assignee,
+    });
+    expect((await viewer.client.listIncidentNotes({ id: other.id })).items).toMatchObject([
+      { text: 'Rolled back' },
+      { text: 'Logged in with password=[REDACTED]', userName: taken.assignee.name },
+    ]);
+    expect(await client.assignIncident({ id: other.id, userId: null })).toMatchObject({ assignee: null });
+  });
+
+  it('starts one diagnosis for a double click, and says when that has been removed', async () => {
+    await push([firing({ service: 'cart', severity: 'info' })]);
+    const [{ id }] = await decided();
+    const [first, second] = await Promise.all([client.diagnoseIncident({ id }), client.diagnoseIncident({ id })]);
+    expect([second, await diagnoses()]).toMatchObject([first, [first]]);
+    await client.waitForDiagnostic(first.id);
+    await client.deleteDiagnostic(first);
+    expect(await client.getIncident({ id })).toMatchObject({ diagnosis: null, diagnosisRemoved: true });
   });
 
   it('lets people acknowledge, merge, split and resolve', async () => {

@@ -49,6 +49,10 @@ export class NoticesService {
     });
   }
 
+  misread(workspaceId: string, source: string, { reason, item }: Rejected): Promise<void> {
+    return this.add(workspaceId, { kind: 'misread', source, reason, payload: JSON.stringify(redactDeep(item)) });
+  }
+
   @Handles('noteRefusedSender')
   async noteRefusedSender(
     { format, reason, address }: Input<'noteRefusedSender'>,

@@ -8,6 +8,7 @@ import { CRITICAL } from '../alerts/severity';
 import type { IncidentRow } from '../incidents/incident-row';
 import { IncidentStore, loadIncidents, loadOne, type IncidentWork } from '../incidents/incident-store';
 import { admit } from './admission';
+import { justAskedFor } from './double-clicks';
 import { candidatesOf, sampleAlerts } from './samples';
 
 type Start = Request<'startIncidentDiagnostic'>;
@@ -66,10 +67,12 @@ export class DiagnosesService {
     if (agentId) found(await this.db.prisma.agentView.findFirst({ where: { workspaceId, id: agentId } }), 'agent');
     const start = await this.incidents.change(workspaceId, async (work) => {
       const incident = await loadOne(work, id);
+      const asked = await justAskedFor(work, incident, agentId ?? null);
+      if (asked) return asked;
       work.book.update(incident, { diagnosisDueAt: null });
       return this.request(work, incident, agentId ?? null, 'manual');
     });
-    return this.start(workspaceId, start);
+    return 'id' in start ? start : this.start(workspaceId, start);
   }
 
   @Works('startIncidentDiagnosis')

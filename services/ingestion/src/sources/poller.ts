@@ -12,22 +12,21 @@ import { PER_COMMIT, Recorder } from '../intake/recorder';
 import { shapesOf } from '../episodes/twins';
 import { Absences } from './absences';
 import { FullerCopies } from './fuller-copies';
-import { mergeSightings } from './sightings';
+import { mergeSightings, type LiveAlert } from './sightings';
+import { SilenceMarks } from './silence-marks';
 import { SourceReader, type Answer } from './source-reader';
 
 const POLL_MS = 10_000;
 /** A new source may have hundreds of old alerts, which would use up the hourly cap. */
 const DIAGNOSED_AT_FIRST = 3;
 
-function readingsOf(answers: Answer[]): Reading[] {
+function readingsOf(answers: Answer[], alerts: LiveAlert[]): Reading[] {
   const fresh = new Set(answers.filter(({ source }) => !source.polledAt).map(({ source }) => source.id));
-  return mergeSightings(answers.flatMap(({ sightings }) => sightings)).map(
-    ({ reading, sourceIds, partial, suppressed }) => ({
-      ...reading,
-      suppressed,
-      poll: { sourceIds, partial, first: sourceIds.every((id) => fresh.has(id)) },
-    }),
-  );
+  return alerts.map(({ reading, sourceIds, partial, suppressed }) => ({
+    ...reading,
+    suppressed,
+    poll: { sourceIds, partial, first: sourceIds.every((id) => fresh.has(id)) },
+  }));
 }
 
 /** Turns what sources show into received alerts, as if they had been pushed. */
@@ -38,6 +37,7 @@ export class Poller {
     private readonly reader: SourceReader,
     private readonly recorder: Recorder,
     private readonly absences: Absences,
+    private readonly marks: SilenceMarks,
     private readonly incidents: IncidentStore,
     private readonly notices: NoticesService,
     private readonly log: Log,
@@ -60,8 +60,10 @@ export class Poller {
         orderBy: { id: 'asc' },
       });
       const answers = await Promise.all(sources.map((source) => this.reader.read(source)));
-      const present = await this.record(workspaceId, readingsOf(answers));
+      const alerts = mergeSightings(answers.flatMap(({ sightings }) => sightings));
+      const present = await this.record(workspaceId, readingsOf(answers, alerts));
       await this.absences.end(workspaceId, answers, present, startedAt);
+      await this.marks.update(workspaceId, answers, alerts, startedAt);
       const notOvertaken = { OR: [{ polledAt: null }, { polledAt: { lte: startedAt } }] };
       for (const answer of answers) {
         const { id, name, url, polledAt } = answer.source;

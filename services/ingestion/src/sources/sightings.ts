@@ -1,6 +1,7 @@
 import type { Labels } from '@inquest/contracts';
 import { fingerprintOf } from '../alerts/fingerprint';
 import type { Reading } from '../alerts/reading';
+import { fieldsOf, listOf } from '../formats/fields';
 import { shapesOf, twinsOf } from '../episodes/twins';
 
 /** An alert as one source shows it. */
@@ -15,7 +16,13 @@ export interface Sighting {
 /** One alert, with all the sources that show it. */
 export interface LiveAlert extends Omit<Sighting, 'sourceId'> {
   sourceIds: string[];
+  /** What each Alertmanager shows of it. A pair of Prometheus servers gives two copies, whose labels differ. */
+  copies: Sighting[];
 }
+
+/** The ids of the silences on a copy. One that is only inhibited has none. */
+export const silencesOn = ({ reading }: Sighting): string[] =>
+  listOf(fieldsOf(reading.context.status).silencedBy).filter((id) => typeof id === 'string');
 
 /** Labels that only ever tell apart the servers of a pair. Plain `replica` may also name a database's. */
 const SERVER_REPLICA = /^(?:__replica__|\w*(?:prometheus|rule|ruler|vmalert)_replica)$/;
@@ -33,11 +40,13 @@ export function withExternalLabels(reading: Reading, external: Labels): Reading 
 export function mergeSightings(sightings: Sighting[]): LiveAlert[] {
   const merged = new Map<string, LiveAlert>();
   const add = (key: string, { sourceId, ...sighting }: Sighting): void => {
-    const alert = merged.get(key) ?? { ...sighting, sourceIds: [] };
+    const alert = merged.get(key) ?? { ...sighting, sourceIds: [], copies: [] };
     merged.set(key, alert);
     if (!alert.sourceIds.includes(sourceId)) alert.sourceIds.push(sourceId);
     // Prometheus knows nothing of silences, so it has no say in them.
-    if (!sighting.partial) alert.suppressed &&= sighting.suppressed;
+    if (sighting.partial) return;
+    alert.suppressed &&= sighting.suppressed;
+    alert.copies.push({ sourceId, ...sighting });
   };
 
   const partials = sightings.filter(({ partial }) => partial);

@@ -77,7 +77,7 @@ export class SourceReader {
     return timeOf(fieldsOf(data).startTime ?? uptime);
   }
 
-  private httpOf(source: AlertSource): Http {
+  httpOf(source: AlertSource): Http {
     return this.egress.http({ ...source, credentials: this.credentialsOf(source) }).within({ timeoutMs: DEADLINE_MS });
   }
 

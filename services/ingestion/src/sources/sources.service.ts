@@ -1,6 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { found, type AlertSource, type Caller, type Endpoint, type Input, type Output } from '@inquest/contracts';
+import {
+  found,
+  InquestError,
+  type AlertSource,
+  type Caller,
+  type Endpoint,
+  type Input,
+  type Output,
+} from '@inquest/contracts';
 import { Database, given, iso, newestFirst, newId, olderThan, toPage, type AlertSource as Row } from '@inquest/db';
 import { Egress, kindsOf, separateCredentials } from '@inquest/egress';
 import { Handles, type CallContext } from '@inquest/rpc';
@@ -14,6 +22,14 @@ const FIRST_POLL_MS = 1500;
 
 type Address = Pick<Row, 'url' | 'sealedCredentials' | 'ca' | 'privileged'>;
 
+function refuseBlindSilences({ kind, poll, allowSilences }: Pick<Row, 'kind' | 'poll' | 'allowSilences'>): void {
+  if (!allowSilences || (kind === 'alertmanager' && poll)) return;
+  throw new InquestError(
+    'INVALID_INPUT',
+    'Silences need an Alertmanager that is polled. It sends nothing about a silenced alert, not even its end.',
+  );
+}
+
 @Injectable()
 export class SourcesService {
   constructor(
@@ -26,12 +42,13 @@ export class SourcesService {
 
   @Handles('createAlertSource')
   async create(
-    { name, kind, poll, ...endpoint }: Input<'createAlertSource'>,
+    { name, kind, poll, allowSilences, ...endpoint }: Input<'createAlertSource'>,
     { caller }: CallContext,
   ): Promise<AlertSource> {
+    refuseBlindSilences({ kind, poll, allowSilences });
     const address = this.addressOf(endpoint, caller);
     await this.egress.check(address);
-    const data = { id: newId(), workspaceId: caller.workspaceId, name, kind, poll, ...address };
+    const data = { id: newId(), workspaceId: caller.workspaceId, name, kind, poll, allowSilences, ...address };
     return this.afterSaving(await this.db.prisma.alertSource.create({ data }).catch(refuseTakenName('source')));
   }
 
@@ -47,14 +64,19 @@ export class SourcesService {
 
   @Handles('updateAlertSource')
   async update(
-    { id, name, poll, ...endpoint }: Input<'updateAlertSource'>,
+    { id, name, poll, allowSilences, ...endpoint }: Input<'updateAlertSource'>,
     { caller }: CallContext,
   ): Promise<AlertSource> {
     const stored = await this.find(id, caller);
+    refuseBlindSilences({ ...stored, ...given({ poll, allowSilences }) });
     const address = this.addressOf({ ...endpoint, url: endpoint.url ?? stored.url }, caller, stored);
     await this.egress.check(address);
     const restarts = address.url !== stored.url || (poll ?? stored.poll) !== stored.poll;
-    const data = { ...given({ name, poll }), ...address, ...(restarts && { polledAt: null, error: null }) };
+    const data = {
+      ...given({ name, poll, allowSilences }),
+      ...address,
+      ...(restarts && { polledAt: null, error: null }),
+    };
     const where = { id, workspaceId: caller.workspaceId };
     return this.afterSaving(await this.db.prisma.alertSource.update({ where, data }).catch(refuseTakenName('source')));
   }
@@ -63,6 +85,7 @@ export class SourcesService {
   async delete({ id }: Input<'deleteAlertSource'>, { caller }: CallContext): Promise<Output<'deleteAlertSource'>> {
     const { count } = await this.db.prisma.alertSource.deleteMany({ where: { id, workspaceId: caller.workspaceId } });
     found(count || null, 'alert source');
+    await this.pollSoon(caller.workspaceId);
     return {};
   }
 
@@ -77,6 +100,7 @@ export class SourcesService {
       workspaceId: caller.workspaceId,
       name: kind,
       poll: false,
+      allowSilences: false,
       polledAt: null,
       error: null,
     };
@@ -101,14 +125,19 @@ export class SourcesService {
     };
   }
 
+  /** This also takes the marks of silence off the alerts of a source that is no longer polled. */
+  private async pollSoon(workspaceId: string): Promise<void> {
+    await Promise.race([this.poller.poll(workspaceId), sleep(FIRST_POLL_MS, null, { ref: false })]);
+  }
+
   private async afterSaving(row: Row): Promise<AlertSource> {
     const { id, workspaceId } = row;
-    if (row.poll) await Promise.race([this.poller.poll(workspaceId), sleep(FIRST_POLL_MS, null, { ref: false })]);
+    await this.pollSoon(workspaceId);
     return this.present((await this.db.prisma.alertSource.findFirst({ where: { id, workspaceId } })) ?? row);
   }
 
   private present(row: Row): AlertSource {
-    const { id, name, url, ca, poll, error } = row;
+    const { id, name, url, ca, poll, allowSilences, error } = row;
     const credentialKinds = kindsOf(this.reader.credentialsOf(row));
     return {
       id,
@@ -118,6 +147,7 @@ export class SourcesService {
       credentialKinds,
       ca,
       poll,
+      allowSilences,
       polledAt: iso(row.polledAt),
       error,
     };

@@ -1,4 +1,5 @@
 import {
+  addMember,
   addWorkspace,
   eventually,
   serveLocally,
@@ -126,17 +127,152 @@ it('follows a polled alert as it fires, is silenced, returns and ends', async ()
   const matchers = [{ name: 'alertname', value: 'New', isRegex: false }];
   const endsAt = new Date(Date.now() + 3_600_000).toISOString();
   const { silenceID } = await api('silences', { matchers, startsAt, endsAt, createdBy: 'admin', comment: 'known' });
-  await reaches({ staleReason: 'silenced' });
+  await reaches({ silenced: true, stale: false, status: 'firing' });
+  expect((await client.listIncidents({ search: 'cart' })).items).toMatchObject([{ status: 'open', silencedCount: 1 }]);
   expect((await client.listActiveAlerts({ search: 'cart' })).items).toEqual([]);
   expect((await client.listActiveAlerts({ search: 'cart', suppressed: true })).items).toMatchObject([
     { suppressed: true },
   ]);
 
   await fetch(`${alertmanager.url}/api/v2/silence/${silenceID}`, { method: 'DELETE' });
-  await reaches({ stale: false, status: 'firing' });
+  await reaches({ silenced: false, status: 'firing' });
   await api('alerts', [{ labels, startsAt, endsAt: new Date().toISOString() }]);
   await reaches({ status: 'resolved' });
   expect((await client.listIncidents({ search: 'cart' })).items).toMatchObject([{ status: 'resolved', alertCount: 1 }]);
+});
+
+describe('silences', () => {
+  const inAlertmanager = async (service) =>
+    (await api('alerts')).filter(({ labels }) => labels.service === service).map(({ status }) => status.state);
+
+  /** An incident of these alerts, with a source that allows silences. */
+  async function incidentOf(service, ...labelSets) {
+    const source = await add('alertmanager', alertmanager.url);
+    await client.updateAlertSource({ id: source.id, allowSilences: true });
+    const startsAt = new Date().toISOString();
+    const alerts = labelSets.map((labels) => ({ labels: { alertname: service, service, ...labels }, startsAt }));
+    await api('alerts', alerts);
+    await poll(source);
+    const [{ id }] = (await client.listIncidents({ search: service })).items;
+    const end = () =>
+      api(
+        'alerts',
+        alerts.map((alert) => ({ ...alert, endsAt: new Date() })),
+      );
+    ends.push(end);
+    return { id, source, alerts, end };
+  }
+  const ends = [];
+  afterEach(() => Promise.all(ends.splice(0).map((end) => end())));
+
+  async function silenceAll(id, as = client) {
+    const alertIds = (await client.previewSilences({ id })).items.map(({ alertId }) => alertId);
+    return as.silenceIncident({ id, alertIds, minutes: 60, comment: 'Rolling back' });
+  }
+  const timeline = async (id) =>
+    (await client.getIncident({ id })).events
+      .filter(({ kind }) => kind.endsWith('silenced'))
+      .map(({ kind, userName }) => [kind, !!userName]);
+
+  it('silences only the alert that was shown, by its exact labels, and audits them', async () => {
+    const odd = { path: '/a.*"b"\\', dsn: 'postgres://app:hunter2hunter2@db/shop' };
+    const { id } = await incidentOf('till', odd, { ...odd, pod: 'till-1' });
+    const { items } = await client.previewSilences({ id });
+    const shown = items.find(({ matchers }) => matchers.includes('pod=""'));
+    expect(shown.matchers).toEqual(expect.arrayContaining(['service="till"', `path=${JSON.stringify(odd.path)}`]));
+    expect(await inAlertmanager('till')).toEqual(['active', 'active']);
+
+    const request = { id, alertIds: [shown.alertId], minutes: 1440, comment: 'Rolling back' };
+    await expect(client.silenceIncident({ ...request, minutes: 1441 })).rejects.toMatchObject({ status: 400 });
+    const { created, endsAt } = await client.silenceIncident(request);
+    expect([created, (await inAlertmanager('till')).sort()]).toEqual([1, ['active', 'suppressed']]);
+    await expect(client.silenceIncident(request)).rejects.toMatchObject({ status: 409 });
+    expect(await client.getIncident({ id })).toMatchObject({ status: 'open', firingCount: 2, silencedCount: 1 });
+    const listed = await client.listIncidentSilences({ id });
+    expect(listed.items).toMatchObject([
+      {
+        own: true,
+        endsAt,
+        createdBy: expect.stringMatching(/^Person .*Inquest/),
+        comment: expect.stringContaining(id),
+      },
+    ]);
+    const { items: audit } = await client.listAuditLog({ operation: 'silenceIncident' });
+    expect(JSON.stringify(audit.find(({ outcome }) => outcome === 'ok').changes)).toContain('service=\\"till');
+    expect(JSON.stringify([items, listed, audit])).not.toContain('hunter2');
+  });
+
+  it("ends its own silences, and leaves anyone else's", async () => {
+    const { id, source } = await incidentOf('vault', { pod: 'a' }, { pod: 'b' });
+    expect(await silenceAll(id)).toMatchObject({ created: 2 });
+    expect(await client.getIncident({ id })).toMatchObject({ status: 'open', silencedCount: 2, silenceable: false });
+    const matchers = [
+      { name: 'service', value: 'vault', isRegex: false },
+      { name: 'pod', value: 'b|c', isRegex: true },
+    ];
+    const times = { startsAt: new Date(), endsAt: new Date(Date.now() + 3_600_000) };
+    await api('silences', { matchers, ...times, createdBy: 'Inquest', comment: 'Not made by it' });
+    await poll(source);
+    const [first] = (await client.listIncidentSilences({ id })).items.filter(({ own }) => own);
+    await fetch(`${alertmanager.url}/api/v2/silence/${first.id}`, { method: 'DELETE' });
+
+    await client.updateAlertSource({ id: source.id, allowSilences: false });
+    expect(await client.unsilenceIncident({ id })).toEqual({ ended: 2, errors: [] });
+    expect((await inAlertmanager('vault')).sort()).toEqual(['active', 'suppressed']);
+    expect((await client.listIncidentSilences({ id })).items).toMatchObject([
+      { own: false, matchers: ['service="vault"', 'pod=~"b|c"'] },
+    ]);
+    expect(await client.unsilenceIncident({ id })).toEqual({ ended: 0, errors: [] });
+    await client.deleteAlertSource({ id: source.id });
+    await eventually(async () => (await client.getIncident({ id })).silencedCount === 0);
+  });
+
+  it('resolves a silenced incident only when its alert really ends, and reopens it if that flaps', async () => {
+    const { id, source, alerts, end } = await incidentOf('ledger', {});
+    await silenceAll(id);
+    await poll(source);
+    expect(await client.getIncident({ id })).toMatchObject({ status: 'open', resolution: null, silencedCount: 1 });
+    await end();
+    await poll(source);
+    expect(await client.getIncident({ id })).toMatchObject({ status: 'resolved', silencedCount: 0 });
+    await api('alerts', [{ ...alerts[0], startsAt: new Date() }]);
+    await poll(source);
+    expect(await client.getIncident({ id })).toMatchObject({ status: 'open', silencedCount: 1 });
+    await client.unsilenceIncident({ id });
+    expect(await timeline(id)).toEqual([
+      ['unsilenced', true],
+      ['silenced', true],
+    ]);
+  });
+
+  it('silences the copy of each Prometheus of a pair', async () => {
+    const { id } = await incidentOf('pair', { prometheus_replica: '0' }, { prometheus_replica: '1' });
+    await silenceAll(id);
+    expect(await inAlertmanager('pair')).toEqual(['suppressed', 'suppressed']);
+    expect(await client.getIncident({ id })).toMatchObject({ firingCount: 1, silencedCount: 1 });
+  });
+
+  it('needs the permission, and a polled Alertmanager that an admin has allowed', async () => {
+    const { id, source } = await incidentOf('guard', {});
+    const responder = await addMember(inquest, ['alerts:read', 'incidents:write'], client);
+    await expect(silenceAll(id, responder.client)).rejects.toThrow('alerts:silence');
+    await expect(client.updateAlertSource({ id: source.id, poll: false })).rejects.toThrow('is polled');
+    const other = { name: 'Rules', kind: 'prometheus', url: prometheus.url, allowSilences: true };
+    await expect(client.createAlertSource(other)).rejects.toThrow('need an Alertmanager');
+    const alertIds = (await named('guard')).map((alert) => alert.id);
+    await client.updateAlertSource({ id: source.id, allowSilences: false });
+    await expect(client.silenceIncident({ id, alertIds, minutes: 5 })).rejects.toThrow('No alert source allows');
+    expect(await inAlertmanager('guard')).toEqual(['active']);
+  });
+
+  it('says why Alertmanager refused, and marks nothing', async () => {
+    const list = JSON.stringify([{ labels: { alertname: 'Locked' } }]);
+    const url = await serve(({ method }, reply) => reply.writeHead(method === 'GET' ? 200 : 403).end(list));
+    await poll(await client.createAlertSource({ name: 'Read only', kind: 'alertmanager', url, allowSilences: true }));
+    const [{ id }] = (await client.listIncidents()).items;
+    await expect(silenceAll(id)).rejects.toThrow(/No silence was made. Read only: .* answered 403/);
+    expect(await timeline(id)).toEqual([]);
+  });
 });
 
 it('names a source that fails, resolves nothing for it, and gives 503 when all fail', async () => {

@@ -1,0 +1,28 @@
+import type { Request } from '@inquest/contracts';
+import type { IncidentRow } from '../incidents/incident-row';
+import type { IncidentWork } from '../incidents/incident-store';
+
+type Start = Request<'startIncidentDiagnostic'>;
+
+/**
+ * What a person asked for in the last few seconds, with the same agent, if it has not finished. It is the request
+ * while that is still starting, and then its diagnostic.
+ */
+export async function justAskedFor(
+  { tx }: IncidentWork,
+  { id, workspaceId, diagnosticId }: IncidentRow,
+  agentId: string | null,
+): Promise<Start | { id: string } | undefined> {
+  const [asked] = await tx.query<{ input: Start | null }>(
+    `SELECT input FROM diagnosis_requests WHERE workspace_id = $1 AND incident_id = $2 AND NOT automatic
+       AND created_at > now() - interval '10 seconds' ORDER BY id DESC LIMIT 1`,
+    [workspaceId, id],
+  );
+  if (!asked) return undefined;
+  if (asked.input) return asked.input.agentId === agentId ? asked.input : undefined;
+  const [running] = await tx.query<{ id: string }>(
+    `SELECT id FROM v_diagnostics WHERE id = $1 AND status IN ('queued', 'running') AND ($2::text IS NULL OR agent_id = $2)`,
+    [diagnosticId, agentId],
+  );
+  return running;
+}
