@@ -10,3 +10,5 @@ export { formatValue } from './units';
 export * from './page';
 export { SpanTable } from './traces/span-table';
 export { render } from './words/render';
+export { checkRecovery, type RecoveryCheck, type RecoveryQuestion } from './recovery/recovery';
+export { type CauseSignal, causeSignalsOf } from './recovery/signal';

@@ -1,5 +1,6 @@
 export * from './analysis/analysis';
 export * from './analysis/declarations';
+export * from './analysis/recovery';
 export * from './core/caller';
 export * from './core/endpoint';
 export * from './core/operation';

@@ -8,6 +8,8 @@ import { Lifecycle } from './diagnostics/lifecycle';
 import { Reader } from './diagnostics/reader';
 import { Starter } from './diagnostics/starter';
 import { ConversationService } from './conversation/conversation.service';
+import { Recovery } from './investigation/recovery';
+import { RecoveryRuns } from './runs/recovery-runs';
 import { Replier } from './investigation/replier';
 import { Inquiry } from './inquiry/inquiry';
 import { ModelTools } from './inquiry/model-tools';
@@ -43,6 +45,8 @@ import { Retention } from './diagnostics/retention';
     Starter,
     ConversationService,
     Replier,
+    Recovery,
+    RecoveryRuns,
     Inquiry,
     ModelTools,
     ModelTurns,

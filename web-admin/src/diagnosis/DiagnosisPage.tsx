@@ -18,6 +18,7 @@ import { Hypotheses } from './Hypotheses';
 import { isActive, type Chain } from './live/apply-events';
 import { useLiveChain } from './live/use-live-chain';
 import { TroubleTime } from './local-times';
+import { RecoveryNote } from './recovery/RecoveryNote';
 import { Report, Runbook, SimilarCases } from './Report';
 import { Approvals, Steps } from './Steps';
 import { useText } from './text';
@@ -62,6 +63,7 @@ const Diagnosis = memo(function Diagnosis({ chain, connected }: { chain: Chain; 
     <EvidenceFrame chain={chain}>
       <Page title={task.title} description={<Byline task={task} />} actions={<Actions task={task} />}>
         {!connected && <Alert color="yellow" p="xs" icon={<IconWifiOff size={18} />} title={t.reconnecting} />}
+        <RecoveryNote task={task} recovery={task.recovery} />
         {task.correction ? (
           <CorrectedVerdict chain={chain} correction={task.correction}>
             {review}

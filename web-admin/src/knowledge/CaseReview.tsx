@@ -137,6 +137,7 @@ export function CaseReview({ diagnosticId: id }: { diagnosticId: string }): Reac
           </Alert>
         )}
         <Fact label={t.cause}>{past.cause ?? t.noCause}</Fact>
+        {past.recovery && <Fact label={t.recovery}>{past.recovery}</Fact>}
         {past.fix && <Fact label={t.fix}>{past.fix}</Fact>}
         {can('knowledge:write') && task && (
           <Questions task={{ ...task, fix: past.fix }} past={past} partial={awaitingConfirmation} />

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { jobsOf } from '../core/operation';
-import { id } from '../core/primitives';
+import { id, time } from '../core/primitives';
 import { agentOperations } from './agents';
 import { conversationOperations } from './conversation';
 import { declarationOperations } from './declarations';
@@ -30,6 +30,8 @@ export const diagnosisJobs = jobsOf('diagnosis', {
   advanceRun: { payload: z.object({ runId: id, admission: z.int() }), maxAttempts: 6, final: true },
   /** An approval was decided, or has expired. */
   resumeRun: { payload: z.object({ runId: id }) },
+  /** An incident's alerts ended at that time. It does nothing if they have fired since. */
+  checkRecovery: { payload: z.object({ incidentId: id, endedAt: time }) },
   purgeDiagnostic: { payload: z.object({ diagnosticId: id }) },
 });
 

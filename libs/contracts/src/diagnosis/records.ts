@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { analysis, entity, finding, suspect, verdict } from '../analysis/analysis';
+import { recovery } from '../analysis/recovery';
 import { id, time } from '../core/primitives';
 import { alertInput } from '../ingestion/alert';
 import { similarCase } from '../knowledge/planning';
@@ -49,6 +50,8 @@ export const diagnostic = diagnosticSummary.extend({
   analysis: analysis.nullable(),
   similarCases: z.array(similarCase),
   hypotheses: z.array(hypothesis),
+  /** The latest check, once its incident's alerts have ended. */
+  recovery: recovery.nullable(),
   /** No run is under way. While a reply is written this is false, and `status` stays that of the diagnosis. */
   settled: z.boolean(),
   report: report.extend({ messageId: id }).nullable(),
@@ -118,7 +121,7 @@ export const message = z.object({
 
 export const run = z.object({
   id,
-  kind: z.enum(['diagnosis', 'reply']),
+  kind: z.enum(['diagnosis', 'reply', 'recovery']),
   status: diagnosticStatus,
   error: z.string().nullable(),
   agentId: id,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { verdict } from '../analysis/analysis';
+import { recovery } from '../analysis/recovery';
 import { operationsOf } from '../core/operation';
 import { byId, id, labels, name, nothing, page, pageQuery, time } from '../core/primitives';
 import { diagnosticStatus } from '../diagnosis/records';
@@ -48,6 +49,8 @@ export const incident = z.object({
   diagnosis: incidentDiagnosis.nullable(),
   /** It had a diagnosis, which was deleted or has passed its retention period. */
   diagnosisRemoved: z.boolean(),
+  /** Whether its cause is over, once its alerts have ended and that has been checked. */
+  recovery: recovery.nullable(),
   /** A diagnosis is about to start. */
   diagnosisDue: z.boolean(),
   skipped: skipReason.nullable(),

@@ -7,6 +7,8 @@ import { similarCase } from './planning';
 export const knowledgeCase = similarCase.extend({
   symptoms: z.string(),
   findings: z.array(z.string()),
+  /** How its latest occurrence ended, if that was checked. */
+  recovery: z.string().nullable(),
   /** Its latest occurrences, newest first. */
   diagnosticIds: z.array(id),
   shared: z.boolean(),

@@ -32,8 +32,8 @@ export const availableTool = z.object({
   /** JSON Schema, less the pinned arguments. */
   inputSchema: z.record(z.string(), z.unknown()),
   access: z.enum(['read', 'write']),
-  /** A plan calls `opening` tools first and `closer` tools on the top suspects, both with no arguments. */
-  stages: z.array(z.enum(['opening', 'closer'])),
+  /** A plan calls `opening` tools first and `closer` tools on the top suspects, and a recovery check calls `recovery` tools, all with no arguments. */
+  stages: z.array(z.enum(['opening', 'closer', 'recovery'])),
 });
 
 const call = z.object({

@@ -1,5 +1,13 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { analyzeAndModel, type AnalysisInput, type SystemModel, type Telemetry } from '@inquest/analysis';
+import {
+  analyzeAndModel,
+  checkRecovery,
+  type RecoveryCheck,
+  type RecoveryQuestion,
+  type AnalysisInput,
+  type SystemModel,
+  type Telemetry,
+} from '@inquest/analysis';
 import type { Analysis, UploadedFile } from '@inquest/contracts';
 import { redactDeep } from '@inquest/redaction';
 import { readSnapshot, SnapshotError, writeSnapshot } from '@inquest/snapshot';
@@ -45,6 +53,11 @@ export function analyse({ question, sources }: EngineInput): { analysis: Analysi
     ),
   };
   return { analysis, model };
+}
+
+/** The diagnosis is not of a snapshot, so each source is one piece of telemetry. */
+export function judgeRecovery({ input, question }: { input: EngineInput; question: RecoveryQuestion }): RecoveryCheck {
+  return checkRecovery(question, { ...input.question, telemetry: input.sources.flatMap(open) });
 }
 
 export function exportSnapshot({ question, sources }: EngineInput): string {

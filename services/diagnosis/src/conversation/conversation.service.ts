@@ -7,6 +7,7 @@ import { AgentsService } from '../agents/agents.service';
 import { Lifecycle } from '../diagnostics/lifecycle';
 import { visibleDiagnostic } from '../diagnostics/visible';
 import { Inquiry } from '../inquiry/inquiry';
+import { questionEntry } from '../journal/entry';
 import { Openings } from '../runs/openings';
 import { NO_MODEL } from '../investigation/replier';
 import { traceOf } from './trace';
@@ -44,8 +45,8 @@ export class ConversationService {
         where: { workspaceId, id: diagnosticId },
         data: { currentRunId: hold.runId, settled: false, epoch: hold.epoch },
       });
-      const question = { content: redact(content), userId };
-      const id = await this.openings.open(tx, hold, {
+      const question = questionEntry(hold.runId, redact(content), userId);
+      await this.openings.open(tx, hold, {
         kind: 'reply',
         userId,
         keyId,
@@ -53,7 +54,7 @@ export class ConversationService {
         priority: 'manual',
         question,
       });
-      return { id, runId: hold.runId };
+      return { id: question.messages[0].id, runId: hold.runId };
     });
   }
 
@@ -64,10 +65,7 @@ export class ConversationService {
   }
 
   @Handles('readExchanges')
-  async exchanges(
-    { messageIds }: Input<'readExchanges'>,
-    { caller }: CallContext,
-  ): Promise<Output<'readExchanges'>> {
+  async exchanges({ messageIds }: Input<'readExchanges'>, { caller }: CallContext): Promise<Output<'readExchanges'>> {
     const { workspaceId } = caller;
     const { prisma } = this.db;
     const stored = await prisma.messageView.findMany({

@@ -1,5 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { can, InquestError, lacking, operations, type Caller, type Input, type Output, type Payload } from '@inquest/contracts';
+import {
+  can,
+  InquestError,
+  lacking,
+  operations,
+  type Caller,
+  type Input,
+  type Output,
+  type Payload,
+} from '@inquest/contracts';
 import { Database, Prisma, type Transaction } from '@inquest/db';
 import { Outbox, Works, type JobContext } from '@inquest/jobs';
 import { Callers, Handles, type CallContext } from '@inquest/rpc';
@@ -41,7 +50,10 @@ export class Lifecycle {
   }
 
   @Handles('shareDiagnostic')
-  async share({ id, shared, includePersonal }: Input<'shareDiagnostic'>, { caller }: CallContext): Promise<Output<'shareDiagnostic'>> {
+  async share(
+    { id, shared, includePersonal }: Input<'shareDiagnostic'>,
+    { caller }: CallContext,
+  ): Promise<Output<'shareDiagnostic'>> {
     if (shared && !can(caller, 'diagnostics:write')) throw lacking('diagnostics:write');
     await this.callers.requireOwnersRight(caller, 'diagnostics:write');
     return this.withLock(caller, id, async (tx, diagnostic) => {
@@ -97,7 +109,7 @@ export class Lifecycle {
       };
       await tx.prisma.diagnostic.updateMany({
         where: { workspaceId, id: diagnosticId },
-        data: { ...blank, alert: Prisma.DbNull, analysis: Prisma.DbNull },
+        data: { ...blank, alert: Prisma.DbNull, analysis: Prisma.DbNull, recovery: Prisma.DbNull },
       });
     });
   }

@@ -46,7 +46,7 @@ export function toDiagnostic(
   review: Review,
 ): Diagnostic {
   const { query, error, lastSequence, settled } = row;
-  const { alert, planOrigin, analysis, similarCases, hypotheses } = row as unknown as Diagnostic;
+  const { alert, planOrigin, analysis, similarCases, hypotheses, recovery } = row as unknown as Diagnostic;
   const report = reports.find(({ id }) => id === row.reportId);
   return {
     ...toSummary(row),
@@ -64,6 +64,7 @@ export function toDiagnostic(
       lastSequence,
       settled,
       hypotheses,
+      recovery,
     },
     report: report ? { ...report, messageId: row.reportMessageId! } : null,
   };

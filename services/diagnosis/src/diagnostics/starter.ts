@@ -5,6 +5,7 @@ import { Database, insertRow, newId, type Agent, type Prisma, type Snapshot } fr
 import { Handles, type CallContext } from '@inquest/rpc';
 import { AgentsService } from '../agents/agents.service';
 import { rawDataGone } from '../analysis/engine-inputs';
+import { questionEntry } from '../journal/entry';
 import { Openings } from '../runs/openings';
 import type { Priority } from '../runs/choose-runs';
 import { askedOf, askedOfAlert, titleOf, type Asked } from '../subject/request';
@@ -119,7 +120,7 @@ export class Starter {
         ...starter,
         agentId: agent.id,
         priority,
-        question: { content, userId },
+        question: questionEntry(runId, content, userId),
       });
       return true;
     });

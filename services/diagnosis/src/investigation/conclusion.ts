@@ -31,7 +31,7 @@ export class Conclusion {
   }
 
   async broken(active: ActiveRun, message: string): Promise<Ending> {
-    if (active.run.kind === 'reply') return { status: 'failed', error: message };
+    if (active.run.kind !== 'diagnosis') return { status: 'failed', error: message };
     return this.conclude(active, { failure: { kind: 'broken', message }, model: null, similarCases: [] });
   }
 

@@ -8,6 +8,7 @@ import type {
   Hypothesis,
   Message,
   PlanOrigin,
+  Recovery,
   SimilarCase,
   Step,
   Verdict,
@@ -36,6 +37,7 @@ export interface DiagnosticPatch {
   declarations: Declaration[];
   similarCases: SimilarCase[];
   hypotheses: Hypothesis[];
+  recovery: Recovery;
   reportId: string;
   reportMessageId: string;
   error: string | null;
@@ -68,6 +70,9 @@ export function messageEntry(fields: Omit<Message, 'id' | 'createdAt'>): Entry &
   const message = { id: newId(), ...fields, createdAt: new Date().toISOString() };
   return { messages: [message], events: [{ type: 'message', channel: 'message', message }] };
 }
+
+export const questionEntry = (runId: string, content: string, userId: string | null): Entry & { messages: [Message] } =>
+  messageEntry({ runId, role: 'user', content, userId, reportId: null });
 
 export function publicStep({ key: _key, evidenceNumber: _number, result: _result, ...step }: StoredStep): Step {
   return step;

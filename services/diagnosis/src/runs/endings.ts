@@ -21,7 +21,7 @@ export class Endings {
     hold: Hold,
     run: Run,
     steps: StoredStep[],
-    { status, partial = false, error, entry = {} }: Ending,
+    { status, partial = false, error, entry = {}, addJobs }: Ending,
   ): Promise<void> {
     const finishedAt = new Date().toISOString();
     await this.events.writeIn(tx, hold, [
@@ -37,7 +37,7 @@ export class Endings {
                 {
                   type: 'error',
                   channel: 'task',
-                  code: run.kind === 'reply' ? 'REPLY_FAILED' : 'DIAGNOSIS_FAILED',
+                  code: `${run.kind.toUpperCase()}_FAILED`,
                   message: error,
                 } as const,
               ]
@@ -48,6 +48,7 @@ export class Endings {
     ]);
     if (run.kind === 'diagnosis')
       await this.outbox.add(tx, 'syncCase', hold.workspaceId, { diagnosticId: hold.diagnosticId });
+    await addJobs?.(tx);
     await announceDiagnostic(this.outbox, tx, hold.workspaceId, hold.diagnosticId);
     tx.afterCommit(() => this.admission.poke());
   }

@@ -8,6 +8,7 @@ import { Log, repeat, type Repeating } from '@inquest/runtime';
 import { Replier } from '../investigation/replier';
 import { Conclusion } from '../investigation/conclusion';
 import { Investigation } from '../investigation/investigation';
+import { Recovery } from '../investigation/recovery';
 import { AwaitingApproval } from '../steps/steps';
 import { Superseded, type Hold } from '../journal/append';
 import { EventLog } from '../journal/event-log';
@@ -27,6 +28,7 @@ export class RunWorker implements OnModuleInit, OnModuleDestroy {
     private readonly loader: RunLoader,
     private readonly investigation: Investigation,
     private readonly replier: Replier,
+    private readonly recovery: Recovery,
     private readonly conclusion: Conclusion,
     private readonly endings: Endings,
     private readonly events: EventLog,
@@ -57,7 +59,7 @@ export class RunWorker implements OnModuleInit, OnModuleDestroy {
     this.inHand.set(active.journal.hold, controller);
     try {
       const ending = starter
-        ? (active.run.kind === 'reply' ? this.replier : this.investigation).run(active)
+        ? this.perform(active)
         : this.conclusion.broken(active, 'Whoever started this run no longer has access.');
       await ending.then(
         (ended) => this.finish(active, ended),
@@ -102,6 +104,11 @@ export class RunWorker implements OnModuleInit, OnModuleDestroy {
       ]);
       tx.afterCommit(() => this.admission.poke());
     });
+  }
+
+  private perform(active: ActiveRun): Promise<Ending> {
+    if (active.run.kind === 'recovery') return this.recovery.run(active);
+    return (active.run.kind === 'reply' ? this.replier : this.investigation).run(active);
   }
 
   private async finish({ journal, run }: ActiveRun, ending: Ending): Promise<void> {

@@ -1,5 +1,5 @@
 import type { AlertInput, Analysis, Caller, DiagnosticStatus, Language, Phase, Subject } from '@inquest/contracts';
-import type { Agent, Diagnostic, Run } from '@inquest/db';
+import type { Agent, Diagnostic, Run, SqlTransaction } from '@inquest/db';
 import type { Entry } from '../journal/entry';
 import type { Journal } from '../journal/journal';
 
@@ -25,6 +25,8 @@ export interface Ending {
   error?: string;
   /** The last message, and whatever else must commit with the final status. */
   entry?: Entry;
+  /** Adds the jobs that follow from it, in the same transaction. */
+  addJobs?: (tx: SqlTransaction) => Promise<void>;
 }
 
 /** A reply's progress is its own: the diagnostic keeps the status that its diagnosis ended with. */

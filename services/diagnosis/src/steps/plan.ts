@@ -27,9 +27,9 @@ export function callsForCheck({ call }: RunbookCheck, tools: AvailableTool[]): T
     .map((tool) => requestFor(tool, { origin: 'runbook', round: 1, arguments: call.arguments }));
 }
 
-function callsOfStage(
+export function callsOfStage(
   tools: AvailableTool[],
-  stage: 'opening' | 'closer',
+  stage: AvailableTool['stages'][number],
   rest: Pick<ToolRequest, 'origin' | 'round'>,
 ): ToolRequest[] {
   return tools

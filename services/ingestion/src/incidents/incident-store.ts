@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { found, InquestError } from '@inquest/contracts';
 import { Database, newId, takeTurn, type SqlTransaction } from '@inquest/db';
 import { announceIncidents, Outbox } from '@inquest/jobs';
+import { recoveriesToCheck } from './recoveries';
 import { loadSettings, type Settings } from './settings';
 import { IncidentBook } from './incident-book';
 import { INCIDENT_COLUMNS, toColumns, UPSERT_INCIDENTS, type IncidentRow } from './incident-row';
@@ -97,6 +98,7 @@ export class IncidentStore {
         [workspaceId, JSON.stringify(events)],
       );
     await announceIncidents(this.outbox, tx, workspaceId, changed);
+    await this.outbox.addMany(tx, 'checkRecovery', workspaceId, recoveriesToCheck(book));
     const delays = [...book.scheduled].map(({ diagnosisDueAt }) => Math.max(0, Number(diagnosisDueAt) - book.now));
     for (const delay of new Set(delays)) await this.outbox.add(tx, 'admitIncidents', workspaceId, {}, delay);
   }

@@ -14,7 +14,9 @@ import { Conditions, forSql, readFilters } from '../alerts/label-filters';
 import { levelOf } from '../alerts/severity';
 import { handlingOf, type Handling } from './handling';
 import { INCIDENT_COLUMNS, type IncidentRow } from './incident-row';
+import { recoveriesOf } from './recoveries';
 
+type Standing = Handling & Pick<Incident, 'recovery'>;
 type Diagnosis = NonNullable<Incident['diagnosis']>;
 
 const MAX_EVENTS = 200;
@@ -27,7 +29,7 @@ const STATUSES = {
 const SEARCHED = `concat_ws(' ', summary, service, array_to_string(alert_names, ' '), labels::text)`;
 const LABEL_VALUES = 'SELECT DISTINCT labels ->> $1::text AS value FROM incidents WHERE workspace_id = $2';
 
-function toIncident(row: IncidentRow, diagnoses: Diagnosis[], handling: Handling, caller: Caller): Incident {
+function toIncident(row: IncidentRow, diagnoses: Diagnosis[], handling: Standing, caller: Caller): Incident {
   const { id, title, summary, status, resolution, severity, service, labels, alertNames, alertCount, firingCount } =
     row;
   const diagnosis = diagnoses.find((each) => each.id === row.diagnosticId) ?? null;
@@ -51,6 +53,8 @@ function toIncident(row: IncidentRow, diagnoses: Diagnosis[], handling: Handling
     mergedIntoId: row.mergedIntoId,
     ...(diagnosis && { diagnosticId: diagnosis.id }),
     diagnosis,
+    // The check was of the verdict's cause, so it falls with a correction.
+    recovery: diagnosis && !diagnosis.correctedCause ? handling.recovery : null,
     diagnosisRemoved: !!row.diagnosticId && !diagnosis && can(caller, 'diagnostics:read'),
     diagnosisDue: !!row.diagnosisDueAt || (row.diagnosisCount > 0 && !row.diagnosticId && !row.skipped),
     skipped: row.skipped,
@@ -74,7 +78,7 @@ export class IncidentsService {
       caller,
       rows.map((row) => row.diagnosticId),
     );
-    const handling = await handlingOf(this.db, caller.workspaceId, rows);
+    const handling = await this.standing(caller, rows);
     return toPage(rows, input.limit, (row) => toIncident(row, diagnoses, handling(row.id), caller));
   }
 
@@ -94,7 +98,7 @@ export class IncidentsService {
       [id],
     );
     const diagnoses = await this.diagnoses(caller, [row.diagnosticId, ...started.map(({ detail }) => detail)]);
-    const handling = await handlingOf(this.db, caller.workspaceId, [row]);
+    const handling = await this.standing(caller, [row]);
     return {
       ...toIncident(row, diagnoses, handling(id), caller),
       diagnoses,
@@ -103,8 +107,17 @@ export class IncidentsService {
   }
 
   async present(row: IncidentRow, caller: Caller): Promise<Incident> {
-    const handling = await handlingOf(this.db, caller.workspaceId, [row]);
+    const handling = await this.standing(caller, [row]);
     return toIncident(row, await this.diagnoses(caller, [row.diagnosticId]), handling(row.id), caller);
+  }
+
+  /** How each of these incidents is being handled, and whether its cause is over. */
+  private async standing({ workspaceId }: Caller, rows: IncidentRow[]): Promise<(id: string) => Standing> {
+    const [handling, recoveries] = await Promise.all([
+      handlingOf(this.db, workspaceId, rows),
+      recoveriesOf(this.db, workspaceId, rows),
+    ]);
+    return (id) => ({ ...handling(id), recovery: recoveries.get(id) ?? null });
   }
 
   private rows(where: Conditions, limit: number): Promise<IncidentRow[]> {

@@ -23,6 +23,7 @@ import { occurrenceOf } from './occurrence';
 
 const DIAGNOSTIC = `SELECT ${selectionOf(Prisma.DiagnosticViewScalarFieldEnum)} FROM v_diagnostics WHERE workspace_id = $1 AND id = $2`;
 const TAKE_CASE = `DELETE FROM cases WHERE workspace_id = $1 AND diagnostic_id = $2 RETURNING ${selectionOf(Prisma.CaseScalarFieldEnum)}`;
+const RECOVERY = `SELECT recovery -> 'text' ->> $3::text AS text FROM v_recoveries WHERE workspace_id = $1 AND diagnostic_id = $2`;
 const FIRST_DISPUTE = `SELECT vote.created_at AS "createdAt" FROM ${disputesOf('$1')} ORDER BY 1 LIMIT 1`;
 const CORRECTED_IN_OUTAGE = `SELECT other_id AS id FROM v_same_outage o JOIN cases c ON c.diagnostic_id = o.other_id
   WHERE o.workspace_id = $1 AND o.diagnostic_id = $2 AND c.corrected_at IS NOT NULL`;
@@ -138,7 +139,9 @@ export class CasesService {
         const kept = before ?? { id: newId(), workspaceId, diagnosticId, ...UNREVIEWED };
         const [vote] = await tx.prepared.query<{ createdAt: Date }>(FIRST_DISPUTE, [diagnosticId]);
         const disputedAt = vote?.createdAt ?? null;
-        const fields = { ...kept, ...occurrenceOf(diagnostic, language), disputedAt, ...review };
+        const [checked] = await tx.prepared.query<{ text: string }>(RECOVERY, [workspaceId, diagnosticId, language]);
+        const recovery = checked?.text ?? null;
+        const fields = { ...kept, ...occurrenceOf(diagnostic, language), disputedAt, recovery, ...review };
         after = { ...fields, terms: termsOfCase(fields) };
         await insertRow(tx.prepared, 'cases', after);
       }

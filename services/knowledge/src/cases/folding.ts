@@ -60,7 +60,7 @@ const FOLD = `
     WHERE workspace_id = $1 AND c.diagnostic_id = $4 AND audience IN ('', $2))
   SELECT (SELECT c.id FROM ${OCCURRENCES} ORDER BY c.diagnostic_id LIMIT 1), head.diagnostic_id AS "diagnosticId",
     recent.ids AS "diagnosticIds", g.occurrences, head.seen_at AS "lastSeenAt", g.audience = '' AS shared, reviews.*,
-    head.title, head.symptoms, head.findings, head.cause, head.features, head.terms
+    head.title, head.symptoms, head.findings, head.recovery, head.cause, head.features, head.terms
   FROM chosen g,
     LATERAL (SELECT ARRAY(SELECT c.diagnostic_id FROM ${OCCURRENCES} ORDER BY c.diagnostic_id DESC LIMIT $5) AS ids OFFSET 0) recent,
     LATERAL (SELECT * FROM cases WHERE diagnostic_id = recent.ids[1] LIMIT 1) head,
@@ -108,6 +108,7 @@ export async function foldedCases(db: Sql, caller: Caller, filter: CaseFilter): 
         state: stateOf(row),
         disputed: isDisputed(row),
         cause: correctedCause ?? row.cause,
+        recovery: correctedCause ? null : row.recovery,
         lastSeenAt: iso(row.lastSeenAt),
       },
     };

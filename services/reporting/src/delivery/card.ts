@@ -6,6 +6,7 @@ import type {
   Claim,
   Incident,
   Language,
+  Recovery,
   Review,
   Section,
   SectionKind,
@@ -30,6 +31,7 @@ export interface CardFacts {
   analysis: Analysis | null;
   report: ReportView | null;
   review?: Review;
+  recovery?: Recovery | null;
   votes: number;
 }
 
@@ -139,6 +141,7 @@ function dataOf(facts: CardFacts, incidentUrl: string, diagnosisUrl: string): ob
       mergedIntoId,
       startedAt,
       resolvedAt,
+      recovery: facts.recovery ?? null,
       url: incidentUrl,
     },
     diagnosis: diagnostic && {
@@ -181,9 +184,15 @@ export function cardOf(facts: CardFacts): Message {
   ];
   return {
     title,
-    tone: status === 'resolved' ? 'calm' : level === 'critical' ? 'critical' : 'warning',
+    tone:
+      status === 'resolved' && facts.recovery?.state !== 'not_recovered'
+        ? 'calm'
+        : level === 'critical'
+          ? 'critical'
+          : 'warning',
     note: note.join(' · '),
     sections: [
+      ...(facts.recovery ? [{ lines: [clip(facts.recovery.text[language], MAX_CLAIM)] }] : []),
       ...(incident.summary ? [{ lines: [clip(incident.summary, MAX_CLAIM)] }] : []),
       ...reviewedSections(diagnosisOf(facts), facts.review ?? UNREVIEWED, language),
       ...runbook.sections,

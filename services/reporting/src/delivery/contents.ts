@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Analysis, Language, Section } from '@inquest/contracts';
+import type { Analysis, Language, Recovery, Section } from '@inquest/contracts';
 import { Database, Prisma, reviewsOf, selectionOf, withheldCases, type Delivery, type IncidentView } from '@inquest/db';
 import { Callers, workspaceCaller } from '@inquest/rpc';
 import { Config } from '@inquest/runtime';
@@ -47,8 +47,13 @@ export class Contents {
     const review = (await reviewsOf(this.db.prepared, workspaceCaller(workspaceId), diagnostic ? [diagnostic.id] : []))(
       where.id,
     );
+    const checked =
+      incident.resolution === 'recovered' && !review.correction
+        ? await prisma.incidentRecoveryView.findFirst({ where: { workspaceId, incidentId: incident.id } })
+        : null;
     const votes = votesOn(delivery, diagnostic?.reportMessageId);
     return cardOf({
+      recovery: (checked?.recovery ?? null) as Recovery | null,
       language,
       publicUrl: this.config.publicUrl,
       incident,

@@ -77,7 +77,7 @@ export function forgeConnector(forgeOf: (context: ConnectionContext<Settings>) =
         description:
           'Lists the deployments of the time being diagnosed, each with the commits since the last good one.',
         arguments: z.object({}),
-        stages: ['opening'],
+        stages: ['opening', 'recovery'],
         run: (_args, context: ToolContext<Settings>) => survey(forgeOf(context), context),
       }),
     },

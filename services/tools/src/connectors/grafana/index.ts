@@ -15,7 +15,7 @@ const annotationsReply = z.array(
 const annotationsTool = tool({
   description: "List Grafana's annotations in the diagnosis's period, such as deployments",
   arguments: z.strictObject({}),
-  stages: ['opening'],
+  stages: ['opening', 'recovery'],
   async run(_args, { http, uiUrl, subject }: ToolContext<Settings>) {
     const from = Date.parse(subject.from);
     const to = Date.parse(subject.to);

@@ -15,7 +15,7 @@ export const kubernetes: Connector<Settings> = {
       description:
         'Reads the objects of a namespace or the cluster. Gives unwell pods and nodes, rollouts, errors in logs, and events.',
       arguments: z.object({}),
-      stages: ['opening'],
+      stages: ['opening', 'recovery'],
       run: (_args, context: ToolContext<Settings>) => survey(context),
     }),
     get,

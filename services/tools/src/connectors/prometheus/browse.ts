@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { tool, type ToolContext, type ToolResult } from '../../tool/connector';
 import { proxiedUid } from '../grafana/proxy';
 import { PrometheusApi } from './api';
+import { forAllReplicas } from './promql/replicas';
 import { aggregate, matchersOf, matches } from './promql/selector';
 import { Expression, MAX_EXPRESSION_LENGTH } from './promql/syntax';
 import type { Settings } from './settings';
@@ -16,13 +17,14 @@ const POINTS_SHOWN = 12;
 const promql = z.string().trim().min(1).max(MAX_EXPRESSION_LENGTH).describe('PromQL');
 const contains = z.string().max(200).optional().describe('Keep only what contains this text');
 
-function lineOf({ name, labels, values }: MetricSeries): string {
+function lineOf({ name, labels, times, values }: MetricSeries): string {
   const series = `${name}{${matchersOf(labels).join(',')}}`;
   if (values.length === 1) return `${series} ${formatValue(values[0]!)}`;
-  const every = Math.ceil(values.length / POINTS_SHOWN);
-  const some = values
-    .filter((_, index) => (values.length - 1 - index) % every === 0)
-    .map((value) => formatValue(value));
+  // The last minutes have more points, so those that are shown are chosen by their time.
+  const last = times.at(-1) ?? 0;
+  const spacing = (last - (times[0] ?? 0)) / (POINTS_SHOWN - 1);
+  const slots = times.map((time) => Math.floor((last - time) / spacing));
+  const some = values.filter((_, index) => slots[index] !== slots[index + 1]).map((value) => formatValue(value));
   const [low, high] = [Math.min(...values), Math.max(...values)].map((value) => formatValue(value));
   return `${series} min ${low}, max ${high}, oldest to newest: ${some.join(' ')}`;
 }
@@ -38,12 +40,18 @@ function nameOf(query: string, expression: Expression | null): string | undefine
   return /rate\(|increase\(/.test(query) ? `${first.metric}:${failing ? 'error_rate' : 'rate'}` : first.metric;
 }
 
-async function runQuery(query: string, context: ToolContext<Settings>, over: 'range' | 'now'): Promise<ToolResult> {
-  const [source, expression] = await Promise.all([Source.open(context), Expression.parse(query)]);
+async function runQuery(
+  asked: { query: string; allReplicas?: boolean },
+  context: ToolContext<Settings>,
+  over: 'range' | 'now',
+): Promise<ToolResult> {
+  const [source, expression] = await Promise.all([Source.open(context), Expression.parse(asked.query)]);
+  const query = asked.allReplicas && expression ? forAllReplicas(expression, source.conventions) : asked.query;
   const { api, period } = source;
   const metrics = (expression?.selectors() ?? []).map(({ metric }) => metric).filter(Boolean);
-  const range = over === 'range' ? await source.grid(() => metrics) : { start: period.from, end: period.to, step: 0 };
-  const found = await (over === 'range' ? api.range(query, range) : api.instant(query, period.to));
+  const grid = over === 'range' ? await source.grid(() => metrics) : null;
+  const range = grid ?? { start: period.from, end: period.to, step: 0 };
+  const found = await (grid ? source.range(query, grid) : api.instant(query, period.to));
   const from = over === 'range' ? range.start : range.end;
   const provenance = { query, from: from * 1000, to: range.end * 1000, link: api.link(query, range) };
   if (!found.length) return { ...provenance, ...api.nothingFound('The query matched no series with a finite value.') };
@@ -104,13 +112,16 @@ async function listValues(
 export const browsingTools = {
   query_range: tool({
     description: "Evaluate PromQL over the diagnosis's period. Aggregate, so that it gives few series",
-    arguments: z.strictObject({ query: promql }),
-    run: ({ query }, context: ToolContext<Settings>) => runQuery(query, context, 'range'),
+    arguments: z.strictObject({
+      query: promql,
+      allReplicas: z.boolean().optional().describe('Widen a query for one pod or instance to its whole service'),
+    }),
+    run: (args, context: ToolContext<Settings>) => runQuery(args, context, 'range'),
   }),
   query: tool({
     description: "Evaluate PromQL at the end of the diagnosis's period",
     arguments: z.strictObject({ query: promql }),
-    run: ({ query }, context: ToolContext<Settings>) => runQuery(query, context, 'now'),
+    run: (args, context: ToolContext<Settings>) => runQuery(args, context, 'now'),
   }),
   list_metrics: tool({
     description: 'List the names of metrics',

@@ -1,6 +1,8 @@
+import { Conventions } from '@inquest/catalogue';
 import fc from 'fast-check';
 import { expand } from './expand';
 import { narrowTo } from './narrow';
+import { forAllReplicas } from './replicas';
 import { equals, selector } from './selector';
 import { Expression } from './syntax';
 import { termsOf } from './terms';
@@ -121,4 +123,22 @@ describe('outside text', () => {
       expect(await parse(text)).toBeNull();
     },
   );
+});
+
+describe('a query for all replicas', () => {
+  const conventions = new Conventions({}, new Set(['pod', 'service', 'job', 'node', 'instance']));
+  const widened = async (query) => forAllReplicas(await Expression.parse(query), conventions);
+
+  it("drops a replica's address, and takes any pod of its workload", async () => {
+    expect(await widened('rate(m{instance="a:1",job="api",code=~"5.."}[1m] offset 1m)')).toBe(
+      'rate(m{job="api",code=~"5.."}[1m] offset 1m)',
+    );
+    const [, pattern] = /^m\{pod=~"(.*)"\}$/.exec(await widened('m{node="n1",pod="api-7d9f8c6b5-x2x4z"}'));
+    const pods = ['api-5c8b7d9f6-q7w2k', 'api-gateway-5c8b7d9f6-q7w2k'];
+    expect(pods.filter((pod) => new RegExp(`^${pattern}$`).test(pod))).toEqual([pods[0]]);
+  });
+
+  it('keeps an address that is all that names the service', async () => {
+    expect(await widened('up{instance="a:1"}')).toBe('up{instance="a:1"}');
+  });
 });

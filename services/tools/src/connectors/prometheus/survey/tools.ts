@@ -85,7 +85,7 @@ export const closerTool = tool({
   description:
     "Read all the metrics of some services, replica by replica, with quantiles. By default, the top suspects and the alert's own service",
   arguments: z.strictObject({ services: z.array(z.string().min(1).max(200)).max(10).optional() }),
-  stages: ['closer'],
+  stages: ['closer', 'recovery'],
   async run({ services }, context: ToolContext<Settings>) {
     const { subject, settings } = context;
     const source = await Source.open(context);
