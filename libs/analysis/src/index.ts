@@ -4,7 +4,6 @@ export { isWorthReading } from './databases/identity';
 export type * from './databases/state';
 export * from './telemetry';
 export { Declared, nearestTo } from './topology/declared';
-export { EXPORTER } from './topology/entities';
 export type { SystemModel } from './report/system-model';
 export { formatValue } from './units';
 export * from './page';

@@ -1,3 +1,4 @@
+export * from './addresses';
 export * from './labels';
 export * from './log-addresses';
 export * from './log-lines';
@@ -5,6 +6,8 @@ export * from './log-signs';
 export * from './lookup';
 export { metricsIn } from './queries';
 export * from './statuses';
+export * from './stock-alerts';
+export * from './subject';
 export { TECHNOLOGIES } from './technologies';
 export * from './technology';
 export * from './workloads';

@@ -1,11 +1,11 @@
-import { type SignalSpec, type Technology, technologyById } from '@inquest/catalogue';
+import { type SignalSpec, type Technology, technologyById, spellingsOf } from '@inquest/catalogue';
 import type { Entity } from '@inquest/contracts';
 import type { Family } from '../anomaly';
 import { groupBy } from '../collections';
 import type { Scene } from '../scene';
 import { total } from '../curves';
 import type { AnyTelemetry, MetricSeries, Points } from '../telemetry';
-import { identifyPeer, type Peer, spellingsOf } from '../topology/peers';
+import { identifyPeer, type Peer } from '../topology/peers';
 import { identify, type Signal, thinned } from './signals';
 import { servedRates } from './traffic';
 

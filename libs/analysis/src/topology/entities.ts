@@ -1,6 +1,14 @@
 import type { Entity, Labels } from '@inquest/contracts';
 import { best, compareText, entryOf } from '../collections';
-import { hostOf, labelValue, type Layer, technologyById, WORKLOAD_LABELS, workloadOf } from '@inquest/catalogue';
+import {
+  EXPORTER,
+  hostOf,
+  labelValue,
+  type Layer,
+  serviceNamesIn,
+  technologyById,
+  workloadOf,
+} from '@inquest/catalogue';
 import { type Component, Components } from './components';
 import type { Declared } from './declared';
 import type { AnyInput, MetricSeries } from '../telemetry';
@@ -11,9 +19,6 @@ export interface Place {
   namespace?: string;
 }
 
-/** The usual names of programs that report on something else. One that serves requests is a service, whatever its name. */
-export const EXPORTER =
-  /(^|[-_/])(exporter|kube-state-metrics|cadvisor|kubelet|pushgateway|kubernetes-(nodes|pods))($|[-_])/i;
 const ABOUT_THE_PROCESS = /^(process|go|promhttp|scrape)_|^up$/;
 const SERVES_REQUESTS =
   /^(?!kube|rest_client|promhttp|apiserver|prometheus)\w*(http|grpc|rpc|request)\w*(_count|_total)(:rate)?$/;
@@ -142,11 +147,8 @@ export class Entities {
 
   /** The service that labels are about: never the exporter that reported them, and a workload and not its pod. */
   serviceIn(labels: Labels): string | undefined {
-    const { service, pod, job } = labels;
-    if (service && !this.isExporter(service)) return this.declared.nameOf(service);
-    const workload = WORKLOAD_LABELS.map((label) => labels[label]).find(Boolean);
-    const ofPod = pod && (this.serviceOfPod.get(pod) ?? workloadOf(pod));
-    const name = [workload, ofPod, job].find((one) => one && !this.isExporter(one));
+    const names = serviceNamesIn(labels, (pod) => this.serviceOfPod.get(pod) ?? workloadOf(pod));
+    const name = names.find((one) => !this.isExporter(one));
     return name && this.declared.nameOf(name);
   }
 

@@ -1,4 +1,4 @@
-import { hostOf } from '@inquest/catalogue';
+import { addressIn, hostOf, LOOPBACK, machineOf, spellingsOf } from '@inquest/catalogue';
 import type { Entity, Labels } from '@inquest/contracts';
 import { best } from '../collections';
 import type { Scene } from '../scene';
@@ -34,34 +34,9 @@ interface Identified {
 const SAME_RATE = Math.log(1.35);
 /** The best match must be this much closer than the next. */
 const CLEAR_MARGIN = Math.log(1.08);
-const LOOPBACK = /^(localhost|127\.0\.0\.1|\[::1\])$/;
 const STORE_LAYERS = ['pooler', 'cache', 'queue', 'store'];
 
-const addressIn = (text: string): string => text.replace(/^[a-z+]+:\/\/([^@/]*@)?/i, '').replace(/[/?].*$/, '');
-const machineOf = (address: string): string => hostOf(addressIn(address)).replace(LOOPBACK, 'localhost');
 const only = <Item>(items: Item[]): Item | undefined => (items.length === 1 ? items[0] : undefined);
-
-/** Proxies decorate a service's name: `api@file`, `shop-api-80@kubernetes`, `outbound|80||api.shop.svc`, `be_api`. */
-export function spellingsOf(pool: string): string[] {
-  const bare = pool
-    .replace(/@\w+$/, '')
-    .replace(/^.*\|/, '')
-    .replace(/\.[\w-]+\.svc\b.*$/, '');
-  const undecorated = bare.replace(
-    /^(be|bk|backend|upstream|cluster|pool)[-_]|[-_](be|backend|upstream|cluster|pool|servers|service|svc)$/g,
-    '',
-  );
-  const withoutPort = bare.replace(/[-_:](\d+|https?)$/, '');
-  return [
-    ...new Set([
-      bare,
-      undecorated,
-      withoutPort,
-      withoutPort.replace(/^[^-]+-/, ''),
-      machineOf(bare).replace(/\..*/, ''),
-    ]),
-  ];
-}
 
 /** Whatever is at this address. An exporter's port is not its server's, so the machine decides where it holds one thing. */
 export function entitiesAt(address: string, candidates: Entity[], entities: Entities): Entity[] {

@@ -2,7 +2,7 @@ import type { Entity, Labels } from '@inquest/contracts';
 import { best } from '../collections';
 import type { AnyInput } from '../telemetry';
 import { compareEntities, type Entities, isMachine } from './entities';
-import { hostOf } from '@inquest/catalogue';
+import { hostOf, isProbe, withPlainNames } from '@inquest/catalogue';
 import { plainWords, shortName, wordsOf } from './words';
 
 /** Whom an alert or a question is about. */
@@ -14,9 +14,6 @@ export interface Party {
   /** Set even if the telemetry knows nothing by this name. Unset for an alert about the system as a whole. */
   name: string | undefined;
 }
-
-/** A probe stands in for users, so any service may be behind what it sees. */
-const PROBE = /blackbox|(^|[-_/])probes?($|[-_/])/i;
 
 function namedIn(prose: string, entities: Entities): Entity | undefined {
   const text = ` ${wordsOf(`${prose} ${plainWords(prose)}`).join(' ')} `;
@@ -33,10 +30,10 @@ function namedIn(prose: string, entities: Entities): Entity | undefined {
 /** By the service that was given, by the alert's labels, or else by the names in `prose`. */
 export function partyIn({ service, alert }: AnyInput, prose: string, entities: Entities): Party {
   const given = service ?? alert?.service;
-  const labels: Labels = { ...alert?.labels, ...(given && { service: given }) };
-  const isProbe = [labels.service, labels.job].some((reporter) => reporter && PROBE.test(reporter));
+  const labels: Labels = { ...withPlainNames(alert?.labels ?? {}), ...(given && { service: given }) };
+  const probed = isProbe(labels);
   const labelled = entities.serviceIn(labels);
-  const machine = isProbe ? undefined : (labels.node ?? labels.host ?? (labels.instance && hostOf(labels.instance)));
+  const machine = probed ? undefined : (labels.node ?? labels.host ?? (labels.instance && hostOf(labels.instance)));
   const subject =
     labelled && entities.named(labelled).length
       ? entities.peer(labelled, entities.home)
@@ -45,6 +42,6 @@ export function partyIn({ service, alert }: AnyInput, prose: string, entities: E
   return {
     subject,
     own: [...(subject ? [subject] : []), ...machines],
-    name: isProbe ? undefined : (subject?.name ?? machines[0]?.name ?? labelled ?? machine),
+    name: probed ? undefined : (subject?.name ?? machines[0]?.name ?? labelled ?? machine),
   };
 }

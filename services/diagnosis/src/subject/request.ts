@@ -1,5 +1,4 @@
-import { EXPORTER } from '@inquest/analysis';
-import { workloadOf } from '@inquest/catalogue';
+import { EXPORTER, workloadOf } from '@inquest/catalogue';
 import { InquestError, type AlertInput, type Input } from '@inquest/contracts';
 import { redactDeep } from '@inquest/redaction';
 import { isTimeZone, rangeIn } from './asked-time';
