@@ -46,6 +46,7 @@ it('tests and adds a source, previews a mapping, and shows a refused payload', a
   await button('Add a source').click();
   await page.getByLabel('Name').fill('Production');
   await page.getByLabel('URL').fill(alertmanager.url);
+  await page.getByLabel('Allow silences').check();
   await button('Test').click();
   await shows('4 active alerts');
   await button('Save').click();
@@ -57,6 +58,8 @@ it('tests and adds a source, previews a mapping, and shows a refused payload', a
   await button('Preview').click();
   await button('Backup failed').waitFor();
   await browser.check('sender');
+  await page.getByLabel('Sample payload').fill('{}');
+  await button('Backup failed').waitFor({ state: 'detached' });
   await expect(inquest.client.ingestAlerts({ format: 'grafana', body: '{}' })).rejects.toThrow();
   await button('Save').click();
   await shows('no list named "alerts"');
@@ -115,8 +118,49 @@ it('acknowledges, splits and merges an incident', async () => {
   await shows('1 of 1 alert firing');
   await button('Merge').click();
   await page.getByRole('dialog').getByLabel('HighErrorRate').check();
+  await page.getByRole('dialog').getByRole('searchbox').fill('DiskFilling');
+  await page.waitForResponse(/search=DiskFilling/);
+  await page.getByRole('dialog').getByLabel('DiskFilling').waitFor();
+  expect(await page.getByRole('dialog').getByLabel('HighErrorRate').isChecked()).toBe(true);
   await page.getByRole('dialog').getByRole('button', { name: 'Merge' }).click();
   await shows('3 of 3 alerts firing');
+});
+
+it('takes an incident, adds a note, and silences some of its alerts after showing their labels', async () => {
+  const { page } = browser;
+  const dialog = page.getByRole('dialog');
+  await button('Take').click();
+  await shows(/^Assigned to \w/);
+  await page.getByLabel('Note', { exact: true }).fill('Rolled back <b>v42</b>');
+  await button('Add note').click();
+  await page.getByRole('paragraph').filter({ hasText: 'Rolled back <b>v42</b>' }).waitFor();
+
+  await button('Silence').click();
+  await dialog.getByText('host="web-2"').waitFor();
+  await dialog.getByRole('checkbox').first().uncheck();
+  await dialog.getByLabel('Reason').fill('Known, and being rolled back');
+  await browser.check('silence-dialog');
+  await button('Silence 2 alerts').click();
+  await shows('2 of 3 silenced');
+  await button('End 2 silences').waitFor();
+  await browser.check('incident-silenced');
+  await button('End 2 silences').click();
+  await page.getByText('2 of 3 silenced').waitFor({ state: 'detached' });
+
+  await button('Assign').click();
+  await dialog.getByLabel('Assignee').selectOption('Nobody');
+  await button('Save').click();
+  await shows('Assigned to nobody');
+});
+
+it('diagnoses a received alert as its incident, once for a double click', async () => {
+  await browser.goto('/alerts?view=received&search=DiskFilling');
+  await button('Diagnose').dblclick();
+  await browser.page.waitForURL(/\/diagnostics\/./);
+  const [{ id }] = (await inquest.client.listIncidents({ search: 'DiskFilling' })).items;
+  expect((await inquest.client.getIncident({ id })).diagnoses).toMatchObject([
+    { id: browser.page.url().split('/').at(-1) },
+  ]);
 });
 
 it("runs an incident's diagnosis again for that incident, and shows a person's correction in the lists", async () => {

@@ -23,7 +23,7 @@ it('lets an admin add a channel, learn why it fails, mend it, resend, and link t
     await press('Save');
     await page.getByText('Connected', { exact: true }).waitFor();
     await press('Test On call');
-    await page.getByText('Invite the app').waitFor();
+    await page.getByRole('cell', { name: /Invite the app/ }).waitFor();
 
     const alert = { status: 'firing', labels: { alertname: 'DiskFull', severity: 'critical' }, startsAt: new Date() };
     await inquest.client.ingestAlerts({ format: 'alertmanager', body: JSON.stringify({ alerts: [alert] }) });
@@ -51,8 +51,9 @@ it('lets an admin add a channel, learn why it fails, mend it, resend, and link t
     await press('Save');
     await page.getByText('Slack · C01').waitFor();
     await browser.goto('/admin/deliveries');
-    await press('Resend DiskFull');
     await page.getByRole('cell', { name: 'Sent', exact: true }).waitFor();
+    await press('Resend DiskFull');
+    await eventually(() => slack.messages[0].versions.length > 1);
 
     await slack.say(slack.messages[0], 'U1', 'Why?');
     const [path] = await eventually(() => /\/link-chat#token=\w+/.exec(slack.messages.at(-1).versions[0]));

@@ -114,7 +114,7 @@ export async function addChat(
   await client.createChannel({ name: 'On call', kind: 'slack', settings });
   await push(client, alert);
   const card = await eventually(() => slack.messages.find(({ versions }) => versions.at(-1)?.includes('👎')));
-  await slack.thumbsDown(card, 'U1');
+  await slack.press(card, 'U1', '👎');
   const linkFor = async (user: string): Promise<string> => {
     await slack.say(card, user, 'Why?');
     const whispers = (): string => JSON.stringify(slack.messages.filter(({ to }) => to === user));

@@ -1,5 +1,6 @@
 export * from './browser';
 export * from './chat/feishu';
+export * from './chat/pagerduty';
 export * from './chat/slack';
 export * from './eventually';
 export * from './knowledge';

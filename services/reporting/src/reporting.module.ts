@@ -2,6 +2,9 @@ import { Module } from '@nestjs/common';
 import { ChannelsService } from './delivery/channels.service';
 import { Links } from './channels/links';
 import { ChatEvents } from './chat/chat-events';
+import { CardActions } from './chat/card-actions';
+import { ChannelHealth } from './delivery/channel-health';
+import { Handling } from './delivery/handling';
 import { Inbox } from './chat/inbox';
 import { Sockets } from './chat/sockets';
 import { CheckingService } from './checking/checking.service';
@@ -25,6 +28,9 @@ import { Retention } from './delivery/retention';
     ChannelsService,
     Links,
     ChatEvents,
+    CardActions,
+    ChannelHealth,
+    Handling,
     Inbox,
     Sockets,
     Contents,

@@ -83,6 +83,7 @@ export function ChannelDialog({ kinds, channel, onClose }: ChannelDialogProps): 
   const choose = (chosen: ChannelKind): void => {
     setKind(chosen);
     form.setFieldValue('settings', initialSettings(chosen));
+    if (kind.minLevel !== chosen.minLevel) form.setFieldValue('minLevel', chosen.minLevel ?? 'critical');
     create.reset();
   };
   return (

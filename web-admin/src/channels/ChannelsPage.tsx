@@ -22,14 +22,13 @@ function Health({ channel: { enabled, socket, error } }: { channel: Channel }): 
   return <Badge color={socket.open ? 'teal' : 'yellow'}>{socket.open ? t.connected : t.connecting}</Badge>;
 }
 
-function Buttons({ channel: { id, name }, onEdit }: { channel: Channel; onEdit: () => void }): ReactNode {
+function Buttons({ channel: { id, name, kind }, onEdit }: { channel: Channel; onEdit: () => void }): ReactNode {
   const t = useText();
   const remove = useAction('deleteChannel');
   const test = useAction('testChannel', {
-    refresh: false,
     onSuccess: ({ error }) =>
       notifications.show({
-        message: error ?? t.testSent,
+        message: error ?? (kind === 'pagerduty' ? t.testPassed : t.testSent),
         withCloseButton: false,
         ...(error && { color: 'red', autoClose: 15_000 }),
       }),

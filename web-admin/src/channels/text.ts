@@ -23,6 +23,7 @@ export const useText = defineText({
     connecting: 'Connecting',
     deaf: 'Clicks and replies cannot arrive.',
     test: 'Test',
+    testPassed: 'PagerDuty accepts the key, and knows the author.',
     testSent: 'The test message was sent',
     deleteChannel: 'Nothing more is sent to it, and the record of its deliveries goes. Posted messages stay.',
     shownOnce: 'Copy this now. It is not shown again.',
@@ -46,15 +47,15 @@ export const useText = defineText({
 
     chatAccounts: 'Chat accounts',
     chatAccountsHint:
-      'These ask questions as you. To link one, reply in the thread of an incident, and follow the link.',
+      'These ask questions, acknowledge and silence as you. To link one, reply in the thread of an incident, and follow the link.',
     unlink: 'Unlink',
     linkTitle: 'Link a chat account',
     linkQuestion: (platform: string, user: string, workspace: string, name: string) =>
-      `The ${platform} user ${user} will ask questions in ${workspace} as ${name}.`,
+      `The ${platform} user ${user} will ask questions and act on incidents in ${workspace} as ${name}.`,
     linkWarning:
       'Go on only if the Inquest bot has just sent you this link. If a person sent it, they would act as you.',
     link: 'Link',
-    linked: 'Linked. Go back to the thread, and ask again.',
+    linked: 'Linked. Go back to the chat, and try again.',
     linkExpired: 'This link cannot be used',
     linkExpiredHint:
       'It was used, has expired, or is for a workspace that you are not in. Reply in the thread for a new one.',
@@ -80,6 +81,7 @@ export const useText = defineText({
     connecting: '连接中',
     deaf: '无法接收点击和回复。',
     test: '测试',
+    testPassed: 'PagerDuty 已接受该密钥，且存在该作者。',
     testSent: '测试消息已发送',
     deleteChannel: '将不再向其发送，投递记录也会删除。已发出的消息会保留。',
     shownOnce: '请立即复制，之后不会再显示。',

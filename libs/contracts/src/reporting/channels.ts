@@ -23,6 +23,8 @@ export const channelKind = z.object({
   /** What to do on the other side, step by step, and a text to paste there. */
   guide: z.array(localText),
   snippet: z.string().optional(),
+  /** The `minLevel` of a new channel, when it is not `critical`. */
+  minLevel: severityLevel.optional(),
 });
 
 export const channel = z.object({
@@ -36,7 +38,7 @@ export const channel = z.object({
   settings,
   /** Where it posts: a chat's id, or a host. */
   target: z.string(),
-  /** Why the last attempt at a delivery failed. */
+  /** Why the last test, or the last attempt at a delivery, failed. */
   error: z.string().nullable(),
   /** The socket that brings a chat's clicks and replies. Null for a channel that has none. */
   socket: z.object({ open: z.boolean(), error: z.string().nullable() }).nullable(),
@@ -88,7 +90,7 @@ export const channelOperations = operationsOf('reporting', {
     input: editable.extend({
       kind: z.string().max(100),
       enabled: z.boolean().default(true),
-      minLevel: severityLevel.default('critical'),
+      minLevel: severityLevel.optional(),
       match: editable.shape.match.default([]),
     }),
     output: channel.extend({ generated: settings }),
@@ -115,7 +117,7 @@ export const channelOperations = operationsOf('reporting', {
     output: nothing,
   },
   testChannel: {
-    summary: 'Send a test message',
+    summary: "Send a test message, or check PagerDuty's settings. The outcome becomes the channel's status",
     route: 'POST /v1/channels/{id}/test',
     permission: 'channels:manage',
     timeoutMs: 30_000,

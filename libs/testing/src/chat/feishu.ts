@@ -45,9 +45,13 @@ export class FakeFeishu extends ChatServer {
   }
 
   /** Resolves once it is acknowledged, to a function that delivers it again. */
-  thumbsDown(message: ChatMessage, user: string): Promise<() => Promise<unknown>> {
-    const { elements } = JSON.parse(message.versions.at(-1)!) as { elements: { actions?: { value?: object }[] }[] };
-    const { value } = elements.flatMap(({ actions = [] }) => actions).find((button) => button.value)!;
+  press(message: ChatMessage, user: string, label: string): Promise<() => Promise<unknown>> {
+    const { elements } = JSON.parse(message.versions.at(-1)!) as {
+      elements: { actions?: { value?: object; text: { content: string } }[] }[];
+    };
+    const { value } = elements
+      .flatMap(({ actions = [] }) => actions)
+      .find((button) => button.text.content.startsWith(label))!;
     const context = { open_message_id: message.id, open_chat_id: message.to };
     return this.deliver('card.action.trigger', {
       operator: { open_id: user },

@@ -55,10 +55,10 @@ export class FakeSlack extends ChatServer {
   }
 
   /** Resolves once it is acknowledged, to a function that delivers it again. */
-  thumbsDown(message: ChatMessage, user: string): Promise<() => Promise<unknown>> {
+  press(message: ChatMessage, user: string, label: string): Promise<() => Promise<unknown>> {
     const button = blocksOf(message)
       .flatMap(({ elements = [] }) => elements)
-      .find(({ value }) => value)!;
+      .find(({ value, text }) => value && (text as Text).text.startsWith(label))!;
     return this.deliver('interactive', {
       type: 'block_actions',
       user: { id: user },

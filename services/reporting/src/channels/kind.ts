@@ -1,6 +1,6 @@
 import type { ChannelField, ChannelKind } from '@inquest/contracts';
 import type { Egress, Target } from '@inquest/egress';
-import type { Message } from './message';
+import type { CardAction, Message } from './message';
 
 export type Settings = Record<string, string | undefined> & { url: string };
 
@@ -31,13 +31,13 @@ export interface Sending {
 }
 
 export interface Incoming {
-  kind: 'vote' | 'question';
+  kind: 'vote' | 'question' | CardAction;
   /** The same for each redelivery. */
   externalId: string;
   /** The external id of the message that was clicked, or that heads the thread. */
   messageId: string;
   chatUserId: string;
-  /** The id of the message that was voted on, or the question. */
+  /** The question, or the value of the button. */
   content: string;
 }
 
@@ -47,12 +47,19 @@ export interface Listener {
   receive(incoming: Incoming): Promise<void>;
 }
 
+export interface Recipient {
+  chatUserId: string;
+  /** The external id of the card that they clicked or replied to. */
+  cardId: string;
+  inThread: boolean;
+}
+
 export interface Chat {
   appId(settings: Settings): string;
   /** Holds one socket until it closes, is about to, or the signal aborts. Import the SDK here. */
   listen(link: Required<Link>, listener: Listener): Promise<void>;
-  /** Shows a message to one person only. */
-  whisper(link: Link, to: { chatUserId: string; threadId: string }, message: Message): Promise<void>;
+  /** Shows a message to one person only, beside a card or in its thread. */
+  whisper(link: Link, to: Recipient, message: Message): Promise<void>;
 }
 
 export interface Kind<Body = unknown> extends ChannelKind {
@@ -64,6 +71,17 @@ export interface Kind<Body = unknown> extends ChannelKind {
   /** Resolves to the message's external id. Throws `Refusal` or `EgressError`. */
   send(link: Link, body: Body, sending: Sending): Promise<string>;
   chat?: Chat;
+  /** People read it, so it is paced, and a storm's cards are held back. */
+  room?: boolean;
+  /**
+   * For a kind that cannot update a message. Another is sent only when one of these changes, and null stands for
+   * "not known now". With none at all, there is nothing to send.
+   */
+  milestones?(message: Message): (string | null)[];
+  /** The view that lists, for an incident, the ids that `originIds` holds. */
+  originsView?: string;
+  /** Tests the settings, for a kind that has nowhere to send a test message. */
+  check?(link: Link): Promise<void>;
 }
 
 /** The other side said no. `gone` is for a message that can no longer be updated. */

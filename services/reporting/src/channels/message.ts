@@ -1,3 +1,13 @@
+/** `offer` shows the person what would be silenced, and `silence` is a button of that offer. */
+export const CARD_ACTIONS = ['acknowledge', 'offer', 'silence'] as const;
+export type CardAction = (typeof CARD_ACTIONS)[number];
+
+/** What a program, or a channel that cannot update its messages, needs to know of a card. */
+interface CardData {
+  incident: { id: string; status: string; level: string; firingCount: number; url: string; [more: string]: unknown };
+  diagnosis: { status: string; headline: string | null; [more: string]: unknown } | null;
+}
+
 /** What to say, in no platform's markup. Any text in it may come from an alert or a model. */
 export interface Message {
   title: string;
@@ -8,12 +18,17 @@ export interface Message {
   /** Only to Inquest's own pages. */
   links: { label: string; url: string }[];
   vote?: { label: string; messageId: string };
+  buttons?: { action: CardAction; label: string; value: string }[];
   /** Whether to mention whom the channel names. */
   urgent?: boolean;
   /** The same, for a program. */
-  data?: object;
+  data?: CardData;
+  /** The ids, at the channel's own service, of what the incident's alerts came from. */
+  originIds?: string[];
 }
 
+/** Goes before a title where a platform has no colour for it. */
+export const MARKS = { critical: '🔴 ', warning: '🟠 ', calm: '✅ ', plain: '' };
 export const MAX_TITLE = 150;
 export const MAX_LINE = 700;
 /** Slack's limit is 3,000. */

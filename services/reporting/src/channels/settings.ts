@@ -39,11 +39,11 @@ export function shownOf({ fields }: Kind, settings: Settings): Record<string, st
   );
 }
 
-/** For the redactor. A webhook's path is often its only credential. */
+/** For the redactor. A webhook's path is often its only credential, and a Teams workflow's is its `sig`. */
 export function secretValues({ fields }: Kind, settings: Settings): string[] {
-  const { pathname, search } = new URL(settings.url);
+  const { pathname, search, searchParams } = new URL(settings.url);
   const values = fields.flatMap(({ name, secret }) =>
-    secret ? [settings[name], name === 'url' && pathname + search] : [],
+    secret ? [settings[name], ...(name === 'url' ? [pathname + search, searchParams.get('sig')] : [])] : [],
   );
   return values.filter((value): value is string => !!value && value.length > 8);
 }

@@ -3,11 +3,14 @@ import { can, InquestError, type Caller, type ErrorCode, type Input, type Payloa
 import { Database, newId, type Channel, type ChatEvent, type Delivery } from '@inquest/db';
 import { GiveUp, RetryLater, Works, type JobContext } from '@inquest/jobs';
 import { Callers, Rpc, workspaceCaller } from '@inquest/rpc';
+import { kindOf } from '../channels/kinds';
 import { Links } from '../channels/links';
+import type { Message } from '../channels/message';
 import { refusalOf } from '../delivery/notices';
 import { OUT_OF_DATE, Queue } from '../delivery/queue';
 import { retryAfter } from '../delivery/retry';
 import type { RefusalReason } from '../delivery/wording';
+import { CardActions } from './card-actions';
 
 type Event = ChatEvent & { delivery: Delivery & { channel: Channel } };
 type Outcome = 'done' | RefusalReason;
@@ -33,6 +36,7 @@ export class ChatEvents {
     private readonly callers: Callers,
     private readonly links: Links,
     private readonly queue: Queue,
+    private readonly actions: CardActions,
   ) {}
 
   @Works('handleChatEvent')
@@ -44,6 +48,25 @@ export class ChatEvents {
     });
     if (!event) return;
     const person = await this.personOf(event);
+    if (event.kind === 'vote' || event.kind === 'question') await this.talk(event, person, signal);
+    else await this.act(event, person, signal);
+    await this.db.prisma.chatEvent.updateMany({ where, data: { content: '' } });
+  }
+
+  /** A button has nothing else to show that it was refused, so each press is answered. */
+  private async act(event: Event, person: Caller | null, signal: AbortSignal): Promise<void> {
+    if (!person) return this.tell(event, 'unlinked', signal);
+    const platform = kindOf(event.delivery.channel.kind).label;
+    const answer = await this.actions.act({
+      event,
+      person,
+      platform,
+      language: await this.callers.languageOf(event.workspaceId),
+    });
+    if (answer) await this.whisper(event, answer, signal);
+  }
+
+  private async talk(event: Event, person: Caller | null, signal: AbortSignal): Promise<void> {
     const outcome = await (event.kind === 'vote' ? this.vote(event, person) : this.ask(event, person)).catch(
       (error: unknown) => {
         if (!(error instanceof InquestError) || error.status >= 500) throw error;
@@ -52,8 +75,8 @@ export class ChatEvents {
     );
     if (outcome === 'busy' && Date.now() - +event.createdAt < PATIENCE_MS)
       throw new RetryLater('A run is going.', 2000);
-    if (outcome !== 'done' && event.kind === 'question') await this.tell(event, outcome, signal);
-    await this.db.prisma.chatEvent.updateMany({ where, data: { content: '' } });
+    if (outcome !== 'done' && event.kind === 'question' && (await this.mayTell(event, outcome)))
+      await this.tell(event, outcome, signal);
   }
 
   /** With the permissions that they have now. */
@@ -145,13 +168,22 @@ export class ChatEvents {
   /** Tells only the asker why nothing happens. */
   private async tell(event: Event, reason: RefusalReason, signal: AbortSignal): Promise<void> {
     const { workspaceId, chatUserId, delivery } = event;
-    if (!delivery.externalId || !(await this.mayTell(event, reason))) return;
-    const { kind, link, explain } = this.links.open(delivery.channel, signal);
-    const chatUser = { app: delivery.channel.app!, platform: kind.label, chatUserId };
+    const chatUser = { app: delivery.channel.app!, platform: kindOf(delivery.channel.kind).label, chatUserId };
     const oneTime =
       reason === 'unlinked' ? await this.rpc.call('createChatLink', chatUser, workspaceCaller(workspaceId)) : null;
     const message = refusalOf(reason, await this.callers.languageOf(workspaceId), oneTime?.url);
-    await kind.chat!.whisper(link, { chatUserId, threadId: delivery.externalId }, message).catch((error: unknown) => {
+    await this.whisper(event, message, signal);
+  }
+
+  private async whisper(
+    { chatUserId, delivery, kind: eventKind }: Event,
+    message: Message,
+    signal: AbortSignal,
+  ): Promise<void> {
+    if (!delivery.externalId) return;
+    const { kind, link, explain } = this.links.open(delivery.channel, signal);
+    const to = { chatUserId, cardId: delivery.externalId, inThread: eventKind === 'question' };
+    await kind.chat!.whisper(link, to, message).catch((error: unknown) => {
       const retry = retryAfter(error, 1);
       throw retry?.wholeChannel
         ? new RetryLater(explain(error), retry.pauseMs)

@@ -3,6 +3,7 @@ import { Database, newId } from '@inquest/db';
 import { Every, Outbox } from '@inquest/jobs';
 import { redact } from '@inquest/redaction';
 import type { Incoming } from '../channels/kind';
+import { readChoice } from './silence-offer';
 
 @Injectable()
 export class Inbox {
@@ -17,8 +18,10 @@ export class Inbox {
    */
   async receive(app: string, { messageId, content: raw, ...incoming }: Incoming): Promise<void> {
     const content = redact(raw).trim();
+    // An offer to silence is a message for one person, which no delivery records. Its buttons name the click that asked for it.
+    const offer = { id: readChoice(content).offerId, kind: 'offer', chatUserId: incoming.chatUserId };
     const where = {
-      externalId: messageId,
+      ...(incoming.kind === 'silence' ? { events: { some: offer } } : { externalId: messageId }),
       channel: { app, enabled: true },
       ...(incoming.kind === 'question' && { kind: 'card' }),
     };

@@ -121,7 +121,7 @@ function runbookOf(facts: CardFacts, diagnosisUrl: string): Pick<Message, 'secti
   return { sections: address ? [{ title, lines: [CHAT_WORDING[language].alertsRunbook(address)] }] : [], links: [] };
 }
 
-function dataOf(facts: CardFacts, incidentUrl: string, diagnosisUrl: string): object {
+function dataOf(facts: CardFacts, incidentUrl: string, diagnosisUrl: string): Message['data'] {
   const { incident, diagnostic, report, review = UNREVIEWED } = facts;
   const { id, title, summary, status, resolution, severity, level, service, labels } = incident;
   const { alertCount, firingCount, mergedIntoId, startedAt, resolvedAt } = incident;

@@ -16,6 +16,7 @@ import { Egress } from '@inquest/egress';
 import { refuseWrongMatchers } from '@inquest/matchers';
 import { Callers, Handles, type CallContext } from '@inquest/rpc';
 import { Config, SecretBox } from '@inquest/runtime';
+import { ChannelHealth } from './channel-health';
 import { testMessage } from './notices';
 import { OUT_OF_DATE, Queue } from './queue';
 import type { Kind, Settings } from '../channels/kind';
@@ -43,18 +44,20 @@ export class ChannelsService {
     private readonly secrets: SecretBox,
     private readonly links: Links,
     private readonly queue: Queue,
+    private readonly health: ChannelHealth,
     private readonly callers: Callers,
     private readonly config: Config,
   ) {}
 
   @Handles('listChannelKinds')
   async kinds(): Promise<Output<'listChannelKinds'>> {
-    const items = KINDS.map(({ name, label, guide, snippet, fields }) => {
+    const items = KINDS.map(({ name, label, guide, snippet, minLevel, fields }) => {
       return {
         name,
         label,
         guide,
         snippet,
+        minLevel,
         fields: fields.map(({ shape: _shape, generate: _generate, ...field }) => field),
       };
     });
@@ -72,7 +75,8 @@ export class ChannelsService {
     const { settings, generated } = settle(kind, entered);
     if ((await this.db.prisma.channel.count({ where: { workspaceId } })) >= MAX_CHANNELS)
       throw new InquestError('CONFLICT', `A workspace has at most ${MAX_CHANNELS} channels.`);
-    const data = { id: newId(), workspaceId, ...rest, ...(await this.toColumns(kind, settings, operator)) };
+    const minLevel = rest.minLevel ?? kind.minLevel ?? 'critical';
+    const data = { id: newId(), workspaceId, ...rest, minLevel, ...(await this.toColumns(kind, settings, operator)) };
     return { ...this.present(await this.db.prisma.channel.create({ data }).catch(refuseTakenName)), generated };
   }
 
@@ -92,6 +96,7 @@ export class ChannelsService {
     const data = { ...given(rest), ...(entered && (await this.changeSettings(row, entered, caller))) };
     const changed = await this.db.prisma.channel.update({ where: { workspaceId, id }, data }).catch(refuseTakenName);
     if (!row.enabled && changed.enabled) await this.queue.change(workspaceId, id, (tx) => tx.query(CATCH_UP, [id]));
+    if (changed.sealedSettings !== row.sealedSettings) await this.health.resendMissed(changed);
     return this.present(changed);
   }
 
@@ -108,10 +113,10 @@ export class ChannelsService {
     const { kind, link, explain } = this.links.open(row);
     const message = testMessage(row.name, await this.callers.languageOf(caller.workspaceId), this.config.publicUrl);
     const sending = { key: newId(), externalId: null, threadId: null, doubtedSince: null };
-    return kind.send(link, kind.render(message, link.settings), sending).then(
-      () => ({ ok: true }),
-      (error: unknown) => ({ ok: false, error: explain(error) }),
-    );
+    const attempt = kind.check?.(link) ?? kind.send(link, kind.render(message, link.settings), sending);
+    const error = await attempt.then(() => null, explain);
+    await this.health.report(row, error);
+    return error === null ? { ok: true } : { ok: false, error };
   }
 
   private async find(id: string, { workspaceId }: Caller): Promise<Row> {

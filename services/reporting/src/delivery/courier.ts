@@ -1,12 +1,14 @@
-import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { Delivery as Listed } from '@inquest/contracts';
 import { Database, type Channel, type Delivery, type Prisma } from '@inquest/db';
 import { Rpc, workspaceCaller } from '@inquest/rpc';
 import { Refusal } from '../channels/kind';
 import { Links, type OpenChannel } from '../channels/links';
+import { ChannelHealth } from './channel-health';
 import { Contents } from './contents';
+import { digestOf } from './digest';
 import { FloodGate } from './flood-gate';
+import { Handling } from './handling';
 import { OUT_OF_DATE, Queue } from './queue';
 import { retryAfter } from './retry';
 
@@ -24,6 +26,8 @@ export class Courier {
     private readonly rpc: Rpc,
     private readonly links: Links,
     private readonly contents: Contents,
+    private readonly handling: Handling,
+    private readonly health: ChannelHealth,
     private readonly gate: FloodGate,
     private readonly queue: Queue,
   ) {}
@@ -31,18 +35,20 @@ export class Courier {
   /** Resolves to how long the channel must be left alone. */
   async deliver(channel: Channel, delivery: Delivery, signal: AbortSignal): Promise<number> {
     if (!delivery.routed && !(await this.route(channel, delivery))) return this.settle(delivery, 'skipped');
-    const message = await this.contents.of(delivery);
-    if (!message) return this.settle(delivery, 'skipped');
+    const content = await this.contents.of(delivery);
+    if (!content) return this.settle(delivery, 'skipped');
     const open = this.links.open(channel, signal);
     const { kind, link } = open;
-    if (kind.chat && delivery.kind === 'card' && !delivery.postedAt && (await this.gate.holds(delivery)))
+    if (kind.room && delivery.kind === 'card' && !delivery.postedAt && (await this.gate.holds(delivery)))
       return this.settle(delivery, 'held');
+    const message = await this.handling.addTo(content, delivery.workspaceId, kind);
     const body = kind.render(message, link.settings);
-    const digest = createHash('sha256').update(JSON.stringify(body)).digest('base64url');
+    const digest = digestOf(kind, message, body, delivery.digest);
+    if (!digest) return this.settle(delivery, delivery.sentCount ? 'sent' : 'skipped');
     if (digest === delivery.digest) return this.settle(delivery, 'sent');
     const pauseMs = await this.attempt(channel, open, delivery, body, digest);
     if (signal.aborted) await this.distrust(delivery);
-    return Math.max(pauseMs, kind.chat ? CHAT_PACE_MS : 0);
+    return Math.max(pauseMs, kind.room ? CHAT_PACE_MS : 0);
   }
 
   /** An incident's own labels are only those that all its alerts share, so two teams' incident would reach neither. */
@@ -87,7 +93,7 @@ export class Courier {
         dueAt: new Date(Date.now() + (retry?.pauseMs ?? 0)),
         ...(error instanceof Refusal && error.outlook === 'gone' && { externalId: null, postedAt: new Date() }),
       });
-      await this.report(channel, explain(error));
+      await this.health.report(channel, explain(error));
       if (!retry) return this.settle(delivery, 'failed');
       return retry.wholeChannel ? retry.pauseMs : 0;
     }
@@ -95,7 +101,7 @@ export class Courier {
       `UPDATE deliveries SET ${SETTLED}, external_id = $4, digest = $5, sent_count = $6, sent_at = now(), attempts = 0, error = NULL WHERE id = $1`,
       [id, delivery.revision, 'sent', sentId, digest, sentCount + 1],
     );
-    await this.report(channel, null);
+    await this.health.report(channel, null);
     return 0;
   }
 
@@ -109,10 +115,6 @@ export class Courier {
     return this.queue.change(workspaceId, channelId, (tx) =>
       tx.query(`UPDATE deliveries SET ${OUT_OF_DATE}, digest = NULL WHERE id = $1`, [id]),
     );
-  }
-
-  private async report({ workspaceId, id, error: before }: Channel, error: string | null): Promise<void> {
-    if (error !== before) await this.db.prisma.channel.updateMany({ where: { workspaceId, id }, data: { error } });
   }
 
   private async store({ workspaceId, id }: Delivery, data: Prisma.DeliveryUpdateManyMutationInput): Promise<void> {

@@ -8,8 +8,10 @@ import {
   cookieClient,
   eventually,
   serveLocally,
+  startAlertmanager,
   startFeishu,
   startInquest,
+  startPagerDuty,
   startScriptedModel,
   startSlack,
   startSlowBilling,
@@ -114,12 +116,12 @@ describe.each(PLATFORMS)('$kind', ({ kind, start, room, elsewhere, users: [user,
 
       const votes = () =>
         inquest.sql('SELECT reason, source, user_id FROM feedback WHERE diagnostic_id = $1', [incident.diagnosticId]);
-      const redeliver = await chat.thumbsDown(card, user);
+      const redeliver = await chat.press(card, user, '👎');
       expect(await inquest.sql('SELECT id FROM chat_events WHERE chat_user_id = $1', [user])).toHaveLength(1);
       await redeliver();
-      await chat.thumbsDown(card, other);
+      await chat.press(card, other, '👎');
       await eventually(() => shown(card).includes('👎 2'));
-      await chat.thumbsDown(card, other);
+      await chat.press(card, other, '👎');
       await eventually(() => shown(card).includes('👎 1'));
       expect(await votes()).toEqual([{ reason: 'NO_REASON', source: kind, user_id: null }]);
 
@@ -177,6 +179,71 @@ describe.each(PLATFORMS)('$kind', ({ kind, start, room, elsewhere, users: [user,
   );
 
   it.concurrent(
+    'lets a linked person acknowledge from the card, and silence what they were shown',
+    async () => {
+      const [chat, alertmanager, { operator: client }] = await Promise.all([
+        started(start()),
+        started(startAlertmanager()),
+        undiagnosed(),
+      ]);
+      const presser = `${user}9`;
+      const api = async (path, init?) => (await fetch(`${alertmanager.url}/api/v2/${path}`, init)).text();
+      const raise = (pod) =>
+        api('alerts', {
+          method: 'POST',
+          headers: { 'content-type': 'application/json' },
+          body: JSON.stringify([alertOf('Cart', { pod })]),
+        });
+      await client.createChannel({ name: 'On call', kind, settings: chat.settings(room) });
+      const source = { name: 'Production', kind: 'alertmanager', url: alertmanager.url, allowSilences: true };
+      const { id: sourceId } = await client.createAlertSource(source);
+      await eventually(async () => (await client.listAlertSources({})).items[0].polledAt);
+      await raise('cart-1');
+      await client.updateAlertSource({ id: sourceId });
+      const card = await eventually(() => chat.messages[0]);
+      const answerTo = async (message, label) => {
+        const whispers = () => chat.messages.filter(({ to }) => to === presser);
+        const count = whispers().length;
+        await chat.press(message, presser, label);
+        return eventually(() => whispers()[count]);
+      };
+
+      const invitation = await answerTo(card, 'Acknowledge');
+      expect(invitation.threadId).toBeUndefined();
+      const person = await addMember(inquest, 'viewer', client);
+      const browser = cookieClient(inquest.url);
+      await browser.signIn(person);
+      await browser.acceptChatLink({ token: /token=(\w+)/.exec(shown(invitation))[1] });
+      for (const label of ['Acknowledge', 'Silence']) expect(shown(await answerTo(card, label))).toContain('Your role');
+      expect((await client.listIncidents({})).items).toMatchObject([{ status: 'open' }]);
+
+      await client.updateMember({ id: person.userId, role: 'member' });
+      await chat.press(card, presser, 'Acknowledge');
+      await eventually(() => shown(card).includes('acknowledged by Person'));
+      const offer = await answerTo(card, 'Silence');
+      expect([shown(offer).includes('pod=\\"cart-1\\"'), await api('silences')]).toEqual([true, '[]\n']);
+      await raise('cart-2');
+      await client.updateAlertSource({ id: sourceId });
+      await chat.press(offer, other, 'Silence for 24');
+      expect(shown(await answerTo(offer, 'Silence for 4'))).toContain('Silenced until');
+      const [silence, ...more] = JSON.parse(await api('silences'));
+      expect([Math.round((Date.parse(silence.endsAt) - Date.now()) / 3_600_000), more]).toEqual([4, []]);
+      await eventually(() => shown(card).includes('1 of 2 silenced'));
+      const { items } = await client.listAuditLog({ userId: person.userId });
+      expect(items.slice(0, 2)).toMatchObject([
+        { operation: 'silenceIncident', outcome: 'ok', changes: [{ kind: 'silence' }] },
+        { operation: 'acknowledgeIncident', address: expect.stringMatching(/Slack|Feishu/) },
+      ]);
+
+      await inquest.sql(`UPDATE chat_events SET created_at = now() - interval '1 hour' WHERE chat_user_id = $1`, [
+        presser,
+      ]);
+      expect(shown(await answerTo(offer, 'Silence for 1'))).toContain('more than 15 minutes old');
+    },
+    180_000,
+  );
+
+  it.concurrent(
     'waits as long as it is asked to, posts once when a reply is lost, and replaces a deleted card',
     async () => {
       const [chat, { operator: client }] = await Promise.all([started(start()), undiagnosed()]);
@@ -202,6 +269,7 @@ describe.each(PLATFORMS)('$kind', ({ kind, start, room, elsewhere, users: [user,
       const [chat, { operator: client }] = await Promise.all([started(start()), undiagnosed()]);
       const { id } = await client.createChannel({ name: 'On call', kind, settings: chat.settings(elsewhere) });
       expect(await client.testChannel({ id })).toEqual({ ok: false, error: expect.stringMatching(absent) });
+      expect((await client.listChannels({})).items[0].error).toMatch(absent);
       await fire(client, alertOf('DiskFull'));
       const [failed] = await settled(client);
       expect(failed).toMatchObject({
@@ -212,7 +280,6 @@ describe.each(PLATFORMS)('$kind', ({ kind, start, room, elsewhere, users: [user,
 
       expect((await client.listChannels({})).items[0].error).toMatch(absent);
       await client.updateChannel({ id, settings: chat.settings(room) });
-      await client.resendDelivery({ id: failed.id });
       expect(await settled(client)).toMatchObject([{ status: 'sent', error: null }]);
       expect(chat.messages).toMatchObject([{ to: room }]);
 
@@ -229,6 +296,107 @@ describe.each(PLATFORMS)('$kind', ({ kind, start, room, elsewhere, users: [user,
     120_000,
   );
 });
+
+it.concurrent(
+  'posts to Teams when an incident opens, has its verdict and ends, and sends what failed once a test passes',
+  async () => {
+    const cards = [];
+    let status = 401;
+    const workflow = await started(
+      serveLocally(async (request, response) => {
+        const { type, attachments } = JSON.parse(await text(request));
+        const valid = type === 'message' && attachments[0].contentType === 'application/vnd.microsoft.card.adaptive';
+        if (valid && status === 202 && request.url.endsWith('&sig=a-long-signature'))
+          cards.push(JSON.stringify(attachments[0].content));
+        response.writeHead(status).end(status === 401 ? 'a-long-signature has expired' : '');
+      }),
+    );
+    const { operator: client } = await undiagnosed();
+    await client.createConnection({ name: 'Metrics', kind: 'prometheus', url: billing.prometheus.url });
+    const settings = { url: `${workflow.url}/invoke?sp=%2Ftriggers&sig=a-long-signature` };
+    const channel = await client.createChannel({ name: 'Teams', kind: 'teams', settings });
+    await fire(client, billing.alert);
+    const [{ incidentId: id, ...failed }] = await settled(client);
+    expect(failed).toMatchObject({ status: 'failed', error: expect.not.stringContaining('a-long-signature') });
+    status = 202;
+    expect(await client.testChannel({ id: channel.id })).toEqual({ ok: true });
+    await eventually(() => cards.length === 2);
+    expect((await client.listChannels({})).items).toMatchObject([{ error: null }]);
+
+    await client.takeIncident({ id });
+    await client.diagnoseIncident({ id });
+    await eventually(() => cards.length === 3);
+    await client.waitForDiagnostic((await client.diagnoseIncident({ id })).id);
+    await client.resolveIncident({ id });
+    await eventually(() => cards.at(-1).includes('Resolved'));
+    const parts = ['Inquest is connected', 'Not diagnosed', 'billing', 'Resolved'];
+    expect(cards).toEqual(parts.map((part) => expect.stringContaining(part)));
+  },
+  180_000,
+);
+
+it.concurrent(
+  'adds the verdict once to each PagerDuty incident that it came from, and a correction after it',
+  async () => {
+    const [pagerduty, { operator: client }] = await Promise.all([started(startPagerDuty('P1', 'P2')), undiagnosed()]);
+    await client.createConnection({ name: 'Metrics', kind: 'prometheus', url: billing.prometheus.url });
+    const settings = { ...pagerduty.settings, from: 'nobody@example.com' };
+    const channel = await client.createChannel({ name: 'Pager', kind: 'pagerduty', settings });
+    expect((await client.testChannel({ id: channel.id })).error).toContain('No user');
+    await client.updateChannel({ id: channel.id, settings: pagerduty.settings });
+    expect(await client.testChannel({ id: channel.id })).toEqual({ ok: true });
+
+    const trigger = (id) => {
+      const data = {
+        id,
+        type: 'incident',
+        title: 'WebSlow',
+        service: { summary: 'web' },
+        created_at: billing.alert.startsAt,
+      };
+      const event = { event_type: 'incident.triggered', data };
+      return client.ingestAlerts({ format: 'pagerduty', body: JSON.stringify({ event }) });
+    };
+    await trigger('P1');
+    const [{ incidentId: id, status }] = await settled(client);
+    expect(status).toBe('skipped');
+    pagerduty.hangUps = 1;
+    const diagnosis = await client.diagnoseIncident({ id });
+    const { headline } = await client.waitForDiagnostic(diagnosis.id);
+    await trigger('P2');
+    await eventually(() => pagerduty.notes.P2.length);
+    const note = {
+      content: expect.stringMatching(new RegExp(`^Inquest: .*billing.*Evidence.*/incidents/${id}$`, 's')),
+    };
+    expect(pagerduty.notes).toMatchObject({ P1: [note], P2: [note] });
+    expect(pagerduty.notes.P1[0].content).toContain(headline);
+
+    await eventually(() => client.reviewCase({ id: diagnosis.id, cause: 'An expired token' }));
+    await eventually(() => pagerduty.notes.P2.length === 2);
+    expect(pagerduty.notes.P1).toMatchObject([note, { content: expect.stringMatching(/^Inquest: An expired token/) }]);
+  },
+  180_000,
+);
+
+it.concurrent(
+  'posts no second card when an incident that ended long ago changes after its delivery has expired',
+  async () => {
+    const [slack, { operator: client, workspaceId }] = await Promise.all([started(startSlack()), undiagnosed()]);
+    await client.createChannel({ name: 'On call', kind: 'slack', settings: slack.settings('C01') });
+    const alert = alertOf('Ancient');
+    await fire(client, alert);
+    await client.resolveIncident({ id: (await settled(client))[0].incidentId });
+    await eventually(() => shown(slack.messages[0]).includes('Resolved'));
+    await settled(client);
+    await inquest.sql(`UPDATE incidents SET resolved_at = now() - interval '9 days' WHERE workspace_id = $1`, [
+      workspaceId,
+    ]);
+    await inquest.sql('DELETE FROM deliveries WHERE workspace_id = $1', [workspaceId]);
+    await fire(client, { ...alert, status: 'resolved', endsAt: new Date() }, alertOf('Fresh'));
+    expect(await settled(client)).toMatchObject([{ title: 'Fresh' }]);
+  },
+  120_000,
+);
 
 it.concurrent(
   "finds a lost post on a later page of Slack's history, posts if it may not look, and overlaps its sockets",

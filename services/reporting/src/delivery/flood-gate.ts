@@ -14,7 +14,7 @@ const OVERDUE = `SELECT channels.workspace_id AS "workspaceId", channels.id AS "
     JOIN deliveries AS card ON card.channel_id = channels.id AND card.incident_id = incident.id AND card.status = 'held'
     WHERE incident.workspace_id = channels.workspace_id AND incident.status = 'open' AND incident.level = 'critical'
   ) AS held
-  WHERE enabled AND app IS NOT NULL AND place <= ${MAX_CARDS} - (
+  WHERE enabled AND place <= ${MAX_CARDS} - (
     SELECT count(*) FROM deliveries WHERE channel_id = channels.id AND kind = 'card' AND rank = held.rank AND posted_at > $1)
   GROUP BY 1, 2`;
 

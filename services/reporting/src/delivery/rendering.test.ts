@@ -6,6 +6,8 @@ import { toCard } from '../channels/feishu/card';
 import { readMessage } from '../channels/feishu/events';
 import { inert } from '../channels/message';
 import { toSlack } from '../channels/slack/blocks';
+import { toTeams } from '../channels/teams/card';
+import { offerOf } from '../chat/silence-offer';
 import { readPayload } from '../channels/slack/events';
 
 const PIECES = [
@@ -64,16 +66,26 @@ const replyWith = (text, language) =>
     answer: { messageId: 'm', votes: 0, claims: claims(text, 40) },
   });
 
-it('fits any text within the limits of both platforms, with no mention and no labelled link', () => {
+it('fits any text within the limits of each platform, with no mention and no labelled link', () => {
   fc.assert(
     fc.property(hostile, fc.constantFrom('en', 'zh'), fc.constantFrom(cardWith, replyWith), (text, language, make) => {
-      const [slack, feishu] = [toSlack, toCard].map((render) => render(make(text, language), {}));
+      const [slack, feishu, teams] = [toSlack, toCard, toTeams].map((render) => render(make(text, language), {}));
       expect(slackRefusal(slack.blocks)).toBeNull();
       expect(Buffer.byteLength(JSON.stringify(JSON.stringify(feishu)))).toBeLessThan(29_000);
-      expect(JSON.stringify([slack, feishu])).not.toMatch(/<[!@a-z]|@here|@_all|\]\(|\\ud83d/);
+      expect(Buffer.byteLength(JSON.stringify(teams))).toBeLessThan(27_000);
+      expect(JSON.stringify([slack, feishu, teams])).not.toMatch(/<[!@a-z]|@here|@_all|\]\(|\\ud83d/);
     }),
     { seed: 8, numRuns: 300 },
   );
+});
+
+it('offers to silence in a chat only what it can show whole and unchanged', () => {
+  const offer = (count, value) => {
+    const items = Array(count).fill({ source: 'Main', matchers: [`path="${value}"`] });
+    return offerOf({ items, leftOut: 3 }, { offerId: 'o', incidentId: 'i' }, 'en');
+  };
+  expect(slackRefusal(toSlack(offer(10, 'a'.repeat(680)), {}).blocks)).toBeNull();
+  expect([offer(11, 'a'), offer(1, 'a'.repeat(700)), offer(1, '<b>'), offer(1, 'a  b')]).toEqual(Array(4).fill(null));
 });
 
 it('leaves a comparison readable', () => {

@@ -6,11 +6,14 @@ import { OUT_OF_DATE, Queue } from './queue';
 
 const rankOf = (level: string): number => severityLevel.options.indexOf(level as SeverityLevel);
 
+/** The shortest retention period. What ended longer ago may have had a card whose record is gone. */
+const NEWS_MS = 86_400_000;
+
 /** Whether an incident may get a card in a channel, labels aside. One that has a card keeps it, whatever it becomes. */
 function isNews(incident: IncidentView, channel: Channel): boolean {
-  const { postable, level, status, startedAt } = incident;
+  const { postable, level, status, startedAt, resolvedAt } = incident;
   if (!postable || status === 'merged' || rankOf(level) < rankOf(channel.minLevel)) return false;
-  return status !== 'resolved' || startedAt >= channel.createdAt;
+  return status !== 'resolved' || (startedAt >= channel.createdAt && Date.now() - Number(resolvedAt) < NEWS_MS);
 }
 
 /** Marks what a change of incidents has put out of date. It says nothing of the change, so order and repeats do not matter. */

@@ -44,7 +44,7 @@ const en = {
 
   refusals: {
     unlinked:
-      'To ask Inquest in a thread, link your account and then ask again. The link is yours alone, and lasts 15 minutes.',
+      'To ask Inquest or act on an incident from here, link your account and then try again. The link is yours alone, and lasts 15 minutes.',
     forbidden: 'Your role in Inquest does not include asking questions.',
     no_diagnosis: 'This incident has no diagnosis to ask about. Start one from its page.',
     no_model: 'A follow-up question needs a model, and none is set up. An admin can add one under Models.',
@@ -95,7 +95,7 @@ const zh: ChatWording = {
   testHint: (name) => `这是渠道 ${name} 的测试消息。事件将发送到这里。`,
 
   refusals: {
-    unlinked: '要在话题中向 Inquest 提问，请先关联账号，然后再问一次。链接仅供你本人使用，15 分钟内有效。',
+    unlinked: '要在这里向 Inquest 提问或处理事件，请先关联账号，然后再试一次。链接仅供你本人使用，15 分钟内有效。',
     forbidden: '你在 Inquest 中的角色不能提问。',
     no_diagnosis: '此事件还没有可追问的诊断。请在事件页面发起诊断。',
     no_model: '追问需要模型，但尚未配置。管理员可在“模型”中添加。',

@@ -24,7 +24,10 @@ const plain = (content: string): Text => ({ tag: 'plain_text', content });
 const markup = (content: string): Element => ({ tag: 'div', text: { tag: 'lark_md', content } });
 
 /** Markup holds only the channel's mention and Inquest's own headings. All else is `plain_text`. */
-export function toCard({ title, tone, note, sections, links, vote, urgent }: Message, { mention }: Settings): Card {
+export function toCard(
+  { title, tone, note, sections, links, buttons = [], vote, urgent }: Message,
+  { mention }: Settings,
+): Card {
   const elements: Element[] = [];
   if (urgent && mention) elements.push(markup(`<at id=${mention}></at>`));
   if (note) elements.push({ tag: 'note', elements: [plain(inert(note))] });
@@ -38,6 +41,8 @@ export function toCard({ title, tone, note, sections, links, vote, urgent }: Mes
     text: plain(label),
     url,
   }));
+  for (const { action, label, value } of buttons)
+    actions.push({ tag: 'button', type: 'default', text: plain(label), value: { [action]: value } });
   if (vote)
     actions.push({ tag: 'button', type: 'default', text: plain(vote.label), value: { thumbsDown: vote.messageId } });
   if (actions.length) elements.push({ tag: 'action', actions });

@@ -1,10 +1,11 @@
 import type { Incoming } from '../kind';
+import { CARD_ACTIONS } from '../message';
 
 export interface CardAction {
   event_id: string;
   operator: { open_id: string };
   context: { open_message_id: string };
-  action: { value?: { thumbsDown?: string } };
+  action: { value?: Record<string, string | undefined> };
 }
 
 export interface ReceivedMessage {
@@ -13,9 +14,11 @@ export interface ReceivedMessage {
 }
 
 export function readAction({ event_id: externalId, operator, context, action }: CardAction): Incoming | null {
-  const content = action.value?.thumbsDown;
+  const { value = {} } = action;
+  const kind = CARD_ACTIONS.find((name) => value[name]) ?? 'vote';
+  const content = kind === 'vote' ? value.thumbsDown : value[kind];
   if (!content) return null;
-  return { kind: 'vote', externalId, messageId: context.open_message_id, chatUserId: operator.open_id, content };
+  return { kind, externalId, messageId: context.open_message_id, chatUserId: operator.open_id, content };
 }
 
 export function readMessage({ sender, message }: ReceivedMessage): Incoming | null {

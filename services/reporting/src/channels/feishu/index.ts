@@ -56,6 +56,7 @@ export const feishu: Kind<Card> = {
   target: ({ chatId }) => chatId!,
   render: toCard,
   send,
+  room: true,
   chat: {
     appId: ({ appId }) => appId!,
     listen,

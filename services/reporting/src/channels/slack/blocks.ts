@@ -1,6 +1,6 @@
 import type { Button, KnownBlock, PlainTextElement } from '@slack/web-api';
 import type { Settings } from '../kind';
-import { inert, inertLines, MAX_TITLE, type Message } from '../message';
+import { inert, inertLines, MARKS, MAX_TITLE, type Message } from '../message';
 
 export const VOTE_ACTION = 'thumbs_down';
 
@@ -10,7 +10,6 @@ export interface SlackMessage {
   blocks: KnownBlock[];
 }
 
-const MARKS = { critical: '🔴 ', warning: '🟠 ', calm: '✅ ', plain: '' };
 const plain = (text: string): PlainTextElement => ({ type: 'plain_text', text, emoji: false });
 
 function mentionOf(name: string): string {
@@ -20,7 +19,7 @@ function mentionOf(name: string): string {
 
 /** Markup holds only the channel's mention and Inquest's own headings. All else is `plain_text`. */
 export function toSlack(
-  { title, tone, note, sections, links, vote, urgent }: Message,
+  { title, tone, note, sections, links, buttons: actions = [], vote, urgent }: Message,
   { mention }: Settings,
 ): SlackMessage {
   const heading = inert(MARKS[tone] + title, MAX_TITLE);
@@ -39,6 +38,8 @@ export function toSlack(
     text: plain(label),
     url,
   }));
+  for (const [at, { action, label, value }] of actions.entries())
+    buttons.push({ type: 'button', action_id: `${action}_${at}`, text: plain(label), value });
   if (vote) buttons.push({ type: 'button', action_id: VOTE_ACTION, text: plain(vote.label), value: vote.messageId });
   if (buttons.length) blocks.push({ type: 'actions', elements: buttons });
   const escaped = heading.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');

@@ -1,4 +1,5 @@
 import type { Incoming } from '../kind';
+import { CARD_ACTIONS } from '../message';
 import { VOTE_ACTION } from './blocks';
 import { messageId } from './web-api';
 
@@ -31,16 +32,22 @@ function asTyped(text: string): string {
     .replaceAll('&amp;', '&');
 }
 
-/** Null for all but a thumbs-down and a person's reply in a thread. */
+/** A button that only opens a link is reported too, and has no kind. */
+function kindOf(actionId: string): Incoming['kind'] | undefined {
+  return actionId === VOTE_ACTION ? 'vote' : CARD_ACTIONS.find((action) => actionId.startsWith(`${action}_`));
+}
+
+/** Null for all but a click on one of Inquest's buttons and a person's reply in a thread. */
 export function readPayload({ type, user, container, actions, event }: SlackPayload): Incoming | null {
-  const vote = type === 'block_actions' && actions?.find(({ action_id: id }) => id === VOTE_ACTION);
-  if (vote && user && container)
+  const click = type === 'block_actions' ? actions?.[0] : undefined;
+  const kind = click && kindOf(click.action_id);
+  if (kind && user && container)
     return {
-      kind: 'vote',
-      externalId: `${user.id}:${vote.action_ts}`,
+      kind,
+      externalId: `${user.id}:${click.action_ts}`,
       messageId: messageId(container.channel_id, container.message_ts),
       chatUserId: user.id,
-      content: vote.value,
+      content: click.value,
     };
   if (event?.type !== 'message' || !event.thread_ts || !event.user || event.bot_id || !SPOKEN.includes(event.subtype))
     return null;

@@ -80,10 +80,10 @@ export const slack: Kind<SlackMessage> = {
   target: ({ channel }) => channel!,
   render: toSlack,
   send,
+  room: true,
   chat: {
     appId: ({ appToken }) => appToken!.split('-')[2]!,
     listen,
-    whisper: (link, { chatUserId, threadId }, message) =>
-      whisper(link, chatUserId, threadId, toSlack(message, link.settings)),
+    whisper: (link, to, message) => whisper(link, to, toSlack(message, link.settings)),
   },
 };

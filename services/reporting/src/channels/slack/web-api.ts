@@ -1,5 +1,5 @@
 import type { ConversationsHistoryResponse, WebClient, WebClientOptions } from '@slack/web-api';
-import { Refusal, SILENT, type Link, type Sending } from '../kind';
+import { Refusal, SILENT, type Link, type Recipient, type Sending } from '../kind';
 import type { SlackMessage } from './blocks';
 
 const ADVICE: Record<string, string> = {
@@ -107,8 +107,15 @@ export async function send(
   return messageId(reply.channel!, reply.ts!);
 }
 
-export async function whisper(link: Link, user: string, threadId: string, message: SlackMessage): Promise<void> {
-  const [channel, ts] = threadId.split(':');
+/** Slack shows it in a thread only if that has a reply, so the answer to a click goes in the channel. */
+export async function whisper(
+  link: Link,
+  { chatUserId: user, cardId, inThread }: Recipient,
+  message: SlackMessage,
+): Promise<void> {
+  const [channel, ts] = cardId.split(':');
   const client = await clientOf(link);
-  await client.chat.postEphemeral({ channel: channel!, thread_ts: ts, user, ...message, ...UNPARSED }).catch(rethrow);
+  await client.chat
+    .postEphemeral({ channel: channel!, thread_ts: inThread ? ts : undefined, user, ...message, ...UNPARSED })
+    .catch(rethrow);
 }
