@@ -203,10 +203,12 @@ it('offers a viewer no action, on a phone in Chinese', async () => {
     dark: true,
   });
   try {
-    for (const [name, path] of Object.entries({ incidents: '/', received: '/alerts?view=received' })) {
+    const [{ id }] = (await inquest.client.listIncidents({ search: 'HighErrorRate' })).items;
+    const paths = { incidents: '/', incident: `/incidents/${id}`, received: '/alerts?view=received' };
+    for (const [name, path] of Object.entries(paths)) {
       await phone.goto(path);
       await phone.page.getByText('HighErrorRate').first().waitFor();
-      expect(await phone.page.getByRole('button', { name: /^(确认|诊断)$/ }).count()).toBe(0);
+      expect(await phone.page.getByRole('button', { name: /^(确认|诊断|接手|静默|添加备注)$/ }).count()).toBe(0);
       await phone.check(`${name}-phone`);
     }
   } finally {

@@ -195,6 +195,31 @@ describe("a newcomer's first diagnosis", () => {
 });
 
 describe('the live page', () => {
+  it("shows the answer on its incident's page, with the cause's chart, a next step and the evidence", async () => {
+    const [{ id }] = (await inquest.client.listIncidents({ search: 'StorefrontSlow' })).items;
+    await browser.goto(`/incidents/${id}`);
+    const before = (await inquest.client.getIncident({ id })).diagnoses.length;
+    await page.getByRole('button', { name: /^Diagnose (again|now)$/ }).click();
+    const { diagnosticId } = await eventually(async () => {
+      const incident = await inquest.client.getIncident({ id });
+      return incident.diagnoses.length > before && incident;
+    });
+    await inquest.client.waitForDiagnostic(diagnosticId);
+    await region('Verdict').locator(`a[href$="${diagnosticId}"]`).waitFor();
+    await region('Verdict')
+      .getByRole('heading', { level: 2, name: /^payments/ })
+      .waitFor();
+    await button('Correct it', region('Verdict')).waitFor();
+    await page.locator('canvas').first().waitFor();
+    await browser.check('incident-answer');
+    await region('Verdict')
+      .getByText(/^E\d+$/)
+      .first()
+      .click();
+    await page.waitForURL(new RegExp(`/incidents/${id}\\?evidence=`));
+    await browser.check('incident-evidence');
+  });
+
   it('closes its stream while the tab is hidden, and resumes through a 502', async () => {
     const opened = page.waitForResponse((response) => isStream(response.request()) && response.status() === 200);
     const release = await askWhileHeld('storefront is slow');

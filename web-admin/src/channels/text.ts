@@ -104,14 +104,14 @@ export const useText = defineText({
     resend: '重新发送',
 
     chatAccounts: '聊天账号',
-    chatAccountsHint: '这些账号会以你的身份提问。要关联账号，请在事件话题中回复，然后打开收到的链接。',
+    chatAccountsHint: '这些账号会以你的身份提问、认领和静默。要关联账号，请在事件话题中回复，然后打开收到的链接。',
     unlink: '解除关联',
     linkTitle: '关联聊天账号',
     linkQuestion: (platform, user, workspace, name) =>
-      `${platform} 用户 ${user} 将在 ${workspace} 中以 ${name} 的身份提问。`,
+      `${platform} 用户 ${user} 将在 ${workspace} 中以 ${name} 的身份提问并处理事件。`,
     linkWarning: '仅当此链接是 Inquest 机器人刚发给你的才可继续。如果是别人发来的，对方将能以你的身份操作。',
     link: '关联',
-    linked: '已关联。请回到话题再问一次。',
+    linked: '已关联。请回到聊天中再试一次。',
     linkExpired: '此链接不可用',
     linkExpiredHint: '链接已使用、已过期，或属于你未加入的工作区。请在话题中回复以获取新链接。',
   },

@@ -4,8 +4,6 @@ import { Alert, Anchor, Badge, Group, Text } from '@mantine/core';
 import { IconLock, IconWifiOff } from '@tabler/icons-react';
 import { memo, useEffect, type ReactNode } from 'react';
 import { Link, useParams } from 'wouter';
-import { ThumbsDown } from '../feedback/ThumbsDown';
-import { QuickReview } from '../knowledge/CaseReview';
 import { Loaded, onDemand, OutcomeBadge, Page, SeverityBadge, Time } from '../ui';
 import { Actions } from './Actions';
 import { Conversation, Draft } from './conversation/Conversation';
@@ -23,8 +21,7 @@ import { Report, Runbook, SimilarCases } from './Report';
 import { Approvals, Steps } from './Steps';
 import { useText } from './text';
 import { Timeline } from './timeline/Timeline';
-import { CorrectedVerdict } from './verdict/CorrectedVerdict';
-import { Verdict } from './verdict/Verdict';
+import { ReviewedVerdict } from './ReviewedVerdict';
 
 // The verdict does not wait for the library that lays the map out.
 const ServiceMap = onDemand(
@@ -53,24 +50,12 @@ const Diagnosis = memo(function Diagnosis({ chain, connected }: { chain: Chain; 
   const t = useText();
   const { task, evidence } = chain;
   const active = isActive(task);
-  const review = (
-    <>
-      {task.status === 'succeeded' && <QuickReview task={task} />}
-      {task.report && <ThumbsDown diagnosticId={task.id} messageId={task.report.messageId} />}
-    </>
-  );
   return (
     <EvidenceFrame chain={chain}>
       <Page title={task.title} description={<Byline task={task} />} actions={<Actions task={task} />}>
         {!connected && <Alert color="yellow" p="xs" icon={<IconWifiOff size={18} />} title={t.reconnecting} />}
         <RecoveryNote task={task} recovery={task.recovery} />
-        {task.correction ? (
-          <CorrectedVerdict chain={chain} correction={task.correction}>
-            {review}
-          </CorrectedVerdict>
-        ) : (
-          <Verdict chain={chain}>{review}</Verdict>
-        )}
+        <ReviewedVerdict chain={chain} />
         {task.correction && (
           <Text size="sm" c="dimmed">
             {t.beforeCorrection}

@@ -1,4 +1,4 @@
-import type { Diagnostic, Finding } from '@inquest/contracts';
+import type { Diagnostic, Finding, Recovery } from '@inquest/contracts';
 import { Paper, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { ClaimText } from '../diagnosis/Claims';
@@ -6,18 +6,25 @@ import { EvidenceFrame } from '../diagnosis/evidence/EvidenceFrame';
 import { FindingChart } from '../diagnosis/findings/FindingChart';
 import { useLiveChain } from '../diagnosis/live/use-live-chain';
 import { TroubleTime } from '../diagnosis/local-times';
-import { Verdict } from '../diagnosis/verdict/Verdict';
+import { RecoveryNote } from '../diagnosis/recovery/RecoveryNote';
+import { ReviewedVerdict } from '../diagnosis/ReviewedVerdict';
 import { useLanguage } from '../i18n';
 import { Loaded } from '../ui';
 
+interface Props {
+  id: string;
+  recovery: Recovery | null;
+  children: ReactNode;
+}
+
 /** The cause's own best chart. Without a cause there is none, since any other would pass for one. */
-function chartedFinding({ verdict, suspects: [cause], analysis }: Diagnostic): Finding | undefined {
-  if (verdict !== 'root_cause') return undefined;
+function chartedFinding({ verdict, correction, suspects: [cause], analysis }: Diagnostic): Finding | undefined {
+  if (verdict !== 'root_cause' || correction) return undefined;
   return cause?.findingIds.map((id) => analysis?.findings.find((each) => each.id === id)).find((each) => each?.chart);
 }
 
 /** A diagnosis's verdict, next step and chart, live. `children` go at the foot of the verdict. */
-export function IncidentAnswer({ id, children }: { id: string; children: ReactNode }): ReactNode {
+export function IncidentAnswer({ id, recovery, children }: Props): ReactNode {
   const language = useLanguage();
   const { query, chain } = useLiveChain(id);
   if (!chain) return <Loaded query={query}>{() => null}</Loaded>;
@@ -27,7 +34,8 @@ export function IncidentAnswer({ id, children }: { id: string; children: ReactNo
     <TroubleTime value={Date.parse(task.analysis?.onset ?? task.to ?? task.createdAt)}>
       <EvidenceFrame chain={chain}>
         <Stack gap="md">
-          <Verdict chain={chain}>{children}</Verdict>
+          <RecoveryNote task={task} recovery={recovery} />
+          <ReviewedVerdict chain={chain}>{children}</ReviewedVerdict>
           {finding && (
             <Paper withBorder p="md" fz="sm">
               <ClaimText text={finding.text[language]} evidenceIds={[finding.id]} />

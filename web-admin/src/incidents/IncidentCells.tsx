@@ -5,12 +5,25 @@ import type { ReactNode } from 'react';
 import { OutcomeBadge } from '../ui';
 import { useText } from './text';
 
-const COLOURS = { open: 'red', acknowledged: 'blue', resolved: 'green', merged: 'gray', stale: 'gray' };
+const COLOURS = {
+  open: 'red',
+  acknowledged: 'blue',
+  resolved: 'green',
+  merged: 'gray',
+  stale: 'gray',
+  unwell: 'orange',
+};
 
 export const isActive = ({ status }: Incident): boolean => status === 'open' || status === 'acknowledged';
 
+/** An incident that went stale, or whose cause outlasts its alerts, must not look as if all were well. */
+function shownStatus({ status, resolution, recovery, diagnosis }: Incident): keyof typeof COLOURS {
+  if (resolution === 'stale') return 'stale';
+  return status === 'resolved' && recovery?.state === 'not_recovered' && !diagnosis?.correctedCause ? 'unwell' : status;
+}
+
 export function StatusBadge({ incident }: { incident: Incident }): ReactNode {
-  const status = incident.resolution === 'stale' ? 'stale' : incident.status;
+  const status = shownStatus(incident);
   return (
     <Badge color={COLOURS[status]} miw="max-content">
       {useText().statuses[status]}
@@ -36,16 +49,15 @@ export function VerdictLine({
   incident: Incident;
 }): ReactNode {
   const t = useText();
+  const whyNone = (): string => {
+    if (diagnosisDue && !skipped) return t.due;
+    if (diagnosisRemoved) return t.removed;
+    return skipped ? t.notDiagnosed + t.skipped[skipped] : t.undiagnosed;
+  };
   if (!diagnosis)
     return (
       <Text size="sm" c="dimmed">
-        {diagnosisDue && !skipped
-          ? t.due
-          : diagnosisRemoved
-            ? t.removed
-            : skipped
-              ? t.notDiagnosed + t.skipped[skipped]
-              : t.undiagnosed}
+        {whyNone()}
       </Text>
     );
   return (

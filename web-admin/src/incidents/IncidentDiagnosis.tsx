@@ -1,5 +1,5 @@
 import type { Output } from '@inquest/contracts';
-import { Alert, Anchor, Button, Group, Stack, Text } from '@mantine/core';
+import { Anchor, Button, Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useAction, useCan } from '../api';
@@ -39,25 +39,19 @@ export function IncidentDiagnosis({ incident }: Props): ReactNode {
         <VerdictLine incident={incident} />
       </Section>
     );
+  // The key has it read again when a colleague corrects the cause.
   return (
-    <Stack component="section" aria-label={t.diagnosis} gap="md">
-      {diagnosis.correctedCause && (
-        <Alert color="blue" p="sm" title={t.corrected}>
-          {diagnosis.correctedCause}
-        </Alert>
+    <IncidentAnswer key={`${diagnosis.id} ${diagnosis.correctedCause}`} id={diagnosis.id} recovery={incident.recovery}>
+      <Button size="xs" component={Link} href={`/diagnostics/${diagnosis.id}`}>
+        {t.openDiagnosis}
+      </Button>
+      <DiagnoseButton incident={incident} />
+      {skipped && (
+        <Text size="sm" c="dimmed">
+          {t.notAgain + t.skipped[skipped]}
+        </Text>
       )}
-      <IncidentAnswer key={diagnosis.id} id={diagnosis.id}>
-        <Button size="xs" component={Link} href={`/diagnostics/${diagnosis.id}`}>
-          {t.openDiagnosis}
-        </Button>
-        <DiagnoseButton incident={incident} />
-        {skipped && (
-          <Text size="sm" c="dimmed">
-            {t.notAgain + t.skipped[skipped]}
-          </Text>
-        )}
-      </IncidentAnswer>
-    </Stack>
+    </IncidentAnswer>
   );
 }
 

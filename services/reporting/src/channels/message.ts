@@ -4,7 +4,7 @@ export type CardAction = (typeof CARD_ACTIONS)[number];
 
 /** What a program, or a channel that cannot update its messages, needs to know of a card. */
 interface CardData {
-  incident: { id: string; status: string; level: string; firingCount: number; url: string; [more: string]: unknown };
+  incident: { id: string; status: string; firingCount: number; url: string; [more: string]: unknown };
   diagnosis: { status: string; headline: string | null; [more: string]: unknown } | null;
 }
 

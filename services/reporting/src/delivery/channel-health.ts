@@ -33,7 +33,7 @@ export class ChannelHealth {
   }
 
   /** A chat is often mended on its own side, as by inviting the bot. One card finds that out, and the rest follow it. */
-  @Every(60_000)
+  @Every(10_000)
   async tryBrokenChats(): Promise<void> {
     const cards = await this.db.query<{ workspaceId: string; channelId: string; id: string }>(
       `SELECT channels.workspace_id AS "workspaceId", channels.id AS "channelId", card.id FROM channels, LATERAL (

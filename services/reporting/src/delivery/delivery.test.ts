@@ -379,6 +379,24 @@ it.concurrent(
 );
 
 it.concurrent(
+  'finds out by itself that a chat works again, and posts the open incidents that it missed',
+  async () => {
+    const [feishu, { operator: client, workspaceId }] = await Promise.all([started(startFeishu()), undiagnosed()]);
+    await client.createChannel({ name: 'On call', kind: 'feishu', settings: feishu.settings('oc_1') });
+    feishu.refusals.push(230002, 230002);
+    await fire(client, alertOf('First'), alertOf('Second'));
+    await eventually(async () => (await client.listDeliveries({ status: 'failed' })).items.length === 2);
+    await inquest.sql(
+      `UPDATE deliveries SET due_at = now() - interval '2 minutes' WHERE workspace_id = $1 AND title = 'First'`,
+      [workspaceId],
+    );
+    await eventually(() => feishu.messages.length === 2);
+    expect((await client.listChannels({})).items).toMatchObject([{ error: null }]);
+  },
+  120_000,
+);
+
+it.concurrent(
   'posts no second card when an incident that ended long ago changes after its delivery has expired',
   async () => {
     const [slack, { operator: client, workspaceId }] = await Promise.all([started(startSlack()), undiagnosed()]);

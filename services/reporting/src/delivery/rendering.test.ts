@@ -55,6 +55,7 @@ const cardWith = (text, language) =>
     },
     report: {
       headline: text,
+      markdown: text,
       sections: ['verdict', 'evidence', 'next_steps'].map((kind) => ({ kind, claims: claims(text, 12) })),
     },
     votes: 0,

@@ -24,11 +24,12 @@ export const teams: Kind<object> = {
   render: toTeams,
   room: true,
 
-  milestones({ data }) {
+  milestones({ data, tone }) {
     // The notice of held cards is posted once, since its count changes with each of them.
     if (!data) return ['posted'];
-    const { status, level } = data.incident;
-    return [status === 'acknowledged' ? 'open' : status, level, data.diagnosis?.headline ?? null];
+    const { status } = data.incident;
+    // The tone changes when it becomes critical, and when its cause proves to outlast its alerts.
+    return [status === 'acknowledged' ? 'open' : status, tone, data.diagnosis?.headline ?? null];
   },
 
   async send({ egress, target, signal }, json, { key }) {
