@@ -180,7 +180,7 @@ it("runs an incident's diagnosis again for that incident, and shows a person's c
   for (const list of ['/', '/diagnostics']) {
     await browser.goto(list);
     const row = browser.page.getByRole('row', { name: /HighErrorRate.*An expired card-network token/ });
-    await row.getByText('Corrected').waitFor();
+    await row.getByText('Corrected').first().waitFor();
   }
 });
 

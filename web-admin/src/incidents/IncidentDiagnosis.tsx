@@ -42,15 +42,17 @@ export function IncidentDiagnosis({ incident }: Props): ReactNode {
   // The key has it read again when a colleague corrects the cause.
   return (
     <IncidentAnswer key={`${diagnosis.id} ${diagnosis.correctedCause}`} id={diagnosis.id} recovery={incident.recovery}>
-      <Button size="xs" component={Link} href={`/diagnostics/${diagnosis.id}`}>
-        {t.openDiagnosis}
-      </Button>
-      <DiagnoseButton incident={incident} />
-      {skipped && (
-        <Text size="sm" c="dimmed">
-          {t.notAgain + t.skipped[skipped]}
-        </Text>
-      )}
+      <Group gap="xs">
+        <Button size="xs" component={Link} href={`/diagnostics/${diagnosis.id}`}>
+          {t.openDiagnosis}
+        </Button>
+        <DiagnoseButton incident={incident} />
+        {skipped && (
+          <Text size="sm" c="dimmed">
+            {t.notAgain + t.skipped[skipped]}
+          </Text>
+        )}
+      </Group>
     </IncidentAnswer>
   );
 }

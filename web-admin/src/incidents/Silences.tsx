@@ -5,6 +5,9 @@ import { useAction, useApi, useCan } from '../api';
 import { Section, Time } from '../ui';
 import { useText } from './text';
 
+/** Inquest ends each comment with the address of this very page. */
+const LINK_BACK = /\S+\/incidents\/\S+$/;
+
 export function Matchers({ matchers }: { matchers: string[] }): ReactNode {
   return (
     <Group component="span" gap={4}>
@@ -48,7 +51,7 @@ export function Silences({ incident: { id, silencedCount } }: { incident: Incide
             <Stack key={silence.id} gap={2}>
               <Matchers matchers={silence.matchers} />
               <Text size="sm" style={{ overflowWrap: 'anywhere' }}>
-                {silence.comment}
+                {silence.own ? silence.comment.replace(LINK_BACK, '') : silence.comment}
               </Text>
               <Text size="xs" c="dimmed">
                 {t.silencedUntil} <Time value={silence.endsAt} /> · {silence.createdBy} ·{' '}
