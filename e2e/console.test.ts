@@ -183,6 +183,7 @@ describe("a newcomer's first diagnosis", () => {
     await button('Save').click();
     const headline = (name) => region('Verdict').getByRole('heading', { level: 2, name }).waitFor();
     await headline('storefront: An expired card-network token');
+    await shows('storefront had trouble, but as a victim', region('Why not that?'));
     await browser.check('corrected');
     expect(await inquest.client.getCase({ id })).toMatchObject({ awaitingConfirmation: false });
     await button('Run again').click();

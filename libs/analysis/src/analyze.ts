@@ -8,7 +8,7 @@ import type { AnyInput } from './telemetry';
 import { type SystemModel, systemModelOf } from './report/system-model';
 import { textOf } from './words/phrase';
 
-function analysisOf(input: AnyInput, investigation: Investigation): Analysis {
+export function analysisOf(input: AnyInput, investigation: Investigation): Analysis {
   const { evidence, judgements } = investigation;
   const analysis = withoutNeverCauses({ ...report(investigation), gaps: [] }, evidence.entities);
   if (analysis.verdict === 'root_cause') {

@@ -11,3 +11,4 @@ export { SpanTable } from './traces/span-table';
 export { render } from './words/render';
 export { checkRecovery, type RecoveryCheck, type RecoveryQuestion } from './recovery/recovery';
 export { type CauseSignal, causeSignalsOf } from './recovery/signal';
+export { accountFor } from './account/account';

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { noisy } from '@inquest/testing';
+import { accountFor } from './account/account';
 import { analyze, analyzeAndModel } from './analyze';
 
 const ZERO = Date.parse('2026-03-01T12:00:00Z');
@@ -450,5 +451,37 @@ describe('what a database says of itself', () => {
   it('lists the databases that metrics cover and that need no closer look', () => {
     const extra = ({ postgres }) => postgres({ job: 'stock-db', instance: 'db-2:9187' }, [999, 999], 5);
     expect(analyze(stack({ extra })).unsuspected.map(({ name }) => name)).toEqual(['stock-db']);
+  });
+});
+
+describe('the account of an entity that was not named', () => {
+  const archive = { job: 'archive', instance: 'db-2:9187' };
+  const beside = (lock, more = {}) => stack({ extra: ({ postgres }) => postgres(archive, lock, 5), ...more });
+  const reasonFor = (name, input) => accountFor({ name }, input).reason;
+
+  it('tells the cause, its victim, a normal store and a stranger apart', () => {
+    const input = beside([0, 0]);
+    expect(['orders-db', 'orders', 'archive', 'ledger'].map((name) => reasonFor(name, input))).toEqual([
+      'named',
+      'victim',
+      'normal',
+      'not_read',
+    ]);
+  });
+
+  it('says when its trouble began too late or too early', () => {
+    const later = accountFor({ name: 'archive' }, beside([30, 999], { now: 120 }));
+    expect(later).toMatchObject({ reason: 'later', mend: null });
+    expect(later.findings[0].entity.name).toBe('archive');
+    expect(reasonFor('archive', beside([-300, 999]))).toBe('earlier');
+  });
+
+  it('offers the missing edge, with which the same data names it', () => {
+    const input = beside([-60, 999], { lock: [0, 0], slow: [-60, 999] });
+    const { reason, mend } = accountFor({ name: 'archive' }, input);
+    expect([reason, verdictOf(input)]).toEqual(['unlinked', null]);
+    expect(mend.declarations).toEqual([{ kind: 'edge', entity: { name: 'orders' }, other: { name: 'archive' } }]);
+    const mended = { ...input, telemetry: [...input.telemetry, { declarations: mend.declarations }] };
+    expect(analyze(mended)).toMatchObject({ verdict: 'root_cause', suspects: [{ name: 'archive' }] });
   });
 });

@@ -1,3 +1,4 @@
+export * from './analysis/account';
 export * from './analysis/analysis';
 export * from './analysis/declarations';
 export * from './analysis/recovery';

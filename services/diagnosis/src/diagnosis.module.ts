@@ -4,6 +4,8 @@ import { AgentsService } from './agents/agents.service';
 import { Analyser } from './analysis/analyser';
 import { Engine } from './analysis/engine';
 import { EngineInputs } from './analysis/engine-inputs';
+import { AnalysedData } from './diagnostics/analysed-data';
+import { EntityAccountsService } from './diagnostics/entity-accounts.service';
 import { Lifecycle } from './diagnostics/lifecycle';
 import { Reader } from './diagnostics/reader';
 import { Starter } from './diagnostics/starter';
@@ -40,6 +42,8 @@ import { Retention } from './diagnostics/retention';
     Analyser,
     Engine,
     EngineInputs,
+    AnalysedData,
+    EntityAccountsService,
     Lifecycle,
     Reader,
     Starter,

@@ -22,6 +22,7 @@ import { Approvals, Steps } from './Steps';
 import { useText } from './text';
 import { Timeline } from './timeline/Timeline';
 import { ReviewedVerdict } from './ReviewedVerdict';
+import { WhyNot } from './why-not/WhyNot';
 
 // The verdict does not wait for the library that lays the map out.
 const ServiceMap = onDemand(
@@ -50,12 +51,14 @@ const Diagnosis = memo(function Diagnosis({ chain, connected }: { chain: Chain; 
   const t = useText();
   const { task, evidence } = chain;
   const active = isActive(task);
+  const whyNot = !active && task.analysis && <WhyNot task={task} />;
   return (
     <EvidenceFrame chain={chain}>
       <Page title={task.title} description={<Byline task={task} />} actions={<Actions task={task} />}>
         {!connected && <Alert color="yellow" p="xs" icon={<IconWifiOff size={18} />} title={t.reconnecting} />}
         <RecoveryNote task={task} recovery={task.recovery} />
         <ReviewedVerdict chain={chain} />
+        {task.correction?.entity && whyNot}
         {task.correction && (
           <Text size="sm" c="dimmed">
             {t.beforeCorrection}
@@ -68,6 +71,7 @@ const Diagnosis = memo(function Diagnosis({ chain, connected }: { chain: Chain; 
           <Timeline chain={chain} />
         </div>
         <Findings task={task} />
+        {!task.correction?.entity && whyNot}
         <div className={classes.pair}>
           <Report report={task.report} />
           <div className={classes.column}>

@@ -5,6 +5,8 @@ import { useApi } from '../api';
 import { useCaseText } from './case-text';
 
 interface Props {
+  label: string;
+  description: string;
   analysis: Analysis | null;
   value: Entity | null;
   onChange: (entity: Entity | null) => void;
@@ -15,7 +17,7 @@ const labelOf = ({ kind, name, labels }: Entity, kinds: Record<Entity['kind'], s
   `${name} (${[kinds[kind], labels.cluster, labels.namespace].filter(Boolean).join(', ')})`;
 
 /** Picks one of the entities that the diagnosis looked at, or any other in the model of the system. */
-export function EntityPicker({ analysis, value, onChange }: Props): ReactNode {
+export function EntityPicker({ label, description, analysis, value, onChange }: Props): ReactNode {
   const t = useCaseText();
   const known = useApi('listSystemEntities', { limit: 500 }).data?.items ?? [];
   const { suspects = [], ruledOut = [], findings = [] } = analysis ?? {};
@@ -28,17 +30,17 @@ export function EntityPicker({ analysis, value, onChange }: Props): ReactNode {
   ];
   const choices = new Map<string, Entity>();
   for (const { kind, name, labels } of entities) {
-    const label = labelOf({ kind, name, labels }, t.kinds);
-    if (!choices.has(label)) choices.set(label, { kind, name, labels });
+    const choice = labelOf({ kind, name, labels }, t.kinds);
+    if (!choices.has(choice)) choices.set(choice, { kind, name, labels });
   }
   if (choices.size === 0) return null;
   return (
     <Select
-      label={t.entity}
-      description={t.entityHint}
+      label={label}
+      description={description}
       data={[...choices.keys()]}
       value={value && labelOf(value, t.kinds)}
-      onChange={(label) => onChange(choices.get(label ?? '') ?? null)}
+      onChange={(choice) => onChange(choices.get(choice ?? '') ?? null)}
       nothingFoundMessage={t.noEntity}
       clearButtonProps={{ 'aria-label': t.clearEntity }}
       limit={50}

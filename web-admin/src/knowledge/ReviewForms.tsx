@@ -38,6 +38,8 @@ export function CorrectionForm({ task, onClose }: Props): ReactNode {
     >
       <Textarea label={t.realCause} autoFocus autosize minRows={2} maxLength={2000} {...form.getInputProps('cause')} />
       <EntityPicker
+        label={t.entity}
+        description={t.entityHint}
         analysis={task.analysis}
         value={form.values.entity}
         onChange={(entity) => form.setFieldValue('entity', entity)}

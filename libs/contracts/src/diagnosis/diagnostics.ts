@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { verdict } from '../analysis/analysis';
+import { account } from '../analysis/account';
+import { entityReference } from '../analysis/declarations';
 import { operationsOf } from '../core/operation';
 import { byId, id, name, nothing, page, pageQuery, time, uploadedFile } from '../core/primitives';
 import { alertInput } from '../ingestion/alert';
@@ -120,6 +122,14 @@ export const diagnosticOperations = operationsOf('diagnosis', {
     timeoutMs: 60_000,
     input: byId,
     output: uploadedFile,
+  },
+  getEntityAccount: {
+    summary: 'Say why a diagnosis did not name an entity, and which declarations would make it do so',
+    route: 'GET /v1/diagnostics/{id}/why-not',
+    permission: 'diagnostics:read',
+    timeoutMs: 60_000,
+    input: byId.extend(entityReference.shape),
+    output: account,
   },
   cancelDiagnostic: {
     summary: 'Stop a diagnosis, or the reply that it is writing',

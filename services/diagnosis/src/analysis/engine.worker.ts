@@ -1,5 +1,6 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
 import {
+  accountFor,
   analyzeAndModel,
   checkRecovery,
   type RecoveryCheck,
@@ -8,7 +9,7 @@ import {
   type SystemModel,
   type Telemetry,
 } from '@inquest/analysis';
-import type { Analysis, UploadedFile } from '@inquest/contracts';
+import type { Account, Analysis, EntityReference, UploadedFile } from '@inquest/contracts';
 import { redactDeep } from '@inquest/redaction';
 import { readSnapshot, SnapshotError, writeSnapshot } from '@inquest/snapshot';
 
@@ -58,6 +59,10 @@ export function analyse({ question, sources }: EngineInput): { analysis: Analysi
 /** The diagnosis is not of a snapshot, so each source is one piece of telemetry. */
 export function judgeRecovery({ input, question }: { input: EngineInput; question: RecoveryQuestion }): RecoveryCheck {
   return checkRecovery(question, { ...input.question, telemetry: input.sources.flatMap(open) });
+}
+
+export function account({ entity, input }: { entity: EntityReference; input: EngineInput }): Account {
+  return accountFor(entity, { ...input.question, telemetry: input.sources.flatMap(open) });
 }
 
 export function exportSnapshot({ question, sources }: EngineInput): string {

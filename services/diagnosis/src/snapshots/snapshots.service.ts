@@ -2,23 +2,19 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import { InquestError, type Input, type Output } from '@inquest/contracts';
-import { Database } from '@inquest/db';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { AgentsService } from '../agents/agents.service';
 import { Engine } from '../analysis/engine';
-import { EngineInputs } from '../analysis/engine-inputs';
+import { AnalysedData } from '../diagnostics/analysed-data';
 import { Starter } from '../diagnostics/starter';
-import { visibleWithAnalysis } from '../diagnostics/visible';
-import { toStoredStep } from '../journal/stored';
 
 const SAMPLE = 'sample-incident.zip';
 
 @Injectable()
 export class SnapshotsService {
   constructor(
-    private readonly db: Database,
     private readonly engine: Engine,
-    private readonly inputs: EngineInputs,
+    private readonly data: AnalysedData,
     private readonly agents: AgentsService,
     private readonly starter: Starter,
   ) {}
@@ -62,11 +58,7 @@ export class SnapshotsService {
 
   @Handles('exportSnapshot')
   async export({ id }: Input<'exportSnapshot'>, { caller }: CallContext): Promise<Output<'exportSnapshot'>> {
-    const diagnostic = await visibleWithAnalysis(this.db.prisma, caller, id);
-    if (!diagnostic.analysis) throw new InquestError('CONFLICT', 'This diagnosis has not analysed any data.');
-    const where = { workspaceId: diagnostic.workspaceId, diagnosticId: id, id: { in: diagnostic.analysedStepIds } };
-    const steps = await this.db.prisma.step.findMany({ where, orderBy: { number: 'asc' } });
-    const base64 = await this.engine.run('exportSnapshot', await this.inputs.of(diagnostic, steps.map(toStoredStep)));
+    const base64 = await this.engine.run('exportSnapshot', await this.data.of(caller, id));
     return { name: `snapshot-${id}.zip`, contentType: 'application/zip', base64 };
   }
 }

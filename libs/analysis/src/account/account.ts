@@ -1,0 +1,129 @@
+import type { Account, Analysis, Entity, EntityReference, LocalText } from '@inquest/contracts';
+import { analysisOf } from '../analyze';
+import { investigate, type Investigation } from '../investigate';
+import { CONNECTED } from '../ranking/dependencies';
+import { Findings } from '../report/findings';
+import { BELIEVED, simultaneous } from '../symptom/trouble';
+import type { AnyInput } from '../telemetry';
+import { fits } from '../topology/entities';
+import { moment, textOf, type Worded } from '../words/phrase';
+import { declarationsFor } from './mend';
+import { type Sign, signsOn } from './signs';
+import { say } from './words';
+
+interface Explanation {
+  reason: Account['reason'];
+  text: LocalText;
+  /** What would help, where no declaration does. */
+  advice?: Worded;
+}
+
+const SIGNS_CITED = 2;
+
+const notRead = (text: LocalText, name: string): Explanation => ({
+  reason: 'not_read',
+  text,
+  advice: say('mend.monitor', { name }),
+});
+
+function hasOwnData(entity: Entity, { signals, entities, graph }: Investigation['evidence'], input: AnyInput): boolean {
+  if (signals.some((signal) => signal.entity === entity && !signal.client)) return true;
+  const component = entities.componentOf(entity);
+  if (component) return !component.unmonitored;
+  const isWriter = ({ service }: { service: string }): boolean => service === entity.name;
+  const isWorkload = ({ name }: { name: string }): boolean => name === entity.name;
+  return (
+    entities.addressesOf(entity).length > 0 ||
+    graph.seenCallsOf(entity).size > 0 ||
+    input.telemetry.some(({ logs, cluster }) => logs?.some(isWriter) || cluster?.workloads.some(isWorkload))
+  );
+}
+
+function withoutSigns(entity: Entity, { evidence, unexamined }: Investigation, input: AnyInput): Explanation {
+  const { name } = entity;
+  const silent = unexamined.find((one) => one.entity === entity);
+  if (silent) return { reason: 'not_read', text: silent.text };
+  if (!hasOwnData(entity, evidence, input)) return notRead(say('account.only_called', { name }), name);
+  return { reason: 'normal', text: say('account.normal', { name }), advice: say('mend.check') };
+}
+
+function outOfTime(
+  { name }: Entity,
+  { since, timing }: Sign,
+  { trouble }: Investigation['evidence'],
+): Explanation | undefined {
+  const symptom = moment(trouble.latest);
+  if (since !== null && since > trouble.latest + simultaneous(trouble))
+    return { reason: 'later', text: say('account.later', { name, symptom, since: moment(since) }) };
+  return timing < BELIEVED ? { reason: 'earlier', text: say('account.earlier', { name, symptom }) } : undefined;
+}
+
+/** The entity whose trouble accounts for this one's. */
+function explainerOf(
+  entity: Entity,
+  sign: Sign,
+  { judgements, evidence }: Investigation,
+  analysis: Analysis,
+): string | undefined {
+  const [first] = analysis.verdict === 'root_cause' ? analysis.suspects : [];
+  const isRuledOut = analysis.ruledOut.some(({ name }) => name === entity.name);
+  const standsOnIt = [...evidence.dependencies.from(entity)].some(
+    ([{ name }, { strength }]) => name === first?.name && strength >= CONNECTED,
+  );
+  const isHurtByIt = standsOnIt && sign.kind === 'symptom' && sign.timing >= BELIEVED;
+  if (first && (isRuledOut || first.path.includes(entity.name) || isHurtByIt)) return first.name;
+  return judgements.find(
+    ({ cause, echoes }) => cause.entity !== entity && echoes.some((echo) => echo.entity === entity),
+  )?.cause.entity.name;
+}
+
+function withSign(entity: Entity, sign: Sign, investigation: Investigation, analysis: Analysis): Explanation {
+  const { evidence } = investigation;
+  const { name } = entity;
+  if (sign.kind === 'change') return { reason: 'normal', text: say('account.only_changed', { name }) };
+  if (!evidence.trouble.confirmed) return { reason: 'no_symptom', text: say('account.no_symptom', { name }) };
+  const explainer = explainerOf(entity, sign, investigation, analysis);
+  if (explainer) return { reason: 'victim', text: say('account.victim', { name, cause: explainer }) };
+  const untimely = outOfTime(entity, sign, evidence);
+  if (untimely) return untimely;
+
+  const [start] = evidence.own;
+  const own = start?.name ?? say('account.the_alert');
+  const routes = evidence.own.flatMap((one) => evidence.dependencies.from(one).get(entity) ?? []);
+  if (start && !routes.some(({ strength }) => strength >= CONNECTED))
+    return { reason: 'unlinked', text: say('account.unlinked', { name, own }) };
+  if (start && routes.every(({ assumed }) => assumed))
+    return { reason: 'unlinked', text: say('account.assumed', { name, own }) };
+  const cause = analysis.verdict === 'root_cause' ? analysis.suspects[0]?.name : undefined;
+  return { reason: 'outranked', text: say(cause ? 'account.outranked' : 'account.too_weak', { name, cause }) };
+}
+
+function accountOf({ reason, text, advice }: Explanation, findings: Findings, mend?: Account['mend']): Account {
+  const advised = advice ? { text: textOf(advice), declarations: [] } : null;
+  return { reason, text: textOf(text), findings: findings.all, mend: mend ?? advised };
+}
+
+/** Why the engine did not name an entity, from the same data, and what would make it do so. */
+export function accountFor({ name, cluster, namespace }: EntityReference, input: AnyInput): Account {
+  const investigation = investigate(input);
+  const { entities } = investigation.evidence;
+  const findings = new Findings();
+  const entity = entities.named(name).find(({ labels }) => fits(labels, { cluster, namespace }));
+  if (!entity) return accountOf(notRead(say('account.unknown', { name }), name), findings);
+
+  const analysis = analysisOf(input, investigation);
+  const signs = signsOn(entity, investigation);
+  for (const { cite } of signs.slice(0, SIGNS_CITED)) cite(findings);
+  const [first] = analysis.suspects;
+  if (analysis.verdict === 'root_cause' && first?.name === entity.name && fits(entity.labels, first.labels))
+    return accountOf({ reason: 'named', text: say('account.named', { name }) }, findings);
+  if (entities.declared.isNeverTheCause(entity)) {
+    const text = say('account.never_cause', { name });
+    return accountOf({ reason: 'never_cause', text, advice: say('mend.unmark') }, findings);
+  }
+  const [sign] = signs;
+  if (!sign) return accountOf(withoutSigns(entity, investigation, input), findings);
+  const explanation = withSign(entity, sign, investigation, analysis);
+  const mayHelp = ['unlinked', 'outranked', 'victim'].includes(explanation.reason);
+  return accountOf(explanation, findings, mayHelp ? declarationsFor(entity, input, investigation) : null);
+}
