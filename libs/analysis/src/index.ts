@@ -12,3 +12,4 @@ export { render } from './words/render';
 export { checkRecovery, type RecoveryCheck, type RecoveryQuestion } from './recovery/recovery';
 export { type CauseSignal, causeSignalsOf } from './recovery/signal';
 export { accountFor } from './account/account';
+export { findWorstSpell, type Spell } from './worst-spell';

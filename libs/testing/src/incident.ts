@@ -9,10 +9,13 @@ export interface RecordedIncident {
 }
 
 /** A real Prometheus in which `web` calls `orders` and `search`, `orders` calls `billing`, and `billing` became slow. */
-export async function startSlowBilling(now = Math.floor(Date.now() / 1000)): Promise<RecordedIncident> {
-  const recording = new Recording(now - 600, { from: -2400, to: 600, interval: 15 });
+export async function startSlowBilling(
+  now = Math.floor(Date.now() / 1000),
+  { lasts = Infinity, period = { from: -2400, to: 600, interval: 15 } } = {},
+): Promise<RecordedIncident> {
+  const recording = new Recording(now - 600, period);
   const latency = (normal: number, affected: boolean) => (second: number) =>
-    normal + (affected && second >= 0 ? 0.8 : 0);
+    normal + (affected && second >= 0 && second < lasts ? 0.8 : 0);
   const services = {
     web: latency(0.09, true),
     orders: latency(0.05, true),

@@ -18,6 +18,8 @@ import { ModelTools } from './inquiry/model-tools';
 import { ModelTurns } from './inquiry/model-turns';
 import { Conclusion } from './investigation/conclusion';
 import { Groundwork } from './steps/groundwork';
+import { TroubleFinder } from './investigation/trouble-finder';
+import { TimeRangeService } from './subject/time-range.service';
 import { Investigation } from './investigation/investigation';
 import { ToolCalls } from './steps/tool-calls';
 import { EventLog } from './journal/event-log';
@@ -57,6 +59,8 @@ import { Retention } from './diagnostics/retention';
     Conclusion,
     Groundwork,
     Investigation,
+    TroubleFinder,
+    TimeRangeService,
     ToolCalls,
     EventLog,
     ModelsService,

@@ -40,6 +40,34 @@ async function workspaceWith(...urls) {
   return workspace.client;
 }
 
+describe('a question about a long range', () => {
+  const HOUR = 3600;
+  const began = Math.floor(Date.now() / 1000) - 7 * HOUR;
+  let day, asker;
+  beforeAll(async () => {
+    const period = { from: -8 * HOUR, to: 7 * HOUR, interval: 60 };
+    day = await startSlowBilling(began + 600, { lasts: 600, period });
+    asker = await workspaceWith(day.prometheus.url);
+  });
+  afterAll(() => day.prometheus.stop());
+
+  it('finds ten bad minutes hours ago, and diagnoses those', async () => {
+    const { id, trouble, suspects, verdict, analysis } = await diagnose(asker, {
+      query: 'was web slow in the last 12 hours?',
+    });
+    expect([verdict, suspects[0].name]).toEqual(['root_cause', 'billing']);
+    expect(Date.parse(trouble.to) - Date.parse(trouble.from)).toBeLessThanOrEqual(1800_000);
+    expect(Math.abs(Date.parse(analysis.onset) / 1000 - began)).toBeLessThanOrEqual(120);
+    const again = await asker.waitForDiagnostic((await asker.rerunDiagnostic({ id })).id);
+    expect(again.suspects[0].name).toBe('billing');
+  });
+
+  it('names no cause for a range that leaves them out', async () => {
+    const result = await diagnose(asker, { query: 'was web slow in the last 4 hours?' });
+    expect(result).toMatchObject({ status: 'succeeded', verdict: 'inconclusive', trouble: null });
+  });
+});
+
 describe('a diagnosis of an alert', () => {
   let result, chain;
   beforeAll(async () => {

@@ -1,4 +1,4 @@
-import { FileInput, NativeSelect, SimpleGrid, Textarea, TextInput } from '@mantine/core';
+import { Box, FileInput, NativeSelect, SimpleGrid, Text, Textarea, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { IconUpload } from '@tabler/icons-react';
 
@@ -8,6 +8,7 @@ import { useZone } from '../i18n';
 import { Form, Page, Section, useCommonText } from '../ui';
 import { openDiagnosis, SampleOffer } from './SampleButton';
 import { useText } from './text';
+import { UnderstoodRange } from './UnderstoodRange';
 
 /** The route takes 64 MB, and base64 adds a third. */
 const MAX_UPLOAD_BYTES = 45 * 2 ** 20;
@@ -66,6 +67,13 @@ function QuestionForm(): ReactNode {
         }}
         {...form.getInputProps('query')}
       />
+      <Box role="status" mih={22}>
+        {form.values.from || form.values.to ? (
+          <Text size="sm">{t.givenRange}</Text>
+        ) : (
+          <UnderstoodRange query={form.values.query} timeZone={timeZone} />
+        )}
+      </Box>
       <SimpleGrid cols={{ base: 1, sm: 3 }} spacing="sm">
         <TextInput label={t.service} description={t.optional} {...form.getInputProps('service')} />
         <TextInput label={t.from} {...moment} {...form.getInputProps('from')} />

@@ -8,6 +8,12 @@ export const useText = defineText({
     question: 'What is wrong?',
     example: 'Checkout has been slow for the last 20 minutes',
     questionHint: 'Name the service and the time if you know them. Ctrl+Enter starts the diagnosis.',
+    understood: (from: string, to: string | null, zone: string) =>
+      `It will look at ${from} to ${to ?? 'now'} (${zone}).`,
+    tooLong: 'That is more than 7 days, so name a shorter time.',
+    noTime:
+      'No time was understood in the question, so it will look at what is wrong now. For another time, fill in From and To.',
+    givenRange: 'It will look at the range below, whatever time the question names.',
     service: 'Service',
     from: 'From',
     to: 'To',
@@ -33,6 +39,10 @@ export const useText = defineText({
     question: '出了什么问题？',
     example: '最近 20 分钟 checkout 很慢',
     questionHint: '如果知道，请写明服务和时间。按 Ctrl+Enter 开始诊断。',
+    understood: (from, to, zone) => `将查看 ${from} 至 ${to ?? '现在'}（${zone}）。`,
+    tooLong: '范围超过 7 天，请缩短。',
+    noTime: '未从问题中识别出时间，将查看当前的故障。如需查看其他时间，请填写“开始”和“结束”。',
+    givenRange: '将查看下面填写的范围，不采用问题中的时间。',
     service: '服务',
     from: '开始',
     to: '结束',

@@ -6,6 +6,7 @@ import { memo, useEffect, type ReactNode } from 'react';
 import { Link, useParams } from 'wouter';
 import { Loaded, onDemand, OutcomeBadge, Page, SeverityBadge, Time } from '../ui';
 import { Actions } from './Actions';
+import { AskedRange } from './AskedRange';
 import { Conversation, Draft } from './conversation/Conversation';
 import classes from './Diagnosis.module.css';
 import { EvidenceFrame } from './evidence/EvidenceFrame';
@@ -57,6 +58,7 @@ const Diagnosis = memo(function Diagnosis({ chain, connected }: { chain: Chain; 
       <Page title={task.title} description={<Byline task={task} />} actions={<Actions task={task} />}>
         {!connected && <Alert color="yellow" p="xs" icon={<IconWifiOff size={18} />} title={t.reconnecting} />}
         <RecoveryNote task={task} recovery={task.recovery} />
+        <AskedRange task={task} />
         <ReviewedVerdict chain={chain} />
         {task.correction?.entity && whyNot}
         {task.correction && (

@@ -79,7 +79,11 @@ function StepRow({ step, evidenceIds }: { step: Step; evidenceIds: string[] }): 
   const { kind, origin, status, connectionName, durationMs, usage } = step;
   const detail =
     kind === 'tool'
-      ? dotted(origin !== 'plan' && t.origins[origin], step.arguments.query)
+      ? dotted(
+          origin !== 'plan' && t.origins[origin],
+          origin === 'plan' && step.round === 0 && t.scan,
+          step.arguments.query,
+        )
       : dotted(connectionName, usage && t.tokens(usage.inputTokens + usage.outputTokens));
   return (
     <li>

@@ -2,6 +2,7 @@ import { defineText, plural } from '../i18n';
 
 export const useText = defineText({
   en: {
+    scan: 'to find when the trouble was',
     beforeCorrection: 'The map, the findings and the report below are from before the correction.',
     started: 'Started',
     verdictIn: (duration: string) => `verdict in ${duration}`,
@@ -92,6 +93,7 @@ export const useText = defineText({
     },
   },
   zh: {
+    scan: '用于确定故障时间',
     beforeCorrection: '以下的服务图、发现和报告均生成于更正之前。',
     started: '开始于',
     verdictIn: (duration) => `${duration} 得出结论`,

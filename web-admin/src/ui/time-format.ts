@@ -1,10 +1,11 @@
-export type TimeStyle = 'date' | 'dateTime' | 'time' | 'full';
+export type TimeStyle = 'date' | 'dateTime' | 'dayTime' | 'time' | 'full';
 
 const CLOCK = { hour: '2-digit', minute: '2-digit', second: '2-digit', hourCycle: 'h23' } as const;
 const STYLES: Record<TimeStyle, Intl.DateTimeFormatOptions> = {
   date: { month: 'short', day: 'numeric' },
   time: CLOCK,
   dateTime: { month: 'short', day: 'numeric', ...CLOCK },
+  dayTime: { weekday: 'short', month: 'short', day: 'numeric', ...CLOCK, second: undefined },
   full: { year: 'numeric', month: 'short', day: 'numeric', ...CLOCK, timeZoneName: 'short' },
 };
 const HALF_YEAR_MS = 183 * 86_400_000;
@@ -13,7 +14,7 @@ const formatters = new Map<string, Intl.DateTimeFormat>();
 
 export function formatTime(value: string | number, style: TimeStyle, locale: string, utc: boolean): string {
   const date = new Date(value);
-  const withYear = style.startsWith('date') && Math.abs(Date.now() - date.getTime()) > HALF_YEAR_MS;
+  const withYear = 'day' in STYLES[style] && Math.abs(Date.now() - date.getTime()) > HALF_YEAR_MS;
   const key = [style, locale, utc, withYear].join();
   if (!formatters.has(key)) {
     const options = {

@@ -60,7 +60,7 @@ const complaintOf = ({ family }: Anomaly): Complaint => (family === 'latency' ? 
 const PLAINLY_SLOWER = Math.log(1.9);
 const PLAINLY_FAILING = 0.02;
 
-function isPlainlyWorse({ family, effect, excess }: Anomaly): boolean {
+export function isPlainlyWorse({ family, effect, excess }: Anomaly): boolean {
   return family === 'errors' && excess !== undefined ? excess >= PLAINLY_FAILING : effect >= PLAINLY_SLOWER;
 }
 

@@ -10,6 +10,8 @@ import { toolAudit } from '../tools/calls';
 import { checkpoint, diagnostic, diagnosticStatus, diagnosticSummary, evidence, message, run, step } from './records';
 
 const idempotencyKey = z.string().min(1).max(200);
+/** The IANA zone of a time in the question, such as "at 14:00". */
+const timeZone = z.string().max(100).default('UTC');
 /** False leaves the diagnosis to the engine, even when a model is set up. */
 const useModel = z.union([z.boolean(), z.stringbool()]).optional();
 
@@ -26,13 +28,21 @@ export const diagnosticOperations = operationsOf('diagnosis', {
       service: name.optional(),
       from: time.optional(),
       to: time.optional(),
-      /** The IANA zone of a time in the question, such as "at 14:00". */
-      timeZone: z.string().max(100).default('UTC'),
+      timeZone,
       agentId: id.optional(),
       useModel,
       idempotencyKey: idempotencyKey.optional(),
     }),
     output: byId,
+  },
+  readTimeRange: {
+    summary: 'Say which time range a question names, without starting a diagnosis',
+    route: 'POST /v1/diagnostics/time-range',
+    permission: 'diagnostics:write',
+    audit: false,
+    input: z.object({ query: z.string().max(8000), timeZone }),
+    /** A null `to` is until now. A diagnosis refuses a range that is `tooLong`. */
+    output: z.object({ range: z.object({ from: time, to: time.nullable(), tooLong: z.boolean() }).nullable() }),
   },
   startIncidentDiagnostic: {
     summary: "Start the workspace's diagnosis of an incident",

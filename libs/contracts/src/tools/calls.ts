@@ -32,8 +32,11 @@ export const availableTool = z.object({
   /** JSON Schema, less the pinned arguments. */
   inputSchema: z.record(z.string(), z.unknown()),
   access: z.enum(['read', 'write']),
-  /** A plan calls `opening` tools first and `closer` tools on the top suspects, and a recovery check calls `recovery` tools, all with no arguments. */
-  stages: z.array(z.enum(['opening', 'closer', 'recovery'])),
+  /**
+   * A plan calls `scan` tools to find the trouble in a long range, then `opening` tools, and then `closer` tools on the top
+   * suspects. A recovery check calls `recovery` tools. All are called with no arguments.
+   */
+  stages: z.array(z.enum(['scan', 'opening', 'closer', 'recovery'])),
 });
 
 const call = z.object({

@@ -4,6 +4,7 @@ import { announceDiagnostic, Outbox } from '@inquest/jobs';
 import { focusOf } from '../subject/subject';
 import { statusEntry, type ActiveRun } from '../steps/active-run';
 import { Declarations } from '../system/declarations.service';
+import { isScan } from '../steps/steps';
 import { SystemModels } from '../system/system-models.service';
 import { Engine } from './engine';
 import { EngineInputs, hasTelemetry } from './engine-inputs';
@@ -27,7 +28,7 @@ export class Analyser {
   /** Ranks all that the run has read so far, and publishes the verdict. With nothing new to read, the last one stands. */
   async analyse(active: ActiveRun, round: number): Promise<void> {
     const { journal, diagnostic } = active;
-    const sources = journal.steps.filter(hasTelemetry);
+    const sources = journal.steps.filter((step) => hasTelemetry(step) && !isScan(step));
     if (journal.reached('analyse', round) || (active.analysis && sources.length === diagnostic.analysedStepIds.length))
       return;
     journal.commitSoon(statusEntry(active.run, 'running', 'analyse'));

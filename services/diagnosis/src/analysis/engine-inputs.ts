@@ -3,6 +3,7 @@ import { InquestError, type AlertInput, type Change, type Declaration } from '@i
 import { Database, type Diagnostic } from '@inquest/db';
 import type { ToolResult } from '../steps/tool-calls';
 import type { StoredStep } from '../journal/entry';
+import { timeOf } from '../subject/subject';
 import type { EngineInput } from './engine.worker';
 
 /** What a model asked for stays out, so that nothing that misleads the model can move the engine's verdict. */
@@ -26,7 +27,8 @@ export class EngineInputs {
   constructor(private readonly db: Database) {}
 
   async of(diagnostic: Diagnostic, steps: StoredStep[]): Promise<EngineInput> {
-    const { service, query, noticedAt, to } = diagnostic;
+    const { service, query } = diagnostic;
+    const { noticedAt, to } = timeOf(diagnostic);
     const where = { workspaceId: diagnostic.workspaceId, diagnosticId: diagnostic.id };
     const resultId = ({ result }: StoredStep): string => (result as ToolResult).resultId;
     const ids = steps.filter(({ kind }) => kind === 'tool').map(resultId);

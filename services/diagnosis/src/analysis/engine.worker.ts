@@ -5,6 +5,8 @@ import {
   checkRecovery,
   type RecoveryCheck,
   type RecoveryQuestion,
+  findWorstSpell,
+  type Spell,
   type AnalysisInput,
   type SystemModel,
   type Telemetry,
@@ -63,6 +65,10 @@ export function judgeRecovery({ input, question }: { input: EngineInput; questio
 
 export function account({ entity, input }: { entity: EntityReference; input: EngineInput }): Account {
   return accountFor(entity, { ...input.question, telemetry: input.sources.flatMap(open) });
+}
+
+export function findTrouble({ question, sources }: EngineInput): Spell | null {
+  return findWorstSpell({ ...question, telemetry: sources.flatMap(open) });
 }
 
 export function exportSnapshot({ question, sources }: EngineInput): string {

@@ -56,6 +56,7 @@ export function toDiagnostic(
       alert,
       from: iso(row.from),
       to: iso(row.to),
+      trouble: row.troubleFrom && { from: iso(row.troubleFrom), to: iso(row.troubleTo) },
       planOrigin,
       suspects: analysis?.suspects ?? [],
       analysis,

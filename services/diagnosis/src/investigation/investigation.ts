@@ -7,6 +7,7 @@ import { Conclusion } from './conclusion';
 import { Groundwork } from '../steps/groundwork';
 import { closerPlan, openingPlan, runbookAmong, type ToolRequest } from '../steps/plan';
 import { ToolCalls } from '../steps/tool-calls';
+import { TroubleFinder } from './trouble-finder';
 
 /** A diagnosis from plan to report. Every part skips what the journal already holds, so it can be run again from the top. */
 @Injectable()
@@ -14,6 +15,7 @@ export class Investigation {
   constructor(
     private readonly groundwork: Groundwork,
     private readonly toolCalls: ToolCalls,
+    private readonly troubleFinder: TroubleFinder,
     private readonly analyser: Analyser,
     private readonly inquiry: Inquiry,
     private readonly conclusion: Conclusion,
@@ -51,6 +53,7 @@ export class Investigation {
       this.groundwork.retrieve(active),
     ]);
     const tools = discovery?.result ?? [];
+    await this.troubleFinder.narrow(active, tools);
     const runbook = runbookAmong(retrieval.result?.items ?? []);
     if (!diagnostic.planOrigin) {
       const planOrigin = runbook ? 'runbook' : 'generic';

@@ -30,6 +30,8 @@ export interface DiagnosticPatch {
   status: DiagnosticStatus;
   partial: boolean;
   planOrigin: PlanOrigin;
+  troubleFrom: Date;
+  troubleTo: Date | null;
   verdict: Verdict;
   headline: string;
   analysis: Analysis;

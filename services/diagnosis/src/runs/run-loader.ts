@@ -58,7 +58,19 @@ export class RunLoader {
     const relatedAlerts = diagnostic.relatedAlerts as AlertInput[];
     return {
       starter,
-      active: { run, diagnostic, agent: agent!, caller, language, journal, subject, relatedAlerts, analysis, signal },
+      active: {
+        run,
+        startedAt,
+        diagnostic,
+        agent: agent!,
+        caller,
+        language,
+        journal,
+        subject,
+        relatedAlerts,
+        analysis,
+        signal,
+      },
     };
   }
 

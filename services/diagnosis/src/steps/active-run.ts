@@ -6,6 +6,8 @@ import type { Journal } from '../journal/journal';
 /** A run in the hands of a worker. */
 export interface ActiveRun {
   run: Run;
+  /** When its first attempt began. */
+  startedAt: Date;
   diagnostic: Diagnostic;
   agent: Agent;
   caller: Caller;

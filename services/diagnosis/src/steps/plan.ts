@@ -41,6 +41,9 @@ export function distinct(requests: ToolRequest[]): ToolRequest[] {
   return [...new Map(requests.map((request) => [keyOf(request), request])).values()];
 }
 
+export const scanPlan = (tools: AvailableTool[]): ToolRequest[] =>
+  callsOfStage(tools, 'scan', { origin: 'plan', round: 0 });
+
 export function openingPlan(tools: AvailableTool[], checks: RunbookCheck[]): ToolRequest[] {
   const fromRunbook = distinct(checks.flatMap((check) => callsForCheck(check, tools))).slice(0, MAX_RUNBOOK_CALLS);
   return [...callsOfStage(tools, 'opening', { origin: 'plan', round: 1 }), ...fromRunbook];

@@ -42,10 +42,15 @@ function canonical(value: unknown): unknown {
   );
 }
 
-/** The same for the same call, however its arguments are ordered or padded. A closer look differs by its suspects. */
-export function keyOf({ tool, connectionId = null, arguments: args = {}, origin }: StepRequest): string {
+/** A call that reads a long range coarsely, only to find when the trouble was. */
+export const isScan = ({ kind, round, origin }: StepRequest): boolean =>
+  kind === 'tool' && origin === 'plan' && round === 0;
+
+/** The same for the same call, however its arguments are ordered or padded. A closer look differs by its suspects, and a scan by its range. */
+export function keyOf(request: StepRequest): string {
+  const { tool, connectionId = null, arguments: args = {}, origin } = request;
   return createHash('sha256')
-    .update(JSON.stringify([connectionId, tool, canonical(args), origin === 'replan']))
+    .update(JSON.stringify([connectionId, tool, canonical(args), isScan(request) ? 'scan' : origin === 'replan']))
     .digest('base64url');
 }
 

@@ -1,7 +1,7 @@
 import { EXPORTER, workloadOf } from '@inquest/catalogue';
 import { InquestError, type AlertInput, type Input } from '@inquest/contracts';
 import { redactDeep } from '@inquest/redaction';
-import { isTimeZone, rangeIn } from './asked-time';
+import type { Range } from './time/asked-time';
 
 /** What a diagnostic is about, as it is stored. */
 export interface Asked {
@@ -58,6 +58,15 @@ function refuse(field: string, message: string): never {
   throw new InquestError('INVALID_INPUT', `${field}: ${message}`, { errors: [{ field, message }] });
 }
 
+export const isTooLong = (from: Date, to: Date): boolean => to.getTime() - from.getTime() > MAX_RANGE_DAYS * 86_400_000;
+
+/** The range that a question names, if any. The parser is loaded at first use. */
+export async function namedRange(query: string, now: Date, timeZone: string): Promise<Range | null> {
+  const { IANAZone } = await import('luxon');
+  if (!IANAZone.isValidZone(timeZone)) refuse('timeZone', 'must be an IANA zone, such as Europe/Berlin');
+  return (await import('./time/asked-time')).rangeIn(query, now, timeZone);
+}
+
 export async function askedOf(
   { query, alert, service, timeZone, ...range }: Input<'startDiagnostic'>,
   now: Date,
@@ -65,14 +74,13 @@ export async function askedOf(
   if (!query && !alert && !service) refuse('query', 'give a question, an alert or a service');
   if (alert && !alert.name && !alert.summary && !Object.keys({ ...alert.labels, ...alert.annotations }).length)
     refuse('alert', 'has no name, labels or annotations');
-  if (!isTimeZone(timeZone)) refuse('timeZone', 'must be an IANA zone, such as Europe/Berlin');
   const given = { from: range.from ? new Date(range.from) : null, to: range.to ? new Date(range.to) : null };
-  const named = query && !alert && !given.from && !given.to ? await rangeIn(query, now, timeZone) : null;
+  const named = await namedRange(query && !alert && !given.from && !given.to ? query : '', now, timeZone);
   const { from, to } = named ?? given;
   const end = to && to < now ? to : now;
   if (from && from >= end) refuse('from', to && from >= to ? 'must be before `to`' : 'must be in the past');
   if ((from ?? end).getTime() <= 0) refuse(from ? 'from' : 'to', 'must be after 1970');
-  if (from && end.getTime() - from.getTime() > MAX_RANGE_DAYS * 86_400_000)
+  if (from && isTooLong(from, end))
     refuse(named ? 'query' : 'from', `the time range may be ${MAX_RANGE_DAYS} days at most`);
 
   const base = alert ? askedOfAlert(alert, [], now) : { alert: null, relatedAlerts: [], service: null, noticedAt: end };

@@ -18,12 +18,19 @@ export function focusOf(analysis: Analysis | null): Pick<Subject, 'onset' | 'sus
   return { onset: analysis?.onset ?? null, suspects: suspects ?? [], unsuspected: analysis?.unsuspected };
 }
 
+/** The time that is diagnosed: what was asked about, or the part of it in which the trouble was found. */
+export function timeOf(diagnostic: Diagnostic): Pick<Diagnostic, 'noticedAt' | 'from' | 'to'> {
+  const { troubleFrom, troubleTo } = diagnostic;
+  return troubleFrom ? { noticedAt: troubleFrom, from: troubleFrom, to: troubleTo } : diagnostic;
+}
+
 export function subjectOf(
   diagnostic: Diagnostic,
   { kind, startedAt }: { kind: string; startedAt: Date },
   analysis: Analysis | null,
 ): Subject {
-  const { query, service, noticedAt, from, to } = diagnostic;
+  const { query, service } = diagnostic;
+  const { noticedAt, from, to } = timeOf(diagnostic);
   const lookAhead = kind === 'reply' ? REPLY_LOOK_AHEAD : LOOK_AHEAD;
   const end = Math.min(startedAt.getTime(), to?.getTime() ?? (from ? Infinity : noticedAt.getTime() + lookAhead));
   // A long range gets a baseline of its own length.

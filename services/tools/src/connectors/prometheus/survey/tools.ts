@@ -54,7 +54,7 @@ async function ownFirst(source: Source, names: Names, subject: Subject): Promise
 export const surveyTool = tool({
   description: "Read the requests, stores, queues, proxies and hosts of the alert's cluster",
   arguments: z.strictObject({}),
-  stages: ['opening'],
+  stages: ['scan', 'opening'],
   async run(_args, context: ToolContext<Settings>) {
     const { subject, settings } = context;
     const source = await Source.open(context);

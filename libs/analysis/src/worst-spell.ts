@@ -1,0 +1,48 @@
+import { type Anomaly, isPerRequest, isSymptom, weightOf } from './anomaly';
+import { best } from './collections';
+import { investigate } from './investigate';
+import { stepOf } from './metrics/signals';
+import { BELIEVED, isInWindow, isPlainlyWorse } from './symptom/trouble';
+import type { AnyInput } from './telemetry';
+import { MINUTE, windowOf } from './window';
+
+/** The beginning of some trouble: it began after `from` and by `onset`, and was there until `to` at least. */
+export interface Spell {
+  from: number;
+  onset: number;
+  to: number;
+  /** It is still there when the data ends. */
+  ongoing: boolean;
+}
+
+/** A cause shows as its trouble begins. What comes much later is aftermath. */
+const BEGINNING = 15 * MINUTE;
+
+function spellOf({ lastNormal, onset, course }: Anomaly): Spell {
+  const ongoing = !course || course.end >= course.times.length;
+  const last = course?.times[course.end - 1] ?? Infinity;
+  return { from: lastNormal, onset, to: Math.min(last, onset + BEGINNING), ongoing };
+}
+
+/** When, in a long range, what was asked about was at its worst. Null if nothing in the range is wrong. */
+export function findWorstSpell(input: AnyInput): Spell | null {
+  const { evidence, judgements } = investigate(input);
+  const { anomalies, own, complaint, topic, signals } = evidence;
+  const window = windowOf(input);
+  const felt = anomalies.filter(
+    (anomaly) =>
+      (isPerRequest(anomaly) ? isSymptom(anomaly) && isPlainlyWorse(anomaly) : anomaly.family === 'down') &&
+      !anomaly.warmingUp &&
+      anomaly.certainty >= BELIEVED &&
+      (!own.length || own.includes(anomaly.entity)) &&
+      isInWindow(anomaly, window),
+  );
+  const asked = felt.filter(({ family }) => family === complaint);
+  const worst = topic instanceof RegExp ? undefined : best(asked.length ? asked : felt, weightOf);
+  if (worst) return spellOf(worst);
+  // A full disk or a leak may hurt no request, and is dated by its own check.
+  const since = judgements[0]?.cause.since;
+  if (!since || since <= window.from || since >= window.to) return null;
+  const step = stepOf(signals[0]?.times ?? []);
+  return { from: since - step, onset: since, to: since + BEGINNING, ongoing: false };
+}

@@ -1,0 +1,1 @@
+ALTER TABLE diagnostics ADD COLUMN trouble_from TIMESTAMPTZ(3), ADD COLUMN trouble_to TIMESTAMPTZ(3);

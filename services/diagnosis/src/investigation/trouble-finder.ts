@@ -1,0 +1,45 @@
+import { Injectable } from '@nestjs/common';
+import type { AvailableTool } from '@inquest/contracts';
+import { Engine } from '../analysis/engine';
+import { EngineInputs, hasTelemetry } from '../analysis/engine-inputs';
+import type { ActiveRun } from '../steps/active-run';
+import { scanPlan } from '../steps/plan';
+import { ToolCalls } from '../steps/tool-calls';
+import { subjectOf } from '../subject/subject';
+
+/** In a longer range, the samples are too coarse to tell a cause from its effects, and may hold several faults. */
+const LONG_RANGE_MS = 30 * 60_000;
+
+/** Narrows a question about a long range, such as "yesterday", to the worst trouble in it. With none, the range stays whole. */
+@Injectable()
+export class TroubleFinder {
+  constructor(
+    private readonly toolCalls: ToolCalls,
+    private readonly inputs: EngineInputs,
+    private readonly engine: Engine,
+  ) {}
+
+  async narrow(active: ActiveRun, tools: AvailableTool[]): Promise<void> {
+    const { diagnostic, subject, journal } = active;
+    const end = Date.parse(subject.to);
+    const isLong = diagnostic.from && end - diagnostic.from.getTime() > LONG_RANGE_MS;
+    // An alert dates its trouble itself.
+    const isDated = subject.alert && diagnostic.noticedAt.getTime() !== diagnostic.from?.getTime();
+    if (!isLong || isDated || diagnostic.troubleFrom || journal.reached('execute', 1)) return;
+
+    const scans = (await this.toolCalls.runAll(active, scanPlan(tools))).filter(hasTelemetry);
+    if (!scans.length) return;
+    const { question, sources } = await this.inputs.of(diagnostic, scans);
+    const spell = await this.engine.run('findTrouble', { question: { ...question, until: end }, sources });
+    if (!spell) return;
+
+    const goesOn = spell.ongoing && !subject.past;
+    const found = {
+      troubleFrom: new Date(goesOn ? spell.onset : spell.from),
+      troubleTo: goesOn ? null : new Date(Math.min(spell.to, end)),
+    };
+    Object.assign(diagnostic, found);
+    active.subject = subjectOf(diagnostic, { ...active.run, startedAt: active.startedAt }, null);
+    journal.commitSoon({ diagnostic: found });
+  }
+}
