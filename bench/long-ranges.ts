@@ -1,34 +1,36 @@
-/** Asks about the whole day of a lab recording, cut off after each of its faults, and grades the cause against the fault at the time that was found. */
+/** Asks about ranges of two hours that hold many of a lab recording's faults, and grades each cause against the fault at the time that was found. */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startInquest } from '@inquest/testing';
 import { replay } from './accuracy/replay';
 import { diagnose } from './accuracy/stacks';
 import type { Case } from './lab/case';
-import { grade } from './lab/grade';
+import { grade, tally, type Grade } from './lab/grade';
 
-const DAY_MS = 86_400_000;
-/** The range ends at one fault in so many, since ranges that end close together hold the same worst trouble. */
-const EVERY = 3;
+const RANGE_MS = 2 * 3_600_000;
+/** Each range starts before another fault, so that it leaves out those before. */
+const LEAD_MS = 20_000;
 
 async function main(folder = 'bench/lab/recordings/parcels'): Promise<void> {
   const cases = JSON.parse(readFileSync(join(folder, 'cases.json'), 'utf8')) as Case[];
-  const faults = cases
-    .filter(({ names, faultStart }) => names.length > 0 && faultStart)
-    .sort((a, b) => Date.parse(b.diagnosedAt) - Date.parse(a.diagnosedAt));
   const query = cases.find((each) => each.query)?.query;
+  const faults = cases
+    .flatMap((each) => (each.faultStart && each.names.length ? [{ ...each, start: Date.parse(each.faultStart) }] : []))
+    .sort((a, b) => a.start - b.start);
+  const grades: Grade[] = [];
   const [source, inquest] = await Promise.all([replay(folder), startInquest()]);
   try {
-    for (const { diagnosedAt } of faults.filter((_, index) => index % EVERY === 0)) {
-      await source.rewindTo(diagnosedAt);
-      const from = new Date(Date.parse(diagnosedAt) - DAY_MS).toISOString();
-      const prometheus = { kind: 'prometheus', url: source.url };
-      const diagnostic = await diagnose(inquest.client, prometheus, { query, from, to: diagnosedAt });
-      const found = Date.parse(diagnostic.trouble?.to ?? diagnosedAt);
-      const fault = faults.find(({ faultStart }) => Date.parse(faultStart ?? '') < found);
-      const outcome = diagnostic.trouble && fault ? [fault.id, grade(fault, diagnostic)] : ['no trouble found'];
-      console.log([diagnosedAt, ...outcome, diagnostic.headline].join('  '));
+    for (const start of new Set(faults.map((fault) => fault.start))) {
+      const from = new Date(start - LEAD_MS).toISOString();
+      const to = new Date(start + RANGE_MS).toISOString();
+      const diagnostic = await diagnose(inquest.client, { kind: 'prometheus', url: source.url }, { query, from, to });
+      const { trouble, headline } = diagnostic;
+      const fault = trouble && faults.find(({ diagnosedAt }) => Date.parse(diagnosedAt) > Date.parse(trouble.from));
+      const outcome = fault ? grade(fault, diagnostic) : 'inconclusive';
+      grades.push(outcome);
+      console.log([from, trouble?.from, trouble?.to, fault?.id ?? 'no trouble found', outcome, headline].join('  '));
     }
+    console.log(tally(grades));
   } finally {
     await Promise.all([inquest.stop(), source.stop()]);
   }
