@@ -1,5 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { parse } from 'yaml';
+import { startPrometheus } from '@inquest/programs';
 import { addMember, eventually, openBrowser, serveLocally, startAlertmanager, startInquest } from '@inquest/testing';
 
 let inquest, browser, alertmanager, pager;
@@ -181,6 +182,26 @@ it("runs an incident's diagnosis again for that incident, and shows a person's c
     await browser.goto(list);
     const row = browser.page.getByRole('row', { name: /HighErrorRate.*An expired card-network token/ });
     await row.getByText('Corrected').first().waitFor();
+  }
+});
+
+it('says what is wrong with an address that is a page, or that of the other server', async () => {
+  const { client } = inquest;
+  const prometheus = await startPrometheus({});
+  const locked = await serveLocally((_request, reply) => reply.writeHead(401).end('wrong'));
+  const asConnection = async (url, credentials?) =>
+    (await client.testConnectionDraft({ kind: 'prometheus', url, credentials })).message;
+  const asSource = async (kind, url) => (await client.testAlertSource({ kind, url })).error;
+  try {
+    expect(await asConnection(`${prometheus.url}/graph?g0.expr=up`)).toContain(`Give ${prometheus.url} instead`);
+    expect(await asSource('prometheus', `${prometheus.url}/alerts`)).toContain(`Give ${prometheus.url} instead`);
+    expect(await asConnection(`${alertmanager.url}/#/alerts`)).toContain('of Alertmanager, not of Prometheus');
+    expect(await asSource('alertmanager', `${prometheus.url}/query`)).toContain('of Prometheus, not of Alertmanager');
+    expect(await asConnection(locked.url, { basic: { username: 'ada', password: 'wrong' } })).toContain(
+      'The credentials are missing or wrong. It said: [REDACTED]',
+    );
+  } finally {
+    await Promise.all([prometheus.stop(), locked.stop()]);
   }
 });
 

@@ -25,7 +25,10 @@ async function download(item) {
 async function askWhileHeld(question) {
   const release = shop.hold();
   await browser.goto('/new');
+  await page.getByLabel('What is wrong?').fill(`${question} yesterday afternoon`);
+  await shows(/It will look at .*12:00 to .*18:00 \(Asia\/Singapore\)/);
   await page.getByLabel('What is wrong?').fill(question);
+  await shows('No time was understood');
   await page.keyboard.press('Control+Enter');
   await shows('Collecting evidence');
   return release;

@@ -1,3 +1,4 @@
+import { createClient } from '@inquest/client';
 import { addMember, addWorkspace, diagnosed, eventually, openBrowser, pdfOf, startInquest } from '@inquest/testing';
 
 const RUNBOOK =
@@ -60,6 +61,50 @@ it('lets a person upload runbooks, see why one failed, edit one and find it', as
   await browser.check('knowledge-search');
   await page.getByRole('searchbox').fill('lunch menu');
   await page.getByText('Nothing fits').waitFor();
+});
+
+it('asks before a link, the back button or Escape loses unsaved text, and only then', async () => {
+  const { page } = browser;
+  const question = page.getByRole('dialog', { name: 'Discard your changes?' });
+  await browser.goto('/knowledge');
+  await press('New knowledge base');
+  await page.getByRole('textbox', { name: 'Name' }).fill('Half a thought');
+  await page.keyboard.press('Escape');
+  await question.getByRole('button', { name: 'Keep editing' }).press('Escape');
+  await question.waitFor({ state: 'detached' });
+  await press('Save');
+  await page.getByRole('link', { name: 'Write' }).click();
+  const text = page.getByRole('textbox', { name: 'Markdown' });
+  await text.fill('# Unsaved');
+  for (const leave of [
+    () => page.getByRole('link', { name: 'History' }).click(),
+    () => page.evaluate('history.back()'),
+  ]) {
+    await leave();
+    await press('Keep editing');
+    expect(await text.inputValue()).toBe('# Unsaved');
+  }
+  await page.evaluate('history.back()');
+  await press('Discard');
+  await page.getByText('No documents yet').waitFor();
+});
+
+it('lets a key that may only manage knowledge upload, and gives a viewer no editor', async () => {
+  const { id } = await owner.client.createKnowledgeBase({ name: 'Shared', personal: false });
+  const { key } = await owner.client.createKey({ name: 'Sync', scopes: ['knowledge:manage'] });
+  const { items } = await createClient({ url: inquest.url, apiKey: key }).addDocuments({
+    id,
+    name: 'a.md',
+    content: '# A',
+  });
+  expect(items).toHaveLength(1);
+  const viewer = await openBrowser(inquest, { as: await addMember(inquest, 'viewer', owner.client) });
+  try {
+    await viewer.goto(`/knowledge/${id}/documents/new`);
+    await viewer.page.getByText('You do not have access to this').waitFor();
+  } finally {
+    await viewer.close();
+  }
 });
 
 it('lets a person confirm a cause and say what fixed it, which a viewer can read and not change', async () => {

@@ -25,3 +25,16 @@ export interface Person {
   workspaceId: string;
   userId: string;
 }
+
+/** Managing the workspace's things is done through the operations that read and write one's own. */
+const NEEDS: Partial<Record<Permission, Permission[]>> = {
+  'knowledge:manage': ['knowledge:read', 'knowledge:write'],
+  'connections:manage': ['connections:read', 'connections:write'],
+};
+
+/** What a role or a key is given: these permissions, and those without which they are of no use. */
+export function toGrant(caller: Caller, permissions: readonly Permission[], subject: string): Permission[] {
+  const all = [...new Set(permissions.flatMap((permission) => [...(NEEDS[permission] ?? []), permission]))];
+  requireAll(caller, all, subject);
+  return all;
+}

@@ -11,7 +11,7 @@ import {
 } from '@inquest/contracts';
 import { Database, iso, newestFirst, newId, olderThan, toPage, type Prisma, type Transaction } from '@inquest/db';
 import { Callers, Handles, type CallContext } from '@inquest/rpc';
-import { personOf, requireAll } from '../credentials/grants';
+import { personOf, requireAll, toGrant } from '../credentials/grants';
 import { newToken } from '../credentials/tokens';
 import { revokeKeys } from './revoking';
 
@@ -85,7 +85,7 @@ export class KeysService {
     const parent = caller.keyId
       ? found(await prisma.apiKey.findFirst({ where: { workspaceId: caller.workspaceId, id: caller.keyId } }), 'key')
       : null;
-    if (wanted.scopes) requireAll(caller, wanted.scopes, 'That key');
+    const scopes = wanted.scopes ? toGrant(caller, wanted.scopes, 'That key') : (parent?.scopes ?? []);
     const expiresAt = wanted.expiresAt ? new Date(wanted.expiresAt) : (parent?.expiresAt ?? null);
     if (expiresAt && expiresAt <= new Date())
       throw new InquestError('INVALID_INPUT', 'expiresAt: must be in the future');
@@ -93,7 +93,6 @@ export class KeysService {
       throw new InquestError('FORBIDDEN', 'A key cannot make a key that outlives it.');
     }
     const { token: key, hash } = newToken(PREFIX);
-    const scopes = [...new Set(wanted.scopes ?? parent?.scopes)];
     const prefix = key.slice(0, PREFIX.length + 6);
     const data = {
       ...personOf(caller),

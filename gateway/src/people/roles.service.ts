@@ -20,7 +20,7 @@ import {
   type Transaction,
 } from '@inquest/db';
 import { Handles, type CallContext } from '@inquest/rpc';
-import { requireAll } from '../credentials/grants';
+import { requireAll, toGrant } from '../credentials/grants';
 
 const COUNTED = { _count: { select: { memberships: true } } } as const;
 
@@ -91,9 +91,9 @@ export class RolesService {
   create({ name, permissions }: Input<'createRole'>, { caller }: CallContext): Promise<Role> {
     const { workspaceId } = caller;
     return changePeople(this.db, workspaceId, async (tx) => {
-      requireAll(caller, permissions, 'That role');
+      const granted = toGrant(caller, permissions, 'That role');
       await requireFreeName(tx, workspaceId, name);
-      const data = { id: newId(), workspaceId, name, permissions: [...new Set(permissions)] };
+      const data = { id: newId(), workspaceId, name, permissions: granted };
       return toRole(await tx.prisma.role.create({ data, include: COUNTED }));
     });
   }
@@ -103,9 +103,9 @@ export class RolesService {
     const { workspaceId } = caller;
     return changePeople(this.db, workspaceId, async (tx) => {
       await roleToChange(tx, caller, id);
-      requireAll(caller, permissions ?? [], 'That role');
+      const granted = permissions && toGrant(caller, permissions, 'That role');
       if (name) await requireFreeName(tx, workspaceId, name, id);
-      const data = given({ name, permissions: permissions && [...new Set(permissions)] });
+      const data = given({ name, permissions: granted });
       return toRole(await tx.prisma.role.update({ where: { workspaceId, id }, data, include: COUNTED }));
     });
   }

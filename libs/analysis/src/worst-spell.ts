@@ -17,11 +17,23 @@ export interface Spell {
 
 /** A cause shows as its trouble begins. What comes much later is aftermath. */
 const BEGINNING = 15 * MINUTE;
+/** Trouble has let up when it has fallen to this share of its height. */
+const LULL = 1 / 3;
 
+/** An anomaly runs on across lulls, and so may take in later faults. A spell ends at the first. */
 function spellOf({ lastNormal, onset, course }: Anomaly): Spell {
-  const ongoing = !course || course.end >= course.times.length;
-  const last = course?.times[course.end - 1] ?? Infinity;
-  return { from: lastNormal, onset, to: Math.min(last, onset + BEGINNING), ongoing };
+  const spell = { from: lastNormal, onset, to: onset + BEGINNING, ongoing: true };
+  if (!course) return spell;
+  const { times, values } = course;
+  const start = times.findIndex((time) => time >= onset);
+  const normal = values[start - 1] ?? 0;
+  let height = 0;
+  for (let index = start; index < times.length; index++) {
+    const rise = (values[index] ?? normal) - normal;
+    if (rise < LULL * height) return { ...spell, to: Math.min(spell.to, times[index - 1] ?? onset), ongoing: false };
+    height = Math.max(height, rise);
+  }
+  return spell;
 }
 
 /** When, in a long range, what was asked about was at its worst. Null if nothing in the range is wrong. */

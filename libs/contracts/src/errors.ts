@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Permission } from './core/permissions';
+import { plainIssue } from './core/plain-issue';
 import { diagnosisErrors } from './diagnosis';
 import { feedbackErrors } from './feedback';
 import { gatewayErrors } from './gateway';
@@ -57,7 +58,9 @@ export const lacking = (permission: Permission): InquestError =>
   new InquestError('FORBIDDEN', `This needs the permission ${permission}.`, { permission });
 
 export function invalidInput(error: z.ZodError): InquestError {
-  const errors = error.issues.slice(0, 10).map(({ path, message }) => ({ field: z.core.toDotPath(path), message }));
+  const errors = error.issues
+    .slice(0, 10)
+    .map((issue) => ({ field: z.core.toDotPath(issue.path), message: plainIssue(issue) }));
   const text = errors.map(({ field, message }) => (field ? `${field}: ${message}` : message)).join('; ');
   return new InquestError('INVALID_INPUT', text, { errors });
 }

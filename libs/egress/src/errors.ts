@@ -12,6 +12,11 @@ export class EgressError extends Error {
     super(message);
   }
 
+  /** Tells `scrubError` that the message is Inquest's own words, and that what it quotes of the server is redacted. */
+  get redacted(): boolean {
+    return !['malformed', 'sign_in'].includes(this.fault);
+  }
+
   get retryable(): boolean {
     const status = this.reply?.status ?? 0;
     return ['unreachable', 'timeout'].includes(this.fault) || status >= 500 || status === 429 || status === 408;

@@ -30,6 +30,15 @@ export async function spentThisMonth(sql: Sql, workspaceId: string): Promise<{ c
   return spent!;
 }
 
+function requireRoom(spent: number, wanted: number, limit: number | null, unit: string): void {
+  if (limit === null || spent + wanted <= limit) return;
+  const show = (amount: number): string => amount.toLocaleString('en-US', { maximumFractionDigits: 4 });
+  throw new InquestError(
+    'BUDGET_SPENT',
+    `This month's model budget is spent, or too nearly so: ${show(spent)} of ${show(limit)}${unit} are used or set aside, and this call would set aside ${show(wanted)} more.`,
+  );
+}
+
 /** Records calls and holds them to the budget. */
 export class Ledger {
   constructor(
@@ -59,15 +68,8 @@ export class Ledger {
       await this.db.transaction(async (tx) => {
         await takeTurn(tx, 'budget', workspaceId);
         const [spent, cost] = [await spentThisMonth(tx, workspaceId), costOf(model, most)];
-        if (
-          spent.cost + cost > (budget.cost ?? Infinity) ||
-          spent.tokens + most.inputTokens + most.outputTokens > (budget.tokens ?? Infinity)
-        ) {
-          throw new InquestError(
-            'BUDGET_SPENT',
-            "This month's model budget is spent, or has too little left for this call.",
-          );
-        }
+        requireRoom(spent.cost, cost, budget.cost, '');
+        requireRoom(spent.tokens, most.inputTokens + most.outputTokens, budget.tokens, ' tokens');
         await tx.prisma.modelUsage.createMany({ data: { ...row, ...most, cost, status: 'started', durationMs: 0 } });
       });
     }

@@ -113,8 +113,10 @@ export function redactDeep<Value>(value: Value, secrets: readonly string[] = [])
 
 /** An error's message, fit to store and show: redacted, on one line, and at most 500 characters. */
 export function scrubError(error: unknown, secrets: readonly string[] = []): string {
-  const { message } = Object(error) as { message?: unknown };
-  const text = redact(typeof message === 'string' && message ? message : String(error), secrets)
+  const { message, redacted } = Object(error) as { message?: unknown; redacted?: unknown };
+  // Hiding a password such as `wrong` in Inquest's own sentence would garble it, and show the password by its gap.
+  const hidden = redacted === true ? distinctive(secrets) : secrets;
+  const text = redact(typeof message === 'string' && message ? message : String(error), hidden)
     .replace(/\s+/g, ' ')
     .trim();
   return text.length > MAX_ERROR_LENGTH ? `${mend(text.slice(0, MAX_ERROR_LENGTH - 1))}…` : text;

@@ -93,6 +93,7 @@ export async function openBrowser(
     reducedMotion: 'reduce',
     viewport: phone ? { width: 390, height: 844 } : { width: 1440, height: 900 },
     hasTouch: phone,
+    deviceScaleFactor: phone ? 3 : 1,
   });
   context.setDefaultTimeout(45_000);
   const page = await context.newPage();

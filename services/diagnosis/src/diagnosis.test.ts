@@ -40,6 +40,12 @@ async function workspaceWith(...urls) {
   return workspace.client;
 }
 
+it('gives the sample no link to the machine that it was recorded on', async () => {
+  const { id } = await client.waitForDiagnostic((await client.startSampleDiagnostic()).id);
+  const { evidence } = await client.getEvidenceChain({ id });
+  expect(new Set(evidence.map(({ link, finding }) => link ?? finding?.link ?? null))).toEqual(new Set([null]));
+});
+
 describe('a question about a long range', () => {
   const HOUR = 3600;
   const began = Math.floor(Date.now() / 1000) - 7 * HOUR;

@@ -1,4 +1,3 @@
-import { ApiError } from '@inquest/client';
 import { Button, PasswordInput, TextInput } from '@mantine/core';
 import { hasLength, useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
@@ -16,15 +15,9 @@ function Password(): ReactNode {
     validate: { newPassword: hasLength({ min: 10 }, t.passwordRule) },
   });
   const change = useAction('changePassword', { inline: true, done: t.passwordChanged, onSuccess: form.reset });
-  const wrong = change.error instanceof ApiError && change.error.code === 'WRONG_PASSWORD';
   return (
     <Section title={t.password} description={t.passwordHint}>
-      <Form
-        form={form}
-        action={wrong ? { isPending: false, error: new Error(t.wrongPassword) } : change}
-        onSubmit={change.mutate}
-        submitLabel={t.changePassword}
-      >
+      <Form form={form} action={change} onSubmit={change.mutate} submitLabel={t.changePassword}>
         <PasswordInput
           label={t.currentPassword}
           autoComplete="current-password"

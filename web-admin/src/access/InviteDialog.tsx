@@ -3,10 +3,12 @@ import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import { useAction } from '../api';
 import { Dialog, Form, ShownOnce } from '../ui';
+import { useRoleName } from '../i18n/role-names';
 import { useText } from './text';
 
 export function InviteDialog({ roles, onClose }: { roles: string[]; onClose: () => void }): ReactNode {
   const t = useText();
+  const roleName = useRoleName();
   const form = useForm({ initialValues: { email: '', role: roles.includes('member') ? 'member' : roles[0] } });
   const invite = useAction('createInvitation', { inline: true });
   return (
@@ -21,7 +23,11 @@ export function InviteDialog({ roles, onClose }: { roles: string[]; onClose: () 
       ) : (
         <Form form={form} action={invite} onSubmit={invite.mutate} submitLabel={t.createLink} onCancel={onClose}>
           <TextInput label={t.email} type="email" required data-autofocus {...form.getInputProps('email')} />
-          <NativeSelect label={t.role} data={roles} {...form.getInputProps('role')} />
+          <NativeSelect
+            label={t.role}
+            data={roles.map((value) => ({ value, label: roleName(value) }))}
+            {...form.getInputProps('role')}
+          />
         </Form>
       )}
     </Dialog>

@@ -4,6 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { useAction, useApi, useCan, usePaged, useSession } from '../api';
 import { RowButton, Empty, Page, PagedTable, Section, Time, useCommonText, useConfirm, type Column } from '../ui';
 import { InviteDialog } from './InviteDialog';
+import { useRoleName } from '../i18n/role-names';
 import { useText } from './text';
 
 export default function PeoplePage(): ReactNode {
@@ -15,6 +16,7 @@ export default function PeoplePage(): ReactNode {
     useAction('revokeInvitation'),
   ];
   const confirm = useConfirm();
+  const roleName = useRoleName();
   const [inviting, setInviting] = useState(false);
   const { data: allRoles } = useApi('listRoles', { limit: 500 });
   const roles = (allRoles?.items ?? []).filter(({ permissions }) => permissions.every(can)).map(({ name }) => name);
@@ -22,7 +24,7 @@ export default function PeoplePage(): ReactNode {
 
   const askToChange = ({ id, name }: Member, role: string): void =>
     confirm({
-      title: t.changeRoleTitle(name, role),
+      title: t.changeRoleTitle(name, roleName(role)),
       message: t.changeRoleWarning,
       confirmLabel: t.changeRole,
       onConfirm: () => update.mutate({ id, role }),
@@ -55,12 +57,12 @@ export default function PeoplePage(): ReactNode {
           <NativeSelect
             size="xs"
             aria-label={t.roleOf(member.name)}
-            data={roles}
+            data={roles.map((value) => ({ value, label: roleName(value) }))}
             value={member.role}
             onChange={({ target }) => askToChange(member, target.value)}
           />
         ) : (
-          member.role
+          roleName(member.role)
         ),
     },
     { title: t.joined, hideOnPhone: true, cell: ({ joinedAt }) => <Time value={joinedAt} format="ago" /> },
@@ -71,7 +73,7 @@ export default function PeoplePage(): ReactNode {
   ];
   const invitationColumns: Column<Invitation>[] = [
     { title: t.email, cell: ({ email }) => email },
-    { title: t.role, cell: ({ role }) => role },
+    { title: t.role, cell: ({ role }) => roleName(role) },
     { title: t.expires, cell: ({ expiresAt }) => <Time value={expiresAt} /> },
     {
       cell: ({ id, email }) => (

@@ -32,8 +32,8 @@ export function PermissionList({ permissions }: { permissions: Permission[] }): 
   return (
     <Group gap={4}>
       {ALL.filter((permission) => permissions.includes(permission)).map((permission) => (
-        <Badge key={permission} color="gray" fw={450} title={PERMISSION_TEXT[permission][language]}>
-          {permission}
+        <Badge key={permission} color="gray" fw={450} title={permission}>
+          {PERMISSION_TEXT[permission][language]}
         </Badge>
       ))}
     </Group>

@@ -5,6 +5,7 @@ import { useState, type ReactNode } from 'react';
 import { useAction, usePaged } from '../api';
 import { FormDialog, Page, PagedTable, RowActions, useCommonText, type Column } from '../ui';
 import { PermissionList, PermissionPicker } from './Permissions';
+import { useRoleName } from '../i18n/role-names';
 import { useText } from './text';
 
 function RoleDialog({ role, onClose }: { role?: Role; onClose: () => void }): ReactNode {
@@ -33,10 +34,11 @@ function RoleDialog({ role, onClose }: { role?: Role; onClose: () => void }): Re
 export default function RolesPage(): ReactNode {
   const [t, common] = [useText(), useCommonText()];
   const [roles, remove] = [usePaged('listRoles', {}), useAction('deleteRole')];
+  const roleName = useRoleName();
   const [editing, setEditing] = useState<{ role?: Role } | null>(null);
 
   const columns: Column<Role>[] = [
-    { title: common.name, width: 170, cell: ({ name }) => name },
+    { title: common.name, width: 170, cell: ({ name }) => roleName(name) },
     { title: t.permissions, cell: ({ permissions }) => <PermissionList permissions={permissions} /> },
     { title: t.people, width: 80, align: 'right', cell: ({ memberCount }) => memberCount },
     {

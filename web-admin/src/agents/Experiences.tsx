@@ -1,12 +1,12 @@
 import type { ListedExperience } from '@inquest/contracts';
 import { ActionIcon, Badge, Button, Switch, Text } from '@mantine/core';
-import { useForm } from '@mantine/form';
+import { isNotEmpty, useForm } from '@mantine/form';
 import { IconArrowDown, IconArrowUp, IconBulb } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { useAction, useApi, usePaged, useUrlState } from '../api';
 import { ExperienceInput } from '../feedback/ExperienceInput';
 import { useVoteText } from '../feedback/vote-text';
-import { Empty, FormDialog, PagedTable, RowActions, Section, Time, type Column } from '../ui';
+import { Empty, FormDialog, PagedTable, RowActions, Section, Time, useCommonText, type Column } from '../ui';
 import { useText } from './text';
 
 export function Experiences({ agentId: id }: { agentId: string }): ReactNode {
@@ -127,7 +127,11 @@ function Editor({
   onClose: () => void;
 }): ReactNode {
   const t = useText();
-  const form = useForm({ initialValues: { content: experience?.content ?? '' } });
+  const common = useCommonText();
+  const form = useForm({
+    initialValues: { content: experience?.content ?? '' },
+    validate: { content: isNotEmpty(common.required) },
+  });
   const save = useAction(experience ? 'updateExperience' : 'addExperience', { inline: true, onSuccess: onClose });
   return (
     <FormDialog
@@ -141,8 +145,8 @@ function Editor({
       <ExperienceInput
         label={t.experience}
         data-autofocus
+        {...form.getInputProps('content')}
         value={form.values.content}
-        onChange={(content) => form.setValues({ content })}
       />
     </FormDialog>
   );

@@ -5,7 +5,7 @@ import { useAction, useApi, useCan } from '../api';
 import { CodeBlock, ErrorAlert, Loaded, Section, Time } from '../ui';
 import { useText } from './text';
 
-const COLOURS = { pending: 'violet', approved: 'teal', refused: 'red', expired: 'gray' };
+const COLOURS = { pending: 'violet', approved: 'teal', refused: 'red', expired: 'gray', cancelled: 'gray' };
 export const REFRESH_MS = 5000;
 
 /** Characters that are invisible, or that reorder their neighbours, are spelled out. */

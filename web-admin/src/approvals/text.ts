@@ -7,7 +7,13 @@ export const useText = defineText({
     none: 'No requests to write',
     noneHint: 'They appear here when a diagnosis wants a tool that an admin has allowed as a write.',
     wants: (tool: string, connection: string) => `Run ${tool} on ${connection}`,
-    statuses: { pending: 'Needs approval', approved: 'Approved', refused: 'Refused', expired: 'Expired' },
+    statuses: {
+      pending: 'Needs approval',
+      approved: 'Approved',
+      refused: 'Refused',
+      expired: 'Expired',
+      cancelled: 'Cancelled',
+    },
     exact: 'It runs once, with exactly these arguments:',
     asked: 'Arguments:',
     expires: 'Expires',
@@ -16,6 +22,7 @@ export const useText = defineText({
     refuse: 'Refuse',
     waiting: 'Waiting for someone who may approve writes.',
     openDiagnosis: 'Open the diagnosis',
+    privateTo: (name: string) => `The diagnosis is private to ${name}. Ask them to share it, to see why it wants this.`,
   },
   zh: {
     title: '审批',
@@ -23,7 +30,7 @@ export const useText = defineText({
     none: '没有写操作请求',
     noneHint: '当诊断需要调用已被管理员允许的写操作工具时，请求会显示在这里。',
     wants: (tool, connection) => `在 ${connection} 上执行 ${tool}`,
-    statuses: { pending: '等待审批', approved: '已批准', refused: '已拒绝', expired: '已过期' },
+    statuses: { pending: '等待审批', approved: '已批准', refused: '已拒绝', expired: '已过期', cancelled: '已取消' },
     exact: '将仅执行一次，参数如下：',
     asked: '参数：',
     expires: '过期时间',
@@ -32,5 +39,6 @@ export const useText = defineText({
     refuse: '拒绝',
     waiting: '正在等待有审批权限的人员处理。',
     openDiagnosis: '打开诊断',
+    privateTo: (name) => `此诊断仅 ${name} 可见。如需了解请求的缘由，请让对方共享。`,
   },
 });

@@ -13,7 +13,7 @@ import {
 import { useForm, type UseFormReturnType } from '@mantine/form';
 import { useState, type ReactNode } from 'react';
 import { useAction, useApi, useSession } from '../api';
-import { Dialog, EndpointFields, ErrorAlert, Form, Loaded, optionsOf, useCommonText } from '../ui';
+import { Dialog, EndpointFields, Form, Loaded, optionsOf, useCommonText } from '../ui';
 import { TestResult } from './Health';
 import { usePlace } from './place';
 import { SettingFields, type Setting } from './SettingFields';
@@ -126,7 +126,14 @@ function ConnectionForm({
     </Button>
   );
   return (
-    <Form form={form} action={saved ? update : create} onSubmit={submit} onCancel={onClose} buttons={testButton}>
+    <Form
+      form={form}
+      action={saved ? update : create}
+      onSubmit={submit}
+      onCancel={onClose}
+      buttons={testButton}
+      testError={test.error}
+    >
       <SimpleGrid cols={2} spacing="sm">
         <NativeSelect
           label={t.kind}
@@ -159,7 +166,6 @@ function ConnectionForm({
         </Text>
       )}
       <TestResult result={test.data} />
-      <ErrorAlert error={test.error} />
     </Form>
   );
 }

@@ -1,6 +1,7 @@
 import type { Connection, Output } from '@inquest/contracts';
 import { Alert, Badge } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { useServerText } from '../ui';
 import { useText } from './text';
 
 const COLOURS = { ok: 'teal', failing: 'red', unknown: 'gray', off: 'gray' };
@@ -15,10 +16,11 @@ export function HealthBadge({ enabled, health }: Connection): ReactNode {
 }
 
 export function TestResult({ result }: { result?: Output<'testConnection'> }): ReactNode {
+  const say = useServerText();
   if (!result) return null;
   return (
     <Alert color={result.ok ? 'teal' : 'red'} p="sm" style={{ overflowWrap: 'anywhere' }}>
-      {result.message}
+      {say(result.message)}
     </Alert>
   );
 }

@@ -19,6 +19,7 @@ import { useLiveChain } from './live/use-live-chain';
 import { TroubleTime } from './local-times';
 import { RecoveryNote } from './recovery/RecoveryNote';
 import { Report, Runbook, SimilarCases } from './Report';
+import { ShareForApproval } from './ShareForApproval';
 import { Approvals, Steps } from './Steps';
 import { useText } from './text';
 import { Timeline } from './timeline/Timeline';
@@ -66,6 +67,7 @@ const Diagnosis = memo(function Diagnosis({ chain, connected }: { chain: Chain; 
             {t.beforeCorrection}
           </Text>
         )}
+        {chain.steps.some(({ status }) => status === 'awaiting_approval') && <ShareForApproval task={task} />}
         {active && <Approvals steps={chain.steps} />}
         {active && <Steps chain={chain} />}
         <div className={classes.pair}>

@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import { startAt, useAction, useApi } from '../api';
 import { Form, Loaded } from '../ui';
 import { Entrance, fromLink } from './Entrance';
+import { useRoleName } from '../i18n/role-names';
 import { useText } from './text';
 
 export default function JoinPage(): ReactNode {
@@ -13,6 +14,7 @@ export default function JoinPage(): ReactNode {
   const preview = useApi('previewInvitation', { token }, { staleTime: Infinity });
   const form = useForm({ initialValues: { name: '', password: '' } });
   const accept = useAction('acceptInvitation', { inline: true, refresh: false, onSuccess: () => startAt('/') });
+  const roleName = useRoleName();
   if (preview.error instanceof ApiError && [400, 404, 410].includes(preview.error.status)) {
     return <Entrance title={t.invitation} hint={t.badInvitation} />;
   }
@@ -20,7 +22,7 @@ export default function JoinPage(): ReactNode {
   return (
     <Entrance
       title={invited ? t.join(invited.workspaceName) : t.invitation}
-      hint={invited && t.joinHint(invited.email, invited.role)}
+      hint={invited && t.joinHint(invited.email, roleName(invited.role))}
     >
       <Loaded query={preview}>
         {({ hasAccount }) => (

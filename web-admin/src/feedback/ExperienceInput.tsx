@@ -8,18 +8,19 @@ interface ExperienceInputProps extends Omit<TextareaProps, 'value' | 'onChange'>
   onChange: (value: string) => void;
 }
 
-export function ExperienceInput({ value, onChange, ...props }: ExperienceInputProps): ReactNode {
+export function ExperienceInput({ value, onChange, error, ...props }: ExperienceInputProps): ReactNode {
   const { length } = measureExperience(value);
+  const t = useText();
   const over = length > MAX_EXPERIENCE_LENGTH;
   return (
     <Textarea
       autosize
       minRows={3}
-      placeholder={useText().example}
+      placeholder={t.example}
       description={`${length}/${MAX_EXPERIENCE_LENGTH}`}
       descriptionProps={{ ta: 'right', c: over ? 'red' : undefined }}
       inputWrapperOrder={['label', 'input', 'description']}
-      error={over}
+      error={over ? t.tooLong(MAX_EXPERIENCE_LENGTH) : error}
       value={value}
       onChange={({ currentTarget }) => onChange(currentTarget.value)}
       {...props}

@@ -4,7 +4,7 @@ import { Alert, Button, Drawer, Group, NativeSelect, SimpleGrid, Stack, Text } f
 import { notifications } from '@mantine/notifications';
 import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
 import { useAction, useApi } from '../api';
-import { ErrorAlert, useCommonText, useFocusReturn } from '../ui';
+import { ErrorAlert, useCommonText, useFocusReturn, useUnsaved } from '../ui';
 import { Exchanges } from './Exchanges';
 import { ExperienceInput } from './ExperienceInput';
 import { useText } from './text';
@@ -30,11 +30,9 @@ export default function Wizard({ rows, onClose, onConverted }: WizardProps): Rea
   const [texts, setTexts] = useState(['']);
   const agents = useApi('listAgents', { limit: 500 }).data?.items ?? [];
   const count = useApi('listExperiences', { id: agentId, limit: 1 }, { enabled: agentId !== '' }).data?.totals.count;
-  const draft = useAction('draftExperiences', {
-    inline: true,
-    refresh: false,
-    onSuccess: ({ experiences }) => setTexts(experiences.map(({ content }) => content)),
-  });
+  const draft = useAction('draftExperiences', { inline: true, refresh: false });
+  const [typed, setTyped] = useState(false);
+  const leave = useUnsaved(typed && texts.join('').trim() !== '');
   const convert = useAction('convertFeedback', {
     inline: true,
     onSuccess(_, { experiences }) {
@@ -43,7 +41,22 @@ export default function Wizard({ rows, onClose, onConverted }: WizardProps): Rea
       onClose();
     },
   });
-  const generate = (): void => draft.mutate({ feedbackIds, agentId });
+  const generate = (): void =>
+    draft.mutate(
+      { feedbackIds, agentId },
+      {
+        onSuccess({ experiences }) {
+          setTexts(experiences.map(({ content }) => content));
+          setTyped(false);
+        },
+      },
+    );
+  const type = (index: number, text: string): void => {
+    // Whoever starts to write has stopped waiting, and a draft that comes later must not replace their words.
+    if (draft.isPending) draft.reset();
+    setTyped(true);
+    setTexts(texts.with(index, text));
+  };
   // Only the first draft comes unasked, so that nothing typed is ever replaced without a click.
   const draftFirst = useEffectEvent(() => draft.isIdle && !texts.join('') && generate());
   useEffect(() => {
@@ -61,7 +74,7 @@ export default function Wizard({ rows, onClose, onConverted }: WizardProps): Rea
       title={t.wizard(rows.length)}
       closeOnClickOutside={false}
       closeButtonProps={{ 'aria-label': common.close }}
-      onClose={onClose}
+      onClose={() => leave(onClose)}
     >
       <SimpleGrid cols={{ base: 1, sm: 2 }} spacing="lg" style={{ alignItems: 'start' }}>
         <Exchanges rows={rows} />
@@ -94,9 +107,8 @@ export default function Wizard({ rows, onClose, onConverted }: WizardProps): Rea
             <ExperienceInput
               key={index}
               label={t.experience(index + 1)}
-              readOnly={draft.isPending}
               value={text}
-              onChange={(value) => setTexts(texts.with(index, value))}
+              onChange={(value) => type(index, value)}
             />
           ))}
           <Button
@@ -110,11 +122,17 @@ export default function Wizard({ rows, onClose, onConverted }: WizardProps): Rea
           <ErrorAlert error={conflict ? new Error(t.conflict) : convert.error} />
           <Group justify="flex-end" gap="xs">
             {!noModel && (
-              <Button variant="default" mr="auto" disabled={!agentId} loading={draft.isPending} onClick={generate}>
+              <Button
+                variant="default"
+                mr="auto"
+                disabled={!agentId}
+                loading={draft.isPending}
+                onClick={() => leave(generate)}
+              >
                 {t.regenerate}
               </Button>
             )}
-            <Button variant="default" onClick={onClose}>
+            <Button variant="default" onClick={() => leave(onClose)}>
               {common.cancel}
             </Button>
             <Button

@@ -2,6 +2,7 @@ import { defineText, plural } from '../i18n';
 
 export const useText = defineText({
   en: {
+    tooLong: (most: number) => `This must have at most ${most} characters.`,
     title: 'Feedback',
     hint: 'Turn a thumbs-down into an experience that the agent uses from its next run, or dismiss it.',
     pending: 'Pending',
@@ -55,6 +56,7 @@ export const useText = defineText({
     wrote: (count: number) => `Wrote ${plural(count, 'experience')}.`,
   },
   zh: {
+    tooLong: (most) => `最多 ${most} 个字符。`,
     title: '反馈',
     hint: '把点踩转为经验，智能体从下一次运行起就会使用；也可以忽略它。',
     pending: '待处理',

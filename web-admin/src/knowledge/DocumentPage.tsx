@@ -3,7 +3,7 @@ import { Alert, Badge, Button, Code, Group, Paper, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { useLocation, useParams } from 'wouter';
 import { useAction, useApi } from '../api';
-import { Loaded, Page, Time, useCommonText, useConfirm } from '../ui';
+import { Loaded, NoPermission, Page, Time, useCommonText, useConfirm } from '../ui';
 import { StatusBadge } from './Badges';
 import { DocumentText } from './DocumentText';
 import { Editor } from './Editor';
@@ -89,14 +89,23 @@ export default function DocumentPage(): ReactNode {
     { id },
     { enabled: id !== 'new', refetchInterval: ({ state }) => (state.data?.status === 'pending' ? 1000 : false) },
   );
+  const knowledgeBase = useApi('getKnowledgeBase', { id: baseId }, { enabled: id === 'new' });
   if (id !== 'new') return <Loaded query={document}>{(data) => <Document key={id} document={data} />}</Loaded>;
   return (
     <Page title={t.write} back={{ href: base, label: t.documents }}>
-      <Editor
-        baseId={baseId}
-        onSaved={(saved) => navigate(`${base}/documents/${saved}`, { replace: true })}
-        onCancel={() => navigate(base)}
-      />
+      <Loaded query={knowledgeBase}>
+        {({ writable }) =>
+          writable ? (
+            <Editor
+              baseId={baseId}
+              onSaved={(saved) => navigate(`${base}/documents/${saved}`, { replace: true })}
+              onCancel={() => navigate(base)}
+            />
+          ) : (
+            <NoPermission />
+          )
+        }
+      </Loaded>
     </Page>
   );
 }

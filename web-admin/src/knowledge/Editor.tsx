@@ -1,7 +1,6 @@
 import type { DocumentType, Output, Request } from '@inquest/contracts';
 import { Alert, Group, NativeSelect, Paper, SimpleGrid, Textarea, TextInput } from '@mantine/core';
 import { isNotEmpty, useForm } from '@mantine/form';
-import { useWindowEvent } from '@mantine/hooks';
 import { useDeferredValue, useState, type ReactNode } from 'react';
 import { client, readAgain, useAction, useWork } from '../api';
 import { Form, optionsOf, useCommonText } from '../ui';
@@ -38,7 +37,6 @@ export function Editor({ baseId, document, onSaved, onCancel }: EditorProps): Re
   const saved = { inline: true, done: common.saved, onSuccess: ({ id }: { id: string }) => onSaved(id) };
   const [add, update] = [useAction('addDocuments', saved), useWork(updateAndReread, { ...saved, refresh: false })];
   const preview = useDeferredValue(form.values.content);
-  useWindowEvent('beforeunload', (event) => form.isDirty() && event.preventDefault());
   const save = ({ content, ...values }: typeof form.values): void => {
     if (!opened) return add.mutate({ id: baseId, content, ...values });
     update.mutate({ id: opened.id, revision: opened.revision, ...values, ...(form.isDirty('content') && { content }) });

@@ -60,7 +60,8 @@ export const useText = defineText({
     noUsage: 'No model was called in this period',
     noUsageHint: 'Calls show here once a model is set up and a diagnosis runs.',
     budget: 'Monthly budget',
-    budgetHint: 'Once it is spent, diagnoses go on without the model and say so.',
+    budgetHint:
+      'Before each call, the most that it could use is set aside: its prompt and the longest reply that the model may give. A call for which that no longer fits is refused, though the budget is not all spent. Diagnoses then go on without the model, and say so.',
     unpriced: (names: string) =>
       `The limit on cost does not count ${names}, for lack of a price. Enter prices under Models, or limit tokens.`,
     spent: (amount: string) => `Used this month: ${amount}`,
@@ -128,7 +129,8 @@ export const useText = defineText({
     noUsage: '这段时间没有模型调用',
     noUsageHint: '配置模型并运行诊断后，调用记录会显示在这里。',
     budget: '每月预算',
-    budgetHint: '预算用完后，诊断会在没有模型的情况下继续，并如实说明。',
+    budgetHint:
+      '每次调用前，会先预留其最大可能用量：提示词加上模型允许的最长回复。余量不足以预留时，即使预算尚未用完，调用也会被拒绝。此时诊断会在没有模型的情况下继续，并如实说明。',
     unpriced: (names) => `${names} 没有设置价格，不计入费用上限。请在“模型”中填写价格，或限制 token 数。`,
     spent: (amount) => `本月已用：${amount}`,
     noLimit: '不限',

@@ -7,6 +7,7 @@ import { onDemand } from '../ui/on-demand';
 import { Failure, NoPermission, NotFound } from '../ui/States';
 import { CrashBoundary } from './Crash';
 import { Layout } from './Layout';
+import { LeaveGuard } from './LeaveGuard';
 import { destinations, mayOpen, pages, preloadPage } from './pages';
 import { NAV_GROUPS } from './route';
 
@@ -38,9 +39,11 @@ function SignedIn(): ReactNode {
   if (session === null) return <SignInPage />;
   return (
     <SessionContext value={session} key={`${session.user.id} ${session.workspace.id}`}>
-      <Layout>
-        <CurrentPage />
-      </Layout>
+      <LeaveGuard>
+        <Layout>
+          <CurrentPage />
+        </Layout>
+      </LeaveGuard>
     </SessionContext>
   );
 }

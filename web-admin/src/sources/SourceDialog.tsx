@@ -3,7 +3,7 @@ import { Alert, Button, Checkbox, NativeSelect, TextInput } from '@mantine/core'
 import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import { useAction } from '../api';
-import { EndpointFields, endpointValues, FormDialog, toEndpoint, useCommonText } from '../ui';
+import { EndpointFields, endpointValues, FormDialog, toEndpoint, useCommonText, useServerText } from '../ui';
 import { useText } from './text';
 
 const KINDS = [
@@ -13,7 +13,8 @@ const KINDS = [
 
 export function SourceDialog({ source, onClose }: { source?: AlertSource; onClose: () => void }): ReactNode {
   const [t, common] = [useText(), useCommonText()];
-  const test = useAction('testAlertSource', { refresh: false });
+  const test = useAction('testAlertSource', { inline: true, refresh: false });
+  const say = useServerText();
   const form = useForm({
     initialValues: {
       name: source?.name ?? '',
@@ -51,6 +52,7 @@ export function SourceDialog({ source, onClose }: { source?: AlertSource; onClos
       action={source ? update : create}
       onSubmit={save}
       buttons={testButton}
+      testError={test.error}
     >
       <TextInput label={common.name} required data-autofocus {...form.getInputProps('name')} />
       <NativeSelect label={t.kind} data={KINDS} disabled={!!source} {...form.getInputProps('kind')} />
@@ -71,7 +73,7 @@ export function SourceDialog({ source, onClose }: { source?: AlertSource; onClos
       )}
       {test.data && (
         <Alert color={test.data.ok ? 'teal' : 'red'} p="sm">
-          {test.data.error ?? t.works(test.data.alertCount ?? 0)}
+          {test.data.error ? say(test.data.error) : t.works(test.data.alertCount ?? 0)}
         </Alert>
       )}
     </FormDialog>

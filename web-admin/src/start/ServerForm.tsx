@@ -5,7 +5,7 @@ import { IconCheck } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { readAgain } from '../api';
-import { EndpointFields, endpointValues, Form, toEndpoint } from '../ui';
+import { EndpointFields, endpointValues, Form, toEndpoint, useServerText } from '../ui';
 import { useText } from './text';
 
 interface ServerFormProps {
@@ -18,6 +18,7 @@ interface ServerFormProps {
 /** Connecting tests first, so that a step of the guide is never ticked for a server that does not answer. */
 export function ServerForm({ label, placeholder, test, save }: ServerFormProps): ReactNode {
   const t = useText();
+  const say = useServerText();
   const attempt = useMutation({
     async mutationFn({ endpoint, keep }: { endpoint: Endpoint; keep: boolean }) {
       const { ok, message } = await test(endpoint);
@@ -48,7 +49,7 @@ export function ServerForm({ label, placeholder, test, save }: ServerFormProps):
       <EndpointFields form={form} label={label} placeholder={placeholder} />
       {attempt.data && (
         <Alert color="green" p="sm" role="status" icon={<IconCheck size={18} />}>
-          {attempt.data}
+          {say(attempt.data)}
         </Alert>
       )}
     </Form>

@@ -9,6 +9,7 @@ interface Question {
   message: ReactNode;
   /** By default, "Delete". */
   confirmLabel?: string;
+  cancelLabel?: string;
   onConfirm: () => void;
 }
 
@@ -17,35 +18,49 @@ const Ask = createContext<(question: Question) => void>(null!);
 /** Gives a function that asks before something is destroyed. */
 export const useConfirm = (): ((question: Question) => void) => useContext(Ask);
 
+/** Mantine closes every open dialog on Escape, unless the focus is on an element with this. */
+const OWN_ESCAPE = { 'data-mantine-stop-propagation': true };
+
+export function QuestionDialog(props: Question & { onClose: () => void }): ReactNode {
+  const { title, message, confirmLabel, cancelLabel, onConfirm, onClose } = props;
+  const t = useCommonText();
+  return (
+    <Dialog
+      title={title}
+      zIndex={250}
+      withCloseButton={false}
+      onClose={onClose}
+      onKeyDown={({ key }) => key === 'Escape' && onClose()}
+    >
+      <Text component="div" size="sm">
+        {message}
+      </Text>
+      <Group justify="flex-end" gap="xs" mt="lg">
+        <Button variant="default" onClick={onClose} data-autofocus {...OWN_ESCAPE}>
+          {cancelLabel ?? t.cancel}
+        </Button>
+        <Button
+          color="red"
+          {...OWN_ESCAPE}
+          onClick={() => {
+            onClose();
+            onConfirm();
+          }}
+        >
+          {confirmLabel ?? t.delete}
+        </Button>
+      </Group>
+    </Dialog>
+  );
+}
+
 /** Shows the questions of the page within it. */
 export function Confirmations({ children }: { children: ReactNode }): ReactNode {
-  const t = useCommonText();
   const [question, setQuestion] = useState<Question | null>(null);
-  const close = (): void => setQuestion(null);
   return (
     <Ask value={setQuestion}>
       {children}
-      {question && (
-        <Dialog title={question.title} onClose={close}>
-          <Text component="div" size="sm">
-            {question.message}
-          </Text>
-          <Group justify="flex-end" gap="xs" mt="lg">
-            <Button variant="default" onClick={close} data-autofocus>
-              {t.cancel}
-            </Button>
-            <Button
-              color="red"
-              onClick={() => {
-                close();
-                question.onConfirm();
-              }}
-            >
-              {question.confirmLabel ?? t.delete}
-            </Button>
-          </Group>
-        </Dialog>
-      )}
+      {question && <QuestionDialog {...question} onClose={() => setQuestion(null)} />}
     </Ask>
   );
 }

@@ -1,7 +1,8 @@
 import { Modal, type ModalProps } from '@mantine/core';
-import { useEffect, useState, type ReactNode } from 'react';
+import { useContext, useEffect, useState, type ReactNode } from 'react';
 import { Form, type FormProps } from './Form';
 import { useCommonText } from './text';
+import { DraftsContext } from './unsaved';
 
 /** Gives the focus back when the caller unmounts. Mantine does that only for a dialog that was mounted closed. */
 export function useFocusReturn(): void {
@@ -15,11 +16,23 @@ export function useFocusReturn(): void {
   );
 }
 
-/** A modal that a stray click does not close, since that would lose what was typed. */
-export function Dialog(props: Omit<ModalProps, 'opened'>): ReactNode {
+/** A modal that a stray click does not close, and that asks before it closes on unsaved text. */
+export function Dialog({ onClose, ...props }: Omit<ModalProps, 'opened'>): ReactNode {
   const t = useCommonText();
   useFocusReturn();
-  return <Modal opened closeOnClickOutside={false} closeButtonProps={{ 'aria-label': t.close }} {...props} />;
+  const around = useContext(DraftsContext);
+  const [drafts] = useState(() => around.inner());
+  return (
+    <DraftsContext value={drafts}>
+      <Modal
+        opened
+        closeOnClickOutside={false}
+        closeButtonProps={{ 'aria-label': t.close }}
+        onClose={() => drafts.leave(onClose)}
+        {...props}
+      />
+    </DraftsContext>
+  );
 }
 
 type FormDialogProps<Values> = FormProps<Values> & Pick<ModalProps, 'title' | 'size' | 'onClose'>;

@@ -1,9 +1,10 @@
-import { ApiError } from '@inquest/client';
 import { Button, Group, Stack } from '@mantine/core';
 import type { UseFormReturnType } from '@mantine/form';
-import { useEffect, useEffectEvent, type ReactNode } from 'react';
+import { useRef, useState, type ReactNode } from 'react';
 import { ErrorAlert } from './States';
 import { useCommonText } from './text';
+import { useUnsaved } from './unsaved';
+import { useFieldErrors } from './use-field-errors';
 
 export interface FormProps<Values> {
   form: UseFormReturnType<Values>;
@@ -14,28 +15,38 @@ export interface FormProps<Values> {
   onCancel?: () => void;
   /** Further buttons, such as a test. */
   buttons?: ReactNode;
+  /** Why the server refused such a test. */
+  testError?: Error | null;
   children: ReactNode;
 }
 
-/** Keeps what was typed after an error, and puts the server's complaints beside their fields. */
+/** Keeps what was typed after an error, asks before it is lost, and puts the server's complaints beside their fields. */
 export function Form<Values>(props: FormProps<Values>): ReactNode {
-  const { form, action, onSubmit, submitLabel, onCancel, buttons, children } = props;
+  const { form, action, onSubmit, submitLabel, onCancel, buttons, testError = null, children } = props;
   const t = useCommonText();
-  const markFields = useEffectEvent((error: ApiError) =>
-    form.setErrors(Object.fromEntries((error.problem.errors ?? []).map(({ field, message }) => [field, message]))),
+  const element = useRef<HTMLFormElement>(null);
+  const unplaced = useFieldErrors(form, element, action.error);
+  const unplacedOfTest = useFieldErrors(form, element, testError);
+  // What was sent counts as saved unless it was refused, since a success may move the page on at once.
+  const [sent, setSent] = useState<string>();
+  const isSent = !action.error && sent === JSON.stringify(form.getValues());
+  const leave = useUnsaved(form.isDirty() && !isSent);
+  const submit = form.onSubmit(
+    (values) => {
+      setSent(JSON.stringify(form.getValues()));
+      onSubmit(values as Values);
+    },
+    (errors) => element.current?.querySelector<HTMLElement>(`[data-path="${Object.keys(errors)[0]}"]`)?.focus(),
   );
-  useEffect(() => {
-    if (action.error instanceof ApiError) markFields(action.error);
-  }, [action.error]);
   return (
-    <form onSubmit={form.onSubmit((values) => onSubmit(values as Values))}>
+    <form ref={element} onSubmit={submit}>
       <Stack gap="sm">
         {children}
-        <ErrorAlert error={action.error} />
+        <ErrorAlert error={unplacedOfTest ?? unplaced} />
         <Group justify="flex-end" gap="xs" mt={4}>
           {buttons}
           {onCancel && (
-            <Button variant="default" onClick={onCancel}>
+            <Button variant="default" onClick={() => leave(onCancel)}>
               {t.cancel}
             </Button>
           )}

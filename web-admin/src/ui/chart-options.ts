@@ -42,7 +42,8 @@ export function chartOptions(
 ): Omit<uPlot.Options, 'width' | 'height'> {
   const axis = {
     stroke: variable('--mantine-color-dimmed'),
-    font: `10.5px ${variable('--mantine-font-family')}`,
+    // uPlot scales a font to the screen's pixel ratio only if its size is a whole number.
+    font: `11px ${variable('--mantine-font-family')}`,
     ticks: { show: false },
     gap: 4,
   };

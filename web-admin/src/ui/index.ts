@@ -4,11 +4,11 @@ export { LabelList, OutcomeBadge, SeverityBadge, useOutcomeText } from './Badges
 export { CodeBlock, CopyButton } from './Copy';
 export { useConfirm } from './Confirm';
 export { Dialog, FormDialog, useFocusReturn } from './Dialog';
-export { useErrorText } from './error-text';
+export { useErrorText, useServerText } from './error-text';
 export { FilterBar, LabelFilter, SearchInput, useChoiceFilter, useFilters } from './Filters';
 export { Form } from './Form';
 export { Page, Section } from './Page';
-export { Empty, ErrorAlert, Failure, Loaded, NoMatch } from './States';
+export { Empty, ErrorAlert, Failure, Loaded, NoMatch, NoPermission } from './States';
 export { DataTable, PagedTable, Pager, type Column } from './Table';
 export { useCommonText } from './text';
 export { Time, useTimeFormat } from './Time';
@@ -19,3 +19,4 @@ export { RowActions, RowButton } from './RowButton';
 export { onDemand } from './on-demand';
 export { optionsOf } from './options';
 export { ShownOnce } from './ShownOnce';
+export { useUnsaved } from './unsaved';

@@ -2,11 +2,13 @@ import { z } from 'zod';
 import { operationsOf } from '../core/operation';
 import { byId, id, page, pageQuery, time } from '../core/primitives';
 
-const status = z.enum(['pending', 'approved', 'refused', 'expired']);
+const status = z.enum(['pending', 'approved', 'refused', 'expired', 'cancelled']);
 
 export const approval = z.object({
   id,
   diagnosticId: id,
+  /** The name of whoever started the diagnosis, while it is private to them. Only they can open it, until they share it. */
+  privateTo: z.object({ id, name: z.string() }).nullable(),
   stepId: id,
   connectionName: z.string(),
   tool: z.string(),

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type { Credentials, Labels } from '@inquest/contracts';
 import type { AlertSource } from '@inquest/db';
-import { Egress, isFromVictoriaMetrics, lacksVmalert, NO_VMALERT, type Http } from '@inquest/egress';
+import { Egress, isFromVictoriaMetrics, lacksVmalert, mistakeIn, NO_VMALERT, type Http } from '@inquest/egress';
 import { scrubError } from '@inquest/redaction';
 import { SecretBox } from '@inquest/runtime';
 import { readLabelled } from '../formats/alertmanager';
@@ -57,13 +57,19 @@ export class SourceReader {
   }
 
   /** Never throws: a failure is an answer too. */
-  async read(source: AlertSource): Promise<Answer> {
+  async read(source: AlertSource, { checkAddress = false } = {}): Promise<Answer> {
     try {
       const listing = await (source.kind === 'prometheus' ? this.prometheus(source) : this.alertmanager(source));
       return { source, ok: true, ...listing };
     } catch (error) {
-      return { source, ok: false, sightings: [], error: scrubError(error) };
+      const mistake = checkAddress ? await this.mistakeOf(source, error) : null;
+      return { source, ok: false, sightings: [], error: scrubError(mistake ?? error) };
     }
+  }
+
+  /** For a source that failed with this error: what is wrong with its address, if that can be told. */
+  private mistakeOf(source: AlertSource, error: unknown): Promise<string | null> {
+    return mistakeIn(this.httpOf(source), source.kind === 'prometheus' ? 'Prometheus' : 'Alertmanager', error);
   }
 
   /** When its server started. Null if it does not say, as Mimir and vmalert do not. */

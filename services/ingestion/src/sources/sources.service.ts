@@ -104,7 +104,7 @@ export class SourcesService {
       polledAt: null,
       error: null,
     };
-    const answer = await this.reader.read({ ...unsaved, kind, ...address });
+    const answer = await this.reader.read({ ...unsaved, kind, ...address }, { checkAddress: true });
     if (!answer.ok) return { ok: false, error: answer.error };
     return { ok: true, alertCount: answer.sightings.filter(({ suppressed }) => !suppressed).length };
   }

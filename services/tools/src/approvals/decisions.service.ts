@@ -10,6 +10,12 @@ import type { WriteRequest } from './request';
 /** Nobody is waiting for the answer any more. */
 const LAPSED = `(expires_at <= now() OR EXISTS (SELECT FROM v_diagnostics WHERE id = approvals.diagnostic_id AND settled))`;
 
+const PRIVATE_OWNERS = `SELECT d.id AS "diagnosticId", u.id, u.name FROM v_diagnostics d JOIN v_users u ON u.id = d.owner_id
+  WHERE d.id = ANY ($1) AND NOT d.shared`;
+
+/** By the diagnosis that is private to them. */
+type Owners = Map<string, Approval['privateTo']>;
+
 /** Approvals, as people see them. */
 @Injectable()
 export class DecisionsService {
@@ -25,9 +31,9 @@ export class DecisionsService {
     { caller }: CallContext,
   ): Promise<Output<'listApprovals'>> {
     const where = { workspaceId: caller.workspaceId, ...given({ status }), ...olderThan(cursor) };
-    return toPage(await this.db.prisma.approval.findMany({ where, ...newestFirst(limit) }), limit, (row) =>
-      this.present(row, caller),
-    );
+    const rows = await this.db.prisma.approval.findMany({ where, ...newestFirst(limit) });
+    const owners = await this.privateOwners(rows);
+    return toPage(rows, limit, (row) => this.present(row, caller, owners));
   }
 
   /** An approver sees the request of a private diagnosis too, though nothing else of it. */
@@ -43,7 +49,7 @@ export class DecisionsService {
         }),
         'approval',
       );
-    return this.present(row, caller);
+    return this.present(row, caller, await this.privateOwners([row]));
   }
 
   @Handles('decideApproval')
@@ -67,9 +73,12 @@ export class DecisionsService {
       if (row) await this.outbox.add(tx, 'resumeRun', workspaceId, row);
       return Boolean(row);
     });
+    // A request that has just lapsed does not say how until it is marked.
+    if (!decided) await this.expire();
     const approval = await this.get({ id }, context);
     if (decided) return approval;
-    const fate = approval.decidedByName ? `was already ${approval.status} by ${approval.decidedByName}` : 'has expired';
+    const lapse = approval.status === 'cancelled' ? 'was cancelled' : 'has expired';
+    const fate = approval.decidedByName ? `was already ${approval.status} by ${approval.decidedByName}` : lapse;
     throw new InquestError('APPROVAL_CLOSED', `This request ${fate}.`);
   }
 
@@ -77,18 +86,27 @@ export class DecisionsService {
   async expire(): Promise<void> {
     await this.db.sqlTransaction(async (tx) => {
       const rows = await tx.query<{ workspaceId: string; runId: string }>(
-        `UPDATE approvals SET status = 'expired', decided_at = now() WHERE decided_at IS NULL AND ${LAPSED}
+        `UPDATE approvals SET status = CASE WHEN expires_at <= now() THEN 'expired' ELSE 'cancelled' END, decided_at = now()
+         WHERE decided_at IS NULL AND ${LAPSED}
          RETURNING workspace_id AS "workspaceId", run_id AS "runId"`,
       );
       for (const { workspaceId, runId } of rows) await this.outbox.add(tx, 'resumeRun', workspaceId, { runId });
     });
   }
 
-  private present(row: Row, caller: Caller): Approval {
+  private async privateOwners(rows: Row[]): Promise<Owners> {
+    const owners = await this.db.query<{ diagnosticId: string; id: string; name: string }>(PRIVATE_OWNERS, [
+      rows.map(({ diagnosticId }) => diagnosticId),
+    ]);
+    return new Map(owners.map(({ diagnosticId, ...owner }) => [diagnosticId, owner]));
+  }
+
+  private present(row: Row, caller: Caller, owners: Owners): Approval {
     const { id, diagnosticId, stepId, connectionName, tool, description, decidedByName, comment } = row;
     const { shown } = this.box.open<WriteRequest>(row.sealedRequest);
     return {
       ...{ id, diagnosticId, stepId, connectionName, tool, description, decidedByName, comment },
+      privateTo: owners.get(diagnosticId) ?? null,
       arguments: can(caller, 'approvals:decide') ? shown : redactDeep(shown),
       status: row.status as Approval['status'],
       createdAt: iso(row.createdAt),

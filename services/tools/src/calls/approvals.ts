@@ -69,6 +69,7 @@ export class Approvals {
     if (status === 'pending') return { waiting: waitingFor(approval) };
     if (status === 'refused')
       return { denied: scrubError(`Not run: refused by ${decidedByName}${comment ? `: ${comment}` : '.'}`) };
+    if (status === 'cancelled') return { denied: 'Not run: the diagnosis was stopped.' };
     if (status === 'expired') return { denied: 'Not run: nobody approved it in time.' };
     if (Date.now() - decidedAt!.getTime() > APPROVAL_MS)
       return { denied: 'Not run: the approval expired before it was used.' };

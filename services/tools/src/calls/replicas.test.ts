@@ -66,6 +66,23 @@ describe('a write', () => {
     expect([...callsFor(refused), ...callsFor(expired)]).toEqual([]);
   });
 
+  it('names the owner of a private diagnosis to the approver, and is cancelled with that diagnosis', async () => {
+    const owner = await addMember(inquest, 'member');
+    const step = toolStep(id, 'restart', { target: 'stopped' });
+    await inquest.sql(
+      `INSERT INTO diagnostics (id, workspace_id, owner_id, shared, title, related_alerts, labels, noticed_at, current_run_id)
+       SELECT $1, workspace_id, user_id, false, 'Mine', '[]', '{}', now(), 'run' FROM memberships WHERE user_id = $2`,
+      [step.diagnosticId, owner.userId],
+    );
+    const asked = await callTool(step);
+    const read = () => inquest.client.getApproval({ id: asked.approvalId });
+    expect(await read()).toMatchObject({ status: 'pending', privateTo: { id: owner.userId } });
+    await inquest.sql('UPDATE diagnostics SET settled = true, shared = true WHERE id = $1', [step.diagnosticId]);
+    await expect(decide(asked, 'approve')).rejects.toThrow('was cancelled');
+    expect(await read()).toMatchObject({ status: 'cancelled', privateTo: null });
+    expect(callsFor(step)).toEqual([]);
+  });
+
   it('is not run if the tool changed after it was approved', async () => {
     const step = toolStep(id, 'restart', { target: 'changed' });
     await decide(await callTool(step), 'approve');

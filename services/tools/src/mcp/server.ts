@@ -18,6 +18,9 @@ export interface McpServer {
 
 /** The server could not be reached, or stopped answering. A write may or may not have run. */
 export class ServerLost extends Error {
+  /** Tells `scrubError` that what the message quotes of the server is redacted. */
+  readonly redacted = true;
+
   constructor(
     message: string,
     /** It neither hung nor flooded, so it may only have restarted. */

@@ -172,6 +172,7 @@ export class Session {
     if (error.code === 'ENOENT') return `The program ${access.program?.command} was not found.`;
     if (isTimeout(error)) return `The server did not answer within ${timeout / 1000} s.`;
     const printed = redact(this.stderr, secretsIn(access)).trim().slice(-300);
-    return printed ? `${error.message}. The program printed: ${printed}` : error.message;
+    const said = redact(error.message, secretsIn(access));
+    return printed ? `${said}. The program printed: ${printed}` : said;
   }
 }

@@ -4,7 +4,7 @@ import { Button, Group, Loader, Stack, Text, Textarea } from '@mantine/core';
 import { createContext, useContext, useState, type ReactNode } from 'react';
 import { useAction, useCan, useSession } from '../../api';
 import { ThumbsDown } from '../../feedback/ThumbsDown';
-import { ErrorAlert, Section, Time } from '../../ui';
+import { ErrorAlert, useUnsaved, Section, Time } from '../../ui';
 import { Claims, claimsOf } from '../Claims';
 import { diagnosisRunOf, isActive, type Chain } from '../live/apply-events';
 import { Approvals, StepList } from '../Steps';
@@ -86,6 +86,7 @@ function Box({ id, busy }: { id: string; busy: boolean }): ReactNode {
   const [content, setContent] = useState('');
   const ask = useAction('askFollowUp', { inline: true, onSuccess: () => setContent('') });
   const stop = useAction('cancelDiagnostic');
+  useUnsaved(content.trim() !== '');
   const send = (): void => {
     if (content.trim() && !busy && !ask.isPending) ask.mutate({ id, content });
   };

@@ -1,5 +1,7 @@
-import { casual, type ParsedComponents, type ParsedResult } from 'chrono-node/en';
+import { casual, type ParsedResult } from 'chrono-node/en';
 import { DateTime, FixedOffsetZone, type WeekdayNumbers, type Zone } from 'luxon';
+
+type ParsedComponents = ParsedResult['start'];
 
 /** In hours from the day's start. A night runs into the next day. */
 export const PARTS_OF_DAY = {

@@ -1,4 +1,4 @@
-import { EgressError, NO_VMALERT } from '@inquest/egress';
+import { EgressError, mistakeIn, NO_VMALERT } from '@inquest/egress';
 import type { ConnectionContext } from '../../tool/connector';
 import { PrometheusApi } from './api';
 import type { Settings } from './settings';
@@ -15,7 +15,9 @@ function advice({ reply }: EgressError, { tenant }: Settings): string {
 export async function checkConnection({ http, uiUrl, settings }: ConnectionContext<Settings>): Promise<string> {
   const api = new PrometheusApi(http, uiUrl);
   const now = Math.floor(Date.now() / 1000);
-  await api.instant('1+1', now).catch((error: unknown) => {
+  await api.instant('1+1', now).catch(async (error: unknown) => {
+    const mistake = await mistakeIn(http, 'Prometheus', error);
+    if (mistake) throw new EgressError('status', mistake);
     if (error instanceof EgressError) error.message = `${error.message} ${advice(error, settings)}`.trim();
     throw error;
   });

@@ -1,0 +1,38 @@
+import { ApiError } from '@inquest/client';
+
+export interface Complaint {
+  /** As the API names it. It is empty for the request as a whole. */
+  field: string;
+  message: string;
+}
+
+/** Refusals that are about one field, though they do not name it. */
+const ABOUT: [RegExp, string][] = [
+  [/has this name|already a role named|^A document's name/, 'name'],
+  [/already in this workspace/, 'email'],
+  [/^The current password/, 'currentPassword'],
+  [/this is not its password/, 'password'],
+];
+/** The fields that forms name otherwise than the API does. */
+const INPUTS: Record<string, string> = { bearerToken: 'token', expiresAt: 'days', mcpServers: 'json' };
+
+export function complaintsOf(error: Error | null): Complaint[] {
+  if (!(error instanceof ApiError)) return [];
+  if (error.problem.errors?.length) return error.problem.errors;
+  const { code, message } = error;
+  const [, named, rest] = (code === 'INVALID_INPUT' && /^([a-z]\w*): ([a-z].*)$/s.exec(message)) || [];
+  if (named && rest) return [{ field: named, message: rest }];
+  const field = code === 'ADDRESS_REFUSED' ? 'url' : ABOUT.find(([pattern]) => pattern.test(message))?.[1];
+  return field ? [{ field, message }] : [];
+}
+
+/** The input of a form that a field of the API stands for: `rules[0].match[2]` may be typed into `rules.0.match`. */
+export function inputFor(field: string, inputs: string[]): string | undefined {
+  const parts = field.match(/[^.[\]"]+/g) ?? [];
+  const enclosing = parts.map((_, index) => parts.slice(0, parts.length - index).join('.'));
+  const names = parts.toReversed().map((part) => INPUTS[part] ?? part);
+  return (
+    enclosing.find((path) => inputs.includes(path)) ??
+    names.flatMap((name) => inputs.filter((input) => input.split('.').at(-1) === name && !/\.\d+\./.test(input)))[0]
+  );
+}

@@ -1,0 +1,29 @@
+import type { UseFormReturnType } from '@mantine/form';
+import { useEffectEvent, useLayoutEffect, useState, type RefObject } from 'react';
+import { complaintsOf, inputFor } from './complaints';
+import { useServerText } from './error-text';
+
+/** Puts the server's complaints beside their fields. It gives the error back unless all of them found one. */
+export function useFieldErrors<Values>(
+  form: UseFormReturnType<Values>,
+  element: RefObject<HTMLFormElement | null>,
+  error: Error | null,
+): Error | null {
+  const say = useServerText();
+  const [placed, setPlaced] = useState<Error | null>(null);
+  const place = useEffectEvent(() => {
+    const inputs = [...(element.current?.querySelectorAll<HTMLElement>('[data-path]') ?? [])];
+    const paths = inputs.map(({ dataset }) => dataset.path ?? '');
+    const complaints = complaintsOf(error);
+    const errors = complaints.flatMap(({ field, message }) => {
+      const path = inputFor(field, paths);
+      return path ? [[path, say(message)] as const] : [];
+    });
+    if (!errors[0]) return;
+    form.setErrors(Object.fromEntries(errors.toReversed()));
+    inputs[paths.indexOf(errors[0][0])]?.focus();
+    if (errors.length === complaints.length) setPlaced(error);
+  });
+  useLayoutEffect(() => place(), [error]);
+  return error === placed ? null : error;
+}
