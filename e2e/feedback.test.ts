@@ -68,6 +68,8 @@ it("takes a thumbs-down to the approved text in the next run's system prompt, an
   await click('Convert');
   await page.getByText('31/300').waitFor();
   await page.getByLabel('Experience 1').fill(APPROVED);
+  await page.keyboard.press('Escape');
+  await click('Keep editing');
   await browser.check('feedback-wizard');
   await click('Confirm');
   await page.getByText('Wrote 1 experience.').waitFor();
