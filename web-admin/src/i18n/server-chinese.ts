@@ -21,7 +21,7 @@ export const SERVER_CHINESE: [english: RegExp, chinese: string][] = [
   [/^must be a date and time, such as .+$/, '必须是日期和时间'],
   [/^must be an address$/, '必须是地址'],
   [/^is not in the right form$/, '格式不正确'],
-  [/^has fields that are not known: (.+)$/, '含有未知字段：$1'],
+  [/^has fields that are not known: (.*)$/, '含有未知字段：$1'],
   [/^must be an email address$/, '必须是邮箱地址'],
   [/^must be an http:\/\/ or https:\/\/ address$/, '地址必须以 http:// 或 https:// 开头'],
   [

@@ -10,16 +10,16 @@ export interface Complaint {
 const ABOUT: [RegExp, string][] = [
   [/has this name|already a role named|^A document's name/, 'name'],
   [/already in this workspace/, 'email'],
-  [/^The current password/, 'currentPassword'],
-  [/this is not its password/, 'password'],
 ];
 /** The fields that forms name otherwise than the API does. */
 const INPUTS: Record<string, string> = { bearerToken: 'token', expiresAt: 'days', mcpServers: 'json' };
 
 export function complaintsOf(error: Error | null): Complaint[] {
   if (!(error instanceof ApiError)) return [];
-  if (error.problem.errors?.length) return error.problem.errors;
-  const { code, message } = error;
+  const { code, message, problem } = error;
+  // Any other refusal that names a field says more in its own sentence.
+  if (problem.errors?.length)
+    return code === 'INVALID_INPUT' ? problem.errors : problem.errors.map(({ field }) => ({ field, message }));
   const [, named, rest] = (code === 'INVALID_INPUT' && /^([a-z]\w*): ([a-z].*)$/s.exec(message)) || [];
   if (named && rest) return [{ field: named, message: rest }];
   const field = code === 'ADDRESS_REFUSED' ? 'url' : ABOUT.find(([pattern]) => pattern.test(message))?.[1];

@@ -84,7 +84,10 @@ export class Recovery {
 
     const sources = journal.steps.filter(hasTelemetry);
     const sourceOf = (request: ToolRequest): number => sources.findIndex(({ key }) => key === keyOf(request));
-    const input = await this.inputs.of({ ...diagnostic, noticedAt: new Date(endedAt), to: new Date(now) }, sources);
+    const input = await this.inputs.of(
+      { ...diagnostic, troubleFrom: null, noticedAt: new Date(endedAt), to: new Date(now) },
+      sources,
+    );
     const { findings, ...check } = await this.engine.run('judgeRecovery', {
       input,
       question: {
