@@ -11,8 +11,17 @@ function varint(value: number): number[] {
   return value < 128 ? [value] : [(value % 128) + 128, ...varint(Math.floor(value / 128))];
 }
 
-const field = (number: number, bytes: Buffer): Buffer =>
-  Buffer.concat([Buffer.from([number * 8 + 2, ...varint(bytes.length)]), bytes]);
+/** Bytes are kept as Latin-1 text until they are sent, since joining strings is far faster than joining buffers. */
+const field = (number: number, bytes: string): string =>
+  String.fromCharCode(number * 8 + 2, ...varint(bytes.length)) + bytes;
+
+/** Names and values must be ASCII. */
+function encodedLabels(labels: Labels): string {
+  return Object.keys(labels)
+    .sort()
+    .map((name) => field(1, field(1, name) + field(2, labels[name] ?? '')))
+    .join('');
+}
 
 /** Snappy's block format allows a single literal that compresses nothing. */
 function asSnappy(bytes: Buffer): Buffer {
@@ -21,14 +30,21 @@ function asSnappy(bytes: Buffer): Buffer {
   return Buffer.concat([Buffer.from(varint(bytes.length)), literal, bytes]);
 }
 
+interface Drawn {
+  labels: Labels;
+  samples: string;
+}
+
 /** A recording that is sent to a Prometheus by remote write, version 1. */
 export class RemoteRecording extends Recording {
   series = 0;
-  private pending: Buffer[] = [];
+  private pending: string[] = [];
+  private pendingBytes = 0;
   private readonly stamps = new Map<number, Buffer>();
+  private readonly patterns = new Map<string, Drawn[]>();
+  private drawing: Drawn[] | undefined;
 
   override add(name: string, labels: Labels, samples: [number, number | string][]): void {
-    const pairs = Object.entries({ __name__: name, ...labels }).sort(([a], [b]) => (a < b ? -1 : 1));
     const packed = Buffer.alloc(samples.length * SAMPLE_BYTES);
     samples.forEach(([time, value], index) => {
       // Field 2 of the series: a double, then a time that takes six bytes from 1971 to 2109.
@@ -38,18 +54,37 @@ export class RemoteRecording extends Recording {
       packed.set(this.stamps.get(time)!, index * SAMPLE_BYTES);
       packed.writeDoubleLE(Number(value), index * SAMPLE_BYTES + 3);
     });
-    const encoded = pairs.map((pair) =>
-      field(1, Buffer.concat(pair.map((text, i) => field(i + 1, Buffer.from(text))))),
-    );
-    this.pending.push(field(1, Buffer.concat([...encoded, packed])));
-    this.series++;
+    const drawn = { labels: { __name__: name, ...labels }, samples: packed.toString('latin1') };
+    if (this.drawing) this.drawing.push(drawn);
+    else this.queue(drawn);
+  }
+
+  /** Adds the series that `draw` makes, with these labels too. It is called only once for each key. */
+  repeat(key: string, labels: Labels, draw: () => void): void {
+    let pattern = this.patterns.get(key);
+    if (!pattern) {
+      pattern = [];
+      this.drawing = pattern;
+      draw();
+      this.drawing = undefined;
+      this.patterns.set(key, pattern);
+    }
+    for (const drawn of pattern) this.queue({ labels: { ...drawn.labels, ...labels }, samples: drawn.samples });
   }
 
   async send(url: string, atLeast = REQUEST_BYTES): Promise<void> {
-    if (this.pending.reduce((size, { length }) => size + length, 0) < atLeast) return;
-    const body = asSnappy(Buffer.concat(this.pending.splice(0)));
+    if (this.pendingBytes < atLeast) return;
+    const body = asSnappy(Buffer.from(this.pending.splice(0).join(''), 'latin1'));
+    this.pendingBytes = 0;
     const headers = { 'content-type': 'application/x-protobuf', 'content-encoding': 'snappy' };
     const reply = await fetch(`${url}/api/v1/write`, { method: 'POST', headers, body: new Uint8Array(body) });
     if (!reply.ok) throw new Error(`Prometheus refused the samples: ${await reply.text()}`);
+  }
+
+  private queue({ labels, samples }: Drawn): void {
+    const series = field(1, encodedLabels(labels) + samples);
+    this.pending.push(series);
+    this.pendingBytes += series.length;
+    this.series++;
   }
 }

@@ -1,0 +1,48 @@
+import { text } from 'node:stream/consumers';
+import { serveLocally } from '@inquest/testing';
+import { ZERO } from './prometheus';
+
+export interface Asked {
+  /** By the clock, in milliseconds. */
+  at: number;
+  path: string;
+  /** In the data's own time. */
+  parameters: URLSearchParams;
+  bytes: number;
+}
+
+export interface Front {
+  url: string;
+  asked: Asked[];
+  /** The clock's time of the moment at which the alerts fire. */
+  zero: number;
+  stop(): Promise<void>;
+}
+
+const TIMES = ['start', 'end', 'time'];
+const SAMPLE_TIME = /\[(\d{10})(?=[.,])/g;
+const SCRAPE_INTERVAL = 30;
+
+export function send(url: string, { path, parameters }: Pick<Asked, 'path' | 'parameters'>): Promise<Response> {
+  if (path.includes('/query')) return fetch(url + path, { method: 'POST', body: parameters });
+  return fetch(`${url}${path}?${parameters}`);
+}
+
+/** Stands before Prometheus, notes each request, and moves the data in time so that its alerts have just fired. */
+export async function startFront(url: string): Promise<Front> {
+  const zero = Math.floor(Date.now() / 1000 / SCRAPE_INTERVAL) * SCRAPE_INTERVAL;
+  const shift = zero - ZERO;
+  const asked: Asked[] = [];
+  const server = await serveLocally(async (request, response) => {
+    const { pathname: path, search } = new URL(url + request.url);
+    const parameters = new URLSearchParams((await text(request)) || search);
+    for (const name of TIMES) if (parameters.has(name)) parameters.set(name, `${Number(parameters.get(name)) - shift}`);
+    const one = { at: Date.now(), path, parameters, bytes: 0 };
+    asked.push(one);
+    const reply = await send(url, one);
+    const body = (await reply.text()).replace(SAMPLE_TIME, (_whole, time: string) => `[${Number(time) + shift}`);
+    one.bytes = body.length;
+    response.writeHead(reply.status, { 'content-type': 'application/json' }).end(body);
+  });
+  return { url: server.url, asked, zero: zero * 1000, stop: () => server.stop() };
+}
