@@ -47,6 +47,13 @@ const STORES: Layer[] = ['pooler', 'cache', 'queue', 'store'];
 /** A service that serves fewer requests a second than this answers only health checks and scrapes. */
 const WORKER_RATE = 1.5;
 
+/** Where several namespaces each have a store of one kind, and the client's is among them, it seldom uses another's. */
+function isAnotherTeams(store: Entity, { labels: { namespace } }: Entity, rivals: Entity[]): boolean {
+  const others = new Set(rivals.flatMap(({ labels }) => labels.namespace ?? []));
+  const theirs = store.labels.namespace;
+  return Boolean(namespace && theirs && theirs !== namespace && others.has(namespace) && others.add(theirs).size > 2);
+}
+
 /** What each entity stands on: the known edges, and with nothing better, what the layers allow. */
 export class Dependencies {
   private readonly links = new Map<Entity, Link[]>();
@@ -212,6 +219,7 @@ export class Dependencies {
       if (this.lists(to, client)) return { to, origin: 'clients', strength: FOLLOWS };
       const link = this.byTraffic(client, to, ASSUMED.store);
       if (link.origin === 'traffic') return link;
+      if (isAnotherTeams(to, client, rivals)) return { ...link, strength: Math.min(link.strength, USES_ANOTHER) };
       if (rivals.some((other) => this.lists(other, client) || this.byTraffic(client, other, 0).origin === 'traffic')) {
         return { ...link, strength: Math.min(link.strength, 2 * USES_ANOTHER) };
       }
