@@ -1,5 +1,5 @@
 export { analyze, analyzeAndModel } from './analyze';
-export { groupBy } from './collections';
+export { entryOf, groupBy } from './collections';
 export { isWorthReading } from './databases/identity';
 export type * from './databases/state';
 export * from './telemetry';

@@ -127,6 +127,11 @@ export class Conventions {
     return ([] as string[]).concat(...meanings.map((meaning) => this.inUse[meaning]));
   }
 
+  /** The source's labels that together say which service a series is of. */
+  placeLabels(): string[] {
+    return [...this.namesOf('cluster', 'namespace', 'service'), ...this.present(['job'])];
+  }
+
   /** The label that has this meaning among the given ones. */
   labelFor(meaning: Meaning, labels: Labels): string | undefined {
     return this.names[meaning].find((label) => labels[label]);

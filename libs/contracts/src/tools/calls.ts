@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { entity } from '../analysis/analysis';
 import { operationsOf } from '../core/operation';
 import { id, labels, scope, time } from '../core/primitives';
+import { declaration } from '../analysis/declarations';
 import { alertInput } from '../ingestion/alert';
 
 /** What is being diagnosed. Connectors take their scope and window from here, never from a model. */
@@ -21,6 +22,10 @@ export const subject = z.object({
   unsuspected: z.array(entity).optional(),
   /** The trouble that was asked about is over, or the window ended before the run began. */
   past: z.boolean().optional(),
+  /** When the run began. What another diagnosis has asked a source since then is new enough for this one. */
+  askedAt: time.optional(),
+  /** The edges and aliases that people have declared, which a reader follows as it does those that it finds. */
+  declarations: z.array(declaration).optional(),
 });
 
 export const availableTool = z.object({

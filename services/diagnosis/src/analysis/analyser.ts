@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import type { Declaration } from '@inquest/contracts';
 import { Database } from '@inquest/db';
 import { announceDiagnostic, Outbox } from '@inquest/jobs';
 import { focusOf } from '../subject/subject';
@@ -25,6 +26,18 @@ export class Analyser {
     this.engine.warmUp();
   }
 
+  /** Fixes the declarations that this diagnosis goes by. A snapshot brings those that its own analysis had. */
+  async readDeclarations({ journal, diagnostic, subject }: ActiveRun): Promise<void> {
+    if (diagnostic.fromSnapshot) return;
+    if (!diagnostic.declarations) {
+      const declarations = await this.declarations.of(diagnostic.workspaceId);
+      diagnostic.declarations = declarations;
+      journal.commitSoon({ diagnostic: { declarations } });
+    }
+    const all = diagnostic.declarations as Declaration[];
+    subject.declarations = all.filter(({ kind }) => kind === 'edge' || kind === 'alias');
+  }
+
   /** Ranks all that the run has read so far, and publishes the verdict. With nothing new to read, the last one stands. */
   async analyse(active: ActiveRun, round: number): Promise<void> {
     const { journal, diagnostic } = active;
@@ -32,12 +45,6 @@ export class Analyser {
     if (journal.reached('analyse', round) || (active.analysis && sources.length === diagnostic.analysedStepIds.length))
       return;
     journal.commitSoon(statusEntry(active.run, 'running', 'analyse'));
-    // A snapshot brings the declarations that its own analysis had.
-    if (!diagnostic.declarations && !diagnostic.fromSnapshot) {
-      const declarations = await this.declarations.of(diagnostic.workspaceId);
-      diagnostic.declarations = declarations;
-      journal.commitSoon({ diagnostic: { declarations } });
-    }
 
     const { analysis: fresh, model } = await this.engine.run('analyse', await this.inputs.of(diagnostic, sources));
     const { analysis, added } = asEvidence(journal, fresh, sources, active.language);

@@ -51,6 +51,7 @@ export class Investigation {
       live ? this.groundwork.discover(active) : null,
       live ? this.groundwork.readChanges(active) : this.groundwork.openSnapshot(active),
       this.groundwork.retrieve(active),
+      this.analyser.readDeclarations(active),
     ]);
     const tools = discovery?.result ?? [];
     await this.troubleFinder.narrow(active, tools);

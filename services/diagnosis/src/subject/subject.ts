@@ -44,6 +44,7 @@ export function subjectOf(
     from: new Date(start).toISOString(),
     to: new Date(end).toISOString(),
     past: end < startedAt.getTime() - MINUTE || (kind !== 'reply' && alert?.status === 'resolved'),
+    askedAt: startedAt.toISOString(),
     ...focusOf(analysis),
   };
 }

@@ -70,7 +70,7 @@ export async function toEnding(
   const stored = {
     id: newId(),
     text: clean(whole, MAX_TEXT),
-    telemetry: json ? await promisify(gzip)(json, { level: 1 }) : null,
+    telemetry: json ? await promisify(gzip)(json) : null,
   };
   const excerpt = result.text === undefined ? cut(stored.text, MAX_EXCERPT) : clean(result.excerpt, MAX_EXCERPT);
   const truncated = Boolean(result.truncated) || whole.length > MAX_TEXT;

@@ -1,6 +1,7 @@
 /** One connection's queue in this process: first come, first served. */
 export class Lane {
   private running = 0;
+  private concurrency = 1;
   private readonly waiting = new Set<() => void>();
   private nextTurn = 0;
 
@@ -10,6 +11,7 @@ export class Lane {
 
   async enter(concurrency: number, signal: AbortSignal): Promise<void> {
     signal.throwIfAborted();
+    this.resize(concurrency);
     if (this.running < concurrency) {
       this.running++;
       return;
@@ -22,6 +24,7 @@ export class Lane {
       const admit = (): void => {
         this.waiting.delete(admit);
         signal.removeEventListener('abort', giveUp);
+        this.running++;
         resolve();
       };
       this.waiting.add(admit);
@@ -29,10 +32,17 @@ export class Lane {
     });
   }
 
-  leave(): void {
-    const [next] = this.waiting;
-    if (next) next();
-    else this.running--;
+  leave(concurrency = this.concurrency): void {
+    this.running--;
+    this.resize(concurrency);
+  }
+
+  private resize(concurrency: number): void {
+    this.concurrency = concurrency;
+    for (const admit of this.waiting) {
+      if (this.running >= concurrency) return;
+      admit();
+    }
   }
 
   /** How long to wait so that requests are `interval` apart. */

@@ -4,6 +4,7 @@ import type { ConnectionLimits } from '@inquest/contracts';
 import { newId } from '@inquest/db';
 import type { Gate } from '@inquest/egress';
 import { Config, Redis } from '@inquest/runtime';
+import { BackOff } from './back-off';
 import { Lane } from './lane';
 
 /** A dead replica's slots are free again after this long. */
@@ -31,7 +32,7 @@ return 0`;
 export class Overloaded extends Error {
   constructor({ concurrency, perSecond }: ConnectionLimits) {
     super(
-      `The connection stayed at its limits (${concurrency} requests at once, ${perSecond} a second) until the deadline.`,
+      `The connection stayed at its limits (${concurrency} requests at once, ${Number(perSecond.toPrecision(3))} a second) until the deadline.`,
     );
   }
 }
@@ -39,28 +40,42 @@ export class Overloaded extends Error {
 /** Holds each connection to its limits across replicas. While Redis is away, each replica holds them by itself. */
 @Injectable()
 export class Limits {
-  private readonly lanes = new Map<string, Lane>();
+  private readonly queues = new Map<string, { lane: Lane; backOff: BackOff }>();
 
   constructor(
     private readonly redis: Redis,
     private readonly config: Config,
   ) {}
 
-  gate({ id, limits }: { id: string; limits: ConnectionLimits }, signal: AbortSignal): Gate {
+  /** An answer that takes longer than `slowAfterMs` counts as a sign of strain, as a refusal does. */
+  gate({ id, limits }: { id: string; limits: ConnectionLimits }, signal: AbortSignal, slowAfterMs?: number): Gate {
     return async (request) => {
-      const lane = this.lanes.get(id) ?? new Lane();
-      this.lanes.set(id, lane);
+      const { lane, backOff } = this.queues.get(id) ?? { lane: new Lane(), backOff: new BackOff() };
+      this.queues.set(id, { lane, backOff });
+      const current = (): ConnectionLimits => backOff.limitsAt(Date.now(), limits);
       const overloaded = (): never => {
-        throw new Overloaded(limits);
+        throw new Overloaded(current());
       };
       // Queueing here first keeps the order, and means that at most `concurrency` requests ask Redis.
-      await lane.enter(limits.concurrency, signal).catch(overloaded);
+      await lane.enter(current().concurrency, signal).catch(overloaded);
       try {
-        const release = await this.lease(id, limits, lane, signal).catch(overloaded);
-        return await request().finally(release);
+        const pause = backOff.pauseAt(Date.now());
+        if (pause) await sleep(pause, undefined, { signal }).catch(overloaded);
+        const release = await this.lease(id, current(), lane, signal).catch(overloaded);
+        const sentAt = Date.now();
+        try {
+          const result = await request();
+          backOff.answered(sentAt, Date.now(), slowAfterMs);
+          return result;
+        } catch (error) {
+          backOff.failed(sentAt, Date.now(), error);
+          throw error;
+        } finally {
+          release();
+        }
       } finally {
-        lane.leave();
-        if (lane.idle) this.lanes.delete(id);
+        lane.leave(current().concurrency);
+        if (lane.idle && backOff.isOver(Date.now())) this.queues.delete(id);
       }
     };
   }

@@ -3,6 +3,7 @@ import type { z } from 'zod';
 import type { Telemetry } from '@inquest/analysis';
 import type { AvailableTool, Endpoint, LocalText, Subject } from '@inquest/contracts';
 import type { Http } from '@inquest/egress';
+import type { Reads } from '../limits/shared-reads';
 
 /** The way to a server that does not speak HTTP. */
 export interface TcpServer {
@@ -31,6 +32,8 @@ export interface ConnectionContext<Settings> {
 
 export interface ToolContext<Settings> extends ConnectionContext<Settings> {
   subject: Subject;
+  /** What this call may share with the connection's other calls. */
+  reads?: Reads;
 }
 
 /** The exact query, its range in milliseconds since the epoch, and that query in the source's own UI. */
@@ -73,6 +76,8 @@ export interface Connector<Settings = unknown> {
   test(context: ConnectionContext<Settings>): Promise<string>;
   /** For a kind that does not speak HTTP. Throws `INVALID_INPUT` for an address that it does not take. */
   checkAddress?(endpoint: Endpoint): void;
+  /** An answer that takes longer than this shows that the server is struggling, and it is then asked less. */
+  slowAfterMs?: number;
   /** Headers that follow from the settings, such as a tenant's. They go with every request. */
   headers?(settings: Settings): Record<string, string>;
   /** Credentials that the host itself holds for this address. Asked only when an operator saved it with none. */

@@ -1,8 +1,10 @@
 import { Injectable } from '@nestjs/common';
+import type { Subject } from '@inquest/contracts';
 import { Egress, kindsOf } from '@inquest/egress';
 import type { Connection } from '../connections/connection';
 import type { ConnectionContext, Connector, TcpServer } from '../tool/connector';
 import { Limits } from '../limits/limits';
+import { type Reads, SharedReads } from '../limits/shared-reads';
 import { McpPool } from '../mcp/pool';
 import { loadKind } from './kinds';
 import { CALL_DEADLINE_MS, withDeadline } from '../tool/deadline';
@@ -11,6 +13,8 @@ import { offer, type OfferedTool } from '../tool/offered-tool';
 /** Gives each connection's tools, wired to its credentials and limits. */
 @Injectable()
 export class Toolbox {
+  private readonly sharedReads = new SharedReads();
+
   constructor(
     private readonly egress: Egress,
     private readonly limits: Limits,
@@ -26,7 +30,11 @@ export class Toolbox {
     }
     return Object.entries(kind.connector.tools).map(([name, tool]) =>
       offer(name, tool, async (args, subject, signal) =>
-        tool.run(args, { ...(await this.contextOf(connection, kind.connector, signal)), subject }),
+        tool.run(args, {
+          ...(await this.contextOf(connection, kind.connector, signal)),
+          subject,
+          reads: this.readsOf(connection, subject, signal),
+        }),
       ),
     );
   }
@@ -38,6 +46,12 @@ export class Toolbox {
       const server = this.pool.serverOf(connection);
       return kind.proxy.test(connection, await server.definitions(true), server, signal);
     });
+  }
+
+  /** A connection has one workspace and one set of credentials, and a call gets here only if its caller may use it. */
+  private readsOf({ id, revision }: Connection, { askedAt, to }: Subject, signal: AbortSignal): Reads {
+    const notBefore = askedAt ? Math.max(Date.parse(askedAt), Date.parse(to)) : Date.now();
+    return this.sharedReads.of(`${id}/${revision}`, notBefore, signal);
   }
 
   async contextOf(
@@ -53,7 +67,7 @@ export class Toolbox {
     const { credentials, ca } = own || saved;
     const headers = { ...connector.headers?.(settings), ...credentials?.headers };
     const http = this.egress.http({ url: saved.url, credentials: { ...credentials, headers }, ca, privileged }).within({
-      gate: this.limits.gate(connection, signal),
+      gate: this.limits.gate(connection, signal, connector.slowAfterMs),
       timeoutMs: connection.limits.timeoutSeconds * 1000,
       signal,
       retries: 2,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Labels, LocalText } from '@inquest/contracts';
 import { EgressError, lacksVmalert, type Http, type QueryParameters } from '@inquest/egress';
+import { type Answer, type Reads, SharedReads, type Span, type Want } from '../../limits/shared-reads';
 import type { ToolResult } from '../../tool/connector';
 import { shaped } from '../../tool/reply-shape';
 import { exploreLink } from '../grafana/explore';
@@ -91,6 +92,39 @@ interface Reply<Data> {
   isPartial?: boolean;
 }
 
+/** What was read, with what the server said it had left out. Each diagnosis that shares it reports those gaps. */
+export interface Answered<Data> extends Answer {
+  data: Data;
+  gaps: LocalText[];
+}
+
+/** In seconds. What a server has is asked again this much later. */
+const DISCOVERY_LASTS = 300;
+/** In seconds. Diagnoses of the present ask about periods that are rounded to these, so that they ask the same. */
+const PERIOD_GRID = { start: 300, end: 30 };
+/** In seconds: a period that ended longer ago than this is of the past. */
+const PRESENT = 60;
+
+const discoveryAt = (key: string, time: number): Want => ({
+  key: `discovery ${key}`,
+  needs: { start: time, end: time },
+  gives: { start: time - DISCOVERY_LASTS, end: time + DISCOVERY_LASTS },
+  lasting: true,
+});
+
+function answerOf<Data>({ data, warnings = [], infos = [], isPartial }: Reply<Data>): Answered<Data> {
+  const gaps: LocalText[] = [];
+  // Prometheus puts advice on the query among its warnings. The others mean that a store did not answer.
+  const missing = warnings.find((text) => !text.startsWith('PromQL '))?.slice(0, 200) ?? (isPartial && 'isPartial');
+  if (missing) gaps.push({ en: `The metrics may be incomplete: ${missing}`, zh: `指标可能不完整：${missing}` });
+  const ignored = [...warnings, ...infos].find((text) => HISTOGRAMS_IGNORED.test(text));
+  // Its end gives the place in the query, which would make each one a gap of its own.
+  const detail = ignored?.replace(/ \(\d+:\d+\)$/, '').slice(0, 200);
+  if (detail)
+    gaps.push({ en: `A query left native histograms out: ${detail}`, zh: `某个查询忽略了原生直方图：${detail}` });
+  return { data, gaps, isPartial: Boolean(missing) };
+}
+
 function rowsOf({ result }: Result): Row[] {
   return ('metric' in Object(result[0]) ? result : result.length ? [{ value: result }] : []) as Row[];
 }
@@ -116,7 +150,7 @@ function seriesOf(data: Result): RawSeries[] {
 
 /** The HTTP API of Prometheus and its relatives, for the length of one tool call. */
 export class PrometheusApi {
-  /** Every request so far. */
+  /** Every request so far. One that another diagnosis had made already does not count. */
   requests = 0;
   private partial = false;
   private readonly notes = new Map<string, LocalText>();
@@ -125,6 +159,7 @@ export class PrometheusApi {
   constructor(
     readonly http: Http,
     private readonly uiUrl: string,
+    readonly reads: Reads = new SharedReads().of('', 0),
   ) {}
 
   /** What a warning, a failed query or a budget left out. */
@@ -154,26 +189,65 @@ export class PrometheusApi {
     });
   }
 
+  isPresent(seconds: number): boolean {
+    return seconds > Date.now() / 1000 - PRESENT;
+  }
+
+  /** A period of the past stays as it is, since nothing after its end may be read. */
+  rounded({ start, end }: Span): Span {
+    if (!this.isPresent(end)) return { start, end };
+    return {
+      start: Math.floor(start / PERIOD_GRID.start) * PERIOD_GRID.start,
+      end: Math.ceil(end / PERIOD_GRID.end) * PERIOD_GRID.end,
+    };
+  }
+
+  accept<Data>({ data, gaps, isPartial }: Answered<Data>): Data {
+    for (const gap of gaps) this.addGap(gap);
+    this.partial ||= Boolean(isPartial);
+    return data;
+  }
+
+  /** A range query whose caller sees to sharing it, and to accepting its answer. */
+  async evaluate(query: string, { start, end, step }: Range): Promise<Answered<RawSeries[]>> {
+    const answer = answerOf(await this.send<Result>('query_range', { query, start, end, step }));
+    return { ...answer, data: seriesOf(answer.data) };
+  }
+
   async range(query: string, { start, end, step }: Range): Promise<RawSeries[]> {
-    return seriesOf(await this.get<Result>('query_range', { query, start, end, step }));
+    return seriesOf(await this.get<Result>('query_range', { query, start, end, step }, { needs: { start, end } }));
   }
 
   async instant(query: string, time: number): Promise<RawSeries[]> {
-    return seriesOf(await this.get<Result>('query', { query, time }));
+    return seriesOf(await this.get<Result>('query', { query, time }, { needs: { start: time, end: time } }));
   }
 
-  /** An instant query that is meant to leave native histograms out. */
+  /** An instant query about what the server has, whose answer serves the diagnoses of the next minutes too. */
+  async discover(query: string, time: number): Promise<RawSeries[]> {
+    return seriesOf(this.accept(await this.discovery(query, time)));
+  }
+
+  /** The same, for a query that is meant to leave native histograms out. */
   async probe(query: string, time: number): Promise<RawSeries[]> {
-    return seriesOf((await this.send<Result>('query', { query, time })).data);
+    const answer = await this.discovery(query, time);
+    return seriesOf(answer.isPartial ? this.accept(answer) : answer.data);
   }
 
-  async labelNames(start: number, end: number): Promise<string[]> {
-    return (await this.get<string[] | null>('labels', { start, end })) ?? [];
+  /** Keeps what `work` makes of several requests, as `discover` keeps the answer to one. */
+  async keepDiscovery<Data>(key: string, time: number, work: () => Promise<Data>): Promise<Data> {
+    const read = async (): Promise<Answered<Data>> => {
+      const data = await work();
+      return { data, gaps: this.partial ? this.gaps : [], isPartial: this.partial };
+    };
+    return this.accept(await this.reads.one(discoveryAt(key, time), read));
   }
 
-  async labelValues(label: string, start: number, end: number, selectors: string[] = []): Promise<string[]> {
-    const path = `label/${encodeURIComponent(label)}/values`;
-    return (await this.get<string[] | null>(path, { start, end, 'match[]': selectors })) ?? [];
+  labelNames(start: number, end: number): Promise<string[]> {
+    return this.list('labels', { start, end });
+  }
+
+  labelValues(label: string, start: number, end: number, selectors: string[] = []): Promise<string[]> {
+    return this.list(`label/${encodeURIComponent(label)}/values`, { start, end }, selectors);
   }
 
   /** The declared type of each metric family. Stores that are fed by remote write often have none. */
@@ -233,18 +307,20 @@ export class PrometheusApi {
     });
   }
 
-  private async get<Data>(path: string, parameters: QueryParameters): Promise<Data> {
-    const { data, warnings = [], infos = [] } = await this.send<Data>(path, parameters);
-    const ignored = [...warnings, ...infos].find((text) => HISTOGRAMS_IGNORED.test(text));
-    // Its end gives the place in the query, which would make each one a gap of its own.
-    const detail = ignored?.replace(/ \(\d+:\d+\)$/, '').slice(0, 200);
-    if (detail) {
-      this.addGap({
-        en: `A query left native histograms out: ${detail}`,
-        zh: `某个查询忽略了原生直方图：${detail}`,
-      });
-    }
-    return data;
+  private async list(path: string, period: Span, selectors: string[] = []): Promise<string[]> {
+    const needs = this.rounded(period);
+    return (await this.get<string[] | null>(path, { ...needs, 'match[]': selectors }, { needs })) ?? [];
+  }
+
+  private discovery(query: string, time: number): Promise<Answered<Result>> {
+    return this.reads.one(discoveryAt(query, time), async () =>
+      answerOf(await this.send<Result>('query', { query, time })),
+    );
+  }
+
+  private async get<Data>(path: string, parameters: QueryParameters, about: Partial<Want> = {}): Promise<Data> {
+    const want = { key: `${path} ${JSON.stringify(parameters)}`, lasting: path === 'metadata', ...about };
+    return this.accept(await this.reads.one(want, async () => answerOf(await this.send<Data>(path, parameters))));
   }
 
   private async send<Data>(path: string, parameters: QueryParameters): Promise<Reply<Data>> {
@@ -268,13 +344,6 @@ export class PrometheusApi {
       throw new EgressError('malformed', `${new URL(this.http.baseUrl).host} answered: ${said}`);
     }
     shaped(OUTLINES[path.replace(/\/.*/, '')] ?? z.unknown(), reply.data, 'Prometheus');
-    // Prometheus puts advice on the query among its warnings. The others mean that a store did not answer.
-    const warning = reply.warnings?.find((text) => !text.startsWith('PromQL '))?.slice(0, 200);
-    if (warning || reply.isPartial) {
-      this.partial = true;
-      const detail = warning ?? 'isPartial';
-      this.addGap({ en: `The metrics may be incomplete: ${detail}`, zh: `指标可能不完整：${detail}` });
-    }
     return reply;
   }
 }

@@ -100,10 +100,11 @@ function intervalOf(times: number[]): number | undefined {
  */
 export async function measureSampling(
   api: PrometheusApi,
-  { from, to }: Period,
+  period: Period,
   metrics: string[],
   matchers: string[],
 ): Promise<Sampling | null> {
+  const { start: from, end: to } = api.rounded({ start: period.from, end: period.to });
   const [metric, span] = [metrics[0]!, duration(to - from)];
   const step = Math.ceil((to - from) / PROBE_POINTS) || 1;
   const latest = metrics.map((name) => `last_over_time(${selector(name, matchers)}[${justUnder(step)}])`);

@@ -9,5 +9,6 @@ export const prometheus: Connector<Settings> = {
   settings,
   tools: { explain_alert: explainTool, survey: surveyTool, inspect_services: closerTool, ...browsingTools },
   test: checkConnection,
+  slowAfterMs: 5000,
   headers: ({ tenant, tenantHeader }) => (tenant ? { [tenantHeader]: tenant } : {}),
 };

@@ -1,18 +1,17 @@
 import type { MetricSeries } from '@inquest/analysis';
-import type { Labels, Subject, Unit } from '@inquest/contracts';
+import type { Subject, Unit } from '@inquest/contracts';
 import type { ToolContext } from '../../tool/connector';
 import { PrometheusApi, type Range, type RawSeries } from './api';
-import { type Grid, gridOf, measureSampling, type Period, type Stretch, stretchesOf } from './grid';
+import { type Grid, gridOf, measureSampling, type Period, type Stretch } from './grid';
 import { Conventions } from '@inquest/catalogue';
 import { narrowTo } from './promql/narrow';
 import { equalsOrLacks } from './promql/selector';
 import { Expression } from './promql/syntax';
+import { readPieces } from './ranges';
 import type { Settings } from './settings';
 
 /** How many metrics are tried for their sampling when there is no `up`, as with pushed metrics. */
 const SAMPLING_ATTEMPTS = 4;
-
-export const keyOf = (labels: Labels): string => JSON.stringify(Object.entries(labels).sort());
 
 export function periodOf({ from, noticedAt, to }: Subject): Period {
   const seconds = (time: string): number => Math.ceil(Date.parse(time) / 1000);
@@ -30,8 +29,8 @@ export class Source {
   ) {}
 
   static async open(
-    { http, uiUrl, settings, subject }: ToolContext<Settings>,
-    api = new PrometheusApi(http, uiUrl),
+    { http, uiUrl, reads, settings, subject }: ToolContext<Settings>,
+    api = new PrometheusApi(http, uiUrl, reads),
   ): Promise<Source> {
     const period = periodOf(subject);
     const overrides = {
@@ -59,19 +58,14 @@ export class Source {
     return gridOf(this.period, sampling);
   }
 
-  /** Evaluates a query over the history and the last minutes, and joins the two parts of each series. */
+  /** Evaluates a query over the history and the last minutes. */
   async range(query: string | ((stretch: Stretch) => string), grid: Grid): Promise<RawSeries[]> {
-    const parts = await Promise.all(
-      stretchesOf(grid).map((stretch) => this.api.range(typeof query === 'string' ? query : query(stretch), stretch)),
-    );
-    const joined = new Map<string, RawSeries>();
-    for (const part of parts.flat()) {
-      const earlier = joined.get(keyOf(part.labels));
-      if (!earlier) joined.set(keyOf(part.labels), part);
-      earlier?.times.push(...part.times);
-      earlier?.values.push(...part.values);
-    }
-    return [...joined.values()];
+    const write = typeof query === 'string' ? () => query : query;
+    const [outcome = []] = await readPieces(this.api, [{ keyOf: write }], grid, (_missing, stretch) => [
+      this.api.evaluate(write(stretch), stretch),
+    ]);
+    if (outcome instanceof Error) throw outcome;
+    return outcome;
   }
 
   /** A series for the engine. `query` gives this series alone. */

@@ -92,7 +92,7 @@ export const explainTool = tool({
   stages: ['opening'],
   async run(_args, context: ToolContext<Settings>) {
     const { alert } = context.subject;
-    const api = new PrometheusApi(context.http, context.uiUrl);
+    const api = new PrometheusApi(context.http, context.uiUrl, context.reads);
     const [source, rule] = await Promise.all([Source.open(context, api), findRule(api, alert)]);
     const [page, grid] = await readPage(source, alert, rule);
     const provenance = { from: grid.start * 1000, to: grid.end * 1000 };

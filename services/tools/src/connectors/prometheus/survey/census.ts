@@ -32,7 +32,7 @@ async function levelsAmong(source: Source, families: Family[], grid: Grid, match
     const share = `sum(resets(${samples})) / sum(changes(${samples})) > ${MOST_RESETS}`;
     return `label_replace(${share}, "family", ${quote(family.name)}, "", "")`;
   });
-  const levels = await source.api.instant(shares.join(' or '), grid.end);
+  const levels = await source.api.discover(shares.join(' or '), grid.end);
   return new Set(levels.map(({ labels }) => labels.family!));
 }
 
@@ -48,7 +48,7 @@ function selectorsOf({ api }: Source, metrics: string[], matchers: string[]): st
 export async function takeCensus(source: Source, families: Family[], grid: Grid, matchers: string[]): Promise<Sized[]> {
   const { api, conventions } = source;
   const statusLabels = conventions.spellingsOf(STATUS_LABELS);
-  const service = [...conventions.namesOf('cluster', 'namespace', 'service'), ...conventions.present(['job'])];
+  const service = conventions.placeLabels();
   const replica = [...service, ...conventions.namesOf('pod'), ...conventions.present(['instance'])];
   const nameLabel = api.isStrict ? TAG : '__name__';
   const kinds = [nameLabel, ...statusLabels];
@@ -60,7 +60,7 @@ export async function takeCensus(source: Source, families: Family[], grid: Grid,
   const guessed = families.filter((family) => family.guessed);
   const [counts = [], replication, levels] = await Promise.all([
     api.orGap(Promise.all(selectorsOf(source, families.map(leadOf), matchers).map(count))),
-    api.orGap(api.instant(`avg(${aggregate('count', service, selector('up', matchers))})`, grid.end)),
+    api.orGap(api.discover(`avg(${aggregate('count', service, selector('up', matchers))})`, grid.end)),
     api.orGap(levelsAmong(source, guessed, grid, matchers)),
   ]);
   const sizes = counts.flat();

@@ -53,7 +53,7 @@ async function changedIn(
   if (!settings || ![...spelling.metrics].some((name) => name.startsWith(settings.prefix))) return [];
   const found = await (source.api.isStrict ? readHarmful : readChanged)(source, settings, grid);
   const { conventions } = source;
-  const places = [...conventions.namesOf('cluster', 'namespace', 'service', 'pod', 'node'), 'job', 'instance'];
+  const places = [...conventions.placeLabels(), ...conventions.namesOf('pod', 'node'), 'instance'];
   return found
     .filter(({ values }) => new Set(values).size > 1)
     .map((raw) => {

@@ -3,12 +3,14 @@ import { classicName } from '@inquest/catalogue';
 import type { Labels } from '@inquest/contracts';
 import type { RawSeries } from '../api';
 import type { Grid } from '../grid';
-import { keyOf, type Source } from '../source';
-import { type Query, readInBatches } from './batches';
+import { keyOf } from '../ranges';
+import type { Source } from '../source';
+import { type Among, type Query, readInBatches } from './batches';
 import type { PlannedReading } from './plan';
 import { ABOUT_A_MACHINE, matchersFor, queryOf, type Reading, type Template } from './readings';
 
 const NAMES_IN_A_GAP = 5;
+const DIGITS = 6;
 
 export const someOf = (names: string[]): string =>
   names.slice(0, NAMES_IN_A_GAP).join(', ') + (names.length > NAMES_IN_A_GAP ? ', …' : '');
@@ -38,10 +40,20 @@ function tidied({ job, instance, ...labels }: Labels, metric: string): Labels {
   return { ...labels, ...(job && !labels.service && { job }), ...(instance && !labels.pod && { instance }) };
 }
 
+/** The last digits of a rate are noise, and would be most of what a diagnosis stores. Whole numbers, such as dates, stay. */
+function shortened(value: number): number {
+  if (Number.isInteger(value)) return value;
+  return Math.abs(value) >= 10 ** DIGITS ? Math.round(value) : Number(value.toPrecision(DIGITS));
+}
+
 function seriesOf(source: Source, reading: Reading, raw: RawSeries, grid: Grid): MetricSeries {
   const query = queryOf(reading, matchersFor(raw.labels), grid.recent ?? grid);
   const series = source.seriesOf(raw, classicName(reading.name), query, grid, reading.unit);
-  return { ...series, ...(reading.describe?.(raw.labels) ?? { labels: tidied(series.labels, reading.name) }) };
+  return {
+    ...series,
+    values: series.values.map(shortened),
+    ...(reading.describe?.(raw.labels) ?? { labels: tidied(series.labels, reading.name) }),
+  };
 }
 
 export interface Collected {
@@ -57,19 +69,20 @@ export async function collect(
   plan: PlannedReading[],
   grid: Grid,
   maxSeries: number,
+  among?: Among,
 ): Promise<Collected> {
   // Several readings share a divisor, which is asked for once.
   const queries = new Map<string, Query>();
   const ask = ({ matchers, series }: PlannedReading, template: Template): string => {
     const text = template(matchers, grid);
-    queries.set(text, { write: (stretch) => template(matchers, stretch), series });
+    queries.set(text, { write: (stretch, narrowing) => template([...matchers, ...narrowing], stretch), series });
     return text;
   };
   const asked = plan.map((planned) => {
     const { value, divisor } = planned.reading;
     return { planned, value: ask(planned, value), divisor: divisor && ask(planned, divisor) };
   });
-  const outcomes = await readInBatches(source, [...queries.values()], grid);
+  const outcomes = await readInBatches(source, [...queries.values()], grid, among);
   if (outcomes.length && outcomes.every((outcome) => outcome instanceof Error)) throw outcomes[0];
   const outcomeOf = new Map([...queries.keys()].map((text, index) => [text, outcomes[index]]));
 

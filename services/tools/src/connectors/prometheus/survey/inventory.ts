@@ -1,4 +1,4 @@
-import { technologiesAmong, type Technology } from '@inquest/catalogue';
+import { classicName, TECHNOLOGIES, technologiesAmong, type Technology } from '@inquest/catalogue';
 import { type Grid, SAMPLES_PER_WINDOW } from '../grid';
 import { duration, selector } from '../promql/selector';
 import type { Source } from '../source';
@@ -20,6 +20,9 @@ export interface Names {
 /** In seconds: over how long a technology's samples are counted. */
 const SAMPLING_SPAN = 300;
 
+const patternOf = (technologies: Technology[]): RegExp =>
+  new RegExp(`^(?:${technologies.map(({ metrics }) => metrics).join('|') || '$'})`);
+
 export function metricNames({ api, period }: Source, matchers: string[]): Promise<string[]> {
   // A selector needs one matcher that an absent label fails.
   const selectors = matchers.length ? [`{${['__name__!=""', ...matchers].join(',')}}`] : [];
@@ -33,11 +36,35 @@ export function metricNames({ api, period }: Source, matchers: string[]): Promis
 /** `own` keeps the stock metrics that no technology knows, for a look at one service. */
 export async function findNames(source: Source, matchers: string[], own = false): Promise<Names> {
   const [names, types] = await Promise.all([metricNames(source, matchers), source.api.types()]);
+  return sortNames(source, names, types, matchers, own);
+}
+
+/** The names of some technologies alone, in the alert's cluster. */
+export async function findKnownNames(
+  source: Source,
+  isWanted: (technology: Technology) => boolean,
+  narrowing: string[] = [],
+): Promise<Names> {
+  const matchers = [...source.scope, ...narrowing];
+  const [all, types] = await Promise.all([metricNames(source, matchers), source.api.types()]);
+  const wanted = patternOf(TECHNOLOGIES.filter(isWanted));
+  const names = all.filter((name) => wanted.test(classicName(name)));
+  const { spelling, technologies } = await sortNames(source, names, types, matchers, false);
+  return { spelling, technologies: technologies.filter(isWanted), families: [] };
+}
+
+async function sortNames(
+  source: Source,
+  names: string[],
+  types: Map<string, string>,
+  matchers: string[],
+  own: boolean,
+): Promise<Names> {
   const natives = await findNatives(source, names, types, matchers);
   for (const name of natives) types.set(name, 'histogram');
   const spelling = new Spelling(names, natives, source.conventions, source.api.isStrict);
   const technologies = technologiesAmong(spelling.metrics);
-  const known = new RegExp(`^(?:${technologies.map((technology) => technology.metrics).join('|') || '$'})`);
+  const known = patternOf(technologies);
   return {
     spelling,
     technologies,
@@ -62,7 +89,7 @@ async function windowsOf(
     const samples = metric && `count_over_time(${selector(metric, matchers)}[${duration(span)}])`;
     return samples ? [tagged(`quantile(0.25, max by (job) (${samples}))`, id)] : [];
   });
-  const found = counts.length ? await api.instant(counts.join(' or '), grid.end) : [];
+  const found = counts.length ? await api.discover(counts.join(' or '), grid.end) : [];
   const intervals = found.map(({ labels, values: [count = 1] }) => [labels[TAG] ?? '', span / count] as const);
   return new Map(
     intervals

@@ -1,6 +1,6 @@
 import { type Technology } from '@inquest/catalogue';
 import { type Grid, pointsOf, stretchesOf } from '../grid';
-import { batchesOf } from './batches';
+import { type Among, batchesOf } from './batches';
 import type { Sized } from './census';
 import { type Layout, type Reading, readingsOf } from './readings';
 import { metricsOf, signalsOf } from './signals';
@@ -44,12 +44,17 @@ export interface Setting extends Omit<Layout, 'byReplica'> {
   matchers: string[];
   /** What to fall back on for a technology that is too large: the alert's own namespace. */
   nearby?: string[];
+  /** Only these services or machines are read. */
+  among?: Among;
 }
+
+/** `around` always combines the replicas of a service, and the others do only if they are too many. */
+export type Depth = 'around' | 'wide' | 'close';
 
 /** Prometheus takes about a second of one core for every two million samples that it rates and sums. */
 export const MAX_SAMPLES = 12e6;
 /** Quantiles cost ten times what means do and seldom rank differently, so past this they wait for the closer look. */
-const QUANTILE_SAMPLES = { wide: 0.2e6, close: 3e6 };
+const QUANTILE_SAMPLES = { around: 0, wide: 0.2e6, close: 3e6 };
 const TYPICAL_BUCKETS = 12;
 
 /** Something to read whole or not at all. */
@@ -94,7 +99,7 @@ function familyItem(family: Sized, layout: Layout, matchers: string[]): Item {
  * Takes the technologies and then the families, for as long as the budget lasts. Requests come before the rest of
  * either, since a cause is tied to an alert through them. Replicas are kept apart if there is room for them.
  */
-export function planSurvey(inventory: Inventory, setting: Setting, budget: Budget, depth: 'wide' | 'close'): Plan {
+export function planSurvey(inventory: Inventory, setting: Setting, budget: Budget, depth: Depth): Plan {
   const { grid, matchers, nearby } = setting;
   const { technologies, families } = inventory;
   const detailed = { ...setting, byReplica: true };
@@ -103,7 +108,8 @@ export function planSurvey(inventory: Inventory, setting: Setting, budget: Budge
     ...families.map((family) => familyItem(family, detailed, matchers)),
   ];
   // Half is held back, for the replicas that ended before the census.
-  const layout = { ...setting, byReplica: whole.reduce((sum, { results }) => sum + results, 0) <= budget.series / 2 };
+  const hasRoom = whole.reduce((sum, { results }) => sum + results, 0) <= budget.series / 2;
+  const layout = { ...setting, byReplica: hasRoom && depth !== 'around' };
 
   const plan: Plan = { readings: [], skippedFamilies: [], skippedTechnologies: [] };
   const samplesEach = Math.max(pointsOf(grid), (grid.end - grid.start) / grid.interval);
@@ -139,6 +145,6 @@ export function planSurvey(inventory: Inventory, setting: Setting, budget: Budge
   families.filter(({ rank }) => rank >= 1).forEach(takeFamily);
 
   left.samples = Math.min(left.samples, QUANTILE_SAMPLES[depth]);
-  for (const quantile of quantiles) take({ readings: [quantile], results: 0, costly: [] });
+  for (const quantile of left.samples ? quantiles : []) take({ readings: [quantile], results: 0, costly: [] });
   return plan;
 }

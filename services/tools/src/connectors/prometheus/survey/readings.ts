@@ -52,8 +52,8 @@ const isRolledUp = (name: string, { byReplica, conventions }: Layout): boolean =
 function groupingOf(name: string, { conventions, byReplica }: Layout): string[] {
   const replica = [...conventions.namesOf('pod', 'node'), ...conventions.present(['instance'])];
   return [
-    ...conventions.namesOf('cluster', 'namespace', 'service'),
-    ...conventions.present(name.startsWith('kube_deployment') ? ['job', 'deployment'] : ['job']),
+    ...conventions.placeLabels(),
+    ...conventions.present(name.startsWith('kube_deployment') ? ['deployment'] : []),
     ...conventions.peerLabelsOf(name),
     ...(byReplica || ABOUT_A_MACHINE.test(name) ? replica : []),
   ];

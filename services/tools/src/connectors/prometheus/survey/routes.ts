@@ -3,6 +3,7 @@ import { ROUTE, ROUTE_LABELS, ROUTE_TIMER } from '@inquest/catalogue';
 import type { Grid } from '../grid';
 import { aggregate, duration } from '../promql/selector';
 import type { Source } from '../source';
+import type { Among } from './batches';
 import { collect } from './collect';
 import type { Reading, Template } from './readings';
 import type { Spelling } from './spelling';
@@ -12,7 +13,7 @@ const MAX_TIMERS = 4;
 const MAX_ROUTES = 300;
 
 function readingOf(timer: string, labels: string[], spelling: Spelling, { conventions }: Source): Reading {
-  const places = [...conventions.namesOf('cluster', 'namespace', 'service'), ...conventions.present(['job'])];
+  const places = conventions.placeLabels();
   const rate =
     (part: string, scale = ''): Template =>
     (matchers, { window }) => {
@@ -32,17 +33,18 @@ function readingOf(timer: string, labels: string[], spelling: Spelling, { conven
   };
 }
 
-/** The mean latency of each route of the services that match. */
+/** The mean latency of each route of some services. */
 export async function readRoutes(
   source: Source,
   spelling: Spelling,
-  matchers: string[],
+  among: Among,
   grid: Grid,
 ): Promise<MetricSeries[]> {
+  const matchers = source.scope;
   const labels = source.conventions.spellingsOf(ROUTE_LABELS);
   const timers = [...spelling.metrics].flatMap((name) => ROUTE_TIMER.exec(name)?.[1] ?? []).slice(0, MAX_TIMERS);
   if (!labels.length || !timers.length) return [];
   const plan = timers.map((timer) => ({ reading: readingOf(timer, labels, spelling, source), matchers, series: 1 }));
-  const { metrics } = await collect(source, plan, grid, MAX_ROUTES);
+  const { metrics } = await collect(source, plan, grid, MAX_ROUTES, among);
   return metrics.filter((series) => series.labels.route);
 }

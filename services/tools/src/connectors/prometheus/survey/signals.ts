@@ -26,11 +26,7 @@ function placeLabels({ entity }: Technology, { conventions, byReplica }: Layout)
   if (entity.ofPod)
     return [...conventions.namesOf('cluster', 'namespace'), ...pods, ...conventions.present(WORKLOAD_LABELS)];
   const isDetailed = byReplica || entity.layer !== 'service';
-  return [
-    ...conventions.namesOf('cluster', 'namespace', 'service'),
-    ...conventions.present(['job']),
-    ...(isDetailed ? [...pods, ...conventions.present(['instance'])] : []),
-  ];
+  return [...conventions.placeLabels(), ...(isDetailed ? [...pods, ...conventions.present(['instance'])] : [])];
 }
 
 /** How the pods of a workload combine: amounts add up, and of anything else the worst counts. */

@@ -7,7 +7,7 @@ import type { Source } from '../source';
 import { collect, someOf } from './collect';
 import { leadOf, MAX_FAMILIES } from './families';
 import { type Names, takeInventory } from './inventory';
-import { type Budget, MAX_SAMPLES, planSurvey, type Setting } from './plan';
+import { type Budget, type Depth, MAX_SAMPLES, planSurvey, type Setting } from './plan';
 
 export interface Survey {
   metrics: MetricSeries[];
@@ -29,9 +29,9 @@ function overBudget(names: string[], { queries, series }: Budget): LocalText {
   };
 }
 
-export function gridFor(source: Source, found: Promise<Names[]>): Promise<Grid> {
+export function gridFor(source: Source, find: () => Promise<Names[]>): Promise<Grid> {
   return source.grid(async () =>
-    (await found).flatMap(({ spelling, technologies, families }) => [
+    (await find()).flatMap(({ spelling, technologies, families }) => [
       ...technologies.flatMap(({ recognisedBy }) => recognisedBy.flatMap((name) => spelling.storedNamesOf(name))),
       ...families.map(leadOf),
     ]),
@@ -44,15 +44,16 @@ export async function survey(
   names: Names,
   setting: Omit<Setting, 'conventions'>,
   budget: Budget,
-  depth: 'wide' | 'close',
+  depth: Depth,
 ): Promise<Survey> {
-  const { grid, matchers } = setting;
+  const { grid, among } = setting;
+  const matchers = [...setting.matchers, ...(among ? [among.matcher(among.names)] : [])];
   if (!names.families.length && !names.technologies.length) return { metrics: [], grid, truncated: false, unread: [] };
   const { api, conventions } = source;
   const inventory = await takeInventory(source, names, grid, matchers);
   const left = { ...budget, queries: budget.queries - api.requests };
   const plan = planSurvey(inventory, { ...setting, conventions }, left, depth);
-  const { metrics, cut, failed } = await collect(source, plan.readings, grid, budget.series);
+  const { metrics, cut, failed } = await collect(source, plan.readings, grid, budget.series, among);
   const overLimit = [
     ...plan.skippedTechnologies.map(({ title }) => title),
     ...cut.map(({ reading }) => reading.name),

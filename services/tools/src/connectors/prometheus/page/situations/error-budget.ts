@@ -25,7 +25,7 @@ export const errorBudget: Recipe<'errorBudget'> = {
     const status = read?.matchers.find(isStatus);
     const statusLabel = status?.label ?? conventions.present(STATUS_LABELS)[0];
 
-    const identity = [...conventions.namesOf('cluster', 'namespace', 'service'), ...conventions.present(['job'])];
+    const identity = conventions.placeLabels();
     const written = (read?.matchers ?? []).filter((matcher) => matcher !== status).map(writeMatcher);
     const all = [...about(clues, ...identity), ...written];
     const by = [...identity, ...conventions.present(ROUTE_LABELS)];

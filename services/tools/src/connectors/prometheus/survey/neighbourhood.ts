@@ -1,0 +1,147 @@
+import type { MetricSeries } from '@inquest/analysis';
+import { hostOf, type Technology, technologyById } from '@inquest/catalogue';
+import type { Subject } from '@inquest/contracts';
+import { EgressError } from '@inquest/egress';
+import type { Source } from '../source';
+import { findKnownNames, findNames, type Names } from './inventory';
+import { around, beneath, MAX_NEIGHBOURS, withDeclared } from './neighbours';
+import type { PartialSurveys } from './partial-surveys';
+import { readServiceMap, type ServiceMap } from './service-map';
+import { alertingService, serviceIn, waysToMention, waysToName, waysToNameMachines, waysToNameTargets } from './ways';
+
+/** The part of a large system that can bear on an alert. */
+export interface Neighbourhood {
+  map: ServiceMap;
+  services: string[];
+}
+
+const MAX_MACHINES = 50;
+/** Of the metrics that no technology knows, those further down wait for the closer look. */
+const LAST_RANK = 3;
+
+const isOfServices = ({ entity }: Technology): boolean => entity.kind === 'service';
+const isProxy = ({ entity }: Technology): boolean => entity.layer === 'proxy';
+const isHost = ({ entity }: Technology): boolean => entity.layer === 'host';
+
+/** An alert may also bear the name of a store's exporter, a probe or a worker, whose causes no call leads to. */
+async function servesRequests(source: Source, services: string[]): Promise<boolean> {
+  const lists = await Promise.all(
+    waysToName(source, services).map(({ only }) => findNames(source, [...source.scope, ...only])),
+  );
+  const technologies = lists.flatMap((names) => names.technologies);
+  const countsRequests = (technology: Technology): boolean =>
+    isOfServices(technology) && Object.values(technology.signals).some(({ role }) => role === 'requests');
+  return (
+    technologies.every((technology) => technology.entity.layer === 'service' || isProxy(technology)) &&
+    (technologies.some(countsRequests) || lists.some(({ families }) => families.some(({ rank }) => rank === 0)))
+  );
+}
+
+/** Undefined where everything is to be read: the system is small, or the alert is not about one part of it. */
+export async function findNeighbourhood(source: Source, subject: Subject): Promise<Neighbourhood | undefined> {
+  const [own] = alertingService(source, subject);
+  if (!own || source.api.isStrict) return undefined;
+  // A server that cannot give the map is read whole, so nothing is lost.
+  const drawn = await readServiceMap(source).catch((error: unknown) => {
+    if (error instanceof EgressError) return null;
+    throw error;
+  });
+  if (!drawn?.namespaces.has(own)) return undefined;
+  const map = withDeclared(drawn, subject.declarations ?? []);
+  const pod = source.conventions.valueOf('pod', subject.alert?.labels ?? {});
+  const services = around(map, [own, ...(pod ? [serviceIn(source, { pod }) ?? own] : [])]);
+  return services.length <= MAX_NEIGHBOURS && (await servesRequests(source, [own])) ? { map, services } : undefined;
+}
+
+/** Reads each service as a whole, with its replicas combined. Resolves to the technologies that it found. */
+async function readServices(surveys: PartialSurveys, services: string[]): Promise<Technology[]> {
+  const { source } = surveys;
+  const ways = waysToMention(source, services);
+  const lists = await Promise.all(
+    ways.map(async (way) => ({ way, names: await findNames(source, [...source.scope, ...way.only]) })),
+  );
+  for (const { way, names } of lists) {
+    const technologies = names.technologies.filter((technology) => isOfServices(technology) || isProxy(technology));
+    const families = names.families.filter(({ rank }) => rank <= LAST_RANK);
+    // Where only a pod's name says whose a series is, combining replicas would combine services too.
+    const apart = technologies.filter(({ entity }) => way.isByPod && !entity.ofPod);
+    const combined = technologies.filter((technology) => !apart.includes(technology));
+    await surveys.read({ ...names, technologies: combined, families: way.isByPod ? [] : families }, 'around', way);
+    await surveys.read({ ...names, technologies: apart, families: way.isByPod ? families : [] }, 'wide', way);
+  }
+  return lists.flatMap(({ names }) => names.technologies);
+}
+
+/** Reads the machines on which the things behind these series run. */
+async function readMachines(surveys: PartialSurveys, metrics: MetricSeries[]): Promise<void> {
+  const { source } = surveys;
+  const named = [
+    ...metrics.flatMap(({ labels }) => labels.node ?? []),
+    ...metrics.flatMap(({ labels: { address, instance } }) => [address ?? [], instance ?? []].flat()),
+  ];
+  const machines = [...new Set(named.map(hostOf))].slice(0, MAX_MACHINES).sort();
+  if (!machines.length) return;
+  const all = await findKnownNames(source, isHost);
+  for (const way of all.technologies.length ? waysToNameMachines(source, machines) : []) {
+    await surveys.read(await findKnownNames(source, isHost, way.only), 'wide', way);
+  }
+}
+
+/** An exporter that stops answering is all that shows of a frozen store. */
+async function readExporters(surveys: PartialSurveys, metrics: MetricSeries[]): Promise<void> {
+  const { source } = surveys;
+  const instances = [...new Set(metrics.flatMap(({ labels }) => labels.instance ?? []))].sort();
+  if (!instances.length) return;
+  const names = await findKnownNames(source, ({ id }) => id === 'process');
+  const technologies = names.technologies.map((technology) => ({
+    ...technology,
+    signals: Object.fromEntries(
+      Object.entries(technology.signals).filter(([id]) => id === 'up' || id === 'scrapeTime'),
+    ),
+  }));
+  for (const way of waysToNameTargets(source, instances)) await surveys.read({ ...names, technologies }, 'wide', way);
+}
+
+/**
+ * Reads the services of a neighbourhood, and what any of them may use without saying so: every store, queue, proxy and
+ * probe. Resolves to the names of those.
+ */
+export async function readNeighbourhood(surveys: PartialSurveys, { map, services }: Neighbourhood): Promise<Names> {
+  const { source } = surveys;
+  const [nearby, common] = await Promise.all([
+    readServices(surveys, services),
+    findKnownNames(source, (technology) => !isOfServices(technology) && !isHost(technology)),
+  ]);
+  const technologies = common.technologies.filter(({ id }) => !nearby.some((one) => isProxy(one) && one.id === id));
+  const metrics = await surveys.read({ ...common, technologies }, 'wide');
+  const exported = metrics.filter(({ technology = '' }) => technologyById(technology)?.entity.exporter);
+  const namespaces = new Set(services.flatMap((service) => [...(map.namespaces.get(service) ?? [])]));
+  const isNear = ({ labels }: MetricSeries): number => Number(namespaces.has(labels.namespace ?? ''));
+  await readExporters(surveys, exported);
+  await readMachines(
+    surveys,
+    exported.toSorted((a, b) => isNear(b) - isNear(a)),
+  );
+  const read = services.filter((service) => map.namespaces.has(service)).length;
+  source.api.addGap({
+    en: `Of the ${map.namespaces.size} services and jobs that have metrics, the survey read the ${read} that are connected to the alert.`,
+    zh: `在有指标的 ${map.namespaces.size} 个服务和任务中，巡查只读取了与告警相连的 ${read} 个。`,
+  });
+  return common;
+}
+
+/** Reads the machines of the replicas that a closer look has found, and what the suspects stand on that is still unread. */
+export async function readBeyond(
+  surveys: PartialSurveys,
+  { map, services }: Neighbourhood,
+  suspects: string[],
+): Promise<void> {
+  await readMachines(surveys, surveys.whole.metrics);
+  const unread = beneath(map, suspects).filter((service) => !services.includes(service));
+  if (unread.length > MAX_NEIGHBOURS) {
+    surveys.source.api.addGap({
+      en: `The ${unread.length} further services that ${suspects.join(', ')} may call were not read.`,
+      zh: `${suspects.join('、')} 可能调用的另外 ${unread.length} 个服务未被读取。`,
+    });
+  } else if (unread.length) await readServices(surveys, unread);
+}
