@@ -383,9 +383,11 @@ it.concurrent(
   async () => {
     const [feishu, { operator: client, workspaceId }] = await Promise.all([started(startFeishu()), undiagnosed()]);
     await client.createChannel({ name: 'On call', kind: 'feishu', settings: feishu.settings('oc_1') });
-    feishu.refusals.push(230002, 230002);
+    feishu.refusals.push(...Array(50).fill(230002));
     await fire(client, alertOf('First'), alertOf('Second'));
+    await eventually(async () => (await client.listIncidents({})).items.every(({ skipped }) => skipped));
     await eventually(async () => (await client.listDeliveries({ status: 'failed' })).items.length === 2);
+    feishu.refusals.length = 0;
     await inquest.sql(
       `UPDATE deliveries SET due_at = now() - interval '2 minutes' WHERE workspace_id = $1 AND title = 'First'`,
       [workspaceId],
