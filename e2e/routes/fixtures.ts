@@ -22,6 +22,10 @@ const idOf = async (made: Promise<{ id: string }>): Promise<string> => (await ma
 const firstOf = (list: () => Promise<{ items: { id: string }[] }>): Promise<string> =>
   eventually(async () => (await list()).items[0]?.id);
 
+const newCheck = (): { yaml: string } => ({
+  yaml: `{ id: c${randomUUID()}, title: Seats, signals: { seats: { name: seats, query: 'sum by ($by) (seats{$where})' } } }`,
+});
+
 async function ingest({ inquest, owner }: World, body: string): Promise<void> {
   await fetch(`${inquest.url}/v1/ingest/alertmanager`, {
     method: 'POST',
@@ -137,6 +141,19 @@ export const FIXTURES: Record<string, Fixture> = {
     seenBy: 'workspace',
     make: ({ owner }) => idOf(owner.client.createDeclaration({ kind: 'never_cause', entity: 'load-test' })),
   },
+  '/v1/system/checks/{id}': { seenBy: 'workspace', make: ({ owner }) => idOf(owner.client.createCheck(newCheck())) },
+  '/v1/system/entities/{id}': {
+    seenBy: 'workspace',
+    async make({ inquest, owner }) {
+      const id = randomUUID();
+      await inquest.sql(
+        `INSERT INTO system_entities (workspace_id, id, kind, name, labels, layer, aliases, seen_at)
+         VALUES ($1, $2, 'service', 'orders', '{}', 'service', '{}', now())`,
+        [owner.workspaceId, id],
+      );
+      return id;
+    },
+  },
   '/v1/models/{id}': {
     seenBy: 'workspace',
     make: ({ owner, sourceUrl }) => idOf(owner.client.createModel({ name: 'Local', baseUrl: sourceUrl, model: 'm' })),
@@ -182,6 +199,9 @@ export const FIXTURES: Record<string, Fixture> = {
 export const EXAMPLES: Record<string, (world: World) => object | Promise<object>> = {
   createInvitation: () => ({ email: `${randomUUID()}@example.com` }),
   createDeclaration: () => ({ kind: 'edge', entity: 'orders', other: 'orders-db' }),
+  createCheck: newCheck,
+  updateCheck: newCheck,
+  tryCheck: newCheck,
   updateMember: () => ({ role: 'member' }),
   startDiagnostic: () => ({ query: 'Why is it slow?' }),
   searchKnowledge: () => ({ query: 'disk full' }),

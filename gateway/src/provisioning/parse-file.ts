@@ -1,6 +1,7 @@
-import { isCollection, isMap, isNode, isScalar, LineCounter, parseAllDocuments, type Document } from 'yaml';
+import { LineCounter, parseAllDocuments } from 'yaml';
 import { z } from 'zod';
 import { name } from '@inquest/contracts';
+import { offsetOf } from '@inquest/runtime/yaml';
 import {
   absentEntry,
   declarationEntry,
@@ -75,21 +76,6 @@ function check<Schema extends z.ZodObject>(
   for (const path of droppedFields(value, data))
     if (path.length > 1) complain([...at, ...path], 'there is no such field');
   return data;
-}
-
-/** Where a field is written, or else the nearest thing around it that is. */
-function offsetOf({ contents }: Document, path: Path): number {
-  let node: unknown = contents;
-  let offset = contents?.range?.[0] ?? 0;
-  for (const key of path) {
-    if (!isCollection(node)) break;
-    const written = isMap(node)
-      ? node.items.find((pair) => isScalar(pair.key) && pair.key.value === key)?.key
-      : node.get(key, true);
-    if (isNode(written)) offset = written.range?.[0] ?? offset;
-    node = node.get(key, true);
-  }
-  return offset;
 }
 
 function entriesOf(content: unknown, locate: (path: Path) => string, complain: Complain): Entry[] {

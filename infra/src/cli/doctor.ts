@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { ApiError, type InquestClient } from '@inquest/client';
 import { notInquest } from './light-fetch';
@@ -7,16 +8,18 @@ import { table } from './terminal';
 export const usage = `Usage: inquest doctor [--json]
 
 Checks the stores, the services, and each alert source, connection and model, and says how to fix what is wrong.
-It exits with 1 if anything is. Testing a model makes one small call to it. The key should be an admin's.
+It exits with 1 if anything is. It also lists the blind spots of the system page, as warnings, which leave the exit code alone.
+Testing a model makes one small call to it. The key should be an admin's.
 
 ${REMOTE_USAGE}`;
 
 interface Result {
   what: string;
-  status: 'ok' | 'note' | 'failed';
+  status: 'ok' | 'note' | 'warning' | 'failed';
   detail: string;
 }
 
+const REFRESH_PATIENCE_MS = 150_000;
 const ALL = { limit: 500 };
 const outcome = (what: string, fault: string | null | undefined, fix: string): Result =>
   fault
@@ -94,6 +97,20 @@ const CHECKS: Record<string, (client: InquestClient) => Promise<Result[]>> = {
             `Add Prometheus at ${page('connections')}`,
           ),
         ];
+  },
+  async 'Blind spots'(client) {
+    await client.refreshSystem();
+    const deadline = Date.now() + REFRESH_PATIENCE_MS;
+    let spots = await client.listBlindSpots();
+    for (; spots.refreshing && Date.now() < deadline; spots = await client.listBlindSpots()) await sleep(250);
+    if (spots.refreshing) throw new Error('the connections are still being read');
+    if (spots.refreshError) throw new Error(spots.refreshError);
+    if (!spots.items.length) return [outcome('Blind spots', null, '')];
+    return spots.items.map(({ harm, text, fix }) => ({
+      what: `Blind spot (${harm})`,
+      status: 'warning',
+      detail: `${text.en.replace(/[.…]?$/, '.')} ${fix.en}`,
+    }));
   },
   async Models(client) {
     const tests = (await client.listModels(ALL)).items.map(async ({ id, name }) =>

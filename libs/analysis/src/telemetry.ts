@@ -1,3 +1,4 @@
+import type { CustomCheck } from '@inquest/catalogue';
 import type { AlertInput, Change, Declaration, Labels, LocalText } from '@inquest/contracts';
 import type { ClusterState } from './cluster/model/state';
 import type { DatabaseState } from './databases/state';
@@ -70,6 +71,8 @@ export interface Telemetry<Spans = Span[]> {
   calls?: { client: string; server: string }[];
   /** What people have said of the system. */
   declarations?: Declaration[];
+  /** The admins' checks whose signals are among `metrics`. */
+  checks?: CustomCheck[];
   /** Signals of which this is only a part. They prove nothing new or gone. */
   truncated?: ('metrics' | 'spans' | 'logs')[];
   /** What a budget or a partial response cut off. */

@@ -1,4 +1,6 @@
 export * from './addresses';
+export * from './custom/as-technology';
+export * from './custom/schema';
 export * from './labels';
 export * from './log-addresses';
 export * from './log-lines';

@@ -5,19 +5,21 @@ export const LAYERS = ['probe', 'proxy', 'service', 'pooler', 'cache', 'queue', 
 export type Layer = (typeof LAYERS)[number];
 
 /** The general mechanisms. The ranking knows which of them explains which, and nothing of any one technology. */
-export type Check =
-  | 'down'
-  | 'limit'
-  | 'contention'
-  | 'amplification'
-  | 'slow_operation'
-  | 'stall'
-  | 'backlog'
-  | 'surge'
-  | 'change'
-  | 'leak'
-  | 'expiry'
-  | 'mismatch';
+export const CHECKS = [
+  'down',
+  'limit',
+  'contention',
+  'amplification',
+  'slow_operation',
+  'stall',
+  'backlog',
+  'surge',
+  'change',
+  'leak',
+  'expiry',
+  'mismatch',
+] as const;
+export type Check = (typeof CHECKS)[number];
 
 /** What callers feel. */
 export type Complaint = 'slow' | 'failing';
@@ -85,7 +87,8 @@ export interface EntitySpec {
  * - `cpu`, `memory`: what a replica uses;
  * - `state`: anything else. Only this technology's causes read it.
  */
-export type SignalRole = 'requests' | 'errors' | 'latency' | 'cpu' | 'memory' | 'state';
+export const SIGNAL_ROLES = ['requests', 'errors', 'latency', 'cpu', 'memory', 'state'] as const;
+export type SignalRole = (typeof SIGNAL_ROLES)[number];
 
 export interface SignalSpec {
   /**

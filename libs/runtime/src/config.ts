@@ -71,6 +71,8 @@ const settings = z.object({
   INQUEST_RPC_TLS_KEY: z.string().optional(),
   /** How many runs one diagnosis replica holds at once. */
   INQUEST_RUNS_PER_WORKER: count.default(64),
+  /** How often the model of the system is read again. With 0 it is read only when somebody asks. */
+  INQUEST_SYSTEM_REFRESH_MINUTES: z.coerce.number().int().min(0).max(10_080).default(15),
   /** Fails any reply that has more or less than its contract says. Tests turn this on. */
   INQUEST_CHECK_REPLIES: z.stringbool().default(false),
 });

@@ -1,5 +1,6 @@
 import type { AnalysisInput, AnyTelemetry, Span, SpanTable, Telemetry } from '@inquest/analysis';
 import { clusterState } from '@inquest/analysis/cluster';
+import { customCheck } from '@inquest/catalogue';
 import { type AlertInput, declaration } from '@inquest/contracts';
 import { z } from 'zod';
 import { databaseStates } from './databases';
@@ -45,6 +46,7 @@ const input = z.looseObject({
   gaps: z.array(z.object({ en: z.string(), zh: z.string() })).optional(),
   unread: z.array(z.string()).optional(),
   declarations: z.array(declaration).optional(),
+  checks: z.array(customCheck).optional(),
   page: page.optional(),
   cluster: clusterState.optional(),
   databases: databaseStates.optional(),

@@ -41,6 +41,8 @@ export class TestInquest {
       INQUEST_ADMIN_KEY: this.adminKey,
       INQUEST_SECRET_KEY: randomBytes(32).toString('hex'),
       INQUEST_CHECK_REPLIES: 'true',
+      // Tests count the requests that reach a source.
+      INQUEST_SYSTEM_REFRESH_MINUTES: '0',
       ...options.env,
     };
   }

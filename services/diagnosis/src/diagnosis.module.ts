@@ -31,6 +31,10 @@ import { Openings } from './runs/openings';
 import { RunLoader } from './runs/run-loader';
 import { RunWorker } from './runs/run-worker';
 import { SnapshotsService } from './snapshots/snapshots.service';
+import { Surveyor } from './surveys/surveyor';
+import { SystemMapService } from './surveys/system-map.service';
+import { SystemReadings } from './surveys/system-readings';
+import { Checks } from './system/checks.service';
 import { Declarations } from './system/declarations.service';
 import { SystemModels } from './system/system-models.service';
 import { Gauges } from './runs/gauges';
@@ -76,6 +80,10 @@ import { Retention } from './diagnostics/retention';
     SnapshotsService,
     SystemModels,
     Declarations,
+    Checks,
+    Surveyor,
+    SystemMapService,
+    SystemReadings,
   ],
 })
 export class DiagnosisModule {}

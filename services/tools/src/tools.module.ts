@@ -10,6 +10,7 @@ import { Limits } from './limits/limits';
 import { McpPool } from './mcp/pool';
 import { GrafanaSources } from './setup/grafana-sources';
 import { ReviewService } from './setup/review.service';
+import { SystemReader } from './system/system-reader';
 import { DiscoveryService } from './toolbox/discovery.service';
 import { Toolbox } from './toolbox/toolbox';
 import { Gauges } from './calls/gauges';
@@ -31,6 +32,7 @@ import { Retention } from './calls/retention';
     RecordsService,
     GrafanaSources,
     ReviewService,
+    SystemReader,
     Toolbox,
   ],
 })

@@ -1,4 +1,4 @@
-import { type SignalSpec, type Technology, technologyById, spellingsOf } from '@inquest/catalogue';
+import { type SignalSpec, type Technology, spellingsOf } from '@inquest/catalogue';
 import type { Entity } from '@inquest/contracts';
 import type { Family } from '../anomaly';
 import { groupBy } from '../collections';
@@ -108,7 +108,7 @@ function resolveCalls(measures: Measure[], guessed: Signal[], scene: Scene): voi
 export function readMeasures(telemetry: AnyTelemetry[], guessed: Signal[], scene: Scene): Measure[] {
   const { entities, graph } = scene;
   const measures = distinctSeries(telemetry).flatMap(({ series, source }): Measure[] => {
-    const technology = technologyById(series.technology ?? '');
+    const technology = entities.technologyOf(series.technology);
     const spec = technology?.signals[series.signal ?? ''];
     if (!technology || !spec) return [];
     const { client, node, cluster } = series.labels;

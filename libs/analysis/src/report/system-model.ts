@@ -42,17 +42,17 @@ function linksOf(from: Entity, infers: boolean, { graph, dependencies }: Known):
   return dependencies.of(from).filter(({ to, origin }) => !isGuess(to, origin));
 }
 
-function relationOf(from: Entity, to: Entity): Edge['relation'] {
+export function relationOf(from: Entity, to: Entity): Edge['relation'] {
   if (isMachine(to)) return 'runs_on';
   return from.kind === 'proxy' ? 'routes_to' : 'calls';
 }
 
-export function systemModelOf(known: Known): SystemModel {
+export function systemModelOf(known: Known, infers = known.entities.all.length <= INFERRED_UP_TO): SystemModel {
   const { entities, own } = known;
   const all = entities.all.slice(0, MAX_ENTITIES);
   const positions = new Map(all.map((entity, position) => [entity, position]));
   const edges = all.flatMap((entity, from) =>
-    linksOf(entity, all.length <= INFERRED_UP_TO || own.includes(entity), known).flatMap((link) => {
+    linksOf(entity, infers || own.includes(entity), known).flatMap((link) => {
       const other = link.to;
       const to = positions.get(other);
       // A declaration is kept apart from what was found, so that withdrawing it leaves no edge behind.

@@ -63,9 +63,12 @@ export function alertingSeries(
   if (!page || !first) return { isOn: () => false };
   const about = { ...first.labels, ...page.labels };
   const expression = page.terms[0]?.expanded ?? page.terms[0]?.expression ?? '';
-  const technology = technologyOfMetric(first.metric);
+  const checks = [...entities.checks.values()].filter(({ metrics }) =>
+    new RegExp(`^(?:${metrics})`).test(first.metric),
+  );
+  const technology = technologyOfMetric(first.metric) ?? checks[0];
   const { found, byPeer } = narrowed(
-    measures.filter((one) => one.technology === technology && agrees(one, about)),
+    measures.filter((one) => (one.technology === technology || checks.includes(one.technology)) && agrees(one, about)),
     about,
   );
   const metrics = reads.map(({ metric }) => metric);

@@ -1,7 +1,6 @@
-import { hostOf, type Layer, type Technology, technologyById } from '@inquest/catalogue';
+import { hostOf, isCustom, type Layer, type Technology } from '@inquest/catalogue';
 import type { Entity, Labels } from '@inquest/contracts';
 import { entryOf, groupBy } from '../collections';
-import type { MetricSeries } from '../telemetry';
 
 /** A store, queue, proxy, host or probed address: an entity that a technology of the catalogue describes. */
 export interface Component {
@@ -76,11 +75,19 @@ export class Components {
   private readonly byTarget = new Map<string, Component[]>();
 
   /** `serviceNames` are taken: a component that shares a job with a service gets a name of its own. */
-  constructor(series: MetricSeries[], serviceNames: ReadonlySet<string>, realNameOf: (name: string) => string) {
+  constructor(
+    series: { technology: Technology; labels: Labels }[],
+    serviceNames: ReadonlySet<string>,
+    realNameOf: (name: string) => string,
+  ) {
     const found = new Map<string, { technology: Technology; all: Labels[] }>();
-    for (const { technology: id, labels } of series) {
-      const technology = id ? technologyById(id) : undefined;
-      if (!technology || technology.entity.layer === 'service') continue;
+    const described = series.filter(({ technology }) => technology.entity.layer !== 'service');
+    const builtIn = new Set(
+      described.flatMap(({ technology, labels }) => (isCustom(technology) ? [] : targetOf(labels))),
+    );
+    for (const { technology, labels } of described) {
+      // An admin's check on a target that is known already adds to that entity, and founds no other.
+      if (isCustom(technology) && !labels.entity && builtIn.has(targetOf(labels))) continue;
       entryOf(found, keyOf(technology, labels), () => ({ technology, all: [] })).all.push(labels);
     }
     for (const [key, { technology, all }] of [...found].sort(([a], [b]) => (a < b ? -1 : 1))) {
@@ -117,7 +124,7 @@ export class Components {
   }
 
   of(technology: Technology, labels: Labels): Component | undefined {
-    return this.byKey.get(keyOf(technology, labels));
+    return this.byKey.get(keyOf(technology, labels)) ?? (isCustom(technology) ? this.onTarget(labels)[0] : undefined);
   }
 
   /** What the scrape target with these labels reports on. */

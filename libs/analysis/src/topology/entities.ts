@@ -1,11 +1,14 @@
 import type { Entity, Labels } from '@inquest/contracts';
 import { best, compareText, entryOf } from '../collections';
 import {
+  asTechnology,
   EXPORTER,
   hostOf,
+  isCustom,
   labelValue,
   type Layer,
   serviceNamesIn,
+  type Technology,
   technologyById,
   workloadOf,
 } from '@inquest/catalogue';
@@ -49,6 +52,8 @@ export class Entities {
   private readonly serving = new Set<string>();
   private readonly componentOfEntity = new Map<Entity, Component>();
   readonly components: Components;
+  /** The admins' checks, by id. */
+  readonly checks: ReadonlyMap<string, Technology>;
   /** Where the alert is, which settles a name that exists in several places. */
   readonly home: Place;
 
@@ -60,15 +65,24 @@ export class Entities {
       cluster: labelValue('cluster', alert?.labels ?? {}),
       namespace: labelValue('namespace', alert?.labels ?? {}),
     };
+    const checks = telemetry.flatMap((one) => one.checks ?? []).map(asTechnology);
+    this.checks = new Map(checks.map((check) => [check.id, check]));
     const series = telemetry.flatMap(({ metrics = [] }) => metrics);
     const ofServices = series.filter(
-      ({ technology }) => !technology || technologyById(technology)?.entity.layer === 'service',
+      ({ technology }) => !technology || this.technologyOf(technology)?.entity.layer === 'service',
     );
     for (const { name, labels } of ofServices) {
       const service = labels.service ?? labels.job;
       if (service && !labels.client && SERVES_REQUESTS.test(name)) this.serving.add(service);
     }
-    this.components = new Components(series, this.serving, (name) => declared.nameOf(name));
+    this.components = new Components(
+      series.flatMap(({ technology: id, labels }) => {
+        const technology = this.technologyOf(id);
+        return technology ? [{ technology, labels }] : [];
+      }),
+      this.serving,
+      (name) => declared.nameOf(name),
+    );
     for (const component of this.components.all) {
       entryOf(this.byName, component.entity.name, (): Entity[] => []).push(component.entity);
       this.componentOfEntity.set(component.entity, component);
@@ -78,7 +92,7 @@ export class Entities {
       if (!service || this.isExporter(service) || this.reportedBy(labels).length) continue;
       if (labels.address) this.serviceAtAddress.set(labels.address, service);
       if (labels.pod && labels.service) this.serviceOfPod.set(labels.pod, service);
-      if (!labels.instance || (technology && technologyById(technology)?.entity.ofPod)) continue;
+      if (!labels.instance || (technology && this.technologyOf(technology)?.entity.ofPod)) continue;
       // One job may scrape the pods of many workloads, as a mesh's does.
       const owner = this.serviceIn(labels) ?? declared.nameOf(service);
       this.serviceAtAddress.set(labels.instance, owner);
@@ -91,6 +105,11 @@ export class Entities {
 
   get all(): Entity[] {
     return [...this.byName.values()].flat();
+  }
+
+  /** A built-in technology, or an admin's check. */
+  technologyOf(id = ''): Technology | undefined {
+    return technologyById(id) ?? this.checks.get(id);
   }
 
   /** Makes an entity a component that no series describes. */
@@ -153,19 +172,21 @@ export class Entities {
   }
 
   ownerOf({ name, labels, technology: id }: Pick<MetricSeries, 'name' | 'labels' | 'technology'>): Entity | undefined {
-    const technology = id ? technologyById(id) : undefined;
+    const technology = this.technologyOf(id);
     if (technology && technology.entity.layer !== 'service') return this.components.of(technology, labels)?.entity;
     if (technology && labels.entity) return this.get(labels.entity, labels, technology.entity.kind);
     const [component] = technology?.entity.ofPod ? [] : this.reportedBy(labels);
     // An exporter is a witness. What it says of its own process is not about the thing that it watches.
-    if (component) return component.technology.entity.exporter ? undefined : component.entity;
+    const isOfWitness = component?.technology.entity.exporter && !(technology && isCustom(technology));
+    if (component) return isOfWitness ? undefined : component.entity;
     const reporter = [labels.service, labels.job].find((label) => label && this.isExporter(label));
     if (reporter && ABOUT_THE_PROCESS.test(name)) return undefined;
     if (isAboutAMachine(name) && (labels.node || reporter || !labels.service)) {
       const machine = labels.node ?? (labels.instance && hostOf(labels.instance));
       return machine ? this.get(machine, { cluster: labels.cluster }, labels.node ? 'node' : 'host') : undefined;
     }
-    const service = this.serviceIn(labels);
+    // An admin's check says that its series are about something, whatever the job is called.
+    const service = this.serviceIn(labels) ?? (technology && isCustom(technology) ? reporter : undefined);
     if (service) return this.get(service, labels);
     const store = ABOUT_A_STORE.exec(name);
     if (!store) return undefined;

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { jobsOf } from '../core/operation';
 import { id, time } from '../core/primitives';
 import { agentOperations } from './agents';
+import { checkOperations } from './checks';
 import { conversationOperations } from './conversation';
 import { declarationOperations } from './declarations';
 import { diagnosticOperations } from './diagnostics';
@@ -10,11 +11,13 @@ import { overviewOperations } from './overview';
 import { systemModelOperations } from './system';
 
 export * from './agents';
+export type { CheckTrial, StoredCheck } from './checks';
 export * from './conversation';
 export type { StoredDeclaration } from './declarations';
 export * from './events';
 export * from './models';
 export * from './records';
+export type { BlindSpot, EntityRead, SystemEntity, SystemRefresh } from './system';
 
 export const diagnosisOperations = {
   ...diagnosticOperations,
@@ -23,6 +26,7 @@ export const diagnosisOperations = {
   ...overviewOperations,
   ...systemModelOperations,
   ...declarationOperations,
+  ...checkOperations,
   ...conversationOperations,
 };
 
@@ -32,6 +36,7 @@ export const diagnosisJobs = jobsOf('diagnosis', {
   resumeRun: { payload: z.object({ runId: id }) },
   /** An incident's alerts ended at that time. It does nothing if they have fired since. */
   checkRecovery: { payload: z.object({ incidentId: id, endedAt: time }) },
+  surveySystem: { payload: z.object({}), concurrency: 1, maxAttempts: 3, final: true },
   purgeDiagnostic: { payload: z.object({ diagnosticId: id }) },
 });
 

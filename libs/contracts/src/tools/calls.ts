@@ -26,6 +26,8 @@ export const subject = z.object({
   askedAt: time.optional(),
   /** The edges and aliases that people have declared, which a reader follows as it does those that it finds. */
   declarations: z.array(declaration).optional(),
+  /** The workspace's own checks, each a `CustomCheck` of the catalogue. */
+  checks: z.array(z.looseObject({ id: z.string() })).optional(),
 });
 
 export const availableTool = z.object({

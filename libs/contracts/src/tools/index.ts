@@ -4,12 +4,19 @@ import { id } from '../core/primitives';
 import { approvalOperations } from './approvals';
 import { callOperations } from './calls';
 import { connectionOperations } from './connections';
+import { systemReadingOperations } from './system';
 
 export * from './approvals';
 export * from './calls';
 export * from './connections';
+export type { SystemReading } from './system';
 
-export const toolsOperations = { ...callOperations, ...connectionOperations, ...approvalOperations };
+export const toolsOperations = {
+  ...callOperations,
+  ...connectionOperations,
+  ...approvalOperations,
+  ...systemReadingOperations,
+};
 
 export const toolsJobs = jobsOf('tools', {
   purgeToolResults: { payload: z.object({ diagnosticId: id }) },

@@ -7,11 +7,16 @@ import {
   type RecoveryQuestion,
   findWorstSpell,
   type Spell,
+  surveySystem,
+  tryCheck,
+  type SurveyContext,
+  type SystemSurvey,
   type AnalysisInput,
   type SystemModel,
   type Telemetry,
 } from '@inquest/analysis';
-import type { Account, Analysis, EntityReference, UploadedFile } from '@inquest/contracts';
+import type { CustomCheck } from '@inquest/catalogue';
+import type { Account, Analysis, CheckTrial, EntityReference, UploadedFile } from '@inquest/contracts';
 import { redactDeep } from '@inquest/redaction';
 import { readSnapshot, SnapshotError, writeSnapshot } from '@inquest/snapshot';
 
@@ -60,19 +65,40 @@ export function analyse({ question, sources }: EngineInput): { analysis: Analysi
 
 /** The diagnosis is not of a snapshot, so each source is one piece of telemetry. */
 export function judgeRecovery({ input, question }: { input: EngineInput; question: RecoveryQuestion }): RecoveryCheck {
-  return checkRecovery(question, { ...input.question, telemetry: input.sources.flatMap(open) });
+  return checkRecovery(question, inputOf(input));
 }
 
 export function account({ entity, input }: { entity: EntityReference; input: EngineInput }): Account {
-  return accountFor(entity, { ...input.question, telemetry: input.sources.flatMap(open) });
+  return accountFor(entity, inputOf(input));
 }
 
-export function findTrouble({ question, sources }: EngineInput): Spell | null {
-  return findWorstSpell({ ...question, telemetry: sources.flatMap(open) });
+export function findTrouble(input: EngineInput): Spell | null {
+  return findWorstSpell(inputOf(input));
 }
 
-export function exportSnapshot({ question, sources }: EngineInput): string {
-  return Buffer.from(writeSnapshot({ ...question, telemetry: sources.flatMap(open) })).toString('base64');
+const inputOf = ({ question, sources }: EngineInput): AnalysisInput => ({
+  ...question,
+  telemetry: sources.flatMap(open),
+});
+
+export const survey = ({ input, context }: { input: EngineInput; context: SurveyContext }): SystemSurvey =>
+  surveySystem(inputOf(input), context);
+
+export function trial(asked: {
+  input: EngineInput;
+  check: CustomCheck;
+  from: number;
+  to: number;
+}): Omit<CheckTrial, 'from' | 'to'> {
+  const input = inputOf(asked.input);
+  const gaps = input.telemetry
+    .flatMap((one) => one.gaps ?? [])
+    .filter(({ en }) => en.includes(`"${asked.check.title}"`));
+  return { ...tryCheck(input, asked.check, asked.from, asked.to), gaps };
+}
+
+export function exportSnapshot(input: EngineInput): string {
+  return Buffer.from(writeSnapshot(inputOf(input))).toString('base64');
 }
 
 export async function importSnapshot(files: UploadedFile[]): Promise<Imported> {

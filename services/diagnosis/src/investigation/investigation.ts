@@ -6,6 +6,7 @@ import { enter, type ActiveRun, type Ending } from '../steps/active-run';
 import { Conclusion } from './conclusion';
 import { Groundwork } from '../steps/groundwork';
 import { closerPlan, openingPlan, runbookAmong, type ToolRequest } from '../steps/plan';
+import { Checks } from '../system/checks.service';
 import { ToolCalls } from '../steps/tool-calls';
 import { TroubleFinder } from './trouble-finder';
 
@@ -19,6 +20,7 @@ export class Investigation {
     private readonly analyser: Analyser,
     private readonly inquiry: Inquiry,
     private readonly conclusion: Conclusion,
+    private readonly checks: Checks,
   ) {}
 
   async run(active: ActiveRun): Promise<Ending> {
@@ -47,12 +49,14 @@ export class Investigation {
     this.groundwork.recordSubject(active);
     // A snapshot may be of another time or another system, so live data would only mislead.
     const live = !diagnostic.fromSnapshot;
-    const [discovery, , retrieval] = await Promise.all([
+    const [discovery, , retrieval, checks] = await Promise.all([
       live ? this.groundwork.discover(active) : null,
       live ? this.groundwork.readChanges(active) : this.groundwork.openSnapshot(active),
       this.groundwork.retrieve(active),
+      this.checks.of(diagnostic.workspaceId),
       this.analyser.readDeclarations(active),
     ]);
+    if (checks.length) active.subject.checks = checks;
     const tools = discovery?.result ?? [];
     await this.troubleFinder.narrow(active, tools);
     const runbook = runbookAmong(retrieval.result?.items ?? []);

@@ -6,6 +6,7 @@ import type { Prisma, SystemDeclaration, Transaction } from '@inquest/db';
 import { type CallContext, Handles } from '@inquest/rpc';
 import { effectsOf } from './declaration-effects';
 import { checkBeside, declarationOf, isSameQuestion } from './declaration-rules';
+import { markOutOfDate } from './survey-state';
 
 const WITH_AN_EFFECT = { effects: { take: 1 } };
 
@@ -49,6 +50,11 @@ export class Declarations {
     return rows.map(present);
   }
 
+  async unmatched(workspaceId: string): Promise<Declaration[]> {
+    const where = { workspaceId, effects: { none: {} } };
+    return (await this.db.prisma.systemDeclaration.findMany({ where, orderBy: { id: 'desc' } })).map(statementOf);
+  }
+
   /** For when the model has new entities, which a declaration may have been waiting for. */
   async match(workspaceId: string): Promise<void> {
     if (await this.db.prisma.systemDeclaration.findFirst({ where: { workspaceId }, select: { id: true } }))
@@ -78,6 +84,7 @@ export class Declarations {
       const all = await tx.prisma.systemDeclaration.findMany({ where: { workspaceId } });
       const earlier = all.find((row) => isSameQuestion(statementOf(row), statement));
       checkBeside(statement, all.filter((row) => row !== earlier).map(statementOf));
+      await markOutOfDate(tx, workspaceId);
       const data = { statement: statement as Prisma.InputJsonObject, note: input.note };
       if (!earlier) return tx.prisma.systemDeclaration.create({ data: { id: newId(), workspaceId, ...data } });
       if (statementOf(earlier).other?.name !== statement.other?.name)
@@ -98,6 +105,7 @@ export class Declarations {
     return this.change(workspaceId, async (tx) => {
       found(await tx.prisma.systemDeclaration.findFirst({ where: { workspaceId, id } }), 'declaration');
       await tx.query(FORGET_MERGED_EDGES, [workspaceId, id]);
+      await markOutOfDate(tx, workspaceId);
       await tx.prisma.systemDeclaration.delete({ where: { workspaceId, id } });
       return {};
     });

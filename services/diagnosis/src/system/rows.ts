@@ -10,7 +10,7 @@ type Rows = {
 /** The migration that made these tables computes the same ids in SQL. */
 const idOf = (...parts: string[]): string => createHash('sha256').update(parts.join('\n')).digest('hex').slice(0, 32);
 
-const entityIdOf = ({ kind, name, labels: { cluster = '', namespace = '' } }: Entity): string =>
+export const entityIdOf = ({ kind, name, labels: { cluster = '', namespace = '' } }: Entity): string =>
   idOf(kind, cluster, namespace, name);
 
 const distinct = <Row extends { id: string }>(rows: Row[]): Row[] => [

@@ -38,7 +38,7 @@ const REMEMBER_EDGES = `
   ORDER BY seen.id
   ON CONFLICT (workspace_id, id) DO UPDATE SET origin = excluded.origin, seen_at = greatest(kept.seen_at, excluded.seen_at)`;
 
-/** Keeps each workspace's model of its system: all that its shared diagnoses found in the last 90 days. */
+/** Keeps each workspace's model of its system: all that its refreshes and shared diagnoses found in the last 90 days. */
 @Injectable()
 export class SystemModels {
   constructor(

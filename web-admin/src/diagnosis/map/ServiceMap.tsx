@@ -52,11 +52,12 @@ const useText = defineText({
 
 const NODES = { phone: 5, first: 11, most: 60 };
 /** Below this the names are too small to read, so the map scrolls instead. */
-const SMALLEST_SCALE = 0.78;
+export const SMALLEST_SCALE = 0.78;
 
 export default function ServiceMap({ task }: { task: Diagnostic }): ReactNode {
   const t = useText();
   const { ref, width } = useElementSize();
+  const { open } = useContext(OpenEvidence);
   const [whole, setWhole] = useState(false);
   const room = Math.floor(width / 50) * 50;
   const limit = whole ? NODES.most : room < 480 ? NODES.phone : NODES.first;
@@ -66,7 +67,7 @@ export default function ServiceMap({ task }: { task: Diagnostic }): ReactNode {
   return (
     <Section title={t.title} description={path.length > 1 && t.path(path.join(' → '))}>
       <div ref={ref} className={classes.canvas} tabIndex={0} role="group" aria-label={t.title}>
-        {drawing && <Picture drawing={drawing} />}
+        {drawing && <Picture drawing={drawing} open={open} />}
       </div>
       <div className={classes.key}>
         {Object.entries(t.roles)
@@ -98,10 +99,10 @@ function Label({ text, kind, width }: Pick<MapNode, 'kind'> & { text: string; wi
   );
 }
 
-function Picture({ drawing: { width, height, nodes, edges } }: { drawing: Drawing }): ReactNode {
+export function Picture({ drawing, open }: { drawing: Drawing; open: (id: string) => void }): ReactNode {
+  const { width, height, nodes, edges } = drawing;
   const t = useText();
   const kinds = KIND_NAMES[useLanguage()];
-  const { open } = useContext(OpenEvidence);
   const roles: Partial<Record<Role, string>> = t.roles;
   return (
     <svg viewBox={`0 0 ${width} ${height}`} style={{ maxWidth: width * 1.15, minWidth: width * SMALLEST_SCALE }}>
@@ -131,20 +132,20 @@ function Picture({ drawing: { width, height, nodes, edges } }: { drawing: Drawin
             <title>{`${from} ${t.relations[relation]} ${to}${origin === 'layers' ? t.assumed : ''}`}</title>
           </path>
         ))}
-      {nodes.map(({ name, label, role, kind, evidenceId, x, y, width: wide }) => (
+      {nodes.map(({ name, label, role, kind, opens, x, y, width: wide }) => (
         <g
           key={name}
           transform={`translate(${x} ${y})`}
           className={classes.node}
           data-role={role}
-          {...(evidenceId && {
+          {...(opens && {
             role: 'button',
             tabIndex: 0,
-            onClick: () => open(evidenceId),
+            onClick: () => open(opens),
             onKeyDown(event) {
               if (event.key !== 'Enter' && event.key !== ' ') return;
               event.preventDefault();
-              open(evidenceId);
+              open(opens);
             },
           })}
         >

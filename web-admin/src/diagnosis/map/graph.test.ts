@@ -16,7 +16,7 @@ const task = {
 it('always draws the whole path, and marks only its own edges', () => {
   const { nodes, edges, hidden } = graphOf(task, 1);
   expect(nodes).toEqual([
-    { name: 'db', role: 'cause', evidenceId: 'slow-db' },
+    { name: 'db', role: 'cause', opens: 'slow-db' },
     { name: 'api', role: 'path' },
     { name: 'web', role: 'symptom' },
   ]);

@@ -1,14 +1,14 @@
 import { isWorthShowing } from '@inquest/analysis/fault-names';
 import type { Analysis, Diagnostic, Edge, Entity } from '@inquest/contracts';
 
-export type Role = 'cause' | 'suspect' | 'symptom' | 'path' | 'ruledOut' | 'other';
+export type Role = 'cause' | 'suspect' | 'symptom' | 'path' | 'ruledOut' | 'focus' | 'other';
 
 export interface MapNode {
   name: string;
   role: Role;
   kind?: Entity['kind'];
-  /** What a click opens. */
-  evidenceId?: string;
+  /** The id of what a click opens. */
+  opens?: string;
 }
 
 export interface ServiceGraph {
@@ -57,7 +57,7 @@ export function graphOf({ analysis, suspects, verdict, service }: Facts, limit: 
   const nodeOf = (name: string): MapNode => {
     const suspect = marked.find((item) => item.name === name);
     const cleared = analysis?.ruledOut.find((item) => item.name === name);
-    const evidenceId =
+    const opens =
       (suspect ?? cleared)?.findingIds[0] ?? analysis?.findings.find(({ entity }) => entity.name === name)?.id;
     const roles: [Role, unknown][] = [
       ['cause', name === cause?.name],
@@ -67,7 +67,7 @@ export function graphOf({ analysis, suspects, verdict, service }: Facts, limit: 
       ['ruledOut', cleared],
     ];
     const role = roles.find(([, holds]) => holds)?.[0] ?? 'other';
-    return { name, role, kind: kindOf(name, analysis, suspects), evidenceId };
+    return { name, role, kind: kindOf(name, analysis, suspects), opens };
   };
   const onPath = ({ from, to }: Edge): boolean =>
     path.includes(from) && path.includes(to) && Math.abs(path.indexOf(from) - path.indexOf(to)) === 1;

@@ -48,6 +48,11 @@ export class Source {
     return new Source(api, conventions, period, scope);
   }
 
+  /** The same server, with requests and gaps that are counted apart. */
+  through(api: PrometheusApi): Source {
+    return new Source(api, this.conventions, this.period, this.scope);
+  }
+
   /** `metrics` are asked for only when `up` does not show how the data is sampled. */
   async grid(metrics: () => Promise<string[]> | string[]): Promise<Grid> {
     let sampling = await measureSampling(this.api, this.period, ['up'], this.scope);

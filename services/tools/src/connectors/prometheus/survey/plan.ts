@@ -10,6 +10,8 @@ export interface Budget {
   /** Requests. */
   queries: number;
   series: number;
+  /** `MAX_SAMPLES`, unless given. */
+  samples?: number;
 }
 
 export interface PlannedReading {
@@ -22,6 +24,8 @@ export interface PlannedReading {
 
 export interface Plan {
   readings: PlannedReading[];
+  /** About how many samples it reads. */
+  samples: number;
   /** What the budget left out. */
   skippedFamilies: string[];
   skippedTechnologies: Technology[];
@@ -111,9 +115,9 @@ export function planSurvey(inventory: Inventory, setting: Setting, budget: Budge
   const hasRoom = whole.reduce((sum, { results }) => sum + results, 0) <= budget.series / 2;
   const layout = { ...setting, byReplica: hasRoom && depth !== 'around' };
 
-  const plan: Plan = { readings: [], skippedFamilies: [], skippedTechnologies: [] };
+  const plan: Plan = { readings: [], samples: 0, skippedFamilies: [], skippedTechnologies: [] };
   const samplesEach = Math.max(pointsOf(grid), (grid.end - grid.start) / grid.interval);
-  const left = { series: budget.series, samples: MAX_SAMPLES };
+  const left = { series: budget.series, samples: budget.samples ?? MAX_SAMPLES };
   const quantiles: PlannedReading[] = [];
   const take = ({ readings, results, costly }: Item): boolean => {
     const samples = readings.reduce((sum, { series }) => sum + series * samplesEach, 0);
@@ -121,6 +125,7 @@ export function planSurvey(inventory: Inventory, setting: Setting, budget: Budge
     if (requests > budget.queries || samples > left.samples || results > left.series) return false;
     left.series -= results;
     left.samples -= samples;
+    plan.samples += samples;
     plan.readings.push(...readings);
     quantiles.push(...costly);
     return true;

@@ -1,4 +1,5 @@
 import type { MetricSeries } from '@inquest/analysis';
+import type { CustomCheck } from '@inquest/catalogue';
 import type { Change, LocalText } from '@inquest/contracts';
 import type { ToolResult } from '../../../tool/connector';
 import type { Grid } from '../grid';
@@ -12,6 +13,9 @@ import { type Budget, type Depth, MAX_SAMPLES, planSurvey, type Setting } from '
 export interface Survey {
   metrics: MetricSeries[];
   changes?: Change[];
+  checks?: CustomCheck[];
+  /** About how many samples were read. */
+  samples?: number;
   grid: Grid;
   /** The most telling query, to stand for the rest. */
   query?: string;
@@ -20,9 +24,9 @@ export interface Survey {
   unread: string[];
 }
 
-function overBudget(names: string[], { queries, series }: Budget): LocalText {
+function overBudget(names: string[], { queries, series, samples = MAX_SAMPLES }: Budget): LocalText {
   const some = someOf(names);
-  const millions = MAX_SAMPLES / 1e6;
+  const millions = Math.round(samples / 1e6);
   return {
     en: `The budget of ${queries} queries, ${series} series and ${millions} million samples left ${names.length} of the metrics unread: ${some}`,
     zh: `受预算所限（${queries} 次查询、${series} 条序列、${millions * 100} 万个样本），有 ${names.length} 个指标未读取：${some}`,
@@ -65,6 +69,7 @@ export async function survey(
   const lead = plan.readings.find(({ reading }) => reading.name.endsWith(':rate')) ?? plan.readings[0];
   return {
     metrics,
+    samples: plan.samples,
     grid,
     query: lead?.reading.value(matchers, grid),
     truncated: overLimit.length > 0,
@@ -72,7 +77,10 @@ export async function survey(
   };
 }
 
-export function resultOf({ api }: Source, { metrics, changes, grid, query, truncated, unread }: Survey): ToolResult {
+export function resultOf(
+  { api }: Source,
+  { metrics, changes, checks, grid, query, truncated, unread }: Survey,
+): ToolResult {
   const provenance = { query, from: grid.start * 1000, to: grid.end * 1000, link: query && api.link(query, grid) };
   const { gaps } = api;
   if (!metrics.length) return { ...provenance, ...api.nothingFound('No metric has samples in this period.') };
@@ -87,6 +95,7 @@ export function resultOf({ api }: Source, { metrics, changes, grid, query, trunc
     metrics,
     gaps,
     ...(unread.length && { unread }),
+    ...(checks?.length && { checks }),
     ...(changes?.length && { changes }),
     ...(truncated && { truncated: ['metrics' as const] }),
   };

@@ -7,6 +7,7 @@ import { equals } from '../promql/selector';
 import type { Settings } from '../settings';
 import { Source } from '../source';
 import { findChangedSettings } from './changed-settings';
+import { readChecks } from './checks';
 import { failureIn } from './failure';
 import { leadOf } from './families';
 import { findNames, metricNames, type Names } from './inventory';
@@ -39,7 +40,7 @@ export const surveyTool = tool({
   arguments: z.strictObject({}),
   stages: ['scan', 'opening'],
   async run(_args, context: ToolContext<Settings>) {
-    const { subject, settings } = context;
+    const { subject } = context;
     const source = await Source.open(context);
     let allNames: Promise<Names> | undefined;
     const findAll = (): Promise<Names> =>
@@ -57,7 +58,8 @@ export const surveyTool = tool({
     const namespaceLabel = source.conventions.labelFor('namespace', labels);
     const nearby = namespaceLabel ? [equals(namespaceLabel, labels[namespaceLabel] ?? '')] : undefined;
     const setting = { grid, matchers: source.scope, nearby, failure: failureIn(rule) };
-    const surveys = new PartialSurveys(source, setting, { queries: settings.maxQueries, series: settings.maxSeries });
+    const { metrics: ofChecks, checks, left } = await readChecks(context, source, findAll, setting);
+    const surveys = new PartialSurveys(source, setting, left);
     const isWhole = 'spelling' in scope;
     const names = isWhole ? Promise.resolve(scope) : readNeighbourhood(surveys, scope);
     const [changes, changedSettings] = await Promise.all([
@@ -66,7 +68,12 @@ export const surveyTool = tool({
       isWhole && surveys.read(scope, 'wide'),
     ]);
     const { whole } = surveys;
-    return resultOf(source, { ...whole, metrics: [...whole.metrics, ...changedSettings], changes });
+    return resultOf(source, {
+      ...whole,
+      metrics: [...whole.metrics, ...ofChecks, ...changedSettings],
+      changes,
+      checks,
+    });
   },
 });
 

@@ -1,0 +1,93 @@
+import { asTechnology, type CustomCheck } from '@inquest/catalogue';
+import type { Change, Entity, EntityRead, Labels, SystemReading } from '@inquest/contracts';
+import { asChange } from '../changes/observed';
+import { groupBy } from '../collections';
+import { investigate } from '../investigate';
+import { CONNECTED } from '../ranking/dependencies';
+import type { Evidence } from '../ranking/evidence';
+import { type SystemModel, systemModelOf } from '../report/system-model';
+import type { AnyInput } from '../telemetry';
+import { verbatim } from '../words/phrase';
+import { blindSpot, type FoundBlindSpot } from './blind-spot';
+import { blindSpotsIn } from './blind-spots';
+import { readsOf } from './reads';
+
+export interface SurveyContext {
+  /** Where each of the input's telemetry came from, by position. */
+  sources: Omit<SystemReading, 'telemetry'>[];
+  checks: CustomCheck[];
+  /** The labels of recent alerts. */
+  alerts: Labels[];
+}
+
+export interface SystemSurvey {
+  model: SystemModel;
+  details: { entity: Entity; reads: EntityRead[]; assumed: Entity[]; changes: Change[] }[];
+  blindSpots: FoundBlindSpot[];
+}
+
+/** The other kinds tell only of changes, so they have nothing to give in most hours. */
+const DESCRIBE_THE_SYSTEM = ['prometheus', 'kubernetes', 'jaeger', 'tempo'];
+/** Inferring edges compares every service's load with every store's, and the stores with each other. */
+const MAX_COMPARISONS = 1_000_000;
+
+function canInfer({ entities }: Evidence): boolean {
+  const stores = entities.components.all.filter(({ layer }) => !['host', 'probe', 'proxy'].includes(layer));
+  return entities.all.length * stores.length ** 2 <= MAX_COMPARISONS;
+}
+
+/** In a diagnosis any service may be assumed to call any other that is in trouble. That says nothing of the system. */
+function assumedOf(from: Entity, { dependencies }: Evidence): Entity[] {
+  const isBetweenServices = (to: Entity): boolean =>
+    from.kind === 'service' && to.kind === 'service' && !dependencies.isBarePool(from);
+  return dependencies
+    .of(from)
+    .filter(({ to, origin, strength }) => origin === 'layers' && strength >= CONNECTED && !isBetweenServices(to))
+    .sort((a, b) => b.strength - a.strength)
+    .map(({ to }) => to);
+}
+
+function ofSources({ telemetry }: AnyInput, { sources }: SurveyContext): FoundBlindSpot[] {
+  const describes = ({ connectionKind }: SurveyContext['sources'][number]): boolean =>
+    DESCRIBE_THE_SYSTEM.includes(connectionKind);
+  const spots = sources.flatMap((source, index) => {
+    const { connectionName: name, status, note } = source;
+    if (status === 'failed') return [blindSpot('source_failed', name, { error: note })];
+    if (status === 'empty' && describes(source)) return [blindSpot('source_empty', name)];
+    return (telemetry[index]?.gaps ?? []).map((gap) => blindSpot('unread', name, { gap: verbatim(gap) }));
+  });
+  return sources.some(describes) ? spots : [{ ...blindSpot('no_source', ''), about: [] }, ...spots];
+}
+
+/** The system as it stands outside any incident: its model, what is read of each entity, and what cannot be seen. */
+export function surveySystem(input: AnyInput, context: SurveyContext): SystemSurvey {
+  const { telemetry, noticedAt, until } = input;
+  const { evidence, observed } = investigate(input);
+  const { entities, releases, measures } = evidence;
+  const infers = canInfer(evidence);
+  const reads = readsOf(evidence, telemetry);
+  const assumed = new Map(entities.all.map((entity) => [entity, infers ? assumedOf(entity, evidence) : []]));
+  const changes = groupBy(
+    [...releases, ...observed.map((one) => ({ entity: one.entity, change: asChange(one) }))],
+    ({ entity }) => entity,
+  );
+  const isIdle = (check: CustomCheck): boolean => {
+    const { id } = asTechnology(check);
+    return !measures.some(({ technology }) => technology.id === id);
+  };
+  const known = { ...evidence, telemetry, reads, assumed, alerts: context.alerts, until: until ?? noticedAt };
+  // Where nothing was read, all else follows from that.
+  const ofData = entities.all.length
+    ? [...blindSpotsIn(known), ...context.checks.filter(isIdle).map(({ title }) => blindSpot('idle_check', title))]
+    : [];
+  return {
+    model: systemModelOf(evidence, infers),
+    details: entities.all.map((entity) => ({
+      entity,
+      reads: reads.get(entity) ?? [],
+      assumed: assumed.get(entity) ?? [],
+      changes: (changes.get(entity) ?? []).map(({ change }) => change),
+    })),
+    blindSpots: [...ofSources(input, context), ...ofData],
+  };
+}

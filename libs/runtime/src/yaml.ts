@@ -1,0 +1,16 @@
+import { isCollection, isMap, isNode, isScalar, type Document } from 'yaml';
+
+/** Where a field is written, or else the nearest thing around it that is. */
+export function offsetOf({ contents }: Document, path: PropertyKey[]): number {
+  let node: unknown = contents;
+  let offset = contents?.range?.[0] ?? 0;
+  for (const key of path) {
+    if (!isCollection(node)) break;
+    const written = isMap(node)
+      ? node.items.find((pair) => isScalar(pair.key) && pair.key.value === key)?.key
+      : node.get(key, true);
+    if (isNode(written)) offset = written.range?.[0] ?? offset;
+    node = node.get(key, true);
+  }
+  return offset;
+}

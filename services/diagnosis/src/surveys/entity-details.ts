@@ -1,0 +1,57 @@
+import type { SystemSurvey } from '@inquest/analysis';
+import type { BlindSpot, Change, EntityRead } from '@inquest/contracts';
+import { entityIdOf } from '../system/rows';
+
+/** What the last refresh knows of an entity, beyond its row. */
+export interface EntityDetails {
+  reads: EntityRead[];
+  /** The ids of the likeliest of those that it is only assumed to depend on, and how many more there are. */
+  assumed: string[];
+  moreAssumed: number;
+  changes: Change[];
+}
+
+const MAX_ASSUMED = 8;
+const MAX_CHANGES = 10;
+export const RECENT_MS = 7 * 24 * 3_600_000;
+/** Refreshes overlap, and each dates a restart by its own samples. */
+const SAME_TIME_MS = 3 * 60_000;
+
+export function latestChanges(changes: Change[], now: number): Change[] {
+  const isSame = (a: Change, b: Change): boolean =>
+    a.kind === b.kind &&
+    a.description === b.description &&
+    Math.abs(Date.parse(a.time) - Date.parse(b.time)) < SAME_TIME_MS;
+  const latest: Change[] = [];
+  for (const change of changes.toSorted((a, b) => Date.parse(b.time) - Date.parse(a.time))) {
+    if (latest.length === MAX_CHANGES || Date.parse(change.time) < now - RECENT_MS) break;
+    if (!latest.some((other) => isSame(change, other))) latest.push(change);
+  }
+  return latest;
+}
+
+/** A refresh sees one hour, so the changes that earlier ones saw are carried over, also past a source that fails. */
+export function detailsOf(
+  { details }: SystemSurvey,
+  earlier: Record<string, EntityDetails>,
+  now: number,
+): Record<string, EntityDetails> {
+  const all: Record<string, EntityDetails> = {};
+  for (const [id, one] of Object.entries(earlier)) {
+    const changes = latestChanges(one.changes, now);
+    if (changes.length) all[id] = { reads: [], assumed: [], moreAssumed: 0, changes };
+  }
+  for (const { entity, reads, assumed, changes } of details) {
+    const id = entityIdOf(entity);
+    all[id] = {
+      reads,
+      assumed: assumed.slice(0, MAX_ASSUMED).map(entityIdOf),
+      moreAssumed: Math.max(0, assumed.length - MAX_ASSUMED),
+      changes: latestChanges([...changes, ...(all[id]?.changes ?? [])], now),
+    };
+  }
+  return all;
+}
+
+export const blindSpotsOf = ({ blindSpots }: Pick<SystemSurvey, 'blindSpots'>): BlindSpot[] =>
+  blindSpots.map(({ entity, ...spot }) => ({ ...spot, entityId: entity ? entityIdOf(entity) : null }));

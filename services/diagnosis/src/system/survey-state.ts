@@ -1,0 +1,12 @@
+import type { Sql } from '@inquest/db';
+
+/** Has the model refreshed soon, and once more if a refresh is under way. */
+export async function markOutOfDate(sql: Sql, workspaceId: string): Promise<void> {
+  await sql.query(`UPDATE system_surveys SET connections = NULL WHERE workspace_id = $1`, [workspaceId]);
+}
+
+/** The workspaces whose connections, declarations or checks have changed since their last refresh began. */
+export const OUT_OF_DATE = `
+  SELECT coalesce(present.workspace_id, survey.workspace_id) AS workspace_id
+  FROM v_connection_digests present FULL JOIN system_surveys survey USING (workspace_id)
+  WHERE survey.connections IS DISTINCT FROM coalesce(present.digest, '')`;

@@ -1,0 +1,111 @@
+import type { EntityReference, Output } from '@inquest/contracts';
+import type { ServiceGraph } from '../diagnosis/map/graph';
+
+type SystemMap = Pick<Output<'getSystemMap'>, 'entities' | 'edges'>;
+export type MapEntity = SystemMap['entities'][number];
+
+/** An edge, as one of its ends sees it. */
+export type Link = SystemMap['edges'][number] & { other: Node };
+
+export interface Node extends MapEntity {
+  /** Its name, with its place if another entity has that name too. */
+  label: string;
+  /** What it depends on, and what depends on it. The assumed ones come last. */
+  below: Link[];
+  above: Link[];
+}
+
+const LAYERS = ['probe', 'proxy', 'service', 'pooler', 'cache', 'queue', 'store', 'host'];
+const isHost = ({ layer }: MapEntity): boolean => layer === 'host';
+const byName = new Intl.Collator('en', { numeric: true }).compare;
+
+export const placeOf = ({ labels }: MapEntity): string => [labels.cluster, labels.namespace].filter(Boolean).join('/');
+
+/** The entities by id, in the order in which a request meets them. */
+export function nodesOf({ entities, edges }: SystemMap): Map<string, Node> {
+  const counts = new Map<string, number>();
+  for (const { name } of entities) counts.set(name, (counts.get(name) ?? 0) + 1);
+  const labels = new Set<string>();
+  const nodes = new Map<string, Node>();
+  const ordered = entities.toSorted(
+    (a, b) => LAYERS.indexOf(a.layer) - LAYERS.indexOf(b.layer) || byName(a.name, b.name),
+  );
+  for (const entity of ordered) {
+    const placed =
+      counts.get(entity.name) === 1 || !placeOf(entity) ? entity.name : `${entity.name} (${placeOf(entity)})`;
+    const label = labels.has(placed) ? `${placed} (${entity.kind})` : placed;
+    labels.add(label);
+    nodes.set(entity.id, { ...entity, label, below: [], above: [] });
+  }
+  for (const edge of edges) {
+    const from = nodes.get(edge.fromId);
+    const to = nodes.get(edge.toId);
+    if (!from || !to) continue;
+    from.below.push({ ...edge, other: to });
+    to.above.push({ ...edge, other: from });
+  }
+  const rankOf = ({ origin, other }: Link): number => 2 * Number(origin === 'layers') + Number(isHost(other));
+  const compare = (a: Link, b: Link): number => rankOf(a) - rankOf(b) || byName(a.other.label, b.other.label);
+  for (const { below, above } of nodes.values()) for (const links of [below, above]) links.sort(compare);
+  return nodes;
+}
+
+/** Finds by name, address, technology or place. Every word must fit, and an exact name comes first. */
+export function search(nodes: Node[], text: string): Node[] {
+  const words = text.toLowerCase().split(/\s+/).filter(Boolean);
+  const isExact = ({ name }: Node): number => Number(name.toLowerCase() === words[0]);
+  return nodes
+    .filter((node) => {
+      const all = [node.name, ...node.aliases, node.technology, placeOf(node)].join(' ').toLowerCase();
+      return words.every((word) => all.includes(word));
+    })
+    .sort((a, b) => isExact(b) - isExact(a));
+}
+
+/** An entity and its neighbours, both sides in turn. While there is room, it goes on down and on up, and never sideways. */
+export function neighbourhoodOf(centre: Node, limit: number): Node[] {
+  const near = new Set([centre]);
+  let below = [centre];
+  let above = [centre];
+  for (let hop = 0; hop < 2; hop++) {
+    const isNew = (node: Node): boolean => !near.has(node) && (hop === 0 || !isHost(node));
+    below = below.flatMap((node) => node.below.map(({ other }) => other)).filter(isNew);
+    above = above.flatMap((node) => node.above.map(({ other }) => other)).filter(isNew);
+    if (hop > 0 && new Set([...near, ...below, ...above]).size > limit) break;
+    for (let index = 0; index < limit; index++) {
+      for (const node of [below[index], above[index]]) if (node && near.size < limit) near.add(node);
+    }
+  }
+  return [...near];
+}
+
+/** Everything runs on a host, so those edges are drawn only for the entity in the centre. */
+export function graphOf(nodes: Node[], centre?: Node): ServiceGraph {
+  const drawn = new Set(nodes);
+  const isDrawn = (from: Node, to: Node): boolean => drawn.has(to) && (!isHost(to) || from === centre || to === centre);
+  return {
+    nodes: nodes.map((node) => ({
+      name: node.label,
+      kind: node.kind,
+      role: node === centre ? 'focus' : 'other',
+      opens: node.id,
+    })),
+    edges: nodes.flatMap((node) =>
+      node.below
+        .filter(({ other }) => isDrawn(node, other))
+        .map(({ other, relation, origin }) => ({
+          from: node.label,
+          to: other.label,
+          relation,
+          origin: origin ?? undefined,
+          onPath: false,
+        })),
+    ),
+    hidden: 0,
+  };
+}
+
+/** With its place only where that tells it from a namesake, so that a declaration outlives a move. */
+export function referenceTo({ name, label, labels: { cluster, namespace } }: Node): EntityReference {
+  return label === name ? { name } : { name, cluster, namespace };
+}
