@@ -82,7 +82,11 @@ describe('the terminal', () => {
     const proxy = createServer(pair, ({ url }, response) => {
       if (url.startsWith('/moved')) response.writeHead(308, { location: '/elsewhere' }).end();
       else if (url.startsWith('/page')) response.end('<!doctype html>');
-      else response.setHeader('content-encoding', 'gzip').end(gzipSync(JSON.stringify(alerts)));
+      else
+        response
+          .setHeader('content-type', 'application/json')
+          .setHeader('content-encoding', 'gzip')
+          .end(gzipSync(JSON.stringify(alerts)));
     }).listen(0, '127.0.0.1');
     await once(proxy, 'listening');
     const [host, ca] = [`127.0.0.1:${proxy.address().port}`, join(folder, 'ca.pem')];

@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
-import { requirePrograms, run } from '@inquest/programs';
+import { run } from '@inquest/programs';
+import { requirePrograms } from '@inquest/testing';
 import type { Daemon, Site } from '../site';
 import { startExporter } from './exporters';
 

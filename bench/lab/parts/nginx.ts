@@ -1,4 +1,5 @@
-import { catalogue, requireProgram } from '@inquest/programs';
+import { requireProgram } from '@inquest/programs';
+import { programs } from '@inquest/testing';
 import type { Daemon, Site } from '../site';
 import { startExporter } from './exporters';
 
@@ -6,7 +7,7 @@ const BUFFERS = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'];
 
 /** Starts nginx with `servers` in its `http` block, `stub_status` on port 8090 of a host, and its exporter on 9113. */
 export async function startNginx(site: Site, host: string, servers: string): Promise<Daemon> {
-  const command = await requireProgram(catalogue.nginx);
+  const command = await requireProgram(programs.nginx);
   const address = `${host}:8090`;
   const folder = site.folder(address);
   const config = site.write(

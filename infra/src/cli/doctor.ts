@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { ApiError, type InquestClient } from '@inquest/client';
-import { notInquest } from './light-fetch';
-import { fetchRemote, REMOTE_USAGE, remoteClient, remoteUrl } from './remote';
+import { fetchRemote, notInquest, REMOTE_USAGE, remoteClient, remoteUrl } from './remote';
 import { table } from './terminal';
 
 export const usage = `Usage: inquest doctor [--json]

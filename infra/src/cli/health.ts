@@ -2,7 +2,6 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { parseArgs } from 'node:util';
 import { UsageError } from './command';
-import { lightFetch } from './light-fetch';
 
 const TIMEOUT_MS = 3000;
 
@@ -21,7 +20,7 @@ export async function run(args: string[]): Promise<number> {
 
   if (service === 'gateway' || service === 'all') {
     const host = reachable(INQUEST_HOST).replace(/.*:.*/, '[$&]');
-    const { ok, status } = await lightFetch(`http://${host}:${INQUEST_PORT || 7400}/readyz`, { signal });
+    const { ok, status } = await fetch(`http://${host}:${INQUEST_PORT || 7400}/readyz`, { signal });
     if (!ok) throw new Error(`/readyz answered ${status}.`);
   } else {
     if (!Number(INQUEST_RPC_PORT)) throw new UsageError('Set INQUEST_RPC_PORT, for the service and for this check.');

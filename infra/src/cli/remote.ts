@@ -1,6 +1,5 @@
-import { createClient, type Fetch, type InquestClient } from '@inquest/client';
+import { createClient, type InquestClient } from '@inquest/client';
 import { UsageError } from './command';
-import { lightFetch } from './light-fetch';
 
 export const REMOTE_USAGE =
   'INQUEST_URL is where Inquest runs (by default http://127.0.0.1:7400), and INQUEST_API_KEY the key to call it with.';
@@ -11,13 +10,24 @@ export function remoteUrl(): string {
   return url.replace(/\/+$/, '');
 }
 
-export const fetchRemote: Fetch = (url, init) =>
-  lightFetch(url, init).catch((cause: NodeJS.ErrnoException) => {
-    const reason = cause.message || cause.code;
-    throw new Error(`Cannot reach Inquest at ${remoteUrl()}: ${reason}. Check INQUEST_URL, and that it is running.`, {
-      cause,
-    });
+export const notInquest = ({ status, statusText }: Response): Error =>
+  new Error(`The server answered ${status} ${statusText}, and not as Inquest does. Check INQUEST_URL.`);
+
+/** Follows no redirect, since that would turn a POST into a GET, and words each failure for whoever set `INQUEST_URL`. */
+export async function fetchRemote(url: string | URL | Request, init?: RequestInit): Promise<Response> {
+  const response = await fetch(url, { ...init, redirect: 'manual' }).catch((error: Error) => {
+    const { message, code } = (error.cause ?? error) as NodeJS.ErrnoException;
+    const advice = 'Check INQUEST_URL, and that it is running.';
+    throw new Error(`Cannot reach Inquest at ${remoteUrl()}: ${message || code}. ${advice}`, { cause: error });
   });
+  const { ok, status, statusText, headers } = response;
+  const location = headers.get('location');
+  if (location && !ok)
+    throw new Error(`The server answered ${status} ${statusText}, to ${location}. Check INQUEST_URL.`);
+  const type = headers.get('content-type') ?? '';
+  if (ok && status !== 204 && !/json|event-stream|zip/.test(type)) throw notInquest(response);
+  return response;
+}
 
 export function remoteClient(): InquestClient {
   const apiKey = process.env.INQUEST_API_KEY?.trim();

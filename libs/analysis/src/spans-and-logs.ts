@@ -21,7 +21,7 @@ export function eventAnomalies(telemetry: AnyTelemetry[], scene: Scene): Anomaly
     if (time < range[0]!) range[0] = time;
     if (time > range[1]!) range[1] = time;
   };
-  for (const { table } of sources) table.start.subarray(0, table.length).forEach(include);
+  for (const { table } of sources) table.start.forEach(include);
   for (const { logs = [] } of telemetry) logs.forEach(({ time }) => include(time));
   // A search for errors alone returns nothing from the quiet time before them, which the metrics show was looked at.
   for (const { metrics = [] } of telemetry) for (const { times } of metrics) include(times[0] ?? range[0]!);

@@ -7,18 +7,13 @@ export interface Sending {
   signal?: AbortSignal;
 }
 
-export type Reply = Pick<Response, 'ok' | 'status' | 'statusText' | 'body' | 'json' | 'blob'>;
-
-/** As much of `fetch` as the client uses. */
-export type Fetch = (url: string, init: Sending) => Promise<Reply>;
-
 export interface ClientOptions {
   /** Such as `http://127.0.0.1:7400`. Empty in a page that Inquest serves. */
   url: string;
   /** Without a key, a browser sends its cookie. */
   apiKey?: string;
   headers?: Record<string, string>;
-  fetch?: Fetch;
+  fetch?: typeof fetch;
 }
 
 export class ApiError extends Error {
@@ -33,7 +28,7 @@ export class ApiError extends Error {
 }
 
 /** Sends a request, and throws `ApiError` for any answer but a success, a proxy's own error page included. */
-export async function request(options: ClientOptions, path: string, init: Sending): Promise<Reply> {
+export async function request(options: ClientOptions, path: string, init: Sending): Promise<Response> {
   const headers = {
     ...(options.apiKey && { authorization: `Bearer ${options.apiKey}` }),
     ...options.headers,

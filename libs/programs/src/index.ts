@@ -1,5 +1,12 @@
-export { catalogue, exporterOf, postgresOfMajor, postgresSince, type Program, type ProgramName } from './install/catalogue';
-export { requireProgram, requirePrograms } from './install/require-programs';
+export {
+  catalogue,
+  exporterOf,
+  postgresOfMajor,
+  postgresSince,
+  type Program,
+  type ProgramName,
+} from './install/catalogue';
+export { requireEach, requireProgram, requirePrograms } from './install/require-programs';
 export { startAlertmanager, type AlertmanagerOptions } from './monitoring/alertmanager';
 export { type MonitoringServer } from './monitoring/monitoring-server';
 export { startPrometheus, type PrometheusOptions } from './monitoring/prometheus';

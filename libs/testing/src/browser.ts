@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Language } from '@inquest/contracts';
-import { requirePrograms } from '@inquest/programs';
+import { requirePrograms } from './programs';
 import type { AxeResults } from 'axe-core';
 import type { Browser, Page } from 'playwright-core';
 import type { TestInquest } from './test-inquest';

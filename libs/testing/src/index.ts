@@ -14,7 +14,6 @@ export * from './test-stores';
 export {
   answers,
   freePort,
-  requirePrograms,
   run,
   startAlertmanager,
   startPrometheus,
@@ -47,3 +46,4 @@ export { Random } from './simulation/random';
 export * from './wire';
 export { failingService } from './simulation/failing-service';
 export { startGitHub, startGitLab } from './sources/forges';
+export * from './programs';

@@ -1,4 +1,5 @@
-import { requirePrograms, run } from '@inquest/programs';
+import { run } from '@inquest/programs';
+import { requirePrograms } from '@inquest/testing';
 import type { Daemon, Site } from '../../site';
 import { addressesOf, CADDY } from './addresses';
 

@@ -1,6 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { join } from 'node:path';
-import { requirePrograms, run } from '@inquest/programs';
+import { run } from '@inquest/programs';
+import { requirePrograms } from '@inquest/testing';
 import { Load } from '../../load';
 import { startBlackboxExporter, startNodeExporter } from '../../parts/exporters';
 import { type MongoDb, startMongoDb } from '../../parts/mongodb';

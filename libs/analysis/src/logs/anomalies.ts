@@ -13,7 +13,7 @@ import { originReader } from './origins';
 import { withoutRepeats } from './repeats';
 import type { Forest } from '../traces/forest';
 import type { Operation } from '../traces/operations';
-import { NONE } from '../traces/fingerprints';
+import { NONE } from '../traces/span-table';
 import { patternOf, type Template, TemplateMiner } from './templates';
 
 /** The lines of one template: those written in the spans of one operation, or those that belong to no known span. */

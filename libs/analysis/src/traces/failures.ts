@@ -8,7 +8,7 @@ import { describeFailures } from './text';
 import { saturate } from '../statistics';
 import type { Forest } from './forest';
 import type { Operation } from './operations';
-import { NONE } from './fingerprints';
+import { NONE } from './span-table';
 
 export interface Failures {
   operation: Operation;

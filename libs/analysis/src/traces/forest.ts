@@ -3,9 +3,8 @@ import { best, entryOf } from '../collections';
 import { binOf, type Timeline } from '../events/timeline';
 import type { Scene } from '../scene';
 import type { LogRecord } from '../telemetry';
-import { NONE, PrintIndex, printSpan, printTrace } from './fingerprints';
 import { addresseeReader, type Operation, operationReader } from './operations';
-import { IDS, OWN, PARENT, type Site, type SpanTable, TRACE } from './span-table';
+import { NONE, type Site, type SpanTable } from './span-table';
 
 const MAX_ENTRIES_SEARCHED = 200;
 
@@ -37,17 +36,14 @@ export class Forest {
   readonly entry: Int32Array;
   /** The spans that are marked as failed, with the ids of their traces. */
   readonly failed = new Map<number, string>();
-  private readonly index: PrintIndex;
-  /** For each input, the position of each of its rows, or `NONE` for a repeat. */
-  private readonly placed: { table: SpanTable; nodes: Int32Array }[];
-  /** The fingerprint that is being looked up. */
-  private readonly sought = new Int32Array(2);
-  private traces?: { index: PrintIndex; entries: Map<number, number[]> };
+  /** The position of each span, by the id of its trace and then its own. */
+  private readonly positions = new Map<string, Map<string, number>>();
+  /** For each trace that a log line names, the spans at which a request entered a service. */
+  private readonly entries = new Map<Map<string, number>, number[]>();
 
   /** Adds the calls that it finds to the graph. */
   constructor(sources: SpanSource[], timeline: Timeline, scene: Scene) {
     const capacity = sources.reduce((count, { table }) => count + table.length, 0);
-    this.index = new PrintIndex(capacity);
     this.callee = new Array<Entity | undefined>(capacity).fill(undefined);
     this.start = new Float64Array(capacity);
     this.duration = new Float64Array(capacity);
@@ -58,68 +54,57 @@ export class Forest {
 
     const operationOf = operationReader(timeline.bins);
     let count = 0;
-    this.placed = sources.map(({ table, whole }, source) => {
+    const placed = sources.map(({ table, whole }, source) => {
       const cohortOf = (site: Site): Cohort => {
         const operation = operationOf(scene.entities.get(site.service, site), site.name, source);
         return { id: count++, operation, whole, pod: site.pod, kind: site.kind, peer: site.peer };
       };
       return { table, nodes: this.add(table, cohortOf, timeline) };
     });
-    for (const { table, nodes } of this.placed) this.link(table.ids, nodes, scene);
+    for (const { table, nodes } of placed) this.link(table, nodes, scene);
     this.findCallees(scene);
   }
 
   /** The span in which a line was logged. */
   spanOf({ traceId, spanId, time }: LogRecord, writer: Entity): number {
-    if (!traceId || !this.cohort.length) return NONE;
-    printTrace(traceId, this.sought, 0);
-    if (!spanId) return this.lastBegun(time, writer);
-    printSpan(spanId, this.sought, 0, 0);
-    return this.index.find(this.sought, 0);
-  }
-
-  /** Many loggers write only the trace's id. The line then belongs to the request that its service had last begun. */
-  private lastBegun(time: number, writer: Entity): number {
-    const { index, entries } = (this.traces ??= this.entriesByTrace());
-    const begun = (entries.get(index.find(this.sought, 0)) ?? [])
+    const trace = this.positions.get(traceId ?? '');
+    if (!trace) return NONE;
+    if (spanId) return trace.get(spanId) ?? NONE;
+    // Many loggers write only the trace's id. The line then belongs to the request that its service had last begun.
+    const startOf = (node: number): number => this.start[node] ?? Infinity;
+    const begun = entryOf(this.entries, trace, () => [...trace.values()].filter((node) => this.entry[node]))
       .slice(0, MAX_ENTRIES_SEARCHED)
-      .filter((node) => this.cohort[node]!.operation.entity === writer && this.start[node]! <= time + 1);
-    return best(begun, (node) => this.start[node]!) ?? NONE;
+      .filter((node) => this.cohort[node]?.operation.entity === writer && startOf(node) <= time + 1);
+    return best(begun, startOf) ?? NONE;
   }
 
-  private entriesByTrace(): NonNullable<Forest['traces']> {
-    const [index, entries] = [new PrintIndex(this.cohort.length), new Map<number, number[]>()];
-    for (const { table, nodes } of this.placed) {
-      nodes.forEach((node, row) => {
-        if (node === NONE || !this.entry[node]) return;
-        entryOf(entries, index.add(table.ids, IDS * row + TRACE, node), (): number[] => []).push(node);
-      });
-    }
-    return { index, entries };
-  }
-
+  /** Gives the position of each row, or `NONE` for a span that another input has had. */
   private add(table: SpanTable, cohortOf: (site: Site) => Cohort, timeline: Timeline): Int32Array {
     const nodes = new Int32Array(table.length).fill(NONE);
     const cohorts: Cohort[] = [];
     table.site.forEach((site, row) => {
       const cohort = (cohorts[site.id] ??= cohortOf(site));
       const node = this.cohort.length;
-      if (this.index.add(table.ids, IDS * row + OWN, node) !== node) return;
+      const traceId = table.traceId[row] ?? '';
+      const spanId = table.spanId[row] ?? '';
+      const trace = entryOf(this.positions, traceId, () => new Map<string, number>());
+      if (trace.has(spanId)) return;
+      trace.set(spanId, node);
+      if (table.failed[row]) this.failed.set(node, traceId);
       nodes[row] = node;
       this.cohort.push(cohort);
       this.duration[node] = table.duration[row]!;
       this.bin[node] = binOf(timeline, (this.start[node] = table.start[row]!));
       if (cohort.whole) cohort.operation.runs[this.bin[node]]!++;
     });
-    for (const [row, traceId] of table.failed) if (nodes[row] !== NONE) this.failed.set(nodes[row]!, traceId);
     return nodes;
   }
 
-  private link(ids: Int32Array, nodes: Int32Array, { graph }: Scene): void {
-    const { index, cohort, firstChild, nextSibling, entry } = this;
+  private link({ traceId, parentId }: SpanTable, nodes: Int32Array, { graph }: Scene): void {
+    const { positions, cohort, firstChild, nextSibling, entry } = this;
     nodes.forEach((node, row) => {
-      const parent = node === NONE ? NONE : index.find(ids, IDS * row + PARENT);
-      if (parent === NONE || parent === node) return;
+      const parent = positions.get(traceId[row] ?? '')?.get(parentId[row] || '');
+      if (node === NONE || parent === undefined || parent === node) return;
       nextSibling[node] = firstChild[parent]!;
       firstChild[parent] = node;
       const caller = cohort[parent]!.operation.entity;

@@ -8,7 +8,7 @@ import { describeStep } from './text';
 import { clamp } from '../statistics';
 import type { Forest } from './forest';
 import type { Operation } from './operations';
-import { NONE } from './fingerprints';
+import { NONE } from './span-table';
 
 /** Something that the spans of an operation do: run a child, or call a service. */
 export interface Step {

@@ -8,7 +8,7 @@ import { describeSlowdown } from './text';
 import { saturate } from '../statistics';
 import type { Forest } from './forest';
 import type { Operation } from './operations';
-import { NONE } from './fingerprints';
+import { NONE } from './span-table';
 
 /** Which part of a span's time: see `describeSlowdown`. */
 export type Timing = 'self' | 'leaf' | 'gap' | 'call' | 'total';

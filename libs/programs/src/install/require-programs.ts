@@ -104,9 +104,17 @@ export async function requireProgram(program: Program): Promise<string> {
   return path;
 }
 
-/** `const { prometheus, promtool } = await requirePrograms('prometheus', 'promtool')` gives the path of each. */
-export async function requirePrograms<Name extends ProgramName>(...names: Name[]): Promise<Record<Name, string>> {
+/** The path of each of these programs, by its name. */
+export async function requireEach<Name extends string>(
+  programs: Record<Name, Program>,
+  names: Name[],
+): Promise<Record<Name, string>> {
   const paths = {} as Record<Name, string>;
-  for (const name of names) paths[name] = await requireProgram(catalogue[name]);
+  for (const name of names) paths[name] = await requireProgram(programs[name]);
   return paths;
+}
+
+/** `const { prometheus, promtool } = await requirePrograms('prometheus', 'promtool')` gives the path of each. */
+export function requirePrograms<Name extends ProgramName>(...names: Name[]): Promise<Record<Name, string>> {
+  return requireEach(catalogue, names);
 }

@@ -4,15 +4,8 @@ import { dirname, join } from 'node:path';
 import { Redis } from 'ioredis';
 import { createConnection, type Connection } from 'mysql2/promise';
 import { Client } from 'pg';
-import {
-  catalogue,
-  freePort,
-  requireProgram,
-  run,
-  startServer,
-  unprivilegedUser,
-  type ServerOptions,
-} from '@inquest/programs';
+import { freePort, requireProgram, run, startServer, unprivilegedUser, type ServerOptions } from '@inquest/programs';
+import { programs } from '../programs';
 import { makeCertificate } from '../certificates';
 
 /** A real server of a test's own, on 127.0.0.1, with few connections so that it is soon full. */
@@ -37,7 +30,7 @@ async function serve(folder: string, options: Omit<ServerOptions, 'logFile'>): P
 export async function startTestPostgres(): Promise<
   TestDatabase<Client> & { ca: string; openAs(application: string): Promise<Client> }
 > {
-  const command = await requireProgram(catalogue.postgres);
+  const command = await requireProgram(programs.postgres);
   const [port, user, { cert, key }] = await Promise.all([freePort(), unprivilegedUser(), makeCertificate('postgres')]);
   const folder = newFolder();
   const data = join(folder, 'data');
@@ -79,7 +72,7 @@ export async function prepareMariaDb(
   data: string,
   temporary: string,
 ): Promise<{ command: string; client: string; args: string[] }> {
-  const tool = (name: string): Promise<string> => requireProgram({ ...catalogue.mariadb, commands: [name] });
+  const tool = (name: string): Promise<string> => requireProgram({ ...programs.mariadb, commands: [name] });
   const command = await tool('mariadbd');
   const unpacked = join(dirname(command), '../root/usr');
   const args = [
@@ -118,7 +111,7 @@ export async function startTestMariaDb(): Promise<TestDatabase<Connection>> {
 }
 
 export async function startTestRedis(): Promise<TestDatabase<Redis>> {
-  const [port, command] = await Promise.all([freePort(), requireProgram(catalogue.redis)]);
+  const [port, command] = await Promise.all([freePort(), requireProgram(programs.redis)]);
   const folder = newFolder();
   const open = async (): Promise<Redis> => {
     const client = new Redis({ host, port, lazyConnect: true, retryStrategy: null });

@@ -2,7 +2,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Egress, type Http } from '@inquest/egress';
-import { answers, freePort, requirePrograms, startServer } from '@inquest/programs';
+import { answers, freePort, startServer } from '@inquest/programs';
+import { requirePrograms } from '../programs';
 import { makeCertificate } from '../certificates';
 import type { LocalServer } from '../local-server';
 

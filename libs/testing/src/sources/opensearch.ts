@@ -1,7 +1,8 @@
 import { chmodSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { answers, freePort, requirePrograms, startServer, unprivilegedUser } from '@inquest/programs';
+import { answers, freePort, startServer, unprivilegedUser } from '@inquest/programs';
+import { requirePrograms } from '../programs';
 import type { LocalServer } from '../local-server';
 
 // The stock options write logs inside the installation, which `nobody` cannot.

@@ -2,7 +2,8 @@ import { chmodSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Client } from 'pg';
-import { freePort, requirePrograms, startServer, unprivilegedUser } from '@inquest/programs';
+import { freePort, startServer, unprivilegedUser } from '@inquest/programs';
+import { requirePrograms } from '../programs';
 
 /** The real PgBouncer in transaction mode, with this many sessions on one database, and otherwise its defaults. */
 export async function startPgBouncer(

@@ -52,7 +52,7 @@ function makeContent(reading: Reading): Content {
   };
 }
 
-/** Made once, so that it can be made ahead of the transaction that needs it. */
+/** It is worked out once for each reading, since redaction is costly. */
 export const contentOf = (reading: Reading): Content => (reading.content ??= makeContent(reading));
 
 const isoOf = (time: number | null): string | null => (time === null ? null : new Date(time).toISOString());

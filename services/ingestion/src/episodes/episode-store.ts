@@ -16,10 +16,9 @@ export const EPISODE_COLUMNS = `id, fingerprint, state, reason, rank, partial, i
 
 /** The latest episodes of each identity. */
 export function loadEpisodes(sql: Sql, workspaceId: string, fingerprints: string[], each: number): Promise<Episode[]> {
-  // Hiding the workspace behind an expression keeps the planner off its index, which fresh statistics would favour.
   return sql.query<Episode>(
     `SELECT ${EPISODE_COLUMNS} FROM unnest(string_to_array($2, ',')) AS wanted (identity), LATERAL (
-       SELECT * FROM alerts WHERE fingerprint = identity AND workspace_id || '' = $1 ORDER BY episode_at DESC LIMIT ${each}
+       SELECT * FROM alerts WHERE fingerprint = identity AND workspace_id = $1 ORDER BY episode_at DESC LIMIT ${each}
      ) AS alerts`,
     [workspaceId, fingerprints.join(',')],
   );

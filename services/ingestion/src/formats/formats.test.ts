@@ -5,12 +5,11 @@ import { alertOf } from '../alerts/content';
 import { fingerprintOf } from '../alerts/fingerprint';
 import { levelOf, rankOf } from '../alerts/severity';
 import { isFromTopics } from '../senders/sns-signature';
-import { splitBody } from './body';
 import { timeOf, Unreadable } from './fields';
-import { FORMATS, readingsOf, readPayload } from './read-payload';
+import { FORMATS, readPayload } from './read-payload';
 
 const read = (format, payload, mapping?) =>
-  readingsOf(readPayload(format, JSON.stringify(payload), format, mapping)).map(alertOf);
+  readPayload(format, JSON.stringify(payload), format, mapping).readings.map(alertOf);
 const one = (format, payload, mapping?) => read(format, payload, mapping)[0];
 const [T1, T2] = ['2026-05-01T10:00:00.000Z', '2026-05-01T10:20:00.000Z'];
 
@@ -244,35 +243,19 @@ describe('a body in bytes', () => {
   const inBytes = (format, text) => readPayload(format, Buffer.from(text), format);
   const alerts = Array.from({ length: 2500 }, (_, n) => ({ labels: n === 1700 ? {} : { host: `值${n}` } }));
 
-  it('is split into runs that hold the same items, whatever their strings hold', () => {
-    const text = fc.string({ unit: fc.constantFrom('[', '{', '}', ']', '"', '\\', ',', '值') });
-    const item = fc.oneof(text, fc.dictionary(text, fc.array(text, { maxLength: 2 })));
-    const holds = (before, items, indent) => {
-      const split = splitBody(Buffer.from(JSON.stringify({ before, data: { items } }, null, indent)), 2);
-      expect(split).toMatchObject({ outline: { before, data: { items: [split.mark] } }, count: items.length });
-      expect([...split.runs].flat()).toEqual(items);
-    };
-    fc.assert(fc.property(text, fc.array(item, { minLength: 3 }), fc.nat(1), holds), { seed: 1 });
-  });
-
-  it('reads as its text does, a run at a time', () => {
+  it('reads as its text does', () => {
     const text = `\uFEFF${JSON.stringify({ alerts, receiver: 'after', truncatedAlerts: 3 })}`;
     const payload = inBytes('alertmanager', text);
-    const runs = [...payload.runs];
-    expect(runs.map((run) => run.length)).toEqual([1000, 999, 500]);
-    expect(JSON.stringify(runs.flat())).toBe(
-      JSON.stringify(readingsOf(readPayload('alertmanager', text, 'alertmanager'))),
-    );
-    expect(payload).toMatchObject({ accepted: 2499, rejected: [{ index: 1700 }], truncated: 3 });
+    expect(JSON.stringify(payload)).toBe(JSON.stringify(readPayload('alertmanager', text, 'alertmanager')));
+    expect(payload).toMatchObject({ readings: { length: 2499 }, rejected: [{ index: 1700 }], truncated: 3 });
   });
 
   it("does not take an alert's own long list for alerts", () =>
-    expect(readingsOf(inBytes('generic', JSON.stringify({ name: 'One', frames: alerts })))).toHaveLength(1));
+    expect(inBytes('generic', JSON.stringify({ name: 'One', frames: alerts })).readings).toHaveLength(1));
 
   it.each([(text) => text.slice(0, -1), (text) => text.replace('"值2400"', 'oops')])(
     'is refused if it is broken (%#)',
-    (spoil) =>
-      expect(() => readingsOf(inBytes('alertmanager', spoil(JSON.stringify({ alerts }))))).toThrow('not valid JSON'),
+    (spoil) => expect(() => inBytes('alertmanager', spoil(JSON.stringify({ alerts })))).toThrow('not valid JSON'),
   );
 });
 

@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { InquestError } from '@inquest/contracts';
 import { Database, isStoreOutage } from '@inquest/db';
-import { contentOf } from '../alerts/content';
 import type { Reading } from '../alerts/reading';
 import { applyReadings } from './apply-readings';
 import { PER_COMMIT, Recorder } from './recorder';
@@ -11,39 +10,24 @@ import { noteRepeats } from './repeats';
 const WORKSPACE_BACKLOG = 64 * 2 ** 20;
 const TOTAL_BACKLOG = 2 * WORKSPACE_BACKLOG;
 
-/** A committed request waits at most this long for the next batch to get under way. */
-const HOLD_MS = 20;
-
-interface Waiting {
+/** A request whose alerts are not committed yet. */
+interface Request {
   readings: Reading[];
   resolve(): void;
   reject(error: unknown): void;
 }
 
-interface Line {
-  waiting: Waiting[];
-  /** Once a batch has had news, the next probably has too. */
-  expectsNews: boolean;
-  /** Committed, and not told yet. */
-  held: Waiting[];
-}
-
-function release({ held }: Line): void {
-  for (const { resolve } of held.splice(0)) resolve();
-}
-
-/** With news, half of the requests under way, so that Postgres stores one half while this process reads the other. */
-function nextBatch({ waiting, held, expectsNews }: Line): Waiting[] {
+/** Takes as many of the waiting requests as fit into one commit. */
+function nextBatch(waiting: Request[]): Request[] {
   let size = 0;
   const over = waiting.findIndex(({ readings }) => (size += readings.length) > PER_COMMIT);
-  const share = expectsNews ? Math.ceil((waiting.length + held.length) / 2) : waiting.length;
-  return waiting.splice(0, over < 0 ? share : Math.min(over, share));
+  return waiting.splice(0, over < 0 ? waiting.length : over);
 }
 
 /** Commits together the requests that arrive while a workspace's last commit is under way. */
 @Injectable()
 export class IntakeQueue {
-  private readonly lines = new Map<string, Line>();
+  private readonly waiting = new Map<string, Request[]>();
   private readonly backlogs = new Map<string, number>();
   private backlog = 0;
 
@@ -64,12 +48,10 @@ export class IntakeQueue {
   async commit(workspaceId: string, readings: Reading[]): Promise<void> {
     for (let from = 0; from < readings.length; from += PER_COMMIT) {
       await new Promise<void>((resolve, reject) => {
-        const waiting = { readings: readings.slice(from, from + PER_COMMIT), resolve, reject };
-        const line = this.lines.get(workspaceId);
-        if (!line) return void this.drain(workspaceId, { waiting: [waiting], expectsNews: false, held: [] });
-        line.waiting.push(waiting);
-        // Now, while Postgres is busy with the batch before.
-        if (line.expectsNews) waiting.readings.forEach(contentOf);
+        const request = { readings: readings.slice(from, from + PER_COMMIT), resolve, reject };
+        const waiting = this.waiting.get(workspaceId);
+        if (waiting) waiting.push(request);
+        else void this.drain(workspaceId, [request]);
       });
     }
   }
@@ -81,42 +63,22 @@ export class IntakeQueue {
     else this.backlogs.delete(workspaceId);
   }
 
-  private async drain(workspaceId: string, line: Line): Promise<void> {
-    this.lines.set(workspaceId, line);
-    while (line.waiting.length) {
-      const timer = setTimeout(release, HOLD_MS, line);
-      await this.write(workspaceId, line, nextBatch(line));
-      clearTimeout(timer);
-      if (!line.expectsNews) release(line);
-    }
-    release(line);
-    this.lines.delete(workspaceId);
+  private async drain(workspaceId: string, waiting: Request[]): Promise<void> {
+    this.waiting.set(workspaceId, waiting);
+    while (waiting.length) await this.write(workspaceId, nextBatch(waiting));
+    this.waiting.delete(workspaceId);
   }
 
-  private async write(workspaceId: string, line: Line, batch: Waiting[]): Promise<void> {
+  private async write(workspaceId: string, batch: Request[]): Promise<void> {
     try {
-      const readings = batch.flatMap((waiting) => waiting.readings);
-      const repeats = !line.expectsNews && (await noteRepeats(this.db, workspaceId, readings));
-      line.expectsNews = !repeats && (await this.record(workspaceId, line, readings));
-      line.held.push(...batch);
+      const readings = batch.flatMap((request) => request.readings);
+      const areRepeats = await noteRepeats(this.db, workspaceId, readings);
+      if (!areRepeats) await this.recorder.record(workspaceId, (work, ledger) => applyReadings(work, ledger, readings));
+      for (const { resolve } of batch) resolve();
     } catch (error) {
-      release(line);
       // A request must not fail for what another one held.
-      if (batch.length > 1 && !isStoreOutage(error))
-        for (const one of batch) await this.write(workspaceId, line, [one]);
+      if (batch.length > 1 && !isStoreOutage(error)) for (const one of batch) await this.write(workspaceId, [one]);
       else for (const { reject } of batch) reject(error);
     }
-  }
-
-  /** Resolves to whether there was news. */
-  private async record(workspaceId: string, line: Line, readings: Reading[]): Promise<boolean> {
-    const { added, changed } = await this.recorder.record(
-      workspaceId,
-      (work, ledger) => applyReadings(work, ledger, readings),
-      // The last batch's senders answer with more alerts. Reading those fits into this long wait, but would have held
-      // up each of the short queries before it.
-      () => release(line),
-    );
-    return added.size + changed.size > 0;
   }
 }

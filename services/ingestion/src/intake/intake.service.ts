@@ -4,7 +4,7 @@ import { Handles, type CallContext } from '@inquest/rpc';
 import { alertOf } from '../alerts/content';
 import { decode } from '../formats/body';
 import { Unreadable } from '../formats/fields';
-import { readingsOf, readPayload, type Payload } from '../formats/read-payload';
+import { readPayload, type Payload } from '../formats/read-payload';
 import { SenderCheck } from '../senders/sender-check';
 import { IntakeQueue } from './intake-queue';
 import { NoticesService, READ_FOR_NOTICE } from './notices.service';
@@ -32,8 +32,8 @@ export class IntakeService {
     return this.queue.admit(workspaceId, input.body.length, async () => {
       const payload = await this.store(workspaceId, input);
       await this.report(workspaceId, input.sender ?? input.format, payload);
-      const { accepted, rejectedCount, truncated } = payload;
-      return { accepted, rejectedCount, rejected: rejectedOf(payload), truncated };
+      const { readings, rejectedCount, truncated } = payload;
+      return { accepted: readings.length, rejectedCount, rejected: rejectedOf(payload), truncated };
     });
   }
 
@@ -41,7 +41,7 @@ export class IntakeService {
   async preview({ format, mapping, payload: body }: Input<'previewAlerts'>): Promise<Output<'previewAlerts'>> {
     try {
       const payload = readPayload(format, body, format, mapping);
-      const items = readingsOf(payload).slice(0, MAX_PREVIEWED).map(alertOf);
+      const items = payload.readings.slice(0, MAX_PREVIEWED).map(alertOf);
       return { items, rejected: rejectedOf(payload), warning: payload.misread?.reason ?? null };
     } catch (error) {
       throw refusal(error, format);
@@ -53,7 +53,7 @@ export class IntakeService {
     try {
       const sender = await this.senders.identify(workspaceId, input);
       const payload = readPayload(format, body, sender?.name ?? format, sender?.mapping);
-      for (const readings of payload.runs) await this.queue.commit(workspaceId, readings);
+      await this.queue.commit(workspaceId, payload.readings);
       return payload;
     } catch (cause) {
       const error = refusal(cause, format);

@@ -13,23 +13,15 @@ export const PER_COMMIT = 1000;
 export class Recorder {
   constructor(private readonly incidents: IncidentStore) {}
 
-  /** Commits what `fill` puts in a ledger, sorted into incidents. `onWriting` is called once Postgres has the alerts. */
-  record(
-    workspaceId: string,
-    fill: (work: IncidentWork, ledger: Ledger) => Promise<void>,
-    onWriting?: () => void,
-  ): Promise<Ledger> {
+  /** Commits what `fill` puts in a ledger, sorted into incidents. */
+  record(workspaceId: string, fill: (work: IncidentWork, ledger: Ledger) => Promise<void>): Promise<Ledger> {
     const decide = async (work: IncidentWork): Promise<Ledger> => {
       const ledger = new Ledger(work.book.now);
       await fill(work, ledger);
       await groupMovements(work, ledger.movements);
       return ledger;
     };
-    return this.incidents.change(workspaceId, decide, ({ tx }, ledger) => {
-      const saving = saveLedger(tx, workspaceId, ledger);
-      onWriting?.();
-      return saving;
-    });
+    return this.incidents.change(workspaceId, decide, ({ tx }, ledger) => saveLedger(tx, workspaceId, ledger));
   }
 
   /** Ends some of the alerts that fit, and resolves to whether more may be left. In `where`, `$1` is the workspace. */

@@ -11,7 +11,7 @@ const NOTE_REPEATS = `WITH live AS MATERIALIZED (
     FROM unnest(string_to_array($2, ','), string_to_array($3, ',')::int8[], string_to_array($4, ','))
       AS heard (identity, start, digest), LATERAL (
       SELECT workspace_id, id, state, starts_at, seen_at, annotations_digest, polled_by, incident_id FROM alerts
-      WHERE fingerprint = identity AND workspace_id || '' = $1 ORDER BY episode_at DESC LIMIT 1
+      WHERE fingerprint = identity AND workspace_id = $1 ORDER BY episode_at DESC LIMIT 1
     ) AS alerts
     WHERE state = 'firing' AND ${millis('starts_at')} = start AND annotations_digest = digest
       AND (polled_by = '{}' OR (SELECT skipped FROM incidents WHERE id = incident_id) IS DISTINCT FROM 'already_firing')

@@ -12,7 +12,7 @@ const OUTDATED = `WITH given AS (SELECT * FROM json_to_recordset($2::json) AS gi
   SELECT * FROM (
     SELECT alert.id, given.ids FROM given, LATERAL (
       SELECT id, state, silenced_by FROM alerts
-      WHERE fingerprint = given.fingerprint COLLATE "C" AND workspace_id || '' = $1 ORDER BY episode_at DESC LIMIT 1
+      WHERE fingerprint = given.fingerprint COLLATE "C" AND workspace_id = $1 ORDER BY episode_at DESC LIMIT 1
     ) AS alert WHERE state = 'firing' AND silenced_by <> given.ids
     UNION ALL
     SELECT id, '{}' FROM alerts WHERE workspace_id = $1 AND cardinality(silenced_by) > 0

@@ -7,7 +7,7 @@ import { scrubError } from '@inquest/redaction';
 import { SecretBox } from '@inquest/runtime';
 import { readLabelled } from '../formats/alertmanager';
 import { fieldsOf, labelsOf, listOf, textOf, timeOf } from '../formats/fields';
-import { readBatch, readingsOf, type Rejected } from '../formats/read-payload';
+import { readBatch, type Rejected } from '../formats/read-payload';
 import { withExternalLabels, type Sighting } from './sightings';
 
 const DEADLINE_MS = 5000;
@@ -33,7 +33,7 @@ function readAll(
       `The reply is not a list of alerts. Check that this is the address of ${kind === 'prometheus' ? 'a Prometheus' : 'an Alertmanager'}.`,
     );
   const payload = readBatch({ items, read: (item) => readLabelled(item, name, 'firing') });
-  const readings = readingsOf(payload);
+  const { readings } = payload;
   return { readings, leftOut: payload.rejected[0] };
 }
 
