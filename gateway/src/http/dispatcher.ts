@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { InquestError, operations, type Caller, type HttpOperationName } from '@inquest/contracts';
 import { auditing, newId, type AuditedAction } from '@inquest/db';
-import { mend } from '@inquest/redaction';
+import { toStorable } from '@inquest/redaction';
 import { contextOf, Handlers, Rpc, type CallContext } from '@inquest/rpc';
 import { AuditLog } from '../audit/audit-log';
 import { auditDetails } from '../audit/details';
@@ -73,7 +73,7 @@ export class Dispatcher {
 
   /** For a request that was refused before its body was read. */
   async auditRefusal(name: HttpOperationName, { id }: { id?: string }, visit: Visit): Promise<void> {
-    if (isAudited(name)) await this.record(actionOf(name, { id: id && mend(id) }, visit)(), 'FORBIDDEN');
+    if (isAudited(name)) await this.record(actionOf(name, { id: id && toStorable(id) }, visit)(), 'FORBIDDEN');
   }
 
   private async record(action: AuditedAction | undefined, outcome: string, madeId?: string): Promise<void> {

@@ -1,7 +1,7 @@
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { InquestError, type HttpOperation, type UploadedFile } from '@inquest/contracts';
-import { mend } from '@inquest/redaction';
+import { toStorable } from '@inquest/redaction';
 import { parseJson, refuseCostlyJson } from './json-body';
 
 type Fields = Record<string, unknown>;
@@ -29,7 +29,7 @@ function coerce(value: string | string[], schema: Schema = {}): unknown {
   if (Array.isArray(value)) return value;
   if (types.includes('boolean') && ['true', 'false'].includes(value)) return value === 'true';
   if ((types.includes('integer') || types.includes('number')) && /^-?\d+(\.\d+)?$/.test(value)) return Number(value);
-  return mend(value);
+  return toStorable(value);
 }
 
 /** Reads a path, a query or a form. An empty value counts as not given, as an empty form field does. */
@@ -57,7 +57,7 @@ async function fromForm(operation: HttpOperation, bytes: Buffer, contentType: st
     if (typeof part === 'string') texts[field] = field in texts ? [texts[field]!, part].flat() : part;
     else
       files.push({
-        name: mend(part.name),
+        name: toStorable(part.name),
         contentType: part.type,
         base64: Buffer.from(await part.arrayBuffer()).toString('base64'),
       });

@@ -1,12 +1,12 @@
 import { InquestError } from '@inquest/contracts';
-import { mend } from '@inquest/redaction';
+import { toStorable } from '@inquest/redaction';
 
 export const MAX_DEPTH = 64;
 /** More than 64 MB of real alerts hold. */
 const MAX_VALUES = 4_000_000;
 
 const [QUOTE, BACKSLASH, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT, COMMA] = Buffer.from('"\\[]{},');
-const MAY_NEED_MENDING = /\\u(0000|d[89a-f])/i;
+const MAY_BE_UNSTORABLE = /\\u(0000|d[89a-f])/i;
 
 /** Looks before parsing, which turns each bracket into some fifty bytes of heap. A list or an object counts with its items. */
 export function refuseCostlyJson(bytes: Uint8Array, maxDepth = MAX_DEPTH): void {
@@ -24,18 +24,18 @@ export function refuseCostlyJson(bytes: Uint8Array, maxDepth = MAX_DEPTH): void 
   }
 }
 
-function mendValue(_key: string, value: unknown): unknown {
-  if (typeof value === 'string') return mend(value);
+function storableValue(_key: string, value: unknown): unknown {
+  if (typeof value === 'string') return toStorable(value);
   if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [mend(key), item]));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [toStorable(key), item]));
 }
 
 export function parseJson(bytes: Uint8Array): unknown {
   refuseCostlyJson(bytes);
   const text = new TextDecoder().decode(bytes);
   try {
-    return JSON.parse(text.trim() || '{}', MAY_NEED_MENDING.test(text) ? mendValue : undefined);
+    return JSON.parse(text.trim() || '{}', MAY_BE_UNSTORABLE.test(text) ? storableValue : undefined);
   } catch (error) {
-    throw new InquestError('INVALID_INPUT', `The body is not JSON: ${mend((error as Error).message)}`);
+    throw new InquestError('INVALID_INPUT', `The body is not JSON: ${toStorable((error as Error).message)}`);
   }
 }

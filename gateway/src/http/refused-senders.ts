@@ -3,7 +3,7 @@ import type { FastifyRequest } from 'fastify';
 import { LRUCache } from 'lru-cache';
 import { alertFormat } from '@inquest/contracts';
 import { Database } from '@inquest/db';
-import { mend } from '@inquest/redaction';
+import { toStorable } from '@inquest/redaction';
 import { Rpc, workspaceCaller } from '@inquest/rpc';
 import { Log } from '@inquest/runtime';
 import { webhookKeyOf } from '../credentials/authenticator';
@@ -68,7 +68,7 @@ export class RefusedSenders {
   private async noticeFor(key: string): Promise<{ workspaceId: string; cause: string }> {
     const { workspaceId } = this.firstStart.founder;
     if (!key) return { workspaceId, cause: 'They came with no key.' };
-    const [known] = await this.db.query<KnownKey>(FIND_KEY, [hashOf(key), mend(key.slice(0, 20))]);
+    const [known] = await this.db.query<KnownKey>(FIND_KEY, [hashOf(key), toStorable(key.slice(0, 20))]);
     if (!known) return { workspaceId, cause: 'Their key is not one of this Inquest.' };
     const { name, prefix, fault } = known;
     return { workspaceId: known.workspaceId, cause: `The key "${name}" (${prefix}…) ${FAULTS[fault]}.` };

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { email as emailAddress } from '@inquest/contracts';
 import { auditing, Database, newId, type Role, type User } from '@inquest/db';
-import { mend } from '@inquest/redaction';
+import { toStorable } from '@inquest/redaction';
 import { Config } from '@inquest/runtime';
 import { nextPause } from '../credentials/pauses';
 import { handOverSenderKeys, removePerson } from '../keys/revoking';
@@ -77,7 +77,7 @@ export class OidcAccounts {
     if (namesake) return user.update({ where: { id: namesake.id }, data: { oidcIdentity } });
     if (!mayJoin) throw new Refusal('NO_ROLE');
     return user.create({
-      data: { id: newId(), email, oidcIdentity, name: mend(String(claims.name || email).slice(0, 200)) },
+      data: { id: newId(), email, oidcIdentity, name: toStorable(String(claims.name || email).slice(0, 200)) },
     });
   }
 

@@ -2,7 +2,7 @@ import type { OutgoingHttpHeaders } from 'node:http';
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance } from 'fastify';
 import { InquestError } from '@inquest/contracts';
-import { mend } from '@inquest/redaction';
+import { toStorable } from '@inquest/redaction';
 import { requirePermission } from '@inquest/rpc';
 import { Authenticator } from '../credentials/authenticator';
 import { Streams } from './streams';
@@ -33,7 +33,7 @@ export class StreamRoute {
         const lastEventId = String(request.headers['last-event-id'] || 0);
         if (!/^\d{1,15}$/.test(lastEventId))
           throw new InquestError('INVALID_INPUT', 'Last-Event-ID must be a whole number.');
-        const diagnostic = await this.streams.admit(credential.caller, mend(request.params.id));
+        const diagnostic = await this.streams.admit(credential.caller, toStorable(request.params.id));
         const after = Math.min(Number(lastEventId), diagnostic.lastSequence);
         // A 204 is how a server tells EventSource not to reconnect.
         if (diagnostic.settled && after === diagnostic.lastSequence) return reply.status(204).send();

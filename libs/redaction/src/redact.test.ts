@@ -238,7 +238,7 @@ describe('redact', () => {
     );
   }, 120_000);
 
-  it('mends NUL bytes and broken surrogates, and keeps whole pairs', () => {
+  it('replaces NUL bytes and broken surrogates, and keeps whole pairs', () => {
     expect(redact('a\0b\ud83d 😀')).toBe('a\uFFFDb\uFFFD 😀');
   });
 });

@@ -22,7 +22,7 @@ function spellingsOf(secrets: readonly string[]): string[] {
   if (!secrets.length) return [];
   const spellings = secrets
     .filter((secret) => secret.length >= MIN_SECRET_LENGTH)
-    .map(mend)
+    .map(toStorable)
     .flatMap((secret) => [
       secret,
       encodeURIComponent(secret),
@@ -40,8 +40,8 @@ export function distinctive(secrets: readonly string[]): string[] {
   return secrets.filter((secret) => !/^(?:[A-Z]?[a-z]{1,13}|[A-Z]{1,13}|\d{1,6})$/.test(secret));
 }
 
-/** Makes text storable. Use it after cutting a string, which can split a surrogate pair. */
-export function mend(text: string): string {
+/** Replaces the characters that Postgres refuses. Call it after cutting a string, which can split a surrogate pair. */
+export function toStorable(text: string): string {
   return text.replace(UNSTORABLE, '\uFFFD');
 }
 
@@ -50,7 +50,7 @@ const hideAll = (text: string, spellings: string[]): string =>
 
 function redactText(text: string, spellings: string[]): string {
   if (!OF_NOTE.test(text) && !spellings.some((spelling) => text.includes(spelling))) return text;
-  const rest = hideAll(mend(text), spellings);
+  const rest = hideAll(toStorable(text), spellings);
   return hideSpans(rest, findByRules(rest).concat(findBehindEscapes(rest, findByRules), findInTables(rest)));
 }
 
@@ -119,7 +119,7 @@ export function scrubError(error: unknown, secrets: readonly string[] = []): str
   const text = redact(typeof message === 'string' && message ? message : String(error), hidden)
     .replace(/\s+/g, ' ')
     .trim();
-  return text.length > MAX_ERROR_LENGTH ? `${mend(text.slice(0, MAX_ERROR_LENGTH - 1))}…` : text;
+  return text.length > MAX_ERROR_LENGTH ? `${toStorable(text.slice(0, MAX_ERROR_LENGTH - 1))}…` : text;
 }
 
 /** Hides only `secrets`, for a reader who must see everything else exactly as it is. */

@@ -1,5 +1,5 @@
 import type { Alert, Labels } from '@inquest/contracts';
-import { mend, redactDeep } from '@inquest/redaction';
+import { redactDeep, toStorable } from '@inquest/redaction';
 import { isPlain } from './plain-fields';
 import { nameOf, serviceOf, severityOf, summaryOf, type Content, type Reading } from './reading';
 import { rankOf } from './severity';
@@ -10,7 +10,8 @@ const MAX_CONTEXT = 64_000;
 
 /** Cutting comes after redaction, since half of a secret may no longer look like one. */
 function cut(texts: Labels, length: number): Labels {
-  for (const name in texts) if (texts[name]!.length > length) texts[name] = `${mend(texts[name]!.slice(0, length))}…`;
+  for (const name in texts)
+    if (texts[name]!.length > length) texts[name] = `${toStorable(texts[name]!.slice(0, length))}…`;
   return texts;
 }
 
@@ -24,7 +25,7 @@ function fit(context: Content['context']): Content['context'] {
   }));
   let total = 0;
   const kept = fields.sort((a, b) => a.size - b.size).filter(({ size }) => (total += size) <= MAX_CONTEXT);
-  const omitted = fields.slice(kept.length, kept.length + 20).map(({ name }) => mend(name.slice(0, 100)));
+  const omitted = fields.slice(kept.length, kept.length + 20).map(({ name }) => toStorable(name.slice(0, 100)));
   return { ...Object.fromEntries(kept.map(({ name, value }) => [name, value])), omitted };
 }
 
@@ -36,7 +37,7 @@ function makeContent(reading: Reading): Content {
   const context = isPlain(reading.context) ? reading.context : fit(redactDeep(reading.context));
   const severity = severityOf(labels);
   return {
-    name: mend(nameOf(labels, annotations)),
+    name: toStorable(nameOf(labels, annotations)),
     severity,
     rank: rankOf(severity),
     service: serviceOf(labels),

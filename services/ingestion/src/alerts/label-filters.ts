@@ -1,11 +1,11 @@
 import { likeLiteral, type Sql } from '@inquest/db';
 import { parseMatchers, refuseWrongMatchers, valueTest, type Matcher } from '@inquest/matchers';
-import { mend } from '@inquest/redaction';
+import { toStorable } from '@inquest/redaction';
 
 /** Refuses a filter that could never match what was meant. */
 export function readFilters(texts: string[] = []): Matcher[] {
   refuseWrongMatchers(texts);
-  return texts.map(mend).flatMap(parseMatchers);
+  return texts.map(toStorable).flatMap(parseMatchers);
 }
 
 export interface SqlFilter extends Matcher {
@@ -47,7 +47,7 @@ export class Conditions {
   /** Each `?` takes the next value. Nothing is added when a value is undefined. */
   add(condition: string, ...values: unknown[]): this {
     if (values.includes(undefined)) return this;
-    const storable = values.map((value) => (typeof value === 'string' ? mend(value) : value));
+    const storable = values.map((value) => (typeof value === 'string' ? toStorable(value) : value));
     this.conditions.push(condition.replace(/\?/g, () => `$${this.values.push(storable.shift())}`));
     return this;
   }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Input, Output } from '@inquest/contracts';
 import { Database, iso, toPage, type Change } from '@inquest/db';
-import { mend, redact } from '@inquest/redaction';
+import { redact, toStorable } from '@inquest/redaction';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { fingerprintOf } from '../alerts/fingerprint';
 import { Conditions } from '../alerts/label-filters';
@@ -27,8 +27,8 @@ export class ChangesService {
     const time = input.time ? new Date(input.time) : new Date();
     const texts = {
       workspaceId,
-      service: mend(input.service),
-      kind: mend(input.kind),
+      service: toStorable(input.service),
+      kind: toStorable(input.kind),
       description: redact(input.description),
     };
     // Made of the time and the content, the id sorts changes by when they happened and makes a retry harmless.

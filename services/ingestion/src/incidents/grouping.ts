@@ -1,4 +1,4 @@
-import { mend } from '@inquest/redaction';
+import { toStorable } from '@inquest/redaction';
 import { FLAP_MS } from '../episodes/episodes';
 import type { CallGraph } from './call-graph';
 import { entitiesOf, scopeOf } from './entities';
@@ -31,7 +31,7 @@ export interface Ties {
   tally?: string;
 }
 
-const keyOf = (text: string): string => (text.length > 300 ? mend(text.slice(0, 300)) : text);
+const keyOf = (text: string): string => (text.length > 300 ? toStorable(text.slice(0, 300)) : text);
 
 export function tiesOf(alert: Member, group: string | undefined, groupBy: string[], graph: CallGraph): Ties {
   const { services, others, namespace } = entitiesOf(alert.labels);

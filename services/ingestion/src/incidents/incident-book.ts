@@ -1,6 +1,6 @@
 import type { IncidentEvent, Labels, SkipReason } from '@inquest/contracts';
 import { newId } from '@inquest/db';
-import { mend } from '@inquest/redaction';
+import { toStorable } from '@inquest/redaction';
 import { summaryOf, type Content } from '../alerts/reading';
 import { scopeOf, serviceIn } from './entities';
 import { isActive, type IncidentRow } from './incident-row';
@@ -21,7 +21,13 @@ export interface Note extends Pick<IncidentEvent, 'kind' | 'detail'> {
 
 function headlineOf({ name, severity, rank, labels, annotations }: Member): Headline {
   const summary = summaryOf(annotations);
-  return { title: name, summary: summary && mend(summary.slice(0, 500)), severity, rank, service: serviceIn(labels) };
+  return {
+    title: name,
+    summary: summary && toStorable(summary.slice(0, 500)),
+    severity,
+    rank,
+    service: serviceIn(labels),
+  };
 }
 
 function keepShared(labels: Labels, others: Labels): void {

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { found, type Input, type IntakeNotice, type Output } from '@inquest/contracts';
 import { Database, iso, newestFirst, newId, olderThan, toPage } from '@inquest/db';
-import { mend, redact, redactDeep, scrubError } from '@inquest/redaction';
+import { redact, redactDeep, scrubError, toStorable } from '@inquest/redaction';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { SecretBox } from '@inquest/runtime';
 import type { Rejected } from '../formats/read-payload';
@@ -26,12 +26,20 @@ export class NoticesService {
 
   /** The same fault again is counted, and moves to the top. */
   async add(workspaceId: string, { kind, source, reason, payload, link }: NewNotice): Promise<void> {
-    const excerpt = mend(redact(payload.slice(0, READ_FOR_NOTICE)).slice(0, EXCERPT));
+    const excerpt = toStorable(redact(payload.slice(0, READ_FOR_NOTICE)).slice(0, EXCERPT));
     await this.db.query(
       `INSERT INTO intake_notices (id, workspace_id, kind, source, reason, excerpt, sealed_link) VALUES ($1, $2, $3, $4, $5, $6, $7)
        ON CONFLICT (workspace_id, source, reason) DO UPDATE SET id = excluded.id, excerpt = excluded.excerpt,
          sealed_link = excluded.sealed_link, count = intake_notices.count + 1, last_at = now()`,
-      [newId(), workspaceId, kind, mend(source), scrubError(reason), excerpt, link ? this.secrets.seal(link) : null],
+      [
+        newId(),
+        workspaceId,
+        kind,
+        toStorable(source),
+        scrubError(reason),
+        excerpt,
+        link ? this.secrets.seal(link) : null,
+      ],
     );
     await this.db.query(
       `DELETE FROM intake_notices WHERE id IN (

@@ -1,5 +1,5 @@
 import { parseMatchers } from '@inquest/matchers';
-import { mend } from '@inquest/redaction';
+import { toStorable } from '@inquest/redaction';
 import { ALERT_COLUMNS, type AlertRow } from '../alerts/alert-rows';
 import type { IncidentWork } from '../incidents/incident-store';
 import type { Candidate } from './admission';
@@ -11,7 +11,7 @@ const LEADING_FIRST = `state = 'firing' DESC, rank DESC, episode_at, id`;
 /** Of the alerts that the rules cannot tell apart, the leading one. Each has only the labels that a rule reads. */
 export function candidatesOf({ tx, settings }: IncidentWork, incidentId: string): Promise<Candidate[]> {
   const matchers = settings.rules.flatMap(({ match }) => match.flatMap(parseMatchers));
-  const names = [...new Set(matchers.map(({ name }) => mend(name)))];
+  const names = [...new Set(matchers.map(({ name }) => toStorable(name)))];
   const values = names.map((_name, at) => `coalesce(labels ->> ($2::text[])[${at + 1}], '')`);
   return tx.query<Candidate>(
     `SELECT id, name, rank, jsonb_object($2::text[], read) AS labels FROM (

@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { InquestError, type AlertMapping, type Input } from '@inquest/contracts';
 import { Database, type AlertSender } from '@inquest/db';
 import { Egress } from '@inquest/egress';
-import { mend, scrubError } from '@inquest/redaction';
+import { scrubError, toStorable } from '@inquest/redaction';
 import { SecretBox } from '@inquest/runtime';
 import { parseJson } from '../formats/body';
 import { messagesOf } from '../formats/cloudwatch';
@@ -37,7 +37,7 @@ export class SenderCheck {
     // Neither signed nor mapped, so a storm need not wait for a query.
     if (!name && (format === 'alertmanager' || format === 'datadog')) return null;
     const senders = await this.db.prisma.alertSender.findMany({
-      where: { workspaceId, format, ...(name && { name: mend(name) }) },
+      where: { workspaceId, format, ...(name && { name: toStorable(name) }) },
       orderBy: { id: 'asc' },
     });
     if (name && !senders.length) throw new InquestError('NOT_FOUND', `There is no ${format} sender named "${name}".`);

@@ -1,4 +1,4 @@
-import { mend, REDACTED } from '@inquest/redaction';
+import { REDACTED, toStorable } from '@inquest/redaction';
 
 const MAX_LINES = 100;
 /** Enough on either side of the mark to recognise the line. */
@@ -14,6 +14,6 @@ export function redactedLines(content: string): { line: number; text: string }[]
     .slice(0, MAX_LINES)
     .map(({ line, text }) => {
       const at = text.indexOf(REDACTED);
-      return { line, text: mend(text.slice(Math.max(0, at - CONTEXT), at + REDACTED.length + CONTEXT)).trim() };
+      return { line, text: toStorable(text.slice(Math.max(0, at - CONTEXT), at + REDACTED.length + CONTEXT)).trim() };
     });
 }

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import DataLoader from 'dataloader';
 import type { Caller, Input, ToolOutcome } from '@inquest/contracts';
 import { Database, newId, type Sql } from '@inquest/db';
-import { mend } from '@inquest/redaction';
+import { toStorable } from '@inquest/redaction';
 import { Directory } from '@inquest/rpc';
 import type { Connection } from '../connections/connection';
 import type { Arguments } from '../tool/offered-tool';
@@ -50,7 +50,7 @@ export class Ledger {
       step_id: step.stepId,
       connection_id: connection?.id,
       connection_name: connection?.name,
-      tool: mend(step.tool),
+      tool: toStorable(step.tool),
       arguments: args,
       user_id: caller.userId,
     });

@@ -2,7 +2,7 @@ import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import type { ToolOutcome } from '@inquest/contracts';
 import { newId } from '@inquest/db';
-import { mend, redact, redactDeep, scrubError } from '@inquest/redaction';
+import { redact, redactDeep, scrubError, toStorable } from '@inquest/redaction';
 import type { Provenance, ToolResult } from '../tool/connector';
 
 const MAX_EXCERPT = 4000;
@@ -21,7 +21,8 @@ export interface Ending {
 
 export const NO_PROVENANCE = { query: null, from: null, to: null, link: null };
 
-const cut = (text: string, max: number): string => (text.length > max ? `${mend(text.slice(0, max - 1))}…` : text);
+const cut = (text: string, max: number): string =>
+  text.length > max ? `${toStorable(text.slice(0, max - 1))}…` : text;
 const isoOf = (time?: number): string | null => (time === undefined ? null : new Date(time).toISOString());
 
 export function failure(auditId: string, error: string, durationMs = 0): Ending {

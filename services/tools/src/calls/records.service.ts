@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { found, type Input, type Output, type Payload } from '@inquest/contracts';
 import { Database, iso, newestFirst, newId, olderThan, toPage, visibleTo, type Prisma } from '@inquest/db';
 import { Works, type JobContext } from '@inquest/jobs';
-import { mend, redactDeep, scrubError } from '@inquest/redaction';
+import { redactDeep, scrubError, toStorable } from '@inquest/redaction';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { ConnectionStore } from '../connections/connection-store';
 
@@ -21,7 +21,7 @@ export class RecordsService {
   ): Promise<Output<'readToolResult'>> {
     const where = { id: resultId, diagnosticId, workspaceId: caller.workspaceId };
     const { text } = found(await this.db.prisma.toolResult.findFirst({ where, select: { text: true } }), 'result');
-    return { text: mend(text.slice(offset, offset + length)), totalLength: text.length };
+    return { text: toStorable(text.slice(offset, offset + length)), totalLength: text.length };
   }
 
   @Handles('recordAudit')

@@ -1,6 +1,6 @@
 import type { LabelSelector, ObjectMeta } from 'kubernetes-types/meta/v1';
 import { quantity, type Amounts, type Condition, type Meta, type Selector } from '@inquest/analysis/cluster';
-import { mend, redact } from '@inquest/redaction';
+import { redact, toStorable } from '@inquest/redaction';
 
 // The fields that all kinds of object share.
 
@@ -8,7 +8,9 @@ const MAX_MESSAGE = 1000;
 
 /** Redacts first, since half of a secret is no longer recognised. */
 export function clipped(text: string): string {
-  return text.length > MAX_MESSAGE ? `${mend(redact(text.slice(0, 20 * MAX_MESSAGE)).slice(0, MAX_MESSAGE))}…` : text;
+  return text.length > MAX_MESSAGE
+    ? `${toStorable(redact(text.slice(0, 20 * MAX_MESSAGE)).slice(0, MAX_MESSAGE))}…`
+    : text;
 }
 
 export const timeOf = (time?: string | null): number | undefined => Date.parse(time ?? '') || undefined;
