@@ -1,10 +1,9 @@
-// npm run bench -- intake [alerts...]: Inquest's intake beside a real Alertmanager and a bare upsert of the same rows.
+// npm run bench -- intake [alerts...]: Inquest's intake beside a real Alertmanager.
 // A count of 0 stands for one request of the greatest size.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Pool } from 'pg';
 import { startAlertmanager, startInquest, type TestInquest } from '@inquest/testing';
 import { metered, meterOfMetrics, metersOf, peakMemoryOf } from './intake/meters';
-import { BATCH, CONNECTIONS, postAll, rateOf, storm, webhookOf } from './intake/load';
+import { BATCH, postAll, storm, webhookOf } from './intake/load';
 import { quantile, timed } from './measure/timing';
 
 const COUNTS = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [5000, 50_000];
@@ -13,33 +12,6 @@ const MAX_BYTES = 64 * 2 ** 20;
 
 /** Alerts a second, and the microseconds of processor time that each process took for all. */
 type Run = [rate: number, used: number[]];
-
-/**
- * The rows that Inquest has just stored, into a copy of its table with the same indexes. It has every advantage: warm
- * connections, a prepared statement, and batches that are already encoded, a column at a time.
- */
-async function bareUpsert(inquest: TestInquest): Promise<Run> {
-  const pool = new Pool({ connectionString: inquest.env.DATABASE_URL, max: CONNECTIONS });
-  await pool.query('CREATE TABLE bare (LIKE alerts INCLUDING ALL)');
-  // An array cannot hold arrays, and this one is empty in every row.
-  const { rows: columns } = await pool.query<{ name: string; type: string }>(
-    `SELECT attname AS name, format_type(atttypid, NULL) AS type FROM pg_attribute
-     WHERE attrelid = 'bare'::regclass AND attnum > 0 AND NOT attisdropped AND attname <> 'polled_by'`,
-  );
-  const batchesOf = async (cluster: string): Promise<unknown[][]> => {
-    const text = `SELECT ${columns.map(({ name }) => `array_send(array_agg(${name}))`).join()} FROM (
-      SELECT *, (row_number() OVER (ORDER BY id) - 1) / ${BATCH} AS batch FROM alerts WHERE labels ->> 'cluster' = $1
-    ) AS numbered GROUP BY batch ORDER BY batch`;
-    return (await pool.query({ text, values: [cluster], rowMode: 'array' })).rows;
-  };
-  const text = `INSERT INTO bare (polled_by, ${columns.map(({ name }) => name).join()})
-    SELECT '{}', * FROM unnest(${columns.map(({ type }, at) => `$${at + 1}::${type}[]`).join()})
-    ON CONFLICT (workspace_id, id) DO UPDATE SET seen_at = excluded.seen_at`;
-  const upsert = (values: unknown[]): Promise<unknown> => pool.query({ name: 'upsert', text, values });
-  const [warmUp, batches] = [await batchesOf('warm-up'), await batchesOf('storm')];
-  await rateOf(warmUp, upsert);
-  return metered([metersOf(inquest).postgres], () => rateOf(batches, upsert)).finally(() => pool.end());
-}
 
 /** How long the incident list takes while `load` runs. */
 async function watching<Result>(inquest: TestInquest, load: Promise<Result>): Promise<[Result, number[]]> {
@@ -57,12 +29,11 @@ async function sizesOf(inquest: TestInquest): Promise<string> {
   return `An alert takes ${each!.table} bytes of table and ${each!.indexes} of indexes.`;
 }
 
-function rowOf(count: number, [rate, used]: Run, peer?: Run, floor?: Run): object {
+function rowOf(count: number, [rate, used]: Run, peer?: Run): object {
   return {
     'alerts /s': Math.round(rate),
     'CPU µs each': used.map((time) => Math.round(time / count)).join(' + '),
     ...(peer && { 'to Alertmanager': +(rate / peer[0]).toFixed(2) }),
-    ...(floor && { 'to the upsert': +(rate / floor[0]).toFixed(2) }),
   };
 }
 
@@ -92,7 +63,6 @@ async function compare(count: number): Promise<void> {
     const diagnoses = await Promise.all(items.map(({ id }) => inquest.client.getIncident({ id })));
     const [stored] = await inquest.sql<{ count: number }>('SELECT count(*)::int FROM alerts');
     await inquest.kill();
-    const floor = await bareUpsert(inquest);
 
     const post = (alerts: object[]): Promise<Run> => {
       const bodies = alerts.map((batch) => JSON.stringify(batch));
@@ -102,10 +72,9 @@ async function compare(count: number): Promise<void> {
     const [peerFresh, peerRepeats] = [await post(batches), await post(batches)];
 
     console.table({
-      'bare upsert': rowOf(count, floor),
       'Alertmanager, new': rowOf(count, peerFresh),
       'Alertmanager, repeats': rowOf(count, peerRepeats),
-      'Inquest, new': rowOf(count, fresh, peerFresh, floor),
+      'Inquest, new': rowOf(count, fresh, peerFresh),
       'Inquest, repeats at once': rowOf(count, repeats, peerRepeats),
       'Inquest, repeats hours later': rowOf(count, lateRepeats, peerRepeats),
       'Inquest, and hours after that': rowOf(count, laterRepeats, peerRepeats),

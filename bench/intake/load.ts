@@ -1,7 +1,7 @@
 import { Pool } from 'undici';
 
 export const BATCH = 100;
-export const CONNECTIONS = 8;
+const CONNECTIONS = 8;
 const NAMES = ['InstanceDown', 'HighLatency', 'HighErrorRate', 'PodNotReady', 'QueueBacklog'];
 
 export interface StormAlert {
@@ -37,7 +37,7 @@ export const webhookOf = (alerts: StormAlert[]): string =>
   JSON.stringify({ version: '4', status: 'firing', alerts: alerts.map((alert) => ({ status: 'firing', ...alert })) });
 
 /** Alerts a second, with several batches in flight. */
-export async function rateOf<Batch>(batches: Batch[], send: (batch: Batch) => Promise<unknown>): Promise<number> {
+async function rateOf<Batch>(batches: Batch[], send: (batch: Batch) => Promise<unknown>): Promise<number> {
   const [queue, began] = [batches.values(), performance.now()];
   await Promise.all(
     Array.from({ length: CONNECTIONS }, async () => {

@@ -33,6 +33,7 @@ export interface Rejected {
 
 export interface Payload extends Pick<Batch, 'subscription'> {
   readings: Reading[];
+  accepted: number;
   rejectedCount: number;
   /** The first few. */
   rejected: Rejected[];
@@ -44,7 +45,7 @@ export interface Payload extends Pick<Batch, 'subscription'> {
 /** One bad alert loses none of the rest. If all are bad, the first one's fault is thrown. */
 export function readBatch({ items, read, truncated = 0, subscription }: Batch): Payload {
   if (items.length > MAX_ITEMS) throw new Unreadable(`It has ${items.length} alerts, and the limit is ${MAX_ITEMS}.`);
-  const payload: Payload = { readings: [], rejectedCount: 0, rejected: [], truncated, subscription };
+  const payload: Payload = { readings: [], accepted: 0, rejectedCount: 0, rejected: [], truncated, subscription };
   for (const [index, item] of items.entries()) {
     try {
       const reading = read(item);
@@ -55,6 +56,7 @@ export function readBatch({ items, read, truncated = 0, subscription }: Batch): 
       if (payload.rejectedCount++ < MAX_REPORTED) payload.rejected.push({ index, reason: error.message, item });
     }
   }
+  payload.accepted = payload.readings.length;
   const [first] = payload.rejected;
   if (first && payload.rejectedCount === items.length) throw new Unreadable(first.reason);
   return payload;

@@ -44,11 +44,14 @@ export class IntakeQueue {
     return receive().finally(() => this.count(workspaceId, -size));
   }
 
-  /** Resolves once all are committed. A large payload goes in parts, so that small ones pass between them. */
+  /**
+   * Resolves once all are committed. A large payload goes in parts, so that small ones pass between them. Each part is
+   * taken out of `readings`, which frees its memory once it is stored.
+   */
   async commit(workspaceId: string, readings: Reading[]): Promise<void> {
-    for (let from = 0; from < readings.length; from += PER_COMMIT) {
+    while (readings.length) {
       await new Promise<void>((resolve, reject) => {
-        const request = { readings: readings.slice(from, from + PER_COMMIT), resolve, reject };
+        const request = { readings: readings.splice(0, PER_COMMIT), resolve, reject };
         const waiting = this.waiting.get(workspaceId);
         if (waiting) waiting.push(request);
         else void this.drain(workspaceId, [request]);

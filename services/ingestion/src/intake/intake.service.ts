@@ -32,8 +32,8 @@ export class IntakeService {
     return this.queue.admit(workspaceId, input.body.length, async () => {
       const payload = await this.store(workspaceId, input);
       await this.report(workspaceId, input.sender ?? input.format, payload);
-      const { readings, rejectedCount, truncated } = payload;
-      return { accepted: readings.length, rejectedCount, rejected: rejectedOf(payload), truncated };
+      const { accepted, rejectedCount, truncated } = payload;
+      return { accepted, rejectedCount, rejected: rejectedOf(payload), truncated };
     });
   }
 
