@@ -1,7 +1,15 @@
 import { createHmac } from 'node:crypto';
 import { parse } from 'yaml';
 import { startPrometheus } from '@inquest/programs';
-import { addMember, eventually, openBrowser, serveLocally, startAlertmanager, startInquest } from '@inquest/testing';
+import {
+  addMember,
+  eventually,
+  openBrowser,
+  serveLocally,
+  startAlertmanager,
+  startInquest,
+  startSlowBilling,
+} from '@inquest/testing';
 
 let inquest, browser, alertmanager, pager;
 const paged = [];
@@ -204,6 +212,29 @@ it('says what is wrong with an address that is a page, or that of the other serv
     await Promise.all([prometheus.stop(), locked.stop()]);
   }
 });
+
+it('says why two incidents became one, and undoes it in one click', async () => {
+  const { client } = inquest;
+  const { prometheus, alert } = await startSlowBilling();
+  const connection = await client.createConnection({ name: 'Billing', kind: 'prometheus', url: prometheus.url });
+  const alerts = ['web', 'orders'].map((service) => ({
+    ...alert,
+    status: 'firing',
+    labels: { ...alert.labels, service },
+  }));
+  await client.ingestAlerts({ format: 'alertmanager', body: JSON.stringify({ alerts }) });
+  await browser.goto('/');
+  await browser.page.getByRole('link', { name: /^billing/ }).click();
+  await shows(/^Same time, same cause: billing/);
+  await shows('2 of 2 alerts firing');
+  await browser.check('incident-merged');
+  await browser.page.getByRole('button', { name: /^Undo the merge of WebSlow/ }).click();
+  await shows('1 of 1 alert firing');
+  await shows(/^billing.*Linked and not merged/);
+  await browser.check('incident-linked');
+  await client.deleteConnection({ id: connection.id });
+  await prometheus.stop();
+}, 120_000);
 
 it('saves a rule', async () => {
   await browser.goto('/admin/rules');

@@ -5,6 +5,8 @@ import { ChangesService } from './changes/changes.service';
 import { ActionsService } from './incidents/actions.service';
 import { IncidentStore } from './incidents/incident-store';
 import { IncidentsService } from './incidents/incidents.service';
+import { SystemMaps } from './incidents/system-maps';
+import { VerdictsService } from './verdicts/verdicts.service';
 import { IntakeQueue } from './intake/intake-queue';
 import { IntakeService } from './intake/intake.service';
 import { Recorder } from './intake/recorder';
@@ -49,6 +51,8 @@ import { Retention } from './expiry/retention';
     Sweeper,
     AlertsService,
     BlocksService,
+    SystemMaps,
+    VerdictsService,
     IncidentStore,
     IncidentsService,
     ActionsService,

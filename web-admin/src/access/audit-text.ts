@@ -53,6 +53,7 @@ export const OPERATION_TEXT: Record<string, LocalText> = {
   acknowledgeIncident: { en: 'Acknowledge an incident', zh: '确认事件' },
   resolveIncident: { en: 'Resolve an incident', zh: '解决事件' },
   reopenIncident: { en: 'Reopen an incident', zh: '重新打开事件' },
+  unmergeIncident: { en: 'Undo a merge of incidents', zh: '撤销事件合并' },
   mergeIncidents: { en: 'Merge incidents', zh: '合并事件' },
   splitIncident: { en: 'Split an incident', zh: '拆分事件' },
   diagnoseIncident: { en: 'Diagnose an incident', zh: '诊断事件' },

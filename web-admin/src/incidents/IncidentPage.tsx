@@ -5,12 +5,14 @@ import { Link, useParams } from 'wouter';
 import { otherLabels } from '../alerts/AlertCells';
 import { useApi } from '../api';
 import { LabelList, Loaded, Page, SeverityBadge, Time } from '../ui';
+import { FormerVerdict } from './FormerVerdict';
 import { IncidentActions } from './IncidentActions';
 import { IncidentAlerts } from './IncidentAlerts';
 import { SilencedBadge, StatusBadge } from './IncidentCells';
 import { IncidentDiagnosis, OtherDiagnoses } from './IncidentDiagnosis';
 import { IncidentNotes } from './IncidentNotes';
 import { IncidentTimeline } from './IncidentTimeline';
+import { RelatedIncidents } from './RelatedIncidents';
 import { Silences } from './Silences';
 import { useText } from './text';
 
@@ -44,10 +46,12 @@ function Details({ incident }: { incident: Output<'getIncident'> }): ReactNode {
         </Alert>
       )}
       <IncidentDiagnosis incident={incident} />
+      <FormerVerdict incident={incident} />
       <Grid>
         <Grid.Col span={{ base: 12, md: 8 }}>
           <Stack gap="md">
             <Silences incident={incident} />
+            <RelatedIncidents related={incident.related} />
             <IncidentAlerts incident={incident} />
             <OtherDiagnoses incident={incident} />
           </Stack>

@@ -9,6 +9,10 @@ const LINKS: Partial<Record<IncidentEvent['kind'], string>> = {
   merged: '/incidents',
   absorbed: '/incidents',
   split: '/incidents',
+  unmerged: '/incidents',
+  linked: '/incidents',
+  separated: '/incidents',
+  verdict_changed: '/diagnostics',
   diagnosed: '/diagnostics',
 };
 
@@ -25,7 +29,7 @@ export function IncidentTimeline({ incident: { events, diagnoses } }: { incident
         </>
       );
     if (detail === 'stale') return t.wentStale;
-    const removed = kind === 'diagnosed' && !diagnoses.some(({ id }) => id === detail);
+    const removed = LINKS[kind] === '/diagnostics' && !diagnoses.some(({ id }) => id === detail);
     if (!LINKS[kind] || removed) return t.events[kind];
     return (
       <Anchor component={Link} href={`${LINKS[kind]}/${detail}`} size="sm">
@@ -39,6 +43,9 @@ export function IncidentTimeline({ incident: { events, diagnoses } }: { incident
         {events.map((event) => (
           <li key={event.id}>
             <Text size="sm">{describe(event)}</Text>
+            {event.cause && (
+              <Text size="xs">{(event.kind === 'verdict_changed' ? '' : t.sameCause) + event.cause}</Text>
+            )}
             <Text size="xs" c="dimmed">
               <Time value={event.createdAt} />
               {event.userName && ` · ${event.userName}`}

@@ -37,6 +37,8 @@ export const diagnosisJobs = jobsOf('diagnosis', {
   /** An incident's alerts ended at that time. It does nothing if they have fired since. */
   checkRecovery: { payload: z.object({ incidentId: id, endedAt: time }) },
   surveySystem: { payload: z.object({}), concurrency: 1, maxAttempts: 3, final: true },
+  /** The episode that they are about has become an incident of its own. */
+  moveDiagnostics: { payload: z.object({ diagnosticIds: z.array(id), incidentId: id }) },
   purgeDiagnostic: { payload: z.object({ diagnosticId: id }) },
 });
 

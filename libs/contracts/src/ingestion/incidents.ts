@@ -7,7 +7,7 @@ import { diagnosticStatus } from '../diagnosis/records';
 import { labelFilter, listFilters, severityLevel } from './alert';
 
 /** Why an incident, or its latest change, was not diagnosed. */
-const skipReason = z.enum(['already_firing', 'info', 'rule', 'hourly_cap', 'failed']);
+const skipReason = z.enum(['already_firing', 'info', 'rule', 'hourly_cap', 'flapping', 'failed']);
 
 const incidentDiagnosis = z.object({
   id,
@@ -22,7 +22,7 @@ const incidentDiagnosis = z.object({
 
 export const incident = z.object({
   id,
-  /** The name of its leading alert: the most severe, then the earliest. */
+  /** The name of its leading alert: the most severe, then the earliest. Once it has taken in others for their cause, that cause. */
   title: z.string(),
   summary: z.string().nullable(),
   status: z.enum(['open', 'acknowledged', 'resolved', 'merged']),
@@ -71,13 +71,29 @@ export const incidentEvent = z.object({
     'merged',
     'absorbed',
     'split',
+    'unmerged',
+    'linked',
+    'separated',
+    'verdict_changed',
     'diagnosed',
     'skipped',
   ]),
   /** By kind: the severity, the assignee's name, the end of a silence, the resolution, the other incident, the diagnosis, or the reason for skipping. */
   detail: z.string().nullable(),
+  /** The cause for which incidents were merged or linked, or to which the verdict changed. */
+  cause: z.string().nullable(),
   userName: z.string().nullable(),
   createdAt: time,
+});
+
+const relatedIncident = z.object({
+  id,
+  title: z.string(),
+  service: z.string().nullable(),
+  status: incident.shape.status,
+  /** It was `merged` into this one, or is only linked: a person has `handled` one of the two, or their `owners` or `scope` differ. */
+  relation: z.enum(['merged', 'handled', 'owners', 'scope']),
+  cause: z.string(),
 });
 
 export const incidentRules = z.object({
@@ -118,7 +134,18 @@ export const incidentOperations = operationsOf('ingestion', {
     route: 'GET /v1/incidents/{id}',
     permission: 'alerts:read',
     input: byId,
-    output: incident.extend({ diagnoses: z.array(incidentDiagnosis), events: z.array(incidentEvent) }),
+    output: incident.extend({
+      diagnoses: z.array(incidentDiagnosis),
+      events: z.array(incidentEvent),
+      /** Incidents with the same cause. */
+      related: z.array(relatedIncident),
+      /** While it has no current diagnosis, the one from before a relapse or a split. */
+      staleDiagnosticId: id.nullable(),
+      /** The diagnosis whose verdict the current one overturned. */
+      changedFromId: id.nullable(),
+      /** When it will be diagnosed again, though no new alert has come. */
+      lookAgainAt: time.nullable(),
+    }),
   },
   acknowledgeIncident: {
     summary: 'Say that you are working on an incident',
@@ -146,6 +173,13 @@ export const incidentOperations = operationsOf('ingestion', {
     route: 'POST /v1/incidents/{id}/merge',
     permission: 'incidents:write',
     input: byId.extend({ incidentIds: z.array(id).min(1).max(100) }),
+    output: incident,
+  },
+  unmergeIncident: {
+    summary: 'Undo the merge of this incident into another with the same cause',
+    route: 'POST /v1/incidents/{id}/unmerge',
+    permission: 'incidents:write',
+    input: byId,
     output: incident,
   },
   splitIncident: {
@@ -183,4 +217,5 @@ export const incidentOperations = operationsOf('ingestion', {
 export type Incident = z.infer<typeof incident>;
 export type IncidentEvent = z.infer<typeof incidentEvent>;
 export type IncidentRules = z.infer<typeof incidentRules>;
+export type RelatedIncident = z.infer<typeof relatedIncident>;
 export type SkipReason = z.infer<typeof skipReason>;

@@ -28,6 +28,8 @@ export const ingestionJobs = jobsOf('ingestion', {
   /** Applies the rules and the hourly cap to all of a workspace's incidents that are due. */
   admitIncidents: { payload: nothing },
   startIncidentDiagnosis: { payload: z.object({ requestId: id }) },
+  /** A diagnosis of an incident has ended. */
+  weighVerdict: { payload: z.object({ incidentId: id, diagnosticId: id }) },
 });
 
 export const ingestionErrors = {

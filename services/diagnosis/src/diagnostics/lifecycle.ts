@@ -87,6 +87,17 @@ export class Lifecycle {
     });
   }
 
+  @Works('moveDiagnostics')
+  async move({ diagnosticIds, incidentId }: Payload<'moveDiagnostics'>, { workspaceId }: JobContext): Promise<void> {
+    await this.db.transaction(async (tx) => {
+      await tx.prisma.diagnostic.updateMany({
+        where: { workspaceId, id: { in: diagnosticIds } },
+        data: { incidentId },
+      });
+      for (const diagnosticId of diagnosticIds) await this.outbox.add(tx, 'syncCase', workspaceId, { diagnosticId });
+    });
+  }
+
   @Works('purgeDiagnostic')
   async purge({ diagnosticId }: Payload<'purgeDiagnostic'>, { workspaceId }: JobContext): Promise<void> {
     await this.db.transaction(async (tx) => {

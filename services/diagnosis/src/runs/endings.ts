@@ -49,7 +49,16 @@ export class Endings {
     if (run.kind === 'diagnosis')
       await this.outbox.add(tx, 'syncCase', hold.workspaceId, { diagnosticId: hold.diagnosticId });
     await addJobs?.(tx);
+    if (run.kind === 'diagnosis' && status === 'succeeded') await this.tellIncident(tx, hold);
     await announceDiagnostic(this.outbox, tx, hold.workspaceId, hold.diagnosticId);
     tx.afterCommit(() => this.admission.poke());
+  }
+
+  private async tellIncident(tx: SqlTransaction, { workspaceId, diagnosticId }: Hold): Promise<void> {
+    const [incident] = await tx.prepared.query<{ id: string }>(
+      'SELECT incident_id AS id FROM diagnostics WHERE id = $1 AND incident_id IS NOT NULL',
+      [diagnosticId],
+    );
+    if (incident) await this.outbox.add(tx, 'weighVerdict', workspaceId, { incidentId: incident.id, diagnosticId });
   }
 }

@@ -1,3 +1,4 @@
+import { FLAP_MS } from '@inquest/grouping';
 import type { Reading } from '../alerts/reading';
 
 export type State = 'firing' | 'resolved' | 'stale';
@@ -38,8 +39,6 @@ export type Decision =
 
 /** How many of an identity's episodes are compared. News of an older one changes nothing. */
 export const REMEMBERED = 10;
-/** An alert that returns within this time belongs to the incident that it left. */
-export const FLAP_MS = 30 * 60_000;
 /** Alertmanager stops retrying at its next flush, five minutes by default. After that, "firing" is news. */
 const RETRY_MS = 10 * 60_000;
 

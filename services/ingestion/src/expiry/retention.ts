@@ -36,6 +36,7 @@ export class Retention {
         tx.query(
           `WITH events AS (DELETE FROM incident_events WHERE incident_id = ANY($1)),
                 notes AS (DELETE FROM incident_notes WHERE incident_id = ANY($1)),
+                links AS (DELETE FROM incident_links WHERE incident_id = ANY($1) OR other_id = ANY($1)),
                 keys AS (DELETE FROM incident_keys WHERE incident_id = ANY($1))
            DELETE FROM incidents WHERE id = ANY($1)`,
           [await take(tx)],

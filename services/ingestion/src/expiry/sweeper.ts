@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '@inquest/db';
 import { Every } from '@inquest/jobs';
 import { LAST_SEEN } from '../alerts/last-seen';
+import { ACTIVE } from '../incidents/incident-row';
 import { staleBefore } from '../incidents/settings';
 import { Recorder } from '../intake/recorder';
 
@@ -34,7 +35,8 @@ export class Sweeper {
          WHERE workspace_id = workspace.id AND heard_at < cutoff FOR UPDATE OF old SKIP LOCKED))`,
     );
     await this.db.query(`DELETE FROM silences WHERE ends_at < now() - interval '1 day'`);
-    await this.db.query(`DELETE FROM incident_keys WHERE created_at < now() - interval '1 day'`);
+    await this.db.query(`DELETE FROM incident_keys WHERE created_at < now() - interval '1 day'
+         AND NOT (starts_with(key, 'runs:') AND EXISTS (SELECT FROM incidents WHERE id = incident_id AND ${ACTIVE}))`);
     await this.db.query(`DELETE FROM diagnosis_requests WHERE created_at < now() - interval '1 day' AND input IS NULL`);
   }
 

@@ -1,19 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { InquestError, type Caller, type Incident, type Input } from '@inquest/contracts';
+import { found, InquestError, type Caller, type Incident, type Input } from '@inquest/contracts';
 import { Handles, type CallContext } from '@inquest/rpc';
-import { rekey } from './group-movements';
-import type { IncidentBook, Member } from './incident-book';
+import { alertsOf, diagnoseAfresh, divide, divisionOf, inheritStatus } from './dividing';
 import { isActive, type IncidentRow } from './incident-row';
-import { IncidentStore, loadOne, type IncidentWork } from './incident-store';
+import { IncidentStore, loadIncidents, loadOne, type IncidentWork } from './incident-store';
 import { IncidentsService } from './incidents.service';
-
-type Held = Member & { id: string; firing: boolean };
-
-function fill(book: IncidentBook, incident: IncidentRow, alerts: Held[]): void {
-  book.update(incident, { ...book.emptied(alerts[0]!), handled: true });
-  for (const alert of alerts) book.add(incident, alert, alert.firing);
-  if (!incident.firingCount) book.resolve(incident, 'recovered');
-}
 
 /** What people do to incidents. */
 @Injectable()
@@ -55,36 +46,59 @@ export class ActionsService {
   @Handles('splitIncident')
   split({ id, alertIds }: Input<'splitIncident'>, { caller }: CallContext): Promise<Incident> {
     return this.act(caller, id, async (work, incident) => {
-      const { tx, book, workspaceId } = work;
-      const alerts = await tx.query<Held>(
-        `SELECT id, name, severity, rank, labels, annotations, state = 'firing' AS firing,
-                date_part('epoch', least(episode_at, now())) * 1000 AS "startedAt"
-         FROM alerts WHERE incident_id = $1 ORDER BY rank DESC, episode_at, id`,
-        [id],
-      );
+      const { book } = work;
+      const alerts = await alertsOf(work, incident);
       const chosen = new Set(alertIds);
-      const [leaving, staying] = [
-        alerts.filter((each) => chosen.has(each.id)),
-        alerts.filter((each) => !chosen.has(each.id)),
-      ];
-      if (leaving.length < chosen.size) throw new InquestError('NOT_FOUND', 'This incident has no such alert.');
-      if (!staying.length) throw new InquestError('INVALID_INPUT', 'At least one alert must stay in the incident.');
+      if (alerts.filter((each) => chosen.has(each.id)).length < chosen.size)
+        throw new InquestError('NOT_FOUND', 'This incident has no such alert.');
+      const division = divisionOf(alerts, (each) => chosen.has(each.id));
+      if (!division) throw new InquestError('INVALID_INPUT', 'At least one alert must stay in the incident.');
 
-      const created = book.open(leaving[0]!, false);
-      fill(book, created, leaving);
-      fill(book, incident, staying);
+      const created = book.open(division.leaving[0], false);
+      // What is already over is no news to any channel.
+      created.quiet = !isActive(incident);
+      inheritStatus(book, created, incident);
+      await divide(work, incident, created, division);
       book.note(incident, 'split', created.id);
       book.note(created, 'split', id);
-      if (isActive(created)) book.consider(created, leaving[0]!);
-      await tx.query('UPDATE alerts SET incident_id = $2 WHERE workspace_id = $1 AND id = ANY ($3)', [
-        workspaceId,
-        created.id,
-        [...chosen],
-      ]);
-      await rekey(work, incident, staying);
-      await rekey(work, created, leaving);
+      diagnoseAfresh(book, incident, division.staying[0]);
+      diagnoseAfresh(book, created, division.leaving[0]);
       return created;
     });
+  }
+
+  @Handles('unmergeIncident')
+  async unmerge({ id }: Input<'unmergeIncident'>, { caller }: CallContext): Promise<Incident> {
+    const row = await this.store.change(caller.workspaceId, async (work) => {
+      const { tx, book } = work;
+      book.userId = caller.userId;
+      const incident = found((await loadIncidents(work, 'id = $2', [id]))[0], 'incident');
+      const [merge] = await tx.query<{ alertIds: string[] }>(
+        `DELETE FROM incident_links WHERE other_id = $1 AND relation = 'merged' RETURNING alert_ids AS "alertIds"`,
+        [id],
+      );
+      if (!merge || !incident.mergedIntoId)
+        throw new InquestError('CONFLICT', 'This incident was not merged for its cause. Split its alerts off instead.');
+      const heir = await loadOne(work, incident.mergedIntoId);
+      const moved = new Set(merge.alertIds);
+      const division = divisionOf(await alertsOf(work, heir), (each) => moved.has(each.id));
+      if (!division) throw new InquestError('CONFLICT', 'These two incidents have already been split.');
+
+      inheritStatus(book, incident, heir);
+      await divide(work, heir, incident, division);
+      // The incidents that it had taken in go with it.
+      await tx.query(
+        `UPDATE incidents SET merged_into_id = $1 WHERE merged_into_id = $2
+           AND id IN (SELECT detail FROM incident_events WHERE incident_id = $1 AND kind = 'absorbed')`,
+        [id, heir.id],
+      );
+      book.update(incident, { handled: true, lookAgain: false });
+      book.note(incident, 'unmerged', heir.id);
+      book.note(heir, 'unmerged', id);
+      diagnoseAfresh(book, heir, division.staying[0]);
+      return incident;
+    });
+    return this.incidents.present(row, caller);
   }
 
   /** Replies with the incident that `action` returns, or else with the one that it was given. */

@@ -1,11 +1,19 @@
+import { isHeartbeat } from '@inquest/catalogue';
+import {
+  FLAP_MS,
+  Grouping,
+  keysOf,
+  SystemMap,
+  tiesOf,
+  TOGETHER_MS,
+  type StoredKey,
+  type Ties,
+} from '@inquest/grouping';
 import type { Content } from '../alerts/reading';
 import type { Episode } from '../episodes/episodes';
 import type { Movement } from '../episodes/ledger';
-import { CallGraph } from './call-graph';
-import { isHeartbeat, serviceIn } from './entities';
-import { Grouping, tiesOf, TOGETHER_MS, type StoredKey, type Ties } from './grouping';
 import type { IncidentBook, Member } from './incident-book';
-import { isActive, type IncidentRow } from './incident-row';
+import { ACTIVE, isActive, type IncidentRow } from './incident-row';
 import { loadIncidents, type IncidentWork } from './incident-store';
 
 type Fired = Extract<Movement, { kind: 'fired' }>;
@@ -13,13 +21,6 @@ type Fired = Extract<Movement, { kind: 'fired' }>;
 /** A sender's clock may be ahead, and nothing begins in the future. */
 function memberOf({ name, severity, rank, labels, annotations }: Content, episode: Episode, now: number): Member {
   return { name, severity, rank, labels, annotations, startedAt: Math.min(episode.episodeAt, now) };
-}
-
-async function loadGraph({ tx, workspaceId }: IncidentWork, fired: Fired[]): Promise<CallGraph> {
-  if (!fired.some(({ content }) => serviceIn(content.labels))) return new CallGraph([]);
-  return new CallGraph(
-    await tx.query('SELECT client, server FROM v_call_graph WHERE workspace_id = $1', [workspaceId]),
-  );
 }
 
 async function loadKeys(
@@ -30,15 +31,15 @@ async function loadKeys(
   const keys = new Set<string>();
   let earliest = Infinity;
   for (const { alert, ties } of arrivals) {
-    for (const key of ties.own) keys.add(key);
-    for (const key of ties.sought) keys.add(key);
-    if (ties.tally) keys.add(ties.tally);
+    for (const key of keysOf(ties)) keys.add(key);
     earliest = Math.min(earliest, alert.startedAt);
   }
   return tx.query<StoredKey>(
     `SELECT key, namespace, incident_id AS "incidentId" FROM incident_keys WHERE workspace_id = $1 AND key = ANY ($2)
-       AND (SELECT last_started_at FROM incidents WHERE id = incident_id) >= $3`,
-    [workspaceId, [...keys], new Date(earliest - TOGETHER_MS)],
+       AND (SELECT last_started_at >= $3 OR (starts_with(key, 'same:') AND resolved_at >= $4) OR (starts_with(key, 'runs:') AND ${ACTIVE})
+            FROM incidents WHERE id = incident_id)
+     ORDER BY incident_id`,
+    [workspaceId, [...keys], new Date(earliest - TOGETHER_MS), new Date(earliest - FLAP_MS)],
   );
 }
 
@@ -81,11 +82,11 @@ export async function groupMovements(work: IncidentWork, movements: Movement[]):
   const fired = movements.filter(
     (each): each is Fired => each.kind === 'fired' && (each.episode.awaitsEnd || !isHeartbeat(each.content.name)),
   );
-  const graph = await loadGraph(work, fired);
+  const system = fired.length ? await work.system() : new SystemMap();
   const arrivals = new Map(
     fired.map((movement) => {
       const alert = memberOf(movement.content, movement.episode, book.now);
-      return [movement, { alert, ties: tiesOf(alert, movement.reading.group, settings.groupBy, graph) }];
+      return [movement, { alert, ties: tiesOf(alert, system, settings.groupBy, movement.reading.group) }];
     }),
   );
   const known = await loadKeys(work, [...arrivals.values()]);
@@ -104,7 +105,9 @@ export async function groupMovements(work: IncidentWork, movements: Movement[]):
     const arrival = arrivals.get(movement);
     if (!arrival) continue;
     const { previous, reading } = movement;
-    const incident = grouping.place(arrival.alert, arrival.ties, previous?.incidentId ?? null, !!reading.poll?.first);
+    const quiet = !!reading.poll?.first;
+    const incident = grouping.place(arrival.alert, arrival.ties, previous?.incidentId ?? null, quiet);
+    if (!quiet) book.consider(incident, arrival.alert);
     episode.incidentId = incident.id;
     if (reading.truncated)
       follow(book, book.find(incident.id)!, { kind: 'truncated', episode, count: reading.truncated });
@@ -118,12 +121,13 @@ export async function groupMovements(work: IncidentWork, movements: Movement[]):
 export async function rekey(work: IncidentWork, incident: IncidentRow, alerts: Member[]): Promise<void> {
   await work.tx.query('DELETE FROM incident_keys WHERE incident_id = $1', [incident.id]);
   work.book.update(incident, { keyCount: 0 });
-  const [grouping, graph] = [new Grouping(work.book, []), new CallGraph([])];
-  for (const alert of alerts) grouping.tie(incident, tiesOf(alert, undefined, work.settings.groupBy, graph));
+  const grouping = new Grouping(work.book);
+  const system = await work.system();
+  for (const alert of alerts) grouping.tie(incident, tiesOf(alert, system, work.settings.groupBy));
   await saveKeys(work, grouping);
 }
 
-async function saveKeys(work: IncidentWork, grouping: Grouping): Promise<void> {
+async function saveKeys(work: IncidentWork, grouping: Grouping<IncidentRow, Member>): Promise<void> {
   const { book } = work;
   if (!grouping.newKeys.length) return;
   await work.tx.query(

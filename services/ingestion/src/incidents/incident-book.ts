@@ -1,8 +1,9 @@
+import { subjectOf } from '@inquest/catalogue';
 import type { IncidentEvent, Labels, SkipReason } from '@inquest/contracts';
 import { newId } from '@inquest/db';
+import { scopeOf } from '@inquest/grouping';
 import { toStorable } from '@inquest/redaction';
 import { summaryOf, type Content } from '../alerts/reading';
-import { scopeOf, serviceIn } from './entities';
 import { isActive, type IncidentRow } from './incident-row';
 
 /** Past this many names, one more tells nothing new. */
@@ -10,24 +11,24 @@ const MAX_NAMES = 100;
 /** A storm brings new names one after another, so each further diagnosis waits three times as long as the last. */
 const FIRST_PAUSE_MS = 5000;
 const LONGEST_PAUSE_MS = 15 * 60_000;
+/** So many relapses are each diagnosed at once. After that the incident is flapping. */
+const PROMPT_RELAPSES = 3;
+/** A flapping incident is diagnosed again once it has lasted this long, and at most once in `FLAPPING_PAUSE_MS`. */
+const LASTING_MS = 10 * 60_000;
+const FLAPPING_PAUSE_MS = 60 * 60_000;
 
 export type Member = Pick<Content, 'name' | 'severity' | 'rank' | 'labels' | 'annotations'> & { startedAt: number };
 type Headline = Pick<IncidentRow, 'title' | 'summary' | 'severity' | 'rank' | 'service'>;
 
-export interface Note extends Pick<IncidentEvent, 'kind' | 'detail'> {
+export interface Note extends Pick<IncidentEvent, 'kind' | 'detail' | 'cause'> {
   incident: IncidentRow;
   userId: string | null;
 }
 
 function headlineOf({ name, severity, rank, labels, annotations }: Member): Headline {
   const summary = summaryOf(annotations);
-  return {
-    title: name,
-    summary: summary && toStorable(summary.slice(0, 500)),
-    severity,
-    rank,
-    service: serviceIn(labels),
-  };
+  const service = subjectOf(labels).services[0] ?? null;
+  return { title: name, summary: summary && toStorable(summary.slice(0, 500)), severity, rank, service };
 }
 
 function keepShared(labels: Labels, others: Labels): void {
@@ -36,6 +37,9 @@ function keepShared(labels: Labels, others: Labels): void {
 
 const leads = (rank: number, startedAt: number, incident: IncidentRow): boolean =>
   rank > incident.rank || (rank === incident.rank && startedAt < incident.startedAt.getTime());
+
+const pauseAfter = ({ diagnosisCount }: IncidentRow): number =>
+  Math.min(FIRST_PAUSE_MS * 3 ** (diagnosisCount - 1), LONGEST_PAUSE_MS);
 
 /** The incidents of one transaction. Every change to one is made here, in memory, and remembered for writing. */
 export class IncidentBook {
@@ -63,9 +67,9 @@ export class IncidentBook {
     this.changed.add(Object.assign(incident, fields));
   }
 
-  note(incident: IncidentRow, kind: Note['kind'], detail: string | null = null): void {
+  note(incident: IncidentRow, kind: Note['kind'], detail: string | null = null, cause: string | null = null): void {
     this.changed.add(incident);
-    this.notes.push({ incident, kind, detail, userId: this.userId });
+    this.notes.push({ incident, kind, detail, cause, userId: this.userId });
   }
 
   /** An incident with no alert yet, in the image of its first. */
@@ -87,10 +91,18 @@ export class IncidentBook {
       diagnosticId: null,
       diagnosisDueAt: null,
       diagnosedAt: null,
-      diagnosisCount: 0,
-      diagnosedNames: [],
-      diagnosedRank: -1,
+      ...this.undiagnosed(),
       skipped: null,
+      relapsedAt: null,
+      earlier: null,
+      relapses: 0,
+      retries: 0,
+      lookAgain: false,
+      outdatedAt: null,
+      verdict: null,
+      causeKey: null,
+      causeTitle: null,
+      formerDiagnosticId: null,
     };
     this.incidents.set(incident.id, incident);
     this.opened.add(incident);
@@ -119,12 +131,67 @@ export class IncidentBook {
     };
   }
 
+  /** Makes every alert news to the rules. */
+  undiagnosed(): Pick<IncidentRow, 'diagnosisCount' | 'diagnosedNames' | 'diagnosedRank'> {
+    return { diagnosisCount: 0, diagnosedNames: [], diagnosedRank: -1 };
+  }
+
+  /** Takes away its verdict, which is about another episode or other alerts. */
+  outdate(incident: IncidentRow): void {
+    this.update(incident, {
+      formerDiagnosticId: incident.verdict?.diagnosticId ?? incident.diagnosticId ?? incident.formerDiagnosticId,
+      outdatedAt: new Date(this.now),
+      diagnosticId: null,
+      verdict: null,
+      causeKey: null,
+      causeTitle: null,
+      retries: 0,
+      lookAgain: false,
+    });
+  }
+
+  /** Reopens it for a new episode, which needs a verdict of its own. */
+  relapse(incident: IncidentRow, first: Member): IncidentRow {
+    const { diagnosticId, causeTitle, resolution, resolvedAt, relapsedAt, lastStartedAt } = incident;
+    this.reopen(incident);
+    this.outdate(incident);
+    const earlier = {
+      diagnosticId,
+      causeTitle,
+      verdictId: incident.formerDiagnosticId,
+      resolution: resolution ?? 'recovered',
+      resolvedAt: Number(resolvedAt),
+      relapsedAt: relapsedAt && Number(relapsedAt),
+      endedAt: Math.min(first.startedAt, Math.max(Number(resolvedAt), Number(lastStartedAt) + 1)),
+      reopenedAt: this.now,
+    };
+    this.update(incident, { earlier, relapsedAt: new Date(first.startedAt), relapses: incident.relapses + 1 });
+    if (incident.relapses <= PROMPT_RELAPSES || !incident.diagnosisCount) {
+      this.update(incident, this.undiagnosed());
+    } else {
+      this.skip(incident, 'flapping');
+      this.lookAgain(incident, Math.max(this.now + LASTING_MS, Number(incident.diagnosedAt) + FLAPPING_PAUSE_MS));
+    }
+    return incident;
+  }
+
+  /** Has it diagnosed again with no new alert, if it is still open by then. */
+  lookAgain(incident: IncidentRow, dueAt: number): void {
+    // A diagnosis that is due anyway will do.
+    if (incident.diagnosisDueAt && +incident.diagnosisDueAt <= dueAt && !incident.lookAgain) {
+      this.update(incident, { diagnosedNames: [] });
+      return;
+    }
+    this.update(incident, { lookAgain: true });
+    this.schedule(incident, dueAt);
+  }
+
   add(incident: IncidentRow, alert: Member, firing = true): void {
     this.changed.add(incident);
     incident.alertCount++;
     if (firing) incident.firingCount++;
     keepShared(incident.labels, alert.labels);
-    for (const [name, value] of scopeOf(alert.labels)) incident.scope[name] ??= value;
+    for (const [name, value] of Object.entries(scopeOf(alert.labels))) incident.scope[name] ??= value;
     this.lead(incident, alert);
     if (alert.startedAt < incident.startedAt.getTime()) incident.startedAt = new Date(alert.startedAt);
     if (alert.startedAt > incident.lastStartedAt.getTime()) incident.lastStartedAt = new Date(alert.startedAt);
@@ -155,7 +222,7 @@ export class IncidentBook {
     incident.quiet = false;
     const worse = rank > incident.diagnosedRank;
     if (!worse && (incident.diagnosedNames.includes(name) || !incident.alertNames.includes(name))) return;
-    const pause = worse ? 0 : Math.min(FIRST_PAUSE_MS * 3 ** (incident.diagnosisCount - 1), LONGEST_PAUSE_MS);
+    const pause = worse ? 0 : pauseAfter(incident);
     // What was just passed over is not weighed again for each batch of a storm, unless it has just got worse.
     const wait =
       incident.skipped && incident.skipped !== 'already_firing' && !this.wasRaised(incident) ? FIRST_PAUSE_MS : 0;
@@ -179,17 +246,28 @@ export class IncidentBook {
   resolve(incident: IncidentRow, resolution: NonNullable<IncidentRow['resolution']>, at = this.now): void {
     if (!isActive(incident)) return;
     this.update(incident, { status: 'resolved', resolution, resolvedAt: new Date(at) });
+    if (incident.lookAgain) this.update(incident, { lookAgain: false, diagnosisDueAt: null });
     this.note(incident, 'resolved', resolution);
   }
 
-  /** Moves all that `other` holds into `incident`. */
-  merge(incident: IncidentRow, other: IncidentRow): void {
+  /** Moves all that `other` holds into `incident`. `cause` is given if that is the reason. */
+  merge(incident: IncidentRow, other: IncidentRow, cause: string | null = null): void {
     const { title, summary, severity, rank, service } = other;
     if (leads(rank, +other.startedAt, incident)) this.retitle(incident, { title, summary, severity, rank, service });
     keepShared(incident.labels, other.labels);
     const union = (a: string[], b: string[]): string[] => [...new Set([...a, ...b])].slice(0, MAX_NAMES);
     const dues = [incident.diagnosisDueAt, other.diagnosisDueAt].filter((due) => due !== null);
+    const later = (a: Date | null, b: Date | null): Date | null => (Number(a) >= Number(b) ? a : b);
+    const wasDiagnosed = other.diagnosisCount > 0;
     this.update(incident, {
+      ...(!incident.diagnosticId && {
+        verdict: other.verdict,
+        causeKey: other.causeKey,
+        formerDiagnosticId: other.formerDiagnosticId,
+      }),
+      ...(!isActive(incident) && { resolvedAt: later(incident.resolvedAt, other.resolvedAt) }),
+      lastEndedAt: later(incident.lastEndedAt, other.lastEndedAt),
+      lookAgain: incident.lookAgain || other.lookAgain,
       scope: { ...other.scope, ...incident.scope },
       alertNames: union(incident.alertNames, other.alertNames),
       alertCount: incident.alertCount + other.alertCount,
@@ -210,6 +288,8 @@ export class IncidentBook {
     });
     if (this.scheduled.delete(other)) this.scheduled.add(incident);
     if (isActive(other) && !isActive(incident)) this.reopen(incident);
+    // No diagnosis has seen the two together.
+    if (wasDiagnosed && isActive(incident)) this.lookAgain(incident, this.now + pauseAfter(incident));
     this.update(other, {
       status: 'merged',
       mergedIntoId: incident.id,
@@ -217,11 +297,11 @@ export class IncidentBook {
       firingCount: 0,
       diagnosisDueAt: null,
     });
-    this.note(other, 'merged', incident.id);
-    if (!this.opened.has(other)) this.note(incident, 'absorbed', other.id);
+    this.note(other, 'merged', incident.id, cause);
+    if (!this.opened.has(other)) this.note(incident, 'absorbed', other.id, cause);
   }
 
-  private schedule(incident: IncidentRow, dueAt: number): void {
+  schedule(incident: IncidentRow, dueAt: number): void {
     if (incident.diagnosisDueAt && +incident.diagnosisDueAt <= dueAt) return;
     this.update(incident, { diagnosisDueAt: new Date(dueAt) });
     this.scheduled.add(incident);

@@ -1,7 +1,30 @@
 import type { Incident, Labels, SkipReason } from '@inquest/contracts';
 import { columnOf, Prisma, type Incident as StoredIncident } from '@inquest/db';
+import type { Cause } from '@inquest/grouping';
 
-export interface IncidentRow extends Omit<StoredIncident, 'labels' | 'scope'> {
+export interface Verdict {
+  diagnosticId: string;
+  /** Null when it is inconclusive, like `title`. */
+  cause: Cause | null;
+  title: string | null;
+}
+
+/** How an incident stood before a relapse. Times are in milliseconds. */
+export interface Earlier extends Pick<StoredIncident, 'diagnosticId' | 'causeTitle'> {
+  /** The latest diagnosis of any earlier episode, as flapping leaves some without one. */
+  verdictId: string | null;
+  resolution: NonNullable<Incident['resolution']>;
+  resolvedAt: number;
+  relapsedAt: number | null;
+  /** By the senders' clocks. Alerts that began at this time or later are of the new episode. */
+  endedAt: number;
+  /** By Inquest's clock. */
+  reopenedAt: number;
+}
+
+export interface IncidentRow extends Omit<StoredIncident, 'labels' | 'scope' | 'verdict' | 'earlier'> {
+  verdict: Verdict | null;
+  earlier: Earlier | null;
   status: Incident['status'];
   resolution: Incident['resolution'];
   skipped: SkipReason | null;
@@ -21,6 +44,6 @@ export function toColumns(incident: IncidentRow): Record<string, unknown> {
   return Object.fromEntries(FIELDS.map((field, at) => [COLUMNS[at], incident[field]]));
 }
 
-export const isActive = ({ status }: IncidentRow): boolean => status === 'open' || status === 'acknowledged';
+export { isActive } from '@inquest/grouping';
 /** The same test in SQL. */
 export const ACTIVE = `incidents.status IN ('open', 'acknowledged')`;

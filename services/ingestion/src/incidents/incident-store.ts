@@ -1,11 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { found, InquestError } from '@inquest/contracts';
 import { Database, newId, takeTurn, type SqlTransaction } from '@inquest/db';
+import type { SystemMap } from '@inquest/grouping';
 import { announceIncidents, Outbox } from '@inquest/jobs';
 import { recoveriesToCheck } from './recoveries';
 import { loadSettings, type Settings } from './settings';
 import { IncidentBook } from './incident-book';
 import { INCIDENT_COLUMNS, toColumns, UPSERT_INCIDENTS, type IncidentRow } from './incident-row';
+import { SystemMaps } from './system-maps';
 
 /** A transaction that holds a workspace's alerts and incidents. */
 export interface IncidentWork {
@@ -13,6 +15,8 @@ export interface IncidentWork {
   workspaceId: string;
   settings: Settings;
   book: IncidentBook;
+  /** The model of the workspace's system. */
+  system(): Promise<SystemMap>;
 }
 
 /** Reads incidents into the book. In `where`, `$1` is the workspace and `values` follow. */
@@ -40,6 +44,7 @@ export class IncidentStore {
   constructor(
     private readonly db: Database,
     private readonly outbox: Outbox,
+    private readonly systems: SystemMaps,
   ) {}
 
   /** `last` runs after the incidents are written, just before the commit. */
@@ -51,7 +56,8 @@ export class IncidentStore {
     return this.db.sqlTransaction(async (tx) => {
       await takeTurn(tx, 'incidents', workspaceId);
       const settings = await loadSettings(tx, workspaceId);
-      const work = { tx, workspaceId, settings, book: new IncidentBook(workspaceId, Date.now()) };
+      const system = (): Promise<SystemMap> => this.systems.of(tx, workspaceId);
+      const work = { tx, workspaceId, settings, system, book: new IncidentBook(workspaceId, Date.now()) };
       const result = await change(work);
       await this.save(work);
       await last?.(work, result);
@@ -93,8 +99,8 @@ export class IncidentStore {
       .map(({ incident, ...note }) => ({ id: newId(), incidentId: incident.id, ...note }));
     if (events.length)
       await tx.query(
-        `INSERT INTO incident_events (workspace_id, id, incident_id, kind, detail, user_id)
-         SELECT $1, * FROM json_to_recordset($2::json) AS given (id text, "incidentId" text, kind text, detail text, "userId" text)`,
+        `INSERT INTO incident_events (workspace_id, id, incident_id, kind, detail, cause, user_id)
+         SELECT $1, * FROM json_to_recordset($2::json) AS given (id text, "incidentId" text, kind text, detail text, cause text, "userId" text)`,
         [workspaceId, JSON.stringify(events)],
       );
     await announceIncidents(this.outbox, tx, workspaceId, changed);

@@ -10,10 +10,12 @@ import {
 } from '@inquest/contracts';
 import { Database, iso, toPage } from '@inquest/db';
 import { Handles, type CallContext } from '@inquest/rpc';
-import { Conditions, forSql, readFilters } from '../alerts/label-filters';
+import { Conditions } from '../alerts/label-filters';
 import { levelOf } from '../alerts/severity';
 import { handlingOf, type Handling } from './handling';
 import { INCIDENT_COLUMNS, type IncidentRow } from './incident-row';
+import { relatedTo } from './related';
+import { narrowByAlerts } from './search';
 import { recoveriesOf } from './recoveries';
 
 type Standing = Handling & Pick<Incident, 'recovery'>;
@@ -26,8 +28,13 @@ const STATUSES = {
   acknowledged: ['acknowledged'],
   resolved: ['resolved'],
 };
-const SEARCHED = `concat_ws(' ', summary, service, array_to_string(alert_names, ' '), labels::text)`;
-const LABEL_VALUES = 'SELECT DISTINCT labels ->> $1::text AS value FROM incidents WHERE workspace_id = $2';
+/** A further look that is further off than this is not "about to start". */
+const SOON_MS = 20_000;
+
+function isDue({ diagnosisDueAt, lookAgain, diagnosisCount, diagnosticId, skipped }: IncidentRow): boolean {
+  if (diagnosisDueAt && (!lookAgain || Number(diagnosisDueAt) - Date.now() < SOON_MS)) return true;
+  return diagnosisCount > 0 && !diagnosticId && !skipped;
+}
 
 function toIncident(row: IncidentRow, diagnoses: Diagnosis[], handling: Standing, caller: Caller): Incident {
   const { id, title, summary, status, resolution, severity, service, labels, alertNames, alertCount, firingCount } =
@@ -35,7 +42,7 @@ function toIncident(row: IncidentRow, diagnoses: Diagnosis[], handling: Standing
   const diagnosis = diagnoses.find((each) => each.id === row.diagnosticId) ?? null;
   return {
     id,
-    title,
+    title: (diagnosis && !diagnosis.correctedCause && row.causeTitle) || title,
     summary,
     status,
     resolution,
@@ -56,7 +63,7 @@ function toIncident(row: IncidentRow, diagnoses: Diagnosis[], handling: Standing
     // The check was of the verdict's cause, so it falls with a correction.
     recovery: diagnosis && !diagnosis.correctedCause ? handling.recovery : null,
     diagnosisRemoved: !!row.diagnosticId && !diagnosis && can(caller, 'diagnostics:read'),
-    diagnosisDue: !!row.diagnosisDueAt || (row.diagnosisCount > 0 && !row.diagnosticId && !row.skipped),
+    diagnosisDue: isDue(row),
     skipped: row.skipped,
   };
 }
@@ -70,9 +77,8 @@ export class IncidentsService {
     const where = new Conditions()
       .add(`workspace_id = ? AND status <> 'merged'`, caller.workspaceId)
       .add('id < ?', input.cursor)
-      .add('status = ANY (?)', input.status && STATUSES[input.status])
-      .labels(await forSql(this.db, readFilters(input.label), LABEL_VALUES, [caller.workspaceId]))
-      .search(SEARCHED, input.search);
+      .add('status = ANY (?)', input.status && STATUSES[input.status]);
+    await narrowByAlerts(this.db, caller.workspaceId, input, where);
     const rows = await this.rows(where, input.limit + 1);
     const diagnoses = await this.diagnoses(
       caller,
@@ -87,22 +93,32 @@ export class IncidentsService {
     const where = new Conditions().add('workspace_id = ? AND id = ?', caller.workspaceId, id);
     const row = found((await this.rows(where, 1))[0], 'incident');
     const events = await this.db.query<Omit<IncidentEvent, 'createdAt'> & { createdAt: Date }>(
-      `SELECT e.id, kind, detail, u.name AS "userName", e.created_at AS "createdAt"
+      `SELECT e.id, kind, detail, cause, u.name AS "userName", e.created_at AS "createdAt"
        FROM incident_events e LEFT JOIN v_users u ON u.id = e.user_id WHERE incident_id = $1 ORDER BY e.id DESC LIMIT ${MAX_EVENTS}`,
       [id],
     );
     // A flapping incident has more events than are shown, and its diagnoses are among the oldest.
     const started = await this.db.query<{ detail: string }>(
       `SELECT detail FROM incident_events WHERE kind = 'diagnosed'
-         AND incident_id = ANY (ARRAY(SELECT detail FROM incident_events WHERE incident_id = $1 AND kind = 'absorbed') || $1::text)`,
+         AND incident_id = ANY (ARRAY(SELECT id FROM incidents WHERE merged_into_id = $1) || $1::text)`,
       [id],
     );
     const diagnoses = await this.diagnoses(caller, [row.diagnosticId, ...started.map(({ detail }) => detail)]);
     const handling = await this.standing(caller, [row]);
+    const seesCauses = can(caller, 'diagnostics:read');
+    const former = diagnoses.find((each) => each.id === row.formerDiagnosticId)?.id ?? null;
     return {
+      related: seesCauses ? await relatedTo(this.db, caller.workspaceId, id) : [],
+      staleDiagnosticId: row.diagnosticId ? null : former,
+      changedFromId: row.diagnosticId && row.diagnosticId === row.verdict?.diagnosticId ? former : null,
+      lookAgainAt: row.lookAgain ? iso(row.diagnosisDueAt) : null,
       ...toIncident(row, diagnoses, handling(id), caller),
       diagnoses,
-      events: events.map((event) => ({ ...event, createdAt: iso(event.createdAt) })),
+      events: events.map((event) => ({
+        ...event,
+        cause: seesCauses ? event.cause : null,
+        createdAt: iso(event.createdAt),
+      })),
     };
   }
 

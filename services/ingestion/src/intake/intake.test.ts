@@ -281,11 +281,13 @@ describe('pushed alerts', () => {
 describe('incidents', () => {
   it('reopens for a flap, but not for a firing long after it closed', async () => {
     const [first, flap] = [firing({}, 300), firing({}, 280)];
-    for (const alert of [first, ended(first, 290), flap]) await push([alert]);
+    await push([first]);
+    await decided();
+    for (const alert of [ended(first, 290), flap]) await push([alert]);
     expect(await decided()).toMatchObject([{ status: 'open', alertCount: 2, firingCount: 1 }]);
     for (const alert of [ended(flap, 270), first, flap, firing({})]) await push([alert]);
     expect(await decided()).toMatchObject([{ status: 'open' }, { status: 'resolved', resolvedAt: ago(270) }]);
-    expect(await diagnoses()).toHaveLength(2);
+    expect(await diagnoses()).toHaveLength(3);
   });
 
   it('diagnoses again only for a higher severity or a new name', async () => {
@@ -438,6 +440,40 @@ describe('incidents', () => {
     await client.waitForDiagnostic(first.id);
     await client.deleteDiagnostic(first);
     expect(await client.getIncident({ id })).toMatchObject({ diagnosis: null, diagnosisRemoved: true });
+  });
+
+  it('finds an incident by a service or host of any of its alerts, few or many', async () => {
+    const many = Array.from({ length: 600 }, (_, n) => firing({ service: 'cart', host: `h${n}`, zone: 'east' }));
+    await push([...many, firing({ service: 'cart', host: 'odd-one' }), firing({ service: 'mail', host: 'm' })]);
+    const found = async (filter) => (await incidents(filter)).map(({ service }) => service);
+    for (const search of ['ODD-one', 'east']) expect(await found({ search })).toEqual(['cart']);
+    for (const label of ['host=odd-one', 'zone=east', 'host=~"h.*"'])
+      expect(await found({ label: [label] })).toEqual(['cart']);
+    expect(await found({ label: ['host=m', 'zone=east'] })).toEqual([]);
+  });
+
+  it('opens nothing when a resolved incident is split', async () => {
+    await push([firing({ service: 'a', host: 'x' }), firing({ service: 'a', host: 'y' })]);
+    const { id, resolvedAt } = await client.resolveIncident({ id: (await decided())[0].id });
+    await client.splitIncident({ id, alertIds: [(await alerts())[0].id] });
+    const over = { status: 'resolved', resolution: 'manual', resolvedAt, diagnosisDue: false };
+    expect(await incidents()).toMatchObject([over, over]);
+  });
+
+  it("gives another volume its own incident, and a replaced pod or a CronJob's next run the old one", async () => {
+    const volume = (name, minutes) => firing({ alertname: 'Filling', persistentvolumeclaim: name }, minutes);
+    const pod = (suffix, minutes) => firing({ pod: `cart-7d9f8b6c5d-${suffix}` }, minutes);
+    const run = (number, minutes) => firing({ alertname: 'KubeJobFailed', job_name: `backup-${number}` }, minutes);
+    const before = [volume('a', 30), pod('x2x4z', 30)];
+    await push([...before, run(29310000, 600)]);
+    await push(before.map((alert) => ended(alert, 20)));
+    await push([volume('b', 1), pod('b5b6b', 1), run(29310600, 1)]);
+    expect((await incidents()).map(({ title, alertCount }) => `${title} ${alertCount}`).sort()).toEqual([
+      'Errors 2',
+      'Filling 1',
+      'Filling 1',
+      'KubeJobFailed 2',
+    ]);
   });
 
   it('lets people acknowledge, merge, split and resolve', async () => {

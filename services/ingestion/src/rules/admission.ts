@@ -32,7 +32,7 @@ export function allowance(hourlyCap: number, rank: number): number {
 
 /** Whether an incident gets a diagnosis now. Its `alerts` come with the leading one first. */
 export function admit(
-  incident: Pick<IncidentRow, 'diagnosisCount' | 'diagnosedNames' | 'diagnosedRank'>,
+  incident: Pick<IncidentRow, 'diagnosisCount' | 'diagnosedNames' | 'diagnosedRank' | 'lookAgain'>,
   alerts: Candidate[],
   { rules, hourlyCap }: Pick<IncidentRules, 'rules' | 'hourlyCap'>,
   startedThisHour: number,
@@ -41,7 +41,7 @@ export function admit(
   const ruled = alerts.map((alert) => ({ alert, ...rulingFor(alert, tested) }));
   const covered = ruled.filter((each) => 'agentId' in each);
   const isNews = ({ name, rank }: Candidate): boolean =>
-    rank > incident.diagnosedRank || !incident.diagnosedNames.includes(name);
+    incident.lookAgain || rank > incident.diagnosedRank || !incident.diagnosedNames.includes(name);
   if (incident.diagnosisCount && !covered.some(({ alert }) => isNews(alert))) return { outcome: 'unchanged' };
   const [lead] = covered;
   if (!lead) return { outcome: 'skip', reason: ruled.find((each) => 'reason' in each)?.reason ?? 'rule' };

@@ -43,7 +43,7 @@ export class DiagnosesService {
       ]);
       let started = due.length && (await startedThisHour(work));
       for (const incident of due) {
-        const admission = admit(incident, await candidatesOf(work, incident.id), work.settings, started);
+        const admission = admit(incident, await candidatesOf(work, incident), work.settings, started);
         book.update(incident, { diagnosisDueAt: null });
         if (admission.outcome === 'skip') book.skip(incident, admission.reason);
         if (admission.outcome === 'unchanged' && incident.skipped === 'hourly_cap') incident.skipped = null;
@@ -106,7 +106,7 @@ export class DiagnosesService {
     leadId?: string,
   ): Promise<Start> {
     const { tx, workspaceId, book } = work;
-    const [first, ...related] = await sampleAlerts(work, incident.id, leadId);
+    const [first, ...related] = await sampleAlerts(work, incident, leadId);
     const lead = found(first, 'alert');
     const startedAt = Math.min(Number(lead.startsAt ?? incident.startedAt), book.now);
     // A rule may outlive its agent, and then the default one stands in.
@@ -120,14 +120,25 @@ export class DiagnosesService {
       priority,
     };
     await tx.query(
-      'INSERT INTO diagnosis_requests (id, workspace_id, incident_id, automatic, input) VALUES ($1, $2, $3, $4, $5)',
-      [start.idempotencyKey, workspaceId, incident.id, priority !== 'manual', JSON.stringify(start)],
+      'INSERT INTO diagnosis_requests (id, workspace_id, incident_id, automatic, input, created_at) VALUES ($1, $2, $3, $4, $5, $6)',
+      [
+        start.idempotencyKey,
+        workspaceId,
+        incident.id,
+        priority !== 'manual',
+        JSON.stringify(start),
+        new Date(book.now),
+      ],
     );
     await this.outbox.add(tx, 'startIncidentDiagnosis', workspaceId, { requestId: start.idempotencyKey });
     book.update(incident, {
       diagnosedAt: new Date(book.now),
       diagnosisCount: incident.diagnosisCount + 1,
-      diagnosedNames: [...incident.alertNames],
+      // After a relapse, a name that only an earlier episode had is news again.
+      diagnosedNames: incident.earlier
+        ? [...new Set([lead, ...related].map(({ name }) => name))]
+        : [...incident.alertNames],
+      lookAgain: false,
       diagnosedRank: Math.max(incident.diagnosedRank, lead.rank),
       skipped: null,
     });
@@ -137,18 +148,24 @@ export class DiagnosesService {
   private async start(workspaceId: string, start: Start): Promise<{ id: string }> {
     const { id } = await this.rpc.call('startIncidentDiagnostic', start, workspaceCaller(workspaceId));
     await this.incidents.change(workspaceId, async (work) => {
-      const first = await work.tx.query(
-        'UPDATE diagnosis_requests SET input = NULL WHERE id = $1 AND input IS NOT NULL RETURNING 1',
-        [start.idempotencyKey],
+      const [request] = await work.tx.query<{ createdAt: Date; hasEnded: boolean }>(
+        `UPDATE diagnosis_requests SET input = NULL WHERE id = $1 AND input IS NOT NULL
+         RETURNING created_at AS "createdAt", (SELECT status = 'succeeded' FROM v_diagnostics WHERE id = $2) AS "hasEnded"`,
+        [start.idempotencyKey, id],
       );
-      if (!first.length) return;
+      if (!request) return;
       const [incident] = await loadIncidents(
         work,
         'id = (SELECT coalesce(merged_into_id, id) FROM incidents WHERE id = $2)',
         [start.incidentId],
       );
-      work.book.update(incident!, { diagnosticId: id, skipped: null });
-      work.book.note(incident!, 'diagnosed', id);
+      if (!incident) return;
+      work.book.note(incident, 'diagnosed', id);
+      if (Number(request.createdAt) < Number(incident.outdatedAt)) return;
+      work.book.update(incident, { diagnosticId: id, skipped: null });
+      // Its own job found no incident with this diagnosis yet.
+      if (request.hasEnded)
+        await this.outbox.add(work.tx, 'weighVerdict', workspaceId, { incidentId: incident.id, diagnosticId: id });
     });
     return { id };
   }

@@ -1,6 +1,7 @@
 import { parseMatchers } from '@inquest/matchers';
 import { toStorable } from '@inquest/redaction';
 import { ALERT_COLUMNS, type AlertRow } from '../alerts/alert-rows';
+import type { IncidentRow } from '../incidents/incident-row';
 import type { IncidentWork } from '../incidents/incident-store';
 import type { Candidate } from './admission';
 
@@ -8,30 +9,37 @@ import type { Candidate } from './admission';
 const SAMPLE = 101;
 const LEADING_FIRST = `state = 'firing' DESC, rank DESC, episode_at, id`;
 
+/** The alerts of earlier episodes would only mislead a diagnosis. */
+const episodeStartOf = ({ earlier }: IncidentRow): Date | string => (earlier ? new Date(earlier.endedAt) : '-infinity');
+
 /** Of the alerts that the rules cannot tell apart, the leading one. Each has only the labels that a rule reads. */
-export function candidatesOf({ tx, settings }: IncidentWork, incidentId: string): Promise<Candidate[]> {
+export function candidatesOf({ tx, settings }: IncidentWork, incident: IncidentRow): Promise<Candidate[]> {
   const matchers = settings.rules.flatMap(({ match }) => match.flatMap(parseMatchers));
   const names = [...new Set(matchers.map(({ name }) => toStorable(name)))];
   const values = names.map((_name, at) => `coalesce(labels ->> ($2::text[])[${at + 1}], '')`);
   return tx.query<Candidate>(
     `SELECT id, name, rank, jsonb_object($2::text[], read) AS labels FROM (
        SELECT DISTINCT ON (name, rank, read) id, name, rank, state, episode_at, ARRAY[${values}]::text[] AS read
-       FROM alerts WHERE incident_id = $1 ORDER BY name, rank, read, ${LEADING_FIRST}
+       FROM alerts WHERE incident_id = $1 AND episode_at >= $3 ORDER BY name, rank, read, ${LEADING_FIRST}
      ) AS kinds ORDER BY ${LEADING_FIRST}`,
-    [incidentId, names],
+    [incident.id, names, episodeStartOf(incident)],
   );
 }
 
 /** The lead first. Then every name and service once before any twice, and among those the most severe and the earliest. */
-export function sampleAlerts({ tx, workspaceId }: IncidentWork, incidentId: string, leadId = ''): Promise<AlertRow[]> {
+export function sampleAlerts(
+  { tx, workspaceId }: IncidentWork,
+  incident: IncidentRow,
+  leadId = '',
+): Promise<AlertRow[]> {
   return tx.query<AlertRow>(
     `SELECT ${ALERT_COLUMNS} FROM alerts WHERE workspace_id = $1 AND id = ANY (ARRAY(
        SELECT id FROM (
          SELECT id, state, rank, episode_at, row_number() OVER (PARTITION BY name, service ORDER BY ${LEADING_FIRST}) AS of_service,
                 row_number() OVER (PARTITION BY name ORDER BY ${LEADING_FIRST}) AS of_name
-         FROM alerts WHERE incident_id = $2
+         FROM alerts WHERE incident_id = $2 AND episode_at >= $4
        ) AS ranked ORDER BY id = $3 DESC, of_name = 1 DESC, of_service, ${LEADING_FIRST} LIMIT ${SAMPLE}))
      ORDER BY id = $3 DESC, ${LEADING_FIRST}`,
-    [workspaceId, incidentId, leadId],
+    [workspaceId, incident.id, leadId, episodeStartOf(incident)],
   );
 }

@@ -4,7 +4,7 @@ import { Database, toPage } from '@inquest/db';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { idAt } from '../alerts/episode-ids';
 import { toReceivedAlert } from '../alerts/alert-rows';
-import { findAlerts } from './find-alerts';
+import { findAlerts } from '../alerts/find-alerts';
 
 const DAY = 86_400_000;
 

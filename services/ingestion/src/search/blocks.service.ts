@@ -3,7 +3,7 @@ import { Database, Prisma, type Sql } from '@inquest/db';
 import { Every } from '@inquest/jobs';
 import { IncidentStore } from '../incidents/incident-store';
 import { idAt } from '../alerts/episode-ids';
-import { ALERT_TEXT, LAST_IN_BLOCKS } from './find-alerts';
+import { ALERT_TEXT, LAST_IN_BLOCKS } from '../alerts/find-alerts';
 
 /** A search reads a block in about 2 ms, so one that finds a single alert in each still fills a page in time. */
 const BLOCK_SIZE = 1000;

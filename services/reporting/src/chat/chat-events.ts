@@ -117,7 +117,9 @@ export class ChatEvents {
     if (!person) return 'unlinked';
     if (!can(person, 'diagnostics:write')) return 'forbidden';
     const { prisma } = this.db;
-    const incident = await prisma.incidentView.findFirst({ where: { workspaceId, id: card.subject } });
+    const posted = await prisma.incidentView.findFirst({ where: { workspaceId, id: card.subject } });
+    const heirId = posted?.mergedIntoId;
+    const incident = heirId ? await prisma.incidentView.findFirst({ where: { workspaceId, id: heirId } }) : posted;
     const where = { workspaceId, id: incident?.diagnosticId ?? '', shared: true };
     const diagnostic = await prisma.diagnosticView.findFirst({ where, select: { id: true, incidentId: true } });
     if (!diagnostic) return 'no_diagnosis';

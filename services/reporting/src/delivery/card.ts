@@ -17,6 +17,7 @@ import type { DiagnosticView, IncidentView, ReportView } from '@inquest/db';
 import { clip, type Message } from '../channels/message';
 import { utc, WORDING } from '../composing/wording';
 import { reviewedSections, UNREVIEWED } from './review';
+import { historySections, type VerdictHistory } from './verdict-history';
 import { CHAT_WORDING } from './wording';
 
 export interface CardFacts {
@@ -31,6 +32,7 @@ export interface CardFacts {
   analysis: Analysis | null;
   report: ReportView | null;
   review?: Review;
+  history?: VerdictHistory;
   recovery?: Recovery | null;
   votes: number;
 }
@@ -195,6 +197,7 @@ export function cardOf(facts: CardFacts): Message {
       ...(facts.recovery ? [{ lines: [clip(facts.recovery.text[language], MAX_CLAIM)] }] : []),
       ...(incident.summary ? [{ lines: [clip(incident.summary, MAX_CLAIM)] }] : []),
       ...reviewedSections(diagnosisOf(facts), facts.review ?? UNREVIEWED, language),
+      ...(facts.history ? historySections(facts.history, language) : []),
       ...runbook.sections,
     ],
     links: [

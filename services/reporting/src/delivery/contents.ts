@@ -6,6 +6,7 @@ import { Config } from '@inquest/runtime';
 import type { Message } from '../channels/message';
 import { cardOf } from './card';
 import { overflowOf, replyOf } from './notices';
+import { readHistory } from './verdict-history';
 
 const INCIDENT = `SELECT ${selectionOf(Prisma.IncidentViewScalarFieldEnum)} FROM v_incidents WHERE workspace_id = $1 AND id = $2`;
 
@@ -52,11 +53,13 @@ export class Contents {
         ? await prisma.incidentRecoveryView.findFirst({ where: { workspaceId, incidentId: incident.id } })
         : null;
     const votes = votesOn(delivery, diagnostic?.reportMessageId);
+    const causeTitle = diagnostic && !review.correction ? incident.causeTitle : null;
     return cardOf({
+      history: await readHistory(this.db, incident),
       recovery: (checked?.recovery ?? null) as Recovery | null,
       language,
       publicUrl: this.config.publicUrl,
-      incident,
+      incident: causeTitle ? { ...incident, title: causeTitle } : incident,
       diagnostic,
       analysis,
       report,

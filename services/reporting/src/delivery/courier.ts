@@ -3,12 +3,14 @@ import type { Delivery as Listed } from '@inquest/contracts';
 import { Database, type Channel, type Delivery, type Prisma } from '@inquest/db';
 import { Rpc, workspaceCaller } from '@inquest/rpc';
 import { Refusal } from '../channels/kind';
+import { kindOf } from '../channels/kinds';
 import { Links, type OpenChannel } from '../channels/links';
 import { ChannelHealth } from './channel-health';
 import { Contents } from './contents';
 import { digestOf } from './digest';
 import { FloodGate } from './flood-gate';
 import { Handling } from './handling';
+import { incidentShownBy } from './live-cards';
 import { OUT_OF_DATE, Queue } from './queue';
 import { retryAfter } from './retry';
 
@@ -34,13 +36,15 @@ export class Courier {
 
   /** Resolves to how long the channel must be left alone. */
   async deliver(channel: Channel, delivery: Delivery, signal: AbortSignal): Promise<number> {
+    const isInRoom = kindOf(channel.kind).room && delivery.kind === 'card';
+    const subject = isInRoom ? await incidentShownBy(this.db, delivery) : delivery.subject;
+    if (!subject) return this.settle(delivery, 'skipped');
     if (!delivery.routed && !(await this.route(channel, delivery))) return this.settle(delivery, 'skipped');
-    const content = await this.contents.of(delivery);
+    const content = await this.contents.of({ ...delivery, subject });
     if (!content) return this.settle(delivery, 'skipped');
     const open = this.links.open(channel, signal);
     const { kind, link } = open;
-    if (kind.room && delivery.kind === 'card' && !delivery.postedAt && (await this.gate.holds(delivery)))
-      return this.settle(delivery, 'held');
+    if (isInRoom && !delivery.postedAt && (await this.gate.holds(delivery))) return this.settle(delivery, 'held');
     const message = await this.handling.addTo(content, delivery.workspaceId, kind);
     const body = kind.render(message, link.settings);
     const digest = digestOf(kind, message, body, delivery.digest);

@@ -31,7 +31,11 @@ export class Router {
     const named = await read(incidentIds);
     // An incident that absorbed another may be showing that one's diagnosis.
     const heirs = named.flatMap(({ mergedIntoId: id }) => (id && !incidentIds.includes(id) ? [id] : []));
-    const incidents = heirs.length ? [...named, ...(await read(heirs))] : named;
+    // The card of one that was merged away may be showing its heir.
+    const absorbed = await this.db.prisma.incidentView.findMany({
+      where: { workspaceId, mergedIntoId: { in: [...incidentIds, ...heirs] }, id: { notIn: incidentIds } },
+    });
+    const incidents = [...named, ...(heirs.length ? await read(heirs) : []), ...absorbed];
     for (const channel of await this.db.prisma.channel.findMany({ where: { workspaceId, enabled: true } })) {
       const rows = incidents.map((incident) => ({
         id: newId(),

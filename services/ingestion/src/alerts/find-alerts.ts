@@ -1,7 +1,7 @@
 import type { Input } from '@inquest/contracts';
 import type { Sql } from '@inquest/db';
-import { ALERT_COLUMNS, type AlertRow } from '../alerts/alert-rows';
-import { Conditions, forSql, isExact, readFilters, testOf, wordsOf, type SqlFilter } from '../alerts/label-filters';
+import { ALERT_COLUMNS, type AlertRow } from './alert-rows';
+import { Conditions, forSql, isExact, readFilters, testOf, wordsOf, type SqlFilter } from './label-filters';
 
 type Query = Input<'listAlerts'> & { filters: SqlFilter[] };
 
@@ -73,11 +73,19 @@ function throughBlocks(sql: Sql, workspaceId: string, query: Query): Promise<Ale
   );
 }
 
+export function filtersOf(
+  sql: Sql,
+  workspaceId: string,
+  { label, incidentId }: Pick<Input<'listAlerts'>, 'label' | 'incidentId'>,
+): Promise<SqlFilter[]> {
+  return incidentId
+    ? forSql(sql, readFilters(label), INCIDENT_VALUES, [workspaceId, incidentId])
+    : forSql(sql, readFilters(label), LABEL_VALUES, [workspaceId]);
+}
+
 /** The newest that fit, and one more than the limit if there are more. */
 export async function findAlerts(sql: Sql, workspaceId: string, input: Input<'listAlerts'>): Promise<AlertRow[]> {
-  const filters = await (input.incidentId
-    ? forSql(sql, readFilters(input.label), INCIDENT_VALUES, [workspaceId, input.incidentId])
-    : forSql(sql, readFilters(input.label), LABEL_VALUES, [workspaceId]));
+  const filters = await filtersOf(sql, workspaceId, input);
   const query = { ...input, filters };
   const [range, content] = conditionsOf(workspaceId, query);
   const from = (alerts: string): Promise<AlertRow[]> => sql.query(pageOf(alerts, `${content}`, query), range.values);
