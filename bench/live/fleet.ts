@@ -12,13 +12,26 @@ export const ALERT_RULE =
   'histogram_quantile(0.9, sum by (service, le) (rate(http_server_request_duration_seconds_bucket[2m]))) > 0.25';
 export const nameOf = (index: number): string => `svc${index}`;
 
-/** A tree of services with about 400 series each, whose last one turns slow five minutes before `zero`. */
+/** A service, its caller, and so on up to the first. */
+export const pathFrom = (index: number): number[] =>
+  index > 0 ? [index, ...pathFrom(Math.floor((index - 1) / FAN_OUT))] : [0];
+
+/** A fleet whose last service turns slow five minutes before `zero`. */
 export async function loadFleet(url: string, size: number, zero: number): Promise<{ series: number; culprit: string }> {
   const recording = new RemoteRecording(zero, HISTORY);
-  const affected = new Set([0]);
-  for (let index = size - 1; index > 0; index = Math.floor((index - 1) / FAN_OUT)) affected.add(index);
-  const meanOf = (index: number) => (second: number) => 0.02 + (affected.has(index) && second > ONSET ? 0.3 : 0);
+  const affected = new Set(pathFrom(size - 1));
+  await sendFleet(url, recording, size, (index, second) => affected.has(index) && second > ONSET);
+  return { series: recording.series, culprit: nameOf(size - 1) };
+}
 
+/** A tree of services with about 400 series each. */
+export async function sendFleet(
+  url: string,
+  recording: RemoteRecording,
+  size: number,
+  isSlow: (index: number, second: number) => boolean,
+): Promise<void> {
+  const meanOf = (index: number) => (second: number) => 0.02 + (isSlow(index, second) ? 0.3 : 0);
   for (let index = 0; index < size; index++) {
     const service = nameOf(index);
     const callees = Array.from({ length: FAN_OUT }, (_, nth) => index * FAN_OUT + nth + 1).filter((one) => one < size);
@@ -54,5 +67,4 @@ export async function loadFleet(url: string, size: number, zero: number): Promis
     await recording.send(url);
   }
   await recording.send(url, 1);
-  return { series: recording.series, culprit: nameOf(size - 1) };
 }

@@ -169,6 +169,18 @@ export const FIXTURES: Record<string, Fixture> = {
     make: ({ owner }) => idOf(owner.client.createAlertSender({ name: 'Sentry', format: 'sentry' })),
   },
   '/v1/incidents/{id}': { seenBy: 'workspace', make: newIncident },
+  '/v1/backtests/{id}': {
+    seenBy: 'workspace',
+    async make({ owner: { client } }) {
+      const { id } = await client.startBacktest({});
+      await eventually(async () => (await client.getBacktest({ id })).status === 'finished');
+      return id;
+    },
+  },
+  '/v1/backtest-outages/{id}': {
+    seenBy: 'workspace',
+    make: ({ owner, ids }) => firstOf(() => owner.client.listBacktestOutages({ id: ids['/v1/backtests/{id}']! })),
+  },
   '/v1/channels/{id}': {
     seenBy: 'workspace',
     make: ({ owner, sourceUrl: url }) =>

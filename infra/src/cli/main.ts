@@ -7,6 +7,7 @@ const COMMANDS: Record<string, { does: string; load(): Promise<Command> }> = {
   demo: { does: 'Break a small shop and watch Inquest find the cause', load: () => import('./demo') },
   analyze: { does: 'Name the likely cause from a snapshot, with no server', load: () => import('./analyze') },
   diagnose: { does: 'Ask a running Inquest what is wrong, and print its report', load: () => import('./diagnose') },
+  backtest: { does: 'See what Inquest would have said about past outages', load: () => import('./backtest') },
   alerts: { does: 'List the alerts that are firing', load: () => import('./alerts') },
   doctor: { does: 'Check stores, sources, connections and models', load: () => import('./doctor') },
   eval: {

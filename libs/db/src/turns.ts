@@ -12,6 +12,7 @@ const LOCKS = {
   provisioning: 7416,
   caseGroup: 7410,
   declarations: 7431,
+  backtest: 7450,
 };
 type Lock = keyof typeof LOCKS;
 

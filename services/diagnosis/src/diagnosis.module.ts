@@ -6,6 +6,8 @@ import { Engine } from './analysis/engine';
 import { EngineInputs } from './analysis/engine-inputs';
 import { AnalysedData } from './diagnostics/analysed-data';
 import { EntityAccountsService } from './diagnostics/entity-accounts.service';
+import { BacktestsService } from './backtests/backtests.service';
+import { OutageFinder } from './backtests/outage-finder';
 import { Lifecycle } from './diagnostics/lifecycle';
 import { Reader } from './diagnostics/reader';
 import { Starter } from './diagnostics/starter';
@@ -50,6 +52,8 @@ import { Retention } from './diagnostics/retention';
     EngineInputs,
     AnalysedData,
     EntityAccountsService,
+    BacktestsService,
+    OutageFinder,
     Lifecycle,
     Reader,
     Starter,

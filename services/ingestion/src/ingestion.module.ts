@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { AlertsService } from './search/alerts.service';
 import { BlocksService } from './search/blocks.service';
 import { ChangesService } from './changes/changes.service';
+import { HistoryService } from './history/history.service';
 import { ActionsService } from './incidents/actions.service';
 import { IncidentStore } from './incidents/incident-store';
 import { IncidentsService } from './incidents/incidents.service';
@@ -60,6 +61,7 @@ import { Retention } from './expiry/retention';
     DiagnosesService,
     SecondChances,
     ChangesService,
+    HistoryService,
   ],
 })
 export class IngestionModule {}

@@ -6,6 +6,7 @@ import { Ledger } from './calls/ledger';
 import { RecordsService } from './calls/records.service';
 import { ConnectionStore } from './connections/connection-store';
 import { ConnectionsService } from './setup/connections.service';
+import { PastAlertsService } from './history/past-alerts.service';
 import { Limits } from './limits/limits';
 import { McpPool } from './mcp/pool';
 import { GrafanaSources } from './setup/grafana-sources';
@@ -29,6 +30,7 @@ import { Retention } from './calls/retention';
     Ledger,
     Limits,
     McpPool,
+    PastAlertsService,
     RecordsService,
     GrafanaSources,
     ReviewService,

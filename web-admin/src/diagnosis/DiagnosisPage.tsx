@@ -4,6 +4,7 @@ import { Alert, Anchor, Badge, Group, Text } from '@mantine/core';
 import { IconLock, IconWifiOff } from '@tabler/icons-react';
 import { memo, useEffect, type ReactNode } from 'react';
 import { Link, useParams } from 'wouter';
+import { useWayBack } from '../backtest/way-back';
 import { Loaded, onDemand, OutcomeBadge, Page, SeverityBadge, Time } from '../ui';
 import { Actions } from './Actions';
 import { AskedRange } from './AskedRange';
@@ -53,10 +54,11 @@ const Diagnosis = memo(function Diagnosis({ chain, connected }: { chain: Chain; 
   const t = useText();
   const { task, evidence } = chain;
   const active = isActive(task);
+  const back = useWayBack();
   const whyNot = !active && task.analysis && <WhyNot task={task} />;
   return (
     <EvidenceFrame chain={chain}>
-      <Page title={task.title} description={<Byline task={task} />} actions={<Actions task={task} />}>
+      <Page title={task.title} back={back} description={<Byline task={task} />} actions={<Actions task={task} />}>
         {!connected && <Alert color="yellow" p="xs" icon={<IconWifiOff size={18} />} title={t.reconnecting} />}
         <RecoveryNote task={task} recovery={task.recovery} />
         <AskedRange task={task} />

@@ -19,6 +19,7 @@ export const SERVER_CHINESE: [english: RegExp, chinese: string][] = [
   [/^must be an object$/, '必须是对象'],
   [/^must be one of (.+)$/, '必须是以下之一：$1'],
   [/^must be a date and time, such as .+$/, '必须是日期和时间'],
+  [/^Another backtest is under way in this workspace\. .+$/, '此工作区已有回测正在进行，请等待其完成或先取消'],
   [/^must be an address$/, '必须是地址'],
   [/^is not in the right form$/, '格式不正确'],
   [/^has fields that are not known: (.*)$/, '含有未知字段：$1'],

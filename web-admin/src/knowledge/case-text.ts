@@ -25,7 +25,7 @@ export const useCaseText = defineText({
     },
     review: 'For next time',
     reviewHint: 'The next diagnosis of a similar incident shows what you say here.',
-    partial: 'This rests on a snapshot or on partial data, so it is remembered only if you confirm or correct it.',
+    partial: 'This is from a backtest, or rests on a snapshot or on partial data, so it is remembered only if you confirm or correct it.',
     disputed:
       'Someone voted that this result was wrong. Other diagnoses do not see it until it is corrected, or the vote is withdrawn or dismissed.',
     repeats: (count: number) => `Seen ${count} times`,
@@ -87,7 +87,7 @@ export const useCaseText = defineText({
     },
     review: '留给下一次',
     reviewHint: '下次诊断相似事件时，会显示你在此填写的内容。',
-    partial: '本次诊断基于快照或部分数据，经你确认或更正后才会保存为案例。',
+    partial: '本次诊断来自回测，或基于快照或部分数据，经你确认或更正后才会保存为案例。',
     disputed: '有人反馈此结果有误。在更正原因、撤回或忽略该反馈之前，其他诊断不会看到它。',
     repeats: (count) => `已出现 ${count} 次`,
     covers: (count) => `此告警的 ${count} 次结论相同的诊断共用此记录`,

@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { client, useAction, useApi, useCan } from '../api';
 import { openDiagnosis, SampleOffer } from '../ask/SampleButton';
+import { BacktestOffer } from '../backtest/Offer';
 import { ReceiverSnippet } from '../sources/ReceiverSnippet';
 import { Loaded, Page, Section, SeverityBadge } from '../ui';
 import { ServerForm } from './ServerForm';
@@ -53,6 +54,7 @@ function Servers(): ReactNode {
           save={(endpoint) => client.createConnection({ ...endpoint, kind: 'prometheus', name: 'Prometheus' })}
         />
       </Step>
+      {connections.data?.items.some(({ kind }) => kind === 'prometheus') && <BacktestOffer />}
       <Step
         title={`2. ${t.alertmanager}`}
         hint={t.alertmanagerHint}

@@ -3,6 +3,7 @@ import { jobsOf } from '../core/operation';
 import { id, time } from '../core/primitives';
 import { agentOperations } from './agents';
 import { checkOperations } from './checks';
+import { backtestOperations } from './backtests';
 import { conversationOperations } from './conversation';
 import { declarationOperations } from './declarations';
 import { diagnosticOperations } from './diagnostics';
@@ -12,6 +13,7 @@ import { systemModelOperations } from './system';
 
 export * from './agents';
 export type { CheckTrial, StoredCheck } from './checks';
+export type * from './backtests';
 export * from './conversation';
 export type { StoredDeclaration } from './declarations';
 export * from './events';
@@ -21,6 +23,7 @@ export type { BlindSpot, EntityRead, SystemEntity, SystemRefresh } from './syste
 
 export const diagnosisOperations = {
   ...diagnosticOperations,
+  ...backtestOperations,
   ...agentOperations,
   ...modelOperations,
   ...overviewOperations,
@@ -39,11 +42,13 @@ export const diagnosisJobs = jobsOf('diagnosis', {
   surveySystem: { payload: z.object({}), concurrency: 1, maxAttempts: 3, final: true },
   /** The episode that they are about has become an incident of its own. */
   moveDiagnostics: { payload: z.object({ diagnosticIds: z.array(id), incidentId: id }) },
+  findOutages: { payload: z.object({ backtestId: id }), maxAttempts: 4, final: true },
   purgeDiagnostic: { payload: z.object({ diagnosticId: id }) },
 });
 
 export const diagnosisErrors = {
   AGENT_NOT_FOUND: 404,
+  BACKTEST_IN_PROGRESS: 409,
   DIAGNOSTIC_FINISHED: 409,
   IDEMPOTENCY_KEY_REUSED: 422,
   RUN_IN_PROGRESS: 409,

@@ -3,6 +3,7 @@ import { jobsOf } from '../core/operation';
 import { id, nothing } from '../core/primitives';
 import { changeOperations } from './changes';
 import { handlingOperations } from './handling';
+import { historyOperations } from './history';
 import { incidentOperations } from './incidents';
 import { intakeOperations } from './intake';
 import { silenceOperations } from './silences';
@@ -10,6 +11,7 @@ import { sourceOperations } from './sources';
 
 export * from './alert';
 export * from './handling';
+export type * from './history';
 export * from './incidents';
 export * from './intake';
 export * from './silences';
@@ -22,6 +24,7 @@ export const ingestionOperations = {
   ...handlingOperations,
   ...silenceOperations,
   ...changeOperations,
+  ...historyOperations,
 };
 
 export const ingestionJobs = jobsOf('ingestion', {

@@ -28,6 +28,8 @@ export const subject = z.object({
   declarations: z.array(declaration).optional(),
   /** The workspace's own checks, each a `CustomCheck` of the catalogue. */
   checks: z.array(z.looseObject({ id: z.string() })).optional(),
+  /** Nothing later than `to` may be read, and each source is asked gently. */
+  backtest: z.boolean().optional(),
 });
 
 export const availableTool = z.object({
@@ -98,7 +100,7 @@ export const callOperations = operationsOf('tools', {
   discoverTools: {
     summary: "List the tools that a run may call. This list is the run's whitelist",
     permission: 'connections:read',
-    input: z.object({ scope, alertLabels: labels.nullable() }),
+    input: z.object({ scope, alertLabels: labels.nullable(), backtest: z.boolean().optional() }),
     output: z.object({
       tools: z.array(availableTool),
       failures: z.array(z.object({ connectionId: id, connectionName: z.string(), error: z.string() })),

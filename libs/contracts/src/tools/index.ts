@@ -5,17 +5,20 @@ import { approvalOperations } from './approvals';
 import { callOperations } from './calls';
 import { connectionOperations } from './connections';
 import { systemReadingOperations } from './system';
+import { pastAlertOperations } from './past-alerts';
 
 export * from './approvals';
 export * from './calls';
 export * from './connections';
 export type { SystemReading } from './system';
+export type * from './past-alerts';
 
 export const toolsOperations = {
   ...callOperations,
   ...connectionOperations,
   ...approvalOperations,
   ...systemReadingOperations,
+  ...pastAlertOperations,
 };
 
 export const toolsJobs = jobsOf('tools', {

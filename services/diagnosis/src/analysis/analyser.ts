@@ -67,8 +67,8 @@ export class Analyser {
       await journal.flushed();
       await this.db.sqlTransaction((tx) => announceDiagnostic(this.outbox, tx, diagnostic.workspaceId, diagnostic.id));
     }
-    // What a private diagnosis or a snapshot saw is not the workspace's to know.
-    if (diagnostic.shared && !diagnostic.fromSnapshot) {
+    // What a private diagnosis or a snapshot saw is not the workspace's to know, and a backtest changes nothing.
+    if (diagnostic.shared && !diagnostic.fromSnapshot && !active.subject.backtest) {
       await journal.flushed();
       await this.systemModels.remember(diagnostic.workspaceId, model, active.subject.to);
     }

@@ -101,7 +101,7 @@ export class Lifecycle {
   @Works('purgeDiagnostic')
   async purge({ diagnosticId }: Payload<'purgeDiagnostic'>, { workspaceId }: JobContext): Promise<void> {
     await this.db.transaction(async (tx) => {
-      for (const table of ['events', 'messages', 'evidence', 'steps', 'checkpoints', 'snapshots', 'runs']) {
+      for (const table of ['events', 'messages', 'evidence', 'steps', 'checkpoints', 'snapshots', 'runs', 'backtest_outages']) {
         await tx.query(`DELETE FROM ${table} WHERE workspace_id = $1 AND diagnostic_id = $2`, [
           workspaceId,
           diagnosticId,
@@ -142,7 +142,8 @@ export class Lifecycle {
     }
   }
 
-  private async stop(
+  /** Cancels the current run. The caller holds the diagnostic's row. */
+  async stop(
     tx: Transaction,
     { workspaceId, id: diagnosticId, currentRunId: runId, epoch }: LeanDiagnostic,
   ): Promise<void> {

@@ -13,12 +13,13 @@ import {
 import { Handles, type CallContext } from '@inquest/rpc';
 import { publicStep } from '../journal/entry';
 import { toCheckpoint, toEvidence, toMessage, toRun, toStoredStep } from '../journal/stored';
+import { NOT_OF_A_BACKTEST } from '../runs/outage-verdict';
 import { SUMMARY, toAudit, toDiagnostic, toReport, toSummary } from './present';
 import { visibleWithAnalysis } from './visible';
 
 /** Prisma cannot write the containment test that the index on labels serves. */
 const LIST = `SELECT ${selectionOf(SUMMARY)} FROM diagnostics WHERE id = ANY(ARRAY(
-    SELECT id FROM diagnostics WHERE workspace_id = $1 AND (shared OR owner_id = $2) AND deleted_at IS NULL
+    SELECT id FROM diagnostics d WHERE workspace_id = $1 AND (shared OR owner_id = $2) AND deleted_at IS NULL AND ${NOT_OF_A_BACKTEST}
       AND ($3::text IS NULL OR status = $3) AND ($4::text IS NULL OR verdict = $4) AND ($5::text IS NULL OR incident_id = $5)
       AND ($6::text[] IS NULL OR search_text LIKE ALL ($6) OR id = ANY ($10))
       AND ($7::jsonb IS NULL OR labels @> $7) AND ($8::text IS NULL OR id < $8)

@@ -26,6 +26,11 @@ const UPLOADS: Expiry = {
   batch: 20,
 };
 
+const BACKTESTS: Expiry = {
+  table: 'backtests',
+  where: 'NOT EXISTS (SELECT FROM backtest_outages WHERE backtest_id = old.id)',
+};
+
 /** The budget is worked out from this month's rows. */
 const USAGE: Expiry = { table: 'model_usage', where: `old.created_at < date_trunc('month', now(), 'UTC')` };
 
@@ -48,6 +53,7 @@ export class Retention {
       }),
     );
     await deleteExpired(this.db, 'diagnostics', TOMBSTONES, signal);
+    await deleteExpired(this.db, 'diagnostics', BACKTESTS, signal);
     await deleteExpired(this.db, 'referenceData', UPLOADS, signal);
     await deleteExpired(this.db, 'modelUsage', USAGE, signal);
   }

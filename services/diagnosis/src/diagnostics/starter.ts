@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { InquestError, type AlertInput, type Caller, type Input, type Output } from '@inquest/contracts';
-import { Database, insertRow, newId, type Agent, type Prisma, type Snapshot } from '@inquest/db';
+import { Database, insertRow, newId, type Agent, type Prisma, type Snapshot, type SqlTransaction } from '@inquest/db';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { AgentsService } from '../agents/agents.service';
 import { rawDataGone } from '../analysis/engine-inputs';
@@ -22,7 +22,7 @@ interface Start {
   snapshot?: Pick<Snapshot, 'description' | 'telemetry'>;
 }
 
-/** Every way to start a diagnosis ends in `start`. */
+/** Every way to start a diagnosis ends in `startIn`. */
 @Injectable()
 export class Starter {
   constructor(
@@ -80,51 +80,55 @@ export class Starter {
     });
   }
 
-  async start(
+  async start(caller: Caller, start: Start): Promise<{ id: string }> {
+    const id = await this.db.sqlTransaction((tx) => this.startIn(tx, caller, start));
+    return id ? { id } : this.startedBefore(caller.workspaceId, start.idempotency!);
+  }
+
+  /** Resolves to the diagnostic's id, or to null if its idempotency key is taken. */
+  async startIn(
+    tx: SqlTransaction,
     { workspaceId, userId, keyId }: Caller,
     { asked, agent, priority = 'manual', useModel = true, incidentId, idempotency, snapshot }: Start,
-  ): Promise<{ id: string }> {
+  ): Promise<string | null> {
     const [id, runId, title] = [newId(), newId(), titleOf(asked)];
     const { alert, relatedAlerts, ...question } = asked;
     const ownerId = incidentId ? null : userId;
-    const created = await this.db.sqlTransaction(async (tx) => {
-      const isNew = await insertRow<Prisma.DiagnosticCreateManyInput>(tx.prepared, 'diagnostics', {
-        ...question,
-        ...(alert && { alert: alert as Prisma.InputJsonObject }),
-        ...(idempotency && { idempotencyKey: idempotency.key, requestDigest: idempotency.digest }),
-        id,
-        workspaceId,
-        ownerId,
-        shared: !ownerId,
-        incidentId: incidentId ?? null,
-        agentId: agent.id,
-        title,
-        relatedAlerts: relatedAlerts as Prisma.InputJsonArray,
-        labels: { ...(asked.service && { service: asked.service }), ...alert?.labels },
-        severity: alert?.severity ?? alert?.labels.severity ?? null,
-        fromSnapshot: Boolean(snapshot),
-        useModel,
-        currentRunId: runId,
-      });
-      if (!isNew) return false;
-      if (snapshot)
-        await tx.query(
-          'INSERT INTO snapshots (diagnostic_id, workspace_id, description, telemetry) VALUES ($1, $2, $3, $4)',
-          [id, workspaceId, snapshot.description, snapshot.telemetry],
-        );
-      const content = asked.query ?? [title, alert?.summary ?? alert?.annotations.summary].filter(Boolean).join(': ');
-      const hold = { workspaceId, diagnosticId: id, runId, epoch: 0 };
-      const starter = { userId: ownerId, keyId: ownerId && keyId };
-      await this.openings.open(tx, hold, {
-        kind: 'diagnosis',
-        ...starter,
-        agentId: agent.id,
-        priority,
-        question: questionEntry(runId, content, userId),
-      });
-      return true;
+    const isNew = await insertRow<Prisma.DiagnosticCreateManyInput>(tx.prepared, 'diagnostics', {
+      ...question,
+      ...(alert && { alert: alert as Prisma.InputJsonObject }),
+      ...(idempotency && { idempotencyKey: idempotency.key, requestDigest: idempotency.digest }),
+      id,
+      workspaceId,
+      ownerId,
+      shared: !ownerId,
+      incidentId: incidentId ?? null,
+      agentId: agent.id,
+      title,
+      relatedAlerts: relatedAlerts as Prisma.InputJsonArray,
+      labels: { ...(asked.service && { service: asked.service }), ...alert?.labels },
+      severity: alert?.severity ?? alert?.labels.severity ?? null,
+      fromSnapshot: Boolean(snapshot),
+      useModel,
+      currentRunId: runId,
     });
-    return created ? { id } : this.startedBefore(workspaceId, idempotency!);
+    if (!isNew) return null;
+    if (snapshot)
+      await tx.query(
+        'INSERT INTO snapshots (diagnostic_id, workspace_id, description, telemetry) VALUES ($1, $2, $3, $4)',
+        [id, workspaceId, snapshot.description, snapshot.telemetry],
+      );
+    const content = asked.query ?? [title, alert?.summary ?? alert?.annotations.summary].filter(Boolean).join(': ');
+    const hold = { workspaceId, diagnosticId: id, runId, epoch: 0 };
+    const starter = { userId: ownerId, keyId: ownerId && keyId };
+    await this.openings.open(tx, hold, {
+      kind: 'diagnosis',
+      ...starter,
+      agentId: agent.id,
+      priority,
+      question: questionEntry(runId, content, userId),
+    });
+    return id;
   }
 
   private async startedBefore(

@@ -110,7 +110,9 @@ export class Conclusion {
   /** Past cases are only context, so a report goes without them rather than wait. */
   private async similarCases(active: ActiveRun): Promise<SimilarCase[]> {
     const { diagnostic, agent, subject, analysis } = active;
-    const { alert, query } = subject;
+    const { alert, query, backtest } = subject;
+    // A case, or what someone wrote on it, may come from after the outage.
+    if (backtest) return [];
     const suspects = analysis?.verdict === 'root_cause' ? analysis.suspects : [];
     const findings =
       analysis?.findings.map(({ kind, entity, signal, direction }) => ({ kind, entity, signal, direction })) ?? [];

@@ -2,12 +2,13 @@ import { Injectable } from '@nestjs/common';
 import type { Input, Output } from '@inquest/contracts';
 import { Database, idAt } from '@inquest/db';
 import { Handles, type CallContext } from '@inquest/rpc';
+import { NOT_OF_A_BACKTEST } from '../runs/outage-verdict';
 
 type Overview = Output<'getOverview'>;
 type Sums = Overview['counts'] & Overview['timeToVerdict'] & { day: string | null };
 
 const RECENT = `diagnostics d WHERE d.workspace_id = $1 AND (d.shared OR d.owner_id = $2) AND d.deleted_at IS NULL AND NOT d.from_snapshot
-  AND d.id > $4 AND d.created_at >= (current_date - ($3::int - 1))::timestamptz`;
+  AND ${NOT_OF_A_BACKTEST} AND d.id > $4 AND d.created_at >= (current_date - ($3::int - 1))::timestamptz`;
 
 @Injectable()
 export class OverviewService {

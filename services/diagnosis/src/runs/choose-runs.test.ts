@@ -49,3 +49,11 @@ it('never overfills, never leaves a person waiting beside a free slot, and needs
     { seed: 1 },
   );
 });
+
+it("starts two of a backtest's runs at a time, and none while its workspace has live work or another's waits", () => {
+  const past = runs(5, 'a', 'backtest');
+  expect(chooseRuns([...past, ...runs(1, 'b', 'normal', true)], 20)).toEqual(past.slice(0, 2));
+  expect(chooseRuns([...past, ...runs(1, 'a', 'normal', true)], 20)).toEqual([]);
+  const waiting = runs(1, 'b', 'normal');
+  expect(chooseRuns([...past, ...waiting], 20)).toEqual(waiting);
+});

@@ -1,4 +1,4 @@
-export type Priority = 'manual' | 'critical' | 'normal';
+export type Priority = 'manual' | 'critical' | 'normal' | 'backtest';
 
 export interface Candidate {
   id: string;
@@ -7,22 +7,31 @@ export interface Candidate {
   admitted: boolean;
 }
 
-const RANK: Record<Priority, number> = { manual: 0, critical: 1, normal: 2 };
+const RANK: Record<Priority, number> = { manual: 0, critical: 1, normal: 2, backtest: 3 };
 /** Runs that rules started leave a tenth of the slots to people, and ordinary ones leave more to critical ones. */
 const AUTOMATIC_SHARE = 0.9;
 const NORMAL_SHARE = 0.75;
+/** One of a backtest's runs reads while the other is analysed. More would only wait for the same two requests. */
+const BACKTEST_RUNS = 2;
 
 /** Which waiting runs get the free slots: the workspace with the fewest goes next, with its most urgent and oldest. */
 export function chooseRuns(runs: Candidate[], slots: number): Candidate[] {
   const held = new Map<string, number>();
-  const used: Record<Priority, number> = { manual: 0, critical: 0, normal: 0 };
+  const used: Record<Priority, number> = { manual: 0, critical: 0, normal: 0, backtest: 0 };
   const take = ({ workspaceId, priority }: Candidate): void => {
     held.set(workspaceId, (held.get(workspaceId) ?? 0) + 1);
     used[priority]++;
   };
   const cap = (share: number): number => Math.max(1, Math.floor(slots * share));
+  const total = (): number => used.manual + used.critical + used.normal + used.backtest;
+  const live = runs.filter(({ priority }) => priority !== 'backtest');
+  // A backtest starts nothing while live work waits anywhere, or runs in its own workspace.
+  const isQuietFor = ({ workspaceId }: Candidate): boolean =>
+    used.backtest < BACKTEST_RUNS &&
+    total() < cap(NORMAL_SHARE) &&
+    !live.some((run) => !run.admitted || run.workspaceId === workspaceId);
   const fits = ({ priority }: Candidate): boolean =>
-    used.manual + used.critical + used.normal < slots &&
+    total() < slots &&
     (priority === 'manual' || used.critical + used.normal < cap(AUTOMATIC_SHARE)) &&
     (priority !== 'normal' || used.normal < cap(NORMAL_SHARE));
 
@@ -34,7 +43,10 @@ export function chooseRuns(runs: Candidate[], slots: number): Candidate[] {
   const chosen: Candidate[] = [];
   for (;;) {
     let next: Candidate | undefined;
-    for (const run of waiting) if (fits(run) && (!next || load(run) < load(next))) next = run;
+    for (const run of waiting) {
+      const mayStart = run.priority === 'backtest' ? isQuietFor(run) : fits(run);
+      if (mayStart && (!next || load(run) < load(next))) next = run;
+    }
     if (!next) return chosen;
     waiting.delete(next);
     take(next);

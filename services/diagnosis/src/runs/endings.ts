@@ -6,6 +6,7 @@ import { isOpen, type StoredStep } from '../journal/entry';
 import { EventLog } from '../journal/event-log';
 import { statusEntry, type Ending } from '../steps/active-run';
 import { Admission } from './admission';
+import { recordOutageVerdict } from './outage-verdict';
 
 /** The one way in which a run ends. */
 @Injectable()
@@ -46,7 +47,8 @@ export class Endings {
         ],
       },
     ]);
-    if (run.kind === 'diagnosis')
+    if (run.priority === 'backtest') await recordOutageVerdict(tx, hold.workspaceId, hold.diagnosticId);
+    else if (run.kind === 'diagnosis')
       await this.outbox.add(tx, 'syncCase', hold.workspaceId, { diagnosticId: hold.diagnosticId });
     await addJobs?.(tx);
     if (run.kind === 'diagnosis' && status === 'succeeded') await this.tellIncident(tx, hold);

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Database, recentByStatus } from '@inquest/db';
 import { Measures, type Reading } from '@inquest/runtime';
+import { NOT_OF_A_BACKTEST } from './outage-verdict';
 
 @Injectable()
 export class Gauges {
@@ -13,13 +14,13 @@ export class Gauges {
   wait(): Promise<Reading[]> {
     return this.db.query(
       `SELECT coalesce(extract(epoch FROM now() - min(created_at)), 0)::float8 AS value
-       FROM runs WHERE finished_at IS NULL AND status = 'queued' AND started_at IS NULL`,
+       FROM runs WHERE finished_at IS NULL AND status = 'queued' AND started_at IS NULL AND priority <> 'backtest'`,
     );
   }
 
   @Measures({ name: 'inquest_recent_diagnoses', help: 'Diagnoses of the last 15 minutes.', labelNames: ['status'] })
   diagnoses(): Promise<Reading[]> {
-    return recentByStatus(this.db, 'v_diagnostics');
+    return recentByStatus(this.db, `(SELECT id, status FROM v_diagnostics d WHERE ${NOT_OF_A_BACKTEST}) live`);
   }
 
   @Measures({ name: 'inquest_recent_model_calls', help: 'Model calls of the last 15 minutes.', labelNames: ['status'] })

@@ -116,7 +116,11 @@ export class Groundwork {
     const words = STEP_WORDING[language];
     const about = { kind: 'discovery', title: words.discovery } as const;
     return runStep(journal, { kind: 'discovery', origin: 'plan', round: 0, tool: 'discover_tools' }, async () => {
-      const input = { scope: scopeOf(diagnostic, agent.connectionIds), alertLabels: subject.alert?.labels ?? null };
+      const input = {
+        scope: scopeOf(diagnostic, agent.connectionIds),
+        alertLabels: subject.alert?.labels ?? null,
+        backtest: subject.backtest,
+      };
       const reply = await callPatiently(this.rpc, active, 'discoverTools', input);
       if (reply instanceof InquestError) return failed(reply, about);
       const { tools, failures } = reply;

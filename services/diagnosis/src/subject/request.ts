@@ -54,7 +54,7 @@ export function askedOfAlert(alert: AlertInput, relatedAlerts: AlertInput[], now
   };
 }
 
-function refuse(field: string, message: string): never {
+export function refuse(field: string, message: string): never {
   throw new InquestError('INVALID_INPUT', `${field}: ${message}`, { errors: [{ field, message }] });
 }
 

@@ -26,7 +26,7 @@ export function timeOf(diagnostic: Diagnostic): Pick<Diagnostic, 'noticedAt' | '
 
 export function subjectOf(
   diagnostic: Diagnostic,
-  { kind, startedAt }: { kind: string; startedAt: Date },
+  { kind, priority, startedAt }: { kind: string; priority?: string; startedAt: Date },
   analysis: Analysis | null,
 ): Subject {
   const { query, service } = diagnostic;
@@ -45,6 +45,7 @@ export function subjectOf(
     to: new Date(end).toISOString(),
     past: end < startedAt.getTime() - MINUTE || (kind !== 'reply' && alert?.status === 'resolved'),
     askedAt: startedAt.toISOString(),
+    ...(priority === 'backtest' && { backtest: true }),
     ...focusOf(analysis),
   };
 }

@@ -21,7 +21,8 @@ import { disputesOf, foldedCases } from './folding';
 import { audienceOf, regroup } from './groups';
 import { occurrenceOf } from './occurrence';
 
-const DIAGNOSTIC = `SELECT ${selectionOf(Prisma.DiagnosticViewScalarFieldEnum)} FROM v_diagnostics WHERE workspace_id = $1 AND id = $2`;
+const DIAGNOSTIC = `SELECT ${selectionOf(Prisma.DiagnosticViewScalarFieldEnum)},
+  EXISTS (SELECT FROM v_backtest_diagnostics WHERE diagnostic_id = $2) AS "fromBacktest" FROM v_diagnostics WHERE workspace_id = $1 AND id = $2`;
 const TAKE_CASE = `DELETE FROM cases WHERE workspace_id = $1 AND diagnostic_id = $2 RETURNING ${selectionOf(Prisma.CaseScalarFieldEnum)}`;
 const RECOVERY = `SELECT recovery -> 'text' ->> $3::text AS text FROM v_recoveries WHERE workspace_id = $1 AND diagnostic_id = $2`;
 const FIRST_DISPUTE = `SELECT vote.created_at AS "createdAt" FROM ${disputesOf('$1')} ORDER BY 1 LIMIT 1`;
@@ -131,7 +132,7 @@ export class CasesService {
     return this.db.sqlTransaction(async (tx) => {
       // In turns, or a job that read the diagnosis just before its deletion could store the case after the purge.
       await takeTurn(tx, 'case', diagnosticId);
-      const [diagnostic] = await tx.prepared.query<DiagnosticView>(DIAGNOSTIC, [workspaceId, diagnosticId]);
+      const [diagnostic] = await tx.prepared.query<DiagnosticView & { fromBacktest: boolean }>(DIAGNOSTIC, [workspaceId, diagnosticId]);
       if (diagnostic && diagnostic.status !== 'succeeded') return null;
       const [before = null] = await tx.prepared.query<Case>(TAKE_CASE, [workspaceId, diagnosticId]);
       let after: Case | null = null;

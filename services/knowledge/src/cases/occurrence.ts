@@ -15,8 +15,8 @@ const FINDINGS_KEPT = 5;
 const HEADLINE_LABEL = /^[^:：]*[:：] ?/;
 
 /** What is remembered of a diagnosis that succeeded. */
-export function occurrenceOf(diagnostic: DiagnosticView, language: Language): Occurrence {
-  const { title, query, service, partial, fromSnapshot, headline } = diagnostic;
+export function occurrenceOf(diagnostic: DiagnosticView & { fromBacktest: boolean }, language: Language): Occurrence {
+  const { title, query, service, partial, fromSnapshot, fromBacktest, headline } = diagnostic;
   const alert = diagnostic.alert as AlertInput | null;
   const { suspects = [], findings = [] } = (diagnostic.analysis as Analysis | null) ?? {};
   const culprit = diagnostic.verdict === 'root_cause' ? suspects[0] : undefined;
@@ -39,9 +39,9 @@ export function occurrenceOf(diagnostic: DiagnosticView, language: Language): Oc
       diagnostic.verdict === 'root_cause'
         ? (headline?.replace(HEADLINE_LABEL, '') ?? culprit?.reason[language] ?? null)
         : null,
-    // A snapshot may be the sample, or come from another system, so it too waits for a person's word.
-    partial: partial || fromSnapshot,
+    // A snapshot may be the sample, or come from another system, and nobody may have read a backtest's verdict. These too wait for a person's word.
+    partial: partial || fromSnapshot || fromBacktest,
     features: featuresOf({ alert, query, suspects: culprit ? [culprit] : [], findings }),
-    seenAt: diagnostic.createdAt,
+    seenAt: fromBacktest ? diagnostic.noticedAt : diagnostic.createdAt,
   };
 }

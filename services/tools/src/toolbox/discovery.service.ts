@@ -7,6 +7,7 @@ import { ConnectionStore } from '../connections/connection-store';
 import { serving } from '../connections/serves';
 import { mcpKinds } from '../mcp/kinds';
 import { withDeadline } from '../tool/deadline';
+import { KINDS_WITH_HISTORY } from './kinds';
 import { Toolbox } from './toolbox';
 
 /** Every plan waits for this, so a hung server gets less than its connection's deadline. It may answer the next plan. */
@@ -21,11 +22,13 @@ export class DiscoveryService {
 
   @Handles('discoverTools')
   async discover(
-    { scope, alertLabels }: Input<'discoverTools'>,
+    { scope, alertLabels, backtest }: Input<'discoverTools'>,
     { caller }: CallContext,
   ): Promise<Output<'discoverTools'>> {
     const failures: Output<'discoverTools'>['failures'] = [];
-    const lists = serving(await this.store.usable(caller, scope), alertLabels).map((connection) =>
+    const usable = await this.store.usable(caller, scope);
+    const wanted = usable.filter(({ kind }) => !backtest || KINDS_WITH_HISTORY.includes(kind));
+    const lists = serving(wanted, alertLabels).map((connection) =>
       this.toolsOf(connection).catch(async (cause: unknown) => {
         const error = scrubError(cause, secretsIn(connection.access));
         failures.push({ connectionId: connection.id, connectionName: connection.name, error });

@@ -6,6 +6,20 @@ import { mcpKinds, type McpKind } from '../mcp/kinds';
 
 export type Kind = { settings: z.ZodType } & ({ mcp: true; proxy: McpKind } | { mcp: false; connector: Connector });
 
+/** The kinds that can say how things stood at a past time. The others show the present, so a backtest leaves them out. */
+export const KINDS_WITH_HISTORY = [
+  'prometheus',
+  'grafana',
+  'loki',
+  'elasticsearch',
+  'opensearch',
+  'cls',
+  'jaeger',
+  'tempo',
+  'github',
+  'gitlab',
+];
+
 export const kindNames = (): string[] => [...Object.keys(connectors), ...Object.keys(mcpKinds)];
 
 export async function loadKind(name: string): Promise<Kind> {

@@ -3,6 +3,7 @@ import type { Subject } from '@inquest/contracts';
 import { Egress, kindsOf } from '@inquest/egress';
 import type { Connection } from '../connections/connection';
 import type { ConnectionContext, Connector, TcpServer } from '../tool/connector';
+import { backtestGate } from '../limits/backtest-gate';
 import { Limits } from '../limits/limits';
 import { type Reads, SharedReads } from '../limits/shared-reads';
 import { McpPool } from '../mcp/pool';
@@ -31,7 +32,7 @@ export class Toolbox {
     return Object.entries(kind.connector.tools).map(([name, tool]) =>
       offer(name, tool, async (args, subject, signal) =>
         tool.run(args, {
-          ...(await this.contextOf(connection, kind.connector, signal)),
+          ...(await this.contextOf(connection, kind.connector, signal, subject.backtest)),
           subject,
           reads: this.readsOf(connection, subject, signal),
         }),
@@ -58,6 +59,7 @@ export class Toolbox {
     connection: Connection,
     connector: Connector,
     signal: AbortSignal,
+    backtest = false,
   ): Promise<ConnectionContext<unknown>> {
     const { privileged } = connection.access;
     const saved = connection.access.endpoint!;
@@ -66,8 +68,9 @@ export class Toolbox {
     const own = privileged && !kindsOf(saved.credentials).length && (await connector.hostCredentials?.(url));
     const { credentials, ca } = own || saved;
     const headers = { ...connector.headers?.(settings), ...credentials?.headers };
+    const gate = this.limits.gate(connection, signal, connector.slowAfterMs);
     const http = this.egress.http({ url: saved.url, credentials: { ...credentials, headers }, ca, privileged }).within({
-      gate: this.limits.gate(connection, signal, connector.slowAfterMs),
+      gate: backtest ? backtestGate(this.limits, gate, connection.limits, url, signal) : gate,
       timeoutMs: connection.limits.timeoutSeconds * 1000,
       signal,
       retries: 2,

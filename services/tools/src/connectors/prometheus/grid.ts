@@ -18,6 +18,8 @@ export interface Period {
   from: number;
   noticedAt: number;
   to: number;
+  /** No query may look past this time. */
+  until?: number;
 }
 
 /** The samples of one metric, as far as a few of its series show. */
@@ -46,7 +48,7 @@ const SHORTEST_WINDOW = 5;
 const USUAL_INTERVAL = 60;
 const PROBE_POINTS = 60;
 
-export function gridOf({ from, noticedAt, to }: Period, sampling: Sampling | null): Grid {
+export function gridOf({ from, noticedAt, to, until = Infinity }: Period, sampling: Sampling | null): Grid {
   const { first, last, interval } = sampling ?? { first: from, last: to, interval: USUAL_INTERVAL };
   const began = first > from + 2 * Math.max(interval, (to - from) / PROBE_POINTS);
   const earliest = began ? first : Math.min(from, noticedAt - BASELINE_SAMPLES * interval, noticedAt - HOURLY);
@@ -56,7 +58,7 @@ export function gridOf({ from, noticedAt, to }: Period, sampling: Sampling | nul
   const recentFrom = Math.max(earliest, Math.min(noticedAt, latest) - RECENT);
   const fineStep = stepFor(latest - recentFrom, RECENT_POINTS);
   // Points lie on multiples of their step, so that two diagnoses ask for the same ones. The last takes in the newest sample.
-  const end = Math.ceil(latest / interval) * interval;
+  const end = Math.min(Math.ceil(latest / interval) * interval, until);
   const stretch = (start: number, step: number): Stretch => ({
     start: Math.min(end, Math.ceil(start / step) * step),
     end,

@@ -13,9 +13,11 @@ import type { Settings } from './settings';
 /** How many metrics are tried for their sampling when there is no `up`, as with pushed metrics. */
 const SAMPLING_ATTEMPTS = 4;
 
-export function periodOf({ from, noticedAt, to }: Subject): Period {
+export function periodOf({ from, noticedAt, to, backtest }: Subject): Period {
   const seconds = (time: string): number => Math.ceil(Date.parse(time) / 1000);
-  return { from: Math.min(seconds(from), seconds(to) - 1), noticedAt: seconds(noticedAt), to: seconds(to) };
+  const until = backtest ? Math.floor(Date.parse(to) / 1000) : undefined;
+  const end = until ?? seconds(to);
+  return { from: Math.min(seconds(from), end - 1), noticedAt: seconds(noticedAt), to: end, until };
 }
 
 /** One server as one diagnosis sees it: its labels' meanings, and the alert's cluster and time. */

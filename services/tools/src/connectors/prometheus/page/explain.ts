@@ -73,7 +73,8 @@ async function readPage(source: Source, alert: AlertInput | null, rule: AlertRul
     Promise.all((rule ? readTerms(source, rule, clues.labels, grid) : []).map((term) => api.orGap(term))),
     recipe && readAll(clues, recipe.queries(clues)),
     readAll({ ...clues, grid: usual }, nodeQueries({ ...clues, grid: usual })),
-    recipe?.kind === 'targetDown' ? failedScrapes(source, clues.labels.job) : undefined,
+    // A target's last error is of the present.
+    recipe?.kind === 'targetDown' && !period.until ? failedScrapes(source, clues.labels.job) : undefined,
   ]);
   const page = {
     labels: conventions.translate(alert?.labels ?? {}),

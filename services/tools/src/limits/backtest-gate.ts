@@ -1,0 +1,18 @@
+import type { ConnectionLimits } from '@inquest/contracts';
+import type { Gate } from '@inquest/egress';
+import type { Limits } from './limits';
+
+const AT_ONCE = 2;
+
+/** Holds all backtests together to two requests at a time on one server, outside the connection's own gate. */
+export function backtestGate(
+  limits: Limits,
+  inner: Gate,
+  allowed: ConnectionLimits,
+  server: URL,
+  signal: AbortSignal,
+): Gate {
+  const lane = { id: `backtest:${server.host}`, limits: { ...allowed, concurrency: AT_ONCE } };
+  const outer = limits.gate(lane, signal);
+  return (request) => outer(() => inner(request));
+}
