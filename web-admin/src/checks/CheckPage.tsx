@@ -4,8 +4,8 @@ import { Alert, Button, Group, TextInput } from '@mantine/core';
 import { useEffect, useState, type ReactNode } from 'react';
 import { useLocation, useParams } from 'wouter';
 import { client, useAction, useApi, useWork } from '../api';
-import { useZone } from '../i18n';
-import { Empty, ErrorAlert, Loaded, Page, useCommonText, useUnsaved } from '../ui';
+import { useLanguage, useZone } from '../i18n';
+import { Empty, ErrorAlert, Loaded, Page, useCommonText, useServerText, useUnsaved } from '../ui';
 import classes from './Editor.module.css';
 import { EXAMPLE } from './example';
 import { useText } from './text';
@@ -21,6 +21,8 @@ function lineErrorsIn(error: Error | null): LineError[] {
 function Editor({ check }: { check?: StoredCheck }): ReactNode {
   const t = useText();
   const common = useCommonText();
+  const language = useLanguage();
+  const say = useServerText();
   const isUtc = useZone() === 'utc';
   const [, navigate] = useLocation();
   const [yaml, setYaml] = useState(check?.yaml ?? EXAMPLE);
@@ -39,6 +41,11 @@ function Editor({ check }: { check?: StoredCheck }): ReactNode {
   const error = save.error ?? trial.error;
   const wrong = lineErrorsIn(error);
   const lines = yaml.split('\n').map((_text, index) => index + 1);
+  /** The field's path stays as it is written in the YAML. */
+  function inWords(message: string): string {
+    const [, line = '', path = '', cause = ''] = /^line (\d+): (\S+: )?(.*)$/s.exec(message) ?? [];
+    return language === 'en' ? message : `${t.line(line)}${path}${say(cause)}`;
+  }
   function runTrial(): void {
     save.reset();
     trial.mutate({ yaml, to: end ? new Date(isUtc ? `${end}Z` : end).toISOString() : undefined });
@@ -65,7 +72,7 @@ function Editor({ check }: { check?: StoredCheck }): ReactNode {
       {wrong.length > 0 ? (
         <Alert color="red" p="sm">
           {wrong.map(({ message }) => (
-            <div key={message}>{message}</div>
+            <div key={message}>{inWords(message)}</div>
           ))}
         </Alert>
       ) : (

@@ -3,11 +3,11 @@ import { useState, type ReactNode } from 'react';
 import { Link as RouterLink } from 'wouter';
 import { useAction, useCan } from '../api';
 import { RowButton, Section } from '../ui';
-import { referenceTo, type Link, type Node } from './model';
+import { isAssumed, referenceTo, type Link, type Node } from './model';
 import { useText } from './text';
 
 const SHOWN_AT_FIRST = 10;
-const COLOURS: Partial<Record<string, string>> = { declared: 'teal', layers: 'orange' };
+const COLOURS: Partial<Record<string, string>> = { declared: 'teal', traffic: 'yellow', layers: 'orange' };
 
 interface Props {
   node: Node;
@@ -52,7 +52,7 @@ export function Edges({ node, side, note }: Props): ReactNode {
             {link.relation === 'runs_on' && t.runsOn[side]}
           </Text>
           <Badge color={COLOURS[link.origin ?? ''] ?? 'gray'}>{t.origins[link.origin ?? 'unknown']}</Badge>
-          {can('incidents:write') && link.origin === 'layers' && button('edge', link)}
+          {can('incidents:write') && isAssumed(link) && button('edge', link)}
           {can('incidents:write') && button('no_edge', link)}
         </Group>
       ))}

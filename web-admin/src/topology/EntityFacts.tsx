@@ -33,10 +33,11 @@ export function EntityFacts({ entity }: { entity: Output<'getSystemEntity'> }): 
       </Text>
     </div>
   ));
+  const kindNames = new Map(Object.entries(t.changeKinds));
   const changes = entity.changes?.map(({ time, kind, description }, index) => (
     <Group key={index} gap="xs">
       <Time value={time} />
-      <Badge color="gray">{kind}</Badge>
+      <Badge color="gray">{kindNames.get(kind) ?? kind}</Badge>
       {description}
     </Group>
   ));

@@ -3,7 +3,7 @@ import { useMemo, type ReactNode } from 'react';
 import { useUrlState } from '../api';
 import { DataTable, NoMatch, SearchInput, Time, type Column } from '../ui';
 import { Drawing } from './Drawing';
-import { placeOf, search, type Link, type Node } from './model';
+import { isAssumed, placeOf, search, type Link, type Node } from './model';
 import { useText } from './text';
 
 /** A drawing of more is no longer readable. */
@@ -23,8 +23,7 @@ export function EntityList({ nodes }: { nodes: Map<string, Node> }): ReactNode {
     value,
     label: `${layerNames[value] ?? value} (${all.filter(({ layer }) => layer === value).length})`,
   }));
-  const countOf = (links: Link[]): string =>
-    t.edgeCount(links.length, links.filter(({ origin }) => origin === 'layers').length);
+  const countOf = (links: Link[]): string => t.edgeCount(links.length, links.filter(isAssumed).length);
   const columns: Column<Node>[] = [
     {
       title: t.entity,

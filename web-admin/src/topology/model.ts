@@ -21,6 +21,9 @@ const byName = new Intl.Collator('en', { numeric: true }).compare;
 
 export const placeOf = ({ labels }: MapEntity): string => [labels.cluster, labels.namespace].filter(Boolean).join('/');
 
+/** No source testifies to it: only the layers or a shared load suggest it. */
+export const isAssumed = ({ origin }: Pick<Link, 'origin'>): boolean => origin === 'layers' || origin === 'traffic';
+
 /** The entities by id, in the order in which a request meets them. */
 export function nodesOf({ entities, edges }: SystemMap): Map<string, Node> {
   const counts = new Map<string, number>();

@@ -1,6 +1,7 @@
 import { isCustom, subjectOf } from '@inquest/catalogue';
 import type { Entity, EntityRead, Labels } from '@inquest/contracts';
 import { groupBy } from '../collections';
+import type { Link } from '../ranking/dependencies';
 import type { Evidence } from '../ranking/evidence';
 import type { AnyTelemetry, MetricSeries } from '../telemetry';
 import { MINUTE } from '../window';
@@ -10,7 +11,7 @@ import { metricOf } from './reads';
 export interface Known extends Evidence {
   telemetry: AnyTelemetry[];
   reads: Map<Entity, EntityRead[]>;
-  assumed: Map<Entity, Entity[]>;
+  assumed: Map<Entity, Link[]>;
   /** The labels of recent alerts. */
   alerts: Labels[];
   until: number;
@@ -102,7 +103,8 @@ function unplacedAlerts({ alerts, entities }: Known): FoundBlindSpot[] {
 
 function unknownEdges({ entities, graph, assumed, signals }: Known): FoundBlindSpot[] {
   const ofStores = [...assumed].flatMap(([entity, all]) => {
-    const alike = groupBy(all, (store) => entities.componentOf(store)?.technology);
+    const guessed = all.flatMap(({ to, origin }) => (origin === 'layers' ? [to] : []));
+    const alike = groupBy(guessed, (store) => entities.componentOf(store)?.technology);
     const stores = [...alike].flatMap(([technology, same]) => (technology && same.length > 1 ? same : []));
     return entity.kind === 'service' && stores.length
       ? [blindSpot('which_store', entity, { stores: namesOf(stores) })]

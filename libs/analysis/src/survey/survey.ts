@@ -3,7 +3,7 @@ import type { Change, Entity, EntityRead, Labels, SystemReading } from '@inquest
 import { asChange } from '../changes/observed';
 import { groupBy } from '../collections';
 import { investigate } from '../investigate';
-import { CONNECTED } from '../ranking/dependencies';
+import { CONNECTED, type Link } from '../ranking/dependencies';
 import type { Evidence } from '../ranking/evidence';
 import { type SystemModel, systemModelOf } from '../report/system-model';
 import type { AnyInput } from '../telemetry';
@@ -22,7 +22,7 @@ export interface SurveyContext {
 
 export interface SystemSurvey {
   model: SystemModel;
-  details: { entity: Entity; reads: EntityRead[]; assumed: Entity[]; changes: Change[] }[];
+  details: { entity: Entity; reads: EntityRead[]; assumed: Link[]; changes: Change[] }[];
   blindSpots: FoundBlindSpot[];
 }
 
@@ -36,15 +36,27 @@ function canInfer({ entities }: Evidence): boolean {
   return entities.all.length * stores.length ** 2 <= MAX_COMPARISONS;
 }
 
-/** In a diagnosis any service may be assumed to call any other that is in trouble. That says nothing of the system. */
-function assumedOf(from: Entity, { dependencies }: Evidence): Entity[] {
+/**
+ * The edges that only the layers or a shared load suggest. In a diagnosis any service may also be assumed to call any
+ * other that is in trouble, which says nothing of the system.
+ */
+function assumedOf(from: Entity, { dependencies, graph }: Evidence): Link[] {
   const isBetweenServices = (to: Entity): boolean =>
     from.kind === 'service' && to.kind === 'service' && !dependencies.isBarePool(from);
   return dependencies
     .of(from)
-    .filter(({ to, origin, strength }) => origin === 'layers' && strength >= CONNECTED && !isBetweenServices(to))
-    .sort((a, b) => b.strength - a.strength)
-    .map(({ to }) => to);
+    .filter(({ to, origin }) => ['layers', 'traffic'].includes(origin) && !graph.originOf(from, to))
+    .filter(({ to, strength }) => strength >= CONNECTED && !isBetweenServices(to))
+    .sort((a, b) => b.strength - a.strength);
+}
+
+/** One surge across a whole estate has every store follow every service, and that must not be kept for months. */
+function withoutGuesses({ entities, edges }: SystemModel, { entities: { all }, graph }: Evidence): SystemModel {
+  const isSeen = (from?: Entity, to?: Entity): boolean => Boolean(from && to && graph.seenCallsOf(from).has(to));
+  return {
+    entities,
+    edges: edges.filter(({ from, to, origin }) => origin !== 'traffic' || isSeen(all[from], all[to])),
+  };
 }
 
 function ofSources({ telemetry }: AnyInput, { sources }: SurveyContext): FoundBlindSpot[] {
@@ -81,7 +93,7 @@ export function surveySystem(input: AnyInput, context: SurveyContext): SystemSur
     ? [...blindSpotsIn(known), ...context.checks.filter(isIdle).map(({ title }) => blindSpot('idle_check', title))]
     : [];
   return {
-    model: systemModelOf(evidence, infers),
+    model: withoutGuesses(systemModelOf(evidence, infers), evidence),
     details: entities.all.map((entity) => ({
       entity,
       reads: reads.get(entity) ?? [],

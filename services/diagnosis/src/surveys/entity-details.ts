@@ -1,12 +1,12 @@
 import type { SystemSurvey } from '@inquest/analysis';
-import type { BlindSpot, Change, EntityRead } from '@inquest/contracts';
+import type { BlindSpot, Change, Edge, EntityRead } from '@inquest/contracts';
 import { entityIdOf } from '../system/rows';
 
 /** What the last refresh knows of an entity, beyond its row. */
 export interface EntityDetails {
   reads: EntityRead[];
-  /** The ids of the likeliest of those that it is only assumed to depend on, and how many more there are. */
-  assumed: string[];
+  /** The likeliest of those that it is only assumed to depend on, and how many more there are. */
+  assumed: { toId: string; origin: Edge['origin'] }[];
   moreAssumed: number;
   changes: Change[];
 }
@@ -45,7 +45,7 @@ export function detailsOf(
     const id = entityIdOf(entity);
     all[id] = {
       reads,
-      assumed: assumed.slice(0, MAX_ASSUMED).map(entityIdOf),
+      assumed: assumed.slice(0, MAX_ASSUMED).map(({ to, origin }) => ({ toId: entityIdOf(to), origin })),
       moreAssumed: Math.max(0, assumed.length - MAX_ASSUMED),
       changes: latestChanges([...changes, ...(all[id]?.changes ?? [])], now),
     };

@@ -16,8 +16,9 @@ const MAX_ENTITIES = 5000;
 const MAX_EDGES = 20_000;
 
 const ASSUMED = `
-  SELECT detail.key AS "fromId", json_array_elements_text(detail.value->'assumed') AS "toId"
-  FROM system_surveys, json_each(details) detail WHERE workspace_id = $1`;
+  SELECT detail.key AS "fromId", edge."toId", edge.origin
+  FROM system_surveys, json_each(details) detail, json_to_recordset(detail.value->'assumed') AS edge ("toId" text, origin text)
+  WHERE workspace_id = $1`;
 
 /** An analysis is large, so only one whose headline has the name is opened. */
 const INCIDENTS = `
@@ -60,7 +61,7 @@ export class SystemMapService {
         orderBy: { seenAt: 'desc' },
         take: MAX_EDGES,
       }),
-      this.db.query<{ fromId: string; toId: string }>(ASSUMED, [workspaceId]),
+      this.db.query<Omit<MapEdge, 'relation'>>(ASSUMED, [workspaceId]),
       prisma.systemEffect.findMany({ where: { workspaceId, kind: { in: ['no_edge', 'never_cause'] } } }),
     ]);
     const marked = new Set(effects.filter(({ kind }) => kind === 'never_cause').map(({ entityId }) => entityId));
@@ -69,11 +70,11 @@ export class SystemMapService {
       ...known.map(({ fromId, toId }) => fromId + toId),
       ...effects.map(({ entityId, otherId }) => entityId + otherId),
     ]);
-    const guesses = assumed.flatMap(({ fromId, toId }): MapEdge[] => {
+    const guesses = assumed.flatMap(({ fromId, toId, origin }): MapEdge[] => {
       const from = entities.get(fromId);
       const to = entities.get(toId);
       if (!from || !to || settled.has(fromId + toId)) return [];
-      return [{ fromId, toId, relation: relationOf(from, to), origin: 'layers' }];
+      return [{ fromId, toId, relation: relationOf(from, to), origin }];
     });
     const edges = (known as MapEdge[]).filter(({ fromId, toId }) => entities.has(fromId) && entities.has(toId));
     return { ...refresh, entities: [...entities.values()], edges: [...edges, ...guesses] };
