@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { CLI, run } from '@inquest/testing';
+import { CLI, eventually, run } from '@inquest/testing';
 import { median, timed } from '../measure/timing';
 import { QUESTION, upload, type Workload } from './workload';
 
@@ -19,6 +19,7 @@ function pairsFor({ url, client, runbooks, set }: Workload): Record<string, Pair
       client.getSystemHealth(),
     ]);
     return Promise.all([
+      client.refreshSystem().then(() => eventually(async () => !(await client.listBlindSpots()).refreshing)),
       ...sources.items.map((source) => client.testAlertSource(source)),
       ...connections.items.map(({ id }) => client.testConnection({ id })),
     ]);

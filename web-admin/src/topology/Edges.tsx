@@ -37,7 +37,7 @@ export function Edges({ node, side, note }: Props): ReactNode {
     );
   }
   return (
-    <Section title={t[side]} description={links.length ? note : t.noEdges}>
+    <Section title={t[side]} description={note ?? (links.length === 0 && t.noEdges)}>
       {(isWhole ? links : links.slice(0, SHOWN_AT_FIRST)).map((link) => (
         <Group key={link.other.id} gap="xs" py={3}>
           <Anchor

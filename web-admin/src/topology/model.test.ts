@@ -15,7 +15,7 @@ it('keeps what a service depends on in sight, however many call it', () => {
   const callers = Array.from({ length: 500 }, (_, index) => `caller${index}`);
   const nodes = nodesOf({
     entities: ['auth', 'users', ...callers].map((id) => entity(id)),
-    edges: [...callers.map((id) => edge(id, 'auth')), edge('auth', 'users', 'layers')],
+    edges: [...callers.map((id) => edge(id, 'auth')), edge('auth', 'users')],
   });
   const near = neighbourhoodOf(nodes.get('auth'), 4).map(({ id }) => id);
   expect(near).toEqual(['auth', 'users', 'caller0', 'caller1']);

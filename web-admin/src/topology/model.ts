@@ -10,7 +10,7 @@ export type Link = SystemMap['edges'][number] & { other: Node };
 export interface Node extends MapEntity {
   /** Its name, with its place if another entity has that name too. */
   label: string;
-  /** What it depends on, and what depends on it. The assumed ones come last. */
+  /** What it depends on, and what depends on it. The assumed ones come after the known, and hosts last. */
   below: Link[];
   above: Link[];
 }
@@ -47,7 +47,7 @@ export function nodesOf({ entities, edges }: SystemMap): Map<string, Node> {
     from.below.push({ ...edge, other: to });
     to.above.push({ ...edge, other: from });
   }
-  const rankOf = ({ origin, other }: Link): number => 2 * Number(origin === 'layers') + Number(isHost(other));
+  const rankOf = (link: Link): number => 2 * Number(isHost(link.other)) + Number(isAssumed(link));
   const compare = (a: Link, b: Link): number => rankOf(a) - rankOf(b) || byName(a.other.label, b.other.label);
   for (const { below, above } of nodes.values()) for (const links of [below, above]) links.sort(compare);
   return nodes;
@@ -71,9 +71,10 @@ export function neighbourhoodOf(centre: Node, limit: number): Node[] {
   let below = [centre];
   let above = [centre];
   for (let hop = 0; hop < 2; hop++) {
-    const isNew = (node: Node): boolean => !near.has(node) && (hop === 0 || !isHost(node));
-    below = below.flatMap((node) => node.below.map(({ other }) => other)).filter(isNew);
-    above = above.flatMap((node) => node.above.map(({ other }) => other)).filter(isNew);
+    const reached = (links: Link[]): Node[] =>
+      links.filter((link) => hop === 0 || !(isAssumed(link) || isHost(link.other))).map(({ other }) => other);
+    below = reached(below.flatMap((node) => node.below));
+    above = reached(above.flatMap((node) => node.above));
     if (hop > 0 && new Set([...near, ...below, ...above]).size > limit) break;
     for (let index = 0; index < limit; index++) {
       for (const node of [below[index], above[index]]) if (node && near.size < limit) near.add(node);
@@ -82,10 +83,24 @@ export function neighbourhoodOf(centre: Node, limit: number): Node[] {
   return [...near];
 }
 
-/** Everything runs on a host, so those edges are drawn only for the entity in the centre. */
+/** More lines than this hide each other. */
+const MOST_EDGES = 45;
+
+/**
+ * Around a centre, an edge between two of its direct neighbours is left out, as is one that is assumed of another
+ * entity. With no centre, the assumed edges are left out if there would be too many.
+ */
 export function graphOf(nodes: Node[], centre?: Node): ServiceGraph {
-  const drawn = new Set(nodes);
-  const isDrawn = (from: Node, to: Node): boolean => drawn.has(to) && (!isHost(to) || from === centre || to === centre);
+  const drawn = new Set(nodes.map(({ id }) => id));
+  const all = nodes.flatMap((node) => node.below).filter(({ toId }) => drawn.has(toId));
+  const direct = new Set([...(centre?.below ?? []), ...(centre?.above ?? [])].map(({ other }) => other.id));
+  function isDrawn(link: Link): boolean {
+    if (!centre) return !isAssumed(link) || all.length <= MOST_EDGES;
+    if (link.fromId === centre.id || link.toId === centre.id) return true;
+    const isFurtherDown = !direct.has(link.toId) && !isHost(link.other);
+    const isFurtherUp = !direct.has(link.fromId) && centre.above.some(({ fromId }) => fromId === link.toId);
+    return !isAssumed(link) && (isFurtherDown || isFurtherUp);
+  }
   return {
     nodes: nodes.map((node) => ({
       name: node.label,
@@ -95,7 +110,7 @@ export function graphOf(nodes: Node[], centre?: Node): ServiceGraph {
     })),
     edges: nodes.flatMap((node) =>
       node.below
-        .filter(({ other }) => isDrawn(node, other))
+        .filter((link) => drawn.has(link.toId) && isDrawn(link))
         .map(({ other, relation, origin }) => ({
           from: node.label,
           to: other.label,

@@ -39,7 +39,8 @@ export const useText = defineText({
       `Also ${names.join(', ')}${all > names.length ? ` and ${all - names.length} more` : ''}`,
     neighbourhood: 'Neighbourhood',
     noEdges: 'Nothing, as far as is known.',
-    moreAssumed: (count: number) => `It is also assumed to use ${count} more, until you declare which it does.`,
+    moreAssumed: (count: number) =>
+      `Until you declare which it uses, it is assumed to use any of ${count} stores that are not listed.`,
     runsOn: { below: 'its host', above: 'runs here' },
     showAll: (count: number) => `Show all ${count}`,
     origins: {
@@ -147,7 +148,7 @@ export const useText = defineText({
     knownAs: (names, all) => `又名 ${names.join('、')}${all > names.length ? ` 等 ${all} 个` : ''}`,
     neighbourhood: '周边',
     noEdges: '目前已知没有。',
-    moreAssumed: (count) => `在你声明实际的依赖之前，还假定它使用另外 ${count} 个。`,
+    moreAssumed: (count) => `在你声明实际的依赖之前，假定它可能使用未列出的 ${count} 个存储中的任意一个。`,
     runsOn: { below: '所在主机', above: '运行于此' },
     showAll: (count) => `显示全部 ${count} 个`,
     origins: {

@@ -68,8 +68,8 @@ export const say = wordsFrom({
     zh: '添加一个检查来说明这些指标的含义。',
   },
   'blind.which_store': {
-    en: 'Nothing shows which of these {name} uses, so it is assumed to use all: {stores}.',
-    zh: '没有数据表明 {name} 使用其中哪一个，因此假定它全部使用：{stores}。',
+    en: 'Nothing shows which store {name} uses, so it may be any of {stores}.',
+    zh: '没有数据表明 {name} 使用哪个存储，因此可能是其中任意一个：{stores}。',
   },
   'blind.which_store.fix': {
     en: 'Declare the edge that exists, or turn on the metrics of its database client.',

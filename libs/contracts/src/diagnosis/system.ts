@@ -74,7 +74,7 @@ const blindSpot = z.object({
 /** A list is null if the caller may not read such things. */
 const entityDetails = systemEntity.extend({
   reads: z.array(entityRead),
-  /** How many entities it is assumed to depend on, beyond the likeliest eight, which the map has. */
+  /** How many entities it is assumed to depend on, beyond the likeliest, which the map has. */
   moreAssumed: z.int(),
   changes: z.array(change.extend(changeDetails.shape)).nullable(),
   incidents: z

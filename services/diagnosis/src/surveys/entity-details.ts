@@ -43,10 +43,12 @@ export function detailsOf(
   }
   for (const { entity, reads, assumed, changes } of details) {
     const id = entityIdOf(entity);
+    // Of many that are equally likely, the first few would be a false choice.
+    const listed = assumed.filter(({ strength }) => strength > (assumed[MAX_ASSUMED]?.strength ?? 0));
     all[id] = {
       reads,
-      assumed: assumed.slice(0, MAX_ASSUMED).map(({ to, origin }) => ({ toId: entityIdOf(to), origin })),
-      moreAssumed: Math.max(0, assumed.length - MAX_ASSUMED),
+      assumed: listed.map(({ to, origin }) => ({ toId: entityIdOf(to), origin })),
+      moreAssumed: assumed.length - listed.length,
       changes: latestChanges([...changes, ...(all[id]?.changes ?? [])], now),
     };
   }

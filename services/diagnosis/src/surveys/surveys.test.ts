@@ -144,7 +144,7 @@ it('mends a blind spot, and tries and saves a check, in the console', async () =
   await page.getByRole('button', { name: 'Save' }).click();
   await spot.waitFor({ state: 'detached' });
 
-  await page.getByRole('link', { name: /which of these search uses/ }).click();
+  await page.getByRole('link', { name: /which store search uses/ }).click();
   await page.getByRole('button', { name: 'Confirm archive' }).click();
   await page.getByText('search depends on archive').waitFor();
   await browser.check('system-entity');

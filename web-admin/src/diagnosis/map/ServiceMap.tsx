@@ -100,12 +100,15 @@ function Label({ text, kind, width }: Pick<MapNode, 'kind'> & { text: string; wi
 }
 
 export function Picture({ drawing, open }: { drawing: Drawing; open: (id: string) => void }): ReactNode {
-  const { width, height, nodes, edges } = drawing;
+  const { left, top, width, height, nodes, edges } = drawing;
   const t = useText();
   const kinds = KIND_NAMES[useLanguage()];
   const roles: Partial<Record<Role, string>> = t.roles;
   return (
-    <svg viewBox={`0 0 ${width} ${height}`} style={{ maxWidth: width * 1.15, minWidth: width * SMALLEST_SCALE }}>
+    <svg
+      viewBox={`${left} ${top} ${width} ${height}`}
+      style={{ maxWidth: width * 1.15, minWidth: width * SMALLEST_SCALE }}
+    >
       <marker
         id="arrow"
         viewBox="0 0 8 8"

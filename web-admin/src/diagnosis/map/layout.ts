@@ -14,6 +14,8 @@ interface Point {
 }
 
 export interface Drawing {
+  left: number;
+  top: number;
   width: number;
   height: number;
   nodes: (MapNode & Point & { width: number; label: string })[];
@@ -51,9 +53,15 @@ function drawAlong({ nodes, edges }: ServiceGraph, rankdir: 'LR' | 'TB'): Drawin
   }
   for (const { from, to, onPath } of edges) graph.setEdge(keys.get(from)!, keys.get(to)!, { weight: onPath ? 8 : 1 });
   layout(graph);
+  // Dagre sizes a drawing by its boxes, and an edge that passes outside them would be cut off.
+  const bends = graph.edges().flatMap((edge): Point[] => graph.edge(edge).points);
+  const left = Math.min(0, ...bends.map(({ x }) => x - MARGIN));
+  const top = Math.min(0, ...bends.map(({ y }) => y - MARGIN));
   return {
-    width: graph.graph().width!,
-    height: graph.graph().height!,
+    left,
+    top,
+    width: Math.max(graph.graph().width!, ...bends.map(({ x }) => x + MARGIN)) - left,
+    height: Math.max(graph.graph().height!, ...bends.map(({ y }) => y + MARGIN)) - top,
     nodes: nodes.map((node) => {
       const { x, y, width } = graph.node(keys.get(node.name)!);
       return { ...node, x, y, width, label: shorten(node.name) };
