@@ -161,7 +161,7 @@ describe("a newcomer's first diagnosis", () => {
   });
 
   it('exports the report, a post-mortem draft, and a snapshot that gives the same verdict', async () => {
-    const cite = `](${inquest.url}/diagnostics/${diagnosisId}#evidence-`;
+    const cite = `]: ${inquest.url}/diagnostics/${diagnosisId}#evidence-`;
     expect(String((await download('Report as Markdown')).buffer)).toContain(cite);
     expect(String((await download('Post-mortem draft')).buffer)).toMatch(
       /^# Post-mortem draft: .*payments[^]*## Timeline\n\n- [^]*## Cause\n\n- /,

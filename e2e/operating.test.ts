@@ -22,7 +22,7 @@ describe('the terminal', () => {
     ]);
     expect(plain).toMatchObject({
       code: 0,
-      stdout: expect.stringMatching(/Likely cause: billing[^]*\[E\d+\]/),
+      stdout: expect.stringMatching(/billing is slow[^]*\[E\d+\]/),
       stderr: expect.stringMatching(/ok +Metrics: survey[^]*verdict +billing/),
     });
     expect(JSON.parse(json.stdout).suspects[0].name).toBe('billing');

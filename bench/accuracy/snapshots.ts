@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { analyze } from '@inquest/analysis';
-import { titleOf } from '@inquest/analysis/fault-names';
+import { sentenceOf } from '@inquest/analysis/fault-names';
 import { readSnapshot } from '@inquest/snapshot';
 import type { Grade } from '../lab/grade';
 import { type Condition, type Labelled, MAIN_CONDITIONS, MORE_CONDITIONS } from './conditions';
@@ -22,7 +22,7 @@ export function answerTo({ input, culprit }: Labelled): Omit<Outcome, 'set' | 'i
     knowsMechanism: false,
     rank: suspects.findIndex(({ name }) => name === culprit) + 1,
     confidence: first?.confidence ?? 0,
-    said: `${first ? `${first.name}, ${titleOf(first, 'en')}` : 'no suspect'} (the culprit is ${culprit ?? 'nobody'})`,
+    said: `${first ? sentenceOf(first, 'en') : 'no suspect'} (the culprit is ${culprit ?? 'nobody'})`,
   };
 }
 

@@ -200,7 +200,7 @@ it('finds the route, status and dependency behind a burning error budget, throug
   expect(said).toMatch(
     /slo:sli_error:ratio_rate5m has been above 1\.44% since .* expanded, that is .*rate\(http_requests_total/,
   );
-  expect(said).toMatch(/Status 502 on \/pay makes up 99\.\d+% of the failures/);
+  expect(said).toMatch(/As a result, [\d.]+% of the requests to \/pay on checkout fail with status 502/);
   expect(said).toMatch(/(39|40)[.\d]*% of the calls from checkout to its dependency bank fail, against 0\.1%/);
 });
 

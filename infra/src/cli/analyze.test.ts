@@ -32,9 +32,9 @@ it('prints the analysis as JSON', () => {
 
 it('prints a report in either language, without the control characters of the logs that it quotes', () => {
   const { stdout } = inquest(zip);
-  expect(stdout).toContain(`Likely cause: ${culprit}`);
+  expect(stdout).toMatch(new RegExp(`^${culprit} is failing .*\\n.+\\nNext: `));
   expect(stdout).toContain('by the store  [2J');
-  expect(inquest(zip, '--language', 'zh').stdout).toContain(`可能的根因: ${culprit}`);
+  expect(inquest(zip, '--language', 'zh').stdout).toContain(`${culprit} 出现错误`);
 });
 
 it('names what is wrong with the arguments or the files, and fails', () => {
@@ -44,4 +44,9 @@ it('names what is wrong with the arguments or the files, and fails', () => {
     status: 1,
     stderr: expect.stringContaining('alert.json: not valid JSON on line 2'),
   });
+});
+
+it.each(['en', 'zh'])('tells the sample incident in %s as the golden file has it', (language) => {
+  const sample = join(__dirname, '../../../services/diagnosis/src/snapshots/sample-incident.zip');
+  expect(inquest(sample, '--language', language).stdout).toMatchSnapshot();
 });

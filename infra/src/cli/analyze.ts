@@ -2,8 +2,9 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { analyze } from '@inquest/analysis';
-import { confidenceInWords, isWorthShowing, titleOf } from '@inquest/analysis/fault-names';
-import type { Analysis, Language, Suspect } from '@inquest/contracts';
+import { answerOf, type Line } from '@inquest/analysis/answer';
+import { confidenceInWords } from '@inquest/analysis/fault-names';
+import type { Analysis, Finding, Language } from '@inquest/contracts';
 import { isSnapshotFile, readForAnalysis, type SnapshotFile } from '@inquest/snapshot';
 import { UsageError } from './command';
 import { harmless } from './terminal';
@@ -20,22 +21,20 @@ const OPTIONS = {
 
 const HEADINGS = {
   en: {
-    root_cause: 'Likely cause',
-    inconclusive: 'Inconclusive: the evidence is not enough to name a cause.',
-    onset: 'Began',
-    gaps: 'Not checked',
-    suspects: 'Suspects',
+    aside: (text: string) => ` (${text})`,
+    next: 'Next: ',
+    others: 'Other suspects',
     ruledOut: 'Ruled out',
-    findings: 'Findings',
+    gaps: 'Could not be checked',
+    findings: 'Evidence',
   },
   zh: {
-    root_cause: '可能的根因',
-    inconclusive: '无法定论：证据不足以确定根因。',
-    onset: '开始时间',
-    gaps: '未能检查',
-    suspects: '可疑对象',
+    aside: (text: string) => `（${text}）`,
+    next: '下一步：',
+    others: '其他可疑对象',
     ruledOut: '已排除',
-    findings: '发现',
+    gaps: '未能检查',
+    findings: '证据',
   },
 };
 
@@ -45,43 +44,41 @@ function filesAt(path: string): SnapshotFile[] {
 }
 
 function report(analysis: Analysis, language: Language): string {
-  const { verdict, onset, gaps, unexamined = [], suspects, ruledOut, findings } = analysis;
+  const { verdict, gaps, unexamined = [], suspects, ruledOut, findings } = analysis;
+  const { headline, lines, steps, support } = answerOf(analysis, language);
   const cause = verdict === 'root_cause' ? suspects[0] : undefined;
-  const named = (suspect: Suspect): string => `${suspect.name}, ${titleOf(suspect, language)}`;
   const headings = HEADINGS[language];
-  const section = (heading: string, lines: string[]): string[] =>
-    lines.length ? ['', heading, ...lines.map((line) => `  ${line}`)] : [];
-  const lines = [
-    cause ? `${headings.root_cause}: ${named(cause)}` : headings.inconclusive,
-    ...unexamined.map((gap) => gap[language]),
-    ...(onset ? [`${headings.onset}: ${onset.replace('T', ' ').slice(0, 19)} UTC`] : []),
+  const section = (heading: string, texts: string[]): string[] =>
+    texts.length ? ['', heading, ...texts.map((text) => `  ${text}`)] : [];
+  const cited = ({ text, findingIds }: Line): string => [text, ...findingIds.map((id) => `[${id}]`)].join(' ');
+  const told = lines.flatMap(({ findingIds }) => findingIds);
+  // A finding that the answer has told is listed only by its source.
+  const sourceOf = ({ id, text, query, selector, signal, examples = [] }: Finding): string[] =>
+    told.includes(id)
+      ? [`[${id}] ${examples[0] ?? query ?? selector ?? (signal || text[language])}`]
+      : [`[${id}] ${text[language]}`, ...[examples[0] ?? selector ?? []].flat().map((line) => `     ${line}`)];
+  return [
+    cause ? headline + headings.aside(confidenceInWords(cause.confidence, language)) : headline,
+    [...unexamined.map((gap) => gap[language]), ...lines.filter(({ role }) => role !== 'aside').map(cited)].join(' '),
+    ...steps.flatMap(({ text, command }) => [headings.next + text, ...(command ? [`  ${command}`] : [])]),
+    ...section(headings.others, lines.filter(({ role }) => role === 'aside').map(cited)),
+    ...section(
+      headings.ruledOut,
+      ruledOut.filter(({ name }) => !cause?.impact?.names.includes(name)).map(({ reason }) => reason[language]),
+    ),
     ...section(
       headings.gaps,
       gaps.map((gap) => gap[language]),
     ),
     ...section(
-      headings.suspects,
-      suspects
-        .filter(isWorthShowing)
-        .flatMap((suspect, index) => [
-          `${index + 1}. ${named(suspect)} (${confidenceInWords(suspect.confidence, language)}) [${suspect.findingIds.join(', ')}]`,
-          `   ${suspect.reason[language]}`,
-          ...(suspect.path.length > 1 ? [`   ${suspect.path.join(' → ')}`] : []),
-        ]),
-    ),
-    ...section(
-      headings.ruledOut,
-      ruledOut.map(({ reason }) => reason[language]),
-    ),
-    ...section(
       headings.findings,
-      findings.flatMap(({ id, text, examples = [] }) => [
-        `[${id}] ${text[language]}`,
-        ...examples.slice(0, 1).map((example) => `     ${example}`),
-      ]),
+      findings
+        .filter((one) => one.kind === 'alert' || told.includes(one.id) || support.includes(one))
+        .flatMap(sourceOf),
     ),
-  ];
-  return lines.map(harmless).join('\n');
+  ]
+    .map(harmless)
+    .join('\n');
 }
 
 export async function run(args: string[]): Promise<number> {

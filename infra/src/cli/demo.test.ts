@@ -9,7 +9,7 @@ const env = { ...process.env, INQUEST_ADMIN_KEY: '', INQUEST_PORT: '' };
 it('says that Postgres is blocked by a long transaction, when a real lock behind HAProxy fires a latency alert', async () => {
   const printed = await run(process.execPath, [MAIN, 'demo', '--once', '--healthy', '25'], { env });
   expect(printed).toContain('ShopSlow');
-  expect(printed).toContain('# Likely cause: orders-db, blocked by a long transaction');
+  expect(printed).toMatch(/^# .*orders-db is blocked by a long transaction$/m);
 }, 300_000);
 
 it.each([

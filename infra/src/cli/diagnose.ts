@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
-import { confidenceInWords, titleOf } from '@inquest/analysis/fault-names';
-import type { ApiError } from '@inquest/client';
-import type { DiagnosticEvent, Report } from '@inquest/contracts';
+import { confidenceInWords, sentenceOf } from '@inquest/analysis/fault-names';
+import { type ApiError, withPlainCitations } from '@inquest/client';
+import type { DiagnosticEvent } from '@inquest/contracts';
 import { stopSignal, UsageError } from './command';
 import { REMOTE_USAGE, remoteClient, remoteUrl } from './remote';
 import { harmless } from './terminal';
@@ -22,27 +22,13 @@ function progressOf(event: DiagnosticEvent): string | undefined {
     const cause = event.verdict === 'root_cause' ? event.suspects[0] : undefined;
     if (!cause) return 'verdict   inconclusive';
     const sure = cause.namedByModel ? 'named by the model' : confidenceInWords(cause.confidence, 'en');
-    return `verdict   ${cause.name}, ${titleOf(cause, 'en')} (${sure})`;
+    return `verdict   ${sentenceOf(cause, 'en')} (${sure})`;
   }
   if (event.type === 'task.status' && event.status === 'awaiting_approval')
     return 'waiting   for someone to approve a write, in the console';
   if (event.type !== 'tool.call' || event.step.status === 'running') return undefined;
   const { status, connectionName, tool, error } = event.step;
   return `${status.padEnd(9)} ${[connectionName, tool, error].filter(Boolean).join(': ')}`;
-}
-
-function linesOf({ headline, sections }: Report, numbers: Map<string, number>): string[] {
-  const lines = sections.flatMap(({ title, claims }) => [
-    '',
-    title,
-    ...claims.flatMap(({ time, text, evidenceIds, command }) => [
-      ['  -', time?.replace(/T(.{8}).*/, ' $1 UTC'), text, ...evidenceIds.map((id) => `[E${numbers.get(id)}]`)]
-        .filter(Boolean)
-        .join(' '),
-      ...(command?.split('\n').map((line) => `      ${line}`) ?? []),
-    ]),
-  ]);
-  return [headline, ...lines];
 }
 
 export async function run(args: string[]): Promise<number> {
@@ -63,14 +49,12 @@ export async function run(args: string[]): Promise<number> {
   console.error(`${remoteUrl()}/diagnostics/${id}`);
 
   const signal = stopSignal();
-  const numbers = new Map<string, number>();
   let wasConnected = true;
   const onConnection = (connected: boolean): void => {
     if (wasConnected && !connected) console.error('waiting   for Inquest, which cannot be reached');
     wasConnected = connected;
   };
   for await (const { event } of client.follow(id, { signal, onConnection })) {
-    if (event.type === 'reference.source') numbers.set(event.evidence.id, event.evidence.number);
     const progress = progressOf(event);
     if (progress) console.error(harmless(progress));
   }
@@ -80,12 +64,9 @@ export async function run(args: string[]): Promise<number> {
     });
 
   const result = await client.getDiagnostic({ id });
-  if (json) console.log(JSON.stringify(result));
-  else
-    console.log(
-      ['', ...(result.report ? linesOf(result.report, numbers) : [result.error ?? 'The diagnosis was cancelled.'])]
-        .map(harmless)
-        .join('\n'),
-    );
+  const printed = result.report
+    ? withPlainCitations(result.report.markdown).trim()
+    : (result.error ?? 'The diagnosis was cancelled.');
+  console.log(json ? JSON.stringify(result) : ['', ...printed.split('\n')].map(harmless).join('\n'));
   return result.status === 'succeeded' ? 0 : 1;
 }

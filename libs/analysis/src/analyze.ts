@@ -1,8 +1,10 @@
 import type { Analysis } from '@inquest/contracts';
 import { investigate, type Investigation } from './investigate';
 import { report } from './report/analysis';
+import { conditionOf } from './report/condition';
 import { blindSpotOf, gapsOf } from './report/gaps';
 import { withoutNeverCauses } from './report/never-cause';
+import { foundNormal } from './report/normal';
 import { say } from './report/words';
 import type { AnyInput } from './telemetry';
 import { type SystemModel, systemModelOf } from './report/system-model';
@@ -11,16 +13,26 @@ import { textOf } from './words/phrase';
 export function analysisOf(input: AnyInput, investigation: Investigation): Analysis {
   const { evidence, judgements } = investigation;
   const analysis = withoutNeverCauses({ ...report(investigation), gaps: [] }, evidence.entities);
+  const condition = analysis.excused ? undefined : conditionOf(investigation, analysis);
   if (analysis.verdict === 'root_cause') {
     // Nothing else can bear on a date or a full disk, so what else was not read is no gap.
     const source = judgements[0]?.cause.alone ? judgements[0].cause.facts[0]?.source : undefined;
-    return { ...analysis, gaps: source === undefined ? gapsOf(input) : (input.telemetry[source]?.gaps ?? []) };
+    const gaps = source === undefined ? gapsOf(input) : (input.telemetry[source]?.gaps ?? []);
+    return { ...analysis, ...(condition && { condition }), gaps };
   }
   const [own] = evidence.own;
   const isCovered = evidence.signals.some(({ times }) => (times.at(-1) ?? 0) >= input.noticedAt);
   const unconfirmed =
-    own && isCovered && !evidence.trouble.confirmed ? [textOf(say('gap.unconfirmed', { name: own.name }))] : [];
-  return { ...analysis, gaps: [...unconfirmed, ...gapsOf(input), ...blindSpotOf(input, evidence)] };
+    own && isCovered && !condition && !evidence.trouble.confirmed
+      ? [textOf(say('gap.unconfirmed', { name: own.name }))]
+      : [];
+  const normal = analysis.excused ? [] : foundNormal(investigation, { ...analysis, condition });
+  return {
+    ...analysis,
+    ...(condition && { condition }),
+    ...(normal.length > 0 && { normal }),
+    gaps: [...unconfirmed, ...gapsOf(input), ...blindSpotOf(input, evidence)],
+  };
 }
 
 /** From an alert and whatever telemetry exists to findings, ranked suspects and a verdict. See docs/engine.md. */

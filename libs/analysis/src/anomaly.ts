@@ -1,4 +1,4 @@
-import type { Entity, Finding, LocalText } from '@inquest/contracts';
+import type { Entity, Finding } from '@inquest/contracts';
 import type { Worded } from './words/phrase';
 
 /** What went wrong. Anomalies of one family on one entity are the same evidence seen twice, so only the best counts. */
@@ -57,8 +57,15 @@ export interface Description extends Omit<
   'id' | 'entity' | 'pod' | 'signal' | 'since' | 'code' | 'params' | 'text'
 > {
   text: Worded;
-  /** The text without the names of metrics and pods, for a suspect's reason. */
-  brief?: LocalText;
+  /** For a shift in how requests fare, what more it takes to say who suffers. */
+  requests?: {
+    /** Of a latency, such as "p95", where the metric tells. */
+    statistic?: Worded;
+    /** When it ended, if it has. */
+    until?: number;
+    /** How many replicas report this signal. */
+    replicas: number;
+  };
 }
 
 export const weightOf = ({ certainty, severity }: Anomaly): number => certainty * severity;

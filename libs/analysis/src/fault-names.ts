@@ -1,29 +1,30 @@
 import type { Entity, Language, Suspect } from '@inquest/contracts';
+import { joinChinese } from './words/spacing';
 
-/** Each reads after an entity's name, as in "billing, slow responses". */
+/** Each makes a sentence after an entity's name, as in "billing is slow". */
 export const FAULT_NAMES: Record<Language, Record<Suspect['fault'], string>> = {
   en: {
-    cpu: 'CPU pressure',
-    memory: 'memory pressure',
-    latency: 'slow responses',
-    errors: 'errors',
-    release: 'a bad release',
-    behaviour: 'a change in behaviour',
-    capacity: 'running short of capacity',
-    down: 'down',
-    expiry: 'expiry',
-    lag: 'falling behind',
+    cpu: 'is under CPU pressure',
+    memory: 'is under memory pressure',
+    latency: 'is slow',
+    errors: 'is failing',
+    release: 'is running a bad release',
+    behaviour: 'has changed its behaviour',
+    capacity: 'is running short of capacity',
+    down: 'is down',
+    expiry: 'is at the end of its validity',
+    lag: 'is falling behind',
   },
   zh: {
-    cpu: 'CPU 压力',
-    memory: '内存压力',
+    cpu: 'CPU 吃紧',
+    memory: '内存吃紧',
     latency: '响应变慢',
     errors: '出现错误',
-    release: '发布引入问题',
-    behaviour: '行为变化',
+    release: '的发布引入了问题',
+    behaviour: '的行为发生变化',
     capacity: '容量不足',
     down: '不可用',
-    expiry: '即将或已经过期',
+    expiry: '临近或已过有效期',
     lag: '处理滞后',
   },
 };
@@ -88,3 +89,16 @@ export const isWorthShowing = ({ confidence, namedByModel }: Pick<Suspect, 'conf
 /** The mechanism in a few words or, where none was found, the kind of fault. */
 export const titleOf = ({ title, fault }: Pick<Suspect, 'title' | 'fault'>, language: Language): string =>
   title?.[language] ?? FAULT_NAMES[language][fault];
+
+/** With its cluster and namespace, since the same name may stand in several. */
+export function fullName({ name, labels: { cluster, namespace } }: Pick<Suspect, 'name' | 'labels'>): string {
+  const place = [cluster, namespace].filter(Boolean).join('/');
+  return place ? `${name} (${place})` : name;
+}
+
+/** The thing and the mechanism: "orders-db is blocked by a long transaction". */
+export function sentenceOf(suspect: Pick<Suspect, 'name' | 'labels' | 'title' | 'fault'>, language: Language): string {
+  const name = fullName(suspect);
+  const title = titleOf(suspect, language);
+  return language === 'zh' ? joinChinese(name, title, ' ') : `${name} ${title}`;
+}

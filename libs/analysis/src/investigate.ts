@@ -23,7 +23,7 @@ import { servedRates, Traffic } from './metrics/traffic';
 import { rank } from './ranking/candidates';
 import { type Belief, beliefsIn, CONFIDENT } from './ranking/confidence';
 import { historyOf } from './symptom/history';
-import { aroundOnset, troubleOf } from './symptom/trouble';
+import { type AlertTimes, aroundOnset, troubleOf } from './symptom/trouble';
 import type { Evidence } from './ranking/evidence';
 import { judge, type Judgement } from './ranking/verdict';
 import { onsetOf } from './report/suspects';
@@ -49,6 +49,8 @@ export interface Investigation {
   beliefs: Belief[];
   unexamined: Unexamined[];
   observed: ObservedChange[];
+  /** When the alert's own expression held. */
+  alertTimes: AlertTimes;
   /** What the alert's own expression shows, and more about the symptom, such as the routes that fail. */
   alertFacts: Fact[];
   symptomFacts: Fact[];
@@ -162,6 +164,7 @@ export function investigate(input: AnyInput): Investigation {
     beliefs,
     observed: [...restartsIn(measures, releases), ...settings],
     unexamined: [...silent.unexamined, ...unreadTechnologies(telemetry)],
+    alertTimes: terms,
     alertFacts: terms.facts.map((fact) => ({ source: lead?.source, ...fact })),
     symptomFacts: states.facts,
     alertEntity: { kind: 'service', name: entities.serviceIn(labels) ?? labels.alertname ?? '', labels: {} },

@@ -73,7 +73,7 @@ const BLOCKED = ['postgres.blocked', 'db-1:9187'];
 it('names the lock beneath a slow service, and the service and its balancer as victims', () => {
   const { suspects, edges, ruledOut } = analyze(stack());
   expect(suspects[0]).toMatchObject({ kind: 'database', name: 'orders-db', path: ['orders-db', 'orders'] });
-  expect(suspects[0].reason.en).toMatch(/^orders-db is blocked by a long transaction.* 14 sessions are stuck/);
+  expect(suspects[0].reason.en).toMatch(/^A transaction that holds a lock .* 14 sessions are stuck/);
   expect(ruledOut.map(({ name }) => name)).toEqual(['orders']);
   expect(edges).toEqual([
     { from: 'edge', to: 'orders', relation: 'routes_to', origin: 'traffic' },
@@ -215,14 +215,44 @@ describe('what people declare', () => {
   });
 });
 
+describe('what is said of the symptom', () => {
+  it('gives who suffers and how much, and says which statistic that is', () => {
+    const { suspects, condition } = analyze(stack());
+    expect(suspects[0].impact.text.en).toMatch(/^As a result, requests to orders take [\d.]+ s \(mean\), against/);
+    expect(condition).toBeUndefined();
+  });
+
+  it('is that it has ended, once the calm has lasted', () => {
+    const endedAt = (second) => analyze(stack({ lock: [-200, second] })).condition;
+    expect(endedAt(-100)).toMatchObject({ state: 'recovered', name: 'orders' });
+    expect(endedAt(-20)).toBeUndefined();
+  });
+
+  it('is not that it is healthy or has recovered, when its metrics have stopped', () => {
+    for (const input of [stack({ slow: [999, 999] }), stack({ lock: [-300, -200] })])
+      expect(analyze({ ...input, noticedAt: at(600), until: at(700) }).condition).toBeUndefined();
+  });
+
+  it('does not call a service down for one replica of three', () => {
+    const extra = ({ signal }) => [
+      signal('process', 'up', { job: 'orders', instance: 'app-4:8080' }, during(-60, 999, 0, 1)),
+    ];
+    const [{ title, reason }] = analyze(stack({ lock: [999, 999], slow: [-60, 999], extra })).suspects;
+    expect(title.en).toBe('has lost 1 of its 4 replicas');
+    expect(reason.en).toContain('cannot reach orders (replica app-4:8080)');
+  });
+});
+
 describe('no cause is named', () => {
   const asked = (from, to) => ({ alert: null, query: 'Is orders slow?', noticedAt: at(from), until: at(to) });
   const withoutPage = (input) => ({ ...input, telemetry: input.telemetry.slice(1) });
 
   it('for a lock that hurts nobody', () => {
-    const { verdict, gaps } = analyze(stack({ slow: [999, 999] }));
+    const { verdict, condition, normal } = analyze(stack({ slow: [999, 999] }));
     expect(verdict).toBe('inconclusive');
-    expect(gaps[0].en).toMatch(/^The trouble was not confirmed/);
+    expect(condition).toEqual({ state: 'healthy', name: 'orders' });
+    expect(normal[0].en).toMatch(/^Requests to orders took at most [\d.]+ ms \(mean\)\.$/);
+    expect(normal[1].en).not.toContain('orders-db');
   });
 
   it('for a window that begins after the fault ended, or ends before it began', () => {
@@ -387,7 +417,7 @@ describe('what a database says of itself', () => {
   ])('joins the cause that the metrics give, %s', (_how, fields) => {
     const { suspects } = analyze(withReading(stack(), locked(fields)));
     expect(suspects.map(({ name }) => name)).toEqual(['orders-db']);
-    expect(suspects[0].reason.en).toMatch(/^orders-db is blocked by a long transaction/);
+    expect(suspects[0].reason.en).toMatch(/^A transaction that holds a lock/);
     expect(suspects[0].reason.en).toContain(DETAIL);
   });
 
@@ -412,7 +442,7 @@ describe('what a database says of itself', () => {
   it('is the cause by itself, with no metrics at all', () => {
     const { verdict, onset, suspects } = analyze(withReading(alone(), locked({ name: 'orders-db' })));
     expect([verdict, Date.parse(onset)]).toEqual(['root_cause', at(-60)]);
-    expect(suspects[0].reason.en).toContain(`orders-db is blocked. ${DETAIL}`);
+    expect(suspects[0].reason.en).toContain(DETAIL);
     expect(suspects[0].reason.zh).toContain('nightly-import 的进程 4711');
   });
 

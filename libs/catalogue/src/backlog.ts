@@ -48,7 +48,7 @@ export function backlogCauses({ technology, id, place, floor, alerts, command }:
       ...shared,
       code: `${technology}.no_consumers`,
       when: [grown, none],
-      title: { en: 'a backlog with no consumers', zh: '没有消费者，消息积压' },
+      title: { en: 'has a backlog with no consumers', zh: '没有消费者，消息积压' },
       sentence: { en: `${en}, and no consumer is connected.`, zh: `${zh}，且没有任何消费者。` },
       advice: restart,
     },
@@ -57,7 +57,7 @@ export function backlogCauses({ technology, id, place, floor, alerts, command }:
       code: `${technology}.consumers_lost`,
       when: [grown, fewer],
       unless: [none],
-      title: { en: 'a backlog after losing consumers', zh: '消费者减少，消息积压' },
+      title: { en: 'has a backlog after losing consumers', zh: '消费者减少，消息积压' },
       sentence: {
         en: `${en}. Its consumers fell from {${id}Consumers.usual} to {${id}Consumers}.`,
         zh: `${zh}。消费者从 {${id}Consumers.usual} 个减少到 {${id}Consumers} 个。`,
@@ -71,7 +71,7 @@ export function backlogCauses({ technology, id, place, floor, alerts, command }:
       unless: [fewer],
       // A surge at the entry also publishes more.
       weak: true,
-      title: { en: 'a backlog from more publishing', zh: '发布量增加，消息积压' },
+      title: { en: 'has a backlog from more publishing', zh: '发布量增加，消息积压' },
       sentence: {
         en: `${en}. Producers publish {${id}Published}, against {${id}Published.usual} before, and the consumers cannot keep up.`,
         zh: `${zh}。生产者的发布速度为 {${id}Published}，此前为 {${id}Published.usual}，消费者跟不上。`,
@@ -88,7 +88,7 @@ export function backlogCauses({ technology, id, place, floor, alerts, command }:
       unless: [fewer, more],
       // Consumers usually slow down because of something that they call.
       weak: true,
-      title: { en: 'a backlog from slow consumers', zh: '消费变慢，消息积压' },
+      title: { en: 'has a backlog from slow consumers', zh: '消费变慢，消息积压' },
       sentence: {
         en: `${en}. The consumers have slowed to {${id}Consumed}, from {${id}Consumed.usual}.`,
         zh: `${zh}。消费速度从 {${id}Consumed.usual} 降到 {${id}Consumed}。`,
@@ -105,7 +105,7 @@ export function backlogCauses({ technology, id, place, floor, alerts, command }:
       unless: [none, fewer, more, slower],
       felt: [],
       weak: true,
-      title: { en: 'a growing backlog', zh: '消息积压' },
+      title: { en: 'has a growing backlog', zh: '消息积压' },
       sentence: { en: `${en}, against {${id}Waiting.usual} before.`, zh: `${zh}，此前为 {${id}Waiting.usual} 条。` },
       advice: {
         en: `Compare what is published to ${place.en} with what its consumers take, and add consumers if they are all busy.`,

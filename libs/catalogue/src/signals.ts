@@ -29,22 +29,23 @@ export const throughput = (query: string, name: LocalText): SignalSpec => ({
 });
 
 /** The cause for a technology whose signal `up` comes from this metric of its exporter. */
-export const serverDown = (id: string, title: string, metric: string): CauseSpec => ({
+export const serverDown = (id: string, title: string, metric: string, command?: string): CauseSpec => ({
   code: `${id}.down`,
   check: 'down',
   fault: 'down',
   when: [{ signal: 'up', below: 0 }],
   felt: ['failing', 'slow'],
   alerts: [metric],
-  title: { en: 'down', zh: '不可用' },
+  title: { en: 'is down', zh: '不可用' },
   sentence: {
-    en: `{name} is down: this ${title} has not answered its exporter since {since}.`,
-    zh: `{name} 不可用：自 {since} 起，这个 ${title} 不再响应其 exporter。`,
+    en: `${title} has not answered its exporter since {since}.`,
+    zh: `自 {since} 起，${title} 不再响应其 exporter。`,
   },
   advice: {
-    en: `Check that ${title} is running on {name}, and read the end of its log.`,
-    zh: `检查 {name} 上的 ${title} 是否在运行，并查看其日志的末尾。`,
+    en: `Check that the ${title} process is running, and read the end of its log.`,
+    zh: `检查 ${title} 进程是否在运行，并查看其日志的末尾。`,
   },
+  command,
 });
 
 /** The cause for a client's pool of database connections, whose signal `waiting` counts the waiters. */
@@ -53,10 +54,10 @@ export const poolExhausted = (id: string, setting: string): Omit<CauseSpec, 'whe
   check: 'limit',
   fault: 'capacity',
   felt: ['slow', 'failing'],
-  title: { en: 'its connection pool is exhausted', zh: '连接池耗尽' },
+  title: { en: 'has exhausted its connection pool', zh: '连接池耗尽' },
   sentence: {
-    en: 'The database pool of {name} is exhausted: since {since}, {waiting} requests wait for a connection.',
-    zh: '{name} 的数据库连接池已耗尽：自 {since} 起，有 {waiting} 个请求在等待连接。',
+    en: 'Since {since}, {waiting} requests wait for a connection.',
+    zh: '自 {since} 起，有 {waiting} 个请求在等待连接。',
   },
   advice: {
     en: `Check the pool size of {name} (${setting}), and look for code that takes a connection and does not give it back.`,

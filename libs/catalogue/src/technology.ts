@@ -167,10 +167,10 @@ export interface CauseSpec {
   stopped?: true;
   /** An alert whose expression reads one of these metrics measures this cause, perhaps against a lower threshold. */
   alerts?: string[];
-  /** Reads after the entity's name and a comma: "blocked by a long transaction". */
+  /** Makes a sentence after the entity's name: "is blocked by a long transaction". */
   title: LocalText;
   /**
-   * One mechanism, in plain words. It may use `{name}`, `{since}`, a label from `by`, and for each signal in `when`
+   * The proof, which follows the title and does not repeat it. It may use `{name}`, `{since}`, a label from `by`, and for each signal in `when`
    * its level `{signal}` and its usual level `{signal.usual}`.
    */
   sentence: LocalText;

@@ -1,4 +1,5 @@
-export { withoutCitations, withPlainCitations } from './citations';
+export { claimAsMarkdown, claimsAsList, type ClaimStyle, utc } from './claims-markdown';
+export { withLinkedCitations, withoutCitations, withPlainCitations } from './citations';
 export { batchesOf } from './batches';
 export { createClient, type CallOptions, type InquestClient } from './client';
 export type { FollowOptions, SequencedEvent } from './follow';

@@ -33,6 +33,8 @@ const textOf = ({ report }, kind) =>
     .find((section) => section.kind === kind)
     ?.claims.map((claim) => claim.text)
     .join('\n');
+const moveToYesterday = ({ id }) =>
+  inquest.sql(`UPDATE diagnostics SET noticed_at = noticed_at - interval '1 day' WHERE id = $1`, [id]);
 async function workspaceWith(...urls) {
   const workspace = await addWorkspace(inquest);
   for (const [index, url] of urls.entries())
@@ -88,7 +90,9 @@ describe('a diagnosis of an alert', () => {
   });
 
   it('links each finding to stored evidence, whose query gives data in Prometheus', async () => {
-    const claims = result.report.sections.find(({ kind }) => kind === 'evidence').claims;
+    const claims = result.report.sections
+      .flatMap((section) => section.claims)
+      .filter(({ role }) => role === 'reason' || role === 'impact');
     for (const { id } of claims) {
       const { evidenceId } = chain.reportEvidenceLinks.find(({ claimId }) => claimId === id);
       const { query, to, stepId } = chain.evidence.find((item) => item.id === evidenceId);
@@ -149,12 +153,14 @@ describe('a diagnosis of an alert', () => {
     expect([ranking(offline), ranking(await client.waitForDiagnostic(id))]).toEqual([ranking(result), ranking(result)]);
   });
 
-  it('becomes a case, which the next diagnosis shows', async () => {
+  it('becomes a case, which is similar to a later outage and not to its own', async () => {
     await eventually(
       async () => (await inquest.sql('SELECT FROM cases WHERE diagnostic_id = $1', [result.id])).length > 0,
     );
     const again = await client.waitForDiagnostic((await client.rerunDiagnostic({ id: result.id })).id);
-    expect(textOf(again, 'similar')).toContain('billing');
+    expect(textOf(again, 'similar')).toBeUndefined();
+    await moveToYesterday(result);
+    expect(textOf(await diagnose(), 'similar')).toContain('billing is slow');
   });
 });
 
@@ -371,6 +377,7 @@ describe('a shared diagnosis', () => {
     await owner.reviewCase({ id: first.id, cause: 'EarlierCause', fix: 'EarlierFix' });
     const second = await diagnose(owner, { alert });
     await owner.getCase({ id: second.id });
+    await Promise.all([first, second].map(moveToYesterday));
     const { id, report } = await diagnose(owner, { alert });
     await owner.shareDiagnostic({ id, shared: true });
     const all = Array(3).fill(['EarlierCause', 'EarlierFix']);

@@ -1,5 +1,4 @@
-import { reviewedMarkdown } from '@inquest/client';
-import type { Diagnostic } from '@inquest/contracts';
+import { reviewedMarkdown, withLinkedCitations } from '@inquest/client';
 import { ActionIcon, Button, Menu } from '@mantine/core';
 import {
   IconChevronDown,
@@ -14,15 +13,15 @@ import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { saveFile, useAction, useCan, useSession, useWork } from '../api';
 import { useCommonText, useConfirm } from '../ui';
-import { postMortem, withLinks } from './export/post-mortem';
-import { isActive } from './live/apply-events';
+import { postMortem } from './export/post-mortem';
+import { type Chain, isActive } from './live/apply-events';
 import { runAgain } from './run-again';
 import { useText } from './text';
 import { useSharing } from './use-sharing';
 
 const BUTTON = { variant: 'default', size: 'xs' } as const;
 
-export function Actions({ task }: { task: Diagnostic }): ReactNode {
+export function Actions({ task, evidence }: Pick<Chain, 'task' | 'evidence'>): ReactNode {
   const [t, common, can] = [useText(), useCommonText(), useCan()];
   const [, navigate] = useLocation();
   const confirm = useConfirm();
@@ -61,7 +60,7 @@ export function Actions({ task }: { task: Diagnostic }): ReactNode {
           {t.share}
         </Button>
       )}
-      <ExportMenu task={task} />
+      <ExportMenu task={task} evidence={evidence} />
       {(mine || (mayWrite && can('settings:manage'))) && (
         <Menu>
           <Menu.Target>
@@ -91,7 +90,7 @@ export function Actions({ task }: { task: Diagnostic }): ReactNode {
   );
 }
 
-function ExportMenu({ task }: { task: Diagnostic }): ReactNode {
+function ExportMenu({ task, evidence }: Pick<Chain, 'task' | 'evidence'>): ReactNode {
   const t = useText();
   const { id, report } = task;
   const snapshot = useAction('exportSnapshot', {
@@ -108,10 +107,12 @@ function ExportMenu({ task }: { task: Diagnostic }): ReactNode {
         </Button>
       </Menu.Target>
       <Menu.Dropdown>
-        <Menu.Item onClick={() => saveFile(`report-${id}.md`, withLinks(reviewedMarkdown(report, task), url))}>
+        <Menu.Item
+          onClick={() => saveFile(`report-${id}.md`, withLinkedCitations(reviewedMarkdown(report, task), url))}
+        >
           {t.markdown}
         </Menu.Item>
-        <Menu.Item onClick={() => saveFile(`post-mortem-${id}.md`, postMortem(report, url, task))}>
+        <Menu.Item onClick={() => saveFile(`post-mortem-${id}.md`, postMortem(report, evidence, url, task))}>
           {t.postMortem}
         </Menu.Item>
         <Menu.Item disabled={!task.analysis} onClick={() => snapshot.mutate({ id })}>

@@ -58,7 +58,12 @@ const Diagnosis = memo(function Diagnosis({ chain, connected }: { chain: Chain; 
   const whyNot = !active && task.analysis && <WhyNot task={task} />;
   return (
     <EvidenceFrame chain={chain}>
-      <Page title={task.title} back={back} description={<Byline task={task} />} actions={<Actions task={task} />}>
+      <Page
+        title={task.title}
+        back={back}
+        description={<Byline task={task} />}
+        actions={<Actions task={task} evidence={evidence} />}
+      >
         {!connected && <Alert color="yellow" p="xs" icon={<IconWifiOff size={18} />} title={t.reconnecting} />}
         <RecoveryNote task={task} recovery={task.recovery} />
         <AskedRange task={task} />

@@ -1,4 +1,4 @@
-import { isWorthShowing, titleOf } from '@inquest/analysis/fault-names';
+import { isWorthShowing, sentenceOf } from '@inquest/analysis/fault-names';
 import type { Diagnostic } from '@inquest/contracts';
 import { Group, Stack, Text } from '@mantine/core';
 import { memo, type ReactNode } from 'react';
@@ -7,7 +7,7 @@ import { Section } from '../ui';
 import { Claims, claimsOf, ClaimText, Part, useFirst } from './Claims';
 import classes from './Diagnosis.module.css';
 import { useText } from './text';
-import { Confidence, placeOf } from './verdict/Confidence';
+import { Confidence } from './verdict/Confidence';
 
 export const Hypotheses = memo(function Hypotheses({ task }: { task: Diagnostic }): ReactNode {
   const [t, language] = [useText(), useLanguage()];
@@ -33,8 +33,8 @@ export const Hypotheses = memo(function Hypotheses({ task }: { task: Diagnostic 
               {suspects.map((suspect, index) => (
                 <li key={index}>
                   <Group justify="space-between" wrap="nowrap" gap="xs">
-                    <Text size="sm">
-                      <b>{suspect.name}</b> {placeOf(suspect)} · {titleOf(suspect, language)}
+                    <Text size="sm" fw={620}>
+                      {sentenceOf(suspect, language)}
                     </Text>
                     {!suspect.namedByModel && (
                       <Confidence value={suspect.confidence} lead={index === 0 && task.verdict === 'root_cause'} />

@@ -1,4 +1,4 @@
-import { withoutSignal, withoutSubject, withTimes } from './sentences';
+import { withTimes } from './sentences';
 
 const iso = (time) => `<${new Date(time).toISOString()}>`;
 const justAfterMidnight = Date.parse('2026-03-02T00:05:00Z');
@@ -20,15 +20,4 @@ describe('the times in a sentence', () => {
     'are left alone in %s',
     (text) => expect(withTimes(text, justAfterMidnight, iso)).toBe(text),
   );
-});
-
-it("drops a service's name from the start of a sentence, but not from a longer name or a call", () => {
-  expect(withoutSubject('cart: latency rose', 'cart')).toBe('latency rose');
-  expect(withoutSubject('cart-db: latency rose', 'cart')).toBe('cart-db: latency rose');
-  expect(withoutSubject('cart → db: latency rose', 'cart')).toBe('cart → db: latency rose');
-});
-
-it("drops a series' name and labels from a sentence, and no other remark", () => {
-  expect(withoutSignal('errors (http:errors{pod="a"}) rose (p95)', 'http:errors')).toBe('errors rose (p95)');
-  expect(withoutSignal('延迟（latency_seconds）升高', 'latency_seconds')).toBe('延迟升高');
 });

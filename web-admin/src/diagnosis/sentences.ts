@@ -13,13 +13,3 @@ export function withTimes(text: string, near: number, format: (time: number, dat
     return date ? format(written, true) : format(written + Math.round((near - written) / DAY_MS) * DAY_MS, false);
   });
 }
-
-/** A finding's sentence, for a place that already names its service. */
-export function withoutSubject(text: string, name: string): string {
-  const prefix = [': ', '：', ', ', '，'].map((mark) => name + mark).find((start) => text.startsWith(start));
-  return prefix ? text.slice(prefix.length) : text;
-}
-
-/** A finding's sentence without its series' full name, for a place that is skimmed. The evidence keeps the name. */
-export const withoutSignal = (text: string, signal: string): string =>
-  text.replace(/ ?[(（]([\w:.]+)(?:\{[^{}]*\})?[)）]/g, (whole, name: string) => (name === signal ? '' : whole));

@@ -20,7 +20,7 @@ export interface Cause {
   /** The process is gone, and not merely stuck. */
   stopped?: boolean;
   fault: Suspect['fault'];
-  /** Reads after the entity's name and a comma. */
+  /** Makes a sentence after the entity's name. */
   title: LocalText;
   reason: LocalText;
   advice?: Suspect['advice'];

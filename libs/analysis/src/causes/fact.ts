@@ -6,6 +6,8 @@ import { statementOf, type Worded } from '../words/phrase';
 /** A finding before it has an id. */
 export interface Fact {
   text: Worded;
+  /** The reason gives this in other words, or it says how much of the service is lost. Otherwise it is further proof. */
+  part?: 'reason' | 'impact';
   /** Without one, it comes from that telemetry input. */
   series?: MetricSeries;
   source?: number;

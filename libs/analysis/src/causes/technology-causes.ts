@@ -72,11 +72,12 @@ function factOf({ measure, spell, usual, now, since }: Observation, entity: Enti
     now: amount(now, unit),
     since: moment(spell.since),
   };
-  if (spec.when[0].changed)
-    return { kind: 'change', text: say('signal.changed', params), series, source, entity, since };
+  const isTold = series.signal === spec.when[0].signal || spec.sentence.en.includes(`{${series.signal}}`);
+  const seen = { series, source, entity, since, part: isTold ? ('reason' as const) : undefined };
+  if (spec.when[0].changed) return { ...seen, kind: 'change', text: say('signal.changed', params) };
   const moved = since !== null && Number.isFinite(usual) && now !== usual;
   const text = say(moved ? (now > usual ? 'signal.rose' : 'signal.fell') : 'signal.is', params);
-  return { text, series, source, entity, since, unit, normal: usual, now };
+  return { ...seen, text, unit, normal: usual, now };
 }
 
 function paramsOf({ entity, lead, others }: Sighting): Params {
@@ -120,7 +121,10 @@ function causeOf(spec: CauseSpec, sightings: Sighting[], measures: Measure[], se
   const { labels } = lead.measure.series;
   const parts = Object.entries(labels).filter(([label]) => !PLACE.test(label));
   const which = partial && replicas.length === 1 ? (labels.slot ? ['slot'] : ['instance', 'pod']) : [];
-  const params = paramsOf(worst);
+  const some = say(replicas.length > 1 ? 'replicas.several' : 'replicas.one', { name: entity.name, which: replicas });
+  const params = { ...paramsOf(worst), ...(partial && { name: some }) };
+  const namesReplicas = partial && spec.sentence.en.includes('{name}');
+  const isLost = spec.code.endsWith('down');
   const sentence = worded(spec.sentence, params);
   const title = worded(spec.title, params);
   return [
@@ -136,10 +140,10 @@ function causeOf(spec: CauseSpec, sightings: Sighting[], measures: Measure[], se
       replicas,
       stopped: spec.stopped,
       fault: spec.fault,
-      title: textOf(partial ? say('replicas.title', { title, ...counts }) : title),
+      title: textOf(partial ? say(isLost ? 'replicas.lost' : 'replicas.title', { title, ...counts }) : title),
       reason: sentences(
         sentence,
-        all > 1 && replicas.length > 0 && say(partial ? 'replicas.some' : 'replicas.all', counts),
+        all > 1 && replicas.length > 0 && !namesReplicas && say(partial ? 'replicas.some' : 'replicas.all', counts),
       ),
       advice: [{ text: textOf(worded(spec.advice, params)), ...(spec.command && { command: spec.command }) }],
       facts: [lead, ...others].map((observation) => factOf(observation, entity, spec)),

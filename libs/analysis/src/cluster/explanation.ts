@@ -5,11 +5,10 @@ import { sentences } from '../wording';
 import { textOf, worded, wordsFrom } from '../words/phrase';
 import type { Root } from './chains';
 import { rolloutBefore, showDifference } from './facts';
-import { culpritOf, inNamespace, refOf, type Fault } from './fault';
+import { inNamespace, refOf, type Fault } from './fault';
 import { FAULTS } from './words/faults';
 
 const say = wordsFrom({
-  'kubernetes.affects': { en: 'This affects {names}.', zh: '受影响的有 {names}。' },
   'kubernetes.after_rollout': {
     en: 'Its latest rollout changed {differences}.',
     zh: '它最近一次发布更改了 {differences}。',
@@ -35,10 +34,8 @@ function commandOf({ kubectl, patch }: Fault): string | undefined {
 
 /** A fault in words: what it is, why, and what to do. */
 export function explanationOf(root: Root, now: number): Pick<Cause, 'title' | 'reason' | 'advice'> {
-  const { code, params, kubectl, workload, victims } = root;
+  const { code, params, kubectl, workload } = root;
   const { title, reason, advice } = FAULTS[code];
-  const names = [...new Set(victims.map((victim) => culpritOf(victim).name))];
-  const unnamed = names.filter((name) => !Object.values(params).includes(name));
   // A rollout is beside the point where the thing to mend is another object.
   const rollout = kubectl.some((word) => /^(service|configmap|networkpolicy)\//.test(word))
     ? undefined
@@ -55,7 +52,6 @@ export function explanationOf(root: Root, now: number): Pick<Cause, 'title' | 'r
     title: textOf(worded(title, params)),
     reason: sentences(
       ended,
-      unnamed.length > 0 && say('kubernetes.affects', { names: unnamed }),
       rollout && say('kubernetes.after_rollout', { differences: rollout.differences.map(showDifference) }),
     ),
     advice: steps,

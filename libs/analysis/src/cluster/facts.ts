@@ -16,6 +16,14 @@ const say = wordsFrom({
     en: '{kind} {name} has {ready} of {desired} pods ready. {pod} is {state}, with a restart count of {restarts}.',
     zh: '{kind} {name} 的 {desired} 个 Pod 中有 {ready} 个就绪。{pod} 处于 {state}，已重启 {restarts} 次。',
   },
+  'kubernetes.pods_waiting': {
+    en: '{kind} {name} has {ready} of {desired} pods ready, and {pod} is {state}.',
+    zh: '{kind} {name} 的 {desired} 个 Pod 中有 {ready} 个就绪，{pod} 处于 {state}。',
+  },
+  'kubernetes.pods_restarted': {
+    en: '{kind} {name} has been restarting: {pod} has a restart count of {restarts}.',
+    zh: '{kind} {name} 发生过重启：{pod} 已重启 {restarts} 次。',
+  },
   'kubernetes.said': { en: 'Kubernetes says of {about}: {message}', zh: 'Kubernetes 对 {about} 的报告：{message}' },
   'kubernetes.logged': { en: 'The log of {about} says: {message}', zh: '{about} 的日志：{message}' },
   'kubernetes.rolled_out': {
@@ -44,12 +52,16 @@ function podsFact(cluster: Cluster, workload: Workload): Fact {
     containers.reduce((sum, { restarts }) => sum + restarts, 0);
   const pods = cluster.livePodsOf(workload);
   const pod = pods.find(({ ready }) => !ready) ?? pods.find(restartsOf);
-  if (!pod) return { text: say('kubernetes.pods_ready', counts) };
+  const part = pod || counts.ready < desired ? 'impact' : undefined;
+  if (!pod) return { text: say('kubernetes.pods_ready', counts), part };
   const waiting = pod.containers
     .map((container) => container.waiting?.reason)
     .find((reason) => reason && reason !== 'PodInitializing');
   const state = waiting ?? (pod.phase === 'Running' && !pod.ready ? 'NotReady' : pod.phase);
-  return { text: say('kubernetes.pods_unwell', { ...counts, pod: pod.name, state, restarts: restartsOf(pod) }) };
+  const restarts = restartsOf(pod);
+  const unwell = pod.ready && counts.ready >= desired ? 'kubernetes.pods_restarted' : 'kubernetes.pods_unwell';
+  const code = restarts ? unwell : 'kubernetes.pods_waiting';
+  return { text: say(code, { ...counts, pod: pod.name, state, restarts }), part };
 }
 
 function quoteFact({ from, about, lines }: Quote): Fact {
@@ -70,7 +82,7 @@ export function factsOf(cluster: Cluster, root: Root): Fact[] {
     workload.kind !== 'Job' && (workload === root.workload || cluster.readyCount(workload) < workload.desired);
   const shown = workloadsOf(root).filter(isUnwell).slice(0, WORKLOADS_SHOWN);
   const facts: Fact[] = [
-    { text: worded(FAULTS[root.code].reason, root.params), since: root.since },
+    { text: worded(FAULTS[root.code].reason, root.params), since: root.since, part: 'reason' },
     ...(root.quotes ?? []).map(quoteFact),
     ...shown.map((workload) => podsFact(cluster, workload)),
   ];

@@ -74,7 +74,6 @@ function lock(state: DatabaseState, name: string): Sign | undefined {
     felt: ['slow', 'failing'],
     weak: waiting < MANY_WAITERS,
     title: say('database.blocked.title'),
-    opening: say('database.blocked', params),
     onsets: [since, waitingSince],
   };
   const codes: Sign['codes'] = ['blocked'];

@@ -7,8 +7,7 @@ export const say = wordsFrom({
   'database.unnamed_client': { en: 'an unnamed client', zh: '未命名的客户端' },
   'database.client_at': { en: '{client} at {address}', zh: '{client}（{address}）' },
 
-  'database.blocked.title': { en: 'blocked by a lock', zh: '被锁阻塞' },
-  'database.blocked': { en: '{name} is blocked.', zh: '{name} 被阻塞。' },
+  'database.blocked.title': { en: 'is blocked by a lock', zh: '被锁阻塞' },
   'database.lock': { en: 'a lock', zh: '一个锁' },
   'database.lock_on': { en: 'a lock on {table}', zh: '{table} 上的锁' },
   'database.one_waits': { en: 'one waits', zh: '1 个会话' },
@@ -38,8 +37,8 @@ export const say = wordsFrom({
     zh: '检查 {name} 上是否有预备事务、被手动锁定的表，或排在结构变更之前的长事务。',
   },
 
-  'database.connections.title': { en: 'running out of connections', zh: '连接数即将或已经耗尽' },
-  'database.connections': { en: '{name} is running out of connections.', zh: '{name} 的连接即将或已经耗尽。' },
+  'database.connections.title': { en: 'is running out of connections', zh: '连接数接近耗尽' },
+  'database.connections': { en: '{name} is running out of connections.', zh: '{name} 的连接接近耗尽。' },
   'database.full': {
     en: 'At {time}, {name} had no connection left, and refused Inquest too.',
     zh: '{time}，{name} 已无可用连接，Inquest 的连接也被拒绝。',
@@ -74,8 +73,8 @@ export const say = wordsFrom({
     zh: '检查 {table} 的索引和相关查询。',
   },
 
-  'database.replication.title': { en: 'replication falling behind', zh: '复制滞后' },
-  'database.replication.stopped.title': { en: 'replication has stopped', zh: '复制已停止' },
+  'database.replication.title': { en: 'is falling behind in replication', zh: '复制滞后' },
+  'database.replication.stopped.title': { en: 'has stopped replicating', zh: '复制已停止' },
   'database.replication.stopped': {
     en: '{name} is a replica, and is not receiving or not applying the changes of its primary.',
     zh: '{name} 是副本，但未在接收或未在应用主库的变更。',
@@ -89,7 +88,7 @@ export const say = wordsFrom({
     en: 'Read the log of the replica, and look there for paused replay, a long query or a broken link.',
     zh: '查看副本的日志，检查是否暂停了回放、有长查询，或复制连接已中断。',
   },
-  'database.slot.title': { en: 'an unused replication slot', zh: '复制槽无人使用' },
+  'database.slot.title': { en: 'has an unused replication slot', zh: '复制槽无人使用' },
   'database.slot': {
     en: 'Nothing reads the replication slot {slot} of {name}, which keeps {bytes} of WAL on disk.',
     zh: '{name} 的复制槽 {slot} 无人读取，它在磁盘上保留了 {bytes} 的 WAL。',
@@ -99,7 +98,7 @@ export const say = wordsFrom({
     zh: '启动 {slot} 的消费者；如果它已不再使用，请删除该复制槽。',
   },
 
-  'database.slow_command.title': { en: 'held up by a slow command', zh: '被慢命令阻塞' },
+  'database.slow_command.title': { en: 'is held up by a slow command', zh: '被慢命令阻塞' },
   'database.slow_command': { en: '{name} is held up by a slow command.', zh: '{name} 被慢命令阻塞。' },
   'database.slow_command.detail': {
     en: 'In the last minute {command}, mostly from {client}, kept {name} busy for {time}, and for up to {longest} at a time.',
@@ -113,7 +112,7 @@ export const say = wordsFrom({
     en: 'The latency monitor of {name} shows a pause of {time} for {event}.',
     zh: '{name} 的延迟监控显示 {event} 造成了 {time} 的停顿。',
   },
-  'database.memory.title': { en: 'at its memory limit', zh: '内存达到上限' },
+  'database.memory.title': { en: 'is at its memory limit', zh: '内存达到上限' },
   'database.memory': {
     en: '{name} uses {used} of its {limit} of memory and may evict nothing, so it refuses writes at that limit.',
     zh: '{name} 已使用 {limit} 内存中的 {used}，且不允许淘汰键，因此达到上限后会拒绝写入。',

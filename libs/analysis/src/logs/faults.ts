@@ -36,7 +36,7 @@ const ofServer = (verdict: Verdict, title: LocalText): LoggedFault => ({
 const freeDisk = {
   check: 'limit',
   fault: 'capacity',
-  title: { en: 'out of disk space', zh: '磁盘空间耗尽' },
+  title: { en: 'is out of disk space', zh: '磁盘空间耗尽' },
   advice: {
     en: 'Free some space on the volume that the error names, or enlarge it.',
     zh: '清理或扩容错误信息所指的存储卷。',
@@ -63,7 +63,7 @@ export const FAULTS: Partial<Record<LogSign, LoggedFault>> = {
     server: {
       check: 'down',
       fault: 'down',
-      title: { en: 'not taking connections', zh: '无法接受连接' },
+      title: { en: 'is not taking connections', zh: '无法接受连接' },
       advice: {
         en: 'Check that {server} is running, and listens at the address in the error.',
         zh: '检查 {server} 是否在运行，并监听错误信息中的地址。',
@@ -84,8 +84,8 @@ export const FAULTS: Partial<Record<LogSign, LoggedFault>> = {
     needsPeer: true,
     weak: true,
     felt: ['slow', 'failing'],
-    server: { ...slowCalls, title: { en: 'not answering in time', zh: '响应超时' } },
-    client: { ...slowCalls, title: { en: 'timing out on calls to {server}', zh: '调用 {server} 超时' } },
+    server: { ...slowCalls, title: { en: 'is not answering in time', zh: '响应超时' } },
+    client: { ...slowCalls, title: { en: 'is timing out on calls to {server}', zh: '调用 {server} 超时' } },
   },
   unknown_host: {
     client: {
@@ -103,13 +103,13 @@ export const FAULTS: Partial<Record<LogSign, LoggedFault>> = {
       {
         check: 'limit',
         fault: 'capacity',
-        title: { en: 'out of connections', zh: '连接数耗尽' },
+        title: { en: 'is out of connections', zh: '连接数耗尽' },
         advice: {
           en: 'Find which clients hold the connections of {server}. Close idle ones, shrink their pools, or raise the limit.',
           zh: '查明哪些客户端占用了 {server} 的连接。关闭空闲连接、缩小连接池或提高上限。',
         },
       },
-      { en: 'turned away by {server}, which is out of connections', zh: '因 {server} 连接数耗尽而被拒绝' },
+      { en: 'is turned away by {server}, which is out of connections', zh: '因 {server} 连接数耗尽而被拒绝' },
     ),
     needsPeer: true,
   },
@@ -117,7 +117,7 @@ export const FAULTS: Partial<Record<LogSign, LoggedFault>> = {
     {
       check: 'limit',
       fault: 'errors',
-      title: { en: 'read-only', zh: '处于只读状态' },
+      title: { en: 'is read-only', zh: '处于只读状态' },
       advice: {
         en: 'Check whether {server} has failed over or was set to read-only, and point {client} at the primary.',
         zh: '检查 {server} 是否发生了主从切换或被设为只读，并让 {client} 连接主库。',
@@ -129,7 +129,7 @@ export const FAULTS: Partial<Record<LogSign, LoggedFault>> = {
     {
       check: 'limit',
       fault: 'memory',
-      title: { en: 'out of memory', zh: '内存耗尽' },
+      title: { en: 'is out of memory', zh: '内存耗尽' },
       advice: {
         en: 'Find what fills the memory of {server}. Remove it, or raise the limit.',
         zh: '查明是什么占满了 {server} 的内存，将其清理或提高上限。',
@@ -142,7 +142,7 @@ export const FAULTS: Partial<Record<LogSign, LoggedFault>> = {
       {
         check: 'mismatch',
         fault: 'errors',
-        title: { en: 'refusing the login of {client}', zh: '拒绝 {client} 登录' },
+        title: { en: 'is refusing the login of {client}', zh: '拒绝 {client} 登录' },
         advice: {
           en: 'Compare the credentials of {client} with its account on {server}. One of them may have been rotated.',
           zh: '核对 {client} 的凭据与它在 {server} 上的账号，其中一方可能已被轮换。',
@@ -156,7 +156,7 @@ export const FAULTS: Partial<Record<LogSign, LoggedFault>> = {
     client: {
       check: 'mismatch',
       fault: 'errors',
-      title: { en: 'asking for a database that does not exist', zh: '访问的数据库不存在' },
+      title: { en: 'is asking for a database that does not exist', zh: '访问的数据库不存在' },
       advice: {
         en: 'Check the name of the database in the settings of {client}, and whether it was dropped or renamed.',
         zh: '检查 {client} 配置中的数据库名，以及该数据库是否被删除或改名。',
@@ -167,13 +167,13 @@ export const FAULTS: Partial<Record<LogSign, LoggedFault>> = {
     server: {
       check: 'mismatch',
       fault: 'errors',
-      title: { en: 'showing a certificate that {client} rejects', zh: '证书被 {client} 拒绝' },
+      title: { en: 'is showing a certificate that {client} rejects', zh: '证书被 {client} 拒绝' },
       advice: checkCertificate,
     },
     client: {
       check: 'mismatch',
       fault: 'errors',
-      title: { en: 'rejecting the certificate of {server}', zh: '拒绝 {server} 的证书' },
+      title: { en: 'is rejecting the certificate of {server}', zh: '拒绝 {server} 的证书' },
       advice: checkCertificate,
     },
   },
@@ -183,7 +183,7 @@ export const FAULTS: Partial<Record<LogSign, LoggedFault>> = {
     client: {
       check: 'mismatch',
       fault: 'errors',
-      title: { en: 'denied a permission', zh: '权限被拒绝' },
+      title: { en: 'is denied a permission', zh: '权限被拒绝' },
       advice: {
         en: 'Check the rights of {client} to what the error names, and who last changed them.',
         zh: '检查 {client} 对错误信息所指对象的权限，以及最近是谁更改了这些权限。',
@@ -203,7 +203,7 @@ export const FAULTS: Partial<Record<LogSign, LoggedFault>> = {
     client: {
       check: 'limit',
       fault: 'errors',
-      title: { en: 'writing to a read-only file system', zh: '写入只读文件系统' },
+      title: { en: 'is writing to a read-only file system', zh: '写入只读文件系统' },
       advice: {
         en: 'Check how the volume of {client} is mounted. The kernel remounts one as read-only after disk errors.',
         zh: '检查 {client} 的存储卷是如何挂载的。磁盘出错后，内核会将其重新挂载为只读。',
@@ -216,7 +216,7 @@ export const FAULTS: Partial<Record<LogSign, LoggedFault>> = {
     client: {
       check: 'limit',
       fault: 'memory',
-      title: { en: 'out of memory', zh: '内存耗尽' },
+      title: { en: 'is out of memory', zh: '内存耗尽' },
       advice: {
         en: 'Take a heap profile of {client}, then restart it or raise its limit.',
         zh: '采集 {client} 的堆快照，然后重启或提高其内存上限。',

@@ -106,7 +106,12 @@ function shiftIn(
     onset: times[start]!,
     course: { times, values: scaled, end },
     warmingUp: isYoung && family !== 'errors' && effect < LARGEST_WARM_UP,
-    describe: () => describeShift(signal, { times, values }, { normal, now, band: band(), start, end, borrowed }),
+    describe: () =>
+      describeShift(
+        signal,
+        { times, values },
+        { normal, now, band: band(), start, end, borrowed, replicas: Math.round(replicas) },
+      ),
   };
 }
 

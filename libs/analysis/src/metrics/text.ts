@@ -1,5 +1,6 @@
 import type { Chart, Unit } from '@inquest/contracts';
 import type { Description, Family } from '../anomaly';
+import { compareText } from '../collections';
 import type { Signal } from './signals';
 import type { Points } from '../telemetry';
 import { tidy } from '../wording';
@@ -10,6 +11,10 @@ import { say } from './words';
 const MAX_CHART_POINTS = 240;
 /** Labels that the sentence already covers, or that tell a reader nothing. */
 const PLACE_LABELS = /^(service|pod|client|server|cluster|namespace|job|node|id|uid|image|name|endpoint|metrics_path)$/;
+/** These say who measured, or how. */
+const SOURCE_LABELS = /^(instance|entity|system|address|quantile)$/;
+const MEDIAN = /(^|[^a-z\d])([pq]?50|median)($|[^a-z\d])/i;
+const MEAN = /mean|avg|average| \/ /i;
 
 const MEASURES: Partial<Record<Family, Worded>> = {
   latency: say('measure.latency'),
@@ -31,14 +36,29 @@ function selectorOf({ series: { name, labels } }: Signal): string {
   return matchers.length ? `${name}{${matchers.join(', ')}}` : name;
 }
 
-/** In words where the role is known, followed by the metric's name if `exact`. */
-function measureOf(signal: Signal, exact: boolean): Worded {
-  const { role, scope } = signal;
-  const selector = selectorOf(signal);
+/** Whether a latency is a mean or a percentile, if its metric tells. */
+export function statisticOf({ role, series }: Signal): Worded | undefined {
+  if (role.family !== 'latency') return undefined;
+  if (role.tail === 0) return say('measure.max');
+  if (role.tail < 0.5 || series.labels.quantile || MEDIAN.test(series.name))
+    return say('measure.percentile', { percentile: tidy(100 * (1 - role.tail)) });
+  return series.technology || MEAN.test(series.name) ? say('measure.mean') : undefined;
+}
+
+/** In words where the role is known, with what tells it from the entity's other series, such as a route. */
+function measureOf(signal: Signal): Worded {
+  const { role, scope, series } = signal;
   const plain = (role.inverted ? INVERTED_MEASURES : MEASURES)[role.family];
-  if (!plain) return say('measure.metric', { selector });
-  const measure = scope === 'outbound' || scope === 'network' ? say(`measure.${scope}`, { measure: plain }) : plain;
-  return exact ? say('measure.exact', { measure, selector }) : measure;
+  const isOfCalls = plain && (scope === 'outbound' || scope === 'network');
+  const named = plain ?? say('measure.metric', { metric: series.name });
+  const measure = isOfCalls ? say(`measure.${scope}`, { measure: plain }) : named;
+  const parts = Object.entries(series.labels)
+    .filter(([label]) => !PLACE_LABELS.test(label) && !SOURCE_LABELS.test(label))
+    .sort(([a], [b]) => compareText(a, b))
+    .map((pair) => pair.join(' '));
+  const statistic = scope === 'network' ? undefined : statisticOf(signal);
+  const details = [...(statistic ? [statistic] : []), ...parts];
+  return details.length ? say('measure.qualified', { measure, details }) : measure;
 }
 
 function chartOf({ times, values }: Points, unit: Unit, factor: number): Chart {
@@ -53,6 +73,8 @@ export interface ShiftFacts {
   start: number;
   end: number;
   borrowed: number;
+  /** How many replicas report this signal. */
+  replicas: number;
 }
 
 export function describeShift(signal: Signal, points: Points, facts: ShiftFacts): Description {
@@ -70,22 +92,23 @@ export function describeShift(signal: Signal, points: Points, facts: ShiftFacts)
   const end = times[facts.end];
   const rose = now > normal;
   const isNewPod = facts.borrowed > 0 && facts.start === facts.borrowed && series.labels.pod && normal > 0;
-  const sentence = (exact: boolean): Worded =>
-    say(isNewPod ? 'metric.new_pod' : rose ? 'metric.rose' : 'metric.fell', {
-      party: partyOf(signal.entity, signal.client, exact ? series.labels.pod : undefined),
-      measure: measureOf(signal, exact),
-      usual: amount(normal, unit),
-      now: amount(now, unit),
-      since: moment(times[facts.start]!),
-      end: end ? say('metric.until', { time: moment(end) }) : '',
-    });
-  const [text, brief] = [sentence(true), sentence(false)];
+  const { pod, instance } = series.labels;
+  const text = say(isNewPod ? 'metric.new_pod' : rose ? 'metric.rose' : 'metric.fell', {
+    party: partyOf(signal.entity, signal.client, pod, facts.replicas > 1 ? instance : undefined),
+    measure: measureOf(signal),
+    usual: amount(normal, unit),
+    now: amount(now, unit),
+    since: moment(times[facts.start]!),
+    end: end ? say('metric.until', { time: moment(end) }) : '',
+  });
+  const isOfRequests = (signal.scope === 'served' || signal.scope === 'call') && !role.inverted && rose;
   const chart = { ...chartOf(points, unit, factor), normalBand: { low, high } };
   const { query, link } = series;
   return {
     kind: 'metric',
     text,
-    brief,
+    selector: selectorOf(signal),
+    ...(isOfRequests && { requests: { statistic: statisticOf(signal), until: end, replicas: facts.replicas } }),
     direction: rose ? 'up' : 'down',
     normal,
     now,

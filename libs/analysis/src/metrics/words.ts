@@ -11,8 +11,11 @@ export const say = wordsFrom({
   'measure.free_memory': { en: 'free memory', zh: '可用内存' },
   'measure.outbound': { en: '{measure} of its outgoing calls', zh: '对外调用的{measure}' },
   'measure.network': { en: 'the time lost between client and server', zh: '客户端与服务端之间的耗时' },
-  'measure.metric': { en: '{selector}', zh: '指标 {selector} ' },
-  'measure.exact': { en: '{measure} ({selector})', zh: '{measure}（{selector}）' },
+  'measure.metric': { en: '{metric}', zh: '指标 {metric}' },
+  'measure.qualified': { en: '{measure} ({details})', zh: '{measure}（{details}）' },
+  'measure.mean': { en: 'mean', zh: '平均值' },
+  'measure.max': { en: 'max', zh: '最大值' },
+  'measure.percentile': { en: 'p{percentile}', zh: 'p{percentile}' },
   'metric.rose': {
     en: '{party}: {measure} rose from {usual} to {now} at {since}{end}.',
     zh: '{party}：{measure}于 {since} 从 {usual} 升至 {now}{end}。',

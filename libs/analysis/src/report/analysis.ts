@@ -26,7 +26,7 @@ function rankingOf(investigation: Investigation, findings: Findings): Ranking & 
     .flatMap(({ judgement }) => [...(judgement.cause.edges ?? []), ...inferredEdges(judgement, evidence)]);
   const suspectsOf = (): Ranking['suspects'] =>
     listed.map(({ judgement, confidence }, rank) => ({
-      ...suspectFor(judgement, confidence, evidence, findings),
+      ...suspectFor(judgement, confidence, investigation, findings),
       ...(rank > 0 && judgement.cause.ofObject && confidence >= CONFIDENT && { separate: true }),
     }));
   if (top && byMechanism) {
@@ -42,7 +42,7 @@ function rankingOf(investigation: Investigation, findings: Findings): Ranking & 
       unexamined,
     };
   }
-  const ranking = reportShifts(shifts, evidence, findings);
+  const ranking = reportShifts(shifts, evidence, investigation.symptomFacts, findings);
   const leads = top && top.confidence >= WORTH_A_MENTION ? suspectsOf() : [];
   const isNamed = ({ name, confidence }: Ranking['suspects'][number]): boolean =>
     confidence < CONFIDENT && leads.some((lead) => lead.name === name);

@@ -16,7 +16,7 @@ export class Findings {
   }
 
   ofAnomaly({ entity, pod, signal, onset, describe }: Anomaly): Finding {
-    const { brief: _brief, text, ...description } = describe();
+    const { requests: _requests, text, ...description } = describe();
     return this.cite({ entity, pod, signal, since: iso(onset), ...description, ...statementOf(text) });
   }
 
@@ -33,6 +33,9 @@ export class Findings {
   }
 
   private cite(finding: Omit<Finding, 'id'>): Finding {
-    return entryOf(this.byText, finding.text.en, () => ({ id: `f${this.byText.size + 1}`, ...finding }));
+    return entryOf(this.byText, finding.text.en + (finding.selector ?? ''), () => ({
+      id: `f${this.byText.size + 1}`,
+      ...finding,
+    }));
   }
 }

@@ -1,12 +1,14 @@
 import type { Edge, Entity, RuledOut, Suspect } from '@inquest/contracts';
 import { type Anomaly, weightOf, isSymptom } from '../anomaly';
 import { best, groupBy } from '../collections';
+import type { Investigation } from '../investigate';
 import { BELIEVED, isInWindow } from '../symptom/trouble';
 import type { Evidence } from '../ranking/evidence';
 import type { Judgement } from '../ranking/verdict';
 import { sentences } from '../wording';
 import { moment, textOf, verbatim } from '../words/phrase';
 import type { Findings } from './findings';
+import { impactOfMechanism } from './impact';
 import { say } from './words';
 
 /** What the requests of each entity on the way to a cause show. */
@@ -31,7 +33,12 @@ export function inferredEdges({ route }: Judgement, { dependencies, graph, entit
   });
 }
 
-export function suspectFor(judgement: Judgement, confidence: number, evidence: Evidence, findings: Findings): Suspect {
+export function suspectFor(
+  judgement: Judgement,
+  confidence: number,
+  { evidence, symptomFacts }: Investigation,
+  findings: Findings,
+): Suspect {
   const { cause, route, change, echoes } = judgement;
   const { entity, code, fault, title, advice } = cause;
   const symptoms = symptomsOn(judgement, evidence);
@@ -42,16 +49,17 @@ export function suspectFor(judgement: Judgement, confidence: number, evidence: E
     ...facts.map((fact) => findings.ofFact(fact, entity)),
     ...symptoms.filter((symptom) => symptom.entity === entity).map((symptom) => findings.ofAnomaly(symptom)),
   ];
-  const victims = (route?.path ?? []).filter((one) => one !== entity && one.kind === 'service').map(({ name }) => name);
   const assumed = inferredEdges(judgement, evidence).findLast(({ origin }) => origin === 'layers');
-  const alerted = echoes.find((echo) => echo.measured && echo.entity !== entity && !victims.includes(echo.entity.name));
   const reason = sentences(
     cause.reason,
     change?.since != null && say('reason.after_change', { time: moment(change.since) }),
-    victims.length > 0 && !cause.victims?.length && say('reason.reach', { victims }),
-    alerted && say('reason.explains', { name: alerted.entity.name, title: verbatim(alerted.title) }),
-    assumed && say('reason.assumed', { client: assumed.from, server: assumed.to }),
   );
+  const told = [
+    ...cause.facts.filter(({ part, text }) => part === 'reason' || reason.en.includes(text.en)),
+    ...(change?.since == null ? [] : change.facts),
+  ];
+  const impact = impactOfMechanism(judgement, symptomFacts, evidence, findings);
+  const caveat = assumed && say('reason.assumed', { client: assumed.from, server: assumed.to });
   return {
     ...entity,
     labels: { ...entity.labels, ...cause.labels },
@@ -60,6 +68,9 @@ export function suspectFor(judgement: Judgement, confidence: number, evidence: E
     cause: code,
     title,
     reason: textOf(reason),
+    reasonFindingIds: [...new Set(told.map((fact) => findings.ofFact(fact, entity).id))],
+    ...(impact && { impact }),
+    ...(caveat && { caveat: textOf(caveat) }),
     path: (route?.path ?? [entity]).map(({ name }) => name).reverse(),
     findingIds: [...new Set(cited.map(({ id }) => id))],
     ...(advice && { advice }),

@@ -1,7 +1,9 @@
 import type { RuledOut, Suspect } from '@inquest/contracts';
 import { isSymptom } from '../anomaly';
-import type { Candidate, Context } from '../ranking/candidates';
+import type { Fact } from '../causes/fact';
+import type { Candidate } from '../ranking/candidates';
 import { type Belief, CONFIDENT } from '../ranking/confidence';
+import type { Evidence } from '../ranking/evidence';
 import type { Findings } from './findings';
 import { innocentRelease, onsetOf, sufferingOf, suspectOf, victimOf } from './suspects';
 
@@ -28,7 +30,7 @@ const RELEASE_SHARE = 0.15;
 const CLOSEST_RIVALS = 3;
 
 /** The report where no mechanism was found, from the shifts alone. */
-export function reportShifts(believed: Belief[], context: Context, findings: Findings): Ranking {
+export function reportShifts(believed: Belief[], context: Evidence, symptomFacts: Fact[], findings: Findings): Ranking {
   const candidates = believed.map(({ candidate }) => candidate);
   const beliefs = believed.map(({ confidence }) => confidence);
   const [top] = candidates;
@@ -45,7 +47,7 @@ export function reportShifts(believed: Belief[], context: Context, findings: Fin
     .filter(([rank], place) => place < CLOSEST_RIVALS || (place < MAX_SUSPECTS && beliefs[rank]! >= UNLIKELY))
     .map(([rank, candidate]) => {
       const citations = CITATIONS[beliefs[rank]! < UNLIKELY ? 'unlikely' : rank ? 'rival' : 'first'];
-      return suspectOf(candidate, beliefs[rank]!, citations, context, findings);
+      return suspectOf(candidate, beliefs[rank]!, citations, { ...context, symptomFacts }, findings);
     });
   const subject = candidates.find(({ entity }) => entity === context.subject);
   const symptom = subject?.evidence.find(({ anomaly }) => isSymptom(anomaly));

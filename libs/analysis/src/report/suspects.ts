@@ -2,11 +2,15 @@ import { abridge, withoutFrames } from '@inquest/catalogue';
 import type { Entity, Finding, LocalText, RuledOut, Suspect } from '@inquest/contracts';
 import { type Anomaly, type Family, weightOf, isSymptom } from '../anomaly';
 import { groupBy } from '../collections';
+import type { Fact } from '../causes/fact';
 import { slowRoute } from '../causes/slow-route';
 import type { Blame } from '../ranking/blame';
 import { type Candidate, type Context, leadOf } from '../ranking/candidates';
 import type { Judged } from '../ranking/explanations';
 import { CONFIDENT } from '../ranking/confidence';
+import type { Evidence } from '../ranking/evidence';
+import { impactAlong } from './impact';
+import { sentenceOf } from './requests';
 import { say } from './words';
 import type { Findings } from './findings';
 import { nameOf, sentences } from '../wording';
@@ -56,11 +60,8 @@ export function onsetOf(candidate: Candidate, citations: number): number | undef
 const blamesRelease = ({ release, evidence }: Candidate): boolean =>
   release !== undefined && release.weight >= WORTH_CITING * (evidence[0]?.weight ?? 0);
 
-function factOf({ entity, release }: Candidate, lead: Judged | undefined): LocalText {
-  if (lead) {
-    const { brief, text } = lead.anomaly.describe();
-    return brief ?? text;
-  }
+function factOf({ entity, release }: Candidate, lead: Judged | undefined, { anomalies }: Evidence): LocalText {
+  if (lead) return sentenceOf(lead.anomaly, anomalies);
   return say('reason.only_changed', { name: nameOf(entity), time: moment(release!.release.time) });
 }
 
@@ -71,22 +72,16 @@ function changeText(blame: Blame | undefined, lead: Judged | undefined): LocalTe
 }
 
 /** A new error in its logs often says outright what is wrong. */
-function logText(cited: Finding[]): LocalText | null {
-  const log = cited.find(({ kind, direction }) => kind === 'log' && direction === 'new');
-  if (!log || log === cited[0]) return null;
+function logText(log: Finding | undefined): LocalText | null {
+  if (!log) return null;
   return say('reason.logs', { line: abridge(withoutFrames(log.examples!.at(-1)!), 160) });
-}
-
-function reachText(victims: Entity[]): LocalText | null {
-  if (!victims.length) return null;
-  return say('reason.would_reach', { victims: victims.map(({ name }) => name) });
 }
 
 export function suspectOf(
   candidate: Candidate,
   confidence: number,
   citations: number,
-  context: Context,
+  context: Evidence & { symptomFacts: Fact[] },
   findings: Findings,
 ): Suspect {
   const { entity, evidence, victims, tied } = candidate;
@@ -100,26 +95,39 @@ export function suspectOf(
       ? slowRoute(entity, context.routes.get(entity) ?? [], lead.anomaly.onset)
       : undefined;
   if (route) cited.push(findings.ofFact(route, entity));
+  const log = cited.slice(1).find(({ kind, direction }) => kind === 'log' && direction === 'new');
   const facts = [
-    factOf(candidate, lead),
+    factOf(candidate, lead, context),
     route && textOf(route.text),
-    logText(cited),
+    logText(log),
     changeText(release, lead),
-    reachText(victims),
   ];
+  const told = [cited[0], route && cited.at(-1), log, release && findings.ofRelease(release.release)];
+  const path = context.graph.path(entity, (tied && context.subject) || entity, new Set(victims));
+  // What a mere lead has done to others is not known.
+  const impact =
+    confidence >= CONFIDENT && tied
+      ? impactAlong(
+          [...new Set([...path.toReversed(), ...victims])].filter((one) => one !== entity),
+          context.symptomFacts,
+          context,
+          findings,
+        )
+      : undefined;
   const fault = release || !lead ? 'release' : FAULTS[lead.anomaly.family];
+  const caller = !release && lead?.anomaly.scope === 'network' ? lead.anomaly.client : undefined;
   const isSymptomOnly = (fault === 'latency' || fault === 'errors') && !cited.some(({ kind }) => kind === 'log');
   return {
     ...entity,
     confidence,
     fault,
     cause: `shift.${fault}`,
-    reason: sentences(
-      !tied && say('reason.separate'),
-      ...facts,
-      isSymptomOnly && confidence >= CONFIDENT && say('reason.no_mechanism'),
-    ),
-    path: context.graph.path(entity, (tied && context.subject) || entity, new Set(victims)).map(({ name }) => name),
+    reason: sentences(...facts, !tied && say('reason.separate')),
+    reasonFindingIds: [...new Set(told.flatMap((finding) => finding?.id ?? []))],
+    ...(impact && { impact }),
+    ...(isSymptomOnly && confidence >= CONFIDENT && { caveat: textOf(say('reason.no_mechanism')) }),
+    ...(caller && { advice: [{ text: textOf(say('advice.network', { client: caller.name, name: entity.name })) }] }),
+    path: path.map(({ name }) => name),
     findingIds: [...new Set(cited.map(({ id }) => id))],
   };
 }

@@ -2,14 +2,9 @@ import { wordsFrom } from '../words/phrase';
 
 /** The sentences that tie a cause to the alert. */
 export const say = wordsFrom({
-  'reason.no_mechanism': { en: 'The mechanism behind that was not found.', zh: '未能找到其背后的机制。' },
-  'reason.reach': { en: 'That accounts for the trouble in {victims}.', zh: '这可以解释 {victims} 的异常。' },
-  'reason.explains': {
-    en: 'That accounts for the alert on {name}: {title}.',
-    zh: '这可以解释 {name} 的告警：{title}。',
-  },
+  'reason.no_mechanism': { en: 'The mechanism behind it was not found.', zh: '未能找到其背后的机制。' },
   'reason.assumed': {
-    en: 'That {client} depends on {server} is assumed, since no metric or trace says so.',
+    en: 'It is assumed that {client} depends on {server}: no metric or trace shows it.',
     zh: '{client} 依赖 {server} 是推测的，没有指标或链路可以证实。',
   },
   'reason.after_change': {
@@ -25,9 +20,46 @@ export const say = wordsFrom({
     zh: '{name} 出错，但这可以由 {cause} 的异常来解释。',
   },
   'victim.echo': {
-    en: '{name}: {title}, but the trouble in {cause} accounts for that.',
-    zh: '{name}：{title}，但这可以由 {cause} 的异常来解释。',
+    en: '{name} {title}, but the trouble in {cause} accounts for that.',
+    zh: '{name} {title}，但这可以由 {cause} 的异常来解释。',
   },
+  'advice.network': {
+    en: 'Check the network between {client} and {name} for delay or loss, and whether requests queue before {name} takes them.',
+    zh: '检查 {client} 与 {name} 之间的网络是否有延迟或丢包，以及请求在被 {name} 处理前是否排队。',
+  },
+  'requests.to': { en: 'requests to {name}', zh: '发往 {name} 的请求' },
+  'requests.from': { en: 'calls from {client} to {name}', zh: '{client} 对 {name} 的调用' },
+  'requests.replica': { en: '{name} (replica {replica})', zh: '{name}（副本 {replica}）' },
+  'requests.up_to': { en: 'up to {value}', zh: '多达 {value}' },
+  'requests.statistic': { en: '{value} ({statistic})', zh: '{value}（{statistic}）' },
+  'requests.fail': {
+    en: '{now} of the {requests} fail, against {usual} before',
+    zh: '{requests}有 {now} 失败，此前为 {usual}',
+  },
+  'requests.failed': {
+    en: '{now} of the {requests} failed, against {usual} before',
+    zh: '{requests}曾有 {now} 失败，此前为 {usual}',
+  },
+  'requests.take': { en: '{requests} take {now}, against {usual} before', zh: '{requests}耗时 {now}，此前为 {usual}' },
+  'requests.took': {
+    en: '{requests} took {now}, against {usual} before',
+    zh: '{requests}曾耗时 {now}，此前为 {usual}',
+  },
+  'requests.since': { en: 'Since {since}, {clause}.', zh: '自 {since} 起，{clause}。' },
+  'requests.between': { en: 'From {since} to {until}, {clause}.', zh: '{since} 至 {until}，{clause}。' },
+  'impact.result': { en: 'As a result, {clause}.', zh: '因此，{clause}。' },
+  'impact.so': { en: 'As a result, {sentence}', zh: '因此，{sentence}' },
+  'impact.meanwhile': { en: 'Meanwhile, {clause}.', zh: '与此同时，{clause}。' },
+  'impact.state': { en: '{name} {title}', zh: '{name} {title}' },
+  'impact.affects': { en: 'That affects {names:and}.', zh: '受影响的有 {names}。' },
+  'impact.affects_too': { en: 'It also affects {names:and}.', zh: '受影响的还有 {names}。' },
+  'normal.errors': {
+    en: 'At most {value} of the requests to {name} failed.',
+    zh: '发往 {name} 的请求最多有 {value} 失败。',
+  },
+  'normal.no_errors': { en: 'No request to {name} failed.', zh: '发往 {name} 的请求没有失败。' },
+  'normal.latency': { en: 'Requests to {name} took at most {value}.', zh: '发往 {name} 的请求耗时最多 {value}。' },
+  'normal.others': { en: 'No fault was found in {names:and}.', zh: '未在 {names} 中发现故障。' },
   'gap.unconfirmed': {
     en: 'The trouble was not confirmed: in this window, neither the alert nor the requests of {name} show anything unusual.',
     zh: '未能确认存在异常：在此时间范围内，告警和 {name} 的请求都没有显示异常。',
@@ -46,7 +78,6 @@ export const say = wordsFrom({
   },
   'reason.changed': { en: 'It was changed at {time}.', zh: '它在 {time} 发生过变更。' },
   'reason.logs': { en: 'It has begun to log "{line}".', zh: '它开始输出日志“{line}”。' },
-  'reason.would_reach': { en: 'That would account for the trouble in {victims}.', zh: '这可以解释 {victims} 的异常。' },
   'victim.slow_above': {
     en: '{name} is slow, but the trouble in {cause}, {link}, accounts for that.',
     zh: '{name} 变慢，但这可以由{link} {cause} 的异常来解释。',

@@ -59,8 +59,8 @@ export function stateCauses(
       const facts = found.facts.map((fact) => ({ source, entity: found.entity, ...fact }));
       if (!cause) return { causes: [], facts };
       const entity = entities.named(name).length ? entities.get(name, labels, kind) : found.entity;
-      const title =
-        cause.fault === 'capacity' ? FILLING : { en: FAULT_NAMES.en[cause.fault], zh: FAULT_NAMES.zh[cause.fault] };
+      const general = { en: FAULT_NAMES.en[cause.fault], zh: FAULT_NAMES.zh[cause.fault] };
+      const title = textOf(cause.title ?? (cause.fault === 'capacity' ? FILLING : general));
       const judged = { ...cause, reason: textOf(cause.reason), title, entity, labels, facts, victims, edges, alone };
       return { causes: [{ ...judged, felt: ['slow', 'failing'], timing: 1, measured: true }], facts: [] };
     }

@@ -30,7 +30,9 @@ export function certificate({ page, input }: Inquiry): Explanation | null {
   const entity = entityOf('certificate', name, labels, 'namespace');
   const left = (first - Math.max(input.noticedAt, times.at(-1)!)) / 1000;
   const isRenewed = last - first > 86_400_000;
-  const text = say(isRenewed ? 'certificate.renewed' : left > 0 ? 'certificate.expires' : 'certificate.expired', {
+  const code = isRenewed ? 'certificate.renewed' : left > 0 ? 'certificate.expires' : 'certificate.expired';
+  const title = say(`${code}.title`);
+  const text = say(code, {
     name,
     end: moment(first),
     renewedUntil: moment(last),
@@ -49,7 +51,7 @@ export function certificate({ page, input }: Inquiry): Explanation | null {
   return {
     entity,
     facts: [{ text, series, points, unit: 'seconds', now: points.values.at(-1) }],
-    cause: { code: 'certificate.expiry', check: 'expiry', fault: 'expiry', reason: text, since: null, advice },
+    cause: { code: 'certificate.expiry', check: 'expiry', fault: 'expiry', title, reason: text, since: null, advice },
     alone: true,
   };
 }

@@ -146,6 +146,7 @@ export function crashLoop(inquiry: Inquiry): Explanation | null {
       code: isOom ? 'container.oom_killed' : 'container.crash_loop',
       check: isOom ? 'limit' : 'down',
       fault,
+      title: say(isOom ? 'crash.oom_title' : 'crash.title'),
       reason,
       advice,
       since,

@@ -2,7 +2,7 @@ import type { Entity, Labels, PhraseParam } from '@inquest/contracts';
 import { best, groupBy } from '../collections';
 import { mean } from '../statistics';
 import type { MetricSeries } from '../telemetry';
-import { amount, compound } from '../words/phrase';
+import { amount } from '../words/phrase';
 import { say } from './words/failures';
 import { around, between, matching, total } from '../curves';
 import type { Fact } from '../causes/fact';
@@ -32,7 +32,6 @@ function routeFacts({ page, at, entities }: Inquiry, onset: number): Fact[] {
     const routeLabels = routeLabelsOf(labels);
     const [route, status] = [routeLabels.map((label) => labels[label]).join(' '), labels[statusLabelOf(labels)]];
     if (!route && !status) return [];
-    const what = status ? say(route ? 'failures.status_on_route' : 'failures.status', { status, route }) : route;
     const served = total(matching(requests, labels, ...PLACE, ...routeLabels));
     const failed = new Map(series.times.map((time, index) => [time, series.values[index]!]));
     const points = {
@@ -42,12 +41,15 @@ function routeFacts({ page, at, entities }: Inquiry, onset: number): Fact[] {
     const { before, after } = around(points, onset, at);
     // These sentences may follow the case against a dependency, so they say whose failures they count.
     const service = entities.serviceIn(labels) ?? entities.serviceIn(page.labels);
-    const text = compound(
-      say('failures.share', { what, share: percent(share), service }),
-      Number.isFinite(before + after) &&
-        say(route ? 'failures.of_route' : 'failures.of_all', { now: percent(after), usual: percent(before) }),
-    );
-    return [{ text, series, since: onset, unit: 'per_second', now: mean(between(series, onset - 1, at).values) }];
+    const params = {
+      service,
+      target: route ? say('failures.on_route', { route, service }) : service,
+      how: status ? say('failures.with_status', { status }) : '',
+    };
+    if (!Number.isFinite(before + after))
+      return [{ text: say('failures.share', { ...params, share: percent(share) }), series, since: onset }];
+    const text = say('failures.of_requests', { ...params, now: percent(after), usual: percent(before) });
+    return [{ text, part: 'impact', series, points, since: onset, unit: 'ratio', normal: before, now: after }];
   });
 }
 

@@ -24,7 +24,7 @@ export interface Explanation {
   entity: Entity;
   facts: Fact[];
   /** Absent where the facts only describe the symptom. */
-  cause?: Pick<Cause, 'code' | 'check' | 'fault' | 'reason' | 'advice' | 'since'>;
+  cause?: Pick<Cause, 'code' | 'check' | 'fault' | 'reason' | 'advice' | 'since'> & Partial<Pick<Cause, 'title'>>;
   ruledOut?: Omit<RuledOut, 'findingIds'>[];
   edges?: Edge[];
   /** Nothing else in the telemetry can bear on it. */

@@ -110,7 +110,8 @@ export function targetDown(inquiry: Inquiry): Explanation | null {
     reason,
     since,
   } as const;
-  if (!machine?.dead) return { entity: service, facts, cause };
+  const title = down.length < job.length ? say('target.lost', { count: down.length, all: job.length }) : undefined;
+  if (!machine?.dead) return { entity: service, facts, cause: { ...cause, title } };
   const victim = textOf(say('target.victim', { name, host: machine.dead }));
   return {
     entity: entityOf(labels.node ? 'node' : 'host', machine.dead, labels),

@@ -60,3 +60,12 @@ it('refuses a second template for a code, and names a code that it does not know
   expect(() => wordsFrom({ 'test.rose': { en: '', zh: '' } })).toThrow('test.rose');
   expect(() => render({ code: 'test.unknown', params: {} }, 'en')).toThrow('test.unknown');
 });
+
+it('has a space beside a name in Chinese, and none beside more Chinese', () => {
+  const say = wordsFrom({
+    'test.connect': { en: '{server}', zh: '无法连接 {server} 的端口' },
+    'test.store': { en: 'its database', zh: '其数据库' },
+  });
+  expect(say('test.connect', { server: 'db' }).zh).toBe('无法连接 db 的端口');
+  expect(say('test.connect', { server: say('test.store') }).zh).toBe('无法连接其数据库的端口');
+});

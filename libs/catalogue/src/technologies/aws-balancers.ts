@@ -62,7 +62,7 @@ const targetsDown = (id: string, prefix: string): CauseSpec => ({
   when: [{ signal: 'unhealthy', above: 1, rose: 2 }],
   felt: ['failing', 'slow'],
   alerts: unhealthyMetrics(prefix),
-  title: { en: 'targets are down', zh: '有目标不可用' },
+  title: { en: 'has targets down', zh: '有目标不可用' },
   sentence: {
     en: 'Since {since}, {unhealthy} of the targets of {name} fail the load balancer’s health check.',
     zh: '自 {since} 起，{name} 有 {unhealthy} 个目标未通过负载均衡器的健康检查。',

@@ -21,10 +21,10 @@ const busy = {
   fault: 'cpu',
   when: [{ signal: 'cpu', above: 90, rose: 1.5 }],
   felt: ['slow', 'failing'],
-  title: { en: 'its CPU is saturated', zh: 'CPU 饱和' },
+  title: { en: 'has saturated its CPU', zh: 'CPU 饱和' },
   sentence: {
-    en: 'The CPU of {name} is saturated: since {since} it is {cpu} busy, against {cpu.usual} before.',
-    zh: '{name} 的 CPU 已饱和：自 {since} 起使用率为 {cpu}，此前为 {cpu.usual}。',
+    en: 'Since {since}, it is {cpu} busy, against {cpu.usual} before.',
+    zh: '自 {since} 起使用率为 {cpu}，此前为 {cpu.usual}。',
   },
 } satisfies Partial<CauseSpec>;
 
@@ -61,10 +61,10 @@ export const rds: Technology = {
       when: [{ signal: 'space', below: 200 * 2 ** 20 }],
       felt: ['failing'],
       alerts: statistics(RDS_SPACE),
-      title: { en: 'running out of storage', zh: '存储空间即将或已经耗尽' },
+      title: { en: 'is running out of storage', zh: '存储空间接近耗尽' },
       sentence: {
-        en: '{name} is running out of storage: since {since} it has {space} free, against {space.usual} before.',
-        zh: '{name} 的存储空间即将或已经耗尽：自 {since} 起剩余 {space}，此前为 {space.usual}。',
+        en: 'Since {since}, it has {space} free, against {space.usual} before.',
+        zh: '自 {since} 起剩余 {space}，此前为 {space.usual}。',
       },
       advice: {
         en: 'Allocate more storage to {name}, and look for logs or replication slots that hold space.',
@@ -78,7 +78,7 @@ export const rds: Technology = {
       when: [{ signal: 'credit', below: 1 }],
       felt: ['slow', 'failing'],
       alerts: statistics('aws_rds_burst_balance'),
-      title: { en: 'out of I/O credit', zh: 'I/O 积分耗尽' },
+      title: { en: 'is out of I/O credit', zh: 'I/O 积分耗尽' },
       sentence: {
         en: 'Since {since}, the I/O burst balance of {name} is down to {credit}. Without it, the disk is throttled to its baseline.',
         zh: '自 {since} 起，{name} 的 I/O 突增余额降至 {credit}。余额耗尽后，磁盘会被限制在基准性能。',
@@ -97,7 +97,7 @@ export const rds: Technology = {
       // CloudWatch does not give the limit.
       weak: true,
       alerts: statistics('aws_rds_database_connections'),
-      title: { en: 'far more connections', zh: '连接数剧增' },
+      title: { en: 'has far more connections', zh: '连接数剧增' },
       sentence: {
         en: 'Since {since}, {name} has {connections} connections, against {connections.usual} before.',
         zh: '自 {since} 起，{name} 有 {connections} 个连接，此前为 {connections.usual} 个。',
@@ -115,7 +115,7 @@ export const rds: Technology = {
       when: [{ signal: 'lag', above: 330, rose: 3 }],
       felt: [],
       alerts: statistics('aws_rds_replica_lag'),
-      title: { en: 'replication falling behind', zh: '复制滞后' },
+      title: { en: 'is falling behind in replication', zh: '复制滞后' },
       sentence: {
         en: 'The replica {name} has been falling behind since {since}, and now lags by {lag}.',
         zh: '自 {since} 起副本 {name} 开始滞后，目前落后 {lag}。',
@@ -161,10 +161,10 @@ export const elasticache: Technology = {
       when: [{ signal: 'memory', above: 98 }],
       felt: ['failing', 'slow'],
       alerts: [...statistics(CACHE_MEMORY), 'aws_elasticache_evictions_sum'],
-      title: { en: 'running out of memory', zh: '内存即将或已经耗尽' },
+      title: { en: 'is running out of memory', zh: '内存接近耗尽' },
       sentence: {
-        en: '{name} is running out of memory: since {since} it uses {memory}, against {memory.usual} before. When full, it evicts keys or refuses writes.',
-        zh: '{name} 的内存即将或已经耗尽：自 {since} 起已使用 {memory}，此前为 {memory.usual}。占满后它会淘汰键或拒绝写入。',
+        en: 'Since {since}, it uses {memory}, against {memory.usual} before. When full, it evicts keys or refuses writes.',
+        zh: '自 {since} 起已使用 {memory}，此前为 {memory.usual}。占满后它会淘汰键或拒绝写入。',
       },
       advice: {
         en: 'Find the keys that filled {name}, or move it to a larger node type.',

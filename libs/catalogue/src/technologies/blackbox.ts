@@ -37,7 +37,7 @@ export const blackbox: Technology = {
       fault: 'expiry',
       when: [{ signal: 'expired', above: 1 }],
       felt: ['failing'],
-      title: { en: 'its certificate has expired', zh: '证书已过期' },
+      title: { en: 'has an expired certificate', zh: '证书已过期' },
       sentence: {
         en: 'The certificate of {name} expired at about {since}.',
         zh: '{name} 的证书已于 {since} 前后过期。',
@@ -52,10 +52,10 @@ export const blackbox: Technology = {
       felt: ['failing'],
       weak: true,
       alerts: ['probe_success', 'probe_http_status_code'],
-      title: { en: 'down', zh: '不可用' },
+      title: { en: 'is down', zh: '不可用' },
       sentence: {
-        en: '{name} is down: its probes have failed since {since}. Nothing that is monitored here shows why.',
-        zh: '{name} 不可用：自 {since} 起对它的探测一直失败。现有的监控数据无法说明原因。',
+        en: 'Its probes have failed since {since}. Nothing that is monitored here shows why.',
+        zh: '自 {since} 起对它的探测一直失败。现有的监控数据无法说明原因。',
       },
       advice: { en: 'Call {name} by hand to see how it fails.', zh: '手动访问 {name}，看看它是如何失败的。' },
     },

@@ -28,7 +28,7 @@ export const caddy: Technology = {
       when: [{ signal: 'slotUp', below: 0 }],
       felt: ['failing', 'slow'],
       alerts: [HEALTHY],
-      title: { en: 'down', zh: '不可用' },
+      title: { en: 'is down', zh: '不可用' },
       sentence: {
         en: 'Caddy has marked {name} as down since {since}: it fails its health check.',
         zh: '自 {since} 起，Caddy 将 {name} 标记为不可用：它未通过健康检查。',

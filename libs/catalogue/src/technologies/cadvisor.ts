@@ -61,10 +61,10 @@ export const cadvisor: Technology = {
       when: [{ signal: 'throttled', above: 0.25, rose: 3 }],
       felt: ['slow', 'failing'],
       alerts: [THROTTLED, 'container_cpu_cfs_throttled_seconds_total'],
-      title: { en: 'throttled at its CPU limit', zh: '达到 CPU 上限被限流' },
+      title: { en: 'is throttled at its CPU limit', zh: '达到 CPU 上限被限流' },
       sentence: {
-        en: '{name} is held back by its CPU limit: since {since} it is throttled in {throttled} of periods, against {throttled.usual} before.',
-        zh: '{name} 受到 CPU 上限的限制：自 {since} 起有 {throttled} 的周期被限流，此前为 {throttled.usual}。',
+        en: 'Since {since}, {name} is throttled in {throttled} of periods, against {throttled.usual} before.',
+        zh: '自 {since} 起，{name} 有 {throttled} 的周期被限流，此前为 {throttled.usual}。',
       },
       advice: {
         en: 'Raise the CPU limit of {name} or add replicas, and find out why it needs more.',
@@ -78,10 +78,10 @@ export const cadvisor: Technology = {
       when: [{ signal: 'memoryShare', above: 0.95, rose: 1.1 }],
       felt: ['slow', 'failing'],
       alerts: [MEMORY, 'container_memory_usage_bytes'],
-      title: { en: 'at its memory limit', zh: '达到内存上限' },
+      title: { en: 'is at its memory limit', zh: '达到内存上限' },
       sentence: {
-        en: '{name} is running out of memory: since {since} it uses {memoryShare} of its limit, against {memoryShare.usual} before.',
-        zh: '{name} 的内存即将或已经耗尽：自 {since} 起已使用上限的 {memoryShare}，此前为 {memoryShare.usual}。',
+        en: 'Since {since}, {name} uses {memoryShare} of its limit, against {memoryShare.usual} before.',
+        zh: '自 {since} 起，{name} 已使用上限的 {memoryShare}，此前为 {memoryShare.usual}。',
       },
       advice: {
         en: 'Take a heap profile of {name} before it is killed. A higher limit buys time.',

@@ -70,7 +70,7 @@ export const django: Technology = {
       when: [{ signal: 'queriesEach', above: 8, rose: 4 }],
       unless: [{ signal: 'misses', above: 0.2, rose: 1.6 }],
       felt: ['slow'],
-      title: { en: 'far more queries for each request', zh: '每个请求的查询数剧增' },
+      title: { en: 'runs far more queries for each request', zh: '每个请求的查询数剧增' },
       sentence: {
         en: 'Since {since}, {name} runs {queriesEach} database queries for each request, against {queriesEach.usual} before. A query in a loop (N+1) does that.',
         zh: '自 {since} 起，{name} 每个请求执行 {queriesEach} 次数据库查询，此前为 {queriesEach.usual} 次。循环中的查询（N+1）会造成这种情况。',
@@ -88,7 +88,7 @@ export const django: Technology = {
       felt: ['slow'],
       weak: true,
       alerts: ['django_cache_get_misses_total', 'django_cache_get_hits_total'],
-      title: { en: 'missing its cache', zh: '缓存未命中' },
+      title: { en: 'has far more cache misses', zh: '缓存未命中' },
       sentence: {
         en: 'Since {since}, {misses} of the cache look-ups of {name} miss, against {misses.usual} before.',
         zh: '自 {since} 起，{name} 的缓存未命中率为 {misses}，此前为 {misses.usual}。',

@@ -70,7 +70,7 @@ export const elasticsearch: Technology = {
       when: [{ signal: 'nodes', fell: 1.02 }],
       felt: ['failing', 'slow'],
       alerts: [NODES, STATUS, 'elasticsearch_cluster_health_unassigned_shards'],
-      title: { en: 'a node has left', zh: '有节点脱离集群' },
+      title: { en: 'has lost a node', zh: '有节点脱离集群' },
       sentence: {
         en: '{name} lost a node at {since}: it has {nodes}, against {nodes.usual} before.',
         zh: '{name} 于 {since} 失去了节点：现有 {nodes} 个，此前为 {nodes.usual} 个。',
@@ -89,7 +89,7 @@ export const elasticsearch: Technology = {
       unless: [{ signal: 'nodes', fell: 1.02 }],
       felt: ['failing'],
       alerts: [STATUS],
-      title: { en: 'primary shards are unassigned', zh: '有主分片未分配' },
+      title: { en: 'has unassigned primary shards', zh: '有主分片未分配' },
       sentence: {
         en: '{name} has been red since {since}: a primary shard is unassigned, so part of its data cannot be read or written.',
         zh: '自 {since} 起 {name} 处于红色状态：有主分片未分配，部分数据无法读写。',
@@ -104,7 +104,7 @@ export const elasticsearch: Technology = {
       when: [{ signal: 'disk', above: 0.95 }],
       felt: ['failing'],
       alerts: [FREE, 'elasticsearch_filesystem_data_free_bytes'],
-      title: { en: 'running out of disk space', zh: '磁盘空间即将或已经耗尽' },
+      title: { en: 'is running out of disk space', zh: '磁盘空间接近耗尽' },
       sentence: {
         en: 'Since {since}, a data disk of {name} is {disk} full. By default, its indices become read-only at 95%.',
         zh: '自 {since} 起，{name} 的一块数据盘已使用 {disk}。默认情况下，达到 95% 时其上的索引会变为只读。',
@@ -119,7 +119,7 @@ export const elasticsearch: Technology = {
       when: [{ signal: 'rejected', above: 0.2, rose: 5 }],
       felt: ['failing', 'slow'],
       alerts: [REJECTED, 'elasticsearch_thread_pool_queue_count'],
-      title: { en: 'rejecting requests', zh: '正在拒绝请求' },
+      title: { en: 'is rejecting requests', zh: '正在拒绝请求' },
       sentence: {
         en: 'The {type} thread pool of {name} is full: since {since} it rejects tasks, at {rejected}.',
         zh: '{name} 的 {type} 线程池已满：自 {since} 起以 {rejected} 的速度拒绝任务。',
@@ -137,10 +137,10 @@ export const elasticsearch: Technology = {
       when: [{ signal: 'tripped', above: 0.1, rose: 5 }],
       felt: ['failing'],
       alerts: ['elasticsearch_breakers_tripped'],
-      title: { en: 'refusing requests for lack of heap', zh: '因堆内存不足拒绝请求' },
+      title: { en: 'is refusing requests for lack of heap', zh: '因堆内存不足拒绝请求' },
       sentence: {
-        en: '{name} is short of heap memory: since {since} its circuit breakers refuse requests, at {tripped}.',
-        zh: '{name} 的堆内存不足：自 {since} 起，其熔断器以 {tripped} 的速度拒绝请求。',
+        en: 'Since {since}, its circuit breakers refuse requests, at {tripped}.',
+        zh: '自 {since} 起，其熔断器以 {tripped} 的速度拒绝请求。',
       },
       advice: {
         en: 'Look for large aggregations or bulk requests on {name}.',
@@ -155,7 +155,7 @@ export const elasticsearch: Technology = {
       when: [{ signal: 'collecting', above: 0.15, rose: 4 }],
       felt: ['slow', 'failing'],
       alerts: [GC, 'elasticsearch_jvm_memory_used_bytes'],
-      title: { en: 'stalled by garbage collection', zh: '因垃圾回收而停顿' },
+      title: { en: 'is stalled by garbage collection', zh: '因垃圾回收而停顿' },
       sentence: {
         en: 'Since {since}, a node of {name} spends {collecting} of its time in garbage collection, against {collecting.usual} before.',
         zh: '自 {since} 起，{name} 的一个节点有 {collecting} 的时间用于垃圾回收，此前为 {collecting.usual}。',
@@ -173,7 +173,7 @@ export const elasticsearch: Technology = {
       felt: ['slow'],
       weak: true,
       alerts: ['elasticsearch_indices_search_query_time_seconds'],
-      title: { en: 'slow searches', zh: '搜索缓慢' },
+      title: { en: 'is slow to search', zh: '搜索缓慢' },
       sentence: {
         en: 'Since {since}, a search on {name} takes {searchTime} on each shard, against {searchTime.usual} before.',
         zh: '自 {since} 起，{name} 上的搜索在每个分片耗时 {searchTime}，此前为 {searchTime.usual}。',

@@ -62,10 +62,10 @@ export const envoy: Technology = {
       when: [{ signal: 'healthy', below: 0.75, fell: 1.3 }],
       felt: ['failing', 'slow'],
       alerts: ['envoy_cluster_membership_healthy', 'envoy_cluster_upstream_cx_none_healthy'],
-      title: { en: 'down', zh: '不可用' },
+      title: { en: 'is down', zh: '不可用' },
       sentence: {
-        en: 'Hosts of {name} are down: since {since}, Envoy counts {healthy} of them as healthy, against {healthy.usual} before.',
-        zh: '{name} 有主机不可用：自 {since} 起 Envoy 认为健康的主机占 {healthy}，此前为 {healthy.usual}。',
+        en: 'Since {since}, Envoy counts {healthy} of its hosts as healthy, against {healthy.usual} before.',
+        zh: '自 {since} 起 Envoy 认为健康的主机占 {healthy}，此前为 {healthy.usual}。',
       },
       advice: {
         en: 'Read /clusters on Envoy’s admin port to see which hosts of {name} are out, and check that they are running.',
@@ -79,10 +79,10 @@ export const envoy: Technology = {
       when: [{ signal: 'refused', above: 0.5, rose: 10 }],
       felt: ['failing', 'slow'],
       alerts: ['envoy_cluster_upstream_cx_connect_fail'],
-      title: { en: 'not accepting connections', zh: '不接受连接' },
+      title: { en: 'is not accepting connections', zh: '不接受连接' },
       sentence: {
-        en: '{name} cannot be reached: since {since}, Envoy’s connections to it fail at {refused}.',
-        zh: '无法访问 {name}：自 {since} 起，Envoy 到它的连接以 {refused} 的速度失败。',
+        en: 'Since {since}, Envoy’s connections to {name} fail at {refused}.',
+        zh: '自 {since} 起，Envoy 到 {name} 的连接以 {refused} 的速度失败。',
       },
       advice: {
         en: 'Check that {name} is running, and listens on the port that Envoy uses.',
@@ -98,7 +98,7 @@ export const envoy: Technology = {
       // A slow upstream also fills the breaker.
       weak: true,
       alerts: ['envoy_cluster_upstream_rq_pending_overflow', 'envoy_cluster_upstream_cx_overflow'],
-      title: { en: 'its circuit breaker is open', zh: '熔断器已打开' },
+      title: { en: 'has an open circuit breaker', zh: '熔断器已打开' },
       sentence: {
         en: 'Since {since}, the circuit breaker of {name} refuses requests to {envoy_cluster_name}, at {overflow}.',
         zh: '自 {since} 起，{name} 的熔断器以 {overflow} 的速度拒绝发往 {envoy_cluster_name} 的请求。',

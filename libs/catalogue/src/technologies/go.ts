@@ -55,8 +55,8 @@ export const go: Technology = {
       ],
       alerts: ['go_sql_wait_count_total', 'go_sql_in_use_connections'],
       sentence: {
-        en: 'The database pool of {name} is exhausted: since {since} every connection is in use, and requests queue for one at {queueing}.',
-        zh: '{name} 的数据库连接池已耗尽：自 {since} 起所有连接都被占用，请求以 {queueing} 的速度排队等待。',
+        en: 'Since {since}, every connection is in use, and requests queue for one at {queueing}.',
+        zh: '自 {since} 起所有连接都被占用，请求以 {queueing} 的速度排队等待。',
       },
     },
     {
@@ -64,10 +64,10 @@ export const go: Technology = {
       code: 'go.goroutine_leak',
       check: 'leak',
       when: [{ signal: 'goroutines', climbed: 300, rose: 3 }],
-      title: { en: 'leaking goroutines', zh: 'goroutine 泄漏' },
+      title: { en: 'is leaking goroutines', zh: 'goroutine 泄漏' },
       sentence: {
-        en: '{name} seems to leak goroutines: since {since} they have grown steadily from {goroutines.usual} to {goroutines}.',
-        zh: '{name} 疑似泄漏 goroutine：自 {since} 起从 {goroutines.usual} 个持续增长到 {goroutines} 个。',
+        en: 'Since {since}, the goroutines of {name} have grown steadily from {goroutines.usual} to {goroutines}.',
+        zh: '自 {since} 起，{name} 的 goroutine 从 {goroutines.usual} 个持续增长到 {goroutines} 个。',
       },
     },
     {
@@ -77,7 +77,7 @@ export const go: Technology = {
       when: [{ signal: 'goroutines', above: 200, rose: 4 }],
       unless: [{ signal: 'goroutines', climbed: 300 }],
       felt: [],
-      title: { en: 'goroutines pile up', zh: 'goroutine 堆积' },
+      title: { en: 'is piling up goroutines', zh: 'goroutine 堆积' },
       sentence: {
         en: 'Since {since}, {goroutines} goroutines have piled up in {name}, against {goroutines.usual} before.',
         zh: '自 {since} 起，{name} 中堆积了 {goroutines} 个 goroutine，此前为 {goroutines.usual} 个。',
@@ -91,7 +91,7 @@ export const go: Technology = {
       felt: ['slow'],
       weak: true,
       alerts: ['go_gc_duration_seconds', 'go_gc_duration_seconds_sum', 'go_gc_duration_seconds_count'],
-      title: { en: 'busy with garbage collection', zh: '忙于垃圾回收' },
+      title: { en: 'is busy with garbage collection', zh: '忙于垃圾回收' },
       sentence: {
         en: 'Since {since}, {name} collects garbage at {collections}, against {collections.usual} before: it allocates far more, or its heap is at GOMEMLIMIT.',
         zh: '自 {since} 起，{name} 垃圾回收的频率为 {collections}，此前为 {collections.usual}：内存分配剧增，或堆已达到 GOMEMLIMIT。',

@@ -68,7 +68,7 @@ export const haproxy: Technology = {
       when: [{ signal: 'slotUp', below: 0 }],
       felt: ['failing', 'slow'],
       alerts: ['haproxy_server_status', 'haproxy_server_up', 'haproxy_backend_active_servers'],
-      title: { en: 'down', zh: '不可用' },
+      title: { en: 'is down', zh: '不可用' },
       sentence: {
         en: 'HAProxy has marked {name} as down since {since}: it does not answer its health check.',
         zh: '自 {since} 起，HAProxy 将 {name} 标记为不可用：它不响应健康检查。',
@@ -88,7 +88,7 @@ export const haproxy: Technology = {
       ],
       onCaller: true,
       felt: ['failing', 'slow'],
-      title: { en: 'servers taken out of service', zh: '服务器被停用' },
+      title: { en: 'has servers out of service', zh: '服务器被停用' },
       sentence: {
         en: 'Since {since}, servers behind {name} are disabled for maintenance or draining: {activeSlots} are in use, against {activeSlots.usual} before.',
         zh: '自 {since} 起，{name} 后面的服务器因维护或排空被停用：在用 {activeSlots} 台，此前为 {activeSlots.usual} 台。',
@@ -102,7 +102,7 @@ export const haproxy: Technology = {
       when: [{ signal: 'sessions', above: 0.95 }],
       felt: ['slow', 'failing'],
       alerts: ['haproxy_frontend_current_sessions'],
-      title: { en: 'at its limit of connections', zh: '连接数达到上限' },
+      title: { en: 'is at its limit of connections', zh: '连接数达到上限' },
       sentence: {
         en: 'Since {since}, the front end {proxy} of {name} uses {sessions} of its connection limit (maxconn), so new clients wait.',
         zh: '自 {since} 起，{name} 的前端 {proxy} 已用掉连接上限（maxconn）的 {sessions}，新的客户端只能等待。',
@@ -121,7 +121,7 @@ export const haproxy: Technology = {
       felt: ['slow', 'failing'],
       weak: true,
       alerts: ['haproxy_backend_current_queue'],
-      title: { en: 'queueing requests', zh: '请求在排队' },
+      title: { en: 'is queueing requests', zh: '请求在排队' },
       sentence: {
         en: 'Since {since}, {queued} requests wait in the queue of {name}, because its servers are at their connection limit (maxconn).',
         zh: '自 {since} 起，有 {queued} 个请求在 {name} 中排队，因为其服务器已达到连接上限（maxconn）。',

@@ -53,10 +53,10 @@ export const istio: Technology = {
       fault: 'down',
       when: [{ signal: 'unreachable', above: 0.5, rose: 10 }],
       felt: ['failing', 'slow'],
-      title: { en: 'no healthy pod', zh: '没有健康的 Pod' },
+      title: { en: 'has no healthy pod', zh: '没有健康的 Pod' },
       sentence: {
-        en: '{name} cannot be reached: since {since}, the mesh finds no healthy pod or cannot connect to one, for requests at {unreachable}.',
-        zh: '无法访问 {name}：自 {since} 起，网格找不到健康的 Pod 或无法与之建立连接，受影响的请求为 {unreachable}。',
+        en: 'Since {since}, the mesh finds no healthy pod or cannot connect to one, for requests at {unreachable}.',
+        zh: '自 {since} 起，网格找不到健康的 Pod 或无法与之建立连接，受影响的请求为 {unreachable}。',
       },
       advice: {
         en: 'Check that {name} has ready pods, and that its DestinationRule and mTLS mode fit them.',
@@ -69,7 +69,7 @@ export const istio: Technology = {
       fault: 'errors',
       when: [{ signal: 'unrouted', above: 0.5, rose: 10 }],
       felt: ['failing'],
-      title: { en: 'no route in the mesh', zh: '网格中没有路由' },
+      title: { en: 'has no route in the mesh', zh: '网格中没有路由' },
       sentence: {
         en: 'Since {since}, the mesh has no route for requests to {name}, and refuses them at {unrouted}.',
         zh: '自 {since} 起，网格中没有通往 {name} 的路由，请求以 {unrouted} 的速度被拒绝。',
@@ -86,7 +86,7 @@ export const istio: Technology = {
       fault: 'errors',
       when: [{ signal: 'injected', above: 0.2, rose: 10 }],
       felt: ['failing', 'slow'],
-      title: { en: 'the mesh injects faults', zh: '网格在注入故障' },
+      title: { en: 'gets faults injected by the mesh', zh: '网格在注入故障' },
       sentence: {
         en: 'Since {since}, the mesh delays or aborts requests to {name} on purpose, at {injected}.',
         zh: '自 {since} 起，网格以 {injected} 的速度故意延迟或中止发往 {name} 的请求。',
@@ -104,7 +104,7 @@ export const istio: Technology = {
       when: [{ signal: 'overflow', above: 0.5, rose: 5 }],
       felt: ['failing'],
       weak: true,
-      title: { en: 'its circuit breaker is open', zh: '熔断器已打开' },
+      title: { en: 'has an open circuit breaker', zh: '熔断器已打开' },
       sentence: {
         en: 'Since {since}, the mesh’s circuit breaker refuses requests to {name}, at {overflow}.',
         zh: '自 {since} 起，网格的熔断器以 {overflow} 的速度拒绝发往 {name} 的请求。',

@@ -66,10 +66,10 @@ export const jvm: Technology = {
       when: [collecting, full],
       felt: ['slow', 'failing'],
       alerts: [...USED, ...GC],
-      title: { en: 'running out of heap', zh: '堆内存即将或已经耗尽' },
+      title: { en: 'is running out of heap', zh: '堆内存接近耗尽' },
       sentence: {
         en: '{name} is running out of heap: {heap} of it is in use, and since {since} it spends {collecting} of its time in garbage collection.',
-        zh: '{name} 的堆内存即将或已经耗尽：已使用 {heap}，自 {since} 起有 {collecting} 的时间用于垃圾回收。',
+        zh: '{name} 的堆内存接近耗尽：已使用 {heap}，自 {since} 起有 {collecting} 的时间用于垃圾回收。',
       },
       advice: {
         en: 'Take a heap dump of {name}, then restart it. Raise -Xmx only if nothing leaks.',
@@ -84,7 +84,7 @@ export const jvm: Technology = {
       unless: [full],
       felt: ['slow', 'failing'],
       alerts: GC,
-      title: { en: 'stalled by garbage collection', zh: '因垃圾回收而停顿' },
+      title: { en: 'is stalled by garbage collection', zh: '因垃圾回收而停顿' },
       sentence: {
         en: 'Since {since}, {name} spends {collecting} of its time in garbage collection, against {collecting.usual} before.',
         zh: '自 {since} 起，{name} 有 {collecting} 的时间用于垃圾回收，此前为 {collecting.usual}。',
@@ -101,7 +101,7 @@ export const jvm: Technology = {
       when: [{ signal: 'deadlocked', above: 1 }],
       felt: ['slow', 'failing'],
       alerts: DEADLOCKED,
-      title: { en: 'its threads are deadlocked', zh: '线程死锁' },
+      title: { en: 'has deadlocked threads', zh: '线程死锁' },
       sentence: {
         en: 'Since {since}, {deadlocked} threads of {name} are in a deadlock.',
         zh: '自 {since} 起，{name} 有 {deadlocked} 个线程处于死锁状态。',
@@ -118,7 +118,7 @@ export const jvm: Technology = {
       when: [{ signal: 'blocked', above: 5, rose: 5 }],
       unless: [{ signal: 'deadlocked', above: 1 }],
       felt: ['slow', 'failing'],
-      title: { en: 'its threads wait for a lock', zh: '线程在等待锁' },
+      title: { en: 'has threads waiting for a lock', zh: '线程在等待锁' },
       sentence: {
         en: 'Since {since}, {blocked} threads of {name} are blocked on a lock, against {blocked.usual} before.',
         zh: '自 {since} 起，{name} 有 {blocked} 个线程阻塞在锁上，此前为 {blocked.usual} 个。',

@@ -89,7 +89,7 @@ export const kafka: Technology = {
       when: [{ signal: 'brokers', fell: 1.02 }],
       felt: ['failing', 'slow'],
       alerts: ['kafka_brokers', UNDER_REPLICATED],
-      title: { en: 'a broker is down', zh: '有 broker 不可用' },
+      title: { en: 'has a broker down', zh: '有 broker 不可用' },
       sentence: {
         en: '{name} lost a broker at {since}: it has {brokers}, against {brokers.usual} before.',
         zh: '{name} 于 {since} 失去了 broker：现有 {brokers} 个，此前为 {brokers.usual} 个。',
@@ -109,7 +109,7 @@ export const kafka: Technology = {
       ],
       felt: ['slow'],
       alerts: group.alerts,
-      title: { en: 'a partition is not being consumed', zh: '有分区停止消费' },
+      title: { en: 'has a partition that is not being consumed', zh: '有分区停止消费' },
       sentence: {
         en: 'Since {since}, the group {consumergroup} has committed nothing on partition {partition} of {topic} in {name}, where {stuck} messages wait. Other partitions are still consumed.',
         zh: '自 {since} 起，消费组 {consumergroup} 在 {name} 的主题 {topic} 的分区 {partition} 上没有任何提交，积压 {stuck} 条消息。其他分区仍在消费。',
@@ -130,7 +130,7 @@ export const kafka: Technology = {
       felt: ['failing', 'slow'],
       weak: true,
       alerts: [UNDER_REPLICATED, 'kafka_topic_partition_in_sync_replica'],
-      title: { en: 'replicas out of sync', zh: '副本不同步' },
+      title: { en: 'has replicas out of sync', zh: '副本不同步' },
       sentence: {
         en: 'Since {since}, {underReplicated} partitions of {name} have replicas that are out of sync.',
         zh: '自 {since} 起，{name} 有 {underReplicated} 个分区的副本不同步。',

@@ -49,7 +49,7 @@ export const kubeWorkloads: Technology = {
       when: [{ signal: 'refused', above: 1 }],
       felt: ['failing', 'slow'],
       alerts: SHORT_OF_PODS,
-      title: { en: 'its pods are refused', zh: 'Pod 创建被拒绝' },
+      title: { en: 'has its pods refused', zh: 'Pod 创建被拒绝' },
       sentence: {
         en: 'Since {since}, the API server has refused to create the pods of {name}.',
         zh: '自 {since} 起，API Server 一直拒绝创建 {name} 的 Pod。',
@@ -67,7 +67,7 @@ export const kubeWorkloads: Technology = {
       when: [{ signal: 'wanted', below: 0 }],
       stopped: true,
       felt: ['failing', 'slow'],
-      title: { en: 'scaled to zero', zh: '副本数被缩为零' },
+      title: { en: 'is scaled to zero', zh: '副本数被缩为零' },
       sentence: {
         en: '{name} was scaled to zero replicas at {since}, from {wanted.usual}.',
         zh: '{name} 的副本数于 {since} 从 {wanted.usual} 缩为零。',
@@ -86,7 +86,7 @@ export const kubeWorkloads: Technology = {
       // Readiness probes also fail when a dependency does, and new replicas take time to start.
       weak: true,
       alerts: SHORT_OF_PODS,
-      title: { en: 'replicas are unavailable', zh: '有副本不可用' },
+      title: { en: 'has unavailable replicas', zh: '有副本不可用' },
       sentence: {
         en: 'Since {since}, {available} of the replicas that {name} should have are available.',
         zh: '自 {since} 起，{name} 的可用副本仅为期望数量的 {available}。',
@@ -116,7 +116,7 @@ export const kubeJobs: Technology = {
       when: [{ signal: 'failed', above: 1 }],
       felt: [],
       alerts: ['kube_job_failed', 'kube_job_status_failed'],
-      title: { en: 'failed', zh: '执行失败' },
+      title: { en: 'has failed', zh: '执行失败' },
       sentence: {
         en: 'The Job {name} failed at {since}, and Kubernetes will not try it again.',
         zh: 'Job {name} 于 {since} 失败，Kubernetes 不会再重试。',
@@ -154,7 +154,7 @@ export const kubeQuotas: Technology = {
       when: [{ signal: 'used', above: 0.98 }],
       felt: [],
       alerts: ['kube_resourcequota'],
-      title: { en: 'the quota is running out', zh: '配额即将或已经用尽' },
+      title: { en: 'is running out of quota', zh: '配额接近用尽' },
       sentence: {
         en: 'Since {since}, {used} of the quota {name} for {resource} is used. Anything that would exceed it is refused.',
         zh: '自 {since} 起，配额 {name} 的 {resource} 已使用 {used}。超出配额的对象会被拒绝创建。',

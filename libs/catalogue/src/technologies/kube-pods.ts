@@ -58,10 +58,10 @@ export const kubePods: Technology = {
       fault: 'memory',
       when: [{ signal: 'killed', above: 0.5 }],
       alerts: [TERMINATED, RESTARTS, WAITING],
-      title: { en: 'killed for lack of memory', zh: '因内存不足被终止' },
+      title: { en: 'is being killed for lack of memory', zh: '因内存不足被终止' },
       sentence: {
-        en: '{name} runs out of memory: since {since}, a container of it has been killed (OOMKilled) and restarted.',
-        zh: '{name} 内存不足：自 {since} 起，其容器被终止（OOMKilled）并重启。',
+        en: 'Since {since}, a container of {name} has been killed (OOMKilled) and restarted.',
+        zh: '自 {since} 起，{name} 的容器被终止（OOMKilled）并重启。',
       },
       advice: {
         en: 'Raise the memory limit of {name}, or roll back the release that made it need more.',
@@ -75,7 +75,7 @@ export const kubePods: Technology = {
       when: [{ signal: 'crashing', above: 1 }],
       unless: [{ signal: 'killed', above: 0.5 }],
       alerts: [WAITING, RESTARTS],
-      title: { en: 'crash-looping', zh: '反复崩溃' },
+      title: { en: 'is crash-looping', zh: '反复崩溃' },
       sentence: {
         en: '{name} has been crash-looping since {since}: a container of it exits each time that it is restarted.',
         zh: '自 {since} 起 {name} 反复崩溃：其容器每次重启后都会退出。',
@@ -91,7 +91,7 @@ export const kubePods: Technology = {
       check: 'mismatch',
       when: [{ signal: 'noImage', above: 1 }],
       alerts: [WAITING],
-      title: { en: 'its image cannot be pulled', zh: '无法拉取镜像' },
+      title: { en: 'cannot pull its image', zh: '无法拉取镜像' },
       sentence: {
         en: 'Since {since}, a pod of {name} cannot start, because its image cannot be pulled.',
         zh: '自 {since} 起，{name} 的 Pod 因无法拉取镜像而不能启动。',
@@ -107,7 +107,7 @@ export const kubePods: Technology = {
       check: 'mismatch',
       when: [{ signal: 'notCreated', above: 1 }],
       alerts: [WAITING],
-      title: { en: 'its container cannot be created', zh: '无法创建容器' },
+      title: { en: 'cannot create its container', zh: '无法创建容器' },
       sentence: {
         en: 'Since {since}, a container of {name} cannot be created ({reason}).',
         zh: '自 {since} 起，{name} 的容器无法创建（{reason}）。',

@@ -11,7 +11,7 @@ const connections = {
   check: 'limit',
   fault: 'capacity',
   felt: ['failing', 'slow'],
-  title: { en: 'running out of connections', zh: '连接数即将或已经耗尽' },
+  title: { en: 'is running out of connections', zh: '连接数接近耗尽' },
   advice: {
     en: 'Find the client that holds the connections of {name}, or start it with a higher -c.',
     zh: '找出占用 {name} 连接的客户端，或用更大的 -c 启动它。',
@@ -23,7 +23,7 @@ const emptied = {
   check: 'amplification',
   fault: 'latency',
   felt: ['slow'],
-  title: { en: 'emptied', zh: '缓存被清空' },
+  title: { en: 'was emptied', zh: '缓存被清空' },
   advice: {
     en: 'Find out what flushed or restarted {name}, and warm it again.',
     zh: '查明是什么清空或重启了 {name}，并重新预热。',
@@ -77,8 +77,8 @@ export const memcached: Technology = {
       when: [{ signal: 'connections', above: 0.85, rose: 1.3 }],
       alerts: ['memcached_current_connections'],
       sentence: {
-        en: '{name} is running out of connections: since {since}, {connections} of its limit are taken, against {connections.usual} before.',
-        zh: '{name} 的连接即将或已经耗尽：自 {since} 起已占用上限的 {connections}，此前为 {connections.usual}。',
+        en: 'Since {since}, {connections} of its connections are taken, against {connections.usual} before.',
+        zh: '自 {since} 起已占用上限的 {connections}，此前为 {connections.usual}。',
       },
     },
     {
@@ -86,8 +86,8 @@ export const memcached: Technology = {
       when: [{ signal: 'refused', above: 0.1, rose: 5 }],
       alerts: ['memcached_connections_rejected_total', 'memcached_connections_listener_disabled_total'],
       sentence: {
-        en: '{name} is out of connections: since {since} it turns new ones away, at {refused}.',
-        zh: '{name} 的连接已耗尽：自 {since} 起以 {refused} 的速度拒绝新连接。',
+        en: 'Since {since}, it turns new connections away, at {refused}.',
+        zh: '自 {since} 起以 {refused} 的速度拒绝新连接。',
       },
     },
     {
@@ -97,7 +97,7 @@ export const memcached: Technology = {
       when: [missing, evicting],
       felt: ['slow'],
       alerts: ['memcached_items_evicted_total'],
-      title: { en: 'out of memory and evicting items', zh: '内存已满，正在淘汰条目' },
+      title: { en: 'is out of memory and evicting items', zh: '内存已满，正在淘汰条目' },
       sentence: {
         en: '{name} is at its memory limit and evicts items at {evictions}. Since {since}, {misses} of look-ups miss the cache, against {misses.usual} before.',
         zh: '{name} 已达到内存上限，以 {evictions} 的速度淘汰条目。自 {since} 起未命中率为 {misses}，此前为 {misses.usual}。',
@@ -132,7 +132,7 @@ export const memcached: Technology = {
       felt: ['slow'],
       weak: true,
       alerts: [COMMANDS],
-      title: { en: 'cache misses', zh: '缓存未命中' },
+      title: { en: 'has far more cache misses', zh: '缓存未命中' },
       sentence: {
         en: 'Since {since}, {misses} of look-ups miss the cache {name}, against {misses.usual} before.',
         zh: '自 {since} 起，缓存 {name} 的未命中率为 {misses}，此前为 {misses.usual}。',

@@ -60,10 +60,10 @@ export const micrometer: Technology = {
       // Threads run out whenever something that they call is slow.
       weak: true,
       alerts: BUSY,
-      title: { en: 'out of request threads', zh: '请求线程耗尽' },
+      title: { en: 'is out of request threads', zh: '请求线程耗尽' },
       sentence: {
-        en: '{name} is out of request threads: since {since}, {threads} of them are busy, against {threads.usual} before.',
-        zh: '{name} 的请求线程已耗尽：自 {since} 起有 {threads} 处于忙碌状态，此前为 {threads.usual}。',
+        en: 'Since {since}, {threads} of its request threads are busy, against {threads.usual} before.',
+        zh: '自 {since} 起有 {threads} 处于忙碌状态，此前为 {threads.usual}。',
       },
       advice: {
         en: 'Take a thread dump of {name} to see what its request threads wait for.',
@@ -78,7 +78,7 @@ export const micrometer: Technology = {
       felt: ['slow', 'failing'],
       weak: true,
       alerts: ['executor_queued_tasks', 'executor_queue_remaining_tasks'],
-      title: { en: 'tasks queue for an executor', zh: '任务在线程池中排队' },
+      title: { en: 'has tasks queueing for an executor', zh: '任务在线程池中排队' },
       sentence: {
         en: 'Since {since}, {tasks} tasks wait for a thread in an executor of {name}, against {tasks.usual} before.',
         zh: '自 {since} 起，{name} 的线程池中有 {tasks} 个任务在等待线程，此前为 {tasks.usual} 个。',

@@ -69,10 +69,10 @@ export const mongodb: Technology = {
       when: [{ signal: 'queued', above: 2, rose: 3 }],
       felt: ['slow', 'failing'],
       alerts: QUEUE,
-      title: { en: 'blocked by a lock', zh: '被锁阻塞' },
+      title: { en: 'is blocked by a lock', zh: '被锁阻塞' },
       sentence: {
-        en: '{name} is blocked: since {since}, {queued} operations wait for a lock, against {queued.usual} before.',
-        zh: '{name} 被阻塞：自 {since} 起有 {queued} 个操作在等待锁，此前为 {queued.usual} 个。',
+        en: 'Since {since}, {queued} operations wait for a lock, against {queued.usual} before.',
+        zh: '自 {since} 起有 {queued} 个操作在等待锁，此前为 {queued.usual} 个。',
       },
       advice: {
         en: 'Find the operation that holds the lock on {name}, such as an index build or an fsyncLock, and end it.',
@@ -89,10 +89,10 @@ export const mongodb: Technology = {
         { signal: 'scanned', above: 10_000, rose: 5 },
       ],
       felt: ['slow'],
-      title: { en: 'scanning far more documents', zh: '扫描的文档数剧增' },
+      title: { en: 'is scanning far more documents', zh: '扫描的文档数剧增' },
       sentence: {
-        en: '{name} scans far more documents since {since}: {scannedEach} for each operation, against {scannedEach.usual} before. A lost index or a new query does that.',
-        zh: '自 {since} 起，{name} 扫描的文档数剧增：每个操作 {scannedEach} 个，此前为 {scannedEach.usual} 个。索引丢失或新的查询会造成这种情况。',
+        en: 'Since {since}, it reads {scannedEach} documents for each operation, against {scannedEach.usual} before. A lost index or a new query does that.',
+        zh: '自 {since} 起，每个操作读取 {scannedEach} 个文档，此前为 {scannedEach.usual} 个。索引丢失或新的查询会造成这种情况。',
       },
       advice: {
         en: 'Look for COLLSCAN in the log of {name}, and check the indexes of that collection.',
@@ -106,10 +106,10 @@ export const mongodb: Technology = {
       when: [{ signal: 'connections', above: 0.92 }],
       felt: ['failing', 'slow'],
       alerts: CONNECTIONS,
-      title: { en: 'running out of connections', zh: '连接数即将或已经耗尽' },
+      title: { en: 'is running out of connections', zh: '连接数接近耗尽' },
       sentence: {
-        en: '{name} is running out of connections: since {since}, {connections} of its limit are taken, against {connections.usual} before.',
-        zh: '{name} 的连接即将或已经耗尽：自 {since} 起已占用上限的 {connections}，此前为 {connections.usual}。',
+        en: 'Since {since}, {connections} of its connections are taken, against {connections.usual} before.',
+        zh: '自 {since} 起已占用上限的 {connections}，此前为 {connections.usual}。',
       },
       advice: {
         en: 'Find the client that holds the connections of {name}, and lower its maxPoolSize.',
@@ -122,7 +122,7 @@ export const mongodb: Technology = {
       fault: 'latency',
       when: [{ signal: 'conflicts', above: 10, rose: 10 }],
       felt: ['slow', 'failing'],
-      title: { en: 'writes conflict', zh: '写入相互冲突' },
+      title: { en: 'has conflicting writes', zh: '写入相互冲突' },
       sentence: {
         en: 'Since {since}, writes to the same documents on {name} conflict and are retried, at {conflicts}.',
         zh: '自 {since} 起，{name} 上对相同文档的写入相互冲突并被重试，频率为 {conflicts}。',
@@ -140,7 +140,7 @@ export const mongodb: Technology = {
       felt: ['slow', 'failing'],
       weak: true,
       alerts: LAG,
-      title: { en: 'replication falling behind', zh: '复制滞后' },
+      title: { en: 'is falling behind in replication', zh: '复制滞后' },
       sentence: {
         en: 'A secondary in the replica set of {name} has been falling behind since {since}, and now lags by {lag}.',
         zh: '自 {since} 起，{name} 所在副本集的从节点开始滞后，目前落后 {lag}。',

@@ -13,7 +13,7 @@ const blocked = {
   check: 'contention',
   fault: 'latency',
   felt: ['slow', 'failing'],
-  title: { en: 'blocked by a lock', zh: '被锁阻塞' },
+  title: { en: 'is blocked by a lock', zh: '被锁阻塞' },
   advice: {
     en: 'Find the transaction that holds the lock on {name}, and have its owner commit it or end it.',
     zh: '找出 {name} 上持有锁的事务，请其所有者提交或终止它。',
@@ -26,7 +26,7 @@ const connections = {
   check: 'limit',
   fault: 'capacity',
   felt: ['failing', 'slow'],
-  title: { en: 'running out of connections', zh: '连接数即将或已经耗尽' },
+  title: { en: 'is running out of connections', zh: '连接数接近耗尽' },
   advice: {
     en: 'Find which client holds the connections of {name}, and close its idle ones.',
     zh: '查明是哪个客户端占用了 {name} 的连接，并关闭其空闲连接。',
@@ -110,14 +110,14 @@ export const mysql: Technology = {
     ),
   },
   causes: [
-    serverDown('mysql', 'MySQL', 'mysql_up'),
+    serverDown('mysql', 'MySQL', 'mysql_up', 'mysqladmin ping'),
     {
       ...blocked,
       when: [{ signal: 'rowWaiters', above: 2, rose: 3 }],
       alerts: [`${STATUS}_innodb_row_lock_current_waits`],
       sentence: {
-        en: '{name} is blocked by a long transaction: since {since}, {rowWaiters} sessions wait for a row lock.',
-        zh: '{name} 被长事务阻塞：自 {since} 起，有 {rowWaiters} 个会话在等待行锁。',
+        en: 'Since {since}, {rowWaiters} sessions wait for a row lock.',
+        zh: '自 {since} 起，有 {rowWaiters} 个会话在等待行锁。',
       },
     },
     {
@@ -125,16 +125,16 @@ export const mysql: Technology = {
       when: [{ signal: 'rowWaits', above: 0.5, rose: 5 }],
       alerts: [`${STATUS}_innodb_row_lock_time`, `${STATUS}_innodb_row_lock_waits`],
       sentence: {
-        en: '{name} is blocked by row locks: since {since}, {rowWaits} sessions wait for one at any moment, on average.',
-        zh: '{name} 被行锁阻塞：自 {since} 起，任一时刻平均有 {rowWaits} 个会话在等待行锁。',
+        en: 'Since {since}, {rowWaits} sessions wait for a row lock at any moment, on average.',
+        zh: '自 {since} 起，任一时刻平均有 {rowWaits} 个会话在等待行锁。',
       },
     },
     {
       ...blocked,
       when: [{ signal: 'tableWaiters', above: 2, rose: 3 }],
       sentence: {
-        en: '{name} is blocked by a lock on a whole table: since {since}, {tableWaiters} sessions wait for it.',
-        zh: '{name} 被表级锁阻塞：自 {since} 起，有 {tableWaiters} 个会话在等待。',
+        en: 'Since {since}, {tableWaiters} sessions wait for a lock on a whole table.',
+        zh: '自 {since} 起，有 {tableWaiters} 个会话在等待表级锁。',
       },
     },
     {
@@ -148,10 +148,10 @@ export const mysql: Technology = {
         { signal: 'tableWaiters', above: 2 },
       ],
       alerts: [`${STATUS}_threads_running`],
-      title: { en: 'statements are stuck waiting', zh: '语句卡在等待中' },
+      title: { en: 'has statements stuck waiting', zh: '语句卡在等待中' },
       sentence: {
-        en: 'Statements on {name} are blocked: since {since}, {running} are under way at once, against {running.usual} before, and they read no more data. They most likely wait for a table lock.',
-        zh: '{name} 上的语句被阻塞：自 {since} 起同时有 {running} 条在执行，此前为 {running.usual} 条，而读取的数据并未增加。它们很可能在等待表锁。',
+        en: 'Since {since}, {running} statements are under way at once, against {running.usual} before, and they read no more data. They most likely wait for a table lock.',
+        zh: '自 {since} 起同时有 {running} 条语句在执行，此前为 {running.usual} 条，而读取的数据并未增加。它们很可能在等待表锁。',
       },
     },
     {
@@ -161,10 +161,10 @@ export const mysql: Technology = {
       when: [{ signal: 'deadlocks', above: 0.1, rose: 5 }],
       felt: ['failing', 'slow'],
       alerts: [`${STATUS}_innodb_deadlocks`],
-      title: { en: 'deadlocks', zh: '发生死锁' },
+      title: { en: 'has deadlocks', zh: '发生死锁' },
       sentence: {
-        en: 'Transactions on {name} lock each other out: since {since} there are deadlocks, at {deadlocks}.',
-        zh: '{name} 上的事务相互锁死：自 {since} 起出现死锁，频率为 {deadlocks}。',
+        en: 'Since {since}, transactions lock each other out, at {deadlocks}.',
+        zh: '自 {since} 起出现死锁，频率为 {deadlocks}。',
       },
       advice: {
         en: 'Read the latest deadlock of {name}, and make both statements take their locks in the same order.',
@@ -177,16 +177,16 @@ export const mysql: Technology = {
       when: [{ signal: 'connections', above: 0.92 }],
       alerts: [`${STATUS}_threads_connected`, 'mysql_global_variables_max_connections'],
       sentence: {
-        en: '{name} is running out of connections: since {since}, {connections} of max_connections are taken, against {connections.usual} before.',
-        zh: '{name} 的连接即将或已经耗尽：自 {since} 起，max_connections 已占用 {connections}，此前为 {connections.usual}。',
+        en: 'Since {since}, {connections} of max_connections are taken, against {connections.usual} before.',
+        zh: '自 {since} 起，max_connections 已占用 {connections}，此前为 {connections.usual}。',
       },
     },
     {
       ...connections,
       when: [{ signal: 'refused', above: 0.1, rose: 5 }],
       sentence: {
-        en: '{name} is out of connections: since {since} it refuses new ones, at {refused}, because of max_connections.',
-        zh: '{name} 的连接已耗尽：自 {since} 起，它因 max_connections 以 {refused} 的频率拒绝新连接。',
+        en: 'Since {since}, it refuses new connections, at {refused}, because of max_connections.',
+        zh: '自 {since} 起，它因 max_connections 以 {refused} 的频率拒绝新连接。',
       },
     },
     {
@@ -200,7 +200,7 @@ export const mysql: Technology = {
       ],
       felt: ['failing'],
       weak: true,
-      title: { en: 'refusing logins', zh: '拒绝登录' },
+      title: { en: 'is refusing logins', zh: '拒绝登录' },
       sentence: {
         en: 'Since {since}, attempts to connect to {name} fail at {denied}. A wrong password or a missing grant denies access like this.',
         zh: '自 {since} 起，连接 {name} 的尝试以 {denied} 的频率失败。密码错误或缺少授权会造成这种情况。',
@@ -219,10 +219,10 @@ export const mysql: Technology = {
         { signal: 'rows', above: 50_000, rose: 5 },
       ],
       felt: ['slow'],
-      title: { en: 'scanning far more rows', zh: '扫描的行数剧增' },
+      title: { en: 'is scanning far more rows', zh: '扫描的行数剧增' },
       sentence: {
-        en: '{name} scans far more rows since {since}: {rowsEach} for each query, against {rowsEach.usual} before. A lost index or a new query does that.',
-        zh: '自 {since} 起，{name} 扫描的行数剧增：每次查询 {rowsEach} 行，此前为 {rowsEach.usual} 行。索引丢失或新的查询会造成这种情况。',
+        en: 'Since {since}, it reads {rowsEach} rows for each query, against {rowsEach.usual} before. A lost index or a new query does that.',
+        zh: '自 {since} 起，每次查询读取 {rowsEach} 行，此前为 {rowsEach.usual} 行。索引丢失或新的查询会造成这种情况。',
       },
       advice: {
         en: 'Find the query that runs longest on {name}, and EXPLAIN it.',
@@ -238,7 +238,7 @@ export const mysql: Technology = {
       felt: ['slow'],
       weak: true,
       alerts: [`${STATUS}_slow_queries`],
-      title: { en: 'slow queries', zh: '出现慢查询' },
+      title: { en: 'is running slow queries', zh: '出现慢查询' },
       sentence: {
         en: 'Since {since}, {name} counts slow queries at {slow}.',
         zh: '自 {since} 起，{name} 以 {slow} 的频率出现慢查询。',
@@ -251,10 +251,10 @@ export const mysql: Technology = {
       fault: 'errors',
       when: [{ signal: 'readOnly', above: 1, rose: 2 }],
       felt: ['failing'],
-      title: { en: 'read-only', zh: '处于只读状态' },
+      title: { en: 'is read-only', zh: '处于只读状态' },
       sentence: {
-        en: '{name} has been read-only since {since}, so it refuses writes.',
-        zh: '自 {since} 起 {name} 处于只读状态，因此拒绝写入。',
+        en: 'It has refused writes since {since}.',
+        zh: '自 {since} 起它拒绝写入。',
       },
       advice: {
         en: 'Find out why {name} is read-only: a failover, or a changed setting.',
@@ -268,7 +268,7 @@ export const mysql: Technology = {
       when: [{ signal: 'replicating', below: 0 }],
       felt: ['failing'],
       alerts: REPLICA_THREADS,
-      title: { en: 'replication has stopped', zh: '复制已停止' },
+      title: { en: 'has stopped replicating', zh: '复制已停止' },
       sentence: {
         en: 'Replication on {name} stopped at {since}, so this replica lags further and further behind.',
         zh: '{name} 的复制已于 {since} 停止，该副本会越来越滞后。',
@@ -283,7 +283,7 @@ export const mysql: Technology = {
       when: [{ signal: 'lag', above: 10, rose: 5 }],
       felt: ['failing'],
       weak: true,
-      title: { en: 'replication falling behind', zh: '复制滞后' },
+      title: { en: 'is falling behind in replication', zh: '复制滞后' },
       sentence: {
         en: 'Replication on {name} has been falling behind since {since}, and now lags by {lag}.',
         zh: '自 {since} 起 {name} 的复制开始滞后，目前落后 {lag}。',

@@ -29,7 +29,7 @@ export const nginx: Technology = {
       when: [{ signal: 'dropped', above: 0.2, rose: 5 }],
       felt: ['failing', 'slow'],
       alerts: ['nginx_connections_handled'],
-      title: { en: 'out of connections', zh: '连接数耗尽' },
+      title: { en: 'is out of connections', zh: '连接数耗尽' },
       sentence: {
         en: '{name} is at its limit of connections (worker_connections): since {since} it drops new ones, at {dropped}.',
         zh: '{name} 已达到连接上限（worker_connections）：自 {since} 起以 {dropped} 的频率丢弃新连接。',

@@ -68,10 +68,10 @@ export const node: Technology = {
       felt: ['slow'],
       weak: true,
       alerts: [CPU, 'node_load1', 'node_load5', 'node_load15'],
-      title: { en: 'its CPU is saturated', zh: 'CPU 饱和' },
+      title: { en: 'has saturated its CPU', zh: 'CPU 饱和' },
       sentence: {
-        en: 'The CPU of the host {name} is saturated: since {since} it is {cpu} busy, against {cpu.usual} before.',
-        zh: '主机 {name} 的 CPU 已饱和：自 {since} 起使用率为 {cpu}，此前为 {cpu.usual}。',
+        en: 'Since {since}, it is {cpu} busy, against {cpu.usual} before.',
+        zh: '自 {since} 起使用率为 {cpu}，此前为 {cpu.usual}。',
       },
       advice: { en: 'Find the process that uses the CPU of {name}.', zh: '找出占用 {name} CPU 的进程。' },
       command: 'top -b -n 1 -o %CPU',
@@ -84,7 +84,7 @@ export const node: Technology = {
       felt: ['slow'],
       weak: true,
       alerts: ['node_disk_io_time_seconds_total'],
-      title: { en: 'waiting for its disks', zh: '在等待磁盘' },
+      title: { en: 'is waiting for its disks', zh: '在等待磁盘' },
       sentence: {
         en: 'Since {since}, the host {name} spends {ioWait} of its time waiting for disk I/O, against {ioWait.usual} before.',
         zh: '自 {since} 起，主机 {name} 有 {ioWait} 的时间在等待磁盘 I/O，此前为 {ioWait.usual}。',
@@ -99,10 +99,10 @@ export const node: Technology = {
       when: [{ signal: 'memory', above: 0.95 }],
       felt: ['slow', 'failing'],
       alerts: ['node_memory_MemAvailable_bytes', 'node_memory_MemFree_bytes'],
-      title: { en: 'running out of memory', zh: '内存即将或已经耗尽' },
+      title: { en: 'is running out of memory', zh: '内存接近耗尽' },
       sentence: {
-        en: 'The host {name} is running out of memory: since {since}, {memory} is in use, against {memory.usual} before.',
-        zh: '主机 {name} 的内存即将或已经耗尽：自 {since} 起已使用 {memory}，此前为 {memory.usual}。',
+        en: 'Since {since}, {memory} of its memory is in use, against {memory.usual} before.',
+        zh: '自 {since} 起已使用 {memory}，此前为 {memory.usual}。',
       },
       advice: { en: 'Find the process that uses the memory of {name}.', zh: '找出占用 {name} 内存的进程。' },
       command: 'top -b -n 1 -o %MEM',
@@ -111,7 +111,7 @@ export const node: Technology = {
       ...disk,
       code: 'node.disk_full',
       when: [{ signal: 'space', above: 0.99 }],
-      title: { en: 'its disk is full', zh: '磁盘已满' },
+      title: { en: 'has a full disk', zh: '磁盘已满' },
       sentence: {
         en: 'The disk {mountpoint} of {name} has been full since {since}: {space} of its space is used, so writes fail.',
         zh: '自 {since} 起 {name} 的磁盘 {mountpoint} 已满：空间已使用 {space}，写入会失败。',
@@ -121,7 +121,7 @@ export const node: Technology = {
       ...disk,
       code: 'node.inodes',
       when: [{ signal: 'inodes', above: 0.99 }],
-      title: { en: 'out of inodes', zh: 'inode 耗尽' },
+      title: { en: 'is out of inodes', zh: 'inode 耗尽' },
       sentence: {
         en: 'The disk {mountpoint} of {name} has been full since {since}: {inodes} of its inodes are used, so no file can be made.',
         zh: '自 {since} 起 {name} 的磁盘 {mountpoint} 已满：inode 已使用 {inodes}，无法再创建文件。',
@@ -134,7 +134,7 @@ export const node: Technology = {
       when: [{ signal: 'tracked', above: 0.95 }],
       felt: ['failing', 'slow'],
       alerts: ['node_nf_conntrack_entries'],
-      title: { en: 'its connection tracking table is full', zh: '连接跟踪表已满' },
+      title: { en: 'has filled its connection tracking table', zh: '连接跟踪表已满' },
       sentence: {
         en: 'Since {since}, {tracked} of the connection tracking table of {name} is in use. At its limit, new connections are dropped.',
         zh: '自 {since} 起，{name} 的连接跟踪表已使用 {tracked}。达到上限后，新连接会被丢弃。',

@@ -21,7 +21,7 @@ const blocked = {
   check: 'stall',
   fault: 'cpu',
   felt: ['slow', 'failing'],
-  title: { en: 'its event loop is blocked', zh: '事件循环被阻塞' },
+  title: { en: 'has a blocked event loop', zh: '事件循环被阻塞' },
   advice: {
     en: 'Take a CPU profile of {name} to find the synchronous work that blocks it.',
     zh: '采集 {name} 的 CPU 剖析，找出阻塞它的同步操作。',
@@ -74,8 +74,8 @@ export const nodejs: Technology = {
       when: [{ signal: 'lag', above: 0.1, rose: 4 }],
       alerts: [...LAG, 'nodejs_eventloop_lag_mean_seconds', 'nodejs_eventloop_lag_p90_seconds'],
       sentence: {
-        en: 'The event loop of {name} is blocked: since {since} it lags by {lag}, against {lag.usual} before. Synchronous work on the CPU does that.',
-        zh: '{name} 的事件循环被阻塞：自 {since} 起延迟 {lag}，此前为 {lag.usual}。CPU 上的同步计算会造成这种情况。',
+        en: 'Since {since}, the event loop of {name} lags by {lag}, against {lag.usual} before. Synchronous work on the CPU does that.',
+        zh: '自 {since} 起，{name} 的事件循环延迟 {lag}，此前为 {lag.usual}。CPU 上的同步计算会造成这种情况。',
       },
     },
     {
@@ -83,8 +83,8 @@ export const nodejs: Technology = {
       when: [{ signal: 'longest', above: 0.5, rose: 8 }],
       alerts: LONGEST,
       sentence: {
-        en: 'The event loop of {name} is blocked: since {since} it stalls for up to {longest}, against {longest.usual} before.',
-        zh: '{name} 的事件循环被阻塞：自 {since} 起最长停顿 {longest}，此前为 {longest.usual}。',
+        en: 'Since {since}, the event loop of {name} stalls for up to {longest}, against {longest.usual} before.',
+        zh: '自 {since} 起，{name} 的事件循环最长停顿 {longest}，此前为 {longest.usual}。',
       },
     },
     {
@@ -102,7 +102,7 @@ export const nodejs: Technology = {
       fault: 'memory',
       when: [{ signal: 'collecting', above: 0.2, rose: 4 }],
       felt: ['slow', 'failing'],
-      title: { en: 'stalled by garbage collection', zh: '因垃圾回收而停顿' },
+      title: { en: 'is stalled by garbage collection', zh: '因垃圾回收而停顿' },
       sentence: {
         en: 'Since {since}, {name} spends {collecting} of its time in garbage collection, against {collecting.usual} before.',
         zh: '自 {since} 起，{name} 有 {collecting} 的时间用于垃圾回收，此前为 {collecting.usual}。',
@@ -119,10 +119,10 @@ export const nodejs: Technology = {
       when: [{ signal: 'heap', climbed: 100 * 2 ** 20, rose: 2.5 }],
       felt: ['slow', 'failing'],
       alerts: HEAP,
-      title: { en: 'leaking memory', zh: '内存泄漏' },
+      title: { en: 'is leaking memory', zh: '内存泄漏' },
       sentence: {
-        en: '{name} seems to leak memory: its heap has grown since {since}, from {heap.usual} to {heap}.',
-        zh: '{name} 疑似内存泄漏：自 {since} 起堆内存从 {heap.usual} 增长到 {heap}。',
+        en: 'The heap of {name} has grown steadily since {since}, from {heap.usual} to {heap}.',
+        zh: '自 {since} 起，{name} 的堆内存持续从 {heap.usual} 增长到 {heap}。',
       },
       advice: { en: 'Take a heap snapshot of {name}, then restart it.', zh: '采集 {name} 的堆快照，然后重启。' },
     },

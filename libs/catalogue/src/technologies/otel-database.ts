@@ -67,8 +67,8 @@ export const otelDatabase: Technology = {
         { signal: 'queries', fell: 2.5 },
       ],
       sentence: {
-        en: 'The database pool of {name} is exhausted: since {since}, {inUse} connections are taken, against {inUse.usual} before, and its queries have fallen from {queries.usual} to {queries}.',
-        zh: '{name} 的数据库连接池已耗尽：自 {since} 起占用了 {inUse} 个连接，此前为 {inUse.usual} 个，而查询量从 {queries.usual} 降至 {queries}。',
+        en: 'Since {since}, {inUse} connections are taken, against {inUse.usual} before, and its queries have fallen from {queries.usual} to {queries}.',
+        zh: '自 {since} 起占用了 {inUse} 个连接，此前为 {inUse.usual} 个，而查询量从 {queries.usual} 降至 {queries}。',
       },
     },
   ],

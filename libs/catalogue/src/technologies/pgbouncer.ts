@@ -67,7 +67,7 @@ export const pgbouncer: Technology = {
       fault: 'down',
       when: [{ signal: 'paused', above: 1 }],
       felt: ['slow', 'failing'],
-      title: { en: 'paused', zh: '已暂停' },
+      title: { en: 'is paused', zh: '已暂停' },
       sentence: {
         en: 'The database {database} has been paused or disabled in {name} since {since}, so its clients wait for a connection.',
         zh: '自 {since} 起，{name} 中的数据库 {database} 被暂停或停用，其客户端只能等待连接。',
@@ -81,7 +81,7 @@ export const pgbouncer: Technology = {
       when: [{ signal: 'waiting', above: 2, rose: 3 }],
       felt: ['slow', 'failing'],
       alerts: [...WAITING, 'pgbouncer_pools_client_maxwait_seconds'],
-      title: { en: 'its connection pool is exhausted', zh: '连接池耗尽' },
+      title: { en: 'has exhausted its connection pool', zh: '连接池耗尽' },
       sentence: {
         en: 'The pool for {database} in {name} is exhausted: since {since}, {waiting} clients wait for a server connection.',
         zh: '{name} 中 {database} 的连接池已耗尽：自 {since} 起，有 {waiting} 个客户端在等待服务器连接。',
@@ -97,7 +97,7 @@ export const pgbouncer: Technology = {
       fault: 'capacity',
       when: [{ signal: 'clients', above: 0.92 }],
       felt: ['failing'],
-      title: { en: 'running out of client connections', zh: '客户端连接即将或已经耗尽' },
+      title: { en: 'is running out of client connections', zh: '客户端连接接近耗尽' },
       sentence: {
         en: 'Since {since}, {clients} of the client connections of {name} (max_client_conn) are taken.',
         zh: '自 {since} 起，{name} 的客户端连接（max_client_conn）已占用 {clients}。',

@@ -16,7 +16,7 @@ const blocked = {
   fault: 'latency',
   felt: ['slow', 'failing'],
   alerts: [OLDEST, 'pg_locks_count'],
-  title: { en: 'blocked by a long transaction', zh: '被长事务阻塞' },
+  title: { en: 'is blocked by a long transaction', zh: '被长事务阻塞' },
   advice: {
     en: 'Find the session that blocks the others on {name}, and have its owner commit it or end it.',
     zh: '找出 {name} 上阻塞其他会话的那个会话，请其所有者提交或终止它。',
@@ -31,7 +31,7 @@ const lagging = {
   fault: 'lag',
   felt: ['failing'],
   weak: true,
-  title: { en: 'replication falling behind', zh: '复制滞后' },
+  title: { en: 'is falling behind in replication', zh: '复制滞后' },
   advice: {
     en: 'Look on the replica for paused replay, a long query that blocks it, or a broken link.',
     zh: '检查副本上是否暂停了回放、有阻塞回放的长查询，或复制连接已中断。',
@@ -64,7 +64,13 @@ export const postgres: Technology = {
     ],
   },
   signals: {
-    up: { query: min('pg_up'), role: 'state', unit: 'none', bad: 'down', name: { en: 'availability', zh: '可用状态' } },
+    up: {
+      query: min('pg_up'),
+      role: 'state',
+      unit: 'none',
+      bad: 'down',
+      name: { en: 'availability', zh: '可用状态' },
+    },
     transactions: {
       query: rate('pg_stat_database_xact_commit'),
       role: 'requests',
@@ -158,7 +164,7 @@ export const postgres: Technology = {
     },
   },
   causes: [
-    serverDown('postgres', 'Postgres', 'pg_up'),
+    serverDown('postgres', 'Postgres', 'pg_up', 'pg_isready'),
     {
       ...blocked,
       when: [
@@ -166,8 +172,8 @@ export const postgres: Technology = {
         { signal: 'oldest', above: 2, rose: 3 },
       ],
       sentence: {
-        en: '{name} is blocked by a long transaction, open for {oldest}. Since {since}, {waiting} sessions wait for a lock.',
-        zh: '{name} 被一个已持续 {oldest} 的长事务阻塞。自 {since} 起，有 {waiting} 个会话在等待锁。',
+        en: 'A transaction has been open for {oldest}. Since {since}, {waiting} sessions wait for a lock.',
+        zh: '有一个事务已持续 {oldest}。自 {since} 起，有 {waiting} 个会话在等待锁。',
       },
     },
     {
@@ -178,8 +184,8 @@ export const postgres: Technology = {
         { signal: 'tableLocks', above: 1, rose: 2 },
       ],
       sentence: {
-        en: '{name} is blocked by a long transaction, open for {oldest}, that holds a lock. Since {since}, {active} sessions are stuck in a statement, against {active.usual} before.',
-        zh: '{name} 被一个持有锁、已持续 {oldest} 的长事务阻塞。自 {since} 起，有 {active} 个会话卡在语句中，此前为 {active.usual} 个。',
+        en: 'A transaction that holds a lock has been open for {oldest}. Since {since}, {active} sessions are stuck in a statement, against {active.usual} before.',
+        zh: '有一个持有锁的事务已持续 {oldest}。自 {since} 起，有 {active} 个会话卡在语句中，此前为 {active.usual} 个。',
       },
     },
     {
@@ -189,10 +195,10 @@ export const postgres: Technology = {
       when: [{ signal: 'deadlocks', above: 0.05, rose: 5 }],
       felt: ['slow', 'failing'],
       alerts: ['pg_stat_database_deadlocks'],
-      title: { en: 'deadlocks', zh: '发生死锁' },
+      title: { en: 'has deadlocks', zh: '发生死锁' },
       sentence: {
-        en: 'Transactions on {name} lock each other out: since {since} there are deadlocks, at {deadlocks}.',
-        zh: '{name} 上的事务相互锁死：自 {since} 起出现死锁，频率为 {deadlocks}。',
+        en: 'Since {since}, transactions lock each other out, at {deadlocks}.',
+        zh: '自 {since} 起出现死锁，频率为 {deadlocks}。',
       },
       advice: {
         en: 'The log of {name} names both statements of each deadlock. Make them take their locks in the same order.',
@@ -206,10 +212,10 @@ export const postgres: Technology = {
       when: [{ signal: 'connections', above: 0.92 }],
       felt: ['failing', 'slow'],
       alerts: [ACTIVITY, 'pg_stat_database_numbackends', 'pg_settings_max_connections'],
-      title: { en: 'running out of connections', zh: '连接数即将或已经耗尽' },
+      title: { en: 'is running out of connections', zh: '连接数接近耗尽' },
       sentence: {
-        en: '{name} is running out of connections: since {since}, {connections} of those that clients may use are taken, against {connections.usual} before.',
-        zh: '{name} 的连接即将或已经耗尽：自 {since} 起，客户端可用的连接已占用 {connections}，此前为 {connections.usual}。',
+        en: 'Since {since}, {connections} of the connections that clients may use are taken, against {connections.usual} before.',
+        zh: '自 {since} 起，客户端可用的连接已占用 {connections}，此前为 {connections.usual}。',
       },
       advice: {
         en: 'Find which client holds the connections of {name}, and close its idle ones.',
@@ -227,10 +233,10 @@ export const postgres: Technology = {
         { signal: 'rows', above: 50_000, rose: 5 },
       ],
       felt: ['slow'],
-      title: { en: 'scanning far more rows', zh: '扫描的行数剧增' },
+      title: { en: 'is scanning far more rows', zh: '扫描的行数剧增' },
       sentence: {
-        en: '{name} scans far more rows since {since}: {rowsEach} for each transaction, against {rowsEach.usual} before. A lost index or a new query does that.',
-        zh: '自 {since} 起，{name} 扫描的行数剧增：每个事务 {rowsEach} 行，此前为 {rowsEach.usual} 行。索引丢失或新的查询会造成这种情况。',
+        en: 'Since {since}, it reads {rowsEach} rows for each transaction, against {rowsEach.usual} before. A lost index or a new query does that.',
+        zh: '自 {since} 起，每个事务读取 {rowsEach} 行，此前为 {rowsEach.usual} 行。索引丢失或新的查询会造成这种情况。',
       },
       advice: {
         en: 'Find the table on {name} that is being scanned, and check its indexes and the queries on it.',
@@ -244,10 +250,10 @@ export const postgres: Technology = {
       fault: 'errors',
       when: [{ signal: 'readOnly', above: 1, rose: 2 }],
       felt: ['failing'],
-      title: { en: 'read-only', zh: '处于只读状态' },
+      title: { en: 'is read-only', zh: '处于只读状态' },
       sentence: {
-        en: '{name} has been read-only since {since}, so it refuses writes.',
-        zh: '自 {since} 起 {name} 处于只读状态，因此拒绝写入。',
+        en: 'It has refused writes since {since}.',
+        zh: '自 {since} 起它拒绝写入。',
       },
       advice: {
         en: 'Find out why {name} is read-only: a failover, a full disk or a changed setting.',
@@ -261,7 +267,7 @@ export const postgres: Technology = {
       when: [{ signal: 'spills', above: 5e6, rose: 10 }],
       felt: ['slow'],
       weak: true,
-      title: { en: 'sorting on disk', zh: '在磁盘上排序' },
+      title: { en: 'is sorting on disk', zh: '在磁盘上排序' },
       sentence: {
         en: 'Since {since}, queries on {name} do not fit in work_mem, and write {spills} of temporary files.',
         zh: '自 {since} 起，{name} 上的查询超出 work_mem，以 {spills} 的速度写临时文件。',
@@ -278,10 +284,10 @@ export const postgres: Technology = {
       when: [{ signal: 'active', above: 4, rose: 3 }],
       felt: ['slow'],
       weak: true,
-      title: { en: 'slow statements', zh: '语句执行缓慢' },
+      title: { en: 'is running slow statements', zh: '语句执行缓慢' },
       sentence: {
-        en: 'Slow queries pile up on {name}: since {since}, {active} statements run at once, against {active.usual} before.',
-        zh: '慢查询在 {name} 上堆积：自 {since} 起同时有 {active} 条语句在执行，此前为 {active.usual} 条。',
+        en: 'Since {since}, {active} statements run at once, against {active.usual} before.',
+        zh: '自 {since} 起同时有 {active} 条语句在执行，此前为 {active.usual} 条。',
       },
       advice: { en: 'See which statements are running on {name}.', zh: '查看 {name} 上正在执行哪些语句。' },
       command: `psql -c "SELECT now() - query_start, wait_event, query FROM pg_stat_activity WHERE state = 'active'"`,
@@ -298,8 +304,8 @@ export const postgres: Technology = {
       ...lagging,
       when: [{ signal: 'unreplayed', climbed: 64 * 2 ** 10, rose: 10 }],
       sentence: {
-        en: 'A replica of {name} is falling behind: since {since}, the log that it has yet to replay has grown steadily to {unreplayed}. Reads from it miss new rows.',
-        zh: '{name} 的一个副本正在落后：自 {since} 起，尚未回放的日志持续增长到 {unreplayed}。从它读取会缺少新写入的行。',
+        en: 'Since {since}, the log that a replica has yet to replay has grown steadily to {unreplayed}. Reads from it miss new rows.',
+        zh: '自 {since} 起，一个副本尚未回放的日志持续增长到 {unreplayed}。从它读取会缺少新写入的行。',
       },
     },
   ],

@@ -21,10 +21,10 @@ const busy = {
   fault: 'cpu',
   felt: ['slow', 'failing'],
   alerts: ['process_cpu_seconds_total'],
-  title: { en: 'busy on the CPU', zh: 'CPU 繁忙' },
+  title: { en: 'is busy on the CPU', zh: 'CPU 繁忙' },
   sentence: {
-    en: '{name} is busy on the CPU: since {since} it uses {cpu}, against {cpu.usual} before.',
-    zh: '{name} 的 CPU 繁忙：自 {since} 起用量为 {cpu}，此前为 {cpu.usual}。',
+    en: 'Since {since}, {name} uses {cpu}, against {cpu.usual} before.',
+    zh: '自 {since} 起，{name} 的 CPU 用量为 {cpu}，此前为 {cpu.usual}。',
   },
   advice: {
     en: 'Take a CPU profile of {name}. More replicas buy time.',
@@ -37,7 +37,7 @@ const restarted = {
   check: 'change',
   fault: 'release',
   felt: ['slow', 'failing'],
-  title: { en: 'in trouble since a restart', zh: '重启后出现异常' },
+  title: { en: 'has been in trouble since a restart', zh: '重启后出现异常' },
   sentence: {
     en: '{name} was restarted at {since}, and the trouble began with that. A release or a changed setting is the likely reason.',
     zh: '{name} 于 {since} 重启，异常随之开始。可能的原因是发布或配置变更。',
@@ -54,7 +54,7 @@ const released = (signal: string, label: string): CauseSpec => ({
   fault: 'release',
   when: [{ signal, changed: true }],
   felt: ['slow', 'failing'],
-  title: { en: 'a bad release', zh: '发布引入问题' },
+  title: { en: 'is running a bad release', zh: '发布引入问题' },
   sentence: {
     en: `{name} was restarted with the new version {${label}} at {since}, and the trouble began with that release.`,
     zh: `{name} 于 {since} 以新版本 {${label}} 重启，异常随这次发布开始。`,
@@ -128,10 +128,10 @@ export const anyProcess: Technology = {
       stopped: true,
       felt: ['failing', 'slow'],
       alerts: ['up'],
-      title: { en: 'down', zh: '不可用' },
+      title: { en: 'is down', zh: '不可用' },
       sentence: {
-        en: '{name} is down: since {since}, Prometheus cannot reach it.',
-        zh: '{name} 不可用：自 {since} 起，Prometheus 无法访问它。',
+        en: 'Since {since}, Prometheus cannot reach {name}.',
+        zh: '自 {since} 起，Prometheus 无法访问 {name}。',
       },
       advice: {
         en: 'Check whether the process of {name} is running, and read the end of its log.',
@@ -148,10 +148,10 @@ export const anyProcess: Technology = {
       ],
       felt: ['failing', 'slow'],
       alerts: ['up'],
-      title: { en: 'not responding', zh: '无响应' },
+      title: { en: 'is not responding', zh: '无响应' },
       sentence: {
-        en: '{name} is not responding, as if frozen or cut off: since {since}, requests from Prometheus time out, so it counts as down.',
-        zh: '{name} 无响应，疑似卡死或网络中断：自 {since} 起，Prometheus 的请求一直超时，因此视为不可用。',
+        en: 'Since {since}, scrapes of {name} time out, as if it were frozen or cut off.',
+        zh: '自 {since} 起，对 {name} 的抓取一直超时，疑似卡死或网络中断。',
       },
       advice: {
         en: 'Take a stack dump of {name} if it still runs, then restart it.',
@@ -168,10 +168,10 @@ export const anyProcess: Technology = {
       when: [{ signal: 'memory', climbed: 100 * MEBIBYTE, rose: 1.6 }],
       felt: ['slow', 'failing'],
       alerts: MEMORY,
-      title: { en: 'leaking memory', zh: '内存泄漏' },
+      title: { en: 'is leaking memory', zh: '内存泄漏' },
       sentence: {
-        en: '{name} seems to leak memory: its use has grown since {since}, from {memory.usual} to {memory}.',
-        zh: '{name} 疑似内存泄漏：自 {since} 起用量从 {memory.usual} 增长到 {memory}。',
+        en: 'The memory of {name} has grown steadily since {since}, from {memory.usual} to {memory}.',
+        zh: '自 {since} 起，{name} 的内存用量持续从 {memory.usual} 增长到 {memory}。',
       },
       advice: { en: 'Take a heap profile of {name}, then restart it.', zh: '采集 {name} 的堆快照，然后重启。' },
     },
@@ -181,10 +181,10 @@ export const anyProcess: Technology = {
       check: 'limit',
       when: [{ signal: 'fileShare', above: 0.9 }],
       alerts: ['process_max_fds'],
-      title: { en: 'running out of file descriptors', zh: '文件描述符即将或已经耗尽' },
+      title: { en: 'is running out of file descriptors', zh: '文件描述符接近耗尽' },
       sentence: {
-        en: '{name} is running out of file descriptors: since {since}, {fileShare} of its limit are open, against {fileShare.usual} before.',
-        zh: '{name} 的文件描述符即将或已经耗尽：自 {since} 起已打开上限的 {fileShare}，此前为 {fileShare.usual}。',
+        en: 'Since {since}, {name} has {fileShare} of its limit open, against {fileShare.usual} before.',
+        zh: '自 {since} 起，{name} 已打开上限的 {fileShare}，此前为 {fileShare.usual}。',
       },
     },
     {
@@ -195,10 +195,10 @@ export const anyProcess: Technology = {
         { signal: 'files', climbed: 100, rose: 3 },
         { signal: 'fileShare', above: 0.6 },
       ],
-      title: { en: 'leaking file descriptors', zh: '文件描述符泄漏' },
+      title: { en: 'is leaking file descriptors', zh: '文件描述符泄漏' },
       sentence: {
-        en: '{name} leaks file descriptors: since {since} they have grown from {files.usual} to {files}, which is {fileShare} of its limit.',
-        zh: '{name} 泄漏文件描述符：自 {since} 起从 {files.usual} 个增长到 {files} 个，达到上限的 {fileShare}。',
+        en: 'Since {since}, the open files of {name} have grown from {files.usual} to {files}, which is {fileShare} of its limit.',
+        zh: '自 {since} 起，{name} 打开的文件从 {files.usual} 个增长到 {files} 个，达到上限的 {fileShare}。',
       },
     },
     released('version', 'version'),

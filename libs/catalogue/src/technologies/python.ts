@@ -24,7 +24,7 @@ export const python: Technology = {
       felt: ['slow'],
       weak: true,
       alerts: [COLLECTIONS],
-      title: { en: 'stalled by garbage collection', zh: '因垃圾回收而停顿' },
+      title: { en: 'is stalled by garbage collection', zh: '因垃圾回收而停顿' },
       sentence: {
         en: 'Since {since}, {name} runs full garbage collections at {collections}, against {collections.usual} before. Each one stops all its threads.',
         zh: '自 {since} 起，{name} 完整垃圾回收的频率为 {collections}，此前为 {collections.usual}。每次回收都会暂停所有线程。',

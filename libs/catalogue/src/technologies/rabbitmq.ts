@@ -142,10 +142,10 @@ export const rabbitmq: Technology = {
       fault: 'memory',
       when: [{ signal: 'memoryAlarm', above: 1 }],
       alerts: ['rabbitmq_alarms_memory_used_watermark', 'rabbitmq_node_mem_alarm'],
-      title: { en: 'blocking publishers for lack of memory', zh: '因内存不足阻塞发布者' },
+      title: { en: 'is blocking publishers for lack of memory', zh: '因内存不足阻塞发布者' },
       sentence: {
-        en: '{name} has blocked all publishers since {since}: its memory alarm is on, because it uses more than its high watermark.',
-        zh: '自 {since} 起 {name} 阻塞了所有发布者：内存用量超过高水位，触发了内存告警。',
+        en: 'Its memory alarm has been on since {since}, because it uses more than its high watermark.',
+        zh: '自 {since} 起，内存用量超过高水位，触发了内存告警。',
       },
       advice: {
         en: 'Drain the longest queues of {name}, or raise vm_memory_high_watermark if the host has room.',
@@ -158,10 +158,10 @@ export const rabbitmq: Technology = {
       fault: 'capacity',
       when: [{ signal: 'diskAlarm', above: 1 }],
       alerts: ['rabbitmq_alarms_free_disk_space_watermark', 'rabbitmq_node_disk_free_alarm'],
-      title: { en: 'blocking publishers for lack of disk space', zh: '因磁盘空间不足阻塞发布者' },
+      title: { en: 'is blocking publishers for lack of disk space', zh: '因磁盘空间不足阻塞发布者' },
       sentence: {
-        en: '{name} has blocked all publishers since {since}: its disk alarm is on, because free space is below its limit.',
-        zh: '自 {since} 起 {name} 阻塞了所有发布者：磁盘剩余空间低于下限，触发了磁盘告警。',
+        en: 'Its disk alarm has been on since {since}, because free space is below its limit.',
+        zh: '自 {since} 起，磁盘剩余空间低于下限，触发了磁盘告警。',
       },
       advice: {
         en: 'Free space on the data disk of {name}, and check its disk_free_limit.',
@@ -178,7 +178,7 @@ export const rabbitmq: Technology = {
       felt: ['slow'],
       weak: true,
       alerts: UNACKED,
-      title: { en: 'unacknowledged messages pile up', zh: '未确认的消息堆积' },
+      title: { en: 'is piling up unacknowledged messages', zh: '未确认的消息堆积' },
       sentence: {
         en: 'Since {since}, consumers take messages from {name} and do not acknowledge them: {unacked} are outstanding, against {unacked.usual} before.',
         zh: '自 {since} 起，消费者从 {name} 取走消息却不确认：未确认的有 {unacked} 条，此前为 {unacked.usual} 条。',
@@ -197,7 +197,7 @@ export const rabbitmq: Technology = {
       felt: ['slow', 'failing'],
       weak: true,
       alerts: ['rabbitmq_global_messages_redelivered_total', 'rabbitmq_queue_messages_redelivered_total'],
-      title: { en: 'delivering the same messages again and again', zh: '反复投递相同的消息' },
+      title: { en: 'is delivering the same messages again and again', zh: '反复投递相同的消息' },
       sentence: {
         en: 'Since {since}, consumers hand messages back to {name}, which delivers them again at {redelivered}.',
         zh: '自 {since} 起，消费者不断把消息退回 {name}，重复投递的速度为 {redelivered}。',
@@ -217,7 +217,7 @@ export const rabbitmq: Technology = {
         'rabbitmq_global_messages_unroutable_dropped_total',
         'rabbitmq_global_messages_unroutable_returned_total',
       ],
-      title: { en: 'messages reach no queue', zh: '消息无法路由到队列' },
+      title: { en: 'gets messages that reach no queue', zh: '消息无法路由到队列' },
       sentence: {
         en: 'Since {since}, messages published to {name} match no queue, and are dropped or returned at {unroutable}.',
         zh: '自 {since} 起，发布到 {name} 的消息匹配不到任何队列，以 {unroutable} 的速度被丢弃或退回。',
@@ -235,10 +235,10 @@ export const rabbitmq: Technology = {
       when: [{ signal: 'sockets', above: 0.92 }],
       felt: ['failing', 'slow'],
       alerts: ['rabbitmq_process_open_tcp_sockets', 'rabbitmq_process_open_fds', 'rabbitmq_sockets_used'],
-      title: { en: 'running out of connections', zh: '连接数即将或已经耗尽' },
+      title: { en: 'is running out of connections', zh: '连接数接近耗尽' },
       sentence: {
-        en: '{name} is running out of connections: since {since}, {sockets} of its sockets are in use, against {sockets.usual} before.',
-        zh: '{name} 的连接即将或已经耗尽：自 {since} 起套接字已用 {sockets}，此前为 {sockets.usual}。',
+        en: 'Since {since}, {sockets} of its sockets are in use, against {sockets.usual} before.',
+        zh: '自 {since} 起套接字已用 {sockets}，此前为 {sockets.usual}。',
       },
       advice: {
         en: 'Find the client that holds the connections of {name}, or raise its limit of open files.',
@@ -253,7 +253,7 @@ export const rabbitmq: Technology = {
       when: [{ signal: 'connections', climbed: 100, rose: 3 }],
       felt: [],
       alerts: ['rabbitmq_connections'],
-      title: { en: 'connections pile up', zh: '连接不断堆积' },
+      title: { en: 'is piling up connections', zh: '连接不断堆积' },
       sentence: {
         en: 'Since {since}, connections to {name} have grown from {connections.usual} to {connections}: a client opens them and does not close them.',
         zh: '自 {since} 起，到 {name} 的连接从 {connections.usual} 个增长到 {connections} 个：有客户端只建连而不关闭。',

@@ -11,7 +11,7 @@ const memory = {
   code: 'redis.memory',
   check: 'limit',
   fault: 'memory',
-  title: { en: 'at its memory limit', zh: '内存达到上限' },
+  title: { en: 'is at its memory limit', zh: '内存达到上限' },
   advice: {
     en: 'Find the keys that filled {name}, then delete them, raise maxmemory, or choose a policy that evicts.',
     zh: '找出占满 {name} 的键，然后删除它们、提高 maxmemory，或改用会淘汰键的策略。',
@@ -24,7 +24,7 @@ const clients = {
   check: 'limit',
   fault: 'capacity',
   felt: ['failing', 'slow'],
-  title: { en: 'running out of connections', zh: '连接数即将或已经耗尽' },
+  title: { en: 'is running out of connections', zh: '连接数接近耗尽' },
   advice: { en: 'Find which client holds the connections of {name}.', zh: '查明是哪个客户端占用了 {name} 的连接。' },
   command: 'redis-cli client list',
 } satisfies Partial<CauseSpec>;
@@ -95,14 +95,14 @@ export const redis: Technology = {
     linked: state(min('redis_master_link_up'), 'none', 'the link to its primary', '到主节点的连接', { bad: 'down' }),
   },
   causes: [
-    serverDown('redis', 'Redis', 'redis_up'),
+    serverDown('redis', 'Redis', 'redis_up', 'redis-cli ping'),
     {
       ...memory,
       when: [{ signal: 'refusedWrites', above: 0.1, rose: 5 }],
       felt: ['failing', 'slow'],
       sentence: {
-        en: '{name} is out of memory: it has reached maxmemory, and since {since} it refuses writes, at {refusedWrites}.',
-        zh: '{name} 内存不足：已达到 maxmemory，自 {since} 起以 {refusedWrites} 的频率拒绝写入。',
+        en: 'It has reached maxmemory, and since {since} it refuses writes, at {refusedWrites}.',
+        zh: '它已达到 maxmemory，自 {since} 起以 {refusedWrites} 的频率拒绝写入。',
       },
     },
     {
@@ -111,8 +111,8 @@ export const redis: Technology = {
       felt: ['failing', 'slow'],
       alerts: ['redis_memory_max_bytes', 'redis_config_maxmemory'],
       sentence: {
-        en: '{name} is running out of memory: since {since} it uses {memory} of its maxmemory, against {memory.usual} before.',
-        zh: '{name} 内存即将或已经耗尽：自 {since} 起已使用 maxmemory 的 {memory}，此前为 {memory.usual}。',
+        en: 'Since {since}, it uses {memory} of its maxmemory, against {memory.usual} before.',
+        zh: '自 {since} 起已使用 maxmemory 的 {memory}，此前为 {memory.usual}。',
       },
     },
     {
@@ -125,10 +125,10 @@ export const redis: Technology = {
       ],
       felt: ['slow'],
       alerts: ['redis_evicted_keys_total'],
-      title: { en: 'evicting keys at its memory limit', zh: '因内存上限淘汰键' },
+      title: { en: 'is evicting keys at its memory limit', zh: '因内存上限淘汰键' },
       sentence: {
-        en: '{name} is at its memory limit (maxmemory) and evicts keys at {evictions}. Since {since}, {misses} of look-ups miss the cache, against {misses.usual} before.',
-        zh: '{name} 已达到内存上限（maxmemory），正以 {evictions} 的速度淘汰键。自 {since} 起缓存未命中率为 {misses}，此前为 {misses.usual}。',
+        en: 'It has reached maxmemory, and evicts keys at {evictions}. Since {since}, {misses} of look-ups miss the cache, against {misses.usual} before.',
+        zh: '它已达到 maxmemory，正以 {evictions} 的速度淘汰键。自 {since} 起缓存未命中率为 {misses}，此前为 {misses.usual}。',
       },
       advice: {
         en: 'Find what filled {name}, or raise its maxmemory.',
@@ -146,10 +146,10 @@ export const redis: Technology = {
       ],
       unless: [{ signal: 'evictions', above: 1, rose: 5 }],
       felt: ['slow'],
-      title: { en: 'emptied, so look-ups miss', zh: '缓存被清空，导致未命中' },
+      title: { en: 'was emptied, so look-ups miss', zh: '缓存被清空，导致未命中' },
       sentence: {
-        en: 'The cache {name} was emptied or flushed: it has {keys} keys, against {keys.usual} before. Since {since}, {misses} of look-ups miss, against {misses.usual} before.',
-        zh: '缓存 {name} 被清空：现有 {keys} 个键，此前为 {keys.usual} 个。自 {since} 起未命中率为 {misses}，此前为 {misses.usual}。',
+        en: 'The cache has {keys} keys, against {keys.usual} before. Since {since}, {misses} of look-ups miss, against {misses.usual} before.',
+        zh: '缓存现有 {keys} 个键，此前为 {keys.usual} 个。自 {since} 起未命中率为 {misses}，此前为 {misses.usual}。',
       },
       advice: {
         en: 'Find out what flushed or restarted {name}, and warm it again.',
@@ -164,7 +164,7 @@ export const redis: Technology = {
       felt: ['slow'],
       weak: true,
       alerts: ['redis_keyspace_misses_total', 'redis_keyspace_hits_total'],
-      title: { en: 'cache misses', zh: '缓存未命中' },
+      title: { en: 'has far more cache misses', zh: '缓存未命中' },
       sentence: {
         en: 'Since {since}, {misses} of look-ups miss the cache {name}, against {misses.usual} before.',
         zh: '自 {since} 起，缓存 {name} 的未命中率为 {misses}，此前为 {misses.usual}。',
@@ -181,10 +181,10 @@ export const redis: Technology = {
       when: [{ signal: 'busy', above: 0.15, rose: 4 }],
       felt: ['slow', 'failing'],
       alerts: ['redis_commands_duration_seconds_total', 'redis_slowlog_length'],
-      title: { en: 'held up by a slow command', zh: '被慢命令阻塞' },
+      title: { en: 'is held up by a slow command', zh: '被慢命令阻塞' },
       sentence: {
-        en: '{name} is held up by a slow command: since {since}, {cmd} takes {busy} of its time, and every other client waits meanwhile.',
-        zh: '{name} 被慢命令阻塞：自 {since} 起，{cmd} 占用了它 {busy} 的时间，其间其他客户端都在等待。',
+        en: 'Since {since}, the command {cmd} takes {busy} of its time, and every other client waits meanwhile.',
+        zh: '自 {since} 起，命令 {cmd} 占用了它 {busy} 的时间，其间其他客户端都在等待。',
       },
       advice: {
         en: 'Find the client that sends {cmd} to {name}, and stop it.',
@@ -199,10 +199,10 @@ export const redis: Technology = {
       when: [{ signal: 'answerTime', above: 0.8, rose: 20 }],
       felt: ['slow', 'failing'],
       weak: true,
-      title: { en: 'slow to respond', zh: '响应缓慢' },
+      title: { en: 'is slow to respond', zh: '响应缓慢' },
       sentence: {
-        en: '{name} is stalled or paused: since {since} it takes {answerTime} to answer its exporter, against {answerTime.usual} before.',
-        zh: '{name} 卡顿或被暂停：自 {since} 起响应 exporter 需要 {answerTime}，此前为 {answerTime.usual}。',
+        en: 'Since {since}, it takes {answerTime} to answer its exporter, against {answerTime.usual} before.',
+        zh: '自 {since} 起响应 exporter 需要 {answerTime}，此前为 {answerTime.usual}。',
       },
       advice: {
         en: 'Read the slow log of {name}, and check its host and network.',
@@ -215,8 +215,8 @@ export const redis: Technology = {
       when: [{ signal: 'connections', above: 0.92 }],
       alerts: ['redis_connected_clients'],
       sentence: {
-        en: '{name} is running out of connections: since {since}, {connections} of maxclients are taken.',
-        zh: '{name} 的连接即将或已经耗尽：自 {since} 起，maxclients 已占用 {connections}。',
+        en: 'Since {since}, {connections} of maxclients are taken.',
+        zh: '自 {since} 起，maxclients 已占用 {connections}。',
       },
     },
     {
@@ -234,7 +234,7 @@ export const redis: Technology = {
       fault: 'errors',
       when: [{ signal: 'refusals', above: 0.3, rose: 5 }],
       felt: ['failing'],
-      title: { en: 'refusing commands', zh: '拒绝命令' },
+      title: { en: 'is refusing commands', zh: '拒绝命令' },
       sentence: {
         en: 'Since {since}, {name} refuses commands with the error {err}, at {refusals}.',
         zh: '自 {since} 起，{name} 以 {refusals} 的频率用错误 {err} 拒绝命令。',
@@ -253,7 +253,7 @@ export const redis: Technology = {
       felt: ['failing'],
       weak: true,
       alerts: ['redis_master_link_up'],
-      title: { en: 'cut off from its primary', zh: '与主节点断开' },
+      title: { en: 'is cut off from its primary', zh: '与主节点断开' },
       sentence: {
         en: 'The replica {name} lost the link to its primary at {since}.',
         zh: '副本 {name} 于 {since} 与主节点断开。',

@@ -43,7 +43,7 @@ export const traefik: Technology = {
       when: [{ signal: 'slotUp', below: 0 }],
       felt: ['failing', 'slow'],
       alerts: ['traefik_service_server_up'],
-      title: { en: 'down', zh: '不可用' },
+      title: { en: 'is down', zh: '不可用' },
       sentence: {
         en: 'Traefik has marked {name} as down since {since}: it does not answer its health check.',
         zh: '自 {since} 起，Traefik 将 {name} 标记为不可用：它不响应健康检查。',
@@ -60,7 +60,7 @@ export const traefik: Technology = {
       when: [{ signal: 'throttled', above: 1, rose: 5 }],
       unless: [{ signal: 'passedOn', above: 0.5 }],
       felt: ['failing'],
-      title: { en: 'at its rate limit', zh: '触发限流' },
+      title: { en: 'is at its rate limit', zh: '触发限流' },
       sentence: {
         en: 'Since {since}, a rate limit in {name} refuses requests with 429, at {throttled}.',
         zh: '自 {since} 起，{name} 的限流以 {throttled} 的频率用 429 拒绝请求。',

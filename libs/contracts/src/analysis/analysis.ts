@@ -63,6 +63,8 @@ export const finding = z.object({
   pod: z.string().optional(),
   /** The metric, the span's operation or the log template. */
   signal: z.string(),
+  /** The series, which `text` names only where it has no plainer name. */
+  selector: z.string().optional(),
   /** What `text` was rendered from. Findings stored by 0.1.0 have only the text. */
   code: z.string().optional(),
   params: z.record(z.string(), z.unknown()).optional(),
@@ -88,9 +90,16 @@ export const suspect = entity.extend({
   fault: z.enum(['cpu', 'memory', 'latency', 'errors', 'release', 'behaviour', 'capacity', 'down', 'expiry', 'lag']),
   /** A stable code for the mechanism, such as `postgres.blocked`. Suspects stored by 0.1.0 have none. */
   cause: z.string().optional(),
-  /** The mechanism in a few words, which read after the name: "blocked by a long transaction". */
+  /** The mechanism in a few words, which make a sentence after the name: "is blocked by a long transaction". */
   title: localText.optional(),
+  /** The proof of that. */
   reason: localText,
+  /** Those of `findingIds` that `reason` tells. */
+  reasonFindingIds: z.array(z.string()).optional(),
+  /** What is assumed, or was not found. */
+  caveat: localText.optional(),
+  /** Who suffers from it, and how much. */
+  impact: z.object({ text: localText, names: z.array(z.string()), findingIds: z.array(z.string()) }).optional(),
   /**
    * A model named it, with a claim that passed the check. It comes first if the engine found no cause, and otherwise
    * second. Its confidence is whatever the engine gave it, or 0.
@@ -149,6 +158,12 @@ export const analysis = z.object({
   gaps: z.array(localText),
   /** What the trouble may stand on, and could not be read. With any, no cause above it is more than a lead. */
   unexamined: z.array(localText).optional(),
+  /** Where the data shows that the symptom was never there in the window, or has ended. `name` is what was asked about. */
+  condition: z
+    .object({ state: z.enum(['healthy', 'recovered']), name: z.string().optional(), endedAt: time.optional() })
+    .optional(),
+  /** With no cause, what was checked and found normal. */
+  normal: z.array(localText).optional(),
   /** The databases that metrics cover, and that have no part in the cause that was found. */
   unsuspected: z.array(entity).optional(),
   /** What ranked first, where people have marked it as never the cause. There are then no suspects. */

@@ -55,6 +55,8 @@ export const planningOperations = operationsOf('knowledge', {
     input: symptoms.extend({
       suspects: z.array(entity.extend({ fault: z.string(), cause: z.string().optional() })),
       findings: z.array(finding.pick({ kind: true, entity: true, signal: true, direction: true })),
+      /** A diagnosis of this incident, or of trouble that was noticed in this time, is of the same outage. */
+      outage: z.object({ from: time, to: time, incidentId: id.nullable() }).optional(),
     }),
     output: z.object({ items: z.array(similarCase) }),
   },

@@ -8,6 +8,8 @@ export const claim = z.object({
   evidenceIds: z.array(id),
   /** `computed` was written by code from the evidence. A model wrote the others; advice is `suggested` unless it gives a false fact. */
   verification: z.enum(['computed', 'verified', 'unverified', 'suggested']),
+  /** Its part in the answer: `basis` is the confidence or the window, and `aside` is left out of a short form. */
+  role: z.enum(['reason', 'impact', 'basis', 'aside']).optional(),
   /** Why a claim is unverified. */
   problems: z.array(z.string()).optional(),
   /** When it happened, in the timeline. */

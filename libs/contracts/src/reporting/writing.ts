@@ -4,6 +4,7 @@ import { operationsOf } from '../core/operation';
 import { id, language, time } from '../core/primitives';
 import { evidence, step } from '../diagnosis/records';
 import { alertInput } from '../ingestion/alert';
+import { seriesDigest } from '../tools/calls';
 import { claim } from './report';
 import { runbookCheck, similarCase } from '../knowledge/planning';
 
@@ -61,7 +62,11 @@ export const reportFacts = z.object({
   /** Null when no model is set up. */
   model: modelAccount.nullable(),
   runbook: z
-    .object({ name: z.string(), evidenceId: id, checks: z.array(runbookCheck.extend({ stepId: id.nullable() })) })
+    .object({
+      name: z.string(),
+      evidenceId: id,
+      checks: z.array(runbookCheck.extend({ stepId: id.nullable(), series: seriesDigest.optional() })),
+    })
     .nullable(),
   retrievalNote: z.string().nullable(),
   similarCases: z.array(similarCase),

@@ -58,11 +58,27 @@ const call = z.object({
   link: z.string().nullable(),
 });
 
+/** What the series of a query did. */
+export const seriesDigest = z.object({
+  count: z.int(),
+  /** The range of their last values. */
+  lowestEnd: z.number(),
+  highestEnd: z.number(),
+  /** Its labels are those that set it apart from the others. */
+  movedMost: z.object({
+    labels: z.record(z.string(), z.string()),
+    first: z.number(),
+    highest: z.number(),
+    last: z.number(),
+  }),
+});
+
 export const toolOutcome = z.discriminatedUnion('status', [
   call.extend({
     status: z.literal('ok'),
     resultId: id,
     excerpt: z.string(),
+    series: seriesDigest.optional(),
     hasTelemetry: z.boolean(),
     truncated: z.boolean(),
   }),
@@ -134,5 +150,6 @@ export const callOperations = operationsOf('tools', {
 
 export type Subject = z.infer<typeof subject>;
 export type AvailableTool = z.infer<typeof availableTool>;
+export type SeriesDigest = z.infer<typeof seriesDigest>;
 export type ToolOutcome = z.infer<typeof toolOutcome>;
 export type ToolAudit = z.infer<typeof toolAudit>;

@@ -18,7 +18,17 @@ export function evidenceAgainst(name: string): { suspects: Suspect[]; findings: 
   const entity = { kind: 'service' as const, name, labels: {} };
   const text = { en: `The memory of ${name} tripled.`, zh: `${name} 的内存增至三倍。` };
   return {
-    suspects: [{ ...entity, confidence: 0.9, fault: 'memory', reason: text, path: [name], findingIds: ['f'] }],
+    suspects: [
+      {
+        ...entity,
+        confidence: 0.9,
+        fault: 'memory',
+        title: { en: 'leaks memory', zh: '内存泄漏' },
+        reason: text,
+        path: [name],
+        findingIds: ['f'],
+      },
+    ],
     findings: [
       { id: 'f', kind: 'metric', entity, signal: 'resident_memory', direction: 'up', text, since: null, source: 0 },
     ],

@@ -1,8 +1,9 @@
-import type { Analysis, Evidence, Finding, Language } from '@inquest/contracts';
+import type { Analysis, Evidence, Finding, Language, Suspect } from '@inquest/contracts';
 import type { StoredStep } from '../journal/entry';
 import type { Journal } from '../journal/journal';
 
-const identity = ({ text, query, since }: Finding): string => JSON.stringify([text.en, query, since]);
+const identity = ({ text, selector, query, since }: Finding): string =>
+  JSON.stringify([text.en, selector, query, since]);
 
 /**
  * Makes each finding a piece of evidence, unless an earlier analysis already has, and gives the finding that evidence's
@@ -32,7 +33,7 @@ export function asEvidence(
         stepId,
         title: finding.text[language],
         source: result?.source ?? result?.title ?? null,
-        excerpt: [finding.text[language], ...(finding.examples ?? [])].join('\n'),
+        excerpt: [finding.text[language], finding.selector ?? [], finding.examples ?? []].flat().join('\n'),
         query: finding.query ?? result?.query ?? null,
         link: finding.link ?? result?.link ?? null,
         from: times.length ? new Date(times[0]!).toISOString() : (result?.from ?? null),
@@ -45,18 +46,24 @@ export function asEvidence(
     ids.set(finding.id, item.id);
     findings.set(item.id, item.finding!);
   }
+  const renamed = (old: string[]): string[] => [...new Set(old.flatMap((id) => ids.get(id) ?? []))];
   const cite = <Item extends { findingIds: string[] }>(item: Item): Item => ({
     ...item,
-    findingIds: [...new Set(item.findingIds.flatMap((id) => ids.get(id) ?? []))],
+    findingIds: renamed(item.findingIds),
+  });
+  const citeSuspect = ({ impact, reasonFindingIds, ...suspect }: Suspect): Suspect => ({
+    ...cite(suspect),
+    ...(reasonFindingIds && { reasonFindingIds: renamed(reasonFindingIds) }),
+    ...(impact && { impact: cite(impact) }),
   });
   return {
     added,
     analysis: {
       ...analysis,
       findings: [...findings.values()],
-      suspects: analysis.suspects.map(cite),
+      suspects: analysis.suspects.map(citeSuspect),
       ruledOut: analysis.ruledOut.map(cite),
-      ...(analysis.excused && { excused: cite(analysis.excused) }),
+      ...(analysis.excused && { excused: citeSuspect(analysis.excused) }),
     },
   };
 }

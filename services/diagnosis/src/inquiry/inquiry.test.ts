@@ -165,13 +165,13 @@ it("keeps the engine's cause first, and shows a model's other cause beside it", 
     { calls: [logs({ service: 'search' })] },
     (request) => `CAUSE: search | release | search has a full queue. ${lastResult(request)}`,
   ]);
-  expect(result.headline).toBe('Likely cause: billing, slow responses (the model names search)');
+  expect(result.headline).toBe('billing is slow (the model names search)');
   expect(result.suspects.slice(0, 2)).toMatchObject([
     { name: 'billing' },
     { name: 'search', namedByModel: true, fault: 'behaviour' },
   ]);
   expect(textOf(result.report, 'verdict')).toMatch(
-    /^The likely cause is the service billing[^]*The model disagrees, and names the service search\.\nsearch has a full queue/,
+    /^Since .* to billing take[^]*The model disagrees, and names the service search\.\nsearch has a full queue/,
   );
 });
 
@@ -193,7 +193,7 @@ it.each([
   expect(result).toMatchObject({
     status: 'succeeded',
     partial: false,
-    headline: 'Likely cause: billing, slow responses',
+    headline: 'billing is slow',
   });
   expect(textOf(result.report, 'unchecked')).toMatch(why);
 });
@@ -279,7 +279,7 @@ describe('a follow-up question', () => {
     expect(reply.content).toMatch(
       /^- search has a full queue\. \[E\d+\]\(#evidence-[\w-]+\)\n- \*\*Unverified:\*\* It is on fire\./,
     );
-    expect(all(model.requests[0])).toContain('Likely cause: billing');
+    expect(all(model.requests[0])).toContain('billing is slow');
     const trace = await client.getMessageTrace({ id: reply.id });
     expect(trace).toEqual(await client.getMessageTrace({ id: asked.id }));
     expect(trace.steps).toMatchObject([

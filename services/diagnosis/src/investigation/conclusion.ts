@@ -116,12 +116,16 @@ export class Conclusion {
     const suspects = analysis?.verdict === 'root_cause' ? analysis.suspects : [];
     const findings =
       analysis?.findings.map(({ kind, entity, signal, direction }) => ({ kind, entity, signal, direction })) ?? [];
+    const began = new Date(
+      Math.min(Date.parse(subject.noticedAt), Date.parse(analysis?.onset ?? subject.noticedAt)),
+    ).toISOString();
     const input = {
       alert,
       query,
       scope: scopeOf(diagnostic, agent.knowledgeBaseIds),
       suspects,
       findings,
+      outage: { from: began, to: subject.to, incidentId: diagnostic.incidentId },
     };
     const reply = await callPatiently(this.rpc, active, 'findSimilarCases', input, 0);
     if (!(reply instanceof InquestError)) return reply.items;

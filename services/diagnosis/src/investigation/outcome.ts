@@ -4,6 +4,9 @@ import type { Journal } from '../journal/journal';
 import type { Retrieval } from '../steps/groundwork';
 import { callsForCheck, runbookAmong } from '../steps/plan';
 import { keyOf } from '../steps/steps';
+import type { ToolResult } from '../steps/tool-calls';
+
+type Check = NonNullable<ReportFacts['runbook']>['checks'][number];
 
 /** A runbook's or a model's own query may fail because it is wrong, which says nothing about the source. */
 export const isGap = ({ status, origin }: StoredStep): boolean =>
@@ -38,7 +41,7 @@ export function knowledgeOf({ steps, evidence }: Journal): Pick<ReportFacts, 'ru
     const keys = callsForCheck(check, tools).map(keyOf);
     const ran = steps.filter(({ key }) => keys.includes(key));
     return ran.length
-      ? ran.map(({ id }): typeof check & { stepId: string | null } => ({ ...check, stepId: id }))
+      ? ran.map(({ id, result }): Check => ({ ...check, stepId: id, series: (result as ToolResult | null)?.series }))
       : [{ ...check, stepId: null }];
   });
   const evidenceId = evidence.filter(({ stepId }) => stepId === step!.id)[items.indexOf(runbook)]!.id;

@@ -7,7 +7,10 @@ import { distinct, type ToolRequest } from './plan';
 import { AwaitingApproval, EXCERPT_LIMIT, failed, runStep, type Done, type StepOutcome } from './steps';
 import { scopeOf } from '../subject/subject';
 
-export type ToolResult = Pick<Extract<ToolOutcome, { status: 'ok' }>, 'resultId' | 'hasTelemetry' | 'truncated'>;
+export type ToolResult = Pick<
+  Extract<ToolOutcome, { status: 'ok' }>,
+  'resultId' | 'hasTelemetry' | 'truncated' | 'series'
+>;
 
 function toStepOutcome(
   { tool, connectionName }: ToolRequest,
@@ -22,11 +25,11 @@ function toStepOutcome(
   ];
   switch (outcome.status) {
     case 'ok': {
-      const { resultId, hasTelemetry, truncated, excerpt } = outcome;
+      const { resultId, hasTelemetry, truncated, excerpt, series } = outcome;
       return {
         ...call,
         status: 'ok',
-        result: { resultId, hasTelemetry, truncated },
+        result: { resultId, hasTelemetry, truncated, series },
         evidence: [{ ...shown, status: 'ok', excerpt: excerpt.slice(0, EXCERPT_LIMIT) }],
       };
     }

@@ -1,4 +1,4 @@
-import { titleOf } from '@inquest/analysis/fault-names';
+import { sentenceOf } from '@inquest/analysis/fault-names';
 import type { Analysis, Labels, Language } from '@inquest/contracts';
 import type { Sql } from '@inquest/db';
 import { causeOf } from '@inquest/grouping';
@@ -17,6 +17,6 @@ export async function readVerdict(sql: Sql, workspaceId: string, diagnosticId: s
   if (!row) return null;
   const cause = causeOf(row, row.labels);
   const [first] = row.suspects;
-  const title = cause && first ? `${first.name}: ${titleOf(first, row.language)}` : null;
+  const title = cause && first ? sentenceOf(first, row.language) : null;
   return { diagnosticId, cause, title };
 }

@@ -14,10 +14,11 @@ beforeAll(async () => (inquest = await startInquest()));
 beforeEach(async () => (owner = await addWorkspace(inquest)));
 afterAll(() => inquest.stop());
 
-async function similar({ alertname = 'CheckoutSlow', culprit = 'payment', personal = true, as = owner } = {}) {
+async function similar({ alertname = 'CheckoutSlow', culprit = 'payment', personal = true, as = owner, outage } = {}) {
   const input = {
     alert: { labels: { alertname } },
     query: null,
+    outage,
     scope: { personal, allowedIds: null },
     ...evidenceAgainst(culprit),
   };
@@ -35,6 +36,21 @@ it('matches on findings before words, labels each case, and leaves out the unrel
     { title: 'OrdersFailing', state: 'unconfirmed', cause: 'payment leaks memory' },
     { title: 'CheckoutSlow', state: 'inconclusive', cause: null },
   ]);
+});
+
+it('offers neither the present outage nor an idle question as a similar incident', async () => {
+  const earlier = await diagnosed(inquest, owner);
+  await inquest.sql(`UPDATE diagnostics SET noticed_at = now() - interval '1 day' WHERE id = $1`, [earlier]);
+  await diagnosed(inquest, owner);
+  await diagnosed(inquest, owner, { alertname: 'OrdersFailing' });
+  const idle = await diagnosed(inquest, owner, { culprit: null });
+  await inquest.sql(`UPDATE diagnostics SET noticed_at = now() - interval '1 day' WHERE id = $1`, [idle]);
+  const [from, to] = [-600_000, 600_000].map((offset) => new Date(Date.now() + offset).toISOString());
+  const outage = { from, to, incidentId: null };
+  expect(await similar({ outage })).toMatchObject([{ diagnosticId: earlier, occurrences: 1 }, { diagnosticId: idle }]);
+
+  await inquest.sql(`UPDATE cases SET features = '{}' WHERE diagnostic_id = $1`, [idle]);
+  expect(await similar({ outage })).toMatchObject([{ diagnosticId: earlier }]);
 });
 
 it('folds repeats that the same people may see, and carries what a person said to the next', async () => {

@@ -39,6 +39,8 @@ export function mechanismOf({ cause }: { cause?: string }): string[] {
   return cause && !cause.startsWith('shift.') && !PLAIN_CAUSES.has(cause) ? [cause] : [];
 }
 
+export const hasAlert = ({ features }: Profile): boolean => features.some((feature) => feature.startsWith('alert '));
+
 /** An incident as keys that two can share: the same alert, the same culprit, the same signal moving the same way. */
 export function featuresOf({ alert, suspects: [top], findings }: Incident): string[] {
   const name = nameKey(alertNameOf(alert)).slice(0, 200);

@@ -1,4 +1,4 @@
-import { can, type Caller, type KnowledgeCase } from '@inquest/contracts';
+import { can, type Caller, type Input, type KnowledgeCase } from '@inquest/contracts';
 import { iso, type Sql } from '@inquest/db';
 import type { Profile } from './features';
 import { COUNTS, REVIEWED } from './groups';
@@ -19,6 +19,8 @@ export interface CaseFilter {
   named?: number;
   /** Only cases whose latest diagnosis is older than this one. */
   before?: string;
+  /** Leaves out the diagnoses of this outage. */
+  outage?: Input<'findSimilarCases'>['outage'];
 }
 
 interface Row extends Omit<KnowledgeCase, 'state' | 'lastSeenAt' | 'disputed'>, Profile {
@@ -37,11 +39,16 @@ interface Superseded {
 const latest = (column: string, time: string): string =>
   `(array_agg(c.${column} ORDER BY c.${time} DESC) FILTER (WHERE c.${time} IS NOT NULL))[1]`;
 
+const OF_THIS_OUTAGE = `coalesce(noticed_at BETWEEN $8::timestamptz AND $9::timestamptz OR incident_id = $10::text, false)`;
+/** The diagnoses of the present outage are among a case's latest, so only so many are asked. */
+const LATEST_ASKED = 20;
+
 // A group may be a job behind, so each occurrence is checked against its diagnosis: unsharing or deleting that withdraws
 // what it said in the same commit.
 const OCCURRENCES = `cases c WHERE (c.workspace_id, c.signature, c.audience) = ($1, g.signature, g.audience)
   AND (${COUNTS} OR c.diagnostic_id = $4)
-  AND (SELECT CASE g.audience WHEN '' THEN shared ELSE owner_id = g.audience END FROM v_diagnostics WHERE id = c.diagnostic_id)`;
+  AND (SELECT CASE g.audience WHEN '' THEN shared ELSE owner_id = g.audience END AND NOT ${OF_THIS_OUTAGE}
+       FROM v_diagnostics WHERE id = c.diagnostic_id)`;
 
 /** The standing votes that a diagnosis's report is wrong. A wrong reply says nothing about the cause that the report named. */
 export const disputesOf = (diagnosticId: string): string =>
@@ -59,10 +66,15 @@ const FOLD = `
     FROM cases c LEFT JOIN case_groups g USING (workspace_id, signature, audience)
     WHERE workspace_id = $1 AND c.diagnostic_id = $4 AND audience IN ('', $2))
   SELECT (SELECT c.id FROM ${OCCURRENCES} ORDER BY c.diagnostic_id LIMIT 1), head.diagnostic_id AS "diagnosticId",
-    recent.ids AS "diagnosticIds", g.occurrences, head.seen_at AS "lastSeenAt", g.audience = '' AS shared, reviews.*,
+    recent.ids AS "diagnosticIds", greatest(1, g.occurrences - present.count) AS occurrences, head.seen_at AS "lastSeenAt", g.audience = '' AS shared, reviews.*,
     head.title, head.symptoms, head.findings, head.recovery, head.cause, head.features, head.terms
   FROM chosen g,
     LATERAL (SELECT ARRAY(SELECT c.diagnostic_id FROM ${OCCURRENCES} ORDER BY c.diagnostic_id DESC LIMIT $5) AS ids OFFSET 0) recent,
+    LATERAL (SELECT count(*)::int FROM (
+               SELECT c.diagnostic_id FROM cases c
+               WHERE $8::timestamptz IS NOT NULL AND (c.workspace_id, c.signature, c.audience) = ($1, g.signature, g.audience) AND ${COUNTS}
+               ORDER BY c.diagnostic_id DESC LIMIT ${LATEST_ASKED}) asked
+             WHERE (SELECT ${OF_THIS_OUTAGE} FROM v_diagnostics WHERE id = asked.diagnostic_id)) present,
     LATERAL (SELECT * FROM cases WHERE diagnostic_id = recent.ids[1] LIMIT 1) head,
     LATERAL (SELECT count(c.confirmed_at) > 0 AS confirmed, ${latest('corrected_cause', 'corrected_at')} AS "correctedCause",
                ${latest('diagnostic_id', 'corrected_at')} AS "correctedOn",
@@ -87,7 +99,7 @@ function isDisputed({ voteUpheld, confirmed, correctedCause }: Row): boolean {
 /** The cases that a caller may see, the most recently seen first. */
 export async function foldedCases(db: Sql, caller: Caller, filter: CaseFilter): Promise<FoldedCase[]> {
   if (!can(caller, 'diagnostics:read')) return [];
-  const { limit, personal = true, like, of, named = 20, before } = filter;
+  const { limit, personal = true, like, of, named = 20, before, outage } = filter;
   const rows = await db.query<Row & Superseded>(FOLD, [
     caller.workspaceId,
     personal ? caller.userId : null,
@@ -96,6 +108,9 @@ export async function foldedCases(db: Sql, caller: Caller, filter: CaseFilter): 
     named,
     before,
     limit,
+    outage?.from,
+    outage?.to,
+    outage?.incidentId,
   ]);
   return rows.map(({ confirmedSince, ...stored }) => {
     const row = confirmedSince ? { ...stored, correctedCause: null, correctedOn: null } : stored;

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { sentenceOf } from '@inquest/analysis/fault-names';
 import type { AlertInput, Analysis, Language } from '@inquest/contracts';
 import type { Case, DiagnosticView } from '@inquest/db';
 import { alertNameOf, symptomsText } from '../language/symptoms';
@@ -11,12 +12,10 @@ type Occurrence = Pick<
 >;
 
 const FINDINGS_KEPT = 5;
-/** A headline opens with "Likely cause:". A case has a label of its own, which says whether the cause was confirmed. */
-const HEADLINE_LABEL = /^[^:：]*[:：] ?/;
 
 /** What is remembered of a diagnosis that succeeded. */
 export function occurrenceOf(diagnostic: DiagnosticView & { fromBacktest: boolean }, language: Language): Occurrence {
-  const { title, query, service, partial, fromSnapshot, fromBacktest, headline } = diagnostic;
+  const { title, query, service, partial, fromSnapshot, fromBacktest } = diagnostic;
   const alert = diagnostic.alert as AlertInput | null;
   const { suspects = [], findings = [] } = (diagnostic.analysis as Analysis | null) ?? {};
   const culprit = diagnostic.verdict === 'root_cause' ? suspects[0] : undefined;
@@ -35,10 +34,7 @@ export function occurrenceOf(diagnostic: DiagnosticView & { fromBacktest: boolea
       .toSorted((a, b) => supports(b) - supports(a))
       .slice(0, FINDINGS_KEPT)
       .map(({ text }) => text[language]),
-    cause:
-      diagnostic.verdict === 'root_cause'
-        ? (headline?.replace(HEADLINE_LABEL, '') ?? culprit?.reason[language] ?? null)
-        : null,
+    cause: culprit ? sentenceOf(culprit, language) : null,
     // A snapshot may be the sample, or come from another system, and nobody may have read a backtest's verdict. These too wait for a person's word.
     partial: partial || fromSnapshot || fromBacktest,
     features: featuresOf({ alert, query, suspects: culprit ? [culprit] : [], findings }),

@@ -10,7 +10,7 @@ import {
 import { Database } from '@inquest/db';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { symptomsText, type Symptoms } from '../language/symptoms';
-import { featuresOf, identifying, keyTerms, similarity, type Profile } from './features';
+import { featuresOf, hasAlert, identifying, keyTerms, similarity, type Profile } from './features';
 import { foldedCases, type CaseFilter, type FoldedCase } from './folding';
 
 /** Of the cases that have anything in common with the question, this many of the latest are compared. */
@@ -25,6 +25,9 @@ const VOUCHED_BONUS = 0.05;
 
 const bonus = ({ state, fix }: KnowledgeCase): number =>
   VOUCHED_BONUS * (Number(state === 'confirmed' || state === 'corrected') + Number(fix !== null));
+
+/** A question that found nothing, and that nobody added to, was no incident. */
+const wasIncident = (past: FoldedCase): boolean => hasAlert(past) || Boolean(past.case.cause ?? past.case.fix);
 
 function excerptOf({ state, cause, fix, symptoms, findings }: KnowledgeCase): string {
   const lines = [
@@ -42,15 +45,20 @@ export class SimilarCases {
 
   @Handles('findSimilarCases')
   async find(
-    { scope, ...incident }: Input<'findSimilarCases'>,
+    { scope, outage, ...incident }: Input<'findSimilarCases'>,
     { caller }: CallContext,
   ): Promise<Output<'findSimilarCases'>> {
     if (scope.allowedIds?.length === 0) return { items: [] };
     const like = { features: featuresOf(incident), terms: keyTerms(symptomsText(incident)) };
-    const best = await this.best(caller, { like, personal: scope.personal }, MIN_SIMILARITY, (past) =>
+    const best = await this.best(caller, { like, outage, personal: scope.personal }, MIN_SIMILARITY, (past) =>
       similarity(like, past),
     );
-    return { items: best.slice(0, SHOWN).map((past) => similarCase.parse(past.case)) };
+    return {
+      items: best
+        .filter(wasIncident)
+        .slice(0, SHOWN)
+        .map((past) => similarCase.parse(past.case)),
+    };
   }
 
   async search(caller: Caller, symptoms: Symptoms, limit: number): Promise<SearchResult[]> {

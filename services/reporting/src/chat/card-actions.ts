@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
+import { utc } from '@inquest/client';
 import { InquestError, type Caller, type Language, type OperationName } from '@inquest/contracts';
 import { Database, type AuditedAction, type ChatEvent } from '@inquest/db';
 import { Rpc } from '@inquest/rpc';
 import { Config } from '@inquest/runtime';
 import type { Message } from '../channels/message';
-import { utc } from '../composing/wording';
 import { HANDLING_WORDING, type Answer } from '../delivery/handling-wording';
 import { CHAT_WORDING } from '../delivery/wording';
 import { offerOf, readChoice } from './silence-offer';

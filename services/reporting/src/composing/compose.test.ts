@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
+import { WithheldCases } from '@inquest/db';
 import { cardOf } from '../delivery/card';
 import { compose } from './compose';
 
@@ -50,6 +51,7 @@ function factsWith({ text = 'billing latency rose', ...changes } = {}) {
           reason: both(text),
           path: ['billing', 'web'],
           findingIds: ['e4'],
+          reasonFindingIds: ['e4'],
         },
       ],
       ruledOut: [],
@@ -80,8 +82,9 @@ const textOf = (report, kind) =>
 
 it('names the cause, cites its finding, and says what it did not have', () => {
   const report = compose(factsWith());
-  expect(report.headline).toBe('Likely cause: billing, slow responses');
-  expect(report.markdown).toContain('(high confidence). [E4](#evidence-e4)');
+  expect(report.headline).toBe('billing is slow');
+  expect(report.markdown).toMatch(/^# billing is slow\n\nbilling latency rose \[E4\]\n\n\*\*Next:\*\* Look at/);
+  expect(report.markdown).toContain('\n[E4]: #evidence-e4\n');
   expect(textOf(report, 'runbook')).toContain('No runbook matched');
   expect(textOf(report, 'unchecked')).toBe('The analysis had no logs or traces to go on.');
 });
@@ -100,7 +103,47 @@ it('does not call a lead the cause when the analysis is inconclusive', () => {
   const facts = factsWith();
   const report = compose({ ...facts, analysis: { ...facts.analysis, verdict: 'inconclusive' } });
   expect(report.markdown).not.toMatch(/likely cause/i);
-  expect(textOf(report, 'verdict')).toMatch(/cannot confirm a cause\.\nUnconfirmed lead: billing/);
+  expect(textOf(report, 'verdict')).toMatch(/^Best lead, unconfirmed: billing/);
+  expect(textOf(report, 'next_steps')).toMatch(/^To settle it: /);
+});
+
+describe('with no cause', () => {
+  const reportOf = (changes, more) =>
+    compose(
+      factsWith({ analysis: { ...factsWith().analysis, verdict: 'inconclusive', suspects: [], ...changes }, ...more }),
+    );
+  const condition = { state: 'healthy', name: 'web' };
+
+  it('calls a service healthy only if every source answered', () => {
+    expect(reportOf({ condition }).headline).toBe('web looks healthy in this window');
+    expect(reportOf({ condition }, { gapEvidenceIds: ['e3'] }).headline).toBe('Not enough evidence to name a cause');
+  });
+
+  it('says once that it had no telemetry', () => {
+    expect(textOf(reportOf({ signals: [], gaps: [both('There were none.')] }), 'unchecked')).toBe('There were none.');
+  });
+});
+
+it('does not advise reading logs that it has read', () => {
+  const { analysis } = factsWith();
+  const suspects = [{ ...analysis.suspects[0], fault: 'errors' }];
+  const stepWith = (signals) =>
+    textOf(compose(factsWith({ analysis: { ...analysis, suspects, signals } })), 'next_steps');
+  expect(stepWith(['metrics'])).toMatch(/^Read the error logs/);
+  expect(stepWith(['metrics', 'logs'])).toMatch(/^Repeat a failing request/);
+});
+
+it('lists similar incidents so that one can be withheld from a reader', () => {
+  const past = (title) => ({ title, state: 'confirmed', occurrences: 1, lastSeenAt: at });
+  const markdownWith = (...titles) => compose(factsWith({ similarCases: titles.map(past) })).markdown;
+  const withheld = new WithheldCases([0], 'Similar past incidents');
+  expect(withheld.fromMarkdown(markdownWith('Private', 'Shared'))).toBe(markdownWith('Shared'));
+  expect(withheld.fromMarkdown(markdownWith('Private'))).toBe(markdownWith());
+});
+
+it('escapes nothing that reads as plain text', () => {
+  const text = '57.3% of http_requests fail, so a * b > 5 | c < 2';
+  expect(compose(factsWith({ text })).markdown).toContain(`\n${text} [E4]`);
 });
 
 describe('beside a named cause', () => {
@@ -137,8 +180,8 @@ describe('beside a named cause', () => {
     expect(textOf(reportOf({ changes }), 'timeline')).toMatch(/^billing, deploy/);
   });
 
-  it('lists no stray finding as evidence', () => {
-    expect(textOf(reportOf({}), 'evidence')).toBe('billing latency rose\nbilling e5');
+  it('lists as evidence neither a stray finding nor one that the verdict has told', () => {
+    expect(textOf(reportOf({ suspects: [{ ...cause, findingIds: ['e4', 'e5'] }] }), 'evidence')).toBe('billing e5');
   });
 
   it("puts a model's disagreement on the card, but not its evidence under the engine's cause", () => {
@@ -151,15 +194,18 @@ describe('beside a named cause', () => {
       report,
     });
     expect(sections[0].lines[2]).toBe('The model disagrees, and names the service search.');
-    expect(sections[1].lines).toEqual(['• billing latency rose']);
+    expect(sections.map(({ title }) => title)).not.toContain('Evidence');
+    expect(sections.at(-1).lines).toEqual([
+      expect.stringMatching(/high confidence\. Data was read from .* to 14:00:00 UTC/),
+    ]);
     expect(textOf(report, 'verdict')).not.toContain('Less likely');
-    expect(report.markdown).toContain('- E5, E6: Metrics');
+    expect(report.markdown).toContain('- E6: Metrics');
   });
 
   it('gives the mechanism, no lead without weight, and first what was not examined', () => {
     const report = reportOf({
       suspects: [
-        { ...cause, confidence: 0.6, title: both('blocked by a lock') },
+        { ...cause, confidence: 0.6, title: both('is blocked by a lock') },
         { ...cause, ...search, confidence: 0.004 },
       ],
       unexamined: [both('Redis was not examined.')],
@@ -173,7 +219,7 @@ describe('beside a named cause', () => {
     expect(report.sections[0].claims[0].text).toBe('Redis was not examined.');
     expect(sections[0].lines.slice(0, 2)).toEqual([
       'Redis was not examined.',
-      'The likely cause is the service billing: blocked by a lock (medium confidence).',
+      'Likely cause: billing is blocked by a lock',
     ]);
     const faint = reportOf({ verdict: 'inconclusive', suspects: [{ ...cause, confidence: 0.004 }] });
     expect(textOf(report, 'verdict') + textOf(faint, 'verdict')).not.toMatch(/Less likely|lead/);
@@ -219,7 +265,7 @@ it('words as done only an approved call that succeeded', () => {
 });
 
 it("writes in the workspace's language", () => {
-  expect(compose(factsWith({ language: 'zh' })).markdown).toMatch(/^# 可能的原因：billing[^]*## 结论/);
+  expect(compose(factsWith({ language: 'zh' })).markdown).toMatch(/^# billing 响应变慢[^]*## 摘要/);
 });
 
 it('gives the same report whichever step finished first', () => {
@@ -248,6 +294,10 @@ it('keeps any text from becoming markup', () => {
     '](',
     '---',
     '> ',
+    '>',
+    '|',
+    '<',
+    '2.',
     'word',
     ' ',
   );

@@ -1,5 +1,6 @@
 import type { Input, ReportFacts, Section, SectionKind } from '@inquest/contracts';
-import { evidence, headlineOf, ruledOut, summary, timeline, verdict } from './cause';
+import { headlineOf, ruledOut, verdict } from './cause';
+import { evidence, summary, timeline } from './context';
 import type { Draft, SectionWriter } from './draft';
 import { actions, nextSteps, runbook, similar } from './guidance';
 import { gaps, unchecked } from './limits';
@@ -9,17 +10,17 @@ import { WORDING, type Wording } from './wording';
 
 const SECTIONS: [SectionKind, SectionWriter][] = [
   ['gaps', gaps],
-  ['summary', summary],
   ['verdict', verdict],
-  ['timeline', timeline],
+  ['next_steps', nextSteps],
+  ['summary', summary],
   ['evidence', evidence],
+  ['timeline', timeline],
   ['ruled_out', ruledOut],
   ['runbook', runbook],
   ['similar', similar],
   ['actions', actions],
   ['unchecked', unchecked],
   ['unverified', unverified],
-  ['next_steps', nextSteps],
 ];
 
 export interface Composed {
@@ -52,9 +53,10 @@ export function compose(given: ReportFacts): Composed {
     steps: given.steps.toSorted((a, b) => a.number - b.number),
   };
   const words = WORDING[facts.language];
-  const headline = headlineOf(facts, words);
+  const headline = headlineOf(facts);
   const sections = SECTIONS.map(([kind, write]) => toSection(kind, write(facts, words), words)).filter(
     ({ claims }) => claims.length,
   );
-  return { headline, sections, markdown: toMarkdown(headline, sections, facts.evidence, words) };
+  const selectors = new Map(facts.analysis?.findings.map(({ id, selector }) => [id, selector]));
+  return { headline, sections, markdown: toMarkdown({ headline, sections }, facts.evidence, selectors, words) };
 }

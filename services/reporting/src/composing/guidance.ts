@@ -1,9 +1,11 @@
+import { isWorthShowing } from '@inquest/analysis/fault-names';
+import { utc } from '@inquest/client';
 import type { ReportFacts } from '@inquest/contracts';
-import { causeOf } from './cause';
+import { answerTo, causeOf } from './cause';
 import { idsOf, resultOf, says, type Draft, type SectionWriter } from './draft';
 import { modelClaims } from './model';
 import { seriesSummary } from './series-summary';
-import { utc, type Wording } from './wording';
+import type { Wording } from './wording';
 
 const RESULT_LENGTH = 200;
 
@@ -24,11 +26,12 @@ export const runbook: SectionWriter = (facts, words) => {
     ];
   }
   const { name, evidenceId, checks } = facts.runbook;
-  const outcomes = checks.map(({ text: command, stepId }): Draft => {
+  const outcomes = checks.map(({ text: command, stepId, series }): Draft => {
     const result = stepId ? resultOf(facts, stepId) : undefined;
     if (!result) return { ...says(words.checkLeft), command };
-    const series = result.status === 'ok' && seriesSummary(result.excerpt, facts.language);
-    const text = series ? words.checkShowed(series) : words.check[result.status](opening(result.excerpt));
+    const text = series
+      ? words.checkShowed(seriesSummary(series, facts.language))
+      : words.check[result.status](opening(result.excerpt));
     return { ...says(text, [result.id]), command };
   });
   return [says(words.runbook(name), [evidenceId]), ...outcomes];
@@ -61,17 +64,14 @@ export const actions: SectionWriter = (facts, words) =>
   });
 
 function firstSteps(facts: ReportFacts, words: Wording): Draft[] {
-  const { failure, language } = facts;
+  const { failure } = facts;
   if (failure)
     return [says({ no_source: words.connect, no_answer: words.mendSources, broken: words.runAgain }[failure.kind])];
-  const cause = causeOf(facts);
-  if (!cause) return [says(facts.steps.some(({ kind }) => kind === 'snapshot') ? words.widenSnapshot : words.widen)];
-  const advice = [cause, ...(facts.analysis?.suspects.filter(({ separate }) => separate) ?? [])].flatMap(
-    (one) => one.advice ?? [],
-  );
-  return advice.length
-    ? advice.map(({ text, command }) => ({ ...says(text[language]), command }))
-    : [says(words.advice[cause.fault](cause.name))];
+  const answer = answerTo(facts);
+  const { condition, excused, suspects = [] } = facts.analysis ?? {};
+  const isBlank = !condition && !excused && !suspects.some(isWorthShowing);
+  if (isBlank && facts.steps.some(({ kind }) => kind === 'snapshot')) return [says(words.widenSnapshot)];
+  return answer ? answer.steps.map(({ text, command }) => ({ ...says(text), command })) : [says(words.runAgain)];
 }
 
 /** A model's advice follows from its cause, so it falls with a cause that failed the check and is not the engine's. */

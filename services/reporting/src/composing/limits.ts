@@ -51,7 +51,9 @@ function emptiness({ id, stepId, title, excerpt }: Cited, { steps, alert }: Repo
 export const unchecked: SectionWriter = (facts, words) => {
   const { analysis, language, retrievalNote } = facts;
   const results = otherResults(facts);
-  const missing = facts.failure ? [] : SIGNALS.filter((signal) => !analysis?.signals?.includes(signal));
+  // With nothing at all to go on, the analysis says so itself.
+  const hadNothing = analysis?.signals?.every((signal) => signal === 'changes');
+  const missing = facts.failure || hadNothing ? [] : SIGNALS.filter((signal) => !analysis?.signals?.includes(signal));
   return withoutRepeats([
     ...results.filter(({ status }) => status === 'failed').map((item) => failure(item, words)),
     ...(facts.failure ? [] : (analysis?.gaps ?? [])).map((gap) => says(gap[language])),

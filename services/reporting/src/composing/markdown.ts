@@ -1,47 +1,69 @@
-import { escapeMarkdown as plain } from '@inquest/client';
-import type { Claim, Section } from '@inquest/contracts';
+import { claimAsMarkdown, claimsAsList, type ClaimStyle, escapeMarkdown } from '@inquest/client';
+import type { Claim, Section, SectionKind } from '@inquest/contracts';
 import type { Cited } from './draft';
-import { utc, type Wording } from './wording';
+import type { Wording } from './wording';
 
-/** The fence is longer than any run of backticks inside it, so the text cannot close it. */
-function codeBlock(text: string): string {
-  const fence = '`'.repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
-  return [fence, ...text.split(/\r\n?|\n/), fence].map((line) => `  ${line}`).join('\n');
+/** These make the opening, which has no headings. */
+const OPENING: SectionKind[] = ['gaps', 'verdict', 'next_steps'];
+
+const labelsOf = ({ unverified, suggested }: Wording): ClaimStyle['labels'] => ({ unverified, suggested });
+const markOf = (id: string, evidence: Cited[]): string => `[E${evidence.find((item) => item.id === id)?.number}]`;
+
+export function toList(claims: Claim[], evidence: Cited[], words: Wording): string {
+  return claimsAsList(claims, { labels: labelsOf(words), cite: (id) => `${markOf(id, evidence)}(#evidence-${id})` });
 }
 
-export function toList(claims: Omit<Claim, 'id'>[], evidence: Cited[], words: Wording): string {
-  const cite = (id: string): string => `[E${evidence.find((item) => item.id === id)!.number}](#evidence-${id})`;
-  const items = claims.map(({ text, time, evidenceIds, command, verification, problems }) => {
-    const label =
-      verification === 'unverified' || verification === 'suggested' ? words[verification] : time && utc(time);
-    const line = [
-      label && `**${label}**`,
-      plain(text),
-      ...evidenceIds.map(cite),
-      problems && `(${plain(problems.join(' '))})`,
-    ]
-      .filter(Boolean)
-      .join(' ');
-    return command ? `- ${line}\n${codeBlock(command)}` : `- ${line}`;
-  });
-  return items.join('\n');
-}
-
-export function toMarkdown(headline: string, sections: Section[], evidence: Cited[], words: Wording): string {
-  const cited = new Set(sections.flatMap(({ claims }) => claims.flatMap(({ evidenceIds }) => evidenceIds)));
-  // The Markdown is also read outside the console, where a citation has nothing to open.
+/** The Markdown is also read outside the console, where a citation has nothing to open. */
+function sourcesOf(cited: Cited[], selectors: Map<string, string | undefined>): Omit<Claim, 'id'>[] {
   const alike = new Map<string, { numbers: string[]; text: string; command?: string }>();
-  for (const { number, kind, title, source, query } of evidence.filter(({ id }) => cited.has(id))) {
-    const [text, command] = kind === 'finding' ? [source ?? title, query || undefined] : [title];
+  for (const { id, number, kind, title, source, query } of cited) {
+    const text = kind === 'finding' ? (source ?? title) : title;
+    const command = kind === 'finding' ? query || selectors.get(id) : undefined;
     const key = `${text}\n${command}`;
     alike.set(key, { numbers: [...(alike.get(key)?.numbers ?? []), `E${number}`], text, command });
   }
-  const sources = [...alike.values()].map(({ numbers, text, command }): Omit<Claim, 'id'> => ({
+  return [...alike.values()].map(({ numbers, text, command }) => ({
     text: `${numbers.join(', ')}: ${text}`,
     verification: 'computed',
     evidenceIds: [],
     command,
   }));
-  const lists = [...sections, { title: words.sources, claims: sources }].filter(({ claims }) => claims.length);
-  return `${[`# ${plain(headline)}`, ...lists.map(({ title, claims }) => `## ${title}\n\n${toList(claims, evidence, words)}`)].join('\n\n')}\n`;
+}
+
+/** Any gap, then why and who suffers, then what to do. */
+function openingOf(sections: Section[], style: ClaimStyle, words: Wording): string[] {
+  const [gaps = [], verdict = [], steps = []] = OPENING.map(
+    (kind) => sections.find((section) => section.kind === kind)?.claims,
+  );
+  const paragraph = (claims: Claim[]): string => claims.map((claim) => claimAsMarkdown(claim, style)).join(' ');
+  const [first, ...later] = steps;
+  return [
+    gaps.length > 0 && `**${words.gapLabel}** ${paragraph(gaps)}`,
+    paragraph(verdict.filter(({ role }) => role !== 'aside')),
+    first && `**${words.nextLabel}** ${claimAsMarkdown(first, style)}`,
+    claimsAsList(later, style),
+    paragraph(verdict.filter(({ role }) => role === 'aside')),
+  ].flatMap((block) => block || []);
+}
+
+export function toMarkdown(
+  { headline, sections }: { headline: string; sections: Section[] },
+  evidence: Cited[],
+  selectors: Map<string, string | undefined>,
+  words: Wording,
+): string {
+  const ids = new Set(sections.flatMap(({ claims }) => claims.flatMap(({ evidenceIds }) => evidenceIds)));
+  const cited = evidence.filter(({ id }) => ids.has(id));
+  const style: ClaimStyle = { labels: labelsOf(words), cite: (id) => markOf(id, evidence) };
+  const lists = [
+    ...sections.filter(({ kind }) => !OPENING.includes(kind)),
+    { title: words.sources, claims: sourcesOf(cited, selectors) },
+  ].filter(({ claims }) => claims.length);
+  const blocks = [
+    `# ${escapeMarkdown(headline)}`,
+    ...openingOf(sections, style, words),
+    ...lists.map(({ title, claims }) => `## ${title}\n\n${claimsAsList(claims, style)}`),
+    cited.map(({ id, number }) => `[E${number}]: #evidence-${id}`).join('\n'),
+  ];
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }

@@ -1,7 +1,5 @@
 import { KIND_NAMES } from '@inquest/analysis/fault-names';
-import type { Language, SectionKind, SimilarCase, Suspect } from '@inquest/contracts';
-
-type Fault = Suspect['fault'];
+import type { Language, SectionKind, SimilarCase } from '@inquest/contracts';
 
 const en = {
   titles: {
@@ -17,24 +15,13 @@ const en = {
     actions: 'Done with approval',
     unchecked: 'Could not be checked',
     unverified: 'Unverified claims',
-    next_steps: 'Suggested next steps',
+    next_steps: 'Next',
   } satisfies Record<SectionKind, string>,
   sources: 'Sources',
+  gapLabel: 'Gap:',
+  nextLabel: 'Next:',
+  space: ' ',
   kinds: KIND_NAMES.en,
-  advice: {
-    cpu: (name) =>
-      `Find what is using the CPU of ${name}, and whether it is being throttled. More replicas or a higher limit buy time.`,
-    memory: (name) => `Compare the memory of ${name} with its limit, and take a heap profile before any restart.`,
-    latency: (name) => `Look at the slowest operations of ${name}, and at the network between it and its callers.`,
-    errors: (name) => `Read the error logs of ${name} from the onset on.`,
-    release: (name) => `Review the release of ${name} that came just before the onset, and consider rolling it back.`,
-    behaviour: (name) => `Look for a change of code, configuration or feature flags in ${name} around the onset.`,
-    capacity: (name) => `Find what is growing on ${name}, then free space or enlarge it.`,
-    down: (name) => `Check whether ${name} is running and reachable.`,
-    expiry: (name) => `Renew ${name}, and find out why it was not renewed by itself.`,
-    lag: (name) =>
-      `Compare what is written to ${name} with what is consumed or applied, and deal with the side that changed.`,
-  } satisfies Record<Fault, (name: string) => string>,
   caseStates: {
     confirmed: 'confirmed',
     corrected: 'corrected by a person',
@@ -43,10 +30,6 @@ const en = {
   } satisfies Record<SimilarCase['state'], string>,
   signals: { metrics: 'metrics', spans: 'traces', logs: 'logs' },
 
-  causeHeadline: (name: string, fault: string) => `Likely cause: ${name}, ${fault}`,
-  excusedHeadline: (name: string) => `No cause named: ${name} ranks first, but is marked as never the cause`,
-  excused: (name: string, title: string) =>
-    `The evidence points to ${name}: ${title}. It is marked as never the cause, so nothing is blamed in its place.`,
   inconclusiveHeadline: 'Not enough evidence to name a cause',
   failedHeadline: {
     no_source: 'No data source is connected',
@@ -65,25 +48,16 @@ const en = {
 
   noRule: (note: string) => `The alert's own rule was not examined. ${note}`,
 
+  alert: (title: string) => `Alert: ${title}.`,
   alertFired: (title: string, since: string | null) =>
     since ? `${title} fired at ${since}.` : `${title} fired; the time was not obtained.`,
   relatedAlerts: (count: number) =>
     `${count} more ${count === 1 ? 'alert belongs' : 'alerts belong'} to this incident.`,
   asked: (query: string) => `Question: ${query}`,
   window: (from: string, to: string) => `Data was read from ${from} to ${to}.`,
-  cause: (kind: string, name: string, fault: string, confidence: string) =>
-    `The likely cause is the ${kind} ${name}: ${fault} (${confidence}).`,
-  path: (cause: string, symptom: string, between: string[]) =>
-    `The trouble spread from ${cause} to ${symptom}${between.length ? `, through ${between.join(', ')}` : ''}.`,
-  lessLikely: (name: string, fault: string) => `Less likely: ${name}, ${fault}.`,
-  separateFault: (name: string, fault: string) => `A separate fault: ${name}, ${fault}.`,
-  nothingBroken: 'The Kubernetes objects show nothing broken. They cannot show a slow network or a fault in the code.',
-  inconclusive: 'The evidence cannot confirm a cause.',
-  nothingUnusual: 'Nothing in the data that was read stands out from its normal range.',
-  lead: (name: string, fault: string) => `Unconfirmed lead: ${name}, ${fault}.`,
+  confidence: (level: string) => `The verdict has ${level}.`,
 
-  modelCause: (kind: string, name: string, fault: string) =>
-    `The model names the ${kind} ${name} as the likely cause: ${fault}.`,
+  modelCause: (kind: string, name: string) => `The model names the ${kind} ${name} as the likely cause.`,
   engineUndecided: 'The analysis alone could not confirm a cause.',
   byModel: (headline: string) => `${headline} (named by the model)`,
   disputed: (headline: string, name: string) => `${headline} (the model names ${name})`,
@@ -125,10 +99,13 @@ const en = {
   connect: 'Connect Prometheus or another data source, then run this diagnosis again.',
   mendSources: 'Test the connections that failed, then run this diagnosis again.',
   runAgain: 'Run this diagnosis again.',
-  widen: 'Run this diagnosis again in a few minutes, or with the service and time range where the trouble shows.',
   widenSnapshot: 'Upload a snapshot that covers more time before and after the alert, or that has logs and traces too.',
   followRunbook: (name: string) => `Work through the checks of ${name} that were left for a person.`,
 };
+
+const CHANGE_KINDS_ZH = new Map(
+  Object.entries({ restart: '重启', version: '版本变更', setting: '配置变更', deploy: '部署' }),
+);
 
 const zh: typeof en = {
   titles: {
@@ -144,28 +121,16 @@ const zh: typeof en = {
     actions: '经批准执行的操作',
     unchecked: '未能检查',
     unverified: '未通过核验的陈述',
-    next_steps: '建议的后续步骤',
+    next_steps: '下一步',
   },
   sources: '来源',
+  gapLabel: '数据缺口：',
+  nextLabel: '下一步：',
+  space: '',
   kinds: KIND_NAMES.zh,
-  advice: {
-    cpu: (name) => `查明是什么在占用 ${name} 的 CPU，以及是否被限流。增加副本或提高限额可以争取时间。`,
-    memory: (name) => `对比 ${name} 的内存用量与限额，并在重启之前采集堆快照。`,
-    latency: (name) => `查看 ${name} 最慢的操作，以及它与调用方之间的网络。`,
-    errors: (name) => `阅读 ${name} 自异常开始以来的错误日志。`,
-    release: (name) => `复查 ${name} 在异常开始前的那次发布，并考虑回滚。`,
-    behaviour: (name) => `查找 ${name} 在异常开始前后的代码、配置或功能开关变更。`,
-    capacity: (name) => `查明 ${name} 上是什么在增长，然后释放空间或扩容。`,
-    down: (name) => `检查 ${name} 是否在运行且可以访问。`,
-    expiry: (name) => `续期 ${name}，并查明它为何没有自动续期。`,
-    lag: (name) => `对比 ${name} 的写入量与消费或回放量，处理发生变化的一侧。`,
-  },
   caseStates: { confirmed: '已确认', corrected: '已人工更正', unconfirmed: '未确认', inconclusive: '无定论' },
   signals: { metrics: '指标', spans: '链路', logs: '日志' },
 
-  causeHeadline: (name, fault) => `可能的原因：${name}，${fault}`,
-  excusedHeadline: (name) => `未指出原因：${name} 排在首位，但已被标记为“永远不是原因”`,
-  excused: (name, title) => `证据指向 ${name}：${title}。它已被标记为“永远不是原因”，因此也不会归咎于其他对象。`,
   inconclusiveHeadline: '证据不足，无法确定原因',
   failedHeadline: { no_source: '尚未连接数据源', no_answer: '没有数据源响应', broken: '诊断未能完成' },
   failure: {
@@ -180,21 +145,14 @@ const zh: typeof en = {
 
   noRule: (note) => `未能分析告警自身的规则。${note}`,
 
+  alert: (title) => `告警：${title}。`,
   alertFired: (title, since) => (since ? `${title} 于 ${since} 触发。` : `${title} 已触发，未获取到触发时间。`),
   relatedAlerts: (count) => `此事件另有 ${count} 条告警。`,
   asked: (query) => `问题：${query}`,
   window: (from, to) => `读取的数据范围为 ${from} 至 ${to}。`,
-  cause: (kind, name, fault, confidence) => `可能的原因是${kind} ${name}：${fault}（${confidence}）。`,
-  path: (cause, symptom, between) =>
-    `影响从 ${cause} ${between.length ? `经 ${between.join('、')} ` : ''}传导至 ${symptom}。`,
-  lessLikely: (name, fault) => `可能性较低：${name}，${fault}。`,
-  separateFault: (name, fault) => `另有一个独立的故障：${name}，${fault}。`,
-  nothingBroken: 'Kubernetes 对象未显示任何故障。网络缓慢或代码缺陷无法从对象中看出。',
-  inconclusive: '现有证据无法确认原因。',
-  nothingUnusual: '在已读取的数据中，没有发现偏离正常范围的情况。',
-  lead: (name, fault) => `未确认的线索：${name}，${fault}。`,
+  confidence: (level) => `此结论的${level}。`,
 
-  modelCause: (kind, name, fault) => `模型认为可能的原因是${kind} ${name}：${fault}。`,
+  modelCause: (kind, name) => `模型认为可能的原因是${kind} ${name}。`,
   engineUndecided: '仅凭分析无法确认原因。',
   byModel: (headline) => `${headline}（由模型指出）`,
   disputed: (headline, name) => `${headline}（模型指向 ${name}）`,
@@ -212,7 +170,7 @@ const zh: typeof en = {
 
   onset: '异常开始。',
   alertBegan: '告警触发。',
-  change: (service, kind, description) => `${service}，${kind}：${description}`,
+  change: (service, kind, description) => `${service}，${CHANGE_KINDS_ZH.get(kind) ?? kind}：${description}`,
 
   runbook: (name) => `本次计划参照了运行手册 ${name}。`,
   noRunbook: '没有匹配的运行手册，因此使用了通用计划。',
@@ -234,13 +192,9 @@ const zh: typeof en = {
   connect: '连接 Prometheus 或其他数据源，然后重新诊断。',
   mendSources: '测试失败的连接，然后重新诊断。',
   runAgain: '重新诊断。',
-  widen: '几分钟后重新诊断，或指明出现问题的服务和时间范围。',
   widenSnapshot: '上传覆盖告警前后更长时间的快照，或同时包含日志和链路的快照。',
   followRunbook: (name) => `完成 ${name} 中留待人工处理的检查。`,
 };
 
 export type Wording = typeof en;
 export const WORDING: Record<Language, Wording> = { en, zh };
-
-/** Reports are read in many zones, so they say UTC. */
-export const utc = (time: string): string => `${new Date(time).toISOString().slice(0, 19).replace('T', ' ')} UTC`;

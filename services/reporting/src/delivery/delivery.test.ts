@@ -99,8 +99,9 @@ describe.each(PLATFORMS)('$kind', ({ kind, start, room, elsewhere, users: [user,
       const card = await eventually(() => chat.messages.find((message) => shown(message).includes('👎')));
       const [incident] = (await client.listIncidents({ search: 'WebSlow' })).items;
       for (const part of [
-        'The likely cause is the service billing',
-        'Evidence',
+        'billing is slow',
+        'As a result, requests to web take',
+        'Data was read from',
         'followed the runbook',
         `/diagnostics/${incident.diagnosticId}?evidence=`,
       ])
@@ -366,7 +367,7 @@ it.concurrent(
     await trigger('P2');
     await eventually(() => pagerduty.notes.P2.length);
     const note = {
-      content: expect.stringMatching(new RegExp(`^Inquest: .*billing.*Evidence.*/incidents/${id}$`, 's')),
+      content: expect.stringMatching(new RegExp(`^Inquest: .*billing.*Next.*/incidents/${id}$`, 's')),
     };
     expect(pagerduty.notes).toMatchObject({ P1: [note], P2: [note] });
     expect(pagerduty.notes.P1[0].content).toContain(headline);

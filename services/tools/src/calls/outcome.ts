@@ -77,7 +77,15 @@ export async function toEnding(
   const truncated = Boolean(result.truncated) || whole.length > MAX_TEXT;
   return {
     status: 'ok',
-    outcome: { ...call, status: 'ok', resultId: stored.id, excerpt, hasTelemetry: Boolean(json), truncated },
+    outcome: {
+      ...call,
+      status: 'ok',
+      resultId: stored.id,
+      excerpt,
+      ...(result.series && { series: redactDeep(result.series, dataSecrets) }),
+      hasTelemetry: Boolean(json),
+      truncated,
+    },
     result: stored,
   };
 }

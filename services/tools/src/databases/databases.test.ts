@@ -193,7 +193,7 @@ describe('Postgres', () => {
     await eventually(async () => (await count(`wait_event_type = 'Lock' AND now() - query_start > '1s'`)) === 14);
 
     const [diagnostic, bystanding] = await Promise.all([diagnose(alertOn('checkout')), diagnose(alertOn('search'))]);
-    const sentence = `orders-db is blocked. Process ${holder.processID} of nightly-import has held a lock on orders for \\d+ s, and 14 wait behind it.`;
+    const sentence = `Process ${holder.processID} of nightly-import has held a lock on orders for \\d+ s, and 14 wait behind it.`;
     expect(diagnostic.verdict).toBe('root_cause');
     expect(diagnostic.suspects[0]).toMatchObject({ kind: 'database', name: 'orders-db', cause: 'postgres.blocked' });
     expect(diagnostic.report.markdown).toMatch(new RegExp(sentence));

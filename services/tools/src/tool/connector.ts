@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import type { z } from 'zod';
 import type { Telemetry } from '@inquest/analysis';
-import type { AvailableTool, Endpoint, LocalText, Subject } from '@inquest/contracts';
+import type { AvailableTool, Endpoint, LocalText, Subject, SeriesDigest } from '@inquest/contracts';
 import type { Http } from '@inquest/egress';
 import type { Reads } from '../limits/shared-reads';
 
@@ -54,6 +54,7 @@ export type ToolResult = Provenance &
         /** The longer form that a model may page through. The excerpt, unless given. */
         text?: string;
         telemetry?: Telemetry;
+        series?: SeriesDigest;
         truncated?: boolean;
       }
     | { status: 'empty'; note: string }

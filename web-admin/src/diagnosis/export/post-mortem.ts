@@ -1,21 +1,24 @@
-import { escapeMarkdown, REVIEW_WORDING } from '@inquest/client';
-import type { Report, Review, SectionKind } from '@inquest/contracts';
+import { claimsAsList, type ClaimStyle, escapeMarkdown, REVIEW_WORDING } from '@inquest/client';
+import type { Evidence, Recovery, Report, Review, SectionKind } from '@inquest/contracts';
 import { reviewedBodies } from './reviewed';
 
-/** A heading, the report's sections that go under it, and what is left for the people who were there. */
-type Chapter = [heading: string, from: SectionKind[], prompt?: string];
+/** A section of the report, or its claims of who was affected. */
+type Part = SectionKind | 'impact';
+/** A heading, the parts that go under it, and what is left for the people who were there. */
+type Chapter = [heading: string, from: Part[], prompt?: string];
 
 const WORDING: Record<
   Report['language'],
-  { title: string; note: (url: string) => string; unconfirmed: string; chapters: Chapter[] }
+  { title: string; note: (url: string) => string; unconfirmed: string; suggested: string; chapters: Chapter[] }
 > = {
   en: {
     title: 'Post-mortem draft',
     note: (url) => `Drafted from [this diagnosis](${url}).`,
     unconfirmed: "The cause is Inquest's verdict until someone confirms it.",
+    suggested: 'Suggested by the model:',
     chapters: [
       ['What happened', ['summary']],
-      ['Impact', [], 'To fill in: who was affected, how badly, and for how long.'],
+      ['Impact', ['impact'], 'To fill in: what that meant for users, and for how long.'],
       ['Timeline', ['timeline'], 'To fill in: when people were paged, mitigated and recovered.'],
       ['Cause', ['verdict']],
       ['Evidence', ['evidence']],
@@ -32,9 +35,10 @@ const WORDING: Record<
     title: '复盘草稿',
     note: (url) => `根据[此诊断](${url})生成。`,
     unconfirmed: '在有人确认之前，原因仅为 Inquest 的判断。',
+    suggested: '模型的建议：',
     chapters: [
       ['事件经过', ['summary']],
-      ['影响', [], '待填写：受影响的对象、程度和时长。'],
+      ['影响', ['impact'], '待填写：对用户意味着什么，持续了多久。'],
       ['时间线', ['timeline'], '待填写：通知、止损和恢复的时间。'],
       ['原因', ['verdict']],
       ['证据', ['evidence']],
@@ -49,33 +53,35 @@ const WORDING: Record<
   },
 };
 
-/** The report's Markdown, with citations that lead back to the console at `url`. */
-export const withLinks = (markdown: string, url: string): string =>
-  markdown.replace(/(?<!\\)\]\(#evidence-/g, `](${url}#evidence-`);
-
-/** Rearranges the report's own Markdown, which is already escaped, and leaves blank what Inquest cannot know. */
-export function postMortem(report: Report, url: string, review: Review): string {
-  const { markdown, sections, language } = report;
-  const { correction, fix } = review;
-  const { title, note, unconfirmed, chapters } = WORDING[language];
+/** Files the report's claims under a post-mortem's headings, and leaves blank what Inquest cannot know. */
+export function postMortem(
+  report: Report,
+  evidence: Pick<Evidence, 'id' | 'number'>[],
+  url: string,
+  review: Review & { recovery?: Pick<Recovery, 'text'> | null },
+): string {
+  const { headline, sections, language } = report;
+  const { correction, fix, recovery } = review;
+  const { title, note, unconfirmed, suggested, chapters } = WORDING[language];
   const reviewed = reviewedBodies(report, review);
-  const [headline = '', ...parts] = withLinks(markdown, url).split(/^## /m);
-  const bodyOf = (kind: SectionKind): string | undefined => {
-    const heading = sections.find((section) => section.kind === kind)?.title;
-    return (
-      heading &&
-      parts
-        .find((part) => part.startsWith(`${heading}\n`))
-        ?.slice(heading.length)
-        .trim()
+  const numbers = new Map(evidence.map(({ id, number }) => [id, number]));
+  const style: ClaimStyle = {
+    labels: { suggested },
+    cite: (id) => `[E${numbers.get(id) ?? ''}](${url}#evidence-${id})`,
+  };
+  const bodyOf = (part: Part): string => {
+    const claims = sections.flatMap(({ kind, claims: own }) =>
+      own.filter(({ role }) => part === (role === 'impact' ? role : kind)),
     );
+    return claimsAsList(claims, style);
   };
   const blocks = chapters.flatMap(([heading, from, prompt]) => {
     const last = fix && from.includes('actions') ? escapeMarkdown(fix) : prompt && `_${prompt}_`;
-    const content = [...from.map((kind) => reviewed[kind] ?? bodyOf(kind)), last].filter(Boolean);
+    const recovered = recovery && !correction && from.includes('actions') && escapeMarkdown(recovery.text[language]);
+    const content = [...from.map((kind) => reviewed[kind] ?? bodyOf(kind)), recovered, last].filter(Boolean);
     return content.length > 0 ? [`## ${heading}`, ...content] : [];
   });
-  const cause = correction ? escapeMarkdown(correction.cause) : headline.trim().replace('# ', '');
+  const cause = escapeMarkdown(correction?.cause ?? headline);
   const standing = correction ? REVIEW_WORDING[language].byPerson : unconfirmed;
   return `${[`# ${title}: ${cause}`, `${note(url)} ${standing}`, ...blocks].join('\n\n')}\n`;
 }

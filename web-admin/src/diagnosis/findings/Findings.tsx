@@ -6,7 +6,6 @@ import { useLanguage, useLocale } from '../../i18n';
 import { CodeBlock, Section } from '../../ui';
 import { Claims, ClaimText, useFirst } from '../Claims';
 import page from '../Diagnosis.module.css';
-import { withoutSignal, withoutSubject } from '../sentences';
 import { FindingChart } from './FindingChart';
 import classes from './Findings.module.css';
 import { useText } from './text';
@@ -110,11 +109,8 @@ function Charts({ task, findings }: GroupProps): ReactNode {
             </Group>
             <FindingChart finding={finding} analysis={task.analysis} height={132} />
             <figcaption>
-              <ClaimText
-                text={withoutSignal(withoutSubject(finding.text[language], finding.entity.name), finding.signal)}
-                evidenceIds={[finding.id]}
-              />
-              <Text size="xs" c="dimmed" truncate title={finding.signal}>
+              <ClaimText text={finding.text[language]} evidenceIds={[finding.id]} />
+              <Text size="xs" c="dimmed" truncate title={finding.selector ?? finding.signal}>
                 {finding.signal}
               </Text>
             </figcaption>
@@ -145,7 +141,7 @@ function Patterns({ title, task, findings }: GroupProps & { title: string }): Re
                 <Badge color="gray">× {finding.count.toLocaleString(locale)}</Badge>
               )}
             </Group>
-            <ClaimText text={withoutSubject(finding.text[language], finding.entity.name)} evidenceIds={[finding.id]} />
+            <ClaimText text={finding.text[language]} evidenceIds={[finding.id]} />
             {finding.examples?.[0] && (
               <details className={classes.examples} open={finding === findings[0]}>
                 <summary>{t.examples}</summary>

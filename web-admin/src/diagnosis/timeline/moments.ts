@@ -1,6 +1,5 @@
 import type { AlertInput } from '@inquest/contracts';
 import type { Chain } from '../live/apply-events';
-import { withoutSignal } from '../sentences';
 
 export interface Moment {
   time: number;
@@ -82,7 +81,7 @@ export function momentsOf({ task, toolAudits, evidence }: Chain, incidentAlerts:
       // Signs that began together are mostly one thing, measured in several ways.
       .filter(({ since }, index, all) => all.findIndex((sign) => sign.since === since) === index)
       .slice(0, FIRST_SIGNS)
-      .flatMap(({ id, since, text, signal }) => at(since, 'sign', withoutSignal(text[words.language], signal), [id])),
+      .flatMap(({ id, since, text }) => at(since, 'sign', text[words.language], [id])),
     ...at(alert?.startsAt, 'alert', words.alertFired(alertName)),
     ...at(alert?.status === 'resolved' ? alert.endsAt : null, 'alert', words.alertResolved(alertName)),
     ...relatedMoments(incidentAlerts, alert, words),

@@ -1,4 +1,5 @@
-import { isWorthShowing, titleOf } from '@inquest/analysis/fault-names';
+import { answerOf } from '@inquest/analysis/answer';
+import { fullName, sentenceOf } from '@inquest/analysis/fault-names';
 import type { Claim, SimilarCase } from '@inquest/contracts';
 import { Anchor, Button, Group, Loader, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
@@ -8,10 +9,11 @@ import { useLanguage } from '../../i18n';
 import { Claims, claimsOf, Part } from '../Claims';
 import page from '../Diagnosis.module.css';
 import { isActive, type Chain } from '../live/apply-events';
-import { placeOf } from './Confidence';
 import { Facts } from './Facts';
 import { useText } from './text';
 import classes from './Verdict.module.css';
+
+const NO_ANALYSIS = { onset: null, ruledOut: [], findings: [], edges: [], changes: [], gaps: [] };
 
 /** What is broken, since when, the likely cause, how sure, what could not be checked and what to do: on one screen. */
 export function Verdict({ chain, children }: { chain: Chain; children?: ReactNode }): ReactNode {
@@ -85,6 +87,14 @@ function Answer({ chain: { task, steps } }: { chain: Chain }): ReactNode {
   const written = rival?.namedByModel
     ? []
     : claimsOf(report, 'verdict').filter(({ verification }) => verification !== 'computed');
+  const { analysis, suspects, partial } = task;
+  // While it runs, the verdict arrives before the rest of the analysis.
+  const answer =
+    task.verdict && answerOf({ ...NO_ANALYSIS, ...analysis, verdict: task.verdict, suspects }, language, partial);
+  const told = (...roles: Claim['role'][]): Pick<Claim, 'text' | 'evidenceIds'>[] =>
+    (answer?.lines ?? [])
+      .filter(({ role }) => roles.includes(role))
+      .map(({ text, findingIds }) => ({ text, evidenceIds: findingIds }));
   const headline = (text: string): ReactNode => <h2 className={classes.headline}>{text}</h2>;
 
   if (status === 'failed') {
@@ -97,27 +107,21 @@ function Answer({ chain: { task, steps } }: { chain: Chain }): ReactNode {
     );
   }
   if (task.verdict === 'root_cause' && top) {
+    const caveats = top.caveat ? [{ text: top.caveat[language], evidenceIds: [] }] : [];
     return (
       <>
         <div className={page.eyebrow}>{report ? t.cause : t.causeSoFar}</div>
-        <h2 className={classes.headline}>
-          {top.name}{' '}
-          <span>
-            {placeOf(top) && `(${placeOf(top)}) `}· {titleOf(top, language)}
-          </span>
-        </h2>
+        {headline(sentenceOf(top, language))}
         <Claims
-          claims={
-            written.length > 0 ? written.slice(-1) : [{ text: top.reason[language], evidenceIds: top.findingIds }]
-          }
-          first={3}
+          claims={[...(written.length > 0 ? written.slice(-1) : told('reason')), ...told('impact'), ...caveats]}
+          first={4}
         />
         {task.suspects
           .filter(({ separate }) => separate)
           .map((other) => (
-            <div key={`${other.name} ${placeOf(other)}`} className={classes.dissent}>
+            <div key={fullName(other)} className={classes.dissent}>
               <Text size="sm" fw={620}>
-                {t.separate(other.name, titleOf(other, language))}
+                {t.separate(sentenceOf(other, language))}
               </Text>
               <Claims claims={[{ text: other.reason[language], evidenceIds: other.findingIds }]} />
             </div>
@@ -125,7 +129,7 @@ function Answer({ chain: { task, steps } }: { chain: Chain }): ReactNode {
         {rival && (
           <div className={classes.dissent}>
             <Text size="sm" fw={620}>
-              {rival.namedByModel ? t.modelDissent(rival.name) : t.dissent(rival.name, titleOf(rival, language))}
+              {rival.namedByModel ? t.modelDissent(rival.name) : t.dissent(sentenceOf(rival, language))}
             </Text>
             <Claims
               claims={[
@@ -153,16 +157,10 @@ function Answer({ chain: { task, steps } }: { chain: Chain }): ReactNode {
     );
   }
   if (status === 'cancelled') return headline(t.cancelled);
-  const leads =
-    top && isWorthShowing(top)
-      ? [{ text: `${t.lead(top.name, titleOf(top, language))} ${top.reason[language]}`, evidenceIds: top.findingIds }]
-      : claimsOf(report, 'verdict').filter(
-          ({ verification, evidenceIds }) => verification === 'computed' && evidenceIds.length > 0,
-        );
   return (
     <>
-      {headline(task.analysis?.excused ? t.excused(task.analysis.excused.name) : t.inconclusive)}
-      <Claims claims={[...written, ...leads]} first={3} />
+      {headline(answer?.headline ?? t.inconclusive)}
+      <Claims claims={[...written, ...told('impact', undefined)]} first={4} />
     </>
   );
 }

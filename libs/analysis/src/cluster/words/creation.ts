@@ -4,7 +4,7 @@ export const CREATION = {
   quota_exceeded: {
     check: 'limit',
     fault: 'capacity',
-    title: { en: 'a quota with no room for more {resource}', zh: '{resource} 配额已用尽' },
+    title: { en: 'is a quota with no room for more {resource}', zh: '{resource} 配额已用尽' },
     reason: {
       en: 'The quota "{quota}" in {namespace} limits {resource} to {hard}, with {used} in use. A new pod of {workload} needs {request} more, so it is refused.',
       zh: '命名空间 {namespace} 的配额 {quota} 允许的 {resource} 为 {hard}，已使用 {used}。{workload} 的新 Pod 需要 {request}，因此被拒绝。',
@@ -17,7 +17,7 @@ export const CREATION = {
   quota_refuses_object: {
     check: 'limit',
     fault: 'capacity',
-    title: { en: 'a quota with no room for more {resource}', zh: '{resource} 配额不足' },
+    title: { en: 'is a quota with no room for more {resource}', zh: '{resource} 配额不足' },
     reason: {
       en: 'The {missing} does not exist, and the quota "{quota}" in {namespace} has no room for it: it limits {resource} to {hard}, with {used} in use.',
       zh: '{missing} 不存在，且命名空间 {namespace} 的配额 {quota} 已容纳不下它：{resource} 上限为 {hard}，已使用 {used}。',
@@ -30,7 +30,7 @@ export const CREATION = {
   quota_full: {
     check: 'limit',
     fault: 'capacity',
-    title: { en: 'a quota that is nearly out of {resource}', zh: '{resource} 配额接近上限' },
+    title: { en: 'is a quota that is nearly out of {resource}', zh: '{resource} 配额接近上限' },
     reason: {
       en: 'The quota "{quota}" in {namespace} limits {resource} to {hard}, with {used} in use. No pod is being refused yet.',
       zh: '命名空间 {namespace} 的配额 {quota} 允许的 {resource} 为 {hard}，已使用 {used}。目前还没有 Pod 被拒绝。',
@@ -43,7 +43,7 @@ export const CREATION = {
   quota_needs_resources: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'its pods lack resources that a quota requires', zh: 'Pod 未声明配额要求的资源' },
+    title: { en: 'lacks resources that a quota requires', zh: 'Pod 未声明配额要求的资源' },
     reason: {
       en: 'The pods of {workload} are refused, because the quota "{quota}" requires them to set {unset}.',
       zh: '{workload} 的 Pod 被拒绝，因为配额 {quota} 要求设置 {unset}。',
@@ -56,7 +56,7 @@ export const CREATION = {
   limit_range: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'its resources break a LimitRange', zh: '资源设置违反 LimitRange' },
+    title: { en: 'asks for resources that break a LimitRange', zh: '资源设置违反 LimitRange' },
     reason: {
       en: "The pods of {workload} are refused by the namespace's limit range: {why}",
       zh: '{workload} 的 Pod 被命名空间的 LimitRange 拒绝：{why}',
@@ -69,7 +69,7 @@ export const CREATION = {
   pod_security: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'refused by Pod Security admission', zh: '被 Pod 安全准入拒绝' },
+    title: { en: 'is refused by Pod Security admission', zh: '被 Pod 安全准入拒绝' },
     reason: {
       en: 'The pods of {workload} are refused at admission: {why}',
       zh: '{workload} 的 Pod 在准入时被拒绝：{why}',
@@ -82,7 +82,7 @@ export const CREATION = {
   admission_denied: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'denied by the admission policy {webhook}', zh: '被准入策略 {webhook} 拒绝' },
+    title: { en: 'is denied by the admission policy {webhook}', zh: '被准入策略 {webhook} 拒绝' },
     reason: {
       en: 'The admission webhook or policy {webhook} denies the pods of {workload}: {why}',
       zh: '准入 Webhook 或策略 {webhook} 拒绝了 {workload} 的 Pod：{why}',
@@ -95,7 +95,7 @@ export const CREATION = {
   webhook_unreachable: {
     check: 'down',
     fault: 'down',
-    title: { en: 'it does not answer, so pods are refused', zh: '无响应，导致 Pod 被拒绝' },
+    title: { en: 'does not answer, so pods are refused', zh: '无响应，导致 Pod 被拒绝' },
     reason: {
       en: 'The API server cannot call the admission webhook {webhook} ({why}), so it refuses the pods of {workload}.',
       zh: 'API Server 无法调用准入 Webhook {webhook}（{why}），因此拒绝创建 {workload} 的 Pod。',
@@ -108,7 +108,7 @@ export const CREATION = {
   pod_refused: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'its pods are refused', zh: 'Pod 创建被拒绝' },
+    title: { en: 'has its pods refused', zh: 'Pod 创建被拒绝' },
     reason: {
       en: 'The API server refuses the pods of {workload}: {why}',
       zh: 'API Server 拒绝创建 {workload} 的 Pod：{why}',
@@ -118,7 +118,7 @@ export const CREATION = {
   service_account_missing: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'the service account {account} does not exist', zh: 'ServiceAccount {account} 不存在' },
+    title: { en: 'needs the service account {account}, which does not exist', zh: 'ServiceAccount {account} 不存在' },
     reason: {
       en: 'No pod of {workload} can be created, because its service account {account} does not exist in {namespace}.',
       zh: '无法创建 {workload} 的 Pod，因为其 ServiceAccount {account} 在 {namespace} 中不存在。',
@@ -131,7 +131,7 @@ export const CREATION = {
   service_account_misnamed: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'the service account {account} does not exist', zh: 'ServiceAccount {account} 不存在' },
+    title: { en: 'needs the service account {account}, which does not exist', zh: 'ServiceAccount {account} 不存在' },
     reason: {
       en: 'No pod of {workload} can be created, because its service account {account} does not exist. There is one called {meant}.',
       zh: '无法创建 {workload} 的 Pod，因为其 ServiceAccount {account} 不存在。现有一个名为 {meant} 的账号。',
@@ -144,7 +144,7 @@ export const CREATION = {
   scaled_to_zero: {
     check: 'down',
     fault: 'down',
-    title: { en: 'scaled to zero replicas', zh: '副本数被缩为 0' },
+    title: { en: 'is scaled to zero replicas', zh: '副本数被缩为 0' },
     reason: {
       en: '{workload} is scaled to zero replicas, so nothing serves its requests.',
       zh: '{workload} 的副本数为 0，没有实例处理它的请求。',
@@ -157,7 +157,7 @@ export const CREATION = {
   rollout_paused: {
     check: 'down',
     fault: 'release',
-    title: { en: 'its rollout is paused', zh: '发布已暂停' },
+    title: { en: 'has a paused rollout', zh: '发布已暂停' },
     reason: {
       en: 'The rollout of {workload} is paused, so its new pods are not created.',
       zh: '{workload} 的发布已暂停，因此不会创建新 Pod。',
@@ -167,7 +167,7 @@ export const CREATION = {
   rollout_stuck: {
     check: 'down',
     fault: 'release',
-    title: { en: 'its rollout is stuck', zh: '发布停滞' },
+    title: { en: 'has a stuck rollout', zh: '发布停滞' },
     reason: {
       en: 'The rollout of {workload} has passed its deadline, and its pods do not show why.',
       zh: '{workload} 的发布已超过期限，但其 Pod 未显示原因。',
@@ -177,7 +177,7 @@ export const CREATION = {
   stuck_terminating: {
     check: 'down',
     fault: 'down',
-    title: { en: 'a pod cannot be deleted', zh: '有 Pod 无法删除' },
+    title: { en: 'has a pod that cannot be deleted', zh: '有 Pod 无法删除' },
     reason: {
       en: 'The pod {pod} of {workload} stays Terminating, held by the finalizer {finalizers}.',
       zh: '{workload} 的 Pod {pod} 因 finalizer {finalizers} 一直处于 Terminating。',
@@ -190,7 +190,7 @@ export const CREATION = {
   job_failed: {
     check: 'down',
     fault: 'errors',
-    title: { en: 'it failed', zh: '执行失败' },
+    title: { en: 'has failed', zh: '执行失败' },
     reason: { en: 'The Job {job} failed: {why}', zh: 'Job {job} 执行失败：{why}' },
     advice: {
       en: 'Read its events, mend the cause or raise the limit that it reached, and run it again.',
@@ -200,7 +200,7 @@ export const CREATION = {
   autoscaler_at_max: {
     check: 'limit',
     fault: 'capacity',
-    title: { en: 'its autoscaler is at its maximum', zh: '自动扩缩容已达上限' },
+    title: { en: 'is at its autoscaler’s maximum', zh: '自动扩缩容已达上限' },
     reason: {
       en: 'The autoscaler of {workload} wants more replicas than its maximum of {max}.',
       zh: '{workload} 的自动扩缩容需要的副本数超过了上限 {max}。',
@@ -213,7 +213,7 @@ export const CREATION = {
   autoscaler_blind: {
     check: 'down',
     fault: 'capacity',
-    title: { en: 'its autoscaler has no metrics', zh: '自动扩缩容取不到指标' },
+    title: { en: 'has an autoscaler with no metrics', zh: '自动扩缩容取不到指标' },
     reason: { en: 'The autoscaler of {workload} cannot scale it: {why}', zh: '{workload} 的自动扩缩容无法工作：{why}' },
     advice: {
       en: 'Check that the metrics API answers, and that the containers set the requests that the autoscaler measures against.',

@@ -4,7 +4,7 @@ export const NODES = {
   kubelet_silent: {
     check: 'down',
     fault: 'down',
-    title: { en: 'its kubelet has stopped reporting', zh: 'kubelet 已停止上报' },
+    title: { en: 'has a kubelet that has stopped reporting', zh: 'kubelet 已停止上报' },
     reason: {
       en: 'The kubelet on the node {node} has stopped reporting, so the node is not ready and its pods get no traffic.',
       zh: '{node} 上的 kubelet 已停止上报，节点未就绪，其上的 Pod 收不到流量。',
@@ -17,7 +17,7 @@ export const NODES = {
   runtime_down: {
     check: 'down',
     fault: 'down',
-    title: { en: 'its container runtime is down', zh: '容器运行时已停止' },
+    title: { en: 'has a container runtime that is down', zh: '容器运行时已停止' },
     reason: {
       en: 'The container runtime on the node {node} does not answer, so no container can start there: {why}',
       zh: '{node} 上的容器运行时无响应，容器无法在该节点启动：{why}',
@@ -30,7 +30,7 @@ export const NODES = {
   node_network: {
     check: 'down',
     fault: 'down',
-    title: { en: 'its pod network does not work', zh: 'Pod 网络不可用' },
+    title: { en: 'has a pod network that does not work', zh: 'Pod 网络不可用' },
     reason: {
       en: 'The network plugin on the node {node} cannot give pods a network: {why}',
       zh: '{node} 上的网络插件无法为 Pod 提供网络：{why}',
@@ -43,7 +43,7 @@ export const NODES = {
   node_disk_pressure: {
     check: 'limit',
     fault: 'capacity',
-    title: { en: 'its disk is nearly full', zh: '磁盘即将写满' },
+    title: { en: 'has a nearly full disk', zh: '磁盘即将写满' },
     reason: {
       en: 'The node {node} is under disk pressure, so it evicts pods and takes no new ones.',
       zh: '{node} 存在磁盘压力，会驱逐 Pod 且不再接收新 Pod。',
@@ -56,7 +56,7 @@ export const NODES = {
   node_memory_pressure: {
     check: 'limit',
     fault: 'memory',
-    title: { en: 'it is running out of memory', zh: '内存即将耗尽' },
+    title: { en: 'is running out of memory', zh: '内存即将耗尽' },
     reason: {
       en: 'The node {node} is under memory pressure, so it evicts pods.',
       zh: '{node} 存在内存压力，会驱逐 Pod。',
@@ -69,7 +69,7 @@ export const NODES = {
   node_pid_pressure: {
     check: 'limit',
     fault: 'capacity',
-    title: { en: 'it is running out of process IDs', zh: '进程 ID 即将耗尽' },
+    title: { en: 'is running out of process IDs', zh: '进程 ID 即将耗尽' },
     reason: {
       en: 'The node {node} is under PID pressure, so it evicts pods and takes no new ones.',
       zh: '{node} 存在 PID 压力，会驱逐 Pod 且不再接收新 Pod。',
@@ -82,7 +82,7 @@ export const NODES = {
   node_problem: {
     check: 'down',
     fault: 'down',
-    title: { en: 'it is not healthy', zh: '节点异常' },
+    title: { en: 'is not healthy', zh: '节点异常' },
     reason: { en: 'The node {node} reports that it is not healthy: {why}', zh: '{node} 报告自身异常：{why}' },
     advice: {
       en: "Drain the node, and read its kubelet's and kernel's logs.",
@@ -92,7 +92,7 @@ export const NODES = {
   node_evicts: {
     check: 'limit',
     fault: 'capacity',
-    title: { en: 'it evicts pods', zh: '正在驱逐 Pod' },
+    title: { en: 'is evicting pods', zh: '正在驱逐 Pod' },
     reason: { en: 'The node {node} has evicted pods: {why}', zh: '{node} 驱逐了 Pod：{why}' },
     advice: {
       en: 'Give its pods requests that match what they use, so that the node is not overfilled.',
@@ -102,7 +102,7 @@ export const NODES = {
   node_breaks_pods: {
     check: 'down',
     fault: 'down',
-    title: { en: 'pods fail on it, and only there', zh: 'Pod 只在该节点上失败' },
+    title: { en: 'is the only node on which these pods fail', zh: 'Pod 只在该节点上失败' },
     reason: {
       en: 'The node {node} calls itself ready, but several workloads fail there and nowhere else.',
       zh: '{node} 自称就绪，但多个工作负载只在该节点上失败。',
@@ -115,7 +115,7 @@ export const NODES = {
   scheduler_silent: {
     check: 'down',
     fault: 'down',
-    title: { en: 'the scheduler is not running', zh: '调度器未运行' },
+    title: { en: 'is not placing pods: the scheduler is not running', zh: '调度器未运行' },
     reason: {
       en: 'The scheduler is not placing pods: a pod of {workload} is Pending, and has no scheduling event at all.',
       zh: '调度器没有在调度 Pod：{workload} 的 Pod 处于 Pending，且没有任何调度事件。',
@@ -128,7 +128,7 @@ export const NODES = {
   controller_manager_silent: {
     check: 'down',
     fault: 'down',
-    title: { en: 'the controller manager is not running', zh: '控制器管理器未运行' },
+    title: { en: 'is not acting on changes: the controller manager is not running', zh: '控制器管理器未运行' },
     reason: {
       en: 'The controller manager is not acting: it has not seen the last change to {workload}.',
       zh: '控制器管理器没有在工作：它尚未处理 {workload} 的最近一次变更。',

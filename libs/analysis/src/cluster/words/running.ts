@@ -4,7 +4,7 @@ export const RUNNING = {
   oom_killed: {
     check: 'limit',
     fault: 'memory',
-    title: { en: 'killed at its memory limit', zh: '因达到内存上限被终止' },
+    title: { en: 'is being killed at its memory limit', zh: '因达到内存上限被终止' },
     reason: {
       en: 'The container {container} of {workload} is OOM-killed: it runs out of memory at its limit of {limit}.',
       zh: '{workload} 的容器 {container} 因达到内存上限 {limit} 而被 OOM 终止。',
@@ -17,7 +17,7 @@ export const RUNNING = {
   oom_without_limit: {
     check: 'limit',
     fault: 'memory',
-    title: { en: 'killed when its node ran out of memory', zh: '因节点内存耗尽被终止' },
+    title: { en: 'was killed when its node ran out of memory', zh: '因节点内存耗尽被终止' },
     reason: {
       en: 'The container {container} of {workload} is OOM-killed. It has no memory limit, so its node, {node}, ran out of memory.',
       zh: '{workload} 的容器 {container} 被 OOM 终止。它没有内存上限，因此是 {node} 的内存耗尽了。',
@@ -30,7 +30,7 @@ export const RUNNING = {
   heap_exhausted: {
     check: 'limit',
     fault: 'memory',
-    title: { en: 'its heap is full', zh: '堆内存耗尽' },
+    title: { en: 'has filled its heap', zh: '堆内存耗尽' },
     reason: {
       en: 'The container {container} of {workload} runs out of memory in its own heap: {line}',
       zh: '{workload} 的容器 {container} 堆内存耗尽：{line}',
@@ -43,7 +43,7 @@ export const RUNNING = {
   evicted: {
     check: 'limit',
     fault: 'capacity',
-    title: { en: 'evicted for its use of storage', zh: '因存储用量被驱逐' },
+    title: { en: 'is being evicted for its use of storage', zh: '因存储用量被驱逐' },
     reason: { en: 'Pods of {workload} are evicted: {why}', zh: '{workload} 的 Pod 被驱逐：{why}' },
     advice: {
       en: "Raise the ephemeral-storage limit or the emptyDir's sizeLimit, or write less to local disk.",
@@ -53,7 +53,7 @@ export const RUNNING = {
   probe_port: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'its {probe} probe asks the wrong port', zh: '{probe} 探针端口错误' },
+    title: { en: 'has a {probe} probe on the wrong port', zh: '{probe} 探针端口错误' },
     reason: {
       en: 'The {probe} probe of {workload} asks port {port}, but its container {container} listens on {ports}, so the probe cannot succeed.',
       zh: '{workload} 的 {probe} 探针访问端口 {port}，而容器 {container} 监听的是 {ports}，因此探针不可能成功。',
@@ -66,7 +66,7 @@ export const RUNNING = {
   probe_protocol: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'its {probe} probe speaks the wrong protocol', zh: '{probe} 探针协议错误' },
+    title: { en: 'has a {probe} probe with the wrong protocol', zh: '{probe} 探针协议错误' },
     reason: {
       en: 'The {probe} probe of {workload} ({target}) speaks {action}, and its container {container} answers there in another protocol, so the probe cannot succeed.',
       zh: '{workload} 的 {probe} 探针（{target}）使用 {action}，而容器 {container} 在该端口使用另一种协议，因此探针不可能成功。',
@@ -79,7 +79,7 @@ export const RUNNING = {
   probe_path: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'its {probe} probe asks the wrong path', zh: '{probe} 探针路径错误' },
+    title: { en: 'has a {probe} probe on the wrong path', zh: '{probe} 探针路径错误' },
     reason: {
       en: 'The {probe} probe of {workload} asks for the path {path}, which its container {container} answers with {status}.',
       zh: '{workload} 的 {probe} 探针请求路径 {path}，容器 {container} 返回 {status}。',
@@ -92,7 +92,7 @@ export const RUNNING = {
   probe_command: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'the command of its {probe} probe is missing', zh: '{probe} 探针的命令不存在' },
+    title: { en: 'lacks the command of its {probe} probe', zh: '{probe} 探针的命令不存在' },
     reason: {
       en: 'The {probe} probe of {workload} runs a command that is not found in its container {container}.',
       zh: '{workload} 的 {probe} 探针所执行的命令在容器 {container} 中不存在。',
@@ -105,7 +105,7 @@ export const RUNNING = {
   probe_too_early: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'its {probe} probe kills it before it is up', zh: '{probe} 探针在其启动完成前将其终止' },
+    title: { en: 'is killed by its {probe} probe before it is up', zh: '{probe} 探针在其启动完成前将其终止' },
     reason: {
       en: 'The {probe} probe of {workload} ({target}) kills the container {container} before it answers: with an initial delay of {delay} s, it is given about {allowed} s to start.',
       zh: '{workload} 的 {probe} 探针（{target}）在容器 {container} 能够响应前就将其终止：初始延迟为 {delay} 秒，留给启动的时间约为 {allowed} 秒。',
@@ -118,7 +118,7 @@ export const RUNNING = {
   probe_kills: {
     check: 'down',
     fault: 'down',
-    title: { en: 'restarted by its {probe} probe', zh: '被 {probe} 探针重启' },
+    title: { en: 'is being restarted by its {probe} probe', zh: '被 {probe} 探针重启' },
     reason: {
       en: 'The container {container} of {workload} fails its {probe} probe ({target}, with a timeout of {timeout} s), and is restarted for it.',
       zh: '{workload} 的容器 {container} 未通过 {probe} 探针（{target}，超时 {timeout} 秒），因而被重启。',
@@ -131,7 +131,7 @@ export const RUNNING = {
   probe_delayed: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'its readiness probe starts too late', zh: '就绪探针开始得太晚' },
+    title: { en: 'has a readiness probe that starts too late', zh: '就绪探针开始得太晚' },
     reason: {
       en: '{workload} runs but gets no traffic: the readiness probe of its container {container} has an initial delay of {delay} s.',
       zh: '{workload} 正在运行但收不到流量：容器 {container} 的就绪探针初始延迟为 {delay} 秒。',
@@ -144,7 +144,7 @@ export const RUNNING = {
   not_ready: {
     check: 'down',
     fault: 'down',
-    title: { en: 'it fails its readiness probe', zh: '未通过就绪探针' },
+    title: { en: 'fails its readiness probe', zh: '未通过就绪探针' },
     reason: {
       en: 'The container {container} of {workload} runs, but fails its readiness probe ({target}). Its log does not say why.',
       zh: '{workload} 的容器 {container} 正在运行，但未通过就绪探针（{target}），日志中没有说明原因。',
@@ -157,7 +157,7 @@ export const RUNNING = {
   init_stuck: {
     check: 'down',
     fault: 'down',
-    title: { en: 'its init container does not finish', zh: 'Init 容器一直未结束' },
+    title: { en: 'has an init container that does not finish', zh: 'Init 容器一直未结束' },
     reason: {
       en: '{workload} does not start, because its init container {container} does not finish.',
       zh: '{workload} 无法启动，因为其 Init 容器 {container} 一直未结束。',
@@ -167,7 +167,7 @@ export const RUNNING = {
   crashing: {
     check: 'down',
     fault: 'errors',
-    title: { en: 'it keeps crashing', zh: '反复崩溃' },
+    title: { en: 'keeps crashing', zh: '反复崩溃' },
     reason: {
       en: 'The container {container} of {workload} crashes with exit code {exitCode}. It last said: {line}',
       zh: '{workload} 的容器 {container} 崩溃，退出码 {exitCode}。最后的输出：{line}',
@@ -177,7 +177,7 @@ export const RUNNING = {
   crashing_silently: {
     check: 'down',
     fault: 'errors',
-    title: { en: 'it keeps crashing', zh: '反复崩溃' },
+    title: { en: 'keeps crashing', zh: '反复崩溃' },
     reason: {
       en: 'The container {container} of {workload} crashes with exit code {exitCode}, and no log of it could be read.',
       zh: '{workload} 的容器 {container} 崩溃，退出码 {exitCode}，且未能读到其日志。',
@@ -190,7 +190,7 @@ export const RUNNING = {
   exits_at_once: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'its program ends, and is restarted', zh: '程序退出后被反复重启' },
+    title: { en: 'keeps exiting and being restarted', zh: '程序退出后被反复重启' },
     reason: {
       en: 'The container {container} of {workload} ends with exit code 0, and Kubernetes keeps restarting it.',
       zh: '{workload} 的容器 {container} 以退出码 0 结束，Kubernetes 不断重启它。',
@@ -203,7 +203,7 @@ export const RUNNING = {
   permission_denied: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'permission denied', zh: '权限不足' },
+    title: { en: 'is denied a permission', zh: '权限不足' },
     reason: {
       en: 'The container {container} of {workload} fails for lack of a permission: {line}',
       zh: '{workload} 的容器 {container} 因权限不足而失败：{line}',
@@ -216,7 +216,7 @@ export const RUNNING = {
   read_only_files: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'it writes to a read-only file system', zh: '向只读文件系统写入' },
+    title: { en: 'writes to a read-only file system', zh: '向只读文件系统写入' },
     reason: {
       en: 'The container {container} of {workload} writes to a read-only file system: {line}',
       zh: '{workload} 的容器 {container} 试图写入只读文件系统：{line}',
@@ -229,7 +229,7 @@ export const RUNNING = {
   disk_full: {
     check: 'limit',
     fault: 'capacity',
-    title: { en: 'its disk is full', zh: '磁盘已满' },
+    title: { en: 'has a full disk', zh: '磁盘已满' },
     reason: {
       en: 'The container {container} of {workload} has no disk space left: {line}',
       zh: '{workload} 的容器 {container} 磁盘空间耗尽：{line}',
@@ -242,7 +242,7 @@ export const RUNNING = {
   certificate_rejected: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'a certificate is not accepted', zh: '证书校验失败' },
+    title: { en: 'fails on a certificate', zh: '证书校验失败' },
     reason: {
       en: 'The container {container} of {workload} fails on a TLS certificate: {line}',
       zh: '{workload} 的容器 {container} 因 TLS 证书问题而失败：{line}',
@@ -255,7 +255,7 @@ export const RUNNING = {
   setting_missing: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'a setting is missing', zh: '缺少配置项' },
+    title: { en: 'is missing a setting', zh: '缺少配置项' },
     reason: {
       en: 'The container {container} of {workload} is missing an environment variable or setting: {line}',
       zh: '{workload} 的容器 {container} 缺少环境变量或配置项：{line}',
@@ -268,7 +268,7 @@ export const RUNNING = {
   port_conflict: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'two of its containers want port {port}', zh: '两个容器争用端口 {port}' },
+    title: { en: 'has two containers that want port {port}', zh: '两个容器争用端口 {port}' },
     reason: {
       en: 'The containers {container} and {other} of {workload} have a port conflict: both listen on {port}, so {container} finds the address already in use.',
       zh: '{workload} 的容器 {container} 与 {other} 端口冲突：两者都监听 {port}，因此 {container} 报告地址已被占用。',
@@ -281,7 +281,7 @@ export const RUNNING = {
   port_in_use: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'its port is already in use', zh: '端口已被占用' },
+    title: { en: 'finds its port already in use', zh: '端口已被占用' },
     reason: {
       en: 'The container {container} of {workload} has a port conflict, and finds its address already in use: {line}',
       zh: '{workload} 的容器 {container} 端口冲突，地址已被占用：{line}',
@@ -294,7 +294,7 @@ export const RUNNING = {
   login_refused: {
     check: 'mismatch',
     fault: 'errors',
-    title: { en: 'a login is refused', zh: '登录被拒绝' },
+    title: { en: 'has its login refused', zh: '登录被拒绝' },
     reason: {
       en: 'The credentials of {workload} are refused by a server that it needs: {line}',
       zh: '{workload} 的凭据被其依赖的服务端拒绝：{line}',
@@ -307,7 +307,7 @@ export const RUNNING = {
   database_missing: {
     check: 'mismatch',
     fault: 'errors',
-    title: { en: 'its database does not exist', zh: '数据库不存在' },
+    title: { en: 'asks for a database that does not exist', zh: '数据库不存在' },
     reason: {
       en: '{workload} asks for a database that its server does not have: {line}',
       zh: '{workload} 访问的数据库在服务端不存在：{line}',
@@ -320,7 +320,7 @@ export const RUNNING = {
   connections_exhausted: {
     check: 'limit',
     fault: 'capacity',
-    title: { en: 'database connections are exhausted', zh: '数据库连接已耗尽' },
+    title: { en: 'is out of database connections', zh: '数据库连接已耗尽' },
     reason: {
       en: 'The database that {client} uses has too many connections, and refuses more: {line}',
       zh: '{client} 使用的数据库连接数已达上限，拒绝新的连接：{line}',
@@ -333,7 +333,7 @@ export const RUNNING = {
   store_read_only: {
     check: 'mismatch',
     fault: 'errors',
-    title: { en: 'the database is read-only', zh: '数据库处于只读状态' },
+    title: { en: 'is failing on a read-only database', zh: '数据库处于只读状态' },
     reason: {
       en: 'The database that {client} uses is in read-only mode, and refuses its writes: {line}',
       zh: '{client} 使用的数据库处于只读模式，拒绝其写入：{line}',
@@ -346,7 +346,7 @@ export const RUNNING = {
   cannot_connect: {
     check: 'down',
     fault: 'down',
-    title: { en: 'connections to {target} fail', zh: '无法连接 {target}' },
+    title: { en: 'cannot connect to {target}', zh: '无法连接 {target}' },
     reason: {
       en: '{workload} cannot connect to {target}, and no object shows why: {line}',
       zh: '{workload} 无法连接 {target}，且没有对象显示原因：{line}',
@@ -359,7 +359,7 @@ export const RUNNING = {
   cannot_connect_unnamed: {
     check: 'down',
     fault: 'down',
-    title: { en: 'it cannot connect to a server', zh: '无法连接其依赖' },
+    title: { en: 'cannot connect to a server', zh: '无法连接其依赖' },
     reason: {
       en: '{workload} cannot connect to a server that it needs: {line}',
       zh: '{workload} 无法连接其依赖的服务端：{line}',

@@ -4,7 +4,7 @@ export const SCHEDULING = {
   node_selector: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'no node matches its node selector', zh: '没有节点匹配其 nodeSelector' },
+    title: { en: 'has a node selector that matches no node', zh: '没有节点匹配其 nodeSelector' },
     reason: {
       en: '{workload} cannot be scheduled: no node has the labels of its node selector, {wanted}.',
       zh: '{workload} 无法调度：没有节点带有其 nodeSelector 要求的标签 {wanted}。',
@@ -17,7 +17,7 @@ export const SCHEDULING = {
   node_affinity: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'no node matches its node affinity', zh: '没有节点匹配其节点亲和性' },
+    title: { en: 'has a node affinity that matches no node', zh: '没有节点匹配其节点亲和性' },
     reason: {
       en: '{workload} cannot be scheduled: no node matches its required node affinity, {wanted}.',
       zh: '{workload} 无法调度：没有节点满足其必需的节点亲和性 {wanted}。',
@@ -30,7 +30,7 @@ export const SCHEDULING = {
   taint: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: "it does not tolerate the nodes' taint", zh: '不容忍节点上的污点' },
+    title: { en: "does not tolerate the nodes' taint", zh: '不容忍节点上的污点' },
     reason: {
       en: '{workload} cannot be scheduled: the nodes that it could use ({nodes}) have the taint {taints}, which it does not tolerate.',
       zh: '{workload} 无法调度：它可用的节点（{nodes}）带有它不容忍的污点 {taints}。',
@@ -43,7 +43,7 @@ export const SCHEDULING = {
   cordon: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'the nodes that fit it are cordoned', zh: '可用节点均已被封锁' },
+    title: { en: 'fits only nodes that are cordoned', zh: '可用节点均已被封锁' },
     reason: {
       en: '{workload} cannot be scheduled: every node that would fit it is cordoned ({nodes}).',
       zh: '{workload} 无法调度：能容纳它的节点都已被封锁（{nodes}）。',
@@ -53,7 +53,7 @@ export const SCHEDULING = {
   request_too_large: {
     check: 'limit',
     fault: 'capacity',
-    title: { en: 'it requests more {resource} than any node has', zh: '请求的 {resource} 超过任何节点的容量' },
+    title: { en: 'requests more {resource} than any node has', zh: '请求的 {resource} 超过任何节点的容量' },
     reason: {
       en: '{workload} cannot be scheduled: a pod requests {request}, which is more {resource} than any node that it may use has ({most}).',
       zh: '{workload} 无法调度：单个 Pod 请求 {request} 的 {resource}，超过其可用节点的最大容量（{most}）。',
@@ -66,7 +66,7 @@ export const SCHEDULING = {
   no_room: {
     check: 'limit',
     fault: 'capacity',
-    title: { en: 'no node has enough {resource} free', zh: '没有节点有足够的空闲 {resource}' },
+    title: { en: 'finds no node with enough {resource} free', zh: '没有节点有足够的空闲 {resource}' },
     reason: {
       en: '{workload} cannot be scheduled: no node that it may use has enough {resource} free. A pod requests {request}, and the most that is free is {most}.',
       zh: '{workload} 无法调度：其可用节点的空闲 {resource} 都不足。单个 Pod 请求 {request}，而最多只剩 {most}。',
@@ -79,7 +79,7 @@ export const SCHEDULING = {
   no_room_reported: {
     check: 'limit',
     fault: 'capacity',
-    title: { en: 'no node has enough {resource} free', zh: '没有节点有足够的空闲 {resource}' },
+    title: { en: 'finds no node with enough {resource} free', zh: '没有节点有足够的空闲 {resource}' },
     reason: {
       en: '{workload} cannot be scheduled: the scheduler finds no node with enough {resource} free for its request of {request}.',
       zh: '{workload} 无法调度：调度器找不到空闲 {resource} 能满足其请求 {request} 的节点。',
@@ -92,7 +92,7 @@ export const SCHEDULING = {
   nodes_full: {
     check: 'limit',
     fault: 'capacity',
-    title: { en: 'the nodes hold as many pods as they may', zh: '节点的 Pod 数已达上限' },
+    title: { en: 'finds every node at its limit of pods', zh: '节点的 Pod 数已达上限' },
     reason: {
       en: '{workload} cannot be scheduled: every node that it may use has reached its limit of pods.',
       zh: '{workload} 无法调度：其可用节点的 Pod 数都已达上限。',
@@ -102,7 +102,7 @@ export const SCHEDULING = {
   host_port: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'its host port is taken on every node', zh: '其 hostPort 在所有节点上都被占用' },
+    title: { en: 'finds its host port taken on every node', zh: '其 hostPort 在所有节点上都被占用' },
     reason: {
       en: '{workload} cannot be scheduled: its host port {port} is taken on every node that it may use.',
       zh: '{workload} 无法调度：其 hostPort {port} 在所有可用节点上都已被占用。',
@@ -115,7 +115,7 @@ export const SCHEDULING = {
   anti_affinity: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'its anti-affinity leaves no node', zh: '反亲和性导致没有可用节点' },
+    title: { en: 'has an anti-affinity that leaves it no node', zh: '反亲和性导致没有可用节点' },
     reason: {
       en: '{workload} cannot be scheduled: its pod anti-affinity forbids sharing a {topology} with pods that match {selector}, and each one has such a pod.',
       zh: '{workload} 无法调度：其 Pod 反亲和性禁止与匹配 {selector} 的 Pod 处于同一 {topology}，而每一处都已有这样的 Pod。',
@@ -128,7 +128,7 @@ export const SCHEDULING = {
   pod_affinity: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'its pod affinity leaves no node', zh: 'Pod 亲和性导致没有可用节点' },
+    title: { en: 'has a pod affinity that leaves it no node', zh: 'Pod 亲和性导致没有可用节点' },
     reason: {
       en: '{workload} cannot be scheduled: its pod affinity requires the same {topology} as a pod that matches {selector}, and no node that it may use has one.',
       zh: '{workload} 无法调度：其 Pod 亲和性要求与匹配 {selector} 的 Pod 处于同一 {topology}，但可用节点上都没有这样的 Pod。',
@@ -141,7 +141,7 @@ export const SCHEDULING = {
   topology_spread: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'its spread constraint leaves no node', zh: '拓扑分布约束导致没有可用节点' },
+    title: { en: 'has a spread constraint that leaves it no node', zh: '拓扑分布约束导致没有可用节点' },
     reason: {
       en: '{workload} cannot be scheduled: no node keeps its topology spread over {topology} within a skew of {skew}.',
       zh: '{workload} 无法调度：没有节点能使其在 {topology} 上的分布偏差不超过 {skew}。',
@@ -154,7 +154,7 @@ export const SCHEDULING = {
   unschedulable: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'it cannot be scheduled', zh: '无法调度' },
+    title: { en: 'cannot be scheduled', zh: '无法调度' },
     reason: {
       en: '{workload} cannot be scheduled, and the objects that were read do not show which constraint decides. The scheduler says: {why}',
       zh: '{workload} 无法调度，已读取的对象未能显示起决定作用的约束。调度器报告：{why}',
@@ -167,7 +167,7 @@ export const SCHEDULING = {
   scheduling_gated: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'a scheduling gate holds it', zh: '被调度门控阻止' },
+    title: { en: 'is held by a scheduling gate', zh: '被调度门控阻止' },
     reason: {
       en: 'The pods of {workload} are held back by the scheduling gate {gates}.',
       zh: '{workload} 的 Pod 被调度门控 {gates} 阻止。',
@@ -180,7 +180,7 @@ export const SCHEDULING = {
   scheduler_unknown: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'its scheduler {scheduler} does not answer', zh: '调度器 {scheduler} 无响应' },
+    title: { en: 'gets no answer from its scheduler {scheduler}', zh: '调度器 {scheduler} 无响应' },
     reason: {
       en: 'The pods of {workload} ask for the scheduler {scheduler}, and no scheduler of that name has looked at them.',
       zh: '{workload} 的 Pod 指定了调度器 {scheduler}，但没有该名称的调度器处理它们。',
@@ -193,7 +193,7 @@ export const SCHEDULING = {
   volume_elsewhere: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'its volume is where it cannot run', zh: '存储卷所在位置无法运行它' },
+    title: { en: 'cannot run where its volume is', zh: '存储卷所在位置无法运行它' },
     reason: {
       en: '{workload} cannot be scheduled: its volume {volume} can be used only on nodes with {wanted}, and it may use none of those.',
       zh: '{workload} 无法调度：其存储卷 {volume} 只能用于满足 {wanted} 的节点，而它没有这样的可用节点。',
@@ -206,7 +206,7 @@ export const SCHEDULING = {
   claim_missing: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'its claim {claim} does not exist', zh: 'PVC {claim} 不存在' },
+    title: { en: 'needs the claim {claim}, which does not exist', zh: 'PVC {claim} 不存在' },
     reason: {
       en: '{workload} cannot be scheduled: its PersistentVolumeClaim {claim} does not exist.',
       zh: '{workload} 无法调度：其 PersistentVolumeClaim {claim} 不存在。',
@@ -219,7 +219,7 @@ export const SCHEDULING = {
   claim_misnamed: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'its claim {claim} does not exist', zh: 'PVC {claim} 不存在' },
+    title: { en: 'needs the claim {claim}, which does not exist', zh: 'PVC {claim} 不存在' },
     reason: {
       en: '{workload} cannot be scheduled: its PersistentVolumeClaim {claim} does not exist. There is one called {meant}.',
       zh: '{workload} 无法调度：其 PersistentVolumeClaim {claim} 不存在。现有一个名为 {meant} 的 PVC。',
@@ -229,7 +229,7 @@ export const SCHEDULING = {
   claim_deleting: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'its claim {claim} is being deleted', zh: 'PVC {claim} 正在被删除' },
+    title: { en: 'needs the claim {claim}, which is being deleted', zh: 'PVC {claim} 正在被删除' },
     reason: {
       en: '{workload} cannot be scheduled: its claim {claim} is being deleted.',
       zh: '{workload} 无法调度：其 PVC {claim} 正在被删除。',
@@ -242,7 +242,7 @@ export const SCHEDULING = {
   claim_lost: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'its volume is gone', zh: '存储卷已丢失' },
+    title: { en: 'has lost its volume', zh: '存储卷已丢失' },
     reason: {
       en: 'The claim {claim} of {workload} has lost its volume {volume}.',
       zh: '{workload} 的 PVC {claim} 已丢失其存储卷 {volume}。',
@@ -255,7 +255,7 @@ export const SCHEDULING = {
   storage_class_missing: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'the storage class {wanted} does not exist', zh: 'StorageClass {wanted} 不存在' },
+    title: { en: 'needs the storage class {wanted}, which does not exist', zh: 'StorageClass {wanted} 不存在' },
     reason: {
       en: 'The claim {claim} of {workload} cannot bind: its storage class {wanted} does not exist.',
       zh: '{workload} 的 PVC {claim} 无法绑定：其 StorageClass {wanted} 不存在。',
@@ -268,7 +268,7 @@ export const SCHEDULING = {
   claim_class: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: "no volume has its claim's storage class", zh: '没有存储卷属于其 StorageClass' },
+    title: { en: "finds no volume with its claim's storage class", zh: '没有存储卷属于其 StorageClass' },
     reason: {
       en: 'The claim {claim} of {workload} cannot bind: it asks for the storage class "{wanted}", and the volume {volume} has "{offered}".',
       zh: '{workload} 的 PVC {claim} 无法绑定：它要求 StorageClass “{wanted}”，而存储卷 {volume} 的是 “{offered}”。',
@@ -281,7 +281,7 @@ export const SCHEDULING = {
   claim_selector: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: "no volume matches its claim's selector", zh: '没有存储卷匹配其 PVC 的选择器' },
+    title: { en: "finds no volume that matches its claim's selector", zh: '没有存储卷匹配其 PVC 的选择器' },
     reason: {
       en: 'The claim {claim} of {workload} cannot bind: its selector {wanted} does not match the labels of the volume {volume}.',
       zh: '{workload} 的 PVC {claim} 无法绑定：其选择器 {wanted} 与存储卷 {volume} 的标签不匹配。',
@@ -294,7 +294,7 @@ export const SCHEDULING = {
   claim_access_mode: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: "no volume has its claim's access mode", zh: '没有存储卷支持其访问模式' },
+    title: { en: "finds no volume with its claim's access mode", zh: '没有存储卷支持其访问模式' },
     reason: {
       en: 'The claim {claim} of {workload} cannot bind: it asks for the access modes {wanted}, and the volume {volume} offers {offered}.',
       zh: '{workload} 的 PVC {claim} 无法绑定：它要求访问模式 {wanted}，而存储卷 {volume} 只提供 {offered}。',
@@ -307,7 +307,7 @@ export const SCHEDULING = {
   claim_volume_mode: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: "no volume has its claim's volume mode", zh: '没有存储卷符合其卷模式' },
+    title: { en: "finds no volume with its claim's volume mode", zh: '没有存储卷符合其卷模式' },
     reason: {
       en: 'The claim {claim} of {workload} cannot bind: its volume mode is {wanted}, and that of the volume {volume} is {offered}.',
       zh: '{workload} 的 PVC {claim} 无法绑定：其卷模式为 {wanted}，而存储卷 {volume} 的为 {offered}。',
@@ -317,7 +317,7 @@ export const SCHEDULING = {
   claim_too_large: {
     check: 'mismatch',
     fault: 'capacity',
-    title: { en: 'its claim is larger than any volume', zh: 'PVC 大于所有存储卷' },
+    title: { en: 'has a claim that is larger than any volume', zh: 'PVC 大于所有存储卷' },
     reason: {
       en: 'The claim {claim} of {workload} cannot bind: it asks for {wanted}, and the capacity of the volume {volume} is {offered}.',
       zh: '{workload} 的 PVC {claim} 无法绑定：它请求 {wanted}，而存储卷 {volume} 的容量为 {offered}。',
@@ -330,7 +330,7 @@ export const SCHEDULING = {
   volume_taken: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'another claim holds its volume', zh: '存储卷已被其他 PVC 占用' },
+    title: { en: 'needs a volume that another claim holds', zh: '存储卷已被其他 PVC 占用' },
     reason: {
       en: 'The claim {claim} of {workload} cannot bind: the volume that fits it, {volume}, is already bound to the claim {holder}.',
       zh: '{workload} 的 PVC {claim} 无法绑定：适合它的存储卷 {volume} 已绑定到 PVC {holder}。',
@@ -343,7 +343,7 @@ export const SCHEDULING = {
   volume_released: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'its volume is still reserved for a deleted claim', zh: '存储卷仍为已删除的 PVC 保留' },
+    title: { en: 'needs a volume that is still reserved for a deleted claim', zh: '存储卷仍为已删除的 PVC 保留' },
     reason: {
       en: 'The claim {claim} of {workload} cannot bind: the volume {volume} is Released, and still reserved for the deleted claim {holder}.',
       zh: '{workload} 的 PVC {claim} 无法绑定：存储卷 {volume} 处于 Released 状态，仍为已删除的 PVC {holder} 保留。',
@@ -356,7 +356,7 @@ export const SCHEDULING = {
   claim_no_volume: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'there is no volume for its claim', zh: '其 PVC 没有可用的存储卷' },
+    title: { en: 'has no volume for its claim', zh: '其 PVC 没有可用的存储卷' },
     reason: {
       en: 'The claim {claim} of {workload} cannot bind: no volume fits it, and no provisioner makes one for it.',
       zh: '{workload} 的 PVC {claim} 无法绑定：没有合适的存储卷，也没有制备器为它创建。',
@@ -369,7 +369,7 @@ export const SCHEDULING = {
   provisioning_failed: {
     check: 'down',
     fault: 'down',
-    title: { en: 'its volume cannot be made', zh: '存储卷制备失败' },
+    title: { en: 'needs a volume that cannot be made', zh: '存储卷制备失败' },
     reason: {
       en: 'The volume for the claim {claim} of {workload} cannot be provisioned: {why}',
       zh: '无法为 {workload} 的 PVC {claim} 制备存储卷：{why}',
@@ -382,7 +382,7 @@ export const SCHEDULING = {
   provisioner_silent: {
     check: 'down',
     fault: 'down',
-    title: { en: 'nothing provisions its volume', zh: '制备器无响应' },
+    title: { en: 'needs a volume that nothing provisions', zh: '制备器无响应' },
     reason: {
       en: 'The claim {claim} of {workload} is waiting for the provisioner {provisioner}, which has not answered.',
       zh: '{workload} 的 PVC {claim} 正在等待制备器 {provisioner}，但它没有响应。',

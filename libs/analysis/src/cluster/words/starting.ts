@@ -4,7 +4,7 @@ export const STARTING = {
   image_not_found: {
     check: 'mismatch',
     fault: 'release',
-    title: { en: 'its image does not exist', zh: '镜像不存在' },
+    title: { en: 'needs an image that does not exist', zh: '镜像不存在' },
     reason: {
       en: '{workload} cannot start: the image {image} does not exist in its registry.',
       zh: '{workload} 无法启动：镜像 {image} 在仓库中不存在。',
@@ -17,7 +17,7 @@ export const STARTING = {
   image_missing_or_private: {
     check: 'mismatch',
     fault: 'release',
-    title: { en: 'its image does not exist, or is private', zh: '镜像不存在或为私有' },
+    title: { en: 'needs an image that does not exist, or is private', zh: '镜像不存在或为私有' },
     reason: {
       en: '{workload} cannot start: {registry} says that the repository of the image {image} does not exist, or needs credentials.',
       zh: '{workload} 无法启动：{registry} 表示镜像 {image} 的仓库不存在或需要凭据。',
@@ -30,7 +30,7 @@ export const STARTING = {
   image_name_invalid: {
     check: 'mismatch',
     fault: 'release',
-    title: { en: 'its image name is not valid', zh: '镜像名称无效' },
+    title: { en: 'has an image name that is not valid', zh: '镜像名称无效' },
     reason: {
       en: '{workload} cannot start: "{image}" is not a valid image name.',
       zh: '{workload} 无法启动：“{image}” 不是有效的镜像名称。',
@@ -43,7 +43,7 @@ export const STARTING = {
   image_never_pulled: {
     check: 'mismatch',
     fault: 'release',
-    title: { en: 'its image is not on the node', zh: '节点上没有其镜像' },
+    title: { en: 'needs an image that is not on the node', zh: '节点上没有其镜像' },
     reason: {
       en: '{workload} cannot start: the image {image} is not on {node}, and its pull policy is Never.',
       zh: '{workload} 无法启动：{node} 上没有镜像 {image}，且拉取策略为 Never。',
@@ -56,7 +56,7 @@ export const STARTING = {
   image_platform: {
     check: 'mismatch',
     fault: 'release',
-    title: { en: 'its image is for another architecture', zh: '镜像的 CPU 架构不符' },
+    title: { en: 'has an image for another architecture', zh: '镜像的 CPU 架构不符' },
     reason: {
       en: "{workload} cannot start: the image {image} was not built for its node's architecture.",
       zh: '{workload} 无法启动：镜像 {image} 不是为所在节点的架构构建的。',
@@ -69,7 +69,7 @@ export const STARTING = {
   image_no_space: {
     check: 'limit',
     fault: 'capacity',
-    title: { en: 'its node has no space for its image', zh: '节点没有空间存放镜像' },
+    title: { en: 'is on a node with no space for its image', zh: '节点没有空间存放镜像' },
     reason: {
       en: '{workload} cannot start: {node} has no disk space left for the image {image}.',
       zh: '{workload} 无法启动：{node} 没有足够的磁盘空间存放镜像 {image}。',
@@ -79,7 +79,7 @@ export const STARTING = {
   pull_secret_missing: {
     check: 'mismatch',
     fault: 'release',
-    title: { en: 'it has no credentials for its registry', zh: '缺少镜像仓库凭据' },
+    title: { en: 'has no credentials for its registry', zh: '缺少镜像仓库凭据' },
     reason: {
       en: '{workload} cannot start: {registry} wants credentials for the image {image}, and the pod has no image pull secret.',
       zh: '{workload} 无法启动：{registry} 要求凭据才能拉取镜像 {image}，而 Pod 没有镜像拉取 Secret。',
@@ -92,7 +92,7 @@ export const STARTING = {
   image_unauthorized: {
     check: 'mismatch',
     fault: 'release',
-    title: { en: 'the registry refuses its credentials', zh: '镜像仓库拒绝其凭据' },
+    title: { en: 'has credentials that its registry refuses', zh: '镜像仓库拒绝其凭据' },
     reason: {
       en: '{workload} cannot start: its pull secret {pullSecrets} does not authorize it to pull the image {image}.',
       zh: '{workload} 无法启动：其拉取 Secret {pullSecrets} 无权拉取镜像 {image}。',
@@ -105,7 +105,7 @@ export const STARTING = {
   registry_dns: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'the registry {registry} is not in DNS', zh: '无法解析镜像仓库 {registry}' },
+    title: { en: 'cannot find the registry {registry} in DNS', zh: '无法解析镜像仓库 {registry}' },
     reason: {
       en: '{workload} cannot start: the DNS lookup of {registry}, the registry of its image {image}, fails.',
       zh: '{workload} 无法启动：其镜像 {image} 所在仓库 {registry} 的 DNS 解析失败。',
@@ -118,7 +118,7 @@ export const STARTING = {
   registry_unreachable: {
     check: 'down',
     fault: 'down',
-    title: { en: 'the registry {registry} does not answer', zh: '镜像仓库 {registry} 无响应' },
+    title: { en: 'gets no answer from the registry {registry}', zh: '镜像仓库 {registry} 无响应' },
     reason: {
       en: '{workload} cannot start: {registry}, the registry of its image {image}, cannot be reached.',
       zh: '{workload} 无法启动：无法连接其镜像 {image} 所在的仓库 {registry}。',
@@ -131,7 +131,7 @@ export const STARTING = {
   registry_rate_limit: {
     check: 'limit',
     fault: 'capacity',
-    title: { en: 'the registry {registry} limits its pulls', zh: '镜像仓库 {registry} 限流' },
+    title: { en: 'has hit the pull limit of the registry {registry}', zh: '镜像仓库 {registry} 限流' },
     reason: {
       en: '{workload} cannot start: {registry} refuses to send the image {image}, because its rate limit is reached.',
       zh: '{workload} 无法启动：已触发 {registry} 的限流，无法拉取镜像 {image}。',
@@ -144,7 +144,7 @@ export const STARTING = {
   registry_tls: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'the certificate of {registry} is not trusted', zh: '{registry} 的证书不受信任' },
+    title: { en: 'does not trust the certificate of {registry}', zh: '{registry} 的证书不受信任' },
     reason: {
       en: '{workload} cannot start: the TLS handshake with {registry}, the registry of its image {image}, fails.',
       zh: '{workload} 无法启动：与其镜像 {image} 所在仓库 {registry} 的 TLS 握手失败。',
@@ -157,7 +157,7 @@ export const STARTING = {
   image_not_pulled: {
     check: 'down',
     fault: 'release',
-    title: { en: 'its image cannot be pulled', zh: '镜像拉取失败' },
+    title: { en: 'cannot pull its image', zh: '镜像拉取失败' },
     reason: {
       en: '{workload} cannot start: the image {image} cannot be pulled, and the event that said why is gone.',
       zh: '{workload} 无法启动：无法拉取镜像 {image}，且说明原因的事件已不存在。',
@@ -170,7 +170,7 @@ export const STARTING = {
   secret_missing: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'the Secret {name} does not exist', zh: 'Secret {name} 不存在' },
+    title: { en: 'needs the Secret {name}, which does not exist', zh: 'Secret {name} 不存在' },
     reason: {
       en: '{workload} cannot start: it needs the Secret {name}, which is missing from {namespace}.',
       zh: '{workload} 无法启动：它需要的 Secret {name} 在 {namespace} 中不存在。',
@@ -183,7 +183,7 @@ export const STARTING = {
   config_map_missing: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'the ConfigMap {name} does not exist', zh: 'ConfigMap {name} 不存在' },
+    title: { en: 'needs the ConfigMap {name}, which does not exist', zh: 'ConfigMap {name} 不存在' },
     reason: {
       en: '{workload} cannot start: it needs the ConfigMap {name}, which is missing from {namespace}.',
       zh: '{workload} 无法启动：它需要的 ConfigMap {name} 在 {namespace} 中不存在。',
@@ -196,7 +196,7 @@ export const STARTING = {
   config_map_misnamed: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'the ConfigMap {name} does not exist', zh: 'ConfigMap {name} 不存在' },
+    title: { en: 'needs the ConfigMap {name}, which does not exist', zh: 'ConfigMap {name} 不存在' },
     reason: {
       en: '{workload} cannot start: it needs the ConfigMap {name}, which is missing. There is one called {meant}.',
       zh: '{workload} 无法启动：它需要的 ConfigMap {name} 不存在。现有一个名为 {meant} 的 ConfigMap。',
@@ -206,7 +206,7 @@ export const STARTING = {
   key_missing: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'the {kind} {name} has no key {key}', zh: '{kind} {name} 缺少键 {key}' },
+    title: { en: 'needs the key {key}, which the {kind} {name} lacks', zh: '{kind} {name} 缺少键 {key}' },
     reason: {
       en: '{workload} cannot start: it needs the key {key}, which is missing from the {kind} {name}.',
       zh: '{workload} 无法启动：它需要的键 {key} 在 {kind} {name} 中不存在。',
@@ -219,7 +219,7 @@ export const STARTING = {
   command_not_found: {
     check: 'mismatch',
     fault: 'release',
-    title: { en: 'its command is not in its image', zh: '镜像中没有其启动命令' },
+    title: { en: 'runs a command that is not in its image', zh: '镜像中没有其启动命令' },
     reason: {
       en: '{workload} cannot start: the command {program} of the container {container} is not found in its image.',
       zh: '{workload} 无法启动：容器 {container} 的命令 {program} 在镜像中不存在。',
@@ -232,7 +232,7 @@ export const STARTING = {
   runs_as_root: {
     check: 'mismatch',
     fault: 'release',
-    title: { en: 'its image runs as root, which it forbids', zh: '镜像以 root 运行，但配置禁止' },
+    title: { en: 'forbids running as root, which its image does', zh: '镜像以 root 运行，但配置禁止' },
     reason: {
       en: '{workload} cannot start: the container {container} has runAsNonRoot, and its image does not name a numeric user other than root.',
       zh: '{workload} 无法启动：容器 {container} 设置了 runAsNonRoot，而其镜像未指定非 root 的数字用户。',
@@ -245,7 +245,7 @@ export const STARTING = {
   container_refused: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'its container cannot be started', zh: '容器无法启动' },
+    title: { en: 'cannot start its container', zh: '容器无法启动' },
     reason: {
       en: 'The container {container} of {workload} cannot be started: {why}',
       zh: '{workload} 的容器 {container} 无法启动：{why}',
@@ -255,7 +255,7 @@ export const STARTING = {
   oom_at_start: {
     check: 'limit',
     fault: 'memory',
-    title: { en: 'its memory limit is too low to start', zh: '内存上限过低，无法启动' },
+    title: { en: 'has a memory limit too low to start', zh: '内存上限过低，无法启动' },
     reason: {
       en: '{workload} is OOM-killed before it starts: the memory limit of the container {container} is only {limit}.',
       zh: '{workload} 在启动前就因内存不足被终止：容器 {container} 的内存上限只有 {limit}。',
@@ -268,7 +268,7 @@ export const STARTING = {
   mount_failed: {
     check: 'down',
     fault: 'down',
-    title: { en: 'a volume cannot be mounted', zh: '存储卷挂载失败' },
+    title: { en: 'cannot mount a volume', zh: '存储卷挂载失败' },
     reason: {
       en: '{workload} cannot start, because a volume cannot be mounted: {why}',
       zh: '{workload} 无法启动，因为存储卷挂载失败：{why}',
@@ -281,7 +281,7 @@ export const STARTING = {
   volume_in_use: {
     check: 'contention',
     fault: 'down',
-    title: { en: 'its volume is attached to another node', zh: '存储卷已挂接到其他节点' },
+    title: { en: 'needs a volume that is attached to another node', zh: '存储卷已挂接到其他节点' },
     reason: {
       en: '{workload} cannot start, because its volume is still attached to another node: {why}',
       zh: '{workload} 无法启动，因为其存储卷仍挂接在其他节点上：{why}',
@@ -294,7 +294,7 @@ export const STARTING = {
   sandbox_failed: {
     check: 'down',
     fault: 'down',
-    title: { en: "its pod's sandbox cannot be made", zh: '无法创建 Pod 沙箱' },
+    title: { en: 'cannot get a sandbox for its pod', zh: '无法创建 Pod 沙箱' },
     reason: {
       en: "{workload} cannot start, because the runtime cannot make its pod's sandbox: {why}",
       zh: '{workload} 无法启动，因为容器运行时无法创建 Pod 沙箱：{why}',
@@ -307,7 +307,7 @@ export const STARTING = {
   not_started: {
     check: 'down',
     fault: 'down',
-    title: { en: 'its pod does not start', zh: 'Pod 未启动' },
+    title: { en: 'has a pod that does not start', zh: 'Pod 未启动' },
     reason: {
       en: 'A pod of {workload} has been on {node} for over 10 minutes without starting, and no event says why.',
       zh: '{workload} 的一个 Pod 已调度到 {node} 超过 10 分钟仍未启动，且没有事件说明原因。',

@@ -4,7 +4,7 @@ export const TRAFFIC = {
   service_selector: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'its Service does not select its pods', zh: 'Service 未选中其 Pod' },
+    title: { en: 'has a Service that does not select its pods', zh: 'Service 未选中其 Pod' },
     reason: {
       en: 'The Service {service} selects {selector}, but the pods of {workload} have {actual}, so it sends them nothing.',
       zh: 'Service {service} 的选择器为 {selector}，而 {workload} 的 Pod 标签为 {actual}，因此不会向它们转发流量。',
@@ -17,7 +17,7 @@ export const TRAFFIC = {
   service_without_workload: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'nothing runs behind its Service', zh: 'Service 后面没有工作负载' },
+    title: { en: 'has nothing running behind its Service', zh: 'Service 后面没有工作负载' },
     reason: {
       en: 'The Service {service} is called, but has no endpoints: no workload has the labels that it selects, {selector}.',
       zh: 'Service {service} 有调用方，但没有端点：没有工作负载带有其选择的标签 {selector}。',
@@ -30,7 +30,7 @@ export const TRAFFIC = {
   service_target_port: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'its Service points at the wrong port', zh: 'Service 指向错误的端口' },
+    title: { en: 'has a Service that points at the wrong port', zh: 'Service 指向错误的端口' },
     reason: {
       en: 'The Service {service} sends port {port} to targetPort {target}, but the pods of {workload} listen on {ports}.',
       zh: 'Service {service} 把端口 {port} 转发到 targetPort {target}，而 {workload} 的 Pod 监听的是 {ports}。',
@@ -40,7 +40,7 @@ export const TRAFFIC = {
   service_protocol: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'its Service has the wrong protocol', zh: 'Service 协议错误' },
+    title: { en: 'has a Service with the wrong protocol', zh: 'Service 协议错误' },
     reason: {
       en: 'The Service {service} has the protocol {protocol} on port {port}, but the pods of {workload} speak {actual} there.',
       zh: 'Service {service} 的端口 {port} 使用 {protocol} 协议，而 {workload} 的 Pod 使用 {actual}。',
@@ -53,7 +53,7 @@ export const TRAFFIC = {
   service_port: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'its Service lacks the port that is called', zh: 'Service 缺少被调用的端口' },
+    title: { en: 'has a Service that lacks the port that is called', zh: 'Service 缺少被调用的端口' },
     reason: {
       en: '{caller} calls the Service {service} on port {port}, but the Service has only {offered}.',
       zh: '{caller} 通过端口 {port} 调用 Service {service}，而该 Service 只有端口 {offered}。',
@@ -66,7 +66,7 @@ export const TRAFFIC = {
   service_missing: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'it has no Service', zh: '缺少 Service' },
+    title: { en: 'has no Service', zh: '缺少 Service' },
     reason: {
       en: '{caller} calls {workload} by name, but the Service {workload} is missing, so the name is not in DNS.',
       zh: '{caller} 按名称调用 {workload}，但 Service {workload} 不存在，因此该名称无法解析。',
@@ -76,7 +76,7 @@ export const TRAFFIC = {
   address_misnamed: {
     check: 'mismatch',
     fault: 'errors',
-    title: { en: 'it calls a Service that does not exist', zh: '调用了不存在的 Service' },
+    title: { en: 'calls a Service that does not exist', zh: '调用了不存在的 Service' },
     reason: {
       en: '{workload} has the address {address} in {where}, and no Service has that name. There is one at {meant}.',
       zh: '{workload} 在{where}中配置了地址 {address}，但没有该名称的 Service。现有的是 {meant}。',
@@ -86,7 +86,7 @@ export const TRAFFIC = {
   address_unknown: {
     check: 'mismatch',
     fault: 'errors',
-    title: { en: 'it calls a Service that does not exist', zh: '调用了不存在的 Service' },
+    title: { en: 'calls a Service that does not exist', zh: '调用了不存在的 Service' },
     reason: {
       en: '{workload} fails to resolve the address {address}, from {where}: no Service has that name.',
       zh: '{workload} 无法解析来自{where}的地址 {address}：没有该名称的 Service。',
@@ -99,7 +99,7 @@ export const TRAFFIC = {
   address_port: {
     check: 'mismatch',
     fault: 'errors',
-    title: { en: 'it calls the wrong port', zh: '调用了错误的端口' },
+    title: { en: 'calls the wrong port', zh: '调用了错误的端口' },
     reason: {
       en: '{workload} calls {address}, from {where}, and that port is wrong: the Service {service} has only {offered}.',
       zh: '{workload} 在{where}中配置了错误的端口：它调用 {address}，而 Service {service} 只有端口 {offered}。',
@@ -112,7 +112,7 @@ export const TRAFFIC = {
   store_port: {
     check: 'mismatch',
     fault: 'errors',
-    title: { en: 'it calls its database on the wrong port', zh: '使用错误的端口连接数据库' },
+    title: { en: 'calls its database on the wrong port', zh: '使用错误的端口连接数据库' },
     reason: {
       en: '{workload} cannot connect to its database: the variable {setting} gives the port {port}, but the Service {service} has only {offered}.',
       zh: '{workload} 无法连接数据库：环境变量 {setting} 指定的端口为 {port}，而 Service {service} 只有端口 {offered}。',
@@ -122,7 +122,7 @@ export const TRAFFIC = {
   host_alias: {
     check: 'mismatch',
     fault: 'errors',
-    title: { en: 'a host alias hides a Service', zh: 'hostAliases 覆盖了 Service' },
+    title: { en: 'has a host alias that hides a Service', zh: 'hostAliases 覆盖了 Service' },
     reason: {
       en: '{workload} resolves {host} to {ip} by its hostAliases, and not by DNS to the Service of that name.',
       zh: '{workload} 通过 hostAliases 把 {host} 解析为 {ip}，而不是通过 DNS 解析到同名 Service。',
@@ -132,7 +132,7 @@ export const TRAFFIC = {
   dns_policy: {
     check: 'mismatch',
     fault: 'errors',
-    title: { en: "it does not use the cluster's DNS", zh: '未使用集群 DNS' },
+    title: { en: "does not use the cluster's DNS", zh: '未使用集群 DNS' },
     reason: {
       en: "{workload} cannot resolve the names of Services: with its DNS policy {policy}, its pods ask the node's resolver.",
       zh: '{workload} 无法解析 Service 名称：其 DNS 策略为 {policy}，Pod 使用的是节点的解析器。',
@@ -142,7 +142,7 @@ export const TRAFFIC = {
   dns_servers: {
     check: 'mismatch',
     fault: 'errors',
-    title: { en: "it does not use the cluster's DNS", zh: '未使用集群 DNS' },
+    title: { en: "does not use the cluster's DNS", zh: '未使用集群 DNS' },
     reason: {
       en: "{workload} cannot resolve the names of Services: its DNS policy is None, and its name server {nameservers} is not the cluster's.",
       zh: '{workload} 无法解析 Service 名称：其 DNS 策略为 None，且域名服务器 {nameservers} 不是集群的 DNS。',
@@ -155,7 +155,7 @@ export const TRAFFIC = {
   name_not_resolved: {
     check: 'mismatch',
     fault: 'errors',
-    title: { en: 'a name that it needs is not in DNS', zh: '所需域名无法解析' },
+    title: { en: 'needs a name that is not in DNS', zh: '所需域名无法解析' },
     reason: {
       en: '{workload} cannot resolve {host} in DNS: {line}',
       zh: '{workload} 无法通过 DNS 解析 {host}：{line}',
@@ -168,7 +168,7 @@ export const TRAFFIC = {
   policy_blocks_ingress: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'a network policy blocks its callers', zh: '网络策略阻止了其调用方' },
+    title: { en: 'is cut off from its callers by a network policy', zh: '网络策略阻止了其调用方' },
     reason: {
       en: 'The network policy {policy} blocks {caller} from reaching {server} on port {port}: no ingress rule allows it.',
       zh: '网络策略 {policy} 阻止 {caller} 访问 {server} 的端口 {port}：没有入站规则允许该流量。',
@@ -181,7 +181,7 @@ export const TRAFFIC = {
   policy_blocks_egress: {
     check: 'mismatch',
     fault: 'errors',
-    title: { en: 'a network policy blocks its calls', zh: '网络策略阻止了其对外调用' },
+    title: { en: 'has its calls blocked by a network policy', zh: '网络策略阻止了其对外调用' },
     reason: {
       en: 'The network policy {policy} blocks {caller} from reaching {server} on port {port}: no egress rule allows it.',
       zh: '网络策略 {policy} 阻止 {caller} 访问 {server} 的端口 {port}：没有出站规则允许该流量。',
@@ -194,7 +194,7 @@ export const TRAFFIC = {
   policy_blocks_dns: {
     check: 'mismatch',
     fault: 'errors',
-    title: { en: 'a network policy blocks its DNS', zh: '网络策略阻止了其 DNS 查询' },
+    title: { en: 'has its DNS blocked by a network policy', zh: '网络策略阻止了其 DNS 查询' },
     reason: {
       en: 'The network policy {policy} blocks the DNS lookups of {workload}: no egress rule allows port 53.',
       zh: '网络策略 {policy} 阻止了 {workload} 的 DNS 查询：没有出站规则允许端口 53。',
@@ -207,7 +207,7 @@ export const TRAFFIC = {
   policy_blocks_all: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'a network policy blocks all its callers', zh: '网络策略阻止了所有调用方' },
+    title: { en: 'is cut off from all its callers by a network policy', zh: '网络策略阻止了所有调用方' },
     reason: {
       en: 'The network policy {policy} blocks all traffic to {workload}: it has no ingress rule.',
       zh: '网络策略 {policy} 阻止了发往 {workload} 的所有流量：它没有任何入站规则。',
@@ -220,7 +220,7 @@ export const TRAFFIC = {
   route_no_service: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'it routes to a Service that does not exist', zh: '路由到不存在的 Service' },
+    title: { en: 'routes to a Service that does not exist', zh: '路由到不存在的 Service' },
     reason: {
       en: 'The {route} routes {rule} to the Service {service}, which does not exist.',
       zh: '{route} 把 {rule} 路由到不存在的 Service {service}。',
@@ -233,7 +233,7 @@ export const TRAFFIC = {
   route_misnamed: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'it routes to a Service that does not exist', zh: '路由到不存在的 Service' },
+    title: { en: 'routes to a Service that does not exist', zh: '路由到不存在的 Service' },
     reason: {
       en: 'The {route} routes {rule} to the Service {service}, which does not exist. There is one called {meant}.',
       zh: '{route} 把 {rule} 路由到不存在的 Service {service}。现有一个名为 {meant} 的 Service。',
@@ -243,7 +243,7 @@ export const TRAFFIC = {
   route_port: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'it routes to the wrong port', zh: '路由到错误的端口' },
+    title: { en: 'routes to the wrong port', zh: '路由到错误的端口' },
     reason: {
       en: 'The {route} routes {rule} to port {port} of the Service {service}, which has only {offered}.',
       zh: '{route} 把 {rule} 路由到 Service {service} 的端口 {port}，而该 Service 只有 {offered}。',
@@ -253,7 +253,7 @@ export const TRAFFIC = {
   route_refused: {
     check: 'mismatch',
     fault: 'down',
-    title: { en: 'its Gateway does not accept it', zh: '未被 Gateway 接受' },
+    title: { en: 'is not accepted by its Gateway', zh: '未被 Gateway 接受' },
     reason: { en: 'The {route} is not served by its Gateway: {why}', zh: '{route} 未被其 Gateway 接受：{why}' },
     advice: {
       en: 'Make its parentRefs and hostnames match a listener that allows routes from its namespace.',

@@ -8,8 +8,8 @@ export const say = wordsFrom({
   'term.at_most': { en: 'at or below', zh: '不高于' },
   'term.equal': { en: 'equal to', zh: '等于' },
   'term.different': { en: 'different from', zh: '不等于' },
-  'term.quoted': { en: '{expression}', zh: '{expression} ' },
-  'term.percentile': { en: 'The p{percentile} of {histogram}', zh: '{histogram} 的 p{percentile} ' },
+  'term.quoted': { en: '{expression}', zh: '{expression}' },
+  'term.percentile': { en: 'The p{percentile} of {histogram}', zh: '{histogram} 的 p{percentile}' },
   'term.on_metric': { en: "The alert's expression on {metric}", zh: '告警中关于 {metric} 的一项' },
   'term.unnamed': { en: "The alert's expression", zh: '告警中的一项' },
   'term.expanded': {

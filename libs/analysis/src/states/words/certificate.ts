@@ -2,6 +2,9 @@ import { wordsFrom } from '../../words/phrase';
 
 /** The sentences about certificates. */
 export const say = wordsFrom({
+  'certificate.renewed.title': { en: 'had a certificate about to expire', zh: '的证书曾临近过期' },
+  'certificate.expires.title': { en: 'has a certificate that expires soon', zh: '的证书即将过期' },
+  'certificate.expired.title': { en: 'has an expired certificate', zh: '的证书已过期' },
   'certificate.renewed': {
     en: 'The certificate {name} was to expire on {end:date}, and has since been renewed until {renewedUntil:date}.',
     zh: '证书 {name} 原定于 {end:date} 到期，现已续期至 {renewedUntil:date}。',

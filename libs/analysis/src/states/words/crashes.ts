@@ -2,6 +2,8 @@ import { wordsFrom } from '../../words/phrase';
 
 /** The sentences about containers that keep restarting. */
 export const say = wordsFrom({
+  'crash.title': { en: 'keeps crashing', zh: '反复崩溃' },
+  'crash.oom_title': { en: 'is being killed for lack of memory', zh: '因内存不足被终止' },
   'crash.restarts': {
     en: 'Container {container} of {workload} has restarted {often} in pod {pod}. Pods affected: {affected} of {pods}.',
     zh: '{workload} 的容器 {container} 在 Pod {pod} 中{often}。{pods} 个 Pod 中有 {affected} 个受影响。',

@@ -2,7 +2,7 @@ import { wordsFrom } from '../../words/phrase';
 
 /** The sentences about volumes that fill up. */
 export const say = wordsFrom({
-  'disk.title': { en: 'running out of space', zh: '空间不足' },
+  'disk.title': { en: 'is running out of space', zh: '空间不足' },
   'disk.inodes': { en: '{count} inodes', zh: '{count} inodes' },
   'disk.hourly': { en: '{amount}/h', zh: '{amount}/h' },
   'disk.free_of': {

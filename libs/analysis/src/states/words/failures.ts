@@ -2,19 +2,15 @@ import { wordsFrom } from '../../words/phrase';
 
 /** The sentences about the requests that fail. */
 export const say = wordsFrom({
-  'failures.status': { en: 'Status {status}', zh: '状态码 {status}' },
-  'failures.status_on_route': { en: 'Status {status} on {route}', zh: '{route} 上的状态码 {status}' },
+  'failures.on_route': { en: '{route} on {service}', zh: '{service} 的 {route}' },
+  'failures.with_status': { en: ' with status {status}', zh: '，状态码为 {status}' },
   'failures.share': {
-    en: '{what} makes up {share} of the failures of {service}.',
-    zh: '{what} 占 {service} 全部失败的 {share}。',
+    en: '{share} of the failures of {service} are requests to {target} that fail{how}.',
+    zh: '{service} 的失败中有 {share} 是发往 {target} 的请求{how}。',
   },
-  'failures.of_all': {
-    en: 'It answers {now} of the requests, against {usual} before.',
-    zh: '它占全部请求的 {now}，此前为 {usual}。',
-  },
-  'failures.of_route': {
-    en: 'It answers {now} of the requests there, against {usual} before.',
-    zh: '它占该路由请求的 {now}，此前为 {usual}。',
+  'failures.of_requests': {
+    en: '{now} of the requests to {target} fail{how}, against {usual} before.',
+    zh: '发往 {target} 的请求有 {now} 失败{how}，此前为 {usual}。',
   },
   'failures.not_in_calls': {
     en: 'The calls from {service} to {dependencies} fail no more than before.',

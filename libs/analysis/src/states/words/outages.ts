@@ -25,6 +25,7 @@ export const say = wordsFrom({
     en: 'Check the machine, kubelet and network of {name}. If it will not come back, drain or replace it.',
     zh: '检查 {name} 的机器、kubelet 和网络。如果无法恢复，则排空或替换该节点。',
   },
+  'target.lost': { en: 'has lost {count} of its {all} instances', zh: '的 {all} 个实例中有 {count} 个失效' },
   'target.one_of': { en: '1 of the {all} instances of {name} is', zh: '{name} 的 {all} 个实例中有 1 个' },
   'target.some_of': { en: '{count} of the {all} instances of {name} are', zh: '{name} 的 {all} 个实例中有 {count} 个' },
   'target.all': { en: 'All {all} instances of {name} are', zh: '{name} 的全部 {all} 个实例' },

@@ -5,6 +5,7 @@ import { EgressError } from '@inquest/egress';
 import { searchResult } from '../../logs/summary';
 import { surveyLogs, type LogFilter, type LogStore } from '../../logs/survey';
 import { tool, type Connector, type ToolContext, type ToolResult } from '../../tool/connector';
+import { digestOf } from '../../tool/series-digest';
 import { tenantHeader } from '../grafana/explore';
 import { escapeRegex, quote } from '@inquest/quoting';
 import { clusterOf, namespaceOf } from '../../tool/scope';
@@ -124,6 +125,9 @@ function seriesResult({ result }: Extract<Answer, { resultType: 'matrix' }>): To
   return {
     status: 'ok',
     excerpt: [`Series: ${result.length}.`, ...rows].join('\n'),
+    series: digestOf(
+      result.map(({ metric, values }) => ({ labels: metric, values: values.map(([, value]) => Number(value)) })),
+    ),
     truncated: result.length > rows.length,
   };
 }

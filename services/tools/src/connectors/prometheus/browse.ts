@@ -6,6 +6,7 @@ import { PrometheusApi } from './api';
 import { forAllReplicas } from './promql/replicas';
 import { aggregate, matchersOf, matches } from './promql/selector';
 import { Expression, MAX_EXPRESSION_LENGTH } from './promql/syntax';
+import { digestOf } from '../../tool/series-digest';
 import type { Settings } from './settings';
 import { periodOf, Source } from './source';
 
@@ -76,7 +77,7 @@ async function runQuery(
   const series = /rate\(|increase\(/.test(query) ? described : described.map(({ type: _type, ...rest }) => rest);
   const text = [...api.gaps.map(({ en }) => en), ...series.map(lineOf)].join('\n');
   const telemetry = { metrics: series, gaps: api.gaps, ...(truncated && { truncated: ['metrics' as const] }) };
-  return { ...provenance, status: 'ok', excerpt: text, telemetry, truncated };
+  return { ...provenance, status: 'ok', excerpt: text, telemetry, series: digestOf(series), truncated };
 }
 
 function listOf(api: PrometheusApi, all: string[], wanted: string | undefined, what: string): ToolResult {
