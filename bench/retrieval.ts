@@ -48,6 +48,7 @@ const first = (sets: Outcome[][], mode: Trial['mode']): string =>
 const rowOf = (sets: Outcome[][]): Record<string, string> => ({
   'first (BM25)': first(sets, 'named'),
   'first, renamed (BM25)': first(sets, 'renamed'),
+  'first, reworded (BM25)': first(sets, 'reworded'),
   none: rate(sets, 'named', false, 'inquest'),
   'none, renamed': rate(sets, 'renamed', false, 'inquest'),
 });
@@ -65,7 +66,8 @@ async function main([folder, ...layouts]: string[]): Promise<void> {
       const outcomes: Outcome[][] = [];
       for (const set of sets) outcomes.push(await outcomesOf(inquest.client, arrange(set)));
       rows[layout] = rowOf(outcomes);
-      if (layout === 'as published') outcomes.forEach((own, at) => (rows[`  ${names[at]}`] = rowOf([own])));
+      if (layout === 'as published' || layouts.length)
+        outcomes.forEach((own, at) => (rows[`  ${names[at]}, ${layout}`] = rowOf([own])));
     }
     console.table(rows);
 

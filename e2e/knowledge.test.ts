@@ -1,5 +1,14 @@
 import { createClient } from '@inquest/client';
-import { addMember, addWorkspace, diagnosed, eventually, openBrowser, pdfOf, startInquest } from '@inquest/testing';
+import {
+  addMember,
+  addWorkspace,
+  diagnosed,
+  eventually,
+  openBrowser,
+  pdfOf,
+  startInquest,
+  zipOf,
+} from '@inquest/testing';
 
 const RUNBOOK =
   '# DiskAlmostFull\n\nA data disk has less than a tenth of its space left.\n\n## Diagnosis\n\n```sh\ndf -h\n```\n\n**Password:** hunter2hunter2\n';
@@ -61,6 +70,19 @@ it('lets a person upload runbooks, see why one failed, edit one and find it', as
   await browser.check('knowledge-search');
   await page.getByRole('searchbox').fill('lunch menu');
   await page.getByText('Nothing fits').waitFor();
+
+  await browser.goto(`/knowledge/${(await owner.client.listKnowledgeBases()).items[0].id}`);
+  const exported = zipOf({ 'disk.md': '# DiskAlmostFull\n\nGrow the volume.', 'queue.md': '# Queue', 'logo.png': 'x' });
+  await page
+    .locator('input[type=file]')
+    .first()
+    .setInputFiles([file('export.zip', exported)]);
+  await page.getByText('2 documents unpacked · 1 other file skipped').waitFor();
+  await page.getByText('Superseded').waitFor();
+  await browser.check('knowledge-zip');
+  await page.getByRole('link', { name: 'disk.md' }).last().click();
+  await page.getByRole('link', { name: 'Open the later revision' }).click();
+  await page.getByText('Grow the volume.').waitFor();
 });
 
 it('asks before a link, the back button or Escape loses unsaved text, and only then', async () => {

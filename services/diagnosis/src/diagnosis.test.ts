@@ -6,6 +6,7 @@ import {
   addMember,
   addWorkspace,
   CLI,
+  baseWith,
   eventually,
   freePort,
   readEvents,
@@ -181,6 +182,22 @@ it('follows a runbook, runs its query, and leaves its other commands to a person
     },
     { text: 'Not run; left for a person.', command: 'systemctl restart web' },
   ]);
+});
+
+it("searches by the cause too, and runs that runbook's checks on the suspect", async () => {
+  const own = await workspaceWith(prometheus.url);
+  const query = 'sum(rate(http_server_request_duration_seconds_count{job="$SERVICE"}[5m]))';
+  await baseWith(own, {
+    'web-slow.md': '# WebSlow\n\nLook at the dashboard.',
+    'billing.md': `# Billing is slow to respond\n\nIts latency rises when the card network is slow.\n\n\`\`\`promql\n${query}\n\`\`\``,
+  });
+  const result = await diagnose(own);
+  expect(result.report.sections.find(({ kind }) => kind === 'runbook').claims).toMatchObject([
+    { text: expect.stringContaining('web-slow.md') },
+    { text: 'A search by the cause found the runbook billing.md.', evidenceIds: [expect.any(String)] },
+    { text: expect.stringMatching(/^Ran this check/), command: expect.stringContaining('job="billing"') },
+  ]);
+  expect(result.report.markdown).toContain('Read the runbook billing.md');
 });
 
 it('takes a question with a service and a range', async () => {

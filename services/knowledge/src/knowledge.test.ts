@@ -14,6 +14,7 @@ import {
   startInquest,
   startScriptedModel,
   untilIndexed,
+  zipOf,
 } from '@inquest/testing';
 
 const DISK =
@@ -152,6 +153,63 @@ describe('documents', () => {
     ]);
     await expect(add('Third', 'replace')).rejects.toMatchObject({ code: 'CONFLICT' });
     expect((await admin.getKnowledgeBase({ id })).documentCount).toBe(2);
+  });
+
+  it('searches only the latest of the revisions that were added under one name, until it is deleted or renamed', async () => {
+    const { id, documentIds } = await baseWith(admin, { 'disk.md': DISK, 'README.md': QUEUE });
+    const add = async (name, content, mode) => {
+      const { items } = await admin.addDocuments({ id, name, content, mode });
+      await untilIndexed(admin, id);
+      return items[0];
+    };
+    const found = async (alertname = 'DiskAlmostFull') =>
+      (await search(id, { alert: alertNamed(alertname) })).map(({ documentId }) => documentId);
+    const revised = '# DiskAlmostFull\n\nNever delete anything. Grow the volume.';
+    const second = await add('disk.md', revised);
+    await add('README.md', '# CertificateExpiring\n\nRenew it.');
+    expect([await found(), await found(), await found('QueueBacklogGrowing')]).toEqual([
+      [second.id],
+      [second.id],
+      [documentIds[1]],
+    ]);
+    expect(await admin.getDocument({ id: documentIds[0] })).toMatchObject({ supersededBy: second.id, content: DISK });
+
+    await admin.deleteDocument({ id: second.id });
+    expect(await found()).toEqual([documentIds[0]]);
+    await admin.updateDocument({ id: (await add('disk.md', revised)).id, name: 'other.md' });
+    expect(await found()).toContain(documentIds[0]);
+
+    await add('disk.md', revised);
+    expect([
+      (await add('disk.md', revised, 'replace')).outcome,
+      (await add('disk.md', revised, 'replace')).outcome,
+    ]).toEqual(['updated', 'unchanged']);
+    expect((await admin.listDocuments({ id, search: 'disk' })).items).toMatchObject([{ supersededBy: null }]);
+  });
+
+  it('takes a ZIP of pages, in the encoding that each declares', async () => {
+    const page = (charset, ...bytes) =>
+      Buffer.concat(
+        [`<meta http-equiv=Content-Type content="text/html; charset=${charset}"><p>`, bytes].map((part) =>
+          Buffer.from(part),
+        ),
+      );
+    const files = filesOf({
+      'wiki.zip': zipOf({
+        'word.htm': page('windows-1252', 0x49, 0x92, 0x6d),
+        'chinese.html': page('gb2312', 0xb4, 0xc5, 0xc5, 0xcc),
+        'saved-again.html': page('windows-1252', ...Buffer.from('café')),
+        'logo.png': 'x',
+      }),
+    });
+    const { id } = await admin.createKnowledgeBase({ name: 'Wiki' });
+    const { items, skipped } = await admin.addDocuments({ id, files });
+    await untilIndexed(admin, id);
+    const contents = await Promise.all(items.map(async (item) => (await admin.getDocument({ id: item.id })).content));
+    expect([contents, skipped]).toEqual([['I’m', '磁盘', 'café'], 1]);
+    expect((await admin.addDocuments({ id, files })).items.map(({ outcome }) => outcome)).toEqual(
+      Array(3).fill('unchanged'),
+    );
   });
 
   it('shows one version or the other during edits, ends on the last, and forgets a deleted document at once', async () => {

@@ -13,10 +13,12 @@ const STATE_COLOURS = {
   disputed: 'red',
 };
 
-export function StatusBadge({ status }: Pick<KnowledgeDocument, 'status'>): ReactNode {
+export function StatusBadge({ status, supersededBy }: Pick<KnowledgeDocument, 'status' | 'supersededBy'>): ReactNode {
+  const t = useText();
+  const isSuperseded = status === 'indexed' && supersededBy !== null;
   return (
-    <Badge color={STATUS_COLOURS[status]} miw="max-content">
-      {useText().statuses[status]}
+    <Badge color={isSuperseded ? 'gray' : STATUS_COLOURS[status]} miw="max-content">
+      {isSuperseded ? t.superseded : t.statuses[status]}
     </Badge>
   );
 }

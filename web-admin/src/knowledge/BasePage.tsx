@@ -48,7 +48,7 @@ function Documents({ base }: { base: KnowledgeBase }): ReactNode {
       cell: (document) => (
         <Stack gap={2} align="flex-start">
           <Group gap={4}>
-            <StatusBadge status={document.status} />
+            <StatusBadge status={document.status} supersededBy={document.supersededBy} />
             {document.redactedCount > 0 && (
               <Badge color="yellow" miw="max-content">
                 {t.hidden(document.redactedCount)}

@@ -1,7 +1,7 @@
 import type { Output } from '@inquest/contracts';
-import { Alert, Badge, Button, Code, Group, Paper, Text } from '@mantine/core';
+import { Alert, Anchor, Badge, Button, Code, Group, Paper, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { useLocation, useParams } from 'wouter';
+import { Link, useLocation, useParams } from 'wouter';
 import { useAction, useApi } from '../api';
 import { Loaded, NoPermission, Page, Time, useCommonText, useConfirm } from '../ui';
 import { StatusBadge } from './Badges';
@@ -26,7 +26,7 @@ function Document({ document }: { document: Output<'getDocument'> }): ReactNode 
       description={
         <Group gap="xs">
           <Badge color="gray">{t.types[document.type]}</Badge>
-          <StatusBadge status={document.status} />
+          <StatusBadge status={document.status} supersededBy={document.supersededBy} />
           <Time value={document.updatedAt} />
         </Group>
       }
@@ -45,6 +45,19 @@ function Document({ document }: { document: Output<'getDocument'> }): ReactNode 
       {error && (
         <Alert color="red" p="sm">
           {error} {document.chunkCount > 0 && t.olderSearched}
+        </Alert>
+      )}
+      {document.supersededBy && (
+        <Alert color="gray" p="sm">
+          {t.supersededHint}{' '}
+          <Anchor
+            component={Link}
+            href={`/knowledge/${baseId}/documents/${document.supersededBy}`}
+            size="sm"
+            underline="always"
+          >
+            {t.openLater}
+          </Anchor>
         </Alert>
       )}
       {document.writable && document.status === 'indexed' && document.redactedCount > 0 && (

@@ -12,15 +12,19 @@ interface Tally {
   done: number;
   unchanged: number;
   skipped: number;
+  /** The documents that came out of ZIP files. */
+  unpacked: number;
   refused: { name: string; reason: string }[];
 }
 
 const EXTENSIONS = ['.md', '.markdown', '.mdx', '.txt', '.text', '.html', '.htm', '.pdf', '.docx'];
 const MAX_BYTES = 20 * 2 ** 20;
+const MAX_ZIP_BYTES = 32 * 2 ** 20;
 const FOLDER_INPUT = { webkitdirectory: '' } as object;
 
 /** Within a chosen folder, so that its README files stay apart. */
 const nameOf = (file: File): string => file.webkitRelativePath.replace(/^[^/]*\//, '') || file.name;
+const isZip = (file: File): boolean => /\.zip$/i.test(file.name);
 const isDocument = (file: File): boolean =>
   !/(^|\/)\./.test(nameOf(file)) && EXTENSIONS.some((ending) => file.name.toLowerCase().endsWith(ending));
 
@@ -32,7 +36,7 @@ export function Upload({ baseId }: { baseId: string }): ReactNode {
   const busy = tally !== null && tally.done < tally.all;
 
   const send = async (files: File[], skipped = 0): Promise<void> => {
-    const now: Tally = { all: files.length, done: 0, unchanged: 0, skipped, refused: [] };
+    const now: Tally = { all: files.length, done: 0, unchanged: 0, skipped, unpacked: 0, refused: [] };
     setTally({ ...now });
     const refuse = (refused: File[], reason: string): void => {
       now.refused = [...now.refused, ...refused.map((file) => ({ name: nameOf(file), reason }))];
@@ -40,12 +44,14 @@ export function Upload({ baseId }: { baseId: string }): ReactNode {
     const sendBatch = async (batch: File[]): Promise<void> => {
       try {
         const read = (await readFiles(batch)).map((file, at) => ({ ...file, name: nameOf(batch[at]!) }));
-        const { items } = await client.addDocuments({
+        const { items, skipped: others } = await client.addDocuments({
           id: baseId,
           type,
           mode: replace ? 'replace' : 'add',
           files: read,
         });
+        now.skipped += others;
+        now.unpacked += items.length - batch.filter((file) => !isZip(file)).length;
         now.unchanged += items.filter(({ outcome }) => outcome === 'unchanged').length;
       } catch (error) {
         if (batch.length === 1) return refuse(batch, errorText(error as Error));
@@ -54,7 +60,8 @@ export function Upload({ baseId }: { baseId: string }): ReactNode {
       }
     };
     for (const batch of batchesOf(files)) {
-      if (batch[0]!.size > MAX_BYTES) refuse(batch, t.tooLarge);
+      if (batch.some((file) => isZip(file) && file.size > MAX_ZIP_BYTES)) refuse(batch, t.zipTooLarge);
+      else if (batch.some((file) => !isZip(file) && file.size > MAX_BYTES)) refuse(batch, t.tooLarge);
       else await sendBatch(batch);
       now.done += batch.length;
       setTally({ ...now });
@@ -85,7 +92,7 @@ export function Upload({ baseId }: { baseId: string }): ReactNode {
         <Group gap="sm" key={String(busy)}>
           <FileButton
             multiple
-            accept={EXTENSIONS.join()}
+            accept={[...EXTENSIONS, '.zip'].join()}
             onChange={(files) => void send(files)}
             inputProps={{ 'aria-label': t.choose }}
           >
@@ -120,6 +127,7 @@ export function Upload({ baseId }: { baseId: string }): ReactNode {
             <Text size="sm" role="status">
               {[
                 t.sent(tally.done - tally.refused.length, tally.all),
+                tally.unpacked > 0 && t.unpacked(tally.unpacked),
                 tally.unchanged > 0 && t.unchanged(tally.unchanged),
                 tally.skipped > 0 && t.skipped(tally.skipped),
               ]

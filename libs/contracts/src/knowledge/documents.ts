@@ -26,12 +26,15 @@ export const knowledgeDocument = z.object({
   chunkCount: z.int(),
   /** How many passwords, tokens and keys are stored as `[REDACTED]`. */
   redactedCount: z.int(),
+  /** A later revision that was added under the same name. Search finds that one, and not this. */
+  supersededBy: id.nullable(),
   updatedAt: time,
 });
 
 export const documentOperations = operationsOf('knowledge', {
   addDocuments: {
-    summary: 'Add a document from its name and content, or upload files; they are indexed in the background',
+    summary:
+      'Add a document from its name and content, or upload files or ZIP exports; they are indexed in the background',
     route: 'POST /v1/knowledge-bases/{id}/documents',
     permission: 'knowledge:write',
     status: 202,
@@ -44,14 +47,16 @@ export const documentOperations = operationsOf('knowledge', {
       files: z.array(uploadedFile).max(500).default([]),
       type: documentType.default('runbook'),
       /**
-       * What happens to a document that has the same name and other content. `add` keeps both. `replace` overwrites it.
-       * `sync` overwrites it only if an earlier sync added it.
+       * What happens to a document that has the same name and other content. `add` keeps both, and if the new one is
+       * a revision, search finds only that. `replace` overwrites it, and deletes its earlier revisions. `sync` overwrites it only if an earlier sync added it.
        */
       mode: z.enum(['add', 'replace', 'sync']).default('add'),
     }),
     /** `id` is the first item's. */
     output: byId.extend({
       items: z.array(z.object({ id, name: z.string(), outcome: z.enum(['added', 'updated', 'unchanged']) })),
+      /** How many files of a ZIP were no documents, such as images and attachments. */
+      skipped: z.int(),
     }),
   },
   listDocuments: {

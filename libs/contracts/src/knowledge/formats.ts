@@ -1,4 +1,8 @@
 export const MAX_DOCUMENT_BYTES = 20 * 2 ** 20;
+/** It must fit in one request, as base64. */
+export const MAX_ARCHIVE_BYTES = 32 * 2 ** 20;
+
+export const isArchive = (name: string): boolean => /\.zip$/i.test(name);
 
 export const DOCUMENT_TYPES = ['runbook', 'case', 'general'] as const;
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { entity, finding } from '../analysis/analysis';
 import { operationsOf } from '../core/operation';
-import { id, scope, time } from '../core/primitives';
+import { id, localText, scope, time } from '../core/primitives';
 import { alertInput } from '../ingestion/alert';
 import { DOCUMENT_TYPES } from './formats';
 
@@ -22,6 +22,8 @@ export const retrievedDocument = z.object({
   knowledgeBaseId: id,
   documentName: z.string(),
   type: documentType,
+  /** The heading of the part that matched. Steps stored by 0.1.0 have none. */
+  section: z.string().nullish(),
   excerpt: z.string(),
   score: z.number(),
   /** Only the best runbook has any. */
@@ -47,7 +49,18 @@ export const planningOperations = operationsOf('knowledge', {
     permission: 'knowledge:read',
     input: symptoms,
     /** `note` says why retrieval was weaker than configured. */
-    output: z.object({ items: z.array(retrievedDocument), note: z.string().nullable() }),
+    output: z.object({
+      items: z.array(retrievedDocument),
+      note: z.string().nullable(),
+      /** Whether the scope has any runbook, so that a search by the cause is worth making. */
+      hasRunbooks: z.boolean().optional(),
+    }),
+  },
+  retrieveForCause: {
+    summary: "The runbook for a diagnosis's cause, if there is one",
+    permission: 'knowledge:read',
+    input: z.object({ suspect: entity.extend({ cause: z.string(), title: localText.optional() }), scope }),
+    output: z.object({ items: z.array(retrievedDocument).max(1) }),
   },
   findSimilarCases: {
     summary: 'Past incidents like this one, by findings and by words',

@@ -40,6 +40,12 @@ export const modelAccount = z.object({
   claims: z.array(checkedClaim),
 });
 
+const followedRunbook = z.object({
+  name: z.string(),
+  evidenceId: id,
+  checks: z.array(runbookCheck.extend({ stepId: id.nullable(), series: seriesDigest.optional() })),
+});
+
 /** All that a report is made from. The same facts always give the same report. */
 export const reportFacts = z.object({
   diagnosticId: id,
@@ -61,13 +67,9 @@ export const reportFacts = z.object({
   evidence: citedEvidence,
   /** Null when no model is set up. */
   model: modelAccount.nullable(),
-  runbook: z
-    .object({
-      name: z.string(),
-      evidenceId: id,
-      checks: z.array(runbookCheck.extend({ stepId: id.nullable(), series: seriesDigest.optional() })),
-    })
-    .nullable(),
+  runbook: followedRunbook.nullable(),
+  /** The runbook for the cause, if that is another than the alert's. */
+  causeRunbook: followedRunbook.optional(),
   retrievalNote: z.string().nullable(),
   similarCases: z.array(similarCase),
   /** Calls that a person approved. Nothing else may be reported as done. */

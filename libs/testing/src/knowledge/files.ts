@@ -42,3 +42,10 @@ export function docxOf(paragraphs: [style: string, text: string][]): Buffer {
     }),
   );
 }
+
+export const zipOf = (files: Record<string, string | Buffer>, level: 0 | 1 = 1): Buffer =>
+  Buffer.from(
+    zipSync(Object.fromEntries(Object.entries(files).map(([name, content]) => [name, Buffer.from(content)])), {
+      level,
+    }),
+  );

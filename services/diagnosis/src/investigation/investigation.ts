@@ -4,9 +4,9 @@ import { Analyser } from '../analysis/analyser';
 import { Inquiry } from '../inquiry/inquiry';
 import { enter, type ActiveRun, type Ending } from '../steps/active-run';
 import { Conclusion } from './conclusion';
-import { Groundwork } from '../steps/groundwork';
-import { closerPlan, openingPlan, runbookAmong, type ToolRequest } from '../steps/plan';
 import { Checks } from '../system/checks.service';
+import { Groundwork, type Retrieval } from '../steps/groundwork';
+import { causeRunbookAmong, closerPlan, openingPlan, runbookAmong, runbookPlan, type ToolRequest } from '../steps/plan';
 import { ToolCalls } from '../steps/tool-calls';
 import { TroubleFinder } from './trouble-finder';
 
@@ -25,7 +25,7 @@ export class Investigation {
 
   async run(active: ActiveRun): Promise<Ending> {
     this.analyser.warmUp();
-    const { tools, opening } = await this.plan(active);
+    const { tools, opening, retrieval } = await this.plan(active);
 
     enter(active, 'execute', 1);
     await this.toolCalls.runAll(active, opening);
@@ -38,12 +38,19 @@ export class Investigation {
       await this.analyser.analyse(active, 2);
     }
 
+    if (retrieval?.hasRunbooks) {
+      const runbook = causeRunbookAmong(await this.groundwork.retrieveByCause(active), retrieval.items);
+      await this.toolCalls.runAll(active, runbookPlan(tools, runbook?.checks ?? [], 2));
+    }
+
     const model = active.diagnostic.useModel ? await this.inquiry.diagnose(active, tools) : null;
     enter(active, 'report', 0);
     return this.conclusion.report(active, model);
   }
 
-  private async plan(active: ActiveRun): Promise<{ tools: AvailableTool[]; opening: ToolRequest[] }> {
+  private async plan(
+    active: ActiveRun,
+  ): Promise<{ tools: AvailableTool[]; opening: ToolRequest[]; retrieval: Retrieval | null }> {
     const { journal, diagnostic } = active;
     enter(active, 'plan', 0);
     this.groundwork.recordSubject(active);
@@ -64,6 +71,6 @@ export class Investigation {
       const planOrigin = runbook ? 'runbook' : 'generic';
       journal.commitSoon({ diagnostic: { planOrigin }, events: [{ type: 'plan', channel: 'task', planOrigin }] });
     }
-    return { tools, opening: openingPlan(tools, runbook?.checks ?? []) };
+    return { tools, opening: openingPlan(tools, runbook?.checks ?? []), retrieval: retrieval.result };
   }
 }

@@ -2,7 +2,7 @@ import type { AvailableTool, ReportFacts } from '@inquest/contracts';
 import type { StoredStep } from '../journal/entry';
 import type { Journal } from '../journal/journal';
 import type { Retrieval } from '../steps/groundwork';
-import { callsForCheck, runbookAmong } from '../steps/plan';
+import { callsForCheck, causeRunbookAmong, runbookAmong } from '../steps/plan';
 import { keyOf } from '../steps/steps';
 import type { ToolResult } from '../steps/tool-calls';
 
@@ -31,11 +31,14 @@ export function failureOf(steps: StoredStep[]): ReportFacts['failure'] {
     : { kind: 'no_source', message: 'No data source is connected that this diagnosis may read.' };
 }
 
-export function knowledgeOf({ steps, evidence }: Journal): Pick<ReportFacts, 'runbook' | 'retrievalNote'> {
-  const step = steps.find(({ kind }) => kind === 'retrieval');
-  const { items = [], note = null } = (step?.result ?? {}) as Partial<Retrieval>;
+const itemsOf = (search: StoredStep | undefined): Retrieval['items'] =>
+  (search?.result as Retrieval | null | undefined)?.items ?? [];
+
+function runbookOf({ steps, evidence }: Journal, step: StoredStep | undefined): ReportFacts['runbook'] {
+  const items = itemsOf(step);
   const runbook = runbookAmong(items);
-  if (!runbook) return { runbook: null, retrievalNote: note };
+  const cited = runbook && evidence.filter(({ stepId }) => stepId === step?.id)[items.indexOf(runbook)];
+  if (!runbook || !cited) return null;
   const tools = (steps.find(({ kind }) => kind === 'discovery')?.result ?? []) as AvailableTool[];
   const checks = runbook.checks.flatMap((check) => {
     const keys = callsForCheck(check, tools).map(keyOf);
@@ -44,6 +47,17 @@ export function knowledgeOf({ steps, evidence }: Journal): Pick<ReportFacts, 'ru
       ? ran.map(({ id, result }): Check => ({ ...check, stepId: id, series: (result as ToolResult | null)?.series }))
       : [{ ...check, stepId: null }];
   });
-  const evidenceId = evidence.filter(({ stepId }) => stepId === step!.id)[items.indexOf(runbook)]!.id;
-  return { runbook: { name: runbook.documentName, evidenceId, checks }, retrievalNote: note };
+  return { name: runbook.documentName, evidenceId: cited.id, checks };
+}
+
+export function knowledgeOf(journal: Journal): Pick<ReportFacts, 'runbook' | 'causeRunbook' | 'retrievalNote'> {
+  const searches = journal.steps.filter(({ kind }) => kind === 'retrieval');
+  const byAlert = searches.find(({ origin }) => origin === 'plan');
+  const byCause = searches.findLast(({ origin }) => origin === 'replan');
+  const isNew = causeRunbookAmong(itemsOf(byCause), itemsOf(byAlert));
+  return {
+    runbook: runbookOf(journal, byAlert),
+    causeRunbook: (isNew && runbookOf(journal, byCause)) || undefined,
+    retrievalNote: (byAlert?.result as Retrieval | null | undefined)?.note ?? null,
+  };
 }

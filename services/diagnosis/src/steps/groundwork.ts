@@ -7,7 +7,7 @@ import type { EvidenceDraft } from '../journal/journal';
 import type { ActiveRun } from './active-run';
 import { STEP_WORDING } from './step-wording';
 import { callPatiently } from './call-patiently';
-import { EXCERPT_LIMIT, failed, runStep, type Done, type StepOutcome } from './steps';
+import { EXCERPT_LIMIT, failed, runStep, type Done, type StepOutcome, type StepRequest } from './steps';
 import { scopeOf } from '../subject/subject';
 
 export type Retrieval = Output<'retrieveForPlan'>;
@@ -59,19 +59,44 @@ export class Groundwork {
   }
 
   retrieve(active: ActiveRun): Promise<Done<Retrieval>> {
-    const { journal, subject, diagnostic, agent } = active;
-    const { alert, query } = subject;
-    const words = STEP_WORDING[active.language];
+    const { alert, query } = active.subject;
+    const input = { alert, query, scope: scopeOf(active.diagnostic, active.agent.knowledgeBaseIds) };
     const asked = { topK: 3, ...(alert && { alert: alertTitle(alert) }), ...(query && { query }) };
+    return this.search(active, { origin: 'plan', round: 0 }, asked, () =>
+      callPatiently(this.rpc, active, 'retrieveForPlan', input, BRIEF_PATIENCE_MS),
+    );
+  }
+
+  /** The runbook for a lock is not the one for the latency that it caused. Gives nothing while there is no verdict. */
+  async retrieveByCause(active: ActiveRun): Promise<Retrieval['items']> {
+    const [suspect] = active.analysis?.verdict === 'root_cause' ? active.analysis.suspects : [];
+    if (!suspect?.cause) return [];
+    const { kind, name, labels, cause, title } = suspect;
+    const scope = scopeOf(active.diagnostic, active.agent.knowledgeBaseIds);
+    const input = { suspect: { kind, name, labels, cause, title }, scope };
+    const asked = { topK: 1, query: `${name}: ${title?.[active.language] ?? suspect.fault}` };
+    const { result } = await this.search(active, { origin: 'replan', round: 2 }, asked, () =>
+      callPatiently(this.rpc, active, 'retrieveForCause', input, BRIEF_PATIENCE_MS),
+    );
+    return result?.items ?? [];
+  }
+
+  private search<Found extends Pick<Retrieval, 'items'>>(
+    active: ActiveRun,
+    when: Pick<StepRequest, 'origin' | 'round'>,
+    asked: Record<string, unknown>,
+    ask: () => Promise<Found | InquestError>,
+  ): Promise<Done<Found>> {
+    const { journal, diagnostic } = active;
+    const words = STEP_WORDING[active.language];
     return runStep(
       journal,
-      { kind: 'retrieval', origin: 'plan', round: 0, tool: 'search_knowledge', arguments: asked },
+      { kind: 'retrieval', ...when, tool: 'search_knowledge', arguments: asked },
       async (step) => {
         const began = performance.now();
-        const input = { alert, query, scope: scopeOf(diagnostic, agent.knowledgeBaseIds) };
-        const reply = await callPatiently(this.rpc, active, 'retrieveForPlan', input, BRIEF_PATIENCE_MS);
+        const reply = await ask();
         const durationMs = Math.round(performance.now() - began);
-        const outcome: StepOutcome<Retrieval> =
+        const outcome: StepOutcome<Found> =
           reply instanceof InquestError
             ? failed(reply, { kind: 'document', title: words.retrieval })
             : reply.items.length

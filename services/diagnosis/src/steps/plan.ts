@@ -16,6 +16,15 @@ export function requestFor(
 export const runbookAmong = (documents: RetrievedDocument[]): RetrievedDocument | undefined =>
   documents.find(({ type }) => type === 'runbook');
 
+/** The runbook that a search by the cause found, unless the alert had already led to the same part of it. */
+export function causeRunbookAmong(
+  byCause: RetrievedDocument[],
+  byAlert: RetrievedDocument[],
+): RetrievedDocument | undefined {
+  const followed = runbookAmong(byAlert);
+  return byCause.find(({ documentId, section }) => documentId !== followed?.documentId || section !== followed.section);
+}
+
 /** A check runs on each connection that offers its tool, and only if that tool is read-only. */
 export function callsForCheck({ call }: RunbookCheck, tools: AvailableTool[]): ToolRequest[] {
   if (!call) return [];
@@ -44,9 +53,13 @@ export function distinct(requests: ToolRequest[]): ToolRequest[] {
 export const scanPlan = (tools: AvailableTool[]): ToolRequest[] =>
   callsOfStage(tools, 'scan', { origin: 'plan', round: 0 });
 
+export function runbookPlan(tools: AvailableTool[], checks: RunbookCheck[], round: number): ToolRequest[] {
+  const calls = distinct(checks.flatMap((check) => callsForCheck(check, tools))).slice(0, MAX_RUNBOOK_CALLS);
+  return calls.map((call) => ({ ...call, round }));
+}
+
 export function openingPlan(tools: AvailableTool[], checks: RunbookCheck[]): ToolRequest[] {
-  const fromRunbook = distinct(checks.flatMap((check) => callsForCheck(check, tools))).slice(0, MAX_RUNBOOK_CALLS);
-  return [...callsOfStage(tools, 'opening', { origin: 'plan', round: 1 }), ...fromRunbook];
+  return [...callsOfStage(tools, 'opening', { origin: 'plan', round: 1 }), ...runbookPlan(tools, checks, 1)];
 }
 
 /** With no suspect, a tool that has already run would read the same again. The others look at the alert's own service. */

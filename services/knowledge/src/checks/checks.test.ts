@@ -1,5 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
+import { chunksOf } from '../indexing/chunks';
+import { outline, sectionsIn } from '../indexing/outline';
+import { htmlToMarkdown } from '../reading/html';
 import { checksOf } from './checks';
 import { fillCommand } from './shell';
 
@@ -113,4 +116,46 @@ describe('commands', () => {
     'leaves the placeholder in %s, where quoting would not hold',
     (command) => expect(fillCommand(command, { pod: 'a; b' })).toBe(command),
   );
+});
+
+describe('code that is no plain fence', () => {
+  const QUERY = 'rate(rejected_total{path=~"a\\\\.b|c"}[5m]) > 1';
+  const escaped = QUERY.replace('>', '&gt;');
+  it.each([
+    [
+      'a MkDocs admonition',
+      `!!! tip "Look first"\n\n    Run this:\n\n    \`\`\`promql\n    ${QUERY}\n    \`\`\`\n\nDone.`,
+    ],
+    ['a tab in a folded note', `??? note\n    === "Prod"\n        \`\`\`\n        ${QUERY}\n        \`\`\``],
+    ['a note in a list', `1. Look:\n\n    !!! note\n        \`\`\`\n        ${QUERY}\n        \`\`\``],
+    ["Hugo's highlight", `Run:\n{{< highlight promql "linenos=table" >}}\n${QUERY}\n{{< /highlight >}}\nDone.`],
+    ["Hugo's highlight on one line", `{{< highlight promql >}}${QUERY}{{< / highlight >}}`],
+    ["Jekyll's highlight", `{% highlight text %}\n${QUERY}\n{% endhighlight %}`],
+    ['a <pre> in Markdown', `<pre><code>${escaped}</code></pre>`],
+    ["Notion's default language", `\`\`\`jsx\n${QUERY}\n\`\`\``],
+    ['a fence that says SQL for its colours', `\`\`\`sql\n${QUERY}\n\`\`\``],
+    ["a Markdown table's cell", `| Metric | Query |\n|-|-|\n| \`other_total\` | \`${QUERY.replace('|', '\\|')}\` |`],
+    [
+      "an HTML table's cell",
+      htmlToMarkdown(`<table><tr><th>Step<tr><td>Look<td><div><pre>${escaped}</pre></div><tr><td>Next</table>`),
+    ],
+    [
+      "inline code in an HTML table's cell",
+      htmlToMarkdown(`<table><tr><th>Step<tr><td><p><code>${escaped}</code></table>`),
+    ],
+  ])('runs the query in %s', (_where, markdown) => {
+    const chunks = chunksOf(sectionsIn(outline(`# Title\n\n${markdown}`)));
+    expect(checksOf(chunks, {}).map(({ call }) => call?.arguments.query)).toEqual([QUERY]);
+  });
+
+  it('finds commands under any language, and none in settings or in a program', () => {
+    expect(checks('javascript', 'kubectl get pods\nsystemctl restart web').map(({ call }) => Boolean(call))).toEqual([
+      true,
+      false,
+    ]);
+    expect([checks('yaml', 'max_size:\n\nscript: |\n  kubectl get pods'), checks('js', 'const a = b(c_d);')]).toEqual([
+      [],
+      [],
+    ]);
+  });
 });

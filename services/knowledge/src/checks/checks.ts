@@ -16,8 +16,9 @@ const QUERY_BLOCK: Record<string, QueryLanguage | undefined> = {
   loki: 'logql',
 };
 const SCRIPT_BLOCK = /^(sh|bash|zsh|shell)$/;
-/** Authors put queries and commands in these too. */
-const PLAIN_BLOCK = /^(|text|txt|plain|plaintext|console|terminal|shell-?session|sh-session)$/;
+const SQL_BLOCK = /^(t|p|pg|pl|my|postgre)?sql$|^(postgres|plpgsql)$/;
+/** These show settings or output. Any other language may be no more than an editor's default, as Notion's `jsx` is. */
+const DATA_BLOCK = /^(ya?ml|json\w*|toml|ini|xml|html|hcl|diff|logs?|csv|mermaid|dockerfile)$/;
 /** Any lone word is valid PromQL, so an unlabelled query must have a metric's kind of name, a matcher or a range. */
 const LOOKS_LIKE_QUERY = /^[a-z]\w*[_:]\w[\w:]*(\s*[<>=!]|\s*$)|\{[^{}]*["`][^{}]*\}|\w\[\d+[smhd]\]|\([a-z]\w*_\w+\)/;
 /** Filters that only shorten what a command prints. */
@@ -52,11 +53,10 @@ function checksIn({ language, text }: Block['code'][number], labels: Labels): Ru
     return paragraphs.flatMap(
       (paragraph) => queriesIn(paragraph, [declared], labels) ?? [{ language: declared, text: paragraph, call: null }],
     );
-  if (language === 'sql') return [{ language: 'shell', text: text.trim(), call: null }];
-  if (!SCRIPT_BLOCK.test(language) && !PLAIN_BLOCK.test(language)) return [];
 
+  // A key of YAML, such as `max_size:`, is a valid name for a metric.
   const queries = paragraphs.map((paragraph) =>
-    LOOKS_LIKE_QUERY.test(paragraph)
+    LOOKS_LIKE_QUERY.test(paragraph) && !/:$/m.test(paragraph)
       ? queriesIn(
           paragraph,
           paragraph.startsWith('{') && !paragraph.includes('__name__') ? ['logql'] : ['promql', 'logql'],
@@ -65,6 +65,8 @@ function checksIn({ language, text }: Block['code'][number], labels: Labels): Ru
       : null,
   );
   if (queries.every((found) => found !== null)) return queries.flat();
+  if (SQL_BLOCK.test(language)) return [{ language: 'shell', text: text.trim(), call: null }];
+  if (DATA_BLOCK.test(language)) return [];
   const variables = variablesSetIn(text);
   return commandsIn(text, SCRIPT_BLOCK.test(language)).map((command) =>
     commandCheck(fillCommand(command, labels, variables)),
@@ -73,8 +75,8 @@ function checksIn({ language, text }: Block['code'][number], labels: Labels): Ru
 
 /** What a runbook's code blocks say to run, in order, for this alert. It stops at the first check over the limit. */
 export function checksOf(chunks: string[], labels: Labels): RunbookCheck[] {
-  const code = chunks
-    .flatMap((chunk) => sectionsIn(outline(chunk)).flatMap(({ blocks }) => blocks.flatMap((block) => block.code)))
+  const code = sectionsIn(outline(chunks.join('\n\n')))
+    .flatMap(({ blocks }) => blocks.flatMap((block) => block.code))
     .filter(({ text }) => text.length <= MAX_BLOCK_CHARACTERS)
     .slice(0, MAX_BLOCKS);
   const checks = new Map<string, RunbookCheck>();

@@ -25,15 +25,16 @@ import { SecretBox } from '@inquest/runtime';
 import { mayChange, requireChangeable } from '../bases/access';
 import { BasesService } from '../bases/bases.service';
 import { advanceBase } from '../bases/lock';
+import { markSuperseded } from '../indexing/revisions';
 import { redactedLines } from '../reading/redacted';
 import { submission } from './submissions';
-import { sealFile, unreadFile } from './unread-file';
+import { sealFile, unreadFile } from '../indexing/unread-file';
 
 const BULK = { source: true, sealedSource: true, content: true, topics: true } as const;
 type Summary = Omit<Document, keyof typeof BULK>;
 
 function toDocument(row: Summary): KnowledgeDocument {
-  const { id, name, error, synced, sha256, size, revision, chunkCount, redactedCount } = row;
+  const { id, name, error, synced, sha256, size, revision, chunkCount, redactedCount, supersededBy } = row;
   const { type, format, status } = row as Pick<KnowledgeDocument, 'type' | 'format' | 'status'>;
   return {
     id,
@@ -49,6 +50,7 @@ function toDocument(row: Summary): KnowledgeDocument {
     revision,
     chunkCount,
     redactedCount,
+    supersededBy,
     updatedAt: iso(row.updatedAt),
   };
 }
@@ -130,6 +132,7 @@ export class DocumentsService {
         },
         omit: BULK,
       });
+      if (updated.name !== row.name) await markSuperseded(tx, baseId, [row.name]);
       await this.outbox.add(tx, 'indexDocuments', workspaceId, { documentIds: [id] });
       return toDocument(updated);
     });
@@ -140,7 +143,15 @@ export class DocumentsService {
     const { workspaceId, baseId } = await this.changeable(caller, id);
     await this.db.transaction(async (tx) => {
       await advanceBase(tx, baseId);
-      await tx.prisma.document.deleteMany({ where: { workspaceId, id } });
+      const deleted = await tx.query<{ name: string }>(
+        'DELETE FROM documents WHERE workspace_id = $1 AND id = $2 RETURNING name',
+        [workspaceId, id],
+      );
+      await markSuperseded(
+        tx,
+        baseId,
+        deleted.map(({ name }) => name),
+      );
     });
     return {};
   }

@@ -3,6 +3,7 @@ import {
   DOCUMENT_EXTENSIONS,
   formatOfName,
   InquestError,
+  isArchive,
   MAX_DOCUMENT_BYTES,
   type DocumentFormat,
   type Input,
@@ -23,9 +24,16 @@ export interface Stored {
   status: string;
   synced: boolean;
   sha256: string;
+  supersededBy: string | null;
 }
 
-export type Placement = { outcome: 'added' } | { outcome: 'updated' | 'unchanged'; id: string };
+export interface Placement {
+  outcome: 'added' | 'updated' | 'unchanged';
+  /** Of the stored document, unless it is added. */
+  id?: string;
+  /** Earlier revisions, which go when the document is replaced. */
+  removes?: string[];
+}
 
 const MAX_NAME_LENGTH = 500;
 
@@ -40,22 +48,46 @@ export function submission(name: string, format: DocumentFormat, source: Buffer)
   return { name, format, source, sha256: createHash('sha256').update(source).digest('hex') };
 }
 
-export function submissionsOf({ name, content, files }: Input<'addDocuments'>): Submission[] {
+export async function submissionsOf({
+  name,
+  content,
+  files,
+}: Input<'addDocuments'>): Promise<{ submissions: Submission[]; skipped: number }> {
   if (content !== undefined && name && !files.length) {
     const format = formatOfName(name);
-    return [submission(name, format === 'html' || format === 'text' ? format : 'markdown', Buffer.from(content))];
+    const written = submission(
+      name,
+      format === 'html' || format === 'text' ? format : 'markdown',
+      Buffer.from(content),
+    );
+    return { submissions: [written], skipped: 0 };
   }
   if (content !== undefined || !files.length)
     throw new InquestError('INVALID_INPUT', 'Send either a name and content, or files.');
-  return files.map((file) => {
-    const format = formatOfName(file.name);
-    if (!format) {
-      const known = Object.values(DOCUMENT_EXTENSIONS).flat().join(', ');
-      throw new InquestError('INVALID_INPUT', `Inquest cannot read ${file.name}. It reads files that end in ${known}.`);
-    }
-    const given = files.length === 1 ? name : undefined;
-    return submission(given ?? file.name.trim(), format, Buffer.from(file.base64, 'base64'));
-  });
+  const submissions = files
+    .filter((file) => !isArchive(file.name))
+    .map((file) => {
+      const format = formatOfName(file.name);
+      if (!format) {
+        const known = [...Object.values(DOCUMENT_EXTENSIONS).flat(), '.zip'].join(', ');
+        throw new InquestError(
+          'INVALID_INPUT',
+          `Inquest cannot read ${file.name}. It reads files that end in ${known}.`,
+        );
+      }
+      const given = files.length === 1 ? name : undefined;
+      return submission(given ?? file.name.trim(), format, Buffer.from(file.base64, 'base64'));
+    });
+  const archives = files.filter((file) => isArchive(file.name));
+  if (!archives.length) return { submissions, skipped: 0 };
+  const { documentsIn } = await import('./exports');
+  const { documents, skipped } = await documentsIn(
+    archives.map((file) => ({ name: file.name, bytes: Buffer.from(file.base64, 'base64') })),
+  );
+  return {
+    submissions: [...submissions, ...documents.map((one) => submission(one.name, one.format, one.bytes))],
+    skipped,
+  };
 }
 
 /** Names are not unique, since many runbooks are called README.md. Nothing is overwritten unless `mode` asks for it. */
@@ -65,10 +97,22 @@ export function place(
   { mode, type }: Pick<Input<'addDocuments'>, 'mode' | 'type'>,
 ): Placement {
   const namesakes = stored.filter(({ name, synced }) => name === sent.name && (mode !== 'sync' || synced));
-  const same = namesakes.find(({ sha256 }) => sha256 === sent.sha256);
-  if (same) return { id: same.id, outcome: same.type === type && same.status !== 'failed' ? 'unchanged' : 'updated' };
+  const current = namesakes.filter(({ supersededBy }) => !supersededBy);
+  const [only] = current.length === 1 ? current : [];
+  const same = [...current, ...namesakes].find(({ sha256 }) => sha256 === sent.sha256);
+  const isAsSent = ({ sha256, type: storedType, status, supersededBy }: Stored): boolean =>
+    sha256 === sent.sha256 && storedType === type && status !== 'failed' && !supersededBy;
+
+  const target = mode === 'replace' ? (only ?? same) : same;
+  if (target) {
+    const removes = mode === 'replace' && only ? namesakes.filter((other) => other !== only).map(({ id }) => id) : [];
+    // Among several of one name, indexing it again makes it the latest, which supersedes its earlier revisions.
+    const isSettled = isAsSent(target) && (mode !== 'replace' || namesakes.length === 1);
+    return { id: target.id, outcome: isSettled ? 'unchanged' : 'updated', removes };
+  }
   if (mode === 'add' || !namesakes.length) return { outcome: 'added' };
-  if (namesakes.length === 1) return { id: namesakes[0]!.id, outcome: 'updated' };
+  const [first, ...others] = namesakes;
+  if (first && !others.length) return { id: first.id, outcome: 'updated' };
   throw new InquestError(
     'CONFLICT',
     `${namesakes.length} documents are called ${sent.name}. Edit the one that you mean.`,

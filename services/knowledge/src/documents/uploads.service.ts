@@ -7,7 +7,7 @@ import { SecretBox } from '@inquest/runtime';
 import { BasesService } from '../bases/bases.service';
 import { lockBase } from '../bases/lock';
 import { place, submissionsOf, type Stored } from './submissions';
-import { sealFile } from './unread-file';
+import { sealFile } from '../indexing/unread-file';
 
 /** Enough to spread a job's fixed cost, and few enough that progress shows. */
 const DOCUMENTS_PER_JOB = 25;
@@ -24,7 +24,7 @@ export class UploadsService {
   @Handles('addDocuments')
   async add(input: Input<'addDocuments'>, { caller }: CallContext): Promise<Output<'addDocuments'>> {
     const base = await this.bases.changeable(caller, input.id);
-    const submissions = submissionsOf(input);
+    const { submissions, skipped } = await submissionsOf(input);
     const names = submissions.map(({ name }) => name);
     if (input.mode !== 'add' && new Set(names).size < names.length)
       throw new InquestError('INVALID_INPUT', 'Two of the files have the same name, so one would replace the other.');
@@ -32,15 +32,23 @@ export class UploadsService {
     return this.db.sqlTransaction(async (tx) => {
       found((await lockBase(tx, base.id)) || null, 'knowledge base');
       const stored = await tx.query<Stored>(
-        'SELECT id, name, type, status, synced, sha256 FROM documents WHERE base_id = $1 AND name = ANY($2)',
+        'SELECT id, name, type, status, synced, sha256, superseded_by AS "supersededBy" FROM documents WHERE base_id = $1 AND name = ANY($2)',
         [base.id, names],
       );
       const placed = submissions.map((sent) => {
         const document = { ...sent, id: newId(), ...place(sent, stored, input) };
         // So that the same file, further on in this upload, changes nothing.
-        stored.unshift({ ...document, type: input.type, status: 'pending', synced: input.mode === 'sync' });
+        stored.unshift({
+          ...document,
+          type: input.type,
+          status: 'pending',
+          synced: input.mode === 'sync',
+          supersededBy: null,
+        });
         return document;
       });
+      const removed = placed.flatMap(({ removes = [] }) => removes);
+      if (removed.length) await tx.query('DELETE FROM documents WHERE id = ANY($1)', [removed]);
       const changed = placed.filter(({ outcome }) => outcome !== 'unchanged');
       for (let start = 0; start < changed.length; start += DOCUMENTS_PER_JOB) {
         const batch = changed.slice(start, start + DOCUMENTS_PER_JOB);
@@ -66,7 +74,7 @@ export class UploadsService {
         );
         await this.outbox.add(tx, 'indexDocuments', base.workspaceId, { documentIds: batch.map(({ id }) => id) });
       }
-      return { id: placed[0]!.id, items: placed.map(({ id, name, outcome }) => ({ id, name, outcome })) };
+      return { id: placed[0]!.id, items: placed.map(({ id, name, outcome }) => ({ id, name, outcome })), skipped };
     });
   }
 }

@@ -4,10 +4,11 @@ import { Database, type SqlTransaction } from '@inquest/db';
 import { GivesUp, Works, type GiveUpContext, type JobContext } from '@inquest/jobs';
 import { SecretBox } from '@inquest/runtime';
 import { advanceBase } from '../bases/lock';
-import { unreadFile, type StoredFile } from '../documents/unread-file';
+import { unreadFile, type StoredFile } from './unread-file';
 import { countRedacted } from '../reading/redacted';
 import type { Prepared, Unprepared } from './prepare.worker';
 import { Readers } from './readers';
+import { markSuperseded } from './revisions';
 
 interface Pending extends Omit<Unprepared, 'source'>, StoredFile {
   id: string;
@@ -40,7 +41,8 @@ export class Indexer {
       `SELECT id, base_id AS "baseId", revision, name, format, source, sealed_source AS "sealedSource" FROM documents WHERE workspace_id = $1 AND id = ANY($2) AND status = 'pending'`,
       [workspaceId, documentIds],
     );
-    if (!pending.length) return;
+    const baseId = pending[0]?.baseId;
+    if (!baseId) return;
     const read: Read[] = [];
     for (const document of pending) {
       const file = {
@@ -51,7 +53,7 @@ export class Indexer {
       read.push({ ...document, ...(await this.readers.prepare(file, signal)) });
     }
     await this.db.sqlTransaction(async (tx) => {
-      const version = await advanceBase(tx, pending[0]!.baseId);
+      const version = await advanceBase(tx, baseId);
       if (version === undefined) return;
       const chunks = new Map<string, string[][]>();
       for (const document of read) {
@@ -59,6 +61,11 @@ export class Indexer {
         else if (await this.store(tx, document, version)) chunks.set(document.id, document.chunks);
       }
       await this.replaceChunks(tx, workspaceId, chunks);
+      await markSuperseded(
+        tx,
+        baseId,
+        read.map(({ name }) => name),
+      );
     });
   }
 

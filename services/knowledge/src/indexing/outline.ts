@@ -1,4 +1,5 @@
 import MarkdownIt from 'markdown-it';
+import { asCommonMark, withoutEntities } from '../reading/dialects';
 
 export interface Block {
   /** As it was written. */
@@ -24,6 +25,8 @@ parser.core.ruler.enableOnly(['normalize', 'block']);
 const FRONT_MATTER = /^\s*(---|\+\+\+)[ \t]*\n((?:[\w"'-]+ *[:=].*\n)(?:.*\n){0,200}?)\1[ \t]*(?:\n|$)/;
 const NOT_READ =
   /\]\([^()\s]{0,2000}\)|https?:\/\/[^\s<>)]+|<\/?[a-z][a-z\d]{0,10}(?: [^<>\n]{0,500})?>|\{\{[^{}]{0,500}\}\}|\{#[\w-]+\}/g;
+/** A table's cell that is all code, and more than one name. */
+const CODE_CELL = /^(?=.*[ ({])(?:`([^`]+)`|(?:<pre>|<code>)+([^<>]+)(?:<\/code>|<\/pre>)+)$/;
 
 /** Drops link targets, tags and template slots. */
 export const readable = (markdown: string): string => markdown.replace(NOT_READ, ' ').replace(/\\(?=[_*])/g, '');
@@ -49,7 +52,7 @@ export function outline(markdown: string): Section {
   const matter = FRONT_MATTER.exec(markdown);
   const field = (name: string): string =>
     new RegExp(`^${name} *[:=] *["']?(.*?)["']? *$`, 'mi').exec(matter?.[2] ?? '')?.[1] ?? '';
-  const body = withoutComments(markdown.slice(matter?.[0].length ?? 0));
+  const body = asCommonMark(withoutComments(markdown.slice(matter?.[0].length ?? 0)));
   const root: Section = { heading: headingText(field('title')), level: 0, blocks: [], children: [] };
   if (matter)
     root.blocks.push({
@@ -86,7 +89,9 @@ export function outline(markdown: string): Section {
     if (!block) return;
     if (token.type === 'fence' || token.type === 'code_block')
       block.code.push({ language: /^[\w-]*/.exec(token.info.trim())![0].toLowerCase(), text: token.content });
-    if (token.type === 'inline' && !(tokens[at - 1]!.type === 'heading_open' && token.level === 1))
+    const cell = tokens[at - 1]?.type === 'td_open' ? CODE_CELL.exec(token.content) : null;
+    if (cell) block.code.push({ language: '', text: cell[1] ?? withoutEntities(cell[2] ?? '') });
+    else if (token.type === 'inline' && !(tokens[at - 1]!.type === 'heading_open' && token.level === 1))
       block.prose += `${token.content}\n`;
     block.whole ||= block.code.length > 0 || token.type === 'table_open';
   });

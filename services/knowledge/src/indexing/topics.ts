@@ -1,5 +1,6 @@
 import { identifiersIn, tokenize } from '../language/terms';
 import { DESCRIBING_HEADING, PART_HEADING, TITLE_FILLER } from '../language/vocabulary';
+import { withoutNotionIds } from '../reading/notion';
 import { pieces } from './chunks';
 import { sectionsIn, type Block, type Section } from './outline';
 
@@ -89,8 +90,14 @@ function titleSection({ children }: Section): Section | undefined {
   return first && others.length && (namesAlert(first.heading) || first.children.some(isPart)) ? undefined : first;
 }
 
+/** Whether many unrelated files have this name, as `README.md` and `overview.md` do. */
+export function isCommonName(documentName: string): boolean {
+  const stem = documentName.replace(/\.[a-z]{2,8}$/i, '');
+  return INDEX_PAGE.test(stem) || PART_HEADING.test(stem) || !stem.replace(TITLE_FILLER, '').trim();
+}
+
 export function topicsOf(documentName: string, root: Section): Topic[] {
-  const path = documentName
+  const path = withoutNotionIds(documentName)
     .replace(/\.[a-z]{2,8}$/i, '')
     .split(/[/\\]|__/)
     .filter(Boolean);

@@ -9,6 +9,10 @@ const PARAPHRASES: [RegExp, string][] = [
   ],
   [/(not|n't) match|mismatch|\bdiffer|inconsisten|out of sync|diverge|不一致|不一样|不匹配/, 'mismatch inconsistent'],
   [/(not|n't|no) (making |make )?progress|\bstall|\bhung\b|\bhang|\bstuck|卡住|卡在/, 'stuck stalled'],
+  [
+    /\bblock(ed|ing)\b.*(transaction|quer|session|statement)|(statement|quer\w+|session)s?\b.*\bwaiting|阻塞/,
+    'lock contention',
+  ],
   [/too long|\bslow|\blatency|response time|慢|延迟|耗时/, 'slow latency duration'],
   [/elevated|excessive|exceed|surpass|\bcrossed|\babove\b|greater than|too many|\bhigh/, 'high exceeded'],
   [

@@ -7,6 +7,8 @@ const HIDDEN = new Set('title nav script style noscript template svg footer butt
 const BLOCKS = new Set(
   'p div section article main header aside blockquote details summary dl dt dd figure hr ul ol caption'.split(' '),
 );
+/** The ids and classes of what Confluence puts around an exported page. */
+const FURNITURE = /(^| )(breadcrumb-section|page-metadata|footer-body|toc-macro)( |$)/;
 const MARKS: Record<string, string | undefined> = { code: '`', kbd: '`', b: '**', strong: '**' };
 
 /** Turns a parser's events into Markdown in one pass. Converters that build a tree take minutes over a megabyte. */
@@ -19,14 +21,21 @@ class MarkdownWriter {
   private readonly links: string[] = [];
   private code: { language: string; text: string } | null = null;
   private table: { rows: number; cells: string[] } | null = null;
+  /** A Markdown cell cannot hold a code block, so these follow their row. */
+  private readonly codeOfRow: string[] = [];
+  /** Confluence's title, which starts with the name of the space. */
+  private inPageTitle = false;
   private hidden = 0;
   private depth = 0;
 
   onopentag(name: string, attributes: Record<string, string>): void {
     if (++this.depth > MAX_DEPTH) throw new Unreadable(`This document nests elements more than ${MAX_DEPTH} deep.`);
-    if (this.hidden || HIDDEN.has(name)) return void this.hidden++;
-    if (name === 'pre' && !this.code && !this.table) {
-      this.endBlock();
+    if (this.hidden || HIDDEN.has(name) || FURNITURE.test(`${attributes.id} ${attributes.class}`))
+      return void this.hidden++;
+    this.inPageTitle ||= attributes.id === 'title-text';
+    if (name === 'pre' && !this.code) {
+      if (this.table) this.text += ' ';
+      else this.endBlock();
       this.code = { language: '', text: '' };
     }
     if (this.code) {
@@ -51,6 +60,8 @@ class MarkdownWriter {
     this.depth--;
     if (this.hidden) return void this.hidden--;
     if (this.code) return name === 'pre' ? this.endCode(this.code) : undefined;
+    if (this.inPageTitle) this.text = this.text.replace(/^.*? : /s, '');
+    this.inPageTitle = false;
     if (name === 'a') {
       const href = this.links.pop();
       if (href) this.text += `](${href})`;
@@ -86,7 +97,7 @@ class MarkdownWriter {
   private inTable(name: string, opens: boolean, table: NonNullable<MarkdownWriter['table']>): void {
     const startsCell = opens && (name === 'td' || name === 'th');
     const endsTable = !opens && name === 'table';
-    if (BLOCKS.has(name) || ['br', 'li', 'pre'].includes(name)) this.text += ' ';
+    if (BLOCKS.has(name) || ['br', 'li'].includes(name)) this.text += ' ';
     if (!startsCell && !endsTable && name !== 'tr') return;
     const text = this.takeText().replaceAll('|', '\\|');
     if (text) table.cells.splice(-1, 1, text);
@@ -96,6 +107,10 @@ class MarkdownWriter {
       if (!table.rows++) this.lines.push(`|${' --- |'.repeat(table.cells.length)}`);
       table.cells = [];
     }
+    if (this.codeOfRow.length) {
+      this.lines.push('', ...this.codeOfRow.splice(0));
+      table.rows = 0;
+    }
     if (!endsTable) return;
     this.table = null;
     this.endBlock();
@@ -103,7 +118,12 @@ class MarkdownWriter {
 
   private endCode({ language, text }: { language: string; text: string }): void {
     const fence = text.includes('```') ? '~~~~' : '```';
-    this.lines.push(fence + language, text.replace(/^[\r\n]+/, '').trimEnd(), fence, '');
+    (this.table ? this.codeOfRow : this.lines).push(
+      fence + language,
+      text.replace(/^[\r\n]+/, '').trimEnd(),
+      fence,
+      '',
+    );
     this.code = null;
   }
 

@@ -1,5 +1,6 @@
 import { getDocumentProxy } from 'unpdf';
 import { layOut, type PdfLine } from './pdf-layout';
+import { asTyped } from './radicals';
 import { MAX_UNPACKED_BYTES, Unreadable } from './unreadable';
 
 const MAX_PAGES = 2000;
@@ -51,5 +52,5 @@ export async function readPdf(bytes: Uint8Array): Promise<string> {
   });
   if (!lines.length) throw new Unreadable('This PDF has no text. If it is a scan, run OCR on it first.');
   // Browsers draw code blocks after the text around them, and print ligatures and look-alike radicals.
-  return layOut(lines.sort((a, b) => a.page - b.page || b.y - a.y)).normalize('NFKC');
+  return asTyped(layOut(lines.sort((a, b) => a.page - b.page || b.y - a.y)));
 }

@@ -1,12 +1,12 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { DocumentFormat } from '@inquest/contracts';
-import { readText } from './text';
+import { readHtmlText, readText } from './text';
 import { Unreadable } from './unreadable';
 
 const READERS: Record<DocumentFormat, (bytes: Uint8Array) => Promise<string>> = {
   markdown: readText,
   text: readText,
-  html: async (bytes) => (await import('./html')).htmlToMarkdown(await readText(bytes)),
+  html: async (bytes) => (await import('./html')).htmlToMarkdown(await readHtmlText(bytes)),
   pdf: async (bytes) => (await import('./pdf')).readPdf(bytes),
   docx: async (bytes) => (await import('./docx')).readDocx(bytes),
 };

@@ -23,7 +23,7 @@ const QUARTERS = [12, 4, 10, 8, 4, 2, 4, 1];
 export const COUNT_BITS = 7;
 export const MAX_COUNT = 2 ** COUNT_BITS - 1;
 /** BM25's usual strength of length normalisation. */
-const B = 0.75;
+export const B = 0.75;
 /** A fixed typical length, and not the base's mean, so that a topic scores the same in any company. */
 const TYPICAL_TERMS = 120;
 

@@ -19,6 +19,8 @@ export const saturate = (count: number): number => count / (count + K1);
 
 /** The indexes that one caller may search, with the statistics of those and of no others. */
 export class Collection {
+  /** In terms, of a topic. */
+  readonly meanLength: number;
   private readonly size: number;
   private readonly frequencies = new Map<number, number>();
 
@@ -27,6 +29,10 @@ export class Collection {
     private readonly types: readonly DocumentType[],
   ) {
     this.size = indexes.reduce((sum, index) => sum + types.reduce((own, type) => own + index.topicCounts[type], 0), 0);
+    const topics = indexes
+      .flatMap(({ topicCounts }) => Object.values(topicCounts))
+      .reduce((sum, count) => sum + count, 0);
+    this.meanLength = indexes.reduce((sum, { termCount }) => sum + termCount, 0) / topics || 1;
   }
 
   documents(): IndexedDocument[] {

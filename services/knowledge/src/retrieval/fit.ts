@@ -1,13 +1,16 @@
 import type { Question } from './question';
 import type { Signals } from './signals';
+import type { Standing } from './standing';
 
-export interface Relation {
+export interface Relation extends Standing {
   /** The topic's title is an alert's name. */
   forOneAlert: boolean;
   /** It is the introduction to a page of alerts. */
   introduces: boolean;
   /** Its text has the name of the alert in question. */
   mentionsAlert: boolean;
+  /** Its title and the alert's name have the same first word. */
+  startsAsAlert: boolean;
   /** It is the page of the alerting service, and that page has no sections for single alerts. */
   isServicePage: boolean;
   /** By the embedding model: 0 is as near as unrelated alerts are to each other, and 1 the same meaning. */
@@ -17,26 +20,27 @@ export interface Relation {
 // The points are the rounded weights of a choice model, with "no runbook" as one choice, fitted on public runbooks and
 // their alerts (docs/knowledge.md). They are log-odds: 2.3 more makes a topic ten times likelier to be the one.
 const POINTS = {
-  strength: 5.7,
-  phrases: 5.5,
-  lead: 2.5,
-  titleWords: 7,
-  titleRarity: 4.4,
-  untitled: 5.2,
-  forOneAlert: -0.7,
+  strength: 5.8,
+  phrases: 4,
+  title: 6.3,
+  /** With no title, the opening sentences stand in for one. */
+  untitled: 1.7,
+  untitledLead: 4.6,
+  ofBest: 2.8,
+  rivals: -1.9,
+  support: 1,
 };
-/** An alert with a telling name is unlikely to belong to a runbook named for another, and less so the more the names differ. */
-const OTHER_ALERT = { any: -5.5, byDifference: -7 };
-/** With these, three in four alerts that have no runbook get none, even when their name says nothing. */
-const NEEDED = 9.5;
+/**
+ * Teams rename alerts and borrow runbooks, so another alert's name in the title costs little. It costs more when the two
+ * names start alike, since they are then likely to be two rules of one set.
+ */
+const OTHER_ALERT = { any: -1, sibling: -2.9 };
+/** Chosen so that the right runbook comes first more often than by plain BM25 in every set, even with no name or title. */
+const NEEDED = 7.9;
 
 // The rest are set by reasoning: the public sets have no such pages.
-/** A sentence for a title has words that no alert would, so its misses count for less. */
-const PROSE_TITLE = { floor: 2, share: 0.8 };
-/** In another alert's runbook, a mention is mostly a "see also". Anywhere else, it is how a page says what it covers. */
-const MENTION = { inOtherAlert: 3, elsewhere: 8 };
-/** A title that lies wholly within the alert's name, as `BackupFailed` in `OrdersBackupFailed`, covers a family of alerts. */
-const FAMILY = -1;
+/** In another alert's runbook, a mention is mostly a "see also". Anywhere else, it is how a page says what it covers, and is enough. */
+const MENTION = { inOtherAlert: 1.7, elsewhere: 4 };
 const SERVICE_PAGE = 3;
 /** A page with a section for each alert would have one for this alert too. */
 const INTRODUCTION = -6;
@@ -45,22 +49,20 @@ const NEARNESS = { counts: 0.25, enough: 0.5, points: 16 };
 /** People type a few words and expect the pages that have most of them, or some of them and half of the title. */
 const ENOUGH_OF_A_QUERY = { found: 0.65, foundWithTitle: 0.4, title: 0.5 };
 
-function titlePoints({ title }: Signals, forOneAlert: boolean): number {
-  if (!title) return POINTS.untitled;
-  const points = POINTS.titleWords * title.words + POINTS.titleRarity * title.rarity ** 2;
-  return forOneAlert ? points + POINTS.forOneAlert : PROSE_TITLE.floor + PROSE_TITLE.share * points;
+function titlePoints({ title, lead }: Signals): number {
+  return title ? POINTS.title * title.rarity ** 2 : POINTS.untitled + POINTS.untitledLead * lead;
 }
 
 function namePoints(
   { title }: Signals,
-  { forOneAlert, introduces, mentionsAlert }: Relation,
+  { forOneAlert, introduces, mentionsAlert, startsAsAlert }: Relation,
   { nameSpeaks, isAlert }: Question,
 ): number {
   if (mentionsAlert) return forOneAlert ? MENTION.inOtherAlert : MENTION.elsewhere;
   if (introduces && isAlert) return INTRODUCTION;
   if (!forOneAlert || !nameSpeaks) return 0;
-  const difference = 1 - (title?.inName ?? 0);
-  return difference ? OTHER_ALERT.any + OTHER_ALERT.byDifference * difference : FAMILY;
+  // A title that lies wholly within the alert's name, as `BackupFailed` in `BackupFailedTwice`, covers a family of alerts.
+  return startsAsAlert && title?.inName !== 1 ? OTHER_ALERT.sibling : OTHER_ALERT.any;
 }
 
 function answersQuery({ found, title }: Signals): boolean {
@@ -80,11 +82,14 @@ export function fitOf(signals: Signals, relation: Relation, question: Question):
   const forWords =
     POINTS.strength * signals.strength +
     POINTS.phrases * signals.phrases +
-    POINTS.lead * signals.lead +
-    titlePoints(signals, relation.forOneAlert) +
+    POINTS.ofBest * relation.ofBest +
+    POINTS.rivals * relation.rivals +
+    POINTS.support * relation.support +
+    titlePoints(signals) +
     forName +
     (relation.isServicePage ? SERVICE_PAGE : 0);
   const margin = forWords + NEARNESS.points * Math.max(0, relation.nearness - NEARNESS.counts) - NEEDED;
-  if (forWords >= NEEDED || (!question.isAlert && answersQuery(signals))) return { margin, by: 'words' };
-  return { margin, by: margin >= 0 || (relation.nearness >= NEARNESS.enough && forName >= FAMILY) ? 'meaning' : null };
+  const coversAlert = relation.mentionsAlert && !relation.forOneAlert;
+  if (forWords >= NEEDED || coversAlert || (!question.isAlert && answersQuery(signals))) return { margin, by: 'words' };
+  return { margin, by: margin >= 0 || (relation.nearness >= NEARNESS.enough && forName >= 0) ? 'meaning' : null };
 }

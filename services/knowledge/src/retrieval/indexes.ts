@@ -46,7 +46,7 @@ export class Indexes {
 
   private async catchUp(baseId: string, index: BaseIndex): Promise<void> {
     const current = await this.db.query<Pick<IndexedDocument, 'id' | 'name' | 'type' | 'version'>>(
-      'SELECT id, name, type, version FROM documents WHERE base_id = $1 AND version IS NOT NULL',
+      'SELECT id, name, type, version FROM documents WHERE base_id = $1 AND version IS NOT NULL AND superseded_by IS NULL',
       [baseId],
     );
     const kept = new Set(current.map(({ id }) => id));

@@ -3,6 +3,7 @@ import { indexTopic } from '../indexing/fields';
 import { outline } from '../indexing/outline';
 import { topicsOf } from '../indexing/topics';
 import { BaseIndex } from './base-index';
+import { isAboutCause, symptomsOf } from './cause';
 import { Collection } from './collection';
 import { questionOf } from './question';
 import { rank, shortlist } from './rank';
@@ -68,6 +69,11 @@ describe.each([
       alert('A17', 'The statefulset rollout is not progressing.'),
       'StatefulSetStuck',
     ],
+    [
+      'the runbook of an alert that has another name here',
+      alert('OutboxPilingUp', 'The outgoing mail queue is growing.'),
+      'MailQueueGrowing',
+    ],
     ['a family of alerts', alert('OrdersBackupFailed', 'The backup of orders failed.'), 'BackupFailed'],
     ['an alert that only a table names', alert('WarmerFellOver'), 'Cache trouble'],
     [
@@ -120,4 +126,31 @@ it('scores the same after any edits as an index built afresh', () => {
     }),
     { seed: 1, numRuns: 40 },
   );
+});
+
+describe('searching by a cause', () => {
+  const index = indexOf({
+    ...PAGES,
+    'HighLatency.md': '# HighLatency\n\nRequests are slow to respond. It may be the database, Postgres, or a release.',
+    'locks.md':
+      '# Postgres lock contention\n\nQueries wait for a lock that an idle transaction holds. End that session.',
+    'lag.md': '# Postgres replication lag\n\nA standby falls behind its primary. Look for a long query on it.',
+    'KubeletDown.md': '# KubeletDown\n\nThe kubelet is down, and its pods get no updates.',
+    'oom.md': '# OOMKilled\n\nA container was killed because it ran out of memory. Raise its limit.',
+    'redis.md': '# Redis 内存达到上限\n\n内存用满后写入会失败，需要扩容或清理大键。',
+  });
+  it.each([
+    ['postgres.blocked', 'blocked by a long transaction', '被长事务阻塞', 'locks.md'],
+    ['postgres.replication_lag', 'replication falling behind', '复制延迟', 'lag.md'],
+    ['kube-pods.oom_killed', 'killed for lack of memory', '因内存不足被终止', 'oom.md'],
+    ['redis.memory', 'at its memory limit', '内存达到上限', 'redis.md'],
+    ['postgres.connections', 'running out of connections', '连接即将耗尽', undefined],
+    ['mysql.replication_lag', 'replication falling behind', '复制延迟', undefined],
+    ['shift.latency', undefined, undefined, undefined],
+    ['target.down', 'down', '宕机', undefined],
+  ])('gives for %s only a runbook about it', (cause, en, zh, expected) => {
+    const suspect = { name: 'orders-store', cause, title: en && { en, zh } };
+    const matches = ['en', 'zh'].flatMap((language) => ranked(symptomsOf(suspect, language), index));
+    expect(matches.find((match) => isAboutCause(match, suspect))?.entry.document.name).toBe(expected);
+  });
 });

@@ -7,6 +7,7 @@ import { fitOf } from './fit';
 import { linkedBy } from './links';
 import type { Question } from './question';
 import { measurer } from './signals';
+import { standingsAmong } from './standing';
 
 export interface Match extends Scored {
   matchedBy: SearchResult['matchedBy'];
@@ -40,8 +41,16 @@ export function rank(question: Question, collection: Collection, limit: number, 
   const nearness = new Map(neighbours.map((near) => [collection.entryAt(near.documentId, near.topic), near.nearness]));
   const near = [...nearness.keys()].filter((entry) => entry !== undefined);
   const measure = measurer(question, collection);
+  const found = [...mentioning, ...servicePages, ...near, ...collection.candidates(question, CANDIDATES + limit)];
+  const measured = new Map([...new Set(found)].map((entry) => [entry, measure(entry.topic)]));
+  const standingOf = standingsAmong(measured);
+  // The words of the alert's name are asked first.
+  const [firstWord] = question.terms.keys();
   const judge = (entry: Entry): Match & { margin: number; fits: boolean } => {
+    const signals = measured.get(entry) ?? measure(entry.topic);
     const relation = {
+      ...standingOf(entry, signals),
+      startsAsAlert: entry.topic.terms[0] === firstWord,
       forOneAlert: entry.topic.forOneAlert,
       introduces: entry.topic.introduces,
       mentionsAlert: mentioning.has(entry),
@@ -49,16 +58,12 @@ export function rank(question: Question, collection: Collection, limit: number, 
       nearness: nearness.get(entry) ?? 0,
     };
     const named = relation.mentionsAlert && question.names.some((name) => isCalled(entry, name));
-    const { margin, by } = fitOf(measure(entry.topic), relation, question);
+    const { margin, by } = fitOf(signals, relation, question);
     const matchedBy = named ? 'alert_name' : (by ?? 'words');
     return { entry, matchedBy, margin, score: scoreOf(matchedBy, margin), fits: named || by !== null };
   };
 
-  const judged = [
-    ...new Set([...mentioning, ...servicePages, ...near, ...collection.candidates(question, CANDIDATES + limit)]),
-  ]
-    .map(judge)
-    .sort(byScore);
+  const judged = [...measured.keys()].map(judge).sort(byScore);
   const linked = question.links
     .flatMap((link) => linkedBy(link, collection.documents()))
     .slice(0, CANDIDATES)

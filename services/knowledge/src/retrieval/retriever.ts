@@ -13,6 +13,8 @@ export interface Retrieval extends Symptoms {
   scope: Scope;
   types: readonly DocumentType[];
   limit: number;
+  /** A further test of what fits. */
+  accepts?: (match: Match) => boolean;
 }
 
 export interface Retrieved {
@@ -35,8 +37,8 @@ export class Retriever {
 
   async retrieve(
     caller: Caller,
-    { scope, types, limit, ...symptoms }: Retrieval,
-  ): Promise<Pick<Nearby, 'mode' | 'note'> & { items: Retrieved[] }> {
+    { scope, types, limit, accepts = () => true, ...symptoms }: Retrieval,
+  ): Promise<Pick<Nearby, 'mode' | 'note'> & { items: Retrieved[]; hasRunbooks: boolean }> {
     let nearby: Promise<Nearby> | undefined;
     const question = questionOf(symptoms);
     // A document that changes between its ranking and the reading of its text is ranked again, so versions never mix.
@@ -50,7 +52,10 @@ export class Retriever {
         nearby,
         ...bases.map((base) => this.indexes.of(base)),
       ]);
-      const matches = shortlist(rank(question, new Collection(indexes, types), limit, neighbours), limit);
+      const matches = shortlist(
+        rank(question, new Collection(indexes, types), limit, neighbours).filter(accepts),
+        limit,
+      );
       const texts = await this.chunksOf(caller, matches);
       if (texts.length < matches.length) continue;
       const items = matches.map(({ entry: { document, topic }, score, matchedBy }, at) => ({
@@ -67,7 +72,7 @@ export class Retriever {
           matchedBy,
         },
       }));
-      return { items, mode, note };
+      return { items, mode, note, hasRunbooks: indexes.some(({ topicCounts }) => topicCounts.runbook > 0) };
     }
     throw new InquestError('UNAVAILABLE', 'The documents kept changing during the search. Try again.');
   }

@@ -1,12 +1,14 @@
 import { Field, FIELD_MASK, JOINED, STARTS, type IndexedTopic } from '../indexing/fields';
-import { countsOf } from './base-index';
+import { B, countsOf } from './base-index';
 import { saturate, type Collection } from './collection';
 import type { Question } from './question';
 
-/** How a topic and a question meet. None grows with the size of the base, so one threshold serves all bases. */
+/** How a topic and a question meet. None grows with the size of the base. */
 export interface Signals {
   /** BM25 over the root of the most that the question could score: 1 is a good match of a sentence. */
   strength: number;
+  /** The same by plain BM25, which knows no fields and favours a short topic. */
+  plain: number;
   /** Of what the question says is wrong, the share that the topic has at all. */
   found: number;
   /** Of the question's pairs of neighbouring words, the share that are neighbours in the topic. */
@@ -19,6 +21,8 @@ export interface Signals {
 
 /** Words, each with whether the question has it. */
 type Run = Map<number, boolean>;
+
+const QUARTERS_IN_ONE = 4;
 
 const share = (part: number, whole: number): number => (whole ? part / whole : 0);
 
@@ -73,21 +77,35 @@ export function measurer(question: Question, collection: Collection): (topic: In
     );
   };
 
+  const occurrencesIn = ({ terms }: IndexedTopic): Map<number, number> => {
+    const occurrences = new Map<number, number>();
+    for (const term of terms) {
+      if (!isAsked(term)) continue;
+      for (const word of asked.has(term) ? [term] : (joins.get(term) ?? []))
+        occurrences.set(word, (occurrences.get(word) ?? 0) + 1);
+    }
+    return occurrences;
+  };
+
   return (topic) => {
     const counts = countsOf(topic, isAsked);
     for (const [joined, parts] of joins)
       if (counts.has(joined))
         for (const part of parts) counts.set(part, Math.max(counts.get(part) ?? 0, counts.get(joined)!));
-    let [scored, found, possible] = [0, 0, 0];
+    const occurrences = occurrencesIn(topic);
+    const lengthFactor = 1 - B + (B * topic.terms.length) / collection.meanLength;
+    let [scored, plain, found, possible] = [0, 0, 0, 0];
     for (const [term, { essential }] of asked) {
       const [count = 0, worth] = [counts.get(term), worths.get(term)!];
       scored += worth * saturate(count);
+      plain += worth * saturate((QUARTERS_IN_ONE * (occurrences.get(term) ?? 0)) / lengthFactor);
       if (count) found += worth;
       if (count || essential) possible += worth;
     }
     const titles = runsOf(topic, Field.Title, isAsked);
     return {
       strength: share(scored, Math.sqrt(possible)),
+      plain: share(plain, Math.sqrt(possible)),
       found: share(found, possible),
       phrases: phrasesIn(topic),
       lead: coverage(runsOf(topic, Field.Lead, isAsked), rarity, 1),

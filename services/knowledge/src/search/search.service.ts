@@ -4,6 +4,7 @@ import {
   InquestError,
   type AlertInput,
   type Caller,
+  type RetrievedDocument,
   type RunbookCheck,
   type Input,
   type Output,
@@ -12,9 +13,15 @@ import {
 import { Callers, Handles, type CallContext } from '@inquest/rpc';
 import { SimilarCases } from '../cases/similar-cases.service';
 import { labelsOf } from '../checks/placeholders';
-import { Retriever } from '../retrieval/retriever';
+import { isAboutCause, symptomsOf } from '../retrieval/cause';
+import { Retriever, type Retrieved } from '../retrieval/retriever';
 
 const PLAN_DOCUMENTS = 3;
+
+function documentOf({ result }: Retrieved, checks: RunbookCheck[]): RetrievedDocument {
+  const { documentId, knowledgeBaseId, documentName, type, section, excerpt, score } = result;
+  return { documentId, knowledgeBaseId, documentName, type, section, excerpt, score, checks };
+}
 
 @Injectable()
 export class SearchService {
@@ -41,26 +48,44 @@ export class SearchService {
 
   @Handles('retrieveForPlan')
   async forPlan(input: Input<'retrieveForPlan'>, { caller }: CallContext): Promise<Output<'retrieveForPlan'>> {
-    const { items: retrieved, note } = await this.retriever.retrieve(caller, {
+    const {
+      items: retrieved,
+      note,
+      hasRunbooks,
+    } = await this.retriever.retrieve(caller, {
       ...input,
       types: documentType.options,
       limit: PLAN_DOCUMENTS,
     });
     const runbook = retrieved.find(({ result }) => result.type === 'runbook');
     const { checks, cutNote } = runbook ? await this.checksOf(runbook.chunks, input.alert, caller) : { checks: [] };
-    const items = retrieved.map((found) => {
-      const { documentId, knowledgeBaseId, documentName, type, excerpt, score } = found.result;
-      return {
-        documentId,
-        knowledgeBaseId,
-        documentName,
-        type,
-        excerpt,
-        score,
-        checks: found === runbook ? checks : [],
-      };
-    });
-    return { items, note: [note, cutNote].filter(Boolean).join(' ') || null };
+    const items = retrieved.map((found) => documentOf(found, found === runbook ? checks : []));
+    return { items, note: [note, cutNote].filter(Boolean).join(' ') || null, hasRunbooks };
+  }
+
+  @Handles('retrieveForCause')
+  async forCause(
+    { suspect, scope }: Input<'retrieveForCause'>,
+    { caller }: CallContext,
+  ): Promise<Output<'retrieveForCause'>> {
+    // Each language is asked alone, since a runbook would lose points for lacking the other's words.
+    const searches = (['en', 'zh'] as const).map((language) =>
+      this.retriever.retrieve(caller, {
+        ...symptomsOf(suspect, language),
+        scope,
+        types: ['runbook'],
+        limit: 1,
+        accepts: (match) => isAboutCause(match, suspect),
+      }),
+    );
+    const [best] = (await Promise.all(searches))
+      .flatMap(({ items }) => items)
+      .sort((a, b) => b.result.score - a.result.score);
+    if (!best) return { items: [] };
+    // Its checks are about the suspect, which is often not what alerted.
+    const labels = { ...(suspect.kind === 'service' && { service: suspect.name }), ...suspect.labels };
+    const { checks } = await this.checksOf(best.chunks, { labels, annotations: {} }, caller);
+    return { items: [documentOf(best, checks)] };
   }
 
   private async checksOf(

@@ -14,7 +14,18 @@ function opening(text: string): string {
   return line.length > RESULT_LENGTH ? `${line.slice(0, RESULT_LENGTH).join('')}…` : line.join('');
 }
 
-export const runbook: SectionWriter = (facts, words) => {
+function outcomesOf({ checks }: NonNullable<ReportFacts['runbook']>, facts: ReportFacts, words: Wording): Draft[] {
+  return checks.map(({ text: command, stepId, series }): Draft => {
+    const result = stepId ? resultOf(facts, stepId) : undefined;
+    if (!result) return { ...says(words.checkLeft), command };
+    const text = series
+      ? words.checkShowed(seriesSummary(series, facts.language))
+      : words.check[result.status](opening(result.excerpt));
+    return { ...says(text, [result.id]), command };
+  });
+}
+
+const alertsRunbook: SectionWriter = (facts, words) => {
   if (!facts.runbook) {
     const search = facts.evidence.find(({ kind }) => kind === 'document');
     if (!search) return [];
@@ -25,16 +36,16 @@ export const runbook: SectionWriter = (facts, words) => {
       ),
     ];
   }
-  const { name, evidenceId, checks } = facts.runbook;
-  const outcomes = checks.map(({ text: command, stepId, series }): Draft => {
-    const result = stepId ? resultOf(facts, stepId) : undefined;
-    if (!result) return { ...says(words.checkLeft), command };
-    const text = series
-      ? words.checkShowed(seriesSummary(series, facts.language))
-      : words.check[result.status](opening(result.excerpt));
-    return { ...says(text, [result.id]), command };
-  });
-  return [says(words.runbook(name), [evidenceId]), ...outcomes];
+  const { name, evidenceId } = facts.runbook;
+  return [says(words.runbook(name), [evidenceId]), ...outcomesOf(facts.runbook, facts, words)];
+};
+
+export const runbook: SectionWriter = (facts, words) => {
+  const book = facts.causeRunbook;
+  const forCause = book
+    ? [says(words.causeRunbook(book.name), [book.evidenceId]), ...outcomesOf(book, facts, words)]
+    : [];
+  return [...alertsRunbook(facts, words), ...forCause];
 };
 
 /** A past case is context and never evidence, so these claims cite nothing. */
@@ -81,9 +92,10 @@ function blamesWrongly(facts: ReportFacts): boolean {
 }
 
 export const nextSteps: SectionWriter = (facts, words) => {
-  const { failure, runbook: book, gapEvidenceIds } = facts;
+  const { failure, runbook: book, causeRunbook, gapEvidenceIds } = facts;
   return [
     ...firstSteps(facts, words),
+    ...(causeRunbook ? [says(words.readCauseRunbook(causeRunbook.name), [causeRunbook.evidenceId])] : []),
     ...(blamesWrongly(facts) ? [] : modelClaims(facts.model, 'suggested')),
     ...(book?.checks.some(({ stepId }) => !stepId) ? [says(words.followRunbook(book.name), [book.evidenceId])] : []),
     ...(!failure && facts.evidence.some(({ id, kind }) => kind !== 'document' && gapEvidenceIds.includes(id))

@@ -78,6 +78,8 @@ const en = {
   change: (service: string, kind: string, description: string) => `${service}, ${kind}: ${description}`,
 
   runbook: (name: string) => `The plan followed the runbook ${name}.`,
+  causeRunbook: (name: string) => `A search by the cause found the runbook ${name}.`,
+  readCauseRunbook: (name: string) => `Read the runbook ${name}, which matches this cause.`,
   noRunbook: 'No runbook matched, so the plan was the generic one.',
   runbookUnknown: 'Whether a runbook fits is not known, because the search failed. The plan was the generic one.',
   check: {
@@ -173,6 +175,8 @@ const zh: typeof en = {
   change: (service, kind, description) => `${service}，${CHANGE_KINDS_ZH.get(kind) ?? kind}：${description}`,
 
   runbook: (name) => `本次计划参照了运行手册 ${name}。`,
+  causeRunbook: (name) => `按根因检索，找到了运行手册 ${name}。`,
+  readCauseRunbook: (name) => `阅读与该根因匹配的运行手册 ${name}。`,
   noRunbook: '没有匹配的运行手册，因此使用了通用计划。',
   runbookUnknown: '检索失败，无法得知是否有合适的运行手册。本次使用了通用计划。',
   check: {
