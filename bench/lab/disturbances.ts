@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Daemon } from './site';
-import type { Undo } from './stack';
+import type { Undo } from './site';
 
 /** Does something again and again, with a pause between. It may fail, as anything may while a fault lasts. */
 export function repeat(pauseMs: number, action: () => Promise<unknown>): Undo {

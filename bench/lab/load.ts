@@ -1,4 +1,4 @@
-import type { Undo } from './stack';
+import type { Undo } from './site';
 
 export interface Visit {
   perSecond: number;

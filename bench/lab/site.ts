@@ -4,7 +4,6 @@ import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type RunningServer, type ServerOptions, SetupError, startServer } from '@inquest/programs';
-import type { Undo } from './stack';
 
 export interface DaemonOptions extends Pick<ServerOptions, 'command' | 'args' | 'env' | 'cwd' | 'user' | 'stopSignal'> {
   /** The `host:port` that it listens on. */
@@ -129,3 +128,5 @@ export class Site {
     rmSync(this.root, { recursive: true, force: true });
   }
 }
+
+export type Undo = () => unknown;

@@ -1,6 +1,4 @@
-import type { Site } from './site';
-
-export type Undo = () => unknown;
+import type { Site, Undo } from './site';
 
 /** Does something to a running system, and returns the way to undo it. */
 export type Disturbance<System> = (system: System) => Undo | Promise<Undo>;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { run } from '@inquest/programs';
 import { prepareMariaDb } from '@inquest/testing';
 import type { Daemon, Site } from '../site';
-import type { Undo } from '../stack';
+import type { Undo } from '../site';
 import { startExporter } from './exporters';
 
 export class MariaDb {

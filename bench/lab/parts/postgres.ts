@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { Client } from 'pg';
 import { requirePrograms, run, unprivilegedUser } from '@inquest/programs';
 import type { Daemon, Site } from '../site';
-import type { Undo } from '../stack';
+import type { Undo } from '../site';
 import { startExporter } from './exporters';
 
 async function open(host: string, user: string, database: string): Promise<Client> {

@@ -2,7 +2,7 @@ import { Redis } from 'ioredis';
 import { requirePrograms } from '@inquest/programs';
 import { repeat } from '../disturbances';
 import { type Daemon, hostAndPort, type Site } from '../site';
-import type { Undo } from '../stack';
+import type { Undo } from '../site';
 import { startExporter } from './exporters';
 
 const BUSY_SCRIPT = `

@@ -1,6 +1,7 @@
 import type { Labels } from '@inquest/contracts';
 import { countUpTo, mean, median } from './statistics';
-import type { MetricSeries, Points } from './telemetry';
+import type { Points } from './series';
+import type { MetricSeries } from './series';
 
 /** The last value up to that time. */
 export function valueAt({ times, values }: Points, time: number): number | undefined {

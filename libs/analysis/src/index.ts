@@ -2,6 +2,8 @@ export { analyze, analyzeAndModel } from './analyze';
 export { entryOf, groupBy } from './collections';
 export { isWorthReading } from './databases/identity';
 export type * from './databases/state';
+export type * from './events/records';
+export type * from './series';
 export * from './telemetry';
 export { Declared, nearestTo } from './topology/declared';
 export { relationOf, type SystemModel } from './report/system-model';

@@ -1,5 +1,5 @@
 import type { Labels } from '@inquest/contracts';
-import type { MetricSeries } from './telemetry';
+import type { MetricSeries } from './series';
 
 export const OPERATORS = ['>', '>=', '<', '<=', '==', '!='] as const;
 export type Comparison = (typeof OPERATORS)[number];

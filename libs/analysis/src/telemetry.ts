@@ -1,66 +1,14 @@
 import type { CustomCheck } from '@inquest/catalogue';
-import type { AlertInput, Change, Declaration, Labels, LocalText } from '@inquest/contracts';
+import type { AlertInput, Change, Declaration, LocalText } from '@inquest/contracts';
 import type { ClusterState } from './cluster/model/state';
 import type { DatabaseState } from './databases/state';
 import type { Page } from './page';
 import type { SpanTable } from './traces/span-table';
-
-// Times are milliseconds since the epoch, and durations are milliseconds. All of this is plain JSON.
-
-export interface MetricSeries {
-  name: string;
-  /** Connectors translate their own label names to `cluster`, `namespace`, `service`, `pod`, `node`, `client` and `server`. */
-  labels: Labels;
-  /** As the source declares them. Without them the name decides. */
-  type?: 'counter' | 'gauge';
-  unit?: string;
-  /**
-   * Set for a signal of the catalogue, which gives its entity, role and unit. Its labels may also hold `address` (the
-   * entity's own), `entity` (its name), and for a call `slot` and `system`.
-   */
-  technology?: string;
-  signal?: string;
-  /** Ascending, with finite values only: a missing sample is left out. */
-  times: number[];
-  values: number[];
-  /** The query that gives this series, and that query in the source's own UI. */
-  query?: string;
-  link?: string;
-}
+import type { MetricSeries } from './series';
+import type { LogRecord, Span } from './events/records';
 
 /** The name of the series in which a log store counts a service's error lines. */
 export const LOG_ERRORS = 'log_errors:rate';
-
-export type Points = Pick<MetricSeries, 'times' | 'values'>;
-
-/** Who wrote a span or a log line. */
-export interface Origin {
-  service: string;
-  pod?: string;
-  cluster?: string;
-  namespace?: string;
-}
-
-export interface Span extends Origin {
-  traceId: string;
-  spanId: string;
-  parentSpanId?: string;
-  name: string;
-  kind?: 'client' | 'server' | 'producer' | 'consumer' | 'internal';
-  /** For a client span, the name or address of what it calls. */
-  peer?: string;
-  start: number;
-  duration: number;
-  error?: boolean;
-}
-
-export interface LogRecord extends Origin {
-  time: number;
-  level?: string;
-  message: string;
-  traceId?: string;
-  spanId?: string;
-}
 
 /** What one tool call or one snapshot gave. */
 export interface Telemetry<Spans = Span[]> {

@@ -1,5 +1,6 @@
 import { all, each, leak, leave, release, repeat } from '../../disturbances';
-import type { Bystander, Spell, Undo } from '../../stack';
+import type { Bystander, Spell } from '../../stack';
+import type { Undo } from '../../site';
 import { WORDS } from '../../words';
 import {
   addressesOf,

@@ -5,7 +5,7 @@ import { CONNECTED } from '../ranking/dependencies';
 import { Findings } from '../report/findings';
 import { BELIEVED, simultaneous } from '../symptom/trouble';
 import type { AnyInput } from '../telemetry';
-import { fits } from '../topology/entities';
+import { fits } from '../topology/places';
 import { moment, textOf, type Worded } from '../words/phrase';
 import { declarationsFor } from './mend';
 import { type Sign, signsOn } from './signs';

@@ -1,5 +1,6 @@
 import type { Entity, Finding, Unit } from '@inquest/contracts';
-import type { MetricSeries, Points } from '../telemetry';
+import type { Points } from '../series';
+import type { MetricSeries } from '../series';
 import { iso, tidy } from '../wording';
 import { statementOf, type Worded } from '../words/phrase';
 

@@ -3,7 +3,7 @@ import { best } from '../collections';
 import type { Measure } from '../metrics/measures';
 import { simultaneous, timingOf, type Trouble } from '../symptom/trouble';
 import { countUpTo, median } from '../statistics';
-import type { Points } from '../telemetry';
+import type { Points } from '../series';
 import { climbTo, jumpsOf, meets, type Spell, spellsOf, usualOf } from './spells';
 
 /** What every check needs to know of the alert. */

@@ -5,7 +5,7 @@ import { around, between } from '../curves';
 import type { Measure } from '../metrics/measures';
 import type { Scene } from '../scene';
 import { BELIEVED, isInWindow, timingOf, type Trouble } from '../symptom/trouble';
-import type { Points } from '../telemetry';
+import type { Points } from '../series';
 import { amount, moment, textOf } from '../words/phrase';
 import type { Cause } from './cause';
 import { say } from './words';

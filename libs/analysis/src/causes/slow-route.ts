@@ -3,7 +3,8 @@ import type { Entity } from '@inquest/contracts';
 import type { Fact } from './fact';
 import { best, groupBy } from '../collections';
 import { around } from '../curves';
-import type { AnyTelemetry, MetricSeries } from '../telemetry';
+import type { AnyTelemetry } from '../telemetry';
+import type { MetricSeries } from '../series';
 import type { Entities } from '../topology/entities';
 import { amount, wordsFrom } from '../words/phrase';
 

@@ -1,6 +1,6 @@
 import type { Condition } from '@inquest/catalogue';
 import { countUpTo, median } from '../statistics';
-import type { Points } from '../telemetry';
+import type { Points } from '../series';
 
 /** A stretch of samples, by position, in which a condition held. */
 export interface Spell {

@@ -4,7 +4,7 @@ import type { Signal } from '../metrics/signals';
 import { simultaneous, timingOf } from '../symptom/trouble';
 import type { Scene } from '../scene';
 import { around, total } from '../curves';
-import type { Points } from '../telemetry';
+import type { Points } from '../series';
 import { amount, moment, textOf } from '../words/phrase';
 import type { Cause } from './cause';
 import { novelty, type Setting } from './observation';

@@ -1,4 +1,4 @@
-import type { Change, Entity } from '@inquest/contracts';
+import type { Change } from '@inquest/contracts';
 import type { Anomaly } from '../anomaly';
 import { groupBy } from '../collections';
 import { type Signal, stepOf } from '../metrics/signals';
@@ -6,18 +6,7 @@ import { describeRelease } from './text';
 import type { Scene } from '../scene';
 import type { AnyTelemetry } from '../telemetry';
 import { MINUTE } from '../window';
-
-/** A change, with what the metrics show of its rollout. */
-export interface Release {
-  change: Change;
-  source: number;
-  entity: Entity;
-  time: number;
-  /** Pods that first reported after it. Null if the metrics cannot tell. */
-  newPods: string[] | null;
-  /** When the first of them did, or else its own time. */
-  liveAt: number;
-}
+import type { Release } from './release';
 
 /** A pod that has not reported this long after its release is not going to. */
 const ROLLOUT_START = 5 * MINUTE;

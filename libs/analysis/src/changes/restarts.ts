@@ -5,7 +5,7 @@ import { type Measure, replicaOf } from '../metrics/measures';
 import { MINUTE } from '../window';
 import { moment } from '../words/phrase';
 import type { ObservedChange } from './observed';
-import type { Release } from './releases';
+import type { Release } from './release';
 import { say } from './words';
 
 /** Replicas that start within this time of each other, or of a release, belong to one rollout. */

@@ -2,7 +2,8 @@ import { MAX_SETTING_CHANGES, SETTING, technologyById } from '@inquest/catalogue
 import type { Cause } from '../causes/cause';
 import { groupBy } from '../collections';
 import { BELIEVED, simultaneous, timingOf, type Trouble } from '../symptom/trouble';
-import type { AnyTelemetry, MetricSeries } from '../telemetry';
+import type { AnyTelemetry } from '../telemetry';
+import type { MetricSeries } from '../series';
 import type { Entities } from '../topology/entities';
 import { sentences } from '../wording';
 import { moment, textOf, verbatim } from '../words/phrase';

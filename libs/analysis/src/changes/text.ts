@@ -2,7 +2,7 @@ import type { Description } from '../anomaly';
 import type { Fact } from '../causes/fact';
 import { nameOf, shorten } from '../wording';
 import { compound, moment } from '../words/phrase';
-import type { Release } from './releases';
+import type { Release } from './release';
 import { say } from './words';
 
 const MAX_COMMITS = 5;

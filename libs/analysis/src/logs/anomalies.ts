@@ -8,27 +8,15 @@ import { YARDSTICKS } from '../metrics/scales';
 import { describeLines, describePresence } from './text';
 import type { Scene } from '../scene';
 import { saturate } from '../statistics';
-import type { AnyTelemetry, LogRecord } from '../telemetry';
+import type { AnyTelemetry } from '../telemetry';
+import type { LogRecord } from '../events/records';
 import { originReader } from './origins';
 import { withoutRepeats } from './repeats';
 import type { Forest } from '../traces/forest';
 import type { Operation } from '../traces/operations';
 import { NONE } from '../traces/span-table';
 import { patternOf, type Template, TemplateMiner } from './templates';
-
-/** The lines of one template: those written in the spans of one operation, or those that belong to no known span. */
-export interface Lines {
-  entity: Entity;
-  template: Template;
-  operation: Operation | null;
-  source: number;
-  /** Some came from a truncated result. */
-  partial: boolean;
-  /** Per bin: lines, or spans with such a line. */
-  hits: Float64Array;
-  spans: Set<number>;
-  latest: LogRecord[];
-}
+import type { Lines } from './lines';
 
 interface Writer {
   miner: TemplateMiner;

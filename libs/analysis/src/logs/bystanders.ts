@@ -1,6 +1,6 @@
 import type { Entity } from '@inquest/contracts';
 import type { Anomaly } from '../anomaly';
-import type { Release } from '../changes/releases';
+import type { Release } from '../changes/release';
 import type { Signal } from '../metrics/signals';
 import type { Scene } from '../scene';
 import { BELIEVED, isInWindow } from '../symptom/trouble';

@@ -7,7 +7,7 @@ import { best, groupBy } from '../collections';
 import type { Measure } from '../metrics/measures';
 import { BELIEVED, simultaneous, timingOf, type Trouble } from '../symptom/trouble';
 import { type AnyTelemetry, LOG_ERRORS } from '../telemetry';
-import { fits } from '../topology/entities';
+import { fits } from '../topology/places';
 import { sentences } from '../wording';
 import { moment, textOf, type Worded, worded } from '../words/phrase';
 import { countsFailures, isKnownToMatter, type Requests, suffers } from './bystanders';

@@ -1,5 +1,5 @@
 import type { Entity } from '@inquest/contracts';
-import type { Origin } from '../telemetry';
+import type { Origin } from '../events/records';
 import type { Entities } from '../topology/entities';
 
 /** Finds whose a log line is. They come in runs from one pod, so the last answer is usually the next. */

@@ -1,4 +1,5 @@
-import type { AnyTelemetry, LogRecord } from '../telemetry';
+import type { AnyTelemetry } from '../telemetry';
+import type { LogRecord } from '../events/records';
 
 /** Drops the lines that an earlier input already held. Within one input, equal lines are separate events. */
 export function withoutRepeats(telemetry: AnyTelemetry[]): LogRecord[][] {

@@ -1,7 +1,8 @@
 import type { Entity } from '@inquest/contracts';
 import { showAddress } from '../cluster/model/calls';
 import type { Scene } from '../scene';
-import { type Entities, fits } from '../topology/entities';
+import { type Entities } from '../topology/entities';
+import { fits } from '../topology/places';
 import { entitiesAt } from '../topology/peers';
 import type { NamedError } from './named-errors';
 

@@ -1,6 +1,6 @@
 import { isErrorLevel, levelIn, withoutDenials, withoutFrames } from '@inquest/catalogue';
 import { entryOf } from '../collections';
-import type { LogRecord } from '../telemetry';
+import type { LogRecord } from '../events/records';
 
 type Level = 'error' | 'warning' | 'other';
 

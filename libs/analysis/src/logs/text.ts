@@ -1,9 +1,9 @@
 import { abridge, withoutFrames } from '@inquest/catalogue';
 import type { Description } from '../anomaly';
 import { directionOf, type ShareChange } from '../events/shares';
-import type { Lines } from './anomalies';
+import type { Lines } from './lines';
 import { patternOf } from './templates';
-import type { LogRecord } from '../telemetry';
+import type { LogRecord } from '../events/records';
 import { nameOf } from '../wording';
 import { amount, moment, type Worded } from '../words/phrase';
 import { say } from './words';

@@ -1,5 +1,5 @@
 import { countUpTo, median } from '../statistics';
-import type { Points } from '../telemetry';
+import type { Points } from '../series';
 import { type Signal, stepOf } from './signals';
 
 /** A signal's samples, after `borrowed` samples that stand in for its past. */

@@ -1,7 +1,7 @@
 import { isFailedStatus } from '@inquest/catalogue';
 import type { Labels, Unit } from '@inquest/contracts';
 import type { Family } from '../anomaly';
-import type { MetricSeries } from '../telemetry';
+import type { MetricSeries } from '../series';
 import { plainWords } from '../topology/words';
 
 /** What a metric measures, by the naming conventions of Prometheus, OpenTelemetry, cAdvisor and the clouds. */

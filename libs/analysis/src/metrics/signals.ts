@@ -3,7 +3,9 @@ import type { Scope } from '../anomaly';
 import { groupBy } from '../collections';
 import type { Scene } from '../scene';
 import { mean } from '../statistics';
-import type { AnyTelemetry, MetricSeries, Points } from '../telemetry';
+import type { AnyTelemetry } from '../telemetry';
+import type { Points } from '../series';
+import type { MetricSeries } from '../series';
 import { type Role, roleReader } from './roles';
 
 /** A series as levels or rates, with what it measures and whose it is. */

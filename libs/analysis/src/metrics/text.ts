@@ -2,7 +2,7 @@ import type { Chart, Unit } from '@inquest/contracts';
 import type { Description, Family } from '../anomaly';
 import { compareText } from '../collections';
 import type { Signal } from './signals';
-import type { Points } from '../telemetry';
+import type { Points } from '../series';
 import { tidy } from '../wording';
 import { partyOf } from '../words/party';
 import { amount, moment, type Worded } from '../words/phrase';

@@ -1,7 +1,7 @@
 import type { Entity } from '@inquest/contracts';
 import { best, compareText, groupBy } from '../collections';
 import { total } from '../curves';
-import type { Points } from '../telemetry';
+import type { Points } from '../series';
 import { countUpTo, mean } from '../statistics';
 import type { Sampling } from './scales';
 import { type Signal, stepOf } from './signals';

@@ -1,6 +1,7 @@
 import type { Entity } from '@inquest/contracts';
 import { weightOf } from '../anomaly';
-import { follows, type Release } from '../changes/releases';
+import { follows } from '../changes/releases';
+import { type Release } from '../changes/release';
 import { highest } from '../collections';
 import type { Scene } from '../scene';
 import type { Judged } from './explanations';

@@ -1,12 +1,8 @@
 import type { Entity } from '@inquest/contracts';
 import { type Anomaly, MIN_WEIGHT, weightOf, isSymptom } from '../anomaly';
-import type { Release } from '../changes/releases';
 import { best, compareText, groupBy } from '../collections';
-import type { RouteLatency } from '../causes/slow-route';
-import type { Traffic } from '../metrics/traffic';
-import type { Scene } from '../scene';
-import type { Concern } from '../topology/concern';
-import { compareEntities, isMachine } from '../topology/entities';
+import { isMachine } from '../topology/entities';
+import { compareEntities } from '../topology/places';
 import { type Blame, blameOf } from './blame';
 import { dependence } from './dependence';
 import { blameAnEnd } from './ends';
@@ -15,6 +11,7 @@ import { reachOf } from './reach';
 import { excuseSiblings } from './siblings';
 import { weighBySymptom } from './symptom';
 import { tieTest } from './ties';
+import type { Context } from './context';
 
 export interface Candidate {
   entity: Entity;
@@ -26,12 +23,6 @@ export interface Candidate {
   release?: Blame;
   /** Something links it to what the alert is about. */
   tied: boolean;
-}
-
-export interface Context extends Scene, Concern {
-  traffic: Traffic;
-  releases: Release[];
-  routes: ReadonlyMap<Entity | undefined, RouteLatency[]>;
 }
 
 /** Each further family of evidence counts this share of the one before: they are seldom independent. */

@@ -3,7 +3,7 @@ import type { Anomaly } from '../anomaly';
 import type { Measure } from '../metrics/measures';
 import type { Signal } from '../metrics/signals';
 import type { Trouble } from '../symptom/trouble';
-import type { Context } from './candidates';
+import type { Context } from './context';
 import type { Dependencies } from './dependencies';
 
 /** All that the ranking of mechanisms goes by. */

@@ -2,7 +2,7 @@ import type { Entity } from '@inquest/contracts';
 import { type Anomaly, weightOf } from '../anomaly';
 import { highest } from '../collections';
 import { saturate } from '../statistics';
-import type { Context } from './candidates';
+import type { Context } from './context';
 import type { Dependence } from './dependence';
 import { accountsFor, type Judged } from './explanations';
 

@@ -1,7 +1,8 @@
 import type { Entity } from '@inquest/contracts';
 import type { Cause } from '../causes/cause';
 import type { Trouble } from '../symptom/trouble';
-import { fits, isMachine } from '../topology/entities';
+import { isMachine } from '../topology/entities';
+import { fits } from '../topology/places';
 import { CONNECTED, type Route } from './dependencies';
 import type { Evidence } from './evidence';
 import type { Harm } from './harm';

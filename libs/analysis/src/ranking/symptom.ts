@@ -3,7 +3,7 @@ import { type Anomaly, type Course, isSymptom, weightOf } from '../anomaly';
 import { best } from '../collections';
 import { clamp, correlation, countUpTo } from '../statistics';
 import { MINUTE } from '../window';
-import type { Context } from './candidates';
+import type { Context } from './context';
 
 /** What an anomaly keeps of its certainty if it moves quite unlike a certain symptom. */
 const UNRELATED = 0.3;

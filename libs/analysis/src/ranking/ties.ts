@@ -2,7 +2,7 @@ import type { Entity } from '@inquest/contracts';
 import type { Anomaly, Family } from '../anomaly';
 import type { Scene } from '../scene';
 import type { Concern } from '../topology/concern';
-import { fits } from '../topology/entities';
+import { fits } from '../topology/places';
 import { plainWords } from '../topology/words';
 import type { Judged } from './explanations';
 

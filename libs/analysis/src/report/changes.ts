@@ -3,7 +3,7 @@ import { asChange, type ObservedChange } from '../changes/observed';
 import { commitFacts } from '../changes/text';
 import { compareText } from '../collections';
 import type { Investigation } from '../investigate';
-import { fits } from '../topology/entities';
+import { fits } from '../topology/places';
 import { MINUTE } from '../window';
 import type { Findings } from './findings';
 

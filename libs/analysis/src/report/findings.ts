@@ -1,7 +1,7 @@
 import type { Entity, Finding } from '@inquest/contracts';
 import type { Anomaly } from '../anomaly';
 import { type Fact, findingOf } from '../causes/fact';
-import type { Release } from '../changes/releases';
+import type { Release } from '../changes/release';
 import { entryOf } from '../collections';
 import { describeRelease } from '../changes/text';
 import { iso } from '../wording';

@@ -3,7 +3,7 @@ import { best } from '../collections';
 import { stepOf } from '../metrics/signals';
 import { median } from '../statistics';
 import type { AlertTimes } from '../symptom/trouble';
-import type { MetricSeries } from '../telemetry';
+import type { MetricSeries } from '../series';
 import { shorten, tidy } from '../wording';
 import { amount, compound, moment, type Worded } from '../words/phrase';
 import { say } from './words/alert';

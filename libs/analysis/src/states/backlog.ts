@@ -2,7 +2,7 @@ import type { Unit } from '@inquest/contracts';
 import { amount, moment, type Worded } from '../words/phrase';
 import { say } from './words/lag';
 import { quantile } from '../statistics';
-import type { Points } from '../telemetry';
+import type { Points } from '../series';
 import { between } from '../curves';
 
 /** Rates wander by less than this share without anything having changed. */

@@ -1,6 +1,6 @@
 import type { Labels } from '@inquest/contracts';
 import { best, groupBy } from '../collections';
-import type { MetricSeries } from '../telemetry';
+import type { MetricSeries } from '../series';
 import { sentences } from '../wording';
 import { amount, compound, textOf, type Worded } from '../words/phrase';
 import { say } from './words/lag';

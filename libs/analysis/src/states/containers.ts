@@ -1,5 +1,5 @@
 import { best } from '../collections';
-import type { MetricSeries } from '../telemetry';
+import type { MetricSeries } from '../series';
 import { matching } from '../curves';
 
 export const containerOf = ({ labels }: MetricSeries): string | undefined =>

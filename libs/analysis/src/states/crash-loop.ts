@@ -1,6 +1,6 @@
 import type { Labels, Suspect } from '@inquest/contracts';
 import { best } from '../collections';
-import type { MetricSeries } from '../telemetry';
+import type { MetricSeries } from '../series';
 import { MINUTE } from '../window';
 import { sentences } from '../wording';
 import { amount, compound, moment, textOf, type Worded } from '../words/phrase';

@@ -1,7 +1,7 @@
 import type { Entity, Labels, PhraseParam } from '@inquest/contracts';
 import { best, groupBy } from '../collections';
 import { mean } from '../statistics';
-import type { MetricSeries } from '../telemetry';
+import type { MetricSeries } from '../series';
 import { amount } from '../words/phrase';
 import { say } from './words/failures';
 import { around, between, matching, total } from '../curves';

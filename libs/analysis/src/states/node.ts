@@ -1,6 +1,6 @@
 import type { Labels } from '@inquest/contracts';
 import { best, groupBy } from '../collections';
-import type { MetricSeries } from '../telemetry';
+import type { MetricSeries } from '../series';
 import { MINUTE } from '../window';
 import { sentences } from '../wording';
 import { compound, moment, textOf } from '../words/phrase';

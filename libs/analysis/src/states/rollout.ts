@@ -1,4 +1,4 @@
-import type { MetricSeries } from '../telemetry';
+import type { MetricSeries } from '../series';
 import { formatValue } from '../units';
 import { MINUTE } from '../window';
 import { amount, moment } from '../words/phrase';

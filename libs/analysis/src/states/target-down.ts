@@ -1,4 +1,4 @@
-import type { MetricSeries } from '../telemetry';
+import type { MetricSeries } from '../series';
 import { sentences, shorten } from '../wording';
 import { compound, moment, textOf } from '../words/phrase';
 import { say } from './words/outages';

@@ -2,7 +2,8 @@ import { isCustom } from '@inquest/catalogue';
 import type { Entity, EntityRead, LocalText } from '@inquest/contracts';
 import { entryOf } from '../collections';
 import type { Evidence } from '../ranking/evidence';
-import type { AnyTelemetry, MetricSeries } from '../telemetry';
+import type { AnyTelemetry } from '../telemetry';
+import type { MetricSeries } from '../series';
 
 const MAX_SIGNALS = 30;
 

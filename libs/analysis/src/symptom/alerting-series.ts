@@ -3,7 +3,8 @@ import type { Entity, Labels } from '@inquest/contracts';
 import type { Measure } from '../metrics/measures';
 import type { Signal } from '../metrics/signals';
 import type { Page } from '../page';
-import { compareEntities, type Entities } from '../topology/entities';
+import { type Entities } from '../topology/entities';
+import { compareEntities } from '../topology/places';
 import type { Party } from '../topology/subject';
 
 /** What the series behind an alert say it is about. They outrank its name and its job's. */

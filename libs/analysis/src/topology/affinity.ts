@@ -1,6 +1,6 @@
 import { valueAt } from '../curves';
 import { correlation, median, quantile } from '../statistics';
-import type { Points } from '../telemetry';
+import type { Points } from '../series';
 
 export type Affinity = 'follows' | 'ignores' | 'unknown';
 

@@ -1,6 +1,7 @@
 import type { Declaration, Entity, EntityReference } from '@inquest/contracts';
 import { best, groupBy } from '../collections';
-import { compareEntities, fits } from './entities';
+import { compareEntities } from './places';
+import { fits } from './places';
 
 /** What people have said of the system, asked in terms of entities. */
 export class Declared {

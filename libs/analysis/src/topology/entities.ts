@@ -1,5 +1,5 @@
 import type { Entity, Labels } from '@inquest/contracts';
-import { best, compareText, entryOf } from '../collections';
+import { best, entryOf } from '../collections';
 import {
   asTechnology,
   EXPORTER,
@@ -14,13 +14,9 @@ import {
 } from '@inquest/catalogue';
 import { type Component, Components } from './components';
 import type { Declared } from './declared';
-import type { AnyInput, MetricSeries } from '../telemetry';
-
-/** Cluster and namespace, where known. */
-export interface Place {
-  cluster?: string;
-  namespace?: string;
-}
+import type { AnyInput } from '../telemetry';
+import type { MetricSeries } from '../series';
+import { compareEntities, fits, type Place } from './places';
 
 const ABOUT_THE_PROCESS = /^(process|go|promhttp|scrape)_|^up$/;
 const SERVES_REQUESTS =
@@ -34,14 +30,6 @@ const LAYER_OF_KIND: Partial<Record<Entity['kind'], Layer>> = {
 };
 const ABOUT_A_MACHINE = /^(node|k8s_node|kube_node|machine|host|system_(cpu|memory|disk|network|filesystem))_/;
 const ABOUT_A_STORE = /^(pg|postgresql|mysql|redis|mongodb|memcached|elasticsearch|(kafka|rabbitmq|nats))_/;
-
-export const fits = (place: Place, { cluster, namespace }: Place): boolean =>
-  (!place.cluster || !cluster || place.cluster === cluster) &&
-  (!place.namespace || !namespace || place.namespace === namespace);
-
-const keyOf = ({ kind, name, labels }: Entity): string =>
-  `${name}\0${labels.cluster ?? ''}\0${labels.namespace ?? ''}\0${kind}`;
-export const compareEntities = (a: Entity, b: Entity): number => compareText(keyOf(a), keyOf(b));
 
 /** The things that telemetry is about. One thing is one object, however completely each source labels it. */
 export class Entities {

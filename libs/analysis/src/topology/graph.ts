@@ -1,7 +1,8 @@
 import type { Edge, Entity } from '@inquest/contracts';
 import { entryOf } from '../collections';
 import type { Declared } from './declared';
-import { compareEntities, isMachine } from './entities';
+import { isMachine } from './entities';
+import { compareEntities } from './places';
 
 const NONE: ReadonlySet<Entity> = new Set();
 

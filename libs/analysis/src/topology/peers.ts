@@ -4,9 +4,10 @@ import { best } from '../collections';
 import type { Scene } from '../scene';
 import { valueAt } from '../curves';
 import { mean } from '../statistics';
-import type { Points } from '../telemetry';
+import type { Points } from '../series';
 import { affinityOf } from './affinity';
-import { type Entities, fits } from './entities';
+import { type Entities } from './entities';
+import { fits } from './places';
 import { distinctiveWords } from './words';
 
 /** What the series of some calls say of their other end. */

@@ -1,7 +1,8 @@
 import type { Entity, Labels } from '@inquest/contracts';
 import { best } from '../collections';
 import type { AnyInput } from '../telemetry';
-import { compareEntities, type Entities, isMachine } from './entities';
+import { type Entities, isMachine } from './entities';
+import { compareEntities } from './places';
 import { hostOf, isProbe, withPlainNames } from '@inquest/catalogue';
 import { plainWords, shortName, wordsOf } from './words';
 

@@ -9,15 +9,7 @@ import { saturate } from '../statistics';
 import type { Forest } from './forest';
 import type { Operation } from './operations';
 import { NONE } from './span-table';
-
-export interface Failures {
-  operation: Operation;
-  scope: Scope;
-  callee?: Entity;
-  hits: Float64Array;
-  /** The latest, as an example. */
-  traceId: string;
-}
+import type { Failures } from './counts';
 
 function hasFailedChild({ firstChild, nextSibling, failed }: Forest, node: number): boolean {
   for (let child = firstChild[node]!; child !== NONE; child = nextSibling[child]!) if (failed.has(child)) return true;

@@ -2,7 +2,7 @@ import type { Entity } from '@inquest/contracts';
 import { best, entryOf } from '../collections';
 import { binOf, type Timeline } from '../events/timeline';
 import type { Scene } from '../scene';
-import type { LogRecord } from '../telemetry';
+import type { LogRecord } from '../events/records';
 import { addresseeReader, type Operation, operationReader } from './operations';
 import { NONE, type Site, type SpanTable } from './span-table';
 

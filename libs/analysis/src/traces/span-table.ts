@@ -1,5 +1,6 @@
 import { entryOf } from '../collections';
-import type { Origin, Span } from '../telemetry';
+import type { Span } from '../events/records';
+import type { Origin } from '../events/records';
 
 /** What many spans have in common. */
 export type Site = Origin & Pick<Span, 'name' | 'kind' | 'peer'> & { id: number };

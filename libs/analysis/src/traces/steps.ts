@@ -9,20 +9,7 @@ import { clamp } from '../statistics';
 import type { Forest } from './forest';
 import type { Operation } from './operations';
 import { NONE } from './span-table';
-
-/** Something that the spans of an operation do: run a child, or call a service. */
-export interface Step {
-  parent: Operation;
-  child: Operation;
-  callee?: Entity;
-  /** Per bin, the parent's spans that took this step, and those for which it was the last. */
-  hits: Float64Array;
-  last: Float64Array;
-  /** The parent span that was last counted, so that a loop counts once. */
-  counted: number;
-}
-
-export type StepChange = 'skipped' | 'added' | 'unanswered' | 'final';
+import type { Step, StepChange } from './counts';
 
 /** The caller may as well have failed on a good answer, so the callee is only somewhat more to blame than not. */
 const FINAL_CALL_WEIGHT = 0.7;

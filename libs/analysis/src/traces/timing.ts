@@ -1,4 +1,3 @@
-import type { Entity } from '@inquest/contracts';
 import type { Anomaly, Scope } from '../anomaly';
 import { best } from '../collections';
 import { Durations, findSlowdown } from '../events/durations';
@@ -7,19 +6,8 @@ import { YARDSTICKS } from '../metrics/scales';
 import { describeSlowdown } from './text';
 import { saturate } from '../statistics';
 import type { Forest } from './forest';
-import type { Operation } from './operations';
 import { NONE } from './span-table';
-
-/** Which part of a span's time: see `describeSlowdown`. */
-export type Timing = 'self' | 'leaf' | 'gap' | 'call' | 'total';
-
-export interface Stream {
-  timing: Timing;
-  operation: Operation;
-  /** Set for the timings of a call. */
-  callee?: Entity;
-  byPod: Map<string | undefined, Durations>;
-}
+import type { Stream, Timing } from './counts';
 
 // A leaf may be waiting for something that is not traced, so its time is not surely its own.
 const SCOPES: Record<Timing, Scope> = { self: 'own', leaf: 'served', gap: 'network', call: 'call', total: 'served' };

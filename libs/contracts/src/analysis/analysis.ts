@@ -170,8 +170,6 @@ export const analysis = z.object({
   excused: suspect.optional(),
   /** The entities that are so marked. */
   neverCauses: z.array(entity).optional(),
-  /** Only in analyses of 0.1.0, where a model's cause came first: the engine's own, or null if it found none. */
-  engineCause: z.string().nullable().optional(),
   /** The signals that there was any data of. A diagnosis adds this. */
   signals: z.array(z.enum(['metrics', 'spans', 'logs', 'changes', 'cluster'])).optional(),
 });

@@ -5,6 +5,7 @@ import { Time } from '../../ui';
 import { ClaimText } from '../Claims';
 import page from '../Diagnosis.module.css';
 import type { Chain } from '../live/apply-events';
+import { rivalOf } from './rival';
 import { useText } from './text';
 import classes from './Verdict.module.css';
 
@@ -45,7 +46,7 @@ export function Facts({ chain: { task, evidence } }: { chain: Chain }): ReactNod
         </Fact>
       )}
       {cause?.namedByModel && (
-        <Fact name={t.sure} note={t.engineSaid(analysis?.engineCause)}>
+        <Fact name={t.sure} note={t.engineSaid(rivalOf(task.suspects)?.name)}>
           {t.byModel}
         </Fact>
       )}

@@ -10,6 +10,7 @@ import { Claims, claimsOf, Part } from '../Claims';
 import page from '../Diagnosis.module.css';
 import { isActive, type Chain } from '../live/apply-events';
 import { Facts } from './Facts';
+import { rivalOf } from './rival';
 import { useText } from './text';
 import classes from './Verdict.module.css';
 
@@ -82,8 +83,8 @@ function PastFix({ cases }: { cases: SimilarCase[] }): ReactNode {
 function Answer({ chain: { task, steps } }: { chain: Chain }): ReactNode {
   const [t, language] = [useText(), useLanguage()];
   const { status, report } = task;
-  const [top, second] = task.suspects;
-  const rival = second?.namedByModel || task.analysis?.engineCause ? second : undefined;
+  const [top] = task.suspects;
+  const rival = rivalOf(task.suspects);
   const written = rival?.namedByModel
     ? []
     : claimsOf(report, 'verdict').filter(({ verification }) => verification !== 'computed');
