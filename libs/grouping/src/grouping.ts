@@ -13,7 +13,7 @@ const GATHERING_MS = 2 * 3_600_000;
 const WIDESPREAD = 8;
 /** An incident this wide is found by its names and services. Writing down every host would halve a storm's rate. */
 const MAX_KEYS = 1000;
-const ALWAYS_KEPT = /^(?:name|tally|widespread|service|label|lost):|^stranded:\*$/;
+const ALWAYS_KEPT = /^(?:name|tally|widespread|service|label|lost|runs):|^stranded:\*$/;
 
 export interface StoredKey extends Tie {
   incidentId: string;

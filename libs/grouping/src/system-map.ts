@@ -13,11 +13,6 @@ export interface KnownEdge {
   origin: string | null;
 }
 
-/** The queries for what a `SystemMap` is made of. `$1` is the workspace. */
-export const SYSTEM_ENTITIES = 'SELECT id, kind, name, labels, aliases FROM v_system_entities WHERE workspace_id = $1';
-export const SYSTEM_EDGES =
-  'SELECT from_id AS "fromId", to_id AS "toId", relation, origin FROM v_system_edges WHERE workspace_id = $1';
-
 /** Bounds the work for one entity, in a graph where a gateway reaches everything. */
 const MAX_REACHED = 50;
 
@@ -78,7 +73,9 @@ export class SystemMap {
   named(name: string, place: Labels): KnownEntity[] {
     if (this.size === 0) return [];
     const spelling = this.byName.has(name) ? name : spellingsOf(name).find((each) => this.byName.has(each));
-    return within(place, this.byName.get(spelling ?? name) ?? this.byAlias.get(name)).filter((entity) => !isMachine(entity));
+    return within(place, this.byName.get(spelling ?? name) ?? this.byAlias.get(name)).filter(
+      (entity) => !isMachine(entity),
+    );
   }
 
   at(address: string, place: Labels): KnownEntity[] {

@@ -41,7 +41,7 @@ export interface Content extends Pick<
   json: Record<'labels' | 'annotations' | 'context', string>;
 }
 
-export function firstOf(labels: Labels, names: readonly string[]): string | null {
+function firstOf(labels: Labels, names: readonly string[]): string | null {
   for (const name of names) if (Object.hasOwn(labels, name) && labels[name]) return labels[name];
   return null;
 }
@@ -51,7 +51,7 @@ export const nameOf = (labels: Labels, annotations: Labels): string =>
   (labels.alertname || annotations.summary || annotations.title || UNNAMED).slice(0, 300);
 export const severityOf = (labels: Labels): string | null => firstOf(labels, ['severity', 'Severity', 'priority']);
 /** The plain name goes before an `exported_` one here, because open incidents are stored under its value. */
-export const labelOf = (meaning: Meaning, labels: Labels): string | null =>
+const labelOf = (meaning: Meaning, labels: Labels): string | null =>
   firstOf(labels, [meaning]) ?? labelValue(meaning, labels) ?? null;
 export const serviceOf = (labels: Labels): string | null => labelOf('service', labels);
 export const summaryOf = (annotations: Labels): string | null =>

@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { InquestError, type AlertHistory, type Input, type NoOutagesReason, type Output } from '@inquest/contracts';
 import { Database } from '@inquest/db';
-import { groupPastAlerts, SYSTEM_EDGES, SYSTEM_ENTITIES, SystemMap } from '@inquest/grouping';
+import { groupPastAlerts } from '@inquest/grouping';
 import { Handles, Rpc, type CallContext } from '@inquest/rpc';
 import { ALERT_COLUMNS, toAlert, type AlertRow } from '../alerts/alert-rows';
 import { loadSettings } from '../incidents/settings';
+import { readSystemMap } from '../incidents/system-maps';
 import { outageOf, someOf } from './outage';
 import { combine, fromFiring, pastAlert, type PastAlert } from './past-alert';
 
@@ -36,10 +37,7 @@ export class HistoryService {
     );
     const alerts = combine(recorded, received);
     const settings = await loadSettings(this.db, workspaceId);
-    const system = new SystemMap(
-      await this.db.query(SYSTEM_ENTITIES, [workspaceId]),
-      await this.db.query(SYSTEM_EDGES, [workspaceId]),
-    );
+    const system = await readSystemMap(this.db, workspaceId);
     const group = (some: PastAlert[]): PastAlert[][] => groupPastAlerts(some, { system, groupBy: settings.groupBy });
     const outages = group(alerts).flatMap((members) => outageOf(members, settings, group, Date.now()) ?? []);
     return {

@@ -6,7 +6,7 @@ import type { PastAlert } from './past-alert';
 const KNOWN_AFTER_MS = 60_000;
 /** As many as a diagnosis takes. */
 const MAX_ALERTS = 100;
-const NEVER_DIAGNOSED = { diagnosisCount: 0, diagnosedNames: [], diagnosedRank: -1 };
+const NEVER_DIAGNOSED = { diagnosisCount: 0, diagnosedNames: [], diagnosedRank: -1, lookAgain: false };
 
 type Group = (alerts: PastAlert[]) => PastAlert[][];
 

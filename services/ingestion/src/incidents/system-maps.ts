@@ -1,15 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import { Database, type Sql } from '@inquest/db';
-import { SYSTEM_EDGES, SYSTEM_ENTITIES, SystemMap, type KnownEdge, type KnownEntity } from '@inquest/grouping';
+import { SystemMap, type KnownEdge, type KnownEntity } from '@inquest/grouping';
 import { Log } from '@inquest/runtime';
 
+const ENTITIES = 'SELECT id, kind, name, labels, aliases FROM v_system_entities WHERE workspace_id = $1';
+const EDGES =
+  'SELECT from_id AS "fromId", to_id AS "toId", relation, origin FROM v_system_edges WHERE workspace_id = $1';
 /** Up to this many entities and edges, reading them for each batch of alerts takes a millisecond or two. */
 const SMALL = 500;
 const KEPT_MS = 30_000;
 
-export async function readSystem(sql: Sql, workspaceId: string): Promise<SystemMap> {
-  const entities = await sql.query<KnownEntity>(SYSTEM_ENTITIES, [workspaceId]);
-  const edges = entities.length ? await sql.query<KnownEdge>(SYSTEM_EDGES, [workspaceId]) : [];
+export async function readSystemMap(sql: Sql, workspaceId: string): Promise<SystemMap> {
+  const entities = await sql.query<KnownEntity>(ENTITIES, [workspaceId]);
+  const edges = entities.length ? await sql.query<KnownEdge>(EDGES, [workspaceId]) : [];
   return new SystemMap(entities, edges);
 }
 
@@ -36,7 +39,7 @@ export class SystemMaps {
   }
 
   private async read(sql: Sql, workspaceId: string): Promise<SystemMap> {
-    const system = await readSystem(sql, workspaceId);
+    const system = await readSystemMap(sql, workspaceId);
     if (system.size > SMALL) this.large.set(workspaceId, { system, readAt: Date.now() });
     else this.large.delete(workspaceId);
     return system;
