@@ -43,7 +43,9 @@ function recordShop() {
     recording.gauge('pg_up', exporter, 1);
     recording.gauge('pg_tenant_quota_ratio', exporter, 0.3);
   }
-  recording.gauge('spool_depth', target('spool', 'spool-1:9000'), 4);
+  const spool = target('spool', 'spool-1:9000');
+  recording.gauge('spool_depth', spool, (second) => (second < -1800 || second > -1500 ? 4 : 900));
+  for (let shard = 0; shard < 30; shard++) recording.gauge('spool_files', { ...spool, shard: `${shard}` }, 1);
   target('mailer', 'mail-1:9000', 0);
   return recording.openMetrics;
 }
@@ -206,5 +208,33 @@ describe("an admin's check", () => {
     expect(idle.flatMap(({ about }) => about)).toEqual(['broken', 'misspelt']);
     const { reads } = await entityNamed('ledger');
     expect(reads.map(({ technology }) => technology)).toEqual(expect.arrayContaining(['Postgres', 'quota']));
+  });
+
+  it('answers an alert on its own metric, and takes no more than its share of the budget', async () => {
+    const { client: other } = await addWorkspace(inquest);
+    const settings = { maxSeries: 100 };
+    await other.createConnection({ name: 'Metrics', kind: 'prometheus', url: prometheus.url, settings });
+    const backlog = { code: 'spool.backlog', check: 'backlog', fault: 'lag', felt: [], alerts: ['spool_depth'] };
+    const words = { title: 'is backed up', sentence: '{depth} files wait in {name}.', advice: 'Drain it.' };
+    const spool = {
+      id: 'spool',
+      title: 'Spool',
+      entity: { kind: 'queue', layer: 'queue' },
+      signals: { depth: { name: 'waiting files', unit: 'count', query: 'max by ($by) (spool_depth{$where})' } },
+      causes: [{ ...backlog, ...words, when: [{ signal: 'depth', above: 100 }] }],
+    };
+    const files = { name: 'files', by: ['shard'], query: 'sum by ($by) (spool_files{$where})' };
+    for (const check of [spool, { id: 'shards', title: 'Shards', signals: { files } }])
+      await other.createCheck({ yaml: JSON.stringify(check) });
+    const { id } = await other.startDiagnostic({
+      alert: {
+        labels: { alertname: 'SpoolDeep', job: 'spool' },
+        startsAt: new Date((ONSET - 1700) * 1000).toISOString(),
+        context: { generatorURL: `${prometheus.url}/graph?g0.expr=${encodeURIComponent('spool_depth > 500')}` },
+      },
+    });
+    const { verdict, suspects, analysis } = await other.waitForDiagnostic(id);
+    expect([verdict, suspects[0]]).toMatchObject(['root_cause', { kind: 'queue', cause: 'custom.spool.backlog' }]);
+    expect(analysis.gaps.map(({ en }) => en)).toEqual([expect.stringMatching(/^The check "Shards" .* 20 series/)]);
   });
 });

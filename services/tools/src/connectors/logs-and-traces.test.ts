@@ -1,4 +1,5 @@
 import {
+  eventually,
   startInquest,
   startJaeger,
   startLoki,
@@ -259,4 +260,11 @@ it("links to the same query in the source's own UI", async () => {
   expect((await call('opensearch', 'search_logs', { query: 'pool' })).link).toContain(
     "&_a=(index:'shop!'s',query:(language:lucene,query:'pool'))",
   );
+});
+
+it('gives the system page the edges that traces show', async () => {
+  await inquest.client.refreshSystem();
+  await eventually(async () => (await inquest.client.listBlindSpots()).refreshedAt);
+  const { edges } = await inquest.client.getSystemMap();
+  expect(new Set(edges.map(({ origin }) => origin))).toEqual(new Set(['traces']));
 });

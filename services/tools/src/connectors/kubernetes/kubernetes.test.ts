@@ -305,3 +305,13 @@ it('names what is wrong with a connection', async () => {
   );
   expect(await test({ ca: cluster.ca })).toContain('cannot list resource');
 });
+
+it('gives the system page its workloads, with no alert', async () => {
+  await inquest.client.refreshSystem();
+  await eventually(async () => (await inquest.client.listBlindSpots()).refreshedAt);
+  const { entities, edges, refreshError } = await inquest.client.getSystemMap();
+  expect(refreshError).toBeNull();
+  const inShop = entities.filter(({ labels }) => labels.namespace === 'shop').map(({ id }) => id);
+  const { fromId } = edges.find((edge) => edge.relation === 'runs_on' && inShop.includes(edge.fromId));
+  expect((await inquest.client.getSystemEntity({ id: fromId })).reads).toMatchObject([{ by: 'objects' }]);
+});
