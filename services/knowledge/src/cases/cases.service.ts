@@ -132,7 +132,10 @@ export class CasesService {
     return this.db.sqlTransaction(async (tx) => {
       // In turns, or a job that read the diagnosis just before its deletion could store the case after the purge.
       await takeTurn(tx, 'case', diagnosticId);
-      const [diagnostic] = await tx.prepared.query<DiagnosticView & { fromBacktest: boolean }>(DIAGNOSTIC, [workspaceId, diagnosticId]);
+      const [diagnostic] = await tx.prepared.query<DiagnosticView & { fromBacktest: boolean }>(DIAGNOSTIC, [
+        workspaceId,
+        diagnosticId,
+      ]);
       if (diagnostic && diagnostic.status !== 'succeeded') return null;
       const [before = null] = await tx.prepared.query<Case>(TAKE_CASE, [workspaceId, diagnosticId]);
       let after: Case | null = null;
@@ -146,7 +149,7 @@ export class CasesService {
         after = { ...fields, terms: termsOfCase(fields) };
         await insertRow(tx.prepared, 'cases', after);
       }
-      await regroup(tx, [before, after]);
+      await regroup(tx, before, after);
       if ('correctedAt' in review || 'fixedAt' in review) {
         for (const { id } of await tx.query<{ id: string }>(REACHED_BY, [workspaceId, diagnosticId]))
           await announceDiagnostic(this.outbox, tx, workspaceId, id);
