@@ -111,7 +111,16 @@ export const diagnosticOperations = operationsOf('diagnosis', {
     summary: 'Read all that a diagnosis did and found',
     route: 'GET /v1/diagnostics/{id}/evidence-chain',
     permission: 'diagnostics:read',
-    input: byId,
+    input: byId.extend({
+      evidenceAfter: z
+        .int()
+        .min(1)
+        .max(2 ** 31 - 1)
+        .optional()
+        .describe(
+          "For a reader that has them already: leave out the evidence up to this number, and the analysis's findings",
+        ),
+    }),
     output: z.object({
       task: diagnostic,
       steps: z.array(step),

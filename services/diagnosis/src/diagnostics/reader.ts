@@ -75,14 +75,17 @@ export class Reader {
 
   /** The diagnostic is read first, so the rest is at least as new as its `lastSequence`. */
   @Handles('getEvidenceChain')
-  async chain({ id }: Input<'getEvidenceChain'>, { caller }: CallContext): Promise<Output<'getEvidenceChain'>> {
+  async chain(
+    { id, evidenceAfter = 0 }: Input<'getEvidenceChain'>,
+    { caller }: CallContext,
+  ): Promise<Output<'getEvidenceChain'>> {
     const row = await visibleWithAnalysis(this.db.prisma, caller, id);
     const { prisma } = this.db;
     const where = { workspaceId: row.workspaceId, diagnosticId: id };
     const [steps, audits, evidence, checkpoints, messages, runs] = await Promise.all([
       prisma.step.findMany({ where, orderBy: { number: 'asc' }, omit: { result: true } }),
       prisma.toolAuditView.findMany({ where, orderBy: { id: 'asc' } }),
-      prisma.evidence.findMany({ where, orderBy: { number: 'asc' } }),
+      prisma.evidence.findMany({ where: { ...where, number: { gt: evidenceAfter } }, orderBy: { number: 'asc' } }),
       prisma.checkpoint.findMany({ where, orderBy: { id: 'asc' } }),
       prisma.message.findMany({ where, orderBy: { id: 'asc' } }),
       prisma.run.findMany({ where, orderBy: { id: 'asc' } }),
@@ -95,8 +98,9 @@ export class Reader {
       withheld,
     );
     const reviewOf = await reviewsOf(this.db.prepared, caller, [id]);
+    const task = toDiagnostic(row, reports, withheld, reviewOf(id));
     return {
-      task: toDiagnostic(row, reports, withheld, reviewOf(id)),
+      task: evidenceAfter && task.analysis ? { ...task, analysis: { ...task.analysis, findings: [] } } : task,
       steps: steps.map((step) => publicStep(toStoredStep({ ...step, result: null }))),
       toolAudits: audits.map(toAudit),
       evidence: evidence.map(toEvidence),

@@ -334,6 +334,14 @@ describe('a follow-up question', () => {
     ]);
   });
 
+  it('leaves out of the chain the evidence and findings that a reader has already', async () => {
+    const whole = await client.getEvidenceChain({ id: first.id });
+    const rest = await client.getEvidenceChain({ id: first.id, evidenceAfter: whole.evidence.at(-3).number });
+    expect(whole.task.analysis.findings).not.toEqual([]);
+    const task = { ...whole.task, analysis: { ...whole.task.analysis, findings: [] } };
+    expect(rest).toEqual({ ...whole, task, evidence: whole.evidence.slice(-2) });
+  });
+
   it('can be stopped, which hangs up on the model', async () => {
     const [{ id }, before] = [first, model.aborted];
     model.play({ text: 'Well', hold: new Promise(() => {}) });

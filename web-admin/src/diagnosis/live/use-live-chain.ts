@@ -1,9 +1,10 @@
 import type { SequencedEvent } from '@inquest/client';
 import { useDocumentVisibility } from '@mantine/hooks';
-import type { UseQueryResult } from '@tanstack/react-query';
+import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { useEffect, useEffectEvent, useMemo, useState } from 'react';
-import { client, useApi } from '../../api';
+import { client } from '../../api';
 import { applyEvents, draftOf, type Chain } from './apply-events';
+import { readChain } from './read-chain';
 
 /** The stream ends when nothing is running. Asking again is how a colleague's follow-up gets noticed. */
 const IDLE_MS = 10_000;
@@ -24,14 +25,12 @@ export function useLiveChain(id: string): LiveChain {
   const [sequenced, setSequenced] = useState<SequencedEvent[]>([]);
   const [connected, setConnected] = useState(true);
   const needed = sequenced.findLast(({ event }) => REREAD_AFTER.has(event.type))?.sequence ?? 0;
-  const query = useApi(
-    'getEvidenceChain',
-    { id },
-    {
-      refetchInterval: ({ state }) =>
-        state.error && state.data && state.data.task.lastSequence < needed ? RETRY_MS : false,
-    },
-  );
+  const query = useQuery({
+    queryKey: ['getEvidenceChain', { id }],
+    queryFn: ({ client: cache, queryKey, signal }) => readChain(id, cache.getQueryData<Chain>(queryKey), signal),
+    refetchInterval: ({ state }) =>
+      state.error && state.data && state.data.task.lastSequence < needed ? RETRY_MS : false,
+  });
   const { data: stored, refetch } = query;
   useEffect(() => {
     if (needed) void refetch();
