@@ -1,5 +1,6 @@
 import 'reflect-metadata';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
 import { Module, type INestApplicationContext, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { Service } from '@inquest/contracts';
@@ -46,6 +47,8 @@ async function migrateQuietly(config: Config): Promise<void> {
 
 /** Migrates, then runs each service as its own Nest application. The gateway's port opens last. */
 export async function startServices(config: Config, services: readonly Service[]): Promise<RunningServices> {
+  // On a large machine V8 lets garbage grow to several times the live heap, which doubles the peak in a storm.
+  setFlagsFromString('--heap-growing-percent=25');
   await migrateQuietly(config);
   const platform = new Platform(config);
   // A library can reject where nothing awaits it, as over a reply that it does not expect. That must not end every diagnosis.

@@ -41,6 +41,7 @@ export class Overloaded extends Error {
 @Injectable()
 export class Limits {
   private readonly queues = new Map<string, { lane: Lane; backOff: BackOff }>();
+  private readonly calls = new Map<string, Lane>();
 
   constructor(
     private readonly redis: Redis,
@@ -78,6 +79,23 @@ export class Limits {
         if (lane.idle && backOff.isOver(Date.now())) this.queues.delete(id);
       }
     };
+  }
+
+  /** Runs a whole call when fewer than `concurrency` others of the connection are running in this process. */
+  async takeTurn<Result>(
+    { id, limits }: { id: string; limits: ConnectionLimits },
+    signal: AbortSignal,
+    call: () => Promise<Result>,
+  ): Promise<Result> {
+    const lane = this.calls.get(id) ?? new Lane();
+    this.calls.set(id, lane);
+    await lane.enter(limits.concurrency, signal).catch(() => Promise.reject(new Overloaded(limits)));
+    try {
+      return await call();
+    } finally {
+      lane.leave();
+      if (lane.idle) this.calls.delete(id);
+    }
   }
 
   private async lease(id: string, limits: ConnectionLimits, lane: Lane, signal: AbortSignal): Promise<() => void> {

@@ -35,8 +35,9 @@ const KEPT_MS = 60_000;
 const LASTING_MS = 5 * 60_000;
 /** Samples reach a store late, by remote write for one. After this long, a period's data no longer changes. */
 const SETTLED_MS = 5 * 60_000;
-const MAX_BYTES = 48 * 2 ** 20;
-const ENTRY_BYTES = 400;
+const MAX_BYTES = 64 * 2 ** 20;
+/** What an entry takes beside its answer. */
+const ENTRY_BYTES = 1000;
 
 /** The answers that this process holds, for all connections together. */
 export class SharedReads {

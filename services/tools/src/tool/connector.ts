@@ -79,6 +79,8 @@ export interface Connector<Settings = unknown> {
   checkAddress?(endpoint: Endpoint): void;
   /** An answer that takes longer than this shows that the server is struggling, and it is then asked less. */
   slowAfterMs?: number;
+  /** Its calls hold much in memory, so no more of them run at once than the connection allows requests. */
+  readsMuch?: boolean;
   /** Headers that follow from the settings, such as a tenant's. They go with every request. */
   headers?(settings: Settings): Record<string, string>;
   /** Credentials that the host itself holds for this address. Asked only when an operator saved it with none. */

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Subject } from '@inquest/contracts';
 import { Egress, kindsOf } from '@inquest/egress';
 import type { Connection } from '../connections/connection';
-import type { ConnectionContext, Connector, TcpServer } from '../tool/connector';
+import type { ConnectionContext, Connector, TcpServer, ToolResult } from '../tool/connector';
 import { backtestGate } from '../limits/backtest-gate';
 import { Limits } from '../limits/limits';
 import { type Reads, SharedReads } from '../limits/shared-reads';
@@ -30,13 +30,17 @@ export class Toolbox {
       return kind.proxy.offered(connection, await server.definitions(fresh), server);
     }
     return Object.entries(kind.connector.tools).map(([name, tool]) =>
-      offer(name, tool, async (args, subject, signal) =>
-        tool.run(args, {
-          ...(await this.contextOf(connection, kind.connector, signal, subject.backtest)),
-          subject,
-          reads: this.readsOf(connection, subject, signal),
-        }),
-      ),
+      offer(name, tool, (args, subject, signal) => {
+        const reads = this.readsOf(connection, subject, signal);
+        const run = async (): Promise<ToolResult> =>
+          tool.run(args, {
+            ...(await this.contextOf(connection, kind.connector, signal, subject.backtest)),
+            subject,
+            reads,
+          });
+        // A backtest goes slowly on purpose, and must not hold the turns of real diagnoses.
+        return kind.connector.readsMuch && !subject.backtest ? this.limits.takeTurn(connection, signal, run) : run();
+      }),
     );
   }
 

@@ -10,5 +10,6 @@ export const prometheus: Connector<Settings> = {
   tools: { explain_alert: explainTool, survey: surveyTool, inspect_services: closerTool, ...browsingTools },
   test: checkConnection,
   slowAfterMs: 5000,
+  readsMuch: true,
   headers: ({ tenant, tenantHeader }) => (tenant ? { [tenantHeader]: tenant } : {}),
 };

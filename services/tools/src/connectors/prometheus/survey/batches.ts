@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { entryOf, groupBy } from '@inquest/analysis';
 import type { Labels } from '@inquest/contracts';
 import { quote } from '@inquest/quoting';
@@ -102,10 +103,10 @@ function readParts(api: PrometheusApi, parts: Part[], stretch: Stretch, among?: 
 export async function readInBatches({ api }: Source, queries: Query[], grid: Grid, among?: Among): Promise<Outcome[]> {
   const names = among?.names ?? [''];
   const parts = queries.flatMap((query) => {
-    const texts = new Map<Stretch, string>();
-    const textOf = (stretch: Stretch): string =>
-      entryOf(texts, stretch, () => query.write(stretch, among ? [among.matcher([''])] : []));
-    return names.map((name): Part => ({ query, name, keyOf: (stretch) => textOf(stretch) + name }));
+    const digests = new Map<Stretch, string>();
+    const digestOf = (stretch: Stretch): string =>
+      entryOf(digests, stretch, () => hash('sha256', query.write(stretch, among ? [among.matcher([''])] : [])));
+    return names.map((name): Part => ({ query, name, keyOf: (stretch) => digestOf(stretch) + name }));
   });
   const outcomes = await readPieces(api, parts, grid, (missing, stretch) => readParts(api, missing, stretch, among));
   return queries.map((_query, index) => {

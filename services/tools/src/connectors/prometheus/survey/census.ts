@@ -60,7 +60,7 @@ export async function takeCensus(source: Source, families: Family[], grid: Grid,
   const guessed = families.filter((family) => family.guessed);
   const [counts = [], replication, levels] = await Promise.all([
     api.orGap(Promise.all(selectorsOf(source, families.map(leadOf), matchers).map(count))),
-    api.orGap(api.discover(`avg(${aggregate('count', service, selector('up', matchers))})`, grid.end)),
+    api.orGap(api.discover(`avg(${aggregate('count', service, selector('up', source.scope))})`, grid.end)),
     api.orGap(levelsAmong(source, guessed, grid, matchers)),
   ]);
   const sizes = counts.flat();

@@ -1,6 +1,6 @@
 import type { MetricSeries } from '@inquest/analysis';
 import { classicName } from '@inquest/catalogue';
-import type { Labels } from '@inquest/contracts';
+import type { Labels, Unit } from '@inquest/contracts';
 import type { RawSeries } from '../api';
 import type { Grid } from '../grid';
 import { keyOf } from '../ranges';
@@ -10,7 +10,7 @@ import type { PlannedReading } from './plan';
 import { ABOUT_A_MACHINE, matchersFor, queryOf, type Reading, type Template } from './readings';
 
 const NAMES_IN_A_GAP = 5;
-const DIGITS = 6;
+const DIGITS = 5;
 
 export const someOf = (names: string[]): string =>
   names.slice(0, NAMES_IN_A_GAP).join(', ') + (names.length > NAMES_IN_A_GAP ? ', …' : '');
@@ -40,10 +40,13 @@ function tidied({ job, instance, ...labels }: Labels, metric: string): Labels {
   return { ...labels, ...(job && !labels.service && { job }), ...(instance && !labels.pod && { instance }) };
 }
 
-/** The last digits of a rate are noise, and would be most of what a diagnosis stores. Whole numbers, such as dates, stay. */
-function shortened(value: number): number {
-  if (Number.isInteger(value)) return value;
-  return Math.abs(value) >= 10 ** DIGITS ? Math.round(value) : Number(value.toPrecision(DIGITS));
+/** The last digits of a measurement are noise, and would be most of what a diagnosis stores. A date or an id keeps them. */
+function shortened(values: number[], unit: Unit | undefined): number[] {
+  const mayBeExact = !unit || unit === 'none' || unit === 'count';
+  return values.map((value) => {
+    const isKept = Math.abs(value) < 10 ** DIGITS ? Number.isInteger(value) : mayBeExact;
+    return isKept ? value : Number(value.toPrecision(DIGITS));
+  });
 }
 
 function seriesOf(source: Source, reading: Reading, raw: RawSeries, grid: Grid): MetricSeries {
@@ -51,7 +54,7 @@ function seriesOf(source: Source, reading: Reading, raw: RawSeries, grid: Grid):
   const series = source.seriesOf(raw, classicName(reading.name), query, grid, reading.unit);
   return {
     ...series,
-    values: series.values.map(shortened),
+    values: shortened(series.values, reading.unit),
     ...(reading.describe?.(raw.labels) ?? { labels: tidied(series.labels, reading.name) }),
   };
 }

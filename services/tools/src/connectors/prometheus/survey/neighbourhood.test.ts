@@ -19,7 +19,12 @@ function estate(recording) {
     ledger: { namespace: 'money' },
     blog: { namespace: 'content' },
     feed: { namespace: 'content' },
-    ...Object.fromEntries(Array.from({ length: 60 }, (_, nth) => [`other${nth}`, { namespace: 'rest' }])),
+    ...Object.fromEntries(
+      Array.from({ length: 60 }, (_, nth) => [
+        `other${nth}`,
+        { namespace: `rest${nth % 12}`, calls: { other0: 'other0' } },
+      ]),
+    ),
   };
   for (const [name, { calls = {}, slow, prefix = '', namespace = 'sales', instance }] of Object.entries(services)) {
     const pod = { namespace, pod: `${name}-7c9d6b5f4d-b2x7q` };
@@ -34,7 +39,7 @@ function estate(recording) {
     for (const [callee, server_address] of Object.entries(calls)) {
       timer('http_client_request_duration_seconds', { ...own, server_address }, services[callee].slow);
     }
-    if (namespace === 'rest') continue;
+    if (namespace.startsWith('rest')) continue;
     const container = { ...pod, job: 'kubelet', container: 'app', node: `node-${name}` };
     recording.counter('container_cpu_cfs_periods_total', container, 10);
     recording.counter('container_cpu_cfs_throttled_periods_total', container, after(0.1, name === 'prices' ? 8 : 0.1));
@@ -43,6 +48,12 @@ function estate(recording) {
     }
   }
   for (const metric of ['up', 'pg_up']) recording.gauge(metric, { job: 'db', instance: 'db:9187' }, 1);
+  for (const namespace of ['sales', 'databases', 'rest1', 'rest2']) {
+    for (const metric of ['up', 'redis_up'])
+      recording.gauge(metric, { namespace, job: namespace, instance: `${namespace}:9121` }, 1);
+  }
+  const cache = { namespace: 'sales', service: 'cart', db_system: 'redis', server_address: 'cache.rest2.svc:6379' };
+  recording.counter('db_client_operation_duration_seconds_count', cache, 5);
 }
 
 let server;
@@ -73,12 +84,19 @@ const servicesIn = ({ metrics }) => {
 it('reads what the alert stands on and its callers, says so, and finds the cause two calls below', async () => {
   const telemetry = await call('survey', 'shop');
   expect(servicesIn(telemetry)).toEqual(['cart', 'edge', 'prices', 'search', 'shop']);
-  expect(telemetry.gaps.map(({ en }) => en)).toEqual([expect.stringContaining('read the 5 that are connected')]);
+  expect(telemetry.gaps.map(({ en }) => en)).toContainEqual(expect.stringContaining('read the 5 that are connected'));
   const ofStore = telemetry.metrics.filter(({ labels }) => labels.job === 'db');
   expect(ofStore.map(({ name }) => name).sort()).toEqual(['pg_up', 'up']);
   const question = { alert: null, relatedAlerts: [], service: 'shop', query: null, until: null };
   const { verdict, suspects } = analyze({ ...question, noticedAt: (NOW - 240) * 1000, telemetry: [telemetry] });
   expect([verdict, suspects[0].name, suspects[0].cause]).toEqual(['root_cause', 'prices', 'cadvisor.throttled']);
+});
+
+it('leaves out the stores of other teams, unless they are called', async () => {
+  const { metrics, gaps } = await call('survey', 'shop');
+  const caches = metrics.filter(({ technology, signal }) => technology === 'redis' && signal === 'up');
+  expect(caches.map(({ labels }) => labels.namespace).sort()).toEqual(['databases', 'rest2', 'sales']);
+  expect(gaps[0].en).toContain("other teams' namespaces");
 });
 
 it('reads the namespace of a service that is not seen calling, and follows declared edges', async () => {

@@ -4,10 +4,18 @@ import type { Subject } from '@inquest/contracts';
 import { EgressError } from '@inquest/egress';
 import type { Source } from '../source';
 import { findKnownNames, findNames, type Names } from './inventory';
-import { around, beneath, MAX_NEIGHBOURS, withDeclared } from './neighbours';
+import { around, beneath, MAX_NEIGHBOURS, namespacesOf, namespacesWithStoresFor, withDeclared } from './neighbours';
 import type { PartialSurveys } from './partial-surveys';
 import { readServiceMap, type ServiceMap } from './service-map';
-import { alertingService, serviceIn, waysToMention, waysToName, waysToNameMachines, waysToNameTargets } from './ways';
+import {
+  alertingService,
+  serviceIn,
+  waysToMention,
+  waysToName,
+  waysToNameMachines,
+  waysToNameTargets,
+  wayToNameNamespaces,
+} from './ways';
 
 /** The part of a large system that can bear on an alert. */
 export interface Neighbourhood {
@@ -21,6 +29,7 @@ const LAST_RANK = 3;
 
 const isOfServices = ({ entity }: Technology): boolean => entity.kind === 'service';
 const isProxy = ({ entity }: Technology): boolean => entity.layer === 'proxy';
+const isStore = ({ entity }: Technology): boolean => ['pooler', 'cache', 'queue', 'store'].includes(entity.layer);
 const isHost = ({ entity }: Technology): boolean => entity.layer === 'host';
 
 /** An alert may also bear the name of a store's exporter, a probe or a worker, whose causes no call leads to. */
@@ -103,8 +112,8 @@ async function readExporters(surveys: PartialSurveys, metrics: MetricSeries[]): 
 }
 
 /**
- * Reads the services of a neighbourhood, and what any of them may use without saying so: every store, queue, proxy and
- * probe. Resolves to the names of those.
+ * Reads the services of a neighbourhood, and what any of them may use without saying so: stores, queues, proxies and
+ * probes. Resolves to the names of those.
  */
 export async function readNeighbourhood(surveys: PartialSurveys, { map, services }: Neighbourhood): Promise<Names> {
   const { source } = surveys;
@@ -113,9 +122,21 @@ export async function readNeighbourhood(surveys: PartialSurveys, { map, services
     findKnownNames(source, (technology) => !isOfServices(technology) && !isHost(technology)),
   ]);
   const technologies = common.technologies.filter(({ id }) => !nearby.some((one) => isProxy(one) && one.id === id));
-  const metrics = await surveys.read({ ...common, technologies }, 'wide');
+  const withStores = namespacesWithStoresFor(map, services);
+  const among = withStores && wayToNameNamespaces(source, withStores);
+  const stores = among ? technologies.filter(isStore) : [];
+  const metrics = [
+    ...(await surveys.read({ ...common, technologies: stores }, 'wide', among)),
+    ...(await surveys.read({ ...common, technologies: technologies.filter((one) => !stores.includes(one)) }, 'wide')),
+  ];
+  if (stores.length) {
+    source.api.addGap({
+      en: "The stores and queues in other teams' namespaces were not read.",
+      zh: '未读取其他团队命名空间中的存储和队列。',
+    });
+  }
   const exported = metrics.filter(({ technology = '' }) => technologyById(technology)?.entity.exporter);
-  const namespaces = new Set(services.flatMap((service) => [...(map.namespaces.get(service) ?? [])]));
+  const namespaces = namespacesOf(map, services);
   const isNear = ({ labels }: MetricSeries): number => Number(namespaces.has(labels.namespace ?? ''));
   await readExporters(surveys, exported);
   await readMachines(

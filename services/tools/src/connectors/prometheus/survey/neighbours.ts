@@ -7,6 +7,9 @@ export const MAX_NEIGHBOURS = 100;
 /** Callers only testify, and a few of them are enough for that. */
 const MAX_CALLERS = 10;
 
+/** With no more other teams than this, all their stores are read too, in case one is used without a sign. */
+const FEW_TEAMS = 10;
+
 /** An alias leads both ways, since either of its names may be the one that has metrics. */
 export function withDeclared(map: ServiceMap, declarations: Declaration[]): ServiceMap {
   const callees = new Map([...map.callees].map(([caller, called]) => [caller, new Set(called)]));
@@ -37,4 +40,20 @@ export function around(map: ServiceMap, services: string[]): string[] {
   const callers = [...map.callees].filter(([, called]) => services.some((service) => called.has(service)));
   const some = callers.map(([caller]) => caller).sort();
   return [...new Set([...beneath(map, services), ...some.slice(0, MAX_CALLERS)])].sort();
+}
+
+export const namespacesOf = ({ namespaces, addressedIn }: ServiceMap, services: Iterable<string>): Set<string> =>
+  new Set(
+    [...services].flatMap((service) => [...(namespaces.get(service) ?? []), ...(addressedIn.get(service) ?? [])]),
+  );
+
+/**
+ * The namespaces whose stores some services may use: all but those that hold another team's application. Undefined where
+ * there are too few of those to matter.
+ */
+export function namespacesWithStoresFor(map: ServiceMap, services: string[]): string[] | undefined {
+  const near = namespacesOf(map, services);
+  const others = new Set([...namespacesOf(map, map.calling)].filter((namespace) => namespace && !near.has(namespace)));
+  if (others.size <= FEW_TEAMS) return undefined;
+  return [...namespacesOf(map, map.namespaces.keys()).add('')].filter((namespace) => !others.has(namespace)).sort();
 }

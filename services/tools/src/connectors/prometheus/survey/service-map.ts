@@ -15,6 +15,8 @@ export interface ServiceMap {
   callees: Map<string, Set<string>>;
   /** Those that are seen to call another of the services, and not only a store. */
   calling: Set<string>;
+  /** The namespaces that the addresses of a callee name. A store's exporter seldom has the store's own name. */
+  addressedIn: Map<string, Set<string>>;
 }
 
 /** A server with no more services than this is read whole. */
@@ -30,7 +32,7 @@ const STORE_LABELS = CALLS.flatMap(({ calls }) => (calls?.store && calls.to.leng
 const SERVICE_GRAPH = /service_?graph_request_total$/;
 const NOT_A_COUNT = /_(bucket|sum|max|created)$|size|bytes/;
 /** A short name, or one in a cluster's own DNS. Anything else may be a third party's. */
-const IN_CLUSTER = /^([a-z][\w-]*)(\.[\w-]+\.svc\b.*)?$/i;
+const IN_CLUSTER = /^([a-z][\w-]*)(?:\.([\w-]+)\.svc\b.*)?$/i;
 
 const lately = (metrics: string[], matchers: string[]): string =>
   `last_over_time(${selector(metrics, matchers)}[${LOOK_BACK}])`;
@@ -67,7 +69,7 @@ async function drawMap(source: Source, time: number): Promise<ServiceMap | null>
     const { namespace = '', instance = '' } = source.conventions.translate(labels);
     return name ? [{ name, namespace, host: hostOf(instance) }] : [];
   });
-  const map: ServiceMap = { namespaces: new Map(), callees: new Map(), calling: new Set() };
+  const map: ServiceMap = { namespaces: new Map(), callees: new Map(), calling: new Set(), addressedIn: new Map() };
   for (const { name, namespace } of targets) entryOf(map.namespaces, name, () => new Set()).add(namespace);
   if (map.namespaces.size <= FEW_SERVICES || source.api.isStrict) return null;
 
@@ -84,6 +86,9 @@ async function drawMap(source: Source, time: number): Promise<ServiceMap | null>
     const callees = entryOf(map.callees, caller, () => new Set());
     const called = peers.flatMap(namesOf).filter((callee) => callee !== caller);
     for (const callee of called) callees.add(callee);
+    for (const [, name = '', namespace] of peers.map((peer) => IN_CLUSTER.exec(hostOf(peer)) ?? [])) {
+      if (namespace) entryOf(map.addressedIn, name, () => new Set()).add(namespace);
+    }
     const isStore = storeLabels.some((label) => labels[label]);
     if (!isStore && called.some((callee) => map.namespaces.has(callee))) map.calling.add(caller);
   }

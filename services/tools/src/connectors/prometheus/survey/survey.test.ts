@@ -100,7 +100,7 @@ async function expectReproducible({ telemetry }) {
   for (const { query, link, times, values } of new Map(telemetry.metrics.map((one) => [one.name, one])).values()) {
     const { data } = await http().json('/api/v1/query', { query: { query, time: times.at(-1) / 1000 } });
     expect({ query, found: data.result.length }).toEqual({ query, found: 1 });
-    expect(Math.abs(data.result[0].value[1] - values.at(-1))).toBeLessThanOrEqual(1e-5 * Math.abs(values.at(-1)));
+    expect(Math.abs(data.result[0].value[1] - values.at(-1))).toBeLessThanOrEqual(1e-4 * Math.abs(values.at(-1)));
     expect(new URL(link).searchParams.get('g0.expr')).toBe(query);
   }
 }

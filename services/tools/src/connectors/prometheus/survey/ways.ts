@@ -72,6 +72,13 @@ export function waysToNameMachines({ conventions }: Source, machines: string[]):
   return waysOf([...conventions.namesOf('node').map(plainly), ...byAddress], machines);
 }
 
+/** An empty name takes in the series that have no namespace. */
+export function wayToNameNamespaces({ conventions }: Source, namespaces: string[]): Way | undefined {
+  const labels = conventions.namesOf('namespace');
+  const label = labels.includes('namespace') ? 'namespace' : labels[0];
+  return label ? waysOf([{ ...plainly(label), nameIn: (all) => all[label] ?? '' }], namespaces)[0] : undefined;
+}
+
 export const waysToNameTargets = ({ conventions }: Source, instances: string[]): Way[] =>
   waysOf(conventions.present(['instance']).map(plainly), instances);
 
