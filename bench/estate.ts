@@ -3,6 +3,7 @@
 // A product has 19 services and about 49,000 series. With a folder, the samples are written once and kept there.
 import { parseArgs } from 'node:util';
 import { startInquest, type TestInquest } from '@inquest/testing';
+import { timeFeatures } from './estate/features';
 import { type Asked, send } from './estate/front';
 import { layOut, type Page, pagesOf } from './estate/layout';
 import { serveEstate } from './estate/prometheus';
@@ -134,6 +135,7 @@ async function main(): Promise<void> {
     if (Number(values.runs)) await oneAtATime(inquest, prometheus.url, pages, Number(values.runs));
     for (const size of values.storms.split(',').map(Number))
       if (size) await storm(inquest, prometheus.url, pages, size);
+    await timeFeatures(inquest, prometheus.url, pages);
   } finally {
     await Promise.all([inquest.stop(), prometheus.stop()]);
   }

@@ -27,7 +27,7 @@ export const isRight = ({ verdict, suspects }: Diagnostic, { culprit }: Page): b
 export class Trial {
   private constructor(
     private readonly inquest: TestInquest,
-    private readonly client: InquestClient,
+    readonly client: InquestClient,
     private readonly key: string,
     readonly front: Front,
   ) {}
@@ -43,15 +43,22 @@ export class Trial {
   async page(page: Page): Promise<Diagnostic> {
     const newest = async (): Promise<string | undefined> => (await this.client.listDiagnostics({})).items[0]?.id;
     const earlier = await newest();
-    const { context, ...alert } = this.alertOf(page, 0);
+    await this.push([page]);
+    const id = await eventually(async () => newest().then((found) => (found === earlier ? undefined : found)));
+    return this.wait(id);
+  }
+
+  async push(pages: Page[]): Promise<void> {
+    const alerts = pages.map((page) => {
+      const { context, ...alert } = this.alertOf(page, 0);
+      return { status: 'firing', ...alert, ...context };
+    });
     const reply = await fetch(`${this.inquest.url}/v1/ingest/alertmanager`, {
       method: 'POST',
       headers: { authorization: `Bearer ${this.key}`, 'content-type': 'application/json' },
-      body: JSON.stringify({ version: '4', status: 'firing', alerts: [{ status: 'firing', ...alert, ...context }] }),
+      body: JSON.stringify({ version: '4', status: 'firing', alerts }),
     });
     if (!reply.ok) throw new Error(`The webhook was refused: ${await reply.text()}`);
-    const id = await eventually(async () => newest().then((found) => (found === earlier ? undefined : found)));
-    return this.wait(id);
   }
 
   /** Through the API, where no grouping joins two alerts into one incident. */

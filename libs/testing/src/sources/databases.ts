@@ -27,9 +27,9 @@ async function serve(folder: string, options: Omit<ServerOptions, 'logFile'>): P
 }
 
 /** It offers TLS with the certificate `ca`, and asks everyone but `postgres` for a password. */
-export async function startTestPostgres(): Promise<
-  TestDatabase<Client> & { ca: string; openAs(application: string): Promise<Client> }
-> {
+export async function startTestPostgres(
+  maxConnections = MAX_CONNECTIONS,
+): Promise<TestDatabase<Client> & { ca: string; openAs(application: string): Promise<Client> }> {
   const command = await requireProgram(programs.postgres);
   const [port, user, { cert, key }] = await Promise.all([freePort(), unprivilegedUser(), makeCertificate('postgres')]);
   const folder = newFolder();
@@ -44,7 +44,7 @@ export async function startTestPostgres(): Promise<
   const settings = [
     `listen_addresses=${host}`,
     `port=${port}`,
-    `max_connections=${MAX_CONNECTIONS}`,
+    `max_connections=${maxConnections}`,
     'unix_socket_directories=',
     'fsync=off',
     'ssl=on',
