@@ -13,7 +13,7 @@ import { neighbourhoodOf, placeOf, type Node } from './model';
 import { useText } from './text';
 import { useSystem } from './use-system';
 
-const MOST_DRAWN = 14;
+const MOST_DRAWN = 13;
 const MOST_ALIASES = 6;
 
 function Neighbourhood({ node, moreAssumed }: { node: Node; moreAssumed: number }): ReactNode {
