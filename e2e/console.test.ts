@@ -179,6 +179,8 @@ describe("a newcomer's first diagnosis", () => {
     const id = await idInAddress();
     expect(await inquest.client.getCase({ id })).toMatchObject({ awaitingConfirmation: true });
     await button('Correct it', region('Verdict')).click();
+    await button('Cancel', region('Verdict')).click();
+    await page.keyboard.press('Enter');
     await page.getByLabel('The real cause').fill('An expired card-network token');
     await page.getByRole('combobox', { name: 'What was at fault' }).fill('storefront');
     await page.getByRole('option').first().click();

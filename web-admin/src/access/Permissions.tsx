@@ -12,7 +12,7 @@ const ALL = Object.keys(PERMISSION_TEXT) as Permission[];
 export function PermissionPicker(props: Omit<CheckboxGroupProps, 'children'>): ReactNode {
   const [t, language, can] = [useText(), useLanguage(), useCan()];
   return (
-    <Checkbox.Group label={t.permissions} {...props}>
+    <Checkbox.Group label={t.permissions} inputWrapperOrder={['label', 'error', 'input']} {...props}>
       <SimpleGrid cols={{ base: 1, xs: 2 }} spacing={8} my={6}>
         {ALL.filter(can).map((permission) => (
           <Checkbox

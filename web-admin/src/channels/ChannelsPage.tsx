@@ -4,18 +4,19 @@ import { notifications } from '@mantine/notifications';
 import { IconMessages } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { useAction, useApi, usePaged } from '../api';
-import { Empty, Page, PagedTable, RowActions, RowButton, useCommonText, type Column } from '../ui';
+import { Empty, Page, PagedTable, RowActions, RowButton, useCommonText, useServerText, type Column } from '../ui';
 import { ChannelDialog } from './ChannelDialog';
 import { useText } from './text';
 
 function Health({ channel: { enabled, socket, error } }: { channel: Channel }): ReactNode {
   const t = useText();
+  const say = useServerText();
   if (!enabled) return <Badge color="gray">{t.off}</Badge>;
   const problem = error ?? (socket?.error && `${t.deaf} ${socket.error}`);
   if (problem)
     return (
       <Text size="sm" c="red" style={{ overflowWrap: 'anywhere' }}>
-        {problem}
+        {say(problem)}
       </Text>
     );
   if (!socket) return <Badge color="teal">{t.on}</Badge>;

@@ -4,7 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useAction, useApi } from '../api';
 import { defineText } from '../i18n';
-import { Empty, ErrorAlert, Loaded, Section, useCommonText } from '../ui';
+import { Empty, ErrorAlert, Loaded, Section, useCommonText, useUnsaved } from '../ui';
 import { usePlace } from './place';
 
 const useText = defineText({
@@ -31,7 +31,9 @@ function Choices({ id, items }: { id: string } & Output<'listDataSources'>): Rea
   const common = useCommonText();
   const { base } = usePlace();
   const [ticked, setTicked] = useState(items.filter(({ connectionId }) => connectionId).map(({ uid }) => uid));
-  const save = useAction('chooseDataSources', { inline: true, done: common.saved });
+  const [saved, setSaved] = useState(ticked);
+  const save = useAction('chooseDataSources', { inline: true, done: common.saved, onSuccess: () => setSaved(ticked) });
+  useUnsaved(ticked !== saved);
   if (items.length === 0) return <Empty title={t.none} />;
   return (
     <Checkbox.Group value={ticked} onChange={setTicked} aria-label={t.title}>

@@ -2,7 +2,7 @@ import type { Connection, ConnectionTool } from '@inquest/contracts';
 import { Alert, Anchor, Badge, Button, Checkbox, Group, NativeSelect, Stack, Text, Textarea } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { useAction, useApi, useCan } from '../api';
-import { CodeBlock, Empty, ErrorAlert, Loaded, Section, useCommonText } from '../ui';
+import { CodeBlock, Empty, ErrorAlert, Loaded, Section, useCommonText, useUnsaved } from '../ui';
 import { useText } from './text';
 import { parseObject } from './values';
 
@@ -102,7 +102,13 @@ function ToolList({ id, tools, reviewable }: { id: string; tools: ConnectionTool
   const [t, common] = [useText(), useCommonText()];
   // By digest, so that a choice never carries over to a definition that its maker did not see.
   const [choices, setChoices] = useState<Record<string, Choice>>({});
-  const save = useAction('reviewConnectionTools', { inline: true, done: common.saved });
+  const [saved, setSaved] = useState(choices);
+  const save = useAction('reviewConnectionTools', {
+    inline: true,
+    done: common.saved,
+    onSuccess: () => setSaved(choices),
+  });
+  useUnsaved(choices !== saved);
   const choiceOf = (tool: ConnectionTool): Choice => choices[tool.digest] ?? suggested(tool);
   const unreviewed = tools.filter(({ review }) => review !== 'reviewed').length;
   const submit = (): void =>

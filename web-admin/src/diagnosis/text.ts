@@ -94,7 +94,7 @@ export const useText = defineText({
   },
   zh: {
     scan: '用于确定故障时间',
-    beforeCorrection: '以下的服务图、发现和报告均生成于更正之前。',
+    beforeCorrection: '以下的服务拓扑、发现和报告均生成于更正之前。',
     started: '开始于',
     verdictIn: (duration) => `${duration} 得出结论`,
     private: '仅自己可见',

@@ -19,7 +19,7 @@ export function ExperienceInput({ value, onChange, error, ...props }: Experience
       placeholder={t.example}
       description={`${length}/${MAX_EXPERIENCE_LENGTH}`}
       descriptionProps={{ ta: 'right', c: over ? 'red' : undefined }}
-      inputWrapperOrder={['label', 'input', 'description']}
+      inputWrapperOrder={['label', 'input', 'description', 'error']}
       error={over ? t.tooLong(MAX_EXPERIENCE_LENGTH) : error}
       value={value}
       onChange={({ currentTarget }) => onChange(currentTarget.value)}

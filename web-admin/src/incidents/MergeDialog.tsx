@@ -1,6 +1,6 @@
 import type { Incident } from '@inquest/contracts';
 import { Checkbox, Stack, Text } from '@mantine/core';
-import { useForm } from '@mantine/form';
+import { isNotEmpty, useForm } from '@mantine/form';
 import { useState, type ReactNode } from 'react';
 import { useAction, usePaged } from '../api';
 import { Dialog, Form, Loaded, SearchInput, useTimeFormat } from '../ui';
@@ -10,7 +10,7 @@ export function MergeDialog({ id, onClose }: { id: string; onClose: () => void }
   const [t, format] = [useText(), useTimeFormat()];
   const [search, setSearch] = useState('');
   const { query } = usePaged('listIncidents', search ? { search } : { status: 'active' });
-  const form = useForm({ initialValues: { ticked: [] as Incident[] } });
+  const form = useForm({ initialValues: { ticked: [] as Incident[] }, validate: { ticked: isNotEmpty(t.tickOne) } });
   const { ticked } = form.values;
   const incidentIds = ticked.map((incident) => incident.id);
   const merge = useAction('mergeIncidents', { inline: true, onSuccess: onClose });
@@ -39,7 +39,12 @@ export function MergeDialog({ id, onClose }: { id: string; onClose: () => void }
               );
             if (others.length === 0) return <Text size="sm">{t.nothingToMerge}</Text>;
             return (
-              <Checkbox.Group aria-label={t.title} value={incidentIds} onChange={tick}>
+              <Checkbox.Group
+                aria-label={t.title}
+                {...form.getInputProps('ticked')}
+                value={incidentIds}
+                onChange={tick}
+              >
                 <Stack gap="xs">
                   {others.map(({ id, title, service, startedAt }) => (
                     <Checkbox

@@ -7,7 +7,7 @@ import { useText } from './text';
 const STATUS_COLOURS = { pending: 'blue', indexed: 'green', failed: 'red' };
 const STATE_COLOURS = {
   confirmed: 'green',
-  corrected: 'teal',
+  corrected: 'violet',
   unconfirmed: 'gray',
   inconclusive: 'yellow',
   disputed: 'red',

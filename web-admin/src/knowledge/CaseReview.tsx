@@ -26,10 +26,16 @@ function Questions({ task, past, partial }: { task: Diagnostic; past: KnowledgeC
   const t = useCaseText();
   const ask = useConfirm();
   const [asking, setAsking] = useState<'cause' | 'fix' | null>(null);
+  // The button that opened a form gets the focus back.
+  const [asked, setAsked] = useState<typeof asking>(null);
+  const close = (): void => {
+    setAsked(asking);
+    setAsking(null);
+  };
   const confirm = useAction('reviewCase');
   const withdraw = useAction('reviewCase');
-  if (asking === 'cause') return <CorrectionForm task={task} onClose={() => setAsking(null)} />;
-  if (asking === 'fix') return <FixForm task={task} onClose={() => setAsking(null)} />;
+  if (asking === 'cause') return <CorrectionForm task={task} onClose={close} />;
+  if (asking === 'fix') return <FixForm task={task} onClose={close} />;
   const { id, correction } = task;
   const named = task.verdict === 'root_cause';
   const confirmable = named && !correction && !past.disputed && (partial || past.state !== 'confirmed');
@@ -47,10 +53,22 @@ function Questions({ task, past, partial }: { task: Diagnostic; past: KnowledgeC
           {t.confirm}
         </Button>
       )}
-      <Button size="xs" variant="default" leftSection={<IconPencil size={14} />} onClick={() => setAsking('cause')}>
+      <Button
+        size="xs"
+        variant="default"
+        leftSection={<IconPencil size={14} />}
+        autoFocus={asked === 'cause'}
+        onClick={() => setAsking('cause')}
+      >
         {correction ? t.edit : named ? t.correct : t.sayCause}
       </Button>
-      <Button size="xs" variant="default" leftSection={<IconTool size={14} />} onClick={() => setAsking('fix')}>
+      <Button
+        size="xs"
+        variant="default"
+        leftSection={<IconTool size={14} />}
+        autoFocus={asked === 'fix'}
+        onClick={() => setAsking('fix')}
+      >
         {t.fix}
       </Button>
       {correction && (
@@ -85,7 +103,7 @@ export function QuickReview({ task }: { task: Diagnostic }): ReactNode {
   const correctedElsewhere = !task.correction && past.correctedOn !== task.id && past.correctedOn;
   const fix = task.fix ?? past.fix;
   return (
-    <Stack gap="xs" flex={1} miw={0} role="group" aria-label={t.review}>
+    <Stack gap="xs" flex="1 1 260px" miw={0} role="group" aria-label={t.review}>
       {(judged || correctedElsewhere || fix) && (
         <Group gap="4px 20px" aria-live="polite">
           {judged && <CaseBadge {...past} />}

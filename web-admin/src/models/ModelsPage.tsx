@@ -4,12 +4,13 @@ import { Alert, Badge, Button, Text } from '@mantine/core';
 import { IconSparkles } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { useAction, usePaged } from '../api';
-import { Empty, Page, PagedTable, RowActions, RowButton, useCommonText, type Column } from '../ui';
+import { Empty, Page, PagedTable, RowActions, RowButton, useCommonText, useServerText, type Column } from '../ui';
 import { ModelDialog } from './ModelDialog';
 import { useText } from './text';
 
 export default function ModelsPage(): ReactNode {
   const [t, common] = [useText(), useCommonText()];
+  const say = useServerText();
   const [models, remove, test] = [usePaged('listModels', {}), useAction('deleteModel'), useAction('testModel')];
   const [editing, setEditing] = useState<{ model?: Model } | null>(null);
 
@@ -69,7 +70,9 @@ export default function ModelsPage(): ReactNode {
     <Page title={t.models} description={t.hint} actions={<Button onClick={() => setEditing({})}>{t.add}</Button>}>
       {test.data && tested && (
         <Alert color={test.data.ok ? 'green' : 'red'} p="sm">
-          {test.data.error ?? t.works(tested.name, formatValue(test.data.durationMs, 'milliseconds'))}{' '}
+          {test.data.error
+            ? say(test.data.error)
+            : t.works(tested.name, formatValue(test.data.durationMs, 'milliseconds'))}{' '}
           {test.data.toolCalling === false && t.noTools}
         </Alert>
       )}

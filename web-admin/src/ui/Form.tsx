@@ -4,7 +4,7 @@ import { useRef, useState, type ReactNode } from 'react';
 import { ErrorAlert } from './States';
 import { useCommonText } from './text';
 import { useUnsaved } from './unsaved';
-import { useFieldErrors } from './use-field-errors';
+import { goToInput, useFieldErrors } from './use-field-errors';
 
 export interface FormProps<Values> {
   form: UseFormReturnType<Values>;
@@ -36,7 +36,7 @@ export function Form<Values>(props: FormProps<Values>): ReactNode {
       setSent(JSON.stringify(form.getValues()));
       onSubmit(values as Values);
     },
-    (errors) => element.current?.querySelector<HTMLElement>(`[data-path="${Object.keys(errors)[0]}"]`)?.focus(),
+    (errors) => goToInput(element.current, Object.keys(errors)[0]),
   );
   return (
     <form ref={element} onSubmit={submit}>

@@ -32,6 +32,7 @@ interface Viewer {
 const SERIES_COLOURS = ['teal', 'blue', 'orange', 'violet', 'red', 'gray'];
 const DAY_MS = 86_400_000;
 const BINARY_STEPS = Array.from({ length: 56 }, (_, power) => 2 ** power);
+const WHOLE_STEPS = Array.from({ length: 12 }, (_, power) => [1, 2, 5].map((step) => step * 10 ** power)).flat();
 
 const variable = (name: string): string => getComputedStyle(document.documentElement).getPropertyValue(name);
 const tone = (name: string): string => variable(`--mantine-color-${name}-text`);
@@ -66,7 +67,8 @@ export function chartOptions(
     axes: [
       {
         ...axis,
-        size: 22,
+        size: 24,
+        gap: 7,
         space: 72,
         ...(spec.daily && { incrs: [1, 2, 3, 7, 14, 30].map((days) => days * DAY_MS) }),
         grid: { show: false },
@@ -78,6 +80,7 @@ export function chartOptions(
         space: 21,
         grid: { stroke: variable('--line'), width: 1 },
         ...(spec.unit.startsWith('bytes') && { incrs: BINARY_STEPS }),
+        ...(spec.daily && spec.unit === 'count' && { incrs: WHOLE_STEPS }),
         values: (_, ticks) => ticks.map((tick) => (tick === 0 ? '0' : formatValue(tick, spec.unit))),
       },
     ],

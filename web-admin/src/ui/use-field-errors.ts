@@ -3,6 +3,14 @@ import { useEffectEvent, useLayoutEffect, useState, type RefObject } from 'react
 import { complaintsOf, inputFor } from './complaints';
 import { useServerText } from './error-text';
 
+/** Brings an input that has an error into view. A group of checkboxes takes the focus on its first. */
+export function goToInput(form: HTMLFormElement | null, path = ''): void {
+  const input = form?.querySelector<HTMLElement>(`[data-path="${CSS.escape(path)}"]`);
+  (input?.querySelector('input') ?? input)?.focus();
+  // The error is drawn below the input a moment later.
+  requestAnimationFrame(() => input?.closest('.mantine-InputWrapper-root')?.scrollIntoView({ block: 'nearest' }));
+}
+
 /** Puts the server's complaints beside their fields. It gives the error back unless all of them found one. */
 export function useFieldErrors<Values>(
   form: UseFormReturnType<Values>,
@@ -21,7 +29,7 @@ export function useFieldErrors<Values>(
     });
     if (!errors[0]) return;
     form.setErrors(Object.fromEntries(errors.toReversed()));
-    inputs[paths.indexOf(errors[0][0])]?.focus();
+    goToInput(element.current, errors[0][0]);
     if (errors.length === complaints.length) setPlaced(error);
   });
   useLayoutEffect(() => place(), [error]);

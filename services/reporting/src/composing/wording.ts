@@ -68,7 +68,8 @@ const en = {
   suggested: 'Suggested by the model:',
   shortfall: {
     failed: (message: string) => `The model's part is missing or incomplete. ${message}`,
-    budget: () => "This month's model budget is spent, so the work went on without the model.",
+    budget: () =>
+      "This month's model budget is spent, or has less left than a call sets aside, so the work went on without the model.",
     nonsense: () => "The model's answer held nothing that could be checked, so it was left out.",
     limit: (what: string) => `The model reached its limit on ${what}, so its part may be incomplete.`,
   },
@@ -165,7 +166,7 @@ const zh: typeof en = {
   suggested: '模型的建议：',
   shortfall: {
     failed: (message) => `模型的部分缺失或不完整。${message}`,
-    budget: () => '本月的模型预算已用完，因此在没有模型的情况下继续。',
+    budget: () => '本月的模型预算已用完，或余量不足以为一次调用预留，因此在没有模型的情况下继续。',
     nonsense: () => '模型的回答中没有可核验的内容，已略去。',
     limit: (what) => `模型达到了限额（${what}），它的部分可能不完整。`,
   },
