@@ -98,7 +98,7 @@ it('lets a member import servers of their own, on a phone and in Chinese, and ke
   await page.getByRole('button', { name: '导入 mcpServers' }).click();
   await page.getByRole('textbox').fill(JSON.stringify({ mcpServers: { mine: { url: server.url } } }));
   await page.getByRole('button', { name: '保存' }).click();
-  await page.getByText('not a public address').waitFor();
+  await page.getByText('不是公网地址').waitFor();
 
   await inquest.client.addAllowedRange({ cidr: '127.0.0.1/32' });
   await page.getByRole('button', { name: '保存' }).click();

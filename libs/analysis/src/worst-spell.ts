@@ -20,10 +20,17 @@ const BEGINNING = 15 * MINUTE;
 /** Trouble has let up when it has fallen to this share of its height. */
 const LULL = 1 / 3;
 
+/** Where only the beginning is known, just the first samples are sure to be of this trouble and not of a later one. */
+const firstSamples = (from: number, onset: number): Omit<Spell, 'ongoing'> => ({
+  from,
+  onset,
+  to: onset + Math.min(BEGINNING, Math.max(MINUTE, 3 * (onset - from))),
+});
+
 /** An anomaly runs on across lulls, and so may take in later faults. A spell ends at the first. */
 function spellOf({ lastNormal, onset, course }: Anomaly): Spell {
+  if (!course) return { ...firstSamples(lastNormal, onset), ongoing: true };
   const spell = { from: lastNormal, onset, to: onset + BEGINNING, ongoing: true };
-  if (!course) return spell;
   const { times, values } = course;
   const start = times.findIndex((time) => time >= onset);
   const normal = values[start - 1] ?? 0;
@@ -56,5 +63,5 @@ export function findWorstSpell(input: AnyInput): Spell | null {
   const since = judgements[0]?.cause.since;
   if (!since || since <= window.from || since >= window.to) return null;
   const step = stepOf(signals[0]?.times ?? []);
-  return { from: since - step, onset: since, to: since + BEGINNING, ongoing: false };
+  return { ...firstSamples(since - step, since), ongoing: false };
 }

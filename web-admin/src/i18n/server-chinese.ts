@@ -155,10 +155,10 @@ export const SERVER_CHINESE: [english: RegExp, chinese: string][] = [
   ],
   [/^must be an address, or a range such as (.+)$/, '必须是地址，或 $1 这样的地址段'],
   [
-    /^(?:\S+ )?(\S+) is a link-local or cloud metadata address, which Inquest never calls$/,
+    /^(.+) is a link-local or cloud metadata address, which Inquest never calls$/,
     '$1 是链路本地或云元数据地址，Inquest 不会访问',
   ],
-  [/^(?:\S+ )?(\S+) is not a public address$/, '$1 不是公网地址'],
+  [/^(.+) is not a public address$/, '$1 不是公网地址'],
   [/^Ask the operator to allow its range, or to save this for you$/, '请让实例管理员允许该地址段，或代你保存'],
   [/^must be cli_ and then 16 hexadecimal digits$/, '必须是 cli_ 加 16 位十六进制数字'],
   [/^must be .+, which starts with (\S+)$/, '必须以 $1 开头'],

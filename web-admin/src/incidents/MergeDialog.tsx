@@ -10,7 +10,10 @@ export function MergeDialog({ id, onClose }: { id: string; onClose: () => void }
   const [t, format] = [useText(), useTimeFormat()];
   const [search, setSearch] = useState('');
   const { query } = usePaged('listIncidents', search ? { search } : { status: 'active' });
-  const form = useForm({ initialValues: { ticked: [] as Incident[] }, validate: { ticked: isNotEmpty(t.tickOne) } });
+  const form = useForm({
+    initialValues: { ticked: [] as Incident[] },
+    validate: { ticked: isNotEmpty(t.tickIncident) },
+  });
   const { ticked } = form.values;
   const incidentIds = ticked.map((incident) => incident.id);
   const merge = useAction('mergeIncidents', { inline: true, onSuccess: onClose });

@@ -20,8 +20,7 @@ export function complaintsOf(error: Error | null): Complaint[] {
   // Any other refusal that names a field says more in its own sentence.
   if (problem.errors?.length)
     return code === 'INVALID_INPUT' ? problem.errors : problem.errors.map(({ field }) => ({ field, message }));
-  const [, named, rest] =
-    (['INVALID_INPUT', 'CONFLICT'].includes(code) && /^([a-z]\w*): ([a-z].*)$/s.exec(message)) || [];
+  const [, named, rest] = (code === 'INVALID_INPUT' && /^([a-z]\w*): ([a-z].*)$/s.exec(message)) || [];
   if (named && rest) return [{ field: named, message: rest }];
   const field = code === 'ADDRESS_REFUSED' ? 'url' : ABOUT.find(([pattern]) => pattern.test(message))?.[1];
   return field ? [{ field, message }] : [];

@@ -7,8 +7,8 @@ import { useServerText } from './error-text';
 export function goToInput(form: HTMLFormElement | null, path = ''): void {
   const input = form?.querySelector<HTMLElement>(`[data-path="${CSS.escape(path)}"]`);
   (input?.querySelector('input') ?? input)?.focus();
-  // The error is drawn below the input a moment later.
-  requestAnimationFrame(() => input?.closest('.mantine-InputWrapper-root')?.scrollIntoView({ block: 'nearest' }));
+  // The error is drawn a moment later.
+  requestAnimationFrame(() => form?.querySelector('.mantine-InputWrapper-error')?.scrollIntoView({ block: 'center' }));
 }
 
 /** Puts the server's complaints beside their fields. It gives the error back unless all of them found one. */
