@@ -1,6 +1,6 @@
 import { Button, Group, Stack } from '@mantine/core';
 import type { UseFormReturnType } from '@mantine/form';
-import { useRef, useState, type ReactNode } from 'react';
+import { useRef, useState, type ReactNode, type SubmitEvent } from 'react';
 import { ErrorAlert } from './States';
 import { useCommonText } from './text';
 import { useUnsaved } from './unsaved';
@@ -31,13 +31,14 @@ export function Form<Values>(props: FormProps<Values>): ReactNode {
   const [sent, setSent] = useState<string>();
   const isSent = !action.error && sent === JSON.stringify(form.getValues());
   const leave = useUnsaved(form.isDirty() && !isSent);
-  const submit = form.onSubmit(
-    (values) => {
-      setSent(JSON.stringify(form.getValues()));
-      onSubmit(values as Values);
-    },
-    (errors) => goToInput(element.current, Object.keys(errors)[0]),
-  );
+  const submit = (event: SubmitEvent<HTMLFormElement>): void =>
+    form.onSubmit(
+      (values) => {
+        setSent(JSON.stringify(form.getValues()));
+        onSubmit(values as Values);
+      },
+      (errors) => goToInput(element.current, Object.keys(errors)[0]),
+    )(event);
   return (
     <form ref={element} onSubmit={submit}>
       <Stack gap="sm">

@@ -32,6 +32,7 @@ export function useFieldErrors<Values>(
     goToInput(element.current, errors[0][0]);
     if (errors.length === complaints.length) setPlaced(error);
   });
+  // eslint-disable-next-line react-hooks/set-state-in-effect -- Only the drawn form shows which inputs there are.
   useLayoutEffect(() => place(), [error]);
   return error === placed ? null : error;
 }
