@@ -10,7 +10,7 @@ import {
   type UseQueryResult,
 } from '@tanstack/react-query';
 import { useState } from 'react';
-import { useErrorText } from '../ui/error-text';
+import { useErrorText } from './error-text';
 import { client, readAgain } from './client';
 
 type Result<Name extends HttpOperationName> = Awaited<ReturnType<InquestClient[Name]>>;

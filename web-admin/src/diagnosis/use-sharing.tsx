@@ -4,7 +4,7 @@ import { List } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { useAction } from '../api';
 import { useConfirm } from '../ui';
-import { useErrorText } from '../ui/error-text';
+import { useErrorText } from '../api/error-text';
 import { useText } from './text';
 
 /** Shares a diagnosis. If that would show something personal, it lists what, and asks first. */

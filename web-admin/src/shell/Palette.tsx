@@ -7,7 +7,7 @@ import { useLocation } from 'wouter';
 import { useApi, useCan, useSession } from '../api';
 import { useLanguage } from '../i18n';
 import { useFocusReturn } from '../ui/Dialog';
-import { useErrorText } from '../ui/error-text';
+import { useErrorText } from '../api/error-text';
 import { useCommonText } from '../ui/text';
 import { destinations } from './pages';
 import { useText } from './text';

@@ -3,7 +3,7 @@ import { Alert, Button, Group, Skeleton, Stack, Text, ThemeIcon } from '@mantine
 import { IconAlertTriangle, IconInbox, IconLock, IconSearch, IconWifiOff, type Icon } from '@tabler/icons-react';
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { isOffline, useErrorText } from './error-text';
+import { isOffline, useErrorText } from '../api/error-text';
 import { useCommonText } from './text';
 
 interface EmptyProps {

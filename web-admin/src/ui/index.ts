@@ -4,7 +4,7 @@ export { LabelList, OutcomeBadge, SeverityBadge, useOutcomeText } from './Badges
 export { CodeBlock, CopyButton } from './Copy';
 export { useConfirm } from './Confirm';
 export { Dialog, FormDialog, useFocusReturn } from './Dialog';
-export { useErrorText, useServerText } from './error-text';
+export { useErrorText, useServerText } from '../api/error-text';
 export { FilterBar, LabelFilter, SearchInput, useChoiceFilter, useFilters } from './Filters';
 export { Form } from './Form';
 export { Page, Section } from './Page';

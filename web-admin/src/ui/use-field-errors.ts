@@ -1,7 +1,7 @@
 import type { UseFormReturnType } from '@mantine/form';
 import { useEffectEvent, useLayoutEffect, useState, type RefObject } from 'react';
-import { complaintsOf, inputFor } from './complaints';
-import { useServerText } from './error-text';
+import { complaintsOf, inputFor } from '../api/complaints';
+import { useServerText } from '../api/error-text';
 
 /** Brings an input that has an error into view. A group of checkboxes takes the focus on its first. */
 export function goToInput(form: HTMLFormElement | null, path = ''): void {

@@ -2,7 +2,7 @@ import { ApiError } from '@inquest/client';
 import { useLanguage } from '../i18n';
 import { serverText } from '../i18n/server-text';
 import { complaintsOf } from './complaints';
-import { useCommonText } from './text';
+import { useText } from './text';
 
 /** No answer at all, or only a proxy's own error page. */
 export const isOffline = (error: Error): boolean =>
@@ -15,7 +15,7 @@ export function useServerText(): (text: string) => string {
 }
 
 export function useErrorText(): (error: Error) => string {
-  const t = useCommonText();
+  const t = useText();
   const say = useServerText();
   return (error) => {
     if (isOffline(error)) return t.offlineHint;
