@@ -2,6 +2,7 @@ import { levelOf } from '@inquest/analysis/fault-names';
 import { subjectOf } from '@inquest/catalogue';
 import type { Analysis, Edge, Labels, Suspect } from '@inquest/contracts';
 import { scopesAgree } from './scope';
+import { INFERRED } from './system-map';
 
 /** What grouping needs of a verdict that names a cause. */
 export interface Cause {
@@ -28,12 +29,12 @@ export type Relation = 'same' | 'handled' | 'owners' | 'scope';
 
 /** Rules wait for different times, so one alert of an outage may end just before another begins. */
 export const OVERLAP_SLACK_MS = 30_000;
-const GUESSED: Edge['origin'][] = [undefined, 'layers', 'traffic'];
 
 function isAssumed({ name, labels, path }: Suspect, edges: Edge[], alert: Labels): boolean {
   const isKnown = (a: string, b: string | undefined): boolean =>
     edges.some(
-      ({ from, to, origin }) => !GUESSED.includes(origin) && ((from === a && to === b) || (from === b && to === a)),
+      ({ from, to, origin }) =>
+        origin && !INFERRED.includes(origin) && ((from === a && to === b) || (from === b && to === a)),
     );
   if (path.length > 1) return !path.slice(1).every((next, at) => isKnown(next, path[at]));
   const { services, hosts, resources, address } = subjectOf(alert);

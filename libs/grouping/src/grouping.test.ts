@@ -166,7 +166,8 @@ it('knows a store by its address and a service by the name that a proxy gives it
     { job: 'postgres', instance: 'b:9187' },
   ];
   expect(sizes(alerts, { entities, calls: [['web', 'orders']] })).toEqual([2, 1]);
-  expect(sizes(alerts, { entities, calls: [['web', 'orders', 'calls', 'layers']] })).toEqual([1, 1, 1]);
+  for (const origin of ['layers', 'traffic'])
+    expect(sizes(alerts, { entities, calls: [['web', 'orders', 'calls', origin]] })).toEqual([1, 1, 1]);
 });
 
 it('follows an edge only in its own namespace', () => {

@@ -1,6 +1,9 @@
 import { spellingsOf } from '@inquest/catalogue';
 import type { Entity, Labels } from '@inquest/contracts';
 
+/** Services under one load all follow each other's traffic, so such an edge proves as little as one from the layers. */
+export const INFERRED = ['layers', 'traffic'];
+
 export interface KnownEntity extends Entity {
   id: string;
   aliases: string[];
@@ -59,7 +62,7 @@ export class SystemMap {
       const from = byId.get(fromId);
       const to = byId.get(toId);
       // An edge that is only assumed must not put two teams' alerts together.
-      if (!from || !to || origin === 'layers') continue;
+      if (!from || !to || INFERRED.includes(origin ?? '')) continue;
       if (relation === 'runs_on') {
         append(this.machines, from, to);
       } else {
