@@ -126,10 +126,10 @@ describe("a newcomer's first diagnosis", () => {
     await browser.check('diagnosis');
   });
 
-  it('opens a piece of evidence from the report, with its query, range, audit and source', async () => {
+  it('opens a piece of evidence from the verdict, with its query, range, audit and source', async () => {
     const { evidence, toolAudits } = await inquest.client.getEvidenceChain({ id: diagnosisId });
     const cited = evidence.find(({ finding }) => finding?.chart && finding.entity.name === 'payments');
-    const citation = button(`E${cited.number}`, region('Report')).first();
+    const citation = button(`E${cited.number}`, region('Verdict')).first();
     await citation.focus();
     await page.keyboard.press('Enter');
     const panel = page.getByRole('complementary', { name: `Evidence E${cited.number}` });

@@ -50,3 +50,13 @@ it.each(['en', 'zh'])('tells the sample incident in %s as the golden file has it
   const sample = join(__dirname, '../../../services/diagnosis/src/snapshots/sample-incident.zip');
   expect(inquest(sample, '--language', language).stdout).toMatchSnapshot();
 });
+
+// Recorded from the demo's shop, which had run for under a minute.
+it('opens with the error that a failing service logs, the route that it breaks, and a step', () => {
+  const { stdout } = inquest(join(__dirname, 'fixtures/refused-connection.zip'));
+  expect(stdout.split('\n').slice(0, 3)).toEqual([
+    'payment cannot connect to its database (high confidence)',
+    expect.stringMatching(/"query failed: the database refused the connection".* 57\.3% of the requests to \/buy/),
+    expect.stringMatching(/^Next: Check that its database is running/),
+  ]);
+});

@@ -1,4 +1,4 @@
-import type { Report as ReportData, SectionKind, SimilarCase } from '@inquest/contracts';
+import type { Claim, Report as ReportData, SectionKind, SimilarCase } from '@inquest/contracts';
 import { Anchor, Badge, Group, Stack, Text } from '@mantine/core';
 import { memo, type ReactNode } from 'react';
 import { Link } from 'wouter';
@@ -10,6 +10,9 @@ import { useText } from './text';
 /** The report's other sections have a place of their own on the page. */
 const NARRATIVE: SectionKind[] = ['summary', 'verdict', 'evidence', 'actions', 'unverified'];
 
+/** The card at the top has told the proof and the impact. */
+const isUntold = ({ role }: Claim): boolean => role !== 'reason' && role !== 'impact';
+
 export const Report = memo(function Report({ report }: { report: ReportData | null }): ReactNode {
   const t = useText();
   if (!report) return null;
@@ -18,6 +21,8 @@ export const Report = memo(function Report({ report }: { report: ReportData | nu
       <Stack gap="md" lang={report.language}>
         {report.sections
           .filter(({ kind }) => NARRATIVE.includes(kind))
+          .map((section) => ({ ...section, claims: section.claims.filter(isUntold) }))
+          .filter(({ claims }) => claims.length > 0)
           .map(({ kind, title, claims }) => (
             <Part key={kind} title={title}>
               <Claims claims={claims} first={kind === 'evidence' ? 4 : 8} />

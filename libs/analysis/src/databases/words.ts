@@ -37,8 +37,8 @@ export const say = wordsFrom({
     zh: '检查 {name} 上是否有预备事务、被手动锁定的表，或排在结构变更之前的长事务。',
   },
 
-  'database.connections.title': { en: 'is running out of connections', zh: '连接数接近耗尽' },
-  'database.connections': { en: '{name} is running out of connections.', zh: '{name} 的连接接近耗尽。' },
+  'database.connections.title': { en: 'is running out of connections', zh: '连接数告急' },
+  'database.connections': { en: '{name} is running out of connections.', zh: '{name} 的连接告急。' },
   'database.full': {
     en: 'At {time}, {name} had no connection left, and refused Inquest too.',
     zh: '{time}，{name} 已无可用连接，Inquest 的连接也被拒绝。',

@@ -1,5 +1,6 @@
 import { failingService } from '@inquest/testing';
 import { analyze } from '../analyze';
+import { answerOf } from '../answer/answer';
 
 const { step, signal, serving, lines, input } = failingService;
 
@@ -56,9 +57,10 @@ it('reads the exception at the end of a stack trace', () => {
 });
 
 it('joins the mechanism that the metrics show', () => {
-  const { suspects } = analyze(input({ metrics: postgres(step(1, 0)), logs: lines('payment', REFUSED) }));
+  const analysis = analyze(input({ metrics: postgres(step(1, 0)), logs: lines('payment', REFUSED) }));
+  const { suspects } = analysis;
   expect(suspects.map(({ cause }) => cause)).toEqual(['postgres.down']);
-  expect(suspects[0].reason.en).toContain(REFUSED);
+  expect(answerOf(analysis, 'en').support[0].text.en).toContain(REFUSED);
 });
 
 it('does not call a server down that its metrics show to be up', () => {

@@ -164,7 +164,7 @@ export function withLoggedCauses(causes: Cause[], telemetry: AnyTelemetry[], kno
   const joined = causes.map((cause) => {
     const report = reports.get(cause);
     if (!report) return cause;
-    return { ...cause, reason: sentences(cause.reason, sentenceOf(report)), facts: [...cause.facts, factOf(report)] };
+    return { ...cause, facts: [...cause.facts, factOf(report)] };
   });
   // One entity gets one such cause: the firm one with the most lines.
   const leads = [...groupBy(logged, ({ entity }) => entity).values()].flatMap(

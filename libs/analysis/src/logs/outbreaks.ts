@@ -32,6 +32,8 @@ interface Line {
 
 /** One or two lines are a blip. */
 const FEWEST_LINES = 3;
+/** The quiet before a new error must have lasted a minute or, where samples come fast, this many of them. */
+const QUIET_STEPS = 10;
 /** An error is new if it comes this many times as often as before. */
 const RISE = 10;
 /** Under this share of a service's additional errors, it is not why the service fails. */
@@ -56,11 +58,12 @@ function excessOf(lines: Line[], start: number, since: number, until: number): n
 /** The first of the lines that came with the trouble, if they are new. `lines` are in order of time. */
 function firstOf(lines: Line[], start: number, trouble: Trouble): number {
   const slack = simultaneous(trouble) + MINUTE;
+  const quiet = Math.min(MINUTE, QUIET_STEPS * trouble.step);
   const last = lines.at(-1)?.record.time ?? -Infinity;
   if (last < trouble.latest - slack) return -1;
   return lines.findIndex(({ record: { time } }, before) => {
     const count = lines.length - before;
-    if (time < trouble.earliest - slack || time - start < MINUTE || count < FEWEST_LINES) return false;
+    if (time < trouble.earliest - slack || time - start < quiet || count < FEWEST_LINES) return false;
     // A stray line long before the others is not their beginning.
     const isStray = (lines[before + 1]?.record.time ?? time) - time > Math.max(MINUTE, (last - time) / 2);
     return !isStray && (count - 1) * (time - start) >= RISE * Math.max(before, 0.5) * (last - time);

@@ -66,16 +66,16 @@ function factOf({ entity, release }: Candidate, lead: Judged | undefined, { anom
   return say('reason.only_changed', { name: nameOf(entity), time: moment(release!.release.time) });
 }
 
-function changeText(blame: Blame | undefined, lead: Judged | undefined): LocalText | null {
+function changeText({ name }: Entity, blame: Blame | undefined, lead: Judged | undefined): LocalText | null {
   // A stalled rollout is itself the lead, and has been told.
   if (!blame || !lead || lead.anomaly.signal === blame.release.change.kind) return null;
-  return say(blame.confined ? 'reason.worse_pods' : 'reason.changed', { time: moment(blame.release.time) });
+  return say(blame.confined ? 'reason.worse_pods' : 'reason.changed', { name, time: moment(blame.release.time) });
 }
 
 /** A new error in its logs often says outright what is wrong. */
 function logText(log: Finding | undefined): LocalText | null {
   if (!log) return null;
-  return say('reason.logs', { line: abridge(withoutFrames(log.examples!.at(-1)!), 160) });
+  return say('reason.logs', { name: log.entity.name, line: abridge(withoutFrames(log.examples!.at(-1)!), 160) });
 }
 
 export function suspectOf(
@@ -101,7 +101,7 @@ export function suspectOf(
     factOf(candidate, lead, context),
     route && textOf(route.text),
     logText(log),
-    changeText(release, lead),
+    changeText(entity, release, lead),
   ];
   const told = [cited[0], route && cited.at(-1), log, release && findings.ofRelease(release.release)];
   const path = context.graph.path(entity, (tied && context.subject) || entity, new Set(victims));

@@ -73,11 +73,11 @@ export const say = wordsFrom({
     zh: '{name} 于 {time} 发生变更，接近所询问的时间，但其自身的信号没有异常。',
   },
   'reason.worse_pods': {
-    en: 'Its change at {time} brought new pods, and they fare worse than the old.',
-    zh: '它在 {time} 的变更带来了新 Pod，其表现比旧 Pod 差。',
+    en: 'The change to {name} at {time} brought new pods, and they fare worse than the old.',
+    zh: '{name} 在 {time} 的变更带来了新 Pod，其表现比旧 Pod 差。',
   },
-  'reason.changed': { en: 'It was changed at {time}.', zh: '它在 {time} 发生过变更。' },
-  'reason.logs': { en: 'It has begun to log "{line}".', zh: '它开始输出日志“{line}”。' },
+  'reason.changed': { en: '{name} was changed at {time}.', zh: '{name} 在 {time} 发生过变更。' },
+  'reason.logs': { en: '{name} has begun to log "{line}".', zh: '{name} 开始输出日志“{line}”。' },
   'victim.slow_above': {
     en: '{name} is slow, but the trouble in {cause}, {link}, accounts for that.',
     zh: '{name} 变慢，但这可以由{link} {cause} 的异常来解释。',

@@ -12,6 +12,8 @@ const PLACE = ['cluster', 'namespace', 'service', 'job'];
 const STATUS = /(^|_)(status|code)$/;
 /** A route with under this share of the failures is not what burns the budget. */
 const WORTH_NAMING = 0.2;
+/** With this share, one route stands for what users meet. */
+const NEARLY_ALL = 0.8;
 /** A dependency must fail this much more than it did, in share of its calls and as a factor. */
 const LEAST_RISE = 0.005;
 const LEAST_FACTOR = 3;
@@ -49,7 +51,18 @@ function routeFacts({ page, at, entities }: Inquiry, onset: number): Fact[] {
     if (!Number.isFinite(before + after))
       return [{ text: say('failures.share', { ...params, share: percent(share) }), series, since: onset }];
     const text = say('failures.of_requests', { ...params, now: percent(after), usual: percent(before) });
-    return [{ text, part: 'impact', series, points, since: onset, unit: 'ratio', normal: before, now: after }];
+    return [
+      {
+        text,
+        part: share >= NEARLY_ALL ? 'impact' : undefined,
+        series,
+        points,
+        since: onset,
+        unit: 'ratio',
+        normal: before,
+        now: after,
+      },
+    ];
   });
 }
 

@@ -61,7 +61,7 @@ export const rds: Technology = {
       when: [{ signal: 'space', below: 200 * 2 ** 20 }],
       felt: ['failing'],
       alerts: statistics(RDS_SPACE),
-      title: { en: 'is running out of storage', zh: '存储空间接近耗尽' },
+      title: { en: 'is running out of storage', zh: '存储空间告急' },
       sentence: {
         en: 'Since {since}, it has {space} free, against {space.usual} before.',
         zh: '自 {since} 起剩余 {space}，此前为 {space.usual}。',
@@ -161,7 +161,7 @@ export const elasticache: Technology = {
       when: [{ signal: 'memory', above: 98 }],
       felt: ['failing', 'slow'],
       alerts: [...statistics(CACHE_MEMORY), 'aws_elasticache_evictions_sum'],
-      title: { en: 'is running out of memory', zh: '内存接近耗尽' },
+      title: { en: 'is running out of memory', zh: '内存告急' },
       sentence: {
         en: 'Since {since}, it uses {memory}, against {memory.usual} before. When full, it evicts keys or refuses writes.',
         zh: '自 {since} 起已使用 {memory}，此前为 {memory.usual}。占满后它会淘汰键或拒绝写入。',

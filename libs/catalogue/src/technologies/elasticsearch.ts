@@ -104,7 +104,7 @@ export const elasticsearch: Technology = {
       when: [{ signal: 'disk', above: 0.95 }],
       felt: ['failing'],
       alerts: [FREE, 'elasticsearch_filesystem_data_free_bytes'],
-      title: { en: 'is running out of disk space', zh: '磁盘空间接近耗尽' },
+      title: { en: 'is running out of disk space', zh: '磁盘空间告急' },
       sentence: {
         en: 'Since {since}, a data disk of {name} is {disk} full. By default, its indices become read-only at 95%.',
         zh: '自 {since} 起，{name} 的一块数据盘已使用 {disk}。默认情况下，达到 95% 时其上的索引会变为只读。',

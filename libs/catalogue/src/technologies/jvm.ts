@@ -66,10 +66,10 @@ export const jvm: Technology = {
       when: [collecting, full],
       felt: ['slow', 'failing'],
       alerts: [...USED, ...GC],
-      title: { en: 'is running out of heap', zh: '堆内存接近耗尽' },
+      title: { en: 'is running out of heap', zh: '堆内存告急' },
       sentence: {
         en: '{name} is running out of heap: {heap} of it is in use, and since {since} it spends {collecting} of its time in garbage collection.',
-        zh: '{name} 的堆内存接近耗尽：已使用 {heap}，自 {since} 起有 {collecting} 的时间用于垃圾回收。',
+        zh: '{name} 的堆内存告急：已使用 {heap}，自 {since} 起有 {collecting} 的时间用于垃圾回收。',
       },
       advice: {
         en: 'Take a heap dump of {name}, then restart it. Raise -Xmx only if nothing leaks.',

@@ -154,7 +154,7 @@ export const kubeQuotas: Technology = {
       when: [{ signal: 'used', above: 0.98 }],
       felt: [],
       alerts: ['kube_resourcequota'],
-      title: { en: 'is running out of quota', zh: '配额接近用尽' },
+      title: { en: 'is running out of quota', zh: '配额告急' },
       sentence: {
         en: 'Since {since}, {used} of the quota {name} for {resource} is used. Anything that would exceed it is refused.',
         zh: '自 {since} 起，配额 {name} 的 {resource} 已使用 {used}。超出配额的对象会被拒绝创建。',

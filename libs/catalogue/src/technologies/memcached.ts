@@ -11,7 +11,7 @@ const connections = {
   check: 'limit',
   fault: 'capacity',
   felt: ['failing', 'slow'],
-  title: { en: 'is running out of connections', zh: '连接数接近耗尽' },
+  title: { en: 'is running out of connections', zh: '连接数告急' },
   advice: {
     en: 'Find the client that holds the connections of {name}, or start it with a higher -c.',
     zh: '找出占用 {name} 连接的客户端，或用更大的 -c 启动它。',

@@ -106,7 +106,7 @@ export const mongodb: Technology = {
       when: [{ signal: 'connections', above: 0.92 }],
       felt: ['failing', 'slow'],
       alerts: CONNECTIONS,
-      title: { en: 'is running out of connections', zh: '连接数接近耗尽' },
+      title: { en: 'is running out of connections', zh: '连接数告急' },
       sentence: {
         en: 'Since {since}, {connections} of its connections are taken, against {connections.usual} before.',
         zh: '自 {since} 起已占用上限的 {connections}，此前为 {connections.usual}。',

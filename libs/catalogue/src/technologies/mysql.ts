@@ -26,7 +26,7 @@ const connections = {
   check: 'limit',
   fault: 'capacity',
   felt: ['failing', 'slow'],
-  title: { en: 'is running out of connections', zh: '连接数接近耗尽' },
+  title: { en: 'is running out of connections', zh: '连接数告急' },
   advice: {
     en: 'Find which client holds the connections of {name}, and close its idle ones.',
     zh: '查明是哪个客户端占用了 {name} 的连接，并关闭其空闲连接。',

@@ -99,7 +99,7 @@ export const node: Technology = {
       when: [{ signal: 'memory', above: 0.95 }],
       felt: ['slow', 'failing'],
       alerts: ['node_memory_MemAvailable_bytes', 'node_memory_MemFree_bytes'],
-      title: { en: 'is running out of memory', zh: '内存接近耗尽' },
+      title: { en: 'is running out of memory', zh: '内存告急' },
       sentence: {
         en: 'Since {since}, {memory} of its memory is in use, against {memory.usual} before.',
         zh: '自 {since} 起已使用 {memory}，此前为 {memory.usual}。',

@@ -97,7 +97,7 @@ export const pgbouncer: Technology = {
       fault: 'capacity',
       when: [{ signal: 'clients', above: 0.92 }],
       felt: ['failing'],
-      title: { en: 'is running out of client connections', zh: '客户端连接接近耗尽' },
+      title: { en: 'is running out of client connections', zh: '客户端连接告急' },
       sentence: {
         en: 'Since {since}, {clients} of the client connections of {name} (max_client_conn) are taken.',
         zh: '自 {since} 起，{name} 的客户端连接（max_client_conn）已占用 {clients}。',

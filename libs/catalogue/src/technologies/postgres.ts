@@ -212,7 +212,7 @@ export const postgres: Technology = {
       when: [{ signal: 'connections', above: 0.92 }],
       felt: ['failing', 'slow'],
       alerts: [ACTIVITY, 'pg_stat_database_numbackends', 'pg_settings_max_connections'],
-      title: { en: 'is running out of connections', zh: '连接数接近耗尽' },
+      title: { en: 'is running out of connections', zh: '连接数告急' },
       sentence: {
         en: 'Since {since}, {connections} of the connections that clients may use are taken, against {connections.usual} before.',
         zh: '自 {since} 起，客户端可用的连接已占用 {connections}，此前为 {connections.usual}。',

@@ -181,7 +181,7 @@ export const anyProcess: Technology = {
       check: 'limit',
       when: [{ signal: 'fileShare', above: 0.9 }],
       alerts: ['process_max_fds'],
-      title: { en: 'is running out of file descriptors', zh: '文件描述符接近耗尽' },
+      title: { en: 'is running out of file descriptors', zh: '文件描述符告急' },
       sentence: {
         en: 'Since {since}, {name} has {fileShare} of its limit open, against {fileShare.usual} before.',
         zh: '自 {since} 起，{name} 已打开上限的 {fileShare}，此前为 {fileShare.usual}。',

@@ -235,7 +235,7 @@ export const rabbitmq: Technology = {
       when: [{ signal: 'sockets', above: 0.92 }],
       felt: ['failing', 'slow'],
       alerts: ['rabbitmq_process_open_tcp_sockets', 'rabbitmq_process_open_fds', 'rabbitmq_sockets_used'],
-      title: { en: 'is running out of connections', zh: '连接数接近耗尽' },
+      title: { en: 'is running out of connections', zh: '连接数告急' },
       sentence: {
         en: 'Since {since}, {sockets} of its sockets are in use, against {sockets.usual} before.',
         zh: '自 {since} 起套接字已用 {sockets}，此前为 {sockets.usual}。',

@@ -24,7 +24,7 @@ const clients = {
   check: 'limit',
   fault: 'capacity',
   felt: ['failing', 'slow'],
-  title: { en: 'is running out of connections', zh: '连接数接近耗尽' },
+  title: { en: 'is running out of connections', zh: '连接数告急' },
   advice: { en: 'Find which client holds the connections of {name}.', zh: '查明是哪个客户端占用了 {name} 的连接。' },
   command: 'redis-cli client list',
 } satisfies Partial<CauseSpec>;
