@@ -35,7 +35,7 @@ const POINTS = {
  * names start alike, since they are then likely to be two rules of one set.
  */
 const OTHER_ALERT = { any: -1, sibling: -2.9 };
-/** Chosen so that the right runbook comes first more often than by plain BM25 in every set, even with no name or title. */
+/** Chosen so that the right runbook comes first more often than by plain BM25 in each set that it was fitted on, even with no title. */
 const NEEDED = 7.9;
 
 // The rest are set by reasoning: the public sets have no such pages.
