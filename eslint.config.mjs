@@ -18,6 +18,14 @@ const MAY_IMPORT = {
 };
 const SERVER_PACKAGES = ['@nestjs/*', '@prisma/*', 'pg', 'ioredis', 'bullmq', 'undici'];
 
+/** The folders whose source has no `!` assertions and declares one thing on a line. Tests are exempt. */
+const PLAIN_FOLDERS = [
+  'gateway',
+  'infra/src',
+  'libs/{catalogue,client,db,egress,jobs,matchers,programs,redaction,rpc,runtime,snapshot,testing}',
+  'services/{feedback,tools}',
+];
+
 const boundaries = (options) => ({
   '@nx/enforce-module-boundaries': [
     'error',
@@ -62,6 +70,29 @@ export default ts.config(
     rules: {
       ...boundaries(),
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+    },
+  },
+  {
+    files: PLAIN_FOLDERS.map((folder) => `${folder}/**/*.{ts,tsx}`),
+    ignores: [
+      '**/*.test.{ts,tsx}',
+      'services/tools/src/connectors/prometheus/**',
+      'libs/testing/src/scripted-model.ts',
+    ],
+    rules: {
+      '@typescript-eslint/no-non-null-assertion': 'error',
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: "VariableDeclarator[id.type='ArrayPattern'][init.type='ArrayExpression']",
+          message: 'Declare one thing on a line.',
+        },
+        {
+          selector: "AssignmentExpression[left.type='ArrayPattern'][right.type='ArrayExpression']",
+          message: 'Assign one thing on a line.',
+        },
+        { selector: 'SpreadElement > ObjectExpression', message: 'Write these fields directly, without the spread.' },
+      ],
     },
   },
   { files: ['**/*.test.ts'], rules: boundaries({ allow: ['@inquest/testing', '@inquest/client'] }) },

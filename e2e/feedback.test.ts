@@ -1,9 +1,9 @@
-import { openBrowser, startScene } from '@inquest/testing';
+import { openBrowser, startInquestWithIncident } from '@inquest/testing';
 
 const APPROVED = 'When web is slow, prefer the latency of its callees, avoid blaming web itself.';
 let inquest, client, alert, model, stop, browser, page;
 beforeAll(async () => {
-  ({ inquest, client, alert, model, stop } = await startScene());
+  ({ inquest, client, alert, model, stop } = await startInquestWithIncident());
   browser = await openBrowser(inquest);
   page = browser.page;
 });

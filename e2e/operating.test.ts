@@ -5,11 +5,11 @@ import { createServer } from 'node:https';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { CLI, eventually, freePort, makeCertificate, openBrowser, startScene } from '@inquest/testing';
+import { CLI, eventually, freePort, makeCertificate, openBrowser, startInquestWithIncident } from '@inquest/testing';
 
 let inquest, client, alert, model, stop;
 const folder = mkdtempSync(join(tmpdir(), 'inquest-operating-'));
-beforeAll(async () => ({ inquest, client, alert, model, stop } = await startScene()));
+beforeAll(async () => ({ inquest, client, alert, model, stop } = await startInquestWithIncident()));
 afterAll(() => stop().finally(() => rmSync(folder, { recursive: true })));
 
 const cli = (args, env?) => inquest.command(args, env);

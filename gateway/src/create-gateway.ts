@@ -32,7 +32,7 @@ export async function createGateway(root: DynamicModule, config: Config): Promis
   // Inside a plugin, these handlers take the place of Nest's own.
   adapter.getInstance().register(async (server) => {
     await server.register(cookie, { hook: false });
-    // Bodies stay bytes until their route reads them, so `curl -d` works without naming a type.
+    // Bodies stay as bytes until their route reads them, so `curl -d` works without a Content-Type.
     server.removeAllContentTypeParsers();
     server.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, bytes, done) => done(null, bytes));
     if (isObserved()) server.addHook('onRequest', observeRequest);

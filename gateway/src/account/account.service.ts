@@ -8,8 +8,8 @@ import type { Visit, VisitContext } from '../http/dispatcher';
 import { hashPassword, Passwords } from '../sign-in/passwords';
 import { Sessions } from '../sign-in/sessions';
 
-/** An account spans workspaces, and a key belongs to one. */
-function sessionOf({ sessionHash }: Visit): string {
+/** Account changes need a browser session, because an account spans workspaces and an API key belongs to only one. */
+function requireSession({ sessionHash }: Visit): string {
   if (!sessionHash) throw new InquestError('FORBIDDEN', 'An API key cannot do this. Sign in with a browser.');
   return sessionHash;
 }
@@ -31,7 +31,7 @@ export class AccountService {
 
   @Handles('updateMe')
   async update({ name }: Input<'updateMe'>, { caller, visit }: VisitContext): Promise<Me> {
-    sessionOf(visit);
+    requireSession(visit);
     const person = personOf(caller);
     await this.db.prisma.user.update({ where: { id: person.userId }, data: { name } });
     return this.sessions.describe(person);
@@ -39,7 +39,7 @@ export class AccountService {
 
   @Handles('switchWorkspace')
   async switchWorkspace({ workspaceId }: Input<'switchWorkspace'>, { caller, visit }: VisitContext): Promise<Me> {
-    const hash = sessionOf(visit);
+    const hash = requireSession(visit);
     const person = { ...personOf(caller), workspaceId };
     found(await this.db.prisma.membership.findFirst({ where: { ...person, ...notPaused() } }), 'workspace');
     return this.sessions.move(hash, person);
@@ -50,7 +50,7 @@ export class AccountService {
     input: Input<'changePassword'>,
     { caller, visit }: VisitContext,
   ): Promise<Output<'changePassword'>> {
-    const hash = sessionOf(visit);
+    const hash = requireSession(visit);
     const { id, email, passwordHash } = await this.db.prisma.user.findUniqueOrThrow({
       where: { id: personOf(caller).userId },
     });

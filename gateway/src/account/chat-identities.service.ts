@@ -3,6 +3,7 @@ import { found, InquestError, type Caller, type ChatIdentity, type Input, type O
 import { Database, iso, newId, type ChatIdentity as Row, type ChatLink } from '@inquest/db';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { Config } from '@inquest/runtime';
+import { personOf } from '../credentials/grants';
 import { fromNow, hashOf, HOUR_MS, newToken } from '../credentials/tokens';
 
 const LINK_MS = HOUR_MS / 4;
@@ -39,27 +40,27 @@ export class ChatIdentitiesService {
   @Handles('acceptChatLink')
   async accept({ token }: Input<'acceptChatLink'>, { caller }: CallContext): Promise<ChatIdentity> {
     const { hash, workspaceId, app, chatUserId, platform } = await this.linkOf(token, caller);
-    // A chat user gets all of a person's permissions and outlives a key, so a key cannot grant it.
+    // A linked chat user gets all of a person's permissions and outlives any key, so a key must not create the link.
     if (caller.via !== 'web') throw new InquestError('FORBIDDEN', 'Open this link in a browser, and sign in.');
     const chatUser = { workspaceId, app, chatUserId };
     return this.db.transaction(async ({ prisma }) => {
       if (!(await prisma.chatLink.deleteMany({ where: { workspaceId, hash } })).count) throw expired();
       await prisma.chatLink.deleteMany({ where: chatUser });
       await prisma.chatIdentity.deleteMany({ where: chatUser });
-      const data = { id: newId(), ...chatUser, platform, userId: caller.userId! };
+      const data = { id: newId(), ...chatUser, platform, userId: personOf(caller).userId };
       return toIdentity(await prisma.chatIdentity.create({ data }));
     });
   }
 
   @Handles('listChatIdentities')
   async list(_: Input<'listChatIdentities'>, { caller }: CallContext): Promise<Output<'listChatIdentities'>> {
-    const where = { workspaceId: caller.workspaceId, userId: caller.userId! };
+    const where = personOf(caller);
     return { items: (await this.db.prisma.chatIdentity.findMany({ where, orderBy: { id: 'desc' } })).map(toIdentity) };
   }
 
   @Handles('unlinkChatIdentity')
   async unlink({ id }: Input<'unlinkChatIdentity'>, { caller }: CallContext): Promise<Output<'unlinkChatIdentity'>> {
-    const where = { id, workspaceId: caller.workspaceId, userId: caller.userId! };
+    const where = { id, ...personOf(caller) };
     found((await this.db.prisma.chatIdentity.deleteMany({ where })).count || null, 'chat identity');
     return {};
   }
@@ -70,7 +71,7 @@ export class ChatIdentitiesService {
     const link = await this.db.acrossWorkspaces.chatLink.findFirst({ where });
     if (!link || (caller.via !== 'web' && link.workspaceId !== caller.workspaceId)) throw expired();
     const membership = await this.db.prisma.membership.findFirst({
-      where: { workspaceId: link.workspaceId, userId: caller.userId! },
+      where: { workspaceId: link.workspaceId, userId: personOf(caller).userId },
       include: { workspace: true },
     });
     if (!membership) throw expired();

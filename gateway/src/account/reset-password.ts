@@ -4,7 +4,7 @@ import { Log, type Config } from '@inquest/runtime';
 import { writeEntry } from '../audit/audit-log';
 import { hashPassword } from '../sign-in/passwords';
 
-/** For someone who can reach the database. With no address, it resets the operator's password. */
+/** Resets a password directly in the database. Without an email address, it resets the operator's password. */
 export async function resetPassword(config: Config, address?: string): Promise<{ email: string; password: string }> {
   const db = new Database(config, Log.create(config));
   try {

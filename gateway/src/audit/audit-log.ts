@@ -27,7 +27,7 @@ function toEntry({ workspaceId: _, createdAt, details, targetName, ...entry }: A
   };
 }
 
-/** Writes an action's entry, or completes the one that its changes wrote. */
+/** Writes an action's entry, or adds the outcome to the entry that the triggers already wrote. */
 export const writeEntry = (sql: Sql, action: AuditedAction, outcome: string): Promise<unknown> =>
   sql.query('SELECT audit_entry($1::jsonb)::text', [JSON.stringify({ ...action, outcome })]);
 
@@ -38,7 +38,7 @@ export class AuditLog {
     private readonly log: Log,
   ) {}
 
-  /** What the action changed is in the log already, so an outcome that cannot be stored goes to the process's log. */
+  /** Records an action's outcome. Its changes are already in the audit log, so a failure here is only logged. */
   async record(action: AuditedAction, outcome: string): Promise<void> {
     await writeEntry(this.db.prepared, action, outcome).catch((err: unknown) =>
       this.log.error({ err, action, outcome }, 'Could not write to the audit log'),

@@ -4,7 +4,7 @@ import { redactDeep } from '@inquest/redaction';
 
 type Values = Record<string, unknown>;
 
-/** One write to a row, as a trigger stored it. A row that was added has no `before`, and one that was removed no `after`. */
+/** One write to a row, as a trigger stored it. An added row has no `before`, and a removed row has no `after`. */
 export interface RowWrite {
   kind: string;
   id: string;
@@ -19,10 +19,11 @@ const isGroup = (value: unknown): value is Values =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 const camelCase = (column: string): string => column.replace(/_(\w)/g, (_, letter: string) => letter.toUpperCase());
 
-/** Settings that are grouped are compared one by one, each under its path. */
+/** Compares nested settings one by one, and names each by its path. */
 function differences(path: string, before: unknown, after: unknown): AuditChange['fields'] {
   if (isDeepStrictEqual(before, after)) return [];
-  const [oldGroup, newGroup] = [before ?? {}, after ?? {}];
+  const oldGroup = before ?? {};
+  const newGroup = after ?? {};
   if (!isGroup(oldGroup) || !isGroup(newGroup)) return [{ field: path, before, after }];
   return Object.keys({ ...oldGroup, ...newGroup }).flatMap((key) =>
     differences(`${path}.${key}`, oldGroup[key] ?? null, newGroup[key] ?? null),
@@ -30,7 +31,8 @@ function differences(path: string, before: unknown, after: unknown): AuditChange
 }
 
 function fieldsOf(before: Values, after: Values): AuditChange['fields'] {
-  const [shownBefore, shownAfter] = [redactDeep(before), redactDeep(after)];
+  const shownBefore = redactDeep(before);
+  const shownAfter = redactDeep(after);
   return Object.keys({ ...before, ...after }).flatMap((column) => {
     if (!column.startsWith(HIDDEN))
       return differences(camelCase(column), shownBefore[column] ?? null, shownAfter[column] ?? null);
@@ -40,11 +42,11 @@ function fieldsOf(before: Values, after: Values): AuditChange['fields'] {
   });
 }
 
-/** Some rows are only marked as deleted. */
-const living = (values: Values | null): Values | null =>
+/** Some rows are only marked as deleted. This treats them as removed. */
+const unlessDeleted = (values: Values | null): Values | null =>
   values?.deleted ? null : values && { ...values, deleted: null };
 
-/** What became of each row, however many writes that took. */
+/** Combines all the writes to each row into one change. */
 export function changesOf(writes: RowWrite[]): AuditChange[] {
   const rows = new Map<string, RowWrite>();
   for (const write of writes) {
@@ -52,7 +54,8 @@ export function changesOf(writes: RowWrite[]): AuditChange[] {
     rows.set(key, { ...write, before: (rows.get(key) ?? write).before });
   }
   return [...rows.values()].flatMap(({ kind, id, name, ...row }): AuditChange[] => {
-    const [before, after] = [living(row.before), living(row.after)];
+    const before = unlessDeleted(row.before);
+    const after = unlessDeleted(row.after);
     const fields = fieldsOf(before ?? {}, after ?? {});
     const action = before && after ? 'changed' : after ? 'added' : 'removed';
     const ownName = (after ?? before)?.name as string | undefined;

@@ -1,7 +1,7 @@
 import type { Operation } from '@inquest/contracts';
 import { redactDeep } from '@inquest/redaction';
 
-/** Values are kept by allow-list, since any other field, an address included, may hold a secret. */
+/** Only the values of these fields are kept. Any other field, even a URL, may hold a secret. */
 const KEPT = [
   'name',
   'email',
@@ -19,7 +19,10 @@ const MAX_LENGTH = 1000;
 
 const isPlain = (value: unknown): boolean => [value].flat().every((item) => typeof item === 'string');
 
-/** What the audit log keeps of an input: which declared fields were sent, and the values that are safe to show. */
+/**
+ * Picks what the audit log keeps of an input: the names of the fields that were sent, and the values that are safe to
+ * show.
+ */
 export function auditDetails(
   input: Record<string, unknown>,
   { owner, input: schema }: Operation,
@@ -27,7 +30,7 @@ export function auditDetails(
   const fields = Object.keys(schema.shape).filter((field) => field !== 'id' && input[field] !== undefined);
   const kept = fields.filter((field) => {
     const value = input[field];
-    // A base or a document may be personal. The workspace's own are named among the changes.
+    // The name of a personal knowledge base or document is private. The workspace's own are named in the changes.
     if (owner === 'knowledge' && field === 'name') return false;
     return typeof value === 'boolean' || (KEPT.includes(field) && isPlain(value) && String(value).length <= MAX_LENGTH);
   });

@@ -6,17 +6,17 @@ import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { InquestError } from '@inquest/contracts';
 import { packageRoot } from '@inquest/db';
 
-/** An MCP client that meets a page under /.well-known takes it for a broken OAuth server. */
+/**
+ * These paths get a 404, not the console. An MCP client would take a page under /.well-known for a broken OAuth server.
+ */
 const NOT_PAGES = /^\/(v\d+|api\/v\d+|assets|auth|mcp|\.well-known)(\/|$)/;
 
 function noRoute({ method, url }: FastifyRequest): InquestError {
-  return new InquestError(
-    'NOT_FOUND',
-    `There is no route ${method} ${url.split('?')[0]!.slice(0, 200)}. /docs lists them.`,
-  );
+  const path = url.replace(/\?.*/s, '').slice(0, 200);
+  return new InquestError('NOT_FOUND', `There is no route ${method} ${path}. /docs lists them.`);
 }
 
-/** The built web app, and the answer to every address that nothing else has. */
+/** Serves the built console, and answers every address that no other route matches. */
 @Injectable()
 export class ConsoleRoutes {
   private readonly root = join(packageRoot(), 'dist/web');
@@ -33,7 +33,7 @@ export class ConsoleRoutes {
         if (file !== path && NOT_PAGES.test(path)) throw noRoute(request);
         if (!(await this.has(file)))
           throw new InquestError('NOT_FOUND', 'The console is not built. Run `npm run build`.');
-        // The build names each asset by its content.
+        // An asset's name contains a hash of its content, so it can be cached for ever.
         const caching = file.startsWith('/assets/') ? 'public, max-age=31536000, immutable' : 'no-cache';
         return reply.header('cache-control', caching).sendFile(file);
       },

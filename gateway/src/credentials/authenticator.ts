@@ -16,7 +16,7 @@ type Cookie = keyof typeof COOKIE_ENDINGS;
 function keyInHeader(authorization: string, allowBasic: boolean): string {
   const [, scheme = '', value = ''] = /^(\w+) +(.+)$/.exec(authorization) ?? [];
   if (scheme.toLowerCase() === 'bearer') return value;
-  // A browser repeats Basic credentials by itself, as it does cookies, so only webhooks take them.
+  // A browser resends Basic credentials automatically, as it does cookies, so only webhooks accept them.
   if (allowBasic && scheme.toLowerCase() === 'basic')
     return Buffer.from(value, 'base64')
       .toString()
@@ -24,7 +24,7 @@ function keyInHeader(authorization: string, allowBasic: boolean): string {
   throw new InquestError('UNAUTHENTICATED', 'Send the API key as `Authorization: Bearer <key>`.');
 }
 
-/** The key that a sender of alerts gave, in any of the ways that it may. Empty if it gave none. */
+/** Finds the key that an alert sender gave, in the URL or in a header. It is empty if the sender gave none. */
 export function webhookKeyOf({ headers: { authorization = '' }, query }: FastifyRequest): string {
   const { key } = query as { key?: unknown };
   if (typeof key === 'string') return key;
@@ -35,8 +35,8 @@ export function webhookKeyOf({ headers: { authorization = '' }, query }: Fastify
 @Injectable()
 export class Authenticator {
   /**
-   * Cookies ignore ports, so two instances on one host need different names, and each takes its own from its key.
-   * While that is rotated, gateways differ on which of the two keys is first, so both names are read and written.
+   * Cookies ignore ports, so two instances on one host need different cookie names. Each derives its name from its
+   * secret key. During a key rotation, gateways disagree on which key is first, so both names are read and written.
    */
   private readonly cookieNames: string[];
   private readonly guesses = new KeyGuesses();
@@ -60,7 +60,7 @@ export class Authenticator {
         'Addresses end up in logs, so a key in one must have the scope alerts:ingest and no other.',
       );
     }
-    // A proxy that asks for a password of its own sends it along with the console's cookie.
+    // A proxy with its own Basic password forwards it along with the console's cookie, so the cookie is tried first.
     const session = /^bearer /i.test(authorization ?? '') ? undefined : await this.session(request);
     if (session) return session;
     if (authorization) return this.byKey(keyInHeader(authorization, webhook), request);

@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import type { Caller } from '@inquest/contracts';
 import { Database } from '@inquest/db';
 
-/** A key or a session that holds now. */
+/** An API key or a session that is valid now. */
 export interface Credential {
   hash: string;
   caller: Caller;
@@ -26,7 +26,9 @@ const LOOK_UP = {
          WHERE c.hash IN (SELECT json_array_elements_text($1)) AND c.expires_at > now()`,
 };
 
-/** Nothing is cached, so a revoked key stops at once. Requests that arrive together share one query instead. */
+/**
+ * Looks up keys and sessions. Nothing is cached, so a revoked key stops at once. Simultaneous requests share one query.
+ */
 @Injectable()
 export class Credentials {
   private batch?: { hashes: Set<string>; found: Promise<Map<string, Credential>> };

@@ -1,6 +1,9 @@
 import { InquestError, type Caller, type Permission } from '@inquest/contracts';
 
-/** Nobody gives, or takes away, what they do not have. `subject` begins the refusal's sentence. */
+/**
+ * Throws unless the caller has all of these permissions. Nobody may grant or remove one that they lack. `subject`
+ * starts the error message.
+ */
 export function requireAll(caller: Caller, permissions: readonly string[], subject: string): void {
   const lacking = permissions.filter((permission) => !caller.permissions.includes(permission as Permission));
   if (lacking.length)
@@ -15,7 +18,7 @@ export function requireOperator({ operator }: Caller): void {
     );
 }
 
-/** The caller as the key of a membership. */
+/** Gives the caller's workspace and user, which identify a membership. It throws if the caller is not a person. */
 export function personOf({ workspaceId, userId }: Caller): Person {
   if (!userId) throw new InquestError('FORBIDDEN', 'Only a person may do this.');
   return { workspaceId, userId };
@@ -26,13 +29,13 @@ export interface Person {
   userId: string;
 }
 
-/** Managing the workspace's things is done through the operations that read and write one's own. */
+/** A `manage` permission is used through the read and write operations, so it needs those permissions too. */
 const NEEDS: Partial<Record<Permission, Permission[]>> = {
   'knowledge:manage': ['knowledge:read', 'knowledge:write'],
   'connections:manage': ['connections:read', 'connections:write'],
 };
 
-/** What a role or a key is given: these permissions, and those without which they are of no use. */
+/** Lists what a role or a key is granted: these permissions, and those that they depend on. */
 export function toGrant(caller: Caller, permissions: readonly Permission[], subject: string): Permission[] {
   const all = [...new Set(permissions.flatMap((permission) => [...(NEEDS[permission] ?? []), permission]))];
   requireAll(caller, all, subject);

@@ -12,7 +12,7 @@ const WINDOW_MS = 15 * 60_000;
 export class KeyGuesses {
   private readonly tried = new LRUCache<string, Set<string>>({ max: 10_000, ttl: WINDOW_MS });
 
-  /** Call it before the key is looked up, so that a right guess past the limit is refused like a wrong one. */
+  /** Call this before the key is looked up, so that a correct guess past the limit is refused like a wrong one. */
   count(key: string, address: string): void {
     if (key.length >= GUESSABLE_BELOW) return;
     const network = networkOf(address);

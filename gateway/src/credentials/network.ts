@@ -1,6 +1,6 @@
 import ipaddr from 'ipaddr.js';
 
-/** One IPv6 host commonly has a whole /64. */
+/** Gives the key under which an address is rate-limited. For IPv6 it is the /64, since one host often has all of it. */
 export function networkOf(address: string): string {
   if (!ipaddr.isValid(address)) return address;
   const parsed = ipaddr.process(address);

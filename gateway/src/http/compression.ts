@@ -2,7 +2,7 @@ import compress from '@fastify/compress';
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance } from 'fastify';
 
-/** A smaller reply fits the first round trip anyway. */
+/** A smaller reply fits in the first round trip even without compression. */
 const THRESHOLD_BYTES = 8192;
 
 @Injectable()

@@ -14,7 +14,7 @@ export interface Visit {
   caller: Caller;
   /** The hash of the browser's session. */
   sessionHash?: string;
-  /** A handler that learns who is signing in says so here before it changes anything, for the audit log. */
+  /** A sign-in handler sets this before it changes anything, so that the audit log knows who is acting. */
   actor?: Person;
   /** A handler sets this to give the browser a session, or to take it away. */
   cookie?: { token: string; expiresAt: Date };
@@ -26,10 +26,10 @@ export interface VisitContext extends CallContext {
 
 function isAudited(name: HttpOperationName): boolean {
   const { route, audit } = operations[name];
-  return audit !== false && !route!.startsWith('GET');
+  return audit !== false && !route?.startsWith('GET');
 }
 
-/** Gives the request's audited action, once it is known who acts. */
+/** Returns a function that gives the request's audited action, or undefined while it is not known who is acting. */
 function actionOf(
   name: HttpOperationName,
   input: Record<string, unknown>,
@@ -71,7 +71,7 @@ export class Dispatcher {
     return json;
   }
 
-  /** For a request that was refused before its body was read. */
+  /** Audits a request that was refused before its body was read. */
   async auditRefusal(name: HttpOperationName, { id }: { id?: string }, visit: Visit): Promise<void> {
     if (isAudited(name)) await this.record(actionOf(name, { id: id && toStorable(id) }, visit)(), 'FORBIDDEN');
   }

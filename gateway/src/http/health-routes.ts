@@ -20,7 +20,8 @@ export class HealthRoutes {
 
   mount(server: FastifyInstance): void {
     server.get('/healthz', async () => ({ ok: true }));
-    // Only Postgres decides: taking the gateway out of service for one missing part would stop all the others too.
+    // Only Postgres decides readiness. Taking the gateway out of rotation for one missing service would stop the rest
+    // too.
     server.get('/readyz', async () => {
       const answered = this.db.query('SELECT 1').catch(() => null);
       if (!(await Promise.race([answered, sleep(PROBE_MS, null, { ref: false })]))) {

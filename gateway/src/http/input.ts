@@ -9,20 +9,20 @@ type Schema = z.core.JSONSchema.JSONSchema;
 
 const CREDENTIAL_HEADERS = ['authorization', 'proxy-authorization', 'cookie'];
 const MAX_FORM_PARTS = 1000;
-/** A sender's own payload is not Inquest's to shape, and an alert must not be lost for an odd attachment. */
+/** Inquest does not control a sender's payload, so this limit is generous: an odd attachment must not lose an alert. */
 const MAX_RAW_DEPTH = 100_000;
 const schemas = new WeakMap<HttpOperation, Schema>();
 
 export function inputSchema(operation: HttpOperation): Schema {
-  if (!schemas.has(operation))
-    schemas.set(operation, z.toJSONSchema(operation.input, { io: 'input', unrepresentable: 'any' }));
-  return schemas.get(operation)!;
+  const schema = schemas.get(operation) ?? z.toJSONSchema(operation.input, { io: 'input', unrepresentable: 'any' });
+  schemas.set(operation, schema);
+  return schema;
 }
 
 export const hasJsonBody = ({ method, body }: HttpOperation): boolean =>
   body !== 'raw' && method !== 'GET' && method !== 'DELETE';
 
-/** Text that does not fit the type is left as it is, for the schema to name the fault. */
+/** Converts text to the schema's type. Text that does not fit is left as it is, so that validation reports it. */
 function coerce(value: string | string[], schema: Schema = {}): unknown {
   const types = [schema, ...(schema.anyOf ?? [])].flatMap(({ type }) => type);
   if (types.includes('array')) return [value].flat().map((item) => coerce(item, schema.items as Schema));
@@ -54,13 +54,13 @@ async function fromForm(operation: HttpOperation, bytes: Buffer, contentType: st
   const texts: Record<string, string | string[]> = Object.create(null);
   const files: UploadedFile[] = [];
   for (const [field, part] of parts) {
-    if (typeof part === 'string') texts[field] = field in texts ? [texts[field]!, part].flat() : part;
-    else
-      files.push({
-        name: toStorable(part.name),
-        contentType: part.type,
-        base64: Buffer.from(await part.arrayBuffer()).toString('base64'),
-      });
+    if (typeof part === 'string') {
+      const earlier = texts[field];
+      texts[field] = earlier === undefined ? part : [earlier, part].flat();
+    } else {
+      const base64 = Buffer.from(await part.arrayBuffer()).toString('base64');
+      files.push({ name: toStorable(part.name), contentType: part.type, base64 });
+    }
   }
   return { ...fromText(operation, texts), ...(files.length > 0 && { files }) };
 }
@@ -84,7 +84,7 @@ async function fromBody(operation: HttpOperation, { body, headers, query }: Fast
   throw new InquestError('INVALID_INPUT', 'The body must be a JSON object.');
 }
 
-/** Gathers an operation's flat input. Its owner checks it. */
+/** Gathers an operation's input from the path, the query, the headers and the body. The owning service validates it. */
 export async function readInput(operation: HttpOperation, request: FastifyRequest): Promise<Fields> {
   if ((request.headers['content-encoding'] ?? 'identity') !== 'identity') {
     throw new InquestError('UNSUPPORTED_MEDIA_TYPE', 'Send the body without Content-Encoding.');

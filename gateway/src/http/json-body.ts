@@ -2,13 +2,16 @@ import { InquestError } from '@inquest/contracts';
 import { toStorable } from '@inquest/redaction';
 
 export const MAX_DEPTH = 64;
-/** More than 64 MB of real alerts hold. */
+/** Real alerts that fill a 64 MB body have fewer values than this. */
 const MAX_VALUES = 4_000_000;
 
 const [QUOTE, BACKSLASH, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT, COMMA] = Buffer.from('"\\[]{},');
 const MAY_BE_UNSTORABLE = /\\u(0000|d[89a-f])/i;
 
-/** Looks before parsing, which turns each bracket into some fifty bytes of heap. A list or an object counts with its items. */
+/**
+ * Refuses JSON that is too deep or has too many values. It runs before parsing, which takes about 50 bytes of heap per
+ * bracket.
+ */
 export function refuseCostlyJson(bytes: Uint8Array, maxDepth = MAX_DEPTH): void {
   if (bytes.length <= maxDepth) return;
   for (let at = 0, depth = 0, values = 0, inString = false; at < bytes.length; at++) {

@@ -4,27 +4,30 @@ import type { FastifyReply } from 'fastify';
 import { InquestError } from '@inquest/contracts';
 import { Config } from '@inquest/runtime';
 
-/** A body is copied several times on its way to a service, so this bounds memory at a few times as much. */
+/** The total size of the bodies in flight. Each is copied several times, so memory peaks at a few times this. */
 const MAX_BODY_BYTES = 128 * 2 ** 20;
-/** The limit on requests already bounds these, so uploads never crowd out an ordinary alert. */
+/**
+ * Bodies up to this size are not counted, so uploads never crowd out an ordinary alert. The limit on requests bounds
+ * them.
+ */
 const SMALL_BODY_BYTES = 64 * 1024;
 /** The share of the requests that callers with no key or session may hold. */
-const STRANGERS_SHARE = 0.25;
+const ANONYMOUS_SHARE = 0.25;
 
 // Alertmanager drops a notification on any 4xx, so load is shed with 503 and not 429.
 const overloaded = (): InquestError => new InquestError('UNAVAILABLE', 'Inquest is overloaded. Try again.');
 
-class Allowance {
+class Quota {
   private taken = 0;
 
   constructor(private readonly size: number) {}
 
-  /** Gives a function that takes from the allowance, until this reply is over. */
+  /** Returns a function that takes an amount from the quota. The amount is given back when the reply closes. */
   heldBy({ raw }: FastifyReply): (amount: number) => boolean {
     let held = 0;
     raw.once('close', () => (this.taken -= held));
     return (amount) => {
-      // What a caller who has already left took would never be given back.
+      // If the caller has already left, the amount would never be given back.
       if (raw.closed || this.taken + amount > this.size) return false;
       held += amount;
       this.taken += amount;
@@ -33,27 +36,27 @@ class Allowance {
   }
 }
 
-/** Refuses requests past what one gateway can hold, so that those it took still finish. */
+/** Sheds load beyond what one gateway can hold, so that the requests it has accepted still finish. */
 @Injectable()
 export class Load {
-  private readonly requests: Allowance;
-  private readonly strangers: Allowance;
-  private readonly bytes = new Allowance(MAX_BODY_BYTES);
+  private readonly requests: Quota;
+  private readonly anonymousRequests: Quota;
+  private readonly bytes = new Quota(MAX_BODY_BYTES);
 
   constructor({ env }: Config) {
-    this.requests = new Allowance(env.INQUEST_MAX_REQUESTS);
-    this.strangers = new Allowance(Math.ceil(env.INQUEST_MAX_REQUESTS * STRANGERS_SHARE));
+    this.requests = new Quota(env.INQUEST_MAX_REQUESTS);
+    this.anonymousRequests = new Quota(Math.ceil(env.INQUEST_MAX_REQUESTS * ANONYMOUS_SHARE));
   }
 
   admitRequest(reply: FastifyReply): void {
     if (!this.requests.heldBy(reply)(1)) throw overloaded();
   }
 
-  admitStranger(reply: FastifyReply): void {
-    if (!this.strangers.heldBy(reply)(1)) throw overloaded();
+  admitAnonymous(reply: FastifyReply): void {
+    if (!this.anonymousRequests.heldBy(reply)(1)) throw overloaded();
   }
 
-  /** A body that declares no length is counted as it comes. */
+  /** Counts a body against the quota. A body with no Content-Length is counted as it arrives. */
   admitBody(reply: FastifyReply, body: Readable): Readable {
     const { headers, routeOptions } = reply.request;
     if (!headers['transfer-encoding']) {
@@ -70,7 +73,7 @@ export class Load {
         done(received <= SMALL_BODY_BYTES || take(chunk.length) ? null : overloaded(), chunk);
       },
     });
-    // Fastify stops listening once it has refused a body, and an unheard error would end the process.
+    // Fastify stops listening once it has refused a body, and an error with no listener would end the process.
     return body.pipe(counter.on('error', () => undefined));
   }
 }

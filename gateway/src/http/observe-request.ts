@@ -2,10 +2,10 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { observe, type Work } from '@inquest/runtime';
 
 const PROBES = ['/healthz', '/readyz'];
-/** nginx's status for a caller who left before the reply, which dashboards already know. */
+/** This is nginx's status for a caller who left before the reply, so dashboards already know it. */
 const CALLER_LEFT = 499;
 
-/** Runs the rest of a request as observed work, refusals included. */
+/** Records metrics and a trace for the rest of a request, even if it is refused. */
 export function observeRequest(request: FastifyRequest, { raw }: FastifyReply, proceed: () => void): void {
   const route = request.routeOptions.url ?? '*';
   if (PROBES.includes(route)) return proceed();

@@ -9,7 +9,7 @@ import { Load } from './load';
 import { RefusedSenders } from './refused-senders';
 
 const PUBLIC_BODY_BYTES = 64 * 1024;
-const NOBODY: Caller = { workspaceId: '', userId: null, keyId: null, permissions: [], operator: false, via: 'api' };
+const ANONYMOUS: Caller = { workspaceId: '', userId: null, keyId: null, permissions: [], operator: false, via: 'api' };
 
 function sendFile(reply: FastifyReply, { name, contentType, base64 }: UploadedFile): FastifyReply {
   const encoded = encodeURIComponent(name).replace(/['()*]/g, '_');
@@ -22,7 +22,7 @@ function sendFile(reply: FastifyReply, { name, contentType, base64 }: UploadedFi
     .send(Buffer.from(base64, 'base64'));
 }
 
-/** One route for each declared operation. */
+/** Adds one route for each declared operation. */
 @Injectable()
 export class OperationRoutes {
   constructor(
@@ -41,7 +41,7 @@ export class OperationRoutes {
         bodyLimit: operation.bodyLimit ?? (operation.permission === 'public' ? PUBLIC_BODY_BYTES : undefined),
         // Amazon SNS sends its password only after it has been asked for one.
         config: operation.body === 'raw' ? { challenge: 'Basic realm="Inquest"' } : {},
-        // This runs before the body is read, so a stranger cannot make the gateway hold one.
+        // This runs before the body is read, so an unauthenticated caller cannot make the gateway buffer one.
         onRequest: async (request, reply) => {
           this.load.admitRequest(reply);
           request.visit = await this.admit(operation, request).catch(async (error: unknown) => {
@@ -49,7 +49,7 @@ export class OperationRoutes {
             if (refused && operation.name === 'ingestAlerts') await this.refusedSenders.note(request);
             throw error;
           });
-          if (request.visit.caller === NOBODY) this.load.admitStranger(reply);
+          if (request.visit.caller === ANONYMOUS) this.load.admitAnonymous(reply);
         },
         preParsing: async (_request, reply, body) => this.load.admitBody(reply, body),
         handler: (request, reply) => this.answer(operation, request, reply),
@@ -63,7 +63,7 @@ export class OperationRoutes {
     const credential = await (isPublic
       ? this.authenticator.session(request)
       : this.authenticator.require(request, { webhook: body === 'raw' }));
-    const caller = credential?.caller ?? NOBODY;
+    const caller = credential?.caller ?? ANONYMOUS;
     const visit = {
       requestId: request.id,
       address: request.ip,

@@ -4,7 +4,7 @@ import { InquestError, type Problem } from '@inquest/contracts';
 import { isStoreOutage, outageMessage } from '@inquest/db';
 import type { Log } from '@inquest/runtime';
 
-/** What to tell the caller. An error that is Inquest's own fault goes to the log instead. */
+/** Turns any error into one that the caller may see. The details of an internal error go only to the log. */
 export function explain(error: unknown, request: FastifyRequest, log: Log): InquestError {
   if (error instanceof InquestError) return error;
   const { statusCode = 500, message } = error as FastifyError;
@@ -15,7 +15,7 @@ export function explain(error: unknown, request: FastifyRequest, log: Log): Inqu
   if (statusCode === 415) return new InquestError('UNSUPPORTED_MEDIA_TYPE', 'The Content-Type header is malformed.');
   if (statusCode < 500) return new InquestError('INVALID_INPUT', message);
   if (isStoreOutage(error)) return new InquestError('UNAVAILABLE', outageMessage(error));
-  // The route's pattern is logged and never the address, which may hold a key.
+  // Log the route's pattern and never the URL, which may hold a key.
   log.error({ err: error, route: request.routeOptions.url, requestId: request.id }, 'A request failed');
   return new InquestError('INTERNAL', `Something went wrong. The log has the cause, under request ${request.id}.`);
 }
@@ -24,7 +24,7 @@ export function sendProblem(reply: FastifyReply, { status, code, message, detail
   const problem: Problem = {
     ...details,
     type: 'about:blank',
-    title: STATUS_CODES[status]!,
+    title: STATUS_CODES[status] ?? `HTTP ${status}`,
     status,
     code,
     detail: message,
@@ -36,7 +36,7 @@ export function sendProblem(reply: FastifyReply, { status, code, message, detail
 
 declare module 'fastify' {
   interface FastifyContextConfig {
-    /** What a 401 asks for. */
+    /** The WWW-Authenticate header to send with a 401. */
     challenge?: string;
   }
 }

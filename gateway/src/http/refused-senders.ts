@@ -10,7 +10,7 @@ import { webhookKeyOf } from '../credentials/authenticator';
 import { hashOf } from '../credentials/tokens';
 import { FirstStart } from '../workspaces/first-start';
 
-/** Anyone can be refused, so the same fault is written down only this often. */
+/** Anyone can cause a refusal, so the same one is recorded at most this often. */
 const PAUSE_MS = 10_000;
 
 const FAULTS = {
@@ -34,7 +34,7 @@ interface KnownKey {
   fault: keyof typeof FAULTS;
 }
 
-/** Tells admins of alerts that were refused for their key, since a sender shows its errors to nobody. */
+/** Tells admins when alerts are refused because of their key, since nobody reads a sender's errors. */
 @Injectable()
 export class RefusedSenders {
   private readonly noted = new LRUCache<string, true>({ max: 1000, ttl: PAUSE_MS });
@@ -46,7 +46,7 @@ export class RefusedSenders {
     private readonly log: Log,
   ) {}
 
-  /** Never fails, so that the sender still gets its own refusal. */
+  /** This never throws, so that the sender still gets its own refusal. */
   async note(request: FastifyRequest): Promise<void> {
     const { data: format } = alertFormat.safeParse((request.params as { format?: string }).format);
     const key = webhookKeyOf(request);
@@ -64,9 +64,9 @@ export class RefusedSenders {
     }
   }
 
-  /** A key that nobody knows names no workspace, so the operator's hears of it. */
+  /** An unknown key belongs to no workspace, so its notice goes to the operator's workspace. */
   private async noticeFor(key: string): Promise<{ workspaceId: string; cause: string }> {
-    const { workspaceId } = this.firstStart.founder;
+    const { workspaceId } = this.firstStart.operator;
     if (!key) return { workspaceId, cause: 'They came with no key.' };
     const [known] = await this.db.query<KnownKey>(FIND_KEY, [hashOf(key), toStorable(key.slice(0, 20))]);
     if (!known) return { workspaceId, cause: 'Their key is not one of this Inquest.' };

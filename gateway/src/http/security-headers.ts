@@ -3,7 +3,7 @@ const POLICY = [
   "script-src 'self'",
   // Mantine writes its theme into style elements.
   "style-src 'self' 'unsafe-inline'",
-  // No outside image, so that text from a log or a model cannot make a browser call out.
+  // External images are blocked, so that text from a log or a model cannot make a browser call another server.
   "img-src 'self' data: blob:",
   "font-src 'self' data:",
   "connect-src 'self'",

@@ -72,7 +72,10 @@ export class KeysService {
     return this.db.transaction((tx) => revokeKeys(tx, [id]));
   }
 
-  /** A key that makes a key hands down its own scopes and expiry, unless narrower ones are asked for, and takes it along when revoked. */
+  /**
+   * Creates a key. One that is made by another key inherits its scopes and expiry, unless it asks for less, and is
+   * revoked with it.
+   */
   async mint(
     tx: Transaction,
     caller: Caller,
@@ -80,7 +83,7 @@ export class KeysService {
     workspaceId: string,
   ): Promise<Output<'createKey'>> {
     const { prisma } = tx;
-    // Revoking the parent now either waits for this key and takes it too, or has already happened.
+    // With this lock, revoking the parent either waits and revokes this key too, or has already happened.
     await tx.query('SELECT id FROM api_keys WHERE id = $1 FOR KEY SHARE', [caller.keyId]);
     const parent = caller.keyId
       ? found(await prisma.apiKey.findFirst({ where: { workspaceId: caller.workspaceId, id: caller.keyId } }), 'key')
@@ -89,7 +92,7 @@ export class KeysService {
     const expiresAt = wanted.expiresAt ? new Date(wanted.expiresAt) : (parent?.expiresAt ?? null);
     if (expiresAt && expiresAt <= new Date())
       throw new InquestError('INVALID_INPUT', 'expiresAt: must be in the future');
-    if (parent?.expiresAt && expiresAt! > parent.expiresAt) {
+    if (parent?.expiresAt && expiresAt && expiresAt > parent.expiresAt) {
       throw new InquestError('FORBIDDEN', 'A key cannot make a key that outlives it.');
     }
     const { token: key, hash } = newToken(PREFIX);

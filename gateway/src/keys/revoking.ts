@@ -8,17 +8,17 @@ export interface NamedKey {
 
 export interface Revoked {
   revoked: NamedKey[];
-  /** Keys that only send alerts. Stopping one would lose alerts, so it goes only when it is revoked itself. */
+  /** Keys that only send alerts are kept, because stopping them would lose alerts. They must be revoked directly. */
   kept: NamedKey[];
 }
 
 const ONLY_SENDS = `scopes = '{alerts:ingest}'`;
 
-/** Revokes the keys that these keys made, at any remove, and in any workspace. */
+/** Revokes the keys that these keys made, directly or through other keys, in any workspace. */
 export async function revokeMadeBy(tx: Sql, ids: string[]): Promise<Revoked> {
   const outcome: Revoked = { revoked: [], kept: [] };
   for (let parents = ids; parents.length;) {
-    // A key that is locked can make no other, so none appears after its children have been read.
+    // A locked key cannot make another, so no child appears after the children have been read.
     await tx.query('SELECT id FROM api_keys WHERE id = ANY($1) ORDER BY id FOR UPDATE', [parents]);
     const children = await tx.query<NamedKey & { sends: boolean }>(
       `SELECT id, name, ${ONLY_SENDS} AS sends FROM api_keys WHERE parent_id = ANY($1) ORDER BY id`,
@@ -37,7 +37,7 @@ export async function revokeKeys(tx: Sql, ids: string[]): Promise<Revoked> {
   return outcome;
 }
 
-/** Takes a person out of a workspace, with every key of theirs there and all that those made. */
+/** Removes a person from a workspace, and revokes their keys there and every key that those made. */
 export async function removePerson(tx: Sql, { workspaceId, userId }: Person): Promise<void> {
   const where = 'WHERE workspace_id = $1 AND user_id = $2';
   const keys = await tx.query<NamedKey>(`SELECT id FROM api_keys ${where}`, [workspaceId, userId]);

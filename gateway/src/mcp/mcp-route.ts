@@ -18,7 +18,7 @@ import { TOOLS, type ToolContext } from './tools';
 /** JSON-RPC's code for a body that is not JSON. */
 const PARSE_ERROR = -32700;
 
-/** Inquest as an MCP server. It keeps no session, so any replica can answer any request. */
+/** Serves Inquest as an MCP server. It keeps no session, so any replica can answer any request. */
 @Injectable()
 export class McpRoute {
   constructor(
@@ -40,11 +40,15 @@ export class McpRoute {
         admitted.set(request, await this.authenticator.requireKey(request));
       },
       preParsing: async (_request, reply, body) => this.load.admitBody(reply, body),
-      handler: (request, reply) => this.answer(admitted.get(request)!, request, reply),
+      handler: (request, reply) => {
+        const credential = admitted.get(request);
+        if (!credential) throw new Error('An MCP request reached its handler without being authenticated.');
+        return this.answer(credential, request, reply);
+      },
     });
   }
 
-  /** The protocol demands this against DNS rebinding, under which the request's own Host proves nothing. */
+  /** MCP requires this check against DNS rebinding, in which the request's Host header cannot be trusted. */
   private refuseOtherOrigins({ headers: { origin } }: FastifyRequest): void {
     if (origin && origin !== new URL(this.config.publicUrl).origin)
       throw new InquestError('FORBIDDEN', 'A web page may call /mcp only from INQUEST_PUBLIC_URL.');
@@ -69,7 +73,9 @@ export class McpRoute {
       maxSubscriptions: 0,
       onerror: (err) => this.log.warn({ err, requestId: request.id }, 'An MCP request failed'),
     });
-    for (const [name, value] of Object.entries(reply.hijack().getHeaders())) reply.raw.setHeader(name, value!);
+    for (const [name, value] of Object.entries(reply.hijack().getHeaders())) {
+      if (value !== undefined) reply.raw.setHeader(name, value);
+    }
     return toNodeHandler(handler)(request.raw, reply.raw, body);
   }
 

@@ -14,7 +14,7 @@ import {
 /** MCP clients give up on a call after 60 s. */
 const MAX_WAIT_SECONDS = 55;
 
-/** What a tool can do: only what its caller could do through the API. */
+/** A tool acts through this, so it can do only what its caller could do through the API. */
 export interface ToolContext {
   call<Name extends HttpOperationName>(name: Name, input: Request<Name>): Promise<Output<Name>>;
   waitUntilSettled(diagnosticId: string, ms: number): Promise<void>;
@@ -32,7 +32,7 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
 const tool = <Input extends z.ZodObject>(definition: Tool<Input>): Tool => definition;
 
 const diagnosticId = id.describe('From start_diagnosis or list_diagnoses');
-/** Smaller than the API's, since the reply goes into a model's context. */
+/** This limit is smaller than the API's, because the reply goes into a model's context. */
 const limit = z.int().min(1).max(200).default(25);
 
 function outcomeOf(diagnostic: Diagnostic): object {
@@ -73,7 +73,7 @@ export const TOOLS: Record<string, Tool> = {
       cursor: z.string().optional(),
     }),
     async run({ from, ...filters }, { call }) {
-      // A cursor of the live list is a number. Any other goes on with the pushed alerts that stood in for it.
+      // A cursor of the live list is a number. Any other cursor continues the list of pushed alerts that replaced it.
       const isLive = from === 'active' && /^\d*$/.test(filters.cursor ?? '');
       const active = isLive ? await call('listActiveAlerts', filters) : null;
       if (active?.configured) return active;

@@ -27,17 +27,17 @@ export class OidcAccounts {
     this.rules = parseRoleRules(config.env.INQUEST_OIDC_ROLES);
   }
 
-  /** Resolves to the user's id. */
+  /** Finds or creates the account, applies its roles, and resolves to the user's id. */
   async admit(
     claims: Claims,
     { signedInAs, address }: { signedInAs?: string | null; address: string },
   ): Promise<string> {
     const groups = groupsIn(claims, this.config.env.INQUEST_OIDC_GROUPS_CLAIM);
-    const roles = rolesFor(this.rules, groups ?? [], this.firstStart.founder.workspaceId);
+    const roles = rolesFor(this.rules, groups ?? [], this.firstStart.operator.workspaceId);
     const { id: userId, passwordHash } = await this.accountOf(claims, signedInAs, roles.size > 0);
     const held = await this.db.acrossWorkspaces.membership.findMany({ where: { userId, fromOidc: true } });
     const lost = held.map(({ workspaceId }) => workspaceId).filter((workspaceId) => !roles.has(workspaceId));
-    // A provider that is set up wrongly sends no groups at all, and that must not delete everyone's keys.
+    // A misconfigured provider sends no groups at all, and that must not delete everyone's keys.
     if (lost.length && !groups) throw new Refusal('NO_ROLE');
     for (const workspaceId of [...lost, ...roles.keys()]) {
       const role = roles.get(workspaceId);
@@ -56,7 +56,7 @@ export class OidcAccounts {
         () => this.setRole(workspaceId, userId, role),
       );
     }
-    // A membership that an admin gave to someone with a password does not rest on the provider.
+    // A membership that an admin gave to someone with a password does not depend on the provider, so it never pauses.
     await this.db.acrossWorkspaces.membership.updateMany({
       where: { userId, ...(passwordHash && { fromOidc: true }) },
       data: { pausesAt: nextPause(this.config) },
@@ -71,10 +71,10 @@ export class OidcAccounts {
     if (known) return known;
     const email = emailAddress.safeParse(claims.email).data;
     if (!email || String(claims.email_verified) === 'false') throw new Refusal('NO_EMAIL');
-    const namesake = await user.findUnique({ where: { email } });
+    const sameEmail = await user.findUnique({ where: { email } });
     // Inquest never verified a local account's address, so the same address does not prove the same person.
-    if (namesake && namesake.id !== signedInAs) throw new Refusal('EMAIL_TAKEN');
-    if (namesake) return user.update({ where: { id: namesake.id }, data: { oidcIdentity } });
+    if (sameEmail && sameEmail.id !== signedInAs) throw new Refusal('EMAIL_TAKEN');
+    if (sameEmail) return user.update({ where: { id: sameEmail.id }, data: { oidcIdentity } });
     if (!mayJoin) throw new Refusal('NO_ROLE');
     return user.create({
       data: { id: newId(), email, oidcIdentity, name: toStorable(String(claims.name || email).slice(0, 200)) },
@@ -92,7 +92,7 @@ export class OidcAccounts {
       const held = await membership.findFirst({ where, include: { role: true } });
       if (held?.roleId === role?.id || (held && (!held.fromOidc || (await isLastAdmin(tx, held.role))))) return;
       await invitation.deleteMany({ where: { workspaceId, invitedById: userId } });
-      // No admin is there to be warned that alerts would stop.
+      // No admin is present to be warned that alerts would stop, so the sender keys are handed over.
       if (maySend(held?.role) && !maySend(role)) await handOverSenderKeys(tx, where);
       if (!role) await removePerson(tx, where);
       else if (held) await membership.updateMany({ where, data: { roleId: role.id } });

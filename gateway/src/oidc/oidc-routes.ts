@@ -17,7 +17,9 @@ const FLOW_MS = 10 * 60_000;
 /** Groups are read only at sign-in, so this is how long a change at the provider can go unnoticed. */
 const SESSION_MS = 12 * HOUR_MS;
 
-/** Kept in a sealed cookie, so that any replica can take the provider's answer. */
+/**
+ * The state of a sign-in. It is kept in an encrypted cookie, so that any replica can handle the provider's callback.
+ */
 interface Flow {
   checks: Checks;
   next: string;
@@ -44,10 +46,10 @@ export class OidcRoutes {
       throw new Error('Set both INQUEST_OIDC_ISSUER and INQUEST_OIDC_CLIENT_ID, or neither.');
     if (!INQUEST_OIDC_ISSUER) return;
     const options = {
-      // Each of these asks the provider, and anyone may send one.
+      // Anyone may send these requests, and each one calls the provider.
       onRequest: async (_request: FastifyRequest, reply: FastifyReply) => {
         this.load.admitRequest(reply);
-        this.load.admitStranger(reply);
+        this.load.admitAnonymous(reply);
       },
       errorHandler: (error: Error, _request: FastifyRequest, reply: FastifyReply) => this.refuse(error, reply),
     };
@@ -65,7 +67,8 @@ export class OidcRoutes {
   private async finish(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
     const { checks, next } = this.flowOf(request);
     const claims = await this.provider.finish(queryOf(request), checks);
-    const [session, address] = [await this.authenticator.session(request), request.ip];
+    const session = await this.authenticator.session(request);
+    const address = request.ip;
     const person = await this.sessions.lastEntered(
       await this.accounts.admit(claims, { signedInAs: session?.caller.userId, address }),
     );
@@ -76,7 +79,8 @@ export class OidcRoutes {
       () => action,
       () => this.sessions.open(person, visit, SESSION_MS),
     );
-    this.authenticator.setCookie(reply, 'session', visit.cookie!.token, visit.cookie!.expiresAt);
+    if (!visit.cookie) throw new Error('The session was opened without a cookie.');
+    this.authenticator.setCookie(reply, 'session', visit.cookie.token, visit.cookie.expiresAt);
     this.authenticator.setCookie(reply, 'oidc', '', new Date(0));
     return reply.redirect(next);
   }

@@ -6,7 +6,7 @@ import { Refusal } from './refusal';
 export const OIDC_PATH = '/auth/oidc';
 export const CALLBACK_PATH = `${OIDC_PATH}/callback`;
 
-/** What ties the provider's answer to the browser that asked. */
+/** These values tie the provider's answer to the browser that started the sign-in. */
 export interface Checks {
   pkceCodeVerifier: string;
   expectedState: string;
@@ -15,7 +15,7 @@ export interface Checks {
 
 export type Claims = Record<string, unknown> & { iss: string; sub: string };
 
-/** The authorization code flow, with PKCE. */
+/** Runs the authorization code flow, with PKCE. */
 @Injectable()
 export class Provider {
   constructor(private readonly config: Config) {}
@@ -47,23 +47,27 @@ export class Provider {
       new URL(`${this.config.publicUrl}${CALLBACK_PATH}?${answer}`),
       checks,
     );
-    const claims = tokens.claims()!;
-    // Providers differ on which of the two carries the address and the groups.
+    const claims = tokens.claims();
+    if (!claims) throw new Error('The identity provider sent no ID token.');
+    // Some providers put the email address and the groups in the ID token, and others in the user info.
     if (!provider.serverMetadata().userinfo_endpoint) return claims;
     return { ...(await oidc.fetchUserInfo(provider, tokens.access_token, claims.sub)), ...claims };
   }
 
-  /** Asked afresh each time, so a provider that is down cannot stop Inquest from starting. */
+  /**
+   * Discovery runs at each sign-in and not at start-up, so a provider that is down cannot stop Inquest from starting.
+   */
   private async discover(): Promise<Configuration> {
     const oidc = await import('openid-client');
     const { INQUEST_OIDC_ISSUER, INQUEST_OIDC_CLIENT_ID, INQUEST_OIDC_CLIENT_SECRET: secret } = this.config.env;
-    const issuer = new URL(INQUEST_OIDC_ISSUER!);
-    // Basic is the default of a provider that does not say which it takes.
+    if (!INQUEST_OIDC_ISSUER || !INQUEST_OIDC_CLIENT_ID) throw new Error('Single sign-on is not configured.');
+    const issuer = new URL(INQUEST_OIDC_ISSUER);
+    // Basic authentication is the default when a provider does not list the methods that it supports.
     const withSecret: ClientAuth = (server, ...request) => {
       const takesBasic = server.token_endpoint_auth_methods_supported?.includes('client_secret_basic') ?? true;
       return (takesBasic ? oidc.ClientSecretBasic : oidc.ClientSecretPost)(secret)(server, ...request);
     };
-    return oidc.discovery(issuer, INQUEST_OIDC_CLIENT_ID!, undefined, secret ? withSecret : oidc.None(), {
+    return oidc.discovery(issuer, INQUEST_OIDC_CLIENT_ID, undefined, secret ? withSecret : oidc.None(), {
       timeout: 10,
       execute: issuer.protocol === 'http:' ? [oidc.allowInsecureRequests] : [],
     });

@@ -16,7 +16,10 @@ export function parseRoleRules(json = '[]'): RoleRule[] {
   }
 }
 
-/** Null when the claim is absent. Its name may be a path, such as `realm_access.roles`, or hold dots itself. */
+/**
+ * Reads the groups, or returns null if the claim is absent. `claim` is a name that may hold dots, or a path such as
+ * `realm_access.roles`.
+ */
 export function groupsIn(claims: Record<string, unknown>, claim: string): string[] | null {
   const value =
     claims[claim] ??
@@ -24,7 +27,7 @@ export function groupsIn(claims: Record<string, unknown>, claim: string): string
   return value == null ? null : [value].flat().map(String);
 }
 
-/** The role in each workspace, by the first rule that fits. */
+/** Gives the role in each workspace, from the first rule that matches. */
 export function rolesFor(rules: RoleRule[], groups: string[], firstWorkspaceId: string): Map<string, string> {
   const roles = new Map<string, string>();
   for (const { group, role, workspaceId = firstWorkspaceId } of rules) {

@@ -109,7 +109,7 @@ export class InvitationsService {
   async accept(input: Input<'acceptInvitation'>, { visit }: VisitContext): Promise<Me> {
     const { id, workspaceId, email, roleId, user } = await this.byToken(input.token);
     const signedIn = user !== null && visit.caller.userId === user.id;
-    if (user && !signedIn) await this.requirePassword(user, input.password, visit);
+    if (user && !signedIn) await this.requirePassword(email, user, input.password, visit);
     const account = user ?? (await accountFor(email, input));
     const person = { workspaceId, userId: account.id };
     const pausesAt = user && !user.passwordHash ? nextPause(this.config) : null;
@@ -123,14 +123,19 @@ export class InvitationsService {
         ? new InquestError('CONFLICT', 'This address has just got an account. Open the link again.')
         : error;
     });
-    if (!signedIn) return this.sessions.open(person, visit);
-    return this.sessions.move(visit.sessionHash!, person);
+    if (signedIn && visit.sessionHash) return this.sessions.move(visit.sessionHash, person);
+    return this.sessions.open(person, visit);
   }
 
-  /** Whoever made the link has seen it, so the link alone must not open an account that exists. */
-  private async requirePassword({ email, passwordHash }: User, password = '', { address }: Visit): Promise<void> {
+  /** The inviter has seen the link, so the link alone must not sign in to an existing account. */
+  private async requirePassword(
+    email: string,
+    { passwordHash }: User,
+    password = '',
+    { address }: Visit,
+  ): Promise<void> {
     if (!passwordHash) throw new InquestError('FORBIDDEN', `Sign in as ${email} first, then open this link again.`);
-    if (await this.passwords.matches(password, passwordHash, { email: email!, address })) return;
+    if (await this.passwords.matches(password, passwordHash, { email, address })) return;
     const errors = [{ field: 'password', message: 'is wrong' }];
     throw new InquestError('WRONG_PASSWORD', `${email} already has an account, and this is not its password.`, {
       errors,

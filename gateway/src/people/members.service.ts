@@ -49,7 +49,7 @@ export class MembersService {
       const role = await roleToGive(tx, caller, name);
       if (role.id === member.roleId) return toMember(member);
       await this.requireChangeable(tx, caller, member);
-      // What they offered under the old role may be more than the new one can give.
+      // Their open invitations may grant more than their new role is allowed to.
       await tx.prisma.invitation.deleteMany({ where: { workspaceId, invitedById: userId } });
       const where = { workspaceId_userId: { workspaceId, userId } };
       return toMember(await tx.prisma.membership.update({ where, data: { roleId: role.id }, include: DETAILS }));
@@ -82,7 +82,7 @@ export class MembersService {
     if (!user.operator) return;
     if (!caller.operator)
       throw new InquestError('FORBIDDEN', "Only the operator may change the operator's membership.");
-    if (workspaceId === this.firstStart.founder.workspaceId) {
+    if (workspaceId === this.firstStart.operator.workspaceId) {
       throw new InquestError('CONFLICT', 'The operator is always an admin of the first workspace.');
     }
   }

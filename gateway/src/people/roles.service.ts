@@ -28,7 +28,7 @@ function toRole({ id, name, permissions, builtIn, _count }: Prisma.RoleGetPayloa
   return { id, name, permissions: permissions as Permission[], builtIn, memberCount: _count.memberships };
 }
 
-/** Changes to a workspace's people and roles take turns, so that two admins cannot each remove the other. */
+/** Changes a workspace's people or roles under a lock, so that two admins cannot remove each other at once. */
 export function changePeople<Result>(
   db: Database,
   workspaceId: string,

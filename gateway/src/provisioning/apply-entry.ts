@@ -51,7 +51,7 @@ async function applyDeclaration(names: Names, { absent, ...fields }: Fields): Pr
   if (existing) await names.call('deleteDeclaration', { id: existing.id });
 }
 
-/** Makes, changes or deletes what has the entry's name. Doing it again changes nothing. */
+/** Creates, updates or deletes the object with the entry's name. It is idempotent. */
 export async function applyEntry(names: Names, { section: sectionName, fields }: Entry): Promise<void> {
   if (sectionName === 'incidentRules') return applyRules(names, fields);
   if (sectionName === 'declarations') return applyDeclaration(names, fields);
@@ -81,7 +81,7 @@ export async function applyEntry(names: Names, { section: sectionName, fields }:
   }
 }
 
-/** `file:line: field: cause`. A service names the field at the start of its message, when it knows it. */
+/** Formats a failure as `file:line: field: cause`. A service starts its message with the field, when it knows it. */
 export function describeFailure(entry: Entry, error: unknown): string {
   if (error instanceof FieldError) return `${entry.locate(error.path)}: ${error.message}`;
   const { message } = error as Error;

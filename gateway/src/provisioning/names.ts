@@ -8,7 +8,9 @@ export type Listing = Pick<Section, 'list' | 'scope'>;
 /** Runs an operation in one workspace. */
 export type Call = (name: HttpOperationName, input: Fields) => Promise<unknown>;
 
-/** What a workspace holds, by name. Each list is read once, so it serves one pass over the entries. */
+/**
+ * Looks up a workspace's objects by name. Each list is read once, so use a new instance for each pass over the entries.
+ */
 export class Names {
   private readonly lists = new Map<HttpOperationName, Promise<Named[]>>();
 
@@ -22,14 +24,15 @@ export class Names {
     (await this.all(listing)).push(made);
   }
 
-  /** For a list that an operation has changed. */
+  /** Drops a cached list, after an operation has changed it. */
   forget({ list }: Listing): void {
     this.lists.delete(list);
   }
 
   all(listing: Listing): Promise<Named[]> {
-    if (!this.lists.has(listing.list)) this.lists.set(listing.list, this.read(listing));
-    return this.lists.get(listing.list)!;
+    const items = this.lists.get(listing.list) ?? this.read(listing);
+    this.lists.set(listing.list, items);
+    return items;
   }
 
   private async read({ list, scope }: Listing): Promise<Named[]> {
@@ -37,7 +40,7 @@ export class Names {
     let cursor: string | null = null;
     do {
       const page = (await this.call(list, { ...scope, limit: 500, ...(cursor && { cursor }) })) as Page<Named>;
-      // The operator's personal things are listed too, and are not the workspace's to use.
+      // The list includes the operator's personal objects, which the workspace must not use.
       items.push(...page.items.filter((item) => item.owner !== 'personal' && !item.personal));
       cursor = page.nextCursor;
     } while (cursor);

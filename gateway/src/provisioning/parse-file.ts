@@ -14,11 +14,11 @@ import {
 
 export interface Parsed {
   entries: Entry[];
-  /** Each as `file:line: field: cause`. None shows a value, which may be a secret. */
+  /** Each reads `file:line: field: cause`. None quotes a value, since that may be a secret. */
   faults: string[];
 }
 
-type Complain = (path: Path, message: string) => void;
+type ReportFault = (path: Path, message: string) => void;
 
 const SECTION_NAMES = Object.keys(SECTIONS) as SectionName[];
 const list = z.array(z.unknown()).max(1000).nullish();
@@ -31,18 +31,19 @@ const outline = z.object({
 
 const isObject = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
 
-/** After parsing, so that a secret is text whatever characters it has. */
-function fillIn(value: unknown, env: NodeJS.ProcessEnv, complain: Complain, path: Path = []): unknown {
-  if (Array.isArray(value)) return value.map((item, index) => fillIn(item, env, complain, [...path, index]));
+/** Replaces `${NAME}` after the YAML is parsed, so that no character in a secret is read as YAML. */
+function expandVariables(value: unknown, env: NodeJS.ProcessEnv, reportFault: ReportFault, path: Path = []): unknown {
+  if (Array.isArray(value))
+    return value.map((item, index) => expandVariables(item, env, reportFault, [...path, index]));
   if (isObject(value))
     return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => [key, fillIn(item, env, complain, [...path, key])]),
+      Object.entries(value).map(([key, item]) => [key, expandVariables(item, env, reportFault, [...path, key])]),
     );
   if (typeof value !== 'string') return value;
   return value.replace(/\$\$\{|\$\{(?:([A-Za-z_]\w*)\})?/g, (found, variable?: string) => {
     if (found === '$${') return '${';
     if (variable && Object.hasOwn(env, variable) && env[variable]) return env[variable];
-    complain(
+    reportFault(
       path,
       variable
         ? `the environment variable ${variable} is not set`
@@ -52,7 +53,7 @@ function fillIn(value: unknown, env: NodeJS.ProcessEnv, complain: Complain, path
   });
 }
 
-/** The API drops fields that it does not know. In a file they are typing mistakes. */
+/** Finds the fields that the schema dropped. The API ignores unknown fields, but in a file they are typing mistakes. */
 function droppedFields(given: unknown, kept: unknown, path: Path = []): Path[] {
   if (!isObject(given) || !isObject(kept)) return [];
   return Object.keys(given).flatMap((key) => {
@@ -65,24 +66,24 @@ function check<Schema extends z.ZodObject>(
   schema: Schema,
   value: unknown,
   at: Path,
-  complain: Complain,
+  reportFault: ReportFault,
 ): z.infer<Schema> | undefined {
   const { data, error } = schema.safeParse(value);
-  for (const { path, message } of error?.issues ?? []) complain([...at, ...path], message);
+  for (const { path, message } of error?.issues ?? []) reportFault([...at, ...path], message);
   const known = Object.keys(schema.shape);
   const unknown =
     isObject(value) && !Array.isArray(value) ? Object.keys(value).filter((key) => !known.includes(key)) : [];
-  for (const key of unknown) complain([...at, key], `there is no such field; there are ${known.join(', ')}`);
+  for (const key of unknown) reportFault([...at, key], `there is no such field; there are ${known.join(', ')}`);
   for (const path of droppedFields(value, data))
-    if (path.length > 1) complain([...at, ...path], 'there is no such field');
+    if (path.length > 1) reportFault([...at, ...path], 'there is no such field');
   return data;
 }
 
-function entriesOf(content: unknown, locate: (path: Path) => string, complain: Complain): Entry[] {
-  const file = check(outline, content, [], complain);
+function entriesOf(content: unknown, locate: (path: Path) => string, reportFault: ReportFault): Entry[] {
+  const file = check(outline, content, [], reportFault);
   if (!file) return [];
   const entry = (section: Entry['section'], schema: z.ZodObject, value: unknown, at: Path): Entry[] => {
-    const fields = check(schema, value, at, complain);
+    const fields = check(schema, value, at, reportFault);
     return fields
       ? [{ section, workspace: file.workspace, fields, locate: (path = []) => locate([...at, ...path]) }]
       : [];
@@ -111,22 +112,22 @@ export function parseFile(file: string, text: string, env: NodeJS.ProcessEnv): P
   const documents = parseAllDocuments(text.replace(/\r\n?/g, '\n'), { lineCounter, merge: true, prettyErrors: false });
   const entries = [...documents].flatMap((document) => {
     // The parser's own messages may quote the file.
-    const [error] = [...document.errors, ...document.warnings];
+    const error = document.errors[0] ?? document.warnings[0];
     if (error) {
       faults.push(`${lineAt(error.pos[0])}: this is not valid YAML (${error.code.toLowerCase().replaceAll('_', ' ')})`);
       return [];
     }
     const locate = (path: Path): string =>
       [lineAt(offsetOf(document, path)), z.core.toDotPath(path)].filter(Boolean).join(': ');
-    const complain: Complain = (path, message) => faults.push(`${locate(path)}: ${message}`);
+    const reportFault: ReportFault = (path, message) => faults.push(`${locate(path)}: ${message}`);
     let content: unknown;
     try {
-      content = fillIn(document.toJS() ?? {}, env, complain);
+      content = expandVariables(document.toJS() ?? {}, env, reportFault);
     } catch {
-      complain([], 'an alias has no anchor, holds itself or is used too often; quote a value that starts with *');
+      reportFault([], 'an alias has no anchor, holds itself or is used too often; quote a value that starts with *');
       return [];
     }
-    return entriesOf(content, locate, complain);
+    return entriesOf(content, locate, reportFault);
   });
   return { entries, faults };
 }

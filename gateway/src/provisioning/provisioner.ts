@@ -4,10 +4,10 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import type { FastifyInstance } from 'fastify';
 import { BUILT_IN_ROLES, type Caller } from '@inquest/contracts';
 import { Database } from '@inquest/db';
-import { Config, Log, Measures, type Reading } from '@inquest/runtime';
+import { Config, Log, Measures, type GaugeValue } from '@inquest/runtime';
 import { Dispatcher } from '../http/dispatcher';
 import { FirstStart } from '../workspaces/first-start';
-import { alone } from './alone';
+import { withProvisioningLock } from './lock';
 import { applyEntry, describeFailure } from './apply-entry';
 import { Names, type Call } from './names';
 import { readProvisioning } from './read-files';
@@ -16,8 +16,8 @@ import type { Entry } from './sections';
 const LONGEST_PAUSE_MS = 300_000;
 
 /**
- * A fault in the files stops the gateway from starting. What a service refuses, or is not yet there to take, is only
- * tried again: one unreachable server must not keep alerts out.
+ * Applies the provisioning files. An error in them stops the gateway from starting. An entry that a service refuses, or
+ * is not yet up to accept, is retried instead, because one unreachable server must not stop alerts from arriving.
  */
 @Injectable()
 export class Provisioner implements OnModuleInit {
@@ -36,7 +36,7 @@ export class Provisioner implements OnModuleInit {
     if (path) this.pending = await readProvisioning(path, process.env);
   }
 
-  /** Only a gateway that starts applies its files, so in a rolling update the new ones have the last word. */
+  /** A gateway applies its files only when it starts, so in a rolling update the new files win. */
   mount(server: FastifyInstance): void {
     if (!this.pending.length) return;
     const stopping = new AbortController();
@@ -51,14 +51,14 @@ export class Provisioner implements OnModuleInit {
   }
 
   @Measures({ name: 'inquest_provisioning_pending', help: 'Provisioned entries that have not been applied.' })
-  async countPending(): Promise<Reading[]> {
+  async countPending(): Promise<GaugeValue[]> {
     return [{ value: this.pending.length }];
   }
 
   private async provision(stopping: AbortSignal): Promise<void> {
     const entries = this.pending.length;
     for (let pause = 1000; !stopping.aborted; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
-      await alone(this.config.env.DATABASE_URL, stopping, (signal) => this.applyPending(signal)).catch(
+      await withProvisioningLock(this.config.env.DATABASE_URL, stopping, (signal) => this.applyPending(signal)).catch(
         (err: unknown) => stopping.aborted || this.log.warn({ err }, 'Cannot provision; it will be tried again'),
       );
       if (!this.pending.length) return this.log.info({ entries }, 'Provisioning is applied');
@@ -71,9 +71,9 @@ export class Provisioner implements OnModuleInit {
     for (const entry of this.pending) {
       const { workspace } = entry;
       try {
-        if (!workspaces.has(workspace))
-          workspaces.set(workspace, new Names(this.callAs(await this.callerIn(workspace), signal)));
-        await applyEntry(workspaces.get(workspace)!, entry);
+        const names = workspaces.get(workspace) ?? new Names(this.callAs(await this.callerIn(workspace), signal));
+        workspaces.set(workspace, names);
+        await applyEntry(names, entry);
         this.pending = this.pending.filter((other) => other !== entry);
       } catch (error) {
         signal.throwIfAborted();
@@ -91,17 +91,19 @@ export class Provisioner implements OnModuleInit {
     };
   }
 
-  /** Whoever can write the files runs the instance, so they speak as its operator. */
+  /** Whoever can write the files runs the instance, so the files act as its operator. */
   private async callerIn(name?: string): Promise<Caller> {
-    const { founder } = this.firstStart;
+    const { operator } = this.firstStart;
     const found = name
       ? await this.db.acrossWorkspaces.workspace.findMany({ where: { name } })
-      : [{ id: founder.workspaceId }];
-    if (found.length !== 1) throw new Error(`${found.length} workspaces are named "${name}"; there must be one.`);
+      : [{ id: operator.workspaceId }];
+    const [workspace] = found;
+    if (!workspace || found.length > 1)
+      throw new Error(`${found.length} workspaces are named "${name}"; there must be one.`);
     const permissions = BUILT_IN_ROLES.admin;
     return {
-      workspaceId: found[0]!.id,
-      userId: founder.userId,
+      workspaceId: workspace.id,
+      userId: operator.userId,
       keyId: null,
       permissions,
       operator: true,

@@ -20,13 +20,14 @@ function repeated(entries: Entry[]): string[] {
   const first = new Map<string, Entry>();
   return entries.flatMap((entry) => {
     const key = JSON.stringify([entry.workspace, entry.section, identityOf(entry.fields)]);
-    if (first.has(key)) return [`${entry.locate()}: this is also given at ${first.get(key)!.locate()}`];
+    const earlier = first.get(key);
+    if (earlier) return [`${entry.locate()}: this is also given at ${earlier.locate()}`];
     first.set(key, entry);
     return [];
   });
 }
 
-/** Deletions come last and in reverse, once nothing that stays refers to what goes. */
+/** Deletions come last and in reverse order, so that nothing is deleted while something still refers to it. */
 function rankOf({ section, fields }: Entry): number {
   return fields.absent ? 2 * ORDER.length - ORDER.indexOf(section) : ORDER.indexOf(section);
 }

@@ -7,7 +7,7 @@ export interface Section {
   create: HttpOperationName;
   update: HttpOperationName;
   remove: HttpOperationName;
-  /** Goes with `list` and `create`. */
+  /** Extra fields for the input of `list` and `create`. */
   scope?: Record<string, string>;
   /** The field that no update can change. */
   fixed?: string;
@@ -15,10 +15,10 @@ export interface Section {
 
 const names = z.array(name).nullable().optional();
 
-/** Without its digest, each start would approve whatever the server had turned a tool into. */
+/** The digest is required. Without it, each start would approve a tool even if its server had changed it. */
 const reviewedTools = z.array(operations.reviewConnectionTools.input.shape.tools.element.required({ digest: true }));
 
-/** Each entry is the input of an operation, with names where that has ids. Later ones may name earlier ones. */
+/** Each entry is the input of an operation, with names in place of ids. A section may refer to those above it. */
 export const SECTIONS = {
   sources: {
     schema: operations.createAlertSource.input,
@@ -82,10 +82,10 @@ export type SectionName = keyof typeof SECTIONS;
 
 export const absentEntry = z.object({ name, absent: z.literal(true) });
 
-/** A declaration has no name: it is known by what it says. */
+/** A declaration has no name, so its content identifies it. */
 export const declarationEntry = operations.createDeclaration.input.extend({ absent: z.literal(true).optional() });
 
-/** What tells an entry from the others of its section. */
+/** Gives the key that tells an entry apart from the others in its section. */
 export function identityOf({ name, kind, entity, other }: Record<string, unknown>): string {
   const placeOf = (given: unknown): unknown[] => {
     const reference = (typeof given === 'string' ? { name: given } : given) as EntityReference | undefined;
@@ -107,7 +107,7 @@ export type Path = PropertyKey[];
 /** One thing that a file asks for. */
 export interface Entry {
   section: SectionName | 'incidentRules' | 'declarations';
-  /** Its name. Unset for the first workspace. */
+  /** The workspace's name. It is unset for the first workspace. */
   workspace?: string;
   fields: Record<string, unknown>;
   /** Gives `file:line: field` for a field of this entry, or for the entry itself. */

@@ -41,7 +41,8 @@ export interface OpenApi {
 const SIGNED_IN: Entry['security'] = [{ apiKey: [] }];
 const WEBHOOK: Entry['security'] = [...SIGNED_IN, { keyAsPassword: [] }, { keyInAddress: [] }];
 const FILE: Schema = { type: 'string', format: 'binary' };
-const ref = (name: string): Schema => ({ $ref: `#/components/schemas/${name}` });
+const COMPONENTS = '#/components/schemas/';
+const ref = (name: string): Schema => ({ $ref: COMPONENTS + name });
 const PROBLEM = { description: 'An error', content: { 'application/problem+json': { schema: ref('Problem') } } };
 
 /** Replies gain fields over time, so a generated client must not refuse the ones that it does not know. */
@@ -59,8 +60,8 @@ function place(schema: Schema, prefix: string, components: Record<string, Schema
     $defs = {},
     ...rest
   } = JSON.parse(JSON.stringify(schema), (key, value: unknown) => {
-    if (key === '$ref' && typeof value === 'string') return value.replace('#/$defs/', ref(prefix).$ref!);
-    // Zod spells out both the pattern of each format and the range of every integer.
+    if (key === '$ref' && typeof value === 'string') return value.replace('#/$defs/', COMPONENTS + prefix);
+    // Zod writes out the pattern of each format and the range of every integer, which only add noise.
     if (Math.abs(value as number) === Number.MAX_SAFE_INTEGER) return undefined;
     return (value as Schema | null)?.format === 'date-time' ? { ...(value as Schema), pattern: undefined } : value;
   }) as Schema;

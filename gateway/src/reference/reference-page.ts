@@ -20,10 +20,10 @@ function notes({ format, minimum, maximum, maxLength, maxItems, default: fallbac
   return text && `  // ${text}`;
 }
 
-/** A schema in TypeScript's notation, which reads faster than JSON Schema. */
+/** Writes a schema in TypeScript's notation, which is easier to read than JSON Schema. */
 function shape(schema: Schema, indent = ''): string {
   const options = schema.anyOf ?? schema.oneOf;
-  if (schema.$ref) return schema.$ref.split('/').pop()!;
+  if (schema.$ref) return schema.$ref.replace(/^.*\//, '');
   if (options) return options.map((option) => shape(option, indent)).join(' | ');
   if (schema.enum || 'const' in schema)
     return (schema.enum ?? [schema.const]).map((value) => JSON.stringify(value)).join(' | ');
@@ -74,7 +74,7 @@ function operation(method: string, path: string, entry: Entry): string {
   );
 }
 
-/** One page with no script and nothing to load, so it works on a network with no way out. */
+/** Renders one page with no script and no external resource, so that it works on an air-gapped network. */
 export function referencePage({ info, tags, paths, components }: OpenApi): string {
   const entries = Object.entries(paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, entry]) => ({ path, method, entry })),

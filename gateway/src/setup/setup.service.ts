@@ -19,9 +19,9 @@ export class SetupService {
     private readonly sessions: Sessions,
   ) {}
 
-  /** A new one, unless the account has been claimed. */
+  /** Makes a new set-up link, unless the account has been claimed. */
   async link(): Promise<string | undefined> {
-    return (await this.isNeeded()) ? (await this.sessions.newLink('setup', this.firstStart.founder)).url : undefined;
+    return (await this.isNeeded()) ? (await this.sessions.newLink('setup', this.firstStart.operator)).url : undefined;
   }
 
   @Handles('getSetupStatus')
@@ -35,11 +35,11 @@ export class SetupService {
     { token, name, email, password, workspaceName, language }: Input<'setUp'>,
     { visit }: VisitContext,
   ): Promise<Me> {
-    visit.actor = this.firstStart.founder;
+    visit.actor = this.firstStart.operator;
     const claimed = this.db.transaction(async (tx) => {
       const person = await this.sessions.spendLink(tx, 'setup', token);
       const data = { name, email, passwordHash: await hashPassword(password) };
-      // Each start printed a link of its own, and the first to be used ends the rest.
+      // Each start printed its own link. Once one is used, the others must stop working.
       const { count } = await tx.prisma.user.updateMany({ where: { id: person.userId, email: null }, data });
       if (!count) throw linkExpired();
       await tx.prisma.workspace.update({
@@ -57,6 +57,6 @@ export class SetupService {
   }
 
   private async isNeeded(): Promise<boolean> {
-    return (await this.db.prisma.user.count({ where: { id: this.firstStart.founder.userId, email: null } })) > 0;
+    return (await this.db.prisma.user.count({ where: { id: this.firstStart.operator.userId, email: null } })) > 0;
   }
 }

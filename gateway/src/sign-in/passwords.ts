@@ -6,10 +6,13 @@ import { networkOf } from '../credentials/network';
 import { hashOf } from '../credentials/tokens';
 
 const WINDOW = '15 minutes';
-/** The tight limit is per address and account together, so that a stranger cannot cheaply lock a person out. */
+/**
+ * The tight limit applies to an IP address and an account together, so that an attacker cannot easily lock a person
+ * out.
+ */
 const GUESSES = { pair: 10, address: 100, account: 100 };
 
-/** Argon2id with the library's settings, which are OWASP's: 19 MB and two passes. */
+/** Hashes with Argon2id and the library's defaults, which follow OWASP: 19 MB and two passes. */
 export const hashPassword = (password: string): Promise<string> => hash(password.normalize('NFKC'));
 
 @Injectable()
@@ -18,17 +21,20 @@ export class Passwords {
 
   constructor(private readonly db: Database) {}
 
-  /** Takes as long, and counts the same, whether or not the account exists. */
+  /** Checks a password. It takes as long, and counts the same, whether or not the account exists. */
   async matches(password: string, stored: string | null, from: { email: string; address: string }): Promise<boolean> {
     const network = networkOf(from.address);
-    const keys = [hashOf(`${network} ${from.email}`), hashOf(network), hashOf(from.email)];
-    // Counted before the check, so that guesses sent together cannot all slip under the limit.
-    await this.count(keys[0]!, GUESSES.pair);
-    await this.count(keys[1]!, GUESSES.address);
-    await this.count(keys[2]!, GUESSES.account);
+    const limits = [
+      { key: hashOf(`${network} ${from.email}`), limit: GUESSES.pair },
+      { key: hashOf(network), limit: GUESSES.address },
+      { key: hashOf(from.email), limit: GUESSES.account },
+    ];
+    // The guess is counted before it is checked, so that parallel guesses cannot all slip under the limit.
+    for (const { key, limit } of limits) await this.count(key, limit);
     const against = stored ?? (await (this.decoy ??= hashPassword('')));
     if (!(await verify(against, password.normalize('NFKC'))) || !stored) return false;
-    for (const key of keys) await this.db.query('UPDATE password_attempts SET count = count - 1 WHERE key = $1', [key]);
+    for (const { key } of limits)
+      await this.db.query('UPDATE password_attempts SET count = count - 1 WHERE key = $1', [key]);
     return true;
   }
 

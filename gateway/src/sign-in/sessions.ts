@@ -14,13 +14,13 @@ const LINK_MS = { setup: 7 * DAY_MS, 'sign-in': HOUR_MS };
 
 type Purpose = keyof typeof LINK_MS;
 
-/** A link that a key made, and the session that it opens, end with that key. */
+/** A link that an API key made, and the session that the link opens, end when that key does. */
 type LinkOwner = Person & { keyId?: string | null };
 
 export const linkExpired = (): InquestError =>
   new InquestError('LINK_EXPIRED', 'This link has been used, or has expired.');
 
-/** Browsers' sessions, and the one-time links that lead to one. */
+/** Manages browser sessions, and the one-time links that open them. */
 @Injectable()
 export class Sessions {
   constructor(
@@ -91,7 +91,7 @@ export class Sessions {
     };
   }
 
-  /** The token is in the fragment, which reaches no log and which a chat's link preview cannot spend. */
+  /** The token goes in the URL's fragment, so it reaches no log, and a chat's link preview cannot use it up. */
   async newLink(purpose: Purpose, person: LinkOwner, next?: string): Promise<{ url: string; expiresAt: string }> {
     const { token, hash } = newToken();
     const expiresAt = fromNow(LINK_MS[purpose]);

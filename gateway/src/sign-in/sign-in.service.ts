@@ -38,7 +38,9 @@ export class SignInService {
     return this.sessions.open(await this.sessions.spendLink(this.db, 'sign-in', token), visit);
   }
 
-  /** A session reaches all of its person's workspaces, so for anyone else this would make a key wider. */
+  /**
+   * Only the operator may do this. A session reaches all of a person's workspaces, so it would widen anyone else's key.
+   */
   @Handles('createSignInLink')
   async createLink({ next }: Input<'createSignInLink'>, { caller }: CallContext): Promise<Output<'createSignInLink'>> {
     requireOperator(caller);

@@ -5,7 +5,7 @@ import { Config, Redis } from '@inquest/runtime';
 
 const BLOCK_MS = 5000;
 
-/** The gateway's one reader of the Redis Stream. It may miss entries, since viewers fill gaps from Postgres. */
+/** The gateway's only reader of the Redis Stream. It may miss entries, because viewers fill gaps from Postgres. */
 @Injectable()
 export class LiveEvents {
   private resume?: () => void;
@@ -15,12 +15,15 @@ export class LiveEvents {
     private readonly config: Config,
   ) {}
 
-  /** Ends a pause, from the next entry on. */
+  /** Resumes reading after a pause, starting with the next new entry. */
   wake(): void {
     this.resume?.();
   }
 
-  /** Pauses whenever entries are not wanted, so that diagnoses that nobody watches cost a gateway nothing. */
+  /**
+   * Reads until `signal` aborts. It pauses while `isWanted` is false, so that unwatched diagnoses cost a gateway
+   * nothing.
+   */
   async read(onEntry: (json: string) => void, isWanted: () => boolean, signal: AbortSignal): Promise<void> {
     const client = this.redis.connect();
     signal.addEventListener('abort', () => client.disconnect());
@@ -34,7 +37,7 @@ export class LiveEvents {
         const found = await client.xread('BLOCK', BLOCK_MS, 'STREAMS', stream, after);
         for (const [id, [, json]] of found?.[0]?.[1] ?? []) {
           after = id;
-          onEntry(json!);
+          if (json !== undefined) onEntry(json);
         }
       } catch {
         await sleep(500, undefined, { ref: false });

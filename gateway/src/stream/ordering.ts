@@ -1,6 +1,6 @@
 /** An event as it goes on the wire. It is written once and shared by every viewer. */
 export interface Frame {
-  /** Null for a delta. */
+  /** It is null for a delta, which is a piece of text that is not stored. */
   sequence: number | null;
   text: string;
   endsRun: boolean;
@@ -11,7 +11,10 @@ export interface Counter {
   settled: boolean;
 }
 
-/** One viewer's place in a diagnosis. Frames may be offered late, twice or never, and still pass once and in order. */
+/**
+ * Tracks one viewer's position in a diagnosis. Frames may arrive late, twice or never, but each is sent once and in
+ * order.
+ */
 export class Ordering {
   /** The highest sequence known to be committed. */
   private known: number;
@@ -22,23 +25,23 @@ export class Ordering {
     this.known = sent;
   }
 
-  /** Whether to send this frame now. One that comes early is not kept, since Postgres has it. */
+  /** Says whether to send this frame now. A frame that arrives early is dropped, since it can be read from Postgres. */
   offer({ sequence, endsRun }: Frame): boolean {
-    // A delta that was slower than its run's end would start a reply that nothing finishes.
+    // A delta that arrives after its run has ended would start a reply that never finishes.
     if (sequence === null) return !this.isBehind && !this.betweenRuns;
-    this.hearOf(sequence);
+    this.noteCommitted(sequence);
     if (sequence !== this.sent + 1) return false;
     this.sent = sequence;
     this.betweenRuns = endsRun;
     return true;
   }
 
-  hearOf(sequence: number): void {
+  noteCommitted(sequence: number): void {
     this.known = Math.max(this.known, sequence);
   }
 
   compare({ lastSequence, settled }: Counter): void {
-    this.hearOf(lastSequence);
+    this.noteCommitted(lastSequence);
     this.settledAt = settled ? lastSequence : null;
   }
 

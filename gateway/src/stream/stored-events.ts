@@ -26,7 +26,7 @@ export function toFrame({ sequence, event }: Sequenced): Frame {
   return { sequence, text: `${id}data: ${JSON.stringify(event)}\n\n`, endsRun: event.type === 'complete' };
 }
 
-/** What diagnosis has committed. */
+/** Reads the events that the diagnosis service has committed. */
 @Injectable()
 export class StoredEvents {
   private readonly reads = new Map<string, Promise<Frame[]>>();
@@ -42,7 +42,7 @@ export class StoredEvents {
     return new Map(rows.map((row) => [row.id, row]));
   }
 
-  /** One reader's viewers that missed the same events share one query. */
+  /** Reads the events after a sequence number. A reader's viewers that missed the same events share one query. */
   after(reader: Caller, id: string, sequence: number): Promise<Frame[]> {
     const key = `${id} ${sequence} ${reader.userId} ${reader.keyId}`;
     const read = this.reads.get(key) ?? this.read(reader, id, sequence).finally(() => this.reads.delete(key));

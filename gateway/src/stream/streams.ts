@@ -9,14 +9,14 @@ import { isSameForAll, maySee, StoredEvents, toFrame, type Watched } from './sto
 import { Viewer } from './viewer';
 
 const COMPARE_MS = 2000;
-/** Lets a crowd that connects together share one comparison. */
-const GATHER_MS = 20;
+/** Viewers that connect within this time share one comparison. */
+const BATCH_MS = 20;
 const MAX_STREAMS = 10_000;
 
-/** All the open streams of this gateway. */
+/** Holds all the open streams of this gateway. */
 @Injectable()
 export class Streams {
-  /** By diagnostic, each viewer with the hash of its key or session. */
+  /** For each diagnostic, this maps its viewers to the hash of their key or session. */
   private readonly viewers = new Map<string, Map<Viewer, string>>();
   private readonly closing = new AbortController();
   private readonly due: string[] = [];
@@ -31,20 +31,20 @@ export class Streams {
 
   mount(server: FastifyInstance): void {
     void this.live.read(
-      (json) => this.hear(json),
+      (json) => this.onEntry(json),
       () => this.count > 0,
       this.closing.signal,
     );
-    // A lost last event shows no gap, so only the counter can reveal it.
+    // If the last event is lost, no later event shows a gap. Only comparing with the stored counter reveals it.
     const comparing = repeat(
       COMPARE_MS,
       () => this.compare([...this.viewers.keys()]),
       () => undefined,
     );
-    const tending = setInterval(() => this.each((viewer) => viewer.tend(Date.now())), 1000).unref();
+    const keepAliveTimer = setInterval(() => this.each((viewer) => viewer.keepAlive(Date.now())), 1000).unref();
     server.addHook('preClose', async () => {
       this.closing.abort();
-      clearInterval(tending);
+      clearInterval(keepAliveTimer);
       void comparing.stop();
       this.each((viewer) => viewer.end());
     });
@@ -74,26 +74,26 @@ export class Streams {
       if (!others.size) this.viewers.delete(id);
     });
     viewer.compare(diagnostic);
-    // Events that were published while the counter was on its way here reached no viewer.
+    // This viewer missed any events that were published between reading the counter and now.
     if (!diagnostic.settled) this.compareSoon(id);
   }
 
-  private hear(json: string): void {
+  private onEntry(json: string): void {
     const { diagnosticId, events } = JSON.parse(json) as StreamEntry;
     const viewers = this.viewers.get(diagnosticId);
     if (!viewers) return;
-    // What is left out is a gap, which each viewer fills from Postgres.
+    // An event that is filtered out here leaves a gap, which each viewer fills from Postgres.
     const frames = events.filter(isSameForAll).map(toFrame);
     for (const viewer of viewers.keys()) viewer.receive(frames);
     if (frames.some(({ endsRun }) => endsRun)) this.compareSoon(diagnosticId);
   }
 
   private compareSoon(id: string): void {
-    if (this.due.push(id) === 1) setTimeout(() => void this.compare([...new Set(this.due.splice(0))]), GATHER_MS);
+    if (this.due.push(id) === 1) setTimeout(() => void this.compare([...new Set(this.due.splice(0))]), BATCH_MS);
   }
 
   private async compare(ids: string[]): Promise<void> {
-    // Taken first, so that a viewer who arrives during the queries is not judged by them.
+    // The viewers are listed first, so that one who arrives during the queries is not checked against stale results.
     const watching = ids.flatMap((id) =>
       [...(this.viewers.get(id) ?? [])].map(([viewer, hash]) => ({ id, viewer, hash })),
     );
@@ -102,7 +102,8 @@ export class Streams {
     try {
       const [counters, credentials] = await Promise.all([this.stored.counters(ids), this.credentials.findAll(hashes)]);
       for (const { id, viewer, hash } of watching) {
-        const [diagnostic, credential] = [counters.get(id), credentials.get(hash)];
+        const diagnostic = counters.get(id);
+        const credential = credentials.get(hash);
         if (diagnostic && credential && maySee(credential.caller, diagnostic)) viewer.compare(diagnostic);
         else viewer.end();
       }

@@ -105,7 +105,7 @@ it('passes deltas only in their place: not across a gap, and not after the end o
 it('sends a comment on a quiet stream', () => {
   const { out, got } = reader();
   const viewer = new Viewer(out, 0, async () => []);
-  for (const ms of [0, COMMENT_MS, COMMENT_MS + 1000]) viewer.tend(Date.now() + ms);
+  for (const ms of [0, COMMENT_MS, COMMENT_MS + 1000]) viewer.keepAlive(Date.now() + ms);
   expect(got).toEqual([':']);
 });
 
@@ -113,8 +113,8 @@ it('drops a reader that stays full', () => {
   const sink = Object.assign(reader(), { paused: true });
   const viewer = new Viewer(sink.out, 0, async () => []);
   viewer.receive(range(1, 100).map((sequence) => frame(sequence, 100_000)));
-  viewer.tend(Date.now());
+  viewer.keepAlive(Date.now());
   expect(sink.out.destroyed).toBe(false);
-  viewer.tend(Date.now() + STALL_MS);
+  viewer.keepAlive(Date.now() + STALL_MS);
   expect(sink.out.destroyed).toBe(true);
 });

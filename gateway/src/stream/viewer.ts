@@ -36,7 +36,7 @@ export class Viewer {
   }
 
   /** Drops a reader that has stalled, and keeps proxies from closing a quiet stream. */
-  tend(now: number): void {
+  keepAlive(now: number): void {
     if (this.fullSince !== undefined) {
       if (now - this.fullSince >= STALL_MS) this.out.destroy();
     } else if (now - this.commentedAt >= COMMENT_MS && this.isWritable) {
@@ -46,7 +46,7 @@ export class Viewer {
   }
 
   end(): void {
-    // An orderly end would wait for a reader that may never read.
+    // A graceful end would wait for a stalled reader, which may never read again.
     if (this.fullSince === undefined) this.out.end();
     else this.out.destroy();
   }
@@ -57,7 +57,7 @@ export class Viewer {
 
   private write(frames: Frame[]): void {
     for (const frame of frames) {
-      if (!this.isWritable) this.ordering.hearOf(frame.sequence ?? 0);
+      if (!this.isWritable) this.ordering.noteCommitted(frame.sequence ?? 0);
       else if (this.ordering.offer(frame)) {
         this.out.write(frame.text);
         if (this.out.writableLength > MAX_QUEUED_BYTES) this.fullSince = Date.now();
@@ -71,7 +71,7 @@ export class Viewer {
     else if (this.ordering.isBehind && !this.filling) void this.fill();
   }
 
-  /** A read that fails or finds nothing is left to the next comparison, so an outage causes no busy loop. */
+  /** A read that fails or finds nothing is retried at the next comparison, so an outage causes no busy loop. */
   private async fill(): Promise<void> {
     this.filling = true;
     const frames = await this.readAfter(this.ordering.sent).catch(() => []);

@@ -40,15 +40,18 @@ export class SystemService {
       where: { workspaceId, failedAt: { not: null }, ...olderThan(cursor) },
       ...newestFirst(limit),
     });
-    return toPage(rows, limit, ({ id, name, payload, attempts, error, failedAt }) => ({
-      id,
-      name,
-      payload,
-      attempts,
-      error,
-      failedAt: iso(failedAt!),
-      final: jobs[name as JobName]?.final ?? false,
-    }));
+    return toPage(rows, limit, ({ id, name, payload, attempts, error, failedAt }) => {
+      if (!failedAt) throw new Error(`The job ${id} was listed as failed, but has not failed.`);
+      return {
+        id,
+        name,
+        payload,
+        attempts,
+        error,
+        failedAt: iso(failedAt),
+        final: jobs[name as JobName]?.final ?? false,
+      };
+    });
   }
 
   @Handles('retryJob')

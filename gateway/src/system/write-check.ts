@@ -3,9 +3,9 @@ import { Injectable } from '@nestjs/common';
 import { Database, writeFaultIn } from '@inquest/db';
 
 const FRESH_MS = 5000;
-const PATIENCE_MS = 1000;
+const WAIT_FOR_PROBE_MS = 1000;
 
-/** A new table of 256 KB, since a small write can fit in a page that a full disk already has. */
+/** The probe writes a new table of 256 KB, because a small write can fit in an existing page even on a full disk. */
 const PROBE = `CREATE TEMPORARY TABLE write_check ON COMMIT DROP AS SELECT repeat('x', 1000) FROM generate_series(1, 256)`;
 
 /** Finds out whether Postgres can store anything. With its disk full it still answers reads. */
@@ -17,10 +17,10 @@ export class WriteCheck {
 
   constructor(private readonly db: Database) {}
 
-  /** Why it cannot, or null. A slow probe leaves the last answer standing. */
+  /** Says why Postgres cannot write, or null if it can. If the probe is slow, the previous answer is returned. */
   async fault(): Promise<string | null> {
     if (Date.now() >= this.dueAt) this.probing = this.probe();
-    await Promise.race([this.probing, sleep(PATIENCE_MS, null, { ref: false })]);
+    await Promise.race([this.probing, sleep(WAIT_FOR_PROBE_MS, null, { ref: false })]);
     return this.known;
   }
 

@@ -8,9 +8,9 @@ import { requireOperator } from '../credentials/grants';
 
 const toRange = (row: RangeRow): AllowedRange => ({ ...row, createdAt: iso(row.createdAt) });
 
-/** An address alone is a range of one. Short forms such as `10/8` mean different things to different parsers. */
+/** A bare address becomes a range of one. Short forms such as `10/8` are refused, because parsers disagree on them. */
 function toCidr(text: string): string {
-  const version = isIP(text.split('/')[0]!);
+  const version = isIP(text.replace(/\/.*/s, ''));
   const cidr = text.includes('/') ? text : `${text}/${version === 4 ? 32 : 128}`;
   if (!version || !ipaddr.isValidCIDR(cidr)) {
     const message = 'must be an address, or a range such as 10.0.0.0/8';

@@ -7,10 +7,12 @@ import { hashOf } from '../credentials/tokens';
 import { revokeKeys, revokeMadeBy } from '../keys/revoking';
 import { insertWorkspace } from './new-workspace';
 
-/** Makes sure, at every start, of the first workspace, its operator, the built-in roles and INQUEST_ADMIN_KEY. */
+/**
+ * At every start, this ensures that the first workspace, its operator, the built-in roles and INQUEST_ADMIN_KEY exist.
+ */
 @Injectable()
 export class FirstStart implements OnModuleInit {
-  founder!: Person;
+  operator!: Person;
 
   constructor(
     private readonly db: Database,
@@ -19,7 +21,7 @@ export class FirstStart implements OnModuleInit {
   ) {}
 
   async onModuleInit(): Promise<void> {
-    this.founder = await this.db.transaction(async (tx) => {
+    this.operator = await this.db.transaction(async (tx) => {
       await takeTurn(tx, 'firstStart');
       for (const [name, permissions] of Object.entries(BUILT_IN_ROLES)) {
         await tx.query('UPDATE roles SET permissions = $2 WHERE built_in AND name = $1 AND permissions <> $2', [
@@ -27,16 +29,16 @@ export class FirstStart implements OnModuleInit {
           permissions,
         ]);
       }
-      return this.found(tx);
+      return this.ensureOperator(tx);
     });
-    const action = { ...this.founder, id: newId(), operation: 'applyAdminKey', address: 'environment' };
+    const action = { ...this.operator, id: newId(), operation: 'applyAdminKey', address: 'environment' };
     await auditing(
       () => action,
-      () => this.db.transaction((tx) => this.applyAdminKey(tx, this.founder)),
+      () => this.db.transaction((tx) => this.applyAdminKey(tx, this.operator)),
     );
   }
 
-  private async found(tx: Transaction): Promise<Person> {
+  private async ensureOperator(tx: Transaction): Promise<Person> {
     const { prisma } = tx;
     const oldest = { orderBy: { id: 'asc' } } as const;
     const user =
@@ -48,10 +50,10 @@ export class FirstStart implements OnModuleInit {
     return { workspaceId: workspace.id, userId: user.id };
   }
 
-  private async applyAdminKey(tx: Transaction, founder: Person): Promise<void> {
+  private async applyAdminKey(tx: Transaction, operator: Person): Promise<void> {
     await takeTurn(tx, 'firstStart');
     const { apiKey } = tx.prisma;
-    const { workspaceId } = founder;
+    const { workspaceId } = operator;
     const key = this.config.env.INQUEST_ADMIN_KEY?.trim();
     const hash = key ? hashOf(key) : undefined;
     const old = await apiKey.findFirst({ where: { workspaceId, fromEnvironment: true } });
@@ -62,7 +64,15 @@ export class FirstStart implements OnModuleInit {
     // A changed key keeps its id, so that the diagnoses it started go on.
     if (old) return void (await apiKey.update({ where: { workspaceId, id: old.id }, data: { hash } }));
     await apiKey.create({
-      data: { ...founder, id: newId(), name: 'INQUEST_ADMIN_KEY', hash, prefix: '', scopes: [], fromEnvironment: true },
+      data: {
+        ...operator,
+        id: newId(),
+        name: 'INQUEST_ADMIN_KEY',
+        hash,
+        prefix: '',
+        scopes: [],
+        fromEnvironment: true,
+      },
     });
   }
 

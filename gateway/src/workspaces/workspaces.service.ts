@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { language, workspaceSettings, type Input, type Output, type Workspace } from '@inquest/contracts';
+import { found, language, workspaceSettings, type Input, type Output, type Workspace } from '@inquest/contracts';
 import { Database, given, type Workspace as WorkspaceRow } from '@inquest/db';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { personOf, requireOperator } from '../credentials/grants';
@@ -42,7 +42,7 @@ export class WorkspacesService {
         'SELECT settings FROM workspaces WHERE id = $1 FOR NO KEY UPDATE',
         [id],
       );
-      const data = { ...given(fields), settings: merge(row!.settings, settings) };
+      const data = { ...given(fields), settings: merge(found(row, 'workspace').settings, settings) };
       return toWorkspace(await tx.prisma.workspace.update({ where: { id }, data }));
     });
   }

@@ -4,9 +4,9 @@ import { Client } from 'pg';
 import { z } from 'zod';
 import { postgresOfMajor, requireProgram, run, SetupError } from '@inquest/programs';
 import { dataFolderOf, fingerprintOf, KEY_FILE, OLD_KEY_FILE } from '../stores/data-folder';
-import { openExisting, openInstance } from '../stores/instance';
+import { openExisting, openInstance, settingOf } from '../stores/instance';
 import { refuseSharedSessions } from './pooler';
-import { settleKey, type KeyOptions } from './restore-key';
+import { ensureKey, type KeyOptions } from './restore-key';
 
 const DUMP = 'database.dump';
 const MANIFEST = 'backup.json';
@@ -15,7 +15,7 @@ const manifestSchema = z.object({
   createdAt: z.string(),
   postgresMajor: z.number(),
   keyFingerprint: z.string(),
-  /** Absent from older backups, which may hold the key itself. */
+  /** Older backups lack this, and may hold the key itself. */
   keyKeptIn: z.string().optional(),
 });
 
@@ -28,7 +28,9 @@ async function inspect(url: string): Promise<{ major: number; tables: number }> 
     const { rows } = await client.query<{ major: number; tables: number }>(`
       SELECT current_setting('server_version_num')::int / 10000 AS major,
              (SELECT count(*)::int FROM pg_tables WHERE schemaname = current_schema()) AS tables`);
-    return rows[0]!;
+    const [row] = rows;
+    if (!row) throw new Error('Postgres did not report its version.');
+    return row;
   } finally {
     await client.end();
   }
@@ -46,7 +48,7 @@ async function runTool(tool: string, major: number, databaseUrl: string, args: s
   });
 }
 
-/** A backup that was cut short must not look like one, so it is written under another name. */
+/** Makes a temporary folder to write into, so that an interrupted backup never looks like a complete one. */
 function stagingFor(folder: string): string {
   try {
     mkdirSync(dirname(folder), { recursive: true });
@@ -56,10 +58,12 @@ function stagingFor(folder: string): string {
   }
 }
 
-/** The key is left out, since whoever got hold of the backup could otherwise read every stored credential. */
+/**
+ * Backs up the database without the secret key. Otherwise anyone with the backup could read every stored credential.
+ */
 export async function backUp(env: NodeJS.ProcessEnv, folder: string): Promise<Manifest> {
   if (existsSync(folder)) throw new SetupError(`${folder} already exists. Name a new folder.`);
-  // A backup goes with one key, and part of the database would need another.
+  // A backup must need only one key, but during a rotation the database needs two.
   if (env.INQUEST_SECOND_SECRET_KEY || existsSync(join(dataFolderOf(env), OLD_KEY_FILE))) {
     throw new SetupError('The secret key is being rotated. Finish that first: see `inquest rotate-key --help`.');
   }
@@ -68,7 +72,8 @@ export async function backUp(env: NodeJS.ProcessEnv, folder: string): Promise<Ma
   let staging: string | undefined;
   try {
     staging = stagingFor(folder);
-    const [url, key] = [instance.env.DATABASE_URL!, instance.env.INQUEST_SECRET_KEY!];
+    const url = settingOf(instance, 'DATABASE_URL');
+    const key = settingOf(instance, 'INQUEST_SECRET_KEY');
     const { major } = await inspect(url);
     await runTool('pg_dump', major, url, ['--format=custom', `--file=${join(staging, DUMP)}`]);
     const keyKeptIn = env.INQUEST_SECRET_KEY ? 'INQUEST_SECRET_KEY' : join(instance.dataFolder, KEY_FILE);
@@ -97,10 +102,10 @@ function readManifest(folder: string): Manifest {
 
 export async function restore(env: NodeJS.ProcessEnv, folder: string, options: KeyOptions): Promise<void> {
   const { postgresMajor, ...needed } = readManifest(folder);
-  settleKey(env, folder, needed, options);
+  ensureKey(env, folder, needed, options);
   const instance = await openInstance(env, { oldestMajor: postgresMajor });
   try {
-    const url = instance.env.DATABASE_URL!;
+    const url = settingOf(instance, 'DATABASE_URL');
     const { major, tables } = await inspect(url);
     if (tables > 0) {
       throw new SetupError('The database is not empty. Restore into a new INQUEST_DATA_DIR or an empty database.');

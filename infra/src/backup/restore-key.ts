@@ -5,7 +5,7 @@ import { createDataFolder, dataFolderOf, fingerprintOf, KEY_FILE, writePrivate }
 
 export interface KeyOptions {
   keyFile?: string;
-  /** Restores all but the stored credentials, for someone who has lost the key. */
+  /** Restores everything except the stored credentials, for someone who has lost the key. */
   withoutKey?: boolean;
 }
 
@@ -15,7 +15,7 @@ interface NeededKey {
 }
 
 /** Makes sure that the restored instance runs on the backup's key, without which its credentials could not be read. */
-export function settleKey(
+export function ensureKey(
   env: NodeJS.ProcessEnv,
   backup: string,
   { keyFingerprint, keyKeptIn = 'INQUEST_SECRET_KEY' }: NeededKey,

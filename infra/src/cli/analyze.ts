@@ -52,7 +52,7 @@ function report(analysis: Analysis, language: Language): string {
     texts.length ? ['', heading, ...texts.map((text) => `  ${text}`)] : [];
   const cited = ({ text, findingIds }: Line): string => [text, ...findingIds.map((id) => `[${id}]`)].join(' ');
   const told = lines.flatMap(({ findingIds }) => findingIds);
-  // A finding that the answer has told is listed only by its source.
+  // A finding that the answer already states is listed only by its source.
   const sourceOf = ({ id, text, query, selector, signal, examples = [] }: Finding): string[] =>
     told.includes(id)
       ? [`[${id}] ${examples[0] ?? query ?? selector ?? (signal || text[language])}`]

@@ -18,7 +18,7 @@ ${REMOTE_USAGE}`;
 
 const POLL_MS = 500;
 /** The backtest goes on after a restart, so the command waits this long for Inquest to come back. */
-const PATIENCE_MS = 120_000;
+const RECONNECT_TIMEOUT_MS = 120_000;
 
 const progressOf = ({ status, counts }: Backtest): string =>
   status === 'finding' ? 'Looking for past alerts' : `${counts.done} of ${counts.outages} outages diagnosed`;
@@ -31,7 +31,7 @@ async function waitFor(client: InquestClient, id: string): Promise<Backtest> {
     const backtest = await (signal.aborted ? client.cancelBacktest({ id }) : client.getBacktest({ id })).catch(
       (error: unknown) => {
         const refused = error instanceof ApiError && error.status >= 400 && error.status < 500;
-        if (refused || signal.aborted || Date.now() - heardAt > PATIENCE_MS) throw error;
+        if (refused || signal.aborted || Date.now() - heardAt > RECONNECT_TIMEOUT_MS) throw error;
       },
     );
     if (backtest && !['finding', 'diagnosing'].includes(backtest.status)) return backtest;

@@ -1,6 +1,6 @@
-/** What a module of a command exports. To add one, list it in main.ts. */
+/** Each command is a module that exports this. To add one, list it in main.ts. */
 export interface Command {
-  /** Printed for `--help`, and after a wrong argument. */
+  /** It is printed for `--help`, and after a wrong argument. */
   usage?: string;
   /** Gives the exit code. An error's message is printed without its stack. */
   run(args: string[]): Promise<number>;
@@ -10,7 +10,7 @@ export class UsageError extends Error {
   override readonly name = 'UsageError';
 }
 
-/** npm passes on the Ctrl-C that the terminal has already sent, so one press can arrive twice. */
+/** npm forwards the Ctrl-C that the terminal has already sent, so signals within this time count as one. */
 const ECHO_MS = 1000;
 
 /** Aborts on the first signal to stop. A later one ends the process at once. */

@@ -42,8 +42,7 @@ const OPTIONS = {
 } as const;
 
 function choose<Choice extends string>(what: string, choices: readonly Choice[], wanted?: string): Choice {
-  if (wanted === undefined) return choices[randomInt(choices.length)]!;
-  const choice = choices.find((name) => name === wanted);
+  const choice = wanted === undefined ? choices[randomInt(choices.length)] : choices.find((name) => name === wanted);
   if (!choice) throw new UsageError(`The ${what} must be one of ${choices.join(', ')}, not "${wanted}".`);
   return choice;
 }

@@ -18,7 +18,7 @@ interface Result {
   detail: string;
 }
 
-const REFRESH_PATIENCE_MS = 150_000;
+const REFRESH_TIMEOUT_MS = 150_000;
 const ALL = { limit: 500 };
 const outcome = (what: string, fault: string | null | undefined, fix: string): Result =>
   fault
@@ -28,7 +28,7 @@ const orNote = (results: Result[], what: string, detail: string): Result[] =>
   results.length ? results : [{ what, status: 'note', detail }];
 const page = (path: string): string => `${remoteUrl()}/admin/${path}`;
 
-/** Only an admin is told why, since the reason may name a host. */
+/** Asks why Redis is down. Only an admin is told, because the reason may name a host. */
 async function redisReason(): Promise<string> {
   if (!process.env.INQUEST_API_KEY) return '';
   const health = await remoteClient()
@@ -99,7 +99,7 @@ const CHECKS: Record<string, (client: InquestClient) => Promise<Result[]>> = {
   },
   async 'Blind spots'(client) {
     await client.refreshSystem();
-    const deadline = Date.now() + REFRESH_PATIENCE_MS;
+    const deadline = Date.now() + REFRESH_TIMEOUT_MS;
     let spots = await client.listBlindSpots();
     for (; spots.refreshing && Date.now() < deadline; spots = await client.listBlindSpots()) await sleep(250);
     if (spots.refreshing) throw new Error('the connections are still being read');
@@ -123,7 +123,7 @@ const CHECKS: Record<string, (client: InquestClient) => Promise<Result[]>> = {
   },
 };
 
-async function throughKey(): Promise<Result[]> {
+async function checkWithKey(): Promise<Result[]> {
   if (!process.env.INQUEST_API_KEY)
     return [
       outcome(
@@ -148,7 +148,7 @@ async function throughKey(): Promise<Result[]> {
 export async function run(args: string[]): Promise<number> {
   const { json } = parseArgs({ args, options: { json: { type: 'boolean' } } }).values;
   const results = await stores().catch((error: Error) => [outcome('Inquest', error.message, '')]);
-  if (results[0]!.status === 'ok') results.push(...(await throughKey()));
+  if (results[0]?.status === 'ok') results.push(...(await checkWithKey()));
   console.log(
     json ? JSON.stringify({ results }) : table(results.map(({ status, what, detail }) => [status, what, detail])),
   );

@@ -58,6 +58,7 @@ async function filesOf(folder: string): Promise<UploadedFile[]> {
 
 async function score(client: InquestClient, id: string, service: string | null): Promise<Trial> {
   const { verdict, suspects, report, createdAt, finishedAt } = await client.waitForDiagnostic(id);
+  if (!finishedAt) throw new Error(`The diagnosis ${id} has stopped running, but has not finished.`);
   const calls = (await client.getEvidenceChain({ id })).steps.filter(({ kind }) => kind === 'model');
   const claims = report?.sections.flatMap((section) => section.claims) ?? [];
   const rank = suspects.findIndex(({ name }) => name === service);
@@ -67,7 +68,7 @@ async function score(client: InquestClient, id: string, service: string | null):
     inTopThree: quiet || (rank >= 0 && rank < 3),
     verified: claims.filter(({ verification }) => verification === 'verified').length,
     unverified: claims.filter(({ verification }) => verification === 'unverified').length,
-    seconds: (Date.parse(finishedAt!) - Date.parse(createdAt)) / 1000,
+    seconds: (Date.parse(finishedAt) - Date.parse(createdAt)) / 1000,
     calls: calls.length,
     failedCalls: calls.filter(({ status }) => status === 'failed').length,
     inputTokens: calls.reduce((sum, { usage: used }) => sum + (used?.inputTokens ?? 0), 0),
@@ -84,7 +85,7 @@ function summarise(trials: Trial[]): Record<string, number | null> {
     top1Percent: (100 * sum('right')) / trials.length,
     top3Percent: (100 * sum('inTopThree')) / trials.length,
     verifiedPercent: claims ? (100 * sum('verified')) / claims : null,
-    medianSeconds: trials.map(({ seconds }) => seconds).sort((a, b) => a - b)[trials.length >> 1]!,
+    medianSeconds: trials.map(({ seconds }) => seconds).sort((a, b) => a - b)[Math.floor(trials.length / 2)] ?? null,
     mostModelCalls: most('calls'),
     failedModelCalls: sum('failedCalls'),
     mostInputTokens: most('inputTokens'),
@@ -115,13 +116,14 @@ export async function run(args: string[]): Promise<number> {
       const { id } = await client.startSnapshotDiagnostic({ files, agentId: values.agent, useModel });
       const trial = await score(client, id, service);
       if (!values.keep) await client.deleteDiagnostic({ id });
-      // A later case with no call, as when the budget runs out, must not discard those that were paid for.
+      // If a later case makes no call, as when the budget runs out, the cases that were already paid for are kept.
       if (useModel && !trial.calls && !trials.withModel.length) hasModel = false;
       else trials[useModel ? 'withModel' : 'withoutModel'].push(trial);
     }
   }
 
-  const [withoutModel, withModel] = [summarise(trials.withoutModel), hasModel ? summarise(trials.withModel) : null];
+  const withoutModel = summarise(trials.withoutModel);
+  const withModel = hasModel ? summarise(trials.withModel) : null;
   if (!hasModel) console.error('The first case called no model, so only the engine was measured. Is one set up?');
   const shown = (value: number | null | undefined): string =>
     value == null ? '-' : value.toLocaleString('en', { maximumFractionDigits: value < 1 ? 4 : 1 });

@@ -8,19 +8,20 @@ export interface LocalFile {
   name: string;
   path: string;
   size: number;
-  /** Null for a file that is too large to send. */
+  /** It is null for a file that is too large to send. */
   sha256: string | null;
 }
 
-/** Hidden files, Word's lock files, and folders that tools fill. */
+/** Matches hidden files, Word's lock files, and folders that tools generate. */
 const IGNORED = /^(\.|~\$|node_modules$|__MACOSX$)/;
 
-/** The documents in a folder and below it. Links are not followed, so nothing from outside the folder is sent. */
+/** Lists the documents in a folder and its subfolders. Links are not followed, so nothing from outside it is sent. */
 export function readFolder(folder: string, prefix = ''): LocalFile[] {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`${folder} is not a folder.`);
   const entries = readdirSync(folder, { withFileTypes: true }).filter(({ name }) => !IGNORED.test(name));
   return entries.flatMap((entry) => {
-    const [path, name] = [join(folder, entry.name), prefix + entry.name.normalize('NFC')];
+    const path = join(folder, entry.name);
+    const name = prefix + entry.name.normalize('NFC');
     if (entry.isDirectory()) return readFolder(path, `${name}/`);
     if (!entry.isFile() || !formatOfName(name)) return [];
     const { size } = statSync(path);

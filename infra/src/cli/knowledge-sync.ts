@@ -11,12 +11,12 @@ export interface Mirrored {
   removed: string[];
   unchanged: number;
   failed: { name: string; error: string }[];
-  /** The lines of the files that were sent in which something was taken for a secret. */
+  /** The lines of the uploaded files in which something was redacted. */
   hidden: { name: string; line: number; text: string }[];
 }
 
 /** How long indexing may make no progress before the command stops waiting. */
-const PATIENCE_MS = 600_000;
+const STALL_TIMEOUT_MS = 600_000;
 
 async function all<Item>(list: (page: { limit: number; cursor?: string }) => Promise<Page<Item>>): Promise<Item[]> {
   const items: Item[] = [];
@@ -29,7 +29,9 @@ async function all<Item>(list: (page: { limit: number; cursor?: string }) => Pro
   return items;
 }
 
-/** Null only in a dry run, for a base that would be made. */
+/**
+ * Finds or creates the knowledge base, and resolves to its id. A dry run creates none, and resolves to null instead.
+ */
 export async function baseNamed(client: InquestClient, name: string, dryRun: boolean): Promise<string | null> {
   const bases = (await all(client.listKnowledgeBases)).filter((base) => base.id === name || base.name === name);
   if (bases.length > 1)
@@ -40,12 +42,16 @@ export async function baseNamed(client: InquestClient, name: string, dryRun: boo
 }
 
 async function untilIndexed(client: InquestClient, id: string): Promise<void> {
-  let [fewest, progressAt] = [Infinity, Date.now()];
+  let fewest = Infinity;
+  let progressAt = Date.now();
   for (let pause = 10; ; pause = Math.min(pause * 1.3, 500)) {
     const { pendingCount } = await client.getKnowledgeBase({ id });
     if (!pendingCount) return;
-    if (pendingCount < fewest) [fewest, progressAt] = [pendingCount, Date.now()];
-    if (Date.now() - progressAt > PATIENCE_MS)
+    if (pendingCount < fewest) {
+      fewest = pendingCount;
+      progressAt = Date.now();
+    }
+    if (Date.now() - progressAt > STALL_TIMEOUT_MS)
       throw new Error(`${pendingCount} documents are stored, but Inquest is not indexing them.`);
     await sleep(pause);
   }

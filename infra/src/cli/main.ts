@@ -42,15 +42,16 @@ async function version(): Promise<string> {
 async function main([name = '', ...args]: string[]): Promise<number> {
   if (['--version', '-v'].includes(name)) return say(await version());
   if (['--help', '-h', 'help'].includes(name)) return say(usage());
-  if (!Object.hasOwn(COMMANDS, name)) return complain(name ? `There is no command "${name}".` : '', usage());
+  const entry = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
+  if (!entry) return usageError(name ? `There is no command "${name}".` : '', usage());
 
-  const command = await COMMANDS[name]!.load();
+  const command = await entry.load();
   if (command.usage && (args.includes('--help') || args.includes('-h'))) return say(command.usage);
   try {
     return await command.run(args);
   } catch (error) {
     const { name: kind, code, message } = error as NodeJS.ErrnoException;
-    if (kind === 'UsageError' || code?.startsWith?.('ERR_PARSE_ARGS')) return complain(message, command.usage);
+    if (kind === 'UsageError' || code?.startsWith?.('ERR_PARSE_ARGS')) return usageError(message, command.usage);
     console.error(process.env.INQUEST_LOG_LEVEL === 'debug' || !message ? error : message);
     return 1;
   }
@@ -61,10 +62,10 @@ function say(text: string): number {
   return 0;
 }
 
-function complain(...paragraphs: (string | undefined)[]): number {
+function usageError(...paragraphs: (string | undefined)[]): number {
   console.error(paragraphs.filter(Boolean).join('\n\n'));
   return 2;
 }
 
-// Exits once what was printed has left: a pipe takes it in its own time.
+// Writes to a pipe are asynchronous, so this exits only once the output has been flushed.
 void main(process.argv.slice(2)).then((code) => process.stdout.write('', () => process.exit(code)));

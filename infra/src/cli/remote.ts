@@ -13,7 +13,10 @@ export function remoteUrl(): string {
 export const notInquest = ({ status, statusText }: Response): Error =>
   new Error(`The server answered ${status} ${statusText}, and not as Inquest does. Check INQUEST_URL.`);
 
-/** Follows no redirect, since that would turn a POST into a GET, and words each failure for whoever set `INQUEST_URL`. */
+/**
+ * Calls Inquest, with errors that help whoever set `INQUEST_URL`. It follows no redirect, which would turn a POST into
+ * a GET.
+ */
 export async function fetchRemote(url: string | URL | Request, init?: RequestInit): Promise<Response> {
   const response = await fetch(url, { ...init, redirect: 'manual' }).catch((error: Error) => {
     const { message, code } = (error.cause ?? error) as NodeJS.ErrnoException;

@@ -1,4 +1,4 @@
-/** Telemetry is untrusted, and a control character in it could drive the terminal. */
+/** Removes control characters. Telemetry is untrusted, and they could be commands to the terminal. */
 export const harmless = (line: string): string => line.replace(/\p{Cc}+/gu, ' ');
 
 export function printSetupLink({ setupLink }: { setupLink?: string }): void {
@@ -8,13 +8,10 @@ export function printSetupLink({ setupLink }: { setupLink?: string }): void {
 /** Lines up the columns. The last may be of any length. */
 export function table(rows: string[][]): string {
   const cells = rows.map((row) => row.map(harmless));
-  const widths = cells[0]!.map((_, column) => cells.reduce((widest, row) => Math.max(widest, row[column]!.length), 0));
-  return cells
-    .map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(widths[column]!))
-        .join('  ')
-        .trimEnd(),
-    )
-    .join('\n');
+  const widths: number[] = [];
+  for (const row of cells) {
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, cell.length);
+  }
+  const lines = cells.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  '));
+  return lines.map((line) => line.trimEnd()).join('\n');
 }

@@ -5,14 +5,14 @@ import { following } from '@inquest/egress';
 import type { Keep } from './keep';
 import { planDemo } from './plan';
 import { FAULTS, type Breakage } from './shop/layout';
-import { setStage } from './stage';
+import { startDemoStack } from './stack';
 
-const PATIENCE_MS = 120_000;
+const REPORT_TIMEOUT_MS = 120_000;
 
 export interface DemoOptions {
-  /** By default, a lock in the store. */
+  /** The default is a lock in the shop's database. */
   breakage?: Breakage;
-  /** Inquest can tell what changed only against a time when all was well. */
+  /** Inquest needs a healthy baseline to tell what changed. */
   healthySeconds: number;
   snapshotFile?: string;
   signal: AbortSignal;
@@ -20,7 +20,7 @@ export interface DemoOptions {
   linger?: () => Promise<void>;
 }
 
-/** The incident's: whoever watches in the browser may have started a diagnosis of their own meanwhile. */
+/** Waits for the incident's diagnosis. It skips any that a person watching in the browser has started. */
 async function firstDiagnostic(client: InquestClient, signal: AbortSignal): Promise<string> {
   for (;;) {
     const first = (await client.listDiagnostics({}, { signal })).items.findLast(({ incidentId }) => incidentId);
@@ -48,7 +48,7 @@ async function play(options: DemoOptions, keep: Keep): Promise<boolean> {
     console.log(`${`${Math.round((Date.now() - began) / 1000)} s`.padStart(6)}  ${text}`);
 
   tell('Starting Inquest, Prometheus, Alertmanager and a shop of five services over Postgres.');
-  const { client, shop, prometheusUrl } = await setStage(extras, keep);
+  const { client, shop, prometheusUrl } = await startDemoStack(extras, keep);
   const linkTo = async (next: string): Promise<string> => (await client.createSignInLink({ next })).url;
   tell(`The shop is open, and Prometheus (${prometheusUrl}) watches it for ${healthySeconds} healthy seconds.`);
   if (linger)
@@ -59,12 +59,12 @@ async function play(options: DemoOptions, keep: Keep): Promise<boolean> {
 
   await shop.break(breakage);
   tell(`Breaking ${target}: it ${FAULTS[fault]}. Inquest is not told.`);
-  const patience = new AbortController();
-  const timer = setTimeout(() => patience.abort(), PATIENCE_MS);
+  const timeout = new AbortController();
+  const timer = setTimeout(() => timeout.abort(), REPORT_TIMEOUT_MS);
   keep({ stop: () => clearTimeout(timer) });
-  const inTime = following(signal, patience.signal).signal;
+  const inTime = following(signal, timeout.signal).signal;
   const id = await firstDiagnostic(client, inTime).catch((error: unknown) => {
-    throw patience.signal.aborted ? new Error('No alert reached Inquest within two minutes of the fault.') : error;
+    throw timeout.signal.aborted ? new Error('No alert reached Inquest within two minutes of the fault.') : error;
   });
   tell('Alertmanager has sent an alert about the frontend, and Inquest is diagnosing it.');
   await printSteps(client, id, inTime);

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-/** Takes note of something that was started, to stop it at the end. */
+/** Registers something that was started, so that it is stopped at the end. */
 export type Keep = <Started extends { stop(): unknown }>(started: Started) => Started;
 
 /** Makes a folder that is deleted at the end. */

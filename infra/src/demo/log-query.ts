@@ -6,8 +6,9 @@ const MAX_TOKENS = 200;
 
 function term(token: string): Matcher {
   if (token === '*') return () => true;
-  const [, field, quoted = ''] = /^(?:([\w.]+):)?([^]*)$/.exec(token)!;
-  const wanted = quoted
+  const field = /^([\w.]+):/.exec(token)?.[1];
+  const wanted = token
+    .slice(field ? field.length + 1 : 0)
     .replace(/^["*]|["*]$/g, '')
     .replace(/\\(.)/g, '$1')
     .toLowerCase();
@@ -17,7 +18,9 @@ function term(token: string): Matcher {
     );
 }
 
-/** The part of CLS's query language that finds lines: words, "phrases", field:value, AND, OR, NOT and brackets. */
+/**
+ * Parses the part of CLS's query language that finds lines: words, "phrases", field:value, AND, OR, NOT and brackets.
+ */
 export function parseLogQuery(query: string): Matcher {
   const tokens: string[] = query.match(TOKEN) ?? ['*'];
   if (tokens.length > MAX_TOKENS) throw new SyntaxError(`A query may have at most ${MAX_TOKENS} terms.`);

@@ -6,7 +6,7 @@ const REQUESTS = 'http_server_request_duration_seconds';
 const rateAtFront = (series: string, filter = ''): string =>
   `rate(${REQUESTS}_${series}{service="${FRONT}"${filter}}[10s])`;
 
-/** They watch only what customers see, and so say nothing of which part is at fault. */
+/** These rules watch only what customers see, so they do not give away which part is broken. */
 const RULES = [
   {
     alert: 'ShopSlow',
@@ -20,7 +20,7 @@ const RULES = [
   },
 ];
 
-/** Each part goes by the address that it would have on a network, and not by a port of this machine. */
+/** Each target is labelled with the address that it would have on a real network, not with its local port. */
 const scrape = (job: string, port: number, labels: { instance: string; service?: string }): object => ({
   job_name: job,
   static_configs: [{ targets: [`127.0.0.1:${port}`], labels }],

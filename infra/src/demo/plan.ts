@@ -7,7 +7,7 @@ export interface Plan {
   extras: Extras;
 }
 
-/** Settles what to break, given the programs that this machine has or can install. */
+/** Decides what to break, given the programs that this machine has or can install. */
 export async function planDemo(asked: Breakage | undefined, install = requireProgram): Promise<Plan> {
   const optional = (program: Program, without: string): Promise<string | undefined> =>
     install(program).catch((error: unknown) => {

@@ -10,7 +10,7 @@ import { Config, Log, MarkedMethods, Redis, SecretBox, ThisService } from '@inqu
 @Module({})
 class PlatformModule {}
 
-/** What the services of one process share: the stores' connections and the way to the other services. */
+/** Holds what the services of one process share: the connections to Postgres, Redis and the other services. */
 export class Platform {
   readonly log: Log;
   readonly db: Database;
@@ -19,7 +19,7 @@ export class Platform {
   private readonly rpc: Rpc;
   private readonly outbox: Outbox;
   private readonly egress = new Egress({
-    // Whoever is calling out would take an outage of Postgres for a failure of the source.
+    // This is retried, or the caller would mistake a Postgres outage for a failure of the server that it is calling.
     allowedRanges: async () =>
       (await throughOutage(() => this.db.query<{ cidr: string }>('SELECT cidr::text FROM v_allowed_ranges'))).map(
         ({ cidr }) => cidr,

@@ -24,13 +24,13 @@ export async function launchServices(config: Config, services: readonly Service[
 
 export interface RunningInquest extends RunningServices {
   url: string;
-  /** Where this machine reaches it, whatever stands in front of it. */
+  /** The address at which this machine reaches it directly, without any proxy. */
   localUrl: string;
-  /** Unset when everything was given by settings. */
+  /** It is unset when the settings supply both stores and the secret key. */
   dataFolder?: string;
 }
 
-/** The stores that the settings leave out, then every service in this process. */
+/** Starts Postgres and Redis unless the settings name them, and then every service in this process. */
 export async function launchInquest(env: NodeJS.ProcessEnv, options?: InstanceOptions): Promise<RunningInquest> {
   // A wrong setting or a busy port should be known before anything is installed or created.
   const toBeSupplied = {

@@ -21,7 +21,7 @@ const MODULES: Record<Service, () => Promise<Type>> = {
   feedback: async () => (await import('@inquest/feedback')).FeedbackModule,
 };
 
-/** How long jobs in hand may take to finish before they are given back, and how long the whole stop may take. */
+/** How long running jobs may take to finish before they return to the queue, and how long the whole stop may take. */
 const DRAIN_MS = 5000;
 const STOP_MS = 12_000;
 /** Other processes reread the list of replicas within this time. */
@@ -37,7 +37,7 @@ export interface RunningServices {
   stop(): Promise<void>;
 }
 
-/** Says what it is doing only once it is slow, since a first start has dozens of quick migrations. */
+/** Migrates, and logs its progress only if it is slow, since a first start has dozens of quick migrations. */
 async function migrateQuietly(config: Config): Promise<void> {
   const log = Log.create(config);
   let doing = 'Connecting to Postgres';
@@ -51,7 +51,7 @@ export async function startServices(config: Config, services: readonly Service[]
   setFlagsFromString('--heap-growing-percent=25');
   await migrateQuietly(config);
   const platform = new Platform(config);
-  // A library can reject where nothing awaits it, as over a reply that it does not expect. That must not end every diagnosis.
+  // A library can reject a promise that nothing awaits, as on an unexpected reply. That must not end every diagnosis.
   process.on('unhandledRejection', (err) =>
     platform.log.error({ err }, 'A promise was rejected, and nothing handled it'),
   );
@@ -107,11 +107,11 @@ async function drain(
   apps: INestApplicationContext[],
   closeHttp?: () => Promise<void>,
 ): Promise<void> {
-  const hurry = AbortSignal.timeout(DRAIN_MS);
+  const deadline = AbortSignal.timeout(DRAIN_MS);
   await Promise.all([
     closeHttp?.(),
     platform.directory.drain().then((othersCall) => (othersCall ? sleep(NOTICE_MS) : undefined)),
-    ...apps.flatMap((app) => [app.get(JobRunner).stop(hurry), app.get(Leadership).stop()]),
+    ...apps.flatMap((app) => [app.get(JobRunner).stop(deadline), app.get(Leadership).stop()]),
   ]);
   await Promise.race([
     Promise.all(apps.map((app) => app.get(RpcServer).idle())),

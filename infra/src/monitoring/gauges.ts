@@ -2,22 +2,22 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Gauge, type Registry } from 'prom-client';
 import { jobs, SERVICES, type Service } from '@inquest/contracts';
 import { backlogOf } from '@inquest/jobs';
-import type { GaugeName, Reading } from '@inquest/runtime';
+import type { GaugeName, GaugeValue } from '@inquest/runtime';
 import type { Platform } from '../host/platform';
 
 export interface MeasuredGauge extends GaugeName {
-  read(): Promise<Reading[]>;
+  read(): Promise<GaugeValue[]>;
 }
 
-/** Half of Prometheus's default timeout: a scrape must still answer when Postgres does not. */
+/** This is half of Prometheus's default scrape timeout, so that a scrape still answers when Postgres does not. */
 const READ_MS = 5000;
 
-/** Null when it fails or takes too long. */
-function within<Result>(ms: number, reading: Promise<Result>): Promise<Result | null> {
-  return Promise.race([reading.catch(() => null), sleep(ms, null, { ref: false })]);
+/** Resolves to null if the work fails or takes too long. */
+function within<Result>(ms: number, work: Promise<Result>): Promise<Result | null> {
+  return Promise.race([work.catch(() => null), sleep(ms, null, { ref: false })]);
 }
 
-/** What any process knows, and the queues of the services that it runs. */
+/** Lists the gauges that every process has, and those of the queues of the services that it runs. */
 export function platformGauges({ db, redis, directory }: Platform, services: readonly Service[]): MeasuredGauge[] {
   const queues = Object.entries(jobs).filter(([, { owner }]) => services.includes(owner));
   const ofQueues = (name: string, help: string, field: 'open' | 'failed' | 'waitSeconds'): MeasuredGauge => ({
@@ -77,13 +77,13 @@ export class Gauges {
     });
   }
 
-  /** Scrapes that overlap share one reading. */
+  /** Scrapes that overlap share one refresh. */
   refresh(): Promise<void> {
     return (this.refreshing ??= this.read().finally(() => (this.refreshing = undefined)));
   }
 
   private async read(): Promise<void> {
-    // Before the other gauges, whose own queries would be counted.
+    // The pool is read first, so that the other gauges' own queries are not counted.
     const { totalCount, idleCount: idle, waitingCount: waiting } = this.platform.db.pool;
     for (const [state, value] of Object.entries({ busy: totalCount - idle, idle, waiting }))
       this.connections.set({ state }, value);
@@ -91,10 +91,10 @@ export class Gauges {
       this.gauges.map(async ({ gauge, measured }) => {
         const warn = (err: unknown): void =>
           this.platform.log.warn({ err, gauge: measured.name }, 'Cannot read a gauge');
-        const readings = await within(READ_MS, measured.read().catch(warn));
+        const values = await within(READ_MS, measured.read().catch(warn));
         gauge.reset();
         gauge.remove({});
-        for (const { value, ...labels } of readings ?? []) gauge.set(labels, value);
+        for (const { value, ...labels } of values ?? []) gauge.set(labels, value);
       }),
     );
   }

@@ -8,7 +8,7 @@ import { outcomeOf } from './outcome';
 
 const buckets = [0.005, 0.025, 0.1, 0.25, 1, 2.5, 10, 30, 120, 600];
 
-// Prometheus keeps the label `job` for itself, so a job's name is its `queue`.
+// Prometheus reserves the label `job`, so a job's name goes in the label `queue`.
 const KINDS = {
   request: { stem: 'inquest_http_request', label: 'route', result: 'status', what: 'HTTP requests' },
   operation: { stem: 'inquest_operation', label: 'operation', result: 'outcome', what: 'calls to a service' },
@@ -45,7 +45,7 @@ export interface Metrics {
 export function startMetrics(platform: Platform): Metrics {
   const registry = new Registry();
   collectDefaultMetrics({ register: registry });
-  // These three are gauges named like counters, which promtool refuses. Each is also there by type.
+  // These three gauges are named like counters, which promtool refuses. The same values are also exported by type.
   for (const name of ['handles', 'requests', 'resources']) registry.removeSingleMetric(`nodejs_active_${name}_total`);
   const record = {
     request: recorderOf('request', [registry]),

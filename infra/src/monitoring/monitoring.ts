@@ -1,6 +1,6 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import type { Service } from '@inquest/contracts';
-import { addObserver, MarkedMethods, MEASURES, type GaugeName, type Log, type Reading } from '@inquest/runtime';
+import { addObserver, MarkedMethods, MEASURES, type GaugeName, type Log, type GaugeValue } from '@inquest/runtime';
 import type { Platform } from '../host/platform';
 import { outcomeOf } from './outcome';
 
@@ -45,7 +45,9 @@ export async function startMonitoring(platform: Platform, services: readonly Ser
   return {
     async listen(apps) {
       if (!metrics) return;
-      const marked = apps.flatMap((app) => app.get(MarkedMethods).all<GaugeName, () => Promise<Reading[]>>(MEASURES));
+      const marked = apps.flatMap((app) =>
+        app.get(MarkedMethods).all<GaugeName, () => Promise<GaugeValue[]>>(MEASURES),
+      );
       await metrics.listen([
         ...(await import('./gauges')).platformGauges(platform, services),
         ...marked.map(({ mark, method }) => ({ ...mark, read: method })),

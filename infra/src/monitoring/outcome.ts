@@ -1,7 +1,7 @@
 import { InquestError } from '@inquest/contracts';
 import { RetryLater } from '@inquest/jobs';
 
-/** One of a fixed few words, so that it can be a label, and never a message, which could hold anything. */
+/** Names an error with one of a few fixed words, which is safe as a label. A message could hold anything. */
 export function outcomeOf(error: unknown): string {
   if (error instanceof RetryLater) return 'postponed';
   return error instanceof InquestError ? error.code : 'INTERNAL';

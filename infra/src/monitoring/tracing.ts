@@ -19,7 +19,7 @@ import { outcomeOf } from './outcome';
 const FAULTS = ['INTERNAL', 'UNAVAILABLE', 'DEADLINE_EXCEEDED'];
 const FLUSH_MS = 1000;
 
-/** Names and ids only: no address, input or message, any of which could hold a secret. */
+/** A span gets only names and ids. A URL, an input or a message could hold a secret. */
 function attributesOf({ kind, name, id }: Work): Attributes {
   if (kind === 'job') return { 'messaging.destination.name': name, 'messaging.message.id': id };
   if (kind === 'operation') return { 'rpc.method': name, 'inquest.request_id': id };
@@ -32,7 +32,7 @@ function markError(span: Span, type: string, isFault: boolean): void {
   if (isFault) span.setStatus({ code: SpanStatusCode.ERROR });
 }
 
-/** Gives each request, call and job a span, and resolves the returned function once those that are left have been sent. */
+/** Gives each request, call and job a span. The function that it returns sends the remaining spans and stops. */
 export function startTracing(services: readonly Service[], log: Log): () => Promise<void> {
   setGlobalErrorHandler((err) => log.warn({ err }, 'Cannot export traces'));
   const processor = new BatchSpanProcessor(new OTLPTraceExporter());
@@ -51,13 +51,13 @@ export function startTracing(services: readonly Service[], log: Log): () => Prom
     current: () => running.getStore(),
     async around(work, run) {
       const { kind, name, id, service, traceParent: traceparent } = work;
-      const span = tracers
-        .get(service)!
-        .startSpan(
-          name,
-          { kind: kind === 'job' ? SpanKind.CONSUMER : SpanKind.SERVER, attributes: attributesOf(work) },
-          propagator.extract(ROOT_CONTEXT, { traceparent }, defaultTextMapGetter),
-        );
+      const tracer = tracers.get(service);
+      if (!tracer) throw new Error(`This process does not run the ${service} service.`);
+      const span = tracer.startSpan(
+        name,
+        { kind: kind === 'job' ? SpanKind.CONSUMER : SpanKind.SERVER, attributes: attributesOf(work) },
+        propagator.extract(ROOT_CONTEXT, { traceparent }, defaultTextMapGetter),
+      );
       const { traceId, spanId, traceFlags } = span.spanContext();
       const ids = { traceId, spanId, [kind === 'job' ? 'jobId' : 'requestId']: id };
       try {

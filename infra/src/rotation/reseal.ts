@@ -3,7 +3,7 @@ import { SecretBox } from '@inquest/runtime';
 
 export interface Resealed {
   changed: number;
-  /** Each as `table.column of id`: neither key opens it. */
+  /** The values that neither key can decrypt, each written as `table.column of id`. */
   unreadable: string[];
 }
 
@@ -33,11 +33,12 @@ async function* sealedValues(
 }
 
 /**
- * Encrypts under `key` all that `oldKey` encrypted. Each row commits by itself and both keys open the database
- * throughout, so this may be cut short, repeated, or run beside an Inquest that has both.
+ * Re-encrypts with `key` everything that `oldKey` encrypted. Each row commits separately, and the two keys together can
+ * always read the database. So this may be interrupted, repeated, or run beside an Inquest that has both keys.
  */
 export async function reseal(databaseUrl: string, key: string, oldKey: string): Promise<Resealed> {
-  const [box, oldBox] = [new SecretBox(key), new SecretBox(oldKey)];
+  const box = new SecretBox(key);
+  const oldBox = new SecretBox(oldKey);
   const result: Resealed = { changed: 0, unreadable: [] };
   const db = new Client(databaseUrl);
   await db.connect();
@@ -48,7 +49,8 @@ export async function reseal(databaseUrl: string, key: string, oldKey: string): 
     );
     if (!columns.length) throw new Error('Inquest has never run on this database. Check DATABASE_URL.');
     for (const { table_name, column_name } of columns) {
-      const [table, column] = [escapeIdentifier(table_name), escapeIdentifier(column_name)];
+      const table = escapeIdentifier(table_name);
+      const column = escapeIdentifier(column_name);
       for await (const { id, sealed } of sealedValues(db, table, column)) {
         if (opened(box, sealed)) continue;
         const old = opened(oldBox, sealed);
@@ -56,7 +58,7 @@ export async function reseal(databaseUrl: string, key: string, oldKey: string): 
           result.unreadable.push(`${table_name}.${column_name} of ${id}`);
           continue;
         }
-        // Comparing with what was read leaves alone a credential that someone has changed since.
+        // The WHERE clause skips a credential that someone has changed since it was read.
         await db.query(`UPDATE ${table} SET ${column} = $3 WHERE id = $1 AND ${column} = $2`, [
           id,
           sealed,

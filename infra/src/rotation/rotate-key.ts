@@ -6,9 +6,13 @@ import { dataFolderOf, fingerprintOf, KEY_FILE, newSecret, OLD_KEY_FILE, writePr
 import { openExisting, openInstance } from '../stores/instance';
 import { reseal, type Resealed } from './reseal';
 
-/** The key that the data folder keeps. Taking the folder's lock makes sure that nothing runs on the old one. */
+/**
+ * Rotates the key that is kept in the data folder. The folder's lock ensures that nothing is still running on the old
+ * key.
+ */
 export async function rotateKeptKey(env: NodeJS.ProcessEnv): Promise<Resealed> {
-  const [keyFile, oldKeyFile] = [join(dataFolderOf(env), KEY_FILE), join(dataFolderOf(env), OLD_KEY_FILE)];
+  const keyFile = join(dataFolderOf(env), KEY_FILE);
+  const oldKeyFile = join(dataFolderOf(env), OLD_KEY_FILE);
   if (!existsSync(keyFile))
     throw new SetupError(
       `There is no ${keyFile}. Set INQUEST_DATA_DIR, or INQUEST_SECRET_KEY and INQUEST_SECOND_SECRET_KEY.`,
@@ -22,7 +26,7 @@ export async function rotateKeptKey(env: NodeJS.ProcessEnv): Promise<Resealed> {
       INQUEST_SECRET_KEY: kept,
       INQUEST_SECOND_SECRET_KEY: oldKey = kept,
     } = loadConfig(instance.env).env;
-    // Two different keys mean that a rotation was cut short: it is finished, and no third key is made.
+    // Two different keys mean that a rotation was interrupted. Finish that one, rather than make a third key.
     const key = kept === oldKey ? newSecret() : kept;
     writePrivate(oldKeyFile, `${oldKey}\n`);
     writePrivate(keyFile, `${key}\n`);
@@ -36,12 +40,13 @@ export async function rotateKeptKey(env: NodeJS.ProcessEnv): Promise<Resealed> {
 }
 
 export async function rotateGivenKey(env: NodeJS.ProcessEnv): Promise<Resealed> {
-  if (!env.INQUEST_SECOND_SECRET_KEY || env.INQUEST_SECOND_SECRET_KEY === env.INQUEST_SECRET_KEY)
+  const oldKey = env.INQUEST_SECOND_SECRET_KEY;
+  if (!oldKey || oldKey === env.INQUEST_SECRET_KEY)
     throw new SetupError('Set INQUEST_SECRET_KEY to the new key, and INQUEST_SECOND_SECRET_KEY to the old one.');
   const instance = await openExisting(env);
   try {
-    const { DATABASE_URL, INQUEST_SECRET_KEY, INQUEST_SECOND_SECRET_KEY } = loadConfig(instance.env).env;
-    return await reseal(DATABASE_URL, INQUEST_SECRET_KEY, INQUEST_SECOND_SECRET_KEY!);
+    const { DATABASE_URL, INQUEST_SECRET_KEY } = loadConfig(instance.env).env;
+    return await reseal(DATABASE_URL, INQUEST_SECRET_KEY, oldKey);
   } finally {
     await instance.close();
   }

@@ -19,7 +19,7 @@ export function createDataFolder(folder: string): void {
   }
 }
 
-/** Only its owner can read the file, and a crash leaves it whole or not at all. */
+/** Writes a file that only its owner can read. A crash never leaves it half written. */
 export function writePrivate(path: string, content: string): void {
   writeFileSync(`${path}.new`, content, { mode: 0o600, flush: true });
   renameSync(`${path}.new`, path);
@@ -27,16 +27,16 @@ export function writePrivate(path: string, content: string): void {
 
 export const newSecret = (): string => randomBytes(32).toString('hex');
 
-/** The secret that a file keeps, made on first use. */
+/** Reads the secret in a file, and creates it on first use. */
 export function keptSecret(path: string): string {
   if (!existsSync(path)) writePrivate(path, `${newSecret()}\n`);
   return readFileSync(path, 'utf8').trim();
 }
 
 export const KEY_FILE = 'secret-key';
-/** There only from the start of a rotation until its end. */
+/** This file exists only during a key rotation. */
 export const OLD_KEY_FILE = 'secret-key.old';
 
-/** Names a key without giving it away. */
+/** Identifies a key without revealing it. */
 export const fingerprintOf = (key: string): string =>
   createHash('sha256').update(`backup:${key}`).digest('hex').slice(0, 16);

@@ -19,6 +19,13 @@ export interface InstanceOptions extends PostgresOptions {
   joinRunning?: boolean;
 }
 
+/** Reads one of the settings that opening an instance supplies. */
+export function settingOf({ env }: Instance, name: 'DATABASE_URL' | 'INQUEST_SECRET_KEY'): string {
+  const value = env[name];
+  if (!value) throw new SetupError(`Set ${name} to the value that Inquest runs with.`);
+  return value;
+}
+
 export const needsDataFolder = (env: NodeJS.ProcessEnv): boolean =>
   !(env.DATABASE_URL && env.REDIS_URL && env.INQUEST_SECRET_KEY);
 
@@ -33,7 +40,9 @@ function secretKeyIn(dataFolder: string): string {
   return keptSecret(file);
 }
 
-/** For a command that works on an instance's data, whether it is running or not. It never makes a database. */
+/**
+ * Opens an instance for a command that works on its data, whether it is running or not. It never creates a database.
+ */
 export async function openExisting(env: NodeJS.ProcessEnv): Promise<Instance> {
   const dataFolder = dataFolderOf(env);
   if (!env.DATABASE_URL && !existsSync(join(dataFolder, 'postgres')))
@@ -43,7 +52,7 @@ export async function openExisting(env: NodeJS.ProcessEnv): Promise<Instance> {
   return openInstance(env, { joinRunning: true });
 }
 
-/** Takes the data folder, and supplies from it whatever the settings leave out. */
+/** Locks the data folder, and supplies from it whatever the settings leave out. */
 export async function openInstance(given: NodeJS.ProcessEnv, options: InstanceOptions = {}): Promise<Instance> {
   const dataFolder = dataFolderOf(given);
   const leaveAlone = async (): Promise<void> => undefined;

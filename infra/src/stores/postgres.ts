@@ -40,24 +40,24 @@ const SETTINGS = {
 };
 
 export interface PostgresOptions {
-  /** For data that is thrown away afterwards: nothing waits for the disk. */
+  /** Turns off fsync, for data that is thrown away afterwards. */
   throwaway?: boolean;
-  /** If the database is yet to be made, it is made by this major version or a later one. */
+  /** A new database is created with this major version or a later one. */
   oldestMajor?: number;
   /** Server settings that replace the usual ones. */
   settings?: Record<string, string>;
 }
 
 /**
- * How Postgres is told of a folder. As nobody it could not walk down to one below a private folder such as /root, so on
- * Linux it is handed the folder already open, as descriptor 4.
+ * Gives the path by which Postgres reaches a folder. As the user `nobody`, it cannot enter a private folder such as
+ * /root, so on Linux it receives the folder already open, as descriptor 4.
  */
-function handOver(folder: string, user: User | undefined): { path: string; descriptor?: number } {
+function pathForPostgres(folder: string, user: User | undefined): { path: string; descriptor?: number } {
   if (!user || process.platform !== 'linux') return { path: folder };
   return { path: '/proc/self/fd/4', descriptor: openSync(folder, 'r') };
 }
 
-/** Works beside the final folder, so that an interrupted first start leaves no half-made database. */
+/** Runs initdb in a temporary folder, so that an interrupted first start leaves no half-made database. */
 async function createCluster(
   cluster: string,
   { postgres, password, user, throwaway }: PostgresOptions & { postgres: string; password: string; user?: User },
@@ -68,7 +68,7 @@ async function createCluster(
   writeFileSync(join(staging, 'password'), password, { mode: 0o600 });
   if (user) for (const path of [staging, join(staging, 'password')]) chownSync(path, user.uid, user.gid);
 
-  const { path, descriptor } = handOver(staging, user);
+  const { path, descriptor } = pathForPostgres(staging, user);
   const args = [
     `--pgdata=${path}/data`,
     `--username=${ROLE}`,
@@ -84,13 +84,14 @@ async function createCluster(
     ...user,
   });
   if (descriptor !== undefined) closeSync(descriptor);
-  const [said, [code]] = await Promise.all([text(initdb.stderr!), once(initdb, 'exit')]);
+  if (!initdb.stderr) throw new SetupError(`Could not start initdb for the database in ${cluster}.`);
+  const [said, [code]] = await Promise.all([text(initdb.stderr), once(initdb, 'exit')]);
   if (code !== 0) throw new SetupError(`Could not create the database in ${cluster}:\n${said.trim()}`);
   renameSync(join(staging, 'data'), cluster);
   rmSync(staging, { recursive: true });
 }
 
-/** The Postgres that can open a data folder's database: of the major version that made it, or any for a new one. */
+/** Finds a Postgres of the major version that created the data folder's database. Any version will do for a new one. */
 function postgresFor(dataFolder: string, oldestMajor?: number): Promise<string> {
   const versionFile = join(dataFolder, 'postgres', 'PG_VERSION');
   if (!existsSync(versionFile)) return requireProgram(postgresSince(oldestMajor));
@@ -125,7 +126,7 @@ export async function startPostgres(
     return { pid: Number(lines[0]), port: Number(lines[3]), status: lines[7]?.trim() };
   };
   const settings = { ...SETTINGS, port, ...(throwaway && { fsync: 'off', max_connections: '600' }), ...chosen };
-  const { path, descriptor } = handOver(cluster, user);
+  const { path, descriptor } = pathForPostgres(cluster, user);
   const stop = await supervise(dataFolder, {
     title: 'Postgres',
     command: postgres,
@@ -138,7 +139,7 @@ export async function startPostgres(
       const running = readPidFile();
       return running.port === port && running.status === 'ready';
     },
-    // Postgres would take whichever process has that pid by now for a rival.
+    // If another process has reused that pid, Postgres would take it for a running server and refuse to start.
     cleanUpAfter: (pid) => {
       if (readPidFile().pid === pid) rmSync(pidFile);
     },

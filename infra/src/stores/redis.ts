@@ -16,10 +16,11 @@ async function acceptsPassword(port: number, password: string): Promise<boolean>
   }
 }
 
-/** It keeps nothing on disk: whatever Redis holds is rebuilt from Postgres. */
+/** Starts a Redis that keeps nothing on disk, because whatever it holds is rebuilt from Postgres. */
 export async function startRedis(dataFolder: string): Promise<Store> {
   const { redis } = await requirePrograms('redis');
-  const [port, password] = [await freePort(), newSecret()];
+  const port = await freePort();
+  const password = newSecret();
   const cwd = join(dataFolder, 'run');
   const settings = [
     'bind 127.0.0.1',
@@ -29,7 +30,7 @@ export async function startRedis(dataFolder: string): Promise<Store> {
     'appendonly no',
     'maxmemory-policy noeviction',
   ];
-  // In a file, since any user can read a command line.
+  // The settings go in a file, because any user could read the password on a command line.
   writePrivate(join(cwd, 'redis.conf'), `${settings.join('\n')}\n`);
   const stop = await supervise(dataFolder, {
     title: 'Redis',

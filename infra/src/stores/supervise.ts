@@ -25,7 +25,10 @@ interface StoreServer extends Omit<ServerOptions, 'logFile' | 'onSpawn'> {
   cleanUpAfter?(pid: number): void;
 }
 
-/** A store stops by itself when Inquest is killed, but it may still be at it, or its watcher may have been killed too. */
+/**
+ * Stops a store from an earlier start. It normally stops when Inquest is killed, but may be slow, or have lost its
+ * watcher.
+ */
 async function stopOrphan(identity: string, { title, stopSignal = 'TERM' }: StoreServer): Promise<void> {
   const pid = parseInt(identity, 10);
   if (isRunning(identity)) process.kill(pid, `SIG${stopSignal}`);

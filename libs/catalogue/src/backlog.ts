@@ -4,15 +4,15 @@ import type { CauseSpec, Condition, SignalSpec } from './technology';
 
 /** One level at which a broker counts its messages: a queue, a consumer group or the whole broker. */
 export interface BacklogSpec {
-  /** The technology's id, which starts each cause's code. */
+  /** The technology's id, which is the prefix of each cause's code. */
   technology: string;
-  /** Starts each signal's id. */
+  /** The prefix of each signal's id. */
   id: string;
   /** The labels that tell one backlog from another. */
   by: string[];
   /** Names the backlog in a sentence, with placeholders. */
   place: LocalText;
-  /** So many waiting messages are more than a moment's delay. */
+  /** A backlog smaller than this is only a brief delay, and is ignored. */
   floor: number;
   queries: { waiting: string; published: string; consumed: string; consumers: string };
   alerts: string[];
@@ -69,7 +69,7 @@ export function backlogCauses({ technology, id, place, floor, alerts, command }:
       code: `${technology}.more_published`,
       when: [grown, more],
       unless: [fewer],
-      // A surge at the entry also publishes more.
+      // A surge of user traffic also raises the publish rate, so this may be only an effect.
       weak: true,
       title: { en: 'has a backlog from more publishing', zh: '发布量增加，消息积压' },
       sentence: {

@@ -1,6 +1,9 @@
 import type { Labels } from '@inquest/contracts';
 
-/** The names under which Prometheus set-ups, OpenTelemetry and the meshes keep each meaning. The first one present wins. */
+/**
+ * The label names that Prometheus set-ups, OpenTelemetry and service meshes use for each meaning. The first one present
+ * wins.
+ */
 export const LABEL_NAMES = {
   // Prometheus 3 and VictoriaMetrics can keep OpenTelemetry's dots.
   cluster: [
@@ -12,7 +15,7 @@ export const LABEL_NAMES = {
     'k8s_cluster',
     'kube_cluster_name',
   ],
-  // Without `honor_labels`, what an exporter says of another pod is renamed to `exported_*`.
+  // Without `honor_labels`, Prometheus renames an exporter's labels about another pod to `exported_*`.
   namespace: [
     'exported_namespace',
     'namespace',
@@ -39,7 +42,7 @@ export const LABEL_NAMES = {
   client: ['client', 'source_workload', 'client_service', 'caller'],
   server: ['server', 'destination_workload', 'dst_deployment', 'peer_service', 'peer.service', 'callee'],
 };
-/** These name the other end only in a client's metrics. In a server's they are its own address. */
+/** These name the other end of a call only in a client's metrics. In a server's metrics they hold its own address. */
 const ADDRESS_LABELS = [
   'server_address',
   'server.address',
@@ -77,10 +80,12 @@ export const ROUTE_LABELS = [
   'view',
   'url_rule',
 ];
-/** The total time of the requests that a service answers. Its group is the name of the histogram. */
+/**
+ * Matches the metric for the total time of the requests that a service answers. It captures the name of the histogram.
+ */
 export const ROUTE_TIMER =
   /^(?!.*client)((?:\w+_)?(?:http|g?rpc)_(?=\w*(?:duration|latency|requests|handling))\w*seconds(?:_by_view_method)?)_sum$/;
-/** What machines call, and users do not. */
+/** Matches routes that only machines call, such as health checks. */
 export const HOUSEKEEPING_ROUTE =
   /(^|[^a-z])(health(z|check)?|ready|readyz|readiness|live[z]?|liveness|metrics|ping|actuator)($|[^a-z])/i;
 
@@ -93,7 +98,7 @@ export const withClassicNames = (labels: Labels): Labels =>
 /** What the labels of one source mean. */
 export class Conventions {
   private readonly names: Record<Meaning, string[]>;
-  /** Those of `names` that the source has. The query of every series asks for them. */
+  /** The labels in `names` that the source has. Every query asks for them. */
   private readonly inUse: Record<Meaning, string[]>;
 
   /** The source's labels that have dots, by their classic names. */
@@ -107,7 +112,7 @@ export class Conventions {
     this.dotted = new Map(
       [...known].flatMap((label) => (classicName(label) === label ? [] : [[classicName(label), label]])),
     );
-    // An override goes first and does not stand alone, since the stock exporters keep their own names.
+    // An override comes first but does not replace the usual names, because stock exporters still use those.
     const entries = MEANINGS.map((meaning) => [meaning, [overrides[meaning] ?? [], LABEL_NAMES[meaning]].flat()]);
     this.names = Object.fromEntries(entries) as Record<Meaning, string[]>;
     const used = MEANINGS.map((meaning) => [meaning, this.present(this.names[meaning])]);
@@ -118,7 +123,7 @@ export class Conventions {
     return [...new Set(labels)].filter((label) => this.known.has(label));
   }
 
-  /** Those of the labels that the source has, with underscores or with dots. */
+  /** Keeps the labels that the source has, whether it spells them with underscores or with dots. */
   spellingsOf(labels: string[]): string[] {
     return this.present(labels.flatMap((label) => [label, this.dotted.get(label) ?? label]));
   }
@@ -127,7 +132,7 @@ export class Conventions {
     return ([] as string[]).concat(...meanings.map((meaning) => this.inUse[meaning]));
   }
 
-  /** The source's labels that together say which service a series is of. */
+  /** Lists the source's labels that together identify the service of a series. */
   placeLabels(): string[] {
     return [...this.namesOf('cluster', 'namespace', 'service'), ...this.present(['job'])];
   }
@@ -146,7 +151,7 @@ export class Conventions {
     return [...this.namesOf('client', 'server'), ...(CLIENT_METRIC.test(metric) ? this.present(ADDRESS_LABELS) : [])];
   }
 
-  /** Labels under the engine's names. Those with no special meaning stay as they are. */
+  /** Renames labels to the names that the engine uses. Labels with no special meaning stay as they are. */
   translate(raw: Labels, metric = ''): Labels {
     const { __name__: _name, ...labels } = raw;
     for (const meaning of MEANINGS) {
@@ -154,13 +159,13 @@ export class Conventions {
       for (const label of this.names[meaning]) if (label in labels) Reflect.deleteProperty(labels, label);
       if (value && !(value === NO_PEER && (meaning === 'client' || meaning === 'server'))) labels[meaning] = value;
     }
-    // Prometheus gives a service that pushes the job `namespace/name`, and by default no other label for either.
+    // Prometheus gives a service that pushes OTLP the job `namespace/name`, and by default no other label for either.
     const [, namespace, service] = (!labels.service && !labels.pod && PUSHED_JOB.exec(labels.job ?? '')) || [];
     if (namespace && service) Object.assign(labels, { service, namespace: labels.namespace ?? namespace });
     const address = !labels.server && CLIENT_METRIC.test(metric) && ADDRESS_LABELS.find((label) => labels[label]);
     if (!address) return labels;
     const { [address]: server, ...rest } = labels;
-    return { ...rest, server: server!, ...(!rest.client && rest.service && { client: rest.service }) };
+    return server ? { ...rest, server, ...(!rest.client && rest.service && { client: rest.service }) } : labels;
   }
 }
 

@@ -8,7 +8,7 @@ export interface LoggedAddress {
 const HOST = String.raw`(?<host>[a-z][\w.-]{0,252}|\d{1,3}(?:\.\d{1,3}){3}|\[?::1\]?)`;
 const PORT = String.raw`(?<port>\d{2,5})`;
 
-/** The ways in which clients write whom they tried to reach. */
+/** The ways in which clients log the address that they tried to reach. */
 const ADDRESSES = [
   String.raw`://(?:[^\s@/]{1,200}@)?${HOST}(?::${PORT})?`,
   // Java puts the IP address after the name. Go puts the client's own address before an arrow.
@@ -18,7 +18,7 @@ const ADDRESSES = [
   String.raw`(?:lookup|UnknownHostException:|ENOTFOUND|EAI_AGAIN|resolve host:?|host name|server host) ["']?${HOST}`,
 ].map((pattern) => new RegExp(pattern, 'gi'));
 
-/** A place in the code, or a field with a number, looks like a host with its port. */
+/** These look like `host:port`, but are a source file with its line, or a field with a number. */
 const NOT_A_HOST =
   /\.(go|java|kt|scala|py|rb|[cm]?js|ts|rs|cs|php|cc|cpp)$|^(status|code|line|port|pid|id|errno|error|attempts?|retry|timeout)$/;
 const DNS_PORT = 53;

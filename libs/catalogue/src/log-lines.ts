@@ -1,4 +1,5 @@
-// How loggers lay a line out. The patterns that are exported also run in log stores, so they keep to RE2's syntax.
+// These patterns describe how loggers format a line. The exported ones also run in log stores, so they keep to RE2's
+// syntax.
 
 const SHORT_LEVELS: Record<string, string> = {
   i: 'info',
@@ -16,7 +17,7 @@ const SHORT_LEVELS: Record<string, string> = {
   vrb: 'trace',
 };
 
-/** The leftmost of these is the line's level. Each has one group. */
+/** The leftmost match is the line's level. Each alternative has one capture group. */
 const LEVEL_IN_TEXT = new RegExp(
   [
     // klog and glog
@@ -44,12 +45,12 @@ export function levelIn(text: string): string | undefined {
 
 export const isErrorLevel = (level: string): boolean => /^(err|fatal|crit|severe|panic|emerg|alert)/i.test(level);
 
-/** Errors, and warnings, whose level is not written as such a word. */
+/** These match errors and warnings whose level is abbreviated, such as klog's `E0102` or Serilog's `WRN`. */
 export const TERSE_ERROR = String.raw`^[EF]\d{4} |(^|\s)(fail|crit): |\d (ERR|FTL)\]`;
 export const TERSE_WARNING = String.raw`^W\d{4} |\d WRN\]`;
 
-/** Lines that surely state a level under that of a warning, whatever words follow. */
-export const STATED_CALM = [
+/** Matches lines that clearly state a level below warning, whatever words follow. */
+export const STATED_BELOW_WARNING = [
   String.raw`^I\d{4} `,
   String.raw`^[\d\s:.,TZ+/\[\]-]*(INFO|DEBUG|INF|DBG|info|debug|dbug|trce)\b`,
   String.raw`^\{([^{]*,)?\s*"(level|lvl|severity)": ?"(info|debug|INFO|DEBUG)"`,
@@ -59,7 +60,7 @@ export const STATED_CALM = [
 const NO_ERRORS =
   /\b(?:error|exception)s?(?:_?count)?"?[=:] ?(?:0(?![\w.])|null|nil|false|""|<nil>|\[\])|\b(?:0|no) errors?\b/gi;
 
-/** Without the words that say that there was no error, such as `errors=0`. */
+/** Removes the words that say that there was no error, such as `errors=0`. */
 export const withoutDenials = (text: string): string => text.replace(NO_ERRORS, '');
 
 const FRAME = /^\s*(at \S.*[(:]|\.\.\. \d+ (more|common frames)|File ".*", line \d+)/;
@@ -69,7 +70,9 @@ const PYTHON_CODE = /^ {4}/;
 
 export const isStackFrame = (line: string): boolean => FRAME.test(line);
 
-/** A stack trace with only its messages, and if asked the frame in which each exception arose. */
+/**
+ * Keeps only the messages of a stack trace. With `keepInnermost`, it also keeps the frame that threw each exception.
+ */
 export function withoutFrames(text: string, keepInnermost = false): string {
   if (!text.includes('\n')) return text;
   const kept: string[] = [];
@@ -77,7 +80,7 @@ export function withoutFrames(text: string, keepInnermost = false): string {
   for (const line of text.split('\n')) {
     const isInPython = frame !== undefined && PYTHON_FRAME.test(frame);
     if (isStackFrame(line)) {
-      // Python lists the innermost frame last, and the others first.
+      // Python lists the innermost frame last. Other languages list it first.
       if (frame === undefined || PYTHON_FRAME.test(line)) frame = line;
     } else if (!(isInPython && PYTHON_CODE.test(line))) {
       if (frame && keepInnermost) kept.push(frame);

@@ -1,4 +1,6 @@
-/** What programs print when they fail for a reason outside their code. The first pattern that fits decides. */
+/**
+ * Patterns for what programs print when they fail for a reason outside their code. The first one that matches decides.
+ */
 const SIGNS = {
   connections_full:
     /too many connections|too many clients|remaining connection slots|max number of clients|no more connections allowed|max_(user_)?connections'? (resource|active)|exceeded the 'max_/i,
@@ -31,10 +33,13 @@ const LOG_SIGNS = Object.keys(SIGNS) as LogSign[];
 
 export const signIn = (text: string): LogSign | undefined => LOG_SIGNS.find((sign) => SIGNS[sign].test(text));
 
-/** Where in a text its sign stands. */
+/** Finds the position in a text at which this sign matches. */
 export const positionOf = (sign: LogSign, text: string): number => text.search(SIGNS[sign]);
 
-/** How an error shows which kind of store it is about. `system` is one of a technology's `knownAs`, and `image` fits its containers. */
+/**
+ * How to tell which kind of store an error is about. `system` is one of a technology's `knownAs`, and `image` matches
+ * its container images.
+ */
 export const STORE_CLIENTS = [
   {
     system: 'mysql',
@@ -63,7 +68,7 @@ export const STORE_CLIENTS = [
   { system: 'elasticsearch', port: 9200, words: /elasticsearch|opensearch/i },
 ];
 
-/** The names of what a program sends its own telemetry to. It serves its requests without. */
+/** Matches the names of the servers that a program sends its telemetry to. It can serve requests without them. */
 export const TELEMETRY_SINK =
   /otel|otlp|jaeger|zipkin|tracing|trace|collector|statsd|sentry|skywalking|sw_agent|metrics|telemetry|datadog|apm|fluent|logstash|pyroscope/i;
 export const TELEMETRY_PORTS = [4317, 4318, 8125, 8126, 9411, 14250, 14268, 24224];

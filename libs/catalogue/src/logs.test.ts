@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { abridge, addressesIn, levelIn, signIn, STATED_CALM, withoutFrames } from './index';
+import { abridge, addressesIn, levelIn, signIn, STATED_BELOW_WARNING, withoutFrames } from './index';
 
 it.each([
   ['E0102 10:11:12.345678       1 controller.go:114] sync failed', 'error'],
@@ -16,7 +16,7 @@ it.each([
 });
 
 it('lets a store drop only lines whose own level is low', () => {
-  const isDropped = (line) => new RegExp(STATED_CALM).test(line);
+  const isDropped = (line) => new RegExp(STATED_BELOW_WARNING).test(line);
   expect(['{"ts":1,"level":"info","errors":0}', '2026-01-02 10:11:12 INFO 0 errors'].map(isDropped)).toEqual([
     true,
     true,

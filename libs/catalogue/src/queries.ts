@@ -1,6 +1,6 @@
 import type { CallSpec, SignalSpec } from './technology';
 
-// Short ways to write the queries that most signals have. `matchers` is PromQL, such as `state="active"`.
+// These functions build the queries that most signals use. `matchers` is PromQL, such as `state="active"`.
 
 const series = (metric: string, matchers: string): string => `${metric}{${matchers && `${matchers},`}$where}`;
 
@@ -8,11 +8,11 @@ export const sum = (metric: string, matchers = ''): string => `sum by ($by) (${s
 export const max = (metric: string, matchers = ''): string => `max by ($by) (${series(metric, matchers)})`;
 export const min = (metric: string, matchers = ''): string => `min by ($by) (${series(metric, matchers)})`;
 
-/** For each second. */
+/** Gives a counter's rate per second. */
 export const rate = (metric: string, matchers = ''): string =>
   `sum by ($by) (rate(${series(metric, matchers)}[$window]))`;
 
-/** The first that has a series, as where versions of an exporter name a metric differently. */
+/** Uses the first query that has a series. It helps when versions of an exporter name a metric differently. */
 export const firstOf = (...queries: string[]): string => `(${queries.join(' or ')})`;
 
 export interface RequestMetrics {
@@ -20,7 +20,7 @@ export interface RequestMetrics {
   count: string;
   /** A counter of their total time, where there is one. */
   time?: string;
-  /** How many of that counter's units make a second. 1, unless given. */
+  /** How many of that counter's units make a second. The default is 1. */
   perSecond?: number;
   /** Matchers for the failed requests. A request that fits any one of them has failed. */
   failed?: string[];
@@ -29,7 +29,7 @@ export interface RequestMetrics {
   calls?: CallSpec;
 }
 
-/** The rate, error ratio and mean latency of one kind of request, with ids that start with `id`. */
+/** Makes the signals for the rate, error ratio and latency of one kind of request. Their ids start with `id`. */
 export function requestSignals(id: string, metrics: RequestMetrics): Record<string, SignalSpec> {
   const { count, time, perSecond = 1, failed = [], only = '', calls } = metrics;
   const per = `${id}Requests`;
@@ -70,7 +70,10 @@ export const timer = (name: string): Pick<RequestMetrics, 'count' | 'time'> => (
 /** The metrics that a signal's query names. */
 export const metricsIn = (query: string): string[] => [...new Set(query.match(/[a-zA-Z_:][\w:]*(?=\{)/g))];
 
-/** The rates of several counters, added up. Each gets a tag, because `or` drops a series whose labels it has seen. */
+/**
+ * Adds up the rates of several counters. Each gets an extra label, because `or` drops a series whose labels it has
+ * already seen.
+ */
 export function rateOfAll(metrics: string[], matchers = ''): string {
   const tagged = metrics.map(
     (metric, index) => `label_replace(rate(${series(metric, matchers)}[$window]), "part", "${index}", "", "")`,

@@ -16,11 +16,14 @@ export const state = (
   ...rest,
 });
 
-/** 1 while the exporter reaches the server. */
+/** Makes the signal that is 1 while the exporter can reach the server. */
 export const availability = (query: string): SignalSpec =>
   state(query, 'none', 'availability', '可用状态', { bad: 'down' });
 
-/** A store's queries or commands, by which the engine sees which services it follows. */
+/**
+ * Makes the signal for a store's queries or commands. The engine compares it with services' traffic to see which use
+ * the store.
+ */
 export const throughput = (query: string, name: LocalText): SignalSpec => ({
   query,
   role: 'requests',

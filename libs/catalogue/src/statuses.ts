@@ -16,13 +16,15 @@ export const STATUS_LABELS = [
 ];
 
 /**
- * Faults of the server in HTTP, gRPC and span metrics, as a pattern that PromQL reads. A 4xx is the caller's fault.
- * A client that got no answer writes a word such as IO_ERROR.
+ * Matches the statuses of server errors in HTTP, gRPC and span metrics, in PromQL's syntax. A 4xx is the caller's
+ * fault. A client that got no answer writes a word such as IO_ERROR.
  */
 export const FAILED_STATUS =
   '5..|(?i:(status_code_|io_|server_)?error|fail(ed|ure)?|time_?out|unavailable|internal|unknown|deadline_?exceeded|data_?loss)';
 
-/** The same faults as gRPC numbers them: unknown, deadline exceeded, exhausted, internal, unavailable and data loss. */
+/**
+ * The same errors as gRPC codes: unknown, deadline exceeded, resource exhausted, internal, unavailable and data loss.
+ */
 export const FAILED_GRPC_CODE = '2|4|8|13|14|15';
 
 const FAILED = new RegExp(`^(?:${FAILED_STATUS.replace('(?i:', '(?:')})$`, 'i');

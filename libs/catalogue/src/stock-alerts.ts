@@ -14,11 +14,14 @@ const MISSING_PODS = [
   'TargetDown',
 ];
 
-/** Always firing, to prove that alerting works. */
+/** Whether an alert is one that always fires, to prove that alerting works. */
 export const isHeartbeat = (name: string): boolean => HEARTBEAT.test(name);
 
-/** Says that a Kubernetes node is gone. */
+/** Whether an alert says that a Kubernetes node is gone. */
 export const isNodeLoss = (name: string): boolean => NODE_LOST.test(name);
 
-/** The rules of kube-prometheus that fire when a node takes its pods with it. None of them names the node. */
+/**
+ * Whether an alert is one of kube-prometheus's that fire when a lost node takes its pods with it. None of them names
+ * the node.
+ */
 export const followsNodeLoss = (name: string): boolean => MISSING_PODS.includes(name);

@@ -3,14 +3,16 @@ import { LOOPBACK } from './addresses';
 import { labelValue } from './labels';
 import { hostOf, WORKLOAD_LABELS, workloadOf } from './workloads';
 
-/** The usual names of programs that report on something else. One that serves requests is a service, whatever its name. */
+/**
+ * The usual names of programs that report on something else. One that serves requests is a service, whatever its name.
+ */
 export const EXPORTER =
   /(^|[-_/])(exporter|kube-state-metrics|cadvisor|kubelet|pushgateway|kubernetes-(nodes|pods))($|[-_])/i;
-/** A probe stands in for users, so any service may be behind what it sees. */
+/** A probe acts like a user, so any service may be the cause of what it sees. */
 const PROBE = /blackbox|(^|[-_/])probes?($|[-_/])/i;
 /** These report on a whole cluster from one address. */
 const RELAY = /kube-state-metrics|pushgateway/;
-/** One such job scrapes services that have nothing else in common. */
+/** Each of these jobs scrapes many unrelated services. */
 const MIXED_JOB = /^(kubernetes[-_].*|federat\w+|consul[-_]\w+|file[-_]sd|docker|otel[-_]collector)$/i;
 const MACHINE_JOB = /(^|[-_/])(nodes?|windows|hosts?|machines?|servers|vms?)([-_]?exporter)?$|kubelet|cadvisor/i;
 /** The ports of the node exporter and the Windows exporter. */
@@ -39,14 +41,17 @@ const OWNER_LABELS = ['team', 'owner', 'squad', 'label_team', 'label_owner'];
 
 /** What an alert's labels say that it is about. */
 export interface AlertSubject {
-  /** Its service and its workload, the most telling name first. The job stands in when it has neither. */
+  /** Its service and its workload, with the most reliable name first. The job is used when it has neither. */
   services: string[];
-  /** The services were read from the job alone, which may name a store or a proxy too. */
+  /** Whether `services` came from the job alone. A job may also be named after a store or a proxy. */
   byJob: boolean;
-  /** The service is a Job or a CronJob, each run of which has a name of its own. */
+  /** Whether the service is a Job or a CronJob, whose runs each have their own name. */
   isRun: boolean;
   namespace: string | undefined;
-  /** The scrape target or the probed address, unless it only relays what it knows of others. */
+  /**
+   * The scrape target or the probed address. It is unset for a target that only reports on others, such as
+   * kube-state-metrics.
+   */
   address: string | undefined;
   hosts: string[];
   /** A mount point on those hosts. */
@@ -64,7 +69,7 @@ export const isProbe = ({ service, job }: Labels): boolean =>
 /** The team that the labels name. */
 export const ownerIn = (labels: Labels): string | undefined => firstOf(labels, OWNER_LABELS);
 
-/** An alert's labels, with its service, pod and node under those names, however its source spells them. */
+/** Copies an alert's labels and adds `service`, `pod` and `node`, whatever its source calls them. */
 export function withPlainNames(labels: Labels): Labels {
   const plain = { ...labels };
   for (const meaning of ['service', 'pod', 'node'] as const) {
@@ -74,7 +79,7 @@ export function withPlainNames(labels: Labels): Labels {
   return plain;
 }
 
-/** The names that labels give a service, the most telling first. Some may be an exporter's. */
+/** Lists the names that labels give a service, with the most reliable first. Some may be an exporter's name. */
 export function serviceNamesIn(labels: Labels, ownerOfPod: (pod: string) => string = workloadOf): string[] {
   const { service, pod, job } = labels;
   const names = [service, firstOf(labels, WORKLOAD_LABELS), pod && ownerOfPod(pod), job];
@@ -106,7 +111,7 @@ export function subjectOf(given: Labels): AlertSubject {
     resources.push({ kind: 'target', name: address });
 
   return {
-    // Prometheus gives a service that pushes the job `namespace/name`.
+    // Prometheus gives a service that pushes OTLP the job `namespace/name`.
     services: byJob ? [job.slice(job.lastIndexOf('/') + 1) || job] : [...new Set(named)],
     byJob,
     isRun: Boolean(run),

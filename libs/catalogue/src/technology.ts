@@ -1,10 +1,13 @@
 import type { Entity, LocalText, Suspect, Unit } from '@inquest/contracts';
 
-/** Requests go down this list and never up. Everything runs on hosts. */
+/** A layer calls those after it in this list, and never those before. Everything runs on hosts. */
 export const LAYERS = ['probe', 'proxy', 'service', 'pooler', 'cache', 'queue', 'store', 'host'] as const;
 export type Layer = (typeof LAYERS)[number];
 
-/** The general mechanisms. The ranking knows which of them explains which, and nothing of any one technology. */
+/**
+ * The general failure mechanisms. The ranking knows which of them can explain which, and nothing about any one
+ * technology.
+ */
 export const CHECKS = [
   'down',
   'limit',
@@ -21,7 +24,7 @@ export const CHECKS = [
 ] as const;
 export type Check = (typeof CHECKS)[number];
 
-/** What callers feel. */
+/** The symptom that callers see. */
 export type Complaint = 'slow' | 'failing';
 
 /** All that Inquest knows of one technology. It is plain data. */
@@ -31,13 +34,16 @@ export interface Technology {
   title: string;
   /** The exporters or libraries that give its metrics, for the docs. */
   reportedBy?: string;
-  /** It is present wherever one of these metrics is. The name of a job never decides. */
+  /** The technology is present wherever one of these metrics is. A job's name never decides that. */
   recognisedBy: string[];
-  /** A pattern for the start of its metrics' names. The signals say all that matters of those, so no name is guessed at. */
+  /**
+   * A pattern for the start of its metrics' names. Those metrics are read only through the signals, and never guessed
+   * at by name.
+   */
   metrics: string;
   entity: EntitySpec;
   signals: Record<string, SignalSpec>;
-  /** Several may share a code, as other ways to see one mechanism. */
+  /** Several causes may share a code, when they are different ways to detect one mechanism. */
   causes: CauseSpec[];
   settings?: SettingsSpec;
 }
@@ -51,24 +57,28 @@ export const MAX_SETTING_CHANGES = 3;
 
 /** The settings that an exporter publishes, each as a metric. Only those that changed are read. */
 export interface SettingsSpec {
-  /** The start of their metrics' names. */
+  /** The prefix of their metrics' names. */
   prefix: string;
-  /** Those that change by themselves. */
+  /** The settings that change by themselves. */
   volatile?: string[];
-  /** The codes of the causes that a change of a setting, in the bad direction, brings about. */
+  /** For each setting, the direction of change that is harmful, and the codes of the causes that it leads to. */
   harms: { setting: string; bad: 'up' | 'down'; causes: string[] }[];
   /** Limits for which 0 means none. */
   unlimitedAtZero?: string[];
 }
 
 /**
- * Whom a technology's series are about. In the layer `service` it is the service that the usual labels name, and each
- * scrape target is one of its replicas. In any other layer each target is an entity, unless `namedBy` says otherwise.
+ * Says which entity a technology's series are about. In the layer `service` it is the one that the usual labels name,
+ * and each scrape target is one of its replicas. In any other layer each target is an entity, unless `namedBy` says
+ * otherwise.
  */
 export interface EntitySpec {
   kind: Entity['kind'];
   layer: Layer;
-  /** A separate program reports on it. That program's own CPU, memory and restarts say nothing of the entity. */
+  /**
+   * Set this if a separate exporter reports on it. The exporter's own CPU, memory and restarts say nothing about the
+   * entity.
+   */
   exporter?: true;
   /** The first of these labels that a series has is the entity's name, whichever target reported it. */
   namedBy?: string[];
@@ -81,7 +91,7 @@ export interface EntitySpec {
 }
 
 /**
- * - `requests`: for each second. A store's are its queries or commands;
+ * - `requests`: requests per second. For a store, these are its queries or commands;
  * - `errors`: the share of requests that failed;
  * - `latency`: the mean time of a request;
  * - `cpu`, `memory`: what a replica uses;
@@ -100,15 +110,18 @@ export interface SignalSpec {
   per?: string;
   role: SignalRole;
   unit: Unit;
-  /** For a latency that is a quantile and not the mean. It reads every bucket, so it waits for room in the budget. */
+  /**
+   * Set this for a latency that is a quantile and not the mean. It reads every bucket, so it runs only if the budget
+   * has room.
+   */
   quantile?: number;
-  /** The direction that is bad. Up, unless given. */
+  /** The direction that is bad. The default is up. */
   bad?: 'down';
   /** What it measures, to start a sentence with in lower case: "connections in use". */
   name: LocalText;
   /** More labels to keep apart, such as a command or a queue. A cause's sentence can use them. */
   by?: string[];
-  /** It is about calls to something else, and so testifies to an edge. */
+  /** Set this if the signal measures calls to something else. It is then evidence of an edge in the call graph. */
   calls?: CallSpec;
   /** These labels name the services that use this entity, as a store's list of its clients does. */
   clients?: string[];
@@ -119,35 +132,41 @@ export interface CallSpec {
   /** The name or address of what is called: a host, a workload, a balancer's pool. */
   to: string[];
   port?: string[];
-  /** The technology of what is called, as in some `knownAs`. */
+  /**
+   * The labels that name the technology of what is called. Their values are matched against each technology's
+   * `knownAs`.
+   */
   system?: string[];
-  /** What is called is a store, also where no label says which. */
+  /** Set this if what is called is always a store, even when no label says which kind. */
   store?: true;
   /** One replica of what is called: a balancer's slot, or its address. */
   slot?: string[];
-  /** Who calls, if not the entity itself, as in a mesh. */
+  /** The labels that name the caller, when that is not the entity itself, as in a service mesh. */
   from?: string[];
 }
 
-/** All the given tests must pass. "Usual" is the median of the series before the trouble began. */
+/** All the given tests must pass. "Usual" is the median of the series before the incident began. */
 export interface Condition {
   signal: string;
-  /** At or above this value: the absolute floor, under which nobody would care. */
+  /** The value must be at or above this. Use it as an absolute floor, below which nobody would care. */
   above?: number;
-  /** At or below this value. */
+  /** The value must be at or below this. */
   below?: number;
-  /** At least this many times the usual. */
+  /** The value must be at least this many times the usual. */
   rose?: number;
-  /** At most the usual divided by this. */
+  /** The value must be at most the usual divided by this. */
   fell?: number;
-  /** It has gone up steadily, by at least this amount. */
+  /** The value must have gone up steadily, by at least this amount. */
   climbed?: number;
-  /** It has jumped to a new value, as a start time does, or a series with new labels has appeared, as a version's does. */
+  /**
+   * The value must have jumped, as a start time does, or a series with new labels must have appeared, as for a new
+   * version.
+   */
   changed?: true;
 }
 
 export interface CauseSpec {
-  /** Stable, and unique across technologies: `postgres.blocked`. */
+  /** A stable code that is unique across technologies, such as `postgres.blocked`. */
   code: string;
   check: Check;
   fault: Suspect['fault'];
@@ -157,25 +176,30 @@ export interface CauseSpec {
    */
   when: [Condition, ...Condition[]];
   onCaller?: true;
-  /** None of these may hold at the same time. One whose signal is absent does not hold. */
+  /** None of these may hold at the same time. A condition whose signal is absent does not hold. */
   unless?: Condition[];
-  /** Empty for a cause that hurts no request, and so can only answer an alert that measures it. */
+  /** The symptoms that callers see. If it is empty, the cause can explain only an alert that measures it directly. */
   felt: Complaint[];
-  /** The signs often have other reasons. It yields to any firmer cause, and is never named with high confidence. */
+  /**
+   * Set this if the same signs often have other causes. It then loses to any stronger cause, and never gets high
+   * confidence.
+   */
   weak?: true;
-  /** For `down`: the process is gone, and not merely stuck. Waiting for something else does not explain that. */
+  /**
+   * For the check `down`, set this if the process is gone and not merely stuck. A slow dependency cannot explain that.
+   */
   stopped?: true;
   /** An alert whose expression reads one of these metrics measures this cause, perhaps against a lower threshold. */
   alerts?: string[];
-  /** Makes a sentence after the entity's name: "is blocked by a long transaction". */
+  /** The words that follow the entity's name to make a sentence, such as "is blocked by a long transaction". */
   title: LocalText;
   /**
-   * The proof, which follows the title and does not repeat it. It may use `{name}`, `{since}`, a label from `by`, and for each signal in `when`
-   * its level `{signal}` and its usual level `{signal.usual}`.
+   * The proof, which follows the title and does not repeat it. It may use `{name}`, `{since}`, a label from `by`, and
+   * for each signal in `when` its level `{signal}` and its usual level `{signal.usual}`.
    */
   sentence: LocalText;
   /** What to do. It has the same placeholders. */
   advice: LocalText;
-  /** To copy and run. It only reads, and has no placeholders. */
+  /** A command for the reader to copy and run. It must be read-only, and have no placeholders. */
   command?: string;
 }

@@ -1,13 +1,14 @@
-/** Small enough for a proxy's usual limit on a body, unless one file is larger. */
+/** A batch of this size fits a proxy's usual limit on a request body, unless a single file is larger. */
 const BATCH = { files: 100, bytes: 600_000 };
 
-/** Files in groups that are each worth one request. */
+/** Splits files into groups, each of which is sent in one request. */
 export function batchesOf<File extends { size: number }>(files: File[]): File[][] {
   const batches: File[][] = [];
-  let bytes = Infinity;
+  let bytes = 0;
   for (const file of files) {
     bytes += file.size;
-    if (bytes <= BATCH.bytes && batches.at(-1)!.length < BATCH.files) batches.at(-1)!.push(file);
+    const batch = batches.at(-1);
+    if (batch && bytes <= BATCH.bytes && batch.length < BATCH.files) batch.push(file);
     else {
       batches.push([file]);
       bytes = file.size;

@@ -24,7 +24,7 @@ export type InquestClient = { [Name in HttpOperationName]: Method<Name> } & {
   waitForDiagnostic(id: string, options?: CallOptions): Promise<Output<'getDiagnostic'>>;
 };
 
-/** One method for each operation of the API, under its `operationId`. */
+/** Makes a client with one method for each operation of the API, named after its `operationId`. */
 export function createClient(options: ClientOptions): InquestClient {
   const methods = Object.entries<ClientRoute>(routes).map(([name, route]) => [
     name,

@@ -1,4 +1,7 @@
-/** Only where a mark could have an effect, so that the source reads cleanly too: `57.3%`, `a > b`, `http_requests`. */
+/**
+ * A character is escaped only where it could have an effect, so that `57.3%`, `a > b` and `http_requests` stay readable
+ * as source.
+ */
 const MARKUP = [
   /[\\`[\]~]/,
   /(?<! )\*|\*(?! )/,
@@ -10,5 +13,5 @@ const MARKUP = [
 ];
 const ANY_MARKUP = new RegExp(MARKUP.map(({ source }) => source).join('|'), 'gu');
 
-/** Keeps text from becoming markup, on one line. */
+/** Escapes text so that it cannot become markup, and puts it on one line. */
 export const escapeMarkdown = (text: string): string => text.replace(/\s+/g, ' ').trim().replace(ANY_MARKUP, '\\$&');

@@ -1,8 +1,11 @@
 export const MAX_EXPERIENCE_LENGTH = 300;
-/** The longest emoji has about 15 code units. A text with more for each character is piling up marks. */
+/** The longest emoji has about 15 code units. A text that averages more per character is a pile of combining marks. */
 const MAX_CODE_UNITS = MAX_EXPERIENCE_LENGTH * 20;
 
-/** Counts characters as a person does, and says whether the server will take the text. It is here for the browser's counter. */
+/**
+ * Counts characters as a person would, and says whether the server will accept the text. The console's counter uses it
+ * too.
+ */
 export function measureExperience(content: string): { length: number; valid: boolean } {
   const text = content.trim();
   if (text.length > MAX_CODE_UNITS) return { length: text.length, valid: false };

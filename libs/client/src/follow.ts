@@ -3,14 +3,14 @@ import type { DiagnosticEvent } from '@inquest/contracts';
 import { ApiError, request, type ClientOptions } from './transport';
 
 export interface FollowOptions {
-  /** The last sequence already seen. */
+  /** The sequence number of the last event that the caller has seen. */
   after?: number;
   signal?: AbortSignal;
   onConnection?: (connected: boolean) => void;
 }
 
 export interface SequencedEvent {
-  /** Null for a delta. */
+  /** It is null for a delta, which is a piece of text that is not stored. */
   sequence: number | null;
   event: DiagnosticEvent;
 }
@@ -21,7 +21,7 @@ const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout
 
 /**
  * Yields a diagnosis's events, each once and in order, until it has nothing more running or `signal` aborts.
- * It resumes after any failure but a refusal; `EventSource` would give up for good on a 502.
+ * It reconnects after any failure except a 4xx refusal, whereas `EventSource` would give up for good on a 502.
  */
 export async function* follow(
   client: ClientOptions,
@@ -49,18 +49,22 @@ export async function* follow(
             event: JSON.parse(message.data) as DiagnosticEvent,
           }),
       });
-      const reader = response.body!.pipeThrough(new TextDecoderStream()).getReader();
+      if (!response.body) throw new Error('The event stream has no body.');
+      const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
       let completed = false;
       for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
         clearTimeout(silence);
         silence = setTimeout(close, SILENCE_MS);
         parser.feed(chunk.value);
         for (const item of received.splice(0)) {
-          [after, failures, completed] = [item.sequence ?? after, 0, item.event.type === 'complete'];
+          after = item.sequence ?? after;
+          failures = 0;
+          completed = item.event.type === 'complete';
           yield item;
         }
       }
-      // A stream that broke just after one run's end may have more; asking again gets a 204 if it has not.
+      // Another run may follow the one that just ended, so reconnect with no pause. The server answers 204 if there is
+      // none.
       failures = completed ? -Infinity : Math.max(failures, 0);
     } catch (error) {
       if (error instanceof ApiError && error.status < 500 && error.status !== 429) throw error;

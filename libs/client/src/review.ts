@@ -16,7 +16,9 @@ export const REVIEW_WORDING: Record<Language, Record<'cause' | 'byPerson' | 'fix
   },
 };
 
-/** A report's Markdown with what people said. A correction heads it, and the report follows as the rejected one. */
+/**
+ * Adds people's review to a report's Markdown. A correction goes first, and the report follows it, marked as rejected.
+ */
 export function reviewedMarkdown(
   { markdown, language }: Pick<Report, 'markdown' | 'language'>,
   { correction, fix }: Review,

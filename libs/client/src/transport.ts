@@ -1,6 +1,6 @@
 import type { ClientRoute, Problem } from '@inquest/contracts';
 
-export interface Sending {
+export interface RequestOptions {
   method?: string;
   headers?: Record<string, string>;
   body?: string;
@@ -8,7 +8,7 @@ export interface Sending {
 }
 
 export interface ClientOptions {
-  /** Such as `http://127.0.0.1:7400`. Empty in a page that Inquest serves. */
+  /** Inquest's address, such as `http://127.0.0.1:7400`. Leave it empty in a page that Inquest serves. */
   url: string;
   /** Without a key, a browser sends its cookie. */
   apiKey?: string;
@@ -27,8 +27,8 @@ export class ApiError extends Error {
   }
 }
 
-/** Sends a request, and throws `ApiError` for any answer but a success, a proxy's own error page included. */
-export async function request(options: ClientOptions, path: string, init: Sending): Promise<Response> {
+/** Sends a request. Throws `ApiError` for any answer that is not a success, including a proxy's own error page. */
+export async function request(options: ClientOptions, path: string, init: RequestOptions): Promise<Response> {
   const headers = {
     ...(options.apiKey && { authorization: `Bearer ${options.apiKey}` }),
     ...options.headers,
@@ -49,9 +49,13 @@ export async function request(options: ClientOptions, path: string, init: Sendin
 }
 
 /** Spreads an operation's flat input over the path, the headers, and the query or the body. */
-export function toRequest(route: ClientRoute, input: Record<string, unknown>): Sending & { path: string } {
+export function toRequest(route: ClientRoute, input: Record<string, unknown>): RequestOptions & { path: string } {
   const fields = new Map(Object.entries(input).filter(([, value]) => value !== undefined));
-  const take = (field: string): unknown => [fields.get(field), fields.delete(field)][0];
+  const take = (field: string): unknown => {
+    const value = fields.get(field);
+    fields.delete(field);
+    return value;
+  };
   const path = route.path.replace(/\{(\w+)\}/g, (_, field: string) => encodeURIComponent(String(take(field))));
   const headers: Record<string, string> = {};
   for (const [field, header] of Object.entries(route.headers ?? {})) {

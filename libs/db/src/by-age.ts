@@ -1,7 +1,9 @@
 import { v7 } from 'uuid';
 import type { Sql } from './database';
 
-/** Ids sort by time, so comparing with this one finds rows by age through the index that they already have. */
+/**
+ * Makes an id for this time. Ids sort by time, so comparing with it finds rows by age through the index on their ids.
+ */
 export const idAt = (time: number): string => v7({ msecs: time });
 
 const RECENT_MS = 15 * 60_000;

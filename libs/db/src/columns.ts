@@ -1,16 +1,15 @@
-// Prisma's fields and row types, for the statements that are written in SQL.
+// These functions let statements that are written in SQL use Prisma's field names and row types.
 import type { Sql } from './database';
 import { toJson } from './rows';
 
 const columns = new Map<string, string>();
 
 export function columnOf(field: string): string {
-  if (!columns.has(field))
-    columns.set(
-      field,
-      field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
-    );
-  return columns.get(field)!;
+  const known = columns.get(field);
+  if (known) return known;
+  const column = field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+  columns.set(field, column);
+  return column;
 }
 
 export function toColumns(fields: object): Record<string, unknown> {
@@ -19,7 +18,7 @@ export function toColumns(fields: object): Record<string, unknown> {
   return row;
 }
 
-/** A select list that gives the keys of this object, such as `Prisma.RunScalarFieldEnum`, as fields. */
+/** Builds a SELECT list that names each column after its field. Pass an object such as `Prisma.RunScalarFieldEnum`. */
 export const selectionOf = (fields: object): string =>
   Object.keys(fields)
     .map((field) => `"${columnOf(field)}" AS "${field}"`)

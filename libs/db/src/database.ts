@@ -8,12 +8,12 @@ import { PooledClient } from './pooled-client';
 import { requireWorkspace } from './workspace-guard';
 
 export interface Sql {
-  /** For batches and locks. Pass JSON as a string, and cast counts to `int`. */
+  /** Runs SQL, for batches and locks. Pass JSON as a string, and cast counts to `int`. */
   query<Row>(text: string, values?: unknown[]): Promise<Row[]>;
 }
 
 export interface SqlTransaction extends Sql {
-  /** As `Database.prepared`, where the transaction allows it. */
+  /** Works like `Database.prepared` in a plain SQL transaction. In a Prisma transaction it prepares nothing. */
   prepared: Sql;
   /** Runs once the transaction has committed, and never otherwise. It must not throw. */
   afterCommit(action: () => void): void;
@@ -26,8 +26,9 @@ export interface Transaction extends SqlTransaction {
 const statementNames = new Map<string, string>();
 
 function named(text: string): { name: string; text: string } {
-  if (!statementNames.has(text)) statementNames.set(text, `s${statementNames.size}`);
-  return { name: statementNames.get(text)!, text };
+  const name = statementNames.get(text) ?? `s${statementNames.size}`;
+  statementNames.set(text, name);
+  return { name, text };
 }
 
 function openPool(config: Config, max: number, log: Log): Pool {
@@ -41,25 +42,25 @@ function openPool(config: Config, max: number, log: Log): Pool {
     application_name: 'inquest',
   });
   pool.on('error', ({ message }) => {
-    // Ending does not wait for the sockets to close, so an embedded Postgres may stop first.
+    // Ending the pool does not wait for its sockets to close, so an embedded Postgres may stop before they do.
     if (!pool.ending) log.warn({ err: { message } }, 'Lost an idle Postgres connection');
   });
-  // A borrowed connection that breaks rejects its query; with no listener it would also end the process.
+  // When a connection in use breaks, its query is rejected. Without a listener, the error would also end the process.
   pool.on('connect', (client) => client.on('error', () => undefined));
   dropLostConnections(pool);
   return pool;
 }
 
-/** One pool for all the services of a process. */
+/** Holds the connection pool that all the services in a process share. */
 export class Database implements Sql {
   /** Refuses a query on a tenant's table that names no workspace. */
   readonly prisma: PrismaClient;
-  /** For sweepers and sign-in, which have no workspace to name. */
+  /** Skips that check. It is for sweepers and sign-in, which have no workspace to name. */
   readonly acrossWorkspaces: PrismaClient;
   readonly pool: Pool;
-  /** For renewing leases, which must not queue behind other work: a busy process would be taken for dead. */
+  /** Renews leases on a separate connection. If they queued behind other work, a busy process would look dead. */
   readonly heartbeats: Sql = { query: async (text, values) => (await this.heartbeatPool.query(text, values)).rows };
-  /** Plans each text once for each connection, except behind a pooler. It is for the few statements that every call of a hot path makes. */
+  /** Plans each statement once per connection, except behind a pooler. Use it for the few statements on a hot path. */
   readonly prepared: Sql = { query: async (text, values) => (await this.pool.query(named(text), values)).rows };
   private readonly heartbeatPool: Pool;
 
@@ -74,7 +75,7 @@ export class Database implements Sql {
     return (await this.pool.query(text, values)).rows as Row[];
   }
 
-  /** Make no network call inside. */
+  /** Runs `work` in a transaction. Make no network call inside it. */
   transaction<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
     return withAfterCommit((afterCommit) =>
       this.prisma.$transaction(
@@ -87,7 +88,7 @@ export class Database implements Sql {
     );
   }
 
-  /** A transaction without Prisma's overhead, for hot paths that are all SQL. */
+  /** Runs a transaction without Prisma's overhead, for hot paths that are all SQL. */
   sqlTransaction<Result>(work: (tx: SqlTransaction) => Promise<Result>): Promise<Result> {
     return withAfterCommit(async (afterCommit) => {
       const client = await this.pool.connect();

@@ -4,16 +4,16 @@ import { Client, type Pool, type PoolClient } from 'pg';
 import type { PooledClient } from './pooled-client';
 
 const ASK_AFTER_MS = 2000;
-/** Longer than `statement_timeout`, by when Postgres has answered any query that reached it. */
+/** This is longer than `statement_timeout`, so by then Postgres has answered any query that reached it. */
 const GIVE_UP_MS = 35_000;
-/** For an answer that was on its way when Postgres was asked. */
+/** Leaves time for an answer that was already on its way when Postgres was asked. */
 const GRACE_MS = 500;
 
 type Internals = PooledClient & { readyForQuery: boolean };
 
 /**
- * After a failover, or a firewall that forgot it, a connection stays open and its query waits for many minutes. So when
- * a query is slow, Postgres is asked on a new connection whether it is working on it.
+ * After a failover, or when a firewall drops its state, a dead connection stays open and its query waits for many
+ * minutes. So when a query is slow, this asks Postgres on a new connection whether it is still running the query.
  */
 export function dropLostConnections(pool: Pool): void {
   let asking: Promise<number[]> | undefined;
@@ -34,7 +34,8 @@ export function dropLostConnections(pool: Pool): void {
   async function watch(client: Internals): Promise<void> {
     const socket = client.connection.stream as Socket;
     const traffic = (): number => socket.bytesRead + socket.bytesWritten;
-    const [before, giveUpAt] = [traffic(), Date.now() + GIVE_UP_MS - ASK_AFTER_MS];
+    const before = traffic();
+    const giveUpAt = Date.now() + GIVE_UP_MS - ASK_AFTER_MS;
     const isWaiting = (): boolean => !socket.destroyed && !client.readyForQuery && traffic() === before;
     for (; isWaiting(); await sleep(ASK_AFTER_MS, undefined, { ref: false })) {
       // A pooler does not say which backend has the query, so there only the time limit applies.

@@ -5,16 +5,16 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Client, type DatabaseError } from 'pg';
 
 const LOCK = 7400;
-const TURN_PAUSE_MS = 200;
-/** Lets the queries that queued behind a migration through, before it asks for its locks again. */
+const POLL_PAUSE_MS = 200;
+/** This pause lets the queries that queued behind a migration run, before the migration asks for its locks again. */
 const LOCK_PAUSE_MS = 2000;
 /** Postgres's codes for a lock that was not given in time, and for a deadlock. */
 const BLOCKED = ['55P03', '40P01'];
 
 /**
  * Everything here ends with the transaction, so nothing stays behind in a pooler's session.
- * - All who use a table queue behind a migration that waits to lock it, so it waits only briefly.
- * - Postgres would go on with the statement of a killed process and keep its locks, unless it checks the connection.
+ * - Every query on a table queues behind a migration that is waiting to lock it, so the migration waits only briefly.
+ * - Unless Postgres checks the connection, it keeps running a killed process's statement and holds its locks.
  *   On Windows it cannot check, and refuses the setting.
  */
 const BEGIN = `BEGIN;
@@ -23,7 +23,7 @@ const BEGIN = `BEGIN;
   SET LOCAL idle_in_transaction_session_timeout = '30s';
   DO $$ BEGIN SET LOCAL client_connection_check_interval = '1s'; EXCEPTION WHEN invalid_parameter_value THEN END $$`;
 
-const LEDGER = `
+const CREATE_HISTORY = `
   CREATE TABLE IF NOT EXISTS migrations (name text PRIMARY KEY, applied_at timestamptz NOT NULL DEFAULT now());
   ALTER TABLE migrations ADD COLUMN IF NOT EXISTS checksum text`;
 
@@ -35,17 +35,17 @@ interface Migration {
 
 interface Applied {
   name: string;
-  /** Version 0.1.0 recorded none. */
+  /** Version 0.1.0 recorded no checksums. */
   checksum?: string | null;
 }
 
 export interface MigrateOptions {
   folder?: string;
-  /** Told what is being applied, and what is waited for. */
+  /** Receives a line for each migration that is applied, and for each wait. */
   report?: (text: string) => void;
 }
 
-/** The package's folder, from its source and from `dist/` alike. */
+/** Finds the package's folder, whether the code runs from its source or from `dist/`. */
 export function packageRoot(from = __dirname): string {
   return existsSync(join(from, 'package.json')) ? from : packageRoot(dirname(from));
 }
@@ -59,9 +59,9 @@ function readMigrations(folder: string): Migration[] {
   });
 }
 
-async function readLedger(client: Client): Promise<Applied[]> {
-  const { rows } = await client.query<{ ledger: string | null }>("SELECT to_regclass('migrations') AS ledger");
-  return rows[0]?.ledger ? (await client.query<Applied>('SELECT * FROM migrations')).rows : [];
+async function readHistory(client: Client): Promise<Applied[]> {
+  const { rows } = await client.query<{ history: string | null }>("SELECT to_regclass('migrations') AS history");
+  return rows[0]?.history ? (await client.query<Applied>('SELECT * FROM migrations')).rows : [];
 }
 
 function requireKnown(applied: Applied[], known: Migration[]): void {
@@ -77,9 +77,11 @@ function requireKnown(applied: Applied[], known: Migration[]): void {
   }
 }
 
-/** Takes the files on trust for the migrations that were applied with no checksum. */
-async function completeLedger(client: Client, known: Migration[]): Promise<void> {
-  await client.query(LEDGER);
+/**
+ * Creates the history table if needed. A migration that was applied without a checksum gets that of its current file.
+ */
+async function fillInChecksums(client: Client, known: Migration[]): Promise<void> {
+  await client.query(CREATE_HISTORY);
   await client.query(
     `UPDATE migrations SET checksum = file.checksum FROM unnest($1::text[], $2::text[]) AS file (name, checksum)
      WHERE file.name = migrations.name AND migrations.checksum IS NULL`,
@@ -95,20 +97,20 @@ async function apply(client: Client, { name, sql, checksum }: Migration): Promis
   await client.query('INSERT INTO migrations (name, checksum) VALUES ($1, $2)', [name, checksum]);
 }
 
-/** Does the next thing that the database lacks, in the caller's transaction. */
-async function advance(
+/** Does the next step that the database needs, in the caller's transaction. */
+async function migrateOneStep(
   client: Client,
   known: Migration[],
   report: (text: string) => void,
 ): Promise<'advanced' | 'waiting' | 'finished'> {
   const { rows } = await client.query<{ mine: boolean }>('SELECT pg_try_advisory_xact_lock($1) AS mine', [LOCK]);
-  const applied = await readLedger(client);
+  const applied = await readHistory(client);
   requireKnown(applied, known);
   const next = known.find(({ name }) => !applied.some((row) => row.name === name));
   const lacksChecksums = applied.some(({ checksum }) => !checksum);
   if (!next && !lacksChecksums) return 'finished';
   if (!rows[0]?.mine) return 'waiting';
-  if (lacksChecksums || !applied.length) await completeLedger(client, known);
+  if (lacksChecksums || !applied.length) await fillInChecksums(client, known);
   if (next && !lacksChecksums) {
     report(`Applying migration ${next.name}`);
     await apply(client, next);
@@ -124,13 +126,13 @@ export async function migrate(databaseUrl: string, options: MigrateOptions = {})
     if (!reported.has(text)) options.report?.(text);
     reported.add(text);
   };
-  // A connection that breaks rejects its query, and with no listener it would also end the process.
+  // When a connection breaks, its query is rejected. Without a listener, the error would also end the process.
   const client = new Client({ connectionString: databaseUrl, keepAlive: true }).on('error', () => undefined);
   await client.connect();
   try {
     for (;;) {
       await client.query(BEGIN);
-      const outcome = await advance(client, known, report).catch((error: DatabaseError) => {
+      const outcome = await migrateOneStep(client, known, report).catch((error: DatabaseError) => {
         if (!BLOCKED.includes(error.code ?? '')) throw error;
         return 'blocked' as const;
       });
@@ -138,7 +140,7 @@ export async function migrate(databaseUrl: string, options: MigrateOptions = {})
       if (outcome === 'finished') return;
       if (outcome === 'waiting') {
         report('Waiting for another process to migrate the database');
-        await sleep(TURN_PAUSE_MS);
+        await sleep(POLL_PAUSE_MS);
       }
       if (outcome === 'blocked') {
         report('Waiting to migrate a table that is in use, such as by a backup or a long query');

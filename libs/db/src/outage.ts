@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-/** Covers a restart or a failover. */
-const PATIENCE_MS = 30_000;
+/** This is long enough for a restart or a failover. */
+const RETRY_FOR_MS = 30_000;
 
 const REFUSED_WRITES: Record<string, string> = {
   '53100': "Postgres's disk is full, so nothing can be stored. Give it more room.",
@@ -14,14 +14,14 @@ function codeOf(error: unknown): string {
   return /Code: `(\w{5})`/.exec(message)?.[1] ?? String(code);
 }
 
-/** Why Postgres takes no writes although it answers, if that is what this error says. */
+/** Explains why Postgres is up but refuses writes. Returns null if the error is of another kind. */
 export const writeFaultIn = (error: unknown): string | null => REFUSED_WRITES[codeOf(error)] ?? null;
 
-/** What to tell a caller of an outage. */
+/** Gives the message that a caller sees during a database outage. */
 export const outageMessage = (error: unknown): string =>
   writeFaultIn(error) ?? 'The database is unavailable or overloaded. Try again.';
 
-/** Whether Postgres was away or too busy, so that the same work may succeed later. */
+/** Whether Postgres was unreachable or too busy, so that the same work may succeed later. */
 export function isStoreOutage(error: unknown): boolean {
   const { message = '' } = error as { message?: string };
   return (
@@ -32,9 +32,11 @@ export function isStoreOutage(error: unknown): boolean {
   );
 }
 
-/** Repeats an idempotent statement while Postgres is away, for an outcome that exists only in this process. */
+/**
+ * Retries an idempotent statement while Postgres is down. Use it to store a result that exists only in this process.
+ */
 export async function throughOutage<Result>(statement: () => Promise<Result>): Promise<Result> {
-  for (const giveUpAt = Date.now() + PATIENCE_MS; ; await sleep(500)) {
+  for (const giveUpAt = Date.now() + RETRY_FOR_MS; ; await sleep(500)) {
     try {
       return await statement();
     } catch (error) {

@@ -16,8 +16,10 @@ export function toPage<Row extends { id: string }, Item>(
   toItem: (row: Row) => Item,
   cursorOf: (row: Row) => string = (row) => row.id,
 ): Page<Item> {
+  const items = rows.slice(0, limit);
+  const last = items.at(-1);
   return {
-    items: rows.slice(0, limit).map((row) => toItem(row)),
-    nextCursor: rows.length > limit ? cursorOf(rows[limit - 1]!) : null,
+    items: items.map((row) => toItem(row)),
+    nextCursor: last && rows.length > limit ? cursorOf(last) : null,
   };
 }

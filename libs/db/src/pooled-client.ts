@@ -11,18 +11,18 @@ const SETTINGS = [
 
 type Callback = (error: Error | undefined, result?: QueryResult) => void;
 
-const forget = (): void => undefined;
+const ignore = (): void => undefined;
 
 /**
  * A connection of the pool. A pooler such as PgBouncer may run each transaction in another session, which it then
  * lends to other clients. So behind one, settings last for one transaction, and no statement is prepared by name.
  */
 export class PooledClient extends Client {
-  /** The process that the server named when it took the connection. A pooler makes one up. */
+  /** The id of the backend process, as the server gave it on connecting. A pooler invents one. */
   declare readonly processID: number;
   /** Whether the session at the other end belongs to this connection alone. */
   ownsSession = false;
-  /** The audited action that the borrower works for, as JSON, or else empty. */
+  /** The audited action that this connection is working for, as JSON. It is empty if there is none. */
   audit = '';
   private inTransaction = false;
   private last: Promise<void> = Promise.resolve();
@@ -36,13 +36,13 @@ export class PooledClient extends Client {
 
   /**
    * Prisma asks for all the relations of a row at once, even in a transaction, which has one connection. `pg` has
-   * deprecated its own queue, so the queries take turns here. The result is that of whichever overload was called.
+   * deprecated its own queue, so the queries are queued here. The result has the type of the overload that was called.
    */
   override query(...args: unknown[]): never {
     const [statement, values, callback] = args as [string | QueryConfig, unknown[]?, Callback?];
     const query = typeof statement === 'string' ? { text: statement, values } : { values, ...statement };
     const result = this.last.then(() => this.send(this.ownsSession ? query : { ...query, name: undefined }));
-    this.last = result.then(forget, forget);
+    this.last = result.then(ignore, ignore);
     if (!callback) return result as never;
     result.then((answer) => callback(undefined, answer), callback);
     return undefined as never;
@@ -76,7 +76,7 @@ export class PooledClient extends Client {
       await super.query('COMMIT');
       return result;
     } catch (error) {
-      await super.query('ROLLBACK').catch(forget);
+      await super.query('ROLLBACK').catch(ignore);
       throw error;
     }
   }

@@ -13,7 +13,10 @@ interface Row {
 const REVIEWS = `SELECT diagnostic_id AS id, cause, entity, corrected_at AS "correctedAt", fix
   FROM v_corrections WHERE workspace_id = $1 AND diagnostic_id = ANY ($2)`;
 
-/** Reads what people said of these diagnoses, which the reader is known to see, and gives a look-up by id. */
+/**
+ * Reads people's reviews of these diagnoses, and returns a lookup by id. The caller must check that the reader may see
+ * them.
+ */
 export async function reviewsOf(db: Sql, reader: Caller, diagnosticIds: string[]): Promise<(id: string) => Review> {
   const rows = can(reader, 'knowledge:read') ? await db.query<Row>(REVIEWS, [reader.workspaceId, diagnosticIds]) : [];
   return (diagnosticId) => {

@@ -17,12 +17,15 @@ export function isUniqueViolation(error: unknown): boolean {
   return ['P2002', '23505'].includes((error as { code?: string }).code ?? '');
 }
 
-/** JSON that Postgres accepts: it refuses NUL and half a surrogate pair, which cutting a string short can leave. */
+/**
+ * Writes JSON that Postgres accepts. Postgres refuses NUL, and the half of a surrogate pair that cutting a string can
+ * leave.
+ */
 export function toJson(value: unknown): string {
   const json = JSON.stringify(value);
   if (!json.includes('\\u')) return json;
   return json.replace(/\\(?:\\|u0000|ud[89a-f][\da-f]{2})/g, (escape) => (escape === '\\\\' ? escape : '\uFFFD'));
 }
 
-/** Text that a LIKE pattern, or Prisma's `contains`, must match as it is. */
+/** Escapes text so that a LIKE pattern, or Prisma's `contains`, matches it literally. */
 export const likeLiteral = (text: string): string => text.replace(/[\\%_]/g, '\\$&');

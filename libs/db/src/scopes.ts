@@ -1,4 +1,4 @@
-import { found, type Principal, type Scope } from '@inquest/contracts';
+import { found, type Principal, type AllowedResources } from '@inquest/contracts';
 import type { MessageView, PrismaClient } from './generated/client';
 
 /** The `where` for the diagnostics that a caller may see, and for anything that follows their visibility. */
@@ -25,7 +25,7 @@ export async function visibleMessage(prisma: PrismaClient, caller: Principal, id
 /** The `where` for the connections or knowledge bases that a caller may use. The workspace's own have no owner. */
 export function usableBy(
   { workspaceId, userId }: Principal,
-  { personal, allowedIds }: Scope = { personal: true, allowedIds: null },
+  { personal, allowedIds }: AllowedResources = { personal: true, allowedIds: null },
 ): { workspaceId: string; OR: { ownerId: string | null }[]; AND: { id: { in: string[] } }[] } {
   return {
     workspaceId,

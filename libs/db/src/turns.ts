@@ -1,6 +1,6 @@
 import type { Sql } from './database';
 
-/** What transactions take turns at. */
+/** The advisory locks that transactions take, with their numbers in Postgres. */
 const LOCKS = {
   incidents: 7401,
   budget: 7402,

@@ -1,7 +1,9 @@
 import { can, type Caller, type Section } from '@inquest/contracts';
 import type { Sql } from './database';
 
-/** The similar incidents of a diagnosis that one reader may not see, by their places in its list. */
+/**
+ * Removes from a diagnosis the similar incidents that one reader may not see. `places` are their positions in its list.
+ */
 export class WithheldCases {
   constructor(
     private readonly places: number[] = [],
@@ -39,8 +41,8 @@ export class WithheldCases {
 const isVisible = (id: string): string =>
   `EXISTS (SELECT FROM v_diagnostics WHERE id = ${id} AND (shared OR owner_id = $3))`;
 
-/** A case joins what people wrote on several diagnoses, and each of those can be unshared or deleted by itself. */
-const isStillSaid = (column: string): string =>
+/** A case combines notes from several diagnoses, and each of those can be unshared or deleted separately. */
+const isStillVisible = (column: string): string =>
   `(s.${column} IS NULL OR EXISTS (SELECT FROM v_case_notes n
       WHERE n.diagnostic_id = s.past_diagnostic_id AND n.${column} = s.${column} AND ${isVisible('n.written_on')}))`;
 
@@ -49,9 +51,9 @@ const WITHHELD = `
                  WHERE id = s.report_id AND section ->> 'kind' = 'similar') AS heading
   FROM v_similar_cases s
   WHERE workspace_id = $1 AND diagnostic_id = $2
-    AND NOT ($4 AND ${isVisible('s.past_diagnostic_id')} AND ${isStillSaid('fix')} AND ${isStillSaid('corrected_cause')})`;
+    AND NOT ($4 AND ${isVisible('s.past_diagnostic_id')} AND ${isStillVisible('fix')} AND ${isStillVisible('corrected_cause')})`;
 
-/** A report quotes the cases that whoever started it could see then. Its reader gets only those that they can see now. */
+/** A report quotes the cases that its starter could see at the time. A reader gets only those that they can see now. */
 export async function withheldCases(db: Sql, reader: Caller, diagnosticId: string): Promise<WithheldCases> {
   const rows = await db.query<{ place: number; heading: string }>(WITHHELD, [
     reader.workspaceId,

@@ -3,7 +3,9 @@ import { Prisma, type PrismaClient } from './generated/client';
 type Fields = Record<string, unknown>;
 
 function hasWorkspaceColumn(model: string): boolean {
-  return 'workspaceId' in (Prisma as unknown as Record<string, Fields>)[`${model}ScalarFieldEnum`]!;
+  const fields = (Prisma as unknown as Record<string, Fields>)[`${model}ScalarFieldEnum`];
+  if (!fields) throw new Error(`Prisma has no model named ${model}`);
+  return 'workspaceId' in fields;
 }
 
 /** Looks inside compound unique keys too, which Prisma names like `workspaceId_name`. */
@@ -13,7 +15,7 @@ function namesWorkspace(fields: Fields | undefined): boolean {
   return Object.entries(fields).some(([key, value]) => key.includes('_') && namesWorkspace(value as Fields));
 }
 
-/** A client that refuses to read or change a tenant's table unless the query names one workspace. */
+/** Wraps a client so that it refuses to read or change a tenant's table unless the query names one workspace. */
 export function requireWorkspace(client: PrismaClient): PrismaClient {
   return client.$extends({
     query: {

@@ -2,7 +2,10 @@ import ipaddr from 'ipaddr.js';
 
 type Address = ipaddr.IPv4 | ipaddr.IPv6;
 
-/** `anywhere` is an operator's reach. Anyone else has the public internet and the listed ranges. */
+/**
+ * The addresses that may be called. An operator may call `anywhere`; others may call the public internet and the listed
+ * ranges.
+ */
 export type Reach = 'anywhere' | readonly string[];
 
 /** Cloud metadata services that live outside the link-local ranges. */
@@ -11,7 +14,7 @@ const METADATA = ['100.100.100.200', 'fd00:ec2::254', 'fd20:ce::254'];
 /** The rest of IPv6 is unassigned or deprecated, and so not public. */
 const ROUTED = ['0.0.0.0/0', '2000::/3'];
 
-/** The IPv4 address that an IPv6 address only wraps, or else the address itself. */
+/** Returns the IPv4 address inside an IPv6 address that merely wraps one. Any other address is returned as it is. */
 function unwrap(text: string): Address {
   const address = ipaddr.process(text);
   const bytes = address.toByteArray();
@@ -28,7 +31,7 @@ export function inRanges(text: string, ranges: readonly string[]): boolean {
   });
 }
 
-/** Why an address may not be called, or null if it may. */
+/** Says why an address may not be called, or returns null if it may. */
 export function refusalOf(address: string, reach: Reach): string | null {
   const parsed = unwrap(address);
   const range = parsed.range();
@@ -39,7 +42,7 @@ export function refusalOf(address: string, reach: Reach): string | null {
   return `${address} is not a public address. Ask the operator to allow its range, or to save this for you.`;
 }
 
-/** A URL's host as a resolver wants it, without the brackets of IPv6. */
+/** Gives a URL's host without the brackets around an IPv6 address, as a resolver needs it. */
 export function hostOf(url: URL): string {
   return url.hostname.replace(/^\[|\]$/g, '');
 }

@@ -21,11 +21,11 @@ export function headersOf({ bearerToken, basic, headers }: Credentials = {}): Re
   };
 }
 
-/** Headers that name a tenant or a format. Their values, such as `production`, also appear in honest data. */
+/** These headers name a tenant or a format. Their values, such as `production`, also appear in ordinary data. */
 const PLAIN_HEADER = /^(?:accept|content-type|user-agent)$|org-?id|tenant|account-?id|project|region|version/i;
 const PLAIN_WORD = /^[a-z]{1,12}$/;
 
-/** What to hand the redactor, so that a server that echoes a credential does not get it stored. */
+/** Lists the secrets to redact, so that a credential is not stored when a server echoes it. */
 export function secretsOf(credentials: Credentials = {}): string[] {
   const { bearerToken, basic, headers, clientCertificate, aws, google, azure } = credentials;
   const values = Object.entries(headers ?? {})

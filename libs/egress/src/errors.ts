@@ -1,18 +1,18 @@
 export type EgressFault =
   'refused' | 'unreachable' | 'tls' | 'timeout' | 'status' | 'too_large' | 'malformed' | 'sign_in';
 
-/** Its message names what is wrong, in words for the person who set the endpoint up, and holds no credential. */
+/** Its message tells the person who set up the endpoint what is wrong, and holds no credential. */
 export class EgressError extends Error {
   constructor(
     readonly fault: EgressFault,
     message: string,
-    /** With the fault `status`. */
+    /** It is set when the fault is `status`. */
     readonly reply?: { status: number; body: string; retryAfterMs: number | null },
   ) {
     super(message);
   }
 
-  /** Tells `scrubError` that the message is Inquest's own words, and that what it quotes of the server is redacted. */
+  /** Tells `scrubError` that Inquest wrote the message, and that any quote from the server is already redacted. */
   get redacted(): boolean {
     return !['malformed', 'sign_in'].includes(this.fault);
   }

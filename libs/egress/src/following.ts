@@ -6,13 +6,14 @@ export interface Following {
 }
 
 /**
- * A signal that aborts when any of these does, until it is released. SDKs and `fetch` leave their listeners behind. Those
- * would pile up on a lasting signal, and Node 20 never collects an `AbortSignal.any` that has one.
+ * Makes a signal that aborts when any of these does, until it is released. SDKs and `fetch` never remove their
+ * listeners. Those would pile up on a long-lived signal, and Node 20 never frees an `AbortSignal.any` that has a
+ * listener.
  */
 export function following(...given: (AbortSignal | null | undefined)[]): Following {
   const own = new AbortController();
   const sources = given.filter((source) => !!source);
-  const abort = (): void => own.abort(sources.find((source) => source.aborted)!.reason);
+  const abort = (): void => own.abort(sources.find((source) => source.aborted)?.reason);
   for (const source of sources) {
     setMaxListeners(0, source);
     source.addEventListener('abort', abort);

@@ -9,7 +9,7 @@ type Parameter = string | number | boolean;
 export type QueryParameters = Record<string, Parameter | Parameter[] | undefined>;
 
 export interface HttpRequest {
-  /** POST when there is a body, otherwise GET. */
+  /** The default is POST when there is a body, and GET otherwise. */
   method?: string;
   query?: QueryParameters;
   headers?: Record<string, string>;
@@ -20,9 +20,9 @@ export interface HttpRequest {
   signal?: AbortSignal;
   /** `manual` makes a redirect an error. */
   redirect?: 'manual';
-  /** For the whole exchange. 10 s unless given, and never more than the endpoint's bounds allow. */
+  /** The time limit for the whole exchange. The default is 10 s, and it never exceeds the endpoint's own limit. */
   timeoutMs?: number;
-  /** After decompression. 16 MB unless given. */
+  /** The size limit of the reply after decompression. The default is 16 MB. */
   maxBytes?: number;
 }
 
@@ -32,31 +32,33 @@ export interface HttpReply {
   text: string;
 }
 
-/** Runs each request, so that a caller can hold them to its limits. */
+/** Wraps each request, so that a caller can apply its own limits. */
 export type Gate = <Result>(request: () => Promise<Result>) => Promise<Result>;
 
 interface Bounds {
   gate?: Gate;
   signal?: AbortSignal;
   timeoutMs?: number;
-  /** How often a request is sent again when the server is away or busy. Only reads may have any. */
+  /** How many times a request is retried when the server is down or busy. Set this only for reads. */
   retries?: number;
 }
 
 const ERROR_BODY_BYTES = 64 * 1024;
 const RETRY_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 5000;
-const AWAY_OR_BUSY = [429, 502, 503];
+const RETRYABLE_STATUSES = [429, 502, 503];
 /** Prometheus answers 503 to a query that ran out of time, too. */
 const TIMED_OUT = /"errorType": ?"timeout"|timed out|deadline exceeded/i;
 
-/** How long to wait before sending a request again. A query that timed out would only load its server once more. */
+/** Says how long to wait before a retry, or null for no retry. Retrying a query that timed out would only add load. */
 function retryPause(error: unknown, attempt: number): number | null {
   if (!(error instanceof EgressError)) return null;
   const { fault, reply } = error;
-  const passing = reply ? AWAY_OR_BUSY.includes(reply.status) && !TIMED_OUT.test(reply.body) : fault === 'unreachable';
+  const isTransient = reply
+    ? RETRYABLE_STATUSES.includes(reply.status) && !TIMED_OUT.test(reply.body)
+    : fault === 'unreachable';
   const pause = reply?.retryAfterMs ?? RETRY_PAUSE_MS * 3 ** (attempt - 1);
-  return passing && pause <= LONGEST_PAUSE_MS ? pause : null;
+  return isTransient && pause <= LONGEST_PAUSE_MS ? pause : null;
 }
 
 function append(target: URLSearchParams, parameters: QueryParameters = {}): URLSearchParams {
@@ -75,7 +77,7 @@ export async function readUpTo(response: Response, maxBytes: number): Promise<{ 
   return { text: new TextDecoder().decode(Buffer.concat(chunks)), whole: size <= maxBytes };
 }
 
-/** One endpoint's requests. Anything but a whole 2xx reply throws `EgressError`. */
+/** Sends requests to one endpoint. Anything but a complete 2xx reply throws `EgressError`. */
 export class Http {
   constructor(
     readonly baseUrl: string,
@@ -84,17 +86,20 @@ export class Http {
     private readonly bounds: Bounds = {},
   ) {}
 
-  /** The same endpoint, with every request under these bounds. */
+  /** Returns a client for the same endpoint that applies these bounds to every request. */
   within(bounds: Bounds): Http {
     return new Http(this.baseUrl, this.fetch, this.secrets, { ...this.bounds, ...bounds });
   }
 
-  /** Another path of the same server, with the same credentials and bounds. */
+  /** Returns a client for another path of the same server, with the same credentials and bounds. */
   at(baseUrl: string): Http {
     return new Http(baseUrl, this.fetch, this.secrets, this.bounds);
   }
 
-  /** `path` goes after the endpoint's own path, whose query is kept. An empty one calls the address as it is. */
+  /**
+   * Appends `path` to the endpoint's own path, and keeps the endpoint's query. An empty path calls the address as it
+   * is.
+   */
   async request(path: string, request: HttpRequest = {}): Promise<HttpReply> {
     // Escaping leaves dots alone, so a name of `..` would climb out of the path that the caller meant.
     if (/\/(?:\.|%2e){1,2}(?:\/|$)/i.test(path)) throw new EgressError('refused', `${path} is not a valid path.`);

@@ -7,7 +7,7 @@ const SERVERS = {
 };
 type Server = keyof typeof SERVERS;
 
-/** The pages whose address people copy from their browser, and the API's own prefix. */
+/** Matches the web pages whose address people copy from their browser, and the API's own prefix. */
 const PAGE =
   /\/(?:(?:classic\/|new\/)?(?:graph|query|alerts|targets|rules|status|config|flags|service-discovery|tsdb-status)|vmui|metrics|api\/v[12](?:\/\w+)?)\/?$/;
 const PROBE_MS = 3000;
@@ -19,8 +19,8 @@ async function answersAs(server: Server, http: Http): Promise<boolean> {
 }
 
 /**
- * After a server has answered, but not as `wanted` would: says so if the address is of one of its pages, or of the other
- * of the two. It asks only the same server.
+ * Explains a common mistake after a server answered unlike `wanted`: the address is that of one of its web pages, or
+ * Prometheus and Alertmanager were mixed up. It sends requests to the same server only.
  */
 export async function mistakeIn(http: Http, wanted: Server, error: unknown): Promise<string | null> {
   const hasAnswered = !(error instanceof EgressError) || ['status', 'malformed'].includes(error.fault);

@@ -12,7 +12,7 @@ function exempts(entry: string, url: URL): boolean {
   return samePort && (host === name || host.endsWith(`.${name}`));
 }
 
-/** The proxy for a URL, by the variables that curl and Go read. */
+/** Finds the proxy for a URL from the environment variables that curl and Go read. */
 export function proxyFor(url: URL, env: NodeJS.ProcessEnv): string | null {
   const proxy = url.protocol === 'https:' ? env.https_proxy || env.HTTPS_PROXY : env.http_proxy || env.HTTP_PROXY;
   if (!proxy) return null;

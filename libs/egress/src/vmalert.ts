@@ -5,7 +5,7 @@ export const NO_VMALERT =
 
 export const isFromVictoriaMetrics = (headers: Headers): boolean => headers.has('x-server-hostname');
 
-/** Without that flag VictoriaMetrics answers with empty lists, as if all were well. */
+/** Without `-vmalert.proxyURL`, VictoriaMetrics answers with empty lists, as if nothing were firing. */
 export async function lacksVmalert(http: Http): Promise<boolean> {
   const reply = await http.request('/api/v1/rules').catch(() => undefined);
   return reply !== undefined && isFromVictoriaMetrics(reply.headers) && /"groups":\s*\[\s*\]/.test(reply.text);

@@ -3,7 +3,7 @@ import type { Outbox } from './outbox';
 
 const HAS_CHANNEL = 'EXISTS (SELECT FROM v_channels WHERE workspace_id = $1)';
 
-/** Has the cards of these incidents brought up to date. A workspace with no channel gets no job. */
+/** Adds a job that updates the chat cards of these incidents. A workspace with no channel gets no job. */
 export async function announceIncidents(
   outbox: Outbox,
   tx: SqlTransaction,
@@ -15,7 +15,7 @@ export async function announceIncidents(
     await outbox.add(tx, 'routeIncidents', workspaceId, { incidentIds: incidents.map(({ id }) => id) });
 }
 
-/** The same for a diagnostic's incident, if it has one. */
+/** Adds the same job for a diagnostic's incident, if it has one. */
 export async function announceDiagnostic(
   outbox: Outbox,
   tx: SqlTransaction,

@@ -5,7 +5,7 @@ import { OFFER_AGAIN_MS, type Ticket } from './outbox';
 /** A worker that stops renewing loses its jobs after this long. */
 export const LOCK_MS = 8000;
 
-/** A job that has outlived this many workers in a row may be what kills them. */
+/** A job whose worker has died this many times in a row may be what kills them. */
 const SUSPECT_AFTER = 4;
 
 export const OPEN = 'completed_at IS NULL AND failed_at IS NULL';
@@ -21,7 +21,7 @@ export interface Attempt extends Ticket {
   traceParent: string | null;
 }
 
-/** Counting the attempt before it runs is what ends a job that kills its worker every time. */
+/** Counts the attempt before it runs, so that a job which kills its worker every time still runs out of attempts. */
 export async function claim(db: Sql, { id, attempts }: Ticket): Promise<Attempt | undefined> {
   const [attempt] = await db.query<Attempt>(
     `UPDATE outbox SET attempts = attempts + 1, unreported = unreported + 1, due_at = ${after(LOCK_MS)} WHERE id = $1 AND attempts = $2 AND ${OPEN}
@@ -83,7 +83,7 @@ export function takeOverdue(db: Sql, names: JobName[], suspects: 0 | 1): Promise
   );
 }
 
-export async function forgetCompleted(db: Sql): Promise<void> {
+export async function deleteCompleted(db: Sql): Promise<void> {
   await db.query(
     `DELETE FROM outbox WHERE id IN (
        SELECT id FROM outbox WHERE completed_at < now() - interval '10 minutes' LIMIT 20000 FOR UPDATE SKIP LOCKED)`,

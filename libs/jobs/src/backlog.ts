@@ -5,14 +5,15 @@ import { OFFER_AGAIN_MS } from './outbox';
 const MEASURES = {
   open: ['count(*)', OPEN],
   failed: ['count(*)', 'failed_at IS NOT NULL'],
-  // The sweeper keeps moving an unclaimed row's due time a little ahead, whereas a delayed one's is far ahead.
+  // The sweeper keeps an unclaimed job's due time just ahead of now. A job that was delayed on purpose is due much
+  // later.
   waitSeconds: [
     'extract(epoch FROM now() - min(created_at))',
     `${OPEN} AND attempts = 0 AND due_at <= now() + ${OFFER_AGAIN_MS} * interval '1 millisecond'`,
   ],
 } as const;
 
-/** By job, across workspaces. One with no such rows is left out. */
+/** Measures the backlog of each kind of job, across workspaces. A kind with no matching rows is left out. */
 export async function backlogOf(
   db: Sql,
   names: string[],

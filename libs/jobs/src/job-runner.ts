@@ -9,7 +9,7 @@ import {
   claim,
   complete,
   fail,
-  forgetCompleted,
+  deleteCompleted,
   LOCK_MS,
   postpone,
   renew,
@@ -24,12 +24,15 @@ type OnGiveUp = (payload: unknown, context: GiveUpContext) => Promise<void>;
 
 const backoffMs = (attempt: number): number => Math.min(250 * 2 ** attempt, 60_000);
 
-/** The sweeper runs this many rows itself, since a frozen worker may hold their tickets. Redis spreads the rest. */
+/**
+ * The sweeper runs this many jobs itself, because a frozen worker may hold their tickets. Redis distributes the rest.
+ */
 const KEPT_PER_SWEEP = 4;
 
-/** Why a job that has no attempt left failed. */
-function lastWords({ unreported, error }: Attempt): string {
-  return unreported > 1 ? `Its worker died on each of its last ${unreported - 1} attempts.` : error!;
+/** Says why a job that has no attempt left failed. */
+function failureReason({ unreported, error }: Attempt): string {
+  if (unreported > 1) return `Its worker died on each of its last ${unreported - 1} attempts.`;
+  return error ?? 'It has no attempt left.';
 }
 
 /** Runs this service's jobs, and sweeps up those that Redis or a worker lost. */
@@ -77,15 +80,15 @@ export class JobRunner implements OnModuleInit {
     this.loops = [
       repeat(500, () => this.sweep(), warn),
       repeat(LOCK_MS / 4, () => this.renewLocks(), warn),
-      repeat(60_000, () => forgetCompleted(this.db), warn),
+      repeat(60_000, () => deleteCompleted(this.db), warn),
     ];
   }
 
-  /** Takes no more jobs, and waits for those in hand until `hurry`, when it gives them back. */
-  async stop(hurry: AbortSignal): Promise<void> {
+  /** Takes no more jobs, and waits for the running ones. When `deadline` aborts, it returns them to the queue. */
+  async stop(deadline: AbortSignal): Promise<void> {
     this.stopping = true;
     for (const worker of this.workers) worker.close(true).catch(() => undefined);
-    hurry.addEventListener('abort', () => {
+    deadline.addEventListener('abort', () => {
       for (const controller of this.held.values()) controller.abort(new RetryLater('The process stopped.', 0));
     });
     while (this.running.size) await Promise.all(this.running.keys());
@@ -100,9 +103,9 @@ export class JobRunner implements OnModuleInit {
     return [...this.running].filter(([, running]) => running === name).map(([attempt]) => attempt);
   }
 
-  /** Never fails: a row that was not claimed, or whose ending was not recorded, comes back through the sweeper. */
+  /** This never rejects. If a job was not claimed, or its result was not recorded, the sweeper offers it again. */
   private async take(name: JobName, ticket: Ticket): Promise<void> {
-    for (let others; (others = this.runningOf(name)).length >= this.concurrencyOf(name);) await Promise.race(others);
+    while (this.runningOf(name).length >= this.concurrencyOf(name)) await Promise.race(this.runningOf(name));
     const attempt: Promise<void> = this.run(name, ticket)
       .catch((err: unknown) => this.log.warn({ err, job: name, jobId: ticket.id }, 'Cannot record a job'))
       .finally(() => this.running.delete(attempt));
@@ -111,6 +114,8 @@ export class JobRunner implements OnModuleInit {
   }
 
   private async run(name: JobName, ticket: Ticket): Promise<void> {
+    const work = this.work.get(name);
+    if (!work) throw new Error(`This service has no method for the job ${name}.`);
     const attempt = this.stopping ? undefined : await claim(this.db.prepared, ticket);
     if (!attempt) return;
     const { workspaceId, payload, attempts, maxAttempts, id, traceParent, retriedAfter } = attempt;
@@ -118,9 +123,9 @@ export class JobRunner implements OnModuleInit {
     setMaxListeners(0, controller.signal);
     this.held.set(attempt, controller);
     try {
-      if (attempts > maxAttempts) return await this.giveUp(name, attempt, lastWords(attempt));
+      if (attempts > maxAttempts) return await this.giveUp(name, attempt, failureReason(attempt));
       await observe({ kind: 'job', service: jobs[name].owner, name, id, traceParent }, () =>
-        this.work.get(name)!(payload, { workspaceId, attempt: attempts, retriedAfter, signal: controller.signal }),
+        work(payload, { workspaceId, attempt: attempts, retriedAfter, signal: controller.signal }),
       ).then(
         () => throughOutage(() => complete(this.db.prepared, attempt)),
         (error: unknown) => this.afterError(name, attempt, (controller.signal.reason ?? error) as Error),
@@ -147,7 +152,7 @@ export class JobRunner implements OnModuleInit {
     try {
       await this.onGiveUp.get(name)?.(attempt.payload, { workspaceId: attempt.workspaceId, reason });
     } catch (error) {
-      // The row keeps the reason for the next try, which would otherwise take this one for a death.
+      // Store the reason. Otherwise the next attempt would conclude that this worker had died.
       await postpone(this.db, attempt, reason, backoffMs(attempt.attempts), true);
       throw error;
     }
@@ -156,7 +161,8 @@ export class JobRunner implements OnModuleInit {
 
   private async sweep(): Promise<void> {
     if (this.stopping) return;
-    // One suspect at a time, so that those that merely shared its workers do not die with it to their last attempt.
+    // Jobs suspected of killing workers run one at a time, so that innocent jobs do not use up their attempts with
+    // them.
     const overdue = await takeOverdue(this.db, [...this.work.keys()], this.hasSuspect ? 0 : 1);
     for (const { name, id, attempts } of overdue.filter(({ suspect }) => suspect)) {
       this.hasSuspect = true;
@@ -176,14 +182,9 @@ export class JobRunner implements OnModuleInit {
   private async renewLocks(): Promise<void> {
     const held = [...this.held];
     if (!held.length) return;
-    const kept = new Map(
-      (
-        await renew(
-          this.db.heartbeats,
-          held.map(([attempt]) => attempt),
-        )
-      ).map(({ id, attempts }) => [id, attempts]),
-    );
+    const tickets = held.map(([attempt]) => attempt);
+    const renewed = await renew(this.db.heartbeats, tickets);
+    const kept = new Map(renewed.map(({ id, attempts }) => [id, attempts]));
     for (const [{ id, attempts }, controller] of held) {
       if (kept.get(id) !== attempts) controller.abort(new RetryLater('Another worker took the job over.', 0));
     }

@@ -12,8 +12,8 @@ import { EVERY } from './marks';
 @Injectable()
 export class Leadership {
   private readonly holder = randomUUID();
-  private campaign?: Repeating;
-  private duties: Repeating[] = [];
+  private election?: Repeating;
+  private tasks: Repeating[] = [];
 
   constructor(
     private readonly marked: MarkedMethods,
@@ -25,25 +25,25 @@ export class Leadership {
   start(): void {
     const methods = this.marked.all<number, (signal: AbortSignal) => Promise<void>>(EVERY);
     if (!methods.length) return;
-    const follow = async (): Promise<void> => {
+    const elect = async (): Promise<void> => {
       if (!(await this.holdLease())) return void this.resign();
-      if (this.duties.length) return;
-      this.duties = methods.map(({ mark, method, label }) =>
+      if (this.tasks.length) return;
+      this.tasks = methods.map(({ mark, method, label }) =>
         repeat(mark, method, (err) => this.log.warn({ err, duty: label }, 'Periodic work failed')),
       );
     };
-    this.campaign = repeat(LOCK_MS / 4, follow, () => void this.resign());
+    this.election = repeat(LOCK_MS / 4, elect, () => void this.resign());
   }
 
   async stop(): Promise<void> {
-    if (!this.campaign) return;
-    await this.campaign.stop();
+    if (!this.election) return;
+    await this.election.stop();
     await this.resign();
     await this.db.query('DELETE FROM leases WHERE name = $1 AND holder = $2', [this.service.name, this.holder]);
   }
 
   private async resign(): Promise<void> {
-    await Promise.all(this.duties.splice(0).map((duty) => duty.stop()));
+    await Promise.all(this.tasks.splice(0).map((task) => task.stop()));
   }
 
   private async holdLease(): Promise<boolean> {

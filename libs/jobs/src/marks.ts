@@ -1,13 +1,17 @@
 import { SetMetadata } from '@nestjs/common';
 import type { JobName, Payload } from '@inquest/contracts';
 
-export const [WORKS, GIVES_UP, EVERY] = [Symbol('works'), Symbol('gives up'), Symbol('every')];
+export const WORKS = Symbol('works');
+export const GIVES_UP = Symbol('gives up');
+export const EVERY = Symbol('every');
 
 export interface JobContext {
   workspaceId: string;
-  /** From 1. */
+  /** The number of this attempt, counted from 1. */
   attempt: number;
-  /** Set when a person has retried it: the `reason` that its `@GivesUp` method had. Undo what that method did. */
+  /**
+   * When a person has retried the job, this is the `reason` that its `@GivesUp` method got. Undo what that method did.
+   */
   retriedAfter: string | null;
   /** Aborts when another worker has taken the job over, or this process is stopping. */
   signal: AbortSignal;
@@ -43,10 +47,10 @@ export function Every(pauseMs: number): Marks<(signal: AbortSignal) => Promise<v
   return SetMetadata(EVERY, pauseMs);
 }
 
-/** Thrown by a job that no retry can help. */
+/** A job throws this when no retry can help. */
 export class GiveUp extends Error {}
 
-/** Thrown by a job that must wait, as for `Retry-After`. It costs no attempt. */
+/** A job throws this when it must wait, such as for `Retry-After`. It does not use up an attempt. */
 export class RetryLater extends Error {
   constructor(
     message: string,

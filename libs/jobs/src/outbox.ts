@@ -3,7 +3,7 @@ import { jobs, type JobName, type Payload } from '@inquest/contracts';
 import { newId, type SqlTransaction } from '@inquest/db';
 import { currentTraceParent, type Redis } from '@inquest/runtime';
 
-/** All that Redis holds of a job. */
+/** This is all that Redis holds of a job. The rest is in its row in Postgres. */
 export interface Ticket {
   id: string;
   /** The row's count of attempts when it was offered. A ticket with any other count is stale. */
@@ -35,7 +35,7 @@ export class Outbox {
     workspaceId: string,
     payloads: Payload<Name>[],
     delayMs = 0,
-    /** For each payload, when the job belongs to another trace than the one that adds it. */
+    /** Give one for each payload when the jobs belong to other traces than the current one. */
     traceParents?: (string | null)[],
   ): Promise<void> {
     if (!payloads.length) return;
@@ -58,10 +58,10 @@ export class Outbox {
       );
   }
 
-  /** Never waits and never fails: what does not reach Redis now is offered again by the sweeper. */
+  /** This never waits and never fails. The sweeper offers again whatever does not reach Redis now. */
   offer(name: JobName, tickets: Ticket[]): void {
     if (!tickets.length || this.redis.forQueues.status !== 'ready') return;
-    // BullMQ ignores an id that it still holds, so each attempt has its own.
+    // BullMQ ignores a job id that it still holds, so each attempt gets its own id.
     const queue = this.queueOf(name);
     for (const ticket of tickets)
       queue.add(name, ticket, { jobId: `${ticket.id}-${ticket.attempts}` }).catch(() => this.queues.delete(name));

@@ -3,17 +3,17 @@ import type { RetainedKind } from '@inquest/contracts';
 import { idAt, type Database, type Sql } from '@inquest/db';
 
 export const RETENTION_PAUSE_MS = 3_600_000;
-/** Between batches, so that a large backlog leaves the database to live work. */
-const BREATH_MS = 250;
-/** One batch looks no further, so that millions of old rows which must stay neither hold a lock nor outlast a statement. */
+/** The pause between batches keeps a large backlog from crowding out live work. */
+const BATCH_PAUSE_MS = 250;
+/** A batch scans at most this many rows, so that millions of old rows that must stay cause no long lock or timeout. */
 const LOOK_AHEAD = 10_000;
 const DAY_MS = 86_400_000;
 
 export interface Expiry {
   table: string;
-  /** Its column of time-ordered ids, indexed after `workspace_id`. Only rows that were made before the cut-off are looked at. */
+  /** The column of time-ordered ids, indexed after `workspace_id`. Only rows created before the cut-off are scanned. */
   key?: string;
-  /** What else must hold of the row `old`. The cut-off is `cutoff.time`. */
+  /** A further SQL condition on the row `old`. It can use the cut-off as `cutoff.time`. */
   where?: string;
   batch?: number;
 }
@@ -25,7 +25,7 @@ export interface Expired {
   take(tx: Sql): Promise<string[]>;
 }
 
-/** Hands over, in batches, the rows that are older than their workspace keeps that kind of data. */
+/** Calls `remove` with each batch of rows that are older than their workspace's retention period. */
 export async function forEachExpired(
   db: Sql,
   kind: RetainedKind,
@@ -40,8 +40,9 @@ export async function forEachExpired(
   for (const { workspaceId, days } of workspaces) {
     if (!days) continue;
     const cutoff = Date.now() - days * DAY_MS;
-    const [lastKey, time] = [idAt(cutoff), new Date(cutoff).toISOString()];
-    // Going on from the last key reads the rows that stay only once.
+    const lastKey = idAt(cutoff);
+    const time = new Date(cutoff).toISOString();
+    // Each batch continues from the last key, so the rows that stay are read only once.
     for (let after: string | undefined = ''; after !== undefined;) {
       signal.throwIfAborted();
       const [edge]: { key: string }[] = await db.query(
@@ -61,12 +62,12 @@ export async function forEachExpired(
       };
       await remove({ workspaceId, take });
       after = keys.length === batch ? keys.at(-1) : edge?.key;
-      if (after && keys.length) await sleep(BREATH_MS, undefined, { signal });
+      if (after && keys.length) await sleep(BATCH_PAUSE_MS, undefined, { signal });
     }
   }
 }
 
-/** For rows that need nothing but deleting. */
+/** Deletes expired rows that need no other clean-up. */
 export function deleteExpired(db: Database, kind: RetainedKind, expiry: Expiry, signal: AbortSignal): Promise<void> {
   const { table, key = 'id' } = expiry;
   return forEachExpired(db, kind, expiry, signal, ({ workspaceId, take }) =>

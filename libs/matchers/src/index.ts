@@ -16,7 +16,7 @@ const MATCHER = new RegExp(
   String.raw`(.*?)(${OPERATOR})\s*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|(.*?))\s*(?:,\s*(?=${NEXT_NAME}\s*(?:${OPERATOR})|$)|$)`,
   'gsuy',
 );
-/** `==`, or a second matcher with no comma before it. */
+/** Matches `==`, or a second matcher with no comma before it. */
 const MISTYPED = new RegExp(String.raw`^=|\s${NEXT_NAME}\s*(?:${OPERATOR})`, 'u');
 
 function read(text: string): (Matcher & { bare: boolean })[] {
@@ -30,12 +30,14 @@ function read(text: string): (Matcher & { bare: boolean })[] {
   }));
 }
 
-/** Reads `env=~"prod|live"`, `env=prod, team=pay` or `{env!="dev"}`. All that it gives must hold. */
+/**
+ * Parses `env=~"prod|live"`, `env=prod, team=pay` or `{env!="dev"}`. Labels must satisfy every matcher in the result.
+ */
 export function parseMatchers(text: string): Matcher[] {
   return read(text).map(({ bare: _bare, ...matcher }) => matcher);
 }
 
-/** RE2, as in Alertmanager, so that no expression can be slow. A wrong one gives its error. */
+/** Compiles with RE2, as Alertmanager does, so that no expression can be slow. Returns the error of an invalid one. */
 function compile(expression: string): RE2JS | Error {
   try {
     return RE2JS.compile(expression, RE2JS.DOTALL);
@@ -44,7 +46,7 @@ function compile(expression: string): RE2JS | Error {
   }
 }
 
-/** Why this text would not match what its author meant. Null if it is sound. */
+/** Says why this text would not match what its author meant, or returns null if it is valid. */
 function faultIn(text: string): string | null {
   for (const { name, value, regex, bare } of read(text)) {
     if (!name) return `${text} names no label.`;

@@ -2,7 +2,7 @@ import type { Span } from './spans';
 
 const ENTITIES: Record<string, string> = { quot: '"', apos: "'", amp: '&', lt: '<', gt: '>', nbsp: ' ' };
 
-/** What can stand between a secret's name and its value without a reader seeing it, or in place of a sign. */
+/** Matches escapes and markup that can hide between a secret's name and its value, or stand for a punctuation mark. */
 export const ESCAPE = new RegExp(
   [
     // A colour code, as it is or as JSON, a shell or syslog spells it.
@@ -25,10 +25,10 @@ function meaningOf({ hex, entityHex, decimal, entity, sign, space }: Record<stri
   return space ? ' ' : (sign ?? '');
 }
 
-/** Searches the text as a reader would see it, with its escapes undone, and says where the finds are in the text as it is. */
+/** Searches the text with its escapes decoded, and returns the positions of the matches in the original text. */
 export function findBehindEscapes(text: string, find: (plain: string) => Span[]): Span[] {
   if (text.search(ESCAPE) < 0) return [];
-  // Where each character of the plain text starts and ends in the given one.
+  // These record where each character of the decoded text starts and ends in the original.
   const starts = new Uint32Array(text.length);
   const ends = new Uint32Array(text.length);
   let plain = '';

@@ -6,10 +6,12 @@ const ENDINGS =
   'pass(?:word(?:[_-]?hash)?|wd|phrase|code)|[_.-](?:pass|pw|psk)|pwd|secret(?:[_-]?id)?|token|credentials?|jsessionid|phpsessid|' +
   '(?:api|app|application|access|account|secret|private|signing|encryption|license|master|routing|integration|subscription|auth|admin|client|session|shared|hmac|tls)[_. -]?key(?:[_-]?data)?|' +
   '密码|密钥|秘钥|口令|令牌';
-/** As in `SECRET_KEY_BASE`, `DB_PASSWORD_PROD` and `password2`. */
+/** Matches suffixes such as those in `SECRET_KEY_BASE`, `DB_PASSWORD_PROD` and `password2`. */
 const VARIANT = String.raw`[_.]?(?:base(?:64)?|b64|value|string|plain|confirm(?:ation)?|prod(?:uction)?|staging|dev|old|new|v?\d)`;
 
-/** How the name of a secret ends. `secretName`, `token_count` and `max_tokens` end otherwise, and survive. */
+/**
+ * Matches the end of a secret's name. `secretName`, `token_count` and `max_tokens` end differently, so they are kept.
+ */
 export const SECRET_NAME = `(?:${ENDINGS})${NOT_SECRET}(?:${VARIANT})?`;
 
 const NAME = new RegExp(`(?:${SECRET_NAME}|^pass|authorization|cookie|dockerconfigjson)$`, 'i');
@@ -18,7 +20,7 @@ export function isSecretName(name: string): boolean {
   return NAME.test(name);
 }
 
-/** Stands where a secret would, as in a runbook's `--token $TOKEN`, and tells the reader something. */
+/** Matches a placeholder for a secret, as in a runbook's `--token $TOKEN`. It is kept because it helps the reader. */
 const PLACEHOLDER = new RegExp(
   `^(?:${[
     String.raw`|true|false|null|nil|none|undefined|yes|no|n/a|[|>][+-]?`,

@@ -20,9 +20,9 @@ const OPENERS =
   open follow refer leave keep make create generate request verify ensure update retry wait provide kept held sent stored
   expired invalid incorrect wrong missing required optional empty unknown unset unchanged denied failed error permission
   authentication flag option argument parameter directive`);
-/** A password is followed by none of these, but a verb is. */
+/** These words follow a verb, and never a password. */
 const OBJECTS = wordsOf('the a an your their its our this that it them us be not has have does must should cannot');
-/** A log line goes on with these after a value, as in "password: x for user bob". */
+/** These words often follow a value in a log line, as in "password: x for user bob". */
 const AFTER_VALUE = wordsOf('for from and on at in with is was user username host');
 
 const PLAIN_WORD = /^[*_]{0,2}(?:[A-Z]?[a-z][a-z']{0,14}|[A-Z]{1,5})[*_]{0,2}[.:!?]?$/;
@@ -31,9 +31,9 @@ const PLACE = /^(?:https?:\/\/[a-z\d.-]+|~|\.{1,2}|secret|kv)?(?:\/[a-z_.-][a-z\
 /** Code that reads the secret from somewhere else. */
 const LOOKUP = /^(?:await|new|async|[a-z][\w.]{0,40}\(|[a-z.]{0,20}env(?:iron)?\[)$/i;
 const KUBERNETES_NAME = /^[a-z][a-z\d]{0,15}(?:[-.][a-z\d]{1,15}){1,8}\.?$/;
-const TELLS_OF_SECRET = /\b(?:credentials|creds|tls|certs?|config|dockercfg|token-\w{5})\b/;
+const SECRET_OBJECT_WORDS = /\b(?:credentials|creds|tls|certs?|config|dockercfg|token-\w{5})\b/;
 
-/** Whether a word has the look of a password, where little else says that it is one. */
+/** Whether a word looks like a password. It decides the cases where the context says little. */
 export function looksLikeSecret(value: string): boolean {
   if (!/^[!-~]{8,512}$/.test(value) || !/\d/.test(value) || isPlaceholder(value)) return false;
   if (/^\W*(?:https?:\/\/|[a-z_.-]+[=/])|\]\(|^\[/i.test(value) || !/[a-z]/.test(value)) return false;
@@ -60,9 +60,9 @@ export function isProse(candidate: Candidate): boolean {
   if (!quote && LOOKUP.test(value)) return true;
   // A remark in brackets, such as MySQL's "(using password: YES)".
   if (!quote && /^[a-z]+\)[.,:;]?$/i.test(value) && isPlaceholder(value.replace(/\W/g, ''))) return true;
-  // An equals sign is a program's, and a sentence has no quotation marks around it.
+  // An equals sign or quotation marks mean that this is code or configuration, not a sentence.
   if (kept.includes('=') || /["']/.test(quote + kept)) return false;
-  if (/^(?:--)?secret\W+$/i.test(kept) && KUBERNETES_NAME.test(value) && (quote || TELLS_OF_SECRET.test(value)))
+  if (/^(?:--)?secret\W+$/i.test(kept) && KUBERNETES_NAME.test(value) && (quote || SECRET_OBJECT_WORDS.test(value)))
     return true;
   // Errors chain with colons, as in "invalid token: expired".
   if (/^(?:token|secret|credentials?|authorization): $/i.test(kept) && /^[A-Z]?[a-z]{1,13}[.:]?$/.test(value))

@@ -6,7 +6,7 @@ import { findInTables } from './tables';
 
 const MAX_DEPTH = 64;
 const MAX_ERROR_LENGTH = 500;
-/** Hiding every occurrence of anything shorter would garble the text, and give the secret away by its gaps. */
+/** Hiding every occurrence of a shorter secret would garble the text, and the gaps would reveal the secret. */
 const MIN_SECRET_LENGTH = 4;
 /** A weak password, such as `service`, must not rename the fields that code reads. */
 const LONGEST_FIELD_NAME = 15;
@@ -14,10 +14,12 @@ const MAX_PLAIN_NAMES = 10_000;
 /** Postgres refuses both a NUL and half of a surrogate pair. */
 const UNSTORABLE = /[\0\p{Surrogate}]/gu;
 
-/** Most labels and log lines have nothing of note, and cost this one scan. */
-const OF_NOTE = new RegExp([...HINTS, ESCAPE.source, String.raw`[\0\ud800-\udfff]`].join('|'), 'i');
+/** Most labels and log lines do not match this, so they cost only one scan. */
+const MAY_NEED_REDACTION = new RegExp([...HINTS, ESCAPE.source, String.raw`[\0\ud800-\udfff]`].join('|'), 'i');
 
-/** A known secret as it is, and as a URL, a JSON string or a header would carry it. Longest first. */
+/**
+ * Lists each secret as it is, and as it would be encoded in a URL, a JSON string or a header. The longest come first.
+ */
 function spellingsOf(secrets: readonly string[]): string[] {
   if (!secrets.length) return [];
   const spellings = secrets
@@ -33,8 +35,8 @@ function spellingsOf(secrets: readonly string[]): string[] {
 }
 
 /**
- * Leaves out the secrets that are a plain word or a short number, such as `prometheus`. Honest data is full of those, so
- * hiding them there would rename metrics and services, and show the secret by its gaps.
+ * Leaves out the secrets that are a plain word or a short number, such as `prometheus`. Ordinary data is full of those,
+ * so hiding them would rename metrics and services, and the gaps would reveal the secret.
  */
 export function distinctive(secrets: readonly string[]): string[] {
   return secrets.filter((secret) => !/^(?:[A-Z]?[a-z]{1,13}|[A-Z]{1,13}|\d{1,6})$/.test(secret));
@@ -49,17 +51,17 @@ const hideAll = (text: string, spellings: string[]): string =>
   spellings.reduce((rest, spelling) => rest.replaceAll(spelling, REDACTED), text);
 
 function redactText(text: string, spellings: string[]): string {
-  if (!OF_NOTE.test(text) && !spellings.some((spelling) => text.includes(spelling))) return text;
+  if (!MAY_NEED_REDACTION.test(text) && !spellings.some((spelling) => text.includes(spelling))) return text;
   const rest = hideAll(toStorable(text), spellings);
   return hideSpans(rest, findByRules(rest).concat(findBehindEscapes(rest, findByRules), findInTables(rest)));
 }
 
-/** The names of fields repeat from item to item, so one that needs no care is examined once. */
+/** Field names repeat from item to item, so the harmless ones are cached. */
 const plainNames = new Set<string>();
 
 function isPlainName(name: string): boolean {
   if (plainNames.has(name)) return true;
-  if (name.length > LONGEST_FIELD_NAME || isSecretName(name) || OF_NOTE.test(name)) return false;
+  if (name.length > LONGEST_FIELD_NAME || isSecretName(name) || MAY_NEED_REDACTION.test(name)) return false;
   if (/^(?:[vV]alue|__proto__)$/.test(name)) return false;
   if (plainNames.size >= MAX_PLAIN_NAMES) plainNames.clear();
   plainNames.add(name);
@@ -71,11 +73,14 @@ export function redact(text: string, secrets: readonly string[] = []): string {
   return redactText(text, spellingsOf(secrets));
 }
 
-/** A header as `[name, value]`. Only an item of a list is taken for one, since `required: ['token', 'user']` is not. */
+/**
+ * Recognises a header written as `[name, value]`. It must be an item of a list, since `required: ['token', 'user']` is
+ * no header.
+ */
 const isSecretPair = (item: unknown): item is [string, unknown] =>
   Array.isArray(item) && item.length === 2 && typeof item[0] === 'string' && isSecretName(item[0]);
 
-/** With `deep`, all inside is secret too, as in OTLP's `{key, value: {stringValue}}`. */
+/** When `secret` is `deep`, everything nested inside is secret too, as in OTLP's `{key, value: {stringValue}}`. */
 function walk(value: unknown, spellings: string[], depth: number, secret: boolean | 'deep'): unknown {
   if (typeof value === 'string') return secret && !isPlaceholder(value) ? REDACTED : redactText(value, spellings);
   if (typeof value === 'number' && secret) return REDACTED;
@@ -106,15 +111,17 @@ function walk(value: unknown, spellings: string[], depth: number, secret: boolea
   return copy;
 }
 
-/** A redacted copy of JSON-like data. A field with a secret's name loses its value, whatever that looks like. */
+/**
+ * Returns a redacted copy of JSON-like data. A field with a secret's name loses its value, whatever that looks like.
+ */
 export function redactDeep<Value>(value: Value, secrets: readonly string[] = []): Value {
   return walk(value, spellingsOf(secrets), 0, false) as Value;
 }
 
-/** An error's message, fit to store and show: redacted, on one line, and at most 500 characters. */
+/** Makes an error's message safe to store and show: redacted, on one line, and at most 500 characters. */
 export function scrubError(error: unknown, secrets: readonly string[] = []): string {
   const { message, redacted } = Object(error) as { message?: unknown; redacted?: unknown };
-  // Hiding a password such as `wrong` in Inquest's own sentence would garble it, and show the password by its gap.
+  // Hiding a password such as `wrong` in Inquest's own sentence would garble it, and the gap would reveal the password.
   const hidden = redacted === true ? distinctive(secrets) : secrets;
   const text = redact(typeof message === 'string' && message ? message : String(error), hidden)
     .replace(/\s+/g, ' ')

@@ -6,11 +6,11 @@ import type { Span } from './spans';
 // None has a bare `+` or `*`: it has a count, or it is a `run`.
 
 interface Rule {
-  /** A text without this cannot match. It is a source for a case-insensitive pattern. */
+  /** The source of a case-insensitive pattern. The rule is skipped for a text that does not match it. */
   hint: string;
   /** Group 1 stays. Group 2 is the secret, with its quotes. */
   pattern: RegExp;
-  spares?: (candidate: Candidate) => boolean;
+  isHarmless?: (candidate: Candidate) => boolean;
 }
 
 const raw = String.raw;
@@ -18,11 +18,12 @@ const raw = String.raw;
 let pieces = 0;
 const piece = (characters: string): string => raw`(?=(?<piece${++pieces}>${characters}{1,65536}))\k<piece${pieces}>`;
 /**
- * One or more of a class, taken in pieces that are never given back. Once a process has compiled many patterns, V8 stops
- * optimising them, and a plain `+` then keeps a place to return to for each character, which overflows on megabytes.
+ * Matches one or more of a character class, in pieces and without backtracking. Once a process has compiled many
+ * patterns, V8 stops optimising them. A plain `+` then saves a backtrack point for each character, and overflows on
+ * megabytes.
  */
 const run = (characters: string): string => `(?:${piece(characters)})+`;
-/** Each level of JSON inside JSON doubles them. */
+/** Each level of JSON inside JSON doubles the backslashes. */
 const ESCAPES = raw`\\{1,64}`;
 const UNESCAPED = raw`[^"\\\n]`;
 const GAP = raw`[ \t]{1,1000}`;
@@ -44,13 +45,13 @@ const NO_CHINESE = raw`(?!(?<=[:：][*_ \t]{0,34})[*_“「]{0,2}[\u4e00-\u9fff]
 const UNQUOTED_WORD = raw`[!#-&(-+\--:<-[\]-_a-~]{8,512}`;
 const WORD = raw`(?:\\{0,7}["']|${TICK})${UNQUOTED_WORD}(?=[\\"'${TICK}])|${UNQUOTED_WORD}`;
 
-const rule = (hint: string, kept: string, secret: string, flags = 'gi', spares?: Rule['spares']): Rule => ({
+const rule = (hint: string, kept: string, secret: string, flags = 'gi', isHarmless?: Rule['isHarmless']): Rule => ({
   hint,
   pattern: new RegExp(`(${kept})(${secret})`, flags),
-  ...(spares && { spares }),
+  ...(isHarmless && { isHarmless }),
 });
 
-/** Keys that their issuers made recognisable, as prefix and rest. */
+/** The prefix and the rest of each kind of key whose issuer made it recognisable. */
 const ISSUED: [string, string][] = [
   ['A[KS]IA', raw`[A-Z0-9]{16}\b`],
   ['AKID|LTAI', '[A-Za-z0-9]{12,16384}'],
@@ -135,7 +136,7 @@ const RULES: Rule[] = [
     'gi',
     isPlainWord,
   ),
-  // With no sign between the two, as in .netrc, a sentence or the next line, only the look of the value tells.
+  // When no `=` or `:` joins the name to the value, as in .netrc or a sentence, only the look of the value can decide.
   rule(
     SECRET_NAME,
     raw`(?:${SECRET_NAME})(?:[ \t]{1,32}(?:(?:for|of) [\w -]{1,40}? (?=is))?(?:(?:is|was|to|is now|[-–—]|\([\w -]{1,30}\)):? )?|[*_]{0,2}[:：][*_]{0,2}\r?\n\s{0,40}|[:：]?[\u4e00-\u9fff]{0,6}[是为][:：]? ?)`,
@@ -193,10 +194,10 @@ const RULES_BY_HINT = HINTS.map((hint) => ({
 
 /** How much of the text after a value is read to tell whether a sentence goes on. */
 const LOOK_AHEAD = 80;
-/** A spared value up to this long is searched for secrets of its own. */
-const LONGEST_SPARED = 200;
+/** A harmless value up to this length is searched again, for secrets inside it. */
+const LONGEST_HARMLESS = 200;
 
-/** The part of a value that is secret: what is inside its quotes, or before a Chinese sentence goes on. */
+/** Finds the secret part of a value: what is inside its quotes, or what comes before a Chinese sentence continues. */
 function secretPart(kept: string, value: string): Span {
   const quote = /^(?:\\{0,64}["']|`)/.exec(value)?.[0] ?? '';
   const closed = quote && value.length > quote.length && value.endsWith(quote);
@@ -204,7 +205,7 @@ function secretPart(kept: string, value: string): Span {
   return { start: quote.length, end: chinese > 0 ? chinese : value.length - (closed ? quote.length : 0) };
 }
 
-function findByRule({ pattern, spares }: Rule, text: string, found: Span[]): void {
+function findByRule({ pattern, isHarmless }: Rule, text: string, found: Span[]): void {
   pattern.lastIndex = 0;
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
     const [, kept = '', whole = ''] = match;
@@ -212,14 +213,14 @@ function findByRule({ pattern, spares }: Rule, text: string, found: Span[]): voi
     const { start, end } = secretPart(kept, whole);
     const value = whole.slice(start, end);
     const after = text.slice(at + end, at + end + LOOK_AHEAD);
-    const short = value.length <= LONGEST_SPARED;
-    if (isPlaceholder(value) || (short && spares?.({ kept, quote: whole.slice(0, start), value, after }))) {
+    const short = value.length <= LONGEST_HARMLESS;
+    if (isPlaceholder(value) || (short && isHarmless?.({ kept, quote: whole.slice(0, start), value, after }))) {
       if (kept && short) pattern.lastIndex = at;
     } else found.push({ start: at + start, end: at + end });
   }
 }
 
-/** Where the rules see secrets in a text, in no order. */
+/** Finds the positions of the secrets in a text, in no particular order. */
 export function findByRules(text: string): Span[] {
   const found: Span[] = [];
   for (const { hint, rules } of RULES_BY_HINT) {

@@ -16,7 +16,7 @@ function cellsOf(row: string, offset: number): (Span & { text: string })[] {
   });
 }
 
-/** In a Markdown table, what looks like a secret under a secret's name or to the right of one. */
+/** Finds the cells of a Markdown table that look like secrets and are below, or to the right of, a secret's name. */
 export function findInTables(text: string): Span[] {
   const found: Span[] = [];
   let secretColumns: boolean[] = [];

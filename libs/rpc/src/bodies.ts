@@ -8,7 +8,7 @@ export interface Pieces {
 
 export interface InPieces {
   id: string;
-  /** In characters for text, and in bytes for bytes. */
+  /** It counts characters for text, and bytes for a buffer. */
   size: number;
 }
 
@@ -19,10 +19,13 @@ export interface BytesPiece extends InPieces {
 
 export type Body = { json: string } | InPieces;
 
-/** A larger message would hold up every other call on its socket, so more goes in pieces, one after another. */
+/** A larger message would block every other call on its socket, so a larger body is sent in pieces, one at a time. */
 const PIECE_SIZE = 2 ** 20;
 
-/** A text `body`, such as a webhook's, follows the JSON on the next line. Escaping it twice would slow a storm of alerts. */
+/**
+ * A text `body`, such as a webhook's, follows the JSON on the next line. Escaping it twice would slow a storm of
+ * alerts.
+ */
 function writeInput(input: unknown): string {
   const { body } = Object(input) as { body?: unknown };
   if (typeof body !== 'string') return JSON.stringify(input);
@@ -48,7 +51,7 @@ export async function unpack(pieces: Pieces, body: Body): Promise<string> {
   return json;
 }
 
-/** Many bytes stay bytes, since turning them into text would make several copies of them. */
+/** A large buffer is sent as bytes, because turning it into text would make several copies of it. */
 export async function packInput(
   pieces: Pieces,
   fill: (piece: BytesPiece) => Promise<unknown>,

@@ -1,8 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import { BUILT_IN_ROLES, can, lacking, type Caller, type Language, type Permission, type Principal } from '@inquest/contracts';
+import {
+  BUILT_IN_ROLES,
+  can,
+  lacking,
+  type Caller,
+  type Language,
+  type Permission,
+  type Principal,
+} from '@inquest/contracts';
 import { Database } from '@inquest/db';
 
-/** The workspace acting by itself. It has a member's permissions, and nobody's personal things. */
+/**
+ * Makes the caller for work that no person started. It has a member's permissions, and sees nothing that is personal.
+ */
 export function workspaceCaller(workspaceId: string): Caller {
   return { workspaceId, userId: null, keyId: null, permissions: BUILT_IN_ROLES.member, operator: false, via: 'system' };
 }
@@ -12,7 +22,7 @@ export function workspaceCaller(workspaceId: string): Caller {
 export class Callers {
   constructor(private readonly db: Database) {}
 
-  /** What a principal may do now. Null once the user has left or the key is revoked. */
+  /** Looks up what a principal may do now. Resolves to null if the user has left or the key is revoked. */
   async resolve({ workspaceId, userId, keyId }: Principal): Promise<Caller | null> {
     if (!userId) return workspaceCaller(workspaceId);
     const [row] = await this.db.prepared.query<Pick<Caller, 'permissions' | 'operator'>>(
@@ -23,8 +33,8 @@ export class Callers {
   }
 
   /**
-   * For withdrawing or deleting what is one's own. A person may do that even after their role has lost the permission,
-   * but a key still needs the permission among its scopes, if it has any.
+   * Checks that a caller may withdraw or delete something of their own. A person may, even after their role has lost
+   * the permission. A key that is limited to some scopes still needs the permission among them.
    */
   async requireOwnersRight(caller: Caller, permission: Permission): Promise<void> {
     if (can(caller, permission) || (caller.userId && !caller.keyId)) return;

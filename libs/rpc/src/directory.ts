@@ -12,9 +12,12 @@ export interface ReplicaAddress {
   protocol: number;
 }
 
-/** Raise it when the version before would misread a call. During an upgrade, a caller then waits for a replica of its own version. */
+/**
+ * Raise this when the previous version would misread a call. During an upgrade, a caller then waits for a replica of
+ * its own version.
+ */
 const PROTOCOL = 3;
-const BEAT_MS = 2000;
+const HEARTBEAT_MS = 2000;
 const ALIVE = "seen_at > now() - interval '8 seconds'";
 
 const takesCalls = (replica: ReplicaAddress, service: Service): boolean =>
@@ -24,14 +27,14 @@ const takesCalls = (replica: ReplicaAddress, service: Service): boolean =>
 export class Directory {
   private readonly own = new Map<string, ReplicaAddress>();
   private others: ReplicaAddress[] = [];
-  private beating?: Repeating;
+  private heartbeats?: Repeating;
 
   constructor(
     private readonly db: Database,
     private readonly log: Log,
   ) {}
 
-  /** Those that take calls. One in this process is always preferred. */
+  /** Lists the replicas that take calls. If this process runs the service, only its own replica is listed. */
   candidates(service: Service): ReplicaAddress[] {
     const own = [...this.own.values()].filter((replica) => replica.service === service);
     return own.length ? own : this.others.filter((replica) => takesCalls(replica, service));
@@ -50,12 +53,12 @@ export class Directory {
     this.own.set(id, { id, service, host, port, draining: false, protocol: PROTOCOL });
   }
 
-  /** Tells the others about this process's replicas, from now on. */
+  /** Starts the heartbeats that tell other processes about this process's replicas. */
   async open(): Promise<void> {
-    await this.beat();
-    this.beating = repeat(
-      BEAT_MS,
-      () => this.beat(),
+    await this.heartbeat();
+    this.heartbeats = repeat(
+      HEARTBEAT_MS,
+      () => this.heartbeat(),
       (err) => this.log.warn({ err }, 'Cannot update the list of replicas'),
     );
   }
@@ -65,19 +68,22 @@ export class Directory {
     this.others = await this.db.heartbeats.query<ReplicaAddress>(sql, [[...this.own.keys()]]);
   }
 
-  /** Resolves to whether another process may still send calls here, until its next refresh. */
+  /**
+   * Marks this process's replicas as draining. Resolves to whether other processes exist, which may call until they
+   * refresh.
+   */
   async drain(): Promise<boolean> {
     for (const replica of this.own.values()) replica.draining = true;
-    await this.beat();
+    await this.heartbeat();
     return this.others.length > 0;
   }
 
   async close(): Promise<void> {
-    await this.beating?.stop();
+    await this.heartbeats?.stop();
     await this.db.query('DELETE FROM replicas WHERE id = ANY($1)', [[...this.own.keys()]]).catch(() => undefined);
   }
 
-  private async beat(): Promise<void> {
+  private async heartbeat(): Promise<void> {
     await this.db.heartbeats.query(
       `WITH gone AS (DELETE FROM replicas WHERE seen_at < now() - interval '1 hour' AND id <> ALL($2))
        INSERT INTO replicas (id, service, host, port, draining, protocol)

@@ -13,7 +13,7 @@ export interface Header {
   requestId: string;
   traceParent?: string;
   audit?: AuditedAction;
-  /** Where the input's `body` is, if that was too many bytes to send at once. */
+  /** Identifies the pieces of the input's `body`, if it was too large to send at once. */
   bytes?: InPieces;
 }
 
@@ -23,7 +23,9 @@ export interface Envelope {
   signature: string;
 }
 
-/** Only a holder of the secret key can say who the caller is, and only until the deadline. */
+/**
+ * Signs calls, so that only a holder of the secret key can say who the caller is. A signature expires at the deadline.
+ */
 export class Signer {
   private readonly key: Buffer;
   private readonly second?: Signer;
@@ -40,7 +42,8 @@ export class Signer {
   }
 
   open({ header, body, signature }: Envelope): Header {
-    const [expected, received] = [this.sign(header, body), Buffer.from(signature, 'base64')];
+    const expected = this.sign(header, body);
+    const received = Buffer.from(signature, 'base64');
     if (expected.length !== received.length || !timingSafeEqual(expected, received)) {
       if (this.second) return this.second.open({ header, body, signature });
       throw new InquestError(

@@ -41,7 +41,7 @@ export function requirePermission(name: OperationName, caller: Caller): void {
   throw lacking(permission);
 }
 
-/** This service's operations. */
+/** Holds the methods that handle this service's operations. */
 @Injectable()
 export class Handlers implements OnModuleInit {
   private methods = new Map<OperationName, Handler>();
@@ -62,7 +62,9 @@ export class Handlers implements OnModuleInit {
     const input = operations[name].input.safeParse(request);
     if (!input.success) throw invalidInput(input.error);
     try {
-      const json = JSON.stringify(await this.methods.get(name)!(input.data, context));
+      const method = this.methods.get(name);
+      if (!method) throw new Error(`This service has no handler for ${name}.`);
+      const json = JSON.stringify(await method(input.data, context));
       if (this.config.env.INQUEST_CHECK_REPLIES) checkReply(name, json);
       return json;
     } catch (err) {

@@ -1,7 +1,9 @@
 import { InquestError } from '@inquest/contracts';
 import type { BytesPiece, Pieces } from './bodies';
 
-/** A server's pieces of large bodies. They are not redacted yet, so they stay in memory and are never stored. */
+/**
+ * Holds the pieces of large bodies on a server. They are not redacted yet, so they stay in memory and are never stored.
+ */
 export class HeldPieces {
   private readonly held = new Map<string, { content: string | Buffer; expiry: NodeJS.Timeout }>();
 
@@ -17,7 +19,10 @@ export class HeldPieces {
     };
   }
 
-  /** Bytes go straight to their place. Held as text, they would let V8's heap grow to several times their size. */
+  /**
+   * Writes a piece straight into the final buffer. Keeping pieces as text would grow V8's heap to several times their
+   * size.
+   */
   fill({ id, size, at, base64 }: BytesPiece, deadline: number): void {
     const whole = at === 0 ? Buffer.alloc(size) : this.takeBytes(id);
     whole.write(base64, at, 'base64');

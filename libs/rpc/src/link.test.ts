@@ -33,9 +33,9 @@ it('waits for a slow call for as long as pings are answered', async () => {
   const reply = call();
   for (let round = 1; round <= 10; round++) {
     const heard = link.socket.bytesRead;
-    link.tend();
+    link.checkHealth();
     await eventually(() => pings === round && link.socket.bytesRead > heard);
-    link.tend();
+    link.checkHealth();
   }
   answer({ json: '1' });
   expect(await reply).toEqual({ json: '1' });
@@ -45,7 +45,7 @@ it('fails the calls on a connection that went silent, and then makes a new one',
   const lost = call();
   await eventually(() => answer);
   wire.silence();
-  for (let second = 0; second < 8; second++) link.tend();
+  for (let second = 0; second < 8; second++) link.checkHealth();
   await expect(lost).rejects.toMatchObject({ code: 'UNAVAILABLE' });
 
   answer = undefined;

@@ -9,12 +9,17 @@ export const PUT_PIECE = 'putPiece';
 export const FILL_BYTES = 'fillBytes';
 export const TAKE_PIECE = 'takePiece';
 
-/** Silence is counted in calls of `tend`, one a second, so that a pause of this very process is held against nobody. */
-const DOUBT_AFTER = 2;
+/**
+ * These limits count calls of `checkHealth`, one a second, so that a pause of this process is not blamed on the peer.
+ */
+const UNRESPONSIVE_AFTER = 2;
 const CONNECT_WITHIN = 3;
 const DROP_AFTER = 8;
 
-/** The connection to one replica. A frozen peer or a firewall leaves it open, so it is dropped once pings go unanswered. */
+/**
+ * The connection to one replica. It stays open when the peer freezes or a firewall drops it, so unanswered pings close
+ * it.
+ */
 export class Link {
   /** The last handshake failed in TLS itself, so the two ends have different keys or certificates. */
   isRefused = false;
@@ -23,8 +28,8 @@ export class Link {
   private secured = Promise.resolve(false);
   private isOpening = false;
   private calls = 0;
-  private heard = 0;
-  private silence = 0;
+  private bytesRead = 0;
+  private silentChecks = 0;
 
   constructor(
     private readonly service: Service,
@@ -35,13 +40,13 @@ export class Link {
     this.client = new ClientTCP({ host, port, tlsOptions });
   }
 
-  get isDoubtful(): boolean {
-    return this.silence >= DOUBT_AFTER;
+  get isUnresponsive(): boolean {
+    return this.silentChecks >= UNRESPONSIVE_AFTER;
   }
 
-  /** Calls wait on it, and the replica is heard from. */
+  /** Whether calls are waiting on this link and the replica is still responding. */
   get isAnswering(): boolean {
-    return this.calls > 0 && !this.isDoubtful;
+    return this.calls > 0 && !this.isUnresponsive;
   }
 
   connect(): Promise<boolean> {
@@ -49,8 +54,8 @@ export class Link {
     const socket = this.client.unwrap<Socket>();
     if (socket === this.socket) return this.secured;
     this.socket = socket.setNoDelay();
-    this.heard = 0;
-    this.silence = 0;
+    this.bytesRead = 0;
+    this.silentChecks = 0;
     this.isRefused = false;
     this.isOpening = true;
     this.secured = Promise.all([connecting, once(socket, 'secureConnect')])
@@ -70,7 +75,7 @@ export class Link {
     let cleanUp = (): void => undefined;
     this.calls++;
     return new Promise<Reply>((resolve, reject) => {
-      const onAbort = (): void => reject(signal!.reason);
+      const onAbort = (): void => reject(signal?.reason);
       const timer = setTimeout(
         () => reject(new InquestError('DEADLINE_EXCEEDED', `The ${this.service} service did not answer in time.`)),
         deadline - Date.now(),
@@ -92,19 +97,19 @@ export class Link {
     });
   }
 
-  tend(): void {
+  checkHealth(): void {
     const { socket } = this;
-    if (!socket || socket.destroyed) return void (this.silence = 0);
-    const expecting = this.calls > 0 || this.silence > 0 || this.isOpening;
-    this.silence = expecting && socket.bytesRead === this.heard ? this.silence + 1 : 0;
-    this.heard = socket.bytesRead;
-    if (this.silence >= (socket.connecting ? CONNECT_WITHIN : DROP_AFTER)) this.close();
-    else if (this.silence === 1) this.client.send(PING, {}).subscribe({ error: () => undefined });
+    if (!socket || socket.destroyed) return void (this.silentChecks = 0);
+    const expecting = this.calls > 0 || this.silentChecks > 0 || this.isOpening;
+    this.silentChecks = expecting && socket.bytesRead === this.bytesRead ? this.silentChecks + 1 : 0;
+    this.bytesRead = socket.bytesRead;
+    if (this.silentChecks >= (socket.connecting ? CONNECT_WITHIN : DROP_AFTER)) this.close();
+    else if (this.silentChecks === 1) this.client.send(PING, {}).subscribe({ error: () => undefined });
   }
 
   /** Fails the calls that wait on it. */
   close(): void {
-    // Only an error ends the wait for a connection.
+    // A pending connect is rejected only if the socket is destroyed with an error.
     this.socket?.destroy(this.isOpening ? new Error('The replica does not answer.') : undefined);
   }
 }

@@ -44,7 +44,7 @@ export class RpcServer {
     this.server = new ServerTCP({
       host: config.env.INQUEST_RPC_HOST,
       port: config.env.INQUEST_RPC_PORT,
-      // At its limit Nest stops reading, and so answering pings. Callers bound what they send.
+      // At its limit Nest would stop reading, and so stop answering pings. The callers limit what they send.
       maxConcurrentMessages: 0,
       tlsOptions: serverTls(config.env),
     });

@@ -20,12 +20,12 @@ import { clientTls } from './tls';
 
 const DEFAULT_TIMEOUT_MS = 15_000;
 /** How long a call waits for a service that has no replica, which covers a restart. */
-const PATIENCE_MS = 3000;
+const WAIT_FOR_REPLICA_MS = 3000;
 
 export interface CallOptions {
   signal?: AbortSignal;
   requestId?: string;
-  /** What the call changes goes into the audit log under this. */
+  /** The audit log records what the call changes under this action. */
   audit?: AuditedAction;
 }
 
@@ -34,8 +34,8 @@ export class Rpc {
   private readonly links = new Map<string, Link>();
   private readonly signer: Signer;
   private readonly tls: ConnectionOptions;
-  private readonly tending = setInterval(() => this.tend(), 1000).unref();
-  private readonly turns = new Map<Service, number>();
+  private readonly healthChecks = setInterval(() => this.checkLinks(), 1000).unref();
+  private readonly callCounts = new Map<Service, number>();
 
   constructor(
     private readonly directory: Directory,
@@ -45,7 +45,7 @@ export class Rpc {
     this.tls = clientTls(config.env);
   }
 
-  /** A call that was sent is never sent again here. After `UNAVAILABLE`, it may or may not have run. */
+  /** This never resends a call. After `UNAVAILABLE`, the call may or may not have run. */
   async call<Name extends OperationName>(
     name: Name,
     input: Request<Name>,
@@ -81,19 +81,21 @@ export class Rpc {
   }
 
   close(): void {
-    clearInterval(this.tending);
+    clearInterval(this.healthChecks);
     for (const link of this.links.values()) link.close();
   }
 
   private async connect(service: Service): Promise<Link> {
-    const giveUpAt = Date.now() + PATIENCE_MS;
-    const turn = (this.turns.get(service) ?? 0) + 1;
-    this.turns.set(service, turn);
+    const giveUpAt = Date.now() + WAIT_FOR_REPLICA_MS;
+    const callCount = (this.callCounts.get(service) ?? 0) + 1;
+    this.callCounts.set(service, callCount);
     for (let pause = 0; Date.now() < giveUpAt; pause = 200) {
-      const links = this.directory
-        .candidates(service)
-        .map((_, offset, replicas) => this.linkTo(replicas[(turn + offset) % replicas.length]!))
-        .sort((a, b) => Number(a.isDoubtful) - Number(b.isDoubtful));
+      // Round robin: each call starts at the next replica.
+      const replicas = this.directory.candidates(service);
+      const first = callCount % replicas.length;
+      const links = [...replicas.slice(first), ...replicas.slice(0, first)]
+        .map((replica) => this.linkTo(replica))
+        .sort((a, b) => Number(a.isUnresponsive) - Number(b.isUnresponsive));
       for (const link of links) if (await link.connect()) return link;
       await sleep(pause);
       await this.directory.refresh().catch(() => undefined);
@@ -113,10 +115,10 @@ export class Rpc {
     return link;
   }
 
-  private tend(): void {
+  private checkLinks(): void {
     for (const [id, link] of this.links) {
-      link.tend();
-      // After an outage of Postgres every heartbeat is late, which is no reason to break off a call.
+      link.checkHealth();
+      // After a Postgres outage every heartbeat is late, so a link that still answers is kept.
       if (this.directory.isAlive(id) || link.isAnswering) continue;
       this.links.delete(id);
       link.close();

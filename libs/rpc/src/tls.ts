@@ -5,7 +5,7 @@ import { deriveKey, type Settings } from '@inquest/runtime';
 /** Node ties a pre-shared key to SHA-256, so only such a suite can use one. TLS 1.3 adds a key exchange to it. */
 const PRE_SHARED = { minVersion: 'TLSv1.3', ciphers: 'TLS_AES_128_GCM_SHA256' } as const;
 
-/** The identity is sent in clear, and tells a server that has two keys which one to use. */
+/** The identity is sent unencrypted. It tells a server that has two keys which one to use. */
 function preSharedKey(secret: string): { identity: string; psk: Buffer } {
   return {
     identity: deriveKey(secret, 'service tls name').toString('hex', 0, 8),
@@ -14,14 +14,16 @@ function preSharedKey(secret: string): { identity: string; psk: Buffer } {
 }
 
 function certificates(env: Settings): { ca: Buffer; cert: Buffer; key: Buffer } | undefined {
-  const [ca, cert, key] = [env.INQUEST_RPC_TLS_CA, env.INQUEST_RPC_TLS_CERT, env.INQUEST_RPC_TLS_KEY];
+  const ca = env.INQUEST_RPC_TLS_CA;
+  const cert = env.INQUEST_RPC_TLS_CERT;
+  const key = env.INQUEST_RPC_TLS_KEY;
   if (ca && cert && key) return { ca: readFileSync(ca), cert: readFileSync(cert), key: readFileSync(key) };
   if (ca || cert || key)
     throw new Error('Set all of INQUEST_RPC_TLS_CA, INQUEST_RPC_TLS_CERT and INQUEST_RPC_TLS_KEY, or none.');
   return undefined;
 }
 
-/** Services know each other by certificates if they have any, and otherwise by the secret key that they share. */
+/** Services authenticate each other with certificates if they have any, and otherwise with their shared secret key. */
 export function serverTls(env: Settings): TlsOptions {
   const own = certificates(env);
   if (own) return { ...own, requestCert: true };

@@ -11,14 +11,14 @@ const settings = z.object({
   REDIS_URL: z.string(REDIS_URL_FORMS).trim().refine(parseRedisUrl, REDIS_URL_FORMS),
   /** Encrypts credentials and service calls. Every replica needs the same one. */
   INQUEST_SECRET_KEY: z.string({ error: 'must be set; `openssl rand -hex 32` makes one' }).min(32),
-  /** Accepted too, but never used to encrypt or sign, while the key is being rotated. */
+  /** This key is accepted too during a key rotation, but is never used to encrypt or sign. */
   INQUEST_SECOND_SECRET_KEY: z.string().min(32).optional(),
   INQUEST_ADMIN_KEY: z.string().optional(),
   INQUEST_HOST: z.string().default('127.0.0.1'),
   INQUEST_PORT: port.default(7400),
   /** The address at which people reach the console, for links and cookies. */
   INQUEST_PUBLIC_URL: z.url({ protocol: /^https?$/ }).optional(),
-  /** The reverse proxies whose X-Forwarded-* headers are believed: addresses and ranges, with commas between. */
+  /** The reverse proxies whose X-Forwarded-* headers are trusted, as a comma-separated list of addresses and ranges. */
   INQUEST_TRUST_PROXY: z
     .string()
     .transform((list) => list.split(',').map((entry) => entry.trim()))
@@ -47,7 +47,9 @@ const settings = z.object({
   /** How long a person's keys work after their last single sign-on. */
   INQUEST_OIDC_ACCESS_DAYS: count.max(3650).default(30),
   INQUEST_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error']).default('info'),
-  /** Where this process serves Prometheus metrics, with no key. Unset, it serves none. */
+  /**
+   * The port on which this process serves Prometheus metrics, with no authentication. If it is unset, none are served.
+   */
   INQUEST_METRICS_PORT: port.min(1).optional(),
   INQUEST_METRICS_HOST: z.string().default('127.0.0.1'),
   /** Either one turns tracing on. The OpenTelemetry SDK reads them, and its other settings, itself. */
@@ -59,13 +61,15 @@ const settings = z.object({
     .string()
     .regex(/^[\w-]+$/)
     .default('inquest'),
-  /** Per process. */
+  /** How many Postgres connections each process may open. */
   INQUEST_DB_CONNECTIONS: count.min(2).default(10),
   /** Where services listen for each other's calls, and what they tell the others to dial. */
   INQUEST_RPC_HOST: z.string().default('127.0.0.1'),
   INQUEST_RPC_PORT: port.default(0),
   INQUEST_RPC_ADVERTISE: z.string().optional(),
-  /** PEM files. With all three, services know each other by certificates from that CA, and not by the secret key. */
+  /**
+   * Paths of PEM files. With all three, services authenticate each other with certificates instead of the secret key.
+   */
   INQUEST_RPC_TLS_CA: z.string().optional(),
   INQUEST_RPC_TLS_CERT: z.string().optional(),
   INQUEST_RPC_TLS_KEY: z.string().optional(),
@@ -73,7 +77,7 @@ const settings = z.object({
   INQUEST_RUNS_PER_WORKER: count.default(64),
   /** How often the model of the system is read again. With 0 it is read only when somebody asks. */
   INQUEST_SYSTEM_REFRESH_MINUTES: z.coerce.number().int().min(0).max(10_080).default(15),
-  /** Fails any reply that has more or less than its contract says. Tests turn this on. */
+  /** Fails any reply whose fields differ from its contract. Tests turn this on. */
   INQUEST_CHECK_REPLIES: z.stringbool().default(false),
 });
 

@@ -3,7 +3,7 @@ import { redactDeep } from '@inquest/redaction';
 import type { Config } from './config';
 import { currentIds } from './observe';
 
-/** JSON lines on standard error. Pass an error as the field `err`. */
+/** Writes JSON lines to standard error. Pass an error as the field `err`. */
 export class Log {
   constructor(private readonly logger: Logger) {}
 

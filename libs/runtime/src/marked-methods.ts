@@ -28,16 +28,19 @@ export class MarkedMethods {
       if (typeof instance !== 'object' || instance === null) return [];
       const methods = instance as Record<string, () => unknown>;
       return this.scanner.getAllMethodNames(Object.getPrototypeOf(instance)).flatMap((name) => {
-        const mark = Reflect.getMetadata(key, methods[name]!) as Mark | undefined;
+        const method = methods[name];
+        if (!method) return [];
+        const mark = Reflect.getMetadata(key, method) as Mark | undefined;
         if (mark === undefined) return [];
-        return [
-          { mark, label: `${instance.constructor.name}.${name}`, method: methods[name]!.bind(instance) as Method },
-        ];
+        return [{ mark, label: `${instance.constructor.name}.${name}`, method: method.bind(instance) as Method }];
       });
     });
   }
 
-  /** Fails unless each declaration of this service has exactly one method, and no other has any. */
+  /**
+   * Maps each name to its method. Throws unless each of this service's declarations has one method, and the others have
+   * none.
+   */
   oneEach<Name extends string, Method>(key: symbol, declarations: Record<Name, { owner: Service }>): Map<Name, Method> {
     const marked = this.all<Name, Method>(key);
     const faults = (Object.keys(declarations) as Name[]).flatMap((name) => {

@@ -8,8 +8,8 @@ export interface GaugeName {
   labelNames?: string[];
 }
 
-/** A value, with its labels. */
-export type Reading = { value: number } & Record<string, string | number>;
+/** One value of a gauge, with its labels. */
+export type GaugeValue = { value: number } & Record<string, string | number>;
 
 /** Marks a method that reads a gauge. It runs at each scrape, so it must be cheap. */
 export function Measures(gauge: GaugeName): MethodDecorator {

@@ -4,19 +4,19 @@ import type { Service } from '@inquest/contracts';
 export interface Work {
   kind: 'request' | 'operation' | 'job';
   service: Service;
-  /** The route's pattern, or the declared name. Never anything that a caller chose. */
+  /** The route's pattern, or the declared name. It must never be text that a caller chose. */
   name: string;
-  /** The request's or the job's. */
+  /** The id of the request or the job. */
   id: string;
   /** The W3C `traceparent` of what caused it. */
   traceParent?: string | null;
-  /** A request's, once it is answered. */
+  /** The HTTP status of a request, once it is answered. */
   status?: number;
 }
 
 export interface Observer {
   around<Result>(work: Work, run: () => Promise<Result>): Promise<Result>;
-  /** Of the work in whose course this is called. */
+  /** Gives the trace of the work that is running now. */
   current?(): { traceParent: string; ids: object } | undefined;
 }
 
@@ -34,9 +34,9 @@ export function observe<Result>(work: Work, run: () => Promise<Result>): Promise
 }
 
 const current = (): ReturnType<NonNullable<Observer['current']>> =>
-  observers.find((observer) => observer.current)?.current!();
+  observers.find((observer) => observer.current)?.current?.();
 
-/** What to send along with a call or a job, for it to join this trace. */
+/** Send this along with a call or a job, so that it joins the current trace. */
 export const currentTraceParent = (): string | undefined => current()?.traceParent;
 
 export const currentIds = (): object => ({ ...current()?.ids });

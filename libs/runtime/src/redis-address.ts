@@ -29,7 +29,7 @@ const PATHS: Record<RedisMode, RegExp> = {
   cluster: /^\/?0?$/,
 };
 
-/** A client takes a password with a bare `%` for a broken escape. */
+/** A Redis client would read a bare `%` in a password as a broken escape. */
 function isDecodable(text: string): boolean {
   try {
     decodeURIComponent(text);
@@ -39,7 +39,7 @@ function isDecodable(text: string): boolean {
   }
 }
 
-/** Null if it is none of `REDIS_URL_FORMS`. */
+/** Returns null if the text has none of the forms in `REDIS_URL_FORMS`. */
 export function parseRedisUrl(text: string): RedisAddress | null {
   const [, secure, kind = 'standalone', credentials = '', hosts, rest] = PARTS.exec(text) ?? [];
   if (!hosts || !isDecodable(text)) return null;

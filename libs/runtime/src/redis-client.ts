@@ -16,8 +16,8 @@ const SENTINEL_TIMEOUT_MS = 2000;
 export function openRedisClient(address: RedisAddress, options: ClientOptions): RedisClient {
   const { mode, servers, username, password, db, parameters } = address;
   const [{ host }] = servers;
-  // Node sends no SNI unless it is given a name. Sentinels and clusters mostly name their servers by address, so all
-  // are asked for by the name in the URL.
+  // Node sends no SNI unless it is given a name. Sentinels and clusters usually list their servers by IP address, so
+  // the host name in the URL is used for all of them.
   const tls = address.tls ? { servername: isIP(host) ? undefined : host } : undefined;
   const family = Number(parameters.family ?? 0);
   const retry = (): number => RETRY_MS;
@@ -29,7 +29,7 @@ export function openRedisClient(address: RedisAddress, options: ClientOptions): 
       enableAutoPipelining,
       clusterRetryStrategy: retry,
       slotsRefreshInterval: 5000,
-      // The names stay names, so that each connection looks them up afresh.
+      // Host names are left unresolved here, so that each connection looks them up again.
       dnsLookup: (name, found) => found(null, name),
       redisOptions: { username, password, tls, family, commandTimeout, socketTimeout },
     });

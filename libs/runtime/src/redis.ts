@@ -8,7 +8,9 @@ import { repeat, type Repeating } from './repeat';
 const CHECK_EVERY_MS = 2000;
 const FIRST_ANSWER_MS = 2000;
 
-/** A script that writes, as every queue's do. A replica, a full server and a user with too few rights all refuse it. */
+/**
+ * This script writes, as the queues' scripts do. A replica, a full server and a user with too few rights all refuse it.
+ */
 const PROBE = "return redis.call('SET', KEYS[1], 1, 'PX', 10000)";
 
 const ADVICE: Record<RedisMode, string> = {
@@ -17,14 +19,16 @@ const ADVICE: Record<RedisMode, string> = {
   cluster: 'a node of a Redis Cluster. Write it as redis+cluster://host:port,host:port',
 };
 
-/** A cluster's client says only that every node failed, and keeps the reason aside. */
+/** A cluster's client says only that every node failed. The real reason is in `lastNodeError`. */
 const reasonOf = (error: Error & { lastNodeError?: Error; code?: string }): string =>
   error.lastNodeError?.message || error.message || String(error.code);
 
-/** Redis can be rebuilt, so nothing waits for it: while it is away, commands on its two clients fail at once. */
+/** Redis can be rebuilt, so nothing waits for it. While it is down, commands on these two clients fail at once. */
 export class Redis {
   readonly client: RedisClient;
-  /** BullMQ gives its client dozens of scripts, which ioredis would copy into each of the other's pipelines. */
+  /**
+   * Queues get their own client, because ioredis would copy BullMQ's dozens of scripts into every automatic pipeline.
+   */
   readonly forQueues: RedisClient;
   /** The braces put every queue's keys in one slot of a cluster, where a script may use them together. */
   readonly queuePrefix: string;
@@ -42,12 +46,12 @@ export class Redis {
     if (!address) throw new Error(`REDIS_URL: ${REDIS_URL_FORMS}`);
     this.address = address;
     this.queuePrefix = config.redisKey('{jobs}');
-    const impatient = { enableOfflineQueue: false, maxRetriesPerRequest: 0, commandTimeout: 5000, socketTimeout: 5000 };
-    this.client = this.connect({ ...impatient, enableAutoPipelining: true });
-    this.forQueues = this.connect(impatient);
+    const failFast = { enableOfflineQueue: false, maxRetriesPerRequest: 0, commandTimeout: 5000, socketTimeout: 5000 };
+    this.client = this.connect({ ...failFast, enableAutoPipelining: true });
+    this.forQueues = this.connect(failFast);
   }
 
-  /** Why it cannot be used, or null. */
+  /** Says why Redis cannot be used, or is null if it can. */
   get fault(): string | null {
     const isConnected = this.client.status === 'ready' && this.forQueues.status === 'ready';
     return this.refusal ?? (isConnected ? null : this.connectionError);
@@ -57,7 +61,10 @@ export class Redis {
     return this.fault === null;
   }
 
-  /** Fails if the server is not of the kind that `REDIS_URL` says, which no waiting mends. Then keeps checking it. */
+  /**
+   * Starts the periodic checks. It throws if the server is not of the kind that `REDIS_URL` says, since waiting cannot
+   * fix that.
+   */
   async start(): Promise<void> {
     const wrongKind = await this.wrongKind();
     if (wrongKind) throw new Error(wrongKind);
@@ -68,7 +75,10 @@ export class Redis {
     );
   }
 
-  /** A connection of its own, for reads that block for up to 10 s. A longer silence is a connection that died. */
+  /**
+   * Opens a separate connection, for reads that block for up to 10 s. A longer silence means that the connection has
+   * died.
+   */
   connect(options: ClientOptions = { maxRetriesPerRequest: null }): RedisClient {
     const client = openRedisClient(this.address, { socketTimeout: 15_000, ...options });
     let reported = false;
@@ -91,7 +101,10 @@ export class Redis {
     this.clients.clear();
   }
 
-  /** Asks the first server of the address what it is. One that does not say is given the benefit of the doubt. */
+  /**
+   * Asks the first server in the address what kind it is. A server that does not answer is assumed to be the right
+   * kind.
+   */
   private async wrongKind(): Promise<string | null> {
     const alone = openRedisClient({ ...this.address, mode: 'standalone', db: 0 }, { commandTimeout: FIRST_ANSWER_MS });
     alone.on('error', () => undefined);

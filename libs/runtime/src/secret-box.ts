@@ -24,7 +24,7 @@ export class SecretBox {
     return ['v1', ...[iv, cipher.getAuthTag(), data].map((part) => part.toString('base64url'))].join('.');
   }
 
-  /** Tells whether two secrets are the same, and gives someone without the key nothing to guess against. */
+  /** Makes a keyed hash for comparing secrets. Someone without the key cannot test guesses against it. */
   digest(value: unknown): string {
     return createHmac('sha256', this.digestKey).update(JSON.stringify(value)).digest('base64url');
   }
@@ -32,8 +32,9 @@ export class SecretBox {
   open<Value>(sealed: string): Value {
     const [, iv, tag, data] = sealed.split('.').map((part) => Buffer.from(part, 'base64url'));
     try {
-      const decipher = createDecipheriv('aes-256-gcm', this.key, iv!, { authTagLength: 16 }).setAuthTag(tag!);
-      return JSON.parse(Buffer.concat([decipher.update(data!), decipher.final()]).toString()) as Value;
+      if (!iv || !tag || !data) throw new Error('The sealed value is incomplete.');
+      const decipher = createDecipheriv('aes-256-gcm', this.key, iv, { authTagLength: 16 }).setAuthTag(tag);
+      return JSON.parse(Buffer.concat([decipher.update(data), decipher.final()]).toString()) as Value;
     } catch (cause) {
       if (this.second) return this.second.open(sealed);
       throw new Error(

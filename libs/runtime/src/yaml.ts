@@ -1,6 +1,6 @@
 import { isCollection, isMap, isNode, isScalar, type Document } from 'yaml';
 
-/** Where a field is written, or else the nearest thing around it that is. */
+/** Finds the offset of a field in the YAML text. For a missing field, it gives the offset of the nearest parent. */
 export function offsetOf({ contents }: Document, path: PropertyKey[]): number {
   let node: unknown = contents;
   let offset = contents?.range?.[0] ?? 0;

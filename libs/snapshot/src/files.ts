@@ -18,7 +18,7 @@ export const PARTS = [
 ] as const;
 export type Part = (typeof PARTS)[number];
 
-/** Room for the largest stated input, and below the longest string that Node can hold. */
+/** This fits the largest documented input, and is below the longest string that Node can hold. */
 export const MAX_UNPACKED_BYTES = 500 * 2 ** 20;
 
 const isGzip = (bytes: Uint8Array): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
@@ -53,14 +53,16 @@ function unzip(bytes: Uint8Array, limit: number): SnapshotFile[] {
   }
 }
 
-/** What a gzip file's trailer says that it unpacks to. It is wrong if the file is cut short, or is several joined. */
+/**
+ * Reads the unpacked size from a gzip file's trailer. It is wrong if the file is truncated, or is several files joined.
+ */
 function statedSize(bytes: Uint8Array): number {
   return bytes.length < 4 ? 0 : new DataView(bytes.buffer, bytes.byteOffset).getUint32(bytes.length - 4, true);
 }
 
 function gunzip(bytes: Uint8Array, room: number, limit: number): Uint8Array {
   try {
-    // One chunk of the stated size spares a copy, and so half the peak memory.
+    // One chunk of the stated size avoids a copy, which halves the peak memory.
     const chunkSize = Math.max(2 ** 14, Math.min(statedSize(bytes), room) + 1);
     return gunzipSync(bytes, { chunkSize, maxOutputLength: Math.max(1, room) });
   } catch (error) {

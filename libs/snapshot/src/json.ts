@@ -14,7 +14,7 @@ export class SnapshotError extends Error {
 const decoder = new TextDecoder();
 const NEWLINE = 0x0a;
 
-/** Runs `read`, and puts the place in front of any fault that it finds. */
+/** Runs `read`, and prefixes the message of any `SnapshotError` with the place. */
 export function at<Result>(place: string, read: () => Result): Result {
   try {
     return read();
@@ -53,7 +53,7 @@ export function parseJsonReplacing(bytes: Uint8Array, path: string, replace: (it
   };
   parser.write(bytes);
   if (isValid && whole !== undefined) return whole;
-  // Node's own parser says better where a fault is.
+  // Node's own parser gives a better message about where the error is.
   parseJson(bytes);
   throw new SnapshotError('not a JSON object in UTF-8');
 }
@@ -81,15 +81,15 @@ const TYPE_NAMES: Record<string, string> = {
   record: 'an object',
 };
 
-/** For the issues that a schema gives no words of its own. */
-function demandOf(issue: z.core.$ZodRawIssue): string | undefined {
+/** Words the issues for which a schema has no message of its own. */
+function requirementOf(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code === 'invalid_type') return `must be ${TYPE_NAMES[issue.expected] ?? issue.expected}`;
   return issue.code === 'invalid_value' ? `must be one of ${issue.values.join(', ')}` : undefined;
 }
 
-/** Fails with the first fault: its place, what it must be, and what it is. */
+/** Parses with a schema. The error names the first problem: where it is, what was expected, and what was found. */
 export function checked<Schema extends z.ZodType>(schema: Schema, json: unknown): z.output<Schema> {
-  const { data, error } = schema.safeParse(json, { error: demandOf, reportInput: true });
+  const { data, error } = schema.safeParse(json, { error: requirementOf, reportInput: true });
   const [issue] = error?.issues ?? [];
   if (!issue) return data as z.output<Schema>;
   const place = z.core.toDotPath(issue.path) || 'it';

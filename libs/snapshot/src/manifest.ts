@@ -35,7 +35,7 @@ const alert = z
 
 const count = z.int().min(0, 'must be 0 or more').optional();
 
-/** For each signal, how many of its items are this input's. The rest is what the input holds beside its signals. */
+/** Says how many items of each signal belong to this input. The other fields are the input's remaining data. */
 const input = z.looseObject({
   metrics: count,
   spans: count,

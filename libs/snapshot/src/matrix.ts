@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { optionalLabels } from './fields';
 import { checked, parseJsonReplacing, SnapshotError } from './json';
 
-// A Prometheus `query_range` response. What a series knows beyond that format sits beside its `metric` and `values`.
+// The file is a Prometheus `query_range` response. A series's extra fields are stored beside its `metric` and `values`.
 
 /** Seconds since the epoch stay below this for three thousand years, and milliseconds passed it in 1973. */
 const LATEST_SECONDS = 1e11;
@@ -42,7 +42,7 @@ const writtenSeries = z.object({
   signal: extra,
 });
 
-/** In order of time, with the last sample of each time, and none that is not a finite number. */
+/** Sorts samples by time. It keeps the last sample of each timestamp, and drops those that are not finite numbers. */
 function pointsOf(samples: z.output<typeof sample>[]): Pick<MetricSeries, 'times' | 'values'> {
   const byTime = new Map<number, number>();
   for (const [seconds, raw] of samples.toSorted(([a], [b]) => a - b)) {
@@ -72,7 +72,7 @@ export function readMatrix(bytes: Uint8Array): MetricSeries[] {
   const json = parseJsonReplacing(bytes, '$.data.result.*', seriesOrFault);
   const failed = failure.safeParse(json).data;
   if (failed) throw new SnapshotError(`it holds an error from Prometheus: ${String(failed.error)}`);
-  // A response of the wrong kind is the fault to name, and not its first series.
+  // If the response is of the wrong kind, report that rather than an error in its first series.
   return checked(response, json).data.result.map((series, index) => {
     if (series instanceof SnapshotError) throw new SnapshotError(`series ${index + 1}: ${series.message}`);
     return series as MetricSeries;

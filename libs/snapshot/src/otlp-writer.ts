@@ -15,19 +15,19 @@ const LOGS: Nesting = { resources: 'resourceLogs', scopes: 'scopeLogs', items: '
 
 const nanoseconds = (milliseconds: number): string => `${Math.round(milliseconds * 1e3)}000`;
 
-/** One line for each run of items from one origin, which keeps their order. */
+/** Writes one line for each run of consecutive items with the same origin, which keeps their order. */
 function writeItems<Item extends Origin>(items: Item[], nesting: Nesting, write: (item: Item) => object): string {
-  const runs: Item[][] = [];
+  const runs: [Item, ...Item[]][] = [];
   for (const item of items) {
     const run = runs.at(-1);
-    if (run && run.length < ITEMS_PER_LINE && ORIGIN_FIELDS.every((field) => run[0]![field] === item[field]))
+    if (run && run.length < ITEMS_PER_LINE && ORIGIN_FIELDS.every((field) => run[0][field] === item[field]))
       run.push(item);
     else runs.push([item]);
   }
   const lines = runs.map((run) => {
-    const attributes = ORIGIN_FIELDS.filter((field) => run[0]![field] !== undefined).map((field) => ({
+    const attributes = ORIGIN_FIELDS.filter((field) => run[0][field] !== undefined).map((field) => ({
       key: ORIGIN_ATTRIBUTES[field],
-      value: { stringValue: run[0]![field] },
+      value: { stringValue: run[0][field] },
     }));
     const group = { resource: { attributes }, [nesting.scopes]: [{ [nesting.items]: run.map(write) }] };
     return `${JSON.stringify({ [nesting.resources]: [group] })}\n`;

@@ -11,16 +11,16 @@ const EARLIEST_MICROSECONDS = 1e13;
 const LEVELS = ['TRACE', 'DEBUG', 'INFO', 'WARN', 'ERROR', 'FATAL'];
 const SEVERITIES = [undefined, ...LEVELS.flatMap((level) => ['', 2, 3, 4].map((step) => level.toLowerCase() + step))];
 
-/** A schema for a value that `read` turns into a number, or into NaN if it is not what `demand` says. */
-function numberFrom(read: (raw: unknown) => number, demand: string): z.ZodType<number> {
+/** A schema for a value that `read` turns into a number, or into NaN if it is not what `requirement` says. */
+function numberFrom(read: (raw: unknown) => number, requirement: string): z.ZodType<number> {
   return z.transform((raw, context) => {
     const value = read(raw);
-    if (Number.isNaN(value)) context.issues.push({ code: 'custom', message: demand, input: raw });
+    if (Number.isNaN(value)) context.issues.push({ code: 'custom', message: requirement, input: raw });
     return value;
   });
 }
 
-/** To the microsecond, which a double holds exactly. */
+/** The result is precise to the microsecond, which a double holds exactly. */
 function millisecondsOf(nanoseconds: unknown): number {
   const isDigits = typeof nanoseconds === 'string' && /^\d+$/.test(nanoseconds);
   const ofNumber = typeof nanoseconds === 'number' ? Math.floor(nanoseconds / 1e3) : NaN;
@@ -28,7 +28,10 @@ function millisecondsOf(nanoseconds: unknown): number {
   return microseconds > EARLIEST_MICROSECONDS && microseconds <= Number.MAX_SAFE_INTEGER ? microseconds / 1e3 : NaN;
 }
 
-/** OTLP writes a number, and other writers of the same messages its digits or its name, such as `SPAN_KIND_CLIENT`. */
+/**
+ * Reads an enum. OTLP writes it as a number, but other writers use a string of digits or a name such as
+ * `SPAN_KIND_CLIENT`.
+ */
 function numberOf(raw: unknown, names: readonly (string | undefined)[]): number {
   if (typeof raw !== 'string') return typeof raw === 'number' ? raw : NaN;
   const word = raw.toLowerCase().replace(/^.*_/, '');
@@ -138,7 +141,7 @@ function logOf(written: z.output<typeof logRecord>, origin: Origin): LogRecord {
   };
 }
 
-/** Takes the items of a file, as a list does. */
+/** Receives the items of a file. An array is one kind of sink. */
 interface Sink<Item> {
   push(item: Item): unknown;
 }

@@ -43,13 +43,13 @@ function endOfData({ metrics = [], spans = [], logs = [] }: AnyTelemetry): numbe
   let end = -Infinity;
   for (const { times } of metrics) end = Math.max(end, times.at(-1) ?? end);
   const table = SpanTable.of(spans);
-  for (let row = 0; row < table.length; row++) end = Math.max(end, table.start[row]!);
+  for (const start of table.start.slice(0, table.length)) end = Math.max(end, start);
   for (const { time } of logs) end = Math.max(end, time);
   if (end === -Infinity) throw new SnapshotError('The snapshot has neither an alert with a start nor any telemetry.');
   return end;
 }
 
-/** A failed export leaves such a file, and its silence must not pass for health. */
+/** A failed export leaves an empty file, which must be reported as a gap and not read as a healthy system. */
 function emptyFiles({ metrics, spans, logs }: AnyTelemetry): LocalText[] {
   return Object.entries({ 'metrics.json': metrics, 'traces.jsonl': spans, 'logs.jsonl': logs })
     .filter(([, items]) => items?.length === 0)
@@ -85,12 +85,14 @@ function read<Spans extends Span[] | SpanTable>(
   };
 }
 
-/** Reads loose files, gzipped or not, or a zip of them. Fails with a `SnapshotError` that names the file and the place. */
+/**
+ * Reads loose files, gzipped or not, or a zip of them. Fails with a `SnapshotError` that names the file and the place.
+ */
 export const readSnapshot = async (
   files: SnapshotFile[],
   maxUnpackedBytes = MAX_UNPACKED_BYTES,
 ): Promise<AnalysisInput> => read<Span[]>(files, maxUnpackedBytes, []);
 
-/** The same, in less memory, where the snapshot is only to be analysed and not stored. */
+/** Reads a snapshot with less memory, when it will only be analysed and not stored. */
 export const readForAnalysis = async (files: SnapshotFile[]): Promise<AnalysisInput<SpanTable>> =>
   read(files, MAX_UNPACKED_BYTES, new SpanTable());

@@ -7,7 +7,10 @@ import { writeLogs, writeSpans } from './otlp-writer';
 
 const pretty = (value: unknown): Uint8Array => Buffer.from(`${JSON.stringify(value, null, 2)}\n`);
 
-/** A zip that `readSnapshot` turns back into the same input, packed or unpacked. Times are kept to the microsecond. */
+/**
+ * Writes a zip that `readSnapshot` turns back into the same input, packed or unpacked. Times are kept to the
+ * microsecond.
+ */
 export function writeSnapshot(input: AnalysisInput): Uint8Array {
   const { metrics, spans, logs, changes, calls } = joinInputs(input.telemetry);
   const files: Record<string, Uint8Array> = { 'manifest.json': pretty(writeManifest(input)) };

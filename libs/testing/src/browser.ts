@@ -7,14 +7,14 @@ import type { Browser, Page } from 'playwright-core';
 import type { TestInquest } from './test-inquest';
 
 export interface BrowserOptions {
-  /** By default the operator. Null is nobody. */
+  /** Who signs in. The default is the operator, and null signs nobody in. */
   as?: { email: string; password: string } | null;
   language?: Language;
   dark?: boolean;
   phone?: boolean;
 }
 
-/** Chromium logs every refused request. Refusals are answers that pages expect and show. */
+/** Chromium logs every refused request as an error. These statuses are answers that pages expect and show. */
 const EXPECTED_ANSWER = /^Failed to load resource: the server responded with a status of (4\d\d|502|503)/;
 const SETTLED = `!document.querySelector('[aria-busy=true]') && document.querySelector('main') &&
   document.getAnimations().every((a) => a.playState !== 'running' || a.effect.getTiming().iterations === Infinity)`;
@@ -77,7 +77,7 @@ export class TestBrowser {
   }
 }
 
-/** Chromium on the built console. */
+/** Opens the built console in Chromium. */
 export async function openBrowser(
   inquest: Pick<TestInquest, 'url' | 'client'>,
   options: BrowserOptions = {},

@@ -6,7 +6,8 @@ import { run } from '@inquest/programs';
 /** A self-signed certificate for 127.0.0.1 and localhost, which is therefore also its own CA. */
 export async function makeCertificate(commonName: string): Promise<{ cert: string; key: string }> {
   const folder = mkdtempSync(join(tmpdir(), 'inquest-certificate-'));
-  const [cert, key] = [join(folder, 'cert'), join(folder, 'key')];
+  const cert = join(folder, 'cert');
+  const key = join(folder, 'key');
   const subject = ['-subj', `/CN=${commonName}`, '-addext', 'subjectAltName=IP:127.0.0.1,DNS:localhost'];
   await run('openssl', [
     'req',

@@ -8,7 +8,10 @@ export interface RecordedIncident {
   alert: AlertInput;
 }
 
-/** A real Prometheus in which `web` calls `orders` and `search`, `orders` calls `billing`, and `billing` became slow. */
+/**
+ * Starts a real Prometheus in which `web` calls `orders` and `search`, `orders` calls `billing`, and `billing` became
+ * slow.
+ */
 export async function startSlowBilling(
   now = Math.floor(Date.now() / 1000),
   { lasts = Infinity, period = { from: -2400, to: 600, interval: 15 } } = {},

@@ -64,7 +64,7 @@ const FOR_ALL: Rule[] = [
       calls.some(({ id }, index) => messages[at + 1 + index]?.tool_call_id !== id),
     ) && "An assistant message with 'tool_calls' must be followed by a tool message for each 'tool_call_id'.",
   (request) =>
-    toolTurns(request).some((turn) => turn.tool_calls!.some((call) => !isJson(call.function.arguments))) &&
+    toolTurns(request).some((turn) => turn.tool_calls?.some((call) => !isJson(call.function.arguments))) &&
     'Tool call arguments are not valid JSON.',
 ];
 
@@ -82,7 +82,7 @@ const BY_PROVIDER: Partial<Record<Provider, Rule[]>> = {
   ],
   gemini: [
     (request) =>
-      toolTurns(request).some((turn) => !turn.tool_calls![0]!.extra_content?.google?.thought_signature) &&
+      toolTurns(request).some((turn) => !turn.tool_calls?.[0]?.extra_content?.google?.thought_signature) &&
       'A function call is missing its thought_signature.',
   ],
   // As it is with Claude behind it.

@@ -28,14 +28,15 @@ export function cookieClient(url: string, headers?: Record<string, string>): Inq
   return { ...client, cookie: () => cookie };
 }
 
-/** Someone who is not the operator joins `admin`'s workspace, with a role or with exactly some permissions. */
+/** Adds a person who is not the operator to `admin`'s workspace, with a role or with exactly these permissions. */
 export async function addMember(
   inquest: TestInquest,
   role: string | Permission[] = 'member',
   admin = inquest.client,
 ): Promise<TestPerson> {
   const tag = randomUUID().slice(0, 8);
-  const [email, password] = [`person-${tag}@example.com`, randomUUID()];
+  const email = `person-${tag}@example.com`;
+  const password = randomUUID();
   const browser = cookieClient(inquest.url);
   // Everyone joins as a member, since other roles may not make a key.
   const { token } = await admin.createInvitation({ email, role: 'member' });
@@ -54,7 +55,9 @@ export async function addMember(
   };
 }
 
-/** The admin of a new workspace, who is not the operator. `operator` calls there as the operator. */
+/**
+ * Creates a workspace, and resolves to its admin, who is not the operator. `operator` is the operator's client there.
+ */
 export async function addWorkspace(
   inquest: TestInquest,
   language: Language = 'en',
@@ -64,6 +67,7 @@ export async function addWorkspace(
     language,
     keyName: 'test',
   });
-  const operator = createClient({ url: inquest.url, apiKey: key! });
-  return { ...(await addMember(inquest, 'admin', operator)), operator, operatorKey: key! };
+  if (!key) throw new Error('Inquest made no key for the new workspace.');
+  const operator = createClient({ url: inquest.url, apiKey: key });
+  return { ...(await addMember(inquest, 'admin', operator)), operator, operatorKey: key };
 }

@@ -7,7 +7,7 @@ const BUCKETS = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, Infini
 
 const at = (curve: Curve, second: number): number | null => (typeof curve === 'number' ? curve : curve(second));
 
-/** Made-up history, to start a real Prometheus with. */
+/** Builds synthetic history to start a real Prometheus with. */
 export class Recording {
   private readonly lines: string[] = [];
 
@@ -17,7 +17,7 @@ export class Recording {
     private readonly period: { from: number; to: number; interval: number },
   ) {}
 
-  /** The same recording, with other samples taken over another period. */
+  /** Returns a view of this recording that adds its samples over another period. */
   over(period: Partial<Recording['period']>): Recording {
     return Object.assign(new Recording(this.zero, { ...this.period, ...period }), { lines: this.lines });
   }
@@ -70,7 +70,7 @@ export class Recording {
   }
 }
 
-/** A level with up to `spread` of noise either way, the same at each run. */
+/** Adds up to `spread` of noise either way to a curve. The noise is the same at each run. */
 export function noisy(curve: Curve, seed: string, spread = 0.05): (second: number) => number | null {
   const phase = [...seed].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 9973, 7);
   return (second) => {

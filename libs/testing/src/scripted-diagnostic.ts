@@ -33,7 +33,8 @@ export class ScriptedDiagnostic {
        RETURNING sequence`,
       [this.id, JSON.stringify(event), type === 'complete'],
     );
-    return { diagnosticId: this.id, events: [{ sequence: row!.sequence, event }] };
+    if (!row) throw new Error('The scripted diagnostic has been deleted.');
+    return { diagnosticId: this.id, events: [{ sequence: row.sequence, event }] };
   }
 
   async publish(entry: StreamEntry): Promise<void> {

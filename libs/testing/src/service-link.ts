@@ -20,20 +20,24 @@ export class ServiceLink {
     input: Request<Name>,
     caller: Partial<Caller>,
   ): Promise<Output<Name>> {
-    const [operator] =
-      caller.workspaceId && caller.userId
-        ? []
-        : await this.db.query<{ workspaceId: string; userId: string }>(
-            'SELECT workspace_id AS "workspaceId", user_id AS "userId" FROM v_principals WHERE operator ORDER BY workspace_id LIMIT 1',
-          );
+    const { workspaceId, userId } = caller;
+    const person = workspaceId && userId ? { workspaceId, userId } : await this.findOperator();
     return this.rpc.call(name, input, {
-      ...operator!,
+      ...person,
       keyId: null,
       permissions: BUILT_IN_ROLES.admin,
       operator: true,
       via: 'system',
       ...caller,
     });
+  }
+
+  private async findOperator(): Promise<{ workspaceId: string; userId: string }> {
+    const [operator] = await this.db.query<{ workspaceId: string; userId: string }>(
+      'SELECT workspace_id AS "workspaceId", user_id AS "userId" FROM v_principals WHERE operator ORDER BY workspace_id LIMIT 1',
+    );
+    if (!operator) throw new Error('There is no operator yet. Start the gateway, or name a workspace and a user.');
+    return operator;
   }
 
   async close(): Promise<void> {

@@ -3,7 +3,7 @@ import type { Request, Subject } from '@inquest/contracts';
 
 const MINUTE = 60_000;
 
-/** Trouble that was noticed five minutes before `now`, with the hour before it. */
+/** Makes a subject that was noticed five minutes before `now`, with a window that starts an hour before that. */
 export function subjectAt(now = Date.now(), fields: Partial<Subject> = {}): Subject {
   const before = (minutes: number): string => new Date(now - minutes * MINUTE).toISOString();
   const times = { from: before(65), noticedAt: before(5), to: before(0) };

@@ -23,7 +23,7 @@ export class Wire {
     for (const socket of [...this.pairs].flat()) socket.destroy();
   }
 
-  /** As a firewall that forgets its table does: whatever either end sends is lost, and neither is told. */
+  /** Drops whatever either end sends, and tells neither, as a firewall does when it loses its connection table. */
   silence(): void {
     for (const socket of [...this.pairs].flat()) socket.unpipe().removeAllListeners('close').resume();
   }

@@ -2,7 +2,7 @@ import { Module } from '@nestjs/common';
 import { Approvals } from './calls/approvals';
 import { DecisionsService } from './approvals/decisions.service';
 import { CallsService } from './calls/calls.service';
-import { Ledger } from './calls/ledger';
+import { CallLog } from './calls/call-log';
 import { RecordsService } from './calls/records.service';
 import { ConnectionStore } from './connections/connection-store';
 import { ConnectionsService } from './setup/connections.service';
@@ -27,7 +27,7 @@ import { Retention } from './calls/retention';
     ConnectionStore,
     DecisionsService,
     DiscoveryService,
-    Ledger,
+    CallLog,
     Limits,
     McpPool,
     PastAlertsService,

@@ -32,10 +32,10 @@ export const breakWith: Record<ServiceFault, (log: Log) => Fault> = {
   leaking: () => {
     const leaked: Buffer[] = [];
     setInterval(() => {
-      // Filled, since memory that was never written to does not count as resident.
+      // The buffer is filled, because memory that was never written to does not count as resident.
       if (leaked.length < LEAK_LIMIT_MB) leaked.push(Buffer.alloc(1 << 20, 1));
     }, 1000 / LEAK_MB_PER_SECOND);
-    // The pause stands for a collector that has ever more to walk.
+    // The pause simulates garbage collection that slows down as the heap grows.
     return () => sleep(leaked.length * 3, 'ok');
   },
 

@@ -9,11 +9,14 @@ export interface Route {
   /** How long its own work takes. */
   workMs: number;
   calls?: { service: BackEnd; path: string };
-  /** What it asks of the store. */
+  /** The SQL that it runs on the shop's database. */
   query?: string;
 }
 
-/** Two levels deep, so that a broken service has victims between itself and the alert. Callees come first. */
+/**
+ * Calls go two levels deep, so that a broken service has victims between itself and the alert. Callees are listed
+ * first.
+ */
 export const SHOP: Record<ServiceName, Record<string, Route>> = {
   inventory: { '/stock': { workMs: 8, query: 'SELECT units FROM stock WHERE product = 7' } },
   payment: { '/charges': { workMs: 16, query: 'INSERT INTO charges (cents) VALUES (1999)' } },

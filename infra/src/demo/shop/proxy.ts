@@ -9,7 +9,7 @@ export interface Proxy {
   metricsPort: number;
 }
 
-/** Starts HAProxy before the frontend, with the exporter that is built into it. */
+/** Starts HAProxy in front of the frontend, with its built-in exporter. */
 export async function startProxy(command: string, frontPort: number, folder: string, keep: Keep): Promise<Proxy> {
   const port = await freePort();
   const metricsPort = await freePort();

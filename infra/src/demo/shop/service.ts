@@ -1,4 +1,5 @@
-// One service of the shop, as a process of its own: `service.js NAME CALLEE_PORTS`. Its parent breaks it by message.
+// Runs one service of the shop as its own process: `service.js NAME CALLEE_PORTS`. Its parent sends it a fault by
+// message.
 import { createServer, get, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
@@ -8,8 +9,10 @@ import { breakWith, healthy, type Fault, type Log } from './faults';
 import { FRONT, SHOP, type ServiceFault, type Route, type ServiceName } from './layout';
 import { connectToStore } from './store-client';
 
-const service = process.argv[2] as ServiceName;
-const ports = JSON.parse(process.argv[3]!) as Record<ServiceName, number>;
+const [name, calleePorts] = process.argv.slice(2);
+if (!name || !calleePorts) throw new Error('Usage: service.js NAME CALLEE_PORTS');
+const service = name as ServiceName;
+const ports = JSON.parse(calleePorts) as Record<ServiceName, number>;
 let fault: Fault = healthy;
 
 // The names, labels and buckets are OpenTelemetry's.
@@ -44,7 +47,8 @@ async function call({ service: callee, path }: NonNullable<Route['calls']>): Pro
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
     get({ host: '127.0.0.1', port: ports[callee], path, headers: { host: callee } }, resolve).on('error', reject);
   });
-  const reply = { status: response.statusCode!, body: await text(response) };
+  if (!response.statusCode) throw new Error(`${callee} answered with no status`);
+  const reply = { status: response.statusCode, body: await text(response) };
   end({ http_response_status_code: reply.status });
   if (reply.status >= 500) log('warn', `${callee} answered ${reply.status}`);
   return reply;
@@ -59,7 +63,7 @@ async function answer(route: Route): Promise<Reply> {
 
   const { status, body } = await call(route.calls);
   if (status >= 500) return { status: 502, body: '' };
-  // Only the front reads what it was given; the others pass it on.
+  // Only the frontend looks at the body. The other services pass it on.
   return { status: service === FRONT && !body ? 500 : 200, body };
 }
 
@@ -88,7 +92,8 @@ for (const [http_route, { calls }] of Object.entries(SHOP[service])) {
 }
 
 const server = createServer(handle).listen(0, '127.0.0.1', () => {
-  process.send!((server.address() as AddressInfo).port);
+  if (!process.send) throw new Error('This service must be started by the demo, with fork().');
+  process.send((server.address() as AddressInfo).port);
 });
-process.on('message', (name: ServiceFault) => (fault = breakWith[name](log)));
+process.on('message', (faultName: ServiceFault) => (fault = breakWith[faultName](log)));
 process.on('disconnect', () => process.exit());

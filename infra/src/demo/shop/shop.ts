@@ -16,7 +16,7 @@ export interface Extras {
 }
 
 export interface Shop {
-  /** Where each part has its metrics. */
+  /** The port on which each part serves its metrics. */
   ports: { services: Record<ServiceName, number>; store?: number; proxy?: number };
   break(breakage: Breakage): Promise<unknown>;
 }
@@ -43,12 +43,13 @@ async function startServices(storeUrl: string, onLogLine: (line: string) => void
     const child = fork(require.resolve('./service'), [name, JSON.stringify(ports)], {
       detached: true,
       env: { ...process.env, STORE_URL: storeUrl },
-      // A small nursery keeps a healthy service's memory flat from its first seconds.
+      // A small young generation keeps a healthy service's memory flat from its first seconds.
       execArgv: ['--max-semi-space-size=1'],
       stdio: ['ignore', 'pipe', 'inherit', 'ipc'],
     });
     children.set(name, child);
-    createInterface(child.stdout!).on('line', onLogLine);
+    if (!child.stdout) throw new Error(`The shop's ${name} did not start.`);
+    createInterface(child.stdout).on('line', onLogLine);
     const exit = once(child, 'exit');
     keep({
       stop() {

@@ -5,7 +5,7 @@ import { STORE } from './layout';
 
 const QUERY_CANCELED = '57014';
 
-/** Gives a service the function that runs its queries, measured as OpenTelemetry's conventions ask. */
+/** Returns the function that runs a service's queries, and measures them by OpenTelemetry's conventions. */
 export function connectToStore(url: string, buckets: number[], log: Log): (query: string) => Promise<void> {
   const pool = new Pool({ connectionString: url, max: 25, maxLifetimeSeconds: 5, statement_timeout: 900 });
   pool.on('error', (error) => log('warn', `lost a database connection: ${error.message}`));

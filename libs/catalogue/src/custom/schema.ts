@@ -2,7 +2,8 @@ import { entity, suspect, unit } from '@inquest/contracts';
 import { z } from 'zod';
 import { CHECKS, LAYERS, SIGNAL_ROLES } from '../technology';
 
-// What an admin may write: a technology as `technology.ts` explains it, with defaults for what can be inferred.
+// This is the schema of an admin's own check: a technology as in `technology.ts`, with defaults for what can be
+// inferred.
 
 const line = z.string().trim().min(1).max(1000);
 const words = z.union(
@@ -84,7 +85,10 @@ export const customCheck = z.strictObject({
   title: line.max(100),
   reportedBy: line.optional(),
   recognisedBy: metricNames,
-  /** Built-in technologies give a regular expression here. This takes only as much of one as cannot be slow. */
+  /**
+   * Built-in technologies give a regular expression here. A custom check may give only prefixes, which cannot be slow
+   * to match.
+   */
   metrics: z
     .string()
     .regex(/^[\w:]{1,200}(\|[\w:]{1,200}){0,19}$/, 'must be the start of a name, or several with | between')

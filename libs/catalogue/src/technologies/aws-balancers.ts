@@ -2,14 +2,15 @@ import { firstOf, max, sum } from '../queries';
 import { state } from '../signals';
 import type { CallSpec, CauseSpec, SignalSpec, Technology } from '../technology';
 
-// YACE and prometheus/cloudwatch_exporter name metrics alike, and dimensions differently. YACE has two spellings.
+// YACE and prometheus/cloudwatch_exporter use the same metric names but different dimension names. YACE has two
+// spellings.
 const BALANCER = ['dimension_LoadBalancer', 'dimension_load_balancer', 'load_balancer'];
 const CLASSIC = ['dimension_LoadBalancerName', 'dimension_load_balancer_name', 'load_balancer_name'];
 const GROUP = ['dimension_TargetGroup', 'dimension_target_group', 'target_group'];
 
 const group: CallSpec = { to: GROUP };
 
-/** The series of each target group, under its name: CloudWatch says `targetgroup/<name>/<id>`. */
+/** Gives the series of each target group under its short name. CloudWatch writes it as `targetgroup/<name>/<id>`. */
 function byGroup(aggregate: 'sum' | 'avg' | 'max', metric: string): string {
   const named = GROUP.map(
     (label) => `label_replace(${metric}{${label}!="",$where}, "${label}", "$1", "${label}", "targetgroup/(.+)/.+")`,

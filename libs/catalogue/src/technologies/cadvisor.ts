@@ -5,9 +5,9 @@ import type { Technology } from '../technology';
 const CPU = 'container_cpu_usage_seconds_total';
 const MEMORY = 'container_memory_working_set_bytes';
 const THROTTLED = 'container_cpu_cfs_throttled_periods_total';
-// The pod's own cgroup and its pause container would count everything twice.
+// The pod's own cgroup and its pause container are left out, or everything would be counted twice.
 const REAL = 'container!~"|POD"';
-// Some set-ups keep only that total.
+// Some set-ups keep only the pod's total.
 const WHOLE_POD = 'container="",pod!=""';
 const CONTAINER = 'cluster, namespace, pod, container';
 

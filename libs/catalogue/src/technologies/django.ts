@@ -41,7 +41,7 @@ export const django: Technology = {
       only: 'vendor!="sqlite"',
       calls: database,
     }),
-    // A query that gets no connection is never executed, and so is counted apart.
+    // A query that gets no connection is never executed, so it has a separate counter.
     databaseAttempts: state(rateOfAll([QUERIES, NOT_CONNECTED]), 'per_second', 'database calls', '数据库调用', {
       calls: database,
     }),

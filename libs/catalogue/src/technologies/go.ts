@@ -4,7 +4,7 @@ import type { CauseSpec, Technology } from '../technology';
 
 const WAITED = 'go_sql_wait_duration_seconds_total';
 
-// Goroutines also gather while something that the service calls is slow.
+// Goroutines also pile up while something that the service calls is slow.
 const goroutines = {
   fault: 'capacity',
   felt: ['slow', 'failing'],
@@ -28,7 +28,7 @@ export const go: Technology = {
   signals: {
     goroutines: state(max('go_goroutines'), 'count', 'goroutines', 'goroutine 数'),
     collections: state(rate('go_gc_duration_seconds_count'), 'per_second', 'garbage collections', '垃圾回收'),
-    // Seconds waited in each second are the mean number of waiters. A wait is counted only when it ends.
+    // The seconds waited per second equal the mean number of waiters. A wait is counted only when it ends.
     waiting: state(rate(WAITED), 'count', 'requests that wait for a connection', '等待连接的请求数'),
     poolUse: state(
       `max by ($by) (go_sql_in_use_connections{$where} / (go_sql_max_open_connections{$where} > 0))`,

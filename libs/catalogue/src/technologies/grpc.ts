@@ -1,7 +1,7 @@
 import { requestSignals, type RequestMetrics } from '../queries';
 import type { Technology } from '../technology';
 
-// A stream lasts as long as its client likes, so its duration is no latency.
+// A stream lasts as long as its client likes, so its duration is not a latency.
 const calls = (side: 'server' | 'client'): RequestMetrics => ({
   count: `grpc_${side}_handled_total`,
   time: `grpc_${side}_handling_seconds_sum`,
@@ -9,7 +9,10 @@ const calls = (side: 'server' | 'client'): RequestMetrics => ({
   only: 'grpc_type!~"(?i:.*stream.*)",grpc_service!~"grpc[.](health|reflection).*"',
 });
 
-/** From go-grpc-prometheus and its successor in go-grpc-middleware. Clients know a server only by the API that it serves. */
+/**
+ * From go-grpc-prometheus and its successor in go-grpc-middleware. Clients know a server only by the API that it
+ * serves.
+ */
 export const grpcServer: Technology = {
   id: 'grpc-server',
   title: 'gRPC servers',

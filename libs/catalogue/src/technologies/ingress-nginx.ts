@@ -18,7 +18,7 @@ export const ingressNginx: Technology = {
   metrics: 'nginx_ingress_controller_',
   entity: { kind: 'proxy', layer: 'proxy' },
   signals: {
-    // Where Prometheus adds a `service` of its own, the Ingress's is renamed.
+    // When Prometheus adds its own `service` label, it renames the Ingress's to `exported_service`.
     ...requestSignals('pool', { ...requests, only: 'ingress!=""', calls: { to: ['exported_service', 'service'] } }),
     reloaded: state(min(RELOADED), 'none', 'the last reload', '最近一次重新加载', { bad: 'down' }),
   },

@@ -8,7 +8,7 @@ const requests = {
   count: REQUESTS,
   time: 'istio_request_duration_milliseconds_sum',
   perSecond: 1000,
-  // A gRPC failure travels in an HTTP 200. The code 0 means that no answer came.
+  // A gRPC failure has the HTTP status 200. The code 0 means that no answer came.
   failed: ['response_code=~"5..|0"', `grpc_response_status=~"${FAILED_GRPC_CODE}"`],
 };
 const toWorkload: CallSpec = { from: ['source_workload'], to: ['destination_workload'] };

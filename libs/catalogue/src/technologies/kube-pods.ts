@@ -8,7 +8,9 @@ const RESTARTS = 'kube_pod_container_status_restarts_total';
 const TERMINATED = 'kube_pod_container_status_last_terminated_reason';
 const UNSCHEDULABLE = 'kube_pod_status_unschedulable';
 
-/** A container that is tried again stops waiting for a moment, which the range bridges. */
+/**
+ * A container stops waiting for a moment each time that it is retried, so the query takes a range to cover that gap.
+ */
 function waiting(reasons: string): string {
   const selectors = [WAITING, INIT_WAITING].map(
     (metric) => `max_over_time(${metric}{reason=~"${reasons}",$where}[2m])`,

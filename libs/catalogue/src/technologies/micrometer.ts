@@ -57,7 +57,7 @@ export const micrometer: Technology = {
       fault: 'capacity',
       when: [{ signal: 'threads', above: 0.95 }],
       felt: ['slow', 'failing'],
-      // Threads run out whenever something that they call is slow.
+      // Threads also run out whenever something that they call is slow.
       weak: true,
       alerts: BUSY,
       title: { en: 'is out of request threads', zh: '请求线程耗尽' },

@@ -15,7 +15,10 @@ const calls: CallSpec = {
 
 const pool = poolExhausted('otel-database', 'max');
 
-/** OpenTelemetry's conventions for database clients and their pools, in the singular of today and the plural of before. */
+/**
+ * From OpenTelemetry's conventions for database clients and their pools, with both the current singular names and the
+ * older plural ones.
+ */
 export const otelDatabase: Technology = {
   id: 'otel-database',
   title: 'OpenTelemetry database clients',
@@ -60,7 +63,8 @@ export const otelDatabase: Technology = {
   causes: [
     { ...pool, when: [{ signal: 'waiting', above: 2, rose: 3 }], alerts: PENDING },
     {
-      // Some clients count their waiters only when a connection changes hands, which then never happens.
+      // Some clients update their count of waiters only when a connection is acquired or released, which stops in an
+      // exhausted pool.
       ...pool,
       when: [
         { signal: 'inUse', above: 4, rose: 3 },

@@ -2,7 +2,7 @@ import { requestSignals, timer, type RequestMetrics } from '../queries';
 import type { CallSpec, Technology } from '../technology';
 
 const broker: CallSpec = { to: ['server_address'], port: ['server_port'], system: ['messaging_system'], store: true };
-// A consumer's poll lasts until a message comes, so its duration is no latency.
+// A consumer's poll lasts until a message comes, so its duration is not a latency.
 const SENDING = 'messaging_operation_type!="receive",messaging_operation_name!~"poll|receive.*"';
 
 const OPERATIONS: Record<string, Partial<RequestMetrics>> = {

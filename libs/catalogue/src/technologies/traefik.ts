@@ -2,7 +2,7 @@ import { min, rate, requestSignals, timer } from '../queries';
 import { state } from '../signals';
 import type { CallSpec, Technology } from '../technology';
 
-// Where Prometheus adds a `service` of its own, Traefik's is renamed.
+// When Prometheus adds its own `service` label, it renames Traefik's to `exported_service`.
 const pool: CallSpec = { to: ['exported_service', 'service'] };
 const failed = ['code=~"5.."'];
 const PUBLIC = 'entrypoint!~"metrics|traefik"';

@@ -44,4 +44,4 @@ export type LocalText = z.infer<typeof localText>;
 export type PageQuery = z.infer<typeof pageQuery>;
 export type Page<Item> = { items: Item[]; nextCursor: string | null };
 export type UploadedFile = z.infer<typeof uploadedFile>;
-export type Scope = z.infer<typeof scope>;
+export type AllowedResources = z.infer<typeof scope>;

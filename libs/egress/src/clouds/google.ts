@@ -12,7 +12,7 @@ export function googleSigner(keyFile: string, fetch: Fetch): Signer {
     email,
     key,
     scopes: [READ_METRICS],
-    // The guard chooses the proxy.
+    // The guarded `fetch` chooses the proxy, so the library must not.
     transporterOptions: { fetchImplementation: (_url, init) => fetch(tokenUrl, init), noProxy: [/./] },
   });
   return async () => ({ authorization: `Bearer ${(await client.getAccessToken()).token}` });

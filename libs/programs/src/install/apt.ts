@@ -5,11 +5,15 @@ import type { Program } from './catalogue';
 import { expandVersions, findIn } from './find';
 import { shellQuote, writeLaunchers } from './launchers';
 
-/** Fetches the packages and whatever they need that the system lacks. Lists and archives are private, so no root is needed. */
+/**
+ * Fetches the packages and whatever they need that the system lacks. Lists and archives are private, so no root is
+ * needed.
+ */
 async function download(packages: string[], scratch: string): Promise<string[]> {
-  const [lists, archives] = [join(scratch, 'lists'), join(scratch, 'archives')];
+  const lists = join(scratch, 'lists');
+  const archives = join(scratch, 'archives');
   for (const folder of [lists, archives]) mkdirSync(join(folder, 'partial'), { recursive: true });
-  // Hooks look after the system's own lists and caches, which are not touched here.
+  // These hooks maintain the system's own lists and caches, which this download does not touch.
   const settings = join(scratch, 'apt.conf');
   writeFileSync(settings, '#clear APT::Update::Post-Invoke;\n#clear APT::Update::Post-Invoke-Success;\n');
   const options = [`Dir::State::lists=${lists}`, `Dir::Cache=${scratch}`, 'Debug::NoLocking=1', 'Acquire::Retries=3'];
@@ -31,7 +35,7 @@ async function download(packages: string[], scratch: string): Promise<string[]> 
     .map((name) => join(archives, name));
 }
 
-/** Turns a compiled-in `/usr/x` into `usr//x`: as long as before, but found from the folder that it was unpacked in. */
+/** Rewrites a compiled-in `/usr/x` as `usr//x`, which has the same length but is relative to where it was unpacked. */
 function relocate(executable: string, folder: string): void {
   const relative = folder.slice(1).replace('/', '//');
   writeFileSync(executable, readFileSync(executable, 'latin1').replaceAll(folder, relative), 'latin1');
@@ -46,7 +50,8 @@ function libraryFolders(root: string): string[] {
 }
 
 export async function installFromApt(packages: string[], prefix: string, program: Program): Promise<void> {
-  const [root, scratch] = [join(prefix, 'root'), join(prefix, 'apt')];
+  const root = join(prefix, 'root');
+  const scratch = join(prefix, 'apt');
   for (const archive of await download(packages, scratch)) await run('dpkg', ['-x', archive, root]);
   rmSync(scratch, { recursive: true });
 

@@ -6,9 +6,9 @@ export interface Program {
   title: string;
   /** The names that its executable goes by, the preferred one first. */
   commands: string[];
-  /** Where packages put it, off the PATH. A `*` stands for a version. */
+  /** Folders outside the PATH where packages put it. A `*` stands for a version. */
   folders?: string[];
-  /** Whether a copy that was found will do. */
+  /** Says whether a copy that was found is usable. */
   accepts?: (path: string) => Promise<boolean>;
   conda?: string[];
   brew?: string[];
@@ -58,7 +58,7 @@ export function postgresOfMajor(major: number): Program {
 // The newest Prometheus on conda-forge is older than Debian's, and it has no Alertmanager.
 const prometheusPackages = { brew: ['prometheus'], apt: ['prometheus'] };
 
-/** One of Debian's `prometheus-NAME-exporter` packages, or the same program under its own name. */
+/** Describes one of Debian's `prometheus-NAME-exporter` packages, or the same program under its upstream name. */
 export function exporterOf(name: string): Program {
   const debianName = `prometheus-${name}-exporter`;
   return { title: `the ${name} exporter`, commands: [debianName, `${name}_exporter`], apt: [debianName] };

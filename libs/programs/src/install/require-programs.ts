@@ -42,7 +42,8 @@ function find(program: Program): Promise<string | undefined> {
   const cache = cacheFolder();
   const prefixes = existsSync(cache) ? readdirSync(cache).map((name) => join(cache, name)) : [];
   const cached = prefixes.filter((prefix) => existsSync(join(prefix, COMPLETE))).map(launcherFolder);
-  const [known, versioned] = [program.folders ?? [], (folder: string): boolean => folder.includes('*')];
+  const known = program.folders ?? [];
+  const versioned = (folder: string): boolean => folder.includes('*');
   const system = [...known.filter(versioned).flatMap(expandVersions), ...pathFolders(), ...known];
   return findIn([...system, ...cached], program);
 }
@@ -85,7 +86,7 @@ function cannotInstall(program: Program, failures: string[]): SetupError {
   );
 }
 
-/** The path of a program: one that this machine has, or else one installed by the first package manager that can. */
+/** Resolves to the path of a program. If this machine lacks it, the first package manager that can installs it. */
 export async function requireProgram(program: Program): Promise<string> {
   let path = await find(program);
   const failures: string[] = [];

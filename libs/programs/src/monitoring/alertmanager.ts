@@ -15,7 +15,7 @@ export async function startAlertmanager(options: AlertmanagerOptions = {}): Prom
   return startMonitoringServer({ title: 'Alertmanager', command: alertmanager, port: options.port }, async (folder) => [
     `--config.file=${writeYaml(folder, 'alertmanager.yml', options.config ?? NOTIFY_NO_ONE)}`,
     `--storage.path=${join(folder, 'data')}`,
-    // Left alone, it would gossip on every interface.
+    // By default it would gossip on every interface.
     '--cluster.listen-address=',
   ]);
 }

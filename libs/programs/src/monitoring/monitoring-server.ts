@@ -17,7 +17,7 @@ export function writeYaml(folder: string, name: string, content: object | string
   return path;
 }
 
-/** Runs a server of the Prometheus family on loopback, from a scratch folder that `prepare` fills and gives flags for. */
+/** Runs Prometheus or Alertmanager on loopback. `prepare` fills its temporary folder, and returns its flags. */
 export async function startMonitoringServer(
   server: { title: string; command: string; port?: number },
   prepare: (folder: string) => Promise<string[]>,

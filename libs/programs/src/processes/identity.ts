@@ -4,9 +4,9 @@ import { readFileSync } from 'node:fs';
 function stateAndStart(pid: number): [state: string, start: string] {
   if (process.platform === 'linux') {
     const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
-    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    const [state = '', ...fields] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
     const boot = readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').slice(0, 8);
-    return [fields[0]!, `${boot}${fields[19]}`];
+    return [state, `${boot}${fields[18]}`];
   }
   const env = { ...process.env, LC_ALL: 'C', TZ: 'UTC' };
   const line = execFileSync('ps', ['-o', 'state=,lstart=', '-p', String(pid)], { encoding: 'utf8', env });
@@ -14,7 +14,7 @@ function stateAndStart(pid: number): [state: string, start: string] {
   return [state, start.join('')];
 }
 
-/** A pid with its start time, since after a crash or a reboot the pid alone may be another program's. */
+/** Joins a pid with its start time, because after a crash or a reboot the same pid may belong to another program. */
 export function processIdentity(pid: number): string | undefined {
   try {
     const [state, start] = stateAndStart(pid);

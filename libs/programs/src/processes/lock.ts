@@ -12,7 +12,8 @@ export interface Lock {
  * of two processes that both clear a dead holder's file, just one gets the lock.
  */
 export function tryLock(path: string): Lock | { heldBy: number } {
-  const me = processIdentity(process.pid)!;
+  const me = processIdentity(process.pid);
+  if (!me) throw new Error(`Cannot lock ${path}, because the start time of this process cannot be read.`);
   const claim = mkdtempSync(`${path}-`);
   writeFileSync(join(claim, me), '');
   try {

@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 
 export const lastLines = (text: string): string => text.trim().split('\n').slice(-15).join('\n');
 
-/** Runs a command to its end and gives its output. A failure quotes the last that it said. */
+/** Runs a command to its end, and resolves to its output. If it fails, the error quotes its last lines. */
 export function run(command: string, args: string[], options: ExecFileOptions = {}): Promise<string> {
   return new Promise((resolve, reject) => {
     execFile(command, args, { maxBuffer: 64 << 20, ...options, encoding: 'utf8' }, (error, stdout, stderr) => {

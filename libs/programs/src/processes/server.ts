@@ -9,8 +9,9 @@ const READY_TIMEOUT_MS = 90_000;
 const STOP_TIMEOUT_MS = 20_000;
 
 /**
- * Becomes the server, leaving behind a watcher that stops it when standard input closes. That happens however the
- * parent ends, `kill -9` included. The watcher is forked twice because Postgres minds children that it did not start.
+ * This script starts a watcher and then execs the server. The watcher stops the server when standard input closes,
+ * which happens however the parent ends, even by `kill -9`. It is forked twice because Postgres objects to unknown
+ * children.
  */
 const WITH_WATCHER = 'signal=$1; shift; exec 3<&0; ( (read _ <&3; kill -s "$signal" 0) & ); exec "$@" </dev/null 3<&-';
 
@@ -18,9 +19,9 @@ export interface ServerOptions {
   title: string;
   command: string;
   args: string[];
-  /** Takes both output streams, after what it already holds. */
+  /** Standard output and standard error are both appended to this file. */
   logFile: string;
-  /** Asked until it says yes. An error counts as no. */
+  /** It is polled until it resolves to true. An error counts as false. */
   isReady(): Promise<boolean>;
   env?: NodeJS.ProcessEnv;
   cwd?: string;
@@ -28,7 +29,7 @@ export interface ServerOptions {
   /** An open file or folder that it gets as descriptor 4. */
   descriptor?: number;
   stopSignal?: 'TERM' | 'INT';
-  /** Told the pid before the server is ready. */
+  /** Receives the pid before the server is ready. */
   onSpawn?(pid: number): void;
 }
 
@@ -39,7 +40,7 @@ export interface RunningServer {
   stop(): Promise<void>;
 }
 
-/** For `isReady`: whether a URL answers with a success. */
+/** Says whether a URL answers with a success. Use it for `isReady`. */
 export async function answers(url: string): Promise<boolean> {
   const response = await fetch(url, { signal: AbortSignal.timeout(5000) });
   await response.arrayBuffer();
@@ -50,7 +51,7 @@ export async function answers(url: string): Promise<boolean> {
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const { stopSignal = 'TERM' } = options;
   const log = openSync(options.logFile, 'a', 0o600);
-  // In a session of its own, Ctrl-C does not reach it: those who use it get to finish first.
+  // It runs in its own session, so Ctrl-C does not reach it and its clients can finish first.
   const child = spawn('/bin/sh', ['-c', WITH_WATCHER, 'sh', stopSignal, options.command, ...options.args], {
     detached: true,
     stdio: ['pipe', log, log, 'ignore', options.descriptor ?? 'ignore'],
@@ -60,15 +61,17 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   });
   closeSync(log);
   await new Promise((resolve, reject) => child.once('spawn', resolve).once('error', reject));
-  options.onSpawn?.(child.pid!);
+  const { pid } = child;
+  if (pid === undefined) throw new SetupError(`${options.title} could not be started.`);
+  options.onSpawn?.(pid);
 
   let ended = false;
   const exited = new Promise<void>((resolve) => child.once('exit', () => resolve())).then(() => void (ended = true));
   async function stop(): Promise<void> {
     child.kill(`SIG${stopSignal}`);
-    const impatience = setTimeout(() => child.kill('SIGKILL'), STOP_TIMEOUT_MS);
+    const killTimer = setTimeout(() => child.kill('SIGKILL'), STOP_TIMEOUT_MS);
     await exited;
-    clearTimeout(impatience);
+    clearTimeout(killTimer);
   }
 
   const deadline = Date.now() + READY_TIMEOUT_MS;
@@ -81,5 +84,5 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     }
     await sleep(pause);
   }
-  return { pid: child.pid!, exited, stop };
+  return { pid, exited, stop };
 }

@@ -5,10 +5,12 @@ export interface User {
   gid: number;
 }
 
-/** Who runs a server that refuses root: `nobody` for root, and for anyone else no other user. */
+/**
+ * Chooses the user for a server that refuses to run as root. It is `nobody` for root; anyone else needs no other user.
+ */
 export async function unprivilegedUser(): Promise<User | undefined> {
   if (process.getuid?.() !== 0) return undefined;
-  // On macOS nobody is -2, which `id` prints unsigned and Node takes only signed.
+  // On macOS the id of `nobody` is -2. `id` prints it unsigned, and Node accepts it only signed.
   const id = async (flag: string): Promise<number> => Number(await run('/usr/bin/id', [flag, 'nobody'])) | 0;
   return { uid: await id('-u'), gid: await id('-g') };
 }

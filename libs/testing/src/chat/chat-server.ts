@@ -20,13 +20,22 @@ export interface ChatMessage {
   versions: string[];
 }
 
+export function latestVersionOf({ id, versions }: ChatMessage): string {
+  const latest = versions.at(-1);
+  if (latest === undefined) throw new Error(`The message ${id} has no content.`);
+  return latest;
+}
+
 /** What the stand-ins for chat platforms share: a JSON API, sockets with one-time tickets, and faults on demand. */
 export abstract class ChatServer {
   url = '';
   readonly messages: ChatMessage[] = [];
-  /** When each request to post came. */
+  /** The time at which each request to post arrived. */
   readonly postTimes: number[] = [];
-  /** Faults for the next posts: a number of seconds to ask for, or storing the message and then hanging up. */
+  /**
+   * Faults for the next posts. A number rate-limits the post for that many seconds, and `hang up` stores it but loses
+   * the reply.
+   */
   readonly faults: (number | 'hang up')[] = [];
   /** The address to give out for sockets, when it is not this server's. */
   socketUrl?: string;
@@ -35,8 +44,10 @@ export abstract class ChatServer {
   private readonly http: Server = createServer();
   private readonly wss = new WebSocketServer({
     server: this.http,
-    verifyClient: ({ req }: { req: IncomingMessage }) =>
-      this.tickets.delete(new URL(req.url!, this.url).searchParams.get('ticket')!),
+    verifyClient: ({ req: { url = '' } }: { req: IncomingMessage }) => {
+      const ticket = new URL(url, this.url).searchParams.get('ticket');
+      return ticket !== null && this.tickets.delete(ticket);
+    },
   });
   private count = 0;
 

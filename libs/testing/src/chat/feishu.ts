@@ -2,7 +2,7 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { parse } from 'protobufjs';
 import type { WebSocket } from 'ws';
-import { ChatServer, type Answer, type ChatMessage } from './chat-server';
+import { ChatServer, latestVersionOf, type Answer, type ChatMessage } from './chat-server';
 
 const FRAME = parse(`syntax = "proto2";
   message Header { required string key = 1; required string value = 2; }
@@ -10,7 +10,8 @@ const FRAME = parse(`syntax = "proto2";
     required uint64 sequence = 1; required uint64 log = 2; required int32 service = 3; required int32 method = 4;
     repeated Header headers = 5; optional bytes payload = 8;
   }`).root.lookupType('Frame');
-const [CONTROL, DATA] = [0, 1];
+const CONTROL = 0;
+const DATA = 1;
 const CLIENT_CONFIG = { PingInterval: 120, ReconnectCount: -1, ReconnectInterval: 120, ReconnectNonce: 30 };
 const MESSAGES = /^\/open-apis\/im\/v1\/messages(?:\/(\w+))?(\/reply)?$/;
 
@@ -28,7 +29,10 @@ function encode(method: number, headers: Record<string, string>, payload: object
 
 const refuse = (code: number, msg: string, status = 400): Answer => ({ status, body: { code, msg } });
 
-/** Feishu's open API and long connection, for one app whose bot is in every group but `oc_elsewhere`. The company forbids e-mail addresses in messages. */
+/**
+ * Feishu's open API and long connection, for one app whose bot is in every group but `oc_elsewhere`. The company
+ * forbids e-mail addresses in messages.
+ */
 export class FakeFeishu extends ChatServer {
   /** Clear it to expire the tokens that were issued. */
   readonly tokens = new Set<string>();
@@ -44,14 +48,14 @@ export class FakeFeishu extends ChatServer {
     return { url: this.url, appId: this.appId, appSecret: this.appSecret, chatId };
   }
 
-  /** Resolves once it is acknowledged, to a function that delivers it again. */
+  /** Presses a button. Once the event is acknowledged, it resolves to a function that delivers the event again. */
   press(message: ChatMessage, user: string, label: string): Promise<() => Promise<unknown>> {
-    const { elements } = JSON.parse(message.versions.at(-1)!) as {
+    const { elements } = JSON.parse(latestVersionOf(message)) as {
       elements: { actions?: { value?: object; text: { content: string } }[] }[];
     };
-    const { value } = elements
-      .flatMap(({ actions = [] }) => actions)
-      .find((button) => button.text.content.startsWith(label))!;
+    const button = elements.flatMap(({ actions = [] }) => actions).find(({ text }) => text.content.startsWith(label));
+    if (!button) throw new Error(`The message has no button "${label}".`);
+    const { value } = button;
     const context = { open_message_id: message.id, open_chat_id: message.to };
     return this.deliver('card.action.trigger', {
       operator: { open_id: user },
@@ -75,8 +79,8 @@ export class FakeFeishu extends ChatServer {
     });
   }
 
-  protected isPost({ method, url }: IncomingMessage): boolean {
-    return method === 'POST' && url!.startsWith('/open-apis/im/');
+  protected isPost({ method, url = '' }: IncomingMessage): boolean {
+    return method === 'POST' && url.startsWith('/open-apis/im/');
   }
 
   protected rateLimited(seconds: number): Answer {
@@ -93,13 +97,15 @@ export class FakeFeishu extends ChatServer {
         headers: { key: string; value: string }[];
         payload: Buffer;
       };
-      if (method === CONTROL) socket.send(encode(CONTROL, { type: 'pong' }, CLIENT_CONFIG));
-      else this.acknowledge(headers.find(({ key }) => key === 'message_id')!.value, JSON.parse(String(payload)));
+      if (method === CONTROL) return socket.send(encode(CONTROL, { type: 'pong' }, CLIENT_CONFIG));
+      const id = headers.find(({ key }) => key === 'message_id');
+      if (!id) throw new Error('An acknowledgement has no message_id.');
+      this.acknowledge(id.value, JSON.parse(String(payload)));
     });
   }
 
   protected answer(request: IncomingMessage, body: string): Answer {
-    const { pathname } = new URL(request.url!, this.url);
+    const { pathname } = new URL(request.url ?? '/', this.url);
     const sent = JSON.parse(body || '{}') as Record<string, string>;
     if (pathname === '/callback/ws/endpoint')
       return sent.AppID === this.appId && sent.AppSecret === this.appSecret
@@ -118,37 +124,38 @@ export class FakeFeishu extends ChatServer {
     if (Buffer.byteLength(body) > 30_000) return refuse(230025, 'The length of the message content reaches its limit.');
     if (typeof sent.content !== 'string' || (sent.uuid ?? '').length > 50)
       return refuse(99992402, 'field validation failed');
-    if (this.refusals.length) return refuse(this.refusals.shift()!, 'Scripted failure');
+    const refusal = this.refusals.shift();
+    if (refusal !== undefined) return refuse(refusal, 'Scripted failure');
     if (/\w@\w+\.\w/.test(sent.content)) return refuse(230028, 'The messages do NOT pass the audit.');
     if (sent.reply_in_thread && !this.threads) return refuse(230071, 'The group does not support reply in thread.');
-    return this.write(request, sent);
+    return this.write(request, sent.content, sent);
   }
 
   private write(
-    { method, url }: IncomingMessage,
-    { receive_id: receiver, content, uuid }: Record<string, string>,
+    { method, url = '/' }: IncomingMessage,
+    content: string,
+    { receive_id: receiver, uuid }: Record<string, string>,
   ): Answer {
-    const { pathname, searchParams } = new URL(url!, this.url);
-    const namedId = MESSAGES.exec(pathname)![1];
+    const { pathname, searchParams } = new URL(url, this.url);
+    const namedId = MESSAGES.exec(pathname)?.[1];
     const named = this.messages.find(({ id }) => id === namedId);
     if (namedId && !named) return refuse(230011, 'The message was withdrawn.');
     if (method === 'PATCH') {
-      if (![named!.versions[0]!, content!].every((card) => card.includes('"update_multi":true')))
+      if (!named) return { status: 404, body: {} };
+      if (![named.versions[0], content].every((card) => card?.includes('"update_multi":true')))
         return refuse(230001, 'Only a shared card can be updated.');
-      named!.versions.push(content!);
+      named.versions.push(content);
       return { body: { code: 0, data: {} } };
     }
-    if (!named && searchParams.get('receive_id_type') !== (receiver!.startsWith('oc_') ? 'chat_id' : 'open_id'))
+    const to = named?.to ?? receiver;
+    if (!to || (!named && searchParams.get('receive_id_type') !== (to.startsWith('oc_') ? 'chat_id' : 'open_id')))
       return refuse(230001, 'invalid receive_id');
     if (receiver === 'oc_elsewhere') return refuse(230002, 'Bot/User can NOT be out of the chat.');
     let id = uuid && this.uuids.get(uuid);
-    if (!id)
-      this.messages.push({
-        id: (id = `om_${this.nextNumber()}`),
-        to: named?.to ?? receiver!,
-        threadId: namedId,
-        versions: [content!],
-      });
+    if (!id) {
+      id = `om_${this.nextNumber()}`;
+      this.messages.push({ id, to, threadId: namedId, versions: [content] });
+    }
     if (uuid) this.uuids.set(uuid, id);
     return { body: { code: 0, data: { message_id: id } } };
   }

@@ -6,9 +6,9 @@ const USER = 'oncall@example.com';
 
 export interface FakePagerDuty extends LocalServer {
   settings: Record<string, string>;
-  /** By the id of each incident that it has. */
+  /** The notes of each incident, by the incident's id. */
   notes: Record<string, { content: string; created_at: string }[]>;
-  /** So many of the next notes are stored, and their reply is lost. */
+  /** This many of the next notes are stored, but their reply is lost. */
   hangUps: number;
 }
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import type { WebSocket } from 'ws';
-import { ChatServer, type Answer, type ChatMessage } from './chat-server';
+import { ChatServer, latestVersionOf, type Answer, type ChatMessage } from './chat-server';
 
 interface Text {
   type: string;
@@ -40,7 +40,8 @@ export function slackRefusal(blocks: Block[]): string | null {
 }
 
 const refuse = (error: string): Answer => ({ body: { ok: false, error } });
-const blocksOf = ({ versions }: ChatMessage): Block[] => (JSON.parse(versions.at(-1)!) as { blocks: Block[] }).blocks;
+const blocksOf = (message: ChatMessage): Block[] =>
+  (JSON.parse(latestVersionOf(message)) as { blocks: Block[] }).blocks;
 
 /** Slack's Web API and Socket Mode, for one app whose bot is in every channel that starts with `C`. */
 export class FakeSlack extends ChatServer {
@@ -54,11 +55,12 @@ export class FakeSlack extends ChatServer {
     return { url: `${this.url}/api`, botToken: this.botToken, appToken: this.appToken, channel };
   }
 
-  /** Resolves once it is acknowledged, to a function that delivers it again. */
+  /** Presses a button. Once the event is acknowledged, it resolves to a function that delivers the event again. */
   press(message: ChatMessage, user: string, label: string): Promise<() => Promise<unknown>> {
     const button = blocksOf(message)
       .flatMap(({ elements = [] }) => elements)
-      .find(({ value, text }) => value && (text as Text).text.startsWith(label))!;
+      .find(({ value, text }) => value && (text as Text).text.startsWith(label));
+    if (!button) throw new Error(`The message has no button "${label}".`);
     return this.deliver('interactive', {
       type: 'block_actions',
       user: { id: user },
@@ -95,15 +97,16 @@ export class FakeSlack extends ChatServer {
     );
   }
 
-  protected answer({ url, headers }: IncomingMessage, body: string): Answer {
-    const method = url!.replace('/api/', '');
-    const [opening, token] = [method === 'apps.connections.open', headers.authorization?.replace('Bearer ', '')];
+  protected answer({ url = '/', headers }: IncomingMessage, body: string): Answer {
+    const method = url.replace('/api/', '');
+    const opening = method === 'apps.connections.open';
+    const token = headers.authorization?.replace('Bearer ', '');
     if (token !== this.botToken && token !== this.appToken) return refuse(token ? 'invalid_auth' : 'not_authed');
     if (opening !== (token === this.appToken)) return refuse('not_allowed_token_type');
     if (opening) return { body: { ok: true, url: this.newSocketUrl() } };
     const form = Object.fromEntries(new URLSearchParams(body));
     if (!form.channel?.startsWith('C')) return refuse('not_in_channel');
-    if (method.startsWith('chat.')) return this.write(method, form);
+    if (method.startsWith('chat.')) return this.write(method, form.channel, form);
     if (!['conversations.history', 'conversations.replies'].includes(method)) return refuse('unknown_method');
     if (this.readRefusal) return refuse(this.readRefusal);
     const listed = this.messages.filter(
@@ -117,19 +120,20 @@ export class FakeSlack extends ChatServer {
 
   private write(
     method: string,
-    { channel, ts, thread_ts: threadId, user, text, blocks = '[]' }: Record<string, string>,
+    channel: string,
+    { ts, thread_ts: threadId, user, text, blocks = '[]' }: Record<string, string>,
   ): Answer {
     const content = { text, blocks: JSON.parse(blocks) as Block[] };
     const refusal = slackRefusal(content.blocks);
     if (refusal) return refuse(refusal);
     if (method !== 'chat.update')
-      this.messages.push({ id: (ts = this.newTs()), to: user ?? channel!, threadId, versions: [] });
+      this.messages.push({ id: (ts = this.newTs()), to: user ?? channel, threadId, versions: [] });
     const message = this.messages.find(({ id, to }) => id === ts && to === (user ?? channel));
     if (!message) return refuse('message_not_found');
     message.versions.push(JSON.stringify(content));
-    // An app hears its own replies in a thread too.
+    // Slack also sends an app its own replies in a thread.
     if (method === 'chat.postMessage' && threadId)
-      void this.say({ ...message, id: threadId }, 'UBOT', text!, { bot_id: 'B1' }).catch(() => undefined);
+      void this.say({ ...message, id: threadId }, 'UBOT', text ?? '', { bot_id: 'B1' }).catch(() => undefined);
     return { body: { ok: true, channel, ts } };
   }
 

@@ -13,7 +13,7 @@ export const filesOf = (
     base64: Buffer.from(content).toString('base64'),
   }));
 
-/** A new base whose documents have been through indexing. */
+/** Creates a knowledge base with these documents, and waits until they are indexed. */
 export async function baseWith(
   client: InquestClient,
   documents: Record<string, string | Buffer>,

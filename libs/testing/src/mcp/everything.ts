@@ -11,7 +11,8 @@ export const everythingOver = (transport: 'stdio' | keyof typeof PATHS): { comma
 
 /** Starts it in a process of its own, and does not wait for it to listen. */
 export async function spawnEverything(transport: keyof typeof PATHS): Promise<{ url: string; child: ChildProcess }> {
-  const [{ command, args }, port] = [everythingOver(transport), await freePort()];
+  const { command, args } = everythingOver(transport);
+  const port = await freePort();
   const child = spawn(command, args, { env: { PORT: String(port) }, stdio: 'ignore' });
   return { url: `http://127.0.0.1:${port}/${PATHS[transport]}`, child };
 }

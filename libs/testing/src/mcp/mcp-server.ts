@@ -19,11 +19,11 @@ export interface ScriptedMcpServer extends LocalServer {
   /** Change these at any time. */
   tools: ScriptedTool[];
   calls: { name: string; arguments: Arguments }[];
-  /** Of every HTTP request. */
+  /** The headers of every HTTP request that it received. */
   headers: IncomingHttpHeaders[];
-  /** The sessions that no client has ended. Only major 1 has any. */
+  /** The sessions that no client has ended. Only version 1 of the SDK has sessions. */
   sessions: Set<string>;
-  /** A status for the next request, as from a gateway in front of it. */
+  /** Answers the next request with this status, as a proxy in front of it might. */
   refuseNext(status: number): void;
   /** Comes back on the same port, with no sessions. */
   restart(): Promise<void>;
@@ -44,7 +44,9 @@ function scriptOf({ tools, calls }: Pick<ScriptedMcpServer, 'tools' | 'calls'>):
       const page = tools
         .slice(start, start + PAGE_SIZE)
         .map(({ name, description, properties, required, readOnly }) => ({
-          ...{ name, description, annotations: { readOnlyHint: readOnly } },
+          name,
+          description,
+          annotations: { readOnlyHint: readOnly },
           inputSchema: { type: 'object', properties, required },
         }));
       return {
@@ -54,7 +56,9 @@ function scriptOf({ tools, calls }: Pick<ScriptedMcpServer, 'tools' | 'calls'>):
     },
     async call({ params: { name, arguments: args = {} } }) {
       calls.push({ name, arguments: args });
-      const answer = await tools.find((tool) => tool.name === name)!.answer(args);
+      const tool = tools.find((each) => each.name === name);
+      if (!tool) throw new Error(`There is no tool ${name}.`);
+      const answer = await tool.answer(args);
       return (typeof answer === 'string' ? { content: [{ type: 'text', text: answer }] } : answer) as never;
     },
   };
@@ -97,7 +101,7 @@ async function secondMajor(script: Script): Promise<RequestListener> {
   return toNodeHandler(handler);
 }
 
-/** A Streamable HTTP server on the official SDK of either major, which lists its tools two to a page. */
+/** Starts a Streamable HTTP server on version 1 or 2 of the official SDK. It lists two tools on each page. */
 export async function startMcpServer(tools: ScriptedTool[], major: 1 | 2 = 2): Promise<ScriptedMcpServer> {
   const state: Pick<ScriptedMcpServer, 'tools' | 'calls' | 'headers' | 'sessions'> = {
     tools,
@@ -110,11 +114,12 @@ export async function startMcpServer(tools: ScriptedTool[], major: 1 | 2 = 2): P
     const handle = await (major === 1 ? firstMajor : secondMajor)(scriptOf(state), state.sessions);
     return serveLocally((request, response) => {
       state.headers.push(request.headers);
-      if (refusals.length && request.method === 'POST') response.writeHead(refusals.shift()!).end();
+      const refusal = request.method === 'POST' ? refusals.shift() : undefined;
+      if (refusal) response.writeHead(refusal).end();
       else handle(request, response);
     }, port);
   };
-  // A port of the system's choosing could be given to another socket during a restart.
+  // An ephemeral port could be given to another socket during a restart.
   let server = await listen(await freePort());
   return {
     ...state,

@@ -2,7 +2,7 @@ import type { AnalysisInput } from '@inquest/analysis';
 import { type Dialect, scrape } from './metrics';
 import { Random } from './random';
 import { EPOCH, Requests } from './requests';
-import { randomSystem, type Service, type SimulatedFault, type Trouble } from './system';
+import { randomSystem, type Service, type SimulatedFault, type InjectedFault } from './system';
 
 /** Times are seconds. */
 export interface Scenario {
@@ -33,23 +33,25 @@ export function simulateIncident(scenario: Scenario): SimulatedIncident {
   const { signals = ['metrics', 'calls'], distractions = false } = scenario;
   const random = new Random(scenario.seed);
   const services = randomSystem(random, scenario.services ?? 8);
-  const [front, culprit] = [services[0]!, random.pick(services.slice(1))];
+  const [front, ...backEnds] = services;
+  if (!front) throw new Error('A simulated system needs at least one service.');
+  const culprit = random.pick(backEnds);
   const noticed = before + after * random.between(0.25, 1);
 
-  const troubles: Trouble[] = fault
+  const faults: InjectedFault[] = fault
     ? [{ service: culprit, fault, from: before, to: Infinity, strength: random.between(1, 3) }]
     : [];
   const releases = new Map<Service, number>(fault === 'release' ? [[culprit, before]] : []);
   if (distractions) {
     const others = services.filter((service) => service !== culprit);
     const earlier = random.pick(['cpu', 'slow', 'errors'] as const);
-    troubles.push({ service: random.pick(others), fault: earlier, from: before * 0.25, to: before * 0.5, strength: 3 });
+    faults.push({ service: random.pick(others), fault: earlier, from: before * 0.25, to: before * 0.5, strength: 3 });
     releases.set(random.pick(others), noticed - 15);
   }
 
   const requests = new Requests(
     random,
-    troubles,
+    faults,
     releases,
     signals.includes('spans') ? [] : null,
     signals.includes('logs') ? [] : null,
@@ -66,7 +68,7 @@ export function simulateIncident(scenario: Scenario): SimulatedIncident {
   const peers = signals.includes('calls');
   const telemetry = {
     metrics: signals.includes('metrics')
-      ? scrape({ random, services, troubles, releases, exchanges, seconds, step, dialect, peers })
+      ? scrape({ random, services, faults, releases, exchanges, seconds, step, dialect, peers })
       : [],
     spans: spans ?? [],
     logs: logs ?? [],

@@ -1,15 +1,17 @@
 import type { MetricSeries } from '@inquest/analysis';
 import type { Random } from './random';
 import { EPOCH, type Exchange, POD_START, releasedPod } from './requests';
-import type { Service, Trouble } from './system';
+import type { Service, InjectedFault } from './system';
 
-/** `counters` are raw OpenTelemetry histograms and process metrics. `levels` are a mesh's and cAdvisor's, after PromQL. */
+/**
+ * `counters` are raw OpenTelemetry histograms and process metrics. `levels` are a mesh's and cAdvisor's, after PromQL.
+ */
 export type Dialect = 'counters' | 'levels';
 
-export interface Recording {
+export interface Simulation {
   random: Random;
   services: Service[];
-  troubles: Trouble[];
+  faults: InjectedFault[];
   releases: Map<Service, number>;
   exchanges: Exchange[];
   seconds: number;
@@ -59,7 +61,7 @@ class Scraper {
 
 function scrapeRequests(
   scraper: Scraper,
-  recording: Recording,
+  simulation: Simulation,
   service: Service,
   pod: string,
   time: number,
@@ -67,7 +69,7 @@ function scrapeRequests(
 ): void {
   const labels = { service: service.name, pod };
   const own = seen.filter((exchange) => exchange.pod === pod);
-  if (recording.dialect === 'counters') {
+  if (simulation.dialect === 'counters') {
     return scraper.histogram(
       'http_server_request_duration_seconds',
       labels,
@@ -76,40 +78,40 @@ function scrapeRequests(
       'served',
     );
   }
-  scraper.level('istio_requests_per_second', labels, time, own.length / recording.step);
-  scraper.level('istio_errors_per_second', labels, time, own.filter(({ failed }) => failed).length / recording.step);
+  scraper.level('istio_requests_per_second', labels, time, own.length / simulation.step);
+  scraper.level('istio_errors_per_second', labels, time, own.filter(({ failed }) => failed).length / simulation.step);
   const durations = own.map(({ waited }) => waited).sort((a, b) => a - b);
-  for (const percent of durations.length ? [50, 95] : []) {
-    scraper.level(
-      `istio_request_duration_milliseconds_p${percent}`,
-      labels,
-      time,
-      durations[Math.floor((durations.length * percent) / 100)]!,
-    );
+  for (const percent of [50, 95]) {
+    const duration = durations[Math.floor((durations.length * percent) / 100)];
+    if (duration !== undefined)
+      scraper.level(`istio_request_duration_milliseconds_p${percent}`, labels, time, duration);
   }
 }
 
 function scrapeProcess(
   scraper: Scraper,
-  recording: Recording,
+  simulation: Simulation,
   service: Service,
   pod: string,
   time: number,
   served: number,
 ): void {
-  const { random, step, troubles } = recording;
-  const active = troubles.filter((trouble) => trouble.service === service && time > trouble.from && time <= trouble.to);
+  const { random, step, faults } = simulation;
+  const active = faults.filter(
+    (injected) => injected.service === service && time > injected.from && time <= injected.to,
+  );
   if (active.some(({ fault }) => fault === 'down')) return;
-  const [hog, leak] = ['cpu', 'leak'].map((kind) => active.find(({ fault }) => fault === kind));
+  const hog = active.find(({ fault }) => fault === 'cpu');
+  const leak = active.find(({ fault }) => fault === 'leak');
   const spike = random.next() < 0.01 ? 4 : 1;
   const cores = (service.idleCores * spike + (served / step) * 0.002 + 0.3 * (hog?.strength ?? 0)) * random.jitter(0.2);
   const sawtooth = 0.15 * (((time + service.bytes) % 90) / 90);
   const bytes = service.bytes * (1 + sawtooth + (leak ? (leak.strength * (time - leak.from)) / 120 : 0));
   const labels = { service: service.name, pod };
-  if (recording.dialect === 'counters') scraper.count('process_cpu_seconds_total', labels, time, cores * step);
+  if (simulation.dialect === 'counters') scraper.count('process_cpu_seconds_total', labels, time, cores * step);
   else scraper.level('container_cpu_usage_cores', labels, time, cores);
   scraper.level(
-    recording.dialect === 'counters' ? 'process_resident_memory_bytes' : 'container_memory_working_set_bytes',
+    simulation.dialect === 'counters' ? 'process_resident_memory_bytes' : 'container_memory_working_set_bytes',
     labels,
     time,
     bytes,
@@ -117,8 +119,8 @@ function scrapeProcess(
   scraper.level('cache_entries', labels, time, 1000 * random.jitter(0.3));
 }
 
-export function scrape(recording: Recording): MetricSeries[] {
-  const { services, releases, exchanges, seconds, step } = recording;
+export function scrape(simulation: Simulation): MetricSeries[] {
+  const { services, releases, exchanges, seconds, step } = simulation;
   const slots = Array.from({ length: Math.floor(seconds / step) }, (): Exchange[] => []);
   for (const exchange of exchanges) slots[Math.floor(exchange.time / step)]?.push(exchange);
   const scraper = new Scraper();
@@ -128,13 +130,14 @@ export function scrape(recording: Recording): MetricSeries[] {
       const seen = slot.filter(({ server }) => server === service);
       const isLive = time > (releases.get(service) ?? Infinity) + POD_START;
       for (const pod of isLive ? [...service.pods, releasedPod(service)] : service.pods) {
-        scrapeRequests(scraper, recording, service, pod, time, seen);
-        scrapeProcess(scraper, recording, service, pod, time, seen.length / service.pods.length);
+        scrapeRequests(scraper, simulation, service, pod, time, seen);
+        scrapeProcess(scraper, simulation, service, pod, time, seen.length / service.pods.length);
       }
-      const made = recording.dialect === 'counters' ? slot.filter(({ client }) => client === service) : null;
-      for (const peer of !made ? [] : recording.peers ? service.calls.map(({ to }) => to) : [null]) {
+      if (simulation.dialect !== 'counters') continue;
+      const made = slot.filter(({ client }) => client === service);
+      for (const peer of simulation.peers ? service.calls.map(({ to }) => to) : [null]) {
         const labels = { service: service.name, ...(peer && { server_address: peer.name }) };
-        const some = made!.filter(({ server }) => !peer || server === peer);
+        const some = made.filter(({ server }) => !peer || server === peer);
         scraper.histogram('http_client_request_duration_seconds', labels, time, some, 'waited');
       }
     }

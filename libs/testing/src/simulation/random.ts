@@ -6,7 +6,7 @@ export class Random {
     this.state = Math.imul(seed + 1, 0x9e3779b1);
   }
 
-  /** From 0 up to 1. */
+  /** Gives a number between 0 and 1. */
   next(): number {
     this.state = (Math.imul(this.state, 1_664_525) + 1_013_904_223) >>> 0;
     return (this.state + 0.5) / 2 ** 32;
@@ -17,7 +17,13 @@ export class Random {
   }
 
   pick<Item>(items: readonly Item[]): Item {
-    return items[Math.floor(this.next() * items.length)]!;
+    const item = this.pickIfAny(items);
+    if (item === undefined) throw new Error('There is nothing to pick from.');
+    return item;
+  }
+
+  pickIfAny<Item>(items: readonly Item[]): Item | undefined {
+    return items[Math.floor(this.next() * items.length)];
   }
 
   /** A factor around 1, with this standard deviation of its logarithm. */

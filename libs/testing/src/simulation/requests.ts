@@ -1,6 +1,6 @@
 import type { LogRecord, Span } from '@inquest/analysis';
 import type { Random } from './random';
-import type { Service, SimulatedFault, Trouble } from './system';
+import type { Service, SimulatedFault, InjectedFault } from './system';
 
 /** One call, as both of its ends saw it. Times are seconds, and durations milliseconds. */
 export interface Exchange {
@@ -27,9 +27,9 @@ export class Requests {
 
   constructor(
     private readonly random: Random,
-    private readonly troubles: Trouble[],
+    private readonly faults: InjectedFault[],
     private readonly releases: Map<Service, number>,
-    /** Null where they are not wanted. */
+    /** These are null when they are not wanted. */
     readonly spans: Span[] | null,
     readonly logs: LogRecord[] | null,
   ) {}
@@ -43,14 +43,11 @@ export class Requests {
   }
 
   private strength(service: Service | undefined, fault: SimulatedFault, time: number): number {
-    const trouble = this.troubles.find(
+    const injected = this.faults.find(
       (one) => one.service === service && one.fault === fault && time >= one.from && time < one.to,
     );
-    return !trouble
-      ? 0
-      : fault === 'leak'
-        ? trouble.strength * Math.min(1, (time - trouble.from) / 120)
-        : trouble.strength;
+    if (!injected) return 0;
+    return fault === 'leak' ? injected.strength * Math.min(1, (time - injected.from) / 120) : injected.strength;
   }
 
   private call(

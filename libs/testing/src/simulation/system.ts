@@ -25,8 +25,8 @@ export interface Service {
   calls: { to: Service; chance: number; times: number }[];
 }
 
-/** Something that happens to a service for a while. Times are seconds from the start of the recording. */
-export interface Trouble {
+/** A fault that a service has for a while. Times are seconds from the start of the simulation. */
+export interface InjectedFault {
   service: Service;
   fault: SimulatedFault;
   from: number;
@@ -49,7 +49,7 @@ export function randomSystem(random: Random, size: number): Service[] {
       pods: Array.from({ length: random.pick([1, 2, 4]) }, (_, pod) => `${name}-6d5f7c9b8-x2k4${'bcdf'[pod]}`),
       calls: [],
     };
-    const callers = new Set([random.pick(services), random.next() < 0.3 ? random.pick(services) : undefined]);
+    const callers = new Set([random.pickIfAny(services), random.next() < 0.3 ? random.pickIfAny(services) : undefined]);
     for (const caller of callers)
       caller?.calls.push({ to: service, chance: random.pick([0.4, 0.7, 1, 1]), times: random.pick([1, 1, 1, 2]) });
     services.push(service);

@@ -8,7 +8,7 @@ import { freePort, requireProgram, run, startServer, unprivilegedUser, type Serv
 import { programs } from '../programs';
 import { makeCertificate } from '../certificates';
 
-/** A real server of a test's own, on 127.0.0.1, with few connections so that it is soon full. */
+/** A real server for one test, on 127.0.0.1. It allows few connections, so that a test can easily fill it. */
 export interface TestDatabase<Session> {
   port: number;
   /** Signs in as the administrator. */

@@ -4,7 +4,7 @@ export interface ForgeDeployment {
   sha: string;
   environment: string;
   createdAt: number;
-  /** Without it, it waits for approval. */
+  /** A deployment without this is waiting for approval. */
   startedAt?: number;
   failed?: boolean;
 }

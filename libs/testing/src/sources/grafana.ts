@@ -10,7 +10,9 @@ export interface GrafanaContents {
 
 const SUB_PATH = '/grafana';
 
-/** Stands in for a Grafana under a sub-path, after the documentation of its HTTP API. A test may change `contents`. */
+/**
+ * Stands in for a Grafana under a sub-path, following the documentation of its HTTP API. A test may change `contents`.
+ */
 export async function startGrafana(contents: GrafanaContents): Promise<LocalServer> {
   const server = await serveLocally(async (request, response) => {
     const send = (status: number, body: unknown): unknown =>

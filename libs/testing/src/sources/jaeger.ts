@@ -16,7 +16,12 @@ const UNUSED_LISTENERS = [
 ];
 
 const toZipkin = ({ traceId, spanId, parentSpanId, name, service, start, duration, error }: Span): object => ({
-  ...{ traceId, id: spanId, parentId: parentSpanId, name, timestamp: start * 1000, duration: duration * 1000 },
+  traceId,
+  id: spanId,
+  parentId: parentSpanId,
+  name,
+  timestamp: start * 1000,
+  duration: duration * 1000,
   localEndpoint: { serviceName: service },
   tags: error ? { error: 'true' } : {},
 });
@@ -47,13 +52,16 @@ export async function startRealJaeger(spans: Span[]): Promise<LocalServer> {
     headers: { 'content-type': 'application/json' },
     body: JSON.stringify(spans.map(toZipkin)),
   });
-  // One worker stores them in order.
-  const last = spans.at(-1)!;
-  await eventually(async () => (await (await fetch(`${url}/api/traces/${last.traceId}`)).text()).includes(last.spanId));
+  // One worker stores the spans in order, so all are stored once the last one is.
+  const last = spans.at(-1);
+  if (last)
+    await eventually(async () =>
+      (await (await fetch(`${url}/api/traces/${last.traceId}`)).text()).includes(last.spanId),
+    );
   return { url, stop: () => server.stop().then(() => rmSync(folder, { recursive: true, force: true })) };
 }
 
-/** The same with Jaeger 2, whose program `jaeger` must be on the PATH. */
+/** Starts a real Jaeger 2 that holds these spans in memory. Its program `jaeger` must be on the PATH. */
 export async function startRealJaeger2(spans: Span[]): Promise<LocalServer> {
   const folder = mkdtempSync(join(tmpdir(), 'inquest-jaeger-'));
   const [query, queryGrpc, otlp] = await Promise.all([freePort(), freePort(), freePort()]);

@@ -6,7 +6,9 @@ import type { ContainerStatus, Node, Pod, PodStatus } from 'kubernetes-types/cor
 import { makeCertificate } from '../certificates';
 import type { KubernetesServer } from './kubernetes';
 
-/** What becomes of a pod's first container. A pod carries it as JSON in the annotation `fate`, and is otherwise well. */
+/**
+ * The state of a pod's first container. A pod carries it as JSON in the annotation `fate`, and is healthy without it.
+ */
 export interface Fate {
   waiting?: { reason: string; message?: string };
   /** Its last run, which ended 20 s before `now` and lasted 10 s. */
@@ -33,7 +35,7 @@ function statusOf(pod: Pod, ago: (seconds: number) => string): PodStatus {
   const lastRun = ended && { reason: 'Error', ...ended, startedAt: ago(30), finishedAt: ago(20) };
   const isOver = status?.phase === 'Failed' || status?.phase === 'Succeeded';
   const containerStatuses = (pod.spec?.containers ?? []).map(({ name, image = '' }, index): ContainerStatus => {
-    const well = {
+    const healthy = {
       name,
       image,
       imageID: '',
@@ -41,11 +43,11 @@ function statusOf(pod: Pod, ago: (seconds: number) => string): PodStatus {
       restartCount: 0,
       state: { running: { startedAt: ago(uptime) } },
     };
-    if (index > 0) return well;
+    if (index > 0) return healthy;
     if (isOver)
-      return { ...well, ready: false, state: { terminated: lastRun ?? { exitCode: 0, finishedAt: ago(20) } } };
+      return { ...healthy, ready: false, state: { terminated: lastRun ?? { exitCode: 0, finishedAt: ago(20) } } };
     return {
-      ...well,
+      ...healthy,
       ready,
       restartCount: restarts,
       ...(waiting && { state: { waiting } }),
@@ -75,7 +77,7 @@ export async function startKubelet(cluster: KubernetesServer, now: number): Prom
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
 
-  async function tend(pod: Pod): Promise<void> {
+  async function syncPod(pod: Pod): Promise<void> {
     const { name, namespace, deletionTimestamp } = pod.metadata ?? {};
     const path = `/api/v1/namespaces/${namespace}/pods/${name}`;
     if (deletionTimestamp) await cluster.admin.json(path, { method: 'DELETE', query: { gracePeriodSeconds: 0 } });
@@ -103,8 +105,8 @@ export async function startKubelet(cluster: KubernetesServer, now: number): Prom
     for (; running; await sleep(300)) {
       const query = { fieldSelector: 'spec.nodeName!=' };
       const { items } = await cluster.admin.json<{ items: Pod[] }>('/api/v1/pods', { query });
-      // A pod may be gone before it is tended.
-      await Promise.allSettled(items.map(tend));
+      // A pod may be deleted before it is synced.
+      await Promise.allSettled(items.map(syncPod));
     }
   })();
   return {

@@ -40,18 +40,22 @@ function collectionOf({ apiVersion, kind, metadata: { namespace } }: Manifest): 
   return `/${apiVersion === 'v1' ? 'api' : 'apis'}/${apiVersion}${namespace ? `/namespaces/${namespace}` : ''}/${plural}`;
 }
 
-/** A real kube-apiserver with RBAC, on a real etcd. Service accounts are required only where a controller will make them. */
+/**
+ * A real kube-apiserver with RBAC, on a real etcd. Service accounts are required only where a controller will make
+ * them.
+ */
 export async function startKubernetes({ requiresAccounts = false } = {}): Promise<KubernetesServer> {
   const [programs, { cert, key }] = await Promise.all([
     requirePrograms('kubeApiserver', 'etcd'),
     makeCertificate('kubernetes'),
   ]);
   const folder = mkdtempSync(join(tmpdir(), 'inquest-kubernetes-'));
-  const file = (name: string, content: string): string => (
-    writeFileSync(join(folder, name), content),
-    join(folder, name)
-  );
-  const [store, peer] = [`http://127.0.0.1:${await freePort()}`, `http://127.0.0.1:${await freePort()}`];
+  const file = (name: string, content: string): string => {
+    writeFileSync(join(folder, name), content);
+    return join(folder, name);
+  };
+  const store = `http://127.0.0.1:${await freePort()}`;
+  const peer = `http://127.0.0.1:${await freePort()}`;
   const etcd = await startServer({
     title: 'etcd',
     command: programs.etcd,
@@ -119,7 +123,7 @@ export async function startKubernetes({ requiresAccounts = false } = {}): Promis
   };
   async function stop(): Promise<void> {
     await Promise.all(stops.map((stopComponent) => stopComponent()));
-    // Asked politely, it waits for watches that nobody holds.
+    // After SIGTERM it would wait for watches that no client holds any more.
     process.kill(server.pid, 'SIGKILL');
     await Promise.all([server.exited, etcd.stop()]);
     rmSync(folder, { recursive: true, force: true });

@@ -32,23 +32,24 @@ function regexOf(text: string, anchored = false): RegExp {
 const streamOf = ({ labels, metadata }: LokiEntry): string => JSON.stringify({ ...labels, ...metadata });
 
 function matchersIn(text: string): ((labels: Labels) => boolean)[] {
-  return [...text.matchAll(new RegExp(MATCHER, 'g'))].map(([, name, operator, quoted]) => {
-    const wanted = JSON.parse(quoted!) as string;
+  return [...text.matchAll(new RegExp(MATCHER, 'g'))].map(([, name = '', operator, quoted = '']) => {
+    const wanted = JSON.parse(quoted) as string;
     const pattern = operator !== '=' && regexOf(wanted, true);
     return (labels) =>
-      pattern ? pattern.test(labels[name!] ?? '') === (operator === '=~') : (labels[name!] ?? '') === wanted;
+      pattern ? pattern.test(labels[name] ?? '') === (operator === '=~') : (labels[name] ?? '') === wanted;
   });
 }
 
 function select(entries: LokiEntry[], query: string): LokiEntry[] {
   const parsed = LOG_QUERY.exec(query);
-  if (!parsed) throw new Error('parse error at line 1: syntax error');
-  const matchers = matchersIn(parsed[1]!);
+  const [, selector] = parsed ?? [];
+  if (!selector || !parsed?.groups) throw new Error('parse error at line 1: syntax error');
+  const matchers = matchersIn(selector);
   if (matchers.every((matches) => matches({})))
     throw new Error(
       'queries require at least one regexp or equality matcher that does not have an empty-compatible value',
     );
-  const { ofLines = '', ofLabels = '' } = parsed.groups!;
+  const { ofLines = '', ofLabels = '' } = parsed.groups;
   const lineFilters = [...ofLines.matchAll(new RegExp(LINE_FILTER, 'g'))].map(([, operator, quoted = '']) => {
     const text = JSON.parse(quoted) as string;
     const pattern = operator !== '|=' && regexOf(text);
@@ -66,10 +67,15 @@ function select(entries: LokiEntry[], query: string): LokiEntry[] {
 }
 
 function answer(entries: LokiEntry[], path: string, parameters: URLSearchParams): unknown {
-  const milliseconds = (name: string): number => Number(BigInt(parameters.get(name)!) / 1_000_000n);
+  const required = (name: string): string => {
+    const value = parameters.get(name);
+    if (value === null) throw new Error(`the parameter ${name} is required`);
+    return value;
+  };
+  const milliseconds = (name: string): number => Number(BigInt(required(name)) / 1_000_000n);
   if (path === 'labels') return [...new Set(entries.flatMap(({ labels }) => Object.keys(labels)))];
-  const [, by = '', inner, seconds] = COUNT_QUERY.exec(parameters.get('query')!) ?? [];
-  const found = select(entries, inner ?? parameters.get('query')!);
+  const [, by = '', inner, seconds] = COUNT_QUERY.exec(required('query')) ?? [];
+  const found = select(entries, inner ?? required('query'));
   const countAt = (own: LokiEntry[], at: number): number =>
     own.filter(({ time }) => time > at - Number(seconds) * 1000 && time <= at).length;
   if (path === 'query') {
@@ -78,7 +84,8 @@ function answer(entries: LokiEntry[], path: string, parameters: URLSearchParams)
     return { resultType: 'vector', result: count ? [{ metric: {}, value: [0, String(count)] }] : [] };
   }
 
-  const [start, end] = [milliseconds('start'), milliseconds('end')];
+  const start = milliseconds('start');
+  const end = milliseconds('end');
   if (inner) {
     const step = Number(parameters.get('step') ?? 15) * 1000;
     const times = Array.from({ length: Math.floor((end - start) / step) + 1 }, (_, index) => start + index * step);
@@ -106,10 +113,13 @@ function answer(entries: LokiEntry[], path: string, parameters: URLSearchParams)
   return { resultType: 'streams', result: streams };
 }
 
-/** Loki's query API for one tenant: selectors, line filters, label filters and counts. It refuses in plain text, as Loki does. */
+/**
+ * Loki's query API for one tenant: selectors, line filters, label filters and counts. It refuses in plain text, as Loki
+ * does.
+ */
 export function startLoki(tenant: string, entries: LokiEntry[]): Promise<LocalServer> {
-  return serveLocally(({ url, headers }, response) => {
-    const { pathname, searchParams } = new URL(url!, 'http://loki');
+  return serveLocally(({ url = '/', headers }, response) => {
+    const { pathname, searchParams } = new URL(url, 'http://loki');
     const [, path] = /^\/loki\/api\/v1\/(labels|query|query_range)$/.exec(pathname) ?? [];
     if (!path) return response.writeHead(404).end('404 page not found');
     if (!headers['x-scope-orgid']) return response.writeHead(401).end('no org id');

@@ -25,7 +25,8 @@ const LOGGING = [
 export async function startOpenSearch(): Promise<LocalServer> {
   const { opensearch } = await requirePrograms('opensearch');
   const folder = mkdtempSync(join(tmpdir(), 'inquest-opensearch-'));
-  const [port, transportPort] = [await freePort(), await freePort()];
+  const port = await freePort();
+  const transportPort = await freePort();
   const config = join(folder, 'config');
   mkdirSync(config);
   for (const each of [folder, config]) chmodSync(each, 0o777);

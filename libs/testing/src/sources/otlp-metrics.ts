@@ -10,7 +10,7 @@ export interface PushedTimer {
   mean: (second: number) => number;
 }
 
-/** In seconds, the first two since the epoch. */
+/** All three are in seconds. `from` and `to` count from the epoch. */
 interface History {
   from: number;
   to: number;

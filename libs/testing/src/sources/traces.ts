@@ -10,7 +10,10 @@ export function toOtlp(spans: Span[], encoding: 'hex' | 'base64'): object[] {
       {
         spans: [
           {
-            ...{ traceId: id(traceId), spanId: id(spanId), parentSpanId: id(parentSpanId), name },
+            traceId: id(traceId),
+            spanId: id(spanId),
+            parentSpanId: id(parentSpanId),
+            name,
             kind: named ? 'SPAN_KIND_SERVER' : 2,
             startTimeUnixNano: `${start}000000`,
             endTimeUnixNano: `${start + duration}000000`,
@@ -32,38 +35,37 @@ function newestTraces(spans: Span[], service: string, from: number, to: number, 
 function serveJson(
   answer: (path: string, parameters: URLSearchParams) => [status: number, body: unknown] | undefined,
 ): Promise<LocalServer> {
-  return serveLocally(({ url }, response) => {
-    const { pathname, searchParams } = new URL(url!, 'http://traces');
+  return serveLocally(({ url = '/' }, response) => {
+    const { pathname, searchParams } = new URL(url, 'http://traces');
     const [status, body] = answer(pathname, searchParams) ?? [404, '404 page not found'];
     response.writeHead(status).end(typeof body === 'string' ? body : JSON.stringify(body));
   });
 }
 
-/** Jaeger's API v3, where no match is a 404. It searches by service and time, and like most releases ignores attributes. */
+/**
+ * Jaeger's API v3, where no match is a 404. It searches by service and time, and like most releases ignores attributes.
+ */
 export function startJaeger(spans: Span[]): Promise<LocalServer> {
   const refuse = (httpCode: number, message: string): [number, unknown] => [httpCode, { error: { httpCode, message } }];
   return serveJson((path, parameters) => {
     if (path === '/api/v3/services') return [200, { services: servicesIn(spans) }];
     const [matched, id] = /^\/api\/v3\/traces(?:\/(\w+))?$/.exec(path) ?? [];
     if (!matched) return undefined;
-    const [from, to] = ['min', 'max'].map((end) => Date.parse(parameters.get(`query.start_time_${end}`) ?? ''));
-    if (!id && !(from && to)) return refuse(400, 'query.start_time_min and query.start_time_max are required');
-    const ids = id
-      ? [id]
-      : newestTraces(
-          spans,
-          parameters.get('query.service_name')!,
-          from!,
-          to!,
-          Number(parameters.get('query.search_depth')),
-        );
+    let ids = id ? [id] : [];
+    if (!id) {
+      const from = Date.parse(parameters.get('query.start_time_min') ?? '');
+      const to = Date.parse(parameters.get('query.start_time_max') ?? '');
+      if (!from || !to) return refuse(400, 'query.start_time_min and query.start_time_max are required');
+      const service = parameters.get('query.service_name');
+      if (service !== null) ids = newestTraces(spans, service, from, to, Number(parameters.get('query.search_depth')));
+    }
     const found = spans.filter(({ traceId }) => ids.includes(traceId));
     return found.length ? [200, { result: { resourceSpans: toOtlp(found, 'hex') } }] : refuse(404, 'No traces found');
   });
 }
 
 const TEMPO_END_CUTOFF_S = 30;
-/** Tempo's limit is in bytes. */
+/** Tempo limits a trace's size in bytes. This stand-in counts spans instead. */
 const TEMPO_MAX_SPANS = 1000;
 
 /** Tempo 3's search and trace API, with ids in base64, and none of their leading zeros in a search. */
@@ -72,7 +74,7 @@ export function startTempo(spans: Span[]): Promise<LocalServer> {
     if (path === '/api/search/tag/service.name/values') return [200, { tagValues: servicesIn(spans) }];
     if (path === '/api/search') {
       const [, service] =
-        /^\{ resource\.service\.name = ("(?:[^"\\]|\\.)*")(?: && [^{}]+)? \}$/.exec(parameters.get('q')!) ?? [];
+        /^\{ resource\.service\.name = ("(?:[^"\\]|\\.)*")(?: && [^{}]+)? \}$/.exec(parameters.get('q') ?? '') ?? [];
       const start = Number(parameters.get('start'));
       const end = Math.min(Number(parameters.get('end')), Date.now() / 1000 - TEMPO_END_CUTOFF_S);
       if (!service) return [400, 'invalid TraceQL query'];

@@ -15,9 +15,9 @@ export interface RedisServer {
 }
 
 export interface RedisServers {
-  /** For `REDIS_URL`. */
+  /** The value for `REDIS_URL`. */
   url: string;
-  /** Those that hold data. */
+  /** The servers that hold data, which leaves out sentinels. */
   nodes: RedisServer[];
   stop(): Promise<unknown>;
 }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Database, recentByStatus } from '@inquest/db';
-import { Measures, type Reading } from '@inquest/runtime';
+import { Measures, type GaugeValue } from '@inquest/runtime';
 import { NOT_OF_A_BACKTEST } from './outage-verdict';
 
 @Injectable()
@@ -11,7 +11,7 @@ export class Gauges {
     name: 'inquest_run_wait_seconds',
     help: 'The age of the oldest diagnosis or reply that has not started.',
   })
-  wait(): Promise<Reading[]> {
+  wait(): Promise<GaugeValue[]> {
     return this.db.query(
       `SELECT coalesce(extract(epoch FROM now() - min(created_at)), 0)::float8 AS value
        FROM runs WHERE finished_at IS NULL AND status = 'queued' AND started_at IS NULL AND priority <> 'backtest'`,
@@ -19,12 +19,12 @@ export class Gauges {
   }
 
   @Measures({ name: 'inquest_recent_diagnoses', help: 'Diagnoses of the last 15 minutes.', labelNames: ['status'] })
-  diagnoses(): Promise<Reading[]> {
+  diagnoses(): Promise<GaugeValue[]> {
     return recentByStatus(this.db, `(SELECT id, status FROM v_diagnostics d WHERE ${NOT_OF_A_BACKTEST}) live`);
   }
 
   @Measures({ name: 'inquest_recent_model_calls', help: 'Model calls of the last 15 minutes.', labelNames: ['status'] })
-  modelCalls(): Promise<Reading[]> {
+  modelCalls(): Promise<GaugeValue[]> {
     return recentByStatus(this.db, 'model_usage');
   }
 }

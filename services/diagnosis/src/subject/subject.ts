@@ -1,4 +1,4 @@
-import type { AlertInput, Analysis, Scope, Subject } from '@inquest/contracts';
+import type { AlertInput, Analysis, AllowedResources, Subject } from '@inquest/contracts';
 import type { Diagnostic, Prisma } from '@inquest/db';
 
 const MINUTE = 60_000;
@@ -50,6 +50,6 @@ export function subjectOf(
   };
 }
 
-export function scopeOf({ shared }: Diagnostic, allowedIds: Prisma.JsonValue): Scope {
+export function scopeOf({ shared }: Diagnostic, allowedIds: Prisma.JsonValue): AllowedResources {
   return { personal: !shared, allowedIds: allowedIds as string[] | null };
 }

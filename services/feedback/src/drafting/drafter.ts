@@ -8,7 +8,7 @@ import { NO_SUCH_FEEDBACK } from '../triage/triage.service';
 import { materialOf, type Exchange } from './material';
 import { draftPrompt, readDraft } from './prompt';
 
-/** For the call and its one retry together. */
+/** This deadline covers the call and its one retry together. */
 const DEADLINE_MS = 60_000;
 
 @Injectable()
@@ -36,10 +36,11 @@ export class Drafter {
   ): Promise<Output<'draftExperiences'>> {
     const { caller } = context;
     const rows = await this.rows(feedbackIds, context);
-    if (!agentId && rows.some((row) => row.agentId !== rows[0]!.agentId)) {
+    const [onlyAgentId, ...otherAgentIds] = agentId ? [agentId] : new Set(rows.map((row) => row.agentId));
+    if (!onlyAgentId || otherAgentIds.length) {
       throw new InquestError('INVALID_INPUT', 'agentId: is needed, since this feedback is about more than one agent');
     }
-    const agent = await this.experiences.agentOf(caller, agentId ?? rows[0]!.agentId);
+    const agent = await this.experiences.agentOf(caller, onlyAgentId);
     const exchanges = await this.withExchanges(rows, context);
     const goneIds = feedbackIds.filter((id) => !exchanges.some((exchange) => exchange.id === id));
     if (goneIds.length)

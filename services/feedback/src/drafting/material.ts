@@ -19,14 +19,15 @@ export interface Material {
   trace: string;
 }
 
-const [QUESTION_LENGTH, REPLY_LENGTH] = [1000, 2000];
+const QUESTION_LENGTH = 1000;
+const REPLY_LENGTH = 2000;
 const WORD = /(?:\b[a-z]:(?=\\))?[\w./\\~*$-]+/gi;
 const SENSITIVE_FILE = /(^|[/\\])\.env([.\w-]*)$|\.(env|pem|key|p12|pfx)$|id_(rsa|ecdsa|ed25519)/i;
 const SENSITIVE_NAME = /token|secret/i;
-/** In a sentence, "the token expired" is the lesson and not a path. */
+/** In a sentence such as "the token expired", these are ordinary words and not paths. */
 const ORDINARY_WORD = /^(token|secret)s?$/i;
 
-function harmless(text: string, prose: boolean): string {
+function sanitize(text: string, prose: boolean): string {
   return redact(text).replace(WORD, (word) => {
     const name = word.replace(/\.+$/, '');
     const sensitive = SENSITIVE_FILE.test(name) || (SENSITIVE_NAME.test(name) && !(prose && ORDINARY_WORD.test(name)));
@@ -34,16 +35,16 @@ function harmless(text: string, prose: boolean): string {
   });
 }
 
-const opening = (text: string, length: number): string => [...text].slice(0, length).join('');
+const firstCharacters = (text: string, length: number): string => [...text].slice(0, length).join('');
 
-/** Text is cut only after it is made harmless, since half a key may not be recognised as one. */
+/** Text is cut only after it is sanitized, because half a key may not be recognised as a secret. */
 export function materialOf({ reason, comment, question, reply, trace }: Exchange): Material {
   const calls = trace.steps.map(({ round, kind, tool, connectionName, target, status, durationMs }) => {
     const name = kind === 'model' ? 'model' : [connectionName, tool].filter(Boolean).join('.');
     return [
       `round ${round}`,
       redact(name),
-      target && harmless(target, false),
+      target && sanitize(target, false),
       status,
       durationMs !== null && `${Math.round(durationMs)} ms`,
     ]
@@ -52,9 +53,9 @@ export function materialOf({ reason, comment, question, reply, trace }: Exchange
   });
   return {
     reason,
-    comment: harmless(comment ?? '', true),
-    question: opening(harmless(question, true), QUESTION_LENGTH),
-    reply: opening(harmless(withoutCitations(reply), true), REPLY_LENGTH),
+    comment: sanitize(comment ?? '', true),
+    question: firstCharacters(sanitize(question, true), QUESTION_LENGTH),
+    reply: firstCharacters(sanitize(withoutCitations(reply), true), REPLY_LENGTH),
     trace: calls.join('\n'),
   };
 }

@@ -55,7 +55,7 @@ export class ExperiencesService {
     return {
       ...toPage(rows, limit, (row) => ({
         ...toExperience(row),
-        ...uses.get(row.id)!,
+        ...found(uses.get(row.id), 'experience'),
         conversionId: row.conversionId,
         tokens: estimateTokens(row.content),
       })),
@@ -72,7 +72,7 @@ export class ExperiencesService {
     const [row] = await this.db.transaction((tx) =>
       this.write(tx, agent, [{ id: newId(), content: checkedContent(content), sortOrder }], null),
     );
-    return toExperience(row!);
+    return toExperience(found(row, 'experience'));
   }
 
   @Handles('reorderExperiences')
@@ -125,7 +125,7 @@ export class ExperiencesService {
     });
   }
 
-  /** Those with no place of their own go last. */
+  /** Stores new experiences. Those with no `sortOrder` go last. */
   async write(
     tx: Transaction,
     { workspaceId, id: agentId }: AgentView,

@@ -7,8 +7,8 @@ type Row = Omit<Feedback, 'createdAt' | 'handledAt'> & { createdAt: Date; handle
 type Summary = Output<'getFeedbackSummary'>;
 
 /**
- * The counts say which groups match the filters, and one index gives the newest of each. No mix of filters can make it
- * read more than a page for each group, however many rows there are.
+ * The counts say which groups match the filters, and one index gives the newest rows of each group. So whatever the
+ * filters and however many rows there are, the query reads at most one page for each group.
  */
 const LIST = `
   WITH page AS (

@@ -21,12 +21,13 @@ export class TriageService {
     { feedbackIds, agentId, experiences }: Input<'convertFeedback'>,
     { caller }: CallContext,
   ): Promise<Output<'convertFeedback'>> {
-    const drafts = experiences.map(({ content, sortOrder }) => ({
-      id: newId(),
+    // The conversion is known by the id of its first experience.
+    const experienceId = newId();
+    const drafts = experiences.map(({ content, sortOrder }, index) => ({
+      id: index === 0 ? experienceId : newId(),
       content: checkedContent(content),
       sortOrder,
     }));
-    const experienceId = drafts[0]!.id;
     const agent = await this.experiences.agentOf(caller, agentId);
     await this.db.transaction(async (tx) => {
       await this.claim(tx, caller, feedbackIds, { status: 'CONVERTED', experienceId });
@@ -44,7 +45,9 @@ export class TriageService {
     return { updated: feedbackIds.length };
   }
 
-  /** Rows are locked in the order of their ids, so that overlapping selections wait for each other and cannot deadlock. */
+  /**
+   * Rows are locked in the order of their ids, so that overlapping selections wait for each other and cannot deadlock.
+   */
   private async claim(
     tx: Transaction,
     { workspaceId, userId }: Caller,

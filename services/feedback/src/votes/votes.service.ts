@@ -24,6 +24,11 @@ interface Vote {
   source: FeedbackSource;
 }
 
+function voterOf({ userId }: Caller): string {
+  if (!userId) throw new InquestError('FORBIDDEN', 'Only a person may do this.');
+  return userId;
+}
+
 @Injectable()
 export class VotesService {
   constructor(
@@ -36,7 +41,7 @@ export class VotesService {
     const message = await this.votable(caller, id);
     const { userId, via } = caller;
     const vote: Vote = {
-      voter: userId!,
+      voter: voterOf(caller),
       userId,
       reason,
       comment: comment ? redact(comment) : null,
@@ -48,7 +53,7 @@ export class VotesService {
   @Handles('withdrawVote')
   async withdraw({ id }: Input<'withdrawVote'>, { caller }: CallContext): Promise<Output<'withdrawVote'>> {
     const message = await this.votable(caller, id);
-    return { id: await this.db.transaction((tx) => this.remove(tx, message, caller.userId!)) };
+    return { id: await this.db.transaction((tx) => this.remove(tx, message, voterOf(caller))) };
   }
 
   @Handles('listOwnVotes')
@@ -58,7 +63,7 @@ export class VotesService {
       await prisma.diagnosticView.findFirst({ where: { ...visibleTo(caller), id }, select: { id: true } }),
       'diagnostic',
     );
-    const where = { workspaceId: caller.workspaceId, diagnosticId: id, voter: caller.userId!, withdrawn: false };
+    const where = { workspaceId: caller.workspaceId, diagnosticId: id, voter: voterOf(caller), withdrawn: false };
     const rows = await prisma.feedback.findMany({
       where,
       select: { id: true, messageId: true, reason: true },
@@ -94,7 +99,10 @@ export class VotesService {
     });
   }
 
-  /** The rows stay, so that counts and the origins of experiences hold, but nothing that was written in them does. */
+  /**
+   * Erases the comments of a deleted diagnosis. The rows stay, so that the counts and the origins of experiences remain
+   * right.
+   */
   @Works('purgeFeedback')
   async purge({ diagnosticId }: Payload<'purgeFeedback'>, { workspaceId }: JobContext): Promise<void> {
     await this.db.query(
@@ -110,7 +118,7 @@ export class VotesService {
     return votable;
   }
 
-  /** Only a pending row is changed. After that one is handled, the next vote is a new row. */
+  /** Only a pending vote is updated. Once it has been handled, the next vote makes a new row. */
   private async upsert(
     tx: Transaction,
     { id, workspaceId, diagnosticId, agentId }: Votable,
@@ -124,10 +132,10 @@ export class VotesService {
       [newId(), workspaceId, diagnosticId, id, agentId, voter, userId, reason, comment, source],
     );
     await this.outbox.add(tx, 'syncCase', workspaceId, { diagnosticId });
-    return row!.id;
+    return found(row, 'feedback').id;
   }
 
-  /** Resolves to the id of the vote that stood, if one did. */
+  /** Withdraws a vote, and resolves to its id, or to null if there was none. */
   private async remove(
     tx: Transaction,
     { id, workspaceId, diagnosticId }: Votable,

@@ -1,5 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { InquestError, type Caller, type DocumentType, type Scope, type SearchResult } from '@inquest/contracts';
+import {
+  InquestError,
+  type Caller,
+  type DocumentType,
+  type AllowedResources,
+  type SearchResult,
+} from '@inquest/contracts';
 import { Database, usableBy } from '@inquest/db';
 import type { Symptoms } from '../language/symptoms';
 import { Neighbours, type Nearby } from '../meaning/neighbours';
@@ -10,7 +16,7 @@ import { questionOf } from './question';
 import { rank, shortlist, type Match } from './rank';
 
 export interface Retrieval extends Symptoms {
-  scope: Scope;
+  scope: AllowedResources;
   types: readonly DocumentType[];
   limit: number;
   /** A further test of what fits. */

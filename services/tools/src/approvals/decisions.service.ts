@@ -7,16 +7,16 @@ import { Handles, type CallContext } from '@inquest/rpc';
 import { SecretBox } from '@inquest/runtime';
 import type { WriteRequest } from './request';
 
-/** Nobody is waiting for the answer any more. */
+/** A request has lapsed when it has expired, or its diagnosis is no longer waiting for the answer. */
 const LAPSED = `(expires_at <= now() OR EXISTS (SELECT FROM v_diagnostics WHERE id = approvals.diagnostic_id AND settled))`;
 
 const PRIVATE_OWNERS = `SELECT d.id AS "diagnosticId", u.id, u.name FROM v_diagnostics d JOIN v_users u ON u.id = d.owner_id
   WHERE d.id = ANY ($1) AND NOT d.shared`;
 
-/** By the diagnosis that is private to them. */
+/** Maps the id of each private diagnosis to its owner. */
 type Owners = Map<string, Approval['privateTo']>;
 
-/** Approvals, as people see them. */
+/** Lists approval requests for people, and records their decisions. */
 @Injectable()
 export class DecisionsService {
   constructor(
@@ -36,7 +36,7 @@ export class DecisionsService {
     return toPage(rows, limit, (row) => this.present(row, caller, owners));
   }
 
-  /** An approver sees the request of a private diagnosis too, though nothing else of it. */
+  /** An approver can see the request of a private diagnosis, though nothing else of that diagnosis. */
   @Handles('getApproval')
   async get({ id }: Input<'getApproval'>, { caller }: CallContext): Promise<Approval> {
     const { prisma } = this.db;
@@ -73,7 +73,8 @@ export class DecisionsService {
       if (row) await this.outbox.add(tx, 'resumeRun', workspaceId, row);
       return Boolean(row);
     });
-    // A request that has just lapsed does not say how until it is marked.
+    // A request that has just lapsed must be marked first, so that the error can say whether it expired or was
+    // cancelled.
     if (!decided) await this.expire();
     const approval = await this.get({ id }, context);
     if (decided) return approval;
@@ -105,7 +106,14 @@ export class DecisionsService {
     const { id, diagnosticId, stepId, connectionName, tool, description, decidedByName, comment } = row;
     const { shown } = this.box.open<WriteRequest>(row.sealedRequest);
     return {
-      ...{ id, diagnosticId, stepId, connectionName, tool, description, decidedByName, comment },
+      id,
+      diagnosticId,
+      stepId,
+      connectionName,
+      tool,
+      description,
+      decidedByName,
+      comment,
       privateTo: owners.get(diagnosticId) ?? null,
       arguments: can(caller, 'approvals:decide') ? shown : redactDeep(shown),
       status: row.status as Approval['status'],

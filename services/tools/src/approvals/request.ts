@@ -2,18 +2,21 @@ import { createHash } from 'node:crypto';
 import type { Connection } from '../connections/connection';
 import type { Arguments } from '../tool/offered-tool';
 
-/** How long a request waits for a decision, and how long an approval then stays good. */
+/** How long a request waits for a decision, and how long an approval is then valid. */
 export const APPROVAL_MS = 30 * 60_000;
 
-/** What an approval is of. It is stored sealed. */
+/** The write that needs approval. It is stored encrypted. */
 export interface WriteRequest {
   arguments: Arguments;
-  /** The same, less the connection's own secrets. */
+  /** The arguments with the connection's own secrets redacted. */
   shown: Arguments;
   target: string;
 }
 
-/** Names the server, the tool's reviewed definition and its pinned arguments, so that an approval holds for no others. */
+/**
+ * Hashes the server, the tool's reviewed definition and its pinned arguments. An approval is void if any of them
+ * changes.
+ */
 export function targetOf({ id, access }: Connection, tool: string): string {
   const policy = access.policies.find(({ name }) => name === tool);
   return createHash('sha256')

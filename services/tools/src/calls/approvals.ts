@@ -3,7 +3,7 @@ import type { Input, ToolOutcome } from '@inquest/contracts';
 import { Database, iso, type Approval } from '@inquest/db';
 import { hideSecrets, redact, redactDeep, scrubError } from '@inquest/redaction';
 import { SecretBox } from '@inquest/runtime';
-import { Ledger } from './ledger';
+import { CallLog } from './call-log';
 import { NO_PROVENANCE } from './outcome';
 import { secretsIn, type Connection } from '../connections/connection';
 import type { Arguments, OfferedTool } from '../tool/offered-tool';
@@ -23,16 +23,16 @@ function waitingFor({ id, expiresAt }: Approval): ToolOutcome {
   };
 }
 
-/** Approvals, as a call sees them. */
+/** Requests approval for a write, and reads the decision. */
 @Injectable()
 export class Approvals {
   constructor(
     private readonly db: Database,
     private readonly box: SecretBox,
-    private readonly ledger: Ledger,
+    private readonly callLog: CallLog,
   ) {}
 
-  /** Null if the step is no longer this replica's. */
+  /** Pauses the call and asks for approval. Resolves to null if another replica has taken the step over. */
   request(
     { diagnosticId, runId, stepId }: Input<'callTool'>,
     connection: Connection,
@@ -41,14 +41,19 @@ export class Approvals {
     args: Arguments,
   ): Promise<ToolOutcome | null> {
     const secrets = secretsIn(connection.access);
-    // Patterns are not applied to what the approver sees: a model could hide a command behind `password=`.
+    // Only known secrets are hidden from the approver. With pattern redaction, a model could hide a command behind
+    // `password=`.
     const request: WriteRequest = {
       arguments: args,
       shown: hideSecrets(args, secrets),
       target: targetOf(connection, tool.name),
     };
     const data = {
-      ...{ id: auditId, workspaceId: connection.workspaceId, diagnosticId, runId, stepId },
+      id: auditId,
+      workspaceId: connection.workspaceId,
+      diagnosticId,
+      runId,
+      stepId,
       connectionName: connection.name,
       tool: tool.name,
       description: redact(tool.description, secrets),
@@ -56,7 +61,7 @@ export class Approvals {
       expiresAt: new Date(Date.now() + APPROVAL_MS),
     };
     return this.db.transaction(async (tx) =>
-      (await this.ledger.pause(tx, auditId, redactDeep(args, secrets)))
+      (await this.callLog.pause(tx, auditId, redactDeep(args, secrets)))
         ? waitingFor(await tx.prisma.approval.create({ data }))
         : null,
     );
@@ -71,8 +76,9 @@ export class Approvals {
       return { denied: scrubError(`Not run: refused by ${decidedByName}${comment ? `: ${comment}` : '.'}`) };
     if (status === 'cancelled') return { denied: 'Not run: the diagnosis was stopped.' };
     if (status === 'expired') return { denied: 'Not run: nobody approved it in time.' };
-    if (Date.now() - decidedAt!.getTime() > APPROVAL_MS)
+    if (!decidedAt || decidedByName === null) throw new Error(`The approval ${id} does not say who gave it, or when.`);
+    if (Date.now() - decidedAt.getTime() > APPROVAL_MS)
       return { denied: 'Not run: the approval expired before it was used.' };
-    return { approvedByName: decidedByName!, request: this.box.open<WriteRequest>(approval.sealedRequest) };
+    return { approvedByName: decidedByName, request: this.box.open<WriteRequest>(approval.sealedRequest) };
   }
 }

@@ -15,7 +15,7 @@ import { ServerLost } from '../mcp/server';
 import { CALL_DEADLINE_MS, withDeadline } from '../tool/deadline';
 import type { OfferedTool } from '../tool/offered-tool';
 import { Toolbox } from '../toolbox/toolbox';
-import { Ledger, type Entry } from './ledger';
+import { CallLog, type Entry } from './call-log';
 import { failure, toEnding, unknownOutcome, type Ending } from './outcome';
 
 const WATCH_MS = 250;
@@ -27,8 +27,8 @@ interface Call extends Input<'callTool'> {
   dataSecrets: string[];
 }
 
-/** Null means that the step is someone else's for now, so look at it again. */
-type Turn = Promise<ToolOutcome | null>;
+/** Null means that another replica holds the step for now, so the caller should check again. */
+type OutcomeOrRetry = Promise<ToolOutcome | null>;
 
 /** Whether the fault is the connection's, as opposed to this one query's. */
 function isUnhealthy(error: unknown): boolean {
@@ -39,21 +39,23 @@ function isUnhealthy(error: unknown): boolean {
 
 @Injectable()
 export class CallsService {
-  private readonly underWay = new Map<string, Promise<ToolOutcome>>();
+  private readonly inFlight = new Map<string, Promise<ToolOutcome>>();
 
   constructor(
     private readonly store: ConnectionStore,
     private readonly toolbox: Toolbox,
-    private readonly ledger: Ledger,
+    private readonly callLog: CallLog,
     private readonly approvals: Approvals,
   ) {}
 
-  /** The call outlives its caller, since whoever takes that caller's run over will ask for the same step. */
+  /**
+   * The call continues if its caller goes away, because the worker that takes the run over will ask for the same step.
+   */
   @Handles('callTool')
   call(input: Input<'callTool'>, { caller }: CallContext): Promise<ToolOutcome> {
     const key = JSON.stringify([caller.workspaceId, input.diagnosticId, input.stepId]);
-    const outcome = this.underWay.get(key) ?? this.settle(input, caller).finally(() => this.underWay.delete(key));
-    this.underWay.set(key, outcome);
+    const outcome = this.inFlight.get(key) ?? this.settle(input, caller).finally(() => this.inFlight.delete(key));
+    this.inFlight.set(key, outcome);
     return outcome;
   }
 
@@ -61,39 +63,38 @@ export class CallsService {
     const { connectionId, scope } = input;
     const allowedIds = (scope.allowedIds ?? [connectionId]).filter((id) => id === connectionId);
     const [connection] = await this.store.usable(caller, { ...scope, allowedIds });
-    const [secrets, dataSecrets] = connection
-      ? [secretsIn(connection.access), secretsInData(connection.access)]
-      : [[], []];
+    const secrets = connection ? secretsIn(connection.access) : [];
+    const dataSecrets = connection ? secretsInData(connection.access) : [];
     const call = { ...input, caller, connection, secrets, dataSecrets };
 
-    const auditId = await this.ledger.start(call, redactDeep(call.arguments, dataSecrets), connection, caller);
+    const auditId = await this.callLog.start(call, redactDeep(call.arguments, dataSecrets), connection, caller);
     let outcome = auditId ? await this.attempt(call, auditId) : null;
     while (!outcome) {
-      outcome = await this.resume(call, await this.ledger.read(call, caller));
+      outcome = await this.resume(call, await this.callLog.read(call, caller));
       if (!outcome) await sleep(WATCH_MS);
     }
     return outcome;
   }
 
-  private async resume(call: Call, entry: Entry): Turn {
+  private async resume(call: Call, entry: Entry): OutcomeOrRetry {
     if (entry.status === 'needs_approval') return this.afterDecision(call, entry);
     if (entry.status !== 'started') return entry.outcome ?? failure(entry.id, 'The result has been deleted.').outcome;
-    if (!(await this.ledger.isAbandoned(entry)) || !(await this.ledger.take(entry))) return null;
+    if (!(await this.callLog.isAbandoned(entry)) || !(await this.callLog.take(entry))) return null;
     if (entry.approvedByName === null) return this.attempt(call, entry.id);
     return this.end(unknownOutcome(entry.id, 'Inquest was interrupted while it waited for the answer.'));
   }
 
-  private async afterDecision(call: Call, entry: Entry): Turn {
+  private async afterDecision(call: Call, entry: Entry): OutcomeOrRetry {
     const decision = await this.approvals.decisionOn(call.caller.workspaceId, entry.id);
     if (!decision) return null;
     if ('waiting' in decision) return decision.waiting;
-    const deny = (reason: string): Turn => this.end(failure(entry.id, reason), 'needs_approval');
+    const deny = (reason: string): OutcomeOrRetry => this.end(failure(entry.id, reason), 'needs_approval');
     if ('denied' in decision) return deny(decision.denied);
 
-    // All that can go wrong without sending is found out before the approval is consumed.
+    // Everything that can be checked without sending the write is checked before the approval is used up.
     const tool = await this.toolFor(call, decision.request).catch((error: unknown) => scrubError(error, call.secrets));
     if (typeof tool === 'string') return deny(scrubError(`Approved, but not run. ${tool}`));
-    if (!(await this.ledger.take(entry, decision.approvedByName))) return null;
+    if (!(await this.callLog.take(entry, decision.approvedByName))) return null;
     return this.attempt({ ...call, arguments: decision.request.arguments }, entry.id, tool);
   }
 
@@ -106,7 +107,7 @@ export class CallsService {
     throw new Error(`${connection.name} offers no tool ${name}. It may be off, or have changed since it was reviewed.`);
   }
 
-  private async attempt(call: Call, auditId: string, approved?: OfferedTool): Turn {
+  private async attempt(call: Call, auditId: string, approved?: OfferedTool): OutcomeOrRetry {
     const { connection, secrets } = call;
     const began = performance.now();
     const elapsed = (): number => Math.round((performance.now() - began) * 10) / 10;
@@ -134,14 +135,16 @@ export class CallsService {
       result = { status: 'failed', error, retryable };
       if (isUnhealthy(cause)) health = error;
     }
-    if (result.status === 'wanted')
-      return this.approvals.request(call, connection!, auditId, result.tool, result.arguments);
+    if (result.status === 'wanted') {
+      if (!connection) throw new Error('A write was prepared without a connection.');
+      return this.approvals.request(call, connection, auditId, result.tool, result.arguments);
+    }
     const outcome = await this.end(await toEnding(auditId, result, elapsed(), call));
     if (connection && health !== undefined) await this.store.noteHealth(connection, health);
     return outcome;
   }
 
-  private async end(ending: Ending, from: 'started' | 'needs_approval' = 'started'): Turn {
-    return (await throughOutage(() => this.ledger.finish(ending, from))) ? ending.outcome : null;
+  private async end(ending: Ending, from: 'started' | 'needs_approval' = 'started'): OutcomeOrRetry {
+    return (await throughOutage(() => this.callLog.finish(ending, from))) ? ending.outcome : null;
   }
 }

@@ -6,7 +6,7 @@ import { redactDeep, scrubError, toStorable } from '@inquest/redaction';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { ConnectionStore } from '../connections/connection-store';
 
-/** What calls leave behind: results and audits. */
+/** Serves and purges the stored results and audit records of tool calls. */
 @Injectable()
 export class RecordsService {
   constructor(
@@ -32,11 +32,19 @@ export class RecordsService {
        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, now() - $10::float8 * interval '1 millisecond')
        ON CONFLICT (diagnostic_id, step_id, workspace_id) DO UPDATE SET tool = tool_audits.tool RETURNING id AS "auditId"`,
       [
-        ...[newId(), caller.workspaceId, diagnosticId, stepId, tool, JSON.stringify(redactDeep(input.arguments))],
-        ...[status, error && scrubError(error), caller.userId, durationMs],
+        newId(),
+        caller.workspaceId,
+        diagnosticId,
+        stepId,
+        tool,
+        JSON.stringify(redactDeep(input.arguments)),
+        status,
+        error && scrubError(error),
+        caller.userId,
+        durationMs,
       ],
     );
-    return row!;
+    return found(row, 'audit record');
   }
 
   @Handles('listConnectionAudits')
@@ -73,11 +81,11 @@ export class RecordsService {
     });
   }
 
-  /** That a call was made stays on record, and so do the arguments of a write. What was read goes. */
+  /** Deletes what a diagnosis's calls read. The record of each call is kept, and so are the arguments of a write. */
   @Works('purgeToolResults')
   async purge({ diagnosticId }: Payload<'purgeToolResults'>, { workspaceId }: JobContext): Promise<void> {
     await this.db.transaction(async (tx) => {
-      // First, so that a call which ends after this stores nothing.
+      // This comes first, so that a call that ends later stores nothing.
       await tx.query(
         `UPDATE tool_audits SET outcome = NULL, error = NULL, holder = NULL,
            arguments = CASE WHEN approved_by_name IS NULL THEN '{}' ELSE arguments END,

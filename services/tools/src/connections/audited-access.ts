@@ -2,7 +2,10 @@ import { redact } from '@inquest/redaction';
 import type { SecretBox } from '@inquest/runtime';
 import { originOf, type Access } from './connection';
 
-/** What the audit log keeps of a connection's encrypted part. Of a `hidden_` value it shows only that it changed. */
+/**
+ * Picks what the audit log keeps of a connection's encrypted part. For a `hidden_` field, the log shows only that it
+ * changed.
+ */
 export function auditedAccess({ endpoint, program, policies }: Access, box: SecretBox): object {
   const digest = (value: unknown): string | null => (value ? box.digest(value) : null);
   const pinned = policies.filter((policy) => Object.keys(policy.pinned).length > 0);

@@ -1,21 +1,23 @@
 import { Injectable } from '@nestjs/common';
 import DataLoader from 'dataloader';
-import { found, InquestError, type Caller, type Scope } from '@inquest/contracts';
+import { found, InquestError, type Caller, type AllowedResources } from '@inquest/contracts';
 import { auditSealed, Database, usableBy, type Connection as Row, type Prisma } from '@inquest/db';
 import { SecretBox } from '@inquest/runtime';
 import { auditedAccess } from './audited-access';
 import { mayEdit, type Access, type Connection } from './connection';
 
-type Reach = [workspaceId: string, ownerId: string | null, allowedIds: string[] | null];
+type ReadKey = [workspaceId: string, ownerId: string | null, allowedIds: string[] | null];
 
-/** Seals and opens connections. Nothing else sees their rows. */
+/** Encrypts, stores and reads connections. No other code sees their rows. */
 @Injectable()
 export class ConnectionStore {
-  /** Calls that arrive together share one read. None shares a read that has begun, so an edit holds at once. */
-  private readonly reads: DataLoader<Reach, Connection[], string> = new DataLoader(
-    (reaches) => {
+  /**
+   * Calls that arrive together share one read. No call joins a read that has already begun, so an edit applies at once.
+   */
+  private readonly reads: DataLoader<ReadKey, Connection[], string> = new DataLoader(
+    (keys) => {
       this.reads.clearAll();
-      return Promise.all(reaches.map((reach) => this.read(reach)));
+      return Promise.all(keys.map((key) => this.read(key)));
     },
     { cacheKeyFn: JSON.stringify, batchScheduleFn: setImmediate },
   );
@@ -25,7 +27,10 @@ export class ConnectionStore {
     private readonly box: SecretBox,
   ) {}
 
-  /** One sealed with another key opens with no address, so that it can still be listed, mended or deleted. */
+  /**
+   * Decrypts a row. One that was encrypted with another key gets no address, so that it can still be listed, fixed or
+   * deleted.
+   */
   open({ sealedAccess, ...row }: Row): Connection {
     try {
       return { ...row, access: this.box.open<Access>(sealedAccess) } as unknown as Connection;
@@ -54,13 +59,13 @@ export class ConnectionStore {
     throw new InquestError('FORBIDDEN', "The workspace's connections need the permission connections:manage.");
   }
 
-  /** Those that a run may use. */
-  usable({ workspaceId, userId }: Caller, { personal, allowedIds }: Scope): Promise<Connection[]> {
+  /** Lists the connections that a run may use. */
+  usable({ workspaceId, userId }: Caller, { personal, allowedIds }: AllowedResources): Promise<Connection[]> {
     return this.reads.load([workspaceId, personal ? userId : null, allowedIds]);
   }
 
-  /** It is SQL because every call starts with it. */
-  private async read(reach: Reach): Promise<Connection[]> {
+  /** This uses prepared SQL rather than Prisma, because every tool call starts with it. */
+  private async read(key: ReadKey): Promise<Connection[]> {
     const rows = await this.db.prepared.query<Row>(
       `SELECT id, workspace_id AS "workspaceId", owner_id AS "ownerId", name, kind, sealed_access AS "sealedAccess",
               ui_url AS "uiUrl", settings, serves, limits, enabled, revision, health_error AS "healthError",
@@ -68,7 +73,7 @@ export class ConnectionStore {
        FROM connections
        WHERE workspace_id = $1 AND enabled AND (owner_id IS NULL OR owner_id = $2) AND ($3::text[] IS NULL OR id = ANY($3))
        ORDER BY id`,
-      reach,
+      key,
     );
     return rows.map((row) => this.open(row));
   }
@@ -77,7 +82,7 @@ export class ConnectionStore {
     await this.db.prisma.connection.createMany({ data: connections.map((connection) => this.seal(connection)) });
   }
 
-  /** The others of its owner. */
+  /** Lists all the connections that have the same owner as this one. */
   async beside({ workspaceId, ownerId }: Connection): Promise<Connection[]> {
     return (await this.db.prisma.connection.findMany({ where: { workspaceId, ownerId } })).map((row) => this.open(row));
   }
@@ -97,7 +102,7 @@ export class ConnectionStore {
       throw new InquestError('CONFLICT', 'Someone else changed this connection just now. Reload it, and try again.');
   }
 
-  /** Writes only a change, so that a busy connection's row is not a hot spot. */
+  /** Stores the health only when it changes, so that a busy connection's row is not written at every call. */
   async noteHealth(connection: Connection, healthError: string | null): Promise<void> {
     if (connection.healthSince && connection.healthError === healthError) return;
     const { id, workspaceId, revision } = connection;

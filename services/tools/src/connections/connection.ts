@@ -20,7 +20,7 @@ export interface Program {
 export interface ToolPolicy {
   name: string;
   access: 'off' | 'read' | 'write';
-  /** Of the definition that was reviewed. */
+  /** The digest of the tool's definition when it was reviewed. */
   digest: string;
   pinned: Record<string, unknown>;
   logSource: boolean;
@@ -30,7 +30,7 @@ export interface ToolPolicy {
 export interface Access {
   endpoint: Endpoint | null;
   program: Program | null;
-  /** An operator saved the address. */
+  /** Whether an operator saved the address. */
   privileged: boolean;
   policies: ToolPolicy[];
   /** The Grafana connection that made this one, and the data source that it reads. */
@@ -49,7 +49,7 @@ const namedSecrets = (entries: [string, unknown][]): string[] =>
     typeof value === 'string' && (isSecretName(name) || /(?:key|auth|dsn)$/i.test(name)) ? [value] : [],
   );
 
-/** Flags and their values, whether written `--token=x` or `--token x`. */
+/** Lists flags with their values, whether they are written `--token=x` or `--token x`. */
 const flagsOf = (args: string[]): [string, unknown][] =>
   args.flatMap((arg, index) => {
     const [, name, value] = /^(--?[\w-]+)(?:=(.*))?$/s.exec(arg) ?? [];
@@ -75,10 +75,13 @@ function credentialsIn({ endpoint, program }: Access): string[] {
   ];
 }
 
-/** What to hide in this connection's settings and errors. */
+/** Lists the secrets to hide in this connection's settings and errors. */
 export const secretsIn = (access: Access): string[] => [...credentialsIn(access), ...pinnedSecrets(access)];
 
-/** What to hide in the data that it returns. A pinned secret always counts, since the evidence quotes the arguments. */
+/**
+ * Lists the secrets to hide in the data that it returns. A pinned secret is always hidden, since evidence quotes the
+ * arguments.
+ */
 export const secretsInData = (access: Access): string[] => [
   ...distinctive(credentialsIn(access)),
   ...pinnedSecrets(access),
@@ -88,7 +91,7 @@ export function shownUrl({ endpoint }: Access): string | null {
   return endpoint && redact(endpoint.url, namedSecrets([...new URL(endpoint.url).searchParams]));
 }
 
-/** A URL's own `origin` is "null" for a database. */
+/** `URL.origin` is the text "null" for a database's address, so this builds the origin itself. */
 export function originOf({ url }: Endpoint): string {
   const { protocol, host } = new URL(url);
   return `${protocol}//${host}`;
@@ -107,9 +110,16 @@ export function present(connection: Connection, caller: Caller): ConnectionReply
   const { id, name, kind, uiUrl, settings, serves, limits, enabled, access, healthError, healthSince } = connection;
   const editable = mayEdit(caller, connection);
   return {
-    ...{ id, name, kind, uiUrl, settings, serves, limits, enabled },
+    id,
+    name,
+    kind,
+    uiUrl,
+    settings,
+    serves,
+    limits,
+    enabled,
     owner: connection.ownerId ? 'personal' : 'workspace',
-    // A path or an argument can be a secret with nothing to mark it, so readers get neither.
+    // A path or an argument may be a secret that nothing marks as one, so only editors see them.
     url: editable ? shownUrl(access) : access.endpoint && originOf(access.endpoint),
     command: access.program && redact(access.program.command),
     args: editable ? shownArgs(access) : [],

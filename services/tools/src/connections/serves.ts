@@ -1,30 +1,26 @@
 import type { Labels } from '@inquest/contracts';
+import { valueTest } from '@inquest/matchers';
 
-function fitsGlob(value: string, glob: string): boolean {
-  const [first = '', ...rest] = glob.split('*');
-  const last = rest.pop();
-  if (last === undefined) return value === first;
-  if (!value.startsWith(first)) return false;
-  let position = first.length;
-  for (const part of rest) {
-    const found = value.indexOf(part, position);
-    if (found < 0) return false;
-    position = found + part.length;
-  }
-  return value.slice(position).endsWith(last);
+/** A pattern is a list of globs with `|` between them. */
+function fitsPattern(name: string, pattern: string, value: string): boolean {
+  return pattern
+    .split('|')
+    .some((glob) => valueTest({ name, value: glob.trim(), negated: false, regex: false })(value));
 }
 
 function fit(serves: Labels, labels: Labels): 'yes' | 'no' | 'unknown' {
-  const wanted = Object.entries(serves);
-  const known = wanted.filter(([label]) => Object.hasOwn(labels, label));
-  if (!known.every(([label, pattern]) => pattern.split('|').some((glob) => fitsGlob(labels[label]!, glob.trim()))))
-    return 'no';
-  return known.length === wanted.length ? 'yes' : 'unknown';
+  let hasAll = true;
+  for (const [name, pattern] of Object.entries(serves)) {
+    const value = Object.hasOwn(labels, name) ? labels[name] : undefined;
+    if (value === undefined) hasAll = false;
+    else if (!fitsPattern(name, pattern, value)) return 'no';
+  }
+  return hasAll ? 'yes' : 'unknown';
 }
 
 /**
- * The connections that an alert may read. An alert read straight from Prometheus lacks the external labels, such as
- * `cluster`, so a connection that it neither fits nor contradicts serves it when none of that kind fits.
+ * Picks the connections that serve an alert. An alert read straight from Prometheus lacks external labels such as
+ * `cluster`. So when no connection of a kind matches the alert, those that its labels do not contradict are used.
  */
 export function serving<Each extends { kind: string; serves: Labels }>(
   connections: Each[],

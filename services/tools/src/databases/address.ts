@@ -4,7 +4,10 @@ import { InquestError, type Endpoint } from '@inquest/contracts';
 
 type TlsMode = 'disable' | 'prefer' | 'require' | 'verify-ca' | 'verify-full';
 
-/** All that a driver is told of a server. The URL itself never reaches one, since drivers obey far more of it. */
+/**
+ * This is all that a driver is told about a server. A driver never gets the URL, because it would obey unsafe options
+ * in it.
+ */
 export interface Address {
   host: string;
   port: number;
@@ -20,12 +23,12 @@ export interface Address {
 }
 
 export interface Scheme {
-  /** The usual one first. */
+  /** The usual protocol comes first. */
   protocols: [string, ...string[]];
   port: number;
 }
 
-/** Postgres's names, and MySQL's for the same. */
+/** Maps both Postgres's and MySQL's names for the TLS modes. */
 const TLS_MODES = new Map<string, TlsMode>([
   ['disable', 'disable'],
   ['disabled', 'disable'],

@@ -9,39 +9,41 @@ import { addressOf, hostAndPort, type Address } from './address';
 import { ServerFull, type Driver } from './driver';
 import { summaryOf } from './summary';
 
-interface Reading {
+interface Inspection {
   state: DatabaseState;
   version: string;
   problems: string[];
 }
 
-const VISIT_TIMEOUT_MS = 15_000;
+const INSPECTION_TIMEOUT_MS = 15_000;
 const MAX_REPLY_MB = 32;
-/** A run that was held up for longer than this would read a later state than the one that it asks about. */
+/** A database shows only its present state. It is not read for a diagnosis whose window ended longer ago than this. */
 const STILL_PRESENT_MS = 5 * 60_000;
 
-/** Diagnoses that ask while a reading is under way share it. */
-const underWay = new Map<string, Promise<Reading>>();
+/** Diagnoses that ask about a server while it is being inspected share that inspection. */
+const inFlight = new Map<string, Promise<Inspection>>();
 
-/** One connection, which is gone when this settles. */
-async function visit(driver: Driver, server: TcpServer, address: Address): Promise<Reading> {
+/** Reads a server over one connection, which is closed when this settles. */
+async function inspect(driver: Driver, server: TcpServer, address: Address): Promise<Inspection> {
   const sockets: Socket[] = [];
   const problems: string[] = [];
   const about = { technology: driver.technology, name: server.name, address: hostAndPort(address) };
-  const hangUp = (reason?: Error): void => sockets.forEach((one) => one.destroy(reason));
+  const disconnect = (reason?: Error): void => sockets.forEach((one) => one.destroy(reason));
   const socket = async (): Promise<Socket> => {
-    hangUp();
+    disconnect();
     const opened = (await server.socket(address)).on('error', () => undefined);
     sockets.push(opened);
     return opened;
   };
   const watch = setInterval(() => {
     if (sockets.some(({ bytesRead }) => bytesRead > MAX_REPLY_MB * 2 ** 20))
-      hangUp(new EgressError('too_large', `${about.address} sent more than ${MAX_REPLY_MB} MB.`));
+      disconnect(new EgressError('too_large', `${about.address} sent more than ${MAX_REPLY_MB} MB.`));
   }, 50);
   try {
     const missed = (problem: string): void => void problems.push(problem);
-    const { version, readout } = await withDeadline(VISIT_TIMEOUT_MS, () => driver.read({ address, socket, missed }));
+    const { version, readout } = await withDeadline(INSPECTION_TIMEOUT_MS, () =>
+      driver.read({ address, socket, missed }),
+    );
     return { state: { ...about, readAt: Date.now(), ...readout }, version, problems: [...new Set(problems)] };
   } catch (error) {
     if (error instanceof ServerFull)
@@ -49,17 +51,19 @@ async function visit(driver: Driver, server: TcpServer, address: Address): Promi
     throw explain(error, { host: about.address });
   } finally {
     clearInterval(watch);
-    hangUp();
+    disconnect();
   }
 }
 
-function read(driver: Driver, server: TcpServer): Promise<Reading> {
+function read(driver: Driver, server: TcpServer): Promise<Inspection> {
   const address = addressOf(server.endpoint, driver);
-  const reading =
-    underWay.get(server.key) ??
-    server.alone(hostAndPort(address), () => visit(driver, server, address)).finally(() => underWay.delete(server.key));
-  underWay.set(server.key, reading);
-  return reading;
+  const inspection =
+    inFlight.get(server.key) ??
+    server
+      .alone(hostAndPort(address), () => inspect(driver, server, address))
+      .finally(() => inFlight.delete(server.key));
+  inFlight.set(server.key, inspection);
+  return inspection;
 }
 
 const isPast = ({ past, to }: Subject): boolean => past === true || Date.now() - Date.parse(to) > STILL_PRESENT_MS;

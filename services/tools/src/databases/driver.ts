@@ -2,7 +2,7 @@ import type { Socket } from 'node:net';
 import type { DatabaseState } from '@inquest/analysis';
 import type { Address, Scheme } from './address';
 
-/** The server gives up on a statement after this long, so that Inquest adds little to its trouble. */
+/** The server cancels a statement after this long, so that Inquest adds little load to a database in trouble. */
 export const STATEMENT_TIMEOUT_MS = 2000;
 
 export type Readout = Omit<DatabaseState, 'technology' | 'name' | 'address' | 'readAt'>;
@@ -12,16 +12,16 @@ export class ServerFull extends Error {}
 
 export interface Visit {
   address: Address;
-  /** A socket that connects only to the checked address, whatever its `connect` is given. */
+  /** Makes a socket that connects only to the checked address, whatever its `connect` is given. */
   socket(): Promise<Socket>;
-  /** Says what could not be read, and which grant would mend that. */
+  /** Reports something that could not be read, and the grant that would fix that. */
   missed(problem: string): void;
 }
 
 /** What differs between the kinds of database. */
 export interface Driver extends Scheme {
   technology: DatabaseState['technology'];
-  /** What its tool gives, to follow "Gives". */
+  /** The words that follow "Gives" in its tool's description. */
   gives: string;
   /** Connects, reads with fixed statements, and disconnects. */
   read(visit: Visit): Promise<{ version: string; readout: Readout }>;

@@ -10,11 +10,11 @@ export interface Session {
   since?: number;
   statementSince?: number;
   processStart?: string;
-  /** Without literals. */
+  /** The statement, with its literals removed. */
   statement?: string;
 }
 
-/** That one session waits for another. A holder that is no session stands for one that the server does not name. */
+/** Says that one session waits for another. A `holder` that matches no session is one that the server does not name. */
 export interface Wait {
   waiter: number;
   holder: number;
@@ -44,7 +44,10 @@ export function clientGroups(sessions: Session[]): ClientGroup[] {
   return worstOf(groups, ({ count }) => count, MAX_CLIENTS);
 }
 
-/** The sessions at the head of each line. A deadlock has no head, and the server ends it by itself. */
+/**
+ * Finds the root blockers: the sessions that block others and wait for none. A deadlock has none, and the server breaks
+ * it itself.
+ */
 export function blockersAmong(sessions: Session[], waits: Wait[], now: number): Blocker[] {
   const byId = new Map(sessions.map((session) => [session.id, session]));
   const behind = groupBy(waits, ({ holder }) => holder);
@@ -74,7 +77,7 @@ export function blockersAmong(sessions: Session[], waits: Wait[], now: number): 
   return blockers.sort((a, b) => b.waiting - a.waiting || a.since - b.since).slice(0, MAX_LISTED);
 }
 
-/** The statements that the most sessions are running, apart from those that only wait for a lock. */
+/** Lists the statements that the most sessions are running, leaving out sessions that only wait for a lock. */
 export function runningStatements(sessions: Session[], waits: Wait[]): CostlyStatement[] {
   const waiting = new Set(waits.map(({ waiter }) => waiter));
   const running = sessions.filter(({ id, idle }) => !idle && !waiting.has(id));

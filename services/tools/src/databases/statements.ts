@@ -42,7 +42,10 @@ function tokenAt(sql: string, position: number, grammar: Grammar): [Token, strin
   return undefined;
 }
 
-/** A statement without its literals and comments. Undefined if it cannot be tokenised, as when it was cut inside a string. */
+/**
+ * Removes a statement's literals and comments. It returns undefined if it cannot be tokenised, as when it was cut
+ * inside a string.
+ */
 export function withoutLiterals(sql: string | null, dialect: keyof typeof GRAMMARS): string | undefined {
   if (!sql) return undefined;
   let shape = '';

@@ -15,7 +15,9 @@ function section<Item>(title: string, items: Item[] | undefined, line: (item: It
     : [`${title}: none.`];
 }
 
-/** A reading as the evidence shows it. What could not be read is left out, and is never called "none". */
+/**
+ * Describes a database's state for the evidence. A part that could not be read is left out, and never shown as "none".
+ */
 export function summaryOf(state: DatabaseState): string {
   const { connections, memory, readAt } = state;
   if (state.full) return 'The server has no connection left, and refused this one.';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Commits } from '@inquest/contracts';
 
-/** A link that a reader may open. Anything else is left out. */
+/** Accepts an HTTP or HTTPS link, and drops anything else. */
 export const webLink = z
   .url({ protocol: /^https?$/ })
   .optional()
@@ -12,7 +12,7 @@ export const instant = z.iso.datetime({ offset: true }).transform(Date.parse);
 export const PAGE_SIZE = 100;
 
 export interface Progress {
-  /** `waiting` has not begun, and so has changed nothing. */
+  /** A `waiting` deployment has not started, so it has changed nothing. */
   state: 'waiting' | 'running' | 'succeeded' | 'failed';
   startedAt: number;
   link?: string;
@@ -23,15 +23,15 @@ export interface Deployment {
   ref: string;
   createdAt: number;
   updatedAt: number;
-  /** It may cost a request. */
+  /** Reads the deployment's state, which may take a request. */
   progress(): Promise<Progress>;
 }
 
-/** What a service that hosts code must do for its deployments to be read. */
+/** What a code host, such as GitHub or GitLab, must provide for its deployments to be read. */
 export interface Forge {
   title: string;
-  /** One page of those to the connection's environment, the newest first. Pages count from 1. */
+  /** Lists one page of the deployments to the connection's environment, newest first. Pages count from 1. */
   deployments(repository: string, page: number): Promise<Deployment[]>;
-  /** The commits that `to` has and `from` lacks, the newest first. */
+  /** Lists the commits that `to` has and `from` lacks, newest first. */
   compare(repository: string, from: string, to: string): Promise<Commits>;
 }

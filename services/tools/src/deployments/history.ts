@@ -4,9 +4,9 @@ import { type Deployment, type Forge, PAGE_SIZE, type Progress } from './forge';
 import type { Repository } from './settings';
 
 const MAX_PAGES = 5;
-/** Of one repository, those nearest to the trouble. */
+/** At most this many deployments of a repository are read: those nearest in time to the onset. */
 const MAX_DEPLOYMENTS = 10;
-/** How many earlier ones are tried for the last that succeeded. */
+/** How many earlier deployments are checked to find the last one that succeeded. */
 const MAX_LOOK_BACK = 10;
 const MAX_COMMITS = 20;
 const MAX_TITLE = 200;
@@ -25,7 +25,7 @@ function leftOut(path: string): LocalText {
   };
 }
 
-/** Far enough back to hold what was deployed before the window. */
+/** Lists deployments far enough back to include what was running before the window. */
 async function listBack(forge: Forge, path: string, from: number): Promise<{ all: Deployment[]; whole: boolean }> {
   const all: Deployment[] = [];
   for (let page = 1; page <= MAX_PAGES; page++) {
@@ -55,11 +55,11 @@ function abridged({ items, ...rest }: Commits): Commits {
   return { ...rest, items: items.slice(0, MAX_COMMITS).map((item) => ({ ...item, title: firstLine(item.title) })) };
 }
 
-/** The deployments of one repository that began in the window, each with the commits since the last good one. */
+/** Lists a repository's deployments that began in the window, each with the commits since the last successful one. */
 export async function historyOf(forge: Forge, { path, services }: Repository, window: Window): Promise<History> {
   const { from, to, pivot } = window;
   const { all, whole } = await listBack(forge, path, from);
-  // One that waited for approval was created long before it began.
+  // A deployment that waited for approval may have been created long before it began.
   const recent = all.filter(({ createdAt, updatedAt }) => createdAt <= to && updatedAt >= from);
   const nearest = recent.toSorted((a, b) => Math.abs(a.createdAt - pivot) - Math.abs(b.createdAt - pivot));
   const gaps = whole && recent.length <= MAX_DEPLOYMENTS ? [] : [leftOut(path)];

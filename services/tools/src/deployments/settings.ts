@@ -7,7 +7,7 @@ const ENTRY = new RegExp(String.raw`^${SEGMENT}(?:/${SEGMENT})+(?:=[\w.-]+(?:\+[
 
 export interface Repository {
   path: string;
-  /** What its deployments change, by the names that the telemetry uses. */
+  /** The services that it deploys, by the names that the telemetry uses. */
   services: string[];
 }
 
@@ -33,7 +33,7 @@ export const settings = z.strictObject({
 
 export type Settings = z.infer<typeof settings>;
 
-/** A repository deploys the service of its own name, unless others follow an equals sign. */
+/** A repository deploys the service of the same name, unless its entry lists other services after an equals sign. */
 export function repositoriesOf({ repositories }: Settings): Repository[] {
   return entriesOf(repositories).map((entry) => {
     const [path = '', services = path.replace(/.*\//, '')] = entry.split('=');

@@ -9,7 +9,10 @@ import { Toolbox } from '../toolbox/toolbox';
 
 const DEADLINE_MS = 600_000;
 
-/** A server's own series lack its external labels. Those that the connection is known by lead a diagnosis back to it. */
+/**
+ * A server's own series lack its external labels. Adding the labels that the connection serves lets a diagnosis find it
+ * again.
+ */
 const externalLabels = ({ serves }: Connection): Labels =>
   Object.fromEntries(Object.entries(serves).filter(([, pattern]) => !/[*|]/.test(pattern)));
 

@@ -1,9 +1,11 @@
 import type { ConnectionLimits } from '@inquest/contracts';
 import { EgressError } from '@inquest/egress';
 
-/** The least share of its limits that a connection keeps. A server that is only slow may be so at any load. */
+/**
+ * The smallest share of its limits that a connection keeps. A slow server keeps more, since it may be slow at any load.
+ */
 const LEAST_SHARE = { refused: 1 / 8, slow: 1 / 2 };
-/** What each good answer gives back. */
+/** Each good answer restores this much of the share. */
 const RECOVERY = 1 / 32;
 const FORGOTTEN_AFTER_MS = 60_000;
 /** A `Retry-After` holds back every request of the connection, for at most this long. */
@@ -43,7 +45,7 @@ export class BackOff {
     this.pausedUntil = Math.max(this.pausedUntil, now + Math.min(reply?.retryAfterMs ?? 0, LONGEST_PAUSE_MS));
   }
 
-  /** Requests that were out at the last cut say nothing of the new limits. */
+  /** Halves the share. A request that was sent before the last cut is ignored, since it ran under the old limits. */
   private cut(sentAt: number, now: number, least: number): void {
     if (sentAt < this.cutAt) return;
     this.share = Math.min(this.share, Math.max(least, this.share / 2));

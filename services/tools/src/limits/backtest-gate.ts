@@ -4,7 +4,7 @@ import type { Limits } from './limits';
 
 const AT_ONCE = 2;
 
-/** Holds all backtests together to two requests at a time on one server, outside the connection's own gate. */
+/** Limits all backtests together to two requests at a time on one server, on top of the connection's own limits. */
 export function backtestGate(
   limits: Limits,
   inner: Gate,

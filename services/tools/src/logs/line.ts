@@ -17,7 +17,10 @@ export interface LogLine {
   traceId?: string;
 }
 
-/** What the common shippers and loggers call each field, best first, in lower case and without punctuation. */
+/**
+ * The names that common shippers and loggers give each field, in order of preference, in lower case and without
+ * punctuation.
+ */
 const NAMES = {
   time: ['time', 'timestamp', 'ts', 'datetime', 'date'],
   message: ['message', 'msg', 'body', 'bodytext', 'log', 'content', 'line', 'text'],
@@ -72,7 +75,7 @@ const NUMBERED_LEVELS: Record<string, string> = {
 const ALARMING = /error|exception|fatal|panic|critical|fail/i;
 const MAX_DEPTH = 4;
 const MAX_FIELD = 1000;
-/** Of a longer field only the two ends are read. */
+/** Only the start and the end of a longer field are read. */
 const MAX_READ = 40_000;
 
 type Fields = Partial<Record<keyof LogLine, string>>;
@@ -95,7 +98,7 @@ function flatten(value: unknown, prefix: string, depth: number, into: Map<string
   return into;
 }
 
-/** Milliseconds, from a date or from a count since the epoch in any unit from seconds to nanoseconds. */
+/** Reads a date, or a count since the epoch in any unit from seconds to nanoseconds, as milliseconds. */
 function toMilliseconds(text = ''): number {
   if (!/^\d+(?:\.\d+)?$/.test(text)) return Date.parse(text);
   let time = Number(text) * 1000;
@@ -103,13 +106,19 @@ function toMilliseconds(text = ''): number {
   return Math.floor(time);
 }
 
-/** Keeps both ends, and the messages of a stack trace. It redacts first, since half of a secret is not recognised. */
+/**
+ * Keeps both ends of a long text, and a stack trace's messages. It redacts first, because half of a secret would not be
+ * recognised.
+ */
 function shorten(text: string): string {
   if (text.length <= MAX_FIELD) return text;
   return abridge(redact(abridge(withoutFrames(text, true), MAX_READ)), MAX_FIELD);
 }
 
-/** What a record states comes before what Loki guesses. One with neither may still say that it had no errors. */
+/**
+ * Finds a record's level. The level that it states wins over Loki's guess. A record that says it had no errors counts
+ * as info.
+ */
 function levelOf(fields: Map<string, string>, { level, exception }: Fields, message: string): string | undefined {
   const isKnown = (name: string | undefined): boolean => Boolean(name) && name !== 'unknown';
   const stated = [level, levelIn(message)].find(isKnown);
@@ -120,22 +129,29 @@ function levelOf(fields: Map<string, string>, { level, exception }: Fields, mess
   return [fields.get('detectedlevel')].find(isKnown)?.toLowerCase();
 }
 
-/** Null for a record with no time, or nothing to read. What the store itself says of it, in `known`, comes first. */
+/**
+ * Reads a log record, or returns null if it has no time or no message. The fields in `known`, from the log store, take
+ * precedence.
+ */
 export function toLogLine(record: unknown, known: Partial<LogLine> = {}): LogLine | null {
   const fields = flatten(record, '', 0, new Map());
   // Shippers wrap a program's own JSON in a string.
   const wrapper = NAMES.message.find((name) => fields.get(name)?.startsWith('{'));
-  const inner = wrapper && parseJson(fields.get(wrapper)!);
+  const wrapped = wrapper && fields.get(wrapper);
+  const inner = wrapped && parseJson(wrapped);
   if (wrapper && inner) {
     const own = flatten(inner, '', 0, new Map());
     if (NAMES.message.some((name) => own.has(name))) fields.delete(wrapper);
     for (const [name, value] of own) fields.set(name, value);
   }
   const found = Object.entries(NAMES).flatMap(([field, names]) => {
-    const name = names.find((each) => fields.has(each));
-    return name
-      ? [[field, shorten(fields.get(name)!) + (field === 'latency' && name.endsWith('ms') ? ' ms' : '')]]
-      : [];
+    for (const name of names) {
+      const value = fields.get(name);
+      if (value === undefined) continue;
+      const unit = field === 'latency' && name.endsWith('ms') ? ' ms' : '';
+      return [[field, shorten(value) + unit]];
+    }
+    return [];
   });
   const read = Object.fromEntries(found) as Fields;
   const time = known.time ?? toMilliseconds(read.time);

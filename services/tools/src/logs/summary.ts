@@ -4,14 +4,14 @@ import type { ToolResult } from '../tool/connector';
 import type { LogLine } from './line';
 
 const MAX_RECORDS = 10;
-/** Ten of these, with their other fields, fit in an excerpt. */
+/** Ten messages of this length, with their other fields, fit in an excerpt. */
 const MAX_SHOWN = 220;
 
 export const NO_LOGS = 'No parseable logs matched.';
 
 export interface Total {
   count: number;
-  /** False when the source cannot count, and this is only what it returned. */
+  /** It is false when the source cannot count. `count` is then only the number of lines that it returned. */
   exact: boolean;
 }
 
@@ -34,15 +34,19 @@ function format(
     .join(' ');
 }
 
-/** One of each kind of line before a second of any, so that a flood of one cannot hide the rest. Newest first. */
+/**
+ * Picks one line of each kind before a second of any, so that a flood of one message cannot hide the rest. The newest
+ * comes first.
+ */
 function varied(lines: LogLine[]): LogLine[] {
   const seen = new Map<string, number>();
   return lines
     .toSorted((a, b) => b.time - a.time)
     .map((line) => {
       const kind = `${line.service} ${line.message.slice(0, 80).replace(/[\da-f-]*\d[\da-f-]*/g, '0')}`;
-      seen.set(kind, (seen.get(kind) ?? 0) + 1);
-      return { line, repeat: seen.get(kind)! };
+      const repeat = (seen.get(kind) ?? 0) + 1;
+      seen.set(kind, repeat);
+      return { line, repeat };
     })
     .sort((a, b) => a.repeat - b.repeat)
     .slice(0, MAX_RECORDS)
@@ -50,7 +54,7 @@ function varied(lines: LogLine[]): LogLine[] {
     .sort((a, b) => b.time - a.time);
 }
 
-/** At most ten records under their heading, and the same records at more length for whoever reads on. */
+/** Writes at most ten records under a heading: shortened in `excerpt`, and in full in `text`. */
 export function summarise(heading: string, lines: LogLine[]): { excerpt: string; text: string } {
   const shown = varied(lines);
   const write = (max: number): string =>
@@ -58,7 +62,7 @@ export function summarise(heading: string, lines: LogLine[]): { excerpt: string;
   return { excerpt: write(MAX_SHOWN), text: write(Infinity) };
 }
 
-/** The answer to someone's own query. It has no baseline, so it does not go to the engine. */
+/** Makes the result of a query that a person or a model wrote. It has no baseline, so it does not go to the engine. */
 export function searchResult(lines: LogLine[], total: Total): ToolResult {
   if (!lines.length) return { status: 'empty', note: NO_LOGS };
   return {

@@ -8,14 +8,14 @@ import { inWords, NO_LOGS, summarise, type Total } from './summary';
 
 const ERROR_WORDS = ['error', 'exception', 'fatal', 'panic', 'critical'];
 const WARNING_WORDS = ['warn', 'warning'];
-/** With those of syslog and of Java's own logger, and the numbers of pino and bunyan. */
+/** These include the levels of syslog and java.util.logging, and the numeric levels of pino and bunyan. */
 const ERROR_LEVELS = 'error err fatal panic critical crit severe alert emerg emergency 50 60'.split(' ');
 const WARNING_LEVELS = [...WARNING_WORDS, '40'];
 
 export interface LogFilter {
-  /** None means all. */
+  /** An empty list means all services. */
   services: string[];
-  /** In a line's text, and in the field that states its level. */
+  /** `words` are searched for in a line's text, and `levels` in the field that states its level. */
   words: string[];
   levels: string[];
   /** Patterns, in RE2's syntax, for the lines that state such a level without any of the words. */
@@ -24,7 +24,7 @@ export interface LogFilter {
 
 export interface Lines {
   lines: LogLine[];
-  /** Nothing in the range was left out. */
+  /** Whether these are all the matching lines in the range. */
   whole: boolean;
 }
 
@@ -36,28 +36,32 @@ export interface Counts {
 
 /** What a log store must do for a plan with no model to use it. */
 export interface LogStore {
-  /** The earliest lines of the range. */
+  /** Fetches the earliest matching lines in the range. */
   fetch(filter: LogFilter, range: Range): Promise<Lines>;
   provenance(filter: LogFilter, range: Range): Provenance;
-  /** Either of these two, where the store can count. */
+  /** A store that can count provides one of these two methods. */
   histogram?(filter: LogFilter, range: Range, step: number): Promise<Counts[]>;
   count?(filter: LogFilter, range: Range): Promise<number | null>;
 }
 
-/** Examples cost three queries a service. */
+/** Fetching examples takes three queries for each service, so the number of services is limited. */
 const MAX_SERVICES = 5;
 const BUCKETS = 120;
-/** So many lines fit in one reply of any store that counts by service. */
+/** Any store that counts by service can return this many lines in one reply. */
 const FEW_LINES = 300;
-/** The share of other lines that a count of errors may hold. */
-const MISCOUNTED = 0.2;
+/** A count of errors is not trusted if more than this share of its sampled lines are not errors. */
+const MAX_NON_ERROR_SHARE = 0.2;
 
 interface Sample {
   baseline: Lines;
-  recent: Lines[];
+  /** The lines just before the pivot, and those since. */
+  recent: [leadIn: Lines, sincePivot: Lines];
 }
 
-/** One search does where it returns everything. Otherwise each part gets its own, so that none crowds out another. */
+/**
+ * Samples the window. One search is enough if it returns everything. Otherwise each part is searched separately, so
+ * that none crowds out another.
+ */
 async function sample(store: LogStore, filter: LogFilter, window: Window, expected = 0): Promise<Sample> {
   const { from, quietUntil, pivot, to } = window;
   const all = expected < FEW_LINES && to > from ? await store.fetch(filter, { from, to }) : undefined;
@@ -75,25 +79,28 @@ async function sample(store: LogStore, filter: LogFilter, window: Window, expect
 
 const linesOf = (parts: Lines[]): LogLine[] => parts.flatMap(({ lines }) => lines);
 
-/** A store may match words in a line whose level says that all is well. */
-const isCalm = ({ level = '' }: LogLine): boolean => /^(info|debug|trace|notice)/.test(level);
+/** A search for error words can also match an info or debug line. */
+const isBelowWarning = ({ level = '' }: LogLine): boolean => /^(info|debug|trace|notice)/.test(level);
 
-/** A count that is in good part of other lines is no rate of errors. */
+/** Whether so many of a service's matches are not errors that their count cannot serve as an error rate. */
 function isMiscounted(service: string, lines: LogLine[]): boolean {
   const own = lines.filter((line) => line.service === service);
-  return own.filter(({ level = 'error' }) => !isErrorLevel(level)).length > MISCOUNTED * own.length;
+  return own.filter(({ level = 'error' }) => !isErrorLevel(level)).length > MAX_NON_ERROR_SHARE * own.length;
 }
 
 function toRecords(lines: LogLine[]): LogRecord[] {
   return lines.flatMap(({ time, service, pod, namespace, traceId, level = 'error', message, exception }) => {
-    // The engine takes other lines for a measure of activity, which a search for errors does not give.
+    // The engine treats non-error lines as a measure of activity, and a search for errors cannot measure that.
     if (!service || !isErrorLevel(level)) return [];
     const text = exception && exception !== message ? `${message} ${exception}` : message;
     return [{ time, service, pod, namespace, traceId, level, message: text }];
   });
 }
 
-/** A whole baseline shows that an error is new however many follow it. Without one, errors are only shown to be there. */
+/**
+ * Only a complete baseline can show that an error is new. With none, the logs are marked as truncated, and show only
+ * that errors exist.
+ */
 function logTelemetry(samples: Sample[]): Telemetry {
   const sound = samples.filter(({ baseline }) => baseline.whole);
   const used = sound.length ? sound : samples;
@@ -108,7 +115,7 @@ function toSeries({ service, buckets }: Counts, { from, to }: Range, step: numbe
     counts.set(slot, (counts.get(slot) ?? 0) + count);
   }
   const first = Math.ceil(from / step) + 1;
-  // Only whole buckets, since a part of one would read as a fall.
+  // Only whole buckets are used, because a partial one would look like a drop.
   const slots = Array.from({ length: Math.max(0, Math.floor(to / step) - first + 1) }, (_, index) => first + index);
   return {
     name: LOG_ERRORS,
@@ -125,7 +132,7 @@ interface Tally extends Counts {
   after: number;
 }
 
-/** The services whose lines rose most first. */
+/** Sums each service's lines before and after the pivot. The services whose rate rose most come first. */
 function tally(counts: Counts[], { from, pivot, to }: Window): Tally[] {
   const sum = (buckets: Counts['buckets']): number => buckets.reduce((total, [, count]) => total + count, 0);
   const rise = ({ before, after }: Tally): number =>
@@ -145,7 +152,10 @@ async function totalOf(store: LogStore, filter: LogFilter, range: Range, parts: 
   return counted == null ? { count, exact: false } : { count: counted, exact: true };
 }
 
-/** Errors before and after the onset: everywhere at first, and with warnings for the suspects once there are some. */
+/**
+ * Surveys errors before and after the onset. At first it covers all services. Once there are suspects, it covers those,
+ * with warnings too.
+ */
 export async function surveyLogs(store: LogStore, subject: Subject): Promise<ToolResult> {
   const services = subject.suspects.filter(({ kind }) => kind === 'service').map(({ name }) => name);
   const filter = services.length
@@ -180,38 +190,29 @@ export async function surveyLogs(store: LogStore, subject: Subject): Promise<Too
   };
   const samples = tallies?.length === 0 ? [] : await Promise.all(filters.map(sampleOf));
   const sampled = linesOf(samples.flatMap(({ baseline, recent }) => [baseline, ...recent]));
-  const recent = linesOf(samples.flatMap((each) => each.recent)).filter((line) => !isCalm(line));
-  const shown = recent.length ? recent : sampled.filter((line) => !isCalm(line));
+  const recent = linesOf(samples.flatMap((each) => each.recent)).filter((line) => !isBelowWarning(line));
+  const shown = recent.length ? recent : sampled.filter((line) => !isBelowWarning(line));
   if (!shown.length) return { ...provenance, status: 'empty', note: NO_LOGS };
 
   const { from, pivot, to } = window;
-  const [before, after] = tallies
-    ? (['before', 'after'] as const).map((side) => ({
-        count: tallies.reduce((sum, each) => sum + each[side], 0),
-        exact: true,
-      }))
-    : await Promise.all([
-        totalOf(
-          store,
-          filter,
-          { from, to: pivot },
-          samples.flatMap((each) => [each.baseline, each.recent[0]!]),
-        ),
-        totalOf(
-          store,
-          filter,
-          { from: pivot, to },
-          samples.map((each) => each.recent[1]!),
-        ),
-      ]);
+  const exactTotal = (all: Tally[], side: 'before' | 'after'): Total => ({
+    count: all.reduce((sum, each) => sum + each[side], 0),
+    exact: true,
+  });
+  const partsBefore = samples.flatMap(({ baseline, recent: [leadIn] }) => [baseline, leadIn]);
+  const partsAfter = samples.map(({ recent: [, sincePivot] }) => sincePivot);
+  const [before, after] = await Promise.all([
+    tallies ? exactTotal(tallies, 'before') : totalOf(store, filter, { from, to: pivot }, partsBefore),
+    tallies ? exactTotal(tallies, 'after') : totalOf(store, filter, { from: pivot, to }, partsAfter),
+  ]);
   const byService = tallies
     ?.slice(0, MAX_SERVICES)
     .map((each) => `${each.service || 'others'} ${each.before} → ${each.after}`);
   const heading = [
-    `${services.length ? 'Errors and warnings' : 'Errors'}: ${inWords(before!)} before ${new Date(pivot).toISOString()}, ${inWords(after!)} since`,
+    `${services.length ? 'Errors and warnings' : 'Errors'}: ${inWords(before)} before ${new Date(pivot).toISOString()}, ${inWords(after)} since`,
     byService ? ` (${byService.join(', ')}).` : '.',
   ].join('');
-  // The closer look counts warnings too, so only the opening one is a rate of errors.
+  // The survey of suspects counts warnings too, so only the first survey gives an error rate.
   const counted = services.length
     ? []
     : (tallies ?? []).filter(({ service }) => service && !isMiscounted(service, sampled));

@@ -8,7 +8,10 @@ const VALIDATION_MS = 250;
 const sandbox = createContext({});
 const callWork = new Script('work()');
 
-/** A server's own patterns and references could otherwise hold the event loop for ever. */
+/**
+ * Runs `work` with a time limit. The patterns and references in a server's schema could otherwise block the event loop
+ * for ever.
+ */
 function withinTime<Result>(work: () => Result): Result {
   sandbox.work = work;
   return callWork.runInContext(sandbox, { timeout: VALIDATION_MS }) as Result;
@@ -30,9 +33,11 @@ export function toDefinition(tool: Tool): Definition {
     tool,
     digest: createHash('sha256').update(canonical).digest('hex'),
     faultIn(args) {
-      // The validator marks the schema that it is given.
-      validate ??= new CfWorkerJsonSchemaValidator(dialect).getValidator(structuredClone(inputSchema) as never);
-      return (mayBeSlow ? withinTime(() => validate!(args)) : validate(args)).errorMessage ?? null;
+      // The validator modifies the schema that it is given, so it gets a copy.
+      const check = (validate ??= new CfWorkerJsonSchemaValidator(dialect).getValidator(
+        structuredClone(inputSchema) as never,
+      ));
+      return (mayBeSlow ? withinTime(() => check(args)) : check(args)).errorMessage ?? null;
     },
   };
 }

@@ -24,7 +24,7 @@ export function isClsSearch(tool: Tool): boolean {
   );
 }
 
-/** Why Inquest could not call this tool by itself, or null. */
+/** Says why Inquest could not call this tool as a log source, or returns null if it can. */
 export function logSourceFault(tool: Tool, pinned: Arguments): string | null {
   if (!nameFor(tool, 'from') || !nameFor(tool, 'to'))
     return 'a log source needs arguments for its start and its end, such as from and to.';
@@ -56,11 +56,14 @@ function timeFor(schema: unknown, time: number): string | number {
   return /\bseconds\b/i.test(description) && !/milli|\bms\b|毫秒/i.test(description) ? Math.floor(time / 1000) : time;
 }
 
-/** A search's arguments, by the tool's own names. The window is never pinned. */
+/** Builds a search's arguments under the tool's own names. The time range always overrides a pinned one. */
 export function logArguments(tool: Tool, pinned: Arguments, query: string, range: Range, limit: number): Arguments {
   const properties = tool.inputSchema.properties ?? {};
-  const [from, to] = [nameFor(tool, 'from')!, nameFor(tool, 'to')!];
-  const [queryName, limitName] = [nameFor(tool, 'query'), nameFor(tool, 'limit')];
+  const from = nameFor(tool, 'from');
+  const to = nameFor(tool, 'to');
+  if (!from || !to) throw new Error(`${tool.name} has no arguments for a start and an end, so it is no log source.`);
+  const queryName = nameFor(tool, 'query');
+  const limitName = nameFor(tool, 'limit');
   return {
     ...(queryName && { [queryName]: query }),
     ...pinned,
@@ -70,7 +73,7 @@ export function logArguments(tool: Tool, pinned: Arguments, query: string, range
   };
 }
 
-/** The most that one search asks for: 100, or less if the tool or a pin says so. */
+/** Gives the most records that one search asks for: 100, or fewer if the tool's schema or a pinned argument says so. */
 export function limitOf(tool: Tool, pinned: Arguments): number {
   const name = nameFor(tool, 'limit') ?? '';
   const { maximum } = (tool.inputSchema.properties?.[name] ?? {}) as { maximum?: number };

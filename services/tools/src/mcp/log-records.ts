@@ -17,7 +17,7 @@ function fromText(text: string): unknown {
   return time ? { time, message } : parseJson(text);
 }
 
-/** How CLS's server ends a reply that is longer than its `MAX_LENGTH`, which its sample configuration sets. */
+/** CLS's server ends a reply with this when it is longer than `MAX_LENGTH`, which its sample configuration sets. */
 const CUT_MARK = '...(truncated)';
 
 export const isCut = (result: CallToolResult): boolean => textsOf(result).some((text) => text.endsWith(CUT_MARK));
@@ -28,7 +28,7 @@ function recordsBeforeCut(text: string): unknown[] {
   throw new Error('The server cut its reply short before one whole record. Raise its MAX_LENGTH.');
 }
 
-/** The records in a reply: a JSON list, perhaps in an envelope, or one record to a line. */
+/** Reads the records in a reply, which is a JSON list, perhaps in an envelope, or has one record on each line. */
 export function recordsIn(result: CallToolResult): unknown[] {
   const structured = listIn(result.structuredContent);
   if (structured.some(lineOf)) return structured;

@@ -25,7 +25,7 @@ const searchArguments = z.object({
 
 const phrase = (text: string): string => `"${text.replace(/["\\*]/g, '\\$&')}"`;
 
-/** Whole-text terms, since a topic need not index any field. */
+/** Builds a query of full-text terms, because a topic may have no indexed field. */
 function toCql({ services, words }: LogFilter): string {
   const levels = words.join(' OR ');
   return services.length ? `(${services.map(phrase).join(' OR ')}) AND (${levels})` : levels;
@@ -42,7 +42,7 @@ function clsPins(pinned: Arguments, { alert }: Subject): Arguments {
   );
 }
 
-/** One call's searches, through one MCP tool. */
+/** Runs the searches of one call through one MCP tool. */
 class Searches {
   private readonly cls: boolean;
   private readonly pinned: Arguments;
@@ -61,18 +61,16 @@ class Searches {
   }
 
   survey(): Promise<ToolResult> {
-    // The syntax of any other server is unknown, but one word means the same in all.
+    // The query syntax of other servers is unknown, but a single word works in all of them.
     const queryOf = (filter: LogFilter): string => (this.cls ? toCql(filter) : 'error');
-    // There the suspects' searches are all the same, too.
+    // On those servers every suspect gets the same query, so each distinct search is sent only once.
     const asked = new Map<string, Promise<Lines>>();
     const search = (query: string, range: Range): Promise<Lines> => {
       const key = `${range.from} ${range.to} ${query}`;
-      if (!asked.has(key))
-        asked.set(
-          key,
-          this.ask(query, range, this.limit).then((result) => this.linesIn(result, this.limit)),
-        );
-      return asked.get(key)!;
+      const lines =
+        asked.get(key) ?? this.ask(query, range, this.limit).then((result) => this.linesIn(result, this.limit));
+      asked.set(key, lines);
+      return lines;
     };
     return surveyLogs(
       {
@@ -80,7 +78,7 @@ class Searches {
         count: (filter, range) => this.count(queryOf(filter), range),
         fetch: async (filter, range) => {
           const { lines, whole } = await search(queryOf(filter), range);
-          // A whole-text search also finds the lines of others that only mention the service.
+          // A full-text search also finds other services' lines that merely mention this one.
           const wanted = lines.filter(
             ({ service }) => !service || !filter.services.length || filter.services.includes(service),
           );
@@ -116,7 +114,7 @@ class Searches {
     return { lines: records.flatMap((record) => lineOf(record) ?? []), whole };
   }
 
-  /** A topic in infrequent-access storage runs no SQL, and then the count is a lower bound. */
+  /** Counts the matches with SQL, or resolves to null. A topic in infrequent-access storage cannot run SQL. */
   private async count(query: string, range: Range): Promise<number | null> {
     if (!this.cls || this.pinned.Query) return null;
     const result = await this.ask(`${query} | SELECT count(*) AS total`, range, 1).catch(() => null);
@@ -140,7 +138,10 @@ class Searches {
   }
 }
 
-/** A tool whose window, and all else but the words to search for, Inquest fills in from the subject and the pins. */
+/**
+ * Offers a tool as a log source. Inquest fills in every argument but the query, from the subject and the pinned
+ * arguments.
+ */
 export function logSource(
   definition: Definition,
   pinned: Arguments,

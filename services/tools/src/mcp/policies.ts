@@ -8,7 +8,10 @@ import type { Definition } from './server';
 /** A tool that is new, or has changed since its review, has no policy in force. The digest covers the name. */
 export function allowedAmong(definitions: Definition[], policies: ToolPolicy[]): [Definition, ToolPolicy][] {
   const allowed = new Map(policies.filter(({ access }) => access !== 'off').map((policy) => [policy.digest, policy]));
-  return definitions.filter(({ digest }) => allowed.has(digest)).map((each) => [each, allowed.get(each.digest)!]);
+  return definitions.flatMap((definition): [Definition, ToolPolicy][] => {
+    const policy = allowed.get(definition.digest);
+    return policy ? [[definition, policy]] : [];
+  });
 }
 
 export function describeTool(definition: Definition, policies: ToolPolicy[], secrets: string[]): ConnectionTool {
@@ -45,10 +48,10 @@ export function reviewed(
   const pinned = Object.fromEntries(
     Object.entries(review.pinned ?? shown).map(([key, value]) => [
       key,
-      isDeepStrictEqual(value, shown[key]) ? last!.pinned[key] : value,
+      last && isDeepStrictEqual(value, shown[key]) ? last.pinned[key] : value,
     ]),
   );
-  // Only as a log source is CLS's search kept from a model's choice of region, topic and window.
+  // CLS's search is always a log source. Otherwise a model could choose its region, topic and time range.
   const logSource = isClsSearch(tool) || (review.logSource ?? last?.logSource ?? false);
   if (access !== 'off') {
     const unknown = Object.keys(pinned).find((key) => !Object.hasOwn(tool.inputSchema.properties ?? {}, key));

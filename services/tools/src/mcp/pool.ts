@@ -9,13 +9,15 @@ import type { Session } from './session';
 const IDLE_MS = 10 * 60_000;
 
 interface Entry {
-  /** What the session was opened with. An edit on another replica shows as a difference here. */
+  /**
+   * The settings that the session was opened with. They differ from the connection's after an edit on another replica.
+   */
   key: string;
   opening: Promise<Session>;
   session?: Session;
 }
 
-/** One client for each connection. A connection has one owner, so no two owners ever share a client. */
+/** Keeps one client for each connection. A connection has one owner, so two owners never share a client. */
 @Injectable()
 export class McpPool implements OnApplicationShutdown {
   private readonly entries = new LRUCache<string, Entry>({
@@ -38,7 +40,7 @@ export class McpPool implements OnApplicationShutdown {
   serverOf(connection: Connection): McpServer {
     const timeout = connection.limits.timeoutSeconds * 1000;
     return {
-      definitions: (fresh) => this.reading(connection, (session) => session.definitions(fresh, timeout)),
+      definitions: (fresh) => this.withRetry(connection, (session) => session.definitions(fresh, timeout)),
       call: (definition, args, access, signal) =>
         this.limits.gate(
           connection,
@@ -46,7 +48,7 @@ export class McpPool implements OnApplicationShutdown {
         )(async () => {
           if (access === 'write')
             return (await this.entryOf(connection).opening).call(definition, args, timeout, signal);
-          return this.reading(connection, async (session) => {
+          return this.withRetry(connection, async (session) => {
             // A server that has restarted may be a new version.
             const current = await session.definitions(false, timeout);
             if (!current.some(({ digest }) => digest === definition.digest))
@@ -66,8 +68,11 @@ export class McpPool implements OnApplicationShutdown {
     this.entries.clear();
   }
 
-  /** A pooled session may have died since its last use, which shows at once. Then a new one gets one try. */
-  private async reading<Result>(connection: Connection, read: (session: Session) => Promise<Result>): Promise<Result> {
+  /** Runs a read. If the pooled session has died since its last use, the read is retried once on a new session. */
+  private async withRetry<Result>(
+    connection: Connection,
+    read: (session: Session) => Promise<Result>,
+  ): Promise<Result> {
     const { opening, session } = this.entryOf(connection);
     try {
       return await read(await opening);

@@ -9,7 +9,7 @@ export function requireValid(definition: Definition, args: Arguments): Arguments
   return args;
 }
 
-/** A server's tool as it is, less its pinned arguments. */
+/** Offers a server's tool unchanged, except that its pinned arguments are hidden and filled in. */
 export function proxiedTool(
   definition: Definition,
   { access, pinned }: ToolPolicy,

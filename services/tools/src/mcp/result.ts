@@ -15,7 +15,7 @@ export function textsOf({ content }: CallToolResult): string[] {
   return content.map(textOfBlock).filter((text) => text.trim());
 }
 
-/** Not `url`, which is as often an API's address, or whatever the tool was asked about. */
+/** `url` is left out, because it is often an API's address, or the thing that the tool was asked about. */
 const PAGE_FIELDS = ['permalink', 'html_url', 'web_url', 'webUrl', 'deeplink', 'link'];
 
 /** Python's SDK wraps a value that is no object, since structured content once had to be one. */
@@ -24,7 +24,7 @@ function structureOf({ structuredContent: given }: CallToolResult): unknown {
   return Object.keys(fields).length === 1 && 'result' in fields ? fields.result : given;
 }
 
-/** The first web page that a result points at: by a resource link, or by a field of the one object that it returns. */
+/** Finds the first web page that a result links to, in a resource link or in a field of the object that it returns. */
 export function pageOf(result: CallToolResult): string | undefined {
   const [text = ''] = textsOf(result);
   const fields = Object(structureOf(result) ?? (text.startsWith('{') && parseJson(text))) as Record<string, unknown>;
@@ -34,7 +34,7 @@ export function pageOf(result: CallToolResult): string | undefined {
   ].find((uri): uri is string => typeof uri === 'string' && /^https?:\/\/\S{1,2000}$/.test(uri));
 }
 
-/** Servers are advised to repeat the structured content as text, whole or an item to a block. One copy is enough. */
+/** MCP advises servers to repeat structured content as text, whole or one item per block. This keeps only one copy. */
 function textOf(result: CallToolResult): string {
   const structure = structureOf(result);
   if (structure === undefined) return textsOf(result).join('\n');

@@ -3,9 +3,9 @@ import type { Arguments } from '../tool/offered-tool';
 
 export interface Definition {
   tool: Tool;
-  /** Changes with anything that a reviewer or a model reads. */
+  /** A hash of everything about the tool that a reviewer or a model reads. */
   digest: string;
-  /** What is wrong with these arguments, or null. */
+  /** Says what is wrong with these arguments, or returns null. */
   faultIn(args: Arguments): string | null;
 }
 
@@ -23,7 +23,7 @@ export class ServerLost extends Error {
 
   constructor(
     message: string,
-    /** It neither hung nor flooded, so it may only have restarted. */
+    /** Whether the server may only have restarted. It is false after a timeout or an oversized message. */
     readonly maybeStale: boolean,
   ) {
     super(message);

@@ -15,11 +15,11 @@ import { toDefinition } from './definition';
 import { ServerLost, type Definition } from './server';
 import { CUT_OFF, httpTransport, MAX_MESSAGE_BYTES, stdioTransport } from './transports';
 
-/** A server that changes a tool and says nothing is noticed after this long, and always before a write. */
+/** If a server changes a tool without a notification, that is noticed after this long, and always before a write. */
 const DEFINITIONS_TTL_MS = 60_000;
 const MAX_TOOLS = 1000;
-const FAREWELL_MS = 1000;
-const FLOOD = `The server sent a message of more than ${MAX_MESSAGE_BYTES / 1024 / 1024} MB.`;
+const TERMINATE_TIMEOUT_MS = 1000;
+const OVERSIZED_MESSAGE = `The server sent a message of more than ${MAX_MESSAGE_BYTES / 1024 / 1024} MB.`;
 
 function statusOf(error: unknown): number | undefined {
   const { status, code } = error as { status?: number; code?: unknown };
@@ -29,14 +29,14 @@ function statusOf(error: unknown): number | undefined {
 const isTimeout = (error: Error & { code?: unknown }): boolean =>
   error.code === SdkErrorCode.RequestTimeout || error.name === 'TimeoutError';
 
-/** One client of one server. Once it is lost it stays so, and the pool opens another. */
+/** One client of one server. A lost session never recovers, and the pool opens another. */
 export class Session {
   lost = false;
   private client?: Client;
   private transport?: Transport & { terminateSession?(): Promise<void> };
   private listed: { at: number; definitions: Promise<Definition[]> } | undefined;
   private stderr = '';
-  private flooded = false;
+  private oversized = false;
   private running = 0;
 
   constructor(
@@ -48,9 +48,9 @@ export class Session {
     const { program, endpoint, privileged } = this.connection.access;
     const chosen = this.connection.settings.transport;
     const overHttp = (kind: 'http' | 'sse'): Promise<void> => {
-      const transport = httpTransport(kind, endpoint!.url, this.egress.fetch({ ...endpoint!, privileged }), () =>
-        this.flood(),
-      );
+      if (!endpoint) throw new Error('This connection has neither an address nor a program.');
+      const fetch = this.egress.fetch({ ...endpoint, privileged });
+      const transport = httpTransport(kind, endpoint.url, fetch, () => this.closeOversized());
       return this.connect(transport, kind === 'http', timeout);
     };
     await this.use(timeout, () =>
@@ -78,7 +78,7 @@ export class Session {
     if (this.listed && !fresh && Date.now() - this.listed.at < DEFINITIONS_TTL_MS) return this.listed.definitions;
     const definitions = this.use(timeout, async () => {
       const { tools } = await withDeadline(timeout, (signal) =>
-        this.client!.listTools(undefined, { cacheMode: 'bypass', signal }),
+        this.openClient().listTools(undefined, { cacheMode: 'bypass', signal }),
       );
       if (tools.length > MAX_TOOLS) throw new Error(`The server lists more than ${MAX_TOOLS} tools.`);
       return [...new Map(tools.map((tool) => [tool.name, tool])).values()].map(toDefinition);
@@ -93,7 +93,7 @@ export class Session {
     const { outputSchema, ...toolDefinition } = tool;
     return this.use(
       timeout,
-      () => this.client!.callTool({ name: tool.name, arguments: args }, { toolDefinition, timeout, signal }),
+      () => this.openClient().callTool({ name: tool.name, arguments: args }, { toolDefinition, timeout, signal }),
       signal,
     );
   }
@@ -104,12 +104,18 @@ export class Session {
     if (!this.running) void this.end();
   }
 
-  /** A server keeps what it holds for a session until it is told that the session is over. */
+  /** Tells the server that the session is over, so that it can free what it holds for it, and then closes. */
   async end(): Promise<void> {
     const { transport } = this;
-    [this.lost, this.transport] = [true, undefined];
-    await withDeadline(FAREWELL_MS, async () => transport?.terminateSession?.()).catch(() => undefined);
+    this.lost = true;
+    this.transport = undefined;
+    await withDeadline(TERMINATE_TIMEOUT_MS, async () => transport?.terminateSession?.()).catch(() => undefined);
     await this.close();
+  }
+
+  private openClient(): Client {
+    if (!this.client) throw new Error('This MCP session has not been opened.');
+    return this.client;
   }
 
   private async close(): Promise<void> {
@@ -123,7 +129,7 @@ export class Session {
     const client = (this.client = new Client({ name: 'inquest', version: '1' }, { versionNegotiation }));
     client.setNotificationHandler('notifications/tools/list_changed', () => void (this.listed = undefined));
     client.onerror = (error) => {
-      if (/exceeded maximum size/i.test(error.message)) this.flood();
+      if (/exceeded maximum size/i.test(error.message)) this.closeOversized();
       // The older transport would reconnect by itself, into a session that was never initialised.
       else if (error instanceof SseError && client.getServerVersion()) void this.close();
     };
@@ -132,8 +138,8 @@ export class Session {
     client.onclose = () => (this.lost = true);
   }
 
-  private flood(): void {
-    this.flooded = true;
+  private closeOversized(): void {
+    this.oversized = true;
     void this.close();
   }
 
@@ -142,7 +148,7 @@ export class Session {
     try {
       return await work();
     } catch (error) {
-      // In these three cases the session is sound, and a new one would only add to the server's load.
+      // In these three cases the session still works, and a new one would only add to the server's load.
       if (error instanceof ProtocolError && !error.message.endsWith(CUT_OFF)) throw error;
       signal?.throwIfAborted();
       if (statusOf(error) === 429)
@@ -152,7 +158,7 @@ export class Session {
           retryAfterMs: null,
         });
       this.lost = true;
-      throw new ServerLost(this.describe(error as Error, timeout), !this.flooded && !isTimeout(error as Error));
+      throw new ServerLost(this.describe(error as Error, timeout), !this.oversized && !isTimeout(error as Error));
     } finally {
       this.running--;
       if (this.lost) this.retire();
@@ -160,7 +166,7 @@ export class Session {
   }
 
   private describe(error: Error & { code?: unknown }, timeout: number): string {
-    if (this.flooded) return FLOOD;
+    if (this.oversized) return OVERSIZED_MESSAGE;
     for (let cause: unknown = error; cause; cause = (cause as Error).cause ?? (cause as { data?: Error }).data?.cause)
       if (cause instanceof EgressError) return cause.message;
     const { access } = this.connection;

@@ -16,7 +16,7 @@ export function stdioTransport(
   { command, args, env, inheritEnv }: Program,
   onStderr: (tail: string) => void,
 ): Transport {
-  // The SDK adds variables of its own choosing, unless they are named with no value.
+  // The SDK passes some environment variables by default, unless they are set to undefined.
   const withheld = DEFAULT_INHERITED_ENV_VARS.map((name) => [name, undefined]);
   const inherited = inheritEnv.map((name) => [name, process.env[name]]);
   const transport = new StdioClientTransport({
@@ -31,8 +31,11 @@ export function stdioTransport(
   return transport;
 }
 
-/** Caps each reply. A GET is a stream that lives as long as the session, so there the cap is on each event. */
-function capped(fetch: Fetch, onFlood: () => void): Fetch {
+/**
+ * Limits the size of each reply. A GET is a stream that lasts for the whole session, so there the limit applies to each
+ * event.
+ */
+function capped(fetch: Fetch, onOversized: () => void): Fetch {
   return async (input, init) => {
     const { signal, release } = following(init?.signal);
     const response = await fetch(input, { ...init, signal }).catch((error: unknown) => {
@@ -54,7 +57,7 @@ function capped(fetch: Fetch, onFlood: () => void): Fetch {
         if (!value) return controller.close();
         size = lasting && /\n\r?\n/.test(Buffer.from(value).toString('latin1')) ? 0 : size + value.length;
         if (size <= MAX_MESSAGE_BYTES) return controller.enqueue(value);
-        onFlood();
+        onOversized();
         controller.close();
         await reader.cancel();
       },
@@ -64,19 +67,22 @@ function capped(fetch: Fetch, onFlood: () => void): Fetch {
   };
 }
 
-/** The SDK would wait out the deadline for a request whose stream has ended, as when the server dies in a call. */
+/**
+ * Fails a request as soon as its stream ends, as when the server dies during a call. The SDK would wait until the
+ * deadline.
+ */
 class Streamable extends StreamableHTTPClientTransport {
   override send(...[message, options]: Parameters<StreamableHTTPClientTransport['send']>): Promise<void> {
     if (!('method' in message && 'id' in message) || !message.method.startsWith('tools/'))
       return super.send(message, options);
-    // It ignores this for a request that has had its answer.
+    // The SDK ignores this error if the request has already been answered.
     const error = { code: ProtocolErrorCode.InternalError, message: CUT_OFF };
     const onRequestStreamEnd = (): void => this.onmessage?.({ jsonrpc: '2.0', id: message.id, error });
     return super.send(message, { ...options, onRequestStreamEnd });
   }
 }
 
-export function httpTransport(kind: 'http' | 'sse', url: string, fetch: Fetch, onFlood: () => void): Transport {
-  const options = { fetch: capped(fetch, onFlood) };
+export function httpTransport(kind: 'http' | 'sse', url: string, fetch: Fetch, onOversized: () => void): Transport {
+  const options = { fetch: capped(fetch, onOversized) };
   return kind === 'sse' ? new SSEClientTransport(new URL(url), options) : new Streamable(new URL(url), options);
 }

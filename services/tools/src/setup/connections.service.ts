@@ -138,7 +138,7 @@ export class ConnectionsService {
     { caller }: CallContext,
   ): Promise<Output<'testConnectionDraft'>> {
     const blank = blankConnection({ workspaceId: caller.workspaceId, ownerId: caller.userId, name: kind, kind });
-    // Under an id of its own, it cannot take the place of the saved one's client.
+    // The draft gets its own id, so that its client does not replace the saved connection's in the pool.
     const before = id ? { ...(await this.store.editable(caller, id)), id: blank.id } : blank;
     return this.test(await this.checkedEdit(before, fields, caller)).finally(() => this.pool.drop(blank.id));
   }

@@ -32,7 +32,7 @@ function withEndpoint(before: Access, fields: ConnectionFields, operator: boolea
     throw new InquestError('INVALID_INPUT', `url: type the secret again, in place of ${REDACTED}.`);
   const { url, credentials } = separateCredentials({ url: typed, credentials: fields.credentials });
   const ca = fields.ca === undefined ? before.endpoint?.ca : fields.ca;
-  // What was entrusted to one address, and an operator's word for it, never carries over to another.
+  // Credentials, tool reviews and an operator's privilege belong to one address, and never carry over to another.
   if (!before.endpoint || new URL(url).href !== new URL(before.endpoint.url).href)
     return { endpoint: { url, credentials, ca }, program: null, privileged: operator, policies: [] };
   return {
@@ -48,7 +48,7 @@ function withProgram(before: Access, fields: ConnectionFields, operator: boolean
   const program = {
     command:
       fields.command === undefined || fields.command === redact(stored.command) ? stored.command : fields.command,
-    args: fields.args?.map((arg, index) => (arg === shown[index] ? stored.args[index]! : arg)) ?? stored.args,
+    args: fields.args?.map((arg, index) => (arg === shown[index] ? (stored.args[index] ?? arg) : arg)) ?? stored.args,
     env: fields.env ?? stored.env,
     inheritEnv: fields.inheritEnv ?? stored.inheritEnv,
   };
@@ -62,7 +62,7 @@ function withProgram(before: Access, fields: ConnectionFields, operator: boolean
   return { endpoint: null, program, privileged: true, policies: before.program ? before.policies : [] };
 }
 
-/** The connection as it would be after an edit. A field that is not given stays. */
+/** Returns the connection as it would be after an edit. A field that is not given keeps its value. */
 export function edited(
   before: Connection,
   fields: ConnectionFields & { name?: string },

@@ -12,7 +12,7 @@ import { loadKind } from '../toolbox/kinds';
 import { Toolbox } from '../toolbox/toolbox';
 import { blankConnection } from './edit';
 
-/** What a data source's connection takes from the Grafana before it. */
+/** Derives the address, credentials and UI link of a data source's connection from its Grafana connection. */
 function through({ id, access, uiUrl }: Connection, uid: string): Pick<Connection, 'access' | 'uiUrl'> {
   if (!access.endpoint) throw new InquestError('INVALID_INPUT', 'url: give the address of Grafana.');
   const { origin, pathname } = new URL(access.endpoint.url);
@@ -20,7 +20,10 @@ function through({ id, access, uiUrl }: Connection, uid: string): Pick<Connectio
   return { access: { ...access, endpoint, grafana: { id, uid } }, uiUrl: uiUrl ?? origin + pathname };
 }
 
-/** The connections that go through a Grafana's proxy. Each keeps its own settings, and follows the Grafana's address and token. */
+/**
+ * Manages the connections that go through a Grafana's proxy. Each has its own settings, but uses the Grafana's address
+ * and token.
+ */
 @Injectable()
 export class GrafanaSources {
   constructor(
@@ -44,20 +47,20 @@ export class GrafanaSources {
     const missing = [...new Set(uids)].filter((uid) => !made.has(uid));
     const added = await Promise.all(missing.map((uid) => this.connectionFor(grafana, uid, listed)));
     const dropped = [...made].flatMap(([uid, connection]) => (uids.includes(uid) ? [] : [connection]));
-    // Saving it fails if another choice or edit has been made since it was read.
+    // This save fails if someone else has edited the Grafana, or chosen its data sources, since it was read.
     await this.store.save(grafana);
     await this.store.add(added);
     await this.store.remove(dropped);
     return this.present(grafana, listed);
   }
 
-  /** Passes a new address or token on. */
+  /** Passes a Grafana's new address or token on to its data sources' connections. */
   async follow(grafana: Connection): Promise<void> {
     for (const [uid, connection] of await this.madeThrough(grafana))
       await this.store.save({ ...connection, ...through(grafana, uid), healthError: null, healthSince: null });
   }
 
-  /** By the uid of their data source. */
+  /** Maps the uid of each data source to the connection that was made for it. */
   async madeThrough(grafana: Connection): Promise<Map<string, Connection>> {
     const all = grafana.kind === 'grafana' ? await this.store.beside(grafana) : [];
     return new Map(
@@ -86,7 +89,7 @@ export class GrafanaSources {
     });
   }
 
-  /** One that is gone from Grafana is still shown, so that it can be unticked. */
+  /** A data source that is gone from Grafana is still listed, so that it can be deselected. */
   private async present(grafana: Connection, listed: DataSource[]): Promise<Output<'listDataSources'>> {
     const made = await this.madeThrough(grafana);
     const gone = [...made].flatMap(([uid, { name, kind }]) =>

@@ -3,7 +3,9 @@ import { connectionOperations, InquestError, invalidInput, type Input } from '@i
 
 const scalars = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String));
 
-/** Hosts agree on most of this. They differ in what they call the address, and in how they spell `type`. */
+/**
+ * MCP clients agree on most of this format. They differ in what they call the address, and in how they spell `type`.
+ */
 const entry = z.object({
   command: z.string().optional(),
   args: z.array(z.union([z.string(), z.number()]).transform(String)).optional(),
@@ -15,12 +17,12 @@ const entry = z.object({
   type: z.string().optional(),
   transport: z.string().optional(),
   disabled: z.boolean().optional(),
-  // Passed over, these would start a program that cannot find its files or its credentials.
+  // These are refused, because ignoring them would start a program that cannot find its files or its credentials.
   cwd: z.never('is not supported. Give absolute paths in command and args').optional(),
   envFile: z.never('is not supported. Put the variables in env').optional(),
 });
 
-/** One entry of an `mcpServers` file, as the request that would create it. */
+/** Turns one entry of an `mcpServers` file into the request that creates its connection. */
 export function fromMcpServer(name: string, given: unknown): Input<'createConnection'> {
   const parsed = entry.safeParse(given);
   if (!parsed.success) throw invalidInput(parsed.error);

@@ -11,7 +11,9 @@ import { McpPool } from '../mcp/pool';
 import type { Definition } from '../mcp/server';
 
 const builtIn = ({ name, description, inputSchema, access }: OfferedTool): ConnectionTool => ({
-  ...{ name, description, access },
+  name,
+  description,
+  access,
   inputSchema: inputSchema(),
   review: 'built_in',
   readOnlyHint: true,
@@ -37,7 +39,7 @@ export class ReviewService {
   async list({ id }: Input<'listConnectionTools'>, { caller }: CallContext): Promise<Output<'listConnectionTools'>> {
     const connection = await this.store.visible(caller, id);
     const editable = mayEdit(caller, connection);
-    // Listing starts a stdio server, which someone has turned off.
+    // Listing tools would start a stdio server that someone has disabled, so only an editor may do it.
     if (!connection.enabled && !editable) return { items: [] };
     if (connection.kind === 'mcp') return describeAll(connection, await this.definitionsOf(connection, editable));
     return { items: (await this.asking(connection, this.toolbox.offered(connection))).map(builtIn) };

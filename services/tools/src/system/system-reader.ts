@@ -9,10 +9,10 @@ import type { ToolResult } from '../tool/connector';
 import { CALL_DEADLINE_MS, withDeadline } from '../tool/deadline';
 import { Toolbox } from '../toolbox/toolbox';
 
-/** It has nothing to read without an alert. */
+/** This tool is skipped, because it has nothing to read without an alert. */
 const OF_AN_ALERT = 'explain_alert';
 
-/** Runs the tools with which a diagnosis opens, for the model of the system. */
+/** Runs the tools that open a diagnosis, in order to refresh the model of the system. */
 @Injectable()
 export class SystemReader {
   constructor(

@@ -1,9 +1,11 @@
 import { setMaxListeners } from 'node:events';
 
-/** Just inside the deadline of the operations that make calls. */
+/** This is just below the deadline of the operations that make tool calls. */
 export const CALL_DEADLINE_MS = 120_000;
 
-/** Runs `work` with a signal that aborts at the deadline, and gives up on it shortly after if it does not listen. */
+/**
+ * Runs `work` with a signal that aborts at the deadline. If `work` ignores the signal, this rejects shortly afterwards.
+ */
 export async function withDeadline<Result>(
   ms: number,
   work: (signal: AbortSignal) => Promise<Result>,
@@ -21,7 +23,7 @@ export async function withDeadline<Result>(
   try {
     return await Promise.race([work(controller.signal), overdue]);
   } catch (error) {
-    // What else it had queued is of no use now.
+    // Cancel any other requests that the work had queued.
     controller.abort();
     throw error;
   } finally {

@@ -6,7 +6,7 @@ export type Arguments = Record<string, unknown>;
 
 /** A call whose arguments are valid. */
 export interface PreparedCall {
-  /** With the pinned ones. */
+  /** They include the pinned arguments. */
   arguments: Arguments;
   run(subject: Subject, signal: AbortSignal): Promise<ToolResult>;
 }
@@ -18,15 +18,15 @@ export interface OfferedTool extends Pick<AvailableTool, 'name' | 'description' 
   prepare(args: Arguments): PreparedCall;
 }
 
-/** Every plan lists every tool, and converting a schema costs more than all the rest of that. */
+/** Schemas are cached, because every plan lists every tool, and converting them is most of that cost. */
 const jsonSchemas = new WeakMap<z.ZodType, AvailableTool['inputSchema']>();
 
 function jsonSchemaOf(type: z.ZodType): AvailableTool['inputSchema'] {
-  if (!jsonSchemas.has(type)) {
-    const { $schema, ...schema } = z.toJSONSchema(type, { io: 'input' });
-    jsonSchemas.set(type, schema);
-  }
-  return jsonSchemas.get(type)!;
+  const cached = jsonSchemas.get(type);
+  if (cached) return cached;
+  const { $schema, ...schema } = z.toJSONSchema(type, { io: 'input' });
+  jsonSchemas.set(type, schema);
+  return schema;
 }
 
 /** Offers a tool that Inquest itself defines. */

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { EgressError } from '@inquest/egress';
 
-/** Checks a source's reply, so that one of another shape is a failure and cannot pass for having no data. */
+/** Checks a source's reply, so that a reply of the wrong shape is a failure and is not mistaken for "no data". */
 export function shaped<Reply>(shape: z.ZodType<Reply>, reply: unknown, source: string): Reply {
   const { success, data } = shape.safeParse(reply);
   if (success) return data;

@@ -1,25 +1,26 @@
 import type { Subject } from '@inquest/contracts';
 
-/** Milliseconds since the epoch. The end is not included. */
+/** A time range in milliseconds since the epoch. The end is not included. */
 export interface Range {
   from: number;
   to: number;
 }
 
 export interface Window extends Range {
-  /** The onset, or until that is known the time at which the trouble was noticed. */
+  /** The onset. Until that is known, it is the time at which the problem was noticed. */
   pivot: number;
-  /** Up to here is the baseline. */
+  /** The baseline ends at this time. */
   quietUntil: number;
 }
 
 const MAX_SPAN = 24 * 3_600_000;
-/** An alert waits some minutes before it fires, so the time just before it is no baseline. */
+/** An alert is pending for some minutes before it fires, so that time is left out of the baseline. */
 const LEAD_IN = 10 * 60_000;
 
-/** The subject's window for logs and traces: at most 24 hours, around the trouble. */
+/** Gives the window in which to read logs and traces: at most 24 hours, around the onset. */
 export function windowOf(subject: Subject): Window {
-  const [start, end] = [Date.parse(subject.from), Date.parse(subject.to)];
+  const start = Date.parse(subject.from);
+  const end = Date.parse(subject.to);
   const pivot = Math.min(Math.max(Date.parse(subject.onset ?? subject.noticedAt), start), end);
   const from = Math.max(start, Math.min(pivot - MAX_SPAN / 2, end - MAX_SPAN));
   return {

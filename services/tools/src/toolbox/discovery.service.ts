@@ -10,7 +10,10 @@ import { withDeadline } from '../tool/deadline';
 import { KINDS_WITH_HISTORY } from './kinds';
 import { Toolbox } from './toolbox';
 
-/** Every plan waits for this, so a hung server gets less than its connection's deadline. It may answer the next plan. */
+/**
+ * Every plan waits for discovery, so a hung server gets less time than its connection's timeout. It is asked again for
+ * the next plan.
+ */
 const DISCOVERY_DEADLINE_MS = 10_000;
 
 @Injectable()
@@ -43,13 +46,15 @@ export class DiscoveryService {
   private async toolsOf(connection: Connection): Promise<AvailableTool[]> {
     const secrets = secretsInData(connection.access);
     const tools = await withDeadline(DISCOVERY_DEADLINE_MS, () => this.toolbox.offered(connection));
-    // Only an MCP server has been asked anything.
+    // Only MCP servers were contacted, so only their health is known.
     if (connection.kind in mcpKinds) await this.store.noteHealth(connection, null);
     return tools.map(({ name, description, inputSchema, access, stages }) => ({
       connectionId: connection.id,
       connectionName: connection.name,
       connectionKind: connection.kind,
-      ...{ name, access, stages },
+      name,
+      access,
+      stages,
       ...redactDeep({ description, inputSchema: inputSchema() }, secrets),
     }));
   }

@@ -65,8 +65,8 @@ export class Toolbox {
     signal: AbortSignal,
     backtest = false,
   ): Promise<ConnectionContext<unknown>> {
-    const { privileged } = connection.access;
-    const saved = connection.access.endpoint!;
+    const { privileged, endpoint: saved } = connection.access;
+    if (!saved) throw new Error(connection.healthError ?? 'The connection has no address.');
     const url = new URL(saved.url);
     const settings = connector.settings.parse(connection.settings);
     const own = privileged && !kindsOf(saved.credentials).length && (await connector.hostCredentials?.(url));

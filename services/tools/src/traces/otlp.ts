@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Span } from '@inquest/analysis';
 import { readSpans } from '@inquest/snapshot';
 
-/** Tempo and Jaeger 1.31 write ids in base64, where OTLP, and every log line, has hex. */
+/** Tempo and Jaeger 1.31 write ids in base64, whereas OTLP and log lines use hex. */
 const toHex = (id: string): string => (/^[\da-f]+$/i.test(id) ? id : Buffer.from(id, 'base64').toString('hex'));
 
 const scopes = z.array(z.looseObject({})).optional();

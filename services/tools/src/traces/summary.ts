@@ -9,12 +9,12 @@ const duration = (milliseconds: number): string => formatValue(milliseconds, 'mi
 const countTraces = (spans: Span[]): number => new Set(spans.map(({ traceId }) => traceId)).size;
 
 function describe(spans: Span[]): string {
-  if (!spans.length) return 'no spans';
-  const median = spans.map((span) => span.duration).sort((a, b) => a - b)[spans.length >> 1]!;
+  const median = spans.map((span) => span.duration).sort((a, b) => a - b)[Math.floor(spans.length / 2)];
+  if (median === undefined) return 'no spans';
   return `median ${duration(median)}, ${spans.filter(({ error }) => error).length} of ${spans.length} failed`;
 }
 
-/** Each service's spans before and after the pivot. */
+/** Compares each service's spans before and after the pivot. */
 export function compare(spans: Span[], pivot: number): string {
   const sides = (all: Span[]): [Span[], Span[]] => [
     all.filter(({ start }) => start < pivot),
@@ -28,7 +28,7 @@ export function compare(spans: Span[], pivot: number): string {
   return [`A sample of traces: ${before} before ${new Date(pivot).toISOString()}, ${after} since.`, ...rows].join('\n');
 }
 
-/** The slowest first. */
+/** Lists traces, slowest first. */
 export function listTraces(spans: Span[]): string {
   const traces = [...groupBy(spans, ({ traceId }) => traceId).values()].map((own) => ({
     root: own.reduce((longest, span) => (span.duration > longest.duration ? span : longest)),
@@ -44,7 +44,7 @@ export function listTraces(spans: Span[]): string {
   return [`Traces fetched: ${traces.length}. There may be more.`, ...rows].join('\n');
 }
 
-/** One trace as a tree. */
+/** Writes one trace as a tree. */
 export function outline(spans: Span[]): string {
   const ids = new Set(spans.map(({ spanId }) => spanId));
   const children = groupBy(

@@ -15,15 +15,18 @@ export type TraceFilter = z.infer<typeof search>;
 
 export interface TraceStore {
   services(range: Range): Promise<string[]>;
-  /** Every span of up to `limit` traces. */
+  /** Resolves to every span of up to `limit` traces. */
   search(filter: TraceFilter, range: Range, limit: number): Promise<Span[]>;
-  /** None, for an id that is not known. */
+  /** Resolves to no spans if the id is unknown. */
   trace(id: string): Promise<Span[]>;
   provenance(filter: TraceFilter, range: Range): Provenance;
   linkTo(id: string, range: Range): string;
 }
 
-/** Seconds from the pivot. A store returns a range's newest traces, so slices are narrow where the onset is likely. */
+/**
+ * These are in seconds from the pivot. A store returns a range's newest traces, so slices are narrow where the onset is
+ * likely.
+ */
 const SLICE_EDGES = [-1800, -900, -480, -240, -120, -60, -30, 0, 30, 60, 120, 300];
 const TRACES_PER_SLICE = 15;
 const MAX_SERVICES = 3;
@@ -31,15 +34,20 @@ const MAX_SPANS = 100_000;
 const NO_TRACES = 'No traces matched.';
 
 function slicesOf({ from, to, pivot }: Window): Range[] {
-  const edges = [
-    from,
-    ...SLICE_EDGES.map((seconds) => pivot + seconds * 1000).filter((edge) => edge > from && edge < to),
-    to,
-  ];
-  return edges.slice(1).map((end, index) => ({ from: edges[index]!, to: end }));
+  const edges = SLICE_EDGES.map((seconds) => pivot + seconds * 1000).filter((edge) => edge > from && edge < to);
+  const slices: Range[] = [];
+  let start = from;
+  for (const end of [...edges, to]) {
+    slices.push({ from: start, to: end });
+    start = end;
+  }
+  return slices;
 }
 
-/** Searches overlap, and a trace counts once. Whole traces only, since the engine reads a missing span as a step not taken. */
+/**
+ * Merges overlapping searches so that each trace counts once. It never cuts a trace, since the engine reads a missing
+ * span as a call not made.
+ */
 function merged(results: Span[][]): Span[] {
   const seen = new Set<string>();
   const spans: Span[] = [];
@@ -69,7 +77,7 @@ async function survey(store: TraceStore, subject: Subject): Promise<ToolResult> 
   const searches = slicesOf(window).flatMap((slice) =>
     services.map((service) => store.search({ service }, slice, limit)),
   );
-  // One trace that is too large to fetch must not cost the rest of the sample.
+  // One trace that is too large to fetch must not fail the rest of the sample.
   const results = await Promise.allSettled(searches);
   const spans = merged(results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : [])));
   const refusal = results.find((result) => result.status === 'rejected')?.reason as Error | undefined;
@@ -101,12 +109,13 @@ export function traceTools<Settings>(
       stages: ['opening', 'closer'],
       run: (_args, context: ToolContext<Settings>) => survey(storeOf(context), context.subject),
     }),
-    // A chosen sample would skew the engine's shares, so these two give it nothing.
+    // A filtered sample would skew the engine's statistics, so these two tools give it no telemetry.
     search_traces: tool({
       description: 'Finds traces of the time being diagnosed.',
       arguments: search,
       async run(filter, context: ToolContext<Settings>) {
-        const [store, window] = [storeOf(context), windowOf(context.subject)];
+        const store = storeOf(context);
+        const window = windowOf(context.subject);
         const spans = await store.search(filter, window, TRACES_PER_SLICE);
         const provenance = store.provenance(filter, window);
         return spans.length

@@ -42,12 +42,12 @@ const NAMESPACE_FIELDS = [
 const LEVEL_FIELDS = ['log.level', 'level', 'severity', 'severityText', 'severity_text'];
 const MESSAGE_FIELDS = ['message', 'msg', 'log', 'body', 'body.text'];
 
-/** The fields of these indices that have each meaning. */
+/** Says which fields of these indices hold the service, the namespace, the level and the message. */
 export interface Layout {
   service?: string;
   namespace?: string;
   levels: string[];
-  /** Those of `levels` that hold words. Every logger has a scale of its own for numbers. */
+  /** The fields in `levels` that hold text. Numeric levels are left out, because every logger has its own scale. */
   wordedLevels: string[];
   messages: string[];
 }
@@ -65,7 +65,9 @@ const searchOutline = z.object({
 const pathOf = ({ settings: { index } }: Context, endpoint: string): string =>
   `/${encodeURIComponent(index)}/${endpoint}`;
 
-/** Filebeat's template maps every ECS field, whether or not any record has it. So the records are asked. */
+/**
+ * Counts the records that have each field. The mapping cannot tell, because Filebeat's template maps every ECS field.
+ */
 async function countRecordsWith(context: Context, fields: string[], range: Range): Promise<(field: string) => number> {
   if (!fields.length) return () => 0;
   const filters = Object.fromEntries(fields.map((field) => [field, { exists: { field } }]));
@@ -84,21 +86,21 @@ export async function readLayout(context: Context, range: Range): Promise<Layout
   if (indices?.length === 0) throw new Error(`No index matches ${index}.`);
   if (!fields[timeField])
     throw new Error(`The indices have no field ${timeField}. Set the time field on the connection.`);
-  const can = (what: 'searchable' | 'aggregatable') => (name: string) =>
-    name in fields && Object.values(fields[name]!).every((type) => type[what]);
-  const [named, namespaces] = [
-    exact(services).filter(can('aggregatable')),
-    exact(NAMESPACE_FIELDS).filter(can('aggregatable')),
-  ];
+  const can = (what: 'searchable' | 'aggregatable') => (name: string) => {
+    const types = fields[name];
+    return types !== undefined && Object.values(types).every((type) => type[what]);
+  };
+  const isText = (name: string): boolean =>
+    Object.keys(fields[name] ?? {}).some((type) => /keyword|text|wildcard/.test(type));
+  const named = exact(services).filter(can('aggregatable'));
+  const namespaces = exact(NAMESPACE_FIELDS).filter(can('aggregatable'));
   if (serviceField && !named.length) throw new Error(`The indices have no keyword field ${serviceField}.`);
   const recordsWith = await countRecordsWith(context, [...named, ...namespaces], range);
   return {
     service: named.find(recordsWith) ?? named[0],
     namespace: namespaces.find(recordsWith),
     levels: LEVEL_FIELDS.filter(can('searchable')),
-    wordedLevels: LEVEL_FIELDS.filter(can('searchable')).filter((name) =>
-      Object.keys(fields[name]!).some((type) => /keyword|text|wildcard/.test(type)),
-    ),
+    wordedLevels: LEVEL_FIELDS.filter(can('searchable')).filter(isText),
     messages: MESSAGE_FIELDS.filter(can('searchable')),
   };
 }
@@ -122,7 +124,10 @@ export interface SearchReply {
   };
 }
 
-/** With no query it matches all. A query of `*` would ask about every field, which a wide index refuses. */
+/**
+ * Searches a time range. Pass a null query to match everything, because `*` searches every field and a wide index
+ * refuses that.
+ */
 export async function search(
   context: Context,
   query: string | null,
@@ -138,7 +143,7 @@ export async function search(
     json: { query: { bool: { filter } }, track_total_hits: true, ...body },
   });
   shaped(searchOutline, reply, SOURCE);
-  // Such a reply is a 200, and its counts would be passed off as true.
+  // A partial reply still has the status 200, and its counts would pass for complete ones.
   const { failed, total, failures } = reply._shards;
   if (reply.timed_out) throw new Error('The search timed out on the server, so its counts would be wrong.');
   if (failed)
@@ -172,7 +177,8 @@ export async function fetchLines(
 const rison = (text: string): string => `'${encodeURIComponent(text.replace(/[!']/g, '!$&'))}'`;
 
 export function provenanceOf(context: Context, query: string, { from, to }: Range): Provenance {
-  const [start, end] = [from, to].map((time) => new Date(time).toISOString()) as [string, string];
+  const start = new Date(from).toISOString();
+  const end = new Date(to).toISOString();
   const dated = `(${query}) AND ${context.settings.timeField}:["${start}" TO "${end}"]`;
   const { dataViewId } = context.settings;
   const view = dataViewId ? `index:${rison(dataViewId)},` : '';

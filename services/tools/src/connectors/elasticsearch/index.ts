@@ -19,13 +19,13 @@ const LINES = 300;
 /** With 120 buckets each, this stays under the 65,535 that a search may return. */
 const MAX_SERVICES = 300;
 
-/** The tokens with which .NET's and klog's errors begin. A search by words cannot ask for the start of a line. */
+/** The tokens that start the errors of .NET and klog. A search by words cannot anchor them to the start of a line. */
 const TERSE_ERRORS = ['fail', 'crit', '/[ef][01][0-9][0-3][0-9]/'];
 
 const phrase = (text: string): string => `"${text.replace(/["\\]/g, '\\$&')}"`;
 const anyOf = (field: string, terms: string[]): string => `${field}:(${terms.join(' OR ')})`;
-/** A keyword field matches by case. */
-const spellings = (word: string): string[] => [word, word.toUpperCase(), word[0]!.toUpperCase() + word.slice(1)];
+/** A keyword field is case-sensitive, so each word is searched in three spellings. */
+const spellings = (word: string): string[] => [word, word.toUpperCase(), word.charAt(0).toUpperCase() + word.slice(1)];
 
 function toLucene({ services, words, levels }: LogFilter, layout: Layout, namespace?: string): string {
   const levelled = layout.levels.map((field) => anyOf(field, [...new Set(levels.flatMap(spellings))]));
@@ -39,7 +39,10 @@ function toLucene({ services, words, levels }: LogFilter, layout: Layout, namesp
   ].join(' AND ');
 }
 
-/** What the services do not account for is of records that name none, or of services past the limit. */
+/**
+ * Gives the counts of each service. The remainder, under an empty name, is records with no service or one past the
+ * limit.
+ */
 function countsIn({ times, services }: SearchReply['aggregations'] = {}, step: number): Counts[] {
   const rest = new Map(times?.buckets.map(({ key, doc_count }) => [key + step, doc_count]));
   const named = (services?.buckets ?? [])
@@ -48,7 +51,10 @@ function countsIn({ times, services }: SearchReply['aggregations'] = {}, step: n
       service: String(key),
       buckets: own.buckets.map((bucket) => [bucket.key + step, bucket.doc_count]),
     }));
-  for (const [time, count] of named.flatMap(({ buckets }) => buckets)) rest.set(time, rest.get(time)! - count);
+  for (const [time, count] of named.flatMap(({ buckets }) => buckets)) {
+    const total = rest.get(time);
+    if (total !== undefined) rest.set(time, total - count);
+  }
   const others = [...rest].filter(([, count]) => count > 0);
   return others.length ? [...named, { service: '', buckets: others }] : named;
 }
@@ -96,13 +102,13 @@ const searchLogs = tool({
   async run({ query }, context: ToolContext<Settings>) {
     const window = windowOf(context.subject);
     const { lines, total } = await fetchLines(context, query, window, { size: LINES, order: 'desc' });
-    // A pattern that matches no index, or a wrong time field, also gives no hits. This names either.
+    // An index pattern that matches nothing, or a wrong time field, also gives no hits. `readLayout` throws for either.
     if (!total) await readLayout(context, window);
     return { ...provenanceOf(context, query, window), ...searchResult(lines, { count: total, exact: true }) };
   },
 });
 
-/** For OpenSearch too: it uses only what both have. */
+/** This connector serves OpenSearch too, because it uses only the APIs that both have. */
 export const elasticsearch: Connector<Settings> = {
   settings,
   tools: { survey_logs: survey, search_logs: searchLogs },

@@ -22,7 +22,10 @@ const comparisonReply = z.object({
   ),
 });
 
-/** A deployment has no state of its own. One that succeeded becomes `inactive` when the next one does. */
+/**
+ * Works out a deployment's state from all its statuses. The latest is not enough: a success becomes `inactive` after
+ * the next one.
+ */
 function progressOf(statuses: z.infer<typeof statusesReply>, createdAt: number): Progress {
   const timesOf = (...states: string[]): number[] =>
     statuses.filter(({ state }) => states.includes(state)).map(({ created_at }) => created_at);
@@ -32,7 +35,7 @@ function progressOf(statuses: z.infer<typeof statusesReply>, createdAt: number):
     link: statuses.find(({ log_url }) => log_url)?.log_url,
   };
   if (timesOf('success').length) return { state: 'succeeded', ...rest };
-  // One that a reviewer rejects fails without having run.
+  // A deployment that a reviewer rejects is marked as failed, although it never ran.
   const isRejected = timesOf('waiting').length > 0 && !running.length;
   if (timesOf('failure', 'error').length && !isRejected) return { state: 'failed', ...rest };
   return { state: running.length ? 'running' : 'waiting', ...rest };
@@ -57,7 +60,7 @@ function forgeOf({ http, settings: { environment } }: ConnectionContext<Settings
       });
     },
     async compare(repository, from, to) {
-      // Without paging it gives the newest 250 commits, the oldest of them first.
+      // Without paging, GitHub gives the newest 250 commits, oldest first.
       const reply = await get(comparisonReply, `${repository}/compare/${from}...${to}`);
       const items = reply.commits.map(({ sha: id, html_url: link, commit: { message, author } }) => ({
         sha: id,

@@ -12,7 +12,7 @@ const deployment = z.object({
   status: z.string(),
   created_at: instant,
   updated_at: instant,
-  /** The job. One that was recorded through the API has none. */
+  /** The deployment's job. A deployment that was recorded through the API has none. */
   deployable: z.object({ started_at: instant.nullish(), web_url: webLink }).nullish(),
 });
 const comparisonReply = z.object({

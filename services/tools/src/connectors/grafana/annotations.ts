@@ -7,7 +7,7 @@ export interface Annotation {
   tags: string[];
 }
 
-/** The first that fits a word gives the kind of change. */
+/** The first pattern that matches a word gives the kind of change. */
 const KINDS: [kind: string, word: RegExp][] = [
   ['rollback', /^(roll-?back|revert(ed)?)$/i],
   ['deploy', /^(deploy(s|ed|ing|ments?)?|released?|rollout|upgraded?)$/i],
@@ -25,7 +25,10 @@ const environmentOf = (labels: Labels): string | undefined => labels.environment
 const placeOf = (environment: string): string =>
   PRODUCTION.test(environment) ? 'production' : environment.toLowerCase();
 
-/** An alert that names no environment is taken to be of production, unless its cluster or namespace says otherwise. */
+/**
+ * Whether an annotation is about another place than the alert. An alert with no environment counts as production,
+ * unless its cluster or namespace says otherwise.
+ */
 function isElsewhere(tagged: Labels, environment: string | undefined, alert: Labels): boolean {
   const differs = (['cluster', 'namespace'] as const).some((meaning) => {
     const ours = labelValue(meaning, alert);
@@ -40,8 +43,8 @@ function isElsewhere(tagged: Labels, environment: string | undefined, alert: Lab
 }
 
 /**
- * People also annotate what they see, and such a note always lies close to the trouble. So an annotation is a change only
- * if a tag or its first word says so, and its tags leave no doubt about the service.
+ * People also annotate what they observe, and such a note is always close in time to the incident. So an annotation
+ * counts as a change only if a tag or its first word says so, and its tags identify one service.
  */
 export function changeOf({ time, text, tags }: Annotation, alert: Labels): Change | undefined {
   const pairs = tags.map((tag) => /^([\w.]+)\s*[:=]\s*(.+)$/.exec(tag)?.slice(1));

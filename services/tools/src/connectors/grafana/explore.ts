@@ -3,7 +3,7 @@ import { setting, type ConnectionContext } from '../../tool/connector';
 import type { Range } from '../../tool/window';
 import { proxiedUid, withoutProxyPath } from './proxy';
 
-/** What Loki and Tempo have in common: tenants, and Grafana for a UI. */
+/** The settings that Loki and Tempo share: a tenant, and Grafana as their UI. */
 export const grafanaSettings = {
   tenant: setting(
     z

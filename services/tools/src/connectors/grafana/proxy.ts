@@ -7,7 +7,7 @@ export function proxyUrl(grafanaUrl: string, uid: string): string {
   return url.href;
 }
 
-/** The data source that an address leads to, if it is one of Grafana's proxy. */
+/** Gives the uid of the data source, if the address goes through Grafana's proxy. */
 export const proxiedUid = (url: string): string | undefined => PROXY_PATH.exec(url)?.[1];
 
 export const withoutProxyPath = (url: string): string => url.replace(PROXY_PATH, '');

@@ -33,14 +33,14 @@ async function traces({ http }: Context, path: string, query?: QueryParameters):
       .filter(Boolean)
       .flatMap((line) => spansOf(shaped(tracesReply, parseJson(line), 'Jaeger').result.resourceSpans));
   } catch (error) {
-    // No match is a 404 or a 500. Only its message tells it from a wrong path.
+    // When nothing matches, Jaeger answers 404 or 500. Only the message tells that apart from a wrong path.
     if (error instanceof EgressError && /no traces found|trace not found/i.test(error.reply?.body ?? '')) return [];
     throw error;
   }
 }
 
-/** How many of the newest traces are looked through for failures, where the server cannot filter. */
-const SIFTED = 200;
+/** How many of the newest traces are scanned for failures when the server cannot filter them. */
+const MAX_SCANNED = 200;
 const FAILED = JSON.stringify({ error: 'true' });
 
 function parametersOf(
@@ -76,10 +76,10 @@ async function search(context: Context, filter: TraceFilter, range: Range, limit
     throw error;
   });
   if (filtered && failedIn(filtered).size === idsOf(filtered).size) return filtered;
-  const newest = await find(false, SIFTED);
+  const newest = await find(false, MAX_SCANNED);
   const failed = [...failedIn(newest)].slice(0, limit);
-  if (!failed.length && idsOf(newest).size >= SIFTED)
-    throw new Error(`This Jaeger cannot search for failures, and none of its newest ${SIFTED} traces failed.`);
+  if (!failed.length && idsOf(newest).size >= MAX_SCANNED)
+    throw new Error(`This Jaeger cannot search for failures, and none of its newest ${MAX_SCANNED} traces failed.`);
   return newest.filter(({ traceId }) => failed.includes(traceId));
 }
 

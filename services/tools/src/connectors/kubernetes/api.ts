@@ -29,7 +29,7 @@ const MAX_PAGES = 80;
 /** A page of ConfigMaps can be large. */
 const MAX_PAGE_BYTES = 64 * 1024 * 1024;
 
-/** Where to look, within what the connection allows. `undefined` is the whole cluster. */
+/** Lists the namespaces to read, within what the connection allows. `undefined` stands for the whole cluster. */
 export function namespacesFor({ settings: { namespaces } }: Context, wanted?: string): (string | undefined)[] {
   const allowed = namespaces?.split(/, */);
   if (!wanted) return allowed ?? [undefined];
@@ -37,7 +37,10 @@ export function namespacesFor({ settings: { namespaces } }: Context, wanted?: st
   throw new Error(`This connection does not read the namespace ${wanted}.`);
 }
 
-/** Kubernetes has no UI of its own, so with none named this is the same request in its API. */
+/**
+ * Links to the UI in the settings. If there is none, it links to the same request in the API, since Kubernetes has no
+ * UI.
+ */
 export function linkTo({ hasUiUrl, uiUrl }: Context, path: string, query: QueryParameters = {}): string {
   if (hasUiUrl) return uiUrl;
   const given = Object.entries(query).flatMap(([name, value]): [string, string][] =>
@@ -48,7 +51,7 @@ export function linkTo({ hasUiUrl, uiUrl }: Context, path: string, query: QueryP
 
 const withMetadata = z.object({ metadata: z.looseObject({}) });
 
-/** Reads an object or a list. Each has metadata, which tells it from whatever else may answer. */
+/** Reads an object or a list. Both have `metadata`, which shows that it was Kubernetes that answered. */
 export async function readObject<Reply>({ http }: Context, path: string, request?: HttpRequest): Promise<Reply> {
   const reply = await http.json<Reply>(path, request);
   shaped(withMetadata, reply, 'Kubernetes');
@@ -60,12 +63,12 @@ export interface Listing<Item> {
   whole: boolean;
 }
 
-export interface Page<Item> {
+export interface ListReply<Item> {
   metadata: { continue?: string };
   items: Item[] | null;
 }
 
-/** Reads on until it has `most` items. A page may be short or empty: only a missing token ends the list. */
+/** Reads pages until it has `most` items. A page may be short or empty, so only a missing token ends the list. */
 export async function pagesOf<Reply extends { metadata: { continue?: string } }, Item>(
   context: Context,
   path: string,
@@ -97,12 +100,14 @@ export async function list<Item>(
   query: QueryParameters = {},
 ): Promise<Listing<Item>> {
   const paths = namespacesFor(context, namespace).map((each) => pathOf(resourceNamed(resource), each));
-  const itemsOf = (page: Page<Item>): Item[] | null => page.items;
+  const itemsOf = (page: ListReply<Item>): Item[] | null => page.items;
   const listings = await Promise.all(paths.map((path) => pagesOf(context, path, { query }, itemsOf)));
   return { items: listings.flatMap(({ items }) => items), whole: listings.every(({ whole }) => whole) };
 }
 
-/** Null for an object that does not exist, which is an answer and no failure. */
+/**
+ * Turns a "not found" error into null, since a missing object is an answer and not a failure. It rethrows any other.
+ */
 export function unlessMissing(error: unknown): null {
   if (error instanceof EgressError && error.reply?.status === 404 && error.reply.body.includes('"NotFound"'))
     return null;
@@ -119,7 +124,7 @@ export interface LogRequest {
 /** Once the runtime has removed a container, the kubelet says this in place of its log, with a 200. */
 const LOG_IS_GONE = /^unable to retrieve container logs for /;
 
-/** It sets no `limitBytes`, which would cut off the newest lines. */
+/** Reads the end of a container's log. It does not set `limitBytes`, which would cut off the newest lines. */
 export async function readLog(
   { http }: Context,
   { namespace, pod, container, previous }: LogRequest,

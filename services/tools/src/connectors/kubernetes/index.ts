@@ -34,9 +34,8 @@ export const kubernetes: Connector<Settings> = {
   // The token rotates, so it is read for every call.
   async hostCredentials({ origin }) {
     if (origin !== 'https://kubernetes.default.svc') return null;
-    const [token, ca] = await Promise.all(
-      ['token', 'ca.crt'].map((file) => readFile(`${SERVICE_ACCOUNT}/${file}`, 'utf8')),
-    );
-    return { credentials: { bearerToken: token!.trim() }, ca };
+    const read = (file: string): Promise<string> => readFile(`${SERVICE_ACCOUNT}/${file}`, 'utf8');
+    const [token, ca] = await Promise.all([read('token'), read('ca.crt')]);
+    return { credentials: { bearerToken: token.trim() }, ca };
   },
 };

@@ -35,7 +35,7 @@ const resource = z
   .describe('As kubectl names it, such as pods or deploy. Never secrets or configmaps');
 const namespace = objectName.optional().describe("By default the alert's");
 
-/** One object is looked for in one namespace. */
+/** Picks the one namespace in which to look for a single object. */
 const oneNamespace = (context: Context, given?: string): string =>
   namespacesFor(context, given ?? namespaceOf(context.subject))[0] ?? 'default';
 
@@ -64,7 +64,7 @@ export const get = tool({
       : [undefined];
     const request = {
       query: { labelSelector: selector, fieldSelector: name && `metadata.name=${name}` },
-      // The server draws the table, so nothing of an object's spec comes back.
+      // The server renders the table, so no part of an object's spec comes back.
       headers: { accept: 'application/json;as=Table;g=meta.k8s.io;v=v1' },
     };
     const listings = await Promise.all(
@@ -84,7 +84,7 @@ export const get = tool({
     if (!rows.length) return { ...provenance, status: 'empty', note: `No ${kind.plural} matched.` };
     const header = [
       ...(kind.namespaced ? ['Namespace'] : []),
-      ...(listings[0]!.first.columnDefinitions ?? []).map((column) => column.name),
+      ...(listings[0]?.first.columnDefinitions ?? []).map((column) => column.name),
     ];
     const lines = [
       header,
@@ -119,14 +119,14 @@ export const describe = tool({
       .map(eventOf)
       .sort((a, b) => b.last - a.last)
       .slice(0, MAX_EVENTS);
-    // An excerpt shows only the start, so what happened comes before how it was set up.
+    // An excerpt shows only the start of the text, so events and status come before the spec.
     const { status, ...rest } = object;
     const shown = redactDeep(withoutEnvironment({ events: latest.map(describeEvent), status, ...rest }));
     return { ...provenance, status: 'ok', excerpt: stringify(shown, { lineWidth: 0 }) };
   },
 });
 
-/** As kubectl chooses when a pod has several. */
+/** Picks the container that kubectl would choose in a pod that has several. */
 async function defaultContainer(context: Context, place: string, name: string): Promise<string | undefined> {
   const { metadata, spec } = await readObject<Pod>(context, pathOf(resourceNamed('pods'), place, name));
   return metadata?.annotations?.['kubectl.kubernetes.io/default-container'] ?? spec?.containers[0]?.name;

@@ -1,6 +1,6 @@
 export interface Resource {
   plural: string;
-  /** As in a manifest. */
+  /** It is written as in a manifest, such as `apps/v1`. */
   apiVersion: string;
   kind: string;
   namespaced: boolean;
@@ -9,10 +9,10 @@ export interface Resource {
 const inGroup = (
   apiVersion: string,
   namespaced: boolean,
-  kinds: Record<string, string[]>,
+  kinds: Record<string, [plural: string, ...shortNames: string[]]>,
 ): (Resource & { names: string[] })[] =>
   Object.entries(kinds).map(([kind, names]) => ({
-    plural: names[0]!,
+    plural: names[0],
     apiVersion,
     kind,
     namespaced,
@@ -28,7 +28,10 @@ export const LEASES: Resource = {
   namespaced: true,
 };
 
-/** All that `get` and `describe` can show, whatever the credentials allow. Secrets and ConfigMaps are absent. */
+/**
+ * `get` and `describe` can show only these, whatever the credentials allow. Secrets and ConfigMaps are left out on
+ * purpose.
+ */
 export const RESOURCES = [
   ...inGroup('v1', true, {
     Pod: ['pods', 'po'],
@@ -64,9 +67,10 @@ export const RESOURCES = [
   ...inGroup('policy/v1', true, { PodDisruptionBudget: ['poddisruptionbudgets', 'pdb'] }),
 ];
 
-/** By any name that kubectl takes, such as `po`, `pod` or `deployments.apps`. */
+/** Finds a resource by any name that kubectl accepts, such as `po`, `pod` or `deployments.apps`. */
 export function resourceNamed(name: string): Resource {
-  const resource = RESOURCES.find(({ names }) => names.includes(name.toLowerCase().split('.')[0]!));
+  const withoutGroup = name.toLowerCase().replace(/\..*/s, '');
+  const resource = RESOURCES.find(({ names }) => names.includes(withoutGroup));
   if (resource) return resource;
   throw new Error(`Inquest does not read ${name}. It reads ${RESOURCES.map(({ plural }) => plural).join(', ')}.`);
 }

@@ -1,6 +1,6 @@
 import type { Labels } from '@inquest/contracts';
 
-/** A copy with no environment values, wherever a template or a tool's note of the last apply holds them. */
+/** Copies an object without the values of environment variables, including those in a last-applied annotation. */
 export function withoutEnvironment(object: unknown): unknown {
   const text = JSON.stringify(object, (key, value: unknown) => {
     if (key === 'managedFields') return undefined;

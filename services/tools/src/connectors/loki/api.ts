@@ -36,7 +36,7 @@ export type Context = ConnectionContext<Settings>;
 
 const labels = z.record(z.string(), z.string());
 const sample = z.tuple([z.number(), z.string()]);
-/** Nanoseconds, the line, and in some versions its metadata. */
+/** An entry holds the time in nanoseconds, the line, and in some versions its metadata. */
 const entry = z.tuple([z.string(), z.string()], z.unknown());
 const streams = z.object({
   resultType: z.literal('streams'),
@@ -59,7 +59,7 @@ const QUERY_RANGE = '/loki/api/v1/query_range';
 /** Loki 3 gives every stream a `service_name`. */
 const SERVICE_LABELS = ['service_name', ...LABEL_NAMES.service, 'container', 'job'];
 
-/** As text, since nanoseconds are too large for a number. */
+/** The result is text, because nanoseconds are too large for a JavaScript number. */
 const nanoseconds = (time: number): string => `${Math.floor(time)}000000`;
 const between = ({ from, to }: Range): { start: string; end: string } => ({
   start: nanoseconds(from),
@@ -107,6 +107,8 @@ export function linesIn(answer: Answer, { serviceLabel }: Settings): { lines: Lo
 
 /** Grafana shows several queries together. A link to the API can hold only the first. */
 export function provenanceOf(context: Context, queries: string[], { from, to }: Range): Provenance {
+  const [first] = queries;
+  if (first === undefined) throw new Error('A link to Loki needs a query.');
   const link = context.hasUiUrl
     ? exploreLink(
         context,
@@ -114,6 +116,6 @@ export function provenanceOf(context: Context, queries: string[], { from, to }: 
         queries.map((expr) => ({ expr, queryType: 'range' })),
         { from, to },
       )
-    : `${context.uiUrl}${QUERY_RANGE}?${new URLSearchParams({ query: queries[0]!, ...between({ from, to }) })}`;
+    : `${context.uiUrl}${QUERY_RANGE}?${new URLSearchParams({ query: first, ...between({ from, to }) })}`;
   return { query: queries.join('\n'), from, to, link };
 }

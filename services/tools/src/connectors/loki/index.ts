@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { groupBy } from '@inquest/analysis';
-import { LABEL_NAMES, STATED_CALM } from '@inquest/catalogue';
+import { LABEL_NAMES, STATED_BELOW_WARNING } from '@inquest/catalogue';
 import { EgressError } from '@inquest/egress';
 import { searchResult } from '../../logs/summary';
 import { surveyLogs, type LogFilter, type LogStore } from '../../logs/survey';
@@ -25,32 +25,35 @@ import {
 /** A tenth of the 5,000 that Loki allows by default. */
 const LINES = 500;
 const MAX_SERIES_SHOWN = 50;
-/** Labels or structured metadata. */
+/** These may be labels or structured metadata. */
 const STATED_LEVELS = ['severity_text', 'level'];
-/** Loki 3.1 and later work the first out by themselves. */
+/** Loki 3.1 and later add `detected_level` by themselves. */
 const LEVEL_LABELS = ['detected_level', ...STATED_LEVELS];
-const CALM_LEVELS = ['info', 'information', 'debug', 'trace', 'notice'];
+const LEVELS_BELOW_WARNING = ['info', 'information', 'debug', 'trace', 'notice'];
 const NO_SERVICE_LABEL = 'No label names the service. Set the service label on the connection.';
 
 /**
- * The lines that have one of the words and state no lower level, and the others whose level says so, as with OTLP. One
- * query could ask for either only by running a parser or a template on every line.
+ * Builds two queries: one for lines that have one of the words and state no lower level, and one for the other lines
+ * whose level label matches, as with OTLP. A single query would have to run a parser or a template on every line.
  */
-function queriesOf({ services, words, levels, marks }: LogFilter, label: string, scope: string[]): string[] {
+function queriesOf({ services, words, levels, marks }: LogFilter, label: string, matchers: string[]): string[] {
   const anyOf = (terms: string[]): string => quote(`(?i)(${terms.join('|')})`);
-  const streams = `{${[...scope, `${label}=~${quote(services.map(escapeRegex).join('|') || '.+')}`].join(', ')}}`;
+  const streams = `{${[...matchers, `${label}=~${quote(services.map(escapeRegex).join('|') || '.+')}`].join(', ')}}`;
   const levelled = LEVEL_LABELS.map((name) => `${name}=~${anyOf(levels)}`).join(' or ');
-  // The flag holds only within its group, so the marks keep their case.
+  // The `i` flag applies only within its group, so the marks stay case-sensitive.
   const worded = quote([...marks, `(?i:${words.join('|')})`].join('|'));
-  const notCalm = STATED_LEVELS.map((name) => `| ${name}!~${anyOf(CALM_LEVELS)}`).join(' ');
-  return [`${streams} |~ ${worded} !~ ${quote(STATED_CALM)} ${notCalm}`, `${streams} !~ ${worded} | ${levelled}`];
+  const notBelowWarning = STATED_LEVELS.map((name) => `| ${name}!~${anyOf(LEVELS_BELOW_WARNING)}`).join(' ');
+  return [
+    `${streams} |~ ${worded} !~ ${quote(STATED_BELOW_WARNING)} ${notBelowWarning}`,
+    `${streams} !~ ${worded} | ${levelled}`,
+  ];
 }
 
-function storeOf(context: ToolContext<Settings>, label: string, scope: string[]): LogStore {
+function storeOf(context: ToolContext<Settings>, label: string, matchers: string[]): LogStore {
   const askEach = <Reply>(filter: LogFilter, ask: (query: string) => Promise<Reply>): Promise<Reply[]> =>
-    Promise.all(queriesOf(filter, label, scope).map(ask));
+    Promise.all(queriesOf(filter, label, matchers).map(ask));
   return {
-    provenance: (filter, range) => provenanceOf(context, queriesOf(filter, label, scope), range),
+    provenance: (filter, range) => provenanceOf(context, queriesOf(filter, label, matchers), range),
     async fetch(filter, range) {
       const answers = await askEach(filter, (query) =>
         queryRange(context, query, range, { limit: LINES, direction: 'forward' }),
@@ -82,7 +85,7 @@ function storeOf(context: ToolContext<Settings>, label: string, scope: string[])
   };
 }
 
-function scopeOf({ subject, settings }: ToolContext<Settings>, names: string[]): string[] {
+function streamMatchersOf({ subject, settings }: ToolContext<Settings>, names: string[]): string[] {
   const matcher = (value: string | undefined, ...labels: string[]): string[] => {
     const label = labels.find((name) => names.includes(name));
     return label && value ? [`${label}=${quote(value)}`] : [];
@@ -106,7 +109,7 @@ const survey = tool({
       return { status: 'empty', note: 'Loki has no logs of this time.', from: window.from, to: window.to };
     const label = serviceLabelOf(context.settings, names);
     if (!label) throw new Error(NO_SERVICE_LABEL);
-    const store = storeOf(context, label, scopeOf(context, names));
+    const store = storeOf(context, label, streamMatchersOf(context, names));
     return surveyLogs(store, subject).catch((error: unknown) => {
       // Past its `max_query_series`, 500 by default, Loki still gives lines and a total.
       if (!(error instanceof EgressError && /maximum (?:number )?of series/.test(error.reply?.body ?? ''))) throw error;

@@ -1,6 +1,7 @@
 import { STATEMENT_TIMEOUT_MS } from '../../databases/driver';
 
-// All that Inquest ever asks a MySQL or a MariaDB. Ages are in seconds, so that its clock need not agree with ours.
+// These are all the statements that Inquest runs on MySQL or MariaDB. They return ages in seconds, so clock skew does
+// not matter.
 
 const TIMEOUT_SECONDS = STATEMENT_TIMEOUT_MS / 1000;
 // InnoDB gives its times in the system's zone.
@@ -60,7 +61,10 @@ export const MYSQL_ROW_WAITS = `
   JOIN information_schema.innodb_trx holder ON holder.trx_id = waits.blocking_engine_transaction_id
   ORDER BY holder.trx_state = 'LOCK WAIT' LIMIT 20000`;
 
-/** Sessions that only read or write rows do not keep each other out of a table. */
+/**
+ * Finds waits for table locks. Pairs of sessions that only read or write rows are left out, since they do not block
+ * each other.
+ */
 export const TABLE_WAITS = `
   SELECT DISTINCT waiter.processlist_id AS waiter, holder.processlist_id AS holder, wanted.object_name AS name
   FROM performance_schema.metadata_locks wanted

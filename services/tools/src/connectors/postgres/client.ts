@@ -2,10 +2,13 @@ import { Client, DatabaseError, type ClientConfig, type QueryResult } from 'pg';
 import { preferringTls, ServerFull, STATEMENT_TIMEOUT_MS, type Visit } from '../../databases/driver';
 
 const TOO_MANY_CONNECTIONS = '53300';
-/** The function that refuses a role at its own limit, which says nothing of the server's. */
+/**
+ * This Postgres function refuses a role that has reached its own connection limit, which does not mean that the server
+ * is full.
+ */
 const ROLE_LIMIT = 'InitializeSessionUserId';
 
-// Each setting ends with its transaction, since behind a pooler the session goes on to serve others.
+// Each setting ends with its transaction, because behind a pooler the session goes on to serve other clients.
 const BEGIN = `BEGIN READ ONLY; SET LOCAL statement_timeout = ${STATEMENT_TIMEOUT_MS}; SET LOCAL search_path = pg_catalog`;
 
 export class PostgresClient extends Client {
@@ -14,7 +17,7 @@ export class PostgresClient extends Client {
     return { user: this.user, database: this.database, application_name: 'inquest' };
   }
 
-  /** The rows of the last statement, from a read-only transaction of its own. */
+  /** Runs statements in their own read-only transaction, and resolves to the rows of the last one. */
   async rows<Row>(statements: string): Promise<Row[]> {
     try {
       const results = (await this.query(`${BEGIN}; ${statements}`)) as unknown as QueryResult[];
@@ -30,7 +33,7 @@ export async function connect({ address, socket }: Visit): Promise<PostgresClien
   if (!user) throw new Error('Give a user name.');
   const open = async (withTls: boolean): Promise<PostgresClient> => {
     const stream = await socket();
-    // The driver takes what is empty here from the `PG*` variables or `.pgpass`, so nothing is.
+    // The driver fills empty fields from the `PG*` variables or `.pgpass`, so every field is given.
     const config: ClientConfig & { sslnegotiation: string } = {
       host,
       port,

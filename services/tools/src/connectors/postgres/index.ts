@@ -19,9 +19,9 @@ type Ask = <Row>(what: string, statement: string) => Promise<Row[] | undefined>;
 
 /** A session reports its counts at most once a second. */
 const SAMPLE_MS = 1100;
-/** A statement that takes less than this share of one session's time costs nothing worth naming. */
+/** A statement that takes less than this share of one session's time is too cheap to report. */
 const LEAST_COST = 0.05;
-/** `pg_stat_statements` is installed, and its library is not loaded. */
+/** This error code means that `pg_stat_statements` is installed, but its library is not loaded. */
 const NOT_LOADED = '55000';
 
 function sessionOf(row: sql.SessionRow, now: number): Session {
@@ -39,7 +39,7 @@ function sessionOf(row: sql.SessionRow, now: number): Session {
   };
 }
 
-/** What has grown the most between two samples, and by how much each second. */
+/** Lists the counters that grew the most between two samples, with their rate per second. */
 function growthOf(
   before: sql.CounterRow[],
   after: sql.CounterRow[],

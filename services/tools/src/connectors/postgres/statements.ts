@@ -1,4 +1,5 @@
-// All that Inquest ever asks a Postgres. Ages are in milliseconds, so that its clock need not agree with ours.
+// These are all the statements that Inquest runs on Postgres. They return ages in milliseconds, so clock skew does not
+// matter.
 
 const ageOf = (column: string): string => `(extract(epoch FROM clock_timestamp() - ${column}) * 1000)::float8`;
 
@@ -45,7 +46,7 @@ export interface WaitRow {
   table: string | null;
 }
 
-/** One who waits for a row waits for a transaction, and holds a `tuple` lock that names the table. */
+/** A session that waits for a row is shown as waiting for a transaction. Its `tuple` lock is what names the table. */
 export const WAITS = `
   WITH locks AS (SELECT * FROM pg_locks WHERE NOT granted OR locktype = 'tuple'),
        waiters AS (SELECT DISTINCT pid FROM locks WHERE NOT granted LIMIT 500)
@@ -55,7 +56,7 @@ export const WAITS = `
           LIMIT 1) AS "table"
   FROM waiters`;
 
-/** A total that only grows, to be read twice. */
+/** A counter, which is read twice to get a rate. */
 export interface CounterRow {
   key: string;
   name: string;

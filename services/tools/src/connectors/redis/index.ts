@@ -7,11 +7,14 @@ import { ServerFull, type Readout, type Visit } from '../../databases/driver';
 import { clientGroups } from '../../databases/sessions';
 import { infoIn, replicationIn, sessionsIn, slowCommandsIn, stallsIn } from './replies';
 
-/** Redis cannot be told to give up, and a command may have to wait behind the slow one that is to be found. */
+/**
+ * Redis has no statement timeout, and a command may have to queue behind the very slow command that is being looked
+ * for.
+ */
 const COMMAND_TIMEOUT_MS = 5000;
 const FULL = /max number of clients/;
 
-/** Redis has no way to ask for TLS, so `prefer` goes without. */
+/** Redis cannot negotiate TLS, so `prefer` connects without it. */
 async function openStream({ address, socket }: Visit): Promise<Socket> {
   const { host, port, tls, tlsMode } = address;
   const plain = (await socket()).connect(port, host);
@@ -84,7 +87,7 @@ export const redis = databaseConnector({
   gives: 'slow commands, latency events, connections by client, memory and replication',
   async read(visit) {
     const client = clientOn(await openStream(visit));
-    // A full server says so unasked, and hangs up.
+    // A server with no connection left sends an error before any command, and then disconnects.
     const errors: Error[] = [];
     client.on('error', (error: Error) => errors.push(error));
     try {

@@ -38,7 +38,7 @@ export function sessionsIn(reply: unknown, now: number): Session[] {
     }));
 }
 
-/** Of each entry only the command's name is kept. All that follows it is a key or a value. */
+/** Summarises the slow log. Only each command's name is kept, because its arguments are keys and values. */
 export function slowCommandsIn(reply: unknown, serverSeconds: number, now: number): SlowCommand[] {
   const entries = shaped(slowLog, reply, 'Redis').map(([, time, microseconds, [name = ''], address, application]) => ({
     age: Math.max(0, serverSeconds - time),

@@ -25,10 +25,12 @@ const searchReply = z
 const traceReply = z.object({ batches: spanGroups });
 
 const LONGEST_TRACE_MS = 3_600_000;
-/** Tempo 3 searches nothing newer than its `query_end_cutoff`, 30 s by default, and refuses a range that lies within it. */
+/**
+ * Tempo 3 searches nothing newer than its `query_end_cutoff`, 30 s by default, and refuses a range that lies within it.
+ */
 const TOO_NEW_MS = 60_000;
 
-/** Without these, Tempo searches only what is recent. It refuses a range of no length. */
+/** Without a start and an end, Tempo searches only recent traces. It refuses a range of zero length. */
 const between = ({ from, to }: Range): { start: string; end: string } => ({
   start: String(Math.floor(from / 1000)),
   end: String(Math.ceil(Math.max(to, from + 1) / 1000)),

@@ -1,6 +1,7 @@
 import type { Address, Container } from '@inquest/analysis/cluster';
 
-// Hosts and ports are all that is kept of a setting's value. Whatever could be something else is dropped.
+// Only hosts and ports are kept from a setting's value. Anything that might be something else, such as a secret, is
+// dropped.
 
 const SENSITIVE = /pass|pwd|secret|token|credential|key\b|key_|auth$|salt|user|login|cert|cookie/i;
 const NAMES_ADDRESS =
@@ -29,7 +30,7 @@ function parse(text: string, usualPort?: number): Found[] {
 function inUrls(value: string): Found[] {
   return [...value.matchAll(SCHEME)].flatMap(({ 0: url, 1: scheme = '', 2: rest = '', index }) => {
     if (NOT_NETWORK.test(scheme)) return [];
-    // A password may hold any character. If what follows the last @ could be the end of one, no host is safe to keep.
+    // A password may hold any character. When it is unclear which @ ends the password, no host is safe to keep.
     const userEnd = rest.lastIndexOf('@');
     if (userEnd >= 0 && /[?;&][\w.]+=/.test(rest.slice(0, userEnd))) return [];
     if (value.includes('@', index + url.length)) return [];
@@ -54,7 +55,7 @@ const portIn = (value = ''): number[] => {
   return port <= 65_535 ? [port] : [];
 };
 
-/** The addresses in named settings. `DB_HOST` takes its port from `DB_PORT`. */
+/** Finds the addresses in named settings. `DB_HOST` takes its port from `DB_PORT`. */
 export function addressesIn(settings: [name: string, value: string][]): Address[] {
   const values = new Map(settings.map(([name, value]) => [name.toLowerCase(), value]));
   const found = settings.flatMap(([setting, value]) => {
@@ -64,7 +65,7 @@ export function addressesIn(settings: [name: string, value: string][]): Address[
   return found.slice(0, MAX_ADDRESSES);
 }
 
-/** Ports that settings give with no host, as a program is told where to listen. */
+/** Finds the ports that settings give with no host. These usually tell a program where to listen. */
 export function portsIn(settings: [name: string, value: string][]): Container['settingPorts'] {
   const names = new Set(settings.map(([name]) => name.toLowerCase()));
   const isOwn = (name: string): boolean =>
@@ -75,7 +76,7 @@ export function portsIn(settings: [name: string, value: string][]): Container['s
   );
 }
 
-/** A command line as settings: `--db-host=db` and `--db-host db` alike. */
+/** Reads a command line as settings. It accepts both `--db-host=db` and `--db-host db`. */
 export function flagsIn(words: string[]): [name: string, value: string][] {
   return words.flatMap((word, index): [string, string][] => {
     const [, name, value = words[index + 1] ?? ''] = /^(--?[a-z][\w.-]{0,60})(?:=(.*))?$/is.exec(word) ?? [];
@@ -83,7 +84,9 @@ export function flagsIn(words: string[]): [name: string, value: string][] {
   });
 }
 
-/** The addresses in a configuration file, line by line: `key: value`, `key=value` or nginx's `key value;`. */
+/**
+ * Finds the addresses in a configuration file whose lines read `key: value`, `key=value` or, in nginx, `key value;`.
+ */
 export function addressesInFile(file: string, text: string): Address[] {
   const lines = text.slice(0, MAX_VALUE).split('\n');
   const settings = lines.flatMap((line): [string, string][] => {

@@ -4,7 +4,7 @@ import { quantity, type Claim, type Node, type Quota, type StorageClass, type Vo
 import { amountsOf, conditionsOf, metaOf, selectorOf } from './fields';
 import { nodeTermsOf } from './pods';
 
-// Nodes, storage and quotas: what pods have to fit into.
+// This file reduces the objects that limit where pods can run: nodes, storage and quotas.
 
 export function nodeOf(object: k8s.Node): Node {
   const { metadata, spec, status } = object;

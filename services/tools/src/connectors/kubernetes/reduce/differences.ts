@@ -4,10 +4,13 @@ import { redact } from '@inquest/redaction';
 import { clipped } from './fields';
 import { specOf } from './pods';
 
-/** What is compared, and what may be shown of it. Values are compared here, and go no further. */
+/**
+ * Each field has a `value`, which is only compared and never leaves this file, and may have a form that is safe to
+ * show.
+ */
 type Fields = Map<string, { value: string; shown?: string }>;
 
-/** Other fields of a pod or a container are only named when they change. These are plain enough to show. */
+/** The values of these fields are safe to show. A change to any other field is reported by its name only. */
 const SHOWN = [
   'image',
   'imagePullPolicy',
@@ -78,13 +81,16 @@ function fieldsOf({ metadata, spec }: PodTemplateSpec, namesContainers: boolean)
   return new Map([...ofContainers, ...plainFields({ ...rest, labels, ...Object.fromEntries(annotations) })]);
 }
 
-/** How two pod templates differ. Of a variable it gives the name, and an address or a reference if it holds one. */
+/**
+ * Lists how two pod templates differ. For an environment variable it shows only the name, and any address or reference
+ * in it.
+ */
 export function differencesOf(before: PodTemplateSpec, after: PodTemplateSpec): Difference[] {
-  const isCrowded = [before, after].some(
+  const hasSeveralContainers = [before, after].some(
     ({ spec }) => (spec?.containers.length ?? 0) + (spec?.initContainers?.length ?? 0) > 1,
   );
-  const old = fieldsOf(before, isCrowded);
-  const current = fieldsOf(after, isCrowded);
+  const old = fieldsOf(before, hasSeveralContainers);
+  const current = fieldsOf(after, hasSeveralContainers);
   return [...new Set([...current.keys(), ...old.keys()])]
     .filter((field) => old.get(field)?.value !== current.get(field)?.value)
     .map((field): Difference => {

@@ -6,7 +6,7 @@ import { redact, toStorable } from '@inquest/redaction';
 
 const MAX_MESSAGE = 1000;
 
-/** Redacts first, since half of a secret is no longer recognised. */
+/** Shortens a long message. It redacts before it cuts, because half of a secret would not be recognised. */
 export function clipped(text: string): string {
   return text.length > MAX_MESSAGE
     ? `${toStorable(redact(text.slice(0, 20 * MAX_MESSAGE)).slice(0, MAX_MESSAGE))}…`

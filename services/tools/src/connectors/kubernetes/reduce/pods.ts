@@ -34,7 +34,7 @@ function probesOf(container: k8s.Container): Probe[] {
   });
 }
 
-/** The kubelet adds this volume to every pod, under a name of its own in each. */
+/** Kubernetes adds this volume to every pod, with a different name in each. */
 const isTokenVolume = ({ name }: { name: string }): boolean => name.startsWith('kube-api-access-');
 
 function configMapsOf(

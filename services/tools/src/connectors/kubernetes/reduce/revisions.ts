@@ -14,7 +14,7 @@ export interface Revision {
   owner?: { kind: string; name: string };
   number: number;
   createdAt: number;
-  /** It has been the current one before. */
+  /** Whether it has been the current revision before, as after a rollback. */
   reused: boolean;
   hash?: string;
   template: PodTemplateSpec;
@@ -36,7 +36,9 @@ export function revisionOf(object: ReplicaSet & Partial<Omit<ControllerRevision,
   };
 }
 
-/** A rollback gives an old revision a new number, so only its pods say when that happened. */
+/**
+ * Finds when a revision was rolled out. A rollback renumbers an old revision, so only its pods show when that happened.
+ */
 function timeOf(revision: Revision, previous: Revision | undefined, pods: Pod[]): number | undefined {
   const since = previous?.createdAt ?? 0;
   if (!revision.reused && revision.createdAt >= since) return revision.createdAt;
@@ -48,7 +50,7 @@ function timeOf(revision: Revision, previous: Revision | undefined, pods: Pod[])
   return starts.filter((start) => start >= since).sort((a, b) => a - b)[0];
 }
 
-/** The rollouts of one workload, oldest first: its latest, and those since `from`. */
+/** Lists a workload's rollouts since `from`, oldest first. Its latest rollout is always included. */
 export function rolloutsOf(revisions: Revision[], pods: Pod[], from: number): Rollout[] {
   const ordered = revisions.toSorted((a, b) => a.number - b.number);
   return ordered.flatMap((revision, index) => {

@@ -7,7 +7,10 @@ import { rolloutsOf, type Revision } from '../reduce/revisions';
 const keyOf = ({ namespace, owner }: Pick<Revision, 'namespace' | 'owner'>): string =>
   `${owner?.kind} ${namespace}/${owner?.name}`;
 
-/** Gives each workload its latest rollout, and returns those within the range. A first revision changed nothing. */
+/**
+ * Sets each workload's latest rollout, and returns the rollouts within the range. A first revision is not counted as a
+ * change.
+ */
 export function addRollouts(state: ClusterState, revisions: Revision[], { from, to }: Range): Map<Workload, Rollout[]> {
   const revisionsOf = groupBy(revisions, keyOf);
   const podsOf = groupBy(state.pods, keyOf);

@@ -21,7 +21,8 @@ function describePod({
   const troubles = containers.flatMap(({ name: container, waiting, restarts, ended }) => [
     waiting && `${container} is waiting: ${waiting.reason}`,
     restarts > 0 && `${container} restarts ${restarts}`,
-    // A pod that is being deleted, as in any rollout, ends with the code of the signal that it was sent.
+    // A pod that is being deleted, as in any rollout, exits with the code of the signal that it was sent. That is no
+    // fault.
     !deletedAt && ended?.exitCode && `last ended ${ended.reason} (exit code ${ended.exitCode}) at ${iso(ended.at)}`,
   ]);
   const state = deletedAt ? 'being deleted' : (reason ?? (phase === 'Running' && !ready ? 'not ready' : phase));
@@ -37,7 +38,7 @@ function describeLog({ pod, container, ended, lines }: Log): string {
   ].join('\n');
 }
 
-/** What a person or a model reads of a survey, with at most `max` rows in each section. */
+/** Writes the text of a survey for a person or a model, with at most `max` rows in each section. */
 export function excerptOf(
   { pods, events, logs, nodes = [] }: ClusterState,
   changes: Change[],
@@ -48,7 +49,7 @@ export function excerptOf(
     [`${title}: ${rows.length}.`, ...rows.slice(0, max)].join('\n');
   const hasRestarted = ({ containers }: Pod): boolean =>
     containers.some(({ restarts, ended }) => restarts && ended && ended.at >= since);
-  const unwell = pods.filter((pod) => pod.phase !== 'Succeeded' && (!pod.ready || hasRestarted(pod)));
+  const unhealthy = pods.filter((pod) => pod.phase !== 'Succeeded' && (!pod.ready || hasRestarted(pod)));
   const unready = nodes.flatMap(({ name, conditions }) =>
     conditions
       .filter(({ type, status }) => type === 'Ready' && status !== 'True')
@@ -56,7 +57,7 @@ export function excerptOf(
   );
   const recent = events.filter(({ last }) => last >= since).sort((a, b) => b.last - a.last);
   return [
-    section(`Pods: ${pods.length}. Not ready now, or restarted in the window`, unwell.map(describePod)),
+    section(`Pods: ${pods.length}. Not ready now, or restarted in the window`, unhealthy.map(describePod)),
     section(`Nodes: ${nodes.length}. Not ready`, unready),
     section(
       'Changes',

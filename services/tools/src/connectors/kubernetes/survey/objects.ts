@@ -91,7 +91,7 @@ async function readRoutes(reader: Reader, places: Places, groups: Map<string, st
   return lists.flatMap((list) => list ?? []);
 }
 
-/** Of those that no workload uses, only the name is kept, and none is asked for if no workload uses any. */
+/** Reads ConfigMaps. Only the name is kept of one that no workload uses, and if no workload uses any, none is read. */
 async function readConfigMaps(
   reader: Reader,
   workloads: Workload[],
@@ -112,7 +112,10 @@ async function readConfigMaps(
   });
 }
 
-/** A Deployment's pods are refused in the name of its latest ReplicaSet. Older ones no longer try. */
+/**
+ * Attributes the events of a Deployment's latest ReplicaSet, such as refused pods, to the Deployment. Older
+ * ReplicaSets' are dropped.
+ */
 function ofWorkloads(events: Event[], revisions: Revision[]): Event[] {
   const latest = new Map<string, Revision>();
   for (const revision of revisions.toSorted((a, b) => a.number - b.number))
@@ -164,7 +167,7 @@ export async function readNamespaces(
   const revisions = [...(sets ?? []), ...(others ?? [])];
   return {
     pods: pods.items,
-    // With pods unread, a workload would seem short of them, and a Service to select none.
+    // If some pods were not read, a workload would seem to lack replicas, and a Service would seem to select nothing.
     workloads: pods.whole ? workloads : [],
     services: pods.whole ? services : undefined,
     events: ofWorkloads(events?.items ?? [], revisions),
@@ -179,16 +182,19 @@ export async function readNamespaces(
   };
 }
 
-/** Undefined if the second lacks a kind that the first has, since its objects of that kind would seem to be missing. */
+/**
+ * Merges two sets of objects. It returns undefined if the second lacks a kind that the first has, since those would
+ * seem missing.
+ */
 export function joined(first: Objects, second: Objects): Objects | undefined {
   const kinds = (Object.keys(first) as (keyof Objects)[]).filter((kind) => first[kind]);
-  // No ConfigMap is ever called missing for not being listed.
+  // ConfigMaps are exempt, because no check treats an unlisted one as missing.
   if (kinds.some((kind) => !second[kind] && kind !== 'configMaps')) return undefined;
   const lists = kinds.map((kind) => [kind, [...(first[kind] ?? []), ...(second[kind] ?? [])]]);
   return Object.fromEntries(lists) as Objects;
 }
 
-/** What belongs to no namespace. */
+/** Reads the objects that belong to no namespace. */
 export async function readClusterWide(
   reader: Reader,
 ): Promise<Pick<ClusterState, 'nodes' | 'volumes' | 'storageClasses'>> {
@@ -200,7 +206,10 @@ export async function readClusterWide(
   return { nodes, volumes, storageClasses };
 }
 
-/** They only bear out that a part of the control plane is silent, so they are no gap where they may not be read. */
+/**
+ * Reads the control plane's leases. They only confirm that a component is down, so being denied them is not reported as
+ * a gap.
+ */
 export async function readLeases(reader: Reader): Promise<ClusterState['leases']> {
   if (!namespacesFor(reader.context).some((place) => !place || place === 'kube-system')) return undefined;
   const reduce = ({ metadata, spec }: Lease): { name: string; renewedAt: number } => ({
@@ -211,7 +220,10 @@ export async function readLeases(reader: Reader): Promise<ClusterState['leases']
   return leases?.filter(({ name }) => name.startsWith('kube-'));
 }
 
-/** Adds what the pods of all namespaces request of each node, if some pod is short of room. */
+/**
+ * If some pod cannot be scheduled for lack of resources, this adds to each node the total requests of its pods in all
+ * namespaces.
+ */
 export async function addRequests(reader: Reader, pods: Pod[], nodes: Node[]): Promise<void> {
   const isShort = pods.some(
     ({ node, unschedulable = '' }) => !node && /Insufficient|Too many pods/.test(unschedulable),

@@ -6,7 +6,7 @@ import type { Reader } from './reader';
 /** What Argo CD or Flux applied, and from which commit. */
 interface Origin {
   text: string;
-  /** Each as `kind namespace/name`. */
+  /** Each is written as `kind namespace/name`. */
   objects: string[];
 }
 

@@ -1,7 +1,7 @@
 import type { LocalText } from '@inquest/contracts';
 import { EgressError, type QueryParameters } from '@inquest/egress';
 import { scrubError } from '@inquest/redaction';
-import { pagesOf, type Context, type Listing, type Page } from '../api';
+import { pagesOf, type Context, type Listing, type ListReply } from '../api';
 import { pathOf, resourceNamed, type Resource } from '../resources';
 
 /** The namespaces to list in. `undefined` is the whole cluster. */
@@ -21,7 +21,7 @@ export class Reader {
     private readonly where = '',
   ) {}
 
-  /** For a namespace that was not asked about. Not being allowed to read it is no gap, but a request that fails is. */
+  /** Makes a reader for a related namespace. Being denied access to it is not a gap, but a failed request is. */
   aside(namespace: string): Reader {
     return new Reader(this.context, this.failed, ` in ${namespace}`);
   }
@@ -34,7 +34,7 @@ export class Reader {
     query: QueryParameters = {},
   ): Promise<Listing<Item>> {
     const resource = typeof kind === 'string' ? resourceNamed(kind) : kind;
-    const itemsOf = ({ items }: Page<Raw>): Item[] | undefined => items?.map((raw) => reduce(raw));
+    const itemsOf = ({ items }: ListReply<Raw>): Item[] | undefined => items?.map((raw) => reduce(raw));
     const listings = await Promise.all(
       places.map((place) => pagesOf(this.context, pathOf(resource, place), { query }, itemsOf)),
     );
@@ -43,7 +43,7 @@ export class Reader {
     return { items: listings.flatMap(({ items }) => items), whole };
   }
 
-  /** Undefined unless every object was read, since only then can one be called missing. */
+  /** Resolves to undefined unless every object was read, because only a complete list can show that one is missing. */
   async all<Raw, Item>(
     kind: string | Resource,
     places: Places,

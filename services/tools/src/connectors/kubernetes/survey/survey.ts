@@ -33,13 +33,19 @@ async function readGroups({ http }: Context): Promise<Map<string, string>> {
   return new Map(groups.map(({ name, preferredVersion }) => [name, preferredVersion?.groupVersion ?? '']));
 }
 
-/** The namespace that the alert or the question is about. A node's pods may be in any. */
+/**
+ * Finds the namespace that the alert or the question is about. An alert on a node has none, since its pods may be in
+ * any.
+ */
 function focusOf(subject: Subject, namespaces: string[]): string | undefined {
   if (objectNamedBy(subject.alert)?.kind === 'Node') return undefined;
   return namespaceOf(subject) ?? namespaceNamedIn(subject.query ?? '', namespaces);
 }
 
-/** The objects of the namespace in question and of those that it stands on, or else of all that the connection reads. */
+/**
+ * Reads the namespace in question and those that it depends on. If none is in question, it reads all that the
+ * connection allows.
+ */
 export async function survey(context: ToolContext<Settings>): Promise<ToolResult> {
   const { subject } = context;
   const window = windowOf(subject);

@@ -20,12 +20,15 @@ export interface Entry {
 
 type Step = Pick<Input<'callTool'>, 'diagnosticId' | 'stepId' | 'tool' | 'connectionId'>;
 
-/** A row of `tool_audits`, as it begins. */
+/** The first values of a new row of `tool_audits`. */
 type Start = Record<string, unknown> & { id: string };
 
-/** The audit rows that make each step's call happen once. Every change is one conditional statement. */
+/**
+ * Records tool calls in `tool_audits`, so that each step's call happens once. Every change is one conditional
+ * statement.
+ */
 @Injectable()
-export class Ledger {
+export class CallLog {
   /** A plan's calls begin together, and share one commit. */
   private readonly starts = new DataLoader((rows: readonly Start[]) => this.insert(rows), {
     cache: false,
@@ -37,11 +40,13 @@ export class Ledger {
     private readonly directory: Directory,
   ) {}
 
-  private get me(): string {
-    return this.directory.candidates('tools')[0]!.id;
+  private get replicaId(): string {
+    const [own] = this.directory.candidates('tools');
+    if (!own) throw new Error('The tools service is not listening yet.');
+    return own.id;
   }
 
-  /** The new row's id, or null if the step has one already. */
+  /** Records that a call has started. Resolves to the new row's id, or to null if the step already has a row. */
   start(step: Step, args: Arguments, connection: Connection | undefined, caller: Caller): Promise<string | null> {
     return this.starts.load({
       id: newId(),
@@ -56,14 +61,14 @@ export class Ledger {
     });
   }
 
-  /** In order, so that two replicas which are asked for the same steps cannot deadlock. */
+  /** Inserts the rows in a fixed order, so that two replicas that are asked for the same steps cannot deadlock. */
   private async insert(rows: readonly Start[]): Promise<(string | null)[]> {
     const inserted = await this.db.prepared.query<{ id: string }>(
       `INSERT INTO tool_audits (id, workspace_id, diagnostic_id, step_id, connection_id, connection_name, tool, arguments, user_id, holder, status)
        SELECT id, workspace_id, diagnostic_id, step_id, connection_id, connection_name, tool, arguments, user_id, $2, 'started'
        FROM jsonb_populate_recordset(NULL::tool_audits, $1) ORDER BY diagnostic_id, step_id
        ON CONFLICT DO NOTHING RETURNING id`,
-      [JSON.stringify(rows), this.me],
+      [JSON.stringify(rows), this.replicaId],
     );
     const ids = new Set(inserted.map(({ id }) => id));
     return rows.map(({ id }) => (ids.has(id) ? id : null));
@@ -75,24 +80,31 @@ export class Ledger {
        FROM tool_audits WHERE diagnostic_id = $1 AND step_id = $2 AND workspace_id = $3`,
       [diagnosticId, stepId, workspaceId],
     );
-    return entry!;
+    if (!entry) throw new Error(`The step ${stepId} has no record of its call.`);
+    return entry;
   }
 
-  /** Ask only about a step that this process is not running itself. */
+  /**
+   * Whether the replica that held a step is gone. Call this only for a step that this process is not running itself.
+   */
   async isAbandoned({ holder, startedAt }: Entry): Promise<boolean> {
-    if (!holder || holder === this.me || Date.now() - startedAt.getTime() > CALL_DEADLINE_MS + 30_000) return true;
+    if (!holder || holder === this.replicaId || Date.now() - startedAt.getTime() > CALL_DEADLINE_MS + 30_000)
+      return true;
     if (this.directory.isAlive(holder)) return false;
-    // It may have started since this replica last looked.
+    // The holder may have started after this replica last read the list of replicas.
     await this.directory.refresh();
     return !this.directory.isAlive(holder);
   }
 
-  /** Takes a step that is abandoned or waiting. With a name, this consumes that person's approval. One caller wins. */
+  /**
+   * Takes over a step that is abandoned or waiting. Passing `approver` uses up that person's approval. Only one caller
+   * wins.
+   */
   async take({ id, status, holder, approvedByName }: Entry, approver = approvedByName): Promise<boolean> {
     const rows = await this.db.query(
       `UPDATE tool_audits SET status = 'started', holder = $4, approved_by_name = $5, started_at = now()
        WHERE id = $1 AND status = $2 AND holder IS NOT DISTINCT FROM $3 RETURNING id`,
-      [id, status, holder, this.me, approver],
+      [id, status, holder, this.replicaId, approver],
     );
     return rows.length > 0;
   }
@@ -101,12 +113,15 @@ export class Ledger {
     const rows = await tx.query(
       `UPDATE tool_audits SET status = 'needs_approval', holder = NULL, arguments = $3::jsonb
        WHERE id = $1 AND status = 'started' AND holder = $2 RETURNING id`,
-      [id, this.me, JSON.stringify(args)],
+      [id, this.replicaId, JSON.stringify(args)],
     );
     return rows.length > 0;
   }
 
-  /** False if the step has left the state `from` meanwhile, or been taken over, in which case nothing is stored. */
+  /**
+   * Stores a call's outcome. It stores nothing, and resolves to false, if the step has left the state `from` or been
+   * taken over.
+   */
   async finish({ status, outcome, result }: Ending, from: 'started' | 'needs_approval'): Promise<boolean> {
     const rows = await this.db.prepared.query(
       `WITH audit AS (
@@ -118,8 +133,16 @@ export class Ledger {
        )
        SELECT 1 FROM audit`,
       [
-        ...[outcome.auditId, this.me, status, JSON.stringify(outcome), 'error' in outcome ? outcome.error : null],
-        ...[outcome.durationMs, result?.id, result?.text, result?.telemetry, from],
+        outcome.auditId,
+        this.replicaId,
+        status,
+        JSON.stringify(outcome),
+        'error' in outcome ? outcome.error : null,
+        outcome.durationMs,
+        result?.id,
+        result?.text,
+        result?.telemetry,
+        from,
       ],
     );
     return rows.length > 0;

@@ -11,7 +11,7 @@ import { startShop, type Extras, type Shop } from './shop/shop';
 
 const USUAL_PORT = 7400;
 
-export interface Stage {
+export interface DemoStack {
   /** Calls Inquest as the admin of the demo's workspace. */
   client: InquestClient;
   shop: Shop;
@@ -25,13 +25,14 @@ export interface Stage {
 async function launch(keep: Keep): Promise<{ url: string; apiKey: string }> {
   const env: NodeJS.ProcessEnv = { ...process.env, INQUEST_LOG_LEVEL: process.env.INQUEST_LOG_LEVEL || 'warn' };
   const throwaway = !env.INQUEST_ADMIN_KEY;
+  const apiKey = env.INQUEST_ADMIN_KEY || newSecret();
   if (throwaway) {
     const folder = scratchFolder(keep);
-    Object.assign(env, { INQUEST_DATA_DIR: folder, INQUEST_ADMIN_KEY: newSecret(), DATABASE_URL: '', REDIS_URL: '' });
+    Object.assign(env, { INQUEST_DATA_DIR: folder, INQUEST_ADMIN_KEY: apiKey, DATABASE_URL: '', REDIS_URL: '' });
     env.INQUEST_PORT ||= String(await requireFreePort(USUAL_PORT).catch(() => freePort()));
   }
   const { localUrl } = keep(await launchInquest(env, { throwaway }));
-  return { url: localUrl, apiKey: env.INQUEST_ADMIN_KEY! };
+  return { url: localUrl, apiKey };
 }
 
 async function addRunbooks(client: InquestClient): Promise<void> {
@@ -43,11 +44,12 @@ async function addRunbooks(client: InquestClient): Promise<void> {
 }
 
 /** Starts everything, and sets Inquest up as its admin would: through the public API. */
-export async function setStage(extras: Extras, keep: Keep): Promise<Stage> {
+export async function startDemoStack(extras: Extras, keep: Keep): Promise<DemoStack> {
   await requirePrograms('prometheus', 'alertmanager');
   const { url, apiKey } = await launch(keep);
   const workspace = await createClient({ url, apiKey }).createWorkspace({ name: 'Demo shop', keyName: 'Demo' });
-  const client = createClient({ url, apiKey: workspace.key! });
+  if (!workspace.key) throw new Error("Inquest made no key for the demo's workspace.");
+  const client = createClient({ url, apiKey: workspace.key });
   const { key } = await client.createKey({ name: 'Alertmanager', scopes: ['alerts:ingest'] });
 
   const logs = keep(await startLogServer());
