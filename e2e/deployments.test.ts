@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { parse, parseAllDocuments } from 'yaml';
 import { createClient } from '@inquest/client';
 import { SERVICES } from '@inquest/contracts';
-import { SETTING_NAMES } from '@inquest/runtime';
+import { SETTINGS } from '@inquest/runtime';
 import { CLI, freePort, requirePrograms, ROOT, run, startServer, TestStores } from '@inquest/testing';
 
 const secret = () => randomBytes(32).toString('hex');
@@ -157,7 +157,7 @@ it('connects the chart to its own cluster with one switch, and gives the token t
 
 it('passes every setting through Compose, from the shell or from .env, except the addresses inside it', async () => {
   const inside = /^(DATABASE_URL|REDIS_URL|INQUEST_((RPC_|METRICS_)?(HOST|PORT)|RPC_ADVERTISE|CHECK_REPLIES))$/;
-  const names = [...SETTING_NAMES.filter((name) => !inside.test(name)), 'HTTPS_PROXY', 'NODE_EXTRA_CA_CERTS'];
+  const names = [...Object.keys(SETTINGS).filter((name) => !inside.test(name)), 'HTTPS_PROXY', 'NODE_EXTRA_CA_CERTS'];
   const settings = Object.fromEntries(names.map((name) => [name, `my-${name}`]));
   const passwords = { POSTGRES_PASSWORD: 'a', REDIS_PASSWORD: 'b' };
   expect((await composeConfig({ ...settings, ...passwords })).services.gateway.environment).toMatchObject(settings);
