@@ -1,6 +1,6 @@
 // npm run bench -- faults [full | short | sabotage | soak] [--seed 1] [--faults 100] [--diagnoses 1000] [--rate 2]
 //                         [--minutes 20] [--apart] [--keep]
-// docs/faults.md says what each run does.
+// docs/figures.md has the results.
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';

@@ -35,7 +35,7 @@ export function analysisOf(input: AnyInput, investigation: Investigation): Analy
   };
 }
 
-/** From an alert and whatever telemetry exists to findings, ranked suspects and a verdict. See docs/engine.md. */
+/** From an alert and whatever telemetry exists to findings, ranked suspects and a verdict. See docs/how-it-works.md. */
 export const analyze = (input: AnyInput): Analysis => analysisOf(input, investigate(input));
 
 /** The same, and beside it the model of the system, which is too large to keep with each analysis. */

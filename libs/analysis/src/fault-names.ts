@@ -68,7 +68,7 @@ export const KIND_NAMES: Record<Language, Record<Entity['kind'], string>> = {
 
 export type Level = 'high' | 'medium' | 'low';
 
-/** People are shown one of three words. The number is not a probability, and docs/engine.md says how often each is right. */
+/** People are shown one of three words. The number is not a probability, and docs/figures.md says how often each is right. */
 export const levelOf = (confidence: number): Level =>
   confidence >= 0.8 ? 'high' : confidence >= 0.55 ? 'medium' : 'low';
 

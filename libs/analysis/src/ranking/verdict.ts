@@ -156,7 +156,7 @@ function redated(causes: Cause[], { trouble }: Evidence): Cause[] {
   });
 }
 
-/** Ranks the mechanisms: one for each entity, the likeliest first. See docs/engine.md. */
+/** Ranks the mechanisms: one for each entity, the likeliest first. See docs/how-it-works.md. */
 export function judge(causes: Cause[], evidence: Evidence): Judgement[] {
   const { entities } = evidence;
   const timely = redated(causes, evidence).filter(({ timing }) => timing >= 0.05);

@@ -43,7 +43,7 @@ export function pagesOf({ telemetry, noticedAt }: AnyInput): ReadPage[] {
 
 /**
  * The checks that read more about the state that an alert measures than a survey does: a disk's rate, a crash loop's
- * rollout. They give a cause like any other check, or only facts about the symptom. See docs/alert-types.md.
+ * rollout. They give a cause like any other check, or only facts about the symptom. See docs/how-it-works.md.
  */
 export function stateCauses(
   pages: ReadPage[],

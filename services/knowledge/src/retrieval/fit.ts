@@ -18,7 +18,7 @@ export interface Relation extends Standing {
 }
 
 // The points are the rounded weights of a choice model, with "no runbook" as one choice, fitted on public runbooks and
-// their alerts (docs/knowledge.md). They are log-odds: 2.3 more makes a topic ten times likelier to be the one.
+// their alerts (docs/figures.md). They are log-odds: 2.3 more makes a topic ten times likelier to be the one.
 const POINTS = {
   strength: 5.8,
   phrases: 4,

@@ -84,7 +84,7 @@ function contentProblems({ kind, text, blames }: Statement, cited: Exhibit[], fi
   return [...problems, ...clauseProblems(rest, mentions, answered, names, `${source}\n${approvedCalls(file)}`)];
 }
 
-/** Checks a model's statement against the evidence that it cites. See docs/claims.md for what that does and does not prove. */
+/** Checks a model's statement against the evidence that it cites. See docs/models.md for what that does and does not prove. */
 export function check(statement: Statement, file: CaseFile, language: Language): CheckedClaim {
   const { kind, text, cites, fault, command } = statement;
   const cited = file.evidence.filter(({ number }) => cites.includes(number));
