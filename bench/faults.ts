@@ -1,6 +1,9 @@
 // npm run bench -- faults [full | short | sabotage | soak] [--seed 1] [--faults 100] [--diagnoses 1000] [--rate 2]
 //                         [--minutes 20] [--apart] [--keep]
-// docs/figures.md has the results.
+// `full` injects faults into two replicas of everything, and checks that nothing was lost or repeated. `short` is the
+// few faults that `npm test` runs. `sabotage` breaks each guarantee once, and passes only if the checker finds them
+// all. `soak` injects no faults. `--apart` gives each service its own process. A run that fails keeps its logs and its
+// database, as does one with `--keep`. docs/figures.md has the results.
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
