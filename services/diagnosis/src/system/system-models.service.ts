@@ -11,6 +11,7 @@ type ListedEntity = Output<'listSystemEntities'>['items'][number];
 type ListedEdge = Output<'listSystemEdges'>['items'][number];
 
 const STRONGEST_FIRST = edge.shape.origin.unwrap().options;
+const MANY_ROWS = 200;
 
 // A conflict locks its row even if it then changes nothing, so rows with no news are left out before the insert.
 // The order by id keeps two diagnoses from deadlocking.
@@ -53,6 +54,8 @@ export class SystemModels {
     const written = await this.db.query(REMEMBER_ENTITIES, [workspaceId, toJson(entities), seenAt]);
     if (written.length > 0) await this.declarations.match(workspaceId);
     if (edges.length > 0) await this.db.query(REMEMBER_EDGES, [workspaceId, toJson(edges), seenAt, STRONGEST_FIRST]);
+    // Until Postgres knows of a large workspace's rows, it joins each of its entities with every other.
+    if (written.length > MANY_ROWS) await this.db.query('ANALYZE (SKIP_LOCKED) system_entities, system_edges');
   }
 
   /** The views have already hidden these rows. */
