@@ -40,9 +40,9 @@ export interface ScriptedModelOptions {
 const pieces = (text: string): string[] => text.match(/[^]{1,9}/gu) ?? [];
 
 function bagOfWords(text: string): number[] {
-  const vector = Array.from({ length: 64 }, () => 0.01);
-  for (const word of text.toLowerCase().match(/\p{Script=Han}|\w+/gu) ?? [])
-    vector[createHash('md5').update(word).digest()[0]! % 64]! += 1;
+  const words = text.toLowerCase().match(/\p{Script=Han}|\w+/gu) ?? [];
+  const slots = words.map((word) => createHash('md5').update(word).digest().readUInt8(0) % 64);
+  const vector = Array.from({ length: 64 }, (_, slot) => 0.01 + slots.filter((each) => each === slot).length);
   return vector;
 }
 
@@ -77,7 +77,8 @@ export class ScriptedModel {
   play(...turns: (Turn | string | Script)[]): void {
     this.requests.length = this.refusals.length = 0;
     this.script = (request) => {
-      const turn = turns.length > 1 ? turns.shift()! : turns[0]!;
+      const turn = turns.length > 1 ? turns.shift() : turns[0];
+      if (turn === undefined) throw new Error('The model was given no turn to play.');
       return typeof turn === 'function' ? turn(request) : turn;
     };
   }
@@ -153,10 +154,8 @@ export class ScriptedModel {
     clearInterval(trickling);
     if (ending === 'drop') return void response.destroy();
     calls.forEach(({ name, arguments: given = {} }, index) => {
-      const [id, args] = [
-        `call_${this.requests.length}_${index}`,
-        typeof given === 'string' ? given : JSON.stringify(given),
-      ];
+      const id = `call_${this.requests.length}_${index}`;
+      const args = typeof given === 'string' ? given : JSON.stringify(given);
       if (provider === 'gemini') {
         const signature = index === 0 && { extra_content: { google: { thought_signature: THOUGHT.signature } } };
         return void say({ tool_calls: [{ id, type: 'function', function: { name, arguments: args }, ...signature }] });

@@ -9,10 +9,10 @@ const MAX_EXCERPT = 4000;
 const MAX_QUERY = 20_000;
 const MAX_TEXT = 1_000_000;
 const MAX_TELEMETRY_MB = 64;
-/** More than the longest secret, so that one which straddles a cut is still recognised. */
+/** This is longer than any secret, so that a secret which spans a cut is still recognised. */
 const OVERLAP = 20_000;
 
-/** What ends a call: the reply to the step, and what is stored for it. */
+/** The end of a call: the reply to the step, and what is stored for it. */
 export interface Ending {
   status: 'ok' | 'empty' | 'failed' | 'outcome_unknown';
   outcome: ToolOutcome;
@@ -39,7 +39,7 @@ export function unknownOutcome(auditId: string, reason: string, durationMs = 0):
   return { ...failure(auditId, error, durationMs), status: 'outcome_unknown' };
 }
 
-/** Redacts and caps a result. Nothing that a tool returns is stored by any other way. */
+/** Redacts a result and limits its size. Everything that is stored from a tool goes through here. */
 export async function toEnding(
   auditId: string,
   result: ToolResult,
@@ -54,7 +54,8 @@ export async function toEnding(
     query: query === undefined ? null : clean(query, MAX_QUERY),
     from: isoOf(from),
     to: isoOf(to),
-    // A link holds the query, encoded past the redactor's sight. Half a link is of no use, so it goes whole.
+    // A link holds the query in an encoding that the redactor cannot read. So if the query has a secret, the link is
+    // dropped.
     link: link && redact(query ?? '', dataSecrets) === (query ?? '') ? redact(link, dataSecrets) : null,
   };
   if (result.status === 'empty')

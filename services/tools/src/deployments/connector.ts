@@ -7,7 +7,7 @@ import type { Forge } from './forge';
 import { type History, historyOf, shortSha } from './history';
 import { repositoriesOf, settings, type Settings } from './settings';
 
-/** Both services answer 404 for a private repository that the token may not read. */
+/** GitHub and GitLab both answer 404 for a private repository that the token may not read. */
 function problemOf(path: string, error: unknown): string {
   if (error instanceof EgressError && error.reply?.status === 404) {
     return `${path} was not found. Check its name, the address, and that the token may read it.`;

@@ -11,7 +11,10 @@ import { Lane } from './lane';
 const LEASE_MS = 6000;
 const RETRY_MS = 25;
 
-/** Takes a slot and a turn, and returns 0, or else the milliseconds to wait. The rate is a GCRA with a second's burst. */
+/**
+ * This script takes a slot and returns 0, or returns the milliseconds to wait. The rate limit is a GCRA with a
+ * one-second burst.
+ */
 const ACQUIRE = `
 local clock = redis.call('TIME')
 local now = clock[1] * 1000 + clock[2] / 1000
@@ -28,7 +31,7 @@ redis.call('ZADD', KEYS[1], now + ${LEASE_MS}, ARGV[1])
 redis.call('PEXPIRE', KEYS[1], ${LEASE_MS})
 return 0`;
 
-/** A request's turn did not come before its call's deadline. Nothing was sent. */
+/** A request was still queued at its call's deadline, so it was never sent. */
 export class Overloaded extends Error {
   constructor({ concurrency, perSecond }: ConnectionLimits) {
     super(
@@ -37,7 +40,7 @@ export class Overloaded extends Error {
   }
 }
 
-/** Holds each connection to its limits across replicas. While Redis is away, each replica holds them by itself. */
+/** Enforces each connection's limits across replicas. While Redis is down, each replica enforces them separately. */
 @Injectable()
 export class Limits {
   private readonly queues = new Map<string, { lane: Lane; backOff: BackOff }>();
@@ -48,7 +51,9 @@ export class Limits {
     private readonly config: Config,
   ) {}
 
-  /** An answer that takes longer than `slowAfterMs` counts as a sign of strain, as a refusal does. */
+  /**
+   * Makes the gate for a connection's requests. An answer slower than `slowAfterMs` causes back-off, as a refusal does.
+   */
   gate({ id, limits }: { id: string; limits: ConnectionLimits }, signal: AbortSignal, slowAfterMs?: number): Gate {
     return async (request) => {
       const { lane, backOff } = this.queues.get(id) ?? { lane: new Lane(), backOff: new BackOff() };

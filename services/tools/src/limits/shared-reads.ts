@@ -9,49 +9,57 @@ export interface Span {
 
 export interface Want {
   key: string;
-  /** What is needed, and what reading it now would give. An answer serves every want that it covers. */
+  /**
+   * `needs` is the time range that is needed, and `gives` is what a read now would return. An answer serves every want
+   * that it covers.
+   */
   needs?: Span;
   gives?: Span;
-  /** It tells what a source has, and not how things are, so an answer of some minutes ago is as good as a new one. */
+  /**
+   * Set this for metadata, such as a list of metrics, where an answer from some minutes ago is as good as a new one.
+   */
   lasting?: boolean;
 }
 
 export interface Answer {
-  /** Some of it is missing for a passing reason, so it serves only those who are already waiting for it. */
+  /** Part of it is missing because of a transient failure, so only the callers that are already waiting get it. */
   isPartial?: boolean;
 }
 
 interface Entry {
   askedAt: number;
   gives: Span | undefined;
-  /** Serialised, so that its size is known and each reader gets a copy. */
+  /** The answer is serialised, so that its size is known and each reader gets a copy. */
   bytes: Promise<Buffer>;
   isPending: boolean;
-  /** Of the call that asked. */
+  /** The abort signal of the call that sent the request. */
   signal: AbortSignal | undefined;
 }
 
 const KEPT_MS = 60_000;
 const LASTING_MS = 5 * 60_000;
-/** Samples reach a store late, by remote write for one. After this long, a period's data no longer changes. */
+/** Samples can reach a store late, as with remote write. After this long, a period's data no longer changes. */
 const SETTLED_MS = 5 * 60_000;
 const MAX_BYTES = 64 * 2 ** 20;
-/** What an entry takes beside its answer. */
+/** The memory that an entry takes apart from its answer. */
 const ENTRY_BYTES = 1000;
 
 /** The answers that this process holds, for all connections together. */
 export class SharedReads {
   private readonly entries = new LRUCache<string, Entry>({ maxSize: MAX_BYTES, ttl: LASTING_MS });
 
-  /** For one call. Only calls with the same `owner` share, so it must tell apart all that may see different data. */
+  /**
+   * Gives one call its view of the cache. Only calls with the same `owner` share, so it must differ whenever they may
+   * see different data.
+   */
   of(owner: string, notBefore: number, signal?: AbortSignal): Reads {
     return new Reads(this.entries, owner, notBefore, signal);
   }
 }
 
 /**
- * Lets diagnoses share what they read. None is given less than it would have read itself: an answer is shared only if
- * it was asked for after the diagnosis began, or is about a period whose data had settled by then.
+ * Lets diagnoses share what they read, without any getting older data than it would have read itself. An answer is
+ * shared only if it was requested after the diagnosis began, or is about a period whose data had settled by then.
  */
 export class Reads {
   constructor(
@@ -66,12 +74,12 @@ export class Reads {
     return answer as Promise<Value>;
   }
 
-  /** The answer to each want. `read` gives one for each of the wants that nobody else has asked for. */
+  /** Resolves to the answer to each want. `read` is called for the wants that no other call has asked for. */
   async each<Item extends Want, Value extends Answer>(
     wants: Item[],
     read: (missing: Item[]) => Promise<Value>[],
   ): Promise<Promise<Value>[]> {
-    // All who come too late for a request wait for its end, and then share the next one.
+    // A request that began too early for this caller is waited out, so that all such callers can share the next one.
     const tooEarly = wants.flatMap((want) => {
       const entry = this.entries.get(this.keyOf(want));
       return entry?.isPending && covers(entry, want) && !this.isRecent(entry, want) ? [entry.bytes] : [];
@@ -89,7 +97,7 @@ export class Reads {
       try {
         return deserialize(await entry.bytes) as Value;
       } catch (error) {
-        // The call that asked has given up, which says nothing about the source.
+        // The call that sent the request was aborted, which says nothing about the source, so this one asks again.
         if (!entry.signal?.aborted || this.signal?.aborted) throw error;
         return (await this.each([want], read))[0] as Promise<Value>;
       }

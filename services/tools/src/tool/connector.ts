@@ -5,13 +5,13 @@ import type { AvailableTool, Endpoint, LocalText, Subject, SeriesDigest } from '
 import type { Http } from '@inquest/egress';
 import type { Reads } from '../limits/shared-reads';
 
-/** The way to a server that does not speak HTTP. */
+/** Gives access to a server that does not speak HTTP, such as a database. */
 export interface TcpServer {
-  /** The connection's name, and what tells this revision of it from any other. */
+  /** `name` is the connection's name. `key` identifies this revision of the connection. */
   name: string;
   key: string;
   endpoint: Endpoint;
-  /** Guarded, and not connected yet. */
+  /** Makes a socket that goes through the address guard. It is not connected yet. */
   socket(target: { host: string; port: number }): Promise<Socket>;
   /** Runs `work` when no other work for this address is running, on any replica. */
   alone<Result>(address: string, work: () => Promise<Result>): Promise<Result>;
@@ -20,11 +20,14 @@ export interface TcpServer {
 export interface ConnectionContext<Settings> {
   settings: Settings;
   server: TcpServer;
-  /** Guarded and signed in. Each request waits its turn under the connection's limits, so fire them all at once. */
+  /**
+   * Sends guarded, authenticated requests. They queue under the connection's limits, so a tool may start them all at
+   * once.
+   */
   http: Http;
-  /** Where people open the source's own UI, with no slash at the end. The connection's address unless it names another. */
+  /** The address of the source's own UI, with no slash at the end. It defaults to the connection's address. */
   uiUrl: string;
-  /** The connection names another. A source with no UI of its own then links there, and otherwise to its API. */
+  /** Whether the connection sets `uiUrl`. If not, a source with no UI of its own links to its API. */
   hasUiUrl?: boolean;
   /** Aborts at the call's deadline. `http` already obeys it. */
   signal: AbortSignal;
@@ -32,11 +35,11 @@ export interface ConnectionContext<Settings> {
 
 export interface ToolContext<Settings> extends ConnectionContext<Settings> {
   subject: Subject;
-  /** What this call may share with the connection's other calls. */
+  /** Lets this call share its reads with the connection's other calls. */
   reads?: Reads;
 }
 
-/** The exact query, its range in milliseconds since the epoch, and that query in the source's own UI. */
+/** The exact query, its range in milliseconds since the epoch, and a link to that query in the source's own UI. */
 export interface Provenance {
   query?: string;
   from?: number;
@@ -44,14 +47,14 @@ export interface Provenance {
   link?: string;
 }
 
-/** The service redacts and caps all of this. A thrown error becomes `failed`. */
+/** The tools service redacts all of this and limits its size. A thrown error becomes `failed`. */
 export type ToolResult = Provenance &
   (
     | {
         status: 'ok';
         /** What the evidence shows, up to 4,000 characters. */
         excerpt: string;
-        /** The longer form that a model may page through. The excerpt, unless given. */
+        /** The longer form that a model may page through. It defaults to the excerpt. */
         text?: string;
         telemetry?: Telemetry;
         series?: SeriesDigest;
@@ -75,15 +78,20 @@ export interface Connector<Settings = unknown> {
   tools: Record<string, Tool<Settings>>;
   /** Resolves to a sentence on what was found, or throws an error that names what is wrong. */
   test(context: ConnectionContext<Settings>): Promise<string>;
-  /** For a kind that does not speak HTTP. Throws `INVALID_INPUT` for an address that it does not take. */
+  /**
+   * A kind that does not speak HTTP provides this. It throws `INVALID_INPUT` for an address that it does not accept.
+   */
   checkAddress?(endpoint: Endpoint): void;
-  /** An answer that takes longer than this shows that the server is struggling, and it is then asked less. */
+  /** An answer that takes longer than this shows that the server is struggling, so Inquest backs off. */
   slowAfterMs?: number;
-  /** Its calls hold much in memory, so no more of them run at once than the connection allows requests. */
+  /** Set this if its calls use much memory. The connection's concurrency limit then applies to whole calls too. */
   readsMuch?: boolean;
   /** Headers that follow from the settings, such as a tenant's. They go with every request. */
   headers?(settings: Settings): Record<string, string>;
-  /** Credentials that the host itself holds for this address. Asked only when an operator saved it with none. */
+  /**
+   * Gives credentials that the host holds for this address. It is called only when an operator saved the address with
+   * none.
+   */
   hostCredentials?(url: URL): Promise<Omit<Endpoint, 'url'> | null>;
 }
 

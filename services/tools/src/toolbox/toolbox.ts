@@ -22,7 +22,7 @@ export class Toolbox {
     private readonly pool: McpPool,
   ) {}
 
-  /** The tools that are on. `fresh` asks an MCP server again, and not the cache. */
+  /** Lists the enabled tools. With `fresh`, an MCP server is asked again instead of the cache. */
   async offered(connection: Connection, fresh = false): Promise<OfferedTool[]> {
     const kind = await loadKind(reachable(connection).kind);
     if (kind.mcp) {
@@ -38,7 +38,7 @@ export class Toolbox {
             subject,
             reads,
           });
-        // A backtest goes slowly on purpose, and must not hold the turns of real diagnoses.
+        // A backtest runs slowly on purpose, so it must not hold the slots that live diagnoses need.
         return kind.connector.readsMuch && !subject.backtest ? this.limits.takeTurn(connection, signal, run) : run();
       }),
     );
@@ -53,7 +53,10 @@ export class Toolbox {
     });
   }
 
-  /** A connection has one workspace and one set of credentials, and a call gets here only if its caller may use it. */
+  /**
+   * Sharing by connection is safe: it has one workspace and one set of credentials, and only permitted callers get this
+   * far.
+   */
   private readsOf({ id, revision }: Connection, { askedAt, to }: Subject, signal: AbortSignal): Reads {
     const notBefore = askedAt ? Math.max(Date.parse(askedAt), Date.parse(to)) : Date.now();
     return this.sharedReads.of(`${id}/${revision}`, notBefore, signal);
