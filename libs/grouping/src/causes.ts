@@ -4,17 +4,17 @@ import type { Analysis, Edge, Labels, Suspect } from '@inquest/contracts';
 import { scopesAgree } from './scope';
 import { INFERRED } from './system-map';
 
-/** What grouping needs of a verdict that names a cause. */
+/** The parts of a verdict that grouping reads, when the verdict names a cause. */
 export interface Cause {
-  /** Equal for two verdicts on the same entity and mechanism. */
+  /** Two verdicts have the same key when they name the same entity and the same mechanism. */
   key: string;
   confident: boolean;
-  /** No source shows that what alerted depends on the entity. */
+  /** True when no data source confirms that the alerting service depends on this entity. */
   assumed: boolean;
 }
 
 /** One episode of an incident. Times are in milliseconds, and `to` is null while it lasts. */
-export interface Episode {
+export interface DiagnosedEpisode {
   cause: Cause | null;
   from: number;
   to: number | null;
@@ -24,10 +24,13 @@ export interface Episode {
   handled: boolean;
 }
 
-/** `same` is one outage. The others have one cause too, and say why they are only linked. */
+/**
+ * `same` means that two episodes are one outage and are merged. With any other value they share a cause but are only
+ * linked, and the value says why.
+ */
 export type Relation = 'same' | 'handled' | 'owners' | 'scope';
 
-/** Rules wait for different times, so one alert of an outage may end just before another begins. */
+/** Alerting rules have different `for` durations, so one alert of an outage may end just before another begins. */
 export const OVERLAP_SLACK_MS = 30_000;
 
 function isAssumed({ name, labels, path }: Suspect, edges: Edge[], alert: Labels): boolean {
@@ -57,14 +60,15 @@ export function causeOf(
   };
 }
 
-const endsBefore = (a: Episode, b: Episode): boolean => a.to !== null && a.to + OVERLAP_SLACK_MS < b.from;
+const endsBefore = (a: DiagnosedEpisode, b: DiagnosedEpisode): boolean =>
+  a.to !== null && a.to + OVERLAP_SLACK_MS < b.from;
 
-function haveDifferentOwners({ owners: a }: Episode, { owners: b }: Episode): boolean {
+function haveDifferentOwners({ owners: a }: DiagnosedEpisode, { owners: b }: DiagnosedEpisode): boolean {
   return a.length > 0 && b.length > 0 && !a.some((owner) => b.includes(owner));
 }
 
 /** Null unless the two overlap in time and have high-confidence verdicts on one cause. */
-export function relationOf(a: Episode, b: Episode): Relation | null {
+export function relationOf(a: DiagnosedEpisode, b: DiagnosedEpisode): Relation | null {
   if (!a.cause?.confident || !b.cause?.confident || a.cause.key !== b.cause.key) return null;
   if (endsBefore(a, b) || endsBefore(b, a)) return null;
   if (a.handled || b.handled) return 'handled';
@@ -73,7 +77,7 @@ export function relationOf(a: Episode, b: Episode): Relation | null {
 }
 
 /**
- * Whether a relapse is another outage than the episode before it. If only one of the two has a cause, then what
- * explained one was not found in the other. Two that nothing explains are taken for flapping.
+ * Whether a relapse is a different outage from the episode before it. It is, if the causes differ or only one episode
+ * has a cause. Two episodes with no known cause count as flapping.
  */
 export const isNewOutage = (earlier: Cause | null, later: Cause | null): boolean => earlier?.key !== later?.key;

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { groupPastAlerts } from './past-alerts';
 import { SystemMap } from './system-map';
-import { tiesOf } from './ties';
+import { groupingKeysOf } from './keys';
 
 /** `calls` are [from, to, relation, origin], by name. `entities` adds to what is known of a name. */
 function systemOf(calls = [], entities = {}) {
@@ -150,7 +150,7 @@ it('groups alerts of one moment the same in any order', () => {
 });
 
 it("counts the sender's group only for alerts that name nothing else", () => {
-  const keys = (labels) => tiesOf({ name: 'A', labels }, new SystemMap(), [], 'g').sought.map(({ key }) => key);
+  const keys = (labels) => groupingKeysOf({ name: 'A', labels }, new SystemMap(), [], 'g').wanted.map(({ key }) => key);
   expect(keys({})).toContain('group:g');
   expect(keys({ service: 'a' })).not.toContain('group:g');
 });

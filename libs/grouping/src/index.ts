@@ -3,4 +3,4 @@ export * from './grouping';
 export * from './past-alerts';
 export * from './scope';
 export * from './system-map';
-export * from './ties';
+export * from './keys';

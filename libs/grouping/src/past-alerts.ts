@@ -1,22 +1,22 @@
 import { isHeartbeat } from '@inquest/catalogue';
-import { type Arrival, type Book, type Group, Grouping } from './grouping';
+import { type Arrival, type IncidentRegistry, type GroupedIncident, Grouping } from './grouping';
 import { scopeOf } from './scope';
 import { SystemMap } from './system-map';
-import { tiesOf } from './ties';
+import { groupingKeysOf } from './keys';
 
 export interface PastAlert extends Arrival {
   /** Null if it still fires. */
   endedAt: number | null;
 }
 
-interface Outage<Alert> extends Group {
+interface Outage<Alert> extends GroupedIncident {
   alerts: Alert[];
   firing: number;
   mergedInto?: string;
 }
 
-/** A book in which each episode is an outage of its own, since each gets its own verdict. */
-class Outages<Alert extends PastAlert> implements Book<Outage<Alert>, Alert> {
+/** A registry that makes each episode a separate outage, because each gets its own verdict. */
+class Outages<Alert extends PastAlert> implements IncidentRegistry<Outage<Alert>, Alert> {
   readonly byId = new Map<string, Outage<Alert>>();
 
   find(id: string | null): Outage<Alert> | undefined {
@@ -69,7 +69,10 @@ class Outages<Alert extends PastAlert> implements Book<Outage<Alert>, Alert> {
 
 const identityOf = ({ name, labels }: Arrival): string => JSON.stringify([name, Object.entries(labels).sort()]);
 
-/** Sorts alerts into outages as intake would have, had they come one by one. The earliest comes first in each list. */
+/**
+ * Groups alerts into outages as intake would have done if they had arrived one by one. Each list starts with its
+ * earliest alert.
+ */
 export function groupPastAlerts<Alert extends PastAlert>(
   alerts: Alert[],
   { system = new SystemMap(), groupBy = [] }: { system?: SystemMap; groupBy?: string[] } = {},
@@ -79,21 +82,21 @@ export function groupPastAlerts<Alert extends PastAlert>(
   const ends = counted.flatMap((alert) =>
     alert.endedAt === null ? [] : [{ alert, at: Math.max(alert.startedAt, alert.endedAt), isEnd: true }],
   );
-  const book = new Outages<Alert>();
-  const grouping = new Grouping(book);
+  const incidents = new Outages<Alert>();
+  const grouping = new Grouping(incidents);
   const outageOf = new Map<Alert, string>();
   const lastOutageOf = new Map<string, string>();
   for (const { alert, at, isEnd } of [...starts, ...ends].sort((a, b) => a.at - b.at)) {
     if (isEnd) {
-      book.end(outageOf.get(alert) ?? null, at);
+      incidents.end(outageOf.get(alert) ?? null, at);
       continue;
     }
     const identity = identityOf(alert);
-    const { id } = grouping.place(alert, tiesOf(alert, system, groupBy), lastOutageOf.get(identity) ?? null);
+    const { id } = grouping.place(alert, groupingKeysOf(alert, system, groupBy), lastOutageOf.get(identity) ?? null);
     outageOf.set(alert, id);
     lastOutageOf.set(identity, id);
   }
-  return [...book.byId.values()]
+  return [...incidents.byId.values()]
     .filter(({ mergedInto }) => !mergedInto)
     .map((outage) => outage.alerts.sort((a, b) => a.startedAt - b.startedAt));
 }

@@ -20,7 +20,7 @@ export function scopeOf(labels: Labels): Labels {
 export const scopesAgree = (a: Labels, b: Labels): boolean =>
   Object.entries(a).every(([meaning, value]) => (b[meaning] ?? value) === value);
 
-/** Whose alerts these are. Where no label names a team, the namespace stands for one. */
+/** The teams that own these alerts. If no label names a team, the namespace is used instead. */
 export function ownersOf(labelSets: Labels[]): string[] {
   const teams = labelSets.flatMap((labels) => ownerIn(labels) ?? labelValue('namespace', labels) ?? []);
   return [...new Set(teams)];

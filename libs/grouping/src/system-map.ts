@@ -72,7 +72,10 @@ export class SystemMap {
     }
   }
 
-  /** What has this name or alias, or the name that a proxy has decorated into this one. Machines are left out. */
+  /**
+   * The entities with this name or alias, except machines. A prefix or suffix that a proxy added to the name is
+   * ignored.
+   */
   named(name: string, place: Labels): KnownEntity[] {
     if (this.size === 0) return [];
     const spelling = this.byName.has(name) ? name : spellingsOf(name).find((each) => this.byName.has(each));

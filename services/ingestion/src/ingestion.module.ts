@@ -15,7 +15,7 @@ import { NoticesService } from './intake/notices.service';
 import { Sweeper } from './expiry/sweeper';
 import { DiagnosesService } from './rules/diagnoses.service';
 import { RulesService } from './rules/rules.service';
-import { SecondChances } from './rules/second-chances';
+import { DiagnosisRetries } from './rules/retries';
 import { SenderCheck } from './senders/sender-check';
 import { SendersService } from './senders/senders.service';
 import { Absences } from './sources/absences';
@@ -59,7 +59,7 @@ import { Retention } from './expiry/retention';
     ActionsService,
     RulesService,
     DiagnosesService,
-    SecondChances,
+    DiagnosisRetries,
     ChangesService,
     HistoryService,
   ],

@@ -1,20 +1,20 @@
 import type { Alert } from '@inquest/contracts';
-import { FLAP_MS, isNewOutage, ownersOf, relationOf, scopeOf, type Episode } from '@inquest/grouping';
+import { FLAP_MS, isNewOutage, ownersOf, relationOf, scopeOf, type DiagnosedEpisode } from '@inquest/grouping';
 
-export interface Foldable extends Pick<Episode, 'cause' | 'from' | 'to'> {
+export interface Foldable extends Pick<DiagnosedEpisode, 'cause' | 'from' | 'to'> {
   alerts: Pick<Alert, 'fingerprint' | 'labels'>[];
 }
 
-function episodeOf({ cause, from, to, alerts }: Foldable): Episode {
+function episodeOf({ cause, from, to, alerts }: Foldable): DiagnosedEpisode {
   const labels = alerts.map((alert) => alert.labels);
-  const scope = Object.assign({}, ...labels.map(scopeOf).reverse()) as Episode['scope'];
+  const scope = Object.assign({}, ...labels.map(scopeOf).reverse()) as DiagnosedEpisode['scope'];
   return { cause, from, to, owners: ownersOf(labels), scope, handled: false };
 }
 
 /** Sorts diagnosed outages into the incidents that they would have been, with the earliest first in each. */
 export function foldOutages<Outage extends Foldable>(outages: Outage[]): Outage[][] {
   const groups: Outage[][] = [];
-  const placed: { episode: Episode; group: Outage[] }[] = [];
+  const placed: { episode: DiagnosedEpisode; group: Outage[] }[] = [];
   const lastOfAlert = new Map<string, (typeof placed)[number]>();
   for (const outage of outages.toSorted((a, b) => a.from - b.from)) {
     const episode = episodeOf(outage);

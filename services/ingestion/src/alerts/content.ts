@@ -8,15 +8,15 @@ const MAX_LABEL = 1000;
 const MAX_ANNOTATION = 16_000;
 const MAX_CONTEXT = 64_000;
 
-/** Cutting comes after redaction, since half of a secret may no longer look like one. */
-function cut(texts: Labels, length: number): Labels {
-  for (const name in texts)
-    if (texts[name]!.length > length) texts[name] = `${toStorable(texts[name]!.slice(0, length))}…`;
+/** Call this after redaction, because half of a secret may no longer look like one. */
+function truncate(texts: Labels, length: number): Labels {
+  for (const [name, text] of Object.entries(texts))
+    if (text.length > length) texts[name] = `${toStorable(text.slice(0, length))}…`;
   return texts;
 }
 
 /** Leaves out the largest fields, such as a stack trace, and names them. */
-function fit(context: Content['context']): Content['context'] {
+function limitContext(context: Content['context']): Content['context'] {
   if (JSON.stringify(context).length <= MAX_CONTEXT) return context;
   const fields = Object.entries(context).map(([name, value]) => ({
     name,
@@ -30,11 +30,11 @@ function fit(context: Content['context']): Content['context'] {
 }
 
 function makeContent(reading: Reading): Content {
-  const labels = isPlain(reading.labels) ? reading.labels : cut(redactDeep(reading.labels), MAX_LABEL);
+  const labels = isPlain(reading.labels) ? reading.labels : truncate(redactDeep(reading.labels), MAX_LABEL);
   const annotations = isPlain(reading.annotations)
     ? reading.annotations
-    : cut(redactDeep(reading.annotations), MAX_ANNOTATION);
-  const context = isPlain(reading.context) ? reading.context : fit(redactDeep(reading.context));
+    : truncate(redactDeep(reading.annotations), MAX_ANNOTATION);
+  const context = isPlain(reading.context) ? reading.context : limitContext(redactDeep(reading.context));
   const severity = severityOf(labels);
   return {
     name: toStorable(nameOf(labels, annotations)),
@@ -45,22 +45,17 @@ function makeContent(reading: Reading): Content {
     labels,
     annotations,
     context,
-    json: {
-      labels: JSON.stringify(labels),
-      annotations: JSON.stringify(annotations),
-      context: JSON.stringify(context),
-    },
   };
 }
 
-/** It is worked out once for each reading, since redaction is costly. */
+/** The result is cached on the reading, because redaction is slow. */
 export const contentOf = (reading: Reading): Content => (reading.content ??= makeContent(reading));
 
 const isoOf = (time: number | null): string | null => (time === null ? null : new Date(time).toISOString());
 
-/** A reading that is shown without being stored. */
+/** Converts a reading for display, when it is not going to be stored. */
 export function alertOf(reading: Reading): Alert {
-  const { rank: _rank, json: _json, ...content } = contentOf(reading);
+  const { rank: _rank, ...content } = contentOf(reading);
   const { fingerprint, status } = reading;
   const times = { startsAt: isoOf(reading.startsAt), endsAt: isoOf(reading.endsAt) };
   return { fingerprint, status, summary: summaryOf(content.annotations), ...times, ...content };

@@ -10,7 +10,10 @@ export function timeOfId(id: string): Date {
   return new Date(parseInt(id.slice(0, 13).replace('-', ''), 16));
 }
 
-/** Ordered ids for one transaction's rows. Drawing random bits for each would take a tenth of a storm's time. */
+/**
+ * Makes ordered ids for one transaction's rows. Drawing random bits for each id would take 10% of the time spent on an
+ * alert storm.
+ */
 export function idSequence(): () => string {
   const prefix = newId().slice(0, -5);
   let count = 0;

@@ -6,12 +6,15 @@ import { Conditions, forSql, isExact, readFilters, testOf, wordsOf, type SqlFilt
 type Query = Input<'listAlerts'> & { filters: SqlFilter[] };
 
 export const ALERT_TEXT = 'labels::text || annotations::text';
-/** Where the blocks of workspace `$1` end. */
+/** SQL for the id of the last alert that is in a block, in workspace `$1`. */
 export const LAST_IN_BLOCKS = `(SELECT coalesce(max(last_id), '') FROM alert_blocks WHERE workspace_id = $1)`;
-/** Reading this many in order costs about as much as fetching a thousand scattered ones. */
+/** Reading this many alerts in order costs about as much as fetching a thousand scattered ones. */
 const NEWEST = 20_000;
 
-/** The values of label `$1` in workspace `$2`. A listed block gives its own, so that its alerts need not be read. */
+/**
+ * SQL for the values of label `$1` in workspace `$2`. A summarized block lists its values, so its alerts need not be
+ * read.
+ */
 const LABEL_VALUES = `SELECT jsonb_array_elements_text(labels -> $1::text) AS value FROM alert_blocks WHERE workspace_id = $2
   UNION SELECT alerts.labels ->> $1::text FROM alert_blocks AS block JOIN alerts USING (workspace_id)
     WHERE workspace_id = $2 AND block.labels IS NULL AND id BETWEEN first_id AND last_id
@@ -19,14 +22,17 @@ const LABEL_VALUES = `SELECT jsonb_array_elements_text(labels -> $1::text) AS va
 const INCIDENT_VALUES =
   'SELECT DISTINCT labels ->> $1::text AS value FROM alerts WHERE workspace_id = $2 AND incident_id = $3';
 
-/** Pieces of text, with no space in them, that every alert that fits must have. */
+/** The words that every matching alert must contain. */
 function requiredWords({ search = '', filters }: Query): string[] {
   const values = filters.filter(({ negated, regex }) => !negated && !regex);
   const pieces = values.flatMap(({ value }) => JSON.stringify(value).split(/[ *]/));
   return [...wordsOf(search), ...pieces.filter((piece) => piece.length > 1)];
 }
 
-/** What the order of ids and the indexes on it can answer, and then the rest. Their `$1` is the workspace. */
+/**
+ * Returns two sets of conditions: those that the indexes on ids can answer, and the rest. In both, `$1` is the
+ * workspace.
+ */
 function conditionsOf(workspaceId: string, query: Query): [Conditions, Conditions] {
   const range = new Conditions()
     .add('workspace_id = ?', workspaceId)
@@ -39,27 +45,30 @@ function conditionsOf(workspaceId: string, query: Query): [Conditions, Condition
 const pageOf = (alerts: string, where: string, { limit }: Query): string =>
   `SELECT ${ALERT_COLUMNS} FROM ${alerts} AS alerts WHERE ${where} ORDER BY id DESC LIMIT ${limit + 1}`;
 
-/** Of a block: it has every word, and for each label a value that fits all the filters on that label. */
-function promisingOf(values: unknown[], query: Query): Conditions {
-  const promising = new Conditions(values).add('first_id < ?', query.cursor);
-  for (const word of requiredWords(query)) promising.add('(strpos(words, lower(?)) > 0) IS NOT FALSE', word);
+/**
+ * The conditions under which a block may hold a match: it has every word, and for each label a value that passes all
+ * the filters on that label.
+ */
+function candidateBlocks(values: unknown[], query: Query): Conditions {
+  const candidates = new Conditions(values).add('first_id < ?', query.cursor);
+  for (const word of requiredWords(query)) candidates.add('(strpos(words, lower(?)) > 0) IS NOT FALSE', word);
   const { filters } = query;
   for (const name of new Set(filters.map((filter) => filter.name))) {
     const tests = filters.filter((filter) => filter.name === name).map(testOf);
-    promising.add(
+    candidates.add(
       `(block.labels IS NULL OR EXISTS (SELECT FROM jsonb_array_elements_text(coalesce(block.labels -> ?::text, '[""]'))
          WHERE ${tests.map(([test]) => `value ${test}`).join(' AND ')}))`,
       name,
       ...tests.map(([, parameter]) => parameter),
     );
   }
-  return promising;
+  return candidates;
 }
 
-/** Reads the alerts that are in no block yet, and then, newest first, only the promising blocks. */
+/** Reads the alerts that are in no block yet, and then the blocks that may hold a match, newest first. */
 function throughBlocks(sql: Sql, workspaceId: string, query: Query): Promise<AlertRow[]> {
   const [range, content] = conditionsOf(workspaceId, query);
-  const promising = promisingOf(range.values, query);
+  const candidates = candidateBlocks(range.values, query);
   // OFFSET makes the planner keep to this order, and so stop once the page is full.
   const within = (ids: string): string =>
     pageOf(`(SELECT * FROM alerts WHERE ${range} AND ${ids} ORDER BY id DESC OFFSET 0)`, `${content}`, query);
@@ -67,7 +76,7 @@ function throughBlocks(sql: Sql, workspaceId: string, query: Query): Promise<Ale
     `(${within(`id > ${LAST_IN_BLOCKS}`)}) UNION ALL (
        SELECT found.* FROM (SELECT * FROM alert_blocks WHERE workspace_id = $1 ORDER BY last_id DESC OFFSET 0) AS block,
          LATERAL (${within('id BETWEEN first_id AND last_id')}) AS found
-       WHERE ${promising}
+       WHERE ${candidates}
      ) LIMIT ${query.limit + 1}`,
     range.values,
   );
@@ -83,7 +92,7 @@ export function filtersOf(
     : forSql(sql, readFilters(label), LABEL_VALUES, [workspaceId]);
 }
 
-/** The newest that fit, and one more than the limit if there are more. */
+/** Returns the newest matching alerts. One more than the limit is returned if there is a further page. */
 export async function findAlerts(sql: Sql, workspaceId: string, input: Input<'listAlerts'>): Promise<AlertRow[]> {
   const filters = await filtersOf(sql, workspaceId, input);
   const query = { ...input, filters };

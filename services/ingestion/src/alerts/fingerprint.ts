@@ -3,18 +3,21 @@ import type { Labels } from '@inquest/contracts';
 const SEPARATOR = 0xff;
 const digest = Buffer.alloc(8);
 
+const byName = (a: [string, string], b: [string, string]): number => (a[0] < b[0] ? -1 : 1);
+
 /** Alertmanager's fingerprint: 64-bit FNV-1a over the sorted labels. It is kept in two halves, as BigInt is slow. */
 export function fingerprintOf(labels: Labels): string {
   let high = 0xcbf29ce4 | 0;
   let low = 0x84222325 | 0;
-  const names = Object.keys(labels).sort();
-  for (let field = 0; field < names.length * 2; field++) {
-    const name = names[field >> 1]!;
-    let text = field & 1 ? labels[name]! : name;
+  const texts: string[] = [];
+  for (const [name, value] of Object.entries(labels).sort(byName)) texts.push(name, value);
+  for (let text of texts) {
     for (let at = 0, encoded = false; at <= text.length; at++) {
       // From here on, one character stands for each byte of UTF-8.
-      if (!encoded && at < text.length && text.charCodeAt(at) > 0x7f)
-        [text, encoded] = [Buffer.from(text).toString('latin1'), true];
+      if (!encoded && at < text.length && text.charCodeAt(at) > 0x7f) {
+        text = Buffer.from(text).toString('latin1');
+        encoded = true;
+      }
       low ^= at < text.length ? text.charCodeAt(at) : SEPARATOR;
       // The prime is 2^40 + 0x1b3.
       const carry = ((low >>> 16) * 0x1b3 + (((low & 0xffff) * 0x1b3) >>> 16)) >>> 16;

@@ -31,7 +31,7 @@ export function forSql(sql: Sql, filters: Matcher[], valuesOf: string, parameter
 export const isExact = ({ value, negated, regex }: Matcher): boolean =>
   !negated && !regex && !!value && !value.includes('*');
 
-/** A filter's test of a label's value in SQL: what follows the value, and what takes the place of its `?`. */
+/** Returns the SQL that follows a label's value to test it, and the parameter for the `?` in that SQL. */
 export function testOf({ value, negated, among }: SqlFilter): [test: string, parameter: unknown] {
   if (among) return ['= ANY (?::text[])', among];
   return [negated ? 'NOT LIKE ?' : 'LIKE ?', likeLiteral(value).replaceAll('*', '%')];
@@ -52,7 +52,7 @@ export class Conditions {
     return this;
   }
 
-  /** On the column `labels`. */
+  /** Adds these filters as conditions on the column `labels`. */
   labels(filters: SqlFilter[]): this {
     for (const filter of filters) {
       const [test, parameter] = testOf(filter);

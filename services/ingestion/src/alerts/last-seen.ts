@@ -1,10 +1,10 @@
 import type { Sql } from '@inquest/db';
 
-/** A repeat is written down only this often, which is ample for telling what has gone quiet. */
+/** A repeated alert is recorded only this often, which is enough to tell when it has stopped repeating. */
 export const TOUCH_MS = 5 * 60_000;
 export const TOUCH_DUE = `now() - interval '${TOUCH_MS} ms'`;
 
-/** When a row of `alerts` was last heard of. */
+/** SQL for the time at which a row of `alerts` was last received. */
 export const LAST_SEEN = `CASE WHEN state = 'firing' AND seen_at < ${TOUCH_DUE} THEN greatest(seen_at, (
     SELECT heard_at FROM alert_repeats WHERE workspace_id = alerts.workspace_id AND alert_id = alerts.id
   )) ELSE seen_at END`;

@@ -1,11 +1,11 @@
 import { isSecretName, redact } from '@inquest/redaction';
 
-/** Within these, no limit on a label, an annotation or a context can be passed. */
+/** Fields within these sizes cannot exceed any limit on a label, an annotation or a context. */
 const MAX_TEXT = 1000;
 const MAX_FIELDS = 30;
 const REMEMBERED = 10_000;
 
-function remembering(test: (text: string) => boolean): (text: string) => boolean {
+function cachePasses(test: (text: string) => boolean): (text: string) => boolean {
   const passed = new Set<string>();
   return (text) => {
     if (passed.has(text)) return true;
@@ -16,11 +16,14 @@ function remembering(test: (text: string) => boolean): (text: string) => boolean
   };
 }
 
-const isPlainText = remembering((text) => redact(text) === text);
+const isPlainText = cachePasses((text) => redact(text) === text);
 // Whether `value` is a secret depends on the field beside it.
-const isPlainName = remembering((name) => name !== 'value' && !isSecretName(name) && isPlainText(name));
+const isPlainName = cachePasses((name) => name !== 'value' && !isSecretName(name) && isPlainText(name));
 
-/** Whether these are a few short texts that redaction would leave as they are. A storm repeats the same ones. */
+/**
+ * Whether these are a few short texts that redaction would not change. The checks are cached, because an alert storm
+ * repeats the same texts.
+ */
 export function isPlain(fields: Record<string, unknown>): boolean {
   let count = 0;
   for (const name in fields) {

@@ -1,7 +1,7 @@
 import { labelValue, type Meaning } from '@inquest/catalogue';
 import type { Alert, Labels } from '@inquest/contracts';
 
-/** What one payload says of one alert. It is not redacted yet. Times are in milliseconds. */
+/** One alert as its sender reported it, before redaction. Times are in milliseconds. */
 export interface Reading {
   fingerprint: string;
   status: Alert['status'];
@@ -14,31 +14,30 @@ export interface Reading {
   annotations: Labels;
   context: Record<string, unknown>;
   source: string;
-  /** The sender's group. */
+  /** The key of the group in which the sender put this alert. */
   group?: string;
   /** How many alerts the sender left out of the same notification. */
   truncated?: number;
-  /** Silenced or inhibited at its sender. */
+  /** The alert is silenced or inhibited at its sender. */
   suppressed?: boolean;
-  /** Its sender reports changes and does not repeat, so silence means that it still fires. */
+  /** The sender reports only changes and never repeats, so the alert is still firing until an end arrives. */
   awaitsEnd?: boolean;
-  /** Its sender says that this is no new firing. */
+  /** The sender says that this is a reminder and not a new firing. */
   reminder?: boolean;
-  /** What of it could not be read, though the alert is accepted. */
+  /** Describes a part of the alert that could not be read. The alert is accepted anyway. */
   warning?: string;
   /** Set when it came from a poll. */
   poll?: { sourceIds: string[]; partial: boolean; first: boolean };
-  /** Kept here by `contentOf`. */
+  /** `contentOf` caches its result here. */
   content?: Content;
 }
 
-/** What may be stored and shown of a reading. */
+/** The parts of a reading that may be stored and shown, after redaction and truncation. */
 export interface Content extends Pick<
   Alert,
   'name' | 'severity' | 'service' | 'source' | 'labels' | 'annotations' | 'context'
 > {
   rank: number;
-  json: Record<'labels' | 'annotations' | 'context', string>;
 }
 
 function firstOf(labels: Labels, names: readonly string[]): string | null {
@@ -50,7 +49,7 @@ export const UNNAMED = 'Unnamed alert';
 export const nameOf = (labels: Labels, annotations: Labels): string =>
   (labels.alertname || annotations.summary || annotations.title || UNNAMED).slice(0, 300);
 export const severityOf = (labels: Labels): string | null => firstOf(labels, ['severity', 'Severity', 'priority']);
-/** The plain name goes before an `exported_` one here, because open incidents are stored under its value. */
+/** The plain label name is preferred to an `exported_` one here, because open incidents are stored under its value. */
 const labelOf = (meaning: Meaning, labels: Labels): string | null =>
   firstOf(labels, [meaning]) ?? labelValue(meaning, labels) ?? null;
 export const serviceOf = (labels: Labels): string | null => labelOf('service', labels);

@@ -1,6 +1,9 @@
-import { severityLevel, type SeverityLevel } from '@inquest/contracts';
+import { found, severityLevel, type SeverityLevel } from '@inquest/contracts';
 
-/** By rank. Any other word, and none at all, is a warning: worth a diagnosis, but not worth going first. */
+/**
+ * The words for each severity, from the lowest rank up. An unknown or missing severity counts as a warning, so it is
+ * diagnosed at normal priority.
+ */
 const WORDS = [
   'info informational information none debug ok notice p5 5 sev5 notclassified 信息 提示',
   '',
@@ -10,8 +13,9 @@ const WORDS = [
 const RANKS = new Map(WORDS.flatMap((words, rank) => words.split(' ').map((word) => [word, rank])));
 
 export const rankOfLevel = (level: SeverityLevel): number => severityLevel.options.indexOf(level);
-export const levelOf = (rank: number): SeverityLevel => severityLevel.options[rank]!;
-export const [INFO, CRITICAL] = [rankOfLevel('info'), rankOfLevel('critical')];
+export const levelOf = (rank: number): SeverityLevel => found(severityLevel.options[rank], 'severity level');
+export const INFO = rankOfLevel('info');
+export const CRITICAL = rankOfLevel('critical');
 const WARNING = rankOfLevel('warning');
 
 export function rankOf(severity: string | null): number {

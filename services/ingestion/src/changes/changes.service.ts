@@ -31,7 +31,8 @@ export class ChangesService {
       kind: toStorable(input.kind),
       description: redact(input.description),
     };
-    // Made of the time and the content, the id sorts changes by when they happened and makes a retry harmless.
+    // The id is built from the time and the content, so changes sort by when they happened and a retry adds no
+    // duplicate.
     const change = { id: `${idAt(Math.max(0, +time))}-${fingerprintOf(texts)}`, time, ...texts };
     await this.db.prisma.change.createMany({ data: [change], skipDuplicates: true });
     return toChange(change);

@@ -1,25 +1,25 @@
-// Rows travel to Postgres a column at a time. Reading each from a JSON object would make an insert half as slow again.
+// Rows are sent to Postgres one column at a time. Sending a JSON object for each row would make an insert 50% slower.
 
 type Value = string | number | boolean | null;
 
-/** JSON escapes it, and what Inquest makes never holds it. */
+/** This character is safe as a separator: JSON escapes it, and no value that Inquest generates contains it. */
 const SEPARATOR = '\x1f';
 
 export interface Column<Row> {
   name: string;
   pick(row: Row): Value;
-  /** SQL that makes what is stored of a text. */
+  /** Returns the SQL that converts the text to the column's type. */
   cast(text: string): string;
   /** Whether a value may be empty, or hold any character. */
   free?: boolean;
 }
 
-/** For JSON, and for values that Inquest makes. */
+/** A column of JSON, or of values that Inquest generates. */
 export function plain<Row>(name: string, type: string, pick: (row: Row) => Value): Column<Row> {
   return { name, pick, cast: (text) => `${text}::${type}` };
 }
 
-/** From milliseconds. */
+/** A timestamp column, whose values are given in milliseconds. */
 export function time<Row>(name: string, pick: (row: Row) => number | null): Column<Row> {
   return { name, pick, cast: (text) => `to_timestamp(${text}::float8 / 1000)` };
 }
@@ -44,9 +44,10 @@ export class Rows {
     for (const { name, pick, cast, free } of columns) {
       const values = rows.map(pick);
       this.names.push(name);
-      // Most columns are the same throughout a storm, and Postgres then reads them once.
-      if (values.every((value) => value === values[0])) {
-        this.values.push(cast(this.bind(values[0]!)));
+      // In an alert storm most columns have the same value in every row, so that value is sent only once.
+      const [first = null] = values;
+      if (values.every((value) => value === first)) {
+        this.values.push(cast(this.bind(first)));
         continue;
       }
       const set = free

@@ -1,12 +1,13 @@
 import type { Sql } from '@inquest/db';
-import { forgetListings } from '../alerts/blocks';
+import { invalidateBlocks } from '../alerts/blocks';
 import type { Content } from '../alerts/reading';
 import { LAST_SEEN, touch } from '../alerts/last-seen';
 import { plain, Rows, text, time, type Column } from './columns';
 import type { Episode } from './episodes';
-import type { Ledger } from './ledger';
+import type { EpisodeTracker } from './episode-tracker';
 
-// Times travel as milliseconds, since making and parsing dates would cost more than the rest of a repeat.
+// Times are read as milliseconds, because creating and parsing dates would be the slowest part of handling a repeated
+// alert.
 export const millis = (column: string): string => `round(date_part('epoch', ${column}) * 1000)`;
 
 export const EPISODE_COLUMNS = `id, fingerprint, state, reason, rank, partial, incident_id AS "incidentId",
@@ -14,7 +15,7 @@ export const EPISODE_COLUMNS = `id, fingerprint, state, reason, rank, partial, i
   polled_by AS "polledBy", ${millis('episode_at')} AS "episodeAt", ${millis('starts_at')} AS "startsAt",
   ${millis('ends_at')} AS "endsAt", ${millis(LAST_SEEN)} AS "seenAt", ${millis('refired_at')} AS "refiredAt"`;
 
-/** The latest episodes of each identity. */
+/** Loads the latest episodes of each fingerprint, at most `each` of them. */
 export function loadEpisodes(sql: Sql, workspaceId: string, fingerprints: string[], each: number): Promise<Episode[]> {
   return sql.query<Episode>(
     `SELECT ${EPISODE_COLUMNS} FROM unnest(string_to_array($2, ',')) AS wanted (identity), LATERAL (
@@ -42,14 +43,14 @@ const STATE: Column<Episode>[] = [
 /** After the insert, only merging and splitting change it. */
 const INCIDENT = plain<Episode>('incident_id', 'text', (each) => each.incidentId);
 const SOURCE = text<Content>('source', ({ source }) => source);
-const ANNOTATIONS = plain<Content>('annotations', 'json', ({ json }) => json.annotations);
+const ANNOTATIONS = plain<Content>('annotations', 'json', (each) => JSON.stringify(each.annotations));
 const CONTENT: Column<Content>[] = [
   text('name', (each) => each.name),
   text('severity', (each) => each.severity),
   text('service', (each) => each.service),
-  plain('labels', 'jsonb', ({ json }) => json.labels),
+  plain('labels', 'jsonb', (each) => JSON.stringify(each.labels)),
   ANNOTATIONS,
-  plain('context', 'json', ({ json }) => json.context),
+  plain('context', 'json', (each) => JSON.stringify(each.context)),
 ];
 
 const idsOf = (episodes: Iterable<Episode>): string[] => [...episodes].map(({ id }) => id);
@@ -61,16 +62,19 @@ async function update(sql: Sql, workspaceId: string, { names, values, from, para
   );
 }
 
-async function insert(sql: Sql, workspaceId: string, added: Ledger['added']): Promise<void> {
+async function insert(sql: Sql, workspaceId: string, added: EpisodeTracker['added']): Promise<void> {
   const episodes = [...added.keys()];
+  const [first] = episodes;
+  if (!first) return;
   const { names, values, from, parameters } = new Rows(idsOf(episodes))
     .with([INCIDENT, ...STATE], episodes)
     .with([SOURCE, ...CONTENT], [...added.values()]);
-  // A replica whose clock is behind could add to a run of alerts that a block has already listed.
+  // A replica whose clock is behind could insert alerts into a range that a block already covers, so such blocks are
+  // deleted.
   await sql.query(
     `WITH outdated AS (DELETE FROM alert_blocks WHERE workspace_id = $1 AND last_id >= $${parameters.length + 2})
      INSERT INTO alerts (workspace_id, ${names}) SELECT $1, ${values} FROM ${from}`,
-    [workspaceId, ...parameters, episodes[0]!.id],
+    [workspaceId, ...parameters, first.id],
   );
 }
 
@@ -82,12 +86,12 @@ async function rewrite(
 ): Promise<void> {
   const ids = idsOf(contents.keys());
   await update(sql, workspaceId, new Rows(ids).with(columns, [...contents.values()]));
-  await forgetListings(sql, workspaceId, ids);
+  await invalidateBlocks(sql, workspaceId, ids);
 }
 
-export async function saveLedger(sql: Sql, workspaceId: string, ledger: Ledger): Promise<void> {
-  const { added, changed, rewritten, reworded, touched } = ledger;
-  if (added.size) await insert(sql, workspaceId, added);
+export async function saveEpisodes(sql: Sql, workspaceId: string, tracker: EpisodeTracker): Promise<void> {
+  const { added, changed, rewritten, reworded, touched } = tracker;
+  await insert(sql, workspaceId, added);
   if (changed.size) await update(sql, workspaceId, new Rows(idsOf(changed)).with(STATE, [...changed]));
   if (rewritten.size) await rewrite(sql, workspaceId, CONTENT, rewritten);
   if (reworded.size) await rewrite(sql, workspaceId, [ANNOTATIONS], reworded);

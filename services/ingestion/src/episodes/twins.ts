@@ -2,12 +2,13 @@ import type { Labels } from '@inquest/contracts';
 import { fingerprintOf } from '../alerts/fingerprint';
 
 /**
- * Prometheus lists an alert without the labels that it adds on the way to Alertmanager. So its copy is found by
- * cutting the fuller one down to the label names that Prometheus's alerts of that name have.
+ * Prometheus lists an alert without the external labels that it adds when sending it to Alertmanager. That copy is the
+ * alert's "twin". To find it, Alertmanager's labels are reduced to a "shape": the label names that Prometheus's alerts
+ * of that name have.
  */
 export type Shapes = Record<string, string[][]>;
 
-/** Per alert name. One rule gives one shape, or a few. */
+/** This limit applies to each alert name. One rule gives one shape, or a few. */
 const MAX_SHAPES = 20;
 const keyOf = (labels: Labels): string => fingerprintOf({ alertname: labels.alertname ?? '' });
 
@@ -28,5 +29,5 @@ export function shapesOf(labelSets: Labels[]): Shapes {
 export function twinsOf(labels: Labels, shapes: Shapes): string[] {
   return (shapes[keyOf(labels)] ?? [])
     .filter((names) => names.every((name) => Object.hasOwn(labels, name)))
-    .map((names) => fingerprintOf(Object.fromEntries(names.map((name) => [name, labels[name]!]))));
+    .map((names) => fingerprintOf(Object.fromEntries(Object.entries(labels).filter(([name]) => names.includes(name)))));
 }

@@ -10,7 +10,10 @@ const ALERTS: Expiry = {
     SELECT FROM incidents WHERE id = old.incident_id COLLATE "default" AND (status <> 'resolved' OR resolved_at >= cutoff.time))`,
 };
 
-/** Its alerts go first, since one incident may have very many. One that was merged away stays while it leads somewhere. */
+/**
+ * An incident's alerts are deleted first, because there may be very many. A merged incident is kept as long as the
+ * incident that it was merged into.
+ */
 const INCIDENTS: Expiry = {
   table: 'incidents',
   where: `CASE WHEN old.merged_into_id IS NOT NULL THEN NOT EXISTS (SELECT FROM incidents WHERE id = old.merged_into_id)
@@ -27,7 +30,7 @@ export class Retention {
 
   @Every(RETENTION_PAUSE_MS)
   async expire(signal: AbortSignal): Promise<void> {
-    // In turn with intake, which could otherwise reopen an incident as it is deleted.
+    // This holds the same lock as intake, which could otherwise reopen an incident while it is being deleted.
     await forEachExpired(this.db, 'alerts', ALERTS, signal, ({ workspaceId, take }) =>
       this.incidents.change(workspaceId, async ({ tx }) => deleteAlerts(tx, workspaceId, await take(tx))),
     );

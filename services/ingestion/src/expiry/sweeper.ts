@@ -6,10 +6,12 @@ import { ACTIVE } from '../incidents/incident-row';
 import { staleBefore } from '../incidents/settings';
 import { Recorder } from '../intake/recorder';
 
-// OFFSET has each worked out once for a workspace, and not for each of its alerts.
+// OFFSET makes Postgres compute the cutoff once for each workspace, and not once for each alert.
 const CUTOFFS = `(SELECT id, ${staleBefore('each.id')} AS cutoff FROM v_workspaces AS each OFFSET 0) AS workspace`;
 
-/** Silence says nothing of an alert whose sender never repeats. That one goes stale only once no open incident has it. */
+/**
+ * If a sender never repeats, a lack of repeats means nothing. Its alert goes stale only when it is in no open incident.
+ */
 const unheard = (workspaceId: string, cutoff: string): string =>
   `workspace_id = ${workspaceId} AND state = 'firing' AND seen_at < ${cutoff} AND ${LAST_SEEN} < ${cutoff}
    AND NOT (awaits_end AND EXISTS (SELECT FROM incidents WHERE id = incident_id AND status <> 'resolved'))`;
@@ -41,8 +43,8 @@ export class Sweeper {
   }
 
   private markStale(workspaceId: string): Promise<boolean> {
-    return this.recorder.endSome(workspaceId, unheard('$1', staleBefore('$1')), [], (ledger, episode) =>
-      ledger.end(episode, 'stale', 'unheard'),
+    return this.recorder.endSome(workspaceId, unheard('$1', staleBefore('$1')), [], (episodes, episode) =>
+      episodes.end(episode, 'stale', 'unheard'),
     );
   }
 }

@@ -54,7 +54,7 @@ export function openGroup(payload: unknown, source: string): Batch {
     ...present({ receiver: short(receiver), externalURL: short(externalURL), groupKey: short(groupKey) }),
     ...(truncated && { truncatedAlerts: truncated }),
   };
-  // A route with no group_by has one group for everything, which hints at nothing.
+  // A route with no group_by puts everything in one group, which says nothing about how the alerts are related.
   const key = Object.keys(fieldsOf(groupLabels)).length ? textOf(short(groupKey)) : null;
   const group = key ? fingerprintOf({ key }) : undefined;
   return {

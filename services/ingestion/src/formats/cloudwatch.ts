@@ -2,7 +2,7 @@ import type { Reading } from '../alerts/reading';
 import { fieldsOf, listOf, present, tagsOf, textOf, timeOf, Unreadable, type Fields } from './fields';
 import { readingOf, type Format } from './format';
 
-/** The sender chooses these addresses, so only Amazon's own are believed. */
+/** The sender chooses these addresses, so only Amazon's own are trusted. */
 export function isSnsUrl(text: string | null): text is string {
   if (!text || !URL.canParse(text)) return false;
   const { protocol, host, username } = new URL(text);
@@ -57,11 +57,12 @@ function readAlarm(message: Fields, source: string): Reading | null {
   if (message.Type === 'UnsubscribeConfirmation') return null;
   const sent = alarmOf(message);
   const alarm = sent['detail-type'] || sent.alarmData ? fromEvent(sent) : { ...sent };
-  // An edit repeats the state that the alarm is in, and one that is deleted as it fires never says OK.
+  // Editing an alarm only repeats its current state. An alarm that is deleted while firing never sends OK.
   const { operation } = fieldsOf(sent.detail);
   if (operation && (operation !== 'delete' || alarm.NewStateValue !== 'ALARM')) return null;
   if (operation) Object.assign(alarm, { NewStateValue: 'OK', StateChangeTime: sent.time });
-  const [name, state] = [textOf(alarm.AlarmName), textOf(alarm.NewStateValue)];
+  const name = textOf(alarm.AlarmName);
+  const state = textOf(alarm.NewStateValue);
   if (!name || !state) throw new Unreadable('It has no AlarmName and NewStateValue, so it is not a CloudWatch alarm.');
   // Missing data is neither an alarm nor a recovery.
   if (state !== 'ALARM' && state !== 'OK') return null;

@@ -19,7 +19,7 @@ export const spellingOf = (name: string): string => name.toLowerCase().replace(/
 /** A Datadog or Zabbix variable that the sender left as it was. */
 const UNEXPANDED = /^(?:\$[A-Z_]+|\{\$?[A-Z][A-Z0-9_.]+\}|\*UNKNOWN\*)$/;
 
-/** The first of these that says something. */
+/** Returns the first of these values that is a non-empty text, number or boolean. */
 export function textOf(...values: unknown[]): string | null {
   for (const value of values) {
     const text = ['string', 'number', 'boolean'].includes(typeof value) ? String(value).trim() : '';
@@ -42,7 +42,7 @@ const MAIL_DATE =
  */
 export function timeOf(value: unknown): number | null {
   if ((typeof value !== 'string' && typeof value !== 'number') || value === GO_ZERO) return null;
-  // The alerts of one rule start together.
+  // The last result is cached, because the alerts of one rule share a start time.
   if (value !== last.value) last = { value, time: parseTime(value) };
   return last.time;
 }
@@ -54,7 +54,7 @@ function parseDate(text: string): number {
   return mail ? Date.parse(mail[1] ? text : `${text} GMT`) : NaN;
 }
 
-/** Whether this was meant as a time, and is none that `timeOf` reads. Zero and Go's zero time stand for "none". */
+/** Whether this was meant as a time but `timeOf` cannot read it. Zero and Go's zero time mean "none". */
 export const isUnreadTime = (text: string | null): boolean =>
   text !== null && timeOf(text) === null && !/^(?:0|0001-01-01T.*)$/.test(text);
 

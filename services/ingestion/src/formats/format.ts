@@ -27,7 +27,7 @@ export interface AlertEvent extends Pick<Reading, 'suppressed' | 'awaitsEnd' | '
   resolved: boolean;
   name: string | null;
   severity?: string | null;
-  /** What the event means at its sender, for when neither it nor its labels give a severity. */
+  /** The severity to assume when neither the event nor its labels give one. */
   impliedSeverity?: SeverityLevel | undefined;
   service?: string | null;
   summary?: string | null;
@@ -39,7 +39,7 @@ export interface AlertEvent extends Pick<Reading, 'suppressed' | 'awaitsEnd' | '
   context: Fields;
 }
 
-/** For senders that report events, where Alertmanager reports states. */
+/** Builds a reading for a sender that reports events. Alertmanager reports states instead. */
 export function readingOf(event: AlertEvent, source: string): Reading {
   const { name, service, summary, url, resolved, suppressed, awaitsEnd, reminder } = event;
   const severity = event.severity ?? (severityOf(event.labels ?? {}) ? null : event.impliedSeverity);

@@ -11,7 +11,8 @@ import { FORMATS, readPayload } from './read-payload';
 const read = (format, payload, mapping?) =>
   readPayload(format, JSON.stringify(payload), format, mapping).readings.map(alertOf);
 const one = (format, payload, mapping?) => read(format, payload, mapping)[0];
-const [T1, T2] = ['2026-05-01T10:00:00.000Z', '2026-05-01T10:20:00.000Z'];
+const T1 = '2026-05-01T10:00:00.000Z';
+const T2 = '2026-05-01T10:20:00.000Z';
 
 it('gives the fingerprint that Alertmanager gives', () => {
   expect(fingerprintOf({ name: 'garland, briggs', fear: 'love is not enough' })).toBe('507a62d79ee76c9a');
@@ -289,7 +290,12 @@ describe('signatures', () => {
     const certificateAt = jest.fn(async () => publicKey.export({ type: 'spki', format: 'pem' }) as string);
     const signed = 'Message\nhello\nMessageId\n1\nTimestamp\nnow\nTopicArn\narn:t\nType\nNotification\n';
     const message = {
-      ...{ Type: 'Notification', Message: 'hello', MessageId: '1', Subject: null, Timestamp: 'now', TopicArn: 'arn:t' },
+      Type: 'Notification',
+      Message: 'hello',
+      MessageId: '1',
+      Subject: null,
+      Timestamp: 'now',
+      TopicArn: 'arn:t',
       SignatureVersion: '2',
       Signature: sign('sha256', Buffer.from(signed), privateKey).toString('base64'),
       SigningCertURL: 'https://sns.eu-west-1.amazonaws.com/cert.pem',

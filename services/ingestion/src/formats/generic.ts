@@ -13,26 +13,29 @@ import {
   type Fields,
 } from './fields';
 import { readingOf, type Format } from './format';
-import { PRESETS } from './presets';
+import { PLAIN, PRESETS } from './presets';
 
 /** A name, an index in brackets, or a quoted name in brackets for one that holds a dot. */
-const STEP = /\["([^"]*)"\]|\[(\d+)\]|([^.[\]]+)/g;
+const STEP = /\["([^"]*)"\]|\[(\d+)\]|[^.[\]]+/g;
 
 const spellings = new WeakMap<object, Map<string, unknown>>();
 
-/** A field with this very name comes before one that is only spelt like it. */
+/** A field with exactly this name is preferred to one that differs only in case or punctuation. */
 function fieldOf(fields: object, name: string): unknown {
   if (Object.hasOwn(fields, name)) return (fields as Fields)[name];
-  if (!spellings.has(fields))
-    spellings.set(fields, new Map(Object.entries(fields).map(([key, value]) => [spellingOf(key), value])));
-  return spellings.get(fields)!.get(spellingOf(name));
+  let bySpelling = spellings.get(fields);
+  if (!bySpelling) {
+    bySpelling = new Map(Object.entries(fields).map(([key, value]) => [spellingOf(key), value]));
+    spellings.set(fields, bySpelling);
+  }
+  return bySpelling.get(spellingOf(name));
 }
 
 function follow(root: unknown, path: string): unknown {
   let value = root;
-  for (const [, quoted, index, name] of path.trim().replace(/^\$\./, '').matchAll(STEP)) {
+  for (const [name, quoted, index] of path.trim().replace(/^\$\./, '').matchAll(STEP)) {
     if (typeof value !== 'object' || value === null) return undefined;
-    value = fieldOf(value, quoted ?? index ?? name!);
+    value = fieldOf(value, quoted ?? index ?? name);
   }
   return value;
 }
@@ -41,8 +44,8 @@ const valuesAt = (root: unknown, paths?: string): unknown[] =>
   paths?.split('|').map((path) => follow(root, path)) ?? [];
 
 function readMapped(item: Fields, own: AlertMapping | null | undefined, source: string): Reading | null {
-  // What is known of a sender holds under an admin's own mapping too.
-  const preset = PRESETS.find(({ fits }) => fits(item))!;
+  // The preset's severities and `awaitsEnd` apply even when an admin has given a mapping.
+  const preset = PRESETS.find(({ fits }) => fits(item)) ?? PLAIN;
   const mapping = own ?? preset.mapping;
   const text = (paths?: string): string | null => textOf(...valuesAt(item, paths));
   const status = text(mapping.status)?.toLowerCase();
@@ -50,7 +53,9 @@ function readMapped(item: Fields, own: AlertMapping | null | undefined, source: 
   const resolved = isIn(mapping.resolved);
   if (!resolved && mapping.firing && !isIn(mapping.firing)) return null;
 
-  const [id, name, service] = [text(mapping.id), text(mapping.name), text(mapping.service)];
+  const id = text(mapping.id);
+  const name = text(mapping.name);
+  const service = text(mapping.service);
   const labels = {
     ...tagsOf(valuesAt(item, mapping.tags).find(Boolean)),
     ...present(Object.fromEntries(Object.entries(mapping.labels).map(([label, paths]) => [label, text(paths)]))),
@@ -77,8 +82,9 @@ function readMapped(item: Fields, own: AlertMapping | null | undefined, source: 
     },
     source,
   );
-  // Much JSON that is no alert has an id or a host. An end needs no name, since it opens nothing.
-  if (!own && preset === PRESETS.at(-1) && !resolved && nameOf(reading.labels, reading.annotations) === UNNAMED)
+  // An id or a host is not enough, because much JSON that is not an alert has one. A resolve needs no name, because it
+  // opens nothing.
+  if (!own && preset === PLAIN && !resolved && nameOf(reading.labels, reading.annotations) === UNNAMED)
     throw new Unreadable(`It has no name at "${mapping.name}", and no summary. Add one, or give its sender a mapping.`);
   const unread = [mapping.startsAt, mapping.endsAt].find((paths) => isUnreadTime(text(paths)));
   if (unread)

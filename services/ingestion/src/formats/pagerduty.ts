@@ -22,7 +22,8 @@ function readEvent(event: Fields, source: string): Reading | null {
   if (!resolved && data.status === 'resolved') return null;
   const id = textOf(data.id);
   if (!id) throw new Unreadable('event.data.id is missing.');
-  const [created, occurred] = [timeOf(data.created_at), timeOf(event.occurred_at)];
+  const created = timeOf(data.created_at);
+  const occurred = timeOf(event.occurred_at);
   return readingOf(
     {
       identity: { pagerduty: id },

@@ -32,7 +32,7 @@ const ZABBIX_TRAITS = {
 const ZABBIX = alertMapping.parse({
   id: 'event_id|event.id|id',
   name: 'trigger|trigger_name|event_name|trigger.name|event.name|name|subject|alert_subject',
-  // A trigger can have other problems open, so its event speaks first.
+  // A trigger can have other problems open, so the event's status is preferred to the trigger's.
   status: 'event_value|event.value|event_status|event.status|status|trigger_status',
   resolved: ['OK', 'RESOLVED', '0'],
   severity:
@@ -43,7 +43,27 @@ const ZABBIX = alertMapping.parse({
   labels: { host: 'hostname|host|host.name' },
 });
 
-/** The first that fits is used when no sender has a mapping. */
+/** This preset fits any object, so it comes last in the list. */
+export const PLAIN: Preset = {
+  name: 'Plain',
+  fits: () => true,
+  mapping: alertMapping.parse({
+    id: 'fingerprint|id',
+    name: 'name|alertname|labels.alertname|title|message',
+    status: 'status|state',
+    severity: 'severity|priority',
+    service: 'service',
+    summary: 'summary|description',
+    startsAt: 'startsAt',
+    endsAt: 'endsAt',
+    url: 'url|generatorURL',
+    tags: 'labels|tags',
+    annotations: 'annotations',
+    labels: { host: 'host|hostname' },
+  }),
+};
+
+/** When the sender has no mapping of its own, the first preset that fits is used. */
 export const PRESETS: Preset[] = [
   {
     name: 'Opsgenie',
@@ -72,22 +92,5 @@ export const PRESETS: Preset[] = [
     ...ZABBIX_TRAITS,
   },
   { name: 'Zabbix', fits: isZabbix, mapping: ZABBIX, ...ZABBIX_TRAITS },
-  {
-    name: 'Plain',
-    fits: () => true,
-    mapping: alertMapping.parse({
-      id: 'fingerprint|id',
-      name: 'name|alertname|labels.alertname|title|message',
-      status: 'status|state',
-      severity: 'severity|priority',
-      service: 'service',
-      summary: 'summary|description',
-      startsAt: 'startsAt',
-      endsAt: 'endsAt',
-      url: 'url|generatorURL',
-      tags: 'labels|tags',
-      annotations: 'annotations',
-      labels: { host: 'host|hostname' },
-    }),
-  },
+  PLAIN,
 ];

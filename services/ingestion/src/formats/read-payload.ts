@@ -21,7 +21,9 @@ export const FORMATS: Record<AlertFormat, Format> = {
   generic,
 };
 
-/** More than 64 MB of real alerts ever hold. It bounds the work that a list of tiny items can cause. */
+/**
+ * A payload of 64 MB never holds this many real alerts. The limit bounds the work that a list of tiny items can cause.
+ */
 const MAX_ITEMS = 500_000;
 const MAX_REPORTED = 20;
 
@@ -35,14 +37,16 @@ export interface Payload extends Pick<Batch, 'subscription'> {
   readings: Reading[];
   accepted: number;
   rejectedCount: number;
-  /** The first few. */
+  /** Only the first few rejected alerts are listed. */
   rejected: Rejected[];
   truncated: number;
   /** The first alert that was accepted with a part of it unread. */
   misread?: Rejected;
 }
 
-/** One bad alert loses none of the rest. If all are bad, the first one's fault is thrown. */
+/**
+ * An unreadable alert does not stop the others from being read. If all are unreadable, the first one's error is thrown.
+ */
 export function readBatch({ items, read, truncated = 0, subscription }: Batch): Payload {
   if (items.length > MAX_ITEMS) throw new Unreadable(`It has ${items.length} alerts, and the limit is ${MAX_ITEMS}.`);
   const payload: Payload = { readings: [], accepted: 0, rejectedCount: 0, rejected: [], truncated, subscription };

@@ -73,7 +73,8 @@ function fromMetricAlert(data: Fields, action: string | null): AlertEvent {
 
 /** Null for installations, comments and assignments. */
 function eventOf(payload: Fields): AlertEvent | null {
-  const [data, action] = [fieldsOf(payload.data), textOf(payload.action)];
+  const data = fieldsOf(payload.data);
+  const action = textOf(payload.action);
   if (data.metric_alert) return fromMetricAlert(data, action);
   if (data.issue) return fromIssue(fieldsOf(data.issue), action);
   if (data.event ?? data.error) return fromEvent(fieldsOf(data.event ?? data.error));

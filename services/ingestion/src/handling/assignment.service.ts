@@ -12,7 +12,7 @@ const ASSIGNEES = `SELECT u.id, u.name FROM v_principals p JOIN v_users u ON u.i
   WHERE p.workspace_id = $1 AND p.key_id IS NULL AND 'incidents:write' = ANY (p.permissions)`;
 
 async function assign(
-  { tx, workspaceId, book }: IncidentWork,
+  { tx, workspaceId, tracker }: IncidentWork,
   incident: IncidentRow,
   userId: string | null,
 ): Promise<void> {
@@ -20,11 +20,11 @@ async function assign(
   if (userId && !person)
     throw new InquestError('INVALID_INPUT', 'userId: must be a person of this workspace who may act on incidents');
   if (incident.assigneeId === userId) return;
-  book.update(incident, { assigneeId: userId, handled: true });
-  book.note(incident, 'assigned', person?.name ?? null);
+  tracker.update(incident, { assigneeId: userId, handled: true });
+  tracker.note(incident, 'assigned', person?.name ?? null);
 }
 
-/** Who has an incident. */
+/** Assigns incidents to people. */
 @Injectable()
 export class AssignmentService {
   constructor(
@@ -36,7 +36,7 @@ export class AssignmentService {
   take({ id }: Input<'takeIncident'>, { caller }: CallContext): Promise<Incident> {
     return this.actions.act(caller, id, async (work, incident) => {
       await assign(work, incident, caller.userId);
-      if (incident.status === 'open') work.book.reopen(incident, 'acknowledged');
+      if (incident.status === 'open') work.tracker.reopen(incident, 'acknowledged');
     });
   }
 

@@ -11,12 +11,15 @@ const COLUMNS = `id, text, (SELECT name FROM v_users WHERE id = user_id) AS "use
 
 const toNote = (row: Row): IncidentNote => ({ ...row, createdAt: iso(row.createdAt) });
 
-/** What people write down on an incident. */
+/** Stores the notes that people add to an incident. */
 @Injectable()
 export class NotesService {
   constructor(private readonly db: Database) {}
 
-  /** An incident that was merged while the note was being typed takes it too, and the one that took it in shows it. */
+  /**
+   * An incident that was merged while the note was being typed still accepts it. The incident that it was merged into
+   * shows the note.
+   */
   @Handles('addIncidentNote')
   async add({ id, text }: Input<'addIncidentNote'>, { caller }: CallContext): Promise<IncidentNote> {
     await requireIncident(this.db, caller, id);

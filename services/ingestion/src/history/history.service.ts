@@ -6,7 +6,7 @@ import { Handles, Rpc, type CallContext } from '@inquest/rpc';
 import { ALERT_COLUMNS, toAlert, type AlertRow } from '../alerts/alert-rows';
 import { loadSettings } from '../incidents/settings';
 import { readSystemMap } from '../incidents/system-maps';
-import { outageOf, someOf } from './outage';
+import { outageOf, limitOutages } from './outage';
 import { combine, fromFiring, pastAlert, type PastAlert } from './past-alert';
 
 const MAX_OUTAGES = 500;
@@ -41,7 +41,7 @@ export class HistoryService {
     const group = (some: PastAlert[]): PastAlert[][] => groupPastAlerts(some, { system, groupBy: settings.groupBy });
     const outages = group(alerts).flatMap((members) => outageOf(members, settings, group, Date.now()) ?? []);
     return {
-      outages: someOf(outages, MAX_OUTAGES),
+      outages: limitOutages(outages, MAX_OUTAGES),
       leftOut: Math.max(0, outages.length - MAX_OUTAGES),
       reason: outages.length ? null : reasonFor(histories, alerts.length),
       errors,

@@ -1,4 +1,4 @@
-import { outageOf, someOf } from './outage';
+import { outageOf, limitOutages } from './outage';
 import { combine, fromFiring, pastAlert } from './past-alert';
 
 const MINUTE = 60_000;
@@ -39,5 +39,5 @@ it('starts the minute at the first alert that the rules would diagnose', () => {
 it('does not let one noisy alert crowd out an older outage', () => {
   const rare = outage([fired({ service: 'db' }, 10)]);
   const noise = [100, 200, 300].map((from) => outage([fired({ service: 'web' }, from)]));
-  expect(someOf([rare, ...noise], 3)).toEqual([noise[2], noise[1], rare]);
+  expect(limitOutages([rare, ...noise], 3)).toEqual([noise[2], noise[1], rare]);
 });

@@ -4,7 +4,7 @@ import type { PastAlert } from './past-alert';
 
 /** A diagnosis knows only what had happened this long after the alert fired. */
 const KNOWN_AFTER_MS = 60_000;
-/** As many as a diagnosis takes. */
+/** A diagnosis accepts at most this many related alerts. */
 const MAX_ALERTS = 100;
 const NEVER_DIAGNOSED = { diagnosisCount: 0, diagnosedNames: [], diagnosedRank: -1, lookAgain: false };
 
@@ -12,7 +12,7 @@ type Group = (alerts: PastAlert[]) => PastAlert[][];
 
 const iso = (time: number): string => new Date(time).toISOString();
 
-/** The alert that the rules would diagnose, with its agent. The hourly cap is for live work. */
+/** Finds the alert that the rules would diagnose, and its agent. The hourly limit applies only to live incidents. */
 function leadOf(alerts: PastAlert[], { rules }: IncidentRules): { lead: PastAlert; agentId: string | null } | null {
   const candidates = alerts.map(({ name, labels, rank }, at) => ({ id: String(at), name, rank, labels }));
   const admission = admit(NEVER_DIAGNOSED, candidates, { rules, hourlyCap: Number.MAX_SAFE_INTEGER }, 0);
@@ -58,7 +58,7 @@ export function outageOf(alerts: PastAlert[], rules: IncidentRules, group: Group
 }
 
 /** At most `limit` of the outages, the newest first. Those of the alerts that fire most often are left out first. */
-export function someOf(outages: PastOutage[], limit: number): PastOutage[] {
+export function limitOutages(outages: PastOutage[], limit: number): PastOutage[] {
   const newestFirst = outages.toSorted((a, b) => b.startsAt.localeCompare(a.startsAt));
   const seen = new Map<string, number>();
   const ranked = newestFirst.map((outage) => {

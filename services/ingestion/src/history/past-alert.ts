@@ -52,8 +52,8 @@ function indexOf(alerts: PastAlert[]): (alert: PastAlert) => PastAlert[] {
 }
 
 /**
- * Each episode once, the earliest first. The series has the exact times, and the copy that Inquest received has the
- * annotations, the external labels and the rule as it was then.
+ * Lists each episode once, the earliest first. The times come from Prometheus's series. The annotations, the external
+ * labels and the rule come from the copy that Inquest received.
  */
 export function combine(ofServers: PastAlert[][], received: PastAlert[]): PastAlert[] {
   let recorded: PastAlert[] = [];

@@ -3,7 +3,9 @@ import type { Database } from '@inquest/db';
 
 export type Handling = Pick<Incident, 'assignee' | 'silencedCount' | 'silenceable'>;
 
-/** Reads who has each incident and how much of it is silenced, and resolves to a look-up by its id. */
+/**
+ * Reads each incident's assignee and silenced alerts, and returns a function that looks them up by the incident's id.
+ */
 export async function handlingOf(
   db: Database,
   workspaceId: string,

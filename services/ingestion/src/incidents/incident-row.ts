@@ -9,22 +9,25 @@ export interface Verdict {
   title: string | null;
 }
 
-/** How an incident stood before a relapse. Times are in milliseconds. */
-export interface Earlier extends Pick<StoredIncident, 'diagnosticId' | 'causeTitle'> {
+/** The state of an incident before a relapse. Times are in milliseconds. */
+export interface EarlierEpisode extends Pick<StoredIncident, 'diagnosticId' | 'causeTitle'> {
   /** The latest diagnosis of any earlier episode, as flapping leaves some without one. */
   verdictId: string | null;
   resolution: NonNullable<Incident['resolution']>;
   resolvedAt: number;
   relapsedAt: number | null;
-  /** By the senders' clocks. Alerts that began at this time or later are of the new episode. */
+  /**
+   * When the earlier episode ended, by the senders' clocks. Alerts that began at this time or later are of the new
+   * episode.
+   */
   endedAt: number;
-  /** By Inquest's clock. */
+  /** When the incident was reopened, by Inquest's clock. */
   reopenedAt: number;
 }
 
 export interface IncidentRow extends Omit<StoredIncident, 'labels' | 'scope' | 'verdict' | 'earlier'> {
   verdict: Verdict | null;
-  earlier: Earlier | null;
+  earlier: EarlierEpisode | null;
   status: Incident['status'];
   resolution: Incident['resolution'];
   skipped: SkipReason | null;

@@ -5,32 +5,35 @@ import type { SystemMap } from '@inquest/grouping';
 import { announceIncidents, Outbox } from '@inquest/jobs';
 import { recoveriesToCheck } from './recoveries';
 import { loadSettings, type Settings } from './settings';
-import { IncidentBook } from './incident-book';
+import { IncidentTracker } from './incident-tracker';
 import { INCIDENT_COLUMNS, toColumns, UPSERT_INCIDENTS, type IncidentRow } from './incident-row';
 import { SystemMaps } from './system-maps';
 
-/** A transaction that holds a workspace's alerts and incidents. */
+/** A transaction that holds the lock on a workspace's alerts and incidents. */
 export interface IncidentWork {
   tx: SqlTransaction;
   workspaceId: string;
   settings: Settings;
-  book: IncidentBook;
+  tracker: IncidentTracker;
   /** The model of the workspace's system. */
   system(): Promise<SystemMap>;
 }
 
-/** Reads incidents into the book. In `where`, `$1` is the workspace and `values` follow. */
+/** Loads incidents into the tracker. In `where`, `$1` is the workspace and `values` follow. */
 export async function loadIncidents(work: IncidentWork, where: string, values: unknown[]): Promise<IncidentRow[]> {
-  const { incidents } = work.book;
+  const { incidents } = work.tracker;
   const rows = await work.tx.query<IncidentRow>(
     `SELECT ${INCIDENT_COLUMNS} FROM incidents WHERE workspace_id = $1 AND ${where}`,
     [work.workspaceId, ...values],
   );
-  for (const row of rows) if (!incidents.has(row.id)) incidents.set(row.id, row);
-  return rows.map(({ id }) => incidents.get(id)!);
+  return rows.map((row) => {
+    const incident = incidents.get(row.id) ?? row;
+    incidents.set(row.id, incident);
+    return incident;
+  });
 }
 
-/** An incident that a person may act on. */
+/** Loads an incident for a person to act on. It throws if the incident is missing or was merged into another. */
 export async function loadOne(work: IncidentWork, id: string): Promise<IncidentRow> {
   const incident = found((await loadIncidents(work, 'id = $2', [id]))[0], 'incident');
   const { mergedIntoId } = incident;
@@ -38,7 +41,10 @@ export async function loadOne(work: IncidentWork, id: string): Promise<IncidentR
   return incident;
 }
 
-/** The only writer of incidents. One workspace's changes take turns, across replicas too, so grouping has no races. */
+/**
+ * All writes to incidents go through this class. A lock on the workspace serializes them, across replicas too, so
+ * grouping has no races.
+ */
 @Injectable()
 export class IncidentStore {
   constructor(
@@ -57,7 +63,7 @@ export class IncidentStore {
       await takeTurn(tx, 'incidents', workspaceId);
       const settings = await loadSettings(tx, workspaceId);
       const system = (): Promise<SystemMap> => this.systems.of(tx, workspaceId);
-      const work = { tx, workspaceId, settings, system, book: new IncidentBook(workspaceId, Date.now()) };
+      const work = { tx, workspaceId, settings, system, tracker: new IncidentTracker(workspaceId, Date.now()) };
       const result = await change(work);
       await this.save(work);
       await last?.(work, result);
@@ -66,11 +72,11 @@ export class IncidentStore {
   }
 
   private async save(work: IncidentWork): Promise<void> {
-    const { tx, book } = work;
+    const { tx, tracker } = work;
     // One that was opened and merged away in the same transaction was never seen by anyone.
-    const changed = [...book.changed].filter((incident) => !(incident.mergedIntoId && book.opened.has(incident)));
+    const changed = [...tracker.changed].filter((incident) => !(incident.mergedIntoId && tracker.opened.has(incident)));
     if (!changed.length) return;
-    for (const incident of changed) incident.mergedIntoId &&= book.find(incident.id)!.id;
+    for (const incident of changed) incident.mergedIntoId &&= tracker.get(incident.id).id;
     await tx.query(UPSERT_INCIDENTS, [JSON.stringify(changed.map(toColumns))]);
     for (const { id, mergedIntoId } of changed) if (mergedIntoId) await this.moveContents(tx, id, mergedIntoId);
     await this.announce(work, changed);
@@ -92,9 +98,9 @@ export class IncidentStore {
    * Every change that a person could see passes here, inside its transaction: opening, severity, counts,
    * acknowledgement, resolution, merging and diagnosis. In a storm, counts change many times a second.
    */
-  private async announce({ tx, workspaceId, book }: IncidentWork, changed: IncidentRow[]): Promise<void> {
+  private async announce({ tx, workspaceId, tracker }: IncidentWork, changed: IncidentRow[]): Promise<void> {
     const kept = new Set(changed);
-    const events = book.notes
+    const events = tracker.notes
       .filter(({ incident }) => kept.has(incident))
       .map(({ incident, ...note }) => ({ id: newId(), incidentId: incident.id, ...note }));
     if (events.length)
@@ -104,8 +110,10 @@ export class IncidentStore {
         [workspaceId, JSON.stringify(events)],
       );
     await announceIncidents(this.outbox, tx, workspaceId, changed);
-    await this.outbox.addMany(tx, 'checkRecovery', workspaceId, recoveriesToCheck(book));
-    const delays = [...book.scheduled].map(({ diagnosisDueAt }) => Math.max(0, Number(diagnosisDueAt) - book.now));
+    await this.outbox.addMany(tx, 'checkRecovery', workspaceId, recoveriesToCheck(tracker));
+    const delays = [...tracker.scheduled].map(({ diagnosisDueAt }) =>
+      Math.max(0, Number(diagnosisDueAt) - tracker.now),
+    );
     for (const delay of new Set(delays)) await this.outbox.add(tx, 'admitIncidents', workspaceId, {}, delay);
   }
 }

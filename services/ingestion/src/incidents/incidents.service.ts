@@ -18,7 +18,7 @@ import { relatedTo } from './related';
 import { narrowByAlerts } from './search';
 import { recoveriesOf } from './recoveries';
 
-type Standing = Handling & Pick<Incident, 'recovery'>;
+type Progress = Handling & Pick<Incident, 'recovery'>;
 type Diagnosis = NonNullable<Incident['diagnosis']>;
 
 const MAX_EVENTS = 200;
@@ -28,7 +28,7 @@ const STATUSES = {
   acknowledged: ['acknowledged'],
   resolved: ['resolved'],
 };
-/** A further look that is further off than this is not "about to start". */
+/** A repeat diagnosis is shown as due only when it starts within this time. */
 const SOON_MS = 20_000;
 
 function isDue({ diagnosisDueAt, lookAgain, diagnosisCount, diagnosticId, skipped }: IncidentRow): boolean {
@@ -36,7 +36,7 @@ function isDue({ diagnosisDueAt, lookAgain, diagnosisCount, diagnosticId, skippe
   return diagnosisCount > 0 && !diagnosticId && !skipped;
 }
 
-function toIncident(row: IncidentRow, diagnoses: Diagnosis[], handling: Standing, caller: Caller): Incident {
+function toIncident(row: IncidentRow, diagnoses: Diagnosis[], handling: Progress, caller: Caller): Incident {
   const { id, title, summary, status, resolution, severity, service, labels, alertNames, alertCount, firingCount } =
     row;
   const diagnosis = diagnoses.find((each) => each.id === row.diagnosticId) ?? null;
@@ -60,7 +60,7 @@ function toIncident(row: IncidentRow, diagnoses: Diagnosis[], handling: Standing
     mergedIntoId: row.mergedIntoId,
     ...(diagnosis && { diagnosticId: diagnosis.id }),
     diagnosis,
-    // The check was of the verdict's cause, so it falls with a correction.
+    // The recovery check was about the verdict's cause, so it is hidden once a person corrects that cause.
     recovery: diagnosis && !diagnosis.correctedCause ? handling.recovery : null,
     diagnosisRemoved: !!row.diagnosticId && !diagnosis && can(caller, 'diagnostics:read'),
     diagnosisDue: isDue(row),
@@ -84,7 +84,7 @@ export class IncidentsService {
       caller,
       rows.map((row) => row.diagnosticId),
     );
-    const handling = await this.standing(caller, rows);
+    const handling = await this.progressOf(caller, rows);
     return toPage(rows, input.limit, (row) => toIncident(row, diagnoses, handling(row.id), caller));
   }
 
@@ -104,7 +104,7 @@ export class IncidentsService {
       [id],
     );
     const diagnoses = await this.diagnoses(caller, [row.diagnosticId, ...started.map(({ detail }) => detail)]);
-    const handling = await this.standing(caller, [row]);
+    const handling = await this.progressOf(caller, [row]);
     const seesCauses = can(caller, 'diagnostics:read');
     const former = diagnoses.find((each) => each.id === row.formerDiagnosticId)?.id ?? null;
     return {
@@ -123,12 +123,12 @@ export class IncidentsService {
   }
 
   async present(row: IncidentRow, caller: Caller): Promise<Incident> {
-    const handling = await this.standing(caller, [row]);
+    const handling = await this.progressOf(caller, [row]);
     return toIncident(row, await this.diagnoses(caller, [row.diagnosticId]), handling(row.id), caller);
   }
 
   /** How each of these incidents is being handled, and whether its cause is over. */
-  private async standing({ workspaceId }: Caller, rows: IncidentRow[]): Promise<(id: string) => Standing> {
+  private async progressOf({ workspaceId }: Caller, rows: IncidentRow[]): Promise<(id: string) => Progress> {
     const [handling, recoveries] = await Promise.all([
       handlingOf(this.db, workspaceId, rows),
       recoveriesOf(this.db, workspaceId, rows),
@@ -143,7 +143,7 @@ export class IncidentsService {
     );
   }
 
-  /** Those that the caller may see, the newest first. */
+  /** Returns the diagnoses that the caller may see, the newest first. */
   private async diagnoses(caller: Caller, candidates: (string | null)[]): Promise<Diagnosis[]> {
     const ids = candidates.filter((id) => id !== null);
     if (!ids.length || !can(caller, 'diagnostics:read')) return [];

@@ -1,10 +1,10 @@
 import type { Payload, Recovery } from '@inquest/contracts';
 import type { Database } from '@inquest/db';
-import type { IncidentBook } from './incident-book';
+import type { IncidentTracker } from './incident-tracker';
 import type { IncidentRow } from './incident-row';
 
 /** The incidents whose alerts have just ended, and that have a diagnosis or are about to. */
-export function recoveriesToCheck({ notes }: IncidentBook): Payload<'checkRecovery'>[] {
+export function recoveriesToCheck({ notes }: IncidentTracker): Payload<'checkRecovery'>[] {
   const ended = new Set(notes.filter(({ kind }) => kind === 'resolved').map(({ incident }) => incident));
   return [...ended].flatMap(({ id, resolution, resolvedAt, diagnosisCount }) =>
     resolution === 'recovered' && resolvedAt && diagnosisCount > 0

@@ -6,7 +6,10 @@ import { Conditions } from '../alerts/label-filters';
 type Filters = Pick<Input<'listIncidents'>, 'label' | 'search'>;
 
 const INCIDENT_TEXT = `concat_ws(' ', summary, service, array_to_string(alert_names, ' '), labels::text)`;
-/** Up to this many alerts are found through their own index. More than that are common enough to meet by reading on. */
+/**
+ * Up to this many matching alerts are found through the alerts' index. With more, matches are common enough that
+ * scanning incidents is faster.
+ */
 const FEW = 500;
 
 /** SQL for an incident that has an alert that fits. Its parameters are added to `values`. */

@@ -16,7 +16,10 @@ export async function readSystemMap(sql: Sql, workspaceId: string): Promise<Syst
   return new SystemMap(entities, edges);
 }
 
-/** The model of each workspace's system. A large one is kept and renewed aside, so that intake does not wait for it. */
+/**
+ * Provides the model of each workspace's system. A large model is cached and refreshed in the background, so that
+ * intake does not wait for it.
+ */
 @Injectable()
 export class SystemMaps {
   private readonly large = new Map<string, { system: SystemMap; readAt: number }>();

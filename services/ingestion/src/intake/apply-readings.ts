@@ -2,7 +2,7 @@ import type { Reading } from '../alerts/reading';
 import type { IncidentWork } from '../incidents/incident-store';
 import { loadEpisodes } from '../episodes/episode-store';
 import { REMEMBERED, type Episode } from '../episodes/episodes';
-import type { Ledger } from '../episodes/ledger';
+import type { EpisodeTracker } from '../episodes/episode-tracker';
 import { twinsOf } from '../episodes/twins';
 
 const distinct = (fingerprints: string[]): string[] => [...new Set(fingerprints)];
@@ -18,8 +18,11 @@ async function markDismissed({ tx, workspaceId }: IncidentWork, episodes: Episod
   for (const episode of live) episode.dismissed = dismissed.has(episode.incidentId);
 }
 
-/** Nearly every reading has the start of its identity's latest episode, so more is fetched only for the rest. */
-async function recall(work: IncidentWork, ledger: Ledger, readings: Reading[]): Promise<void> {
+/**
+ * Nearly every reading has the same start as its fingerprint's latest episode, so older episodes are loaded only for
+ * the others.
+ */
+async function loadKnownEpisodes(work: IncidentWork, episodes: EpisodeTracker, readings: Reading[]): Promise<void> {
   const { tx, workspaceId } = work;
   const wanted = distinct(readings.map(({ fingerprint }) => fingerprint));
   const latest = new Map((await loadEpisodes(tx, workspaceId, wanted, 1)).map((each) => [each.fingerprint, each]));
@@ -31,35 +34,35 @@ async function recall(work: IncidentWork, ledger: Ledger, readings: Reading[]): 
   for (const fingerprint of unclear) latest.delete(fingerprint);
   const histories = unclear.length ? await loadEpisodes(tx, workspaceId, unclear, REMEMBERED) : [];
   await markDismissed(work, histories);
-  for (const episode of [...latest.values(), ...histories]) ledger.remember(episode);
+  for (const episode of [...latest.values(), ...histories]) episodes.remember(episode);
 }
 
 /** Lets Alertmanager's copy of an alert take over the row that a poll of Prometheus made. */
-async function adoptTwins(work: IncidentWork, ledger: Ledger, readings: Reading[]): Promise<void> {
+async function adoptTwins(work: IncidentWork, episodes: EpisodeTracker, readings: Reading[]): Promise<void> {
   const { polledShapes } = work.settings;
   if (!Object.keys(polledShapes).length) return;
   const isKnown = ({ fingerprint, startsAt }: Reading): boolean =>
-    ledger.episodesOf(fingerprint).some((episode) => episode.startsAt === startsAt);
-  const seekers = readings
+    episodes.episodesOf(fingerprint).some((episode) => episode.startsAt === startsAt);
+  const unmatched = readings
     .filter((reading) => reading.stableStart && !isKnown(reading))
     .map((reading) => ({ reading, twins: twinsOf(reading.labels, polledShapes) }));
-  const missing = distinct(seekers.flatMap(({ twins }) => twins)).filter((twin) => !ledger.episodesOf(twin).length);
+  const missing = distinct(unmatched.flatMap(({ twins }) => twins)).filter((twin) => !episodes.episodesOf(twin).length);
   if (missing.length)
-    for (const each of await loadEpisodes(work.tx, work.workspaceId, missing, 1)) ledger.remember(each);
+    for (const each of await loadEpisodes(work.tx, work.workspaceId, missing, 1)) episodes.remember(each);
 
-  for (const { reading, twins } of seekers) {
+  for (const { reading, twins } of unmatched) {
     const overlaps = (episode?: Episode): boolean =>
       !!episode?.partial &&
-      (episode.endsAt ?? Infinity) >= reading.startsAt! &&
+      (episode.endsAt ?? Infinity) >= (reading.startsAt ?? -Infinity) &&
       (reading.endsAt ?? Infinity) >= episode.episodeAt;
-    const twin = twins.map((fingerprint) => ledger.episodesOf(fingerprint)[0]).find(overlaps);
-    if (twin && !isKnown(reading)) ledger.adopt(twin, reading);
+    const twin = twins.map((fingerprint) => episodes.episodesOf(fingerprint)[0]).find(overlaps);
+    if (twin && !isKnown(reading)) episodes.adopt(twin, reading);
   }
 }
 
-export async function applyReadings(work: IncidentWork, ledger: Ledger, readings: Reading[]): Promise<void> {
+export async function applyReadings(work: IncidentWork, episodes: EpisodeTracker, readings: Reading[]): Promise<void> {
   if (!readings.length) return;
-  await recall(work, ledger, readings);
-  await adoptTwins(work, ledger, readings);
-  for (const reading of readings) ledger.apply(reading);
+  await loadKnownEpisodes(work, episodes, readings);
+  await adoptTwins(work, episodes, readings);
+  for (const reading of readings) episodes.apply(reading);
 }

@@ -6,7 +6,10 @@ import { applyReadings } from './apply-readings';
 import { PER_COMMIT, Recorder } from './recorder';
 import { noteRepeats } from './repeats';
 
-/** Waiting payloads, in bytes or characters. One workspace may hold a payload of the greatest size, and all together twice that. */
+/**
+ * These limit the size of waiting payloads, in bytes or characters. One workspace may hold one payload of the maximum
+ * size, and all workspaces together twice that.
+ */
 const WORKSPACE_BACKLOG = 64 * 2 ** 20;
 const TOTAL_BACKLOG = 2 * WORKSPACE_BACKLOG;
 
@@ -76,10 +79,11 @@ export class IntakeQueue {
     try {
       const readings = batch.flatMap((request) => request.readings);
       const areRepeats = await noteRepeats(this.db, workspaceId, readings);
-      if (!areRepeats) await this.recorder.record(workspaceId, (work, ledger) => applyReadings(work, ledger, readings));
+      if (!areRepeats)
+        await this.recorder.record(workspaceId, (work, episodes) => applyReadings(work, episodes, readings));
       for (const { resolve } of batch) resolve();
     } catch (error) {
-      // A request must not fail for what another one held.
+      // Each request is retried alone, so that it does not fail because of another request's alerts.
       if (batch.length > 1 && !isStoreOutage(error)) for (const one of batch) await this.write(workspaceId, [one]);
       else for (const { reject } of batch) reject(error);
     }

@@ -280,7 +280,8 @@ describe('pushed alerts', () => {
 
 describe('incidents', () => {
   it('reopens for a flap, but not for a firing long after it closed', async () => {
-    const [first, flap] = [firing({}, 300), firing({}, 280)];
+    const first = firing({}, 300);
+    const flap = firing({}, 280);
     await push([first]);
     await decided();
     for (const alert of [ended(first, 290), flap]) await push([alert]);
@@ -405,7 +406,8 @@ describe('incidents', () => {
   it('lets people take and assign an incident, and keeps its assignee and notes through a merge', async () => {
     await push([firing({ service: 'cart' }), firing({ alertname: 'Disk', service: 'mail' })]);
     const [{ id }, other] = await incidents();
-    const [member, viewer] = [await addMember(inquest, 'member', client), await addMember(inquest, 'viewer', client)];
+    const member = await addMember(inquest, 'member', client);
+    const viewer = await addMember(inquest, 'viewer', client);
     const people = (await client.listAssignees()).items.map((person) => person.id);
     expect([people.includes(member.userId), people.includes(viewer.userId)]).toEqual([true, false]);
     await expect(client.assignIncident({ id, userId: viewer.userId })).rejects.toThrow('who may act on incidents');
@@ -477,7 +479,8 @@ describe('incidents', () => {
   });
 
   it('lets people acknowledge, merge, split and resolve', async () => {
-    const [a, b] = [firing({ service: 'a' }), firing({ service: 'b', severity: 'critical' })];
+    const a = firing({ service: 'a' });
+    const b = firing({ service: 'b', severity: 'critical' });
     await push([a, b]);
     const [other, { id }] = await incidents();
     expect(await client.acknowledgeIncident({ id })).toMatchObject({ status: 'acknowledged' });

@@ -16,7 +16,7 @@ interface NewNotice extends Pick<IntakeNotice, 'kind' | 'source' | 'reason'> {
   link?: string;
 }
 
-/** What an admin must know of payloads, since their senders show an error to nobody. */
+/** Records problems with payloads for admins to see, because senders show an error response to nobody. */
 @Injectable()
 export class NoticesService {
   constructor(
@@ -24,7 +24,7 @@ export class NoticesService {
     private readonly secrets: SecretBox,
   ) {}
 
-  /** The same fault again is counted, and moves to the top. */
+  /** A repeated problem is counted, and its notice moves to the top of the list. */
   async add(workspaceId: string, { kind, source, reason, payload, link }: NewNotice): Promise<void> {
     const excerpt = toStorable(redact(payload.slice(0, READ_FOR_NOTICE)).slice(0, EXCERPT));
     await this.db.query(

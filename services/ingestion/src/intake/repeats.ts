@@ -5,7 +5,8 @@ import type { Reading } from '../alerts/reading';
 import { millis } from '../episodes/episode-store';
 import { staleBefore } from '../incidents/settings';
 
-// This takes no turn with other changes, so an alert that the sweeper may be ending just now is not counted.
+// This statement does not take the workspace's lock, so it does not count an alert that the sweeper may be ending right
+// now.
 const NOTE_REPEATS = `WITH live AS MATERIALIZED (
     SELECT id, ${LAST_SEEN} AS seen_at
     FROM unnest(string_to_array($2, ','), string_to_array($3, ',')::int8[], string_to_array($4, ','))
@@ -18,7 +19,9 @@ const NOTE_REPEATS = `WITH live AS MATERIALIZED (
   ), touched AS (${touching(`live WHERE seen_at < ${TOUCH_DUE}`)})
   SELECT count(*)::int FROM live WHERE seen_at > ${staleBefore('$1')} + interval '1 minute'`;
 
-/** Notes that live alerts were heard again, in one statement. Resolves to whether these readings say nothing more. */
+/**
+ * Records in one statement that firing alerts were repeated. Returns whether all these readings are unchanged repeats.
+ */
 export async function noteRepeats(sql: Sql, workspaceId: string, readings: Reading[]): Promise<boolean> {
   const starts = new Map<string, number | null>();
   const digests = new Map<string, string>();
@@ -34,5 +37,5 @@ export async function noteRepeats(sql: Sql, workspaceId: string, readings: Readi
     [...starts.values()].join(','),
     [...digests.values()].join(','),
   ]);
-  return noted!.count === starts.size;
+  return noted?.count === starts.size;
 }

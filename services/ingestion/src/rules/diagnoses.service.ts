@@ -37,15 +37,15 @@ export class DiagnosesService {
   @Works('admitIncidents')
   async admitDue(_payload: unknown, { workspaceId }: JobContext): Promise<void> {
     await this.incidents.change(workspaceId, async (work) => {
-      const { tx, book } = work;
+      const { tx, tracker } = work;
       const due = await loadIncidents(work, `diagnosis_due_at <= $2 ORDER BY rank DESC, id LIMIT ${PER_COMMIT}`, [
-        new Date(book.now),
+        new Date(tracker.now),
       ]);
       let started = due.length && (await startedThisHour(work));
       for (const incident of due) {
         const admission = admit(incident, await candidatesOf(work, incident), work.settings, started);
-        book.update(incident, { diagnosisDueAt: null });
-        if (admission.outcome === 'skip') book.skip(incident, admission.reason);
+        tracker.update(incident, { diagnosisDueAt: null });
+        if (admission.outcome === 'skip') tracker.skip(incident, admission.reason);
         if (admission.outcome === 'unchanged' && incident.skipped === 'hourly_cap') incident.skipped = null;
         if (admission.outcome !== 'diagnose') continue;
         const { lead, agentId } = admission;
@@ -54,7 +54,7 @@ export class DiagnosesService {
       }
       // The rest wait their turn behind other workspaces' jobs.
       if (due.length === PER_COMMIT) await this.outbox.add(tx, 'admitIncidents', workspaceId, {});
-      else if (!book.changed.size) await this.waitForNext(work);
+      else if (!tracker.changed.size) await this.waitForNext(work);
     });
   }
 
@@ -69,7 +69,7 @@ export class DiagnosesService {
       const incident = await loadOne(work, id);
       const asked = await justAskedFor(work, incident, agentId ?? null);
       if (asked) return asked;
-      work.book.update(incident, { diagnosisDueAt: null });
+      work.tracker.update(incident, { diagnosisDueAt: null });
       return this.request(work, incident, agentId ?? null, 'manual');
     });
     return 'id' in start ? start : this.start(workspaceId, start);
@@ -85,15 +85,15 @@ export class DiagnosesService {
   async recordFailure({ requestId }: Payload<'startIncidentDiagnosis'>, { workspaceId }: GiveUpContext): Promise<void> {
     await this.incidents.change(workspaceId, async (work) => {
       const where = 'id = (SELECT incident_id FROM diagnosis_requests WHERE id = $2)';
-      for (const incident of await loadIncidents(work, where, [requestId])) work.book.skip(incident, 'failed');
+      for (const incident of await loadIncidents(work, where, [requestId])) work.tracker.skip(incident, 'failed');
     });
   }
 
   /** A replica whose clock is behind may get the job a moment before it sees the incident as due. */
-  private async waitForNext({ tx, workspaceId, book }: IncidentWork): Promise<void> {
+  private async waitForNext({ tx, workspaceId, tracker }: IncidentWork): Promise<void> {
     const soon = await tx.query('SELECT 1 FROM incidents WHERE workspace_id = $1 AND diagnosis_due_at < $2 LIMIT 1', [
       workspaceId,
-      new Date(book.now + 3000),
+      new Date(tracker.now + 3000),
     ]);
     if (soon.length) await this.outbox.add(tx, 'admitIncidents', workspaceId, {}, 1000);
   }
@@ -105,11 +105,11 @@ export class DiagnosesService {
     priority: Start['priority'],
     leadId?: string,
   ): Promise<Start> {
-    const { tx, workspaceId, book } = work;
+    const { tx, workspaceId, tracker } = work;
     const [first, ...related] = await sampleAlerts(work, incident, leadId);
     const lead = found(first, 'alert');
-    const startedAt = Math.min(Number(lead.startsAt ?? incident.startedAt), book.now);
-    // A rule may outlive its agent, and then the default one stands in.
+    const startedAt = Math.min(Number(lead.startsAt ?? incident.startedAt), tracker.now);
+    // If the rule's agent has been deleted, the default agent is used.
     const agents = await tx.query('SELECT 1 FROM v_agents WHERE workspace_id = $1 AND id = $2', [workspaceId, agentId]);
     const start: Start = {
       incidentId: incident.id,
@@ -127,14 +127,14 @@ export class DiagnosesService {
         incident.id,
         priority !== 'manual',
         JSON.stringify(start),
-        new Date(book.now),
+        new Date(tracker.now),
       ],
     );
     await this.outbox.add(tx, 'startIncidentDiagnosis', workspaceId, { requestId: start.idempotencyKey });
-    book.update(incident, {
-      diagnosedAt: new Date(book.now),
+    tracker.update(incident, {
+      diagnosedAt: new Date(tracker.now),
       diagnosisCount: incident.diagnosisCount + 1,
-      // After a relapse, a name that only an earlier episode had is news again.
+      // After a relapse, an alert name that only an earlier episode had counts as new again.
       diagnosedNames: incident.earlier
         ? [...new Set([lead, ...related].map(({ name }) => name))]
         : [...incident.alertNames],
@@ -160,10 +160,10 @@ export class DiagnosesService {
         [start.incidentId],
       );
       if (!incident) return;
-      work.book.note(incident, 'diagnosed', id);
+      work.tracker.note(incident, 'diagnosed', id);
       if (Number(request.createdAt) < Number(incident.outdatedAt)) return;
-      work.book.update(incident, { diagnosticId: id, skipped: null });
-      // Its own job found no incident with this diagnosis yet.
+      work.tracker.update(incident, { diagnosticId: id, skipped: null });
+      // The diagnosis ended before the incident pointed to it, so the job that weighs its verdict must run again.
       if (request.hasEnded)
         await this.outbox.add(work.tx, 'weighVerdict', workspaceId, { incidentId: incident.id, diagnosticId: id });
     });

@@ -5,8 +5,8 @@ import type { IncidentWork } from '../incidents/incident-store';
 type Start = Request<'startIncidentDiagnostic'>;
 
 /**
- * What a person asked for in the last few seconds, with the same agent, if it has not finished. It is the request
- * while that is still starting, and then its diagnostic.
+ * Finds an unfinished diagnosis that a person asked for in the last few seconds, with the same agent. Returns the
+ * request while it is still starting, and its diagnostic after that.
  */
 export async function justAskedFor(
   { tx }: IncidentWork,

@@ -5,14 +5,16 @@ import type { IncidentRow } from '../incidents/incident-row';
 import type { IncidentWork } from '../incidents/incident-store';
 import type { Candidate } from './admission';
 
-/** As many as a diagnosis takes. */
+/** A diagnosis accepts one leading alert and 100 related ones. */
 const SAMPLE = 101;
 const LEADING_FIRST = `state = 'firing' DESC, rank DESC, episode_at, id`;
 
 /** The alerts of earlier episodes would only mislead a diagnosis. */
 const episodeStartOf = ({ earlier }: IncidentRow): Date | string => (earlier ? new Date(earlier.endedAt) : '-infinity');
 
-/** Of the alerts that the rules cannot tell apart, the leading one. Each has only the labels that a rule reads. */
+/**
+ * Returns the leading alert of each set that the rules cannot tell apart. Each has only the labels that the rules read.
+ */
 export function candidatesOf({ tx, settings }: IncidentWork, incident: IncidentRow): Promise<Candidate[]> {
   const matchers = settings.rules.flatMap(({ match }) => match.flatMap(parseMatchers));
   const names = [...new Set(matchers.map(({ name }) => toStorable(name)))];
@@ -26,7 +28,10 @@ export function candidatesOf({ tx, settings }: IncidentWork, incident: IncidentR
   );
 }
 
-/** The lead first. Then every name and service once before any twice, and among those the most severe and the earliest. */
+/**
+ * Samples the incident's alerts. The leading alert comes first. Every name and service is then included once before any
+ * is repeated, with the most severe and the earliest preferred.
+ */
 export function sampleAlerts(
   { tx, workspaceId }: IncidentWork,
   incident: IncidentRow,

@@ -7,7 +7,7 @@ import { ALERT_TEXT, LAST_IN_BLOCKS } from '../alerts/find-alerts';
 
 /** A search reads a block in about 2 ms, so one that finds a single alert in each still fills a page in time. */
 const BLOCK_SIZE = 1000;
-/** A storm is stored first. */
+/** Alerts are put in blocks only after this long, so that storing an alert storm comes first. */
 const SETTLED_MS = 60_000;
 
 const ADD_BLOCK = `INSERT INTO alert_blocks (workspace_id, first_id, last_id) SELECT $1, min(id), max(id) FROM (
@@ -36,7 +36,10 @@ async function listBlock(tx: Sql, workspaceId: string, lastId: string): Promise<
   await tx.query('DELETE FROM alert_blocks WHERE workspace_id = $1 AND last_id = $2 AND words IS NULL', block);
 }
 
-/** Lists the words and labels of each run of alerts. An index would do the same for a search, but at every insert's cost. */
+/**
+ * Summarizes the words and labels of each block of consecutive alerts, for search. An index would serve search too, but
+ * would slow every insert.
+ */
 @Injectable()
 export class BlocksService {
   constructor(
@@ -44,7 +47,7 @@ export class BlocksService {
     private readonly incidents: IncidentStore,
   ) {}
 
-  /** Each block takes its turn with intake, so no alert can change as its words are listed. */
+  /** Each block is summarized under intake's lock, so that its alerts cannot change meanwhile. */
   @Every(30_000)
   async catchUp(signal: AbortSignal): Promise<void> {
     const before = idAt(Date.now() - SETTLED_MS);

@@ -34,7 +34,7 @@ export class SenderCheck {
     request: Request,
   ): Promise<{ name: string; mapping: AlertMapping | null } | null> {
     const { format, sender: name } = request;
-    // Neither signed nor mapped, so a storm need not wait for a query.
+    // These formats are neither signed nor mapped, so an alert storm need not wait for a query.
     if (!name && (format === 'alertmanager' || format === 'datadog')) return null;
     const senders = await this.db.prisma.alertSender.findMany({
       where: { workspaceId, format, ...(name && { name: toStorable(name) }) },
@@ -57,7 +57,7 @@ export class SenderCheck {
     { sealedSecret, topicArns }: AlertSender,
     { format, body, headers }: Request,
   ): Promise<boolean> {
-    if (sealedSecret) return FORMATS[format].isSigned!(body, headers, this.secrets.open(sealedSecret));
+    if (sealedSecret) return FORMATS[format].isSigned?.(body, headers, this.secrets.open(sealedSecret)) ?? false;
     for (const message of messagesOf(parseJson(body)))
       if (!(await isFromTopics(message, topicArns, (url) => this.certificateAt(url)))) return false;
     return true;

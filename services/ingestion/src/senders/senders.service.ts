@@ -19,7 +19,7 @@ const toSender = (row: Row): AlertSender => ({
   mapping: row.mapping as AlertSender['mapping'],
 });
 
-/** A setting that would be silently unused could pass for protection. */
+/** Refuses a setting that the format ignores, because an admin could mistake it for protection. */
 function refuseUnused(format: AlertFormat, { signingSecret, topicArns, mapping }: Settings): void {
   const fault =
     (signingSecret && !FORMATS[format].isSigned && `${format} payloads are not signed with a secret.`) ||

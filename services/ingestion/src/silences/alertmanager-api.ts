@@ -36,7 +36,7 @@ function read<Reply>(schema: z.ZodType<Reply>, reply: unknown): Reply {
   return data;
 }
 
-/** Resolves to its id. */
+/** Creates the silence and returns its id. */
 export async function createSilence(http: Http, { matchers, ...rest }: NewSilence): Promise<string> {
   const json = {
     ...rest,
@@ -46,7 +46,7 @@ export async function createSilence(http: Http, { matchers, ...rest }: NewSilenc
   return read(created, await http.json('/api/v2/silences', { json, redirect: 'manual' })).silenceID;
 }
 
-/** Those of `ids` that have not ended. */
+/** Reads the silences among `ids` that have not ended. */
 export async function readSilences(http: Http, ids: Set<string>): Promise<Omit<Silence, 'source' | 'own'>[]> {
   return read(listed, await http.json('/api/v2/silences'))
     .filter(({ id, status }) => ids.has(id) && status.state !== 'expired')

@@ -1,12 +1,9 @@
 import type { Labels } from '@inquest/contracts';
 import { redactDeep } from '@inquest/redaction';
+import type { AlertRow } from '../alerts/alert-rows';
 import { mergeSightings, silencesOn, type Sighting } from '../sources/sightings';
 
-export interface FiringAlert {
-  id: string;
-  name: string;
-  fingerprint: string;
-}
+export type FiringAlert = Pick<AlertRow, 'id' | 'name' | 'fingerprint'>;
 
 export interface Plan {
   alert: FiringAlert;
@@ -27,8 +24,8 @@ export function exactMatchers(labels: Labels, others: Labels[]): Labels {
 }
 
 /**
- * A silence for each copy of these alerts that has none, for at most `limit` alerts. The labels are Alertmanager's
- * own, since the stored ones are redacted and cut.
+ * Plans a silence for each copy of these alerts that has none, for at most `limit` alerts. It uses Alertmanager's own
+ * labels, because the stored ones are redacted and truncated.
  */
 export function planSilences(
   alerts: FiringAlert[],
@@ -43,11 +40,11 @@ export function planSilences(
   let planned = 0;
   let leftOut = 0;
   for (const alert of alerts) {
-    const loud = copiesOf.get(alert.fingerprint)?.filter((copy) => !silencesOn(copy).length && !plans.has(copy));
-    if (loud?.length === 0) continue;
-    if (!loud || planned++ >= limit) leftOut++;
+    const unsilenced = copiesOf.get(alert.fingerprint)?.filter((copy) => !silencesOn(copy).length && !plans.has(copy));
+    if (unsilenced?.length === 0) continue;
+    if (!unsilenced || planned++ >= limit) leftOut++;
     else
-      for (const copy of loud)
+      for (const copy of unsilenced)
         plans.set(copy, { alert, sourceId: copy.sourceId, matchers: exactMatchers(copy.reading.labels, live) });
   }
   return { plans: [...plans.values()], leftOut };

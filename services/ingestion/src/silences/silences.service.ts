@@ -66,7 +66,7 @@ export class SilencesService {
       for (const { alert, matchers } of plans.filter((plan) => plan.sourceId === sourceId)) {
         signal.throwIfAborted();
         const externalId = await createSilence(http, { ...shared, matchers });
-        // Each is stored at once, so that a failure part of the way leaves none that Inquest may not end.
+        // Each silence is stored at once, so that Inquest can still end it if a later one fails.
         const data = { workspaceId, sourceId, externalId, alertId: alert.id, matchers: showMatchers(matchers), endsAt };
         await this.db.prisma.silence.create({ data: { id: newId(), ...data } });
         created++;
@@ -147,7 +147,7 @@ export class SilencesService {
     return (await Promise.all(failures)).flat();
   }
 
-  /** Puts it on the timeline, and polls so that the reply comes when the alerts show it. */
+  /** Records the action on the timeline, and then polls, so that the alerts already show it when the reply is sent. */
   private async record(
     { workspaceId, userId }: Caller,
     id: string,
@@ -155,9 +155,9 @@ export class SilencesService {
     detail: string | null,
   ): Promise<void> {
     await this.incidents.change(workspaceId, async (work) => {
-      work.book.userId = userId;
+      work.tracker.userId = userId;
       const where = 'id = (SELECT coalesce(merged_into_id, id) FROM incidents WHERE id = $2)';
-      for (const incident of await loadIncidents(work, where, [id])) work.book.note(incident, kind, detail);
+      for (const incident of await loadIncidents(work, where, [id])) work.tracker.note(incident, kind, detail);
     });
     await this.poller.poll(workspaceId);
   }

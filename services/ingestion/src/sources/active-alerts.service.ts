@@ -51,7 +51,7 @@ export class ActiveAlertsService {
         return {
           ...alert,
           level: levelOf(rankOf(alert.severity)),
-          sources: sourceIds.map((id) => names.get(id)!),
+          sources: sourceIds.flatMap((id) => names.get(id) ?? []),
           suppressed,
         };
       })

@@ -22,15 +22,15 @@ export class FullerCopies {
     readings: Reading[],
     private readonly shapes: Shapes,
   ) {
-    this.names = [...new Set(readings.filter(({ poll }) => poll!.partial).map((reading) => contentOf(reading).name))];
+    this.names = [...new Set(readings.filter(({ poll }) => poll?.partial).map((reading) => contentOf(reading).name))];
   }
 
-  /** Gives each of Prometheus's copies the identity of the fuller one, if that is stored. */
+  /** Gives each of Prometheus's copies the fingerprint of Alertmanager's copy, if that is stored. */
   async match(work: IncidentWork, readings: Reading[]): Promise<Reading[]> {
     if (this.names.length) await this.catchUp(work);
     return readings.map((reading) => {
       // Stored labels are redacted, so these must be too.
-      const copy = reading.poll!.partial && this.byTwin.get(fingerprintOf(contentOf(reading).labels));
+      const copy = reading.poll?.partial && this.byTwin.get(fingerprintOf(contentOf(reading).labels));
       if (!copy) return reading;
       // Prometheus cannot tell that a silence has ended.
       return { ...reading, fingerprint: copy.fingerprint, suppressed: copy.silenced };

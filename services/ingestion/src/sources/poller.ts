@@ -67,7 +67,7 @@ export class Poller {
       const notOvertaken = { OR: [{ polledAt: null }, { polledAt: { lte: startedAt } }] };
       for (const answer of answers) {
         const { id, name, url, polledAt } = answer.source;
-        if (answer.ok && !polledAt) await this.takeUpWorst(workspaceId, id);
+        if (answer.ok && !polledAt) await this.diagnoseMostSevere(workspaceId, id);
         if (answer.leftOut) await this.notices.leftOut(workspaceId, name, answer.leftOut);
         const data = { error: answer.error ?? null, ...(answer.ok && { polledAt: startedAt }) };
         await this.db.prisma.alertSource.updateMany({
@@ -80,8 +80,11 @@ export class Poller {
     }
   }
 
-  /** Of what was already firing at a source's first poll, the most severe and then the newest. */
-  private takeUpWorst(workspaceId: string, sourceId: string): Promise<void> {
+  /**
+   * Diagnoses a few of the incidents that were already firing at a source's first poll: the most severe, and then the
+   * newest.
+   */
+  private diagnoseMostSevere(workspaceId: string, sourceId: string): Promise<void> {
     return this.incidents.change(workspaceId, async (work) => {
       const worst = await loadIncidents(
         work,
@@ -90,13 +93,13 @@ export class Poller {
          ORDER BY rank DESC, started_at DESC, id LIMIT ${DIAGNOSED_AT_FIRST}`,
         [sourceId],
       );
-      for (const incident of worst) if (incident.skipped === 'already_firing') work.book.takeUp(incident);
+      for (const incident of worst) if (incident.skipped === 'already_firing') work.tracker.scheduleNow(incident);
     });
   }
 
   /** Resolves to the fingerprints under which the readings are stored. */
   private async record(workspaceId: string, readings: Reading[]): Promise<Set<string>> {
-    const shapes = shapesOf(readings.filter(({ poll }) => poll!.partial).map(({ labels }) => labels));
+    const shapes = shapesOf(readings.filter(({ poll }) => poll?.partial).map(({ labels }) => labels));
     // Shapes add up, because Alertmanager's copy may arrive after Prometheus's is gone.
     if (Object.keys(shapes).length)
       await this.db.query(
@@ -107,10 +110,10 @@ export class Poller {
     const present = new Set<string>();
     const fuller = new FullerCopies(readings, shapes);
     for (let from = 0; from < readings.length; from += PER_COMMIT) {
-      await this.recorder.record(workspaceId, async (work, ledger) => {
+      await this.recorder.record(workspaceId, async (work, episodes) => {
         const matched = await fuller.match(work, readings.slice(from, from + PER_COMMIT));
         for (const { fingerprint } of matched) present.add(fingerprint);
-        await applyReadings(work, ledger, matched);
+        await applyReadings(work, episodes, matched);
       });
     }
     return present;

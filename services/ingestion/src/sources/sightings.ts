@@ -9,7 +9,7 @@ export interface Sighting {
   sourceId: string;
   reading: Reading;
   suppressed: boolean;
-  /** From a Prometheus, which shows neither the labels that it adds on sending nor the time of firing. */
+  /** True for a Prometheus, which shows neither the labels that it adds on sending nor the time of firing. */
   partial: boolean;
 }
 
@@ -43,7 +43,7 @@ export function mergeSightings(sightings: Sighting[]): LiveAlert[] {
     const alert = merged.get(key) ?? { ...sighting, sourceIds: [], copies: [] };
     merged.set(key, alert);
     if (!alert.sourceIds.includes(sourceId)) alert.sourceIds.push(sourceId);
-    // Prometheus knows nothing of silences, so it has no say in them.
+    // Prometheus knows nothing of silences, so its copy does not affect `suppressed`.
     if (sighting.partial) return;
     alert.suppressed &&= sighting.suppressed;
     alert.copies.push({ sourceId, ...sighting });
@@ -53,9 +53,9 @@ export function mergeSightings(sightings: Sighting[]): LiveAlert[] {
   const shapes = shapesOf(partials.map(({ reading }) => reading.labels));
   const seen = new Set(partials.map(({ reading }) => reading.fingerprint));
   const coveredBy = new Map<string, Set<string>>();
-  /** For a Prometheus whose external labels are not known, beside one whose are. */
+  /** This matches the alerts of a Prometheus whose external labels are unknown, when those of another are known. */
   const looselyCoveredBy = new Map<string, string>();
-  // In a fixed order, so that the same copy stands for an alert at every poll.
+  // The order is fixed, so that the same copy represents an alert at every poll.
   const whole = sightings
     .filter(({ partial }) => !partial)
     .sort((a, b) => (a.reading.fingerprint < b.reading.fingerprint ? -1 : 1));
@@ -64,10 +64,11 @@ export function mergeSightings(sightings: Sighting[]): LiveAlert[] {
     const twins = twinsOf(labels, shapes).filter((twin) => seen.has(twin));
     const unreplicated = without(labels, (name) => name === 'replica');
     // If Prometheus shows the alert without `replica`, then that is an external label.
-    const external = twins.length > 0 && twinsOf(unreplicated, shapes).includes(twins[0]!);
+    const [closest] = twins;
+    const external = closest !== undefined && twinsOf(unreplicated, shapes).includes(closest);
     const key = fingerprintOf(without(external ? unreplicated : labels, (name) => SERVER_REPLICA.test(name)));
     add(key, sighting);
-    if (twins[0]) coveredBy.set(twins[0], (coveredBy.get(twins[0]) ?? new Set<string>()).add(key));
+    if (closest) coveredBy.set(closest, (coveredBy.get(closest) ?? new Set<string>()).add(key));
     for (const twin of twins.slice(1)) looselyCoveredBy.set(twin, key);
   }
   for (const sighting of partials)
@@ -76,7 +77,7 @@ export function mergeSightings(sightings: Sighting[]): LiveAlert[] {
     const { fingerprint } = sighting.reading;
     const key = looselyCoveredBy.get(fingerprint);
     // Two alerts of one source are never the same alert.
-    add(key && !merged.get(key)!.sourceIds.includes(sighting.sourceId) ? key : fingerprint, sighting);
+    add(key && !merged.get(key)?.sourceIds.includes(sighting.sourceId) ? key : fingerprint, sighting);
   }
   return [...merged.values()];
 }

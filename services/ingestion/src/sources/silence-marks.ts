@@ -29,7 +29,9 @@ function marksOf(alerts: LiveAlert[]): { fingerprint: string; ids: string[] }[] 
   });
 }
 
-/** Writes on the timeline that silence began or ended, unless the person who did it through Inquest is there already. */
+/**
+ * Records on the timeline that a silence began or ended, unless it was made through Inquest and is recorded already.
+ */
 async function noteChanges(work: IncidentWork, incidentIds: string[]): Promise<void> {
   const rows = await work.tx.query<{ id: string; silenced: boolean; noted: string | null }>(
     `SELECT id, silenced_count > 0 AS silenced, (
@@ -41,8 +43,8 @@ async function noteChanges(work: IncidentWork, incidentIds: string[]): Promise<v
   for (const incident of await loadIncidents(work, 'id = ANY ($2)', [incidentIds])) {
     const { silenced, noted } = states.get(incident.id) ?? {};
     // This brings its cards up to date even when the timeline has nothing new to say.
-    work.book.update(incident, {});
-    if (silenced !== (noted === 'silenced')) work.book.note(incident, silenced ? 'silenced' : 'unsilenced');
+    work.tracker.update(incident, {});
+    if (silenced !== (noted === 'silenced')) work.tracker.note(incident, silenced ? 'silenced' : 'unsilenced');
   }
 }
 

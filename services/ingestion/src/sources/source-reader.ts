@@ -40,7 +40,7 @@ function readAll(
 /** Asks sources what is firing now. */
 @Injectable()
 export class SourceReader {
-  /** By source and address. They change only when a Prometheus is reconfigured. */
+  /** External labels are cached by source and address. They change only when a Prometheus is reconfigured. */
   private readonly externalLabels = new LRUCache<string, Labels>({
     max: 1000,
     ttl: 5 * 60_000,
@@ -56,7 +56,7 @@ export class SourceReader {
     return sealedCredentials ? this.secrets.open<Credentials>(sealedCredentials) : undefined;
   }
 
-  /** Never throws: a failure is an answer too. */
+  /** This never throws. A failure is returned in the answer. */
   async read(source: AlertSource, { checkAddress = false } = {}): Promise<Answer> {
     try {
       const listing = await (source.kind === 'prometheus' ? this.prometheus(source) : this.alertmanager(source));
@@ -67,7 +67,7 @@ export class SourceReader {
     }
   }
 
-  /** For a source that failed with this error: what is wrong with its address, if that can be told. */
+  /** Explains what is wrong with the source's address, if the error shows that. */
   private mistakeOf(source: AlertSource, error: unknown): Promise<string | null> {
     return mistakeIn(this.httpOf(source), source.kind === 'prometheus' ? 'Prometheus' : 'Alertmanager', error);
   }
@@ -141,7 +141,7 @@ export class SourceReader {
       this.externalLabels.set(key, labels);
       return labels;
     } catch {
-      // Keeping the last known ones keeps a passing failure from changing every alert's identity.
+      // The last known labels are used, so that a brief failure does not change every alert's fingerprint.
       return this.externalLabels.get(key, { allowStale: true }) ?? {};
     }
   }

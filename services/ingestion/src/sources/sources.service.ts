@@ -22,7 +22,7 @@ const FIRST_POLL_MS = 1500;
 
 type Address = Pick<Row, 'url' | 'sealedCredentials' | 'ca' | 'privileged'>;
 
-function refuseBlindSilences({ kind, poll, allowSilences }: Pick<Row, 'kind' | 'poll' | 'allowSilences'>): void {
+function refuseUnpolledSilences({ kind, poll, allowSilences }: Pick<Row, 'kind' | 'poll' | 'allowSilences'>): void {
   if (!allowSilences || (kind === 'alertmanager' && poll)) return;
   throw new InquestError(
     'INVALID_INPUT',
@@ -45,7 +45,7 @@ export class SourcesService {
     { name, kind, poll, allowSilences, ...endpoint }: Input<'createAlertSource'>,
     { caller }: CallContext,
   ): Promise<AlertSource> {
-    refuseBlindSilences({ kind, poll, allowSilences });
+    refuseUnpolledSilences({ kind, poll, allowSilences });
     const address = this.addressOf(endpoint, caller);
     await this.egress.check(address);
     const data = { id: newId(), workspaceId: caller.workspaceId, name, kind, poll, allowSilences, ...address };
@@ -68,7 +68,7 @@ export class SourcesService {
     { caller }: CallContext,
   ): Promise<AlertSource> {
     const stored = await this.find(id, caller);
-    refuseBlindSilences({ ...stored, ...given({ poll, allowSilences }) });
+    refuseUnpolledSilences({ ...stored, ...given({ poll, allowSilences }) });
     const address = this.addressOf({ ...endpoint, url: endpoint.url ?? stored.url }, caller, stored);
     await this.egress.check(address);
     const restarts = address.url !== stored.url || (poll ?? stored.poll) !== stored.poll;
@@ -113,7 +113,10 @@ export class SourcesService {
     return found(await this.db.prisma.alertSource.findFirst({ where: { id, workspaceId } }), 'alert source');
   }
 
-  /** Stored credentials never follow an address to another server, nor an operator's reach to another address. */
+  /**
+   * Stored credentials are dropped when the address moves to another server. An operator's permission to reach an
+   * address is dropped when the address changes.
+   */
   private addressOf(endpoint: Endpoint, caller: Caller, stored?: Row): Address {
     const { url, credentials, ca = stored?.ca ?? null } = separateCredentials(endpoint);
     const kept = stored && new URL(stored.url).origin === new URL(url).origin ? stored.sealedCredentials : null;

@@ -113,7 +113,8 @@ it.each(['polled', 'pushed'])("makes one alert of Prometheus's copy and Alertman
 
 it('follows a polled alert as it fires, is silenced, returns and ends', async () => {
   const source = await add('alertmanager', alertmanager.url);
-  const [labels, startsAt] = [{ alertname: 'New', service: 'cart' }, new Date().toISOString()];
+  const labels = { alertname: 'New', service: 'cart' };
+  const startsAt = new Date().toISOString();
   const reaches = (state) =>
     eventually(async () => {
       await poll(source);
@@ -351,7 +352,8 @@ it('tests a source without saving it, and never sends stored credentials to anot
   expect((await client.listAlertSources()).items).toEqual([]);
   const heard = [];
   const listen = ({ headers }, reply) => reply.end(heard.push(headers.authorization) && '[]');
-  const [home, other] = [await serve(listen), await serve(listen)];
+  const home = await serve(listen);
+  const other = await serve(listen);
   const source = await client.createAlertSource({
     name: 'a',
     kind: 'alertmanager',

@@ -1,16 +1,23 @@
 import type { Labels } from '@inquest/contracts';
-import { isActive, OVERLAP_SLACK_MS, ownersOf, relationOf, type Episode, type Relation } from '@inquest/grouping';
+import {
+  isActive,
+  OVERLAP_SLACK_MS,
+  ownersOf,
+  relationOf,
+  type DiagnosedEpisode,
+  type Relation,
+} from '@inquest/grouping';
 import type { IncidentRow } from '../incidents/incident-row';
 import { loadIncidents, type IncidentWork } from '../incidents/incident-store';
 
-/** Each new verdict brings in this many more, so even a wider outage comes together. */
+/** Each new verdict is compared with this many incidents, so a wider outage is merged over several verdicts. */
 const MAX_COMPARED = 20;
-/** Enough to tell whose an incident is. */
+/** This many alerts are enough to tell which team owns an incident. */
 const OWNER_SAMPLE = 100;
 
 const startOf = ({ relapsedAt, startedAt }: IncidentRow): number => Number(relapsedAt ?? startedAt);
 
-async function episodeOf({ tx }: IncidentWork, incident: IncidentRow): Promise<Episode> {
+async function episodeOf({ tx }: IncidentWork, incident: IncidentRow): Promise<DiagnosedEpisode> {
   const alerts = await tx.query<{ labels: Labels }>(
     `SELECT labels FROM alerts WHERE incident_id = $1 ORDER BY id DESC LIMIT ${OWNER_SAMPLE}`,
     [incident.id],
@@ -21,7 +28,7 @@ async function episodeOf({ tx }: IncidentWork, incident: IncidentRow): Promise<E
     to: incident.resolvedAt && Number(incident.resolvedAt),
     owners: ownersOf(alerts.map(({ labels }) => labels)),
     scope: incident.scope,
-    // To close an incident by hand is to handle it too.
+    // Resolving an incident by hand also counts as handling it.
     handled: incident.handled || incident.resolution === 'manual',
   };
 }
@@ -52,11 +59,14 @@ async function saveLink(
 }
 
 async function link(work: IncidentWork, from: IncidentRow, to: IncidentRow, relation: Relation): Promise<void> {
-  if (await saveLink(work, from, to, relation)) work.book.note(from, 'linked', to.id, to.verdict?.title);
+  if (await saveLink(work, from, to, relation)) work.tracker.note(from, 'linked', to.id, to.verdict?.title);
 }
 
-/** The open incident takes in the closed one, one with earlier episodes a new one, and otherwise the older the newer. */
-function heirOf(a: IncidentRow, b: IncidentRow): IncidentRow {
+/**
+ * Chooses the incident that survives a merge. An open one is preferred, then one with earlier episodes, and then the
+ * older.
+ */
+function survivorOf(a: IncidentRow, b: IncidentRow): IncidentRow {
   const lead = +isActive(a) - +isActive(b) || +!!a.relapsedAt - +!!b.relapsedAt || (a.id < b.id ? 1 : -1);
   return lead > 0 ? a : b;
 }
@@ -82,14 +92,14 @@ export async function groupByCause(work: IncidentWork, incident: IncidentRow): P
   }
 
   const same = related.filter(({ relation }) => relation === 'same').map(({ other }) => other);
-  const heir = same.reduce(heirOf, incident);
-  for (const other of [incident, ...same].filter((each) => each !== heir)) {
-    await saveLink(work, heir, other, 'same');
-    work.book.merge(heir, other, heir.verdict?.title);
-    work.book.update(heir, { causeTitle: heir.verdict?.title ?? null, earlier: null });
+  const survivor = same.reduce(survivorOf, incident);
+  for (const other of [incident, ...same].filter((each) => each !== survivor)) {
+    await saveLink(work, survivor, other, 'same');
+    work.tracker.merge(survivor, other, survivor.verdict?.title);
+    work.tracker.update(survivor, { causeTitle: survivor.verdict?.title ?? null, earlier: null });
   }
   for (const { other, relation } of related.filter((each) => each.relation !== 'same')) {
-    await link(work, heir, other, relation);
-    await link(work, other, heir, relation);
+    await link(work, survivor, other, relation);
+    await link(work, other, survivor, relation);
   }
 }

@@ -1,11 +1,14 @@
 import { isNewOutage } from '@inquest/grouping';
 import { alertsOf, divide, divisionOf, inheritStatus } from '../incidents/dividing';
-import type { Earlier, IncidentRow, Verdict } from '../incidents/incident-row';
+import type { EarlierEpisode, IncidentRow, Verdict } from '../incidents/incident-row';
 import type { IncidentWork } from '../incidents/incident-store';
 import { readVerdict } from './stored-verdict';
 
-/** Hands the new incident what the old one gathered since the relapse. Resolves to the diagnoses among that. */
-async function moveHistory({ tx }: IncidentWork, from: string, to: string, earlier: Earlier): Promise<string[]> {
+/**
+ * Moves everything that the old incident gathered since the relapse to the new one. Returns the ids of the diagnoses
+ * that moved.
+ */
+async function moveHistory({ tx }: IncidentWork, from: string, to: string, earlier: EarlierEpisode): Promise<string[]> {
   const since = new Date(earlier.reopenedAt);
   const diagnoses = await tx.query<{ id: string }>(
     `WITH absorbed AS (UPDATE incidents SET merged_into_id = $2 WHERE merged_into_id = $1 AND started_at >= $4 RETURNING id),
@@ -28,7 +31,7 @@ export async function separateIfNewOutage(
   incident: IncidentRow,
   verdict: Verdict,
 ): Promise<{ created: IncidentRow; diagnosticIds: string[] } | null> {
-  const { tx, book, workspaceId } = work;
+  const { tx, tracker, workspaceId } = work;
   const { earlier } = incident;
   // Once this episode has shown the same cause, a later look that finds nothing does not make it another outage.
   if (!earlier?.verdictId || (!verdict.cause && incident.verdict?.cause)) return null;
@@ -38,17 +41,17 @@ export async function separateIfNewOutage(
   if (!division) return null;
 
   const episode = { ...incident };
-  const created = book.open(division.leaving[0], false);
-  inheritStatus(book, created, incident);
-  book.update(incident, {
+  const created = tracker.open(division.leaving[0], false);
+  inheritStatus(tracker, created, incident);
+  tracker.update(incident, {
     status: 'resolved',
     resolution: earlier.resolution,
     resolvedAt: new Date(earlier.resolvedAt),
   });
   await divide(work, incident, created, division);
   // Its alerts are stored under it now, so it must be saved even if this transaction merges it away.
-  book.opened.delete(created);
-  book.update(created, {
+  tracker.opened.delete(created);
+  tracker.update(created, {
     ...(episode.status === 'acknowledged' && created.status === 'open' && { status: 'acknowledged', handled: true }),
     assigneeId: episode.assigneeId,
     diagnosticId: verdict.diagnosticId,
@@ -59,10 +62,10 @@ export async function separateIfNewOutage(
     // An alert whose verdict comes and goes is still flapping, so only a second named cause starts the count again.
     relapses: before.cause && verdict.cause ? 0 : episode.relapses - Number(verdict.cause !== null),
   });
-  if (episode.diagnosisDueAt) book.schedule(created, Number(episode.diagnosisDueAt));
+  if (episode.diagnosisDueAt) tracker.schedule(created, Number(episode.diagnosisDueAt));
 
-  book.outdate(incident);
-  book.update(incident, {
+  tracker.clearVerdict(incident);
+  tracker.update(incident, {
     relapsedAt: earlier.relapsedAt === null ? null : new Date(earlier.relapsedAt),
     earlier: null,
     diagnosisDueAt: null,
@@ -73,7 +76,7 @@ export async function separateIfNewOutage(
     skipped: earlier.diagnosticId ? null : 'flapping',
   });
   const diagnosticIds = await moveHistory(work, incident.id, created.id, earlier);
-  book.note(incident, 'separated', created.id);
-  book.note(created, 'separated', incident.id);
+  tracker.note(incident, 'separated', created.id);
+  tracker.note(created, 'separated', incident.id);
   return { created, diagnosticIds };
 }

@@ -3,25 +3,25 @@ import type { Payload } from '@inquest/contracts';
 import { Database } from '@inquest/db';
 import { isActive } from '@inquest/grouping';
 import { Outbox, Works, type JobContext } from '@inquest/jobs';
-import type { IncidentBook } from '../incidents/incident-book';
+import type { IncidentTracker } from '../incidents/incident-tracker';
 import type { IncidentRow, Verdict } from '../incidents/incident-row';
 import { IncidentStore, loadIncidents } from '../incidents/incident-store';
 import { groupByCause } from './common-causes';
 import { separateIfNewOutage } from './relapses';
 import { readVerdict } from './stored-verdict';
 
-/** The wait before each further look at an incident that is still inconclusive. */
+/** The wait before each repeat diagnosis of an incident that is still inconclusive. */
 const RETRY_AFTER_MS = [60_000, 3 * 60_000, 10 * 60_000];
-/** A diagnosis that comes later than this after the first alert has had all the data that time can bring. */
+/** A diagnosis this long after the first alert is not repeated, because waiting would bring no more useful data. */
 const EARLY_MS = 30 * 60_000;
 
-function adopt(book: IncidentBook, incident: IncidentRow, verdict: Verdict): void {
+function adopt(tracker: IncidentTracker, incident: IncidentRow, verdict: Verdict): void {
   const last = incident.verdict;
   if (last && last.cause?.key !== verdict.cause?.key) {
-    book.update(incident, { formerDiagnosticId: last.diagnosticId });
-    book.note(incident, 'verdict_changed', verdict.diagnosticId, verdict.title);
+    tracker.update(incident, { formerDiagnosticId: last.diagnosticId });
+    tracker.note(incident, 'verdict_changed', verdict.diagnosticId, verdict.title);
   }
-  book.update(incident, {
+  tracker.update(incident, {
     ...(!last && { formerDiagnosticId: null }),
     verdict,
     causeKey: verdict.cause?.confident ? verdict.cause.key : null,
@@ -29,15 +29,15 @@ function adopt(book: IncidentBook, incident: IncidentRow, verdict: Verdict): voi
   });
 }
 
-function retryIfEarly(book: IncidentBook, incident: IncidentRow): void {
+function retryIfEarly(tracker: IncidentTracker, incident: IncidentRow): void {
   const wait = RETRY_AFTER_MS[incident.retries];
-  const isEarly = book.now - Number(incident.relapsedAt ?? incident.startedAt) < EARLY_MS;
+  const isEarly = tracker.now - Number(incident.relapsedAt ?? incident.startedAt) < EARLY_MS;
   if (wait === undefined || !isEarly || !isActive(incident)) return;
-  book.update(incident, { retries: incident.retries + 1 });
-  book.lookAgain(incident, book.now + wait);
+  tracker.update(incident, { retries: incident.retries + 1 });
+  tracker.lookAgain(incident, tracker.now + wait);
 }
 
-/** Lets each verdict correct the grouping, after intake has long answered. */
+/** Uses each verdict to correct the grouping, in the background. */
 @Injectable()
 export class VerdictsService {
   constructor(
@@ -64,9 +64,9 @@ export class VerdictsService {
         await this.outbox.add(work.tx, 'moveDiagnostics', workspaceId, { incidentId: created.id, diagnosticIds });
       }
       const incident = separated?.created ?? diagnosed;
-      adopt(work.book, incident, verdict);
+      adopt(work.tracker, incident, verdict);
       if (verdict.cause) await groupByCause(work, incident);
-      else retryIfEarly(work.book, incident);
+      else retryIfEarly(work.tracker, incident);
     });
   }
 }

@@ -123,7 +123,9 @@ it.concurrent(
   async () => {
     const { client, connect, push, incidents, weighed } = await workspace();
     await connect();
-    const [first, second, third] = [slow('web', 38), slow('web', 6), slow('web', 4)];
+    const first = slow('web', 38);
+    const second = slow('web', 6);
+    const third = slow('web', 4);
     await push(first);
     const old = await weighed((await incidents())[0].id);
     expect(old.diagnosis.headline).toContain('billing');

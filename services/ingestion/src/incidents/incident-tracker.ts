@@ -6,18 +6,20 @@ import { toStorable } from '@inquest/redaction';
 import { summaryOf, type Content } from '../alerts/reading';
 import { isActive, type IncidentRow } from './incident-row';
 
-/** Past this many names, one more tells nothing new. */
+/** An incident records at most this many alert names. */
 const MAX_NAMES = 100;
-/** A storm brings new names one after another, so each further diagnosis waits three times as long as the last. */
+/** An alert storm keeps adding new alert names, so each further diagnosis waits three times as long as the last. */
 const FIRST_PAUSE_MS = 5000;
 const LONGEST_PAUSE_MS = 15 * 60_000;
-/** So many relapses are each diagnosed at once. After that the incident is flapping. */
+/** This many relapses are each diagnosed at once. After that the incident counts as flapping. */
 const PROMPT_RELAPSES = 3;
 /** A flapping incident is diagnosed again once it has lasted this long, and at most once in `FLAPPING_PAUSE_MS`. */
 const LASTING_MS = 10 * 60_000;
 const FLAPPING_PAUSE_MS = 60 * 60_000;
 
-export type Member = Pick<Content, 'name' | 'severity' | 'rank' | 'labels' | 'annotations'> & { startedAt: number };
+export type AlertSummary = Pick<Content, 'name' | 'severity' | 'rank' | 'labels' | 'annotations'> & {
+  startedAt: number;
+};
 type Headline = Pick<IncidentRow, 'title' | 'summary' | 'severity' | 'rank' | 'service'>;
 
 export interface Note extends Pick<IncidentEvent, 'kind' | 'detail' | 'cause'> {
@@ -25,7 +27,7 @@ export interface Note extends Pick<IncidentEvent, 'kind' | 'detail' | 'cause'> {
   userId: string | null;
 }
 
-function headlineOf({ name, severity, rank, labels, annotations }: Member): Headline {
+function headlineOf({ name, severity, rank, labels, annotations }: AlertSummary): Headline {
   const summary = summaryOf(annotations);
   const service = subjectOf(labels).services[0] ?? null;
   return { title: name, summary: summary && toStorable(summary.slice(0, 500)), severity, rank, service };
@@ -41,12 +43,15 @@ const leads = (rank: number, startedAt: number, incident: IncidentRow): boolean 
 const pauseAfter = ({ diagnosisCount }: IncidentRow): number =>
   Math.min(FIRST_PAUSE_MS * 3 ** (diagnosisCount - 1), LONGEST_PAUSE_MS);
 
-/** The incidents of one transaction. Every change to one is made here, in memory, and remembered for writing. */
-export class IncidentBook {
+/**
+ * Holds the incidents of one transaction. Every change is made here in memory, and is written when the transaction
+ * ends.
+ */
+export class IncidentTracker {
   readonly incidents = new Map<string, IncidentRow>();
   readonly opened = new Set<IncidentRow>();
   readonly changed = new Set<IncidentRow>();
-  /** Those that became due for a diagnosis, or due sooner. */
+  /** The incidents that became due for a diagnosis, or due sooner. */
   readonly scheduled = new Set<IncidentRow>();
   readonly notes: Note[] = [];
   /** Who is acting, if it is a person. */
@@ -63,6 +68,13 @@ export class IncidentBook {
     return incident?.mergedIntoId ? this.find(incident.mergedIntoId) : incident;
   }
 
+  /** Does the same as `find`, for an incident that this transaction has already loaded or opened. */
+  get(id: string | null): IncidentRow {
+    const incident = this.find(id);
+    if (!incident) throw new Error(`Incident ${id} was not loaded.`);
+    return incident;
+  }
+
   update(incident: IncidentRow, fields: Partial<IncidentRow>): void {
     this.changed.add(Object.assign(incident, fields));
   }
@@ -72,8 +84,8 @@ export class IncidentBook {
     this.notes.push({ incident, kind, detail, cause, userId: this.userId });
   }
 
-  /** An incident with no alert yet, in the image of its first. */
-  open(first: Member, quiet: boolean): IncidentRow {
+  /** Opens an empty incident, with the title and labels of the alert that will be its first. */
+  open(first: AlertSummary, quiet: boolean): IncidentRow {
     const incident: IncidentRow = {
       id: newId(),
       workspaceId: this.workspaceId,
@@ -111,9 +123,9 @@ export class IncidentBook {
     return incident;
   }
 
-  /** What an incident is before its first alert is counted. */
+  /** The fields of an incident before its first alert is counted. */
   emptied(
-    first: Member,
+    first: AlertSummary,
   ): Headline &
     Pick<
       IncidentRow,
@@ -131,13 +143,13 @@ export class IncidentBook {
     };
   }
 
-  /** Makes every alert news to the rules. */
+  /** The fields of an incident that was never diagnosed, so that the rules treat every alert as new. */
   undiagnosed(): Pick<IncidentRow, 'diagnosisCount' | 'diagnosedNames' | 'diagnosedRank'> {
     return { diagnosisCount: 0, diagnosedNames: [], diagnosedRank: -1 };
   }
 
-  /** Takes away its verdict, which is about another episode or other alerts. */
-  outdate(incident: IncidentRow): void {
+  /** Clears the incident's verdict, because it is about another episode or other alerts. */
+  clearVerdict(incident: IncidentRow): void {
     this.update(incident, {
       formerDiagnosticId: incident.verdict?.diagnosticId ?? incident.diagnosticId ?? incident.formerDiagnosticId,
       outdatedAt: new Date(this.now),
@@ -151,10 +163,10 @@ export class IncidentBook {
   }
 
   /** Reopens it for a new episode, which needs a verdict of its own. */
-  relapse(incident: IncidentRow, first: Member): IncidentRow {
+  relapse(incident: IncidentRow, first: AlertSummary): IncidentRow {
     const { diagnosticId, causeTitle, resolution, resolvedAt, relapsedAt, lastStartedAt } = incident;
     this.reopen(incident);
-    this.outdate(incident);
+    this.clearVerdict(incident);
     const earlier = {
       diagnosticId,
       causeTitle,
@@ -175,9 +187,9 @@ export class IncidentBook {
     return incident;
   }
 
-  /** Has it diagnosed again with no new alert, if it is still open by then. */
+  /** Schedules another diagnosis without a new alert. It runs only if the incident is still open by then. */
   lookAgain(incident: IncidentRow, dueAt: number): void {
-    // A diagnosis that is due anyway will do.
+    // A diagnosis that is already due by then is enough.
     if (incident.diagnosisDueAt && +incident.diagnosisDueAt <= dueAt && !incident.lookAgain) {
       this.update(incident, { diagnosedNames: [] });
       return;
@@ -186,7 +198,7 @@ export class IncidentBook {
     this.schedule(incident, dueAt);
   }
 
-  add(incident: IncidentRow, alert: Member, firing = true): void {
+  add(incident: IncidentRow, alert: AlertSummary, firing = true): void {
     this.changed.add(incident);
     incident.alertCount++;
     if (firing) incident.firingCount++;
@@ -200,30 +212,30 @@ export class IncidentBook {
   }
 
   /** Lets the alert give the incident its title and severity, if it is the most severe and then the earliest. */
-  lead(incident: IncidentRow, alert: Member): void {
+  lead(incident: IncidentRow, alert: AlertSummary): void {
     if (leads(alert.rank, alert.startedAt, incident)) this.retitle(incident, headlineOf(alert));
   }
 
   /** Gives the incident its leading alert's newer summary. */
-  reword(incident: IncidentRow, alert: Member): void {
+  reword(incident: IncidentRow, alert: AlertSummary): void {
     const { title, rank, summary } = headlineOf(alert);
     const first = incident.firingCount === 1 || alert.startedAt <= incident.startedAt.getTime();
     if (first && title === incident.title && rank === incident.rank && summary !== incident.summary)
       this.update(incident, { summary });
   }
 
-  /** Has the rules look at it now, though no alert has joined it. One that was not to be posted stays so. */
-  takeUp(incident: IncidentRow): void {
+  /** Asks the rules to evaluate the incident now, without a new alert. A quiet incident stays quiet. */
+  scheduleNow(incident: IncidentRow): void {
     this.schedule(incident, this.now);
   }
 
-  /** Has the rules look at the incident, if this alert is news since its last diagnosis. */
-  consider(incident: IncidentRow, { name, rank }: Pick<Member, 'name' | 'rank'>): void {
+  /** Asks the rules to evaluate the incident, if this alert is new or more severe since its last diagnosis. */
+  consider(incident: IncidentRow, { name, rank }: Pick<AlertSummary, 'name' | 'rank'>): void {
     incident.quiet = false;
     const worse = rank > incident.diagnosedRank;
     if (!worse && (incident.diagnosedNames.includes(name) || !incident.alertNames.includes(name))) return;
     const pause = worse ? 0 : pauseAfter(incident);
-    // What was just passed over is not weighed again for each batch of a storm, unless it has just got worse.
+    // A skipped incident is not evaluated again for each batch of an alert storm, unless its severity has just risen.
     const wait =
       incident.skipped && incident.skipped !== 'already_firing' && !this.wasRaised(incident) ? FIRST_PAUSE_MS : 0;
     this.schedule(incident, Math.max(this.now + wait, Number(incident.diagnosedAt) + pause));
@@ -250,7 +262,9 @@ export class IncidentBook {
     this.note(incident, 'resolved', resolution);
   }
 
-  /** Moves all that `other` holds into `incident`. `cause` is given if that is the reason. */
+  /**
+   * Moves everything in `other` into `incident`. `cause` is given when they are merged because they share that cause.
+   */
   merge(incident: IncidentRow, other: IncidentRow, cause: string | null = null): void {
     const { title, summary, severity, rank, service } = other;
     if (leads(rank, +other.startedAt, incident)) this.retitle(incident, { title, summary, severity, rank, service });

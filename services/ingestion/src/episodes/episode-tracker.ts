@@ -6,23 +6,23 @@ import { rankOf } from '../alerts/severity';
 import { idSequence } from '../alerts/episode-ids';
 import { decide, isLongSilent, type Episode, type Reason, type State } from './episodes';
 
-/** What incidents must hear of, in order. */
-export type Movement =
+/** A change to an alert that its incident must reflect. */
+export type AlertChange =
   | { kind: 'fired'; episode: Episode; content: Content; reading: Reading; previous?: Episode | undefined }
   | { kind: 'revived' | 'ended' | 'pushed'; episode: Episode }
   | { kind: 'worsened' | 'reworded'; episode: Episode; content: Content }
   | { kind: 'truncated'; episode: Episode; count: number };
 
 /** Applies readings to episodes in memory, and remembers what must be written. */
-export class Ledger {
+export class EpisodeTracker {
   readonly added = new Map<Episode, Content>();
   readonly changed = new Set<Episode>();
   readonly rewritten = new Map<Episode, Content>();
-  /** Those with new annotations. */
+  /** The episodes whose annotations changed. */
   readonly reworded = new Map<Episode, Content>();
-  /** Those in which only `seenAt` moved. */
+  /** The episodes in which only `seenAt` changed. */
   readonly touched = new Set<Episode>();
-  readonly movements: Movement[] = [];
+  readonly changes: AlertChange[] = [];
   private readonly byFingerprint = new Map<string, Episode[]>();
   private readonly nextId = idSequence();
 
@@ -50,7 +50,7 @@ export class Ledger {
         return this.repeat(decision.episode, reading);
       case 'revive':
         this.update(decision.episode, { state: 'firing', reason: null, endsAt: null });
-        this.movements.push({ kind: 'revived', episode: decision.episode });
+        this.changes.push({ kind: 'revived', episode: decision.episode });
         return this.repeat(decision.episode, reading);
       case 'resolve':
         if (reading.stableStart && reading.startsAt !== reading.endsAt) this.noteStart(decision.episode, reading);
@@ -63,7 +63,7 @@ export class Ledger {
       case 'open': {
         const episode = this.add(reading, decision.episodeAt, 'firing');
         const previous = latest && isLongSilent(latest, this.now) ? undefined : latest;
-        this.movements.push({ kind: 'fired', episode, content: contentOf(reading), reading, previous });
+        this.changes.push({ kind: 'fired', episode, content: contentOf(reading), reading, previous });
       }
     }
     if (latest?.state !== 'firing' || decision.episodeAt <= latest.episodeAt) return;
@@ -72,7 +72,7 @@ export class Ledger {
   }
 
   end(episode: Episode, state: State, reason: Reason | null, endsAt: number | null = null): void {
-    if (episode.state === 'firing') this.movements.push({ kind: 'ended', episode });
+    if (episode.state === 'firing') this.changes.push({ kind: 'ended', episode });
     this.update(episode, { state, reason, endsAt });
   }
 
@@ -90,15 +90,15 @@ export class Ledger {
     const { poll, truncated } = reading;
     if (poll && poll.sourceIds.some((id) => !episode.polledBy.includes(id)))
       this.update(episode, { polledBy: [...new Set([...episode.polledBy, ...poll.sourceIds])] });
-    if (!poll && episode.polledBy.length) this.movements.push({ kind: 'pushed', episode });
+    if (!poll && episode.polledBy.length) this.changes.push({ kind: 'pushed', episode });
     if (!poll) this.noteStart(episode, reading);
-    if (truncated) this.movements.push({ kind: 'truncated', episode, count: truncated });
+    if (truncated) this.changes.push({ kind: 'truncated', episode, count: truncated });
     // Where severity is no part of the identity, a sender may raise it. Lowering it would undo that on a late retry.
     if (!reading.stableStart && severityOf(reading.labels) && rankOf(severityOf(reading.labels)) > episode.rank) {
       const content = contentOf(reading);
       this.update(episode, { rank: content.rank });
       this.rewrite(episode, reading);
-      this.movements.push({ kind: 'worsened', episode, content });
+      this.changes.push({ kind: 'worsened', episode, content });
     }
     if (this.hasNewAnnotations(episode, reading)) this.reword(episode, reading);
     if (this.now - episode.seenAt < TOUCH_MS) return;
@@ -125,7 +125,7 @@ export class Ledger {
     const content = contentOf(reading);
     this.update(episode, { annotationsDigest: fingerprintOf(reading.annotations) });
     this.reworded.set(episode, content);
-    this.movements.push({ kind: 'reworded', episode, content });
+    this.changes.push({ kind: 'reworded', episode, content });
   }
 
   private rewrite(episode: Episode, reading: Reading): void {

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { Ledger } from './ledger';
+import { EpisodeTracker } from './episode-tracker';
 
 const NOW = Date.UTC(2026, 0, 2);
 const minute = (count) => Date.UTC(2026, 0, 1) + count * 60_000;
@@ -15,9 +15,9 @@ const resolved = (n, stableStart) => ({
   stableStart,
 });
 
-function after(readings, ledger = new Ledger(NOW)) {
-  for (const reading of readings) ledger.apply(reading);
-  return ledger.episodesOf('f');
+function after(readings, tracker = new EpisodeTracker(NOW)) {
+  for (const reading of readings) tracker.apply(reading);
+  return tracker.episodesOf('f');
 }
 
 /** Whole episodes and maybe a live one, each delivered at least once, in any order. */
@@ -63,7 +63,7 @@ it('takes a firing with no time, after a resolution, as a new episode', () => {
 
 it('believes a firing that comes long after the resolution of the same start', () => {
   const [episode] = after([firing(0, true), resolved(0, true)]);
-  const later = new Ledger(NOW + 20 * 60_000);
+  const later = new EpisodeTracker(NOW + 20 * 60_000);
   later.remember(episode);
   expect(after([firing(0, true)], later)).toMatchObject([{ state: 'firing', endsAt: null }]);
 });
@@ -74,10 +74,10 @@ describe("a sender's clock", () => {
   function statesAfter(stableStart, steps) {
     let episodes = [];
     for (const [index, [status, start = null, end = null]] of steps.entries()) {
-      const ledger = new Ledger(NOW + index * 10 * SECOND);
-      for (const episode of episodes.toReversed()) ledger.remember(episode);
+      const tracker = new EpisodeTracker(NOW + index * 10 * SECOND);
+      for (const episode of episodes.toReversed()) tracker.remember(episode);
       const [startsAt, endsAt] = [start, end].map((seconds) => (seconds === null ? null : NOW + seconds * SECOND));
-      episodes = after([{ ...base, status, startsAt, endsAt, stableStart: stableStart && start !== null }], ledger);
+      episodes = after([{ ...base, status, startsAt, endsAt, stableStart: stableStart && start !== null }], tracker);
     }
     return episodes.map(({ state }) => state).join();
   }

@@ -4,7 +4,7 @@ import { Every } from '@inquest/jobs';
 import { Rpc, workspaceCaller } from '@inquest/rpc';
 import { ACTIVE } from '../incidents/incident-row';
 import { IncidentStore, loadIncidents } from '../incidents/incident-store';
-import { allowance } from './admission';
+import { capForRank } from './admission';
 import { startedThisHour } from './diagnoses.service';
 
 const LOOK_MS = 10_000;
@@ -13,7 +13,7 @@ const PER_LOOK = 50;
 const MAX_FAILED_DIAGNOSES = 3;
 
 const CAPPED = `${ACTIVE} AND skipped = 'hourly_cap' AND diagnosis_due_at IS NULL`;
-/** Its latest diagnosis failed, and no other is on its way. */
+/** SQL for an incident whose latest diagnosis failed, with no other pending. */
 const FAILED = `${ACTIVE} AND skipped IS NULL AND diagnosis_due_at IS NULL
   AND (SELECT status FROM v_diagnostics WHERE id = incidents.diagnostic_id) = 'failed'
   AND NOT EXISTS (SELECT FROM diagnosis_requests WHERE incident_id = incidents.id AND input IS NOT NULL)`;
@@ -22,9 +22,12 @@ const FAILED = `${ACTIVE} AND skipped IS NULL AND diagnosis_due_at IS NULL
 const everywhere = (where: string): string =>
   `v_workspaces AS workspace, LATERAL (SELECT * FROM incidents WHERE workspace_id = workspace.id AND ${where} OFFSET 0) AS incident`;
 
-/** Takes up open incidents whose diagnosis was kept from them by something that passes. */
+/**
+ * Retries the diagnosis of open incidents that were blocked by something temporary: the hourly limit, or a data source
+ * that was down.
+ */
 @Injectable()
-export class SecondChances {
+export class DiagnosisRetries {
   constructor(
     private readonly db: Database,
     private readonly incidents: IncidentStore,
@@ -38,7 +41,7 @@ export class SecondChances {
         const started = await startedThisHour(work);
         const capped = await loadIncidents(work, `${CAPPED} ORDER BY rank DESC, id DESC LIMIT ${PER_LOOK}`, []);
         for (const incident of capped)
-          if (started < allowance(work.settings.hourlyCap, incident.rank)) work.book.takeUp(incident);
+          if (started < capForRank(work.settings.hourlyCap, incident.rank)) work.tracker.scheduleNow(incident);
       });
   }
 
@@ -62,9 +65,9 @@ export class SecondChances {
   private diagnoseAgain(workspaceId: string, failedIds: string[]): Promise<void> {
     return this.incidents.change(workspaceId, async (work) => {
       for (const incident of await loadIncidents(work, `${FAILED} AND diagnostic_id = ANY ($2)`, [failedIds])) {
-        // What a failed diagnosis was about is news again.
-        work.book.update(incident, { diagnosedNames: [], diagnosedRank: -1 });
-        work.book.takeUp(incident);
+        // The alerts that the failed diagnosis covered count as new again.
+        work.tracker.update(incident, { diagnosedNames: [], diagnosedRank: -1 });
+        work.tracker.scheduleNow(incident);
       }
     });
   }
