@@ -22,8 +22,8 @@ const SERVER_PACKAGES = ['@nestjs/*', '@prisma/*', 'pg', 'ioredis', 'bullmq', 'u
 const PLAIN_FOLDERS = [
   'gateway',
   'infra/src',
-  'libs/{catalogue,client,db,egress,jobs,matchers,programs,redaction,rpc,runtime,snapshot,testing}',
-  'services/{feedback,tools}',
+  'libs/{analysis,catalogue,client,db,egress,grouping,jobs,matchers,programs,redaction,rpc,runtime,snapshot,testing}',
+  'services/{feedback,ingestion,tools}',
 ];
 
 const boundaries = (options) => ({

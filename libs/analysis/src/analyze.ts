@@ -15,7 +15,7 @@ export function analysisOf(input: AnyInput, investigation: Investigation): Analy
   const analysis = withoutNeverCauses({ ...report(investigation), gaps: [] }, evidence.entities);
   const condition = analysis.excused ? undefined : conditionOf(investigation, analysis);
   if (analysis.verdict === 'root_cause') {
-    // Nothing else can bear on a date or a full disk, so what else was not read is no gap.
+    // No other data can affect an expiry date or a full disk, so other unread data is not reported as a gap.
     const source = judgements[0]?.cause.alone ? judgements[0].cause.facts[0]?.source : undefined;
     const gaps = source === undefined ? gapsOf(input) : (input.telemetry[source]?.gaps ?? []);
     return { ...analysis, ...(condition && { condition }), gaps };

@@ -1,8 +1,11 @@
 import type { Entity, Finding } from '@inquest/contracts';
 import type { Worded } from './words/phrase';
 
-/** What went wrong. Anomalies of one family on one entity are the same evidence seen twice, so only the best counts. */
-export type Family =
+/**
+ * The kind of thing that went wrong. Anomalies of one category on one entity are the same evidence seen twice, so only
+ * the strongest counts.
+ */
+export type Category =
   'latency' | 'errors' | 'cpu' | 'memory' | 'saturation' | 'down' | 'traffic' | 'behaviour' | 'other';
 
 /**
@@ -13,7 +16,7 @@ export type Family =
  * - `network`: time lost between `client` and the entity, so either's;
  * - `outbound`: that of something that the entity calls, without a name.
  */
-export type Scope = 'own' | 'served' | 'call' | 'network' | 'outbound';
+export type Attribution = 'own' | 'served' | 'call' | 'network' | 'outbound';
 
 export interface Course {
   times: number[];
@@ -32,9 +35,9 @@ export interface Anomaly {
   replica?: string;
 
   signal: string;
-  family: Family;
-  scope: Scope;
-  /** From 0 to 1: that this is no noise, and that it belongs to the time of the alert. */
+  category: Category;
+  attribution: Attribution;
+  /** From 0 to 1: how sure it is that this is not noise, and that it belongs to the time of the alert. */
   certainty: number;
   /** From 0 to 1: how much it would matter, if certain. */
   severity: number;
@@ -46,9 +49,9 @@ export interface Anomaly {
   lastNormal: number;
   onset: number;
   course?: Course;
-  /** It may be no more than a new replica filling its caches. */
+  /** It may only be a new replica filling its caches. */
   warmingUp?: boolean;
-  /** Called for the few that are reported. */
+  /** Puts the anomaly into words. It is called only for the few that are reported. */
   describe: () => Description;
 }
 
@@ -57,9 +60,9 @@ export interface Description extends Omit<
   'id' | 'entity' | 'pod' | 'signal' | 'since' | 'code' | 'params' | 'text'
 > {
   text: Worded;
-  /** For a shift in how requests fare, what more it takes to say who suffers. */
+  /** For a shift in latency or errors, the further details that the statement of impact needs. */
   requests?: {
-    /** Of a latency, such as "p95", where the metric tells. */
+    /** The statistic of a latency, such as "p95", if the metric shows it. */
     statistic?: Worded;
     /** When it ended, if it has. */
     until?: number;
@@ -73,5 +76,5 @@ export const weightOf = ({ certainty, severity }: Anomaly): number => certainty 
 /** Below this weight an anomaly changes no ranking and is not worth a reader's time. */
 export const MIN_WEIGHT = 0.03;
 
-export const isPerRequest = ({ family }: Anomaly): boolean => family === 'latency' || family === 'errors';
-export const isSymptom = (anomaly: Anomaly): boolean => isPerRequest(anomaly) && anomaly.scope !== 'outbound';
+export const isPerRequest = ({ category }: Anomaly): boolean => category === 'latency' || category === 'errors';
+export const isSymptom = (anomaly: Anomaly): boolean => isPerRequest(anomaly) && anomaly.attribution !== 'outbound';

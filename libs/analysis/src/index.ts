@@ -11,7 +11,7 @@ export { blindSpot, inOrderOfHarm } from './survey/blind-spot';
 export { type SurveyContext, surveySystem, type SystemSurvey } from './survey/survey';
 export { tryCheck } from './survey/trial';
 export { formatValue } from './units';
-export * from './page';
+export * from './alert-context';
 export { SpanTable } from './traces/span-table';
 export { render } from './words/render';
 export { checkRecovery, type RecoveryCheck, type RecoveryQuestion } from './recovery/recovery';

@@ -3,10 +3,10 @@ import { isSymptom, MIN_WEIGHT, weightOf } from './anomaly';
 import type { Cause } from './causes/cause';
 import type { Fact } from './causes/fact';
 import { routeCauses } from './causes/route-causes';
-import { settingOf } from './causes/setting';
+import { checkContextOf } from './causes/check-context';
 import { technologyCauses } from './causes/technology-causes';
 import { trafficCauses } from './causes/traffic-causes';
-import { silentWitnesses, type Unexamined, unreadTechnologies } from './causes/witnesses';
+import { silentExporters, type Unexamined, unreadTechnologies } from './causes/witnesses';
 import type { ObservedChange } from './changes/observed';
 import { readReleases, stalledRollouts } from './changes/releases';
 import { restartsIn } from './changes/restarts';
@@ -27,10 +27,10 @@ import { type AlertTimes, aroundOnset, troubleOf } from './symptom/trouble';
 import type { Evidence } from './ranking/evidence';
 import { judge, type Judgement } from './ranking/verdict';
 import { onsetOf } from './report/suspects';
-import type { Scene } from './scene';
+import type { SystemView } from './system-view';
 import { eventAnomalies } from './spans-and-logs';
 import { explainTerms } from './states/alert-terms';
-import { pagesOf, stateCauses } from './states/causes';
+import { alertContextsOf, stateCauses } from './states/causes';
 import type { AnyInput } from './telemetry';
 import { alertingSeries } from './symptom/alerting-series';
 import { concernOf } from './topology/concern';
@@ -54,11 +54,11 @@ export interface Investigation {
   /** What the alert's own expression shows, and more about the symptom, such as the routes that fail. */
   alertFacts: Fact[];
   symptomFacts: Fact[];
-  /** Whom those are about, where the telemetry knows nothing by the alert's labels. */
+  /** The entity that those facts are about, when the telemetry knows nothing by the alert's labels. */
   alertEntity: Entity;
 }
 
-function addDeclaredCalls({ telemetry }: AnyInput, { entities, graph }: Scene): void {
+function addDeclaredCalls({ telemetry }: AnyInput, { entities, graph }: SystemView): void {
   for (const { client, server } of telemetry.flatMap(({ calls = [] }) => calls)) {
     entities.get(client);
     for (const caller of entities.named(client))
@@ -67,14 +67,17 @@ function addDeclaredCalls({ telemetry }: AnyInput, { entities, graph }: Scene): 
 }
 
 /** This comes after every source has added its entities, since a declaration makes none. */
-function addDeclaredEdges({ entities, graph }: Scene): void {
+function addDeclaredEdges({ entities, graph }: SystemView): void {
   const { declared } = entities;
   for (const edge of declared.all.filter(({ kind }) => kind === 'edge')) {
     for (const [from, to] of declared.endsOf(edge, (name) => entities.named(name))) graph.declare(from, to);
   }
 }
 
-/** Of two views of one mechanism, the state check's says more, and the catalogue's knows the replicas. */
+/**
+ * Merges the two causes when a state check and the catalogue see the same mechanism. The state check has more detail,
+ * and the catalogue knows the replicas.
+ */
 function merged(ofStates: Cause[], others: Cause[]): Cause[] {
   // The catalogue puts a topic's backlog on its broker, and knows why it grows.
   const areTwins = (cause: Cause, other: Cause): boolean =>
@@ -94,27 +97,27 @@ function merged(ofStates: Cause[], others: Cause[]): Cause[] {
 export function investigate(input: AnyInput): Investigation {
   const { telemetry } = input;
   const declared = new Declared(telemetry.flatMap(({ declarations = [] }) => declarations));
-  const scene = { window: windowOf(input), entities: new Entities(input, declared), graph: new Graph(declared) };
-  const { entities } = scene;
-  const guessed = readSignals(telemetry, scene);
-  const measures = readMeasures(telemetry, guessed, scene);
-  const signals = [...guessed, ...signalsOf(measures, scene)];
-  addDeclaredCalls(input, scene);
-  const ofObjects = clusterCauses(input, entities, scene.graph);
-  const inEvents = eventAnomalies(telemetry, scene);
-  const releases = readReleases(telemetry, signals, scene);
+  const view = { window: windowOf(input), entities: new Entities(input, declared), graph: new Graph(declared) };
+  const { entities } = view;
+  const guessed = readSignals(telemetry, view);
+  const measures = readMeasures(telemetry, guessed, view);
+  const signals = [...guessed, ...signalsOf(measures, view)];
+  addDeclaredCalls(input, view);
+  const ofObjects = clusterCauses(input, entities, view.graph);
+  const inEvents = eventAnomalies(telemetry, view);
+  const releases = readReleases(telemetry, signals, view);
 
-  const databases = new Databases(input, signals, scene);
-  addDeclaredEdges(scene);
+  const databases = new Databases(input, signals, view);
+  addDeclaredEdges(view);
 
-  const pages = pagesOf(input);
+  const pages = alertContextsOf(input);
   const [lead] = pages;
   const terms = lead?.terms ?? explainTerms({ terms: [] }, input.noticedAt);
   const alerting = alertingSeries(lead?.page, measures, signals, entities);
   const concern = databases.concernWith(concernOf(input, entities, alerting));
-  const { wasTroubled, wasEarlierIncident } = historyOf(terms.runs, signals, concern.own, scene);
+  const { wasTroubled, wasEarlierIncident } = historyOf(terms.runs, signals, concern.own, view);
   const asked = {
-    ...scene,
+    ...view,
     ...concern,
     traffic: new Traffic(signals),
     releases,
@@ -122,7 +125,7 @@ export function investigate(input: AnyInput): Investigation {
   };
   const ofSubject = signals.filter(({ entity, client }) => entity === concern.subject || client === concern.subject);
   const symptoms = metricAnomalies(ofSubject, telemetry, { ...asked, wasEarlierIncident });
-  const context = { ...asked, window: aroundOnset(scene.window, symptoms, concern.subject) };
+  const context = { ...asked, window: aroundOnset(view.window, symptoms, concern.subject) };
   const shifts = [
     ...metricAnomalies(signals, telemetry, { ...context, wasEarlierIncident }),
     ...inEvents,
@@ -134,25 +137,25 @@ export function investigate(input: AnyInput): Investigation {
   const located = trail && { entity: trail.entity, onset: onsetOf(trail, Infinity) ?? null };
 
   const trouble = troubleOf(anomalies, signals, terms, asked, input.alert !== null);
-  const setting = settingOf(measures, { trouble, wasTroubled, isAlertOn: alerting.isOn });
+  const checkContext = checkContextOf(measures, { trouble, wasTroubled, isAlertOn: alerting.isOn });
   const rates = servedRates(signals);
-  const silent = silentWitnesses(measures, entities, trouble);
+  const silent = silentExporters(measures, entities, trouble);
   const states = stateCauses(pages, { input, entities, measures, located });
   const ofMetrics = merged(states.causes, [
-    ...technologyCauses(measures, setting),
-    ...trafficCauses(signals, rates, asked, setting),
+    ...technologyCauses(measures, checkContext),
+    ...trafficCauses(signals, rates, asked, checkContext),
     ...silent.causes,
   ]);
-  const ofRoutes = routeCauses({ ...scene, anomalies, measures, rates, trouble, causes: ofMetrics });
+  const ofRoutes = routeCauses({ ...view, anomalies, measures, rates, trouble, causes: ofMetrics });
   const measured = databases.causesWith([...ofMetrics, ...ofObjects, ...ofRoutes], trouble, concern);
   const known = { ...asked, trouble, anomalies, signals, measures, located: located?.entity };
   const settings = changedSettings(telemetry, entities);
   const causes = withLoggedCauses(measured, telemetry, known).map((cause) => withSettings(cause, settings, trouble));
   const troubled = new Set([...causes, ...anomalies.filter(isSymptom)].map(({ entity }) => entity));
   const dependencies = new Dependencies(
-    scene,
+    view,
     measures,
-    new Map([...rates, ...throughputsOf(measures, scene)]),
+    new Map([...rates, ...throughputsOf(measures, view)]),
     troubled,
   );
   const evidence = { ...known, dependencies };

@@ -7,7 +7,8 @@ it('selects the same quantile as sorting would', () => {
     fc.property(values, fc.constantFrom(0, 0.25, 0.5, 1), (list, share) => {
       const sorted = list.toSorted((a, b) => a - b);
       const position = share * (list.length - 1);
-      const [below, above] = [sorted[Math.floor(position)]!, sorted[Math.ceil(position)]!];
+      const below = sorted[Math.floor(position)]!;
+      const above = sorted[Math.ceil(position)]!;
       expect(quantile(list, share)).toBeCloseTo(below + (above - below) * (position % 1));
     }),
     { seed: 1 },

@@ -1,3 +1,5 @@
+import { cellAt, itemAt } from './collections';
+
 export const clamp = (value: number, low = 0, high = 1): number => Math.min(high, Math.max(low, value));
 
 /** Rises from 0 to 1, through one half at `half`. Unlike a cap, it keeps the order of large values. */
@@ -8,15 +10,15 @@ let scratch = new Float64Array(256);
 /** Moves the value of this rank into its sorted place, with none larger before it and none smaller after. */
 function select(values: Float64Array, length: number, rank: number): void {
   for (let low = 0, high = length - 1; low < high;) {
-    const pivot = values[rank]!;
+    const pivot = cellAt(values, rank);
     let left = low;
     let right = high;
     while (left <= right) {
-      while (values[left]! < pivot) left++;
-      while (values[right]! > pivot) right--;
+      while (cellAt(values, left) < pivot) left++;
+      while (cellAt(values, right) > pivot) right--;
       if (left > right) break;
-      const moved = values[left]!;
-      values[left++] = values[right]!;
+      const moved = cellAt(values, left);
+      values[left++] = cellAt(values, right);
       values[right--] = moved;
     }
     if (right < rank) low = left;
@@ -28,22 +30,23 @@ function select(values: Float64Array, length: number, rank: number): void {
 export function quantile(values: ArrayLike<number>, share: number): number {
   const { length } = values;
   if (length < 2) return values[0] ?? NaN;
-  if (length === 2 && share === 0.5) return (values[0]! + values[1]!) / 2;
+  if (length === 2 && share === 0.5) return (itemAt(values, 0) + itemAt(values, 1)) / 2;
   if (length > scratch.length) scratch = new Float64Array(2 * length);
   scratch.set(values);
   const position = share * (length - 1);
   const rank = Math.floor(position);
   select(scratch, length, rank);
   let next = Infinity;
-  for (let index = rank + 1; index < length; index++) next = Math.min(next, scratch[index]!);
-  return position > rank ? scratch[rank]! + (next - scratch[rank]!) * (position - rank) : scratch[rank]!;
+  for (let index = rank + 1; index < length; index++) next = Math.min(next, cellAt(scratch, index));
+  const value = cellAt(scratch, rank);
+  return position > rank ? value + (next - value) * (position - rank) : value;
 }
 
 export const median = (values: ArrayLike<number>): number => quantile(values, 0.5);
 
 export function mean(values: ArrayLike<number>): number {
   let sum = 0;
-  for (let index = 0; index < values.length; index++) sum += values[index]!;
+  for (let index = 0; index < values.length; index++) sum += values[index] ?? NaN;
   return sum / values.length;
 }
 
@@ -55,14 +58,17 @@ export const certaintyOf = (deviations: number): number => clamp((deviations - 2
 
 /** Pearson's coefficient, or null if either side is constant. */
 export function correlation(a: number[], b: number[]): number | null {
-  const [meanA, meanB] = [mean(a), mean(b)];
+  const meanA = mean(a);
+  const meanB = mean(b);
   let product = 0;
   let squaresA = 0;
   let squaresB = 0;
   for (let index = 0; index < a.length; index++) {
-    product += (a[index]! - meanA) * (b[index]! - meanB);
-    squaresA += (a[index]! - meanA) ** 2;
-    squaresB += (b[index]! - meanB) ** 2;
+    const offsetA = (a[index] ?? NaN) - meanA;
+    const offsetB = (b[index] ?? NaN) - meanB;
+    product += offsetA * offsetB;
+    squaresA += offsetA ** 2;
+    squaresB += offsetB ** 2;
   }
   return squaresA > 1e-12 && squaresB > 1e-12 ? product / Math.sqrt(squaresA * squaresB) : null;
 }
@@ -73,7 +79,7 @@ export function countUpTo(ascending: ArrayLike<number>, limit: number): number {
   let high = ascending.length;
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (ascending[middle]! <= limit) low = middle + 1;
+    if ((ascending[middle] ?? NaN) <= limit) low = middle + 1;
     else high = middle;
   }
   return low;

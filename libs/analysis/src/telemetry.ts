@@ -2,7 +2,7 @@ import type { CustomCheck } from '@inquest/catalogue';
 import type { AlertInput, Change, Declaration, LocalText } from '@inquest/contracts';
 import type { ClusterState } from './cluster/model/state';
 import type { DatabaseState } from './databases/state';
-import type { Page } from './page';
+import type { AlertContext } from './alert-context';
 import type { SpanTable } from './traces/span-table';
 import type { MetricSeries } from './series';
 import type { LogRecord, Span } from './events/records';
@@ -21,13 +21,13 @@ export interface Telemetry<Spans = Span[]> {
   declarations?: Declaration[];
   /** The admins' checks whose signals are among `metrics`. */
   checks?: CustomCheck[];
-  /** Signals of which this is only a part. They prove nothing new or gone. */
+  /** The signals that were cut short. They cannot prove that something is new or gone. */
   truncated?: ('metrics' | 'spans' | 'logs')[];
   /** What a budget or a partial response cut off. */
   gaps?: LocalText[];
   /** The technologies that the source has, and that were not read or not whole. */
   unread?: string[];
-  page?: Page;
+  page?: AlertContext;
   cluster?: ClusterState;
   databases?: DatabaseState[];
 }

@@ -15,7 +15,7 @@ const ALERT_GRACE = MINUTE;
 const QUESTION_GRACE = 10 * MINUTE;
 /** What begins after the alert did not set it off. It keeps some weight, as faults spread and rollouts go on. */
 const LATE_WEIGHT = 0.4;
-/** A shift is believed in full if this share of the data before the alert is its baseline. */
+/** A baseline is fully trusted if it covers this share of the data before the alert. */
 const SOUND_BASELINE = 0.4;
 
 export function windowOf({ alert, noticedAt, until }: AnyInput): Window {
@@ -30,7 +30,10 @@ export function timeliness({ from, to, grace }: Window, time: number, step = 0):
   return LATE_WEIGHT / (1 + late / 20) + (1 - LATE_WEIGHT) / (1 + late ** 2);
 }
 
-/** From 0 to 1. If all but the first few samples are "abnormal", it is more likely those few that were odd. */
-export function footing(baseline: number, beforeAlert: number): number {
+/**
+ * From 0 to 1: how far the baseline can be trusted. If all but the first few samples look abnormal, it is more likely
+ * that those few were unusual.
+ */
+export function baselineQuality(baseline: number, beforeAlert: number): number {
   return Math.min(1, baseline / (SOUND_BASELINE * Math.max(1, beforeAlert))) ** 2;
 }

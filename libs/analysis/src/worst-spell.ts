@@ -18,7 +18,7 @@ export interface Spell {
 /** A cause shows as its trouble begins. What comes much later is aftermath. */
 const BEGINNING = 15 * MINUTE;
 /** Trouble has let up when it has fallen to this share of its height. */
-const LULL = 1 / 3;
+const MAX_DIP = 1 / 3;
 
 /** Where only the beginning is known, just the first samples are sure to be of this trouble and not of a later one. */
 const firstSamples = (from: number, onset: number): Omit<Spell, 'ongoing'> => ({
@@ -27,7 +27,7 @@ const firstSamples = (from: number, onset: number): Omit<Spell, 'ongoing'> => ({
   to: onset + Math.min(BEGINNING, Math.max(MINUTE, 3 * (onset - from))),
 });
 
-/** An anomaly runs on across lulls, and so may take in later faults. A spell ends at the first. */
+/** An anomaly continues across dips, so it may include later faults. A spell ends at the first dip. */
 function spellOf({ lastNormal, onset, course }: Anomaly): Spell {
   if (!course) return { ...firstSamples(lastNormal, onset), ongoing: true };
   const spell = { from: lastNormal, onset, to: onset + BEGINNING, ongoing: true };
@@ -37,7 +37,7 @@ function spellOf({ lastNormal, onset, course }: Anomaly): Spell {
   let height = 0;
   for (let index = start; index < times.length; index++) {
     const rise = (values[index] ?? normal) - normal;
-    if (rise < LULL * height) return { ...spell, to: Math.min(spell.to, times[index - 1] ?? onset), ongoing: false };
+    if (rise < MAX_DIP * height) return { ...spell, to: Math.min(spell.to, times[index - 1] ?? onset), ongoing: false };
     height = Math.max(height, rise);
   }
   return spell;
@@ -50,13 +50,13 @@ export function findWorstSpell(input: AnyInput): Spell | null {
   const window = windowOf(input);
   const felt = anomalies.filter(
     (anomaly) =>
-      (isPerRequest(anomaly) ? isSymptom(anomaly) && isPlainlyWorse(anomaly) : anomaly.family === 'down') &&
+      (isPerRequest(anomaly) ? isSymptom(anomaly) && isPlainlyWorse(anomaly) : anomaly.category === 'down') &&
       !anomaly.warmingUp &&
       anomaly.certainty >= BELIEVED &&
       (!own.length || own.includes(anomaly.entity)) &&
       isInWindow(anomaly, window),
   );
-  const asked = felt.filter(({ family }) => family === complaint);
+  const asked = felt.filter(({ category }) => category === complaint);
   const worst = topic instanceof RegExp ? undefined : best(asked.length ? asked : felt, weightOf);
   if (worst) return spellOf(worst);
   // A full disk or a leak may hurt no request, and is dated by its own check.

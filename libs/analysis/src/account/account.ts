@@ -7,14 +7,14 @@ import { BELIEVED, simultaneous } from '../symptom/trouble';
 import type { AnyInput } from '../telemetry';
 import { fits } from '../topology/places';
 import { moment, textOf, type Worded } from '../words/phrase';
-import { declarationsFor } from './mend';
+import { declarationsFor } from './declarations';
 import { type Sign, signsOn } from './signs';
 import { say } from './words';
 
 interface Explanation {
   reason: Account['reason'];
   text: LocalText;
-  /** What would help, where no declaration does. */
+  /** What the user can do when no declaration would help. */
   advice?: Worded;
 }
 

@@ -35,7 +35,7 @@ export function signsOn(entity: Entity, { causes, evidence }: Investigation): Si
     .map((anomaly): Sign => ({
       since: anomaly.onset,
       timing: isInWindow(anomaly, window) ? timingOf(anomaly.onset, 'stall', trouble) : 0,
-      kind: isSymptom(anomaly) || anomaly.family === 'traffic' ? 'symptom' : 'mechanism',
+      kind: isSymptom(anomaly) || anomaly.category === 'traffic' ? 'symptom' : 'mechanism',
       cite: (findings) => [findings.ofAnomaly(anomaly)],
     }));
   const rankOf = ({ kind, timing }: Sign): number => (timing < BELIEVED ? 2 : Number(kind === 'change'));

@@ -9,10 +9,12 @@ export interface Line {
   role?: Claim['role'];
 }
 
-/** What every surface says of an analysis, in the order in which a reader needs it. No finding is told twice. */
+/**
+ * What the console, the chat cards and the command say about an analysis, in reading order. No finding appears twice.
+ */
 export interface Answer {
   headline: string;
-  /** Why, and who suffers. With no cause: the best lead, and what was found normal. */
+  /** The reason and the impact. If no cause was found, these give the best lead and what was found normal. */
   lines: Line[];
   steps: Step[];
   /** Further proof of the cause, or of the best lead. */
@@ -26,7 +28,7 @@ const MAX_SUPPORT = 3;
 const reasonIds = ({ reasonFindingIds, findingIds }: Suspect): string[] =>
   reasonFindingIds?.length ? reasonFindingIds : findingIds;
 
-/** With no mechanism, the reason says all that a title could. */
+/** A suspect with no known mechanism is introduced by its name alone. */
 const leadOf = (suspect: Suspect, language: Language): string =>
   suspect.title ? sentenceOf(suspect, language) : fullName(suspect);
 
@@ -120,7 +122,7 @@ function answerWithoutCause(analysis: Analysis, language: Language): Answer {
   };
 }
 
-/** What ranks first has been declared never to be the cause. */
+/** The answer for when the top suspect has been declared never to be the cause. */
 function answerExcusing(excused: Suspect, analysis: Analysis, language: Language): Answer {
   const words = WORDS[language];
   return {
@@ -131,7 +133,9 @@ function answerExcusing(excused: Suspect, analysis: Analysis, language: Language
   };
 }
 
-/** `isPartial`: a source failed, so a calm in the rest does not show health. */
+/**
+ * `isPartial` means that a source failed, so normal data from the others does not prove that the service is healthy.
+ */
 export function answerOf(analysis: Analysis, language: Language, isPartial = false): Answer {
   const [first] = analysis.suspects;
   if (analysis.verdict === 'root_cause' && first) return answerWith(first, analysis, language);

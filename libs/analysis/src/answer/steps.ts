@@ -6,7 +6,7 @@ export interface Step {
   command?: string;
 }
 
-/** Where no check gave advice, it follows from the kind of fault and from what has already been read. */
+/** When no check gave advice, it is derived from the kind of fault and from what has already been read. */
 function generalAdvice(suspect: Suspect, { findings, signals }: Analysis, language: Language): string {
   const words = WORDS[language];
   const { name, kind, fault, findingIds } = suspect;
@@ -26,7 +26,7 @@ export function stepsFor(suspect: Suspect, analysis: Analysis, language: Languag
   return suspect.advice.map(({ text, command }) => ({ text: text[language], command }));
 }
 
-/** With no cause, what would settle the question. */
+/** The next steps that would settle the question, when no cause was found. */
 export function stepsWithoutCause(analysis: Analysis, lead: Suspect | undefined, language: Language): Step[] {
   const words = WORDS[language];
   const { condition } = analysis;

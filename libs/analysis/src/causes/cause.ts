@@ -11,7 +11,7 @@ export interface Cause {
   code: string;
   check: Check;
   entity: Entity;
-  /** What tells the part at fault from the rest of the entity, such as `instance`, `pod` or `queue`. */
+  /** The labels that identify the faulty part of the entity, such as `instance`, `pod` or `queue`. */
   labels?: Labels;
   /** Only some of the entity's replicas have it. */
   partial?: boolean;
@@ -20,13 +20,13 @@ export interface Cause {
   /** The process is gone, and not merely stuck. */
   stopped?: boolean;
   fault: Suspect['fault'];
-  /** Makes a sentence after the entity's name. */
+  /** The title forms a sentence when it follows the entity's name. */
   title: LocalText;
   reason: LocalText;
   advice?: Suspect['advice'];
   facts: Fact[];
   felt: Complaint[];
-  /** The signs often have other reasons. */
+  /** The evidence is weak, because it often has other explanations. */
   weak?: boolean;
   /** When it began. Null if that was before the data, or if it is a state that has no beginning. */
   since: number | null;
@@ -34,13 +34,16 @@ export interface Cause {
   timing: number;
   /** The alert measures this very thing, so it needs no edge to the alert. */
   measured?: boolean;
-  /** Nothing else in the telemetry can bear on it, as with a date. */
+  /** No other telemetry can affect this cause, as with an expiry date. */
   alone?: boolean;
   /** It is the present state of a Kubernetes object, at the end of its chain. Two such causes are two separate faults. */
   ofObject?: boolean;
   /** A question names no service, and this lies in the namespace or cluster that it asks about. */
   inQuestion?: boolean;
-  /** The entities that it is known to break. Their own trouble is then no rival, and an alert on one is an alert on this. */
+  /**
+   * The entities that it is known to break. They are not rival suspects, and an alert on one of them counts as an alert
+   * on this cause.
+   */
   victims?: Omit<RuledOut, 'findingIds'>[];
   edges?: Edge[];
 }

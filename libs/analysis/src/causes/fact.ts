@@ -7,9 +7,12 @@ import { statementOf, type Worded } from '../words/phrase';
 /** A finding before it has an id. */
 export interface Fact {
   text: Worded;
-  /** The reason gives this in other words, or it says how much of the service is lost. Otherwise it is further proof. */
+  /**
+   * `reason` marks a fact that the reason restates, and `impact` one that says how much of the service is lost. Any
+   * other fact is further evidence.
+   */
   part?: 'reason' | 'impact';
-  /** Without one, it comes from that telemetry input. */
+  /** A fact with no series names its telemetry input in `source`. */
   series?: MetricSeries;
   source?: number;
   /** What to chart, if not the series itself. */

@@ -7,7 +7,7 @@ import type { Points } from '../series';
 import { climbTo, jumpsOf, meets, type Spell, spellsOf, usualOf } from './spells';
 
 /** What every check needs to know of the alert. */
-export interface Setting {
+export interface CheckContext {
   trouble: Trouble;
   wasTroubled: (time: number) => boolean;
   /** Whether the alert's own expression reads one of these metrics, for this series. */
@@ -32,13 +32,13 @@ export interface Observation {
   measured: boolean;
 }
 
-/** An alert that measures a cause has its own threshold, so this share of the catalogue's floor will do. */
+/** An alert that measures a cause has its own threshold, so this share of the catalogue's threshold is enough. */
 const WHEN_ALERTED = 0.5;
-/** Each earlier spell that hurt nobody takes this much from the belief that the present one does. */
+/** Each earlier spell that caused no trouble lowers the belief that the present one does, by this much. */
 const HARMLESS_BEFORE = 0.7;
 /** A single sample may be a beginning, or a blip. */
 const ONE_SAMPLE = 0.7;
-/** What is left of a cause for each step of this length in which it no longer held, while the symptom did. */
+/** A cause's score is multiplied by `STILL_FITS` for each `FINE_STEP` in which the symptom continued without it. */
 const STILL_FITS = 0.8;
 const FINE_STEP = 5000;
 /** A new replica is busy while it starts. */
@@ -54,12 +54,15 @@ const relaxed = ({ above, climbed, rose, ...rest }: Condition): Condition => ({
 const levelIn = ({ values }: Points, { first, last }: Spell): number =>
   median(values.slice(Math.max(first, last - 2), last + 1));
 
-/** From 0 to 1. What has happened as badly while all was well is a habit of the system. */
+/**
+ * From 0 to 1: how unusual the present spell is. A level that was also reached while all was well is normal for this
+ * system.
+ */
 export function novelty(
   series: Points,
   spells: Spell[],
   present: Spell,
-  { wasTroubled, trouble }: Pick<Setting, 'wasTroubled' | 'trouble'>,
+  { wasTroubled, trouble }: Pick<CheckContext, 'wasTroubled' | 'trouble'>,
 ): number {
   const level = levelIn(series, present);
   const harmless = spells.filter((spell) => {
@@ -72,9 +75,9 @@ export function novelty(
   return 1 / (1 + HARMLESS_BEFORE * harmless.length);
 }
 
-function changeIn(spec: CauseSpec, measure: Measure, setting: Setting): Observation | undefined {
-  const { trouble } = setting;
-  const jumps = jumpsOf(measure.series, setting.watchedSince(measure) + simultaneous(trouble));
+function changeIn(spec: CauseSpec, measure: Measure, checkContext: CheckContext): Observation | undefined {
+  const { trouble } = checkContext;
+  const jumps = jumpsOf(measure.series, checkContext.watchedSince(measure) + simultaneous(trouble));
   const spell = best(jumps, ({ since }) => timingOf(since, spec.check, trouble));
   if (!spell) return undefined;
   const timing = timingOf(spell.since, spec.check, trouble);
@@ -82,20 +85,21 @@ function changeIn(spec: CauseSpec, measure: Measure, setting: Setting): Observat
 }
 
 /** Judges only the spell that reaches the symptom, since the look-back holds earlier faults. */
-export function observe(spec: CauseSpec, measure: Measure, setting: Setting): Observation | undefined {
-  const { trouble, wasTroubled } = setting;
-  if (spec.when[0].changed) return changeIn(spec, measure, setting);
+export function observe(spec: CauseSpec, measure: Measure, checkContext: CheckContext): Observation | undefined {
+  const { trouble, wasTroubled } = checkContext;
+  if (spec.when[0].changed) return changeIn(spec, measure, checkContext);
   const { series } = measure;
-  const measured = setting.isAlertOn(spec.alerts ?? [], measure);
+  const measured = checkContext.isAlertOn(spec.alerts ?? [], measure);
   const usual = usualOf(series, Math.max(trouble.earliest, trouble.latest - 4 * simultaneous(trouble)), wasTroubled);
   // When an entity stops answering, its last sample stays in force.
-  const silentSince = setting.silentSince(measure);
-  const isLastWord = ({ last, until }: Spell): boolean =>
+  const silentSince = checkContext.silentSince(measure);
+  const isLastBeforeSilence = ({ last, until }: Spell): boolean =>
     silentSince !== undefined &&
     (series.times[last + 1] ?? Infinity) > silentSince + trouble.step &&
     until >= silentSince - simultaneous(trouble);
   const reaches = (spell: Spell): boolean =>
-    spell.until >= trouble.at - (spec.check === 'down' ? 2 * trouble.step : simultaneous(trouble)) || isLastWord(spell);
+    spell.until >= trouble.at - (spec.check === 'down' ? 2 * trouble.step : simultaneous(trouble)) ||
+    isLastBeforeSilence(spell);
 
   for (const condition of measured ? [spec.when[0], relaxed(spec.when[0])] : [spec.when[0]]) {
     const base = condition.climbed ? Math.min(usual, median(series.values.slice(0, 5))) : usual;
@@ -104,11 +108,11 @@ export function observe(spec: CauseSpec, measure: Measure, setting: Setting): Ob
     const spell = found && condition.climbed ? climbTo(series, found, base, condition.climbed) : found;
     if (!spell || !found) continue;
     // A series that appears with its first event, as a count of errors does, began then and not before the data.
-    const isOld = spell.first === 0 && spell.since <= setting.watchedSince(measure) + trouble.step;
+    const isOld = spell.first === 0 && spell.since <= checkContext.watchedSince(measure) + trouble.step;
     const since = isOld ? null : spell.since;
-    const isBlip = found.first === found.last && !isLastWord(found);
+    const isBlip = found.first === found.last && !isLastBeforeSilence(found);
     const belief =
-      novelty(series, spells, found, setting) *
+      novelty(series, spells, found, checkContext) *
       (isBlip ? ((series.times[found.last + 1] ?? Infinity) > trouble.at ? ONE_SAMPLE : ONE_SAMPLE / 2) : 1);
     // The alert's expression lags by its range, so only what ended before the alert fired is known to be over.
     const calmSince = countUpTo(series.times, trouble.at) - 1 - found.last;
@@ -117,7 +121,7 @@ export function observe(spec: CauseSpec, measure: Measure, setting: Setting): Ob
         ? STILL_FITS ** (calmSince * Math.max(1, trouble.step / FINE_STEP))
         : 1;
     const isWarmingUp =
-      spec.check === 'stall' && !isOld && spell.since <= setting.bornAt(measure) + simultaneous(trouble);
+      spec.check === 'stall' && !isOld && spell.since <= checkContext.bornAt(measure) + simultaneous(trouble);
     const timing = measured
       ? 1
       : timingOf(since, spec.check, trouble) * belief * lasting * (isWarmingUp ? WARMING_UP : 1);

@@ -3,7 +3,7 @@ import { type Anomaly, weightOf } from '../anomaly';
 import { best } from '../collections';
 import { around, between } from '../curves';
 import type { Measure } from '../metrics/measures';
-import type { Scene } from '../scene';
+import type { SystemView } from '../system-view';
 import { BELIEVED, isInWindow, timingOf, type Trouble } from '../symptom/trouble';
 import type { Points } from '../series';
 import { amount, moment, textOf } from '../words/phrase';
@@ -15,7 +15,7 @@ const CUT_OFF = 0.35;
 /** A proxy's errors show this much later than the stop of the service that causes them, at most. */
 const JUST_BEFORE = 60_000;
 
-interface Observed extends Scene {
+interface Observed extends SystemView {
   anomalies: Anomaly[];
   measures: Measure[];
   rates: ReadonlyMap<Entity, Points>;
@@ -24,7 +24,10 @@ interface Observed extends Scene {
   causes: Cause[];
 }
 
-/** A proxy fails its requests at once, while the service behind it is up and well and gets none. The fault lies between them. */
+/**
+ * Finds a proxy that fails its requests at once, while the service behind it is healthy and receives none. The fault
+ * lies between the two.
+ */
 export function routeCauses({
   entities,
   graph,
@@ -43,7 +46,7 @@ export function routeCauses({
         entity === proxy || (client === proxy && entity === service);
       const seen = current.filter(isSeenByProxy);
       const failing = best(
-        seen.filter(({ family }) => family === 'errors'),
+        seen.filter(({ category }) => category === 'errors'),
         weightOf,
       );
       const ups = measures.filter(({ owner, series }) => owner === service && series.signal === 'up');
@@ -57,13 +60,14 @@ export function routeCauses({
       const isMarkedDown = causes.some(
         ({ entity, check, partial }) => entity === service && check === 'down' && !partial,
       );
-      const failsAtOnce = isTimed ? !seen.some(({ family }) => family === 'latency') : isMarkedDown;
-      const isUnwell = current.some(
-        ({ entity, client, family }) => entity === service && !client && (family === 'errors' || family === 'latency'),
+      const failsAtOnce = isTimed ? !seen.some(({ category }) => category === 'latency') : isMarkedDown;
+      const isUnhealthy = current.some(
+        ({ entity, client, category }) =>
+          entity === service && !client && (category === 'errors' || category === 'latency'),
       );
       const { before } = around(rate, failing.onset, trouble.at);
       const now = rate.values.at(-1) ?? before;
-      if (!failsAtOnce || isUnwell || !(now <= CUT_OFF * before)) return [];
+      if (!failsAtOnce || isUnhealthy || !(now <= CUT_OFF * before)) return [];
 
       const since = failing.onset;
       const params = {

@@ -17,7 +17,7 @@ const say = wordsFrom({
 
 /** A slow route takes this many times as long as it did, and this many seconds more. */
 const SLOW = { factor: 3, seconds: 0.05 };
-/** The others are well if each has lost under this share of the time that it has. */
+/** The other routes count as healthy if each slowed by less than this share of the slow route's delay. */
 const WELL = 0.1;
 
 export interface RouteLatency {
@@ -35,7 +35,7 @@ export function routesOf(telemetry: AnyTelemetry[], entities: Entities): Map<Ent
   return groupBy(all, ({ series }) => entities.ownerOf(series));
 }
 
-/** That one route has been slow since `onset`, while the service's others have not. */
+/** Returns the fact that one route has been slow since `onset`, if the service's other routes have not. */
 export function slowRoute({ name }: Entity, routes: RouteLatency[], onset: number): Fact | undefined {
   const levels = routes
     .map((route) => ({ ...route, ...around(route.series, onset, Infinity) }))

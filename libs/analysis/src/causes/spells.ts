@@ -11,7 +11,7 @@ export interface Spell {
 }
 
 /** A sampled gauge flickers, so a spell goes on over this many samples in which its condition does not hold. */
-const LULL = 2;
+const MAX_DIP = 2;
 /** A climb must have at least this many steps up, and no one of them may be most of it. */
 const FEWEST_RISES = 3;
 const LARGEST_RISE = 0.7;
@@ -43,14 +43,14 @@ export function spellsOf({ times, values }: Points, holds: (value: number) => bo
     step = Math.min(step, time - (times[index - 1] ?? -Infinity));
     if (!holds(values[index] ?? NaN)) return;
     const open = spells.at(-1);
-    const goesOn = open && index - open.last <= LULL + 1 && time - open.until <= (LULL + 1.5) * step;
+    const goesOn = open && index - open.last <= MAX_DIP + 1 && time - open.until <= (MAX_DIP + 1.5) * step;
     if (goesOn) Object.assign(open, { last: index, until: time });
     else spells.push({ first: index, last: index, since: time, until: time });
   });
   return spells;
 }
 
-/** The steady climb that leads up to a spell, if it is one by at least this much. */
+/** Finds the steady climb that leads up to a spell, if it rises by at least `least`. */
 export function climbTo({ times, values }: Points, spell: Spell, usual: number, least: number): Spell | undefined {
   const peak = Math.max(...values.slice(spell.first, spell.last + 1));
   const floor = Number.isNaN(usual) ? Math.min(...values) : usual;

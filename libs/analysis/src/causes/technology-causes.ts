@@ -8,7 +8,7 @@ import { sentences } from '../wording';
 import { amount, moment, type Params, textOf, worded } from '../words/phrase';
 import type { Cause } from './cause';
 import type { Fact } from './fact';
-import { type Observation, observe, type Setting } from './observation';
+import { type Observation, observe, type CheckContext } from './observation';
 import { meets, usualOf } from './spells';
 import { say } from './words';
 
@@ -25,18 +25,18 @@ const PLACE = /^(cluster|namespace|service|job|instance|pod|node|address|entity|
 const replicaIn = ({ series }: Measure): string | undefined => series.labels.slot ?? replicaOf(series);
 const agree = (a: Labels, b: Labels): boolean => Object.keys(a).every((label) => (b[label] ?? a[label]) === a[label]);
 
-/** A further condition, on the same replica and at the time of the first. */
+/** Tests a further condition on the same replica, at the time of the first condition. */
 function alongside(
   condition: Condition,
   lead: Observation,
   siblings: Measure[],
-  setting: Setting,
+  checkContext: CheckContext,
 ): Observation | undefined {
   const { since, until } = lead.spell;
   const found = siblings
     .filter(({ series }) => series.signal === condition.signal && agree(series.labels, lead.measure.series.labels))
     .flatMap((measure): Observation[] => {
-      const usual = usualOf(measure.series, Math.min(since, setting.trouble.latest) - 1, setting.wasTroubled);
+      const usual = usualOf(measure.series, Math.min(since, checkContext.trouble.latest) - 1, checkContext.wasTroubled);
       // A series that has ended keeps its last value.
       const during = between(measure.series, since - 1, until).values;
       const values = during.length ? during : [valueAt(measure.series, until) ?? NaN];
@@ -47,16 +47,16 @@ function alongside(
   return best(found, ({ now }) => Math.abs(now));
 }
 
-function sightingsOf(spec: CauseSpec, measures: Measure[], setting: Setting): Sighting[] {
+function sightingsOf(spec: CauseSpec, measures: Measure[], checkContext: CheckContext): Sighting[] {
   const [first, ...rest] = spec.when;
   return measures
     .filter(({ series }) => series.signal === first.signal)
     .flatMap((measure): Sighting[] => {
       const entity = measure.spec.calls && !spec.onCaller ? measure.callee : measure.owner;
-      const lead = entity && observe(spec, measure, setting);
+      const lead = entity && observe(spec, measure, checkContext);
       if (!entity || !lead) return [];
-      const others = rest.map((condition) => alongside(condition, lead, measures, setting));
-      if (spec.unless?.some((condition) => alongside(condition, lead, measures, setting))) return [];
+      const others = rest.map((condition) => alongside(condition, lead, measures, checkContext));
+      if (spec.unless?.some((condition) => alongside(condition, lead, measures, checkContext))) return [];
       return others.every((other) => other !== undefined) ? [{ entity, lead, others }] : [];
     });
 }
@@ -105,7 +105,7 @@ function watchedReplicas({ entity, lead }: Sighting, measures: Measure[], step: 
   return new Set(peers.flatMap((other) => replicaIn(other) ?? []));
 }
 
-function causeOf(spec: CauseSpec, sightings: Sighting[], measures: Measure[], setting: Setting): Cause[] {
+function causeOf(spec: CauseSpec, sightings: Sighting[], measures: Measure[], checkContext: CheckContext): Cause[] {
   const worst = best(
     sightings,
     ({ lead }) => lead.timing + Number(lead.measured) + Math.log1p(Math.abs(lead.now) || 0) / 1000,
@@ -114,7 +114,7 @@ function causeOf(spec: CauseSpec, sightings: Sighting[], measures: Measure[], se
   const { entity, lead, others } = worst;
   const fitting = sightings.filter((one) => one.lead.timing >= lead.timing / 2);
   const replicas = [...new Set(fitting.flatMap((one) => replicaIn(one.lead.measure) ?? []))].sort();
-  const all = entity.kind === 'service' ? watchedReplicas(worst, measures, setting.trouble.step).size : 0;
+  const all = entity.kind === 'service' ? watchedReplicas(worst, measures, checkContext.trouble.step).size : 0;
   const partial = replicas.length > 0 && replicas.length < all;
   const counts = { count: replicas.length, all, which: replicas };
 
@@ -156,14 +156,14 @@ function causeOf(spec: CauseSpec, sightings: Sighting[], measures: Measure[], se
   ];
 }
 
-/** Runs the catalogue's checks. The first way to see a mechanism that fits the time stands for the others. */
-export function technologyCauses(measures: Measure[], setting: Setting): Cause[] {
+/** Runs the catalogue's checks. When several checks see one mechanism, the first that fits the time is kept. */
+export function technologyCauses(measures: Measure[], checkContext: CheckContext): Cause[] {
   const causes: Cause[] = [];
   for (const [technology, all] of groupBy(measures, (measure) => measure.technology)) {
     for (const own of groupBy(all, ({ owner }) => owner).values()) {
       for (const spec of technology.causes) {
-        const byEntity = groupBy(sightingsOf(spec, own, setting), ({ entity }) => entity);
-        for (const sightings of byEntity.values()) causes.push(...causeOf(spec, sightings, own, setting));
+        const byEntity = groupBy(sightingsOf(spec, own, checkContext), ({ entity }) => entity);
+        for (const sightings of byEntity.values()) causes.push(...causeOf(spec, sightings, own, checkContext));
       }
     }
   }

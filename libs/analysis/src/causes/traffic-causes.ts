@@ -2,12 +2,12 @@ import type { Entity } from '@inquest/contracts';
 import { best, groupBy, highest } from '../collections';
 import type { Signal } from '../metrics/signals';
 import { simultaneous, timingOf } from '../symptom/trouble';
-import type { Scene } from '../scene';
+import type { SystemView } from '../system-view';
 import { around, total } from '../curves';
 import type { Points } from '../series';
 import { amount, moment, textOf } from '../words/phrase';
 import type { Cause } from './cause';
-import { novelty, type Setting } from './observation';
+import { novelty, type CheckContext } from './observation';
 import { spellsOf, usualOf } from './spells';
 import { say } from './words';
 
@@ -16,7 +16,7 @@ const LEAST_FACTOR = 1.8;
 const LEAST_RISE = 3;
 /** Systems are built to take a doubling, so under this factor it may well be harmless. */
 const CLEAR_FACTOR = 2.6;
-/** The callers brought the extra requests if their own rose by this share of them, or by this factor. */
+/** The extra requests came from the callers if their own traffic rose by this share of the extra, or by this factor. */
 const BROUGHT_SHARE = 0.3;
 const BROUGHT_FACTOR = 1.5;
 
@@ -28,13 +28,13 @@ interface Rise {
   timing: number;
 }
 
-function riseOf(rate: Points, setting: Setting): Rise | undefined {
-  const { trouble, wasTroubled } = setting;
+function riseOf(rate: Points, checkContext: CheckContext): Rise | undefined {
+  const { trouble, wasTroubled } = checkContext;
   const usual = usualOf(rate, Math.max(trouble.earliest, trouble.latest - 4 * simultaneous(trouble)), wasTroubled);
   const spells = spellsOf(rate, (value) => value >= Math.max(LEAST_FACTOR * usual, usual + LEAST_RISE));
   const spell = spells.find(({ until, first, last }) => until >= trouble.at - 2 * trouble.step && last > first);
   if (!spell?.first) return undefined;
-  const timing = timingOf(spell.since, 'surge', trouble) * novelty(rate, spells, spell, setting);
+  const timing = timingOf(spell.since, 'surge', trouble) * novelty(rate, spells, spell, checkContext);
   return { ...spell, usual, now: around(rate, spell.since, spell.until).after, timing };
 }
 
@@ -88,8 +88,10 @@ function causeOf(kind: 'surge' | 'repeats', entity: Entity, rise: Rise, shown: S
   };
 }
 
-/** More calls for the same requests are the caller's doing: retries, or a call in a loop. */
-function repeatedCalls(counted: Signal[], rates: ReadonlyMap<Entity, Points>, setting: Setting): Cause[] {
+/**
+ * If a caller makes more calls for the same number of requests, the caller is at fault: it retries, or calls in a loop.
+ */
+function repeatedCalls(counted: Signal[], rates: ReadonlyMap<Entity, Points>, checkContext: CheckContext): Cause[] {
   const byClient = groupBy(counted, ({ client }) => client);
   return [...byClient].flatMap(([client, all]) => {
     const load = client?.kind === 'service' && rates.get(client);
@@ -97,7 +99,7 @@ function repeatedCalls(counted: Signal[], rates: ReadonlyMap<Entity, Points>, se
     const byCallee = groupBy(all, ({ entity, series }) => `${entity.name}\0${series.name}`);
     return [...byCallee.values()].flatMap((calls) => {
       const rate = total(calls);
-      const rise = riseOf(rate, setting);
+      const rise = riseOf(rate, checkContext);
       const { before, after } = around(load, rise?.since ?? 0, rise?.until ?? 0);
       return rise && after < BROUGHT_FACTOR * before ? [causeOf('repeats', client, rise, calls, rate)] : [];
     });
@@ -108,18 +110,19 @@ function repeatedCalls(counted: Signal[], rates: ReadonlyMap<Entity, Points>, se
 export function trafficCauses(
   signals: Signal[],
   rates: ReadonlyMap<Entity, Points>,
-  { entities, graph, own }: Scene & { own: Entity[] },
-  setting: Setting,
+  { entities, graph, own }: SystemView & { own: Entity[] },
+  checkContext: CheckContext,
 ): Cause[] {
-  // Only counters that a connector has rated are sure to be requests for each second.
+  // Only a rate that a connector computed is sure to be in requests per second.
   const counted = signals.filter(
-    ({ role, series, scope }) => role.family === 'traffic' && series.name.endsWith(':rate') && scope !== 'outbound',
+    ({ role, series, attribution }) =>
+      role.category === 'traffic' && series.name.endsWith(':rate') && attribution !== 'outbound',
   );
   const byEntity = groupBy(counted, ({ entity }) => entity);
   const entries = [...rates].filter(([entity]) => entity.kind === 'proxy').map(([, rate]) => rate);
   const surges = [...rates].flatMap(([entity, rate]): Cause[] => {
     const all = byEntity.get(entity) ?? [];
-    const rise = all.length && entities.layerOf(entity) === 'service' ? riseOf(rate, setting) : undefined;
+    const rise = all.length && entities.layerOf(entity) === 'service' ? riseOf(rate, checkContext) : undefined;
     if (!rise || (entries.length && !entries.some((entry) => hasBrought(entry, rise)))) return [];
     const calls = groupBy(all, ({ client }) => client);
     const isPassedOn = [...graph.callersOf(entity)].some((caller) => {
@@ -130,7 +133,7 @@ export function trafficCauses(
   });
   // One surge shows in every service that it passes. It is named at the alert's own, or else where most of it enters.
   const entering = highest(entries, (entry) => {
-    const { before, after } = around(entry, surges[0]?.since ?? 0, setting.trouble.at);
+    const { before, after } = around(entry, surges[0]?.since ?? 0, checkContext.trouble.at);
     return after - before || 0;
   });
   const likeness = ({ entity, facts: [fact] }: Cause): number => {
@@ -141,5 +144,5 @@ export function trafficCauses(
     surges.filter(({ timing }) => timing >= highest(surges, (other) => other.timing) / 2),
     likeness,
   );
-  return [...(surge ? [surge] : []), ...repeatedCalls(counted, rates, setting)];
+  return [...(surge ? [surge] : []), ...repeatedCalls(counted, rates, checkContext)];
 }

@@ -10,7 +10,7 @@ import type { Cause } from './cause';
 import { spellsOf } from './spells';
 import { say } from './words';
 
-/** Something that could have been read, and was not. Without an entity it is all of a technology. */
+/** Something that could have been read but was not. If it has no entity, it is a whole technology. */
 export interface Unexamined {
   entity?: Entity;
   text: LocalText;
@@ -29,8 +29,11 @@ export function outagesOf(measures: Measure[], { at, step }: Trouble): { measure
     });
 }
 
-/** An exporter that times out is waiting for its server. One that refuses connections is itself gone, and says nothing. */
-export function silentWitnesses(
+/**
+ * An exporter that times out is waiting for its server, so the server is unresponsive. An exporter that refuses
+ * connections is itself down, which says nothing about the server.
+ */
+export function silentExporters(
   measures: Measure[],
   entities: Entities,
   trouble: Trouble,

@@ -65,7 +65,10 @@ it('does not blame a store that is well for a changed setting, nor list a value 
 
 it("gives the commits of a deployment whose new version the metrics blame, and not another service's", () => {
   const deployment = (service) => ({
-    ...{ time: iso(ONSET - 200), service, kind: 'deployment', description: '' },
+    time: iso(ONSET - 200),
+    service,
+    kind: 'deployment',
+    description: '',
     commits: {
       total: 1,
       items: [{ sha: 'a'.repeat(40), title: `Break ${service}`, author: 'dev', link: 'https://git.example.com/a' }],

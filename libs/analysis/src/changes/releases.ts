@@ -1,9 +1,10 @@
 import type { Change } from '@inquest/contracts';
 import type { Anomaly } from '../anomaly';
-import { groupBy } from '../collections';
+import { compareText, groupBy } from '../collections';
+import { firstSample, lastSample } from '../curves';
 import { type Signal, stepOf } from '../metrics/signals';
 import { describeRelease } from './text';
-import type { Scene } from '../scene';
+import type { SystemView } from '../system-view';
 import type { AnyTelemetry } from '../telemetry';
 import { MINUTE } from '../window';
 import type { Release } from './release';
@@ -19,12 +20,12 @@ const ORDINAL = /-\d{1,3}$/;
 const STALL_SEVERITY = 0.45;
 
 function rolloutOf(signals: Signal[], time: number): Pick<Release, 'newPods' | 'liveAt'> {
-  const births = [...groupBy(signals, ({ series }) => series.labels.pod!)].map(([pod, own]) => ({
+  const births = [...groupBy(signals, ({ series }) => series.labels.pod)].map(([pod = '', own]) => ({
     pod,
-    at: own.reduce((first, { times }) => Math.min(first, times[0]!), Infinity),
+    at: own.reduce((first, { times }) => Math.min(first, firstSample(times)), Infinity),
   }));
   const born = births.filter(({ at }) => at >= time - RECORDING_DELAY);
-  const watched = signals.some(({ times }) => times.at(-1)! - stepOf(times) > time + ROLLOUT_START);
+  const watched = signals.some(({ times }) => lastSample(times) - stepOf(times) > time + ROLLOUT_START);
   // The pods of a StatefulSet keep their names, so a rollout brings none that is new.
   const keepsNames = !born.length && births.some(({ pod }) => ORDINAL.test(pod));
   if (keepsNames || born.length === births.length || (!born.length && !watched)) return { newPods: null, liveAt: time };
@@ -32,7 +33,7 @@ function rolloutOf(signals: Signal[], time: number): Pick<Release, 'newPods' | '
   return { newPods: born.map(({ pod }) => pod).sort(), liveAt: firstBirth < time + ROLLOUT_START ? firstBirth : time };
 }
 
-export function readReleases(telemetry: AnyTelemetry[], signals: Signal[], { entities }: Scene): Release[] {
+export function readReleases(telemetry: AnyTelemetry[], signals: Signal[], { entities }: SystemView): Release[] {
   const distinct = new Map<string, { change: Change; source: number }>();
   telemetry.forEach(({ changes = [] }, source) => {
     for (const change of changes) {
@@ -42,18 +43,22 @@ export function readReleases(telemetry: AnyTelemetry[], signals: Signal[], { ent
   });
   if (!distinct.size) return [];
   const ofPods = groupBy(
-    signals.filter(({ series, scope }) => series.labels.pod && scope !== 'call' && scope !== 'network'),
+    signals.filter(
+      ({ series, attribution }) => series.labels.pod && attribution !== 'call' && attribution !== 'network',
+    ),
     ({ entity }) => entity,
   );
-  return [...distinct.keys()].sort().map((key) => {
-    const { change, source } = distinct.get(key)!;
-    const [entity, time] = [entities.get(change.service), Date.parse(change.time)];
-    const pods = REPLACES_PODS.test(change.kind) ? (ofPods.get(entity) ?? []) : [];
-    return { change, source, entity, time, ...rolloutOf(pods, time) };
-  });
+  return [...distinct]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([, { change, source }]) => {
+      const entity = entities.get(change.service);
+      const time = Date.parse(change.time);
+      const pods = REPLACES_PODS.test(change.kind) ? (ofPods.get(entity) ?? []) : [];
+      return { change, source, entity, time, ...rolloutOf(pods, time) };
+    });
 }
 
-/** From 0 to 1: how well the times allow that the release brought this anomaly about. */
+/** From 0 to 1: how well the timing supports that the release caused this anomaly. */
 export function follows(
   { onset, lastNormal }: Pick<Anomaly, 'onset' | 'lastNormal'>,
   { time, liveAt }: Release,
@@ -62,17 +67,20 @@ export function follows(
   return 1 / (1 + Math.max(0, lastNormal - liveAt) / USUAL_DELAY);
 }
 
-/** Releases whose pods never came up. That means something only as far as other releases' pods can be seen to. */
-export function stalledRollouts(releases: Release[], { window }: Scene): Anomaly[] {
+/**
+ * Finds releases whose pods never came up. This counts as evidence only to the extent that other releases' pods are
+ * visible in the metrics.
+ */
+export function stalledRollouts(releases: Release[], { window }: SystemView): Anomaly[] {
   const watched = releases.filter(({ newPods }) => newPods);
-  const visible = watched.filter(({ newPods }) => newPods!.length).length / Math.max(1, watched.length - 1);
+  const visible = watched.filter(({ newPods }) => newPods?.length).length / Math.max(1, watched.length - 1);
   return watched
-    .filter(({ newPods }) => !newPods!.length)
+    .filter(({ newPods }) => newPods?.length === 0)
     .map((release) => ({
       entity: release.entity,
       signal: release.change.kind,
-      family: 'down',
-      scope: 'own',
+      category: 'down',
+      attribution: 'own',
       certainty: visible * follows({ lastNormal: window.from - USUAL_DELAY, onset: window.to }, release),
       severity: STALL_SEVERITY,
       effect: 1,

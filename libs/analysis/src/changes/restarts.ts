@@ -31,7 +31,7 @@ function versionsOf(entity: Entity, measures: Measure[]): ObservedChange[] {
   });
 }
 
-/** When a process took the place of another. One that only joined the others is no restart. */
+/** The times at which a process replaced another. Adding a replica is not a restart. */
 function startsOf(measure: Measure, siblings: Measure[]): number[] {
   const { series } = measure;
   const hasReplaced = siblings.some(

@@ -50,7 +50,10 @@ export function changedSettings(telemetry: AnyTelemetry[], entities: Entities): 
   return [...repeats.values()].flatMap((same) => same.slice(0, 1));
 }
 
-/** A setting is to blame only for a mechanism that it brings about, and that began with it. Otherwise it is a fact. */
+/**
+ * A changed setting is blamed only for a mechanism that it is known to cause, and that began with the change. Otherwise
+ * it is only listed as a fact.
+ */
 export function withSettings(cause: Cause, settings: ChangedSetting[], trouble: Trouble): Cause {
   const own = settings.filter(
     ({ entity, time }) => entity === cause.entity && timingOf(time, 'change', trouble) >= BELIEVED,

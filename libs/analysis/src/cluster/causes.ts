@@ -5,18 +5,18 @@ import type { Entities } from '../topology/entities';
 import type { Graph } from '../topology/graph';
 import { asCaller, asVictim, explanationOf } from './explanation';
 import { factsOf } from './facts';
-import { culpritOf, machine, type Culprit, type Scene } from './fault';
+import { culpritOf, machine, type Culprit, type ClusterView } from './fault';
 import type { ClusterState, Workload } from './model/state';
-import { bearingsOf, isInFocus } from './relevance';
-import { sceneOf } from './scene';
+import { relevantFaults, isInFocus } from './relevance';
+import { clusterViewOf } from './view';
 import { FAULTS } from './words/faults';
 
 /** In a cluster with more workloads than this, only those near trouble get a place in the model. */
 const MODELLED = 200;
 
-function addEdges(scene: Scene, entityOf: (culprit: Culprit) => Entity, graph: Graph): void {
-  const { cluster, calls, asked } = scene;
-  const workloads = cluster.workloads.filter((workload) => workload.kind !== 'Job' && isInFocus(scene, workload));
+function addEdges(view: ClusterView, entityOf: (culprit: Culprit) => Entity, graph: Graph): void {
+  const { cluster, calls, asked } = view;
+  const workloads = cluster.workloads.filter((workload) => workload.kind !== 'Job' && isInFocus(view, workload));
   const isOfNote = (workload: Workload): boolean =>
     asked.has(workload) || cluster.readyCount(workload) < workload.desired;
   for (const workload of workloads) {
@@ -29,21 +29,21 @@ function addEdges(scene: Scene, entityOf: (culprit: Culprit) => Entity, graph: G
 }
 
 function causesIn(state: ClusterState, source: number, input: AnyInput, entities: Entities, graph: Graph): Cause[] {
-  const scene = sceneOf(state, input);
-  const { cluster } = scene;
+  const view = clusterViewOf(state, input);
+  const { cluster } = view;
   const entityOf = ({ kind, name, namespace }: Culprit): Entity =>
     entities.get(name, { cluster: entities.home.cluster, namespace: namespace || undefined }, kind);
-  addEdges(scene, entityOf, graph);
+  addEdges(view, entityOf, graph);
 
-  const bearings = bearingsOf(scene, input);
+  const relevant = relevantFaults(view, input);
   // A workload with a fault of its own would be broken anyway.
-  const broken = new Set(bearings.flatMap(({ root, isLead }) => (isLead ? [] : (root.workload ?? []))));
-  const isVictim = (workload: Workload): boolean => isInFocus(scene, workload) && !broken.has(workload);
-  return bearings.map(({ root, isLead, ...bearing }): Cause => {
+  const broken = new Set(relevant.flatMap(({ root, isLead }) => (isLead ? [] : (root.workload ?? []))));
+  const isVictim = (workload: Workload): boolean => isInFocus(view, workload) && !broken.has(workload);
+  return relevant.map(({ root, isLead, ...relevance }): Cause => {
     const { code, culprit, workload, victims, callers, cutsOff } = root;
     const isFelt = cutsOff || !workload || victims.length > 0 || cluster.readyCount(workload) < workload.desired;
     return {
-      ...bearing,
+      ...relevance,
       ...explanationOf(root, state.at),
       code: `kubernetes.${code}`,
       check: FAULTS[code].check,

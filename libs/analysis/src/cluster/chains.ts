@@ -4,7 +4,7 @@ import { routeFault } from './checks/routes';
 import { serviceFault } from './checks/services';
 import { trafficFaults } from './checks/traffic';
 import { bySureness, workloadFaults } from './checks/workloads';
-import { SYMPTOM, type Culprit, type Fault, type Scene } from './fault';
+import { SYMPTOM, type Culprit, type Fault, type ClusterView } from './fault';
 import type { Workload } from './model/state';
 
 /** A fault at the end of its chain. */
@@ -26,26 +26,28 @@ const unique = <Item>(items: Item[]): Item[] => [...new Set(items)];
 export const workloadsOf = ({ workload, victims = [] }: Fault): Workload[] =>
   workload ? unique([workload, ...victims]) : victims;
 
-function allFaults(scene: Scene): Fault[] {
-  const { cluster } = scene;
+function allFaults(view: ClusterView): Fault[] {
+  const { cluster } = view;
   return [
     ...cluster.nodes.map((node) => nodeFault(cluster, node)),
-    ...cluster.workloads.flatMap((workload) => workloadFaults(scene, workload)),
-    ...cluster.services.map((service) => serviceFault(scene, service)),
-    ...cluster.workloads.flatMap((workload) => trafficFaults(scene, workload)),
-    ...(cluster.state.routes ?? []).map((route) => routeFault(scene, route)),
+    ...cluster.workloads.flatMap((workload) => workloadFaults(view, workload)),
+    ...cluster.services.map((service) => serviceFault(view, service)),
+    ...cluster.workloads.flatMap((workload) => trafficFaults(view, workload)),
+    ...(cluster.state.routes ?? []).map((route) => routeFault(view, route)),
   ].flatMap((fault) => fault ?? []);
 }
 
 /** Whether callers of this workload feel the fault. While some pods are ready, they may not. */
-function takesDown({ cluster }: Scene, fault: Fault, workload: Workload): boolean {
+function takesDown({ cluster }: ClusterView, fault: Fault, workload: Workload): boolean {
   const isOwn = fault.workload === workload;
   if (fault.cutsOff && isOwn) return true;
   return isOwn && fault.victims?.length ? true : !cluster.readyCount(workload);
 }
 
-/** Hands each fault that is only an effect to the broken dependency behind it, and so on to the end of the chain. */
-function withoutEffects(scene: Scene, faults: Fault[], mayExplain: (fault: Fault) => boolean): Fault[] {
+/**
+ * Merges each fault that is only an effect into the fault of the dependency that causes it, up to the end of the chain.
+ */
+function withoutEffects(view: ClusterView, faults: Fault[], mayExplain: (fault: Fault) => boolean): Fault[] {
   const breakers = groupBy(
     faults
       .filter((fault) => fault.doubt !== 'lead' && mayExplain(fault))
@@ -61,8 +63,8 @@ function withoutEffects(scene: Scene, faults: Fault[], mayExplain: (fault: Fault
     const isLogged = effect.quotes?.some(({ from }) => from === 'log');
     const explains = ({ fault, workload }: { fault: Fault; workload: Workload }): boolean =>
       endOf(fault) !== effect &&
-      (takesDown(scene, fault, workload) ||
-        (isLogged === true && scene.cluster.readyCount(workload) < workload.desired)) &&
+      (takesDown(view, fault, workload) ||
+        (isLogged === true && view.cluster.readyCount(workload) < workload.desired)) &&
       // What was broken long before did not bring this about, unless the log says so.
       (isLogged || (fault.since ?? Infinity) > (effect.since ?? 0) - DAY);
     const found = effect.dependsOn?.flatMap((workload) => breakers.get(workload) ?? []).find(explains);
@@ -75,7 +77,7 @@ function merged(lead: Fault, faults: Fault[]): Fault {
   if (faults.length === 1) return lead;
   const victims = unique(faults.flatMap(workloadsOf)).filter((workload) => workload !== lead.workload);
   const times = faults.flatMap(({ since }) => since ?? []);
-  // A fault of long standing that has a new victim is news.
+  // An old fault counts as recent when it has a new victim.
   return {
     ...lead,
     victims,
@@ -83,8 +85,10 @@ function merged(lead: Fault, faults: Fault[]): Fault {
   };
 }
 
-/** Many workloads that fail on one node, which calls itself ready, while pods elsewhere are well. */
-function byNode({ cluster }: Scene, faults: Fault[]): Fault[] {
+/**
+ * Blames a node that reports itself ready, when many workloads fail on it while their pods on other nodes are healthy.
+ */
+function byNode({ cluster }: ClusterView, faults: Fault[]): Fault[] {
   const nodeOf = ({ workload, code }: Fault): string | undefined => {
     const unready = workload && SYMPTOM.test(code) ? cluster.livePodsOf(workload).filter(({ ready }) => !ready) : [];
     const [node, ...others] = unique(unready.map((pod) => pod.node));
@@ -115,25 +119,25 @@ function byWhatIsShared(faults: Fault[]): Fault[] {
   });
 }
 
-function callersOf(scene: Scene, fault: Fault): Workload[] {
-  const { cluster, calls } = scene;
+function callersOf(view: ClusterView, fault: Fault): Workload[] {
+  const { cluster, calls } = view;
   const { workload } = fault;
   if (workload?.namespace === 'kube-system' && workload.kind === 'DaemonSet' && NODE_AGENT.test(workload.name)) {
     const nodes = cluster.livePodsOf(workload).flatMap(({ ready, node }) => (ready ? [] : (node ?? [])));
     return cluster.ownersOf(nodes.flatMap((node) => cluster.podsOn(node)));
   }
-  const down = workloadsOf(fault).filter((one) => takesDown(scene, fault, one));
+  const down = workloadsOf(fault).filter((one) => takesDown(view, fault, one));
   if (down.some(({ labels }) => labels['k8s-app'] === 'kube-dns'))
     return cluster.workloads.filter(({ desired }) => desired);
   return down.flatMap((one) => calls.dependentsOf(one));
 }
 
 /** Runs every check, and leaves one fault for each thing that has to be fixed. */
-export function rootFaults(scene: Scene): Root[] {
-  const ofMechanisms = withoutEffects(scene, allFaults(scene), ({ code }) => !SYMPTOM.test(code));
-  const faults = byWhatIsShared(withoutEffects(scene, byNode(scene, ofMechanisms), () => true));
+export function rootFaults(view: ClusterView): Root[] {
+  const ofMechanisms = withoutEffects(view, allFaults(view), ({ code }) => !SYMPTOM.test(code));
+  const faults = byWhatIsShared(withoutEffects(view, byNode(view, ofMechanisms), () => true));
   const byMerit = (a: Fault, b: Fault): number =>
-    Number(scene.cluster.now - (a.since ?? Infinity) > DAY) - Number(scene.cluster.now - (b.since ?? Infinity) > DAY) ||
+    Number(view.cluster.now - (a.since ?? Infinity) > DAY) - Number(view.cluster.now - (b.since ?? Infinity) > DAY) ||
     Number(a.doubt === 'lead') - Number(b.doubt === 'lead') ||
     Number(SYMPTOM.test(a.code)) - Number(SYMPTOM.test(b.code)) ||
     bySureness(a, b);
@@ -145,7 +149,7 @@ export function rootFaults(scene: Scene): Root[] {
       own.filter(({ code }) => code === lead.code),
     );
     const broken = new Set(workloadsOf(root));
-    const callers = unique(callersOf(scene, root)).filter((caller) => !broken.has(caller));
+    const callers = unique(callersOf(view, root)).filter((caller) => !broken.has(caller));
     return { ...root, victims: root.victims ?? [], callers };
   });
 }

@@ -78,9 +78,9 @@ export function rolloutBefore({ workload, since }: Root, now: number): Workload[
 
 /** The fault, and what was seen of it: what was said, the state of its pods, and what had changed. */
 export function factsOf(cluster: Cluster, root: Root): Fact[] {
-  const isUnwell = (workload: Workload): boolean =>
+  const isUnhealthy = (workload: Workload): boolean =>
     workload.kind !== 'Job' && (workload === root.workload || cluster.readyCount(workload) < workload.desired);
-  const shown = workloadsOf(root).filter(isUnwell).slice(0, WORKLOADS_SHOWN);
+  const shown = workloadsOf(root).filter(isUnhealthy).slice(0, WORKLOADS_SHOWN);
   const facts: Fact[] = [
     { text: worded(FAULTS[root.code].reason, root.params), since: root.since, part: 'reason' },
     ...(root.quotes ?? []).map(quoteFact),

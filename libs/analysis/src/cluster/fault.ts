@@ -6,7 +6,7 @@ import type { Pod, Workload } from './model/state';
 import type { FaultCode } from './words/faults';
 
 /** What every check is given. */
-export interface Scene {
+export interface ClusterView {
   cluster: Cluster;
   calls: Calls;
   /** The workloads that the alert or the question names. They are judged even where others would be left alone. */
@@ -46,8 +46,8 @@ export interface Fault {
   quotes?: Quote[];
   since?: number;
   /**
-   * Without this, the fault is proven. One that is `likely` is the cause only while nothing is proven, since healthy
-   * clusters sometimes look the same. A `lead` is never more than that.
+   * A fault with no doubt is proven. A `likely` fault is the cause only if no other is proven, because healthy clusters
+   * sometimes look the same. A `lead` is never named as the cause.
    */
   doubt?: 'likely' | 'lead';
   /** If one of these is broken too, this fault is only its effect. */
@@ -76,7 +76,7 @@ export const inNamespace = ({ namespace }: { namespace: string }, ...words: stri
   ...words,
 ];
 
-/** A fault of a workload itself. Unless `rest` says otherwise, the way to mend it is to edit the workload. */
+/** Builds a fault of the workload itself. Unless `rest` says otherwise, the fix is to edit the workload. */
 export function faultIn(workload: Workload, code: FaultCode, params: Params = {}, rest: Partial<Fault> = {}): Fault {
   return {
     code,

@@ -1,17 +1,17 @@
 import { revisedAt } from './checks/addresses';
-import type { Scene } from './fault';
+import type { ClusterView } from './fault';
 import { isLive } from './model/cluster';
 import type { ClusterState, Pod, Workload } from './model/state';
-import { sceneOf, type Question } from './scene';
+import { clusterViewOf, type Question } from './view';
 
 // What the checks will want beyond the objects of one namespace. The connector asks, and fetches it.
 
 export interface WantedLog {
   pod: Pod;
   container: string;
-  /** The log is of a run that has ended, */
+  /** The log is of a run that has ended. */
   ended: boolean;
-  /** and another run has taken its place, or waits to. */
+  /** Another run has replaced that one, or is waiting to. */
   previous: boolean;
 }
 
@@ -19,9 +19,12 @@ const RELATED_NAMESPACES = 4;
 const LOGS = 60;
 const PODS_PER_WORKLOAD = 2;
 
-/** The namespaces that the one in question stands on: the cluster's own, and those that it calls or is refused by. */
+/**
+ * The namespaces that the one in question depends on: `kube-system`, those that it calls, and those whose webhooks
+ * refuse it.
+ */
 export function relatedNamespaces(state: ClusterState): string[] {
-  const { calls } = sceneOf(state, { alert: null, service: null, query: null });
+  const { calls } = clusterViewOf(state, { alert: null, service: null, query: null });
   const called = calls.all.flatMap(({ wanted }) => wanted?.namespace ?? []);
   const routed = (state.routes ?? []).flatMap(({ backends }) => backends.map(({ namespace }) => namespace));
   const refusing = state.events.flatMap(({ message }) => /calling webhook.*\.([\w-]+)\.svc/.exec(message)?.[1] ?? []);
@@ -31,7 +34,7 @@ export function relatedNamespaces(state: ClusterState): string[] {
     .slice(0, RELATED_NAMESPACES);
 }
 
-function logsOfUnwell({ cluster }: Scene, workload: Workload): WantedLog[] {
+function logsOfUnhealthy({ cluster }: ClusterView, workload: Workload): WantedLog[] {
   const ofPod = (pod: Pod): WantedLog[] =>
     pod.containers.flatMap(({ name: container, ready, runningSince, waiting, ended }): WantedLog[] => {
       const hasDied = ended && (ended.exitCode !== 0 || (!ready && isLive(pod))) && cluster.now - ended.at < 1_800_000;
@@ -50,7 +53,7 @@ function logsOfUnwell({ cluster }: Scene, workload: Workload): WantedLog[] {
     .flat();
 }
 
-function logOfReady({ cluster }: Scene, workload: Workload): WantedLog[] {
+function logOfReady({ cluster }: ClusterView, workload: Workload): WantedLog[] {
   const pod = cluster.livePodsOf(workload).find(({ ready }) => ready);
   const containers = pod ? cluster.specOf(pod).containers.filter(({ role }) => role === 'main') : [];
   const main =
@@ -58,10 +61,13 @@ function logOfReady({ cluster }: Scene, workload: Workload): WantedLog[] {
   return pod && main ? [{ pod, container: main.name, ended: false, previous: false }] : [];
 }
 
-/** Those of containers that are unwell, and then of ready ones, which may fail every request. The most telling first. */
+/**
+ * The logs to read, the most useful first: those of unhealthy containers, and then those of ready ones, which may still
+ * fail every request.
+ */
 export function logsWorthReading(state: ClusterState, question: Question): WantedLog[] {
-  const scene = sceneOf(state, question);
-  const { cluster, calls, asked } = scene;
+  const view = clusterViewOf(state, question);
+  const { cluster, calls, asked } = view;
   const near = new Set([...asked, ...[...asked].flatMap((workload) => calls.dependenciesOf(workload))]);
   const isInFocus = ({ namespace }: Workload): boolean =>
     state.focus ? namespace === state.focus : !namespace.startsWith('kube-');
@@ -74,7 +80,7 @@ export function logsWorthReading(state: ClusterState, question: Question): Wante
     Number(calls.from(workload).length > 0);
   const ordered = cluster.workloads.toSorted((a, b) => priorityOf(b) - priorityOf(a) || revisedAt(b) - revisedAt(a));
   return [
-    ...ordered.flatMap((workload) => logsOfUnwell(scene, workload)),
-    ...ordered.filter((workload) => near.has(workload) || isInFocus(workload)).flatMap((one) => logOfReady(scene, one)),
+    ...ordered.flatMap((workload) => logsOfUnhealthy(view, workload)),
+    ...ordered.filter((workload) => near.has(workload) || isInFocus(workload)).flatMap((one) => logOfReady(view, one)),
   ].slice(0, LOGS);
 }

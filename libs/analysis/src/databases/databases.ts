@@ -4,7 +4,7 @@ import type { Fact } from '../causes/fact';
 import { best } from '../collections';
 import type { Signal } from '../metrics/signals';
 import { simultaneous, timingOf, type Trouble } from '../symptom/trouble';
-import type { Scene } from '../scene';
+import type { SystemView } from '../system-view';
 import type { AnyInput } from '../telemetry';
 import type { Concern } from '../topology/concern';
 import { plainWords } from '../topology/words';
@@ -15,7 +15,7 @@ import { addEntity, isNamedIn, isUsedBy, monitoredEntity, possibleEntity } from 
 import { type Sign, signsIn } from './signs';
 import type { DatabaseState } from './state';
 
-interface Reading {
+interface InspectedServer {
   state: DatabaseState;
   source: number;
   /** Absent for a server that no exporter watches and that shows no cause. It then leaves the ranking alone. */
@@ -46,25 +46,25 @@ function withDetail(cause: Cause, sign: Sign, source: number): Cause {
     ...cause,
     reason: sentences(cause.reason, sign.detail),
     facts: [...cause.facts, ...factsOf(sign, source, null)],
-    // The catalogue's advice is to find out what the server has now said.
+    // The catalogue's advice is to look up what the server has just reported, so the server's advice replaces it.
     advice: sign.advice ?? cause.advice,
   };
 }
 
-/** Brings what databases said of themselves into the model, and into the causes. See docs/databases.md. */
+/** Adds the results of inspecting databases to the model and to the causes. See docs/databases.md. */
 export class Databases {
-  private readonly readings: Reading[];
+  private readonly servers: InspectedServer[];
   /** No other source has named a service or a store. */
   private readonly areAllThereIs: boolean;
   /** The words of the question and of the alert. */
   private readonly asked: string;
-  /** Nothing ties these to what was asked, except that there is nothing else. */
+  /** These servers are only leads: nothing links them to the question, except that no other source exists. */
   private leads: Entity[] = [];
 
   constructor(
     private readonly input: AnyInput,
     signals: Signal[],
-    private readonly scene: Scene,
+    private readonly view: SystemView,
   ) {
     const { telemetry, until, alert, query } = input;
     this.asked = plainWords([query, alert?.name, alert?.labels.alertname, alert?.summary].join(' '));
@@ -77,10 +77,10 @@ export class Databases {
     // Two connections may lead to one server.
     const distinct = [...new Map(read.map((one) => [one.state.address, one])).values()];
     const states = distinct.map(({ state }) => state);
-    this.readings = distinct.map(({ state, source }) => {
-      const monitored = monitoredEntity(state, states, scene);
+    this.servers = distinct.map(({ state, source }) => {
+      const monitored = monitoredEntity(state, states, view);
       const hasCause = signsIn(state, state.name).some(({ cause }) => cause);
-      const entity = monitored ?? (hasCause ? addEntity(state, signals, scene) : undefined);
+      const entity = monitored ?? (hasCause ? addEntity(state, signals, view) : undefined);
       return { state, source, entity, isMonitored: monitored !== undefined };
     });
   }
@@ -88,7 +88,7 @@ export class Databases {
   /** Where no other source knows what the alert is about, the databases may. */
   concernWith(concern: Concern): Concern {
     const { name, own, topic } = concern;
-    const known = this.readings.flatMap(({ state, entity }) => (entity ? [{ state, entity }] : []));
+    const known = this.servers.flatMap(({ state, entity }) => (entity ? [{ state, entity }] : []));
     if (own.length || !known.length) return concern;
     const about = (entities: Entity[]): Concern => ({
       ...concern,
@@ -104,9 +104,9 @@ export class Databases {
     if (named.length) return about(named.map(({ entity }) => entity));
     if (name) {
       const isKnown = this.areAllThereIs || known.some(({ state }) => isUsedBy(state, name));
-      return isKnown ? about([this.scene.entities.get(name)]) : concern;
+      return isKnown ? about([this.view.entities.get(name)]) : concern;
     }
-    const isAboutAnother = this.readings.some(({ state }) => isAskedAbout(state));
+    const isAboutAnother = this.servers.some(({ state }) => isAskedAbout(state));
     if (!this.areAllThereIs || isAboutAnother || (topic !== 'anything' && topic !== 'requests')) return concern;
     // The words may name a service that no source knows, and that has nothing to do with these databases.
     const isMeant = (state: DatabaseState): boolean =>
@@ -118,39 +118,44 @@ export class Databases {
   /** Adds each server's detail to the causes that the metrics give, and the causes that only the server shows. */
   causesWith(given: Cause[], trouble: Trouble, concern: Concern): Cause[] {
     const causes = [...given];
-    for (const reading of this.readings) {
-      const entity = this.confirmedEntity(reading, given, trouble, concern) ?? reading.entity;
+    for (const server of this.servers) {
+      const entity = this.confirmedEntity(server, given, trouble, concern) ?? server.entity;
       if (!entity) continue;
-      const signs = signsIn(reading.state, entity.name);
+      const signs = signsIn(server.state, entity.name);
       for (const sign of signs) {
         const twin = causes.find((cause) => isDetailOf(sign, cause, entity));
-        if (twin) causes[causes.indexOf(twin)] = withDetail(twin, sign, reading.source);
-        else causes.push(...this.causesOf(sign, entity, reading, trouble, concern));
+        if (twin) causes[causes.indexOf(twin)] = withDetail(twin, sign, server.source);
+        else causes.push(...this.causesOf(sign, entity, server, trouble, concern));
       }
-      if (signs.some(({ cause }) => cause)) this.noteUsers(entity, reading.state, trouble, concern);
+      if (signs.some(({ cause }) => cause)) this.noteUsers(entity, server.state, trouble, concern);
     }
     return causes;
   }
 
   /** The only monitored store of a technology is this server if both show the same trouble, and no other server does. */
-  private confirmedEntity(reading: Reading, causes: Cause[], trouble: Trouble, { own }: Concern): Entity | undefined {
-    const entity = possibleEntity(reading.state, this.scene);
-    const isAskedAbout = reading.entity !== undefined && own.includes(reading.entity);
-    if (!entity || reading.isMonitored || isAskedAbout || this.readings.some((other) => other.entity === entity))
+  private confirmedEntity(
+    server: InspectedServer,
+    causes: Cause[],
+    trouble: Trouble,
+    { own }: Concern,
+  ): Entity | undefined {
+    const entity = possibleEntity(server.state, this.view);
+    const isAskedAbout = server.entity !== undefined && own.includes(server.entity);
+    if (!entity || server.isMonitored || isAskedAbout || this.servers.some((other) => other.entity === entity))
       return undefined;
     const isAtItsTime = ({ since }: Cause, onsets: number[] = []): boolean =>
       since === null || !onsets.length || Math.min(...onsets) - simultaneous(trouble) <= since;
-    const alike = this.readings.filter(
+    const alike = this.servers.filter(
       ({ state }) =>
-        state.technology === reading.state.technology &&
+        state.technology === server.state.technology &&
         signsIn(state, state.name).some((sign) =>
           causes.some((cause) => isDetailOf(sign, cause, entity) && isAtItsTime(cause, sign.cause?.onsets)),
         ),
     );
-    return alike.length === 1 && alike[0] === reading ? entity : undefined;
+    return alike.length === 1 && alike[0] === server ? entity : undefined;
   }
 
-  private causesOf(sign: Sign, entity: Entity, reading: Reading, trouble: Trouble, concern: Concern): Cause[] {
+  private causesOf(sign: Sign, entity: Entity, server: InspectedServer, trouble: Trouble, concern: Concern): Cause[] {
     if (!sign.cause) return [];
     const { title, opening, onsets, askedBy, ...mechanism } = sign.cause;
     const { until } = this.input;
@@ -169,12 +174,12 @@ export class Databases {
     return [
       {
         ...mechanism,
-        code: `${reading.state.technology}.${sign.codes[0]}`,
+        code: `${server.state.technology}.${sign.codes[0]}`,
         entity,
         title: textOf(title),
         reason: sentences(opening, sign.detail),
         advice: sign.advice,
-        facts: factsOf(sign, reading.source, since),
+        facts: factsOf(sign, server.source, since),
         since,
         timing: Math.min(this.leads.includes(entity) ? ONLY_A_LEAD : 1, since === null ? 1 : (timings.get(since) ?? 0)),
         measured: askedBy !== undefined,
@@ -183,15 +188,15 @@ export class Databases {
   }
 
   private timingOf(onset: number, check: Cause['check'], trouble: Trouble): number {
-    // With nothing to date the symptom by, what hurts now fits however long ago it began.
+    // If the symptom has no known start, any present problem fits, however long ago it began.
     const fit = isDated(trouble) ? timingOf(onset, check, trouble) : 1;
     // What began after the alert did not set it off, though it may be the next of several locks.
-    return onset > this.scene.window.to + MINUTE ? Math.min(fit, ONLY_A_LEAD) : fit;
+    return onset > this.view.window.to + MINUTE ? Math.min(fit, ONLY_A_LEAD) : fit;
   }
 
   /** Tells the model which services use a server. Being connected to Inquest is no sign that any does. */
   private noteUsers(entity: Entity, state: DatabaseState, trouble: Trouble, { own }: Concern): void {
-    const { entities } = this.scene;
+    const { entities } = this.view;
     const component = entities.componentOf(entity);
     if (!component) return;
     const services = entities.all.filter((one) => entities.layerOf(one) === 'service');

@@ -1,7 +1,7 @@
 import { hostOf, technologyById } from '@inquest/catalogue';
 import type { Entity, Labels, Subject } from '@inquest/contracts';
 import type { Signal } from '../metrics/signals';
-import type { Scene } from '../scene';
+import type { SystemView } from '../system-view';
 import { entitiesAt } from '../topology/peers';
 import { distinctiveWords } from '../topology/words';
 import type { DatabaseState } from './state';
@@ -29,13 +29,13 @@ export function isWorthReading(server: Server, { unsuspected = [], suspects, ale
   return !unsuspected.some(isServer) || suspects.some(isServer) || isNamedIn(alert?.labels ?? {}, server);
 }
 
-const monitored = ({ technology }: DatabaseState, { entities }: Scene): Entity[] =>
+const monitored = ({ technology }: DatabaseState, { entities }: SystemView): Entity[] =>
   entities.components.all.filter((one) => one.technology.id === technology).map(({ entity }) => entity);
 
 /** The store that metrics describe at the connection's address, or by its name. */
-export function monitoredEntity(state: DatabaseState, all: DatabaseState[], scene: Scene): Entity | undefined {
+export function monitoredEntity(state: DatabaseState, all: DatabaseState[], view: SystemView): Entity | undefined {
   const { address, name, technology } = state;
-  const stores = monitored(state, scene);
+  const stores = monitored(state, view);
   const sharesMachine = all.some(
     (other) =>
       other.technology === technology && other.address !== address && hostOf(other.address) === hostOf(address),
@@ -47,16 +47,21 @@ export function monitoredEntity(state: DatabaseState, all: DatabaseState[], scen
     return !sharesMachine && !isLoopback(address);
   };
   return (
-    only(entitiesAt(address, stores, scene.entities).filter(isServer)) ??
+    only(entitiesAt(address, stores, view.entities).filter(isServer)) ??
     only(stores.filter((store) => store.name === name))
   );
 }
 
 /** The only monitored store of its technology may be this server under another address, or may be another one. */
-export const possibleEntity = (state: DatabaseState, scene: Scene): Entity | undefined => only(monitored(state, scene));
+export const possibleEntity = (state: DatabaseState, view: SystemView): Entity | undefined =>
+  only(monitored(state, view));
 
 /** The entity of a server that no exporter watches: the one that its callers name, or else a new one. */
-export function addEntity(state: DatabaseState, signals: Signal[], { entities, graph }: Scene): Entity | undefined {
+export function addEntity(
+  state: DatabaseState,
+  signals: Signal[],
+  { entities, graph }: SystemView,
+): Entity | undefined {
   const technology = technologyById(state.technology);
   if (!technology) return undefined;
   const isOnlyCalled = (entity: Entity): boolean =>

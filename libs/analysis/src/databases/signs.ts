@@ -6,12 +6,12 @@ import { amount, compound, moment, textOf, type Worded } from '../words/phrase';
 import type { Blocker, DatabaseState } from './state';
 import { ageOf, clientAndAddress, clientName, say } from './words';
 
-/** Something amiss in what a database said of itself. */
+/** A problem that inspecting a database revealed. */
 export interface Sign {
   /** The causes that it is a detail of, without their technology. The first is its own. */
   codes: [string, ...string[]];
   detail: Worded;
-  /** More for the evidence than the reason has room for. */
+  /** Further evidence that is too long for the reason. */
   more?: Fact;
   advice?: Cause['advice'];
   /** Set if it is a cause even where no metric shows one. The rest need a baseline, which one reading lacks. */
@@ -112,7 +112,7 @@ function connections({ full, connections, clients = [], readAt }: DatabaseState,
   const params = { name, ...connections, client: clientAndAddress(holder), count: holder.count, idle: holder.idle };
   return {
     codes: ['connections'],
-    // Inquest got in, so others do too, unless it took the last place.
+    // Inquest could connect, so other clients can too, unless it took the last connection.
     cause: { ...cause, weak: connections.used < connections.limit, onsets: holder.since ? [holder.since] : [] },
     detail: compound(say('database.connections.used', params), say('database.connections.holder', params)),
     advice: advise(say('database.connections.advice', params)),

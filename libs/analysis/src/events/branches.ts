@@ -1,3 +1,4 @@
+import { cellAt } from '../collections';
 import { clamp } from '../statistics';
 import { findShareChange, type ShareChange } from './shares';
 import type { Timeline } from './timeline';
@@ -18,17 +19,17 @@ export interface BranchChange<Kind extends Branch> {
 const LOSS_WEIGHT = 0.8;
 /** Something new that is no error is as often a rare request as a fault. */
 const NOVELTY_WEIGHT = 0.3;
-/** What is left of a loss when requests merely went down another well-trodden branch. */
+/** The weight of a lost branch when requests only moved to another common branch. */
 const MIX_WEIGHT = 0.25;
-/** A branch that this share of requests took is well trodden. */
+/** A branch is common if this share of requests took it. */
 const FAMILIAR = 0.05;
 
 function shareIn(hits: Float64Array, trials: Float64Array, from: number, to: number): number {
   let taken = 0;
   let tried = 0;
   for (let bin = from; bin < to; bin++) {
-    taken += hits[bin]!;
-    tried += trials[bin]!;
+    taken += cellAt(hits, bin);
+    tried += cellAt(trials, bin);
   }
   return taken / tried;
 }

@@ -1,6 +1,7 @@
-import { LATENCY_FLOOR_SECONDS, YARDSTICKS } from '../metrics/scales';
+import { addTo, cellAt, itemAt } from '../collections';
+import { LATENCY_FLOOR_SECONDS, CALIBRATIONS } from '../metrics/scales';
 import { certaintyOf } from '../statistics';
-import { bestEpisode, cumulative, type Episode, type Timeline } from './timeline';
+import { bestRange, type BinRange, cumulative, type Timeline, totalAt } from './timeline';
 
 const FLOOR = LATENCY_FLOOR_SECONDS * 1000;
 /** Even with endless samples, healthy timings drift by about a tenth from one minute to the next. */
@@ -27,10 +28,10 @@ export class Durations {
     const { sums } = this;
     const at = SUMS * bin;
     const log = Math.log(milliseconds + FLOOR);
-    sums[at + COUNT]!++;
-    sums[at + LOGS]! += log;
-    sums[at + SQUARES]! += log * log;
-    sums[at + TOTAL]! += milliseconds;
+    addTo(sums, at + COUNT, 1);
+    addTo(sums, at + LOGS, log);
+    addTo(sums, at + SQUARES, log * log);
+    addTo(sums, at + TOTAL, milliseconds);
   }
 
   /** The bins that hold any. */
@@ -41,24 +42,25 @@ export class Durations {
   }
 
   meanIn(bin: number): number {
-    return this.sums[SUMS * bin + TOTAL]! / this.sums[SUMS * bin + COUNT]!;
+    return cellAt(this.sums, SUMS * bin + TOTAL) / cellAt(this.sums, SUMS * bin + COUNT);
   }
 
   static merge(parts: Durations[]): Durations {
-    if (parts.length === 1) return parts[0]!;
-    const merged = new Durations(parts[0]!.bins);
-    for (const { sums } of parts) for (let at = 0; at < sums.length; at++) merged.sums[at]! += sums[at]!;
+    const first = itemAt(parts, 0);
+    if (parts.length === 1) return first;
+    const merged = new Durations(first.bins);
+    for (const { sums } of parts) for (let at = 0; at < sums.length; at++) addTo(merged.sums, at, cellAt(sums, at));
     return merged;
   }
 }
 
-/** A shortcut past most operations: no stretch stands further above the time before it than its worst bin does. */
+/** A quick test that rules out most operations: no range of bins can have risen more than its worst bin did. */
 function everRose({ sums: recent }: Durations, { sums: past }: Durations): boolean {
   let lowest = Infinity;
   for (let at = 0; at < recent.length; at += SUMS) {
     if (!past[at + COUNT]) continue;
-    if (recent[at + LOGS]! / recent[at + COUNT]! - lowest > YARDSTICKS.latency.noise) return true;
-    lowest = Math.min(lowest, past[at + LOGS]! / past[at + COUNT]!);
+    if (cellAt(recent, at + LOGS) / cellAt(recent, at + COUNT) - lowest > CALIBRATIONS.latency.noise) return true;
+    lowest = Math.min(lowest, cellAt(past, at + LOGS) / cellAt(past, at + COUNT));
   }
   return false;
 }
@@ -71,7 +73,7 @@ function totalsOf({ sums }: Durations): Record<'count' | 'logs' | 'squares', num
   };
 }
 
-export interface Slowdown extends Episode {
+export interface Slowdown extends BinRange {
   /** Mean milliseconds. */
   normal: number;
   now: number;
@@ -87,33 +89,34 @@ export function findSlowdown(timeline: Timeline, recent: Durations, past: Durati
   const { count, logs, squares } = totals;
   const { count: pastCount, logs: pastLogs, squares: pastSquares } = recent === past ? totals : totalsOf(past);
   const effectOf = (start: number, end: number): number =>
-    (logs[end]! - logs[start]!) / (count[end]! - count[start]!) - pastLogs[start]! / pastCount[start]!;
+    (totalAt(logs, end) - totalAt(logs, start)) / (totalAt(count, end) - totalAt(count, start)) -
+    totalAt(pastLogs, start) / totalAt(pastCount, start);
   const deviations = (start: number, end: number, drift: number): number => {
     const effect = effectOf(start, end);
-    if (!(effect > YARDSTICKS.latency.noise)) return 0;
-    const before = pastCount[start]!;
-    const after = count[end]! - count[start]!;
+    if (!(effect > CALIBRATIONS.latency.noise)) return 0;
+    const before = totalAt(pastCount, start);
+    const after = totalAt(count, end) - totalAt(count, start);
     const scatter =
-      pastSquares[start]! -
-      pastLogs[start]! ** 2 / before +
-      squares[end]! -
-      squares[start]! -
-      (logs[end]! - logs[start]!) ** 2 / after;
+      totalAt(pastSquares, start) -
+      totalAt(pastLogs, start) ** 2 / before +
+      totalAt(squares, end) -
+      totalAt(squares, start) -
+      (totalAt(logs, end) - totalAt(logs, start)) ** 2 / after;
     const variance = (scatter + PRIOR_SAMPLES * USUAL_SPREAD ** 2) / (before + after - 2 + PRIOR_SAMPLES);
     return effect / Math.sqrt(variance * (1 / before + 1 / after) + drift ** 2);
   };
   // With the drift, many samples would all fit about equally well, and the onset would be blurred.
-  const episode = bestEpisode(timeline, pastCount, (start, end) => deviations(start, end, 0));
-  if (!episode) return null;
+  const range = bestRange(timeline, pastCount, (start, end) => deviations(start, end, 0));
+  if (!range) return null;
 
-  const { start, end } = episode;
-  const after = count[end]! - count[start]!;
+  const { start, end } = range;
+  const after = totalAt(count, end) - totalAt(count, start);
   // Slow requests in only one or two bins are a pause or a cold cache.
   const lasting = Math.min(1, (recent.busyBins().filter((bin) => bin >= start && bin < end).length - 1) / 3);
-  const certainty = certaintyOf(deviations(start, end, DRIFT)) * episode.plausibility * lasting;
+  const certainty = certaintyOf(deviations(start, end, DRIFT)) * range.plausibility * lasting;
   if (!(certainty > 0)) return null;
   const total = cumulative(recent.sums, TOTAL, SUMS);
-  const normal = cumulative(past.sums, TOTAL, SUMS)[start]! / pastCount[start]!;
-  const now = (total[end]! - total[start]!) / after;
-  return now > normal ? { ...episode, normal, now, count: after, effect: effectOf(start, end), certainty } : null;
+  const normal = totalAt(cumulative(past.sums, TOTAL, SUMS), start) / totalAt(pastCount, start);
+  const now = (totalAt(total, end) - totalAt(total, start)) / after;
+  return now > normal ? { ...range, normal, now, count: after, effect: effectOf(start, end), certainty } : null;
 }

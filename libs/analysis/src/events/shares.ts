@@ -1,6 +1,7 @@
+import { cellAt } from '../collections';
 import { ERROR_FLOOR_RATIO } from '../metrics/scales';
 import { clamp } from '../statistics';
-import { bestEpisode, cumulative, type Episode, type Timeline } from './timeline';
+import { bestRange, type BinRange, cumulative, type Timeline, totalAt } from './timeline';
 
 export interface Count {
   hits: number;
@@ -9,7 +10,7 @@ export interface Count {
 }
 
 /** A change in how often something happens, out of the times that it could. */
-export interface ShareChange extends Episode {
+export interface ShareChange extends BinRange {
   before: Count;
   after: Count;
   certainty: number;
@@ -17,7 +18,10 @@ export interface ShareChange extends Episode {
   effect: number;
 }
 
-/** Counts have no heavy tails once their clustering is allowed for, so certainty comes sooner than for a metric. */
+/**
+ * Counts have no heavy tails once their clustering is allowed for, so they need fewer deviations than a metric to be
+ * certain.
+ */
 const certaintyOf = (deviations: number): number => clamp((deviations - 2.5) / 2.5);
 
 function logLikelihood(hits: number, trials: number): number {
@@ -29,7 +33,7 @@ function logLikelihood(hits: number, trials: number): number {
 function dispersion(
   hits: Float64Array,
   trials: Float64Array,
-  { start, end }: Episode,
+  { start, end }: BinRange,
   shares: [number, number],
 ): number {
   let deviance = 0;
@@ -37,8 +41,10 @@ function dispersion(
   for (let bin = 0; bin < end; bin++) {
     const share = shares[bin < start ? 0 : 1];
     if (!trials[bin] || share === 0 || share === 1) continue;
-    const expected = hits[bin]! * Math.log(share) + (trials[bin]! - hits[bin]!) * Math.log(1 - share);
-    deviance += 2 * (logLikelihood(hits[bin]!, trials[bin]!) - expected);
+    const hit = cellAt(hits, bin);
+    const tried = cellAt(trials, bin);
+    const expected = hit * Math.log(share) + (tried - hit) * Math.log(1 - share);
+    deviance += 2 * (logLikelihood(hit, tried) - expected);
     freedom++;
   }
   return freedom > 2 ? Math.max(1, deviance / (freedom - 1)) : 1;
@@ -49,8 +55,8 @@ function varies(hits: Float64Array, trials: Float64Array): boolean {
   let hit = 0;
   let tried = 0;
   for (let bin = 0; bin < hits.length; bin++) {
-    hit += hits[bin]!;
-    tried += trials[bin]!;
+    hit += cellAt(hits, bin);
+    tried += cellAt(trials, bin);
   }
   return hit !== 0 && hit !== tried;
 }
@@ -66,31 +72,33 @@ export function findShareChange(
   const hitsTo = cumulative(hits);
   const trialsTo = cumulative(trials);
   const gain = (start: number, end: number): number => {
-    const hitsBefore = hitsTo[start]!;
-    const trialsBefore = trialsTo[start]!;
-    const hitsAfter = hitsTo[end]! - hitsBefore;
-    const trialsAfter = trialsTo[end]! - trialsBefore;
+    const hitsBefore = totalAt(hitsTo, start);
+    const trialsBefore = totalAt(trialsTo, start);
+    const hitsAfter = totalAt(hitsTo, end) - hitsBefore;
+    const trialsAfter = totalAt(trialsTo, end) - trialsBefore;
     if (direction * (hitsAfter * trialsBefore - hitsBefore * trialsAfter) <= 0) return 0;
     const apart = logLikelihood(hitsBefore, trialsBefore) + logLikelihood(hitsAfter, trialsAfter);
-    return apart - logLikelihood(hitsTo[end]!, trialsTo[end]!);
+    return apart - logLikelihood(totalAt(hitsTo, end), totalAt(trialsTo, end));
   };
-  const episode = bestEpisode(timeline, trialsTo, gain);
-  if (!episode) return null;
+  const range = bestRange(timeline, trialsTo, gain);
+  if (!range) return null;
 
   const count = (from: number, to: number): Count => {
-    const [hits, trials] = [hitsTo[to]! - hitsTo[from]!, trialsTo[to]! - trialsTo[from]!];
+    const hits = totalAt(hitsTo, to) - totalAt(hitsTo, from);
+    const trials = totalAt(trialsTo, to) - totalAt(trialsTo, from);
     return { hits, trials, share: hits / trials };
   };
-  const { start, end } = episode;
-  const [before, after] = [count(0, start), count(start, end)];
-  // However unevenly something new comes, it is no single burst if it comes in bin after bin.
+  const { start, end } = range;
+  const before = count(0, start);
+  const after = count(start, end);
+  // Something new that appears in many bins is not a single burst, however uneven it is.
   const busyBins = hits.subarray(start, end).filter(Boolean).length;
   const burst = before.hits ? Infinity : Math.max(1, after.hits / busyBins ** 2);
-  const clustering = Math.min(burst, dispersion(hits, trials, episode, [before.share, after.share]));
+  const clustering = Math.min(burst, dispersion(hits, trials, range, [before.share, after.share]));
   const deviations = Math.sqrt((2 * gain(start, end)) / clustering);
-  const certainty = certaintyOf(deviations) * episode.plausibility;
+  const certainty = certaintyOf(deviations) * range.plausibility;
   const effect = Math.log((after.share + ERROR_FLOOR_RATIO) / (before.share + ERROR_FLOOR_RATIO));
-  return certainty > 0 ? { ...episode, before, after, certainty, effect } : null;
+  return certainty > 0 ? { ...range, before, after, certainty, effect } : null;
 }
 
 export const directionOf = ({ before, after }: ShareChange): 'new' | 'gone' | 'up' | 'down' =>

@@ -1,5 +1,6 @@
+import { cellAt, itemAt } from '../collections';
 import { countUpTo } from '../statistics';
-import { footing, MINUTE, timeliness, type Window } from '../window';
+import { baselineQuality, MINUTE, timeliness, type Window } from '../window';
 
 /**
  * Spans and log lines are counted in bins, so that finding an onset costs the same for a million as for a thousand.
@@ -11,7 +12,7 @@ export interface Timeline {
   bins: number;
   /** For each bin, how well a change that starts there could be the trouble. */
   fit: number[];
-  /** The bins at which an episode may end. */
+  /** The bins at which a range may end. */
   ends: number[];
   noticedAt: number;
 }
@@ -21,7 +22,7 @@ const BIN_WIDTH_SHARE = 0.12;
 const BINS_IN_A_RANGE = 24;
 /** The trouble may be over this long after it was noticed, while the data goes on. */
 const RECOVERIES = [MINUTE, 4 * MINUTE, 15 * MINUTE];
-/** An episode that ends has more freedom to fit noise, so it must fit this much better than one that lasts. */
+/** A range that ends early has more freedom to fit noise, so its score is multiplied by this. */
 const RECOVERY_PENALTY = 0.7;
 
 function distances(limit: number): number[] {
@@ -55,11 +56,14 @@ export const binOf = ({ edges }: Timeline, time: number): number => countUpTo(ed
 /** Totals up to each bin, so that any stretch is one subtraction. Bins may be `stride` apart, from `first`. */
 export function cumulative(perBin: Float64Array, first = 0, stride = 1): number[] {
   const totals = [0];
-  for (let at = first, total = 0; at < perBin.length; at += stride) totals.push((total += perBin[at]!));
+  for (let at = first, total = 0; at < perBin.length; at += stride) totals.push((total += cellAt(perBin, at)));
   return totals;
 }
 
-export interface Episode {
+/** Reads one of the totals that `cumulative` made. Like `cellAt`, it is separate from `itemAt` for speed. */
+export const totalAt = (totals: number[], bin: number): number => totals[bin] ?? itemAt(totals, bin);
+
+export interface BinRange {
   start: number;
   end: number;
   lastNormal: number;
@@ -68,26 +72,29 @@ export interface Episode {
   plausibility: number;
 }
 
-/** The bins that differ most from all before them. `observed` holds the cumulative number of observations. */
-export function bestEpisode(
+/**
+ * Finds the range of bins that differs most from all the bins before it. `observed` holds the cumulative number of
+ * observations.
+ */
+export function bestRange(
   { edges, bins, fit, ends, noticedAt }: Timeline,
   observed: number[],
   score: (start: number, end: number) => number,
-): Episode | null {
-  let found: Episode | null = null;
+): BinRange | null {
+  let found: BinRange | null = null;
   let top = 0;
-  const first = edges[countUpTo(observed, 0) - 1]!;
+  const first = itemAt(edges, countUpTo(observed, 0) - 1);
   for (let start = 0, previous = -1; start < bins; start++) {
     if (observed[start + 1] === observed[start]) continue;
     // A rare operation shows a change only when it next runs, so the change is dated from the run before.
-    const plausibility = previous < 0 ? 0 : fit[previous + 1]! * footing(edges[start]! - first, noticedAt - first);
-    for (let index = 0; index < ends.length; index++) {
-      const end = ends[index]!;
+    const plausibility =
+      previous < 0 ? 0 : itemAt(fit, previous + 1) * baselineQuality(itemAt(edges, start) - first, noticedAt - first);
+    for (const end of ends) {
       const value =
         end > start && plausibility ? score(start, end) * plausibility * (end === bins ? 1 : RECOVERY_PENALTY) : 0;
       if (!(value > top)) continue;
       top = value;
-      found = { start, end, lastNormal: edges[previous]!, onset: edges[start]!, plausibility };
+      found = { start, end, lastNormal: itemAt(edges, previous), onset: itemAt(edges, start), plausibility };
     }
     previous = start;
   }

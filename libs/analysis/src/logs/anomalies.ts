@@ -1,12 +1,12 @@
 import type { Entity } from '@inquest/contracts';
 import type { Anomaly } from '../anomaly';
-import { entryOf, groupBy } from '../collections';
+import { addTo, cellAt, entryOf, getOrThrow, groupBy, itemAt } from '../collections';
 import { lostBranches, newBranches } from '../events/branches';
 import { findShareChange, type ShareChange } from '../events/shares';
 import { binOf, type Timeline } from '../events/timeline';
-import { YARDSTICKS } from '../metrics/scales';
+import { CALIBRATIONS } from '../metrics/scales';
 import { describeLines, describePresence } from './text';
-import type { Scene } from '../scene';
+import type { SystemView } from '../system-view';
 import { saturate } from '../statistics';
 import type { AnyTelemetry } from '../telemetry';
 import type { LogRecord } from '../events/records';
@@ -24,7 +24,7 @@ interface Writer {
   volume: Float64Array;
 }
 
-/** Victims log errors too, and some programs log them as a matter of course, so they weigh less than failed requests. */
+/** Victims log errors too, and some programs log them routinely, so error lines weigh less than failed requests. */
 const ERROR_LINE_WEIGHT = 0.8;
 /** A share of a service's lines moves with the mix of requests, which a share of one operation's spans does not. */
 const LOOSE_LINE_WEIGHT = 0.6;
@@ -35,10 +35,10 @@ const PRESENCE_CERTAINTY = 0.5;
 const EXAMPLES = 3;
 
 function keepLatest(latest: LogRecord[], record: LogRecord): void {
-  if (latest.length === EXAMPLES && record.time <= latest[0]!.time) return;
+  if (latest.length === EXAMPLES && record.time <= itemAt(latest, 0).time) return;
   if (latest.length === EXAMPLES) latest.shift();
   let place = latest.length;
-  for (; place > 0 && latest[place - 1]!.time > record.time; place--) latest[place] = latest[place - 1]!;
+  for (; place > 0 && itemAt(latest, place - 1).time > record.time; place--) latest[place] = itemAt(latest, place - 1);
   latest[place] = record;
 }
 
@@ -46,10 +46,10 @@ function collect(
   telemetry: AnyTelemetry[],
   forest: Forest,
   timeline: Timeline,
-  scene: Scene,
+  view: SystemView,
 ): { all: Lines[]; writers: Map<Entity, Writer>; ordinary: Float64Array } {
   const perBin = (): Float64Array => new Float64Array(timeline.bins);
-  const entityOf = originReader(scene.entities);
+  const entityOf = originReader(view.entities);
   const writers = new Map<Entity, Writer>();
   const groups = new Map<Template, Map<Operation | null, Lines>>();
   const ordinary = perBin();
@@ -69,7 +69,7 @@ function collect(
     return lines;
   };
   withoutRepeats(telemetry).forEach((logs, source) => {
-    const partial = telemetry[source]!.truncated?.includes('logs') ?? false;
+    const partial = itemAt(telemetry, source).truncated?.includes('logs') ?? false;
     logs.forEach((record) => {
       const entity = entityOf(record);
       const writer = entryOf(writers, entity, newWriter);
@@ -78,10 +78,10 @@ function collect(
       const cohort = span === NONE ? undefined : forest.cohort[span];
       const operation = cohort?.whole && cohort.operation.entity === entity ? cohort.operation : null;
       const lines = groups.get(template)?.get(operation) ?? begin(entity, template, operation, source);
-      const bin = operation ? forest.bin[span]! : binOf(timeline, record.time);
-      if (!operation) writer.volume[bin]!++;
-      if (!operation || lines.spans.size < lines.spans.add(span).size) lines.hits[bin]!++;
-      if (template.level !== 'error') ordinary[bin]!++;
+      const bin = operation ? cellAt(forest.bin, span) : binOf(timeline, record.time);
+      if (!operation) addTo(writer.volume, bin, 1);
+      if (!operation || lines.spans.size < lines.spans.add(span).size) addTo(lines.hits, bin, 1);
+      if (template.level !== 'error') addTo(ordinary, bin, 1);
       lines.partial ||= partial;
       keepLatest(lines.latest, record);
     });
@@ -89,7 +89,7 @@ function collect(
   return { all: [...groups.values()].flatMap((byOperation) => [...byOperation.values()]), writers, ordinary };
 }
 
-const errorSeverity = (effect: number): number => ERROR_LINE_WEIGHT * saturate(effect, YARDSTICKS.errors.half);
+const errorSeverity = (effect: number): number => ERROR_LINE_WEIGHT * saturate(effect, CALIBRATIONS.errors.half);
 
 function anomalyOf(
   lines: Lines,
@@ -100,8 +100,8 @@ function anomalyOf(
   return {
     entity: lines.entity,
     signal: patternOf(lines.template),
-    family: lines.template.level === 'error' ? 'errors' : 'behaviour',
-    scope: 'served',
+    category: lines.template.level === 'error' ? 'errors' : 'behaviour',
+    attribution: 'served',
     certainty,
     severity,
     effect: Math.abs(effect),
@@ -112,10 +112,10 @@ function anomalyOf(
 
 /** A truncated result cannot show that an error is new, only that it is there, and how often at least. */
 function presenceOf(lines: Lines, { edges, fit }: Timeline): Anomaly {
-  const count = lines.hits.reduce((sum, hits, bin) => sum + hits * fit[bin]!, 0);
-  const onset = edges[lines.hits.findIndex(Boolean)]!;
+  const count = lines.hits.reduce((sum, hits, bin) => sum + hits * itemAt(fit, bin), 0);
+  const onset = edges[lines.hits.findIndex(Boolean)] ?? NaN;
   const effect = Math.log(count + 1);
-  const change = { certainty: PRESENCE_CERTAINTY * saturate(count, 5), effect, lastNormal: edges[0]!, onset };
+  const change = { certainty: PRESENCE_CERTAINTY * saturate(count, 5), effect, lastNormal: itemAt(edges, 0), onset };
   return { ...anomalyOf(lines, change, errorSeverity(effect)), describe: () => describePresence(lines, onset) };
 }
 
@@ -125,7 +125,7 @@ function errorsIn(lines: Lines, activity: Float64Array, timeline: Timeline): Ano
   const rise = findShareChange(
     timeline,
     hits,
-    operation?.runs ?? activity.map((chances, bin) => chances + hits[bin]!),
+    operation?.runs ?? activity.map((chances, bin) => chances + cellAt(hits, bin)),
     1,
   );
   if (!rise) return [];
@@ -139,19 +139,24 @@ function errorsIn(lines: Lines, activity: Float64Array, timeline: Timeline): Ano
 }
 
 /** Log templates that are new, surging or gone. */
-export function logAnomalies(telemetry: AnyTelemetry[], forest: Forest, timeline: Timeline, scene: Scene): Anomaly[] {
-  const { all, writers, ordinary } = collect(telemetry, forest, timeline, scene);
+export function logAnomalies(
+  telemetry: AnyTelemetry[],
+  forest: Forest,
+  timeline: Timeline,
+  view: SystemView,
+): Anomaly[] {
+  const { all, writers, ordinary } = collect(telemetry, forest, timeline, view);
   const { edges } = timeline;
   // The other lines of the whole system show when logs were collected at all, and how busy it was.
   const activity = ordinary.some(Boolean)
     ? ordinary
-    : ordinary.map((_, bin) => ((edges[bin + 1]! - edges[bin]!) / 1000) * CHANCES_PER_SECOND);
+    : ordinary.map((_, bin) => ((itemAt(edges, bin + 1) - itemAt(edges, bin)) / 1000) * CHANCES_PER_SECOND);
   const errors = all.flatMap((lines) => (lines.template.level === 'error' ? errorsIn(lines, activity, timeline) : []));
 
   const branches = all.filter(({ template, partial }) => template.level !== 'error' && !partial);
   const others = [...groupBy(branches, ({ operation, entity }) => operation ?? entity).values()].flatMap((siblings) => {
-    const { operation, entity } = siblings[0]!;
-    const trials = operation?.runs ?? writers.get(entity)!.volume;
+    const { operation, entity } = siblings[0];
+    const trials = operation?.runs ?? getOrThrow(writers, entity).volume;
     // A warning that stops is good news.
     const lost = lostBranches(siblings, trials, timeline).filter(({ branch }) => branch.template.level !== 'warning');
     return [...lost, ...newBranches(siblings, trials, timeline)].map(({ branch, change, severity }) => ({

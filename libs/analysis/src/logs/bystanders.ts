@@ -2,24 +2,26 @@ import type { Entity } from '@inquest/contracts';
 import type { Anomaly } from '../anomaly';
 import type { Release } from '../changes/release';
 import type { Signal } from '../metrics/signals';
-import type { Scene } from '../scene';
+import type { SystemView } from '../system-view';
 import { BELIEVED, isInWindow } from '../symptom/trouble';
 import { LOG_ERRORS } from '../telemetry';
 
 /** What is known of the requests, apart from the logs. */
-export interface Requests extends Scene {
+export interface Requests extends SystemView {
   own: Entity[];
   anomalies: Anomaly[];
   signals: Signal[];
   releases: Release[];
 }
 
-/** What is left of an error line in a bystander: enough to be listed, and never to be named. */
+/**
+ * The weight of an error line from an unrelated service. It is enough to be listed, but never to be named as the cause.
+ */
 const BYSTANDER = 0.2;
 
 const isFromLogs = (anomaly: Anomaly): boolean => anomaly.signal === LOG_ERRORS || anomaly.describe().kind === 'log';
 
-/** The alert is about it, or is known to stand on it. */
+/** Whether the alert is about this entity, or about one that is known to depend on it. */
 export const isKnownToMatter = (entity: Entity, { own, graph }: Requests): boolean =>
   !own.length || own.some((one) => one === entity || graph.below(one).has(entity));
 
@@ -28,7 +30,7 @@ export function suffers(entity: Entity, { anomalies, window }: Requests): boolea
   return anomalies.some(
     (anomaly) =>
       (anomaly.entity === entity || anomaly.client === entity) &&
-      ['errors', 'latency', 'down'].includes(anomaly.family) &&
+      ['errors', 'latency', 'down'].includes(anomaly.category) &&
       anomaly.certainty >= BELIEVED &&
       isInWindow(anomaly, window) &&
       !isFromLogs(anomaly),
@@ -36,12 +38,15 @@ export function suffers(entity: Entity, { anomalies, window }: Requests): boolea
 }
 
 export const countsFailures = (entity: Entity, { signals }: Requests): boolean =>
-  signals.some((one) => one.entity === entity && one.role.family === 'errors' && one.series.name !== LOG_ERRORS);
+  signals.some((one) => one.entity === entity && one.role.category === 'errors' && one.series.name !== LOG_ERRORS);
 
-/** Discounts the error lines of a service whose requests are well, and on which the alert is not known to stand. */
+/**
+ * Lowers the weight of error lines from a service whose requests are healthy, and on which the alerting service is not
+ * known to depend.
+ */
 export function withoutBystanders(requests: Requests): Anomaly[] {
   const { anomalies, releases } = requests;
-  const erring = new Set(anomalies.filter(({ family }) => family === 'errors').map(({ entity }) => entity));
+  const erring = new Set(anomalies.filter(({ category }) => category === 'errors').map(({ entity }) => entity));
   const bystanders = [...erring].filter(
     (entity) =>
       !isKnownToMatter(entity, requests) &&
@@ -50,7 +55,7 @@ export function withoutBystanders(requests: Requests): Anomaly[] {
       !suffers(entity, requests),
   );
   return anomalies.map((anomaly) =>
-    bystanders.includes(anomaly.entity) && anomaly.family === 'errors' && isFromLogs(anomaly)
+    bystanders.includes(anomaly.entity) && anomaly.category === 'errors' && isFromLogs(anomaly)
       ? { ...anomaly, severity: anomaly.severity * BYSTANDER }
       : anomaly,
   );

@@ -17,7 +17,7 @@ import { isStoreFor } from './servers';
 import { exampleOf } from './text';
 import { say } from './words';
 
-/** What is known before the logs are asked. */
+/** What is known before the logs are read. */
 export interface Known extends Requests {
   trouble: Trouble;
   measures: Measure[];
@@ -30,14 +30,16 @@ const TROUBLED = 0.3;
 const EXAMPLES = 3;
 const NAMES_A_FILE = /(^|[\s"'])\/[\w.-]+\//;
 
-/** A service's errors count if the alert stands on it, and its requests suffer as far as anything shows them. */
+/**
+ * A service's errors count if the alerting service depends on it, and its requests are affected or are not measured.
+ */
 function isInvolved(writer: Entity, known: Known): boolean {
   const isSingledOut = known.own.includes(writer) || writer === known.located;
   if (!isSingledOut && !isKnownToMatter(writer, known)) return false;
   return suffers(writer, known) || (isSingledOut && !countsFailures(writer, known));
 }
 
-/** Undefined where the words, in this line, say nothing of a cause. */
+/** Returns undefined if the error's words do not point to a cause in this line. */
 function meaningOf({ error }: Outbreak): LoggedFault | undefined {
   const fault = (error.system && FAULTS[error.sign]?.fromStore) || FAULTS[error.sign];
   if (fault?.needsPeer && !error.isStore && !error.addresses.length) return undefined;
@@ -95,13 +97,13 @@ function reportsAfter(entity: Entity, time: number, { signals, measures }: Known
   );
 }
 
-/** Whom the error accuses. Undefined where the requests themselves say more. */
+/** The entity that the error points to. Returns undefined when the request metrics are better evidence. */
 function accusedBy(outbreak: Outbreak, fault: LoggedFault, known: Known): Entity | undefined {
   const { writer, server, error } = outbreak;
   const { located, anomalies, trouble } = known;
   if (located && located !== writer && located !== server) return undefined;
   if (!server || !fault.server) return writer;
-  if (!fault.isHearsay) return server;
+  if (!fault.isSecondHand) return server;
   // A service that is slow or failing may be waiting for something else in turn.
   const isTroubled = anomalies.some((anomaly) => anomaly.entity === server && weightOf(anomaly) >= TROUBLED);
   const isAlive = reportsAfter(server, outbreak.since + simultaneous(trouble), known);
@@ -111,25 +113,25 @@ function accusedBy(outbreak: Outbreak, fault: LoggedFault, known: Known): Entity
 
 function causeOf(outbreak: Outbreak, fault: LoggedFault, entity: Entity, { trouble }: Known): Cause {
   const { writer, server, error, since } = outbreak;
-  const verdict = (entity !== writer && fault.server) || fault.client;
+  const interpretation = (entity !== writer && fault.server) || fault.client;
   const params = { client: writer.name, server: serverName(outbreak) };
-  const isVague = fault.isHearsay && !error.isStore && !error.addresses.length;
+  const isVague = fault.isSecondHand && !error.isStore && !error.addresses.length;
   return {
     code: `logs.${error.sign}`,
-    check: verdict.check,
+    check: interpretation.check,
     entity,
-    fault: verdict.fault,
-    title: textOf(worded(verdict.title, params)),
+    fault: interpretation.fault,
+    title: textOf(worded(interpretation.title, params)),
     reason: sentences(
       sentenceOf(outbreak),
-      fault.isHearsay && server && entity === writer && say('log.server_alive', params),
+      fault.isSecondHand && server && entity === writer && say('log.server_alive', params),
     ),
-    advice: [{ text: textOf(worded(verdict.advice, params)) }],
+    advice: [{ text: textOf(worded(interpretation.advice, params)) }],
     facts: [factOf(outbreak)],
     felt: fault.felt ?? ['failing'],
     weak: fault.weak ?? isVague,
     since,
-    timing: timingOf(since, verdict.check, trouble),
+    timing: timingOf(since, interpretation.check, trouble),
   };
 }
 
@@ -140,8 +142,8 @@ const isRelayed = ({ writer, server, error }: Outbreak, all: Outbreak[], { graph
   );
 
 /**
- * Adds what new errors say of their own cause, and the calls that they testify to. An error that reports a mechanism
- * which is already known joins that cause as a fact.
+ * Adds the causes that new error lines name, and the calls that they reveal. An error that reports an already known
+ * mechanism is added to that cause as a fact.
  */
 export function withLoggedCauses(causes: Cause[], telemetry: AnyTelemetry[], known: Known): Cause[] {
   const { graph, trouble } = known;

@@ -1,8 +1,8 @@
 import type { Check, Complaint, LogSign } from '@inquest/catalogue';
 import type { LocalText, Suspect } from '@inquest/contracts';
 
-/** One way to put it. The templates may use `{client}` and `{server}`. */
-export interface Verdict {
+/** How an error is reported as a cause. The templates may use `{client}` and `{server}`. */
+export interface Interpretation {
   check: Check;
   fault: Suspect['fault'];
   title: LocalText;
@@ -12,25 +12,25 @@ export interface Verdict {
 /** What an error means. */
 export interface LoggedFault {
   /** For the server that it is about, where that is known and at fault. */
-  server?: Verdict;
+  server?: Interpretation;
   /** For the service that logs it. */
-  client: Verdict;
+  client: Interpretation;
   /** The same words have everyday meanings, so they count only beside an address or the name of a store. */
   needsPeer?: true;
   /** It is about the service's own process. */
   isLocal?: true;
   /** What it means where a store said it. */
   fromStore?: LoggedFault;
-  /** It says only that a call did not get through, which the server's own metrics may belie. */
-  isHearsay?: true;
+  /** The error says only that a call did not get through, and the server's own metrics may contradict that. */
+  isSecondHand?: true;
   weak?: true;
   felt?: Complaint[];
 }
 
 /** The server's state is at fault, and the client is named only where the server is unknown. */
-const ofServer = (verdict: Verdict, title: LocalText): LoggedFault => ({
-  server: verdict,
-  client: { ...verdict, title },
+const ofServer = (interpretation: Interpretation, title: LocalText): LoggedFault => ({
+  server: interpretation,
+  client: { ...interpretation, title },
 });
 
 const freeDisk = {
@@ -41,7 +41,7 @@ const freeDisk = {
     en: 'Free some space on the volume that the error names, or enlarge it.',
     zh: '清理或扩容错误信息所指的存储卷。',
   },
-} satisfies Verdict;
+} satisfies Interpretation;
 
 const checkCertificate = {
   en: 'Check the dates, names and issuer of the certificate of {server}, and the CAs that {client} trusts.',
@@ -55,11 +55,11 @@ const slowCalls = {
     en: 'Check how fast {server} answers, and the network between it and {client}.',
     zh: '检查 {server} 的响应速度，以及它与 {client} 之间的网络。',
   },
-} satisfies Partial<Verdict>;
+} satisfies Partial<Interpretation>;
 
 export const FAULTS: Partial<Record<LogSign, LoggedFault>> = {
   unreachable: {
-    isHearsay: true,
+    isSecondHand: true,
     server: {
       check: 'down',
       fault: 'down',
@@ -80,7 +80,7 @@ export const FAULTS: Partial<Record<LogSign, LoggedFault>> = {
     },
   },
   timed_out: {
-    isHearsay: true,
+    isSecondHand: true,
     needsPeer: true,
     weak: true,
     felt: ['slow', 'failing'],

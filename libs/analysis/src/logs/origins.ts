@@ -2,7 +2,10 @@ import type { Entity } from '@inquest/contracts';
 import type { Origin } from '../events/records';
 import type { Entities } from '../topology/entities';
 
-/** Finds whose a log line is. They come in runs from one pod, so the last answer is usually the next. */
+/**
+ * Returns a function that finds the entity that wrote a log line. Lines come in runs from one pod, so the last answer
+ * is cached.
+ */
 export function originReader(entities: Entities): (origin: Origin) => Entity {
   let last: Origin | undefined;
   let entity: Entity;

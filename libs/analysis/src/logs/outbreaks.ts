@@ -1,6 +1,6 @@
 import type { Entity } from '@inquest/contracts';
 import { entryOf, groupBy } from '../collections';
-import type { Scene } from '../scene';
+import type { SystemView } from '../system-view';
 import { simultaneous, type Trouble } from '../symptom/trouble';
 import type { AnyTelemetry } from '../telemetry';
 import type { LogRecord } from '../events/records';
@@ -70,10 +70,10 @@ function firstOf(lines: Line[], start: number, trouble: Trouble): number {
   });
 }
 
-export function outbreaksIn(telemetry: AnyTelemetry[], scene: Scene, trouble: Trouble): Outbreak[] {
+export function outbreaksIn(telemetry: AnyTelemetry[], view: SystemView, trouble: Trouble): Outbreak[] {
   // A result that was cut off cannot show that a line is new.
   const whole = telemetry.map((one) => (one.truncated?.includes('logs') ? { ...one, logs: [] } : one));
-  const writerOf = originReader(scene.entities);
+  const writerOf = originReader(view.entities);
   const inputs = withoutRepeats(whole);
   const errors = inputs.flatMap((logs, source) =>
     logs.filter(isErrorLine).map((record): Line => ({ record, source, writer: writerOf(record) })),
@@ -88,7 +88,7 @@ export function outbreaksIn(telemetry: AnyTelemetry[], scene: Scene, trouble: Tr
       const error = entryOf(read, line.record.message, () => readError(line.record.message) ?? null);
       if (!error) return [];
       const whom = [error.system, ...error.addresses.map(({ host, port }) => `${host}:${port}`)].join();
-      const server = entryOf(servers, whom, () => serverOf(error, writer, scene) ?? null) ?? undefined;
+      const server = entryOf(servers, whom, () => serverOf(error, writer, view) ?? null) ?? undefined;
       return [
         { ...line, error, server, key: `${error.sign} ${server?.name ?? error.system ?? error.addresses[0]?.host}` },
       ];

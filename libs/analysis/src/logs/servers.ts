@@ -1,6 +1,6 @@
 import type { Entity } from '@inquest/contracts';
 import { showAddress } from '../cluster/model/calls';
-import type { Scene } from '../scene';
+import type { SystemView } from '../system-view';
 import { type Entities } from '../topology/entities';
 import { fits } from '../topology/places';
 import { entitiesAt } from '../topology/peers';
@@ -27,7 +27,7 @@ function byName(host: string, writer: Entity, candidates: Entity[]): Entity | un
 }
 
 /** The entity that an error is about, by the address in it or else by its kind. Undefined if none fits, or two do. */
-export function serverOf(error: NamedError, writer: Entity, { entities, graph }: Scene): Entity | undefined {
+export function serverOf(error: NamedError, writer: Entity, { entities, graph }: SystemView): Entity | undefined {
   const candidates = entities.all.filter(
     (entity) =>
       entity !== writer &&

@@ -1,21 +1,22 @@
 import type { Entity } from '@inquest/contracts';
-import { type Anomaly, type Description, type Family, MIN_WEIGHT, weightOf } from '../anomaly';
-import { groupBy } from '../collections';
+import { type Anomaly, type Description, type Category, MIN_WEIGHT, weightOf } from '../anomaly';
+import { getOrThrow, groupBy, itemAt } from '../collections';
+import { firstSample, lastSample } from '../curves';
 import { describeShift, describeSilence } from './text';
 import { mean, saturate } from '../statistics';
 import type { AnyTelemetry } from '../telemetry';
 import { isAboutAMachine } from '../topology/entities';
 import { timeliness, type Window } from '../window';
 import { networkGaps } from './gaps';
-import { type Lineage, withHistory } from './history';
-import { noiseOf, type Range, scaleOf, YARDSTICKS } from './scales';
+import { type SignalHistory, withHistory } from './history';
+import { noiseOf, type Range, scaleOf, CALIBRATIONS } from './scales';
 import { findShift, type Shift } from './shift';
 import { type Signal, stepOf } from './signals';
 import type { Traffic } from './traffic';
 
-/** A machine's metric that is filed under a service says as much about its neighbours. */
+/** A machine's metric that is labelled with one service says just as much about the other services on that machine. */
 const SHARED_MACHINE_WEIGHT = 0.15;
-/** Memory that falls to under a tenth is a process that has gone, and not one that has tidied up. */
+/** Memory that falls below 10% means that the process is gone, and not that it freed memory. */
 const COLLAPSE = Math.log(10);
 /** A scrape or two may be missing at the end of any series. */
 const SILENT_STEPS = 3;
@@ -28,9 +29,9 @@ const FEWEST_SAMPLES = 10;
 /** A connector reads quantiles for some services only. A caller's must not look like more than its callee's mean can explain. */
 const TAIL_TO_MEAN = 4;
 const UNSAMPLED = { requests: Infinity, rate: Infinity, oneFailure: 0 };
-const FOLLOWS_LOAD: Family[] = ['cpu', 'memory', 'saturation', 'other'];
+const FOLLOWS_LOAD: Category[] = ['cpu', 'memory', 'saturation', 'other'];
 
-interface Setting {
+interface ShiftContext {
   window: Window;
   traffic: Traffic;
   subject: Entity | undefined;
@@ -40,15 +41,17 @@ interface Setting {
 function rangeOf(values: number[]): Range {
   let lowest = Infinity;
   let peak = -Infinity;
-  for (let index = 0; index < values.length; index++) {
-    const value = values[index]!;
+  for (const value of values) {
     if (value < lowest) lowest = value;
     if (value > peak) peak = value;
   }
   return { lowest, peak };
 }
 
-/** The part of a rise in resources that more requests account for. The added request a second keeps idleness out. */
+/**
+ * The part of a rise in resource use that more requests explain. Adding one request per second keeps an idle service
+ * from giving a huge ratio.
+ */
 function loadEffect(entity: Entity, times: number[], { risen, end }: Shift, traffic: Traffic): number {
   const before = traffic.rateOf(entity, times[0], times[risen - 1]) ?? 0;
   const during = traffic.rateOf(entity, times[risen], times[end - 1]) ?? 0;
@@ -56,26 +59,26 @@ function loadEffect(entity: Entity, times: number[], { risen, end }: Shift, traf
 }
 
 function shiftIn(
-  { signal, times, values, borrowed, replicas }: Lineage,
+  { signal, times, values, borrowed, replicas }: SignalHistory,
   range: Range,
   falling: boolean,
-  setting: Setting,
+  context: ShiftContext,
 ): Anomaly | null {
-  const { role, series, entity, client, scope } = signal;
-  const collapse = falling && role.family === 'memory';
-  const family = collapse ? 'down' : (role.family as keyof typeof YARDSTICKS);
-  const perRequest = family === 'latency' || family === 'errors';
-  const sampling = perRequest ? setting.traffic.behind(signal, replicas) : UNSAMPLED;
-  const scale = scaleOf(collapse ? { ...role, family } : role, range, falling, sampling);
-  const noise = noiseOf(family, role, sampling.requests, values.length);
-  // The alert vouches for trouble in its own service, so a shift there need not stand out among thousands of series.
-  if (perRequest && entity === setting.subject)
+  const { role, series, entity, client, attribution } = signal;
+  const collapse = falling && role.category === 'memory';
+  const category = collapse ? 'down' : (role.category as keyof typeof CALIBRATIONS);
+  const perRequest = category === 'latency' || category === 'errors';
+  const sampling = perRequest ? context.traffic.behind(signal, replicas) : UNSAMPLED;
+  const scale = scaleOf(collapse ? { ...role, category } : role, range, falling, sampling);
+  const noise = noiseOf(category, role, sampling.requests, values.length);
+  // The alert confirms trouble in its own service, so a smaller shift is believed there.
+  if (perRequest && entity === context.subject)
     Object.assign(noise, { usual: noise.usual / 2, least: noise.least / 2 });
   if (Math.abs(scale.to(range.peak) - scale.to(range.lowest)) < (collapse ? COLLAPSE : 2 * noise.least)) return null;
 
   const scaled = new Float64Array(values.length);
-  for (let index = 0; index < values.length; index++) scaled[index] = scale.to(values[index]!);
-  const shift = findShift(times, scaled, stepOf(times), noise, setting.window);
+  for (let index = 0; index < values.length; index++) scaled[index] = scale.to(values[index] ?? NaN);
+  const shift = findShift(times, scaled, stepOf(times), noise, context.window);
   if (!shift || shift.end <= borrowed || (collapse && shift.effect < COLLAPSE)) return null;
 
   const { end, effect } = shift;
@@ -83,11 +86,12 @@ function shiftIn(
   const normal = scale.from(shift.normal);
   const now = mean(values.slice(Math.max(shift.risen, borrowed), end));
   const shared = entity.kind === 'service' && isAboutAMachine(series.name);
-  const load = FOLLOWS_LOAD.includes(family) && !falling ? loadEffect(entity, times, shift, setting.traffic) : 0;
+  const load = FOLLOWS_LOAD.includes(category) && !falling ? loadEffect(entity, times, shift, context.traffic) : 0;
   const warmUp = borrowed > 0 && start <= borrowed + 1 && end < values.length / 2 + borrowed / 2;
-  const isYoung = borrowed > 0 && start <= borrowed + 1 && times[end - 1]! - times[borrowed]! <= LONGEST_WARM_UP;
-  const isTail = family === 'latency' && series.type === 'gauge' && role.tail < 0.1;
-  const { half, weight } = YARDSTICKS[family];
+  const isYoung =
+    borrowed > 0 && start <= borrowed + 1 && itemAt(times, end - 1) - itemAt(times, borrowed) <= LONGEST_WARM_UP;
+  const isTail = category === 'latency' && series.type === 'gauge' && role.tail < 0.1;
+  const { half, weight } = CALIBRATIONS[category];
   const band = (): number[] => [-3, 3].map((sign) => scale.from(shift.normal + sign * shift.noise));
   return {
     entity,
@@ -95,17 +99,17 @@ function shiftIn(
     pod: series.labels.pod,
     replica: series.labels.pod ?? series.labels.instance,
     signal: series.name,
-    family: shared ? 'other' : family,
-    scope,
+    category: shared ? 'other' : category,
+    attribution,
     certainty: shift.certainty * (warmUp ? WARM_UP_WEIGHT : 1),
     severity: saturate(Math.max(effect - load, effect / 5), half) * (shared ? SHARED_MACHINE_WEIGHT : weight),
     effect,
     excess:
       scale.absolute === null ? undefined : (Math.abs(now - normal) * scale.absolute) / (isTail ? TAIL_TO_MEAN : 1),
-    lastNormal: times[start - 1]!,
-    onset: times[start]!,
+    lastNormal: itemAt(times, start - 1),
+    onset: itemAt(times, start),
     course: { times, values: scaled, end },
-    warmingUp: isYoung && family !== 'errors' && effect < LARGEST_WARM_UP,
+    warmingUp: isYoung && category !== 'errors' && effect < LARGEST_WARM_UP,
     describe: () =>
       describeShift(
         signal,
@@ -115,31 +119,32 @@ function shiftIn(
   };
 }
 
-/** They are no part of what is normal, and no beginning of the present trouble. */
-function withoutEarlierIncidents(lineage: Lineage, { wasEarlierIncident }: Setting): Lineage {
-  if (!lineage.times.some(wasEarlierIncident)) return lineage;
-  const kept = lineage.times.map((time) => !wasEarlierIncident(time));
+/** Removes the samples of earlier incidents, which are neither the baseline nor the start of the present trouble. */
+function withoutEarlierIncidents(history: SignalHistory, { wasEarlierIncident }: ShiftContext): SignalHistory {
+  if (!history.times.some(wasEarlierIncident)) return history;
+  const kept = history.times.map((time) => !wasEarlierIncident(time));
   const isKept = (_sample: number, index: number): boolean => kept[index] ?? false;
-  const times = lineage.times.filter(isKept);
-  const borrowed = kept.slice(0, lineage.borrowed).filter(Boolean).length;
+  const times = history.times.filter(isKept);
+  const borrowed = kept.slice(0, history.borrowed).filter(Boolean).length;
   return times.length < FEWEST_SAMPLES
-    ? lineage
-    : { ...lineage, times, values: lineage.values.filter(isKept), borrowed };
+    ? history
+    : { ...history, times, values: history.values.filter(isKept), borrowed };
 }
 
-/** A service of which every own series stopped, while the same metrics of others went on. */
+/** Finds services whose series all stopped, while other services kept reporting the same metrics. */
 function silences(signals: Signal[], window: Window): Anomaly[] {
-  const lastOf = ({ times }: Signal): number => times.at(-1)!;
+  const lastOf = ({ times }: Signal): number => lastSample(times);
   const metricOf = ({ source, series }: Signal): string => `${source}\0${series.name}`;
   const ends = new Map<string, number>();
   for (const signal of signals) ends.set(metricOf(signal), Math.max(ends.get(metricOf(signal)) ?? 0, lastOf(signal)));
 
   // Request metrics pause whenever requests do. Those of a process are there for as long as it is.
-  const constant = signals.filter(({ role }) => role.family === 'cpu' || role.family === 'memory');
+  const constant = signals.filter(({ role }) => role.category === 'cpu' || role.category === 'memory');
   return [...groupBy(constant, ({ entity }) => entity)].flatMap(([entity, own]): Anomaly[] => {
     const signal = own.reduce((a, b) => (lastOf(b) > lastOf(a) ? b : a));
-    const [last, step] = [lastOf(signal), stepOf(signal.times)];
-    if (!step || ends.get(metricOf(signal))! - last < SILENT_STEPS * step) return [];
+    const last = lastOf(signal);
+    const step = stepOf(signal.times);
+    if (!step || getOrThrow(ends, metricOf(signal)) - last < SILENT_STEPS * step) return [];
     // What ended long before the alert was more likely removed on purpose.
     const certainty = timeliness({ ...window, grace: 10 * window.grace }, last, step);
     const timing = { lastNormal: last, onset: last + step };
@@ -149,8 +154,8 @@ function silences(signals: Signal[], window: Window): Anomaly[] {
       {
         entity,
         signal: signal.series.name,
-        family: 'down',
-        scope: 'own',
+        category: 'down',
+        attribution: 'own',
         certainty,
         severity,
         effect: COLLAPSE,
@@ -161,22 +166,23 @@ function silences(signals: Signal[], window: Window): Anomaly[] {
   });
 }
 
-export function metricAnomalies(signals: Signal[], telemetry: AnyTelemetry[], setting: Setting): Anomaly[] {
+export function metricAnomalies(signals: Signal[], telemetry: AnyTelemetry[], context: ShiftContext): Anomaly[] {
   const dataStarts = telemetry.map(() => Infinity);
-  for (const { source, times } of signals) dataStarts[source] = Math.min(dataStarts[source]!, times[0]!);
+  for (const { source, times } of signals)
+    dataStarts[source] = Math.min(itemAt(dataStarts, source), firstSample(times));
   const anomalies = silences(
-    signals.filter(({ source }) => !telemetry[source]!.truncated?.includes('metrics')),
-    setting.window,
+    signals.filter(({ source }) => !itemAt(telemetry, source).truncated?.includes('metrics')),
+    context.window,
   );
   for (const group of groupBy([...signals, ...networkGaps(signals)], (signal) => signal.group).values()) {
-    for (const whole of withHistory(group, dataStarts[group[0]!.source]!)) {
-      const lineage = withoutEarlierIncidents(whole, setting);
-      const { family, inverted } = lineage.signal.role;
-      const bothWays = family === 'traffic' || family === 'other' || (family === 'memory' && !inverted);
-      const range = rangeOf(lineage.values);
+    for (const whole of withHistory(group, itemAt(dataStarts, group[0].source))) {
+      const history = withoutEarlierIncidents(whole, context);
+      const { category, inverted } = history.signal.role;
+      const bothWays = category === 'traffic' || category === 'other' || (category === 'memory' && !inverted);
+      const range = rangeOf(history.values);
       if (range.lowest === range.peak) continue;
-      const rise = shiftIn(lineage, range, false, setting);
-      const fall = bothWays && shiftIn(lineage, range, true, setting);
+      const rise = shiftIn(history, range, false, context);
+      const fall = bothWays && shiftIn(history, range, true, context);
       if (rise) anomalies.push(rise);
       if (fall) anomalies.push(fall);
     }

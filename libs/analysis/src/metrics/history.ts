@@ -1,9 +1,11 @@
+import { entryOf, getOrThrow, itemAt, type NonEmpty } from '../collections';
+import { firstSample } from '../curves';
 import { countUpTo, median } from '../statistics';
 import type { Points } from '../series';
 import { type Signal, stepOf } from './signals';
 
 /** A signal's samples, after `borrowed` samples that stand in for its past. */
-export interface Lineage extends Points {
+export interface SignalHistory extends Points {
   signal: Signal;
   borrowed: number;
   /** How many series of its group there are at a time, on average. */
@@ -20,35 +22,36 @@ function typicalOf(replicas: Signal[], first: number, step: number, until: numbe
   const slots = new Map<number, number[]>();
   for (const { times, values } of replicas) {
     for (let index = 0, end = countUpTo(times, until); index < end; index++) {
-      const slot = Math.round((times[index]! - first) / step);
-      const known = slots.get(slot);
-      if (known) known.push(values[index]!);
-      else slots.set(slot, [values[index]!]);
+      const slot = Math.round((itemAt(times, index) - first) / step);
+      entryOf(slots, slot, () => []).push(itemAt(values, index));
     }
   }
   const order = [...slots.keys()].sort((a, b) => a - b);
-  return { times: order.map((slot) => first + slot * step), values: order.map((slot) => median(slots.get(slot)!)) };
+  return {
+    times: order.map((slot) => first + slot * step),
+    values: order.map((slot) => median(getOrThrow(slots, slot))),
+  };
 }
 
 /**
- * Gives a past to the series of one group that began late. A new pod is compared with the pods before it, and a count
- * of failures, which Prometheus creates at the first failure, with zero.
+ * Gives a baseline to the series of one group that began late. A new pod is compared with the pods before it. A count
+ * of failures, which Prometheus creates at the first failure, is compared with zero.
  */
-export function withHistory(group: Signal[], dataStart: number): Lineage[] {
+export function withHistory(group: NonEmpty<Signal>, dataStart: number): SignalHistory[] {
   let first = Infinity;
   let latest = -Infinity;
   let samples = 0;
-  let longest = group[0]!.times;
+  let longest = group[0].times;
   for (const { times } of group) {
-    first = Math.min(first, times[0]!);
-    latest = Math.max(latest, times[0]!);
+    first = Math.min(first, firstSample(times));
+    latest = Math.max(latest, firstSample(times));
     samples += times.length;
     if (times.length > longest.length) longest = times;
   }
   const step = stepOf(longest);
   const replicas = samples / longest.length;
-  const { family, inverted } = group[0]!.role;
-  const countsFailures = !inverted && (family === 'errors' || family === 'down');
+  const { category, inverted } = group[0].role;
+  const countsFailures = !inverted && (category === 'errors' || category === 'down');
   let past: Points | undefined;
   const pastOf = (): Points => {
     const typical = typicalOf(group, first, step, latest);
@@ -61,10 +64,10 @@ export function withHistory(group: Signal[], dataStart: number): Lineage[] {
 
   return group.map((signal) => {
     const { times, values } = signal;
-    const late = step > 0 && times[0]! - (countsFailures ? dataStart : first) > LATE_STEPS * step;
+    const late = step > 0 && firstSample(times) - (countsFailures ? dataStart : first) > LATE_STEPS * step;
     if (!late) return { signal, times, values, borrowed: 0, replicas };
     past ??= pastOf();
-    const borrowed = countUpTo(past.times, times[0]! - step / 2);
+    const borrowed = countUpTo(past.times, firstSample(times) - step / 2);
     return {
       signal,
       times: past.times.slice(0, borrowed).concat(times),

@@ -1,8 +1,8 @@
 import { type SignalSpec, type Technology, spellingsOf } from '@inquest/catalogue';
 import type { Entity } from '@inquest/contracts';
-import type { Family } from '../anomaly';
-import { groupBy } from '../collections';
-import type { Scene } from '../scene';
+import type { Category } from '../anomaly';
+import { groupBy, type NonEmpty } from '../collections';
+import type { SystemView } from '../system-view';
 import { total } from '../curves';
 import type { AnyTelemetry } from '../telemetry';
 import type { Points } from '../series';
@@ -23,7 +23,7 @@ export interface Measure {
   callee?: Entity;
 }
 
-const FAMILIES: Partial<Record<SignalSpec['role'], Family>> = {
+const CATEGORIES: Partial<Record<SignalSpec['role'], Category>> = {
   requests: 'traffic',
   errors: 'errors',
   latency: 'latency',
@@ -33,7 +33,10 @@ const FAMILIES: Partial<Record<SignalSpec['role'], Family>> = {
 
 export const replicaOf = ({ labels }: MetricSeries): string | undefined => labels.pod ?? labels.instance;
 
-/** Of a series that several inputs hold, the longest. Where a closer look has the replicas, their sum is left out. */
+/**
+ * When several inputs hold a series, the longest is kept. A sum over replicas is dropped if the replicas themselves
+ * were read.
+ */
 function distinctSeries(telemetry: AnyTelemetry[]): { series: MetricSeries; source: number }[] {
   const distinct = new Map<string, { series: MetricSeries; source: number; whole: string }>();
   telemetry.forEach(({ metrics = [] }, source) => {
@@ -49,7 +52,7 @@ function distinctSeries(telemetry: AnyTelemetry[]): { series: MetricSeries; sour
   return [...distinct.values()].filter(({ series, whole }) => replicaOf(series) || !detailed.has(whole));
 }
 
-function peerOf(all: [Measure, ...Measure[]]): Peer {
+function peerOf(all: NonEmpty<Measure>): Peer {
   const [{ series, owner }] = all;
   const rates = groupBy(
     all.filter(({ spec }) => spec.role === 'requests'),
@@ -68,7 +71,11 @@ function peerOf(all: [Measure, ...Measure[]]): Peer {
 }
 
 /** A peer that nothing monitors is an entity too, if it has a name and its calls are measured. */
-function unmonitored({ name, isStore, caller, place }: Peer, all: Measure[], { entities }: Scene): Entity | undefined {
+function unmonitored(
+  { name, isStore, caller, place }: Peer,
+  all: Measure[],
+  { entities }: SystemView,
+): Entity | undefined {
   if (!name || (isStore && all.every(({ spec }) => spec.role === 'state'))) return undefined;
   const { cluster, namespace } = place;
   if (isStore) return entities.get(name, { cluster, namespace }, 'database');
@@ -76,16 +83,16 @@ function unmonitored({ name, isStore, caller, place }: Peer, all: Measure[], { e
   return entities.peer(caller?.kind === 'proxy' && pool !== caller.name ? pool : name, { cluster, namespace });
 }
 
-function resolveCalls(measures: Measure[], guessed: Signal[], scene: Scene): void {
-  const { graph } = scene;
+function resolveCalls(measures: Measure[], guessed: Signal[], view: SystemView): void {
+  const { graph } = view;
   const served = servedRates([
     ...guessed,
     ...signalsOf(
       measures.filter(({ spec }) => !spec.calls),
-      scene,
+      view,
     ),
   ]);
-  const rates = new Map([...served, ...throughputsOf(measures, scene)]);
+  const rates = new Map([...served, ...throughputsOf(measures, view)]);
   const callers = groupBy(
     measures.filter(({ spec }) => spec.calls),
     ({ owner }) => owner,
@@ -96,19 +103,19 @@ function resolveCalls(measures: Measure[], guessed: Signal[], scene: Scene): voi
     // Some of a client's series name the technology of a server and some do not.
     const peers = groupBy(calls, ({ series: { labels } }) => labels.server?.replace(/\/.*/, '') ?? labels.system);
     for (const all of peers.values()) {
-      const peer = peerOf(all as [Measure, ...Measure[]]);
+      const peer = peerOf(all);
       const isAllowed = (to?: Entity): boolean => !to || !peer.caller || !graph.isRemoved(peer.caller, to);
-      const found = [identifyPeer(peer, scene, rates)].find((one) => isAllowed(one?.entity));
-      const callee = [found?.entity ?? unmonitored(peer, all, scene)].find(isAllowed);
+      const found = [identifyPeer(peer, view, rates)].find((one) => isAllowed(one?.entity));
+      const callee = [found?.entity ?? unmonitored(peer, all, view)].find(isAllowed);
       for (const measure of all) measure.callee = callee;
       if (callee && peer.caller) graph.addCall(peer.caller, callee, found?.origin);
     }
   }
 }
 
-/** Gives each series of the catalogue its entity, and adds the edges that its labels testify to. */
-export function readMeasures(telemetry: AnyTelemetry[], guessed: Signal[], scene: Scene): Measure[] {
-  const { entities, graph } = scene;
+/** Finds the entity of each series of the catalogue, and adds the edges that its labels show. */
+export function readMeasures(telemetry: AnyTelemetry[], guessed: Signal[], view: SystemView): Measure[] {
+  const { entities, graph } = view;
   const measures = distinctSeries(telemetry).flatMap(({ series, source }): Measure[] => {
     const technology = entities.technologyOf(series.technology);
     const spec = technology?.signals[series.signal ?? ''];
@@ -123,25 +130,25 @@ export function readMeasures(telemetry: AnyTelemetry[], guessed: Signal[], scene
       graph.addPlacement(owner, entities.get(node, { cluster }, 'node'));
     return [{ series, source, technology, spec, owner }];
   });
-  resolveCalls(measures, guessed, scene);
+  resolveCalls(measures, guessed, view);
   return measures;
 }
 
-/** Those that the search for shifts reads: requests, CPU and memory. */
-export function signalsOf(measures: Measure[], { entities }: Scene): Signal[] {
+/** The measures that the search for shifts reads: requests, CPU and memory. */
+export function signalsOf(measures: Measure[], { entities }: SystemView): Signal[] {
   return measures.flatMap(({ series, source, spec, owner, callee }): Signal[] => {
-    const family = FAMILIES[spec.role];
+    const category = CATEGORIES[spec.role];
     const entity = callee ?? owner;
-    if (!family || !entity) return [];
+    if (!category || !entity) return [];
     // A store's own throughput only follows its clients'.
-    if (family === 'traffic' && !spec.calls && !['service', 'proxy'].includes(entities.layerOf(entity))) return [];
+    if (category === 'traffic' && !spec.calls && !['service', 'proxy'].includes(entities.layerOf(entity))) return [];
     const client = callee && callee !== owner ? owner : undefined;
-    const isOfRequests = family !== 'cpu' && family !== 'memory';
+    const isOfRequests = category !== 'cpu' && category !== 'memory';
     // A proxy's or a mesh's view of a back end is as good as the back end's own.
     const isServed = !spec.calls || owner?.kind === 'proxy' || spec.calls.from || !owner;
-    const scope = !isOfRequests ? 'own' : isServed ? 'served' : callee ? 'call' : 'outbound';
+    const attribution = !isOfRequests ? 'own' : isServed ? 'served' : callee ? 'call' : 'outbound';
     const role = {
-      family,
+      category,
       unit: spec.unit,
       factor: 1,
       inverted: spec.bad === 'down',
@@ -150,12 +157,12 @@ export function signalsOf(measures: Measure[], { entities }: Scene): Signal[] {
     };
     const group = `${series.name}${identify(series.labels).shared}\0${entity.name}`;
     const { times, values } = thinned(series);
-    return [{ series, source, role, times, values, group, counter: false, entity, client, scope }];
+    return [{ series, source, role, times, values, group, counter: false, entity, client, attribution }];
   });
 }
 
 /** The queries or commands of each store, cache, queue and pooler, for each second. */
-export function throughputsOf(measures: Measure[], { entities }: Scene): Map<Entity, Points> {
+export function throughputsOf(measures: Measure[], { entities }: SystemView): Map<Entity, Points> {
   const counted = measures.filter(
     ({ spec, owner }) =>
       spec.role === 'requests' && !spec.calls && owner && !['service', 'proxy'].includes(entities.layerOf(owner)),

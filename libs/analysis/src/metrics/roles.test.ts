@@ -23,8 +23,8 @@ it.each([
   ['rpc_error_ratio', 'errors', 'ratio', 1],
   ['kube_pod_container_status_restarts_total', 'down', 'none', 1],
   ['widgets', 'other', 'none', 1],
-])('reads %s as %s in %s', (name, family, unit, factor) => {
-  expect(roleOf(name)).toMatchObject({ family, unit, factor });
+])('reads %s as %s in %s', (name, category, unit, factor) => {
+  expect(roleOf(name)).toMatchObject({ category, unit, factor });
 });
 
 it.each(['container_spec_memory_limit_bytes', 'process_start_time_seconds', 'kube_pod_info', 'rpc_seconds_bucket'])(
@@ -33,9 +33,9 @@ it.each(['container_spec_memory_limit_bytes', 'process_start_time_seconds', 'kub
 );
 
 it('knows that a fall in successes is bad, and that requests with a 5xx status are errors', () => {
-  expect(roleOf('checkout_success_rate')).toMatchObject({ family: 'errors', inverted: true });
-  expect(roleOf('http_requests_total', { code: '503' })?.family).toBe('errors');
-  expect(roleOf('http_requests_total', { code: '200' })?.family).toBe('traffic');
+  expect(roleOf('checkout_success_rate')).toMatchObject({ category: 'errors', inverted: true });
+  expect(roleOf('http_requests_total', { code: '503' })?.category).toBe('errors');
+  expect(roleOf('http_requests_total', { code: '200' })?.category).toBe('traffic');
 });
 
 it('believes a declared unit over the name', () => {

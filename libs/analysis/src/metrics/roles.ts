@@ -1,12 +1,12 @@
 import { isFailedStatus } from '@inquest/catalogue';
 import type { Labels, Unit } from '@inquest/contracts';
-import type { Family } from '../anomaly';
+import type { Category } from '../anomaly';
 import type { MetricSeries } from '../series';
 import { plainWords } from '../topology/words';
 
 /** What a metric measures, by the naming conventions of Prometheus, OpenTelemetry, cAdvisor and the clouds. */
 export interface Role {
-  family: Family;
+  category: Category;
   unit: Unit;
   /** Turns a value into `unit`. */
   factor: number;
@@ -23,9 +23,9 @@ const NO_SIGNAL =
   / (info|created|timestamp|uptime|bucket|limits?|quota|capacity|spec|generation|version|labels) (?!.*(ratio|percent|utili[sz]ation) )| (peak|highwater|high water) |(start|boot|last) (time|seen) | resource requests | max (fds|bytes) |^ scrape | idle /;
 
 /** The first that matches decides. */
-const FAMILIES: [RegExp, Family, inverted?: true][] = [
+const CATEGORIES: [RegExp, Category, inverted?: true][] = [
   [/ (restarts?|oom|oomkilled|unavailable|terminated|evicted|waiting reason) /, 'down'],
-  // A message that is ready is one that waits.
+  // A "ready" message is one that is waiting in a queue.
   [/ (messages|jobs|tasks|items) ready /, 'saturation'],
   [/^ up $| (up|ready|healthy|replicas available|available replicas) $/, 'down', true],
   [/ (success|successful|availability) (.* )?(rate|ratio|percent|pct) | availability /, 'errors', true],
@@ -75,17 +75,18 @@ const STATUS_LABEL = /(^|_)(status|code|outcome|result)$/;
 
 const spaced = (name: string): string => ` ${plainWords(name)} `;
 
-function unitOf(words: string, declared: string | undefined, family: Family): [Unit, factor?: number] {
-  if (declared && Object.hasOwn(DECLARED_UNITS, declared)) return DECLARED_UNITS[declared]!;
+function unitOf(words: string, declared: string | undefined, category: Category): [Unit, factor?: number] {
+  const known = declared && Object.hasOwn(DECLARED_UNITS, declared) && DECLARED_UNITS[declared];
+  if (known) return known;
   const match = (text: string): (typeof UNITS)[number] | undefined => UNITS.find(([pattern]) => pattern.test(text));
   const [, unit = 'none', factor] = (declared ? match(spaced(declared)) : undefined) ?? match(words) ?? [];
   const [, count = '1', period] = / per (\d*) ?(m|min|minute|h|hour) /.exec(words) ?? [];
   if (period) return ['per_second', 1 / (Number(count || 1) * (period.startsWith('m') ? 60 : 3600))];
   const isRate = / (i?rate\w*|total|count) /.test(words);
-  if (unit === 'seconds' && family === 'cpu') return ['cores', factor];
-  if (unit === 'seconds' && (family === 'traffic' || family === 'errors')) return ['per_second'];
-  if (unit === 'bytes' && isRate && family !== 'memory') return ['bytes_per_second', factor];
-  return unit === 'none' && isRate && family !== 'down' && !/ (success|error) rate /.test(words)
+  if (unit === 'seconds' && category === 'cpu') return ['cores', factor];
+  if (unit === 'seconds' && (category === 'traffic' || category === 'errors')) return ['per_second'];
+  if (unit === 'bytes' && isRate && category !== 'memory') return ['bytes_per_second', factor];
+  return unit === 'none' && isRate && category !== 'down' && !/ (success|error) rate /.test(words)
     ? ['per_second']
     : [unit, factor];
 }
@@ -98,17 +99,17 @@ function tailOf(quantile: string | undefined): number {
 function readName(name: string, declaredUnit: string | undefined): Role | null {
   const words = spaced(name);
   if (NO_SIGNAL.test(words)) return null;
-  const [, named = 'other', inverted = false] = FAMILIES.find(([pattern]) => pattern.test(words)) ?? [];
+  const [, named = 'other', inverted = false] = CATEGORIES.find(([pattern]) => pattern.test(words)) ?? [];
   // `http_server_requests_seconds` is named after requests, and is their latency.
-  const family = named === 'traffic' && / (milli)?seconds (?!(.* )?count )/.test(words) ? 'latency' : named;
-  const [unit, factor = 1] = unitOf(words, declaredUnit, family);
+  const category = named === 'traffic' && / (milli)?seconds (?!(.* )?count )/.test(words) ? 'latency' : named;
+  const [unit, factor = 1] = unitOf(words, declaredUnit, category);
   const side = / (client|outbound|outgoing|upstream|egress) /.test(words)
     ? 'client'
     : / server /.test(words)
       ? 'server'
       : null;
   const tail = / max /.test(words) ? 0 : tailOf(/ [pq]?(\d{2,3}) /.exec(words)?.[1]);
-  return { family, unit, factor, inverted, side, tail };
+  return { category, unit, factor, inverted, side, tail };
 }
 
 function countsFailures(labels: Labels): boolean {
@@ -116,18 +117,18 @@ function countsFailures(labels: Labels): boolean {
   return false;
 }
 
-/** Null for a series that is no signal. Names repeat, so the reader remembers them. */
+/** The returned function gives null for a series that is not a signal. Names repeat, so its results are cached. */
 export function roleReader(): (series: MetricSeries) => Role | null {
   const known = new Map<string, Role | null>();
   return ({ name, unit, labels }) => {
     const key = unit ? `${name}\0${unit}` : name;
     let role = known.get(key);
     if (role === undefined) known.set(key, (role = readName(name, unit)));
-    if (labels.mode === 'idle' || labels.state === 'idle') return null;
-    const isOfFailures = (role?.family === 'traffic' || role?.family === 'latency') && countsFailures(labels);
+    if (!role || labels.mode === 'idle' || labels.state === 'idle') return null;
+    const isOfFailures = (role.category === 'traffic' || role.category === 'latency') && countsFailures(labels);
     // How long failures take depends on how they fail, and there are too few of them to tell.
-    if (isOfFailures) return role!.family === 'traffic' ? { ...role!, family: 'errors' } : null;
-    if (role && labels.quantile) return { ...role, tail: tailOf(labels.quantile) };
+    if (isOfFailures) return role.category === 'traffic' ? { ...role, category: 'errors' } : null;
+    if (labels.quantile) return { ...role, tail: tailOf(labels.quantile) };
     return role;
   };
 }

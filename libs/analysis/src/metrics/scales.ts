@@ -1,13 +1,13 @@
 import type { Unit } from '@inquest/contracts';
-import type { Family } from '../anomaly';
+import type { Category } from '../anomaly';
 import type { Role } from './roles';
 import type { Noise } from './shift';
 
-/** How shifts of a family are judged. Shifts are measured as the logarithm of a factor, so 0.7 is a doubling. */
-interface Yardstick {
+/** How shifts of one category are judged. Shifts are measured as the logarithm of a factor, so 0.7 is a doubling. */
+interface Calibration {
   /** The standard deviation of a typical healthy series. */
   noise: number;
-  /** The shift that is half as severe as any can be. */
+  /** The size of shift that gets half of the highest severity. */
   half: number;
   /** How strongly it points to a cause. Symptoms and resources do; traffic and unknown metrics mostly follow. */
   weight: number;
@@ -18,7 +18,7 @@ interface Yardstick {
 export const LATENCY_FLOOR_SECONDS = 0.005;
 export const ERROR_FLOOR_RATIO = 0.005;
 
-export const YARDSTICKS: Record<Exclude<Family, 'behaviour'>, Yardstick> = {
+export const CALIBRATIONS: Record<Exclude<Category, 'behaviour'>, Calibration> = {
   latency: { noise: 0.3, half: 1, weight: 1, floors: { seconds: LATENCY_FLOOR_SECONDS } },
   errors: { noise: 0.3, half: 1, weight: 1, floors: { ratio: ERROR_FLOOR_RATIO, per_second: 0.02 } },
   cpu: { noise: 0.2, half: 1, weight: 1.2, floors: { ratio: 0.1, cores: 0.02 } },
@@ -38,13 +38,13 @@ export const YARDSTICKS: Record<Exclude<Family, 'behaviour'>, Yardstick> = {
 const LEAST_NOISE = 1 / 3;
 /** The spread of single requests' latencies. A quantile that few requests decide is nearly as noisy as one request. */
 const REQUEST_SPREAD = 1;
-/** A history of this many requests has met the slow ones too, and begins to speak for itself. */
+/** A baseline of this many requests includes slow ones too, so its own spread can be trusted. */
 const TELLING_HISTORY = 500;
 
-export function noiseOf(family: keyof typeof YARDSTICKS, { tail }: Role, requests: number, samples: number): Noise {
-  const usual = YARDSTICKS[family].noise;
+export function noiseOf(category: keyof typeof CALIBRATIONS, { tail }: Role, requests: number, samples: number): Noise {
+  const usual = CALIBRATIONS[category].noise;
   const sampling =
-    family === 'latency' && requests < Infinity
+    category === 'latency' && requests < Infinity
       ? REQUEST_SPREAD / Math.sqrt((1 + tail * requests) * (1 + (requests * samples) / TELLING_HISTORY))
       : 0;
   return { usual, least: Math.max(usual * LEAST_NOISE, sampling) };
@@ -52,7 +52,7 @@ export function noiseOf(family: keyof typeof YARDSTICKS, { tail }: Role, request
 
 /** Without a known unit, the floor is this share of the series' own peak. */
 const RELATIVE_FLOOR = 0.03;
-/** Little, whether it is a ratio or a rate. */
+/** This is a small level of errors, whether it is a ratio or a rate. */
 const FEW_ERRORS = 0.01;
 
 /** Maps a series' values to a scale on which equal steps matter equally, and back. */
@@ -74,26 +74,26 @@ export interface Sampling {
   oneFailure: number;
 }
 
-function floorOf({ family }: Role, unit: Unit, { requests, rate, oneFailure }: Sampling): number | undefined {
-  const floor = YARDSTICKS[family as keyof typeof YARDSTICKS].floors?.[unit];
-  if (family !== 'errors' || floor === undefined) return floor;
-  // One failed request is no more news among ten than among a thousand.
+function floorOf({ category }: Role, unit: Unit, { requests, rate, oneFailure }: Sampling): number | undefined {
+  const floor = CALIBRATIONS[category as keyof typeof CALIBRATIONS].floors?.[unit];
+  if (category !== 'errors' || floor === undefined) return floor;
+  // A single failed request is not significant, however few requests there were.
   if (unit === 'ratio') return Math.max(floor, 1 / requests);
   return Math.max(floor, oneFailure, rate < Infinity ? ERROR_FLOOR_RATIO * rate : 0);
 }
 
 /** Up is worse on the scale; `falling` turns it over, to look for a collapse. */
 export function scaleOf(role: Role, { lowest, peak }: Range, falling: boolean, sampling: Sampling): Scale {
-  const isShare = role.unit === 'ratio' || role.unit === 'percent' || (role.family === 'errors' && role.inverted);
+  const isShare = role.unit === 'ratio' || role.unit === 'percent' || (role.category === 'errors' && role.inverted);
   const isPercent = role.unit === 'percent' || (isShare && role.unit !== 'ratio' && peak > 1);
   const unit = isShare ? 'ratio' : role.unit;
   const factor = isPercent ? 0.01 : role.factor;
   const floor = floorOf(role, unit, sampling);
-  const relative = Math.max(RELATIVE_FLOOR * Math.max(peak, -lowest), role.family === 'errors' ? FEW_ERRORS : 0);
+  const relative = Math.max(RELATIVE_FLOOR * Math.max(peak, -lowest), role.category === 'errors' ? FEW_ERRORS : 0);
   const offset = (floor ? floor / factor : relative) - Math.min(0, lowest);
-  const isFailureRate = role.family === 'errors' && unit === 'per_second' && sampling.rate < Infinity;
+  const isFailureRate = role.category === 'errors' && unit === 'per_second' && sampling.rate < Infinity;
   const absolute = unit === 'seconds' || unit === 'ratio' ? factor : isFailureRate ? factor / sampling.rate : null;
-  if (role.inverted && role.family === 'errors') {
+  if (role.inverted && role.category === 'errors') {
     const whole = Math.max(peak, 1 / factor) + offset;
     return { to: (value) => Math.log(whole - value), from: (scaled) => whole - Math.exp(scaled), absolute };
   }

@@ -1,5 +1,6 @@
+import { cellAt, itemAt } from '../collections';
 import { certaintyOf, countUpTo, mean, median, quantile } from '../statistics';
-import { footing, timeliness, type Window } from '../window';
+import { baselineQuality, timeliness, type Window } from '../window';
 
 /** A stretch of samples, near the alert, in which a series stood above its past. */
 export interface Shift {
@@ -26,9 +27,9 @@ const PRIOR_SAMPLES = 2;
 const MAX_INDEPENDENT_SAMPLES = 4;
 /** With fewer samples before a shift, those after it also say what is normal. */
 const SHORT_HISTORY = 4;
-/** What is over sooner than this would not have held an alert's condition. */
+/** A shift shorter than this would not have kept an alert's condition true. */
 const BLIP = 30_000;
-/** So many times the window's grace before the alert, a sample says nothing of it. */
+/** A sample is ignored if it is this many grace periods before the alert. */
 const LONG_OVER = 3;
 const MAD_TO_DEVIATION = 1.4826;
 
@@ -48,11 +49,11 @@ function peakOf(
     index < values.length;
     index++
   ) {
-    const value = values[index]!;
+    const value = cellAt(values, index);
     if (value - low <= top) continue;
-    const neighbour = Math.max(values[index - 1]!, values[index + 1] ?? -Infinity);
+    const neighbour = Math.max(cellAt(values, index - 1), values[index + 1] ?? -Infinity);
     const smooth = (value + Math.min(value, neighbour)) / 2 - low;
-    const score = smooth * timeliness(window, times[index]!, step);
+    const score = smooth * timeliness(window, itemAt(times, index), step);
     if (score <= top) continue;
     peak = index;
     height = smooth;
@@ -67,7 +68,7 @@ function endOf(values: Float64Array, peak: number, threshold: number): number {
   let area = 0;
   let largest = 0;
   for (let index = end; index < values.length; index++) {
-    area += values[index]! - threshold;
+    area += cellAt(values, index) - threshold;
     if (area <= largest) continue;
     end = index + 1;
     largest = area;
@@ -79,7 +80,7 @@ function endOf(values: Float64Array, peak: number, threshold: number): number {
 function riseOf(values: Float64Array, peak: number, threshold: number, covered: number): number {
   let rise = peak;
   for (let index = peak - 1; index >= 0; index--) {
-    if (values[index]! > threshold) rise = index;
+    if (cellAt(values, index) > threshold) rise = index;
     else if (rise - index > Math.min(values.length / 10, (covered + peak - rise) / 3)) break;
   }
   return rise;
@@ -95,7 +96,7 @@ function noiseOf(history: Float64Array, normal: number, { usual, least }: Noise)
   let largest = 0;
   let second = 0;
   for (let index = 1; index < history.length; index++) {
-    const square = (history[index]! - history[index - 1]!) ** 2;
+    const square = (cellAt(history, index) - cellAt(history, index - 1)) ** 2;
     squares += square;
     second = Math.max(second, Math.min(largest, square));
     largest = Math.max(largest, square);
@@ -112,7 +113,7 @@ function excursions(history: Float64Array, level: number, length: number): numbe
   let count = 0;
   let run = 0;
   for (let index = 0; index < history.length; index++) {
-    run = history[index]! > level ? run + 1 : 0;
+    run = cellAt(history, index) > level ? run + 1 : 0;
     if (run === length) count++;
   }
   return count;
@@ -144,7 +145,11 @@ export function findShift(
   const end = endOf(values, peak, low + height / 3);
   const risen = Math.max(1, riseOf(values, peak, low + height / 2, end - peak));
   let start = risen;
-  while (start > 1 && values[start - 1]! > low + height / 8 && values[start - 1]! < values[start]! + height / 16)
+  while (
+    start > 1 &&
+    cellAt(values, start - 1) > low + height / 8 &&
+    cellAt(values, start - 1) < cellAt(values, start) + height / 16
+  )
     start--;
 
   const before = values.subarray(0, start);
@@ -155,14 +160,14 @@ export function findShift(
   const length = end - risen;
   const noise = noiseOf(history, normal, expected);
   let raised = 0;
-  for (let index = risen; index < values.length; index++) if (values[index]! > normal + effect / 2) raised++;
+  for (let index = risen; index < values.length; index++) if (cellAt(values, index) > normal + effect / 2) raised++;
   const deviations = (effect / noise) * Math.sqrt(Math.min(raised, MAX_INDEPENDENT_SAMPLES) / 2);
   if (!certaintyOf(deviations)) return null;
-  // Once before may have been an earlier incident. More often is a habit.
+  // One earlier excursion may have been an incident. Several mean that this is normal for the series.
   const habit = excursions(history, normal + 0.75 * effect, Math.ceil(length / 2)) ** 2 / 2;
-  const nearest = Math.min(Math.max(window.from, times[start]!), times[end - 1]!);
+  const nearest = Math.min(Math.max(window.from, itemAt(times, start)), itemAt(times, end - 1));
   const lasting = lastingOf(length, habit ? length : raised, end === values.length, step);
-  const plausibility = timeliness(window, nearest, step) * footing(risen, beforeAlert);
+  const plausibility = timeliness(window, nearest, step) * baselineQuality(risen, beforeAlert);
   const certainty = (certaintyOf(deviations) * plausibility * lasting) / (1 + habit);
   return certainty > 0 ? { start, end, risen, normal, noise, effect, certainty } : null;
 }

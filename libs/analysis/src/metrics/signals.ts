@@ -1,7 +1,7 @@
 import type { Entity, Labels } from '@inquest/contracts';
-import type { Scope } from '../anomaly';
-import { groupBy } from '../collections';
-import type { Scene } from '../scene';
+import type { Attribution } from '../anomaly';
+import { groupBy, itemAt, type NonEmpty } from '../collections';
+import type { SystemView } from '../system-view';
 import { mean } from '../statistics';
 import type { AnyTelemetry } from '../telemetry';
 import type { Points } from '../series';
@@ -15,14 +15,14 @@ export interface Signal extends Points {
   role: Role;
   entity: Entity;
   client?: Entity;
-  scope: Scope;
+  attribution: Attribution;
   /** The same for the series of all replicas. */
   group: string;
   /** It was a counter, so that each sample covers exactly one step. */
   counter: boolean;
 }
 
-/** Enough for a chart. */
+/** This many points are enough for a chart. */
 const MAX_POINTS = 240;
 /** Finer samples hold too few requests to mean much, so they are averaged to this step, as far as enough are left. */
 const STEADY_STEP = 10_000;
@@ -46,16 +46,16 @@ export function stepOf(times: number[]): number {
   let step = Infinity;
   // Samples go missing and never come early, so the shortest of some intervals is the step. The last are the finest.
   for (let index = Math.max(1, times.length - 7); index < times.length; index++)
-    step = Math.min(step, times[index]! - times[index - 1]!);
+    step = Math.min(step, itemAt(times, index) - itemAt(times, index - 1));
   return step < Infinity ? step : 0;
 }
 
 /**
- * A name may outlive a `rate()`, so the values decide: a counter falls only when it is reset. All series of a metric
- * decide together, since one that counts rare events looks like a level that stepped up.
+ * A series may keep a counter's name after `rate()`, so the values decide: a counter falls only when it is reset. All
+ * series of a metric are judged together, because one that counts rare events looks like a gauge that stepped up.
  */
-function areCounters(all: MetricSeries[]): boolean {
-  const { name, type } = all[0]!;
+function areCounters(all: NonEmpty<MetricSeries>): boolean {
+  const { name, type } = all[0];
   if (type || !COUNTER_NAME.test(name)) return type === 'counter';
   let rises = 0;
   let falls = 0;
@@ -63,8 +63,9 @@ function areCounters(all: MetricSeries[]): boolean {
   for (const { values } of all) {
     steps += values.length - 1;
     for (let index = 1; index < values.length; index++) {
-      if (values[index]! > values[index - 1]!) rises++;
-      else if (values[index]! < values[index - 1]!) falls++;
+      const change = (values[index] ?? NaN) - (values[index - 1] ?? NaN);
+      if (change > 0) rises++;
+      else if (change < 0) falls++;
     }
   }
   return falls * 8 <= rises && (name.endsWith('total') || rises > steps / 10);
@@ -74,20 +75,24 @@ function rateOf({ times, values }: Points): Points {
   return {
     times: times.slice(1),
     values: values.slice(1).map((value, index) => {
-      const increase = value >= values[index]! ? value - values[index]! : value;
-      return (increase * 1000) / (times[index + 1]! - times[index]!);
+      const previous = itemAt(values, index);
+      const increase = value >= previous ? value - previous : value;
+      return (increase * 1000) / (itemAt(times, index + 1) - itemAt(times, index));
     }),
   };
 }
 
 /** A histogram's `_sum` over its `_count`. */
 function meanOf(sum: Points, count: Points): Points {
-  const counts = new Map(count.times.map((time, index) => [time, count.values[index]!]));
-  const kept = [...sum.times.keys()].filter((index) => counts.get(sum.times[index]!));
-  return {
-    times: kept.map((index) => sum.times[index]!),
-    values: kept.map((index) => sum.values[index]! / counts.get(sum.times[index]!)!),
-  };
+  const counts = new Map(count.times.map((time, index) => [time, itemAt(count.values, index)]));
+  const means: Points = { times: [], values: [] };
+  sum.times.forEach((time, index) => {
+    const requests = counts.get(time);
+    if (!requests) return;
+    means.times.push(time);
+    means.values.push(itemAt(sum.values, index) / requests);
+  });
+  return means;
 }
 
 /** Blocks are counted from the end, so that the newest samples fill one. */
@@ -101,7 +106,7 @@ export function thinned(points: Points): Points {
   if (size <= 1) return points;
   const thin: Points = { times: [], values: [] };
   for (let end = points.times.length % size || size; end <= points.times.length; end += size) {
-    thin.times.push(points.times[end - 1]!);
+    thin.times.push(itemAt(points.times, end - 1));
     thin.values.push(mean(points.values.slice(Math.max(0, end - size), end)));
   }
   return thin;
@@ -117,32 +122,36 @@ export function identify(labels: Labels): { shared: string; replica: string } {
   return { shared, replica };
 }
 
-function locate(series: MetricSeries, role: Role, scene: Scene): Pick<Signal, 'entity' | 'client' | 'scope'> | null {
-  const { entities, graph } = scene;
+function locate(
+  series: MetricSeries,
+  role: Role,
+  view: SystemView,
+): Pick<Signal, 'entity' | 'client' | 'attribution'> | null {
+  const { entities, graph } = view;
   const { labels } = series;
   const owner = entities.ownerOf(series);
   if (owner?.kind === 'service' && labels.node) {
     graph.addPlacement(owner, entities.get(labels.node, { cluster: labels.cluster }, 'node'));
   }
-  const perRequest = role.family === 'latency' || role.family === 'errors';
+  const perRequest = role.category === 'latency' || role.category === 'errors';
   const address = labels.server ?? (role.side === 'client' ? PEER_LABELS.map((key) => labels[key]).find(Boolean) : '');
   const server = address ? entities.peer(address, labels) : undefined;
   const caller = labels.client ? entities.peer(labels.client, labels) : role.side === 'client' ? owner : undefined;
   const callee = server ?? (labels.client ? owner : undefined);
   if (caller && callee && caller !== callee && !graph.isRemoved(caller, callee)) {
     graph.addCall(caller, callee);
-    if (perRequest || role.family === 'traffic') {
+    if (perRequest || role.category === 'traffic') {
       const seenByCaller = owner ? owner === caller : role.side === 'client';
-      return { entity: callee, client: caller, scope: seenByCaller ? 'call' : 'served' };
+      return { entity: callee, client: caller, attribution: seenByCaller ? 'call' : 'served' };
     }
   }
   const entity = owner ?? server;
   if (!entity) return null;
-  if (role.side === 'client' && (perRequest || role.family === 'traffic')) return { entity, scope: 'outbound' };
-  return { entity, scope: perRequest ? 'served' : 'own' };
+  if (role.side === 'client' && (perRequest || role.category === 'traffic')) return { entity, attribution: 'outbound' };
+  return { entity, attribution: perRequest ? 'served' : 'own' };
 }
 
-export function readSignals(telemetry: AnyTelemetry[], scene: Scene): Signal[] {
+export function readSignals(telemetry: AnyTelemetry[], view: SystemView): Signal[] {
   // Of a series that several inputs hold, the one with the most samples is used.
   const distinct = new Map<string, { series: MetricSeries; source: number; shared: string; replica: string }>();
   telemetry.forEach(({ metrics = [] }, source) => {
@@ -164,7 +173,7 @@ export function readSignals(telemetry: AnyTelemetry[], scene: Scene): Signal[] {
   const signals: Signal[] = [];
   for (const { series, source, shared, replica } of distinct.values()) {
     let role = roleOf(series);
-    const place = role && locate(series, role, scene);
+    const place = role && locate(series, role, view);
     if (!role || !place) continue;
     const counter = counters.has(series);
     let points = counter ? rateOf(series) : series;
@@ -186,7 +195,7 @@ export function readSignals(telemetry: AnyTelemetry[], scene: Scene): Signal[] {
         counter,
         entity: place.entity,
         client: place.client,
-        scope: place.scope,
+        attribution: place.attribution,
       });
   }
   return signals;

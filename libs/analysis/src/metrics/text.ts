@@ -1,6 +1,7 @@
 import type { Chart, Unit } from '@inquest/contracts';
-import type { Description, Family } from '../anomaly';
-import { compareText } from '../collections';
+import type { Description, Category } from '../anomaly';
+import { compareText, itemAt } from '../collections';
+import { lastSample } from '../curves';
 import type { Signal } from './signals';
 import type { Points } from '../series';
 import { tidy } from '../wording';
@@ -16,14 +17,14 @@ const SOURCE_LABELS = /^(instance|entity|system|address|quantile)$/;
 const MEDIAN = /(^|[^a-z\d])([pq]?50|median)($|[^a-z\d])/i;
 const MEAN = /mean|avg|average| \/ /i;
 
-const MEASURES: Partial<Record<Family, Worded>> = {
+const MEASURES: Partial<Record<Category, Worded>> = {
   latency: say('measure.latency'),
   errors: say('measure.errors'),
   cpu: say('measure.cpu'),
   memory: say('measure.memory'),
   traffic: say('measure.traffic'),
 };
-const INVERTED_MEASURES: Partial<Record<Family, Worded>> = {
+const INVERTED_MEASURES: Partial<Record<Category, Worded>> = {
   errors: say('measure.success'),
   memory: say('measure.free_memory'),
 };
@@ -38,7 +39,7 @@ function selectorOf({ series: { name, labels } }: Signal): string {
 
 /** Whether a latency is a mean or a percentile, if its metric tells. */
 export function statisticOf({ role, series }: Signal): Worded | undefined {
-  if (role.family !== 'latency') return undefined;
+  if (role.category !== 'latency') return undefined;
   if (role.tail === 0) return say('measure.max');
   if (role.tail < 0.5 || series.labels.quantile || MEDIAN.test(series.name))
     return say('measure.percentile', { percentile: tidy(100 * (1 - role.tail)) });
@@ -47,16 +48,16 @@ export function statisticOf({ role, series }: Signal): Worded | undefined {
 
 /** In words where the role is known, with what tells it from the entity's other series, such as a route. */
 function measureOf(signal: Signal): Worded {
-  const { role, scope, series } = signal;
-  const plain = (role.inverted ? INVERTED_MEASURES : MEASURES)[role.family];
-  const isOfCalls = plain && (scope === 'outbound' || scope === 'network');
+  const { role, attribution, series } = signal;
+  const plain = (role.inverted ? INVERTED_MEASURES : MEASURES)[role.category];
+  const isOfCalls = plain && (attribution === 'outbound' || attribution === 'network');
   const named = plain ?? say('measure.metric', { metric: series.name });
-  const measure = isOfCalls ? say(`measure.${scope}`, { measure: plain }) : named;
+  const measure = isOfCalls ? say(`measure.${attribution}`, { measure: plain }) : named;
   const parts = Object.entries(series.labels)
     .filter(([label]) => !PLACE_LABELS.test(label) && !SOURCE_LABELS.test(label))
     .sort(([a], [b]) => compareText(a, b))
     .map((pair) => pair.join(' '));
-  const statistic = scope === 'network' ? undefined : statisticOf(signal);
+  const statistic = attribution === 'network' ? undefined : statisticOf(signal);
   const details = [...(statistic ? [statistic] : []), ...parts];
   return details.length ? say('measure.qualified', { measure, details }) : measure;
 }
@@ -82,11 +83,13 @@ export function describeShift(signal: Signal, points: Points, facts: ShiftFacts)
   const { unit, factor } = role;
   const { times, values } = points;
   // The scale's floor can put the band, and a rounding error the normal value, where the metric cannot go.
-  const [lowest, peak] = [Math.min(0, ...values), Math.max(...values)];
-  const ceiling = role.inverted && role.family === 'errors' ? peak : Infinity;
+  const lowest = Math.min(0, ...values);
+  const peak = Math.max(...values);
+  const ceiling = role.inverted && role.category === 'errors' ? peak : Infinity;
   const inUnit = (value: number): number =>
     Math.abs(value) < peak * 1e-9 ? 0 : tidy(Math.min(ceiling, Math.max(lowest, value)) * factor);
-  const [normal, now] = [inUnit(facts.normal), inUnit(facts.now)];
+  const normal = inUnit(facts.normal);
+  const now = inUnit(facts.now);
   const [low, high] = facts.band.map(inUnit).sort((a, b) => a - b) as [number, number];
 
   const end = times[facts.end];
@@ -98,10 +101,10 @@ export function describeShift(signal: Signal, points: Points, facts: ShiftFacts)
     measure: measureOf(signal),
     usual: amount(normal, unit),
     now: amount(now, unit),
-    since: moment(times[facts.start]!),
+    since: moment(itemAt(times, facts.start)),
     end: end ? say('metric.until', { time: moment(end) }) : '',
   });
-  const isOfRequests = (signal.scope === 'served' || signal.scope === 'call') && !role.inverted && rose;
+  const isOfRequests = (signal.attribution === 'served' || signal.attribution === 'call') && !role.inverted && rose;
   const chart = { ...chartOf(points, unit, factor), normalBand: { low, high } };
   const { query, link } = series;
   return {
@@ -122,7 +125,7 @@ export function describeShift(signal: Signal, points: Points, facts: ShiftFacts)
 
 export function describeSilence(signal: Signal): Description {
   const { entity, role, series, source, times } = signal;
-  const text = say('metric.silent', { party: partyOf(entity), since: moment(times.at(-1)!), metric: series.name });
+  const text = say('metric.silent', { party: partyOf(entity), since: moment(lastSample(times)), metric: series.name });
   const chart = chartOf(signal, role.unit, role.factor);
   return { kind: 'metric', text, direction: 'gone', chart, source, query: series.query, link: series.link };
 }

@@ -11,7 +11,7 @@ const SHORTEST_RATE_WINDOW = 60;
 
 /** Each entity's requests for each second, over all its replicas. Of several metrics, its own busiest is taken. */
 export function servedRates(signals: Signal[]): Map<Entity, Points> {
-  const counts = signals.filter(({ role, scope }) => role.family === 'traffic' && scope !== 'outbound');
+  const counts = signals.filter(({ role, attribution }) => role.category === 'traffic' && attribution !== 'outbound');
   const rates = new Map<Entity, Points>();
   for (const [entity, all] of groupBy(counts, (signal) => signal.entity)) {
     const own = all.filter(({ client }) => !client);
@@ -29,7 +29,7 @@ export class Traffic {
 
   constructor(signals: Signal[]) {
     const counts = signals
-      .filter(({ role, scope }) => role.family === 'traffic' && scope !== 'outbound')
+      .filter(({ role, attribution }) => role.category === 'traffic' && attribution !== 'outbound')
       .sort((a, b) => compareText(a.series.name, b.series.name));
     const byMetric = (own: Signal[]): Map<string, Signal[]> => groupBy(own, ({ series }) => series.name);
     this.byEntity = new Map(
@@ -52,13 +52,16 @@ export class Traffic {
     return rate;
   }
 
-  /** At most how many requests stand behind one of a group's series. A call is taken to be no busier than its ends. */
+  /**
+   * An upper bound on the requests behind one series of a group. A call is assumed to be no busier than its client or
+   * its server.
+   */
   behind({ entity, client, times, values, role, counter }: Signal, replicas: number): Sampling {
     const rate = Math.min(this.rateOf(entity) || Infinity, (client && this.rateOf(client)) || Infinity) / replicas;
     const step = stepOf(times) / 1000;
     // A rate over a window longer than the step moves by less for one failure, and its smallest value shows how much.
     const oneFailure =
-      role.family === 'errors' && role.unit === 'per_second'
+      role.category === 'errors' && role.unit === 'per_second'
         ? values.reduce((least, value) => (value > 0 ? Math.min(least, value * role.factor) : least), 1 / (step || 1))
         : 0;
     return { rate, requests: rate * Math.max(counter ? 0 : SHORTEST_RATE_WINDOW, step), oneFailure };

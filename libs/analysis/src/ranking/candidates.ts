@@ -1,6 +1,6 @@
 import type { Entity } from '@inquest/contracts';
 import { type Anomaly, MIN_WEIGHT, weightOf, isSymptom } from '../anomaly';
-import { best, compareText, groupBy } from '../collections';
+import { best, compareText, groupBy, itemAt } from '../collections';
 import { isMachine } from '../topology/entities';
 import { compareEntities } from '../topology/places';
 import { type Blame, blameOf } from './blame';
@@ -16,7 +16,7 @@ import type { Context } from './context';
 export interface Candidate {
   entity: Entity;
   score: number;
-  /** Its anomalies, by the weight that is left to them. */
+  /** Its anomalies, in order of the weight that no other entity explains. */
   evidence: Judged[];
   /** The entities whose symptoms it accounts for. */
   victims: Entity[];
@@ -25,12 +25,15 @@ export interface Candidate {
   tied: boolean;
 }
 
-/** Each further family of evidence counts this share of the one before: they are seldom independent. */
+/** Each further category of evidence counts this share of the one before, because they are seldom independent. */
 const CORROBORATION = 0.5;
-/** An entity from which no call leads to the alerting service, and one in another cluster. */
+/** These multiply the score of an entity that the alerting service does not call, and of one in another cluster. */
 const OFF_THE_PATH = 0.5;
 const ELSEWHERE = 0.1;
-/** Anomalies are compared in pairs, so only the weightiest are: of one kind on one entity, symptoms, and entities. */
+/**
+ * Anomalies are compared in pairs, so their number is limited: for one kind on one entity, for symptoms, and for
+ * entities.
+ */
 const MAX_ALIKE = 6;
 const MAX_SYMPTOMS = 400;
 const MAX_CANDIDATES = 50;
@@ -40,7 +43,7 @@ const byWeight = (a: Anomaly, b: Anomaly): number =>
   compareEntities(a.entity, b.entity) ||
   compareText(`${a.signal} ${a.pod} ${a.client?.name}`, `${b.signal} ${b.pod} ${b.client?.name}`);
 
-/** So that the last bits of a sum, which depend on its order, never decide a tie. */
+/** Scores are rounded so that floating-point error, which depends on the order of a sum, never decides a tie. */
 const round = (value: number): number => Math.round(value * 1e9) / 1e9;
 
 function fuse(weights: number[]): number {
@@ -60,9 +63,9 @@ function placement(entity: Entity, { graph, subject, entities }: Context): numbe
 /** The best few of each kind on each entity, from anomalies in order of weight. */
 function strongest(anomalies: Anomaly[]): Anomaly[] {
   return [...groupBy(anomalies, ({ entity }) => entity).values()].flatMap((own) =>
-    [...groupBy(own, ({ family, scope, course }) => `${family} ${scope} ${Boolean(course)}`).values()].flatMap(
-      (alike) => alike.slice(0, MAX_ALIKE),
-    ),
+    [
+      ...groupBy(own, ({ category, attribution, course }) => `${category} ${attribution} ${Boolean(course)}`).values(),
+    ].flatMap((alike) => alike.slice(0, MAX_ALIKE)),
   );
 }
 
@@ -72,7 +75,7 @@ const RESOURCE_PREFERENCE = 0.6;
 /** The anomaly that says best what is wrong with a candidate. */
 export function leadOf({ evidence }: Candidate): Judged | undefined {
   const isResource = ({ anomaly, weight }: Judged): boolean =>
-    ['cpu', 'memory', 'down'].includes(anomaly.family) && weight >= RESOURCE_PREFERENCE * evidence[0]!.weight;
+    ['cpu', 'memory', 'down'].includes(anomaly.category) && weight >= RESOURCE_PREFERENCE * itemAt(evidence, 0).weight;
   return evidence.find(isResource) ?? evidence[0];
 }
 
@@ -94,8 +97,10 @@ export function rank(found: Anomaly[], context: Context): Candidate[] {
     const evidence = evidenceOf.get(entity) ?? [];
     const blames = (releasesOf.get(entity) ?? []).map((release) => blameOf(release, evidenceOf, context));
     const release = best(blames, ({ weight }) => weight);
-    const families = [...groupBy(evidence, ({ anomaly }) => anomaly.family).values()].map((alike) => alike[0]!.weight);
-    const score = fuse([...families, release?.weight ?? 0]) * placement(entity, context);
+    const categories = [...groupBy(evidence, ({ anomaly }) => anomaly.category).values()].map(
+      (alike) => alike[0].weight,
+    );
+    const score = fuse([...categories, release?.weight ?? 0]) * placement(entity, context);
     return { entity, score, evidence, victims: [], release, tied: false };
   });
   for (const candidate of candidates.sort(byScore).slice(0, MAX_CANDIDATES)) {

@@ -21,17 +21,17 @@ export interface Decision {
 const NO_MECHANISM = 0.42;
 /** A cause with twice another's score is eleven times as likely. */
 const SHARPNESS = 3.5;
-/** The most that a lead can have, and a cause that rests on weak signs or on no mechanism. */
+/** The highest confidence for a lead, and for a cause that has only weak evidence or no known mechanism. */
 const LEAD = 0.45;
 const NOT_HIGH = 0.75;
-/** An assumed way to a cause is weaker than this only where something speaks against it. */
+/** An assumed route to a cause is weaker than this only if some evidence contradicts it. */
 const DOUBTFUL_ROUTE = 0.55;
 /** A mechanism of this score beneath a service is reason to doubt that the service is at fault. */
 const DOUBT = 0.25;
 
 const rounded = (confidence: number): number => Math.round(confidence * 1000) / 1000;
 
-/** What a suspect stands on, and could have been read. */
+/** The suspect's dependencies that could have been read but were not. */
 function unexaminedUnder(entity: Entity, { unexamined, evidence }: Investigation): LocalText[] {
   const { dependencies, entities } = evidence;
   const mayUseStores = ['probe', 'proxy', 'service'].includes(entities.layerOf(entity));
@@ -51,7 +51,7 @@ function mechanismsOf(investigation: Investigation): Decision['mechanisms'] {
   const oddsOf = ({ score }: Judgement): number => (score / NO_MECHANISM) ** SHARPNESS;
   // What an alert measures is true whatever else is, so only something that would explain it is a rival.
   const rivals = top?.cause.measured ? [top] : contenders.slice(0, 4);
-  // Two broken objects are both broken, so neither takes from the other.
+  // Two broken objects are separate faults, so neither lowers the confidence in the other.
   const isSeparate = (judgement: Judgement): boolean =>
     judgement !== top && Boolean(top?.cause.ofObject && judgement.cause.ofObject);
   const total = rivals.reduce((sum, judgement) => sum + (isSeparate(judgement) ? 0 : oddsOf(judgement)), 1);
@@ -73,18 +73,18 @@ function mechanismsOf(investigation: Investigation): Decision['mechanisms'] {
 /** Whether something that serves no requests, and may be a store that the catalogue does not know, went wrong at the same time. */
 function hasUnknownTrouble({ evidence: { anomalies, signals, trouble } }: Investigation): boolean {
   if (!trouble.dated) return false;
-  const serving = new Set(signals.filter(({ role }) => role.family === 'latency').map(({ entity }) => entity));
+  const serving = new Set(signals.filter(({ role }) => role.category === 'latency').map(({ entity }) => entity));
   return anomalies.some(
     (anomaly) =>
       anomaly.entity.kind === 'service' &&
       !serving.has(anomaly.entity) &&
-      ['saturation', 'down'].includes(anomaly.family) &&
+      ['saturation', 'down'].includes(anomaly.category) &&
       weightOf(anomaly) >= 2 * DOUBT &&
       timingOf(anomaly.onset, 'limit', trouble) > 0.9,
   );
 }
 
-/** The most that the shifts alone can say of an entity. */
+/** The highest confidence that shifts alone can give an entity. */
 function ceilingOf({ candidate }: Belief, investigation: Investigation): number {
   const { evidence, judgements } = investigation;
   const { trouble, entities, dependencies, own, signals, topic } = evidence;
@@ -120,9 +120,9 @@ function ceilingOf({ candidate }: Belief, investigation: Investigation): number 
   if (!isSymptomOnly || !stores.length) return 1;
   // The alerting service may be waiting for a store in a way that the store's metrics do not show.
   const timesItsQueries = signals.some(
-    ({ client, entity: callee, role }) => client === entity && role.family === 'latency' && stores.includes(callee),
+    ({ client, entity: callee, role }) => client === entity && role.category === 'latency' && stores.includes(callee),
   );
-  return lead.family === 'latency' && own.includes(entity) && !timesItsQueries ? LEAD : NOT_HIGH;
+  return lead.category === 'latency' && own.includes(entity) && !timesItsQueries ? LEAD : NOT_HIGH;
 }
 
 export function decide(investigation: Investigation): Decision {

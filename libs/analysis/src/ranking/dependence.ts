@@ -1,9 +1,9 @@
 import { LAYERS } from '@inquest/catalogue';
 import type { Entity } from '@inquest/contracts';
 import { type Anomaly, isPerRequest } from '../anomaly';
-import { groupBy, highest } from '../collections';
+import { getOrThrow, groupBy, highest } from '../collections';
 import { isMachine } from '../topology/entities';
-import type { Scene } from '../scene';
+import type { SystemView } from '../system-view';
 
 /** Whether the entity of `effect` may depend on that of `cause`. */
 export type Dependence = (effect: Anomaly, cause: Anomaly) => boolean;
@@ -19,24 +19,29 @@ const inOtherClusters = ({ labels: a }: Entity, { labels: b }: Entity): boolean 
  * top, one whose outgoing calls went bad is above one whose did not, and otherwise the same delay or failure is a
  * larger share of the smaller request, which is the deeper one.
  */
-export function dependence(anomalies: Anomaly[], { graph, entities }: Scene, subject: Entity | undefined): Dependence {
+export function dependence(
+  anomalies: Anomaly[],
+  { graph, entities }: SystemView,
+  subject: Entity | undefined,
+): Dependence {
   const isInFront = (entity: Entity): boolean => ['probe', 'proxy'].includes(entities.layerOf(entity));
   const depthOf = (entity: Entity): number => LAYERS.indexOf(entities.layerOf(entity));
   const byEntity = groupBy(anomalies, ({ entity }) => entity);
   const waits = (anomaly: Anomaly): boolean =>
-    anomaly.scope === 'outbound' && isPerRequest(anomaly) && anomaly.certainty > 0.5;
+    anomaly.attribution === 'outbound' && isPerRequest(anomaly) && anomaly.certainty > 0.5;
   const waiting = new Set(anomalies.filter(waits).map(({ entity }) => entity));
   const height = (entity: Entity): number => (entity === subject ? 2 : waiting.has(entity) ? 1 : 0);
-  const largest = ({ entity, family }: Anomaly): number =>
-    highest(byEntity.get(entity)!, (other) =>
-      other.family === family && other.scope !== 'outbound' ? other.effect * other.certainty : 0,
+  const largest = ({ entity, category }: Anomaly): number =>
+    highest(getOrThrow(byEntity, entity), (other) =>
+      other.category === category && other.attribution !== 'outbound' ? other.effect * other.certainty : 0,
     );
 
   const seemsDeeper: Dependence = (effect, cause) => {
     const drop = height(effect.entity) - height(cause.entity);
     if (drop) return drop > 0;
     return (
-      cause.family === 'down' || (cause.family === effect.family && largest(cause) > CLEARLY_LARGER * largest(effect))
+      cause.category === 'down' ||
+      (cause.category === effect.category && largest(cause) > CLEARLY_LARGER * largest(effect))
     );
   };
 
@@ -52,7 +57,7 @@ export function dependence(anomalies: Anomaly[], { graph, entities }: Scene, sub
       return depthOf(above) < depthOf(below) && mayReach && !inOtherClusters(above, below);
     }
     if (graph.below(above).has(below)) {
-      const isOwn = cause.scope === 'own' || cause.scope === 'network';
+      const isOwn = cause.attribution === 'own' || cause.attribution === 'network';
       return isOwn || !graph.below(below).has(above) || seemsDeeper(effect, cause);
     }
     const isUnplaced = !graph.knows(above) || (above === subject && !graph.knows(below));

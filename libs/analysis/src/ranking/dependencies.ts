@@ -2,7 +2,7 @@ import { hostOf, type Layer } from '@inquest/catalogue';
 import type { Entity } from '@inquest/contracts';
 import { entryOf, groupBy } from '../collections';
 import type { Measure } from '../metrics/measures';
-import type { Scene } from '../scene';
+import type { SystemView } from '../system-view';
 import { median } from '../statistics';
 import type { Points } from '../series';
 import { type Affinity, affinityOf } from '../topology/affinity';
@@ -12,7 +12,7 @@ import type { Origin } from '../topology/graph';
 import { entitiesAt } from '../topology/peers';
 import { distinctiveWords } from '../topology/words';
 
-/** That one entity stands on another, and how surely. */
+/** A dependency of one entity on another, and how sure it is. */
 export interface Link {
   to: Entity;
   origin: Origin;
@@ -20,7 +20,7 @@ export interface Link {
   strength: number;
 }
 
-/** The strongest way from one entity down to another. */
+/** The strongest chain of dependencies from one entity to another. */
 export interface Route {
   strength: number;
   /** From the first to the last. */
@@ -29,16 +29,19 @@ export interface Route {
   assumed: boolean;
 }
 
-/** How sure an edge is that nothing but the layers suggests, and one that traffic supports or speaks against. */
+/**
+ * The strength of an edge that only the layers suggest, of one that traffic supports, and of one that traffic
+ * contradicts.
+ */
 const ASSUMED = { entry: 0.9, store: 0.72, service: 0.62, host: 0.85 };
 const FOLLOWS = 0.95;
 const IGNORES = 0.25;
-/** A client that names its server of some technology seldom uses another in secret. */
+/** A client that is known to use one server of a technology seldom uses a second one unseen. */
 const USES_ANOTHER = 0.2;
 /** Of two stores of a kind, one that serves under this share of the other's queries and of the service's requests is the less likely. */
 const MUCH_QUIETER = 0.5;
 const QUIETER_STORE = 0.65;
-/** An edge under this strength puts nothing beneath anything. */
+/** An edge weaker than this does not count as a dependency. */
 export const CONNECTED = 0.45;
 /** A database that only a connection makes known is a lead at most, until something shows that it is used. */
 const ONLY_CONNECTED = 0.3;
@@ -55,7 +58,7 @@ function isAnotherTeams(store: Entity, { labels: { namespace } }: Entity, rivals
   return Boolean(namespace && theirs && theirs !== namespace && others.has(namespace) && others.add(theirs).size > 2);
 }
 
-/** What each entity stands on: the known edges, and with nothing better, what the layers allow. */
+/** The dependencies of each entity: the known edges or, where none are known, those that the layers allow. */
 export class Dependencies {
   private readonly links = new Map<Entity, Link[]>();
   private readonly routes = new Map<Entity, Map<Entity, Route>>();
@@ -65,19 +68,19 @@ export class Dependencies {
 
   /** `rates` holds the requests or queries of each entity that counts them. */
   constructor(
-    private readonly scene: Scene,
+    private readonly view: SystemView,
     measures: Measure[],
     private readonly rates: ReadonlyMap<Entity, Points>,
     /** Any service may call any other, so such an edge is assumed only to these. */
     private readonly troubled: ReadonlySet<Entity>,
   ) {
-    this.byLayer = groupBy(scene.entities.all, (entity) => scene.entities.layerOf(entity));
+    this.byLayer = groupBy(view.entities.all, (entity) => view.entities.layerOf(entity));
     this.measuresOf = groupBy(measures, ({ owner }) => owner);
   }
 
   of(entity: Entity): Link[] {
     return entryOf(this.links, entity, () => {
-      const { graph } = this.scene;
+      const { graph } = this.view;
       const known = [...graph.calleesOf(entity)].map((to): Link => ({
         to,
         origin: graph.originOf(entity, to) ?? 'labels',
@@ -88,7 +91,10 @@ export class Dependencies {
     });
   }
 
-  /** The strongest route to all that an entity stands on. `passes` says how well trouble passes through each on the way. */
+  /**
+   * The strongest route to each of an entity's dependencies. `passes` says how easily trouble spreads through each
+   * entity on the way.
+   */
   from(start: Entity, passes?: (to: Entity, via: Entity) => number): Map<Entity, Route> {
     if (!passes) return entryOf(this.routes, start, () => this.from(start, () => 1));
     const routes = new Map<Entity, Route>([[start, { strength: 1, path: [start], assumed: false }]]);
@@ -111,7 +117,7 @@ export class Dependencies {
 
   /** A balancer's pool that matches no service is some service under another name. */
   isBarePool(entity: Entity): boolean {
-    const { entities, graph } = this.scene;
+    const { entities, graph } = this.view;
     const isRouted = [...graph.callersOf(entity)].some(({ kind }) => kind === 'proxy');
     return entity.kind === 'service' && isRouted && !entities.addressesOf(entity).length;
   }
@@ -120,7 +126,7 @@ export class Dependencies {
   consumersOf(queue: Entity): Entity[] {
     const isWorker = (service: Entity): boolean => !(median(this.rates.get(service)?.values ?? []) >= WORKER_RATE);
     return this.near(queue, 'service').filter(
-      (service) => isWorker(service) || this.scene.graph.calleesOf(service).has(queue),
+      (service) => isWorker(service) || this.view.graph.calleesOf(service).has(queue),
     );
   }
 
@@ -133,7 +139,7 @@ export class Dependencies {
   }
 
   private assumedOf(entity: Entity): Link[] {
-    const { entities, graph } = this.scene;
+    const { entities, graph } = this.view;
     const assume = (all: Entity[], strength: number): Link[] => all.map((to) => ({ to, origin: 'layers', strength }));
     const serving = (): Entity[] =>
       this.near(entity, 'service').filter((service) => this.rates.has(service) && !this.isBarePool(service));
@@ -180,7 +186,7 @@ export class Dependencies {
 
   private areAlike(a: Entity, b: Entity): boolean {
     const [ours = [], theirs = []] = [a, b].map(
-      (one) => this.scene.entities.componentOf(one)?.technology.entity.knownAs,
+      (one) => this.view.entities.componentOf(one)?.technology.entity.knownAs,
     );
     return ours.some((name) => theirs.includes(name));
   }
@@ -203,18 +209,18 @@ export class Dependencies {
   }
 
   private storesOf(client: Entity, near: Entity[]): Link[] {
-    const stores = near.filter((store) => !this.scene.graph.isRemoved(client, store));
-    const known = [...this.scene.graph.calleesOf(client)];
+    const stores = near.filter((store) => !this.view.graph.isRemoved(client, store));
+    const known = [...this.view.graph.calleesOf(client)];
     const usualRate = (entity: Entity): number => median(this.rates.get(entity)?.values ?? []);
     return stores.map((to): Link => {
-      const { users, unmonitored } = this.scene.entities.componentOf(to) ?? {};
+      const { users, unmonitored } = this.view.entities.componentOf(to) ?? {};
       if (users?.includes(client)) return { to, origin: 'clients', strength: FOLLOWS };
       if (unmonitored) return { to, origin: 'layers', strength: ONLY_CONNECTED };
       const rivals = stores.filter(
         (other) =>
           other !== to &&
           this.areAlike(other, to) &&
-          this.scene.entities.layerOf(other) === this.scene.entities.layerOf(to),
+          this.view.entities.layerOf(other) === this.view.entities.layerOf(to),
       );
       if (known.some((other) => this.areAlike(other, to))) return { to, origin: 'layers', strength: USES_ANOTHER };
       if (this.lists(to, client)) return { to, origin: 'clients', strength: FOLLOWS };
@@ -232,7 +238,7 @@ export class Dependencies {
   }
 
   private hostsOf(entity: Entity): Link[] {
-    const { entities, graph } = this.scene;
+    const { entities, graph } = this.view;
     if (isMachine(entity) || entities.layerOf(entity) === 'probe') return [];
     const hosts = this.near(entity, 'host').filter(isMachine);
     const machines = entities.addressesOf(entity).map(hostOf);

@@ -17,10 +17,13 @@ const ON_ITSELF: Table = {
   down: ['backlog'],
 };
 
-/** What trouble beneath an entity does to it: requests wait, so they pile up, fill its pools and fail its health checks. */
+/**
+ * The effects that a troubled dependency has on its caller: requests wait, so they pile up, fill its pools and fail its
+ * health checks.
+ */
 const FROM_BELOW: Check[] = ['limit', 'contention', 'backlog', 'slow_operation', 'down'];
 
-/** What more work does to the things beneath. */
+/** The effects that extra load has on dependencies. */
 const OVERLOAD: Check[] = ['limit', 'contention', 'stall', 'backlog', 'slow_operation', 'down', 'leak', 'surge'];
 
 /** Locks whose time fits the symptom this much worse than an outage's belong to an earlier incident. */
@@ -29,17 +32,17 @@ const STALE = 0.6;
 /** A process that uses more CPU. Its runtime may say what that does to it. */
 export const isBusyProcess = ({ code }: Cause): boolean => code === 'process.cpu';
 
-/** Where two causes stand to each other. */
+/** How two causes are placed relative to each other. */
 export interface Relation {
-  /** The first is beneath the second, or above it. Both hold in a cycle. */
+  /** `isBelow` means that the second depends on the first, and `isAbove` the reverse. Both hold in a cycle. */
   isBelow: boolean;
   isAbove: boolean;
-  /** By an edge that is more than assumed. */
+  /** The second depends on the first through an edge that is not merely assumed. */
   isSurelyBelow: boolean;
   /** The second is known to use a store, and only assumed to use the first. */
   usesAnotherStore: boolean;
   layers: [Layer, Layer];
-  /** Only some replicas have it, and the others serve well. What all replicas share cannot be why. */
+  /** Only some replicas have it and the others are healthy, so nothing that all replicas share can explain it. */
   confined: [boolean, boolean];
   /** The second is on a balancer's pool that may be the first's service under another name. */
   isAlias: boolean;
@@ -54,7 +57,8 @@ function explainsOnItself(cause: Cause, echo: Cause): boolean {
     return false;
   if (echo.check === 'down' && echo.stopped) return ['leak', 'limit', 'mismatch'].includes(cause.check) && !cause.weak;
   if (echo.check === 'down' && cause.check === 'contention' && cause.timing < STALE * echo.timing) return false;
-  // Of two views of one mechanism the firmer stands, and of two ways to be down, the one that says how.
+  // When two causes describe one mechanism, the one with stronger evidence is kept. When both are outages, the more
+  // specific is kept.
   if (cause.check === echo.check)
     return (echo.weak && !cause.weak) || Boolean(cause.stopped) || (isBusyProcess(echo) && !cause.weak);
   return (
@@ -117,7 +121,7 @@ export function explains(cause: Cause, echo: Cause, relation: Relation): boolean
   if (cause.victims?.some(({ name }) => name === echo.entity.name)) return true;
   if (cause.entity === echo.entity) return explainsOnItself(cause, echo);
   const [ours, theirs] = relation.layers;
-  // What a cache does not answer, the store must.
+  // Requests that a cache does not answer go to the store.
   if (ours === 'cache' && theirs === 'store') {
     return (
       ['down', 'amplification'].includes(cause.check) &&

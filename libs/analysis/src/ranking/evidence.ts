@@ -6,7 +6,7 @@ import type { Trouble } from '../symptom/trouble';
 import type { Context } from './context';
 import type { Dependencies } from './dependencies';
 
-/** All that the ranking of mechanisms goes by. */
+/** Everything that the ranking of mechanisms uses. */
 export interface Evidence extends Context {
   trouble: Trouble;
   anomalies: Anomaly[];

@@ -1,5 +1,5 @@
 import { type Anomaly, weightOf } from '../anomaly';
-import { groupBy } from '../collections';
+import { getOrThrow, groupBy } from '../collections';
 import type { Traffic } from '../metrics/traffic';
 import { clamp, saturate } from '../statistics';
 import type { Dependence } from './dependence';
@@ -26,8 +26,8 @@ const TIMEOUT = 1;
 /** A bound on the pairs that are compared, where no graph narrows them down. */
 const MAX_CAUSES = 400;
 
-/** How well trouble of one family in a dependency accounts for trouble of another in its caller. */
-const SPREADS: Partial<Record<Anomaly['family'], Partial<Record<Anomaly['family'], number>>>> = {
+/** How well trouble of one category in a dependency accounts for trouble of another in its caller. */
+const SPREADS: Partial<Record<Anomaly['category'], Partial<Record<Anomaly['category'], number>>>> = {
   latency: { latency: 1, cpu: 0.7, down: 0.8, memory: 0.5, saturation: 0.5, errors: 0.5 },
   errors: { errors: 1, down: 1, behaviour: 1, latency: 0.6, cpu: 0.5, memory: 0.5, saturation: 0.4 },
   behaviour: { behaviour: 1, errors: 1, down: 1, latency: 0.6, cpu: 0.5, memory: 0.5 },
@@ -35,8 +35,8 @@ const SPREADS: Partial<Record<Anomaly['family'], Partial<Record<Anomaly['family'
 
 /** From 0 to 1: how well `cause`, if it is in a dependency, accounts for `effect`. */
 export function accountsFor(cause: Anomaly, effect: Anomaly, fanOut: number): number {
-  const spread = SPREADS[effect.family]?.[cause.family] ?? 0;
-  if (cause.family === effect.family && cause.excess !== undefined && effect.excess) {
+  const spread = SPREADS[effect.category]?.[cause.category] ?? 0;
+  if (cause.category === effect.category && cause.excess !== undefined && effect.excess) {
     // Whatever casts doubt on a cause, such as an earlier incident, casts the same doubt on its victims.
     return (
       clamp(cause.certainty / Math.max(CONVINCING, effect.certainty)) * clamp((fanOut * cause.excess) / effect.excess)
@@ -44,17 +44,19 @@ export function accountsFor(cause: Anomaly, effect: Anomaly, fanOut: number): nu
   }
   // Slowness breaks a caller only by making it time out.
   const enough =
-    cause.family === 'latency' && effect.family !== 'latency' ? saturate(cause.excess ?? TIMEOUT, TIMEOUT) : 1;
+    cause.category === 'latency' && effect.category !== 'latency' ? saturate(cause.excess ?? TIMEOUT, TIMEOUT) : 1;
   return spread * enough * clamp(weightOf(cause) / CONVINCING) ** 2 * Math.min(1, fanOut);
 }
 
-/** Several doubtful views of one trouble, such as a mean and two quantiles, make a sure explanation of its victims. */
+/**
+ * Several uncertain signals of one problem, such as a mean and two quantiles, together make it a more certain
+ * explanation.
+ */
 function corroborated(causes: Anomaly[]): Anomaly[] {
   const byEntity = groupBy(causes, ({ entity }) => entity);
   return causes.map((cause) => {
-    const views = byEntity
-      .get(cause.entity)!
-      .filter(({ family }) => family === cause.family)
+    const views = getOrThrow(byEntity, cause.entity)
+      .filter(({ category }) => category === cause.category)
       .slice(0, 3);
     const together = 1 - views.reduce((doubt, { certainty }) => doubt * (1 - certainty), 1);
     return { ...cause, certainty: Math.max(cause.certainty, Math.min(2 * cause.certainty, together)) };
@@ -62,18 +64,21 @@ function corroborated(causes: Anomaly[]): Anomaly[] {
 }
 
 export function explain(anomalies: Anomaly[], dependsOn: Dependence, traffic: Traffic): Judged[] {
-  const causes = corroborated(anomalies.filter(({ scope }) => scope !== 'outbound').slice(0, MAX_CAUSES));
+  const causes = corroborated(anomalies.filter(({ attribution }) => attribution !== 'outbound').slice(0, MAX_CAUSES));
   return anomalies.map((anomaly) => {
     let explained = 0;
     let by: Anomaly | undefined;
-    for (const cause of anomaly.scope === 'own' || anomaly.scope === 'network' ? [] : causes) {
-      if (!SPREADS[anomaly.family]?.[cause.family] && cause.family !== anomaly.family) continue;
+    for (const cause of anomaly.attribution === 'own' || anomaly.attribution === 'network' ? [] : causes) {
+      if (!SPREADS[anomaly.category]?.[cause.category] && cause.category !== anomaly.category) continue;
       const fanOut = Math.max(1, traffic.fanOut(anomaly.entity, cause.entity) ?? USUAL_FAN_OUT);
       const share = accountsFor(cause, anomaly, SLACK * fanOut);
-      if (share > explained && dependsOn(anomaly, cause)) [explained, by] = [share, cause];
+      if (share > explained && dependsOn(anomaly, cause)) {
+        explained = share;
+        by = cause;
+      }
     }
     // Bad outgoing calls are the fault of whatever is called, even if that is not measured.
-    const left = 1 - MAX_EXPLAINED * (anomaly.scope === 'outbound' ? 1 : explained);
+    const left = 1 - MAX_EXPLAINED * (anomaly.attribution === 'outbound' ? 1 : explained);
     return { anomaly, weight: weightOf(anomaly) * left, explained, by };
   });
 }

@@ -8,12 +8,18 @@ import type { Route } from './dependencies';
 import { isBusyProcess } from './echoes';
 import type { Evidence } from './evidence';
 
-/** What is left of a way that leads through something whose requests are well, and if only what it calls is not. */
+/**
+ * These multiply the strength of a route through an entity whose requests are healthy, and through one where only a
+ * dependency is unhealthy.
+ */
 const UNHARMED = 0.35;
 const HARMED_BENEATH = 0.85;
 /** The share of its requests that something is taken to lose if it is down, or if few of them end. */
 const UNFINISHED = 0.6;
-/** An anomaly of this certainty shows that requests are not well. Being wrong about that only keeps a cause in the running. */
+/**
+ * An anomaly of this certainty shows that requests are affected. The bar is low, because a mistake here only keeps a
+ * cause under consideration.
+ */
 const HARMED = 0.25;
 /** A delay of under this share of the symptom's does not account for it. */
 const SLIGHT = 0.03;
@@ -32,10 +38,10 @@ export class Harm {
   ) {
     const { anomalies, signals, window } = evidence;
     const isHarm = (anomaly: Anomaly): boolean => {
-      const { family, certainty, scope } = anomaly;
+      const { category, certainty, attribution } = anomaly;
       return (
-        ['latency', 'errors', 'down', 'behaviour'].includes(family) &&
-        scope !== 'outbound' &&
+        ['latency', 'errors', 'down', 'behaviour'].includes(category) &&
+        attribution !== 'outbound' &&
         !anomaly.warmingUp &&
         certainty >= HARMED &&
         isInWindow(anomaly, window)
@@ -43,18 +49,21 @@ export class Harm {
     };
     this.bad = groupBy(anomalies.filter(isHarm), ({ entity }) => entity);
     const hasFallen = (anomaly: Anomaly): boolean =>
-      anomaly.family === 'traffic' &&
+      anomaly.category === 'traffic' &&
       anomaly.certainty >= HARMED &&
       isInWindow(anomaly, window) &&
       anomaly.describe().direction === 'down';
     this.starved = new Set(anomalies.filter(hasFallen).map(({ entity }) => entity));
     this.measured = groupBy(
-      signals.filter(({ role }) => role.family === 'latency'),
+      signals.filter(({ role }) => role.category === 'latency'),
       ({ entity }) => entity,
     );
   }
 
-  /** The ways by which trouble could have come up to an entity. It seldom passes through something without a trace. */
+  /**
+   * The routes by which trouble could have reached an entity. Trouble seldom passes through a service without showing
+   * in its metrics.
+   */
   routesFrom(start: Entity): Map<Entity, Route> {
     const { dependencies, graph, entities } = this.evidence;
     const passes = (to: Entity, via: Entity): number => {
@@ -70,13 +79,18 @@ export class Harm {
   /** Whether nothing shows that a service's requests suffer, but for a delay far smaller than that of the alerting one. */
   isWellBeside(service: Entity, start: Entity): boolean {
     const own = this.bad.get(service) ?? [];
-    if (service.kind !== 'service' || this.starved.has(service) || this.turnsAway(service)) return false;
-    const delay = highest(this.bad.get(start) ?? [], ({ family, excess = 0 }) => (family === 'latency' ? excess : 0));
-    return own.every(({ family, excess = Infinity }) => family === 'latency' && excess < SLIGHT * delay);
+    if (service.kind !== 'service' || this.starved.has(service) || this.rejectsRequests(service)) return false;
+    const delay = highest(this.bad.get(start) ?? [], ({ category, excess = 0 }) =>
+      category === 'latency' ? excess : 0,
+    );
+    return own.every(({ category, excess = Infinity }) => category === 'latency' && excess < SLIGHT * delay);
   }
 
-  /** How many requests a second an entity spoils. A second's delay counts as a failure. Undefined if that is not known. */
-  private spoiled(entity: Entity): number | undefined {
+  /**
+   * How many of an entity's requests per second go badly. A delay of one second counts as a failure. Returns undefined
+   * if that is not known.
+   */
+  private badRequestRate(entity: Entity): number | undefined {
     const rate = this.evidence.traffic.rateOf(entity);
     const isDown = this.causes.some((cause) => cause.entity === entity && cause.check === 'down');
     const share = Math.min(
@@ -86,11 +100,13 @@ export class Harm {
     return rate && rate * Math.max(share, isDown || this.starved.has(entity) ? UNFINISHED : 0);
   }
 
-  /** A proxy's trouble is that of its back ends, and mostly of the one that spoils most requests. */
+  /** A proxy's trouble comes from its back ends, and mostly from the one with the most bad requests. */
   private shareOf(service: Entity, proxy: Entity): number {
     const { dependencies } = this.evidence;
-    const most = highest(dependencies.of(proxy), ({ to }) => (to.kind === 'service' ? (this.spoiled(to) ?? 0) : 0));
-    const own = this.spoiled(service);
+    const most = highest(dependencies.of(proxy), ({ to }) =>
+      to.kind === 'service' ? (this.badRequestRate(to) ?? 0) : 0,
+    );
+    const own = this.badRequestRate(service);
     return own === undefined || !most ? 1 : Math.max(UNHARMED, own / most);
   }
 
@@ -100,10 +116,10 @@ export class Harm {
   }
 
   suffers(entity: Entity): boolean {
-    return this.bad.has(entity) || this.starved.has(entity) || this.turnsAway(entity);
+    return this.bad.has(entity) || this.starved.has(entity) || this.rejectsRequests(entity);
   }
 
-  private turnsAway(entity: Entity): boolean {
+  private rejectsRequests(entity: Entity): boolean {
     return this.causes.some((cause) => cause.entity === entity && ['down', 'limit', 'mismatch'].includes(cause.check));
   }
 
@@ -118,7 +134,7 @@ export class Harm {
   /** Whether the requests of these entities are timed, and neither take longer nor fail to end. */
   showsNoWaiting(path: Entity[]): boolean {
     const waits = (entity: Entity): boolean =>
-      this.starved.has(entity) || (this.bad.get(entity) ?? []).some(({ family }) => family === 'latency');
+      this.starved.has(entity) || (this.bad.get(entity) ?? []).some(({ category }) => category === 'latency');
     return path.some((entity) => this.measured.has(entity)) && !path.some(waits);
   }
 

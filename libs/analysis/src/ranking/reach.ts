@@ -1,6 +1,6 @@
 import type { Entity } from '@inquest/contracts';
 import { type Anomaly, weightOf } from '../anomaly';
-import { highest } from '../collections';
+import { highest, itemAt } from '../collections';
 import { saturate } from '../statistics';
 import type { Context } from './context';
 import type { Dependence } from './dependence';
@@ -10,12 +10,12 @@ import { accountsFor, type Judged } from './explanations';
 const REACH_BONUS = 1.5;
 /** Only an entity's best evidence is tried. */
 const MAX_CAUSES = 12;
-/** To be called a victim of a suspect, a service must owe it this much weight. */
+/** A service is called a suspect's victim if the suspect explains this much of its anomalies' weight. */
 const VICTIM_WEIGHT = 0.15;
 
 /**
- * How much of the others' trouble an entity accounts for. Clearing a caller is generous about amounts; this is strict,
- * so that a dependency which few requests reach gets no credit for slowing them all.
+ * How much of the other entities' trouble this one explains. Amounts are compared more strictly here than when a caller
+ * is cleared, so that a dependency which few requests reach is not blamed for slowing them all.
  */
 export function reachOf(
   evidence: Judged[],
@@ -25,12 +25,12 @@ export function reachOf(
 ): { factor: number; victims: Entity[] } {
   const causes = evidence
     .map(({ anomaly }) => anomaly)
-    .filter(({ scope }) => scope !== 'outbound')
+    .filter(({ attribution }) => attribution !== 'outbound')
     .slice(0, MAX_CAUSES);
   const victims: Entity[] = [];
   let total = 0;
   for (const [victim, effects] of causes.length ? symptoms : []) {
-    const fanOut = traffic.fanOut(victim, causes[0]!.entity) ?? 1;
+    const fanOut = traffic.fanOut(victim, itemAt(causes, 0).entity) ?? 1;
     // The alerting service's symptom is the question, however mild it is.
     const worth = (effect: Anomaly): number => (victim === subject ? effect.certainty : weightOf(effect));
     const weight = highest(effects, (effect) =>

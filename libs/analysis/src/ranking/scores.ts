@@ -7,7 +7,7 @@ import { CONNECTED, type Route } from './dependencies';
 import type { Evidence } from './evidence';
 import type { Harm } from './harm';
 
-// Each factor below is what is left of a cause's score in one circumstance.
+// Each factor below multiplies a cause's score in one circumstance.
 
 /** Its signs often have other reasons. */
 export const WEAK = 0.62;
@@ -15,9 +15,9 @@ export const WEAK = 0.62;
 const LAST_RESORT = 0.85;
 /** It is a restart or a release of every replica, so that no other replica shows the difference. */
 const BARE_CHANGE = 0.7;
-/** It would not be felt as the alert says, though the requests show that too, or not at all. */
+/** It would cause a different symptom from the alert's. The requests may show that symptom too, or not at all. */
 const OTHER_COMPLAINT = { shown: 0.8, unseen: 0.45 };
-/** It first of all makes requests wait, and none on the way to it does. */
+/** Its main effect is to make requests wait, but no request on the route to it is waiting. */
 const NOBODY_WAITS = 0.55;
 /** The requests lead to another service. */
 const BESIDE_THE_TRAIL = 0.55;
@@ -73,11 +73,14 @@ function tieOf(cause: Cause, route: Route | undefined, { evidence, harm, starts 
   return needsNoRoute ? 1 : (route?.strength ?? 0);
 }
 
-/** Whether the requests lead to a service that does not stand on this cause. One that is down leaves no trail. */
+/**
+ * Whether the request metrics point to a service that does not depend on this cause. A service that is down has no
+ * requests to point to it.
+ */
 function isOffTheTrail({ entity, check }: Cause, route: Route | undefined, { evidence, starts }: Viewpoint): boolean {
   const { located, dependencies, entities } = evidence;
   if (!located || starts.includes(located) || check === 'surge') return false;
-  // A trail that only coincidence draws says nothing against the stores of the alerting service.
+  // If the route to that service is only assumed, it is no evidence against the alerting service's stores.
   const isDrawn = starts.some((start) => dependencies.from(start).get(located)?.assumed === false);
   if (!isDrawn && entities.layerOf(entity) !== 'service' && !isMachine(entity)) return false;
   if (check === 'down' && entities.layerOf(entity) === 'service') return false;
@@ -86,7 +89,9 @@ function isOffTheTrail({ entity, check }: Cause, route: Route | undefined, { evi
   return (dependencies.from(located).get(entity)?.strength ?? 0) < CONNECTED;
 }
 
-/** From 0 to 1: the case for a cause by itself, from its time, its tie to the alert, and how it would be felt. */
+/**
+ * From 0 to 1: a cause's score on its own, from its timing, its link to the alert, and the symptom that it would cause.
+ */
 export function scoreOf(cause: Cause, route: Route | undefined, viewpoint: Viewpoint): number {
   const { evidence, harm, starts } = viewpoint;
   const { trouble, entities, topic } = evidence;
@@ -98,7 +103,7 @@ export function scoreOf(cause: Cause, route: Route | undefined, viewpoint: Viewp
   // Under an alert about a state, such as memory or a backlog, a cause elsewhere counts only if it explains that state.
   const ofRequests = isAboutRequests(evidence);
   if (!ofRequests && !starts.includes(entity) && !breaksOwn(cause, starts)) return 0;
-  // A change convicts only if what changed is what hurts.
+  // A change is blamed only if the replicas that changed are the ones with bad requests.
   if (check === 'change' && !harm.isOn(cause)) return 0;
 
   const makesWait = felt[0] === 'slow' && check !== 'change';

@@ -1,27 +1,27 @@
 import type { Entity } from '@inquest/contracts';
-import type { Anomaly, Family } from '../anomaly';
-import type { Scene } from '../scene';
+import type { Anomaly, Category } from '../anomaly';
+import type { SystemView } from '../system-view';
 import type { Concern } from '../topology/concern';
 import { fits } from '../topology/places';
 import { plainWords } from '../topology/words';
 import type { Judged } from './explanations';
 
 /** What users would feel. */
-const FELT: Family[] = ['latency', 'errors', 'down', 'behaviour'];
-/** An anomaly that is likelier to be noise ties nothing. */
+const FELT: Category[] = ['latency', 'errors', 'down', 'behaviour'];
+/** An anomaly that is probably noise does not link a suspect to the alert. */
 const BELIEVED = 0.5;
 
-const isFelt = ({ family, certainty }: Anomaly): boolean => certainty >= BELIEVED && FELT.includes(family);
+const isFelt = ({ category, certainty }: Anomaly): boolean => certainty >= BELIEVED && FELT.includes(category);
 
 /**
- * On a bad night several things break at once, and the loudest need not be the one that was asked about. Time alone
- * is no tie: whatever is found near an alert has that.
+ * Returns a test of whether a suspect is linked to the alert. Several things may break at once, and the largest need
+ * not be the one in question. Timing alone is not a link, because everything found near an alert has that.
  */
 export function tieTest(
   anomalies: Anomaly[],
-  { topic, own, name, graph, entities }: Concern & Scene,
+  { topic, own, name, graph, entities }: Concern & SystemView,
 ): (suspect: { entity: Entity; evidence: Judged[]; victims: Entity[] }) => boolean {
-  const isOwn = (entity: Entity | undefined): boolean => own.includes(entity!);
+  const isOwn = (entity: Entity | undefined): boolean => entity !== undefined && own.includes(entity);
   const isInScope = (entity: Entity): boolean => !name && fits(entity.labels, entities.home);
   const runsOn = (service: Entity, machine: Entity): boolean => graph.machinesOf(service).has(machine);
   if (topic === 'anything') return () => true;
@@ -30,7 +30,7 @@ export function tieTest(
       (isInScope(entity) || own.some((one) => one === entity || runsOn(one, entity) || runsOn(entity, one))) &&
       evidence.some(({ anomaly }) => anomaly.certainty >= BELIEVED && topic.test(plainWords(anomaly.signal)));
   }
-  // An alert about requests vouches that they are bad. Under any other, the telemetry must show it.
+  // An alert about requests confirms that they are bad. For any other alert, the telemetry must show it.
   const suffers =
     topic === 'requests' ||
     anomalies.some((anomaly) => isFelt(anomaly) && (isOwn(anomaly.entity) || isOwn(anomaly.client)));

@@ -11,7 +11,7 @@ import type { Evidence } from './evidence';
 import { Harm } from './harm';
 import { scoreOf, WEAK } from './scores';
 
-/** A mechanism, and the case for it. */
+/** A mechanism, with its score and the evidence that links it to the alert. */
 export interface Judgement {
   cause: Cause;
   /** From 0 to 1. */
@@ -71,7 +71,7 @@ function routesOf(starts: Entity[], harm: Harm): Map<Entity, Route> {
   return routes;
 }
 
-/** How surely the second stands on the first. A queue stands on its consumers, which are seldom known. */
+/** How surely `upper` depends on `lower`. A queue depends on its consumers, which are seldom known. */
 function supportOf(lower: Cause, upper: Cause, { dependencies, entities }: Evidence, harm: Harm): number {
   const strengthOf = (from: Entity, to: Entity): number =>
     // Load passes through a service without hurting it.
@@ -102,13 +102,17 @@ function relationOf(cause: Cause, echo: Cause, evidence: Evidence, harm: Harm): 
   };
 }
 
-/** Hands each echo's score to the cause that explains it, as far as that cause's time and edges allow. */
+/**
+ * Removes each echo, which is a cause that another cause explains. The explaining cause inherits its score, as far as
+ * its timing and edges allow.
+ */
 function withoutEchoes(all: Judgement[], evidence: Evidence, harm: Harm): Judgement[] {
   const claimOf = ({ cause, score, route }: Judgement, echo: Judgement): number => {
     if (cause === echo.cause) return 0;
     const relation = relationOf(cause, echo.cause, evidence, harm);
     if (!explains(cause, echo.cause, relation)) return 0;
-    // Any service may be assumed to use a store. One that stalls is why only if it is known to be on the alert's way.
+    // Any service may be assumed to use a store. So a stalled service explains the store's trouble only if it is known
+    // to be on the alert's route.
     const isStalledNeighbour =
       cause.check === 'stall' &&
       relation.layers[0] === 'service' &&
@@ -124,10 +128,10 @@ function withoutEchoes(all: Judgement[], evidence: Evidence, harm: Harm): Judgem
     return Math.max(score, inherited);
   };
   const standing = new Set(all);
-  // Twice, so that a chain of echoes reaches its end whatever the order.
+  // The list is walked twice, so that a chain of echoes is followed to its end in any order.
   for (const echo of [...all, ...all]) {
     if (!standing.has(echo) || echo.score <= 0) continue;
-    // A cause above wins over one below that it brings about, since only the first can be why both happen.
+    // When two causes could explain each other, the caller's wins, because only it explains why both happen.
     const isUndone = (other: Judgement): boolean =>
       relationOf(echo.cause, other.cause, evidence, harm).isAbove &&
       echo.cause.entity !== other.cause.entity &&
@@ -144,7 +148,10 @@ function withoutEchoes(all: Judgement[], evidence: Evidence, harm: Harm): Judgem
   return [...standing];
 }
 
-/** An alert may fire long after the vague state that it measures began, and whatever began with that state fits it. */
+/**
+ * An alert may fire long after the weak state that it measures began. A cause that began together with that state gets
+ * the same timing.
+ */
 function redated(causes: Cause[], { trouble }: Evidence): Cause[] {
   const vague = causes.filter(({ measured, weak }) => measured && weak);
   return causes.map((cause) => {
@@ -183,10 +190,10 @@ export function judge(causes: Cause[], evidence: Evidence): Judgement[] {
   const standing = withoutEchoes(strongest, evidence, harm).filter(({ score }) => score > 0);
 
   // A replica's own series say more than a balancer's view of it.
-  const isHearsay = ({ facts }: Cause): boolean => Boolean(facts[0]?.series?.labels.slot);
+  const isSecondHand = ({ facts }: Cause): boolean => Boolean(facts[0]?.series?.labels.slot);
   const merit = ({ cause, score }: Judgement): number =>
     score * (cause.check === 'change' ? WEAK : 1) -
-    (CHECK_ORDER.indexOf(cause.check) + Number(isHearsay(cause)) / 2) / 1000;
+    (CHECK_ORDER.indexOf(cause.check) + Number(isSecondHand(cause)) / 2) / 1000;
   const depthOf = ({ cause }: Judgement): number => LAYERS.indexOf(entities.layerOf(cause.entity));
   return [...groupBy(standing, ({ cause }) => cause.entity).values()]
     .flatMap((own) => {

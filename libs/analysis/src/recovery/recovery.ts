@@ -6,7 +6,7 @@ import type { AnyInput } from '../telemetry';
 import { iso, sentences } from '../wording';
 import { amount, moment, textOf, type Worded } from '../words/phrase';
 import { remedyOf } from './remedy';
-import { type CauseSignal, type Course, courseOf } from './signal';
+import { type CauseSignal, type Trend, trendOf } from './signal';
 import { say } from './words';
 
 export interface RecoveryQuestion {
@@ -39,7 +39,7 @@ function nameOfSignal({ entity, unit, params = {} }: Finding, { cause }: Suspect
   return say(entity.kind === 'volume' && unit === 'bytes' ? 'recovery.free_space' : 'recovery.signal');
 }
 
-function sentenceOf({ finding, usual, bad }: CauseSignal, { state, now }: Course, suspect: Suspect): Worded {
+function sentenceOf({ finding, usual, bad }: CauseSignal, { state, now }: Trend, suspect: Suspect): Worded {
   const { entity, unit = 'none' } = finding;
   const { name } = entity;
   const isAvailability = suspect.fault === 'down' && usual === 1 && bad === 0;
@@ -56,13 +56,13 @@ function sentenceOf({ finding, usual, bad }: CauseSignal, { state, now }: Course
 /** What the first of the signals that is still reported shows. */
 function signalStatus({ suspect, signals, now }: RecoveryQuestion, { telemetry }: AnyInput): Status | undefined {
   for (const { source, ...signal } of signals) {
-    const course = courseOf(signal, telemetry[source]?.metrics ?? [], now);
-    if (!course) continue;
-    const since = course.state === 'recovered' ? course.since : null;
+    const trend = trendOf(signal, telemetry[source]?.metrics ?? [], now);
+    if (!trend) continue;
+    const since = trend.state === 'recovered' ? trend.since : null;
     const { entity, unit } = signal.finding;
-    const levels = { unit, normal: signal.usual, now: course.now };
-    const fact = { text: sentenceOf(signal, course, suspect), points: course.points, entity, source, since, ...levels };
-    return { isOver: course.state === 'recovered', since, fact };
+    const levels = { unit, normal: signal.usual, now: trend.now };
+    const fact = { text: sentenceOf(signal, trend, suspect), points: trend.points, entity, source, since, ...levels };
+    return { isOver: trend.state === 'recovered', since, fact };
   }
   return undefined;
 }

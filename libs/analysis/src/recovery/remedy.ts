@@ -8,9 +8,9 @@ import { say } from './words';
 
 /** A change that came just before a recovery. */
 export interface Remedy {
-  /** Reads after "after". */
+  /** A phrase that follows the word "after". */
   mention: Worded;
-  /** Stands alone, as what fixed it. */
+  /** A sentence that says what fixed it. */
   fix: Worded;
 }
 

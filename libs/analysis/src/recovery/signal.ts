@@ -15,12 +15,12 @@ export interface CauseSignal {
 }
 
 /** What a signal has done since the diagnosis. */
-export type Course = { points: Points; now: number } & (
+export type Trend = { points: Points; now: number } & (
   | { state: 'recovered'; /** Null if the data shows no trouble at all. */ since: number | null }
   | { state: 'eased' | 'lasts' | 'worse' }
 );
 
-/** A signal is back when no more than this share of its shift is left, and still bad when this share is. */
+/** A signal has recovered when at most `BACK` of its shift remains, and is still bad when `STILL_BAD` of it remains. */
 const BACK = 0.25;
 const STILL_BAD = 0.6;
 /** It still gets worse if its last samples add this share of its shift, and none of them is better than the one before. */
@@ -79,7 +79,7 @@ function worstOf(all: MetricSeries[], { finding, usual, bad }: CauseSignal): Poi
 }
 
 /** Undefined if the signal is no longer reported. */
-export function courseOf(signal: CauseSignal, series: MetricSeries[], until: number): Course | undefined {
+export function trendOf(signal: CauseSignal, series: MetricSeries[], until: number): Trend | undefined {
   const points = worstOf(series, signal);
   const { times, values } = points;
   const last = times.at(-1) ?? -Infinity;

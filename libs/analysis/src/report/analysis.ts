@@ -78,7 +78,7 @@ export function report(investigation: Investigation): Omit<Analysis, 'gaps'> {
   const unsuspected = evidence.entities.components.all
     .map(({ entity }) => entity)
     .filter(({ kind, name }) => isSure && kind === 'database' && !isInvolved(name));
-  // A change is of interest even then, if the trouble has a beginning to set it against.
+  // Changes are listed even for a cause that stands alone, if the trouble has a start time to compare them with.
   const changes = isAlone && onset === null ? [] : changesOf(investigation, suspects, findings);
   return {
     verdict: isSure ? 'root_cause' : 'inconclusive',

@@ -7,13 +7,13 @@ import { MINUTE } from '../window';
 import { iso } from '../wording';
 import { steadyRequestsOf } from './normal';
 
-/** A shorter calm may be a lull. */
+/** A shorter quiet period may be only a pause in the trouble. */
 const CALM = { time: MINUTE, steps: 4 };
 /** Trouble that ended this long before the window is not what was asked about. */
 const RECENT = 15 * MINUTE;
 
 /** Whatever users could notice: a resource that moves does not count. */
-const isNoticeable = ({ family }: Anomaly): boolean => !['cpu', 'memory', 'saturation', 'other'].includes(family);
+const isNoticeable = ({ category }: Anomaly): boolean => !['cpu', 'memory', 'saturation', 'other'].includes(category);
 const endOf = ({ course }: Anomaly): number => course?.times[course.end] ?? Infinity;
 
 /** That the symptom has ended, or was not there in the window. Undefined if it goes on, or the data cannot tell. */
@@ -27,7 +27,7 @@ export function conditionOf(
   const isOwn = ({ entity, client }: Pick<Anomaly, 'entity' | 'client'>): boolean =>
     isVague || own.includes(entity) || (client !== undefined && own.includes(client));
   const lastSample = signals
-    .filter((signal) => isOwn(signal) && (signal.role.family === 'latency' || signal.role.family === 'errors'))
+    .filter((signal) => isOwn(signal) && (signal.role.category === 'latency' || signal.role.category === 'errors'))
     .reduce((last, { times }) => Math.max(last, times.at(-1) ?? 0), 0);
   const isOfRequests = topic === 'requests' || topic === 'anything';
   if (unexamined?.length || !isOfRequests || lastSample < window.to - CALM.steps * trouble.step) return undefined;
@@ -44,7 +44,7 @@ export function conditionOf(
     const isOver = isCalm && shown.every((anomaly) => endOf(anomaly) < Infinity);
     return isOver ? { state: 'recovered', name, endedAt: iso(ended) } : undefined;
   }
-  // Trouble in anything that it stands on is reason enough not to call it healthy.
+  // A service is not called healthy while any of its dependencies is in trouble.
   const beneath = new Set(own.flatMap((entity) => [entity, ...graph.below(entity)]).map((entity) => entity.name));
   const isSuspected = suspects.some(
     (one) => isWorthShowing(one) && (isVague || [one.name, ...one.path].some((step) => beneath.has(step))),

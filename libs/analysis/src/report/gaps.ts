@@ -18,7 +18,8 @@ export function gapsOf({ telemetry, noticedAt, until }: AnyInput): LocalText[] {
     gaps.push(say('gap.truncated', { signal: say(`gap.${signal}`) }));
   }
   if (!telemetry.some(hasSignals)) gaps.push(say('gap.nothing'));
-  let [first, last] = [Infinity, -Infinity];
+  let first = Infinity;
+  let last = -Infinity;
   for (const { times } of telemetry.flatMap(({ metrics = [] }) => metrics)) {
     first = Math.min(first, times[0] ?? first);
     last = Math.max(last, times.at(-1) ?? last);

@@ -27,7 +27,7 @@ const MAX_CLIENTS_ASKED = 10;
 function symptomsIn({ anomalies, window, trouble }: Evidence): Anomaly[] {
   const asked = trouble.complaints.includes('failing') ? 'errors' : 'latency';
   const rankOf = (anomaly: Anomaly): number =>
-    4 * Number(anomaly.family === asked) + 2 * Number(!anomaly.client) + weightOf(anomaly);
+    4 * Number(anomaly.category === asked) + 2 * Number(!anomaly.client) + weightOf(anomaly);
   return anomalies
     .filter((anomaly) => isSymptom(anomaly) && isPlainlyWorse(anomaly))
     .filter((anomaly) => anomaly.certainty >= BELIEVED && isInWindow(anomaly, window))
@@ -72,7 +72,7 @@ function figureAlong(path: Entity[], symptomFacts: Fact[], evidence: Evidence, f
   return figureIn(ofRoutes, undefined, findings) ?? firstFigure('impact.result', along, evidence, findings);
 }
 
-/** Where the alert is on the cause itself, its clients' trouble is not proved to be its doing, so it is only told. */
+/** When the alert is on the cause itself, its clients' trouble is mentioned but not attributed to it. */
 function figureOfClients({ entity, since }: Cause, evidence: Evidence, findings: Findings): Figure | undefined {
   if (since === null) return undefined;
   const clients = symptomsIn(evidence)

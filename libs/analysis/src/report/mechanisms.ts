@@ -20,7 +20,7 @@ function symptomsOn({ route }: Judgement, { anomalies, window }: Evidence): Anom
   return (route?.path ?? []).flatMap((entity) => best(byEntity.get(entity) ?? [], weightOf) ?? []);
 }
 
-/** The edges of the way to a cause that no source testifies to. */
+/** The edges on the route to a cause that no source confirms. */
 export function inferredEdges({ route }: Judgement, { dependencies, graph, entities }: Evidence): Edge[] {
   const path = route?.path ?? [];
   return path.slice(1).flatMap((to, index): Edge[] => {
@@ -93,7 +93,7 @@ export function victimsOf(judgement: Judgement, suspect: Suspect, evidence: Evid
       .map((anomaly) => ({
         ...anomaly.entity,
         reason: textOf(
-          say(anomaly.family === 'latency' ? 'victim.slow' : 'victim.failing', {
+          say(anomaly.category === 'latency' ? 'victim.slow' : 'victim.failing', {
             name: anomaly.entity.name,
             cause: suspect.name,
           }),

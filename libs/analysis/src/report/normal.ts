@@ -14,13 +14,13 @@ import { say } from './words';
 /** The worst value of one kind that an entity's own requests show in the window. */
 function worstOf(
   entity: Entity,
-  family: 'errors' | 'latency',
+  category: 'errors' | 'latency',
   { signals, window, trouble }: Evidence,
 ): { signal: Signal; value: number } | undefined {
-  const units = family === 'errors' ? ['ratio', 'percent'] : ['seconds'];
+  const units = category === 'errors' ? ['ratio', 'percent'] : ['seconds'];
   const readings = signals
-    .filter((signal) => signal.entity === entity && !signal.client && signal.scope === 'served')
-    .filter(({ role }) => role.family === family && !role.inverted && units.includes(role.unit))
+    .filter((signal) => signal.entity === entity && !signal.client && signal.attribution === 'served')
+    .filter(({ role }) => role.category === category && !role.inverted && units.includes(role.unit))
     .flatMap((signal) =>
       between(signal, window.from - 2 * trouble.step, window.to).values.map((value) => ({
         signal,
@@ -33,14 +33,14 @@ function worstOf(
 /** What an entity's own requests show, of each kind that has not moved. */
 export function steadyRequestsOf(entity: Entity, evidence: Evidence): Worded[] {
   const { name } = entity;
-  return (['errors', 'latency'] as const).flatMap((family) => {
+  return (['errors', 'latency'] as const).flatMap((category) => {
     const hasMoved = evidence.anomalies.some(
-      (anomaly) => anomaly.entity === entity && anomaly.family === family && isInWindow(anomaly, evidence.window),
+      (anomaly) => anomaly.entity === entity && anomaly.category === category && isInWindow(anomaly, evidence.window),
     );
-    const worst = hasMoved ? undefined : worstOf(entity, family, evidence);
+    const worst = hasMoved ? undefined : worstOf(entity, category, evidence);
     if (!worst) return [];
     const value = amount(worst.value, worst.signal.role.unit);
-    if (family === 'errors') return say(worst.value ? 'normal.errors' : 'normal.no_errors', { name, value });
+    if (category === 'errors') return say(worst.value ? 'normal.errors' : 'normal.no_errors', { name, value });
     const statistic = statisticOf(worst.signal);
     return say('normal.latency', { name, value: statistic ? say('requests.statistic', { value, statistic }) : value });
   });

@@ -1,12 +1,12 @@
 import type { LocalText, Unit } from '@inquest/contracts';
-import type { Anomaly, Family } from '../anomaly';
+import type { Anomaly, Category } from '../anomaly';
 import { best } from '../collections';
 import { BELIEVED } from '../symptom/trouble';
 import { nameOf } from '../wording';
 import { amount, moment, type Worded } from '../words/phrase';
 import { say } from './words';
 
-const PLAIN_UNITS: Partial<Record<Family, Unit[]>> = {
+const PLAIN_UNITS: Partial<Record<Category, Unit[]>> = {
   errors: ['ratio', 'percent'],
   latency: ['seconds', 'milliseconds'],
 };
@@ -16,9 +16,10 @@ const ALIKE = 1.5;
 const levelOf = (anomaly: Anomaly): number => anomaly.describe().now ?? 0;
 
 /** The same shift on each replica that has it. */
-function twinsOf({ entity, client, signal, family }: Anomaly, all: Anomaly[]): Anomaly[] {
+function twinsOf({ entity, client, signal, category }: Anomaly, all: Anomaly[]): Anomaly[] {
   return all.filter(
-    (other) => other.entity === entity && other.client === client && other.signal === signal && other.family === family,
+    (other) =>
+      other.entity === entity && other.client === client && other.signal === signal && other.category === category,
   );
 }
 
@@ -39,11 +40,11 @@ function reachOf(anomaly: Anomaly, replicas: number, all: Anomaly[]): 'all' | 'w
   return factors.every((factor) => factor <= 1) ? 'worst' : 'one';
 }
 
-/** How requests fare, as a part of a sentence: "55% of the requests to payment fail, against 0% before". */
+/** Describes the requests as part of a sentence:  "55% of the requests to payment fail, against 0% before". */
 export function clauseOf(anomaly: Anomaly, all: Anomaly[]): Worded | undefined {
-  const { entity, client, family, replica } = anomaly;
+  const { entity, client, category, replica } = anomaly;
   const { requests, normal, now, unit } = anomaly.describe();
-  if (!requests || normal === undefined || !now || !unit || !PLAIN_UNITS[family]?.includes(unit)) return undefined;
+  if (!requests || normal === undefined || !now || !unit || !PLAIN_UNITS[category]?.includes(unit)) return undefined;
   const { statistic, until, replicas } = requests;
   // The replica is that of whoever measured.
   const measurer = nameOf(client ?? entity);
@@ -55,7 +56,7 @@ export function clauseOf(anomaly: Anomaly, all: Anomaly[]): Worded | undefined {
     now: statistic ? say('requests.statistic', { value, statistic }) : value,
     usual: amount(normal, unit),
   };
-  if (family === 'errors') return say(until ? 'requests.failed' : 'requests.fail', params);
+  if (category === 'errors') return say(until ? 'requests.failed' : 'requests.fail', params);
   return say(until ? 'requests.took' : 'requests.take', params);
 }
 

@@ -1,6 +1,7 @@
 import type { RuledOut, Suspect } from '@inquest/contracts';
 import { isSymptom } from '../anomaly';
 import type { Fact } from '../causes/fact';
+import { itemAt } from '../collections';
 import type { Candidate } from '../ranking/candidates';
 import { type Belief, CONFIDENT } from '../ranking/confidence';
 import type { Evidence } from '../ranking/evidence';
@@ -34,20 +35,21 @@ export function reportShifts(believed: Belief[], context: Evidence, symptomFacts
   const candidates = believed.map(({ candidate }) => candidate);
   const beliefs = believed.map(({ confidence }) => confidence);
   const [top] = candidates;
+  if (!top) return { onset: null, suspects: [], ruledOut: [] };
   const isSure = (beliefs[0] ?? 0) >= CONFIDENT;
   const isCleared = (candidate: Candidate, rank: number): boolean => {
     if (!isSure || rank === 0) return false;
-    const share = (candidate.score / top!.score) * (rank < CLOSEST_RIVALS ? 1 : 0.5);
+    const share = (candidate.score / top.score) * (rank < CLOSEST_RIVALS ? 1 : 0.5);
     return sufferingOf(candidate) ? share < VICTIM_SHARE : candidate.release !== undefined && share < RELEASE_SHARE;
   };
   const cleared = new Set(candidates.filter(isCleared));
 
   const suspects = [...candidates.entries()]
     .filter(([, candidate]) => candidate.score >= MIN_SCORE && !cleared.has(candidate))
-    .filter(([rank], place) => place < CLOSEST_RIVALS || (place < MAX_SUSPECTS && beliefs[rank]! >= UNLIKELY))
+    .filter(([rank], place) => place < CLOSEST_RIVALS || (place < MAX_SUSPECTS && itemAt(beliefs, rank) >= UNLIKELY))
     .map(([rank, candidate]) => {
-      const citations = CITATIONS[beliefs[rank]! < UNLIKELY ? 'unlikely' : rank ? 'rival' : 'first'];
-      return suspectOf(candidate, beliefs[rank]!, citations, { ...context, symptomFacts }, findings);
+      const citations = CITATIONS[itemAt(beliefs, rank) < UNLIKELY ? 'unlikely' : rank ? 'rival' : 'first'];
+      return suspectOf(candidate, itemAt(beliefs, rank), citations, { ...context, symptomFacts }, findings);
     });
   const subject = candidates.find(({ entity }) => entity === context.subject);
   const symptom = subject?.evidence.find(({ anomaly }) => isSymptom(anomaly));
@@ -59,9 +61,9 @@ export function reportShifts(believed: Belief[], context: Evidence, symptomFacts
       const suffering = sufferingOf(candidate);
       return suffering
         ? victimOf(candidate.entity, suffering, context, findings)
-        : innocentRelease(candidate, top!.entity, findings);
+        : innocentRelease(candidate, top.entity, findings);
     });
 
-  const onset = isSure ? onsetOf(top!, CITATIONS.first) : subject?.tied ? symptom?.anomaly.onset : undefined;
+  const onset = isSure ? onsetOf(top, CITATIONS.first) : subject?.tied ? symptom?.anomaly.onset : undefined;
   return { onset: onset ?? null, suspects, ruledOut };
 }

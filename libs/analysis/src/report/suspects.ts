@@ -1,7 +1,7 @@
 import { abridge, withoutFrames } from '@inquest/catalogue';
 import type { Entity, Finding, LocalText, RuledOut, Suspect } from '@inquest/contracts';
-import { type Anomaly, type Family, weightOf, isSymptom } from '../anomaly';
-import { groupBy } from '../collections';
+import { type Anomaly, type Category, weightOf, isSymptom } from '../anomaly';
+import { groupBy, itemAt } from '../collections';
 import type { Fact } from '../causes/fact';
 import { slowRoute } from '../causes/slow-route';
 import type { Blame } from '../ranking/blame';
@@ -19,7 +19,7 @@ import { moment, textOf } from '../words/phrase';
 
 type Fault = Suspect['fault'];
 
-const FAULTS: Record<Family, Fault> = {
+const FAULTS: Record<Category, Fault> = {
   latency: 'latency',
   errors: 'errors',
   cpu: 'cpu',
@@ -36,16 +36,16 @@ const WORTH_CITING = 0.25;
 /** A service whose symptoms are this far accounted for is a victim. */
 const VICTIM = 0.6;
 
-/** The best of each family first, and never two views of one signal. */
+/** Chooses the anomalies to cite: the strongest of each category first, and never two views of one signal. */
 function worthCiting(evidence: Judged[], limit: number): Anomaly[] {
   const strong = evidence
-    .filter(({ weight }) => weight >= WORTH_CITING * evidence[0]!.weight)
+    .filter(({ weight }) => weight >= WORTH_CITING * itemAt(evidence, 0).weight)
     .map(({ anomaly }) => anomaly);
   const firsts = (keyOf: (anomaly: Anomaly) => string): Anomaly[] =>
-    [...groupBy(strong, keyOf).values()].map(([first]) => first!);
-  const signalOf = ({ signal, family }: Anomaly): string => family + signal.replace(/\d+/g, '');
+    [...groupBy(strong, keyOf).values()].map(([first]) => first);
+  const signalOf = ({ signal, category }: Anomaly): string => category + signal.replace(/\d+/g, '');
   // Shifts of metrics tend to outweigh the spans and log lines that say more, so each gets its turn.
-  const sortOf = ({ family, course }: Anomaly): string => `${family} ${Boolean(course)}`;
+  const sortOf = ({ category, course }: Anomaly): string => `${category} ${Boolean(course)}`;
   return [...new Set([...firsts(sortOf), ...firsts(signalOf)])].slice(0, limit);
 }
 
@@ -53,7 +53,7 @@ function worthCiting(evidence: Judged[], limit: number): Anomaly[] {
 export function onsetOf(candidate: Candidate, citations: number): number | undefined {
   const lead = leadOf(candidate)?.anomaly;
   if (!lead) return undefined;
-  const alike = worthCiting(candidate.evidence, citations).filter(({ family }) => family === lead.family);
+  const alike = worthCiting(candidate.evidence, citations).filter(({ category }) => category === lead.category);
   return Math.min(lead.onset, ...alike.map(({ onset }) => onset));
 }
 
@@ -61,9 +61,15 @@ export function onsetOf(candidate: Candidate, citations: number): number | undef
 const blamesRelease = ({ release, evidence }: Candidate): boolean =>
   release !== undefined && release.weight >= WORTH_CITING * (evidence[0]?.weight ?? 0);
 
-function factOf({ entity, release }: Candidate, lead: Judged | undefined, { anomalies }: Evidence): LocalText {
+/** A candidate that has no anomaly, or that was cleared without being a victim, is there because of a release. */
+function releaseOf({ entity, release }: Candidate): Blame['release'] {
+  if (!release) throw new Error(`${entity.name} is a suspect for a release, and has none.`);
+  return release.release;
+}
+
+function factOf(candidate: Candidate, lead: Judged | undefined, { anomalies }: Evidence): LocalText {
   if (lead) return sentenceOf(lead.anomaly, anomalies);
-  return say('reason.only_changed', { name: nameOf(entity), time: moment(release!.release.time) });
+  return say('reason.only_changed', { name: nameOf(candidate.entity), time: moment(releaseOf(candidate).time) });
 }
 
 function changeText({ name }: Entity, blame: Blame | undefined, lead: Judged | undefined): LocalText | null {
@@ -74,8 +80,9 @@ function changeText({ name }: Entity, blame: Blame | undefined, lead: Judged | u
 
 /** A new error in its logs often says outright what is wrong. */
 function logText(log: Finding | undefined): LocalText | null {
-  if (!log) return null;
-  return say('reason.logs', { name: log.entity.name, line: abridge(withoutFrames(log.examples!.at(-1)!), 160) });
+  const example = log?.examples?.at(-1);
+  if (!log || example === undefined) return null;
+  return say('reason.logs', { name: log.entity.name, line: abridge(withoutFrames(example), 160) });
 }
 
 export function suspectOf(
@@ -92,7 +99,7 @@ export function suspectOf(
   const cited = [...anomalies].map((anomaly) => findings.ofAnomaly(anomaly));
   if (release) cited.push(findings.ofRelease(release.release));
   const route =
-    lead?.anomaly.family === 'latency'
+    lead?.anomaly.category === 'latency'
       ? slowRoute(entity, context.routes.get(entity) ?? [], lead.anomaly.onset)
       : undefined;
   if (route) cited.push(findings.ofFact(route, entity));
@@ -115,8 +122,8 @@ export function suspectOf(
           findings,
         )
       : undefined;
-  const fault = release || !lead ? 'release' : FAULTS[lead.anomaly.family];
-  const caller = !release && lead?.anomaly.scope === 'network' ? lead.anomaly.client : undefined;
+  const fault = release || !lead ? 'release' : FAULTS[lead.anomaly.category];
+  const caller = !release && lead?.anomaly.attribution === 'network' ? lead.anomaly.client : undefined;
   const isSymptomOnly = (fault === 'latency' || fault === 'errors') && !cited.some(({ kind }) => kind === 'log');
   return {
     ...entity,
@@ -136,25 +143,29 @@ export function suspectOf(
 /** The symptom that makes it a victim, if its best evidence is one that something else accounts for. */
 export function sufferingOf({ evidence }: Candidate): Judged | undefined {
   const symptom = evidence.find(
-    ({ anomaly, explained }) => isSymptom(anomaly) && explained >= VICTIM && weightOf(anomaly) >= evidence[0]!.weight,
+    ({ anomaly, explained }) =>
+      isSymptom(anomaly) && explained >= VICTIM && weightOf(anomaly) >= itemAt(evidence, 0).weight,
   );
-  return symptom && evidence[0]!.weight < VICTIM * weightOf(symptom.anomaly) ? symptom : undefined;
+  return symptom && itemAt(evidence, 0).weight < VICTIM * weightOf(symptom.anomaly) ? symptom : undefined;
 }
 
 export function victimOf(entity: Entity, { anomaly, by }: Judged, { graph }: Context, findings: Findings): RuledOut {
-  const known = graph.below(entity).has(by!.entity) || graph.machinesOf(entity).has(by!.entity);
+  if (!by) throw new Error(`${entity.name} is called a victim, and nothing explains its symptom.`);
+  const known = graph.below(entity).has(by.entity) || graph.machinesOf(entity).has(by.entity);
   const reason = textOf(
-    say(anomaly.family === 'latency' ? 'victim.slow_above' : 'victim.failing_above', {
+    say(anomaly.category === 'latency' ? 'victim.slow_above' : 'victim.failing_above', {
       name: nameOf(entity),
-      cause: nameOf(by!.entity),
+      cause: nameOf(by.entity),
       link: say(known ? 'victim.known_link' : 'victim.likely_link'),
     }),
   );
-  return { ...entity, reason, findingIds: [anomaly, by!].map((cited) => findings.ofAnomaly(cited).id) };
+  return { ...entity, reason, findingIds: [anomaly, by].map((cited) => findings.ofAnomaly(cited).id) };
 }
 
-export function innocentRelease({ entity, release }: Candidate, cause: Entity, findings: Findings): RuledOut {
-  const params = { name: nameOf(entity), time: moment(release!.release.time), cause: nameOf(cause) };
+export function innocentRelease(candidate: Candidate, cause: Entity, findings: Findings): RuledOut {
+  const { entity } = candidate;
+  const release = releaseOf(candidate);
+  const params = { name: nameOf(entity), time: moment(release.time), cause: nameOf(cause) };
   const reason = textOf(say('victim.innocent_release', params));
-  return { ...entity, reason, findingIds: [findings.ofRelease(release!.release).id] };
+  return { ...entity, reason, findingIds: [findings.ofRelease(release).id] };
 }

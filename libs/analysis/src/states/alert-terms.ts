@@ -1,5 +1,5 @@
 import type { Unit } from '@inquest/contracts';
-import { best } from '../collections';
+import { best, itemAt } from '../collections';
 import { stepOf } from '../metrics/signals';
 import { median } from '../statistics';
 import type { AlertTimes } from '../symptom/trouble';
@@ -7,10 +7,10 @@ import type { MetricSeries } from '../series';
 import { shorten, tidy } from '../wording';
 import { amount, compound, moment, type Worded } from '../words/phrase';
 import { say } from './words/alert';
-import { matching, type Run, runNear, slopeOf, valueAt } from '../curves';
+import { lastSample, matching, type Run, runNear, slopeOf, valueAt } from '../curves';
 import type { Fact } from '../causes/fact';
 
-import type { Comparison, Page, TermReading } from '../page';
+import type { Comparison, AlertContext, AlertTerm } from '../alert-context';
 
 const COMPARISONS: Record<Comparison, { name: Worded; holds(value: number, bound: number): boolean }> = {
   '>': { holds: (a, b) => a > b, name: say('term.above') },
@@ -29,7 +29,7 @@ const UNREADABLE = /^(uid|id|endpoint|metrics_path|container_id|image_id)$/;
 
 const REPORTER = /^(job|instance|service)$/;
 
-function unitOf({ expression, expanded = expression, threshold }: TermReading): Unit {
+function unitOf({ expression, expanded = expression, threshold }: AlertTerm): Unit {
   const bare = expanded.replace(/"(?:[^"\\]|\\.)*"|\[[^\]]*\]|,[\d\s*.]+(?=\))/g, '');
   if (/\b100\s*\*|\*\s*100\b/.test(bare) && bare.includes('/')) return 'percent';
   if (/_sum\b.*\/.*_count\b|histogram_quantile/s.test(bare)) return /_seconds/.test(bare) ? 'seconds' : 'none';
@@ -47,12 +47,12 @@ interface Crossing {
   bound: number | undefined;
 }
 
-function boundOf({ threshold, bounds }: TermReading, series: MetricSeries): (time: number) => number | undefined {
+function boundOf({ threshold, bounds }: AlertTerm, series: MetricSeries): (time: number) => number | undefined {
   const [other] = matching(bounds, series.labels, ...Object.keys(series.labels));
   return (time) => (typeof threshold === 'number' ? threshold : other && valueAt(other, time));
 }
 
-function conditionOf(term: TermReading, series: MetricSeries): (value: number, time: number) => boolean {
+function conditionOf(term: AlertTerm, series: MetricSeries): (value: number, time: number) => boolean {
   const boundAt = boundOf(term, series);
   return (value, time) => {
     const bound = boundAt(time);
@@ -60,18 +60,18 @@ function conditionOf(term: TermReading, series: MetricSeries): (value: number, t
   };
 }
 
-function crossingOf(term: TermReading, series: MetricSeries, time: number): Crossing[] {
+function crossingOf(term: AlertTerm, series: MetricSeries, time: number): Crossing[] {
   const run = runNear(series, time, conditionOf(term, series));
   return run ? [{ series, run, bound: boundOf(term, series)(run.until) }] : [];
 }
 
 function trendOf({ series: { times, values }, run }: Crossing, unit: Unit): Worded {
-  const now = amount(values.at(-1)!, unit);
+  const now = amount(lastSample(values), unit);
   if (run.last < times.length - 1) return say('alert.ended', { until: moment(run.until), now });
   const from = (run.first + run.last) >> 1;
   const slope = slopeOf({ times: times.slice(from), values: values.slice(from) });
-  const change = (slope * (run.until - times[from]!)) / 1000;
-  if (Math.abs(change) <= TREND * Math.abs(values[run.last]!)) return say('alert.steady', { now });
+  const change = (slope * (run.until - itemAt(times, from))) / 1000;
+  if (Math.abs(change) <= TREND * Math.abs(itemAt(values, run.last))) return say('alert.steady', { now });
   return say(change > 0 ? 'alert.rising' : 'alert.falling', { now });
 }
 
@@ -86,16 +86,13 @@ function gistOf(expression: string, metric: string): Worded {
 }
 
 /** The finding carries the whole query, so its sentence needs only enough to tell this term from the others. */
-function wordsFor(
-  { expression, expanded }: TermReading,
-  { name }: MetricSeries,
-): { what: Worded; definition?: Worded } {
+function wordsFor({ expression, expanded }: AlertTerm, { name }: MetricSeries): { what: Worded; definition?: Worded } {
   const outline = quoted(expression.replace(/(?<=[\w:])\{(?:"(?:[^"\\]|\\.)*"|[^"}])*\}/g, ''));
   const what = outline.length <= LONGEST_SUBJECT ? say('term.quoted', { expression: outline }) : gistOf(outline, name);
   return { what, definition: expanded ? say('term.expanded', { expression: quoted(expanded) }) : undefined };
 }
 
-function crossedFact(term: TermReading, crossing: Crossing, others: number, coveredFrom: number): Fact {
+function crossedFact(term: AlertTerm, crossing: Crossing, others: number, coveredFrom: number): Fact {
   const { series, run, bound } = crossing;
   const unit = unitOf(term);
   const pairs = Object.entries(series.labels).filter(
@@ -129,7 +126,7 @@ function crossedFact(term: TermReading, crossing: Crossing, others: number, cove
   return { kind: 'alert', text, series, since: isOlder ? null : run.since, unit, threshold: bound, normal, now };
 }
 
-function unmetFact(term: TermReading): Fact[] {
+function unmetFact(term: AlertTerm): Fact[] {
   const {
     series: [series],
     operator,
@@ -138,7 +135,8 @@ function unmetFact(term: TermReading): Fact[] {
   if (!series || !operator) return [];
   const unit = unitOf(term);
   const limit = typeof threshold === 'number' ? amount(threshold, unit) : quoted(threshold ?? '');
-  const [{ what, definition }, now] = [wordsFor(term, series), series.values.at(-1)!];
+  const { what, definition } = wordsFor(term, series);
+  const now = lastSample(series.values);
   const outcome = say('alert.unmet', { what, relation: COMPARISONS[operator].name, limit, now: amount(now, unit) });
   const text = compound(outcome, definition);
   return [{ kind: 'alert', text, series, unit, now, ...(typeof threshold === 'number' && { threshold }) }];
@@ -153,12 +151,12 @@ export interface TermsSummary extends AlertTimes {
 
 const MILLISECONDS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
-function rangeOf({ expression, expanded = expression }: TermReading): number {
+function rangeOf({ expression, expanded = expression }: AlertTerm): number {
   const ranges = [...expanded.matchAll(/\[(\d+)([smhd])/g)];
   return Math.max(0, ...ranges.map(([, count, unit = '']) => Number(count) * (MILLISECONDS[unit] ?? 0)));
 }
 
-function runsOf(term: TermReading): TermsSummary['runs'] {
+function runsOf(term: AlertTerm): TermsSummary['runs'] {
   return term.series.flatMap((series) => {
     const holds = conditionOf(term, series);
     return series.times.flatMap((time, index) =>
@@ -169,15 +167,16 @@ function runsOf(term: TermReading): TermsSummary['runs'] {
 
 /** Which of the alert's conditions held, on which series, since when, and where it is heading. */
 export function explainTerms(
-  { terms, coveredFrom = Infinity }: Pick<Page, 'terms' | 'coveredFrom'>,
+  { terms, coveredFrom = Infinity }: Pick<AlertContext, 'terms' | 'coveredFrom'>,
   noticedAt: number,
 ): TermsSummary {
   const crossed = terms.map((term) => {
     const crossings = term.series.flatMap((series) => crossingOf(term, series, noticedAt));
     const distance = ({ run }: Crossing): number => Math.max(0, run.since - noticedAt, noticedAt - run.until);
     const nearest = best(crossings, (crossing) => -distance(crossing));
-    const firing = crossings.filter((crossing) => distance(crossing) <= distance(nearest!));
-    const worst = best(firing, ({ series, run, bound = 0 }) => Math.abs(series.values[run.last]! - bound));
+    if (!nearest) return undefined;
+    const firing = crossings.filter((crossing) => distance(crossing) <= distance(nearest));
+    const worst = best(firing, ({ series, run, bound = 0 }) => Math.abs(itemAt(series.values, run.last) - bound));
 
     return worst && { fact: crossedFact(term, worst, firing.length - 1, coveredFrom), until: worst.run.until, term };
   });

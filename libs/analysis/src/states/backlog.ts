@@ -1,9 +1,10 @@
 import type { Unit } from '@inquest/contracts';
+import { itemAt } from '../collections';
 import { amount, moment, type Worded } from '../words/phrase';
 import { say } from './words/lag';
 import { quantile } from '../statistics';
 import type { Points } from '../series';
-import { between } from '../curves';
+import { between, lastSample } from '../curves';
 
 /** Rates wander by less than this share without anything having changed. */
 const CHANGED = 0.2;
@@ -22,8 +23,8 @@ export function growthOnset(backlog: Points, at: number): number | null {
   const { times, values } = between(backlog, -Infinity, at);
   const early = values.slice(0, Math.max(1, values.length >> 3));
   const usual = quantile(early, 0.75);
-  const last = values.findLastIndex((value) => value <= usual + DEPARTURE * (values.at(-1)! - usual));
-  return last >= early.length + 1 && last < values.length - 1 ? times[last + 1]! : null;
+  const last = values.findLastIndex((value) => value <= usual + DEPARTURE * (lastSample(values) - usual));
+  return last >= early.length + 1 && last < values.length - 1 ? itemAt(times, last + 1) : null;
 }
 
 /** What goes out may also fall because less comes in, so it counts only if it falls behind that too. */

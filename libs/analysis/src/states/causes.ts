@@ -8,32 +8,35 @@ import { consumerLag } from './consumer-lag';
 import { crashLoop } from './crash-loop';
 import { disk } from './disk';
 import { errorBudget } from './error-budget';
-import type { Inquiry } from './inquiry';
+import type { StateInput } from './state-input';
 import { deadNode } from './node';
-import type { Page } from '../page';
+import type { AlertContext } from '../alert-context';
 import { replicaLag } from './replica-lag';
 import { targetDown } from './target-down';
 import { say } from './words/disk';
 import { FAULT_NAMES } from '../fault-names';
 
 /** What one source knows of the alert itself. */
-export interface ReadPage {
-  page: Page;
+export interface SourcedAlertContext {
+  page: AlertContext;
   source: number;
   terms: TermsSummary;
 }
 
-/** The first that the data bears out explains the page. A dead node comes before all that it could have caused. */
+/**
+ * The first of these that the data confirms explains the alert. A dead node comes before everything that it could have
+ * caused.
+ */
 const SITUATIONS = [certificate, disk, deadNode, crashLoop, targetDown, consumerLag, replicaLag, errorBudget];
 const FILLING = textOf(say('disk.title'));
 
-function sizeOf({ terms, situations }: Page): number {
+function sizeOf({ terms, situations }: AlertContext): number {
   const readings = Object.values(situations).flatMap((roles) => Object.values(roles));
   return [...terms.map(({ series }) => series), ...readings].filter((series) => series.length).length;
 }
 
 /** Of several sources, the one that evaluated the alert comes first, and then the one that knows most. */
-export function pagesOf({ telemetry, noticedAt }: AnyInput): ReadPage[] {
+export function alertContextsOf({ telemetry, noticedAt }: AnyInput): SourcedAlertContext[] {
   return telemetry
     .flatMap(({ page }, source) => (page ? [{ page, source, terms: explainTerms(page, noticedAt) }] : []))
     .sort(
@@ -46,8 +49,8 @@ export function pagesOf({ telemetry, noticedAt }: AnyInput): ReadPage[] {
  * rollout. They give a cause like any other check, or only facts about the symptom. See docs/how-it-works.md.
  */
 export function stateCauses(
-  pages: ReadPage[],
-  given: Pick<Inquiry, 'input' | 'entities' | 'measures' | 'located'>,
+  pages: SourcedAlertContext[],
+  given: Pick<StateInput, 'input' | 'entities' | 'measures' | 'located'>,
 ): { causes: Cause[]; facts: Fact[] } {
   const { input, entities } = given;
   for (const judge of SITUATIONS) {

@@ -1,6 +1,6 @@
 import { best } from '../collections';
 import type { MetricSeries } from '../series';
-import { matching } from '../curves';
+import { lastSample, matching } from '../curves';
 
 export const containerOf = ({ labels }: MetricSeries): string | undefined =>
   labels.exported_container ?? labels.container;
@@ -10,4 +10,4 @@ export const ofContainer = (all: MetricSeries[] | undefined, like: MetricSeries)
   matching(all, like.labels, 'cluster', 'namespace').filter((series) => containerOf(series) === containerOf(like));
 
 export const latest = (all: MetricSeries[], pod: string | undefined): MetricSeries | undefined =>
-  best(matching(all, { pod: pod ?? '' }, 'pod'), ({ times }) => times.at(-1)!);
+  best(matching(all, { pod: pod ?? '' }, 'pod'), ({ times }) => lastSample(times));

@@ -1,20 +1,20 @@
 import type { Labels, Suspect } from '@inquest/contracts';
-import { best } from '../collections';
+import { best, itemAt } from '../collections';
 import type { MetricSeries } from '../series';
 import { MINUTE } from '../window';
 import { sentences } from '../wording';
 import { amount, compound, moment, textOf, type Worded } from '../words/phrase';
 import { say } from './words/crashes';
 import { containerOf, latest, ofContainer } from './containers';
-import { between, matching, valueAt } from '../curves';
+import { between, firstSample, lastSample, matching, valueAt } from '../curves';
 import { command } from '../causes/command';
 import type { Fact } from '../causes/fact';
-import { entityOf, type Explanation, type Inquiry } from './inquiry';
-import type { Readings } from '../page';
+import { entityOf, type Explanation, type StateInput } from './state-input';
+import type { SituationSeries } from '../alert-context';
 import { rolloutFact } from './rollout';
 import { workloadOf } from '@inquest/catalogue';
 
-type Crashes = Readings<'crashLoop'>;
+type Crashes = SituationSeries<'crashLoop'>;
 
 const LONGEST_BACKOFF = 6 * MINUTE;
 /** Under this share of its limit, a container that was killed for memory may have fallen to its node's shortage. */
@@ -25,9 +25,9 @@ function restartsOf(
   { times, values }: MetricSeries,
   start: number,
 ): { count: number; earlier: number; since: number | null } {
-  const earlier = times[0]! > start ? 0 : values[0]!;
+  const earlier = firstSample(times) > start ? 0 : firstSample(values);
   const first = values.findIndex((value) => value > earlier);
-  return { count: values.at(-1)! - earlier, earlier, since: first < 0 ? null : times[first]! };
+  return { count: lastSample(values) - earlier, earlier, since: first < 0 ? null : itemAt(times, first) };
 }
 
 function restartsText({ count, earlier, since }: ReturnType<typeof restartsOf>): Worded {
@@ -53,7 +53,8 @@ function ownerOf({ owners, setOwners }: Crashes, labels: Labels): { kind: string
 
 function exitFact({ reasons, exitCodes }: Crashes, crashing: MetricSeries): (Fact & { isOom: boolean }) | undefined {
   const { pod } = crashing.labels;
-  const [stated, exited] = [latest(ofContainer(reasons, crashing), pod), latest(ofContainer(exitCodes, crashing), pod)];
+  const stated = latest(ofContainer(reasons, crashing), pod);
+  const exited = latest(ofContainer(exitCodes, crashing), pod);
   const series = stated ?? exited;
   if (!series) return undefined;
   const reason = stated?.labels.reason;
@@ -86,16 +87,16 @@ function memoryFact(
   return { text, series, unit: 'bytes', threshold: limit, now: peak, normal: earlier };
 }
 
-export function crashLoop(inquiry: Inquiry): Explanation | null {
-  const { page, at, input } = inquiry;
+export function crashLoop(stateInput: StateInput): Explanation | null {
+  const { page, at, input } = stateInput;
   const readings = page.situations.crashLoop ?? {};
   const all = (readings.restarts ?? []).filter((series) => valueAt(series, at) !== undefined);
-  const start = Math.min(...all.map(({ times }) => times[0]!));
+  const start = Math.min(...all.map(({ times }) => firstSample(times)));
   const crashing = best(matching(all, page.labels, 'pod', 'container'), (series) => restartsOf(series, start).count);
   if (!crashing) return null;
   const history = restartsOf(crashing, start);
   // Restarts come five minutes apart, so a shorter history may show none. Otherwise old ones prove nothing.
-  const isBrief = crashing.times.at(-1)! - start < LONGEST_BACKOFF;
+  const isBrief = lastSample(crashing.times) - start < LONGEST_BACKOFF;
   const isWaiting = page.terms.some(({ series }) => series.some(({ labels }) => labels.reason === 'CrashLoopBackOff'));
   if (!history.count && !(history.earlier && (isBrief || isWaiting))) return null;
   const since = history.earlier ? null : history.since;
@@ -103,7 +104,7 @@ export function crashLoop(inquiry: Inquiry): Explanation | null {
   const container = containerOf(crashing) ?? '';
   const owner = ownerOf(readings, crashing.labels);
   const entity = entityOf('service', owner.name, crashing.labels, 'namespace');
-  const running = ofContainer(all, crashing).filter(({ times }) => times.at(-1)! >= crashing.times.at(-1)!);
+  const running = ofContainer(all, crashing).filter(({ times }) => lastSample(times) >= lastSample(crashing.times));
   const affected = running.filter((series) => series === crashing || restartsOf(series, start).count > 0).length;
   const workload = `${owner.kind} ${owner.name}`.trim();
   const often = restartsText(history);
@@ -115,7 +116,7 @@ export function crashLoop(inquiry: Inquiry): Explanation | null {
     text: say('crash.restarts', { container, workload, often, pod, affected, pods: running.length }),
   };
   const exit = exitFact(readings, crashing);
-  const rollout = rolloutFact(inquiry, crashing, owner, {
+  const rollout = rolloutFact(stateInput, crashing, owner, {
     time: since ?? Math.min(start, input.noticedAt),
     isFirst: since !== null,
   });

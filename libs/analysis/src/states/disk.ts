@@ -1,18 +1,18 @@
 import type { PhraseParam, Unit } from '@inquest/contracts';
-import { best } from '../collections';
+import { best, itemAt } from '../collections';
 import type { MetricSeries } from '../series';
 import { sentences } from '../wording';
 import { amount, compound, moment, textOf, type Worded } from '../words/phrase';
 import { say } from './words/disk';
-import { type Bend, between, lastBend, matching, slopeOf, valueAt } from '../curves';
+import { type Bend, between, lastBend, lastSample, matching, slopeOf, valueAt } from '../curves';
 import { command } from '../causes/command';
 import type { Fact } from '../causes/fact';
-import { entityOf, type Explanation, type Inquiry } from './inquiry';
+import { entityOf, type Explanation, type StateInput } from './state-input';
 import { hostOf, workloadOf } from '@inquest/catalogue';
 
 const IDENTITY = ['cluster', 'namespace', 'persistentvolumeclaim', 'instance', 'device', 'mountpoint', 'volume'];
 const HOUR = 3600;
-/** A rate that would take longer than this to use the rest is no rate. */
+/** A volume that would take longer than this to fill counts as not filling. */
 const NEVER = 365 * 24 * HOUR;
 /** Freeing this share of a volume at once is a clean-up, and what came before says nothing of the present rate. */
 const CLEAN_UP = 0.02;
@@ -37,14 +37,17 @@ function fillingOf(series: MetricSeries, sizes: MetricSeries[] | undefined, unit
   const { times, values } = between(series, -Infinity, at);
   // Some filesystems have no fixed number of inodes, and report none.
   if (!times.length || size === 0) return [];
-  const cleaned = values.findLastIndex((value, index) => value - values[index - 1]! > CLEAN_UP * size);
+  const cleaned = values.findLastIndex(
+    (value, index) => index > 0 && value - itemAt(values, index - 1) > CLEAN_UP * size,
+  );
   // Once it is full the line is flat, and the rate that filled it is the one to tell.
-  const full = values.at(-1)! > 0 ? values.length - 1 : values.findLastIndex((value) => value > 0) + 1;
-  const points = between(series, times[cleaned - 1] ?? -Infinity, times[full]!);
+  const full = lastSample(values) > 0 ? values.length - 1 : values.findLastIndex((value) => value > 0) + 1;
+  const points = between(series, times[cleaned - 1] ?? -Infinity, itemAt(times, full));
   const bend = points.times.length ? lastBend(points) : null;
-  const [free, rate] = [values.at(-1)!, -(bend?.after ?? slopeOf(points))];
+  const free = lastSample(values);
+  const rate = -(bend?.after ?? slopeOf(points));
   const secondsLeft = free <= 0 ? 0 : rate > free / NEVER ? free / rate : Infinity;
-  return [{ series, unit, free, size, rate, bend, time: times[full]!, secondsLeft }];
+  return [{ series, unit, free, size, rate, bend, time: itemAt(times, full), secondsLeft }];
 }
 
 function factsOf(name: string, { series, unit, free, size, rate, bend, time, secondsLeft }: Filling): Fact[] {
@@ -66,13 +69,13 @@ function factsOf(name: string, { series, unit, free, size, rate, bend, time, sec
   return [...facts, { text, series, unit, since: bend.time }];
 }
 
-export function disk({ page, at }: Inquiry): Explanation | null {
+export function disk({ page, at }: StateInput): Explanation | null {
   const { free = [], size, freeInodes = [], inodes, users } = page.situations.disk ?? {};
   const fillings = [
     ...free.flatMap((series) => fillingOf(series, size, 'bytes', at)),
     ...freeInodes.flatMap((series) => fillingOf(series, inodes, 'count', at)),
   ];
-  // The share that will be left in a day, which weighs a small rest against a steep fall.
+  // Volumes are compared by the share that will be free in a day, which reflects both the free space and the rate.
   const outlook = ({ free: left, rate, size: all }: Filling): number =>
     (left - Math.max(0, rate) * 24 * HOUR) / (all || left);
   const worst = best(fillings, (filling) => -outlook(filling));
@@ -92,7 +95,7 @@ export function disk({ page, at }: Inquiry): Explanation | null {
   const pods = [...new Set(mounts.flatMap((series) => series.labels.pod ?? []))];
   if (pods.length) {
     const text = say('disk.mounted', { workloads: [...new Set(pods.map(workloadOf))], pods });
-    facts.push({ text, series: mounts[0]! });
+    facts.push({ text, series: mounts[0] });
   }
   const text = textOf(
     worst.bend ? say('disk.find_writer', { name, since: moment(worst.bend.time) }) : say('disk.find_use', { name }),

@@ -1,12 +1,12 @@
 import type { Entity, Labels, PhraseParam } from '@inquest/contracts';
-import { best, groupBy } from '../collections';
+import { best, groupBy, itemAt } from '../collections';
 import { mean } from '../statistics';
 import type { MetricSeries } from '../series';
 import { amount } from '../words/phrase';
 import { say } from './words/failures';
 import { around, between, matching, total } from '../curves';
 import type { Fact } from '../causes/fact';
-import { entityOf, type Explanation, type Inquiry } from './inquiry';
+import { entityOf, type Explanation, type StateInput } from './state-input';
 
 const PLACE = ['cluster', 'namespace', 'service', 'job'];
 const STATUS = /(^|_)(status|code)$/;
@@ -23,7 +23,7 @@ const statusLabelOf = (labels: Labels): string => Object.keys(labels).find((labe
 const routeLabelsOf = (labels: Labels): string[] =>
   Object.keys(labels).filter((label) => !PLACE.includes(label) && !STATUS.test(label));
 
-function routeFacts({ page, at, entities }: Inquiry, onset: number): Fact[] {
+function routeFacts({ page, at, entities }: StateInput, onset: number): Fact[] {
   const { failures = [], requests } = page.situations.errorBudget ?? {};
   const sum = (series: MetricSeries): number => between(series, onset - 1, at).values.reduce((a, b) => a + b, 0);
   const all = failures.reduce((count, series) => count + sum(series), 0);
@@ -32,13 +32,14 @@ function routeFacts({ page, at, entities }: Inquiry, onset: number): Fact[] {
   return named.flatMap(({ series, share }): Fact[] => {
     const { labels } = series;
     const routeLabels = routeLabelsOf(labels);
-    const [route, status] = [routeLabels.map((label) => labels[label]).join(' '), labels[statusLabelOf(labels)]];
+    const route = routeLabels.map((label) => labels[label]).join(' ');
+    const status = labels[statusLabelOf(labels)];
     if (!route && !status) return [];
     const served = total(matching(requests, labels, ...PLACE, ...routeLabels));
-    const failed = new Map(series.times.map((time, index) => [time, series.values[index]!]));
+    const failed = new Map(series.times.map((time, index) => [time, itemAt(series.values, index)]));
     const points = {
       ...served,
-      values: served.values.map((count, i) => (failed.get(served.times[i]!) ?? 0) / count || 0),
+      values: served.values.map((count, i) => (failed.get(itemAt(served.times, i)) ?? 0) / count || 0),
     };
     const { before, after } = around(points, onset, at);
     // These sentences may follow the case against a dependency, so they say whose failures they count.
@@ -68,7 +69,7 @@ function routeFacts({ page, at, entities }: Inquiry, onset: number): Fact[] {
 
 /** From the error ratios of the service's own calls, which the survey has read. */
 function dependencyFact(
-  { input, at, entities, measures }: Inquiry,
+  { input, at, entities, measures }: StateInput,
   service: string,
   place: Labels,
   onset: number,
@@ -91,7 +92,8 @@ function dependencyFact(
     const levels = replicas
       .map((series) => ({ series, ...around(series, onset, at) }))
       .filter(({ after }) => after >= 0);
-    const [before, after] = [mean(levels.map((one) => one.before || 0)), mean(levels.map((one) => one.after))];
+    const before = mean(levels.map((one) => one.before || 0));
+    const after = mean(levels.map((one) => one.after));
     return [{ entity, series: best(levels, (one) => one.after)?.series, before, after }];
   });
   const worst = best(judged, ({ before, after }) => after - before);
@@ -106,11 +108,11 @@ function dependencyFact(
   return { text, series, entity, since: onset, unit: 'ratio', normal: before, now: after };
 }
 
-export function errorBudget(inquiry: Inquiry): Explanation | null {
-  const { page, located, entities, input } = inquiry;
+export function errorBudget(stateInput: StateInput): Explanation | null {
+  const { page, located, entities, input } = stateInput;
   if (!page.situations.errorBudget) return null;
-  const onset = inquiry.onset ?? located?.onset ?? input.noticedAt;
-  const routes = routeFacts(inquiry, onset);
+  const onset = stateInput.onset ?? located?.onset ?? input.noticedAt;
+  const routes = routeFacts(stateInput, onset);
   const [failing] = page.situations.errorBudget.failures ?? [];
   const own = (routes[0]?.series ?? failing)?.labels;
   const labels = { ...page.labels, ...own };
@@ -118,7 +120,7 @@ export function errorBudget(inquiry: Inquiry): Explanation | null {
   if (!service || entities.components.all.some(({ entity, layer }) => layer === 'proxy' && entity.name === service))
     return null;
   const entity = entityOf('service', service, labels, 'namespace');
-  const dependency = dependencyFact(inquiry, service, labels, onset);
+  const dependency = dependencyFact(stateInput, service, labels, onset);
   const facts = [...routes.map((fact) => ({ ...fact, entity })), ...(dependency ? [dependency] : [])];
   return { entity, facts };
 }

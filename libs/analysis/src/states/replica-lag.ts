@@ -7,7 +7,7 @@ import { say } from './words/lag';
 import { type Flow, flowText, growingSince, growthOnset, type Imbalance, imbalanceOf } from './backlog';
 import { around, between, matching, slopeOf, valueAt } from '../curves';
 import type { Fact } from '../causes/fact';
-import { entityOf, type Explanation, type Inquiry } from './inquiry';
+import { entityOf, type Explanation, type StateInput } from './state-input';
 import { hostOf } from '@inquest/catalogue';
 
 /** Where the primary reports on its replicas, these name them. */
@@ -22,7 +22,7 @@ function replicaOf({ labels }: MetricSeries): string {
   return reported ?? sidecar ?? hostOf(labels.instance ?? labels.server ?? '');
 }
 
-export function replicaLag({ page, at }: Inquiry): Explanation | null {
+export function replicaLag({ page, at }: StateInput): Explanation | null {
   const { lag = [], written = [], rowsWritten = [], applied, running } = page.situations.replicaLag ?? {};
   const sizeOf = (series: MetricSeries): number => valueAt(series, at) ?? 0;
   const worst = best(matching(lag, page.labels, 'instance', 'pod', ...REPLICA_LABELS), sizeOf);
@@ -71,12 +71,8 @@ export function replicaLag({ page, at }: Inquiry): Explanation | null {
   // With no measure of what is applied: a lag that grows under the same writes means that less is.
   const isGrowing = onset !== null && slopeOf(between(worst, onset - 1, at)) > 0;
   if (!out && into && imbalance === 'neither' && isGrowing) imbalance = 'lessOut';
-  if (
-    into &&
-    onset !== null &&
-    valueAt((writer ?? rowsWritten[0])!, at) === 0 &&
-    worst.name.startsWith('pg_replication_lag')
-  )
+  const writes = writer ?? rowsWritten[0];
+  if (into && writes && onset !== null && valueAt(writes, at) === 0 && worst.name.startsWith('pg_replication_lag'))
     imbalance = 'idle';
   const [thread] = matching(running, labels, 'instance');
   if (thread && valueAt(thread, at) === 0) {

@@ -4,36 +4,41 @@ import { MINUTE } from '../window';
 import { amount, moment } from '../words/phrase';
 import { say } from './words/crashes';
 import { latest, ofContainer } from './containers';
-import { matching } from '../curves';
+import { firstSample, lastSample, matching } from '../curves';
 import type { Fact } from '../causes/fact';
-import type { Inquiry } from './inquiry';
-import type { Readings } from '../page';
+import type { StateInput } from './state-input';
+import type { SituationSeries } from '../alert-context';
 
-/** A rollout older than this at the first restart had its chance to fail, and did not. */
+/** A rollout that was older than this at the first restart is not blamed for it. */
 const RECENT_ROLLOUT = 60 * MINUTE;
 
 type Sign = Omit<Fact, 'text' | 'since'> & { since: number; what: string[] };
 
 /** What differs between the crashing pod and the pods that came before it. */
-function differences({ images, limits }: Readings<'crashLoop'>, crashing: MetricSeries, rolledOut: number): string[] {
+function differences(
+  { images, limits }: SituationSeries<'crashLoop'>,
+  crashing: MetricSeries,
+  rolledOut: number,
+): string[] {
   const changed = (all: MetricSeries[] | undefined, show: (series: MetricSeries) => string | undefined): string[] => {
     const own = ofContainer(all, crashing);
-    const [old, current] = [own.findLast(({ times }) => times[0]! < rolledOut), latest(own, crashing.labels.pod)];
+    const old = own.findLast(({ times }) => firstSample(times) < rolledOut);
+    const current = latest(own, crashing.labels.pod);
     return old && current && show(old) !== show(current) ? [`${show(old)} → ${show(current)}`] : [];
   };
   return [
     ...changed(images, ({ labels }) => labels.image),
-    ...changed(limits, ({ values }) => `limits.memory ${formatValue(values.at(-1)!, 'bytes')}`),
+    ...changed(limits, ({ values }) => `limits.memory ${formatValue(lastSample(values), 'bytes')}`),
   ];
 }
 
 /** The surest first: the ReplicaSet's own date, a change that was recorded, and a pod unlike those before it. */
-function signsOf({ page, input }: Inquiry, crashing: MetricSeries, owner: { name: string; set?: string }): Sign[] {
+function signsOf({ page, input }: StateInput, crashing: MetricSeries, owner: { name: string; set?: string }): Sign[] {
   const { rollouts, images, owners } = page.situations.crashLoop ?? {};
   const { labels } = crashing;
   const created = matching(rollouts, labels, 'cluster', 'namespace')
     .filter((series) => series.labels.replicaset === owner.set)
-    .map((series): Sign => ({ series, since: series.values.at(-1)! * 1000, what: [`ReplicaSet ${owner.set}`] }));
+    .map((series): Sign => ({ series, since: lastSample(series.values) * 1000, what: [`ReplicaSet ${owner.set}`] }));
   const recorded = input.telemetry.flatMap(({ changes = [] }, source) =>
     changes
       .filter(({ service }) => service === owner.name)
@@ -42,9 +47,12 @@ function signsOf({ page, input }: Inquiry, crashing: MetricSeries, owner: { name
   const newcomer = (all: MetricSeries[], label: string): Sign[] => {
     const series = latest(all, labels.pod);
     const isNew =
-      series && all.some((one) => one.labels[label] !== series.labels[label] && one.times[0]! < series.times[0]!);
+      series &&
+      all.some(
+        (one) => one.labels[label] !== series.labels[label] && firstSample(one.times) < firstSample(series.times),
+      );
     return isNew
-      ? [{ series, since: series.times[0]!, what: label === 'image' ? [] : [`ReplicaSet ${owner.set}`] }]
+      ? [{ series, since: firstSample(series.times), what: label === 'image' ? [] : [`ReplicaSet ${owner.set}`] }]
       : [];
   };
   return [
@@ -57,17 +65,17 @@ function signsOf({ page, input }: Inquiry, crashing: MetricSeries, owner: { name
 
 /** `restart.time` is that of the first restart, or the earliest moment by which there had been one. */
 export function rolloutFact(
-  inquiry: Inquiry,
+  stateInput: StateInput,
   crashing: MetricSeries,
   owner: { name: string; set?: string },
   restart: { time: number; isFirst: boolean },
 ): Fact | undefined {
-  const sign = signsOf(inquiry, crashing, owner).find(
+  const sign = signsOf(stateInput, crashing, owner).find(
     ({ since }) => since <= restart.time && restart.time - since <= RECENT_ROLLOUT,
   );
   if (!sign) return undefined;
   const { what, ...fact } = sign;
-  const details = [...what, ...differences(inquiry.page.situations.crashLoop ?? {}, crashing, fact.since)];
+  const details = [...what, ...differences(stateInput.page.situations.crashLoop ?? {}, crashing, fact.since)];
   const lead = amount((restart.time - fact.since) / 1000, 'seconds');
   const text = say(restart.isFirst ? 'crash.rollout' : 'crash.rollout_within', {
     time: moment(fact.since),

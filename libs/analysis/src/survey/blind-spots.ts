@@ -27,7 +27,7 @@ const GONE = 5 * MINUTE;
 const jobOf = ({ labels }: MetricSeries): string => labels.service ?? labels.job ?? '';
 const namesOf = (entities: Iterable<Entity>): string[] => [...entities].map(({ name }) => name).sort();
 
-/** What the most callers stand on comes first. */
+/** Finds entities that are called but not monitored. The one with the most callers comes first. */
 function unmonitored({ entities, graph, reads }: Known): FoundBlindSpot[] {
   const isUnread = (entity: Entity): boolean => (reads.get(entity) ?? []).every(({ by }) => by === 'callers');
   return entities.all
@@ -60,7 +60,8 @@ function notUnderstood({ telemetry, measures, signals, entities, reads }: Known)
     ({ technology, spec }) => isCustom(technology) || technology.entity.layer !== 'service' || spec.role === 'requests',
   );
   const ofRequests = signals.filter(
-    ({ role, series, scope }) => scope === 'served' && role.family !== 'traffic' && OF_REQUESTS.test(series.name),
+    ({ role, series, attribution }) =>
+      attribution === 'served' && role.category !== 'traffic' && OF_REQUESTS.test(series.name),
   );
   const understood = new Set([...described, ...ofRequests].map(({ series }) => jobOf(series)));
   const unknown = telemetry
@@ -111,7 +112,7 @@ function unknownEdges({ entities, graph, assumed, signals }: Known): FoundBlindS
       ? [blindSpot('which_store', entity, { stores: namesOf(stores) })]
       : [];
   });
-  const served = signals.filter(({ scope, entity }) => scope === 'served' && entity.kind === 'service');
+  const served = signals.filter(({ attribution, entity }) => attribution === 'served' && entity.kind === 'service');
   const serving = [...new Set(served.map(({ entity }) => entity))];
   const hasCalls = serving.some((entity) => [...graph.calleesOf(entity)].some(({ kind }) => kind === 'service'));
   if (hasCalls || serving.length < 2) return ofStores;

@@ -30,8 +30,8 @@ export function readsOf(
   }
   for (const { series, entity, client } of signals.filter((signal) => !signal.series.technology)) {
     const metric = metricOf(series);
-    const isHearsay = client !== undefined && entities.ownerOf(series) !== entity;
-    add(entity, isHearsay ? 'callers' : 'convention', null, { en: metric, zh: metric });
+    const isSecondHand = client !== undefined && entities.ownerOf(series) !== entity;
+    add(entity, isSecondHand ? 'callers' : 'convention', null, { en: metric, zh: metric });
   }
   for (const { spans, cluster } of telemetry) {
     for (const service of new Set(Array.isArray(spans) ? spans.map((span) => span.service) : []))

@@ -1,6 +1,6 @@
 import { asTechnology, type CustomCheck } from '@inquest/catalogue';
 import type { CheckTrial, Entity } from '@inquest/contracts';
-import { settingOf } from '../causes/setting';
+import { checkContextOf } from '../causes/check-context';
 import { technologyCauses } from '../causes/technology-causes';
 import { groupBy } from '../collections';
 import { between } from '../curves';
@@ -34,12 +34,12 @@ function sightingsOf(measures: Measure[], usual: Trouble, from: number, to: numb
   for (let at = from + BASELINE; at <= to && sightings.length < MAX_SIGHTINGS; at += MINUTE) {
     const onset = Math.min(at, ...open.map(({ since }) => since));
     const trouble = { ...usual, confirmed: true, dated: true, earliest: onset - MINUTE, latest: onset, at };
-    const setting = settingOf(measures, { trouble, wasTroubled: () => false, isAlertOn: () => false });
+    const checkContext = checkContextOf(measures, { trouble, wasTroubled: () => false, isAlertOn: () => false });
     const known = measures.map((measure) => ({
       ...measure,
       series: { ...measure.series, ...between(measure.series, -Infinity, at) },
     }));
-    open = technologyCauses(known, setting).map(({ code, entity, since, reason }) => {
+    open = technologyCauses(known, checkContext).map(({ code, entity, since, reason }) => {
       const earlier = open.find((one) => one.entity === entity && one.sighting.code === code);
       if (earlier) {
         earlier.sighting.to = iso(at);

@@ -2,12 +2,15 @@ import { metricsIn, technologyOfMetric } from '@inquest/catalogue';
 import type { Entity, Labels } from '@inquest/contracts';
 import type { Measure } from '../metrics/measures';
 import type { Signal } from '../metrics/signals';
-import type { Page } from '../page';
+import type { AlertContext } from '../alert-context';
 import { type Entities } from '../topology/entities';
 import { compareEntities } from '../topology/places';
 import type { Party } from '../topology/subject';
 
-/** What the series behind an alert say it is about. They outrank its name and its job's. */
+/**
+ * What an alert is about, according to the series behind it. This takes priority over the alert's name and its job's
+ * name.
+ */
 export interface AlertingSeries {
   party?: Party;
   topic?: 'requests' | 'state';
@@ -54,7 +57,7 @@ function partyOf(found: (Entity | undefined)[]): Party | undefined {
 }
 
 export function alertingSeries(
-  page: Page | undefined,
+  page: AlertContext | undefined,
   measures: Measure[],
   signals: Signal[],
   entities: Entities,

@@ -1,9 +1,9 @@
 import type { Entity } from '@inquest/contracts';
 import { type Signal, stepOf } from '../metrics/signals';
-import type { Scene } from '../scene';
+import type { SystemView } from '../system-view';
 import { countUpTo, median } from '../statistics';
 
-export interface Span {
+export interface TimeRange {
   since: number;
   until: number;
 }
@@ -22,24 +22,24 @@ const MARGIN = { errors: 0.05, latency: 0.03 };
 /** Trouble that pauses for fewer steps than this is one incident. */
 const PAUSE = 3;
 
-function badSpans({ scope, role, times, values }: Signal): Span[] {
-  const { family, unit, factor, inverted } = role;
+function badRanges({ attribution, role, times, values }: Signal): TimeRange[] {
+  const { category, unit, factor, inverted } = role;
   const margin =
-    family === 'errors' && unit === 'ratio'
+    category === 'errors' && unit === 'ratio'
       ? MARGIN.errors
-      : family === 'latency' && unit === 'seconds'
+      : category === 'latency' && unit === 'seconds'
         ? MARGIN.latency
         : 0;
-  if (!margin || scope === 'outbound' || inverted) return [];
+  if (!margin || attribution === 'outbound' || inverted) return [];
   const bad = FACTOR * median(values) + margin / factor;
   return times.flatMap((until, index) =>
     (values[index] ?? 0) > bad ? [{ since: times[index - 1] ?? until, until }] : [],
   );
 }
 
-function joined(spans: Span[], pause: number): Span[] {
-  const incidents: Span[] = [];
-  for (const { since, until } of spans.toSorted((a, b) => a.since - b.since)) {
+function joined(ranges: TimeRange[], pause: number): TimeRange[] {
+  const incidents: TimeRange[] = [];
+  for (const { since, until } of ranges.toSorted((a, b) => a.since - b.since)) {
     const open = incidents.at(-1);
     if (open && since - open.until < pause) open.until = Math.max(open.until, until);
     else incidents.push({ since, until });
@@ -47,21 +47,21 @@ function joined(spans: Span[], pause: number): Span[] {
   return incidents;
 }
 
-function testOf(spans: Span[]): (time: number) => boolean {
-  const starts = spans.map(({ since }) => since);
-  return (time) => time <= (spans[countUpTo(starts, time) - 1]?.until ?? -Infinity);
+function testOf(ranges: TimeRange[]): (time: number) => boolean {
+  const starts = ranges.map(({ since }) => since);
+  return (time) => time <= (ranges[countUpTo(starts, time) - 1]?.until ?? -Infinity);
 }
 
 /** `runs` are the times at which the alert's condition held. Only a connector's signals are fine enough to part incidents by. */
-export function historyOf(runs: Span[], signals: Signal[], own: Entity[], { window, graph }: Scene): History {
+export function historyOf(runs: TimeRange[], signals: Signal[], own: Entity[], { window, graph }: SystemView): History {
   const live = signals.find(({ series }) => series.technology);
   const step = live ? stepOf(live.times) : 0;
   // A probe, a proxy or a store sees only some of the incidents, so then any service's count.
   const watched = new Set(own.flatMap((entity) => (entity.kind === 'service' ? [entity, ...graph.below(entity)] : [])));
-  const spans = live
-    ? [...runs, ...signals.filter(({ entity }) => !watched.size || watched.has(entity)).flatMap(badSpans)]
+  const ranges = live
+    ? [...runs, ...signals.filter(({ entity }) => !watched.size || watched.has(entity)).flatMap(badRanges)]
     : [];
-  const incidents = joined(spans, PAUSE * step);
+  const incidents = joined(ranges, PAUSE * step);
   // A person comes to ask some minutes after the trouble, so with none at that time, the last may still be meant.
   const present = incidents.find(({ since, until }) => until >= window.from - step && since <= window.to + step);
   const earlier = incidents.filter(({ until }) => until < (present?.since ?? window.from - window.grace));

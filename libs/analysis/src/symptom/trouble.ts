@@ -3,11 +3,11 @@ import type { Entity } from '@inquest/contracts';
 import { type Anomaly, weightOf, isPerRequest, isSymptom } from '../anomaly';
 import { best } from '../collections';
 import { type Signal, stepOf } from '../metrics/signals';
-import type { Scene } from '../scene';
+import type { SystemView } from '../system-view';
 import { median } from '../statistics';
 import type { Concern } from '../topology/concern';
 import { MINUTE, type Window } from '../window';
-import type { Span } from './history';
+import type { TimeRange } from './history';
 
 /** When the alert's own expression held. */
 export interface AlertTimes {
@@ -15,24 +15,24 @@ export interface AlertTimes {
   onset: number | null;
   /** Whether there was a series to compare with a threshold, and every time at which the condition held. */
   compared: boolean;
-  runs: Span[];
+  runs: TimeRange[];
   /** Its longest range, and the time between its last samples. */
   range: number;
   step: number;
 }
 
-/** The symptom, as far as the data bears it out in the window that was asked about. */
+/** The symptom, as far as the data confirms it in the window that was asked about. */
 export interface Trouble {
   /** False if the alert's expression, the service's requests and its callers all show nothing. */
   confirmed: boolean;
   /** The alert's own expression dates it. */
   dated: boolean;
-  /** It began between these two times, */
+  /** It began between these two times. */
   earliest: number;
   latest: number;
-  /** and was still there at this one. */
+  /** It was still present at this time. */
   at: number;
-  /** Between two samples. */
+  /** The time between two samples. */
   step: number;
   /** What the alert complains of, and what else the requests show. */
   complaints: Complaint[];
@@ -51,17 +51,17 @@ const LONG_AFTER = 10 * MINUTE;
 /** What began this long before the symptom fits half as well. A leak or a backlog takes its time to hurt. */
 const LEAD = MINUTE;
 const SLOW_TO_HURT: Partial<Record<Check, number>> = { leak: Infinity, backlog: 5, change: 2 };
-/** And what began this many steps after it. */
+/** A cause that began this many steps after the symptom also fits half as well. */
 const LATE_STEPS = 6;
 
-const complaintOf = ({ family }: Anomaly): Complaint => (family === 'latency' ? 'slow' : 'failing');
+const complaintOf = ({ category }: Anomaly): Complaint => (category === 'latency' ? 'slow' : 'failing');
 
 /** Nobody is paged for less than a doubling of latency, or for under this share of requests failing. */
 const PLAINLY_SLOWER = Math.log(1.9);
 const PLAINLY_FAILING = 0.02;
 
-export function isPlainlyWorse({ family, effect, excess }: Anomaly): boolean {
-  return family === 'errors' && excess !== undefined ? excess >= PLAINLY_FAILING : effect >= PLAINLY_SLOWER;
+export function isPlainlyWorse({ category, effect, excess }: Anomaly): boolean {
+  return category === 'errors' && excess !== undefined ? excess >= PLAINLY_FAILING : effect >= PLAINLY_SLOWER;
 }
 
 /** Whether an anomaly was there at some time in the window, and not only before or after it. */
@@ -96,20 +96,20 @@ export function troubleOf(
   anomalies: Anomaly[],
   signals: Signal[],
   terms: AlertTimes,
-  concern: Concern & Scene,
+  concern: Concern & SystemView,
   hasAlert: boolean,
 ): Trouble {
   const { own, topic, complaint, window, graph } = concern;
   const isOwn = (entity: Entity | undefined): boolean => entity !== undefined && (!own.length || own.includes(entity));
-  // An alert that cannot be evaluated still vouches for something. Otherwise the requests must be plainly worse.
+  // An alert that cannot be evaluated is still evidence of trouble. Otherwise the requests must be clearly worse.
   const isVouching = hasAlert && !terms.compared;
-  const serving = new Set(signals.filter(({ role }) => role.family === 'traffic').map(({ entity }) => entity));
+  const serving = new Set(signals.filter(({ role }) => role.category === 'traffic').map(({ entity }) => entity));
   const isFelt = (anomaly: Anomaly): boolean => {
     if (anomaly.warmingUp) return false;
     if (isPerRequest(anomaly)) return isVouching || isPlainlyWorse(anomaly);
-    return anomaly.family === 'behaviour'
+    return anomaly.category === 'behaviour'
       ? isVouching
-      : anomaly.family === 'down' && (own.length > 0 || serving.has(anomaly.entity));
+      : anomaly.category === 'down' && (own.length > 0 || serving.has(anomaly.entity));
   };
   const shown = anomalies.filter(
     (anomaly) =>
@@ -119,7 +119,7 @@ export function troubleOf(
       isInWindow(anomaly, window),
   );
   const ofRequests = shown.filter(isPerRequest);
-  const asked = complaint && ofRequests.filter(({ family }) => family === complaint);
+  const asked = complaint && ofRequests.filter(({ category }) => category === complaint);
   const lead = best(asked?.length ? asked : ofRequests, weightOf);
   const step =
     (lead?.course && stepOf(lead.course.times)) ||
@@ -131,16 +131,17 @@ export function troubleOf(
     ({ since, until }) => since <= window.to + 2 * step && until >= window.from - step,
   );
   const isMeasured = signals.some(
-    ({ entity, role }) => own.includes(entity) && (role.family === 'latency' || role.family === 'errors'),
+    ({ entity, role }) => own.includes(entity) && (role.category === 'latency' || role.category === 'errors'),
   );
   // A service that skips a step gives wrong answers, which no count of errors and no timer shows.
   const hasSkipped = anomalies.some(
-    ({ entity, family, certainty }) =>
-      family === 'behaviour' && certainty >= SURE && own.some((one) => graph.below(one).has(entity)),
+    ({ entity, category, certainty }) =>
+      category === 'behaviour' && certainty >= SURE && own.some((one) => graph.below(one).has(entity)),
   );
   const isVouchedFor =
     !terms.compared && topic !== 'anything' && (!isMeasured || topic instanceof RegExp || hasSkipped);
-  // A proxy carries more than the alert on it looks at, so there the expression has the last word.
+  // A proxy carries more traffic than an alert on it measures, so only the alert's expression can confirm the symptom
+  // there.
   const isShown = shown.some(
     ({ entity, client }) => !terms.compared || (own.includes(entity) ? entity : client)?.kind !== 'proxy',
   );

@@ -12,7 +12,10 @@ interface Pair {
 
 const LARGE_RISE = 1.6;
 const LARGE_FALL = 0.55;
-/** And in requests a second, for each square root of the usual rate. Chance alone moves a small rate by less. */
+/**
+ * A change must also exceed this many requests per second, times the square root of the usual rate. Smaller changes
+ * happen by chance.
+ */
 const BEYOND_CHANCE = 1.5;
 const FEWEST_SAMPLES = 3;
 /** A store has other clients too, so it need only move by this share of what the service did. */
@@ -29,8 +32,8 @@ const shareAlong = (pairs: Pair[]): number =>
   pairs.length >= FEWEST_SAMPLES ? pairs.filter(movesAlong).length / pairs.length : NaN;
 
 /**
- * Real requests come unevenly, and what serves them ripples in step. Only quick changes are compared, since everything
- * follows the daily cycle, and the largest are cut, since a stalled host moves everything on it.
+ * Whether small, quick changes in the load also show in the throughput. Slow changes are ignored, because everything
+ * follows the daily cycle. The largest are capped, because a stalled host moves everything on it.
  */
 function ripplesInStep(pairs: Pair[]): boolean {
   const changesOf = (side: keyof Pair): number[] =>
@@ -63,6 +66,7 @@ export function affinityOf(load: Points | undefined, throughput: Points | undefi
   const rises = shareAlong(changes.filter(({ ours }) => ours >= LARGE_RISE));
   const falls = shareAlong(changes.filter(({ ours }) => ours <= LARGE_FALL));
   if (rises >= 0.6 || falls >= 0.6 || ripplesInStep(pairs)) return 'follows';
-  // A request that fails may already have used a store, so only a rise that goes unfelt speaks against an edge.
+  // A failed request may already have used a store, so only a rise in load that the store does not show is evidence
+  // against an edge.
   return rises <= 0.2 ? 'ignores' : 'unknown';
 }

@@ -30,10 +30,10 @@ const STATES = [
 ];
 const SLOW = /slow|latenc|duration|response ?time|慢|延迟/;
 const FAILING = /error|fail|availab|5xx|错|失败/;
-const UNWELL =
+const UNHEALTHY =
   /\b(degrad\w+|down|outage|unhealthy|unreachable|unresponsive|time ?outs?|success|apdex|slo|sla|burn\w*|p9\d+|50\d|probe)\b|超时|不可用/;
 
-const isOfRequests = (text: string): boolean => SLOW.test(text) || FAILING.test(text) || UNWELL.test(text);
+const isOfRequests = (text: string): boolean => SLOW.test(text) || FAILING.test(text) || UNHEALTHY.test(text);
 const stateIn = (text: string): RegExp | undefined => STATES.find((state) => state.test(text));
 
 /** `alerting` is what the series behind the alert say, which outranks its words. */
@@ -50,7 +50,8 @@ export function concernOf(
   const said = (text: string | null | undefined): string =>
     names.reduce((rest, name) => rest.replaceAll(` ${name} `, ' '), ` ${plainWords(text ?? '')} `).trim();
 
-  const [question, ofAlert] = [said(query), titles.map(said)];
+  const question = said(query);
+  const ofAlert = titles.map(said);
   const expression = said(telemetry.flatMap(({ page }) => page?.terms.map((term) => term.expression) ?? []).join(' '));
   const topics = [
     // `BackupFailed` is about the backup, but "checkout is slow: is it the disk?" is about requests.
@@ -58,7 +59,8 @@ export function concernOf(
     isOfRequests(question) ? 'requests' : stateIn(question),
   ] as const;
   const all = [...ofAlert, question].join(' ');
-  const [slow, failing] = [SLOW.test(all), FAILING.test(all)];
+  const slow = SLOW.test(all);
+  const failing = FAILING.test(all);
   const unsaid = alert && ofAlert.some(Boolean) ? 'unknown' : alert || party.name ? 'requests' : 'anything';
   const worded = topics.find(Boolean) || unsaid;
   return {

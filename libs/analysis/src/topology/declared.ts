@@ -3,7 +3,7 @@ import { best, groupBy } from '../collections';
 import { compareEntities } from './places';
 import { fits } from './places';
 
-/** What people have said of the system, asked in terms of entities. */
+/** Answers questions about entities from what people have declared about the system. */
 export class Declared {
   private readonly realNames: Map<string, string>;
   private readonly byName: Map<string, Declaration[]>;

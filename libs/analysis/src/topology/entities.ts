@@ -1,5 +1,5 @@
 import type { Entity, Labels } from '@inquest/contracts';
-import { best, entryOf } from '../collections';
+import { best, entryOf, itemAt } from '../collections';
 import {
   asTechnology,
   EXPORTER,
@@ -86,7 +86,8 @@ export class Entities {
       this.serviceAtAddress.set(labels.instance, owner);
       entryOf(this.replicas, owner, () => new Set()).add(labels.instance);
     }
-    // The fullest labels go first, so that a series with fewer joins an entity and does not found its own.
+    // Series with the most labels go first, so that a series with fewer joins an existing entity and does not create
+    // its own.
     for (const one of series) if (one.labels.cluster && one.labels.namespace) this.ownerOf(one);
     for (const one of series) if (one.labels.cluster || one.labels.namespace) this.ownerOf(one);
   }
@@ -164,9 +165,9 @@ export class Entities {
     if (technology && technology.entity.layer !== 'service') return this.components.of(technology, labels)?.entity;
     if (technology && labels.entity) return this.get(labels.entity, labels, technology.entity.kind);
     const [component] = technology?.entity.ofPod ? [] : this.reportedBy(labels);
-    // An exporter is a witness. What it says of its own process is not about the thing that it watches.
-    const isOfWitness = component?.technology.entity.exporter && !(technology && isCustom(technology));
-    if (component) return isOfWitness ? undefined : component.entity;
+    // An exporter only reports on something else, so the metrics of its own process do not describe that thing.
+    const isOfExporter = component?.technology.entity.exporter && !(technology && isCustom(technology));
+    if (component) return isOfExporter ? undefined : component.entity;
     const reporter = [labels.service, labels.job].find((label) => label && this.isExporter(label));
     if (reporter && ABOUT_THE_PROCESS.test(name)) return undefined;
     if (isAboutAMachine(name) && (labels.node || reporter || !labels.service)) {
@@ -176,16 +177,17 @@ export class Entities {
     // An admin's check says that its series are about something, whatever the job is called.
     const service = this.serviceIn(labels) ?? (technology && isCustom(technology) ? reporter : undefined);
     if (service) return this.get(service, labels);
-    const store = ABOUT_A_STORE.exec(name);
+    const [, store, queue] = ABOUT_A_STORE.exec(name) ?? [];
     if (!store) return undefined;
-    return this.get(reporter?.replace(/[-_]?exporter/i, '') || store[1]!, labels, store[2] ? 'queue' : 'database');
+    return this.get(reporter?.replace(/[-_]?exporter/i, '') || store, labels, queue ? 'queue' : 'database');
   }
 
   private nearest(candidates: Entity[], place: Place): Entity {
-    if (candidates.length === 1) return candidates[0]!;
+    const first = itemAt(candidates, 0);
+    if (candidates.length === 1) return first;
     const closeness = ({ labels }: Entity): number =>
       2 * Number(labels.cluster === place.cluster) + Number(labels.namespace === place.namespace);
-    return best(candidates.toSorted(compareEntities), closeness)!;
+    return best(candidates.toSorted(compareEntities), closeness) ?? first;
   }
 }
 

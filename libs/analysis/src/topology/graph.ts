@@ -1,5 +1,5 @@
 import type { Edge, Entity } from '@inquest/contracts';
-import { entryOf } from '../collections';
+import { compareText, entryOf, getOrThrow } from '../collections';
 import type { Declared } from './declared';
 import { isMachine } from './entities';
 import { compareEntities } from './places';
@@ -32,7 +32,7 @@ export class Graph {
     if (!this.isRemoved(service, machine)) entryOf(this.machines, service, () => new Set()).add(machine);
   }
 
-  /** A person names one edge and not all of them, so unlike a call that was seen, it is no sign that there are no others. */
+  /** Adds a declared edge. Unlike an observed call, it does not suggest that the caller has no other edges. */
   declare(from: Entity, to: Entity): void {
     if (this.isRemoved(from, to)) return;
     entryOf(this.declaredEdges, from, () => new Set()).add(to);
@@ -96,7 +96,7 @@ export class Graph {
     for (let callee = queue.shift(); callee && !paths.has(victim); callee = queue.shift()) {
       for (const caller of [...this.callersOf(callee)].sort(compareEntities)) {
         if (paths.has(caller)) continue;
-        paths.set(caller, [...paths.get(callee)!, caller]);
+        paths.set(caller, [...getOrThrow(paths, callee), caller]);
         if ([caller, ...this.callersOf(caller)].some((one) => one !== victim && suffering.has(one)))
           queue.unshift(caller);
         else queue.push(caller);
@@ -117,6 +117,6 @@ export class Graph {
       );
     const edges = [...list(this.callees, 'calls'), ...list(this.machines, 'runs_on')];
     const distinct = new Map(edges.map((edge) => [`${edge.from}\0${edge.to}`, edge]));
-    return [...distinct.keys()].sort().map((key) => distinct.get(key)!);
+    return [...distinct].sort(([a], [b]) => compareText(a, b)).map(([, edge]) => edge);
   }
 }

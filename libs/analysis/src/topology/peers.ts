@@ -1,7 +1,7 @@
 import { addressIn, hostOf, LOOPBACK, machineOf, spellingsOf } from '@inquest/catalogue';
 import type { Entity, Labels } from '@inquest/contracts';
 import { best } from '../collections';
-import type { Scene } from '../scene';
+import type { SystemView } from '../system-view';
 import { valueAt } from '../curves';
 import { mean } from '../statistics';
 import type { Points } from '../series';
@@ -61,12 +61,15 @@ function distanceOf(ours: Points, theirs: Points): number {
   return gaps.length ? mean(gaps) : Infinity;
 }
 
-/** Where rates alone are too close to tell, the number of replicas, a shared word and other callers tip the scale. */
+/**
+ * Finds the service whose request rate matches the peer's. Close calls are decided by the number of replicas, a shared
+ * word in the name, and other callers.
+ */
 function withSameRate(
   peer: Peer,
   candidates: Entity[],
   rates: ReadonlyMap<Entity, Points>,
-  { entities, graph }: Scene,
+  { entities, graph }: SystemView,
 ): Entity | undefined {
   const { rate, slots, name } = peer;
   const near = candidates.flatMap((entity) => {
@@ -112,8 +115,8 @@ function storeOf(
  * The monitored entity that a peer is: by its address, its name, or else the total of its requests. Undefined if it is
  * none of them, or if two fit.
  */
-export function identifyPeer(peer: Peer, scene: Scene, rates: ReadonlyMap<Entity, Points>): Identified | undefined {
-  const { entities } = scene;
+export function identifyPeer(peer: Peer, view: SystemView, rates: ReadonlyMap<Entity, Points>): Identified | undefined {
+  const { entities } = view;
   const declared = [peer.name, addressIn(peer.name), ...spellingsOf(peer.name), ...peer.slots].find(
     (name) => entities.declared.nameOf(name) !== name && entities.named(name).length > 0,
   );
@@ -136,6 +139,6 @@ export function identifyPeer(peer: Peer, scene: Scene, rates: ReadonlyMap<Entity
   if (found) return { entity: found, origin: 'labels' };
   // An address elsewhere is some other server, however alike the rates. A pool's name says nothing of where it is.
   const isPool = peer.caller?.kind === 'proxy';
-  const entity = withSameRate(peer, there.length || !isPool ? there : candidates, rates, scene);
+  const entity = withSameRate(peer, there.length || !isPool ? there : candidates, rates, view);
   return entity && { entity, origin: 'traffic' };
 }

@@ -1,11 +1,11 @@
 import type { Entity } from '@inquest/contracts';
-import type { Scope } from '../anomaly';
+import type { Attribution } from '../anomaly';
 import type { Durations } from '../events/durations';
 import type { Operation } from './operations';
 
 export interface Failures {
   operation: Operation;
-  scope: Scope;
+  attribution: Attribution;
   callee?: Entity;
   hits: Float64Array;
   /** The latest, as an example. */

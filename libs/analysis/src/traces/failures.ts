@@ -1,9 +1,9 @@
 import type { Entity } from '@inquest/contracts';
-import type { Anomaly, Scope } from '../anomaly';
-import { entryOf } from '../collections';
+import type { Anomaly, Attribution } from '../anomaly';
+import { addTo, cellAt, entryOf, getOrThrow, itemAt } from '../collections';
 import { findShareChange } from '../events/shares';
 import type { Timeline } from '../events/timeline';
-import { YARDSTICKS } from '../metrics/scales';
+import { CALIBRATIONS } from '../metrics/scales';
 import { describeFailures } from './text';
 import { saturate } from '../statistics';
 import type { Forest } from './forest';
@@ -12,15 +12,16 @@ import { NONE } from './span-table';
 import type { Failures } from './counts';
 
 function hasFailedChild({ firstChild, nextSibling, failed }: Forest, node: number): boolean {
-  for (let child = firstChild[node]!; child !== NONE; child = nextSibling[child]!) if (failed.has(child)) return true;
+  for (let child = cellAt(firstChild, node); child !== NONE; child = cellAt(nextSibling, child))
+    if (failed.has(child)) return true;
   return false;
 }
 
 /** An error is passed up through every caller, so only the deepest failed span is where it arose. */
-function scopeOf(forest: Forest, node: number, callee: Entity | undefined): Scope | null {
+function attributionOf(forest: Forest, node: number, callee: Entity | undefined): Attribution | null {
   if (hasFailedChild(forest, node)) return forest.entry[node] ? 'served' : null;
   if (callee) return 'call';
-  const { kind, whole } = forest.cohort[node]!;
+  const { kind, whole } = itemAt(forest.cohort, node);
   return kind === 'client' || !whole ? 'served' : 'own';
 }
 
@@ -41,26 +42,27 @@ export function failureAnomalies(forest: Forest, timeline: Timeline): Anomaly[] 
   const usual = usualCallees(forest);
   const groups = new Map<Operation, Failures[]>();
   for (const [node, traceId] of forest.failed) {
-    const { operation } = forest.cohort[node]!;
+    const { operation } = itemAt(forest.cohort, node);
     const target = forest.callee[node] ?? ((forest.firstChild[node] === NONE && usual.get(operation)) || undefined);
-    const scope = scopeOf(forest, node, target);
-    if (!scope) continue;
-    const callee = scope === 'call' ? target : undefined;
+    const attribution = attributionOf(forest, node, target);
+    if (!attribution) continue;
+    const callee = attribution === 'call' ? target : undefined;
     const known = entryOf(groups, operation, (): Failures[] => []);
-    let group = known.find((group) => group.scope === scope && group.callee === callee);
-    if (!group) known.push((group = { operation, scope, callee, hits: new Float64Array(timeline.bins), traceId: '' }));
-    group.hits[forest.bin[node]!]!++;
+    let group = known.find((group) => group.attribution === attribution && group.callee === callee);
+    if (!group)
+      known.push((group = { operation, attribution, callee, hits: new Float64Array(timeline.bins), traceId: '' }));
+    addTo(group.hits, cellAt(forest.bin, node), 1);
     group.traceId = traceId;
   }
   const runs = new Map([...groups.keys()].map((operation) => [operation, new Float64Array(timeline.bins)]));
   forest.cohort.forEach(({ operation }, node) => {
     const perBin = runs.get(operation);
-    if (perBin) perBin[forest.bin[node]!]!++;
+    if (perBin) addTo(perBin, cellAt(forest.bin, node), 1);
   });
 
   return [...groups.values()].flat().flatMap((failures): Anomaly[] => {
-    const { operation, scope, callee, hits } = failures;
-    const change = findShareChange(timeline, hits, runs.get(operation)!, 1);
+    const { operation, attribution, callee, hits } = failures;
+    const change = findShareChange(timeline, hits, getOrThrow(runs, operation), 1);
     if (!change) return [];
     const { certainty, effect, lastNormal, onset, before, after } = change;
     return [
@@ -68,10 +70,10 @@ export function failureAnomalies(forest: Forest, timeline: Timeline): Anomaly[] 
         entity: callee ?? operation.entity,
         client: callee && operation.entity,
         signal: operation.name,
-        family: 'errors',
-        scope,
+        category: 'errors',
+        attribution,
         certainty,
-        severity: saturate(effect, YARDSTICKS.errors.half),
+        severity: saturate(effect, CALIBRATIONS.errors.half),
         effect,
         excess: after.share - before.share,
         lastNormal,

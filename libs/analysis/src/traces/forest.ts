@@ -1,7 +1,7 @@
 import type { Entity } from '@inquest/contracts';
-import { best, entryOf } from '../collections';
+import { addTo, best, cellAt, entryOf, itemAt } from '../collections';
 import { binOf, type Timeline } from '../events/timeline';
-import type { Scene } from '../scene';
+import type { SystemView } from '../system-view';
 import type { LogRecord } from '../events/records';
 import { addresseeReader, type Operation, operationReader } from './operations';
 import { NONE, type Site, type SpanTable } from './span-table';
@@ -42,7 +42,7 @@ export class Forest {
   private readonly entries = new Map<Map<string, number>, number[]>();
 
   /** Adds the calls that it finds to the graph. */
-  constructor(sources: SpanSource[], timeline: Timeline, scene: Scene) {
+  constructor(sources: SpanSource[], timeline: Timeline, view: SystemView) {
     const capacity = sources.reduce((count, { table }) => count + table.length, 0);
     this.callee = new Array<Entity | undefined>(capacity).fill(undefined);
     this.start = new Float64Array(capacity);
@@ -56,13 +56,13 @@ export class Forest {
     let count = 0;
     const placed = sources.map(({ table, whole }, source) => {
       const cohortOf = (site: Site): Cohort => {
-        const operation = operationOf(scene.entities.get(site.service, site), site.name, source);
+        const operation = operationOf(view.entities.get(site.service, site), site.name, source);
         return { id: count++, operation, whole, pod: site.pod, kind: site.kind, peer: site.peer };
       };
       return { table, nodes: this.add(table, cohortOf, timeline) };
     });
-    for (const { table, nodes } of placed) this.link(table, nodes, scene);
-    this.findCallees(scene);
+    for (const { table, nodes } of placed) this.link(table, nodes, view);
+    this.findCallees(view);
   }
 
   /** The span in which a line was logged. */
@@ -93,28 +93,30 @@ export class Forest {
       if (table.failed[row]) this.failed.set(node, traceId);
       nodes[row] = node;
       this.cohort.push(cohort);
-      this.duration[node] = table.duration[row]!;
-      this.bin[node] = binOf(timeline, (this.start[node] = table.start[row]!));
-      if (cohort.whole) cohort.operation.runs[this.bin[node]]!++;
+      this.duration[node] = table.duration[row] ?? NaN;
+      const start = table.start[row] ?? NaN;
+      this.start[node] = start;
+      this.bin[node] = binOf(timeline, start);
+      if (cohort.whole) addTo(cohort.operation.runs, this.bin[node], 1);
     });
     return nodes;
   }
 
-  private link({ traceId, parentId }: SpanTable, nodes: Int32Array, { graph }: Scene): void {
+  private link({ traceId, parentId }: SpanTable, nodes: Int32Array, { graph }: SystemView): void {
     const { positions, cohort, firstChild, nextSibling, entry } = this;
     nodes.forEach((node, row) => {
       const parent = positions.get(traceId[row] ?? '')?.get(parentId[row] || '');
       if (node === NONE || parent === undefined || parent === node) return;
-      nextSibling[node] = firstChild[parent]!;
+      nextSibling[node] = cellAt(firstChild, parent);
       firstChild[parent] = node;
-      const caller = cohort[parent]!.operation.entity;
-      const { entity } = cohort[node]!.operation;
+      const caller = itemAt(cohort, parent).operation.entity;
+      const { entity } = itemAt(cohort, node).operation;
       if (caller === entity) entry[node] = 0;
       else graph.addCall(caller, entity, 'traces');
     });
   }
 
-  private findCallees({ entities, graph }: Scene): void {
+  private findCallees({ entities, graph }: SystemView): void {
     const { callee, firstChild, nextSibling, entry } = this;
     const addresseeOf = addresseeReader(entities);
     const addressees: (Entity | null)[] = [];
@@ -125,12 +127,12 @@ export class Forest {
     };
     this.cohort.forEach((own, node) => {
       if (own.kind ? own.kind !== 'client' : entry[node]) return;
-      const child = firstChild[node]!;
+      const child = cellAt(firstChild, node);
       if (child === NONE) {
         if (addressees[own.id] === undefined) addressees[own.id] = addressed(own);
         callee[node] = addressees[own.id] ?? undefined;
-      } else if (entry[child] && nextSibling[child] === NONE && this.cohort[child]!.kind !== 'consumer') {
-        callee[node] = this.cohort[child]!.operation.entity;
+      } else if (entry[child] && nextSibling[child] === NONE && itemAt(this.cohort, child).kind !== 'consumer') {
+        callee[node] = itemAt(this.cohort, child).operation.entity;
       }
     });
   }

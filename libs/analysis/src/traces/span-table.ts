@@ -45,7 +45,7 @@ export class SpanTable {
     this.failed.push(span.error ?? false);
   }
 
-  /** To be read, and not added to. */
+  /** The result is read-only: do not push spans to it. */
   slice(from: number, to: number): SpanTable {
     const columns = ['site', 'traceId', 'spanId', 'parentId', 'start', 'duration', 'failed'] as const;
     return Object.assign(

@@ -1,6 +1,6 @@
 import type { Entity } from '@inquest/contracts';
 import type { Anomaly } from '../anomaly';
-import { best } from '../collections';
+import { addTo, best, cellAt, itemAt } from '../collections';
 import { type BranchChange, lostBranches, newBranches } from '../events/branches';
 import { findShareChange } from '../events/shares';
 import type { Timeline } from '../events/timeline';
@@ -25,7 +25,7 @@ function collect(forest: Forest, bins: number): Step[][] {
     let known = byChild.get(child);
     if (!known) byChild.set(child, (known = []));
     let index = 0;
-    while (index < known.length && known[index]!.callee !== callee) index++;
+    while (index < known.length && known[index]?.callee !== callee) index++;
     return (known[index] ??= {
       parent,
       child,
@@ -38,30 +38,30 @@ function collect(forest: Forest, bins: number): Step[][] {
   cohort.forEach(({ operation: parent, whole }, node) => {
     if (firstChild[node] === NONE || !whole) return;
     let last: Step | undefined;
-    let lastChild = firstChild[node]!;
-    for (let child = lastChild; child !== NONE; child = nextSibling[child]!) {
-      const { operation } = cohort[child]!;
+    let lastChild = cellAt(firstChild, node);
+    for (let child = lastChild; child !== NONE; child = cellAt(nextSibling, child)) {
+      const { operation } = itemAt(cohort, child);
       const step = stepOf(parent, operation, entry[child] ? operation.entity : called[child]);
-      if (step.counted !== node) step.hits[bin[node]!]!++;
+      if (step.counted !== node) addTo(step.hits, cellAt(bin, node), 1);
       step.counted = node;
-      if (last && start[child]! <= start[lastChild]!) continue;
+      if (last && cellAt(start, child) <= cellAt(start, lastChild)) continue;
       last = step;
       lastChild = child;
     }
-    last!.last[bin[node]!]!++;
+    if (last) addTo(last.last, cellAt(bin, node), 1);
   });
   return byParent.flatMap((byChild) => [[...byChild.values()].flat()]);
 }
 
 function anomalyOf(kind: StepChange, { branch: step, change, severity }: BranchChange<Step>): Anomaly {
   const { certainty, effect, lastNormal, onset } = change;
-  const onCallee = kind === 'unanswered' || kind === 'final';
+  const callee = kind === 'unanswered' || kind === 'final' ? step.callee : undefined;
   return {
-    entity: onCallee ? step.callee! : step.parent.entity,
-    client: onCallee ? step.parent.entity : undefined,
+    entity: callee ?? step.parent.entity,
+    client: callee && step.parent.entity,
     signal: step.parent.name,
-    family: kind === 'unanswered' || (kind === 'added' && handlesErrors(step)) ? 'errors' : 'behaviour',
-    scope: kind === 'unanswered' ? 'call' : 'served',
+    category: kind === 'unanswered' || (kind === 'added' && handlesErrors(step)) ? 'errors' : 'behaviour',
+    attribution: kind === 'unanswered' ? 'call' : 'served',
     certainty,
     severity,
     effect: Math.abs(effect),
@@ -79,7 +79,7 @@ const worstOf = (losses: BranchChange<Step>[]): BranchChange<Step> | undefined =
 /** A client span such as `HTTP POST` goes to many services, so only a fall in all its answers together means silence. */
 function unanswered(parent: Operation, answers: Step[], timeline: Timeline): Anomaly[] {
   const answered = new Float64Array(timeline.bins);
-  for (const { last } of answers) last.forEach((count, bin) => (answered[bin]! += count));
+  for (const { last } of answers) last.forEach((count, bin) => addTo(answered, bin, count));
   if (!findShareChange(timeline, answered, parent.runs, -1)) return [];
   const worst = worstOf(lostBranches(answers, parent.runs, timeline));
   if (!worst) return [];
@@ -116,6 +116,6 @@ function changedSteps({ runs }: Operation, steps: Step[], timeline: Timeline): A
 export function stepAnomalies(forest: Forest, timeline: Timeline): Anomaly[] {
   return collect(forest, timeline.bins).flatMap((steps) => {
     const onlyWaits = steps.every(({ counted }) => forest.callee[counted]);
-    return (onlyWaits ? unanswered : changedSteps)(steps[0]!.parent, steps, timeline);
+    return (onlyWaits ? unanswered : changedSteps)(itemAt(steps, 0).parent, steps, timeline);
   });
 }

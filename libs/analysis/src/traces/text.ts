@@ -1,5 +1,6 @@
 import type { PhraseParam } from '@inquest/contracts';
 import type { Description } from '../anomaly';
+import { itemAt } from '../collections';
 import type { Durations, Slowdown } from '../events/durations';
 import { directionOf, type ShareChange } from '../events/shares';
 import type { Timeline } from '../events/timeline';
@@ -18,7 +19,8 @@ export function describeSlowdown(
   { edges }: Timeline,
 ): Description {
   const { count, pod, durations } = slowdown;
-  const [normal, now] = [tidy(slowdown.normal), tidy(slowdown.now)];
+  const normal = tidy(slowdown.normal);
+  const now = tidy(slowdown.now);
   const text = say('trace.slower', {
     party: partyOf(callee ?? operation.entity, callee && operation.entity, pod),
     timing: say(`timing.${timing}`, { operation: operation.name }),
@@ -29,7 +31,7 @@ export function describeSlowdown(
   });
   const bins = durations.busyBins();
   const values = bins.map((bin) => tidy(durations.meanIn(bin)));
-  const chart = { unit: 'milliseconds' as const, times: bins.map((bin) => Math.round(edges[bin]!)), values };
+  const chart = { unit: 'milliseconds' as const, times: bins.map((bin) => Math.round(itemAt(edges, bin))), values };
   return {
     kind: 'trace',
     text,
@@ -55,13 +57,17 @@ function describeShare(party: PhraseParam, what: Worded, change: ShareChange, so
     spansBefore: before.trials,
   });
   const direction = directionOf(change);
-  const [normal, now] = [tidy(before.share), tidy(after.share)];
+  const normal = tidy(before.share);
+  const now = tidy(after.share);
   return { kind: 'trace', text, direction, normal, now, unit: 'ratio', count: after.hits, source };
 }
 
-export function describeFailures({ operation, callee, scope, traceId }: Failures, change: ShareChange): Description {
+export function describeFailures(
+  { operation, callee, attribution, traceId }: Failures,
+  change: ShareChange,
+): Description {
   const { entity, name, source } = operation;
-  const what = say(scope === 'own' ? 'span.failed_itself' : 'span.failed', { operation: name });
+  const what = say(attribution === 'own' ? 'span.failed_itself' : 'span.failed', { operation: name });
   return {
     ...describeShare(partyOf(callee ?? entity, callee && entity), what, change, source),
     examples: [`trace ${traceId}`],

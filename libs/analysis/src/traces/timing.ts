@@ -1,8 +1,8 @@
-import type { Anomaly, Scope } from '../anomaly';
-import { best } from '../collections';
+import type { Anomaly, Attribution } from '../anomaly';
+import { best, cellAt, itemAt } from '../collections';
 import { Durations, findSlowdown } from '../events/durations';
 import type { Timeline } from '../events/timeline';
-import { YARDSTICKS } from '../metrics/scales';
+import { CALIBRATIONS } from '../metrics/scales';
 import { describeSlowdown } from './text';
 import { saturate } from '../statistics';
 import type { Forest } from './forest';
@@ -10,7 +10,13 @@ import { NONE } from './span-table';
 import type { Stream, Timing } from './counts';
 
 // A leaf may be waiting for something that is not traced, so its time is not surely its own.
-const SCOPES: Record<Timing, Scope> = { self: 'own', leaf: 'served', gap: 'network', call: 'call', total: 'served' };
+const ATTRIBUTIONS: Record<Timing, Attribution> = {
+  self: 'own',
+  leaf: 'served',
+  gap: 'network',
+  call: 'call',
+  total: 'served',
+};
 /** A request's total time shows who suffers. Its parts, which are measured too, show who is to blame. */
 const TOTAL_WEIGHT = 0.5;
 /** One pod is singled out if it changed this much more than its service did. */
@@ -18,19 +24,21 @@ const ONE_POD = 1.5;
 
 /** The time in which any of several children was running. They may overlap, and outlast their parent. */
 function covered({ start, duration, firstChild, nextSibling }: Forest, node: number): number {
-  const children = [];
+  const children: number[] = [];
   let isInOrder = true;
-  for (let child = firstChild[node]!; child !== NONE; child = nextSibling[child]!) {
-    isInOrder &&= !children.length || start[child]! <= start[children[children.length - 1]!]!;
+  let previousStart = Infinity;
+  for (let child = cellAt(firstChild, node); child !== NONE; child = cellAt(nextSibling, child)) {
+    isInOrder &&= cellAt(start, child) <= previousStart;
+    previousStart = cellAt(start, child);
     children.push(child);
   }
-  if (!isInOrder) children.sort((a, b) => start[b]! - start[a]!);
-  const limit = start[node]! + duration[node]!;
-  let reached = start[node]!;
+  if (!isInOrder) children.sort((a, b) => cellAt(start, b) - cellAt(start, a));
+  const limit = cellAt(start, node) + cellAt(duration, node);
+  let reached = cellAt(start, node);
   let time = 0;
-  for (let index = children.length - 1; index >= 0; index--) {
-    const from = start[children[index]!]!;
-    const end = Math.min(from + duration[children[index]!]!, limit);
+  for (const child of children.reverse()) {
+    const from = cellAt(start, child);
+    const end = Math.min(from + cellAt(duration, child), limit);
     if (end <= reached) continue;
     time += Math.max(0, end - Math.max(from, reached));
     reached = end;
@@ -40,19 +48,22 @@ function covered({ start, duration, firstChild, nextSibling }: Forest, node: num
 
 function selfTime(forest: Forest, node: number): number {
   const { duration, firstChild, nextSibling } = forest;
-  const child = firstChild[node]!;
-  if (child === NONE) return duration[node]!;
-  return Math.max(0, duration[node]! - (nextSibling[child] === NONE ? duration[child]! : covered(forest, node)));
+  const child = cellAt(firstChild, node);
+  if (child === NONE) return cellAt(duration, node);
+  return Math.max(
+    0,
+    cellAt(duration, node) - (nextSibling[child] === NONE ? cellAt(duration, child) : covered(forest, node)),
+  );
 }
 
 function collect(forest: Forest, bins: number): Stream[] {
   const streams: Stream[][] = [];
   const durationsOf = (timing: Timing, node: number, pod: string | undefined): Durations => {
-    const { operation } = forest.cohort[node]!;
+    const { operation } = itemAt(forest.cohort, node);
     const callee = forest.callee[node];
     const known = (streams[operation.id] ??= []);
     let index = 0;
-    while (index < known.length && (known[index]!.timing !== timing || known[index]!.callee !== callee)) index++;
+    while (index < known.length && (known[index]?.timing !== timing || known[index]?.callee !== callee)) index++;
     const { byPod } = (known[index] ??= { timing, operation, callee, byPod: new Map() });
     let durations = byPod.get(pod);
     if (!durations) byPod.set(pod, (durations = new Durations(bins)));
@@ -62,16 +73,16 @@ function collect(forest: Forest, bins: number): Stream[] {
   // Except in a call, the cohort decides where a timing goes, so the way there is found once.
   const known: Record<'self' | 'leaf' | 'total', Durations[]> = { self: [], leaf: [], total: [] };
   cohort.forEach(({ id, pod, whole }, node) => {
-    const child = firstChild[node]!;
+    const child = cellAt(firstChild, node);
     const isLeaf = child === NONE;
     const parts = callee[node]
-      ? durationsOf(isLeaf ? 'call' : 'gap', node, isLeaf ? undefined : cohort[child]!.pod)
+      ? durationsOf(isLeaf ? 'call' : 'gap', node, isLeaf ? undefined : itemAt(cohort, child).pod)
       : isLeaf && !entry[node]
         ? whole && (known.leaf[id] ??= durationsOf('leaf', node, pod))
         : whole && (known.self[id] ??= durationsOf('self', node, pod));
-    if (parts) parts.add(bin[node]!, selfTime(forest, node));
+    if (parts) parts.add(cellAt(bin, node), selfTime(forest, node));
     if (!entry[node] || callee[node] || (isLeaf && whole)) return;
-    (known.total[id] ??= durationsOf('total', node, pod)).add(bin[node]!, duration[node]!);
+    (known.total[id] ??= durationsOf('total', node, pod)).add(cellAt(bin, node), cellAt(duration, node));
   });
   return streams.flat();
 }
@@ -92,10 +103,10 @@ function anomalyIn(stream: Stream, timeline: Timeline): Anomaly[] {
       client: callee && operation.entity,
       pod,
       signal: operation.name,
-      family: 'latency',
-      scope: SCOPES[timing],
+      category: 'latency',
+      attribution: ATTRIBUTIONS[timing],
       certainty,
-      severity: saturate(effect, YARDSTICKS.latency.half) * (timing === 'total' ? TOTAL_WEIGHT : 1),
+      severity: saturate(effect, CALIBRATIONS.latency.half) * (timing === 'total' ? TOTAL_WEIGHT : 1),
       effect,
       excess: (found.now - found.normal) / 1000,
       lastNormal,

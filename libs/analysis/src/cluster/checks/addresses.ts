@@ -1,4 +1,4 @@
-import { faultIn, inNamespace, refOf, type Fault, type Scene } from '../fault';
+import { faultIn, inNamespace, refOf, type Fault, type ClusterView } from '../fault';
 import { serviceNameIn, showAddress, type Call } from '../model/calls';
 import type { Cluster } from '../model/cluster';
 import { hasLabels, nearMiss } from '../model/selectors';
@@ -16,7 +16,7 @@ function whereSet({ address: { setting, configMap } }: Call): Worded {
 /** When a workload last got new settings. */
 export const revisedAt = ({ rollout, createdAt }: Workload): number => rollout?.at ?? createdAt;
 
-function inCaller({ cluster }: Scene, call: Call, code: Fault['code'], params: Fault['params']): Fault {
+function inCaller({ cluster }: ClusterView, call: Call, code: Fault['code'], params: Fault['params']): Fault {
   const { from, address } = call;
   const source = cluster.state.configMaps?.find(
     ({ name, namespace }) => name === address.configMap && namespace === from.namespace,
@@ -39,7 +39,7 @@ const letters = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g
 
 /** The Service that a dangling address was meant for: by a name that is nearly its own, or by the variable's name. */
 function meantFor(
-  { cluster, calls }: Scene,
+  { cluster, calls }: ClusterView,
   { from, address }: Call,
   wanted: { name: string; namespace: string },
 ): Service | undefined {
@@ -52,7 +52,7 @@ function meantFor(
   const stem = letters(address.setting.replace(/_?(ADDR(ESS)?|HOST(NAME)?|URL|URI|ENDPOINT)$/i, ''));
   const name = nearMiss(wanted.name, names) ?? names.find((each) => letters(each) === stem);
   const namesakes = cluster.services.filter((service) => service.name === wanted.name && isFree(service));
-  // A short name is looked up only in the caller's namespace. With a long one, the namespace may be the slip.
+  // A short name is looked up only in the caller's namespace. In a qualified name, the namespace may be the mistake.
   const isQualified = address.host.includes('.');
   return (
     free.find((service) => service.name === name) ??
@@ -76,8 +76,8 @@ export function withoutService(cluster: Cluster, workload: Workload, caller: str
   return faultIn(workload, 'service_missing', { caller }, { kubectl, cutsOff: true });
 }
 
-function dangling(scene: Scene, call: Call, isLogged: boolean): Fault | undefined {
-  const { cluster } = scene;
+function dangling(view: ClusterView, call: Call, isLogged: boolean): Fault | undefined {
+  const { cluster } = view;
   const { from, wanted, address } = call;
   if (!wanted || !isKnownAbsent(cluster, wanted.namespace)) return undefined;
   if (cluster.specOf(from).hostAliases.some(({ host }) => host === address.host)) return undefined;
@@ -88,23 +88,23 @@ function dangling(scene: Scene, call: Call, isLogged: boolean): Fault | undefine
   const orphan = cluster
     .workloadsIn(wanted.namespace)
     .find((one) => one.name === wanted.name && one.kind !== 'Job' && one.desired > 0 && (isLogged || !isServed(one)));
-  const meant = meantFor(scene, call, wanted);
+  const meant = meantFor(view, call, wanted);
   if (orphan && orphan !== from && !(meant && cluster.workloadsBehind(meant).includes(orphan))) {
     const fault = withoutService(cluster, orphan, from.name, address.port);
     return { ...fault, victims: [...(fault.victims ?? []), from] };
   }
   if (meant) {
     const host = meant.namespace === from.namespace ? meant.name : `${meant.name}.${meant.namespace}`;
-    const fault = inCaller(scene, call, 'address_misnamed', { meant: showAddress({ host, port: address.port }) });
+    const fault = inCaller(view, call, 'address_misnamed', { meant: showAddress({ host, port: address.port }) });
     return isLogged ? fault : { ...fault, doubt: 'likely' };
   }
   if (!isLogged) return undefined;
   const quota = quotaAgainst(cluster, wanted.namespace, `Service ${wanted.name}`, ONE_SERVICE);
-  return quota ? { ...quota, victims: [from] } : { ...inCaller(scene, call, 'address_unknown', {}), since: undefined };
+  return quota ? { ...quota, victims: [from] } : { ...inCaller(view, call, 'address_unknown', {}), since: undefined };
 }
 
-function wrongPort(scene: Scene, call: Call, service: Service, isLogged: boolean): Fault | undefined {
-  const { cluster, calls } = scene;
+function wrongPort(view: ClusterView, call: Call, service: Service, isLogged: boolean): Fault | undefined {
+  const { cluster, calls } = view;
   const { port } = call.address;
   const offered = service.ports.map((each) => each.port);
   if (!port || service.type === 'ExternalName' || !offered.length || offered.includes(port)) return undefined;
@@ -118,7 +118,8 @@ function wrongPort(scene: Scene, call: Call, service: Service, isLogged: boolean
   const isUsed = calls.to(service).some(({ address }) => address.port && offered.includes(address.port));
   const isAgreed = calls.callersOf([service]).length > 1 || listens;
   const changedLast = service.changedAt - revisedAt(call.from);
-  // Of the two that disagree, the one that changed later is wrong. If they came together, the odd one out is.
+  // When the Service and its caller disagree, the one that changed later is wrong. If both changed together, the one
+  // that nothing else agrees with is wrong.
   if (server && !isUsed && (Math.abs(changedLast) > 60_000 ? changedLast > 0 : isAgreed)) {
     const params = { service: service.name, port, offered, caller: call.from.name };
     const kubectl = inNamespace(service, 'edit', `service/${service.name}`);
@@ -129,17 +130,17 @@ function wrongPort(scene: Scene, call: Call, service: Service, isLogged: boolean
       cutsOff: true,
     });
   }
-  return inCaller(scene, call, 'address_port', { service: service.name, offered });
+  return inCaller(view, call, 'address_port', { service: service.name, offered });
 }
 
 /** Harmless dangling addresses are common, so one is a fault only with support. `isLogged` says that errors name it. */
-export function addressFault(scene: Scene, call: Call, isLogged: boolean): Fault | undefined {
+export function addressFault(view: ClusterView, call: Call, isLogged: boolean): Fault | undefined {
   if (call.inFile && !isLogged) return undefined;
-  return call.service ? wrongPort(scene, call, call.service, isLogged) : dangling(scene, call, isLogged);
+  return call.service ? wrongPort(view, call, call.service, isLogged) : dangling(view, call, isLogged);
 }
 
 /** An entry in the pod's hosts file that leads the name of a Service somewhere else. */
-export function aliasFault({ cluster }: Scene, workload: Workload): Fault | undefined {
+export function aliasFault({ cluster }: ClusterView, workload: Workload): Fault | undefined {
   const alias = cluster.specOf(workload).hostAliases.find(({ host, ip }) => {
     const wanted = serviceNameIn(cluster, host, workload.namespace);
     const service = wanted && cluster.service(wanted.namespace, wanted.name);
@@ -151,7 +152,7 @@ export function aliasFault({ cluster }: Scene, workload: Workload): Fault | unde
 }
 
 /** A pod whose DNS settings pass the cluster's resolver by, though it needs the names of Services. */
-export function dnsFault({ cluster, calls }: Scene, workload: Workload, isLogged: boolean): Fault | undefined {
+export function dnsFault({ cluster, calls }: ClusterView, workload: Workload, isLogged: boolean): Fault | undefined {
   const { dnsPolicy, hostNetwork, nameservers } = cluster.specOf(workload);
   const needed = calls
     .from(workload)

@@ -38,7 +38,7 @@ function mismatches(claim: Claim, volume: Volume): Mismatch[] {
   );
 }
 
-/** By the volume that comes closest. One that is free is closer than one that another claim holds. */
+/** Explains the claim by the volume that fits it best. A free volume is preferred to one that another claim holds. */
 function withoutVolume(claim: Claim, volumes: Volume[]): Mismatch | undefined {
   const candidates = claim.volume ? volumes.filter(({ name }) => name === claim.volume) : volumes;
   const [closest] = candidates

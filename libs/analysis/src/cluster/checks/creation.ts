@@ -1,5 +1,5 @@
 import { MINUTE } from '../../window';
-import { faultIn, inNamespace, refOf, said, type Fault, type Scene } from '../fault';
+import { faultIn, inNamespace, refOf, said, type Fault, type ClusterView } from '../fault';
 import { conditionOf, type Cluster } from '../model/cluster';
 import { quantity, showAmount } from '../model/resources';
 import { nearMiss } from '../model/selectors';
@@ -85,7 +85,7 @@ function refusalOf(cluster: Cluster, workload: Workload, message: string): Fault
 }
 
 /** Why a workload has fewer pods than it wants, or none of its new revision. */
-export function notCreated({ cluster }: Scene, workload: Workload): Fault | undefined {
+export function notCreated({ cluster }: ClusterView, workload: Workload): Fault | undefined {
   const pods = cluster.livePodsOf(workload);
   const failure = conditionOf(workload, 'ReplicaFailure');
   const isFailing = failure?.status === 'True';

@@ -1,7 +1,7 @@
 import { STORE_CLIENTS } from '@inquest/catalogue';
 import { highest } from '../../collections';
 import { shorten } from '../../wording';
-import { culpritOf, faultIn, inNamespace, logged, refOf, type Fault, type Scene } from '../fault';
+import { culpritOf, faultIn, inNamespace, logged, refOf, type Fault, type ClusterView } from '../fault';
 import { isTelemetry, serviceNameIn, showAddress } from '../model/calls';
 import { lookedUp, namesHost, type Sign, type SignKind } from '../model/log-signs';
 import { portsOf } from '../model/resources';
@@ -34,17 +34,17 @@ const STAMP = /^[^{]{0,40}?\d\d:\d\d:\d\d[\d.,]*(Z|[+-][\d:]+| UTC)?[\]\s#*:|-]*
 
 export const quoteOf = ({ text }: { text: string }): string => shorten(text.replace(STAMP, '').trim(), QUOTE_LENGTH);
 
-const runs = ({ cluster }: Scene, workload: Workload, image: RegExp): boolean =>
+const runs = ({ cluster }: ClusterView, workload: Workload, image: RegExp): boolean =>
   cluster
     .specOf(workload)
     .containers.some((one) => one.role === 'main' && image.test(one.image) && !/exporter/.test(one.image));
 
-export const isStore = (scene: Scene, workload: Workload): boolean =>
-  STORES.some(({ image }) => runs(scene, workload, image));
+export const isStore = (view: ClusterView, workload: Workload): boolean =>
+  STORES.some(({ image }) => runs(view, workload, image));
 
 /** The Service that the lines name, with the port if they give one. A Service's name may be an everyday word. */
 function serviceNamed(
-  { cluster }: Scene,
+  { cluster }: ClusterView,
   workload: Workload,
   texts: string[],
 ): { service: Service; port?: number } | undefined {
@@ -59,15 +59,15 @@ function serviceNamed(
 }
 
 /** The workloads that an error is about: by the address in it, or else by the kind of server that words it so. */
-function serversOf(scene: Scene, workload: Workload, texts: string[]): Workload[] {
-  const { cluster, calls } = scene;
+function serversOf(view: ClusterView, workload: Workload, texts: string[]): Workload[] {
+  const { cluster, calls } = view;
   const call = calls.from(workload).find((each) => texts.some((text) => namesCall(text, each)));
-  const service = call?.service ?? serviceNamed(scene, workload, texts)?.service;
+  const service = call?.service ?? serviceNamed(view, workload, texts)?.service;
   if (service) return cluster.workloadsBehind(service).filter((other) => other !== workload);
   const store = STORES.find(({ words }) => texts.some((text) => words.test(text)));
   if (!store) return [];
   const isIt = (other: Workload): boolean =>
-    other !== workload && other.kind !== 'Job' && runs(scene, other, store.image);
+    other !== workload && other.kind !== 'Job' && runs(view, other, store.image);
   const called = calls.dependenciesOf(workload).filter(isIt);
   if (called.length) return called;
   // Its address is in a Secret. The store is the one of its kind, or the one whose name begins most like its own.
@@ -80,7 +80,7 @@ function serversOf(scene: Scene, workload: Workload, texts: string[]): Workload[
 
 /** A variable gives the port of a store whose host is out of sight, and no Service of that store has the port. */
 function wrongStorePort(
-  { cluster }: Scene,
+  { cluster }: ClusterView,
   workload: Workload,
   container: Container,
   servers: Workload[],
@@ -100,20 +100,26 @@ function wrongStorePort(
   return wrong && service && faultIn(workload, 'store_port', { ...wrong, service: service.name, offered });
 }
 
-function cannotConnect(scene: Scene, workload: Workload, container: Container, sign: Sign, texts: string[]): Fault {
-  const { cluster, calls } = scene;
+function cannotConnect(
+  view: ClusterView,
+  workload: Workload,
+  container: Container,
+  sign: Sign,
+  texts: string[],
+): Fault {
+  const { cluster, calls } = view;
   const line = quoteOf(sign);
   const call = calls.all.find((each) => each.from === workload && texts.some((text) => namesCall(text, each)));
   const host = sign.kind === 'unknown_host' ? (call?.address.host ?? lookedUp(sign.text)) : undefined;
-  const named = serviceNamed(scene, workload, texts);
+  const named = serviceNamed(view, workload, texts);
   // An address that comes from a Secret or from the image is known only by the log.
   const heard = host ? { host } : named && { host: named.service.name, port: named.port };
   const wanted = named?.service ?? (host ? serviceNameIn(cluster, host, workload.namespace) : undefined);
   const service = wanted && cluster.service(wanted.namespace, wanted.name);
   const used =
     call ?? (heard && { from: workload, address: { ...heard, setting: '' }, inFile: false, wanted, service });
-  const servers = serversOf(scene, workload, texts);
-  const ofAddress = used ? addressFault(scene, used, true) : wrongStorePort(scene, workload, container, servers);
+  const servers = serversOf(view, workload, texts);
+  const ofAddress = used ? addressFault(view, used, true) : wrongStorePort(view, workload, container, servers);
   if (ofAddress) return ofAddress;
   // A server that is still starting, or has come up since, is no fault of its clients.
   const wasUp = servers.every((one) =>
@@ -125,7 +131,7 @@ function cannotConnect(scene: Scene, workload: Workload, container: Container, s
     // A headless Service has no name in DNS while none of its pods is ready.
     const dependsOn = [...dns, ...servers, ...(service ? cluster.workloadsBehind(service) : [])];
     return (
-      dnsFault(scene, workload, true) ?? { ...fault, dependsOn, doubt: wasUp ? (host ? undefined : 'likely') : 'lead' }
+      dnsFault(view, workload, true) ?? { ...fault, dependsOn, doubt: wasUp ? (host ? undefined : 'likely') : 'lead' }
     );
   }
   const target = used ? showAddress(used.address) : servers.length === 1 ? servers[0]?.name : undefined;
@@ -144,7 +150,7 @@ function cannotConnect(scene: Scene, workload: Workload, container: Container, s
 
 /** The containers of a pod share their ports. `line` may say which one was taken. */
 export function portConflict(
-  { cluster }: Scene,
+  { cluster }: ClusterView,
   workload: Workload,
   container: Container,
   line = '',
@@ -162,7 +168,7 @@ export function portConflict(
   return undefined;
 }
 
-function bySign(scene: Scene, workload: Workload, container: Container, sign: Sign, texts: string[]): Fault {
+function bySign(view: ClusterView, workload: Workload, container: Container, sign: Sign, texts: string[]): Fault {
   const params = { container: container.name, line: quoteOf(sign), image: container.image };
   const own = OWN[sign.kind];
   if (own) {
@@ -174,10 +180,10 @@ function bySign(scene: Scene, workload: Workload, container: Container, sign: Si
     });
   }
   if (sign.kind === 'port_in_use')
-    return portConflict(scene, workload, container, sign.text) ?? faultIn(workload, 'port_in_use', params);
+    return portConflict(view, workload, container, sign.text) ?? faultIn(workload, 'port_in_use', params);
   if (VAGUE.includes(sign.kind) || sign.kind === 'unknown_host')
-    return cannotConnect(scene, workload, container, sign, texts);
-  const servers = serversOf(scene, workload, texts);
+    return cannotConnect(view, workload, container, sign, texts);
+  const servers = serversOf(view, workload, texts);
   // A limit on one account is that client's trouble.
   const server =
     servers.length === 1 && !/user.*(has exceeded|more than)|for role/i.test(sign.text) ? servers[0] : undefined;
@@ -197,7 +203,12 @@ function bySign(scene: Scene, workload: Workload, container: Container, sign: Si
  * Follows the errors in a container's log, the latest first, to what they name. Libraries wrap an error in vaguer
  * ones, so "could not connect" counts only where no line says why.
  */
-export function loggedFault(scene: Scene, workload: Workload, container: Container, all: Sign[]): Fault | undefined {
+export function loggedFault(
+  view: ClusterView,
+  workload: Workload,
+  container: Container,
+  all: Sign[],
+): Fault | undefined {
   const telemetry = container.addresses.filter(isTelemetry);
   // Only an init container is stopped by what it waits for, and no program by its telemetry.
   const signs = all.filter(
@@ -209,6 +220,6 @@ export function loggedFault(scene: Scene, workload: Workload, container: Contain
   if (!sign) return undefined;
   const alike = signs.filter(({ kind }) => kind === sign.kind);
   const texts = [...alike, ...signs].map(({ text }) => text);
-  const fault = bySign(scene, workload, container, sign, texts);
+  const fault = bySign(view, workload, container, sign, texts);
   return { ...fault, quotes: logged(`${workload.name}/${container.name}`, alike) };
 }

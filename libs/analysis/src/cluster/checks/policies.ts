@@ -1,10 +1,10 @@
-import { faultIn, inNamespace, type Fault, type Scene } from '../fault';
+import { faultIn, inNamespace, type Fault, type ClusterView } from '../fault';
 import type { Call } from '../model/calls';
 import type { Cluster } from '../model/cluster';
 import { matches } from '../model/selectors';
 import type { Pod, Policy, PolicyRule, Service, Workload } from '../model/state';
 import { revisedAt } from './addresses';
-import { complaintsOfCall } from './complaints';
+import { errorsOfCall } from './complaints';
 import { portNumber } from './probes';
 
 type Direction = 'ingress' | 'egress';
@@ -81,7 +81,7 @@ function targetOf(cluster: Cluster, service: Service, server: Pod, wanted?: numb
 }
 
 /** A call that a NetworkPolicy drops, as it leaves the caller or as it reaches the server. */
-export function blockedCall({ cluster }: Scene, call: Call): Fault | undefined {
+export function blockedCall({ cluster }: ClusterView, call: Call): Fault | undefined {
   const { from, service, address } = call;
   if (!service || !cluster.state.policies?.length) return undefined;
   const [client] = cluster.livePodsOf(from);
@@ -102,13 +102,13 @@ export function blockedCall({ cluster }: Scene, call: Call): Fault | undefined {
   const fault = inbound
     ? { ...inPolicy(inbound, owner, 'policy_blocks_ingress', params), victims: [from] }
     : outbound && inPolicy(outbound, from, 'policy_blocks_egress', params);
-  const quotes = complaintsOfCall(cluster, call);
+  const quotes = errorsOfCall(cluster, call);
   if (!fault || (call.inFile && !quotes.length)) return undefined;
   return quotes.length ? { ...fault, quotes, doubt: undefined } : fault;
 }
 
 /** Policies that leave a workload no DNS, or let nothing at all reach one that has a Service. */
-export function isolated({ cluster, calls }: Scene, workload: Workload): Fault | undefined {
+export function isolated({ cluster, calls }: ClusterView, workload: Workload): Fault | undefined {
   const [pod] = cluster.livePodsOf(workload);
   if (!pod || !cluster.state.policies?.length || cluster.specOf(pod).hostNetwork) return undefined;
   const allowsDns = (_policy: Policy, rule: PolicyRule): boolean =>

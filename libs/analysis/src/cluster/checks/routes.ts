@@ -1,4 +1,4 @@
-import { inNamespace, said, type Fault, type Scene } from '../fault';
+import { inNamespace, said, type Fault, type ClusterView } from '../fault';
 import { nearMiss } from '../model/selectors';
 import type { Route } from '../model/state';
 import { withoutService } from './addresses';
@@ -6,11 +6,11 @@ import { withoutService } from './addresses';
 type Backend = Route['backends'][number];
 
 function backendFault(
-  scene: Scene,
+  view: ClusterView,
   route: Route,
   backend: Backend,
 ): (Pick<Fault, 'code' | 'params'> & Partial<Fault>) | undefined {
-  const { cluster } = scene;
+  const { cluster } = view;
   const { namespace, port, rule } = backend;
   // The AWS load balancer controller takes this port name to mean an action in an annotation.
   if (!cluster.state.services || !cluster.hasRead(namespace) || port === 'use-annotation') return undefined;
@@ -44,10 +44,10 @@ function backendFault(
 }
 
 /** Why an Ingress, or a Gateway's route, does not lead to a Service. */
-export function routeFault(scene: Scene, route: Route): Fault | undefined {
+export function routeFault(view: ClusterView, route: Route): Fault | undefined {
   const { kind, name, namespace, refusal } = route;
   const ref = `${kind.toLowerCase()}/${name}`;
-  const [found] = route.backends.flatMap((backend) => backendFault(scene, route, backend) ?? []);
+  const [found] = route.backends.flatMap((backend) => backendFault(view, route, backend) ?? []);
   const fault = found ?? (refusal ? { code: 'route_refused' as const, params: { why: refusal } } : undefined);
   if (!fault) return undefined;
   return {

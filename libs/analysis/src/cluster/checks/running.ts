@@ -1,5 +1,15 @@
 import { MINUTE } from '../../window';
-import { describePod, faultIn, inNamespace, logged, refOf, said, SYMPTOM, type Fault, type Scene } from '../fault';
+import {
+  describePod,
+  faultIn,
+  inNamespace,
+  logged,
+  refOf,
+  said,
+  SYMPTOM,
+  type Fault,
+  type ClusterView,
+} from '../fault';
 import type { Cluster } from '../model/cluster';
 import { isError, signsIn, type Sign } from '../model/log-signs';
 import { showAmount } from '../model/resources';
@@ -21,15 +31,15 @@ const STOPPED = [137, 143, 0];
 
 /** One container of one pod. */
 interface Patient {
-  scene: Scene;
+  view: ClusterView;
   workload: Workload;
   pod: Pod;
   container: Container;
   state: ContainerState;
 }
 
-function linesOf({ scene, pod, container }: Patient, ended: boolean): Log['lines'] {
-  const logs = scene.cluster.logsOf(pod).filter((log) => log.container === container.name);
+function linesOf({ view, pod, container }: Patient, ended: boolean): Log['lines'] {
+  const logs = view.cluster.logsOf(pod).filter((log) => log.container === container.name);
   return (logs.find((log) => log.ended === ended) ?? logs[0])?.lines ?? [];
 }
 
@@ -48,13 +58,13 @@ function outOfMemory({ workload, pod, container }: Patient): Fault {
 }
 
 function byProbeSetting(patient: Patient, probes: FailingProbe[]): Fault | undefined {
-  const { scene, workload, pod, container, state } = patient;
-  return probes.flatMap((one) => impossibleProbe(scene.cluster, workload, pod, container, state, one) ?? [])[0];
+  const { view, workload, pod, container, state } = patient;
+  return probes.flatMap((one) => impossibleProbe(view.cluster, workload, pod, container, state, one) ?? [])[0];
 }
 
 function whyItEnded(patient: Patient, ended: Ending): Fault {
-  const { scene, workload, pod, container } = patient;
-  const { cluster, calls } = scene;
+  const { view, workload, pod, container } = patient;
+  const { cluster, calls } = view;
   if (ended.reason === 'OOMKilled') return outOfMemory(patient);
   if (['StartError', 'ContainerCannotRun'].includes(ended.reason))
     return notRun(cluster, workload, pod, container.name, ended.message ?? ended.reason);
@@ -66,7 +76,7 @@ function whyItEnded(patient: Patient, ended: Ending): Fault {
     .some((event) => event.message.includes(` ${container.name} failed`));
   const killers = failingProbes(cluster, pod, container).filter(({ probe }) => probe.kind !== 'readiness');
   const killer = wasKilled || STOPPED.includes(ended.exitCode) ? killers[0] : undefined;
-  const fromLog = loggedFault(scene, workload, container, lastSigns(lines, LAST_MOMENTS));
+  const fromLog = loggedFault(view, workload, container, lastSigns(lines, LAST_MOMENTS));
   if (killer) {
     const life = ended.at - (ended.startedAt ?? ended.at);
     const killed = killedByProbe(workload, pod, container, killer, life);
@@ -74,7 +84,7 @@ function whyItEnded(patient: Patient, ended: Ending): Fault {
     const dependsOn = fromLog?.dependsOn ?? (killed.code === 'probe_kills' ? calls.dependenciesOf(workload) : []);
     return byProbeSetting(patient, killers) ?? (fromLog && !fromLog.doubt ? fromLog : { ...killed, dependsOn });
   }
-  const named = fromLog ?? (lines.length ? undefined : portConflict(scene, workload, container));
+  const named = fromLog ?? (lines.length ? undefined : portConflict(view, workload, container));
   if (named) return named;
 
   // Where the log of the run that ended is gone, that of the next run says nothing of how it ended.
@@ -97,13 +107,13 @@ function whyItEnded(patient: Patient, ended: Ending): Fault {
 }
 
 function restarting(patient: Patient): Fault | undefined {
-  const { scene, workload, pod, container, state } = patient;
+  const { view, workload, pod, container, state } = patient;
   const { ended, restarts, ready, runningSince } = state;
-  const { now } = scene.cluster;
+  const { now } = view.cluster;
   const isToFinish = container.role === 'init' || workload.kind === 'Job' || pod.phase === 'Succeeded';
   if (!ended || (isToFinish && ended.exitCode === 0)) return undefined;
   const uptime = runningSince ? now - runningSince : 0;
-  const isAsked = scene.asked.has(workload);
+  const isAsked = view.asked.has(workload);
   if (uptime > (isAsked ? 3 : 1) * RECOVERED) return undefined;
   // Every container of a node ends so when the node restarts.
   if (ended.reason === 'Unknown' && runningSince) return undefined;
@@ -125,8 +135,8 @@ function restarting(patient: Patient): Fault | undefined {
 }
 
 function unready(patient: Patient): Fault | undefined {
-  const { scene, workload, pod, container, state } = patient;
-  const { cluster, calls } = scene;
+  const { view, workload, pod, container, state } = patient;
+  const { cluster, calls } = view;
   const { runningSince, ready } = state;
   if (!runningSince) return undefined;
   // A liveness probe may be failing in a container that is ready, and has not been killed yet.
@@ -149,7 +159,7 @@ function unready(patient: Patient): Fault | undefined {
   const isOverdue = waited > (wasReady ? MINUTE : Math.max(SLOW_START, allowed, delay + MINUTE));
 
   const recent = signsIn(linesOf(patient, false)).filter(({ time }) => cluster.now - time < 2 * MINUTE);
-  const fromLog = loggedFault(scene, workload, container, recent);
+  const fromLog = loggedFault(view, workload, container, recent);
   if (fromLog) return isOverdue || (!fromLog.doubt && recent.length > 1) ? fromLog : { ...fromLog, doubt: 'lead' };
   if (!isOverdue) return undefined;
   const dependsOn = calls.dependenciesOf(workload);
@@ -168,11 +178,11 @@ function unready(patient: Patient): Fault | undefined {
 }
 
 /** Why the containers of a pod that has started do not stay up and ready. */
-export function notStayingUp(scene: Scene, workload: Workload, pod: Pod): Fault[] {
-  return scene.cluster.specOf(pod).containers.flatMap((container) => {
+export function notStayingUp(view: ClusterView, workload: Workload, pod: Pod): Fault[] {
+  return view.cluster.specOf(pod).containers.flatMap((container) => {
     const state = pod.containers.find(({ name }) => name === container.name);
-    if (!state || (state.ready && !state.restarts && !isProbed(scene.cluster, pod))) return [];
-    const patient = { scene, workload, pod, container, state };
+    if (!state || (state.ready && !state.restarts && !isProbed(view.cluster, pod))) return [];
+    const patient = { view, workload, pod, container, state };
     return restarting(patient) ?? unready(patient) ?? [];
   });
 }

@@ -1,12 +1,12 @@
 import type { Labels } from '@inquest/contracts';
-import { faultIn, inNamespace, type Fault, type Scene } from '../fault';
+import { faultIn, inNamespace, type Fault, type ClusterView } from '../fault';
 import type { Cluster } from '../model/cluster';
 import { portsOf } from '../model/resources';
 import { hasLabels, nearMiss, showLabels } from '../model/selectors';
 import type { Container, Service, Workload } from '../model/state';
 import { orNone } from '../words/parts';
 import { revisedAt } from './addresses';
-import { complaintsAbout } from './complaints';
+import { errorsAbout } from './complaints';
 import { portNumber } from './probes';
 
 type Port = Service['ports'][number];
@@ -22,7 +22,7 @@ export const isRouted = (cluster: Cluster, { name, namespace }: Service): boolea
   );
 
 function inService(
-  scene: Scene,
+  view: ClusterView,
   service: Service,
   workload: Workload,
   code: Fault['code'],
@@ -35,8 +35,8 @@ function inService(
     {
       kubectl: inNamespace(service, 'edit', `service/${service.name}`),
       since: Math.max(service.changedAt, revisedAt(workload)),
-      victims: scene.calls.callersOf([service]),
-      quotes: complaintsAbout(scene, service),
+      victims: view.calls.callersOf([service]),
+      quotes: errorsAbout(view, service),
       cutsOff: true,
     },
   );
@@ -60,14 +60,14 @@ function meantFor(cluster: Cluster, service: Service): Workload | undefined {
   return candidates.length === 1 ? candidates[0] : undefined;
 }
 
-function selectsNothing(scene: Scene, service: Service): Fault | undefined {
-  const { cluster, calls } = scene;
+function selectsNothing(view: ClusterView, service: Service): Fault | undefined {
+  const { cluster, calls } = view;
   const isNeeded = calls.to(service).length > 0 || isRouted(cluster, service);
   const workload = meantFor(cluster, service);
   const selector = showLabels(service.selector) || '—';
   if (!workload) {
     if (!isNeeded || !Object.keys(service.selector).length) return undefined;
-    const quotes = complaintsAbout(scene, service);
+    const quotes = errorsAbout(view, service);
     return {
       code: 'service_without_workload',
       culprit: { kind: 'service', name: service.name, namespace: service.namespace },
@@ -85,7 +85,7 @@ function selectsNothing(scene: Scene, service: Service): Fault | undefined {
       ? Object.fromEntries(shared)
       : workload.labels;
   const fault = {
-    ...inService(scene, service, workload, 'service_selector', { selector, actual: showLabels(right) }),
+    ...inService(view, service, workload, 'service_selector', { selector, actual: showLabels(right) }),
     patch: { '/spec/selector': right },
   };
   // Operators keep Services for roles that no pod has just now, such as the replicas of a database that has none.
@@ -98,15 +98,15 @@ function selectsNothing(scene: Scene, service: Service): Fault | undefined {
 const listensOn = (container: Container, port: number): boolean =>
   portsOf(container).includes(port) || container.probes.some((each) => each.port === port);
 
-function portFault(scene: Scene, service: Service, workload: Workload, port: Port): Fault | undefined {
-  const { cluster } = scene;
+function portFault(view: ClusterView, service: Service, workload: Workload, port: Port): Fault | undefined {
+  const { cluster } = view;
   const specs = new Set(cluster.podsBehind(service).map((pod) => cluster.specOf(pod)));
   const containers = [...specs].flatMap((spec) => spec.containers.filter(({ role }) => role !== 'init'));
   const declared = containers.flatMap(({ ports }) => ports);
   const resolves = ({ target }: Port): boolean =>
     containers.some((one) => (typeof target === 'string' ? portNumber(one, target) : listensOn(one, target)));
   const { target, protocol } = port;
-  const isCalled = scene.calls.to(service).some(({ address }) => address.port === port.port);
+  const isCalled = view.calls.to(service).some(({ address }) => address.port === port.port);
   const path = `/spec/ports/${service.ports.indexOf(port)}`;
   if (resolves(port)) {
     const same = declared.filter((each) => each.port === target || each.name === target);
@@ -114,7 +114,7 @@ function portFault(scene: Scene, service: Service, workload: Workload, port: Por
     const hasTwin = service.ports.some((other) => other.port === port.port && other.protocol !== protocol);
     if (!first || hasTwin || same.some((each) => each.protocol === protocol)) return undefined;
     const fault = {
-      ...inService(scene, service, workload, 'service_protocol', { port: port.port, protocol, actual: first.protocol }),
+      ...inService(view, service, workload, 'service_protocol', { port: port.port, protocol, actual: first.protocol }),
       patch: { [`${path}/protocol`]: first.protocol },
     };
     // A container port is TCP unless it says otherwise, and UDP servers often do not bother to.
@@ -127,7 +127,7 @@ function portFault(scene: Scene, service: Service, workload: Workload, port: Por
   const unserved = declared.filter((each) => !targeted.includes(each.port) && !targeted.includes(each.name ?? ''));
   const ports = [...new Set((unserved.length ? unserved : declared).map((each) => each.port))];
   const fault = {
-    ...inService(scene, service, workload, 'service_target_port', {
+    ...inService(view, service, workload, 'service_target_port', {
       port: port.port,
       target,
       ports: orNone(ports),
@@ -143,16 +143,15 @@ function portFault(scene: Scene, service: Service, workload: Workload, port: Por
 }
 
 /** Why a Service does not lead to the pods that it is for. */
-export function serviceFault(scene: Scene, service: Service): Fault | undefined {
-  const { cluster } = scene;
+export function serviceFault(view: ClusterView, service: Service): Fault | undefined {
+  const { cluster } = view;
   if (service.type === 'ExternalName') return undefined;
-  if (!Object.keys(service.selector).length)
-    return service.endpoints === 0 ? selectsNothing(scene, service) : undefined;
+  if (!Object.keys(service.selector).length) return service.endpoints === 0 ? selectsNothing(view, service) : undefined;
   const workloads = cluster.workloadsBehind(service);
   const [workload] = workloads;
-  if (!workload) return selectsNothing(scene, service);
+  if (!workload) return selectsNothing(view, service);
   if (!cluster.podsBehind(service).length) return undefined;
-  const [ofPort] = service.ports.flatMap((port) => portFault(scene, service, workload, port) ?? []);
+  const [ofPort] = service.ports.flatMap((port) => portFault(view, service, workload, port) ?? []);
   // It selects the pods of another workload, while its namesake has no Service.
   const namesake = cluster
     .workloadsIn(service.namespace)
@@ -160,5 +159,5 @@ export function serviceFault(scene: Scene, service: Service): Fault | undefined 
   const isPassedOver =
     namesake && !cluster.servicesIn(service.namespace).some((other) => selects(other, namesake.labels));
   const hasOwn = workloads.every(({ name }) => name !== service.name && cluster.service(service.namespace, name));
-  return isPassedOver && !workloads.includes(namesake) && (ofPort || hasOwn) ? selectsNothing(scene, service) : ofPort;
+  return isPassedOver && !workloads.includes(namesake) && (ofPort || hasOwn) ? selectsNothing(view, service) : ofPort;
 }

@@ -1,6 +1,6 @@
 import { groupBy } from '../../collections';
 import { MINUTE } from '../../window';
-import { describePod, faultIn, inNamespace, refOf, said, type Fault, type Scene } from '../fault';
+import { describePod, faultIn, inNamespace, refOf, said, type Fault, type ClusterView } from '../fault';
 import { conditionOf, isLive, type Cluster } from '../model/cluster';
 import { hasLabels } from '../model/selectors';
 import type { Pod, Workload } from '../model/state';
@@ -32,18 +32,18 @@ function unwellSince(cluster: Cluster, pod: Pod): number {
   );
 }
 
-function podFaults(scene: Scene, workload: Workload, pod: Pod): Fault[] {
-  const { cluster } = scene;
+function podFaults(view: ClusterView, workload: Workload, pod: Pod): Fault[] {
+  const { cluster } = view;
   const node = cluster.nodes.find(({ name }) => name === pod.node);
   // A node that is not ready reports nothing of its pods, and one that comes or goes has no settled pods.
   if (node && (isJoining(cluster, node) || isLeaving(node))) return [];
   if (node && nodeFault(cluster, node) && conditionOf(node, 'Ready')?.status !== 'True') return [];
   const early = pod.node ? notStarting(cluster, workload, pod) : notScheduled(cluster, workload, pod);
-  const faults = early ? [early] : notStayingUp(scene, workload, pod);
+  const faults = early ? [early] : notStayingUp(view, workload, pod);
   return faults.map((fault) => ({ since: unwellSince(cluster, pod), ...fault }));
 }
 
-function evicted({ cluster }: Scene, workload: Workload): Fault | undefined {
+function evicted({ cluster }: ClusterView, workload: Workload): Fault | undefined {
   const timeOf = (pod: Pod): number =>
     cluster.eventsOf('Pod', pod, 'Evicted')[0]?.last ?? pod.readySince ?? pod.createdAt;
   const pods = cluster.podsOf(workload).filter((pod) => pod.reason === 'Evicted' && cluster.now - timeOf(pod) < RECENT);
@@ -62,17 +62,17 @@ function evicted({ cluster }: Scene, workload: Workload): Fault | undefined {
   return { ...rest, ...ofNode, victims: [workload] };
 }
 
-function failedJob(scene: Scene, job: Workload): Fault | undefined {
-  const { cluster } = scene;
+function failedJob(view: ClusterView, job: Workload): Fault | undefined {
+  const { cluster } = view;
   const failure = conditionOf(job, 'Failed');
   if (failure?.status !== 'True') return undefined;
-  const isAsked = scene.asked.has(job);
+  const isAsked = view.asked.has(job);
   const isSuperseded = cluster
     .workloadsIn(job.namespace)
     .some((other) => job.parent && other.parent === job.parent && other.createdAt > job.createdAt && isFinished(other));
   if (!isAsked && (isSuperseded || cluster.now - (failure.since ?? job.createdAt) > RECENT)) return undefined;
   const pod = cluster.podsOf(job).find(({ phase }) => phase === 'Failed');
-  const [ofPod] = pod && failure.reason !== 'DeadlineExceeded' ? notStayingUp(scene, job, pod) : [];
+  const [ofPod] = pod && failure.reason !== 'DeadlineExceeded' ? notStayingUp(view, job, pod) : [];
   const why = failure.message ?? failure.reason ?? '';
   const kubectl = inNamespace(job, 'describe', `job/${job.name}`);
   const fault = ofPod ?? faultIn(job, 'job_failed', { job: job.name, why }, { kubectl });
@@ -84,7 +84,7 @@ const isFinished = (job: Workload): boolean =>
   ['Complete', 'Failed'].some((type) => conditionOf(job, type)?.status === 'True');
 
 /** Many workloads are at zero on purpose, so this counts only for one that a Service would need. */
-function scaledToZero({ cluster, calls, asked }: Scene, workload: Workload): Fault | undefined {
+function scaledToZero({ cluster, calls, asked }: ClusterView, workload: Workload): Fault | undefined {
   if (workload.desired || !['Deployment', 'StatefulSet'].includes(workload.kind)) return undefined;
   const isAutoscaled = cluster.state.autoscalers?.some(
     ({ name, namespace, target }) =>
@@ -113,7 +113,7 @@ function scaledToZero({ cluster, calls, asked }: Scene, workload: Workload): Fau
 }
 
 /** For a rollout that does not move, though none of its pods shows why. */
-function stuckRollout({ cluster, asked }: Scene, workload: Workload): Fault | undefined {
+function stuckRollout({ cluster, asked }: ClusterView, workload: Workload): Fault | undefined {
   const doubt = asked.has(workload) ? undefined : 'lead';
   const undead = cluster.podsOf(workload).find(({ deletedAt = Infinity }) => cluster.now - deletedAt > BACK_OFF);
   if (undead?.finalizers?.length) {
@@ -139,7 +139,7 @@ function stuckRollout({ cluster, asked }: Scene, workload: Workload): Fault | un
   );
 }
 
-function atCeiling({ cluster, asked, named }: Scene, workload: Workload): Fault | undefined {
+function atCeiling({ cluster, asked, named }: ClusterView, workload: Workload): Fault | undefined {
   const scaler = cluster.state.autoscalers?.find(
     ({ namespace, target }) => namespace === workload.namespace && target.name === workload.name,
   );
@@ -155,9 +155,9 @@ function atCeiling({ cluster, asked, named }: Scene, workload: Workload): Fault 
 }
 
 /** What keeps a workload from having all its pods up. Each mechanism is given once. */
-export function workloadFaults(scene: Scene, workload: Workload): Fault[] {
-  const { cluster } = scene;
-  if (workload.kind === 'Job' && isFinished(workload)) return [failedJob(scene, workload) ?? []].flat();
+export function workloadFaults(view: ClusterView, workload: Workload): Fault[] {
+  const { cluster } = view;
+  if (workload.kind === 'Job' && isFinished(workload)) return [failedJob(view, workload) ?? []].flat();
   const pods = cluster.podsOf(workload).filter(isLive);
   const isSuspect = (pod: Pod): boolean =>
     !pod.ready ||
@@ -167,11 +167,11 @@ export function workloadFaults(scene: Scene, workload: Workload): Fault[] {
     .filter(isSuspect)
     .sort((a, b) => Number(a.ready) - Number(b.ready) || cluster.logsOf(b).length - cluster.logsOf(a).length)
     .slice(0, PODS_JUDGED);
-  const ofPods = judged.flatMap((pod) => podFaults(scene, workload, pod));
-  const found = [notCreated(scene, workload), ...ofPods, evicted(scene, workload)].flatMap((fault) => fault ?? []);
+  const ofPods = judged.flatMap((pod) => podFaults(view, workload, pod));
+  const found = [notCreated(view, workload), ...ofPods, evicted(view, workload)].flatMap((fault) => fault ?? []);
   // Replicas are caught at different points of one failure, so the surest reading stands for each culprit.
   const byCulprit = groupBy(found.sort(bySureness), ({ culprit }) => `${culprit.kind}/${culprit.name}`);
   const distinct = [...byCulprit.values()].flatMap((faults) => faults.slice(0, 1));
   if (distinct.length) return distinct;
-  return [scaledToZero(scene, workload) ?? stuckRollout(scene, workload) ?? atCeiling(scene, workload) ?? []].flat();
+  return [scaledToZero(view, workload) ?? stuckRollout(view, workload) ?? atCeiling(view, workload) ?? []].flat();
 }

@@ -14,7 +14,7 @@ export interface Call {
   service?: Service;
 }
 
-/** Programs carry on when they cannot send telemetry, so these addresses are often left to dangle. */
+/** Programs keep working when they cannot send telemetry, so these addresses often point nowhere without harm. */
 export const isTelemetry = ({ setting, host }: Address): boolean => TELEMETRY_SINK.test(`${setting} ${host}`);
 
 export const showAddress = ({ host, port }: Pick<Address, 'host' | 'port'>): string =>

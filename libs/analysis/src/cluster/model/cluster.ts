@@ -111,7 +111,10 @@ export class Cluster {
     return candidates?.filter(({ labels }) => hasLabels(selector, labels)) ?? [];
   }
 
-  /** By their pods, or if it selects none, by the labels that their pods would have. */
+  /**
+   * The workloads whose pods the Service selects. If it selects no pod, the workloads' pod templates are matched
+   * instead.
+   */
   workloadsBehind(service: Service): Workload[] {
     const owners = this.ownersOf(this.podsBehind(service));
     if (owners.length || !Object.keys(service.selector).length) return owners;

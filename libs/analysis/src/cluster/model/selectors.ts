@@ -36,7 +36,7 @@ export function showSelector(selector: Selector): string {
 /** In a name shorter than this, two edits make another word and not a typing error. */
 const LONG_NAME = 7;
 
-/** The name that `wrong` was probably meant to be: a slip of the keys away, or the same but for a suffix. */
+/** The name that `wrong` was probably meant to be: one that differs by a typing error or by a suffix. */
 export function nearMiss(wrong: string, names: string[]): string | undefined {
   const slips = wrong.length < LONG_NAME ? 1 : 2;
   const isNear = (name: string): boolean =>

@@ -1,4 +1,4 @@
-import type { FailedScrape, MetricSeries, Page } from '@inquest/analysis';
+import type { AlertContext, FailedScrape, MetricSeries } from '@inquest/analysis';
 import type { AlertInput, Labels } from '@inquest/contracts';
 import { NO_VMALERT } from '@inquest/egress';
 import { z } from 'zod';
@@ -28,7 +28,7 @@ function labelsOfSeries({ conventions }: Source, alert: AlertInput | null, rule:
 }
 
 /** An alert that sums over a service has no label for it, and only its selector says which it is. */
-function readOf({ metric, matchers }: Selector, { conventions }: Source): NonNullable<Page['reads']>[number] {
+function readOf({ metric, matchers }: Selector, { conventions }: Source): NonNullable<AlertContext['reads']>[number] {
   const exact = matchers.filter(({ operator }) => operator === '=').map(({ label, value }) => [label, value]);
   return { metric, labels: conventions.translate(Object.fromEntries(exact) as Labels) };
 }
@@ -60,7 +60,11 @@ async function failedScrapes({ api, conventions }: Source, job: string | undefin
     .map(({ labels, lastError }) => ({ labels: conventions.translate(labels), error: lastError }));
 }
 
-async function readPage(source: Source, alert: AlertInput | null, rule: AlertRule | null): Promise<[Page, Grid]> {
+async function readPage(
+  source: Source,
+  alert: AlertInput | null,
+  rule: AlertRule | null,
+): Promise<[AlertContext, Grid]> {
   const { api, period, conventions } = source;
   const { recipe, read } = recognise(alert, rule) ?? {};
   const usual = await source.grid(() => rule?.expanded?.selectors().flatMap(({ metric }) => metric || []) ?? []);

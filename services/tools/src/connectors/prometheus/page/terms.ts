@@ -1,4 +1,4 @@
-import type { MetricSeries, TermReading } from '@inquest/analysis';
+import type { AlertTerm, MetricSeries } from '@inquest/analysis';
 import type { Labels } from '@inquest/contracts';
 import type { Grid } from '../grid';
 import { expand } from '../promql/expand';
@@ -30,7 +30,7 @@ async function seriesBehind(source: Source, text: string, labels: Labels, grid: 
   return source.describe(text, agreeing.slice(0, MAX_SERIES), grid);
 }
 
-async function readTerm(source: Source, rule: AlertRule, term: Term, labels: Labels, grid: Grid): Promise<TermReading> {
+async function readTerm(source: Source, rule: AlertRule, term: Term, labels: Labels, grid: Grid): Promise<AlertTerm> {
   const [series, bounds, parsed] = await Promise.all([
     seriesBehind(source, term.expression, labels, grid),
     typeof term.threshold === 'string' ? seriesBehind(source, term.threshold, labels, grid) : undefined,
@@ -44,7 +44,7 @@ async function readTerm(source: Source, rule: AlertRule, term: Term, labels: Lab
 }
 
 /** Each condition of the alert's expression, with the values that it compared. */
-export function readTerms(source: Source, rule: AlertRule, labels: Labels, grid: Grid): Promise<TermReading>[] {
+export function readTerms(source: Source, rule: AlertRule, labels: Labels, grid: Grid): Promise<AlertTerm>[] {
   // An alert from another system, such as Loki, may link to an expression that no Prometheus can evaluate.
   if (!rule.expression && LOGQL.test(rule.query)) return [];
   const terms = rule.expression ? termsOf(rule.expression) : [{ expression: rule.query }];

@@ -1,6 +1,6 @@
 import { workloadOf } from '@inquest/catalogue';
 import type { AlertInput } from '@inquest/contracts';
-import type { Scene } from './fault';
+import type { ClusterView } from './fault';
 import { Calls } from './model/calls';
 import { Cluster } from './model/cluster';
 import { hostsIn } from './model/log-signs';
@@ -39,7 +39,7 @@ function askedAbout(cluster: Cluster, { alert, service, query }: Question): Work
   return candidates.filter(({ name, parent }) => words.includes(parent ?? name));
 }
 
-export function sceneOf(state: ClusterState, question: Question): Scene {
+export function clusterViewOf(state: ClusterState, question: Question): ClusterView {
   const cluster = new Cluster(state);
   return {
     cluster,

@@ -5,7 +5,7 @@ export const OPERATORS = ['>', '>=', '<', '<=', '==', '!='] as const;
 export type Comparison = (typeof OPERATORS)[number];
 
 /** One condition of the alert's expression, evaluated without its comparison. */
-export interface TermReading {
+export interface AlertTerm {
   expression: string;
   /** With the definitions of its recording rules, if it reads any. */
   expanded?: string;
@@ -31,7 +31,7 @@ export interface SituationRoles {
 }
 
 export type Situation = keyof SituationRoles;
-export type Readings<Kind extends Situation> = Partial<Record<SituationRoles[Kind], MetricSeries[]>>;
+export type SituationSeries<Kind extends Situation> = Partial<Record<SituationRoles[Kind], MetricSeries[]>>;
 
 /** A scrape target that was down when the source was asked. */
 export interface FailedScrape {
@@ -40,14 +40,14 @@ export interface FailedScrape {
 }
 
 /** What a source knows about the alert itself. These series show states, so they stay out of the search for shifts. */
-export interface Page {
+export interface AlertContext {
   /** The alert's labels, under the engine's names. */
   labels: Labels;
   /** The source has data from here on, so a series that begins later was absent before. */
   coveredFrom?: number;
   /** The metrics that give the expression's result, with the labels that it selects them by. */
   reads?: { metric: string; labels: Labels }[];
-  terms: TermReading[];
-  situations: { [Kind in Situation]?: Readings<Kind> };
+  terms: AlertTerm[];
+  situations: { [Kind in Situation]?: SituationSeries<Kind> };
   failedScrapes?: FailedScrape[];
 }

@@ -1,10 +1,13 @@
 import { groupBy } from '../collections';
 import { type Measure, replicaOf } from '../metrics/measures';
-import type { Setting } from './observation';
+import type { CheckContext } from './observation';
 import { outagesOf } from './witnesses';
 
 /** Adds what the checks need to know of the series as a whole. */
-export function settingOf(measures: Measure[], given: Pick<Setting, 'trouble' | 'wasTroubled' | 'isAlertOn'>): Setting {
+export function checkContextOf(
+  measures: Measure[],
+  given: Pick<CheckContext, 'trouble' | 'wasTroubled' | 'isAlertOn'>,
+): CheckContext {
   const outages = groupBy(outagesOf(measures, given.trouble), ({ measure }) => replicaOf(measure.series));
   const firstSamples = <Key>(keyOf: (measure: Measure) => Key): ((measure: Measure) => number) => {
     const firsts = new Map<Key, number>();

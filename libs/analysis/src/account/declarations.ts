@@ -22,7 +22,7 @@ const declare = (kind: 'edge' | 'no_edge', from: Entity, to: Entity): EdgeDeclar
 const isCaller = (entity: Entity, { entities }: Investigation['evidence']): boolean =>
   ['service', 'proxy'].includes(entities.layerOf(entity));
 
-/** The edge to the entity that nothing testifies to, from the last service on the way to it. */
+/** The edge to the entity from the last service on the way to it, if no source confirms that edge. */
 function missingEdge(entity: Entity, { evidence, judgements }: Investigation): EdgeDeclaration[] {
   const { own, graph, dependencies, located } = evidence;
   const [start] = own.length ? own : (judgements[0]?.route?.path ?? []);
@@ -40,7 +40,10 @@ function doubtfulEdge(entity: Entity, { evidence, judgements: [top] }: Investiga
     : [];
 }
 
-/** The fewest declarations with which the same data names the entity. Each set is tried, so that none is offered in vain. */
+/**
+ * Finds the fewest declarations that would make the engine name the entity from the same data. Each set is tested
+ * before it is offered.
+ */
 export function declarationsFor(entity: Entity, input: AnyInput, investigation: Investigation): Account['mend'] {
   const missing = missingEdge(entity, investigation);
   const doubtful = doubtfulEdge(entity, investigation);

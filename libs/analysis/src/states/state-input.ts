@@ -4,12 +4,12 @@ import type { Fact } from '../causes/fact';
 import type { Measure } from '../metrics/measures';
 import type { AnyInput } from '../telemetry';
 import type { Entities } from '../topology/entities';
-import type { Page } from '../page';
+import type { AlertContext } from '../alert-context';
 
-/** What a situation is judged from. */
-export interface Inquiry {
+/** The input of each state check. */
+export interface StateInput {
   input: AnyInput;
-  page: Page;
+  page: AlertContext;
   /** The service to which the requests clearly lead, and since when it is in trouble. */
   located?: { entity: Entity; onset: number | null };
   entities: Entities;
@@ -27,11 +27,13 @@ export interface Explanation {
   cause?: Pick<Cause, 'code' | 'check' | 'fault' | 'reason' | 'advice' | 'since'> & Partial<Pick<Cause, 'title'>>;
   ruledOut?: Omit<RuledOut, 'findingIds'>[];
   edges?: Edge[];
-  /** Nothing else in the telemetry can bear on it. */
+  /** No other telemetry can affect this explanation. */
   alone?: true;
 }
 
 export function entityOf(kind: Entity['kind'], name: string, labels: Labels, ...kept: string[]): Entity {
-  const names = ['cluster', ...kept].filter((label) => labels[label]);
-  return { kind, name, labels: Object.fromEntries(names.map((label) => [label, labels[label]!])) };
+  const pairs = ['cluster', ...kept].flatMap((label): [string, string][] =>
+    labels[label] ? [[label, labels[label]]] : [],
+  );
+  return { kind, name, labels: Object.fromEntries(pairs) };
 }
