@@ -23,6 +23,9 @@ const DEFAULTS = {
   extraBody: {},
 };
 
+/** What calls have shown holds only for the settings that they were made with. */
+const UNLEARNT = { quirks: [], foundContextTokens: null, tokenRatio: null };
+
 type Address = Pick<Input<'createModel'>, 'baseUrl' | 'apiKey' | 'credentials'>;
 
 /** Stores a workspace's models. */
@@ -67,7 +70,7 @@ export class Catalogue {
       if (isDefault) await clearDefault(tx, caller.workspaceId, before.kind);
       const [row] = await tx.prisma.model.updateManyAndReturn({
         where,
-        data: { ...given({ ...settings, isDefault }), ...address, quirks: [] } as Prisma.ModelUpdateInput,
+        data: { ...given({ ...settings, isDefault }), ...address, ...UNLEARNT } as Prisma.ModelUpdateInput,
       });
       return found(row, 'model');
     });
@@ -92,6 +95,7 @@ export class Catalogue {
     workspaceId: _workspace,
     privileged: _privileged,
     quirks: _quirks,
+    tokenRatio: _ratio,
     sealedCredentials,
     isDefault,
     createdAt,

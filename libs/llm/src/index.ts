@@ -3,5 +3,6 @@ export { Catalogue } from './catalogue';
 export * from './languages';
 export * from './llm';
 export * from './messages';
-export { callsTools } from './request';
+export { callsTools, streams } from './request';
 export * from './tokens';
+export { guidanceTokensOf, promptTokensOf } from './window';

@@ -1,10 +1,11 @@
 import 'reflect-metadata';
+import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { Database, migrate } from '@inquest/db';
 import { Egress } from '@inquest/egress';
 import { SecretBox } from '@inquest/runtime';
 import { eventually, serveLocally, startScriptedModel, TestStores } from '@inquest/testing';
-import { Accounts, Catalogue, cutToTokens, estimateTokens, Llm, textOf } from '.';
+import { Accounts, Catalogue, cutToTokens, estimateTokens, Llm, promptTokensOf, textOf } from '.';
 import { StreamedReply } from './stream';
 
 const log = { warn() {}, error: jest.fn() };
@@ -50,6 +51,7 @@ it.each([
   'gemini',
   'qwen',
   'ollama',
+  'no-streaming',
   'vllm',
   'openrouter',
   'llama.cpp',
@@ -220,6 +222,85 @@ it('joins interleaved fragments of tool calls, however they are cut', () => {
     }),
     { seed: 5 },
   );
+});
+
+const UUIDS = Array.from({ length: 3000 }, (_, index) => createHash('md5').update(String(index)).digest('hex')).join(
+  '-',
+);
+const PROSE = 'The incident began when the orders service slowed down. '.repeat(4000);
+/** The incident, and then as much of a text as the model is thought to have room for. */
+const filling = (model, text) => () => ({
+  messages: [
+    { role: 'user', content: `INCIDENT ${cutToTokens(text, promptTokensOf(model) * 0.9)}` },
+    { role: 'assistant', content: 'I will look.' },
+    { role: 'user', content: 'Go on.' },
+  ],
+});
+
+it('counts identifiers as the many tokens that they are, and takes any text', () => {
+  expect(estimateTokens(UUIDS)).toBeGreaterThan(UUIDS.length * 0.75);
+  expect(estimateTokens(PROSE)).toBeLessThan(PROSE.length / 4);
+  expect(estimateTokens(`<|endoftext|>${'a'.repeat(1_000_000)}`)).toBeGreaterThan(100_000);
+});
+
+it('learns from the usage that comes back that a model counts more tokens', async () => {
+  const { model, caller } = await setUp();
+  const before = promptTokensOf(model);
+  const { usage } = await llm.chat(model, { messages: [{ role: 'user', content: PROSE.slice(0, 9000) }] }, purpose);
+  const stored = await catalogue.get(caller, model.id);
+  expect(stored.tokenRatio * estimateTokens(PROSE.slice(0, 9000))).toBeGreaterThan(usage.inputTokens);
+  expect(promptTokensOf(stored)).toBeLessThan(before);
+});
+
+it.each([
+  ['openai', 8192],
+  ['openai', 32_768],
+  ['vllm', 32_768],
+  ['ollama', 32_768],
+  ['old-ollama', 32_768],
+])('gets the incident to %s when its 8,192 tokens are taken for %d, and remembers', async (provider, contextTokens) => {
+  const { server, model, caller } = await setUp({ provider, contextTokens: 8192 }, { contextTokens });
+  server.play(({ messages }) => (messages[0].content.startsWith('INCIDENT') ? 'I see it.' : 'What incident?'));
+  expect(textOf((await llm.chat(model, filling(model, PROSE), purpose)).message)).toBe('I see it.');
+  expect(server.requests.length).toBeGreaterThan(1);
+
+  server.requests.length = 0;
+  const stored = await catalogue.get(caller, model.id);
+  expect(textOf((await llm.chat(stored, filling(stored, PROSE), purpose)).message)).toBe('I see it.');
+  expect(server.requests).toHaveLength(1);
+});
+
+it('tries smaller after a refusal that gives no figures, and gives up on a prompt that cannot shrink', async () => {
+  const { server, model } = await setUp();
+  const refusal = { status: 400, text: 'the request exceeds the available context size, try increasing it' };
+  server.play(refusal, 'OK');
+  await llm.chat(model, filling(model, UUIDS), purpose);
+  const [first, second] = server.requests.map(({ messages }) => messages[0].content.length);
+  expect(second).toBeLessThan(first * 0.75);
+  server.play(refusal);
+  await expect(llm.chat(model, hello, purpose)).rejects.toThrow('exceeds the available context size');
+});
+
+it.each([
+  ['ollama', 4096],
+  ['old-ollama', 4096],
+  ['vllm', 16_384],
+  ['llama.cpp', 16_384],
+  ['openai', 4096],
+])('finds in a test that %s gives a window of %d', async (provider, contextTokens) => {
+  const { model, caller } = await setUp({ provider, contextTokens });
+  expect(await llm.test(model, hello, purpose)).toBeCloseTo(contextTokens, -1);
+  expect((await catalogue.get(caller, model.id)).foundContextTokens).toBeCloseTo(contextTokens, -1);
+});
+
+it('sends a low temperature unless it is given one, and streams unless that is turned off', async () => {
+  const usual = await setUp({ provider: 'ollama' });
+  await llm.chat(usual.model, hello, purpose);
+  expect(usual.server.requests).toMatchObject([{ temperature: 0.3, stream: true }]);
+  const own = await setUp({}, { streaming: false, extraBody: { temperature: 0.6 } });
+  expect(textOf((await llm.chat(own.model, hello, purpose)).message)).toBe('OK');
+  expect(own.server.requests).toMatchObject([{ temperature: 0.6, stream: false }]);
+  expect(await own.calls()).toMatchObject([{ estimated: false }]);
 });
 
 it('cuts any text to a number of tokens without breaking a character', () => {

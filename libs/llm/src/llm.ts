@@ -9,10 +9,12 @@ import { callFailure, clientFor } from './endpoint';
 import { Ledger, type Purpose, type Tokens } from './ledger';
 import type { AssistantMessage, Prompt } from './messages';
 import { withCallsFromWords } from './prompted-tools';
-import { quirkIn, saysTooLong } from './refusals';
-import { callsTools, requestBody } from './request';
-import { StreamedReply, type Chunk } from './stream';
-import { estimateTokens, outputTokensOf } from './tokens';
+import { quirkIn, saysTooLong, windowIn } from './refusals';
+import { callsTools, requestBody, streams } from './request';
+import { statedWindow, type Server } from './stated-window';
+import { asChunk, StreamedReply, type Chunk, type Completion } from './stream';
+import { estimateTokens } from './tokens';
+import { afterOverflow, afterUsage, outputTokensOf, promptTokensOf, ratioOf, type Learnt } from './window';
 
 export interface CallOptions extends Purpose {
   signal?: AbortSignal;
@@ -27,6 +29,18 @@ export interface ChatReply {
   cutShort: boolean;
 }
 
+type ChatOptions = CallOptions & { onText?: (text: string) => void };
+
+/** One call. Either the endpoint refused the prompt as too long, or it replied. */
+type Attempt =
+  { refusal: InquestError; stated: number | null } | { reply: ChatReply; reported: number | null; fromOllama: boolean };
+
+/** Each retry is at least three tenths smaller than the prompt before it. */
+const SMALLER_RETRIES = 3;
+/** No prompt of Inquest's is longer than this in practice, and a slow machine takes minutes to read more. */
+const LONGEST_PROBE = 32_768;
+/** Ollama's smallest default window. */
+const NEVER_CUT = 2048;
 /** No reply within a model's limit on output is this long, so an endpoint that sends more is broken. */
 const MAX_REPLY_CHARACTERS = 2 ** 20;
 /** Few embedding models read less than this. */
@@ -62,11 +76,83 @@ export class Llm {
     return this.db.acrossWorkspaces.model.findMany({ where: { kind, isDefault: true } });
   }
 
-  async chat(
+  /** A prompt that is given as a function is made again if it proves too long. `promptTokensOf(model)` is then less. */
+  async chat(model: Model, prompt: Prompt | (() => Prompt), options: ChatOptions): Promise<ChatReply> {
+    const make = typeof prompt === 'function' ? prompt : () => prompt;
+    for (let retries = SMALLER_RETRIES; ; retries--) {
+      const given = make();
+      const counted = estimateTokens(given);
+      const asked = outputTokensOf(model);
+      const attempt = await this.attempt(model, given, options);
+      const overflow = 'refusal' in attempt ? attempt : await this.silentOverflow(model, counted, attempt);
+      if ('reply' in overflow) {
+        await this.learn(model, afterUsage(model, counted, overflow.reported ?? 0));
+        return overflow.reply;
+      }
+      await this.learn(model, afterOverflow(model, counted, overflow.stated));
+      const isSmaller = estimateTokens(make()) < counted || ('refusal' in attempt && outputTokensOf(model) < asked);
+      if (!retries || !isSmaller) throw overflow.refusal;
+    }
+  }
+
+  /** Makes a small call, and then finds the window that the model's server gives it. Null if nothing shows that. */
+  async test(model: Model, prompt: Prompt, options: CallOptions): Promise<number | null> {
+    const attempt = await this.attempt(model, prompt, options);
+    // The allowance for the reply may alone be larger than the window.
+    if ('refusal' in attempt) {
+      await this.learn(model, afterOverflow(model, promptTokensOf(model), attempt.stated));
+      await this.chat(model, prompt, options);
+      return model.foundContextTokens;
+    }
+    const stated = await this.statedWindow(model, attempt.fromOllama ? ['ollama'] : ['vllm', 'llamaCpp']);
+    const found = stated ?? (attempt.fromOllama ? await this.probeWindow(model, options) : null);
+    // A window that was only guessed from a refusal is forgotten, since the server may have been mended.
+    await this.learn(model, { foundContextTokens: found });
+    return found;
+  }
+
+  /** Ollama cuts a single long message to its window, and then reports how much it read. */
+  private async probeWindow(model: Model, options: CallOptions): Promise<number | null> {
+    const words = Math.min(model.contextTokens, LONGEST_PROBE);
+    const prompt: Prompt = { messages: [{ role: 'user', content: 'the '.repeat(words) }] };
+    const attempt = await this.attempt({ ...model, maxOutputTokens: 1 }, prompt, options).catch(() => null);
+    if (!attempt || 'refusal' in attempt) return attempt?.stated ?? null;
+    return attempt.reported && attempt.reported < words * 0.95 ? attempt.reported : null;
+  }
+
+  /** Ollama answers a prompt that is too long all the same, without its oldest messages. That answer is thrown away. */
+  private async silentOverflow(
     model: Model,
-    given: Prompt,
-    options: CallOptions & { onText?: (text: string) => void },
-  ): Promise<ChatReply> {
+    counted: number,
+    attempt: Extract<Attempt, { reply: unknown }>,
+  ): Promise<Attempt> {
+    if (!attempt.fromOllama) return attempt;
+    const stated = await this.statedWindow(model, ['ollama']);
+    // Without the server's word, only a count far below Inquest's own shows that something was dropped.
+    const wasCut = stated
+      ? counted * ratioOf(model) > stated
+      : counted > NEVER_CUT && (attempt.reported || counted) < counted / 2;
+    if (!wasCut) {
+      if (stated) await this.learn(model, { foundContextTokens: stated });
+      return attempt;
+    }
+    const message = `The model ${model.name} read only part of its prompt. Give it a larger context on its server.`;
+    return { refusal: new InquestError('LLM_CALL_FAILED', message), stated };
+  }
+
+  private statedWindow(model: Model, servers: Server[]): Promise<number | null> {
+    return statedWindow(model, this.credentialsOf(model), this.egress, servers);
+  }
+
+  /** Changes the model in hand too, so that the rest of its run knows. */
+  private async learn(model: Model, learnt: Partial<Learnt>): Promise<void> {
+    if (Object.entries(learnt).every(([field, value]) => model[field as keyof Learnt] === value)) return;
+    Object.assign(model, learnt);
+    const { workspaceId, id, baseUrl } = model;
+    await this.db.prisma.model.updateMany({ where: { workspaceId, id, baseUrl, model: model.model }, data: learnt });
+  }
+
+  private async attempt(model: Model, given: Prompt, options: ChatOptions): Promise<Attempt> {
     // Local servers are given a key such as `ollama` or `EMPTY`.
     const secrets = distinctive(secretsOf(this.credentialsOf(model)));
     const prompt = {
@@ -93,8 +179,12 @@ export class Llm {
         ? { inputTokens: estimateTokens(prompt), outputTokens: estimateTokens(reply.message), estimated: true }
         : NOTHING;
     };
-    const usage = await this.metered(model, options, most, used, async (client, signal) => {
-      const chunks = await this.openStream(client, model, prompt, signal);
+    let tooLong: { stated: number | null } | undefined;
+    const call = this.metered(model, options, most, used, async (client, signal) => {
+      const chunks = await this.openStream(client, model, prompt, signal).catch((error: unknown) => {
+        if (saysTooLong(error)) tooLong = { stated: windowIn(error) };
+        throw error;
+      });
       accepted = true;
       for await (const chunk of chunks) {
         const text = reply.add(chunk);
@@ -105,12 +195,21 @@ export class Llm {
       signal.throwIfAborted();
       reply.end();
     });
+    const usage = await call.catch((error: unknown) => {
+      if (tooLong && error instanceof InquestError) return { ...tooLong, refusal: error };
+      throw error;
+    });
+    if ('refusal' in usage) return usage;
     const message = { ...reply.message, content: redact(reply.message.content, secrets) };
     const prompted = prompt.tools?.length && !callsTools(model);
     return {
-      message: prompted ? withCallsFromWords(message, prompt.messages.length) : message,
-      usage,
-      cutShort: reply.cutShort,
+      reply: {
+        message: prompted ? withCallsFromWords(message, prompt.messages.length) : message,
+        usage,
+        cutShort: reply.cutShort,
+      },
+      reported: used().estimated ? null : usage.inputTokens,
+      fromOllama: reply.fromOllama,
     };
   }
 
@@ -193,10 +292,11 @@ export class Llm {
     model: Model,
     prompt: Prompt,
     signal: AbortSignal,
-  ): Promise<AsyncIterable<Chunk>> {
+  ): Promise<AsyncIterable<Chunk> | Chunk[]> {
     try {
       const body = requestBody(model, prompt) as unknown as OpenAI.ChatCompletionCreateParamsStreaming;
-      return (await client.chat.completions.create(body, { signal })) as AsyncIterable<Chunk>;
+      const answer: unknown = await client.chat.completions.create(body, { signal });
+      return streams(model) ? (answer as AsyncIterable<Chunk>) : [asChunk(answer as Completion)];
     } catch (error) {
       const quirk = quirkIn(error, model.quirks);
       if (!quirk) throw error;

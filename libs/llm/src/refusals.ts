@@ -48,6 +48,9 @@ const QUIRKS = {
   // prompt is too long.
   max_completion_tokens: /use \W?max_completion_tokens/i,
   no_stream_options: /stream_options/,
+  no_stream:
+    /verified to stream|\bstream(?:ing)?\W{0,3} (?:[\w ]{0,24} )?(?:is not|does not|doesn't|isn't|not) (?:currently )?(?:support|allow|enabl|availab)|(?:not|n't) support\w* (?:\w+ ){0,4}stream(?:ing)?\b|unsupported \w+: \W?stream\b/i,
+  no_temperature: /temperature/i,
   no_tools: new RegExp(
     [
       'enable-auto-tool-choice', // vLLM
@@ -76,5 +79,18 @@ export function quirkIn(error: unknown, known: string[]): Quirk | undefined {
   );
 }
 
+const TOO_LONG =
+  /too (?:large|long)|context (?:length|size|window)|maximum model length|less than \d+ tokens|exceeds the maximum number of tokens/i;
+
+/** OpenAI also calls a request too large when it is over a limit on tokens a minute. */
 export const saysTooLong = (error: unknown): boolean =>
-  /too (?:large|long)|context (?:length|size)|less than \d+ tokens/i.test(refusalIn(error));
+  (error as { status?: number }).status !== 429 && TOO_LONG.test(refusalIn(error));
+
+/** The window, if a refusal names it. These are the words of OpenAI and vLLM, llama.cpp, Anthropic and Gemini. */
+export function windowIn(error: unknown): number | null {
+  const said =
+    /maximum (?:context|model) length (?:is|of) (?:only )?(\d+)|context size \((\d+)|> (\d+) maximum|tokens allowed \((\d+)/i.exec(
+      refusalIn(error),
+    );
+  return said ? Math.min(Number(said.slice(1).find(Boolean)), 2 ** 30) : null;
+}

@@ -1,7 +1,16 @@
 import type { Model } from '@inquest/db';
 import type { ChatMessage, Prompt } from './messages';
 import { withToolsInWords } from './prompted-tools';
-import { outputTokensOf } from './tokens';
+import { outputTokensOf } from './window';
+
+/** Servers take 1 when none is sent, and Ollama then ignores the model's own. Small models misquote figures at that. */
+const TEMPERATURE = 0.3;
+
+export const streams = ({ streaming, quirks }: Model): boolean => streaming && !quirks.includes('no_stream');
+
+/** Google advises against a lower one for Gemini, which may then repeat itself. */
+const takesTemperature = ({ model, quirks }: Model): boolean =>
+  !quirks.includes('no_temperature') && !/gemini/i.test(model);
 
 export const callsTools = ({ toolCalling, quirks }: Model): boolean =>
   toolCalling && !quirks.includes('no_tools') && !quirks.includes('odd_schema');
@@ -12,16 +21,17 @@ function onTheWire(message: ChatMessage): object {
   return { ...message, content: silent ? null : message.content.toWellFormed() };
 }
 
-/** It always streams, which some Qwen models demand, and sets no temperature or tool choice, which others refuse. */
+/** It sets no tool choice, which some endpoints refuse. */
 export function requestBody(model: Model, prompt: Prompt): Record<string, unknown> {
   const { messages, tools } = callsTools(model) ? prompt : withToolsInWords(prompt);
   return {
+    ...(takesTemperature(model) && { temperature: TEMPERATURE }),
     ...(model.extraBody as object),
     model: model.model,
     messages: messages.map(onTheWire),
-    stream: true,
+    stream: streams(model),
     [model.quirks.includes('max_completion_tokens') ? 'max_completion_tokens' : 'max_tokens']: outputTokensOf(model),
-    ...(!model.quirks.includes('no_stream_options') && { stream_options: { include_usage: true } }),
+    ...(streams(model) && !model.quirks.includes('no_stream_options') && { stream_options: { include_usage: true } }),
     ...(tools?.length && { tools: tools.map((tool) => ({ type: 'function', function: tool })) }),
   };
 }

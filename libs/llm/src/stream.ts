@@ -13,8 +13,21 @@ interface Delta extends Partial<Record<'content' | 'reasoning_content' | 'reason
 }
 
 export interface Chunk {
+  system_fingerprint?: string | null;
   choices?: { finish_reason?: string | null; delta?: Delta | null }[];
   usage?: { prompt_tokens?: number; completion_tokens?: number; total_tokens?: number } | null;
+}
+
+export interface Completion extends Omit<Chunk, 'choices'> {
+  choices?: { finish_reason?: string | null; message?: Delta | null }[];
+}
+
+/** A reply that came whole, as the one chunk of a stream. */
+export function asChunk(completion: Completion | null): Chunk {
+  const { finish_reason: reason, message } = completion?.choices?.[0] ?? {};
+  if (!message) throw new Error('it did not send a chat completion.');
+  const calls = message.tool_calls?.map((call, index) => ({ ...call, index }));
+  return { ...completion, choices: [{ finish_reason: reason || 'stop', delta: { ...message, tool_calls: calls } }] };
 }
 
 /** These end a 200 like any other, with half a reply. Gemini adds its own words, as in `function_call_filter: MALFORMED_FUNCTION_CALL`. */
@@ -32,6 +45,7 @@ export class StreamedReply {
   readonly message: AssistantMessage = { role: 'assistant', content: '' };
   usage: Chunk['usage'] = null;
   size = 0;
+  fromOllama = false;
   private finishReason = '';
   private readonly byIndex = new Map<number, ToolCall>();
 
@@ -40,7 +54,8 @@ export class StreamedReply {
   }
 
   /** Returns the text that the chunk adds. */
-  add({ choices, usage }: Chunk): string {
+  add({ choices, usage, system_fingerprint: fingerprint }: Chunk): string {
+    this.fromOllama ||= fingerprint === 'fp_ollama';
     this.usage = usage ?? this.usage;
     const delta = choices?.[0]?.delta ?? {};
     this.finishReason = choices?.[0]?.finish_reason || this.finishReason;

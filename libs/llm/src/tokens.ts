@@ -1,27 +1,39 @@
-import type { Model } from '@inquest/db';
+import { createRequire } from 'node:module';
+import type * as Tokenizer from 'gpt-tokenizer/encoding/cl100k_base';
 
-/**
- * Every model has its own tokenizer, so this errs on the high side: telemetry, with its numbers and identifiers, runs at
- * about three characters a token, and Chinese at about one. Both come to three bytes.
- */
+/** The tokenizer takes quadratic time on one long word, so it gets a text in pieces of this many characters. */
+const PIECE = 400;
+/** Telemetry may hold the text of a special token, which is then only text. */
+const AS_TEXT = { disallowedSpecial: new Set<string>() };
+/** Hardly any text has longer tokens than this on average. */
+const MOST_CHARACTERS_A_TOKEN = 12;
+
+let tokenizer: typeof Tokenizer | undefined;
+
+function countPiece(text: string): number {
+  // Its vocabulary takes a quarter of a second to load, and many instances have no model.
+  tokenizer ??= createRequire(__filename)('gpt-tokenizer/encoding/cl100k_base') as typeof Tokenizer;
+  // This vocabulary has a token for up to three digits, where Qwen, Gemma and Mistral have one for each.
+  const digits = (text.match(/\d{2,3}/g) ?? []).reduce((sum, { length }) => sum + length - 1, 0);
+  return tokenizer.countTokens(text, AS_TEXT) + digits;
+}
+
+/** Every model has its own tokenizer. This one stands for all, and what a model reports corrects it: see window.ts. */
 export function estimateTokens(value: unknown): number {
-  return Math.ceil(Buffer.byteLength(typeof value === 'string' ? value : JSON.stringify(value)) / 3);
+  const text = typeof value === 'string' ? value : JSON.stringify(value);
+  let tokens = 0;
+  for (let at = 0; at < text.length; at += PIECE) tokens += countPiece(text.slice(at, at + PIECE));
+  return tokens;
 }
 
 export function cutToTokens(text: string, tokens: number): string {
-  if (estimateTokens(text) <= tokens) return text;
-  return `${new TextDecoder().decode(Buffer.from(text).subarray(0, Math.max(0, tokens - 1) * 3), { stream: true })}…`;
+  const longest = Math.max(0, tokens) * MOST_CHARACTERS_A_TOKEN;
+  if (text.length <= longest && estimateTokens(text) <= tokens) return text;
+  for (let length = Math.min(text.length - 1, longest); length > 0;) {
+    const cut = `${text.slice(0, length).replace(/\p{Surrogate}$/u, '')}…`;
+    const size = estimateTokens(cut);
+    if (size <= tokens) return cut;
+    length = Math.floor((length * tokens) / size);
+  }
+  return '…';
 }
-
-type Window = Pick<Model, 'contextTokens' | 'maxOutputTokens'>;
-
-/** A reasoning model thinks out of this allowance, so the default is generous. */
-export function outputTokensOf({ contextTokens, maxOutputTokens }: Window): number {
-  return Math.min(maxOutputTokens ?? Math.min(8192, contextTokens >> 2), contextTokens >> 1);
-}
-
-/** How large a prompt may be, tools included. */
-export const promptTokensOf = (model: Window): number => model.contextTokens - outputTokensOf(model);
-
-/** How much of a prompt an agent's instructions and experiences may take together. */
-export const guidanceTokensOf = (model: Window): number => Math.floor(promptTokensOf(model) * 0.2);

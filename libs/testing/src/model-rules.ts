@@ -29,6 +29,8 @@ export type Provider =
   | 'gemini'
   | 'qwen'
   | 'ollama'
+  | 'old-ollama'
+  | 'no-streaming'
   | 'vllm'
   | 'openrouter'
   | 'llama.cpp'
@@ -98,6 +100,10 @@ const BY_PROVIDER: Partial<Record<Provider, Rule[]>> = {
       /"pattern":"[^^]/.test(JSON.stringify(tools)) &&
       "JSON schema conversion failed:\nPattern must start with '^' and end with '$'",
   ],
+  'no-streaming': [
+    ({ stream }) => stream && 'Your organization must be verified to stream this model.',
+    (request) => request.stream_options && "The 'stream_options' parameter is only allowed when 'stream' is enabled.",
+  ],
   qwen: [({ stream }) => !stream && 'enable_thinking must be false for non-streaming calls.'],
   vllm: [
     ({ tools }) => tools && '"auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set',
@@ -125,10 +131,24 @@ function isJson(text: string): boolean {
   }
 }
 
+/** Ollama drops the oldest messages but the system's until the rest fit, and cuts the last one if that is not enough. */
+export function readByOllama(request: ModelRequest, contextTokens: number): ModelRequest {
+  const messages = [...request.messages];
+  const over = (): number => promptTokens({ ...request, messages }) - contextTokens;
+  for (let at = 0; at < messages.length - 1 && over() > 0;) {
+    if (messages[at]?.role === 'system') at++;
+    else messages.splice(at, 1);
+  }
+  const last = messages.at(-1);
+  if (last && over() > 0)
+    messages.splice(-1, 1, { ...last, content: last.content?.slice(Math.ceil(over() * 3.5)) ?? null });
+  return { ...request, messages };
+}
+
 /** Why that provider would answer 400, if it would. */
 export function refusalOf(provider: Provider, request: ModelRequest, contextTokens: number): string | undefined {
   const asked = promptTokens(request) + (request.max_tokens ?? request.max_completion_tokens ?? 0);
-  if (asked > contextTokens)
+  if (asked > contextTokens && !provider.endsWith('ollama'))
     return `${provider === 'vllm' ? "'max_tokens' or 'max_completion_tokens' is too large. " : ''}This model's maximum context length is ${contextTokens} tokens, but ${asked} were requested.`;
   return [...FOR_ALL, ...(BY_PROVIDER[provider] ?? [])].map((rule) => rule(request)).find(Boolean) || undefined;
 }

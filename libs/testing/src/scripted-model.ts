@@ -7,6 +7,7 @@ import {
   countTokens,
   errorBody,
   promptTokens,
+  readByOllama,
   refusalOf,
   THOUGHT,
   type ModelRequest,
@@ -39,11 +40,32 @@ export interface ScriptedModelOptions {
 
 const pieces = (text: string): string[] => text.match(/[^]{1,9}/gu) ?? [];
 
+/** What servers say of the window that they give the model `m`. */
+const statedWindows = (tokens: number): Record<string, object> => ({
+  'ollama /api/ps': { models: [{ name: 'm:latest', context_length: tokens }] },
+  'old-ollama /api/ps': { models: [{ name: 'm:latest' }] },
+  'vllm /v1/models': { data: [{ id: 'm', max_model_len: tokens }] },
+  'llama.cpp /props': { default_generation_settings: { n_ctx: tokens } },
+});
+
 function bagOfWords(text: string): number[] {
   const words = text.toLowerCase().match(/\p{Script=Han}|\w+/gu) ?? [];
   const slots = words.map((word) => createHash('md5').update(word).digest().readUInt8(0) % 64);
   const vector = Array.from({ length: 64 }, (_, slot) => 0.01 + slots.filter((each) => each === slot).length);
   return vector;
+}
+
+function completionOf(request: ModelRequest, { text = '', calls = [] }: Turn): object {
+  const toolCalls = calls.map(({ name, arguments: given = {} }, index) => ({
+    id: `call_${request.messages.length}_${index}`,
+    type: 'function',
+    function: { name, arguments: typeof given === 'string' ? given : JSON.stringify(given) },
+  }));
+  const message = { role: 'assistant', content: text || null, ...(calls.length > 0 && { tool_calls: toolCalls }) };
+  return {
+    choices: [{ index: 0, message, finish_reason: calls.length ? 'tool_calls' : 'stop' }],
+    usage: { prompt_tokens: promptTokens(request), completion_tokens: countTokens([text, calls]) },
+  };
 }
 
 /** An OpenAI-compatible server that says what a test tells it to, and refuses what the provider that it plays refuses. */
@@ -90,7 +112,6 @@ export class ScriptedModel {
 
   private async answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { provider = 'openai', apiKey, contextTokens = 128_000, embed = bagOfWords } = this.options;
-    const body = (await json(request)) as ModelRequest & { input: string[] };
     const url = new URL(request.url!, this.baseUrl);
     const send = (status: number, value: unknown, headers = {}): void =>
       void response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(value));
@@ -101,6 +122,11 @@ export class ScriptedModel {
         ...headers,
       });
     };
+    if (request.method === 'GET') {
+      const stated = statedWindows(contextTokens)[`${provider} ${url.pathname}`];
+      return send(stated ? 200 : 404, stated ?? {});
+    }
+    const body = (await json(request)) as ModelRequest & { input: string[] };
     const key =
       provider === 'azure' ? request.headers['api-key'] : request.headers.authorization?.replace('Bearer ', '');
     if (this.outage) return refuse(this.outage, 'The server is overloaded.');
@@ -121,11 +147,11 @@ export class ScriptedModel {
     const refusal = refusalOf(provider, body, contextTokens);
     if (refusal) return refuse(400, refusal);
     response.on('close', () => (this.aborted += Number(!response.writableEnded)));
-    const scripted = await this.script(body);
+    const read = provider.endsWith('ollama') ? readByOllama(body, contextTokens) : body;
+    const scripted = await this.script(read);
     const turn = typeof scripted === 'string' ? { text: scripted } : scripted;
-    return turn.status
-      ? refuse(turn.status, turn.text ?? 'Scripted failure', turn.headers)
-      : this.stream(response, body, turn);
+    if (turn.status) return refuse(turn.status, turn.text ?? 'Scripted failure', turn.headers);
+    return body.stream ? this.stream(response, read, turn) : send(200, completionOf(read, turn));
   }
 
   private async stream(
@@ -134,8 +160,9 @@ export class ScriptedModel {
     { text = '', calls = [], hold, trickle, finishReason }: Turn,
   ): Promise<void> {
     const { provider } = this.options;
+    const fingerprint = provider?.endsWith('ollama') && { system_fingerprint: 'fp_ollama' };
     const write = (chunk: object): boolean =>
-      response.write(`data: ${JSON.stringify({ object: 'chat.completion.chunk', ...chunk })}\n\n`);
+      response.write(`data: ${JSON.stringify({ object: 'chat.completion.chunk', ...fingerprint, ...chunk })}\n\n`);
     const say = (delta: object, reason: string | null = null): boolean =>
       write({ choices: [{ index: 0, delta, finish_reason: reason }] });
     response.writeHead(200, { 'content-type': 'text/event-stream' });

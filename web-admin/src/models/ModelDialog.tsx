@@ -23,6 +23,7 @@ const NEW = {
   inputPrice: 0,
   outputPrice: 0,
   toolCalling: true,
+  streaming: true,
   timeoutSeconds: 120,
 };
 const NUMBERS = {
@@ -87,7 +88,10 @@ export function ModelDialog({ saved, isFirst, onSaved, onClose }: ModelDialogPro
         ))}
       </SimpleGrid>
       {kind === 'chat' && (
-        <Checkbox label={t.toolCalling} {...form.getInputProps('toolCalling', { type: 'checkbox' })} />
+        <>
+          <Checkbox label={t.toolCalling} {...form.getInputProps('toolCalling', { type: 'checkbox' })} />
+          <Checkbox label={t.streaming} {...form.getInputProps('streaming', { type: 'checkbox' })} />
+        </>
       )}
       {!forced && <Checkbox label={t.useAsDefault} {...form.getInputProps('default', { type: 'checkbox' })} />}
     </FormDialog>

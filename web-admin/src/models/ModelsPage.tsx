@@ -45,7 +45,20 @@ export default function ModelsPage(): ReactNode {
         </div>
       ),
     },
-    { title: t.contextTokens, align: 'right', cell: ({ contextTokens }) => contextTokens.toLocaleString() },
+    {
+      title: t.contextTokens,
+      align: 'right',
+      cell: ({ contextTokens, foundContextTokens: found }) => (
+        <>
+          {contextTokens.toLocaleString()}
+          {found !== null && found < contextTokens && (
+            <Text size="xs" c="orange">
+              {t.serverGives(found.toLocaleString())}
+            </Text>
+          )}
+        </>
+      ),
+    },
     { title: t.prices, align: 'right', cell: ({ inputPrice, outputPrice }) => `${inputPrice} / ${outputPrice}` },
     {
       width: 190,
@@ -73,7 +86,9 @@ export default function ModelsPage(): ReactNode {
           {test.data.error
             ? say(test.data.error)
             : t.works(tested.name, formatValue(test.data.durationMs, 'milliseconds'))}{' '}
-          {test.data.toolCalling === false && t.noTools}
+          {test.data.toolCalling === false && t.noTools}{' '}
+          {test.data.streaming === false && tested.streaming && t.noStream}{' '}
+          {test.data.foundContextTokens !== null && t.window(test.data.foundContextTokens.toLocaleString())}
         </Alert>
       )}
       {kindsWithoutDefault.map((kind) => (

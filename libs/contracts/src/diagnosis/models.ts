@@ -21,6 +21,8 @@ const settings = z.object({
   outputPrice: price,
   /** Without it, tools are described in the prompt. */
   toolCalling: z.boolean(),
+  /** Without it, each reply comes whole. An endpoint that refuses to stream is found out by itself. */
+  streaming: z.boolean(),
   timeoutSeconds: z.int().min(1).max(600),
   /** Further fields for each request, such as `reasoning_effort`. */
   extraBody: z.record(z.string(), z.unknown()),
@@ -40,7 +42,10 @@ const addition = changes
   .extend(settings.pick({ name: true, baseUrl: true, model: true }).shape)
   .extend({ kind: modelKind.default('chat') });
 
-export const model = settings.extend({ id, kind: modelKind, credentialKinds, createdAt: time });
+/** The window that the endpoint has stated or shown. Prompts are fitted to this or `contextTokens`, whichever is less. */
+const foundContextTokens = z.int().nullable();
+
+export const model = settings.extend({ id, kind: modelKind, credentialKinds, foundContextTokens, createdAt: time });
 
 export const scene = z.enum([
   'diagnosis',
@@ -102,16 +107,18 @@ export const modelOperations = operationsOf('diagnosis', {
     output: nothing,
   },
   testModel: {
-    summary: 'Make one small call to a model',
+    summary: 'Make one small call to a model, and find the window that its server gives it',
     route: 'POST /v1/models/{id}/test',
     permission: 'models:manage',
-    timeoutMs: 70_000,
+    timeoutMs: 140_000,
     input: byId,
     output: z.object({
       ok: z.boolean(),
       error: z.string().nullable(),
       durationMs: z.int(),
       toolCalling: z.boolean().nullable(),
+      streaming: z.boolean().nullable(),
+      foundContextTokens,
     }),
   },
   getUsage: {

@@ -175,11 +175,27 @@ it('gives every tool a name of its own that providers accept', () => {
       );
       expect(byName.size).toBe(tools.length);
       expect(new Set(definitions.map(({ name }) => name).filter((name) => /^[\w-]{1,64}$/.test(name))).size).toBe(
-        tools.length + 1,
+        tools.length + 2,
       );
     }),
     { seed: 9 },
   );
+});
+
+it('leaves no connection without a tool when only some fit', () => {
+  const toolsOf = (connectionName, count) =>
+    Array.from({ length: count }, (_, nth) => ({
+      connectionName,
+      connectionId: connectionName,
+      name: `tool${nth}`,
+      access: 'read',
+      stages: [],
+      description: 'Reads something. '.repeat(20),
+      inputSchema: {},
+    }));
+  const { byName, omitted } = toolboxOf([...toolsOf('apm', 30), ...toolsOf('kube', 3), ...toolsOf('postgres', 1)], 700);
+  expect(omitted).toBeGreaterThan(20);
+  expect([...byName.keys()]).toEqual(expect.arrayContaining(['apm_tool0', 'kube_tool0', 'postgres_tool0']));
 });
 
 describe("a model's cause", () => {

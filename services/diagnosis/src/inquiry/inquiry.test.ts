@@ -131,6 +131,31 @@ it('works with no tool calling and a window of 8,000 tokens, reading on in a lar
   );
 });
 
+it("is told the system's edges and what the engine left open, and can cite the model of the system", async () => {
+  const { report } = await diagnose([
+    { calls: [{ name: 'describe_entity', arguments: { name: 'orders' } }] },
+    (request) =>
+      `CAUSE: orders | latency | orders calls billing. ${lastResult(request)}\nCLAIM: orders calls billing. ${lastResult(request)}`,
+  ]);
+  expect(all(model.requests[0])).toMatch(/^System: .*orders calls billing/m);
+  expect(all(model.requests[0])).toMatch(/^Open questions: .*billing/m);
+  const said = report.sections
+    .flatMap(({ claims }) => claims)
+    .filter(({ text }) => text.includes('orders calls billing.'));
+  expect(said.map(({ verification }) => verification).sort()).toEqual(['unverified', 'verified']);
+});
+
+it('writes its opening again when the window is smaller than it was told', async () => {
+  model.options = { provider: 'ollama', contextTokens: 2048 };
+  try {
+    const { report } = await diagnose([{ calls: [logs({ service: 'billing' })] }, accept]);
+    expect(JSON.stringify(report.sections)).toContain('billing became slower');
+    expect((await client.listModels({})).items.find(({ id }) => id === modelId).foundContextTokens).toBe(2048);
+  } finally {
+    await client.updateModel({ id: modelId });
+  }
+});
+
 it('says so when tools or instructions did not fit the window', async () => {
   const tiny = await client.createModel({ name: 'Tiny', baseUrl: model.baseUrl, model: 't', contextTokens: 4000 });
   const agent = await client.createAgent({ name: 'Tiny', modelId: tiny.id, instructions: 'Be careful. '.repeat(600) });

@@ -9,6 +9,7 @@ import {
   promptTokensOf,
   textOf,
   type ChatMessage,
+  type Prompt,
 } from '@inquest/llm';
 import { Rpc } from '@inquest/rpc';
 import { enter, type ActiveRun } from '../steps/active-run';
@@ -19,25 +20,33 @@ import { ModelTurns, type Turn } from './model-turns';
 import { brief, diagnosisTask, history, LAST_TURN, repairTask, replyTask, systemPrompt } from './prompt';
 import { toolboxOf, type Toolbox } from './toolbox';
 
-/** One model's work on one run. */
-interface Dialogue {
-  active: ActiveRun;
-  kind: 'diagnosis' | 'reply';
-  model: Model;
+/** What a dialogue starts with. Its turns are added to `messages`. */
+interface Opening {
+  /** The size of prompt that it was written for. */
+  room: number;
   toolbox: Toolbox;
-  questions: string[];
   messages: ChatMessage[];
-  round: number;
-  callsAsked: number;
-  shortfall: ModelAccount['shortfall'];
   /** What the model should have been given, but its window had no room for. */
   withheld: string[];
 }
 
+/** One model's work on one run. */
+interface Dialogue extends Opening {
+  active: ActiveRun;
+  kind: 'diagnosis' | 'reply';
+  model: Model;
+  /** Writes the opening for the model's window as it is now known. */
+  reopen: () => Opening;
+  questions: string[];
+  round: number;
+  callsAsked: number;
+  shortfall: ModelAccount['shortfall'];
+}
+
 /** Shares of the model's window. What they leave is for the system prompt, its own turns and their results. */
-const SHARES = { tools: 0.2, evidence: 0.25, history: 0.1, question: 0.1, results: 0.2 };
+const SHARES = { tools: 0.2, evidence: 0.3, history: 0.1, question: 0.1, results: 0.2 };
 /** More than this rarely helps, however large the window, and is paid for again on every turn. */
-const CAPS = { tools: 12_000, evidence: 2400, history: 4000, question: 8000, results: 6000 };
+const CAPS = { tools: 12_000, evidence: 3000, history: 4000, question: 8000, results: 6000 };
 /** The plan and the closer look are rounds 1 and 2. */
 const FIRST_ROUND = 3;
 /** Even with its time spent, a model gets this long to say what it has. */
@@ -45,6 +54,16 @@ const LAST_TURN_MS = 20_000;
 
 const tokensFor = (model: Model, part: keyof typeof SHARES): number =>
   Math.floor(Math.min(CAPS[part], promptTokensOf(model) * SHARES[part]));
+
+/** An opening is kept while it fits with room to spare, since providers cache it. */
+function promptOf(dialogue: Dialogue): Prompt {
+  if (promptTokensOf(dialogue.model) < dialogue.room * 0.9) {
+    const { messages, ...rest } = dialogue.reopen();
+    dialogue.messages.splice(0, messages.length, ...messages);
+    Object.assign(dialogue, rest);
+  }
+  return { messages: dialogue.messages, tools: dialogue.toolbox.definitions };
+}
 
 /** Lets a model dig on from the engine's findings, and has what it says checked. Whatever it does, the run goes on. */
 @Injectable()
@@ -66,7 +85,7 @@ export class Inquiry {
     const model = await this.modelOf(active);
     if (!model) return null;
     enter(active, 'replan', FIRST_ROUND);
-    return this.conclude(await this.open(active, 'diagnosis', model, tools, diagnosisTask(active.language)));
+    return this.conclude(await this.open(active, 'diagnosis', model, tools, () => diagnosisTask(active.language)));
   }
 
   /** The last of the messages is the question. */
@@ -76,7 +95,8 @@ export class Inquiry {
     tools: AvailableTool[],
     messages: Pick<Message, 'role' | 'content'>[],
   ): Promise<ModelAccount> {
-    const task = `${history(messages.slice(0, -1), tokensFor(model, 'history'))}\n\n${replyTask(cutToTokens(messages.at(-1)!.content, tokensFor(model, 'question')))}`;
+    const task = (): string =>
+      `${history(messages.slice(0, -1), tokensFor(model, 'history'))}\n\n${replyTask(cutToTokens(messages.at(-1)!.content, tokensFor(model, 'question')))}`;
     const questions = messages.filter(({ role }) => role === 'user').map(({ content }) => content);
     return this.conclude({ ...(await this.open(active, 'reply', model, tools, task)), questions });
   }
@@ -86,13 +106,25 @@ export class Inquiry {
     kind: Dialogue['kind'],
     model: Model,
     tools: AvailableTool[],
-    task: string,
+    task: () => string,
   ): Promise<Dialogue> {
-    const { journal, agent, subject, analysis } = active;
+    const { agent } = active;
     const enabled = await this.db.prisma.experienceView.findMany({
       where: { workspaceId: agent.workspaceId, agentId: agent.id },
       orderBy: [{ sortOrder: 'asc' }, { id: 'asc' }],
     });
+    const reopen = (): Opening => this.opening(active, model, tools, enabled, task());
+    const round = kind === 'reply' ? 1 : FIRST_ROUND;
+    return { ...reopen(), reopen, active, kind, model, questions: [], round, callsAsked: 0, shortfall: null };
+  }
+
+  private opening(
+    { journal, agent, subject, analysis }: ActiveRun,
+    model: Model,
+    tools: AvailableTool[],
+    enabled: { id: string; content: string }[],
+    task: string,
+  ): Opening {
     const instructions = cutToTokens(agent.instructions, guidanceTokensOf(model) >> 1);
     let room = guidanceTokensOf(model) - estimateTokens(instructions);
     const experiences = enabled.filter(({ content }) => (room -= estimateTokens(content)) >= 0);
@@ -116,15 +148,9 @@ export class Inquiry {
     ];
     const toolbox = toolboxOf(tools, tokensFor(model, 'tools'));
     return {
-      active,
-      kind,
-      model,
+      room: promptTokensOf(model),
       toolbox,
-      questions: [],
       messages,
-      round: kind === 'reply' ? 1 : FIRST_ROUND,
-      callsAsked: 0,
-      shortfall: null,
       withheld: [
         ...(toolbox.omitted ? [`tools (${toolbox.omitted} were not offered)`] : []),
         ...(instructions === agent.instructions ? [] : ['instructions (their end was left out)']),
@@ -160,14 +186,14 @@ export class Inquiry {
 
   /** Turn after turn, until the model answers without calling a tool or a limit is near. */
   private async investigate(dialogue: Dialogue): Promise<Answer | null> {
-    const { active, model, toolbox, messages } = dialogue;
+    const { active, model, messages } = dialogue;
     for (;;) {
       const { round } = dialogue;
       const allowance = allowanceFor(round, active.agent, active.journal.steps, dialogue.callsAsked);
       const limit = limitNear(
         allowance,
         active.agent,
-        Math.min(promptTokensOf(model), estimateTokens([messages, toolbox.definitions])),
+        Math.min(promptTokensOf(model), estimateTokens([messages, dialogue.toolbox.definitions])),
       );
       if (limit) messages.push({ role: 'user', content: LAST_TURN });
       if (limit && dialogue.callsAsked) dialogue.shortfall = { kind: 'limit', message: limit };
@@ -189,7 +215,7 @@ export class Inquiry {
       messages.push(
         ...(await this.tools.answer(active, calls, {
           round,
-          toolbox,
+          toolbox: dialogue.toolbox,
           questions: dialogue.questions,
           allowance: allowance.calls,
           tokens: tokensFor(model, 'results'),
@@ -204,14 +230,14 @@ export class Inquiry {
     dialogue: Dialogue,
     scene: 'diagnosis' | 'conversation' | 'claim_repair',
   ): Promise<Answer | null> {
-    const { active, model, messages, toolbox } = dialogue;
+    const { active, model, messages } = dialogue;
     const round = dialogue.round++;
     const { ms, tokens } = allowanceFor(round, active.agent, active.journal.steps, 0);
     if (tokens <= 0) return null;
     const timeoutMs = dialogue.callsAsked ? Math.max(ms, LAST_TURN_MS) : ms;
     const { result, error }: Turn = await this.turns.take(active, {
       model,
-      prompt: { messages, tools: toolbox.definitions },
+      prompt: () => promptOf(dialogue),
       round,
       scene,
       timeoutMs,

@@ -1,20 +1,24 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { InquestError, type Evidence } from '@inquest/contracts';
+import { Database } from '@inquest/db';
 import type { ChatMessage, ToolCall } from '@inquest/llm';
 import { redactDeep } from '@inquest/redaction';
 import { Rpc } from '@inquest/rpc';
 import { callPatiently } from '../steps/call-patiently';
 import { requestFor, type ToolRequest } from '../steps/plan';
+import { STEP_WORDING } from '../steps/step-wording';
 import { EXCERPT_LIMIT, failed, keyOf, runStep, type StepRequest } from '../steps/steps';
 import { ToolCalls, type ToolResult } from '../steps/tool-calls';
 import type { ActiveRun } from '../steps/active-run';
 import { addressesIn } from './addresses';
 import { asData, describe } from './prompt';
-import { READ_EVIDENCE, type Toolbox } from './toolbox';
+import { describeEntity } from './system-view';
+import { DESCRIBE_ENTITY, READ_EVIDENCE, type Toolbox } from './toolbox';
 
 const MAX_ARGUMENTS_LENGTH = 20_000;
 const reading = z.object({ evidence: z.coerce.string().regex(/^E?\d+$/i), offset: z.int().min(0).default(0) });
+const naming = z.object({ name: z.string().trim().min(1).max(300) });
 
 /** A step to run, evidence that is already at hand, or the reason why nothing is run. */
 type Intent = { request: StepRequest } | { evidence: Evidence } | { refusal: string };
@@ -55,6 +59,7 @@ export class ModelTools {
   constructor(
     private readonly toolCalls: ToolCalls,
     private readonly rpc: Rpc,
+    private readonly db: Database,
   ) {}
 
   async answer(active: ActiveRun, calls: ToolCall[], round: Round): Promise<ChatMessage[]> {
@@ -66,7 +71,11 @@ export class ModelTools {
     const size = Math.floor(round.tokens / calls.length);
     const reads = new Map(requests.filter(({ kind }) => kind === 'read').map((request) => [keyOf(request), request]));
     await Promise.all(
-      [...reads.values()].map((request) => this.read(active, request, Math.min(EXCERPT_LIMIT, size * 2))),
+      [...reads.values()].map((request) =>
+        request.tool === DESCRIBE_ENTITY.name
+          ? this.lookUp(active, request)
+          : this.read(active, request, Math.min(EXCERPT_LIMIT, size * 2)),
+      ),
     );
     await this.toolCalls.runAll(
       active,
@@ -92,12 +101,18 @@ export class ModelTools {
     const { journal } = active;
     const { name } = call.function;
     const tool = toolbox.byName.get(name);
-    if (!tool && name !== READ_EVIDENCE.name) return { refusal: 'there is no such tool' };
+    if (!tool && name !== READ_EVIDENCE.name && name !== DESCRIBE_ENTITY.name)
+      return { refusal: 'there is no such tool' };
     const args = argumentsOf(call);
     if (!args) return { refusal: 'the arguments must be a JSON object' };
     if (tool?.connectionKind === 'mcp' && tool.access === 'read' && makesUpAddress(active, args, questions))
       return { refusal: 'a web address must be copied from a question or from the opening evidence' };
     if (tool) return { request: requestFor(tool, { origin: 'model', round, arguments: redactDeep(args) }) };
+    if (name === DESCRIBE_ENTITY.name) {
+      const entity = naming.safeParse(args).data;
+      if (!entity) return { refusal: 'give the name of an entity' };
+      return { request: { kind: 'read', origin: 'model', round, tool: name, arguments: redactDeep(entity) } };
+    }
 
     const asked = reading.safeParse(args).data;
     const evidence = journal.evidence.find(({ number }) => number === Number(asked?.evidence.replace(/^E/i, '')));
@@ -117,6 +132,23 @@ export class ModelTools {
         arguments: { resultId, offset: asked.offset },
       },
     };
+  }
+
+  /** Its evidence can be cited for what depends on what. It is no result, so it cannot show that something is at fault. */
+  private async lookUp({ journal, diagnostic, analysis, language }: ActiveRun, request: StepRequest): Promise<void> {
+    const { name } = naming.parse(request.arguments);
+    const words = STEP_WORDING[language];
+    await runStep(journal, request, async () => {
+      const lines = await describeEntity(
+        this.db,
+        diagnostic.fromSnapshot ? null : diagnostic.workspaceId,
+        analysis,
+        name,
+      );
+      const status = lines.length ? 'ok' : 'empty';
+      const excerpt = lines.join('\n').slice(0, EXCERPT_LIMIT) || words.noEntity;
+      return { status, evidence: [{ kind: 'discovery', status, title: words.systemModel, excerpt }] };
+    });
   }
 
   /** What is read becomes evidence of its own, so that a claim about it can be checked. */

@@ -12,7 +12,8 @@ export type Turn = Done<{ message: AssistantMessage; cutShort: boolean } | { cod
 
 export interface TurnRequest {
   model: Model;
-  prompt: Prompt;
+  /** It is asked for again if the model's window proves smaller than was thought. */
+  prompt: () => Prompt;
   round: number;
   scene: Scene;
   timeoutMs: number;
@@ -82,7 +83,7 @@ export class ModelTurns {
       const purpose = { scene, userId: run.userId, agentId: run.agentId, diagnosticId: diagnostic.id };
       try {
         const options = { ...purpose, signal, timeoutMs, ...(scene === 'conversation' && { onText }) };
-        const { usage, ...result } = await this.llm.chat(model, fitted(prompt, promptTokensOf(model)), options);
+        const { usage, ...result } = await this.llm.chat(model, () => fitted(prompt(), promptTokensOf(model)), options);
         return { status: 'ok', result: withoutSecrets(result), usage, evidence: [] };
       } catch (error) {
         if (!(error instanceof InquestError)) throw error;

@@ -14,6 +14,13 @@ export const READ_EVIDENCE: ToolDefinition = {
   },
 };
 
+export const DESCRIBE_ENTITY: ToolDefinition = {
+  name: 'describe_entity',
+  description: 'What a service, store or host is, what it depends on, and what depends on it.',
+  parameters: { type: 'object', properties: { name: { type: 'string' } }, required: ['name'] },
+};
+
+const OWN_TOOLS = [READ_EVIDENCE, DESCRIBE_ENTITY];
 const DESCRIPTION_TOKENS = 150;
 /** OpenAI refuses more. */
 const MAX_TOOLS = 128;
@@ -28,22 +35,32 @@ export interface Toolbox {
 
 /** Offers as many of the discovered tools as fit, in an order that is the same from run to run. */
 export function toolboxOf(tools: AvailableTool[], tokens: number): Toolbox {
-  const toolbox: Toolbox = { definitions: [READ_EVIDENCE], byName: new Map(), omitted: 0 };
+  const toolbox: Toolbox = { definitions: [...OWN_TOOLS], byName: new Map(), omitted: 0 };
   const key = ({ access, connectionName, connectionId, name }: AvailableTool): string =>
     [access, connectionName, connectionId, name].join('\n');
   // A tool that takes nothing and belongs to a plan has already run.
   const useful = tools.filter(
     ({ stages, inputSchema }) => !stages.length || Object.keys(inputSchema.properties ?? {}).length,
   );
-  let left = tokens - estimateTokens(READ_EVIDENCE);
-  for (const tool of useful.sort((a, b) => (key(a) < key(b) ? -1 : 1))) {
+  let left = tokens - estimateTokens(OWN_TOOLS);
+  // Each connection's first tool comes before any second one, so that a small window leaves no source out of reach.
+  const turnOf = (tool: AvailableTool): number =>
+    tool.access === 'write'
+      ? useful.length
+      : useful
+          .filter(({ connectionId, access }) => connectionId === tool.connectionId && access === 'read')
+          .indexOf(tool);
+  const inTurns = useful.map((tool) => ({ tool, turn: turnOf(tool) }));
+  inTurns.sort((a, b) => a.turn - b.turn || (key(a.tool) < key(b.tool) ? -1 : 1));
+  for (const { tool } of inTurns) {
     const stem =
       `${tool.connectionName.slice(0, 20)}_${tool.name}`
         .replace(/[^\w-]+/g, '_')
         .replace(/^[^a-z]+/i, '')
         .slice(0, 60) || 'tool';
     let name = stem;
-    for (let copy = 2; toolbox.byName.has(name) || name === READ_EVIDENCE.name; copy++) name = `${stem}_${copy}`;
+    for (let copy = 2; toolbox.byName.has(name) || OWN_TOOLS.some((own) => own.name === name); copy++)
+      name = `${stem}_${copy}`;
     const { $schema: _dialect, ...parameters } = tool.inputSchema;
     const caution = tool.access === 'write' ? 'Changes things; a person must approve each call. ' : '';
     const definition = { name, description: caution + cutToTokens(tool.description, DESCRIPTION_TOKENS), parameters };

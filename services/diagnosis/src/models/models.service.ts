@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { InquestError, type Input, type Output } from '@inquest/contracts';
 import { Database, newestFirst, olderThan, toPage } from '@inquest/db';
-import { Accounts, callsTools, Catalogue, Llm, type Prompt } from '@inquest/llm';
+import { Accounts, callsTools, Catalogue, Llm, streams, type Prompt } from '@inquest/llm';
 import { Handles, type CallContext } from '@inquest/rpc';
 
 /** It offers a tool, so that an endpoint that refuses tools shows that now and not during an incident. */
@@ -54,7 +54,7 @@ export class ModelsService {
     const began = performance.now();
     const call =
       model.kind === 'chat'
-        ? this.llm.chat(model, TEST_PROMPT, options)
+        ? this.llm.test(model, TEST_PROMPT, options)
         : this.llm.embed(model, ['connection test'], options);
     const error = await call.then(
       () => null,
@@ -65,6 +65,8 @@ export class ModelsService {
       error,
       durationMs: Math.round(performance.now() - began),
       toolCalling: model.kind === 'chat' && !error ? callsTools(model) : null,
+      streaming: model.kind === 'chat' && !error ? streams(model) : null,
+      foundContextTokens: model.foundContextTokens,
     };
   }
 

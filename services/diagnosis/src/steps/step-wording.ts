@@ -10,6 +10,8 @@ const en = {
   noTools: 'No connection offers a tool to this diagnosis.',
   changes: 'Recorded changes',
   noChanges: 'No change was recorded in this window.',
+  systemModel: 'The model of the system',
+  noEntity: 'The model of the system has no entity of that name.',
   snapshot: 'Uploaded snapshot',
 };
 
@@ -23,6 +25,8 @@ const zh: typeof en = {
   noTools: '没有连接为本次诊断提供工具。',
   changes: '已记录的变更',
   noChanges: '此时间范围内没有记录任何变更。',
+  systemModel: '系统模型',
+  noEntity: '系统模型中没有这个名称的实体。',
   snapshot: '上传的快照',
 };
 

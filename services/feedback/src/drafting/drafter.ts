@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { InquestError, type Input, type Language, type Output, type WorkspaceSettings } from '@inquest/contracts';
 import { Database, type Feedback } from '@inquest/db';
-import { cutToTokens, Llm, promptTokensOf, textOf } from '@inquest/llm';
+import { cutToTokens, Llm, promptTokensOf, textOf, type ChatMessage, type Prompt } from '@inquest/llm';
 import { Handles, Rpc, type CallContext } from '@inquest/rpc';
 import { ExperiencesService } from '../experiences/experiences.service';
 import { NO_SUCH_FEEDBACK } from '../triage/triage.service';
@@ -62,24 +62,26 @@ export class Drafter {
         'No model is set up, so there is no draft. Write the lesson yourself, or add a model.',
       );
     const existing = (await this.experiences.of(agent)).map(({ content }) => content);
-    const messages = draftPrompt(
-      exchanges.map(materialOf),
-      existing,
-      workspace.language as Language,
-      promptTokensOf(model),
-    );
+    const material = exchanges.map(materialOf);
+    const corrections: ChatMessage[] = [];
+    const prompt = (): Prompt => ({
+      messages: [
+        ...draftPrompt(material, existing, workspace.language as Language, promptTokensOf(model)),
+        ...corrections,
+      ],
+    });
 
     const deadline = Date.now() + DEADLINE_MS;
     const purpose = { scene: 'feedback_experience_draft', userId: caller.userId, agentId: agent.id } as const;
     for (let retried = false; ; retried = true) {
       const text = textOf(
-        (await this.llm.chat(model, { messages }, { ...purpose, timeoutMs: deadline - Date.now() })).message,
+        (await this.llm.chat(model, prompt, { ...purpose, timeoutMs: deadline - Date.now() })).message,
       );
       const draft = readDraft(text, Math.min(rows.length, 2));
       if ('experiences' in draft) return draft;
       if (retried)
         throw new InquestError('LLM_CALL_FAILED', `The model's draft could not be used, twice. ${draft.fault}`);
-      messages.push(
+      corrections.push(
         { role: 'assistant', content: cutToTokens(text, 500) || '(nothing)' },
         { role: 'user', content: `That answer cannot be used. ${draft.fault} Answer again, with the JSON only.` },
       );

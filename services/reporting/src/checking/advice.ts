@@ -42,7 +42,7 @@ function withoutProposals(text: string): string {
 export function adviceProblems(text: string, exhibits: Exhibit[], file: CaseFile): Problem[] {
   const names = knownNames(file);
   const { mentions, rest } = mentionsIn(blank(text, QUOTE, '§'), names);
-  return clauseProblems(withoutProposals(rest), mentions, exhibits, names, '').filter(
+  return clauseProblems(withoutProposals(rest), mentions, exhibits, names, '', text).filter(
     ({ fault }) => fault === 'number' || fault === 'time',
   );
 }

@@ -24,6 +24,8 @@ export type Problem =
         | 'quote'
         | 'direction'
         | 'topic'
+        | 'mechanism'
+        | 'object'
         | 'action'
         | 'blame'
         | 'made_up';

@@ -57,6 +57,20 @@ const file = {
     exhibit(10, 'result', {
       excerpt: 'db_wait_seconds:mean{service="billing"} min 0.01, max 0.52, oldest to newest: 0.01 0.012 0.5',
     }),
+    finding(11, 'cart', 'cart: its pods cannot start, because the ConfigMap cart-settings does not exist.', {
+      kind: 'state',
+    }),
+    exhibit(12, 'result', {
+      query: 'kubectl get pods -n shop -o wide',
+      excerpt:
+        'Namespace | Name | Ready | Status\nshop | mail-relay-0 | 0/1 | OOMKilled\nshop | search-api-0 | 1/1 | Running',
+    }),
+    exhibit(13, 'result', { excerpt: 'Sessions that block others: none.\nConnections: 12 of 100, with this one.' }),
+    finding(14, 'cart', 'cart: 2 pods restarted at 14:05:20 UTC.', { kind: 'state' }),
+    exhibit(15, 'result', {
+      query: 'kubectl describe pods search-api-0 -n shop',
+      excerpt: 'events:\n  - Readiness probe failed\nspec:\n  livenessProbe:\n    periodSeconds: 5',
+    }),
   ],
 };
 function problemsOf(written, kind = 'claim', fields = {}, facts = file) {
@@ -75,6 +89,11 @@ it.each([
   'The alert on web fired about 3 minutes after billing slowed down. [E1][E2]',
   'The search of quoteservice returned no lines. [E6]',
   'The database wait of billing rose to 500 ms. [E10]',
+  "billing's connection pool is exhausted. [E5]",
+  'cart cannot start, because the ConfigMap cart-settings does not exist. [E11]',
+  'The pods of cart cannot start without the `cart-settings` config map. [E11]',
+  'Pod mail-relay-0 ran out of memory. [E12]',
+  'The readiness probe of pod search-api-0 failed. [E15]',
   'The runbook says to restart billing. [E8]',
   '14点05分起，billing 的延迟从 20 毫秒升至约 800 毫秒。[E2]',
   'quoteservice 的内存增长到原来的三倍，达到 310 MB。[E3]',
@@ -103,6 +122,20 @@ it.each([
   ['billing 的延迟保持稳定。[E2]', 'denies'],
   ['The search found no errors, so quoteservice is healthy. [E6]', 'empty result'],
   ['billing is slow. [E8]', 'document'],
+  ['cart restarted after it was OOMKilled. [E14]', 'mechanism "OOMKilled"'],
+  ['cart 因内存溢出而重启。[E14]', 'mechanism "内存溢出"'],
+  ['quoteservice has a memory leak. [E3]', 'mechanism "leak"'],
+  ['billing latency rose because of a full table scan. [E2]', 'mechanism "table scan"'],
+  ['Pod search-api-0 was OOMKilled. [E12]', 'mechanism "OOMKilled"'],
+  ['The liveness probe of pod search-api-0 failed. [E15]', 'mechanism "liveness"'],
+  ['Sessions wait for a lock. [E13]', 'mechanism "lock"'],
+  ['The connections are exhausted. [E13]', 'mechanism "connections are exhausted"'],
+  ['cart cannot start, because the Secret cart-settings does not exist. [E11]', 'has no Secret cart-settings'],
+  ['cart cannot start, because the ConfigMap cart-options does not exist. [E11]', 'has no ConfigMap cart-options'],
+  ['cart cannot start, because the ConfigMap flags does not exist. [E11]', 'has no ConfigMap flags'],
+  ['cart 的 ConfigMap cart-options 不存在。[E11]', 'has no ConfigMap cart-options'],
+  ['The pods of cart cannot start, because of a network policy. [E11]', 'has no NetworkPolicy'],
+  ['Node mail-relay is running. [E12]', 'has no Node mail-relay'],
   ['billing is haunted by gremlins. [E2]', 'does not say this'],
   ['billing was slow and has been restarted. [E2][E8]', 'No approved call'],
   ['billing 延迟升高，已回滚。[E2]', 'No approved call'],

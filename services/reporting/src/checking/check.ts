@@ -4,6 +4,7 @@ import { adviceProblems } from './advice';
 import { blank, wordsOf, type CaseFile, type Exhibit, type Problem } from './case-file';
 import { clauseProblems } from './clauses';
 import { isNamedIn, knownNames, mentionsIn, strangers } from './names';
+import { unshownObjects } from './objects';
 import { describeProblem } from './problem-wording';
 import { factorOf } from './queries';
 import { misquotes, QUOTE } from './quotes';
@@ -61,6 +62,7 @@ function contentProblems({ kind, text, blames }: Statement, cited: Exhibit[], fi
       fault: 'name',
       what,
     })),
+    ...unshownObjects(text, exhibits).map((what): Problem => ({ fault: 'object', what })),
     ...misquotes(text, source).map((what): Problem => ({ fault: 'quote', what })),
     ...(blames && !answered.some((exhibit) => isAbout(blames, exhibit, names))
       ? [{ fault: 'blame', what: blames } as const]
@@ -81,7 +83,7 @@ function contentProblems({ kind, text, blames }: Statement, cited: Exhibit[], fi
     terms.filter((term) => source.toLowerCase().includes(term.slice(0, 5))).length < terms.length * LEAST_OVERLAP
   )
     problems.push({ fault: 'no_substance' });
-  return [...problems, ...clauseProblems(rest, mentions, answered, names, `${source}\n${approvedCalls(file)}`)];
+  return [...problems, ...clauseProblems(rest, mentions, answered, names, `${source}\n${approvedCalls(file)}`, text)];
 }
 
 /** Checks a model's statement against the evidence that it cites. See docs/models.md for what that does and does not prove. */

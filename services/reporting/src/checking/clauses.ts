@@ -1,6 +1,7 @@
 import { unseenDeeds } from './actions';
 import { blank, wordsOf, type Exhibit, type Problem } from './case-file';
 import { agrees, figuresOf, intervalsOf } from './figures';
+import { unshownMechanisms } from './mechanisms';
 import { IDENTIFIER, isNamedIn, type Mention } from './names';
 import { quantitiesIn, QUANTITY } from './quantities';
 import { stanceProblems } from './stance';
@@ -14,7 +15,7 @@ const INTERVAL =
 /**
  * Holds each clause to the evidence that it is about, which is the cited evidence that has its names and its topic. Two
  * true findings then cannot lend each other their figures. `text` has its quotations and known names blanked,
- * and `shown` is all that the evidence and the approved calls say.
+ * and `shown` is all that the evidence and the approved calls say. `claim` is the sentence as it was written.
  */
 export function clauseProblems(
   text: string,
@@ -22,6 +23,7 @@ export function clauseProblems(
   cited: Exhibit[],
   names: string[],
   shown: string,
+  claim: string,
 ): Problem[] {
   const clocks = clocksIn(blank(text, DATE));
   const numeric = [DATE, CLOCK, IDENTIFIER].reduce((rest, pattern) => blank(rest, pattern, '§'), text);
@@ -50,6 +52,10 @@ export function clauseProblems(
       ...topics
         .filter((topic) => !subject.some((exhibit) => covers(wordsOf(exhibit), topic)))
         .map((what): Problem => ({ fault: 'topic', what })),
+      ...unshownMechanisms(text.slice(start, end), claim, subject).map((what): Problem => ({
+        fault: 'mechanism',
+        what,
+      })),
       ...within(quantities)
         .filter((quantity) => !figures.some((figure) => agrees(quantity, figure)))
         .map(({ text: what }): Problem => ({ fault: 'number', what })),

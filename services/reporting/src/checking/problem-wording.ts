@@ -19,6 +19,8 @@ const WORDING: Record<Problem['fault'], Record<Language, string>> = {
   no_subject: { en: 'It does not name what its evidence is about.', zh: '没有指明证据所涉及的对象。' },
   no_substance: { en: 'Its evidence does not say this.', zh: '所引证据没有这样的内容。' },
   topic: { en: 'Its evidence is not about %.', zh: '所引证据与 % 无关。' },
+  mechanism: { en: 'Its evidence does not show the mechanism "%".', zh: '所引证据没有显示“%”这种机制。' },
+  object: { en: 'Its evidence has no %.', zh: '所引证据中没有 %。' },
   number: { en: 'The figure % does not agree with its evidence.', zh: '数值 % 与所引证据不符。' },
   time: { en: 'The time % does not agree with its evidence.', zh: '时间 % 与所引证据不符。' },
   quote: { en: 'The quotation % is not in its evidence.', zh: '引文 % 不在所引证据中。' },

@@ -20,8 +20,13 @@ function linesOf({ time, service, description, commits }: Change): string[] {
   return [`${time} ${service}: ${description}`, ...listed];
 }
 
-async function survey(forge: Forge, { settings: given, subject }: ToolContext<Settings>): Promise<ToolResult> {
-  const window = windowOf(subject);
+async function survey(
+  forge: Forge,
+  { settings: given, subject }: ToolContext<Settings>,
+  days?: number,
+): Promise<ToolResult> {
+  const usual = windowOf(subject);
+  const window = days ? { ...usual, from: usual.to - days * 86_400_000 } : usual;
   const repositories = repositoriesOf(given);
   const paths = repositories.map(({ path }) => path).join(', ');
   const provenance = { query: `Deployments of ${paths} to ${given.environment}`, from: window.from, to: window.to };
@@ -79,6 +84,11 @@ export function forgeConnector(forgeOf: (context: ConnectionContext<Settings>) =
         arguments: z.object({}),
         stages: ['opening', 'recovery'],
         run: (_args, context: ToolContext<Settings>) => survey(forgeOf(context), context),
+      }),
+      earlier_deployments: tool({
+        description: 'Lists the last deployments of the days before the trouble, with their commits.',
+        arguments: z.strictObject({ days: z.int().min(1).max(30) }),
+        run: ({ days }, context: ToolContext<Settings>) => survey(forgeOf(context), context, days),
       }),
     },
     test: (context) => test(forgeOf(context), context.settings),
