@@ -3,7 +3,10 @@ import type { Evidence } from '@inquest/contracts';
 export type Exhibit = Pick<
   Evidence,
   'id' | 'number' | 'stepId' | 'kind' | 'status' | 'title' | 'excerpt' | 'query' | 'from' | 'to' | 'finding'
->;
+> & {
+  /** The mechanisms that the engine worked out from this finding, among others. */
+  mechanisms?: string[];
+};
 
 /** What is known to be true of a diagnostic. */
 export interface CaseFile {

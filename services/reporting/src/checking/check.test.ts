@@ -155,6 +155,13 @@ it('keeps the kind of fault that a cause names only if its evidence is about tha
   expect(['latency', 'release', 'down'].map(kept)).toEqual(['latency', undefined, undefined]);
 });
 
+it('takes a mechanism that the engine worked out from the finding that is cited', () => {
+  const evidence = file.evidence.map((each) =>
+    each.number === 3 ? { ...each, mechanisms: ['leaking memory'] } : each,
+  );
+  expect(problemsOf('quoteservice has a memory leak. [E3]', 'claim', {}, { ...file, evidence })).toBe('');
+});
+
 it('lets advice through, unless it says that it was done without an approved call', () => {
   const approved = { ...file, actions: [{ stepId: 's', tool: 'restart_pod', arguments: {} }] };
   expect(problemsOf('Restart billing.', 'suggestion')).toBe('');

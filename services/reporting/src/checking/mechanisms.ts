@@ -70,7 +70,7 @@ const cellsOf = (line: string): string[] => line.toLowerCase().split(' | ');
 
 /** In a table, a claim that names one of the rows is held to that row. */
 function linesFor(claim: string, exhibit: Exhibit): string[] {
-  const lines = wordsOf(exhibit).split('\n');
+  const lines = [...wordsOf(exhibit).split('\n'), ...(exhibit.mechanisms ?? [])];
   const nameAt =
     lines
       .map(cellsOf)

@@ -95,6 +95,12 @@ describe.each(['github', 'gitlab'])('%s', (kind) => {
     expect((await survey('quiet', { environment: 'canary' })).status).toBe('empty');
   });
 
+  it('looks further back for a model that asks', async () => {
+    const step = toolStep(await connect('earlier'), 'earlier_deployments', { days: 3 }, subjectAt(now));
+    const { excerpt } = await inquest.call('callTool', step);
+    expect(excerpt).toContain('0000000 → 1111111');
+  });
+
   it('names what is wrong with a connection', async () => {
     const test = async (...given) => (await inquest.client.testConnectionDraft(fieldsOf(...given))).message;
     expect(await test({})).toContain('deployments and commits can be read');
