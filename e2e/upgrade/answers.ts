@@ -35,6 +35,9 @@ const NOT_RECORDS = [
 /** These change by being asked for, or with the date. */
 const MOVING_FIELDS = ['lastUsedAt', 'spentThisMonth'];
 
+/** These are counted anew for each answer, by the tokenizer of the day. */
+const TOKEN_COUNTS = /\/experiences\.(?:items\.\d+|totals)\.(?:tokens|room)$/;
+
 /** The list that gives the ids for a path parameter, where that is not the path up to it. */
 const LISTED_AT: Record<string, RegExp> = { '/v1/documents': /\/documents$/, '/v1/messages': /\/evidence-chain$/ };
 
@@ -85,6 +88,7 @@ export function losses(before: unknown, now: unknown, place: string): string[] {
   const changed = (): string[] => [
     `${place} was ${JSON.stringify(before).slice(0, 200)}, and is ${JSON.stringify(now)?.slice(0, 200)}`,
   ];
+  if (TOKEN_COUNTS.test(place)) return typeof before === typeof now ? [] : changed();
   if (typeof before !== 'object' || before === null) return before === now ? [] : changed();
   if (typeof now !== 'object' || now === null) return changed();
   if (Array.isArray(before)) {
