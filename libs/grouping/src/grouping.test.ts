@@ -37,6 +37,17 @@ it.each([
   ['a node and its pods', [{ instance: 'n1:9100' }, ...many(40, (n) => ({ node: 'n1', pod: `app${n}-0` }))], [41]],
   ["a service and its workload's pod", [{ service: 'cart' }, { pod: 'cart-7d9f8b6c5d-x2x4z', namespace: 'shop' }], [2]],
   ['one alert on many services', many(30, (n) => ({ name: 'Errors', service: `s${n}` })), [30]],
+  [
+    'one alert on a few services of each of a few teams',
+    many(15, (n) => ({ name: 'Errors', service: `s${n}`, namespace: `team${n % 5}` })),
+    many(15, () => 1),
+  ],
+  [
+    "one alert all over one team's namespace, and on one service of another",
+    many(13, (n) => ({ name: 'Errors', service: `s${n}`, namespace: n === 3 || n === 12 ? `other${n}` : 'shop' })),
+    [11, 1, 1],
+  ],
+  ['one alert in many namespaces', many(30, (n) => ({ name: 'Errors', service: 'web', namespace: `team${n}` })), [30]],
   ['the alerts of one job', [{ job: 'api' }, { job: 'api', instance: '10.0.0.1:80' }, { service: 'api' }], [3]],
   [
     'a host and the services on it',

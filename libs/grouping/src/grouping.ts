@@ -1,7 +1,7 @@
 import { followsNodeLoss } from '@inquest/catalogue';
 import type { Labels } from '@inquest/contracts';
 import { scopeOf, scopesAgree } from './scope';
-import { ignoresTime, LOST_NODE, STRANDED, widespread, type GroupingKey, type GroupingKeys } from './keys';
+import { groupingKey, ignoresTime, LOST_NODE, STRANDED, widespread, type GroupingKey, type GroupingKeys } from './keys';
 
 /** Rules wait from one to fifteen minutes before they fire, so one fault's alerts begin about this far apart. */
 export const TOGETHER_MS = 15 * 60_000;
@@ -13,6 +13,7 @@ export const FLAP_MS = 30 * 60_000;
 const MAX_JOINING_MS = 2 * 3_600_000;
 /**
  * When one rule fires in this many incidents at once, they are merged as one outage, even if nothing else relates them.
+ * Teams share their rules, so those incidents must be in one namespace, or else in this many namespaces.
  */
 const WIDESPREAD = 8;
 /**
@@ -142,13 +143,18 @@ export class Grouping<Incident extends GroupedIncident, Alert extends Arrival> {
   }
 
   private mergeIfWidespread(incident: Incident, alert: Alert, { tally }: GroupingKeys): Incident {
-    const firing = this.openWith([tally], alert);
+    const everywhere = this.openWith([groupingKey(tally.key)], alert);
+    if (everywhere.length < WIDESPREAD) return incident;
+    const open = new Set<Incident | undefined>(everywhere);
+    const tallies = this.keys.get(tally.key)?.filter(({ incidentId }) => open.has(this.incidents.find(incidentId)));
+    const namespace = new Set(tallies?.map((one) => one.namespace)).size >= WIDESPREAD ? '' : tally.namespace;
+    const firing = this.openWith([groupingKey(tally.key, namespace)], alert);
     if (firing.length < WIDESPREAD) return incident;
     const isStranded = followsNodeLoss(alert.name);
     const all = new Set([...firing, ...(isStranded ? this.openWith([LOST_NODE], alert) : [])]);
     all.delete(incident);
     const survivor = this.mergeAll(incident, [...all]);
-    this.remember(widespread(alert.name), survivor);
+    this.remember(widespread(alert.name, namespace), survivor);
     if (isStranded) this.remember(STRANDED, survivor);
     return this.incidents.find(incident.id) ?? incident;
   }

@@ -40,7 +40,8 @@ export const LOST_NODE = groupingKey('lost:*');
 export const STRANDED = groupingKey('stranded:*');
 /** All rules about missing pods count as one rule, because each workload triggers only some of them. */
 const ruleOf = (name: string): string => (followsNodeLoss(name) ? 'missing pods' : name);
-export const widespread = (name: string): GroupingKey => groupingKey(`widespread:${ruleOf(name)}`);
+export const widespread = (name: string, namespace: string): GroupingKey =>
+  groupingKey(`widespread:${ruleOf(name)}`, namespace);
 /** Whether the key matches however far apart the alerts began. The runs of a CronJob may be a day apart. */
 export const ignoresTime = ({ key }: GroupingKey): boolean => key.startsWith('runs:');
 
@@ -101,7 +102,7 @@ export function groupingKeysOf(
   const own = [...shared];
   const wanted = [
     ...shared,
-    widespread(name),
+    widespread(name, namespace),
     ...entities.flatMap((entity) => system.joinedTo(entity)).map(serviceKey),
   ];
   for (const host of hosts) {
@@ -121,7 +122,9 @@ export function groupingKeysOf(
 
   const about = subjects.length > 0 ? [...new Set(subjects.map(({ key }) => key))] : [labels.job, ...hosts];
   const same = groupingKey(['same', name, disk, ...about].join(':'), namespace);
-  return { own: [...own, same], wanted, same, tally: groupingKey(`tally:${ruleOf(name)}`) };
+  // A lost node strands pods in every namespace.
+  const tally = groupingKey(`tally:${ruleOf(name)}`, followsNodeLoss(name) ? '' : namespace);
+  return { own: [...own, same], wanted, same, tally };
 }
 
 /** Every key that may be looked up while this alert is grouped. */
