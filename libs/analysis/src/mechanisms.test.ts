@@ -289,24 +289,38 @@ it.each([0.002, 0.03])('does not put seconds of delay down to a leaking neighbou
   expect(verdict === 'root_cause' && suspects[0].name).not.toBe('reports');
 });
 
+it('does not blame a lock that began only after the alert had fired', () => {
+  const lockedFrom = (second) => verdictOf(stack({ lock: [second, 999], slow: [-20, 999], now: 60 }));
+  expect(lockedFrom(-20)).toEqual(['postgres.blocked', 'db-1:9187']);
+  expect(lockedFrom(15)).toBeNull();
+});
+
 describe('a proxy that fails its requests at once', () => {
-  const cutOff = (up) => {
-    const errors = during(-60, 999, 0.9, 0);
+  const cutOff = (up, mendedAt = 999, now = 0) => {
+    const errors = during(-60, mendedAt, 0.9, 0);
     const extra = ({ series, signal }) => [
       signal('caddy', 'entryErrors', { job: 'gate', instance: 'gate:2019' }, errors),
       signal('caddy', 'entryRequests', { job: 'gate', instance: 'gate:2019' }, 12),
       signal('caddy', 'entryLatency', { job: 'gate', instance: 'gate:2019' }, 0.02),
       signal('caddy', 'slotUp', { job: 'gate', instance: 'gate:2019', server: 'cart:80', slot: 'cart:80' }, 1),
       signal('process', 'up', { job: 'cart', instance: 'cart:80' }, up),
-      series('http_request_duration_seconds_count:rate', { job: 'cart', instance: 'cart:80' }, during(-60, 999, 0, 12)),
+      series(
+        'http_request_duration_seconds_count:rate',
+        { job: 'cart', instance: 'cart:80' },
+        during(-60, mendedAt, 0, 12),
+      ),
     ];
     const labels = { alertname: 'HighErrorRate', job: 'gate' };
-    const { telemetry, ...question } = stack({ lock: [999, 999], extra });
+    const { telemetry, ...question } = stack({ lock: [999, 999], extra, now });
     return analyze({ ...question, alert: { labels, annotations: {} }, telemetry: telemetry.slice(1) }).suspects[0];
   };
 
   it('is the cause while the service behind it is up and gets none', () => {
     expect(cutOff(1)).toMatchObject({ name: 'gate', cause: 'proxy.cannot_reach' });
+  });
+
+  it('is still the cause when it has been mended by the time of the diagnosis', () => {
+    expect(cutOff(1, 20, 60)).toMatchObject({ name: 'gate', cause: 'proxy.cannot_reach' });
   });
 
   it('is not the cause if that service was down, even though it is back', () => {

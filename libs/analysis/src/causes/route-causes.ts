@@ -66,7 +66,9 @@ export function routeCauses({
           entity === service && !client && (category === 'errors' || category === 'latency'),
       );
       const { before } = around(rate, failing.onset, trouble.at);
-      const now = rate.values.at(-1) ?? before;
+      // The trouble may be over by the time of the diagnosis, so the rate is judged while the proxy was failing.
+      const failedUntil = failing.course?.times[failing.course.end - 1] ?? Infinity;
+      const now = Math.min(before, ...between(rate, failing.onset - 1, failedUntil).values);
       if (!failsAtOnce || isUnhealthy || !(now <= CUT_OFF * before)) return [];
 
       const since = failing.onset;

@@ -53,6 +53,9 @@ const LEAD = MINUTE;
 const SLOW_TO_HURT: Partial<Record<Check, number>> = { leak: Infinity, backlog: 5, change: 2 };
 /** A cause that began this many steps after the symptom also fits half as well. */
 const LATE_STEPS = 6;
+/** What began this many steps after the alert fired did not set it off, unless its signal lags. It keeps this share. */
+const AFTERMATH_STEPS = 1.5;
+const AFTERMATH = 0.4;
 
 const complaintOf = ({ category }: Anomaly): Complaint => (category === 'latency' ? 'slow' : 'failing');
 
@@ -180,7 +183,9 @@ export function timingOf(since: number | null, check: Check, trouble: Trouble): 
   const { earliest, latest, step } = trouble;
   if (since === null) return earliest === -Infinity || check === 'leak' ? 1 : 0;
   const late = since - latest - simultaneous(trouble);
-  if (late > 0) return 0.5 ** ((late / (LATE_STEPS * step)) ** 2);
+  const isAftermath = trouble.dated && since > trouble.at + AFTERMATH_STEPS * step;
+  if (late > 0 || isAftermath)
+    return (isAftermath ? AFTERMATH : 1) * 0.5 ** ((Math.max(0, late) / (LATE_STEPS * step)) ** 2);
   const lead = Math.max(0, earliest - simultaneous(trouble) / 2 - since);
   return 1 / (1 + (lead / (Math.max(LEAD, 3 * step) * (SLOW_TO_HURT[check] ?? 1))) ** 2);
 }
