@@ -36,7 +36,7 @@ function commandOf({ kubectl, patch }: Fault): string | undefined {
 export function explanationOf(root: Root, now: number): Pick<Cause, 'title' | 'reason' | 'advice'> {
   const { code, params, kubectl, workload } = root;
   const { title, reason, advice } = FAULTS[code];
-  // A rollout is beside the point where the thing to mend is another object.
+  // A rollout is not mentioned when the thing to fix is another object.
   const rollout = kubectl.some((word) => /^(service|configmap|networkpolicy)\//.test(word))
     ? undefined
     : rolloutBefore(root, now);

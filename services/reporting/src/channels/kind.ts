@@ -4,8 +4,15 @@ import type { CardAction, Message } from './message';
 
 export type Settings = Record<string, string | undefined> & { url: string };
 
+/** Reads a setting that the kind's fields make required. */
+export function requiredSetting(settings: Settings, name: string): string {
+  const value = settings[name];
+  if (value === undefined) throw new Error(`The channel has no ${name}.`);
+  return value;
+}
+
 export interface Field extends ChannelField {
-  /** What a value must look like, and the complaint when it does not. */
+  /** The pattern that a value must match, and the error message when it does not. */
   shape?: [RegExp, string];
   /** Makes the value when none is given. It is Inquest's own, and is never sent to the server. */
   generate?(): string;
@@ -22,12 +29,15 @@ export interface Link {
 export interface Sending {
   /** The same for each attempt, until one succeeds. */
   key: string;
-  /** Of the message to update. Null to post one. */
+  /** The external id of the message to update, or null to post a new one. */
   externalId: string | null;
-  /** Of the card to post under. */
+  /** The external id of the card to post under. */
   threadId: string | null;
-  /** Since when earlier attempts may have posted it without Inquest learning so. */
-  doubtedSince: Date | null;
+  /**
+   * Set if an earlier attempt may have posted the message without Inquest getting the reply. It is the time of the
+   * first such attempt.
+   */
+  maybePostedSince: Date | null;
 }
 
 export interface Incoming {
@@ -59,19 +69,19 @@ export interface Chat {
   /** Holds one socket until it closes, is about to, or the signal aborts. Import the SDK here. */
   listen(link: Required<Link>, listener: Listener): Promise<void>;
   /** Shows a message to one person only, beside a card or in its thread. */
-  whisper(link: Link, to: Recipient, message: Message): Promise<void>;
+  sendPrivately(link: Link, to: Recipient, message: Message): Promise<void>;
 }
 
 export interface Kind<Body = unknown> extends ChannelKind {
   /** One of them is `url`. */
   fields: Field[];
   target(settings: Settings): string;
-  /** Pure. Nothing is sent while its result stays the same. */
+  /** This must be a pure function. Nothing is sent while its result stays the same. */
   render(message: Message, settings: Settings): Body;
   /** Resolves to the message's external id. Throws `Refusal` or `EgressError`. */
   send(link: Link, body: Body, sending: Sending): Promise<string>;
   chat?: Chat;
-  /** People read it, so it is paced, and a storm's cards are held back. */
+  /** True for a chat that people read. Its messages are paced, and cards are held back in an alert storm. */
   room?: boolean;
   /**
    * For a kind that cannot update a message. Another is sent only when one of these changes, and null stands for
@@ -84,7 +94,7 @@ export interface Kind<Body = unknown> extends ChannelKind {
   check?(link: Link): Promise<void>;
 }
 
-/** The other side said no. `gone` is for a message that can no longer be updated. */
+/** The platform refused the request. `gone` means that the message can no longer be updated. */
 export class Refusal extends Error {
   constructor(
     message: string,

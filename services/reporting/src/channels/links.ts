@@ -10,7 +10,7 @@ import { secretValues } from './settings';
 export interface OpenChannel {
   kind: Kind;
   link: Link;
-  /** An error in words that hold none of the channel's secrets. */
+  /** Describes an error, with the channel's secrets removed. */
   explain(error: unknown): string;
 }
 
@@ -22,7 +22,8 @@ export class Links {
   ) {}
 
   open(channel: Pick<Channel, 'kind' | 'sealedSettings' | 'privileged'>, signal?: AbortSignal): OpenChannel {
-    const [kind, settings] = [kindOf(channel.kind), this.secrets.open<Settings>(channel.sealedSettings)];
+    const kind = kindOf(channel.kind);
+    const settings = this.secrets.open<Settings>(channel.sealedSettings);
     const target = { url: settings.url, ca: settings.ca, privileged: channel.privileged };
     return {
       kind,

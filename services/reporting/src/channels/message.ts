@@ -15,13 +15,13 @@ export interface Message {
   /** One line of small print. */
   note?: string;
   sections: { title?: string; lines: string[] }[];
-  /** Only to Inquest's own pages. */
+  /** These links lead only to Inquest's own pages. */
   links: { label: string; url: string }[];
   vote?: { label: string; messageId: string };
   buttons?: { action: CardAction; label: string; value: string }[];
-  /** Whether to mention whom the channel names. */
+  /** Whether to mention the people set in the channel's `mention` field. */
   urgent?: boolean;
-  /** The same, for a program. */
+  /** The same content as structured data, for a program to read. */
   data?: CardData;
   /** The ids, at the channel's own service, of what the incident's alerts came from. */
   originIds?: string[];

@@ -10,7 +10,10 @@ function schemaOf({ name, required, shape }: Field): z.ZodType {
   return required ? shaped : shaped.optional();
 }
 
-/** What a channel's settings become. An empty value clears a field, but leaves a secret, which a form cannot show. */
+/**
+ * Computes a channel's new settings. An empty value clears a field, except a secret, which a form cannot show and so
+ * keeps.
+ */
 export function settle(
   { fields }: Kind,
   given: Record<string, string>,
@@ -21,8 +24,8 @@ export function settle(
     (field.secret ? given[field.name] || kept : (given[field.name] ?? kept)) ||
     field.default ||
     (field.generate && (generated[field.name] = field.generate()));
-  const moved = originOf(valueOf(fields.find(({ name }) => name === 'url')!)) !== originOf(stored?.url);
-  // A token that followed the address would be handed to whoever runs the new server.
+  const moved = fields.some((field) => field.name === 'url' && originOf(valueOf(field)) !== originOf(stored?.url));
+  // Secrets are dropped when the address changes, so that they are not sent to another server.
   const values = fields.map((field) => [
     field.name,
     moved && field.secret && !field.generate ? valueOf(field, '') : valueOf(field),

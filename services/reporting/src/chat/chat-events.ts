@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { can, InquestError, type Caller, type ErrorCode, type Input, type Payload } from '@inquest/contracts';
+import { can, found, InquestError, type Caller, type ErrorCode, type Input, type Payload } from '@inquest/contracts';
 import { Database, newId, type Channel, type ChatEvent, type Delivery } from '@inquest/db';
 import { GiveUp, RetryLater, Works, type JobContext } from '@inquest/jobs';
 import { Callers, Rpc, workspaceCaller } from '@inquest/rpc';
@@ -16,7 +16,7 @@ type Event = ChatEvent & { delivery: Delivery & { channel: Channel } };
 type Outcome = 'done' | RefusalReason;
 
 /** How long a question waits for the run before it. */
-const PATIENCE_MS = 10 * 60_000;
+const WAIT_FOR_RUN_MS = 10 * 60_000;
 /** People also talk to each other in a thread, and should not be told the same after each line. */
 const QUIET_MS = 10 * 60_000;
 const REASONS: Partial<Record<ErrorCode, RefusalReason>> = {
@@ -63,7 +63,7 @@ export class ChatEvents {
       platform,
       language: await this.callers.languageOf(event.workspaceId),
     });
-    if (answer) await this.whisper(event, answer, signal);
+    if (answer) await this.sendPrivately(event, answer, signal);
   }
 
   private async talk(event: Event, person: Caller | null, signal: AbortSignal): Promise<void> {
@@ -73,7 +73,7 @@ export class ChatEvents {
         return REASONS[error.code] ?? 'failed';
       },
     );
-    if (outcome === 'busy' && Date.now() - +event.createdAt < PATIENCE_MS)
+    if (outcome === 'busy' && Date.now() - +event.createdAt < WAIT_FOR_RUN_MS)
       throw new RetryLater('A run is going.', 2000);
     if (outcome !== 'done' && event.kind === 'question' && (await this.mayTell(event, outcome)))
       await this.tell(event, outcome, signal);
@@ -82,7 +82,7 @@ export class ChatEvents {
   /** With the permissions that they have now. */
   private async personOf({ workspaceId, chatUserId, delivery }: Event): Promise<Caller | null> {
     const identity = await this.db.prisma.chatIdentityView.findFirst({
-      where: { workspaceId, chatUserId, app: delivery.channel.app! },
+      where: { workspaceId, chatUserId, app: found(delivery.channel.app, 'chat app') },
     });
     return identity && this.callers.resolve({ workspaceId, userId: identity.userId, keyId: null });
   }
@@ -146,7 +146,7 @@ export class ChatEvents {
     return 'done';
   }
 
-  /** Takes the turn to say this to this person, unless another of their replies in the thread lately has. */
+  /** Returns whether to show this refusal. It is not shown if the person recently got the same one in this thread. */
   private async mayTell(
     { id, workspaceId, deliveryId, chatUserId, delivery }: Event,
     told: RefusalReason,
@@ -170,14 +170,18 @@ export class ChatEvents {
   /** Tells only the asker why nothing happens. */
   private async tell(event: Event, reason: RefusalReason, signal: AbortSignal): Promise<void> {
     const { workspaceId, chatUserId, delivery } = event;
-    const chatUser = { app: delivery.channel.app!, platform: kindOf(delivery.channel.kind).label, chatUserId };
+    const chatUser = {
+      app: found(delivery.channel.app, 'chat app'),
+      platform: kindOf(delivery.channel.kind).label,
+      chatUserId,
+    };
     const oneTime =
       reason === 'unlinked' ? await this.rpc.call('createChatLink', chatUser, workspaceCaller(workspaceId)) : null;
     const message = refusalOf(reason, await this.callers.languageOf(workspaceId), oneTime?.url);
-    await this.whisper(event, message, signal);
+    await this.sendPrivately(event, message, signal);
   }
 
-  private async whisper(
+  private async sendPrivately(
     { chatUserId, delivery, kind: eventKind }: Event,
     message: Message,
     signal: AbortSignal,
@@ -185,11 +189,13 @@ export class ChatEvents {
     if (!delivery.externalId) return;
     const { kind, link, explain } = this.links.open(delivery.channel, signal);
     const to = { chatUserId, cardId: delivery.externalId, inThread: eventKind === 'question' };
-    await kind.chat!.whisper(link, to, message).catch((error: unknown) => {
-      const retry = retryAfter(error, 1);
-      throw retry?.wholeChannel
-        ? new RetryLater(explain(error), retry.pauseMs)
-        : new (retry ? Error : GiveUp)(explain(error));
-    });
+    await found(kind.chat, 'chat app')
+      .sendPrivately(link, to, message)
+      .catch((error: unknown) => {
+        const retry = retryAfter(error, 1);
+        throw retry?.wholeChannel
+          ? new RetryLater(explain(error), retry.pauseMs)
+          : new (retry ? Error : GiveUp)(explain(error));
+      });
   }
 }

@@ -35,7 +35,7 @@ export class Inbox {
     });
   }
 
-  /** Long after the last redelivery, which is what they are kept to recognise. */
+  /** Events are kept only to recognise redeliveries, so they are deleted long after the last one could arrive. */
   @Every(3_600_000)
   async forgetOldEvents(): Promise<void> {
     await this.db.query(`DELETE FROM chat_events WHERE created_at < now() - interval '7 days'`);

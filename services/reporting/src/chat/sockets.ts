@@ -32,11 +32,11 @@ export class Sockets {
     const channels = await this.db.acrossWorkspaces.channel.findMany({ where: { enabled: true, app: { not: null } } });
     leading.throwIfAborted();
     leading.onabort = () => this.closeAllBut(new Set());
-    const keys = channels.map((channel) => this.keyOf(channel));
-    this.closeAllBut(new Set(keys));
-    const states = channels.map((channel, at) => this.socketOf(keys[at]!, channel).state);
-    for (const [at, { workspaceId, id, listening, socketError }] of channels.entries()) {
-      const data = states[at]!;
+    const keyed = channels.map((channel) => ({ channel, key: this.keyOf(channel) }));
+    this.closeAllBut(new Set(keyed.map(({ key }) => key)));
+    const states = keyed.map(({ channel, key }) => ({ channel, data: this.socketOf(key, channel).state }));
+    for (const { channel, data } of states) {
+      const { workspaceId, id, listening, socketError } = channel;
       if (data.listening !== listening || data.socketError !== socketError)
         await this.db.prisma.channel.updateMany({ where: { workspaceId, id }, data });
     }
@@ -69,19 +69,22 @@ export class Sockets {
   private async keepOpen(channel: Channel, socket: Socket): Promise<void> {
     const { signal } = socket.closing;
     const { kind, link, explain } = this.links.open(channel);
+    const { app } = channel;
+    const { chat } = kind;
+    if (!app || !chat) return;
     const listener = {
       opened: () => void (socket.state = { listening: true, socketError: null }),
       receive: (incoming: Incoming) =>
-        this.inbox.receive(channel.app!, incoming).catch((err: unknown) => {
+        this.inbox.receive(app, incoming).catch((err: unknown) => {
           this.log.warn({ err }, 'Cannot store a chat event, so it is not acknowledged');
           throw err;
         }),
     };
     for (let failures = 0; !signal.aborted;) {
       const started = Date.now();
-      const error = await kind.chat!.listen({ ...link, signal }, listener).catch((failure: unknown) => failure);
+      const error = await chat.listen({ ...link, signal }, listener).catch((failure: unknown) => failure);
       socket.state = { listening: false, socketError: error ? explain(error) : null };
-      // A socket that lasted is replaced at once.
+      // A socket that stayed open for a while is replaced without a pause.
       failures = Date.now() - started > LONGEST_PAUSE_MS ? 0 : failures + 1;
       const pauseMs = askedPauseMs(error) ?? Math.min(250 * (2 ** failures - 1), LONGEST_PAUSE_MS);
       await sleep(pauseMs, null, { signal }).catch(() => undefined);

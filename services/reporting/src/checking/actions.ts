@@ -69,6 +69,7 @@ export function inventedActions(text: string, source: string, file: CaseFile): s
   if (!own) return invented;
   // An approved restart does not vouch for "I updated the firewall".
   const vouched =
-    ACTIONS.some(([done]) => done.test(text)) || approved.toLowerCase().includes(stemOf(own.split(' ').at(-1)!));
+    ACTIONS.some(([done]) => done.test(text)) ||
+    approved.toLowerCase().includes(stemOf(own.slice(own.lastIndexOf(' ') + 1)));
   return approved && vouched ? invented : [own];
 }

@@ -88,13 +88,13 @@ function valueOf(word: string): number {
   const digit = (character?: string): number | undefined =>
     character ? ZH.indexOf(character.replace('两', '二')) : undefined;
   const [tens, ones] = word.split('十');
-  return ones === undefined ? digit(tens)! : (digit(tens) ?? 1) * 10 + (digit(ones) ?? 0);
+  return ones === undefined ? (digit(tens) ?? NaN) : (digit(tens) ?? 1) * 10 + (digit(ones) ?? 0);
 }
 
 /** Half of the last digit that was written. "800" may be 797 rounded, but "1000" is not 1400. */
 function slackOf(digits: string, value: number, rough: boolean): number {
-  const decimals = /\.(\d+)/.exec(digits)?.[1]!.length ?? 0;
-  const zeros = decimals ? 0 : /0*$/.exec(String(value))![0].length;
+  const decimals = /\.(\d+)/.exec(digits)?.[1]?.length ?? 0;
+  const zeros = decimals ? 0 : (/0+$/.exec(String(value))?.[0].length ?? 0);
   const rounding = Math.max(0.5 * 10 ** -decimals, Math.min(0.5 * 10 ** zeros, 0.05 * value));
   return Math.max(rounding, value * (rough ? 0.12 : 0.005));
 }
@@ -102,10 +102,8 @@ function slackOf(digits: string, value: number, rough: boolean): number {
 export function quantitiesIn(text: string): Quantity[] {
   const quantities = [...text.matchAll(QUANTITY)].map((match): Quantity => {
     const [whole, digits] = match;
-    const [before, after] = [
-      text.slice(Math.max(0, match.index - 48), match.index),
-      text.slice(match.index + whole.length, match.index + whole.length + 8),
-    ];
+    const before = text.slice(Math.max(0, match.index - 48), match.index);
+    const after = text.slice(match.index + whole.length, match.index + whole.length + 8);
     const [, dimension, scales] = digits
       ? (UNITS.find((_, index) => match[index + 2]) ?? ['', /每秒约? ?$/.test(before) ? 'rate' : 'plain', [1]])
       : (['', 'factor', [1]] as const);

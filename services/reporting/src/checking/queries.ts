@@ -20,7 +20,8 @@ const COMPARISON = /^(?:[<>]=?|[=!]=)$/;
 
 function combine(operator: string, left: Value, right: Value): Value | null {
   const numberOf = (value: Value): number => ('constant' in value ? value.constant : value.factor);
-  const [a, b] = [numberOf(left), numberOf(right)];
+  const a = numberOf(left);
+  const b = numberOf(right);
   if ('constant' in left && 'constant' in right)
     return { constant: { '+': a + b, '-': a - b, '*': a * b, '/': a / b, '^': a ** b }[operator] ?? NaN };
   if (COMPARISON.test(operator)) return 'factor' in left ? left : right;

@@ -1,4 +1,4 @@
-import type { Suspect } from '@inquest/contracts';
+import { found, type Suspect } from '@inquest/contracts';
 
 /** What a claim can be about, each with the words that a claim or its evidence may use for it. */
 const TOPICS: Record<string, [claim: RegExp, alsoInEvidence?: RegExp]> = {
@@ -36,10 +36,11 @@ const TOPICS: Record<string, [claim: RegExp, alsoInEvidence?: RegExp]> = {
   'an attack': [/attack|ddos|breach|攻击|入侵/i],
 };
 
-export const topicsIn = (text: string): string[] => Object.keys(TOPICS).filter((topic) => TOPICS[topic]![0].test(text));
+export const topicsIn = (text: string): string[] =>
+  Object.entries(TOPICS).flatMap(([topic, [pattern]]) => (pattern.test(text) ? [topic] : []));
 
 export const covers = (source: string, topic: string): boolean =>
-  TOPICS[topic]!.some((pattern) => pattern?.test(source));
+  found(TOPICS[topic], 'topic').some((pattern) => pattern?.test(source));
 
 /** The topic, or the words, that evidence of each kind of fault has. Any evidence shows a change in behaviour. */
 const FAULTS: Record<Suspect['fault'], string | RegExp> = {

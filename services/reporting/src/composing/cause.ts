@@ -45,7 +45,7 @@ function modelsView(facts: ReportFacts, words: Wording): Draft[] {
 /** What follows the headline: why, and who suffers. */
 export const verdict: SectionWriter = (facts, words) => {
   const cause = causeOf(facts);
-  // That nothing was found rests on all that was read.
+  // The statement that nothing was found cites everything that was read.
   const read = facts.steps
     .filter(({ kind, status }) => status === 'ok' && (kind === 'tool' || kind === 'snapshot'))
     .flatMap(({ id }) => idsOf(resultOf(facts, id)));
@@ -65,7 +65,10 @@ export const verdict: SectionWriter = (facts, words) => {
   ];
 };
 
-/** Those that the impact names have been told. The reasons point to the cause, which a failed report does not name. */
+/**
+ * Entities that the impact already names are left out. So is the whole section in a failed report, because its reasons
+ * mention the cause.
+ */
 export const ruledOut: SectionWriter = (facts) => {
   const told = causeOf(facts)?.impact?.names ?? [];
   return (facts.failure ? [] : (facts.analysis?.ruledOut ?? []))

@@ -13,7 +13,8 @@ const isKnown = (time: string | null | undefined): time is string => Date.parse(
 
 /** The second time has no date if it is on the same day. */
 function rangeOf({ from, to }: { from: string; to: string }): [from: string, to: string] {
-  const [start, end] = [utc(from), utc(to)];
+  const start = utc(from);
+  const end = utc(to);
   const day = start.slice(0, 'YYYY-MM-DD '.length);
   return [start, end.replace(day, '')];
 }
@@ -49,7 +50,7 @@ const findingFor = ({ service, time }: Change, findings: Finding[]): Finding | u
       kind === 'change' && entity.name === service && Date.parse(since ?? '') === Date.parse(time),
   );
 
-/** The latest, but however many others followed, the cause's own are the last to be left out. */
+/** Chooses the latest changes. Those of the cause itself are the last to be left out. */
 function changesShown(facts: ReportFacts): Change[] {
   const name = causeOf(facts)?.name;
   return (facts.analysis?.changes ?? [])
@@ -57,7 +58,7 @@ function changesShown(facts: ReportFacts): Change[] {
     .slice(-MAX_CHANGES);
 }
 
-/** Sets the changes against the onset and the alert. What the signs showed is told elsewhere. */
+/** Lists the changes in order with the onset and the alert. Findings appear in other sections. */
 export const timeline: SectionWriter = (facts, words) => {
   const { analysis, alert, evidence } = facts;
   if (!analysis || facts.failure) return [];
@@ -84,7 +85,10 @@ export const timeline: SectionWriter = (facts, words) => {
   ].sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
 };
 
-/** What no other section tells. A reader takes every line for a reason to believe the cause, so stray findings stay out. */
+/**
+ * The evidence that no other section gives. Unrelated findings are left out, because a reader takes every line as
+ * support for the cause.
+ */
 export const evidence: SectionWriter = (facts) => {
   const answer = answerTo(facts);
   if (!answer) return [];

@@ -77,7 +77,7 @@ export const actions: SectionWriter = (facts, words) =>
 function firstSteps(facts: ReportFacts, words: Wording): Draft[] {
   const { failure } = facts;
   if (failure)
-    return [says({ no_source: words.connect, no_answer: words.mendSources, broken: words.runAgain }[failure.kind])];
+    return [says({ no_source: words.connect, no_answer: words.fixSources, broken: words.runAgain }[failure.kind])];
   const answer = answerTo(facts);
   const { condition, excused, suspects = [] } = facts.analysis ?? {};
   const isBlank = !condition && !excused && !suspects.some(isWorthShowing);
@@ -85,7 +85,7 @@ function firstSteps(facts: ReportFacts, words: Wording): Draft[] {
   return answer ? answer.steps.map(({ text, command }) => ({ ...says(text), command })) : [says(words.runAgain)];
 }
 
-/** A model's advice follows from its cause, so it falls with a cause that failed the check and is not the engine's. */
+/** A model's advice depends on its cause, so it is dropped if that cause failed the check and is not the engine's. */
 function blamesWrongly(facts: ReportFacts): boolean {
   const cause = facts.model?.cause;
   return cause?.verification === 'unverified' && cause.blames.toLowerCase() !== causeOf(facts)?.name.toLowerCase();
@@ -99,7 +99,7 @@ export const nextSteps: SectionWriter = (facts, words) => {
     ...(blamesWrongly(facts) ? [] : modelClaims(facts.model, 'suggested')),
     ...(book?.checks.some(({ stepId }) => !stepId) ? [says(words.followRunbook(book.name), [book.evidenceId])] : []),
     ...(!failure && facts.evidence.some(({ id, kind }) => kind !== 'document' && gapEvidenceIds.includes(id))
-      ? [says(words.mendSources)]
+      ? [says(words.fixSources)]
       : []),
   ];
 };

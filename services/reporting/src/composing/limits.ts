@@ -47,7 +47,7 @@ function emptiness({ id, stepId, title, excerpt }: Cited, { steps, alert }: Repo
   return alert ? [says(words.noRule(excerpt), [id])] : [];
 }
 
-/** The weightiest first, since the page shows only the first few. */
+/** The most important gaps come first, because the page shows only the first few. */
 export const unchecked: SectionWriter = (facts, words) => {
   const { analysis, language, retrievalNote } = facts;
   const results = otherResults(facts);

@@ -100,7 +100,7 @@ const en = {
   noSignal: (names: string[]) => `The analysis had no ${names.join(' or ')} to go on.`,
 
   connect: 'Connect Prometheus or another data source, then run this diagnosis again.',
-  mendSources: 'Test the connections that failed, then run this diagnosis again.',
+  fixSources: 'Test the connections that failed, then run this diagnosis again.',
   runAgain: 'Run this diagnosis again.',
   widenSnapshot: 'Upload a snapshot that covers more time before and after the alert, or that has logs and traces too.',
   followRunbook: (name: string) => `Work through the checks of ${name} that were left for a person.`,
@@ -195,7 +195,7 @@ const zh: typeof en = {
   noSignal: (names) => `没有可供分析的${names.join('或')}。`,
 
   connect: '连接 Prometheus 或其他数据源，然后重新诊断。',
-  mendSources: '测试失败的连接，然后重新诊断。',
+  fixSources: '测试失败的连接，然后重新诊断。',
   runAgain: '重新诊断。',
   widenSnapshot: '上传覆盖告警前后更长时间的快照，或同时包含日志和链路的快照。',
   followRunbook: (name) => `完成 ${name} 中留待人工处理的检查。`,

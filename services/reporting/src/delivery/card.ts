@@ -48,7 +48,7 @@ function diagnosisOf(facts: CardFacts): Sections {
     : firstVerdict(facts.analysis, language);
 }
 
-/** An alert's own address is shown in full and never put behind a button, which would vouch for it. */
+/** A link from an alert is shown in full and never as a button, which would make it look trusted. */
 function runbookOf(facts: CardFacts, diagnosisUrl: string): Pick<Message, 'sections' | 'links'> {
   const { language, diagnostic } = facts;
   const title = WORDING[language].titles.runbook;
@@ -99,15 +99,14 @@ function dataOf(facts: CardFacts, incidentUrl: string, diagnosisUrl: string): Me
   };
 }
 
-/** An incident as it stands. */
+/** Builds the card for an incident's current state. */
 export function cardOf(facts: CardFacts): Message {
   const { incident, diagnostic, language, publicUrl, votes } = facts;
   const words = CHAT_WORDING[language];
-  const [status, level] = [incident.status as Incident['status'], incident.level as SeverityLevel];
-  const [incidentUrl, diagnosisUrl] = [
-    `${publicUrl}/incidents/${incident.id}`,
-    `${publicUrl}/diagnostics/${diagnostic?.id}`,
-  ];
+  const status = incident.status as Incident['status'];
+  const level = incident.level as SeverityLevel;
+  const incidentUrl = `${publicUrl}/incidents/${incident.id}`;
+  const diagnosisUrl = `${publicUrl}/diagnostics/${diagnostic?.id}`;
   const data = dataOf(facts, incidentUrl, diagnosisUrl);
   const title = [incident.title, incident.service].filter(Boolean).join(' · ');
   if (status === 'merged') {

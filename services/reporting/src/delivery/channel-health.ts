@@ -4,7 +4,7 @@ import { Every } from '@inquest/jobs';
 import { Queue } from './queue';
 
 /** A card that failed and still matters: its incident is not over, or the channel shows an older state of it. */
-const OWED = `deliveries.kind = 'card' AND deliveries.status = 'failed' AND EXISTS (
+const MISSED = `deliveries.kind = 'card' AND deliveries.status = 'failed' AND EXISTS (
   SELECT FROM v_incidents incident WHERE incident.id = deliveries.incident_id AND (incident.status IN ('open', 'acknowledged')
     OR (deliveries.external_id IS NOT NULL AND deliveries.due_at > now() - interval '1 day')))`;
 const SEND_NOW = `UPDATE deliveries SET status = 'pending', revision = revision + 1, due_at = now(), attempts = 0`;
@@ -28,16 +28,19 @@ export class ChannelHealth {
   /** Also cuts short the pause of what is waiting to be tried again. */
   resendMissed({ workspaceId, id }: Channel): Promise<void> {
     return this.queue.change(workspaceId, id, (tx) =>
-      tx.query(`${SEND_NOW} WHERE channel_id = $1 AND (${OWED} OR status = 'pending' AND error IS NOT NULL)`, [id]),
+      tx.query(`${SEND_NOW} WHERE channel_id = $1 AND (${MISSED} OR status = 'pending' AND error IS NOT NULL)`, [id]),
     );
   }
 
-  /** A chat is often mended on its own side, as by inviting the bot. One card finds that out, and the rest follow it. */
+  /**
+   * A chat channel is often fixed on the platform's side, such as by inviting the bot. One card is retried to find that
+   * out, and the rest follow if it succeeds.
+   */
   @Every(10_000)
   async tryBrokenChats(): Promise<void> {
     const cards = await this.db.query<{ workspaceId: string; channelId: string; id: string }>(
       `SELECT channels.workspace_id AS "workspaceId", channels.id AS "channelId", card.id FROM channels, LATERAL (
-         SELECT id FROM deliveries WHERE channel_id = channels.id AND due_at < now() - interval '1 minute' AND ${OWED}
+         SELECT id FROM deliveries WHERE channel_id = channels.id AND due_at < now() - interval '1 minute' AND ${MISSED}
          ORDER BY due_at LIMIT 1) AS card
        WHERE enabled AND app IS NOT NULL AND error IS NOT NULL`,
     );

@@ -24,7 +24,7 @@ import { kindOf, KINDS } from '../channels/kinds';
 import { Links } from '../channels/links';
 import { settle, shownOf } from '../channels/settings';
 
-/** Every change of an incident is weighed against each of them. */
+/** Channels are limited because every change of an incident is checked against each of them. */
 const MAX_CHANNELS = 200;
 
 /** A channel that is off hears of no change, so without this a card would say "Open" for ever. */
@@ -112,7 +112,7 @@ export class ChannelsService {
     const row = await this.find(id, caller);
     const { kind, link, explain } = this.links.open(row);
     const message = testMessage(row.name, await this.callers.languageOf(caller.workspaceId), this.config.publicUrl);
-    const sending = { key: newId(), externalId: null, threadId: null, doubtedSince: null };
+    const sending = { key: newId(), externalId: null, threadId: null, maybePostedSince: null };
     const attempt = kind.check?.(link) ?? kind.send(link, kind.render(message, link.settings), sending);
     const error = await attempt.then(() => null, explain);
     await this.health.report(row, error);
@@ -123,7 +123,7 @@ export class ChannelsService {
     return found(await this.db.prisma.channel.findFirst({ where: { id, workspaceId } }), 'channel');
   }
 
-  /** An operator's reach does not follow a channel to another address. */
+  /** An operator's permission to reach an address is dropped when the address changes. */
   private async changeSettings(row: Row, entered: Record<string, string>, { operator }: Caller): Promise<Partial<Row>> {
     const { kind, link } = this.links.open(row);
     const { settings } = settle(kind, entered, link.settings);

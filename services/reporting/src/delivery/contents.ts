@@ -30,7 +30,8 @@ export class Contents {
   }
 
   private async card(delivery: Delivery, language: Language): Promise<Message | null> {
-    const [{ prisma }, { workspaceId, subject }] = [this.db, delivery];
+    const { prisma } = this.db;
+    const { workspaceId, subject } = delivery;
     const [incident] = await this.db.prepared.query<IncidentView>(INCIDENT, [workspaceId, subject]);
     if (!incident || (incident.status === 'merged' && !delivery.postedAt)) return null;
     const where = { workspaceId, id: incident.diagnosticId ?? '', shared: true };
@@ -69,7 +70,8 @@ export class Contents {
   }
 
   private async reply(delivery: Delivery, language: Language): Promise<Message | null> {
-    const [{ prisma }, { workspaceId, subject: runId }] = [this.db, delivery];
+    const { prisma } = this.db;
+    const { workspaceId, subject: runId } = delivery;
     const run = await prisma.runView.findFirst({ where: { workspaceId, id: runId } });
     const diagnostic =
       run &&

@@ -51,7 +51,7 @@ export class Courier {
     if (!digest) return this.settle(delivery, delivery.sentCount ? 'sent' : 'skipped');
     if (digest === delivery.digest) return this.settle(delivery, 'sent');
     const pauseMs = await this.attempt(channel, open, delivery, body, digest);
-    if (signal.aborted) await this.distrust(delivery);
+    if (signal.aborted) await this.forgetShownState(delivery);
     return Math.max(pauseMs, kind.room ? CHAT_PACE_MS : 0);
   }
 
@@ -73,8 +73,8 @@ export class Courier {
     const { id, workspaceId, externalId, parentId, sentCount, postedAt } = delivery;
     const attempts = delivery.attempts + 1;
     const card =
-      delivery.kind === 'reply'
-        ? await this.db.prisma.delivery.findFirst({ where: { workspaceId, id: parentId! } })
+      delivery.kind === 'reply' && parentId
+        ? await this.db.prisma.delivery.findFirst({ where: { workspaceId, id: parentId } })
         : null;
     await this.db.prepared.query('UPDATE deliveries SET attempts = $2, digest = NULL, posted_at = $3 WHERE id = $1', [
       id,
@@ -85,7 +85,7 @@ export class Courier {
       key: `${id}-${sentCount}`,
       externalId,
       threadId: card?.externalId ?? null,
-      doubtedSince: externalId ? null : postedAt,
+      maybePostedSince: externalId ? null : postedAt,
     };
     let sentId: string;
     try {
@@ -115,7 +115,7 @@ export class Courier {
   }
 
   /** A worker that stalled and lost its job may have written an older state over its successor's. */
-  private distrust({ workspaceId, channelId, id }: Delivery): Promise<void> {
+  private forgetShownState({ workspaceId, channelId, id }: Delivery): Promise<void> {
     return this.queue.change(workspaceId, channelId, (tx) =>
       tx.query(`UPDATE deliveries SET ${OUT_OF_DATE}, digest = NULL WHERE id = $1`, [id]),
     );

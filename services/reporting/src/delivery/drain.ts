@@ -5,14 +5,14 @@ import { GivesUp, RetryLater, Works, type GiveUpContext, type JobContext } from 
 import { Courier } from './courier';
 import { Queue } from './queue';
 
-/** Then the job gives its worker up, so that other channels get a turn. */
+/** After this long the job frees its worker, so that other channels get a turn. */
 const TURN_MS = 3000;
 /** A job that waits for one delivery's retry must still notice the others that come. */
 const LOOK_AGAIN_MS = 700;
 
 const OWN_CHANNEL = `SELECT ${selectionOf(Prisma.ChannelScalarFieldEnum)} FROM channels
   WHERE workspace_id = $1 AND id = $2 AND drain_id = $3`;
-/** What nobody has seen yet goes before any update, the most severe first. The index `deliveries_in_turn` has this order. */
+/** New messages are sent before updates, the most severe first. The index `deliveries_in_turn` has this order. */
 const NEXT = `SELECT ${selectionOf(Prisma.DeliveryScalarFieldEnum)} FROM deliveries
   WHERE channel_id = $1 AND status = 'pending' AND due_at <= now()
   ORDER BY CASE WHEN external_id IS NULL THEN rank ELSE -1 END DESC, due_at, id LIMIT 1`;

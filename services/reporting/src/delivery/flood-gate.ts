@@ -3,7 +3,10 @@ import { Database, newId, type Delivery } from '@inquest/db';
 import { Every } from '@inquest/jobs';
 import { OUT_OF_DATE, Queue } from './queue';
 
-/** For each level, so that warnings cannot shut a critical incident out. More cards than this go unread. */
+/**
+ * This limit applies to each severity, so that warnings cannot block a critical incident. People do not read more cards
+ * than this.
+ */
 const MAX_CARDS = 10;
 const PERIOD_MS = 5 * 60_000;
 
@@ -26,7 +29,10 @@ export class FloodGate {
     private readonly queue: Queue,
   ) {}
 
-  /** A critical incident that nobody has acknowledged may never change again, and must not stay a mere count. */
+  /**
+   * Posts the held cards of unacknowledged critical incidents when there is room. Such an incident may never change
+   * again, and must not remain only a count.
+   */
   @Every(10_000)
   async releaseCritical(): Promise<void> {
     const overdue = await this.db.query<{ workspaceId: string; channelId: string; ids: string[] }>(OVERDUE, [

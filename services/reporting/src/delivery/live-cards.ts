@@ -1,6 +1,9 @@
 import type { Database, Delivery } from '@inquest/db';
 
-/** Of a room's cards for an incident and all that were merged into it: the incident's own, or else the first. */
+/**
+ * SQL for the card that stays up to date, among a chat's cards for an incident and for those merged into it. It is the
+ * incident's own card, or else the first.
+ */
 const LIVE_CARD = `SELECT heir.id AS "heirId", (
     SELECT card.id FROM v_incidents AS part
     JOIN deliveries AS card ON card.channel_id = $3 AND card.incident_id = part.id AND card.kind = 'card'

@@ -16,7 +16,10 @@ function isNews(incident: IncidentView, channel: Channel): boolean {
   return status !== 'resolved' || (startedAt >= channel.createdAt && Date.now() - Number(resolvedAt) < NEWS_MS);
 }
 
-/** Marks what a change of incidents has put out of date. It says nothing of the change, so order and repeats do not matter. */
+/**
+ * Marks the deliveries that a change of incidents has put out of date. The mark does not describe the change, so order
+ * and repeats do not matter.
+ */
 @Injectable()
 export class Router {
   constructor(
@@ -30,12 +33,12 @@ export class Router {
       this.db.prisma.incidentView.findMany({ where: { workspaceId, id: { in: ids } } });
     const named = await read(incidentIds);
     // An incident that absorbed another may be showing that one's diagnosis.
-    const heirs = named.flatMap(({ mergedIntoId: id }) => (id && !incidentIds.includes(id) ? [id] : []));
-    // The card of one that was merged away may be showing its heir.
+    const survivors = named.flatMap(({ mergedIntoId: id }) => (id && !incidentIds.includes(id) ? [id] : []));
+    // The card of a merged incident may be showing the incident that it was merged into.
     const absorbed = await this.db.prisma.incidentView.findMany({
-      where: { workspaceId, mergedIntoId: { in: [...incidentIds, ...heirs] }, id: { notIn: incidentIds } },
+      where: { workspaceId, mergedIntoId: { in: [...incidentIds, ...survivors] }, id: { notIn: incidentIds } },
     });
-    const incidents = [...named, ...(heirs.length ? await read(heirs) : []), ...absorbed];
+    const incidents = [...named, ...(survivors.length ? await read(survivors) : []), ...absorbed];
     for (const channel of await this.db.prisma.channel.findMany({ where: { workspaceId, enabled: true } })) {
       const rows = incidents.map((incident) => ({
         id: newId(),

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import type { Input, Output, Payload, ReportFacts } from '@inquest/contracts';
+import { found, type Input, type Output, type Payload, type ReportFacts } from '@inquest/contracts';
 import { Database, newId, toJson } from '@inquest/db';
 import { Works, type JobContext } from '@inquest/jobs';
 import { Handles, type CallContext } from '@inquest/rpc';
@@ -44,7 +44,7 @@ export class ReportsService {
        ON CONFLICT (diagnostic_id, digest) DO UPDATE SET digest = excluded.digest RETURNING id`,
       [toJson(row)],
     );
-    return { reportId: stored!.id, headline, markdown };
+    return { reportId: found(stored, 'report').id, headline, markdown };
   }
 
   @Works('purgeReports')

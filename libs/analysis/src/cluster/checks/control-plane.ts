@@ -17,7 +17,10 @@ function holdsLease(cluster: Cluster, component: string): boolean {
   return lease !== undefined && cluster.now - lease.renewedAt < LEASE_EXPIRY;
 }
 
-/** A component that does nothing. Where one node runs the control plane, that node is the place to go. */
+/**
+ * The fault of a control-plane component that has stopped acting. If one node runs the control plane, that node is
+ * named.
+ */
 function silence(cluster: Cluster, component: string, victim: Workload): Omit<Fault, 'code'> {
   const [host, ...others] = cluster.nodes.filter(isControlPlane);
   const itself: Culprit = { kind: 'service', name: component, namespace: SYSTEM };
@@ -43,7 +46,7 @@ export function controllerSilent(cluster: Cluster, workload: Workload): Fault {
   return hasLease || !cluster.podsOf(workload).length ? fault : { ...fault, doubt: 'lead' };
 }
 
-/** For a pod that has waited, and about which no scheduler has said a word. */
+/** Explains a pod that has waited without any event from a scheduler. */
 export function schedulerSilent(cluster: Cluster, workload: Workload, pod: Pod): Fault {
   const { scheduler, gates } = cluster.specOf(pod);
   if (gates.length) {

@@ -10,7 +10,7 @@ import { quotaFault } from './quotas';
 /** A controller retries a refused pod at most every 1,000 s, so an older refusal has stopped. */
 const LONGEST_RETRY = 20 * MINUTE;
 /** A controller acts on a change within seconds. */
-const CONTROLLER_PATIENCE = 2 * MINUTE;
+const CONTROLLER_TIMEOUT = 2 * MINUTE;
 
 function overQuota(cluster: Cluster, workload: Workload, message: string): Fault | undefined {
   const [, name, resource = '', request = ''] =
@@ -90,7 +90,7 @@ export function notCreated({ cluster }: ClusterView, workload: Workload): Fault 
   const failure = conditionOf(workload, 'ReplicaFailure');
   const isFailing = failure?.status === 'True';
   const isShort = pods.length < workload.desired || workload.updated < workload.desired;
-  if (!workload.observed && cluster.now - workload.changedAt > CONTROLLER_PATIENCE)
+  if (!workload.observed && cluster.now - workload.changedAt > CONTROLLER_TIMEOUT)
     return controllerSilent(cluster, workload);
   if (!isShort && !isFailing) return undefined;
 

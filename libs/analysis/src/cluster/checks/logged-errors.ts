@@ -58,7 +58,7 @@ function serviceNamed(
   return undefined;
 }
 
-/** The workloads that an error is about: by the address in it, or else by the kind of server that words it so. */
+/** The workloads that an error is about, by the address in it or else by the kind of server that uses those words. */
 function serversOf(view: ClusterView, workload: Workload, texts: string[]): Workload[] {
   const { cluster, calls } = view;
   const call = calls.from(workload).find((each) => texts.some((text) => namesCall(text, each)));

@@ -66,7 +66,7 @@ function portInstead(cluster: Cluster, workload: Workload, pod: Pod, container: 
   return declared.length ? declared : probed;
 }
 
-/** A probe that cannot succeed, however well the program is. */
+/** Finds a probe that cannot succeed, however healthy the program is. */
 export function impossibleProbe(
   cluster: Cluster,
   workload: Workload,

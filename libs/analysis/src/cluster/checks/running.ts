@@ -22,7 +22,7 @@ import { notRun } from './starting';
 const RECOVERED = 10 * MINUTE;
 /** Few programs need longer than this to become ready. */
 const SLOW_START = 5 * MINUTE;
-/** A program ends soon after the error that it dies of. What it wrote earlier, it survived. */
+/** A program exits soon after a fatal error, so only the lines this close to its end are read. */
 const LAST_MOMENTS = 15_000;
 /** A container that has restarted this often is in a loop, even if it is ready between its crashes. */
 const LOOPING = 5;
@@ -30,7 +30,7 @@ const LOOPING = 5;
 const STOPPED = [137, 143, 0];
 
 /** One container of one pod. */
-interface Patient {
+interface PodContainer {
   view: ClusterView;
   workload: Workload;
   pod: Pod;
@@ -38,7 +38,7 @@ interface Patient {
   state: ContainerState;
 }
 
-function linesOf({ view, pod, container }: Patient, ended: boolean): Log['lines'] {
+function linesOf({ view, pod, container }: PodContainer, ended: boolean): Log['lines'] {
   const logs = view.cluster.logsOf(pod).filter((log) => log.container === container.name);
   return (logs.find((log) => log.ended === ended) ?? logs[0])?.lines ?? [];
 }
@@ -48,7 +48,7 @@ function lastSigns(lines: Log['lines'], span: number): Sign[] {
   return signsIn(lines).filter(({ time }) => end - time <= span);
 }
 
-function outOfMemory({ workload, pod, container }: Patient): Fault {
+function outOfMemory({ workload, pod, container }: PodContainer): Fault {
   const { name, limits } = container;
   if (!limits.memory) return faultIn(workload, 'oom_without_limit', { container: name, node: pod.node ?? '' });
   const limit = showAmount('memory', limits.memory);
@@ -57,20 +57,20 @@ function outOfMemory({ workload, pod, container }: Patient): Fault {
   return faultIn(workload, 'oom_killed', { container: name, limit }, { kubectl });
 }
 
-function byProbeSetting(patient: Patient, probes: FailingProbe[]): Fault | undefined {
-  const { view, workload, pod, container, state } = patient;
+function byProbeSetting(subject: PodContainer, probes: FailingProbe[]): Fault | undefined {
+  const { view, workload, pod, container, state } = subject;
   return probes.flatMap((one) => impossibleProbe(view.cluster, workload, pod, container, state, one) ?? [])[0];
 }
 
-function whyItEnded(patient: Patient, ended: Ending): Fault {
-  const { view, workload, pod, container } = patient;
+function whyItEnded(subject: PodContainer, ended: Ending): Fault {
+  const { view, workload, pod, container } = subject;
   const { cluster, calls } = view;
-  if (ended.reason === 'OOMKilled') return outOfMemory(patient);
+  if (ended.reason === 'OOMKilled') return outOfMemory(subject);
   if (['StartError', 'ContainerCannotRun'].includes(ended.reason))
     return notRun(cluster, workload, pod, container.name, ended.message ?? ended.reason);
 
   const message = ended.message ? [{ time: ended.at, text: ended.message }] : [];
-  const lines = [...linesOf(patient, true), ...message];
+  const lines = [...linesOf(subject, true), ...message];
   const wasKilled = cluster
     .eventsOf('Pod', pod, 'Killing')
     .some((event) => event.message.includes(` ${container.name} failed`));
@@ -80,9 +80,9 @@ function whyItEnded(patient: Patient, ended: Ending): Fault {
   if (killer) {
     const life = ended.at - (ended.startedAt ?? ended.at);
     const killed = killedByProbe(workload, pod, container, killer, life);
-    // It was killed and did not die, so a complaint in its log counts only if it names a cause.
+    // The container was killed and did not crash, so an error in its log counts only if it names a cause.
     const dependsOn = fromLog?.dependsOn ?? (killed.code === 'probe_kills' ? calls.dependenciesOf(workload) : []);
-    return byProbeSetting(patient, killers) ?? (fromLog && !fromLog.doubt ? fromLog : { ...killed, dependsOn });
+    return byProbeSetting(subject, killers) ?? (fromLog && !fromLog.doubt ? fromLog : { ...killed, dependsOn });
   }
   const named = fromLog ?? (lines.length ? undefined : portConflict(view, workload, container));
   if (named) return named;
@@ -91,7 +91,7 @@ function whyItEnded(patient: Patient, ended: Ending): Fault {
   const hasOwnLog = cluster.logsOf(pod).some((log) => log.container === container.name && log.ended);
   const own = hasOwnLog ? lines : message;
   const last = own.findLast(({ text }) => isError(text)) ?? own.at(-1);
-  const previous = patient.state.restarts ? ['--previous'] : [];
+  const previous = subject.state.restarts ? ['--previous'] : [];
   const code = ended.exitCode === 0 ? 'exits_at_once' : last ? 'crashing' : 'crashing_silently';
   return faultIn(
     workload,
@@ -100,14 +100,14 @@ function whyItEnded(patient: Patient, ended: Ending): Fault {
     {
       kubectl: inNamespace(pod, 'logs', pod.name, '-c', container.name, ...previous),
       quotes: logged(`${workload.name}/${container.name}`, own.slice(-3).reverse()),
-      // An error of its own is its own, whatever else is broken.
+      // A container that logs its own error is at fault, whatever else is broken.
       dependsOn: last && isError(last.text) && !signsIn(lines).length ? [] : calls.dependenciesOf(workload),
     },
   );
 }
 
-function restarting(patient: Patient): Fault | undefined {
-  const { view, workload, pod, container, state } = patient;
+function restarting(subject: PodContainer): Fault | undefined {
+  const { view, workload, pod, container, state } = subject;
   const { ended, restarts, ready, runningSince } = state;
   const { now } = view.cluster;
   const isToFinish = container.role === 'init' || workload.kind === 'Job' || pod.phase === 'Succeeded';
@@ -118,7 +118,7 @@ function restarting(patient: Patient): Fault | undefined {
   // Every container of a node ends so when the node restarts.
   if (ended.reason === 'Unknown' && runningSince) return undefined;
 
-  const fault = whyItEnded(patient, ended);
+  const fault = whyItEnded(subject, ended);
   const isSetting = /^(probe_(port|protocol|path|command)|oom_killed)$/.test(fault.code);
   const willRecur = /^(probe|oom)_/.test(fault.code);
   const hasPassedProbe = container.probes.some(({ kind }) => kind === 'readiness') && !willRecur && restarts < LOOPING;
@@ -130,12 +130,13 @@ function restarting(patient: Patient): Fault | undefined {
     return hasOutlived ? undefined : { ...fault, doubt: isExplained ? 'likely' : 'lead' };
   if (!runningSince || (!hasOutlived && restarts > 2)) return fault;
   if (!hasOutlived) return ready ? { ...fault, doubt: isExplained ? 'likely' : 'lead' } : fault;
-  // It is up now. What it waited for has come, but a limit or a probe that killed it will do so again.
+  // The container is up now. A dependency that it waited for has arrived, but a limit or a probe that killed it will do
+  // so again.
   return (willRecur && restarts > 2) || isAsked ? { ...fault, doubt: 'likely' } : undefined;
 }
 
-function unready(patient: Patient): Fault | undefined {
-  const { view, workload, pod, container, state } = patient;
+function unready(subject: PodContainer): Fault | undefined {
+  const { view, workload, pod, container, state } = subject;
   const { cluster, calls } = view;
   const { runningSince, ready } = state;
   if (!runningSince) return undefined;
@@ -143,7 +144,7 @@ function unready(patient: Patient): Fault | undefined {
   const isCurrent = ({ probe, event }: FailingProbe): boolean =>
     !ready || (probe.kind === 'liveness' && cluster.now - event.last < 2000 * probe.periodSeconds);
   const probes = failingProbes(cluster, pod, container).filter(isCurrent);
-  const ofSetting = byProbeSetting(patient, probes);
+  const ofSetting = byProbeSetting(subject, probes);
   if (ofSetting || ready) return ofSetting;
 
   const uptime = cluster.now - runningSince;
@@ -158,7 +159,7 @@ function unready(patient: Patient): Fault | undefined {
   if (waited < MINUTE / 2) return undefined;
   const isOverdue = waited > (wasReady ? MINUTE : Math.max(SLOW_START, allowed, delay + MINUTE));
 
-  const recent = signsIn(linesOf(patient, false)).filter(({ time }) => cluster.now - time < 2 * MINUTE);
+  const recent = signsIn(linesOf(subject, false)).filter(({ time }) => cluster.now - time < 2 * MINUTE);
   const fromLog = loggedFault(view, workload, container, recent);
   if (fromLog) return isOverdue || (!fromLog.doubt && recent.length > 1) ? fromLog : { ...fromLog, doubt: 'lead' };
   if (!isOverdue) return undefined;
@@ -182,8 +183,8 @@ export function notStayingUp(view: ClusterView, workload: Workload, pod: Pod): F
   return view.cluster.specOf(pod).containers.flatMap((container) => {
     const state = pod.containers.find(({ name }) => name === container.name);
     if (!state || (state.ready && !state.restarts && !isProbed(view.cluster, pod))) return [];
-    const patient = { view, workload, pod, container, state };
-    return restarting(patient) ?? unready(patient) ?? [];
+    const subject = { view, workload, pod, container, state };
+    return restarting(subject) ?? unready(subject) ?? [];
   });
 }
 

@@ -10,11 +10,11 @@ import { isJoining, isLeaving, nodeFault } from './nodes';
 /** Objects that are applied together arrive in any order, and a pod may have to wait for the others. */
 const SETTLING = 20_000;
 /** A scheduler that runs says something about a pod within seconds. */
-const SCHEDULER_PATIENCE = 45_000;
+const SCHEDULER_TIMEOUT = 45_000;
 /** The time that an autoscaler has to bring a node, or a pod that is being deleted to give up its place. */
 const MAKING_ROOM = 10 * MINUTE;
 /** The cluster autoscaler looks every 10 s, and may wait for more pods before it acts. */
-const AUTOSCALER_PATIENCE = MINUTE;
+const AUTOSCALER_TIMEOUT = MINUTE;
 
 /** Room is being made: by an autoscaler, by preemption, or by an older pod of the workload that is stopping. */
 function awaitsRoom(cluster: Cluster, workload: Workload, pod: Pod): boolean {
@@ -25,7 +25,7 @@ function awaitsRoom(cluster: Cluster, workload: Workload, pod: Pod): boolean {
   const isGrowing = cluster.readyCount(workload) > 0 && pod.unschedulable?.includes('Insufficient');
   return (
     Boolean(pod.nominatedNode) ||
-    Boolean(isGrowing && age < AUTOSCALER_PATIENCE) ||
+    Boolean(isGrowing && age < AUTOSCALER_TIMEOUT) ||
     cluster.nodes.some((node) => isJoining(cluster, node)) ||
     cluster.podsOf(workload).some(({ deletedAt = 0, node }) => node && deletedAt > cluster.now)
   );
@@ -110,7 +110,7 @@ export function notScheduled(cluster: Cluster, workload: Workload, pod: Pod): Fa
     const awaitsVolume = cluster.state.claims?.some(
       ({ name, phase }) => phase === 'Pending' && cluster.specOf(pod).claims.includes(name),
     );
-    return age < SCHEDULER_PATIENCE || awaitsVolume ? undefined : schedulerSilent(cluster, workload, pod);
+    return age < SCHEDULER_TIMEOUT || awaitsVolume ? undefined : schedulerSilent(cluster, workload, pod);
   }
   if (awaitsRoom(cluster, workload, pod)) return undefined;
   const fault = unsatisfiable(cluster, workload, pod, message);

@@ -63,7 +63,7 @@ function notPulled(cluster: Cluster, workload: Workload, pod: Pod, container: Co
   );
 }
 
-/** Secrets are never read, so the kubelet's word is all that is known of them. */
+/** Inquest never reads Secrets, so the kubelet's message is all that is known about them. */
 function missingReference(cluster: Cluster, workload: Workload, message: string): Fault | undefined {
   const { namespace } = workload;
   const [, key, keyKind = '', holder = ''] =

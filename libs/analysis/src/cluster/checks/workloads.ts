@@ -11,7 +11,7 @@ import { notScheduled } from './scheduling';
 import { isRouted } from './services';
 import { notStarting } from './starting';
 
-/** Replicas fail alike, so a few of those that are unwell speak for all. */
+/** Replicas fail in the same way, so only a few of the unhealthy ones are examined. */
 const PODS_JUDGED = 5;
 /** The longest back-off between the restarts of a container. */
 const BACK_OFF = 5 * MINUTE;
@@ -21,7 +21,7 @@ const DOUBTS = [undefined, 'likely', 'lead'];
 export const bySureness = (a: Fault, b: Fault): number => DOUBTS.indexOf(a.doubt) - DOUBTS.indexOf(b.doubt);
 
 /** A crash loop is ready for a moment at each start, so its restarts tell its age better than its conditions do. */
-function unwellSince(cluster: Cluster, pod: Pod): number {
+function unhealthySince(cluster: Cluster, pod: Pod): number {
   const restarts = Math.max(0, ...pod.containers.map((container) => container.restarts));
   if (restarts * BACK_OFF > (cluster.now - pod.createdAt) / 2) return pod.createdAt;
   const ends = pod.containers.flatMap(({ ended }) => (ended?.exitCode ? ended.at : []));
@@ -40,7 +40,7 @@ function podFaults(view: ClusterView, workload: Workload, pod: Pod): Fault[] {
   if (node && nodeFault(cluster, node) && conditionOf(node, 'Ready')?.status !== 'True') return [];
   const early = pod.node ? notStarting(cluster, workload, pod) : notScheduled(cluster, workload, pod);
   const faults = early ? [early] : notStayingUp(view, workload, pod);
-  return faults.map((fault) => ({ since: unwellSince(cluster, pod), ...fault }));
+  return faults.map((fault) => ({ since: unhealthySince(cluster, pod), ...fault }));
 }
 
 function evicted({ cluster }: ClusterView, workload: Workload): Fault | undefined {

@@ -54,7 +54,7 @@ export function toCard(
   };
 }
 
-/** Keeps the title, the mention, the small print and the buttons. */
+/** Removes a card's text, and keeps its title, mention, footnote and buttons. */
 export const withoutText = (card: Card): Card => ({
   ...card,
   elements: card.elements.filter(({ text }) => !text || text.content.startsWith('<at ')),

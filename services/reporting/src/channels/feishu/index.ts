@@ -1,4 +1,4 @@
-import type { Kind } from '../kind';
+import { requiredSetting, type Kind } from '../kind';
 import { toCard, type Card } from './card';
 import { post, send } from './open-api';
 import { listen } from './socket';
@@ -53,15 +53,15 @@ export const feishu: Kind<Card> = {
     { en: 'Publish the app, and add its bot to the group.', zh: '发布应用，并把机器人加入群。' },
   ],
   snippet: JSON.stringify({ scopes: { tenant: SCOPES, user: [] } }, null, 2),
-  target: ({ chatId }) => chatId!,
+  target: (settings) => requiredSetting(settings, 'chatId'),
   render: toCard,
   send,
   room: true,
   chat: {
-    appId: ({ appId }) => appId!,
+    appId: (settings) => requiredSetting(settings, 'appId'),
     listen,
     // A thread has no message that only one person sees, so this goes to their own chat with the bot.
-    async whisper(link, { chatUserId }, message) {
+    async sendPrivately(link, { chatUserId }, message) {
       await post(link, 'open_id', chatUserId, toCard(message, link.settings));
     },
   },

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { EgressError, Http, type HttpRequest } from '@inquest/egress';
-import { Refusal, type Link, type Sending } from '../kind';
+import { Refusal, requiredSetting, type Link, type Sending } from '../kind';
 import { withoutText, type Card } from './card';
 
 interface Reply {
@@ -26,7 +26,7 @@ const NO_THREADS = [230071, 230072];
 /** A company's rules refuse text with a telephone number or an e-mail address, which a log line may hold. */
 const SENSITIVE = [230022, 230028];
 const STALE_TOKEN = [99991661, 99991663];
-/** Recalled, older than 14 days, or deleted. */
+/** These codes mean that the message was recalled, deleted, or is older than 14 days. */
 const GONE = [230011, 230031, 230110];
 const MESSAGES = '/open-apis/im/v1/messages';
 
@@ -64,7 +64,7 @@ export async function call<Data>(link: Link, path: string, request: HttpRequest)
 const after =
   <Result>(codes: number[], instead: () => Promise<Result>) =>
   (error: unknown): Promise<Result> =>
-    error instanceof Refusal && codes.includes(error.code!) ? instead() : Promise.reject(error);
+    error instanceof Refusal && codes.some((code) => code === error.code) ? instead() : Promise.reject(error);
 
 async function callAsApp(link: Link, path: string, request: HttpRequest): Promise<{ data: { message_id: string } }> {
   let token = tokens.get(tokenKey(link));
@@ -75,7 +75,7 @@ async function callAsApp(link: Link, path: string, request: HttpRequest): Promis
       '/open-apis/auth/v3/tenant_access_token/internal',
       { json },
     );
-    // Feishu gives none with less than 30 minutes left.
+    // Feishu never issues a token with less than 30 minutes left.
     tokens.set(tokenKey(link), (token = issued.tenant_access_token));
   }
   return call(link, path, { ...request, headers: { authorization: `Bearer ${token}` } });
@@ -101,16 +101,22 @@ async function reply(link: Link, threadId: string, card: Card, uuid: string): Pr
   return attempt(true).catch(after(NO_THREADS, () => attempt(false)));
 }
 
-/** A card that only leads to Inquest is better than none. */
+/** If Feishu refuses the text, the card is sent without it, because a link to Inquest is better than nothing. */
 export const send = (link: Link, card: Card, sending: Sending): Promise<string> =>
   write(link, card, sending).catch(after(SENSITIVE, () => write(link, withoutText(card), sending)));
 
-async function write(link: Link, card: Card, { key, externalId, threadId, doubtedSince }: Sending): Promise<string> {
+async function write(
+  link: Link,
+  card: Card,
+  { key, externalId, threadId, maybePostedSince }: Sending,
+): Promise<string> {
   const id =
     externalId ??
-    (await (threadId ? reply(link, threadId, card, key) : post(link, 'chat_id', link.settings.chatId!, card, key)));
+    (await (threadId
+      ? reply(link, threadId, card, key)
+      : post(link, 'chat_id', requiredSetting(link.settings, 'chatId'), card, key)));
   // A repeated `uuid` gives the earlier message, as it was then.
-  if (externalId || doubtedSince)
+  if (externalId || maybePostedSince)
     await callAsApp(link, `${MESSAGES}/${encodeURIComponent(id)}`, {
       method: 'PATCH',
       json: { content: JSON.stringify(card) },

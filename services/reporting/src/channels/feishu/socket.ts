@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { HttpInstance } from '@larksuiteoapi/node-sdk';
-import { Refusal, SILENT, type Incoming, type Link, type Listener } from '../kind';
+import { Refusal, requiredSetting, SILENT, type Incoming, type Link, type Listener } from '../kind';
 import { readAction, readMessage, type CardAction, type ReceivedMessage } from './events';
 import { call } from './open-api';
 
@@ -23,8 +23,8 @@ export async function listen(link: Required<Link>, listener: Listener): Promise<
   });
   let opened = false;
   const client = new WSClient({
-    appId: settings.appId!,
-    appSecret: settings.appSecret!,
+    appId: requiredSetting(settings, 'appId'),
+    appSecret: requiredSetting(settings, 'appSecret'),
     agent,
     httpInstance: { request: async () => endpoint } as unknown as HttpInstance,
     logger: SILENT,

@@ -6,7 +6,7 @@ import { check, send } from './rest-api';
 export const pagerduty: Kind<Note> = {
   name: 'pagerduty',
   label: 'PagerDuty',
-  // A note wakes nobody, and whoever was paged wants it at any level.
+  // A note pages nobody, so it is added for incidents of every severity.
   minLevel: 'info',
   fields: [
     {

@@ -30,7 +30,7 @@ async function addNote(link: Link, incidentId: string, { verdict, content }: Not
   if (latest?.content?.split('\n')[0] !== verdict) await call(link, path, { json: { note: { content } } });
 }
 
-/** An incident of another account does not keep the note from the rest. */
+/** If one incident belongs to another PagerDuty account, the others still get the note. */
 export async function send(link: Link, note: Note, { key }: Sending): Promise<string> {
   const unknown: string[] = [];
   for (const id of note.incidentIds)

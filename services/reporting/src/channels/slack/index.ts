@@ -1,7 +1,7 @@
-import type { Kind } from '../kind';
+import { requiredSetting, type Kind } from '../kind';
 import { toSlack, type SlackMessage } from './blocks';
 import { listen } from './socket';
-import { send, whisper } from './web-api';
+import { send, sendPrivately } from './web-api';
 
 const MANIFEST = `display_information:
   name: Inquest
@@ -77,13 +77,14 @@ export const slack: Kind<SlackMessage> = {
     { en: 'In the channel, type /invite @Inquest.', zh: '在频道中输入 /invite @Inquest。' },
   ],
   snippet: MANIFEST,
-  target: ({ channel }) => channel!,
+  target: (settings) => requiredSetting(settings, 'channel'),
   render: toSlack,
   send,
   room: true,
   chat: {
-    appId: ({ appToken }) => appToken!.split('-')[2]!,
+    // A token has the form xapp-1-<app id>-<secret>.
+    appId: (settings) => requiredSetting(settings, 'appToken').replace(/^xapp-\d+-(\w+)-.*$/, '$1'),
     listen,
-    whisper: (link, to, message) => whisper(link, to, toSlack(message, link.settings)),
+    sendPrivately: (link, to, message) => sendPrivately(link, to, toSlack(message, link.settings)),
   },
 };

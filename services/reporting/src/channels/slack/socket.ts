@@ -1,5 +1,5 @@
 import type { Dispatcher } from 'undici';
-import type { Link, Listener } from '../kind';
+import { requiredSetting, type Link, type Listener } from '../kind';
 import { readPayload, type SlackPayload } from './events';
 import { clientOptions, logger, rethrow } from './web-api';
 
@@ -22,7 +22,7 @@ export async function listen(link: Required<Link>, listener: Listener): Promise<
   // The socket's address is known only from the reply to the SDK's one request, and is guarded like any other.
   let pool: Dispatcher;
   const client = new Client({
-    appToken: settings.appToken!,
+    appToken: requiredSetting(settings, 'appToken'),
     logger,
     // The SDK's own reconnection rejects where nothing can catch it.
     autoReconnectEnabled: false,

@@ -1,5 +1,5 @@
 import type { ConversationsHistoryResponse, WebClient, WebClientOptions } from '@slack/web-api';
-import { Refusal, SILENT, type Link, type Recipient, type Sending } from '../kind';
+import { Refusal, requiredSetting, SILENT, type Link, type Recipient, type Sending } from '../kind';
 import type { SlackMessage } from './blocks';
 
 const ADVICE: Record<string, string> = {
@@ -11,7 +11,7 @@ const ADVICE: Record<string, string> = {
   account_inactive: 'Install the app again, and enter its new token.',
   missing_scope: 'Give the app the scopes of the manifest, and install it again.',
 };
-const PASSING = [
+const TEMPORARY = [
   'ratelimited',
   'rate_limited',
   'internal_error',
@@ -46,12 +46,12 @@ export function clientOptions({
 
 export const logger = { ...SILENT, setLevel() {}, setName() {}, getLevel: () => 'error' as never };
 
-/** Takes the SDK's wrapping off an error. */
+/** Throws the original error that the SDK wrapped. */
 export function rethrow(error: unknown): never {
   const { original, data } = (error ?? {}) as { original?: Error; data?: { error?: string } };
   const code = data?.error;
   if (!code) throw original ?? error ?? new Refusal('The socket to Slack could not be opened.', 'passing');
-  const outlook = GONE.includes(code) ? 'gone' : PASSING.includes(code) ? 'passing' : 'final';
+  const outlook = GONE.includes(code) ? 'gone' : TEMPORARY.includes(code) ? 'passing' : 'final';
   throw new Refusal(`Slack answered ${code}. ${ADVICE[code] ?? ''}`.trim(), outlook);
 }
 
@@ -77,9 +77,9 @@ async function findPosted(
       if (posted) return posted.ts;
     }
   } catch (error) {
-    // An app that may not read risks a second card, which is better than none.
+    // If the app may not read the channel, the card is posted again. A duplicate is better than no card.
     const code = (error as { data?: { error?: string } }).data?.error;
-    if (!code || PASSING.includes(code)) rethrow(error);
+    if (!code || TEMPORARY.includes(code)) rethrow(error);
   }
   return undefined;
 }
@@ -87,35 +87,38 @@ async function findPosted(
 export async function send(
   link: Link,
   message: SlackMessage,
-  { key, externalId, threadId, doubtedSince }: Sending,
+  { key, externalId, threadId, maybePostedSince }: Sending,
 ): Promise<string> {
   const client = await clientOf(link);
   const content = {
     ...UNPARSED,
     text: message.text,
-    blocks: message.blocks.with(0, { ...message.blocks[0]!, block_id: key }),
+    blocks: message.blocks.map((block, index) => (index === 0 ? { ...block, block_id: key } : block)),
   };
-  const [channel = link.settings.channel!, known] = (externalId ?? threadId)?.split(':') ?? [];
+  const [channel = requiredSetting(link.settings, 'channel'), known] = (externalId ?? threadId)?.split(':') ?? [];
   const thread = externalId ? undefined : known;
-  const ts = externalId ? known : doubtedSince && (await findPosted(client, channel, thread, key, doubtedSince));
+  const ts = externalId
+    ? known
+    : maybePostedSince && (await findPosted(client, channel, thread, key, maybePostedSince));
   const unfurled = { unfurl_links: false, unfurl_media: false };
   const reply = await (
     ts
       ? client.chat.update({ channel, ts, ...content })
       : client.chat.postMessage({ channel, thread_ts: thread, ...content, ...unfurled })
   ).catch(rethrow);
-  return messageId(reply.channel!, reply.ts!);
+  if (!reply.ts) throw new Refusal('Slack did not say which message it posted.', 'passing');
+  return messageId(reply.channel ?? channel, reply.ts);
 }
 
 /** Slack shows it in a thread only if that has a reply, so the answer to a click goes in the channel. */
-export async function whisper(
+export async function sendPrivately(
   link: Link,
   { chatUserId: user, cardId, inThread }: Recipient,
   message: SlackMessage,
 ): Promise<void> {
-  const [channel, ts] = cardId.split(':');
+  const [channel = cardId, ts] = cardId.split(':');
   const client = await clientOf(link);
   await client.chat
-    .postEphemeral({ channel: channel!, thread_ts: inThread ? ts : undefined, user, ...message, ...UNPARSED })
+    .postEphemeral({ channel, thread_ts: inThread ? ts : undefined, user, ...message, ...UNPARSED })
     .catch(rethrow);
 }

@@ -1,10 +1,10 @@
 import { createHash, createHmac, randomBytes } from 'node:crypto';
 import type { EgressError } from '@inquest/egress';
-import { Refusal, type Kind } from '../kind';
+import { Refusal, requiredSetting, type Kind } from '../kind';
 
 const PREFIX = 'whsec_';
 
-/** The least that the standard recommends. */
+/** This is the shortest timeout that the Standard Webhooks specification recommends. */
 const TIMEOUT_MS = 15_000;
 
 /** The standard has every failure retried, as a receiver answers 404 while it is deployed. Only a 410 means "stop". */
@@ -62,7 +62,7 @@ export const webhook: Kind<object | undefined> = {
     const now = new Date();
     const body = JSON.stringify({ type, timestamp: now, data: data ?? {} });
     const seconds = String(Math.floor(+now / 1000));
-    const secret = Buffer.from(settings.secret!.slice(PREFIX.length), 'base64');
+    const secret = Buffer.from(requiredSetting(settings, 'secret').slice(PREFIX.length), 'base64');
     const signature = createHmac('sha256', secret).update(`${id}.${seconds}.${body}`).digest('base64');
     const headers = { 'webhook-id': id, 'webhook-timestamp': seconds, 'webhook-signature': `v1,${signature}` };
     // A redirect to a sign-in page ends in a 200, which would count as delivered.
