@@ -1,5 +1,6 @@
 import '@mantine/core/styles.css';
 import '@mantine/notifications/styles.css';
+import { required } from './required';
 import './theme/theme.css';
 import { MantineProvider } from '@mantine/core';
 import { Notifications } from '@mantine/notifications';
@@ -9,7 +10,7 @@ import { queryClient } from './api';
 import { App } from './shell/App';
 import { cssVariables, theme } from './theme/theme';
 
-createRoot(document.getElementById('root')!).render(
+createRoot(required(document.getElementById('root'), 'the root element')).render(
   <MantineProvider theme={theme} cssVariablesResolver={cssVariables} defaultColorScheme="auto">
     <QueryClientProvider client={queryClient}>
       <Notifications position="bottom-right" limit={3} />

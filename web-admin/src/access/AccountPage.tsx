@@ -37,7 +37,10 @@ function Password(): ReactNode {
 }
 
 export default function AccountPage(): ReactNode {
-  const [t, common, { user }, can] = [useText(), useCommonText(), useSession(), useCan()];
+  const t = useText();
+  const common = useCommonText();
+  const { user } = useSession();
+  const can = useCan();
   const oidc = useApi('getSetupStatus', {}).data?.oidc;
   const form = useForm({ initialValues: { name: user.name } });
   const save = useAction('updateMe', { inline: true, done: common.saved });

@@ -7,13 +7,12 @@ import { RowButton, Empty, Form, PagedTable, Section, useCommonText, useConfirm,
 import { useText } from './text';
 
 export function AllowedRanges(): ReactNode {
-  const [t, common] = [useText(), useCommonText()];
+  const t = useText();
+  const common = useCommonText();
   const form = useForm({ initialValues: { cidr: '', note: '' } });
   const ranges = usePaged('listAllowedRanges', {});
-  const [add, remove] = [
-    useAction('addAllowedRange', { inline: true, onSuccess: form.reset }),
-    useAction('removeAllowedRange'),
-  ];
+  const add = useAction('addAllowedRange', { inline: true, onSuccess: form.reset });
+  const remove = useAction('removeAllowedRange');
   const confirm = useConfirm();
   const askToRemove = ({ id, cidr }: AllowedRange): void =>
     confirm({

@@ -11,7 +11,8 @@ import { useText } from './text';
 const NO_FILTERS = { userId: '', operation: '', targetId: '' };
 
 export default function AuditPage(): ReactNode {
-  const [t, language] = [useText(), useLanguage()];
+  const t = useText();
+  const language = useLanguage();
   const [filters, setFilters] = useUrlState(NO_FILTERS);
   const entries = usePaged('listAuditLog', filters);
   const isFiltered = Object.values(filters).some(Boolean);

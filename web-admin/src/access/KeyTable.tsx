@@ -10,7 +10,8 @@ import { useText } from './text';
 
 /** The viewer's own keys, or with `all` everyone's. */
 export function KeyTable({ all = false }: { all?: boolean }): ReactNode {
-  const [t, common] = [useText(), useCommonText()];
+  const t = useText();
+  const common = useCommonText();
   const can = useCan();
   const keys = usePaged('listKeys', { all });
   const revoke = useAction('revokeKey', {

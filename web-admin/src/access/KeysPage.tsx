@@ -6,7 +6,8 @@ import { NewKey } from './NewKey';
 import { useText } from './text';
 
 export default function KeysPage(): ReactNode {
-  const [t, can] = [useText(), useCan()];
+  const t = useText();
+  const can = useCan();
   return (
     <Page title={t.keys} description={t.allKeysHint} actions={can('keys:write') && <NewKey />}>
       <KeyTable all />

@@ -28,7 +28,9 @@ function mcpSettings(key: string): string {
 }
 
 function KeyDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const [t, common, can] = [useText(), useCommonText(), useCan()];
+  const t = useText();
+  const common = useCommonText();
+  const can = useCan();
   const form = useForm<Values>({
     initialValues: { name: '', access: 'full', scopes: [], days: '' },
     validate: { scopes: (scopes, { access }) => (access === 'custom' && !scopes.length ? t.pickOne : null) },

@@ -8,13 +8,15 @@ import { useRoleName } from '../i18n/role-names';
 import { useText } from './text';
 
 export default function PeoplePage(): ReactNode {
-  const [t, common, me, can] = [useText(), useCommonText(), useSession(), useCan()];
-  const [members, invitations] = [usePaged('listMembers', {}), usePaged('listInvitations', {})];
-  const [update, remove, withdraw] = [
-    useAction('updateMember', { done: common.saved }),
-    useAction('removeMember'),
-    useAction('revokeInvitation'),
-  ];
+  const t = useText();
+  const common = useCommonText();
+  const me = useSession();
+  const can = useCan();
+  const members = usePaged('listMembers', {});
+  const invitations = usePaged('listInvitations', {});
+  const update = useAction('updateMember', { done: common.saved });
+  const remove = useAction('removeMember');
+  const withdraw = useAction('revokeInvitation');
   const confirm = useConfirm();
   const roleName = useRoleName();
   const [inviting, setInviting] = useState(false);

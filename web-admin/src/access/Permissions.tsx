@@ -10,7 +10,9 @@ const ALL = Object.keys(PERMISSION_TEXT) as Permission[];
 
 /** Offers only what the viewer has, since nobody can give more. */
 export function PermissionPicker(props: Omit<CheckboxGroupProps, 'children'>): ReactNode {
-  const [t, language, can] = [useText(), useLanguage(), useCan()];
+  const t = useText();
+  const language = useLanguage();
+  const can = useCan();
   return (
     <Checkbox.Group label={t.permissions} inputWrapperOrder={['label', 'error', 'input']} {...props}>
       <SimpleGrid cols={{ base: 1, xs: 2 }} spacing={8} my={6}>

@@ -9,13 +9,15 @@ import { useRoleName } from '../i18n/role-names';
 import { useText } from './text';
 
 function RoleDialog({ role, onClose }: { role?: Role; onClose: () => void }): ReactNode {
-  const [t, common] = [useText(), useCommonText()];
+  const t = useText();
+  const common = useCommonText();
   const form = useForm({
     initialValues: { name: role?.name ?? '', permissions: role?.permissions ?? [] },
     validate: { permissions: isNotEmpty(t.pickOne) },
   });
   const options = { inline: true, onSuccess: onClose };
-  const [create, update] = [useAction('createRole', options), useAction('updateRole', options)];
+  const create = useAction('createRole', options);
+  const update = useAction('updateRole', options);
   return (
     <FormDialog
       title={role?.name ?? t.newRole}
@@ -32,8 +34,10 @@ function RoleDialog({ role, onClose }: { role?: Role; onClose: () => void }): Re
 }
 
 export default function RolesPage(): ReactNode {
-  const [t, common] = [useText(), useCommonText()];
-  const [roles, remove] = [usePaged('listRoles', {}), useAction('deleteRole')];
+  const t = useText();
+  const common = useCommonText();
+  const roles = usePaged('listRoles', {});
+  const remove = useAction('deleteRole');
   const roleName = useRoleName();
   const [editing, setEditing] = useState<{ role?: Role } | null>(null);
 

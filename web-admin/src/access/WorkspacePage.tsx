@@ -12,7 +12,9 @@ const LANGUAGES = [
 ];
 
 function NewWorkspaceDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const [t, common, { workspace }] = [useText(), useCommonText(), useSession()];
+  const t = useText();
+  const common = useCommonText();
+  const { workspace } = useSession();
   const form = useForm({ initialValues: { name: '', language: workspace.language } });
   const enter = useAction('switchWorkspace', { refresh: false, onSuccess: () => startAt('/') });
   const create = useAction('createWorkspace', {
@@ -37,7 +39,9 @@ function NewWorkspaceDialog({ onClose }: { onClose: () => void }): ReactNode {
 }
 
 export default function WorkspacePage(): ReactNode {
-  const [t, common, { workspace, operator }] = [useText(), useCommonText(), useSession()];
+  const t = useText();
+  const common = useCommonText();
+  const { workspace, operator } = useSession();
   const form = useForm({ initialValues: { name: workspace.name, language: workspace.language } });
   const save = useAction('updateWorkspace', { inline: true, done: common.saved });
   const [creating, setCreating] = useState(false);

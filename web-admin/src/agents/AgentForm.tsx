@@ -14,11 +14,11 @@ export function useModelOptions(): { value: string; label: string }[] {
 }
 
 export function AgentForm({ agent: { id, isDefault: _isDefault, modelId, ...settings } }: { agent: Agent }): ReactNode {
-  const [t, common, models] = [useText(), useCommonText(), useModelOptions()];
-  const [connections, bases] = [
-    useApi('listConnections', { limit: 500 }),
-    useApi('listKnowledgeBases', { limit: 500 }),
-  ];
+  const t = useText();
+  const common = useCommonText();
+  const models = useModelOptions();
+  const connections = useApi('listConnections', { limit: 500 });
+  const bases = useApi('listKnowledgeBases', { limit: 500 });
   const form = useForm({ initialValues: { ...settings, modelId: modelId ?? '' } });
   const save = useAction('updateAgent', { inline: true, done: common.saved });
   // The agent's model may have been deleted, or be one that this person cannot list. Untouched, it stays as it is.

@@ -25,11 +25,11 @@ export default function AgentPage(): ReactNode {
 }
 
 function Actions({ agent: { id, name, isDefault } }: { agent: Agent }): ReactNode {
-  const [t, common, [, navigate]] = [useText(), useCommonText(), useLocation()];
-  const [update, remove] = [
-    useAction('updateAgent'),
-    useAction('deleteAgent', { onSuccess: () => navigate('/admin/agents') }),
-  ];
+  const t = useText();
+  const common = useCommonText();
+  const [, navigate] = useLocation();
+  const update = useAction('updateAgent');
+  const remove = useAction('deleteAgent', { onSuccess: () => navigate('/admin/agents') });
   const confirm = useConfirm();
   if (isDefault) return <Badge color="teal">{t.isDefault}</Badge>;
   return (

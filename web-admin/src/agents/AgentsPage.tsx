@@ -9,8 +9,10 @@ import { useModelOptions } from './AgentForm';
 import { useText } from './text';
 
 export default function AgentsPage(): ReactNode {
-  const [t, common] = [useText(), useCommonText()];
-  const [agents, models] = [usePaged('listAgents', {}), useModelOptions()];
+  const t = useText();
+  const common = useCommonText();
+  const agents = usePaged('listAgents', {});
+  const models = useModelOptions();
   const [adding, setAdding] = useState(false);
   const allowed = (ids: string[] | null): ReactNode => (ids ? ids.length || t.nothing : t.all);
   const columns: Column<Agent>[] = [
@@ -35,7 +37,9 @@ export default function AgentsPage(): ReactNode {
 }
 
 function NewAgent({ onClose }: { onClose: () => void }): ReactNode {
-  const [t, common, [, navigate]] = [useText(), useCommonText(), useLocation()];
+  const t = useText();
+  const common = useCommonText();
+  const [, navigate] = useLocation();
   const form = useForm({ initialValues: { name: '' } });
   const create = useAction('createAgent', { inline: true, onSuccess: ({ id }) => navigate(`/admin/agents/${id}`) });
   return (

@@ -13,17 +13,16 @@ export function Experiences({ agentId: id }: { agentId: string }): ReactNode {
   const t = useText();
   const paged = usePaged('listExperiences', { id, limit: 500 });
   const totals = useApi('listExperiences', { id, limit: 1 }).data?.totals;
-  const [update, remove, reorder] = [
-    useAction('updateExperience'),
-    useAction('deleteExperience'),
-    useAction('reorderExperiences'),
-  ];
+  const update = useAction('updateExperience');
+  const remove = useAction('deleteExperience');
+  const reorder = useAction('reorderExperiences');
   const [editing, setEditing] = useState<{ experience?: ListedExperience } | null>(null);
 
   const ids = paged.query.data?.items.map((item) => item.id) ?? [];
 
   const mover = (row: ListedExperience, by: -1 | 1): ReactNode => {
-    const [from, Icon] = [ids.indexOf(row.id), by < 0 ? IconArrowUp : IconArrowDown];
+    const from = ids.indexOf(row.id);
+    const Icon = by < 0 ? IconArrowUp : IconArrowDown;
     const other = ids[from + by];
     return (
       <ActionIcon
@@ -32,7 +31,7 @@ export function Experiences({ agentId: id }: { agentId: string }): ReactNode {
         size="sm"
         aria-label={`${by < 0 ? t.up : t.down}: ${row.content}`}
         style={{ visibility: other ? undefined : 'hidden' }}
-        onClick={() => reorder.mutate({ id, experienceIds: ids.with(from, other!).with(from + by, row.id) })}
+        onClick={() => other && reorder.mutate({ id, experienceIds: ids.with(from, other).with(from + by, row.id) })}
       >
         <Icon size={15} />
       </ActionIcon>
@@ -100,7 +99,9 @@ function Lesson({
 }: {
   experience: ListedExperience;
 }): ReactNode {
-  const [t, { reasons }, [{ conversion }]] = [useText(), useVoteText(), useUrlState({ conversion: '' })];
+  const t = useText();
+  const { reasons } = useVoteText();
+  const [{ conversion }] = useUrlState({ conversion: '' });
   const linked = conversionId === conversion;
   return (
     <div style={{ overflowWrap: 'anywhere' }}>

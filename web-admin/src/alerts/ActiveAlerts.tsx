@@ -9,7 +9,9 @@ import { AlertName, DiagnoseButton } from './AlertCells';
 import { useText } from './text';
 
 export function ActiveAlerts(): ReactNode {
-  const [t, can, filters] = [useText(), useCan(), useFilters()];
+  const t = useText();
+  const can = useCan();
+  const filters = useFilters();
   const [{ silenced }, filter] = useUrlState({ silenced: '' });
   const paged = usePaged(
     'listActiveAlerts',

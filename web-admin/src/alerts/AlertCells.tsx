@@ -114,7 +114,9 @@ export function StateBadge({ alert: { status, staleReason, silenced } }: { alert
 
 /** An alert that has an incident is diagnosed as that incident, so that everyone who looks there gets the answer. */
 export function DiagnoseButton({ alert }: { alert: Alert | ReceivedAlert }): ReactNode {
-  const [t, can, [, navigate]] = [useText(), useCan(), useLocation()];
+  const t = useText();
+  const can = useCan();
+  const [, navigate] = useLocation();
   const [idempotencyKey] = useState(() => randomId(`${Date.now()}-`));
   const incidentId = 'incidentId' in alert && alert.incidentId;
   const start = useWork(

@@ -8,7 +8,10 @@ import { AlertName, AlertStart, DiagnoseButton, StateBadge } from './AlertCells'
 import { useText } from './text';
 
 export function ReceivedAlerts(): ReactNode {
-  const [t, common, can, filters] = [useText(), useCommonText(), useCan(), useFilters()];
+  const t = useText();
+  const common = useCommonText();
+  const can = useCan();
+  const filters = useFilters();
   const [status, statusFilter] = useChoiceFilter('status', t.states, { label: common.status, any: t.anyStatus });
   // A search reads every alert, so it is not repeated by itself.
   const paged = usePaged(

@@ -2,6 +2,7 @@ import { ApiError } from '@inquest/client';
 import type { Me, Permission } from '@inquest/contracts';
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { createContext, useContext } from 'react';
+import { required } from '../required';
 import { client, SESSION_KEY } from './client';
 
 export type Session = Me;
@@ -20,7 +21,7 @@ export function useSessionQuery(): UseQueryResult<Session | null> {
 }
 
 /** Who is signed in. Every page of a feature has someone. */
-export const useSession = (): Session => useContext(SessionContext)!;
+export const useSession = (): Session => required(useContext(SessionContext), 'the session');
 
 export function useCan(): (permission: Permission) => boolean {
   const { permissions } = useSession();

@@ -44,7 +44,8 @@ function Decision({ id }: { id: string }): ReactNode {
 }
 
 export function ApprovalView({ approval, link }: { approval: Approval; link?: ReactNode }): ReactNode {
-  const [t, can] = [useText(), useCan()];
+  const t = useText();
+  const can = useCan();
   const { id, tool, connectionName, description, status, decidedByName, decidedAt, comment, expiresAt } = approval;
   const pending = status === 'pending';
   const decides = pending && can('approvals:decide');

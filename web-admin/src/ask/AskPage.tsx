@@ -29,7 +29,9 @@ export default function AskPage(): ReactNode {
 }
 
 function QuestionForm(): ReactNode {
-  const [t, can, utc] = [useText(), useCan(), useZone() === 'utc'];
+  const t = useText();
+  const can = useCan();
+  const utc = useZone() === 'utc';
   const [linked] = useUrlState({ query: '', service: '' });
   const agents = useApi('listAgents', {}, { enabled: can('agents:read') }).data?.items ?? [];
   const form = useForm({ initialValues: { ...linked, from: '', to: '', agentId: '' } });
@@ -91,7 +93,8 @@ function QuestionForm(): ReactNode {
 }
 
 function SnapshotForm(): ReactNode {
-  const [t, common] = [useText(), useCommonText()];
+  const t = useText();
+  const common = useCommonText();
   const form = useForm({
     initialValues: { files: [] as File[] },
     validate: {

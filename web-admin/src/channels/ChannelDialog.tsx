@@ -4,11 +4,13 @@ import { useForm } from '@mantine/form';
 import { useState, type ReactNode } from 'react';
 import { useAction } from '../api';
 import { useLanguage } from '../i18n';
+import { required } from '../required';
 import { CodeBlock, Dialog, FormDialog, LabelFilter, optionsOf, ShownOnce, useCommonText } from '../ui';
 import { useText } from './text';
 
 function Guide({ kind: { guide, snippet }, open }: { kind: ChannelKind; open: boolean }): ReactNode {
-  const [t, language] = [useText(), useLanguage()];
+  const t = useText();
+  const language = useLanguage();
   const steps = (
     <Stack gap="xs">
       <List type="ordered" size="sm" pr="md">
@@ -39,8 +41,11 @@ interface ChannelDialogProps {
 }
 
 export function ChannelDialog({ kinds, channel, onClose }: ChannelDialogProps): ReactNode {
-  const [t, common, language] = [useText(), useCommonText(), useLanguage()];
-  const kindOf = (name?: string): ChannelKind => kinds.find((each) => each.name === name) ?? kinds[0]!;
+  const t = useText();
+  const common = useCommonText();
+  const language = useLanguage();
+  const kindOf = (name?: string): ChannelKind =>
+    kinds.find((each) => each.name === name) ?? required(kinds[0], 'a kind of channel');
   const [kind, setKind] = useState(kindOf(channel?.kind));
   const form = useForm({
     initialValues: {
@@ -61,7 +66,11 @@ export function ChannelDialog({ kinds, channel, onClose }: ChannelDialogProps): 
   if (made)
     return (
       <Dialog title={made.label[language]} onClose={onClose}>
-        <ShownOnce hint={t.shownOnce} secret={create.data!.generated[made.name]!} onDone={onClose} />
+        <ShownOnce
+          hint={t.shownOnce}
+          secret={required(create.data?.generated[made.name], 'the new secret')}
+          onDone={onClose}
+        />
       </Dialog>
     );
 

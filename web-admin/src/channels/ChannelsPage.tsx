@@ -42,7 +42,8 @@ function Buttons({ channel: { id, name, kind }, onEdit }: { channel: Channel; on
 }
 
 export default function ChannelsPage(): ReactNode {
-  const [t, common] = [useText(), useCommonText()];
+  const t = useText();
+  const common = useCommonText();
   const paged = usePaged('listChannels', {}, { refetchInterval: 3000 });
   const kinds = useApi('listChannelKinds', {}).data?.items;
   const [editing, edit] = useState<{ channel?: Channel } | null>(null);

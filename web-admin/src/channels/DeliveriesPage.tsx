@@ -32,7 +32,8 @@ function Outcome({ delivery: { status, attempts, error, nextAttemptAt } }: { del
 }
 
 export default function DeliveriesPage(): ReactNode {
-  const [t, common] = [useText(), useCommonText()];
+  const t = useText();
+  const common = useCommonText();
   const channels = useApi('listChannels', { limit: 500 }).data?.items ?? [];
   const names = Object.fromEntries(channels.map(({ id, name }) => [id, name]));
   const [channelId, channelFilter] = useChoiceFilter('channel', names, { label: t.channel, any: t.allChannels });

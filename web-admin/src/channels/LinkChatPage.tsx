@@ -8,7 +8,9 @@ import { Empty, Loaded, Page } from '../ui';
 import { useText } from './text';
 
 function Question(): ReactNode {
-  const [t, { user }, token] = [useText(), useSession(), fromLink('token')];
+  const t = useText();
+  const { user } = useSession();
+  const token = fromLink('token');
   const accept = useAction('acceptChatLink', { refresh: false });
   const link = useApi('previewChatLink', { token }, { enabled: !!token && accept.isIdle });
   if (accept.isSuccess) return <Alert color="teal">{t.linked}</Alert>;

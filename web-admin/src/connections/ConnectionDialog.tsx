@@ -13,6 +13,7 @@ import {
 import { useForm, type UseFormReturnType } from '@mantine/form';
 import { useState, type ReactNode } from 'react';
 import { useAction, useApi, useSession } from '../api';
+import { required } from '../required';
 import { Dialog, EndpointFields, Form, Loaded, optionsOf, useCommonText } from '../ui';
 import { TestResult } from './Health';
 import { usePlace } from './place';
@@ -98,7 +99,10 @@ function ConnectionForm({
   onSaved,
   onClose,
 }: Props & { kinds: Output<'listConnectionKinds'> }): ReactNode {
-  const [t, common, { owner }, { operator }] = [useText(), useCommonText(), usePlace(), useSession()];
+  const t = useText();
+  const common = useCommonText();
+  const { owner } = usePlace();
+  const { operator } = useSession();
   const [advanced, setAdvanced] = useState(false);
   const test = useAction('testConnectionDraft', { inline: true, refresh: false });
   const create = useAction('createConnection', { inline: true, onSuccess: onSaved });
@@ -111,7 +115,10 @@ function ConnectionForm({
   });
 
   const { kind, reach } = form.getValues();
-  const { mcp, settingsSchema } = kinds.items.find((each) => each.kind === kind)!;
+  const { mcp, settingsSchema } = required(
+    kinds.items.find((each) => each.kind === kind),
+    `the kind ${kind}`,
+  );
   const settings = Object.entries((settingsSchema.properties ?? {}) as Record<string, Setting>);
   const submit = (values: ConnectionValues): void => {
     const fields = { ...toFields(values, saved), name: values.name.trim() || kindName(kind) };

@@ -13,7 +13,9 @@ import { kindName, useText } from './text';
 import { Tools } from './Tools';
 
 function Details({ connection }: { connection: Connection }): ReactNode {
-  const [t, common, { owner, base }] = [useText(), useCommonText(), usePlace()];
+  const t = useText();
+  const common = useCommonText();
+  const { owner, base } = usePlace();
   const { id, name, kind, url, command, args, serves, health, editable } = connection;
   const [, navigate] = useLocation();
   const [editing, setEditing] = useState(false);

@@ -12,7 +12,9 @@ import { usePlace } from './place';
 import { kindName, useText } from './text';
 
 export default function ConnectionsPage(): ReactNode {
-  const [t, common, { owner, base }] = [useText(), useCommonText(), usePlace()];
+  const t = useText();
+  const common = useCommonText();
+  const { owner, base } = usePlace();
   const [, navigate] = useLocation();
   const [dialog, setDialog] = useState<'add' | 'import' | null>(null);
   const connections = usePaged('listConnections', { owner });

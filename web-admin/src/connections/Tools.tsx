@@ -28,7 +28,8 @@ function ToolRow({
   choice: Choice;
   onChange?: (choice: Choice) => void;
 }): ReactNode {
-  const [t, can] = [useText(), useCan()];
+  const t = useText();
+  const can = useCan();
   const [open, setOpen] = useState(false);
   const { name, description, review, readOnlyHint, inputSchema } = tool;
   const accesses = Object.entries(t.accesses).map(([value, label]) => ({
@@ -99,7 +100,8 @@ function ToolRow({
 }
 
 function ToolList({ id, tools, reviewable }: { id: string; tools: ConnectionTool[]; reviewable: boolean }): ReactNode {
-  const [t, common] = [useText(), useCommonText()];
+  const t = useText();
+  const common = useCommonText();
   // By digest, so that a choice never carries over to a definition that its maker did not see.
   const [choices, setChoices] = useState<Record<string, Choice>>({});
   const [saved, setSaved] = useState(choices);

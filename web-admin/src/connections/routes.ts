@@ -1,10 +1,8 @@
 import { IconPlug } from '@tabler/icons-react';
 import type { Route } from '../shell/route';
 
-const [list, one] = [
-  (): ReturnType<Route['load']> => import('./ConnectionsPage'),
-  (): ReturnType<Route['load']> => import('./ConnectionPage'),
-];
+const list = (): ReturnType<Route['load']> => import('./ConnectionsPage');
+const one = (): ReturnType<Route['load']> => import('./ConnectionPage');
 
 export default [
   {

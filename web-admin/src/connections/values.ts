@@ -1,4 +1,5 @@
 import type { Connection, ConnectionFields, ConnectionLimits } from '@inquest/contracts';
+import { required } from '../required';
 import { endpointValues, toEndpoint, type EndpointValues } from '../ui';
 
 export interface ConnectionValues
@@ -18,7 +19,7 @@ const linesOf = (text: string): string[] =>
     .filter(Boolean);
 const PAIR = /^([^=\s]+)\s*=\s*(.*)$/;
 const pairsOf = (text: string): Record<string, string> =>
-  Object.fromEntries(linesOf(text).map((line) => PAIR.exec(line)!.slice(1)));
+  Object.fromEntries(linesOf(text).map((line) => required(PAIR.exec(line), 'a name and a value').slice(1)));
 const filled = (values: object): Record<string, never> =>
   Object.fromEntries(Object.entries(values).filter(([, value]) => value !== '')) as never;
 

@@ -22,7 +22,9 @@ import { useSharing } from './use-sharing';
 const BUTTON = { variant: 'default', size: 'xs' } as const;
 
 export function Actions({ task, evidence }: Pick<Chain, 'task' | 'evidence'>): ReactNode {
-  const [t, common, can] = [useText(), useCommonText(), useCan()];
+  const t = useText();
+  const common = useCommonText();
+  const can = useCan();
   const [, navigate] = useLocation();
   const confirm = useConfirm();
   const { id, shared } = task;

@@ -5,6 +5,7 @@ import { IconLock, IconWifiOff } from '@tabler/icons-react';
 import { memo, useEffect, type ReactNode } from 'react';
 import { Link, useParams } from 'wouter';
 import { useWayBack } from '../backtest/way-back';
+import { required } from '../required';
 import { Loaded, onDemand, OutcomeBadge, Page, SeverityBadge, Time } from '../ui';
 import { Actions } from './Actions';
 import { AskedRange } from './AskedRange';
@@ -42,7 +43,7 @@ export default function DiagnosisPage(): ReactNode {
       {({ task }) => (
         <TroubleTime value={Date.parse(task.analysis?.onset ?? task.to ?? task.createdAt)}>
           <Draft value={draft}>
-            <Diagnosis chain={chain!} connected={connected} />
+            <Diagnosis chain={required(chain, 'the diagnosis')} connected={connected} />
           </Draft>
         </TroubleTime>
       )}

@@ -10,7 +10,8 @@ import { useText } from './text';
 import { Confidence } from './verdict/Confidence';
 
 export const Hypotheses = memo(function Hypotheses({ task }: { task: Diagnostic }): ReactNode {
-  const [t, language] = [useText(), useLanguage()];
+  const t = useText();
+  const language = useLanguage();
   const [suspects, more] = useFirst(task.suspects.filter(isWorthShowing), 3);
   const ruledOut = [
     ...claimsOf(task.report, 'ruled_out').filter(({ verification }) => verification !== 'computed'),

@@ -8,7 +8,9 @@ export const TroubleTime = createContext(0);
 
 /** Puts the times in a sentence into the viewer's zone. */
 export function useLocalTimes(): (text: string) => string {
-  const [near, format, zone] = [useContext(TroubleTime), useTimeFormat(), useZone()];
+  const near = useContext(TroubleTime);
+  const format = useTimeFormat();
+  const zone = useZone();
   return (text) =>
     zone === 'utc' ? text : withTimes(text, near, (time, dated) => format(time, dated ? 'dateTime' : 'time'));
 }

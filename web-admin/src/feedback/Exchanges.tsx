@@ -33,7 +33,8 @@ export function Exchanges({ rows }: { rows: Feedback[] }): ReactNode {
 }
 
 function Card({ row, exchange }: { row: Feedback; exchange?: Exchange }): ReactNode {
-  const [t, { reasons }] = [useText(), useVoteText()];
+  const t = useText();
+  const { reasons } = useVoteText();
   const heading = (text: string): ReactNode => (
     <Text size="xs" fw={600} c="dimmed" mt="xs">
       {text}

@@ -18,7 +18,10 @@ export function toRequest({ from, to, ...rest }: typeof FILTERS): Request<'listF
 
 /** The summary, whose cells choose an agent and a reason, and a field for each filter. */
 export function FeedbackFilters(): ReactNode {
-  const [t, common, vote, can] = [useText(), useCommonText(), useVoteText(), useCan()];
+  const t = useText();
+  const common = useCommonText();
+  const vote = useVoteText();
+  const can = useCan();
   const [filters, setFilters] = useUrlState(FILTERS);
   const summary = useApi('getFeedbackSummary', {});
   const agents = useApi('listAgents', { limit: 500 }, { enabled: can('agents:read') }).data?.items ?? [];

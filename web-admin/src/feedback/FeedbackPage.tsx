@@ -14,7 +14,9 @@ const Wizard = onDemand(() => import('./Wizard'));
 const MAX_SELECTED = 500;
 
 export default function FeedbackPage(): ReactNode {
-  const [t, can, [filters]] = [useText(), useCan(), useUrlState(FILTERS)];
+  const t = useText();
+  const can = useCan();
+  const [filters] = useUrlState(FILTERS);
   const paged = usePaged('listFeedback', toRequest(filters));
   const [selected, setSelected] = useState<Feedback[]>([]);
   const [converting, setConverting] = useState<Feedback[] | null>(null);
@@ -80,11 +82,10 @@ export default function FeedbackPage(): ReactNode {
 }
 
 function DraftModel(): ReactNode {
-  const [t, common] = [useText(), useCommonText()];
-  const [workspace, models] = [
-    useApi('getWorkspace', {}).data,
-    useApi('listModels', { limit: 500 }).data?.items.filter(({ kind }) => kind === 'chat'),
-  ];
+  const t = useText();
+  const common = useCommonText();
+  const workspace = useApi('getWorkspace', {}).data;
+  const models = useApi('listModels', { limit: 500 }).data?.items.filter(({ kind }) => kind === 'chat');
   const save = useAction('updateWorkspace', { done: common.saved });
   if (!workspace || !models?.length) return null;
   return (

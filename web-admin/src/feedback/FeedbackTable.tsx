@@ -28,7 +28,10 @@ export function FeedbackTable({
   onConvert,
   onDismiss,
 }: FeedbackTableProps): ReactNode {
-  const [t, common, { reason, reasons }, can] = [useText(), useCommonText(), useVoteText(), useCan()];
+  const t = useText();
+  const common = useCommonText();
+  const { reason, reasons } = useVoteText();
+  const can = useCan();
   const isOpen = ({ status }: Feedback): boolean => status === 'PENDING' && can('feedback:write');
   const nameOf = ({ question }: Feedback): string => question ?? t.gone;
   const aside = (text: ReactNode): ReactNode => (

@@ -14,7 +14,8 @@ interface SummaryProps {
 }
 
 export function Summary({ totals: { pendingCount, byReason, pendingMatrix }, onPick }: SummaryProps): ReactNode {
-  const [t, { reasons }] = [useText(), useVoteText()];
+  const t = useText();
+  const { reasons } = useVoteText();
   const agents = [...new Map(pendingMatrix.map((cell) => [cell.agentId, cell])).values()];
   const nameOf = ({ agentName }: Cell): string => agentName ?? t.deletedAgent;
   const columns: Column<Cell>[] = [

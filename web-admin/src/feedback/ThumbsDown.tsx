@@ -9,7 +9,8 @@ import { REASONS, useVoteText } from './vote-text';
 
 /** The highlighted icon is the only acknowledgement, and a click on it withdraws the vote. */
 export function ThumbsDown({ diagnosticId, messageId }: { diagnosticId: string; messageId: string }): ReactNode {
-  const [t, allowed] = [useVoteText(), useCan()('feedback:vote')];
+  const t = useVoteText();
+  const allowed = useCan()('feedback:vote');
   const votes = useApi('listOwnVotes', { id: diagnosticId }, { enabled: allowed });
   const withdraw = useAction('withdrawVote');
   const [asking, setAsking] = useState(false);

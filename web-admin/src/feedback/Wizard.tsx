@@ -19,11 +19,14 @@ const codeOf = (error: Error | null): string => (error instanceof ApiError ? err
 
 /** The agent that all the rows recorded, unless it has been deleted. */
 function recordedAgent([first, ...rest]: Feedback[]): string {
-  return first!.agentName !== null && rest.every(({ agentId }) => agentId === first!.agentId) ? first!.agentId : '';
+  return first && first.agentName !== null && rest.every(({ agentId }) => agentId === first.agentId)
+    ? first.agentId
+    : '';
 }
 
 export default function Wizard({ rows, onClose, onConverted }: WizardProps): ReactNode {
-  const [t, common] = [useText(), useCommonText()];
+  const t = useText();
+  const common = useCommonText();
   useFocusReturn();
   const feedbackIds = rows.map(({ id }) => id);
   const [agentId, setAgentId] = useState(() => recordedAgent(rows));

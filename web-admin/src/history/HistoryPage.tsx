@@ -62,7 +62,9 @@ const OUTCOMES = {
 type Outcome = keyof typeof OUTCOMES;
 
 export default function HistoryPage(): ReactNode {
-  const [t, outcomes, can] = [useText(), useOutcomeText(), useCan()];
+  const t = useText();
+  const outcomes = useOutcomeText();
+  const can = useCan();
   const filters = useFilters();
   const names = Object.fromEntries(Object.keys(OUTCOMES).map((name) => [name, outcomes[name as Outcome]])) as Record<
     Outcome,

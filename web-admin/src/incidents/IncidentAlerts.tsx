@@ -8,7 +8,11 @@ import { FilterBar, NoMatch, PagedTable, Section, useCommonText, useFilters, typ
 import { useText } from './text';
 
 export function IncidentAlerts({ incident }: { incident: Incident }): ReactNode {
-  const [t, common, can, filters, [, navigate]] = [useText(), useCommonText(), useCan(), useFilters(), useLocation()];
+  const t = useText();
+  const common = useCommonText();
+  const can = useCan();
+  const filters = useFilters();
+  const [, navigate] = useLocation();
   const { id, alertCount, firingCount, labels } = incident;
   const paged = usePaged('listAlerts', { incidentId: id, ...filters.query }, { refetchInterval: 5000 });
   const [alertIds, setAlertIds] = useState<string[]>([]);

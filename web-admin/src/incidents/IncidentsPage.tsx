@@ -43,7 +43,10 @@ function Heading({ incident }: { incident: Incident }): ReactNode {
 }
 
 export default function IncidentsPage(): ReactNode {
-  const [t, common, can, filters] = [useText(), useCommonText(), useCan(), useFilters()];
+  const t = useText();
+  const common = useCommonText();
+  const can = useCan();
+  const filters = useFilters();
   const [status, statusFilter] = useChoiceFilter('status', t.filters, { label: common.status, any: t.anyStatus });
   const paged = usePaged('listIncidents', { ...filters.query, status }, { refetchInterval: 2000 });
   const acknowledge = useAction('acknowledgeIncident');

@@ -7,7 +7,8 @@ import { Dialog, Form, Loaded, SearchInput, useTimeFormat } from '../ui';
 import { useText } from './text';
 
 export function MergeDialog({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
-  const [t, format] = [useText(), useTimeFormat()];
+  const t = useText();
+  const format = useTimeFormat();
   const [search, setSearch] = useState('');
   const { query } = usePaged('listIncidents', search ? { search } : { status: 'active' });
   const form = useForm({

@@ -9,7 +9,9 @@ import { useText } from './text';
 
 /** Adds a base, or edits the one given. */
 export function BaseDialog({ base, onClose }: { base?: KnowledgeBase; onClose: () => void }): ReactNode {
-  const [t, common, manages] = [useText(), useCommonText(), useCan()('knowledge:manage')];
+  const t = useText();
+  const common = useCommonText();
+  const manages = useCan()('knowledge:manage');
   const [, navigate] = useLocation();
   const form = useForm({
     initialValues: { name: base?.name ?? '', description: base?.description ?? '', personal: !manages },

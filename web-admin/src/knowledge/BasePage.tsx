@@ -26,7 +26,8 @@ import { Upload } from './Upload';
 const WHILE_INDEXING_MS = 1000;
 
 function Documents({ base }: { base: KnowledgeBase }): ReactNode {
-  const [t, common] = [useText(), useCommonText()];
+  const t = useText();
+  const common = useCommonText();
   const [{ search }, setFilters] = useUrlState({ search: '' });
   const [type, typeFilter] = useChoiceFilter('type', t.types, { label: t.type, any: t.allTypes });
   const [status, statusFilter] = useChoiceFilter('status', t.statuses, { label: common.status, any: t.allStatuses });
@@ -96,7 +97,8 @@ function Documents({ base }: { base: KnowledgeBase }): ReactNode {
 }
 
 function Base({ base }: { base: KnowledgeBase }): ReactNode {
-  const [t, common] = [useText(), useCommonText()];
+  const t = useText();
+  const common = useCommonText();
   const [, navigate] = useLocation();
   const [editing, setEditing] = useState(false);
   const confirm = useConfirm();

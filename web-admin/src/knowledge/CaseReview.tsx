@@ -95,7 +95,8 @@ function Questions({ task, past, partial }: { task: Diagnostic; past: KnowledgeC
 
 /** The same questions in one line, for the foot of a verdict. What was said of another outage is shown as that. */
 export function QuickReview({ task }: { task: Diagnostic }): ReactNode {
-  const [t, can] = [useCaseText(), useCan()];
+  const t = useCaseText();
+  const can = useCan();
   const { data, error } = useApi('getCase', { id: task.id }, { enabled: can('knowledge:read') });
   if (!data?.case) return <ErrorAlert error={error} />;
   const { case: past, awaitingConfirmation } = data;
@@ -130,7 +131,8 @@ export function QuickReview({ task }: { task: Diagnostic }): ReactNode {
 
 /** Confirm or correct a diagnosis's cause, and say what fixed it. One that did not succeed shows nothing. */
 export function CaseReview({ diagnosticId: id }: { diagnosticId: string }): ReactNode {
-  const [t, can] = [useCaseText(), useCan()];
+  const t = useCaseText();
+  const can = useCan();
   const { data, error } = useApi('getCase', { id }, { enabled: can('knowledge:read') });
   // A correction is edited on the diagnosis that it was written on, which may not be the latest.
   const task = useApi('getDiagnostic', { id: data?.case?.correctedOn ?? id }, { enabled: Boolean(data?.case) }).data;

@@ -16,7 +16,8 @@ const clamped = (text: string | null): ReactNode =>
   );
 
 export default function CasesPage(): ReactNode {
-  const [t, common] = [useCaseText(), useCommonText()];
+  const t = useCaseText();
+  const common = useCommonText();
   const cases = usePaged('listCases', {});
   const [open, setOpen] = useState<KnowledgeCase | null>(null);
   const columns: Column<KnowledgeCase>[] = [

@@ -10,7 +10,8 @@ import { Editor } from './Editor';
 import { useText } from './text';
 
 function Document({ document }: { document: Output<'getDocument'> }): ReactNode {
-  const [t, common] = [useText(), useCommonText()];
+  const t = useText();
+  const common = useCommonText();
   const { id, name, knowledgeBaseId: baseId, content, error } = document;
   const [, navigate] = useLocation();
   const [editing, setEditing] = useState(false);

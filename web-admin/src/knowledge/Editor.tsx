@@ -23,7 +23,8 @@ async function updateAndReread(change: Request<'updateDocument'>): Promise<Outpu
 }
 
 export function Editor({ baseId, document, onSaved, onCancel }: EditorProps): ReactNode {
-  const [t, common] = [useText(), useCommonText()];
+  const t = useText();
+  const common = useCommonText();
   // What was opened, and not what a refresh has read since, is what the edit is based on.
   const [opened] = useState(document);
   const form = useForm({
@@ -35,7 +36,8 @@ export function Editor({ baseId, document, onSaved, onCancel }: EditorProps): Re
     validate: { name: isNotEmpty(common.required) },
   });
   const saved = { inline: true, done: common.saved, onSuccess: ({ id }: { id: string }) => onSaved(id) };
-  const [add, update] = [useAction('addDocuments', saved), useWork(updateAndReread, { ...saved, refresh: false })];
+  const add = useAction('addDocuments', saved);
+  const update = useWork(updateAndReread, { ...saved, refresh: false });
   const preview = useDeferredValue(form.values.content);
   const save = ({ content, ...values }: typeof form.values): void => {
     if (!opened) return add.mutate({ id: baseId, content, ...values });

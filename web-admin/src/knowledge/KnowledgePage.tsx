@@ -10,7 +10,9 @@ import { SearchResults } from './SearchResults';
 import { useText } from './text';
 
 export default function KnowledgePage(): ReactNode {
-  const [t, common, can] = [useText(), useCommonText(), useCan()];
+  const t = useText();
+  const common = useCommonText();
+  const can = useCan();
   const [{ q }, setFilters] = useUrlState({ q: '' });
   const [type, typeFilter] = useChoiceFilter('type', t.types, { label: t.type, any: t.allTypes });
   const [adding, setAdding] = useState(false);

@@ -4,6 +4,7 @@ import { Alert, Button, Checkbox, FileButton, Group, NativeSelect, Paper, Progre
 import { IconFolder, IconUpload } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { client, readAgain, readFiles } from '../api';
+import { required } from '../required';
 import { optionsOf, useErrorText } from '../ui';
 import { useText } from './text';
 
@@ -29,7 +30,8 @@ const isDocument = (file: File): boolean =>
   !/(^|\/)\./.test(nameOf(file)) && EXTENSIONS.some((ending) => file.name.toLowerCase().endsWith(ending));
 
 export function Upload({ baseId }: { baseId: string }): ReactNode {
-  const [t, errorText] = [useText(), useErrorText()];
+  const t = useText();
+  const errorText = useErrorText();
   const [type, setType] = useState<DocumentType>('runbook');
   const [replace, setReplace] = useState(false);
   const [tally, setTally] = useState<Tally | null>(null);
@@ -43,7 +45,10 @@ export function Upload({ baseId }: { baseId: string }): ReactNode {
     };
     const sendBatch = async (batch: File[]): Promise<void> => {
       try {
-        const read = (await readFiles(batch)).map((file, at) => ({ ...file, name: nameOf(batch[at]!) }));
+        const read = (await readFiles(batch)).map((file, at) => ({
+          ...file,
+          name: nameOf(required(batch[at], 'the uploaded file')),
+        }));
         const { items, skipped: others } = await client.addDocuments({
           id: baseId,
           type,

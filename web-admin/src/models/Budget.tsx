@@ -10,7 +10,8 @@ import { useText } from './text';
 const toLimit = (typed: number | string): number | null => (typed === '' ? null : Number(typed));
 
 export function Budget({ usage: { budget, spentThisMonth: spent } }: { usage: Output<'getUsage'> }): ReactNode {
-  const [t, common] = [useText(), useCommonText()];
+  const t = useText();
+  const common = useCommonText();
   const form = useForm({ initialValues: { cost: budget.cost ?? '', tokens: budget.tokens ?? '' } });
   const save = useAction('setBudget', { inline: true, done: common.saved });
   const models = useApi('listModels', { limit: 500 }).data?.items ?? [];

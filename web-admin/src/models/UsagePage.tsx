@@ -4,6 +4,7 @@ import { SimpleGrid, Text } from '@mantine/core';
 import { IconChartBar } from '@tabler/icons-react';
 import { useMemo, type ReactNode } from 'react';
 import { useApi, useCan, usePaged } from '../api';
+import { required } from '../required';
 import {
   DataTable,
   Empty,
@@ -26,11 +27,12 @@ type Usage = Output<'getUsage'>;
 type Group = Usage['byDay'][number];
 
 export default function UsagePage(): ReactNode {
-  const [t, can] = [useText(), useCan()];
+  const t = useText();
+  const can = useCan();
   const [times, period] = usePeriod(30);
   return (
     <Page title={t.usage} description={t.usageHint} actions={period}>
-      <Loaded query={useApi('getUsage', { from: new Date(times[0]!).toISOString() })}>
+      <Loaded query={useApi('getUsage', { from: new Date(required(times[0], 'the first day')).toISOString() })}>
         {(usage) => (
           <>
             {usage.total.calls > 0 ? (
@@ -52,7 +54,9 @@ function Totals({ usage, times }: { usage: Usage; times: number[] }): ReactNode 
   const { total, byDay } = usage;
   const charts = useMemo(() => {
     const chart = (label: string, valueOf: (day: Group) => number): { label: string; spec: ChartSpec } => {
-      const values = times.map((time) => byDay.filter(({ key }) => Date.parse(key!) === time).map(valueOf)[0] ?? 0);
+      const values = times.map(
+        (time) => byDay.filter(({ key }) => key && Date.parse(key) === time).map(valueOf)[0] ?? 0,
+      );
       return { label, spec: { unit: 'none', daily: true, times, series: [{ label, values }], syncKey: 'usage' } };
     };
     return [chart(t.perDay.tokens, tokensOf), chart(t.perDay.cost, ({ cost }) => cost)];
@@ -95,7 +99,8 @@ function Totals({ usage, times }: { usage: Usage; times: number[] }): ReactNode 
 }
 
 function Calls(): ReactNode {
-  const [t, common] = [useText(), useCommonText()];
+  const t = useText();
+  const common = useCommonText();
   const columns: Column<ModelCall>[] = [
     { title: t.when, cell: ({ createdAt }) => <Time value={createdAt} /> },
     { title: t.groups.byScene, cell: ({ scene }) => t.scenes[scene] },

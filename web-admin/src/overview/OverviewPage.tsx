@@ -13,10 +13,8 @@ type Overview = Output<'getOverview'>;
 export default function OverviewPage(): ReactNode {
   const t = useText();
   const [times, period] = usePeriod(7);
-  const [overview, noisiest] = [
-    useApi('getOverview', { days: times.length }),
-    useApi('listNoisyAlerts', { days: times.length }),
-  ];
+  const overview = useApi('getOverview', { days: times.length });
+  const noisiest = useApi('listNoisyAlerts', { days: times.length });
   return (
     <Page title={t.title} description={t.hint} actions={period}>
       <Loaded query={overview}>

@@ -3,6 +3,7 @@ import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import type { RetainedKind, WorkspaceSettings } from '@inquest/contracts';
 import { useAction, useApi } from '../api';
+import { required } from '../required';
 import { Form, Loaded, Page, Section, useCommonText, useConfirm } from '../ui';
 import { useText } from './text';
 
@@ -24,7 +25,9 @@ const byKind = <Value,>(valueOf: (kind: RetainedKind) => Value): Record<Retained
   Object.fromEntries(KINDS.map((kind) => [kind, valueOf(kind)])) as Record<RetainedKind, Value>;
 
 function RetentionForm({ saved = {} }: { saved: WorkspaceSettings['retention'] }): ReactNode {
-  const [t, common, confirm] = [useText(), useCommonText(), useConfirm()];
+  const t = useText();
+  const common = useCommonText();
+  const confirm = useConfirm();
   const form = useForm({
     initialValues: byKind<number | string>((kind) => saved[kind] ?? ''),
     validate: byKind(
@@ -41,7 +44,9 @@ function RetentionForm({ saved = {} }: { saved: WorkspaceSettings['retention'] }
     const shortened = KINDS.filter((kind) => (retention[kind] ?? Infinity) < (saved[kind] ?? Infinity));
     const onConfirm = (): void => save.mutate({ settings: { retention } });
     if (!shortened.length) return onConfirm();
-    const message = t.warning(shortened.map((kind) => t.olderThan(t[kind], retention[kind]!)));
+    const message = t.warning(
+      shortened.map((kind) => t.olderThan(t[kind], required(retention[kind], 'a number of days'))),
+    );
     confirm({ title: t.confirmTitle, message, confirmLabel: t.confirm, onConfirm });
   };
 

@@ -13,6 +13,7 @@ import {
 import { useForm, type UseFormReturnType } from '@mantine/form';
 import type { ReactNode } from 'react';
 import { useAction, useApi } from '../api';
+import { required } from '../required';
 import { Form, Loaded, optionsOf, Page, Section, useCommonText } from '../ui';
 import { useText } from './text';
 
@@ -25,9 +26,10 @@ const NEW_RULE: IncidentRules['rules'][number] = {
 };
 
 function RuleFields({ form, index }: { form: UseFormReturnType<IncidentRules>; index: number }): ReactNode {
-  const [t, common] = [useText(), useCommonText()];
+  const t = useText();
+  const common = useCommonText();
   const agents = useApi('listAgents', { limit: 500 }).data?.items ?? [];
-  const { action, agentId } = form.values.rules[index]!;
+  const { action, agentId } = required(form.values.rules[index], 'the rule');
   const field = (name: string): object => form.getInputProps(`rules.${index}.${name}`);
   return (
     <Paper withBorder p="sm">
@@ -71,7 +73,8 @@ function RuleFields({ form, index }: { form: UseFormReturnType<IncidentRules>; i
 }
 
 function RulesForm({ saved }: { saved: IncidentRules }): ReactNode {
-  const [t, common] = [useText(), useCommonText()];
+  const t = useText();
+  const common = useCommonText();
   const form = useForm({ initialValues: saved });
   const save = useAction('updateIncidentRules', { inline: true, done: common.saved });
   const add = (

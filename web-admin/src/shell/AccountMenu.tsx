@@ -11,10 +11,12 @@ import { useText } from './text';
 const tick = (chosen: boolean): ReactNode => <IconCheck size={15} visibility={chosen ? undefined : 'hidden'} />;
 
 export function AccountMenu({ onLeave }: { onLeave?: () => void }): ReactNode {
-  const [t, common] = [useText(), useCommonText()];
+  const t = useText();
+  const common = useCommonText();
   const { user, workspace, workspaces } = useSession();
   const { colorScheme, setColorScheme } = useMantineColorScheme();
-  const [other, utc] = [useOtherLanguage(), useZone() === 'utc'];
+  const other = useOtherLanguage();
+  const utc = useZone() === 'utc';
   const signOut = useAction('signOut', { refresh: false, onSuccess: () => startAt('/') });
   const move = useAction('switchWorkspace', { refresh: false, onSuccess: () => startAt('/') });
   return (

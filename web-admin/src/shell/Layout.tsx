@@ -27,7 +27,7 @@ export function Layout({ children }: { children: ReactNode }): ReactNode {
     shown.current = path;
     scrollTo(0, 0);
     // The next Tab goes into the new page, and not on through the navigation.
-    if (!main.current!.contains(document.activeElement)) main.current!.focus({ preventScroll: true });
+    if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
   }, [path]);
   return (
     <div className={classes.layout}>

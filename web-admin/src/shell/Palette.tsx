@@ -14,7 +14,10 @@ import { useText } from './text';
 
 /** Goes to any page or diagnosis from the keyboard, or takes what was typed as a question. */
 export default function Palette({ onClose }: { onClose: () => void }): ReactNode {
-  const [t, common, can, language] = [useText(), useCommonText(), useCan(), useLanguage()];
+  const t = useText();
+  const common = useCommonText();
+  const can = useCan();
+  const language = useLanguage();
   const [, navigate] = useLocation();
   const errorText = useErrorText();
   const [typed, setTyped] = useState('');

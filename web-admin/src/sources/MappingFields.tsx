@@ -22,7 +22,8 @@ export function readMapping(text: string): AlertMapping | undefined {
 
 /** A mapping, and what it makes of a sample payload. */
 export function MappingFields({ value, onChange }: { value: string; onChange: (value: string) => void }): ReactNode {
-  const [t, alertText] = [useText(), useAlertText()];
+  const t = useText();
+  const alertText = useAlertText();
   const [payload, setPayload] = useState('');
   const presets = useApi('listMappingPresets', {});
   const preview = useAction('previewAlerts', { inline: true, refresh: false });

@@ -9,7 +9,8 @@ const COLOURS = { refused: 'red', truncated: 'yellow', misread: 'yellow', subscr
 
 /** Refused payloads and SNS subscription links. With none, it takes no room. */
 export function Notices(): ReactNode {
-  const [t, common] = [useText(), useCommonText()];
+  const t = useText();
+  const common = useCommonText();
   const paged = usePaged('listIntakeNotices', { limit: 5 }, { refetchInterval: 5000 });
   const dismiss = useAction('dismissIntakeNotice');
   if (!paged.query.error && !paged.query.data?.items.length && paged.pageNumber === 1) return null;

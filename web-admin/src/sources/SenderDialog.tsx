@@ -18,7 +18,8 @@ interface SenderDialogProps {
 }
 
 export function SenderDialog({ sender, onSaved, onClose }: SenderDialogProps): ReactNode {
-  const [t, common] = [useText(), useCommonText()];
+  const t = useText();
+  const common = useCommonText();
   const form = useForm({
     initialValues: {
       name: sender?.name ?? '',

@@ -12,7 +12,8 @@ const KINDS = [
 ];
 
 export function SourceDialog({ source, onClose }: { source?: AlertSource; onClose: () => void }): ReactNode {
-  const [t, common] = [useText(), useCommonText()];
+  const t = useText();
+  const common = useCommonText();
   const test = useAction('testAlertSource', { inline: true, refresh: false });
   const say = useServerText();
   const form = useForm({

@@ -23,7 +23,8 @@ import { SourceDialog } from './SourceDialog';
 import { useText } from './text';
 
 function Sources(): ReactNode {
-  const [t, common] = [useText(), useCommonText()];
+  const t = useText();
+  const common = useCommonText();
   const paged = usePaged('listAlertSources', {}, { refetchInterval: 5000 });
   const remove = useAction('deleteAlertSource');
   const [editing, edit] = useState<{ source?: AlertSource } | null>(null);
@@ -118,7 +119,8 @@ function Snippets({ format = 'alertmanager', sender: chosen, secret, onChoose }:
 }
 
 function Senders({ onChoose }: Choosing): ReactNode {
-  const [t, common] = [useText(), useCommonText()];
+  const t = useText();
+  const common = useCommonText();
   const paged = usePaged('listAlertSenders', {});
   const remove = useAction('deleteAlertSender');
   const [editing, edit] = useState<{ sender?: AlertSender } | null>(null);

@@ -40,7 +40,7 @@ export function ServerForm({ label, placeholder, test, save }: ServerFormProps):
         <Button
           variant="default"
           loading={pending(false)}
-          onClick={({ currentTarget }) => currentTarget.form!.reportValidity() && start(false)}
+          onClick={({ currentTarget }) => currentTarget.form?.reportValidity() && start(false)}
         >
           {t.test}
         </Button>

@@ -14,7 +14,8 @@ import { useText } from './text';
 const FIRST_ALERTS = 5;
 
 export default function StartPage(): ReactNode {
-  const [t, can] = [useText(), useCan()];
+  const t = useText();
+  const can = useCan();
   const admin = can('connections:manage') && can('alerts:manage');
   return (
     <Page title={t.title} description={admin ? t.hint : t.askAdmin} narrow>

@@ -56,7 +56,8 @@ const LIVE = { refetchInterval: 3000 };
 
 export default function SystemPage(): ReactNode {
   const t = useText();
-  const [health, failed] = [useApi('getSystemHealth', {}, LIVE), usePaged('listFailedJobs', {}, LIVE)];
+  const health = useApi('getSystemHealth', {}, LIVE);
+  const failed = usePaged('listFailedJobs', {}, LIVE);
   const retry = useAction('retryJob', { done: t.retried });
   const dismiss = useAction('retryJob');
   const queueColumns: Column<Output<'getSystemHealth'>['queues'][number]>[] = [

@@ -9,8 +9,8 @@ import { useText } from './text';
 
 const COLOURS = { high: 'red', medium: 'orange', low: 'gray' };
 
-/** The page on which an admin mends it, or the declaration that may. */
-const MENDS: Partial<Record<BlindSpot['code'], 'connections' | 'checks' | Declaration['kind']>> = {
+/** The page on which an admin fixes a blind spot, or the declaration that may fix it. */
+const FIXES: Partial<Record<BlindSpot['code'], 'connections' | 'checks' | Declaration['kind']>> = {
   no_source: 'connections',
   source_failed: 'connections',
   source_empty: 'connections',
@@ -34,22 +34,22 @@ export function BlindSpots({ spots, here, onDeclare }: Props): ReactNode {
   const t = useText();
   const can = useCan();
   const language = useLanguage();
-  function mendOf({ code, entityId, about }: BlindSpot): ReactNode {
-    const mend = MENDS[code];
+  function fixOf({ code, entityId, about }: BlindSpot): ReactNode {
+    const fix = FIXES[code];
     const look = { size: 'compact-sm', variant: 'default' };
-    if (mend === 'connections' || mend === 'checks') {
+    if (fix === 'connections' || fix === 'checks') {
       return (
         can('connections:manage') && (
-          <Button {...look} component={Link} href={`/admin/${mend}`}>
-            {t.mends[mend]}
+          <Button {...look} component={Link} href={`/admin/${fix}`}>
+            {t.fixes[fix]}
           </Button>
         )
       );
     }
     return (
-      mend &&
+      fix &&
       can('incidents:write') && (
-        <Button {...look} onClick={() => onDeclare({ kind: mend, entity: entityId ? about[0] : '' })}>
+        <Button {...look} onClick={() => onDeclare({ kind: fix, entity: entityId ? about[0] : '' })}>
           {t.declare}
         </Button>
       )
@@ -76,7 +76,7 @@ export function BlindSpots({ spots, here, onDeclare }: Props): ReactNode {
               {spot.fix[language]}
             </Text>
           </Stack>
-          {mendOf(spot)}
+          {fixOf(spot)}
         </Group>
       ))}
     </Stack>

@@ -5,6 +5,7 @@ import { useComputedColorScheme } from '@mantine/core';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import uPlot from 'uplot';
 import { useLocale, useZone } from '../i18n';
+import { required } from '../required';
 import { chartOptions, type ChartSpec } from './chart-options';
 import classes from './Chart.module.css';
 import { formatTime } from './time-format';
@@ -22,11 +23,13 @@ interface ChartProps {
 export function Chart({ label, spec, height = 150 }: ChartProps): ReactNode {
   const holder = useRef<HTMLDivElement>(null);
   const [cursor, setCursor] = useState<number | null>(null);
-  const [scheme, locale, zone] = [useComputedColorScheme(), useLocale(), useZone()];
+  const scheme = useComputedColorScheme();
+  const locale = useLocale();
+  const zone = useZone();
   const utc = spec.daily || zone === 'utc';
 
   useEffect(() => {
-    const element = holder.current!;
+    const element = required(holder.current, 'the element of the chart');
     const options = chartOptions(spec, { locale, utc, onCursor: setCursor });
     const data: uPlot.AlignedData = [spec.times, ...spec.series.map(({ values }) => values)];
     let plot: uPlot | undefined;
@@ -52,7 +55,7 @@ export function Chart({ label, spec, height = 150 }: ChartProps): ReactNode {
           {spec.series.map(({ label: name, values }, index) => (
             <b key={index}>
               {spec.series.length > 1 && `${name} `}
-              {reading(values[cursor!], spec.unit)}
+              {reading(cursor == null ? undefined : values[cursor], spec.unit)}
             </b>
           ))}
         </div>

@@ -13,7 +13,9 @@ interface Question {
   onConfirm: () => void;
 }
 
-const Ask = createContext<(question: Question) => void>(null!);
+const Ask = createContext<(question: Question) => void>(() => {
+  throw new Error('A question was asked outside its provider.');
+});
 
 /** Gives a function that asks before something is destroyed. */
 export const useConfirm = (): ((question: Question) => void) => useContext(Ask);

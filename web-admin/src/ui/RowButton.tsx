@@ -41,7 +41,8 @@ interface RowActionsProps {
 
 /** Edit, and Delete, which asks first. */
 export function RowActions({ name, question, warning, onEdit, onDelete, children }: RowActionsProps): ReactNode {
-  const [t, confirm] = [useCommonText(), useConfirm()];
+  const t = useCommonText();
+  const confirm = useConfirm();
   const ask = (): void => confirm({ title: question ?? t.deleteNamed(name), message: warning, onConfirm: onDelete });
   return (
     <Group gap={4} justify="flex-end" wrap="nowrap">

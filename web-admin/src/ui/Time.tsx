@@ -5,7 +5,8 @@ import { formatAgo, formatTime, type TimeStyle } from './time-format';
 
 /** Formats in the viewer's language and chosen zone. */
 export function useTimeFormat(): (value: string | number, style?: TimeStyle) => string {
-  const [locale, zone] = [useLocale(), useZone()];
+  const locale = useLocale();
+  const zone = useZone();
   return useCallback((value, style = 'dateTime') => formatTime(value, style, locale, zone === 'utc'), [locale, zone]);
 }
 
@@ -31,7 +32,8 @@ interface TimeProps {
 /** A click on any time switches them all between the viewer's zone and UTC. The account menu does so for the keyboard. */
 export function Time({ value, format = 'dateTime' }: TimeProps): ReactNode {
   const t = useCommonText();
-  const [locale, utc] = [useLocale(), useZone() === 'utc'];
+  const locale = useLocale();
+  const utc = useZone() === 'utc';
   if (value == null) return t.notObtained;
   const both = [false, true].map((inUtc) => formatTime(value, 'full', locale, inUtc));
   const style = format === 'ago' ? 'dateTime' : format;

@@ -1,6 +1,7 @@
 import { formatValue } from '@inquest/analysis/units';
 import type { Unit } from '@inquest/contracts';
 import uPlot from 'uplot';
+import { required } from '../required';
 
 export interface ChartMark {
   time: number;
@@ -87,14 +88,14 @@ export function chartOptions(
     series: [
       {},
       ...spec.series.map(({ label }, index): uPlot.Series => {
-        const stroke = tone(SERIES_COLOURS[index % SERIES_COLOURS.length]!);
+        const stroke = tone(required(SERIES_COLOURS[index % SERIES_COLOURS.length], 'a colour'));
         if (!spec.daily) return { label, stroke, width: 1.5, points: { size: 3, fill: stroke } };
         return {
           label,
           stroke,
           width: 0,
           fill: stroke,
-          paths: uPlot.paths.bars!({ size: [0.7, 36] }),
+          paths: uPlot.paths.bars?.({ size: [0.7, 36] }),
           points: { show: false },
         };
       }),

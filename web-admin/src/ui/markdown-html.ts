@@ -1,4 +1,5 @@
 import MarkdownIt from 'markdown-it';
+import { required } from '../required';
 
 const parser = new MarkdownIt({ html: false, linkify: true });
 const { escapeHtml } = parser.utils;
@@ -15,11 +16,11 @@ parser.core.ruler.push('headings', ({ tokens }) => {
 
 Object.assign(parser.renderer.rules, {
   link_open(tokens, at) {
-    const href = escapeHtml(String(tokens[at]!.attrGet('href')));
+    const href = escapeHtml(String(required(tokens[at], 'the token').attrGet('href')));
     return /^https?:\/\//i.test(href) ? `<a href="${href}" title="${href}" target="_blank" rel="noreferrer">` : '<a>';
   },
   // Fetching an image would tell its host what the text's author put in the address.
-  image: (tokens, at) => escapeHtml(tokens[at]!.content),
+  image: (tokens, at) => escapeHtml(required(tokens[at], 'the token').content),
 } satisfies typeof parser.renderer.rules);
 
 /** Untrusted Markdown as HTML that is safe to show: its own HTML stays text, and nothing is loaded. */

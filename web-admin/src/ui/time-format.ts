@@ -1,3 +1,5 @@
+import { required } from '../required';
+
 export type TimeStyle = 'date' | 'dateTime' | 'dayTime' | 'time' | 'full';
 
 const CLOCK = { hour: '2-digit', minute: '2-digit', second: '2-digit', hourCycle: 'h23' } as const;
@@ -24,7 +26,7 @@ export function formatTime(value: string | number, style: TimeStyle, locale: str
     };
     formatters.set(key, new Intl.DateTimeFormat(locale, options));
   }
-  return formatters.get(key)!.format(date);
+  return required(formatters.get(key), 'the formatter').format(date);
 }
 
 const SPANS: [Intl.RelativeTimeFormatUnit, number][] = [
@@ -43,5 +45,5 @@ export function formatAgo(value: string | number, now: number, locale: string): 
   const key = locale + numeric;
   if (!agoFormatters.has(key))
     agoFormatters.set(key, new Intl.RelativeTimeFormat(locale, { style: 'narrow', numeric }));
-  return agoFormatters.get(key)!.format(Math.trunc(seconds / size), unit);
+  return required(agoFormatters.get(key), 'the formatter').format(Math.trunc(seconds / size), unit);
 }

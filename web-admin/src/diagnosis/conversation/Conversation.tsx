@@ -19,7 +19,8 @@ const isAnswering = ({ runs }: Chain, { runId }: Message): boolean =>
   isActive(runs.find(({ id }) => id === runId) ?? { status: 'queued' });
 
 export function Conversation({ chain }: { chain: Chain }): ReactNode {
-  const [t, can] = [useText(), useCan()];
+  const t = useText();
+  const can = useCan();
   const questions = chain.messages.filter(({ role, runId }) => role === 'user' && runId !== diagnosisRunOf(chain));
   if (isActive(chain.task) || (questions.length === 0 && !can('diagnostics:write'))) return null;
   return (
@@ -37,7 +38,8 @@ export function Conversation({ chain }: { chain: Chain }): ReactNode {
 }
 
 function Turn({ chain, question }: { chain: Chain; question: Message }): ReactNode {
-  const [t, draft] = [useText(), useContext(Draft)];
+  const t = useText();
+  const draft = useContext(Draft);
   const { runId } = question;
   const mine = useSession().user.id === question.userId;
   const run = chain.runs.find(({ id }) => id === runId);

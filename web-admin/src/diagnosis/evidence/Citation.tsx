@@ -1,10 +1,14 @@
-import { createContext, useContext, type ReactNode } from 'react';
+import { createContext, useContext, type ContextType, type ReactNode } from 'react';
+import { required } from '../../required';
 import classes from './Citation.module.css';
 
-export const OpenEvidence = createContext<{ open: (evidenceId: string) => void; current: string }>(null!);
+export const OpenEvidence = createContext<{ open: (evidenceId: string) => void; current: string } | null>(null);
+
+export const useOpenEvidence = (): NonNullable<ContextType<typeof OpenEvidence>> =>
+  required(useContext(OpenEvidence), 'the evidence panel');
 
 export function Citation({ evidenceId, children }: { evidenceId: string; children: ReactNode }): ReactNode {
-  const { open, current } = useContext(OpenEvidence);
+  const { open, current } = useOpenEvidence();
 
   return (
     <button

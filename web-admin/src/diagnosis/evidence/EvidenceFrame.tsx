@@ -31,9 +31,9 @@ export function EvidenceFrame({ chain, children }: { chain: Chain; children: Rea
   // The page narrows and widens around the panel. The citation that was clicked stays where the eye is.
   const isOpen = opened !== undefined;
   useLayoutEffect(() => {
-    const { element, top } = opener.current ?? {};
-    if (!element?.isConnected) return;
-    const moved = element.getBoundingClientRect().top - top!;
+    if (!opener.current?.element?.isConnected) return;
+    const { element, top } = opener.current;
+    const moved = element.getBoundingClientRect().top - top;
     if (scrollY > 0 || moved > SMALL_MOVE) scrollBy(0, moved);
     if (!isOpen) element.focus({ preventScroll: true });
   }, [isOpen]);

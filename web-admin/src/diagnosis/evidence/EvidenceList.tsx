@@ -11,7 +11,9 @@ import { Citation } from './Citation';
 import { useText } from './text';
 
 export const EvidenceList = memo(function EvidenceList({ evidence }: { evidence: Evidence[] }): ReactNode {
-  const [t, { statuses }, language] = [useText(), usePageText(), useLanguage()];
+  const t = useText();
+  const { statuses } = usePageText();
+  const language = useLanguage();
   const localTimes = useLocalTimes();
   const [search, setSearch] = useState('');
   const titleOf = ({ finding, title }: Evidence): string => (finding ? localTimes(finding.text[language]) : title);

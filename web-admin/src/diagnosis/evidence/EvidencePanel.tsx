@@ -24,7 +24,9 @@ interface PanelProps {
 }
 
 export function EvidencePanel({ chain, evidence, open }: PanelProps): ReactNode {
-  const [t, common, { statuses }] = [useText(), useCommonText(), usePageText()];
+  const t = useText();
+  const common = useCommonText();
+  const { statuses } = usePageText();
   const panel = useRef<HTMLElement>(null);
   const { id, number, kind, status } = evidence;
   const [before, after] = [-1, 1].map((step) => chain.evidence[chain.evidence.indexOf(evidence) + step]);
@@ -34,8 +36,8 @@ export function EvidencePanel({ chain, evidence, open }: PanelProps): ReactNode 
     ['J', () => after && open(after.id)],
   ]);
   useEffect(() => {
-    if (!panel.current!.contains(document.activeElement)) panel.current!.focus({ preventScroll: true });
-    panel.current!.scrollTo(0, 0);
+    if (!panel.current?.contains(document.activeElement)) panel.current?.focus({ preventScroll: true });
+    panel.current?.scrollTo(0, 0);
   }, [id]);
   const arrow = { variant: 'subtle', color: 'gray' } as const;
   return (
@@ -44,10 +46,16 @@ export function EvidencePanel({ chain, evidence, open }: PanelProps): ReactNode 
         <Title order={2}>{t.panel(number)}</Title>
         <Badge color="gray">{t.kinds[kind]}</Badge>
         {status !== 'ok' && <Badge color={status === 'failed' ? 'red' : 'yellow'}>{statuses[status]}</Badge>}
-        <ActionIcon {...arrow} ml="auto" aria-label={t.previous} disabled={!before} onClick={() => open(before!.id)}>
+        <ActionIcon
+          {...arrow}
+          ml="auto"
+          aria-label={t.previous}
+          disabled={!before}
+          onClick={() => before && open(before.id)}
+        >
           <IconChevronUp size={16} />
         </ActionIcon>
-        <ActionIcon {...arrow} aria-label={t.next} disabled={!after} onClick={() => open(after!.id)}>
+        <ActionIcon {...arrow} aria-label={t.next} disabled={!after} onClick={() => after && open(after.id)}>
           <IconChevronDown size={16} />
         </ActionIcon>
         <CloseButton aria-label={common.close} onClick={() => open('')} />
@@ -58,7 +66,9 @@ export function EvidencePanel({ chain, evidence, open }: PanelProps): ReactNode 
 }
 
 function Details({ chain, evidence }: Omit<PanelProps, 'open'>): ReactNode {
-  const [t, language, localTimes] = [useText(), useLanguage(), useLocalTimes()];
+  const t = useText();
+  const language = useLanguage();
+  const localTimes = useLocalTimes();
   const { finding, stepId, from, to, link, query, excerpt } = evidence;
   const audit = chain.toolAudits.find((item) => item.stepId === stepId);
   // The stream carries no audits, so one that was written since the chain was read has to be fetched.
@@ -116,7 +126,8 @@ function Details({ chain, evidence }: Omit<PanelProps, 'open'>): ReactNode {
 }
 
 function Audit({ audit }: { audit: ToolAudit }): ReactNode {
-  const [t, { statuses }] = [useText(), usePageText()];
+  const t = useText();
+  const { statuses } = usePageText();
   const outcomes: Record<string, string> = {
     ...statuses,
     started: statuses.running,

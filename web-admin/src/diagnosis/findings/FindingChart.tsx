@@ -1,6 +1,7 @@
 import type { Analysis, Finding } from '@inquest/contracts';
 import { useMemo, type ReactNode } from 'react';
 import { useLanguage } from '../../i18n';
+import { required } from '../../required';
 import { onDemand } from '../../ui';
 import type { ChartMark, ChartSpec } from '../../ui/Chart';
 import { useText } from './text';
@@ -18,9 +19,10 @@ interface FindingChartProps {
 }
 
 export function FindingChart({ finding, analysis, height }: FindingChartProps): ReactNode {
-  const [t, language] = [useText(), useLanguage()];
+  const t = useText();
+  const language = useLanguage();
   const spec = useMemo((): ChartSpec => {
-    const { values, ...chart } = finding.chart!;
+    const { values, ...chart } = required(finding.chart, 'the chart of the finding');
     const onset = finding.since ?? analysis?.onset;
     // Only the changes of this service and of the prime suspect: every deploy of the day would bury the line.
     const concerned = [finding.entity.name, analysis?.suspects[0]?.name];

@@ -80,7 +80,8 @@ function Shift({ finding: { normal, now, unit } }: { finding: Finding }): ReactN
 }
 
 function Charts({ task, findings }: GroupProps): ReactNode {
-  const [t, language] = [useText(), useLanguage()];
+  const t = useText();
+  const language = useLanguage();
   const [shown, more] = useFirst(
     findings.filter(({ chart }) => chart),
     6,
@@ -93,8 +94,8 @@ function Charts({ task, findings }: GroupProps): ReactNode {
     <div className={classes.key} aria-hidden>
       <span data-mark="band">{t.normal}</span>
       <span data-mark="onset">{t.onsetKey}</span>
-      {task.analysis!.changes.length > 0 && <span data-mark="change">{t.change}</span>}
-      {shown.some(({ chart }) => chart!.threshold !== undefined) && <span data-mark="threshold">{t.threshold}</span>}
+      {!!task.analysis?.changes.length && <span data-mark="change">{t.change}</span>}
+      {shown.some(({ chart }) => chart?.threshold !== undefined) && <span data-mark="threshold">{t.threshold}</span>}
     </div>
   );
   return (
@@ -123,7 +124,9 @@ function Charts({ task, findings }: GroupProps): ReactNode {
 }
 
 function Patterns({ title, task, findings }: GroupProps & { title: string }): ReactNode {
-  const [t, language, locale] = [useText(), useLanguage(), useLocale()];
+  const t = useText();
+  const language = useLanguage();
+  const locale = useLocale();
   const [shown, more] = useFirst(findings, 4);
   if (findings.length === 0) return null;
   return (

@@ -41,8 +41,8 @@ export function graphOf({ analysis, suspects, verdict, service }: Facts, limit: 
   const linked = new Set(all.flatMap(({ from, to }) => [from, to]));
   const neighbours = new Map([...linked].map((name) => [name, [] as string[]]));
   for (const { from, to } of all) {
-    neighbours.get(from)!.push(to);
-    neighbours.get(to)!.push(from);
+    neighbours.get(from)?.push(to);
+    neighbours.get(to)?.push(from);
   }
 
   const names = new Set([

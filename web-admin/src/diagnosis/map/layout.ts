@@ -1,4 +1,5 @@
 import { graphlib, layout } from '@dagrejs/dagre';
+import { required } from '../../required';
 import type { MapNode, ServiceGraph } from './graph';
 import { ICONS } from './icons';
 
@@ -29,11 +30,11 @@ const widthOf = (label: string): number =>
 
 function curve([start, ...rest]: Point[]): string {
   const bends = rest.slice(0, -1).map((point, index) => {
-    const next = rest[index + 1]!;
+    const next = required(rest[index + 1], 'the next point of an edge');
     const end = index === rest.length - 2 ? next : { x: (point.x + next.x) / 2, y: (point.y + next.y) / 2 };
     return `Q${point.x} ${point.y} ${end.x} ${end.y}`;
   });
-  return `M${start!.x} ${start!.y}${bends.join('')}`;
+  return start ? `M${start.x} ${start.y}${bends.join('')}` : '';
 }
 
 function drawAlong({ nodes, edges }: ServiceGraph, rankdir: 'LR' | 'TB'): Drawing {
@@ -47,11 +48,12 @@ function drawAlong({ nodes, edges }: ServiceGraph, rankdir: 'LR' | 'TB'): Drawin
   });
   // Dagre keeps nodes as keys of plain objects, where a service named `constructor` would not be safe.
   const keys = new Map(nodes.map(({ name }, index) => [name, `n${index}`]));
+  const keyOf = (name: string): string => required(keys.get(name), `the node ${name}`);
   for (const { name, kind } of nodes) {
     const width = widthOf(shorten(name)) + (kind && ICONS[kind] ? ICON_WIDTH : 0);
-    graph.setNode(keys.get(name)!, { width, height: NODE_HEIGHT });
+    graph.setNode(keyOf(name), { width, height: NODE_HEIGHT });
   }
-  for (const { from, to, onPath } of edges) graph.setEdge(keys.get(from)!, keys.get(to)!, { weight: onPath ? 8 : 1 });
+  for (const { from, to, onPath } of edges) graph.setEdge(keyOf(from), keyOf(to), { weight: onPath ? 8 : 1 });
   layout(graph);
   // Dagre sizes a drawing by its boxes, and an edge that passes outside them would be cut off.
   const bends = graph.edges().flatMap((edge): Point[] => graph.edge(edge).points);
@@ -60,13 +62,13 @@ function drawAlong({ nodes, edges }: ServiceGraph, rankdir: 'LR' | 'TB'): Drawin
   return {
     left,
     top,
-    width: Math.max(graph.graph().width!, ...bends.map(({ x }) => x + MARGIN)) - left,
-    height: Math.max(graph.graph().height!, ...bends.map(({ y }) => y + MARGIN)) - top,
+    width: Math.max(graph.graph().width ?? 0, ...bends.map(({ x }) => x + MARGIN)) - left,
+    height: Math.max(graph.graph().height ?? 0, ...bends.map(({ y }) => y + MARGIN)) - top,
     nodes: nodes.map((node) => {
-      const { x, y, width } = graph.node(keys.get(node.name)!);
+      const { x, y, width } = graph.node(keyOf(node.name));
       return { ...node, x, y, width, label: shorten(node.name) };
     }),
-    edges: edges.map((edge) => ({ ...edge, line: curve(graph.edge(keys.get(edge.from)!, keys.get(edge.to)!).points) })),
+    edges: edges.map((edge) => ({ ...edge, line: curve(graph.edge(keyOf(edge.from), keyOf(edge.to)).points) })),
   };
 }
 

@@ -10,7 +10,7 @@ import { useText } from './text';
 
 const COLOURS: Record<Recovery['state'], string> = { recovered: 'green', not_recovered: 'orange', unconfirmed: 'gray' };
 
-/** Whether the cause is over, and the change that may have mended it. */
+/** Shows whether the cause is over, and the change that may have fixed it. */
 export function RecoveryNote({ task, recovery }: { task: Diagnostic; recovery: Recovery | null }): ReactNode {
   const t = useText();
   const can = useCan();

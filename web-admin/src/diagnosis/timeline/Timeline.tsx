@@ -2,6 +2,7 @@ import { Anchor } from '@mantine/core';
 import { memo, useState, type ReactNode } from 'react';
 import { useApi, useCan } from '../../api';
 import { useLanguage } from '../../i18n';
+import { required } from '../../required';
 import { Section, Time, useTimeFormat } from '../../ui';
 import { ClaimText } from '../Claims';
 import type { Chain } from '../live/apply-events';
@@ -13,7 +14,9 @@ import classes from './Timeline.module.css';
 const FIRST_OF_A_KIND = 3;
 
 export const Timeline = memo(function Timeline({ chain }: { chain: Chain }): ReactNode {
-  const [t, language, format] = [useText(), useLanguage(), useTimeFormat()];
+  const t = useText();
+  const language = useLanguage();
+  const format = useTimeFormat();
   const [whole, setWhole] = useState(false);
   const { incidentId } = chain.task;
   const can = useCan();
@@ -26,7 +29,10 @@ export const Timeline = memo(function Timeline({ chain }: { chain: Chain }): Rea
   const alertsFired = alerts?.nextCursor ? t.alertsFiredAtLeast : t.alertsFired;
   const all = momentsOf(chain, alerts?.items ?? [], { ...t, alertsFired, language });
   if (!chain.task.analysis || all.length < 2) return null;
-  const anchor = all.find(({ kind }) => kind !== 'change' && kind !== 'related')!.time;
+  const anchor = required(
+    all.find(({ kind }) => kind !== 'change' && kind !== 'related'),
+    'a moment of the incident',
+  ).time;
   const folded = ['change', 'related'].flatMap((minor) =>
     all
       .filter(({ kind, evidenceIds }) => !whole && kind === minor && evidenceIds.length === 0)

@@ -58,7 +58,7 @@ export function momentsOf({ task, toolAudits, evidence }: Chain, incidentAlerts:
     evidenceIds: string[] = [],
   ): Moment[] =>
     // Alertmanager writes the year 1 for a time that it does not have.
-    Date.parse(time ?? '') > 0 ? [{ time: Date.parse(time!), kind, text, evidenceIds }] : [];
+    time && Date.parse(time) > 0 ? [{ time: Date.parse(time), kind, text, evidenceIds }] : [];
   const cause = task.verdict === 'root_cause' ? task.suspects[0] : undefined;
   const signs = (cause?.findingIds ?? []).flatMap((id) => findings.find((finding) => finding.id === id) ?? []);
   const alertName = (alert && nameOf(alert)) ?? task.title;

@@ -29,7 +29,8 @@ export function Facts({ chain: { task, evidence } }: { chain: Chain }): ReactNod
   const symptom =
     alert?.summary || alert?.annotations.summary || alert?.annotations.description || task.query || task.title;
   const cited = evidence.find(({ kind }) => kind === 'alert' || kind === 'question');
-  const fired = Date.parse(alert?.startsAt ?? '') > 0 ? Date.parse(alert!.startsAt!) : null;
+  const startsAt = Date.parse(alert?.startsAt ?? '');
+  const fired = startsAt > 0 ? startsAt : null;
   const onset = cause && analysis?.onset ? Date.parse(analysis.onset) : null;
   const lead = onset && fired ? Math.round((fired - onset) / 1000) : 0;
   return (

@@ -8,7 +8,7 @@ import { Loaded } from '../../ui';
 import { useLocalTimes } from '../local-times';
 import { useText } from './text';
 
-function Mend({ mend: { text, declarations } }: { mend: NonNullable<Account['mend']> }): ReactNode {
+function Fix({ mend: { text, declarations } }: { mend: NonNullable<Account['mend']> }): ReactNode {
   const t = useText();
   const can = useCan();
   const language = useLanguage();
@@ -66,7 +66,7 @@ export function EntityAccount({ diagnosticId: id, entity }: { diagnosticId: stri
                 ))}
               </List>
             )}
-            {mend && <Mend key={entity.name} mend={mend} />}
+            {mend && <Fix key={entity.name} mend={mend} />}
           </Stack>
         )}
       </Loaded>
