@@ -23,7 +23,7 @@ const PLAIN_FOLDERS = [
   'gateway',
   'infra/src',
   'libs/{analysis,catalogue,client,db,egress,grouping,jobs,matchers,programs,redaction,rpc,runtime,snapshot,testing}',
-  'services/{feedback,ingestion,tools}',
+  'services/{feedback,ingestion,reporting,tools}',
 ];
 
 const boundaries = (options) => ({

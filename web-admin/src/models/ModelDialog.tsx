@@ -32,7 +32,8 @@ const NUMBERS = {
 } as const;
 
 export function ModelDialog({ saved, isFirst, onSaved, onClose }: ModelDialogProps): ReactNode {
-  const [t, common] = [useText(), useCommonText()];
+  const t = useText();
+  const common = useCommonText();
   const form = useForm({
     initialValues: { ...NEW, id: '', ...saved, apiKey: '', maxOutputTokens: saved?.maxOutputTokens ?? ('' as const) },
   });
@@ -43,12 +44,11 @@ export function ModelDialog({ saved, isFirst, onSaved, onClose }: ModelDialogPro
     save.mutate({
       ...values,
       // The input gives text for a number that ends in a point or a zero, such as 2.50.
-      ...{
-        inputPrice: Number(values.inputPrice),
-        outputPrice: Number(values.outputPrice),
-        maxOutputTokens: maxOutputTokens || null,
-      },
-      ...{ apiKey: apiKey || undefined, default: values.default || forced },
+      inputPrice: Number(values.inputPrice),
+      outputPrice: Number(values.outputPrice),
+      maxOutputTokens: maxOutputTokens || null,
+      apiKey: apiKey || undefined,
+      default: values.default || forced,
     });
   return (
     <FormDialog title={saved?.name ?? t.add} size="lg" onClose={onClose} form={form} action={save} onSubmit={submit}>

@@ -9,9 +9,12 @@ import { ModelDialog } from './ModelDialog';
 import { useText } from './text';
 
 export default function ModelsPage(): ReactNode {
-  const [t, common] = [useText(), useCommonText()];
+  const t = useText();
+  const common = useCommonText();
   const say = useServerText();
-  const [models, remove, test] = [usePaged('listModels', {}), useAction('deleteModel'), useAction('testModel')];
+  const models = usePaged('listModels', {});
+  const remove = useAction('deleteModel');
+  const test = useAction('testModel');
   const [editing, setEditing] = useState<{ model?: Model } | null>(null);
 
   const items = models.query.data?.items ?? [];

@@ -3,7 +3,7 @@ import { approvedCalls, inventedActions } from './actions';
 import { adviceProblems } from './advice';
 import { blank, wordsOf, type CaseFile, type Exhibit, type Problem } from './case-file';
 import { clauseProblems } from './clauses';
-import { isNamedIn, knownNames, mentionsIn, strangers } from './names';
+import { isNamedIn, knownNames, mentionsIn, unknownNames } from './names';
 import { unshownObjects } from './objects';
 import { describeProblem } from './problem-wording';
 import { factorOf } from './queries';
@@ -58,7 +58,7 @@ function contentProblems({ kind, text, blames }: Statement, cited: Exhibit[], fi
       ),
   );
   const problems: Problem[] = [
-    ...[...unnamed.map(({ name }) => name), ...strangers(rest, about)].map((what): Problem => ({
+    ...[...unnamed.map(({ name }) => name), ...unknownNames(rest, about)].map((what): Problem => ({
       fault: 'name',
       what,
     })),

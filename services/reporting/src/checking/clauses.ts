@@ -36,11 +36,14 @@ export function clauseProblems(
   const problems: Problem[] = datesIn(text).flatMap(({ text: what, day }) =>
     cited.some((exhibit) => hasDate(day, exhibit)) ? [] : [{ fault: 'time', what }],
   );
-  let [start, subject, focus] = [0, cited, cited];
+  let start = 0;
+  let subject = cited;
+  let focus = cited;
   for (const end of ends) {
     const within = <Item extends { at: number }>(items: Item[]): Item[] =>
       items.filter(({ at }) => at >= start && at < end);
-    const [clause, named] = [worded.slice(start, end), within(mentions)];
+    const clause = worded.slice(start, end);
+    const named = within(mentions);
     if (/^[;；。.]/.test(clause)) focus = subject = cited;
     if (named.length)
       focus = subject = narrow(cited, (exhibit) => named.some(({ name }) => isNamedIn(name, exhibit, names)));

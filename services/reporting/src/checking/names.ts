@@ -63,7 +63,7 @@ export const isNamedIn = (name: string, exhibit: Exhibit, names: string[]): bool
   );
 
 /** Words that are shaped like names, but that the source does not hold. */
-export function strangers(text: string, source: string): string[] {
+export function unknownNames(text: string, source: string): string[] {
   const known = source.toLowerCase();
   const candidates = [...(text.match(IDENTIFIER) ?? []), ...(text.match(CALLED_SERVICE) ?? [])];
   return candidates.filter((word) => !NOT_A_NAME.test(word) && !known.includes(word.toLowerCase()));
