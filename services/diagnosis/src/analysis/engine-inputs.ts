@@ -28,7 +28,7 @@ export class EngineInputs {
 
   async of(diagnostic: Diagnostic, steps: StoredStep[]): Promise<EngineInput> {
     const { service, query } = diagnostic;
-    const { noticedAt, to } = timeOf(diagnostic);
+    const { noticedAt, from, to } = timeOf(diagnostic);
     const where = { workspaceId: diagnostic.workspaceId, diagnosticId: diagnostic.id };
     const resultId = ({ result }: StoredStep): string => (result as ToolResult).resultId;
     const ids = steps.filter(({ kind }) => kind === 'tool').map(resultId);
@@ -52,8 +52,11 @@ export class EngineInputs {
       alert: diagnostic.alert as AlertInput | null,
       relatedAlerts: diagnostic.relatedAlerts as AlertInput[],
     };
+    // An alert says when its trouble was. An end with no start then only cuts the data off, as it does in a backtest.
+    const isRange = from !== null || diagnostic.fromSnapshot || !alerts.alert?.startsAt;
+    const until = isRange && to ? to.getTime() : null;
     return {
-      question: { ...alerts, service, query, noticedAt: noticedAt.getTime(), until: to?.getTime() ?? null },
+      question: { ...alerts, service, query, noticedAt: noticedAt.getTime(), until },
       sources: declarations.length ? [...sources, { declarations }] : sources,
     };
   }

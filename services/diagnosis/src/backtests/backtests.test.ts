@@ -1,4 +1,5 @@
 import { startPrometheus } from '@inquest/programs';
+import { readSnapshot } from '@inquest/snapshot';
 import {
   addMember,
   addWorkspace,
@@ -148,6 +149,10 @@ describe('a backtest', () => {
     expect(task.analysis.changes.map(({ description }) => description)).toEqual(['an earlier release']);
     expect(JSON.stringify(evidence)).not.toContain('BudgetBurning');
     expect(steps.filter(({ connectionName }) => connectionName === 'Cluster')).toEqual([]);
+    // As in a live diagnosis, the engine is asked about the moment of the alert, and not about the minute after it.
+    const snapshot = await (await client.exportSnapshot({ id: diagnosticId })).arrayBuffer();
+    const input = await readSnapshot([{ name: 'snapshot.zip', bytes: new Uint8Array(snapshot) }]);
+    expect(input.until).toBeNull();
 
     proxy.asked.length = 0;
     await backtest({ from: at(3 * HOUR - 60), to: at(3 * HOUR + 45) });
