@@ -25,7 +25,8 @@ export interface RecoveryCheck extends Pick<Recovery, 'state' | 'text' | 'recove
 
 /** What one source says of the cause now. */
 interface Status {
-  isOver: boolean;
+  /** Null if it is too soon to tell. */
+  isOver: boolean | null;
   since: number | null;
   fact: Fact;
 }
@@ -43,8 +44,10 @@ function sentenceOf({ finding, usual, bad }: CauseSignal, { state, now }: Trend,
   const { entity, unit = 'none' } = finding;
   const { name } = entity;
   const isAvailability = suspect.fault === 'down' && usual === 1 && bad === 0;
-  if (isAvailability) return say(state === 'recovered' ? 'recovery.answers' : 'recovery.silent', { name });
-  return say(state === 'recovered' ? 'recovery.back' : `recovery.${state}`, {
+  const isBack = state === 'recovered' || state === 'just_back';
+  if (isAvailability) return say(isBack ? 'recovery.answers' : 'recovery.silent', { name });
+  const unwell = state === 'lasts' || state === 'worse' ? state : 'eased';
+  return say(isBack ? 'recovery.back' : `recovery.${unwell}`, {
     name,
     what: nameOfSignal(finding, suspect),
     usual: amount(usual, unit),
@@ -62,7 +65,8 @@ function signalStatus({ suspect, signals, now }: RecoveryQuestion, { telemetry }
     const { entity, unit } = signal.finding;
     const levels = { unit, normal: signal.usual, now: trend.now };
     const fact = { text: sentenceOf(signal, trend, suspect), points: trend.points, entity, source, since, ...levels };
-    return { isOver: trend.state === 'recovered', since, fact };
+    const isTooSoon = trend.state === 'just_back' || trend.state === 'easing';
+    return { isOver: isTooSoon ? null : trend.state === 'recovered', since, fact };
   }
   return undefined;
 }
@@ -85,6 +89,10 @@ export function checkRecovery(question: RecoveryQuestion, input: AnyInput): Reco
   const status = objectStatus(question, input, investigation) ?? signalStatus(question, input);
   const findings = new Findings();
   if (status) findings.ofFact(status.fact, { kind: suspect.kind, name: suspect.name, labels: suspect.labels });
+  if (status?.isOver === null) {
+    const text = sentences(status.fact.text, say('recovery.too_soon'));
+    return { state: 'unconfirmed', text, recoveredAt: null, suggestedFix: null, findings: findings.all };
+  }
   if (status && !status.isOver) {
     const text = sentences(say('recovery.not_over'), status.fact.text);
     return { state: 'not_recovered', text, recoveredAt: null, suggestedFix: null, findings: findings.all };

@@ -17,7 +17,7 @@ export interface CauseSignal {
 /** What a signal has done since the diagnosis. */
 export type Trend = { points: Points; now: number } & (
   | { state: 'recovered'; /** Null if the data shows no trouble at all. */ since: number | null }
-  | { state: 'eased' | 'lasts' | 'worse' }
+  | { state: 'just_back' | 'easing' | 'eased' | 'lasts' | 'worse' }
 );
 
 /** A signal has recovered when at most `BACK` of its shift remains, and is still bad when `STILL_BAD` of it remains. */
@@ -93,7 +93,12 @@ export function trendOf(signal: CauseSignal, series: MetricSeries[], until: numb
     const since = showsTrouble ? (times[lastBad + 1] ?? null) : null;
     return { state: 'recovered', points, now: median(values.slice(-FEWEST_GOOD)), since };
   }
+  // Alerts end on the first good sample, so this is what the first check usually finds.
+  if (lastBad < values.length - 1) return { state: 'just_back', points, now: values.at(-1) ?? NaN };
   const shareOf = (value: number): number => (value - signal.usual) / (signal.bad - signal.usual);
+  // A rate goes on falling for as long as its range, after the fault itself has ended.
+  const isFalling = shareOf(values.at(-2) ?? now) - shareOf(now) >= GROWTH;
+  if (shareOf(now) < STILL_BAD && isFalling) return { state: 'easing', points, now };
   if (shareOf(now) < STILL_BAD) return { state: 'eased', points, now };
   const recent = values.slice(-TREND_SAMPLES).map(shareOf);
   const isSteady = recent.every((one, index) => one >= (recent[index - 1] ?? one));

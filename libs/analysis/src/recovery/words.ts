@@ -40,6 +40,10 @@ export const say = wordsFrom({
   },
   'recovery.object_broken': { en: 'The objects of {name} still show the fault.', zh: '{name} 的对象仍有该故障。' },
   'recovery.not_over': { en: 'The alerts have ended, but the cause has not.', zh: '告警已结束，但原因并未消除。' },
+  'recovery.too_soon': {
+    en: 'It is too soon to call it recovered.',
+    zh: '现在认定已经恢复还为时过早。',
+  },
   'recovery.unconfirmed': {
     en: 'The alerts ended at {time}{after}. Recovery is not confirmed, since no signal of {name} could be read again.',
     zh: '告警已于 {time} 结束{after}。无法再次读取 {name} 的指标，因此未能确认是否恢复。',

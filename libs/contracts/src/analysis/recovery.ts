@@ -3,7 +3,7 @@ import { id, localText, time } from '../core/primitives';
 
 /** Whether the cause that a diagnosis named is over. It is checked when the incident's alerts have ended. */
 export const recovery = z.object({
-  /** `unconfirmed` means that no signal of the cause could be read again. */
+  /** `unconfirmed` means that no signal of the cause could be read again, or that it has only just turned. */
   state: z.enum(['recovered', 'not_recovered', 'unconfirmed']),
   text: localText,
   recoveredAt: time.nullable(),
