@@ -1,10 +1,10 @@
 import { type Anomaly, isPerRequest, isSymptom, weightOf } from './anomaly';
 import { best } from './collections';
-import { investigate } from './investigate';
+import { investigate, type Investigation } from './investigate';
 import { stepOf } from './metrics/signals';
 import { BELIEVED, isInWindow, isPlainlyWorse } from './symptom/trouble';
 import type { AnyInput } from './telemetry';
-import { MINUTE, windowOf } from './window';
+import { MINUTE, type Window, windowOf } from './window';
 
 /** The beginning of some trouble: it began after `from` and by `onset`, and was there until `to` at least. */
 export interface Spell {
@@ -16,7 +16,7 @@ export interface Spell {
 }
 
 /** A cause shows as its trouble begins. What comes much later is aftermath. */
-const BEGINNING = 15 * MINUTE;
+export const BEGINNING = 15 * MINUTE;
 /** Trouble has let up when it has fallen to this share of its height. */
 const MAX_DIP = 1 / 3;
 
@@ -43,11 +43,9 @@ function spellOf({ lastNormal, onset, course }: Anomaly): Spell {
   return spell;
 }
 
-/** When, in a long range, what was asked about was at its worst. Null if nothing in the range is wrong. */
-export function findWorstSpell(input: AnyInput): Spell | null {
-  const { evidence, judgements } = investigate(input);
-  const { anomalies, own, complaint, topic, signals } = evidence;
-  const window = windowOf(input);
+/** What users felt in the range, of the kind that was asked about if there is any. */
+export function feltIn({ anomalies, own, complaint, topic }: Investigation['evidence'], window: Window): Anomaly[] {
+  if (topic instanceof RegExp) return [];
   const felt = anomalies.filter(
     (anomaly) =>
       (isPerRequest(anomaly) ? isSymptom(anomaly) && isPlainlyWorse(anomaly) : anomaly.category === 'down') &&
@@ -57,11 +55,18 @@ export function findWorstSpell(input: AnyInput): Spell | null {
       isInWindow(anomaly, window),
   );
   const asked = felt.filter(({ category }) => category === complaint);
-  const worst = topic instanceof RegExp ? undefined : best(asked.length ? asked : felt, weightOf);
+  return asked.length ? asked : felt;
+}
+
+/** When, in a long range, what was asked about was at its worst. Null if nothing in the range is wrong. */
+export function findWorstSpell(input: AnyInput): Spell | null {
+  const { evidence, judgements } = investigate(input);
+  const window = windowOf(input);
+  const worst = best(feltIn(evidence, window), weightOf);
   if (worst) return spellOf(worst);
   // A full disk or a leak may hurt no request, and is dated by its own check.
   const since = judgements[0]?.cause.since;
   if (!since || since <= window.from || since >= window.to) return null;
-  const step = stepOf(signals[0]?.times ?? []);
+  const step = stepOf(evidence.signals[0]?.times ?? []);
   return { ...firstSamples(since - step, since), ongoing: false };
 }

@@ -9,9 +9,12 @@ import {
   baseWith,
   eventually,
   freePort,
+  noisy,
   readEvents,
+  Recording,
   serveLocally,
   startInquest,
+  startPrometheus,
   startSlowBilling,
 } from '@inquest/testing';
 
@@ -76,6 +79,30 @@ describe('a question about a long range', () => {
     expect(result).toMatchObject({ status: 'succeeded', verdict: 'inconclusive', trouble: null });
   });
 });
+
+it('diagnoses the trouble at the moment that a question names, and not a worse one just before', async () => {
+  const zero = Math.floor(Date.now() / 60_000) * 60 - 3600;
+  const recording = new Recording(zero, { from: -5400, to: 1200, interval: 15 });
+  const billing = (second) => 0.02 + (second >= -270 && second < -150 ? 2 : 0);
+  const search = (second) => 0.03 + (second >= -45 && second < 120 ? 0.8 : 0);
+  const web = (second) => 0.04 + billing(second) + search(second);
+  for (const [service, mean] of Object.entries({ web, billing, search })) {
+    const calls = [noisy(20, service), noisy(mean, service)];
+    recording.histogram('http_server_request_duration_seconds', { service }, ...calls);
+    if (service !== 'web')
+      recording.histogram(
+        'http_client_request_duration_seconds',
+        { service: 'web', server_address: service },
+        ...calls,
+      );
+  }
+  const source = await startPrometheus({ openMetrics: recording.openMetrics });
+  const asker = await workspaceWith(source.url);
+  const askAt = (second) =>
+    diagnose(asker, { query: `why was web slow at ${new Date((zero + second) * 1000).toISOString()}?` });
+  const results = await Promise.all([askAt(0), askAt(-180)]).finally(() => source.stop());
+  expect(results.map(({ suspects }) => suspects[0].name)).toEqual(['search', 'billing']);
+}, 120_000);
 
 describe('a diagnosis of an alert', () => {
   let result, chain;

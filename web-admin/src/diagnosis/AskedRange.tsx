@@ -7,11 +7,11 @@ import { useTimeFormat } from '../ui';
 const useText = defineText({
   en: {
     narrowed: (from: string, to: string, trouble: string) =>
-      `The question covers ${from} to ${to}. This diagnosis is of the worst trouble in that time, which began at about ${trouble}. For any other, ask about its time.`,
+      `The question covers ${from} to ${to}. This diagnosis is of the trouble in that time that began at about ${trouble}. For any other, ask about its time.`,
   },
   zh: {
     narrowed: (from, to, trouble) =>
-      `问题涵盖 ${from} 至 ${to}。本次诊断针对其中最严重的故障，约始于 ${trouble}。如需诊断其他故障，请指明其时间。`,
+      `问题涵盖 ${from} 至 ${to}。本次诊断针对其中约始于 ${trouble} 的故障。如需诊断其他故障，请指明其时间。`,
   },
 });
 

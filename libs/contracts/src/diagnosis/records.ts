@@ -45,7 +45,7 @@ export const diagnostic = diagnosticSummary.extend({
   alert: alertInput.nullable(),
   from: time.nullable(),
   to: time.nullable(),
-  /** The part of a long range in which the worst trouble was found, and which was diagnosed. A null `to` is until now. */
+  /** The part of the range in which the trouble was found, and which was diagnosed. A null `to` is until now. */
   trouble: z.object({ from: time, to: time.nullable() }).nullable(),
   planOrigin: planOrigin.nullable(),
   suspects: z.array(suspect),

@@ -5,6 +5,7 @@ import {
   checkRecovery,
   type RecoveryCheck,
   type RecoveryQuestion,
+  findSpellAt,
   findWorstSpell,
   type Spell,
   surveySystem,
@@ -72,8 +73,8 @@ export function account({ entity, input }: { entity: EntityReference; input: Eng
   return accountFor(entity, inputOf(input));
 }
 
-export function findTrouble(input: EngineInput): Spell | null {
-  return findWorstSpell(inputOf(input));
+export function findTrouble({ input, moment }: { input: EngineInput; moment: number | null }): Spell | null {
+  return moment === null ? findWorstSpell(inputOf(input)) : findSpellAt(inputOf(input), moment);
 }
 
 const inputOf = ({ question, sources }: EngineInput): AnalysisInput => ({

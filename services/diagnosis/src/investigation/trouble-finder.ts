@@ -5,12 +5,15 @@ import { EngineInputs, hasTelemetry } from '../analysis/engine-inputs';
 import type { ActiveRun } from '../steps/active-run';
 import { scanPlan } from '../steps/plan';
 import { ToolCalls } from '../steps/tool-calls';
-import { subjectOf } from '../subject/subject';
+import { namedMoment, subjectOf } from '../subject/subject';
 
 /** In a longer range, the samples are too coarse to tell a cause from its effects, and may hold several faults. */
 const LONG_RANGE_MS = 30 * 60_000;
 
-/** Narrows a question about a long range, such as "yesterday", to the worst trouble in it. With none, the range stays whole. */
+/**
+ * Narrows a question about a long range, such as "yesterday", to the worst trouble in it, and one about a moment, such
+ * as "at 14:00", to the trouble nearest to that. With none, the range stays whole.
+ */
 @Injectable()
 export class TroubleFinder {
   constructor(
@@ -25,12 +28,14 @@ export class TroubleFinder {
     const isLong = diagnostic.from && end - diagnostic.from.getTime() > LONG_RANGE_MS;
     // An alert dates its trouble itself.
     const isDated = subject.alert && diagnostic.noticedAt.getTime() !== diagnostic.from?.getTime();
-    if (!isLong || isDated || diagnostic.troubleFrom || journal.reached('execute', 1)) return;
+    const moment = namedMoment(diagnostic)?.getTime() ?? null;
+    if ((!isLong && moment === null) || isDated || diagnostic.troubleFrom || journal.reached('execute', 1)) return;
 
     const scans = (await this.toolCalls.runAll(active, scanPlan(tools))).filter(hasTelemetry);
     if (!scans.length) return;
     const { question, sources } = await this.inputs.of(diagnostic, scans);
-    const spell = await this.engine.run('findTrouble', { question: { ...question, until: end }, sources });
+    const input = { question: { ...question, until: end }, sources };
+    const spell = await this.engine.run('findTrouble', { input, moment });
     if (!spell) return;
 
     const goesOn = spell.ongoing && !subject.past;

@@ -11,6 +11,12 @@ it('reads a time in the question, in the zone that is given', async () => {
   expect(await rangeOf({ query: 'slow at 14:00', timeZone: 'Asia/Shanghai' })).toEqual(['10T05:55', '10T06:15']);
 });
 
+it('keeps the moment that a question names, unless it is still to come', async () => {
+  expect((await ask({ query: 'slow at 14:00' })).noticedAt).toEqual(new Date('2026-03-10T14:00:00Z'));
+  expect((await ask({ query: 'slow from 14:00 to 14:20' })).noticedAt).toEqual(new Date('2026-03-10T14:00:00Z'));
+  expect((await ask({ query: 'slow at 16:32' })).noticedAt.getTime()).toBeLessThan(now.getTime());
+});
+
 it('prefers a given range to a time in the question', async () => {
   expect(await rangeOf({ query: 'slow at 14:00', from: '2026-03-10T10:00:00Z' })).toEqual(['10T10:00', null]);
 });
@@ -43,6 +49,7 @@ it.each([
   [{ service: 'checkout', pod: 'web-0' }, 'Down · checkout'],
   [{ service: 'kube-state-metrics', pod: 'ledger-7d9f8c6b5d-x2x4z' }, 'Down · ledger'],
   [{ service: 'kube-state-metrics', pod: 'kube-state-metrics-0', node: 'worker-3' }, 'Down · worker-3'],
+  [{ job: 'checkout' }, 'Down · checkout'],
   [{ service: 'node-exporter' }, 'Down · node-exporter'],
 ])('titles an alert with the labels %j by what is broken, not by what reported it', (labels, title) => {
   expect(alertTitle({ name: 'Down', labels, annotations: {} })).toBe(title);

@@ -30,8 +30,13 @@ function serviceOf({ service, labels }: AlertInput): string | null {
 
 export function alertTitle(alert: AlertInput): string {
   const name = alert.name ?? alert.labels.alertname ?? alert.summary ?? alert.annotations.summary ?? 'Alert';
-  const { pod, persistentvolumeclaim, job_name, node, instance, service } = alert.labels;
-  const where = serviceOf(alert) ?? firstSubject(pod, persistentvolumeclaim, job_name, node) ?? instance ?? service;
+  const { pod, persistentvolumeclaim, job_name, node, instance, service, job } = alert.labels;
+  const where =
+    serviceOf(alert) ??
+    firstSubject(pod, persistentvolumeclaim, job_name, node) ??
+    instance ??
+    service ??
+    firstSubject(job);
   return where ? `${name} · ${where}` : name;
 }
 
@@ -91,6 +96,6 @@ export async function askedOf(
     ...redactDeep({ query: query || null, service: service ?? base.service }),
     from,
     to,
-    noticedAt: inRange ? base.noticedAt : (from ?? end),
+    noticedAt: inRange ? base.noticedAt : (named?.moment ?? from ?? end),
   };
 }

@@ -18,10 +18,15 @@ export function focusOf(analysis: Analysis | null): Pick<Subject, 'onset' | 'sus
   return { onset: analysis?.onset ?? null, suspects: suspects ?? [], unsuspected: analysis?.unsuspected };
 }
 
+/** The moment that a question names, as in "at 14:00". Its range is the time around that. */
+export const namedMoment = ({ alert, from, noticedAt }: Diagnostic): Date | null =>
+  !alert && from && noticedAt > from ? noticedAt : null;
+
 /** The time that is diagnosed: what was asked about, or the part of it in which the trouble was found. */
 export function timeOf(diagnostic: Diagnostic): Pick<Diagnostic, 'noticedAt' | 'from' | 'to'> {
-  const { troubleFrom, troubleTo } = diagnostic;
-  return troubleFrom ? { noticedAt: troubleFrom, from: troubleFrom, to: troubleTo } : diagnostic;
+  const { troubleFrom, troubleTo, from, to } = diagnostic;
+  if (troubleFrom) return { noticedAt: troubleFrom, from: troubleFrom, to: troubleTo };
+  return from && namedMoment(diagnostic) ? { noticedAt: from, from, to } : diagnostic;
 }
 
 export function subjectOf(

@@ -8,6 +8,8 @@ export interface Range {
   from: Date;
   /** Null is until now. */
   to: Date | null;
+  /** The time that was named, if the range is only the minutes around it. */
+  moment?: Date;
 }
 
 /** In minutes. "At 14:00" means around then, and "3 hours ago" is less exact. */
@@ -20,7 +22,7 @@ const widened = ({ from, to }: Period, { before, after }: typeof AROUND): Period
   to: to.plus({ minutes: after }),
 });
 
-function periodIn({ text, relation }: Clause, now: DateTime): Period | undefined {
+function periodIn({ text, relation }: Clause, now: DateTime): (Period & { moment?: DateTime }) | undefined {
   const mentions = mentionsIn(text, now);
   const { start, end } = mentions;
   const recent = start.clock ? undefined : periodUpToNow(text, now);
@@ -31,7 +33,8 @@ function periodIn({ text, relation }: Clause, now: DateTime): Period | undefined
   if (relation === 'since') return { ...period, to: now };
   if (!moment && !start.clock) return period;
   if (relation === 'before') return widened(period, BEFORE);
-  return widened(period, moment && now.diff(moment).as('hours') >= 1 ? HOURS_AGO : AROUND);
+  if (moment && now.diff(moment).as('hours') >= 1) return widened(period, HOURS_AGO);
+  return { ...widened(period, AROUND), moment: period.from };
 }
 
 /** The past range that a question names, in English or Chinese, such as "yesterday at 14:00" or "in the last 2 hours". */
@@ -39,8 +42,13 @@ export function rangeIn(question: string, instant: Date, timeZone: string): Rang
   const now = DateTime.fromJSDate(instant, { zone: timeZone });
   for (const clause of clausesOf(question)) {
     const period = periodIn(clause, now);
-    if (period && period.from < now && period.from < period.to)
-      return { from: period.from.toJSDate(), to: period.to < now ? period.to.toJSDate() : null };
+    if (!period || period.from >= now || period.from >= period.to) continue;
+    const { from, to, moment } = period;
+    return {
+      from: from.toJSDate(),
+      to: to < now ? to.toJSDate() : null,
+      ...(moment && moment < now && { moment: moment.toJSDate() }),
+    };
   }
   return null;
 }

@@ -1,0 +1,63 @@
+import { type Anomaly, weightOf } from './anomaly';
+import { best } from './collections';
+import { runNear } from './curves';
+import { investigate, type Investigation } from './investigate';
+import type { Points } from './series';
+import { median } from './statistics';
+import type { AnyInput } from './telemetry';
+import { windowOf } from './window';
+import { BEGINNING, feltIn, type Spell } from './worst-spell';
+
+/** The values of a course are logarithms. */
+const DOUBLED = Math.log(2);
+/** This share of requests failing, on top of the usual, is trouble. */
+const FAILING = 0.05;
+
+/** The spell of a series that is nearest to a time. It need not be the first. */
+function spellNear(points: Points, time: number, isBad: (value: number) => boolean): Spell[] {
+  const { times } = points;
+  const run = runNear(points, time, isBad);
+  if (!run || run.first === 0 || run.first === run.last) return [];
+  const from = times[run.first - 1] ?? run.since;
+  const to = Math.min(run.until, run.since + BEGINNING);
+  return [{ from, onset: run.since, to, ongoing: run.until === times.at(-1) }];
+}
+
+function shiftNear({ course, onset, effect }: Anomaly, time: number): Spell[] {
+  if (!course) return [];
+  const { times } = course;
+  const values = Array.from(course.values);
+  const normal = median(values.slice(0, times.indexOf(onset)));
+  return spellNear({ times, values }, time, (value) => value >= normal + Math.min(effect / 2, DOUBLED));
+}
+
+/** Failures that come again and again are no anomaly, but they are what somebody asks about. */
+function failuresNear({ signals, own }: Investigation['evidence'], time: number): Spell[] {
+  return signals
+    .filter(({ entity, client, attribution }) => own.includes(entity) && !client && attribution === 'served')
+    .filter(({ role }) => role.category === 'errors' && role.unit === 'ratio' && !role.inverted)
+    .flatMap((signal) => {
+      const usual = median(signal.values);
+      return spellNear(signal, time, (value) => value >= usual + FAILING);
+    });
+}
+
+/** What is down reports no failures. */
+function downtimeNear({ measures, own }: Investigation['evidence'], time: number): Spell[] {
+  return measures
+    .filter(({ owner, series }) => series.signal === 'up' && own.some((entity) => entity === owner))
+    .flatMap(({ series }) => spellNear(series, time, (value) => value === 0));
+}
+
+/** The trouble at a time that a question names, or nearest to it. Null if the range shows none. */
+export function findSpellAt(input: AnyInput, time: number): Spell | null {
+  const { evidence } = investigate(input);
+  const window = windowOf(input);
+  const felt = feltIn(evidence, window).toSorted((a, b) => weightOf(b) - weightOf(a));
+  const spells = [
+    ...downtimeNear(evidence, time),
+    ...felt.flatMap((anomaly) => shiftNear(anomaly, time)),
+    ...(evidence.complaint === 'latency' || evidence.topic instanceof RegExp ? [] : failuresNear(evidence, time)),
+  ].filter(({ onset, to }) => to >= window.from && onset <= window.to);
+  return best(spells, ({ onset, to }) => -Math.max(0, onset - time, time - to)) ?? null;
+}
