@@ -513,6 +513,12 @@ describe('the account of an entity that was not named', () => {
     ]);
   });
 
+  it('says that a victim is only taken for one, where no metric shows the edge', () => {
+    expect(accountFor({ name: 'orders' }, beside([0, 0])).text.en).toContain(
+      'no metric or trace shows that it depends on orders-db',
+    );
+  });
+
   it('says when its trouble began too late or too early', () => {
     const later = accountFor({ name: 'archive' }, beside([30, 999], { now: 120 }));
     expect(later).toMatchObject({ reason: 'later', mend: null });

@@ -83,7 +83,13 @@ function withSign(entity: Entity, sign: Sign, investigation: Investigation, anal
   if (sign.kind === 'change') return { reason: 'normal', text: say('account.only_changed', { name }) };
   if (!evidence.trouble.confirmed) return { reason: 'no_symptom', text: say('account.no_symptom', { name }) };
   const explainer = explainerOf(entity, sign, investigation, analysis);
-  if (explainer) return { reason: 'victim', text: say('account.victim', { name, cause: explainer }) };
+  if (explainer) {
+    const isAssumed = [...evidence.dependencies.from(entity)].some(
+      ([other, { assumed }]) => other.name === explainer && assumed,
+    );
+    const text = say(isAssumed ? 'account.assumed_victim' : 'account.victim', { name, cause: explainer });
+    return { reason: 'victim', text };
+  }
   const untimely = outOfTime(entity, sign, evidence);
   if (untimely) return untimely;
 

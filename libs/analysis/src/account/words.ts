@@ -31,6 +31,10 @@ export const say = wordsFrom({
     en: '{name} had trouble, but as a victim: the trouble in {cause} accounts for it.',
     zh: '{name} 确有异常，但它是受害方：这可以由 {cause} 的异常来解释。',
   },
+  'account.assumed_victim': {
+    en: '{name} had trouble, and was taken for a victim of {cause}. That is assumed: no metric or trace shows that it depends on {cause}.',
+    zh: '{name} 确有异常，并被视为 {cause} 的受害方。这只是推测：没有指标或链路表明它依赖 {cause}。',
+  },
   'account.later': {
     en: 'The trouble in {name} began later, at {since}. The symptom had begun by {symptom}.',
     zh: '{name} 的异常开始得更晚（{since}），而症状在 {symptom} 时已经出现。',
@@ -68,8 +72,8 @@ export const say = wordsFrom({
     zh: '请让 Prometheus 抓取 {name} 的 exporter。如果它以其他名称被监控，请在系统页面声明两者是同一对象。',
   },
   'mend.check': {
-    en: 'If one of its metrics shows this fault, an admin can add a check for it on the system page.',
-    zh: '如果它的某个指标能反映该故障，管理员可以在系统页面为其添加检查。',
+    en: 'If one of its metrics shows this fault, an admin can add a check for it under Administration → Checks.',
+    zh: '如果它的某个指标能反映该故障，管理员可以在“管理 → 自定义检查”中为其添加检查。',
   },
   'mend.unmark': {
     en: 'Withdraw that mark on the system page.',

@@ -8,7 +8,12 @@ import { Loaded } from '../../ui';
 import { useLocalTimes } from '../local-times';
 import { useText } from './text';
 
-function Fix({ mend: { text, declarations } }: { mend: NonNullable<Account['mend']> }): ReactNode {
+interface FixProps {
+  mend: NonNullable<Account['mend']>;
+  reason: Account['reason'];
+}
+
+function Fix({ mend: { text, declarations }, reason }: FixProps): ReactNode {
   const t = useText();
   const can = useCan();
   const language = useLanguage();
@@ -18,7 +23,7 @@ function Fix({ mend: { text, declarations } }: { mend: NonNullable<Account['mend
   return (
     <Group gap="xs">
       <Text size="sm">{text[language]}</Text>
-      {declarations.length === 0 && (
+      {declarations.length === 0 && reason !== 'normal' && (
         <Anchor component={Link} href="/system" size="sm" underline="always">
           {t.systemPage}
         </Anchor>
@@ -47,7 +52,7 @@ export function EntityAccount({ diagnosticId: id, entity }: { diagnosticId: stri
   return (
     <div aria-live="polite">
       <Loaded query={query}>
-        {({ text, findings, mend }) => (
+        {({ reason, text, findings, mend }) => (
           <Stack gap={6}>
             <Text size="sm" fw={500}>
               {localTimes(text[language])}
@@ -66,7 +71,7 @@ export function EntityAccount({ diagnosticId: id, entity }: { diagnosticId: stri
                 ))}
               </List>
             )}
-            {mend && <Fix key={entity.name} mend={mend} />}
+            {mend && <Fix key={entity.name} mend={mend} reason={reason} />}
           </Stack>
         )}
       </Loaded>
