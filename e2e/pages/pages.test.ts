@@ -82,8 +82,8 @@ async function finished({ id }, client = inquest.client) {
     status: 'succeeded',
     partial: false,
     verdict: 'root_cause',
-    analysis: { gaps: [] },
   });
+  expect(diagnostic.analysis.gaps.filter(({ en }) => !/scrape's last error|Whether the host/.test(en))).toEqual([]);
   expect(diagnostic.suspects.filter(({ name }) => /exporter|kube-state-metrics|kubelet/.test(name))).toEqual([]);
   const said = diagnostic.report.sections.flatMap(({ claims }) => claims.map(({ text }) => text)).join('\n');
   expect(said).not.toMatch(/NaN|undefined|Infinity/);
@@ -163,9 +163,10 @@ describe('a target down', () => {
   }, 60_000);
 
   it("asks Kubernetes whether a pod's node is alive", async () => {
-    const { said } = await diagnose('TargetDown', 'pods');
+    const { cause, said } = await diagnose('TargetDown', 'pods');
     expect(said).toMatch(/1 of the 2 instances of search is down.* The node is alive: node-1 is Ready\./);
     expect(said).toContain("The scrape's last error was not obtained.");
+    expect(cause.reason.en).not.toContain('not obtained');
   });
 
   it('tells a target that discovery has lost from one that does not answer', async () => {

@@ -18,7 +18,8 @@ export function analysisOf(input: AnyInput, investigation: Investigation): Analy
     // No other data can affect an expiry date or a full disk, so other unread data is not reported as a gap.
     const source = judgements[0]?.cause.alone ? judgements[0].cause.facts[0]?.source : undefined;
     const gaps = source === undefined ? gapsOf(input) : (input.telemetry[source]?.gaps ?? []);
-    return { ...analysis, ...(condition && { condition }), gaps };
+    const named = judgements.find(({ cause }) => cause.code === analysis.suspects[0]?.cause);
+    return { ...analysis, ...(condition && { condition }), gaps: [...gaps, ...(named?.cause.gaps ?? [])] };
   }
   const [own] = evidence.own;
   const isCovered = evidence.signals.some(({ times }) => (times.at(-1) ?? 0) >= input.noticedAt);

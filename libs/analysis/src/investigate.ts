@@ -88,7 +88,8 @@ function merged(ofStates: Cause[], others: Cause[]): Cause[] {
     const twins = others.filter((other) => areTwins(cause, other));
     const twin = twins.find(({ weak }) => !weak) ?? twins[0];
     if (twin?.labels?.topic) return { ...cause, code: twin.code, title: twin.title, advice: twin.advice };
-    return twin?.check === 'down' ? { ...twin, reason: cause.reason, facts: cause.facts, since: cause.since } : cause;
+    const { reason, facts, since, gaps } = cause;
+    return twin?.check === 'down' ? { ...twin, reason, facts, since, gaps } : cause;
   });
   return [...joined, ...others.filter((other) => !ofStates.some((cause) => areTwins(cause, other)))];
 }

@@ -23,6 +23,8 @@ export interface Cause {
   /** The title forms a sentence when it follows the entity's name. */
   title: LocalText;
   reason: LocalText;
+  /** What its check looked for and could not read. */
+  gaps?: LocalText[];
   advice?: Suspect['advice'];
   facts: Fact[];
   felt: Complaint[];

@@ -24,7 +24,8 @@ export interface Explanation {
   entity: Entity;
   facts: Fact[];
   /** Absent where the facts only describe the symptom. */
-  cause?: Pick<Cause, 'code' | 'check' | 'fault' | 'reason' | 'advice' | 'since'> & Partial<Pick<Cause, 'title'>>;
+  cause?: Pick<Cause, 'code' | 'check' | 'fault' | 'reason' | 'advice' | 'since' | 'gaps'> &
+    Partial<Pick<Cause, 'title'>>;
   ruledOut?: Omit<RuledOut, 'findingIds'>[];
   edges?: Edge[];
   /** No other telemetry can affect this explanation. */

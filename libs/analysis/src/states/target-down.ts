@@ -89,7 +89,8 @@ export function targetDown(stateInput: StateInput): Explanation | null {
   const since = Math.min(...down.flatMap((series) => runNear(series, at, (value) => value === 0)?.since ?? []));
   const isOlder = since <= Math.min(...job.map(({ times }) => firstSample(times)));
   const part = down.length > 1 ? 'target.some_of' : 'target.one_of';
-  const whole = job.length > 1 ? 'target.all' : 'target.only';
+  const several = job.length > 2 ? 'target.all' : 'target.both';
+  const whole = job.length > 1 ? several : 'target.only';
   const text = say(isOlder ? 'target.down_earlier' : 'target.down_since', {
     extent: say(down.length < job.length ? part : whole, { name, count: down.length, all: job.length }),
     since: moment(since),
@@ -98,17 +99,15 @@ export function targetDown(stateInput: StateInput): Explanation | null {
   const machine = machineFact(stateInput, down);
   const error = errorFact(stateInput, down);
   const facts = [{ text, series: first, since, now: 0 }, error, machine].filter((fact) => fact !== undefined);
-  const reason = sentences(
-    ...facts.map((fact) => fact.text),
-    !error && say('target.no_error'),
-    !machine && say('target.host_unknown'),
-  );
+  const reason = sentences(...facts.map((fact) => fact.text));
+  const gaps = [...(error ? [] : [say('target.no_error')]), ...(machine ? [] : [say('target.host_unknown', { name })])];
   const service = entityOf('service', name, labels, 'namespace');
   const cause = {
     code: machine?.dead ? 'host.down' : 'target.down',
     check: 'down',
     fault: 'down',
     reason,
+    gaps: gaps.map((gap) => textOf(gap)),
     since,
   } as const;
   const title = down.length < job.length ? say('target.lost', { count: down.length, all: job.length }) : undefined;

@@ -57,8 +57,9 @@ export const mysql: Technology = {
       en: 'queries',
       zh: '查询量',
     }),
+    // An admin may connect once more than the limit allows.
     connections: state(
-      `${max(`${STATUS}_threads_connected`)} / ${max('mysql_global_variables_max_connections')}`,
+      `clamp_max(${max(`${STATUS}_threads_connected`)} / ${max('mysql_global_variables_max_connections')}, 1)`,
       'ratio',
       'the share of connections in use',
       '连接使用率',

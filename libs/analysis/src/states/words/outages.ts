@@ -29,6 +29,7 @@ export const say = wordsFrom({
   'target.one_of': { en: '1 of the {all} instances of {name} is', zh: '{name} 的 {all} 个实例中有 1 个' },
   'target.some_of': { en: '{count} of the {all} instances of {name} are', zh: '{name} 的 {all} 个实例中有 {count} 个' },
   'target.all': { en: 'All {all} instances of {name} are', zh: '{name} 的全部 {all} 个实例' },
+  'target.both': { en: 'Both instances of {name} are', zh: '{name} 的两个实例都' },
   'target.only': { en: 'The only instance of {name} is', zh: '{name} 唯一的实例' },
   'target.down_since': {
     en: '{extent} down, since {since}: {addresses}.',
@@ -47,7 +48,10 @@ export const say = wordsFrom({
     en: 'Every other target on {hosts} is down too ({jobs}), so the host or its network has failed.',
     zh: '{hosts} 上的其他目标（{jobs}）也全部不可用，说明主机或其网络发生了故障。',
   },
-  'target.host_unknown': { en: 'Whether its host is alive is not known.', zh: '无法得知其主机是否存活。' },
+  'target.host_unknown': {
+    en: 'Whether the host of {name} is alive is not known.',
+    zh: '无法得知 {name} 的主机是否存活。',
+  },
   'target.error': { en: 'The last scrape failed with: {error}.', zh: '最近一次采集的错误是：{error}。' },
   'target.no_error': { en: "The scrape's last error was not obtained.", zh: '未获取到最近一次采集的错误。' },
   'target.undiscovered': {
