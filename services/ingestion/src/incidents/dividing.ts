@@ -66,7 +66,9 @@ export async function divide(
 
 /** After a person has divided an incident, its verdict may be about alerts that it no longer has. */
 export function diagnoseFromScratch(tracker: IncidentTracker, incident: IncidentRow, lead: AlertSummary): void {
+  const hadCause = Boolean(incident.verdict?.cause);
   tracker.clearVerdict(incident);
   tracker.update(incident, { ...tracker.undiagnosed(), earlier: null, relapsedAt: null, handled: true });
-  if (isActive(incident)) tracker.consider(incident, lead);
+  // One that is over would otherwise lose its cause for good.
+  if (isActive(incident) || hadCause) tracker.consider(incident, lead);
 }

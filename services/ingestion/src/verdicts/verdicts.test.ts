@@ -234,3 +234,21 @@ it.concurrent(
   },
   120_000,
 );
+
+it.concurrent(
+  'gives a resolved incident a new verdict when a split takes its old one',
+  async () => {
+    const { client, connect, push, incidents, weighed } = await workspace();
+    await connect();
+    const alerts = [slow('web', 38), slow('web', 37, { severity: 'warning' })];
+    await push(...alerts);
+    const { id, diagnosticId } = await weighed((await incidents())[0].id);
+    await push(...alerts.map((alert) => ended(alert, 25)));
+    const { items } = await client.listAlerts({ incidentId: id });
+    await client.splitIncident({ id, alertIds: [items.find(({ severity }) => severity === 'warning').id] });
+    const left = await weighed(id);
+    expect(left).toMatchObject({ status: 'resolved', diagnosis: { headline: expect.stringContaining('billing') } });
+    expect(left.diagnosticId).not.toBe(diagnosticId);
+  },
+  120_000,
+);
