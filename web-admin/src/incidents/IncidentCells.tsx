@@ -44,7 +44,7 @@ export function SilencedBadge({ incident: { silencedCount, firingCount } }: { in
 
 /** The verdict in a line, or why there is none. */
 export function VerdictLine({
-  incident: { diagnosis, diagnosisDue, diagnosisRemoved, skipped },
+  incident: { title, diagnosis, diagnosisDue, diagnosisRemoved, skipped },
 }: {
   incident: Incident;
 }): ReactNode {
@@ -60,12 +60,16 @@ export function VerdictLine({
         {whyNone()}
       </Text>
     );
+  // An incident that was grouped by its cause is titled by it.
+  const verdict = diagnosis.correctedCause ?? diagnosis.headline;
   return (
     <Group gap={6} align="flex-start">
       <OutcomeBadge {...diagnosis} />
-      <Text size="sm" lineClamp={2} flex="1 1 200px">
-        {diagnosis.correctedCause ?? diagnosis.headline}
-      </Text>
+      {verdict !== title && (
+        <Text size="sm" lineClamp={2} flex="1 1 200px">
+          {verdict}
+        </Text>
+      )}
     </Group>
   );
 }

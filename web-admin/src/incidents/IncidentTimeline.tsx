@@ -16,8 +16,13 @@ const LINKS: Partial<Record<IncidentEvent['kind'], string>> = {
   diagnosed: '/diagnostics',
 };
 
-export function IncidentTimeline({ incident: { events, diagnoses } }: { incident: Output<'getIncident'> }): ReactNode {
+export function IncidentTimeline({
+  incident: { id, events, diagnoses },
+}: {
+  incident: Output<'getIncident'>;
+}): ReactNode {
   const t = useText();
+  // Ids sort by time, which tells the new incident of a relapse from the old one.
   const describe = ({ kind, detail }: IncidentEvent): ReactNode => {
     if (kind === 'severity') return t.events.severity + (detail ?? 'warning');
     if (kind === 'skipped') return t.events.skipped + t.skipped[detail as SkipReason];
@@ -33,7 +38,7 @@ export function IncidentTimeline({ incident: { events, diagnoses } }: { incident
     if (!LINKS[kind] || removed) return t.events[kind];
     return (
       <Anchor component={Link} href={`${LINKS[kind]}/${detail}`} size="sm">
-        {t.events[kind]}
+        {kind === 'separated' && detail && detail < id ? t.separatedFrom : t.events[kind]}
       </Anchor>
     );
   };

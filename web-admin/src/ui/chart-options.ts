@@ -24,6 +24,10 @@ export interface ChartSpec {
   syncKey?: string;
 }
 
+/** Wide enough for the longest label, at about 7 px a character. uPlot asks once before it has any. */
+const axisWidth = (labels: string[] | null): number =>
+  Math.max(62, ...(labels ?? []).map((label) => 18 + 7 * label.length));
+
 interface Viewer {
   locale: string;
   utc: boolean;
@@ -77,7 +81,7 @@ export function chartOptions(
       },
       {
         ...axis,
-        size: 62,
+        size: (_, labels) => axisWidth(labels),
         space: 21,
         grid: { stroke: variable('--line'), width: 1 },
         ...(spec.unit.startsWith('bytes') && { incrs: BINARY_STEPS }),

@@ -12,6 +12,7 @@ import { isActive, type Chain } from '../live/apply-events';
 import { Facts } from './Facts';
 import { rivalOf } from './rival';
 import { useText } from './text';
+import { translated } from './translate';
 import classes from './Verdict.module.css';
 
 const NO_ANALYSIS = { onset: null, ruledOut: [], findings: [], edges: [], changes: [], gaps: [] };
@@ -44,7 +45,11 @@ export function Verdict({ chain, children }: { chain: Chain; children?: ReactNod
       </div>
       <div className={classes.guidance}>
         <Part title={t.next}>
-          {report ? <Claims claims={claimsOf(report, 'next_steps')} first={3} /> : aside('')}
+          {report ? (
+            <Claims claims={translated(claimsOf(report, 'next_steps'), task, language)} first={3} />
+          ) : (
+            aside('')
+          )}
           {failed && can('connections:manage') && !chain.steps.some(({ kind }) => kind === 'tool') && (
             <Button component={Link} href="/start" size="xs" mt="xs">
               {t.connect}
@@ -54,7 +59,11 @@ export function Verdict({ chain, children }: { chain: Chain; children?: ReactNod
         {task.verdict === 'root_cause' && <PastFix cases={task.similarCases} />}
         {(unchecked.length > 0 || (!failed && unexamined.length === 0)) && (
           <Part title={t.unchecked}>
-            {unchecked.length > 0 ? <Claims claims={unchecked} first={2} /> : aside(t.allChecked)}
+            {unchecked.length > 0 ? (
+              <Claims claims={translated(unchecked, task, language)} first={2} />
+            ) : (
+              aside(t.allChecked)
+            )}
           </Part>
         )}
       </div>
