@@ -22,6 +22,7 @@ import { readSignals } from './metrics/signals';
 import { servedRates, Traffic } from './metrics/traffic';
 import { rank } from './ranking/candidates';
 import { type Belief, beliefsIn, CONFIDENT } from './ranking/confidence';
+import { downtimeIn } from './symptom/downtime';
 import { historyOf } from './symptom/history';
 import { type AlertTimes, aroundOnset, troubleOf } from './symptom/trouble';
 import type { Evidence } from './ranking/evidence';
@@ -137,7 +138,8 @@ export function investigate(input: AnyInput): Investigation {
   const trail = beliefs.find(({ confidence }) => confidence >= CONFIDENT)?.candidate;
   const located = trail && { entity: trail.entity, onset: onsetOf(trail, Infinity) ?? null };
 
-  const trouble = troubleOf(anomalies, signals, terms, asked, input.alert !== null);
+  const downtime = input.alert ? undefined : downtimeIn(asked.window, asked.own, measures);
+  const trouble = troubleOf(anomalies, signals, terms, { ...asked, downtime }, input.alert !== null);
   const checkContext = checkContextOf(measures, { trouble, wasTroubled, isAlertOn: alerting.isOn });
   const rates = servedRates(signals);
   const silent = silentExporters(measures, entities, trouble);

@@ -514,9 +514,12 @@ describe('the account of an entity that was not named', () => {
   });
 
   it('says that a victim is only taken for one, where no metric shows the edge', () => {
-    expect(accountFor({ name: 'orders' }, beside([0, 0])).text.en).toContain(
-      'no metric or trace shows that it depends on orders-db',
-    );
+    const latency = noisy(during(-60, 999, 2, 0.02), 'mailer');
+    const input = stack({
+      extra: ({ series }) => [series('http_request_duration_seconds:mean', { job: 'mailer' }, latency)],
+    });
+    expect(accountFor({ name: 'mailer' }, input).text.en).toContain('no metric or trace shows that it depends on');
+    expect(accountFor({ name: 'orders' }, input).text.en).toContain('the trouble in orders-db accounts for it');
   });
 
   it('says when its trouble began too late or too early', () => {
@@ -533,5 +536,33 @@ describe('the account of an entity that was not named', () => {
     expect(mend.declarations).toEqual([{ kind: 'edge', entity: { name: 'orders' }, other: { name: 'archive' } }]);
     const mended = { ...input, telemetry: [...input.telemetry, { declarations: mend.declarations }] };
     expect(analyze(mended)).toMatchObject({ verdict: 'root_cause', suspects: [{ name: 'archive' }] });
+  });
+});
+
+describe('a question about a service that was down, and so reported no failures', () => {
+  const mailer = { job: 'mailer', instance: 'mail-1:8080' };
+  function ask(from, to) {
+    const extra = ({ series, signal }) => [
+      signal('process', 'up', mailer, during(from, to, 0, 1)),
+      series('http_request_duration_seconds_count:rate', mailer, 5),
+      series('http_request_duration_seconds:mean', mailer, noisy(0.02, 'mailer')),
+    ];
+    const { telemetry, ...question } = stack({ lock: [0, 0], extra });
+    const asked = { alert: null, query: 'Was mailer down?', noticedAt: at(-60), telemetry: telemetry.slice(1) };
+    return analyze({ ...question, ...asked });
+  }
+
+  it('names it, and does not call it healthy', () => {
+    const { verdict, suspects, condition } = ask(-50, -5);
+    expect([verdict, suspects[0].name, suspects[0].fault, condition]).toEqual([
+      'root_cause',
+      'mailer',
+      'down',
+      undefined,
+    ]);
+  });
+
+  it('takes no notice of one missed scrape', () => {
+    expect(ask(-50, -45).condition).toMatchObject({ state: 'healthy' });
   });
 });

@@ -4,6 +4,7 @@ import { runNear } from './curves';
 import { investigate, type Investigation } from './investigate';
 import type { Points } from './series';
 import { median } from './statistics';
+import { availabilityOf } from './symptom/downtime';
 import type { AnyInput } from './telemetry';
 import { windowOf } from './window';
 import { BEGINNING, feltIn, type Spell } from './worst-spell';
@@ -42,20 +43,13 @@ function failuresNear({ signals, own }: Investigation['evidence'], time: number)
     });
 }
 
-/** What is down reports no failures. */
-function downtimeNear({ measures, own }: Investigation['evidence'], time: number): Spell[] {
-  return measures
-    .filter(({ owner, series }) => series.signal === 'up' && own.some((entity) => entity === owner))
-    .flatMap(({ series }) => spellNear(series, time, (value) => value === 0));
-}
-
 /** The trouble at a time that a question names, or nearest to it. Null if the range shows none. */
 export function findSpellAt(input: AnyInput, time: number): Spell | null {
   const { evidence } = investigate(input);
   const window = windowOf(input);
   const felt = feltIn(evidence, window).toSorted((a, b) => weightOf(b) - weightOf(a));
   const spells = [
-    ...downtimeNear(evidence, time),
+    ...availabilityOf(evidence.own, evidence.measures).flatMap((up) => spellNear(up, time, (value) => value === 0)),
     ...felt.flatMap((anomaly) => shiftNear(anomaly, time)),
     ...(evidence.complaint === 'latency' || evidence.topic instanceof RegExp ? [] : failuresNear(evidence, time)),
   ].filter(({ onset, to }) => to >= window.from && onset <= window.to);

@@ -30,6 +30,7 @@ export function conditionOf(
     .filter((signal) => isOwn(signal) && (signal.role.category === 'latency' || signal.role.category === 'errors'))
     .reduce((last, { times }) => Math.max(last, times.at(-1) ?? 0), 0);
   const isOfRequests = topic === 'requests' || topic === 'anything';
+  if (trouble.wasDown) return undefined;
   if (unexamined?.length || !isOfRequests || lastSample < window.to - CALM.steps * trouble.step) return undefined;
 
   const shown = anomalies.filter((anomaly) => isOwn(anomaly) && isNoticeable(anomaly) && anomaly.certainty >= BELIEVED);

@@ -7,6 +7,7 @@ import type { SystemView } from '../system-view';
 import { median } from '../statistics';
 import type { Concern } from '../topology/concern';
 import { MINUTE, type Window } from '../window';
+import type { Downtime } from './downtime';
 import type { TimeRange } from './history';
 
 /** When the alert's own expression held. */
@@ -37,6 +38,8 @@ export interface Trouble {
   /** What the alert complains of, and what else the requests show. */
   complaints: Complaint[];
   alsoShown: Complaint[];
+  /** What a question asks about was down in the window. */
+  wasDown: boolean;
 }
 
 /** An anomaly that is likelier to be noise confirms nothing. */
@@ -99,10 +102,10 @@ export function troubleOf(
   anomalies: Anomaly[],
   signals: Signal[],
   terms: AlertTimes,
-  concern: Concern & SystemView,
+  concern: Concern & SystemView & { downtime?: Downtime },
   hasAlert: boolean,
 ): Trouble {
-  const { own, topic, complaint, window, graph } = concern;
+  const { own, topic, complaint, window, graph, downtime } = concern;
   const isOwn = (entity: Entity | undefined): boolean => entity !== undefined && (!own.length || own.includes(entity));
   // An alert that cannot be evaluated is still evidence of trouble. Otherwise the requests must be clearly worse.
   const isVouching = hasAlert && !terms.compared;
@@ -148,7 +151,7 @@ export function troubleOf(
   const isShown = shown.some(
     ({ entity, client }) => !terms.compared || (own.includes(entity) ? entity : client)?.kind !== 'proxy',
   );
-  const confirmed = Boolean(crossing) || isShown || isVouchedFor;
+  const confirmed = Boolean(crossing) || isShown || isVouchedFor || downtime !== undefined;
 
   let earliest = window.from - LONGEST_WAIT;
   let latest = window.to;
@@ -160,8 +163,11 @@ export function troubleOf(
   } else if (lead) {
     earliest = lead.lastNormal;
     latest = lead.onset;
+  } else if (downtime) {
+    earliest = downtime.lastUp;
+    latest = downtime.since;
   } else if (crossing) earliest = -Infinity;
-  const lastSeen = crossing?.until ?? lead?.course?.times[lead.course.end - 1] ?? Infinity;
+  const lastSeen = crossing?.until ?? lead?.course?.times[lead.course.end - 1] ?? downtime?.until ?? Infinity;
   const observed = [...new Set(ofRequests.map(complaintOf))];
   const complaints: Complaint[] = complaint ? [complaint === 'latency' ? 'slow' : 'failing'] : observed;
   return {
@@ -173,6 +179,7 @@ export function troubleOf(
     step,
     complaints: complaints.length ? complaints : ['slow', 'failing'],
     alsoShown: observed,
+    wasDown: downtime !== undefined,
   };
 }
 
