@@ -57,14 +57,18 @@ export function runNear(
   time: number,
   holds: (value: number, time: number) => boolean,
 ): Run | null {
-  // Steps only get finer towards the end, so the step at any time is the shortest so far.
+  // Steps only get finer towards the end, so the step at any time is the shortest so far. One short
+  // interval alone is only the seam between two steps.
   let step = Math.min(...times.slice(1, 4).map((next, index) => next - itemAt(times, index)));
   const distance = ({ since, until }: Run): number => Math.max(0, since - time, time - until);
   let nearest: Run | null = null;
   let open: Run | null = null;
   for (const [index, now] of times.entries()) {
     if (open && now - open.until > 1.5 * step) open = null;
-    step = Math.min(step, now - (times[index - 1] ?? -Infinity));
+    const previous = times[index - 1];
+    const earlier = times[index - 2];
+    if (previous !== undefined && earlier !== undefined)
+      step = Math.min(step, Math.max(now - previous, previous - earlier));
     if (!holds(itemAt(values, index), now)) open = null;
     else {
       open ??= { first: index, last: index, since: now, until: now };
