@@ -566,3 +566,10 @@ describe('a question about a service that was down, and so reported no failures'
     expect(ask(-50, -45).condition).toMatchObject({ state: 'healthy' });
   });
 });
+
+it('keeps the symptom of an alert that is diagnosed a minute later, when the fault has already ended', () => {
+  const input = stack({ step: 10, now: 60, lock: [-60, 15], alert: { noticedAt: at(0) } });
+  const { suspects } = analyze(input);
+  expect(verdictOf(input)).toEqual(['postgres.blocked', 'db-1:9187']);
+  expect(suspects[0].impact.text.en).toContain('requests to orders');
+});

@@ -8,6 +8,8 @@ export interface Window {
   to: number;
   /** How long before `from` the trouble may already have been over. */
   grace: number;
+  /** An alert fired at `from`. */
+  isOfAlert?: boolean;
 }
 
 /** An alert fires while its condition holds, give or take one evaluation. A person comes to ask some minutes later. */
@@ -20,7 +22,7 @@ const SOUND_BASELINE = 0.4;
 
 export function windowOf({ alert, noticedAt, until }: AnyInput): Window {
   const grace = alert || until !== null ? ALERT_GRACE : QUESTION_GRACE;
-  return { from: noticedAt, to: Math.max(noticedAt, until ?? noticedAt), grace };
+  return { from: noticedAt, to: Math.max(noticedAt, until ?? noticedAt), grace, isOfAlert: Boolean(alert) };
 }
 
 /** From 0 to 1: how much a sample at this time says about the trouble. `step` is the time that one sample covers. */

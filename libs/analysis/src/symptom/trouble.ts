@@ -71,12 +71,13 @@ export function isPlainlyWorse({ category, effect, excess }: Anomaly): boolean {
 }
 
 /** Whether an anomaly was there at some time in the window, and not only before or after it. */
-export function isInWindow({ onset, course }: Anomaly, { from, to, grace }: Window): boolean {
+export function isInWindow({ onset, course }: Anomaly, { from, to, grace, isOfAlert }: Window): boolean {
   const step = course ? stepOf(course.times) : 0;
   const last = course?.times[course.end - 1] ?? Infinity;
   const isOngoing = !course || course.end >= course.times.length;
-  // A rate goes on showing trouble for some steps after it has ended.
-  const needed = to > from ? Math.min(from + 3 * step, (from + to) / 2) : from - (grace > MINUTE ? grace : 2 * step);
+  // A rate goes on showing trouble for some steps after it has ended. What set off an alert counts however soon it ends.
+  const overlap = isOfAlert ? step : 3 * step;
+  const needed = to > from ? Math.min(from + overlap, (from + to) / 2) : from - (grace > MINUTE ? grace : 2 * step);
   return (isOngoing || last >= needed) && onset <= to + Math.max(MINUTE, 2 * step);
 }
 
