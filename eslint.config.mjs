@@ -21,6 +21,7 @@ const SERVER_PACKAGES = ['@nestjs/*', '@prisma/*', 'pg', 'ioredis', 'bullmq', 'u
 /** The folders whose source has no `!` assertions and declares one thing on a line. Tests are exempt. */
 const PLAIN_FOLDERS = [
   'gateway',
+  'web-admin/src',
   'infra/src',
   'libs/{analysis,catalogue,client,db,egress,grouping,jobs,matchers,programs,redaction,rpc,runtime,snapshot,testing}',
   'services/{feedback,ingestion,reporting,tools}',
@@ -74,11 +75,7 @@ export default ts.config(
   },
   {
     files: PLAIN_FOLDERS.map((folder) => `${folder}/**/*.{ts,tsx}`),
-    ignores: [
-      '**/*.test.{ts,tsx}',
-      'services/tools/src/connectors/prometheus/**',
-      'libs/testing/src/scripted-model.ts',
-    ],
+    ignores: ['**/*.test.{ts,tsx}', 'services/tools/src/connectors/prometheus/**'],
     rules: {
       '@typescript-eslint/no-non-null-assertion': 'error',
       'no-restricted-syntax': [

@@ -40,7 +40,8 @@ async function reply(tab: Page, client: InquestClient, model: ScriptedModel, id:
     let lift!: () => void;
     return { passed: new Promise((resolve) => (lift = resolve)), lift };
   };
-  const [first, last] = [gate(), gate()];
+  const first = gate();
+  const last = gate();
   model.play(() => first.passed.then(() => ({ text: 'NEXT: Watch it.', hold: last.passed })));
   const { lastSequence: after } = await client.getDiagnostic({ id });
   const turn = 'article:last-of-type';

@@ -8,7 +8,8 @@ const TABLES_FOR_EACH_SESSION = 10;
 async function measure(sessions: number): Promise<void> {
   const [inquest, postgres] = await Promise.all([startInquest(), startTestPostgres(2 * sessions + 10)]);
   try {
-    const [admin, blocker] = [await postgres.open(), await postgres.openAs('migration')];
+    const admin = await postgres.open();
+    const blocker = await postgres.openAs('migration');
     for (let nth = 0; nth < sessions * TABLES_FOR_EACH_SESSION; nth++)
       await admin.query(`CREATE TABLE t${nth} (id int)`);
     await blocker.query('BEGIN; LOCK TABLE t0');

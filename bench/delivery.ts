@@ -30,7 +30,8 @@ async function stormOn(inquest: TestInquest, count: number, slack?: FakeSlack): 
   const began = Date.now();
   const rate = await postAll(`${inquest.url}/v1/ingest/alertmanager`, bodies, operatorKey);
   await eventually(async () => {
-    const [{ items }, incidents] = [await client.listDeliveries({}), await client.listIncidents({})];
+    const { items } = await client.listDeliveries({});
+    const incidents = await client.listIncidents({});
     const diagnosed = incidents.items.every(({ diagnosis }) => diagnosis?.headline);
     return diagnosed && (!slack || items.length > 0) && items.every(({ status }) => status !== 'pending');
   });
@@ -42,7 +43,8 @@ async function stormOn(inquest: TestInquest, count: number, slack?: FakeSlack): 
 async function chatRow(inquest: TestInquest, slack: FakeSlack, alerts: number): Promise<object> {
   const rounds: (Round & { ratio: number })[] = [];
   while (rounds.length < ROUNDS) {
-    const [bare, posted] = [await stormOn(inquest, alerts), await stormOn(inquest, alerts, slack)];
+    const bare = await stormOn(inquest, alerts);
+    const posted = await stormOn(inquest, alerts, slack);
     rounds.push({ ...posted, ratio: posted.rate / bare.rate });
   }
   const middle = (key: keyof (typeof rounds)[0]): number => median(rounds.map((round) => round[key]));
@@ -76,7 +78,8 @@ async function webhookRow(inquest: TestInquest, incidents: number): Promise<obje
     await eventually(() => heard.length >= incidents, 120_000);
     await eventually(async () => !(await client.listDeliveries({ status: 'pending' })).items.length, 120_000);
     const sent = heard.splice(0).slice(0, incidents);
-    const [firstMs, allMs] = [sent[0]!.at - began, sent.at(-1)!.at - began];
+    const firstMs = sent[0]!.at - began;
+    const allMs = sent.at(-1)!.at - began;
     const commit = (): Promise<unknown> => inquest.sql('UPDATE floor SET sent = sent + 1');
     const floorMs = await timed(async () => {
       for (const { body } of sent) {
@@ -103,7 +106,8 @@ async function main(): Promise<void> {
   try {
     await inquest.sql('CREATE TABLE floor AS SELECT 0 AS sent');
     await webhookRow(inquest, INCIDENTS[0]!);
-    const [webhooks, chats] = [[] as object[], [] as object[]];
+    const webhooks = [] as object[];
+    const chats = [] as object[];
     for (const incidents of INCIDENTS) webhooks.push(await webhookRow(inquest, incidents));
     console.table(webhooks);
     await stormOn(inquest, ALERTS[0]!, slack);

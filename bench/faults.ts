@@ -24,7 +24,11 @@ const number = (value: number) => ({ type: 'string', default: String(value) }) a
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    ...{ seed: number(1), faults: number(100), diagnoses: number(1000), rate: number(2), minutes: number(20) },
+    seed: number(1),
+    faults: number(100),
+    diagnoses: number(1000),
+    rate: number(2),
+    minutes: number(20),
     apart: { type: 'boolean' },
     keep: { type: 'boolean' },
   },

@@ -11,7 +11,9 @@ import { loadConfig, Log } from '@inquest/runtime';
 import { startInquest } from '@inquest/testing';
 import { median } from './measure/timing';
 
-const [ROUNDS, SECONDS, CONNECTIONS] = [3, 2, [1, 32, 320]];
+const ROUNDS = 3;
+const SECONDS = 2;
+const CONNECTIONS = [1, 32, 320];
 
 async function serveBare(workspaceId: string): Promise<void> {
   const config = loadConfig(process.env);

@@ -38,7 +38,8 @@ function rowOf(count: number, [rate, used]: Run, peer?: Run): object {
 }
 
 async function compare(count: number): Promise<void> {
-  const [warmUp, batches] = [storm('warm-up', WARM_UP), storm('storm', count)];
+  const warmUp = storm('warm-up', WARM_UP);
+  const batches = storm('storm', count);
   const inquest = await startInquest({ env: { INQUEST_CHECK_REPLIES: 'false' } });
   const alertmanager = await startAlertmanager();
   try {
@@ -58,7 +59,8 @@ async function compare(count: number): Promise<void> {
       await inquest.sql('VACUUM alerts, alert_repeats');
       return push(webhooks);
     };
-    const [lateRepeats, laterRepeats] = [await hoursLater(), await hoursLater()];
+    const lateRepeats = await hoursLater();
+    const laterRepeats = await hoursLater();
     const { items } = await inquest.client.listIncidents({ label: ['cluster=storm'], limit: 500 });
     const diagnoses = await Promise.all(items.map(({ id }) => inquest.client.getIncident({ id })));
     const [stored] = await inquest.sql<{ count: number }>('SELECT count(*)::int FROM alerts');
@@ -69,7 +71,8 @@ async function compare(count: number): Promise<void> {
       return metered([meterOfMetrics(alertmanager.url)], () => postAll(`${alertmanager.url}/api/v2/alerts`, bodies));
     };
     await post(warmUp);
-    const [peerFresh, peerRepeats] = [await post(batches), await post(batches)];
+    const peerFresh = await post(batches);
+    const peerRepeats = await post(batches);
 
     console.table({
       'Alertmanager, new': rowOf(count, peerFresh),

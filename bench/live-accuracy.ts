@@ -53,7 +53,8 @@ async function main(sets: string[]): Promise<void> {
       const right = { offline: 0, live: 0 };
       for (const [name, { service }] of cases) {
         const input = await metricsOnly(join(set, name));
-        const [offline, live] = [analyze(input), await diagnoseLive(inquest.client, input)];
+        const offline = analyze(input);
+        const live = await diagnoseLive(inquest.client, input);
         right.offline += Number(isRight(offline, service));
         right.live += Number(isRight(live, service));
         if (isRight(offline, service) !== isRight(live, service)) {

@@ -78,7 +78,8 @@ async function measure(inquest: TestInquest, size: number, runs: number): Promis
     const { series, culprit } = await loadFleet(prometheus.url, size, zero);
     const requests = await requestsOf(inquest, prometheus.url, zero);
     const [whole, alone]: [number[], number[]] = [[], []];
-    let [right, gaps] = [0, 0];
+    let right = 0;
+    let gaps = 0;
     for (let run = 0; run < runs; run++) {
       const { ms, diagnostic } = await diagnose(inquest, prometheus.url, zero);
       whole.push(ms);

@@ -3,7 +3,9 @@ import { readFileSync } from 'node:fs';
 import autocannon from 'autocannon';
 import { freePort, serveLocally, startInquest, type TestInquest } from '@inquest/testing';
 
-const [ROUNDS, REQUESTS, CONNECTIONS] = [3, 3200, [32, 320]];
+const ROUNDS = 3;
+const REQUESTS = 3200;
+const CONNECTIONS = [32, 320];
 /** Linux counts CPU time in hundredths of a second. */
 const TICK_MICROSECONDS = 10_000;
 

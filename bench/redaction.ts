@@ -64,7 +64,8 @@ console.table(
     [10_000, 100_000].map((count) => {
       const json = JSON.stringify(Array.from({ length: count }, (_, index) => itemAt(index)));
       const items: unknown = JSON.parse(json);
-      const [floor, spent] = [cpuMs(() => JSON.parse(json)), cpuMs(() => redactDeep(items))];
+      const floor = cpuMs(() => JSON.parse(json));
+      const spent = cpuMs(() => redactDeep(items));
       return {
         input,
         count,
@@ -89,7 +90,8 @@ const costOf = (unit: string, size: number): number => {
 };
 console.table(
   HOSTILE.map((unit) => {
-    const [small, large] = [costOf(unit, MB / 10), costOf(unit, MB)];
+    const small = costOf(unit, MB / 10);
+    const large = costOf(unit, MB);
     return { repeated: unit, 'ms for 1 MB': Math.round(large), 'times a tenth': Number((large / small).toFixed(1)) };
   }),
 );

@@ -69,7 +69,8 @@ async function singly(client: InquestClient, pages: Page[]): Promise<Figures> {
     for (const { name, content } of pages) await client.addDocuments({ id, name, content });
     await untilIndexed(client, id);
   };
-  const [ms, floor] = [await timed(send), await timed(send)];
+  const ms = await timed(send);
+  const floor = await timed(send);
   await client.deleteKnowledgeBase({ id });
   return { 'documents, one to a request': `${rate(pages.length, ms)} (${(ms / floor).toFixed(1)}x)` };
 }

@@ -17,7 +17,8 @@ async function outcomesOf(client: InquestClient, bases: Base[]): Promise<Outcome
   const uploaded = await Promise.all(bases.map(({ pages }) => upload(client, pages)));
   const outcomes: Outcome[] = [];
   for (const [at, { pages, trials }] of bases.entries()) {
-    const [{ id, keys }, floor] = [uploaded[at]!, plainBm25(pages)];
+    const { id, keys } = uploaded[at]!;
+    const floor = plainBm25(pages);
     for (const trial of trials) {
       const { items } = await client.searchKnowledge({
         alert: trial.alert,

@@ -56,7 +56,8 @@ async function measure(inquest: TestInquest, target: Target, streams: number, co
     });
     responses.push(response);
   }
-  const [pause, events] = [1000 / EVENTS_PER_SECOND, SECONDS * EVENTS_PER_SECOND];
+  const pause = 1000 / EVENTS_PER_SECOND;
+  const events = SECONDS * EVENTS_PER_SECOND;
   await Promise.all(
     diagnostics.map(async (diagnostic, index) => {
       await sleep((pause * index) / count);
@@ -76,7 +77,8 @@ const at = (delays: number[], share: number): number => Number(quantile(delays, 
 
 async function compare(): Promise<void> {
   const inquest = await startInquest({ processes: [['gateway']] });
-  const [bare, redis] = [fork(__filename), new Redis(inquest.env.REDIS_URL!)];
+  const bare = fork(__filename);
+  const redis = new Redis(inquest.env.REDIS_URL!);
   try {
     const floor: Target = { url: (await once(bare, 'message'))[0] as string, publish: (entry) => bare.send(entry) };
     const stream = `${inquest.env.INQUEST_REDIS_PREFIX}:${EVENT_STREAM}`;

@@ -66,7 +66,8 @@ export function claimsOf(
   const fell = first.direction === 'down' || first.direction === 'gone';
   const say = (words = fell ? down! : up!, changed: Slots = {}): string =>
     fill(template.replace(CHOICE, words), { ...slots, ...changed });
-  const [text, cites] = [say(), cited.map((finding) => findings.indexOf(finding) + 1)];
+  const text = say();
+  const cites = cited.map((finding) => findings.indexOf(finding) + 1);
   const claims: Claim[] = [{ corruption: null, text, cites }];
 
   for (const corruption of ['service', 'number', 'unit', 'time'] as const) {
@@ -83,7 +84,9 @@ export function claimsOf(
   if (ways.length) claims.push({ corruption: 'negation', cites, text: random.pick(random.pick(ways)) });
 
   const unrelated = findings.flatMap((other, index) => (names(other, slots.service!.text) ? [] : [[index + 1]]));
-  const [empty, failed, unknown] = [[findings.length + 2], [findings.length + 3], [findings.length + 40]];
+  const empty = [findings.length + 2];
+  const failed = [findings.length + 3];
+  const unknown = [findings.length + 40];
   const wrong = unrelated.length ? [random.pick(unrelated), random.pick(unrelated)] : [];
   claims.push({ corruption: 'citation', text, cites: random.pick([[], empty, failed, unknown, ...wrong]) });
 

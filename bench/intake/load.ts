@@ -15,7 +15,8 @@ export interface StormAlert {
 export function storm(run: string, count: number): StormAlert[][] {
   const startsAt = new Date().toISOString();
   const alertAt = (index: number): StormAlert => {
-    const [alertname, service] = [NAMES[Math.floor(index / BATCH) % NAMES.length]!, `service-${index % 40}`];
+    const alertname = NAMES[Math.floor(index / BATCH) % NAMES.length]!;
+    const service = `service-${index % 40}`;
     const instance = `10.${(index >> 16) & 255}.${(index >> 8) & 255}.${index & 255}:8080`;
     const node = `node-${index % 2000}`;
     return {
@@ -38,7 +39,8 @@ export const webhookOf = (alerts: StormAlert[]): string =>
 
 /** Alerts a second, with several batches in flight. */
 async function rateOf<Batch>(batches: Batch[], send: (batch: Batch) => Promise<unknown>): Promise<number> {
-  const [queue, began] = [batches.values(), performance.now()];
+  const queue = batches.values();
+  const began = performance.now();
   await Promise.all(
     Array.from({ length: CONNECTIONS }, async () => {
       for (const batch of queue) await send(batch);

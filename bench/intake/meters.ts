@@ -41,7 +41,9 @@ export function meterOfMetrics(url: string): Meter {
 /** What `work` gave, and the microseconds that it took by each meter. */
 export async function metered<Result>(meters: Meter[], work: () => Promise<Result>): Promise<[Result, number[]]> {
   const read = (): Promise<Map<number, number>[]> => Promise.all(meters.map((meter) => meter()));
-  const [before, result, after] = [await read(), await work(), await read()];
+  const before = await read();
+  const result = await work();
+  const after = await read();
   const used = after.map((times, at) =>
     [...times].reduce((sum, [pid, time]) => sum + time - (before[at]!.get(pid) ?? 0), 0),
   );

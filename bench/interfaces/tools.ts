@@ -38,7 +38,8 @@ async function callTool({ url, apiKey }: Workload, revision: string, name: strin
 }
 
 function pairsFor({ client, diagnosticId: id }: Workload): Record<string, Pair> {
-  const [limit, query] = [25, 'the backlog of queue 7 is growing'];
+  const limit = 25;
+  const query = 'the backlog of queue 7 is growing';
   return {
     list_alerts: { input: { limit }, overHttp: () => client.listActiveAlerts({ limit }) },
     list_diagnoses: { input: { limit }, overHttp: () => client.listDiagnostics({ limit }) },

@@ -58,7 +58,8 @@ export async function withWorkload(
 ): Promise<void> {
   const apiKey = (await operator.createWorkspace({ name: `Times ${scale}`, keyName: 'bench' })).key!;
   const client = createClient({ url, apiKey });
-  const [alertmanager, folder] = [await startAlertmanager(), mkdtempSync(join(tmpdir(), 'inquest-bench-'))];
+  const alertmanager = await startAlertmanager();
+  const folder = mkdtempSync(join(tmpdir(), 'inquest-bench-'));
   try {
     const alerts = times(USUAL.alerts * scale, (index) => ({
       labels: { alertname: `Queue${index % 40}Backlog`, service: `worker-${index}`, severity: 'warning' },

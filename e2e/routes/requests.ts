@@ -95,7 +95,8 @@ export async function send(
   body?: string | Uint8Array<ArrayBuffer>,
 ): Promise<Answer> {
   const fields = new Map(Object.entries(input));
-  const [headers, query] = [new Headers(key ? { authorization: `Bearer ${key}` } : {}), new URLSearchParams()];
+  const headers = new Headers(key ? { authorization: `Bearer ${key}` } : {});
+  const query = new URLSearchParams();
   let { path } = route;
   for (const { name, in: where } of route.parameters.filter(({ name }) => fields.has(name))) {
     const value = fields.get(name);

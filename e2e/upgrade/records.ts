@@ -89,7 +89,8 @@ export async function addAlerts(client: InquestClient): Promise<void> {
     startsAt: new Date().toISOString(),
     ...more,
   });
-  const [open, recovered] = [alertOf('Open'), alertOf('Recovered')];
+  const open = alertOf('Open');
+  const recovered = alertOf('Recovered');
   await push(client, open, recovered, alertOf('Seen'), alertOf('Closed'), alertOf('Merged'));
   await push(client, open);
   await push(client, { ...recovered, status: 'resolved', endsAt: new Date().toISOString() });

@@ -524,17 +524,17 @@ describe('the account of an entity that was not named', () => {
 
   it('says when its trouble began too late or too early', () => {
     const later = accountFor({ name: 'archive' }, beside([30, 999], { now: 120 }));
-    expect(later).toMatchObject({ reason: 'later', mend: null });
+    expect(later).toMatchObject({ reason: 'later', suggestion: null });
     expect(later.findings[0].entity.name).toBe('archive');
     expect(reasonFor('archive', beside([-300, 999]))).toBe('earlier');
   });
 
   it('offers the missing edge, with which the same data names it', () => {
     const input = beside([-60, 999], { lock: [0, 0], slow: [-60, 999] });
-    const { reason, mend } = accountFor({ name: 'archive' }, input);
+    const { reason, suggestion } = accountFor({ name: 'archive' }, input);
     expect([reason, verdictOf(input)]).toEqual(['unlinked', null]);
-    expect(mend.declarations).toEqual([{ kind: 'edge', entity: { name: 'orders' }, other: { name: 'archive' } }]);
-    const mended = { ...input, telemetry: [...input.telemetry, { declarations: mend.declarations }] };
+    expect(suggestion.declarations).toEqual([{ kind: 'edge', entity: { name: 'orders' }, other: { name: 'archive' } }]);
+    const mended = { ...input, telemetry: [...input.telemetry, { declarations: suggestion.declarations }] };
     expect(analyze(mended)).toMatchObject({ verdict: 'root_cause', suspects: [{ name: 'archive' }] });
   });
 });

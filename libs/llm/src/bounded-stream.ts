@@ -8,7 +8,8 @@ const NEWLINE = 10;
 
 /** Passes a model's stream on, and breaks it off once it is longer than any real one. */
 export function boundedStream(): TransformStream<Uint8Array, Uint8Array> {
-  let [total, line] = [0, 0];
+  let total = 0;
+  let line = 0;
   return new TransformStream({
     transform(chunk, controller): void {
       const end = chunk.lastIndexOf(NEWLINE);

@@ -67,7 +67,8 @@ export class Ledger {
     if (budget) {
       await this.db.transaction(async (tx) => {
         await takeTurn(tx, 'budget', workspaceId);
-        const [spent, cost] = [await spentThisMonth(tx, workspaceId), costOf(model, most)];
+        const spent = await spentThisMonth(tx, workspaceId);
+        const cost = costOf(model, most);
         requireRoom(spent.cost, cost, budget.cost, '');
         requireRoom(spent.tokens, most.inputTokens + most.outputTokens, budget.tokens, ' tokens');
         await tx.prisma.modelUsage.createMany({ data: { ...row, ...most, cost, status: 'started', durationMs: 0 } });

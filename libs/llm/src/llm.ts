@@ -216,7 +216,8 @@ export class Llm {
   /** One vector for each text, in order. */
   async embed(model: Model, texts: string[], options: CallOptions): Promise<number[][]> {
     const input = texts.map((text) => redact(text));
-    let [vectors, tokens] = [[] as number[][], NOTHING];
+    let vectors = [] as number[][];
+    let tokens = NOTHING;
     const most = { inputTokens: Buffer.byteLength(input.join(' ')), outputTokens: 0, estimated: true };
     await this.metered(
       model,

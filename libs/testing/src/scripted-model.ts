@@ -112,7 +112,7 @@ export class ScriptedModel {
 
   private async answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { provider = 'openai', apiKey, contextTokens = 128_000, embed = bagOfWords } = this.options;
-    const url = new URL(request.url!, this.baseUrl);
+    const url = new URL(request.url ?? '/', this.baseUrl);
     const send = (status: number, value: unknown, headers = {}): void =>
       void response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(value));
     const refuse = (status: number, message: string, headers = {}): void => {

@@ -16,7 +16,7 @@ export const useText = defineText({
     reference: 'API reference',
     signOut: 'Sign out',
     crashed: 'This page could not be shown',
-    crashedHint: 'Inquest may have been updated, or be out of reach. Reloading the page usually mends it.',
+    crashedHint: 'Inquest may have been updated, or be out of reach. Reloading the page usually fixes it.',
     reload: 'Reload',
     guide: 'Get started',
     goTo: 'Go to…',

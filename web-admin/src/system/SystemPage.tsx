@@ -21,7 +21,7 @@ const useText = defineText({
     idle: 'No work is waiting',
     failedJobs: 'Failed jobs',
     failedHint:
-      'These used up their attempts. Mend the cause, then retry. A diagnosis that failed is run again from its own page.',
+      'These used up their attempts. Fix the cause, then retry. A diagnosis that failed is run again from its own page.',
     error: 'Why',
     noFailures: 'No job has failed',
     retry: 'Retry',

@@ -114,7 +114,8 @@ export function chartOptions(
 function drawGuides(plot: uPlot, { normalBand, threshold, marks = [] }: ChartSpec): void {
   const { ctx, bbox } = plot;
   const scale = uPlot.pxRatio;
-  const [right, bottom] = [bbox.left + bbox.width, bbox.top + bbox.height];
+  const right = bbox.left + bbox.width;
+  const bottom = bbox.top + bbox.height;
   const y = (value: number): number => Math.min(bottom, Math.max(bbox.top, plot.valToPos(value, 'y', true)));
   const dashes = (colour: string, x1: number, y1: number, x2: number, y2: number): void => {
     ctx.strokeStyle = ctx.fillStyle = tone(colour);

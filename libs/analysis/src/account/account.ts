@@ -23,7 +23,7 @@ const SIGNS_CITED = 2;
 const notRead = (text: LocalText, name: string): Explanation => ({
   reason: 'not_read',
   text,
-  advice: say('mend.monitor', { name }),
+  advice: say('suggestion.monitor', { name }),
 });
 
 function hasOwnData(entity: Entity, { signals, entities, graph }: Investigation['evidence'], input: AnyInput): boolean {
@@ -44,7 +44,7 @@ function withoutSigns(entity: Entity, { evidence, unexamined }: Investigation, i
   const silent = unexamined.find((one) => one.entity === entity);
   if (silent) return { reason: 'not_read', text: silent.text };
   if (!hasOwnData(entity, evidence, input)) return notRead(say('account.only_called', { name }), name);
-  return { reason: 'normal', text: say('account.normal', { name }), advice: say('mend.check') };
+  return { reason: 'normal', text: say('account.normal', { name }), advice: say('suggestion.check') };
 }
 
 function outOfTime(
@@ -104,9 +104,13 @@ function withSign(entity: Entity, sign: Sign, investigation: Investigation, anal
   return { reason: 'outranked', text: say(cause ? 'account.outranked' : 'account.too_weak', { name, cause }) };
 }
 
-function accountOf({ reason, text, advice }: Explanation, findings: Findings, mend?: Account['mend']): Account {
+function accountOf(
+  { reason, text, advice }: Explanation,
+  findings: Findings,
+  suggestion?: Account['suggestion'],
+): Account {
   const advised = advice ? { text: textOf(advice), declarations: [] } : null;
-  return { reason, text: textOf(text), findings: findings.all, mend: mend ?? advised };
+  return { reason, text: textOf(text), findings: findings.all, suggestion: suggestion ?? advised };
 }
 
 /** Why the engine did not name an entity, from the same data, and what would make it do so. */
@@ -125,7 +129,7 @@ export function accountFor({ name, cluster, namespace }: EntityReference, input:
     return accountOf({ reason: 'named', text: say('account.named', { name }) }, findings);
   if (entities.declared.isNeverTheCause(entity)) {
     const text = say('account.never_cause', { name });
-    return accountOf({ reason: 'never_cause', text, advice: say('mend.unmark') }, findings);
+    return accountOf({ reason: 'never_cause', text, advice: say('suggestion.unmark') }, findings);
   }
   const [sign] = signs;
   if (!sign) return accountOf(withoutSigns(entity, investigation, input), findings);

@@ -44,7 +44,7 @@ function doubtfulEdge(entity: Entity, { evidence, judgements: [top] }: Investiga
  * Finds the fewest declarations that would make the engine name the entity from the same data. Each set is tested
  * before it is offered.
  */
-export function declarationsFor(entity: Entity, input: AnyInput, investigation: Investigation): Account['mend'] {
+export function declarationsFor(entity: Entity, input: AnyInput, investigation: Investigation): Account['suggestion'] {
   const missing = missingEdge(entity, investigation);
   const doubtful = doubtfulEdge(entity, investigation);
   const trials =
@@ -56,8 +56,8 @@ export function declarationsFor(entity: Entity, input: AnyInput, investigation: 
   });
   if (!declarations) return null;
   const [first, second] = declarations.map(({ kind, entity: client, other: server }) =>
-    say(kind === 'edge' ? 'mend.edge' : 'mend.no_edge', { client: client.name, server: server.name }),
+    say(kind === 'edge' ? 'suggestion.edge' : 'suggestion.no_edge', { client: client.name, server: server.name }),
   );
-  const facts = second ? say('mend.both', { first, second }) : first;
-  return { text: textOf(say('mend.declare', { name: entity.name, facts })), declarations };
+  const facts = second ? say('suggestion.both', { first, second }) : first;
+  return { text: textOf(say('suggestion.declare', { name: entity.name, facts })), declarations };
 }

@@ -60,22 +60,22 @@ export const say = wordsFrom({
     en: '{name} had trouble at the right time, but the signs were too weak to name it.',
     zh: '{name} 在相应时间确有异常，但迹象太弱，不足以认定。',
   },
-  'mend.edge': { en: '{client} depends on {server}', zh: '{client} 依赖 {server}' },
-  'mend.no_edge': { en: '{client} does not depend on {server}', zh: '{client} 不依赖 {server}' },
-  'mend.both': { en: '{first}, and that {second}', zh: '{first}，且 {second}' },
-  'mend.declare': {
+  'suggestion.edge': { en: '{client} depends on {server}', zh: '{client} 依赖 {server}' },
+  'suggestion.no_edge': { en: '{client} does not depend on {server}', zh: '{client} 不依赖 {server}' },
+  'suggestion.both': { en: '{first}, and that {second}', zh: '{first}，且 {second}' },
+  'suggestion.declare': {
     en: 'If it is true that {facts}, declare it. The same data then names {name}.',
     zh: '如果 {facts} 属实，请声明这一点，同样的数据就会指向 {name}。',
   },
-  'mend.monitor': {
+  'suggestion.monitor': {
     en: 'Have Prometheus scrape an exporter for {name}. If it is monitored under another name, say on the system page that the two are one.',
     zh: '请让 Prometheus 抓取 {name} 的 exporter。如果它以其他名称被监控，请在系统页面声明两者是同一对象。',
   },
-  'mend.check': {
+  'suggestion.check': {
     en: 'If one of its metrics shows this fault, an admin can add a check for it under Administration → Checks.',
     zh: '如果它的某个指标能反映该故障，管理员可以在“管理 → 自定义检查”中为其添加检查。',
   },
-  'mend.unmark': {
+  'suggestion.unmark': {
     en: 'Withdraw that mark on the system page.',
     zh: '请在系统页面撤销该标记。',
   },

@@ -21,7 +21,7 @@ export const account = z.object({
   /** What its own signals showed. */
   findings: z.array(finding),
   /** What would let the engine see it. With `declarations`, the same data was analysed again, and it was named. */
-  mend: z.object({ text: localText, declarations: z.array(declaration) }).nullable(),
+  suggestion: z.object({ text: localText, declarations: z.array(declaration) }).nullable(),
 });
 
 export type Account = z.infer<typeof account>;

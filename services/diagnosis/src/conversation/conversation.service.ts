@@ -79,10 +79,8 @@ export class ConversationService {
       this.tracesOf(workspaceId, replies),
     ]);
     const items = replies.flatMap(({ id, runId, content }) => {
-      const [question, trace] = [
-        questions.find((item) => item.runId === runId),
-        traces.find((item) => item.id === runId),
-      ];
+      const question = questions.find((item) => item.runId === runId);
+      const trace = traces.find((item) => item.id === runId);
       return question && trace ? [{ messageId: id, question: question.content, reply: content, trace }] : [];
     });
     return { items };

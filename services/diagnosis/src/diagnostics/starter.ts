@@ -91,7 +91,9 @@ export class Starter {
     { workspaceId, userId, keyId }: Caller,
     { asked, agent, priority = 'manual', useModel = true, incidentId, idempotency, snapshot }: Start,
   ): Promise<string | null> {
-    const [id, runId, title] = [newId(), newId(), titleOf(asked)];
+    const id = newId();
+    const runId = newId();
+    const title = titleOf(asked);
     const { alert, relatedAlerts, ...question } = asked;
     const ownerId = incidentId ? null : userId;
     const isNew = await insertRow<Prisma.DiagnosticCreateManyInput>(tx.prepared, 'diagnostics', {

@@ -61,7 +61,8 @@ export class ModelTurns {
       arguments: { round },
     } as const;
     return runStep<NonNullable<Turn['result']>>(journal, request, async () => {
-      let [unsent, timer] = ['', undefined as NodeJS.Timeout | undefined];
+      let unsent = '';
+      let timer = undefined as NodeJS.Timeout | undefined;
       const send = (): void => {
         const event = {
           type: 'delta',

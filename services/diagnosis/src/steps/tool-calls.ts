@@ -19,10 +19,8 @@ function toStepOutcome(
   const about = { kind: 'result', title: `${connectionName}: ${tool}`, source: connectionName } as const;
   if (outcome instanceof InquestError) return failed(outcome, about);
   const { auditId, durationMs, query, from, to, link } = outcome;
-  const [call, shown] = [
-    { auditId, durationMs },
-    { ...about, query, from, to, link },
-  ];
+  const call = { auditId, durationMs };
+  const shown = { ...about, query, from, to, link };
   switch (outcome.status) {
     case 'ok': {
       const { resultId, hasTelemetry, truncated, excerpt, series } = outcome;

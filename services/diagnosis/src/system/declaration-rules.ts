@@ -38,7 +38,8 @@ export function checkBeside({ kind, entity, other }: Declaration, others: Declar
   if (others.length >= MAX_DECLARATIONS)
     throw new InquestError('CONFLICT', `A workspace may have at most ${MAX_DECLARATIONS} declarations.`);
   for (const alias of kind === 'alias' ? others.filter((one) => one.kind === 'alias') : []) {
-    const [otherName, realName] = [alias.entity.name, alias.other?.name];
+    const otherName = alias.entity.name;
+    const realName = alias.other?.name;
     if (otherName === other?.name)
       throw new InquestError('CONFLICT', `other: ${otherName} is itself another name of ${realName}. Use that name.`);
     if (realName === entity.name)

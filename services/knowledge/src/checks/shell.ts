@@ -33,7 +33,9 @@ export function commandsIn(code: string, isScript: boolean): string[] {
   const lines = code.split('\n');
   const prompted = lines.some((line) => PROMPT.test(line));
   const commands: string[] = [];
-  let [open, depth, heredoc] = [false, 0, ''];
+  let open = false;
+  let depth = 0;
+  let heredoc = '';
   for (const raw of lines) {
     const line = (open ? raw : raw.replace(PROMPT, '')).trim();
     if (open) commands[commands.length - 1] += `\n${raw.trimEnd()}`;

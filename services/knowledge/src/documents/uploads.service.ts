@@ -61,7 +61,10 @@ export class UploadsService {
            ON CONFLICT (id) DO UPDATE SET type = excluded.type, format = excluded.format, sha256 = excluded.sha256, size = excluded.size,
              source = NULL, sealed_source = excluded.sealed_source, status = 'pending', error = NULL, revision = documents.revision + 1, updated_at = now()`,
           [
-            ...[base.workspaceId, base.id, input.type, input.mode === 'sync'],
+            base.workspaceId,
+            base.id,
+            input.type,
+            input.mode === 'sync',
             ...batch.flatMap(({ id, name, format, sha256, source }) => [
               id,
               name,

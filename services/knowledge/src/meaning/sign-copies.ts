@@ -32,7 +32,8 @@ export class SignCopies {
   constructor(private readonly db: Database) {}
 
   async of(base: EmbeddedBase, space: Space): Promise<BaseSigns> {
-    const [name, state] = [`${base.id} ${space.key} ${space.dimensions}`, `${base.version} ${base.embeddedAt}`];
+    const name = `${base.id} ${space.key} ${space.dimensions}`;
+    const state = `${base.version} ${base.embeddedAt}`;
     const known = this.copies.get(name);
     if (known?.state === state && (isEmbedded(base, space.key) || Date.now() - known.begunAt < WHILE_EMBEDDING_MS))
       return known.signs;

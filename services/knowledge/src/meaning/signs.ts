@@ -27,7 +27,8 @@ export interface BaseSigns {
 export function joinSigns(apart: DocumentSigns[]): BaseSigns {
   const words = new Int32Array(apart.reduce((sum, document) => sum + document.words.length, 0));
   const owners = new Int32Array(apart.reduce((sum, { topics }) => sum + topics.length, 0));
-  let [at, chunk] = [0, 0];
+  let at = 0;
+  let chunk = 0;
   const documents = apart.map((document, place) => {
     words.set(document.words, at);
     owners.fill(place, chunk, (chunk += document.topics.length));

@@ -31,7 +31,8 @@ export function layOut(lines: PdfLine[]): string {
   const blocks: { level: number; monospace: boolean; lines: string[] }[] = [];
   lines.forEach(({ page, y, size, text, monospace }, at) => {
     const level = Math.min(headingSizes.indexOf(Math.round(size)) + 1, 6);
-    const [block, above] = [blocks.at(-1), lines[at - 1]];
+    const block = blocks.at(-1);
+    const above = lines[at - 1];
     const adjacent = above && (above.page === page ? Math.abs(above.y - y) <= size * LEADING : !level);
     if (adjacent && block?.level === level && block.monospace === monospace) block.lines.push(text);
     else blocks.push({ level, monospace, lines: [text] });

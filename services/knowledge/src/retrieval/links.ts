@@ -38,7 +38,8 @@ export function linkedBy(link: string, documents: IndexedDocument[]): Linked[] {
   const anchor = nameKey(decoded(fragment));
   // Sites move pages between folders, but `kafka/overview` is not `redis/overview`.
   const distinctive = tokenize(segments[0] ?? '').length > 1 || (wanted[0] ?? '').length > LONGEST_PLAIN_WORD;
-  let [best, linked] = [0, [] as Linked[]];
+  let best = 0;
+  let linked = [] as Linked[];
   for (const document of documents) {
     if (!paths.has(document)) paths.set(document, segmentsOf(document.name).map(nameKey));
     const own = paths.get(document)!;

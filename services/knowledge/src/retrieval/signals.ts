@@ -41,7 +41,8 @@ function runsOf({ terms, fields }: IndexedTopic, field: number, asked: (term: nu
 /** The best run's. `slack` is as much again as is never covered, so that one word of one counts for less than four of four. */
 function coverage(runs: Run[], worth: (term: number) => number, slack: number): number {
   const shares = runs.map((run) => {
-    let [covered, all] = [0, slack];
+    let covered = 0;
+    let all = slack;
     for (const [term, isAsked] of run) {
       all += worth(term);
       if (isAsked) covered += worth(term);
@@ -94,7 +95,10 @@ export function measurer(question: Question, collection: Collection): (topic: In
         for (const part of parts) counts.set(part, Math.max(counts.get(part) ?? 0, counts.get(joined)!));
     const occurrences = occurrencesIn(topic);
     const lengthFactor = 1 - B + (B * topic.terms.length) / collection.meanLength;
-    let [scored, plain, found, possible] = [0, 0, 0, 0];
+    let scored = 0;
+    let plain = 0;
+    let found = 0;
+    let possible = 0;
     for (const [term, { essential }] of asked) {
       const [count = 0, worth] = [counts.get(term), worths.get(term)!];
       scored += worth * saturate(count);

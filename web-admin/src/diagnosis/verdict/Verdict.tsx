@@ -19,7 +19,9 @@ const NO_ANALYSIS = { onset: null, ruledOut: [], findings: [], edges: [], change
 
 /** What is broken, since when, the likely cause, how sure, what could not be checked and what to do: on one screen. */
 export function Verdict({ chain, children }: { chain: Chain; children?: ReactNode }): ReactNode {
-  const [t, can, language] = [useText(), useCan(), useLanguage()];
+  const t = useText();
+  const can = useCan();
+  const language = useLanguage();
   const { task } = chain;
   const { report } = task;
   const failed = task.status === 'failed';
@@ -90,7 +92,8 @@ function PastFix({ cases }: { cases: SimilarCase[] }): ReactNode {
 }
 
 function Answer({ chain: { task, steps } }: { chain: Chain }): ReactNode {
-  const [t, language] = [useText(), useLanguage()];
+  const t = useText();
+  const language = useLanguage();
   const { status, report } = task;
   const [top] = task.suspects;
   const rival = rivalOf(task.suspects);

@@ -9,11 +9,11 @@ import { useLocalTimes } from '../local-times';
 import { useText } from './text';
 
 interface FixProps {
-  mend: NonNullable<Account['mend']>;
+  suggestion: NonNullable<Account['suggestion']>;
   reason: Account['reason'];
 }
 
-function Fix({ mend: { text, declarations }, reason }: FixProps): ReactNode {
+function Fix({ suggestion: { text, declarations }, reason }: FixProps): ReactNode {
   const t = useText();
   const can = useCan();
   const language = useLanguage();
@@ -52,7 +52,7 @@ export function EntityAccount({ diagnosticId: id, entity }: { diagnosticId: stri
   return (
     <div aria-live="polite">
       <Loaded query={query}>
-        {({ reason, text, findings, mend }) => (
+        {({ reason, text, findings, suggestion }) => (
           <Stack gap={6}>
             <Text size="sm" fw={500}>
               {localTimes(text[language])}
@@ -71,7 +71,7 @@ export function EntityAccount({ diagnosticId: id, entity }: { diagnosticId: stri
                 ))}
               </List>
             )}
-            {mend && <Fix key={entity.name} mend={mend} reason={reason} />}
+            {suggestion && <Fix key={entity.name} suggestion={suggestion} reason={reason} />}
           </Stack>
         )}
       </Loaded>

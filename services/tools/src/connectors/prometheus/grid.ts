@@ -107,7 +107,8 @@ export async function measureSampling(
   matchers: string[],
 ): Promise<Sampling | null> {
   const { start: from, end: to } = api.rounded({ start: period.from, end: period.to });
-  const [metric, span] = [metrics[0]!, duration(to - from)];
+  const metric = metrics[0]!;
+  const span = duration(to - from);
   const step = Math.ceil((to - from) / PROBE_POINTS) || 1;
   const latest = metrics.map((name) => `last_over_time(${selector(name, matchers)}[${justUnder(step)}])`);
   const present = `count(${latest.join(' or ')})`;
@@ -123,7 +124,8 @@ export async function measureSampling(
   if (!raw) return null;
   const interval = intervalOf(raw.times) ?? USUAL_INTERVAL;
   // One series gives exact times, but others may have begun before it or outlived it.
-  const [first, last] = [raw.times[0]! / 1000, raw.times.at(-1)! / 1000];
+  const first = raw.times[0]! / 1000;
+  const last = raw.times.at(-1)! / 1000;
   const outlived = (presence?.times.at(-1) ?? 0) / 1000 - last;
   return {
     first: Math.min(first, (presence?.times[0] ?? Infinity) / 1000),

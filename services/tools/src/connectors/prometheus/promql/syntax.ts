@@ -66,7 +66,8 @@ export class Expression {
       if (error instanceof RangeError) return null;
       throw error;
     }
-    let [sound, depth] = [true, 0];
+    let sound = true;
+    let depth = 0;
     tree.iterate({
       enter: (node) => (sound &&= !node.type.isError && ++depth <= MAX_NESTING),
       leave: () => void depth--,

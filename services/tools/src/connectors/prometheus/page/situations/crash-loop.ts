@@ -27,7 +27,8 @@ export const crashLoop: Recipe<'crashLoop'> = {
     const [podLabel = 'pod', namespaceLabel = 'namespace'] = (['pod', 'namespace'] as const).map((meaning) =>
       conventions.labelFor(meaning, labels),
     );
-    const [pod, namespace] = [labels[podLabel], labels[namespaceLabel]];
+    const pod = labels[podLabel];
+    const namespace = labels[namespaceLabel];
     const inNamespace = about(clues, namespaceLabel);
     const workload = pod
       ? await workloadBehind(clues, pod, [...inNamespace, equals(podLabel, pod)])

@@ -19,7 +19,8 @@ export function recognise(
   rule: AlertRule | null,
 ): { recipe: Recipe; read?: Selector } | null {
   if (!rule?.expanded) {
-    const [name, labels] = [alert?.labels.alertname ?? alert?.name ?? '', Object.keys(alert?.labels ?? {})];
+    const name = alert?.labels.alertname ?? alert?.name ?? '';
+    const labels = Object.keys(alert?.labels ?? {});
     const recipe = RECIPES.find(
       ({ hint, pointers }) => hint.test(name) && labels.some((label) => pointers.test(label)),
     );
