@@ -4,9 +4,10 @@ const stores = require('./stores.cjs');
 module.exports = async ({ testPathPatterns }) => {
   // A whole run installs every program first, so that no download counts against a test's time limit.
   if (!testPathPatterns.isSet()) {
-    const { catalogue, requireProgram } = require(join(__dirname, '../../dist/libs/programs/src'));
+    const { requireProgram } = require(join(__dirname, '../../dist/libs/programs/src'));
+    const { programs } = require(join(__dirname, '../../dist/libs/testing/src/programs'));
     // The test that needs a missing program fails, saying what to do; the others still run.
-    for (const program of Object.values(catalogue)) await requireProgram(program).catch(() => undefined);
+    for (const program of Object.values(programs)) await requireProgram(program).catch(() => undefined);
   }
   await stores.start();
 };

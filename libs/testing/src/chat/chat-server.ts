@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { WebSocketServer, type WebSocket } from 'ws';
+import { WebSocketServer, WebSocket } from 'ws';
 import { eventually } from '../eventually';
 
 export interface Answer {
@@ -25,6 +25,8 @@ export function latestVersionOf({ id, versions }: ChatMessage): string {
   if (latest === undefined) throw new Error(`The message ${id} has no content.`);
   return latest;
 }
+
+const RESEND_MS = 5000;
 
 /** What the stand-ins for chat platforms share: a JSON API, sockets with one-time tickets, and faults on demand. */
 export abstract class ChatServer {
@@ -94,10 +96,18 @@ export abstract class ChatServer {
     return `${this.socketUrl ?? this.url.replace('http', 'ws')}/socket?device_id=1&service_id=1&ticket=${ticket}`;
   }
 
-  /** Sends on one socket, and resolves to the acknowledgement. */
+  /**
+   * Sends on one socket, and resolves to the acknowledgement. Like the real platforms, it sends the event again while
+   * there is none, since a client can miss a frame that arrives together with its handshake.
+   */
   protected async push<Reply>(id: string, frame: string | Uint8Array): Promise<Reply> {
-    (await eventually(() => this.sockets.findLast((socket) => socket.readyState === socket.OPEN))).send(frame);
-    return new Promise((resolve) => this.waiting.set(id, resolve as (reply: unknown) => void));
+    const openSocket = (): WebSocket | undefined =>
+      this.sockets.findLast(({ readyState }) => readyState === WebSocket.OPEN);
+    (await eventually(openSocket)).send(frame);
+    const resending = setInterval(() => openSocket()?.send(frame), RESEND_MS).unref();
+    return new Promise<Reply>((resolve) => this.waiting.set(id, resolve as (reply: unknown) => void)).finally(() =>
+      clearInterval(resending),
+    );
   }
 
   protected acknowledge(id: string, reply?: unknown): void {

@@ -84,7 +84,7 @@ function forge(start) {
   return {
     start: async () => ({ ...(await start(repository)), adminToken: repository.token }),
     settings: { repositories: 'acme/web=web' },
-    values: {},
+    values: { days: 7 },
   };
 }
 
@@ -182,7 +182,8 @@ it.each(Object.keys(SOURCES))(
       for (const [name, tool] of Object.entries(connector.tools)) {
         const required = tool.arguments.safeParse({}).error?.issues.map(({ path }) => path[0]) ?? [];
         const args = tool.arguments.parse(Object.fromEntries(required.map((field) => [field, values[field]])));
-        for (const stage of tool.stages ?? ['opening']) {
+        // A recovery check calls a tool just as one of its other stages does.
+        for (const stage of (tool.stages ?? ['opening']).filter((one) => one !== 'recovery')) {
           const run = (context) => tool.run(args, { ...context, subject: stage === 'closer' ? closer : subject });
           const good = await attempt(run);
           if (good.result.status === 'failed' || !good.requests.size)
