@@ -14,6 +14,5 @@ module.exports = {
   globalTeardown: '<rootDir>/infra/test-run/teardown.cjs',
   reporters: ['default', '<rootDir>/infra/test-run/closing-line.cjs'],
   testTimeout: 90_000,
-  // Many tests wait for other processes, so a third worker keeps two cores busy.
-  maxWorkers: 3,
+  maxWorkers: 2,
 };
