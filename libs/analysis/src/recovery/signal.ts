@@ -2,8 +2,7 @@ import type { Analysis, Finding } from '@inquest/contracts';
 import { groupBy } from '../collections';
 import { roleReader } from '../metrics/roles';
 import { median } from '../statistics';
-import type { Points } from '../series';
-import type { MetricSeries } from '../series';
+import type { MetricSeries, Points } from '../series';
 import { MINUTE } from '../window';
 
 /** A finding whose series can be read again, with its level in the incident and before it. */

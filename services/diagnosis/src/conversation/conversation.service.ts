@@ -41,12 +41,8 @@ export class ConversationService {
         throw new InquestError('CONFLICT', `A conversation has at most ${MAX_RUNS} turns. Start a new diagnosis.`);
       }
       const hold = { workspaceId, diagnosticId, runId: newId(), epoch: epoch + 1 };
-      await tx.prisma.diagnostic.updateMany({
-        where: { workspaceId, id: diagnosticId },
-        data: { currentRunId: hold.runId, settled: false, epoch: hold.epoch },
-      });
       const question = questionEntry(hold.runId, redact(content), userId);
-      await this.openings.open(tx, hold, {
+      await this.openings.openNext(tx, hold, {
         kind: 'reply',
         userId,
         keyId,

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { insertRow, type Prisma, type Run, type SqlTransaction } from '@inquest/db';
+import { insertRow, type Prisma, type Run, type SqlTransaction, type Transaction } from '@inquest/db';
 import { currentTraceParent } from '@inquest/runtime';
 import type { Hold } from '../journal/append';
 import type { Entry } from '../journal/entry';
@@ -36,5 +36,14 @@ export class Openings {
     });
     await this.events.writeIn(tx, hold, [statusEntry(run, 'queued'), question]);
     tx.afterCommit(() => this.admission.poke());
+  }
+
+  /** Opens a further run of a diagnostic that has none under way. The caller holds the lock on its row. */
+  async openNext(tx: Transaction, next: Hold, opening: Opening): Promise<void> {
+    await tx.prisma.diagnostic.updateMany({
+      where: { workspaceId: next.workspaceId, id: next.diagnosticId },
+      data: { currentRunId: next.runId, settled: false, epoch: next.epoch },
+    });
+    await this.open(tx, next, opening);
   }
 }

@@ -48,11 +48,7 @@ export class RecoveryRuns {
       if (!first || isRejected || runs.filter(({ kind }) => kind === 'recovery').length >= MAX_CHECKS) return;
 
       const hold = { workspaceId, diagnosticId, runId: newId(), epoch: diagnostic.epoch + 1 };
-      await tx.prisma.diagnostic.updateMany({
-        where: { workspaceId, id: diagnosticId },
-        data: { currentRunId: hold.runId, settled: false, epoch: hold.epoch },
-      });
-      await this.openings.open(tx, hold, {
+      await this.openings.openNext(tx, hold, {
         kind: 'recovery',
         userId: null,
         keyId: null,
