@@ -1,5 +1,6 @@
 export { analyze, analyzeAndModel } from './analyze';
-export { entryOf, groupBy } from './collections';
+export { entryOf, getOrThrow, groupBy, itemAt, type NonEmpty } from './collections';
+export { firstSample, lastSample } from './curves';
 export { isWorthReading } from './databases/identity';
 export type * from './databases/state';
 export type * from './events/records';

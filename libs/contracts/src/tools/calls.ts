@@ -112,6 +112,8 @@ const step = z.object({
   arguments: z.record(z.string(), z.unknown()),
 });
 
+export const TOOL_CALL_TIMEOUT_MS = 130_000;
+
 export const callOperations = operationsOf('tools', {
   discoverTools: {
     summary: "List the tools that a run may call. This list is the run's whitelist",
@@ -128,7 +130,7 @@ export const callOperations = operationsOf('tools', {
     permission: 'diagnostics:write',
     input: step.extend({ connectionId: id, scope, subject }),
     output: toolOutcome,
-    timeoutMs: 130_000,
+    timeoutMs: TOOL_CALL_TIMEOUT_MS,
   },
   readToolResult: {
     summary: "Read further into a stored result's text",

@@ -1,3 +1,4 @@
+import { firstSample, lastSample } from '@inquest/analysis';
 import type { Analysis, Evidence, Finding, Language, Suspect } from '@inquest/contracts';
 import type { StoredStep } from '../journal/entry';
 import type { Journal } from '../journal/journal';
@@ -15,19 +16,20 @@ export function asEvidence(
   sources: StoredStep[],
   language: Language,
 ): { analysis: Analysis; added: Evidence[] } {
+  // An evidence item's finding has the item's id.
   const known = new Map(
-    journal.evidence.flatMap((item) => (item.finding ? [[identity(item.finding), item] as const] : [])),
+    journal.evidence.flatMap(({ finding }) => (finding ? [[identity(finding), finding] as const] : [])),
   );
   const added: Evidence[] = [];
   const ids = new Map<string, string>();
   const findings = new Map<string, Finding>();
   for (const finding of analysis.findings) {
-    let item = known.get(identity(finding));
-    if (!item) {
+    let stored = known.get(identity(finding));
+    if (!stored) {
       const stepId = sources[finding.source]?.id ?? null;
       const result = stepId ? journal.evidence.find((candidate) => candidate.stepId === stepId) : undefined;
       const times = finding.chart?.times ?? [];
-      item = journal.draft({
+      const item = journal.draft({
         kind: 'finding',
         status: 'ok',
         stepId,
@@ -36,15 +38,16 @@ export function asEvidence(
         excerpt: [finding.text[language], finding.selector ?? [], finding.examples ?? []].flat().join('\n'),
         query: finding.query ?? result?.query ?? null,
         link: finding.link ?? result?.link ?? null,
-        from: times.length ? new Date(times[0]!).toISOString() : (result?.from ?? null),
-        to: times.length ? new Date(times.at(-1)!).toISOString() : (result?.to ?? null),
+        from: times.length ? new Date(firstSample(times)).toISOString() : (result?.from ?? null),
+        to: times.length ? new Date(lastSample(times)).toISOString() : (result?.to ?? null),
       });
-      item.finding = { ...finding, id: item.id };
-      known.set(identity(finding), item);
+      stored = { ...finding, id: item.id };
+      item.finding = stored;
+      known.set(identity(finding), stored);
       added.push(item);
     }
-    ids.set(finding.id, item.id);
-    findings.set(item.id, item.finding!);
+    ids.set(finding.id, stored.id);
+    findings.set(stored.id, stored);
   }
   const renamed = (old: string[]): string[] => [...new Set(old.flatMap((id) => ids.get(id) ?? []))];
   const cite = <Item extends { findingIds: string[] }>(item: Item): Item => ({

@@ -3,7 +3,7 @@ import {
   can,
   InquestError,
   lacking,
-  operations,
+  TOOL_CALL_TIMEOUT_MS,
   type Caller,
   type Input,
   type Output,
@@ -101,7 +101,16 @@ export class Lifecycle {
   @Works('purgeDiagnostic')
   async purge({ diagnosticId }: Payload<'purgeDiagnostic'>, { workspaceId }: JobContext): Promise<void> {
     await this.db.transaction(async (tx) => {
-      for (const table of ['events', 'messages', 'evidence', 'steps', 'checkpoints', 'snapshots', 'runs', 'backtest_outages']) {
+      for (const table of [
+        'events',
+        'messages',
+        'evidence',
+        'steps',
+        'checkpoints',
+        'snapshots',
+        'runs',
+        'backtest_outages',
+      ]) {
         await tx.query(`DELETE FROM ${table} WHERE workspace_id = $1 AND diagnostic_id = $2`, [
           workspaceId,
           diagnosticId,
@@ -135,10 +144,10 @@ export class Lifecycle {
       await this.outbox.add(tx, job, workspaceId, payload);
     }
     // Calls that a stopped run left in flight still store their results, until their deadline.
-    const inFlightMs = (diagnostic.finishedAt?.getTime() ?? Date.now()) + operations.callTool.timeoutMs! - Date.now();
+    const inFlightMs = (diagnostic.finishedAt?.getTime() ?? Date.now()) + TOOL_CALL_TIMEOUT_MS - Date.now();
     if (inFlightMs <= 0 && settled) return;
     for (const job of ['purgeToolResults', 'purgeReports'] as const) {
-      await this.outbox.add(tx, job, workspaceId, payload, operations.callTool.timeoutMs);
+      await this.outbox.add(tx, job, workspaceId, payload, TOOL_CALL_TIMEOUT_MS);
     }
   }
 

@@ -65,7 +65,7 @@ export function toDiagnostic(
     settled,
     hypotheses,
     recovery,
-    report: report ? { ...report, messageId: row.reportMessageId! } : null,
+    report: report && row.reportMessageId ? { ...report, messageId: row.reportMessageId } : null,
   };
 }
 

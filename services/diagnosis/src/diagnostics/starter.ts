@@ -82,7 +82,9 @@ export class Starter {
 
   async start(caller: Caller, start: Start): Promise<{ id: string }> {
     const id = await this.db.sqlTransaction((tx) => this.startIn(tx, caller, start));
-    return id ? { id } : this.startedBefore(caller.workspaceId, start.idempotency!);
+    if (id) return { id };
+    if (!start.idempotency) throw new Error('A diagnostic without an idempotency key could not be inserted.');
+    return this.startedBefore(caller.workspaceId, start.idempotency);
   }
 
   /** Resolves to the diagnostic's id, or to null if its idempotency key is taken. */

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { itemAt } from '@inquest/analysis';
 import type { AvailableTool, CheckedClaim, Hypothesis, Message, ModelAccount } from '@inquest/contracts';
 import { Database, type Model } from '@inquest/db';
 import {
@@ -95,8 +96,9 @@ export class Inquiry {
     tools: AvailableTool[],
     messages: Pick<Message, 'role' | 'content'>[],
   ): Promise<ModelAccount> {
+    const question = itemAt(messages, messages.length - 1);
     const task = (): string =>
-      `${history(messages.slice(0, -1), tokensFor(model, 'history'))}\n\n${replyTask(cutToTokens(messages.at(-1)!.content, tokensFor(model, 'question')))}`;
+      `${history(messages.slice(0, -1), tokensFor(model, 'history'))}\n\n${replyTask(cutToTokens(question.content, tokensFor(model, 'question')))}`;
     const questions = messages.filter(({ role }) => role === 'user').map(({ content }) => content);
     return this.conclude({ ...(await this.open(active, 'reply', model, tools, task)), questions });
   }
@@ -164,18 +166,21 @@ export class Inquiry {
     // A sentence of a reply that cites nothing, such as a greeting, is marked but is not worth a second call.
     const failed = claims.filter(
       ({ verification }, index) =>
-        verification === 'unverified' && (dialogue.kind === 'diagnosis' || answer!.statements[index]!.cites.length),
+        verification === 'unverified' && (dialogue.kind === 'diagnosis' || answer?.statements[index]?.cites.length),
     );
     if (failed.length) {
       dialogue.messages.push({ role: 'user', content: repairTask(failed) });
       const repaired = await this.speak(dialogue, 'claim_repair');
-      if (repaired?.statements.length || repaired?.foundNoCause)
-        [answer, claims] = [repaired, await this.check(dialogue, repaired)];
+      if (repaired?.statements.length || repaired?.foundNoCause) {
+        answer = repaired;
+        claims = await this.check(dialogue, repaired);
+      }
     }
     if (!claims.length && !answer?.foundNoCause) dialogue.shortfall ??= { kind: 'nonsense', message: '' };
     if (dialogue.withheld.length) dialogue.shortfall ??= { kind: 'limit', message: dialogue.withheld.join(' and ') };
     const at = answer?.statements.findIndex(({ kind }) => kind === 'cause') ?? -1;
-    const cause = at < 0 ? null : { ...claims[at]!, blames: answer!.statements[at]!.blames! };
+    const blames = answer?.statements[at]?.blames;
+    const cause = blames === undefined ? null : { ...itemAt(claims, at), blames };
     return {
       shortfall: dialogue.shortfall,
       cause,
@@ -198,8 +203,8 @@ export class Inquiry {
       if (limit) messages.push({ role: 'user', content: LAST_TURN });
       if (limit && dialogue.callsAsked) dialogue.shortfall = { kind: 'limit', message: limit };
       const answer = await this.speak(dialogue, dialogue.kind === 'reply' ? 'conversation' : 'diagnosis');
-      const turn = messages.at(-1)!;
-      if (!answer || turn.role !== 'assistant' || !turn.tool_calls) return answer;
+      const turn = messages.at(-1);
+      if (!answer || turn?.role !== 'assistant' || !turn.tool_calls) return answer;
       if (limit) {
         // A repair may follow, and no call may stand without its result. The turn's reasoning must stay.
         delete turn.tool_calls;

@@ -25,7 +25,8 @@ export function withModelCause(analysis: Analysis, { cause }: ModelAccount): Ana
   const isBlamed = (entity: Entity): boolean => isSame(entity, blamed);
   if (analysis.excused || analysis.neverCauses?.some(isBlamed)) return analysis;
   const engineIsSure = analysis.verdict === 'root_cause';
-  if (engineIsSure && isBlamed(analysis.suspects[0]!)) return analysis;
+  const [leader] = analysis.suspects;
+  if (engineIsSure && leader && isBlamed(leader)) return analysis;
 
   const ranked = analysis.suspects.find(isBlamed);
   const named: Suspect = {

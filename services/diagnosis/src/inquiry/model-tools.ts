@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
+import { itemAt } from '@inquest/analysis';
 import { InquestError, type Evidence } from '@inquest/contracts';
 import { Database } from '@inquest/db';
 import type { ChatMessage, ToolCall } from '@inquest/llm';
@@ -17,8 +18,8 @@ import { describeEntity } from './system-view';
 import { DESCRIBE_ENTITY, READ_EVIDENCE, type Toolbox } from './toolbox';
 
 const MAX_ARGUMENTS_LENGTH = 20_000;
-const reading = z.object({ evidence: z.coerce.string().regex(/^E?\d+$/i), offset: z.int().min(0).default(0) });
-const naming = z.object({ name: z.string().trim().min(1).max(300) });
+const readArguments = z.object({ evidence: z.coerce.string().regex(/^E?\d+$/i), offset: z.int().min(0).default(0) });
+const describeArguments = z.object({ name: z.string().trim().min(1).max(300) });
 
 /** A step to run, evidence that is already at hand, or the reason why nothing is run. */
 type Intent = { request: StepRequest } | { evidence: Evidence } | { refusal: string };
@@ -53,6 +54,13 @@ function makesUpAddress({ journal }: ActiveRun, args: object, questions: string[
   return addressesIn(args).some((address) => ![...questions, ...given].some((text) => text.includes(address)));
 }
 
+/** Every finished step has evidence, even one that failed. */
+function evidenceOf({ journal }: ActiveRun, step: { id: string }): Evidence {
+  const evidence = journal.evidence.find(({ stepId }) => stepId === step.id);
+  if (!evidence) throw new Error(`Step ${step.id} has no evidence.`);
+  return evidence;
+}
+
 /** Answers a model's tool calls. Nothing outside the toolbox is ever run. */
 @Injectable()
 export class ModelTools {
@@ -83,16 +91,16 @@ export class ModelTools {
     );
 
     return intents.map((intent, index) => {
-      const reply = (content: string): ChatMessage => ({ role: 'tool', tool_call_id: calls[index]!.id, content });
+      const reply = (content: string): ChatMessage => ({
+        role: 'tool',
+        tool_call_id: itemAt(calls, index).id,
+        content,
+      });
       if ('refusal' in intent) return reply(`Not run: ${intent.refusal}.`);
       if ('evidence' in intent) return reply(asData(describe(intent.evidence, size)));
-      const step = journal.steps.find(({ key }) => key === keyOf(intent.request))!;
-      const text = asData(
-        describe(
-          journal.evidence.find(({ stepId }) => stepId === step.id)!,
-          size,
-        ),
-      );
+      const step = journal.steps.find(({ key }) => key === keyOf(intent.request));
+      if (!step) throw new Error('A tool call of the model left no step.');
+      const text = asData(describe(evidenceOf(active, step), size));
       return reply(step.round < round.round ? `This call was made before, and gave:\n${text}` : text);
     });
   }
@@ -109,18 +117,18 @@ export class ModelTools {
       return { refusal: 'a web address must be copied from a question or from the opening evidence' };
     if (tool) return { request: requestFor(tool, { origin: 'model', round, arguments: redactDeep(args) }) };
     if (name === DESCRIBE_ENTITY.name) {
-      const entity = naming.safeParse(args).data;
+      const entity = describeArguments.safeParse(args).data;
       if (!entity) return { refusal: 'give the name of an entity' };
       return { request: { kind: 'read', origin: 'model', round, tool: name, arguments: redactDeep(entity) } };
     }
 
-    const asked = reading.safeParse(args).data;
+    const asked = readArguments.safeParse(args).data;
     const evidence = journal.evidence.find(({ number }) => number === Number(asked?.evidence.replace(/^E/i, '')));
     if (!asked || !evidence) return { refusal: 'there is no such evidence' };
     const step = journal.allSteps.find(({ id }) => id === evidence.stepId);
     const resultId = evidence.kind === 'result' && (step?.result as ToolResult | null)?.resultId;
-    if (!resultId) return { evidence: { ...evidence, excerpt: evidence.excerpt.slice(asked.offset) } };
-    const { connectionId, connectionName } = step!;
+    if (!step || !resultId) return { evidence: { ...evidence, excerpt: evidence.excerpt.slice(asked.offset) } };
+    const { connectionId, connectionName } = step;
     return {
       request: {
         kind: 'read',
@@ -136,7 +144,7 @@ export class ModelTools {
 
   /** Its evidence can be cited for what depends on what. It is no result, so it cannot show that something is at fault. */
   private async lookUp({ journal, diagnostic, analysis, language }: ActiveRun, request: StepRequest): Promise<void> {
-    const { name } = naming.parse(request.arguments);
+    const { name } = describeArguments.parse(request.arguments);
     const words = STEP_WORDING[language];
     await runStep(journal, request, async () => {
       const lines = await describeEntity(
@@ -155,8 +163,9 @@ export class ModelTools {
   private async read(active: ActiveRun, request: StepRequest, length: number): Promise<void> {
     const { journal, diagnostic } = active;
     const { resultId, offset } = request.arguments as { resultId: string; offset: number };
-    const stepId = journal.allSteps.find(({ result }) => (result as ToolResult | null)?.resultId === resultId)!.id;
-    const { kind, title, source, query, from, to, link } = journal.evidence.find((item) => item.stepId === stepId)!;
+    const step = journal.allSteps.find(({ result }) => (result as ToolResult | null)?.resultId === resultId);
+    if (!step) throw new Error(`No step has the result ${resultId}.`);
+    const { kind, title, source, query, from, to, link } = evidenceOf(active, step);
     await runStep(journal, request, async () => {
       const input = { diagnosticId: diagnostic.id, resultId, offset, length: Math.max(1, length) };
       const reply = await callPatiently(this.rpc, active, 'readToolResult', input);

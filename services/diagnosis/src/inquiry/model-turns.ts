@@ -74,7 +74,8 @@ export class ModelTurns {
         if (unsent && !signal.aborted)
           this.events.publish({ diagnosticId: diagnostic.id, events: [{ sequence: null, event }] });
         clearTimeout(timer);
-        [unsent, timer] = ['', undefined];
+        unsent = '';
+        timer = undefined;
       };
       const redacted = streamRedactor();
       const onText = (text: string): void => {

@@ -1,3 +1,4 @@
+import { itemAt } from '@inquest/analysis';
 import { cutToTokens, estimateTokens, type ChatMessage, type Prompt } from '@inquest/llm';
 
 /** Enough to keep a result's number and its first words. */
@@ -15,7 +16,7 @@ export function fitted({ messages, tools }: Prompt, tokens: number): Prompt {
   const lastTurn = (): number => kept.findLastIndex(({ role }) => role === 'assistant');
   const shrink = (from: number, to: number, roles: ChatMessage['role'][], size: number): void => {
     for (let index = from; index < to && over(); index++) {
-      const message = kept[index]!;
+      const message = itemAt(kept, index);
       if (roles.includes(message.role)) kept[index] = { ...message, content: cutToTokens(message.content, size) };
     }
   };

@@ -21,7 +21,7 @@ export class Conclusion {
 
   async report(active: ActiveRun, model: ModelAccount | null): Promise<Ending> {
     const failure = failureOf(active.journal.steps);
-    const analysis = model && !failure ? withModelCause(active.analysis!, model) : active.analysis;
+    const analysis = model && !failure && active.analysis ? withModelCause(active.analysis, model) : active.analysis;
     const concluded = { ...active, analysis };
     return this.conclude(concluded, {
       failure,

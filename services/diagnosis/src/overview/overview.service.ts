@@ -38,11 +38,12 @@ export class OverviewService {
         values,
       ),
     ]);
-    const { day: _day, medianMs, p95Ms, ...counts } = total!;
+    if (!total) throw new Error('ROLLUP gave no row of totals.');
+    const { day: _day, medianMs, p95Ms, ...counts } = total;
     return {
       counts,
       timeToVerdict: { medianMs, p95Ms },
-      byDay: byDay.map((sums) => ({ day: sums.day!, count: sums.all, medianMs: sums.medianMs })),
+      byDay: byDay.flatMap(({ day, all, medianMs }) => (day ? [{ day, count: all, medianMs }] : [])),
       withoutRunbook,
     };
   }

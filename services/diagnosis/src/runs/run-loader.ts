@@ -44,6 +44,7 @@ export class RunLoader {
       this.callers.languageOf(workspaceId),
     ]);
     if (!diagnostic) return null;
+    if (!agent) throw new Error(`The agent of run ${runId} does not exist.`);
     // A colleague's question may outlast the sharing, and must not then bring their personal things to the owner.
     diagnostic.shared ||= run.userId !== diagnostic.ownerId;
 
@@ -62,7 +63,7 @@ export class RunLoader {
         run,
         startedAt,
         diagnostic,
-        agent: agent!,
+        agent,
         caller,
         language,
         journal,

@@ -33,7 +33,7 @@ export function readCheck(yaml: string): CustomCheck {
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   const document = parseDocument(yaml.replace(/\r\n?/g, '\n'), { lineCounter, merge: true, prettyErrors: false });
-  const [broken] = [...document.errors, ...document.warnings];
+  const broken = document.errors[0] ?? document.warnings[0];
   if (broken) {
     const cause = broken.code === 'MULTIPLE_DOCS' ? 'a check is one document' : broken.message;
     throw refusal([{ line: lineAt(broken.pos[0]), message: `this is not valid YAML: ${cause}` }]);

@@ -1,4 +1,4 @@
-import { formatValue, type MetricSeries } from '@inquest/analysis';
+import { firstSample, formatValue, type MetricSeries } from '@inquest/analysis';
 import { z } from 'zod';
 import { tool, type ToolContext, type ToolResult } from '../../tool/connector';
 import { proxiedUid } from '../grafana/proxy';
@@ -20,7 +20,7 @@ const contains = z.string().max(200).optional().describe('Keep only what contain
 
 function lineOf({ name, labels, times, values }: MetricSeries): string {
   const series = `${name}{${matchersOf(labels).join(',')}}`;
-  if (values.length === 1) return `${series} ${formatValue(values[0]!)}`;
+  if (values.length === 1) return `${series} ${formatValue(firstSample(values))}`;
   // The last minutes have more points, so those that are shown are chosen by their time.
   const last = times.at(-1) ?? 0;
   const spacing = (last - (times[0] ?? 0)) / (POINTS_SHOWN - 1);
@@ -69,7 +69,7 @@ async function runQuery(
       zh: '某个查询返回了原生直方图，只保留了其计数。如需数值，请使用 histogram_quantile。',
     });
   }
-  const name = found[0]!.isHistogram
+  const name = found[0]?.isHistogram
     ? `${metrics[0]}_count${query.includes('(') ? ':rate' : ''}`
     : nameOf(query, expression);
   const described = await source.describe(query, found.slice(0, MAX_SERIES), range, name);

@@ -1,3 +1,4 @@
+import { firstSample, itemAt, lastSample } from '@inquest/analysis';
 import type { PrometheusApi, Range } from './api';
 import { duration, justUnder, matchersOf, selector } from './promql/selector';
 
@@ -91,7 +92,7 @@ export function stretched(grid: Grid, seconds: number): Grid {
 }
 
 function intervalOf(times: number[]): number | undefined {
-  const gaps = times.slice(1).map((time, index) => (time - times[index]!) / 1000);
+  const gaps = times.slice(1).map((time, index) => (time - itemAt(times, index)) / 1000);
   const middle = gaps.sort((a, b) => a - b)[(gaps.length - 1) >> 1];
   return middle === undefined ? undefined : Math.max(1, Math.round(middle));
 }
@@ -107,7 +108,7 @@ export async function measureSampling(
   matchers: string[],
 ): Promise<Sampling | null> {
   const { start: from, end: to } = api.rounded({ start: period.from, end: period.to });
-  const metric = metrics[0]!;
+  const metric = itemAt(metrics, 0);
   const span = duration(to - from);
   const step = Math.ceil((to - from) / PROBE_POINTS) || 1;
   const latest = metrics.map((name) => `last_over_time(${selector(name, matchers)}[${justUnder(step)}])`);
@@ -117,15 +118,17 @@ export async function measureSampling(
     api.instant(`topk by (job) (1, count_over_time(${selector(metric, matchers)}[${span}]))`, to),
   ]);
   // Jobs differ, and a window must suit most of them. One with a single sample shows no interval.
-  const jobs = longest.filter(({ values }) => values[0]! > 1).sort((a, b) => a.values[0]! - b.values[0]!);
+  const jobs = longest
+    .filter(({ values }) => firstSample(values) > 1)
+    .sort((a, b) => firstSample(a.values) - firstSample(b.values));
   const typical = jobs[jobs.length >> 2];
   if (!typical) return null;
   const [raw] = await api.instant(`${selector(metric, matchersOf(typical.labels))}[${span}]`, to);
   if (!raw) return null;
   const interval = intervalOf(raw.times) ?? USUAL_INTERVAL;
   // One series gives exact times, but others may have begun before it or outlived it.
-  const first = raw.times[0]! / 1000;
-  const last = raw.times.at(-1)! / 1000;
+  const first = firstSample(raw.times) / 1000;
+  const last = lastSample(raw.times) / 1000;
   const outlived = (presence?.times.at(-1) ?? 0) / 1000 - last;
   return {
     first: Math.min(first, (presence?.times[0] ?? Infinity) / 1000),

@@ -23,8 +23,9 @@ const NEVER_ON_SERIES = ['alertname', 'alertstate', 'severity', 'prometheus', 'p
 
 function labelsOfSeries({ conventions }: Source, alert: AlertInput | null, rule: AlertRule | null): Labels {
   const added = [...NEVER_ON_SERIES, ...(rule?.ownLabels ?? [])];
-  const kept = conventions.present(Object.keys(alert?.labels ?? {})).filter((label) => !added.includes(label));
-  return Object.fromEntries(kept.map((label) => [label, alert!.labels[label]!]));
+  const labels = alert?.labels ?? {};
+  const kept = conventions.present(Object.keys(labels)).filter((label) => !added.includes(label));
+  return Object.fromEntries(Object.entries(labels).filter(([label]) => kept.includes(label)));
 }
 
 /** An alert that sums over a service has no label for it, and only its selector says which it is. */
@@ -39,14 +40,15 @@ async function readAll(
 ): Promise<Record<string, MetricSeries[]>> {
   const { api } = source;
   const read = async ([role, query]: [string, string | undefined]): Promise<[string, MetricSeries[]]> => {
-    const found = (await api.orGap(source.range(query!, grid))) ?? [];
+    if (query === undefined) return [role, []];
+    const found = (await api.orGap(source.range(query, grid))) ?? [];
     if (found.length > MAX_SERIES) {
       api.addGap({
         en: `Only ${MAX_SERIES} of the ${found.length} series of this query were examined: ${query}`,
         zh: `该查询共有 ${found.length} 条序列，只检查了其中 ${MAX_SERIES} 条：${query}`,
       });
     }
-    return [role, await source.describe(query!, found.slice(0, MAX_SERIES), grid)];
+    return [role, await source.describe(query, found.slice(0, MAX_SERIES), grid)];
   };
   const planned = (await api.orGap(Promise.resolve(queries))) ?? {};
   return Object.fromEntries(await Promise.all(Object.entries(planned).map(read)));
@@ -101,7 +103,7 @@ export const explainTool = tool({
     const [source, rule] = await Promise.all([Source.open(context, api), findRule(api, alert)]);
     const [page, grid] = await readPage(source, alert, rule);
     const provenance = { from: grid.start * 1000, to: grid.end * 1000 };
-    const found = Object.values(page.situations).flatMap((readings) => Object.values(readings).flat());
+    const found = Object.values(page.situations).flatMap((byRole) => Object.values(byRole).flat());
     if (!rule && !found.length && !api.gaps.length) {
       if (!alert) return { ...provenance, status: 'ok', excerpt: 'There is no alert to explain.' };
       const note = 'Neither the rules of this server nor the alert give its expression.';
@@ -111,8 +113,8 @@ export const explainTool = tool({
       rule ? `The alert's expression: ${rule.query}` : "The alert's expression was not obtained.",
       rule?.expanded !== rule?.expression && `With recording rules expanded: ${rule?.expanded?.text}`,
       ...page.terms.map(({ expression, series }) => `${series.length} series for ${expression}`),
-      ...Object.entries(page.situations).flatMap(([kind, readings]) =>
-        Object.entries(readings).map(([role, series]) => `${kind}, ${role}: ${series.length} series`),
+      ...Object.entries(page.situations).flatMap(([kind, byRole]) =>
+        Object.entries(byRole).map(([role, series]) => `${kind}, ${role}: ${series.length} series`),
       ),
       ...api.gaps.map(({ en }) => en),
     ];

@@ -36,8 +36,8 @@ async function replacementOf(expression: Expression, node: Node, rules: Recordin
   }
   if (!bodies.length) return null;
   const text = `(${bodies.join(' or ')})`;
-  const range = node.parent!;
-  if (range.name !== 'MatrixSelector') return { from: node.from, to: node.to, text };
+  const range = node.parent;
+  if (range?.name !== 'MatrixSelector') return { from: node.from, to: node.to, text };
   // Only a selector takes a plain range. An expression needs a subquery.
   return { from: range.from, to: range.to, text: `${text}${expression.text.slice(node.to, range.to - 1)}:]` };
 }

@@ -15,7 +15,7 @@ function inherited(expression: Expression, node: Node, labels: string[]): string
   const name = callee ? expression.textOf(callee).toLowerCase() : '';
   if (OPAQUE.test(name)) return [];
   if (/^label_(replace|join)$/.test(name)) {
-    const written = operandsOf(node.getChild('FunctionCallBody')!)[1];
+    const written = node.getChild('FunctionCallBody')?.getChildren('Expr')[1];
     return labels.filter((label) => written && label !== expression.stringOf(written));
   }
   const modifier = node.getChild('AggregateModifier') ?? node.getChild('MatchingModifierClause');

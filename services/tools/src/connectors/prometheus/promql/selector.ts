@@ -1,3 +1,4 @@
+import { itemAt } from '@inquest/analysis';
 import type { Labels } from '@inquest/contracts';
 import { escapeRegex, quote } from '@inquest/quoting';
 
@@ -20,8 +21,9 @@ export function selector(metrics: string | string[], matchers: string[] = []): s
   const names = [metrics].flat();
   const list = [...new Set(matchers)];
   if (names.length > 1) return `{${[oneOf('__name__', names), ...list].join(',')}}`;
-  if (!PLAIN_METRIC.test(names[0]!)) return `{${[equals('__name__', names[0]!), ...list].join(',')}}`;
-  return list.length ? `${names[0]}{${list.join(',')}}` : names[0]!;
+  const name = itemAt(names, 0);
+  if (!PLAIN_METRIC.test(name)) return `{${[equals('__name__', name), ...list].join(',')}}`;
+  return list.length ? `${name}{${list.join(',')}}` : name;
 }
 
 export const aggregate = (operator: string, by: string[], inner: string): string =>

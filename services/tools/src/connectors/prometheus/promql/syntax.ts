@@ -26,8 +26,14 @@ const MAX_NESTING = 200;
 
 export const operandsOf = (node: Node): Node[] => node.getChildren('Expr');
 
+/** For a node that the grammar requires. `Expression.parse` refuses every tree that lacks one. */
+function required(node: Node | null | undefined): Node {
+  if (!node) throw new Error('A parsed PromQL expression lacks a part that its grammar requires.');
+  return node;
+}
+
 export function unwrap(node: Node): Node {
-  return node.name === 'ParenExpr' ? unwrap(operandsOf(node)[0]!) : node;
+  return node.name === 'ParenExpr' ? unwrap(required(node.getChild('Expr'))) : node;
 }
 
 /** The series of a classic histogram that holds what each function takes from a native one. */
@@ -82,14 +88,14 @@ export class Expression {
 
   /** A binary expression's operator, in lower case. */
   operatorOf(node: Node): string {
-    let operator = operandsOf(node)[0]!.nextSibling!;
-    while (operator.name === 'LineComment') operator = operator.nextSibling!;
+    let operator = required(node.getChild('Expr')?.nextSibling);
+    while (operator.name === 'LineComment') operator = required(operator.nextSibling);
     return this.textOf(operator).toLowerCase();
   }
 
   /** The labels in `by (...)`, `on (...)` and the like. */
   labelsIn(modifier: Node): string[] {
-    const list = modifier.getChild('GroupingLabels')!;
+    const list = required(modifier.getChild('GroupingLabels'));
     return [...list.getChildren('LabelName'), ...list.getChildren('QuotedLabelName')].map((name) =>
       this.stringOf(name),
     );
@@ -109,9 +115,9 @@ export class Expression {
     const matchers = ['UnquotedLabelMatcher', 'QuotedLabelMatcher']
       .flatMap((kind) => list?.getChildren(kind) ?? [])
       .map((matcher) => ({
-        label: this.stringOf(matcher.firstChild!),
-        operator: this.textOf(matcher.getChild('MatchOp')!),
-        value: this.stringOf(matcher.lastChild!),
+        label: this.stringOf(required(matcher.firstChild)),
+        operator: this.textOf(required(matcher.getChild('MatchOp'))),
+        value: this.stringOf(required(matcher.lastChild)),
       }));
     const name = node.getChild('Identifier') ?? list?.getChild('QuotedLabelName');
     const named = matchers.find(({ label, operator }) => label === '__name__' && operator === '=');

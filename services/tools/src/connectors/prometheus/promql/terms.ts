@@ -25,7 +25,10 @@ const SECONDS: Record<string, number> = { ms: 1e-3, s: 1, m: 60, h: 3600, d: 86_
 export function numberOf(literal: string): number {
   const parts = [...literal.matchAll(/(\d+)(ms|[smhdwy])/g)];
   if (/^0x/.test(literal) || !parts.length) return Number(literal.replace(/[_\s]/g, ''));
-  return parts.reduce((sum, [, count, unit]) => sum + Number(count) * SECONDS[unit!]!, literal[0] === '-' ? -0 : 0);
+  return parts.reduce(
+    (sum, [, count, unit = '']) => sum + Number(count) * (SECONDS[unit] ?? NaN),
+    literal[0] === '-' ? -0 : 0,
+  );
 }
 
 /** The value of arithmetic on numbers, such as `14.4 * 0.001`, and NaN for anything else. */

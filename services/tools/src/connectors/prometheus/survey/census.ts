@@ -1,3 +1,4 @@
+import { firstSample } from '@inquest/analysis';
 import type { RawSeries } from '../api';
 import type { Grid } from '../grid';
 import { STATUS_LABELS } from '@inquest/catalogue';
@@ -33,7 +34,7 @@ async function levelsAmong(source: Source, families: Family[], grid: Grid, match
     return `label_replace(${share}, "family", ${quote(family.name)}, "", "")`;
   });
   const levels = await source.api.discover(shares.join(' or '), grid.end);
-  return new Set(levels.map(({ labels }) => labels.family!));
+  return new Set(levels.flatMap(({ labels }) => labels.family ?? []));
 }
 
 /** Selectors that together give every series of the metrics. `or` ignores names, so each metric gets a tag. */
@@ -70,10 +71,10 @@ export async function takeCensus(source: Source, families: Family[], grid: Grid,
     const byStatus = new Map<string | undefined, number>();
     for (const { labels, values } of rows) {
       const status = statusLabel && labels[statusLabel];
-      byStatus.set(status, (byStatus.get(status) ?? 0) + values[0]!);
+      byStatus.set(status, (byStatus.get(status) ?? 0) + firstSample(values));
     }
     const replicas = Math.max(0, ...byStatus.values());
-    const series = rows.reduce((sum, { labels, values }) => sum + Number(labels.size) * values[0]!, 0);
+    const series = rows.reduce((sum, { labels, values }) => sum + Number(labels.size) * firstSample(values), 0);
     const sized = { ...family, series, replicas, services: replicas / (replication?.[0]?.values[0] ?? 1), statusLabel };
     if (!levels?.has(family.name)) return [sized];
     const names = family.kind === 'counter' ? [family.name] : [`${family.name}_sum`, `${family.name}_count`];

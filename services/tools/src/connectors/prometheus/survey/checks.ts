@@ -14,7 +14,7 @@ const SHARE = 0.2;
 /** What sizing them up and reading one batch takes. */
 const FEWEST_QUERIES = 6;
 
-interface CheckReading {
+interface CheckSeries {
   metrics: MetricSeries[];
   /** Those whose metrics this server has. */
   checks: CustomCheck[];
@@ -35,7 +35,7 @@ export async function readChecks(
   source: Source,
   findNames: () => Promise<Names>,
   setting: Omit<Setting, 'conventions'>,
-): Promise<CheckReading> {
+): Promise<CheckSeries> {
   const whole = { queries: settings.maxQueries, series: settings.maxSeries, samples: MAX_SAMPLES };
   const nothing = { metrics: [], checks: [], left: whole };
   if (!subject.checks?.length) return nothing;

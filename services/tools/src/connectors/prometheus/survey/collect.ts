@@ -1,4 +1,4 @@
-import type { MetricSeries } from '@inquest/analysis';
+import { itemAt, type MetricSeries } from '@inquest/analysis';
 import { classicName } from '@inquest/catalogue';
 import type { Labels, Unit } from '@inquest/contracts';
 import type { RawSeries } from '../api';
@@ -6,8 +6,8 @@ import type { Grid } from '../grid';
 import { keyOf } from '../ranges';
 import type { Source } from '../source';
 import { type Among, type Query, readInBatches } from './batches';
-import type { PlannedReading } from './plan';
-import { ABOUT_A_MACHINE, matchersFor, queryOf, type Reading, type Template } from './readings';
+import type { PlannedSignal } from './plan';
+import { ABOUT_A_MACHINE, matchersFor, queryOf, type SignalQuery, type Template } from './signal-queries';
 
 const NAMES_IN_A_GAP = 5;
 const DIGITS = 5;
@@ -22,9 +22,9 @@ function quotients(values: RawSeries[], divisors: RawSeries[], share = false): R
     const quotient: RawSeries = { labels: divisor.labels, times: [], values: [] };
     let position = 0;
     divisor.times.forEach((time, index) => {
-      while (above && above.times[position]! < time) position++;
-      const value = above?.times[position] === time ? above.values[position]! : share ? 0 : NaN;
-      const result = value / divisor.values[index]!;
+      while ((above?.times[position] ?? Infinity) < time) position++;
+      const value = above?.times[position] === time ? itemAt(above.values, position) : share ? 0 : NaN;
+      const result = value / itemAt(divisor.values, index);
       if (!Number.isFinite(result)) return;
       quotient.times.push(time);
       quotient.values.push(result);
@@ -49,40 +49,40 @@ function shortened(values: number[], unit: Unit | undefined): number[] {
   });
 }
 
-function seriesOf(source: Source, reading: Reading, raw: RawSeries, grid: Grid): MetricSeries {
-  const query = queryOf(reading, matchersFor(raw.labels), grid.recent ?? grid);
-  const series = source.seriesOf(raw, classicName(reading.name), query, grid, reading.unit);
+function seriesOf(source: Source, signal: SignalQuery, raw: RawSeries, grid: Grid): MetricSeries {
+  const query = queryOf(signal, matchersFor(raw.labels), grid.recent ?? grid);
+  const series = source.seriesOf(raw, classicName(signal.name), query, grid, signal.unit);
   return {
     ...series,
-    values: shortened(series.values, reading.unit),
-    ...(reading.describe?.(raw.labels) ?? { labels: tidied(series.labels, reading.name) }),
+    values: shortened(series.values, signal.unit),
+    ...(signal.describe?.(raw.labels) ?? { labels: tidied(series.labels, signal.name) }),
   };
 }
 
 export interface Collected {
   metrics: MetricSeries[];
   /** Left out for the limit on series. */
-  cut: PlannedReading[];
-  failed: PlannedReading[];
+  cut: PlannedSignal[];
+  failed: PlannedSignal[];
 }
 
 /** Runs a plan. A query that fails, or series past the limit, leave a gap. If every query fails, so does this. */
 export async function collect(
   source: Source,
-  plan: PlannedReading[],
+  plan: PlannedSignal[],
   grid: Grid,
   maxSeries: number,
   among?: Among,
 ): Promise<Collected> {
-  // Several readings share a divisor, which is asked for once.
+  // Several signals share a divisor, which is asked for once.
   const queries = new Map<string, Query>();
-  const ask = ({ matchers, series }: PlannedReading, template: Template): string => {
+  const ask = ({ matchers, series }: PlannedSignal, template: Template): string => {
     const text = template(matchers, grid);
     queries.set(text, { write: (stretch, narrowing) => template([...matchers, ...narrowing], stretch), series });
     return text;
   };
   const asked = plan.map((planned) => {
-    const { value, divisor } = planned.reading;
+    const { value, divisor } = planned.signal;
     return { planned, value: ask(planned, value), divisor: divisor && ask(planned, divisor) };
   });
   const outcomes = await readInBatches(source, [...queries.values()], grid, among);
@@ -92,19 +92,19 @@ export async function collect(
   const collected: Collected = { metrics: [], cut: [], failed: [] };
   const errors = new Map<string, Set<string>>();
   for (const { planned, value, divisor } of asked) {
-    const { reading } = planned;
+    const { signal } = planned;
     const values = outcomeOf.get(value) ?? [];
     const divisors = outcomeOf.get(divisor ?? value) ?? [];
     if (values instanceof Error || divisors instanceof Error) {
       const { message } = values instanceof Error ? values : (divisors as Error);
-      errors.set(message, (errors.get(message) ?? new Set<string>()).add(reading.name));
+      errors.set(message, (errors.get(message) ?? new Set<string>()).add(signal.name));
       collected.failed.push(planned);
       continue;
     }
-    const found = divisor ? quotients(values, divisors, reading.share) : values;
-    // A part of a reading would favour the services whose names come first.
+    const found = divisor ? quotients(values, divisors, signal.share) : values;
+    // A part of a signal would favour the services whose names come first.
     if (collected.metrics.length + found.length > maxSeries) collected.cut.push(planned);
-    else collected.metrics.push(...found.map((raw) => seriesOf(source, reading, raw, grid)));
+    else collected.metrics.push(...found.map((raw) => seriesOf(source, signal, raw, grid)));
   }
   for (const [message, names] of errors) {
     const some = someOf([...names]);

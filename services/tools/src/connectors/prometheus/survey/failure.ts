@@ -1,7 +1,7 @@
 import type { AlertRule } from '../page/rule';
 import type { Matcher } from '../promql/syntax';
 import { leadingReads } from '../promql/terms';
-import type { Failure } from './readings';
+import type { Failure } from './signal-queries';
 
 const STATUS_LABEL = /(^|[_.])(status|code|outcome|result|classification)$/i;
 const SUCCESSES = ['200', '2xx', '0', 'OK', 'ok', 'success', 'SUCCESS'];

@@ -59,7 +59,7 @@ export function familiesOf(all: string[], types: ReadonlyMap<string, string>, ow
   for (const name of all) sizes.set(STOCK.exec(name)?.[1], (sizes.get(STOCK.exec(name)?.[1]) ?? 0) + 1);
   const isBulk = (name: string): boolean => {
     const prefix = STOCK.exec(name)?.[1];
-    return prefix === 'kube' || (prefix !== undefined && sizes.get(prefix)! > STOCK_SIZE);
+    return prefix === 'kube' || (prefix !== undefined && (sizes.get(prefix) ?? 0) > STOCK_SIZE);
   };
   const bases = all.map((name) => {
     const base = name.replace(/_(bucket|sum|count)$/, '');

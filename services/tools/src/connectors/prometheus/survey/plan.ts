@@ -2,7 +2,7 @@ import { type Technology } from '@inquest/catalogue';
 import { type Grid, pointsOf, stretchesOf } from '../grid';
 import { type Among, batchesOf } from './batches';
 import type { Sized } from './census';
-import { type Layout, type Reading, readingsOf } from './readings';
+import { type Layout, type SignalQuery, familySignalsOf } from './signal-queries';
 import { metricsOf, signalsOf } from './signals';
 import type { Spelling } from './spelling';
 
@@ -14,8 +14,8 @@ export interface Budget {
   samples?: number;
 }
 
-export interface PlannedReading {
-  reading: Reading;
+export interface PlannedSignal {
+  signal: SignalQuery;
   matchers: string[];
   /** About how many series it reads. */
   series: number;
@@ -23,7 +23,7 @@ export interface PlannedReading {
 }
 
 export interface Plan {
-  readings: PlannedReading[];
+  signals: PlannedSignal[];
   /** About how many samples it reads. */
   samples: number;
   /** What the budget left out. */
@@ -63,40 +63,42 @@ const TYPICAL_BUCKETS = 12;
 
 /** Something to read whole or not at all. */
 interface Item {
-  readings: PlannedReading[];
+  signals: PlannedSignal[];
   /** How many series it gives. */
   results: number;
   /** Its quantiles, which are read only if there is room at the end. */
-  costly: PlannedReading[];
+  costly: PlannedSignal[];
 }
 
-function itemOf(planned: (PlannedReading & { results: number })[]): Item {
-  const cheap = planned.filter(({ reading }) => !reading.costly);
+function itemOf(planned: (PlannedSignal & { results: number })[]): Item {
+  const cheap = planned.filter(({ signal }) => !signal.costly);
   return {
-    readings: cheap,
+    signals: cheap,
     results: cheap.reduce((sum, { results }) => sum + results, 0),
     costly: planned
-      .filter(({ reading }) => reading.costly)
+      .filter(({ signal }) => signal.costly)
       .map((one) => ({ ...one, series: one.series * TYPICAL_BUCKETS })),
   };
 }
 
 function technologyItem(technology: Technology, inventory: Inventory, layout: Layout, matchers: string[]): Item {
   const sizes = metricsOf(technology, inventory.spelling.metrics).flatMap((name) => inventory.sizes.get(name) ?? []);
-  const readings = signalsOf(technology, inventory.spelling, layout, inventory.windows.get(technology.id));
+  const signals = signalsOf(technology, inventory.spelling, layout, inventory.windows.get(technology.id));
   const isRolledUp = !layout.byReplica && technology.entity.layer === 'service';
   return itemOf(
-    readings.map((reading) => {
-      const size = sizes.find(({ name }) => name.startsWith(reading.name.replace(/:\w+$/, '')));
+    signals.map((signal) => {
+      const size = sizes.find(({ name }) => name.startsWith(signal.name.replace(/:\w+$/, '')));
       const results = (isRolledUp ? size?.services : size?.replicas) ?? 1;
-      return { reading, matchers, series: size?.series ?? 1, technology, results };
+      return { signal, matchers, series: size?.series ?? 1, technology, results };
     }),
   );
 }
 
 function familyItem(family: Sized, layout: Layout, matchers: string[]): Item {
   const results = layout.byReplica ? family.replicas : family.services;
-  return itemOf(readingsOf(family, layout).map((reading) => ({ reading, matchers, series: family.series, results })));
+  return itemOf(
+    familySignalsOf(family, layout).map((signal) => ({ signal, matchers, series: family.series, results })),
+  );
 }
 
 /**
@@ -115,18 +117,18 @@ export function planSurvey(inventory: Inventory, setting: Setting, budget: Budge
   const hasRoom = whole.reduce((sum, { results }) => sum + results, 0) <= budget.series / 2;
   const layout = { ...setting, byReplica: hasRoom && depth !== 'around' };
 
-  const plan: Plan = { readings: [], samples: 0, skippedFamilies: [], skippedTechnologies: [] };
+  const plan: Plan = { signals: [], samples: 0, skippedFamilies: [], skippedTechnologies: [] };
   const samplesEach = Math.max(pointsOf(grid), (grid.end - grid.start) / grid.interval);
   const left = { series: budget.series, samples: budget.samples ?? MAX_SAMPLES };
-  const quantiles: PlannedReading[] = [];
-  const take = ({ readings, results, costly }: Item): boolean => {
-    const samples = readings.reduce((sum, { series }) => sum + series * samplesEach, 0);
-    const requests = batchesOf([...plan.readings, ...readings]).length * stretchesOf(grid).length;
+  const quantiles: PlannedSignal[] = [];
+  const take = ({ signals, results, costly }: Item): boolean => {
+    const samples = signals.reduce((sum, { series }) => sum + series * samplesEach, 0);
+    const requests = batchesOf([...plan.signals, ...signals]).length * stretchesOf(grid).length;
     if (requests > budget.queries || samples > left.samples || results > left.series) return false;
     left.series -= results;
     left.samples -= samples;
     plan.samples += samples;
-    plan.readings.push(...readings);
+    plan.signals.push(...signals);
     quantiles.push(...costly);
     return true;
   };
@@ -135,7 +137,7 @@ export function planSurvey(inventory: Inventory, setting: Setting, budget: Budge
     if (take(item)) return;
     plan.skippedTechnologies.push(technology);
     if (nearby)
-      plan.readings.push(...item.readings.map((one) => ({ ...one, matchers: [...matchers, ...nearby], series: 1 })));
+      plan.signals.push(...item.signals.map((one) => ({ ...one, matchers: [...matchers, ...nearby], series: 1 })));
   };
   const takeFamily = (family: Sized): void => {
     if (!take(familyItem(family, layout, matchers))) plan.skippedFamilies.push(family.name);
@@ -150,6 +152,6 @@ export function planSurvey(inventory: Inventory, setting: Setting, budget: Budge
   families.filter(({ rank }) => rank >= 1).forEach(takeFamily);
 
   left.samples = Math.min(left.samples, QUANTILE_SAMPLES[depth]);
-  for (const quantile of left.samples ? quantiles : []) take({ readings: [quantile], results: 0, costly: [] });
+  for (const quantile of left.samples ? quantiles : []) take({ signals: [quantile], results: 0, costly: [] });
   return plan;
 }

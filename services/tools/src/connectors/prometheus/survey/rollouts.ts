@@ -1,3 +1,4 @@
+import { firstSample } from '@inquest/analysis';
 import type { Change } from '@inquest/contracts';
 import { aggregate, selector } from '../promql/selector';
 import type { Range } from '../api';
@@ -9,7 +10,7 @@ export async function findRollouts({ api, conventions, scope }: Source, { start,
   const recent = `${selector('kube_replicaset_created', scope)} > ${start}`;
   const sets = await api.instant(aggregate('max', ['replicaset'], recent), end);
   return sets.map(({ labels: { replicaset = '' }, values }) => ({
-    time: new Date(Math.min(values[0]!, end) * 1000).toISOString(),
+    time: new Date(Math.min(firstSample(values), end) * 1000).toISOString(),
     service: replicaset.replace(/-[^-]+$/, ''),
     kind: 'rollout',
     description: `ReplicaSet ${replicaset}`,

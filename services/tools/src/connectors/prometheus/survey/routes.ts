@@ -5,14 +5,14 @@ import { aggregate, duration } from '../promql/selector';
 import type { Source } from '../source';
 import type { Among } from './batches';
 import { collect } from './collect';
-import type { Reading, Template } from './readings';
+import type { SignalQuery, Template } from './signal-queries';
 import type { Spelling } from './spelling';
 
 const MAX_TIMERS = 4;
 /** More than this are raw paths, which tell nothing. */
 const MAX_ROUTES = 300;
 
-function readingOf(timer: string, labels: string[], spelling: Spelling, { conventions }: Source): Reading {
+function routeSignalOf(timer: string, labels: string[], spelling: Spelling, { conventions }: Source): SignalQuery {
   const places = conventions.placeLabels();
   const rate =
     (part: string, scale = ''): Template =>
@@ -44,7 +44,7 @@ export async function readRoutes(
   const labels = source.conventions.spellingsOf(ROUTE_LABELS);
   const timers = [...spelling.metrics].flatMap((name) => ROUTE_TIMER.exec(name)?.[1] ?? []).slice(0, MAX_TIMERS);
   if (!labels.length || !timers.length) return [];
-  const plan = timers.map((timer) => ({ reading: readingOf(timer, labels, spelling, source), matchers, series: 1 }));
+  const plan = timers.map((timer) => ({ signal: routeSignalOf(timer, labels, spelling, source), matchers, series: 1 }));
   const { metrics } = await collect(source, plan, grid, MAX_ROUTES, among);
   return metrics.filter((series) => series.labels.route);
 }

@@ -5,7 +5,7 @@ import type { RawSeries } from '../api';
 import { aggregate, selector } from '../promql/selector';
 import type { Source } from '../source';
 import { metricNames } from './inventory';
-import { byWorkload } from './readings';
+import { byWorkload } from './signal-queries';
 import { serviceIn } from './ways';
 
 /** Which services a server watches, and whom each calls, by their names. */

@@ -10,10 +10,10 @@ import {
 import type { Labels } from '@inquest/contracts';
 import { writeMatcher } from '../promql/narrow';
 import { duration, labelName } from '../promql/selector';
-import { byWorkload, type Layout, type Reading, type Template } from './readings';
+import { byWorkload, type Layout, type SignalQuery, type Template } from './signal-queries';
 import type { Spelling } from './spelling';
 
-/** The same endings as a convention's readings have. */
+/** The same endings as a convention's signals have. */
 const ENDINGS: Partial<Record<SignalSpec['role'], string>> = {
   requests: 'rate',
   errors: 'error_ratio',
@@ -73,7 +73,7 @@ function labelsOf(
 }
 
 /** The signals of a technology that a server with these metrics can give. `leastWindow` suits its slowest scrapes. */
-export function signalsOf(technology: Technology, spelling: Spelling, layout: Layout, leastWindow = 0): Reading[] {
+export function signalsOf(technology: Technology, spelling: Spelling, layout: Layout, leastWindow = 0): SignalQuery[] {
   const { conventions, failure } = layout;
   const isRolledUp = technology.entity.ofPod && !layout.byReplica && conventions.present(['pod']).length > 0;
   const places = placeLabels(technology, layout);
@@ -98,7 +98,7 @@ export function signalsOf(technology: Technology, spelling: Spelling, layout: La
     return isRolledUp ? (...given) => byWorkload(operatorOf(spec), shared, ofReplicas(...given)) : ofReplicas;
   };
 
-  return Object.entries(technology.signals).flatMap(([id, spec]): Reading[] => {
+  return Object.entries(technology.signals).flatMap(([id, spec]): SignalQuery[] => {
     if (!spelling.rewrite(spec.query)) return [];
     const metric = metricsIn(spec.query).find((name) => spelling.metrics.has(name));
     const per = spec.per ? technology.signals[spec.per] : undefined;

@@ -57,21 +57,21 @@ export async function survey(
   const inventory = await takeInventory(source, names, grid, matchers);
   const left = { ...budget, queries: budget.queries - api.requests };
   const plan = planSurvey(inventory, { ...setting, conventions }, left, depth);
-  const { metrics, cut, failed } = await collect(source, plan.readings, grid, budget.series, among);
+  const { metrics, cut, failed } = await collect(source, plan.signals, grid, budget.series, among);
   const overLimit = [
     ...plan.skippedTechnologies.map(({ title }) => title),
-    ...cut.map(({ reading }) => reading.name),
+    ...cut.map(({ signal }) => signal.name),
     ...plan.skippedFamilies,
     ...names.families.slice(MAX_FAMILIES).map(({ name }) => name),
   ];
   if (overLimit.length) api.addGap(overBudget(overLimit, budget));
   const unread = [...plan.skippedTechnologies, ...[...cut, ...failed].flatMap(({ technology }) => technology ?? [])];
-  const lead = plan.readings.find(({ reading }) => reading.name.endsWith(':rate')) ?? plan.readings[0];
+  const lead = plan.signals.find(({ signal }) => signal.name.endsWith(':rate')) ?? plan.signals[0];
   return {
     metrics,
     samples: plan.samples,
     grid,
-    query: lead?.reading.value(matchers, grid),
+    query: lead?.signal.value(matchers, grid),
     truncated: overLimit.length > 0,
     unread: [...new Set(unread.map(({ id }) => id))],
   };

@@ -14,7 +14,7 @@ import { leadOf } from './families';
 export type Template = (matchers: string[], stretch: Stretch) => string;
 
 /** One signal of a family. A quotient's two sides are fetched apart, since several signals share a divisor. */
-export interface Reading {
+export interface SignalQuery {
   name: string;
   unit?: Unit;
   value: Template;
@@ -77,7 +77,7 @@ export function byWorkload(operator: string, by: string[], pods: string): string
   return aggregate(operator, [...by, 'workload'], named);
 }
 
-/** The matchers that find one series of a reading's result. */
+/** The matchers that find one series of a signal's result. */
 export function matchersFor({ workload, ...labels }: Labels): string[] {
   return [...matchersOf(labels), ...(workload ? [matches('pod', `${escapeRegex(workload)}(?:${POD_NAME})?`)] : [])];
 }
@@ -99,7 +99,7 @@ function failuresOf(family: Sized, { failure }: Layout): string[] {
   return [...byRule, ...(family.statusLabel ? [matches(family.statusLabel, FAILED_STATUS)] : [])];
 }
 
-export function readingsOf(family: Sized, layout: Layout): Reading[] {
+export function familySignalsOf(family: Sized, layout: Layout): SignalQuery[] {
   const { name, kind } = family;
   if (kind === 'gauge') return [{ name, value: gaugeTemplate(family, layout) }];
   const rate =
@@ -114,29 +114,29 @@ export function readingsOf(family: Sized, layout: Layout): Reading[] {
     return rate(kind === 'counter' ? name : `${name}_${suffix}`, ways);
   };
   const count = part('count');
-  const readings: Reading[] = [{ name: `${counterOf(family)}:rate`, value: count }];
+  const signals: SignalQuery[] = [{ name: `${counterOf(family)}:rate`, value: count }];
   const failures = failuresOf(family, layout).map((matcher) => [matcher]);
   if (failures.length) {
     const failed = part('count', failures);
-    readings.push({ name: `${name}:error_ratio`, unit: 'ratio', value: failed, divisor: count, share: true });
+    signals.push({ name: `${name}:error_ratio`, unit: 'ratio', value: failed, divisor: count, share: true });
   }
-  if (kind !== 'counter') readings.push({ name: `${name}:mean`, value: part('sum'), divisor: count });
+  if (kind !== 'counter') signals.push({ name: `${name}:mean`, value: part('sum'), divisor: count });
   if (kind === 'summary') {
     const quantiles = gaugeTemplate({ ...family, statusLabel: undefined }, layout);
     const high = matches('quantile', '0\\.9[59]?');
-    readings.push({ name, value: (matchers, stretch) => quantiles([...matchers, high], stretch) });
+    signals.push({ name, value: (matchers, stretch) => quantiles([...matchers, high], stretch) });
   } else if (kind === 'histogram' || kind === 'native') {
     const buckets = kind === 'native' ? rate(name) : rate(`${name}_bucket`, [[]], ['le']);
-    readings.push({
+    signals.push({
       name: `${name}:p95`,
       value: (...given) => `histogram_quantile(0.95, ${buckets(...given)})`,
       costly: true,
     });
   }
-  return readings;
+  return signals;
 }
 
-export function queryOf({ value, divisor, share }: Reading, matchers: string[], stretch: Stretch): string {
+export function queryOf({ value, divisor, share }: SignalQuery, matchers: string[], stretch: Stretch): string {
   const above = value(matchers, stretch);
   if (!divisor) return above;
   const below = divisor(matchers, stretch);
