@@ -18,5 +18,5 @@ export { render } from './words/render';
 export { checkRecovery, type RecoveryCheck, type RecoveryQuestion } from './recovery/recovery';
 export { type CauseSignal, causeSignalsOf } from './recovery/signal';
 export { accountFor } from './account/account';
-export { findSpellAt } from './nearest-spell';
-export { findWorstSpell, type Spell } from './worst-spell';
+export { findTroubleAt } from './nearest-trouble';
+export { findWorstTrouble, type TroubleStart } from './worst-trouble';

@@ -8,7 +8,7 @@ import type { AnyInput } from '../telemetry';
 import { fits } from '../topology/places';
 import { moment, textOf, type Worded } from '../words/phrase';
 import { declarationsFor } from './declarations';
-import { type Sign, signsOn } from './signs';
+import { type Indication, indicationsOn } from './indications';
 import { say } from './words';
 
 interface Explanation {
@@ -18,7 +18,7 @@ interface Explanation {
   advice?: Worded;
 }
 
-const SIGNS_CITED = 2;
+const INDICATIONS_CITED = 2;
 
 const notRead = (text: LocalText, name: string): Explanation => ({
   reason: 'not_read',
@@ -39,7 +39,7 @@ function hasOwnData(entity: Entity, { signals, entities, graph }: Investigation[
   );
 }
 
-function withoutSigns(entity: Entity, { evidence, unexamined }: Investigation, input: AnyInput): Explanation {
+function withoutIndications(entity: Entity, { evidence, unexamined }: Investigation, input: AnyInput): Explanation {
   const { name } = entity;
   const silent = unexamined.find((one) => one.entity === entity);
   if (silent) return { reason: 'not_read', text: silent.text };
@@ -49,7 +49,7 @@ function withoutSigns(entity: Entity, { evidence, unexamined }: Investigation, i
 
 function outOfTime(
   { name }: Entity,
-  { since, timing }: Sign,
+  { since, timing }: Indication,
   { trouble }: Investigation['evidence'],
 ): Explanation | undefined {
   const symptom = moment(trouble.latest);
@@ -61,7 +61,7 @@ function outOfTime(
 /** The entity whose trouble accounts for this one's. */
 function explainerOf(
   entity: Entity,
-  sign: Sign,
+  indication: Indication,
   { judgements, evidence }: Investigation,
   analysis: Analysis,
 ): string | undefined {
@@ -70,19 +70,24 @@ function explainerOf(
   const standsOnIt = [...evidence.dependencies.from(entity)].some(
     ([{ name }, { strength }]) => name === first?.name && strength >= CONNECTED,
   );
-  const isHurtByIt = standsOnIt && sign.kind === 'symptom' && sign.timing >= BELIEVED;
+  const isHurtByIt = standsOnIt && indication.kind === 'symptom' && indication.timing >= BELIEVED;
   if (first && (isRuledOut || first.path.includes(entity.name) || isHurtByIt)) return first.name;
   return judgements.find(
     ({ cause, echoes }) => cause.entity !== entity && echoes.some((echo) => echo.entity === entity),
   )?.cause.entity.name;
 }
 
-function withSign(entity: Entity, sign: Sign, investigation: Investigation, analysis: Analysis): Explanation {
+function withIndication(
+  entity: Entity,
+  indication: Indication,
+  investigation: Investigation,
+  analysis: Analysis,
+): Explanation {
   const { evidence } = investigation;
   const { name } = entity;
-  if (sign.kind === 'change') return { reason: 'normal', text: say('account.only_changed', { name }) };
+  if (indication.kind === 'change') return { reason: 'normal', text: say('account.only_changed', { name }) };
   if (!evidence.trouble.confirmed) return { reason: 'no_symptom', text: say('account.no_symptom', { name }) };
-  const explainer = explainerOf(entity, sign, investigation, analysis);
+  const explainer = explainerOf(entity, indication, investigation, analysis);
   if (explainer) {
     const isAssumed = [...evidence.dependencies.from(entity)].some(
       ([other, { assumed }]) => other.name === explainer && assumed,
@@ -90,7 +95,7 @@ function withSign(entity: Entity, sign: Sign, investigation: Investigation, anal
     const text = say(isAssumed ? 'account.assumed_victim' : 'account.victim', { name, cause: explainer });
     return { reason: 'victim', text };
   }
-  const untimely = outOfTime(entity, sign, evidence);
+  const untimely = outOfTime(entity, indication, evidence);
   if (untimely) return untimely;
 
   const [start] = evidence.own;
@@ -122,8 +127,8 @@ export function accountFor({ name, cluster, namespace }: EntityReference, input:
   if (!entity) return accountOf(notRead(say('account.unknown', { name }), name), findings);
 
   const analysis = analysisOf(input, investigation);
-  const signs = signsOn(entity, investigation);
-  for (const { cite } of signs.slice(0, SIGNS_CITED)) cite(findings);
+  const indications = indicationsOn(entity, investigation);
+  for (const { cite } of indications.slice(0, INDICATIONS_CITED)) cite(findings);
   const [first] = analysis.suspects;
   if (analysis.verdict === 'root_cause' && first?.name === entity.name && fits(entity.labels, first.labels))
     return accountOf({ reason: 'named', text: say('account.named', { name }) }, findings);
@@ -131,9 +136,9 @@ export function accountFor({ name, cluster, namespace }: EntityReference, input:
     const text = say('account.never_cause', { name });
     return accountOf({ reason: 'never_cause', text, advice: say('suggestion.unmark') }, findings);
   }
-  const [sign] = signs;
-  if (!sign) return accountOf(withoutSigns(entity, investigation, input), findings);
-  const explanation = withSign(entity, sign, investigation, analysis);
+  const [indication] = indications;
+  if (!indication) return accountOf(withoutIndications(entity, investigation, input), findings);
+  const explanation = withIndication(entity, indication, investigation, analysis);
   const mayHelp = ['unlinked', 'outranked', 'victim'].includes(explanation.reason);
   return accountOf(explanation, findings, mayHelp ? declarationsFor(entity, input, investigation) : null);
 }

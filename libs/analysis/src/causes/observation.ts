@@ -4,7 +4,7 @@ import type { Measure } from '../metrics/measures';
 import { simultaneous, timingOf, type Trouble } from '../symptom/trouble';
 import { countUpTo, median } from '../statistics';
 import type { Points } from '../series';
-import { climbTo, jumpsOf, meets, type Spell, spellsOf, usualOf } from './spells';
+import { climbTo, jumpsOf, meets, type Breach, breachesOf, usualOf } from './breaches';
 
 /** What every check needs to know of the alert. */
 export interface CheckContext {
@@ -23,7 +23,7 @@ export interface CheckContext {
 /** A condition that held on one series at the time of the symptom. */
 export interface Observation {
   measure: Measure;
-  spell: Spell;
+  breach: Breach;
   /** Null if it held from the first sample on. */
   since: number | null;
   usual: number;
@@ -34,7 +34,7 @@ export interface Observation {
 
 /** An alert that measures a cause has its own threshold, so this share of the catalogue's threshold is enough. */
 const WHEN_ALERTED = 0.5;
-/** Each earlier spell that caused no trouble lowers the belief that the present one does, by this much. */
+/** Each earlier breach that caused no trouble lowers the belief that the present one does, by this much. */
 const HARMLESS_BEFORE = 0.7;
 /** A single sample may be a beginning, or a blip. */
 const ONE_SAMPLE = 0.7;
@@ -51,26 +51,26 @@ const relaxed = ({ above, climbed, rose, ...rest }: Condition): Condition => ({
   rose: above === undefined && rose ? Math.sqrt(rose) : undefined,
 });
 
-const levelIn = ({ values }: Points, { first, last }: Spell): number =>
+const levelIn = ({ values }: Points, { first, last }: Breach): number =>
   median(values.slice(Math.max(first, last - 2), last + 1));
 
 /**
- * From 0 to 1: how unusual the present spell is. A level that was also reached while all was well is normal for this
+ * From 0 to 1: how unusual the present breach is. A level that was also reached while all was well is normal for this
  * system.
  */
 export function novelty(
   series: Points,
-  spells: Spell[],
-  present: Spell,
+  breaches: Breach[],
+  present: Breach,
   { wasTroubled, trouble }: Pick<CheckContext, 'wasTroubled' | 'trouble'>,
 ): number {
   const level = levelIn(series, present);
-  const harmless = spells.filter((spell) => {
-    const around = series.times.filter((time) => time >= spell.since && time <= spell.until + simultaneous(trouble));
+  const harmless = breaches.filter((breach) => {
+    const around = series.times.filter((time) => time >= breach.since && time <= breach.until + simultaneous(trouble));
     // One sample of the coarse history stands for many.
-    const isLasting = (series.times[spell.last + 1] ?? spell.until) - spell.since >= 2 * trouble.step;
-    const isAsBad = level === 0 || levelIn(series, spell) >= level / 2;
-    return spell.until < present.since && isLasting && isAsBad && !around.some(wasTroubled);
+    const isLasting = (series.times[breach.last + 1] ?? breach.until) - breach.since >= 2 * trouble.step;
+    const isAsBad = level === 0 || levelIn(series, breach) >= level / 2;
+    return breach.until < present.since && isLasting && isAsBad && !around.some(wasTroubled);
   });
   return 1 / (1 + HARMLESS_BEFORE * harmless.length);
 }
@@ -78,13 +78,13 @@ export function novelty(
 function changeIn(spec: CauseSpec, measure: Measure, checkContext: CheckContext): Observation | undefined {
   const { trouble } = checkContext;
   const jumps = jumpsOf(measure.series, checkContext.watchedSince(measure) + simultaneous(trouble));
-  const spell = best(jumps, ({ since }) => timingOf(since, spec.check, trouble));
-  if (!spell) return undefined;
-  const timing = timingOf(spell.since, spec.check, trouble);
-  return { measure, spell, since: spell.since, usual: NaN, now: NaN, timing, measured: false };
+  const breach = best(jumps, ({ since }) => timingOf(since, spec.check, trouble));
+  if (!breach) return undefined;
+  const timing = timingOf(breach.since, spec.check, trouble);
+  return { measure, breach, since: breach.since, usual: NaN, now: NaN, timing, measured: false };
 }
 
-/** Judges only the spell that reaches the symptom, since the look-back holds earlier faults. */
+/** Judges only the breach that reaches the symptom, since the look-back holds earlier faults. */
 export function observe(spec: CauseSpec, measure: Measure, checkContext: CheckContext): Observation | undefined {
   const { trouble, wasTroubled } = checkContext;
   if (spec.when[0].changed) return changeIn(spec, measure, checkContext);
@@ -93,40 +93,40 @@ export function observe(spec: CauseSpec, measure: Measure, checkContext: CheckCo
   const usual = usualOf(series, Math.max(trouble.earliest, trouble.latest - 4 * simultaneous(trouble)), wasTroubled);
   // When an entity stops answering, its last sample stays in force.
   const silentSince = checkContext.silentSince(measure);
-  const isLastBeforeSilence = ({ last, until }: Spell): boolean =>
+  const isLastBeforeSilence = ({ last, until }: Breach): boolean =>
     silentSince !== undefined &&
     (series.times[last + 1] ?? Infinity) > silentSince + trouble.step &&
     until >= silentSince - simultaneous(trouble);
-  const reaches = (spell: Spell): boolean =>
-    spell.until >= trouble.at - (spec.check === 'down' ? 2 * trouble.step : simultaneous(trouble)) ||
-    isLastBeforeSilence(spell);
+  const reaches = (breach: Breach): boolean =>
+    breach.until >= trouble.at - (spec.check === 'down' ? 2 * trouble.step : simultaneous(trouble)) ||
+    isLastBeforeSilence(breach);
 
   for (const condition of measured ? [spec.when[0], relaxed(spec.when[0])] : [spec.when[0]]) {
     const base = condition.climbed ? Math.min(usual, median(series.values.slice(0, 5))) : usual;
-    const spells = spellsOf(series, (value) => meets(condition, value, base));
-    const found = spells.findLast((one) => one.since <= trouble.at && reaches(one)) ?? spells.find(reaches);
-    const spell = found && condition.climbed ? climbTo(series, found, base, condition.climbed) : found;
-    if (!spell || !found) continue;
+    const breaches = breachesOf(series, (value) => meets(condition, value, base));
+    const found = breaches.findLast((one) => one.since <= trouble.at && reaches(one)) ?? breaches.find(reaches);
+    const breach = found && condition.climbed ? climbTo(series, found, base, condition.climbed) : found;
+    if (!breach || !found) continue;
     // A series that appears with its first event, as a count of errors does, began then and not before the data.
-    const isOld = spell.first === 0 && spell.since <= checkContext.watchedSince(measure) + trouble.step;
-    const since = isOld ? null : spell.since;
+    const isOld = breach.first === 0 && breach.since <= checkContext.watchedSince(measure) + trouble.step;
+    const since = isOld ? null : breach.since;
     const isBlip = found.first === found.last && !isLastBeforeSilence(found);
     const belief =
-      novelty(series, spells, found, checkContext) *
+      novelty(series, breaches, found, checkContext) *
       (isBlip ? ((series.times[found.last + 1] ?? Infinity) > trouble.at ? ONE_SAMPLE : ONE_SAMPLE / 2) : 1);
     // The alert's expression lags by its range, so only what ended before the alert fired is known to be over.
     const calmSince = countUpTo(series.times, trouble.at) - 1 - found.last;
     const lasting =
-      calmSince > 0 && !spells.some((later) => later.first > found.last)
+      calmSince > 0 && !breaches.some((later) => later.first > found.last)
         ? STILL_FITS ** (calmSince * Math.max(1, trouble.step / FINE_STEP))
         : 1;
     const isWarmingUp =
-      spec.check === 'stall' && !isOld && spell.since <= checkContext.bornAt(measure) + simultaneous(trouble);
+      spec.check === 'stall' && !isOld && breach.since <= checkContext.bornAt(measure) + simultaneous(trouble);
     const timing = measured
       ? 1
       : timingOf(since, spec.check, trouble) * belief * lasting * (isWarmingUp ? WARMING_UP : 1);
-    const now = condition.climbed ? (series.values[spell.last] ?? NaN) : levelIn(series, spell);
-    return { measure, spell, since, usual: Number.isNaN(base) && !isOld ? 0 : base, now, timing, measured };
+    const now = condition.climbed ? (series.values[breach.last] ?? NaN) : levelIn(series, breach);
+    return { measure, breach, since, usual: Number.isNaN(base) && !isOld ? 0 : base, now, timing, measured };
   }
   return undefined;
 }

@@ -9,7 +9,7 @@ import { amount, moment, type Params, textOf, worded } from '../words/phrase';
 import type { Cause } from './cause';
 import type { Fact } from './fact';
 import { type Observation, observe, type CheckContext } from './observation';
-import { meets, usualOf } from './spells';
+import { meets, usualOf } from './breaches';
 import { say } from './words';
 
 /** One replica on which all of a cause's conditions held. */
@@ -32,7 +32,7 @@ function alongside(
   siblings: Measure[],
   checkContext: CheckContext,
 ): Observation | undefined {
-  const { since, until } = lead.spell;
+  const { since, until } = lead.breach;
   const found = siblings
     .filter(({ series }) => series.signal === condition.signal && agree(series.labels, lead.measure.series.labels))
     .flatMap((measure): Observation[] => {
@@ -61,7 +61,7 @@ function sightingsOf(spec: CauseSpec, measures: Measure[], checkContext: CheckCo
     });
 }
 
-function factOf({ measure, spell, usual, now, since }: Observation, entity: Entity, spec: CauseSpec): Fact {
+function factOf({ measure, breach, usual, now, since }: Observation, entity: Entity, spec: CauseSpec): Fact {
   const { series, source } = measure;
   const { unit, name: what } = measure.spec;
   const replica = entity.kind === 'service' && replicaIn(measure);
@@ -70,7 +70,7 @@ function factOf({ measure, spell, usual, now, since }: Observation, entity: Enti
     what: worded(what),
     usual: amount(usual, unit),
     now: amount(now, unit),
-    since: moment(spell.since),
+    since: moment(breach.since),
   };
   const isTold = series.signal === spec.when[0].signal || spec.sentence.en.includes(`{${series.signal}}`);
   const seen = { series, source, entity, since, part: isTold ? ('reason' as const) : undefined };
@@ -81,7 +81,7 @@ function factOf({ measure, spell, usual, now, since }: Observation, entity: Enti
 }
 
 function paramsOf({ entity, lead, others }: Sighting): Params {
-  const params: Params = { ...lead.measure.series.labels, name: entity.name, since: moment(lead.spell.since) };
+  const params: Params = { ...lead.measure.series.labels, name: entity.name, since: moment(lead.breach.since) };
   for (const { measure, usual, now } of [lead, ...others]) {
     const { signal = '' } = measure.series;
     const show = (value: number): Params[string] =>
@@ -100,7 +100,7 @@ function watchedReplicas({ entity, lead }: Sighting, measures: Measure[], step: 
     (other) =>
       other.series.signal === series.signal &&
       (callee === entity ? other.callee : other.owner) === entity &&
-      (other.series.times.at(-1) ?? 0) >= lead.spell.since - step,
+      (other.series.times.at(-1) ?? 0) >= lead.breach.since - step,
   );
   return new Set(peers.flatMap((other) => replicaIn(other) ?? []));
 }

@@ -8,7 +8,7 @@ import type { Points } from '../series';
 import { amount, moment, textOf } from '../words/phrase';
 import type { Cause } from './cause';
 import { novelty, type CheckContext } from './observation';
-import { spellsOf, usualOf } from './spells';
+import { breachesOf, usualOf } from './breaches';
 import { say } from './words';
 
 /** Traffic that has not grown by this factor, and by this many requests a second, is no surge. */
@@ -31,11 +31,11 @@ interface Rise {
 function riseOf(rate: Points, checkContext: CheckContext): Rise | undefined {
   const { trouble, wasTroubled } = checkContext;
   const usual = usualOf(rate, Math.max(trouble.earliest, trouble.latest - 4 * simultaneous(trouble)), wasTroubled);
-  const spells = spellsOf(rate, (value) => value >= Math.max(LEAST_FACTOR * usual, usual + LEAST_RISE));
-  const spell = spells.find(({ until, first, last }) => until >= trouble.at - 2 * trouble.step && last > first);
-  if (!spell?.first) return undefined;
-  const timing = timingOf(spell.since, 'surge', trouble) * novelty(rate, spells, spell, checkContext);
-  return { ...spell, usual, now: around(rate, spell.since, spell.until).after, timing };
+  const breaches = breachesOf(rate, (value) => value >= Math.max(LEAST_FACTOR * usual, usual + LEAST_RISE));
+  const breach = breaches.find(({ until, first, last }) => until >= trouble.at - 2 * trouble.step && last > first);
+  if (!breach?.first) return undefined;
+  const timing = timingOf(breach.since, 'surge', trouble) * novelty(rate, breaches, breach, checkContext);
+  return { ...breach, usual, now: around(rate, breach.since, breach.until).after, timing };
 }
 
 function hasBrought(rate: Points, { since, until, usual, now }: Rise): boolean {

@@ -7,7 +7,7 @@ import type { AnyTelemetry } from '../telemetry';
 import type { Entities } from '../topology/entities';
 import { moment, textOf } from '../words/phrase';
 import type { Cause } from './cause';
-import { spellsOf } from './spells';
+import { breachesOf } from './breaches';
 import { say } from './words';
 
 /** Something that could have been read but was not. If it has no entity, it is a whole technology. */
@@ -24,8 +24,8 @@ export function outagesOf(measures: Measure[], { at, step }: Trouble): { measure
   return measures
     .filter(({ series }) => series.signal === 'up')
     .flatMap((measure) => {
-      const spell = spellsOf(measure.series, (value) => value === 0).find(({ until }) => until >= at - 2 * step);
-      return spell ? [{ measure, since: spell.since }] : [];
+      const breach = breachesOf(measure.series, (value) => value === 0).find(({ until }) => until >= at - 2 * step);
+      return breach ? [{ measure, since: breach.since }] : [];
     });
 }
 

@@ -1,5 +1,5 @@
 import type { Entity } from '@inquest/contracts';
-import { jumpsOf } from '../causes/spells';
+import { jumpsOf } from '../causes/breaches';
 import { groupBy } from '../collections';
 import { type Measure, replicaOf } from '../metrics/measures';
 import { MINUTE } from '../window';

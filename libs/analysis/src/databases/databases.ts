@@ -12,7 +12,7 @@ import { MINUTE } from '../window';
 import { sentences } from '../wording';
 import { textOf } from '../words/phrase';
 import { addEntity, isNamedIn, isUsedBy, monitoredEntity, possibleEntity } from './identity';
-import { type Sign, signsIn } from './signs';
+import { type Problem, problemsIn } from './problems';
 import type { DatabaseState } from './state';
 
 interface InspectedServer {
@@ -31,23 +31,23 @@ const OF_ANY_DATABASE = /\b(anything|everything|databases?|db|postgres\w*|my ?sq
 /** The ranking leaves out a cause whose time fits worse than this. */
 const TIMELY = 0.05;
 
-function factsOf({ detail, more }: Sign, source: number, since: number | null): Fact[] {
+function factsOf({ detail, more }: Problem, source: number, since: number | null): Fact[] {
   return [{ text: detail, source, since }, ...(more ? [{ ...more, source }] : [])];
 }
 
 const isDated = ({ dated, alsoShown }: Trouble): boolean => dated || alsoShown.length > 0;
 
-function isDetailOf({ codes }: Sign, cause: Cause, entity: Entity): boolean {
+function isDetailOf({ codes }: Problem, cause: Cause, entity: Entity): boolean {
   return cause.entity === entity && cause.timing >= TIMELY && codes.some((code) => cause.code.endsWith(`.${code}`));
 }
 
-function withDetail(cause: Cause, sign: Sign, source: number): Cause {
+function withDetail(cause: Cause, problem: Problem, source: number): Cause {
   return {
     ...cause,
-    reason: sentences(cause.reason, sign.detail),
-    facts: [...cause.facts, ...factsOf(sign, source, null)],
+    reason: sentences(cause.reason, problem.detail),
+    facts: [...cause.facts, ...factsOf(problem, source, null)],
     // The catalogue's advice is to look up what the server has just reported, so the server's advice replaces it.
-    advice: sign.advice ?? cause.advice,
+    advice: problem.advice ?? cause.advice,
   };
 }
 
@@ -79,7 +79,7 @@ export class Databases {
     const states = distinct.map(({ state }) => state);
     this.servers = distinct.map(({ state, source }) => {
       const monitored = monitoredEntity(state, states, view);
-      const hasCause = signsIn(state, state.name).some(({ cause }) => cause);
+      const hasCause = problemsIn(state, state.name).some(({ cause }) => cause);
       const entity = monitored ?? (hasCause ? addEntity(state, signals, view) : undefined);
       return { state, source, entity, isMonitored: monitored !== undefined };
     });
@@ -121,13 +121,13 @@ export class Databases {
     for (const server of this.servers) {
       const entity = this.confirmedEntity(server, given, trouble, concern) ?? server.entity;
       if (!entity) continue;
-      const signs = signsIn(server.state, entity.name);
-      for (const sign of signs) {
-        const twin = causes.find((cause) => isDetailOf(sign, cause, entity));
-        if (twin) causes[causes.indexOf(twin)] = withDetail(twin, sign, server.source);
-        else causes.push(...this.causesOf(sign, entity, server, trouble, concern));
+      const problems = problemsIn(server.state, entity.name);
+      for (const problem of problems) {
+        const twin = causes.find((cause) => isDetailOf(problem, cause, entity));
+        if (twin) causes[causes.indexOf(twin)] = withDetail(twin, problem, server.source);
+        else causes.push(...this.causesOf(problem, entity, server, trouble, concern));
       }
-      if (signs.some(({ cause }) => cause)) this.noteUsers(entity, server.state, trouble, concern);
+      if (problems.some(({ cause }) => cause)) this.noteUsers(entity, server.state, trouble, concern);
     }
     return causes;
   }
@@ -148,16 +148,22 @@ export class Databases {
     const alike = this.servers.filter(
       ({ state }) =>
         state.technology === server.state.technology &&
-        signsIn(state, state.name).some((sign) =>
-          causes.some((cause) => isDetailOf(sign, cause, entity) && isAtItsTime(cause, sign.cause?.onsets)),
+        problemsIn(state, state.name).some((problem) =>
+          causes.some((cause) => isDetailOf(problem, cause, entity) && isAtItsTime(cause, problem.cause?.onsets)),
         ),
     );
     return alike.length === 1 && alike[0] === server ? entity : undefined;
   }
 
-  private causesOf(sign: Sign, entity: Entity, server: InspectedServer, trouble: Trouble, concern: Concern): Cause[] {
-    if (!sign.cause) return [];
-    const { title, opening, onsets, askedBy, ...mechanism } = sign.cause;
+  private causesOf(
+    problem: Problem,
+    entity: Entity,
+    server: InspectedServer,
+    trouble: Trouble,
+    concern: Concern,
+  ): Cause[] {
+    if (!problem.cause) return [];
+    const { title, opening, onsets, askedBy, ...mechanism } = problem.cause;
     const { until } = this.input;
     const isOwn = concern.own.includes(entity);
     if (askedBy && !(isOwn && askedBy.test(this.asked))) return [];
@@ -174,12 +180,12 @@ export class Databases {
     return [
       {
         ...mechanism,
-        code: `${server.state.technology}.${sign.codes[0]}`,
+        code: `${server.state.technology}.${problem.codes[0]}`,
         entity,
         title: textOf(title),
-        reason: sentences(opening, sign.detail),
-        advice: sign.advice,
-        facts: factsOf(sign, server.source, since),
+        reason: sentences(opening, problem.detail),
+        advice: problem.advice,
+        facts: factsOf(problem, server.source, since),
         since,
         timing: Math.min(this.leads.includes(entity) ? ONLY_A_LEAD : 1, since === null ? 1 : (timings.get(since) ?? 0)),
         measured: askedBy !== undefined,

@@ -18,7 +18,7 @@ import { exampleOf } from './text';
 import { say } from './words';
 
 /** What is known before the logs are read. */
-export interface Known extends Requests {
+export interface LogContext extends Requests {
   trouble: Trouble;
   measures: Measure[];
   /** The service to which the requests alone lead, if they clearly lead to one. */
@@ -33,10 +33,10 @@ const NAMES_A_FILE = /(^|[\s"'])\/[\w.-]+\//;
 /**
  * A service's errors count if the alerting service depends on it, and its requests are affected or are not measured.
  */
-function isInvolved(writer: Entity, known: Known): boolean {
-  const isSingledOut = known.own.includes(writer) || writer === known.located;
-  if (!isSingledOut && !isKnownToMatter(writer, known)) return false;
-  return suffers(writer, known) || (isSingledOut && !countsFailures(writer, known));
+function isInvolved(writer: Entity, context: LogContext): boolean {
+  const isSingledOut = context.own.includes(writer) || writer === context.located;
+  if (!isSingledOut && !isKnownToMatter(writer, context)) return false;
+  return suffers(writer, context) || (isSingledOut && !countsFailures(writer, context));
 }
 
 /** Returns undefined if the error's words do not point to a cause in this line. */
@@ -64,7 +64,11 @@ function factOf(outbreak: Outbreak): Fact {
 }
 
 /** The mechanism of which the error is only the report: one on its server, or else on the service that logs it. */
-function mechanismBehind({ writer, server, error }: Outbreak, causes: Cause[], { entities }: Known): Cause | undefined {
+function mechanismBehind(
+  { writer, server, error }: Outbreak,
+  causes: Cause[],
+  { entities }: LogContext,
+): Cause | undefined {
   const firm = causes.filter(({ timing, weak, check }) => timing >= BELIEVED && !weak && check !== 'change');
   const isServer = (entity: Entity): boolean =>
     server
@@ -84,7 +88,7 @@ function mechanismBehind({ writer, server, error }: Outbreak, causes: Cause[], {
 }
 
 /** Whether an entity's own metrics go on past a time. Prometheus goes on writing `up` for one that is gone. */
-function reportsAfter(entity: Entity, time: number, { signals, measures }: Known): boolean {
+function reportsAfter(entity: Entity, time: number, { signals, measures }: LogContext): boolean {
   const own = [
     ...signals.filter((one) => one.entity === entity && !one.client),
     ...measures.filter(({ owner }) => owner === entity),
@@ -98,20 +102,20 @@ function reportsAfter(entity: Entity, time: number, { signals, measures }: Known
 }
 
 /** The entity that the error points to. Returns undefined when the request metrics are better evidence. */
-function accusedBy(outbreak: Outbreak, fault: LoggedFault, known: Known): Entity | undefined {
+function accusedBy(outbreak: Outbreak, fault: LoggedFault, context: LogContext): Entity | undefined {
   const { writer, server, error } = outbreak;
-  const { located, anomalies, trouble } = known;
+  const { located, anomalies, trouble } = context;
   if (located && located !== writer && located !== server) return undefined;
   if (!server || !fault.server) return writer;
   if (!fault.isSecondHand) return server;
   // A service that is slow or failing may be waiting for something else in turn.
   const isTroubled = anomalies.some((anomaly) => anomaly.entity === server && weightOf(anomaly) >= TROUBLED);
-  const isAlive = reportsAfter(server, outbreak.since + simultaneous(trouble), known);
+  const isAlive = reportsAfter(server, outbreak.since + simultaneous(trouble), context);
   if (server.kind === 'service' && (error.sign === 'timed_out' || (isAlive && isTroubled))) return undefined;
   return isAlive ? writer : server;
 }
 
-function causeOf(outbreak: Outbreak, fault: LoggedFault, entity: Entity, { trouble }: Known): Cause {
+function causeOf(outbreak: Outbreak, fault: LoggedFault, entity: Entity, { trouble }: LogContext): Cause {
   const { writer, server, error, since } = outbreak;
   const interpretation = (entity !== writer && fault.server) || fault.client;
   const params = { client: writer.name, server: serverName(outbreak) };
@@ -136,7 +140,7 @@ function causeOf(outbreak: Outbreak, fault: LoggedFault, entity: Entity, { troub
 }
 
 /** A caller often logs the very error that its callee returned. */
-const isRelayed = ({ writer, server, error }: Outbreak, all: Outbreak[], { graph }: Known): boolean =>
+const isRelayed = ({ writer, server, error }: Outbreak, all: Outbreak[], { graph }: LogContext): boolean =>
   all.some(
     (other) => other.error.sign === error.sign && other.server === server && graph.below(writer).has(other.writer),
   );
@@ -145,23 +149,23 @@ const isRelayed = ({ writer, server, error }: Outbreak, all: Outbreak[], { graph
  * Adds the causes that new error lines name, and the calls that they reveal. An error that reports an already known
  * mechanism is added to that cause as a fact.
  */
-export function withLoggedCauses(causes: Cause[], telemetry: AnyTelemetry[], known: Known): Cause[] {
-  const { graph, trouble } = known;
+export function withLoggedCauses(causes: Cause[], telemetry: AnyTelemetry[], context: LogContext): Cause[] {
+  const { graph, trouble } = context;
   if (!trouble.confirmed || !telemetry.some(({ logs }) => logs?.length)) return causes;
-  const involved = outbreaksIn(telemetry, known, trouble)
-    .filter(({ writer, since }) => timingOf(since, 'limit', trouble) >= BELIEVED && isInvolved(writer, known))
+  const involved = outbreaksIn(telemetry, context, trouble)
+    .filter(({ writer, since }) => timingOf(since, 'limit', trouble) >= BELIEVED && isInvolved(writer, context))
     .sort((a, b) => b.records.length - a.records.length);
   const reports = new Map<Cause, Outbreak>();
   const logged: Cause[] = [];
-  for (const found of involved.filter((one) => !isRelayed(one, involved, known))) {
+  for (const found of involved.filter((one) => !isRelayed(one, involved, context))) {
     const fault = meaningOf(found);
     if (!fault) continue;
     const outbreak = fault.isLocal ? { ...found, server: undefined, error: { ...found.error, isStore: false } } : found;
     if (outbreak.server) graph.addCall(outbreak.writer, outbreak.server, 'logs');
-    const mechanism = mechanismBehind(outbreak, causes, known);
-    const accused = mechanism ? undefined : accusedBy(outbreak, fault, known);
+    const mechanism = mechanismBehind(outbreak, causes, context);
+    const accused = mechanism ? undefined : accusedBy(outbreak, fault, context);
     if (mechanism && !reports.has(mechanism)) reports.set(mechanism, outbreak);
-    if (accused) logged.push(causeOf(outbreak, fault, accused, known));
+    if (accused) logged.push(causeOf(outbreak, fault, accused, context));
   }
   const joined = causes.map((cause) => {
     const report = reports.get(cause);

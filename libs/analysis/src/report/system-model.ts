@@ -17,7 +17,7 @@ export interface SystemModel {
   edges: { from: number; to: number; relation: Edge['relation']; origin: Origin }[];
 }
 
-interface Known {
+interface Topology {
   entities: Entities;
   graph: Graph;
   dependencies: Dependencies;
@@ -31,7 +31,7 @@ const MAX_ALIASES = 20;
 /** Inferring edges compares entities in pairs. In a larger system it is done only for what the alert is about. */
 const INFERRED_UP_TO = 100;
 
-function linksOf(from: Entity, infers: boolean, { graph, dependencies }: Known): { to: Entity; origin: Origin }[] {
+function linksOf(from: Entity, infers: boolean, { graph, dependencies }: Topology): { to: Entity; origin: Origin }[] {
   if (!infers) {
     const known = [...graph.calleesOf(from), ...graph.machinesOf(from)];
     return known.map((to) => ({ to, origin: graph.originOf(from, to) ?? 'labels' }));
@@ -47,16 +47,19 @@ export function relationOf(from: Entity, to: Entity): Edge['relation'] {
   return from.kind === 'proxy' ? 'routes_to' : 'calls';
 }
 
-export function systemModelOf(known: Known, infers = known.entities.all.length <= INFERRED_UP_TO): SystemModel {
-  const { entities, own } = known;
+export function systemModelOf(
+  topology: Topology,
+  infers = topology.entities.all.length <= INFERRED_UP_TO,
+): SystemModel {
+  const { entities, own } = topology;
   const all = entities.all.slice(0, MAX_ENTITIES);
   const positions = new Map(all.map((entity, position) => [entity, position]));
   const edges = all.flatMap((entity, from) =>
-    linksOf(entity, infers || own.includes(entity), known).flatMap((link) => {
+    linksOf(entity, infers || own.includes(entity), topology).flatMap((link) => {
       const other = link.to;
       const to = positions.get(other);
       // A declaration is kept apart from what was found, so that withdrawing it leaves no edge behind.
-      const origin = link.origin === 'declared' ? known.graph.seenCallsOf(entity).get(other) : link.origin;
+      const origin = link.origin === 'declared' ? topology.graph.seenCallsOf(entity).get(other) : link.origin;
       return to === undefined || !origin ? [] : [{ from, to, relation: relationOf(entity, other), origin }];
     }),
   );

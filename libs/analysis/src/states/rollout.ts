@@ -12,7 +12,7 @@ import type { SituationSeries } from '../alert-context';
 /** A rollout that was older than this at the first restart is not blamed for it. */
 const RECENT_ROLLOUT = 60 * MINUTE;
 
-type Sign = Omit<Fact, 'text' | 'since'> & { since: number; what: string[] };
+type RolloutEvidence = Omit<Fact, 'text' | 'since'> & { since: number; what: string[] };
 
 /** What differs between the crashing pod and the pods that came before it. */
 function differences(
@@ -33,18 +33,31 @@ function differences(
 }
 
 /** The surest first: the ReplicaSet's own date, a change that was recorded, and a pod unlike those before it. */
-function signsOf({ page, input }: StateInput, crashing: MetricSeries, owner: { name: string; set?: string }): Sign[] {
+function rolloutEvidenceOf(
+  { page, input }: StateInput,
+  crashing: MetricSeries,
+  owner: { name: string; set?: string },
+): RolloutEvidence[] {
   const { rollouts, images, owners } = page.situations.crashLoop ?? {};
   const { labels } = crashing;
   const created = matching(rollouts, labels, 'cluster', 'namespace')
     .filter((series) => series.labels.replicaset === owner.set)
-    .map((series): Sign => ({ series, since: lastSample(series.values) * 1000, what: [`ReplicaSet ${owner.set}`] }));
+    .map((series): RolloutEvidence => ({
+      series,
+      since: lastSample(series.values) * 1000,
+      what: [`ReplicaSet ${owner.set}`],
+    }));
   const recorded = input.telemetry.flatMap(({ changes = [] }, source) =>
     changes
       .filter(({ service }) => service === owner.name)
-      .map(({ time, description }): Sign => ({ kind: 'change', source, since: Date.parse(time), what: [description] })),
+      .map(({ time, description }): RolloutEvidence => ({
+        kind: 'change',
+        source,
+        since: Date.parse(time),
+        what: [description],
+      })),
   );
-  const newcomer = (all: MetricSeries[], label: string): Sign[] => {
+  const newcomer = (all: MetricSeries[], label: string): RolloutEvidence[] => {
     const series = latest(all, labels.pod);
     const isNew =
       series &&
@@ -70,11 +83,11 @@ export function rolloutFact(
   owner: { name: string; set?: string },
   restart: { time: number; isFirst: boolean },
 ): Fact | undefined {
-  const sign = signsOf(stateInput, crashing, owner).find(
+  const rollout = rolloutEvidenceOf(stateInput, crashing, owner).find(
     ({ since }) => since <= restart.time && restart.time - since <= RECENT_ROLLOUT,
   );
-  if (!sign) return undefined;
-  const { what, ...fact } = sign;
+  if (!rollout) return undefined;
+  const { what, ...fact } = rollout;
   const details = [...what, ...differences(stateInput.page.situations.crashLoop ?? {}, crashing, fact.since)];
   const lead = amount((restart.time - fact.since) / 1000, 'seconds');
   const text = say(restart.isFirst ? 'crash.rollout' : 'crash.rollout_within', {

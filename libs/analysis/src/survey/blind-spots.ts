@@ -9,7 +9,7 @@ import { MINUTE } from '../window';
 import { blindSpot, byHarm, type FoundBlindSpot } from './blind-spot';
 import { metricOf } from './reads';
 
-export interface Known extends Evidence {
+export interface SurveyedSystem extends Evidence {
   telemetry: AnyTelemetry[];
   reads: Map<Entity, EntityRead[]>;
   assumed: Map<Entity, Link[]>;
@@ -28,7 +28,7 @@ const jobOf = ({ labels }: MetricSeries): string => labels.service ?? labels.job
 const namesOf = (entities: Iterable<Entity>): string[] => [...entities].map(({ name }) => name).sort();
 
 /** Finds entities that are called but not monitored. The one with the most callers comes first. */
-function unmonitored({ entities, graph, reads }: Known): FoundBlindSpot[] {
+function unmonitored({ entities, graph, reads }: SurveyedSystem): FoundBlindSpot[] {
   const isUnread = (entity: Entity): boolean => (reads.get(entity) ?? []).every(({ by }) => by === 'callers');
   return entities.all
     .filter((entity) => graph.callersOf(entity).size > 0 && isUnread(entity))
@@ -40,7 +40,7 @@ function unmonitored({ entities, graph, reads }: Known): FoundBlindSpot[] {
     );
 }
 
-function unscraped({ measures, entities, until }: Known): FoundBlindSpot[] {
+function unscraped({ measures, entities, until }: SurveyedSystem): FoundBlindSpot[] {
   const targets = measures.filter(
     ({ technology, series }) =>
       technology.id === 'process' && series.signal === 'up' && (series.times.at(-1) ?? 0) > until - GONE,
@@ -55,7 +55,7 @@ function unscraped({ measures, entities, until }: Known): FoundBlindSpot[] {
 }
 
 /** A job is understood if a technology or a check describes its work, or its metrics are plainly those of requests. */
-function notUnderstood({ telemetry, measures, signals, entities, reads }: Known): FoundBlindSpot[] {
+function notUnderstood({ telemetry, measures, signals, entities, reads }: SurveyedSystem): FoundBlindSpot[] {
   const described = measures.filter(
     ({ technology, spec }) => isCustom(technology) || technology.entity.layer !== 'service' || spec.role === 'requests',
   );
@@ -90,7 +90,7 @@ function notUnderstood({ telemetry, measures, signals, entities, reads }: Known)
   return [...ofJobs, ...silent.map((entity) => blindSpot('no_requests', entity))];
 }
 
-function unplacedAlerts({ alerts, entities }: Known): FoundBlindSpot[] {
+function unplacedAlerts({ alerts, entities }: SurveyedSystem): FoundBlindSpot[] {
   const addresses = new Set(entities.all.flatMap((entity) => entities.addressesOf(entity)));
   const jobs = new Set(entities.components.all.map(({ entity }) => entity.labels.job));
   function isPlaced(labels: Labels): boolean {
@@ -103,7 +103,7 @@ function unplacedAlerts({ alerts, entities }: Known): FoundBlindSpot[] {
   return [{ ...blindSpot('unplaced_alerts', '', { count: names.length, alerts: names }), about: names }];
 }
 
-function unknownEdges({ entities, graph, assumed, signals }: Known): FoundBlindSpot[] {
+function unknownEdges({ entities, graph, assumed, signals }: SurveyedSystem): FoundBlindSpot[] {
   const ofStores = [...assumed].flatMap(([entity, all]) => {
     const guessed = all.flatMap(({ to, origin }) => (origin === 'layers' ? [to] : []));
     const alike = groupBy(guessed, (store) => entities.componentOf(store)?.technology);
@@ -120,7 +120,7 @@ function unknownEdges({ entities, graph, assumed, signals }: Known): FoundBlindS
 }
 
 /** What the telemetry shows to be missing from itself. An entity gets only its worst, from which the others often follow. */
-export function blindSpotsIn(known: Known): FoundBlindSpot[] {
-  const all = [unmonitored, unscraped, notUnderstood, unplacedAlerts, unknownEdges].flatMap((find) => find(known));
+export function blindSpotsIn(system: SurveyedSystem): FoundBlindSpot[] {
+  const all = [unmonitored, unscraped, notUnderstood, unplacedAlerts, unknownEdges].flatMap((find) => find(system));
   return [...groupBy(all.sort(byHarm), (spot) => spot.entity ?? spot).values()].flatMap((own) => own.slice(0, 1));
 }

@@ -12,7 +12,7 @@ import type { TimeRange } from './history';
 
 /** When the alert's own expression held. */
 export interface AlertTimes {
-  /** When the spell nearest to the alert began, if that is in the data. */
+  /** When the stretch of trouble nearest to the alert began, if that is in the data. */
   onset: number | null;
   /** Whether there was a series to compare with a threshold, and every time at which the condition held. */
   compared: boolean;

@@ -5,9 +5,9 @@ import {
   checkRecovery,
   type RecoveryCheck,
   type RecoveryQuestion,
-  findSpellAt,
-  findWorstSpell,
-  type Spell,
+  findTroubleAt,
+  findWorstTrouble,
+  type TroubleStart,
   surveySystem,
   tryCheck,
   type SurveyContext,
@@ -73,8 +73,8 @@ export function account({ entity, input }: { entity: EntityReference; input: Eng
   return accountFor(entity, inputOf(input));
 }
 
-export function findTrouble({ input, moment }: { input: EngineInput; moment: number | null }): Spell | null {
-  return moment === null ? findWorstSpell(inputOf(input)) : findSpellAt(inputOf(input), moment);
+export function findTrouble({ input, moment }: { input: EngineInput; moment: number | null }): TroubleStart | null {
+  return moment === null ? findWorstTrouble(inputOf(input)) : findTroubleAt(inputOf(input), moment);
 }
 
 const inputOf = ({ question, sources }: EngineInput): AnalysisInput => ({

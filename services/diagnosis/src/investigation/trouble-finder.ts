@@ -35,13 +35,13 @@ export class TroubleFinder {
     if (!scans.length) return;
     const { question, sources } = await this.inputs.of(diagnostic, scans);
     const input = { question: { ...question, until: end }, sources };
-    const spell = await this.engine.run('findTrouble', { input, moment });
-    if (!spell) return;
+    const troubleStart = await this.engine.run('findTrouble', { input, moment });
+    if (!troubleStart) return;
 
-    const goesOn = spell.ongoing && !subject.past;
+    const goesOn = troubleStart.ongoing && !subject.past;
     const found = {
-      troubleFrom: new Date(goesOn ? spell.onset : spell.from),
-      troubleTo: goesOn ? null : new Date(Math.min(spell.to, end)),
+      troubleFrom: new Date(goesOn ? troubleStart.onset : troubleStart.from),
+      troubleTo: goesOn ? null : new Date(Math.min(troubleStart.to, end)),
     };
     Object.assign(diagnostic, found);
     active.subject = subjectOf(diagnostic, { ...active.run, startedAt: active.startedAt }, null);

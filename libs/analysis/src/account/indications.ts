@@ -5,7 +5,7 @@ import type { Findings } from '../report/findings';
 import { BELIEVED, isInWindow, timingOf } from '../symptom/trouble';
 
 /** Something that went wrong on an entity, whether a check or a shift showed it. */
-export interface Sign {
+export interface Indication {
   since: number | null;
   /** From 0 to 1: how well its time fits the symptom's. */
   timing: number;
@@ -18,12 +18,12 @@ export interface Sign {
 const NOTABLE = 0.15;
 
 /** Trouble that fits the time of the symptom comes first, then a change that does, and then the rest. */
-export function signsOn(entity: Entity, { causes, evidence }: Investigation): Sign[] {
+export function indicationsOn(entity: Entity, { causes, evidence }: Investigation): Indication[] {
   const { anomalies, trouble, window } = evidence;
   const isProbe = evidence.entities.layerOf(entity) === 'probe';
   const mechanisms = causes
     .filter((cause) => cause.entity === entity && (cause.check !== 'change' || cause.timing >= BELIEVED))
-    .map(({ since, timing, facts, check }): Sign => ({
+    .map(({ since, timing, facts, check }): Indication => ({
       since,
       timing,
       kind: check === 'change' ? 'change' : isProbe ? 'symptom' : 'mechanism',
@@ -32,12 +32,12 @@ export function signsOn(entity: Entity, { causes, evidence }: Investigation): Si
   const shifts = anomalies
     .filter((anomaly) => anomaly.entity === entity && weightOf(anomaly) >= NOTABLE)
     .sort((a, b) => weightOf(b) - weightOf(a))
-    .map((anomaly): Sign => ({
+    .map((anomaly): Indication => ({
       since: anomaly.onset,
       timing: isInWindow(anomaly, window) ? timingOf(anomaly.onset, 'stall', trouble) : 0,
       kind: isSymptom(anomaly) || anomaly.category === 'traffic' ? 'symptom' : 'mechanism',
       cite: (findings) => [findings.ofAnomaly(anomaly)],
     }));
-  const rankOf = ({ kind, timing }: Sign): number => (timing < BELIEVED ? 2 : Number(kind === 'change'));
+  const rankOf = ({ kind, timing }: Indication): number => (timing < BELIEVED ? 2 : Number(kind === 'change'));
   return [...mechanisms, ...shifts].sort((a, b) => rankOf(a) - rankOf(b));
 }

@@ -7,15 +7,15 @@ import { median } from './statistics';
 import { availabilityOf } from './symptom/downtime';
 import type { AnyInput } from './telemetry';
 import { windowOf } from './window';
-import { BEGINNING, feltIn, type Spell } from './worst-spell';
+import { BEGINNING, feltIn, type TroubleStart } from './worst-trouble';
 
 /** The values of a course are logarithms. */
 const DOUBLED = Math.log(2);
 /** This share of requests failing, on top of the usual, is trouble. */
 const FAILING = 0.05;
 
-/** The spell of a series that is nearest to a time. It need not be the first. */
-function spellNear(points: Points, time: number, isBad: (value: number) => boolean): Spell[] {
+/** The stretch of bad values in a series that is nearest to a time. It need not be the first. */
+function troubleNear(points: Points, time: number, isBad: (value: number) => boolean): TroubleStart[] {
   const { times } = points;
   const run = runNear(points, time, isBad);
   if (!run || run.first === 0 || run.first === run.last) return [];
@@ -24,34 +24,34 @@ function spellNear(points: Points, time: number, isBad: (value: number) => boole
   return [{ from, onset: run.since, to, ongoing: run.until === times.at(-1) }];
 }
 
-function shiftNear({ course, onset, effect }: Anomaly, time: number): Spell[] {
+function shiftNear({ course, onset, effect }: Anomaly, time: number): TroubleStart[] {
   if (!course) return [];
   const { times } = course;
   const values = Array.from(course.values);
   const normal = median(values.slice(0, times.indexOf(onset)));
-  return spellNear({ times, values }, time, (value) => value >= normal + Math.min(effect / 2, DOUBLED));
+  return troubleNear({ times, values }, time, (value) => value >= normal + Math.min(effect / 2, DOUBLED));
 }
 
 /** Failures that come again and again are no anomaly, but they are what somebody asks about. */
-function failuresNear({ signals, own }: Investigation['evidence'], time: number): Spell[] {
+function failuresNear({ signals, own }: Investigation['evidence'], time: number): TroubleStart[] {
   return signals
     .filter(({ entity, client, attribution }) => own.includes(entity) && !client && attribution === 'served')
     .filter(({ role }) => role.category === 'errors' && role.unit === 'ratio' && !role.inverted)
     .flatMap((signal) => {
       const usual = median(signal.values);
-      return spellNear(signal, time, (value) => value >= usual + FAILING);
+      return troubleNear(signal, time, (value) => value >= usual + FAILING);
     });
 }
 
 /** The trouble at a time that a question names, or nearest to it. Null if the range shows none. */
-export function findSpellAt(input: AnyInput, time: number): Spell | null {
+export function findTroubleAt(input: AnyInput, time: number): TroubleStart | null {
   const { evidence } = investigate(input);
   const window = windowOf(input);
   const felt = feltIn(evidence, window).toSorted((a, b) => weightOf(b) - weightOf(a));
-  const spells = [
-    ...availabilityOf(evidence.own, evidence.measures).flatMap((up) => spellNear(up, time, (value) => value === 0)),
+  const candidates = [
+    ...availabilityOf(evidence.own, evidence.measures).flatMap((up) => troubleNear(up, time, (value) => value === 0)),
     ...felt.flatMap((anomaly) => shiftNear(anomaly, time)),
     ...(evidence.complaint === 'latency' || evidence.topic instanceof RegExp ? [] : failuresNear(evidence, time)),
   ].filter(({ onset, to }) => to >= window.from && onset <= window.to);
-  return best(spells, ({ onset, to }) => -Math.max(0, onset - time, time - to)) ?? null;
+  return best(candidates, ({ onset, to }) => -Math.max(0, onset - time, time - to)) ?? null;
 }

@@ -3,14 +3,14 @@ import { countUpTo, median } from '../statistics';
 import type { Points } from '../series';
 
 /** A stretch of samples, by position, in which a condition held. */
-export interface Spell {
+export interface Breach {
   first: number;
   last: number;
   since: number;
   until: number;
 }
 
-/** A sampled gauge flickers, so a spell goes on over this many samples in which its condition does not hold. */
+/** A sampled gauge flickers, so a breach goes on over this many samples in which its condition does not hold. */
 const MAX_DIP = 2;
 /** A climb must have at least this many steps up, and no one of them may be most of it. */
 const FEWEST_RISES = 3;
@@ -36,34 +36,38 @@ export function meets({ above, below, rose, fell, climbed }: Condition, value: n
   );
 }
 
-export function spellsOf({ times, values }: Points, holds: (value: number) => boolean): Spell[] {
-  const spells: Spell[] = [];
+export function breachesOf({ times, values }: Points, holds: (value: number) => boolean): Breach[] {
+  const breaches: Breach[] = [];
   let step = Infinity;
   times.forEach((time, index) => {
     step = Math.min(step, time - (times[index - 1] ?? -Infinity));
     if (!holds(values[index] ?? NaN)) return;
-    const open = spells.at(-1);
+    const open = breaches.at(-1);
     const goesOn = open && index - open.last <= MAX_DIP + 1 && time - open.until <= (MAX_DIP + 1.5) * step;
     if (goesOn) Object.assign(open, { last: index, until: time });
-    else spells.push({ first: index, last: index, since: time, until: time });
+    else breaches.push({ first: index, last: index, since: time, until: time });
   });
-  return spells;
+  return breaches;
 }
 
-/** Finds the steady climb that leads up to a spell, if it rises by at least `least`. */
-export function climbTo({ times, values }: Points, spell: Spell, usual: number, least: number): Spell | undefined {
-  const peak = Math.max(...values.slice(spell.first, spell.last + 1));
+/** Finds the steady climb that leads up to a breach, if it rises by at least `least`. */
+export function climbTo({ times, values }: Points, breach: Breach, usual: number, least: number): Breach | undefined {
+  const peak = Math.max(...values.slice(breach.first, breach.last + 1));
   const floor = Number.isNaN(usual) ? Math.min(...values) : usual;
-  const start = values.findLastIndex((value, index) => index <= spell.first && value <= floor + (peak - floor) / 20);
+  const start = values.findLastIndex((value, index) => index <= breach.first && value <= floor + (peak - floor) / 20);
   const first = Math.max(0, start);
-  const steps = values.slice(first + 1, spell.last + 1).map((value, index) => value - (values[first + index] ?? value));
+  const steps = values
+    .slice(first + 1, breach.last + 1)
+    .map((value, index) => value - (values[first + index] ?? value));
   const rise = peak - (values[first] ?? peak);
   const isSteady = steps.filter((step) => step > 0).length >= FEWEST_RISES && Math.max(...steps) <= LARGEST_RISE * rise;
-  return isSteady && rise >= least ? { ...spell, first: first + 1, since: times[first + 1] ?? spell.since } : undefined;
+  return isSteady && rise >= least
+    ? { ...breach, first: first + 1, since: times[first + 1] ?? breach.since }
+    : undefined;
 }
 
 /** The moments at which a value jumped. A series that began after `watchedSince` is new, which is a change too. */
-export function jumpsOf({ times, values }: Points, watchedSince: number): Spell[] {
+export function jumpsOf({ times, values }: Points, watchedSince: number): Breach[] {
   return times.flatMap((time, index) => {
     const isJump = index ? Math.abs((values[index] ?? 0) - (values[index - 1] ?? 0)) > WOBBLE : time > watchedSince;
     return isJump ? [{ first: index, last: index, since: time, until: time }] : [];

@@ -7,7 +7,7 @@ import type { Blocker, DatabaseState } from './state';
 import { ageOf, clientAndAddress, clientName, say } from './words';
 
 /** A problem that inspecting a database revealed. */
-export interface Sign {
+export interface Problem {
   /** The causes that it is a detail of, without their technology. The first is its own. */
   codes: [string, ...string[]];
   detail: Worded;
@@ -56,7 +56,7 @@ function commandToEnd({ id, processStart = '', database }: Blocker, state: Datab
   return `${client ?? 'psql'} -c "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE pid = ${id} AND backend_start = '${processStart}'"`;
 }
 
-function lock(state: DatabaseState, name: string): Sign | undefined {
+function lock(state: DatabaseState, name: string): Problem | undefined {
   const blocker = state.blockers?.find(({ since }) => state.readAt - since >= LONG_LOCK);
   if (!blocker) return undefined;
   const { id, table, waiting, since, waitingSince, statement } = blocker;
@@ -68,7 +68,7 @@ function lock(state: DatabaseState, name: string): Sign | undefined {
     age: ageOf(state.readAt - since),
     waiters: say(waiting === 1 ? 'database.one_waits' : 'database.many_wait', { count: waiting }),
   };
-  const cause: Sign['cause'] = {
+  const cause: Problem['cause'] = {
     check: 'contention',
     fault: 'latency',
     felt: ['slow', 'failing'],
@@ -76,7 +76,7 @@ function lock(state: DatabaseState, name: string): Sign | undefined {
     title: say('database.blocked.title'),
     onsets: [since, waitingSince],
   };
-  const codes: Sign['codes'] = ['blocked'];
+  const codes: Problem['codes'] = ['blocked'];
   if (id === undefined) {
     const advice = advise(say('database.hidden_blocker.advice', params));
     return { codes, cause, detail: say('database.hidden_blocker', params), advice };
@@ -94,8 +94,8 @@ function lock(state: DatabaseState, name: string): Sign | undefined {
   };
 }
 
-function connections({ full, connections, clients = [], readAt }: DatabaseState, name: string): Sign | undefined {
-  const cause: Sign['cause'] = {
+function connections({ full, connections, clients = [], readAt }: DatabaseState, name: string): Problem | undefined {
+  const cause: Problem['cause'] = {
     check: 'limit',
     fault: 'capacity',
     felt: ['failing', 'slow'],
@@ -119,7 +119,7 @@ function connections({ full, connections, clients = [], readAt }: DatabaseState,
   };
 }
 
-function scan({ scans: [worst] = [] }: DatabaseState, name: string): Sign | undefined {
+function scan({ scans: [worst] = [] }: DatabaseState, name: string): Problem | undefined {
   if (!worst) return undefined;
   const params = { name, table: worst.table, rows: amount(Math.round(worst.rowsPerSecond)) };
   return {
@@ -129,13 +129,13 @@ function scan({ scans: [worst] = [] }: DatabaseState, name: string): Sign | unde
   };
 }
 
-function statement({ statements: [worst] = [] }: DatabaseState, name: string): Sign | undefined {
+function statement({ statements: [worst] = [] }: DatabaseState, name: string): Problem | undefined {
   if (!worst) return undefined;
   const detail = say('database.statement', { name, statement: worst.statement, sessions: amount(worst.sessions) });
   return { codes: ['slow_statements', 'scans', 'spills'], detail };
 }
 
-const backlog = (title: Worded): Sign['cause'] => ({
+const backlog = (title: Worded): Problem['cause'] => ({
   check: 'backlog',
   fault: 'lag',
   felt: [],
@@ -144,7 +144,7 @@ const backlog = (title: Worded): Sign['cause'] => ({
   askedBy: OF_REPLICATION,
 });
 
-function replication({ replication = [] }: DatabaseState, name: string): Sign | undefined {
+function replication({ replication = [] }: DatabaseState, name: string): Problem | undefined {
   const advice = advise(say('database.replication.advice'));
   if (replication.some(({ stopped }) => stopped)) {
     return {
@@ -165,7 +165,7 @@ function replication({ replication = [] }: DatabaseState, name: string): Sign | 
   };
 }
 
-function slot({ slots = [] }: DatabaseState, name: string): Sign | undefined {
+function slot({ slots = [] }: DatabaseState, name: string): Problem | undefined {
   const unused = slots.find(({ active, retainedBytes }) => !active && retainedBytes >= RETAINED_BYTES);
   if (!unused) return undefined;
   const params = { name, slot: unused.name, bytes: amount(unused.retainedBytes, 'bytes') };
@@ -177,7 +177,7 @@ function slot({ slots = [] }: DatabaseState, name: string): Sign | undefined {
   };
 }
 
-function slowCommand({ slowCommands: [worst] = [] }: DatabaseState, name: string): Sign | undefined {
+function slowCommand({ slowCommands: [worst] = [] }: DatabaseState, name: string): Problem | undefined {
   if (!worst || worst.seconds < BUSY_SECONDS.noticeable) return undefined;
   const params = {
     name,
@@ -202,13 +202,13 @@ function slowCommand({ slowCommands: [worst] = [] }: DatabaseState, name: string
   };
 }
 
-function stall({ stalls: [worst] = [] }: DatabaseState, name: string): Sign | undefined {
+function stall({ stalls: [worst] = [] }: DatabaseState, name: string): Problem | undefined {
   if (!worst) return undefined;
   const detail = say('database.stall', { name, event: worst.event, time: amount(worst.seconds, 'seconds') });
   return { codes: ['stalled'], detail };
 }
 
-function memory({ memory }: DatabaseState, name: string): Sign | undefined {
+function memory({ memory }: DatabaseState, name: string): Problem | undefined {
   if (!memory || memory.evicts || memory.usedBytes < MEMORY_FULL * memory.limitBytes) return undefined;
   const params = { name, used: amount(memory.usedBytes, 'bytes'), limit: amount(memory.limitBytes, 'bytes') };
   return {
@@ -222,5 +222,5 @@ function memory({ memory }: DatabaseState, name: string): Sign | undefined {
 const CHECKS = [lock, connections, scan, replication, slot, slowCommand, stall, memory, statement];
 
 /** `name` is what the sentences call the database. */
-export const signsIn = (state: DatabaseState, name: string): Sign[] =>
+export const problemsIn = (state: DatabaseState, name: string): Problem[] =>
   CHECKS.flatMap((check) => check(state, name) ?? []);

@@ -7,7 +7,7 @@ import type { AnyInput } from './telemetry';
 import { MINUTE, type Window, windowOf } from './window';
 
 /** The beginning of some trouble: it began after `from` and by `onset`, and was there until `to` at least. */
-export interface Spell {
+export interface TroubleStart {
   from: number;
   onset: number;
   to: number;
@@ -21,26 +21,27 @@ export const BEGINNING = 15 * MINUTE;
 const MAX_DIP = 1 / 3;
 
 /** Where only the beginning is known, just the first samples are sure to be of this trouble and not of a later one. */
-const firstSamples = (from: number, onset: number): Omit<Spell, 'ongoing'> => ({
+const firstSamples = (from: number, onset: number): Omit<TroubleStart, 'ongoing'> => ({
   from,
   onset,
   to: onset + Math.min(BEGINNING, Math.max(MINUTE, 3 * (onset - from))),
 });
 
-/** An anomaly continues across dips, so it may include later faults. A spell ends at the first dip. */
-function spellOf({ lastNormal, onset, course }: Anomaly): Spell {
+/** An anomaly continues across dips, so it may include later faults. Its first trouble ends at the first dip. */
+function troubleStartOf({ lastNormal, onset, course }: Anomaly): TroubleStart {
   if (!course) return { ...firstSamples(lastNormal, onset), ongoing: true };
-  const spell = { from: lastNormal, onset, to: onset + BEGINNING, ongoing: true };
+  const troubleStart = { from: lastNormal, onset, to: onset + BEGINNING, ongoing: true };
   const { times, values } = course;
   const start = times.findIndex((time) => time >= onset);
   const normal = values[start - 1] ?? 0;
   let height = 0;
   for (let index = start; index < times.length; index++) {
     const rise = (values[index] ?? normal) - normal;
-    if (rise < MAX_DIP * height) return { ...spell, to: Math.min(spell.to, times[index - 1] ?? onset), ongoing: false };
+    if (rise < MAX_DIP * height)
+      return { ...troubleStart, to: Math.min(troubleStart.to, times[index - 1] ?? onset), ongoing: false };
     height = Math.max(height, rise);
   }
-  return spell;
+  return troubleStart;
 }
 
 /** What users felt in the range, of the kind that was asked about if there is any. */
@@ -59,11 +60,11 @@ export function feltIn({ anomalies, own, complaint, topic }: Investigation['evid
 }
 
 /** When, in a long range, what was asked about was at its worst. Null if nothing in the range is wrong. */
-export function findWorstSpell(input: AnyInput): Spell | null {
+export function findWorstTrouble(input: AnyInput): TroubleStart | null {
   const { evidence, judgements } = investigate(input);
   const window = windowOf(input);
   const worst = best(feltIn(evidence, window), weightOf);
-  if (worst) return spellOf(worst);
+  if (worst) return troubleStartOf(worst);
   // A full disk or a leak may hurt no request, and is dated by its own check.
   const since = judgements[0]?.cause.since;
   if (!since || since <= window.from || since >= window.to) return null;
