@@ -1,8 +1,8 @@
+import { isInferred } from '@inquest/analysis/edge-origins';
 import { levelOf } from '@inquest/analysis/fault-names';
 import { subjectOf } from '@inquest/catalogue';
 import type { Analysis, Edge, Labels, Suspect } from '@inquest/contracts';
 import { scopesAgree } from './scope';
-import { INFERRED } from './system-map';
 
 /** The parts of a verdict that grouping reads, when the verdict names a cause. */
 export interface Cause {
@@ -37,7 +37,7 @@ function isAssumed({ name, labels, path }: Suspect, edges: Edge[], alert: Labels
   const isKnown = (a: string, b: string | undefined): boolean =>
     edges.some(
       ({ from, to, origin }) =>
-        origin && !INFERRED.includes(origin) && ((from === a && to === b) || (from === b && to === a)),
+        origin && !isInferred({ origin }) && ((from === a && to === b) || (from === b && to === a)),
     );
   if (path.length > 1) return !path.slice(1).every((next, at) => isKnown(next, path[at]));
   const { services, hosts, resources, address } = subjectOf(alert);

@@ -1,8 +1,6 @@
+import { isInferred } from '@inquest/analysis/edge-origins';
 import { spellingsOf } from '@inquest/catalogue';
-import type { Entity, Labels } from '@inquest/contracts';
-
-/** Services under one load all follow each other's traffic, so such an edge proves as little as one from the layers. */
-export const INFERRED = ['layers', 'traffic'];
+import type { Edge, Entity, Labels } from '@inquest/contracts';
 
 export interface KnownEntity extends Entity {
   id: string;
@@ -13,7 +11,7 @@ export interface KnownEdge {
   fromId: string;
   toId: string;
   relation: string;
-  origin: string | null;
+  origin: Edge['origin'] | null;
 }
 
 /** Bounds the work for one entity, in a graph where a gateway reaches everything. */
@@ -62,7 +60,7 @@ export class SystemMap {
       const from = byId.get(fromId);
       const to = byId.get(toId);
       // An edge that is only assumed must not put two teams' alerts together.
-      if (!from || !to || INFERRED.includes(origin ?? '')) continue;
+      if (!from || !to || isInferred({ origin })) continue;
       if (relation === 'runs_on') {
         append(this.machines, from, to);
       } else {

@@ -1,9 +1,10 @@
+import { isInferred } from '@inquest/analysis/edge-origins';
 import { Anchor, Badge, Group, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { Link as RouterLink } from 'wouter';
 import { useAction, useCan } from '../api';
 import { RowButton, Section } from '../ui';
-import { isAssumed, referenceTo, type Link, type Node } from './model';
+import { referenceTo, type Link, type Node } from './model';
 import { useText } from './text';
 
 const SHOWN_AT_FIRST = 10;
@@ -52,7 +53,7 @@ export function Edges({ node, side, note }: Props): ReactNode {
             {link.relation === 'runs_on' && t.runsOn[side]}
           </Text>
           <Badge color={COLOURS[link.origin ?? ''] ?? 'gray'}>{t.origins[link.origin ?? 'unknown']}</Badge>
-          {can('incidents:write') && isAssumed(link) && button('edge', link)}
+          {can('incidents:write') && isInferred(link) && button('edge', link)}
           {can('incidents:write') && button('no_edge', link)}
         </Group>
       ))}

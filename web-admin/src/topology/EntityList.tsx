@@ -1,9 +1,10 @@
+import { isInferred } from '@inquest/analysis/edge-origins';
 import { Badge, Group, NativeSelect, Paper, Text } from '@mantine/core';
 import { useMemo, type ReactNode } from 'react';
 import { useUrlState } from '../api';
 import { DataTable, NoMatch, SearchInput, Time, type Column } from '../ui';
 import { Drawing } from './Drawing';
-import { isAssumed, placeOf, search, type Link, type Node } from './model';
+import { placeOf, search, type Link, type Node } from './model';
 import { useText } from './text';
 
 /** A drawing of more is no longer readable. */
@@ -23,7 +24,7 @@ export function EntityList({ nodes }: { nodes: Map<string, Node> }): ReactNode {
     value,
     label: `${layerNames[value] ?? value} (${all.filter(({ layer }) => layer === value).length})`,
   }));
-  const countOf = (links: Link[]): string => t.edgeCount(links.length, links.filter(isAssumed).length);
+  const countOf = (links: Link[]): string => t.edgeCount(links.length, links.filter(isInferred).length);
   const columns: Column<Node>[] = [
     {
       title: t.entity,

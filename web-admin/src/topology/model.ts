@@ -1,3 +1,4 @@
+import { isInferred } from '@inquest/analysis/edge-origins';
 import type { EntityReference, Output } from '@inquest/contracts';
 import type { ServiceGraph } from '../diagnosis/map/graph';
 
@@ -20,9 +21,6 @@ const isHost = ({ layer }: MapEntity): boolean => layer === 'host';
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 
 export const placeOf = ({ labels }: MapEntity): string => [labels.cluster, labels.namespace].filter(Boolean).join('/');
-
-/** No source testifies to it: only the layers or a shared load suggest it. */
-export const isAssumed = ({ origin }: Pick<Link, 'origin'>): boolean => origin === 'layers' || origin === 'traffic';
 
 /** The entities by id, in the order in which a request meets them. */
 export function nodesOf({ entities, edges }: SystemMap): Map<string, Node> {
@@ -47,7 +45,7 @@ export function nodesOf({ entities, edges }: SystemMap): Map<string, Node> {
     from.below.push({ ...edge, other: to });
     to.above.push({ ...edge, other: from });
   }
-  const rankOf = (link: Link): number => 2 * Number(isHost(link.other)) + Number(isAssumed(link));
+  const rankOf = (link: Link): number => 2 * Number(isHost(link.other)) + Number(isInferred(link));
   const compare = (a: Link, b: Link): number => rankOf(a) - rankOf(b) || byName(a.other.label, b.other.label);
   for (const { below, above } of nodes.values()) for (const links of [below, above]) links.sort(compare);
   return nodes;
@@ -72,7 +70,7 @@ export function neighbourhoodOf(centre: Node, limit: number): Node[] {
   let above = [centre];
   for (let hop = 0; hop < 2; hop++) {
     const reached = (links: Link[]): Node[] =>
-      links.filter((link) => hop === 0 || !(isAssumed(link) || isHost(link.other))).map(({ other }) => other);
+      links.filter((link) => hop === 0 || !(isInferred(link) || isHost(link.other))).map(({ other }) => other);
     below = reached(below.flatMap((node) => node.below));
     above = reached(above.flatMap((node) => node.above));
     if (hop > 0 && new Set([...near, ...below, ...above]).size > limit) break;
@@ -95,11 +93,11 @@ export function graphOf(nodes: Node[], centre?: Node): ServiceGraph {
   const all = nodes.flatMap((node) => node.below).filter(({ toId }) => drawn.has(toId));
   const direct = new Set([...(centre?.below ?? []), ...(centre?.above ?? [])].map(({ other }) => other.id));
   function isDrawn(link: Link): boolean {
-    if (!centre) return !isAssumed(link) || all.length <= MOST_EDGES;
+    if (!centre) return !isInferred(link) || all.length <= MOST_EDGES;
     if (link.fromId === centre.id || link.toId === centre.id) return true;
     const isFurtherDown = !direct.has(link.toId) && !isHost(link.other);
     const isFurtherUp = !direct.has(link.fromId) && centre.above.some(({ fromId }) => fromId === link.toId);
-    return !isAssumed(link) && (isFurtherDown || isFurtherUp);
+    return !isInferred(link) && (isFurtherDown || isFurtherUp);
   }
   return {
     nodes: nodes.map((node) => ({

@@ -2,6 +2,7 @@ import { asTechnology, type CustomCheck } from '@inquest/catalogue';
 import type { Change, Entity, EntityRead, Labels, SystemReading } from '@inquest/contracts';
 import { asChange } from '../changes/observed';
 import { groupBy } from '../collections';
+import { isInferred } from '../edge-origins';
 import { investigate } from '../investigate';
 import { CONNECTED, type Link } from '../ranking/dependencies';
 import type { Evidence } from '../ranking/evidence';
@@ -45,7 +46,7 @@ function assumedOf(from: Entity, { dependencies, graph }: Evidence): Link[] {
     from.kind === 'service' && to.kind === 'service' && !dependencies.isBarePool(from);
   return dependencies
     .of(from)
-    .filter(({ to, origin }) => ['layers', 'traffic'].includes(origin) && !graph.originOf(from, to))
+    .filter(({ to, origin }) => isInferred({ origin }) && !graph.originOf(from, to))
     .filter(({ to, strength }) => strength >= CONNECTED && !isBetweenServices(to))
     .sort((a, b) => b.strength - a.strength);
 }

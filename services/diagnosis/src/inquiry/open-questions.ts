@@ -1,6 +1,6 @@
+import { isInferred } from '@inquest/analysis/edge-origins';
 import { isWorthShowing, levelOf } from '@inquest/analysis/fault-names';
 import type { Analysis, Suspect } from '@inquest/contracts';
-import { isGuessed } from './system-view';
 
 const MAX_GAPS = 3;
 
@@ -8,7 +8,7 @@ function assumedLinks({ path }: Suspect, { edges }: Analysis): string[] {
   return path.slice(1).flatMap((next, at) => {
     const ends = [path[at], next];
     const between = edges.filter(({ from, to }) => ends.includes(from) && ends.includes(to));
-    return between.every(isGuessed) ? [`Does ${next} really depend on ${path[at]}? No source shows it.`] : [];
+    return between.every(isInferred) ? [`Does ${next} really depend on ${path[at]}? No source shows it.`] : [];
   });
 }
 

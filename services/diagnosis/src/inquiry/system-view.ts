@@ -1,13 +1,12 @@
+import { isInferred } from '@inquest/analysis/edge-origins';
 import type { Analysis, Edge } from '@inquest/contracts';
 import type { Sql } from '@inquest/db';
 
 const MAX_NAMESAKES = 5;
 const MAX_EDGES = 60;
 
-export const isGuessed = ({ origin }: Pick<Edge, 'origin'>): boolean => origin === 'layers' || origin === 'traffic';
-
 const lineOf = (edge: Edge): string =>
-  `${edge.from} ${edge.relation.replace('_', ' ')} ${edge.to}${isGuessed(edge) ? ' (assumed)' : ''}`;
+  `${edge.from} ${edge.relation.replace('_', ' ')} ${edge.to}${isInferred(edge) ? ' (assumed)' : ''}`;
 
 /** The edges that the engine found, those at a suspect or on its path first. */
 export function edgesNearSuspects({ edges, suspects }: Analysis): string[] {
