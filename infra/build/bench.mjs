@@ -4,19 +4,17 @@ import { readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 
 const SPEED = [
-  ...[
-    'gateway',
-    'streams',
-    'interfaces',
-    'console',
-    'diagnoses',
-    'history',
-    'live-speed',
-    'rca-scale',
-    'intake',
-    'intake-queries',
-  ],
-  ...['mcp-proxy', 'redaction', 'feedback', 'delivery', 'monitoring', 'retention'],
+  'gateway',
+  'streams',
+  'console',
+  'diagnoses',
+  'history',
+  'live-speed',
+  'rca-scale',
+  'intake',
+  'intake-queries',
+  'delivery',
+  'monitoring',
 ];
 
 const root = resolve(import.meta.dirname, '../..');

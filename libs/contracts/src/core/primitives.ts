@@ -2,7 +2,8 @@ import { z } from 'zod';
 
 /** Ids are opaque text, so that a malformed one is simply not found. */
 export const id = z.string().min(1).max(128);
-const [EARLIEST, LATEST] = [Date.parse('0001-01-01T00:00:00Z'), Date.parse('9999-12-31T23:59:59.999Z')];
+const EARLIEST = Date.parse('0001-01-01T00:00:00Z');
+const LATEST = Date.parse('9999-12-31T23:59:59.999Z');
 /** An offset can carry a time out of the years that Postgres and this format both hold. */
 export const time = z.iso
   .datetime({ offset: true, abort: true })
