@@ -52,7 +52,7 @@ async function costOf(
   };
 }
 
-/** What a diagnosis asked before its first verdict, sent again with nothing else. */
+/** What a diagnosis asked before its first verdict, sent again by the same way, all at once and with nothing else. */
 function aloneMs(url: string, { asked, diagnostics: [diagnostic] }: Cost): Promise<number> {
   const queue = asked.filter(({ at }) => at < Date.parse(diagnostic?.verdictAt ?? '')).values();
   const lane = async (): Promise<void> => {
@@ -87,7 +87,7 @@ async function oneAtATime(inquest: TestInquest, url: string, pages: Page[], runs
     for (const [nth, round] of Object.values(rounds).entries()) {
       const page = pages[(run * 6 + nth * 11) % pages.length]!;
       const cost = await costOf(inquest, url, trial, async () => [await trial.page(page)]);
-      round.push([page, cost, await aloneMs(url, cost)]);
+      round.push([page, cost, await aloneMs(trial.front.url, cost)]);
     }
     await trial.front.stop();
   }

@@ -6,7 +6,7 @@ export interface Asked {
   /** By the clock, in milliseconds. */
   at: number;
   path: string;
-  /** In the data's own time. */
+  /** As Inquest sent them. */
   parameters: URLSearchParams;
   bytes: number;
 }
@@ -36,10 +36,11 @@ export async function startFront(url: string): Promise<Front> {
   const server = await serveLocally(async (request, response) => {
     const { pathname: path, search } = new URL(url + request.url);
     const parameters = new URLSearchParams((await text(request)) || search);
-    for (const name of TIMES) if (parameters.has(name)) parameters.set(name, `${Number(parameters.get(name)) - shift}`);
     const one = { at: Date.now(), path, parameters, bytes: 0 };
     asked.push(one);
-    const reply = await send(url, one);
+    const shifted = new URLSearchParams(parameters);
+    for (const name of TIMES) if (shifted.has(name)) shifted.set(name, `${Number(shifted.get(name)) - shift}`);
+    const reply = await send(url, { path, parameters: shifted });
     const body = (await reply.text()).replace(SAMPLE_TIME, (_whole, time: string) => `[${Number(time) + shift}`);
     one.bytes = body.length;
     response.writeHead(reply.status, { 'content-type': 'application/json' }).end(body);

@@ -4,7 +4,7 @@ export { firstSample, lastSample } from './curves';
 export { isWorthReading } from './databases/identity';
 export type * from './databases/state';
 export type * from './events/records';
-export type * from './series';
+export * from './series';
 export * from './telemetry';
 export { Declared, nearestTo } from './topology/declared';
 export { relationOf, type SystemModel } from './report/system-model';

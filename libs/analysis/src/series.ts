@@ -18,9 +18,17 @@ export interface MetricSeries {
   /** Ascending, with finite values only: a missing sample is left out. */
   times: number[];
   values: number[];
-  /** The query that gives this series, and that query in the source's own UI. */
+  /** The query that gives this series. */
   query?: string;
+  /** That query in the source's own UI. It may hold `QUERY_IN_LINK` in place of the query, so read it with `linkOf`. */
   link?: string;
+}
+
+/** A survey reads hundreds of series and cites a few, so their links are written out only when they are cited. */
+export const QUERY_IN_LINK = '{query}';
+
+export function linkOf({ link, query = '' }: MetricSeries): string | undefined {
+  return link?.replace(QUERY_IN_LINK, () => encodeURIComponent(query.toWellFormed()));
 }
 
 export type Points = Pick<MetricSeries, 'times' | 'values'>;

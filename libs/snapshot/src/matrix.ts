@@ -1,4 +1,4 @@
-import type { MetricSeries } from '@inquest/analysis';
+import { linkOf, type MetricSeries } from '@inquest/analysis';
 import { z } from 'zod';
 import { optionalLabels } from './fields';
 import { checked, parseJsonReplacing, SnapshotError } from './json';
@@ -80,12 +80,14 @@ export function readMatrix(bytes: Uint8Array): MetricSeries[] {
 }
 
 export function writeMatrix(metrics: MetricSeries[]): string {
-  const result = metrics.map(({ name, labels, times, values, ...extras }) =>
-    JSON.stringify({
+  const result = metrics.map((series) => {
+    const { name, labels, times, values, ...extras } = series;
+    return JSON.stringify({
       metric: { ...labels, __name__: name },
       values: times.map((time, index) => [time / 1000, String(values[index])]),
       ...extras,
-    }),
-  );
+      link: linkOf(series),
+    });
+  });
   return `{"status":"success","data":{"resultType":"matrix","result":[\n${result.join(',\n')}\n]}}\n`;
 }

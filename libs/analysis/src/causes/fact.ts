@@ -1,6 +1,5 @@
 import type { Entity, Finding, Unit } from '@inquest/contracts';
-import type { Points } from '../series';
-import type { MetricSeries } from '../series';
+import { linkOf, type MetricSeries, type Points } from '../series';
 import { iso, tidy } from '../wording';
 import { statementOf, type Worded } from '../words/phrase';
 
@@ -51,6 +50,6 @@ export function findingOf(fact: Fact, id: string, entity: Entity, source: number
     ...(fact.examples?.length && { examples: fact.examples }),
     source: fact.source ?? source,
     query: series?.query,
-    link: fact.link ?? series?.link,
+    link: fact.link ?? (series && linkOf(series)),
   };
 }

@@ -3,7 +3,7 @@ import type { Description, Category } from '../anomaly';
 import { compareText, itemAt } from '../collections';
 import { lastSample } from '../curves';
 import type { Signal } from './signals';
-import type { Points } from '../series';
+import { linkOf, type Points } from '../series';
 import { tidy } from '../wording';
 import { partyOf } from '../words/party';
 import { amount, moment, type Worded } from '../words/phrase';
@@ -106,7 +106,7 @@ export function describeShift(signal: Signal, points: Points, facts: ShiftFacts)
   });
   const isOfRequests = (signal.attribution === 'served' || signal.attribution === 'call') && !role.inverted && rose;
   const chart = { ...chartOf(points, unit, factor), normalBand: { low, high } };
-  const { query, link } = series;
+  const { query } = series;
   return {
     kind: 'metric',
     text,
@@ -119,7 +119,7 @@ export function describeShift(signal: Signal, points: Points, facts: ShiftFacts)
     chart,
     source,
     query,
-    link,
+    link: linkOf(series),
   };
 }
 
@@ -127,5 +127,5 @@ export function describeSilence(signal: Signal): Description {
   const { entity, role, series, source, times } = signal;
   const text = say('metric.silent', { party: partyOf(entity), since: moment(lastSample(times)), metric: series.name });
   const chart = chartOf(signal, role.unit, role.factor);
-  return { kind: 'metric', text, direction: 'gone', chart, source, query: series.query, link: series.link };
+  return { kind: 'metric', text, direction: 'gone', chart, source, query: series.query, link: linkOf(series) };
 }

@@ -65,7 +65,7 @@ export class Reads {
   constructor(
     private readonly entries: LRUCache<string, Entry>,
     private readonly owner: string,
-    private readonly notBefore: number,
+    readonly notBefore: number,
     private readonly signal: AbortSignal | undefined,
   ) {}
 

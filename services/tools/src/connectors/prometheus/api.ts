@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { QUERY_IN_LINK } from '@inquest/analysis';
 import type { Labels, LocalText } from '@inquest/contracts';
 import { EgressError, lacksVmalert, type Http, type QueryParameters } from '@inquest/egress';
 import { type Answer, type Reads, SharedReads, type Span, type Want } from '../../limits/shared-reads';
@@ -159,7 +160,7 @@ export class PrometheusApi {
   constructor(
     readonly http: Http,
     private readonly uiUrl: string,
-    readonly reads: Reads = new SharedReads().of('', 0),
+    readonly reads: Reads = new SharedReads().of('', Date.now() - 1),
   ) {}
 
   /** What a warning, a failed query or a budget left out. */
@@ -189,8 +190,9 @@ export class PrometheusApi {
     });
   }
 
+  /** It goes by when the diagnosis began, so that a storm does not stop sharing just when it is slow. */
   isPresent(seconds: number): boolean {
-    return seconds > Date.now() / 1000 - PRESENT;
+    return seconds > this.reads.notBefore / 1000 - PRESENT;
   }
 
   /** A period of the past stays as it is, since nothing after its end may be read. */
@@ -274,18 +276,23 @@ export class PrometheusApi {
     return (await this.get<{ version?: string }>('status/buildinfo', {}).catch(() => undefined))?.version;
   }
 
-  /** Prometheus 2 and 3, Thanos and VictoriaMetrics all open this form of address. */
-  link(query: string, { start, end }: Pick<Range, 'start' | 'end'>): string {
+  link(query: string, span: Span): string {
     const { http, uiUrl } = this;
-    if (proxiedUid(http.baseUrl)) {
-      return exploreLink({ http, uiUrl, settings: {} }, 'prometheus', [{ expr: query }], {
-        from: start * 1000,
-        to: end * 1000,
-      });
-    }
+    if (!proxiedUid(http.baseUrl)) return this.graphLink(encodeURIComponent(query), span);
+    const range = { from: span.start * 1000, to: span.end * 1000 };
+    return exploreLink({ http, uiUrl, settings: {} }, 'prometheus', [{ expr: query }], range);
+  }
+
+  /** For a series that carries its query. Grafana wants the query inside JSON, so its link is written out. */
+  seriesLink(query: string, span: Span): string {
+    return proxiedUid(this.http.baseUrl) ? this.link(query, span) : this.graphLink(QUERY_IN_LINK, span);
+  }
+
+  /** Prometheus 2 and 3, Thanos and VictoriaMetrics all open this form of address. */
+  private graphLink(expression: string, { start, end }: Span): string {
     const until = new Date(end * 1000).toISOString().slice(0, 19).replace('T', '+');
     const range = `g0.range_input=${duration(end - start)}&g0.end_input=${until}`;
-    return `${uiUrl}/graph?g0.expr=${encodeURIComponent(query)}&g0.tab=0&${range}`;
+    return `${this.uiUrl}/graph?g0.expr=${expression}&g0.tab=0&${range}`;
   }
 
   /** Each is asked for once, so that one that hangs holds only one of the connection's slots. */

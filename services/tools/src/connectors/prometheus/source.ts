@@ -79,7 +79,7 @@ export class Source {
   seriesOf(raw: RawSeries, name: string, query: string, range: Range, unit?: Unit): MetricSeries {
     const { times, values } = raw;
     const labels = this.conventions.translate(raw.labels, name);
-    return { name, labels, type: 'gauge', unit, times, values, query, link: this.api.link(query, range) };
+    return { name, labels, type: 'gauge', unit, times, values, query, link: this.api.seriesLink(query, range) };
   }
 
   /** Gives each series of a query's result the query that finds it alone. */

@@ -14,7 +14,7 @@ const LOOKS = 12;
 const MAX_SETTINGS = 20;
 
 /** The names of the settings that have changed. `changes()` drops a metric's name, so it is first copied to a label. */
-async function changedNames({ api, scope }: Source, prefix: string, { start, end }: Grid): Promise<string[]> {
+async function changedNames({ api }: Source, prefix: string, { start, end }: Grid, scope: string[]): Promise<string[]> {
   const step = duration((end - start) / LOOKS);
   const named = (offset: string): string =>
     `label_replace({${[matches('__name__', `${prefix}.+`), ...scope].join(',')}}${offset}, "setting", "$1", "__name__", "(.+)")`;
@@ -25,17 +25,27 @@ async function changedNames({ api, scope }: Source, prefix: string, { start, end
   return (await api.instant(query, end)).flatMap(({ labels }) => labels.setting ?? []).sort();
 }
 
-async function readChanged(source: Source, { prefix, volatile = [] }: Settings, grid: Grid): Promise<RawSeries[]> {
-  const names = (await changedNames(source, prefix, grid)).filter(
+async function readChanged(
+  source: Source,
+  { prefix, volatile = [] }: Settings,
+  grid: Grid,
+  scope: string[],
+): Promise<RawSeries[]> {
+  const names = (await changedNames(source, prefix, grid, scope)).filter(
     (name) => !volatile.includes(name.slice(prefix.length)),
   );
-  return names.length ? source.range(selector(names.slice(0, MAX_SETTINGS), source.scope), grid) : [];
+  return names.length ? source.range(selector(names.slice(0, MAX_SETTINGS), scope), grid) : [];
 }
 
 /** A strict server cannot be searched by prefix, so it is asked only for the settings that are known to do harm. */
-async function readHarmful(source: Source, { prefix, harms }: Settings, grid: Grid): Promise<RawSeries[]> {
+async function readHarmful(
+  source: Source,
+  { prefix, harms }: Settings,
+  grid: Grid,
+  scope: string[],
+): Promise<RawSeries[]> {
   const queries = [...new Set(harms.map(({ setting }) => setting))].map((name) => ({
-    write: () => selector(prefix + name, source.scope),
+    write: () => selector(prefix + name, scope),
     series: 1,
   }));
   return (await readInBatches(source, queries, grid)).flatMap((outcome) => {
@@ -49,9 +59,10 @@ async function changedIn(
   { id, settings }: Technology,
   { spelling }: Names,
   grid: Grid,
+  scope: string[],
 ): Promise<MetricSeries[]> {
   if (!settings || ![...spelling.metrics].some((name) => name.startsWith(settings.prefix))) return [];
-  const found = await (source.api.isStrict ? readHarmful : readChanged)(source, settings, grid);
+  const found = await (source.api.isStrict ? readHarmful : readChanged)(source, settings, grid, scope);
   const { conventions } = source;
   const places = [...conventions.placeLabels(), ...conventions.namesOf('pod', 'node'), 'instance'];
   return found
@@ -65,7 +76,15 @@ async function changedIn(
 }
 
 /** The series of the settings that exporters publish and that changed in the period. */
-export async function findChangedSettings(source: Source, names: Names, grid: Grid): Promise<MetricSeries[]> {
-  const found = names.technologies.map((technology) => source.api.orGap(changedIn(source, technology, names, grid)));
+export async function findChangedSettings(
+  source: Source,
+  names: Names,
+  grid: Grid,
+  narrowing: string[] = [],
+): Promise<MetricSeries[]> {
+  const scope = [...source.scope, ...narrowing];
+  const found = names.technologies.map((technology) =>
+    source.api.orGap(changedIn(source, technology, names, grid, scope)),
+  );
   return (await Promise.all(found)).flatMap((series) => series ?? []);
 }

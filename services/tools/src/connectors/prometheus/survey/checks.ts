@@ -6,8 +6,8 @@ import { PrometheusApi } from '../api';
 import type { Settings } from '../settings';
 import type { Source } from '../source';
 import type { Names } from './inventory';
+import { PartialSurveys } from './partial-surveys';
 import { type Budget, MAX_SAMPLES, type Setting } from './plan';
-import { survey } from './survey';
 
 /** Admins' checks may take this much of a survey's budget, so that they cannot crowd out what is built in. */
 const SHARE = 0.2;
@@ -53,15 +53,16 @@ export async function readChecks(
     samples: SHARE * whole.samples,
   };
   const names = { spelling, technologies, families: [] };
-  const read = await api.orGap(survey(source.through(api), names, setting, budget, 'wide'));
-  const unread = technologies.filter(({ id }) => !read || read.unread.includes(id));
+  const surveys = new PartialSurveys(source.through(api), setting, budget);
+  const read = await api.orGap(surveys.read(names, 'wide'));
+  const unread = technologies.filter(({ id }) => !read || surveys.whole.unread.includes(id));
   for (const technology of unread) source.api.addGap(gapOf(technology, api.gaps));
   if (!unread.length) for (const gap of api.gaps) source.api.addGap(gap);
-  const metrics = read?.metrics ?? [];
+  const metrics = read ?? [];
   const left = {
     queries: whole.queries - api.requests,
     series: whole.series - metrics.length,
-    samples: whole.samples - (read?.samples ?? 0),
+    samples: whole.samples - surveys.samples,
   };
   return { metrics, checks, left };
 }

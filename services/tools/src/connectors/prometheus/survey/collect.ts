@@ -71,7 +71,7 @@ export async function collect(
   source: Source,
   plan: PlannedSignal[],
   grid: Grid,
-  maxSeries: number,
+  maxSeries: number | Promise<number>,
   among?: Among,
 ): Promise<Collected> {
   // Several signals share a divisor, which is asked for once.
@@ -85,7 +85,7 @@ export async function collect(
     const { value, divisor } = planned.signal;
     return { planned, value: ask(planned, value), divisor: divisor && ask(planned, divisor) };
   });
-  const outcomes = await readInBatches(source, [...queries.values()], grid, among);
+  const [outcomes, room] = await Promise.all([readInBatches(source, [...queries.values()], grid, among), maxSeries]);
   if (outcomes.length && outcomes.every((outcome) => outcome instanceof Error)) throw outcomes[0];
   const outcomeOf = new Map([...queries.keys()].map((text, index) => [text, outcomes[index]]));
 
@@ -103,7 +103,7 @@ export async function collect(
     }
     const found = divisor ? quotients(values, divisors, signal.share) : values;
     // A part of a signal would favour the services whose names come first.
-    if (collected.metrics.length + found.length > maxSeries) collected.cut.push(planned);
+    if (collected.metrics.length + found.length > room) collected.cut.push(planned);
     else collected.metrics.push(...found.map((raw) => seriesOf(source, signal, raw, grid)));
   }
   for (const [message, names] of errors) {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { analyze } from '@inquest/analysis';
 import { Egress } from '@inquest/egress';
 import { noisy, Recording, startPrometheus, subjectAt } from '@inquest/testing';
@@ -51,6 +52,11 @@ function estate(recording) {
   for (const namespace of ['sales', 'databases', 'rest1', 'rest2']) {
     for (const metric of ['up', 'redis_up'])
       recording.gauge(metric, { namespace, job: namespace, instance: `${namespace}:9121` }, 1);
+    recording.gauge(
+      'pg_settings_work_mem_bytes',
+      { namespace, job: namespace, instance: `${namespace}:9187` },
+      after(4e6, 1e6),
+    );
   }
   const cache = { namespace: 'sales', service: 'cart', db_system: 'redis', server_address: 'cache.rest2.svc:6379' };
   recording.counter('db_client_operation_duration_seconds_count', cache, 5);
@@ -64,15 +70,21 @@ beforeAll(async () => {
 }, 120_000);
 afterAll(() => server?.stop());
 
-async function call(name, service, { reads, queries = [], ...fields } = {}) {
+async function call(
+  name,
+  service,
+  { reads, queries = [], settings = prometheus.settings.parse({}), delayOf, ...fields } = {},
+) {
   const subject = subjectAt(NOW * 1000 + 59_000, { alert: { labels: { service }, annotations: {} }, ...fields });
   const http = new Egress({ allowedRanges: async () => [] }).http({ url: server.url, privileged: true });
   const json = http.json.bind(http);
-  http.json = (path, request) => {
+  let sent = 0;
+  http.json = async (path, request) => {
+    if (delayOf) await sleep(delayOf(sent++));
     if (path.endsWith('query_range')) queries.push((request.query ?? request.form).query);
     return json(path, request);
   };
-  const context = { subject, settings: prometheus.settings.parse({}), http, uiUrl: server.url, reads };
+  const context = { subject, settings, http, uiUrl: server.url, reads };
   return (await prometheus.tools[name].run({}, context)).telemetry;
 }
 
@@ -96,6 +108,8 @@ it('leaves out the stores of other teams, unless they are called', async () => {
   const { metrics, gaps } = await call('survey', 'shop');
   const caches = metrics.filter(({ technology, signal }) => technology === 'redis' && signal === 'up');
   expect(caches.map(({ labels }) => labels.namespace).sort()).toEqual(['databases', 'rest2', 'sales']);
+  const changed = metrics.filter(({ name }) => name === 'pg_settings_work_mem_bytes');
+  expect(changed.map(({ labels }) => labels.namespace).sort()).toEqual(['databases', 'rest2', 'sales']);
   expect(gaps[0].en).toContain("other teams' namespaces");
 });
 
@@ -120,7 +134,8 @@ it.each(['db', 'unheard-of', undefined])('reads everything for an alert on %s', 
 
 it('gives a diagnosis that shares reads just what it would have read alone', async () => {
   const shared = new SharedReads();
-  const reads = () => shared.of('connection', 0);
+  const began = Date.now() - 1;
+  const reads = () => shared.of('connection', began);
   const queries = [];
   await call('survey', 'shop', { reads: reads() });
   const together = await call('survey', 'admin', { reads: reads(), queries });
@@ -129,15 +144,33 @@ it('gives a diagnosis that shares reads just what it would have read alone', asy
   expect(queries.filter((query) => /pg_up|=~"[^"]*(cart|prices)/.test(query))).toEqual([]);
 });
 
-it('reads the same for alerts that began minutes apart, and trims it to what each asked for', async () => {
-  jest.spyOn(Date, 'now').mockReturnValue((NOW + 60) * 1000);
-  const reads = new SharedReads().of('connection', 0);
+it('reads the same for alerts that began minutes apart, however long they wait, and trims it for each', async () => {
+  const now = jest.spyOn(Date, 'now').mockReturnValue((NOW + 600) * 1000);
+  const reads = new SharedReads().of('connection', (NOW + 59) * 1000);
   const noticedAt = new Date((NOW - 360) * 1000).toISOString();
   const queries = [];
   await call('survey', 'shop', { reads });
   const together = await call('survey', 'shop', { reads, queries, noticedAt });
-  jest.spyOn(Date, 'now').mockReturnValue((NOW + 86_400) * 1000);
+  now.mockReturnValue((NOW + 86_400) * 1000);
   expect(queries).toEqual([]);
   expect(together).toEqual(await call('survey', 'shop', { noticedAt }));
-  jest.restoreAllMocks();
+  now.mockRestore();
+});
+
+it('reads the same, within the limit on series, whichever answer comes first', async () => {
+  const settings = { ...prometheus.settings.parse({}), maxSeries: 20 };
+  const slowAtFirst = await call('survey', 'shop', { settings, delayOf: (nth) => Math.max(0, 40 - nth) });
+  expect(slowAtFirst).toEqual(await call('survey', 'shop', { settings }));
+  expect(slowAtFirst.truncated).toEqual(['metrics']);
+  expect(slowAtFirst.metrics.filter(({ name }) => !name.startsWith('pg_settings_')).length).toBeLessThanOrEqual(20);
+});
+
+it('links a finding to the query of its own series', async () => {
+  const question = { alert: null, relatedAlerts: [], service: 'shop', query: null, until: null };
+  const telemetry = [await call('survey', 'shop')];
+  const findings = analyze({ ...question, noticedAt: (NOW - 240) * 1000, telemetry }).findings.filter(
+    ({ link }) => link,
+  );
+  expect(findings).not.toEqual([]);
+  for (const { link, query } of findings) expect(new URL(link).searchParams.get('g0.expr')).toBe(query);
 });

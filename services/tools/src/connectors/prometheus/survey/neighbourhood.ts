@@ -10,6 +10,7 @@ import { readServiceMap, type ServiceMap } from './service-map';
 import {
   alertingService,
   serviceIn,
+  type Way,
   waysToMention,
   waysToName,
   waysToNameMachines,
@@ -59,26 +60,39 @@ export async function findNeighbourhood(source: Source, subject: Subject): Promi
   const map = withDeclared(drawn, subject.declarations ?? []);
   const pod = source.conventions.valueOf('pod', subject.alert?.labels ?? {});
   const services = around(map, [own, ...(pod ? [serviceIn(source, { pod }) ?? own] : [])]);
-  return services.length <= MAX_NEIGHBOURS && (await servesRequests(source, [own])) ? { map, services } : undefined;
+  if (services.length > MAX_NEIGHBOURS) return undefined;
+  const key = `serves ${own} ${source.scope.join()}`;
+  const serves = await source.api.keepDiscovery(key, source.period.to, () => servesRequests(source, [own]));
+  return serves ? { map, services } : undefined;
 }
 
-/** Reads each service as a whole, with its replicas combined. Resolves to the technologies that it found. */
-async function readServices(surveys: PartialSurveys, services: string[]): Promise<Technology[]> {
-  const { source } = surveys;
+/** What some services have under one way of naming them. */
+interface Mention {
+  way: Way;
+  names: Names;
+}
+
+function findMentions(source: Source, services: string[]): Promise<Mention[]> {
   const ways = waysToMention(source, services);
-  const lists = await Promise.all(
+  return Promise.all(
     ways.map(async (way) => ({ way, names: await findNames(source, [...source.scope, ...way.only]) })),
   );
-  for (const { way, names } of lists) {
+}
+
+/** Reads each service as a whole, with its replicas combined. */
+async function readServices(surveys: PartialSurveys, mentions: Mention[]): Promise<void> {
+  const parts = mentions.flatMap(({ way, names }) => {
     const technologies = names.technologies.filter((technology) => isOfServices(technology) || isProxy(technology));
     const families = names.families.filter(({ rank }) => rank <= LAST_RANK);
     // Where only a pod's name says whose a series is, combining replicas would combine services too.
     const apart = technologies.filter(({ entity }) => way.isByPod && !entity.ofPod);
     const combined = technologies.filter((technology) => !apart.includes(technology));
-    await surveys.read({ ...names, technologies: combined, families: way.isByPod ? [] : families }, 'around', way);
-    await surveys.read({ ...names, technologies: apart, families: way.isByPod ? families : [] }, 'wide', way);
-  }
-  return lists.flatMap(({ names }) => names.technologies);
+    return [
+      surveys.read({ ...names, technologies: combined, families: way.isByPod ? [] : families }, 'around', way),
+      surveys.read({ ...names, technologies: apart, families: way.isByPod ? families : [] }, 'wide', way),
+    ];
+  });
+  await Promise.all(parts);
 }
 
 /** Reads the machines on which the things behind these series run. */
@@ -91,9 +105,11 @@ async function readMachines(surveys: PartialSurveys, metrics: MetricSeries[]): P
   const machines = [...new Set(named.map(hostOf))].slice(0, MAX_MACHINES).sort();
   if (!machines.length) return;
   const all = await findKnownNames(source, isHost);
-  for (const way of all.technologies.length ? waysToNameMachines(source, machines) : []) {
-    await surveys.read(await findKnownNames(source, isHost, way.only), 'wide', way);
-  }
+  const ways = all.technologies.length ? waysToNameMachines(source, machines) : [];
+  const mentions = await Promise.all(
+    ways.map(async (way) => ({ way, names: await findKnownNames(source, isHost, way.only) })),
+  );
+  await Promise.all(mentions.map(({ way, names }) => surveys.read(names, 'wide', way)));
 }
 
 /** An exporter that stops answering is all that shows of a frozen store. */
@@ -108,47 +124,53 @@ async function readExporters(surveys: PartialSurveys, metrics: MetricSeries[]): 
       Object.entries(technology.signals).filter(([id]) => id === 'up' || id === 'scrapeTime'),
     ),
   }));
-  for (const way of waysToNameTargets(source, instances)) await surveys.read({ ...names, technologies }, 'wide', way);
+  const ways = waysToNameTargets(source, instances);
+  await Promise.all(ways.map((way) => surveys.read({ ...names, technologies }, 'wide', way)));
 }
 
-/**
- * Reads the services of a neighbourhood, and what any of them may use without saying so: stores, queues, proxies and
- * probes. Resolves to the names of those.
- */
-export async function readNeighbourhood(surveys: PartialSurveys, { map, services }: Neighbourhood): Promise<Names> {
+/** The names of what any service may use without saying so: stores, queues, proxies and probes. */
+export const findCommonNames = (source: Source): Promise<Names> =>
+  findKnownNames(source, (technology) => !isOfServices(technology) && !isHost(technology));
+
+/** Undefined where the stores of every namespace are read. */
+export function wayToNameStores(source: Source, { map, services }: Neighbourhood): Way | undefined {
+  const namespaces = namespacesWithStoresFor(map, services);
+  return namespaces && wayToNameNamespaces(source, namespaces);
+}
+
+/** Reads the services of a neighbourhood, and the `common` things that they may use. */
+export async function readNeighbourhood(
+  surveys: PartialSurveys,
+  { map, services }: Neighbourhood,
+  common: Names,
+): Promise<void> {
   const { source } = surveys;
-  const [nearby, common] = await Promise.all([
-    readServices(surveys, services),
-    findKnownNames(source, (technology) => !isOfServices(technology) && !isHost(technology)),
-  ]);
+  const mentions = await findMentions(source, services);
+  const nearby = mentions.flatMap(({ names }) => names.technologies);
   const technologies = common.technologies.filter(({ id }) => !nearby.some((one) => isProxy(one) && one.id === id));
-  const withStores = namespacesWithStoresFor(map, services);
-  const among = withStores && wayToNameNamespaces(source, withStores);
+  const among = wayToNameStores(source, { map, services });
   const stores = among ? technologies.filter(isStore) : [];
-  const metrics = [
-    ...(await surveys.read({ ...common, technologies: stores }, 'wide', among)),
-    ...(await surveys.read({ ...common, technologies: technologies.filter((one) => !stores.includes(one)) }, 'wide')),
-  ];
+  const [, ...metrics] = await Promise.all([
+    readServices(surveys, mentions),
+    surveys.read({ ...common, technologies: stores }, 'wide', among),
+    surveys.read({ ...common, technologies: technologies.filter((one) => !stores.includes(one)) }, 'wide'),
+  ]);
   if (stores.length) {
     source.api.addGap({
       en: "The stores and queues in other teams' namespaces were not read.",
       zh: '未读取其他团队命名空间中的存储和队列。',
     });
   }
-  const exported = metrics.filter(({ technology = '' }) => technologyById(technology)?.entity.exporter);
+  const exported = metrics.flat().filter(({ technology = '' }) => technologyById(technology)?.entity.exporter);
   const namespaces = namespacesOf(map, services);
   const isNear = ({ labels }: MetricSeries): number => Number(namespaces.has(labels.namespace ?? ''));
-  await readExporters(surveys, exported);
-  await readMachines(
-    surveys,
-    exported.toSorted((a, b) => isNear(b) - isNear(a)),
-  );
+  const nearestFirst = exported.toSorted((a, b) => isNear(b) - isNear(a));
+  await Promise.all([readExporters(surveys, exported), readMachines(surveys, nearestFirst)]);
   const read = services.filter((service) => map.namespaces.has(service)).length;
   source.api.addGap({
     en: `Of the ${map.namespaces.size} services and jobs that have metrics, the survey read the ${read} that are connected to the alert.`,
     zh: `在有指标的 ${map.namespaces.size} 个服务和任务中，巡查只读取了与告警相连的 ${read} 个。`,
   });
-  return common;
 }
 
 /** Reads the machines of the replicas that a closer look has found, and what the suspects stand on that is still unread. */
@@ -164,5 +186,5 @@ export async function readBeyond(
       en: `The ${unread.length} further services that ${suspects.join(', ')} may call were not read.`,
       zh: `${suspects.join('、')} 可能调用的另外 ${unread.length} 个服务未被读取。`,
     });
-  } else if (unread.length) await readServices(surveys, unread);
+  } else if (unread.length) await readServices(surveys, await findMentions(surveys.source, unread));
 }

@@ -26,6 +26,8 @@ export interface Plan {
   signals: PlannedSignal[];
   /** About how many samples it reads. */
   samples: number;
+  /** About how many series it gives. */
+  results: number;
   /** What the budget left out. */
   skippedFamilies: string[];
   skippedTechnologies: Technology[];
@@ -117,7 +119,7 @@ export function planSurvey(inventory: Inventory, setting: Setting, budget: Budge
   const hasRoom = whole.reduce((sum, { results }) => sum + results, 0) <= budget.series / 2;
   const layout = { ...setting, byReplica: hasRoom && depth !== 'around' };
 
-  const plan: Plan = { signals: [], samples: 0, skippedFamilies: [], skippedTechnologies: [] };
+  const plan: Plan = { signals: [], samples: 0, results: 0, skippedFamilies: [], skippedTechnologies: [] };
   const samplesEach = Math.max(pointsOf(grid), (grid.end - grid.start) / grid.interval);
   const left = { series: budget.series, samples: budget.samples ?? MAX_SAMPLES };
   const quantiles: PlannedSignal[] = [];
@@ -128,6 +130,7 @@ export function planSurvey(inventory: Inventory, setting: Setting, budget: Budge
     left.series -= results;
     left.samples -= samples;
     plan.samples += samples;
+    plan.results += results;
     plan.signals.push(...signals);
     quantiles.push(...costly);
     return true;

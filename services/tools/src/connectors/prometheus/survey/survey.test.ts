@@ -1,4 +1,4 @@
-import { analyze } from '@inquest/analysis';
+import { analyze, linkOf } from '@inquest/analysis';
 import { Egress } from '@inquest/egress';
 import { noisy, Recording, startPrometheus } from '@inquest/testing';
 import { prometheus } from '..';
@@ -101,7 +101,7 @@ async function expectReproducible({ telemetry }) {
     const { data } = await http().json('/api/v1/query', { query: { query, time: times.at(-1) / 1000 } });
     expect({ query, found: data.result.length }).toEqual({ query, found: 1 });
     expect(Math.abs(data.result[0].value[1] - values.at(-1))).toBeLessThanOrEqual(1e-4 * Math.abs(values.at(-1)));
-    expect(new URL(link).searchParams.get('g0.expr')).toBe(query);
+    expect(new URL(linkOf({ link, query })).searchParams.get('g0.expr')).toBe(query);
   }
 }
 

@@ -11,7 +11,7 @@ import { readChecks } from './checks';
 import { failureIn } from './failure';
 import { leadOf } from './families';
 import { findNames, metricNames, type Names } from './inventory';
-import { findNeighbourhood, readBeyond, readNeighbourhood } from './neighbourhood';
+import { findCommonNames, findNeighbourhood, readBeyond, readNeighbourhood, wayToNameStores } from './neighbourhood';
 import { PartialSurveys } from './partial-surveys';
 import { findRollouts } from './rollouts';
 import { readRoutes } from './routes';
@@ -61,11 +61,11 @@ export const surveyTool = tool({
     const { metrics: ofChecks, checks, left } = await readChecks(context, source, findAll, setting);
     const surveys = new PartialSurveys(source, setting, left);
     const isWhole = 'spelling' in scope;
-    const names = isWhole ? Promise.resolve(scope) : readNeighbourhood(surveys, scope);
+    const names = isWhole ? scope : await findCommonNames(source);
     const [changes, changedSettings] = await Promise.all([
       source.api.orGap(findRollouts(source, grid)),
-      names.then((found) => findChangedSettings(source, found, grid)),
-      isWhole && surveys.read(scope, 'wide'),
+      findChangedSettings(source, names, grid, isWhole ? [] : wayToNameStores(source, scope)?.only),
+      isWhole ? surveys.read(scope, 'wide') : readNeighbourhood(surveys, scope, names),
     ]);
     const { whole } = surveys;
     return resultOf(source, {
@@ -101,18 +101,15 @@ export const closerTool = tool({
     ]);
     const setting = { grid, matchers: source.scope, failure: failureIn(rule) };
     const surveys = new PartialSurveys(source, setting, { queries: settings.maxQueries, series: settings.maxSeries });
-    for (const { way, spelling, technologies, families } of lists) {
-      const names = {
-        spelling,
-        families,
-        technologies: technologies.filter(({ entity }) => entity.layer === 'service'),
-      };
-      const [, routes = []] = await Promise.all([
-        surveys.read(names, 'close', way),
+    const routes = lists.map(async ({ way, spelling, technologies, families }) => {
+      const ofServices = technologies.filter(({ entity }) => entity.layer === 'service');
+      const [, found = []] = await Promise.all([
+        surveys.read({ spelling, families, technologies: ofServices }, 'close', way),
         source.api.orGap(readRoutes(source, spelling, way, grid)),
       ]);
-      surveys.add(routes);
-    }
+      return found;
+    });
+    surveys.add((await Promise.all(routes)).flat());
     if (neighbourhood) await readBeyond(surveys, neighbourhood, services ? [] : suspects);
     const whole = { ...surveys.whole, unread: [] };
     if (!whole.metrics.length && !services)
