@@ -62,6 +62,7 @@ export class AccountService {
     const data = { passwordHash: await hashPassword(input.newPassword) };
     await this.db.transaction(async (tx) => {
       await tx.prisma.user.update({ where: { id }, data });
+      // Across workspaces: a person has one password for all of them.
       await tx.query('DELETE FROM sessions WHERE user_id = $1 AND hash <> $2', [id, hash]);
     });
     return {};

@@ -17,10 +17,10 @@ export async function resetPassword(config: Config, address?: string): Promise<{
     const passwordHash = await hashPassword(password);
     await db.transaction(async (tx) => {
       await tx.prisma.user.update({ where: { id: user.id }, data: { passwordHash } });
-      await tx.query('DELETE FROM sessions WHERE user_id = $1', [user.id]);
-      await tx.query('DELETE FROM password_attempts');
-      await tx.query('UPDATE memberships SET pauses_at = NULL WHERE user_id = $1', [user.id]);
+      await tx.prisma.passwordAttempt.deleteMany();
       for (const { workspaceId, userId } of user.memberships) {
+        await tx.prisma.session.deleteMany({ where: { workspaceId, userId } });
+        await tx.prisma.membership.updateMany({ where: { workspaceId, userId }, data: { pausesAt: null } });
         const action = { id: newId(), workspaceId, userId, targetId: userId };
         await writeEntry(tx, { ...action, operation: 'resetPassword', address: 'command line' }, 'ok');
       }

@@ -13,18 +13,15 @@ type Row = Omit<Caller, 'via'> & { hash: string };
 
 const COLUMNS =
   'c.hash, p.workspace_id AS "workspaceId", p.user_id AS "userId", p.key_id AS "keyId", p.permissions, p.operator';
-const LOOK_UP = {
-  name: 'credentials',
-  // OFFSET 0 keeps each look-up on its index, however many keys there are.
-  text: `SELECT ${COLUMNS} FROM api_keys c,
+// OFFSET 0 keeps each look-up on its index, however many keys there are.
+const LOOK_UP = `SELECT ${COLUMNS} FROM api_keys c,
            LATERAL (SELECT * FROM v_principals WHERE key_id = c.id OFFSET 0) p
          WHERE c.hash IN (SELECT json_array_elements_text($1))
          UNION ALL
          SELECT ${COLUMNS} FROM sessions c,
            LATERAL (SELECT * FROM v_principals
                     WHERE workspace_id = c.workspace_id AND user_id = c.user_id AND key_id IS NULL OFFSET 0) p
-         WHERE c.hash IN (SELECT json_array_elements_text($1)) AND c.expires_at > now()`,
-};
+         WHERE c.hash IN (SELECT json_array_elements_text($1)) AND c.expires_at > now()`;
 
 /**
  * Looks up keys and sessions. Nothing is cached, so a revoked key stops at once. Simultaneous requests share one query.
@@ -47,22 +44,23 @@ export class Credentials {
     }
     this.batch.hashes.add(hash);
     const credential = (await this.batch.found).get(hash);
-    if (credential?.caller.keyId) this.noteUse(credential.caller.keyId);
+    if (credential?.caller.keyId) this.noteUse(credential.caller.workspaceId, credential.caller.keyId);
     return credential;
   }
 
   async findAll(hashes: string[]): Promise<Map<string, Credential>> {
-    const { rows } = await this.db.pool.query<Row>({ ...LOOK_UP, values: [JSON.stringify(hashes)] });
+    // Across workspaces: the key or session is what says which workspace the caller is in.
+    const rows = await this.db.prepared.query<Row>(LOOK_UP, [JSON.stringify(hashes)]);
     return new Map(
       rows.map(({ hash, ...row }) => [hash, { hash, caller: { ...row, via: row.keyId ? 'api' : 'web' } }]),
     );
   }
 
-  private noteUse(keyId: string): void {
+  private noteUse(workspaceId: string, keyId: string): void {
     if (this.recentlyUsed.has(keyId)) return;
     this.recentlyUsed.set(keyId, true);
-    this.db
-      .query('UPDATE api_keys SET last_used_at = now() WHERE id = $1', [keyId])
+    this.db.prisma.apiKey
+      .updateMany({ where: { workspaceId, id: keyId }, data: { lastUsedAt: new Date() } })
       .catch(() => this.recentlyUsed.delete(keyId));
   }
 }

@@ -68,6 +68,7 @@ export class RefusedSenders {
   private async noticeFor(key: string): Promise<{ workspaceId: string; cause: string }> {
     const { workspaceId } = this.firstStart.operator;
     if (!key) return { workspaceId, cause: 'They came with no key.' };
+    // Across workspaces: the key is what says which workspace to tell.
     const [known] = await this.db.query<KnownKey>(FIND_KEY, [hashOf(key), toStorable(key.slice(0, 20))]);
     if (!known) return { workspaceId, cause: 'Their key is not one of this Inquest.' };
     const { name, prefix, fault } = known;

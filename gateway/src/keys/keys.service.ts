@@ -84,7 +84,10 @@ export class KeysService {
   ): Promise<Output<'createKey'>> {
     const { prisma } = tx;
     // With this lock, revoking the parent either waits and revokes this key too, or has already happened.
-    await tx.query('SELECT id FROM api_keys WHERE id = $1 FOR KEY SHARE', [caller.keyId]);
+    await tx.query('SELECT id FROM api_keys WHERE workspace_id = $1 AND id = $2 FOR KEY SHARE', [
+      caller.workspaceId,
+      caller.keyId,
+    ]);
     const parent = caller.keyId
       ? found(await prisma.apiKey.findFirst({ where: { workspaceId: caller.workspaceId, id: caller.keyId } }), 'key')
       : null;

@@ -1,4 +1,4 @@
-import type { Sql } from '@inquest/db';
+import type { Sql, Transaction } from '@inquest/db';
 import type { Person } from '../credentials/grants';
 
 export interface NamedKey {
@@ -14,7 +14,8 @@ export interface Revoked {
 
 const ONLY_SENDS = `scopes = '{alerts:ingest}'`;
 
-/** Revokes the keys that these keys made, directly or through other keys, in any workspace. */
+/** Revokes the keys that these keys made, directly or through other keys. */
+// Across workspaces: the operator's key can make keys in other workspaces.
 export async function revokeMadeBy(tx: Sql, ids: string[]): Promise<Revoked> {
   const outcome: Revoked = { revoked: [], kept: [] };
   for (let parents = ids; parents.length;) {
@@ -33,19 +34,20 @@ export async function revokeMadeBy(tx: Sql, ids: string[]): Promise<Revoked> {
 
 export async function revokeKeys(tx: Sql, ids: string[]): Promise<Revoked> {
   const outcome = await revokeMadeBy(tx, ids);
+  // Across workspaces: the callers have found these keys in their own workspace.
   await tx.query('DELETE FROM api_keys WHERE id = ANY($1)', [ids]);
   return outcome;
 }
 
 /** Removes a person from a workspace, and revokes their keys there and every key that those made. */
-export async function removePerson(tx: Sql, { workspaceId, userId }: Person): Promise<void> {
-  const where = 'WHERE workspace_id = $1 AND user_id = $2';
-  const keys = await tx.query<NamedKey>(`SELECT id FROM api_keys ${where}`, [workspaceId, userId]);
+export async function removePerson(tx: Transaction, { workspaceId, userId }: Person): Promise<void> {
+  const where = { workspaceId, userId };
+  const keys = await tx.prisma.apiKey.findMany({ where, select: { id: true } });
   await revokeKeys(
     tx,
     keys.map(({ id }) => id),
   );
-  await tx.query(`DELETE FROM memberships ${where}`, [workspaceId, userId]);
+  await tx.prisma.membership.deleteMany({ where });
 }
 
 /** Gives a person's keys that only send alerts to the longest-standing other admin, so that alerts keep arriving. */

@@ -34,20 +34,21 @@ export class Passwords {
     const against = stored ?? (await (this.decoy ??= hashPassword('')));
     if (!(await verify(against, password.normalize('NFKC'))) || !stored) return false;
     for (const { key } of limits)
-      await this.db.query('UPDATE password_attempts SET count = count - 1 WHERE key = $1', [key]);
+      await this.db.prisma.passwordAttempt.updateMany({ where: { key }, data: { count: { decrement: 1 } } });
     return true;
   }
 
   private async count(key: string, limit: number): Promise<void> {
-    const [{ count, seconds }] = (await this.db.query(
+    const [attempts] = await this.db.query<{ count: number; seconds: number }>(
       `INSERT INTO password_attempts AS a (key, count, expires_at) VALUES ($1, 1, now() + $2::interval)
        ON CONFLICT (key) DO UPDATE SET
          count = CASE WHEN a.expires_at < now() THEN 1 ELSE a.count + 1 END,
          expires_at = CASE WHEN a.expires_at < now() THEN excluded.expires_at ELSE a.expires_at END
        RETURNING count, ceil(extract(epoch FROM expires_at - now()))::int AS seconds`,
       [key, WINDOW],
-    )) as [{ count: number; seconds: number }];
-    if (count <= limit) return;
+    );
+    if (!attempts || attempts.count <= limit) return;
+    const { seconds } = attempts;
     throw new InquestError('RATE_LIMITED', `Too many wrong passwords. Try again in ${Math.ceil(seconds / 60)} min.`, {
       retryAfterSeconds: seconds,
     });

@@ -101,6 +101,7 @@ export class Sessions {
   }
 
   async spendLink(sql: Pick<Transaction, 'query'>, purpose: Purpose, token: string): Promise<LinkOwner> {
+    // Across workspaces: the link is what says which workspace to open.
     const [person] = await sql.query<LinkOwner>(
       `DELETE FROM one_time_links WHERE hash = $1 AND purpose = $2 AND expires_at > now()
        RETURNING workspace_id AS "workspaceId", user_id AS "userId", key_id AS "keyId"`,
@@ -112,8 +113,11 @@ export class Sessions {
 
   @Every(HOUR_MS)
   async sweep(): Promise<void> {
-    for (const table of ['sessions', 'one_time_links', 'invitations', 'password_attempts']) {
-      await this.db.query(`DELETE FROM ${table} WHERE expires_at < now()`);
-    }
+    const { session, oneTimeLink, invitation, passwordAttempt } = this.db.acrossWorkspaces;
+    const where = { expiresAt: { lt: new Date() } };
+    await session.deleteMany({ where });
+    await oneTimeLink.deleteMany({ where });
+    await invitation.deleteMany({ where });
+    await passwordAttempt.deleteMany({ where });
   }
 }

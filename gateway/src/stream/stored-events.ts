@@ -34,11 +34,10 @@ export class StoredEvents {
   constructor(private readonly db: Database) {}
 
   async counters(ids: string[]): Promise<Map<string, Watched>> {
-    const rows = await this.db.query<Watched>(
-      `SELECT id, workspace_id AS "workspaceId", owner_id AS "ownerId", shared, last_sequence AS "lastSequence", settled
-       FROM v_diagnostics WHERE id = ANY($1)`,
-      [ids],
-    );
+    const rows = await this.db.acrossWorkspaces.diagnosticView.findMany({
+      where: { id: { in: ids } },
+      select: { id: true, workspaceId: true, ownerId: true, shared: true, lastSequence: true, settled: true },
+    });
     return new Map(rows.map((row) => [row.id, row]));
   }
 
@@ -51,11 +50,12 @@ export class StoredEvents {
   }
 
   private async read(reader: Caller, id: string, after: number): Promise<Frame[]> {
-    const rows = await this.db.query<Sequenced>(
-      `SELECT sequence, data AS event FROM v_events
-       WHERE workspace_id = $1 AND diagnostic_id = $2 AND sequence > $3 ORDER BY sequence LIMIT ${PAGE}`,
-      [reader.workspaceId, id, after],
-    );
+    const stored = await this.db.prisma.eventView.findMany({
+      where: { workspaceId: reader.workspaceId, diagnosticId: id, sequence: { gt: after } },
+      orderBy: { sequence: 'asc' },
+      take: PAGE,
+    });
+    const rows = stored.map(({ sequence, data }) => ({ sequence, event: data as DiagnosticEvent }));
     if (rows.every(isSameForAll)) return rows.map(toFrame);
     const withheld = await withheldCases(this.db.prepared, reader, id);
     return rows.map(({ sequence, event }) =>

@@ -24,6 +24,7 @@ export class FirstStart implements OnModuleInit {
     this.operator = await this.db.transaction(async (tx) => {
       await takeTurn(tx, 'firstStart');
       for (const [name, permissions] of Object.entries(BUILT_IN_ROLES)) {
+        // Across workspaces: the built-in roles are the same in all of them.
         await tx.query('UPDATE roles SET permissions = $2 WHERE built_in AND name = $1 AND permissions <> $2', [
           name,
           permissions,
@@ -78,7 +79,8 @@ export class FirstStart implements OnModuleInit {
 
   private async revokeOldValue(tx: Transaction, id: string, isUnset: boolean): Promise<void> {
     const { revoked } = await (isUnset ? revokeKeys : revokeMadeBy)(tx, [id]);
-    for (const table of ['sessions', 'one_time_links', 'invitations'])
+    // Across workspaces: the operator's key can sign in to any of them.
+    for (const table of ['sessions', 'one_time_links', 'invitations'] as const)
       await tx.query(`DELETE FROM ${table} WHERE key_id = $1`, [id]);
     const keys = revoked.map(({ name }) => name);
     if (keys.length) this.log.warn({ keys }, 'INQUEST_ADMIN_KEY has changed, so the keys that it made are revoked');

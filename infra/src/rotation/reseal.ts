@@ -23,6 +23,7 @@ async function* sealedValues(
   column: string,
 ): AsyncGenerator<{ id: string; sealed: string }> {
   for (let after: string | undefined = ''; after !== undefined;) {
+    // Unchecked SQL: the tables and columns are read from the database's own catalogue.
     const { rows }: { rows: { id: string; sealed: string }[] } = await db.query(
       `SELECT id, ${column} AS sealed FROM ${table} WHERE id > $1 AND ${column} IS NOT NULL ORDER BY id LIMIT ${BATCH}`,
       [after],
@@ -59,6 +60,7 @@ export async function reseal(databaseUrl: string, key: string, oldKey: string): 
           continue;
         }
         // The WHERE clause skips a credential that someone has changed since it was read.
+        // Unchecked SQL: the tables and columns are read from the database's own catalogue.
         await db.query(`UPDATE ${table} SET ${column} = $3 WHERE id = $1 AND ${column} = $2`, [
           id,
           sealed,

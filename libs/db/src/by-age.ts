@@ -8,9 +8,14 @@ export const idAt = (time: number): string => v7({ msecs: time });
 
 const RECENT_MS = 15 * 60_000;
 
-/** Counts a table's rows of the last 15 minutes, across workspaces. */
-export function recentByStatus(db: Sql, table: string): Promise<{ status: string; value: number }[]> {
-  return db.query(`SELECT status, count(*)::int AS value FROM ${table} WHERE id > $1 GROUP BY status`, [
-    idAt(Date.now() - RECENT_MS),
-  ]);
+/** Every row of the last 15 minutes has a higher id than this. */
+export const recentId = (): string => idAt(Date.now() - RECENT_MS);
+
+/** Counts a table's rows of the last 15 minutes. */
+export function recentByStatus(
+  db: Sql,
+  table: 'deliveries' | 'model_usage' | 'tool_audits',
+): Promise<{ status: string; value: number }[]> {
+  // Across workspaces: gauges describe the whole installation.
+  return db.query(`SELECT status, count(*)::int AS value FROM ${table} WHERE id > $1 GROUP BY status`, [recentId()]);
 }

@@ -30,6 +30,7 @@ export async function insertRow<Row extends object>(sql: Sql, table: string, fie
   const names = Object.keys(row)
     .map((name) => `"${name}"`)
     .join(', ');
+  // Unchecked SQL: the columns are the row's fields, which each caller types with the table's Prisma model.
   const added = await sql.query(
     `INSERT INTO ${table} (${names}) SELECT ${names} FROM json_populate_record(NULL::${table}, $1::json) ON CONFLICT DO NOTHING RETURNING 1 AS added`,
     [toJson(row)],

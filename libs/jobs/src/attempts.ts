@@ -1,3 +1,4 @@
+// Across workspaces: workers share one queue, and know a job only by its ticket.
 import type { JobName } from '@inquest/contracts';
 import type { Sql } from '@inquest/db';
 import { OFFER_AGAIN_MS, type Ticket } from './outbox';
@@ -61,7 +62,7 @@ export async function postpone(
   counts: boolean,
 ): Promise<void> {
   await db.query(
-    `UPDATE outbox SET error = $3, unreported = 0, due_at = ${after('$4::float8')}, max_attempts = max_attempts + $5 
+    `UPDATE outbox SET error = $3, unreported = 0, due_at = ${after('$4::float8')}, max_attempts = max_attempts + $5
      WHERE id = $1 AND attempts = $2 AND unreported > 0 AND ${OPEN}`,
     [id, attempts, error, delayMs, counts ? 0 : 1],
   );

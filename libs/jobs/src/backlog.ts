@@ -13,13 +13,14 @@ const MEASURES = {
   ],
 } as const;
 
-/** Measures the backlog of each kind of job, across workspaces. A kind with no matching rows is left out. */
+/** Measures the backlog of each kind of job. A kind with no matching rows is left out. */
 export async function backlogOf(
   db: Sql,
   names: string[],
   measure: keyof typeof MEASURES,
 ): Promise<Map<string, number>> {
   const [value, condition] = MEASURES[measure];
+  // Across workspaces: gauges describe the whole installation.
   const rows = await db.query<{ name: string; value: number }>(
     `SELECT name, (${value})::float8 AS value FROM outbox WHERE name = ANY($1) AND ${condition} GROUP BY name`,
     [names],

@@ -39,7 +39,7 @@ export class Leadership {
     if (!this.election) return;
     await this.election.stop();
     await this.resign();
-    await this.db.query('DELETE FROM leases WHERE name = $1 AND holder = $2', [this.service.name, this.holder]);
+    await this.db.prisma.lease.deleteMany({ where: { name: this.service.name, holder: this.holder } });
   }
 
   private async resign(): Promise<void> {

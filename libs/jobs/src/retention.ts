@@ -45,6 +45,7 @@ export async function forEachExpired(
     // Each batch continues from the last key, so the rows that stay are read only once.
     for (let after: string | undefined = ''; after !== undefined;) {
       signal.throwIfAborted();
+      // Unchecked SQL: each service gives its own table.
       const [edge]: { key: string }[] = await db.query(
         `SELECT ${key} AS key FROM ${table} WHERE workspace_id = $1 AND ${key} > $2 AND ${key} < $3
          ORDER BY ${key} OFFSET ${LOOK_AHEAD} LIMIT 1`,
@@ -52,6 +53,7 @@ export async function forEachExpired(
       );
       let keys: string[] = [];
       const take = async (tx: Sql): Promise<string[]> => {
+        // Unchecked SQL: each service gives its own table and condition.
         const rows = await tx.query<{ key: string }>(
           `SELECT old.${key} AS key FROM ${table} old, (SELECT $4::text::timestamptz AS time) cutoff
            WHERE old.workspace_id = $1 AND old.${key} > $2 AND old.${key} <= $3 AND (${where})
@@ -72,6 +74,7 @@ export function deleteExpired(db: Database, kind: RetainedKind, expiry: Expiry, 
   const { table, key = 'id' } = expiry;
   return forEachExpired(db, kind, expiry, signal, ({ workspaceId, take }) =>
     db.sqlTransaction(async (tx) =>
+      // Unchecked SQL: each service gives its own table.
       tx.query(`DELETE FROM ${table} WHERE workspace_id = $1 AND ${key} = ANY($2)`, [workspaceId, await take(tx)]),
     ),
   );

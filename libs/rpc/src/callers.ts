@@ -38,6 +38,7 @@ export class Callers {
    */
   async requireOwnersRight(caller: Caller, permission: Permission): Promise<void> {
     if (can(caller, permission) || (caller.userId && !caller.keyId)) return;
+    // Across workspaces: this reads only the caller's own key.
     const unlimited = await this.db.query(
       `SELECT id FROM v_key_scopes WHERE id = $1 AND (scopes = '{}' OR $2 = ANY (scopes))`,
       [caller.keyId, permission],

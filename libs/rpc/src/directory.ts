@@ -80,7 +80,7 @@ export class Directory {
 
   async close(): Promise<void> {
     await this.heartbeats?.stop();
-    await this.db.query('DELETE FROM replicas WHERE id = ANY($1)', [[...this.own.keys()]]).catch(() => undefined);
+    await this.db.prisma.replica.deleteMany({ where: { id: { in: [...this.own.keys()] } } }).catch(() => undefined);
   }
 
   private async heartbeat(): Promise<void> {

@@ -13,7 +13,7 @@ const UNDER_WAY = `SELECT id FROM backtests WHERE workspace_id = $1 AND status =
   WHERE workspace_id = $1 AND finished_at IS NULL AND priority = 'backtest' LIMIT 1`;
 
 const LOCK_UNFINISHED = `SELECT d.id FROM diagnostics d JOIN backtest_outages o ON o.diagnostic_id = d.id
-  WHERE o.backtest_id = $1 AND d.finished_at IS NULL ORDER BY d.id FOR UPDATE OF d`;
+  WHERE o.workspace_id = $1 AND o.backtest_id = $2 AND d.finished_at IS NULL ORDER BY d.id FOR UPDATE OF d`;
 
 @Injectable()
 export class BacktestsService {
@@ -81,7 +81,7 @@ export class BacktestsService {
         [workspaceId, id],
       );
       const { status } = found(backtest, 'backtest');
-      const ids = (await tx.query<{ id: string }>(LOCK_UNFINISHED, [id])).map((row) => row.id);
+      const ids = (await tx.query<{ id: string }>(LOCK_UNFINISHED, [workspaceId, id])).map((row) => row.id);
       if (status !== 'finding' && !ids.length) return;
       const unfinished = await tx.prisma.diagnostic.findMany({
         where: { workspaceId, id: { in: ids } },

@@ -13,7 +13,7 @@ import { isRefreshing } from '../system/survey-state';
 /** Grouping follows the model of the system, which is first read just after a connection is added. */
 const MODEL_WAIT_MS = 60_000;
 
-const STILL_FINDING = `SELECT "from", "to", created_at AS "createdAt" FROM backtests WHERE workspace_id = $1 AND id = $2 AND status = 'finding'`;
+const LOCK_IF_FINDING = `SELECT id FROM backtests WHERE workspace_id = $1 AND id = $2 AND status = 'finding' FOR UPDATE`;
 
 /** An outage is the same in two backtests if the same alert began it. A new connection may move its start a little. */
 const PREVIOUS = `SELECT id FROM backtest_outages
@@ -35,10 +35,9 @@ export class OutageFinder {
 
   @Works('findOutages')
   async find({ backtestId }: Payload<'findOutages'>, { workspaceId, signal }: JobContext): Promise<void> {
-    const [backtest] = await this.db.query<{ from: Date; to: Date; createdAt: Date }>(STILL_FINDING, [
-      workspaceId,
-      backtestId,
-    ]);
+    const backtest = await this.db.prisma.backtest.findFirst({
+      where: { workspaceId, id: backtestId, status: 'finding' },
+    });
     if (!backtest) return;
     const mayWait =
       this.config.env.INQUEST_SYSTEM_REFRESH_MINUTES > 0 && Date.now() - backtest.createdAt.getTime() < MODEL_WAIT_MS;
@@ -57,20 +56,17 @@ export class OutageFinder {
     const failed = !outages.length && errors.length > 0;
 
     await this.db.sqlTransaction(async (tx) => {
-      if (!(await tx.query(`${STILL_FINDING} FOR UPDATE`, [workspaceId, backtestId])).length) return;
+      if (!(await tx.query(LOCK_IF_FINDING, [workspaceId, backtestId])).length) return;
       // Runs start in the order of their ids, and lists show the highest id first. The newest outage leads both.
       const ids = outages.map(() => newId()).reverse();
       for (const [at, outage] of outages.entries()) {
         const row = { id: ids[at] as string, workspaceId, backtestId };
         await this.queue(tx, row, outage, agents.get(outage.known.agentId) as Agent);
       }
-      await tx.query('UPDATE backtests SET status = $2, reason = $3, errors = $4, left_out = $5 WHERE id = $1', [
-        backtestId,
-        failed ? 'failed' : 'found',
-        failed ? 'failed' : reason,
-        errors,
-        leftOut,
-      ]);
+      await tx.query(
+        'UPDATE backtests SET status = $2, reason = $3, errors = $4, left_out = $5 WHERE id = $1 AND workspace_id = $6',
+        [backtestId, failed ? 'failed' : 'found', failed ? 'failed' : reason, errors, leftOut, workspaceId],
+      );
     });
   }
 

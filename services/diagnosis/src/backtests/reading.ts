@@ -16,7 +16,7 @@ const OUTAGES = `(
     CASE WHEN pd.id IS NOT NULL THEN json_build_object(
       'diagnosticId', pd.id, 'headline', pd.headline, 'mark', coalesce(p.mark, earlier.mark)) END AS previous
   FROM backtest_outages o
-  JOIN diagnostics d ON d.id = o.diagnostic_id AND d.deleted_at IS NULL
+  JOIN diagnostics d ON d.id = o.diagnostic_id AND d.deleted_at IS NULL AND d."to" IS NOT NULL
   LEFT JOIN backtest_outages p ON p.id = o.previous_id
   LEFT JOIN diagnostics pd ON pd.id = p.diagnostic_id AND pd.deleted_at IS NULL,
   ${review('o')} reviewed, ${review('p')} earlier
@@ -35,7 +35,7 @@ const IS = {
   compared: `status = 'succeeded' AND previous IS NOT NULL`,
   changed: 'changed',
   keepable: `mark = 'right' AND verdict = 'root_cause' AND NOT kept`,
-};
+} as const;
 type Condition = keyof typeof IS;
 
 const COUNTS = Object.entries(IS).map(([name, condition]) => `count(*) FILTER (WHERE ${condition})::int AS "${name}"`);
@@ -73,6 +73,7 @@ export async function readOutages(sql: Sql, workspaceId: string, filter: OutageF
 
 /** The backtests with their progress and score. */
 export async function withCounts(sql: Sql, rows: BacktestRow[]): Promise<Backtest[]> {
+  // Unchecked SQL: it has a count for each condition in `IS`.
   const counted = await sql.query<Record<Condition | 'outages', number> & { id: string }>(
     `SELECT b.id, counts.* FROM unnest($1::text[]) b (id),
        LATERAL (SELECT count(*)::int AS outages, ${COUNTS.join(', ')} FROM ${OUTAGES} WHERE backtest_id = b.id) counts`,

@@ -110,7 +110,7 @@ export class Lifecycle {
         'snapshots',
         'runs',
         'backtest_outages',
-      ]) {
+      ] as const) {
         await tx.query(`DELETE FROM ${table} WHERE workspace_id = $1 AND diagnostic_id = $2`, [
           workspaceId,
           diagnosticId,

@@ -51,7 +51,7 @@ export class Reader {
         ? await this.db.query<{ id: string }>(REVIEWED_WITH_WORDS, [caller.workspaceId, words])
         : [];
     const filters = [status, verdict, incidentId, words, pairs.length ? JSON.stringify(labels) : null, cursor];
-    const rows = await this.db.query<DiagnosticRow>(LIST, [
+    const rows = await this.db.query<Pick<DiagnosticRow, keyof typeof SUMMARY>>(LIST, [
       caller.workspaceId,
       caller.userId,
       ...filters,

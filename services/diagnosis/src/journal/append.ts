@@ -74,6 +74,7 @@ export async function append(
     ...insert('checkpoints'),
     ...insert('messages'),
   ];
+  // Unchecked SQL: its parts depend on what the entries hold.
   const [held] = await sql.query<{ before: number }>(`WITH ${parts.join(',\n')} SELECT before FROM held`, values);
   if (!held) throw new Superseded('The run was cancelled or taken over.');
   return events.map((event, index) => ({ sequence: held.before + index + 1, event }));

@@ -34,15 +34,16 @@ export class Admission {
   /** Covers a process that died between a commit and its poke, and slots that came with a new replica. */
   @Every(1000)
   async admitForgotten(): Promise<void> {
-    const waiting = await this.db.query(
-      'SELECT 1 FROM runs WHERE finished_at IS NULL AND status = $1 AND NOT admitted LIMIT 1',
-      ['queued'],
-    );
-    if (waiting.length) this.poke();
+    const waiting = await this.db.acrossWorkspaces.run.findFirst({
+      where: { finishedAt: null, status: 'queued', admitted: false },
+      select: { id: true },
+    });
+    if (waiting) this.poke();
   }
 
   private admit(): Promise<void> {
     const slots = Math.max(1, this.directory.count('diagnosis')) * this.config.env.INQUEST_RUNS_PER_WORKER;
+    // Across workspaces: they all share the workers' slots.
     return this.db.sqlTransaction(async (tx) => {
       await takeTurn(tx, 'admission');
       const runs = await tx.prepared.query<Candidate & { trace: string | null }>(

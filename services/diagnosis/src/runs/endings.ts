@@ -58,8 +58,8 @@ export class Endings {
 
   private async tellIncident(tx: SqlTransaction, { workspaceId, diagnosticId }: Hold): Promise<void> {
     const [incident] = await tx.prepared.query<{ id: string }>(
-      'SELECT incident_id AS id FROM diagnostics WHERE id = $1 AND incident_id IS NOT NULL',
-      [diagnosticId],
+      'SELECT incident_id AS id FROM diagnostics WHERE workspace_id = $1 AND id = $2 AND incident_id IS NOT NULL',
+      [workspaceId, diagnosticId],
     );
     if (incident) await this.outbox.add(tx, 'weighVerdict', workspaceId, { incidentId: incident.id, diagnosticId });
   }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Database, recentByStatus } from '@inquest/db';
+import { Database, recentByStatus, recentId } from '@inquest/db';
 import { Measures, type GaugeValue } from '@inquest/runtime';
 import { NOT_OF_A_BACKTEST } from './outage-verdict';
 
@@ -12,6 +12,7 @@ export class Gauges {
     help: 'The age of the oldest diagnosis or reply that has not started.',
   })
   wait(): Promise<GaugeValue[]> {
+    // Across workspaces: gauges describe the whole installation.
     return this.db.query(
       `SELECT coalesce(extract(epoch FROM now() - min(created_at)), 0)::float8 AS value
        FROM runs WHERE finished_at IS NULL AND status = 'queued' AND started_at IS NULL AND priority <> 'backtest'`,
@@ -20,7 +21,11 @@ export class Gauges {
 
   @Measures({ name: 'inquest_recent_diagnoses', help: 'Diagnoses of the last 15 minutes.', labelNames: ['status'] })
   diagnoses(): Promise<GaugeValue[]> {
-    return recentByStatus(this.db, `(SELECT id, status FROM v_diagnostics d WHERE ${NOT_OF_A_BACKTEST}) live`);
+    // Across workspaces: gauges describe the whole installation.
+    return this.db.query<{ status: string; value: number }>(
+      `SELECT status, count(*)::int AS value FROM v_diagnostics d WHERE id > $1 AND ${NOT_OF_A_BACKTEST} GROUP BY status`,
+      [recentId()],
+    );
   }
 
   @Measures({ name: 'inquest_recent_model_calls', help: 'Model calls of the last 15 minutes.', labelNames: ['status'] })

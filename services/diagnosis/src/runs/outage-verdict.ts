@@ -8,15 +8,18 @@ export const NOT_OF_A_BACKTEST = 'NOT EXISTS (SELECT FROM backtest_outages WHERE
 
 const MAX_ALERTS = 100;
 
-const ENDED = `SELECT status, verdict, analysis -> 'suspects' AS suspects, analysis -> 'edges' AS edges, labels
-  FROM diagnostics WHERE id = $1`;
+const ENDED = `SELECT status, coalesce(verdict, 'inconclusive') AS verdict, labels,
+    analysis -> 'suspects' AS suspects, analysis -> 'edges' AS edges
+  FROM diagnostics WHERE workspace_id = $1 AND id = $2`;
 
 const SAME_BEFORE = 'FROM backtest_outages p WHERE p.id = o.previous_id AND p.conclusion = $4';
 const RECORD = `UPDATE backtest_outages o SET suspects = $2, cause = $3, conclusion = $4, mark = (SELECT mark ${SAME_BEFORE}),
     same_as = coalesce((SELECT same_as || diagnostic_id ${SAME_BEFORE}), '{}')
-  WHERE diagnostic_id = $1 RETURNING backtest_id AS id`;
+  WHERE diagnostic_id = $1 AND workspace_id = $5 RETURNING backtest_id AS id`;
 
 const UNFINISHED = `SELECT 1 FROM runs WHERE workspace_id = $1 AND finished_at IS NULL AND priority = 'backtest' LIMIT 1`;
+
+type Ended = Pick<Analysis, 'verdict' | 'suspects' | 'edges'> & { status: string; labels: Labels };
 
 type Row = Pick<Foldable, 'cause'> & {
   id: string;
@@ -28,11 +31,11 @@ type Row = Pick<Foldable, 'cause'> & {
 };
 
 /** Live, incidents with one cause are merged once their verdicts are in. So are a backtest's outages. */
-async function fold(tx: Sql, backtestId: string): Promise<void> {
+async function fold(tx: Sql, workspaceId: string, backtestId: string): Promise<void> {
   const rows = await tx.query<Row>(
     `SELECT id, alerts, alert_count AS "alertCount", mark, cause, starts_at AS "startsAt", ends_at AS "endsAt"
-     FROM backtest_outages WHERE backtest_id = $1 AND conclusion IS NOT NULL AND NOT folded`,
-    [backtestId],
+     FROM backtest_outages WHERE workspace_id = $1 AND backtest_id = $2 AND conclusion IS NOT NULL AND NOT folded`,
+    [workspaceId, backtestId],
   );
   const outages = rows.map((row) => ({ ...row, from: row.startsAt.getTime(), to: row.endsAt?.getTime() ?? null }));
   for (const members of foldOutages(outages)) {
@@ -42,14 +45,21 @@ async function fold(tx: Sql, backtestId: string): Promise<void> {
       .flatMap((each) => each.alerts)
       .sort((a, b) => (a.startsAt ?? '').localeCompare(b.startsAt ?? ''));
     const end = Math.max(...members.map(({ to }) => to ?? Infinity));
-    await tx.query('UPDATE backtest_outages SET alerts = $2, alert_count = $3, ends_at = $4, mark = $5 WHERE id = $1', [
-      first.id,
-      toJson(alerts.slice(0, MAX_ALERTS)),
-      members.reduce((count, { alertCount }) => count + alertCount, 0),
-      end === Infinity ? null : new Date(end),
-      members.find(({ mark }) => mark)?.mark ?? null,
+    await tx.query(
+      'UPDATE backtest_outages SET alerts = $2, alert_count = $3, ends_at = $4, mark = $5 WHERE id = $1 AND workspace_id = $6',
+      [
+        first.id,
+        toJson(alerts.slice(0, MAX_ALERTS)),
+        members.reduce((count, { alertCount }) => count + alertCount, 0),
+        end === Infinity ? null : new Date(end),
+        members.find(({ mark }) => mark)?.mark ?? null,
+        workspaceId,
+      ],
+    );
+    await tx.query('UPDATE backtest_outages SET folded = true WHERE workspace_id = $1 AND id = ANY ($2)', [
+      workspaceId,
+      others.map(({ id }) => id),
     ]);
-    await tx.query('UPDATE backtest_outages SET folded = true WHERE id = ANY ($1)', [others.map(({ id }) => id)]);
   }
 }
 
@@ -57,7 +67,7 @@ async function fold(tx: Sql, backtestId: string): Promise<void> {
 export async function recordOutageVerdict(tx: Sql, workspaceId: string, diagnosticId: string): Promise<void> {
   // In turns, so that exactly one of a backtest's runs sees that it is the last.
   await takeTurn(tx, 'backtest', workspaceId);
-  const [ended] = await tx.query<Analysis & { status: string; labels: Labels }>(ENDED, [diagnosticId]);
+  const [ended] = await tx.query<Ended>(ENDED, [workspaceId, diagnosticId]);
   const succeeded = ended?.status === 'succeeded' && ended.suspects ? ended : null;
   const cause = succeeded && causeOf(succeeded, succeeded.labels);
   const [backtest] = await tx.query<{ id: string }>(RECORD, [
@@ -65,6 +75,7 @@ export async function recordOutageVerdict(tx: Sql, workspaceId: string, diagnost
     toJson(succeeded?.suspects ?? []),
     cause && toJson(cause),
     succeeded && (cause?.key ?? 'inconclusive'),
+    workspaceId,
   ]);
-  if (backtest && !(await tx.query(UNFINISHED, [workspaceId])).length) await fold(tx, backtest.id);
+  if (backtest && !(await tx.query(UNFINISHED, [workspaceId])).length) await fold(tx, workspaceId, backtest.id);
 }

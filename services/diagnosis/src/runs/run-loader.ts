@@ -16,9 +16,10 @@ export interface TakenRun {
 
 const ADMITTED_RUN = `SELECT ${selectionOf(Prisma.RunScalarFieldEnum)} FROM runs
   WHERE workspace_id = $1 AND id = $2 AND admitted AND admissions = $3`;
-const RAISE_EPOCH = `UPDATE diagnostics SET epoch = epoch + 1 WHERE id = $1 AND current_run_id = $2 AND NOT settled
+const RAISE_EPOCH = `UPDATE diagnostics SET epoch = epoch + 1
+  WHERE workspace_id = $1 AND id = $2 AND current_run_id = $3 AND NOT settled
   RETURNING ${selectionOf(Prisma.DiagnosticScalarFieldEnum)}`;
-const AGENT = `SELECT ${selectionOf(Prisma.AgentScalarFieldEnum)} FROM agents WHERE id = $1`;
+const AGENT = `SELECT ${selectionOf(Prisma.AgentScalarFieldEnum)} FROM agents WHERE workspace_id = $1 AND id = $2`;
 
 @Injectable()
 export class RunLoader {
@@ -38,8 +39,8 @@ export class RunLoader {
     const [run] = await prepared.query<Run>(ADMITTED_RUN, [workspaceId, runId, admission]);
     if (!run) return null;
     const [[diagnostic], [agent], starter, language] = await Promise.all([
-      prepared.query<Diagnostic>(RAISE_EPOCH, [run.diagnosticId, runId]),
-      prepared.query<Agent>(AGENT, [run.agentId]),
+      prepared.query<Diagnostic>(RAISE_EPOCH, [workspaceId, run.diagnosticId, runId]),
+      prepared.query<Agent>(AGENT, [workspaceId, run.agentId]),
       this.callers.resolve(run),
       this.callers.languageOf(workspaceId),
     ]);

@@ -128,10 +128,10 @@ export class RunWorker implements OnModuleInit, OnModuleDestroy {
   private async abortSuperseded(): Promise<void> {
     const inHand = [...this.inHand];
     if (!inHand.length) return;
-    const rows = await this.db.query<{ id: string; epoch: number }>(
-      'SELECT id, epoch FROM diagnostics WHERE id = ANY($1)',
-      [inHand.map(([hold]) => hold.diagnosticId)],
-    );
+    const rows = await this.db.acrossWorkspaces.diagnostic.findMany({
+      where: { id: { in: inHand.map(([hold]) => hold.diagnosticId) } },
+      select: { id: true, epoch: true },
+    });
     const epochs = new Map(rows.map(({ id, epoch }) => [id, epoch]));
     for (const [hold, controller] of inHand) {
       if (epochs.get(hold.diagnosticId) !== hold.epoch)

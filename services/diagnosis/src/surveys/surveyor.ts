@@ -49,6 +49,7 @@ export class Surveyor {
   async schedule(): Promise<void> {
     const minutes = this.config.env.INQUEST_SYSTEM_REFRESH_MINUTES;
     if (!minutes) return;
+    // Across workspaces: one sweep serves them all.
     for (const { workspaceId } of await this.db.query<{ workspaceId: string }>(DUE, [minutes]))
       await this.begin(workspaceId);
   }

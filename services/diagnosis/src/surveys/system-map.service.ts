@@ -128,7 +128,7 @@ export class SystemMapService {
     const isScheduled = this.config.env.INQUEST_SYSTEM_REFRESH_MINUTES > 0;
     const [state] = await this.db.query<{ refreshedAt: Date | null; refreshing: boolean; error: string | null }>(
       `SELECT refreshed_at AS "refreshedAt", error,
-         coalesce(running, false) OR ($2 AND $1 IN (${OUT_OF_DATE})) AS refreshing
+         coalesce(running, false) OR ($2 AND EXISTS (SELECT FROM (${OUT_OF_DATE}) due WHERE workspace_id = $1)) AS refreshing
        FROM (SELECT $1::text AS workspace_id) asked LEFT JOIN system_surveys USING (workspace_id)`,
       [workspaceId, isScheduled],
     );

@@ -12,6 +12,7 @@ type ListedEdge = Output<'listSystemEdges'>['items'][number];
 
 const STRONGEST_FIRST = edge.shape.origin.unwrap().options;
 const MANY_ROWS = 200;
+const FORGET_AFTER_MS = 90 * 86_400_000;
 
 // A conflict locks its row even if it then changes nothing, so rows with no news are left out before the insert.
 // The order by id keeps two diagnoses from deadlocking.
@@ -61,9 +62,9 @@ export class SystemModels {
   /** The views have already hidden these rows. */
   @Every(RETENTION_PAUSE_MS)
   async forget(): Promise<void> {
-    for (const table of ['system_edges', 'system_entities']) {
-      await this.db.query(`DELETE FROM ${table} WHERE seen_at < now() - interval '90 days'`);
-    }
+    const where = { seenAt: { lt: new Date(Date.now() - FORGET_AFTER_MS) } };
+    await this.db.acrossWorkspaces.systemEdge.deleteMany({ where });
+    await this.db.acrossWorkspaces.systemEntity.deleteMany({ where });
   }
 
   @Handles('listSystemEntities')

@@ -25,7 +25,7 @@ const DIAGNOSTIC = `SELECT ${selectionOf(Prisma.DiagnosticViewScalarFieldEnum)},
   EXISTS (SELECT FROM v_backtest_diagnostics WHERE diagnostic_id = $2) AS "fromBacktest" FROM v_diagnostics WHERE workspace_id = $1 AND id = $2`;
 const TAKE_CASE = `DELETE FROM cases WHERE workspace_id = $1 AND diagnostic_id = $2 RETURNING ${selectionOf(Prisma.CaseScalarFieldEnum)}`;
 const RECOVERY = `SELECT recovery -> 'text' ->> $3::text AS text FROM v_recoveries WHERE workspace_id = $1 AND diagnostic_id = $2`;
-const FIRST_DISPUTE = `SELECT vote.created_at AS "createdAt" FROM ${disputesOf('$1')} ORDER BY 1 LIMIT 1`;
+const FIRST_DISPUTE = `SELECT vote.created_at AS "createdAt" FROM ${disputesOf('$2')} AND vote.workspace_id = $1 ORDER BY 1 LIMIT 1`;
 const CORRECTED_IN_OUTAGE = `SELECT other_id AS id FROM v_same_outage o JOIN cases c ON c.diagnostic_id = o.other_id
   WHERE o.workspace_id = $1 AND o.diagnostic_id = $2 AND c.corrected_at IS NOT NULL`;
 const REACHED_BY = 'SELECT diagnostic_id AS id FROM v_same_outage WHERE workspace_id = $1 AND other_id = $2';
@@ -141,7 +141,7 @@ export class CasesService {
       let after: Case | null = null;
       if (diagnostic) {
         const kept = before ?? { id: newId(), workspaceId, diagnosticId, ...UNREVIEWED };
-        const [vote] = await tx.prepared.query<{ createdAt: Date }>(FIRST_DISPUTE, [diagnosticId]);
+        const [vote] = await tx.prepared.query<{ createdAt: Date }>(FIRST_DISPUTE, [workspaceId, diagnosticId]);
         const disputedAt = vote?.createdAt ?? null;
         const [checked] = await tx.prepared.query<{ text: string }>(RECOVERY, [workspaceId, diagnosticId, language]);
         const recovery = checked?.text ?? null;

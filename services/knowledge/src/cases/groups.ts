@@ -21,7 +21,7 @@ const countsIn = (key: string, member: Member | null): number =>
     member !== null && keyOf(member) === key && (!member.partial || Boolean(member.confirmedAt ?? member.correctedAt)),
   );
 
-const IN_GROUP = '(workspace_id, signature, audience) = ($1, $2, $3)';
+const IN_GROUP = 'workspace_id = $1 AND signature = $2 AND audience = $3';
 
 /** Only a group that has no row yet is counted, since a case may have many thousands of occurrences. */
 const REGROUP = `

@@ -104,7 +104,7 @@ export class DocumentsService {
   ): Promise<KnowledgeDocument> {
     const { workspaceId, baseId } = await this.changeable(caller, id);
     return this.db.transaction(async (tx) => {
-      await advanceBase(tx, baseId);
+      await advanceBase(tx, workspaceId, baseId);
       const where = { workspaceId, id };
       const row = found(await tx.prisma.document.findFirst({ where, omit: { topics: true } }), 'document');
       if (revision !== undefined && revision !== row.revision)
@@ -132,7 +132,7 @@ export class DocumentsService {
         },
         omit: BULK,
       });
-      if (updated.name !== row.name) await markSuperseded(tx, baseId, [row.name]);
+      if (updated.name !== row.name) await markSuperseded(tx, workspaceId, baseId, [row.name]);
       await this.outbox.add(tx, 'indexDocuments', workspaceId, { documentIds: [id] });
       return toDocument(updated);
     });
@@ -142,16 +142,12 @@ export class DocumentsService {
   async delete({ id }: Input<'deleteDocument'>, { caller }: CallContext): Promise<Output<'deleteDocument'>> {
     const { workspaceId, baseId } = await this.changeable(caller, id);
     await this.db.transaction(async (tx) => {
-      await advanceBase(tx, baseId);
-      const deleted = await tx.query<{ name: string }>(
-        'DELETE FROM documents WHERE workspace_id = $1 AND id = $2 RETURNING name',
-        [workspaceId, id],
-      );
-      await markSuperseded(
-        tx,
-        baseId,
-        deleted.map(({ name }) => name),
-      );
+      await advanceBase(tx, workspaceId, baseId);
+      const where = { workspaceId, id };
+      const document = await tx.prisma.document.findFirst({ where, select: { name: true } });
+      if (!document) return;
+      await tx.prisma.document.deleteMany({ where });
+      await markSuperseded(tx, workspaceId, baseId, [document.name]);
     });
     return {};
   }

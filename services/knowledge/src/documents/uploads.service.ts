@@ -30,10 +30,10 @@ export class UploadsService {
       throw new InquestError('INVALID_INPUT', 'Two of the files have the same name, so one would replace the other.');
 
     return this.db.sqlTransaction(async (tx) => {
-      found((await lockBase(tx, base.id)) || null, 'knowledge base');
+      found((await lockBase(tx, base.workspaceId, base.id)) || null, 'knowledge base');
       const stored = await tx.query<Stored>(
-        'SELECT id, name, type, status, synced, sha256, superseded_by AS "supersededBy" FROM documents WHERE base_id = $1 AND name = ANY($2)',
-        [base.id, names],
+        'SELECT id, name, type, status, synced, sha256, superseded_by AS "supersededBy" FROM documents WHERE workspace_id = $1 AND base_id = $2 AND name = ANY($3)',
+        [base.workspaceId, base.id, names],
       );
       const placed = submissions.map((sent) => {
         const document = { ...sent, id: newId(), ...place(sent, stored, input) };
@@ -48,7 +48,8 @@ export class UploadsService {
         return document;
       });
       const removed = placed.flatMap(({ removes = [] }) => removes);
-      if (removed.length) await tx.query('DELETE FROM documents WHERE id = ANY($1)', [removed]);
+      if (removed.length)
+        await tx.query('DELETE FROM documents WHERE workspace_id = $1 AND id = ANY($2)', [base.workspaceId, removed]);
       const changed = placed.filter(({ outcome }) => outcome !== 'unchanged');
       for (let start = 0; start < changed.length; start += DOCUMENTS_PER_JOB) {
         const batch = changed.slice(start, start + DOCUMENTS_PER_JOB);
@@ -56,6 +57,7 @@ export class UploadsService {
         const rows = batch.map(
           (_, row) => `($1, $2, $3, $4, 'pending', ${[5, 6, 7, 8, 9, 10].map((n) => `$${row * 6 + n}`)})`,
         );
+        // Unchecked SQL: the number of rows varies.
         await tx.query(
           `INSERT INTO documents (workspace_id, base_id, type, synced, status, id, name, format, sha256, size, sealed_source) VALUES ${rows}
            ON CONFLICT (id) DO UPDATE SET type = excluded.type, format = excluded.format, sha256 = excluded.sha256, size = excluded.size,

@@ -1,22 +1,16 @@
 import { Injectable } from '@nestjs/common';
-import type { Payload } from '@inquest/contracts';
-import { Database, type SqlTransaction } from '@inquest/db';
+import type { DocumentFormat, Payload } from '@inquest/contracts';
+import { Database, type Document, type SqlTransaction } from '@inquest/db';
 import { GivesUp, Works, type GiveUpContext, type JobContext } from '@inquest/jobs';
 import { SecretBox } from '@inquest/runtime';
 import { advanceBase } from '../bases/lock';
-import { unreadFile, type StoredFile } from './unread-file';
+import { unreadFile } from './unread-file';
 import { countRedacted } from '../reading/redacted';
-import type { Prepared, Unprepared } from './prepare.worker';
+import type { Prepared } from './prepare.worker';
 import { Readers } from './readers';
 import { markSuperseded } from './revisions';
 
-interface Pending extends Omit<Unprepared, 'source'>, StoredFile {
-  id: string;
-  baseId: string;
-  revision: number;
-}
-
-type Read = Pending & Prepared;
+type Read = Pick<Document, 'id' | 'workspaceId' | 'revision' | 'name'> & Prepared;
 
 @Injectable()
 export class Indexer {
@@ -37,23 +31,32 @@ export class Indexer {
         where: { workspaceId, id: { in: documentIds }, status: 'failed', error: `Indexing failed: ${retriedAfter}` },
         data: { status: 'pending', error: null },
       });
-    const pending = await this.db.query<Pending>(
-      `SELECT id, base_id AS "baseId", revision, name, format, source, sealed_source AS "sealedSource" FROM documents WHERE workspace_id = $1 AND id = ANY($2) AND status = 'pending'`,
-      [workspaceId, documentIds],
-    );
+    const pending = await this.db.prisma.document.findMany({
+      where: { workspaceId, id: { in: documentIds }, status: 'pending' },
+      select: {
+        id: true,
+        workspaceId: true,
+        baseId: true,
+        revision: true,
+        name: true,
+        format: true,
+        source: true,
+        sealedSource: true,
+      },
+    });
     const baseId = pending[0]?.baseId;
     if (!baseId) return;
     const read: Read[] = [];
     for (const document of pending) {
       const file = {
         name: document.name,
-        format: document.format,
+        format: document.format as DocumentFormat,
         source: unreadFile(this.box, document) ?? new Uint8Array(),
       };
       read.push({ ...document, ...(await this.readers.prepare(file, signal)) });
     }
     await this.db.sqlTransaction(async (tx) => {
-      const version = await advanceBase(tx, baseId);
+      const version = await advanceBase(tx, workspaceId, baseId);
       if (version === undefined) return;
       const chunks = new Map<string, string[][]>();
       for (const document of read) {
@@ -63,6 +66,7 @@ export class Indexer {
       await this.replaceChunks(tx, workspaceId, chunks);
       await markSuperseded(
         tx,
+        workspaceId,
         baseId,
         read.map(({ name }) => name),
       );
@@ -77,22 +81,24 @@ export class Indexer {
     });
   }
 
-  private async fail(tx: SqlTransaction, { id, revision, error }: Read & { status: 'failed' }): Promise<void> {
-    await tx.query(`UPDATE documents SET status = 'failed', error = $3 WHERE id = $1 AND revision = $2`, [
-      id,
-      revision,
-      error,
-    ]);
+  private async fail(
+    tx: SqlTransaction,
+    { id, workspaceId, revision, error }: Read & { status: 'failed' },
+  ): Promise<void> {
+    await tx.query(
+      `UPDATE documents SET status = 'failed', error = $3 WHERE id = $1 AND revision = $2 AND workspace_id = $4`,
+      [id, revision, error, workspaceId],
+    );
   }
 
   /** False if the document was edited or deleted while it was being read. */
   private async store(tx: SqlTransaction, document: Read & { status: 'indexed' }, version: number): Promise<boolean> {
-    const { id, revision, content, topics, chunks } = document;
+    const { id, workspaceId, revision, content, topics, chunks } = document;
     const stored = await tx.query(
       `UPDATE documents SET status = 'indexed', error = NULL, source = NULL, sealed_source = NULL, embedded_with = NULL, content = $3, topics = $4, chunk_count = $5, version = $6,
          redacted_count = $7
-       WHERE id = $1 AND revision = $2 RETURNING id`,
-      [id, revision, content, topics, chunks.flat().length, version, countRedacted(content)],
+       WHERE id = $1 AND revision = $2 AND workspace_id = $8 RETURNING id`,
+      [id, revision, content, topics, chunks.flat().length, version, countRedacted(content), workspaceId],
     );
     return stored.length > 0;
   }
@@ -102,8 +108,9 @@ export class Indexer {
       topics.flatMap((texts, topic) => texts.map((text, position) => ({ id, topic, position, text }))),
     );
     await tx.query(
-      'WITH vectors AS (DELETE FROM chunk_vectors WHERE document_id = ANY($1)) DELETE FROM chunks WHERE document_id = ANY($1)',
-      [[...chunks.keys()]],
+      `WITH vectors AS (DELETE FROM chunk_vectors WHERE workspace_id = $1 AND document_id = ANY($2))
+       DELETE FROM chunks WHERE workspace_id = $1 AND document_id = ANY($2)`,
+      [workspaceId, [...chunks.keys()]],
     );
     await tx.query(
       `INSERT INTO chunks (workspace_id, document_id, topic, position, text)

@@ -41,17 +41,17 @@ function isRevision(name: string, older: Gist, newer: Gist): boolean {
  * Marks each document with one of these names that a later one revises, so that search finds only the latest. Nothing
  * is deleted, since it is a guess. The caller has advanced the base.
  */
-export async function markSuperseded(tx: Sql, baseId: string, names: string[]): Promise<void> {
+export async function markSuperseded(tx: Sql, workspaceId: string, baseId: string, names: string[]): Promise<void> {
   await tx.query(
-    'UPDATE documents SET superseded_by = NULL WHERE base_id = $1 AND name = ANY($2) AND superseded_by IS NOT NULL',
-    [baseId, names],
+    'UPDATE documents SET superseded_by = NULL WHERE workspace_id = $1 AND base_id = $2 AND name = ANY($3) AND superseded_by IS NOT NULL',
+    [workspaceId, baseId, names],
   );
   const rows = await tx.query<Namesake>(
     `SELECT id, name, type, updated_at AS "updatedAt", topics FROM (
        SELECT *, count(*) OVER (PARTITION BY name, type) AS namesakes, row_number() OVER (PARTITION BY name, type ORDER BY updated_at DESC) AS age
-       FROM documents WHERE base_id = $1 AND name = ANY($2) AND topics IS NOT NULL
+       FROM documents WHERE workspace_id = $1 AND base_id = $2 AND name = ANY($3) AND topics IS NOT NULL
      ) AS named WHERE namesakes > 1 AND age <= ${MAX_NAMESAKES} ORDER BY updated_at DESC`,
-    [baseId, names],
+    [workspaceId, baseId, names],
   );
   const documents = rows.map((row) => ({ ...row, ...gistOf(row.topics) }));
   for (const older of documents) {
@@ -63,6 +63,11 @@ export async function markSuperseded(tx: Sql, baseId: string, names: string[]): 
         other.updatedAt > older.updatedAt &&
         isRevision(older.name, older, other),
     );
-    if (newer) await tx.query('UPDATE documents SET superseded_by = $2 WHERE id = $1', [older.id, newer.id]);
+    if (newer)
+      await tx.query('UPDATE documents SET superseded_by = $3 WHERE workspace_id = $1 AND id = $2', [
+        workspaceId,
+        older.id,
+        newer.id,
+      ]);
   }
 }

@@ -67,8 +67,9 @@ export class Embedder {
       // In a new order each time, so that a document that the model refuses does not block the rest.
       const waiting = await this.db.query<Waiting>(
         `SELECT id, base_id AS "baseId", name, version FROM documents
-         WHERE base_id = $1 AND version IS NOT NULL AND embedded_with IS DISTINCT FROM $2 ORDER BY random() LIMIT ${DOCUMENTS_PER_ROUND}`,
-        [id, key],
+         WHERE workspace_id = $1 AND base_id = $2 AND version IS NOT NULL AND embedded_with IS DISTINCT FROM $3
+         ORDER BY random() LIMIT ${DOCUMENTS_PER_ROUND}`,
+        [workspaceId, id, key],
       );
       await this.embedDocuments(model, [...waiting], signal);
       if (waiting.length === DOCUMENTS_PER_ROUND) more = true;
@@ -101,8 +102,9 @@ export class Embedder {
     const key = keyOf(model);
     const chunks = await this.db.query<{ topic: number; position: number; text: string; done: boolean }>(
       `SELECT c.topic, c.position, c.text, v.model IS NOT DISTINCT FROM $2 AS done
-       FROM chunks c LEFT JOIN chunk_vectors v USING (document_id, topic, position) WHERE c.document_id = $1 ORDER BY c.topic, c.position`,
-      [id, key],
+       FROM chunks c LEFT JOIN chunk_vectors v USING (document_id, topic, position)
+       WHERE c.document_id = $1 AND c.workspace_id = $3 ORDER BY c.topic, c.position`,
+      [id, key, model.workspaceId],
     );
     const headings = new Map(
       chunks.filter(({ position }) => !position).map(({ topic, text }) => [topic, text.slice(0, 200).split('\n')[0]]),
@@ -115,7 +117,7 @@ export class Embedder {
       );
       const vectors = (await this.llm.embed(model, texts, { scene: 'embedding', userId: null, signal })).map(unit);
       const stored = await this.db.sqlTransaction(async (tx) => {
-        await lockBase(tx, baseId);
+        await lockBase(tx, model.workspaceId, baseId);
         return tx.query(
           `INSERT INTO chunk_vectors (workspace_id, base_id, document_id, model, topic, position, signs, vector)
            SELECT d.workspace_id, d.base_id, d.id, $3, v.* FROM documents d, unnest($4::int[], $5::int[], $6::varbit[], $7::bytea[]) v

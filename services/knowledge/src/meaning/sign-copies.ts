@@ -37,7 +37,7 @@ export class SignCopies {
     const known = this.copies.get(name);
     if (known?.state === state && (isEmbedded(base, space.key) || Date.now() - known.begunAt < WHILE_EMBEDDING_MS))
       return known.signs;
-    const copy = { state, begunAt: Date.now(), signs: this.read(base.id, space, known) };
+    const copy = { state, begunAt: Date.now(), signs: this.read(base, space, known) };
     this.copies.set(name, copy, { size: BYTES_PER_DOCUMENT });
     try {
       const signs = await copy.signs;
@@ -52,17 +52,21 @@ export class SignCopies {
   }
 
   /** Reads only the documents that an earlier copy lacks. */
-  private async read(baseId: string, { key, dimensions }: Space, earlier?: Copy): Promise<BaseSigns> {
+  private async read(
+    { workspaceId, id: baseId }: EmbeddedBase,
+    { key, dimensions }: Space,
+    earlier?: Copy,
+  ): Promise<BaseSigns> {
     const known = new Map((await earlier?.signs)?.documents.map((document) => [document.id, document]));
-    const current = await this.db.query<{ id: string; version: number }>(
-      'SELECT id, version FROM documents WHERE base_id = $1 AND embedded_with = $2',
-      [baseId, key],
-    );
+    const current = await this.db.prisma.document.findMany({
+      where: { workspaceId, baseId, embeddedWith: key },
+      select: { id: true, version: true },
+    });
     const documents: DocumentSigns[] = [];
     const missing: string[] = [];
     for (const { id, version } of current) {
       const document = known.get(id);
-      if (document?.version === version) documents.push(document);
+      if (document && document.version === version) documents.push(document);
       else missing.push(id);
     }
     // Padded to whole words, and without the four bytes that give the length.
@@ -74,8 +78,8 @@ export class SignCopies {
            SELECT json_agg(topic) AS topics, json_agg(position) AS positions, string_agg(${packed}, '') AS bytes
            FROM (SELECT topic, position, model, signs FROM chunk_vectors WHERE document_id = d.id ORDER BY topic, position OFFSET 0) own
            WHERE model = $2 AND length(signs) = $3) v
-         WHERE d.id = ANY($1) AND d.embedded_with = $2 AND v.bytes IS NOT NULL`,
-        [missing.slice(start, start + DOCUMENTS_PER_READ), key, dimensions],
+         WHERE d.workspace_id = $4 AND d.id = ANY($1) AND d.embedded_with = $2 AND d.version IS NOT NULL AND v.bytes IS NOT NULL`,
+        [missing.slice(start, start + DOCUMENTS_PER_READ), key, dimensions, workspaceId],
       );
       for (const { bytes, ...row } of rows) documents.push({ ...row, words: wordsOf(bytes) });
     }

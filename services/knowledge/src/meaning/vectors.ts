@@ -21,6 +21,7 @@ export function keyOf({ baseUrl, model, extraBody }: Model): string {
 
 export interface EmbeddedBase {
   id: string;
+  workspaceId: string;
   version: number;
   embeddedAt: string | null;
 }

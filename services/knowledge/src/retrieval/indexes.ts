@@ -2,7 +2,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import { deserialize } from 'node:v8';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { Database } from '@inquest/db';
+import { Database, type KnowledgeBase } from '@inquest/db';
 import type { IndexedTopic } from '../indexing/fields';
 import { BaseIndex, type IndexedDocument } from './base-index';
 
@@ -27,11 +27,11 @@ export class Indexes {
 
   constructor(private readonly db: Database) {}
 
-  async of({ id, version }: { id: string; version: number }): Promise<BaseIndex> {
+  async of({ workspaceId, id, version }: Pick<KnowledgeBase, 'workspaceId' | 'id' | 'version'>): Promise<BaseIndex> {
     const copy = this.copies.get(id) ?? { index: new BaseIndex(), version: -1 };
     if (!this.copies.has(id)) this.copies.set(id, copy);
     while (copy.version < version) {
-      copy.catchingUp ??= this.catchUp(id, copy.index)
+      copy.catchingUp ??= this.catchUp(workspaceId, id, copy.index)
         .then(() => {
           copy.version = version;
           // The cache measures an entry only when it is added.
@@ -44,21 +44,22 @@ export class Indexes {
     return copy.index;
   }
 
-  private async catchUp(baseId: string, index: BaseIndex): Promise<void> {
-    const current = await this.db.query<Pick<IndexedDocument, 'id' | 'name' | 'type' | 'version'>>(
-      'SELECT id, name, type, version FROM documents WHERE base_id = $1 AND version IS NOT NULL AND superseded_by IS NULL',
-      [baseId],
-    );
+  private async catchUp(workspaceId: string, baseId: string, index: BaseIndex): Promise<void> {
+    const current = await this.db.prisma.document.findMany({
+      where: { workspaceId, baseId, version: { not: null }, supersededBy: null },
+      select: { id: true, name: true, type: true, version: true },
+    });
     const kept = new Set(current.map(({ id }) => id));
     for (const id of [...index.documents.keys()]) if (!kept.has(id)) index.remove(id);
     const stale = current.filter(({ id, name, type, version }) => {
       const known = index.documents.get(id);
-      return known?.version !== version || known.name !== name || known.type !== type;
+      return !known || known.version !== version || known.name !== name || known.type !== type;
     });
     for (let start = 0; start < stale.length; start += DOCUMENTS_PER_READ) {
       const rows = await this.db.query<Omit<IndexedDocument, 'topics'> & { topics: Buffer }>(
-        'SELECT id, base_id AS "baseId", name, type, version, topics FROM documents WHERE id = ANY($1)',
-        [stale.slice(start, start + DOCUMENTS_PER_READ).map(({ id }) => id)],
+        `SELECT id, base_id AS "baseId", name, type, version, topics FROM documents
+         WHERE workspace_id = $1 AND id = ANY($2) AND version IS NOT NULL AND topics IS NOT NULL`,
+        [workspaceId, stale.slice(start, start + DOCUMENTS_PER_READ).map(({ id }) => id)],
       );
       for (const row of rows) {
         index.add({ ...row, topics: deserialize(row.topics) as IndexedTopic[] });

@@ -51,7 +51,7 @@ export class Retriever {
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const bases = await this.db.prisma.knowledgeBase.findMany({
         where: usableBy(caller, scope),
-        select: { id: true, version: true, embeddedAt: true },
+        select: { id: true, workspaceId: true, version: true, embeddedAt: true },
       });
       nearby ??= this.neighbours.find(caller, bases, symptoms);
       const [{ neighbours, mode, note }, ...indexes] = await Promise.all([

@@ -89,7 +89,7 @@ export interface Kind<Body = unknown> extends ChannelKind {
    */
   milestones?(message: Message): (string | null)[];
   /** The view that lists, for an incident, the ids that `originIds` holds. */
-  originsView?: string;
+  originsView?: 'v_pagerduty_incidents';
   /** Tests the settings, for a kind that has nowhere to send a test message. */
   check?(link: Link): Promise<void>;
 }

@@ -103,8 +103,8 @@ export class ChatEvents {
       tx.query(
         `UPDATE deliveries SET ${OUT_OF_DATE}, voted_id = $2,
            votes = (SELECT count(DISTINCT voter) FROM v_votes WHERE diagnostic_id = $3 AND message_id = $2)
-         WHERE id = $1`,
-        [delivery.id, content, diagnosticId],
+         WHERE id = $1 AND workspace_id = $4`,
+        [delivery.id, content, diagnosticId, workspaceId],
       ),
     );
     return 'done';

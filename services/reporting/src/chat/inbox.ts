@@ -5,6 +5,8 @@ import { redact } from '@inquest/redaction';
 import type { Incoming } from '../channels/kind';
 import { readChoice } from './silence-offer';
 
+const KEEP_MS = 7 * 86_400_000;
+
 @Injectable()
 export class Inbox {
   constructor(
@@ -38,6 +40,8 @@ export class Inbox {
   /** Events are kept only to recognise redeliveries, so they are deleted long after the last one could arrive. */
   @Every(3_600_000)
   async forgetOldEvents(): Promise<void> {
-    await this.db.query(`DELETE FROM chat_events WHERE created_at < now() - interval '7 days'`);
+    await this.db.acrossWorkspaces.chatEvent.deleteMany({
+      where: { createdAt: { lt: new Date(Date.now() - KEEP_MS) } },
+    });
   }
 }

@@ -28,7 +28,10 @@ export class ChannelHealth {
   /** Also cuts short the pause of what is waiting to be tried again. */
   resendMissed({ workspaceId, id }: Channel): Promise<void> {
     return this.queue.change(workspaceId, id, (tx) =>
-      tx.query(`${SEND_NOW} WHERE channel_id = $1 AND (${MISSED} OR status = 'pending' AND error IS NOT NULL)`, [id]),
+      tx.query(
+        `${SEND_NOW} WHERE workspace_id = $1 AND channel_id = $2 AND (${MISSED} OR status = 'pending' AND error IS NOT NULL)`,
+        [workspaceId, id],
+      ),
     );
   }
 
@@ -38,6 +41,7 @@ export class ChannelHealth {
    */
   @Every(10_000)
   async tryBrokenChats(): Promise<void> {
+    // Across workspaces: one sweep serves them all.
     const cards = await this.db.query<{ workspaceId: string; channelId: string; id: string }>(
       `SELECT channels.workspace_id AS "workspaceId", channels.id AS "channelId", card.id FROM channels, LATERAL (
          SELECT id FROM deliveries WHERE channel_id = channels.id AND due_at < now() - interval '1 minute' AND ${MISSED}
@@ -46,7 +50,7 @@ export class ChannelHealth {
     );
     for (const { workspaceId, channelId, id } of cards)
       await this.queue.change(workspaceId, channelId, (tx) =>
-        tx.query(`${SEND_NOW} WHERE id = $1 AND status = 'failed'`, [id]),
+        tx.query(`${SEND_NOW} WHERE workspace_id = $1 AND id = $2 AND status = 'failed'`, [workspaceId, id]),
       );
   }
 }

@@ -29,7 +29,7 @@ const MAX_CHANNELS = 200;
 
 /** A channel that is off hears of no change, so without this a card would say "Open" for ever. */
 const CATCH_UP = `UPDATE deliveries SET ${OUT_OF_DATE} FROM v_incidents incident
-  WHERE channel_id = $1 AND deliveries.status = 'sent' AND incident.id = incident_id
+  WHERE deliveries.workspace_id = $1 AND channel_id = $2 AND deliveries.status = 'sent' AND incident.id = incident_id
     AND (incident.resolved_at IS NULL OR incident.resolved_at > sent_at)`;
 
 function refuseTakenName(error: unknown): never {
@@ -95,7 +95,8 @@ export class ChannelsService {
     const row = await this.find(id, caller);
     const data = { ...given(rest), ...(entered && (await this.changeSettings(row, entered, caller))) };
     const changed = await this.db.prisma.channel.update({ where: { workspaceId, id }, data }).catch(refuseTakenName);
-    if (!row.enabled && changed.enabled) await this.queue.change(workspaceId, id, (tx) => tx.query(CATCH_UP, [id]));
+    if (!row.enabled && changed.enabled)
+      await this.queue.change(workspaceId, id, (tx) => tx.query(CATCH_UP, [workspaceId, id]));
     if (changed.sealedSettings !== row.sealedSettings) await this.health.resendMissed(changed);
     return this.present(changed);
   }

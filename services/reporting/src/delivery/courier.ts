@@ -76,11 +76,7 @@ export class Courier {
       delivery.kind === 'reply' && parentId
         ? await this.db.prisma.delivery.findFirst({ where: { workspaceId, id: parentId } })
         : null;
-    await this.db.prepared.query('UPDATE deliveries SET attempts = $2, digest = NULL, posted_at = $3 WHERE id = $1', [
-      id,
-      attempts,
-      postedAt ?? new Date(),
-    ]);
+    await this.store(delivery, { attempts, digest: null, postedAt: postedAt ?? new Date() });
     const sending = {
       key: `${id}-${sentCount}`,
       externalId,
@@ -102,22 +98,31 @@ export class Courier {
       return retry.wholeChannel ? retry.pauseMs : 0;
     }
     await this.db.prepared.query(
-      `UPDATE deliveries SET ${SETTLED}, external_id = $4, digest = $5, sent_count = $6, sent_at = now(), attempts = 0, error = NULL WHERE id = $1`,
-      [id, delivery.revision, 'sent', sentId, digest, sentCount + 1],
+      `UPDATE deliveries SET ${SETTLED}, external_id = $4, digest = $5, sent_count = $6, sent_at = now(), attempts = 0, error = NULL
+       WHERE id = $1 AND workspace_id = $7`,
+      [id, delivery.revision, 'sent', sentId, digest, sentCount + 1, workspaceId],
     );
     await this.health.report(channel, null);
     return 0;
   }
 
-  private async settle({ id, revision }: Delivery, status: Listed['status']): Promise<0> {
-    await this.db.prepared.query(`UPDATE deliveries SET ${SETTLED} WHERE id = $1`, [id, revision, status]);
+  private async settle({ id, workspaceId, revision }: Delivery, status: Listed['status']): Promise<0> {
+    await this.db.prepared.query(`UPDATE deliveries SET ${SETTLED} WHERE id = $1 AND workspace_id = $4`, [
+      id,
+      revision,
+      status,
+      workspaceId,
+    ]);
     return 0;
   }
 
   /** A worker that stalled and lost its job may have written an older state over its successor's. */
   private forgetShownState({ workspaceId, channelId, id }: Delivery): Promise<void> {
     return this.queue.change(workspaceId, channelId, (tx) =>
-      tx.query(`UPDATE deliveries SET ${OUT_OF_DATE}, digest = NULL WHERE id = $1`, [id]),
+      tx.query(`UPDATE deliveries SET ${OUT_OF_DATE}, digest = NULL WHERE workspace_id = $1 AND id = $2`, [
+        workspaceId,
+        id,
+      ]),
     );
   }
 

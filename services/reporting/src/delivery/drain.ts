@@ -14,7 +14,7 @@ const OWN_CHANNEL = `SELECT ${selectionOf(Prisma.ChannelScalarFieldEnum)} FROM c
   WHERE workspace_id = $1 AND id = $2 AND drain_id = $3`;
 /** New messages are sent before updates, the most severe first. The index `deliveries_in_turn` has this order. */
 const NEXT = `SELECT ${selectionOf(Prisma.DeliveryScalarFieldEnum)} FROM deliveries
-  WHERE channel_id = $1 AND status = 'pending' AND due_at <= now()
+  WHERE workspace_id = $1 AND channel_id = $2 AND status = 'pending' AND due_at <= now()
   ORDER BY CASE WHEN external_id IS NULL THEN rank ELSE -1 END DESC, due_at, id LIMIT 1`;
 
 /** Sends a channel's deliveries, one at a time. */
@@ -42,7 +42,7 @@ export class Drain {
     for (const end = Date.now() + TURN_MS; Date.now() < end; signal.throwIfAborted()) {
       const [[channel], [next]] = await Promise.all([
         this.db.prepared.query<Channel>(OWN_CHANNEL, [workspaceId, channelId, drainId]),
-        this.db.prepared.query<Delivery>(NEXT, [channelId]),
+        this.db.prepared.query<Delivery>(NEXT, [workspaceId, channelId]),
       ]);
       if (!channel) return;
       if (!channel.enabled || !next) {
@@ -58,7 +58,7 @@ export class Drain {
   @GivesUp('drainChannel')
   giveUp({ channelId, drainId }: Payload<'drainChannel'>, { workspaceId, reason }: GiveUpContext): Promise<void> {
     return this.queue.change(workspaceId, channelId, async ({ prisma, query }) => {
-      const [next] = await query<Delivery>(NEXT, [channelId]);
+      const [next] = await query<Delivery>(NEXT, [workspaceId, channelId]);
       if (next)
         await prisma.delivery.updateMany({
           where: { workspaceId, id: next.id },

@@ -35,12 +35,16 @@ export class FloodGate {
    */
   @Every(10_000)
   async releaseCritical(): Promise<void> {
+    // Across workspaces: one sweep serves them all.
     const overdue = await this.db.query<{ workspaceId: string; channelId: string; ids: string[] }>(OVERDUE, [
       new Date(Date.now() - PERIOD_MS),
     ]);
     for (const { workspaceId, channelId, ids } of overdue)
       await this.queue.change(workspaceId, channelId, (tx) =>
-        tx.query(`UPDATE deliveries SET ${OUT_OF_DATE} WHERE id = ANY ($1) AND status = 'held'`, [ids]),
+        tx.query(`UPDATE deliveries SET ${OUT_OF_DATE} WHERE workspace_id = $1 AND id = ANY ($2) AND status = 'held'`, [
+          workspaceId,
+          ids,
+        ]),
       );
   }
 
@@ -57,7 +61,10 @@ export class FloodGate {
       const { id: noticeId } =
         (await tx.prisma.delivery.findFirst({ where: { ...notice, createdAt: { gt: since } } })) ??
         (await tx.prisma.delivery.create({ data: { ...notice, id: newId(), subject: id } }));
-      await tx.query(`UPDATE deliveries SET ${OUT_OF_DATE} WHERE id = $1`, [noticeId]);
+      await tx.query(`UPDATE deliveries SET ${OUT_OF_DATE} WHERE workspace_id = $1 AND id = $2`, [
+        workspaceId,
+        noticeId,
+      ]);
       await tx.prisma.delivery.updateMany({ where: { workspaceId, id }, data: { parentId: noticeId } });
     });
     return true;

@@ -15,10 +15,10 @@ export class Gauges {
     name: 'inquest_deliveries_retrying',
     help: 'Deliveries that a channel has refused, and that will be tried again.',
   })
-  retrying(): Promise<GaugeValue[]> {
-    return this.db.query(
-      `SELECT count(*)::int AS value FROM channels JOIN deliveries ON channel_id = channels.id
-       WHERE channels.enabled AND status = 'pending' AND attempts > 0 AND deliveries.error IS NOT NULL`,
-    );
+  async retrying(): Promise<GaugeValue[]> {
+    const value = await this.db.acrossWorkspaces.delivery.count({
+      where: { channel: { enabled: true }, status: 'pending', attempts: { gt: 0 }, error: { not: null } },
+    });
+    return [{ value }];
   }
 }

@@ -20,7 +20,7 @@ export class Queue {
   /** Changes a channel's deliveries under its lock, so that its job cannot end between the change and the check. */
   change(workspaceId: string, channelId: string, change: (tx: Transaction) => Promise<unknown>): Promise<void> {
     return this.db.transaction(async (tx) => {
-      if (!(await this.lock(tx, channelId))) return;
+      if (!(await this.lock(tx, workspaceId, channelId))) return;
       await change(tx);
       const drainId = newId();
       const { count } = await tx.prisma.channel.updateMany({
@@ -40,7 +40,7 @@ export class Queue {
   /** Ends a job's turn, and resolves to false if there is still something to send. */
   release(workspaceId: string, channelId: string, drainId: string): Promise<boolean> {
     return this.db.transaction(async (tx) => {
-      await this.lock(tx, channelId);
+      await this.lock(tx, workspaceId, channelId);
       const where = { workspaceId, id: channelId, drainId };
       if (
         await tx.prisma.channel.count({
@@ -53,7 +53,11 @@ export class Queue {
     });
   }
 
-  private async lock(tx: Transaction, channelId: string): Promise<boolean> {
-    return (await tx.query('SELECT id FROM channels WHERE id = $1 FOR NO KEY UPDATE', [channelId])).length > 0;
+  private async lock(tx: Transaction, workspaceId: string, channelId: string): Promise<boolean> {
+    const locked = await tx.query('SELECT id FROM channels WHERE workspace_id = $1 AND id = $2 FOR NO KEY UPDATE', [
+      workspaceId,
+      channelId,
+    ]);
+    return locked.length > 0;
   }
 }

@@ -53,7 +53,7 @@ export class Router {
           `WITH given AS (SELECT * FROM json_to_recordset($3::json) AS given (id text, incident text, title text, rank int, news boolean, resolved boolean)),
            marked AS (
              UPDATE deliveries SET ${OUT_OF_DATE}, title = given.title, rank = given.rank FROM given
-             WHERE channel_id = $2 AND incident_id = given.incident AND (given.news OR posted_at IS NOT NULL OR kind = 'reply')
+             WHERE workspace_id = $1 AND channel_id = $2 AND incident_id = given.incident AND (given.news OR posted_at IS NOT NULL OR kind = 'reply')
                AND NOT (status = 'held' AND given.resolved))
            INSERT INTO deliveries (id, workspace_id, channel_id, kind, subject, incident_id, title, rank, routed)
            SELECT id, $1, $2, 'card', incident, incident, title, rank, $4 FROM given WHERE news ON CONFLICT DO NOTHING`,

@@ -6,6 +6,8 @@ import { Works, type JobContext } from '@inquest/jobs';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { compose, composeReply, type Composed } from '../composing/compose';
 
+const COLUMNS = 'id, workspace_id, diagnostic_id, run_id, digest, language, headline, sections, markdown, created_at';
+
 @Injectable()
 export class ReportsService {
   constructor(private readonly db: Database) {}
@@ -40,7 +42,7 @@ export class ReportsService {
       created_at: new Date(),
     };
     const [stored] = await this.db.prepared.query<{ id: string }>(
-      `INSERT INTO reports SELECT * FROM json_populate_record(NULL::reports, $1)
+      `INSERT INTO reports (${COLUMNS}) SELECT ${COLUMNS} FROM json_populate_record(NULL::reports, $1)
        ON CONFLICT (diagnostic_id, digest) DO UPDATE SET digest = excluded.digest RETURNING id`,
       [toJson(row)],
     );

@@ -11,7 +11,7 @@ import type { WriteRequest } from './request';
 const LAPSED = `(expires_at <= now() OR EXISTS (SELECT FROM v_diagnostics WHERE id = approvals.diagnostic_id AND settled))`;
 
 const PRIVATE_OWNERS = `SELECT d.id AS "diagnosticId", u.id, u.name FROM v_diagnostics d JOIN v_users u ON u.id = d.owner_id
-  WHERE d.id = ANY ($1) AND NOT d.shared`;
+  WHERE d.workspace_id = $1 AND d.id = ANY ($2) AND NOT d.shared`;
 
 /** Maps the id of each private diagnosis to its owner. */
 type Owners = Map<string, Approval['privateTo']>;
@@ -32,7 +32,7 @@ export class DecisionsService {
   ): Promise<Output<'listApprovals'>> {
     const where = { workspaceId: caller.workspaceId, ...given({ status }), ...olderThan(cursor) };
     const rows = await this.db.prisma.approval.findMany({ where, ...newestFirst(limit) });
-    const owners = await this.privateOwners(rows);
+    const owners = await this.privateOwners(caller, rows);
     return toPage(rows, limit, (row) => this.present(row, caller, owners));
   }
 
@@ -49,7 +49,7 @@ export class DecisionsService {
         }),
         'approval',
       );
-    return this.present(row, caller, await this.privateOwners([row]));
+    return this.present(row, caller, await this.privateOwners(caller, [row]));
   }
 
   @Handles('decideApproval')
@@ -86,6 +86,7 @@ export class DecisionsService {
   @Every(3000)
   async expire(): Promise<void> {
     await this.db.sqlTransaction(async (tx) => {
+      // Across workspaces: one sweep serves them all.
       const rows = await tx.query<{ workspaceId: string; runId: string }>(
         `UPDATE approvals SET status = CASE WHEN expires_at <= now() THEN 'expired' ELSE 'cancelled' END, decided_at = now()
          WHERE decided_at IS NULL AND ${LAPSED}
@@ -95,8 +96,9 @@ export class DecisionsService {
     });
   }
 
-  private async privateOwners(rows: Row[]): Promise<Owners> {
+  private async privateOwners({ workspaceId }: Caller, rows: Row[]): Promise<Owners> {
     const owners = await this.db.query<{ diagnosticId: string; id: string; name: string }>(PRIVATE_OWNERS, [
+      workspaceId,
       rows.map(({ diagnosticId }) => diagnosticId),
     ]);
     return new Map(owners.map(({ diagnosticId, ...owner }) => [diagnosticId, owner]));

@@ -11,6 +11,7 @@ import type { Ending } from './outcome';
 
 export interface Entry {
   id: string;
+  workspaceId: string;
   status: string;
   holder: string | null;
   approvedByName: string | null;
@@ -75,13 +76,20 @@ export class CallLog {
   }
 
   async read({ diagnosticId, stepId }: Step, { workspaceId }: Caller): Promise<Entry> {
-    const [entry] = await this.db.query<Entry>(
-      `SELECT id, status, holder, approved_by_name AS "approvedByName", outcome, started_at AS "startedAt"
-       FROM tool_audits WHERE diagnostic_id = $1 AND step_id = $2 AND workspace_id = $3`,
-      [diagnosticId, stepId, workspaceId],
-    );
+    const entry = await this.db.prisma.toolAudit.findFirst({
+      where: { workspaceId, diagnosticId, stepId },
+      select: {
+        id: true,
+        workspaceId: true,
+        status: true,
+        holder: true,
+        approvedByName: true,
+        outcome: true,
+        startedAt: true,
+      },
+    });
     if (!entry) throw new Error(`The step ${stepId} has no record of its call.`);
-    return entry;
+    return { ...entry, outcome: entry.outcome as ToolOutcome | null };
   }
 
   /**
@@ -100,16 +108,16 @@ export class CallLog {
    * Takes over a step that is abandoned or waiting. Passing `approver` uses up that person's approval. Only one caller
    * wins.
    */
-  async take({ id, status, holder, approvedByName }: Entry, approver = approvedByName): Promise<boolean> {
-    const rows = await this.db.query(
-      `UPDATE tool_audits SET status = 'started', holder = $4, approved_by_name = $5, started_at = now()
-       WHERE id = $1 AND status = $2 AND holder IS NOT DISTINCT FROM $3 RETURNING id`,
-      [id, status, holder, this.replicaId, approver],
-    );
-    return rows.length > 0;
+  async take({ id, workspaceId, status, holder, approvedByName }: Entry, approver = approvedByName): Promise<boolean> {
+    const { count } = await this.db.prisma.toolAudit.updateMany({
+      where: { workspaceId, id, status, holder },
+      data: { status: 'started', holder: this.replicaId, approvedByName: approver, startedAt: new Date() },
+    });
+    return count > 0;
   }
 
   async pause(tx: Sql, id: string, args: Arguments): Promise<boolean> {
+    // Across workspaces: the id is one that `start` or `read` gave for the caller's workspace.
     const rows = await tx.query(
       `UPDATE tool_audits SET status = 'needs_approval', holder = NULL, arguments = $3::jsonb
        WHERE id = $1 AND status = 'started' AND holder = $2 RETURNING id`,
@@ -123,6 +131,7 @@ export class CallLog {
    * taken over.
    */
   async finish({ status, outcome, result }: Ending, from: 'started' | 'needs_approval'): Promise<boolean> {
+    // Across workspaces: the id is one that `start` or `read` gave for the caller's workspace.
     const rows = await this.db.prepared.query(
       `WITH audit AS (
          UPDATE tool_audits SET status = $3, outcome = $4, error = $5, duration_ms = $6, holder = NULL

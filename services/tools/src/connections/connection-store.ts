@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import DataLoader from 'dataloader';
 import { found, InquestError, type Caller, type AllowedResources } from '@inquest/contracts';
-import { auditSealed, Database, usableBy, type Connection as Row, type Prisma } from '@inquest/db';
+import { auditSealed, Database, Prisma, selectionOf, usableBy, type Connection as Row } from '@inquest/db';
 import { SecretBox } from '@inquest/runtime';
 import { auditedAccess } from './audited-access';
 import { mayEdit, type Access, type Connection } from './connection';
@@ -67,10 +67,7 @@ export class ConnectionStore {
   /** This uses prepared SQL rather than Prisma, because every tool call starts with it. */
   private async read(key: ReadKey): Promise<Connection[]> {
     const rows = await this.db.prepared.query<Row>(
-      `SELECT id, workspace_id AS "workspaceId", owner_id AS "ownerId", name, kind, sealed_access AS "sealedAccess",
-              ui_url AS "uiUrl", settings, serves, limits, enabled, revision, health_error AS "healthError",
-              health_since AS "healthSince", created_at AS "createdAt"
-       FROM connections
+      `SELECT ${selectionOf(Prisma.ConnectionScalarFieldEnum)} FROM connections
        WHERE workspace_id = $1 AND enabled AND (owner_id IS NULL OR owner_id = $2) AND ($3::text[] IS NULL OR id = ANY($3))
        ORDER BY id`,
       key,
