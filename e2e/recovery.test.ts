@@ -33,6 +33,7 @@ const pod = (name, errors, isRunning) =>
 const SYSTEMS = {
   unlocked: [slowService(), database(until(9, 0))],
   piling: [slowService(), database((second) => 9 + Math.max(0, second - 300) / 10)],
+  corrected: [slowService(), database(until(9, 0))],
   blind: [slowService(), database(until(9, null))],
   replaced: [
     pod(
@@ -113,6 +114,28 @@ it('says so when the alert has ended and the cause has not', async () => {
 it('does not take a signal that is gone for one that is well', async () => {
   const { recovery } = await play('blind');
   expect(recovery).toMatchObject({ state: 'unconfirmed', recoveredAt: null });
+});
+
+it('does not check a cause that someone has corrected on another diagnosis of the outage', async () => {
+  const { client } = inquest;
+  const diagnosed = () =>
+    eventually(async () => {
+      const incident = await incidentIn('corrected');
+      return incident.diagnosis?.status === 'succeeded' && incident;
+    });
+  await send('corrected', SLOW, 'firing');
+  const first = await diagnosed();
+  const { id } = await client.diagnoseIncident({ id: first.id });
+  await eventually(async () => (await diagnosed()).diagnosticId === id);
+  await client.reviewCase({ id: first.diagnosticId, cause: 'The load balancer was draining.' });
+
+  await send('corrected', SLOW, 'resolved');
+  const CHECKED =
+    "SELECT FROM outbox WHERE name = 'checkRecovery' AND payload ->> 'incidentId' = $1 AND completed_at IS NOT NULL";
+  await eventually(async () => (await inquest.sql(CHECKED, [first.id])).length);
+  const { task, runs } = await client.getEvidenceChain({ id });
+  expect(task.verdict).toBe('root_cause');
+  expect(runs.map(({ kind }) => kind)).toEqual(['diagnosis']);
 });
 
 it('follows a service to the pods that replaced the broken one, and offers the rollback as the fix', async () => {

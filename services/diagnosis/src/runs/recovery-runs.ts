@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { Payload } from '@inquest/contracts';
-import { Database, newId } from '@inquest/db';
+import { Database, newId, reviewsOf } from '@inquest/db';
 import { RetryLater, Works, type JobContext } from '@inquest/jobs';
+import { workspaceCaller } from '@inquest/rpc';
 import { Openings } from './openings';
 
 const BUSY_MS = 2000;
@@ -41,10 +42,9 @@ export class RecoveryRuns {
       if (diagnostic?.status !== 'succeeded' || diagnostic.verdict !== 'root_cause') return;
       const runs = await tx.prisma.run.findMany({ where: { workspaceId, diagnosticId }, orderBy: { id: 'asc' } });
       const [first] = runs;
-      // Once a person has named another cause, this one's signal says nothing of the outage.
-      const isRejected = await tx.prisma.caseReviewView.count({
-        where: { workspaceId, diagnosticId, corrected: true },
-      });
+      // Once a person has named another cause for the outage, on any of its diagnoses, this cause's signal proves nothing.
+      const reviewOf = await reviewsOf(tx, workspaceCaller(workspaceId), [diagnosticId]);
+      const isRejected = reviewOf(diagnosticId).correction !== null;
       if (!first || isRejected || runs.filter(({ kind }) => kind === 'recovery').length >= MAX_CHECKS) return;
 
       const hold = { workspaceId, diagnosticId, runId: newId(), epoch: diagnostic.epoch + 1 };
