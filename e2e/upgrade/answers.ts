@@ -15,7 +15,7 @@ export interface Answer extends Question {
 export interface Release {
   answers: Answer[];
   /** The keys of the operator in each workspace, and of a member. */
-  apiKeys: { english: string; chinese: string; member: string };
+  apiKeys: { english: string; chinese: string; finance?: string; member: string };
   member: { email: string; password: string };
   diagnostics: { sample: string; live: string; withModel: string };
   webhookId: string;
@@ -30,6 +30,9 @@ const NOT_RECORDS = [
   '/v1/alert-senders/presets',
   '/v1/channel-kinds',
   '/v1/connection-kinds',
+  '/v1/diagnostics/{id}/why-not',
+  '/v1/incidents/{id}/silences',
+  '/v1/incidents/{id}/silences/preview',
 ];
 
 /** These change by being asked for, or with the date. */

@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { createClient } from '@inquest/client';
 import { SERVICES } from '@inquest/contracts';
-import { eventually, startInquest } from '@inquest/testing';
-import { readEverything, type Release } from './answers';
+import { addMember, eventually, startInquest } from '@inquest/testing';
+import { ask, readEverything, type Release } from './answers';
+import { addOutages } from './outages';
 import { addAlerts, addChat, addDiagnoses, addKnowledge, addPeople, addSettings, push } from './records';
 import { diagnoseStates } from './states';
 import { ADMIN_KEY, startSurroundings } from './surroundings';
@@ -41,6 +42,9 @@ it(`records version ${version}`, async () => {
     servers.push(await addChat(inquest, client, surroundings, member));
     const diagnostics = await addDiagnoses(client, surroundings, member);
     servers.push(await diagnoseStates(chinese, surroundings));
+    const third = await client.createWorkspace({ name: 'Finance', keyName: 'Set-up' });
+    const finance = createClient({ url, apiKey: third.key ?? '' });
+    servers.push(await addOutages(inquest, finance, surroundings, await addMember(inquest, 'member', finance)));
     for (const table of ['alert_blocks', 'chunk_vectors'])
       await eventually(async () => (await inquest.sql(`SELECT FROM ${table}`)).length, 180_000);
     const unfinished = 'SELECT FROM outbox WHERE completed_at IS NULL AND failed_at IS NULL';
@@ -50,11 +54,20 @@ it(`records version ${version}`, async () => {
     await inquest.kill('SIGTERM');
     await inquest.sql(`INSERT INTO leases SELECT unnest($1::text[]), 'test', '2100-01-01'`, [SERVICES]);
     await inquest.start();
-    const apiKeys = { english: ADMIN_KEY, chinese: key ?? '', member: member.apiKey };
+    const apiKeys = { english: ADMIN_KEY, chinese: key ?? '', finance: third.key ?? '', member: member.apiKey };
     const answers = [];
     for (const apiKey of Object.values(apiKeys)) answers.push(...(await readEverything(url, apiKey, SEARCHES)));
+    // Reading a case calls the embedding model. So the calls are listed last here, and first in the test.
+    const calls = answers.filter(({ path }) => path === '/v1/usage/calls');
+    for (const answer of calls) answer.reply = await ask(url, answer);
     const { email, password } = member;
-    const release: Release = { answers, apiKeys, member: { email, password }, diagnostics, webhookId };
+    const release: Release = {
+      answers: [...new Set([...calls, ...answers])],
+      apiKeys,
+      member: { email, password },
+      diagnostics,
+      webhookId,
+    };
     writeFileSync(join(FOLDER, 'answers.json.gz'), gzipSync(JSON.stringify(release), { level: 9 }));
     const snapshot = await client.exportSnapshot({ id: diagnostics.live });
     writeFileSync(join(FOLDER, 'snapshot.zip'), Buffer.from(await snapshot.arrayBuffer()));
