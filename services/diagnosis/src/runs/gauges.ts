@@ -11,12 +11,12 @@ export class Gauges {
     name: 'inquest_run_wait_seconds',
     help: 'The age of the oldest diagnosis or reply that has not started.',
   })
-  wait(): Promise<GaugeValue[]> {
-    // Across workspaces: gauges describe the whole installation.
-    return this.db.query(
-      `SELECT coalesce(extract(epoch FROM now() - min(created_at)), 0)::float8 AS value
-       FROM runs WHERE finished_at IS NULL AND status = 'queued' AND started_at IS NULL AND priority <> 'backtest'`,
-    );
+  async wait(): Promise<GaugeValue[]> {
+    const { _min: oldest } = await this.db.acrossWorkspaces.run.aggregate({
+      where: { finishedAt: null, status: 'queued', startedAt: null, priority: { not: 'backtest' } },
+      _min: { createdAt: true },
+    });
+    return [{ value: oldest.createdAt ? (Date.now() - oldest.createdAt.getTime()) / 1000 : 0 }];
   }
 
   @Measures({ name: 'inquest_recent_diagnoses', help: 'Diagnoses of the last 15 minutes.', labelNames: ['status'] })

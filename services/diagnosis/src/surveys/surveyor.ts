@@ -56,7 +56,7 @@ export class Surveyor {
 
   @Handles('refreshSystem')
   async refresh(_input: Input<'refreshSystem'>, { caller }: CallContext): Promise<Output<'refreshSystem'>> {
-    if (!(await this.begin(caller.workspaceId))) await markOutOfDate(this.db, caller.workspaceId);
+    if (!(await this.begin(caller.workspaceId))) await markOutOfDate(this.db.prisma, caller.workspaceId);
     return {};
   }
 

@@ -54,7 +54,7 @@ export class Checks {
     return this.db.transaction(async (tx) => {
       const { count } = await tx.prisma.systemCheck.deleteMany({ where: { workspaceId, id } });
       found(count || null, 'check');
-      await markOutOfDate(tx, workspaceId);
+      await markOutOfDate(tx.prisma, workspaceId);
       return {};
     });
   }
@@ -71,7 +71,7 @@ export class Checks {
       if (others.length >= MAX_CHECKS)
         throw new InquestError('CONFLICT', `A workspace may have at most ${MAX_CHECKS} checks.`);
       const data = { name: spec.id, yaml, spec: spec as Prisma.InputJsonObject, updatedAt: new Date() };
-      await markOutOfDate(tx, workspaceId);
+      await markOutOfDate(tx.prisma, workspaceId);
       const create = { id, workspaceId, ...data };
       return present(await tx.prisma.systemCheck.upsert({ where: { workspaceId, id }, create, update: data }));
     });

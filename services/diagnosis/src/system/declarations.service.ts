@@ -84,7 +84,7 @@ export class Declarations {
       const all = await tx.prisma.systemDeclaration.findMany({ where: { workspaceId } });
       const earlier = all.find((row) => isSameQuestion(statementOf(row), statement));
       checkBeside(statement, all.filter((row) => row !== earlier).map(statementOf));
-      await markOutOfDate(tx, workspaceId);
+      await markOutOfDate(tx.prisma, workspaceId);
       const data = { statement: statement as Prisma.InputJsonObject, note: input.note };
       if (!earlier) return tx.prisma.systemDeclaration.create({ data: { id: newId(), workspaceId, ...data } });
       if (statementOf(earlier).other?.name !== statement.other?.name)
@@ -105,7 +105,7 @@ export class Declarations {
     return this.change(workspaceId, async (tx) => {
       found(await tx.prisma.systemDeclaration.findFirst({ where: { workspaceId, id } }), 'declaration');
       await tx.query(FORGET_MERGED_EDGES, [workspaceId, id]);
-      await markOutOfDate(tx, workspaceId);
+      await markOutOfDate(tx.prisma, workspaceId);
       await tx.prisma.systemDeclaration.delete({ where: { workspaceId, id } });
       return {};
     });

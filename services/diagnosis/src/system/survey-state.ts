@@ -1,8 +1,8 @@
-import type { Sql } from '@inquest/db';
+import type { Prisma, Sql } from '@inquest/db';
 
 /** Has the model refreshed soon, and once more if a refresh is under way. */
-export async function markOutOfDate(sql: Sql, workspaceId: string): Promise<void> {
-  await sql.query(`UPDATE system_surveys SET connections = NULL WHERE workspace_id = $1`, [workspaceId]);
+export async function markOutOfDate(prisma: Prisma.TransactionClient, workspaceId: string): Promise<void> {
+  await prisma.systemSurvey.updateMany({ where: { workspaceId }, data: { connections: null } });
 }
 
 /** The workspaces whose connections, declarations or checks have changed since their last refresh began. */
