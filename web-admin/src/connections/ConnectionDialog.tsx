@@ -16,27 +16,12 @@ import { useAction, useApi, useSession } from '../api';
 import { required } from '../required';
 import { Dialog, EndpointFields, Form, Loaded, optionsOf, useCommonText } from '../ui';
 import { TestResult } from './Health';
+import { exampleUrl, isDatabase, kindName } from './kinds';
 import { usePlace } from './place';
 import { SettingFields, type Setting } from './SettingFields';
-import { kindName, useText } from './text';
+import { useText } from './text';
 import { arePairs, toFields, valuesOf, type ConnectionValues } from './values';
 
-const EXAMPLES: Record<string, string> = {
-  prometheus: 'http://prometheus:9090',
-  grafana: 'https://grafana.example.com',
-  loki: 'http://loki:3100',
-  elasticsearch: 'https://elasticsearch:9200',
-  opensearch: 'https://opensearch:9200',
-  jaeger: 'http://jaeger:16686',
-  tempo: 'http://tempo:3200',
-  github: 'https://api.github.com',
-  gitlab: 'https://gitlab.com',
-  kubernetes: 'https://kubernetes.default.svc',
-  postgres: 'postgres://orders-db:5432/orders',
-  mysql: 'mysql://orders-db:3306',
-  redis: 'redis://cache:6379',
-};
-const DATABASES = ['postgres', 'mysql', 'redis'];
 /** A connector lists its settings by how often they are needed. */
 const SETTINGS_SHOWN = 2;
 
@@ -62,7 +47,7 @@ function ProgramFields({ form, storedEnv }: FormOf & { storedEnv: string[] }): R
 
 function CommonFields({ form }: FormOf): ReactNode {
   const t = useText();
-  const speaksHttp = !DATABASES.includes(form.getValues().kind);
+  const speaksHttp = !isDatabase(form.getValues().kind);
   return (
     <>
       {speaksHttp && (
@@ -157,8 +142,8 @@ function ConnectionForm({
       ) : (
         <EndpointFields
           form={form}
-          placeholder={mcp ? 'https://mcp.example.com/mcp' : EXAMPLES[kind]}
-          database={DATABASES.includes(kind)}
+          placeholder={exampleUrl(kind)}
+          database={isDatabase(kind)}
           clouds={kind === 'prometheus'}
         />
       )}

@@ -8,8 +8,9 @@ import { AuditTrail } from './AuditTrail';
 import { ConnectionDialog } from './ConnectionDialog';
 import { DataSources } from './DataSources';
 import { HealthBadge, TestResult } from './Health';
+import { kindName } from './kinds';
 import { usePlace } from './place';
-import { kindName, useText } from './text';
+import { useText } from './text';
 import { Tools } from './Tools';
 
 function Details({ connection }: { connection: Connection }): ReactNode {

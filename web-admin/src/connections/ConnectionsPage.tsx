@@ -8,8 +8,9 @@ import { Empty, LabelList, Page, PagedTable, useCommonText, type Column } from '
 import { ConnectionDialog } from './ConnectionDialog';
 import { HealthBadge } from './Health';
 import { ImportDialog } from './ImportDialog';
+import { kindName } from './kinds';
 import { usePlace } from './place';
-import { kindName, useText } from './text';
+import { useText } from './text';
 
 export default function ConnectionsPage(): ReactNode {
   const t = useText();

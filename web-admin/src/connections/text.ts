@@ -1,15 +1,5 @@
 import { defineText, plural } from '../i18n';
 
-const KIND_NAMES: Record<string, string> = {
-  opensearch: 'OpenSearch',
-  mysql: 'MySQL',
-  github: 'GitHub',
-  gitlab: 'GitLab',
-  mcp: 'MCP',
-  cls: 'Tencent CLS',
-};
-export const kindName = (kind: string): string => KIND_NAMES[kind] ?? kind.charAt(0).toUpperCase() + kind.slice(1);
-
 export const useText = defineText({
   en: {
     titles: { workspace: 'Connections', personal: 'My connections' },

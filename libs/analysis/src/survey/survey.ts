@@ -1,5 +1,12 @@
 import { asTechnology, type CustomCheck } from '@inquest/catalogue';
-import type { Change, Entity, EntityRead, Labels, SystemReading } from '@inquest/contracts';
+import {
+  type Change,
+  type Entity,
+  type EntityRead,
+  kindsWhere,
+  type Labels,
+  type SystemReading,
+} from '@inquest/contracts';
 import { asChange } from '../changes/observed';
 import { groupBy } from '../collections';
 import { isInferred } from '../edge-origins';
@@ -27,8 +34,7 @@ export interface SystemSurvey {
   blindSpots: FoundBlindSpot[];
 }
 
-/** The other kinds tell only of changes, so they have nothing to give in most hours. */
-const DESCRIBE_THE_SYSTEM = ['prometheus', 'kubernetes', 'jaeger', 'tempo'];
+const DESCRIBE_THE_SYSTEM = kindsWhere(({ maps }) => maps === 'system');
 /** Inferring edges compares every service's load with every store's, and the stores with each other. */
 const MAX_COMPARISONS = 1_000_000;
 

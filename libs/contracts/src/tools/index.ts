@@ -10,6 +10,7 @@ import { pastAlertOperations } from './past-alerts';
 export * from './approvals';
 export * from './calls';
 export * from './connections';
+export * from './kinds';
 export type { SystemReading } from './system';
 export type * from './past-alerts';
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Labels, Output, Payload, Input } from '@inquest/contracts';
+import { type Input, kindsWhere, type Labels, type Output, type Payload } from '@inquest/contracts';
 import { Database, toJson } from '@inquest/db';
 import { Every, GivesUp, Outbox, Works, type GiveUpContext, type JobContext } from '@inquest/jobs';
 import { scrubError } from '@inquest/redaction';
@@ -12,8 +12,7 @@ import { SystemModels } from '../system/system-models.service';
 import { blindSpotsOf, detailsOf, type EntityDetails, RECENT_MS } from './entity-details';
 import { SystemReadings } from './system-readings';
 
-/** Logs say little of what there is, and some stores charge for each search. Databases are read only under suspicion. */
-const KINDS = ['prometheus', 'kubernetes', 'jaeger', 'tempo', 'github', 'gitlab', 'grafana'];
+const KINDS = kindsWhere(({ maps }) => maps !== 'nothing');
 const LOOK_EVERY_MS = 2000;
 const MAX_BLIND_SPOTS = 5000;
 

@@ -1,7 +1,8 @@
+import type { ConnectorKind } from '@inquest/contracts';
 import type { Connector } from '../tool/connector';
 
 /** Each is loaded when a connection of its kind is first used. */
-export const connectors: Record<string, () => Promise<Connector>> = {
+export const connectors: Record<ConnectorKind, () => Promise<Connector>> = {
   prometheus: async () => (await import('./prometheus')).prometheus,
   grafana: async () => (await import('./grafana')).grafana,
   loki: async () => (await import('./loki')).loki,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { ConnectionKind, ConnectorKind } from '@inquest/contracts';
 import { given } from '@inquest/db';
 import type { Connection } from '../connections/connection';
 import { setting } from '../tool/connector';
@@ -67,4 +68,7 @@ const cls: McpKind = {
   },
 };
 
-export const mcpKinds: Record<string, McpKind> = { mcp, cls };
+export const mcpKinds: Record<string, McpKind> = { mcp, cls } satisfies Record<
+  Exclude<ConnectionKind, ConnectorKind>,
+  McpKind
+>;

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { AvailableTool, Input, Output } from '@inquest/contracts';
+import { type AvailableTool, type Input, kindsWhere, type Output } from '@inquest/contracts';
 import { redactDeep, scrubError } from '@inquest/redaction';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { secretsIn, secretsInData, type Connection } from '../connections/connection';
@@ -7,7 +7,6 @@ import { ConnectionStore } from '../connections/connection-store';
 import { serving } from '../connections/serves';
 import { mcpKinds } from '../mcp/kinds';
 import { withDeadline } from '../tool/deadline';
-import { KINDS_WITH_HISTORY } from './kinds';
 import { Toolbox } from './toolbox';
 
 /**
@@ -15,6 +14,7 @@ import { Toolbox } from './toolbox';
  * the next plan.
  */
 const DISCOVERY_DEADLINE_MS = 10_000;
+const KINDS_WITH_HISTORY = kindsWhere(({ hasHistory }) => hasHistory);
 
 @Injectable()
 export class DiscoveryService {
