@@ -17,7 +17,7 @@ import swcOptions from './swc-options.cjs';
 
 process.chdir(resolve(import.meta.dirname, '../..'));
 const SOURCE_FOLDERS = ['gateway', 'services', 'libs', 'infra/src', 'bench'];
-const NOT_BUILT = /(\.test\.ts|\.d\.ts|project\.json)$|\/(fixtures|recordings)\//;
+const NOT_BUILT = /(\.test\.ts|\.d\.ts|project\.json)$|\/(fixtures|recordings|__snapshots__)\//;
 const ROUTES = 'libs/client/src/generated/routes.ts';
 const { paths } = JSON.parse(readFileSync('tsconfig.base.json', 'utf8')).compilerOptions;
 const options = { ...swcOptions, jsc: { ...swcOptions.jsc, baseUrl: process.cwd(), paths } };

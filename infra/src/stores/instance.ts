@@ -68,7 +68,7 @@ export async function openInstance(given: NodeJS.ProcessEnv, options: InstanceOp
       return { dataFolder, env: { ...given, ...Object.fromEntries(missing) }, close: leaveAlone };
     }
     throw new SetupError(
-      `Another Inquest (pid ${lock.heldBy}) is using ${dataFolder}. Stop it, or give this one its own INQUEST_DATA_DIR and INQUEST_PORT.`,
+      `Another Inquest (pid ${lock.heldBy}) is using ${dataFolder}. Stop it first. A second instance needs its own INQUEST_DATA_DIR and INQUEST_PORT.`,
     );
   }
 

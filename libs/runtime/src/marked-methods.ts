@@ -50,7 +50,11 @@ export class MarkedMethods {
         ? []
         : [`${name} needs ${wanted} but has ${labels.length} [${labels.join(', ')}]`];
     });
-    if (faults.length) throw new Error(`Wrong handlers in ${this.service.name}: ${faults.join('; ')}`);
+    if (faults.length)
+      throw new Error(
+        `Wrong handlers in ${this.service.name}: ${faults.join('; ')}. ` +
+          "A marked method counts only if its class is among the providers of the owning service's module.",
+      );
     return new Map(marked.map(({ mark, method }) => [mark, method]));
   }
 }

@@ -38,7 +38,8 @@ describe('handlers at start-up', () => {
   };
 
   it('accepts exactly one', () => expect([...check([new Reader()]).keys()]).toEqual(['read']));
-  it('refuses none', () => expect(() => check([])).toThrow('read needs 1 but has 0'));
+  it('refuses none, and says where it looks', () =>
+    expect(() => check([])).toThrow(/read needs 1 but has 0.*among the providers/));
   it('refuses two', () => expect(() => check([new Reader(), new Reader()])).toThrow('read needs 1 but has 2'));
   it("refuses one for another service's operation", () =>
     expect(() => check([new Reader()], 'feedback')).toThrow('read needs 0 but has 1'));

@@ -11,7 +11,8 @@ export const useText = defineText({
     reading: 'Reading your connections…',
     refreshFailed: (error: string) => `The last refresh failed, so this may be out of date: ${error}`,
     empty: 'Nothing is known of your system yet',
-    emptyHint: "Add Prometheus as one of the workspace's connections, and this page fills in by itself.",
+    emptyHint:
+      "This page fills in by itself once one of the workspace's connections, such as Prometheus, has recent data.",
     searchHint: 'Search by name, address, technology or namespace',
     everything: (count: number) => `Everything (${count})`,
     tooMany: (count: number) => `${count} entities are too many to draw. Search, or open one to see its neighbourhood.`,
@@ -121,7 +122,7 @@ export const useText = defineText({
     reading: '正在读取连接…',
     refreshFailed: (error) => `上次刷新失败，内容可能已过时：${error}`,
     empty: '对你的系统还一无所知',
-    emptyHint: '将 Prometheus 添加为工作区的连接后，此页面会自动填充。',
+    emptyHint: '工作区的连接（例如 Prometheus）有最近的数据后，此页面会自动填充。',
     searchHint: '按名称、地址、技术或命名空间搜索',
     everything: (count) => `全部（${count}）`,
     tooMany: (count) => `${count} 个对象太多，无法绘制。请搜索，或打开一个对象查看其周边。`,
