@@ -121,6 +121,9 @@ function unknownEdges({ entities, graph, assumed, signals }: SurveyedSystem): Fo
 
 /** What the telemetry shows to be missing from itself. An entity gets only its worst, from which the others often follow. */
 export function blindSpotsIn(system: SurveyedSystem): FoundBlindSpot[] {
-  const all = [unmonitored, unscraped, notUnderstood, unplacedAlerts, unknownEdges].flatMap((find) => find(system));
+  // Where a technology was left unread, an entity without metrics may only be one whose metrics were not read.
+  const isWhole = system.telemetry.every(({ unread = [] }) => !unread.length);
+  const finders = isWhole ? [unmonitored, unscraped, notUnderstood, unplacedAlerts, unknownEdges] : [unscraped];
+  const all = finders.flatMap((find) => find(system));
   return [...groupBy(all.sort(byHarm), (spot) => spot.entity ?? spot).values()].flatMap((own) => own.slice(0, 1));
 }
