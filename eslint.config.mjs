@@ -18,15 +18,6 @@ const MAY_IMPORT = {
 };
 const SERVER_PACKAGES = ['@nestjs/*', '@prisma/*', 'pg', 'ioredis', 'bullmq', 'undici'];
 
-/** The folders whose source has no `!` assertions and declares one thing on a line. Tests are exempt. */
-const PLAIN_FOLDERS = [
-  'gateway',
-  'web-admin/src',
-  'infra/src',
-  'libs/{analysis,catalogue,client,db,egress,grouping,jobs,matchers,programs,redaction,rpc,runtime,snapshot,testing}',
-  'services/{feedback,ingestion,reporting,tools}',
-];
-
 const boundaries = (options) => ({
   '@nx/enforce-module-boundaries': [
     'error',
@@ -74,8 +65,8 @@ export default ts.config(
     },
   },
   {
-    files: PLAIN_FOLDERS.map((folder) => `${folder}/**/*.{ts,tsx}`),
-    ignores: ['**/*.test.{ts,tsx}', 'services/tools/src/connectors/prometheus/**'],
+    files: ['**/*.{ts,tsx}'],
+    ignores: ['**/*.test.{ts,tsx}'],
     rules: {
       '@typescript-eslint/no-non-null-assertion': 'error',
       'no-restricted-syntax': [

@@ -1,8 +1,10 @@
 // How long a person waits for the console in Chromium, at the usual size and ten times that: `npm run bench -- console [SCALE]`.
+import { itemAt } from '@inquest/analysis';
 import type { InquestClient } from '@inquest/client';
 import {
   eventually,
   openBrowser,
+  required,
   startAlertmanager,
   startInquest,
   startScriptedModel,
@@ -55,7 +57,7 @@ async function reply(tab: Page, client: InquestClient, model: ScriptedModel, id:
     const painted = paintedAt(tab, has(`${turn} ${selector}`), 'Date.now()');
     const began = Date.now();
     lift();
-    while ((await events.next()).value!.event.type !== type);
+    while ((await events.next()).value?.event.type !== type);
     const arrived = Date.now();
     return [(await painted) - began, arrived - began];
   };
@@ -102,8 +104,10 @@ async function main(scales: number[]): Promise<void> {
     const table: Record<string, Record<string, number>> = {};
     for (const scale of scales) {
       const rounds = await measure(incident, model, scale);
-      for (const name of Object.keys(rounds[0]!)) {
-        const [took, floor] = [0, 1].map((part) => median(rounds.map((round) => round[name]![part]!))) as Wait;
+      for (const name of Object.keys(itemAt(rounds, 0))) {
+        const waits = rounds.map((round) => required(round[name], `a time for "${name}"`));
+        const took = median(waits.map(([ms]) => ms));
+        const floor = median(waits.map(([, ms]) => ms));
         table[name] = {
           ...table[name],
           [`${scale}x, ms`]: Math.round(took),

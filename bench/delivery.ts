@@ -1,8 +1,10 @@
 // npm run bench -- delivery: what a chat channel costs a storm's intake, and how fast incidents go out as webhooks.
 import { text } from 'node:stream/consumers';
+import { itemAt } from '@inquest/analysis';
 import {
   addWorkspace,
   eventually,
+  required,
   serveLocally,
   startInquest,
   startSlack,
@@ -35,7 +37,8 @@ async function stormOn(inquest: TestInquest, count: number, slack?: FakeSlack): 
     const diagnosed = incidents.items.every(({ diagnosis }) => diagnosis?.headline);
     return diagnosed && (!slack || items.length > 0) && items.every(({ status }) => status !== 'pending');
   });
-  const [messages = [], [firstPost = NaN] = []] = [slack?.messages.splice(0), slack?.postTimes.splice(0)];
+  const messages = slack?.messages.splice(0) ?? [];
+  const firstPost = slack?.postTimes.splice(0)[0] ?? NaN;
   const writes = messages.flatMap(({ versions }) => versions).length;
   return { rate, firstCardMs: firstPost - began, cards: messages.length, writes };
 }
@@ -78,8 +81,8 @@ async function webhookRow(inquest: TestInquest, incidents: number): Promise<obje
     await eventually(() => heard.length >= incidents, 120_000);
     await eventually(async () => !(await client.listDeliveries({ status: 'pending' })).items.length, 120_000);
     const sent = heard.splice(0).slice(0, incidents);
-    const firstMs = sent[0]!.at - began;
-    const allMs = sent.at(-1)!.at - began;
+    const firstMs = itemAt(sent, 0).at - began;
+    const allMs = required(sent.at(-1), 'a webhook').at - began;
     const commit = (): Promise<unknown> => inquest.sql('UPDATE floor SET sent = sent + 1');
     const floorMs = await timed(async () => {
       for (const { body } of sent) {
@@ -105,12 +108,12 @@ async function main(): Promise<void> {
   const [inquest, slack] = await Promise.all([startInquest({ env: { INQUEST_CHECK_REPLIES: 'false' } }), startSlack()]);
   try {
     await inquest.sql('CREATE TABLE floor AS SELECT 0 AS sent');
-    await webhookRow(inquest, INCIDENTS[0]!);
+    await webhookRow(inquest, itemAt(INCIDENTS, 0));
     const webhooks = [] as object[];
     const chats = [] as object[];
     for (const incidents of INCIDENTS) webhooks.push(await webhookRow(inquest, incidents));
     console.table(webhooks);
-    await stormOn(inquest, ALERTS[0]!, slack);
+    await stormOn(inquest, itemAt(ALERTS, 0), slack);
     for (const alerts of ALERTS) chats.push(await chatRow(inquest, slack, alerts));
     console.table(chats);
   } finally {

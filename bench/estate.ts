@@ -2,10 +2,11 @@
 // Usage: estate [--products 7] [--minutes 55] [--folder FOLDER] [--storms 10,60] [--runs 20]
 // A product has 19 services and about 49,000 series. With a folder, the samples are written once and kept there.
 import { parseArgs } from 'node:util';
+import { itemAt } from '@inquest/analysis';
 import { startInquest, type TestInquest } from '@inquest/testing';
 import { timeFeatures } from './estate/features';
 import { type Asked, send } from './estate/front';
-import { layOut, type Page, pagesOf } from './estate/layout';
+import { layOut, type PlannedAlert, pagesOf } from './estate/layout';
 import { serveEstate } from './estate/prometheus';
 import { type Diagnostic, isRight, Trial } from './estate/trial';
 import { metered, meterOfMetrics, metersOf, peakMemoryOf } from './intake/meters';
@@ -61,7 +62,7 @@ function aloneMs(url: string, { asked, diagnostics: [diagnostic] }: Cost): Promi
   return timed(() => Promise.all(Array.from({ length: CONCURRENCY }, lane)));
 }
 
-function summaryOf(costs: Cost[], pages: Page[]): Record<string, number | string> {
+function summaryOf(costs: Cost[], pages: PlannedAlert[]): Record<string, number | string> {
   const typical = (of: (cost: Cost) => number): number => rounded(median(costs.map(of)));
   const diagnostics = costs.flatMap((cost) => cost.diagnostics);
   const right = pages.filter((page, index) => diagnostics[index] && isRight(diagnostics[index], page)).length;
@@ -80,12 +81,12 @@ function summaryOf(costs: Cost[], pages: Page[]): Record<string, number | string
 }
 
 /** Each run has a connection of its own, on which a second alert, of another product, follows the first. */
-async function oneAtATime(inquest: TestInquest, url: string, pages: Page[], runs: number): Promise<void> {
-  const rounds = { first: [] as [Page, Cost, number][], next: [] as [Page, Cost, number][] };
+async function oneAtATime(inquest: TestInquest, url: string, pages: PlannedAlert[], runs: number): Promise<void> {
+  const rounds = { first: [] as [PlannedAlert, Cost, number][], next: [] as [PlannedAlert, Cost, number][] };
   for (let run = 0; run < runs; run++) {
     const trial = await Trial.start(inquest, url);
     for (const [nth, round] of Object.values(rounds).entries()) {
-      const page = pages[(run * 6 + nth * 11) % pages.length]!;
+      const page = itemAt(pages, (run * 6 + nth * 11) % pages.length);
       const cost = await costOf(inquest, url, trial, async () => [await trial.page(page)]);
       round.push([page, cost, await aloneMs(trial.front.url, cost)]);
     }
@@ -107,9 +108,9 @@ async function oneAtATime(inquest: TestInquest, url: string, pages: Page[], runs
   console.table(Object.fromEntries(rows));
 }
 
-async function storm(inquest: TestInquest, url: string, all: Page[], size: number): Promise<void> {
+async function storm(inquest: TestInquest, url: string, all: PlannedAlert[], size: number): Promise<void> {
   const trial = await Trial.start(inquest, url);
-  const pages = Array.from({ length: size }, (_, nth) => all[(nth * 6) % all.length]!);
+  const pages = Array.from({ length: size }, (_, nth) => itemAt(all, (nth * 6) % all.length));
   const cost = await costOf(inquest, url, trial, () =>
     Promise.all(pages.map((page, nth) => trial.ask(page, (nth * STORM_SECONDS) / size))),
   );

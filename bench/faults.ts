@@ -8,7 +8,8 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
-import { Random } from '@inquest/testing';
+import { itemAt } from '@inquest/analysis';
+import { Random, required } from '@inquest/testing';
 import { poison, TO_A_REPLICA, TO_ALL, type Stage } from './faults/catalogue';
 import { check, resumptions } from './faults/check';
 import { Cluster, LAYOUTS } from './faults/cluster';
@@ -45,13 +46,13 @@ async function inflict(stage: Stage, plan: Planned[]): Promise<void> {
   for (const [index, { name, target, pauseMs }] of plan.entries()) {
     if (Date.now() > STOP_AT) return;
     await sleep(pauseMs);
-    const replica = stage.cluster.replicas[target]!;
+    const replica = itemAt(stage.cluster.replicas, target);
     await replica.ready;
     const title = name in TO_ALL ? name : `${name}: ${replica.name}`;
     const { cases, waiting } = stage.traffic;
     console.error(`${new Date().toISOString()} ${index + 1}. ${title} (${cases.length} begun, ${waiting} open)`);
     stage.timeline.faults.push(title);
-    await (TO_ALL[name] ?? TO_A_REPLICA[name]!)(stage, replica);
+    await (TO_ALL[name] ?? required(TO_A_REPLICA[name], `the fault "${name}"`))(stage, replica);
   }
 }
 

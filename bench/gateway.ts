@@ -6,6 +6,7 @@ import { Controller, Get, Module, Param } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import autocannon from 'autocannon';
+import { itemAt } from '@inquest/analysis';
 import { Database } from '@inquest/db';
 import { loadConfig, Log } from '@inquest/runtime';
 import { startInquest } from '@inquest/testing';
@@ -31,7 +32,7 @@ async function serveBare(workspaceId: string): Promise<void> {
 
   const app = await NestFactory.create<NestFastifyApplication>(BareModule, new FastifyAdapter(), { logger: false });
   await app.listen(0, '127.0.0.1');
-  process.on('disconnect', () => process.exit()).send!(await app.getUrl());
+  process.on('disconnect', () => process.exit()).send?.(await app.getUrl());
 }
 
 async function rate(url: string, key: string, connections: number): Promise<number> {
@@ -46,7 +47,7 @@ async function compare(): Promise<void> {
   const bare = fork(__filename, [workspace.id], { env: inquest.env });
   try {
     const [bareUrl] = (await once(bare, 'message')) as [string];
-    const path = `/v1/agents/${(await inquest.client.listAgents()).items[0]!.id}`;
+    const path = `/v1/agents/${itemAt((await inquest.client.listAgents()).items, 0).id}`;
     const { id, key } = await inquest.client.createKey({ name: 'bench' });
     const rows = [];
     for (const connections of CONNECTIONS) {
@@ -73,4 +74,4 @@ async function compare(): Promise<void> {
   }
 }
 
-void (process.send ? serveBare(process.argv[2]!) : compare());
+void (process.send ? serveBare(itemAt(process.argv, 2)) : compare());

@@ -1,5 +1,5 @@
 // Lists, evidence chains and a new diagnosis, with many diagnoses stored: `npm run bench -- history [COUNT...]`.
-import { startInquest, startSlowBilling, type TestInquest } from '@inquest/testing';
+import { required, startInquest, startSlowBilling, type TestInquest } from '@inquest/testing';
 import { printLatencies } from './measure/timing';
 
 const TITLE = "'Alert' || n % 200 || ' · service-' || n % 500";
@@ -64,7 +64,7 @@ async function bytesStored(inquest: TestInquest): Promise<number> {
   const [row] = await inquest.sql<{ bytes: number }>(
     `SELECT sum(pg_total_relation_size(relid))::float8 AS bytes FROM pg_stat_user_tables WHERE relname <> 'outbox'`,
   );
-  return row!.bytes;
+  return required(row, 'a row of sizes').bytes;
 }
 
 async function main(counts: number[]): Promise<void> {

@@ -1,5 +1,6 @@
 // npm run bench -- intake-queries [alerts...]: how long the lists and an acknowledgement take over many stored alerts.
-import { eventually, startInquest, type TestInquest } from '@inquest/testing';
+import { itemAt } from '@inquest/analysis';
+import { eventually, required, startInquest, type TestInquest } from '@inquest/testing';
 import { storm, webhookOf } from './intake/load';
 import { printLatencies } from './measure/timing';
 
@@ -11,7 +12,10 @@ const ROUNDS = 40;
 /** Multiplies one real alert and its incident into a history, of which the newest hundredth is still firing. */
 async function fill(inquest: TestInquest, count: number): Promise<void> {
   await inquest.client.updateIncidentRules({ hourlyCap: 0 });
-  await inquest.client.ingestAlerts({ format: 'alertmanager', body: webhookOf([storm('history', 100)[0]![0]!]) });
+  await inquest.client.ingestAlerts({
+    format: 'alertmanager',
+    body: webhookOf(storm('history', 100).flat().slice(0, 1)),
+  });
   const idOf = (number: string): string => `'00' || lpad((${number})::text, 34, '0')`;
   const live = `n > ${count * 0.99}`;
   const service = `'service', 'service-' || n / ${PER_INCIDENT} % 500`;
@@ -53,7 +57,7 @@ async function measure(count: number): Promise<void> {
       'alerts, by service': (round) => client.listAlerts({ label: [`service=service-${round}`] }),
       'alerts, by a label that one has': (round) => client.listAlerts({ label: [`instance=pod-${round}`] }),
       'alerts, by two labels': (round) => client.listAlerts({ label: ['namespace=shop', `node=node-${round}`] }),
-      'alerts, of an incident': (round) => client.listAlerts({ incidentId: open[round % open.length]!.id }),
+      'alerts, of an incident': (round) => client.listAlerts({ incidentId: itemAt(open, round % open.length).id }),
       'alerts, by a pattern': (round) => client.listAlerts({ label: [`instance=*-${round}777`] }),
       'alerts, by a word that many have': (round) => client.listAlerts({ search: `alert${round + 20}` }),
       'alerts, by a word that few have': (round) => client.listAlerts({ search: `pod-${round + 10}777` }),
@@ -64,14 +68,16 @@ async function measure(count: number): Promise<void> {
       incidents: () => client.listIncidents(),
       'incidents, by service': (round) => client.listIncidents({ label: [`service=service-${round}`] }),
       'incidents, by a word that none has': (round) => client.listIncidents({ search: `nowhere${round}` }),
-      acknowledge: (round) => client.acknowledgeIncident({ id: open[round % open.length]!.id }),
+      acknowledge: (round) => client.acknowledgeIncident({ id: itemAt(open, round % open.length).id }),
     };
     await printLatencies(queries, ROUNDS);
     const [size] = await inquest.sql<{ bytes: number }>(
       `SELECT ((pg_total_relation_size('alerts') + pg_total_relation_size('alert_blocks')) / $1)::int AS bytes`,
       [count],
     );
-    console.log(`${count} alerts, each of which takes ${size!.bytes} bytes with its indexes and its share of a block.`);
+    console.log(
+      `${count} alerts, each of which takes ${required(size, 'a row of sizes').bytes} bytes with its indexes and its share of a block.`,
+    );
   } finally {
     await inquest.stop();
   }

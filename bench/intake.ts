@@ -1,7 +1,7 @@
 // npm run bench -- intake [alerts...]: Inquest's intake beside a real Alertmanager.
 // A count of 0 stands for one request of the greatest size.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { startAlertmanager, startInquest, type TestInquest } from '@inquest/testing';
+import { required, startAlertmanager, startInquest, type TestInquest } from '@inquest/testing';
 import { metered, meterOfMetrics, metersOf, peakMemoryOf } from './intake/meters';
 import { BATCH, postAll, storm, webhookOf } from './intake/load';
 import { quantile, timed } from './measure/timing';
@@ -26,7 +26,7 @@ async function sizesOf(inquest: TestInquest): Promise<string> {
   const [each] = await inquest.sql<{ table: number; indexes: number }>(
     `SELECT (pg_table_size('alerts') / count(*))::int AS table, (pg_indexes_size('alerts') / count(*))::int AS indexes FROM alerts`,
   );
-  return `An alert takes ${each!.table} bytes of table and ${each!.indexes} of indexes.`;
+  return `An alert takes ${required(each, 'a row of sizes').table} bytes of table and ${required(each, 'a row of sizes').indexes} of indexes.`;
 }
 
 function rowOf(count: number, [rate, used]: Run, peer?: Run): object {
@@ -83,7 +83,7 @@ async function compare(count: number): Promise<void> {
       'Inquest, and hours after that': rowOf(count, laterRepeats, peerRepeats),
     });
     console.log(
-      `Inquest's CPU is Node's + Postgres's. ${count} alerts, sent four times: ${stored!.count - WARM_UP} rows, ` +
+      `Inquest's CPU is Node's + Postgres's. ${count} alerts, sent four times: ${required(stored, 'a count of rows').count - WARM_UP} rows, ` +
         `${items.length} incidents, ${diagnoses.flatMap((each) => each.diagnoses).length} diagnoses. ` +
         `The incident list took ${quantile(listTimes, 0.95).toFixed(0)} ms at p95 during the storm. ${sizes}`,
     );
@@ -96,7 +96,8 @@ async function compare(count: number): Promise<void> {
 async function largest(): Promise<void> {
   const inquest = await startInquest({ env: { INQUEST_CHECK_REPLIES: 'false' } });
   try {
-    const count = Math.floor(MAX_BYTES / (webhookOf(storm('largest', 200_000).at(-1)!).length + BATCH)) * BATCH;
+    const count =
+      Math.floor(MAX_BYTES / (webhookOf(required(storm('largest', 200_000).at(-1), 'a batch')).length + BATCH)) * BATCH;
     const body = webhookOf(storm('largest', count).flat());
     const before = await peakMemoryOf(inquest);
     const time = await timed(() => inquest.client.ingestAlerts({ format: 'alertmanager', body }));

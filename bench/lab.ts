@@ -13,7 +13,7 @@ function milliseconds(option: string, seconds: string): number {
   return Number(seconds) * 1000;
 }
 
-/** The stacks that were asked for, each with only the spells that were asked for. */
+/** The stacks that were asked for, each with only the scenarios that were asked for. */
 function choose(names: string[], only: string[] | undefined): [string, Stack][] {
   const chosen = (names.length > 0 ? names : [...stacks.keys()]).map((name): [string, Stack] => {
     const stack = stacks.get(name);
@@ -21,15 +21,15 @@ function choose(names: string[], only: string[] | undefined): [string, Stack][] 
     return [name, stack];
   });
   if (!only) return chosen;
-  const known = chosen.flatMap(([, { spells }]) => spells.map(({ id }) => id));
+  const known = chosen.flatMap(([, { scenarios }]) => scenarios.map(({ id }) => id));
   const unknown = only.find((id) => !known.includes(id));
   if (unknown !== undefined) throw new SetupError(`There is no fault "${unknown}". Choose from ${known.join(', ')}.`);
   return chosen
     .map(([name, stack]): [string, Stack] => [
       name,
-      { ...stack, spells: stack.spells.filter(({ id }) => only.includes(id)) },
+      { ...stack, scenarios: stack.scenarios.filter(({ id }) => only.includes(id)) },
     ])
-    .filter(([, { spells }]) => spells.length > 0);
+    .filter(([, { scenarios }]) => scenarios.length > 0);
 }
 
 async function main(): Promise<void> {

@@ -3,11 +3,11 @@
 // Usage: live-accuracy SET... where each SET is a folder of snapshots with a truth.json.
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { type AnalysisInput, analyze } from '@inquest/analysis';
+import { itemAt, type AnalysisInput, analyze } from '@inquest/analysis';
 import type { InquestClient } from '@inquest/client';
 import type { Analysis } from '@inquest/contracts';
 import { readSnapshot } from '@inquest/snapshot';
-import { Recording, startInquest, startPrometheus } from '@inquest/testing';
+import { Recording, required, startInquest, startPrometheus } from '@inquest/testing';
 
 function metricsOnly(folder: string): Promise<AnalysisInput> {
   const names = ['alert.json', 'metrics.json', 'metrics.json.gz'].filter((name) => existsSync(join(folder, name)));
@@ -20,13 +20,13 @@ async function diagnoseLive(client: InquestClient, { alert, telemetry }: Analysi
     recording.add(
       name,
       labels,
-      times.map((time, index) => [time / 1000, values[index]!]),
+      times.map((time, index) => [time / 1000, itemAt(values, index)]),
     );
   }
   const prometheus = await startPrometheus({ openMetrics: recording.openMetrics });
   try {
     const connection = await client.createConnection({ name: 'Prometheus', kind: 'prometheus', url: prometheus.url });
-    const { id } = await client.startDiagnostic({ alert: alert! });
+    const { id } = await client.startDiagnostic({ alert: required(alert, 'an alert') });
     const { analysis } = await client.waitForDiagnostic(id);
     await client.deleteConnection({ id: connection.id });
     return analysis;

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Output } from '@inquest/contracts';
-import { addWorkspace, eventually, startInquest, startPrometheus, type TestInquest } from '@inquest/testing';
+import { addWorkspace, eventually, required, startInquest, startPrometheus, type TestInquest } from '@inquest/testing';
 import { ALERT_RULE, loadFleet, nameOf } from './live/fleet';
 import { quantile } from './measure/timing';
 
@@ -40,7 +40,7 @@ async function diagnose(
   if (!reply.ok) throw new Error(`The webhook was refused: ${await reply.text()}`);
   const { id } = await eventually(async () => (await operator.listDiagnostics({})).items[0]);
   const diagnostic = await operator.waitForDiagnostic(id);
-  return { ms: Date.parse(diagnostic.verdictAt!) - sent, diagnostic };
+  return { ms: Date.parse(required(diagnostic.verdictAt, 'a verdict')) - sent, diagnostic };
 }
 
 /** What one diagnosis asks before its first verdict, as a proxy sees it. */
@@ -49,14 +49,14 @@ async function requestsOf(inquest: TestInquest, url: string, zero: number): Prom
   const proxy = createServer(async (request, response) => {
     const body = Buffer.concat(await request.toArray()).toString() || undefined;
     const init = { method: request.method, body, headers: { 'content-type': 'application/x-www-form-urlencoded' } };
-    seen.push({ at: Date.now(), path: request.url!, init });
+    seen.push({ at: Date.now(), path: request.url ?? '/', init });
     const reply = await fetch(url + request.url, init);
     response.writeHead(reply.status).end(await reply.text());
   }).listen(0, '127.0.0.1');
   await once(proxy, 'listening');
   const { diagnostic } = await diagnose(inquest, `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`, zero);
   proxy.close().closeAllConnections();
-  return seen.filter(({ at }) => at < Date.parse(diagnostic.verdictAt!));
+  return seen.filter(({ at }) => at < Date.parse(required(diagnostic.verdictAt, 'a verdict')));
 }
 
 async function replay(url: string, requests: Request[]): Promise<number> {
@@ -77,7 +77,8 @@ async function measure(inquest: TestInquest, size: number, runs: number): Promis
     const zero = Math.floor(Date.now() / 1000);
     const { series, culprit } = await loadFleet(prometheus.url, size, zero);
     const requests = await requestsOf(inquest, prometheus.url, zero);
-    const [whole, alone]: [number[], number[]] = [[], []];
+    const whole: number[] = [];
+    const alone: number[] = [];
     let right = 0;
     let gaps = 0;
     for (let run = 0; run < runs; run++) {
@@ -108,7 +109,7 @@ async function main(sizes: string[]): Promise<void> {
   try {
     for (const [size, runs = 5] of sizes.map((text) => text.split(':').map(Number))) {
       console.log(`${size} services`);
-      console.table(await measure(inquest, size!, runs));
+      console.table(await measure(inquest, required(size, 'a number of services'), runs));
     }
   } finally {
     await inquest.stop();

@@ -1,6 +1,7 @@
 // What metrics and tracing cost an authenticated read through the gateway and a service, in CPU time. Linux only.
 import { readFileSync } from 'node:fs';
 import autocannon from 'autocannon';
+import { itemAt } from '@inquest/analysis';
 import { freePort, serveLocally, startInquest, type TestInquest } from '@inquest/testing';
 
 const ROUNDS = 3;
@@ -10,15 +11,18 @@ const CONNECTIONS = [32, 320];
 const TICK_MICROSECONDS = 10_000;
 
 const processFile = (inquest: TestInquest, name: string): string =>
-  readFileSync(`/proc/${[...inquest.processes][0]!.pid}/${name}`, 'utf8');
+  readFileSync(`/proc/${itemAt([...inquest.processes], 0).pid}/${name}`, 'utf8');
 
 function cpuTicks(inquest: TestInquest): number {
-  const [user, system] = processFile(inquest, 'stat').split(') ')[1]!.split(' ').slice(11, 13);
+  const [user, system] = processFile(inquest, 'stat')
+    .replace(/^.*\) /, '')
+    .split(' ')
+    .slice(11, 13);
   return Number(user) + Number(system);
 }
 
 async function cost(inquest: TestInquest, connections: number): Promise<number> {
-  const url = `${inquest.url}/v1/agents/${(await inquest.client.listAgents()).items[0]!.id}`;
+  const url = `${inquest.url}/v1/agents/${itemAt((await inquest.client.listAgents()).items, 0).id}`;
   const before = cpuTicks(inquest);
   const headers = { authorization: `Bearer ${inquest.adminKey}` };
   const result = await autocannon({ url, connections, amount: REQUESTS, sampleInt: 50, headers });
@@ -43,14 +47,14 @@ async function compare(): Promise<void> {
       for (let round = 0; round <= ROUNDS; round++)
         for (const [index, { inquest }] of runs.entries()) {
           const spent = await cost(inquest, connections);
-          if (round) ticks[index]! += spent;
+          if (round) ticks[index] = itemAt(ticks, index) + spent;
         }
       console.table(
         runs.map(({ name }, index) => ({
           connections,
           on: name,
-          'CPU for a request, µs': Math.round((ticks[index]! * TICK_MICROSECONDS) / (ROUNDS * REQUESTS)),
-          'to neither': Number((ticks[index]! / ticks[0]!).toFixed(2)),
+          'CPU for a request, µs': Math.round((itemAt(ticks, index) * TICK_MICROSECONDS) / (ROUNDS * REQUESTS)),
+          'to neither': Number((itemAt(ticks, index) / itemAt(ticks, 0)).toFixed(2)),
         })),
       );
     }

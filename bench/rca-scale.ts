@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { AnalysisInput } from '@inquest/analysis';
+import { itemAt, type AnalysisInput, type Telemetry } from '@inquest/analysis';
 import { writeSnapshot } from '@inquest/snapshot';
 import { simulateIncident } from '@inquest/testing';
 import { unzipSync } from 'fflate';
@@ -16,14 +16,21 @@ const MEASURED = `
 const command = require(${JSON.stringify(join(__dirname, '../infra/src/cli/analyze.js'))});
 command.run(['--json', process.argv[1]]).then(() => console.log(JSON.stringify(process.resourceUsage())));`;
 
+/** A simulated incident has one piece of telemetry. */
+function signalOf<Name extends Signal>({ telemetry }: AnalysisInput, signal: Name): NonNullable<Telemetry[Name]> {
+  const found = telemetry[0]?.[signal];
+  if (!found) throw new Error(`The simulation has no ${signal}.`);
+  return found;
+}
+
 /** One simulated system of 120 steps, and copies of its series under other services' names. */
 function manySeries(size: number): { input: AnalysisInput; culprit: string | null } {
   const scenario = { seed: 1, services: 30, before: 1680, after: 120, step: 15, requestsPerSecond: 2 };
   const incident = simulateIncident({ ...scenario, fault: 'cpu' });
-  const quiet = simulateIncident({ ...scenario, fault: null }).input.telemetry[0]!.metrics!;
-  const metrics = incident.input.telemetry[0]!.metrics!;
+  const quiet = signalOf(simulateIncident({ ...scenario, fault: null }).input, 'metrics');
+  const metrics = signalOf(incident.input, 'metrics');
   for (let index = 0; metrics.length < size; index++) {
-    const series = quiet[index % quiet.length]!;
+    const series = itemAt(quiet, index % quiet.length);
     const suffix = `-copy${Math.floor(index / quiet.length)}`;
     metrics.push({ ...series, labels: { service: series.labels.service + suffix, pod: series.labels.pod + suffix } });
   }
@@ -34,9 +41,9 @@ function manySeries(size: number): { input: AnalysisInput; culprit: string | nul
 function manyEvents(signal: 'spans' | 'logs', size: number): { input: AnalysisInput; culprit: string | null } {
   const simulate = (requestsPerSecond: number): ReturnType<typeof simulateIncident> =>
     simulateIncident({ seed: 1, fault: 'errors', services: 30, requestsPerSecond, signals: [signal, 'calls'] });
-  const incident = simulate(size / simulate(1).input.telemetry[0]![signal]!.length);
+  const incident = simulate(size / signalOf(simulate(1).input, signal).length);
   // Exporters batch by pod.
-  incident.input.telemetry[0]![signal]!.sort((a, b) => (a.pod! < b.pod! ? -1 : a.pod! > b.pod! ? 1 : 0));
+  signalOf(incident.input, signal).sort(({ pod: a = '' }, { pod: b = '' }) => (a < b ? -1 : a > b ? 1 : 0));
   return incident;
 }
 
@@ -53,7 +60,7 @@ function measure(signal: Signal, size: number, folder: string): Record<string, u
   const right = (JSON.parse(analysis) as { suspects: { name: string }[] }).suspects[0]?.name === culprit;
   return {
     signal,
-    count: input.telemetry[0]![signal]!.length,
+    count: signalOf(input, signal).length,
     seconds: +seconds.toFixed(2),
     'CPU s': cpu,
     MB: Math.round(maxRSS / 1024),

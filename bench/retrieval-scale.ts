@@ -1,4 +1,5 @@
 // How fast are indexing and search in large bases, by words and by meaning? `npm run bench -- retrieval-scale SET [CHUNKS]`.
+import { itemAt } from '@inquest/analysis';
 import type { InquestClient } from '@inquest/client';
 import {
   eventually,
@@ -9,7 +10,7 @@ import {
   type TestInquest,
 } from '@inquest/testing';
 import { quantile, timed } from './measure/timing';
-import { readSet, type Base, type Page } from './retrieval/sets';
+import { readSet, type Base, type RunbookPage } from './retrieval/sets';
 import { upload } from './retrieval/upload';
 
 type Figures = Record<string, string>;
@@ -21,9 +22,9 @@ const SENT_SINGLY = 300;
 const DIMENSIONS = 768;
 
 /** Copies of real runbooks, each copy under a product name of its own: a hard case, since every page has hundreds of near twins. */
-function copiesOf(pages: Page[], count: number): Page[] {
+function copiesOf(pages: RunbookPage[], count: number): RunbookPage[] {
   return Array.from({ length: count }, (_, number) => {
-    const { key, content } = pages[number % pages.length]!;
+    const { key, content } = itemAt(pages, number % pages.length);
     const copy = Math.floor(number / pages.length);
     const product = copy
       ? `Q${[...copy.toString(20)].map((digit) => 'bcdfghjklmnpqrstvwxz'[parseInt(digit, 20)]).join('')}o`
@@ -47,7 +48,8 @@ const rate = (count: number, ms: number): string => `${Math.round((count / ms) *
 /** The floor is a search of no base. */
 async function searches(client: InquestClient, { trials }: Base, mode: string): Promise<Figures> {
   const coldMs = await timed(() => client.searchKnowledge({ query: 'disk' }));
-  const [times, floors]: [number[], number[]] = [[], []];
+  const times: number[] = [];
+  const floors: number[] = [];
   for (const { alert } of trials.slice(0, 200)) {
     times.push(
       await timed(async () => {
@@ -63,7 +65,7 @@ async function searches(client: InquestClient, { trials }: Base, mode: string): 
 }
 
 /** Each request waits for the one before it. The floor sends them again, which stores and indexes nothing. */
-async function singly(client: InquestClient, pages: Page[]): Promise<Figures> {
+async function singly(client: InquestClient, pages: RunbookPage[]): Promise<Figures> {
   const { id } = await client.createKnowledgeBase({ name: 'Singly' });
   const send = async (): Promise<void> => {
     for (const { name, content } of pages) await client.addDocuments({ id, name, content });
@@ -94,7 +96,7 @@ async function lendVectors(inquest: TestInquest): Promise<void> {
 async function measure(inquest: TestInquest, set: Base, { baseUrl }: ScriptedModel, usual: number): Promise<Figures[]> {
   const { client } = inquest;
   const countChunks = async (): Promise<number> =>
-    (await inquest.sql<{ count: number }>('SELECT count(*)::int FROM chunks'))[0]!.count;
+    itemAt(await inquest.sql<{ count: number }>('SELECT count(*)::int FROM chunks'), 0).count;
   const copies = copiesOf(set.pages, 10 * usual);
   const { id } = await client.createModel({ name: 'Vectors', kind: 'embedding', baseUrl, model: 'm' });
   const columns: Figures[] = [];
@@ -127,9 +129,9 @@ async function main([folder, wanted = '10000']: string[]): Promise<void> {
     startScriptedModel(undefined, { embed: vectorOf }),
   ]);
   try {
-    const [usual, tenfold] = await measure(inquest, set, model, Math.ceil(Number(wanted) / CHUNKS_PER_PAGE));
+    const [usual = {}, tenfold = {}] = await measure(inquest, set, model, Math.ceil(Number(wanted) / CHUNKS_PER_PAGE));
     console.table(
-      Object.fromEntries(Object.keys(usual!).map((name) => [name, { '1x': usual![name], '10x': tenfold![name] }])),
+      Object.fromEntries(Object.keys(usual).map((name) => [name, { '1x': usual[name], '10x': tenfold[name] }])),
     );
   } finally {
     await Promise.all([inquest.stop(), model.stop()]);

@@ -1,6 +1,7 @@
 // npm run bench -- retrieval SETS [LAYOUT...]: does search put the right runbook first, and give none when there is none?
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { itemAt } from '@inquest/analysis';
 import type { InquestClient } from '@inquest/client';
 import { startInquest } from '@inquest/testing';
 import { LAYOUTS } from './retrieval/layouts';
@@ -17,7 +18,7 @@ async function outcomesOf(client: InquestClient, bases: Base[]): Promise<Outcome
   const uploaded = await Promise.all(bases.map(({ pages }) => upload(client, pages)));
   const outcomes: Outcome[] = [];
   for (const [at, { pages, trials }] of bases.entries()) {
-    const { id, keys } = uploaded[at]!;
+    const { id, keys } = itemAt(uploaded, at);
     const floor = plainBm25(pages);
     for (const trial of trials) {
       const { items } = await client.searchKnowledge({

@@ -5,8 +5,9 @@ import { createServer, get, type IncomingMessage, type ServerResponse } from 'no
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
+import { entryOf, itemAt } from '@inquest/analysis';
 import { EVENT_STREAM, type StreamEntry } from '@inquest/contracts';
-import { eventually, ScriptedDiagnostic, startInquest, type TestInquest } from '@inquest/testing';
+import { eventually, required, ScriptedDiagnostic, startInquest, type TestInquest } from '@inquest/testing';
 import { quantile } from './measure/timing';
 
 /** The usual number, and all that one gateway takes. */
@@ -22,16 +23,16 @@ interface Target {
 
 function serveBare(): void {
   const watchers = new Map<string, ServerResponse[]>();
-  const server = createServer(({ url }, response) => {
-    const id = url!.split('/')[3]!;
-    if (!watchers.has(id)) watchers.set(id, []);
-    watchers.get(id)!.push(response);
+  const server = createServer(({ url = '' }, response) => {
+    const id = itemAt(url.split('/'), 3);
+    entryOf(watchers, id, () => []).push(response);
     response.write(':\n\n');
-  }).listen(0, '127.0.0.1', () => process.send!(`http://127.0.0.1:${(server.address() as AddressInfo).port}`));
+  }).listen(0, '127.0.0.1', () => process.send?.(`http://127.0.0.1:${(server.address() as AddressInfo).port}`));
   process.on('disconnect', () => process.exit());
-  process.on('message', ({ diagnosticId, events: [first] }: StreamEntry) => {
-    const text = `id: ${first!.sequence}\ndata: ${JSON.stringify(first!.event)}\n\n`;
-    for (const response of watchers.get(diagnosticId)!) response.write(text);
+  process.on('message', ({ diagnosticId, events }: StreamEntry) => {
+    const { sequence, event } = itemAt(events, 0);
+    const text = `id: ${sequence}\ndata: ${JSON.stringify(event)}\n\n`;
+    for (const response of watchers.get(diagnosticId) ?? []) response.write(text);
   });
 }
 
@@ -41,10 +42,11 @@ async function measure(inquest: TestInquest, target: Target, streams: number, co
   const owner = { workspaceId: workspace.id, userId: user.id };
   const diagnostics = await Promise.all(Array.from({ length: count }, () => ScriptedDiagnostic.create(inquest, owner)));
   const committedAt = new Map<string, number>();
-  const [delays, responses]: [number[], IncomingMessage[]] = [[], []];
+  const delays: number[] = [];
+  const responses: IncomingMessage[] = [];
   const headers = { authorization: `Bearer ${inquest.adminKey}` };
   for (let index = 0; index < streams; index++) {
-    const { id } = diagnostics[index % count]!;
+    const { id } = itemAt(diagnostics, index % count);
     const request = get(`${target.url}/v1/diagnostics/${id}/stream`, { headers, agent: false });
     const [response] = (await once(request, 'response')) as [IncomingMessage];
     let last = 0;
@@ -78,7 +80,7 @@ const at = (delays: number[], share: number): number => Number(quantile(delays, 
 async function compare(): Promise<void> {
   const inquest = await startInquest({ processes: [['gateway']] });
   const bare = fork(__filename);
-  const redis = new Redis(inquest.env.REDIS_URL!);
+  const redis = new Redis(required(inquest.env.REDIS_URL, 'REDIS_URL'));
   try {
     const floor: Target = { url: (await once(bare, 'message'))[0] as string, publish: (entry) => bare.send(entry) };
     const stream = `${inquest.env.INQUEST_REDIS_PREFIX}:${EVENT_STREAM}`;

@@ -64,10 +64,10 @@ export async function startSlowShop(): Promise<SlowShop> {
 
   let open = Promise.resolve();
   const gate = createServer(async (incoming, outgoing) => {
-    if (incoming.url!.includes('query_range')) await open;
+    if (incoming.url?.includes('query_range')) await open;
     const { method, headers } = incoming;
     const forwarded = request(prometheus.url + incoming.url, { method, headers }, (reply) =>
-      reply.pipe(outgoing.writeHead(reply.statusCode!, reply.headers)),
+      reply.pipe(outgoing.writeHead(reply.statusCode ?? 502, reply.headers)),
     );
     incoming.pipe(forwarded.on('error', () => outgoing.destroy()));
   }).listen(0, '127.0.0.1');

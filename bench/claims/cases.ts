@@ -44,7 +44,7 @@ async function readCase(folder: string): Promise<Case> {
       to: null,
       link: null,
       finding: null,
-      createdAt: iso(input.noticedAt)!,
+      createdAt: new Date(input.noticedAt).toISOString(),
       ...item,
     }));
   return { findings, evidence: { en: evidenceIn('en'), zh: evidenceIn('zh') } };
@@ -59,7 +59,7 @@ export async function readCases(root: string): Promise<Case[]> {
         string,
         { service: string | null }
       >;
-      const faults = Object.keys(truth).filter((id) => truth[id]!.service);
+      const faults = Object.keys(truth).filter((id) => truth[id]?.service);
       const step = Math.ceil(faults.length / CASES_PER_SET);
       return faults.filter((_, index) => index % step === 0).map((id) => join(root, set, id));
     });

@@ -119,8 +119,8 @@ function times({ since, text }: Finding, random: Random): Slots {
   };
 }
 
-/** A slot is missing where the finding has nothing true to put in it. `stranger` is a service that it does not name. */
-export function slotsOf(finding: Finding, stranger: string, language: Language, random: Random): Slots {
+/** A slot is missing where the finding has nothing true to put in it. `otherService` is a service that it does not name. */
+export function slotsOf(finding: Finding, otherService: string, language: Language, random: Random): Slots {
   const { entity, pod, signal, kind, examples } = finding;
   const said = finding.text.en;
   const plain = (text?: string): Slot | undefined => (text ? { text } : undefined);
@@ -130,8 +130,8 @@ export function slotsOf(finding: Finding, stranger: string, language: Language, 
   const [, hits, trials] = /in (\d+) of (\d+) .*?spans/.exec(said) ?? [];
   const measure = MEASURES.find(([pattern]) => pattern.test(said));
   return {
-    service: { text: callee ?? entity.name, service: stranger },
-    caller: caller ? { text: caller, service: stranger } : undefined,
+    service: { text: callee ?? entity.name, service: otherService },
+    caller: caller ? { text: caller, service: otherService } : undefined,
     pod: caller ? undefined : plain(pod),
     measure: kind === 'metric' ? plain(measure && random.pick(measure[language === 'en' ? 1 : 2])) : undefined,
     operation: plain(signal),

@@ -1,5 +1,13 @@
+import { itemAt } from '@inquest/analysis';
 import type { Labels } from '@inquest/contracts';
-import { baseWith, eventually, type MonitoringServer, type RecordedIncident, type TestInquest } from '@inquest/testing';
+import {
+  baseWith,
+  eventually,
+  required,
+  type MonitoringServer,
+  type RecordedIncident,
+  type TestInquest,
+} from '@inquest/testing';
 
 /** What a busy team's workspace holds. */
 export const USUAL = {
@@ -78,11 +86,22 @@ async function largeDiagnosis(inquest: TestInquest, { alert }: RecordedIncident,
   const { client } = inquest;
   const { id } = await client.waitForDiagnostic((await client.startDiagnostic({ alert })).id);
   const { evidence } = await client.getEvidenceChain({ id });
-  await copyRow(inquest, ['evidence', evidence.find(({ finding }) => finding?.chart)!.id], size - evidence.length, {
-    id: `'copy-' || n`,
-    number: `${evidence.length} + n`,
-    finding: `(finding::jsonb || jsonb_build_object('id', 'copy-' || n))::json`,
-  });
+  await copyRow(
+    inquest,
+    [
+      'evidence',
+      required(
+        evidence.find(({ finding }) => finding?.chart),
+        'evidence with a chart',
+      ).id,
+    ],
+    size - evidence.length,
+    {
+      id: `'copy-' || n`,
+      number: `${evidence.length} + n`,
+      finding: `(finding::jsonb || jsonb_build_object('id', 'copy-' || n))::json`,
+    },
+  );
   await inquest.sql(
     `UPDATE diagnostics SET analysis = jsonb_set(analysis::jsonb, '{findings}',
        (SELECT jsonb_agg(finding ORDER BY number) FROM evidence WHERE diagnostic_id = $1 AND kind = 'finding')) WHERE id = $1`,
@@ -106,7 +125,7 @@ async function addAlerts(inquest: TestInquest, alertmanager: MonitoringServer, s
   });
   await client.createAlertSource({ name: 'Production', kind: 'alertmanager', url: alertmanager.url, poll: false });
   await eventually(async () => (await inquest.sql('SELECT FROM incidents')).length === services);
-  return (await client.listIncidents()).items[0]!.id;
+  return itemAt((await client.listIncidents()).items, 0).id;
 }
 
 /** Fills a new Inquest with `scale` times the usual. */
@@ -124,14 +143,23 @@ export async function fillWorkspace(
     ...Object.fromEntries(times(USUAL.documents * scale - 1, (at) => [`queue-${at}.md`, sectionOf(at)])),
   });
   const { report } = await client.getDiagnostic({ id: diagnosis });
-  const vote = await client.castVote({ id: report!.messageId, reason: 'OTHER', comment: 'It missed the deploy.' });
+  const vote = await client.castVote({
+    id: required(report, 'a report').messageId,
+    reason: 'OTHER',
+    comment: 'It missed the deploy.',
+  });
   const [entry] = (await client.listAuditLog()).items;
   const older = { id: `'00' || lpad(n::text, 9, '0')`, created_at: `now() - interval '1 minute' * (1e5 - n)` };
   await Promise.all([
     copyRow(inquest, ['diagnostics', diagnosis], USUAL.diagnoses * scale, { ...older, analysis: 'NULL' }),
     copyRow(inquest, ['feedback', vote.id], USUAL.feedback * scale, { ...older, voter: `'voter-' || n` }),
-    copyRow(inquest, ['audit_log', entry!.id], USUAL['audit entries'] * scale, older),
+    copyRow(
+      inquest,
+      ['audit_log', required(entry, 'an entry in the audit log').id],
+      USUAL['audit entries'] * scale,
+      older,
+    ),
   ]);
   await inquest.sql('VACUUM ANALYZE');
-  return { incident: incidentId, diagnosis, base, document: documentIds[0]! };
+  return { incident: incidentId, diagnosis, base, document: itemAt(documentIds, 0) };
 }

@@ -1,7 +1,7 @@
 import { eventually, type TestInquest } from '@inquest/testing';
 import { metered, meterOfMetrics, metersOf } from '../intake/meters';
 import { timed } from '../measure/timing';
-import type { Page } from './layout';
+import type { PlannedAlert } from './layout';
 import { Trial } from './trial';
 
 const PATIENCE_MS = 300_000;
@@ -9,7 +9,7 @@ const BUSY = `SELECT FROM runs WHERE finished_at IS NULL
   UNION ALL SELECT FROM outbox WHERE completed_at IS NULL AND failed_at IS NULL AND due_at < now() + interval '10 seconds'`;
 
 /** Times the system page, and the grouping of one webhook that holds the alerts of every fault. */
-export async function timeFeatures(inquest: TestInquest, url: string, pages: Page[]): Promise<void> {
+export async function timeFeatures(inquest: TestInquest, url: string, pages: PlannedAlert[]): Promise<void> {
   const rows: Record<string, object> = {};
   const { node, postgres } = metersOf(inquest);
   async function measure(name: string, work: () => Promise<string>): Promise<void> {

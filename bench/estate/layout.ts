@@ -1,3 +1,5 @@
+import { itemAt } from '@inquest/analysis';
+
 /** Each product has a namespace, a Postgres and a Redis, and three tiers of services. */
 const TIERS = { front: 5, middle: 6, back: 8 };
 const SERVICES_IN_A_PRODUCT = TIERS.front + TIERS.middle + TIERS.back;
@@ -24,7 +26,7 @@ export interface Service {
 }
 
 /** An alert on a service, and what should be named for it. */
-export interface Page {
+export interface PlannedAlert {
   service: Service;
   fault: Fault;
   culprit: string;
@@ -53,7 +55,10 @@ function servicesOf(product: number): Service[] {
 export function layOut(products: number): Service[] {
   const all = Array.from({ length: products }, (_, product) => servicesOf(product));
   const pick = (product: number, tier: Service['tier'], nth: number): Service =>
-    all[product % products]!.filter((service) => service.tier === tier)[nth % TIERS[tier]]!;
+    itemAt(
+      itemAt(all, product % products).filter((service) => service.tier === tier),
+      nth % TIERS[tier],
+    );
   for (let product = 0; product < products; product++) {
     for (let nth = 0; nth < TIERS.front; nth++) {
       pick(product, 'front', nth).callees = [0, 1, 2].map((next) => pick(product, 'middle', nth + next));
@@ -71,7 +76,7 @@ export function layOut(products: number): Service[] {
 }
 
 /** One for each front service that has a fault two calls below it. */
-export function pagesOf(services: Service[]): Page[] {
+export function pagesOf(services: Service[]): PlannedAlert[] {
   return services.flatMap((service) => {
     const faulty = service.tier === 'front' ? faultyBeneath(service) : undefined;
     if (!faulty?.fault) return [];

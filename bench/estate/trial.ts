@@ -2,14 +2,14 @@ import type { InquestClient } from '@inquest/client';
 import type { Output } from '@inquest/contracts';
 import { addWorkspace, eventually, type TestInquest } from '@inquest/testing';
 import { type Front, startFront } from './front';
-import type { Page } from './layout';
+import type { PlannedAlert } from './layout';
 import { isFailing, requestMetricOf } from './metrics';
 
 export type Diagnostic = Output<'getDiagnostic'>;
 
 const PATIENCE_MS = 600_000;
 
-function ruleOf({ service, fault }: Page): { alertname: string; query: string } {
+function ruleOf({ service, fault }: PlannedAlert): { alertname: string; query: string } {
   const { metric, status } = requestMetricOf(service);
   const rate = (part: string, matchers = '', by = 'namespace, service'): string =>
     `sum by (${by}) (rate(${metric}_${part}{${matchers}}[2m]))`;
@@ -20,7 +20,7 @@ function ruleOf({ service, fault }: Page): { alertname: string; query: string } 
   return { alertname: 'HighLatency', query: `histogram_quantile(0.9, ${buckets}) > 0.25` };
 }
 
-export const isRight = ({ verdict, suspects }: Diagnostic, { culprit }: Page): boolean =>
+export const isRight = ({ verdict, suspects }: Diagnostic, { culprit }: PlannedAlert): boolean =>
   verdict === 'root_cause' && suspects[0]?.name === culprit;
 
 /** A new workspace and connection, so that nothing is known of the estate yet. Its alerts have just fired. */
@@ -40,7 +40,7 @@ export class Trial {
   }
 
   /** From Alertmanager's webhook. */
-  async page(page: Page): Promise<Diagnostic> {
+  async page(page: PlannedAlert): Promise<Diagnostic> {
     const newest = async (): Promise<string | undefined> => (await this.client.listDiagnostics({})).items[0]?.id;
     const earlier = await newest();
     await this.push([page]);
@@ -48,7 +48,7 @@ export class Trial {
     return this.wait(id);
   }
 
-  async push(pages: Page[]): Promise<void> {
+  async push(pages: PlannedAlert[]): Promise<void> {
     const alerts = pages.map((page) => {
       const { context, ...alert } = this.alertOf(page, 0);
       return { status: 'firing', ...alert, ...context };
@@ -62,7 +62,7 @@ export class Trial {
   }
 
   /** Through the API, where no grouping joins two alerts into one incident. */
-  async ask(page: Page, secondsAgo: number): Promise<Diagnostic> {
+  async ask(page: PlannedAlert, secondsAgo: number): Promise<Diagnostic> {
     return this.wait(
       (await this.client.startDiagnostic({ alert: this.alertOf(page, secondsAgo), useModel: false })).id,
     );
@@ -73,7 +73,7 @@ export class Trial {
   }
 
   private alertOf(
-    page: Page,
+    page: PlannedAlert,
     secondsAgo: number,
   ): { labels: Record<string, string>; startsAt: string; context: { generatorURL: string } } {
     const { alertname, query } = ruleOf(page);

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { required } from '@inquest/testing';
 import { RESUME_MS } from './check';
 import type { Cluster } from './cluster';
 import type { Timeline } from './record';
@@ -28,9 +29,9 @@ const freeze =
   (ms: number): Fault =>
   async ({ timeline }, { child, holder }) => {
     if (ms > RESUME_MS) timeline.deaths.push({ holder, at: Date.now() });
-    process.kill(child.pid!, 'SIGSTOP');
+    process.kill(required(child.pid, 'a process id'), 'SIGSTOP');
     await sleep(ms);
-    process.kill(child.pid!, 'SIGCONT');
+    process.kill(required(child.pid, 'a process id'), 'SIGCONT');
   };
 
 const restartPostgres =

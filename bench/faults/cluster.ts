@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { itemAt } from '@inquest/analysis';
 import { createClient, type InquestClient } from '@inquest/client';
 import { SERVICES, type Service } from '@inquest/contracts';
 import { migrate } from '@inquest/db';
@@ -47,7 +48,7 @@ export class Cluster {
       url: '',
       apiKey: this.adminKey,
       fetch: (path, init) =>
-        fetch(`http://127.0.0.1:${gateways[this.turn++ % 2]!.port}${path as string}`, init).then(alter),
+        fetch(`http://127.0.0.1:${itemAt(gateways, this.turn++ % 2).port}${path as string}`, init).then(alter),
     });
   }
 

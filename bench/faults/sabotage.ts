@@ -1,4 +1,4 @@
-import { eventually } from '@inquest/testing';
+import { eventually, required } from '@inquest/testing';
 import { kill, poison, type Stage } from './catalogue';
 import type { Guarantee } from './check';
 
@@ -56,7 +56,7 @@ export const SABOTAGE: Record<Guarantee, (stage: Stage) => Promise<unknown>> = {
 
   'work resumes within 15 s': (stage) =>
     onLastTurn(stage, 'case-6', async () => {
-      await kill(stage, (await stage.cluster.workerOf('case-6'))!);
+      await kill(stage, required(await stage.cluster.workerOf('case-6'), 'a worker for the case'));
       await stage.cluster.stores.sql(`UPDATE outbox SET due_at = now() + interval '16 s' WHERE ${JOB}`, ['case-6']);
     }),
 

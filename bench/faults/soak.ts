@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { run } from '@inquest/testing';
+import { itemAt } from '@inquest/analysis';
+import { required, run } from '@inquest/testing';
+import { median } from '../measure/timing';
 import type { Stage } from './catalogue';
 
 const SAMPLE_MS = 10_000;
@@ -19,7 +21,7 @@ async function measure({ cluster: { stores, replicas }, traffic }: Stage): Promi
   );
   return {
     ...Object.fromEntries(memory),
-    'Postgres connections': postgres!.count,
+    'Postgres connections': required(postgres, 'a count of connections').count,
     'Redis connections': field('connected_clients'),
     'Redis keys': field('db0:keys'),
     'Redis kB': field('used_memory') / 1024,
@@ -34,9 +36,9 @@ export async function soak(stage: Stage, minutes: number): Promise<void> {
     const samples = [];
     for (const end = Date.now() + (minutes * 60_000) / PARTS; Date.now() < end; await sleep(SAMPLE_MS))
       samples.push(await measure(stage));
-    for (const name of Object.keys(samples[0]!)) {
-      const values = samples.map((sample) => sample[name]!).sort((a, b) => a - b);
-      (table[name] ??= {})[`to minute ${(part * minutes) / PARTS}`] = Math.round(values[values.length >> 1]!);
+    for (const name of Object.keys(itemAt(samples, 0))) {
+      const values = samples.map((sample) => sample[name] ?? NaN);
+      (table[name] ??= {})[`to minute ${(part * minutes) / PARTS}`] = Math.round(median(values));
     }
   }
   console.table(table);

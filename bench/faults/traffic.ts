@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ApiError, type InquestClient } from '@inquest/client';
 import type { AlertInput, DiagnosticEvent } from '@inquest/contracts';
+import { required } from '@inquest/testing';
 import { digestOf, type Case } from './record';
 
 const REQUEST_MS = 10_000;
@@ -85,7 +86,7 @@ export class Traffic {
       noted.votedOn = event.messageId;
     }
     if (!('step' in event) || event.step.status !== 'awaiting_approval') return;
-    const id = event.step.approvalId!;
+    const id = required(event.step.approvalId, 'an approval');
     noted.approved = true;
     await this.insist((options) => this.client.decideApproval({ id, decision: 'approve' }, options)).catch(
       (error: ApiError) => {

@@ -1,7 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { InquestClient } from '@inquest/client';
 import type { AlertInput } from '@inquest/contracts';
-import { startMcpServer, startScriptedModel, startSlowBilling, type ModelRequest, type Turn } from '@inquest/testing';
+import {
+  required,
+  startMcpServer,
+  startScriptedModel,
+  startSlowBilling,
+  type ModelRequest,
+  type Turn,
+} from '@inquest/testing';
 
 export type Mood = 'well' | 'hang' | 'flood' | 'fail';
 
@@ -43,7 +50,7 @@ export async function startWorld(): Promise<World> {
   }));
 
   async function script({ messages }: ModelRequest): Promise<Turn> {
-    const token = TOKEN.exec(JSON.stringify(messages))![0];
+    const token = required(TOKEN.exec(JSON.stringify(messages)), 'a token in the prompt')[0];
     const plan = token.endsWith('write') ? ['ops_logs', 'ops_restart'] : ['ops_logs'];
     const name = plan[messages.filter(({ role }) => role === 'tool').length];
     await (name ? sleep(PAUSE_MS) : (traps.get(token)?.() ?? sleep(PAUSE_MS)));
@@ -72,7 +79,7 @@ export async function startWorld(): Promise<World> {
     });
     await client.createModel({ name: 'Scripted', baseUrl: model.baseUrl, model: 'm', timeoutSeconds: TIMEOUT_SECONDS });
     const [usual] = (await client.listAgents()).items;
-    await client.updateAgent({ id: usual!.id, connectionIds: [id] });
+    await client.updateAgent({ id: required(usual, 'the default agent').id, connectionIds: [id] });
     await client.updateIncidentRules({ hourlyCap: 10_000 });
     return (await client.createAgent({ name: 'With metrics' })).id;
   }

@@ -1,6 +1,6 @@
 import type { Case } from '../lab/case';
 
-/** One spell in which an alert fired. Times are in milliseconds. */
+/** One period in which an alert fired. Times are in milliseconds. */
 export interface Firing {
   labels: Record<string, string>;
   startedAt: number;
@@ -16,16 +16,16 @@ interface Series {
 
 const MARGIN_MS = 10 * 60_000;
 
-function spellsOf({ metric, values }: Series, stepMs: number): Omit<Firing, 'outage'>[] {
+function firingsOf({ metric, values }: Series, stepMs: number): Omit<Firing, 'outage'>[] {
   const { __name__: _name, alertstate: _state, ...labels } = metric;
-  const spells: Omit<Firing, 'outage'>[] = [];
+  const firings: Omit<Firing, 'outage'>[] = [];
   for (const [seconds] of values) {
     const time = Math.round(seconds * 1000);
-    const last = spells.at(-1);
+    const last = firings.at(-1);
     if (last && time - last.endedAt < stepMs / 2) last.endedAt = time + stepMs;
-    else spells.push({ labels, startedAt: time, endedAt: time + stepMs });
+    else firings.push({ labels, startedAt: time, endedAt: time + stepMs });
   }
-  return spells;
+  return firings;
 }
 
 /** The lab plays one fault at a time, and waits for calm between two, so an alert belongs to the last fault before it. */
@@ -46,6 +46,6 @@ export async function firingsIn(prometheusUrl: string, cases: Case[]): Promise<F
     )
     .sort((a, b) => b.start - a.start);
   return result
-    .flatMap((series) => spellsOf(series, stepMs))
-    .map((spell) => ({ ...spell, outage: faults.find(({ start }) => start <= spell.startedAt)?.id ?? 'start-up' }));
+    .flatMap((series) => firingsOf(series, stepMs))
+    .map((firing) => ({ ...firing, outage: faults.find(({ start }) => start <= firing.startedAt)?.id ?? 'start-up' }));
 }

@@ -1,4 +1,5 @@
 import { Pool } from 'undici';
+import { itemAt } from '@inquest/analysis';
 
 export const BATCH = 100;
 const CONNECTIONS = 8;
@@ -15,7 +16,7 @@ export interface StormAlert {
 export function storm(run: string, count: number): StormAlert[][] {
   const startsAt = new Date().toISOString();
   const alertAt = (index: number): StormAlert => {
-    const alertname = NAMES[Math.floor(index / BATCH) % NAMES.length]!;
+    const alertname = itemAt(NAMES, Math.floor(index / BATCH) % NAMES.length);
     const service = `service-${index % 40}`;
     const instance = `10.${(index >> 16) & 255}.${(index >> 8) & 255}.${index & 255}:8080`;
     const node = `node-${index % 2000}`;

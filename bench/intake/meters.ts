@@ -16,7 +16,7 @@ async function timesOf(pids: number[]): Promise<Map<number, number>> {
 }
 
 export const metersOf = (inquest: TestInquest): Record<'node' | 'postgres', Meter> => ({
-  node: () => timesOf([...inquest.processes].map(({ pid }) => pid!)),
+  node: () => timesOf([...inquest.processes].flatMap(({ pid }) => pid ?? [])),
   async postgres() {
     const rows = await inquest.sql<{ pid: number }>(
       `SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND backend_type = 'client backend'`,
@@ -27,7 +27,7 @@ export const metersOf = (inquest: TestInquest): Record<'node' | 'postgres', Mete
 
 /** The most that its process has held so far, in MB. Linux only. */
 export async function peakMemoryOf({ processes: [child] }: TestInquest): Promise<number> {
-  const status = await readFile(`/proc/${child!.pid}/status`, 'utf8').catch(() => '');
+  const status = await readFile(`/proc/${child?.pid}/status`, 'utf8').catch(() => '');
   return Math.round(Number(/^VmHWM:\s*(\d+)/m.exec(status)?.[1]) / 1024);
 }
 
@@ -45,7 +45,7 @@ export async function metered<Result>(meters: Meter[], work: () => Promise<Resul
   const result = await work();
   const after = await read();
   const used = after.map((times, at) =>
-    [...times].reduce((sum, [pid, time]) => sum + time - (before[at]!.get(pid) ?? 0), 0),
+    [...times].reduce((sum, [pid, time]) => sum + time - (before[at]?.get(pid) ?? 0), 0),
   );
   return [result, used];
 }

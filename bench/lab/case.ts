@@ -1,5 +1,5 @@
 /** An alert as Alertmanager's webhook sends it. */
-export interface Page {
+export interface WebhookAlert {
   status: string;
   labels: Record<string, string>;
   annotations: Record<string, string>;
@@ -12,7 +12,7 @@ export interface Page {
 /** One entry of a recording's `cases.json`: an alert or a question, and the right answer to it. */
 export interface Case {
   id: string;
-  alert?: Page;
+  alert?: WebhookAlert;
   query?: string;
   faultStart: string | null;
   diagnosedAt: string;

@@ -66,15 +66,15 @@ describe('a case', () => {
 });
 
 it.each([...stacks])('makes up only pages that a rule of %s could send, and names no bystander', (_, stack) => {
-  expect(new Set(stack.spells.map(({ id }) => id)).size).toBe(stack.spells.length);
-  for (const spell of stack.spells) {
-    if (isFault(spell)) {
-      expect(spell.names.filter((name) => spell.bystander?.names.includes(name))).toEqual([]);
+  expect(new Set(stack.scenarios.map(({ id }) => id)).size).toBe(stack.scenarios.length);
+  for (const scenario of stack.scenarios) {
+    if (isFault(scenario)) {
+      expect(scenario.names.filter((name) => scenario.bystander?.names.includes(name))).toEqual([]);
       continue;
     }
-    const [question, { alert }] = healthyCases(spell, stack.rules, 'http://prometheus', new Date());
+    const [question, { alert }] = healthyCases(scenario, stack.rules, 'http://prometheus', new Date());
     const rule = stack.rules.find((each) => each.alert === alert.labels.alertname);
-    expect(question).toMatchObject({ query: spell.question, names: [] });
+    expect(question).toMatchObject({ query: scenario.question, names: [] });
     expect(new URL(alert.generatorURL).searchParams.get('g0.expr')).toBe(rule.expr);
     expect(alert.annotations.summary).not.toContain('{{');
   }

@@ -1,17 +1,17 @@
-import type { Case, Page } from './case';
-import type { AlertRule, Fault, HealthySpell, Spell } from './stack';
+import type { Case, WebhookAlert } from './case';
+import type { AlertRule, Fault, HealthyScenario, Scenario } from './stack';
 
 /** A made-up page claims to have fired this long before it is diagnosed. */
 const PAGE_AGE_MS = 10_000;
 
-const withBystander = (text: string, { bystander }: Spell<never>): string =>
+const withBystander = (text: string, { bystander }: Scenario<never>): string =>
   bystander ? `${text}; meanwhile, and harmlessly, ${bystander.what}` : text;
 
-export const isAboutBystander = ({ labels }: Pick<Page, 'labels'>, { bystander }: Spell<never>): boolean =>
+export const isAboutBystander = ({ labels }: Pick<WebhookAlert, 'labels'>, { bystander }: Scenario<never>): boolean =>
   Object.values(labels).some((value) => bystander?.names.includes(value));
 
 /** The first page of each rule that fired after a fault began, without the bystander's own. */
-export function pagesOf(fault: Fault<never>, start: Date, pages: Page[]): Page[] {
+export function pagesOf(fault: Fault<never>, start: Date, pages: WebhookAlert[]): WebhookAlert[] {
   const caused = pages.filter((page) => new Date(page.startsAt) > start && !isAboutBystander(page, fault));
   return caused.filter((page) => page === caused.find(({ labels }) => labels.alertname === page.labels.alertname));
 }
@@ -23,7 +23,7 @@ export interface Sighting {
   values: [string, string];
 }
 
-export function faultCase(fault: Fault<never>, alert: Page, { start, now, values }: Sighting): Case {
+export function faultCase(fault: Fault<never>, alert: WebhookAlert, { start, now, values }: Sighting): Case {
   return {
     id: `${fault.id}.${alert.labels.alertname}`,
     alert,
@@ -36,13 +36,18 @@ export function faultCase(fault: Fault<never>, alert: Page, { start, now, values
   };
 }
 
-export function healthyCases(spell: HealthySpell<never>, rules: AlertRule[], prometheusUrl: string, now: Date): Case[] {
-  const rule = rules.find(({ alert }) => alert === spell.page.alertname);
-  if (!rule) throw new Error(`${spell.id} makes up a page of ${spell.page.alertname}, which is not a rule.`);
-  const summary = rule.summary.replace(/\{\{ \$labels\.(\w+) \}\}/g, (_, label: string) => spell.page[label] ?? '');
-  const alert: Page = {
+export function healthyCases(
+  scenario: HealthyScenario<never>,
+  rules: AlertRule[],
+  prometheusUrl: string,
+  now: Date,
+): Case[] {
+  const rule = rules.find(({ alert }) => alert === scenario.page.alertname);
+  if (!rule) throw new Error(`${scenario.id} makes up a page of ${scenario.page.alertname}, which is not a rule.`);
+  const summary = rule.summary.replace(/\{\{ \$labels\.(\w+) \}\}/g, (_, label: string) => scenario.page[label] ?? '');
+  const alert: WebhookAlert = {
     status: 'firing',
-    labels: { ...spell.page, severity: rule.severity ?? 'critical' },
+    labels: { ...scenario.page, severity: rule.severity ?? 'critical' },
     annotations: { summary },
     startsAt: new Date(now.getTime() - PAGE_AGE_MS).toISOString(),
     endsAt: '0001-01-01T00:00:00Z',
@@ -50,7 +55,17 @@ export function healthyCases(spell: HealthySpell<never>, rules: AlertRule[], pro
   };
   const answer = { faultStart: null, diagnosedAt: now.toISOString(), names: [] };
   return [
-    { id: `${spell.id}.question`, query: spell.question, ...answer, mechanism: withBystander('healthy', spell) },
-    { id: `${spell.id}.false-page`, alert, ...answer, mechanism: withBystander('healthy: a made-up page', spell) },
+    {
+      id: `${scenario.id}.question`,
+      query: scenario.question,
+      ...answer,
+      mechanism: withBystander('healthy', scenario),
+    },
+    {
+      id: `${scenario.id}.false-page`,
+      alert,
+      ...answer,
+      mechanism: withBystander('healthy: a made-up page', scenario),
+    },
   ];
 }

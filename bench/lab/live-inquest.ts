@@ -1,12 +1,12 @@
 import { createClient, type InquestClient } from '@inquest/client';
 import { eventually, startInquest, type TestInquest } from '@inquest/testing';
-import type { Case, Page } from './case';
+import type { Case, WebhookAlert } from './case';
 import { grade, type Grade } from './grade';
 import type { Responder } from './run-stack';
 import { Site } from './site';
 
 /**
- * An Inquest that Alertmanager pages. Each spell gets a workspace of its own: faults follow each other so closely that
+ * An Inquest that Alertmanager pages. Each scenario gets a workspace of its own: faults follow each other so closely that
  * they would otherwise be one incident, and an earlier diagnosis would be recalled in a later one.
  */
 export class LiveInquest implements Responder {
@@ -57,7 +57,7 @@ export class LiveInquest implements Responder {
   }
 
   /** The newest diagnosis of the incident that a page joined, which is what the person who was paged would read. */
-  private diagnosisOf({ labels }: Page): Promise<string> {
+  private diagnosisOf({ labels }: WebhookAlert): Promise<string> {
     return eventually(async () => {
       const alerts = await this.client.listAlerts({ label: Object.entries(labels).map((pair) => pair.join('=')) });
       const incidentId = alerts.items[0]?.incidentId;

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { startAlertmanager, startPrometheus } from '@inquest/programs';
-import type { Page } from './case';
+import type { WebhookAlert } from './case';
 import type { Site } from './site';
 import type { Stack } from './stack';
 
@@ -11,7 +11,7 @@ import type { Stack } from './stack';
 export class Monitoring {
   constructor(
     readonly url: string,
-    readonly pages: Page[],
+    readonly pages: WebhookAlert[],
   ) {}
 
   async api<Data>(path: string, method = 'GET'): Promise<{ data: Data }> {
@@ -30,14 +30,14 @@ export class Monitoring {
   }
 
   /** The alerts that are pending or firing. */
-  async activeAlerts(): Promise<Pick<Page, 'labels'>[]> {
-    return (await this.api<{ alerts: Page[] }>('alerts')).data.alerts;
+  async activeAlerts(): Promise<Pick<WebhookAlert, 'labels'>[]> {
+    return (await this.api<{ alerts: WebhookAlert[] }>('alerts')).data.alerts;
   }
 }
 
-async function receivePages(site: Site, pages: Page[]): Promise<string> {
+async function receivePages(site: Site, pages: WebhookAlert[]): Promise<string> {
   const server = createServer(async (request, response) => {
-    pages.push(...((await json(request)) as { alerts: Page[] }).alerts);
+    pages.push(...((await json(request)) as { alerts: WebhookAlert[] }).alerts);
     response.end();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -47,7 +47,7 @@ async function receivePages(site: Site, pages: Page[]): Promise<string> {
 
 /** `webhooks` are more entries of Alertmanager's `webhook_configs`. */
 export async function startMonitoring(site: Site, stack: Stack, webhooks: object[]): Promise<Monitoring> {
-  const pages: Page[] = [];
+  const pages: WebhookAlert[] = [];
   const own = { url: await receivePages(site, pages), send_resolved: false };
   const alertmanager = await startAlertmanager({
     config: {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Case } from './case';
 import { faultCase, healthyCases, isAboutBystander, pagesOf } from './labelling';
 import type { Monitoring } from './monitoring';
-import { type Fault, type HealthySpell, isFault, type Spell, type Stack } from './stack';
+import { type Fault, type HealthyScenario, isFault, type Scenario, type Stack } from './stack';
 
 const SECOND = 1000;
 const FIRST_PAGE_WITHIN = 75 * SECOND;
@@ -17,7 +17,7 @@ const HEALTHY_AFTER = 130 * SECOND;
 const HEALTHY_FOR = 40 * SECOND;
 const CALM_WITHIN = 180 * SECOND;
 
-/** Plays spells on a running stack, one at a time, and labels the cases that they give. */
+/** Plays scenarios on a running stack, one at a time, and labels the cases that they give. */
 export class Player {
   private lastFaultEnd = 0;
 
@@ -40,11 +40,13 @@ export class Player {
   }
 
   /** `whileItLasts` is given the cases before anything is undone. */
-  async play(spell: Spell<unknown>, whileItLasts: (cases: Case[]) => Promise<void>): Promise<Case[]> {
-    if (!isFault(spell)) await sleep(Math.max(0, this.lastFaultEnd + HEALTHY_AFTER - HEALTHY_FOR - Date.now()));
-    const undoBystander = await spell.bystander?.start(this.system);
+  async play(scenario: Scenario<unknown>, whileItLasts: (cases: Case[]) => Promise<void>): Promise<Case[]> {
+    if (!isFault(scenario)) await sleep(Math.max(0, this.lastFaultEnd + HEALTHY_AFTER - HEALTHY_FOR - Date.now()));
+    const undoBystander = await scenario.bystander?.start(this.system);
     try {
-      return await (isFault(spell) ? this.playFault(spell, whileItLasts) : this.playHealthy(spell, whileItLasts));
+      return await (isFault(scenario)
+        ? this.playFault(scenario, whileItLasts)
+        : this.playHealthy(scenario, whileItLasts));
     } finally {
       await undoBystander?.();
     }
@@ -85,15 +87,17 @@ export class Player {
   }
 
   private async playHealthy(
-    spell: HealthySpell<unknown>,
+    scenario: HealthyScenario<unknown>,
     whileItLasts: (cases: Case[]) => Promise<void>,
   ): Promise<Case[]> {
     const start = new Date();
     await sleep(HEALTHY_FOR);
     const fired = this.monitoring.pages.filter((page) => new Date(page.startsAt) > start);
-    const hurt = [...fired, ...(await this.monitoring.activeAlerts())].find((each) => !isAboutBystander(each, spell));
+    const hurt = [...fired, ...(await this.monitoring.activeAlerts())].find(
+      (each) => !isAboutBystander(each, scenario),
+    );
     if (hurt) throw new Error(`The stack was not healthy: ${JSON.stringify(hurt.labels)}`);
-    const cases = healthyCases(spell, this.stack.rules, this.monitoring.url, new Date());
+    const cases = healthyCases(scenario, this.stack.rules, this.monitoring.url, new Date());
     await whileItLasts(cases);
     return cases;
   }

@@ -4,7 +4,7 @@ import { SetupError } from '@inquest/programs';
 import type { Case } from './case';
 import type { Monitoring } from './monitoring';
 
-/** Writes `tsdb/`, `api.json` and `cases.json`. The folder is a whole recording after every spell. */
+/** Writes `tsdb/`, `api.json` and `cases.json`. The folder is a whole recording after every scenario. */
 export class Recorder {
   private readonly cases: Case[] = [];
 

@@ -9,7 +9,7 @@ import { isFault, type Stack } from './stack';
 export interface Responder {
   /** An entry of Alertmanager's `webhook_configs`. */
   webhook: object;
-  /** Called before each spell. */
+  /** Called before each scenario. */
   prepare(prometheusUrl: string): Promise<void>;
   answer(cases: Case[]): Promise<void>;
 }
@@ -23,7 +23,7 @@ export interface RunOptions {
 
 const log = (text: string): void => console.error(`${new Date().toISOString().slice(11, 19)} ${text}`);
 
-/** Starts a stack, plays its spells and stops it. Returns the ids of the spells that gave no case. */
+/** Starts a stack, plays its scenarios and stops it. Returns the ids of the scenarios that gave no case. */
 export async function runStack(stack: Stack, { warmUpMs, calmMs, recorder, responder }: RunOptions): Promise<string[]> {
   const site = new Site();
   const interrupt = (): void => void site.close().finally(() => process.exit(130));
@@ -37,18 +37,18 @@ export async function runStack(stack: Stack, { warmUpMs, calmMs, recorder, respo
     await recorder?.describe(monitoring);
 
     const leftOut: string[] = [];
-    for (const spell of stack.spells) {
-      log(spell.id);
+    for (const scenario of stack.scenarios) {
+      log(scenario.id);
       await responder?.prepare(monitoring.url);
       try {
-        const cases = await player.play(spell, async (found) => responder?.answer(found));
+        const cases = await player.play(scenario, async (found) => responder?.answer(found));
         for (const { id, seenIn, mechanism } of cases) log(`  ${id}: ${seenIn ?? mechanism}`);
         await recorder?.add(cases, monitoring);
       } catch (error) {
         log(`  left out: ${(error as Error).message}`);
-        leftOut.push(spell.id);
+        leftOut.push(scenario.id);
       }
-      if (spell !== stack.spells.at(-1)) await player.calm(isFault(spell) ? calmMs : calmMs / 3);
+      if (scenario !== stack.scenarios.at(-1)) await player.calm(isFault(scenario) ? calmMs : calmMs / 3);
     }
     return leftOut;
   } finally {

@@ -25,7 +25,7 @@ export interface Fault<System> {
 }
 
 /** A time when users are well, and Inquest is asked anyway. */
-export interface HealthySpell<System> {
+export interface HealthyScenario<System> {
   id: string;
   question: string;
   /** The labels of a page that is made up from the rule that `alertname` names. */
@@ -33,7 +33,7 @@ export interface HealthySpell<System> {
   bystander?: Bystander<System>;
 }
 
-export type Spell<System> = Fault<System> | HealthySpell<System>;
+export type Scenario<System> = Fault<System> | HealthyScenario<System>;
 
 export interface AlertRule {
   alert: string;
@@ -49,13 +49,13 @@ export interface Stack<System = unknown> {
   scrapes: object[];
   rules: AlertRule[];
   /** What happens, in order. */
-  spells: Spell<System>[];
+  scenarios: Scenario<System>[];
 }
 
-/** Hides the type of a stack's system, which only its own spells use. */
+/** Hides the type of a stack's system, which only its own scenarios use. */
 export const defineStack = <System>(stack: Stack<System>): Stack => stack as unknown as Stack;
 
-export const isFault = <System>(spell: Spell<System>): spell is Fault<System> => 'names' in spell;
+export const isFault = <System>(scenario: Scenario<System>): scenario is Fault<System> => 'names' in scenario;
 
 export const scrape = (job: string, targets: string[], more: object = {}): object => ({
   job_name: job,

@@ -48,10 +48,12 @@ export class RemoteRecording extends Recording {
     const packed = Buffer.alloc(samples.length * SAMPLE_BYTES);
     samples.forEach(([time, value], index) => {
       // Field 2 of the series: a double, then a time that takes six bytes from 1971 to 2109.
-      if (!this.stamps.has(time)) {
-        this.stamps.set(time, Buffer.from([18, 16, 9, ...Array<number>(8).fill(0), 16, ...varint(time * 1000)]));
+      let stamp = this.stamps.get(time);
+      if (!stamp) {
+        stamp = Buffer.from([18, 16, 9, ...Array<number>(8).fill(0), 16, ...varint(time * 1000)]);
+        this.stamps.set(time, stamp);
       }
-      packed.set(this.stamps.get(time)!, index * SAMPLE_BYTES);
+      packed.set(stamp, index * SAMPLE_BYTES);
       packed.writeDoubleLE(Number(value), index * SAMPLE_BYTES + 3);
     });
     const drawn = { labels: { __name__: name, ...labels }, samples: packed.toString('latin1') };

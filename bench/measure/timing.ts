@@ -1,5 +1,5 @@
 export const quantile = (values: number[], share: number): number =>
-  values.toSorted((a, b) => a - b)[Math.floor(values.length * share)]!;
+  values.toSorted((a, b) => a - b)[Math.floor(values.length * share)] ?? NaN;
 
 export const median = (values: number[]): number => quantile(values, 0.5);
 

@@ -1,14 +1,15 @@
 import { basename } from 'node:path';
-import type { Base, Page } from './sets';
+import { required } from '@inquest/testing';
+import type { Base, RunbookPage } from './sets';
 
-const alertOf = ({ key }: Page): string => basename(key, '.md');
+const alertOf = ({ key }: RunbookPage): string => basename(key, '.md');
 const wordsOf = (name: string): string[] => name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z\d]+/g) ?? [name];
-const bodyOf = ({ content }: Page): string => content.replace(/^---\n.*?\n---\n/s, '').trim();
-const withPages = (base: Base, change: (page: Page) => Partial<Page>): Base[] => [
+const bodyOf = ({ content }: RunbookPage): string => content.replace(/^---\n.*?\n---\n/s, '').trim();
+const withPages = (base: Base, change: (page: RunbookPage) => Partial<RunbookPage>): Base[] => [
   { ...base, pages: base.pages.map((page) => ({ ...page, ...change(page) })) },
 ];
 
-const retitled = (page: Page, title: string): string =>
+const retitled = (page: RunbookPage, title: string): string =>
   title +
   bodyOf(page)
     .replace(/^# .*/m, '')
@@ -30,7 +31,10 @@ function longPages({ pages, trials }: Base): Base[] {
   return [
     {
       pages: merged,
-      trials: trials.map((trial) => ({ ...trial, expected: trial.expected && pageOf.get(trial.expected)! })),
+      trials: trials.map((trial) => ({
+        ...trial,
+        expected: trial.expected && required(pageOf.get(trial.expected), 'the merged page'),
+      })),
     },
   ];
 }

@@ -1,9 +1,10 @@
-import type { Page, Trial } from './sets';
+import { itemAt } from '@inquest/analysis';
+import type { RunbookPage, Trial } from './sets';
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/\p{Script=Han}|[a-z\d]+/gu) ?? [];
 
 /** The floor: Okapi BM25 over whole documents, which always has an answer. */
-export function plainBm25(pages: Page[]): (trial: Trial) => string | null {
+export function plainBm25(pages: RunbookPage[]): (trial: Trial) => string | null {
   const postings = new Map<string, Map<number, number>>();
   const lengths = pages.map(({ content }, page) => {
     const words = wordsOf(content);
@@ -20,7 +21,9 @@ export function plainBm25(pages: Page[]): (trial: Trial) => string | null {
       const counts = postings.get(word) ?? new Map<number, number>();
       const rarity = Math.log(1 + (pages.length - counts.size + 0.5) / (counts.size + 0.5));
       for (const [page, count] of counts)
-        scores[page]! += (rarity * count) / (count + 1.2 * (0.25 + (0.75 * lengths[page]!) / meanLength));
+        scores[page] =
+          itemAt(scores, page) +
+          (rarity * count) / (count + 1.2 * (0.25 + (0.75 * itemAt(lengths, page)) / meanLength));
     }
     return pages[scores.indexOf(Math.max(...scores))]?.key ?? null;
   };

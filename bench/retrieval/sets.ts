@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { AlertInput } from '@inquest/contracts';
 
-export interface Page {
+export interface RunbookPage {
   /** What a question's `expected` calls it, whatever name it is uploaded under. */
   key: string;
   name: string;
@@ -19,7 +19,7 @@ export interface Trial {
 
 /** One knowledge base, with what is asked of it. */
 export interface Base {
-  pages: Page[];
+  pages: RunbookPage[];
   trials: Trial[];
 }
 

@@ -16,7 +16,7 @@ export function kafkaLag(recording: Recording, cluster: string, cause: 'producer
     recording.counter('kafka_topic_partition_current_offset', labels, noisy(switching(50, written), partition));
     recording.counter('kafka_consumergroup_current_offset', group, noisy(switching(50, consumed), partition));
     recording.gauge('kafka_consumergroup_lag', group, (second) =>
-      Math.round(noisy(20, partition, 0.9)(second)! + (written - consumed) * elapsed(second)),
+      Math.round((noisy(20, partition, 0.9)(second) ?? 0) + (written - consumed) * elapsed(second)),
     );
   }
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { SecretBox } from '@inquest/runtime';
-import { addMember, eventually, type TestInquest, type TestPerson } from '@inquest/testing';
+import { addMember, eventually, required, type TestInquest, type TestPerson } from '@inquest/testing';
 
 export interface World {
   inquest: TestInquest;
@@ -81,7 +81,7 @@ export const FIXTURES: Record<string, Fixture> = {
   '/v1/documents/{id}': {
     seenBy: 'owner',
     async make({ owner: { client }, ids }) {
-      const id = ids['/v1/knowledge-bases/{id}']!;
+      const id = required(ids['/v1/knowledge-bases/{id}'], 'an earlier fixture');
       await client.addDocuments({ id, name: 'disk.md', content: '# Disk full\n\nDelete old logs.' });
       return firstOf(() => client.listDocuments({ id, status: 'indexed' }));
     },
@@ -98,7 +98,10 @@ export const FIXTURES: Record<string, Fixture> = {
   '/v1/messages/{id}': {
     seenBy: 'owner',
     make: async ({ owner, ids }) =>
-      (await owner.client.getDiagnostic({ id: ids['/v1/diagnostics/{id}']! })).report!.messageId,
+      required(
+        (await owner.client.getDiagnostic({ id: required(ids['/v1/diagnostics/{id}'], 'an earlier fixture') })).report,
+        'a report',
+      ).messageId,
   },
   '/v1/approvals/{id}': {
     seenBy: 'owner',
@@ -111,7 +114,10 @@ export const FIXTURES: Record<string, Fixture> = {
           id,
           owner.workspaceId,
           ids['/v1/diagnostics/{id}'],
-          new SecretBox(inquest.env.INQUEST_SECRET_KEY!).seal({ arguments: {}, shown: {} }),
+          new SecretBox(required(inquest.env.INQUEST_SECRET_KEY, 'INQUEST_SECRET_KEY')).seal({
+            arguments: {},
+            shown: {},
+          }),
         ],
       );
       return id;
@@ -124,7 +130,12 @@ export const FIXTURES: Record<string, Fixture> = {
   '/v1/experiences/{id}': {
     seenBy: 'workspace',
     make: ({ owner, ids }) =>
-      idOf(owner.client.addExperience({ id: ids['/v1/agents/{id}']!, content: 'Check the disk first.' })),
+      idOf(
+        owner.client.addExperience({
+          id: required(ids['/v1/agents/{id}'], 'an earlier fixture'),
+          content: 'Check the disk first.',
+        }),
+      ),
   },
   '/v1/system/failed-jobs/{id}': {
     seenBy: 'workspace',
@@ -179,7 +190,10 @@ export const FIXTURES: Record<string, Fixture> = {
   },
   '/v1/backtest-outages/{id}': {
     seenBy: 'workspace',
-    make: ({ owner, ids }) => firstOf(() => owner.client.listBacktestOutages({ id: ids['/v1/backtests/{id}']! })),
+    make: ({ owner, ids }) =>
+      firstOf(() =>
+        owner.client.listBacktestOutages({ id: required(ids['/v1/backtests/{id}'], 'an earlier fixture') }),
+      ),
   },
   '/v1/channels/{id}': {
     seenBy: 'workspace',

@@ -52,8 +52,8 @@ export function routesOf({ paths }: OpenApi): Route[] {
 /** The least that a schema accepts. Every address in it is the local stand-in's. */
 export function exampleOf(schema: Schema, url: string): unknown {
   const { type, format, properties = {}, required = [] } = schema;
-  const options = schema.anyOf ?? schema.oneOf;
-  if (options) return exampleOf(options[0]!, url);
+  const [option] = schema.anyOf ?? schema.oneOf ?? [];
+  if (option) return exampleOf(option, url);
   if (schema.enum || 'const' in schema) return schema.enum?.[0] ?? schema.const;
   switch ([type].flat()[0]) {
     case 'string':

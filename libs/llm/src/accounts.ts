@@ -1,14 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import type { Input, ModelCall, Output } from '@inquest/contracts';
 import { Database, given, iso, newestFirst, olderThan, toPage } from '@inquest/db';
-import { spentThisMonth } from './ledger';
+import { spentThisMonth } from './usage-log';
 
 type Summary = Output<'getUsage'>;
 type Group = Summary['byDay'][number] & { grouping: 'total' | 'day' | 'scene' | 'model' | 'agent' | 'user' };
 
 const DEFAULT_DAYS = 30;
 
-/** Reads back what the ledger wrote. */
+/** Reads back what the usage log wrote. */
 @Injectable()
 export class Accounts {
   constructor(private readonly db: Database) {}
@@ -36,7 +36,9 @@ export class Accounts {
     ]);
     const by = (wanted: Group['grouping']): Summary['byDay'] =>
       groups.flatMap(({ grouping, ...group }) => (grouping === wanted ? [group] : []));
-    const { key: _key, name: _name, ...total } = by('total')[0]!;
+    const [totals] = by('total');
+    if (!totals) throw new Error('The grouping sets gave no row of totals.');
+    const { key: _key, name: _name, ...total } = totals;
     return {
       total,
       byDay: by('day'),

@@ -6,7 +6,7 @@ import { Egress, following, secretsOf } from '@inquest/egress';
 import { distinctive, redact } from '@inquest/redaction';
 import { Log, SecretBox } from '@inquest/runtime';
 import { callFailure, clientFor } from './endpoint';
-import { Ledger, type Purpose, type Tokens } from './ledger';
+import { UsageLog, type Purpose, type Tokens } from './usage-log';
 import type { AssistantMessage, Prompt } from './messages';
 import { withCallsFromWords } from './prompted-tools';
 import { quirkIn, saysTooLong, windowIn } from './refusals';
@@ -53,7 +53,7 @@ const NOTHING: Tokens = { inputTokens: 0, outputTokens: 0, estimated: false };
  */
 @Injectable()
 export class Llm {
-  private readonly ledger: Ledger;
+  private readonly usageLog: UsageLog;
 
   constructor(
     private readonly db: Database,
@@ -61,7 +61,7 @@ export class Llm {
     private readonly box: SecretBox,
     log: Log,
   ) {
-    this.ledger = new Ledger(db, log);
+    this.usageLog = new UsageLog(db, log);
   }
 
   /** The model with that id or, when there is none, the workspace's default. */
@@ -256,7 +256,7 @@ export class Llm {
     call: (client: OpenAI, signal: AbortSignal) => Promise<void>,
   ): Promise<Usage> {
     const credentials = this.credentialsOf(model);
-    const settle = await this.ledger.open(model, options, most);
+    const settle = await this.usageLog.open(model, options, most);
     const timeoutMs = Math.max(1, Math.round(Math.min(options.timeoutMs ?? Infinity, model.timeoutSeconds * 1000)));
     const timeout = new AbortController();
     const timer = setTimeout(

@@ -19,9 +19,10 @@ export function withToolsInWords({ messages, tools = [] }: Prompt): Prompt {
     ({ name, description, parameters }) => `${name}: ${description} ${JSON.stringify(parameters)}`,
   );
   const [first, ...rest] = messages;
-  const all = tools.length
-    ? [first!, { role: first!.role, content: [HOW, ...described].join('\n') } as ChatMessage, ...rest]
-    : messages;
+  const all =
+    first && tools.length
+      ? [first, { role: first.role, content: [HOW, ...described].join('\n') } as ChatMessage, ...rest]
+      : messages;
   // The chat templates of small models insist that roles alternate.
   const merged: ChatMessage[] = [];
   for (const message of all.map(inWords)) {
@@ -34,10 +35,10 @@ export function withToolsInWords({ messages, tools = [] }: Prompt): Prompt {
 
 export function withCallsFromWords(message: AssistantMessage, turn: number): AssistantMessage {
   const text = textOf(message);
-  const calls = [...text.matchAll(CALL)].map(([, name, args = '{}'], index): ToolCall => ({
+  const calls = [...text.matchAll(CALL)].map(([, name = '', args = '{}'], index): ToolCall => ({
     id: `call_${turn}_${index}`,
     type: 'function',
-    function: { name: name!, arguments: args },
+    function: { name, arguments: args },
   }));
   return calls.length ? { role: 'assistant', content: text.replace(CALL, '').trim(), tool_calls: calls } : message;
 }

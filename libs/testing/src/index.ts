@@ -5,6 +5,7 @@ export * from './chat/slack';
 export * from './eventually';
 export * from './knowledge';
 export * from './people';
+export * from './required';
 export * from './inquest-with-incident';
 export * from './stores/pgbouncer';
 export * from './stores/redis';

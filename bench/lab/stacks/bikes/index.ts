@@ -14,7 +14,7 @@ import {
   NODE_EXPORTER,
   type Service,
 } from './addresses';
-import { spells } from './spells';
+import { scenarios } from './scenarios';
 import { startBikes } from './system';
 
 const rules: AlertRule[] = [
@@ -56,5 +56,5 @@ export const bikes = defineStack({
     probes('outside-in', BLACKBOX_EXPORTER, [`http://${CADDY.riders}/map/1`]),
   ],
   rules,
-  spells,
+  scenarios,
 });

@@ -3,7 +3,7 @@
 import { commonRules, probes } from '../../parts/exporters';
 import { type AlertRule, defineStack, scrape } from '../../stack';
 import { BLACKBOX_EXPORTER, BROKER, CACHE, NGINX, NODE_EXPORTER, REPLICAS, SHOP_DB, STAFF_DB, WEB } from './addresses';
-import { spells } from './spells';
+import { scenarios } from './scenarios';
 import { startGroceries } from './system';
 
 /** What the MySQL exporter collects when it is given no flags. The process list is not among them. */
@@ -55,5 +55,5 @@ export const groceries = defineStack({
     probes('blackbox', BLACKBOX_EXPORTER, [`http://${WEB}/products/1`]),
   ],
   rules,
-  spells,
+  scenarios,
 });

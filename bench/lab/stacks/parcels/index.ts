@@ -3,7 +3,7 @@
 import { commonRules, probes } from '../../parts/exporters';
 import { type AlertRule, defineStack, scrape } from '../../stack';
 import { BLACKBOX_EXPORTER, BROKER, HAPROXY, HOSTS, LEDGER, NODE_EXPORTER, POSTCODES, WAREHOUSE } from './addresses';
-import { spells } from './spells';
+import { scenarios } from './scenarios';
 import { startParcels } from './system';
 
 const rules: AlertRule[] = [
@@ -50,5 +50,5 @@ export const parcels = defineStack({
     probes('synthetics', BLACKBOX_EXPORTER, [`http://${HAPROXY.web}/track/1`]),
   ],
   rules,
-  spells,
+  scenarios,
 });

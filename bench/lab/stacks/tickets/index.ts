@@ -3,7 +3,7 @@
 import { commonRules, probes } from '../../parts/exporters';
 import { type AlertRule, defineStack, scrape } from '../../stack';
 import { BLACKBOX_EXPORTER, CACHE, MAILING_DB, NODE_EXPORTER, REPLICAS, TICKETS_DB, TRAEFIK } from './addresses';
-import { spells } from './spells';
+import { scenarios } from './scenarios';
 import { startTickets } from './system';
 
 const rules: AlertRule[] = [
@@ -49,5 +49,5 @@ export const tickets = defineStack({
     probes('uptime', BLACKBOX_EXPORTER, [`http://${TRAEFIK.web}/events/1`]),
   ],
   rules,
-  spells,
+  scenarios,
 });

@@ -16,7 +16,14 @@ const profileOf = (cause) => ({
 });
 const signatureOf = (cause) =>
   occurrenceOf(
-    { alert, title: '', headline: '', verdict: 'root_cause', analysis: { suspects: [suspectOf(cause)], findings: [] } },
+    {
+      alert,
+      shared: true,
+      title: '',
+      headline: '',
+      verdict: 'root_cause',
+      analysis: { suspects: [suspectOf(cause)], findings: [] },
+    },
     'en',
   ).signature;
 

@@ -3,8 +3,11 @@ import { takeTurn, type Case, type DiagnosticView, type Sql } from '@inquest/db'
 /** Occurrences fold if they have one signature and one audience: the workspace, or else their owner alone. */
 export type GroupKey = Pick<Case, 'workspaceId' | 'signature' | 'audience'>;
 
-export const audienceOf = ({ shared, ownerId }: Pick<DiagnosticView, 'shared' | 'ownerId'>): string =>
-  shared ? '' : ownerId!;
+export function audienceOf({ shared, ownerId }: Pick<DiagnosticView, 'shared' | 'ownerId'>): string {
+  if (shared) return '';
+  if (!ownerId) throw new Error('A diagnostic that is not shared has no owner.');
+  return ownerId;
+}
 
 /** Whether the occurrence `c` is a case yet. */
 export const COUNTS = '(NOT c.partial OR c.confirmed_at IS NOT NULL OR c.corrected_at IS NOT NULL)';

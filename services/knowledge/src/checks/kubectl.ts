@@ -46,7 +46,7 @@ export function kubernetesCall(command: string): Call | null {
   if (!parsed) return null;
   const { namespace, selector, container, previous } = parsed.values;
   const [verb, target = '', ...rest] = parsed.positionals;
-  const [first = '', second, ...extra] = [...target.split('/'), ...rest];
+  const [first = '', second, ...extra] = target.split('/').concat(rest);
   const resource = first.toLowerCase();
   const call = (tool: string, given: Record<string, unknown>): Call | null => {
     const { selector: _selector, previous: _previous, ...names } = given;

@@ -14,7 +14,7 @@ const ALIASES: Record<string, string> = {
 const FILLER = /^(my|your|the|affected|value|of|from|in|alert|label)$/;
 
 export const nameIn = (match: readonly (string | undefined)[]): string =>
-  match.slice(1, 5).find((group) => group !== undefined)!;
+  match.slice(1, 5).find((group) => group !== undefined) ?? '';
 
 export function labelsOf(alert: AlertInput | null): Labels {
   return { ...(alert?.service && { service: alert.service }), ...alert?.labels };
@@ -32,6 +32,7 @@ export function valueFor(placeholder: string, labels: Labels): string | undefine
   );
   const bare = key.replace(/^name(?!space)|name$/, '');
   // `job_name` is Kubernetes' Job and `job` is what Prometheus scraped, so a name never falls back to that.
-  const candidates = bare === 'job' ? [key] : [key, bare, Object.hasOwn(ALIASES, bare) ? ALIASES[bare]! : bare];
+  const alias = Object.hasOwn(ALIASES, bare) ? ALIASES[bare] : undefined;
+  const candidates = bare === 'job' ? [key] : [key, bare, alias ?? bare];
   return candidates.map((candidate) => byKey.get(candidate)).find(Boolean);
 }

@@ -36,8 +36,8 @@ function fill(query: string, labels: Labels): { text: string; complete: boolean 
     .replace(STRING, (all, operator: string | undefined, space: string, literal: string, at: number, whole: string) => {
       // In these, `<name>` and `{{.name}}` are LogQL's own syntax.
       if (/(pattern|regexp|_format( +\w+ *=)?|\|>)$/.test(whole.slice(Math.max(0, at - 60), at))) return all;
-      const mark = literal[0]!;
-      const filled = literal.replace(PLACEHOLDER, (...match: string[]) => {
+      const mark = literal.charAt(0);
+      const filled = literal.replace(PLACEHOLDER, (...match: [string, ...string[]]) => {
         const value = valueFor(nameIn(match), labels);
         const meant = value && operator ? escapeRegex(value) : value;
         if (meant && mark === '`' && !meant.includes('`')) return meant;
@@ -47,7 +47,7 @@ function fill(query: string, labels: Labels): { text: string; complete: boolean 
             .replaceAll("'", mark === '"' ? "'" : "\\'");
         // `${1}` is a group of `label_replace`.
         complete &&= /^\d+$/.test(nameIn(match));
-        return match[0]!;
+        return match[0];
       });
       return `${operator ?? ''}${space}${filled}`;
     });
@@ -56,7 +56,7 @@ function fill(query: string, labels: Labels): { text: string; complete: boolean 
 
 /** The labels that say where an alert is: its namespace and the narrowest thing in it. */
 function placeOf(labels: Labels): string[] {
-  const own = (label: string): boolean => Boolean(labels[label]) && !EXPORTER.test(labels[label]!);
+  const own = (label: string): boolean => Boolean(labels[label]) && !EXPORTER.test(labels[label] ?? '');
   const narrowest =
     ['pod', 'node', 'service'].find(own) ?? (/kube-state/.test(labels.job ?? '') ? undefined : 'instance');
   return narrowest === 'instance' ? [narrowest] : ['namespace', ...(narrowest ? [narrowest] : [])];
@@ -75,7 +75,7 @@ function scoped(language: QueryLanguage, query: string, labels: Labels): string 
   const place = CHOOSES_TARGET.test(bare) ? [] : placeOf(labels);
   const matchers = ['cluster', ...place]
     .filter(open)
-    .map((label) => `${label}=~${quote(`${escapeRegex(labels[label]!)}|`)}`)
+    .map((label) => `${label}=~${quote(`${escapeRegex(labels[label] ?? '')}|`)}`)
     .join(', ');
   if (!matchers) return query;
   return selectors.reduceRight((text, { from, to }) => {

@@ -16,7 +16,7 @@ const PROGRAM =
 function openQuote(text: string): string | null {
   let quote: string | null = null;
   for (let at = 0; at < text.length; at++) {
-    const character = text[at]!;
+    const character = text.charAt(at);
     if (character === '\\' && quote !== "'") at++;
     else if (character === quote) quote = null;
     else if (!quote && (character === '"' || character === "'")) quote = character;
@@ -44,7 +44,7 @@ export function commandsIn(code: string, isScript: boolean): string[] {
     else continue;
     if (!heredoc) depth = Math.max(0, depth + depthChange(line));
     heredoc = heredoc ? (line === heredoc ? '' : heredoc) : (/(?<!<)<<-? *['"]?(\w+)/.exec(line)?.[1] ?? '');
-    const sofar = commands.at(-1)!.replace(/\s#.*$/gm, '');
+    const sofar = (commands.at(-1) ?? '').replace(/\s#.*$/gm, '');
     const unclosed = sofar.replace(/'[^']*'|"[^"]*"/g, '');
     const inBrackets = unclosed.split(/[({]/).length > unclosed.split(/[)}]/).length;
     open = Boolean(heredoc || depth || inBrackets || /(\\|\||&&)$/.test(line) || openQuote(sofar));
@@ -56,7 +56,7 @@ export function commandsIn(code: string, isScript: boolean): string[] {
 export function variablesSetIn(code: string): Set<string> {
   return new Set(
     [...code.matchAll(/(?:^|[\s;])(?:(\w+)=(?!["']?(?:<|\{\{))|(?:for|read) +(\w+))/gm)].map(
-      (match) => match[1] ?? match[2]!,
+      (match) => match[1] ?? match[2] ?? '',
     ),
   );
 }

@@ -157,7 +157,8 @@ export class DocumentsService {
       where: { workspaceId: caller.workspaceId, id, base: usableBy(caller) },
       select: { workspaceId: true, baseId: true, base: true },
     });
-    requireChangeable(caller, found(row, 'document').base);
-    return row!;
+    const document = found(row, 'document');
+    requireChangeable(caller, document.base);
+    return document;
   }
 }

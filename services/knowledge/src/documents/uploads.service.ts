@@ -79,7 +79,9 @@ export class UploadsService {
         );
         await this.outbox.add(tx, 'indexDocuments', base.workspaceId, { documentIds: batch.map(({ id }) => id) });
       }
-      return { id: placed[0]!.id, items: placed.map(({ id, name, outcome }) => ({ id, name, outcome })), skipped };
+      const [first] = placed;
+      if (!first) throw new Error('An upload without documents was accepted.');
+      return { id: first.id, items: placed.map(({ id, name, outcome }) => ({ id, name, outcome })), skipped };
     });
   }
 }

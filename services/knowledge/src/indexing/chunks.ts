@@ -28,7 +28,7 @@ export function chunksOf(sections: Section[]): string[] {
       .filter(({ text }) => text)
       .flatMap(pieces)
       .forEach((piece, at) => {
-        const fits = at > 0 && chunks.at(-1)!.length + piece.length <= CHUNK_CHARACTERS;
+        const fits = at > 0 && (chunks.at(-1)?.length ?? 0) + piece.length <= CHUNK_CHARACTERS;
         if (onlyHeadings || fits) chunks[chunks.length - 1] += `\n\n${piece}`;
         else chunks.push(piece);
         onlyHeadings = section.level > 0 && at === 0 && /^#|\n[=-]+$/.test(piece);

@@ -52,7 +52,7 @@ export function indexTopic({ titles, context, sections, introduces, continues }:
   const read = (text: string, field: number): void => {
     add(text.slice(0, MAX_BLOCK_CHARACTERS), field);
     for (const identifier of identifiersIn(text)) mentions.add(identifier);
-    for (const [, name] of text.matchAll(DECLARED_ALERT)) names.add(name!);
+    for (const [, name = ''] of text.matchAll(DECLARED_ALERT)) names.add(name);
   };
 
   for (const title of subjects) add(title, Field.Title);
@@ -63,7 +63,7 @@ export function indexTopic({ titles, context, sections, introduces, continues }:
     for (const { prose, code } of blocks) {
       read(readable(prose.replace(ONLY_A_LINK, '')), describes || lead === LEAD_TERMS ? Field.Lead : Field.Body);
       for (const { text } of code) {
-        for (const [, summary] of text.matchAll(RULE_SUMMARY)) add(readable(summary!), Field.Lead);
+        for (const [, summary = ''] of text.matchAll(RULE_SUMMARY)) add(readable(summary), Field.Lead);
         read(readable(text), Field.Code);
       }
     }

@@ -63,7 +63,8 @@ export function outline(markdown: string): Section {
     });
 
   const lines = body.split('\n');
-  const open = [root];
+  const open: Section[] = [];
+  const innermost = (): Section => open.at(-1) ?? root;
   const tokens = parser.parse(body, {});
   let block: Block | undefined;
   tokens.forEach((token, at) => {
@@ -79,19 +80,24 @@ export function outline(markdown: string): Section {
       };
       if (token.type === 'heading_open') {
         const level = Number(token.tag.slice(1));
-        while (open.at(-1)!.level >= level) open.pop();
-        const section: Section = { heading: headingText(tokens[at + 1]!.content), level, blocks: [], children: [] };
-        open.at(-1)!.children.push(section);
+        while (innermost().level >= level) open.pop();
+        const section: Section = {
+          heading: headingText(tokens[at + 1]?.content ?? ''),
+          level,
+          blocks: [],
+          children: [],
+        };
+        innermost().children.push(section);
         open.push(section);
       }
-      open.at(-1)!.blocks.push(block);
+      innermost().blocks.push(block);
     }
     if (!block) return;
     if (token.type === 'fence' || token.type === 'code_block')
-      block.code.push({ language: /^[\w-]*/.exec(token.info.trim())![0].toLowerCase(), text: token.content });
+      block.code.push({ language: /^[\w-]+/.exec(token.info.trim())?.[0].toLowerCase() ?? '', text: token.content });
     const cell = tokens[at - 1]?.type === 'td_open' ? CODE_CELL.exec(token.content) : null;
     if (cell) block.code.push({ language: '', text: cell[1] ?? withoutEntities(cell[2] ?? '') });
-    else if (token.type === 'inline' && !(tokens[at - 1]!.type === 'heading_open' && token.level === 1))
+    else if (token.type === 'inline' && !(tokens[at - 1]?.type === 'heading_open' && token.level === 1))
       block.prose += `${token.content}\n`;
     block.whole ||= block.code.length > 0 || token.type === 'table_open';
   });

@@ -61,7 +61,8 @@ function split(top: Section, titles: string[], context: string[]): Topic[] {
 }
 
 function bounded(topic: Topic): Topic[] {
-  const stretches: Topic[] = [{ ...topic, sections: [] }];
+  let stretch: Topic = { ...topic, sections: [] };
+  const stretches = [stretch];
   const cut = (block: Block): Block[] =>
     block.whole || block.text.length <= MAX_TOPIC_CHARACTERS
       ? [block]
@@ -69,11 +70,13 @@ function bounded(topic: Topic): Topic[] {
   let length = 0;
   for (const section of topic.sections) {
     let blocks: Block[] = [];
-    stretches.at(-1)!.sections.push({ ...section, blocks });
+    stretch.sections.push({ ...section, blocks });
     for (const block of section.blocks.flatMap(cut)) {
       if (length > MAX_TOPIC_CHARACTERS) {
-        [blocks, length] = [[], 0];
-        stretches.push({ ...topic, continues: true, sections: [{ ...section, blocks }] });
+        blocks = [];
+        length = 0;
+        stretch = { ...topic, continues: true, sections: [{ ...section, blocks }] };
+        stretches.push(stretch);
       }
       blocks.push(block);
       length += block.text.length;
@@ -101,7 +104,7 @@ export function topicsOf(documentName: string, root: Section): Topic[] {
     .replace(/\.[a-z]{2,8}$/i, '')
     .split(/[/\\]|__/)
     .filter(Boolean);
-  while (path.length && INDEX_PAGE.test(path.at(-1)!)) path.pop();
+  while (INDEX_PAGE.test(path.at(-1) ?? '')) path.pop();
   const fileTitle = path.pop() ?? '';
   const top = titleSection(root);
   const page = top

@@ -35,7 +35,7 @@ const ENTRIES = `
 
 export const GLOSSARY = new Map(
   ENTRIES.split(';').map((entry) => {
-    const [chinese, ...english] = entry.trim().split(' ');
-    return [chinese!, english];
+    const [chinese = '', ...english] = entry.trim().split(' ');
+    return [chinese, english];
   }),
 );

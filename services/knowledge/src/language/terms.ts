@@ -22,7 +22,7 @@ const KNOWN_HAN = new RegExp(
 /** Anything longer is a hash or encoded data. */
 const MAX_WORD_LENGTH = 100;
 
-const CANONICAL = new Map(SYNONYMS.flatMap((group) => group.map((word) => [stem(word), stem(group[0]!)])));
+const CANONICAL = new Map(SYNONYMS.flatMap((group) => group.map((word) => [stem(word), stem(group[0] ?? word)])));
 
 function termOf(word: string): string {
   const stemmed = stem(word);
@@ -72,8 +72,9 @@ export function tokenize(text: string, joinWords = false): Token[] {
   const words = wordsOf(text);
   return words.flatMap((word, at) => {
     const tokens = tokensOfWord(word);
-    if (!joinWords || !at || !tokens.length || HAN.test(word + words[at - 1])) return tokens;
-    return [{ ...tokens[0]!, joined: termOf((words[at - 1] + word).toLowerCase()) }, ...tokens.slice(1)];
+    const [first, ...rest] = tokens;
+    if (!joinWords || !at || !first || HAN.test(word + words[at - 1])) return tokens;
+    return [{ ...first, joined: termOf((words[at - 1] + word).toLowerCase()) }, ...rest];
   });
 }
 

@@ -86,8 +86,11 @@ export class Embedder {
   private async embedDocuments(model: Model, queue: Waiting[], signal: AbortSignal): Promise<void> {
     const failures: unknown[] = [];
     const work = async (): Promise<void> => {
-      while (queue.length && !failures.length)
-        await this.embedDocument(model, queue.pop()!, signal).catch((error: unknown) => failures.push(error));
+      while (!failures.length) {
+        const next = queue.pop();
+        if (!next) return;
+        await this.embedDocument(model, next, signal).catch((error: unknown) => failures.push(error));
+      }
     };
     await Promise.all(Array.from({ length: REQUESTS_AT_ONCE }, work));
     if (failures.length) throw failures[0];

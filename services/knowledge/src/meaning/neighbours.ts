@@ -86,10 +86,11 @@ export class Neighbours {
     const [asked, ...unrelated] = (
       await this.llm.embed(model, texts, { scene: 'embedding', userId, timeoutMs: TIMEOUT_MS })
     ).map(unit);
+    if (!asked) throw new Error('The embedding model gave no vector for the question.');
     const floor = known ?? Math.min(meanCosine(unrelated), 0.95);
     this.floors.set(model.id + key, floor);
-    const signs = await Promise.all(bases.map((base) => this.signs.of(base, { key, dimensions: asked!.length })));
-    const candidates = nearestBySigns(signs, packSigns(asked!), COMPARED);
+    const signs = await Promise.all(bases.map((base) => this.signs.of(base, { key, dimensions: asked.length })));
+    const candidates = nearestBySigns(signs, packSigns(asked), COMPARED);
     // The limit keeps each to a look-up by key. A join may be planned as a scan of every vector.
     const rows = await this.db.query<{ documentId: string; topic: number; vector: Buffer }>(
       `SELECT "documentId", topic, vector FROM json_to_recordset($3) AS c ("documentId" text, topic int, position int), LATERAL (
@@ -101,7 +102,7 @@ export class Neighbours {
     return rows
       .map(({ vector, ...topic }) => ({
         ...topic,
-        nearness: (cosine(asked!, fromBytes(vector)) - floor) / (1 - floor),
+        nearness: (cosine(asked, fromBytes(vector)) - floor) / (1 - floor),
       }))
       .sort((a, b) => a.nearness - b.nearness);
   }

@@ -42,7 +42,9 @@ export const wordsOf = (bytes: Uint8Array): Int32Array => new Int32Array(new Uin
 /** As Postgres sends a string of bits: the first dimension is the first byte's highest bit. */
 export function packSigns(vector: Float32Array): Int32Array {
   const bytes = new Uint8Array(Math.ceil(vector.length / 32) * 4);
-  vector.forEach((value, at) => (bytes[at >> 3]! |= Number(value > 0) << (7 - (at & 7))));
+  vector.forEach((value, at) => {
+    if (value > 0) bytes[at >> 3] = (bytes[at >> 3] ?? 0) | (0x80 >> (at & 7));
+  });
   return wordsOf(bytes);
 }
 
@@ -58,7 +60,7 @@ const byDistance = (a: Candidate, b: Candidate): number =>
 
 function distanceAt(words: Int32Array, at: number, asked: Int32Array): number {
   let distance = 0;
-  for (let word = 0; word < asked.length; word++) distance += bitCount(words[at + word]! ^ asked[word]!);
+  for (let word = 0; word < asked.length; word++) distance += bitCount((words[at + word] ?? 0) ^ (asked[word] ?? 0));
   return distance;
 }
 
@@ -70,12 +72,16 @@ export function nearestBySigns(bases: BaseSigns[], asked: Int32Array, limit: num
     for (let chunk = 0; chunk < owners.length; chunk++) {
       const distance = distanceAt(words, chunk * asked.length, asked);
       if (distance > farthest) continue;
-      const { id, topics, positions, words: own } = documents[owners[chunk]!]!;
-      const within = chunk - own.byteOffset / asked.byteLength;
-      if (kept.push({ documentId: id, topic: topics[within]!, position: positions[within]!, distance }) < 4 * limit)
-        continue;
+      const document = documents[owners[chunk] ?? -1];
+      if (!document) continue;
+      const within = chunk - document.words.byteOffset / asked.byteLength;
+      const topic = document.topics[within];
+      const position = document.positions[within];
+      if (topic === undefined || position === undefined) continue;
+      kept.push({ documentId: document.id, topic, position, distance });
+      if (kept.length < 4 * limit) continue;
       kept = kept.sort(byDistance).slice(0, limit);
-      farthest = kept.at(-1)!.distance;
+      farthest = kept.at(-1)?.distance ?? farthest;
     }
   }
   return kept.sort(byDistance).slice(0, limit);

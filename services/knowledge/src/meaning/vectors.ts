@@ -9,7 +9,7 @@ export interface Neighbour {
 
 /** The smallest that hosted endpoints take in one request, and about what the smallest models read of one text. */
 export const TEXTS_PER_REQUEST = 10;
-export const textToEmbed = (text: string): string => /^.{0,1500}/su.exec(text)![0];
+export const textToEmbed = (text: string): string => /^.{0,1500}/su.exec(text)?.[0] ?? '';
 
 /** Vectors can be compared only if this is the same. */
 export function keyOf({ baseUrl, model, extraBody }: Model): string {
@@ -37,7 +37,7 @@ export function unit(vector: number[]): Float32Array {
 
 export function cosine(a: Float32Array, b: Float32Array): number {
   let sum = 0;
-  for (let at = 0; at < a.length; at++) sum += a[at]! * b[at]!;
+  for (let at = 0; at < a.length; at++) sum += (a[at] ?? NaN) * (b[at] ?? NaN);
   return sum;
 }
 /** As Postgres reads a string of bits. */

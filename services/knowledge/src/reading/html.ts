@@ -42,7 +42,7 @@ class MarkdownWriter {
       this.code.language ||= /\b(?:language-|lang-|sourceCode )([\w-]+)/.exec(attributes.class ?? '')?.[1] ?? '';
       if (name === 'br') this.code.text += '\n';
     } else if (name === 'a') {
-      const href = /^https?:\/\/[^\s()]+$/.test(attributes.href ?? '') ? attributes.href! : '';
+      const href = /^https?:\/\/[^\s()]+$/.exec(attributes.href ?? '')?.[0] ?? '';
       this.links.push(href);
       if (href) this.text += '[';
     } else if (Object.hasOwn(MARKS, name)) this.text += MARKS[name];

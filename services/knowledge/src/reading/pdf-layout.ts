@@ -16,7 +16,8 @@ const BULLET = /^[•◦▪\uf0b7\uf0a7]\s*/;
 function bodySize(lines: PdfLine[]): number {
   const lengths = new Map<number, number>();
   for (const { size, text } of lines) lengths.set(Math.round(size), (lengths.get(Math.round(size)) ?? 0) + text.length);
-  return [...lengths].sort((a, b) => b[1] - a[1])[0]![0];
+  const [commonest] = [...lengths].sort((a, b) => b[1] - a[1]).map(([size]) => size);
+  return commonest ?? 0;
 }
 
 /** A PDF has no structure, only type: larger lines become headings, and lines in a fixed-width font code. */

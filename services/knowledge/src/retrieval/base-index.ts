@@ -31,12 +31,13 @@ const TYPICAL_TERMS = 120;
 export function countsOf({ terms, fields }: IndexedTopic, wanted?: (term: number) => boolean): Map<number, number> {
   const discount = 1 / Math.max(1, 1 - B + (B * terms.length) / TYPICAL_TERMS);
   const counts = new Map<number, number>();
-  for (let at = 0; at < terms.length; at++) {
-    if (wanted && !wanted(terms[at]!)) continue;
-    const field = fields[at]! & FIELD_MASK;
-    const weight = QUARTERS[field]! * (field === Field.Body || field === Field.Code ? discount : 1);
-    counts.set(terms[at]!, (counts.get(terms[at]!) ?? 0) + (fields[at]! & JOINED ? weight * 0.75 : weight));
-  }
+  terms.forEach((term, at) => {
+    if (wanted && !wanted(term)) return;
+    const flags = fields[at] ?? 0;
+    const field = flags & FIELD_MASK;
+    const weight = (QUARTERS[field] ?? 0) * (field === Field.Body || field === Field.Code ? discount : 1);
+    counts.set(term, (counts.get(term) ?? 0) + (flags & JOINED ? weight * 0.75 : weight));
+  });
   return counts;
 }
 
@@ -64,15 +65,16 @@ export class BaseIndex {
 
   remove(id: string): void {
     const document = this.documents.get(id);
-    if (!document) return;
-    const start = this.starts.get(id)!;
+    const start = this.starts.get(id);
+    if (!document || start === undefined) return;
     this.entries.fill(undefined, start, start + document.topics.length);
     this.documents.delete(id);
     this.starts.delete(id);
     this.tally(document, -1);
     const { runbook, case: cases, general } = this.topicCounts;
     if (this.entries.length <= 2 * (runbook + cases + general)) return;
-    [this.entries, this.postings] = [[], new Map()];
+    this.entries = [];
+    this.postings = new Map();
     for (const kept of this.documents.values()) this.post(kept);
   }
 
@@ -91,15 +93,11 @@ export class BaseIndex {
     if (!postings || !this.topicCounts[type]) return 0;
     if (this.topicCounts[type] === this.entries.length) return postings.length;
     const known = this.frequencies[type];
-    if (!known.has(term))
-      known.set(
-        term,
-        postings.reduce(
-          (sum, posting) => sum + Number(this.entries[posting >>> COUNT_BITS]?.document.type === type),
-          0,
-        ),
-      );
-    return known.get(term)!;
+    const frequency =
+      known.get(term) ??
+      postings.filter((posting) => this.entries[posting >>> COUNT_BITS]?.document.type === type).length;
+    known.set(term, frequency);
+    return frequency;
   }
 
   private tally({ type, topics }: IndexedDocument, sign: number): void {

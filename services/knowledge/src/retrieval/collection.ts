@@ -63,35 +63,36 @@ export class Collection {
   candidates({ terms, joins }: Question, limit: number): Entry[] {
     const weights = new Map([...terms].map(([term, { weight }]) => [term, weight * this.rarity(term)]));
     for (const [joined, [first, second]] of joins)
-      if (!weights.has(joined)) weights.set(joined, Math.min(weights.get(first)!, weights.get(second)!));
+      if (!weights.has(joined)) weights.set(joined, Math.min(weights.get(first) ?? 0, weights.get(second) ?? 0));
 
     const leaders = new Map(this.types.map((type) => [type, { floor: Number.MIN_VALUE, scored: [] as Scored[] }]));
     const cut = (scored: Scored[]): Scored[] => scored.sort(byScore).slice(0, limit);
     for (const index of this.indexes) {
       const scores = new Float64Array(index.entries.length);
       for (const [term, weight] of weights)
-        for (const posting of index.postings.get(term) ?? [])
-          scores[posting >>> COUNT_BITS]! += weight * saturate(posting & MAX_COUNT);
+        for (const posting of index.postings.get(term) ?? []) {
+          const number = posting >>> COUNT_BITS;
+          scores[number] = (scores[number] ?? 0) + weight * saturate(posting & MAX_COUNT);
+        }
       scores.forEach((score, number) => {
         const entry = score ? index.entries[number] : undefined;
         const kept = entry && leaders.get(entry.document.type);
         if (!kept || score < kept.floor || kept.scored.push({ entry, score }) < 4 * limit) return;
         kept.scored = cut(kept.scored);
-        kept.floor = kept.scored.at(-1)!.score;
+        kept.floor = kept.scored.at(-1)?.score ?? kept.floor;
       });
     }
     return [...leaders.values()].flatMap(({ scored }) => cut(scored).map(({ entry }) => entry));
   }
 
   private frequency(term: number): number {
-    if (!this.frequencies.has(term)) {
+    let frequency = this.frequencies.get(term);
+    if (frequency === undefined) {
       const counts = this.indexes.flatMap((index) => this.types.map((type) => index.frequency(term, type)));
-      this.frequencies.set(
-        term,
-        counts.reduce((sum, count) => sum + count, 0),
-      );
+      frequency = counts.reduce((sum, count) => sum + count, 0);
+      this.frequencies.set(term, frequency);
     }
-    return this.frequencies.get(term)!;
+    return frequency;
   }
 }
 

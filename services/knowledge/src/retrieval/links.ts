@@ -16,7 +16,7 @@ function segmentsOf(path: string): string[] {
     .replace(/\.(md|markdown|mdx|html?|txt|pdf|docx)$/i, '')
     .split(/[/\\]|__/)
     .filter(nameKey);
-  if (segments.length > 1 && /^(readme|_?index)$/i.test(segments.at(-1)!)) segments.pop();
+  if (segments.length > 1 && /^(readme|_?index)$/i.test(segments.at(-1) ?? '')) segments.pop();
   return segments.reverse();
 }
 
@@ -39,16 +39,19 @@ export function linkedBy(link: string, documents: IndexedDocument[]): Linked[] {
   // Sites move pages between folders, but `kafka/overview` is not `redis/overview`.
   const distinctive = tokenize(segments[0] ?? '').length > 1 || (wanted[0] ?? '').length > LONGEST_PLAIN_WORD;
   let best = 0;
-  let linked = [] as Linked[];
+  let linked: Linked[] = [];
   for (const document of documents) {
-    if (!paths.has(document)) paths.set(document, segmentsOf(document.name).map(nameKey));
-    const own = paths.get(document)!;
+    const own = paths.get(document) ?? segmentsOf(document.name).map(nameKey);
+    paths.set(document, own);
     if (!own.length || own[0] !== wanted[0]) continue;
     const differs = own.findIndex((segment, at) => segment !== wanted[at]);
     const anchored = anchor ? document.topics.findIndex(({ title }) => nameKey(title) === anchor) : -1;
     if (differs === 1 && wanted.length > 1 && !distinctive && anchored < 0) continue;
     const fit = (differs < 0 ? own.length : differs) + (anchored < 0 ? 0 : 0.5);
-    if (fit > best) [best, linked] = [fit, []];
+    if (fit > best) {
+      best = fit;
+      linked = [];
+    }
     if (fit === best) linked.push({ document, position: anchored < 0 ? null : anchored });
   }
   return linked;

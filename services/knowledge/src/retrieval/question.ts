@@ -56,9 +56,9 @@ export function questionOf({ alert, query }: Symptoms): Question {
   const name = alertNameOf(alert);
   const { alertname: _name, severity: _severity, ...labels } = alert?.labels ?? {};
   const valuesOf = (fields: Record<string, string>, key: RegExp): string[] =>
-    Object.keys(fields)
-      .filter((field) => key.test(field))
-      .map((field) => fields[field]!);
+    Object.entries(fields)
+      .filter(([field]) => key.test(field))
+      .map(([, value]) => value);
   const annotations = alert?.annotations ?? {};
   const subjects = [...valuesOf(labels, SUBJECT_LABEL), alert?.service ?? ''].filter(Boolean);
   const question: Question = {

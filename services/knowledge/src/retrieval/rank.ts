@@ -23,7 +23,7 @@ function scoreOf(matchedBy: keyof typeof RANGES, margin: number): number {
 }
 
 const isCalled = ({ topic: { terms, fields } }: Entry, name: number): boolean =>
-  terms.some((term, at) => term === name && (fields[at]! & FIELD_MASK) === Field.Name);
+  terms.some((term, at) => term === name && ((fields[at] ?? 0) & FIELD_MASK) === Field.Name);
 
 /** Every topic that fits the question, best first. */
 export function rank(question: Question, collection: Collection, limit: number, neighbours: Neighbour[] = []): Match[] {
@@ -67,12 +67,13 @@ export function rank(question: Question, collection: Collection, limit: number, 
   const linked = question.links
     .flatMap((link) => linkedBy(link, collection.documents()))
     .slice(0, CANDIDATES)
-    .map(({ document, position }): Match => {
+    .flatMap(({ document, position }): Match[] => {
+      const topic = document.topics[position ?? 0];
+      if (!topic) return [];
       const best =
         position === null ? judged.find(({ entry, fits }) => fits && entry.document === document) : undefined;
-      const { entry, margin } =
-        best ?? judge({ document, position: position ?? 0, topic: document.topics[position ?? 0]! });
-      return { entry, score: scoreOf('runbook_url', margin), matchedBy: 'runbook_url' };
+      const { entry, margin } = best ?? judge({ document, position: position ?? 0, topic });
+      return [{ entry, score: scoreOf('runbook_url', margin), matchedBy: 'runbook_url' }];
     });
   return [...linked.sort(byScore), ...judged.filter(({ fits }) => fits)];
 }

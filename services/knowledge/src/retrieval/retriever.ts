@@ -65,7 +65,7 @@ export class Retriever {
       const texts = await this.chunksOf(caller, matches);
       if (texts.length < matches.length) continue;
       const items = matches.map(({ entry: { document, topic }, score, matchedBy }, at) => ({
-        chunks: texts[at]!,
+        chunks: texts[at] ?? [],
         result: {
           documentId: document.id,
           knowledgeBaseId: document.baseId,
@@ -73,7 +73,7 @@ export class Retriever {
           documentName: document.name,
           type: document.type,
           section: topic.title || null,
-          excerpt: excerptOf(texts[at]!, topic.forOneAlert ? null : question) || topic.title,
+          excerpt: excerptOf(texts[at] ?? [], topic.forOneAlert ? null : question) || topic.title,
           score: Number(score.toFixed(4)),
           matchedBy,
         },

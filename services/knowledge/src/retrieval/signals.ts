@@ -29,12 +29,16 @@ const share = (part: number, whole: number): number => (whole ? part / whole : 0
 /** Each of the titles is a run of its own; all of any other field is one. */
 function runsOf({ terms, fields }: IndexedTopic, field: number, asked: (term: number) => boolean): Run[] {
   const runs: Run[] = [];
-  const joinAsked = (at: number): boolean => (fields[at]! & JOINED) !== 0 && asked(terms[at]!);
-  for (let at = 0; at < terms.length; at++) {
-    if ((fields[at]! & FIELD_MASK) !== field || fields[at]! & JOINED) continue;
-    if (!runs.length || (field === Field.Title && fields[at]! & STARTS)) runs.push(new Map());
-    runs.at(-1)!.set(terms[at]!, asked(terms[at]!) || joinAsked(at - 1) || joinAsked(at + 1));
-  }
+  const joinAsked = (at: number): boolean => {
+    const term = terms[at];
+    return term !== undefined && ((fields[at] ?? 0) & JOINED) !== 0 && asked(term);
+  };
+  terms.forEach((term, at) => {
+    const flags = fields[at] ?? 0;
+    if ((flags & FIELD_MASK) !== field || flags & JOINED) return;
+    if (!runs.length || (field === Field.Title && flags & STARTS)) runs.push(new Map());
+    runs.at(-1)?.set(term, asked(term) || joinAsked(at - 1) || joinAsked(at + 1));
+  });
   return runs;
 }
 
@@ -57,7 +61,8 @@ export function measurer(question: Question, collection: Collection): (topic: In
   const { terms: asked, joins, followers } = question;
   const rarity = (term: number): number => collection.rarity(term);
   const worths = new Map([...asked].map(([term, { weight }]) => [term, weight * rarity(term)]));
-  const pairWorth = (first: number, second: number): number => Math.min(worths.get(first)!, worths.get(second)!);
+  const worthOf = (term: number): number => worths.get(term) ?? 0;
+  const pairWorth = (first: number, second: number): number => Math.min(worthOf(first), worthOf(second));
   let allPairs = 0;
   for (const [first, seconds] of followers) for (const second of seconds) allPairs += pairWorth(first, second);
   const isAsked = (term: number): boolean => asked.has(term) || joins.has(term);
@@ -66,12 +71,11 @@ export function measurer(question: Question, collection: Collection): (topic: In
   const phrasesIn = ({ terms, fields }: IndexedTopic): number => {
     const shared = new Map<string, number>();
     let before = -1;
-    for (let at = 0; at < terms.length; at++) {
-      if (fields[at]! & JOINED) continue;
-      const term = terms[at]!;
+    terms.forEach((term, at) => {
+      if ((fields[at] ?? 0) & JOINED) return;
       if (followers.get(before)?.has(term)) shared.set(`${before} ${term}`, pairWorth(before, term));
       before = term;
-    }
+    });
     return share(
       [...shared.values()].reduce((sum, value) => sum + value, 0),
       allPairs,
@@ -90,9 +94,10 @@ export function measurer(question: Question, collection: Collection): (topic: In
 
   return (topic) => {
     const counts = countsOf(topic, isAsked);
-    for (const [joined, parts] of joins)
-      if (counts.has(joined))
-        for (const part of parts) counts.set(part, Math.max(counts.get(part) ?? 0, counts.get(joined)!));
+    for (const [joined, parts] of joins) {
+      const count = counts.get(joined);
+      if (count !== undefined) for (const part of parts) counts.set(part, Math.max(counts.get(part) ?? 0, count));
+    }
     const occurrences = occurrencesIn(topic);
     const lengthFactor = 1 - B + (B * topic.terms.length) / collection.meanLength;
     let scored = 0;
@@ -100,7 +105,8 @@ export function measurer(question: Question, collection: Collection): (topic: In
     let found = 0;
     let possible = 0;
     for (const [term, { essential }] of asked) {
-      const [count = 0, worth] = [counts.get(term), worths.get(term)!];
+      const count = counts.get(term) ?? 0;
+      const worth = worthOf(term);
       scored += worth * saturate(count);
       plain += worth * saturate((QUARTERS_IN_ONE * (occurrences.get(term) ?? 0)) / lengthFactor);
       if (count) found += worth;

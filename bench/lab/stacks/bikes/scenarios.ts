@@ -1,5 +1,5 @@
 import { all, each, leak, leave, release, repeat } from '../../disturbances';
-import type { Bystander, Spell } from '../../stack';
+import type { Bystander, Scenario } from '../../stack';
 import type { Undo } from '../../site';
 import { WORDS } from '../../words';
 import {
@@ -75,7 +75,7 @@ async function setReadOnly({ members }: Bikes, value: 'on' | 'off'): Promise<voi
 const latencyPage = { alertname: 'RiderLatency', job: 'rider-api' };
 const errorsPage = { alertname: 'SiteErrors', server: 'riders' };
 
-export const spells: Spell<Bikes>[] = [
+export const scenarios: Scenario<Bikes>[] = [
   { id: 'healthy', question: 'Is anything wrong with rider-api?', page: errorsPage },
   { id: 'healthy-batch-job', question: 'Why is rider-api slow?', page: latencyPage, bystander: batchJob },
   {

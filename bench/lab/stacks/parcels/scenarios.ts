@@ -1,5 +1,5 @@
 import { all, each, leak, leave, release, repeat } from '../../disturbances';
-import type { Bystander, Spell } from '../../stack';
+import type { Bystander, Scenario } from '../../stack';
 import type { Undo } from '../../site';
 import { WORDS } from '../../words';
 import { BROKER, HOSTS, LEDGER, POSTCODES, type Service, WAREHOUSE } from './addresses';
@@ -51,7 +51,7 @@ const harmlessRelease = (name: Service): Bystander<Parcels> => ({
 
 const latencyPage = { alertname: 'SlowRequests', job: 'tracking-web' };
 
-export const spells: Spell<Parcels>[] = [
+export const scenarios: Scenario<Parcels>[] = [
   { id: 'healthy', question: 'Is anything wrong with tracking-web?', page: latencyPage },
   {
     id: 'healthy-other-database',

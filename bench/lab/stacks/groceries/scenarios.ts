@@ -1,5 +1,5 @@
 import { all, each, leak, leave, release, repeat } from '../../disturbances';
-import type { Bystander, Spell } from '../../stack';
+import type { Bystander, Scenario } from '../../stack';
 import type { Undo } from '../../site';
 import { WORDS } from '../../words';
 import { BROKER, CACHE, NGINX, REPLICAS, type Service, SHOP_DB, STAFF_DB } from './addresses';
@@ -44,7 +44,7 @@ const restarted = (name: Service): Bystander<Groceries> => ({
 const slowPage = { alertname: 'HighLatency', job: 'shopfront' };
 const errorPage = { alertname: 'HighErrorRate', job: 'shopfront' };
 
-export const spells: Spell<Groceries>[] = [
+export const scenarios: Scenario<Groceries>[] = [
   { id: 'healthy-payroll', question: 'Is shopfront slow?', page: slowPage, bystander: payroll },
   { id: 'healthy-staff-lock', question: 'Is anything wrong with shopfront?', page: errorPage, bystander: staffLock },
   { id: 'healthy-rota-stopped', question: 'Is checkout failing?', page: slowPage, bystander: rotaStopped },

@@ -27,7 +27,7 @@ export async function spentThisMonth(sql: Sql, workspaceId: string): Promise<{ c
      FROM model_spending WHERE workspace_id = $1 AND month = date_trunc('month', now())::date`,
     [workspaceId],
   );
-  return spent!;
+  return spent ?? { cost: 0, tokens: 0 };
 }
 
 function requireRoom(spent: number, wanted: number, limit: number | null, unit: string): void {
@@ -40,7 +40,7 @@ function requireRoom(spent: number, wanted: number, limit: number | null, unit: 
 }
 
 /** Records calls and holds them to the budget. */
-export class Ledger {
+export class UsageLog {
   constructor(
     private readonly db: Database,
     private readonly log: Log,

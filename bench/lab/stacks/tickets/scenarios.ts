@@ -1,5 +1,5 @@
 import { all, each, leak, leave, release, repeat } from '../../disturbances';
-import type { Bystander, Spell } from '../../stack';
+import type { Bystander, Scenario } from '../../stack';
 import { WORDS } from '../../words';
 import { CACHE, MAILING_DB, REPLICAS, type Service, TICKETS_DB } from './addresses';
 import type { Tickets } from './system';
@@ -40,7 +40,7 @@ const newsletterRelease: Bystander<Tickets> = {
 
 const latencyPage = { alertname: 'DjangoLatencyHigh', job: 'boxoffice' };
 
-export const spells: Spell<Tickets>[] = [
+export const scenarios: Scenario<Tickets>[] = [
   { id: 'healthy', question: 'Is anything wrong with boxoffice?', page: latencyPage },
   {
     id: 'healthy-other-database',
