@@ -10,6 +10,12 @@ import type { LogRecord, Span } from './events/records';
 /** The name of the series in which a log store counts a service's error lines. */
 export const LOG_ERRORS = 'log_errors:rate';
 
+/** Says what was left unread. */
+export interface TelemetryGap extends LocalText {
+  /** The id of the technology or the admin's check that it concerns, if it concerns only one. */
+  technology?: string;
+}
+
 /** What one tool call or one snapshot gave. */
 export interface Telemetry<Spans = Span[]> {
   metrics?: MetricSeries[];
@@ -24,7 +30,7 @@ export interface Telemetry<Spans = Span[]> {
   /** The signals that were cut short. They cannot prove that something is new or gone. */
   truncated?: ('metrics' | 'spans' | 'logs')[];
   /** What a budget or a partial response cut off. */
-  gaps?: LocalText[];
+  gaps?: TelemetryGap[];
   /** The technologies that the source has, and that were not read or not whole. */
   unread?: string[];
   page?: AlertContext;

@@ -12,7 +12,7 @@ import { MINUTE } from '../window';
 import { iso } from '../wording';
 import { textOf } from '../words/phrase';
 
-type Trial = Pick<CheckTrial, 'signals' | 'sightings'>;
+type Trial = Pick<CheckTrial, 'signals' | 'sightings' | 'gaps'>;
 
 const MAX_LEVELS = 10;
 const MAX_SIGHTINGS = 50;
@@ -64,5 +64,6 @@ export function tryCheck(input: AnyInput, check: CustomCheck, from: number, to: 
       return { id: signal, name, unit, seriesCount: own.length, levels: levelsOf(own) };
     }),
     sightings: sightingsOf(measures, evidence.trouble, from, to),
+    gaps: input.telemetry.flatMap(({ gaps = [] }) => gaps.filter(({ technology }) => technology === id).map(textOf)),
   };
 }

@@ -91,11 +91,7 @@ export function trial(asked: {
   from: number;
   to: number;
 }): Omit<CheckTrial, 'from' | 'to'> {
-  const input = inputOf(asked.input);
-  const gaps = input.telemetry
-    .flatMap((one) => one.gaps ?? [])
-    .filter(({ en }) => en.includes(`"${asked.check.title}"`));
-  return { ...tryCheck(input, asked.check, asked.from, asked.to), gaps };
+  return tryCheck(inputOf(asked.input), asked.check, asked.from, asked.to);
 }
 
 export function exportSnapshot(input: EngineInput): string {

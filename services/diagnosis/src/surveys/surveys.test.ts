@@ -199,7 +199,11 @@ describe("an admin's check", () => {
     const entity = { kind: 'database', layer: 'store' };
     await client.createCheck({ yaml: check('quota', 'max by ($by) (pg_tenant_quota_ratio{$where})', { entity }) });
     // It parses, and Prometheus refuses to join many series to many.
-    await client.createCheck({ yaml: check('broken', 'sum by ($by) (spool_depth{$where} / on () up{$where})') });
+    const broken = check('broken', 'sum by ($by) (spool_depth{$where} / on () up{$where})');
+    expect((await client.tryCheck({ yaml: broken })).gaps).toEqual([
+      { en: expect.stringMatching(/duplicate series/), zh: expect.any(String) },
+    ]);
+    await client.createCheck({ yaml: broken });
     await client.createCheck({ yaml: check('misspelt', 'sum by ($by) (spol_depth{$where})') });
     const { suspects, report } = await diagnose();
     expect(suspects[0].cause).toBe('custom.licences.used_up');

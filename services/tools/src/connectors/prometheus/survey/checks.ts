@@ -1,4 +1,4 @@
-import type { MetricSeries } from '@inquest/analysis';
+import type { MetricSeries, TelemetryGap } from '@inquest/analysis';
 import { asTechnology, type CustomCheck, metricsIn, type Technology } from '@inquest/catalogue';
 import type { LocalText } from '@inquest/contracts';
 import type { ToolContext } from '../../../tool/connector';
@@ -22,11 +22,15 @@ interface CheckSeries {
   left: Budget;
 }
 
-function gapOf({ title, signals }: Technology, reasons: LocalText[]): LocalText {
+function gapOf({ id, title, signals }: Technology, reasons: LocalText[]): TelemetryGap {
   const metrics = Object.values(signals).flatMap(({ query }) => metricsIn(query));
   const own = reasons.filter(({ en }) => [title, ...metrics].some((name) => en.includes(name)));
   const { en, zh } = own[0] ?? reasons[0] ?? { en: '', zh: '' };
-  return { en: `The check "${title}" could not be read whole. ${en}`, zh: `未能完整读取检查“${title}”。${zh}` };
+  return {
+    technology: id,
+    en: `The check "${title}" could not be read whole. ${en}`,
+    zh: `未能完整读取检查“${title}”。${zh}`,
+  };
 }
 
 /** Reads the workspace's own checks, in requests of their own, so that one that fails costs nothing built in. */
