@@ -1,4 +1,5 @@
 import { randomInt } from 'node:crypto';
+import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 
@@ -16,9 +17,19 @@ export async function requireFreePort(port: number, host = '127.0.0.1'): Promise
   return port;
 }
 
-/** Finds a loopback port that nothing listens on. */
-export function freePort(): Promise<number> {
-  return requireFreePort(randomInt(...RANGE)).catch((error: NodeJS.ErrnoException) =>
-    error.code === 'EADDRINUSE' ? freePort() : Promise.reject(error),
-  );
+/**
+ * Finds a loopback TCP port that nothing listens on, and that no other running process was given. This process holds
+ * the UDP port of the same number until it ends. That marks the number as taken, and leaves the TCP port free.
+ */
+export async function freePort(): Promise<number> {
+  const port = randomInt(...RANGE);
+  const marker = createSocket('udp4').unref();
+  try {
+    await once(marker.bind(port, '127.0.0.1'), 'listening');
+    return await requireFreePort(port);
+  } catch (error) {
+    marker.close();
+    if ((error as NodeJS.ErrnoException).code !== 'EADDRINUSE') throw error;
+    return freePort();
+  }
 }
