@@ -215,14 +215,24 @@ describe('redact', () => {
     expect(redact(text, [secret])).toBe('[REDACTED] [REDACTED] "[REDACTED]" [REDACTED]');
   });
 
+  /**
+   * Gives the last characters of each redacted text. It runs in a new process, because in one that has compiled much
+   * code, such as a worker of Jest, V8 stops optimising patterns and this takes nine times as long.
+   */
+  function endsOfHuge(cases, { times, ending, flags = [] }) {
+    const script = `
+      const { redact } = require(${JSON.stringify(resolve(__dirname, '../../../dist/libs/redaction/src'))});
+      const texts = ${JSON.stringify(cases)}.map(([start, unit]) => start + unit.repeat(${times}) + ${JSON.stringify(ending)});
+      console.log(JSON.stringify(texts.map((text) => redact(text).slice(-10))))`;
+    return JSON.parse(execFileSync(process.execPath, [...flags, '-e', script], { encoding: 'utf8' }));
+  }
+
   it.each(['eyJ', 'sk-A', 'ghp_A', 'Bearer 1', '?key=', 'password=', 'token="', 'authorization: ', 'cookie: a='])(
     'survives %s followed by one word of 10 MB',
-    (start) =>
-      expect(
-        redact(`${start}${'a'.repeat(10_000_000)} end`).endsWith(
-          ['cookie: a=', 'token="'].includes(start) ? '[REDACTED]' : ' end',
-        ),
-      ).toBe(true),
+    (start) => {
+      const [end] = endsOfHuge([[start, 'a']], { times: 10_000_000, ending: ' end' });
+      expect(end).toMatch(['cookie: a=', 'token="'].includes(start) ? /^\[REDACTED]$/ : / end$/);
+    },
   );
 
   it('survives a key or a gap of megabytes, once V8 has stopped optimising patterns', () => {
@@ -230,12 +240,8 @@ describe('redact', () => {
       ['-----BEGIN PRIVATE KEY-----', 'a'],
       ['authorization: bearer', ' '],
     ];
-    const script = `
-      const { redact } = require(${JSON.stringify(resolve(__dirname, '../../../dist/libs/redaction/src'))});
-      console.log(${JSON.stringify(cases)}.map(([start, unit]) => redact(start + unit.repeat(9e6) + '" end').slice(-3)).join())`;
-    expect(execFileSync(process.execPath, ['--no-regexp-optimization', '-e', script], { encoding: 'utf8' })).toBe(
-      'end,end\n',
-    );
+    const ends = endsOfHuge(cases, { times: 9_000_000, ending: '" end', flags: ['--no-regexp-optimization'] });
+    expect(ends.map((end) => end.slice(-3))).toEqual(['end', 'end']);
   }, 120_000);
 
   it('replaces NUL bytes and broken surrogates, and keeps whole pairs', () => {
