@@ -27,7 +27,8 @@ export async function replay(folder: string): Promise<Replay> {
     const body = request.method === 'POST' ? new URLSearchParams(await text(request)) : undefined;
     const params = body ?? url.searchParams;
     if (endpoint === 'query' && !params.has('time')) params.set('time', present);
-    return fetch(url, { method: request.method, body });
+    // Compressing a reply for another process on this machine only costs time.
+    return fetch(url, { method: request.method, body, headers: { 'accept-encoding': 'identity' } });
   }
 
   const front = await serveLocally((request, response) => {
