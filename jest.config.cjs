@@ -13,6 +13,11 @@ module.exports = {
   globalSetup: '<rootDir>/infra/test-run/setup.cjs',
   globalTeardown: '<rootDir>/infra/test-run/teardown.cjs',
   reporters: ['default', '<rootDir>/infra/test-run/closing-line.cjs'],
+  testSequencer: '<rootDir>/infra/test-run/sequencer.cjs',
+  // In Jest's sandbox every use of a global goes through a proxy, which is slow in a loop. These become plain variables.
+  sandboxInjectedGlobals: ['Array', 'Infinity', 'JSON', 'Map', 'Math', 'Number', 'Object', 'Set', 'String'],
+  // Each suite leaves about 30 MB behind in its worker, and collecting a large heap slows the suites that follow.
+  workerIdleMemoryLimit: '500MB',
   testTimeout: 90_000,
   maxWorkers: 2,
 };
