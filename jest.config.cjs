@@ -15,9 +15,10 @@ module.exports = {
   reporters: ['default', '<rootDir>/infra/test-run/closing-line.cjs'],
   testSequencer: '<rootDir>/infra/test-run/sequencer.cjs',
   // In Jest's sandbox every use of a global goes through a proxy, which is slow in a loop. These become plain variables.
-  sandboxInjectedGlobals: ['Array', 'Infinity', 'JSON', 'Map', 'Math', 'Number', 'Object', 'Set', 'String'],
+  sandboxInjectedGlobals: ['Array', 'Infinity', 'JSON', 'Map', 'Math', 'Object', 'Set'],
   // Each suite leaves about 30 MB behind in its worker, and collecting a large heap slows the suites that follow.
   workerIdleMemoryLimit: '500MB',
   testTimeout: 90_000,
-  maxWorkers: 2,
+  // A suite waits for about a third of its time, so a third worker keeps two cores busy.
+  maxWorkers: 3,
 };
