@@ -1,5 +1,5 @@
 import type { Entity } from '@inquest/contracts';
-import { isSymptom, MIN_WEIGHT, weightOf } from './anomaly';
+import { type Anomaly, isSymptom, MIN_WEIGHT, weightOf } from './anomaly';
 import type { Cause } from './causes/cause';
 import type { Fact } from './causes/fact';
 import { routeCauses } from './causes/route-causes';
@@ -22,7 +22,8 @@ import { readSignals } from './metrics/signals';
 import { servedRates, Traffic } from './metrics/traffic';
 import { rank } from './ranking/candidates';
 import { type Belief, beliefsIn, CONFIDENT } from './ranking/confidence';
-import { downtimeIn } from './symptom/downtime';
+import { endBeforeAlert, lookBackOf } from './symptom/alert-lag';
+import { downtimeIn, freezeBefore } from './symptom/downtime';
 import { historyOf } from './symptom/history';
 import { type AlertTimes, aroundOnset, troubleOf } from './symptom/trouble';
 import type { Evidence } from './ranking/evidence';
@@ -39,7 +40,7 @@ import { Dependencies } from './ranking/dependencies';
 import { Declared } from './topology/declared';
 import { Entities } from './topology/entities';
 import { Graph } from './topology/graph';
-import { windowOf } from './window';
+import { type Window, windowOf } from './window';
 
 export interface Investigation {
   evidence: Evidence;
@@ -126,7 +127,12 @@ export function investigate(input: AnyInput): Investigation {
     routes: routesOf(telemetry, entities),
   };
   const ofSubject = signals.filter(({ entity, client }) => entity === concern.subject || client === concern.subject);
-  const symptoms = metricAnomalies(ofSubject, telemetry, { ...asked, wasEarlierIncident });
+  const symptomsIn = (window: Window): Anomaly[] =>
+    metricAnomalies(ofSubject, telemetry, { ...asked, window, wasEarlierIncident });
+  const endedAt = endBeforeAlert(symptomsIn(lookBackOf(view.window, terms)), terms, view.window);
+  if (endedAt !== undefined) return investigate({ ...input, noticedAt: endedAt });
+
+  const symptoms = symptomsIn(view.window);
   const context = { ...asked, window: aroundOnset(view.window, symptoms, concern.subject) };
   const shifts = [
     ...metricAnomalies(signals, telemetry, { ...context, wasEarlierIncident }),
@@ -139,7 +145,8 @@ export function investigate(input: AnyInput): Investigation {
   const located = trail && { entity: trail.entity, onset: onsetOf(trail, Infinity) ?? null };
 
   const downtime = input.alert ? undefined : downtimeIn(asked.window, asked.own, measures);
-  const trouble = troubleOf(anomalies, signals, terms, { ...asked, downtime }, input.alert !== null);
+  const freeze = terms.onset === null ? undefined : freezeBefore(terms.onset, asked.own, measures);
+  const trouble = troubleOf(anomalies, signals, terms, { ...asked, downtime, freeze }, input.alert !== null);
   const checkContext = checkContextOf(measures, { trouble, wasTroubled, isAlertOn: alerting.isOn });
   const rates = servedRates(signals);
   const silent = silentExporters(measures, entities, trouble);

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { noisy } from '@inquest/testing';
 import { accountFor } from './account/account';
 import { analyze, analyzeAndModel } from './analyze';
+import { levelOf } from './fault-names';
 
 const ZERO = Date.parse('2026-03-01T12:00:00Z');
 const at = (second) => ZERO + second * 1000;
@@ -293,6 +294,124 @@ it('does not blame a lock that began only after the alert had fired', () => {
   const lockedFrom = (second) => verdictOf(stack({ lock: [second, 999], slow: [-20, 999], now: 60 }));
   expect(lockedFrom(-20)).toEqual(['postgres.blocked', 'db-1:9187']);
   expect(lockedFrom(15)).toBeNull();
+});
+
+describe('an alert whose expression goes on holding after the trouble', () => {
+  /** Its range is five minutes, and it fires ten seconds before the diagnosis. */
+  function firingSince(second, options) {
+    const input = stack(options);
+    const [term] = input.telemetry[0].page.terms;
+    const [series] = term.series;
+    term.expression = 'p95[5m]';
+    series.values = series.times.map((time) => (time >= at(second) ? 2 : 0.02));
+    return { ...input, until: null };
+  }
+  const restart = ({ signal }) =>
+    [1, 2, 3].map((replica) =>
+      signal('process', 'started', { job: 'orders', instance: `app-${replica}:8080` }, during(-130, 999, 9000, 100)),
+    );
+
+  it('is put down to what happened while the requests were bad, and not to the restart that ended it', () => {
+    const { verdict, suspects, condition } = analyze(firingSince(-195, { lock: [-200, -130], extra: restart }));
+    expect([verdict, suspects[0].cause, condition]).toEqual(['root_cause', 'postgres.blocked', undefined]);
+    expect(suspects[0].impact.text.en).toContain('requests to orders took');
+  });
+
+  it('is not put down to a lock that ended while the requests stayed bad', () => {
+    expect(verdictOf(firingSince(-195, { lock: [-200, -130], slow: [-200, 999] }))).toBeNull();
+  });
+});
+
+describe('slow requests that show as a replica comes back', () => {
+  const verdictAfter = (scrapeTime) => {
+    const labels = { job: 'orders', instance: 'app-4:8080' };
+    const extra = ({ signal }) => [
+      signal('process', 'up', labels, during(-130, -25, 0, 1)),
+      signal('process', 'scrapeTime', labels, during(-130, -25, scrapeTime, 0.01)),
+    ];
+    return verdictOf(stack({ lock: [-20, 999], extra }));
+  };
+
+  it('waited in that replica if it was frozen, so a lock that begins with them is aftermath', () => {
+    expect(verdictAfter(4)).toEqual(['process.unresponsive', 'app-4:8080']);
+  });
+
+  it('have another cause if it was stopped, and so held none', () => {
+    expect(verdictAfter(0.001)).toEqual(BLOCKED);
+  });
+});
+
+describe('a standby that falls behind, as its primary reports it', () => {
+  const suspectWith = (reported) => {
+    const primary = { job: 'orders-db', instance: 'db-1:9187', ...reported };
+    const extra = ({ signal, postgres }) => [
+      ...postgres({ job: 'reads-db', instance: '10.0.0.2:9187' }, [999, 999], during(-500, -400, 150, 60)),
+      signal('postgres', 'unreplayed', primary, (second) => Math.max(0, second + 60) * 1e5),
+    ];
+    const { suspects } = analyze(stack({ lock: [999, 999], slow: [-60, 999], extra }));
+    const { name, title } = suspects.find(({ cause }) => cause === 'postgres.replication_lag');
+    return `${name} ${title.en}`;
+  };
+
+  it.each([
+    [{ application_name: 'reads-db', client_addr: '127.0.0.1' }, 'reads-db is falling behind in replication'],
+    [{ application_name: 'walreceiver', client_addr: '10.0.0.2' }, 'reads-db is falling behind in replication'],
+    [{ application_name: 'walreceiver', client_addr: '10.0.0.9' }, 'orders-db has a replica that is falling behind'],
+  ])('with the labels %j, is told as "%s"', (labels, sentence) => {
+    expect(suspectWith(labels)).toBe(sentence);
+  });
+});
+
+describe('a cache that goes down as the database locks', () => {
+  const suspectsWith = (queries) => {
+    const cache = { job: 'sessions', instance: 'cache-1:9121' };
+    const extra = ({ signal, postgres }) => [
+      signal('process', 'up', cache, 1),
+      signal('redis', 'up', cache, during(-60, 999, 0, 1)),
+      ...postgres({ job: 'ledger', instance: 'db-2:9187' }, [-60, 999], queries),
+    ];
+    return analyze(stack({ lock: [999, 999], slow: [-60, 999], extra })).suspects;
+  };
+  const load = during(-500, -400, 150, 60);
+
+  it('is the likely cause if the database gets more queries, but no surer while its edge is only assumed', () => {
+    const [{ name, confidence }] = suspectsWith((second) => load(second) + during(-60, 999, 300, 0)(second));
+    expect([name, levelOf(confidence)]).toEqual(['sessions', 'medium']);
+  });
+
+  it('does not account for the lock if the database gets no more', () => {
+    expect(suspectsWith(load)[0].name).toBe('ledger');
+  });
+});
+
+describe('a locked database in another namespace, with nothing to show who uses it', () => {
+  const verdictAmong = (namespaces) => {
+    const extra = ({ postgres }) =>
+      namespaces.flatMap((namespace, index) =>
+        postgres({ namespace, job: `db-${index}`, instance: `pg-${index}:9187` }, index ? [999, 999] : [-60, 999], 60),
+      );
+    const input = stack({ lock: [999, 999], slow: [-60, 999], extra });
+    const [page, { metrics }] = input.telemetry;
+    const steady = metrics
+      .filter(({ labels }) => labels.job !== 'orders-db' && labels.job !== 'edge')
+      .map((one) => ({
+        ...one,
+        labels: { namespace: 'shop', ...one.labels },
+        values: one.name.endsWith(':rate') ? one.values.map(() => 10) : one.values,
+      }));
+    return verdictOf({ ...input, telemetry: [page, { metrics: steady }] })?.[0] ?? null;
+  };
+
+  it("is taken for another team's where each of several namespaces, the service's among them, has its own", () => {
+    expect(verdictAmong(['billing', 'shop', 'search'])).toBeNull();
+  });
+
+  it.each([
+    ['only one other namespace has any', ['data', 'shop', 'data']],
+    ["the service's namespace has none", ['billing', 'search', 'mail']],
+  ])('may be the cause where %s', (_why, namespaces) => {
+    expect(verdictAmong(namespaces)).toBe('postgres.blocked');
+  });
 });
 
 describe('a proxy that fails its requests at once', () => {

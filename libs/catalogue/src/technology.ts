@@ -176,6 +176,11 @@ export interface CauseSpec {
    */
   when: [Condition, ...Condition[]];
   onCaller?: true;
+  /**
+   * Set this if the first signal is one server's report on another, as a primary's is on its replicas. If one of these
+   * labels gives the name or address of a monitored server, the cause is put on that one, with this title.
+   */
+  onPeer?: { namedBy: string[]; title: LocalText };
   /** None of these may hold at the same time. A condition whose signal is absent does not hold. */
   unless?: Condition[];
   /** The symptoms that callers see. If it is empty, the cause can explain only an alert that measures it directly. */

@@ -1,9 +1,10 @@
-import type { CauseSpec, Condition } from '@inquest/catalogue';
+import { type CauseSpec, type Condition, hostOf } from '@inquest/catalogue';
 import type { Entity, Labels } from '@inquest/contracts';
 import { best, groupBy } from '../collections';
 import { type Measure, replicaOf } from '../metrics/measures';
 import { between, valueAt } from '../curves';
 import { median } from '../statistics';
+import { fits } from '../topology/places';
 import { sentences } from '../wording';
 import { amount, moment, type Params, textOf, worded } from '../words/phrase';
 import type { Cause } from './cause';
@@ -47,7 +48,25 @@ function alongside(
   return best(found, ({ now }) => Math.abs(now));
 }
 
-function sightingsOf(spec: CauseSpec, measures: Measure[], checkContext: CheckContext): Sighting[] {
+/** The one other server that a series is about, by its name, its pod or its host. */
+function peerOf({ series, owner }: Measure, namedBy: string[], ofTechnology: Measure[]): Entity | undefined {
+  const names = namedBy.flatMap((label) => series.labels[label] ?? []);
+  const isNamed = ({ owner: other, series: { labels } }: Measure): boolean =>
+    other !== owner &&
+    fits(labels, { cluster: series.labels.cluster, namespace: series.labels.namespace }) &&
+    [other?.name, labels.pod, hostOf(labels.address ?? labels.instance ?? '')].some(
+      (name) => name && names.includes(name),
+    );
+  const [peer, ...more] = new Set(ofTechnology.filter(isNamed).map((measure) => measure.owner));
+  return more.length ? undefined : peer;
+}
+
+function sightingsOf(
+  spec: CauseSpec,
+  measures: Measure[],
+  ofTechnology: Measure[],
+  checkContext: CheckContext,
+): Sighting[] {
   const [first, ...rest] = spec.when;
   return measures
     .filter(({ series }) => series.signal === first.signal)
@@ -57,7 +76,8 @@ function sightingsOf(spec: CauseSpec, measures: Measure[], checkContext: CheckCo
       if (!entity || !lead) return [];
       const others = rest.map((condition) => alongside(condition, lead, measures, checkContext));
       if (spec.unless?.some((condition) => alongside(condition, lead, measures, checkContext))) return [];
-      return others.every((other) => other !== undefined) ? [{ entity, lead, others }] : [];
+      const peer = spec.onPeer && peerOf(measure, spec.onPeer.namedBy, ofTechnology);
+      return others.every((other) => other !== undefined) ? [{ entity: peer ?? entity, lead, others }] : [];
     });
 }
 
@@ -126,7 +146,7 @@ function causeOf(spec: CauseSpec, sightings: Sighting[], measures: Measure[], ch
   const namesReplicas = partial && spec.sentence.en.includes('{name}');
   const isLost = spec.code.endsWith('down');
   const sentence = worded(spec.sentence, params);
-  const title = worded(spec.title, params);
+  const title = worded(spec.onPeer && entity !== lead.measure.owner ? spec.onPeer.title : spec.title, params);
   return [
     {
       code: spec.code,
@@ -162,7 +182,7 @@ export function technologyCauses(measures: Measure[], checkContext: CheckContext
   for (const [technology, all] of groupBy(measures, (measure) => measure.technology)) {
     for (const own of groupBy(all, ({ owner }) => owner).values()) {
       for (const spec of technology.causes) {
-        const byEntity = groupBy(sightingsOf(spec, own, checkContext), ({ entity }) => entity);
+        const byEntity = groupBy(sightingsOf(spec, own, all, checkContext), ({ entity }) => entity);
         for (const sightings of byEntity.values()) causes.push(...causeOf(spec, sightings, own, checkContext));
       }
     }

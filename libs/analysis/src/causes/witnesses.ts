@@ -2,7 +2,7 @@ import { technologyById } from '@inquest/catalogue';
 import type { Entity, LocalText } from '@inquest/contracts';
 import type { Measure } from '../metrics/measures';
 import { timingOf, type Trouble } from '../symptom/trouble';
-import { valueAt } from '../curves';
+import { timedOut } from '../symptom/downtime';
 import type { AnyTelemetry } from '../telemetry';
 import type { Entities } from '../topology/entities';
 import { moment, textOf } from '../words/phrase';
@@ -15,9 +15,6 @@ export interface Unexamined {
   entity?: Entity;
   text: LocalText;
 }
-
-/** A scrape that fails after this many seconds has timed out. */
-const TIMED_OUT = 0.9;
 
 /** When each series of `up` last fell to zero, if it stayed there until the symptom. */
 export function outagesOf(measures: Measure[], { at, step }: Trouble): { measure: Measure; since: number }[] {
@@ -46,10 +43,7 @@ export function silentExporters(
     if (!component || ['probe', 'host'].includes(component.layer)) continue;
     const { entity } = component;
     const params = { name: entity.name, since: moment(since) };
-    const scrapes = measures.find(
-      (one) => one.series.signal === 'scrapeTime' && one.series.labels.instance === series.labels.instance,
-    );
-    if (!scrapes || (valueAt(scrapes.series, Math.max(since, trouble.at)) ?? 0) < TIMED_OUT) {
+    if (!timedOut(series, Math.max(since, trouble.at), measures)) {
       unexamined.push({ entity, text: textOf(say('unexamined.silent', params)) });
       continue;
     }

@@ -5,6 +5,7 @@ import { Harm } from './harm';
 import { leadOf } from './candidates';
 import type { Belief } from './confidence';
 import { timingOf } from '../symptom/trouble';
+import { isMachine } from '../topology/entities';
 import { CONNECTED } from './dependencies';
 import type { Judgement } from './verdict';
 
@@ -44,6 +45,13 @@ function unexaminedUnder(entity: Entity, { unexamined, evidence }: Investigation
     .map(({ text }) => text);
 }
 
+/** Whether a cause is ranked above a fault elsewhere that would account for the alert just as well by itself. */
+const overrulesAnother = ({ cause, echoes }: Judgement): boolean =>
+  echoes.some(
+    ({ entity, check, weak, measured }) =>
+      entity !== cause.entity && !isMachine(entity) && check !== 'change' && !weak && !measured,
+  );
+
 function mechanismsOf(investigation: Investigation): Decision['mechanisms'] {
   const { judgements } = investigation;
   const [top] = judgements;
@@ -60,7 +68,8 @@ function mechanismsOf(investigation: Investigation): Decision['mechanisms'] {
     const isFarFetched = route?.assumed && route.strength < DOUBTFUL_ROUTE && judgement.score < DOUBTFUL_ROUTE;
     const isDoubtful =
       isFarFetched || (!cause.measured && !cause.stopped && unexaminedUnder(cause.entity, investigation).length > 0);
-    const isUnsure = (cause.weak && !cause.measured) || (route?.assumed && judgement.score < 0.7);
+    const isUnsure =
+      (cause.weak && !cause.measured) || (route?.assumed && (judgement.score < 0.7 || overrulesAnother(judgement)));
     const ceiling =
       isDoubtful || !(rivals.includes(judgement) || isSeparate(judgement)) ? LEAD : isUnsure ? NOT_HIGH : 1;
     const others =

@@ -1,6 +1,7 @@
 import { hostOf, type Layer } from '@inquest/catalogue';
 import type { Entity } from '@inquest/contracts';
 import { entryOf, groupBy } from '../collections';
+import { around, between } from '../curves';
 import type { Measure } from '../metrics/measures';
 import type { SystemView } from '../system-view';
 import { median } from '../statistics';
@@ -50,6 +51,8 @@ const MAX_PEERS = 30;
 const STORES: Layer[] = ['pooler', 'cache', 'queue', 'store'];
 /** A service that serves fewer requests a second than this answers only health checks and scrapes. */
 const WORKER_RATE = 1.5;
+/** A load that stays under this many times its usual level has not risen. */
+const MORE_LOAD = 1.5;
 
 /** Where several namespaces each have a store of one kind, and the client's is among them, it seldom uses another's. */
 function isAnotherTeams(store: Entity, { labels: { namespace } }: Entity, rivals: Entity[]): boolean {
@@ -120,6 +123,14 @@ export class Dependencies {
     const { entities, graph } = this.view;
     const isRouted = [...graph.callersOf(entity)].some(({ kind }) => kind === 'proxy');
     return entity.kind === 'service' && isRouted && !entities.addressesOf(entity).length;
+  }
+
+  /** Whether an entity's requests or queries are counted, and did not rise between these times. */
+  hasUsualLoad(entity: Entity, since: number | null, until: number): boolean {
+    const rate = this.rates.get(entity);
+    if (!rate || since === null) return false;
+    const { values } = between(rate, since - 1, until);
+    return values.length > 0 && Math.max(...values) < MORE_LOAD * around(rate, since, until).before;
   }
 
   /** The services that may take work from a queue: those that are seen to use it, and those that serve no requests. */

@@ -16,10 +16,13 @@ it('takes a service that stops answering for an echo of what is beneath it, but 
   expect(above('down', { layers: ['store', 'proxy'] })).toBe(false);
 });
 
-it('takes a full pool for an echo of a store, unless the service is known to use another one', () => {
-  expect(above('limit', { layers: ['store', 'service'] })).toBe(true);
-  expect(above('limit', { layers: ['store', 'service'], usesAnotherStore: true })).toBe(false);
-});
+it.each(['store', 'cache', 'queue'])(
+  'takes a full pool for an echo of a %s, unless the service is known to use another store',
+  (layer) => {
+    expect(above('limit', { layers: [layer, 'service'] })).toBe(true);
+    expect(above('limit', { layers: [layer, 'service'], usesAnotherStore: true })).toBe(false);
+  },
+);
 
 it("takes a store's outage for an echo of its locks, unless those are an earlier incident's", () => {
   expect(explains(locks(1), down, {})).toBe(true);

@@ -48,6 +48,8 @@ export interface Relation {
   isAlias: boolean;
   /** The entity's own use of the CPU has risen. */
   isBusy: [boolean, boolean];
+  /** The second is a store that gets no more queries than it did before the first began. */
+  hasUsualLoad: boolean;
   /** The first began no later than the second, give or take a scrape or two. */
   isNoLater: boolean;
 }
@@ -81,7 +83,7 @@ function explainsFromBelow(
   if (cause.check === 'change' || cause.check === 'surge' || confined[1]) return false;
   // A proxy goes on answering, if only with errors, whatever happens behind it.
   if (layers[1] === 'proxy' && echo.check === 'down') return false;
-  if (layers[0] === 'store' && echo.check === 'limit' && usesAnotherStore) return false;
+  if (['store', 'cache', 'queue'].includes(layers[0]) && echo.check === 'limit' && usesAnotherStore) return false;
   // A bare change is only a coincidence beside a mechanism.
   if (echo.check === 'change') return isSurelyBelow && !cause.weak;
   if (echo.stopped) return cause.check === 'down' && isNoLater && !echo.partial && layers[0] !== 'service';
@@ -121,11 +123,12 @@ export function explains(cause: Cause, echo: Cause, relation: Relation): boolean
   if (cause.victims?.some(({ name }) => name === echo.entity.name)) return true;
   if (cause.entity === echo.entity) return explainsOnItself(cause, echo);
   const [ours, theirs] = relation.layers;
-  // Requests that a cache does not answer go to the store.
+  // Requests that a cache does not answer go to the store, which then counts more queries.
   if (ours === 'cache' && theirs === 'store') {
     return (
       ['down', 'amplification'].includes(cause.check) &&
       relation.isNoLater &&
+      !relation.hasUsualLoad &&
       (OVERLOAD.includes(echo.check) || echo.check === 'amplification') &&
       echo.check !== 'down' &&
       !cause.weak

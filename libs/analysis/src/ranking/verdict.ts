@@ -98,6 +98,9 @@ function relationOf(cause: Cause, echo: Cause, evidence: Evidence, harm: Harm): 
       [...graph.calleesOf(echo.entity)].some(isMonitoredStore),
     isBusy: [harm.isBusy(cause.entity), harm.isBusy(echo.entity)],
     isAlias: evidence.dependencies.isBarePool(echo.entity),
+    hasUsualLoad:
+      entities.layerOf(cause.entity) === 'cache' &&
+      evidence.dependencies.hasUsualLoad(echo.entity, cause.since, trouble.at + trouble.step),
     isNoLater: (cause.since ?? -Infinity) <= (echo.since ?? Infinity) + trouble.step,
   };
 }

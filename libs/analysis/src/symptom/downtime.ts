@@ -1,5 +1,5 @@
 import type { Entity } from '@inquest/contracts';
-import { runNear } from '../curves';
+import { runNear, valueAt } from '../curves';
 import type { Measure } from '../metrics/measures';
 import type { MetricSeries } from '../series';
 import type { Window } from '../window';
@@ -17,18 +17,42 @@ export const availabilityOf = (own: Entity[], measures: Measure[]): MetricSeries
     .filter(({ owner, series }) => series.signal === 'up' && own.some((entity) => entity === owner))
     .map(({ series }) => series);
 
-/**
- * When what was asked about was down in the window. It then reports no failures, so its requests look well. One missed
- * scrape is not downtime, and nor is a target that was never seen up.
- */
+/** One missed scrape is not downtime, and nor is a target that was never seen up. */
+function downtimeNear(up: MetricSeries, time: number): Downtime | undefined {
+  const run = runNear(up, time, (value) => value === 0);
+  const lastUp = run && up.times[run.first - 1];
+  return run && lastUp && run.first !== run.last ? { lastUp, since: run.since, until: run.until } : undefined;
+}
+
+/** When what was asked about was down in the window. It then reports no failures, so its requests look well. */
 export function downtimeIn({ from, to }: Window, own: Entity[], measures: Measure[]): Downtime | undefined {
   return availabilityOf(own, measures)
+    .flatMap((series) => downtimeNear(series, to) ?? [])
+    .find(({ lastUp, since, until }) => since <= to && until >= from - (since - lastUp));
+}
+
+/** A scrape that fails after this many seconds has timed out. */
+const TIMED_OUT = 0.9;
+
+/** Whether a target's scrape timed out at that time, as opposed to being refused. */
+export function timedOut({ labels }: MetricSeries, time: number, measures: Measure[]): boolean {
+  const scrapes = measures.find(
+    ({ series }) => series.signal === 'scrapeTime' && series.labels.instance === labels.instance,
+  );
+  return scrapes !== undefined && (valueAt(scrapes.series, time) ?? 0) >= TIMED_OUT;
+}
+
+/** A replica's first requests after a freeze show in a rate within this many scrapes. */
+const THAW_STEPS = 3;
+
+/** A spell in which a replica of these entities was frozen, and which ended just before the given time. */
+export function freezeBefore(time: number, own: Entity[], measures: Measure[]): Downtime | undefined {
+  return availabilityOf(own, measures)
     .flatMap((series) => {
-      const run = runNear(series, to, (value) => value === 0);
-      const lastUp = run && series.times[run.first - 1];
-      if (!run || !lastUp || run.first === run.last) return [];
-      const step = run.since - lastUp;
-      return run.since <= to && run.until >= from - step ? [{ lastUp, since: run.since, until: run.until }] : [];
+      const spell = downtimeNear(series, time);
+      const hasJustEnded =
+        spell && spell.until < time && time - spell.until <= THAW_STEPS * (spell.since - spell.lastUp);
+      return hasJustEnded && timedOut(series, spell.until, measures) ? [spell] : [];
     })
     .at(0);
 }

@@ -103,7 +103,7 @@ export function troubleOf(
   anomalies: Anomaly[],
   signals: Signal[],
   terms: AlertTimes,
-  concern: Concern & SystemView & { downtime?: Downtime },
+  concern: Concern & SystemView & { downtime?: Downtime; freeze?: Downtime },
   hasAlert: boolean,
 ): Trouble {
   const { own, topic, complaint, window, graph, downtime } = concern;
@@ -156,7 +156,12 @@ export function troubleOf(
 
   let earliest = window.from - LONGEST_WAIT;
   let latest = window.to;
-  if (crossing && terms.onset !== null) {
+  // A request is timed when it ends, so those that waited in a frozen replica show only once it has come back.
+  const freeze = crossing && complaint === 'latency' ? concern.freeze : undefined;
+  if (freeze) {
+    earliest = freeze.lastUp;
+    latest = freeze.since;
+  } else if (crossing && terms.onset !== null) {
     latest = terms.onset;
     earliest = latest - terms.range;
     // The expression averages over a range, so the requests themselves date the trouble better.
@@ -168,7 +173,8 @@ export function troubleOf(
     earliest = downtime.lastUp;
     latest = downtime.since;
   } else if (crossing) earliest = -Infinity;
-  const lastSeen = crossing?.until ?? lead?.course?.times[lead.course.end - 1] ?? downtime?.until ?? Infinity;
+  const lastSeen =
+    freeze?.until ?? crossing?.until ?? lead?.course?.times[lead.course.end - 1] ?? downtime?.until ?? Infinity;
   const observed = [...new Set(ofRequests.map(complaintOf))];
   const complaints: Complaint[] = complaint ? [complaint === 'latency' ? 'slow' : 'failing'] : observed;
   return {

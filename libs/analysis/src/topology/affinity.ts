@@ -65,8 +65,9 @@ export function affinityOf(load: Points | undefined, throughput: Points | undefi
   const changes = pairs.filter(({ ours }) => Math.abs(ours - 1) * Math.sqrt(usualLoad) >= BEYOND_CHANCE);
   const rises = shareAlong(changes.filter(({ ours }) => ours >= LARGE_RISE));
   const falls = shareAlong(changes.filter(({ ours }) => ours <= LARGE_FALL));
-  if (rises >= 0.6 || falls >= 0.6 || ripplesInStep(pairs)) return 'follows';
+  if (rises >= 0.6 || ripplesInStep(pairs)) return 'follows';
   // A failed request may already have used a store, so only a rise in load that the store does not show is evidence
-  // against an edge.
-  return rises <= 0.2 ? 'ignores' : 'unknown';
+  // against an edge. It outweighs a shared fall, because everything falls when the entry is down.
+  if (rises <= 0.2) return 'ignores';
+  return falls >= 0.6 ? 'follows' : 'unknown';
 }

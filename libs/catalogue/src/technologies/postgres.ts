@@ -38,6 +38,15 @@ const lagging = {
   },
 } satisfies Partial<CauseSpec>;
 
+const REPLICA_LABELS = ['application_name', 'client_addr'];
+
+/** The same, as the primary reports it. */
+const replicaLagging = {
+  ...lagging,
+  title: { en: 'has a replica that is falling behind', zh: '有副本复制滞后' },
+  onPeer: { namedBy: REPLICA_LABELS, title: lagging.title },
+} satisfies Partial<CauseSpec>;
+
 /** From prometheus-community/postgres_exporter. */
 export const postgres: Technology = {
   id: 'postgres',
@@ -150,14 +159,18 @@ export const postgres: Technology = {
       query: max('pg_stat_replication_pg_wal_lsn_diff'),
       role: 'state',
       unit: 'bytes',
-      name: { en: 'the log that its replicas have yet to replay', zh: '副本尚未回放的日志量' },
+      name: { en: 'the log that the replica has yet to replay', zh: '副本尚未回放的日志量' },
+      by: REPLICA_LABELS,
+    },
+    replayLag: {
+      query: max('pg_stat_replication_replay_lag'),
+      role: 'state',
+      unit: 'seconds',
+      name: { en: "the replica's replay lag", zh: '副本的回放延迟' },
+      by: REPLICA_LABELS,
     },
     lag: {
-      query: firstOf(
-        max('pg_replication_lag_seconds'),
-        max('pg_replication_lag'),
-        max('pg_stat_replication_replay_lag'),
-      ),
+      query: firstOf(max('pg_replication_lag_seconds'), max('pg_replication_lag')),
       role: 'state',
       unit: 'seconds',
       name: { en: 'replication lag', zh: '复制延迟' },
@@ -301,11 +314,19 @@ export const postgres: Technology = {
       },
     },
     {
-      ...lagging,
+      ...replicaLagging,
       when: [{ signal: 'unreplayed', climbed: 64 * 2 ** 10, rose: 10 }],
       sentence: {
-        en: 'Since {since}, the log that a replica has yet to replay has grown steadily to {unreplayed}. Reads from it miss new rows.',
-        zh: '自 {since} 起，一个副本尚未回放的日志持续增长到 {unreplayed}。从它读取会缺少新写入的行。',
+        en: 'Since {since}, the log that the replica has yet to replay has grown steadily to {unreplayed}. Reads from it miss new rows.',
+        zh: '自 {since} 起，该副本尚未回放的日志持续增长到 {unreplayed}。从它读取会缺少新写入的行。',
+      },
+    },
+    {
+      ...replicaLagging,
+      when: [{ signal: 'replayLag', above: 15, rose: 5 }],
+      sentence: {
+        en: 'The replica has been falling behind since {since}, and now lags by {replayLag}.',
+        zh: '自 {since} 起该副本开始滞后，目前落后 {replayLag}。',
       },
     },
   ],
