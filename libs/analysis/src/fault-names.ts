@@ -102,3 +102,19 @@ export function sentenceOf(suspect: Pick<Suspect, 'name' | 'labels' | 'title' | 
   const title = titleOf(suspect, language);
   return language === 'zh' ? joinChinese(name, title, ' ') : `${name} ${title}`;
 }
+
+/** The verbs that titles begin with. A title of an admin's check may begin with another, and is then left as it is. */
+const PAST_TENSE = new Map([
+  ['is', 'was'],
+  ['has', 'had'],
+  ['cannot', 'could not'],
+  ['gets', 'got'],
+  ['runs', 'ran'],
+]);
+
+/** The same for trouble that is over: "orders-db was blocked by a long transaction". */
+export function pastSentenceOf(suspect: Suspect, language: Language): string {
+  if (language === 'zh') return `${sentenceOf(suspect, language)}（已结束）`;
+  const [verb = '', ...rest] = titleOf(suspect, language).split(' ');
+  return [fullName(suspect), PAST_TENSE.get(verb) ?? verb, ...rest].join(' ');
+}

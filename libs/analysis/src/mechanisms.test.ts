@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { noisy } from '@inquest/testing';
 import { accountFor } from './account/account';
 import { analyze, analyzeAndModel } from './analyze';
+import { answerOf } from './answer/answer';
 import { levelOf } from './fault-names';
 
 const ZERO = Date.parse('2026-03-01T12:00:00Z');
@@ -227,6 +228,13 @@ describe('what is said of the symptom', () => {
     const endedAt = (second) => analyze(stack({ lock: [-200, second] })).condition;
     expect(endedAt(-100)).toMatchObject({ state: 'recovered', name: 'orders' });
     expect(endedAt(-20)).toBeUndefined();
+  });
+
+  it('is in the past tense once it has ended', () => {
+    const headline = (second) =>
+      answerOf(analyze(stack({ lock: [-200, second], alert: { noticedAt: at(-180) } })), 'en').headline;
+    expect(headline(-100)).toBe('orders-db was blocked by a long transaction');
+    expect(headline(999)).toBe('orders-db is blocked by a long transaction');
   });
 
   it('is not that it is healthy or has recovered, when its metrics have stopped', () => {
@@ -679,6 +687,16 @@ describe('a question about a service that was down, and so reported no failures'
       'down',
       undefined,
     ]);
+  });
+
+  it('tells it in the past tense, and with its end, only once it is back', () => {
+    const { headline, lines } = answerOf(ask(-50, -15), 'en');
+    expect(headline).toBe('mailer was down');
+    expect(lines.map(({ text }) => text)).toEqual([
+      'What was seen at the time: Since 11:59:10 UTC, Prometheus cannot reach mailer.',
+      'That outage ended at 11:59:45 UTC, and has not come back in the data that was read.',
+    ]);
+    expect(answerOf(ask(-50, 999), 'en').headline).toBe('mailer is down');
   });
 
   it('takes no notice of one missed scrape', () => {

@@ -63,6 +63,8 @@ export interface SettingsSpec {
   volatile?: string[];
   /** For each setting, the direction of change that is harmful, and the codes of the causes that it leads to. */
   harms: { setting: string; bad: 'up' | 'down'; causes: string[] }[];
+  /** The settings that are in bytes, though their names do not end in `_bytes`. */
+  inBytes?: string[];
   /** Limits for which 0 means none. */
   unlimitedAtZero?: string[];
 }

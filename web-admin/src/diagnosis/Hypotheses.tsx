@@ -8,11 +8,19 @@ import { Claims, claimsOf, ClaimText, Part, useFirst } from './Claims';
 import classes from './Diagnosis.module.css';
 import { useText } from './text';
 import { Confidence } from './verdict/Confidence';
+import { writtenVerdictOf } from './verdict/written';
 
 export const Hypotheses = memo(function Hypotheses({ task }: { task: Diagnostic }): ReactNode {
   const t = useText();
   const language = useLanguage();
-  const [suspects, more] = useFirst(task.suspects.filter(isWorthShowing), 3);
+  // The card at the top has told the cause and its proof, so it is listed here only to compare it with its rivals.
+  const isLeadTold =
+    task.verdict === 'root_cause' &&
+    task.status !== 'failed' &&
+    !task.correction &&
+    writtenVerdictOf(task).length === 0;
+  const kept = task.suspects.filter(isWorthShowing);
+  const [suspects, more] = useFirst(isLeadTold && kept.length === 1 ? [] : kept, 3);
   const ruledOut = [
     ...claimsOf(task.report, 'ruled_out').filter(({ verification }) => verification !== 'computed'),
     ...(task.analysis?.ruledOut ?? []).map(({ name, reason: { [language]: reason }, findingIds }) => ({
@@ -41,9 +49,11 @@ export const Hypotheses = memo(function Hypotheses({ task }: { task: Diagnostic 
                       <Confidence value={suspect.confidence} lead={index === 0 && task.verdict === 'root_cause'} />
                     )}
                   </Group>
-                  <Text component="div" size="sm" c="dimmed">
-                    <ClaimText text={suspect.reason[language]} evidenceIds={suspect.findingIds} />
-                  </Text>
+                  {!(isLeadTold && index === 0) && (
+                    <Text component="div" size="sm" c="dimmed">
+                      <ClaimText text={suspect.reason[language]} evidenceIds={suspect.findingIds} />
+                    </Text>
+                  )}
                 </li>
               ))}
             </ul>

@@ -1,5 +1,5 @@
 import type { Analysis, Claim, Finding, Language, Suspect } from '@inquest/contracts';
-import { fullName, isWorthShowing, levelOf, sentenceOf } from '../fault-names';
+import { fullName, isWorthShowing, levelOf, pastSentenceOf, sentenceOf } from '../fault-names';
 import { type Step, stepsFor, stepsWithoutCause } from './steps';
 import { clockOf, WORDS } from './words';
 
@@ -59,9 +59,25 @@ function ending({ condition }: Analysis, language: Language): Line[] {
   return [{ text: WORDS[language].ended(clockOf(condition.endedAt)), findingIds: [], role: 'impact' }];
 }
 
+const isOver = (cause: Suspect, condition: Analysis['condition']): boolean =>
+  Boolean(cause.endedAt ?? condition?.endedAt);
+
+function endingOf({ endedAt }: Suspect, analysis: Analysis, language: Language): Line[] {
+  if (!endedAt) return ending(analysis, language);
+  return [{ text: WORDS[language].outageEnded(clockOf(endedAt)), findingIds: [], role: 'impact' }];
+}
+
+/** The cause and its mechanism, in the past tense if the outage or the symptom is over. */
+export function causeSentenceOf(cause: Suspect, condition: Analysis['condition'], language: Language): string {
+  return isOver(cause, condition) ? pastSentenceOf(cause, language) : sentenceOf(cause, language);
+}
+
 function answerWith(cause: Suspect, analysis: Analysis, language: Language): Answer {
   const words = WORDS[language];
-  const sentence = sentenceOf(cause, language);
+  const sentence = causeSentenceOf(cause, analysis.condition, language);
+  // The proof of a mechanism is always worded in the present tense.
+  const reason =
+    cause.title && isOver(cause, analysis.condition) ? words.atTheTime(cause.reason[language]) : cause.reason[language];
   const { impact, caveat } = cause;
   const others = analysis.suspects
     .slice(1)
@@ -73,9 +89,9 @@ function answerWith(cause: Suspect, analysis: Analysis, language: Language): Ans
   return {
     headline: levelOf(cause.confidence) === 'high' && !cause.namedByModel ? sentence : words.likely(sentence),
     lines: [
-      { text: cause.reason[language], findingIds: reasonIds(cause), role: 'reason' },
+      { text: reason, findingIds: reasonIds(cause), role: 'reason' },
       ...(impact ? [{ text: impact.text[language], findingIds: impact.findingIds, role: 'impact' as const }] : []),
-      ...ending(analysis, language),
+      ...endingOf(cause, analysis, language),
       ...(caveat ? [{ text: caveat[language], findingIds: [] }] : []),
       ...separate.map((suspect) => withReason(words.separate(sentenceOf(suspect, language)), suspect, language)),
       ...rivals.map((suspect): Line => ({

@@ -73,3 +73,8 @@ export function jumpsOf({ times, values }: Points, watchedSince: number): Breach
     return isJump ? [{ first: index, last: index, since: time, until: time }] : [];
   });
 }
+
+/** The first sample after a breach, if at least one more follows and the condition has not held since. */
+export function endOf({ times }: Points, breach: Breach, breaches: Breach[]): number | undefined {
+  return breach === breaches.at(-1) && breach.last + 2 < times.length ? times[breach.last + 1] : undefined;
+}

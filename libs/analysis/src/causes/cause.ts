@@ -32,6 +32,8 @@ export interface Cause {
   weak?: boolean;
   /** When it began. Null if that was before the data, or if it is a state that has no beginning. */
   since: number | null;
+  /** For an outage that is over in the data, when it ended. */
+  endedAt?: number;
   /** From 0 to 1: how well its time fits the symptom's. 1 for an object that is judged by its present state. */
   timing: number;
   /** The alert measures this very thing, so it needs no edge to the alert. */

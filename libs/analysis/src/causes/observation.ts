@@ -4,7 +4,7 @@ import type { Measure } from '../metrics/measures';
 import { simultaneous, timingOf, type Trouble } from '../symptom/trouble';
 import { countUpTo, median } from '../statistics';
 import type { Points } from '../series';
-import { climbTo, jumpsOf, meets, type Breach, breachesOf, usualOf } from './breaches';
+import { climbTo, endOf, jumpsOf, meets, type Breach, breachesOf, usualOf } from './breaches';
 
 /** What every check needs to know of the alert. */
 export interface CheckContext {
@@ -26,6 +26,7 @@ export interface Observation {
   breach: Breach;
   /** Null if it held from the first sample on. */
   since: number | null;
+  endedAt?: number;
   usual: number;
   now: number;
   timing: number;
@@ -114,7 +115,7 @@ export function observe(spec: CauseSpec, measure: Measure, checkContext: CheckCo
     const belief =
       novelty(series, breaches, found, checkContext) *
       (isBlip ? ((series.times[found.last + 1] ?? Infinity) > trouble.at ? ONE_SAMPLE : ONE_SAMPLE / 2) : 1);
-    // The alert's expression lags by its range, so only what ended before the alert fired is known to be over.
+    // A cause fits less well for each sample in which the symptom went on without it.
     const calmSince = countUpTo(series.times, trouble.at) - 1 - found.last;
     const lasting =
       calmSince > 0 && !breaches.some((later) => later.first > found.last)
@@ -126,7 +127,8 @@ export function observe(spec: CauseSpec, measure: Measure, checkContext: CheckCo
       ? 1
       : timingOf(since, spec.check, trouble) * belief * lasting * (isWarmingUp ? WARMING_UP : 1);
     const now = condition.climbed ? (series.values[breach.last] ?? NaN) : levelIn(series, breach);
-    return { measure, breach, since, usual: Number.isNaN(base) && !isOld ? 0 : base, now, timing, measured };
+    const endedAt = endOf(series, found, breaches);
+    return { measure, breach, since, endedAt, usual: Number.isNaN(base) && !isOld ? 0 : base, now, timing, measured };
   }
   return undefined;
 }

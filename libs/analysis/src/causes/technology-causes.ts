@@ -144,6 +144,7 @@ function causeOf(spec: CauseSpec, sightings: Sighting[], measures: Measure[], ch
   const some = say(replicas.length > 1 ? 'replicas.several' : 'replicas.one', { name: entity.name, which: replicas });
   const params = { ...paramsOf(worst), ...(partial && { name: some }) };
   const namesReplicas = partial && spec.sentence.en.includes('{name}');
+  const lastEnd = Math.max(...sightings.map((one) => one.lead.endedAt ?? Infinity));
   const isLost = spec.code.endsWith('down');
   const sentence = worded(spec.sentence, params);
   const title = worded(spec.onPeer && entity !== lead.measure.owner ? spec.onPeer.title : spec.title, params);
@@ -170,6 +171,7 @@ function causeOf(spec: CauseSpec, sightings: Sighting[], measures: Measure[], ch
       felt: spec.felt,
       weak: spec.weak,
       since: lead.since,
+      endedAt: spec.check === 'down' && lastEnd < Infinity ? lastEnd : undefined,
       timing: lead.timing,
       measured: lead.measured,
     },

@@ -7,7 +7,7 @@ import type { AnyTelemetry } from '../telemetry';
 import type { Entities } from '../topology/entities';
 import { moment, textOf } from '../words/phrase';
 import type { Cause } from './cause';
-import { breachesOf } from './breaches';
+import { breachesOf, endOf } from './breaches';
 import { say } from './words';
 
 /** Something that could have been read but was not. If it has no entity, it is a whole technology. */
@@ -17,12 +17,16 @@ export interface Unexamined {
 }
 
 /** When each series of `up` last fell to zero, if it stayed there until the symptom. */
-export function outagesOf(measures: Measure[], { at, step }: Trouble): { measure: Measure; since: number }[] {
+export function outagesOf(
+  measures: Measure[],
+  { at, step }: Trouble,
+): { measure: Measure; since: number; endedAt?: number }[] {
   return measures
     .filter(({ series }) => series.signal === 'up')
     .flatMap((measure) => {
-      const breach = breachesOf(measure.series, (value) => value === 0).find(({ until }) => until >= at - 2 * step);
-      return breach ? [{ measure, since: breach.since }] : [];
+      const breaches = breachesOf(measure.series, (value) => value === 0);
+      const breach = breaches.find(({ until }) => until >= at - 2 * step);
+      return breach ? [{ measure, since: breach.since, endedAt: endOf(measure.series, breach, breaches) }] : [];
     });
 }
 
@@ -37,7 +41,7 @@ export function silentExporters(
 ): { causes: Cause[]; unexamined: Unexamined[] } {
   const causes: Cause[] = [];
   const unexamined: Unexamined[] = [];
-  for (const { measure, since } of outagesOf(measures, trouble)) {
+  for (const { measure, since, endedAt } of outagesOf(measures, trouble)) {
     const { series, source, owner } = measure;
     const [component] = owner ? [] : entities.reportedBy(series.labels);
     if (!component || ['probe', 'host'].includes(component.layer)) continue;
@@ -59,6 +63,7 @@ export function silentExporters(
       facts: [{ text, series, source, since, normal: 1, now: 0 }],
       felt: ['slow', 'failing'],
       since,
+      endedAt,
       timing: timingOf(since, 'down', trouble),
     });
   }

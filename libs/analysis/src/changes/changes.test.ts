@@ -47,6 +47,15 @@ it('blames a setting for the mechanism that it brings about', () => {
 });
 
 it.each([
+  ['work_mem_bytes', 4 * 2 ** 20, 64 * 2 ** 10, '4 MiB → 64 KiB'],
+  ['work_mem_bytes', 2 ** 30, 2 ** 30 + 1024, '1073741824 → 1073742848'],
+  ['statement_timeout_seconds', 30, 0.5, '30 s → 500 ms'],
+])('gives the change of %s from %d to %d as %s', (name, before, after, shown) => {
+  const { changes } = analyze(input({ metrics: [...FULL, setting(name, step(before, after))] }));
+  expect(changes[0].description).toBe(`${name}: ${shown}`);
+});
+
+it.each([
   ['is another', setting('work_mem_bytes', step(4096, 8192))],
   ['was raised', setting('max_connections', step(100, 200))],
   ['was changed after the trouble began', setting('max_connections', step(100, 90, ONSET + 60))],

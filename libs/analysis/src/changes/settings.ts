@@ -1,10 +1,12 @@
-import { MAX_SETTING_CHANGES, SETTING, technologyById } from '@inquest/catalogue';
+import { MAX_SETTING_CHANGES, SETTING, type SettingsSpec, technologyById } from '@inquest/catalogue';
+import type { Unit } from '@inquest/contracts';
 import type { Cause } from '../causes/cause';
 import { groupBy } from '../collections';
 import { BELIEVED, simultaneous, timingOf, type Trouble } from '../symptom/trouble';
 import type { AnyTelemetry } from '../telemetry';
 import type { MetricSeries } from '../series';
 import type { Entities } from '../topology/entities';
+import { formatValue } from '../units';
 import { sentences } from '../wording';
 import { moment, textOf, verbatim } from '../words/phrase';
 import type { ObservedChange } from './observed';
@@ -12,11 +14,24 @@ import { say } from './words';
 
 export interface ChangedSetting extends ObservedChange {
   setting: string;
-  before: number;
+  /** The old value, exact enough to set it again. */
+  before: string;
   /** The last time at which it had its old value. */
   lastUnchanged: number;
   /** The codes of the causes that a change in this direction brings about. */
   brings: string[];
+}
+
+function unitOf(setting: string, { inBytes = [] }: SettingsSpec): Unit | undefined {
+  if (setting.endsWith('_bytes') || inBytes.includes(setting)) return 'bytes';
+  return setting.endsWith('_seconds') ? 'seconds' : undefined;
+}
+
+/** The old and the new value in their unit, unless rounding would hide the change. */
+function shown(before: number, after: number, unit: Unit | undefined): { from: string; to: string } {
+  const from = formatValue(before, unit);
+  const to = formatValue(after, unit);
+  return unit && from !== to ? { from, to } : { from: String(before), to: String(after) };
 }
 
 function changesOf(series: MetricSeries, source: number, entities: Entities): ChangedSetting[] {
@@ -32,12 +47,15 @@ function changesOf(series: MetricSeries, source: number, entities: Entities): Ch
     if (before === after) return [];
     const direction = levelOf(after) > levelOf(before) ? 'up' : 'down';
     const harm = spec.harms.find((one) => one.setting === setting && one.bad === direction);
-    const params = { name: entity.name, setting, before: String(before), after: String(after), time: moment(time) };
+    const unit = unitOf(setting, spec);
+    const { from, to } = shown(before, after, unit);
+    const params = { name: entity.name, setting, before: from, after: to, time: moment(time) };
     const fact = { kind: 'change', text: say('change.setting', params), series, source, entity, since: time } as const;
-    const description = `${setting}: ${before} → ${after}`;
+    const description = `${setting}: ${from} → ${to}`;
     const lastUnchanged = series.times[index - 1] ?? time;
     const brings = harm?.causes ?? [];
-    return [{ entity, time, kind: 'setting', description, fact, setting, before, lastUnchanged, brings }];
+    const exact = unit === 'bytes' && from !== String(before) ? `${from} (${before})` : from;
+    return [{ entity, time, kind: 'setting', description, fact, setting, before: exact, lastUnchanged, brings }];
   });
   return changes.length > MAX_SETTING_CHANGES ? [] : changes;
 }
@@ -66,7 +84,7 @@ export function withSettings(cause: Cause, settings: ChangedSetting[], trouble: 
   );
   if (!guilty) return { ...cause, facts };
   const { setting, before, fact } = guilty;
-  const params = { name: cause.entity.name, title: verbatim(cause.title), setting, before: String(before) };
+  const params = { name: cause.entity.name, title: verbatim(cause.title), setting, before };
   return {
     ...cause,
     title: textOf(say('change.setting_title', params)),

@@ -2,6 +2,7 @@ import type { Entity, LocalText, Suspect } from '@inquest/contracts';
 import { type Anomaly, isSymptom, weightOf } from '../anomaly';
 import type { Cause } from '../causes/cause';
 import type { Fact } from '../causes/fact';
+import { CONNECTED } from '../ranking/dependencies';
 import type { Evidence } from '../ranking/evidence';
 import type { Judgement } from '../ranking/verdict';
 import { BELIEVED, isInWindow, isPlainlyWorse, simultaneous } from '../symptom/trouble';
@@ -78,7 +79,9 @@ function figureOfClients({ entity, since }: Cause, evidence: Evidence, findings:
   const clients = symptomsIn(evidence)
     .filter((symptom) => symptom.onset >= since - simultaneous(evidence.trouble))
     .slice(0, MAX_CLIENTS_ASKED)
-    .filter((symptom) => evidence.dependencies.of(symptom.entity).some(({ to }) => to === entity));
+    .filter((symptom) =>
+      evidence.dependencies.of(symptom.entity).some(({ to, strength }) => to === entity && strength >= CONNECTED),
+    );
   return firstFigure('impact.meanwhile', clients, evidence, findings);
 }
 
@@ -119,9 +122,12 @@ export function impactOfMechanism(
   const [fact] = alerted?.facts ?? [];
   const ofAlert = alerted &&
     fact && {
-      text: say('impact.result', {
-        clause: say('impact.state', { name: alerted.entity.name, title: verbatim(alerted.title) }),
-      }),
+      text: sentences(
+        say('impact.result', {
+          clause: say('impact.state', { name: alerted.entity.name, title: verbatim(alerted.title) }),
+        }),
+        fact.now !== undefined && alerted.check !== 'down' && fact.text,
+      ),
       name: alerted.entity.name,
       findingId: findings.ofFact(fact, alerted.entity).id,
     };

@@ -5,7 +5,7 @@ import type { Investigation } from '../investigate';
 import { BELIEVED, isInWindow } from '../symptom/trouble';
 import type { Evidence } from '../ranking/evidence';
 import type { Judgement } from '../ranking/verdict';
-import { sentences } from '../wording';
+import { iso, sentences } from '../wording';
 import { moment, textOf, verbatim } from '../words/phrase';
 import type { Findings } from './findings';
 import { impactOfMechanism } from './impact';
@@ -69,6 +69,7 @@ export function suspectFor(
     title,
     reason: textOf(reason),
     reasonFindingIds: [...new Set(told.map((fact) => findings.ofFact(fact, entity).id))],
+    ...(cause.endedAt !== undefined && { endedAt: iso(cause.endedAt) }),
     ...(impact && { impact }),
     ...(caveat && { caveat: textOf(caveat) }),
     path: (route?.path ?? [entity]).map(({ name }) => name).reverse(),

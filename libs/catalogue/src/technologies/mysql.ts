@@ -45,6 +45,13 @@ export const mysql: Technology = {
   settings: {
     prefix: 'mysql_global_variables_',
     volatile: ['timestamp', 'pseudo_thread_id', 'rand_seed1', 'rand_seed2', 'warning_count', 'error_count'],
+    inBytes: [
+      'innodb_buffer_pool_size',
+      'max_allowed_packet',
+      'tmp_table_size',
+      'sort_buffer_size',
+      'join_buffer_size',
+    ],
     harms: [
       { setting: 'max_connections', bad: 'down', causes: ['mysql.connections', 'logs.connections_full'] },
       { setting: 'read_only', bad: 'up', causes: ['mysql.read_only', 'logs.read_only_store'] },

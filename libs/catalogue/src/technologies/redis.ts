@@ -39,6 +39,7 @@ export const redis: Technology = {
   entity: { kind: 'database', layer: 'cache', exporter: true, address: ['addr'], knownAs: ['redis', 'valkey'] },
   settings: {
     prefix: 'redis_config_',
+    inBytes: ['maxmemory'],
     unlimitedAtZero: ['maxmemory'],
     harms: [
       { setting: 'maxclients', bad: 'down', causes: ['redis.connections', 'logs.connections_full'] },

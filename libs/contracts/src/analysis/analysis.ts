@@ -96,6 +96,8 @@ export const suspect = entity.extend({
   reason: localText,
   /** Those of `findingIds` that `reason` tells. */
   reasonFindingIds: z.array(z.string()).optional(),
+  /** For an outage that is over in the data that was read, when it ended. */
+  endedAt: time.optional(),
   /** What is assumed, or was not found. */
   caveat: localText.optional(),
   /** Who suffers from it, and how much. */

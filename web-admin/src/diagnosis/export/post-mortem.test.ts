@@ -45,6 +45,7 @@ describe('after a correction', () => {
     expect(draft).toMatch(/^# Post-mortem draft: vault: a \\\*lapsed\\\* token # \$&\n/);
     expect(draft).toContain('## Cause\n\nvault: a');
     expect(draft).toContain('## Resolution\n\nRenewed \\<it>\n');
+    expect(draft).toContain('## Impact\n\n- 57.3% of the requests to web fail.');
     expect(draft).not.toContain('Run this');
   });
 

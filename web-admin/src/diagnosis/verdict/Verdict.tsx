@@ -1,4 +1,4 @@
-import { answerOf } from '@inquest/analysis/answer';
+import { answerOf, causeSentenceOf } from '@inquest/analysis/answer';
 import { fullName, sentenceOf } from '@inquest/analysis/fault-names';
 import type { Claim, SimilarCase } from '@inquest/contracts';
 import { Anchor, Button, Group, Loader, Text } from '@mantine/core';
@@ -13,6 +13,7 @@ import { Facts } from './Facts';
 import { rivalOf } from './rival';
 import { useText } from './text';
 import { translated } from './translate';
+import { writtenVerdictOf } from './written';
 import classes from './Verdict.module.css';
 
 const NO_ANALYSIS = { onset: null, ruledOut: [], findings: [], edges: [], changes: [], gaps: [] };
@@ -97,9 +98,7 @@ function Answer({ chain: { task, steps } }: { chain: Chain }): ReactNode {
   const { status, report } = task;
   const [top] = task.suspects;
   const rival = rivalOf(task.suspects);
-  const written = rival?.namedByModel
-    ? []
-    : claimsOf(report, 'verdict').filter(({ verification }) => verification !== 'computed');
+  const written = writtenVerdictOf(task);
   const { analysis, suspects, partial } = task;
   // While it runs, the verdict arrives before the rest of the analysis.
   const answer =
@@ -124,7 +123,7 @@ function Answer({ chain: { task, steps } }: { chain: Chain }): ReactNode {
     return (
       <>
         <div className={page.eyebrow}>{report ? t.cause : t.causeSoFar}</div>
-        {headline(sentenceOf(top, language))}
+        {headline(causeSentenceOf(top, analysis?.condition, language))}
         <Claims
           claims={[...(written.length > 0 ? written.slice(-1) : told('reason')), ...told('impact'), ...caveats]}
           first={4}
