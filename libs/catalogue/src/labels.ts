@@ -169,6 +169,12 @@ export class Conventions {
   }
 }
 
+/** The value of the first of these labels that is set. */
+export function firstLabel(labels: Partial<Labels>, names: readonly string[]): string | undefined {
+  for (const name of names) if (labels[name]) return labels[name];
+  return undefined;
+}
+
 /** The value that has this meaning among some labels, under any of its usual names. */
 export const labelValue = (meaning: Meaning, labels: Labels): string | undefined =>
-  LABEL_NAMES[meaning].map((name) => labels[name]).find(Boolean);
+  firstLabel(labels, LABEL_NAMES[meaning]);

@@ -1,6 +1,6 @@
-import type { Labels } from '@inquest/contracts';
+import type { AlertInput, Labels } from '@inquest/contracts';
 import { LOOPBACK } from './addresses';
-import { labelValue } from './labels';
+import { firstLabel, labelValue } from './labels';
 import { hostOf, WORKLOAD_LABELS, workloadOf } from './workloads';
 
 /**
@@ -10,6 +10,7 @@ export const EXPORTER =
   /(^|[-_/])(exporter|kube-state-metrics|cadvisor|kubelet|pushgateway|kubernetes-(nodes|pods))($|[-_])/i;
 /** A probe acts like a user, so any service may be the cause of what it sees. */
 const PROBE = /blackbox|(^|[-_/])probes?($|[-_/])/i;
+const REPORTER = new RegExp(`${EXPORTER.source}|${PROBE.source}`, 'i');
 /** These report on a whole cluster from one address. */
 const RELAY = /kube-state-metrics|pushgateway/;
 /** Each of these jobs scrapes many unrelated services. */
@@ -41,12 +42,22 @@ const OWNER_LABELS = ['team', 'owner', 'squad', 'label_team', 'label_owner'];
 
 /** What an alert's labels say that it is about. */
 export interface AlertSubject {
+  /**
+   * The service that a label names. If that label holds an exporter's name, this is the workload that the exporter
+   * describes. It is never a guess from a pod or a job alone.
+   */
+  service: string | undefined;
   /** Its service and its workload, with the most reliable name first. The job is used when it has neither. */
   services: string[];
+  /** Every name that may be its service's, exporters included. Telemetry can show that an exporter is a service. */
+  candidates: string[];
+  /** Whether a probe raised it. */
+  isProbe: boolean;
   /** Whether `services` came from the job alone. A job may also be named after a store or a proxy. */
   byJob: boolean;
   /** Whether the service is a Job or a CronJob, whose runs each have their own name. */
   isRun: boolean;
+  cluster: string | undefined;
   namespace: string | undefined;
   /**
    * The scrape target or the probed address. It is unset for a target that only reports on others, such as
@@ -54,36 +65,33 @@ export interface AlertSubject {
    */
   address: string | undefined;
   hosts: string[];
+  /** The one host under whose name metrics would describe it. Unlike in `hosts`, that may be `localhost`. */
+  machine: string | undefined;
   /** A mount point on those hosts. */
   disk: string | undefined;
   /** Volumes, databases, queues, probed sites and exporters' targets. */
   resources: { kind: string; name: string }[];
 }
 
-const firstOf = (labels: Labels, names: string[]): string | undefined =>
-  names.map((name) => labels[name]).find(Boolean);
-
-export const isProbe = ({ service, job }: Labels): boolean =>
-  [service, job].some((reporter) => reporter && PROBE.test(reporter));
-
-/** The team that the labels name. */
-export const ownerIn = (labels: Labels): string | undefined => firstOf(labels, OWNER_LABELS);
-
-/** Copies an alert's labels and adds `service`, `pod` and `node`, whatever its source calls them. */
-export function withPlainNames(labels: Labels): Labels {
-  const plain = { ...labels };
-  for (const meaning of ['service', 'pod', 'node'] as const) {
-    const value = labelValue(meaning, labels);
-    if (value) plain[meaning] = value;
-  }
-  return plain;
+/** What is known of an alert apart from its labels. */
+interface Hints {
+  /** A service that the caller named. It takes the place of the label. */
+  service?: string | null;
+  ownerOfPod?: (pod: string) => string;
 }
 
+const isName = (name: string | undefined): name is string => Boolean(name);
+
+const distinctNames = (names: (string | undefined)[], except: RegExp): string[] =>
+  names.filter((name, at): name is string => isName(name) && names.indexOf(name) === at && !except.test(name));
+
+/** The team that the labels name. */
+export const ownerIn = (labels: Labels): string | undefined => firstLabel(labels, OWNER_LABELS);
+
 /** Lists the names that labels give a service, with the most reliable first. Some may be an exporter's name. */
-export function serviceNamesIn(labels: Labels, ownerOfPod: (pod: string) => string = workloadOf): string[] {
+export function serviceNamesIn(labels: Partial<Labels>, ownerOfPod: (pod: string) => string = workloadOf): string[] {
   const { service, pod, job } = labels;
-  const names = [service, firstOf(labels, WORKLOAD_LABELS), pod && ownerOfPod(pod), job];
-  return names.filter((name): name is string => Boolean(name));
+  return [service, firstLabel(labels, WORKLOAD_LABELS), pod && ownerOfPod(pod), job].filter(isName);
 }
 
 /** Whether the job scrapes one service or store, and is therefore its name. */
@@ -92,33 +100,60 @@ function namesAService(job: string, instance: string): boolean {
   return ![EXPORTER, PROBE, MIXED_JOB, MACHINE_JOB].some((pattern) => pattern.test(job));
 }
 
-export function subjectOf(given: Labels): AlertSubject {
-  const labels = withPlainNames(given);
-  const { job = '', instance = '' } = labels;
+function resourcesIn(labels: Labels): AlertSubject['resources'] {
+  const resources: AlertSubject['resources'] = [];
+  for (const kind of RESOURCE_LABELS) if (labels[kind]) resources.push({ kind, name: labels[kind] });
+  return resources;
+}
+
+type Naming = Pick<AlertSubject, 'service' | 'services' | 'candidates' | 'isProbe' | 'isRun'>;
+
+/** Reads the names that an alert's labels give its service, apart from the job. */
+function namingOf(labels: Labels, hints: Hints): Naming {
+  const service = hints.service || labelValue('service', labels);
+  const pod = labelValue('pod', labels);
+  const workload = firstLabel(labels, WORKLOAD_LABELS);
   const run = labels.cronjob || labels.job_name?.replace(RUN_NUMBER, '');
-  const named = [...serviceNamesIn({ ...labels, job: '' }), labels.kube_deployment, run].filter(
-    (name): name is string => !!name && !EXPORTER.test(name) && !PROBE.test(name),
-  );
+  const candidates = serviceNamesIn({ service, workload, pod }, hints.ownerOfPod);
+  const services = distinctNames([...candidates, labels.kube_deployment, run], REPORTER);
+  const isProbe = PROBE.test(service ?? '') || PROBE.test(labels.job ?? '');
+  return { service: service && services[0], services, candidates, isProbe, isRun: Boolean(run) };
+}
+
+/** Works out what an alert is about. Intake, grouping, the choice of what to read and the engine all ask here. */
+export function subjectOf(labels: Labels, hints: Hints = {}): AlertSubject {
+  const { job = '', instance = '' } = labels;
+  const { service, services: named, candidates, isProbe, isRun } = namingOf(labels, hints);
+  const node = labelValue('node', labels);
   const byJob = named.length === 0 && job !== '' && namesAService(job, instance);
+
   const address = RELAY.test(job) ? '' : instance;
   const site = URL_HOST.exec(address)?.[1];
-  const hosts = [site ? '' : hostOf(address), labels.node, ...HOST_LABELS.map((label) => labels[label])];
-
-  const resources = RESOURCE_LABELS.flatMap((kind) => (labels[kind] ? [{ kind, name: labels[kind] }] : []));
+  const hosts = [site ? '' : hostOf(address), node, ...HOST_LABELS.map((label) => labels[label])];
+  const resources = resourcesIn(labels);
   if (site) resources.push({ kind: 'site', name: site });
-  const watchesAStore = /exporter/i.test(job) && !isProbe(labels) && !MACHINE_JOB.test(job);
+  const watchesAStore = /exporter/i.test(job) && !isProbe && !MACHINE_JOB.test(job);
   if (watchesAStore && address && !site && !named.length && !MACHINE_PORT.test(address))
     resources.push({ kind: 'target', name: address });
 
   return {
+    service,
     // Prometheus gives a service that pushes OTLP the job `namespace/name`.
-    services: byJob ? [job.slice(job.lastIndexOf('/') + 1) || job] : [...new Set(named)],
+    services: byJob ? [job.slice(job.lastIndexOf('/') + 1) || job] : named,
+    candidates: job ? [...candidates, job] : candidates,
+    isProbe,
     byJob,
-    isRun: Boolean(run),
+    isRun,
+    cluster: labelValue('cluster', labels),
     namespace: labelValue('namespace', labels),
     address: address || undefined,
-    hosts: [...new Set(hosts)].filter((host): host is string => !!host && !LOOPBACK.test(host)),
+    hosts: distinctNames(hosts, LOOPBACK),
+    machine: isProbe ? undefined : (node ?? labels.host ?? (hostOf(instance) || undefined)),
     disk: labels.mountpoint || undefined,
     resources,
   };
 }
+
+/** The `service` of an alert's subject, which the alert may also name in a field of its own. */
+export const serviceOfAlert = ({ labels, service }: Pick<AlertInput, 'labels' | 'service'>): string | null =>
+  namingOf(labels, { service }).service ?? null;

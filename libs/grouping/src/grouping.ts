@@ -100,28 +100,29 @@ export class Grouping<Incident extends GroupedIncident, Alert extends Arrival> {
   private incidentFor(alert: Alert, groupingKeys: GroupingKeys, previous: Incident | undefined): Incident | undefined {
     if (previous && isActive(previous)) return previous;
     const [related, ...others] = this.openWith(groupingKeys.wanted, alert);
-    if (related) return this.mergeAll(related, others);
-    const over = [previous, ...this.incidentsWithKey(groupingKeys.same, alert).toReversed()].find(
+    if (related) return others.length ? this.mergeAll(related, others) : related;
+    const over = [previous, ...this.incidentsWithKey(groupingKeys.same, scopeOf(alert.labels)).toReversed()].find(
       (incident) => incident && !isActive(incident) && closedRecently(incident, alert),
     );
     return over && this.incidents.relapse(over, alert);
   }
 
-  /** The incidents in the alert's cluster and environment that have this key. */
-  private incidentsWithKey({ key, namespace }: GroupingKey, alert: Alert): Incident[] {
-    const stored = this.keys.get(key);
-    if (!stored) return [];
-    const scope = scopeOf(alert.labels);
-    return stored
-      .filter((each) => !namespace || !each.namespace || namespace === each.namespace)
-      .flatMap(({ incidentId }) => this.incidents.find(incidentId) ?? [])
-      .filter((incident) => scopesAgree(scope, incident.scope));
+  /** The incidents in this cluster and environment that have the key. */
+  private incidentsWithKey({ key, namespace }: GroupingKey, scope: Labels): Incident[] {
+    const found: Incident[] = [];
+    for (const stored of this.keys.get(key) ?? []) {
+      if (namespace && stored.namespace && namespace !== stored.namespace) continue;
+      const incident = this.incidents.find(stored.incidentId);
+      if (incident && scopesAgree(scope, incident.scope)) found.push(incident);
+    }
+    return found;
   }
 
   private openWith(groupingKeys: GroupingKey[], alert: Alert): Incident[] {
+    const scope = scopeOf(alert.labels);
     const found = new Set<Incident>();
     for (const each of groupingKeys)
-      for (const incident of this.incidentsWithKey(each, alert))
+      for (const incident of this.incidentsWithKey(each, scope))
         if (isActive(incident) && (ignoresTime(each) || beganTogether(incident, alert))) found.add(incident);
     return [...found];
   }

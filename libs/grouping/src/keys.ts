@@ -1,4 +1,4 @@
-import { type AlertSubject, followsNodeLoss, isNodeLoss, labelValue, ownerIn, subjectOf } from '@inquest/catalogue';
+import { type AlertSubject, followsNodeLoss, isNodeLoss, ownerIn, subjectOf } from '@inquest/catalogue';
 import type { Labels } from '@inquest/contracts';
 import { isMachine, type KnownEntity, type SystemMap } from './system-map';
 
@@ -47,34 +47,36 @@ export const ignoresTime = ({ key }: GroupingKey): boolean => key.startsWith('ru
 
 const serviceKey = ({ name, labels }: KnownEntity): GroupingKey => groupingKey(`service:${name}`, labels.namespace);
 
-/** Works out what the alert is about, from its labels and the model of the system. */
-function locate(labels: Labels, system: SystemMap): AlertSubject & { entities: KnownEntity[] } {
-  const subject = subjectOf(labels);
-  const { services, byJob, address, resources, namespace = '' } = subject;
-  const place = { cluster: labelValue('cluster', labels) ?? '', namespace };
-  const named = (names: (string | undefined)[]): KnownEntity[] =>
-    names.flatMap((name) => (name ? system.named(name, place) : []));
+/** The services and hosts that an alert is about, and the entities that stand for them in the model of the system. */
+interface Located extends Pick<AlertSubject, 'services' | 'hosts'> {
+  entities: KnownEntity[];
+}
+
+function locate(subject: AlertSubject, labels: Labels, system: SystemMap): Located {
+  const { services, hosts, byJob, address, resources, cluster = '', namespace = '' } = subject;
+  const place = { cluster, namespace };
+  function named(names: (string | undefined)[]): KnownEntity[] {
+    const entities: KnownEntity[] = [];
+    for (const name of names) if (name) entities.push(...system.named(name, place));
+    return entities;
+  }
   const there = address ? system.at(address, place) : [];
   const machines = there.filter(isMachine).map(({ name }) => name);
 
-  const byLabel = named([...(byJob ? [] : services), ...POOL_LABELS.map((label) => labels[label])]);
-  const byAddress = byJob || services.length === 0 ? there.filter((entity) => !isMachine(entity)) : [];
-  const found = [byLabel, byAddress, named(services)].find((entities) => entities.length > 0) ?? [];
+  let found = named([...(byJob ? [] : services), ...POOL_LABELS.map((label) => labels[label])]);
+  if (!found.length && (byJob || !services.length)) found = there.filter((entity) => !isMachine(entity));
+  if (!found.length && byJob) found = named(services);
   const parts = named(resources.map(({ name }) => name)).filter(({ kind }) => kind !== 'service');
   return {
-    ...subject,
     // One job may scrape several stores, or hosts, and the model tells them apart.
     services: byJob && found.length + machines.length > 0 ? [] : services,
-    hosts: [...new Set([...subject.hosts, ...machines])],
+    hosts: machines.length ? [...new Set([...hosts, ...machines])] : hosts,
     entities: [...found, ...parts],
   };
 }
 
 /** A host's own alerts relate to everything on it. Two services on it do not relate to each other, nor do two disks. */
-function hostKeys(host: string, role: 'host' | 'disk' | 'on'): Pick<GroupingKeys, 'own' | 'wanted'> {
-  const others = ['host', 'disk', 'on'].filter((other) => other !== role || role === 'host');
-  return { own: [groupingKey(`${role}:${host}`)], wanted: others.map((other) => groupingKey(`${other}:${host}`)) };
-}
+const RELATED_ON_HOST = { host: ['host', 'disk', 'on'], disk: ['host', 'on'], on: ['host', 'disk'] };
 
 /** `group` is the sender's own group key. `groupBy` lists the extra labels that an admin chose to group by. */
 export function groupingKeysOf(
@@ -83,7 +85,9 @@ export function groupingKeysOf(
   groupBy: string[],
   group?: string,
 ): GroupingKeys {
-  const { services, entities, resources, hosts, disk, isRun, namespace = '' } = locate(labels, system);
+  const subject = subjectOf(labels);
+  const { resources, disk, isRun, namespace = '' } = subject;
+  const { services, hosts, entities } = locate(subject, labels, system);
   const subjects = [
     ...services.map((service) => groupingKey(`service:${service}`, namespace)),
     ...entities.map((entity) => groupingKey(serviceKey(entity).key, entity.labels.namespace ?? namespace)),
@@ -100,15 +104,12 @@ export function groupingKeysOf(
   if (isRun) shared.push(groupingKey(`runs:${name}:${services.join()}`, namespace));
 
   const own = [...shared];
-  const wanted = [
-    ...shared,
-    widespread(name, namespace),
-    ...entities.flatMap((entity) => system.joinedTo(entity)).map(serviceKey),
-  ];
+  const wanted = [...shared, widespread(name, namespace)];
+  for (const entity of entities) wanted.push(...system.joinedTo(entity).map(serviceKey));
+  const role = subjects.length > 0 ? 'on' : disk ? 'disk' : 'host';
   for (const host of hosts) {
-    const groupingKeys = hostKeys(host, subjects.length > 0 ? 'on' : disk ? 'disk' : 'host');
-    own.push(...groupingKeys.own);
-    wanted.push(...groupingKeys.wanted);
+    own.push(groupingKey(`${role}:${host}`));
+    for (const other of RELATED_ON_HOST[role]) wanted.push(groupingKey(`${other}:${host}`));
   }
   if (isNodeLoss(name)) {
     own.push(LOST_NODE, ...hosts.map((host) => groupingKey(`lost:${host}`)));
@@ -127,6 +128,13 @@ export function groupingKeysOf(
   return { own: [...own, same], wanted, same, tally };
 }
 
-/** Every key that may be looked up while this alert is grouped. */
-export const lookupKeysOf = ({ own, wanted, tally }: GroupingKeys): string[] =>
-  [...own, ...wanted, tally, LOST_NODE].map(({ key }) => key);
+/** Every key that may be looked up while these alerts are grouped. */
+export function lookupKeysOf(ofAlerts: GroupingKeys[]): string[] {
+  const keys = new Set([LOST_NODE.key]);
+  for (const { own, wanted, tally } of ofAlerts) {
+    for (const { key } of own) keys.add(key);
+    for (const { key } of wanted) keys.add(key);
+    keys.add(tally.key);
+  }
+  return [...keys];
+}

@@ -6,6 +6,7 @@ import {
   SpanTable,
   type Telemetry,
 } from '@inquest/analysis';
+import { serviceOfAlert } from '@inquest/catalogue';
 import { changeDetails, type LocalText } from '@inquest/contracts';
 import { z } from 'zod';
 import { isoTime } from './fields';
@@ -77,7 +78,7 @@ function read<Spans extends Span[] | SpanTable>(
   return {
     alert,
     relatedAlerts: [],
-    service: alert?.service ?? alert?.labels.service ?? null,
+    service: alert && serviceOfAlert(alert),
     query: null,
     noticedAt: startsAt > 0 ? startsAt : endOfData(telemetry),
     until: null,

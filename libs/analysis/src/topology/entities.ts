@@ -155,7 +155,13 @@ export class Entities {
 
   /** The service that labels are about: never the exporter that reported them, and a workload and not its pod. */
   serviceIn(labels: Labels): string | undefined {
-    const names = serviceNamesIn(labels, (pod) => this.serviceOfPod.get(pod) ?? workloadOf(pod));
+    return this.serviceAmong(serviceNamesIn(labels, this.ownerOfPod));
+  }
+
+  readonly ownerOfPod = (pod: string): string => this.serviceOfPod.get(pod) ?? workloadOf(pod);
+
+  /** The first of these names that is not an exporter's. */
+  serviceAmong(names: string[]): string | undefined {
     const name = names.find((one) => !this.isExporter(one));
     return name && this.declared.nameOf(name);
   }

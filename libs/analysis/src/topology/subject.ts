@@ -1,9 +1,9 @@
-import type { Entity, Labels } from '@inquest/contracts';
+import { subjectOf } from '@inquest/catalogue';
+import type { Entity } from '@inquest/contracts';
 import { best } from '../collections';
 import type { AnyInput } from '../telemetry';
 import { type Entities, isMachine } from './entities';
 import { compareEntities } from './places';
-import { hostOf, isProbe, withPlainNames } from '@inquest/catalogue';
 import { plainWords, shortName, wordsOf } from './words';
 
 /** Whom an alert or a question is about. */
@@ -30,11 +30,11 @@ function namedIn(prose: string, entities: Entities): Entity | undefined {
 
 /** By the service that was given, by the alert's labels, or else by the names in `prose`. */
 export function partyIn({ service, alert }: AnyInput, prose: string, entities: Entities): Party {
-  const given = service ?? alert?.service;
-  const labels: Labels = { ...withPlainNames(alert?.labels ?? {}), ...(given && { service: given }) };
-  const probed = isProbe(labels);
-  const labelled = entities.serviceIn(labels);
-  const machine = probed ? undefined : (labels.node ?? labels.host ?? (labels.instance && hostOf(labels.instance)));
+  const { candidates, machine, isProbe } = subjectOf(alert?.labels ?? {}, {
+    service: service ?? alert?.service,
+    ownerOfPod: entities.ownerOfPod,
+  });
+  const labelled = entities.serviceAmong(candidates);
   const subject =
     labelled && entities.named(labelled).length
       ? entities.peer(labelled, entities.home)
@@ -43,6 +43,6 @@ export function partyIn({ service, alert }: AnyInput, prose: string, entities: E
   return {
     subject,
     own: [...(subject ? [subject] : []), ...machines],
-    name: probed ? undefined : (subject?.name ?? machines[0]?.name ?? labelled ?? machine),
+    name: isProbe ? undefined : (subject?.name ?? machines[0]?.name ?? labelled ?? machine),
   };
 }

@@ -1,4 +1,4 @@
-import { EXPORTER, workloadOf } from '@inquest/catalogue';
+import { EXPORTER, serviceOfAlert } from '@inquest/catalogue';
 import { InquestError, type AlertInput, type Input } from '@inquest/contracts';
 import { redactDeep } from '@inquest/redaction';
 import type { Range } from './time/asked-time';
@@ -20,19 +20,11 @@ const TITLE_LENGTH = 200;
 const firstSubject = (...names: (string | undefined)[]): string | undefined =>
   names.find((name) => name && !EXPORTER.test(name));
 
-/** An exporter's name is on the alerts that it reports, but what is broken is the workload that they describe. */
-function serviceOf({ service, labels }: AlertInput): string | null {
-  const named = service ?? labels.service;
-  if (!named) return null;
-  const { deployment, statefulset, daemonset, pod } = labels;
-  return firstSubject(named, deployment, statefulset, daemonset, pod && workloadOf(pod)) ?? null;
-}
-
 export function alertTitle(alert: AlertInput): string {
   const name = alert.name ?? alert.labels.alertname ?? alert.summary ?? alert.annotations.summary ?? 'Alert';
   const { pod, persistentvolumeclaim, job_name, node, instance, service, job } = alert.labels;
   const where =
-    serviceOf(alert) ??
+    serviceOfAlert(alert) ??
     firstSubject(pod, persistentvolumeclaim, job_name, node) ??
     instance ??
     service ??
@@ -52,7 +44,7 @@ export function askedOfAlert(alert: AlertInput, relatedAlerts: AlertInput[], now
   // Senders write the year 1 for "unknown", and their clocks may run ahead.
   const noticedAt = startsAt > 0 && startsAt < now.getTime() ? new Date(startsAt) : now;
   return {
-    ...redactDeep({ query: null, alert, relatedAlerts, service: serviceOf(alert) }),
+    ...redactDeep({ query: null, alert, relatedAlerts, service: serviceOfAlert(alert) }),
     from: null,
     to: null,
     noticedAt,

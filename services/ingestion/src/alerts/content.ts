@@ -1,8 +1,8 @@
+import { serviceOfAlert } from '@inquest/catalogue';
 import type { Alert, Labels } from '@inquest/contracts';
 import { redactDeep, toStorable } from '@inquest/redaction';
 import { isPlain } from './plain-fields';
-import { nameOf, serviceOf, severityOf, summaryOf, type Content, type Reading } from './reading';
-import { rankOf } from './severity';
+import { nameOf, severityOf, summaryOf, type Reading } from './reading';
 
 const MAX_LABEL = 1000;
 const MAX_ANNOTATION = 16_000;
@@ -16,7 +16,7 @@ function truncate(texts: Labels, length: number): Labels {
 }
 
 /** Leaves out the largest fields, such as a stack trace, and names them. */
-function limitContext(context: Content['context']): Content['context'] {
+function limitContext(context: Alert['context']): Alert['context'] {
   if (JSON.stringify(context).length <= MAX_CONTEXT) return context;
   const fields = Object.entries(context).map(([name, value]) => ({
     name,
@@ -29,34 +29,29 @@ function limitContext(context: Content['context']): Content['context'] {
   return { ...Object.fromEntries(kept.map(({ name, value }) => [name, value])), omitted };
 }
 
-function makeContent(reading: Reading): Content {
-  const labels = isPlain(reading.labels) ? reading.labels : truncate(redactDeep(reading.labels), MAX_LABEL);
-  const annotations = isPlain(reading.annotations)
-    ? reading.annotations
-    : truncate(redactDeep(reading.annotations), MAX_ANNOTATION);
-  const context = isPlain(reading.context) ? reading.context : limitContext(redactDeep(reading.context));
-  const severity = severityOf(labels);
-  return {
-    name: toStorable(nameOf(labels, annotations)),
-    severity,
-    rank: rankOf(severity),
-    service: serviceOf(labels),
-    source: reading.source,
-    labels,
-    annotations,
-    context,
-  };
-}
-
-/** The result is cached on the reading, because redaction is slow. */
-export const contentOf = (reading: Reading): Content => (reading.content ??= makeContent(reading));
+export const redactedLabelsOf = ({ labels }: Reading): Labels =>
+  isPlain(labels) ? labels : truncate(redactDeep(labels), MAX_LABEL);
 
 const isoOf = (time: number | null): string | null => (time === null ? null : new Date(time).toISOString());
 
-/** Converts a reading for display, when it is not going to be stored. */
+/** Makes the alert that may be stored and shown. Redaction is slow, so an unchanged repeat does not come here. */
 export function alertOf(reading: Reading): Alert {
-  const { rank: _rank, ...content } = contentOf(reading);
-  const { fingerprint, status } = reading;
-  const times = { startsAt: isoOf(reading.startsAt), endsAt: isoOf(reading.endsAt) };
-  return { fingerprint, status, summary: summaryOf(content.annotations), ...times, ...content };
+  const labels = redactedLabelsOf(reading);
+  const annotations = isPlain(reading.annotations)
+    ? reading.annotations
+    : truncate(redactDeep(reading.annotations), MAX_ANNOTATION);
+  return {
+    fingerprint: reading.fingerprint,
+    name: toStorable(nameOf(labels, annotations)),
+    status: reading.status,
+    severity: severityOf(labels),
+    service: serviceOfAlert({ labels }),
+    summary: summaryOf(annotations),
+    startsAt: isoOf(reading.startsAt),
+    endsAt: isoOf(reading.endsAt),
+    labels,
+    annotations,
+    source: reading.source,
+    context: isPlain(reading.context) ? reading.context : limitContext(redactDeep(reading.context)),
+  };
 }

@@ -3,14 +3,12 @@ import type { Labels } from '@inquest/contracts';
 const SEPARATOR = 0xff;
 const digest = Buffer.alloc(8);
 
-const byName = (a: [string, string], b: [string, string]): number => (a[0] < b[0] ? -1 : 1);
-
 /** Alertmanager's fingerprint: 64-bit FNV-1a over the sorted labels. It is kept in two halves, as BigInt is slow. */
 export function fingerprintOf(labels: Labels): string {
   let high = 0xcbf29ce4 | 0;
   let low = 0x84222325 | 0;
   const texts: string[] = [];
-  for (const [name, value] of Object.entries(labels).sort(byName)) texts.push(name, value);
+  for (const name of Object.keys(labels).sort()) texts.push(name, labels[name] ?? '');
   for (let text of texts) {
     for (let at = 0, encoded = false; at <= text.length; at++) {
       // From here on, one character stands for each byte of UTF-8.

@@ -1,4 +1,4 @@
-import { labelValue, type Meaning } from '@inquest/catalogue';
+import { firstLabel } from '@inquest/catalogue';
 import type { Alert, Labels } from '@inquest/contracts';
 
 /** One alert as its sender reported it, before redaction. Times are in milliseconds. */
@@ -28,30 +28,12 @@ export interface Reading {
   warning?: string;
   /** Set when it came from a poll. */
   poll?: { sourceIds: string[]; partial: boolean; first: boolean };
-  /** `contentOf` caches its result here. */
-  content?: Content;
-}
-
-/** The parts of a reading that may be stored and shown, after redaction and truncation. */
-export interface Content extends Pick<
-  Alert,
-  'name' | 'severity' | 'service' | 'source' | 'labels' | 'annotations' | 'context'
-> {
-  rank: number;
-}
-
-function firstOf(labels: Labels, names: readonly string[]): string | null {
-  for (const name of names) if (Object.hasOwn(labels, name) && labels[name]) return labels[name];
-  return null;
 }
 
 export const UNNAMED = 'Unnamed alert';
 export const nameOf = (labels: Labels, annotations: Labels): string =>
   (labels.alertname || annotations.summary || annotations.title || UNNAMED).slice(0, 300);
-export const severityOf = (labels: Labels): string | null => firstOf(labels, ['severity', 'Severity', 'priority']);
-/** The plain label name is preferred to an `exported_` one here, because open incidents are stored under its value. */
-const labelOf = (meaning: Meaning, labels: Labels): string | null =>
-  firstOf(labels, [meaning]) ?? labelValue(meaning, labels) ?? null;
-export const serviceOf = (labels: Labels): string | null => labelOf('service', labels);
+export const severityOf = (labels: Labels): string | null =>
+  firstLabel(labels, ['severity', 'Severity', 'priority']) ?? null;
 export const summaryOf = (annotations: Labels): string | null =>
-  firstOf(annotations, ['summary', 'description', 'message']);
+  firstLabel(annotations, ['summary', 'description', 'message']) ?? null;

@@ -1,6 +1,6 @@
+import type { Alert } from '@inquest/contracts';
 import type { Sql } from '@inquest/db';
 import { invalidateBlocks } from '../alerts/blocks';
-import type { Content } from '../alerts/reading';
 import { LAST_SEEN, touch } from '../alerts/last-seen';
 import { plain, Rows, text, time, type Column } from './columns';
 import type { Episode } from './episodes';
@@ -42,9 +42,9 @@ const STATE: Column<Episode>[] = [
 ];
 /** After the insert, only merging and splitting change it. */
 const INCIDENT = plain<Episode>('incident_id', 'text', (each) => each.incidentId);
-const SOURCE = text<Content>('source', ({ source }) => source);
-const ANNOTATIONS = plain<Content>('annotations', 'json', (each) => JSON.stringify(each.annotations));
-const CONTENT: Column<Content>[] = [
+const SOURCE = text<Alert>('source', ({ source }) => source);
+const ANNOTATIONS = plain<Alert>('annotations', 'json', (each) => JSON.stringify(each.annotations));
+const CONTENT: Column<Alert>[] = [
   text('name', (each) => each.name),
   text('severity', (each) => each.severity),
   text('service', (each) => each.service),
@@ -81,11 +81,11 @@ async function insert(sql: Sql, workspaceId: string, added: EpisodeTracker['adde
 async function rewrite(
   sql: Sql,
   workspaceId: string,
-  columns: Column<Content>[],
-  contents: Map<Episode, Content>,
+  columns: Column<Alert>[],
+  alerts: Map<Episode, Alert>,
 ): Promise<void> {
-  const ids = idsOf(contents.keys());
-  await update(sql, workspaceId, new Rows(ids).with(columns, [...contents.values()]));
+  const ids = idsOf(alerts.keys());
+  await update(sql, workspaceId, new Rows(ids).with(columns, [...alerts.values()]));
   await invalidateBlocks(sql, workspaceId, ids);
 }
 

@@ -1,25 +1,26 @@
-import { contentOf } from '../alerts/content';
+import type { Alert } from '@inquest/contracts';
+import { alertOf } from '../alerts/content';
 import { fingerprintOf } from '../alerts/fingerprint';
 import { TOUCH_MS } from '../alerts/last-seen';
-import { severityOf, type Content, type Reading } from '../alerts/reading';
+import { severityOf, type Reading } from '../alerts/reading';
 import { rankOf } from '../alerts/severity';
 import { idSequence } from '../alerts/episode-ids';
 import { decide, isLongSilent, type Episode, type Reason, type State } from './episodes';
 
 /** A change to an alert that its incident must reflect. */
 export type AlertChange =
-  | { kind: 'fired'; episode: Episode; content: Content; reading: Reading; previous?: Episode | undefined }
+  | { kind: 'fired'; episode: Episode; alert: Alert; reading: Reading; previous?: Episode | undefined }
   | { kind: 'revived' | 'ended' | 'pushed'; episode: Episode }
-  | { kind: 'worsened' | 'reworded'; episode: Episode; content: Content }
+  | { kind: 'worsened' | 'reworded'; episode: Episode; alert: Alert }
   | { kind: 'truncated'; episode: Episode; count: number };
 
 /** Applies readings to episodes in memory, and remembers what must be written. */
 export class EpisodeTracker {
-  readonly added = new Map<Episode, Content>();
+  readonly added = new Map<Episode, Alert>();
   readonly changed = new Set<Episode>();
-  readonly rewritten = new Map<Episode, Content>();
+  readonly rewritten = new Map<Episode, Alert>();
   /** The episodes whose annotations changed. */
-  readonly reworded = new Map<Episode, Content>();
+  readonly reworded = new Map<Episode, Alert>();
   /** The episodes in which only `seenAt` changed. */
   readonly touched = new Set<Episode>();
   readonly changes: AlertChange[] = [];
@@ -58,12 +59,13 @@ export class EpisodeTracker {
       case 'silence':
         return this.end(decision.episode, 'stale', 'silenced');
       case 'record':
-        this.add(reading, decision.episodeAt, reading.status === 'resolved' ? 'resolved' : 'stale');
+        this.add(reading, alertOf(reading), decision.episodeAt, reading.status === 'resolved' ? 'resolved' : 'stale');
         break;
       case 'open': {
-        const episode = this.add(reading, decision.episodeAt, 'firing');
+        const alert = alertOf(reading);
+        const episode = this.add(reading, alert, decision.episodeAt, 'firing');
         const previous = latest && isLongSilent(latest, this.now) ? undefined : latest;
-        this.changes.push({ kind: 'fired', episode, content: contentOf(reading), reading, previous });
+        this.changes.push({ kind: 'fired', episode, alert, reading, previous });
       }
     }
     if (latest?.state !== 'firing' || decision.episodeAt <= latest.episodeAt) return;
@@ -95,10 +97,9 @@ export class EpisodeTracker {
     if (truncated) this.changes.push({ kind: 'truncated', episode, count: truncated });
     // Where severity is no part of the identity, a sender may raise it. Lowering it would undo that on a late retry.
     if (!reading.stableStart && severityOf(reading.labels) && rankOf(severityOf(reading.labels)) > episode.rank) {
-      const content = contentOf(reading);
-      this.update(episode, { rank: content.rank });
-      this.rewrite(episode, reading);
-      this.changes.push({ kind: 'worsened', episode, content });
+      const alert = this.rewrite(episode, reading);
+      this.update(episode, { rank: rankOf(alert.severity) });
+      this.changes.push({ kind: 'worsened', episode, alert });
     }
     if (this.hasNewAnnotations(episode, reading)) this.reword(episode, reading);
     if (this.now - episode.seenAt < TOUCH_MS) return;
@@ -122,16 +123,18 @@ export class EpisodeTracker {
   }
 
   private reword(episode: Episode, reading: Reading): void {
-    const content = contentOf(reading);
+    const alert = alertOf(reading);
     this.update(episode, { annotationsDigest: fingerprintOf(reading.annotations) });
-    this.reworded.set(episode, content);
-    this.changes.push({ kind: 'reworded', episode, content });
+    this.reworded.set(episode, alert);
+    this.changes.push({ kind: 'reworded', episode, alert });
   }
 
-  private rewrite(episode: Episode, reading: Reading): void {
+  private rewrite(episode: Episode, reading: Reading): Alert {
+    const alert = alertOf(reading);
     this.update(episode, { annotationsDigest: fingerprintOf(reading.annotations) });
     this.reworded.delete(episode);
-    this.rewritten.set(episode, contentOf(reading));
+    this.rewritten.set(episode, alert);
+    return alert;
   }
 
   private update(episode: Episode, fields: Partial<Episode>): void {
@@ -139,15 +142,14 @@ export class EpisodeTracker {
     if (!this.added.has(episode)) this.changed.add(episode);
   }
 
-  private add(reading: Reading, episodeAt: number, state: State): Episode {
-    const content = contentOf(reading);
+  private add(reading: Reading, alert: Alert, episodeAt: number, state: State): Episode {
     const episode: Episode = {
       id: this.nextId(),
       fingerprint: reading.fingerprint,
       episodeAt,
       state,
       reason: state === 'stale' ? 'superseded' : null,
-      rank: content.rank,
+      rank: rankOf(alert.severity),
       startsAt: reading.startsAt,
       endsAt: state === 'resolved' ? (reading.endsAt ?? this.now) : null,
       seenAt: this.now,
@@ -158,7 +160,7 @@ export class EpisodeTracker {
       awaitsEnd: reading.awaitsEnd ?? false,
       annotationsDigest: fingerprintOf(reading.annotations),
     };
-    this.added.set(episode, content);
+    this.added.set(episode, alert);
     this.remember(episode);
     return episode;
   }

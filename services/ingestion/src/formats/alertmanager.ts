@@ -39,7 +39,6 @@ export function readLabelled(item: unknown, source: string, groupStatus?: unknow
     source,
     group: undefined,
     truncated: 0,
-    content: undefined,
   };
 }
 

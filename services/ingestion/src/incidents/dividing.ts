@@ -1,10 +1,10 @@
 import { isActive } from '@inquest/grouping';
+import { millis } from '../episodes/episode-store';
 import { rekey } from './group-changes';
-import type { IncidentTracker, AlertSummary } from './incident-tracker';
+import type { IncidentAlert, IncidentTracker } from './incident-tracker';
 import type { IncidentRow } from './incident-row';
 import type { IncidentWork } from './incident-store';
 
-export type IncidentAlert = AlertSummary & { id: string; firing: boolean; endedAt: number | null };
 type NonEmpty = [IncidentAlert, ...IncidentAlert[]];
 
 /** The alerts that leave an incident in a split, and those that stay. Each list has its leading alert first. */
@@ -15,9 +15,9 @@ export interface Division {
 
 export function alertsOf({ tx }: IncidentWork, { id }: IncidentRow): Promise<IncidentAlert[]> {
   return tx.query<IncidentAlert>(
-    `SELECT id, name, severity, rank, labels, annotations, state = 'firing' AS firing,
-            round(date_part('epoch', least(episode_at, now())) * 1000) AS "startedAt",
-            round(date_part('epoch', least(coalesce(ends_at, seen_at), now())) * 1000) AS "endedAt"
+    `SELECT id, name, severity, rank, labels, annotations,
+            ${millis('least(episode_at, now())')} AS "startedAt",
+            CASE WHEN state <> 'firing' THEN ${millis('least(coalesce(ends_at, seen_at), now())')} END AS "endedAt"
      FROM alerts WHERE incident_id = $1 ORDER BY rank DESC, episode_at, id`,
     [id],
   );
@@ -33,9 +33,9 @@ export function divisionOf(alerts: IncidentAlert[], leaves: (alert: IncidentAler
 }
 
 function fill(tracker: IncidentTracker, incident: IncidentRow, alerts: NonEmpty): void {
-  const lastEnd = alerts.reduce((last, { firing, endedAt }) => Math.max(last, firing ? 0 : Number(endedAt)), 0);
+  const lastEnd = alerts.reduce((last, { endedAt }) => Math.max(last, endedAt ?? 0), 0);
   tracker.update(incident, { ...tracker.emptied(alerts[0]), lastEndedAt: lastEnd ? new Date(lastEnd) : null });
-  for (const alert of alerts) tracker.add(incident, alert, alert.firing);
+  for (const alert of alerts) tracker.add(incident, alert);
   if (!incident.firingCount) tracker.resolve(incident, 'recovered', Math.max(lastEnd, Number(incident.startedAt)));
 }
 
@@ -65,7 +65,7 @@ export async function divide(
 }
 
 /** After a person has divided an incident, its verdict may be about alerts that it no longer has. */
-export function diagnoseFromScratch(tracker: IncidentTracker, incident: IncidentRow, lead: AlertSummary): void {
+export function diagnoseFromScratch(tracker: IncidentTracker, incident: IncidentRow, lead: IncidentAlert): void {
   const hadCause = Boolean(incident.verdict?.cause);
   tracker.clearVerdict(incident);
   tracker.update(incident, { ...tracker.undiagnosed(), earlier: null, relapsedAt: null, handled: true });

@@ -1,4 +1,5 @@
 import { isHeartbeat } from '@inquest/catalogue';
+import type { Alert } from '@inquest/contracts';
 import {
   FLAP_MS,
   Grouping,
@@ -9,41 +10,35 @@ import {
   type StoredKey,
   type GroupingKeys,
 } from '@inquest/grouping';
-import type { Content } from '../alerts/reading';
+import { rankOf } from '../alerts/severity';
 import type { Episode } from '../episodes/episodes';
 import type { AlertChange } from '../episodes/episode-tracker';
-import type { IncidentTracker, AlertSummary } from './incident-tracker';
+import type { IncidentAlert, IncidentTracker } from './incident-tracker';
 import { ACTIVE, isActive, type IncidentRow } from './incident-row';
 import { loadIncidents, type IncidentWork } from './incident-store';
 
 type Fired = Extract<AlertChange, { kind: 'fired' }>;
 
 /** A sender's clock may be ahead, so a start in the future is replaced with the present. */
-function summarize(
-  { name, severity, rank, labels, annotations }: Content,
-  episode: Episode,
-  now: number,
-): AlertSummary {
-  return { name, severity, rank, labels, annotations, startedAt: Math.min(episode.episodeAt, now) };
+function asFiring({ name, severity, labels, annotations }: Alert, episode: Episode, now: number): IncidentAlert {
+  const startedAt = Math.min(episode.episodeAt, now);
+  return { id: episode.id, name, severity, rank: rankOf(severity), labels, annotations, startedAt, endedAt: null };
 }
 
 async function loadKeys(
   { tx, workspaceId }: IncidentWork,
-  arrivals: { alert: AlertSummary; groupingKeys: GroupingKeys }[],
+  arrivals: { alert: IncidentAlert; groupingKeys: GroupingKeys }[],
 ): Promise<StoredKey[]> {
   if (!arrivals.length) return [];
-  const keys = new Set<string>();
-  let earliest = Infinity;
-  for (const { alert, groupingKeys } of arrivals) {
-    for (const key of lookupKeysOf(groupingKeys)) keys.add(key);
-    earliest = Math.min(earliest, alert.startedAt);
-  }
+  const keys = lookupKeysOf(arrivals.map(({ groupingKeys }) => groupingKeys));
+  const earliest = arrivals.reduce((time, { alert }) => Math.min(time, alert.startedAt), Infinity);
   return tx.query<StoredKey>(
-    `SELECT key, namespace, incident_id AS "incidentId" FROM incident_keys WHERE workspace_id = $1 AND key = ANY ($2)
+    `SELECT key, namespace, incident_id AS "incidentId" FROM incident_keys
+     WHERE workspace_id = $1 AND key = ANY ($2)
        AND (SELECT last_started_at >= $3 OR (starts_with(key, 'same:') AND resolved_at >= $4) OR (starts_with(key, 'runs:') AND ${ACTIVE})
             FROM incidents WHERE id = incident_id)
      ORDER BY incident_id`,
-    [workspaceId, [...keys], new Date(earliest - TOGETHER_MS), new Date(earliest - FLAP_MS)],
+    [workspaceId, keys, new Date(earliest - TOGETHER_MS), new Date(earliest - FLAP_MS)],
   );
 }
 
@@ -65,12 +60,14 @@ function follow(tracker: IncidentTracker, incident: IncidentRow, change: Exclude
     case 'revived':
       tracker.update(incident, { firingCount: incident.firingCount + 1 });
       return isActive(incident) ? undefined : tracker.reopen(incident);
-    case 'worsened':
-      tracker.lead(incident, summarize(change.content, episode, tracker.now));
+    case 'worsened': {
+      const alert = asFiring(change.alert, episode, tracker.now);
+      tracker.lead(incident, alert);
       if (incident.resolution === 'manual') tracker.reopen(incident);
-      return isActive(incident) ? tracker.consider(incident, change.content) : undefined;
+      return isActive(incident) ? tracker.consider(incident, alert) : undefined;
+    }
     case 'reworded':
-      return tracker.reword(incident, summarize(change.content, episode, tracker.now));
+      return tracker.reword(incident, asFiring(change.alert, episode, tracker.now));
     case 'pushed':
       return incident.skipped === 'already_firing' && isActive(incident) ? tracker.scheduleNow(incident) : undefined;
     case 'truncated':
@@ -85,12 +82,12 @@ export async function groupChanges(work: IncidentWork, changes: AlertChange[]): 
   // A sender that reports only changes has no always-firing alert, so its "Heartbeat" alert means that a heartbeat was
   // missed.
   const fired = changes.filter(
-    (each): each is Fired => each.kind === 'fired' && (each.episode.awaitsEnd || !isHeartbeat(each.content.name)),
+    (each): each is Fired => each.kind === 'fired' && (each.episode.awaitsEnd || !isHeartbeat(each.alert.name)),
   );
   const system = fired.length ? await work.system() : new SystemMap();
   const arrivals = new Map(
     fired.map((change) => {
-      const alert = summarize(change.content, change.episode, tracker.now);
+      const alert = asFiring(change.alert, change.episode, tracker.now);
       return [change, { alert, groupingKeys: groupingKeysOf(alert, system, settings.groupBy, change.reading.group) }];
     }),
   );
@@ -123,7 +120,7 @@ export async function groupChanges(work: IncidentWork, changes: AlertChange[]): 
 }
 
 /** Rebuilds the incident's keys after a split, so that later alerts join the right half. */
-export async function rekey(work: IncidentWork, incident: IncidentRow, alerts: AlertSummary[]): Promise<void> {
+export async function rekey(work: IncidentWork, incident: IncidentRow, alerts: IncidentAlert[]): Promise<void> {
   await work.tx.query('DELETE FROM incident_keys WHERE incident_id = $1', [incident.id]);
   work.tracker.update(incident, { keyCount: 0 });
   const grouping = new Grouping(work.tracker);
@@ -132,7 +129,7 @@ export async function rekey(work: IncidentWork, incident: IncidentRow, alerts: A
   await saveKeys(work, grouping);
 }
 
-async function saveKeys(work: IncidentWork, grouping: Grouping<IncidentRow, AlertSummary>): Promise<void> {
+async function saveKeys(work: IncidentWork, grouping: Grouping<IncidentRow, IncidentAlert>): Promise<void> {
   const { tracker } = work;
   if (!grouping.newKeys.length) return;
   await work.tx.query(

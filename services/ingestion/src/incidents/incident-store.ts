@@ -60,9 +60,9 @@ export class IncidentStore {
     last?: (work: IncidentWork, result: Result) => Promise<void>,
   ): Promise<Result> {
     return this.db.sqlTransaction(async (tx) => {
-      await takeTurn(tx, 'incidents', workspaceId);
-      const settings = await loadSettings(tx, workspaceId);
-      const system = (): Promise<SystemMap> => this.systems.of(tx, workspaceId);
+      await takeTurn(tx.prepared, 'incidents', workspaceId);
+      const settings = await loadSettings(tx.prepared, workspaceId);
+      const system = (): Promise<SystemMap> => this.systems.of(tx.prepared, workspaceId);
       const work = { tx, workspaceId, settings, system, tracker: new IncidentTracker(workspaceId, Date.now()) };
       const result = await change(work);
       await this.save(work);
@@ -77,7 +77,7 @@ export class IncidentStore {
     const changed = [...tracker.changed].filter((incident) => !(incident.mergedIntoId && tracker.opened.has(incident)));
     if (!changed.length) return;
     for (const incident of changed) incident.mergedIntoId &&= tracker.get(incident.id).id;
-    await tx.query(UPSERT_INCIDENTS, [JSON.stringify(changed.map(toColumns))]);
+    await tx.prepared.query(UPSERT_INCIDENTS, [JSON.stringify(changed.map(toColumns))]);
     for (const { id, mergedIntoId } of changed) if (mergedIntoId) await this.moveContents(tx, id, mergedIntoId);
     await this.announce(work, changed);
   }

@@ -1,9 +1,9 @@
 import { subjectOf } from '@inquest/catalogue';
-import type { IncidentEvent, Labels, SkipReason } from '@inquest/contracts';
+import type { Alert, IncidentEvent, Labels, SkipReason } from '@inquest/contracts';
 import { newId } from '@inquest/db';
 import { scopeOf } from '@inquest/grouping';
 import { toStorable } from '@inquest/redaction';
-import { summaryOf, type Content } from '../alerts/reading';
+import { summaryOf } from '../alerts/reading';
 import { isActive, type IncidentRow } from './incident-row';
 
 /** An incident records at most this many alert names. */
@@ -17,9 +17,15 @@ const PROMPT_RELAPSES = 3;
 const LASTING_MS = 10 * 60_000;
 const FLAPPING_PAUSE_MS = 60 * 60_000;
 
-export type AlertSummary = Pick<Content, 'name' | 'severity' | 'rank' | 'labels' | 'annotations'> & {
+/** An alert as its incident sees it. Times are in milliseconds, and are never in the future. */
+export interface IncidentAlert extends Pick<Alert, 'name' | 'severity' | 'labels' | 'annotations'> {
+  id: string;
+  rank: number;
   startedAt: number;
-};
+  /** Null while it fires. */
+  endedAt: number | null;
+}
+
 type Headline = Pick<IncidentRow, 'title' | 'summary' | 'severity' | 'rank' | 'service'>;
 
 export interface Note extends Pick<IncidentEvent, 'kind' | 'detail' | 'cause'> {
@@ -27,7 +33,7 @@ export interface Note extends Pick<IncidentEvent, 'kind' | 'detail' | 'cause'> {
   userId: string | null;
 }
 
-function headlineOf({ name, severity, rank, labels, annotations }: AlertSummary): Headline {
+function headlineOf({ name, severity, rank, labels, annotations }: IncidentAlert): Headline {
   const summary = summaryOf(annotations);
   const service = subjectOf(labels).services[0] ?? null;
   return { title: name, summary: summary && toStorable(summary.slice(0, 500)), severity, rank, service };
@@ -85,7 +91,7 @@ export class IncidentTracker {
   }
 
   /** Opens an empty incident, with the title and labels of the alert that will be its first. */
-  open(first: AlertSummary, quiet: boolean): IncidentRow {
+  open(first: IncidentAlert, quiet: boolean): IncidentRow {
     const incident: IncidentRow = {
       id: newId(),
       workspaceId: this.workspaceId,
@@ -125,7 +131,7 @@ export class IncidentTracker {
 
   /** The fields of an incident before its first alert is counted. */
   emptied(
-    first: AlertSummary,
+    first: IncidentAlert,
   ): Headline &
     Pick<
       IncidentRow,
@@ -163,7 +169,7 @@ export class IncidentTracker {
   }
 
   /** Reopens it for a new episode, which needs a verdict of its own. */
-  relapse(incident: IncidentRow, first: AlertSummary): IncidentRow {
+  relapse(incident: IncidentRow, first: IncidentAlert): IncidentRow {
     const { diagnosticId, causeTitle, resolution, resolvedAt, relapsedAt, lastStartedAt } = incident;
     this.reopen(incident);
     this.clearVerdict(incident);
@@ -198,12 +204,12 @@ export class IncidentTracker {
     this.schedule(incident, dueAt);
   }
 
-  add(incident: IncidentRow, alert: AlertSummary, firing = true): void {
+  add(incident: IncidentRow, alert: IncidentAlert): void {
     this.changed.add(incident);
     incident.alertCount++;
-    if (firing) incident.firingCount++;
+    if (alert.endedAt === null) incident.firingCount++;
     keepShared(incident.labels, alert.labels);
-    for (const [name, value] of Object.entries(scopeOf(alert.labels))) incident.scope[name] ??= value;
+    incident.scope = Object.assign(scopeOf(alert.labels), incident.scope);
     this.lead(incident, alert);
     if (alert.startedAt < incident.startedAt.getTime()) incident.startedAt = new Date(alert.startedAt);
     if (alert.startedAt > incident.lastStartedAt.getTime()) incident.lastStartedAt = new Date(alert.startedAt);
@@ -212,12 +218,12 @@ export class IncidentTracker {
   }
 
   /** Lets the alert give the incident its title and severity, if it is the most severe and then the earliest. */
-  lead(incident: IncidentRow, alert: AlertSummary): void {
+  lead(incident: IncidentRow, alert: IncidentAlert): void {
     if (leads(alert.rank, alert.startedAt, incident)) this.retitle(incident, headlineOf(alert));
   }
 
   /** Gives the incident its leading alert's newer summary. */
-  reword(incident: IncidentRow, alert: AlertSummary): void {
+  reword(incident: IncidentRow, alert: IncidentAlert): void {
     const { title, rank, summary } = headlineOf(alert);
     const first = incident.firingCount === 1 || alert.startedAt <= incident.startedAt.getTime();
     if (first && title === incident.title && rank === incident.rank && summary !== incident.summary)
@@ -230,7 +236,7 @@ export class IncidentTracker {
   }
 
   /** Asks the rules to evaluate the incident, if this alert is new or more severe since its last diagnosis. */
-  consider(incident: IncidentRow, { name, rank }: Pick<AlertSummary, 'name' | 'rank'>): void {
+  consider(incident: IncidentRow, { name, rank }: Pick<IncidentAlert, 'name' | 'rank'>): void {
     incident.quiet = false;
     const worse = rank > incident.diagnosedRank;
     if (!worse && (incident.diagnosedNames.includes(name) || !incident.alertNames.includes(name))) return;

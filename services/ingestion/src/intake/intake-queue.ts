@@ -1,10 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { InquestError } from '@inquest/contracts';
-import { Database, isStoreOutage } from '@inquest/db';
+import { isStoreOutage } from '@inquest/db';
 import type { Reading } from '../alerts/reading';
 import { applyReadings } from './apply-readings';
 import { PER_COMMIT, Recorder } from './recorder';
-import { noteRepeats } from './repeats';
 
 /**
  * These limit the size of waiting payloads, in bytes or characters. One workspace may hold one payload of the maximum
@@ -34,10 +33,7 @@ export class IntakeQueue {
   private readonly backlogs = new Map<string, number>();
   private backlog = 0;
 
-  constructor(
-    private readonly db: Database,
-    private readonly recorder: Recorder,
-  ) {}
+  constructor(private readonly recorder: Recorder) {}
 
   /** Runs `receive` unless too much is waiting. Alertmanager drops a notification on any 4xx, so load is shed with 503. */
   async admit<Result>(workspaceId: string, size: number, receive: () => Promise<Result>): Promise<Result> {
@@ -78,9 +74,7 @@ export class IntakeQueue {
   private async write(workspaceId: string, batch: Request[]): Promise<void> {
     try {
       const readings = batch.flatMap((request) => request.readings);
-      const areRepeats = await noteRepeats(this.db, workspaceId, readings);
-      if (!areRepeats)
-        await this.recorder.record(workspaceId, (work, episodes) => applyReadings(work, episodes, readings));
+      await this.recorder.record(workspaceId, (work, episodes) => applyReadings(work, episodes, readings));
       for (const { resolve } of batch) resolve();
     } catch (error) {
       // Each request is retried alone, so that it does not fail because of another request's alerts.

@@ -1,5 +1,5 @@
 import type { Labels } from '@inquest/contracts';
-import { contentOf } from '../alerts/content';
+import { alertOf, redactedLabelsOf } from '../alerts/content';
 import { fingerprintOf } from '../alerts/fingerprint';
 import type { Reading } from '../alerts/reading';
 import type { IncidentWork } from '../incidents/incident-store';
@@ -22,7 +22,7 @@ export class FullerCopies {
     readings: Reading[],
     private readonly shapes: Shapes,
   ) {
-    this.names = [...new Set(readings.filter(({ poll }) => poll?.partial).map((reading) => contentOf(reading).name))];
+    this.names = [...new Set(readings.filter(({ poll }) => poll?.partial).map((reading) => alertOf(reading).name))];
   }
 
   /** Gives each of Prometheus's copies the fingerprint of Alertmanager's copy, if that is stored. */
@@ -30,7 +30,7 @@ export class FullerCopies {
     if (this.names.length) await this.catchUp(work);
     return readings.map((reading) => {
       // Stored labels are redacted, so these must be too.
-      const copy = reading.poll?.partial && this.byTwin.get(fingerprintOf(contentOf(reading).labels));
+      const copy = reading.poll?.partial && this.byTwin.get(fingerprintOf(redactedLabelsOf(reading)));
       if (!copy) return reading;
       // Prometheus cannot tell that a silence has ended.
       return { ...reading, fingerprint: copy.fingerprint, suppressed: copy.silenced };

@@ -1,4 +1,4 @@
-import { hostOf, POD_NAME, WORKLOAD_LABELS, workloadOf } from '@inquest/catalogue';
+import { hostOf, POD_NAME, subjectOf, WORKLOAD_LABELS, workloadOf } from '@inquest/catalogue';
 import type { Labels, Subject } from '@inquest/contracts';
 import { escapeRegex } from '@inquest/quoting';
 import { labelName, matches } from '../promql/selector';
@@ -88,7 +88,9 @@ export function serviceIn({ conventions }: Source, labels: Labels): string | und
   return service ?? workload ?? (pod ? workloadOf(pod) : job);
 }
 
-export function alertingService(source: Source, { alert, service }: Subject): string[] {
-  const name = service ?? serviceIn(source, alert?.labels ?? {});
+/** An alert that names only an exporter is read under that name. */
+export function alertingService({ conventions }: Source, { alert, service }: Subject): string[] {
+  const { services, candidates } = subjectOf(conventions.translate(alert?.labels ?? {}));
+  const name = service ?? services[0] ?? candidates[0];
   return name ? [name] : [];
 }
