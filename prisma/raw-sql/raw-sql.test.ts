@@ -7,7 +7,6 @@ import { faultsOf } from './faults';
 import { readStatements } from './statements';
 
 const SKIPPED = [
-  /^services\/ingestion\//,
   /\.test\.ts$|^libs\/testing\//,
   // These talk to other people's databases.
   /^services\/tools\/src\/connectors\/|^infra\/src\/demo\//,

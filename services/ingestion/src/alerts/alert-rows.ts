@@ -2,7 +2,7 @@ import type { Alert, ReceivedAlert } from '@inquest/contracts';
 import { iso, type Alert as StoredAlert } from '@inquest/db';
 import { timeOfId } from './episode-ids';
 import { LAST_SEEN } from './last-seen';
-import { summaryOf } from './reading';
+import { summaryOf } from './incoming-alert';
 import { levelOf } from './severity';
 
 export type AlertRow = Omit<

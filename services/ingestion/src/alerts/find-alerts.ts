@@ -72,6 +72,7 @@ function throughBlocks(sql: Sql, workspaceId: string, query: Query): Promise<Ale
   // OFFSET makes the planner keep to this order, and so stop once the page is full.
   const within = (ids: string): string =>
     pageOf(`(SELECT * FROM alerts WHERE ${range} AND ${ids} ORDER BY id DESC OFFSET 0)`, `${content}`, query);
+  // Unchecked SQL: its conditions depend on the filters.
   return sql.query<AlertRow>(
     `(${within(`id > ${LAST_IN_BLOCKS}`)}) UNION ALL (
        SELECT found.* FROM (SELECT * FROM alert_blocks WHERE workspace_id = $1 ORDER BY last_id DESC OFFSET 0) AS block,
@@ -97,6 +98,7 @@ export async function findAlerts(sql: Sql, workspaceId: string, input: Input<'li
   const filters = await filtersOf(sql, workspaceId, input);
   const query = { ...input, filters };
   const [range, content] = conditionsOf(workspaceId, query);
+  // Unchecked SQL: its conditions depend on the filters.
   const from = (alerts: string): Promise<AlertRow[]> => sql.query(pageOf(alerts, `${content}`, query), range.values);
   const all = `SELECT * FROM alerts WHERE ${range}`;
   if (query.incidentId || !(query.search || filters.length)) return from(`(${all})`);

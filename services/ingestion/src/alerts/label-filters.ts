@@ -21,6 +21,7 @@ export function forSql(sql: Sql, filters: Matcher[], valuesOf: string, parameter
   return Promise.all(
     filters.map(async (filter) => {
       if (!filter.regex) return filter;
+      // Unchecked SQL: the caller gives the query.
       const rows = await sql.query<{ value: string | null }>(valuesOf, [filter.name, ...parameters]);
       return { ...filter, among: ['', ...rows.map(({ value }) => value ?? '')].filter(valueTest(filter)) };
     }),

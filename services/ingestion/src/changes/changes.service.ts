@@ -1,10 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { Input, Output } from '@inquest/contracts';
-import { Database, iso, toPage, type Change } from '@inquest/db';
+import { Database, iso, olderThan, toPage, type Change } from '@inquest/db';
 import { redact, toStorable } from '@inquest/redaction';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { fingerprintOf } from '../alerts/fingerprint';
-import { Conditions } from '../alerts/label-filters';
 import { idAt } from '../alerts/episode-ids';
 
 const toChange = ({ id, time, service, kind, description }: Omit<Change, 'workspaceId'>): Output<'recordChange'> => ({
@@ -40,16 +39,17 @@ export class ChangesService {
 
   @Handles('listChanges')
   async list(input: Input<'listChanges'>, { caller }: CallContext): Promise<Output<'listChanges'>> {
-    const where = new Conditions()
-      .add('workspace_id = ?', caller.workspaceId)
-      .add('id < ?', input.cursor)
-      .add('time >= ?', input.from && new Date(input.from))
-      .add('time <= ?', input.to && new Date(input.to))
-      .add('service = ?', input.service);
-    const rows = await this.db.query<Change>(
-      `SELECT * FROM changes WHERE ${where} ORDER BY time DESC, id DESC LIMIT ${input.limit + 1}`,
-      where.values,
-    );
+    const { from, to, service } = input;
+    const rows = await this.db.prisma.change.findMany({
+      where: {
+        workspaceId: caller.workspaceId,
+        ...olderThan(input.cursor),
+        ...(service && { service }),
+        time: { ...(from && { gte: from }), ...(to && { lte: to }) },
+      },
+      orderBy: [{ time: 'desc' }, { id: 'desc' }],
+      take: input.limit + 1,
+    });
     return toPage(rows, input.limit, toChange);
   }
 }

@@ -17,7 +17,7 @@ export const EPISODE_COLUMNS = `id, fingerprint, state, reason, rank, partial, i
 
 /** Loads the latest episodes of each fingerprint, at most `each` of them. */
 export function loadEpisodes(sql: Sql, workspaceId: string, fingerprints: string[], each: number): Promise<Episode[]> {
-  return sql.query<Episode>(
+  return sql.query<Omit<Episode, 'dismissed'>>(
     `SELECT ${EPISODE_COLUMNS} FROM unnest(string_to_array($2, ',')) AS wanted (identity), LATERAL (
        SELECT * FROM alerts WHERE fingerprint = identity AND workspace_id = $1 ORDER BY episode_at DESC LIMIT ${each}
      ) AS alerts`,
@@ -56,6 +56,7 @@ const CONTENT: Column<Alert>[] = [
 const idsOf = (episodes: Iterable<Episode>): string[] => [...episodes].map(({ id }) => id);
 
 async function update(sql: Sql, workspaceId: string, { names, values, from, parameters }: Rows): Promise<void> {
+  // Unchecked SQL: `Rows` builds its columns.
   await sql.query(
     `UPDATE alerts SET (${names}) = (${values}) FROM ${from} WHERE workspace_id = $1 AND alerts.id = given.id`,
     [workspaceId, ...parameters],
@@ -70,7 +71,7 @@ async function insert(sql: Sql, workspaceId: string, added: EpisodeTracker['adde
     .with([INCIDENT, ...STATE], episodes)
     .with([SOURCE, ...CONTENT], [...added.values()]);
   // A replica whose clock is behind could insert alerts into a range that a block already covers, so such blocks are
-  // deleted.
+  // deleted. Unchecked SQL: `Rows` builds its columns.
   await sql.query(
     `WITH outdated AS (DELETE FROM alert_blocks WHERE workspace_id = $1 AND last_id >= $${parameters.length + 2})
      INSERT INTO alerts (workspace_id, ${names}) SELECT $1, ${values} FROM ${from}`,

@@ -15,8 +15,8 @@ const resolved = (n, stableStart) => ({
   stableStart,
 });
 
-function after(readings, tracker = new EpisodeTracker(NOW)) {
-  for (const reading of readings) tracker.apply(reading);
+function after(incomingAlerts, tracker = new EpisodeTracker(NOW)) {
+  for (const incoming of incomingAlerts) tracker.apply(incoming);
   return tracker.episodesOf('f');
 }
 
@@ -28,22 +28,22 @@ const deliveries = (stableStart) =>
     return fc.record({
       ended: fc.constant(ended),
       live: fc.constant(live),
-      readings: fc.shuffledSubarray(twice, { minLength: twice.length }),
+      incomingAlerts: fc.shuffledSubarray(twice, { minLength: twice.length }),
     });
   });
 
 it('comes to the same episodes whatever the order and the repeats', () => {
-  const holds = ({ ended, live, readings }) => {
+  const holds = ({ ended, live, incomingAlerts }) => {
     const whole = Array.from({ length: ended }, (_, n) => ['resolved', minute(10 * n), minute(10 * n + 5)]);
-    const episodes = after(readings).map(({ state, startsAt, endsAt }) => [state, startsAt, endsAt]);
+    const episodes = after(incomingAlerts).map(({ state, startsAt, endsAt }) => [state, startsAt, endsAt]);
     expect(episodes.reverse()).toEqual([...whole, ...(live ? [['firing', minute(10 * ended), null]] : [])]);
   };
   fc.assert(fc.property(deliveries(true), holds), { seed: 1, numRuns: 500 });
 });
 
 it('leaves an alert of events firing only if its latest event is a firing', () => {
-  const holds = ({ ended, live, readings }) => {
-    const episodes = after(readings);
+  const holds = ({ ended, live, incomingAlerts }) => {
+    const episodes = after(incomingAlerts);
     expect(episodes.filter(({ state }) => state === 'firing')).toHaveLength(+live);
     expect(episodes.length).toBeLessThanOrEqual(ended + +live);
   };

@@ -1,20 +1,20 @@
 import type { Alert } from '@inquest/contracts';
-import { alertOf } from '../alerts/content';
+import { alertOf } from '../alerts/redacted-alert';
 import { fingerprintOf } from '../alerts/fingerprint';
 import { TOUCH_MS } from '../alerts/last-seen';
-import { severityOf, type Reading } from '../alerts/reading';
+import { severityOf, type IncomingAlert } from '../alerts/incoming-alert';
 import { rankOf } from '../alerts/severity';
 import { idSequence } from '../alerts/episode-ids';
 import { decide, isLongSilent, type Episode, type Reason, type State } from './episodes';
 
 /** A change to an alert that its incident must reflect. */
 export type AlertChange =
-  | { kind: 'fired'; episode: Episode; alert: Alert; reading: Reading; previous?: Episode | undefined }
+  | { kind: 'fired'; episode: Episode; alert: Alert; incoming: IncomingAlert; previous?: Episode | undefined }
   | { kind: 'revived' | 'ended' | 'pushed'; episode: Episode }
   | { kind: 'worsened' | 'reworded'; episode: Episode; alert: Alert }
   | { kind: 'truncated'; episode: Episode; count: number };
 
-/** Applies readings to episodes in memory, and remembers what must be written. */
+/** Applies incoming alerts to episodes in memory, and remembers what must be written. */
 export class EpisodeTracker {
   readonly added = new Map<Episode, Alert>();
   readonly changed = new Set<Episode>();
@@ -40,36 +40,41 @@ export class EpisodeTracker {
     episodes.splice(at < 0 ? episodes.length : at, 0, episode);
   }
 
-  apply(reading: Reading): void {
-    const episodes = this.episodesOf(reading.fingerprint);
+  apply(incoming: IncomingAlert): void {
+    const episodes = this.episodesOf(incoming.fingerprint);
     const [latest] = episodes;
-    const decision = decide(reading, episodes, this.now);
+    const decision = decide(incoming, episodes, this.now);
     switch (decision.action) {
       case 'ignore':
         return;
       case 'repeat':
-        return this.repeat(decision.episode, reading);
+        return this.repeat(decision.episode, incoming);
       case 'revive':
         this.update(decision.episode, { state: 'firing', reason: null, endsAt: null });
         this.changes.push({ kind: 'revived', episode: decision.episode });
-        return this.repeat(decision.episode, reading);
+        return this.repeat(decision.episode, incoming);
       case 'resolve':
-        if (reading.stableStart && reading.startsAt !== reading.endsAt) this.noteStart(decision.episode, reading);
-        return this.end(decision.episode, 'resolved', null, reading.endsAt ?? this.now);
+        if (incoming.stableStart && incoming.startsAt !== incoming.endsAt) this.noteStart(decision.episode, incoming);
+        return this.end(decision.episode, 'resolved', null, incoming.endsAt ?? this.now);
       case 'silence':
         return this.end(decision.episode, 'stale', 'silenced');
       case 'record':
-        this.add(reading, alertOf(reading), decision.episodeAt, reading.status === 'resolved' ? 'resolved' : 'stale');
+        this.add(
+          incoming,
+          alertOf(incoming),
+          decision.episodeAt,
+          incoming.status === 'resolved' ? 'resolved' : 'stale',
+        );
         break;
       case 'open': {
-        const alert = alertOf(reading);
-        const episode = this.add(reading, alert, decision.episodeAt, 'firing');
+        const alert = alertOf(incoming);
+        const episode = this.add(incoming, alert, decision.episodeAt, 'firing');
         const previous = latest && isLongSilent(latest, this.now) ? undefined : latest;
-        this.changes.push({ kind: 'fired', episode, alert, reading, previous });
+        this.changes.push({ kind: 'fired', episode, alert, incoming, previous });
       }
     }
     if (latest?.state !== 'firing' || decision.episodeAt <= latest.episodeAt) return;
-    if (reading.status === 'resolved') this.end(latest, 'resolved', 'superseded', decision.episodeAt);
+    if (incoming.status === 'resolved') this.end(latest, 'resolved', 'superseded', decision.episodeAt);
     else this.end(latest, 'stale', 'superseded');
   }
 
@@ -79,41 +84,41 @@ export class EpisodeTracker {
   }
 
   /** Gives an alert that was seen in a Prometheus the identity and the start of Alertmanager's copy. */
-  adopt(episode: Episode, reading: Reading): void {
-    const { fingerprint, startsAt } = reading;
+  adopt(episode: Episode, incoming: IncomingAlert): void {
+    const { fingerprint, startsAt } = incoming;
     const others = this.episodesOf(episode.fingerprint).filter((other) => other !== episode);
     this.byFingerprint.set(episode.fingerprint, others);
     this.update(episode, { fingerprint, startsAt, episodeAt: startsAt ?? episode.episodeAt, partial: false });
-    this.rewrite(episode, reading);
+    this.rewrite(episode, incoming);
     this.remember(episode);
   }
 
-  private repeat(episode: Episode, reading: Reading): void {
-    const { poll, truncated } = reading;
+  private repeat(episode: Episode, incoming: IncomingAlert): void {
+    const { poll, truncated } = incoming;
     if (poll && poll.sourceIds.some((id) => !episode.polledBy.includes(id)))
       this.update(episode, { polledBy: [...new Set([...episode.polledBy, ...poll.sourceIds])] });
     if (!poll && episode.polledBy.length) this.changes.push({ kind: 'pushed', episode });
-    if (!poll) this.noteStart(episode, reading);
+    if (!poll) this.noteStart(episode, incoming);
     if (truncated) this.changes.push({ kind: 'truncated', episode, count: truncated });
     // Where severity is no part of the identity, a sender may raise it. Lowering it would undo that on a late retry.
-    if (!reading.stableStart && severityOf(reading.labels) && rankOf(severityOf(reading.labels)) > episode.rank) {
-      const alert = this.rewrite(episode, reading);
+    if (!incoming.stableStart && severityOf(incoming.labels) && rankOf(severityOf(incoming.labels)) > episode.rank) {
+      const alert = this.rewrite(episode, incoming);
       this.update(episode, { rank: rankOf(alert.severity) });
       this.changes.push({ kind: 'worsened', episode, alert });
     }
-    if (this.hasNewAnnotations(episode, reading)) this.reword(episode, reading);
+    if (this.hasNewAnnotations(episode, incoming)) this.reword(episode, incoming);
     if (this.now - episode.seenAt < TOUCH_MS) return;
     episode.seenAt = this.now;
     this.touched.add(episode);
   }
 
-  private noteStart(episode: Episode, { startsAt }: Reading): void {
+  private noteStart(episode: Episode, { startsAt }: IncomingAlert): void {
     if (startsAt === null || startsAt === episode.startsAt) return;
     const refiredAt = Math.min(startsAt, this.now);
     if (refiredAt > (episode.refiredAt ?? episode.startsAt ?? 0)) this.update(episode, { refiredAt });
   }
 
-  private hasNewAnnotations(episode: Episode, { annotations, poll, startsAt, stableStart }: Reading): boolean {
+  private hasNewAnnotations(episode: Episode, { annotations, poll, startsAt, stableStart }: IncomingAlert): boolean {
     // An annotation that quotes a value changes at every poll.
     if (poll && this.now - episode.seenAt < TOUCH_MS) return false;
     const overtaken = !poll && !stableStart && startsAt !== null && startsAt < (episode.refiredAt ?? 0);
@@ -122,16 +127,16 @@ export class EpisodeTracker {
     );
   }
 
-  private reword(episode: Episode, reading: Reading): void {
-    const alert = alertOf(reading);
-    this.update(episode, { annotationsDigest: fingerprintOf(reading.annotations) });
+  private reword(episode: Episode, incoming: IncomingAlert): void {
+    const alert = alertOf(incoming);
+    this.update(episode, { annotationsDigest: fingerprintOf(incoming.annotations) });
     this.reworded.set(episode, alert);
     this.changes.push({ kind: 'reworded', episode, alert });
   }
 
-  private rewrite(episode: Episode, reading: Reading): Alert {
-    const alert = alertOf(reading);
-    this.update(episode, { annotationsDigest: fingerprintOf(reading.annotations) });
+  private rewrite(episode: Episode, incoming: IncomingAlert): Alert {
+    const alert = alertOf(incoming);
+    this.update(episode, { annotationsDigest: fingerprintOf(incoming.annotations) });
     this.reworded.delete(episode);
     this.rewritten.set(episode, alert);
     return alert;
@@ -142,23 +147,23 @@ export class EpisodeTracker {
     if (!this.added.has(episode)) this.changed.add(episode);
   }
 
-  private add(reading: Reading, alert: Alert, episodeAt: number, state: State): Episode {
+  private add(incoming: IncomingAlert, alert: Alert, episodeAt: number, state: State): Episode {
     const episode: Episode = {
       id: this.nextId(),
-      fingerprint: reading.fingerprint,
+      fingerprint: incoming.fingerprint,
       episodeAt,
       state,
       reason: state === 'stale' ? 'superseded' : null,
       rank: rankOf(alert.severity),
-      startsAt: reading.startsAt,
-      endsAt: state === 'resolved' ? (reading.endsAt ?? this.now) : null,
+      startsAt: incoming.startsAt,
+      endsAt: state === 'resolved' ? (incoming.endsAt ?? this.now) : null,
       seenAt: this.now,
       refiredAt: null,
-      polledBy: reading.poll?.sourceIds ?? [],
-      partial: reading.poll?.partial ?? false,
+      polledBy: incoming.poll?.sourceIds ?? [],
+      partial: incoming.poll?.partial ?? false,
       incidentId: null,
-      awaitsEnd: reading.awaitsEnd ?? false,
-      annotationsDigest: fingerprintOf(reading.annotations),
+      awaitsEnd: incoming.awaitsEnd ?? false,
+      annotationsDigest: fingerprintOf(incoming.annotations),
     };
     this.added.set(episode, alert);
     this.remember(episode);

@@ -1,5 +1,5 @@
 import { FLAP_MS } from '@inquest/grouping';
-import type { Reading } from '../alerts/reading';
+import type { IncomingAlert } from '../alerts/incoming-alert';
 
 export type State = 'firing' | 'resolved' | 'stale';
 export type Reason = 'silenced' | 'unheard' | 'superseded' | 'absent';
@@ -37,9 +37,7 @@ export type Decision =
   /** An episode that was already over when it was first heard of. */
   | { action: 'record'; episodeAt: number };
 
-/**
- * This many of a fingerprint's latest episodes are compared with a reading. A reading about an older one is ignored.
- */
+/** An incoming alert is compared with this many of its latest episodes, and is ignored if it is about an older one. */
 export const REMEMBERED = 10;
 /** Alertmanager stops retrying at its next flush, five minutes by default. After that, "firing" is not a retry. */
 const RETRY_MS = 10 * 60_000;
@@ -83,7 +81,7 @@ const continueEpisode = (episode: Episode, now: number): Decision =>
  * Decides for a sender that gives the time of each event, or no time. Returns undefined when the event starts a new
  * episode.
  */
-function placeEvent({ startsAt, poll, reminder }: Reading, latest: Episode, now: number): Decision | undefined {
+function placeEvent({ startsAt, poll, reminder }: IncomingAlert, latest: Episode, now: number): Decision | undefined {
   const corrected = startsAt !== null && isDatedAhead(latest) && startsAt < Number(latest.startsAt);
   if (latest.state === 'firing') {
     const fresh = startsAt === null ? now - latest.seenAt > FLAP_MS : startsAt > lastFiredAt(latest) || corrected;
@@ -100,8 +98,8 @@ function placeEvent({ startsAt, poll, reminder }: Reading, latest: Episode, now:
 /**
  * Decides for a sender that repeats an episode's start in every resend. Returns undefined when this is a new episode.
  */
-function placeStart(reading: Reading, latest: Episode, episodes: Episode[], now: number): Decision | undefined {
-  const start = reading.startsAt ?? now;
+function placeStart(incoming: IncomingAlert, latest: Episode, episodes: Episode[], now: number): Decision | undefined {
+  const start = incoming.startsAt ?? now;
   if (latest.startsAt === start) return continueEpisode(latest, now);
   const live = latest.state === 'firing';
   const retried = now - latest.seenAt < RETRY_MS;
@@ -112,7 +110,7 @@ function placeStart(reading: Reading, latest: Episode, episodes: Episode[], now:
   }
   if (isDatedAhead(latest) && (!live || latest.dismissed)) return undefined;
   // A poll shows only what is firing now.
-  if (live || reading.poll || isShifted(start, latest)) return continueEpisode(latest, now);
+  if (live || incoming.poll || isShifted(start, latest)) return continueEpisode(latest, now);
   if (!retried) return undefined;
   return episodes.length >= REMEMBERED ? IGNORE : { action: 'record', episodeAt: start };
 }
@@ -121,18 +119,18 @@ function placeStart(reading: Reading, latest: Episode, episodes: Episode[], now:
  * Polls show a silenced alert until it really ends. So an alert that already has an incident stays in it, and returns
  * to it if it flaps.
  */
-function isFollowedInSilence({ poll }: Reading, latest: Episode | undefined, now: number): boolean {
+function isFollowedInSilence({ poll }: IncomingAlert, latest: Episode | undefined, now: number): boolean {
   if (!poll || !latest) return false;
   return latest.state === 'firing' || (latest.reason === 'absent' && now - latest.seenAt < FLAP_MS);
 }
 
-function decideFiring(reading: Reading, episodes: Episode[], now: number): Decision {
+function decideFiring(incoming: IncomingAlert, episodes: Episode[], now: number): Decision {
   const [latest] = episodes;
-  if (reading.suppressed && !isFollowedInSilence(reading, latest, now))
+  if (incoming.suppressed && !isFollowedInSilence(incoming, latest, now))
     return latest?.state === 'firing' ? { action: 'silence', episode: latest } : IGNORE;
-  const episodeAt = Math.min(reading.startsAt ?? now, now);
+  const episodeAt = Math.min(incoming.startsAt ?? now, now);
   if (!latest) return { action: 'open', episodeAt };
-  const placed = reading.stableStart ? placeStart(reading, latest, episodes, now) : placeEvent(reading, latest, now);
+  const placed = incoming.stableStart ? placeStart(incoming, latest, episodes, now) : placeEvent(incoming, latest, now);
   return placed ?? { action: 'open', episodeAt: Math.max(episodeAt, latest.episodeAt + 1) };
 }
 
@@ -147,7 +145,7 @@ function earliestEndOf(episode: Episode): number {
 
 const isResolvedBySender = ({ state, reason }: Episode): boolean => state === 'resolved' && !reason;
 
-function decideResolved({ startsAt, endsAt, stableStart }: Reading, episodes: Episode[], now: number): Decision {
+function decideResolved({ startsAt, endsAt, stableStart }: IncomingAlert, episodes: Episode[], now: number): Decision {
   // A resolution with no time applies to the latest episode, whatever that episode's times are.
   const end = endsAt ?? Infinity;
   const [latest] = episodes;
@@ -176,7 +174,7 @@ function decideResolved({ startsAt, endsAt, stableStart }: Reading, episodes: Ep
   return (stableStart && end < ended) || (endsAt !== null && (startsAt ?? end) > ended) ? record : IGNORE;
 }
 
-/** Decides what to do with a reading, given the episodes of its fingerprint, the latest first. */
-export function decide(reading: Reading, episodes: Episode[], now: number): Decision {
-  return (reading.status === 'firing' ? decideFiring : decideResolved)(reading, episodes, now);
+/** Decides what to do with an incoming alert, given the episodes of its fingerprint, the latest first. */
+export function decide(incoming: IncomingAlert, episodes: Episode[], now: number): Decision {
+  return (incoming.status === 'firing' ? decideFiring : decideResolved)(incoming, episodes, now);
 }

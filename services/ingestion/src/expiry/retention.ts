@@ -41,8 +41,8 @@ export class Retention {
                 notes AS (DELETE FROM incident_notes WHERE incident_id = ANY($1)),
                 links AS (DELETE FROM incident_links WHERE incident_id = ANY($1) OR other_id = ANY($1)),
                 keys AS (DELETE FROM incident_keys WHERE incident_id = ANY($1))
-           DELETE FROM incidents WHERE id = ANY($1)`,
-          [await take(tx)],
+           DELETE FROM incidents WHERE id = ANY($1) AND workspace_id = $2`,
+          [await take(tx), workspaceId],
         ),
       ),
     );

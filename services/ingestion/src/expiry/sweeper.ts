@@ -1,10 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '@inquest/db';
+import { Database, Prisma } from '@inquest/db';
 import { Every } from '@inquest/jobs';
 import { LAST_SEEN } from '../alerts/last-seen';
 import { ACTIVE } from '../incidents/incident-row';
 import { staleBefore } from '../incidents/settings';
 import { Recorder } from '../intake/recorder';
+
+const DAY_MS = 24 * 3_600_000;
 
 // OFFSET makes Postgres compute the cutoff once for each workspace, and not once for each alert.
 const CUTOFFS = `(SELECT id, ${staleBefore('each.id')} AS cutoff FROM v_workspaces AS each OFFSET 0) AS workspace`;
@@ -24,6 +26,7 @@ export class Sweeper {
     private readonly recorder: Recorder,
   ) {}
 
+  // Across workspaces: one sweep serves them all.
   @Every(30_000)
   async sweep(signal: AbortSignal): Promise<void> {
     const workspaces = await this.db.query<{ id: string }>(
@@ -36,10 +39,12 @@ export class Sweeper {
          SELECT old.ctid FROM alert_repeats old, ${CUTOFFS}
          WHERE workspace_id = workspace.id AND heard_at < cutoff FOR UPDATE OF old SKIP LOCKED))`,
     );
-    await this.db.query(`DELETE FROM silences WHERE ends_at < now() - interval '1 day'`);
     await this.db.query(`DELETE FROM incident_keys WHERE created_at < now() - interval '1 day'
          AND NOT (starts_with(key, 'runs:') AND EXISTS (SELECT FROM incidents WHERE id = incident_id AND ${ACTIVE}))`);
-    await this.db.query(`DELETE FROM diagnosis_requests WHERE created_at < now() - interval '1 day' AND input IS NULL`);
+    const { silence, diagnosisRequest } = this.db.acrossWorkspaces;
+    const overADayAgo = { lt: new Date(Date.now() - DAY_MS) };
+    await silence.deleteMany({ where: { endsAt: overADayAgo } });
+    await diagnosisRequest.deleteMany({ where: { createdAt: overADayAgo, input: { equals: Prisma.DbNull } } });
   }
 
   private markStale(workspaceId: string): Promise<boolean> {

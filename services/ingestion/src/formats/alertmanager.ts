@@ -1,9 +1,9 @@
 import { fingerprintOf } from '../alerts/fingerprint';
-import type { Reading } from '../alerts/reading';
+import type { IncomingAlert } from '../alerts/incoming-alert';
 import { fieldsOf, isFields, labelsOf, present, textOf, timeOf, Unreadable, type Fields } from './fields';
 import type { Batch, Format } from './format';
 
-function statusOf(said: unknown, endsAt: number | null): Reading['status'] {
+function statusOf(said: unknown, endsAt: number | null): IncomingAlert['status'] {
   const word = typeof said === 'string' ? said.toLowerCase() : null;
   if (word === 'firing' || word === 'resolved') return word;
   // Prometheus posts no status: an end in the past is its way to resolve.
@@ -19,7 +19,7 @@ function contextOf(item: Fields, shared: Fields): Fields {
 }
 
 /** One alert of a webhook, of Alertmanager's API or of Prometheus's. */
-export function readLabelled(item: unknown, source: string, groupStatus?: unknown, shared: Fields = {}): Reading {
+export function readLabelled(item: unknown, source: string, groupStatus?: unknown, shared: Fields = {}): IncomingAlert {
   if (!isFields(item)) throw new Unreadable('It is not an object.');
   const { labels: given, annotations, startsAt, endsAt } = item;
   const labels = labelsOf(given);

@@ -1,6 +1,6 @@
-import type { Reading } from '../alerts/reading';
+import type { IncomingAlert } from '../alerts/incoming-alert';
 import { fieldsOf, listOf, present, tagsOf, textOf, timeOf, Unreadable, type Fields } from './fields';
-import { readingOf, type Format } from './format';
+import { incomingAlertOf, type Format } from './format';
 
 /** The sender chooses these addresses, so only Amazon's own are trusted. */
 export function isSnsUrl(text: string | null): text is string {
@@ -53,7 +53,7 @@ function metricOf(trigger: Fields): Fields {
   return stat ? fieldsOf(fieldsOf(stat).Metric) : trigger;
 }
 
-function readAlarm(message: Fields, source: string): Reading | null {
+function readAlarm(message: Fields, source: string): IncomingAlert | null {
   if (message.Type === 'UnsubscribeConfirmation') return null;
   const sent = alarmOf(message);
   const alarm = sent['detail-type'] || sent.alarmData ? fromEvent(sent) : { ...sent };
@@ -73,7 +73,7 @@ function readAlarm(message: Fields, source: string): Reading | null {
     region: textOf(textOf(alarm.AlarmArn, message.TopicArn)?.split(':')[3], alarm.Region),
   });
   const metric = present({ metric: textOf(trigger.MetricName), metric_namespace: textOf(trigger.Namespace) });
-  return readingOf(
+  return incomingAlertOf(
     {
       identity: { cloudwatch: name, ...place },
       resolved: state === 'OK',
@@ -97,7 +97,7 @@ export const cloudwatch: Format = {
     // Only what `messagesOf` gives has had its signature checked.
     const items = messagesOf(payload);
     const { Type, SubscribeURL, TopicArn } = fieldsOf(items[0]);
-    const read = (message: unknown): Reading | null => readAlarm(message as Fields, source);
+    const read = (message: unknown): IncomingAlert | null => readAlarm(message as Fields, source);
     if (Type !== 'SubscriptionConfirmation') return { items, read };
     const link = textOf(SubscribeURL);
     if (!isSnsUrl(link)) throw new Unreadable('Its SubscribeURL is not an address of Amazon SNS.');

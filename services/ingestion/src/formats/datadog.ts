@@ -1,4 +1,4 @@
-import type { Reading } from '../alerts/reading';
+import type { IncomingAlert } from '../alerts/incoming-alert';
 import {
   fieldsOf,
   isFields,
@@ -11,7 +11,7 @@ import {
   Unreadable,
   type Fields,
 } from './fields';
-import { readingOf, type Format } from './format';
+import { incomingAlertOf, type Format } from './format';
 
 /** Such as `[P2] [Triggered on {host:web-1}] `. Other brackets, such as `[prod]`, are part of the monitor's name. */
 const PREFIX =
@@ -44,7 +44,7 @@ function readLink(body: string): { monitor?: string; scope?: string } {
   return { monitor, scope: new URLSearchParams(query).get('group') ?? undefined };
 }
 
-function readEvent(payload: Fields, source: string): Reading {
+function readEvent(payload: Fields, source: string): IncomingAlert {
   // The body is a template that each team writes, so `alert_id`, `alertId` and `ALERT_ID` all occur.
   const fields = new Map(Object.entries(payload).map(([key, value]) => [spellingOf(key), value]));
   const text = (...names: string[]): string | null => textOf(...names.map((name) => fields.get(name)));
@@ -65,7 +65,7 @@ function readEvent(payload: Fields, source: string): Reading {
   const time = timeOf(text('date', 'dateposix', 'lastupdated'));
   const priority = [text('alertpriority'), text('priority'), title.priority].find((each) => /^P\d$/i.test(each ?? ''));
   const { test } = title;
-  return readingOf(
+  return incomingAlertOf(
     {
       // A test names the real monitor, whose alert it must neither start nor end.
       identity: present({ datadog: monitor ?? title.name, scope: group.sort().join(',') || host, test }),

@@ -1,6 +1,6 @@
 import type { AlertMapping, Labels, SeverityLevel } from '@inquest/contracts';
 import { fingerprintOf } from '../alerts/fingerprint';
-import { severityOf, type Reading } from '../alerts/reading';
+import { severityOf, type IncomingAlert } from '../alerts/incoming-alert';
 import type { Body } from './body';
 import { present, type Fields } from './fields';
 
@@ -9,7 +9,7 @@ export type Headers = Record<string, string>;
 export interface Batch {
   items: unknown[];
   /** Null for an event that is understood but is no alert, such as a comment. Throws `Unreadable`. */
-  read(item: unknown): Reading | null;
+  read(item: unknown): IncomingAlert | null;
   truncated?: number;
   /** An SNS topic asks for this link to be opened. */
   subscription?: { topic: string; link: string };
@@ -21,7 +21,7 @@ export interface Format {
   isSigned?(body: Body, headers: Headers, secret: string): boolean;
 }
 
-export interface AlertEvent extends Pick<Reading, 'suppressed' | 'awaitsEnd' | 'reminder'> {
+export interface AlertEvent extends Pick<IncomingAlert, 'suppressed' | 'awaitsEnd' | 'reminder'> {
   /** What the sender calls this alert, the same in each of its events. */
   identity: Labels;
   resolved: boolean;
@@ -39,8 +39,8 @@ export interface AlertEvent extends Pick<Reading, 'suppressed' | 'awaitsEnd' | '
   context: Fields;
 }
 
-/** Builds a reading for a sender that reports events. Alertmanager reports states instead. */
-export function readingOf(event: AlertEvent, source: string): Reading {
+/** Builds an incoming alert for a sender that reports events. Alertmanager reports states instead. */
+export function incomingAlertOf(event: AlertEvent, source: string): IncomingAlert {
   const { name, service, summary, url, resolved, suppressed, awaitsEnd, reminder } = event;
   const severity = event.severity ?? (severityOf(event.labels ?? {}) ? null : event.impliedSeverity);
   return {

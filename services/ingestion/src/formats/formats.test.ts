@@ -1,7 +1,7 @@
 import { createHmac, generateKeyPairSync, sign } from 'node:crypto';
 import fc from 'fast-check';
 import { alert, alertMapping } from '@inquest/contracts';
-import { alertOf } from '../alerts/content';
+import { alertOf } from '../alerts/redacted-alert';
 import { fingerprintOf } from '../alerts/fingerprint';
 import { levelOf, rankOf } from '../alerts/severity';
 import { isFromTopics } from '../senders/sns-signature';
@@ -9,7 +9,7 @@ import { timeOf, Unreadable } from './fields';
 import { FORMATS, readPayload } from './read-payload';
 
 const read = (format, payload, mapping?) =>
-  readPayload(format, JSON.stringify(payload), format, mapping).readings.map(alertOf);
+  readPayload(format, JSON.stringify(payload), format, mapping).incomingAlerts.map(alertOf);
 const one = (format, payload, mapping?) => read(format, payload, mapping)[0];
 const T1 = '2026-05-01T10:00:00.000Z';
 const T2 = '2026-05-01T10:20:00.000Z';
@@ -248,11 +248,11 @@ describe('a body in bytes', () => {
     const text = `\uFEFF${JSON.stringify({ alerts, receiver: 'after', truncatedAlerts: 3 })}`;
     const payload = inBytes('alertmanager', text);
     expect(JSON.stringify(payload)).toBe(JSON.stringify(readPayload('alertmanager', text, 'alertmanager')));
-    expect(payload).toMatchObject({ readings: { length: 2499 }, rejected: [{ index: 1700 }], truncated: 3 });
+    expect(payload).toMatchObject({ incomingAlerts: { length: 2499 }, rejected: [{ index: 1700 }], truncated: 3 });
   });
 
   it("does not take an alert's own long list for alerts", () =>
-    expect(inBytes('generic', JSON.stringify({ name: 'One', frames: alerts })).readings).toHaveLength(1));
+    expect(inBytes('generic', JSON.stringify({ name: 'One', frames: alerts })).incomingAlerts).toHaveLength(1));
 
   it.each([(text) => text.slice(0, -1), (text) => text.replace('"值2400"', 'oops')])(
     'is refused if it is broken (%#)',

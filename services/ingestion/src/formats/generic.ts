@@ -1,5 +1,5 @@
 import type { AlertMapping } from '@inquest/contracts';
-import { nameOf, UNNAMED, type Reading } from '../alerts/reading';
+import { nameOf, UNNAMED, type IncomingAlert } from '../alerts/incoming-alert';
 import {
   isFields,
   isUnreadTime,
@@ -12,7 +12,7 @@ import {
   Unreadable,
   type Fields,
 } from './fields';
-import { readingOf, type Format } from './format';
+import { incomingAlertOf, type Format } from './format';
 import { PLAIN, PRESETS } from './presets';
 
 /** A name, an index in brackets, or a quoted name in brackets for one that holds a dot. */
@@ -43,7 +43,7 @@ function follow(root: unknown, path: string): unknown {
 const valuesAt = (root: unknown, paths?: string): unknown[] =>
   paths?.split('|').map((path) => follow(root, path)) ?? [];
 
-function readMapped(item: Fields, own: AlertMapping | null | undefined, source: string): Reading | null {
+function readMapped(item: Fields, own: AlertMapping | null | undefined, source: string): IncomingAlert | null {
   // The preset's severities and `awaitsEnd` apply even when an admin has given a mapping.
   const preset = PRESETS.find(({ fits }) => fits(item)) ?? PLAIN;
   const mapping = own ?? preset.mapping;
@@ -63,7 +63,7 @@ function readMapped(item: Fields, own: AlertMapping | null | undefined, source: 
   if (!id && !name && !Object.keys(labels).length)
     throw new Unreadable(`It has no name at "${mapping.name}", and no id or labels. Check the mapping.`);
   const severity = text(mapping.severity);
-  const reading = readingOf(
+  const incoming = incomingAlertOf(
     {
       // Two senders may both count their alerts from 1.
       identity: id ? { sender: source, id } : { ...labels, ...present({ alertname: name, service }) },
@@ -84,12 +84,12 @@ function readMapped(item: Fields, own: AlertMapping | null | undefined, source: 
   );
   // An id or a host is not enough, because much JSON that is not an alert has one. A resolve needs no name, because it
   // opens nothing.
-  if (!own && preset === PLAIN && !resolved && nameOf(reading.labels, reading.annotations) === UNNAMED)
+  if (!own && preset === PLAIN && !resolved && nameOf(incoming.labels, incoming.annotations) === UNNAMED)
     throw new Unreadable(`It has no name at "${mapping.name}", and no summary. Add one, or give its sender a mapping.`);
   const unread = [mapping.startsAt, mapping.endsAt].find((paths) => isUnreadTime(text(paths)));
   if (unread)
-    reading.warning = `The time at "${unread}" cannot be read, so the time of arrival stands in. Send RFC 3339, RFC 2822 or Unix time.`;
-  return reading;
+    incoming.warning = `The time at "${unread}" cannot be read, so the time of arrival stands in. Send RFC 3339, RFC 2822 or Unix time.`;
+  return incoming;
 }
 
 export const generic: Format = {

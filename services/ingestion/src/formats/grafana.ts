@@ -1,20 +1,20 @@
-import type { Reading } from '../alerts/reading';
+import type { IncomingAlert } from '../alerts/incoming-alert';
 import { openGroup } from './alertmanager';
 import { fieldsOf, labelsOf, present, textOf, timeOf, type Fields } from './fields';
-import { readingOf, type Format } from './format';
+import { incomingAlertOf, type Format } from './format';
 import { isHmac } from './hmac';
 
 /** Grafana signs again on each retry, so an older signature is a replay. */
 const MAX_AGE_MS = 5 * 60_000;
 
 /** Dashboard alerts, from before Grafana 9. One rule is one alert, however many series match. */
-function readLegacy(payload: Fields, source: string): Reading | null {
+function readLegacy(payload: Fields, source: string): IncomingAlert | null {
   const state = textOf(payload.state)?.toLowerCase();
   if (state === 'pending' || state === 'paused') return null;
   const name = textOf(payload.ruleName, payload.title);
   const url = textOf(payload.ruleUrl);
   const server = url && URL.canParse(url) ? new URL(url).host : null;
-  return readingOf(
+  return incomingAlertOf(
     {
       identity: present({ grafana: textOf(payload.ruleId, name), org: textOf(payload.orgId), server }),
       resolved: state === 'ok',

@@ -1,6 +1,6 @@
-import type { Reading } from '../alerts/reading';
+import type { IncomingAlert } from '../alerts/incoming-alert';
 import { fieldsOf, isFields, present, textOf, timeOf, Unreadable, type Fields } from './fields';
-import { readingOf, type Format } from './format';
+import { incomingAlertOf, type Format } from './format';
 import { isHmac } from './hmac';
 
 const nameOf = (reference: unknown): string | null => textOf(fieldsOf(reference).summary, fieldsOf(reference).name);
@@ -13,7 +13,7 @@ function fromV2(message: unknown): Fields {
   return { id, event_type, occurred_at: created_on ?? incident.last_status_change_at, data: incident, log_entries };
 }
 
-function readEvent(event: Fields, source: string): Reading | null {
+function readEvent(event: Fields, source: string): IncomingAlert | null {
   const type = textOf(event.event_type) ?? '';
   const data = fieldsOf(event.data);
   // Notes, responders, services and pings come to the same address. Three refusals would disable the subscription.
@@ -24,7 +24,7 @@ function readEvent(event: Fields, source: string): Reading | null {
   if (!id) throw new Unreadable('event.data.id is missing.');
   const created = timeOf(data.created_at);
   const occurred = timeOf(event.occurred_at);
-  return readingOf(
+  return incomingAlertOf(
     {
       identity: { pagerduty: id },
       resolved,

@@ -1,5 +1,5 @@
 import type { AlertFormat, AlertMapping } from '@inquest/contracts';
-import type { Reading } from '../alerts/reading';
+import type { IncomingAlert } from '../alerts/incoming-alert';
 import { alertmanager } from './alertmanager';
 import { parseJson, type Body } from './body';
 import { cloudwatch } from './cloudwatch';
@@ -34,7 +34,7 @@ export interface Rejected {
 }
 
 export interface Payload extends Pick<Batch, 'subscription'> {
-  readings: Reading[];
+  incomingAlerts: IncomingAlert[];
   accepted: number;
   rejectedCount: number;
   /** Only the first few rejected alerts are listed. */
@@ -49,18 +49,18 @@ export interface Payload extends Pick<Batch, 'subscription'> {
  */
 export function readBatch({ items, read, truncated = 0, subscription }: Batch): Payload {
   if (items.length > MAX_ITEMS) throw new Unreadable(`It has ${items.length} alerts, and the limit is ${MAX_ITEMS}.`);
-  const payload: Payload = { readings: [], accepted: 0, rejectedCount: 0, rejected: [], truncated, subscription };
+  const payload: Payload = { incomingAlerts: [], accepted: 0, rejectedCount: 0, rejected: [], truncated, subscription };
   for (const [index, item] of items.entries()) {
     try {
-      const reading = read(item);
-      if (reading?.warning) payload.misread ??= { index, reason: reading.warning, item };
-      if (reading) payload.readings.push(reading);
+      const incoming = read(item);
+      if (incoming?.warning) payload.misread ??= { index, reason: incoming.warning, item };
+      if (incoming) payload.incomingAlerts.push(incoming);
     } catch (error) {
       if (!(error instanceof Unreadable)) throw error;
       if (payload.rejectedCount++ < MAX_REPORTED) payload.rejected.push({ index, reason: error.message, item });
     }
   }
-  payload.accepted = payload.readings.length;
+  payload.accepted = payload.incomingAlerts.length;
   const [first] = payload.rejected;
   if (first && payload.rejectedCount === items.length) throw new Unreadable(first.reason);
   return payload;

@@ -1,5 +1,5 @@
 import { fieldsOf, isFields, listOf, present, tagsOf, textOf, timeOf, Unreadable, type Fields } from './fields';
-import { readingOf, type AlertEvent, type Format } from './format';
+import { incomingAlertOf, type AlertEvent, type Format } from './format';
 import { isHmac } from './hmac';
 
 /** Other tags, such as the user and the browser, describe one event and not the issue. */
@@ -90,7 +90,7 @@ export const sentry: Format = {
       read() {
         const event = eventOf(payload);
         if (event && !Object.keys(event.identity).length) throw new Unreadable('It names no issue or alert rule.');
-        return event && readingOf(event, source);
+        return event && incomingAlertOf(event, source);
       },
     };
   },

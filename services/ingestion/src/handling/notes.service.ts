@@ -1,15 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { found, type IncidentNote, type Input, type Output } from '@inquest/contracts';
-import { Database, iso, newId, toPage } from '@inquest/db';
+import type { IncidentNote, Input, Output } from '@inquest/contracts';
+import { Database, iso, newestFirst, newId, olderThan, toPage, type IncidentNote as StoredNote } from '@inquest/db';
 import { redact } from '@inquest/redaction';
 import { Handles, type CallContext } from '@inquest/rpc';
-import { requireIncident } from '../incidents/handling';
+import { requireIncident, userNamesOf, withMergedIds } from '../incidents/handling';
 
-type Row = Omit<IncidentNote, 'createdAt'> & { createdAt: Date };
-
-const COLUMNS = `id, text, (SELECT name FROM v_users WHERE id = user_id) AS "userName", created_at AS "createdAt"`;
-
-const toNote = (row: Row): IncidentNote => ({ ...row, createdAt: iso(row.createdAt) });
+function toNote({ id, text, createdAt }: StoredNote, userName: string | null): IncidentNote {
+  return { id, text, userName, createdAt: iso(createdAt) };
+}
 
 /** Stores the notes that people add to an incident. */
 @Injectable()
@@ -23,11 +21,12 @@ export class NotesService {
   @Handles('addIncidentNote')
   async add({ id, text }: Input<'addIncidentNote'>, { caller }: CallContext): Promise<IncidentNote> {
     await requireIncident(this.db, caller, id);
-    const [row] = await this.db.query<Row>(
-      `INSERT INTO incident_notes (id, workspace_id, incident_id, user_id, text) VALUES ($1, $2, $3, $4, $5) RETURNING ${COLUMNS}`,
-      [newId(), caller.workspaceId, id, caller.userId, redact(text)],
-    );
-    return toNote(found(row, 'note'));
+    const { workspaceId, userId } = caller;
+    const note = await this.db.prisma.incidentNote.create({
+      data: { id: newId(), workspaceId, incidentId: id, userId, text: redact(text) },
+    });
+    const nameOf = await userNamesOf(this.db, [note]);
+    return toNote(note, nameOf(userId));
   }
 
   @Handles('listIncidentNotes')
@@ -36,12 +35,12 @@ export class NotesService {
     { caller }: CallContext,
   ): Promise<Output<'listIncidentNotes'>> {
     await requireIncident(this.db, caller, id);
-    const rows = await this.db.query<Row>(
-      `SELECT ${COLUMNS} FROM incident_notes
-       WHERE incident_id = ANY (ARRAY(SELECT id FROM incidents WHERE merged_into_id = $1) || $1::text)
-         AND ($2::text IS NULL OR id < $2) ORDER BY id DESC LIMIT ${limit + 1}`,
-      [id, cursor ?? null],
-    );
-    return toPage(rows, limit, toNote);
+    const { workspaceId } = caller;
+    const notes = await this.db.prisma.incidentNote.findMany({
+      where: { workspaceId, incidentId: { in: await withMergedIds(this.db, workspaceId, id) }, ...olderThan(cursor) },
+      ...newestFirst(limit),
+    });
+    const nameOf = await userNamesOf(this.db, notes);
+    return toPage(notes, limit, (note) => toNote(note, nameOf(note.userId)));
   }
 }

@@ -1,6 +1,6 @@
 import type { Alert, Firing, Labels } from '@inquest/contracts';
 import type { PastAlert as Grouped } from '@inquest/grouping';
-import { alertOf } from '../alerts/content';
+import { alertOf } from '../alerts/redacted-alert';
 import { fingerprintOf } from '../alerts/fingerprint';
 import { rankOf } from '../alerts/severity';
 

@@ -74,8 +74,9 @@ export class ActionsService {
       tracker.userId = caller.userId;
       const incident = found((await loadIncidents(work, 'id = $2', [id]))[0], 'incident');
       const [merge] = await tx.query<{ alertIds: string[] }>(
-        `DELETE FROM incident_links WHERE other_id = $1 AND relation = 'merged' RETURNING alert_ids AS "alertIds"`,
-        [id],
+        `DELETE FROM incident_links WHERE workspace_id = $1 AND other_id = $2 AND relation = 'merged'
+         RETURNING alert_ids AS "alertIds"`,
+        [caller.workspaceId, id],
       );
       if (!merge || !incident.mergedIntoId)
         throw new InquestError('CONFLICT', 'This incident was not merged for its cause. Split its alerts off instead.');
@@ -88,9 +89,9 @@ export class ActionsService {
       await divide(work, survivor, incident, division);
       // The incidents that had been merged into it move back with it.
       await tx.query(
-        `UPDATE incidents SET merged_into_id = $1 WHERE merged_into_id = $2
+        `UPDATE incidents SET merged_into_id = $1 WHERE merged_into_id = $2 AND workspace_id = $3
            AND id IN (SELECT detail FROM incident_events WHERE incident_id = $1 AND kind = 'absorbed')`,
-        [id, survivor.id],
+        [id, survivor.id, caller.workspaceId],
       );
       tracker.update(incident, { handled: true, lookAgain: false });
       tracker.note(incident, 'unmerged', survivor.id);

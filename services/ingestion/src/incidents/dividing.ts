@@ -14,6 +14,7 @@ export interface Division {
 }
 
 export function alertsOf({ tx }: IncidentWork, { id }: IncidentRow): Promise<IncidentAlert[]> {
+  // Across workspaces: the incident is this workspace's, and its id alone chooses the right index.
   return tx.query<IncidentAlert>(
     `SELECT id, name, severity, rank, labels, annotations,
             ${millis('least(episode_at, now())')} AS "startedAt",

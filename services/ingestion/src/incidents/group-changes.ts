@@ -88,7 +88,7 @@ export async function groupChanges(work: IncidentWork, changes: AlertChange[]): 
   const arrivals = new Map(
     fired.map((change) => {
       const alert = asFiring(change.alert, change.episode, tracker.now);
-      return [change, { alert, groupingKeys: groupingKeysOf(alert, system, settings.groupBy, change.reading.group) }];
+      return [change, { alert, groupingKeys: groupingKeysOf(alert, system, settings.groupBy, change.incoming.group) }];
     }),
   );
   const known = await loadKeys(work, [...arrivals.values()]);
@@ -106,13 +106,13 @@ export async function groupChanges(work: IncidentWork, changes: AlertChange[]): 
     }
     const arrival = arrivals.get(change);
     if (!arrival) continue;
-    const { previous, reading } = change;
-    const quiet = !!reading.poll?.first;
+    const { previous, incoming } = change;
+    const quiet = !!incoming.poll?.first;
     const incident = grouping.place(arrival.alert, arrival.groupingKeys, previous?.incidentId ?? null, quiet);
     if (!quiet) tracker.consider(incident, arrival.alert);
     episode.incidentId = incident.id;
-    if (reading.truncated)
-      follow(tracker, tracker.get(incident.id), { kind: 'truncated', episode, count: reading.truncated });
+    if (incoming.truncated)
+      follow(tracker, tracker.get(incident.id), { kind: 'truncated', episode, count: incoming.truncated });
   }
 
   for (const { episode } of fired) episode.incidentId = tracker.get(episode.incidentId).id;
@@ -121,6 +121,7 @@ export async function groupChanges(work: IncidentWork, changes: AlertChange[]): 
 
 /** Rebuilds the incident's keys after a split, so that later alerts join the right half. */
 export async function rekey(work: IncidentWork, incident: IncidentRow, alerts: IncidentAlert[]): Promise<void> {
+  // Across workspaces: the incident is this workspace's, and its id alone chooses the right index.
   await work.tx.query('DELETE FROM incident_keys WHERE incident_id = $1', [incident.id]);
   work.tracker.update(incident, { keyCount: 0 });
   const grouping = new Grouping(work.tracker);

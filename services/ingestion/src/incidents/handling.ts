@@ -29,3 +29,19 @@ export async function handlingOf(
 export async function requireIncident(db: Database, { workspaceId }: Caller, id: string): Promise<void> {
   found(await db.prisma.incident.findFirst({ where: { workspaceId, id }, select: { id: true } }), 'incident');
 }
+
+/** The ids of an incident and of those that were merged into it. */
+export async function withMergedIds(db: Database, workspaceId: string, id: string): Promise<string[]> {
+  const merged = await db.prisma.incident.findMany({ where: { workspaceId, mergedIntoId: id }, select: { id: true } });
+  return [id, ...merged.map((incident) => incident.id)];
+}
+
+/** Reads the names of these rows' users, and returns a function that looks them up by the user's id. */
+export async function userNamesOf(
+  db: Database,
+  rows: { userId: string | null }[],
+): Promise<(userId: string | null) => string | null> {
+  const ids = rows.flatMap(({ userId }) => userId ?? []);
+  const users = ids.length ? await db.prisma.userView.findMany({ where: { id: { in: ids } } }) : [];
+  return (userId) => users.find(({ id }) => id === userId)?.name ?? null;
+}

@@ -22,6 +22,7 @@ export interface IncidentWork {
 /** Loads incidents into the tracker. In `where`, `$1` is the workspace and `values` follow. */
 export async function loadIncidents(work: IncidentWork, where: string, values: unknown[]): Promise<IncidentRow[]> {
   const { incidents } = work.tracker;
+  // Unchecked SQL: its columns come from Prisma's schema, and its condition from the caller.
   const rows = await work.tx.query<IncidentRow>(
     `SELECT ${INCIDENT_COLUMNS} FROM incidents WHERE workspace_id = $1 AND ${where}`,
     [work.workspaceId, ...values],
@@ -77,20 +78,21 @@ export class IncidentStore {
     const changed = [...tracker.changed].filter((incident) => !(incident.mergedIntoId && tracker.opened.has(incident)));
     if (!changed.length) return;
     for (const incident of changed) incident.mergedIntoId &&= tracker.get(incident.id).id;
+    // Unchecked SQL: its columns come from Prisma's schema.
     await tx.prepared.query(UPSERT_INCIDENTS, [JSON.stringify(changed.map(toColumns))]);
-    for (const { id, mergedIntoId } of changed) if (mergedIntoId) await this.moveContents(tx, id, mergedIntoId);
+    for (const { id, mergedIntoId } of changed) if (mergedIntoId) await this.moveContents(work, id, mergedIntoId);
     await this.announce(work, changed);
   }
 
-  private async moveContents(tx: SqlTransaction, from: string, to: string): Promise<void> {
+  private async moveContents({ tx, workspaceId }: IncidentWork, from: string, to: string): Promise<void> {
     await tx.query(
       `WITH alerts_moved AS (UPDATE alerts SET incident_id = $2 WHERE incident_id = $1),
             keys_removed AS (DELETE FROM incident_keys WHERE incident_id = $1 RETURNING *),
             keys_added AS (
               INSERT INTO incident_keys (workspace_id, key, namespace, incident_id, created_at)
               SELECT workspace_id, key, namespace, $2, created_at FROM keys_removed ON CONFLICT DO NOTHING)
-       UPDATE incidents SET merged_into_id = $2 WHERE merged_into_id = $1`,
-      [from, to],
+       UPDATE incidents SET merged_into_id = $2 WHERE merged_into_id = $1 AND workspace_id = $3`,
+      [from, to, workspaceId],
     );
   }
 

@@ -3,7 +3,7 @@ import type { Alert, IncidentEvent, Labels, SkipReason } from '@inquest/contract
 import { newId } from '@inquest/db';
 import { scopeOf } from '@inquest/grouping';
 import { toStorable } from '@inquest/redaction';
-import { summaryOf } from '../alerts/reading';
+import { summaryOf } from '../alerts/incoming-alert';
 import { isActive, type IncidentRow } from './incident-row';
 
 /** An incident records at most this many alert names. */

@@ -12,7 +12,7 @@ import { Database, iso, toPage } from '@inquest/db';
 import { Handles, type CallContext } from '@inquest/rpc';
 import { Conditions } from '../alerts/label-filters';
 import { levelOf } from '../alerts/severity';
-import { handlingOf, type Handling } from './handling';
+import { handlingOf, userNamesOf, withMergedIds, type Handling } from './handling';
 import { INCIDENT_COLUMNS, type IncidentRow } from './incident-row';
 import { relatedTo } from './related';
 import { narrowByAlerts } from './search';
@@ -79,7 +79,11 @@ export class IncidentsService {
       .add('id < ?', input.cursor)
       .add('status = ANY (?)', input.status && STATUSES[input.status]);
     await narrowByAlerts(this.db, caller.workspaceId, input, where);
-    const rows = await this.rows(where, input.limit + 1);
+    // Unchecked SQL: its conditions depend on the filters.
+    const rows = await this.db.query<IncidentRow>(
+      `SELECT ${INCIDENT_COLUMNS} FROM incidents WHERE ${where} ORDER BY id DESC LIMIT ${input.limit + 1}`,
+      where.values,
+    );
     const diagnoses = await this.diagnoses(
       caller,
       rows.map((row) => row.diagnosticId),
@@ -90,32 +94,36 @@ export class IncidentsService {
 
   @Handles('getIncident')
   async get({ id }: Input<'getIncident'>, { caller }: CallContext): Promise<Output<'getIncident'>> {
-    const where = new Conditions().add('workspace_id = ? AND id = ?', caller.workspaceId, id);
-    const row = found((await this.rows(where, 1))[0], 'incident');
-    const events = await this.db.query<Omit<IncidentEvent, 'createdAt'> & { createdAt: Date }>(
-      `SELECT e.id, kind, detail, cause, u.name AS "userName", e.created_at AS "createdAt"
-       FROM incident_events e LEFT JOIN v_users u ON u.id = e.user_id WHERE incident_id = $1 ORDER BY e.id DESC LIMIT ${MAX_EVENTS}`,
-      [id],
-    );
+    const { workspaceId } = caller;
+    const { incident, incidentEvent } = this.db.prisma;
+    const row = found(await incident.findFirst({ where: { workspaceId, id } }), 'incident') as IncidentRow;
+    const events = await incidentEvent.findMany({
+      where: { workspaceId, incidentId: id },
+      orderBy: { id: 'desc' },
+      take: MAX_EVENTS,
+    });
+    const nameOf = await userNamesOf(this.db, events);
     // A flapping incident has more events than are shown, and its diagnoses are among the oldest.
-    const started = await this.db.query<{ detail: string }>(
-      `SELECT detail FROM incident_events WHERE kind = 'diagnosed'
-         AND incident_id = ANY (ARRAY(SELECT id FROM incidents WHERE merged_into_id = $1) || $1::text)`,
-      [id],
-    );
+    const started = await incidentEvent.findMany({
+      where: { workspaceId, kind: 'diagnosed', incidentId: { in: await withMergedIds(this.db, workspaceId, id) } },
+      select: { detail: true },
+    });
     const diagnoses = await this.diagnoses(caller, [row.diagnosticId, ...started.map(({ detail }) => detail)]);
     const handling = await this.progressOf(caller, [row]);
     const seesCauses = can(caller, 'diagnostics:read');
     const former = diagnoses.find((each) => each.id === row.formerDiagnosticId)?.id ?? null;
     return {
-      related: seesCauses ? await relatedTo(this.db, caller.workspaceId, id) : [],
+      related: seesCauses ? await relatedTo(this.db, workspaceId, id) : [],
       staleDiagnosticId: row.diagnosticId ? null : former,
       changedFromId: row.diagnosticId && row.diagnosticId === row.verdict?.diagnosticId ? former : null,
       lookAgainAt: row.lookAgain ? iso(row.diagnosisDueAt) : null,
       ...toIncident(row, diagnoses, handling(id), caller),
       diagnoses,
       events: events.map((event) => ({
-        ...event,
+        id: event.id,
+        kind: event.kind as IncidentEvent['kind'],
+        detail: event.detail,
+        userName: nameOf(event.userId),
         cause: seesCauses ? event.cause : null,
         createdAt: iso(event.createdAt),
       })),
@@ -134,13 +142,6 @@ export class IncidentsService {
       recoveriesOf(this.db, workspaceId, rows),
     ]);
     return (id) => ({ ...handling(id), recovery: recoveries.get(id) ?? null });
-  }
-
-  private rows(where: Conditions, limit: number): Promise<IncidentRow[]> {
-    return this.db.query(
-      `SELECT ${INCIDENT_COLUMNS} FROM incidents WHERE ${where} ORDER BY id DESC LIMIT ${limit}`,
-      where.values,
-    );
   }
 
   /** Returns the diagnoses that the caller may see, the newest first. */

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { InquestError } from '@inquest/contracts';
 import { isStoreOutage } from '@inquest/db';
-import type { Reading } from '../alerts/reading';
-import { applyReadings } from './apply-readings';
+import type { IncomingAlert } from '../alerts/incoming-alert';
+import { applyAlerts } from './apply-alerts';
 import { PER_COMMIT, Recorder } from './recorder';
 
 /**
@@ -14,7 +14,7 @@ const TOTAL_BACKLOG = 2 * WORKSPACE_BACKLOG;
 
 /** A request whose alerts are not committed yet. */
 interface Request {
-  readings: Reading[];
+  incomingAlerts: IncomingAlert[];
   resolve(): void;
   reject(error: unknown): void;
 }
@@ -22,7 +22,7 @@ interface Request {
 /** Takes as many of the waiting requests as fit into one commit. */
 function nextBatch(waiting: Request[]): Request[] {
   let size = 0;
-  const over = waiting.findIndex(({ readings }) => (size += readings.length) > PER_COMMIT);
+  const over = waiting.findIndex(({ incomingAlerts }) => (size += incomingAlerts.length) > PER_COMMIT);
   return waiting.splice(0, over < 0 ? waiting.length : over);
 }
 
@@ -45,12 +45,12 @@ export class IntakeQueue {
 
   /**
    * Resolves once all are committed. A large payload goes in parts, so that small ones pass between them. Each part is
-   * taken out of `readings`, which frees its memory once it is stored.
+   * taken out of `incomingAlerts`, which frees its memory once it is stored.
    */
-  async commit(workspaceId: string, readings: Reading[]): Promise<void> {
-    while (readings.length) {
+  async commit(workspaceId: string, incomingAlerts: IncomingAlert[]): Promise<void> {
+    while (incomingAlerts.length) {
       await new Promise<void>((resolve, reject) => {
-        const request = { readings: readings.splice(0, PER_COMMIT), resolve, reject };
+        const request = { incomingAlerts: incomingAlerts.splice(0, PER_COMMIT), resolve, reject };
         const waiting = this.waiting.get(workspaceId);
         if (waiting) waiting.push(request);
         else void this.drain(workspaceId, [request]);
@@ -73,8 +73,8 @@ export class IntakeQueue {
 
   private async write(workspaceId: string, batch: Request[]): Promise<void> {
     try {
-      const readings = batch.flatMap((request) => request.readings);
-      await this.recorder.record(workspaceId, (work, episodes) => applyReadings(work, episodes, readings));
+      const incomingAlerts = batch.flatMap((request) => request.incomingAlerts);
+      await this.recorder.record(workspaceId, (work, episodes) => applyAlerts(work, episodes, incomingAlerts));
       for (const { resolve } of batch) resolve();
     } catch (error) {
       // Each request is retried alone, so that it does not fail because of another request's alerts.

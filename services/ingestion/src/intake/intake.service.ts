@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { InquestError, type Input, type Output } from '@inquest/contracts';
 import { Handles, type CallContext } from '@inquest/rpc';
-import { alertOf } from '../alerts/content';
+import { alertOf } from '../alerts/redacted-alert';
 import { decode } from '../formats/body';
 import { Unreadable } from '../formats/fields';
 import { readPayload, type Payload } from '../formats/read-payload';
@@ -41,7 +41,7 @@ export class IntakeService {
   async preview({ format, mapping, payload: body }: Input<'previewAlerts'>): Promise<Output<'previewAlerts'>> {
     try {
       const payload = readPayload(format, body, format, mapping);
-      const items = payload.readings.slice(0, MAX_PREVIEWED).map(alertOf);
+      const items = payload.incomingAlerts.slice(0, MAX_PREVIEWED).map(alertOf);
       return { items, rejected: rejectedOf(payload), warning: payload.misread?.reason ?? null };
     } catch (error) {
       throw refusal(error, format);
@@ -53,7 +53,7 @@ export class IntakeService {
     try {
       const sender = await this.senders.identify(workspaceId, input);
       const payload = readPayload(format, body, sender?.name ?? format, sender?.mapping);
-      await this.queue.commit(workspaceId, payload.readings);
+      await this.queue.commit(workspaceId, payload.incomingAlerts);
       return payload;
     } catch (cause) {
       const error = refusal(cause, format);

@@ -27,25 +27,16 @@ export class NoticesService {
   /** A repeated problem is counted, and its notice moves to the top of the list. */
   async add(workspaceId: string, { kind, source, reason, payload, link }: NewNotice): Promise<void> {
     const excerpt = toStorable(redact(payload.slice(0, READ_FOR_NOTICE)).slice(0, EXCERPT));
-    await this.db.query(
-      `INSERT INTO intake_notices (id, workspace_id, kind, source, reason, excerpt, sealed_link) VALUES ($1, $2, $3, $4, $5, $6, $7)
-       ON CONFLICT (workspace_id, source, reason) DO UPDATE SET id = excluded.id, excerpt = excluded.excerpt,
-         sealed_link = excluded.sealed_link, count = intake_notices.count + 1, last_at = now()`,
-      [
-        newId(),
-        workspaceId,
-        kind,
-        toStorable(source),
-        scrubError(reason),
-        excerpt,
-        link ? this.secrets.seal(link) : null,
-      ],
-    );
-    await this.db.query(
-      `DELETE FROM intake_notices WHERE id IN (
-         SELECT id FROM intake_notices WHERE workspace_id = $1 ORDER BY id DESC OFFSET ${KEPT})`,
-      [workspaceId],
-    );
+    const { intakeNotice } = this.db.prisma;
+    const problem = { workspaceId, source: toStorable(source), reason: scrubError(reason) };
+    const latest = { id: newId(), excerpt, sealedLink: link ? this.secrets.seal(link) : null, lastAt: new Date() };
+    await intakeNotice.upsert({
+      where: { workspaceId_source_reason: problem },
+      create: { ...problem, ...latest, kind },
+      update: { ...latest, count: { increment: 1 } },
+    });
+    const surplus = await intakeNotice.findFirst({ where: { workspaceId }, orderBy: { id: 'desc' }, skip: KEPT });
+    if (surplus) await intakeNotice.deleteMany({ where: { workspaceId, id: { lte: surplus.id } } });
   }
 
   leftOut(workspaceId: string, source: string, { reason, item }: Rejected): Promise<void> {

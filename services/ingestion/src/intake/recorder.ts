@@ -36,6 +36,7 @@ export class Recorder {
   ): Promise<boolean> {
     const { changed } = await this.record(workspaceId, async ({ tx }, episodes) => {
       const select = `SELECT ${EPISODE_COLUMNS} FROM alerts WHERE ${where} LIMIT ${PER_COMMIT}`;
+      // Unchecked SQL: the caller gives its condition.
       for (const episode of await tx.query<Episode>(select, [workspaceId, ...values])) end(episodes, episode);
     });
     return changed.size === PER_COMMIT;

@@ -149,9 +149,9 @@ export class DiagnosesService {
     const { id } = await this.rpc.call('startIncidentDiagnostic', start, workspaceCaller(workspaceId));
     await this.incidents.change(workspaceId, async (work) => {
       const [request] = await work.tx.query<{ createdAt: Date; hasEnded: boolean }>(
-        `UPDATE diagnosis_requests SET input = NULL WHERE id = $1 AND input IS NOT NULL
+        `UPDATE diagnosis_requests SET input = NULL WHERE id = $1 AND workspace_id = $3 AND input IS NOT NULL
          RETURNING created_at AS "createdAt", (SELECT status = 'succeeded' FROM v_diagnostics WHERE id = $2) AS "hasEnded"`,
-        [start.idempotencyKey, id],
+        [start.idempotencyKey, id, workspaceId],
       );
       if (!request) return;
       const [incident] = await loadIncidents(

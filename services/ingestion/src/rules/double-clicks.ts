@@ -21,8 +21,9 @@ export async function justAskedFor(
   if (!asked) return undefined;
   if (asked.input) return asked.input.agentId === agentId ? asked.input : undefined;
   const [running] = await tx.query<{ id: string }>(
-    `SELECT id FROM v_diagnostics WHERE id = $1 AND status IN ('queued', 'running') AND ($2::text IS NULL OR agent_id = $2)`,
-    [diagnosticId, agentId],
+    `SELECT id FROM v_diagnostics WHERE workspace_id = $1 AND id = $2 AND status IN ('queued', 'running')
+       AND ($3::text IS NULL OR agent_id = $3)`,
+    [workspaceId, diagnosticId, agentId],
   );
   return running;
 }

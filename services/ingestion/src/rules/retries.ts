@@ -36,6 +36,7 @@ export class DiagnosisRetries {
 
   @Every(LOOK_MS)
   async afterCap(): Promise<void> {
+    // Across workspaces: it finds the workspaces that have work.
     for (const { id } of await this.db.query<{ id: string }>(`SELECT DISTINCT workspace.id FROM ${everywhere(CAPPED)}`))
       await this.incidents.change(id, async (work) => {
         const started = await startedThisHour(work);
@@ -47,6 +48,7 @@ export class DiagnosisRetries {
 
   @Every(LOOK_MS)
   async afterOutage(signal: AbortSignal): Promise<void> {
+    // Across workspaces: it finds the workspaces that have work.
     const outages = await this.db.query<{ workspaceId: string; connectionId: string; diagnosticIds: string[] }>(
       `SELECT incident.workspace_id AS "workspaceId", connection_id AS "connectionId",
               array_agg(DISTINCT diagnostic_id) AS "diagnosticIds"

@@ -19,6 +19,7 @@ export function candidatesOf({ tx, settings }: IncidentWork, incident: IncidentR
   const matchers = settings.rules.flatMap(({ match }) => match.flatMap(parseMatchers));
   const names = [...new Set(matchers.map(({ name }) => toStorable(name)))];
   const values = names.map((_name, at) => `coalesce(labels ->> ($2::text[])[${at + 1}], '')`);
+  // Unchecked SQL: it reads one label for each that the rules name.
   return tx.query<Candidate>(
     `SELECT id, name, rank, jsonb_object($2::text[], read) AS labels FROM (
        SELECT DISTINCT ON (name, rank, read) id, name, rank, state, episode_at, ARRAY[${values}]::text[] AS read

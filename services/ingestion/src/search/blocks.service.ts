@@ -51,6 +51,7 @@ export class BlocksService {
   @Every(30_000)
   async catchUp(signal: AbortSignal): Promise<void> {
     const before = idAt(Date.now() - SETTLED_MS);
+    // Across workspaces: it finds the workspaces that have work.
     const behind = await this.db.query<{ id: string }>(
       `SELECT id FROM v_workspaces AS workspace, LATERAL (
          SELECT FROM alerts WHERE workspace_id = workspace.id AND id < $1

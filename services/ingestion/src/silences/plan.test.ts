@@ -24,11 +24,11 @@ it('matches an alert, and no other that is firing', () => {
 it('counts as left out what no source shows and what is past the limit, but not what is silenced', () => {
   const sightings = [[], ['known'], [], []].map((silencedBy, at) => ({
     sourceId: 'source',
-    reading: readLabelled({ labels: { alertname: `A${at}` }, status: { silencedBy } }, 'source'),
+    incoming: readLabelled({ labels: { alertname: `A${at}` }, status: { silencedBy } }, 'source'),
     suppressed: silencedBy.length > 0,
     partial: false,
   }));
-  const fingerprints = ['elsewhere', ...sightings.map(({ reading }) => reading.fingerprint)];
+  const fingerprints = ['elsewhere', ...sightings.map(({ incoming }) => incoming.fingerprint)];
   const alerts = fingerprints.map((fingerprint) => ({ id: fingerprint, name: '', fingerprint }));
   expect(planSilences(alerts, sightings, 2)).toMatchObject({
     plans: [{ matchers: { alertname: 'A0' } }, { matchers: { alertname: 'A2' } }],

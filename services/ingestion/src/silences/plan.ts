@@ -3,7 +3,7 @@ import { redactDeep } from '@inquest/redaction';
 import type { AlertRow } from '../alerts/alert-rows';
 import { mergeSightings, silencesOn, type Sighting } from '../sources/sightings';
 
-export type FiringAlert = Pick<AlertRow, 'id' | 'name' | 'fingerprint'>;
+type FiringAlert = Pick<AlertRow, 'id' | 'name' | 'fingerprint'>;
 
 export interface Plan {
   alert: FiringAlert;
@@ -33,9 +33,9 @@ export function planSilences(
   limit: number,
 ): { plans: Plan[]; leftOut: number } {
   const copiesOf = new Map(
-    mergeSightings(sightings).flatMap(({ copies }) => copies.map(({ reading }) => [reading.fingerprint, copies])),
+    mergeSightings(sightings).flatMap(({ copies }) => copies.map(({ incoming }) => [incoming.fingerprint, copies])),
   );
-  const live = sightings.map(({ reading }) => reading.labels);
+  const live = sightings.map(({ incoming }) => incoming.labels);
   const plans = new Map<Sighting, Plan>();
   let planned = 0;
   let leftOut = 0;
@@ -45,7 +45,7 @@ export function planSilences(
     if (!unsilenced || planned++ >= limit) leftOut++;
     else
       for (const copy of unsilenced)
-        plans.set(copy, { alert, sourceId: copy.sourceId, matchers: exactMatchers(copy.reading.labels, live) });
+        plans.set(copy, { alert, sourceId: copy.sourceId, matchers: exactMatchers(copy.incoming.labels, live) });
   }
   return { plans: [...plans.values()], leftOut };
 }

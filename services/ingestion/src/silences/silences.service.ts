@@ -10,7 +10,7 @@ import { IncidentStore, loadIncidents } from '../incidents/incident-store';
 import { Poller } from '../sources/poller';
 import { SourceReader } from '../sources/source-reader';
 import { createSilence, endSilence, readSilences } from './alertmanager-api';
-import { planSilences, showMatchers, type FiringAlert, type Plan } from './plan';
+import { planSilences, showMatchers, type Plan } from './plan';
 
 type OwnSilence = Pick<Silence, 'id' | 'sourceId' | 'externalId'>;
 
@@ -50,11 +50,11 @@ export class SilencesService {
     { id, alertIds, minutes, comment }: Input<'silenceIncident'>,
     { caller, signal }: CallContext,
   ): Promise<Output<'silenceIncident'>> {
-    const { workspaceId } = caller;
+    const { workspaceId, userId } = caller;
     const { sources, plans, errors } = await this.plan(caller, id, alertIds);
     if (!plans.length && !errors.length)
       throw new InquestError('CONFLICT', 'These alerts have ended, have left the incident, or are silenced already.');
-    const [user] = await this.db.query<{ name: string }>('SELECT name FROM v_users WHERE id = $1', [caller.userId]);
+    const user = userId && (await this.db.prisma.userView.findUnique({ where: { id: userId } }));
     const endsAt = new Date(Date.now() + minutes * 60_000);
     const shared = {
       endsAt,
@@ -122,11 +122,11 @@ export class SilencesService {
         'CONFLICT',
         'No alert source allows silences. An admin can allow them for an Alertmanager.',
       );
-    const alerts = await this.db.query<FiringAlert>(
-      `SELECT id, name, fingerprint FROM alerts
-       WHERE incident_id = $1 AND state = 'firing' AND ($2::text[] IS NULL OR id = ANY ($2)) ORDER BY rank DESC, id`,
-      [id, alertIds],
-    );
+    const alerts = await this.db.prisma.alert.findMany({
+      where: { workspaceId: caller.workspaceId, incidentId: id, state: 'firing', ...(alertIds && { id: { in: alertIds } }) },
+      select: { id: true, name: true, fingerprint: true },
+      orderBy: [{ rank: 'desc' }, { id: 'asc' }],
+    });
     const answers = await Promise.all(sources.map((source) => this.reader.read(source)));
     const errors = answers.flatMap(({ source, error }) => (error ? [`${source.name}: ${error}`] : []));
     const sightings = answers.flatMap((answer) => answer.sightings);

@@ -3,7 +3,7 @@ import { InquestError, type ActiveAlert, type Input, type Output } from '@inques
 import { Database } from '@inquest/db';
 import { labelTest } from '@inquest/matchers';
 import { Handles, type CallContext } from '@inquest/rpc';
-import { alertOf } from '../alerts/content';
+import { alertOf } from '../alerts/redacted-alert';
 import { readFilters, wordsOf } from '../alerts/label-filters';
 import { levelOf, rankOf, rankOfLevel } from '../alerts/severity';
 import { mergeSightings } from './sightings';
@@ -46,8 +46,8 @@ export class ActiveAlertsService {
     const words = wordsOf(input.search ?? '');
     const alerts = mergeSightings(answers.flatMap(({ sightings }) => sightings))
       .filter(({ suppressed }) => input.suppressed || !suppressed)
-      .map(({ reading, sourceIds, suppressed }): ActiveAlert => {
-        const alert = alertOf(reading);
+      .map(({ incoming, sourceIds, suppressed }): ActiveAlert => {
+        const alert = alertOf(incoming);
         return {
           ...alert,
           level: levelOf(rankOf(alert.severity)),

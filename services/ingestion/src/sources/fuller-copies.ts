@@ -1,7 +1,7 @@
 import type { Labels } from '@inquest/contracts';
-import { alertOf, redactedLabelsOf } from '../alerts/content';
+import { alertOf, redactedLabelsOf } from '../alerts/redacted-alert';
 import { fingerprintOf } from '../alerts/fingerprint';
-import type { Reading } from '../alerts/reading';
+import type { IncomingAlert } from '../alerts/incoming-alert';
 import type { IncidentWork } from '../incidents/incident-store';
 import { twinsOf, type Shapes } from '../episodes/twins';
 
@@ -19,21 +19,23 @@ export class FullerCopies {
   private lastId = '';
 
   constructor(
-    readings: Reading[],
+    incomingAlerts: IncomingAlert[],
     private readonly shapes: Shapes,
   ) {
-    this.names = [...new Set(readings.filter(({ poll }) => poll?.partial).map((reading) => alertOf(reading).name))];
+    this.names = [
+      ...new Set(incomingAlerts.filter(({ poll }) => poll?.partial).map((incoming) => alertOf(incoming).name)),
+    ];
   }
 
   /** Gives each of Prometheus's copies the fingerprint of Alertmanager's copy, if that is stored. */
-  async match(work: IncidentWork, readings: Reading[]): Promise<Reading[]> {
+  async match(work: IncidentWork, incomingAlerts: IncomingAlert[]): Promise<IncomingAlert[]> {
     if (this.names.length) await this.catchUp(work);
-    return readings.map((reading) => {
+    return incomingAlerts.map((incoming) => {
       // Stored labels are redacted, so these must be too.
-      const copy = reading.poll?.partial && this.byTwin.get(fingerprintOf(redactedLabelsOf(reading)));
-      if (!copy) return reading;
+      const copy = incoming.poll?.partial && this.byTwin.get(fingerprintOf(redactedLabelsOf(incoming)));
+      if (!copy) return incoming;
       // Prometheus cannot tell that a silence has ended.
-      return { ...reading, fingerprint: copy.fingerprint, suppressed: copy.silenced };
+      return { ...incoming, fingerprint: copy.fingerprint, suppressed: copy.silenced };
     });
   }
 

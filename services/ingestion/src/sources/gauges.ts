@@ -7,7 +7,7 @@ export class Gauges {
   constructor(private readonly db: Database) {}
 
   @Measures({ name: 'inquest_alert_sources_failing', help: 'Alert sources whose last poll failed.' })
-  failing(): Promise<GaugeValue[]> {
-    return this.db.query('SELECT count(*)::int AS value FROM alert_sources WHERE poll AND error IS NOT NULL');
+  async failing(): Promise<GaugeValue[]> {
+    return [{ value: await this.db.acrossWorkspaces.alertSource.count({ where: { poll: true, error: { not: null } } }) }];
   }
 }

@@ -2,12 +2,12 @@ import { Injectable } from '@nestjs/common';
 import { Database, toJson } from '@inquest/db';
 import { Every } from '@inquest/jobs';
 import { Log } from '@inquest/runtime';
-import type { Reading } from '../alerts/reading';
+import type { IncomingAlert } from '../alerts/incoming-alert';
 import { INFO } from '../alerts/severity';
 import { ACTIVE } from '../incidents/incident-row';
 import { IncidentStore, loadIncidents } from '../incidents/incident-store';
 import { NoticesService } from '../intake/notices.service';
-import { applyReadings } from '../intake/apply-readings';
+import { applyAlerts } from '../intake/apply-alerts';
 import { PER_COMMIT, Recorder } from '../intake/recorder';
 import { shapesOf } from '../episodes/twins';
 import { Absences } from './absences';
@@ -20,10 +20,10 @@ const POLL_MS = 10_000;
 /** A new source may have hundreds of old alerts, which would use up the hourly cap. */
 const DIAGNOSED_AT_FIRST = 3;
 
-function readingsOf(answers: Answer[], alerts: LiveAlert[]): Reading[] {
+function incomingAlertsOf(answers: Answer[], alerts: LiveAlert[]): IncomingAlert[] {
   const fresh = new Set(answers.filter(({ source }) => !source.polledAt).map(({ source }) => source.id));
-  return alerts.map(({ reading, sourceIds, partial, suppressed }) => ({
-    ...reading,
+  return alerts.map(({ incoming, sourceIds, partial, suppressed }) => ({
+    ...incoming,
     suppressed,
     poll: { sourceIds, partial, first: sourceIds.every((id) => fresh.has(id)) },
   }));
@@ -45,10 +45,8 @@ export class Poller {
 
   @Every(POLL_MS)
   async pollAll(): Promise<void> {
-    const rows = await this.db.query<{ id: string }>(
-      'SELECT DISTINCT workspace_id AS id FROM alert_sources WHERE poll',
-    );
-    await Promise.all(rows.map(({ id }) => this.poll(id)));
+    const polled = await this.db.acrossWorkspaces.alertSource.groupBy({ by: ['workspaceId'], where: { poll: true } });
+    await Promise.all(polled.map(({ workspaceId }) => this.poll(workspaceId)));
   }
 
   /** Never throws, so that one workspace's trouble does not stop the others' polls. */
@@ -61,7 +59,7 @@ export class Poller {
       });
       const answers = await Promise.all(sources.map((source) => this.reader.read(source)));
       const alerts = mergeSightings(answers.flatMap(({ sightings }) => sightings));
-      const present = await this.record(workspaceId, readingsOf(answers, alerts));
+      const present = await this.record(workspaceId, incomingAlertsOf(answers, alerts));
       await this.absences.end(workspaceId, answers, present, startedAt);
       await this.marks.update(workspaceId, answers, alerts, startedAt);
       const notOvertaken = { OR: [{ polledAt: null }, { polledAt: { lte: startedAt } }] };
@@ -97,9 +95,9 @@ export class Poller {
     });
   }
 
-  /** Resolves to the fingerprints under which the readings are stored. */
-  private async record(workspaceId: string, readings: Reading[]): Promise<Set<string>> {
-    const shapes = shapesOf(readings.filter(({ poll }) => poll?.partial).map(({ labels }) => labels));
+  /** Resolves to the fingerprints under which the incoming alerts are stored. */
+  private async record(workspaceId: string, incomingAlerts: IncomingAlert[]): Promise<Set<string>> {
+    const shapes = shapesOf(incomingAlerts.filter(({ poll }) => poll?.partial).map(({ labels }) => labels));
     // Shapes add up, because Alertmanager's copy may arrive after Prometheus's is gone.
     if (Object.keys(shapes).length)
       await this.db.query(
@@ -108,12 +106,12 @@ export class Poller {
         [workspaceId, toJson(shapes)],
       );
     const present = new Set<string>();
-    const fuller = new FullerCopies(readings, shapes);
-    for (let from = 0; from < readings.length; from += PER_COMMIT) {
+    const fuller = new FullerCopies(incomingAlerts, shapes);
+    for (let from = 0; from < incomingAlerts.length; from += PER_COMMIT) {
       await this.recorder.record(workspaceId, async (work, episodes) => {
-        const matched = await fuller.match(work, readings.slice(from, from + PER_COMMIT));
+        const matched = await fuller.match(work, incomingAlerts.slice(from, from + PER_COMMIT));
         for (const { fingerprint } of matched) present.add(fingerprint);
-        await applyReadings(work, episodes, matched);
+        await applyAlerts(work, episodes, matched);
       });
     }
     return present;

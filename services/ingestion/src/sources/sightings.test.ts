@@ -2,16 +2,16 @@ import { readLabelled } from '../formats/alertmanager';
 import { mergeSightings, withExternalLabels } from './sightings';
 
 const LABELS = { alertname: 'Lag', job: 'db' };
-const readingOf = (labels) => readLabelled({ labels: { ...LABELS, ...labels } }, 'test');
+const incomingAlertOf = (labels) => readLabelled({ labels: { ...LABELS, ...labels } }, 'test');
 const alertmanager = (labels, suppressed = false) => ({
   sourceId: 'am',
-  reading: readingOf(labels),
+  incoming: incomingAlertOf(labels),
   suppressed,
   partial: false,
 });
 const prometheus = (sourceId, external = {}, labels = {}) => ({
   sourceId,
-  reading: withExternalLabels(readingOf(labels), external),
+  incoming: withExternalLabels(incomingAlertOf(labels), external),
   suppressed: false,
   partial: true,
 });

@@ -1,13 +1,13 @@
 import type { Labels } from '@inquest/contracts';
 import { fingerprintOf } from '../alerts/fingerprint';
-import type { Reading } from '../alerts/reading';
+import type { IncomingAlert } from '../alerts/incoming-alert';
 import { fieldsOf, listOf } from '../formats/fields';
 import { shapesOf, twinsOf } from '../episodes/twins';
 
 /** An alert as one source shows it. */
 export interface Sighting {
   sourceId: string;
-  reading: Reading;
+  incoming: IncomingAlert;
   suppressed: boolean;
   /** True for a Prometheus, which shows neither the labels that it adds on sending nor the time of firing. */
   partial: boolean;
@@ -21,8 +21,8 @@ export interface LiveAlert extends Omit<Sighting, 'sourceId'> {
 }
 
 /** The ids of the silences on a copy. One that is only inhibited has none. */
-export const silencesOn = ({ reading }: Sighting): string[] =>
-  listOf(fieldsOf(reading.context.status).silencedBy).filter((id) => typeof id === 'string');
+export const silencesOn = ({ incoming }: Sighting): string[] =>
+  listOf(fieldsOf(incoming.context.status).silencedBy).filter((id) => typeof id === 'string');
 
 /** Labels that only ever tell apart the servers of a pair. Plain `replica` may also name a database's. */
 const SERVER_REPLICA = /^(?:__replica__|\w*(?:prometheus|rule|ruler|vmalert)_replica)$/;
@@ -31,9 +31,9 @@ const without = (labels: Labels, drop: (name: string) => boolean): Labels =>
   Object.fromEntries(Object.entries(labels).filter(([name]) => !drop(name)));
 
 /** Adds a Prometheus's external labels, which tell one cluster's alert from another's. */
-export function withExternalLabels(reading: Reading, external: Labels): Reading {
-  const labels = { ...without(external, (name) => /replica/i.test(name)), ...reading.labels };
-  return { ...reading, labels, fingerprint: fingerprintOf(labels), stableStart: false };
+export function withExternalLabels(incoming: IncomingAlert, external: Labels): IncomingAlert {
+  const labels = { ...without(external, (name) => /replica/i.test(name)), ...incoming.labels };
+  return { ...incoming, labels, fingerprint: fingerprintOf(labels), stableStart: false };
 }
 
 /** Folds the copies of each alert into one. Alertmanager's copy is kept, since it is the fuller. */
@@ -50,17 +50,17 @@ export function mergeSightings(sightings: Sighting[]): LiveAlert[] {
   };
 
   const partials = sightings.filter(({ partial }) => partial);
-  const shapes = shapesOf(partials.map(({ reading }) => reading.labels));
-  const seen = new Set(partials.map(({ reading }) => reading.fingerprint));
+  const shapes = shapesOf(partials.map(({ incoming }) => incoming.labels));
+  const seen = new Set(partials.map(({ incoming }) => incoming.fingerprint));
   const coveredBy = new Map<string, Set<string>>();
   /** This matches the alerts of a Prometheus whose external labels are unknown, when those of another are known. */
   const looselyCoveredBy = new Map<string, string>();
   // The order is fixed, so that the same copy represents an alert at every poll.
   const whole = sightings
     .filter(({ partial }) => !partial)
-    .sort((a, b) => (a.reading.fingerprint < b.reading.fingerprint ? -1 : 1));
+    .sort((a, b) => (a.incoming.fingerprint < b.incoming.fingerprint ? -1 : 1));
   for (const sighting of whole) {
-    const { labels } = sighting.reading;
+    const { labels } = sighting.incoming;
     const twins = twinsOf(labels, shapes).filter((twin) => seen.has(twin));
     const unreplicated = without(labels, (name) => name === 'replica');
     // If Prometheus shows the alert without `replica`, then that is an external label.
@@ -72,9 +72,9 @@ export function mergeSightings(sightings: Sighting[]): LiveAlert[] {
     for (const twin of twins.slice(1)) looselyCoveredBy.set(twin, key);
   }
   for (const sighting of partials)
-    for (const key of coveredBy.get(sighting.reading.fingerprint) ?? []) add(key, sighting);
-  for (const sighting of partials.filter(({ reading }) => !coveredBy.has(reading.fingerprint))) {
-    const { fingerprint } = sighting.reading;
+    for (const key of coveredBy.get(sighting.incoming.fingerprint) ?? []) add(key, sighting);
+  for (const sighting of partials.filter(({ incoming }) => !coveredBy.has(incoming.fingerprint))) {
+    const { fingerprint } = sighting.incoming;
     const key = looselyCoveredBy.get(fingerprint);
     // Two alerts of one source are never the same alert.
     add(key && !merged.get(key)?.sourceIds.includes(sighting.sourceId) ? key : fingerprint, sighting);

@@ -24,7 +24,7 @@ const OUTDATED = `WITH given AS (SELECT * FROM json_to_recordset($2::json) AS gi
 function marksOf(alerts: LiveAlert[]): { fingerprint: string; ids: string[] }[] {
   return alerts.flatMap(({ suppressed, copies }) => {
     const ids = suppressed ? [...new Set(copies.flatMap(silencesOn))].sort() : [];
-    const fingerprints = new Set(ids.length ? copies.map(({ reading }) => reading.fingerprint) : []);
+    const fingerprints = new Set(ids.length ? copies.map(({ incoming }) => incoming.fingerprint) : []);
     return [...fingerprints].map((fingerprint) => ({ fingerprint, ids }));
   });
 }
@@ -36,8 +36,8 @@ async function noteChanges(work: IncidentWork, incidentIds: string[]): Promise<v
   const rows = await work.tx.query<{ id: string; silenced: boolean; noted: string | null }>(
     `SELECT id, silenced_count > 0 AS silenced, (
        SELECT kind FROM incident_events WHERE incident_id = handling.id AND kind IN ('silenced', 'unsilenced') ORDER BY id DESC LIMIT 1
-     ) AS noted FROM v_incident_handling AS handling WHERE id = ANY ($1)`,
-    [incidentIds],
+     ) AS noted FROM v_incident_handling AS handling WHERE workspace_id = $1 AND id = ANY ($2)`,
+    [work.workspaceId, incidentIds],
   );
   const states = new Map(rows.map((row) => [row.id, row]));
   for (const incident of await loadIncidents(work, 'id = ANY ($2)', [incidentIds])) {

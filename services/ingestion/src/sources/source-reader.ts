@@ -27,14 +27,14 @@ type Listing = Pick<Answer, 'sightings' | 'error' | 'leftOut'>;
 function readAll(
   items: unknown,
   { name, kind }: AlertSource,
-): Pick<Answer, 'leftOut'> & { readings: Sighting['reading'][] } {
+): Pick<Answer, 'leftOut'> & { incomingAlerts: Sighting['incoming'][] } {
   if (!Array.isArray(items))
     throw new Error(
       `The reply is not a list of alerts. Check that this is the address of ${kind === 'prometheus' ? 'a Prometheus' : 'an Alertmanager'}.`,
     );
   const payload = readBatch({ items, read: (item) => readLabelled(item, name, 'firing') });
-  const { readings } = payload;
-  return { readings, leftOut: payload.rejected[0] };
+  const { incomingAlerts } = payload;
+  return { incomingAlerts, leftOut: payload.rejected[0] };
 }
 
 /** Asks sources what is firing now. */
@@ -89,11 +89,11 @@ export class SourceReader {
 
   private async alertmanager(source: AlertSource): Promise<Listing> {
     const alerts = await this.httpOf(source).json('/api/v2/alerts', { maxBytes: MAX_BYTES });
-    const { readings, leftOut } = readAll(alerts, source);
-    const sightings = readings.map((reading) => ({
+    const { incomingAlerts, leftOut } = readAll(alerts, source);
+    const sightings = incomingAlerts.map((incoming) => ({
       sourceId: source.id,
-      reading,
-      suppressed: fieldsOf(reading.context.status).state === 'suppressed',
+      incoming,
+      suppressed: fieldsOf(incoming.context.status).state === 'suppressed',
       partial: false,
     }));
     return { sightings, leftOut };
@@ -108,16 +108,17 @@ export class SourceReader {
     const { status, error, data, warnings } = fieldsOf(body);
     if (status === 'error') throw new Error(`Prometheus said: ${textOf(error)}`);
     const { alerts } = fieldsOf(data);
-    const { readings, leftOut } = readAll(alerts === null ? [] : alerts, source);
-    const sightings = readings
+    const { incomingAlerts, leftOut } = readAll(alerts === null ? [] : alerts, source);
+    const sightings = incomingAlerts
       .filter(({ context }) => textOf(context.state)?.toLowerCase() === 'firing')
-      .map((reading) => ({
+      .map((incoming) => ({
         sourceId: source.id,
-        reading: withExternalLabels(reading, external),
+        incoming: withExternalLabels(incoming, external),
         suppressed: false,
         partial: true,
       }));
-    if (!readings.length && isFromVictoriaMetrics(headers) && (await lacksVmalert(http))) throw new Error(NO_VMALERT);
+    if (!incomingAlerts.length && isFromVictoriaMetrics(headers) && (await lacksVmalert(http)))
+      throw new Error(NO_VMALERT);
     // Thanos answers 200 without the alerts of a ruler that it cannot reach.
     const warning = textOf(...listOf(warnings).slice(0, 1));
     return {

@@ -18,6 +18,7 @@ const OWNER_SAMPLE = 100;
 const startOf = ({ relapsedAt, startedAt }: IncidentRow): number => Number(relapsedAt ?? startedAt);
 
 async function episodeOf({ tx }: IncidentWork, incident: IncidentRow): Promise<DiagnosedEpisode> {
+  // Across workspaces: the incident is this workspace's, and its id alone chooses the right index.
   const alerts = await tx.query<{ labels: Labels }>(
     `SELECT labels FROM alerts WHERE incident_id = $1 ORDER BY id DESC LIMIT ${OWNER_SAMPLE}`,
     [incident.id],

@@ -8,16 +8,22 @@ import { readVerdict } from './stored-verdict';
  * Moves everything that the old incident gathered since the relapse to the new one. Returns the ids of the diagnoses
  * that moved.
  */
-async function moveHistory({ tx }: IncidentWork, from: string, to: string, earlier: EarlierEpisode): Promise<string[]> {
+async function moveHistory(
+  { tx, workspaceId }: IncidentWork,
+  from: string,
+  to: string,
+  earlier: EarlierEpisode,
+): Promise<string[]> {
   const since = new Date(earlier.reopenedAt);
   const diagnoses = await tx.query<{ id: string }>(
-    `WITH absorbed AS (UPDATE incidents SET merged_into_id = $2 WHERE merged_into_id = $1 AND started_at >= $4 RETURNING id),
+    `WITH absorbed AS (UPDATE incidents SET merged_into_id = $2 WHERE merged_into_id = $1 AND workspace_id = $6
+                         AND started_at >= $4 RETURNING id),
           links AS (UPDATE incident_links SET incident_id = $2 WHERE incident_id = $1 AND other_id IN (SELECT id FROM absorbed)),
           notes AS (UPDATE incident_notes SET incident_id = $2 WHERE incident_id = $1 AND created_at >= $3),
           events AS (UPDATE incident_events SET incident_id = $2 WHERE incident_id = $1 AND created_at >= $3 AND kind <> 'reopened'
                        AND detail IS DISTINCT FROM $5 RETURNING kind, detail)
-     SELECT detail AS id FROM events WHERE kind = 'diagnosed'`,
-    [from, to, since, new Date(earlier.endedAt), earlier.verdictId ?? ''],
+     SELECT detail AS id FROM events WHERE kind = 'diagnosed' AND detail IS NOT NULL`,
+    [from, to, since, new Date(earlier.endedAt), earlier.verdictId ?? '', workspaceId],
   );
   return diagnoses.map(({ id }) => id);
 }

@@ -2,7 +2,7 @@ import { serviceOfAlert } from '@inquest/catalogue';
 import type { Alert, Labels } from '@inquest/contracts';
 import { redactDeep, toStorable } from '@inquest/redaction';
 import { isPlain } from './plain-fields';
-import { nameOf, severityOf, summaryOf, type Reading } from './reading';
+import { nameOf, severityOf, summaryOf, type IncomingAlert } from './incoming-alert';
 
 const MAX_LABEL = 1000;
 const MAX_ANNOTATION = 16_000;
@@ -29,29 +29,29 @@ function limitContext(context: Alert['context']): Alert['context'] {
   return { ...Object.fromEntries(kept.map(({ name, value }) => [name, value])), omitted };
 }
 
-export const redactedLabelsOf = ({ labels }: Reading): Labels =>
+export const redactedLabelsOf = ({ labels }: IncomingAlert): Labels =>
   isPlain(labels) ? labels : truncate(redactDeep(labels), MAX_LABEL);
 
 const isoOf = (time: number | null): string | null => (time === null ? null : new Date(time).toISOString());
 
 /** Makes the alert that may be stored and shown. Redaction is slow, so an unchanged repeat does not come here. */
-export function alertOf(reading: Reading): Alert {
-  const labels = redactedLabelsOf(reading);
-  const annotations = isPlain(reading.annotations)
-    ? reading.annotations
-    : truncate(redactDeep(reading.annotations), MAX_ANNOTATION);
+export function alertOf(incoming: IncomingAlert): Alert {
+  const labels = redactedLabelsOf(incoming);
+  const annotations = isPlain(incoming.annotations)
+    ? incoming.annotations
+    : truncate(redactDeep(incoming.annotations), MAX_ANNOTATION);
   return {
-    fingerprint: reading.fingerprint,
+    fingerprint: incoming.fingerprint,
     name: toStorable(nameOf(labels, annotations)),
-    status: reading.status,
+    status: incoming.status,
     severity: severityOf(labels),
     service: serviceOfAlert({ labels }),
     summary: summaryOf(annotations),
-    startsAt: isoOf(reading.startsAt),
-    endsAt: isoOf(reading.endsAt),
+    startsAt: isoOf(incoming.startsAt),
+    endsAt: isoOf(incoming.endsAt),
     labels,
     annotations,
-    source: reading.source,
-    context: isPlain(reading.context) ? reading.context : limitContext(redactDeep(reading.context)),
+    source: incoming.source,
+    context: isPlain(incoming.context) ? incoming.context : limitContext(redactDeep(incoming.context)),
   };
 }

@@ -2,7 +2,7 @@ import { firstLabel } from '@inquest/catalogue';
 import type { Alert, Labels } from '@inquest/contracts';
 
 /** One alert as its sender reported it, before redaction. Times are in milliseconds. */
-export interface Reading {
+export interface IncomingAlert {
   fingerprint: string;
   status: Alert['status'];
   startsAt: number | null;
