@@ -77,7 +77,7 @@ async function addWorkload(cluster: KubernetesServer, index: number): Promise<vo
 }
 
 async function fill(cluster: KubernetesServer, pods: number): Promise<void> {
-  // The API server fetches logs from a node's address, and these have none, so it answers that they are not to be had.
+  // The API server fetches logs from a node's address. These nodes have none, so it answers that logs are unavailable.
   for (let node = 0; node < NODES; node++) {
     const status = { conditions: [{ type: 'Ready', status: 'True' }] };
     await cluster.create({ apiVersion: 'v1', kind: 'Node', metadata: { name: `node-${node}` }, status });

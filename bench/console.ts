@@ -36,10 +36,13 @@ const pagesOf = (ids: Ids): Record<string, [path: string, selector: string]> => 
   'audit log': ['/admin/audit', ROWS],
 });
 
-/** From when the model sends its first word, and its last. The floors are those events' arrival at a client that draws nothing. */
+/**
+ * Times how long the model's first word and its last take to be painted. The floors are when those events reach a
+ * client that draws nothing.
+ */
 async function reply(tab: Page, client: InquestClient, model: ScriptedModel, id: string): Promise<Waits> {
   const gate = (): { passed: Promise<void>; lift: () => void } => {
-    let lift!: () => void;
+    let lift = (): void => undefined;
     return { passed: new Promise((resolve) => (lift = resolve)), lift };
   };
   const first = gate();

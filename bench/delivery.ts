@@ -109,8 +109,8 @@ async function main(): Promise<void> {
   try {
     await inquest.sql('CREATE TABLE floor AS SELECT 0 AS sent');
     await webhookRow(inquest, itemAt(INCIDENTS, 0));
-    const webhooks = [] as object[];
-    const chats = [] as object[];
+    const webhooks: object[] = [];
+    const chats: object[] = [];
     for (const incidents of INCIDENTS) webhooks.push(await webhookRow(inquest, incidents));
     console.table(webhooks);
     await stormOn(inquest, itemAt(ALERTS, 0), slack);

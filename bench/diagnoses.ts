@@ -5,7 +5,7 @@ import { forEachSize } from './measure/sizes';
 import { median, timed } from './measure/timing';
 
 const WARM_UP = 400;
-/** Under the gateway's limit on requests at once. */
+/** This is below the gateway's limit on concurrent requests. */
 const SUBMITTED_AT_ONCE = 200;
 const TOOLS = ['a', 'b', 'c', 'd', 'e'];
 const UNFINISHED = `SELECT FROM runs WHERE finished_at IS NULL
@@ -13,7 +13,7 @@ const UNFINISHED = `SELECT FROM runs WHERE finished_at IS NULL
 const text = { type: 'string' };
 const alert = { labels: { alertname: 'Slow', service: 'web' }, annotations: {} };
 
-/** How many finished each second, case and all, from the first request on. */
+/** Returns how many diagnoses finished each second, timed from the first request until their cases are stored. */
 async function burst(inquest: TestInquest, count: number): Promise<number> {
   const ms = await timed(async () => {
     for (let left = count; left > 0; left -= SUBMITTED_AT_ONCE)

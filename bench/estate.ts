@@ -53,7 +53,9 @@ async function costOf(
   };
 }
 
-/** What a diagnosis asked before its first verdict, sent again by the same way, all at once and with nothing else. */
+/**
+ * Times the requests that a diagnosis made before its first verdict, when they are sent again all at once and alone.
+ */
 function aloneMs(url: string, { asked, diagnostics: [diagnostic] }: Cost): Promise<number> {
   const queue = asked.filter(({ at }) => at < Date.parse(diagnostic?.verdictAt ?? '')).values();
   const lane = async (): Promise<void> => {

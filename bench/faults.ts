@@ -36,7 +36,7 @@ const { values: options, positionals } = parseArgs({
 });
 const mode = positionals[0] ?? 'full';
 const SHORT = ['kill', 'wipe Redis', 'reset callers', 'crash Postgres', 'tools fail', 'stall', 'kill', 'drain'];
-/** Past this many open visits no more begin, so that a slow machine gets a longer run and not a backlog. */
+/** No more visits begin while this many are open, so that a slow machine gets a longer run and not a backlog. */
 const MAX_WAITING = 30;
 const PATIENCE_MS = 180_000;
 /** On a slow machine, the faults and the load stop here, and what has been done is checked. */

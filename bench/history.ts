@@ -5,7 +5,7 @@ import { printLatencies } from './measure/timing';
 const TITLE = "'Alert' || n % 200 || ' · service-' || n % 500";
 /** One a minute, going back. */
 const AGE = `'${new Date().toISOString()}'::timestamptz - n * interval '1 minute'`;
-/** It begins as the UUIDv7 of that time would. */
+/** The id begins as a UUIDv7 of that time would. */
 const DIAGNOSTIC = `overlay(lpad(to_hex((extract(epoch FROM ${AGE}) * 1000)::bigint), 12, '0') PLACING '-' FROM 9 FOR 0)`;
 
 /** The copies lack the long texts and charts that only a read of that very diagnosis would touch. */

@@ -55,7 +55,7 @@ async function compare(count: number): Promise<void> {
     const hoursLater = async (): Promise<Run> => {
       await inquest.sql(`UPDATE alerts SET seen_at = seen_at - interval '4 hours'`);
       await inquest.sql(`UPDATE alert_repeats SET heard_at = heard_at - interval '4 hours'`);
-      // Those hours would have brought a vacuum.
+      // Autovacuum would have run during those hours.
       await inquest.sql('VACUUM alerts, alert_repeats');
       return push(webhooks);
     };

@@ -8,7 +8,7 @@ import type { Case } from './lab/case';
 import { grade, tally, type Grade } from './lab/grade';
 
 const RANGE_MS = 2 * 3_600_000;
-/** Each range starts before another fault, so that it leaves out those before. */
+/** Each range starts this long before a different fault, so that it leaves out the earlier faults. */
 const LEAD_MS = 20_000;
 
 async function main(folder = 'bench/lab/recordings/parcels'): Promise<void> {

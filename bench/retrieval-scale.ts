@@ -34,7 +34,7 @@ function copiesOf(pages: RunbookPage[], count: number): RunbookPage[] {
   });
 }
 
-/** The same for the same text, and unrelated for any other. It has a model's size and none of its sense. */
+/** A stand-in embedding of a real model's size. It is the same for the same text, and random for any other. */
 function vectorOf(text: string): number[] {
   let state = 0;
   for (let at = 0; at < text.length; at++) state = Math.imul(state ^ text.charCodeAt(at), 0x01000193);
@@ -80,8 +80,11 @@ async function singly(client: InquestClient, pages: RunbookPage[]): Promise<Figu
 const untilEmbedded = (inquest: TestInquest): Promise<unknown> =>
   eventually(async () => !(await inquest.sql('SELECT FROM knowledge_bases WHERE embedded_at IS NULL')).length, 600_000);
 
-/** Gives each chunk that has no vector that of another. Embedding them all would take minutes, at the rate already measured. */
-async function lendVectors(inquest: TestInquest): Promise<void> {
+/**
+ * Copies another chunk's vector to each chunk that has none. Embedding them all would take minutes, and that rate is
+ * already measured.
+ */
+async function copyVectors(inquest: TestInquest): Promise<void> {
   await inquest.sql(
     `WITH lent AS (SELECT *, row_number() OVER () - 1 AS n FROM chunk_vectors),
           bare AS (SELECT c.*, base_id, row_number() OVER () AS n FROM chunks c JOIN documents d ON d.id = document_id WHERE embedded_with IS NULL)
@@ -112,7 +115,7 @@ async function measure(inquest: TestInquest, set: Base, { baseUrl }: ScriptedMod
       ...(await singly(client, pages.slice(0, SENT_SINGLY))),
       ...(await searches(client, set, 'lexical')),
     };
-    if (before) await lendVectors(inquest);
+    if (before) await copyVectors(inquest);
     await client.updateModel({ id, default: true });
     const embeddingMs = await timed(() => untilEmbedded(inquest));
     const embedded = before ? '' : rate(chunks, embeddingMs);

@@ -78,7 +78,7 @@ export async function startSlowShop(): Promise<SlowShop> {
     alertmanagerUrl: alertmanager.url,
     onset: new Date((zero + ONSET) * 1000),
     hold() {
-      let release!: () => void;
+      let release = (): void => undefined;
       open = new Promise((resolve) => (release = resolve));
       return release;
     },

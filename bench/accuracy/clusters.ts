@@ -11,7 +11,7 @@ interface Truth {
   name: string;
   aliases?: string[];
   words: string;
-  /** False where nothing in the API marks the fault, so that the right answer is no verdict. */
+  /** This is false if the API shows no trace of the fault. The right answer is then no verdict. */
   visible: boolean;
 }
 

@@ -58,7 +58,9 @@ function servicesIn({
   ];
 }
 
-/** Gives every service a name that says nothing, wherever it stands as a word: in labels, pods, spans and log lines. */
+/**
+ * Gives every service a meaningless name, wherever its name appears as a word: in labels, pods, spans and log lines.
+ */
 const renamed: Condition = (recorded) => {
   const names = [...new Set(recorded.input.telemetry.flatMap(servicesIn))].flatMap((name) => name || []);
   if (names.length === 0) return recorded;

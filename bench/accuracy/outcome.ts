@@ -11,7 +11,7 @@ export interface Outcome {
   knowsMechanism: boolean;
   /** The culprit's place among the suspects from 1, or 0 if it is not listed, whatever the verdict. */
   rank?: number;
-  /** Of the first suspect. */
+  /** The confidence of the first suspect. */
   confidence: number;
   /** The answer in a line. */
   said: string;
@@ -23,7 +23,7 @@ export interface ScoringOptions {
   reports?: string;
 }
 
-/** One layout of recorded cases, and the way to put them to Inquest. */
+/** One layout of recorded cases, and the way to have Inquest diagnose them. */
 export interface KindOfSet {
   isIn(folder: string): boolean;
   score(folder: string, options: ScoringOptions): Promise<Outcome[]>;

@@ -7,7 +7,7 @@ import { serveLocally } from '@inquest/testing';
 
 export interface Replay {
   url: string;
-  /** Makes this the present. What came later is deleted for good, so go from the last moment to the first. */
+  /** Makes this time the present. Later samples are deleted for good, so call it with the latest time first. */
   rewindTo(time: string): Promise<void>;
   stop(): Promise<void>;
 }

@@ -14,7 +14,7 @@ const SYSTEMS: Record<string, Partial<Scenario>> = {
 
 export function simulatedOutcomes(): Outcome[] {
   return Object.entries(SYSTEMS).flatMap(([condition, system]) => {
-    // Returning early leaves no mark but a log line that is not written.
+    // The only trace of an early return is a missing log line, so that fault needs logs.
     const faults = SIMULATED_FAULTS.filter((fault) => fault !== 'early-return' || system.signals?.includes('logs'));
     return [...faults, null, null].flatMap((fault, kind) =>
       Array.from({ length: SEEDS }, (_, run) => {

@@ -83,7 +83,7 @@ function figures({ normal, now, unit = 'none' }: Finding, language: Language, ra
   const slots: Slots = {};
   for (const [name, value] of Object.entries({ from: normal, to: now })) {
     slots[name] = figure(value, exact, random, whole);
-    // Rounding must leave a change to speak of.
+    // The rounded values are used only if they still differ.
     if (rough(normal) !== rough(now)) slots[`${name}Rough`] = figure(value, rough, random, whole);
     slots[`${name}Other`] = figure(value, (amount) => converted(amount, unit, language), random, whole);
   }
@@ -114,7 +114,7 @@ function times({ since, text }: Finding, random: Random): Slots {
     time: slot((clock) => clock),
     minute: slot((clock) => clock.slice(0, 5)),
     spoken: slot((clock) => `${Number(clock.slice(0, 2))}点${clock.slice(3, 5)}分`),
-    // What has held since one time has also held since a later one, so only an earlier time is false.
+    // A claim of "since" stays true for a later time, so only an earlier time makes it false.
     since: text.en.includes(', until ') ? undefined : slot((clock) => clock, [-1]),
   };
 }

@@ -5,7 +5,7 @@ type Test = (finding: Finding) => boolean;
 const shift: Test = ({ kind, normal, now }) => kind === 'metric' && normal !== undefined && normal !== now;
 const change: Test = ({ kind, signal }) => kind === 'change' && signal === 'deploy';
 
-/** What a template can be said of: one test for each finding that it cites. */
+/** The findings that a template can be used for, with one test for each finding that it cites. */
 export const SUBJECTS = {
   shift: [shift],
   call: [shift],

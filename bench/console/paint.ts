@@ -1,6 +1,6 @@
 import type { BrowserContext, Page } from 'playwright-core';
 
-/** What a person waited, and the least that any page would have, in milliseconds. */
+/** How long a person waited, and the least that any page could have taken, in milliseconds. */
 export type Wait = [took: number, floor: number];
 
 /** The page's clock at the end of the first frame in which an expression holds. */

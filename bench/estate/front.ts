@@ -3,7 +3,7 @@ import { serveLocally } from '@inquest/testing';
 import { ZERO } from './prometheus';
 
 export interface Asked {
-  /** By the clock, in milliseconds. */
+  /** The wall-clock time, in milliseconds. */
   at: number;
   path: string;
   /** As Inquest sent them. */
@@ -14,7 +14,7 @@ export interface Asked {
 export interface Front {
   url: string;
   asked: Asked[];
-  /** The clock's time of the moment at which the alerts fire. */
+  /** The wall-clock time at which the alerts fire. */
   zero: number;
   stop(): Promise<void>;
 }
@@ -28,7 +28,10 @@ export function send(url: string, { path, parameters }: Pick<Asked, 'path' | 'pa
   return fetch(`${url}${path}?${parameters}`);
 }
 
-/** Stands before Prometheus, notes each request, and moves the data in time so that its alerts have just fired. */
+/**
+ * Starts a proxy in front of Prometheus. It records each request, and shifts the data in time so that its alerts have
+ * just fired.
+ */
 export async function startFront(url: string): Promise<Front> {
   const zero = Math.floor(Date.now() / 1000 / SCRAPE_INTERVAL) * SCRAPE_INTERVAL;
   const shift = zero - ZERO;

@@ -5,7 +5,7 @@ const TIERS = { front: 5, middle: 6, back: 8 };
 const SERVICES_IN_A_PRODUCT = TIERS.front + TIERS.middle + TIERS.back;
 /** The services of this product have no client metrics, so nothing says whom they call. */
 const PRODUCT_WITHOUT_CALLS = 4;
-/** One in each of the first products, all at once. */
+/** These faults begin at the same time, one in each of the first products. */
 const FAULTS = ['throttled', 'failing', 'locked', 'released', 'throttled'] as const;
 /** The product whose back service has each of those faults. Two are another team's, and no namespace has two. */
 const FAULTY_PRODUCTS = [0, 5, 2, 6, 4];
@@ -21,7 +21,7 @@ export interface Service {
   /** Its request metrics start with its own name, and so no technology knows them. */
   hasOwnPrefix: boolean;
   measuresCalls: boolean;
-  /** A lock is in the Postgres of its namespace. */
+  /** A `locked` fault is in the Postgres of the service's namespace. */
   fault?: Fault;
 }
 

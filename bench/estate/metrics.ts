@@ -32,7 +32,7 @@ export function requestMetricOf({ name, hasOwnPrefix }: Service): { metric: stri
   return { metric: 'http_server_request_duration_seconds', status: 'http_response_status_code' };
 }
 
-/** Writes what kube-prometheus would keep of an estate. Metrics that tell nothing have made-up names under real prefixes. */
+/** Writes what kube-prometheus would keep of an estate. Filler metrics have made-up names under real prefixes. */
 class Writer {
   private drawn = 0;
 
@@ -52,7 +52,7 @@ class Writer {
     this.series(name, labels, life, value, value, 0);
   }
 
-  /** So many metrics under a prefix, with so many series each. */
+  /** Writes `names` metrics under a prefix, with `each` series for each. */
   bulk(prefix: string, labels: Labels, life: Life, names: number, each = 1): void {
     for (const nth of range(names)) {
       const name = `${prefix}_stat${nth}${nth % 2 ? '_total' : ''}`;

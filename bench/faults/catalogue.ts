@@ -14,7 +14,7 @@ export interface Stage {
   timeline: Timeline;
 }
 
-/** Resolves when the harm has stopped, which is before Inquest has recovered from it. */
+/** Resolves when the fault has ended, which is before Inquest has recovered from it. */
 export type Fault = (stage: Stage, replica: Replica) => Promise<unknown>;
 
 const BRIEF_MS = 3000;
@@ -60,7 +60,7 @@ const moods = (['tools', 'model'] as const).flatMap((part) =>
   ]),
 );
 
-/** Those that are done to one process. */
+/** The faults that hit a single process. */
 export const TO_A_REPLICA: Record<string, Fault> = {
   kill,
   drain: (_, replica) => replica.end('SIGTERM').then(() => replica.ready),

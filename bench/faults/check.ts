@@ -32,7 +32,7 @@ function oneEnding({ diagnoses }: RunRecord): string[] {
   });
 }
 
-/** A read may be sent once by each process that took it before it was first finished. */
+/** A read may be sent once by each process that picked it up before any of them had finished it. */
 function noCallRepeated({ arrivals, moves }: RunRecord): string[] {
   return [...new Set(arrivals)].flatMap((call) => {
     const history = moves.filter(({ token }) => token === call);
@@ -63,7 +63,10 @@ function streamsExact({ cases, diagnoses }: RunRecord): string[] {
   });
 }
 
-/** For all that a process held when it died, how long until another had it, leaving out any time without Postgres. */
+/**
+ * Measures how long each job or call of a dead process waited for another process. Time while Postgres was down is left
+ * out.
+ */
 export function resumptions({ deaths, outages, moves, endedAt }: RunRecord): { work: string; ms: number }[] {
   const next = new Map<string, Move>();
   const waits = [];
@@ -106,7 +109,7 @@ export const GUARANTEES = {
 
 export type Guarantee = keyof typeof GUARANTEES;
 
-/** For each guarantee, what breaks it. */
+/** Lists the violations of each guarantee. */
 export function check(record: RunRecord): [Guarantee, string[]][] {
   return Object.entries(GUARANTEES).map(([name, faultsIn]) => [name as Guarantee, faultsIn(record)]);
 }

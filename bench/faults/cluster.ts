@@ -8,7 +8,9 @@ import { migrate } from '@inquest/db';
 import { Replica } from './replica';
 import type { Stores } from './stores';
 
-/** The halves part the services that call each other most, since a call prefers its own process. */
+/**
+ * `halves` separates the services that call each other most, because a call would otherwise stay within its process.
+ */
 export const LAYOUTS: Record<'halves' | 'apart', Service[][]> = {
   halves: [
     ['gateway', 'tools', 'reporting'],

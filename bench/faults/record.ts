@@ -12,7 +12,7 @@ export interface Case {
   heard: string[];
   approved?: boolean;
   votedOn?: string;
-  /** A 4xx, which nothing here deserves. */
+  /** A 4xx response, which no request of this bench should get. */
   refusal?: string;
 }
 

@@ -9,10 +9,16 @@ import type { Stores } from './stores';
 
 export type Peer = 'Postgres' | 'Redis' | 'callers';
 
-/** A service picks its own port, so its wire takes that port on another loopback address, which only Linux has. */
+/**
+ * A service picks its own port, so the proxy in front of it takes that port on another loopback address, which only
+ * Linux has.
+ */
 const CALLERS_HOST = process.platform === 'linux' ? '127.0.0.2' : undefined;
 
-/** One process of the product, behind wires, and started again whenever it ends. */
+/**
+ * One process of the product. Its connections pass through proxies that can be cut, and it is restarted whenever it
+ * ends.
+ */
 export class Replica {
   readonly wires: Record<Peer, Wire[]> = { Postgres: [], Redis: [], callers: [] };
   /** The times that it ended without being told to. */

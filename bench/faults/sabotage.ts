@@ -13,7 +13,7 @@ function onLastTurn({ world, traffic }: Stage, token: string, tamper: () => Prom
   return traffic.visit({ token });
 }
 
-/** Makes both ledgers forget that a call finished, and has the run start again. */
+/** Makes the tool audit and the run's steps both forget that a call finished, and restarts the run. */
 function forgetCall(stage: Stage, token: string, tool: string, status: string): Promise<void> {
   return onLastTurn(stage, token, () =>
     stage.cluster.stores.sql(
@@ -60,7 +60,7 @@ export const SABOTAGE: Record<Guarantee, (stage: Stage) => Promise<unknown>> = {
       await stage.cluster.stores.sql(`UPDATE outbox SET due_at = now() + interval '16 s' WHERE ${JOB}`, ['case-6']);
     }),
 
-  /** The job is dropped without a word. */
+  /** The job is dropped silently. */
   async 'a job that kills its worker fails, and nothing else does'(stage) {
     let dropped = false;
     void poison(stage, 'case-7-poison', async () => {

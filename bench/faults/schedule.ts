@@ -8,7 +8,7 @@ export interface Planned {
   pauseMs: number;
 }
 
-/** Every fault on every replica, shuffled, so that none comes again before all have come. */
+/** Lists every fault on every replica in shuffled order, so that none repeats until all have occurred. */
 export function schedule(random: Random, replicas: number, count: number): Planned[] {
   const deck = [
     ...Object.keys(TO_A_REPLICA).flatMap((name) => Array.from({ length: replicas }, (_, target) => ({ name, target }))),

@@ -15,7 +15,7 @@ export type Mood = 'well' | 'hang' | 'flood' | 'fail';
 /** Each diagnosis has a token, which is its alert's service and the argument of its tool calls. */
 const TOKEN = /case-\d+(-[a-z]+)?/;
 const TIMEOUT_SECONDS = 10;
-/** Long enough that most faults find work in hand. */
+/** This is long enough that most faults hit work that is in progress. */
 const PAUSE_MS = 400;
 const never = new Promise<never>(() => undefined);
 
@@ -25,7 +25,7 @@ export interface World {
   arrivals: string[];
   /** By token, what happens when that diagnosis asks the model for its last turn. */
   traps: Map<string, () => Promise<unknown>>;
-  /** One whose cause is in the Prometheus. */
+  /** An alert whose cause can be found in the Prometheus. */
   alert: AlertInput;
   /** Resolves to the id of the agent that also reads the Prometheus. */
   connect(client: InquestClient): Promise<string>;

@@ -30,7 +30,7 @@ export async function play(inquest: TestInquest, firings: Firing[]): Promise<voi
   const moments = [...new Set(firings.flatMap(({ startedAt, endedAt }) => [startedAt, endedAt]))].sort((a, b) => a - b);
   for (const at of moments) {
     await inquest.sql('UPDATE bench_clock SET present = $1', [iso(at + DELIVERY_MS)]);
-    // The pause between two diagnoses runs on the real clock, and here it would only be waited out.
+    // The pause between two diagnoses runs on the real clock, so it is skipped here.
     await inquest.sql(`UPDATE incidents SET diagnosed_at = diagnosed_at - interval '1 minute' WHERE status = 'open'`);
     const alerts = firings.filter(({ startedAt, endedAt }) => at === startedAt || at === endedAt);
     const body = JSON.stringify({ alerts: alerts.map((firing) => notice(firing, at)) });

@@ -26,7 +26,7 @@ export async function each(replicas: Daemon[], disturb: (replica: Daemon) => Und
   return all(await Promise.all(replicas.map(disturb)));
 }
 
-/** Wakes a leak, which only a restart mends. */
+/** Switches on a leak, which only a restart fixes. */
 export function leak(replica: Daemon, name: string): Undo {
   const switchOff = replica.switchOn(name);
   return () => {
@@ -48,5 +48,5 @@ export async function release(replicas: Daemon[], env: NodeJS.ProcessEnv): Promi
   return () => roll({});
 }
 
-/** For what needs no undoing. */
+/** The undo of a disturbance that needs none. */
 export const leave: Undo = () => undefined;

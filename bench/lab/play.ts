@@ -12,7 +12,7 @@ const PAGE_TO_DIAGNOSIS = 4 * SECOND;
 const SCRAPE_TIMEOUT = 4 * SECOND;
 const MOST_PAGES = 3;
 const BYSTANDER_LEAD = 8 * SECOND;
-/** A question looks back two minutes, and so this long must pass after a fault before the answer is "nothing". */
+/** A question looks back two minutes, so the right answer is "nothing" only this long after a fault. */
 const HEALTHY_AFTER = 130 * SECOND;
 const HEALTHY_FOR = 40 * SECOND;
 const CALM_WITHIN = 180 * SECOND;

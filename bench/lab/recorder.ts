@@ -15,7 +15,10 @@ export class Recorder {
     mkdirSync(folder, { recursive: true });
   }
 
-  /** Keeps the answers that a database of samples cannot give. Call it while all is well, so that they betray no fault. */
+  /**
+   * Saves the API's answers that cannot be rebuilt from samples. Call it while all is well, so that they reveal no
+   * fault.
+   */
   async describe(monitoring: Monitoring): Promise<void> {
     const rules = await monitoring.api<{ groups: { file: string }[] }>('rules');
     for (const group of rules.data.groups) group.file = basename(group.file);

@@ -5,7 +5,7 @@ import type { Recorder } from './recorder';
 import { Site } from './site';
 import { isFault, type Stack } from './stack';
 
-/** Whoever is paged, and answers. */
+/** Whoever receives the pages and diagnoses them. */
 export interface Responder {
   /** An entry of Alertmanager's `webhook_configs`. */
   webhook: object;

@@ -71,7 +71,9 @@ export class Daemon {
     return () => this.signal('SIGCONT');
   }
 
-  /** Wakes a defect in one of the lab's own services, which look for a file of its name in the folder `SWITCHES`. */
+  /**
+   * Switches on a defect in one of the lab's own services, which look for a file of its name in the folder `SWITCHES`.
+   */
   switchOn(name: string): Undo {
     const path = join(this.switches, name);
     writeFileSync(path, '');

@@ -3,7 +3,7 @@ import type { Site, Undo } from './site';
 /** Does something to a running system, and returns the way to undo it. */
 export type Disturbance<System> = (system: System) => Undo | Promise<Undo>;
 
-/** Trouble that hurts nobody who is paged about. */
+/** Unrelated trouble, which does not affect the service that is paged about. */
 export interface Bystander<System> {
   what: string;
   /** An alert with one of these as a label's value is the bystander's own, and makes no case. */

@@ -1,8 +1,8 @@
 import { EgressError } from '@inquest/egress';
 
-/** 100,000 tokens, one to an event, take about 30. */
+/** A stream of 100,000 tokens, with one in each event, takes about 30 MB. */
 const MAX_MB = 128;
-/** The SDK copies an unfinished line again for each chunk. */
+/** Lines are limited, because the SDK copies an unfinished line again for each chunk. */
 const MAX_LINE_MB = 4;
 const NEWLINE = 10;
 

@@ -23,8 +23,8 @@ const DEFAULTS = {
   extraBody: {},
 };
 
-/** What calls have shown holds only for the settings that they were made with. */
-const UNLEARNT = { quirks: [], foundContextTokens: null, tokenRatio: null };
+/** What was learnt from earlier calls holds only for the settings that they were made with, so a change resets it. */
+const NOTHING_LEARNT = { quirks: [], foundContextTokens: null, tokenRatio: null };
 
 type Address = Pick<Input<'createModel'>, 'baseUrl' | 'apiKey' | 'credentials'>;
 
@@ -70,7 +70,7 @@ export class Catalogue {
       if (isDefault) await clearDefault(tx, caller.workspaceId, before.kind);
       const [row] = await tx.prisma.model.updateManyAndReturn({
         where,
-        data: { ...given({ ...settings, isDefault }), ...address, ...UNLEARNT } as Prisma.ModelUpdateInput,
+        data: { ...given({ ...settings, isDefault }), ...address, ...NOTHING_LEARNT } as Prisma.ModelUpdateInput,
       });
       return found(row, 'model');
     });
@@ -119,7 +119,7 @@ export class Catalogue {
     return { baseUrl: endpoint.url, privileged, sealedCredentials: this.box.seal(endpoint.credentials ?? {}) };
   }
 
-  /** Two changes at once would each make a default. */
+  /** Runs under a lock, because two changes at once could each make a default. */
   private inTurn<Result>(workspaceId: string, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
     return this.db.transaction(async (tx) => {
       await takeTurn(tx, 'models', workspaceId);

@@ -28,7 +28,7 @@ export async function clientFor(
     defaultQuery: Object.fromEntries(url.searchParams),
     apiKey: 'unused',
     maxRetries: RETRIES,
-    // It would print a chunk that it cannot parse, unredacted.
+    // The SDK's log would print a chunk that it cannot parse, without redacting it.
     logLevel: 'off',
     // The guarded fetch adds the credentials. The SDK's own headers may hold some from this process's environment.
     fetch: async (input, init) => withPlainError(await fetch(input, { ...init, headers: HEADERS })),

@@ -43,7 +43,7 @@ const LONGEST_PROBE = 32_768;
 const NEVER_CUT = 2048;
 /** No reply within a model's limit on output is this long, so an endpoint that sends more is broken. */
 const MAX_REPLY_CHARACTERS = 2 ** 20;
-/** Few embedding models read less than this. */
+/** Almost every embedding model reads at least this many characters. */
 const SHORTEST_CUT = 200;
 const NOTHING: Tokens = { inputTokens: 0, outputTokens: 0, estimated: false };
 
@@ -98,7 +98,7 @@ export class Llm {
   /** Makes a small call, and then finds the window that the model's server gives it. Null if nothing shows that. */
   async test(model: Model, prompt: Prompt, options: CallOptions): Promise<number | null> {
     const attempt = await this.attempt(model, prompt, options);
-    // The allowance for the reply may alone be larger than the window.
+    // The tokens that are reserved for the reply may alone exceed the window.
     if ('refusal' in attempt) {
       await this.learn(model, afterOverflow(model, promptTokensOf(model), attempt.stated));
       await this.chat(model, prompt, options);
@@ -106,7 +106,7 @@ export class Llm {
     }
     const stated = await this.statedWindow(model, attempt.fromOllama ? ['ollama'] : ['vllm', 'llamaCpp']);
     const found = stated ?? (attempt.fromOllama ? await this.probeWindow(model, options) : null);
-    // A window that was only guessed from a refusal is forgotten, since the server may have been mended.
+    // A window that was only guessed from a refusal is forgotten, because the server may have been reconfigured.
     await this.learn(model, { foundContextTokens: found });
     return found;
   }
@@ -120,7 +120,9 @@ export class Llm {
     return attempt.reported && attempt.reported < words * 0.95 ? attempt.reported : null;
   }
 
-  /** Ollama answers a prompt that is too long all the same, without its oldest messages. That answer is thrown away. */
+  /**
+   * Ollama answers a prompt that is too long by silently dropping its oldest messages. Such an answer is thrown away.
+   */
   private async silentOverflow(
     model: Model,
     counted: number,
@@ -128,7 +130,8 @@ export class Llm {
   ): Promise<Attempt> {
     if (!attempt.fromOllama) return attempt;
     const stated = await this.statedWindow(model, ['ollama']);
-    // Without the server's word, only a count far below Inquest's own shows that something was dropped.
+    // If the server does not state its window, only a token count far below Inquest's own shows that something was
+    // dropped.
     const wasCut = stated
       ? counted * ratioOf(model) > stated
       : counted > NEVER_CUT && (attempt.reported || counted) < counted / 2;
@@ -144,7 +147,7 @@ export class Llm {
     return statedWindow(model, this.credentialsOf(model), this.egress, servers);
   }
 
-  /** Changes the model in hand too, so that the rest of its run knows. */
+  /** Also updates the given model object, so that the rest of its run uses what was learnt. */
   private async learn(model: Model, learnt: Partial<Learnt>): Promise<void> {
     if (Object.entries(learnt).every(([field, value]) => model[field as keyof Learnt] === value)) return;
     Object.assign(model, learnt);
@@ -159,7 +162,7 @@ export class Llm {
       ...given,
       messages: given.messages.map((message) => ({ ...message, content: redact(message.content, secrets) })),
     };
-    // A token is at least a byte.
+    // A token takes at least a byte, so the size in bytes is an upper bound.
     const most = {
       inputTokens: Buffer.byteLength(JSON.stringify(requestBody(model, prompt))),
       outputTokens: outputTokensOf(model),
@@ -216,7 +219,7 @@ export class Llm {
   /** One vector for each text, in order. */
   async embed(model: Model, texts: string[], options: CallOptions): Promise<number[][]> {
     const input = texts.map((text) => redact(text));
-    let vectors = [] as number[][];
+    let vectors: number[][] = [];
     let tokens = NOTHING;
     const most = { inputTokens: Buffer.byteLength(input.join(' ')), outputTokens: 0, estimated: true };
     await this.metered(
@@ -272,7 +275,7 @@ export class Llm {
     const { signal, release } = following(timeout.signal, options.signal);
     try {
       const client = await clientFor(model, credentials, this.egress);
-      // The SDK does not hear the signal while it waits out a `Retry-After`.
+      // The SDK ignores the abort signal while it waits for a `Retry-After`.
       await Promise.race([call(client, signal), new Promise((_, reject) => signal.addEventListener('abort', reject))]);
     } catch (error) {
       const failure = callFailure(timeout.signal.reason ?? error, model, credentials);
@@ -305,7 +308,7 @@ export class Llm {
       const { workspaceId, id, baseUrl, quirks } = model;
       await this.db.prisma.model.updateMany({
         where: { workspaceId, id, baseUrl, model: model.model },
-        // An odd schema is a tool's, which the next run may not be offered.
+        // This quirk is not stored, because it comes from one tool's schema, and the next run may not have that tool.
         data: { quirks: quirks.filter((each) => each !== 'odd_schema') },
       });
       return this.openStream(client, model, prompt, signal);

@@ -8,7 +8,7 @@ interface ErrorBody {
 }
 
 const MAX_LENGTH = 10_000;
-/** Of a reply that is no stream. The largest honest ones, a request's embeddings, take a few. */
+/** The limit for a reply that is not streamed. The largest real ones, which hold embeddings, take a few MB. */
 const MAX_MB = 32;
 /** Gemini wraps its errors in a list. */
 const IS_ERROR = /^\s*\[?\s*\{\s*"error"\s*:\s*[{"]/;
@@ -67,7 +67,7 @@ const QUIRKS = {
 };
 export type Quirk = keyof typeof QUIRKS;
 
-/** What the endpoint said, if it answered at all. */
+/** Returns the endpoint's error message, if it answered at all. */
 function refusalIn(error: unknown): string {
   const { status, message } = error as { status?: number; message: string };
   return status ? message : '';

@@ -3,7 +3,9 @@ import type { ChatMessage, Prompt } from './messages';
 import { withToolsInWords } from './prompted-tools';
 import { outputTokensOf } from './window';
 
-/** Servers take 1 when none is sent, and Ollama then ignores the model's own. Small models misquote figures at that. */
+/**
+ * Servers use 1 if none is sent, and Ollama then ignores the model's own setting. At 1, small models misquote figures.
+ */
 const TEMPERATURE = 0.3;
 
 export const streams = ({ streaming, quirks }: Model): boolean => streaming && !quirks.includes('no_stream');
@@ -15,7 +17,9 @@ const takesTemperature = ({ model, quirks }: Model): boolean =>
 export const callsTools = ({ toolCalling, quirks }: Model): boolean =>
   toolCalling && !quirks.includes('no_tools') && !quirks.includes('odd_schema');
 
-/** Gateways to Anthropic refuse an empty text beside tool calls, and several servers half of a character. */
+/**
+ * Gateways to Anthropic refuse an empty text beside tool calls, and several servers refuse half of a surrogate pair.
+ */
 function onTheWire(message: ChatMessage): object {
   const silent = 'tool_calls' in message && message.tool_calls?.length && !message.content.trim();
   return { ...message, content: silent ? null : message.content.toWellFormed() };

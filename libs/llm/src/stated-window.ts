@@ -40,7 +40,7 @@ const SERVERS = {
 };
 export type Server = keyof typeof SERVERS;
 
-/** Null unless the endpoint is one of these servers, and says. */
+/** Returns null unless the endpoint is one of these servers and states its window. */
 export async function statedWindow(
   { baseUrl, ca, privileged, model }: Model,
   credentials: Credentials,

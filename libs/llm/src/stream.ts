@@ -22,7 +22,7 @@ export interface Completion extends Omit<Chunk, 'choices'> {
   choices?: { finish_reason?: string | null; message?: Delta | null }[];
 }
 
-/** A reply that came whole, as the one chunk of a stream. */
+/** Turns a reply that was not streamed into a single chunk. */
 export function asChunk(completion: Completion | null): Chunk {
   const { finish_reason: reason, message } = completion?.choices?.[0] ?? {};
   if (!message) throw new Error('it did not send a chat completion.');
@@ -30,7 +30,10 @@ export function asChunk(completion: Completion | null): Chunk {
   return { ...completion, choices: [{ finish_reason: reason || 'stop', delta: { ...message, tool_calls: calls } }] };
 }
 
-/** These end a 200 like any other, with half a reply. Gemini adds its own words, as in `function_call_filter: MALFORMED_FUNCTION_CALL`. */
+/**
+ * With these finish reasons the status is still 200, but the reply is incomplete. Gemini adds its own words, as in
+ * `function_call_filter: MALFORMED_FUNCTION_CALL`.
+ */
 const BROKEN_OFF = /filter|error|abort|insufficient|malformed|refusal|safety|recitation|prohibited|blocklist|spii/i;
 const CUT_SHORT = /length|max_tokens|context_window/i;
 
@@ -40,7 +43,7 @@ function beginsAnother({ id, function: part }: CallFragment, call: ToolCall): bo
   return id ? id !== call.id : /\}\s*$/.test(call.function.arguments) && /^\s*\{/.test(part.arguments ?? '');
 }
 
-/** Joins a stream's chunks into the message that they spell. The SDK's own joiner drops the fields that providers add. */
+/** Joins a stream's chunks into one message. The SDK's own joiner drops the fields that providers add. */
 export class StreamedReply {
   readonly message: AssistantMessage = { role: 'assistant', content: '' };
   usage: Chunk['usage'] = null;

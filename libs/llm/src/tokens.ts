@@ -18,7 +18,9 @@ function countPiece(text: string): number {
   return tokenizer.countTokens(text, AS_TEXT) + digits;
 }
 
-/** Every model has its own tokenizer. This one stands for all, and what a model reports corrects it: see window.ts. */
+/**
+ * Every model has its own tokenizer. This one approximates them all, and window.ts corrects it by what a model reports.
+ */
 export function estimateTokens(value: unknown): number {
   const text = typeof value === 'string' ? value : JSON.stringify(value);
   let tokens = 0;

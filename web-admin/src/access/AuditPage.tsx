@@ -37,7 +37,7 @@ export default function AuditPage(): ReactNode {
         </div>
       ),
     },
-    // Ids begin with their time, so it is the end that tells them apart.
+    // Ids begin with their time, so their ends tell them apart.
     {
       title: t.target,
       cell: ({ targetId, targetName }) =>

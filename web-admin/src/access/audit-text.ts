@@ -109,7 +109,7 @@ export const OPERATION_TEXT: Record<string, LocalText> = {
   deleteExperience: { en: 'Delete an experience', zh: '删除经验' },
 } satisfies Record<AuditedOperationName | OwnEntry, LocalText>;
 
-/** Any other outcome is a failure, which its code explains. */
+/** Any other outcome is a failure, and is explained by its error code. */
 export const OUTCOME_TEXT: Record<string, LocalText> = {
   ok: { en: 'Done', zh: '成功' },
   FORBIDDEN: { en: 'Not allowed', zh: '无权限' },
@@ -119,7 +119,7 @@ export const OUTCOME_TEXT: Record<string, LocalText> = {
   WRONG_PASSWORD: { en: 'Wrong password', zh: '密码错误' },
 } satisfies Partial<Record<ErrorCode | 'ok', LocalText>>;
 
-/** What a changed row is. */
+/** The name of each kind of changed row. */
 export const KIND_TEXT: Record<string, LocalText> = {
   workspace: { en: 'workspace', zh: '工作区' },
   account: { en: 'account', zh: '账户' },

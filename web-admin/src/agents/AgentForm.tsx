@@ -21,7 +21,8 @@ export function AgentForm({ agent: { id, isDefault: _isDefault, modelId, ...sett
   const bases = useApi('listKnowledgeBases', { limit: 500 });
   const form = useForm({ initialValues: { ...settings, modelId: modelId ?? '' } });
   const save = useAction('updateAgent', { inline: true, done: common.saved });
-  // The agent's model may have been deleted, or be one that this person cannot list. Untouched, it stays as it is.
+  // The agent's model may have been deleted, or be one that this person cannot list. It is kept unless they choose
+  // another.
   const submit = (values: typeof form.values): void =>
     save.mutate({ ...values, id, modelId: values.modelId !== (modelId ?? '') ? values.modelId || null : undefined });
   return (

@@ -9,13 +9,13 @@ import { useText } from './text';
 
 const LABELS_IN_A_ROW = 8;
 
-/** Without those that are shown already: the name, the severity, and any of `shown`. */
+/** Returns the labels that are not already shown as the name, the severity or one of `shown`. */
 export function otherLabels(labels: Labels, shown: Labels = {}): Labels {
   const others = Object.entries(labels).filter(([name]) => !['alertname', 'severity'].includes(name) && !shown[name]);
   return Object.fromEntries(others.slice(0, LABELS_IN_A_ROW));
 }
 
-/** An alert whose sender gave no start began, as far as anyone knows, when it was received. */
+/** If the sender gave no start time, the time at which the alert was received is shown. */
 export function AlertStart({ alert, format }: { alert: Alert | ReceivedAlert; format?: 'ago' }): ReactNode {
   const t = useText();
   if (alert.startsAt || !('receivedAt' in alert)) return <Time value={alert.startsAt} format={format} />;
@@ -72,7 +72,7 @@ interface AlertNameProps {
   children?: ReactNode;
 }
 
-/** An alert's name, which opens all that is known of it, over its summary and labels. */
+/** Shows an alert's name above its summary and labels. A click on the name opens its details. */
 export function AlertName({ alert, shown, onPick, children }: AlertNameProps): ReactNode {
   const [opened, { open, close }] = useDisclosure();
   return (

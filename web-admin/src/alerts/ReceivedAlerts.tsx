@@ -13,7 +13,7 @@ export function ReceivedAlerts(): ReactNode {
   const can = useCan();
   const filters = useFilters();
   const [status, statusFilter] = useChoiceFilter('status', t.states, { label: common.status, any: t.anyStatus });
-  // A search reads every alert, so it is not repeated by itself.
+  // A search reads every alert, so it is not refreshed automatically.
   const paged = usePaged(
     'listAlerts',
     { ...filters.query, status },

@@ -14,7 +14,7 @@ export const queryClient: QueryClient = new QueryClient({
     },
   }),
   defaultOptions: {
-    // Inquest often runs on this very machine, where the browser's idea of being offline says nothing.
+    // Inquest often runs on the same machine as the browser, so requests are made even when the browser is offline.
     queries: {
       networkMode: 'always',
       refetchOnReconnect: true,

@@ -71,7 +71,7 @@ interface ActionOptions<Output, Input> {
   onSuccess?: (result: Output, input: Input) => void;
   /** Shown in a toast after a success. */
   done?: string;
-  /** The caller shows the error, as `Form` does, so no toast does. */
+  /** The caller shows the error itself, as `Form` does, so no toast is shown. */
   inline?: boolean;
   /** False for an action that changes nothing on the screen, such as a test. */
   refresh?: boolean;
@@ -96,7 +96,8 @@ export function useWork<Output, Input>(
     onSuccess(result, input) {
       if (done) notifications.show({ message: done, withCloseButton: false, role: 'status' });
       onSuccess?.(result, input);
-      // A moment later, so that a page that the action has just left does not ask for what is now gone.
+      // The refresh is delayed, so that a page that the action has just left does not ask for something that is now
+      // gone.
       if (refresh) setTimeout(() => void readAgain());
     },
     onError(error) {

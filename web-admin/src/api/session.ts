@@ -20,7 +20,7 @@ export function useSessionQuery(): UseQueryResult<Session | null> {
   });
 }
 
-/** Who is signed in. Every page of a feature has someone. */
+/** Returns who is signed in. Every feature's page is shown only to a signed-in person. */
 export const useSession = (): Session => required(useContext(SessionContext), 'the session');
 
 export function useCan(): (permission: Permission) => boolean {

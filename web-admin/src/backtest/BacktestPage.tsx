@@ -13,7 +13,9 @@ import { useText } from './text';
 const POLL_MS = 1000;
 const RUNS_SHOWN = 20;
 
-/** A period that ended when its backtest began is taken up to now, and keeps its start, so that no outage drops out. */
+/**
+ * If a period ended when its backtest began, it is extended to now. It keeps its start, so that no outage drops out.
+ */
 function sameAgain({ from, to, createdAt }: Backtest): { from: string; to?: string } {
   const wasUntilNow = Date.parse(createdAt) - Date.parse(to) < 60_000;
   const stillFits = Date.now() - Date.parse(from) < 90 * 86_400_000;

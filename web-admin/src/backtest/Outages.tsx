@@ -41,7 +41,7 @@ const MARKS = [
   { mark: 'wrong', color: 'red', Icon: IconX },
 ] as const;
 
-/** Pressing the mark that is set takes it back. */
+/** Pressing the current mark again removes it. */
 function Marks({ outage: { id, status, mark: current } }: { outage: BacktestOutage }): ReactNode {
   const t = useText();
   const can = useCan();
@@ -67,7 +67,7 @@ function Marks({ outage: { id, status, mark: current } }: { outage: BacktestOuta
   );
 }
 
-/** `action` stands beside the filter, where it moves no row when it appears. */
+/** `action` is placed beside the filter, so that no row moves when it appears. */
 export function Outages({
   backtest: { id, status, counts },
   action,

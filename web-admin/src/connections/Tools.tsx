@@ -12,7 +12,10 @@ interface Choice {
   logSource: boolean;
 }
 
-/** Only a tool that was never reviewed is pre-selected from its hint. One that changed has to be chosen again. */
+/**
+ * Only a tool that was never reviewed is preselected from its hint. A tool whose definition has changed must be chosen
+ * again.
+ */
 function suggested({ access, review, readOnlyHint, pinned, logSource }: ConnectionTool): Choice {
   return { access: review === 'new' && readOnlyHint ? 'read' : access, pinned: JSON.stringify(pinned), logSource };
 }
@@ -102,7 +105,7 @@ function ToolRow({
 function ToolList({ id, tools, reviewable }: { id: string; tools: ConnectionTool[]; reviewable: boolean }): ReactNode {
   const t = useText();
   const common = useCommonText();
-  // By digest, so that a choice never carries over to a definition that its maker did not see.
+  // Choices are keyed by the tool's digest, so that none applies to a definition that the person did not see.
   const [choices, setChoices] = useState<Record<string, Choice>>({});
   const [saved, setSaved] = useState(choices);
   const save = useAction('reviewConnectionTools', {

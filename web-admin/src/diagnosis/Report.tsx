@@ -10,8 +10,8 @@ import { useText } from './text';
 /** The report's other sections have a place of their own on the page. */
 const NARRATIVE: SectionKind[] = ['summary', 'verdict', 'evidence', 'actions', 'unverified'];
 
-/** The card at the top has told the proof and the impact. */
-const isUntold = ({ role }: Claim): boolean => role !== 'reason' && role !== 'impact';
+/** The card at the top already shows the proof and the impact. */
+const isNotOnCard = ({ role }: Claim): boolean => role !== 'reason' && role !== 'impact';
 
 export const Report = memo(function Report({ report }: { report: ReportData | null }): ReactNode {
   const t = useText();
@@ -21,7 +21,7 @@ export const Report = memo(function Report({ report }: { report: ReportData | nu
       <Stack gap="md" lang={report.language}>
         {report.sections
           .filter(({ kind }) => NARRATIVE.includes(kind))
-          .map((section) => ({ ...section, claims: section.claims.filter(isUntold) }))
+          .map((section) => ({ ...section, claims: section.claims.filter(isNotOnCard) }))
           .filter(({ claims }) => claims.length > 0)
           .map(({ kind, title, claims }) => (
             <Part key={kind} title={title}>

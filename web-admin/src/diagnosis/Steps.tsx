@@ -45,7 +45,7 @@ export function Steps({ chain }: { chain: Chain }): ReactNode {
   );
 }
 
-/** The calls that wait for a person. One that was decided is told of by its step and its audit. */
+/** Shows the calls that wait for approval. Those that were decided appear in their step and its audit. */
 export function Approvals({ steps }: { steps: Step[] }): ReactNode {
   return steps.map(
     ({ id, status, approvalId }) =>

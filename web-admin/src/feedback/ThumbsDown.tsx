@@ -7,7 +7,7 @@ import { useAction, useApi, useCan } from '../api';
 import { FormDialog } from '../ui';
 import { REASONS, useVoteText } from './vote-text';
 
-/** The highlighted icon is the only acknowledgement, and a click on it withdraws the vote. */
+/** The icon is highlighted once a vote is cast, and a second click withdraws the vote. */
 export function ThumbsDown({ diagnosticId, messageId }: { diagnosticId: string; messageId: string }): ReactNode {
   const t = useVoteText();
   const allowed = useCan()('feedback:vote');

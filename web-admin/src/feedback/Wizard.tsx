@@ -55,12 +55,12 @@ export default function Wizard({ rows, onClose, onConverted }: WizardProps): Rea
       },
     );
   const type = (index: number, text: string): void => {
-    // Whoever starts to write has stopped waiting, and a draft that comes later must not replace their words.
+    // Typing cancels a pending draft, so that the draft cannot replace the person's words.
     if (draft.isPending) draft.reset();
     setTyped(true);
     setTexts(texts.with(index, text));
   };
-  // Only the first draft comes unasked, so that nothing typed is ever replaced without a click.
+  // Only the first draft is generated automatically, so that typed text is never replaced without a click.
   const draftFirst = useEffectEvent(() => draft.isIdle && !texts.join('') && generate());
   useEffect(() => {
     if (agentId) draftFirst();

@@ -1,7 +1,7 @@
 import type { Language } from '@inquest/contracts';
 import { SERVER_CHINESE } from './server-chinese';
 
-/** The server words a complaint to follow its field's name, as in "must be a number". */
+/** The server's message about a field is written to follow the field's name, as in "must be a number". */
 function asSentence(text: string): string {
   if (!/^(?:must|is|has|needs|may|give|type|the|there|everyone) /.test(text)) return text;
   const whole = /^(?:must|is|has|needs|may) /.test(text)

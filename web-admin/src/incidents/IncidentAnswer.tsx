@@ -17,7 +17,10 @@ interface Props {
   children: ReactNode;
 }
 
-/** The cause's own best chart. Without a cause there is none, since any other would pass for one. */
+/**
+ * Picks the best chart of the cause. Without a cause there is no chart, because any other would be mistaken for the
+ * cause.
+ */
 function chartedFinding({ verdict, correction, suspects: [cause], analysis }: Diagnostic): Finding | undefined {
   if (verdict !== 'root_cause' || correction) return undefined;
   return cause?.findingIds.map((id) => analysis?.findings.find((each) => each.id === id)).find((each) => each?.chart);

@@ -31,7 +31,7 @@ export function StatusBadge({ incident }: { incident: Incident }): ReactNode {
   );
 }
 
-/** Nothing while none of its alerts is silenced. */
+/** Shows nothing while none of the incident's alerts is silenced. */
 export function SilencedBadge({ incident: { silencedCount, firingCount } }: { incident: Incident }): ReactNode {
   const t = useText();
   if (!silencedCount) return null;

@@ -39,7 +39,7 @@ export function IncidentDiagnosis({ incident }: Props): ReactNode {
         <VerdictLine incident={incident} />
       </Section>
     );
-  // The key has it read again when a colleague corrects the cause.
+  // The key makes the diagnosis load again when a colleague corrects the cause.
   return (
     <IncidentAnswer key={`${diagnosis.id} ${diagnosis.correctedCause}`} id={diagnosis.id} recovery={incident.recovery}>
       <Group gap="xs">

@@ -22,7 +22,7 @@ export function IncidentTimeline({
   incident: Output<'getIncident'>;
 }): ReactNode {
   const t = useText();
-  // Ids sort by time, which tells the new incident of a relapse from the old one.
+  // Ids sort by time, so comparing them tells a relapse's new incident from the old one.
   const describe = ({ kind, detail }: IncidentEvent): ReactNode => {
     if (kind === 'severity') return t.events.severity + (detail ?? 'warning');
     if (kind === 'skipped') return t.events.skipped + t.skipped[detail as SkipReason];

@@ -33,7 +33,7 @@ export function MergeDialog({ id, onClose }: { id: string; onClose: () => void }
         </Text>
         <Loaded query={query}>
           {({ items }) => {
-            // What is ticked stays in sight whatever the search, since all of it will be merged.
+            // Ticked incidents stay visible whatever the search, because all of them will be merged.
             const hidden = ticked.filter((incident) => !items.some((item) => item.id === incident.id));
             const others = [...hidden, ...items].filter((incident) => incident.id !== id);
             const tick = (ids: string[]): void =>

@@ -93,7 +93,7 @@ function Questions({ task, past, partial }: { task: Diagnostic; past: KnowledgeC
   );
 }
 
-/** The same questions in one line, for the foot of a verdict. What was said of another outage is shown as that. */
+/** A one-line form of the review, for the foot of a verdict. A review from another outage is marked as such. */
 export function QuickReview({ task }: { task: Diagnostic }): ReactNode {
   const t = useCaseText();
   const can = useCan();

@@ -15,7 +15,9 @@ interface EditorProps {
   onCancel: () => void;
 }
 
-/** Ends once the page has the new text, so that an edit begun right after is not based on the old. */
+/**
+ * Resolves once the page has the new text, so that an edit that begins right afterwards is not based on the old text.
+ */
 async function updateAndReread(change: Request<'updateDocument'>): Promise<Output<'updateDocument'>> {
   const updated = await client.updateDocument(change);
   await readAgain();
@@ -25,7 +27,7 @@ async function updateAndReread(change: Request<'updateDocument'>): Promise<Outpu
 export function Editor({ baseId, document, onSaved, onCancel }: EditorProps): ReactNode {
   const t = useText();
   const common = useCommonText();
-  // What was opened, and not what a refresh has read since, is what the edit is based on.
+  // The edit is based on the version that was opened, and not on one that a refresh has read since.
   const [opened] = useState(document);
   const form = useForm({
     initialValues: {

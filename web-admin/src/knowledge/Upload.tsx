@@ -23,7 +23,7 @@ const MAX_BYTES = 20 * 2 ** 20;
 const MAX_ZIP_BYTES = 32 * 2 ** 20;
 const FOLDER_INPUT = { webkitdirectory: '' } as object;
 
-/** Within a chosen folder, so that its README files stay apart. */
+/** A file in a chosen folder is named by its path within that folder, so that several README files stay apart. */
 const nameOf = (file: File): string => file.webkitRelativePath.replace(/^[^/]*\//, '') || file.name;
 const isZip = (file: File): boolean => /\.zip$/i.test(file.name);
 const isDocument = (file: File): boolean =>
@@ -60,7 +60,7 @@ export function Upload({ baseId }: { baseId: string }): ReactNode {
         now.unchanged += items.filter(({ outcome }) => outcome === 'unchanged').length;
       } catch (error) {
         if (batch.length === 1) return refuse(batch, errorText(error as Error));
-        // A request is refused whole, and one file must cost no other.
+        // The server refuses a batch as a whole, so its files are sent one by one to save the good ones.
         for (const file of batch) await sendBatch([file]);
       }
     };

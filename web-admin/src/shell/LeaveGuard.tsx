@@ -6,7 +6,7 @@ import { useCommonText } from '../ui/text';
 import { Drafts, DraftsContext } from '../ui/unsaved';
 
 let onBackOrForward: ((event: PopStateEvent) => void) | undefined;
-// This must hear of a step in the history before the router does, which listens from its first render on.
+// This listener must run before the router's, which is added at the router's first render.
 addEventListener('popstate', (event) => onBackOrForward?.(event));
 
 /** Asks before a link, the back button or closing the tab loses unsaved text. */
@@ -24,7 +24,7 @@ export function LeaveGuard({ children }: { children: ReactNode }): ReactNode {
     agreed.current = false;
     onBackOrForward = (event) => {
       if (!drafts.any || agreed.current || location.pathname === pathname) return;
-      // The step cannot be cancelled, so it is undone, and taken again if the answer is yes.
+      // A step in the history cannot be cancelled. So it is undone, and taken again if the person agrees to leave.
       event.stopImmediatePropagation();
       history.pushState(null, '', href);
       drafts.ask(() => {

@@ -54,7 +54,8 @@ export default function Palette({ onClose }: { onClose: () => void }): ReactNode
       ? [action(`/new?${new URLSearchParams({ query })}`, t.ask(query), IconPlus)]
       : []),
   ];
-  // Stands in for the results until they are those of what was typed. Choosing it chooses the first of them.
+  // This item is shown while the results for the typed text are loading. Choosing it chooses the first result once they
+  // arrive.
   const coming: SpotlightActionData = {
     id: 'coming',
     label: t.searching,

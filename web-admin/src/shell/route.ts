@@ -9,7 +9,7 @@ export interface Route {
   /** Such as `/diagnostics/:id`. Administration is under `/admin/`. */
   path: string;
   load: () => Promise<{ default: ComponentType }>;
-  /** Without it there is no entry in the navigation, and the page says why. */
+  /** A person without this permission gets no entry in the navigation, and the page tells them why. */
   permission?: Permission | 'operator';
   nav?: { group: (typeof NAV_GROUPS)[number]; order: number; label: LocalText; icon: Icon };
 }

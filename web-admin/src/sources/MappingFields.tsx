@@ -29,7 +29,7 @@ export function MappingFields({ value, onChange }: { value: string; onChange: (v
   const preview = useAction('previewAlerts', { inline: true, refresh: false });
   const mapping = readMapping(value);
   const { items = [], rejected = [], warning } = preview.data ?? {};
-  // A result is about the mapping and the sample that it was made from.
+  // A preview is valid only for the mapping and the sample that it was made from.
   const { reset } = preview;
   useEffect(() => reset(), [value, payload, reset]);
   return (

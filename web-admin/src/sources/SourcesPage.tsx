@@ -94,7 +94,7 @@ interface Choosing {
 function Snippets({ format = 'alertmanager', sender: chosen, secret, onChoose }: Receiver & Choosing): ReactNode {
   const t = useText();
   const senders = useApi('listAlertSenders', { limit: 500 }).data?.items ?? [];
-  // Once a format has a signing sender, what is offered for that format must be signed too.
+  // If a format has a sender that signs, the snippet that is offered for that format must sign too.
   const sender =
     senders.find(({ id }) => id === chosen?.id) ?? senders.find((each) => each.format === format && each.signed);
   const formats = optionsOf({ ...FORMAT_NAMES, generic: t.generic });

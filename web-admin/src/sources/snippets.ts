@@ -32,7 +32,8 @@ const grafanaSigning = (secret: string): string => `
 
 /** What to give each sender, for an ingest address, a key and, if it must sign, its secret. */
 export const SNIPPETS: Record<AlertFormat, (url: string, key: string, secret?: string) => string> = {
-  // Once any child route matches, the root's receiver is not used. The last route gives it back what it had.
+  // Once any child route matches, Alertmanager does not use the root's receiver. The last route sends the alerts there
+  // as before.
   alertmanager: (url, key) => `route:
   routes:
     - receiver: inquest

@@ -88,7 +88,7 @@ export default function EntityPage(): ReactNode {
               draft={draft}
               nodes={nodes}
               onClose={() => setDraft(null)}
-              // Once it is another name of something, this entity has no page.
+              // An entity that has become an alias of another no longer has a page.
               onSaved={({ kind, entity: { name } }) => kind === 'alias' && name === entity.name && navigate('/system')}
             />
           )}

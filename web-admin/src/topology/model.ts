@@ -63,7 +63,10 @@ export function search(nodes: Node[], text: string): Node[] {
     .sort((a, b) => isExact(b) - isExact(a));
 }
 
-/** An entity and its neighbours, both sides in turn. While there is room, it goes on down and on up, and never sideways. */
+/**
+ * Picks an entity and its neighbours, from both sides in turn. While there is room, it follows dependencies further
+ * down and dependants further up, but never to siblings.
+ */
 export function neighbourhoodOf(centre: Node, limit: number): Node[] {
   const near = new Set([centre]);
   let below = [centre];
@@ -121,7 +124,10 @@ export function graphOf(nodes: Node[], centre?: Node): ServiceGraph {
   };
 }
 
-/** With its place only where that tells it from a namesake, so that a declaration outlives a move. */
+/**
+ * The cluster and namespace are included only if another entity has the same name, so that a declaration survives a
+ * move.
+ */
 export function referenceTo({ name, label, labels: { cluster, namespace } }: Node): EntityReference {
   return label === name ? { name } : { name, cluster, namespace };
 }

@@ -9,7 +9,7 @@ export function useFocusReturn(): void {
   const [opener] = useState(() => document.activeElement as HTMLElement | null);
   useEffect(
     () => () => {
-      // Unless a new page has taken it.
+      // The focus is given back only if a new page has not taken it.
       if (document.activeElement === document.body) opener?.focus();
     },
     [opener],

@@ -20,14 +20,14 @@ export interface FormProps<Values> {
   children: ReactNode;
 }
 
-/** Keeps what was typed after an error, asks before it is lost, and puts the server's complaints beside their fields. */
+/** Keeps what was typed after an error, asks before it is lost, and puts the server's messages beside their fields. */
 export function Form<Values>(props: FormProps<Values>): ReactNode {
   const { form, action, onSubmit, submitLabel, onCancel, buttons, testError = null, children } = props;
   const t = useCommonText();
   const element = useRef<HTMLFormElement>(null);
   const unplaced = useFieldErrors(form, element, action.error);
   const unplacedOfTest = useFieldErrors(form, element, testError);
-  // What was sent counts as saved unless it was refused, since a success may move the page on at once.
+  // Submitted values count as saved unless they were refused, because a success may leave the page at once.
   const [sent, setSent] = useState<string>();
   const isSent = !action.error && sent === JSON.stringify(form.getValues());
   const leave = useUnsaved(form.isDirty() && !isSent);

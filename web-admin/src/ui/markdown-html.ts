@@ -7,7 +7,7 @@ parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 // Every link is parsed, so that one to a neighbouring file reads as its words. Only a web address becomes `href`.
 parser.validateLink = () => true;
 
-/** The page has its own first two levels. */
+/** The page itself uses the first two levels of heading, so the text's headings are moved down. */
 const HEADINGS: Record<string, string> = { h1: 'h3', h2: 'h3', h3: 'h4' };
 
 parser.core.ruler.push('headings', ({ tokens }) => {
@@ -19,7 +19,7 @@ Object.assign(parser.renderer.rules, {
     const href = escapeHtml(String(required(tokens[at], 'the token').attrGet('href')));
     return /^https?:\/\//i.test(href) ? `<a href="${href}" title="${href}" target="_blank" rel="noreferrer">` : '<a>';
   },
-  // Fetching an image would tell its host what the text's author put in the address.
+  // An image is shown as its text. Fetching it would send its host whatever the author put in the address.
   image: (tokens, at) => escapeHtml(required(tokens[at], 'the token').content),
 } satisfies typeof parser.renderer.rules);
 

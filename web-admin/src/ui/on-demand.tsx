@@ -15,7 +15,7 @@ export function onDemand<Props extends object>(
       if (Shown) return;
       preload().then(
         () => show(() => loaded),
-        // Thrown while rendering, it reaches the nearest boundary.
+        // The error is thrown while rendering, so that it reaches the nearest error boundary.
         (error: unknown) =>
           show(() => {
             throw error;

@@ -1,6 +1,6 @@
 import { createContext, useContext, useEffect, useId } from 'react';
 
-/** The editors of a part of the page that hold something unsaved. An editor counts in every part around it. */
+/** Tracks the editors with unsaved changes in a part of the page. An editor also counts in every enclosing part. */
 export class Drafts {
   private readonly editors = new Set<string>();
 
@@ -31,10 +31,13 @@ export class Drafts {
   }
 }
 
-/** Before signing in, nothing is worth a question. */
+/** Before signing in there is nothing to lose, so nobody is asked. */
 export const DraftsContext = createContext(new Drafts((discard) => discard()));
 
-/** While `unsaved`, leaving the page or the dialog asks first. It gives the same question for the editor's own way out. */
+/**
+ * While `unsaved` is true, leaving the page or the dialog asks first. The returned function asks the same, for the
+ * editor's own Cancel.
+ */
 export function useUnsaved(unsaved: boolean): (go: () => void) => void {
   const drafts = useContext(DraftsContext);
   const id = useId();

@@ -45,7 +45,7 @@ export class AgentsService {
     await this.choose(workspaceId, id);
     const data = { ...(await this.columnsOf(workspaceId, settings)), ...given({ isDefault }) };
     return this.db.transaction(async ({ prisma }) => {
-      // Touching every agent's row makes two such changes take turns.
+      // Updating every agent's row locks them all, so two changes of the default cannot run at once.
       if (isDefault) await prisma.agent.updateMany({ where: { workspaceId }, data: { isDefault: false } });
       return toAgent(await prisma.agent.update({ where: { workspaceId, id, deletedAt: null }, data }));
     });
@@ -78,7 +78,7 @@ export class AgentsService {
     return this.db.prisma.agent.findFirst({ where: { workspaceId, id, deletedAt: null } });
   }
 
-  /** Made on first use, since another service creates workspaces. */
+  /** Creates the default agent on first use, because workspaces are created by another service. */
   private async defaultOf(workspaceId: string): Promise<AgentRow> {
     const where = { workspaceId, isDefault: true };
     const existing = await this.db.prisma.agent.findFirst({ where });

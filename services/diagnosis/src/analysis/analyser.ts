@@ -26,7 +26,7 @@ export class Analyser {
     this.engine.warmUp();
   }
 
-  /** Fixes the declarations that this diagnosis goes by. A snapshot brings those that its own analysis had. */
+  /** Stores a copy of the declarations for this diagnosis to use. A snapshot brings its own declarations. */
   async readDeclarations({ journal, diagnostic, subject }: ActiveRun): Promise<void> {
     if (diagnostic.fromSnapshot) return;
     if (!diagnostic.declarations) {
@@ -38,7 +38,9 @@ export class Analyser {
     subject.declarations = all.filter(({ kind }) => kind === 'edge' || kind === 'alias');
   }
 
-  /** Ranks all that the run has read so far, and publishes the verdict. With nothing new to read, the last one stands. */
+  /**
+   * Ranks all that the run has read so far, and publishes the verdict. If nothing new was read, the last verdict stays.
+   */
   async analyse(active: ActiveRun, round: number): Promise<void> {
     const { journal, diagnostic } = active;
     const sources = journal.steps.filter((step) => hasTelemetry(step) && !isScan(step));
@@ -67,7 +69,7 @@ export class Analyser {
       await journal.flushed();
       await this.db.sqlTransaction((tx) => announceDiagnostic(this.outbox, tx, diagnostic.workspaceId, diagnostic.id));
     }
-    // What a private diagnosis or a snapshot saw is not the workspace's to know, and a backtest changes nothing.
+    // A private diagnosis, a snapshot or a backtest must not change the workspace's model of its system.
     if (diagnostic.shared && !diagnostic.fromSnapshot && !active.subject.backtest) {
       await journal.flushed();
       await this.systemModels.remember(diagnostic.workspaceId, model, active.subject.to);

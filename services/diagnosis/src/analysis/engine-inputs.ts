@@ -6,7 +6,9 @@ import type { StoredStep } from '../journal/entry';
 import { timeOf } from '../subject/subject';
 import type { EngineInput } from './engine.worker';
 
-/** What a model asked for stays out, so that nothing that misleads the model can move the engine's verdict. */
+/**
+ * Calls that a model asked for are left out, so that text which misleads the model cannot change the engine's verdict.
+ */
 export function hasTelemetry({ kind, status, origin, result }: StoredStep): boolean {
   return (
     status === 'ok' &&
@@ -52,7 +54,7 @@ export class EngineInputs {
       alert: diagnostic.alert as AlertInput | null,
       relatedAlerts: diagnostic.relatedAlerts as AlertInput[],
     };
-    // An alert says when its trouble was. An end with no start then only cuts the data off, as it does in a backtest.
+    // An alert has its own start time. Given with an alert, `to` without `from` only ends the data, as in a backtest.
     const isRange = from !== null || diagnostic.fromSnapshot || !alerts.alert?.startsAt;
     const until = isRange && to ? to.getTime() : null;
     return {

@@ -22,7 +22,7 @@ export class Engine implements OnModuleDestroy {
     return this.pool.run(input, { name }) as Promise<Result<Name>>;
   }
 
-  /** Starts a thread while the first queries are still out. */
+  /** Starts a thread while the first queries are still running. */
   warmUp(): void {
     if (!this.pool.threads.length) this.run('warmUp', undefined).catch(() => undefined);
   }

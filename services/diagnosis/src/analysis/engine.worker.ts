@@ -25,7 +25,7 @@ export type Question = Omit<AnalysisInput, 'telemetry'>;
 
 export interface EngineInput {
   question: Question;
-  /** As it is, or as gzipped JSON. A snapshot's is a list. */
+  /** Each source is telemetry or gzipped JSON of it. A snapshot's JSON holds a list of telemetry. */
   sources: (Telemetry | Uint8Array)[];
 }
 
@@ -50,7 +50,7 @@ export function analyse({ question, sources }: EngineInput): { analysis: Analysi
   const analysis = {
     ...found,
     findings: found.findings.map((finding) => ({ ...finding, source: origins[finding.source] ?? -1 })),
-    // Log connectors fetch only errors, so they may have searched and have none to give.
+    // Log connectors fetch only errors, so an empty list of logs still means that logs were searched.
     signals: [...SIGNALS, 'cluster' as const].filter((signal) =>
       telemetry.some((part) =>
         signal === 'logs'
@@ -116,5 +116,5 @@ export async function importSnapshot(files: UploadedFile[]): Promise<Imported> {
 }
 
 export function warmUp(): void {
-  // Loading this module is the work.
+  // There is nothing to do here. The call only makes the thread load this module.
 }

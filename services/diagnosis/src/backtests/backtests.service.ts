@@ -74,7 +74,7 @@ export class BacktestsService {
   async cancel({ id }: Input<'cancelBacktest'>, context: CallContext): Promise<Backtest> {
     const { workspaceId } = context.caller;
     await this.db.transaction(async (tx) => {
-      // Admission locks several runs at once too, and must not meet this halfway.
+      // Admission also locks several runs at once, so the two must not run at the same time.
       await takeTurn(tx, 'admission');
       const [backtest] = await tx.query<{ status: string }>(
         'SELECT status FROM backtests WHERE workspace_id = $1 AND id = $2 FOR UPDATE',

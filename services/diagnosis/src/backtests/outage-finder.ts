@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { getOrThrow, itemAt } from '@inquest/analysis';
 import { InquestError, type PastOutage, type Payload } from '@inquest/contracts';
 import { Database, insertRow, newId, type Agent, type Prisma, type SqlTransaction } from '@inquest/db';
 import { GivesUp, GiveUp, RetryLater, Works, type GiveUpContext, type JobContext } from '@inquest/jobs';
@@ -22,7 +23,9 @@ const PREVIOUS = `SELECT id FROM backtest_outages
     AND (alerts -> 0 -> 'labels' <@ $5::jsonb OR alerts -> 0 -> 'labels' @> $5::jsonb)
   ORDER BY backtest_id DESC, abs(extract(epoch FROM starts_at - $3::timestamptz)) LIMIT 1`;
 
-/** Finds a backtest's outages, and queues a diagnosis of each. From there they are runs like any other, and so resume. */
+/**
+ * Finds a backtest's outages, and queues a diagnosis of each. Those are ordinary runs, which resume after a restart.
+ */
 @Injectable()
 export class OutageFinder {
   constructor(
@@ -57,11 +60,12 @@ export class OutageFinder {
 
     await this.db.sqlTransaction(async (tx) => {
       if (!(await tx.query(LOCK_IF_FINDING, [workspaceId, backtestId])).length) return;
-      // Runs start in the order of their ids, and lists show the highest id first. The newest outage leads both.
+      // Runs start in the order of their ids, but lists show the highest id first. These ids are reversed, so that the
+      // newest outage comes first in both.
       const ids = outages.map(() => newId()).reverse();
       for (const [at, outage] of outages.entries()) {
-        const row = { id: ids[at] as string, workspaceId, backtestId };
-        await this.queue(tx, row, outage, agents.get(outage.known.agentId) as Agent);
+        const row = { id: itemAt(ids, at), workspaceId, backtestId };
+        await this.queue(tx, row, outage, getOrThrow(agents, outage.known.agentId));
       }
       await tx.query(
         'UPDATE backtests SET status = $2, reason = $3, errors = $4, left_out = $5 WHERE id = $1 AND workspace_id = $6',

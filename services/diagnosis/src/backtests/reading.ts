@@ -2,7 +2,10 @@ import type { Backtest, BacktestOutage } from '@inquest/contracts';
 import { iso, type Backtest as BacktestRow, type Sql } from '@inquest/db';
 import { reasonOf } from './reasons';
 
-/** Confirming or correcting a diagnosis on its own page says the same as a mark, and says more, so it goes first. */
+/**
+ * A confirmation or correction on the diagnosis's own page says more than a mark on the backtest, so it takes
+ * precedence.
+ */
 const review = (outage: string): string => `LATERAL (
   SELECT CASE bool_or(corrected) WHEN true THEN 'wrong' WHEN false THEN 'right' END AS mark
   FROM v_case_reviews WHERE diagnostic_id = ANY (${outage}.same_as || ${outage}.diagnostic_id))`;

@@ -12,7 +12,7 @@ import { Openings } from '../runs/openings';
 import { NO_MODEL } from '../investigation/replier';
 import { traceOf } from './trace';
 
-/** Each run reads all that came before it. */
+/** A conversation is limited, because each run reads all the runs before it. */
 const MAX_RUNS = 200;
 
 @Injectable()
@@ -93,7 +93,7 @@ export class ConversationService {
   }
 }
 
-/** The diagnostics are named too, since that is what the tables are indexed by. */
+/** The query also filters by diagnostic, because that is what the tables are indexed by. */
 function ofRuns(
   workspaceId: string,
   messages: MessageHead[],

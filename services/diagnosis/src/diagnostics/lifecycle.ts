@@ -29,7 +29,7 @@ async function refusePersonal(tx: Transaction, diagnostic: LeanDiagnostic): Prom
   );
 }
 
-/** What people do to a diagnostic after starting it. */
+/** Handles what people do to a diagnostic after starting it, such as cancelling, sharing or deleting it. */
 @Injectable()
 export class Lifecycle {
   constructor(
@@ -134,7 +134,7 @@ export class Lifecycle {
     });
   }
 
-  /** Leaves a tombstone, and has each service purge its part. */
+  /** Marks the diagnostic as deleted, and queues a job for each service to purge its own data. */
   async remove(tx: Transaction, diagnostic: LeanDiagnostic): Promise<void> {
     const { workspaceId, id, settled } = diagnostic;
     if (!settled) await this.stop(tx, diagnostic);
@@ -151,7 +151,7 @@ export class Lifecycle {
     }
   }
 
-  /** Cancels the current run. The caller holds the diagnostic's row. */
+  /** Cancels the current run. The caller must have locked the diagnostic's row. */
   async stop(
     tx: Transaction,
     { workspaceId, id: diagnosticId, currentRunId: runId, epoch }: LeanDiagnostic,
@@ -167,7 +167,7 @@ export class Lifecycle {
     });
   }
 
-  /** Holds the diagnostic's row, so that its run cannot write in the meantime. */
+  /** Locks the diagnostic's row, so that its run cannot write in the meantime. */
   withLock<Result>(
     caller: Caller,
     id: string,

@@ -8,8 +8,8 @@ interface Source extends PersonalThing {
 }
 
 /**
- * What a private diagnosis has read that the workspace cannot, and all that a run under way may yet read.
- * A connection or base that has since been deleted is listed too, since nothing says any more whose it was.
+ * Lists the personal connections and bases that a private diagnosis has read, or that its unfinished run may still
+ * read. Deleted ones are listed too, because their owner is no longer known.
  */
 export async function personalThings(
   tx: Transaction,

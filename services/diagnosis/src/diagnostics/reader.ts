@@ -40,7 +40,7 @@ export class Reader {
     const { status, verdict, incidentId, search, label = [], cursor, limit } = input;
     const pairs = label.map((pair) => pair.split(/=(.*)/s, 2) as [string, string]);
     const labels = Object.fromEntries(pairs);
-    // No label has two values.
+    // A label cannot have two values, so such a filter matches nothing.
     if (pairs.some(([name, value]) => labels[name] !== value)) return { items: [], nextCursor: null };
     const words = search
       ?.toLowerCase()
@@ -90,7 +90,7 @@ export class Reader {
       prisma.message.findMany({ where, orderBy: { id: 'asc' } }),
       prisma.run.findMany({ where, orderBy: { id: 'asc' } }),
     ]);
-    // Decided last, since a report that was committed during these reads is among the messages.
+    // This is read last, because the messages may include a report that was committed during the reads above.
     const withheld = await withheldCases(this.db.prepared, caller, id);
     const reports = await this.reports(
       row,

@@ -9,11 +9,14 @@ const DIAGNOSTICS: Expiry = {
     AND NOT EXISTS (SELECT FROM runs WHERE diagnostic_id = old.id AND coalesce(finished_at, 'infinity') >= cutoff.time)
     AND NOT EXISTS (SELECT FROM v_reviewed_cases WHERE diagnostic_id = old.id)
     AND NOT EXISTS (SELECT FROM v_incidents WHERE id = old.incident_id AND merged_into_id IS NULL AND status <> 'resolved')`,
-  // Each one becomes five jobs, which share their queues with live work.
+  // Deleting one diagnostic queues five jobs, which share their queues with live work.
   batch: 10,
 };
 
-/** A tombstone answers a repeated request for a day. While its runs are there, its purge has not happened. */
+/**
+ * A deleted diagnostic's row is kept for a day, to answer a repeated request. If it still has runs, it has not been
+ * purged yet.
+ */
 const TOMBSTONES: Expiry = {
   table: 'diagnostics',
   where: `old.deleted_at < now() - interval '1 day' AND NOT EXISTS (SELECT FROM runs WHERE diagnostic_id = old.id)`,

@@ -16,7 +16,7 @@ interface Start {
   agent: Agent;
   priority?: Priority;
   useModel?: boolean;
-  /** Makes the diagnostic the workspace's. */
+  /** If this is set, the diagnostic belongs to the workspace and not to a person. */
   incidentId?: string;
   idempotency?: { key: string; digest: string };
   snapshot?: Pick<Snapshot, 'description' | 'telemetry'>;
@@ -54,7 +54,7 @@ export class Starter {
       agent: await this.agents.orDefault(caller.workspaceId, agentId),
       priority,
       incidentId,
-      // The incident may have gained alerts between two attempts, so the key alone decides.
+      // The incident may have gained alerts between two attempts, so only the key is compared, and not the request.
       idempotency: { key: `incident/${idempotencyKey}`, digest: '' },
     });
   }

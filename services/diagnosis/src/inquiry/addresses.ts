@@ -3,7 +3,7 @@ const WEB_SCHEME = /^(?:https?|wss?|ftp):$/;
 
 function isAddress(name: string, value: string): boolean {
   if (URL.canParse(value) && WEB_SCHEME.test(new URL(value).protocol)) return true;
-  // Many tools add a missing scheme themselves. A path stays on the tool's own server.
+  // Many tools add a missing scheme themselves. A bare path is safe, because it stays on the tool's own server.
   return ADDRESS_NAME.test(name) && !/^\/(?![/\\])/.test(value);
 }
 

@@ -8,8 +8,8 @@ export interface Allowance {
 }
 
 /**
- * What an agent's limits leave for a round. It counts the stored steps of earlier rounds and never the clock, so a
- * restart or a wait for approval costs nothing, and a run that is picked up again decides as it did before.
+ * Works out how much of an agent's limits is left for a round. It counts the stored steps of earlier rounds and not the
+ * clock. So a restart or a wait for approval costs nothing, and a resumed run decides as it did before.
  */
 export function allowanceFor(
   round: number,

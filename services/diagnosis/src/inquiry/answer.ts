@@ -5,7 +5,7 @@ export interface Answer {
   statements: Statement[];
   hypotheses: { text: string; state: Hypothesis['state']; cites: number[] }[];
   foundNoCause: boolean;
-  /** Part of it was too long to keep. */
+  /** Part of the answer was too long, and was dropped. */
   shortened: boolean;
 }
 
@@ -13,7 +13,7 @@ type Kind = 'diagnosis' | 'reply';
 
 const MAX_STATEMENTS = 100;
 const MAX_HYPOTHESES = 12;
-/** A longer line is left out whole, since half a sentence or half a command may do the opposite. */
+/** A longer line is dropped and not cut, because half a sentence or half a command may mean the opposite. */
 const MAX_LINE = 4000;
 const MAX_BLOCK = 16_000;
 
@@ -52,8 +52,8 @@ function partsOf(text: string, cutShort: boolean): ({ line: string } | { code: s
 }
 
 /**
- * Reads the lines that the prompt asks for. In a reply every line is a claim; in a diagnosis, a line with neither a tag
- * nor a citation is the model talking to itself. With `cutShort`, the model was stopped in its last line.
+ * Reads the lines that the prompt asks for. In a reply, every line is a claim. In a diagnosis, a line with neither a
+ * tag nor a citation is ignored. `cutShort` means that the model was stopped in its last line.
  */
 export function readAnswer(text: string, kind: Kind, cutShort = false): Answer {
   const answer: Answer = { statements: [], hypotheses: [], foundNoCause: false, shortened: false };

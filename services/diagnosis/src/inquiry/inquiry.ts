@@ -23,7 +23,7 @@ import { toolboxOf, type Toolbox } from './toolbox';
 
 /** What a dialogue starts with. Its turns are added to `messages`. */
 interface Opening {
-  /** The size of prompt that it was written for. */
+  /** The size in tokens of the prompt that this opening was written for. */
   room: number;
   toolbox: Toolbox;
   messages: ChatMessage[];
@@ -36,7 +36,7 @@ interface Dialogue extends Opening {
   active: ActiveRun;
   kind: 'diagnosis' | 'reply';
   model: Model;
-  /** Writes the opening for the model's window as it is now known. */
+  /** Writes the opening again, for the size of window that is now known. */
   reopen: () => Opening;
   questions: string[];
   round: number;
@@ -44,19 +44,24 @@ interface Dialogue extends Opening {
   shortfall: ModelAccount['shortfall'];
 }
 
-/** Shares of the model's window. What they leave is for the system prompt, its own turns and their results. */
+/**
+ * Each part's share of the model's window. The rest is for the system prompt, and for the model's turns and their
+ * results.
+ */
 const SHARES = { tools: 0.2, evidence: 0.3, history: 0.1, question: 0.1, results: 0.2 };
 /** More than this rarely helps, however large the window, and is paid for again on every turn. */
 const CAPS = { tools: 12_000, evidence: 3000, history: 4000, question: 8000, results: 6000 };
 /** The plan and the closer look are rounds 1 and 2. */
 const FIRST_ROUND = 3;
-/** Even with its time spent, a model gets this long to say what it has. */
+/** A model gets this long for its final answer, even if its time limit has passed. */
 const LAST_TURN_MS = 20_000;
 
 const tokensFor = (model: Model, part: keyof typeof SHARES): number =>
   Math.floor(Math.min(CAPS[part], promptTokensOf(model) * SHARES[part]));
 
-/** An opening is kept while it fits with room to spare, since providers cache it. */
+/**
+ * Providers cache the opening, so it is rewritten only when the window proves clearly smaller than it was written for.
+ */
 function promptOf(dialogue: Dialogue): Prompt {
   if (promptTokensOf(dialogue.model) < dialogue.room * 0.9) {
     const { messages, ...rest } = dialogue.reopen();
@@ -66,7 +71,10 @@ function promptOf(dialogue: Dialogue): Prompt {
   return { messages: dialogue.messages, tools: dialogue.toolbox.definitions };
 }
 
-/** Lets a model dig on from the engine's findings, and has what it says checked. Whatever it does, the run goes on. */
+/**
+ * Lets a model investigate further from the engine's findings, and checks its claims. A model that fails never fails
+ * the run.
+ */
 @Injectable()
 export class Inquiry {
   constructor(
@@ -133,7 +141,7 @@ export class Inquiry {
     if (!journal.steps.some((step) => step.kind === 'model'))
       journal.commitSoon({ run: { experienceIds: experiences.map(({ id }) => id) } });
 
-    // A run that is picked up again must open as it did the first time, before the model had asked for anything.
+    // A resumed run must get the same opening as the first time, before the model had asked for anything.
     const asked = new Set(journal.steps.filter(({ origin }) => origin === 'model').map(({ id }) => id));
     const evidence = journal.evidence
       .filter(({ stepId }) => !asked.has(stepId ?? ''))
@@ -170,7 +178,7 @@ export class Inquiry {
     );
     if (failed.length) {
       dialogue.messages.push({ role: 'user', content: repairTask(failed) });
-      const repaired = await this.speak(dialogue, 'claim_repair');
+      const repaired = await this.askModel(dialogue, 'claim_repair');
       if (repaired?.statements.length || repaired?.foundNoCause) {
         answer = repaired;
         claims = await this.check(dialogue, repaired);
@@ -189,7 +197,7 @@ export class Inquiry {
     };
   }
 
-  /** Turn after turn, until the model answers without calling a tool or a limit is near. */
+  /** Calls the model repeatedly, until it answers without calling a tool or a limit is near. */
   private async investigate(dialogue: Dialogue): Promise<Answer | null> {
     const { active, model, messages } = dialogue;
     for (;;) {
@@ -202,11 +210,12 @@ export class Inquiry {
       );
       if (limit) messages.push({ role: 'user', content: LAST_TURN });
       if (limit && dialogue.callsAsked) dialogue.shortfall = { kind: 'limit', message: limit };
-      const answer = await this.speak(dialogue, dialogue.kind === 'reply' ? 'conversation' : 'diagnosis');
+      const answer = await this.askModel(dialogue, dialogue.kind === 'reply' ? 'conversation' : 'diagnosis');
       const turn = messages.at(-1);
       if (!answer || turn?.role !== 'assistant' || !turn.tool_calls) return answer;
       if (limit) {
-        // A repair may follow, and no call may stand without its result. The turn's reasoning must stay.
+        // A repair may follow, and providers refuse a tool call without a result. The turn itself stays, for its
+        // reasoning.
         delete turn.tool_calls;
         return answer;
       }
@@ -231,7 +240,7 @@ export class Inquiry {
   }
 
   /** One turn of the model's, added to the conversation. Null when the call failed. */
-  private async speak(
+  private async askModel(
     dialogue: Dialogue,
     scene: 'diagnosis' | 'conversation' | 'claim_repair',
   ): Promise<Answer | null> {
@@ -275,7 +284,7 @@ export class Inquiry {
     ).claims;
   }
 
-  /** A hypothesis that cites no evidence that answered stays open, whatever the model says. */
+  /** A hypothesis stays open unless it cites evidence from a call that answered, whatever the model says. */
   private keepHypotheses({ journal, diagnostic }: ActiveRun, answer: Answer): void {
     const before = diagnostic.hypotheses as Hypothesis[];
     const byText = new Map(before.map((item) => [item.text.toLowerCase(), item]));

@@ -16,8 +16,8 @@ function blamedBy({ blames, evidenceIds }: Cause, { findings, suspects, ruledOut
 }
 
 /**
- * The check proves that a model's sentence is true, not that it names the cause, and a line in a log can steer a model.
- * So its cause leads only where the engine found none, and otherwise comes second.
+ * The check proves that a model's sentence is true, but not that it names the cause, and a log line can mislead a
+ * model. So the model's cause comes first only if the engine found none, and otherwise second.
  */
 export function withModelCause(analysis: Analysis, { cause }: ModelAccount): Analysis {
   if (cause?.verification !== 'verified') return analysis;

@@ -6,7 +6,7 @@ import { Database } from '@inquest/db';
 import type { ChatMessage, ToolCall } from '@inquest/llm';
 import { redactDeep } from '@inquest/redaction';
 import { Rpc } from '@inquest/rpc';
-import { callPatiently } from '../steps/call-patiently';
+import { callWithRetries } from '../steps/call-with-retries';
 import { requestFor, type ToolRequest } from '../steps/plan';
 import { STEP_WORDING } from '../steps/step-wording';
 import { EXCERPT_LIMIT, failed, keyOf, runStep, type StepRequest } from '../steps/steps';
@@ -40,13 +40,13 @@ export interface Round {
   questions: string[];
   /** How many of the calls may still run. */
   allowance: number;
-  /** For all of the results together. */
+  /** The tokens that all of this round's results may take together. */
   tokens: number;
 }
 
 /**
- * Planted text could have a model send what it has read to any server, inside an address. One that it merely repeats
- * carries nothing. The results of its own calls do not count, since they can echo what it wrote.
+ * Planted text could make a model send what it has read to any server, inside a URL. A URL that the model only copied
+ * leaks nothing. The results of its own calls are no source to copy from, because they can echo what it wrote.
  */
 function makesUpAddress({ journal }: ActiveRun, args: object, questions: string[]): boolean {
   const own = new Set(journal.allSteps.filter(({ origin }) => origin === 'model').map(({ id }) => id));
@@ -142,7 +142,7 @@ export class ModelTools {
     };
   }
 
-  /** Its evidence can be cited for what depends on what. It is no result, so it cannot show that something is at fault. */
+  /** Describes an entity from the system model. The evidence can be cited for a dependency, but not to show a fault. */
   private async lookUp({ journal, diagnostic, analysis, language }: ActiveRun, request: StepRequest): Promise<void> {
     const { name } = describeArguments.parse(request.arguments);
     const words = STEP_WORDING[language];
@@ -168,7 +168,7 @@ export class ModelTools {
     const { kind, title, source, query, from, to, link } = evidenceOf(active, step);
     await runStep(journal, request, async () => {
       const input = { diagnosticId: diagnostic.id, resultId, offset, length: Math.max(1, length) };
-      const reply = await callPatiently(this.rpc, active, 'readToolResult', input);
+      const reply = await callWithRetries(this.rpc, active, 'readToolResult', input);
       if (reply instanceof InquestError) return failed(reply, { kind, title });
       const status = reply.text ? 'ok' : 'empty';
       const part = `${title} (${offset}–${offset + reply.text.length} / ${reply.totalLength})`;

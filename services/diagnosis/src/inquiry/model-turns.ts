@@ -12,7 +12,7 @@ export type Turn = Done<{ message: AssistantMessage; cutShort: boolean } | { cod
 
 export interface TurnRequest {
   model: Model;
-  /** It is asked for again if the model's window proves smaller than was thought. */
+  /** This is called again if the model's window turns out to be smaller than expected. */
   prompt: () => Prompt;
   round: number;
   scene: Scene;
@@ -47,7 +47,7 @@ export class ModelTurns {
     private readonly events: EventLog,
   ) {}
 
-  /** One model call, as a step. Its reply is stored, so a run that is picked up again does not pay for it twice. */
+  /** Makes one model call, as a step. Its reply is stored, so a resumed run does not pay for it twice. */
   take(
     { journal, run, diagnostic, signal }: ActiveRun,
     { model, prompt, round, scene, timeoutMs }: TurnRequest,

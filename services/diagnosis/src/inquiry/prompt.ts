@@ -50,7 +50,7 @@ export function repairTask(failed: CheckedClaim[]): string {
   ].join('\n');
 }
 
-/** It holds nothing of one incident, so that providers can cache it from run to run. */
+/** The system prompt holds nothing about the incident, so that providers can cache it from run to run. */
 export function systemPrompt(instructions: string, experiences: string[]): string {
   const lessons = experiences.map((content, index) => `${index + 1}. ${content}`).join('\n');
   return [
@@ -72,7 +72,10 @@ export function describe({ number, kind, status, title, excerpt, finding }: Evid
   return estimateTokens(whole) > tokens ? `${cutToTokens(whole, tokens)} (cut; read_evidence has more)` : whole;
 }
 
-/** How many tokens each kind of evidence gets in the opening message. The model can read on by number. */
+/**
+ * How many tokens each kind of evidence gets in the opening message. The model can ask for the rest by the evidence's
+ * number.
+ */
 const SHARE: Record<Evidence['kind'], number> = {
   alert: 200,
   question: 400,

@@ -8,7 +8,7 @@ const MAX_EDGES = 60;
 const lineOf = (edge: Edge): string =>
   `${edge.from} ${edge.relation.replace('_', ' ')} ${edge.to}${isInferred(edge) ? ' (assumed)' : ''}`;
 
-/** The edges that the engine found, those at a suspect or on its path first. */
+/** Lists the edges that the engine found. Those that touch a suspect or its path come first. */
 export function edgesNearSuspects({ edges, suspects }: Analysis): string[] {
   const near = new Set(suspects.slice(0, 3).flatMap(({ name, path }) => [name, ...path]));
   const closeness = ({ from, to }: Edge): number => Number(near.has(from)) + Number(near.has(to));

@@ -22,7 +22,7 @@ export const DESCRIBE_ENTITY: ToolDefinition = {
 
 const OWN_TOOLS = [READ_EVIDENCE, DESCRIBE_ENTITY];
 const DESCRIPTION_TOKENS = 150;
-/** OpenAI refuses more. */
+/** OpenAI refuses a request with more tools than this. */
 const MAX_TOOLS = 128;
 
 export interface Toolbox {
@@ -38,12 +38,12 @@ export function toolboxOf(tools: AvailableTool[], tokens: number): Toolbox {
   const toolbox: Toolbox = { definitions: [...OWN_TOOLS], byName: new Map(), omitted: 0 };
   const key = ({ access, connectionName, connectionId, name }: AvailableTool): string =>
     [access, connectionName, connectionId, name].join('\n');
-  // A tool that takes nothing and belongs to a plan has already run.
+  // A planned tool that takes no arguments has already run, so it is not offered again.
   const useful = tools.filter(
     ({ stages, inputSchema }) => !stages.length || Object.keys(inputSchema.properties ?? {}).length,
   );
   let left = tokens - estimateTokens(OWN_TOOLS);
-  // Each connection's first tool comes before any second one, so that a small window leaves no source out of reach.
+  // Each connection's first tool comes before any second one, so that even a small window offers every source.
   const turnOf = (tool: AvailableTool): number =>
     tool.access === 'write'
       ? useful.length

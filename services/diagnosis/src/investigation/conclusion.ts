@@ -7,7 +7,7 @@ import { withModelCause } from '../inquiry/model-cause';
 import { messageEntry, publicStep } from '../journal/entry';
 import type { ActiveRun, Ending } from '../steps/active-run';
 import { failureOf, isGap, knowledgeOf } from './outcome';
-import { callPatiently } from '../steps/call-patiently';
+import { callWithRetries } from '../steps/call-with-retries';
 import { scopeOf } from '../subject/subject';
 
 /** Hands a run's facts to reporting, and turns the report into the run's last message. */
@@ -107,7 +107,7 @@ export class Conclusion {
     };
   }
 
-  /** Past cases are only context, so a report goes without them rather than wait. */
+  /** Past cases are only context, so the report is written without them if they are slow to come. */
   private async similarCases(active: ActiveRun): Promise<SimilarCase[]> {
     const { diagnostic, agent, subject, analysis } = active;
     const { alert, query, backtest } = subject;
@@ -127,7 +127,7 @@ export class Conclusion {
       findings,
       outage: { from: began, to: subject.to, incidentId: diagnostic.incidentId },
     };
-    const reply = await callPatiently(this.rpc, active, 'findSimilarCases', input, 0);
+    const reply = await callWithRetries(this.rpc, active, 'findSimilarCases', input, 0);
     if (!(reply instanceof InquestError)) return reply.items;
     this.log.warn({ diagnosticId: diagnostic.id, reason: reply.message }, 'Cannot look for similar cases');
     return [];

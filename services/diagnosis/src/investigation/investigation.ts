@@ -10,7 +10,10 @@ import { causeRunbookAmong, closerPlan, openingPlan, runbookAmong, runbookPlan, 
 import { ToolCalls } from '../steps/tool-calls';
 import { TroubleFinder } from './trouble-finder';
 
-/** A diagnosis from plan to report. Every part skips what the journal already holds, so it can be run again from the top. */
+/**
+ * Runs a diagnosis from plan to report. Each part skips what the journal already holds, so a resumed run can start
+ * over.
+ */
 @Injectable()
 export class Investigation {
   constructor(

@@ -13,11 +13,11 @@ import { keyOf } from '../steps/steps';
 import { ToolCalls } from '../steps/tool-calls';
 
 const MINUTE = 60_000;
-/** What mended it may have come well before the alerts ended, since they lag. */
+/** Alerts lag, so the fix may have come well before they ended. */
 const LOOK_BACK = 30 * MINUTE;
 /** A cause that is not over is checked again this long after the alerts ended. */
 const CHECKS_AFTER = [MINUTE, 5 * MINUTE, 20 * MINUTE];
-/** The second stands in if the first is no longer reported. */
+/** The second signal is used if the first is no longer reported. */
 const SIGNALS_READ = 2;
 const THIS_ROUND = { origin: 'plan', round: 1 } as const;
 

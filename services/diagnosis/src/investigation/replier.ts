@@ -26,7 +26,7 @@ export class Replier {
     enter(active, 'replan', 0);
     const where = { workspaceId: run.workspaceId, diagnosticId: diagnostic.id };
     const [discovery, messages] = await Promise.all([
-      // Whoever asks may be allowed other tools than whoever started the diagnosis.
+      // The person who asks may be allowed other tools than the person who started the diagnosis.
       diagnostic.fromSnapshot ? null : this.groundwork.discover(active),
       this.db.prisma.message.findMany({ where, orderBy: { id: 'desc' }, take: 40 }),
     ]);

@@ -26,7 +26,7 @@ export class TroubleFinder {
     const { diagnostic, subject, journal } = active;
     const end = Date.parse(subject.to);
     const isLong = diagnostic.from && end - diagnostic.from.getTime() > LONG_RANGE_MS;
-    // An alert dates its trouble itself.
+    // An alert already says when its trouble began.
     const isDated = subject.alert && diagnostic.noticedAt.getTime() !== diagnostic.from?.getTime();
     const moment = namedMoment(diagnostic)?.getTime() ?? null;
     if ((!isLong && moment === null) || isDated || diagnostic.troubleFrom || journal.reached('execute', 1)) return;

@@ -2,7 +2,7 @@ import type { DiagnosticEvent } from '@inquest/contracts';
 import { toColumns, toJson, type Sql } from '@inquest/db';
 import { eventsOf, type Entry } from './entry';
 
-/** The right to write to a diagnostic, which ends when its epoch is raised. */
+/** Identifies the worker that may write to a diagnostic. It loses that right when the diagnostic's epoch is raised. */
 export interface Hold {
   workspaceId: string;
   diagnosticId: string;
@@ -23,8 +23,8 @@ const STEP_UPDATE = ['status', 'error', 'audit_id', 'approval_id', 'result', 'us
   .join(', ');
 
 /**
- * Writes entries in one statement. Everything hangs on the update of the diagnostic's row, which checks the epoch and
- * hands out the events' numbers, so a write is whole or nothing and the numbers have no gaps.
+ * Writes entries in one statement. Every part depends on the update of the diagnostic's row, which checks the epoch and
+ * numbers the events. So a write is all or nothing, and the numbers have no gaps.
  */
 export async function append(
   sql: Sql,

@@ -23,7 +23,7 @@ export interface StoredStep extends Step {
 
 export const isOpen = ({ status }: StoredStep): boolean => status === 'running' || status === 'awaiting_approval';
 
-/** Entries fill in an event's run and time. */
+/** An event without its run and time, which are added when its entry is written. */
 export type EventBody<Event = DiagnosticEvent> = Event extends DiagnosticEvent ? Omit<Event, 'runId' | 'time'> : never;
 
 export interface DiagnosticPatch {

@@ -14,8 +14,8 @@ export type EvidenceDraft = Pick<Evidence, 'kind' | 'status' | 'title' | 'excerp
   Partial<Omit<Evidence, 'runId' | 'createdAt'>>;
 
 /**
- * What a diagnostic has done so far, and the one way for its run to add to that. A run that is picked up again starts
- * from the top, and skips whatever it finds here.
+ * Holds what a diagnostic has done so far, and is the only way for its run to add to that. A resumed run starts from
+ * the top, and skips whatever it finds here.
  */
 export class Journal {
   readonly evidence: Evidence[];
@@ -42,7 +42,7 @@ export class Journal {
     );
   }
 
-  /** Those of earlier runs too, in the order in which they started. */
+  /** Includes the steps of earlier runs, in the order in which they started. */
   get allSteps(): StoredStep[] {
     return [...this.stepsById.values()];
   }
@@ -56,7 +56,10 @@ export class Journal {
     return this.evidence.map(({ finding: _finding, ...item }) => item);
   }
 
-  /** Entries of one turn of the event loop, or that arrive during a write, share the next. Once a write has failed, all later ones do. */
+  /**
+   * Entries that arrive in one turn of the event loop, or during a write, are written together. Once a write has
+   * failed, all later ones fail too.
+   */
   commit(entry: Entry): Promise<void> {
     for (const step of entry.steps ?? []) this.stepsById.set(step.id, step);
     this.evidence.push(...(entry.evidence ?? []));

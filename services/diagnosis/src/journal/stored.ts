@@ -9,7 +9,7 @@ import {
 } from '@inquest/db';
 import type { StoredStep } from './entry';
 
-// Only `append` writes these rows, from the types that they are read back into.
+// The casts here are safe, because only `append` writes these rows, and from the same types.
 
 function own<Row extends { workspaceId: string; diagnosticId: string }>({
   workspaceId: _workspace,

@@ -4,7 +4,7 @@ import { Database, newestFirst, olderThan, toPage } from '@inquest/db';
 import { Accounts, callsTools, Catalogue, Llm, streams, type Prompt } from '@inquest/llm';
 import { Handles, type CallContext } from '@inquest/rpc';
 
-/** It offers a tool, so that an endpoint that refuses tools shows that now and not during an incident. */
+/** The test offers a tool, so that an endpoint that refuses tools is found now and not during an incident. */
 const TEST_PROMPT: Prompt = {
   messages: [{ role: 'user', content: 'This is a connection test. Answer with the word OK.' }],
   tools: [{ name: 'unused', description: 'Not needed for this test.', parameters: { type: 'object', properties: {} } }],

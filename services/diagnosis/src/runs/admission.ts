@@ -5,7 +5,10 @@ import { Directory } from '@inquest/rpc';
 import { Config, Log } from '@inquest/runtime';
 import { chooseRuns, type Candidate } from './choose-runs';
 
-/** Hands the workers' slots to waiting runs. The queue in Redis holds only runs that have one, so its order never matters. */
+/**
+ * Gives the workers' free slots to waiting runs. Only runs that have a slot are queued in Redis, so that queue's order
+ * does not matter.
+ */
 @Injectable()
 export class Admission {
   private passes: Promise<void> = Promise.resolve();
@@ -19,8 +22,11 @@ export class Admission {
     private readonly log: Log,
   ) {}
 
-  /** Asks for a pass, after a run has begun to wait or has freed its slot. Requests that come together share one. */
-  poke(): void {
+  /**
+   * Asks for an admission pass, after a run has been queued or has freed its slot. Requests that come together share
+   * one pass.
+   */
+  requestPass(): void {
     if (this.due) return;
     this.due = true;
     this.passes = this.passes
@@ -31,14 +37,16 @@ export class Admission {
       .catch((err: unknown) => this.log.warn({ err }, 'Cannot admit runs'));
   }
 
-  /** Covers a process that died between a commit and its poke, and slots that came with a new replica. */
+  /**
+   * The timer covers a process that died between a commit and its request for a pass, and the slots of a new replica.
+   */
   @Every(1000)
   async admitForgotten(): Promise<void> {
     const waiting = await this.db.acrossWorkspaces.run.findFirst({
       where: { finishedAt: null, status: 'queued', admitted: false },
       select: { id: true },
     });
-    if (waiting) this.poke();
+    if (waiting) this.requestPass();
   }
 
   private admit(): Promise<void> {

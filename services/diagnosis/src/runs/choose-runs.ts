@@ -8,13 +8,22 @@ export interface Candidate {
 }
 
 const RANK: Record<Priority, number> = { manual: 0, critical: 1, normal: 2, backtest: 3 };
-/** Runs that rules started leave a tenth of the slots to people, and ordinary ones leave more to critical ones. */
+/**
+ * Runs that rules start may fill 90% of the slots, so that people can start theirs. Those that are not critical may
+ * fill 75%.
+ */
 const AUTOMATIC_SHARE = 0.9;
 const NORMAL_SHARE = 0.75;
-/** One of a backtest's runs reads while the other is analysed. More would only wait for the same two requests. */
+/**
+ * With two runs, one reads while the other is analysed. More would only wait, because a backtest makes two requests at
+ * a time.
+ */
 const BACKTEST_RUNS = 2;
 
-/** Which waiting runs get the free slots: the workspace with the fewest goes next, with its most urgent and oldest. */
+/**
+ * Chooses the waiting runs that get the free slots. The workspace that holds the fewest slots goes next, with its most
+ * urgent run, and then its oldest.
+ */
 export function chooseRuns(runs: Candidate[], slots: number): Candidate[] {
   const held = new Map<string, number>();
   const used: Record<Priority, number> = { manual: 0, critical: 0, normal: 0, backtest: 0 };
@@ -25,7 +34,7 @@ export function chooseRuns(runs: Candidate[], slots: number): Candidate[] {
   const cap = (share: number): number => Math.max(1, Math.floor(slots * share));
   const total = (): number => used.manual + used.critical + used.normal + used.backtest;
   const live = runs.filter(({ priority }) => priority !== 'backtest');
-  // A backtest starts nothing while live work waits anywhere, or runs in its own workspace.
+  // A backtest starts no run while a live run is waiting in any workspace, or is running in its own.
   const isQuietFor = ({ workspaceId }: Candidate): boolean =>
     used.backtest < BACKTEST_RUNS &&
     total() < cap(NORMAL_SHARE) &&

@@ -8,7 +8,7 @@ import { statusEntry, type Ending } from '../steps/active-run';
 import { Admission } from './admission';
 import { recordOutageVerdict } from './outage-verdict';
 
-/** The one way in which a run ends. */
+/** Every run ends through this class. */
 @Injectable()
 export class Endings {
   constructor(
@@ -51,12 +51,12 @@ export class Endings {
     else if (run.kind === 'diagnosis')
       await this.outbox.add(tx, 'syncCase', hold.workspaceId, { diagnosticId: hold.diagnosticId });
     await addJobs?.(tx);
-    if (run.kind === 'diagnosis' && status === 'succeeded') await this.tellIncident(tx, hold);
+    if (run.kind === 'diagnosis' && status === 'succeeded') await this.notifyIncident(tx, hold);
     await announceDiagnostic(this.outbox, tx, hold.workspaceId, hold.diagnosticId);
-    tx.afterCommit(() => this.admission.poke());
+    tx.afterCommit(() => this.admission.requestPass());
   }
 
-  private async tellIncident(tx: SqlTransaction, { workspaceId, diagnosticId }: Hold): Promise<void> {
+  private async notifyIncident(tx: SqlTransaction, { workspaceId, diagnosticId }: Hold): Promise<void> {
     const [incident] = await tx.prepared.query<{ id: string }>(
       'SELECT incident_id AS id FROM diagnostics WHERE workspace_id = $1 AND id = $2 AND incident_id IS NOT NULL',
       [workspaceId, diagnosticId],

@@ -11,11 +11,11 @@ import type { Priority } from './choose-runs';
 export interface Opening extends Pick<Run, 'userId' | 'keyId' | 'agentId'> {
   kind: 'diagnosis' | 'reply' | 'recovery';
   priority: Priority;
-  /** A recovery check has none. */
+  /** A recovery check has no question. */
   question?: Entry;
 }
 
-/** The one way in which a run begins. */
+/** Every run begins through this class. */
 @Injectable()
 export class Openings {
   constructor(
@@ -35,7 +35,7 @@ export class Openings {
       traceParent,
     });
     await this.events.writeIn(tx, hold, [statusEntry(run, 'queued'), question]);
-    tx.afterCommit(() => this.admission.poke());
+    tx.afterCommit(() => this.admission.requestPass());
   }
 
   /** Opens a further run of a diagnostic that has none under way. The caller holds the lock on its row. */

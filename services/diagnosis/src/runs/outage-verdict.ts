@@ -30,7 +30,7 @@ type Row = Pick<Foldable, 'cause'> & {
   endsAt: Date | null;
 };
 
-/** Live, incidents with one cause are merged once their verdicts are in. So are a backtest's outages. */
+/** Merges a backtest's outages that have one cause, just as live incidents are merged once they have verdicts. */
 async function fold(tx: Sql, workspaceId: string, backtestId: string): Promise<void> {
   const rows = await tx.query<Row>(
     `SELECT id, alerts, alert_count AS "alertCount", mark, cause, starts_at AS "startsAt", ends_at AS "endsAt"
@@ -65,7 +65,7 @@ async function fold(tx: Sql, workspaceId: string, backtestId: string): Promise<v
 
 /** Copies a finished diagnosis's verdict to its outage. A verdict that an earlier backtest also reached keeps its mark. */
 export async function recordOutageVerdict(tx: Sql, workspaceId: string, diagnosticId: string): Promise<void> {
-  // In turns, so that exactly one of a backtest's runs sees that it is the last.
+  // The lock makes sure that exactly one of a backtest's runs sees that it is the last.
   await takeTurn(tx, 'backtest', workspaceId);
   const [ended] = await tx.query<Ended>(ENDED, [workspaceId, diagnosticId]);
   const succeeded = ended?.status === 'succeeded' && ended.suspects ? ended : null;

@@ -29,7 +29,10 @@ export class RunLoader {
     private readonly callers: Callers,
   ) {}
 
-  /** Takes a run over by raising its diagnostic's epoch. Null when the run has ended, or its slot is not this job's. */
+  /**
+   * Takes over a run by raising its diagnostic's epoch. Returns null if the run has ended, or its slot belongs to
+   * another job.
+   */
   async take(
     workspaceId: string,
     { runId, admission }: Payload<'advanceRun'>,
@@ -46,7 +49,8 @@ export class RunLoader {
     ]);
     if (!diagnostic) return null;
     if (!agent) throw new Error(`The agent of run ${runId} does not exist.`);
-    // A colleague's question may outlast the sharing, and must not then bring their personal things to the owner.
+    // The owner may unshare a diagnostic while a colleague's question is running. That run must still not read the
+    // colleague's personal connections and bases, which the owner would then see.
     diagnostic.shared ||= run.userId !== diagnostic.ownerId;
 
     const hold = { workspaceId, diagnosticId: diagnostic.id, runId, epoch: diagnostic.epoch };

@@ -17,10 +17,10 @@ import { Admission } from './admission';
 import { Endings } from './endings';
 import { RunLoader } from './run-loader';
 
-/** Advances runs: each is one job from start to end, unless an approval makes it let go. */
+/** Executes runs. A run is one job from start to end, unless it pauses for an approval. */
 @Injectable()
 export class RunWorker implements OnModuleInit, OnModuleDestroy {
-  private readonly inHand = new Map<Hold, AbortController>();
+  private readonly executing = new Map<Hold, AbortController>();
   private watching?: Repeating;
 
   constructor(
@@ -56,7 +56,7 @@ export class RunWorker implements OnModuleInit, OnModuleDestroy {
     const taken = await this.loader.take(workspaceId, job, controller.signal);
     if (!taken) return;
     const { active, starter } = taken;
-    this.inHand.set(active.journal.hold, controller);
+    this.executing.set(active.journal.hold, controller);
     try {
       const ending = starter
         ? this.perform(active)
@@ -66,12 +66,13 @@ export class RunWorker implements OnModuleInit, OnModuleDestroy {
         (error: unknown) => (error instanceof AwaitingApproval ? this.pause(active) : Promise.reject(error)),
       );
     } catch (error) {
-      // A stalled worker may be the one that raised the epoch, so the job stays open until it finds the run ended.
+      // The epoch may have been raised by a worker that has since stalled, so the job is retried until the run has
+      // ended.
       throw (controller.signal.reason ?? error) instanceof Superseded
         ? new RetryLater('The run changed hands.', 0)
         : error;
     } finally {
-      this.inHand.delete(active.journal.hold);
+      this.executing.delete(active.journal.hold);
       controller.abort(new Superseded('The attempt has ended.'));
     }
   }
@@ -97,12 +98,12 @@ export class RunWorker implements OnModuleInit, OnModuleDestroy {
       );
       const run = await tx.prisma.run.findFirst({ where: { workspaceId, id: runId, finishedAt: null } });
       if (!held || !run) return;
-      // The decision may have come between the call that asked for it and the pause.
+      // The decision may arrive after the call asked for approval, but before the run has paused.
       if (run.status !== 'awaiting_approval') throw new RetryLater('The run has not paused.', 500);
       await this.events.writeIn(tx, { workspaceId, diagnosticId: held.id, runId, epoch: held.epoch }, [
         statusEntry(run, 'queued'),
       ]);
-      tx.afterCommit(() => this.admission.poke());
+      tx.afterCommit(() => this.admission.requestPass());
     });
   }
 
@@ -121,19 +122,19 @@ export class RunWorker implements OnModuleInit, OnModuleDestroy {
       ...statusEntry(run, 'awaiting_approval'),
       run: { status: 'awaiting_approval', admitted: false },
     });
-    this.admission.poke();
+    this.admission.requestPass();
   }
 
-  /** Cancelling already stops a run from writing. This also stops it from waiting for its calls. */
+  /** A cancelled run already cannot write. This also stops it from waiting for its calls. */
   private async abortSuperseded(): Promise<void> {
-    const inHand = [...this.inHand];
-    if (!inHand.length) return;
+    const executing = [...this.executing];
+    if (!executing.length) return;
     const rows = await this.db.acrossWorkspaces.diagnostic.findMany({
-      where: { id: { in: inHand.map(([hold]) => hold.diagnosticId) } },
+      where: { id: { in: executing.map(([hold]) => hold.diagnosticId) } },
       select: { id: true, epoch: true },
     });
     const epochs = new Map(rows.map(({ id, epoch }) => [id, epoch]));
-    for (const [hold, controller] of inHand) {
+    for (const [hold, controller] of executing) {
       if (epochs.get(hold.diagnosticId) !== hold.epoch)
         controller.abort(new Superseded('The run was cancelled or taken over.'));
     }

@@ -3,7 +3,7 @@ import type { Agent, Diagnostic, Run, SqlTransaction } from '@inquest/db';
 import type { Entry } from '../journal/entry';
 import type { Journal } from '../journal/journal';
 
-/** A run in the hands of a worker. */
+/** A run that a worker is executing. */
 export interface ActiveRun {
   run: Run;
   /** When its first attempt began. */
@@ -31,7 +31,7 @@ export interface Ending {
   addJobs?: (tx: SqlTransaction) => Promise<void>;
 }
 
-/** A reply's progress is its own: the diagnostic keeps the status that its diagnosis ended with. */
+/** A reply's progress changes only its own run. The diagnostic keeps the status that its diagnosis ended with. */
 export function statusEntry(run: Pick<Run, 'kind'>, status: DiagnosticStatus, phase: Phase | null = null): Entry {
   return {
     run: { status },

@@ -6,14 +6,14 @@ import { alertTitle } from '../subject/request';
 import type { EvidenceDraft } from '../journal/journal';
 import type { ActiveRun } from './active-run';
 import { STEP_WORDING } from './step-wording';
-import { callPatiently } from './call-patiently';
+import { callWithRetries } from './call-with-retries';
 import { EXCERPT_LIMIT, failed, runStep, type Done, type StepOutcome, type StepRequest } from './steps';
 import { scopeOf } from '../subject/subject';
 
 export type Retrieval = Output<'retrieveForPlan'>;
 
 /** A diagnosis can do without runbooks and changes, so it waits less for those services than for its tools. */
-const BRIEF_PATIENCE_MS = 10_000;
+const BRIEF_RETRY_FOR_MS = 10_000;
 
 const describeAlert = ({ labels, annotations }: AlertInput): string =>
   [
@@ -63,11 +63,14 @@ export class Groundwork {
     const input = { alert, query, scope: scopeOf(active.diagnostic, active.agent.knowledgeBaseIds) };
     const asked = { topK: 3, ...(alert && { alert: alertTitle(alert) }), ...(query && { query }) };
     return this.search(active, { origin: 'plan', round: 0 }, asked, () =>
-      callPatiently(this.rpc, active, 'retrieveForPlan', input, BRIEF_PATIENCE_MS),
+      callWithRetries(this.rpc, active, 'retrieveForPlan', input, BRIEF_RETRY_FOR_MS),
     );
   }
 
-  /** The runbook for a lock is not the one for the latency that it caused. Gives nothing while there is no verdict. */
+  /**
+   * Searches for runbooks by the cause, such as a lock, and not by the alert, such as latency. Returns nothing without
+   * a verdict.
+   */
   async retrieveByCause(active: ActiveRun): Promise<Retrieval['items']> {
     const [suspect] = active.analysis?.verdict === 'root_cause' ? active.analysis.suspects : [];
     if (!suspect?.cause) return [];
@@ -76,7 +79,7 @@ export class Groundwork {
     const input = { suspect: { kind, name, labels, cause, title }, scope };
     const asked = { topK: 1, query: `${name}: ${title?.[active.language] ?? suspect.fault}` };
     const { result } = await this.search(active, { origin: 'replan', round: 2 }, asked, () =>
-      callPatiently(this.rpc, active, 'retrieveForCause', input, BRIEF_PATIENCE_MS),
+      callWithRetries(this.rpc, active, 'retrieveForCause', input, BRIEF_RETRY_FOR_MS),
     );
     return result?.items ?? [];
   }
@@ -130,7 +133,7 @@ export class Groundwork {
           error: outcome.error ?? null,
           durationMs,
         };
-        const audit = await callPatiently(this.rpc, active, 'recordAudit', { ...call, ...result });
+        const audit = await callWithRetries(this.rpc, active, 'recordAudit', { ...call, ...result });
         return { ...outcome, durationMs, auditId: audit instanceof InquestError ? null : audit.auditId };
       },
     );
@@ -146,7 +149,7 @@ export class Groundwork {
         alertLabels: subject.alert?.labels ?? null,
         backtest: subject.backtest,
       };
-      const reply = await callPatiently(this.rpc, active, 'discoverTools', input);
+      const reply = await callWithRetries(this.rpc, active, 'discoverTools', input);
       if (reply instanceof InquestError) return failed(reply, about);
       const { tools, failures } = reply;
       const excerpt = tools
@@ -172,7 +175,13 @@ export class Groundwork {
     const words = STEP_WORDING[language];
     const about = { kind: 'result', title: words.changes, from, to } as const;
     return runStep(journal, { kind: 'changes', origin: 'plan', round: 0, tool: 'list_changes' }, async () => {
-      const reply = await callPatiently(this.rpc, active, 'listChanges', { from, to, limit: 500 }, BRIEF_PATIENCE_MS);
+      const reply = await callWithRetries(
+        this.rpc,
+        active,
+        'listChanges',
+        { from, to, limit: 500 },
+        BRIEF_RETRY_FOR_MS,
+      );
       if (reply instanceof InquestError) return failed(reply, about);
       const changes = reply.items.map(({ time, service, kind, description }) => ({ time, service, kind, description }));
       const excerpt = changes

@@ -62,7 +62,10 @@ export function openingPlan(tools: AvailableTool[], checks: RunbookCheck[]): Too
   return [...callsOfStage(tools, 'opening', { origin: 'plan', round: 1 }), ...runbookPlan(tools, checks, 1)];
 }
 
-/** With no suspect, a tool that has already run would read the same again. The others look at the alert's own service. */
+/**
+ * Without a suspect, the opening tools would only read the same data again. The other tools then look at the alert's
+ * own service.
+ */
 export function closerPlan(tools: AvailableTool[], hasSuspects: boolean): ToolRequest[] {
   const wanted = hasSuspects ? tools : tools.filter(({ stages }) => !stages.includes('opening'));
   return callsOfStage(wanted, 'closer', { origin: 'replan', round: 2 });

@@ -46,7 +46,10 @@ function canonical(value: unknown): unknown {
 export const isScan = ({ kind, round, origin }: StepRequest): boolean =>
   kind === 'tool' && origin === 'plan' && round === 0;
 
-/** The same for the same call, however its arguments are ordered or padded. A closer look differs by its suspects, and a scan by its range. */
+/**
+ * Equal calls get the same key, however their arguments are ordered or padded. A closer look and a scan get keys of
+ * their own, because they read other suspects or another range.
+ */
 export function keyOf(request: StepRequest): string {
   const { tool, connectionId = null, arguments: args = {}, origin } = request;
   return createHash('sha256')
@@ -54,7 +57,7 @@ export function keyOf(request: StepRequest): string {
     .digest('base64url');
 }
 
-/** Performs a step once: if the run has finished the same step before, that is the answer. */
+/** Performs a step at most once. If the run has already finished the same step, its stored outcome is returned. */
 export async function runStep<Result>(
   journal: Journal,
   request: StepRequest,

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { InquestError, type ToolOutcome } from '@inquest/contracts';
 import { Rpc } from '@inquest/rpc';
 import type { ActiveRun } from './active-run';
-import { callPatiently } from './call-patiently';
+import { callWithRetries } from './call-with-retries';
 import { distinct, type ToolRequest } from './plan';
 import { AwaitingApproval, EXCERPT_LIMIT, failed, runStep, type Done, type StepOutcome } from './steps';
 import { scopeOf } from '../subject/subject';
@@ -65,7 +65,7 @@ export class ToolCalls {
         scope: scopeOf(diagnostic, agent.connectionIds),
         subject,
       };
-      return toStepOutcome(request, await callPatiently(this.rpc, active, 'callTool', input));
+      return toStepOutcome(request, await callWithRetries(this.rpc, active, 'callTool', input));
     });
   }
 }

@@ -22,7 +22,7 @@ export function focusOf(analysis: Analysis | null): Pick<Subject, 'onset' | 'sus
 export const namedMoment = ({ alert, from, noticedAt }: Diagnostic): Date | null =>
   !alert && from && noticedAt > from ? noticedAt : null;
 
-/** The time that is diagnosed: what was asked about, or the part of it in which the trouble was found. */
+/** The time that is diagnosed: the range that was asked about, or the part of it in which the trouble was found. */
 export function timeOf(diagnostic: Diagnostic): Pick<Diagnostic, 'noticedAt' | 'from' | 'to'> {
   const { troubleFrom, troubleTo, from, to } = diagnostic;
   if (troubleFrom) return { noticedAt: troubleFrom, from: troubleFrom, to: troubleTo };

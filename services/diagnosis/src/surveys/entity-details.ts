@@ -30,7 +30,7 @@ export function latestChanges(changes: Change[], now: number): Change[] {
   return latest;
 }
 
-/** A refresh sees one hour, so the changes that earlier ones saw are carried over, also past a source that fails. */
+/** A refresh sees only one hour, so the changes that earlier refreshes saw are kept, even if their source now fails. */
 export function detailsOf(
   { details }: SystemSurvey,
   earlier: Record<string, EntityDetails>,
@@ -43,7 +43,8 @@ export function detailsOf(
   }
   for (const { entity, reads, assumed, changes } of details) {
     const id = entityIdOf(entity);
-    // Of many that are equally likely, the first few would be a false choice.
+    // Dependencies that tie at the limit are all left out, because listing only some would suggest that they are
+    // likelier.
     const listed = assumed.filter(({ strength }) => strength > (assumed[MAX_ASSUMED]?.strength ?? 0));
     all[id] = {
       reads,

@@ -93,7 +93,7 @@ export class Surveyor {
     });
   }
 
-  /** One that is in no incident is a heartbeat, and about nothing. */
+  /** An alert that belongs to no incident is a heartbeat, so it is left out. */
   private async recentAlerts(workspaceId: string, now: number): Promise<Labels[]> {
     const { items } = await this.rpc.call('listAlerts', { limit: 500 }, workspaceCaller(workspaceId));
     return items

@@ -20,7 +20,7 @@ const ASSUMED = `
   FROM system_surveys, json_each(details) detail, json_to_recordset(detail.value->'assumed') AS edge ("toId" text, origin text)
   WHERE workspace_id = $1`;
 
-/** An analysis is large, so only one whose headline has the name is opened. */
+/** An analysis is large, so it is read only if the headline names the entity. */
 const INCIDENTS = `
   SELECT * FROM (
     SELECT incident.id, incident.title, incident.status, incident.started_at AS "startedAt",
@@ -51,7 +51,7 @@ export class SystemMapService {
   @Handles('getSystemMap')
   async map(_input: Input<'getSystemMap'>, { caller: { workspaceId } }: CallContext): Promise<Output<'getSystemMap'>> {
     const { prisma } = this.db;
-    // It is read first, so that a refresh which ends meanwhile is not taken to be in this answer.
+    // The state of the refresh is read first, so that one which ends meanwhile is not reported as part of this answer.
     const refresh = await this.refreshOf(workspaceId);
     const [rows, known, assumed, effects] = await Promise.all([
       prisma.systemEntityView.findMany({ where: { workspaceId }, orderBy: { seenAt: 'desc' }, take: MAX_ENTITIES }),

@@ -14,7 +14,7 @@ interface Hour {
   to: number;
   kinds: string[];
   checks: CustomCheck[];
-  /** Nobody waits for it, so it asks each source gently. */
+  /** Nobody waits for a background reading, so it puts less load on each source. */
   background: boolean;
 }
 

@@ -7,12 +7,12 @@ export interface Fault {
   message: string;
 }
 
-/** Sentences have the first two as placeholders, and the engine gives the others a meaning of its own. */
+/** `name` and `since` are placeholders in sentences, and the engine gives the other ids a meaning of its own. */
 const RESERVED = ['name', 'since', SETTING, ROUTE, 'started', 'identity', 'scrapeTime'];
 /** The budget counts the samples of the hour that is read. A longer range would read more than was counted. */
 const LONGEST_RANGE_SECONDS = 900;
 const SECONDS: Record<string, number> = { '': 1, s: 1, m: 60 };
-/** Each is valid where its placeholder may stand. */
+/** Valid PromQL that stands in for each placeholder while a query is parsed. */
 const STAND_INS = { $by: 'BY_LABELS', $where: 'WHERE_MATCHERS=""', $window: '1m' };
 
 function isShort(range: string): boolean {
@@ -86,7 +86,7 @@ function causeFaults({ id, signals }: CustomCheck, cause: CustomCheck['causes'][
   return faults;
 }
 
-/** What the schema alone cannot see. */
+/** Finds the mistakes in a check that its schema cannot. */
 export function faultsIn(check: CustomCheck): Fault[] {
   const builtIn = technologyById(check.id);
   return [

@@ -6,7 +6,7 @@ import type { Prisma, SystemCheck } from '@inquest/db';
 import { type CallContext, Handles } from '@inquest/rpc';
 import { markOutOfDate } from './survey-state';
 
-/** Every diagnosis reads them all. */
+/** The number is limited, because every diagnosis reads all checks. */
 const MAX_CHECKS = 30;
 
 function present({ id, name, yaml, spec, updatedAt }: SystemCheck): StoredCheck {

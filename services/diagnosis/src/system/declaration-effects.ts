@@ -3,7 +3,7 @@ import type { Declaration, Entity } from '@inquest/contracts';
 
 type Stored<Row> = Row & { id: string };
 
-/** What a declaration comes to among the stored entities. The views apply these rows. */
+/** The effect of a declaration on the stored entities. The database views apply these rows. */
 export interface Effect {
   declarationId: string;
   kind: Declaration['kind'];
@@ -21,7 +21,7 @@ export function effectsOf(declarations: Stored<Declaration>[], entities: Stored<
     const { kind, entity, other = entity } = declaration;
     if (kind === 'edge') return declared.endsOf(declaration, named);
     if (kind === 'alias') {
-      // An address is seldom an entity of its own, and its declaration holds all the same.
+      // An alias is often an address that is no entity of its own. Its declaration still applies.
       const real = named(other.name);
       const merged = named(entity.name).flatMap((one): [Stored<Entity>, Stored<Entity>][] => {
         const into = nearestTo(one, real, other);

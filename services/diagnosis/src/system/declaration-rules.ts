@@ -1,6 +1,6 @@
 import { InquestError, type Declaration, type EntityReference, type Input } from '@inquest/contracts';
 
-/** Each diagnosis keeps a copy of them all. */
+/** The number is limited, because each diagnosis stores a copy of all declarations. */
 const MAX_DECLARATIONS = 2000;
 
 const referenceOf = (given: string | EntityReference): EntityReference =>
@@ -33,7 +33,7 @@ export function isSameQuestion(a: Declaration, b: Declaration): boolean {
   return questionOf(a) === questionOf(b);
 }
 
-/** Throws if a declaration cannot stand beside the others. Aliases form no chains, so that they can form no circle. */
+/** Throws if a declaration conflicts with the others. Chains of aliases are refused, so there can be no cycle. */
 export function checkBeside({ kind, entity, other }: Declaration, others: Declaration[]): void {
   if (others.length >= MAX_DECLARATIONS)
     throw new InquestError('CONFLICT', `A workspace may have at most ${MAX_DECLARATIONS} declarations.`);

@@ -10,7 +10,10 @@ import { markOutOfDate } from './survey-state';
 
 const WITH_AN_EFFECT = { effects: { take: 1 } };
 
-/** What was learnt while two names were one thing may belong to either. The next refresh finds what still holds. */
+/**
+ * An edge that was learnt while two names were merged may belong to either. The next refresh finds the edges that still
+ * hold.
+ */
 const FORGET_MERGED_EDGES = `
   DELETE FROM system_edges edge USING system_effects merged
   WHERE merged.workspace_id = $1 AND merged.declaration_id = $2 AND merged.kind = 'alias'
@@ -28,7 +31,10 @@ function present(row: SystemDeclaration & { effects: unknown[] }): StoredDeclara
   return { id, ...statementOf(row), note, matched: effects.length > 0, createdAt: iso(createdAt) };
 }
 
-/** What people say of their system. Diagnoses take it by name, and the stored model by way of `system_effects`. */
+/**
+ * Stores what people declare about their system. Diagnoses apply declarations by name, and the stored model through
+ * `system_effects`.
+ */
 @Injectable()
 export class Declarations {
   constructor(private readonly db: Database) {}
@@ -55,7 +61,7 @@ export class Declarations {
     return (await this.db.prisma.systemDeclaration.findMany({ where, orderBy: { id: 'desc' } })).map(statementOf);
   }
 
-  /** For when the model has new entities, which a declaration may have been waiting for. */
+  /** Applies the declarations again after the model has gained entities, which a declaration may name. */
   async match(workspaceId: string): Promise<void> {
     if (await this.db.prisma.systemDeclaration.findFirst({ where: { workspaceId }, select: { id: true } }))
       await this.change(workspaceId, async () => undefined);

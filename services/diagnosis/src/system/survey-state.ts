@@ -1,6 +1,6 @@
 import type { Prisma, Sql } from '@inquest/db';
 
-/** Has the model refreshed soon, and once more if a refresh is under way. */
+/** Asks for a refresh of the model soon. If one is running, another follows it. */
 export async function markOutOfDate(prisma: Prisma.TransactionClient, workspaceId: string): Promise<void> {
   await prisma.systemSurvey.updateMany({ where: { workspaceId }, data: { connections: null } });
 }

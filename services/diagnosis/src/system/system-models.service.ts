@@ -14,8 +14,8 @@ const STRONGEST_FIRST = edge.shape.origin.unwrap().options;
 const MANY_ROWS = 200;
 const FORGET_AFTER_MS = 90 * 86_400_000;
 
-// A conflict locks its row even if it then changes nothing, so rows with no news are left out before the insert.
-// The order by id keeps two diagnoses from deadlocking.
+// A conflict locks its row even if it then changes nothing, so unchanged rows are left out before the insert. The order
+// by id keeps two diagnoses from deadlocking.
 
 const REMEMBER_ENTITIES = `
   INSERT INTO system_entities AS kept (workspace_id, id, kind, name, labels, technology, layer, aliases, seen_at)
@@ -48,14 +48,16 @@ export class SystemModels {
     private readonly declarations: Declarations,
   ) {}
 
-  /** `until` is the end of the data that was read, so that a diagnosis of the past does not pass for the present. */
+  /**
+   * `until` is the end of the data that was read, so that a diagnosis of the past is not taken for the present state.
+   */
   async remember(workspaceId: string, model: SystemModel, until: string): Promise<void> {
     const { entities, edges } = rowsOf(model);
     const seenAt = new Date(Math.min(Date.parse(until), Date.now())).toISOString();
     const written = await this.db.query(REMEMBER_ENTITIES, [workspaceId, toJson(entities), seenAt]);
     if (written.length > 0) await this.declarations.match(workspaceId);
     if (edges.length > 0) await this.db.query(REMEMBER_EDGES, [workspaceId, toJson(edges), seenAt, STRONGEST_FIRST]);
-    // Until Postgres knows of a large workspace's rows, it joins each of its entities with every other.
+    // Without fresh statistics on a large workspace's rows, Postgres joins each of its entities with every other.
     if (written.length > MANY_ROWS) await this.db.query('ANALYZE (SKIP_LOCKED) system_entities, system_edges');
   }
 

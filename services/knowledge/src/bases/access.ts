@@ -4,7 +4,7 @@ interface Owned {
   ownerId: string | null;
 }
 
-/** For a base that the caller can see, which is the workspace's or their own. */
+/** The caller must already be able to see the base, so it is either the workspace's or their own. */
 export function mayChange(caller: Caller, base: Owned): boolean {
   return can(caller, 'knowledge:write') && (base.ownerId !== null || can(caller, 'knowledge:manage'));
 }

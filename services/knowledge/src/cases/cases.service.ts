@@ -108,13 +108,13 @@ export class CasesService {
     return this.get({ id }, context);
   }
 
-  /** Every correction of the outage goes, or an older one would take the place of the latest. */
+  /** Removes every correction of the outage, because otherwise an older one would take the place of the latest. */
   private async withdraw(workspaceId: string, diagnosticId: string): Promise<void> {
     for (const { id } of await this.db.query<{ id: string }>(CORRECTED_IN_OUTAGE, [workspaceId, diagnosticId]))
       await this.reconcile(workspaceId, id, UNCORRECTED);
   }
 
-  /** A page asks as soon as the report is there, which may be before the job has run. */
+  /** The console asks as soon as the report exists, which may be before the job that stores the case has run. */
   private async occurrence(caller: Caller, diagnosticId: string): Promise<Case | null> {
     const { workspaceId } = caller;
     const visible = await this.db.prisma.diagnosticView.findFirst({
@@ -126,11 +126,13 @@ export class CasesService {
     return stored ?? this.reconcile(workspaceId, diagnosticId);
   }
 
-  /** The one writer of a case. It makes the case agree with its diagnosis, and keeps or adds what people said. */
+  /**
+   * This is the only writer of a case. It makes the case agree with its diagnosis, and keeps or adds people's reviews.
+   */
   private async reconcile(workspaceId: string, diagnosticId: string, review: Partial<Case> = {}): Promise<Case | null> {
     const language = await this.callers.languageOf(workspaceId);
     return this.db.sqlTransaction(async (tx) => {
-      // In turns, or a job that read the diagnosis just before its deletion could store the case after the purge.
+      // Without the lock, a job that read the diagnosis just before its deletion could store the case after the purge.
       await takeTurn(tx, 'case', diagnosticId);
       const [diagnostic] = await tx.prepared.query<DiagnosticView & { fromBacktest: boolean }>(DIAGNOSTIC, [
         workspaceId,

@@ -6,7 +6,10 @@ type Correction = Pick<Case, 'correctedCause' | 'correctedEntity' | 'correctedAt
 
 export const UNCORRECTED: Correction = { correctedCause: null, correctedEntity: null, correctedAt: null };
 
-/** What to store of a correction, or null if none was given. The cause is a headline, so it names the entity. */
+/**
+ * Returns what to store of a correction, or null if none was given. The cause serves as a headline, so it names the
+ * entity.
+ */
 export function correctionOf({ cause, entity }: Input<'reviewCase'>, now: Date): Correction | null {
   const name = entity && !cause?.includes(entity.name) ? entity.name : null;
   const headline = [name, cause].filter(Boolean).join(': ');

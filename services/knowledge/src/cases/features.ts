@@ -7,7 +7,7 @@ export interface Incident extends Symptoms {
   findings: Pick<Finding, 'kind' | 'entity' | 'signal' | 'direction'>[];
 }
 
-/** What a shared feature says of two incidents being alike, by its prefix. */
+/** How much a shared feature counts toward two incidents being alike, by the feature's prefix. */
 const WEIGHTS: Record<string, number> = {
   culprit: 4,
   alert: 3,
@@ -17,10 +17,10 @@ const WEIGHTS: Record<string, number> = {
   fault: 1,
   signal: 0.5,
 };
-/** Findings come strongest first, and the tail is noise that differs between repeats. */
+/** Findings come strongest first, and the weak ones are noise that differs between repeats of an incident. */
 const MAX_FINDINGS = 8;
 
-/** These codes say no more than a suspect's kind and fault, by which cases were known before there were codes. */
+/** These codes add nothing to a suspect's kind and fault, which is all that older cases have. */
 const PLAIN_CAUSES = new Set([
   'certificate.expiry',
   'consumer.lag',
@@ -34,14 +34,14 @@ const PLAIN_CAUSES = new Set([
   'volume.filling',
 ]);
 
-/** What tells a lock from a slow statement, where both make the same database slow. */
+/** The mechanism tells a lock from a slow statement, when both make the same database slow. */
 export function mechanismOf({ cause }: { cause?: string }): string[] {
   return cause && !cause.startsWith('shift.') && !PLAIN_CAUSES.has(cause) ? [cause] : [];
 }
 
 export const hasAlert = ({ features }: Profile): boolean => features.some((feature) => feature.startsWith('alert '));
 
-/** An incident as keys that two can share: the same alert, the same culprit, the same signal moving the same way. */
+/** Describes an incident as keys that another can share: its alert, its culprit, and each signal with its direction. */
 export function featuresOf({ alert, suspects: [top], findings }: Incident): string[] {
   const name = nameKey(alertNameOf(alert)).slice(0, 200);
   const features = [
@@ -85,7 +85,7 @@ const isMechanism = (feature: string): boolean => feature.startsWith('mechanism 
 
 /** Findings count for more than words: one alert has many causes, and one cause trips many alerts. */
 export function similarity(a: Profile, b: Profile): number {
-  // A case with no known mechanism neither shares nor contradicts the other's.
+  // Mechanisms are compared only if both cases have one.
   const bothHaveOne = a.features.some(isMechanism) && b.features.some(isMechanism);
   const weightOf = (feature: string): number =>
     isMechanism(feature) && !bothHaveOne ? 0 : (WEIGHTS[feature.split(' ')[0] ?? ''] ?? 0);

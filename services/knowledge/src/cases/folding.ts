@@ -26,7 +26,7 @@ export interface CaseFilter {
 interface Row extends Omit<KnowledgeCase, 'state' | 'lastSeenAt' | 'disputed'>, Profile {
   confirmed: boolean;
   correctedCause: string | null;
-  /** Null when no vote stands against it. */
+  /** Whether a reviewer agreed with a vote against the case. It is null if there is no such vote. */
   voteUpheld: boolean | null;
   lastSeenAt: Date;
 }
@@ -40,17 +40,20 @@ const latest = (column: string, time: string): string =>
   `(array_agg(c.${column} ORDER BY c.${time} DESC) FILTER (WHERE c.${time} IS NOT NULL))[1]`;
 
 const OF_THIS_OUTAGE = `coalesce(noticed_at BETWEEN $8::timestamptz AND $9::timestamptz OR incident_id = $10::text, false)`;
-/** The diagnoses of the present outage are among a case's latest, so only so many are asked. */
+/** The diagnoses of the present outage are among a case's latest, so only this many of the latest are checked. */
 const LATEST_ASKED = 20;
 
-// A group may be a job behind, so each occurrence is checked against its diagnosis: unsharing or deleting that withdraws
-// what it said in the same commit.
+// A job updates the groups, so they can be out of date. Each occurrence is therefore checked against its diagnosis, and
+// disappears in the same commit that unshares or deletes that.
 const OCCURRENCES = `cases c WHERE (c.workspace_id, c.signature, c.audience) = ($1, g.signature, g.audience)
   AND (${COUNTS} OR c.diagnostic_id = $4)
   AND (SELECT CASE g.audience WHEN '' THEN shared ELSE owner_id = g.audience END AND NOT ${OF_THIS_OUTAGE}
        FROM v_diagnostics WHERE id = c.diagnostic_id)`;
 
-/** The standing votes that a diagnosis's report is wrong. A wrong reply says nothing about the cause that the report named. */
+/**
+ * Selects the current votes against a diagnosis's report. Votes against a reply are left out, because they say nothing
+ * about the cause.
+ */
 export const disputesOf = (diagnosticId: string): string =>
   `v_disputes vote WHERE vote.diagnostic_id = ${diagnosticId}
      AND vote.message_id = (SELECT report_message_id FROM v_diagnostics WHERE id = ${diagnosticId})`;
@@ -90,7 +93,10 @@ function stateOf({ correctedCause, cause, confirmed }: Row): KnowledgeCase['stat
   return confirmed ? 'confirmed' : 'unconfirmed';
 }
 
-/** Anyone may vote, so a vote outweighs a confirmation only once a reviewer agrees. A correction already says what the vote does. */
+/**
+ * Anyone may vote, so a vote outweighs a confirmation only once a reviewer agrees. A corrected case is not also marked
+ * as disputed.
+ */
 function isDisputed({ voteUpheld, confirmed, correctedCause }: Row): boolean {
   if (voteUpheld === null || correctedCause) return false;
   return voteUpheld || !confirmed;

@@ -1,6 +1,9 @@
 import { takeTurn, type Case, type DiagnosticView, type Sql } from '@inquest/db';
 
-/** Occurrences fold if they have one signature and one audience: the workspace, or else their owner alone. */
+/**
+ * Occurrences form one case if they have the same signature and audience. The audience is the workspace, or else their
+ * owner.
+ */
 export type GroupKey = Pick<Case, 'workspaceId' | 'signature' | 'audience'>;
 
 export function audienceOf({ shared, ownerId }: Pick<DiagnosticView, 'shared' | 'ownerId'>): string {
@@ -9,7 +12,7 @@ export function audienceOf({ shared, ownerId }: Pick<DiagnosticView, 'shared' | 
   return ownerId;
 }
 
-/** Whether the occurrence `c` is a case yet. */
+/** Whether the occurrence `c` counts as a case. A partial one counts only once a person has reviewed it. */
 export const COUNTS = '(NOT c.partial OR c.confirmed_at IS NOT NULL OR c.corrected_at IS NOT NULL)';
 
 export const REVIEWED = 'coalesce(c.confirmed_at, c.corrected_at, c.fixed_at, c.disputed_at) IS NOT NULL';

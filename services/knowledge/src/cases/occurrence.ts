@@ -35,7 +35,8 @@ export function occurrenceOf(diagnostic: DiagnosticView & { fromBacktest: boolea
       .slice(0, FINDINGS_KEPT)
       .map(({ text }) => text[language]),
     cause: culprit ? sentenceOf(culprit, language) : null,
-    // A snapshot may be the sample, or come from another system, and nobody may have read a backtest's verdict. These too wait for a person's word.
+    // A snapshot may be the sample, or come from another system, and nobody may have read a backtest's verdict. So
+    // these too count only once a person has reviewed them.
     partial: partial || fromSnapshot || fromBacktest,
     features: featuresOf({ alert, query, suspects: culprit ? [culprit] : [], findings }),
     seenAt: fromBacktest ? diagnostic.noticedAt : diagnostic.createdAt,

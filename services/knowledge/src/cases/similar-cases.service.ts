@@ -16,7 +16,7 @@ import { foldedCases, type CaseFilter, type FoldedCase } from './folding';
 /** Of the cases that have anything in common with the question, this many of the latest are compared. */
 const COMPARED = 300;
 const SHOWN = 3;
-/** The same alert with another cause just passes; a shared kind of fault and a few words do not. */
+/** The same alert with another cause just reaches this. A shared kind of fault and a few shared words do not. */
 const MIN_SIMILARITY = 0.22;
 /** A search has no findings, so a case must have the same alert, or most of the words. */
 const MIN_WORDS_FOUND = 0.6;
@@ -26,7 +26,7 @@ const VOUCHED_BONUS = 0.05;
 const bonus = ({ state, fix }: KnowledgeCase): number =>
   VOUCHED_BONUS * (Number(state === 'confirmed' || state === 'corrected') + Number(fix !== null));
 
-/** A question that found nothing, and that nobody added to, was no incident. */
+/** A question is not an incident if its diagnosis found nothing and nobody added to it. */
 const wasIncident = (past: FoldedCase): boolean => hasAlert(past) || Boolean(past.case.cause ?? past.case.fix);
 
 function excerptOf({ state, cause, fix, symptoms, findings }: KnowledgeCase): string {

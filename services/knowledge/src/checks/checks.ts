@@ -5,7 +5,7 @@ import { queryCheck, type QueryLanguage } from './queries';
 import { commandsIn, fillCommand, variablesSetIn } from './shell';
 
 export const MAX_CHECKS = 30;
-/** A longer block is a script or a dump, and no check. */
+/** A longer code block is a script or a dump, and not a check. */
 const MAX_BLOCK_CHARACTERS = 8000;
 const MAX_BLOCKS = 100;
 const QUERY_BLOCK: Record<string, QueryLanguage | undefined> = {
@@ -17,13 +17,18 @@ const QUERY_BLOCK: Record<string, QueryLanguage | undefined> = {
 };
 const SCRIPT_BLOCK = /^(sh|bash|zsh|shell)$/;
 const SQL_BLOCK = /^(t|p|pg|pl|my|postgre)?sql$|^(postgres|plpgsql)$/;
-/** These show settings or output. Any other language may be no more than an editor's default, as Notion's `jsx` is. */
+/**
+ * Blocks in these languages hold settings or output. Any other language may be only an editor's default, as Notion's
+ * `jsx` is.
+ */
 const DATA_BLOCK = /^(ya?ml|json\w*|toml|ini|xml|html|hcl|diff|logs?|csv|mermaid|dockerfile)$/;
-/** Any lone word is valid PromQL, so an unlabelled query must have a metric's kind of name, a matcher or a range. */
+/**
+ * Any single word is valid PromQL, so a block with no language must have a name like a metric's, a matcher or a range.
+ */
 const LOOKS_LIKE_QUERY = /^[a-z]\w*[_:]\w[\w:]*(\s*[<>=!]|\s*$)|\{[^{}]*["`][^{}]*\}|\w\[\d+[smhd]\]|\([a-z]\w*_\w+\)/;
 /** Filters that only shorten what a command prints. */
 const DISPLAY_FILTER = /\s*\|\s*(e?grep|head|tail|less|more)\b[^|;&<>$`]*$/;
-/** A check reads only the alert's namespace, so it must not seem to have read them all. */
+/** A check reads only the alert's namespace, so this option is removed from the text that is shown. */
 const ALL_NAMESPACES = /\s+(?:-A|--all-namespaces)(?=\s|$)/;
 
 /** Queries are separated by blank lines, or else stand one on a line. Null if the paragraph is neither. */
@@ -38,7 +43,7 @@ function queriesIn(paragraph: string, languages: QueryLanguage[], labels: Labels
 function commandCheck(command: string): RunbookCheck {
   const unfiltered = command.replace(DISPLAY_FILTER, '');
   const call = kubernetesCall(unfiltered);
-  // The text of a check that runs is just what runs.
+  // A check that runs is shown exactly as it runs.
   return { language: 'shell', text: call ? unfiltered.replace(ALL_NAMESPACES, '') : command, call };
 }
 

@@ -7,7 +7,10 @@ type Call = NonNullable<RunbookCheck['call']>;
 const text = (short?: string): { type: 'string'; short?: string } => ({ type: 'string', ...(short && { short }) });
 const flag = (short?: string): { type: 'boolean'; short?: string } => ({ type: 'boolean', ...(short && { short }) });
 
-/** Any other option, such as `--context`, `--as` or `--raw`, changes what is read, and leaves the command to a person. */
+/**
+ * Any other option, such as `--context`, `--as` or `--raw`, changes what is read, so such a command is left for a
+ * person to run.
+ */
 const OPTIONS = {
   namespace: text('n'),
   selector: text('l'),

@@ -14,9 +14,9 @@ const LANGUAGES = {
 
 const STRING = /([=!]~|\|~)?(\s{0,20})("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`)/g;
 const DASHBOARD_INTERVAL = /\[\$\{?(__)?(rate_interval|interval|range|auto)\}?(?=[\]:])/g;
-/** A selector with one of these already says whom it means, which may well be a neighbour of what is alerting. */
+/** A selector with one of these labels already has its target, which may be a neighbour of the alerting service. */
 const CHOOSES_TARGET = /[{,]\s*(job|service|service_name|app|namespace|pod|instance|node)\s*(=~?)/;
-/** On their alerts, `service` and `instance` are the exporter's own. */
+/** On the alerts of these exporters, `service` and `instance` name the exporter itself. */
 const EXPORTER = /exporter|kube-state-metrics|kubelet/;
 
 const withoutStrings = (query: string): string =>
@@ -34,7 +34,7 @@ function fill(query: string, labels: Labels): { text: string; complete: boolean 
   const text = query
     .replace(DASHBOARD_INTERVAL, '[5m')
     .replace(STRING, (all, operator: string | undefined, space: string, literal: string, at: number, whole: string) => {
-      // In these, `<name>` and `{{.name}}` are LogQL's own syntax.
+      // After these operators, `<name>` and `{{.name}}` are LogQL's own syntax and not placeholders.
       if (/(pattern|regexp|_format( +\w+ *=)?|\|>)$/.test(whole.slice(Math.max(0, at - 60), at))) return all;
       const mark = literal.charAt(0);
       const filled = literal.replace(PLACEHOLDER, (...match: [string, ...string[]]) => {

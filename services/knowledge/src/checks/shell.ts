@@ -1,9 +1,9 @@
 import type { Labels } from '@inquest/contracts';
 import { nameIn, PLACEHOLDER, valueFor } from './placeholders';
 
-/** Means the same to a shell wherever it stands. */
+/** Matches text that needs no quoting anywhere in a shell command. */
 const PLAIN = /^[\w@%+:,./][\w@%+=:,./-]*$/;
-/** Where text is read by a second shell, or by other rules, one level of quoting is not enough. */
+/** In these commands a second shell, or other rules, read the text again, so one level of quoting is not enough. */
 const REREAD = /\b(ssh|eval|watch|su|xargs|parallel|(ba|z|da|k)?sh)\b|`|<<|\$\(|\$'|\$\[|\(\(|\[\[|\$\{\w+[^\w}]|#/;
 const PROMPT = /^\s*(\$|%|sh-[\d.]+[$#]|\[?[\w.-]+@[\w.-]+[^$#\n]{0,60}[$#]) +/;
 /** Even a block marked as a script may hold output, which starts with a capital, a number or a `key:`, or is in columns. */
@@ -71,7 +71,7 @@ export function fillCommand(command: string, labels: Labels, ownVariables: Set<s
     const value = valueFor(nameIn(match), labels);
     if (!value || before.endsWith('\\') || (isVariable && (quote === "'" || ownVariables.has(nameIn(match)))))
       return placeholder;
-    // `{{.name}}` is as often a template of kubectl or docker.
+    // `{{.name}}` is left alone, because it is often a template of kubectl or docker.
     if (/^\{\{-? *\.\w+ *-?\}\}$/.test(placeholder)) return placeholder;
     if (PLAIN.test(value)) return value;
     if (quote || before.endsWith('$') || REREAD.test(command) || /^-|\p{C}/u.test(value)) return placeholder;

@@ -16,7 +16,7 @@ const MAX_UNPACKED_BYTES = 100 * 2 ** 20;
 
 /** Notion wraps an export in a second ZIP. Any other ZIP inside is somebody's attachment. */
 const NOTION_PART = /^[^/]*Part-\d+\.zip$/i;
-/** Hidden files, Word's lock files, and what macOS adds. They are not even counted as skipped. */
+/** Matches hidden files, Word's lock files, and what macOS adds. They are not even counted as skipped. */
 const CLUTTER = /(^|\/)(\.[^./]|~\$|__MACOSX\/)|\/$/;
 /** Confluence names these by number alone. */
 const CONFLUENCE_ATTACHMENT = /(^|\/)attachments\/\d+\//;
@@ -37,7 +37,7 @@ function pathOf({ fileNameRaw, generalPurposeBitFlag, extraFields }: Entry): str
 
 /** Unpacks the documents of an upload's archives into memory. Sizes are checked first, and yauzl holds each entry to its size. */
 export class Unpacker {
-  /** Files that are no documents. */
+  /** Counts the files that are not documents. */
   skipped = 0;
   private entries = 0;
   private documents = 0;

@@ -87,7 +87,8 @@ export class DocumentsService {
       'document',
     );
     const writable = mayChange(caller, row.base);
-    // An editor must get back what it saved, even while that waits to be indexed. It is not yet redacted, so no reader does.
+    // An editor gets back what was saved, even before it is indexed. That text is not redacted yet, so those who can
+    // only read do not get it.
     const saved = writable && row.format === 'markdown' && unreadFile(this.box, row);
     return {
       ...toDocument(row),
@@ -112,7 +113,8 @@ export class DocumentsService {
           'CONFLICT',
           'Someone changed this document after you opened it. Copy your text, and open it again.',
         );
-      // The name is searched too, so every edit is indexed anew: from the new text, the unread file or the text that was read.
+      // The name is searched too, so every edit is indexed again. The source is the new text, or else the unread file,
+      // or else the stored text.
       const unread = content === undefined ? unreadFile(this.box, row) : null;
       const { source, format, sha256 } = unread
         ? submission(name ?? row.name, row.format as DocumentFormat, Buffer.from(unread))

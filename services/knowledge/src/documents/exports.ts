@@ -16,7 +16,7 @@ const HEAD_BYTES = 20_000;
 const confluenceTitleOf = ({ name, bytes }: PackedFile): string | undefined =>
   formatOfName(name) === 'html' ? CONFLUENCE_TITLE.exec(bytes.toString('utf8', 0, HEAD_BYTES))?.[1] : undefined;
 
-/** Confluence's list of a space's pages would match every alert that any page is named for. */
+/** Confluence's index lists all pages of a space, so it would match every alert that has a page. */
 const isConfluenceIndex = (file: PackedFile): boolean =>
   /(^|\/)index\.html$/.test(file.name) && Boolean(confluenceTitleOf(file));
 
@@ -51,7 +51,7 @@ export async function documentsIn(archives: PackedFile[]): Promise<{ documents: 
   for (const { name } of pages) counts.set(name, (counts.get(name) ?? 0) + 1);
   const documents = pages.flatMap(({ file, name }) => {
     const format = formatOfName(file.name);
-    // Pages of one title keep their ids, or one would replace the other.
+    // Pages with the same title keep their ids in their names, so that one does not replace the other.
     return format ? [{ name: counts.get(name) === 1 ? name : pathOf(file), format, bytes: file.bytes }] : [];
   });
   return { documents, skipped: unpacker.skipped + files.length - pages.length };

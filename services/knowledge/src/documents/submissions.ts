@@ -29,9 +29,9 @@ export interface Stored {
 
 export interface Placement {
   outcome: 'added' | 'updated' | 'unchanged';
-  /** Of the stored document, unless it is added. */
+  /** The id of the stored document. A new document has none. */
   id?: string;
-  /** Earlier revisions, which go when the document is replaced. */
+  /** The earlier revisions that are deleted when the document is replaced. */
   removes?: string[];
 }
 
@@ -106,7 +106,8 @@ export function place(
   const target = mode === 'replace' ? (only ?? same) : same;
   if (target) {
     const removes = mode === 'replace' && only ? namesakes.filter((other) => other !== only).map(({ id }) => id) : [];
-    // Among several of one name, indexing it again makes it the latest, which supersedes its earlier revisions.
+    // If several documents have this name, an unchanged one is indexed again, so that it becomes the latest and
+    // supersedes the others.
     const isSettled = isAsSent(target) && (mode !== 'replace' || namesakes.length === 1);
     return { id: target.id, outcome: isSettled ? 'unchanged' : 'updated', removes };
   }

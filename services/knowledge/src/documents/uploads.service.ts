@@ -37,7 +37,7 @@ export class UploadsService {
       );
       const placed = submissions.map((sent) => {
         const document = { ...sent, id: newId(), ...place(sent, stored, input) };
-        // So that the same file, further on in this upload, changes nothing.
+        // If the same file comes again later in this upload, it is then found to be unchanged.
         stored.unshift({
           ...document,
           type: input.type,

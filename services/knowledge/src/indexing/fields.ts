@@ -3,10 +3,13 @@ import { DESCRIBING_HEADING, PART_HEADING, TITLE_FILLER } from '../language/voca
 import { readable } from './outline';
 import { namesAlert, type Topic } from './topics';
 
-/** Where in a topic a term stands. `Name` and `Mention` are whole identifiers: its own, and those in its text. */
+/**
+ * Where in a topic a term appears. `Name` is the topic's own name as a whole, and `Mention` is a whole identifier in
+ * its text.
+ */
 export const Field = { Title: 0, Context: 1, Lead: 2, Heading: 3, Body: 4, Code: 5, Name: 6, Mention: 7 } as const;
 export const FIELD_MASK = 7;
-/** Set on a term that is the two words around it, written as one. */
+/** Marks a term that is its two neighbouring words written as one. */
 export const JOINED = 8;
 /** Set on the first term of a title or a block. */
 export const STARTS = 16;
@@ -27,7 +30,7 @@ const LEAD_TERMS = 60;
 const MAX_BLOCK_CHARACTERS = 200_000;
 /** A table of contents, or a pointer to another page, says nothing of this topic. */
 const ONLY_A_LINK = /^\[[^\]\n]{0,300}\]\([^)\n]{0,2000}\)$/gm;
-/** As in a rule that a page quotes. */
+/** Matches the alert's name in an alerting rule that a page quotes. */
 const DECLARED_ALERT = /^[ \t>*-]*alert(?:[ _]?name)?\W{0,2}[:=]\W{0,4}([\w.:-]{3,100})\W{0,3}$/gim;
 const RULE_SUMMARY = /^[ \t]*(?:summary|message):(.+)$/gm;
 

@@ -16,7 +16,7 @@ interface Gist {
   terms: Set<number>;
 }
 
-/** Of the words that either of two texts has, the share that both must have for one to be an edit of the other. */
+/** One text counts as an edit of another if they share at least this part of all their words. */
 const SHARED_WORDS = 0.6;
 /** Bounds the work where hundreds of documents have one name. */
 const MAX_NAMESAKES = 100;
@@ -31,15 +31,18 @@ function sharesWords({ terms: ours }: Gist, { terms: theirs }: Gist): boolean {
   return shared >= SHARED_WORDS * (ours.size + theirs.size - shared);
 }
 
-/** A name of its own needs the same title or much the same text. `README.md` needs both. */
+/**
+ * Under a distinctive name, the same title or much the same text is enough. Under a common one, such as `README.md`,
+ * both are needed.
+ */
 function isRevision(name: string, older: Gist, newer: Gist): boolean {
   const sameTitle = older.title === newer.title;
   return isCommonName(name) ? sameTitle && sharesWords(older, newer) : sameTitle || sharesWords(older, newer);
 }
 
 /**
- * Marks each document with one of these names that a later one revises, so that search finds only the latest. Nothing
- * is deleted, since it is a guess. The caller has advanced the base.
+ * Among the documents with these names, marks each that a later one revises, so that search finds only the latest.
+ * Nothing is deleted, because this is a guess. The caller must have raised the base's version.
  */
 export async function markSuperseded(tx: Sql, workspaceId: string, baseId: string, names: string[]): Promise<void> {
   await tx.query(
@@ -55,7 +58,7 @@ export async function markSuperseded(tx: Sql, workspaceId: string, baseId: strin
   );
   const documents = rows.map((row) => ({ ...row, ...gistOf(row.topics) }));
   for (const older of documents) {
-    // The files of one upload have one time, and are no revisions of each other.
+    // The files of one upload have the same time, and are not revisions of each other.
     const newer = documents.find(
       (other) =>
         other.name === older.name &&

@@ -11,9 +11,9 @@ export interface Topic {
   /** The titles above it. */
   context: string[];
   sections: Section[];
-  /** The runbooks of several alerts stand below it, so it is their introduction. */
+  /** This topic is the introduction to the runbooks of several alerts that follow it. */
   introduces: boolean;
-  /** It is a further stretch of a topic that was too long. */
+  /** This topic is a later part of one that was too long. */
   continues?: boolean;
 }
 
@@ -21,10 +21,13 @@ export interface Topic {
 const LONG_CHARACTERS = 4000;
 /** Bounds what a search reads of one topic, in a text with too few headings. */
 const MAX_TOPIC_CHARACTERS = 30_000;
-/** These say nothing, and leave the naming to their folder. */
+/** These file names say nothing about the subject, so the folder's name is used instead. */
 const INDEX_PAGE = /^(readme|_?index|runbooks?|playbooks?|alerts?|troubleshooting)$/i;
 
-/** Two humps are as often a product, like `PostgreSQL`, unless they are the whole heading. */
+/**
+ * A CamelCase word of two parts is often a product, like `PostgreSQL`, so it counts as an alert only if it is the whole
+ * heading.
+ */
 export function namesAlert(heading: string): boolean {
   const bare = heading.replace(TITLE_FILLER, '').replace(/^[^\p{L}]+|[^\p{L}\p{N}]+$/gu, '');
   const names = identifiersIn(bare).filter((word) => tokenize(word).length >= (word === bare ? 2 : 3));
@@ -45,7 +48,7 @@ function split(top: Section, titles: string[], context: string[]): Topic[] {
   const visit = (section: Section, withinPart: boolean): void => {
     sections.push(section);
     for (const child of section.children) {
-      // What has a runbook's parts below it is a runbook, whatever its title looks like.
+      // A section whose subheadings are the usual parts of a runbook is a runbook, whatever its title looks like.
       const hasParts = child.children.some(isPart);
       const stands = namesAlert(child.heading)
         ? !(isAlert && withinPart) || hasParts

@@ -1,6 +1,6 @@
 /**
- * Chinese terms of operations, with the English that they are indexed as. Teams that write in Chinese get their alerts in
- * English, and the other way round, so a question in either language has to meet a runbook in the other.
+ * Chinese operations terms, with the English words that they are indexed as. Teams that write in Chinese get their
+ * alerts in English, and the other way round, so a question in either language must find a runbook in the other.
  */
 const ENTRIES = `
   节点 node; 主机 host; 机器 host; 服务器 server; 集群 cluster; 实例 instance; 服务 service; 容器 container; 容器组 pod;

@@ -1,6 +1,7 @@
 /**
- * An alert's summary describes a state, and a runbook's title names it. When a question has the words on the left, it
- * also asks for those on the right, which count where a runbook has them and cost nothing where it does not.
+ * An alert's summary and a runbook's title often use different words for one state. When a question has the words on
+ * the left, it also asks for those on the right. They add to a runbook's score, and a runbook that lacks them loses
+ * nothing.
  */
 const PARAPHRASES: [RegExp, string][] = [
   [

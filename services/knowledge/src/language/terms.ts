@@ -4,7 +4,7 @@ import { COMMON_WORDS, HAN_STOP_WORDS, STOP_WORDS, SYNONYMS } from './vocabulary
 
 export interface Token {
   term: string;
-  /** This word and the one before it, written as one, so that `StatefulSet` meets `statefulset`. */
+  /** This word and the one before it, written as one, so that `StatefulSet` matches `statefulset`. */
   joined?: string;
   /** Two Chinese characters that may or may not be a word. */
   guessed?: boolean;
@@ -58,7 +58,7 @@ function tokensOfWord(word: string): Token[] {
   let tokens = remembered.get(word);
   if (!tokens) {
     if (remembered.size > 50_000) remembered.clear();
-    // A match is a view of its whole text, which a copy lets go.
+    // In V8, a matched substring keeps its whole text in memory. A copy lets that text be freed.
     const copy = Buffer.from(word).toString();
     remembered.set(copy, (tokens = latinTokens(copy)));
   }
@@ -67,7 +67,7 @@ function tokensOfWord(word: string): Token[] {
 
 const wordsOf = (text: string): string[] => text.normalize('NFKC').match(WORD) ?? [];
 
-/** With `joinWords`, neighbouring words are joined too, so that `file system` meets `filesystem`. */
+/** With `joinWords`, neighbouring words are joined too, so that `file system` matches `filesystem`. */
 export function tokenize(text: string, joinWords = false): Token[] {
   const words = wordsOf(text);
   return words.flatMap((word, at) => {
@@ -80,7 +80,7 @@ export function tokenize(text: string, joinWords = false): Token[] {
 
 export const termsOf = (text: string): string[] => tokenize(text).map(({ term }) => term);
 
-/** The words written as code writes names: `DiskFillingUp`, `http_requests_total`. */
+/** Finds the words that are written like identifiers, such as `DiskFillingUp` and `http_requests_total`. */
 export const identifiersIn = (text: string): string[] =>
   wordsOf(text).filter((word) => word.length <= MAX_WORD_LENGTH && IDENTIFIER.test(word));
 
@@ -98,5 +98,5 @@ export function hashOf(term: string): number {
   return (hash ^ (hash >>> 30)) & 0x3fffffff;
 }
 
-/** A whole name is a term apart from its words. */
+/** A whole name is indexed as a term of its own, separate from its words. */
 export const hashOfName = (name: string): number => hashOf(`=${nameKey(name)}`);

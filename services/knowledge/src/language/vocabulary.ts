@@ -1,6 +1,9 @@
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
-/** Words that say nothing of a subject. `not`, `no`, `down` and `out` do, in an alert. */
+/**
+ * These words say nothing about a subject. `not`, `no`, `down` and `out` are not among them, because they matter in an
+ * alert.
+ */
 export const STOP_WORDS = new Set(
   words(`a about after all also am an and any are as at be because been before being but by can could did do does doing
     during each for from had has have having he her here his how i if in into is it its just last may me might must my of
@@ -46,11 +49,13 @@ export const COMMON_WORDS = words(`alert alerts firing fire triggered warning cr
   check issue problem minute second hour day time more less too many much high low current value threshold detected
   cluster instance namespace service label contact support immediately see use get new now need only still possibly`);
 
-/** What titles say of the page and not of its subject. */
+/** Matches the words in a title that describe the page and not its subject. */
 export const TITLE_FILLER =
   /\b(runbooks?|playbooks?|troubleshoot(ing)?|debug(ging)?|investigating|handling|dealing with|how to|guide|documentation|overview)\b|^alert( name)?\s*:|\s(service|alerts?)$|手册|指南|预案/gi;
 
-/** Headings that name a part of any runbook, and so no subject of their own. The first kind says what the alert is. */
+/**
+ * Any runbook may have these headings, so they name no subject. The first pattern is for those that describe the alert.
+ */
 export const DESCRIBING_HEADING =
   /^(meaning|summary|description|overview|symptoms?|background|context|about|reason|definition|what|alert (description|details|summary|meaning)|含义|概述|描述|说明|现象|症状|背景)(?![a-z])/i;
 export const PART_HEADING =

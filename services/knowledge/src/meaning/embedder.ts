@@ -16,12 +16,15 @@ interface Waiting {
 
 const PAUSE_MS = 2000;
 const LONGEST_PAUSE_MS = 300_000;
-/** Of each base in each round, so that a large one does not keep the others waiting. */
+/** The limit for each base in each round, so that a large base does not keep the others waiting. */
 const DOCUMENTS_PER_ROUND = 400;
-/** Hides a hosted endpoint's latency, and stays within its smallest plan. */
+/** This many hide a hosted endpoint's latency, and stay within the rate limit of its cheapest plan. */
 const REQUESTS_AT_ONCE = 4;
 
-/** Gives chunks their vectors. It follows indexing and never holds it up, and a new model needs nothing but time. */
+/**
+ * Embeds chunks. It runs after indexing and never delays it. When the model changes, it embeds everything again by
+ * itself.
+ */
 @Injectable()
 export class Embedder {
   private readonly failures = new Map<string, { count: number; retryAt: number }>();

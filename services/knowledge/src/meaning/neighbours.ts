@@ -29,7 +29,7 @@ export interface Nearby {
 
 /** Words alone give a good answer, so a slow model is not waited for. */
 const TIMEOUT_MS = 3000;
-/** Chunks that agree in most signs are compared exactly. */
+/** This many chunks, those that share the most signs with the question, are compared by their full vectors. */
 const COMPARED = 100;
 const NOTES = {
   en: {
@@ -73,7 +73,8 @@ export class Neighbours {
     }
   }
 
-  // A full scan of the caller's bases, and not an approximate index shared with other tenants, whose vectors would change the result.
+  // This scans the caller's bases in full. An approximate index would be shared with other tenants, whose vectors would
+  // change the result.
   private async nearest(
     { workspaceId, userId }: Caller,
     model: Model,

@@ -4,14 +4,14 @@ import { Database } from '@inquest/db';
 import { joinSigns, wordsOf, type BaseSigns, type DocumentSigns } from './signs';
 import { isEmbedded, type EmbeddedBase } from './vectors';
 
-/** Vectors can be compared only if both are the same. */
+/** Vectors can be compared only if they have the same model key and the same number of dimensions. */
 interface Space {
   key: string;
   dimensions: number;
 }
 
 interface Copy {
-  /** Of the base when the copy was begun. */
+  /** The state of the base when this copy was started. */
   state: string;
   begunAt: number;
   signs: Promise<BaseSigns>;
@@ -21,7 +21,7 @@ interface Copy {
 const MAX_BYTES = 200 * 2 ** 20;
 const BYTES_PER_DOCUMENT = 500;
 const DOCUMENTS_PER_READ = 2000;
-/** While a base is being embedded, nothing says when a document is done, so it is read again this often. */
+/** Nothing announces that a document has been embedded, so a base that is being embedded is read again this often. */
 const WHILE_EMBEDDING_MS = 2000;
 
 /** This replica's copies of the signs of each base's vectors. Scanning them in Postgres takes several times as long. */
@@ -72,7 +72,8 @@ export class SignCopies {
     // Padded to whole words, and without the four bytes that give the length.
     const packed = `substr(varbit_send(signs::bit(${Math.ceil(dimensions / 32) * 32})), 5)`;
     for (let start = 0; start < missing.length; start += DOCUMENTS_PER_READ) {
-      // The offset leaves the planner only the key. With stale statistics it may go through all the model's vectors for each document.
+      // `OFFSET 0` makes the planner look rows up by key. With stale statistics it might scan all the model's vectors
+      // for each document.
       const rows = await this.db.query<Omit<DocumentSigns, 'words'> & { bytes: Buffer }>(
         `SELECT d.id, d.version, v.* FROM documents d, LATERAL (
            SELECT json_agg(topic) AS topics, json_agg(position) AS positions, string_agg(${packed}, '') AS bytes

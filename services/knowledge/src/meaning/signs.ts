@@ -15,9 +15,12 @@ export interface DocumentSigns {
   words: Int32Array;
 }
 
-/** A base's signs in one block. A scan of documents that lie apart spends most of its time waiting for memory. */
+/**
+ * Holds a base's signs in one block of memory. A scan of scattered arrays would spend most of its time waiting for
+ * memory.
+ */
 export interface BaseSigns {
-  /** Their words are parts of the block. */
+  /** Each document's `words` is a view into the block. */
   documents: DocumentSigns[];
   words: Int32Array;
   /** For each chunk of the block, its document's place in `documents`. */

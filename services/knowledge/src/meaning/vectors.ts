@@ -7,7 +7,9 @@ export interface Neighbour {
   nearness: number;
 }
 
-/** The smallest that hosted endpoints take in one request, and about what the smallest models read of one text. */
+/**
+ * Every hosted endpoint takes ten texts in one request, and the smallest models read about 1,500 characters of a text.
+ */
 export const TEXTS_PER_REQUEST = 10;
 export const textToEmbed = (text: string): string => /^.{0,1500}/su.exec(text)?.[0] ?? '';
 
@@ -46,7 +48,7 @@ export const signsOf = (vector: Float32Array): string =>
 export const toBytes = (vector: Float32Array): Buffer => Buffer.from(vector.buffer);
 export const fromBytes = (bytes: Uint8Array): Float32Array => new Float32Array(new Uint8Array(bytes).buffer);
 
-/** Some models put unrelated texts at a cosine of 0.2 and others at 0.8. How near these lie tells which. */
+/** Some models give unrelated texts a cosine of 0.2, and others 0.8. These texts are embedded to measure that level. */
 export const UNRELATED_ALERTS = [
   'The TLS certificate expires next week.',
   'A disk is almost full.',

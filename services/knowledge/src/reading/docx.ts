@@ -10,7 +10,10 @@ const STYLES = [
   ),
 ];
 
-/** Repacks the text parts alone. fflate unpacks no more than an entry declares, so a false size cannot pass the cap. */
+/**
+ * Repacks only the parts that hold text. fflate unpacks no more than an entry declares, so a false size cannot get past
+ * the limit.
+ */
 function textParts(bytes: Uint8Array): Buffer {
   let unpacked = 0;
   const parts = unzipSync(bytes, {

@@ -8,7 +8,7 @@ const BLOCKS = new Set(
   'p div section article main header aside blockquote details summary dl dt dd figure hr ul ol caption'.split(' '),
 );
 /** The ids and classes of what Confluence puts around an exported page. */
-const FURNITURE = /(^| )(breadcrumb-section|page-metadata|footer-body|toc-macro)( |$)/;
+const PAGE_CHROME = /(^| )(breadcrumb-section|page-metadata|footer-body|toc-macro)( |$)/;
 const MARKS: Record<string, string | undefined> = { code: '`', kbd: '`', b: '**', strong: '**' };
 
 /** Turns a parser's events into Markdown in one pass. Converters that build a tree take minutes over a megabyte. */
@@ -30,7 +30,7 @@ class MarkdownWriter {
 
   onopentag(name: string, attributes: Record<string, string>): void {
     if (++this.depth > MAX_DEPTH) throw new Unreadable(`This document nests elements more than ${MAX_DEPTH} deep.`);
-    if (this.hidden || HIDDEN.has(name) || FURNITURE.test(`${attributes.id} ${attributes.class}`))
+    if (this.hidden || HIDDEN.has(name) || PAGE_CHROME.test(`${attributes.id} ${attributes.class}`))
       return void this.hidden++;
     this.inPageTitle ||= attributes.id === 'title-text';
     if (name === 'pre' && !this.code) {

@@ -20,7 +20,10 @@ function bodySize(lines: PdfLine[]): number {
   return commonest ?? 0;
 }
 
-/** A PDF has no structure, only type: larger lines become headings, and lines in a fixed-width font code. */
+/**
+ * A PDF has no structure, only fonts and sizes. Larger lines become headings, and lines in a fixed-width font become
+ * code.
+ */
 export function layOut(lines: PdfLine[]): string {
   const prose = lines.filter(({ monospace }) => !monospace);
   if (!prose.length) return lines.map(({ text }) => text).join('\n');

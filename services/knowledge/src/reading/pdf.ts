@@ -4,7 +4,7 @@ import { asTyped } from './radicals';
 import { MAX_UNPACKED_BYTES, Unreadable } from './unreadable';
 
 const MAX_PAGES = 2000;
-/** Every Chinese font has a fixed width, so that says nothing of code. */
+/** Every Chinese font has a fixed width, so for these characters a fixed width does not mean code. */
 const WIDE = /\p{Script=Han}|[\u3000-\u30ff\uff00-\uffef]/u;
 
 /** Measured across the text's own direction, since a landscape page is often drawn sideways. */

@@ -1,6 +1,7 @@
 /**
- * Fonts draw a radical and its character with one glyph, and a PDF may then name the radical. NFKC mends the Kangxi
- * radicals, but not these. Each is followed by its Equivalent_Unified_Ideograph in the Unicode Character Database.
+ * Fonts draw a radical and its character with one glyph, so a PDF may hold the radical in place of the character. NFKC
+ * fixes the Kangxi radicals, but not these. Each is followed by its Equivalent_Unified_Ideograph in the Unicode
+ * Character Database.
  */
 const PAIRS = `
   ⺁厂 ⺂乛 ⺃乚 ⺄乙 ⺅亻 ⺆冂 ⺇𠘨 ⺈刀 ⺉刂 ⺊卜 ⺋㔾 ⺌小 ⺍小 ⺎兀 ⺏尣 ⺐尢 ⺑𡯂 ⺒巳 ⺓幺 ⺔彑

@@ -17,17 +17,20 @@ export interface Entry {
   topic: IndexedTopic;
 }
 
-/** What one occurrence counts for, by field, in quarters. */
+/** The weight of one occurrence of a term, by field. The unit is a quarter, so that weights are whole numbers. */
 const QUARTERS = [12, 4, 10, 8, 4, 2, 4, 1];
 /** A posting is an entry's number, followed by this many bits of the term's count in quarters. */
 export const COUNT_BITS = 7;
 export const MAX_COUNT = 2 ** COUNT_BITS - 1;
 /** BM25's usual strength of length normalisation. */
 export const B = 0.75;
-/** A fixed typical length, and not the base's mean, so that a topic scores the same in any company. */
+/** This is fixed, and not the base's mean length, so that a topic's score does not depend on the other documents. */
 const TYPICAL_TERMS = 120;
 
-/** How much of each term a topic has. Only its running text is discounted for length: a title means as much on a long page. */
+/**
+ * Counts each term of a topic, weighted by field. Only body text and code are discounted for length, because a title
+ * means as much on a long page.
+ */
 export function countsOf({ terms, fields }: IndexedTopic, wanted?: (term: number) => boolean): Map<number, number> {
   const discount = 1 / Math.max(1, 1 - B + (B * terms.length) / TYPICAL_TERMS);
   const counts = new Map<number, number>();
@@ -44,7 +47,7 @@ export function countsOf({ terms, fields }: IndexedTopic, wanted?: (term: number
 /** One knowledge base's inverted index. Each base has its own, so a search can count only what its caller may read. */
 export class BaseIndex {
   readonly documents = new Map<string, IndexedDocument>();
-  /** A removed document leaves holes, until they outnumber the rest. */
+  /** A removed document leaves empty entries. The index is rebuilt when they outnumber the rest. */
   entries: (Entry | undefined)[] = [];
   postings = new Map<number, number[]>();
   readonly topicCounts: Record<DocumentType, number> = { runbook: 0, case: 0, general: 0 };

@@ -7,15 +7,18 @@ import type { Match } from './rank';
 
 type Suspect = Input<'retrieveForCause'>['suspect'];
 
-/** Ten times the odds that an alert's runbook needs. On public runbooks, most of what scored less was about something else. */
+/**
+ * This asks for ten times the odds that an alert's runbook needs. On public runbooks, most matches that scored less
+ * were about something else.
+ */
 const LEAST_SCORE = 0.575;
-/** These start the codes of causes that anything can have. */
+/** A cause whose code starts with one of these belongs to no particular technology. */
 const NO_TECHNOLOGY = ['shift', 'target'];
 
 /** The words of a cause's code, such as `postgres.blocked`: what it is, and what is wrong with it. */
 function codeOf({ cause }: Suspect): { technology: string; mechanism: string } {
   const [source = '', ...rest] = cause.split('.');
-  // Of `kube-pods`, people write only the last word.
+  // For a technology such as `kube-pods`, people write only the last word.
   const technology = NO_TECHNOLOGY.includes(source) ? '' : source.replace(/.*-/, '');
   return { technology, mechanism: rest.join(' ').replaceAll('_', ' ') };
 }
@@ -23,15 +26,15 @@ function codeOf({ cause }: Suspect): { technology: string; mechanism: string } {
 /** A cause, worded as an alert about it would be. */
 export function symptomsOf(suspect: Suspect, language: Language): Symptoms {
   const { technology, mechanism } = codeOf(suspect);
-  // Where no mechanism was found, all that is known is who is at fault, and in what way.
+  // Without a mechanism, only the suspect and its kind of fault are known.
   const summary = suspect.title ? `${technology} ${suspect.title[language]}` : `${suspect.name} ${mechanism}`;
   return { alert: { labels: { component: suspect.name }, annotations: { summary, description: mechanism } } };
 }
 
 /**
- * A cause has few words, which many runbooks share. So the runbook must also speak of the mechanism in its title or its
- * opening, and either name the suspect or its technology, or have a title that names nothing else.
- * A general runbook for latency is no help where that is all that was found.
+ * A cause has few words, which many runbooks share. So the runbook must also mention the mechanism in its title or its
+ * opening. It must also name the suspect or its technology, or have a title that names nothing else. If only latency
+ * was found, a general runbook for latency is no help.
  */
 export function isAboutCause({ entry: { topic }, score }: Match, suspect: Suspect): boolean {
   if (score < LEAST_SCORE) return false;

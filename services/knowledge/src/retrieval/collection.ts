@@ -10,8 +10,8 @@ export interface Scored {
 /** BM25's usual saturation of 1.2, in the quarters that terms are counted in. */
 const K1 = 4.8;
 /**
- * Rarity is counted as if there were this many more topics, of which one has the term. In a base of three runbooks
- * the counts alone would say nothing; in one of hundreds this changes nothing.
+ * Rarity is computed as if the base had this many more topics, one of which has the term. In a base of three runbooks,
+ * the real counts alone would say nothing. In a base of hundreds, this makes no difference.
  */
 const UNSEEN_TOPICS = 20;
 
@@ -19,7 +19,7 @@ export const saturate = (count: number): number => count / (count + K1);
 
 /** The indexes that one caller may search, with the statistics of those and of no others. */
 export class Collection {
-  /** In terms, of a topic. */
+  /** The mean number of terms in a topic. */
   readonly meanLength: number;
   private readonly size: number;
   private readonly frequencies = new Map<number, number>();
@@ -59,7 +59,7 @@ export class Collection {
     return Math.log((topics + 1) / (this.frequency(term) + 1)) / Math.log(topics + 1);
   }
 
-  /** For a closer look, the topics of each type with the highest BM25. */
+  /** Returns the topics of each type with the highest BM25, which are then ranked in more detail. */
   candidates({ terms, joins }: Question, limit: number): Entry[] {
     const weights = new Map([...terms].map(([term, { weight }]) => [term, weight * this.rarity(term)]));
     for (const [joined, [first, second]] of joins)

@@ -3,7 +3,10 @@ import type { Question } from './question';
 
 const EXCERPT_CHARACTERS = 2400;
 
-/** A short topic whole. Of a longer one, whole chunks from the one that has most of the question, or from the start. */
+/**
+ * Returns a short topic whole. From a longer one it returns whole chunks, starting at the one that best matches the
+ * question, or at the first.
+ */
 export function excerptOf(chunks: string[], question: Question | null): string {
   const overlap = (chunk: string): number =>
     [...new Set(termsOf(chunk))].reduce((sum, term) => sum + (question?.terms.get(hashOf(term))?.weight ?? 0), 0);

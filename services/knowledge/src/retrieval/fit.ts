@@ -13,7 +13,9 @@ export interface Relation extends Standing {
   startsAsAlert: boolean;
   /** It is the page of the alerting service, and that page has no sections for single alerts. */
   isServicePage: boolean;
-  /** By the embedding model: 0 is as near as unrelated alerts are to each other, and 1 the same meaning. */
+  /**
+   * Nearness in meaning, by the embedding model. At 0 it is that of unrelated alerts, and at 1 the meaning is the same.
+   */
   nearness: number;
 }
 
@@ -35,16 +37,22 @@ const POINTS = {
  * names start alike, since they are then likely to be two rules of one set.
  */
 const OTHER_ALERT = { any: -1, sibling: -2.9 };
-/** Chosen so that the right runbook comes first more often than by plain BM25 in each set that it was fitted on, even with no title. */
+/**
+ * The points that a runbook needs. With this value, the right runbook comes first more often than with plain BM25 in
+ * each fitted set, even without a title.
+ */
 const NEEDED = 7.9;
 
 // The rest are set by reasoning: the public sets have no such pages.
-/** In another alert's runbook, a mention is mostly a "see also". Anywhere else, it is how a page says what it covers, and is enough. */
+/**
+ * In another alert's runbook, a mention of this alert is mostly a "see also". Anywhere else, it says that the page
+ * covers the alert, which is enough.
+ */
 const MENTION = { inOtherAlert: 1.7, elsewhere: 4 };
 const SERVICE_PAGE = 3;
-/** A page with a section for each alert would have one for this alert too. */
+/** An introduction scores low, because a page that covered this alert would have a section for it. */
 const INTRODUCTION = -6;
-/** Nearness past the first adds points; past the second it is enough by itself, unless the names disagree. */
+/** Nearness above `counts` adds points. Above `enough` it suffices by itself, unless the alert names disagree. */
 const NEARNESS = { counts: 0.25, enough: 0.5, points: 16 };
 /** People type a few words and expect the pages that have most of them, or some of them and half of the title. */
 const ENOUGH_OF_A_QUERY = { found: 0.65, foundWithTitle: 0.4, title: 0.5 };
@@ -56,11 +64,11 @@ function titlePoints({ title, lead }: Signals): number {
 function namePoints(
   { title }: Signals,
   { forOneAlert, introduces, mentionsAlert, startsAsAlert }: Relation,
-  { nameSpeaks, isAlert }: Question,
+  { hasMeaningfulName, isAlert }: Question,
 ): number {
   if (mentionsAlert) return forOneAlert ? MENTION.inOtherAlert : MENTION.elsewhere;
   if (introduces && isAlert) return INTRODUCTION;
-  if (!forOneAlert || !nameSpeaks) return 0;
+  if (!forOneAlert || !hasMeaningfulName) return 0;
   // A title that lies wholly within the alert's name, as `BackupFailed` in `BackupFailedTwice`, covers a family of alerts.
   return startsAsAlert && title?.inName !== 1 ? OTHER_ALERT.sibling : OTHER_ALERT.any;
 }

@@ -17,7 +17,7 @@ interface Copy {
 const MAX_TERMS = 30_000_000;
 const DOCUMENTS_PER_READ = 200;
 
-/** This replica's copies of the indexes. Postgres holds the truth, and every search first checks a base's version there. */
+/** Holds this replica's copies of the indexes. Every search first checks a base's version in Postgres. */
 @Injectable()
 export class Indexes {
   private readonly copies = new LRUCache<string, Copy>({

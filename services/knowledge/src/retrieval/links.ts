@@ -7,10 +7,13 @@ export interface Linked {
   position: number | null;
 }
 
-/** That of `troubleshooting`. A longer name is several words run together. */
+/** This is the length of `troubleshooting`. A longer name is several words run together. */
 const LONGEST_PLAIN_WORD = 15;
 
-/** Last first, without the extension and the index page that a published site leaves out. */
+/**
+ * Lists a path's segments, the last first. The extension and the index page are dropped, as a published site drops
+ * them.
+ */
 function segmentsOf(path: string): string[] {
   const segments = path
     .replace(/\.(md|markdown|mdx|html?|txt|pdf|docx)$/i, '')
@@ -30,13 +33,14 @@ function decoded(text: string): string {
   }
 }
 
-/** The documents whose name ends as a runbook link's path does: of those, the ones that agree with it furthest. */
+/** Finds the documents whose path ends like a runbook link's path, and keeps those that match the most segments. */
 export function linkedBy(link: string, documents: IndexedDocument[]): Linked[] {
   const [address = '', fragment = ''] = link.trim().split('#');
   const segments = segmentsOf(decoded(address.replace(/\?.*/s, '').replace(/^\w+:\/\/[^/]*/, '')));
   const wanted = segments.map(nameKey);
   const anchor = nameKey(decoded(fragment));
-  // Sites move pages between folders, but `kafka/overview` is not `redis/overview`.
+  // Sites move pages between folders, so a distinctive name may match in any folder. But `kafka/overview` is not
+  // `redis/overview`.
   const distinctive = tokenize(segments[0] ?? '').length > 1 || (wanted[0] ?? '').length > LONGEST_PLAIN_WORD;
   let best = 0;
   let linked: Linked[] = [];

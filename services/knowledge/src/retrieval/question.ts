@@ -7,7 +7,7 @@ import { COMMON_TERMS, hashOf, hashOfName, identifiersIn, nameKey, termsOf, toke
 
 export interface AskedTerm {
   weight: number;
-  /** It says what is wrong, and not where, so a fitting runbook should have it. */
+  /** The term says what is wrong, and not where, so a fitting runbook should have it. */
   essential: boolean;
   /** It is a word of the alert's name. */
   inName: boolean;
@@ -16,14 +16,14 @@ export interface AskedTerm {
 /** What an alert or a question asks of the index. Terms are hashes. */
 export interface Question {
   terms: Map<number, AskedTerm>;
-  /** Two neighbouring words written as one, and the two. */
+  /** Maps each pair of neighbouring words, written as one, to the two words. */
   joins: Map<number, [number, number]>;
   /** For each term, those that directly follow it. */
   followers: Map<number, Set<number>>;
   /** The alert's whole name, and whatever in a person's question may be one. */
   names: number[];
-  /** The alert's name is made of words, and so says which alert this is, and which it is not. */
-  nameSpeaks: boolean;
+  /** Whether the alert's name is made of real words, and so can tell this alert from others. */
+  hasMeaningfulName: boolean;
   /** The whole names of the service and the component that are alerting. */
   subjects: number[];
   links: string[];
@@ -38,7 +38,7 @@ const RUNBOOK_LINK = /^(runbook|playbook|sop|doc(s|umentation)?)[_-]?(url|link|p
 /** Labels that say what kind of thing is alerting. Others, such as `pod`, say only which one. */
 const SUBJECT_LABEL = /^(job|service|app|application|component|type|system|subsystem|reason|resource|condition)$/i;
 const WEIGHTS = { name: 1, query: 1, headline: 1, description: 0.6, implied: 0.5, subject: 0.3, advice: 0.25 };
-/** Of words that every alert has, and of guessed words, most of which are none. */
+/** The weight of words that every alert has, and of guessed Chinese words, most of which are not real words. */
 const WEAK_WEIGHT = 0.35;
 /** Bounds the cost of a search, whatever is pasted into it. */
 const MAX_TERMS = 150;
@@ -74,7 +74,8 @@ export function questionOf({ alert, query }: Symptoms): Question {
     ]
       .filter(nameKey)
       .map(hashOfName),
-    nameSpeaks: termsOf(name).length > 1 && termsOf(name).some((term) => term.length > 2 && !COMMON_TERMS.has(term)),
+    hasMeaningfulName:
+      termsOf(name).length > 1 && termsOf(name).some((term) => term.length > 2 && !COMMON_TERMS.has(term)),
     subjects: subjects.map(hashOfName),
     links: valuesOf({ ...labels, ...annotations }, RUNBOOK_LINK),
     isAlert: Boolean(alert),
@@ -87,7 +88,7 @@ export function questionOf({ alert, query }: Symptoms): Question {
       const hash = hashOf(term);
       const known = question.terms.get(hash);
       if (!known && question.terms.size >= MAX_TERMS) break;
-      // A description is a template, and the labels' values in it are what was filled in.
+      // A description is a template, so label values in it say where the trouble is and not what it is.
       const filledIn = (kind === 'description' || kind === 'advice') && places.has(term);
       const weight = WEIGHTS[filledIn ? 'subject' : kind] * (guessed || COMMON_TERMS.has(term) ? WEAK_WEIGHT : 1);
       question.terms.set(hash, {

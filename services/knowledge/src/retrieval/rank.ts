@@ -14,7 +14,9 @@ export interface Match extends Scored {
 }
 
 const CANDIDATES = 40;
-/** A score's range says how a document matched, and its place in the range how well the words agree. */
+/**
+ * The range that a score falls in says how the document matched. Its place in that range says how well the words agree.
+ */
 const RANGES = { runbook_url: [0.99, 1], alert_name: [0.9, 0.99], words: [0, 0.9], meaning: [0, 0.9] } as const;
 
 function scoreOf(matchedBy: keyof typeof RANGES, margin: number): number {
@@ -44,7 +46,7 @@ export function rank(question: Question, collection: Collection, limit: number, 
   const found = [...mentioning, ...servicePages, ...near, ...collection.candidates(question, CANDIDATES + limit)];
   const measured = new Map([...new Set(found)].map((entry) => [entry, measure(entry.topic)]));
   const standingOf = standingsAmong(measured);
-  // The words of the alert's name are asked first.
+  // The words of the alert's name come first among the question's terms.
   const [firstWord] = question.terms.keys();
   const judge = (entry: Entry): Match & { margin: number; fits: boolean } => {
     const signals = measured.get(entry) ?? measure(entry.topic);

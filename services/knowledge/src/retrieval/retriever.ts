@@ -19,7 +19,7 @@ export interface Retrieval extends Symptoms {
   scope: AllowedResources;
   types: readonly DocumentType[];
   limit: number;
-  /** A further test of what fits. */
+  /** An extra test that a match must pass. */
   accepts?: (match: Match) => boolean;
 }
 

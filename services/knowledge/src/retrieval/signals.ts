@@ -3,30 +3,35 @@ import { B, countsOf } from './base-index';
 import { saturate, type Collection } from './collection';
 import type { Question } from './question';
 
-/** How a topic and a question meet. None grows with the size of the base. */
+/** Measures of how well a topic matches a question. None of them grows with the size of the base. */
 export interface Signals {
-  /** BM25 over the root of the most that the question could score: 1 is a good match of a sentence. */
+  /**
+   * The BM25 score divided by the square root of the highest possible one. A good match of a sentence gives about 1.
+   */
   strength: number;
   /** The same by plain BM25, which knows no fields and favours a short topic. */
   plain: number;
-  /** Of what the question says is wrong, the share that the topic has at all. */
+  /** The share of the question's essential words that appear anywhere in the topic. */
   found: number;
-  /** Of the question's pairs of neighbouring words, the share that are neighbours in the topic. */
+  /** The share of the question's pairs of neighbouring words that are also neighbours in the topic. */
   phrases: number;
-  /** Of the topic's opening sentences, the share that the question says too. */
+  /** The share of the topic's opening sentences that the question also has. */
   lead: number;
-  /** The same of its title, by words and by their rarity, and the share that the alert's name alone says. Null without a title. */
+  /**
+   * The share of the title that the question has, by count of words and by rarity, and the share that the alert's name
+   * has. It is null without a title.
+   */
   title: { words: number; rarity: number; inName: number } | null;
 }
 
-/** Words, each with whether the question has it. */
+/** A sequence of words, each with whether the question has it. */
 type Run = Map<number, boolean>;
 
 const QUARTERS_IN_ONE = 4;
 
 const share = (part: number, whole: number): number => (whole ? part / whole : 0);
 
-/** Each of the titles is a run of its own; all of any other field is one. */
+/** Each title forms a run of its own. Any other field forms a single run. */
 function runsOf({ terms, fields }: IndexedTopic, field: number, asked: (term: number) => boolean): Run[] {
   const runs: Run[] = [];
   const joinAsked = (at: number): boolean => {
@@ -42,7 +47,10 @@ function runsOf({ terms, fields }: IndexedTopic, field: number, asked: (term: nu
   return runs;
 }
 
-/** The best run's. `slack` is as much again as is never covered, so that one word of one counts for less than four of four. */
+/**
+ * Returns the share of the best run that the question covers. `slack` is added to each run's total, so that one word of
+ * one counts for less than four of four.
+ */
 function coverage(runs: Run[], worth: (term: number) => number, slack: number): number {
   const shares = runs.map((run) => {
     let covered = 0;
@@ -56,7 +64,7 @@ function coverage(runs: Run[], worth: (term: number) => number, slack: number): 
   return Math.max(0, ...shares);
 }
 
-/** Prepares what is the same for every topic, and returns what measures one. */
+/** Does the work that is the same for every topic, and returns a function that measures one topic. */
 export function measurer(question: Question, collection: Collection): (topic: IndexedTopic) => Signals {
   const { terms: asked, joins, followers } = question;
   const rarity = (term: number): number => collection.rarity(term);

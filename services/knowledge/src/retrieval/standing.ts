@@ -3,11 +3,14 @@ import type { Signals } from './signals';
 
 /** How a topic compares with the others that a question found. The right runbook tends to stand out. */
 export interface Standing {
-  /** Its plain BM25, as a share of the highest. */
+  /** The topic's plain BM25, as a share of the highest. */
   ofBest: number;
-  /** The mean plain BM25 of the second and the third. Where they do well too, the question has only common words. */
+  /**
+   * The mean plain BM25 of the second and third best topics. If they score well too, the question has only common
+   * words.
+   */
   rivals: number;
-  /** Grows with the other topics of its document that match. */
+  /** This grows with the number of other topics in the same document that match. */
   support: number;
 }
 

@@ -68,7 +68,7 @@ export class SearchService {
     { suspect, scope }: Input<'retrieveForCause'>,
     { caller }: CallContext,
   ): Promise<Output<'retrieveForCause'>> {
-    // Each language is asked alone, since a runbook would lose points for lacking the other's words.
+    // Each language is searched separately, because a runbook would lose points for lacking the other language's words.
     const searches = (['en', 'zh'] as const).map((language) =>
       this.retriever.retrieve(caller, {
         ...symptomsOf(suspect, language),
@@ -82,7 +82,7 @@ export class SearchService {
       .flatMap(({ items }) => items)
       .sort((a, b) => b.result.score - a.result.score);
     if (!best) return { items: [] };
-    // Its checks are about the suspect, which is often not what alerted.
+    // This runbook's checks are about the suspect, which is often not the service that alerted.
     const labels = { ...(suspect.kind === 'service' && { service: suspect.name }), ...suspect.labels };
     const { checks } = await this.checksOf(best.chunks, { labels, annotations: {} }, caller);
     return { items: [documentOf(best, checks)] };

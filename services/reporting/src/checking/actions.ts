@@ -1,7 +1,10 @@
 import type { CaseFile } from './case-file';
 import { takesStance } from './stance';
 
-/** Each is how a claim says that it was done, and how a tool's name or the evidence shows that. */
+/**
+ * Each pair has the words with which a claim reports an action, and the words that show it in a tool's name or the
+ * evidence.
+ */
 const ACTIONS: [done: RegExp, shown: RegExp][] = [
   [
     /\b(?:restarted|rebooted|bounced|recycled)\b|重启(?:了|过|后|完)|已(?:经|被|将.{0,30})?重启/i,
@@ -25,11 +28,11 @@ const ACTIONS: [done: RegExp, shown: RegExp][] = [
   ],
   [/\b(?:paged|notified|escalated)\b|(?:通知|上报)了|已(?:经)?(?:通知|上报)/i, /\bpage|notif|escalat/i],
 ];
-/** Whatever else the agent says that it did, beyond looking. */
-const OWN_DEED =
+/** Matches any other action that the agent says it took, apart from looking at data. */
+const OWN_ACTION =
   /\b(?:I|we|Inquest)(?:['’]ve| have| has| had| then| also| already| just)* (?!(?:look|check|observ|quer|search|notic|review|examin|inspect|analy[sz]|compar|confirm|detect|identif|measur|record|trac|count|rul|receiv|retriev|logg|captur|ne|suspect|believ|conclud)\w*)(?:\w+ed|set|put|took|sent|made|cut|shut)\b|我们?(?:已经?|刚刚?)(?!检查|查|看|分析|确认|观察|发现|定位)\p{Script=Han}{2}/iu;
 
-/** What telemetry does and what is done with it. Any other verb in the past tells of a deed. */
+/** These verbs describe what telemetry shows. Any other verb in the past tense reports an action. */
 const OBSERVED =
   /^(?:observ|record|logg|report|show|detect|measur|affect|impact|degrad|deteriorat|worsen|fail|start|end|stopp|return|fir|trigger|caus|experienc|suffer|occurr|happen|continu|follow|preced|coincid|correlat|propagat|reach|remain|stay|emitt|print|rais|produc|call|receiv|serv|handl|process|compar|relat|associat|link|base|indicat|suggest|confirm|not|identifi|originat|exhibit|appear|crash|tim|refus|reject|exhaust|saturat|overload|deploy|releas|introduc|chang|peak|averag|need|us|expect|sustain|mark|pronounc|isolat|concentrat|unexpect|sp|succe|exce|proce|ind|r)e?d$/i;
 const OBSERVED_ZH =
@@ -37,8 +40,11 @@ const OBSERVED_ZH =
 
 const stemOf = (verb: string): string => verb.toLowerCase().replace(/e?d$/, '').slice(0, 6);
 
-/** The deeds in a clause that has no figure or time to check, unless what is shown tells of them too. */
-export function unseenDeeds(clause: string, shown: string): string[] {
+/**
+ * Finds the actions that a clause reports and `shown` does not mention. It is for clauses with no figure or time to
+ * check.
+ */
+export function unshownActions(clause: string, shown: string): string[] {
   const known = shown.toLowerCase();
   const verbs =
     takesStance(clause) && !/\b(?:been|was|were) /.test(clause)
@@ -58,11 +64,11 @@ export function unseenDeeds(clause: string, shown: string): string[] {
 export const approvedCalls = ({ actions }: CaseFile): string =>
   actions.map(({ tool, arguments: args }) => `${tool} ${JSON.stringify(args)}`).join('\n');
 
-/** What a claim says was done, that neither an approved call nor the cited evidence shows. */
+/** Finds the actions that a claim reports, and that neither an approved call nor the cited evidence shows. */
 export function inventedActions(text: string, source: string, file: CaseFile): string[] {
   const approved = approvedCalls(file);
-  const own = OWN_DEED.exec(text)?.[0];
-  // Evidence can show that something happened, but only an approved call that the agent did it.
+  const own = OWN_ACTION.exec(text)?.[0];
+  // Evidence can show that something happened. Only an approved call shows that the agent did it.
   const invented = ACTIONS.flatMap(([done, shown]) =>
     shown.test(own ? approved : `${approved}\n${source}`) ? [] : (done.exec(text)?.[0] ?? []),
   );

@@ -7,12 +7,14 @@ import { CLOCK, DATE } from './times';
 
 const CLAUSE_START =
   /[;；，。(（—]|[,.:](?= )|(?=(?<!-)\b(?:because|since|which|but|so|then|if|when|until|unless)\b|因为|由于)/gi;
-/** A clause that tells how things are or were. */
-const TELLS =
+/** Matches a clause that states how things are or were. */
+const STATES_A_FACT =
   /\b(?:because|which|is|are|was|were|has|have|had|rose|fell|grew|went|takes|took|shows?|hit|now|currently|already|(?:reach|jump|dropp|climb|increas|spik|peak|fail|logg)ed)\b|因为|由于|目前|当前|现在|已经?|达到?|[升降涨跌][到至了]/i;
-/** A clause about what may come. */
+/** Matches a clause about a condition or the future. */
 const SUPPOSES = /\b(?:if|when|until|unless|whether|once|should|ensure|make sure)\b|如果|若|直到|一旦|是否|确保/i;
-/** What stands before a figure that the advice itself proposes: a target, a wait, a port or a command's argument. */
+/**
+ * Matches the words before a figure that the advice itself proposes: a target, a wait, a port or a command's argument.
+ */
 const PROPOSES = new RegExp(
   String.raw`(?:\b(?:to|by|for|within|after|in|every|below|under|above|over|least|most|up to|add|wait|keep|use|set|try|allow|another|last|next|past|top|first|step|port|limit|interval|version|revision|status|http|(?:limit|timeout|maximum|minimum|size|threshold|ttl) of|(?:cap|alert|limit)\w* [\w §]{0,30}at|e\.g\.|such as|say)` +
     String.raw`(?: (?:about|around|roughly|an?))? |[=<>[:/-] ?|\s--?[a-z-]+ |(?:[到至为加等待每留口]|最近|过去|观察|超过|[高低]于|少于|第)约? ?)$`,
@@ -31,7 +33,7 @@ function withoutProposals(text: string): string {
       at,
     );
     const endsRange = at - lastProposed <= 1;
-    if (!SUPPOSES.test(before) && !endsRange && (TELLS.test(before) || !PROPOSES.test(before))) continue;
+    if (!SUPPOSES.test(before) && !endsRange && (STATES_A_FACT.test(before) || !PROPOSES.test(before))) continue;
     lastProposed = at + figure.length;
     rest = rest.slice(0, at) + '§'.repeat(figure.length) + rest.slice(lastProposed);
   }

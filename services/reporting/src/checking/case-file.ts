@@ -4,7 +4,7 @@ export type Exhibit = Pick<
   Evidence,
   'id' | 'number' | 'stepId' | 'kind' | 'status' | 'title' | 'excerpt' | 'query' | 'from' | 'to' | 'finding'
 > & {
-  /** The mechanisms that the engine worked out from this finding, among others. */
+  /** The mechanisms for which the engine used this finding as evidence. */
   mechanisms?: string[];
 };
 
@@ -35,7 +35,7 @@ export type Problem =
       what: string;
     };
 
-/** All that an exhibit says. A finding says it in both languages, and names its metric. */
+/** Returns all the text of a piece of evidence. A finding has its text in both languages, and its metric's name. */
 export function wordsOf({ title, excerpt, finding }: Exhibit): string {
   if (!finding) return `${title}\n${excerpt}`;
   const { text, entity, pod, signal, examples = [] } = finding;
@@ -44,7 +44,9 @@ export function wordsOf({ title, excerpt, finding }: Exhibit): string {
     .join('\n');
 }
 
-/** Each check reads what is its own and blanks it, keeping positions, so that the next does not read it as something else. */
+/**
+ * Each check blanks the text that it has read, so that the next does not read it as something else. Positions are kept.
+ */
 export function blank(text: string, pattern: RegExp, filler = ' '): string {
   return text.replace(pattern, (match) => filler.repeat(match.length));
 }

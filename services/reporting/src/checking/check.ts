@@ -16,7 +16,7 @@ export type { CaseFile } from './case-file';
 const ATTRIBUTED = /runbook|playbook|document|guide|\bcase\b|\bask\w*|question|手册|文档|案例|提问|问题中/i;
 const REPORTING =
   /\b(?:runbook|document|alert|evidence|logs?|says?|shows?|advises|recommends|according|that|there|with|been|were|have)\b/gi;
-/** The share of its words that a claim with no figure, time, quotation, direction or topic must take from its evidence. */
+/** A claim with no figure, time, quotation, direction or topic must take this share of its words from its evidence. */
 const LEAST_OVERLAP = 0.5;
 
 const termsOf = (text: string): string[] => text.toLowerCase().match(/[a-z]{4,}|\p{Script=Han}{2}/gu) ?? [];
@@ -33,7 +33,10 @@ function citationProblems({ kind, cites }: Statement, cited: Exhibit[]): Problem
   });
 }
 
-/** A cause needs telemetry about that very thing. Being named by the alert, or being the caller in a finding, is not that. */
+/**
+ * A cause needs telemetry about the blamed entity itself. It is not enough that the alert names it, or that it is the
+ * caller in a finding.
+ */
 function isAbout(blames: string, { kind, finding, ...exhibit }: Exhibit, names: string[]): boolean {
   if (finding)
     return (
@@ -72,7 +75,8 @@ function contentProblems({ kind, text, blames }: Statement, cited: Exhibit[], fi
   if (answered.every((exhibit) => exhibit.kind === 'document' || exhibit.kind === 'question') && !ATTRIBUTED.test(text))
     return [{ fault: 'hearsay' }];
 
-  // A service that nothing knows may be any plain word, so a claim about a finding must name what the finding does.
+  // An invented service's name may look like any plain word, so a claim about a finding must name one of the finding's
+  // entities.
   if (kind === 'claim' && !mentions.length && answered.every(({ finding }) => finding && finding.kind !== 'alert'))
     problems.push({ fault: 'no_subject' });
   const checkable =
@@ -92,7 +96,7 @@ export function check(statement: Statement, file: CaseFile, language: Language):
   const cited = file.evidence.filter(({ number }) => cites.includes(number));
   const problems = citationProblems(statement, cited);
   if (!problems.length && kind === 'suggestion') {
-    // Advice need not cite, so without a citation it is held to all the evidence.
+    // Advice need not cite anything. Without a citation, it is checked against all the evidence.
     const exhibits = cited.length ? cited : file.evidence.filter((each) => each.status === 'ok' && !isMadeUp(each));
     problems.push(...adviceProblems(text, exhibits, file));
   } else if (!problems.length) problems.push(...contentProblems(statement, cited, file));

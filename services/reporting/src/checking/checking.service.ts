@@ -10,7 +10,7 @@ const SUSPECTS = `SELECT analysis -> 'suspects' AS suspects FROM v_diagnostics W
 export class CheckingService {
   constructor(private readonly db: Database) {}
 
-  /** It reads the evidence itself, and only this diagnostic's, so nothing else can be cited. */
+  /** This reads the evidence itself, and only that of this diagnostic, so nothing else can be cited. */
   @Handles('checkStatements')
   async checkStatements(
     { diagnosticId, language, statements }: Input<'checkStatements'>,

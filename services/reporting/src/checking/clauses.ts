@@ -1,4 +1,4 @@
-import { unseenDeeds } from './actions';
+import { unshownActions } from './actions';
 import { blank, wordsOf, type Exhibit, type Problem } from './case-file';
 import { agrees, figuresOf, intervalsOf } from './figures';
 import { unshownMechanisms } from './mechanisms';
@@ -13,9 +13,9 @@ const INTERVAL =
   /\b(?:for|later|after|before|lasting|lasted|within|ahead|earlier|apart)\b|持续|[之以]?[后前]|[早晚]了?|内/i;
 
 /**
- * Holds each clause to the evidence that it is about, which is the cited evidence that has its names and its topic. Two
- * true findings then cannot lend each other their figures. `text` has its quotations and known names blanked,
- * and `shown` is all that the evidence and the approved calls say. `claim` is the sentence as it was written.
+ * Checks each clause against the cited evidence that has its names and its topic. A figure from one finding then cannot
+ * support a clause about another. `text` has its quotations and known names blanked, and `shown` is all that the
+ * evidence and the approved calls say. `claim` is the sentence as it was written.
  */
 export function clauseProblems(
   text: string,
@@ -66,7 +66,7 @@ export function clauseProblems(
         .filter((clock) => !focus.some((exhibit) => hasClock(clock, exhibit)))
         .map(({ text: what }): Problem => ({ fault: 'time', what })),
       ...stanceProblems(clause, focus),
-      ...(within([...quantities, ...clocks]).length ? [] : unseenDeeds(clause, shown)).map((what): Problem => ({
+      ...(within([...quantities, ...clocks]).length ? [] : unshownActions(clause, shown)).map((what): Problem => ({
         fault: 'action',
         what,
       })),

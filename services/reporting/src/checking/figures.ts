@@ -24,7 +24,7 @@ const UNITS: Record<Unit, [Dimension, number]> = {
   count: ['plain', 1],
   none: ['plain', 1],
 };
-/** "More than 2 times" is a fair way to say 2.9, but hides a figure of 40. */
+/** A bound may be off by at most this factor. "More than 2 times" is a fair way to say 2.9, but not 40. */
 const BOUND_REACH = 2;
 
 function shiftOf({ normal, now, unit = 'none' }: Finding): Figure[] {
@@ -86,7 +86,7 @@ export function figuresOf(exhibit: Exhibit): Figure[] {
       .flatMap((line) => measuredIn(line, factor));
   }
   const exact = shiftOf(finding);
-  // The sentence repeats the two values, rounded, and must not lend them another role.
+  // A finding's sentence repeats its two values, rounded. Those copies must not let a claim give a value another role.
   const repeats = (figure: Figure): boolean =>
     exact.some(
       ({ value, dimension, role }) =>

@@ -1,8 +1,8 @@
 import { wordsOf, type Exhibit } from './case-file';
 
 /**
- * How a thing can fail: the words of a claim, and those that evidence of it has if they differ. A topic is met by any
- * evidence near it, as "crashes" is by a restart. A mechanism is met only by evidence of that very mechanism.
+ * Each way to fail has the words that a claim uses for it, and any others that evidence uses. Related evidence is
+ * enough for a topic, as a restart is for "crashes". A mechanism needs evidence of that very mechanism.
  */
 const MECHANISMS: Record<string, [claim: RegExp, alsoInEvidence?: RegExp]> = {
   'running out of memory': [
@@ -68,7 +68,7 @@ const DENIED = /\b(?:no|not|never|without|neither|nor)\b|n['’]t\b|没有|并�
 
 const cellsOf = (line: string): string[] => line.toLowerCase().split(' | ');
 
-/** In a table, a claim that names one of the rows is held to that row. */
+/** If the evidence is a table and the claim names one of its rows, only that row counts. */
 function linesFor(claim: string, exhibit: Exhibit): string[] {
   const lines = [...wordsOf(exhibit).split('\n'), ...(exhibit.mechanisms ?? [])];
   const nameAt =
@@ -85,7 +85,10 @@ function linesFor(claim: string, exhibit: Exhibit): string[] {
   return named.length ? named : lines;
 }
 
-/** The words in which a clause gives a mechanism that none of these exhibits shows. `claim` is its whole sentence. */
+/**
+ * Finds the words in which a clause gives a mechanism that none of this evidence shows. `claim` is the clause's whole
+ * sentence.
+ */
 export function unshownMechanisms(clause: string, claim: string, exhibits: Exhibit[]): string[] {
   const lines = exhibits.flatMap((exhibit) => linesFor(claim, exhibit)).filter((line) => !MANIFEST_KEY.test(line));
   return Object.values(MECHANISMS).flatMap((patterns) => {

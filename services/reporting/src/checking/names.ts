@@ -1,9 +1,12 @@
 import { wordsOf, type CaseFile, type Exhibit } from './case-file';
 
-/** What only a machine would call something: `cart-v2-5d57`, `http_requests_total`, `OrderService.get`, `p99`. */
+/**
+ * Matches names that are not ordinary words, such as `cart-v2-5d57`, `http_requests_total`, `OrderService.get` and
+ * `p99`.
+ */
 export const IDENTIFIER =
   /(?<!\w)(?![KMGT]iB\b|vCPU)(?:[A-Za-z][A-Za-z\d]*(?:(?:[_.#]|::?)[A-Za-z\d][\w-]*)+|[A-Za-z]+(?:-[A-Za-z]+)*-?\d[\w-]*|[a-z]+[A-Z]\w*|[A-Z][a-z]+[A-Z]\w*|\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?|\dxx)|(?<=\s)\/[A-Za-z][\w/.{}-]*[\w}]/g;
-/** A plain word is a name when it is called a service, or is made like one. */
+/** A plain word counts as a name if it is called a service, or is formed like a service's name. */
 const CALLED_SERVICE =
   /\b[a-z][a-z-]{2,}(?:service|-svc|-api|-db|-worker|-proxy|-gateway|-cache)\b|\b[a-z][a-z-]+(?= (?:micro)?service\b| ?服务)/gi;
 const NOT_A_NAME =

@@ -27,7 +27,7 @@ type Kind = keyof typeof KINDS;
 
 /** These words have other uses, and evidence often names such an object without saying what kind it is. */
 const EVERYDAY: Kind[] = ['Deployment', 'Pod', 'Node', 'Namespace', 'container'];
-/** A name with a hyphen, a dot or a digit in it is no word of the sentence. */
+/** Matches a name that could be an ordinary word, because it has no hyphen, dot or digit. */
 const PLAIN_NAME = /^[a-z]+$/;
 const NAME = '[a-z](?:[a-z\\d.-]*[a-z\\d])?';
 const QUOTES = '[`"\'“”「」]?';
@@ -83,7 +83,7 @@ function shows({ kind, name }: Named, source: string): boolean {
   return !rivals.some(isCalled) && (EVERYDAY.includes(kind) || has(kindPattern(kind)));
 }
 
-/** The Kubernetes objects that a claim names, and that no exhibit has under that name and of that kind. */
+/** Finds the Kubernetes objects that a claim names, and that no evidence shows with that name and kind. */
 export function unshownObjects(claim: string, exhibits: Exhibit[]): string[] {
   // A query says what its result is about, as `kubectl describe pods cart-0` does.
   const sources = exhibits.map((exhibit) => `${wordsOf(exhibit)}\n${exhibit.query ?? ''}`);

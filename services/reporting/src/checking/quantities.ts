@@ -3,10 +3,12 @@ export type Dimension = 'time' | 'bytes' | 'share' | 'cores' | 'rate' | 'factor'
 export interface Quantity {
   text: string;
   at: number;
-  /** As written, before the unit's scale. */
+  /** The number as it is written, before its unit's scale is applied. */
   written: number;
   dimension: Dimension;
-  /** To seconds, bytes, percent or cores. A megabyte has two. */
+  /**
+   * The factors that convert it to seconds, bytes, percent or cores. A megabyte has two, a decimal and a binary one.
+   */
   scales: number[];
   /** How far the true figure may be from `written`. */
   slack: number;
@@ -17,7 +19,7 @@ export interface Quantity {
 
 const bytes = (power: number, binary: boolean): number[] => (binary ? [1024 ** power] : [1024 ** power, 1000 ** power]);
 
-/** Longer spellings come before those that begin them. */
+/** A spelling comes before any shorter one that is its prefix. */
 const UNITS: [pattern: string, dimension: Dimension, scales: number[]][] = [
   ['percentage points?|points?|pp|个百分点|%|％|percent|per cent|pct', 'share', [1]],
   [
@@ -91,7 +93,7 @@ function valueOf(word: string): number {
   return ones === undefined ? (digit(tens) ?? NaN) : (digit(tens) ?? 1) * 10 + (digit(ones) ?? 0);
 }
 
-/** Half of the last digit that was written. "800" may be 797 rounded, but "1000" is not 1400. */
+/** The tolerance is half of the last significant digit. "800" may be 797 rounded, but "1000" is not 1400. */
 function slackOf(digits: string, value: number, rough: boolean): number {
   const decimals = /\.(\d+)/.exec(digits)?.[1]?.length ?? 0;
   const zeros = decimals ? 0 : (/0+$/.exec(String(value))?.[0].length ?? 0);

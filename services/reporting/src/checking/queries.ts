@@ -6,7 +6,7 @@ type Node = ReturnType<typeof parser.parse>['topNode'];
 /** A number that the query's author chose, or what was measured times a factor. */
 type Value = { constant: number } | { factor: number };
 
-/** The query can return a figure or a name that nothing measured. */
+/** This value means that the query can return a figure or a name that nothing measured. */
 const MADE_UP = null;
 const MEASURED = { factor: 1 };
 const MAX_LENGTH = 16_000;
@@ -28,7 +28,7 @@ function combine(operator: string, left: Value, right: Value): Value | null {
   if (operator === '*') return { factor: a * b };
   if (operator === '/') return 'factor' in left ? { factor: a / b } : MADE_UP;
   if (!['+', '-', 'or'].includes(operator) || 'constant' in right || a !== b) return MADE_UP;
-  // `1 - x` and `100 - 100 * x` are the rest of a whole.
+  // `1 - x` and `100 - 100 * x` are complements, so they still count as measured.
   return 'factor' in left || operator === '-' ? right : MADE_UP;
 }
 

@@ -25,7 +25,7 @@ const NEGATOR =
   /\b(?:not(?! (?:only|just))|no(?! longer| further)|never|none|neither|nor|nothing|without|cannot)\b|n['’]t\b|没有?|未(?!来)|并?不(?![再仅但到足过久断同]|[可正稳]|少于)|并非|无(?![法论])/gi;
 const CALM =
   /\b(?:(?:stay|remain|held|hold|kept|keep)\w*(?: \w+)? (?:flat|steady|stable|normal|constant|level|the same|low|within|near|at|around)|(?:is|was|are|were|look\w*|seem\w*|back to) (?:\w+ly )?(?:normal|fine|flat|steady|stable)|unchanged|unaffected|(?<!un)healthy|as usual|within (?:its |the )?normal)\b|(?:保持|维持|一直|始终|一切|均|仍然?|依然|运行|表现|基本)(?:正常|稳定|平稳|不变|在)|持平|平稳|(?<!不)健康|正常(?=$|[。，；]|范围内)/gi;
-/** "It had never been logged before" is what a new finding says. */
+/** A finding of a new log line says "It had never been logged before", so a denial about the past is allowed. */
 const EARLIER =
   /\b(?:before(?:hand)?|previous\w*|earlier|prior|until|baseline|normally|used to|formerly|unseen)\b|此前|之前|以前|先前|过去|原[本先来]|平时|基线|正常时/i;
 
@@ -70,7 +70,7 @@ function directionsOf(exhibit: Exhibit): string[] {
   return shift ? COMPATIBLE[shift] : [...own, ...trendsIn(exhibit.excerpt)];
 }
 
-/** Whether a clause says that things went the way that its evidence shows, and does not deny it. */
+/** Checks that a clause gives the same direction of change as its evidence, and does not deny the evidence. */
 export function stanceProblems(clause: string, exhibits: Exhibit[]): Problem[] {
   const allowed = new Set(exhibits.flatMap(directionsOf));
   const own = exhibits.map((exhibit) => exhibit.finding?.text.en ?? wordsOf(exhibit)).join('\n');

@@ -63,7 +63,10 @@ export function datesIn(text: string): { text: string; day: string }[] {
   });
 }
 
-/** A finding's own moments. Its range and its examples hold others, at which nothing began. */
+/**
+ * Returns the text that holds a finding's own times. Its range and its examples are left out, because nothing began at
+ * those times.
+ */
 function momentsOf(exhibit: Exhibit): string {
   const { finding, from, to } = exhibit;
   return finding ? `${finding.text.en} ${finding.since ?? ''}` : `${wordsOf(exhibit)} ${from ?? ''} ${to ?? ''}`;

@@ -11,7 +11,7 @@ import { Approvals, StepList } from '../Steps';
 import classes from './Conversation.module.css';
 import { useText } from './text';
 
-/** The reply that is being written. Each of its words redraws the conversation, and nothing else. */
+/** The reply that is being written. It has its own context, so that each word redraws only the conversation. */
 export const Draft = createContext('');
 
 /** A run that the stream announced, but the stored chain does not have yet, has only just begun. */

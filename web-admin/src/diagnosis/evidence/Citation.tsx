@@ -17,7 +17,7 @@ export function Citation({ evidenceId, children }: { evidenceId: string; childre
       aria-expanded={evidenceId === current}
       onClick={(event) => {
         event.stopPropagation();
-        // The focus comes back here when the evidence closes, and Safari would not give it on a click.
+        // The focus returns here when the evidence closes. Safari does not focus what is clicked, so that is done here.
         event.currentTarget.focus();
         open(evidenceId);
       }}

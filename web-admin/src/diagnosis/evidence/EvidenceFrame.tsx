@@ -28,7 +28,7 @@ export function EvidenceFrame({ chain, children }: { chain: Chain; children: Rea
     if (id) show(id);
   }, []);
 
-  // The page narrows and widens around the panel. The citation that was clicked stays where the eye is.
+  // The page's width changes when the panel opens or closes, so it is scrolled to keep the clicked citation in place.
   const isOpen = opened !== undefined;
   useLayoutEffect(() => {
     if (!opener.current?.element?.isConnected) return;

@@ -1,7 +1,7 @@
 import { escapeMarkdown, REVIEW_WORDING } from '@inquest/client';
 import type { Report, Review, SectionKind } from '@inquest/contracts';
 
-/** These argue for the verdict, or advise on it, so they fall with it. The impact was measured, whatever caused it. */
+/** These support the verdict or advise on it, so a correction drops them. The impact was measured, so it stays. */
 const OF_THE_VERDICT: SectionKind[] = ['summary', 'ruled_out', 'similar', 'next_steps'];
 
 /** The sections of a post-mortem that a correction changes. An empty one is left out. */

@@ -24,7 +24,8 @@ export function FindingChart({ finding, analysis, height }: FindingChartProps): 
   const spec = useMemo((): ChartSpec => {
     const { values, ...chart } = required(finding.chart, 'the chart of the finding');
     const onset = finding.since ?? analysis?.onset;
-    // Only the changes of this service and of the prime suspect: every deploy of the day would bury the line.
+    // Only changes to this service and to the prime suspect are marked, because all of the day's deploys would hide the
+    // line.
     const concerned = [finding.entity.name, analysis?.suspects[0]?.name];
     const marks = (analysis?.changes ?? [])
       .filter(({ service }) => concerned.includes(service))

@@ -32,13 +32,13 @@ export const Findings = memo(function Findings({ task }: { task: Diagnostic }): 
   const logs = <Patterns key="logs" title={t.logs} task={task} findings={ofKind('log')} />;
   const spans = <Patterns key="spans" title={t.spans} task={task} findings={ofKind('trace')} />;
   const commits = <Commits key="commits" findings={findings} />;
-  // Whatever holds the strongest evidence leads.
+  // The group that holds the strongest evidence is shown first.
   const [strongest] = findings.filter(({ kind }) => kind !== 'change');
   if (!strongest || charted.includes(strongest)) return [commits, charts, logs, spans];
   return strongest.kind === 'log' ? [commits, logs, spans, charts] : [commits, spans, charts, logs];
 });
 
-/** What a blamed release held. Other changes are in the timeline. */
+/** Shows the commits of a release that is blamed. Other changes are in the timeline. */
 function Commits({ findings }: { findings: Finding[] }): ReactNode {
   const t = useText();
   const language = useLanguage();

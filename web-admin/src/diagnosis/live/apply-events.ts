@@ -10,8 +10,8 @@ function merge<Item extends { id: string }>(stored: Item[], news: Item[], order?
 }
 
 /**
- * The stored chain, brought forward by the events that are newer than it. A verdict and the end of a run change more
- * than their events carry, so those wait for the chain to be read again: a status never gets ahead of its report.
+ * Applies newer events to the stored chain. The events for a verdict and for the end of a run do not carry all that has
+ * changed, so those wait until the chain is read again. That way a status is never shown before its report.
  */
 export function applyEvents(chain: Chain, received: SequencedEvent[]): Chain {
   const events = received.filter(({ sequence }) => (sequence ?? 0) > chain.task.lastSequence).map(({ event }) => event);

@@ -6,7 +6,7 @@ import { client } from '../../api';
 import { applyEvents, draftOf, type Chain } from './apply-events';
 import { readChain } from './read-chain';
 
-/** The stream ends when nothing is running. Asking again is how a colleague's follow-up gets noticed. */
+/** The stream ends when nothing is running. It is opened again after this long, to notice a colleague's follow-up. */
 const IDLE_MS = 10_000;
 const RETRY_MS = 2000;
 const REREAD_AFTER = new Set(['verdict', 'hypotheses', 'complete']);
@@ -64,7 +64,8 @@ export function useLiveChain(id: string): LiveChain {
         }
         if (!stop.signal.aborted) idling = setTimeout(follow, IDLE_MS);
       } catch {
-        // It was refused: deleted, made private, or the session ended. Reading it again shows which.
+        // The stream was refused, because the diagnosis was deleted or made private, or the session ended. Reading it
+        // again shows which.
         void refetch();
       }
     };

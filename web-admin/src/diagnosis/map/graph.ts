@@ -22,7 +22,10 @@ type Facts = Pick<Diagnostic, 'analysis' | 'suspects' | 'verdict' | 'service'>;
 
 const MARKED_SUSPECTS = 3;
 
-/** An edge has only names, so the kind of an entity of which nothing was found follows from its edges, if at all. */
+/**
+ * An edge has only names. So for an entity with no findings, the kind is inferred from its edges where that is
+ * possible.
+ */
 function kindOf(name: string, analysis: Analysis | null, suspects: Entity[]): Entity['kind'] | undefined {
   const { findings = [], ruledOut = [], edges = [] } = analysis ?? {};
   const known = [...suspects, ...ruledOut, ...findings.map(({ entity }) => entity)].find((one) => one.name === name);

@@ -11,7 +11,7 @@ import {
   type TablerIcon,
 } from '@tabler/icons-react';
 
-/** Most boxes are services, so those have none. */
+/** Most boxes are services, so services have no icon. */
 export const ICONS: Partial<Record<Entity['kind'], TablerIcon>> = {
   node: IconServer,
   host: IconServer,

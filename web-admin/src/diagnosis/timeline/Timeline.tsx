@@ -25,7 +25,7 @@ export const Timeline = memo(function Timeline({ chain }: { chain: Chain }): Rea
     { incidentId: incidentId ?? undefined, limit: 100 },
     { enabled: incidentId !== null && can('alerts:read'), refetchInterval: 30_000 },
   ).data;
-  // Of a storm, only the newest alerts are at hand, so a count is a lower bound.
+  // In a storm only the newest alerts are loaded, so a count is a lower bound.
   const alertsFired = alerts?.nextCursor ? t.alertsFiredAtLeast : t.alertsFired;
   const all = momentsOf(chain, alerts?.items ?? [], { ...t, alertsFired, language });
   if (!chain.task.analysis || all.length < 2) return null;

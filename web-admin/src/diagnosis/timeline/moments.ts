@@ -78,7 +78,7 @@ export function momentsOf({ task, toolAudits, evidence }: Chain, incidentAlerts:
     ...at(cause && analysis?.onset, 'onset', words.onset, cause?.reasonFindingIds?.slice(0, 1)),
     ...signs
       .filter(({ kind }) => kind !== 'change' && kind !== 'alert')
-      // The verdict has told what began at the onset.
+      // The verdict already says what began at the onset.
       .filter(({ since }) => Date.parse(since ?? '') !== Date.parse(analysis?.onset ?? ''))
       // Signs that began together are mostly one thing, measured in several ways.
       .filter(({ since }, index, all) => all.findIndex((sign) => sign.since === since) === index)

@@ -11,7 +11,7 @@ import { call, openPool, QUEUE, type Routes, serve, withChannel } from './plumbi
 
 const { SERVICE, DEFECT, SWITCHES = '' } = process.env;
 
-/** Whether a defect that was always in the code has met the input that wakes it. */
+/** Whether a latent defect has been switched on. */
 const switchedOn = (name: string): boolean => existsSync(join(SWITCHES, name));
 
 function compute(milliseconds: number): void {

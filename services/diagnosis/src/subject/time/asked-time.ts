@@ -6,7 +6,7 @@ import { mentionsIn } from './mention';
 
 export interface Range {
   from: Date;
-  /** Null is until now. */
+  /** Null means until now. */
   to: Date | null;
   /** The time that was named, if the range is only the minutes around it. */
   moment?: Date;

@@ -2,7 +2,10 @@ import type { DateTime } from 'luxon';
 import type { Period } from './look-back';
 import { PARTS_OF_DAY, type Mention, type Mentions } from './mention';
 
-/** A clock's reading on a day, which need not be that many hours after its start. Hours from 24 are of the next day. */
+/**
+ * The time that a clock shows on a day. After a clock change, that is not so many hours from midnight. Hours from 24 on
+ * are in the next day.
+ */
 const at = (day: DateTime, hour: number, minute = 0): DateTime =>
   day.plus({ days: Math.floor(hour / 24) }).set({ hour: hour % 24, minute });
 
@@ -15,7 +18,10 @@ function hoursOf({ part, days }: Mention, { hour, ambiguous }: NonNullable<Menti
   return readings.sort((a, b) => distance(a) - distance(b)).slice(0, 1);
 }
 
-/** What a mention may mean on these days, the latest first. A time in the hour that a clock change repeats spans both. */
+/**
+ * Lists the periods that a mention may mean on these days, the latest first. If a clock change repeats an hour, a time
+ * in it spans both.
+ */
 function periodsOf(mention: Mention, days: DateTime[]): Period[] {
   const { clock, part } = mention;
   return days.flatMap((day) => {
@@ -31,7 +37,9 @@ function periodsOf(mention: Mention, days: DateTime[]): Period[] {
   });
 }
 
-/** The latest period that fits and has begun. Its end is the first that fits after its start. */
+/**
+ * Finds the latest period that fits the mentions and has begun. It ends at the first time after its start that fits.
+ */
 export function periodOf({ start, end, zone }: Mentions, now: DateTime): Period | undefined {
   if (!start.days && !start.part && !start.clock) return undefined;
   const today = now.setZone(zone).startOf('day');

@@ -4,7 +4,7 @@ const DAY = String.raw`(?:on |last |this |at )?(?:yesterday|today|night|week|mor
 const CLOCK = String.raw`\d{1,2}(?:[:.]\d\d)?(?: ?[ap]m)?`;
 const NO_UNIT = String.raw`(?![.\d]*\d| ?(?:%|[mµnk]?s\b|sec|[kmgt]i?b\b|x\b|[qr]ps|cores?\b))`;
 
-/** Each puts a way of speaking into one that the parser knows, or takes out what only looks like a time. */
+/** Each rule rewrites a phrase into one that the parser knows, or removes text that only looks like a time. */
 const REWORDINGS: [RegExp, string][] = [
   [/\b\w{2,10}:\/\/\S+|\b\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?/g, ' '],
   [
@@ -33,15 +33,18 @@ const UP_TO = /\b(?:until|till|before) (?:at )?\d|\bor earlier\b/i;
 
 export interface Clause {
   text: string;
-  /** How the trouble stands to the time that the clause names. */
+  /** Whether the trouble was at, since or before the time that the clause names. */
   relation: 'at' | 'since' | 'before';
 }
 
-/** The parts of a question that may date the trouble, the likeliest first. "It was fine yesterday" does not. */
+/**
+ * Lists the clauses of a question that may say when the trouble was, the likeliest first. "It was fine yesterday" is
+ * not one.
+ */
 export function clausesOf(question: string): Clause[] {
   const english = inEnglish(question).replace(/[^\S\n]+/g, ' ');
   const worded = REWORDINGS.reduce((text, [pattern, words]) => text.replace(pattern, words), english);
-  // A comma within a date, as in "Monday, at 14:00", parts nothing.
+  // A comma within a date, as in "Monday, at 14:00", does not end a clause.
   const texts = worded
     .split(/[;?!\n]|\.(?= |$)|,(?! ?(?:at |from |\d))|\bbut\b|\band (?=now\b)/i)
     .filter((text) => text.trim());

@@ -20,7 +20,7 @@ export interface Clock {
   ambiguous: boolean;
 }
 
-/** One end of a range, as far as it was said. */
+/** One end of a range, with only the parts that the question gave. */
 export interface Mention {
   /** The days that it may mean, the latest first. */
   days?: DateTime[];
@@ -31,7 +31,7 @@ export interface Mention {
 export interface Mentions {
   start: Mention;
   end?: Mention;
-  /** The asker's, unless the question names another. */
+  /** The asker's time zone, unless the question names another. */
   zone: Zone;
 }
 
@@ -69,7 +69,9 @@ function clockOf(said: ParsedComponents, text: string, isDated: boolean): Clock 
   return { hour, minute: said.get('minute') ?? 0, ambiguous: !hasMeridiem && !hasZero && hour >= 1 && hour <= 12 };
 }
 
-/** The parser takes a part of a day for one hour of it, so those are read here and it gets the rest. */
+/**
+ * The parser reads a part of a day, such as "morning", as one hour. So those words are read here, and it gets the rest.
+ */
 function withoutParts(clause: string): { rest: string; parts: Mention['part'][] } {
   const parts: Mention['part'][] = [];
   const rest = clause.replace(PART, (_match, which: string | undefined, part: string) => {
@@ -79,7 +81,10 @@ function withoutParts(clause: string): { rest: string; parts: Mention['part'][] 
   return { rest: rest.replace(/ +/g, ' ').replace(/\bto at\b/g, 'to'), parts };
 }
 
-/** The days, parts of days and clock times in a clause. Nothing is yet an instant, since that depends on the day's offset. */
+/**
+ * Finds the days, parts of days and clock times in a clause. They are not instants yet, because those depend on each
+ * day's UTC offset.
+ */
 export function mentionsIn(clause: string, now: DateTime): Mentions {
   const { rest, parts } = withoutParts(clause);
   const zoneInWords = /\bUTC ?([+-]\d\d?)\b(?!:)/.exec(rest);

@@ -1,6 +1,6 @@
 import { ApiError } from '@inquest/client';
 
-export interface Complaint {
+export interface FieldError {
   /** As the API names it. It is empty for the request as a whole. */
   field: string;
   message: string;
@@ -11,13 +11,13 @@ const ABOUT: [RegExp, string][] = [
   [/has this name|already a role named|^A document's name/, 'name'],
   [/already in this workspace/, 'email'],
 ];
-/** The fields that forms name otherwise than the API does. */
+/** The fields whose inputs in forms have another name than in the API. */
 const INPUTS: Record<string, string> = { bearerToken: 'token', expiresAt: 'days', mcpServers: 'json' };
 
-export function complaintsOf(error: Error | null): Complaint[] {
+export function fieldErrorsOf(error: Error | null): FieldError[] {
   if (!(error instanceof ApiError)) return [];
   const { code, message, problem } = error;
-  // Any other refusal that names a field says more in its own sentence.
+  // For a code other than INVALID_INPUT, the error's own message says more than the field's.
   if (problem.errors?.length)
     return code === 'INVALID_INPUT' ? problem.errors : problem.errors.map(({ field }) => ({ field, message }));
   const [, named, rest] = (code === 'INVALID_INPUT' && /^([a-z]\w*): ([a-z].*)$/s.exec(message)) || [];
@@ -26,7 +26,9 @@ export function complaintsOf(error: Error | null): Complaint[] {
   return field ? [{ field, message }] : [];
 }
 
-/** The input of a form that a field of the API stands for: `rules[0].match[2]` may be typed into `rules.0.match`. */
+/**
+ * Finds the form's input for a field of the API. For example, `rules[0].match[2]` may be typed into `rules.0.match`.
+ */
 export function inputFor(field: string, inputs: string[]): string | undefined {
   const parts = field.match(/[^.[\]"]+/g) ?? [];
   const enclosing = parts.map((_, index) => parts.slice(0, parts.length - index).join('.'));

@@ -4,15 +4,18 @@ import type { Rpc } from '@inquest/rpc';
 import type { ActiveRun } from './active-run';
 
 /** About as long as a restart takes. */
-const PATIENCE_MS = 30_000;
+const RETRY_FOR_MS = 30_000;
 
-/** Repeats an idempotent call while its service is away. A refusal is returned, since it is a step's outcome. */
-export async function callPatiently<Name extends OperationName>(
+/**
+ * Repeats an idempotent call while its service is unavailable. An error is returned and not thrown, because it is the
+ * step's outcome.
+ */
+export async function callWithRetries<Name extends OperationName>(
   rpc: Rpc,
   { caller, signal }: ActiveRun,
   name: Name,
   input: Request<Name>,
-  patienceMs = PATIENCE_MS,
+  retryForMs = RETRY_FOR_MS,
 ): Promise<Output<Name> | InquestError> {
   let giveUpAt: number | undefined;
   for (;;) {
@@ -20,7 +23,7 @@ export async function callPatiently<Name extends OperationName>(
       return await rpc.call(name, input, caller, { signal });
     } catch (error) {
       if (!(error instanceof InquestError)) throw error;
-      giveUpAt ??= Date.now() + patienceMs;
+      giveUpAt ??= Date.now() + retryForMs;
       if (error.code !== 'UNAVAILABLE' || Date.now() >= giveUpAt) return error;
     }
     await sleep(300, undefined, { signal });

@@ -1,7 +1,7 @@
 import { invalidInput, operations } from '@inquest/contracts';
 import fc from 'fast-check';
 import { serverText } from '../i18n/server-text';
-import { inputFor } from './complaints';
+import { inputFor } from './field-errors';
 
 it.each([
   ['rules[1].match[2]', 'rules.1.match'],
@@ -10,7 +10,7 @@ it.each([
   ['credentials.headers["X Y"]', 'headers'],
   ['rules[3].name', undefined],
   ['', undefined],
-])('puts a complaint about "%s" beside %s', (field, input) => {
+])('puts an error about "%s" beside %s', (field, input) => {
   expect(inputFor(field, ['rules.0.name', 'rules.1.match', 'token', 'cloud.region', 'headers'])).toBe(input);
 });
 
