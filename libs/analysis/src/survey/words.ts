@@ -43,7 +43,7 @@ export const say = wordsFrom({
   },
   'blind.unread': { en: '{name} was not read whole. {gap}', zh: '未能完整读取 {name}。{gap}' },
   'blind.unread.fix': {
-    en: "Raise the limits in the connection's settings if the budget was the cause. Otherwise mend what the message names.",
+    en: "Raise the limits in the connection's settings if the budget was the cause. Otherwise fix what the message names.",
     zh: '如果原因是预算，请在连接设置中提高上限；否则请修复消息中指出的问题。',
   },
   'blind.unplaced_alerts': {

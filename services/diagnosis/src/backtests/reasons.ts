@@ -24,7 +24,7 @@ const REASONS: Record<Reason['code'], LocalText> = {
     zh: '这段时间内有告警触发，但 Inquest 都不会诊断：它们是心跳告警、级别为 info，或被工作区的规则跳过。请修改规则，或选择其他时间段。',
   },
   failed: {
-    en: 'The past alerts could not be read. Mend what the error names, and run the backtest again.',
+    en: 'The past alerts could not be read. Fix what the error names, and run the backtest again.',
     zh: '无法读取历史告警。请根据错误信息修复后重新回测。',
   },
 };

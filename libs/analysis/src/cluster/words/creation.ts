@@ -193,7 +193,7 @@ export const CREATION = {
     title: { en: 'has failed', zh: '执行失败' },
     reason: { en: 'The Job {job} failed: {why}', zh: 'Job {job} 执行失败：{why}' },
     advice: {
-      en: 'Read its events, mend the cause or raise the limit that it reached, and run it again.',
+      en: 'Read its events, fix the cause or raise the limit that it reached, and run it again.',
       zh: '查看其事件，修复原因或调高所触及的限制，然后重新运行。',
     },
   },

@@ -375,7 +375,7 @@ export const SCHEDULING = {
       zh: '无法为 {workload} 的 PVC {claim} 制备存储卷：{why}',
     },
     advice: {
-      en: "Mend what the provisioner's message names. It retries by itself.",
+      en: "Fix what the provisioner's message names. It retries by itself.",
       zh: '按制备器的提示修复问题，它会自动重试。',
     },
   },

@@ -274,7 +274,7 @@ export const STARTING = {
       zh: '{workload} 无法启动，因为存储卷挂载失败：{why}',
     },
     advice: {
-      en: 'Mend what the message names, in the volume or in its driver. The kubelet retries by itself.',
+      en: 'Fix what the message names, in the volume or in its driver. The kubelet retries by itself.',
       zh: '按提示修复存储卷或其驱动，kubelet 会自动重试。',
     },
   },
@@ -300,7 +300,7 @@ export const STARTING = {
       zh: '{workload} 无法启动，因为容器运行时无法创建 Pod 沙箱：{why}',
     },
     advice: {
-      en: 'Mend what the message names, in the pod template or on the node.',
+      en: 'Fix what the message names, in the pod template or on the node.',
       zh: '按提示修复 Pod 模板或节点。',
     },
   },
