@@ -3,6 +3,13 @@ const stores = require('./stores.cjs');
 
 const ONLY_FOR_THE_LAB = ['caddy', 'go', 'mongodb'];
 
+/** The workers inherit these settings, and so does every Node or Go program that a test starts. */
+function spareTheCpu() {
+  const preload = JSON.stringify(join(__dirname, 'short-lived.cjs'));
+  process.env.NODE_OPTIONS = `--require ${preload} --max-semi-space-size=64 ${process.env.NODE_OPTIONS ?? ''}`;
+  process.env.GOGC ??= '400';
+}
+
 module.exports = async ({ testPathPatterns }) => {
   // A whole run installs every program first, so that no download counts against a test's time limit.
   if (!testPathPatterns.isSet()) {
@@ -14,6 +21,5 @@ module.exports = async ({ testPathPatterns }) => {
     }
   }
   await stores.start();
-  const preload = `--require ${JSON.stringify(join(__dirname, 'short-lived.cjs'))}`;
-  process.env.NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ''} ${preload}`;
+  spareTheCpu();
 };
