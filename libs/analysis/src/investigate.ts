@@ -22,7 +22,7 @@ import { readSignals } from './metrics/signals';
 import { servedRates, Traffic } from './metrics/traffic';
 import { rank } from './ranking/candidates';
 import { type Belief, beliefsIn, CONFIDENT } from './ranking/confidence';
-import { endBeforeAlert, lookBackOf } from './symptom/alert-lag';
+import { endBeforeAlert } from './symptom/alert-lag';
 import { downtimeIn, freezeBefore } from './symptom/downtime';
 import { historyOf } from './symptom/history';
 import { type AlertTimes, aroundOnset, troubleOf } from './symptom/trouble';
@@ -129,7 +129,7 @@ export function investigate(input: AnyInput): Investigation {
   const ofSubject = signals.filter(({ entity, client }) => entity === concern.subject || client === concern.subject);
   const symptomsIn = (window: Window): Anomaly[] =>
     metricAnomalies(ofSubject, telemetry, { ...asked, window, wasEarlierIncident });
-  const endedAt = endBeforeAlert(symptomsIn(lookBackOf(view.window, terms)), terms, view.window);
+  const endedAt = concern.topic === 'requests' ? endBeforeAlert(terms, view.window, symptomsIn) : undefined;
   if (endedAt !== undefined) return investigate({ ...input, noticedAt: endedAt });
 
   const symptoms = symptomsIn(view.window);

@@ -51,7 +51,12 @@ function routeFacts({ page, at, entities }: StateInput, onset: number): Fact[] {
     };
     if (!Number.isFinite(before + after))
       return [{ text: say('failures.share', { ...params, share: percent(share) }), series, since: onset }];
-    const text = say('failures.of_requests', { ...params, now: percent(after), usual: percent(before) });
+    const hasEnded = (points.values.at(-1) ?? after) - before < LEAST_RISE && after - before >= LEAST_RISE;
+    const text = say(hasEnded ? 'failures.of_requests_ended' : 'failures.of_requests', {
+      ...params,
+      now: percent(after),
+      usual: percent(before),
+    });
     return [
       {
         text,

@@ -248,3 +248,20 @@ it('writes whole sentences from any series at all', () => {
   });
   fc.assert(property, { seed: 1, numRuns: 1500 });
 });
+
+it.each([
+  ['fail', 1],
+  ['failed', -3],
+])('says that requests %s, if their failures last until minute %d', (verb, until) => {
+  const labels = { service: 'orders', route: '/pay' };
+  const failing = (minute) => (minute >= -10 && minute < until ? 5 : 0);
+  const { said } = judge({
+    labels: { service: 'orders' },
+    terms: [{ expression: 'errors', operator: '>', threshold: 0, series: [series('errors', labels, failing)] }],
+    errorBudget: {
+      failures: [series('requests', { ...labels, status: '500' }, failing)],
+      requests: [series('requests', labels, () => 10)],
+    },
+  });
+  expect(said).toContain(`of the requests to /pay on orders ${verb} with status 500`);
+});

@@ -12,6 +12,10 @@ export const say = wordsFrom({
     en: '{now} of the requests to {target} fail{how}, against {usual} before.',
     zh: '发往 {target} 的请求有 {now} 失败{how}，此前为 {usual}。',
   },
+  'failures.of_requests_ended': {
+    en: '{now} of the requests to {target} failed{how}, against {usual} before.',
+    zh: '发往 {target} 的请求曾有 {now} 失败{how}，此前为 {usual}。',
+  },
   'failures.not_in_calls': {
     en: 'The calls from {service} to {dependencies} fail no more than before.',
     zh: '{service} 对 {dependencies} 的调用失败率没有上升。',
