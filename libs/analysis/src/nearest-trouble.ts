@@ -13,6 +13,8 @@ import { BEGINNING, feltIn, type TroubleStart } from './worst-trouble';
 const DOUBLED = Math.log(2);
 /** This share of requests failing, on top of the usual, is trouble. */
 const FAILING = 0.05;
+/** Requests that take this many times the usual are trouble. A healthy service's tail can double by chance. */
+const SLOWER = 3;
 
 /** The stretch of bad values in a series that is nearest to a time. It need not be the first. */
 function troubleNear(points: Points, time: number, isBad: (value: number) => boolean): TroubleStart[] {
@@ -32,14 +34,18 @@ function shiftNear({ course, onset, effect }: Anomaly, time: number): TroubleSta
   return troubleNear({ times, values }, time, (value) => value >= normal + Math.min(effect / 2, DOUBLED));
 }
 
-/** Failures that come again and again are no anomaly, but they are what somebody asks about. */
-function failuresNear({ signals, own }: Investigation['evidence'], time: number): TroubleStart[] {
+/** Trouble that comes again and again is no anomaly, but it is what somebody asks about. */
+function repeatsNear({ signals, own, complaint, topic }: Investigation['evidence'], time: number): TroubleStart[] {
+  if (topic instanceof RegExp) return [];
   return signals
     .filter(({ entity, client, attribution }) => own.includes(entity) && !client && attribution === 'served')
-    .filter(({ role }) => role.category === 'errors' && role.unit === 'ratio' && !role.inverted)
     .flatMap((signal) => {
+      const { category, unit, inverted } = signal.role;
       const usual = median(signal.values);
-      return troubleNear(signal, time, (value) => value >= usual + FAILING);
+      if (complaint === 'latency')
+        return category === 'latency' && usual > 0 ? troubleNear(signal, time, (value) => value >= usual * SLOWER) : [];
+      const isErrorRatio = category === 'errors' && unit === 'ratio' && !inverted;
+      return isErrorRatio ? troubleNear(signal, time, (value) => value >= usual + FAILING) : [];
     });
 }
 
@@ -51,7 +57,7 @@ export function findTroubleAt(input: AnyInput, time: number): TroubleStart | nul
   const candidates = [
     ...availabilityOf(evidence.own, evidence.measures).flatMap((up) => troubleNear(up, time, (value) => value === 0)),
     ...felt.flatMap((anomaly) => shiftNear(anomaly, time)),
-    ...(evidence.complaint === 'latency' || evidence.topic instanceof RegExp ? [] : failuresNear(evidence, time)),
+    ...repeatsNear(evidence, time),
   ].filter(({ onset, to }) => to >= window.from && onset <= window.to);
   return best(candidates, ({ onset, to }) => -Math.max(0, onset - time, time - to)) ?? null;
 }
