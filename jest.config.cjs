@@ -15,10 +15,11 @@ module.exports = {
   reporters: ['default', '<rootDir>/infra/test-run/closing-line.cjs'],
   testSequencer: '<rootDir>/infra/test-run/sequencer.cjs',
   // In Jest's sandbox every use of a global goes through a proxy, which is slow in a loop. These become plain variables.
+  // A module that declares one of these names cannot load, and the LogQL parser declares `Number` and `String`.
   sandboxInjectedGlobals: ['Array', 'Infinity', 'JSON', 'Map', 'Math', 'Object', 'Set'],
   // Each suite leaves about 30 MB behind in its worker, and collecting a large heap slows the suites that follow.
   workerIdleMemoryLimit: '500MB',
   testTimeout: 90_000,
-  // A suite waits for about a third of its time, so a third worker keeps two cores busy.
-  maxWorkers: 3,
+  // A suite waits for nearly half of its time, so it takes four workers to keep two cores busy.
+  maxWorkers: 4,
 };

@@ -1,7 +1,7 @@
 const { relative } = require('node:path');
 const { default: Sequencer } = require('@jest/test-sequencer');
 
-/** These take half a minute or more, the longest first. */
+/** The longest suites, and those that are long for the size of their file. */
 const LONG_SUITES = [
   'bench/accuracy/recordings.test.ts',
   'services/reporting/src/delivery/delivery.test.ts',
