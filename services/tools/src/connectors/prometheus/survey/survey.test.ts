@@ -115,7 +115,7 @@ describe('the survey', () => {
     const question = { alert: null, relatedAlerts: [], service: null, query: null, until: null };
     expect(analyze({ ...question, noticedAt: (ZERO + at) * 1000, telemetry: [telemetry] }).changes).toMatchObject([
       { service: 'db-1', description: 'max_connections: 100 → 20' },
-      { service: 'db-1', description: 'work_mem_bytes: 4096 → 64' },
+      { service: 'db-1', description: 'work_mem_bytes: 4 KiB → 64 B' },
     ]);
   });
 
