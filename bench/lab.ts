@@ -64,6 +64,8 @@ async function main(): Promise<void> {
 }
 
 main().catch((error: unknown) => {
-  console.error(error instanceof SetupError ? error.message : error);
+  const isUsage = error instanceof TypeError && 'code' in error && String(error.code).startsWith('ERR_PARSE_ARGS');
+  if (isUsage) console.error(`${error.message}\nThe options are in docs/lab.md.`);
+  else console.error(error instanceof SetupError ? error.message : error);
   process.exitCode = 1;
 });
