@@ -22,8 +22,8 @@ export class Analyser {
     private readonly declarations: Declarations,
   ) {}
 
-  warmUp(): void {
-    this.engine.warmUp();
+  warmUp({ diagnostic }: ActiveRun): void {
+    this.engine.threadsFor(diagnostic).warmUp();
   }
 
   /** Stores a copy of the declarations for this diagnosis to use. A snapshot brings its own declarations. */
@@ -48,7 +48,8 @@ export class Analyser {
       return;
     journal.commitSoon(statusEntry(active.run, 'running', 'analyse'));
 
-    const { analysis: fresh, model } = await this.engine.run('analyse', await this.inputs.of(diagnostic, sources));
+    const input = await this.inputs.of(diagnostic, sources);
+    const { analysis: fresh, model } = await this.engine.threadsFor(diagnostic).run('analyse', input);
     const { analysis, added } = asEvidence(journal, fresh, sources, active.language);
     const { verdict, suspects } = analysis;
     diagnostic.analysedStepIds = sources.map(({ id }) => id);

@@ -7,13 +7,15 @@ import type * as Worker from './engine.worker';
 type Tasks = typeof Worker;
 type Result<Name extends keyof Tasks> = Awaited<ReturnType<Tasks[Name]>>;
 
-/** Runs the engine off the event loop. Threads start when needed and end when idle. */
-@Injectable()
-export class Engine implements OnModuleDestroy {
+/** A thread takes about 120 MB. One core is left for the event loop, which is the busier of the two in a storm. */
+const MAX_THREADS = Math.max(1, Math.min(availableParallelism() - 1, 4));
+
+/** Threads start when needed and end when idle. */
+class Threads {
   private readonly pool = new Piscina({
     filename: join(__dirname, 'engine.worker.js'),
     minThreads: 0,
-    maxThreads: Math.min(availableParallelism(), 4),
+    maxThreads: MAX_THREADS,
     idleTimeout: 120_000,
     resourceLimits: { maxOldGenerationSizeMb: 3072 },
   });
@@ -27,7 +29,23 @@ export class Engine implements OnModuleDestroy {
     if (!this.pool.threads.length) this.run('warmUp', undefined).catch(() => undefined);
   }
 
+  destroy(): Promise<void> {
+    return this.pool.destroy();
+  }
+}
+
+/** Runs the engine off the event loop. */
+@Injectable()
+export class Engine implements OnModuleDestroy {
+  readonly live = new Threads();
+  /** For snapshots, whole systems and stored data. These can take many seconds, and must not delay an alert's verdict. */
+  readonly bulk = new Threads();
+
+  threadsFor({ fromSnapshot }: { fromSnapshot: boolean }): Threads {
+    return fromSnapshot ? this.bulk : this.live;
+  }
+
   async onModuleDestroy(): Promise<void> {
-    await this.pool.destroy();
+    await Promise.all([this.live.destroy(), this.bulk.destroy()]);
   }
 }

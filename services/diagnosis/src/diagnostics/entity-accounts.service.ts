@@ -16,6 +16,6 @@ export class EntityAccountsService {
     { id, ...entity }: Input<'getEntityAccount'>,
     { caller }: CallContext,
   ): Promise<Output<'getEntityAccount'>> {
-    return this.engine.run('account', { entity, input: await this.data.of(caller, id) });
+    return this.engine.bulk.run('account', { entity, input: await this.data.of(caller, id) });
   }
 }

@@ -27,7 +27,7 @@ export class Investigation {
   ) {}
 
   async run(active: ActiveRun): Promise<Ending> {
-    this.analyser.warmUp();
+    this.analyser.warmUp(active);
     const { tools, opening, retrieval } = await this.plan(active);
 
     enter(active, 'execute', 1);

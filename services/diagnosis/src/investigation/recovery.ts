@@ -88,7 +88,7 @@ export class Recovery {
       { ...diagnostic, troubleFrom: null, noticedAt: new Date(endedAt), to: new Date(now) },
       sources,
     );
-    const { findings, ...check } = await this.engine.run('judgeRecovery', {
+    const { findings, ...check } = await this.engine.live.run('judgeRecovery', {
       input,
       question: {
         suspect,

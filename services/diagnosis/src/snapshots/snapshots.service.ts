@@ -25,7 +25,7 @@ export class SnapshotsService {
     { caller }: CallContext,
   ): Promise<Output<'startSnapshotDiagnostic'>> {
     const agent = await this.agents.choose(caller.workspaceId, agentId);
-    const imported = await this.engine.run('importSnapshot', files);
+    const imported = await this.engine.bulk.run('importSnapshot', files);
     if ('refusal' in imported)
       throw new InquestError(
         imported.refusal.code === 'TOO_LARGE' ? 'TOO_LARGE' : 'SNAPSHOT_INVALID',
@@ -58,7 +58,7 @@ export class SnapshotsService {
 
   @Handles('exportSnapshot')
   async export({ id }: Input<'exportSnapshot'>, { caller }: CallContext): Promise<Output<'exportSnapshot'>> {
-    const base64 = await this.engine.run('exportSnapshot', await this.data.of(caller, id));
+    const base64 = await this.engine.bulk.run('exportSnapshot', await this.data.of(caller, id));
     return { name: `snapshot-${id}.zip`, contentType: 'application/zip', base64 };
   }
 }

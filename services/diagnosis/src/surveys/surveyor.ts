@@ -68,7 +68,7 @@ export class Surveyor {
       this.recentAlerts(workspaceId, to),
       this.db.prisma.systemSurvey.findFirst({ where: { workspaceId }, select: { details: true } }),
     ]);
-    const survey = await this.engine.run('survey', { input, context: { sources, checks, alerts } });
+    const survey = await this.engine.bulk.run('survey', { input, context: { sources, checks, alerts } });
     await this.models.remember(workspaceId, survey.model, new Date(to).toISOString());
     const details = detailsOf(survey, (earlier?.details ?? {}) as unknown as Record<string, EntityDetails>, to);
     await this.db.query(

@@ -69,7 +69,7 @@ export class SystemReadings {
     const { input, sources } = await this.read(caller.workspaceId, hour);
     if (!sources.length)
       throw new InquestError('CONFLICT', 'The workspace has no Prometheus connection to try the check against.');
-    const trial = await this.engine.run('trial', { input, check, from, to });
+    const trial = await this.engine.bulk.run('trial', { input, check, from, to });
     const failures = sources
       .filter(({ status }) => status !== 'ok')
       .map(({ connectionName, note }) => ({ en: `${connectionName}: ${note}`, zh: `${connectionName}：${note}` }));
