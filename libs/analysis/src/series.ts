@@ -6,7 +6,7 @@ export interface MetricSeries {
   name: string;
   /** Connectors translate their own label names to `cluster`, `namespace`, `service`, `pod`, `node`, `client` and `server`. */
   labels: Labels;
-  /** As the source declares them. Without them the name decides. */
+  /** The type and unit that the source declares. If they are missing, they are inferred from the name. */
   type?: 'counter' | 'gauge';
   unit?: string;
   /**

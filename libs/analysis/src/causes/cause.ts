@@ -7,7 +7,7 @@ import type { Fact } from './fact';
  * which of them, if any, explains the alert. No check sets a confidence.
  */
 export interface Cause {
-  /** Stable: `postgres.blocked`. */
+  /** A code that stays the same between releases, such as `postgres.blocked`. */
   code: string;
   check: Check;
   entity: Entity;

@@ -7,7 +7,7 @@ import { bySureness, workloadFaults } from './checks/workloads';
 import { SYMPTOM, type Culprit, type Fault, type ClusterView } from './fault';
 import type { Workload } from './model/state';
 
-/** A fault at the end of its chain. */
+/** A root cause: a fault that no other fault explains. */
 export interface Root extends Fault {
   /** The workloads that it blocks or breaks. */
   victims: Workload[];
@@ -16,7 +16,7 @@ export interface Root extends Fault {
 }
 
 const DAY = 24 * 3_600_000;
-/** This many workloads that fail on one node, and nowhere else, are no coincidence. */
+/** A node is blamed if this many workloads fail on it and nowhere else. */
 const CROWD = 3;
 const NODE_AGENT = /^(kube-proxy|calico-node|cilium|aws-node|kube-flannel(-ds)?|kindnet|weave-net)$/;
 
@@ -65,7 +65,7 @@ function withoutEffects(view: ClusterView, faults: Fault[], mayExplain: (fault: 
       endOf(fault) !== effect &&
       (takesDown(view, fault, workload) ||
         (isLogged === true && view.cluster.readyCount(workload) < workload.desired)) &&
-      // What was broken long before did not bring this about, unless the log says so.
+      // A fault that began over a day earlier did not cause this one, unless the log says so.
       (isLogged || (fault.since ?? Infinity) > (effect.since ?? 0) - DAY);
     const found = effect.dependsOn?.flatMap((workload) => breakers.get(workload) ?? []).find(explains);
     if (found) explainerOf.set(effect, found.fault);

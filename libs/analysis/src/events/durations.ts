@@ -6,11 +6,11 @@ import { bestRange, type BinRange, cumulative, type Timeline, totalAt } from './
 const FLOOR = LATENCY_FLOOR_SECONDS * 1000;
 /** Even with endless samples, healthy timings drift by about a tenth from one minute to the next. */
 const DRIFT = 0.1;
-/** The usual spread of single requests, on the logarithmic scale, which counts as this many samples. */
+/** The prior for the variance: the usual spread of log durations, weighted as `PRIOR_SAMPLES` samples. */
 const USUAL_SPREAD = 0.5;
 const PRIOR_SAMPLES = 2;
 
-/** What is summed for each bin, side by side: durations, their logarithms, the squares of those, and milliseconds. */
+/** What is summed for each bin, side by side: the count, the logarithms, their squares, and the milliseconds. */
 const COUNT = 0;
 const LOGS = 1;
 const SQUARES = 2;
@@ -34,7 +34,7 @@ export class Durations {
     addTo(sums, at + TOTAL, milliseconds);
   }
 
-  /** The bins that hold any. */
+  /** Lists the bins that hold at least one duration. */
   busyBins(): number[] {
     const found = [];
     for (let bin = 0; bin < this.bins; bin++) if (this.sums[SUMS * bin + COUNT]) found.push(bin);
@@ -105,7 +105,7 @@ export function findSlowdown(timeline: Timeline, recent: Durations, past: Durati
     const variance = (scatter + PRIOR_SAMPLES * USUAL_SPREAD ** 2) / (before + after - 2 + PRIOR_SAMPLES);
     return effect / Math.sqrt(variance * (1 / before + 1 / after) + drift ** 2);
   };
-  // With the drift, many samples would all fit about equally well, and the onset would be blurred.
+  // The onset is searched without `DRIFT`. With it, many start times would fit about equally well.
   const range = bestRange(timeline, pastCount, (start, end) => deviations(start, end, 0));
   if (!range) return null;
 

@@ -12,7 +12,7 @@ export interface Template {
 }
 
 const VARIES = '<*>';
-/** A statement shows in its first words. The rest is payload, and reading it would only cost time. */
+/** Only this many characters of a line are read. They identify the logging statement, and the rest is payload. */
 const HEAD_LENGTH = 400;
 const MAX_WORDS = 24;
 /** Lines of one length and first word are one template if this share of their words agree, as in the Drain method. */
@@ -36,7 +36,7 @@ function headOf(message: string): string {
   return head.includes(ESCAPE) ? head.replace(COLOUR, '') : head;
 }
 
-/** The level that a line states outranks its words. */
+/** If a line states its level, that decides. Otherwise its words do. */
 function levelOf(given: string | undefined, head: string): Level {
   const stated = given || levelIn(head);
   const isError = stated ? isErrorLevel(stated) : ERROR_TEXT.test(head) && ERROR_TEXT.test(withoutDenials(head));

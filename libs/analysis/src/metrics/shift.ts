@@ -76,7 +76,7 @@ function endOf(values: Float64Array, peak: number, threshold: number): number {
   return end;
 }
 
-/** Walks back over the samples above a threshold. Only a short lull is crossed: beyond may lie an earlier incident. */
+/** Walks back over the samples above a threshold. It stops at a long gap, which may follow an earlier incident. */
 function riseOf(values: Float64Array, peak: number, threshold: number, covered: number): number {
   let rise = peak;
   for (let index = peak - 1; index >= 0; index--) {

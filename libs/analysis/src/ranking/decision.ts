@@ -9,7 +9,7 @@ import { isMachine } from '../topology/entities';
 import { CONNECTED } from './dependencies';
 import type { Judgement } from './verdict';
 
-/** The one ranking: mechanisms first, and the service to which the symptoms lead as the last resort. */
+/** The final ranking. Mechanisms come first. If none fits, the service to which the symptoms lead is named. */
 export interface Decision {
   mechanisms: { judgement: Judgement; confidence: number }[];
   shifts: Belief[];
@@ -57,7 +57,7 @@ function mechanismsOf(investigation: Investigation): Decision['mechanisms'] {
   const [top] = judgements;
   const contenders = top?.cause.alone ? [top] : judgements;
   const oddsOf = ({ score }: Judgement): number => (score / NO_MECHANISM) ** SHARPNESS;
-  // What an alert measures is true whatever else is, so only something that would explain it is a rival.
+  // A cause that the alert itself measures is certain, so causes that do not explain it cannot lower its confidence.
   const rivals = top?.cause.measured ? [top] : contenders.slice(0, 4);
   // Two broken objects are separate faults, so neither lowers the confidence in the other.
   const isSeparate = (judgement: Judgement): boolean =>
@@ -139,7 +139,7 @@ export function decide(investigation: Investigation): Decision {
   const mechanisms = mechanismsOf(investigation);
   const [first] = beliefs;
   const ceiling = first ? ceilingOf(first, investigation) : 1;
-  // All shares shrink alike, so that the order stays.
+  // All confidences are scaled by the same factor, so that their order does not change.
   const scale = first && first.confidence > ceiling ? ceiling / first.confidence : 1;
   const shifts = beliefs.map(({ candidate, confidence }) => ({ candidate, confidence: rounded(confidence * scale) }));
   const byMechanism = (judgements[0]?.score ?? 0) >= NO_MECHANISM;

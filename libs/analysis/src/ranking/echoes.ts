@@ -3,6 +3,8 @@ import type { Cause } from '../causes/cause';
 
 type Table = Partial<Record<Check, Check[]>>;
 
+// An echo is a cause that is only the effect of another, such as a pool that is full because its database is locked.
+
 /** Which mechanisms explain which others on the same entity. */
 const ON_ITSELF: Table = {
   surge: ['limit', 'contention', 'stall', 'backlog', 'slow_operation', 'leak', 'down'],
@@ -26,7 +28,7 @@ const FROM_BELOW: Check[] = ['limit', 'contention', 'backlog', 'slow_operation',
 /** The effects that extra load has on dependencies. */
 const OVERLOAD: Check[] = ['limit', 'contention', 'stall', 'backlog', 'slow_operation', 'down', 'leak', 'surge'];
 
-/** Locks whose time fits the symptom this much worse than an outage's belong to an earlier incident. */
+/** A lock belongs to an earlier incident if its timing score is under this share of the outage's. */
 const STALE = 0.6;
 
 /** A process that uses more CPU. Its runtime may say what that does to it. */
@@ -84,7 +86,7 @@ function explainsFromBelow(
   // A proxy goes on answering, if only with errors, whatever happens behind it.
   if (layers[1] === 'proxy' && echo.check === 'down') return false;
   if (['store', 'cache', 'queue'].includes(layers[0]) && echo.check === 'limit' && usesAnotherStore) return false;
-  // A bare change is only a coincidence beside a mechanism.
+  // A change with no other evidence counts as a coincidence if a dependency has a known mechanism.
   if (echo.check === 'change') return isSurelyBelow && !cause.weak;
   if (echo.stopped) return cause.check === 'down' && isNoLater && !echo.partial && layers[0] !== 'service';
   // Without its cache, a service does the work itself.

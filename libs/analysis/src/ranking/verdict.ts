@@ -30,9 +30,9 @@ const EXPLAINS = 0.3;
 const SURELY_CONNECTED = 0.9;
 /** How sure it is that a worker takes its work from a given queue. */
 const MAY_CONSUME = 0.85;
-/** Causes are compared in pairs, so only this many are. */
+/** Only this many causes are compared, because each is compared with every other. */
 const MAX_COMPARED = 150;
-/** On one entity, the mechanism that says most comes first. */
+/** Among the mechanisms on one entity, the most informative comes first. */
 const CHECK_ORDER = [
   'expiry',
   'mismatch',

@@ -24,7 +24,7 @@ function downtimeNear(up: MetricSeries, time: number): Downtime | undefined {
   return run && lastUp && run.first !== run.last ? { lastUp, since: run.since, until: run.until } : undefined;
 }
 
-/** When what was asked about was down in the window. It then reports no failures, so its requests look well. */
+/** When the service in question was down in the window. It reports no failures then, so its requests look healthy. */
 export function downtimeIn({ from, to }: Window, own: Entity[], measures: Measure[]): Downtime | undefined {
   return availabilityOf(own, measures)
     .flatMap((series) => downtimeNear(series, to) ?? [])
@@ -45,7 +45,7 @@ export function timedOut({ labels }: MetricSeries, time: number, measures: Measu
 /** A replica's first requests after a freeze show in a rate within this many scrapes. */
 const THAW_STEPS = 3;
 
-/** A spell in which a replica of these entities was frozen, and which ended just before the given time. */
+/** A period in which a replica of these entities was frozen, and which ended just before the given time. */
 export function freezeBefore(time: number, own: Entity[], measures: Measure[]): Downtime | undefined {
   return availabilityOf(own, measures)
     .flatMap((series) => {

@@ -17,7 +17,7 @@ export interface AlertTimes {
   /** Whether there was a series to compare with a threshold, and every time at which the condition held. */
   compared: boolean;
   runs: TimeRange[];
-  /** Its longest range, and the time between its last samples. */
+  /** The expression's longest range, such as `[5m]`, and the time between its last samples. */
   range: number;
   step: number;
 }
@@ -26,7 +26,7 @@ export interface AlertTimes {
 export interface Trouble {
   /** False if the alert's expression, the service's requests and its callers all show nothing. */
   confirmed: boolean;
-  /** The alert's own expression dates it. */
+  /** Whether its start time comes from the alert's own expression. */
   dated: boolean;
   /** It began between these two times. */
   earliest: number;
@@ -38,31 +38,37 @@ export interface Trouble {
   /** What the alert complains of, and what else the requests show. */
   complaints: Complaint[];
   alsoShown: Complaint[];
-  /** What a question asks about was down in the window. */
+  /** Whether the service that was asked about was down in the window. */
   wasDown: boolean;
 }
 
 /** An anomaly that is likelier to be noise confirms nothing. */
 export const BELIEVED = 0.5;
 const SURE = 0.8;
-/** Two scrapes apart is simultaneous, and a rate shows a change up to two more late. */
+/**
+ * Events this many samples apart count as simultaneous. Two samples allow for scrapes at different times, and two
+ * more for a rate, which shows a change late.
+ */
 const SIMULTANEOUS_STEPS = 4;
-/** An alert that cannot be dated waited at most about this long before it fired. */
+/** If the data does not show when the symptom began, it is assumed to be at most this long before the alert. */
 const LONGEST_WAIT = 15 * MINUTE;
-/** An alert this long after its symptom began says little of when to look. */
+/** If an alert fired this long after its symptom began, causes are looked for at the symptom's start. */
 const LONG_AFTER = 10 * MINUTE;
-/** What began this long before the symptom fits half as well. A leak or a backlog takes its time to hurt. */
+/** A cause that began this long before the symptom fits half as well. Slow faults, such as backlogs, get longer. */
 const LEAD = MINUTE;
 const SLOW_TO_HURT: Partial<Record<Check, number>> = { leak: Infinity, backlog: 5, change: 2 };
 /** A cause that began this many steps after the symptom also fits half as well. */
 const LATE_STEPS = 6;
-/** What began this many steps after the alert fired did not set it off, unless its signal lags. It keeps this share. */
+/**
+ * A cause that began this many steps after the alert fired did not set it off, unless its signal lags. Its timing
+ * score is multiplied by `AFTERMATH`.
+ */
 const AFTERMATH_STEPS = 1.5;
 const AFTERMATH = 0.4;
 
 const complaintOf = ({ category }: Anomaly): Complaint => (category === 'latency' ? 'slow' : 'failing');
 
-/** Nobody is paged for less than a doubling of latency, or for under this share of requests failing. */
+/** Requests count as clearly worse if latency has about doubled, or this share more of them fail. */
 const PLAINLY_SLOWER = Math.log(1.9);
 const PLAINLY_FAILING = 0.02;
 
@@ -75,7 +81,8 @@ export function isInWindow({ onset, course }: Anomaly, { from, to, grace, isOfAl
   const step = course ? stepOf(course.times) : 0;
   const last = course?.times[course.end - 1] ?? Infinity;
   const isOngoing = !course || course.end >= course.times.length;
-  // A rate goes on showing trouble for some steps after it has ended. What set off an alert counts however soon it ends.
+  // A rate goes on showing trouble for some steps after it has ended. Trouble that set off an alert counts however
+  // soon it ends.
   const overlap = isOfAlert ? step : 3 * step;
   const needed = to > from ? Math.min(from + overlap, (from + to) / 2) : from - (grace > MINUTE ? grace : 2 * step);
   return (isOngoing || last >= needed) && onset <= to + Math.max(MINUTE, 2 * step);
@@ -192,7 +199,7 @@ export function troubleOf(
 
 export const simultaneous = ({ step }: Trouble): number => SIMULTANEOUS_STEPS * step;
 
-/** From 0 to 1: how well a cause that began then fits the symptom. Null is a beginning before the data. */
+/** From 0 to 1: how well a cause's start fits the symptom. `since` is null if it began before the data. */
 export function timingOf(since: number | null, check: Check, trouble: Trouble): number {
   const { earliest, latest, step } = trouble;
   if (since === null) return earliest === -Infinity || check === 'leak' ? 1 : 0;

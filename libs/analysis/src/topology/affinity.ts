@@ -22,7 +22,10 @@ const FEWEST_SAMPLES = 3;
 const MOVES_ALONG = 0.25;
 /** Rates overlap for this many samples, so changes are taken over as many. */
 const OVERLAP = 3;
-/** Ripples count only if the load has them to this degree, for this long, and they agree this well. */
+/**
+ * Ripples are small, quick changes in the load. They count only if they are this large, last this many samples, and
+ * match the throughput's this well.
+ */
 const LEAST_RIPPLE = 0.04;
 const FEWEST_RIPPLES = 30;
 const IN_STEP = 0.55;

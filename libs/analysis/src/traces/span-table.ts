@@ -2,10 +2,10 @@ import { entryOf } from '../collections';
 import type { Span } from '../events/records';
 import type { Origin } from '../events/records';
 
-/** What many spans have in common. */
+/** Where a span comes from and what operation it is. Many spans share one site, so it is stored once. */
 export type Site = Origin & Pick<Span, 'name' | 'kind' | 'peer'> & { id: number };
 
-/** The position of no span. */
+/** Stands in for a row number where there is no span. */
 export const NONE = -1;
 
 const newSites = (): Map<string, Site> => new Map();

@@ -64,7 +64,7 @@ export const mysql: Technology = {
       en: 'queries',
       zh: '查询量',
     }),
-    // An admin may connect once more than the limit allows.
+    // MySQL allows one connection over the limit, for an admin.
     connections: state(
       `clamp_max(${max(`${STATUS}_threads_connected`)} / ${max('mysql_global_variables_max_connections')}, 1)`,
       'ratio',

@@ -29,7 +29,7 @@ const KINDS = {
 } satisfies Record<string, KindTraits>;
 
 export type ConnectionKind = keyof typeof KINDS;
-/** The others are reached over MCP. */
+/** The kinds that have a connector. `mcp` and `cls` are reached over MCP instead. */
 export type ConnectorKind = Exclude<ConnectionKind, 'mcp' | 'cls'>;
 
 export const kindsWhere = (fits: (traits: KindTraits) => boolean): string[] =>

@@ -58,7 +58,7 @@ function valueOf(node: Node, query: string): Value | null {
   return /^(?:count|absent|changes|resets)/i.test(name) ? MEASURED : measured;
 }
 
-/** Undefined for what is not PromQL. */
+/** Returns undefined if the query is not PromQL. */
 function factorOfPromql(query: string): number | null | undefined {
   const tree = parser.parse(query);
   let valid = true;

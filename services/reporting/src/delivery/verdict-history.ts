@@ -2,7 +2,7 @@ import type { Language, RelatedIncident } from '@inquest/contracts';
 import type { Database, IncidentView } from '@inquest/db';
 import { clip, type Message } from '../channels/message';
 
-/** What a card says beside its verdict. The first two are headlines. */
+/** What a card says beside its verdict. `stale` and `changedFrom` are the headlines of earlier verdicts. */
 export interface VerdictHistory {
   stale: string | null;
   changedFrom: string | null;

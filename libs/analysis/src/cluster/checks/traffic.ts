@@ -7,7 +7,7 @@ import { currentErrorsOf, errorsOfCall } from './complaints';
 import { isStore, loggedFault } from './logged-errors';
 import { blockedCall, isolated } from './policies';
 
-/** One error may be chance. */
+/** An error must be logged this many times, because a single one may be chance. */
 const REPEATED = 3;
 /** Errors that mean the same in any program, and that no user of it can provoke. */
 const TELLING: SignKind[] = ['connections_full', 'read_only_store', 'no_database', 'disk_full', 'out_of_memory'];

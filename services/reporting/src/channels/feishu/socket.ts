@@ -6,7 +6,7 @@ import { call } from './open-api';
 
 export async function listen(link: Required<Link>, listener: Listener): Promise<void> {
   const { settings, egress, target, signal } = link;
-  // The SDK would swallow this request's error, and its agent must be chosen for the address in the reply.
+  // This request is made here because the SDK hides its errors, and the socket's HTTP agent depends on its reply.
   const json = { AppID: settings.appId, AppSecret: settings.appSecret };
   const endpoint = await call<{ data: { URL: string } }>(link, '/callback/ws/endpoint', { json });
   const agent = await egress.socketAgent({ ...target, url: endpoint.data.URL });
