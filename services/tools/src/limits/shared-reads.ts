@@ -46,7 +46,7 @@ const ENTRY_BYTES = 1000;
 
 /** The answers that this process holds, for all connections together. */
 export class SharedReads {
-  private readonly entries = new LRUCache<string, Entry>({ maxSize: MAX_BYTES, ttl: LASTING_MS });
+  private readonly entries = new LRUCache<string, Entry>({ maxSize: MAX_BYTES, ttl: LASTING_MS, ttlAutopurge: true });
 
   /**
    * Gives one call its view of the cache. Only calls with the same `owner` share, so it must differ whenever they may
