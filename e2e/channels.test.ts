@@ -4,7 +4,7 @@ let inquest, slack;
 beforeAll(async () => void ([inquest, slack] = await Promise.all([startInquest(), startSlack()])));
 afterAll(() => Promise.all([inquest.stop(), slack.stop()]));
 
-it('lets an admin add a channel, learn why it fails, mend it, resend, and link their chat account', async () => {
+it('lets an admin add a channel, learn why it fails, fix it, resend, and link their chat account', async () => {
   const browser = await openBrowser(inquest);
   const { page } = browser;
   const press = (name) => page.getByRole('button', { name, exact: true }).click();

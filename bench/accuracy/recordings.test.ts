@@ -15,7 +15,7 @@ const reports = mkdtempSync(join(tmpdir(), 'reports-'));
 afterAll(() => rmSync(reports, { recursive: true }));
 
 it.each(readdirSync(RECORDINGS))(
-  'explains each fault that the lab recorded in %s, and names no cause in its healthy spells',
+  'explains each fault that the lab recorded in %s, and names no cause in its healthy periods',
   async (name) => {
     const outcomes = await stacks.score(join(RECORDINGS, name), { only: '', conditions: false, reports });
     expect(new Set(outcomes.map(({ grade }) => grade))).toContain('quiet');

@@ -11,8 +11,8 @@ import { type SystemModel, systemModelOf } from './report/system-model';
 import { textOf } from './words/phrase';
 
 export function analysisOf(input: AnyInput, investigation: Investigation): Analysis {
-  const { evidence, judgements } = investigation;
-  const analysis = withoutNeverCauses({ ...report(investigation), gaps: [] }, evidence.entities);
+  const { observations, judgements } = investigation;
+  const analysis = withoutNeverCauses({ ...report(investigation), gaps: [] }, observations.entities);
   const condition = analysis.excused ? undefined : conditionOf(investigation, analysis);
   if (analysis.verdict === 'root_cause') {
     // No other data can affect an expiry date or a full disk, so other unread data is not reported as a gap.
@@ -21,10 +21,10 @@ export function analysisOf(input: AnyInput, investigation: Investigation): Analy
     const named = judgements.find(({ cause }) => cause.code === analysis.suspects[0]?.cause);
     return { ...analysis, ...(condition && { condition }), gaps: [...gaps, ...(named?.cause.gaps ?? [])] };
   }
-  const [own] = evidence.own;
-  const isCovered = evidence.signals.some(({ times }) => (times.at(-1) ?? 0) >= input.noticedAt);
+  const [own] = observations.own;
+  const isCovered = observations.signals.some(({ times }) => (times.at(-1) ?? 0) >= input.noticedAt);
   const unconfirmed =
-    own && isCovered && !condition && !evidence.trouble.confirmed
+    own && isCovered && !condition && !observations.trouble.confirmed
       ? [textOf(say('gap.unconfirmed', { name: own.name }))]
       : [];
   const normal = analysis.excused ? [] : foundNormal(investigation, { ...analysis, condition });
@@ -32,7 +32,7 @@ export function analysisOf(input: AnyInput, investigation: Investigation): Analy
     ...analysis,
     ...(condition && { condition }),
     ...(normal.length > 0 && { normal }),
-    gaps: [...unconfirmed, ...gapsOf(input), ...blindSpotOf(input, evidence)],
+    gaps: [...unconfirmed, ...gapsOf(input), ...blindSpotOf(input, observations)],
   };
 }
 
@@ -42,5 +42,5 @@ export const analyze = (input: AnyInput): Analysis => analysisOf(input, investig
 /** The same, and beside it the model of the system, which is too large to keep with each analysis. */
 export function analyzeAndModel(input: AnyInput): { analysis: Analysis; model: SystemModel } {
   const investigation = investigate(input);
-  return { analysis: analysisOf(input, investigation), model: systemModelOf(investigation.evidence) };
+  return { analysis: analysisOf(input, investigation), model: systemModelOf(investigation.observations) };
 }

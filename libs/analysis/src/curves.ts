@@ -43,26 +43,26 @@ export function around(points: Points, onset: number, at: number): { before: num
   return { before: earlier.length ? median(earlier) : NaN, after: mean(between(points, onset - 1, at).values) };
 }
 
-/** An unbroken stretch of samples, by position. */
-export interface Run {
+/** Samples in a row, by position and by time. */
+export interface Streak {
   first: number;
   last: number;
   since: number;
   until: number;
 }
 
-/** The stretch in which a condition held that is nearest to `time`. A missing sample breaks it. */
-export function runNear(
+/** The streak in which a condition held that is nearest to `time`. A missing sample breaks it. */
+export function streakNear(
   { times, values }: Points,
   time: number,
   holds: (value: number, time: number) => boolean,
-): Run | null {
+): Streak | null {
   // Steps only get finer towards the end, so the step at any time is the shortest so far. One short
   // interval alone is only the seam between two steps.
   let step = Math.min(...times.slice(1, 4).map((next, index) => next - itemAt(times, index)));
-  const distance = ({ since, until }: Run): number => Math.max(0, since - time, time - until);
-  let nearest: Run | null = null;
-  let open: Run | null = null;
+  const distance = ({ since, until }: Streak): number => Math.max(0, since - time, time - until);
+  let nearest: Streak | null = null;
+  let open: Streak | null = null;
   for (const [index, now] of times.entries()) {
     if (open && now - open.until > 1.5 * step) open = null;
     const previous = times[index - 1];

@@ -26,7 +26,7 @@ import { endBeforeAlert } from './symptom/alert-lag';
 import { downtimeIn, freezeBefore } from './symptom/downtime';
 import { historyOf } from './symptom/history';
 import { type AlertTimes, aroundOnset, troubleOf } from './symptom/trouble';
-import type { Evidence } from './ranking/evidence';
+import type { Observations } from './ranking/observations';
 import { judge, type Judgement } from './ranking/verdict';
 import { onsetOf } from './report/suspects';
 import type { SystemView } from './system-view';
@@ -43,7 +43,7 @@ import { Graph } from './topology/graph';
 import { type Window, windowOf } from './window';
 
 export interface Investigation {
-  evidence: Evidence;
+  observations: Observations;
   /** All that the checks observed, and those that stand after the ranking, the likeliest first. */
   causes: Cause[];
   judgements: Judgement[];
@@ -118,7 +118,7 @@ export function investigate(input: AnyInput): Investigation {
   const terms = lead?.terms ?? explainTerms({ terms: [] }, input.noticedAt);
   const alerting = alertingSeries(lead?.page, measures, signals, entities);
   const concern = databases.concernWith(concernOf(input, entities, alerting));
-  const { wasTroubled, wasEarlierIncident } = historyOf(terms.runs, signals, concern.own, view);
+  const { wasTroubled, wasEarlierIncident } = historyOf(terms.streaks, signals, concern.own, view);
   const asked = {
     ...view,
     ...concern,
@@ -168,12 +168,12 @@ export function investigate(input: AnyInput): Investigation {
     new Map([...rates, ...throughputsOf(measures, view)]),
     troubled,
   );
-  const evidence = { ...known, dependencies };
+  const observations = { ...known, dependencies };
   const labels = lead?.page.labels ?? {};
   return {
-    evidence,
+    observations,
     causes,
-    judgements: judge(causes, evidence),
+    judgements: judge(causes, observations),
     beliefs,
     observed: [...restartsIn(measures, releases), ...settings],
     unexamined: [...silent.unexamined, ...unreadTechnologies(telemetry)],

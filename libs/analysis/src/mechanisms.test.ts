@@ -446,7 +446,7 @@ describe('a proxy that fails its requests at once', () => {
     expect(cutOff(1)).toMatchObject({ name: 'gate', cause: 'proxy.cannot_reach' });
   });
 
-  it('is still the cause when it has been mended by the time of the diagnosis', () => {
+  it('is still the cause when it has been fixed by the time of the diagnosis', () => {
     expect(cutOff(1, 20, 60)).toMatchObject({ name: 'gate', cause: 'proxy.cannot_reach' });
   });
 
@@ -661,8 +661,8 @@ describe('the account of an entity that was not named', () => {
     const { reason, suggestion } = accountFor({ name: 'archive' }, input);
     expect([reason, verdictOf(input)]).toEqual(['unlinked', null]);
     expect(suggestion.declarations).toEqual([{ kind: 'edge', entity: { name: 'orders' }, other: { name: 'archive' } }]);
-    const mended = { ...input, telemetry: [...input.telemetry, { declarations: suggestion.declarations }] };
-    expect(analyze(mended)).toMatchObject({ verdict: 'root_cause', suspects: [{ name: 'archive' }] });
+    const fixed = { ...input, telemetry: [...input.telemetry, { declarations: suggestion.declarations }] };
+    expect(analyze(fixed)).toMatchObject({ verdict: 'root_cause', suspects: [{ name: 'archive' }] });
   });
 });
 

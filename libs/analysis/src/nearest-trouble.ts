@@ -1,6 +1,6 @@
 import { type Anomaly, weightOf } from './anomaly';
 import { best } from './collections';
-import { runNear } from './curves';
+import { streakNear } from './curves';
 import { investigate, type Investigation } from './investigate';
 import type { Points } from './series';
 import { median } from './statistics';
@@ -19,11 +19,11 @@ const SLOWER = 3;
 /** The stretch of bad values in a series that is nearest to a time. It need not be the first. */
 function troubleNear(points: Points, time: number, isBad: (value: number) => boolean): TroubleStart[] {
   const { times } = points;
-  const run = runNear(points, time, isBad);
-  if (!run || run.first === 0 || run.first === run.last) return [];
-  const from = times[run.first - 1] ?? run.since;
-  const to = Math.min(run.until, run.since + BEGINNING);
-  return [{ from, onset: run.since, to, ongoing: run.until === times.at(-1) }];
+  const streak = streakNear(points, time, isBad);
+  if (!streak || streak.first === 0 || streak.first === streak.last) return [];
+  const from = times[streak.first - 1] ?? streak.since;
+  const to = Math.min(streak.until, streak.since + BEGINNING);
+  return [{ from, onset: streak.since, to, ongoing: streak.until === times.at(-1) }];
 }
 
 function shiftNear({ course, onset, effect }: Anomaly, time: number): TroubleStart[] {
@@ -35,7 +35,7 @@ function shiftNear({ course, onset, effect }: Anomaly, time: number): TroubleSta
 }
 
 /** Trouble that comes again and again is no anomaly, but it is what somebody asks about. */
-function repeatsNear({ signals, own, complaint, topic }: Investigation['evidence'], time: number): TroubleStart[] {
+function repeatsNear({ signals, own, complaint, topic }: Investigation['observations'], time: number): TroubleStart[] {
   if (topic instanceof RegExp) return [];
   return signals
     .filter(({ entity, client, attribution }) => own.includes(entity) && !client && attribution === 'served')
@@ -51,13 +51,15 @@ function repeatsNear({ signals, own, complaint, topic }: Investigation['evidence
 
 /** The trouble at a time that a question names, or nearest to it. Null if the range shows none. */
 export function findTroubleAt(input: AnyInput, time: number): TroubleStart | null {
-  const { evidence } = investigate(input);
+  const { observations } = investigate(input);
   const window = windowOf(input);
-  const felt = feltIn(evidence, window).toSorted((a, b) => weightOf(b) - weightOf(a));
+  const felt = feltIn(observations, window).toSorted((a, b) => weightOf(b) - weightOf(a));
   const candidates = [
-    ...availabilityOf(evidence.own, evidence.measures).flatMap((up) => troubleNear(up, time, (value) => value === 0)),
+    ...availabilityOf(observations.own, observations.measures).flatMap((up) =>
+      troubleNear(up, time, (value) => value === 0),
+    ),
     ...felt.flatMap((anomaly) => shiftNear(anomaly, time)),
-    ...repeatsNear(evidence, time),
+    ...repeatsNear(observations, time),
   ].filter(({ onset, to }) => to >= window.from && onset <= window.to);
   return best(candidates, ({ onset, to }) => -Math.max(0, onset - time, time - to)) ?? null;
 }

@@ -45,7 +45,7 @@ function troubleStartOf({ lastNormal, onset, course }: Anomaly): TroubleStart {
 }
 
 /** What users felt in the range, of the kind that was asked about if there is any. */
-export function feltIn({ anomalies, own, complaint, topic }: Investigation['evidence'], window: Window): Anomaly[] {
+export function feltIn({ anomalies, own, complaint, topic }: Investigation['observations'], window: Window): Anomaly[] {
   if (topic instanceof RegExp) return [];
   const felt = anomalies.filter(
     (anomaly) =>
@@ -61,13 +61,13 @@ export function feltIn({ anomalies, own, complaint, topic }: Investigation['evid
 
 /** When, in a long range, what was asked about was at its worst. Null if nothing in the range is wrong. */
 export function findWorstTrouble(input: AnyInput): TroubleStart | null {
-  const { evidence, judgements } = investigate(input);
+  const { observations, judgements } = investigate(input);
   const window = windowOf(input);
-  const worst = best(feltIn(evidence, window), weightOf);
+  const worst = best(feltIn(observations, window), weightOf);
   if (worst) return troubleStartOf(worst);
   // A full disk or a leak may hurt no request, and is dated by its own check.
   const since = judgements[0]?.cause.since;
   if (!since || since <= window.from || since >= window.to) return null;
-  const step = stepOf(evidence.signals[0]?.times ?? []);
+  const step = stepOf(observations.signals[0]?.times ?? []);
   return { ...firstSamples(since - step, since), ongoing: false };
 }

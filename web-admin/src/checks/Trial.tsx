@@ -36,10 +36,10 @@ export function Trial({ trial: { from, to, signals, sightings, gaps } }: { trial
       </Section>
       {wasRead && (
         <Section title={t.seen} description={sightings.length ? t.seenHint : t.nothingSeen}>
-          {sightings.map(({ code, entity, sentence, ...spell }, index) => (
+          {sightings.map(({ code, entity, sentence, ...period }, index) => (
             <div key={index}>
               <Text size="sm" fw={560} mt={index ? 'xs' : 0}>
-                {[entity.name, code, `${time(spell.from)} – ${time(spell.to)}`].join(' · ')}
+                {[entity.name, code, `${time(period.from)} – ${time(period.to)}`].join(' · ')}
               </Text>
               <Text size="sm">{sentence[language]}</Text>
             </div>

@@ -50,7 +50,7 @@ export const useText = defineText({
     tokens: 'Tokens',
     cost: 'Cost',
     perDay: { tokens: 'Tokens per day', cost: 'Cost per day' },
-    groups: { byScene: 'Scene', byModel: 'Model', byAgent: 'Agent', byUser: 'Person' },
+    groups: { byScene: 'Purpose', byModel: 'Model', byAgent: 'Agent', byUser: 'Person' },
     scenes: {
       diagnosis: 'Diagnosis',
       conversation: 'Follow-up',
@@ -123,7 +123,7 @@ export const useText = defineText({
     tokens: 'Token 数',
     cost: '费用',
     perDay: { tokens: '每日 Token 数', cost: '每日费用' },
-    groups: { byScene: '场景', byModel: '模型', byAgent: '智能体', byUser: '成员' },
+    groups: { byScene: '用途', byModel: '模型', byAgent: '智能体', byUser: '成员' },
     scenes: {
       diagnosis: '诊断',
       conversation: '追问',

@@ -26,7 +26,11 @@ const notRead = (text: LocalText, name: string): Explanation => ({
   advice: say('suggestion.monitor', { name }),
 });
 
-function hasOwnData(entity: Entity, { signals, entities, graph }: Investigation['evidence'], input: AnyInput): boolean {
+function hasOwnData(
+  entity: Entity,
+  { signals, entities, graph }: Investigation['observations'],
+  input: AnyInput,
+): boolean {
   if (signals.some((signal) => signal.entity === entity && !signal.client)) return true;
   const component = entities.componentOf(entity);
   if (component) return !component.unmonitored;
@@ -39,18 +43,18 @@ function hasOwnData(entity: Entity, { signals, entities, graph }: Investigation[
   );
 }
 
-function withoutIndications(entity: Entity, { evidence, unexamined }: Investigation, input: AnyInput): Explanation {
+function withoutIndications(entity: Entity, { observations, unexamined }: Investigation, input: AnyInput): Explanation {
   const { name } = entity;
   const silent = unexamined.find((one) => one.entity === entity);
   if (silent) return { reason: 'not_read', text: silent.text };
-  if (!hasOwnData(entity, evidence, input)) return notRead(say('account.only_called', { name }), name);
+  if (!hasOwnData(entity, observations, input)) return notRead(say('account.only_called', { name }), name);
   return { reason: 'normal', text: say('account.normal', { name }), advice: say('suggestion.check') };
 }
 
 function outOfTime(
   { name }: Entity,
   { since, timing }: Indication,
-  { trouble }: Investigation['evidence'],
+  { trouble }: Investigation['observations'],
 ): Explanation | undefined {
   const symptom = moment(trouble.latest);
   if (since !== null && since > trouble.latest + simultaneous(trouble))
@@ -62,12 +66,12 @@ function outOfTime(
 function explainerOf(
   entity: Entity,
   indication: Indication,
-  { judgements, evidence }: Investigation,
+  { judgements, observations }: Investigation,
   analysis: Analysis,
 ): string | undefined {
   const [first] = analysis.verdict === 'root_cause' ? analysis.suspects : [];
   const isRuledOut = analysis.ruledOut.some(({ name }) => name === entity.name);
-  const standsOnIt = [...evidence.dependencies.from(entity)].some(
+  const standsOnIt = [...observations.dependencies.from(entity)].some(
     ([{ name }, { strength }]) => name === first?.name && strength >= CONNECTED,
   );
   const isHurtByIt = standsOnIt && indication.kind === 'symptom' && indication.timing >= BELIEVED;
@@ -83,24 +87,24 @@ function withIndication(
   investigation: Investigation,
   analysis: Analysis,
 ): Explanation {
-  const { evidence } = investigation;
+  const { observations } = investigation;
   const { name } = entity;
   if (indication.kind === 'change') return { reason: 'normal', text: say('account.only_changed', { name }) };
-  if (!evidence.trouble.confirmed) return { reason: 'no_symptom', text: say('account.no_symptom', { name }) };
+  if (!observations.trouble.confirmed) return { reason: 'no_symptom', text: say('account.no_symptom', { name }) };
   const explainer = explainerOf(entity, indication, investigation, analysis);
   if (explainer) {
-    const isAssumed = [...evidence.dependencies.from(entity)].some(
+    const isAssumed = [...observations.dependencies.from(entity)].some(
       ([other, { assumed }]) => other.name === explainer && assumed,
     );
     const text = say(isAssumed ? 'account.assumed_victim' : 'account.victim', { name, cause: explainer });
     return { reason: 'victim', text };
   }
-  const untimely = outOfTime(entity, indication, evidence);
+  const untimely = outOfTime(entity, indication, observations);
   if (untimely) return untimely;
 
-  const [start] = evidence.own;
+  const [start] = observations.own;
   const own = start?.name ?? say('account.the_alert');
-  const routes = evidence.own.flatMap((one) => evidence.dependencies.from(one).get(entity) ?? []);
+  const routes = observations.own.flatMap((one) => observations.dependencies.from(one).get(entity) ?? []);
   if (start && !routes.some(({ strength }) => strength >= CONNECTED))
     return { reason: 'unlinked', text: say('account.unlinked', { name, own }) };
   if (start && routes.every(({ assumed }) => assumed))
@@ -121,7 +125,7 @@ function accountOf(
 /** Why the engine did not name an entity, from the same data, and what would make it do so. */
 export function accountFor({ name, cluster, namespace }: EntityReference, input: AnyInput): Account {
   const investigation = investigate(input);
-  const { entities } = investigation.evidence;
+  const { entities } = investigation.observations;
   const findings = new Findings();
   const entity = entities.named(name).find(({ labels }) => fits(labels, { cluster, namespace }));
   if (!entity) return accountOf(notRead(say('account.unknown', { name }), name), findings);

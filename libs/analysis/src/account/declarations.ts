@@ -19,23 +19,23 @@ const declare = (kind: 'edge' | 'no_edge', from: Entity, to: Entity): EdgeDeclar
   other: referenceTo(to),
 });
 
-const isCaller = (entity: Entity, { entities }: Investigation['evidence']): boolean =>
+const isCaller = (entity: Entity, { entities }: Investigation['observations']): boolean =>
   ['service', 'proxy'].includes(entities.layerOf(entity));
 
 /** The edge to the entity from the last service on the way to it, if no source confirms that edge. */
-function missingEdge(entity: Entity, { evidence, judgements }: Investigation): EdgeDeclaration[] {
-  const { own, graph, dependencies, located } = evidence;
+function missingEdge(entity: Entity, { observations, judgements }: Investigation): EdgeDeclaration[] {
+  const { own, graph, dependencies, located } = observations;
   const [start] = own.length ? own : (judgements[0]?.route?.path ?? []);
   const path = (start && dependencies.from(start).get(entity)?.path) ?? [start, located];
   const above = path.flatMap((one) => (one && one !== entity ? [one] : []));
-  const from = above.findLast((one) => isCaller(one, evidence));
+  const from = above.findLast((one) => isCaller(one, observations));
   return from && !graph.calleesOf(from).has(entity) ? [declare('edge', from, entity)] : [];
 }
 
 /** The last edge on the way to the first suspect, if it is only inferred. */
-function doubtfulEdge(entity: Entity, { evidence, judgements: [top] }: Investigation): EdgeDeclaration[] {
+function doubtfulEdge(entity: Entity, { observations, judgements: [top] }: Investigation): EdgeDeclaration[] {
   const [from, to] = top?.route?.path.slice(-2) ?? [];
-  return from && to && isCaller(from, evidence) && to !== entity && !evidence.graph.originOf(from, to)
+  return from && to && isCaller(from, observations) && to !== entity && !observations.graph.originOf(from, to)
     ? [declare('no_edge', from, to)]
     : [];
 }

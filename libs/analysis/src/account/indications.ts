@@ -18,9 +18,9 @@ export interface Indication {
 const NOTABLE = 0.15;
 
 /** Trouble that fits the time of the symptom comes first, then a change that does, and then the rest. */
-export function indicationsOn(entity: Entity, { causes, evidence }: Investigation): Indication[] {
-  const { anomalies, trouble, window } = evidence;
-  const isProbe = evidence.entities.layerOf(entity) === 'probe';
+export function indicationsOn(entity: Entity, { causes, observations }: Investigation): Indication[] {
+  const { anomalies, trouble, window } = observations;
+  const isProbe = observations.entities.layerOf(entity) === 'probe';
   const mechanisms = causes
     .filter((cause) => cause.entity === entity && (cause.check !== 'change' || cause.timing >= BELIEVED))
     .map(({ since, timing, facts, check }): Indication => ({

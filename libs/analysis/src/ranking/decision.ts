@@ -33,8 +33,8 @@ const DOUBT = 0.25;
 const rounded = (confidence: number): number => Math.round(confidence * 1000) / 1000;
 
 /** The suspect's dependencies that could have been read but were not. */
-function unexaminedUnder(entity: Entity, { unexamined, evidence }: Investigation): LocalText[] {
-  const { dependencies, entities } = evidence;
+function unexaminedUnder(entity: Entity, { unexamined, observations }: Investigation): LocalText[] {
+  const { dependencies, entities } = observations;
   const mayUseStores = ['probe', 'proxy', 'service'].includes(entities.layerOf(entity));
   return unexamined
     .filter((one) =>
@@ -80,7 +80,7 @@ function mechanismsOf(investigation: Investigation): Decision['mechanisms'] {
 }
 
 /** Whether something that serves no requests, and may be a store that the catalogue does not know, went wrong at the same time. */
-function hasUnknownTrouble({ evidence: { anomalies, signals, trouble } }: Investigation): boolean {
+function hasUnknownTrouble({ observations: { anomalies, signals, trouble } }: Investigation): boolean {
   if (!trouble.dated) return false;
   const serving = new Set(signals.filter(({ role }) => role.category === 'latency').map(({ entity }) => entity));
   return anomalies.some(
@@ -95,8 +95,8 @@ function hasUnknownTrouble({ evidence: { anomalies, signals, trouble } }: Invest
 
 /** The highest confidence that shifts alone can give an entity. */
 function ceilingOf({ candidate }: Belief, investigation: Investigation): number {
-  const { evidence, judgements } = investigation;
-  const { trouble, entities, dependencies, own, signals, topic } = evidence;
+  const { observations, judgements } = investigation;
+  const { trouble, entities, dependencies, own, signals, topic } = observations;
   const { entity } = candidate;
   const lead = leadOf(candidate)?.anomaly;
   const isInFront = ['probe', 'proxy'].includes(entities.layerOf(entity));
@@ -104,11 +104,11 @@ function ceilingOf({ candidate }: Belief, investigation: Investigation): number 
     lead?.course && trouble.dated && lead.onset > trouble.latest && timingOf(lead.onset, 'stall', trouble) < 0.1;
   if (!trouble.confirmed || isInFront || isLate || unexaminedUnder(entity, investigation).length) return LEAD;
   if (topic === 'state' && !own.includes(entity)) return LEAD;
-  const harm = new Harm(evidence, []);
+  const harm = new Harm(observations, []);
   const isBystander = (start: Entity): boolean =>
     start !== entity &&
-    !evidence.graph.below(start).has(entity) &&
-    (evidence.graph.isRemoved(start, entity) || harm.isWellBeside(entity, start));
+    !observations.graph.below(start).has(entity) &&
+    (observations.graph.isRemoved(start, entity) || harm.isWellBeside(entity, start));
   if (own.length && own.every(isBystander)) return LEAD;
   const beneath = [...dependencies.from(entity)]
     .filter(([other, { strength }]) => other !== entity && strength >= CONNECTED)
@@ -122,8 +122,8 @@ function ceilingOf({ candidate }: Belief, investigation: Investigation): number 
   const isUnordered =
     rival &&
     rival.confidence >= DOUBT &&
-    !evidence.graph.knows(entity) &&
-    !evidence.graph.knows(rival.candidate.entity);
+    !observations.graph.knows(entity) &&
+    !observations.graph.knows(rival.candidate.entity);
   if (isSymptomOnly && isUnordered && trouble.dated) return LEAD;
   if (isSymptomOnly && hasUnknownTrouble(investigation)) return LEAD;
   if (!isSymptomOnly || !stores.length) return 1;
@@ -135,7 +135,7 @@ function ceilingOf({ candidate }: Belief, investigation: Investigation): number 
 }
 
 export function decide(investigation: Investigation): Decision {
-  const { beliefs, judgements, evidence } = investigation;
+  const { beliefs, judgements, observations } = investigation;
   const mechanisms = mechanismsOf(investigation);
   const [first] = beliefs;
   const ceiling = first ? ceilingOf(first, investigation) : 1;
@@ -145,7 +145,7 @@ export function decide(investigation: Investigation): Decision {
   const byMechanism = (judgements[0]?.score ?? 0) >= NO_MECHANISM;
   const examined = [
     ...(byMechanism ? judgements.slice(0, 1).map(({ cause }) => cause.entity) : []),
-    ...(byMechanism ? [] : [first?.candidate.entity ?? [], evidence.own].flat()),
+    ...(byMechanism ? [] : [first?.candidate.entity ?? [], observations.own].flat()),
   ];
   const unexamined = [...new Set(examined.flatMap((entity) => unexaminedUnder(entity, investigation)))];
   return { mechanisms, shifts, byMechanism, unexamined };

@@ -6,7 +6,7 @@ import type { Signal } from '../metrics/signals';
 import { isInWindow } from '../symptom/trouble';
 import type { Route } from './dependencies';
 import { isBusyProcess } from './echoes';
-import type { Evidence } from './evidence';
+import type { Observations } from './observations';
 
 /**
  * These multiply the strength of a route through an entity whose requests are healthy, and through one where only a
@@ -33,10 +33,10 @@ export class Harm {
   private readonly routes = new Map<Entity, Map<Entity, Route>>();
 
   constructor(
-    private readonly evidence: Evidence,
+    private readonly observations: Observations,
     private readonly causes: Cause[],
   ) {
-    const { anomalies, signals, window } = evidence;
+    const { anomalies, signals, window } = observations;
     const isHarm = (anomaly: Anomaly): boolean => {
       const { category, certainty, attribution } = anomaly;
       return (
@@ -65,7 +65,7 @@ export class Harm {
    * in its metrics.
    */
   routesFrom(start: Entity): Map<Entity, Route> {
-    const { dependencies, graph, entities } = this.evidence;
+    const { dependencies, graph, entities } = this.observations;
     const passes = (to: Entity, via: Entity): number => {
       if (entities.layerOf(to) === 'proxy') return 1;
       if (this.bad.has(to) && !graph.calleesOf(via).has(to) && this.isWellBeside(to, start)) return UNHARMED;
@@ -91,7 +91,7 @@ export class Harm {
    * if that is not known.
    */
   private badRequestRate(entity: Entity): number | undefined {
-    const rate = this.evidence.traffic.rateOf(entity);
+    const rate = this.observations.traffic.rateOf(entity);
     const isDown = this.causes.some((cause) => cause.entity === entity && cause.check === 'down');
     const share = Math.min(
       1,
@@ -102,7 +102,7 @@ export class Harm {
 
   /** A proxy's trouble comes from its back ends, and mostly from the one with the most bad requests. */
   private shareOf(service: Entity, proxy: Entity): number {
-    const { dependencies } = this.evidence;
+    const { dependencies } = this.observations;
     const most = highest(dependencies.of(proxy), ({ to }) =>
       to.kind === 'service' ? (this.badRequestRate(to) ?? 0) : 0,
     );

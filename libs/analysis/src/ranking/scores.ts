@@ -4,7 +4,7 @@ import type { Trouble } from '../symptom/trouble';
 import { isMachine } from '../topology/entities';
 import { fits } from '../topology/places';
 import { CONNECTED, type Route } from './dependencies';
-import type { Evidence } from './evidence';
+import type { Observations } from './observations';
 import type { Harm } from './harm';
 
 // Each factor below multiplies a cause's score in one circumstance.
@@ -26,7 +26,7 @@ const LASTING_OUTAGE = 90_000;
 
 /** Where a cause is judged from. */
 export interface Viewpoint {
-  evidence: Evidence;
+  observations: Observations;
   harm: Harm;
   /** The entities that show the symptom. */
   starts: Entity[];
@@ -42,34 +42,34 @@ function fitOf({ felt }: Cause, { complaints, alsoShown }: Trouble): number {
 const isState = ({ since, timing }: Cause): boolean => since === null && timing > 0;
 
 /** The question names nothing, so all in its cluster and namespace is asked about. */
-const isAnywhere = ({ entity }: Cause, { topic, entities }: Evidence): boolean =>
+const isAnywhere = ({ entity }: Cause, { topic, entities }: Observations): boolean =>
   topic === 'anything' && fits(entity.labels, entities.home);
 
-const isAboutRequests = ({ topic, trouble }: Evidence): boolean =>
+const isAboutRequests = ({ topic, trouble }: Observations): boolean =>
   topic === 'requests' || topic === 'anything' || (topic === 'unknown' && trouble.alsoShown.length > 0);
 
 const breaksOwn = ({ victims = [] }: Cause, starts: Entity[]): boolean =>
   victims.some((victim) => starts.some(({ name }) => name === victim.name));
 
 /** With no symptom, only a lasting outage counts, or trouble in the very store that was asked about. */
-function scoreWithoutSymptom(cause: Cause, { evidence, starts }: Viewpoint): number {
+function scoreWithoutSymptom(cause: Cause, { observations, starts }: Viewpoint): number {
   const { entity, check, since, timing, weak } = cause;
   const isOwn = starts.includes(entity);
-  const hasLasted = check === 'down' && evidence.trouble.at - (since ?? 0) >= LASTING_OUTAGE;
-  const isAskedAbout = isOwn && evidence.entities.layerOf(entity) !== 'service' && check !== 'change';
-  const counts = isAskedAbout || (hasLasted && (isOwn || isAnywhere(cause, evidence)));
+  const hasLasted = check === 'down' && observations.trouble.at - (since ?? 0) >= LASTING_OUTAGE;
+  const isAskedAbout = isOwn && observations.entities.layerOf(entity) !== 'service' && check !== 'change';
+  const counts = isAskedAbout || (hasLasted && (isOwn || isAnywhere(cause, observations)));
   return counts ? timing * (weak ? WEAK : LAST_RESORT) : 0;
 }
 
-function tieOf(cause: Cause, route: Route | undefined, { evidence, harm, starts }: Viewpoint): number {
+function tieOf(cause: Cause, route: Route | undefined, { observations, harm, starts }: Viewpoint): number {
   const { entity, check, inQuestion } = cause;
   // A proxy that is down leaves the services behind it without requests.
   const cutsOff =
     check === 'down' &&
     entity.kind === 'proxy' &&
-    starts.some((start) => harm.isStarved(start) && evidence.dependencies.from(entity).has(start));
+    starts.some((start) => harm.isStarved(start) && observations.dependencies.from(entity).has(start));
   const needsNoRoute =
-    inQuestion || cutsOff || breaksOwn(cause, starts) || (isState(cause) && isAnywhere(cause, evidence));
+    inQuestion || cutsOff || breaksOwn(cause, starts) || (isState(cause) && isAnywhere(cause, observations));
   return needsNoRoute ? 1 : (route?.strength ?? 0);
 }
 
@@ -77,8 +77,12 @@ function tieOf(cause: Cause, route: Route | undefined, { evidence, harm, starts 
  * Whether the request metrics point to a service that does not depend on this cause. A service that is down has no
  * requests to point to it.
  */
-function isOffTheTrail({ entity, check }: Cause, route: Route | undefined, { evidence, starts }: Viewpoint): boolean {
-  const { located, dependencies, entities } = evidence;
+function isOffTheTrail(
+  { entity, check }: Cause,
+  route: Route | undefined,
+  { observations, starts }: Viewpoint,
+): boolean {
+  const { located, dependencies, entities } = observations;
   if (!located || starts.includes(located) || check === 'surge') return false;
   // If the route to that service is only assumed, it is no evidence against the alerting service's stores.
   const isDrawn = starts.some((start) => dependencies.from(start).get(located)?.assumed === false);
@@ -93,15 +97,15 @@ function isOffTheTrail({ entity, check }: Cause, route: Route | undefined, { evi
  * From 0 to 1: a cause's score on its own, from its timing, its link to the alert, and the symptom that it would cause.
  */
 export function scoreOf(cause: Cause, route: Route | undefined, viewpoint: Viewpoint): number {
-  const { evidence, harm, starts } = viewpoint;
-  const { trouble, entities, topic } = evidence;
+  const { observations, harm, starts } = viewpoint;
+  const { trouble, entities, topic } = observations;
   const { entity, check, timing, felt } = cause;
   if (cause.measured) return timing;
   // A failing probe does not fill a disk, so under an alert about a state, an object's fault must be of that kind.
   if (cause.ofObject && topic instanceof RegExp && !topic.test(cause.code.replace(/[._]/g, ' '))) return 0;
   if (!trouble.confirmed && !isState(cause)) return scoreWithoutSymptom(cause, viewpoint);
   // Under an alert about a state, such as memory or a backlog, a cause elsewhere counts only if it explains that state.
-  const ofRequests = isAboutRequests(evidence);
+  const ofRequests = isAboutRequests(observations);
   if (!ofRequests && !starts.includes(entity) && !breaksOwn(cause, starts)) return 0;
   // A change is blamed only if the replicas that changed are the ones with bad requests.
   if (check === 'change' && !harm.isOn(cause)) return 0;

@@ -7,7 +7,7 @@ import { fits } from '../topology/places';
 import { entitiesAt } from '../topology/peers';
 import { CONNECTED, type Route } from './dependencies';
 import { explains, type Relation } from './echoes';
-import type { Evidence } from './evidence';
+import type { Observations } from './observations';
 import { Harm } from './harm';
 import { scoreOf, WEAK } from './scores';
 
@@ -49,7 +49,7 @@ const CHECK_ORDER = [
 ];
 
 /** The entities that show the symptom: the alert's own or, if it names none, those that users reach first. */
-function startsOf({ own, name, entities }: Evidence, harm: Harm, causes: Cause[]): Entity[] {
+function startsOf({ own, name, entities }: Observations, harm: Harm, causes: Cause[]): Entity[] {
   const measured = causes.filter((cause) => cause.measured).map(({ entity }) => entity);
   if (own.length || name) return [...new Set([...own, ...measured])];
   const inScope = entities.all.filter((entity) => fits(entity.labels, entities.home));
@@ -72,7 +72,7 @@ function routesOf(starts: Entity[], harm: Harm): Map<Entity, Route> {
 }
 
 /** How surely `upper` depends on `lower`. A queue depends on its consumers, which are seldom known. */
-function supportOf(lower: Cause, upper: Cause, { dependencies, entities }: Evidence, harm: Harm): number {
+function supportOf(lower: Cause, upper: Cause, { dependencies, entities }: Observations, harm: Harm): number {
   const strengthOf = (from: Entity, to: Entity): number =>
     // Load passes through a service without hurting it.
     (upper.check === 'surge' ? dependencies.from(from) : harm.routesFrom(from)).get(to)?.strength ?? 0;
@@ -82,13 +82,13 @@ function supportOf(lower: Cause, upper: Cause, { dependencies, entities }: Evide
   return MAY_CONSUME * highest(consumers, (consumer) => strengthOf(consumer, lower.entity));
 }
 
-function relationOf(cause: Cause, echo: Cause, evidence: Evidence, harm: Harm): Relation {
-  const { entities, trouble, graph } = evidence;
-  const isSurelyBelow = supportOf(cause, echo, evidence, harm) >= SURELY_CONNECTED;
+function relationOf(cause: Cause, echo: Cause, observations: Observations, harm: Harm): Relation {
+  const { entities, trouble, graph } = observations;
+  const isSurelyBelow = supportOf(cause, echo, observations, harm) >= SURELY_CONNECTED;
   const isMonitoredStore = (callee: Entity): boolean => entities.componentOf(callee)?.layer === 'store';
   return {
-    isBelow: supportOf(cause, echo, evidence, harm) >= CONNECTED,
-    isAbove: supportOf(echo, cause, evidence, harm) >= CONNECTED,
+    isBelow: supportOf(cause, echo, observations, harm) >= CONNECTED,
+    isAbove: supportOf(echo, cause, observations, harm) >= CONNECTED,
     layers: [entities.layerOf(cause.entity), entities.layerOf(echo.entity)],
     confined: [harm.isConfined(cause), harm.isConfined(echo)],
     isSurelyBelow,
@@ -97,10 +97,10 @@ function relationOf(cause: Cause, echo: Cause, evidence: Evidence, harm: Harm): 
       !graph.below(echo.entity).has(cause.entity) &&
       [...graph.calleesOf(echo.entity)].some(isMonitoredStore),
     isBusy: [harm.isBusy(cause.entity), harm.isBusy(echo.entity)],
-    isAlias: evidence.dependencies.isBarePool(echo.entity),
+    isAlias: observations.dependencies.isBarePool(echo.entity),
     hasUsualLoad:
       entities.layerOf(cause.entity) === 'cache' &&
-      evidence.dependencies.hasUsualLoad(echo.entity, cause.since, trouble.at + trouble.step),
+      observations.dependencies.hasUsualLoad(echo.entity, cause.since, trouble.at + trouble.step),
     isNoLater: (cause.since ?? -Infinity) <= (echo.since ?? Infinity) + trouble.step,
   };
 }
@@ -109,10 +109,10 @@ function relationOf(cause: Cause, echo: Cause, evidence: Evidence, harm: Harm): 
  * Removes each echo, which is a cause that another cause explains. The explaining cause inherits its score, as far as
  * its timing and edges allow.
  */
-function withoutEchoes(all: Judgement[], evidence: Evidence, harm: Harm): Judgement[] {
+function withoutEchoes(all: Judgement[], observations: Observations, harm: Harm): Judgement[] {
   const claimOf = ({ cause, score, route }: Judgement, echo: Judgement): number => {
     if (cause === echo.cause) return 0;
-    const relation = relationOf(cause, echo.cause, evidence, harm);
+    const relation = relationOf(cause, echo.cause, observations, harm);
     if (!explains(cause, echo.cause, relation)) return 0;
     // Any service may be assumed to use a store. So a stalled service explains the store's trouble only if it is known
     // to be on the alert's route.
@@ -126,7 +126,7 @@ function withoutEchoes(all: Judgement[], evidence: Evidence, harm: Harm): Judgem
     const isDirect = cause.entity === echo.cause.entity || cause.victims?.length;
     const edge = isDirect
       ? 1
-      : Math.max(supportOf(cause, echo.cause, evidence, harm), supportOf(echo.cause, cause, evidence, harm));
+      : Math.max(supportOf(cause, echo.cause, observations, harm), supportOf(echo.cause, cause, observations, harm));
     const inherited = echo.score * cause.timing * edge * (cause.weak ? Math.sqrt(WEAK) : 1);
     return Math.max(score, inherited);
   };
@@ -136,7 +136,7 @@ function withoutEchoes(all: Judgement[], evidence: Evidence, harm: Harm): Judgem
     if (!standing.has(echo) || echo.score <= 0) continue;
     // When two causes could explain each other, the caller's wins, because only it explains why both happen.
     const isUndone = (other: Judgement): boolean =>
-      relationOf(echo.cause, other.cause, evidence, harm).isAbove &&
+      relationOf(echo.cause, other.cause, observations, harm).isAbove &&
       echo.cause.entity !== other.cause.entity &&
       claimOf(echo, other) >= EXPLAINS;
     const explainer = best(
@@ -155,7 +155,7 @@ function withoutEchoes(all: Judgement[], evidence: Evidence, harm: Harm): Judgem
  * An alert may fire long after the weak state that it measures began. A cause that began together with that state gets
  * the same timing.
  */
-function redated(causes: Cause[], { trouble }: Evidence): Cause[] {
+function redated(causes: Cause[], { trouble }: Observations): Cause[] {
   const vague = causes.filter(({ measured, weak }) => measured && weak);
   return causes.map((cause) => {
     const twin = vague.find(
@@ -167,11 +167,11 @@ function redated(causes: Cause[], { trouble }: Evidence): Cause[] {
 }
 
 /** Ranks the mechanisms: one for each entity, the likeliest first. See docs/how-it-works.md. */
-export function judge(causes: Cause[], evidence: Evidence): Judgement[] {
-  const { entities } = evidence;
-  const timely = redated(causes, evidence).filter(({ timing }) => timing >= 0.05);
-  const harm = new Harm(evidence, timely);
-  const starts = startsOf(evidence, harm, timely);
+export function judge(causes: Cause[], observations: Observations): Judgement[] {
+  const { entities } = observations;
+  const timely = redated(causes, observations).filter(({ timing }) => timing >= 0.05);
+  const harm = new Harm(observations, timely);
+  const starts = startsOf(observations, harm, timely);
   const routes = routesOf(starts, harm);
   // A failing probe is the cause only if nothing that is monitored could be.
   const isBehind = (entity: Entity): boolean =>
@@ -187,10 +187,10 @@ export function judge(causes: Cause[], evidence: Evidence): Judgement[] {
     .filter((cause) => !(hasLeads && isBareProbe(cause)))
     .map((cause): Judgement => {
       const route = routes.get(cause.entity);
-      return { cause, route, score: scoreOf(cause, route, { evidence, harm, starts }), echoes: [] };
+      return { cause, route, score: scoreOf(cause, route, { observations, harm, starts }), echoes: [] };
     });
   const strongest = all.sort((a, b) => b.score - a.score).slice(0, MAX_COMPARED);
-  const standing = withoutEchoes(strongest, evidence, harm).filter(({ score }) => score > 0);
+  const standing = withoutEchoes(strongest, observations, harm).filter(({ score }) => score > 0);
 
   // A replica's own series say more than a balancer's view of it.
   const isSecondHand = ({ facts }: Cause): boolean => Boolean(facts[0]?.series?.labels.slot);

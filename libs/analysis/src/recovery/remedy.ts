@@ -32,12 +32,12 @@ const KINDS = [
  */
 export function remedyOf(
   suspect: Suspect,
-  { evidence, observed }: Investigation,
+  { observations, observed }: Investigation,
   { from, to }: { from: number; to: number },
   findings: Findings,
 ): Remedy | undefined {
   const timely = [
-    ...evidence.releases.map((one) => ({ ...one, cite: (): Finding => findings.ofRelease(one) })),
+    ...observations.releases.map((one) => ({ ...one, cite: (): Finding => findings.ofRelease(one) })),
     ...observed.map((one) => ({
       ...one,
       change: asChange(one),

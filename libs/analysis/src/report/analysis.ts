@@ -15,7 +15,7 @@ const MAX_MECHANISMS = 3;
 const MAX_SUSPECTS = 5;
 
 function rankingOf(investigation: Investigation, findings: Findings): Ranking & Pick<Analysis, 'edges' | 'unexamined'> {
-  const { evidence } = investigation;
+  const { observations } = investigation;
   const { mechanisms, shifts, unexamined, byMechanism } = decide(investigation);
   const listed = mechanisms
     .filter(({ confidence }, rank) => rank === 0 || confidence >= WORTH_A_MENTION)
@@ -23,7 +23,7 @@ function rankingOf(investigation: Investigation, findings: Findings): Ranking & 
   const [top] = listed;
   const edges = listed
     .slice(0, 1)
-    .flatMap(({ judgement }) => [...(judgement.cause.edges ?? []), ...inferredEdges(judgement, evidence)]);
+    .flatMap(({ judgement }) => [...(judgement.cause.edges ?? []), ...inferredEdges(judgement, observations)]);
   const suspectsOf = (): Ranking['suspects'] =>
     listed.map(({ judgement, confidence }, rank) => ({
       ...suspectFor(judgement, confidence, investigation, findings),
@@ -33,7 +33,8 @@ function rankingOf(investigation: Investigation, findings: Findings): Ranking & 
     const suspects = suspectsOf();
     const [first] = suspects;
     const { cause } = top.judgement;
-    const ruledOut = first && top.confidence >= CONFIDENT ? victimsOf(top.judgement, first, evidence, findings) : [];
+    const ruledOut =
+      first && top.confidence >= CONFIDENT ? victimsOf(top.judgement, first, observations, findings) : [];
     return {
       onset: cause.ofObject ? (cause.facts[0]?.since ?? null) : cause.since,
       suspects,
@@ -42,7 +43,7 @@ function rankingOf(investigation: Investigation, findings: Findings): Ranking & 
       unexamined,
     };
   }
-  const ranking = reportShifts(shifts, evidence, investigation.symptomFacts, findings);
+  const ranking = reportShifts(shifts, observations, investigation.symptomFacts, findings);
   const leads = top && top.confidence >= WORTH_A_MENTION ? suspectsOf() : [];
   const isNamed = ({ name, confidence }: Ranking['suspects'][number]): boolean =>
     confidence < CONFIDENT && leads.some((lead) => lead.name === name);
@@ -54,11 +55,11 @@ function rankingOf(investigation: Investigation, findings: Findings): Ranking & 
 }
 
 export function report(investigation: Investigation): Omit<Analysis, 'gaps'> {
-  const { evidence, alertFacts, symptomFacts, judgements } = investigation;
+  const { observations, alertFacts, symptomFacts, judgements } = investigation;
   const findings = new Findings();
   const about = judgements[0]?.cause.measured
     ? judgements[0].cause.entity
-    : (evidence.own[0] ?? investigation.alertEntity);
+    : (observations.own[0] ?? investigation.alertEntity);
   const cite = (facts: Fact[]): string[] => facts.map((fact) => findings.ofFact(fact, about).id);
   cite(alertFacts);
   const { onset, suspects, ruledOut, edges, unexamined } = rankingOf(investigation, findings);
@@ -72,10 +73,10 @@ export function report(investigation: Investigation): Omit<Analysis, 'gaps'> {
   const isAlone = isSure && judgements[0]?.cause.alone;
   const known = isAlone
     ? []
-    : evidence.graph.edges().filter((edge) => !edges.some(({ from, to }) => from === edge.from && to === edge.to));
+    : observations.graph.edges().filter((edge) => !edges.some(({ from, to }) => from === edge.from && to === edge.to));
   const isInvolved = (name: string): boolean =>
-    [...suspects, ...ruledOut, ...evidence.own].some((one) => one.name === name);
-  const unsuspected = evidence.entities.components.all
+    [...suspects, ...ruledOut, ...observations.own].some((one) => one.name === name);
+  const unsuspected = observations.entities.components.all
     .map(({ entity }) => entity)
     .filter(({ kind, name }) => isSure && kind === 'database' && !isInvolved(name));
   // Changes are listed even for a cause that stands alone, if the trouble has a start time to compare them with.

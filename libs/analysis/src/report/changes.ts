@@ -23,11 +23,11 @@ const isSuspect = ({ kind, name, labels }: Entity, suspect: Suspect): boolean =>
 export function citeDeployment(
   suspect: Suspect,
   onset: number | null,
-  { evidence }: Investigation,
+  { observations }: Investigation,
   findings: Findings,
 ): string[] {
-  const time = onset ?? evidence.trouble.latest;
-  const release = evidence.releases
+  const time = onset ?? observations.trouble.latest;
+  const release = observations.releases
     .filter(({ entity, change }) => change.commits && isSuspect(entity, suspect))
     .filter((one) => one.time >= time - BEFORE_ONSET && one.time <= time + AFTER_ONSET)
     .sort((a, b) => Number(a.time <= time) - Number(b.time <= time) || a.time - b.time)
@@ -40,8 +40,12 @@ export function citeDeployment(
 }
 
 /** The recorded changes, and of those that the metrics show the nearest to the trouble, each with a finding to cite. */
-export function changesOf({ evidence, observed }: Investigation, suspects: Suspect[], findings: Findings): Change[] {
-  const { releases, own, entities, trouble } = evidence;
+export function changesOf(
+  { observations, observed }: Investigation,
+  suspects: Suspect[],
+  findings: Findings,
+): Change[] {
+  const { releases, own, entities, trouble } = observations;
   const isConcerned = ({ entity }: ObservedChange): boolean =>
     own.includes(entity) ||
     suspects.some((suspect) => isSuspect(entity, suspect) || suspect.path.includes(entity.name));

@@ -18,12 +18,12 @@ const endOf = ({ course }: Anomaly): number => course?.times[course.end] ?? Infi
 
 /** That the symptom has ended, or was not there in the window. Undefined if it goes on, or the data cannot tell. */
 export function conditionOf(
-  { evidence, alertTimes }: Investigation,
+  { observations, alertTimes }: Investigation,
   { verdict, suspects, unexamined }: Omit<Analysis, 'gaps'>,
 ): Analysis['condition'] {
-  const { own, anomalies, signals, trouble, window, topic, graph } = evidence;
+  const { own, anomalies, signals, trouble, window, topic, graph } = observations;
   const name = own[0]?.name;
-  const isVague = !name && !evidence.name;
+  const isVague = !name && !observations.name;
   const isOwn = ({ entity, client }: Pick<Anomaly, 'entity' | 'client'>): boolean =>
     isVague || own.includes(entity) || (client !== undefined && own.includes(client));
   const lastSample = signals
@@ -36,7 +36,7 @@ export function conditionOf(
   const shown = anomalies.filter((anomaly) => isOwn(anomaly) && isNoticeable(anomaly) && anomaly.certainty >= BELIEVED);
   const ends = [
     // A run with no sample after it has not been seen to end.
-    ...alertTimes.runs.map(({ since, until }) => (until > since ? until : Infinity)),
+    ...alertTimes.streaks.map(({ since, until }) => (until > since ? until : Infinity)),
     ...shown.filter((anomaly) => isPerRequest(anomaly) && isPlainlyWorse(anomaly)).map(endOf),
   ];
   const ended = ends.reduce((last, end) => Math.max(last, end), -Infinity);
@@ -50,7 +50,7 @@ export function conditionOf(
   const isSuspected = suspects.some(
     (one) => isWorthShowing(one) && (isVague || [one.name, ...one.path].some((step) => beneath.has(step))),
   );
-  const hasFigures = isVague || own.some((entity) => steadyRequestsOf(entity, evidence).length > 0);
+  const hasFigures = isVague || own.some((entity) => steadyRequestsOf(entity, observations).length > 0);
   const isDoubtful = verdict === 'root_cause' || trouble.confirmed || isSuspected || !hasFigures;
   return isDoubtful || shown.some((anomaly) => isInWindow(anomaly, window)) ? undefined : { state: 'healthy', name };
 }

@@ -3,7 +3,7 @@ import { type Anomaly, isSymptom, weightOf } from '../anomaly';
 import type { Cause } from '../causes/cause';
 import type { Fact } from '../causes/fact';
 import { CONNECTED } from '../ranking/dependencies';
-import type { Evidence } from '../ranking/evidence';
+import type { Observations } from '../ranking/observations';
 import type { Judgement } from '../ranking/verdict';
 import { BELIEVED, isInWindow, isPlainlyWorse, simultaneous } from '../symptom/trouble';
 import { sentences } from '../wording';
@@ -25,7 +25,7 @@ interface Figure {
 const MAX_CLIENTS_ASKED = 10;
 
 /** Failures come before slowness, unless the alert is about slowness, and a service's own count before a caller's. */
-function symptomsIn({ anomalies, window, trouble }: Evidence): Anomaly[] {
+function symptomsIn({ anomalies, window, trouble }: Observations): Anomaly[] {
   const asked = trouble.complaints.includes('failing') ? 'errors' : 'latency';
   const rankOf = (anomaly: Anomaly): number =>
     4 * Number(anomaly.category === asked) + 2 * Number(!anomaly.client) + weightOf(anomaly);
@@ -38,7 +38,7 @@ function symptomsIn({ anomalies, window, trouble }: Evidence): Anomaly[] {
 function firstFigure(
   code: 'impact.result' | 'impact.meanwhile',
   symptoms: Anomaly[],
-  { anomalies }: Evidence,
+  { anomalies }: Observations,
   findings: Findings,
 ): Figure | undefined {
   for (const found of symptoms) {
@@ -64,25 +64,30 @@ function figureIn(facts: Fact[], about: Entity | undefined, findings: Findings):
 }
 
 /** What users meet: the failing route if one is known, or else the requests of the entity that is nearest to them. */
-function figureAlong(path: Entity[], symptomFacts: Fact[], evidence: Evidence, findings: Findings): Figure | undefined {
-  const symptoms = symptomsIn(evidence);
+function figureAlong(
+  path: Entity[],
+  symptomFacts: Fact[],
+  observations: Observations,
+  findings: Findings,
+): Figure | undefined {
+  const symptoms = symptomsIn(observations);
   // A probe says only yes or no.
   const ordered = path.toSorted((a, b) => Number(a.kind === 'endpoint') - Number(b.kind === 'endpoint'));
   const along = ordered.flatMap((entity) => symptoms.filter((symptom) => symptom.entity === entity));
   const ofRoutes = symptomFacts.filter(({ entity }) => path.some(({ name }) => name === entity?.name));
-  return figureIn(ofRoutes, undefined, findings) ?? firstFigure('impact.result', along, evidence, findings);
+  return figureIn(ofRoutes, undefined, findings) ?? firstFigure('impact.result', along, observations, findings);
 }
 
 /** When the alert is on the cause itself, its clients' trouble is mentioned but not attributed to it. */
-function figureOfClients({ entity, since }: Cause, evidence: Evidence, findings: Findings): Figure | undefined {
+function figureOfClients({ entity, since }: Cause, observations: Observations, findings: Findings): Figure | undefined {
   if (since === null) return undefined;
-  const clients = symptomsIn(evidence)
-    .filter((symptom) => symptom.onset >= since - simultaneous(evidence.trouble))
+  const clients = symptomsIn(observations)
+    .filter((symptom) => symptom.onset >= since - simultaneous(observations.trouble))
     .slice(0, MAX_CLIENTS_ASKED)
     .filter((symptom) =>
-      evidence.dependencies.of(symptom.entity).some(({ to, strength }) => to === entity && strength >= CONNECTED),
+      observations.dependencies.of(symptom.entity).some(({ to, strength }) => to === entity && strength >= CONNECTED),
     );
-  return firstFigure('impact.meanwhile', clients, evidence, findings);
+  return firstFigure('impact.meanwhile', clients, observations, findings);
 }
 
 function impactOf(figures: (Figure | undefined)[], affected: string[]): Impact {
@@ -102,14 +107,19 @@ function impactOf(figures: (Figure | undefined)[], affected: string[]): Impact {
 const servicesOn = (path: Entity[]): string[] => path.filter(({ kind }) => kind === 'service').map(({ name }) => name);
 
 /** Who suffers on a path that starts at the alert. */
-export function impactAlong(path: Entity[], symptomFacts: Fact[], evidence: Evidence, findings: Findings): Impact {
-  return impactOf([figureAlong(path, symptomFacts, evidence, findings)], servicesOn(path));
+export function impactAlong(
+  path: Entity[],
+  symptomFacts: Fact[],
+  observations: Observations,
+  findings: Findings,
+): Impact {
+  return impactOf([figureAlong(path, symptomFacts, observations, findings)], servicesOn(path));
 }
 
 export function impactOfMechanism(
   { cause, route, echoes }: Judgement,
   symptomFacts: Fact[],
-  evidence: Evidence,
+  observations: Observations,
   findings: Findings,
 ): Impact {
   const path = route?.path ?? [cause.entity];
@@ -132,6 +142,8 @@ export function impactOfMechanism(
       findingId: findings.ofFact(fact, alerted.entity).id,
     };
   const ofRequests =
-    ofAlert ?? figureAlong(path, symptomFacts, evidence, findings) ?? figureOfClients(cause, evidence, findings);
+    ofAlert ??
+    figureAlong(path, symptomFacts, observations, findings) ??
+    figureOfClients(cause, observations, findings);
   return impactOf([figureIn(cause.facts, cause.entity, findings), ofRequests], victims);
 }

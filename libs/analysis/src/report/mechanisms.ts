@@ -3,7 +3,7 @@ import { type Anomaly, weightOf, isSymptom } from '../anomaly';
 import { best, groupBy } from '../collections';
 import type { Investigation } from '../investigate';
 import { BELIEVED, isInWindow } from '../symptom/trouble';
-import type { Evidence } from '../ranking/evidence';
+import type { Observations } from '../ranking/observations';
 import type { Judgement } from '../ranking/verdict';
 import { iso, sentences } from '../wording';
 import { moment, textOf, verbatim } from '../words/phrase';
@@ -12,7 +12,7 @@ import { impactOfMechanism } from './impact';
 import { say } from './words';
 
 /** What the requests of each entity on the way to a cause show. */
-function symptomsOn({ route }: Judgement, { anomalies, window }: Evidence): Anomaly[] {
+function symptomsOn({ route }: Judgement, { anomalies, window }: Observations): Anomaly[] {
   const shown = anomalies.filter(
     (anomaly) => isSymptom(anomaly) && anomaly.certainty >= BELIEVED && isInWindow(anomaly, window),
   );
@@ -21,7 +21,7 @@ function symptomsOn({ route }: Judgement, { anomalies, window }: Evidence): Anom
 }
 
 /** The edges on the route to a cause that no source confirms. */
-export function inferredEdges({ route }: Judgement, { dependencies, graph, entities }: Evidence): Edge[] {
+export function inferredEdges({ route }: Judgement, { dependencies, graph, entities }: Observations): Edge[] {
   const path = route?.path ?? [];
   return path.slice(1).flatMap((to, index): Edge[] => {
     const from = path[index] ?? to;
@@ -36,12 +36,12 @@ export function inferredEdges({ route }: Judgement, { dependencies, graph, entit
 export function suspectFor(
   judgement: Judgement,
   confidence: number,
-  { evidence, symptomFacts }: Investigation,
+  { observations, symptomFacts }: Investigation,
   findings: Findings,
 ): Suspect {
   const { cause, route, change, echoes } = judgement;
   const { entity, code, fault, title, advice } = cause;
-  const symptoms = symptomsOn(judgement, evidence);
+  const symptoms = symptomsOn(judgement, observations);
   const facts = [cause, ...(change ? [change] : []), ...echoes.filter((echo) => echo.entity === entity)].flatMap(
     (one) => one.facts,
   );
@@ -49,7 +49,7 @@ export function suspectFor(
     ...facts.map((fact) => findings.ofFact(fact, entity)),
     ...symptoms.filter((symptom) => symptom.entity === entity).map((symptom) => findings.ofAnomaly(symptom)),
   ];
-  const assumed = inferredEdges(judgement, evidence).findLast(({ origin }) => origin === 'layers');
+  const assumed = inferredEdges(judgement, observations).findLast(({ origin }) => origin === 'layers');
   const reason = sentences(
     cause.reason,
     change?.since != null && say('reason.after_change', { time: moment(change.since) }),
@@ -58,7 +58,7 @@ export function suspectFor(
     ...cause.facts.filter(({ part, text }) => part === 'reason' || reason.en.includes(text.en)),
     ...(change?.since == null ? [] : change.facts),
   ];
-  const impact = impactOfMechanism(judgement, symptomFacts, evidence, findings);
+  const impact = impactOfMechanism(judgement, symptomFacts, observations, findings);
   const caveat = assumed && say('reason.assumed', { client: assumed.from, server: assumed.to });
   return {
     ...entity,
@@ -79,7 +79,12 @@ export function suspectFor(
 }
 
 /** Those whose trouble the cause accounts for. */
-export function victimsOf(judgement: Judgement, suspect: Suspect, evidence: Evidence, findings: Findings): RuledOut[] {
+export function victimsOf(
+  judgement: Judgement,
+  suspect: Suspect,
+  observations: Observations,
+  findings: Findings,
+): RuledOut[] {
   const { cause, echoes } = judgement;
   const isOther = ({ entity }: { entity: Entity }): boolean => entity !== cause.entity;
   const all = [
@@ -89,7 +94,7 @@ export function victimsOf(judgement: Judgement, suspect: Suspect, evidence: Evid
       reason: textOf(say('victim.echo', { name: entity.name, title: verbatim(title), cause: suspect.name })),
       findingIds: facts.slice(0, 1).map((fact) => findings.ofFact(fact, entity).id),
     })),
-    ...symptomsOn(judgement, evidence)
+    ...symptomsOn(judgement, observations)
       .filter(isOther)
       .map((anomaly) => ({
         ...anomaly.entity,

@@ -5,7 +5,7 @@ import { isWorthShowing } from '../fault-names';
 import type { Investigation } from '../investigate';
 import type { Signal } from '../metrics/signals';
 import { statisticOf } from '../metrics/text';
-import type { Evidence } from '../ranking/evidence';
+import type { Observations } from '../ranking/observations';
 import { isInWindow } from '../symptom/trouble';
 import { sentences } from '../wording';
 import { amount, textOf, type Worded } from '../words/phrase';
@@ -15,7 +15,7 @@ import { say } from './words';
 function worstOf(
   entity: Entity,
   category: 'errors' | 'latency',
-  { signals, window, trouble }: Evidence,
+  { signals, window, trouble }: Observations,
 ): { signal: Signal; value: number } | undefined {
   const units = category === 'errors' ? ['ratio', 'percent'] : ['seconds'];
   const readings = signals
@@ -31,13 +31,14 @@ function worstOf(
 }
 
 /** What an entity's own requests show, of each kind that has not moved. */
-export function steadyRequestsOf(entity: Entity, evidence: Evidence): Worded[] {
+export function steadyRequestsOf(entity: Entity, observations: Observations): Worded[] {
   const { name } = entity;
   return (['errors', 'latency'] as const).flatMap((category) => {
-    const hasMoved = evidence.anomalies.some(
-      (anomaly) => anomaly.entity === entity && anomaly.category === category && isInWindow(anomaly, evidence.window),
+    const hasMoved = observations.anomalies.some(
+      (anomaly) =>
+        anomaly.entity === entity && anomaly.category === category && isInWindow(anomaly, observations.window),
     );
-    const worst = hasMoved ? undefined : worstOf(entity, category, evidence);
+    const worst = hasMoved ? undefined : worstOf(entity, category, observations);
     if (!worst) return [];
     const value = amount(worst.value, worst.signal.role.unit);
     if (category === 'errors') return say(worst.value ? 'normal.errors' : 'normal.no_errors', { name, value });
@@ -48,10 +49,10 @@ export function steadyRequestsOf(entity: Entity, evidence: Evidence): Worded[] {
 
 /** What was read in the window and showed nothing, so that a reader need not look there again. */
 export function foundNormal(
-  { evidence, causes }: Investigation,
+  { observations, causes }: Investigation,
   { suspects, unexamined, condition }: Omit<Analysis, 'gaps'>,
 ): LocalText[] {
-  const { own, signals, anomalies, entities, window } = evidence;
+  const { own, signals, anomalies, entities, window } = observations;
   const current = signals.filter(({ times, client }) => !client && (times.at(-1) ?? 0) >= window.from);
   if (current.length === 0) return [];
   const troubled = new Set([
@@ -61,14 +62,14 @@ export function foundNormal(
     ...own.map(({ name }) => name),
   ]);
   const [asked] = own;
-  const beneath = new Set(asked ? evidence.dependencies.of(asked).map(({ to }) => to) : []);
+  const beneath = new Set(asked ? observations.dependencies.of(asked).map(({ to }) => to) : []);
   const components = unexamined?.length ? [] : entities.components.all;
   const read = new Set([...components, ...current].map(({ entity }) => entity));
   const names = [...read]
     .filter(({ name, kind }) => !troubled.has(name) && kind !== 'endpoint')
     .sort((a, b) => Number(beneath.has(b)) - Number(beneath.has(a)))
     .map(({ name }) => name);
-  const requests = asked && condition?.state !== 'recovered' ? steadyRequestsOf(asked, evidence) : [];
+  const requests = asked && condition?.state !== 'recovered' ? steadyRequestsOf(asked, observations) : [];
   return [
     ...(requests.length ? [sentences(...requests)] : []),
     ...(names.length ? [textOf(say('normal.others', { names: [...new Set(names)] }))] : []),

@@ -4,7 +4,7 @@ import type { Fact } from '../causes/fact';
 import { itemAt } from '../collections';
 import type { Candidate } from '../ranking/candidates';
 import { type Belief, CONFIDENT } from '../ranking/confidence';
-import type { Evidence } from '../ranking/evidence';
+import type { Observations } from '../ranking/observations';
 import type { Findings } from './findings';
 import { innocentRelease, onsetOf, sufferingOf, suspectOf, victimOf } from './suspects';
 
@@ -31,7 +31,12 @@ const RELEASE_SHARE = 0.15;
 const CLOSEST_RIVALS = 3;
 
 /** The report where no mechanism was found, from the shifts alone. */
-export function reportShifts(believed: Belief[], context: Evidence, symptomFacts: Fact[], findings: Findings): Ranking {
+export function reportShifts(
+  believed: Belief[],
+  context: Observations,
+  symptomFacts: Fact[],
+  findings: Findings,
+): Ranking {
   const candidates = believed.map(({ candidate }) => candidate);
   const beliefs = believed.map(({ confidence }) => confidence);
   const [top] = candidates;

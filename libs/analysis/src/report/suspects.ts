@@ -9,7 +9,7 @@ import { type Candidate, leadOf } from '../ranking/candidates';
 import { type Context } from '../ranking/context';
 import type { Judged } from '../ranking/explanations';
 import { CONFIDENT } from '../ranking/confidence';
-import type { Evidence } from '../ranking/evidence';
+import type { Observations } from '../ranking/observations';
 import { impactAlong } from './impact';
 import { sentenceOf } from './requests';
 import { say } from './words';
@@ -31,7 +31,7 @@ const FAULTS: Record<Category, Fault> = {
   other: 'behaviour',
 };
 
-/** Evidence with under this share of the best one's weight adds nothing for a reader. */
+/** Observations with under this share of the best one's weight adds nothing for a reader. */
 const WORTH_CITING = 0.25;
 /** A service whose symptoms are this far accounted for is a victim. */
 const VICTIM = 0.6;
@@ -67,7 +67,7 @@ function releaseOf({ entity, release }: Candidate): Blame['release'] {
   return release.release;
 }
 
-function factOf(candidate: Candidate, lead: Judged | undefined, { anomalies }: Evidence): LocalText {
+function factOf(candidate: Candidate, lead: Judged | undefined, { anomalies }: Observations): LocalText {
   if (lead) return sentenceOf(lead.anomaly, anomalies);
   return say('reason.only_changed', { name: nameOf(candidate.entity), time: moment(releaseOf(candidate).time) });
 }
@@ -89,7 +89,7 @@ export function suspectOf(
   candidate: Candidate,
   confidence: number,
   citations: number,
-  context: Evidence & { symptomFacts: Fact[] },
+  context: Observations & { symptomFacts: Fact[] },
   findings: Findings,
 ): Suspect {
   const { entity, evidence, victims, tied } = candidate;

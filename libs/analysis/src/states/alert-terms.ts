@@ -7,7 +7,7 @@ import type { MetricSeries } from '../series';
 import { shorten, tidy } from '../wording';
 import { amount, compound, moment, type Worded } from '../words/phrase';
 import { say } from './words/alert';
-import { lastSample, matching, type Run, runNear, slopeOf, valueAt } from '../curves';
+import { lastSample, matching, type Streak, streakNear, slopeOf, valueAt } from '../curves';
 import type { Fact } from '../causes/fact';
 
 import type { Comparison, AlertContext, AlertTerm } from '../alert-context';
@@ -20,7 +20,7 @@ const COMPARISONS: Record<Comparison, { name: Worded; holds(value: number, bound
   '==': { holds: (a, b) => a === b, name: say('term.equal') },
   '!=': { holds: (a, b) => a !== b, name: say('term.different') },
 };
-/** Over the later half of its run, a value must move by this share of itself to have a trend. */
+/** Over the later half of its streak, a value must move by this share of itself to have a trend. */
 const TREND = 0.1;
 const LONGEST_QUOTE = 400;
 const LONGEST_SUBJECT = 70;
@@ -42,8 +42,8 @@ function unitOf({ expression, expanded = expression, threshold }: AlertTerm): Un
 
 interface Crossing {
   series: MetricSeries;
-  run: Run;
-  /** The threshold at the end of the run. */
+  streak: Streak;
+  /** The threshold at the end of the streak. */
   bound: number | undefined;
 }
 
@@ -61,17 +61,17 @@ function conditionOf(term: AlertTerm, series: MetricSeries): (value: number, tim
 }
 
 function crossingOf(term: AlertTerm, series: MetricSeries, time: number): Crossing[] {
-  const run = runNear(series, time, conditionOf(term, series));
-  return run ? [{ series, run, bound: boundOf(term, series)(run.until) }] : [];
+  const streak = streakNear(series, time, conditionOf(term, series));
+  return streak ? [{ series, streak, bound: boundOf(term, series)(streak.until) }] : [];
 }
 
-function trendOf({ series: { times, values }, run }: Crossing, unit: Unit): Worded {
+function trendOf({ series: { times, values }, streak }: Crossing, unit: Unit): Worded {
   const now = amount(lastSample(values), unit);
-  if (run.last < times.length - 1) return say('alert.ended', { until: moment(run.until), now });
-  const from = (run.first + run.last) >> 1;
+  if (streak.last < times.length - 1) return say('alert.ended', { until: moment(streak.until), now });
+  const from = (streak.first + streak.last) >> 1;
   const slope = slopeOf({ times: times.slice(from), values: values.slice(from) });
-  const change = (slope * (run.until - itemAt(times, from))) / 1000;
-  if (Math.abs(change) <= TREND * Math.abs(itemAt(values, run.last))) return say('alert.steady', { now });
+  const change = (slope * (streak.until - itemAt(times, from))) / 1000;
+  if (Math.abs(change) <= TREND * Math.abs(itemAt(values, streak.last))) return say('alert.steady', { now });
   return say(change > 0 ? 'alert.rising' : 'alert.falling', { now });
 }
 
@@ -93,7 +93,7 @@ function wordsFor({ expression, expanded }: AlertTerm, { name }: MetricSeries): 
 }
 
 function crossedFact(term: AlertTerm, crossing: Crossing, others: number, coveredFrom: number): Fact {
-  const { series, run, bound } = crossing;
+  const { series, streak, bound } = crossing;
   const unit = unitOf(term);
   const pairs = Object.entries(series.labels).filter(
     ([label]) => !UNREADABLE.test(label) && !(series.name.startsWith('kube_') && REPORTER.test(label)),
@@ -105,16 +105,16 @@ function crossedFact(term: AlertTerm, crossing: Crossing, others: number, covere
     typeof term.threshold === 'string'
       ? say('term.computed_limit', { expression: quoted(term.threshold), value })
       : value;
-  const isOlder = run.first === 0 && run.since <= coveredFrom;
+  const isOlder = streak.first === 0 && streak.since <= coveredFrom;
   const { what, definition } = wordsFor(term, series);
   const holds = conditionOf(term, series);
-  const calm = series.values.slice(0, run.first).filter((value, index) => !holds(value, series.times[index] ?? 0));
+  const calm = series.values.slice(0, streak.first).filter((value, index) => !holds(value, series.times[index] ?? 0));
   const normal = calm.length ? median(calm) : undefined;
   const text = compound(
     say(isOlder ? 'alert.crossed_earlier' : 'alert.crossed', {
       what,
       state: say(relation ? 'term.compared' : 'term.held', { relation, limit }),
-      since: moment(run.since),
+      since: moment(streak.since),
       series: labels && say('term.series', { labels }),
     }),
     normal !== undefined && say('alert.usual', { usual: amount(normal, unit) }),
@@ -122,8 +122,8 @@ function crossedFact(term: AlertTerm, crossing: Crossing, others: number, covere
     others > 0 && say('alert.more_series', { count: others }),
     definition,
   );
-  const now = series.values[run.last];
-  return { kind: 'alert', text, series, since: isOlder ? null : run.since, unit, threshold: bound, normal, now };
+  const now = series.values[streak.last];
+  return { kind: 'alert', text, series, since: isOlder ? null : streak.since, unit, threshold: bound, normal, now };
 }
 
 function unmetFact(term: AlertTerm): Fact[] {
@@ -156,7 +156,7 @@ function rangeOf({ expression, expanded = expression }: AlertTerm): number {
   return Math.max(0, ...ranges.map(([, count, unit = '']) => Number(count) * (MILLISECONDS[unit] ?? 0)));
 }
 
-function runsOf(term: AlertTerm): TermsSummary['runs'] {
+function streaksOf(term: AlertTerm): TermsSummary['streaks'] {
   return term.series.flatMap((series) => {
     const holds = conditionOf(term, series);
     return series.times.flatMap((time, index) =>
@@ -172,13 +172,13 @@ export function explainTerms(
 ): TermsSummary {
   const crossed = terms.map((term) => {
     const crossings = term.series.flatMap((series) => crossingOf(term, series, noticedAt));
-    const distance = ({ run }: Crossing): number => Math.max(0, run.since - noticedAt, noticedAt - run.until);
+    const distance = ({ streak }: Crossing): number => Math.max(0, streak.since - noticedAt, noticedAt - streak.until);
     const nearest = best(crossings, (crossing) => -distance(crossing));
     if (!nearest) return undefined;
     const firing = crossings.filter((crossing) => distance(crossing) <= distance(nearest));
-    const worst = best(firing, ({ series, run, bound = 0 }) => Math.abs(itemAt(series.values, run.last) - bound));
+    const worst = best(firing, ({ series, streak, bound = 0 }) => Math.abs(itemAt(series.values, streak.last) - bound));
 
-    return worst && { fact: crossedFact(term, worst, firing.length - 1, coveredFrom), until: worst.run.until, term };
+    return worst && { fact: crossedFact(term, worst, firing.length - 1, coveredFrom), until: worst.streak.until, term };
   });
   const all = crossed.filter((one) => one !== undefined);
   // An equality that held all along beside other conditions, such as `readonly == 0`, only says which series count.
@@ -189,7 +189,7 @@ export function explainTerms(
   const leading = terms.filter(({ operator }) => operator === terms[0]?.operator);
   return {
     compared: leading.some(({ operator, series }) => operator && series.length),
-    runs: leading.flatMap(runsOf).sort((a, b) => a.since - b.since),
+    streaks: leading.flatMap(streaksOf).sort((a, b) => a.since - b.since),
     range: Math.min(...leading.map(rangeOf), Infinity),
     step: stepOf(leading[0]?.series[0]?.times ?? []),
     facts: [

@@ -5,7 +5,7 @@ import { MINUTE } from '../window';
 import { sentences } from '../wording';
 import { compound, moment, textOf } from '../words/phrase';
 import { say } from './words/outages';
-import { between, firstSample, lastSample, matching, runNear } from '../curves';
+import { between, firstSample, lastSample, matching, streakNear } from '../curves';
 import { command } from '../causes/command';
 import type { Fact } from '../causes/fact';
 import { entityOf, type Explanation, type StateInput } from './state-input';
@@ -37,7 +37,7 @@ function relationToNode(labels: Labels, node: Labels, pods: MetricSeries[]): 'di
 function judge(stateInput: StateInput, ready: MetricSeries): (Explanation & { explained: number }) | null {
   const { page, input, located, onset } = stateInput;
   const { noticedAt, until } = input;
-  const outage = runNear(ready, noticedAt, (value) => value === 0);
+  const outage = streakNear(ready, noticedAt, (value) => value === 0);
   if (!outage || outage.since > (until ?? noticedAt) + SLACK || outage.until < noticedAt - SLACK) return null;
   const { labels } = ready;
   const name = labels.node ?? '';

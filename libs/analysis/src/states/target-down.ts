@@ -3,7 +3,7 @@ import type { MetricSeries } from '../series';
 import { sentences, shorten } from '../wording';
 import { compound, moment, textOf } from '../words/phrase';
 import { say } from './words/outages';
-import { firstSample, lastSample, matching, runNear, valueAt } from '../curves';
+import { firstSample, lastSample, matching, streakNear, valueAt } from '../curves';
 import type { Fact } from '../causes/fact';
 import { entityOf, type Explanation, type StateInput } from './state-input';
 import { hostOf } from '@inquest/catalogue';
@@ -86,7 +86,7 @@ export function targetDown(stateInput: StateInput): Explanation | null {
   const job = (page.situations.targetDown?.up ?? []).filter(
     (series) => series.labels.job === labels.job && lastSample(series.times) >= Math.min(at, lastSample(first.times)),
   );
-  const since = Math.min(...down.flatMap((series) => runNear(series, at, (value) => value === 0)?.since ?? []));
+  const since = Math.min(...down.flatMap((series) => streakNear(series, at, (value) => value === 0)?.since ?? []));
   const isOlder = since <= Math.min(...job.map(({ times }) => firstSample(times)));
   const part = down.length > 1 ? 'target.some_of' : 'target.one_of';
   const several = job.length > 2 ? 'target.all' : 'target.both';

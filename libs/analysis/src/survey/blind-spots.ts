@@ -2,14 +2,14 @@ import { isCustom, subjectOf } from '@inquest/catalogue';
 import type { Entity, EntityRead, Labels } from '@inquest/contracts';
 import { groupBy } from '../collections';
 import type { Link } from '../ranking/dependencies';
-import type { Evidence } from '../ranking/evidence';
+import type { Observations } from '../ranking/observations';
 import type { AnyTelemetry } from '../telemetry';
 import type { MetricSeries } from '../series';
 import { MINUTE } from '../window';
 import { blindSpot, byHarm, type FoundBlindSpot } from './blind-spot';
 import { metricOf } from './reads';
 
-export interface SurveyedSystem extends Evidence {
+export interface SurveyedSystem extends Observations {
   telemetry: AnyTelemetry[];
   reads: Map<Entity, EntityRead[]>;
   assumed: Map<Entity, Link[]>;

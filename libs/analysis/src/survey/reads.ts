@@ -1,7 +1,7 @@
 import { isCustom } from '@inquest/catalogue';
 import type { Entity, EntityRead, LocalText } from '@inquest/contracts';
 import { entryOf } from '../collections';
-import type { Evidence } from '../ranking/evidence';
+import type { Observations } from '../ranking/observations';
 import type { AnyTelemetry } from '../telemetry';
 import type { MetricSeries } from '../series';
 
@@ -12,7 +12,7 @@ export const metricOf = ({ name }: MetricSeries): string => name.replace(/(_coun
 
 /** What is read of each entity, and by what means. */
 export function readsOf(
-  { measures, signals, entities }: Evidence,
+  { measures, signals, entities }: Observations,
   telemetry: AnyTelemetry[],
 ): Map<Entity, EntityRead[]> {
   const reads = new Map<Entity, EntityRead[]>();

@@ -12,7 +12,7 @@ import { groupBy } from '../collections';
 import { isInferred } from '../edge-origins';
 import { investigate } from '../investigate';
 import { CONNECTED, type Link } from '../ranking/dependencies';
-import type { Evidence } from '../ranking/evidence';
+import type { Observations } from '../ranking/observations';
 import { type SystemModel, systemModelOf } from '../report/system-model';
 import type { AnyInput } from '../telemetry';
 import { verbatim } from '../words/phrase';
@@ -38,7 +38,7 @@ const DESCRIBE_THE_SYSTEM = kindsWhere(({ maps }) => maps === 'system');
 /** Inferring edges compares every service's load with every store's, and the stores with each other. */
 const MAX_COMPARISONS = 1_000_000;
 
-function canInfer({ entities }: Evidence): boolean {
+function canInfer({ entities }: Observations): boolean {
   const stores = entities.components.all.filter(({ layer }) => !['host', 'probe', 'proxy'].includes(layer));
   return entities.all.length * stores.length ** 2 <= MAX_COMPARISONS;
 }
@@ -47,7 +47,7 @@ function canInfer({ entities }: Evidence): boolean {
  * The edges that only the layers or a shared load suggest. In a diagnosis any service may also be assumed to call any
  * other that is in trouble, which says nothing of the system.
  */
-function assumedOf(from: Entity, { dependencies, graph }: Evidence): Link[] {
+function assumedOf(from: Entity, { dependencies, graph }: Observations): Link[] {
   const isBetweenServices = (to: Entity): boolean =>
     from.kind === 'service' && to.kind === 'service' && !dependencies.isBarePool(from);
   return dependencies
@@ -58,7 +58,7 @@ function assumedOf(from: Entity, { dependencies, graph }: Evidence): Link[] {
 }
 
 /** One surge across a whole estate has every store follow every service, and that must not be kept for months. */
-function withoutGuesses({ entities, edges }: SystemModel, { entities: { all }, graph }: Evidence): SystemModel {
+function withoutGuesses({ entities, edges }: SystemModel, { entities: { all }, graph }: Observations): SystemModel {
   const isSeen = (from?: Entity, to?: Entity): boolean => Boolean(from && to && graph.seenCallsOf(from).has(to));
   return {
     entities,
@@ -81,11 +81,11 @@ function ofSources({ telemetry }: AnyInput, { sources }: SurveyContext): FoundBl
 /** The system as it stands outside any incident: its model, what is read of each entity, and what cannot be seen. */
 export function surveySystem(input: AnyInput, context: SurveyContext): SystemSurvey {
   const { telemetry, noticedAt, until } = input;
-  const { evidence, observed } = investigate(input);
-  const { entities, releases, measures } = evidence;
-  const infers = canInfer(evidence);
-  const reads = readsOf(evidence, telemetry);
-  const assumed = new Map(entities.all.map((entity) => [entity, infers ? assumedOf(entity, evidence) : []]));
+  const { observations, observed } = investigate(input);
+  const { entities, releases, measures } = observations;
+  const infers = canInfer(observations);
+  const reads = readsOf(observations, telemetry);
+  const assumed = new Map(entities.all.map((entity) => [entity, infers ? assumedOf(entity, observations) : []]));
   const changes = groupBy(
     [...releases, ...observed.map((one) => ({ entity: one.entity, change: asChange(one) }))],
     ({ entity }) => entity,
@@ -94,13 +94,13 @@ export function surveySystem(input: AnyInput, context: SurveyContext): SystemSur
     const { id } = asTechnology(check);
     return !measures.some(({ technology }) => technology.id === id);
   };
-  const known = { ...evidence, telemetry, reads, assumed, alerts: context.alerts, until: until ?? noticedAt };
+  const known = { ...observations, telemetry, reads, assumed, alerts: context.alerts, until: until ?? noticedAt };
   // Where nothing was read, all else follows from that.
   const ofData = entities.all.length
     ? [...blindSpotsIn(known), ...context.checks.filter(isIdle).map(({ title }) => blindSpot('idle_check', title))]
     : [];
   return {
-    model: withoutGuesses(systemModelOf(evidence, infers), evidence),
+    model: withoutGuesses(systemModelOf(observations, infers), observations),
     details: entities.all.map((entity) => ({
       entity,
       reads: reads.get(entity) ?? [],

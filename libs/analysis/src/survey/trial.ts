@@ -56,14 +56,14 @@ function sightingsOf(measures: Measure[], usual: Trouble, from: number, to: numb
 /** What a check reads in some telemetry, and when its causes would have been seen. */
 export function tryCheck(input: AnyInput, check: CustomCheck, from: number, to: number): Trial {
   const { id, signals } = asTechnology(check);
-  const { evidence } = investigate(input);
-  const measures = evidence.measures.filter(({ technology }) => technology.id === id);
+  const { observations } = investigate(input);
+  const measures = observations.measures.filter(({ technology }) => technology.id === id);
   return {
     signals: Object.entries(signals).map(([signal, { name, unit }]) => {
       const own = measures.filter(({ series }) => series.signal === signal);
       return { id: signal, name, unit, seriesCount: own.length, levels: levelsOf(own) };
     }),
-    sightings: sightingsOf(measures, evidence.trouble, from, to),
+    sightings: sightingsOf(measures, observations.trouble, from, to),
     gaps: input.telemetry.flatMap(({ gaps = [] }) => gaps.filter(({ technology }) => technology === id).map(textOf)),
   };
 }

@@ -17,12 +17,12 @@ function lastPresent({ course }: Anomaly): number {
  * well again. If that happened, this gives the last time at which the alerting service's requests were bad.
  */
 export function endBeforeAlert(
-  { onset, runs, range, step }: AlertTimes,
+  { onset, streaks, range, step }: AlertTimes,
   window: Window,
   symptomsIn: (window: Window) => Anomaly[],
 ): number | undefined {
   const firedAt = window.from;
-  const heldThen = runs.some(({ since, until }) => since <= firedAt + step && until >= firedAt - step);
+  const heldThen = streaks.some(({ since, until }) => since <= firedAt + step && until >= firedAt - step);
   if (!window.isOfAlert || !heldThen || onset === null || onset + 2 * step >= firedAt) return undefined;
   const ends = symptomsIn({ ...window, from: firedAt - range })
     .filter((symptom) => isPerRequest(symptom) && isPlainlyWorse(symptom) && symptom.onset <= firedAt)

@@ -1,5 +1,5 @@
 import type { Entity } from '@inquest/contracts';
-import { runNear, valueAt } from '../curves';
+import { streakNear, valueAt } from '../curves';
 import type { Measure } from '../metrics/measures';
 import type { MetricSeries } from '../series';
 import type { Window } from '../window';
@@ -19,9 +19,11 @@ export const availabilityOf = (own: Entity[], measures: Measure[]): MetricSeries
 
 /** One missed scrape is not downtime, and nor is a target that was never seen up. */
 function downtimeNear(up: MetricSeries, time: number): Downtime | undefined {
-  const run = runNear(up, time, (value) => value === 0);
-  const lastUp = run && up.times[run.first - 1];
-  return run && lastUp && run.first !== run.last ? { lastUp, since: run.since, until: run.until } : undefined;
+  const streak = streakNear(up, time, (value) => value === 0);
+  const lastUp = streak && up.times[streak.first - 1];
+  return streak && lastUp && streak.first !== streak.last
+    ? { lastUp, since: streak.since, until: streak.until }
+    : undefined;
 }
 
 /** When the service in question was down in the window. It reports no failures then, so its requests look healthy. */
@@ -49,10 +51,10 @@ const THAW_STEPS = 3;
 export function freezeBefore(time: number, own: Entity[], measures: Measure[]): Downtime | undefined {
   return availabilityOf(own, measures)
     .flatMap((series) => {
-      const spell = downtimeNear(series, time);
+      const downtime = downtimeNear(series, time);
       const hasJustEnded =
-        spell && spell.until < time && time - spell.until <= THAW_STEPS * (spell.since - spell.lastUp);
-      return hasJustEnded && timedOut(series, spell.until, measures) ? [spell] : [];
+        downtime && downtime.until < time && time - downtime.until <= THAW_STEPS * (downtime.since - downtime.lastUp);
+      return hasJustEnded && timedOut(series, downtime.until, measures) ? [downtime] : [];
     })
     .at(0);
 }

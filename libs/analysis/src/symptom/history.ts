@@ -52,14 +52,19 @@ function testOf(ranges: TimeRange[]): (time: number) => boolean {
   return (time) => time <= (ranges[countUpTo(starts, time) - 1]?.until ?? -Infinity);
 }
 
-/** `runs` are the times at which the alert's condition held. Only a connector's signals are fine enough to part incidents by. */
-export function historyOf(runs: TimeRange[], signals: Signal[], own: Entity[], { window, graph }: SystemView): History {
+/** `streaks` are the times at which the alert's condition held. Only a connector's signals are fine enough to part incidents by. */
+export function historyOf(
+  streaks: TimeRange[],
+  signals: Signal[],
+  own: Entity[],
+  { window, graph }: SystemView,
+): History {
   const live = signals.find(({ series }) => series.technology);
   const step = live ? stepOf(live.times) : 0;
   // A probe, a proxy or a store sees only some of the incidents, so then any service's count.
   const watched = new Set(own.flatMap((entity) => (entity.kind === 'service' ? [entity, ...graph.below(entity)] : [])));
   const ranges = live
-    ? [...runs, ...signals.filter(({ entity }) => !watched.size || watched.has(entity)).flatMap(badRanges)]
+    ? [...streaks, ...signals.filter(({ entity }) => !watched.size || watched.has(entity)).flatMap(badRanges)]
     : [];
   const incidents = joined(ranges, PAUSE * step);
   // A person comes to ask some minutes after the trouble, so with none at that time, the last may still be meant.

@@ -16,7 +16,7 @@ export interface AlertTimes {
   onset: number | null;
   /** Whether there was a series to compare with a threshold, and every time at which the condition held. */
   compared: boolean;
-  runs: TimeRange[];
+  streaks: TimeRange[];
   /** The expression's longest range, such as `[5m]`, and the time between its last samples. */
   range: number;
   step: number;
@@ -116,18 +116,18 @@ export function troubleOf(
   const { own, topic, complaint, window, graph, downtime } = concern;
   const isOwn = (entity: Entity | undefined): boolean => entity !== undefined && (!own.length || own.includes(entity));
   // An alert that cannot be evaluated is still evidence of trouble. Otherwise the requests must be clearly worse.
-  const isVouching = hasAlert && !terms.compared;
+  const trustsAlert = hasAlert && !terms.compared;
   const serving = new Set(signals.filter(({ role }) => role.category === 'traffic').map(({ entity }) => entity));
-  const isFelt = (anomaly: Anomaly): boolean => {
+  const hurtsUsers = (anomaly: Anomaly): boolean => {
     if (anomaly.warmingUp) return false;
-    if (isPerRequest(anomaly)) return isVouching || isPlainlyWorse(anomaly);
+    if (isPerRequest(anomaly)) return trustsAlert || isPlainlyWorse(anomaly);
     return anomaly.category === 'behaviour'
-      ? isVouching
+      ? trustsAlert
       : anomaly.category === 'down' && (own.length > 0 || serving.has(anomaly.entity));
   };
   const shown = anomalies.filter(
     (anomaly) =>
-      isFelt(anomaly) &&
+      hurtsUsers(anomaly) &&
       anomaly.certainty >= BELIEVED &&
       (isOwn(anomaly.entity) || isOwn(anomaly.client)) &&
       isInWindow(anomaly, window),
@@ -141,7 +141,7 @@ export function troubleOf(
     median(signals.map(({ times }) => stepOf(times))) ||
     MINUTE;
 
-  const crossing = terms.runs.findLast(
+  const crossing = terms.streaks.findLast(
     ({ since, until }) => since <= window.to + 2 * step && until >= window.from - step,
   );
   const isMeasured = signals.some(
@@ -152,14 +152,14 @@ export function troubleOf(
     ({ entity, category, certainty }) =>
       category === 'behaviour' && certainty >= SURE && own.some((one) => graph.below(one).has(entity)),
   );
-  const isVouchedFor =
+  const isTakenOnTrust =
     !terms.compared && topic !== 'anything' && (!isMeasured || topic instanceof RegExp || hasSkipped);
   // A proxy carries more traffic than an alert on it measures, so only the alert's expression can confirm the symptom
   // there.
   const isShown = shown.some(
     ({ entity, client }) => !terms.compared || (own.includes(entity) ? entity : client)?.kind !== 'proxy',
   );
-  const confirmed = Boolean(crossing) || isShown || isVouchedFor || downtime !== undefined;
+  const confirmed = Boolean(crossing) || isShown || isTakenOnTrust || downtime !== undefined;
 
   let earliest = window.from - LONGEST_WAIT;
   let latest = window.to;

@@ -13,7 +13,7 @@ export interface Failures {
 }
 
 /** Something that the spans of an operation do: run a child, or call a service. */
-export interface Step {
+export interface SpanStep {
   parent: Operation;
   child: Operation;
   callee?: Entity;

@@ -9,7 +9,7 @@ import { clamp } from '../statistics';
 import type { Forest } from './forest';
 import type { Operation } from './operations';
 import { NONE } from './span-table';
-import type { Step, StepChange } from './counts';
+import type { SpanStep, StepChange } from './counts';
 
 /** The caller may as well have failed on a good answer, so the callee is only somewhat more to blame than not. */
 const FINAL_CALL_WEIGHT = 0.7;
@@ -17,10 +17,10 @@ const FINAL_CALL_WEIGHT = 0.7;
 const UNANSWERED_WEIGHT = 0.6;
 
 /** The steps of each operation that has any. */
-function collect(forest: Forest, bins: number): Step[][] {
+function collect(forest: Forest, bins: number): SpanStep[][] {
   const { cohort, callee: called, entry, start, bin, firstChild, nextSibling } = forest;
-  const byParent: Map<Operation, Step[]>[] = [];
-  const stepOf = (parent: Operation, child: Operation, callee: Entity | undefined): Step => {
+  const byParent: Map<Operation, SpanStep[]>[] = [];
+  const stepOf = (parent: Operation, child: Operation, callee: Entity | undefined): SpanStep => {
     const byChild = (byParent[parent.id] ??= new Map());
     let known = byChild.get(child);
     if (!known) byChild.set(child, (known = []));
@@ -37,7 +37,7 @@ function collect(forest: Forest, bins: number): Step[][] {
   };
   cohort.forEach(({ operation: parent, whole }, node) => {
     if (firstChild[node] === NONE || !whole) return;
-    let last: Step | undefined;
+    let last: SpanStep | undefined;
     let lastChild = cellAt(firstChild, node);
     for (let child = lastChild; child !== NONE; child = cellAt(nextSibling, child)) {
       const { operation } = itemAt(cohort, child);
@@ -53,7 +53,7 @@ function collect(forest: Forest, bins: number): Step[][] {
   return byParent.flatMap((byChild) => [[...byChild.values()].flat()]);
 }
 
-function anomalyOf(kind: StepChange, { branch: step, change, severity }: BranchChange<Step>): Anomaly {
+function anomalyOf(kind: StepChange, { branch: step, change, severity }: BranchChange<SpanStep>): Anomaly {
   const { certainty, effect, lastNormal, onset } = change;
   const callee = kind === 'unanswered' || kind === 'final' ? step.callee : undefined;
   return {
@@ -71,13 +71,13 @@ function anomalyOf(kind: StepChange, { branch: step, change, severity }: BranchC
   };
 }
 
-const handlesErrors = ({ child }: Step): boolean => /error|exception/i.test(child.name);
+const handlesErrors = ({ child }: SpanStep): boolean => /error|exception/i.test(child.name);
 
-const worstOf = (losses: BranchChange<Step>[]): BranchChange<Step> | undefined =>
+const worstOf = (losses: BranchChange<SpanStep>[]): BranchChange<SpanStep> | undefined =>
   best(losses, ({ change, severity }) => change.certainty * severity);
 
 /** A client span such as `HTTP POST` goes to many services, so only a fall in all its answers together means silence. */
-function unanswered(parent: Operation, answers: Step[], timeline: Timeline): Anomaly[] {
+function unanswered(parent: Operation, answers: SpanStep[], timeline: Timeline): Anomaly[] {
   const answered = new Float64Array(timeline.bins);
   for (const { last } of answers) last.forEach((count, bin) => addTo(answered, bin, count));
   if (!findShareChange(timeline, answered, parent.runs, -1)) return [];
@@ -88,7 +88,11 @@ function unanswered(parent: Operation, answers: Step[], timeline: Timeline): Ano
 }
 
 /** Requests that now give up right after one call, which suggests that its answer was bad. */
-function finalCalls(steps: Step[], { change: loss, severity }: BranchChange<Step>, timeline: Timeline): Anomaly[] {
+function finalCalls(
+  steps: SpanStep[],
+  { change: loss, severity }: BranchChange<SpanStep>,
+  timeline: Timeline,
+): Anomaly[] {
   return steps.flatMap((branch) => {
     const change = branch.callee && findShareChange(timeline, branch.last, branch.parent.runs, 1);
     if (!change) return [];
@@ -98,7 +102,7 @@ function finalCalls(steps: Step[], { change: loss, severity }: BranchChange<Step
   });
 }
 
-function changedSteps({ runs }: Operation, steps: Step[], timeline: Timeline): Anomaly[] {
+function changedSteps({ runs }: Operation, steps: SpanStep[], timeline: Timeline): Anomaly[] {
   const skipped = lostBranches(
     steps.filter((step) => !handlesErrors(step)),
     runs,

@@ -6,7 +6,7 @@ import { directionOf, type ShareChange } from '../events/shares';
 import type { Timeline } from '../events/timeline';
 import type { Failures } from './counts';
 import type { StepChange } from './counts';
-import type { Step } from './counts';
+import type { SpanStep } from './counts';
 import type { Stream } from './counts';
 import { tidy } from '../wording';
 import { partyOf } from '../words/party';
@@ -74,7 +74,7 @@ export function describeFailures(
   };
 }
 
-export function describeStep({ parent, child, callee }: Step, kind: StepChange, change: ShareChange): Description {
+export function describeStep({ parent, child, callee }: SpanStep, kind: StepChange, change: ShareChange): Description {
   const target = callee ? say('span.remote', { service: callee.name, operation: child.name }) : child.name;
   const verb = kind === 'unanswered' || kind === 'final' ? kind : callee ? 'called' : 'ran';
   const what = say(`span.${verb}`, { operation: parent.name, target });

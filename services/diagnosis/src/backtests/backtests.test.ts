@@ -49,9 +49,9 @@ function history() {
       noisy(services[callee], callee),
     );
   }
-  const alert = (labels, ...spells) =>
+  const alert = (labels, ...periods) =>
     recording.gauge('ALERTS', { alertstate: 'firing', severity: 'critical', ...labels }, (second) =>
-      spells.some(([from, to]) => during(from, to)(second)) ? 1 : null,
+      periods.some(([from, to]) => during(from, to)(second)) ? 1 : null,
     );
   alert({ alertname: 'Slow', service: 'web' }, [HOUR, HOUR + 600], [3 * HOUR, 3 * HOUR + 600]);
   alert({ alertname: 'Slow', service: 'web', alertstate: 'pending' }, [HOUR - 90, HOUR]);

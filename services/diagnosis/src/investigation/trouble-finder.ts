@@ -5,7 +5,7 @@ import { EngineInputs, hasTelemetry } from '../analysis/engine-inputs';
 import type { ActiveRun } from '../steps/active-run';
 import { scanPlan } from '../steps/plan';
 import { ToolCalls } from '../steps/tool-calls';
-import { namedMoment, subjectOf } from '../subject/subject';
+import { namedMoment, subjectOfRun } from '../subject/subject';
 
 /** In a longer range, the samples are too coarse to tell a cause from its effects, and may hold several faults. */
 const LONG_RANGE_MS = 30 * 60_000;
@@ -44,7 +44,7 @@ export class TroubleFinder {
       troubleTo: goesOn ? null : new Date(Math.min(troubleStart.to, end)),
     };
     Object.assign(diagnostic, found);
-    active.subject = subjectOf(diagnostic, { ...active.run, startedAt: active.startedAt }, null);
+    active.subject = subjectOfRun(diagnostic, { ...active.run, startedAt: active.startedAt }, null);
     journal.commitSoon({ diagnostic: found });
   }
 }

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { AlertInput, Analysis, Caller, Payload } from '@inquest/contracts';
 import { Database, Prisma, selectionOf, type Agent, type Diagnostic, type Run } from '@inquest/db';
 import { Callers, workspaceCaller } from '@inquest/rpc';
-import { subjectOf } from '../subject/subject';
+import { subjectOfRun } from '../subject/subject';
 import { EventLog } from '../journal/event-log';
 import { Journal, type Past } from '../journal/journal';
 import { toCheckpoint, toEvidence, toStoredStep } from '../journal/stored';
@@ -60,7 +60,7 @@ export class RunLoader {
     if (!run.startedAt) journal.commitSoon({ run: { startedAt: startedAt.toISOString() } });
     const analysis = diagnostic.analysis as Analysis | null;
     const caller = starter ?? workspaceCaller(workspaceId);
-    const subject = subjectOf(diagnostic, { ...run, startedAt }, analysis);
+    const subject = subjectOfRun(diagnostic, { ...run, startedAt }, analysis);
     const relatedAlerts = diagnostic.relatedAlerts as AlertInput[];
     return {
       starter,

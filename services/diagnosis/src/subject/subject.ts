@@ -29,7 +29,7 @@ export function timeOf(diagnostic: Diagnostic): Pick<Diagnostic, 'noticedAt' | '
   return from && namedMoment(diagnostic) ? { noticedAt: from, from, to } : diagnostic;
 }
 
-export function subjectOf(
+export function subjectOfRun(
   diagnostic: Diagnostic,
   { kind, priority, startedAt }: { kind: string; priority?: string; startedAt: Date },
   analysis: Analysis | null,

@@ -131,7 +131,7 @@ it('gives for an entity what is read of it, and its changes, incidents and runbo
   expect(await entityNamed('search')).toMatchObject({ changes: [{ kind: 'restart' }], incidents: [], runbooks: [] });
 });
 
-it('mends a blind spot, and tries and saves a check, in the console', async () => {
+it('fixes a blind spot, and tries and saves a check, in the console', async () => {
   browser = await openBrowser(inquest);
   const { page } = browser;
   await browser.goto('/system');

@@ -20,6 +20,7 @@ async function havingAlert(sql: Sql, workspaceId: string, filters: Filters, valu
   const fits = new Conditions(values)
     .labels(await filtersOf(sql, workspaceId, filters))
     .search(ALERT_TEXT, filters.search);
+  // OFFSET makes Postgres test one incident at a time, and so stop once the page is full.
   return `EXISTS (SELECT FROM alerts WHERE incident_id = incidents.id COLLATE "C" AND ${fits} OFFSET 0)`;
 }
 

@@ -14,6 +14,7 @@ const ADD_BLOCK = `INSERT INTO alert_blocks (workspace_id, first_id, last_id) SE
     SELECT id FROM alerts WHERE workspace_id = $1 AND id > ${LAST_IN_BLOCKS} AND id < $2 ORDER BY id LIMIT ${BLOCK_SIZE}
   ) AS next HAVING count(*) = ${BLOCK_SIZE} RETURNING last_id AS "lastId"`;
 
+// OFFSET makes Postgres read the block's range of ids by the index, instead of joining all of the workspace's alerts.
 const LIST_BLOCK = `WITH held AS MATERIALIZED (
     SELECT alerts.labels, annotations FROM alert_blocks AS block, LATERAL (
       SELECT * FROM alerts WHERE workspace_id = $1 AND id BETWEEN first_id AND last_id OFFSET 0

@@ -265,7 +265,7 @@ describe.each(PLATFORMS)('$kind', ({ kind, start, room, elsewhere, users: [user,
   );
 
   it.concurrent(
-    'says what is wrong with a channel, and resends once it is mended',
+    'says what is wrong with a channel, and resends once it is fixed',
     async () => {
       const [chat, { operator: client }] = await Promise.all([started(start()), undiagnosed()]);
       const { id } = await client.createChannel({ name: 'On call', kind, settings: chat.settings(elsewhere) });

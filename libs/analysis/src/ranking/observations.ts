@@ -6,8 +6,8 @@ import type { Trouble } from '../symptom/trouble';
 import type { Context } from './context';
 import type { Dependencies } from './dependencies';
 
-/** Everything that the ranking of mechanisms uses. */
-export interface Evidence extends Context {
+/** What the engine made of the evidence. The ranking of mechanisms uses nothing else. */
+export interface Observations extends Context {
   trouble: Trouble;
   anomalies: Anomaly[];
   signals: Signal[];
