@@ -16,6 +16,11 @@ it('prefers the service that a caller names to any label', () => {
   expect(serviceOfAlert({ labels: { exported_service: 'cart' }, service: 'checkout' })).toBe('checkout');
 });
 
+it('keeps a service whose name has the word "probe"', () => {
+  expect(serviceOfAlert({ labels: { service: 'probe-api', pod: 'web-0' } })).toBe('probe-api');
+  expect(serviceOfAlert({ labels: {}, service: 'space-probes' })).toBe('space-probes');
+});
+
 it('lists an exporter only among the candidates', () => {
   const subject = subjectOf({ job: 'kube-state-metrics', pod: 'web-0' }, { ownerOfPod: () => 'shop' });
   expect(subject).toMatchObject({ services: ['shop'], candidates: ['shop', 'kube-state-metrics'] });

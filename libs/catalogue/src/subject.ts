@@ -117,7 +117,8 @@ function namingOf(labels: Labels, hints: Hints): Naming {
   const candidates = serviceNamesIn({ service, workload, pod }, hints.ownerOfPod);
   const services = distinctNames([...candidates, labels.kube_deployment, run], REPORTER);
   const isProbe = PROBE.test(service ?? '') || PROBE.test(labels.job ?? '');
-  return { service: service && services[0], services, candidates, isProbe, isRun: Boolean(run) };
+  const isExporter = EXPORTER.test(service ?? '');
+  return { service: isExporter ? services[0] : service, services, candidates, isProbe, isRun: Boolean(run) };
 }
 
 /** Works out what an alert is about. Intake, grouping, the choice of what to read and the engine all ask here. */
