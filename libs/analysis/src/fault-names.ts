@@ -103,7 +103,7 @@ export function sentenceOf(suspect: Pick<Suspect, 'name' | 'labels' | 'title' | 
   return language === 'zh' ? joinChinese(name, title, ' ') : `${name} ${title}`;
 }
 
-/** The verbs that titles begin with. A title of an admin's check may begin with another, and is then left as it is. */
+/** The verbs that most titles begin with. */
 const PAST_TENSE = new Map([
   ['is', 'was'],
   ['has', 'had'],
@@ -116,5 +116,6 @@ const PAST_TENSE = new Map([
 export function pastSentenceOf(suspect: Suspect, language: Language): string {
   if (language === 'zh') return `${sentenceOf(suspect, language)}（已结束）`;
   const [verb = '', ...rest] = titleOf(suspect, language).split(' ');
-  return [fullName(suspect), PAST_TENSE.get(verb) ?? verb, ...rest].join(' ');
+  const past = PAST_TENSE.get(verb);
+  return past ? [fullName(suspect), past, ...rest].join(' ') : `${sentenceOf(suspect, language)} (now over)`;
 }

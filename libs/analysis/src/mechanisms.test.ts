@@ -237,6 +237,12 @@ describe('what is said of the symptom', () => {
     expect(headline(999)).toBe('orders-db is blocked by a long transaction');
   });
 
+  it('says that it is over where the title has no known past tense', () => {
+    const analysis = analyze(stack({ lock: [-200, -100], alert: { noticedAt: at(-180) } }));
+    analysis.suspects[0].title.en = 'keeps crashing';
+    expect(answerOf(analysis, 'en').headline).toBe('orders-db keeps crashing (now over)');
+  });
+
   it('is not that it is healthy or has recovered, when its metrics have stopped', () => {
     for (const input of [stack({ slow: [999, 999] }), stack({ lock: [-300, -200] })])
       expect(analyze({ ...input, noticedAt: at(600), until: at(700) }).condition).toBeUndefined();
