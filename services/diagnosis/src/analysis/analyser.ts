@@ -22,8 +22,8 @@ export class Analyser {
     private readonly declarations: Declarations,
   ) {}
 
-  warmUp({ diagnostic }: ActiveRun): void {
-    this.engine.threadsFor(diagnostic).warmUp();
+  warmUp(active: ActiveRun): void {
+    this.engine.threadsFor(active).warmUp();
   }
 
   /** Stores a copy of the declarations for this diagnosis to use. A snapshot brings its own declarations. */
@@ -49,7 +49,7 @@ export class Analyser {
     journal.commitSoon(statusEntry(active.run, 'running', 'analyse'));
 
     const input = await this.inputs.of(diagnostic, sources);
-    const { analysis: fresh, model } = await this.engine.threadsFor(diagnostic).run('analyse', input);
+    const { analysis: fresh, model } = await this.engine.threadsFor(active).run('analyse', input);
     const { analysis, added } = asEvidence(journal, fresh, sources, active.language);
     const { verdict, suspects } = analysis;
     diagnostic.analysedStepIds = sources.map(({ id }) => id);

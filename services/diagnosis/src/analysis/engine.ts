@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { Piscina } from 'piscina';
+import type { ActiveRun } from '../steps/active-run';
 import type * as Worker from './engine.worker';
 
 type Tasks = typeof Worker;
@@ -38,11 +39,11 @@ class Threads {
 @Injectable()
 export class Engine implements OnModuleDestroy {
   readonly live = new Threads();
-  /** For snapshots, whole systems and stored data. These can take many seconds, and must not delay an alert's verdict. */
+  /** For snapshots, backtests, whole systems and stored data. These take long, and must not delay an alert's verdict. */
   readonly bulk = new Threads();
 
-  threadsFor({ fromSnapshot }: { fromSnapshot: boolean }): Threads {
-    return fromSnapshot ? this.bulk : this.live;
+  threadsFor({ diagnostic, subject }: ActiveRun): Threads {
+    return diagnostic.fromSnapshot || subject.backtest ? this.bulk : this.live;
   }
 
   async onModuleDestroy(): Promise<void> {

@@ -35,7 +35,7 @@ export class TroubleFinder {
     if (!scans.length) return;
     const { question, sources } = await this.inputs.of(diagnostic, scans);
     const input = { question: { ...question, until: end }, sources };
-    const troubleStart = await this.engine.live.run('findTrouble', { input, moment });
+    const troubleStart = await this.engine.threadsFor(active).run('findTrouble', { input, moment });
     if (!troubleStart) return;
 
     const goesOn = troubleStart.ongoing && !subject.past;
