@@ -61,7 +61,11 @@ describe.each(readdirSync(RELEASES))('what version %s stored', (version) => {
   });
 
   describe('once periodic work has begun', () => {
-    beforeAll(() => inquest.sql(`DELETE FROM leases WHERE holder = 'test'`));
+    beforeAll(async () => {
+      // A recording grows older than any retention period, and its data would then rightly be deleted.
+      await inquest.sql(`UPDATE workspaces SET settings = settings - 'retention'`);
+      await inquest.sql(`DELETE FROM leases WHERE holder = 'test'`);
+    });
 
     it('lets people sign in, and opens the stored credentials', async () => {
       expect((await cookieClient(inquest.url).signIn(member)).user.email).toBe(member.email);
