@@ -67,6 +67,10 @@ async function measure(count: number): Promise<void> {
       'alerts, without a pattern that all fit': () => client.listAlerts({ label: ['instance!=pod-*'] }),
       incidents: () => client.listIncidents(),
       'incidents, by service': (round) => client.listIncidents({ label: [`service=service-${round}`] }),
+      'incidents, by a label that all have': () => client.listIncidents({ label: ['namespace=shop'] }),
+      'incidents, by alert name': (round) => client.listIncidents({ label: [`alertname=Alert${round}`] }),
+      'incidents, by a pattern': (round) => client.listIncidents({ label: [`service=*-${round + 100}`] }),
+      'incidents, by a word that many have': (round) => client.listIncidents({ search: `alert${round + 20}` }),
       'incidents, by a word that none has': (round) => client.listIncidents({ search: `nowhere${round}` }),
       acknowledge: (round) => client.acknowledgeIncident({ id: itemAt(open, round % open.length).id }),
     };

@@ -3,7 +3,7 @@ import type { Sql } from '@inquest/db';
 import { ALERT_COLUMNS, type AlertRow } from './alert-rows';
 import { Conditions, forSql, isExact, readFilters, testOf, wordsOf, type SqlFilter } from './label-filters';
 
-type Query = Input<'listAlerts'> & { filters: SqlFilter[] };
+type Query = Input<'listAlerts'> & { filters: SqlFilter[]; columns: string };
 
 export const ALERT_TEXT = 'labels::text || annotations::text';
 /** SQL for the id of the last alert that is in a block, in workspace `$1`. */
@@ -42,8 +42,8 @@ function conditionsOf(workspaceId: string, query: Query): [Conditions, Condition
   return [range, new Conditions(range.values).labels(query.filters).search(ALERT_TEXT, query.search)];
 }
 
-const pageOf = (alerts: string, where: string, { limit }: Query): string =>
-  `SELECT ${ALERT_COLUMNS} FROM ${alerts} AS alerts WHERE ${where} ORDER BY id DESC LIMIT ${limit + 1}`;
+const pageOf = (alerts: string, where: string, { columns, limit }: Query): string =>
+  `SELECT ${columns} FROM ${alerts} AS alerts WHERE ${where} ORDER BY id DESC LIMIT ${limit + 1}`;
 
 /**
  * The conditions under which a block may hold a match: it has every word, and for each label a value that passes all
@@ -66,14 +66,14 @@ function candidateBlocks(values: unknown[], query: Query): Conditions {
 }
 
 /** Reads the alerts that are in no block yet, and then the blocks that may hold a match, newest first. */
-function throughBlocks(sql: Sql, workspaceId: string, query: Query): Promise<AlertRow[]> {
+function throughBlocks<Row>(sql: Sql, workspaceId: string, query: Query): Promise<Row[]> {
   const [range, content] = conditionsOf(workspaceId, query);
   const candidates = candidateBlocks(range.values, query);
   // OFFSET makes the planner keep to this order, and so stop once the page is full.
   const within = (ids: string): string =>
     pageOf(`(SELECT * FROM alerts WHERE ${range} AND ${ids} ORDER BY id DESC OFFSET 0)`, `${content}`, query);
   // Unchecked SQL: its conditions depend on the filters.
-  return sql.query<AlertRow>(
+  return sql.query<Row>(
     `(${within(`id > ${LAST_IN_BLOCKS}`)}) UNION ALL (
        SELECT found.* FROM (SELECT * FROM alert_blocks WHERE workspace_id = $1 ORDER BY last_id DESC OFFSET 0) AS block,
          LATERAL (${within('id BETWEEN first_id AND last_id')}) AS found
@@ -93,13 +93,17 @@ export function filtersOf(
     : forSql(sql, readFilters(label), LABEL_VALUES, [workspaceId]);
 }
 
-/** Returns the newest matching alerts. One more than the limit is returned if there is a further page. */
-export async function findAlerts(sql: Sql, workspaceId: string, input: Input<'listAlerts'>): Promise<AlertRow[]> {
+async function findRows<Row>(
+  sql: Sql,
+  workspaceId: string,
+  input: Input<'listAlerts'>,
+  columns: string,
+): Promise<Row[]> {
   const filters = await filtersOf(sql, workspaceId, input);
-  const query = { ...input, filters };
+  const query = { ...input, filters, columns };
   const [range, content] = conditionsOf(workspaceId, query);
   // Unchecked SQL: its conditions depend on the filters.
-  const from = (alerts: string): Promise<AlertRow[]> => sql.query(pageOf(alerts, `${content}`, query), range.values);
+  const from = (alerts: string): Promise<Row[]> => sql.query(pageOf(alerts, `${content}`, query), range.values);
   const all = `SELECT * FROM alerts WHERE ${range}`;
   if (query.incidentId || !(query.search || filters.length)) return from(`(${all})`);
   if (query.search || !filters.every(isExact)) return throughBlocks(sql, workspaceId, query);
@@ -107,3 +111,14 @@ export async function findAlerts(sql: Sql, workspaceId: string, input: Input<'li
   const newest = await from(`(${all} ORDER BY id DESC LIMIT ${NEWEST})`);
   return newest.length > query.limit ? newest : from(`(${all})`);
 }
+
+/** Returns the newest matching alerts. One more than the limit is returned if there is a further page. */
+export const findAlerts = (sql: Sql, workspaceId: string, input: Input<'listAlerts'>): Promise<AlertRow[]> =>
+  findRows(sql, workspaceId, input, ALERT_COLUMNS);
+
+/** Finds the same alerts as `findAlerts`, but reads only which incident each belongs to. */
+export const findIncidentsOfAlerts = (
+  sql: Sql,
+  workspaceId: string,
+  input: Input<'listAlerts'>,
+): Promise<Pick<AlertRow, 'incidentId'>[]> => findRows(sql, workspaceId, input, 'incident_id AS "incidentId"');

@@ -1,27 +1,39 @@
 import type { Input } from '@inquest/contracts';
 import type { Sql } from '@inquest/db';
-import { ALERT_TEXT, filtersOf, findAlerts } from '../alerts/find-alerts';
+import { ALERT_TEXT, filtersOf, findIncidentsOfAlerts } from '../alerts/find-alerts';
 import { Conditions } from '../alerts/label-filters';
 
 type Filters = Pick<Input<'listIncidents'>, 'label' | 'search'>;
 
 const INCIDENT_TEXT = `concat_ws(' ', summary, service, array_to_string(alert_names, ' '), labels::text)`;
+/** How many matching alerts are fetched at first, and then at most, through the alerts' indexes. */
+const FETCHED = [150, 5000];
+
 /**
- * Up to this many matching alerts are found through the alerts' index. With more, matches are common enough that
- * scanning incidents is faster.
+ * Lists every incident that has an alert that fits. It gives up where matches are so common that it is faster to read
+ * incidents in order until the page is full.
  */
-const FEW = 500;
+async function fewIncidents(sql: Sql, workspaceId: string, filters: Filters): Promise<(string | null)[] | undefined> {
+  for (const limit of FETCHED) {
+    const alerts = await findIncidentsOfAlerts(sql, workspaceId, { ...filters, limit });
+    const incidentIds = [...new Set(alerts.map(({ incidentId }) => incidentId))];
+    if (alerts.length <= limit) return incidentIds;
+    const areWidespread = incidentIds.length > limit / 2;
+    if (areWidespread) break;
+  }
+  return undefined;
+}
 
 /** SQL for an incident that has an alert that fits. Its parameters are added to `values`. */
 async function havingAlert(sql: Sql, workspaceId: string, filters: Filters, values: unknown[]): Promise<string> {
-  const alerts = await findAlerts(sql, workspaceId, { ...filters, limit: FEW });
-  const incidentIds = alerts.map(({ incidentId }) => incidentId);
-  if (alerts.length <= FEW) return `${new Conditions(values).add('id = ANY (?)', incidentIds)}`;
+  const incidentIds = await fewIncidents(sql, workspaceId, filters);
+  if (incidentIds) return `${new Conditions(values).add('id = ANY (?)', incidentIds)}`;
   const fits = new Conditions(values)
     .labels(await filtersOf(sql, workspaceId, filters))
     .search(ALERT_TEXT, filters.search);
-  // OFFSET makes Postgres test one incident at a time, and so stop once the page is full.
-  return `EXISTS (SELECT FROM alerts WHERE incident_id = incidents.id COLLATE "C" AND ${fits} OFFSET 0)`;
+  // OFFSET makes Postgres read one incident's alerts at a time, and not search the index of labels for each incident.
+  const alertsOfIncident = `SELECT * FROM alerts WHERE incident_id = incidents.id COLLATE "C" OFFSET 0`;
+  return `EXISTS (SELECT FROM (${alertsOfIncident}) AS alerts WHERE ${fits})`;
 }
 
 /** Keeps the incidents in which one alert has all the labels, and whose own text or one alert's has all the words. */

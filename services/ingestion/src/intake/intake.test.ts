@@ -94,6 +94,27 @@ describe('pushed alerts', () => {
     expect(await incidents()).toMatchObject([{ alertCount: 1100, summary: '值'.repeat(500) }]);
   });
 
+  it('finds the same incidents whether the matching alerts are few, crowded together or widespread', async () => {
+    await client.updateIncidentRules({ hourlyCap: 0 });
+    const many = (count, labelsOf) => Array.from({ length: count }, (_, n) => firing(labelsOf(n)));
+    await push([firing({ cluster: 'oldest', disk: 'crowded', zone: 'widespread', rack: 'single' })]);
+    await push(many(200, (n) => ({ cluster: 'storm', disk: 'crowded', pod: `p${n}` })));
+    await push(many(160, (n) => ({ cluster: `c${n}`, zone: 'widespread' })));
+
+    const count = async (filter) => {
+      const { items, nextCursor: cursor } = await client.listIncidents({ ...filter, limit: 100 });
+      return items.length + (cursor ? await count({ ...filter, cursor }) : 0);
+    };
+    for (const [name, value, expected] of [
+      ['rack', 'single', 1],
+      ['disk', 'crowded', 2],
+      ['zone', 'widespread', 161],
+    ]) {
+      expect(await count({ label: [`${name}=${value}`] })).toBe(expected);
+      expect(await count({ search: value })).toBe(expected);
+    }
+  });
+
   it('refuses an unsigned payload once its format has a signing sender', async () => {
     await client.createAlertSender({ name: 'errors', format: 'sentry', signingSecret: 'shared-secret' });
     const body = JSON.stringify({ action: 'created', data: { issue: { id: '1', title: '错误' } } });
