@@ -8,6 +8,7 @@ import {
   runJob,
   startInquest,
 } from '@inquest/testing';
+import { REVIEWED } from './groups';
 
 let inquest, owner;
 beforeAll(async () => (inquest = await startInquest()));
@@ -256,4 +257,15 @@ it('finds an old case of the same alert behind hundreds of newer ones that share
   );
   await copies('case_groups', `'latest', latest || n, 'signature', signature || n`, 'latest');
   expect((await similar())[0].diagnosticId).toBe(old);
+});
+
+it('lets Postgres know that few cases are reviewed, so that a search for corrections starts from those', async () => {
+  await inquest.sql(
+    `INSERT INTO cases SELECT (jsonb_populate_record(row, jsonb_build_object('id', id || n, 'diagnostic_id', diagnostic_id || n))).*
+     FROM cases row, generate_series(1, 2000) n WHERE diagnostic_id = $1`,
+    [await diagnosed(inquest, owner)],
+  );
+  await inquest.sql('ANALYZE cases');
+  const [explained] = await inquest.sql(`EXPLAIN (FORMAT JSON) SELECT FROM cases c WHERE ${REVIEWED}`);
+  expect(explained['QUERY PLAN'][0].Plan['Plan Rows']).toBeLessThan(200);
 });
