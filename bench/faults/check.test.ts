@@ -16,7 +16,7 @@ function sound() {
       { ...visitor, token: 'poison', diagnosticId: 'd2', heard: [...events] },
     ],
     diagnoses: [
-      { id: 'd1', token: 'w', status: 'succeeded', error: null, reports: 1, events },
+      { id: 'd1', token: 'w', status: 'succeeded', error: null, reports: 1, events, endedAt: 20_000 },
       { id: 'd2', token: 'poison', status: 'failed', error: 'Its worker died.', reports: 1, events },
     ],
     alerts: ['w'],
@@ -45,7 +45,23 @@ it('passes a run in which an interrupted read was repeated and Postgres delayed 
   expect(broken(sound())).toEqual([]);
 });
 
+const again = (record, changes) => record.diagnoses.push({ ...record.diagnoses[0], id: 'd3', ...changes });
+
+it('passes a second look at an incident, which reads again and whose write nobody approves', () => {
+  const record = sound();
+  again(record, { createdAt: 80_000, status: 'awaiting_approval' });
+  record.arrivals.push('logs w');
+  record.moves.push({ ...move('read again', 'b', 81_000, 'taken', 'logs w'), diagnosticId: 'd3' });
+  expect(broken(record)).toEqual([]);
+});
+
 it.each([
+  ['a second diagnosis that comes too soon', 'is lost', (record) => again(record, { createdAt: 25_000 })],
+  [
+    'a second look that never ends',
+    'ends once',
+    (record) => again(Object.assign(record, { endedAt: 200_000 }), { createdAt: 80_000, status: 'running' }),
+  ],
   ['a lost alert', 'is lost', (record) => record.alerts.pop()],
   ['a lost vote', 'is lost', (record) => record.votes.pop()],
   ['a lost diagnosis', 'is lost', (record) => record.diagnoses.shift()],

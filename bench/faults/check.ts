@@ -1,13 +1,25 @@
 import type { Move, RunRecord, StoredDiagnosis } from './record';
 
 export const RESUME_MS = 15_000;
+/** Inquest waits at least this long before it diagnoses an incident again after an inconclusive verdict. */
+const SECOND_LOOK_MS = 60_000;
 
 const isPoison = ({ token }: { token: string }): boolean => token.endsWith('poison');
 const isFinal = ({ status }: StoredDiagnosis): boolean => status === 'succeeded' || status === 'failed';
 const count = (items: string[], item: string): number => items.filter((each) => each === item).length;
 const found = (...faults: (string | false | undefined)[]): string[] => faults.filter(Boolean) as string[];
 
-function nothingLost({ cases, alerts, votes, diagnoses }: RunRecord): string[] {
+/** Whether it rightly follows an earlier diagnosis of a pushed alert: that one failed, or ended long enough ago. */
+function isSecondLook(diagnosis: StoredDiagnosis, { cases, diagnoses }: RunRecord): boolean {
+  const ofItsAlert = diagnoses.filter(({ token }) => token === diagnosis.token);
+  const previous = ofItsAlert[ofItsAlert.indexOf(diagnosis) - 1];
+  if (!previous?.endedAt || !cases.some(({ token, pushed }) => pushed && token === diagnosis.token)) return false;
+  return diagnosis.createdAt >= previous.endedAt + (previous.status === 'failed' ? 0 : SECOND_LOOK_MS);
+}
+
+function nothingLost(record: RunRecord): string[] {
+  const { cases, alerts, votes } = record;
+  const diagnoses = record.diagnoses.filter((diagnosis) => !isSecondLook(diagnosis, record));
   return cases.flatMap(({ token, pushed, acknowledged, votedOn, refusal }) => {
     const started = diagnoses.filter((diagnosis) => diagnosis.token === token).length;
     return found(
@@ -20,10 +32,14 @@ function nothingLost({ cases, alerts, votes, diagnoses }: RunRecord): string[] {
   });
 }
 
-function oneEnding({ diagnoses }: RunRecord): string[] {
-  return diagnoses.flatMap((diagnosis) => {
+function oneEnding(record: RunRecord): string[] {
+  return record.diagnoses.flatMap((diagnosis) => {
     const { token, status, reports, events } = diagnosis;
-    if (!isFinal(diagnosis)) return [`${token} is still ${status}`];
+    if (!isFinal(diagnosis)) {
+      // No visitor approves the write of a second look, or waits for one that begins as the run ends.
+      const mayBeOpen = status === 'awaiting_approval' || diagnosis.createdAt > record.endedAt - RESUME_MS;
+      return mayBeOpen && isSecondLook(diagnosis, record) ? [] : [`${token} is still ${status}`];
+    }
     const endings = events.filter((event) => event.includes(' complete ')).length;
     return found(
       reports !== 1 && `${token} has ${reports} reports`,
@@ -32,12 +48,18 @@ function oneEnding({ diagnoses }: RunRecord): string[] {
   });
 }
 
-/** A read may be sent once by each process that picked it up before any of them had finished it. */
+function takenBeforeItFinished(history: Move[]): number {
+  const end = history.findIndex(({ finished }) => finished);
+  return history.slice(0, end < 0 ? undefined : end).filter(({ taken }) => taken).length;
+}
+
+/** In each diagnosis, a read may be sent once by each process that picked it up before any of them had finished it. */
 function noCallRepeated({ arrivals, moves }: RunRecord): string[] {
   return [...new Set(arrivals)].flatMap((call) => {
     const history = moves.filter(({ token }) => token === call);
-    const end = history.findIndex(({ finished }) => finished);
-    const allowed = history.slice(0, end < 0 ? undefined : end).filter(({ taken }) => taken).length;
+    let allowed = 0;
+    for (const id of new Set(history.map(({ diagnosticId }) => diagnosticId)))
+      allowed += takenBeforeItFinished(history.filter(({ diagnosticId }) => diagnosticId === id));
     const made = count(arrivals, call);
     return found(made > allowed && `${call} was called ${made} times, and taken ${allowed} before it finished`);
   });
@@ -54,10 +76,11 @@ function writesOnce({ cases, arrivals }: RunRecord): string[] {
 
 function streamsExact({ cases, diagnoses }: RunRecord): string[] {
   return diagnoses.filter(isFinal).flatMap(({ id, token, events }) => {
-    const heard = cases.find(({ diagnosticId }) => diagnosticId === id)?.heard ?? [];
+    const { diagnosticId: followed = id, heard = [] } = cases.find((each) => each.token === token) ?? {};
     return found(
       events.some((event, index) => parseInt(event, 10) !== index + 1) && `${token} has a gap in its stored events`,
-      heard.join() !== events.join() &&
+      followed === id &&
+        heard.join() !== events.join() &&
         `${token} streamed ${heard.length} events that differ from its ${events.length}`,
     );
   });

@@ -21,6 +21,8 @@ export interface StoredDiagnosis {
   token: string;
   status: string;
   error: string | null;
+  createdAt: number;
+  endedAt: number | null;
   /** The messages that name a stored report. */
   reports: number;
   events: string[];
@@ -31,6 +33,7 @@ export interface Move {
   work: string;
   /** For a call to the MCP server: `tool token`. */
   token: string | null;
+  diagnosticId: string | null;
   taken: boolean;
   finished: boolean;
   holder: string;
@@ -51,6 +54,7 @@ export interface RunRecord extends Timeline {
   arrivals: string[];
   alerts: string[];
   votes: string[];
+  /** Oldest first. */
   diagnoses: StoredDiagnosis[];
   moves: Move[];
   /** Processes that ended without being told to. */
@@ -65,15 +69,18 @@ export async function readStored(stores: Stores): Promise<Pick<RunRecord, 'alert
   const column = async (sql: string): Promise<string[]> =>
     (await stores.sql<{ value: string }>(sql)).map(({ value }) => value);
   const diagnoses = await stores.sql<Omit<StoredDiagnosis, 'events'> & { events: [number, DiagnosticEvent][] }>(
-    `SELECT id, service AS token, status, error,
+    `SELECT id, service AS token, status, error, extract(epoch FROM created_at)::float8 * 1000 AS "createdAt",
+       (SELECT extract(epoch FROM max(finished_at))::float8 * 1000 FROM runs WHERE diagnostic_id = d.id) AS "endedAt",
        (SELECT count(*)::int FROM messages m JOIN reports r ON r.id = m.report_id WHERE m.diagnostic_id = d.id) AS reports,
        ARRAY(SELECT json_build_array(sequence, data) FROM events WHERE diagnostic_id = d.id ORDER BY sequence) AS events
-     FROM diagnostics d`,
+     FROM diagnostics d ORDER BY created_at`,
   );
   return {
     alerts: await column('SELECT service AS value FROM alerts'),
     votes: await column('SELECT message_id AS value FROM feedback'),
     diagnoses: diagnoses.map((row) => ({ ...row, events: row.events.map((event) => digestOf(...event)) })),
-    moves: await stores.sql<Move>('SELECT work, token, taken, finished, holder, at FROM moves ORDER BY position'),
+    moves: await stores.sql<Move>(
+      'SELECT work, token, diagnostic_id AS "diagnosticId", taken, finished, holder, at FROM moves ORDER BY position',
+    ),
   };
 }

@@ -5,6 +5,7 @@ CREATE TABLE moves (
   position serial,
   work text,
   token text,
+  diagnostic_id text,
   taken boolean,
   finished boolean,
   holder text DEFAULT current_setting('application_name'),
@@ -22,9 +23,9 @@ CREATE TRIGGER let_go AFTER UPDATE OF completed_at, failed_at, max_attempts ON o
   EXECUTE FUNCTION witness_job(false);
 
 CREATE FUNCTION witness_call() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-  INSERT INTO moves (work, token, taken, finished)
-  VALUES (NEW.tool || ' ' || NEW.id, NEW.tool || ' ' || (NEW.arguments ->> 'service'), NEW.status = 'started',
-          NEW.status NOT IN ('started', 'needs_approval'));
+  INSERT INTO moves (work, token, diagnostic_id, taken, finished)
+  VALUES (NEW.tool || ' ' || NEW.id, NEW.tool || ' ' || (NEW.arguments ->> 'service'), NEW.diagnostic_id,
+          NEW.status = 'started', NEW.status NOT IN ('started', 'needs_approval'));
   RETURN NULL;
 END $$;
 CREATE TRIGGER moved AFTER INSERT OR UPDATE OF status ON tool_audits FOR EACH ROW EXECUTE FUNCTION witness_call();
