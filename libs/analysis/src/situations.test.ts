@@ -232,3 +232,12 @@ it('gives a valid analysis, with no NaN in its text, for any finite values', () 
     { seed: 1, numRuns: 400 },
   );
 });
+
+it('does not blame the CPU that a new pod uses as it starts, but does once that goes on', () => {
+  const verdictWithPodFrom = (from: number) =>
+    ask([
+      series('container_cpu_usage_cores', { service: 'web', pod: 'old' }, () => 0.03),
+      series('container_cpu_usage_cores', { service: 'web', pod: 'new' }, () => 0.6, from),
+    ]).verdict;
+  expect([verdictWithPodFrom(57), verdictWithPodFrom(53)]).toEqual(['inconclusive', 'root_cause']);
+});

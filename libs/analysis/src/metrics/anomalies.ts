@@ -87,9 +87,11 @@ function shiftIn(
   const now = mean(values.slice(Math.max(shift.risen, borrowed), end));
   const shared = entity.kind === 'service' && isAboutAMachine(series.name);
   const load = FOLLOWS_LOAD.includes(category) && !falling ? loadEffect(entity, times, shift, context.traffic) : 0;
-  const warmUp = borrowed > 0 && start <= borrowed + 1 && end < values.length / 2 + borrowed / 2;
-  const isYoung =
-    borrowed > 0 && start <= borrowed + 1 && itemAt(times, end - 1) - itemAt(times, borrowed) <= LONGEST_WARM_UP;
+  const beganWithPod = borrowed > 0 && start <= borrowed + 1;
+  const hasSettled = beganWithPod && end < values.length / 2 + borrowed / 2;
+  const isYoung = beganWithPod && itemAt(times, end - 1) - itemAt(times, borrowed) <= LONGEST_WARM_UP;
+  // A program that starts can use many times the CPU of an idle one, so the size of that rise says nothing yet.
+  const warmUp = hasSettled || (isYoung && category === 'cpu');
   const isTail = category === 'latency' && series.type === 'gauge' && role.tail < 0.1;
   const { half, weight } = CALIBRATIONS[category];
   const band = (): number[] => [-3, 3].map((sign) => scale.from(shift.normal + sign * shift.noise));
