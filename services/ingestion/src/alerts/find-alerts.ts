@@ -93,14 +93,8 @@ export function filtersOf(
     : forSql(sql, readFilters(label), LABEL_VALUES, [workspaceId]);
 }
 
-async function findRows<Row>(
-  sql: Sql,
-  workspaceId: string,
-  input: Input<'listAlerts'>,
-  columns: string,
-): Promise<Row[]> {
-  const filters = await filtersOf(sql, workspaceId, input);
-  const query = { ...input, filters, columns };
+async function findRows<Row>(sql: Sql, workspaceId: string, query: Query): Promise<Row[]> {
+  const { filters } = query;
   const [range, content] = conditionsOf(workspaceId, query);
   // Unchecked SQL: its conditions depend on the filters.
   const from = (alerts: string): Promise<Row[]> => sql.query(pageOf(alerts, `${content}`, query), range.values);
@@ -113,12 +107,15 @@ async function findRows<Row>(
 }
 
 /** Returns the newest matching alerts. One more than the limit is returned if there is a further page. */
-export const findAlerts = (sql: Sql, workspaceId: string, input: Input<'listAlerts'>): Promise<AlertRow[]> =>
-  findRows(sql, workspaceId, input, ALERT_COLUMNS);
+export async function findAlerts(sql: Sql, workspaceId: string, input: Input<'listAlerts'>): Promise<AlertRow[]> {
+  const filters = await filtersOf(sql, workspaceId, input);
+  return findRows(sql, workspaceId, { ...input, filters, columns: ALERT_COLUMNS });
+}
 
 /** Finds the same alerts as `findAlerts`, but reads only which incident each belongs to. */
 export const findIncidentsOfAlerts = (
   sql: Sql,
   workspaceId: string,
-  input: Input<'listAlerts'>,
-): Promise<Pick<AlertRow, 'incidentId'>[]> => findRows(sql, workspaceId, input, 'incident_id AS "incidentId"');
+  query: Pick<Query, 'filters' | 'search' | 'limit'>,
+): Promise<Pick<AlertRow, 'incidentId'>[]> =>
+  findRows(sql, workspaceId, { ...query, columns: 'incident_id AS "incidentId"' });

@@ -1,7 +1,7 @@
 import type { Input } from '@inquest/contracts';
 import type { Sql } from '@inquest/db';
 import { ALERT_TEXT, filtersOf, findIncidentsOfAlerts } from '../alerts/find-alerts';
-import { Conditions } from '../alerts/label-filters';
+import { Conditions, type SqlFilter } from '../alerts/label-filters';
 
 type Filters = Pick<Input<'listIncidents'>, 'label' | 'search'>;
 
@@ -13,9 +13,14 @@ const FETCHED = [150, 5000];
  * Lists every incident that has an alert that fits. It gives up where matches are so common that it is faster to read
  * incidents in order until the page is full.
  */
-async function fewIncidents(sql: Sql, workspaceId: string, filters: Filters): Promise<(string | null)[] | undefined> {
+async function fewIncidents(
+  sql: Sql,
+  workspaceId: string,
+  filters: SqlFilter[],
+  search?: string,
+): Promise<(string | null)[] | undefined> {
   for (const limit of FETCHED) {
-    const alerts = await findIncidentsOfAlerts(sql, workspaceId, { ...filters, limit });
+    const alerts = await findIncidentsOfAlerts(sql, workspaceId, { filters, search, limit });
     const incidentIds = [...new Set(alerts.map(({ incidentId }) => incidentId))];
     if (alerts.length <= limit) return incidentIds;
     const areWidespread = incidentIds.length > limit / 2;
@@ -25,12 +30,16 @@ async function fewIncidents(sql: Sql, workspaceId: string, filters: Filters): Pr
 }
 
 /** SQL for an incident that has an alert that fits. Its parameters are added to `values`. */
-async function havingAlert(sql: Sql, workspaceId: string, filters: Filters, values: unknown[]): Promise<string> {
-  const incidentIds = await fewIncidents(sql, workspaceId, filters);
+async function havingAlert(
+  sql: Sql,
+  workspaceId: string,
+  { label, search }: Filters,
+  values: unknown[],
+): Promise<string> {
+  const filters = await filtersOf(sql, workspaceId, { label });
+  const incidentIds = await fewIncidents(sql, workspaceId, filters, search);
   if (incidentIds) return `${new Conditions(values).add('id = ANY (?)', incidentIds)}`;
-  const fits = new Conditions(values)
-    .labels(await filtersOf(sql, workspaceId, filters))
-    .search(ALERT_TEXT, filters.search);
+  const fits = new Conditions(values).labels(filters).search(ALERT_TEXT, search);
   // OFFSET makes Postgres read one incident's alerts at a time, and not search the index of labels for each incident.
   const alertsOfIncident = `SELECT * FROM alerts WHERE incident_id = incidents.id COLLATE "C" OFFSET 0`;
   return `EXISTS (SELECT FROM (${alertsOfIncident}) AS alerts WHERE ${fits})`;
