@@ -1,3 +1,4 @@
+import { groupBy } from '@inquest/analysis';
 import type { Move, RunRecord, StoredDiagnosis } from './record';
 
 export const RESUME_MS = 15_000;
@@ -58,8 +59,8 @@ function noCallRepeated({ arrivals, moves }: RunRecord): string[] {
   return [...new Set(arrivals)].flatMap((call) => {
     const history = moves.filter(({ token }) => token === call);
     let allowed = 0;
-    for (const id of new Set(history.map(({ diagnosticId }) => diagnosticId)))
-      allowed += takenBeforeItFinished(history.filter(({ diagnosticId }) => diagnosticId === id));
+    for (const ofDiagnosis of groupBy(history, ({ diagnosticId }) => diagnosticId).values())
+      allowed += takenBeforeItFinished(ofDiagnosis);
     const made = count(arrivals, call);
     return found(made > allowed && `${call} was called ${made} times, and taken ${allowed} before it finished`);
   });
